@@ -1,0 +1,42 @@
+/** One replacement. `at` is an offset into the text before the whole change. */
+export interface Hunk {
+  at: number;
+  remove: string;
+  insert: string;
+}
+
+/** Hunks in order, none overlapping. It holds what it removes, so it can be inverted without the text. */
+export type TextChange = Hunk[];
+
+export const hunkEnd = (hunk: Hunk): number => hunk.at + hunk.remove.length;
+
+export const growth = (hunk: Hunk): number => hunk.insert.length - hunk.remove.length;
+
+/** Whether the change is well formed, and removes only what the text really has. */
+export function fits(text: string, change: TextChange): boolean {
+  let done = 0;
+  return change.every((hunk) => {
+    const inOrder = Number.isInteger(hunk.at) && hunk.at >= done && hunkEnd(hunk) <= text.length;
+    done = hunkEnd(hunk);
+    return inOrder && text.startsWith(hunk.remove, hunk.at);
+  });
+}
+
+export function applyChange(text: string, change: TextChange): string {
+  let result = "";
+  let done = 0;
+  for (const hunk of change) {
+    result += text.slice(done, hunk.at) + hunk.insert;
+    done = hunkEnd(hunk);
+  }
+  return result + text.slice(done);
+}
+
+export function invertChange(change: TextChange): TextChange {
+  let shift = 0;
+  return change.map((hunk) => {
+    const inverse = { at: hunk.at + shift, remove: hunk.insert, insert: hunk.remove };
+    shift += growth(hunk);
+    return inverse;
+  });
+}

@@ -1,0 +1,50 @@
+export type ErrorCode =
+  | "FRAME_SCOPE_UNAVAILABLE"
+  | "POINTER_GONE"
+  | "NOTHING_OPEN"
+  | "NOTHING_SELECTED"
+  | "OUTSIDE_ROOTS"
+  | "OUTSIDE_FENCE"
+  | "READ_ONLY"
+  | "NOT_FOUND"
+  | "NO_MATCH"
+  | "AMBIGUOUS"
+  | "CONFLICT"
+  | "UNREADABLE"
+  | "SAVE_FAILED"
+  | "INVALID"
+  | "TOO_LARGE"
+  | "RATE_LIMITED"
+  | "INTERNAL";
+
+/** A failure as it crosses a process boundary. */
+export interface Failure {
+  code: ErrorCode;
+  message: string;
+}
+
+/** The one error type. Its message names the cause, then the next step. */
+export class Refusal extends Error implements Failure {
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, cause: string, nextStep?: string) {
+    super(nextStep ? `${cause} ${nextStep}` : cause);
+    this.name = "Refusal";
+    this.code = code;
+  }
+}
+
+export function toFailure(error: unknown): Failure {
+  if (error instanceof Refusal) return { code: error.code, message: error.message };
+  return { code: "INTERNAL", message: error instanceof Error ? error.message : String(error) };
+}
+
+/** The value of `attempt`, or undefined if it is refused. Faults still throw. */
+export function unlessRefused<T>(attempt: () => T): T | undefined {
+  try {
+    return attempt();
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}

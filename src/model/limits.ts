@@ -1,0 +1,11 @@
+const MB = 1024 * 1024;
+
+export const LIMITS = {
+  pageBytes: 16 * MB,
+  boardBytes: 64 * MB,
+  boardCards: 100_000,
+  requestBytes: 32 * MB,
+  operations: 5_000,
+  resultCharacters: 24_000,
+  documents: 200_000,
+} as const;

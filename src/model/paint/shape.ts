@@ -1,0 +1,33 @@
+import type { Box } from "../board/types.ts";
+
+interface Paint {
+  fill?: string;
+  stroke?: string;
+  strokeWidth?: number;
+  dash?: number[];
+  opacity?: number;
+  /** Radians, about a point. */
+  rotate?: { angle: number; x: number; y: number };
+}
+
+/** What every painter draws, in board coordinates. Boards and drawings both become lists of these. */
+export type Shape = Paint &
+  (
+    | ({ type: "box"; radius?: number } & Box)
+    | ({ type: "ellipse" } & Box)
+    /** `d` is SVG path data. */
+    | { type: "path"; d: string }
+    /** One line, already wrapped; `y` is its baseline. */
+    | {
+        type: "text";
+        text: string;
+        x: number;
+        y: number;
+        size: number;
+        bold?: boolean;
+        mono?: boolean;
+        align?: "start" | "middle" | "end";
+      }
+    /** `source` is a key that the painter's caller turns into pixels. */
+    | ({ type: "image"; source: string } & Box)
+  );

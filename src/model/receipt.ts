@@ -1,0 +1,53 @@
+import type { DocumentPath, Version } from "./document.ts";
+import type { Failure } from "./errors.ts";
+import type { Pointer } from "./pointer/pointer.ts";
+
+/** Who is calling. `shell` is the one that CLI and HTTP tool calls share; `outside` is any program that writes files. */
+export interface Conversation {
+  id: string;
+  kind: "mcp" | "drawer" | "shell" | "person" | "outside";
+  /** A name to show, such as `claude-code`. */
+  client: string;
+  startedAt: number;
+  /** The working folder, where the caller has one. */
+  folder?: string;
+}
+
+export const isAgent = ({ kind }: Conversation): boolean => kind !== "person" && kind !== "outside";
+
+export type ReceiptId = number;
+
+/** `action` is a call that neither read nor changed a document, such as opening the browser. */
+export type ReceiptKind = "read" | "change" | "refusal" | "note" | "action";
+
+export interface ChangeSummary {
+  path: DocumentPath;
+  /** Null when the change created the document. */
+  before: Version | null;
+  /** Null when the change deleted it. */
+  after: Version | null;
+  /** Such as `+3 −1 lines` or `2 cards added`. */
+  summary: string;
+  undoable: boolean;
+}
+
+export interface Receipt {
+  id: ReceiptId;
+  at: number;
+  conversation: Conversation;
+  tool: string;
+  kind: ReceiptKind;
+  pointers: Pointer[];
+  /** The first few; `changeCount` has them all. */
+  changes: ChangeSummary[];
+  changeCount: number;
+  refusal?: Failure;
+  note?: string;
+  /** How many characters the agent was given. */
+  servedSize?: number;
+  undoes?: ReceiptId[];
+  /** Set while the whole change stands undone. */
+  undoneBy?: ReceiptId;
+  /** An outside write that fell beyond the fence. */
+  outsideFence?: boolean;
+}

@@ -1,0 +1,12 @@
+import type { Failure } from "./errors.ts";
+import type { ReceiptId } from "./receipt.ts";
+
+export type TextBlock = { type: "text"; text: string };
+export type ImageBlock = { type: "image"; data: string; mimeType: string };
+
+/** What a tool call answers on every interface. `details` is for programs, and never reaches a model. */
+export interface ToolResult {
+  content: (TextBlock | ImageBlock)[];
+  details: { receipt?: ReceiptId; failure?: Failure } & Record<string, unknown>;
+  isError?: boolean;
+}

@@ -1,0 +1,76 @@
+import type { BoardChange, BoardData } from "../board/types.ts";
+import type { TextChange } from "../change/text.ts";
+import type { DocumentPath, Version } from "../document.ts";
+import type { Failure } from "../errors.ts";
+import type { Conversation, ReceiptId } from "../receipt.ts";
+
+export type OpenedDocument = { path: DocumentPath } & (
+  | {
+      kind: "page" | "text" | "drawing";
+      version: Version;
+      /** As on disk, with its BOM and line endings. */
+      text: string;
+      writable: boolean;
+      /** How `since` became this version, when it was asked for and history still has it. */
+      changeSince?: TextChange;
+    }
+  | { kind: "board"; version: Version; board: BoardData; writable: boolean; problems: string[] }
+  /** `text` is a best reading, to show read-only beside the cause (W4). */
+  | { kind: "unreadable"; failure: Failure; text?: string }
+  | { kind: "missing" }
+);
+
+export interface DocumentChanged {
+  path: DocumentPath;
+  before: Version;
+  after: Version;
+  /** For all but boards: the change to the text as on disk. */
+  text?: TextChange;
+  board?: BoardChange;
+  by: Conversation;
+  /** The call that made it, so that a view knows its own changes. */
+  callId?: string;
+  receipt?: ReceiptId;
+}
+
+/** The person's words that met someone else's. The file holds `theirs` until the person chooses. */
+export interface Conflict {
+  id: string;
+  path: DocumentPath;
+  base: string;
+  mine: string;
+  theirs: string;
+  /** Where `theirs` starts in the LF text of `version`. */
+  at: number;
+  version: Version;
+}
+
+export interface Saved {
+  version: Version;
+  receipt?: ReceiptId;
+}
+
+export interface DocumentRequests {
+  /** Also subscribes this connection to the document's events. Open it again after a reconnection. */
+  "document.open"(params: { path: string; since?: Version }): OpenedDocument;
+  /** Ends one `document.open`. */
+  "document.close"(params: { path: DocumentPath }): void;
+  /**
+   * Applies `change` to the text as on disk, only if that is still `base`. If not, the answer is `stale`, and the
+   * events that lead on from `base` came before it. A repeated `callId` gets the first answer (W6).
+   */
+  "page.save"(params: { path: DocumentPath; base: Version; change: TextChange; callId: string }): Saved | "stale";
+  "conflict.keep"(params: Conflict): void;
+  /** With `at` and `version` brought up to date. */
+  "conflict.list"(params: { path: DocumentPath }): Conflict[];
+  "conflict.drop"(params: { id: string }): void;
+}
+
+export interface DocumentEvents {
+  "document.changed": DocumentChanged;
+  /** It appeared, vanished, became unreadable or was mended: open it again. */
+  "document.reset": { path: DocumentPath };
+  /** A file or a folder. */
+  "document.moved": { from: DocumentPath; to: DocumentPath };
+  "conflict.changed": { path: DocumentPath };
+}

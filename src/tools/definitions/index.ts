@@ -1,0 +1,8 @@
+import { canvasTools } from "./canvas.ts";
+import type { ToolDefinition } from "./definition.ts";
+import { fileTools } from "./files.ts";
+import { pointingTools } from "./pointing.ts";
+import { receiptTools } from "./receipts.ts";
+
+/** The one catalog. It loads without any handler, so that the MCP process stays small. */
+export const catalog: readonly ToolDefinition[] = [...canvasTools, ...pointingTools, ...fileTools, ...receiptTools];
