@@ -1,0 +1,18 @@
+import { defineConfig } from "@playwright/test";
+import { launchOptions } from "./scripts/chromium.ts";
+
+export default defineConfig({
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  use: {
+    launchOptions: launchOptions(),
+    viewport: { width: 1440, height: 900 },
+    screenshot: "only-on-failure",
+  },
+  projects: [
+    { name: "e2e", testDir: "e2e", testMatch: "**/*.spec.ts", testIgnore: "**/e2e/corpus/**" },
+    { name: "corpus", testDir: "e2e/corpus", testMatch: "**/*.spec.ts" },
+  ],
+});

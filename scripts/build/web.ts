@@ -1,0 +1,29 @@
+import { globSync } from "node:fs";
+import { join } from "node:path";
+import type { Plugin } from "vite";
+import { buildIfStale, root } from "./stamp.ts";
+
+/** Builds the app (`web`) or the one-file view for chats (`embed`). Answers whether it was rebuilt. */
+export async function buildWeb(part: "web" | "embed"): Promise<boolean> {
+  const { built } = await buildIfStale(part, async (outDir) => {
+    const { build } = await import("vite");
+    // Tailwind follows `@import` by itself, out of the module graph's sight.
+    const files = globSync("src/web/**/*.css", { cwd: root }).map((file) => join(root, file));
+    const listModules: Plugin = {
+      name: "list-modules",
+      buildEnd() {
+        files.push(...this.getModuleIds());
+      },
+    };
+    await build({
+      configFile: join(root, "vite.config.ts"),
+      configLoader: "native",
+      mode: part === "embed" ? "embed" : "production",
+      logLevel: "warn",
+      plugins: [listModules],
+      build: { outDir },
+    });
+    return { files };
+  });
+  return built;
+}
