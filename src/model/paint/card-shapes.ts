@@ -1,0 +1,142 @@
+import { cardKind } from "../board/card.ts";
+import type { Box, Card } from "../board/types.ts";
+import { documentName, fileName } from "../document.ts";
+import { CARD_TEXT, type CardText, textBlocks, textLines } from "./card-text.ts";
+import { baselineIn, type Look, legibleSize, READING_ZOOM } from "./look.ts";
+import type { Shape } from "./shape.ts";
+import { clipText, textWidth, wrappedLines } from "./text-layout.ts";
+
+export const CARD_RADIUS = 8;
+const FRAME_RADIUS = 12;
+/** A card narrower than this on screen has no room for words, and then none for a border. */
+const TITLE_PIXELS = 36;
+const BORDER_PIXELS = 16;
+const KIND_NAMES = { image: "Image", video: "Video", audio: "Audio", file: "File" };
+
+export const boxOf = ({ x, y, width, height }: Box): Box => ({ x, y, width, height });
+
+/** What a card is called when it does not show text of its own. */
+export function cardName(card: Card): string {
+  if (card.title) return card.title;
+  if (card.file === undefined) return card.url?.replace(/^https?:\/\/(www\.)?|\/$/g, "").slice(0, 200) ?? "";
+  if (cardKind(card) !== "page") return fileName(card.file);
+  return documentName(card.file) + (card.subpath?.replaceAll("#", " › ") ?? "");
+}
+
+function contentOf(card: Card, look: Look): CardText {
+  const kind = cardKind(card);
+  if (kind === "text" || kind === "markdown" || kind === "frame") {
+    return { text: card.text ?? "", title: card.title, plain: card.plain };
+  }
+  if (kind === "page") return { title: cardName(card), text: look.textOf?.(card) ?? "" };
+  return { title: cardName(card), text: kind === "link" ? (card.url ?? "") : KIND_NAMES[kind], plain: true };
+}
+
+function bodyText(card: Card, content: CardText, { palette, glyphWidth }: Look): Shape[] {
+  const shapes: Shape[] = [];
+  for (const { text, font, x, top, height, marker } of textLines(content, card.width, glyphWidth)) {
+    if (top + height > card.height - 2 && shapes.length > 0) {
+      const last = shapes.at(-1);
+      if (last?.type === "text") last.text = `${last.text.slice(0, -1)}…`;
+      break;
+    }
+    const y = card.y + top + baselineIn(height, font.size);
+    if (marker) {
+      shapes.push({ type: "text", text: marker, x: card.x + x - 6, y, ...font, align: "end", fill: palette.muted });
+    }
+    if (text) shapes.push({ type: "text", text, x: card.x + x, y, ...font, fill: palette.ink });
+  }
+  return shapes;
+}
+
+/** From afar: the first line at a size that can be read, and bars for the rest. */
+function distantText(card: Card, content: CardText, { palette, zoom, glyphWidth }: Look): Shape[] {
+  const title = textBlocks(content).next().value?.text;
+  const padding = Math.min(Math.max(CARD_TEXT.paddingX, 3 / zoom), card.width / 10);
+  const width = card.width - 2 * padding;
+  const size = Math.min(legibleSize(CARD_TEXT.size, Math.min(11, (card.width * zoom) / 7), zoom), card.height * 0.62);
+  if (!title || size * zoom < 4.5) return [];
+  const font = { size, bold: true };
+  const lineHeight = size * 1.22;
+  const rows = Math.min(3, Math.max(1, Math.floor((card.height - padding) / lineHeight)));
+  const wrapped = [...wrappedLines(title.slice(0, 160), width, font, glyphWidth)];
+  const lines = wrapped.slice(0, rows);
+  if (wrapped.length > rows) lines[rows - 1] = clipText(wrapped.slice(rows - 1).join(" "), width, font, glyphWidth);
+
+  const x = card.x + padding;
+  const top = card.y + Math.min(padding * 0.75, (card.height - lines.length * lineHeight) / 2);
+  const shapes = lines.map((text, row): Shape => {
+    const y = top + row * lineHeight + baselineIn(lineHeight, size);
+    return { type: "text", text, x, y, ...font, fill: palette.ink };
+  });
+
+  const step = Math.max(CARD_TEXT.lineHeight, 6 / zoom);
+  const fill = palette.tint(card.color).greek;
+  const unshown = card.type === "text" ? content.text.length - (content.title ? 0 : title.length + 8) : 0;
+  let length = cardKind(card) === "page" ? Number.POSITIVE_INFINITY : unshown * CARD_TEXT.size * 0.5;
+  for (let y = top + lines.length * lineHeight + step * 0.4; length > 0; y += step) {
+    if (y + step * 0.4 > card.y + card.height - padding * 0.6) break;
+    const ragged = width * (1 - ((shapes.length * 7) % 4) * 0.05);
+    shapes.push({ type: "box", x, y, width: Math.min(ragged, length), height: step * 0.4, fill });
+    length -= (width * step) / CARD_TEXT.lineHeight;
+  }
+  return shapes;
+}
+
+/** `highlight` is the border of a selected card. */
+export function cardShapes(card: Card, look: Look, highlight?: string): Shape[] {
+  const { palette, zoom } = look;
+  const { x, y, width, height } = card;
+  const tint = palette.tint(card.color);
+  const isPicture = card.type !== "text" && cardKind(card) === "image" && (look.hasPicture?.(card) ?? true);
+  const picture: Shape[] = isPicture ? [{ type: "image", source: card.id, x, y, width, height }] : [];
+  if (width * zoom < BORDER_PIXELS) {
+    return isPicture && !highlight ? picture : [{ type: "box", x, y, width, height, fill: highlight ?? tint.border }];
+  }
+  const radius = zoom < 0.2 ? 0 : CARD_RADIUS;
+  const stroke = highlight ?? tint.border;
+  const strokeWidth = highlight ? Math.max(2, 1.5 / zoom) : Math.max(1, 1 / zoom);
+  if (isPicture) {
+    const border: Shape[] = [{ type: "box", x, y, width, height, stroke, strokeWidth }];
+    return [...picture, ...(highlight || card.color ? border : [])];
+  }
+  const body: Shape = { type: "box", x, y, width, height, radius, fill: tint.fill, stroke, strokeWidth };
+  if (width * zoom < TITLE_PIXELS) return [body];
+  return [body, ...(zoom < READING_ZOOM ? distantText : bodyText)(card, contentOf(card, look), look)];
+}
+
+export function frameShape(frame: Card, { palette, zoom }: Look, highlight?: string): Shape {
+  const tint = palette.tint(frame.color);
+  const strokeWidth = highlight ? Math.max(2, 1.5 / zoom) : Math.max(1.5, 1 / zoom);
+  const stroke = highlight ?? tint.border;
+  return { type: "box", ...boxOf(frame), radius: FRAME_RADIUS, fill: tint.wash, stroke, strokeWidth };
+}
+
+/** The words above a frame, or above a picture or video that has a title. */
+export function labelLayout(card: Card, { zoom, glyphWidth }: Look) {
+  if (card.type === "text") return undefined;
+  const isFrame = card.type === "group";
+  const isCaptioned = !isFrame && zoom >= READING_ZOOM && ["image", "video"].includes(cardKind(card));
+  const label = isFrame ? card.label : isCaptioned ? card.title : undefined;
+  if (typeof label !== "string" || !label || card.width * zoom < 28) return undefined;
+  const font = { size: isFrame ? legibleSize(16, Math.min(12, (card.width * zoom) / 5), zoom) : 13, bold: isFrame };
+  const padding = font.size * 0.45;
+  const text = clipText(label.replaceAll("\n", " "), card.width - 2 * padding, font, glyphWidth);
+  const height = font.size * 1.55;
+  const width = textWidth(text, font, glyphWidth) + 2 * padding;
+  const box: Box = { x: card.x, y: card.y - height - font.size * 0.25, width, height };
+  return { text, font, box, padding };
+}
+
+export function labelShapes(card: Card, look: Look): Shape[] {
+  const layout = labelLayout(card, look);
+  if (!layout) return [];
+  const { text, font, box, padding } = layout;
+  const tint = look.palette.tint(card.color);
+  const y = box.y + baselineIn(box.height, font.size);
+  if (card.type !== "group") return [{ type: "text", text, x: box.x, y, ...font, fill: tint.label }];
+  return [
+    { type: "box", ...box, radius: font.size * 0.35, fill: tint.greek },
+    { type: "text", text, x: box.x + padding, y, ...font, fill: look.palette.ink },
+  ];
+}

@@ -1,0 +1,75 @@
+import type { Box, Edge, Side } from "../board/types.ts";
+import { OUTWARD, type Point, pointOnRoute, type Route, stepOut } from "./edge-route.ts";
+import { baselineIn, type Look, legibleSize } from "./look.ts";
+import type { Shape } from "./shape.ts";
+import { textWidth, wrapText } from "./text-layout.ts";
+
+type EdgeStyle = Pick<Edge, "fromEnd" | "toEnd" | "color">;
+
+/** Below these zooms, edges lose their labels and then their arrowheads. */
+export const EDGE_LABEL_ZOOM = 0.25;
+const ARROW_ZOOM = 0.08;
+
+const LABEL_WIDTH_EMS = 16;
+const LABEL_LINES = 6;
+
+const at = ({ x, y }: Point) => `${Math.round(x * 10) / 10} ${Math.round(y * 10) / 10}`;
+
+function arrowhead(tip: Point, side: Side, length: number): string {
+  const base = stepOut(tip, side, length);
+  const x = OUTWARD[side].y * length * 0.45;
+  const y = OUTWARD[side].x * length * 0.45;
+  return `M${at(tip)}L${at({ x: base.x + x, y: base.y + y })}L${at({ x: base.x - x, y: base.y - y })}Z`;
+}
+
+export const routePath = ({ start, startControl, endControl, end }: Route): string =>
+  `M${at(start)}C${at(startControl)} ${at(endControl)} ${at(end)}`;
+
+/** `highlight` is the colour of a selected edge. */
+export function edgeShapes(edge: EdgeStyle, route: Route, { palette, zoom }: Look, highlight?: string): Shape[] {
+  const stroke = highlight ?? palette.tint(edge.color).line;
+  const strokeWidth = highlight && zoom >= ARROW_ZOOM ? Math.max(2.5, 1.5 / zoom) : Math.max(1.75, 0.75 / zoom);
+  if (zoom < ARROW_ZOOM) return [{ type: "path", d: routePath(route), stroke, strokeWidth }];
+  const length = Math.max(11, 4.5 / zoom);
+  const line = { ...route };
+  let heads = "";
+  // The line stops inside its arrowhead, or it would blunt the tip.
+  if (edge.fromEnd === "arrow") {
+    heads += arrowhead(route.start, route.fromSide, length);
+    line.start = stepOut(route.start, route.fromSide, length * 0.9);
+  }
+  if (edge.toEnd !== "none") {
+    heads += arrowhead(route.end, route.toSide, length);
+    line.end = stepOut(route.end, route.toSide, length * 0.9);
+  }
+  const curve: Shape = { type: "path", d: routePath(line), stroke, strokeWidth };
+  return heads ? [curve, { type: "path", d: heads, fill: stroke }] : [curve];
+}
+
+export function edgeLabelLayout(edge: Edge, route: Route, { zoom, glyphWidth }: Look) {
+  if (typeof edge.label !== "string" || !edge.label || zoom < EDGE_LABEL_ZOOM) return undefined;
+  const font = { size: legibleSize(13, 8, zoom) };
+  const lines = wrapText(edge.label, font.size * LABEL_WIDTH_EMS, font, glyphWidth);
+  if (lines.length > LABEL_LINES) lines.splice(LABEL_LINES - 1, lines.length, "…");
+  const lineHeight = font.size * 1.35;
+  const width = Math.max(...lines.map((line) => textWidth(line, font, glyphWidth))) + font.size * 0.8;
+  const height = lines.length * lineHeight;
+  const middle = pointOnRoute(route, 0.5);
+  const box: Box = { x: middle.x - width / 2, y: middle.y - height / 2, width, height };
+  return { box, lines, lineHeight, size: font.size };
+}
+
+export function edgeLabelShapes(edge: Edge, route: Route, look: Look): Shape[] {
+  const layout = edgeLabelLayout(edge, route, look);
+  if (!layout) return [];
+  const { box, lines, lineHeight, size } = layout;
+  const fill = look.palette.tint(edge.color).label;
+  const x = box.x + box.width / 2;
+  return [
+    { type: "box", ...box, radius: 4, fill: look.palette.background },
+    ...lines.map((text, row): Shape => {
+      const y = box.y + row * lineHeight + baselineIn(lineHeight, size);
+      return { type: "text", text, x, y, size, align: "middle", fill };
+    }),
+  ];
+}

@@ -1,0 +1,86 @@
+export type Theme = "light" | "dark";
+
+/** The colours of one card, edge or frame. All are `#rrggbb`, or `#rrggbbaa` for `wash`. */
+export interface Tint {
+  fill: string;
+  border: string;
+  /** Edges, and cards too small to have a border. */
+  line: string;
+  label: string;
+  /** Stand-ins for lines of text. */
+  greek: string;
+  /** A frame's see-through inside. */
+  wash: string;
+}
+
+export interface Palette {
+  background: string;
+  dots: string;
+  ink: string;
+  muted: string;
+  /** JSON Canvas colours are presets `"1"` to `"6"` or hex. Anything else is the neutral tint. */
+  tint(color: string | undefined): Tint;
+}
+
+export const COLOR_NAMES = { 1: "Red", 2: "Orange", 3: "Yellow", 4: "Green", 5: "Cyan", 6: "Purple" } as const;
+
+const THEMES = {
+  light: {
+    background: "#f7f7f8",
+    dots: "#d4d4d9",
+    ink: "#1f2024",
+    muted: "#63666e",
+    neutral: { fill: "#ffffff", border: "#d3d4d9", line: "#a3a6ae", label: "#63666e", greek: "#e3e4e8" },
+    presets: ["#e5484d", "#ee7c22", "#d9a800", "#2fa463", "#12a5b8", "#8e5cd9"],
+  },
+  dark: {
+    background: "#151618",
+    dots: "#303237",
+    ink: "#e6e7ea",
+    muted: "#9b9fa8",
+    neutral: { fill: "#212226", border: "#3d3f46", line: "#666a74", label: "#9b9fa8", greek: "#383a40" },
+    presets: ["#f2686c", "#f0954a", "#dfc04a", "#4cc285", "#46c2d1", "#a983ee"],
+  },
+};
+
+function mix(base: string, added: string, share: number): string {
+  const channel = (color: string, at: number) => Number.parseInt(color.slice(at, at + 2), 16);
+  const blend = (at: number) => Math.round(channel(base, at) * (1 - share) + channel(added, at) * share);
+  return `#${[1, 3, 5].map((at) => blend(at).toString(16).padStart(2, "0")).join("")}`;
+}
+
+function makePalette({ neutral, presets, ...colors }: (typeof THEMES)[Theme]): Palette {
+  const plain: Tint = { ...neutral, wash: `${neutral.line}12` };
+  const tints = new Map<string, Tint>();
+
+  function hueOf(color: string): string | undefined {
+    if (/^[1-6]$/.test(color)) return presets[Number(color) - 1];
+    if (/^#[\da-f]{3}$/i.test(color)) return color.replace(/\w/g, "$&$&");
+    return /^#[\da-f]{6}([\da-f]{2})?$/i.test(color) ? color.slice(0, 7) : undefined;
+  }
+
+  const tintOf = (hue: string): Tint => ({
+    fill: mix(neutral.fill, hue, 0.09),
+    border: mix(neutral.fill, hue, 0.75),
+    line: hue,
+    label: mix(hue, colors.ink, 0.4),
+    greek: mix(neutral.greek, hue, 0.22),
+    wash: `${hue}14`,
+  });
+
+  return {
+    ...colors,
+    tint(color) {
+      if (typeof color !== "string") return plain;
+      let tint = tints.get(color);
+      if (!tint) {
+        const hue = hueOf(color);
+        tint = hue ? tintOf(hue) : plain;
+        tints.set(color, tint);
+      }
+      return tint;
+    },
+  };
+}
+
+export const PALETTES: Record<Theme, Palette> = { light: makePalette(THEMES.light), dark: makePalette(THEMES.dark) };

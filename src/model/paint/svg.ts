@@ -1,0 +1,78 @@
+import type { Box } from "../board/types.ts";
+import type { Shape } from "./shape.ts";
+import { MONO_FONTS, SANS_FONTS } from "./text-layout.ts";
+
+export interface SvgOptions {
+  box: Box;
+  background?: string;
+  /** An image with no URL is drawn as a dashed box. */
+  imageUrl(source: string): string | undefined;
+}
+
+type Attributes = Record<string, string | number | undefined>;
+
+/** XML has no way to write most control characters or a lone surrogate, and one would spoil the whole picture. */
+const escapeXml = (text: string): string =>
+  text
+    .toWellFormed()
+    .replace(/[\p{Cc}\uFFFE\uFFFF]/gu, " ")
+    .replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+
+function element(name: string, attributes: Attributes, content = ""): string {
+  let written = "";
+  for (const [key, value] of Object.entries(attributes)) {
+    if (value === undefined) continue;
+    written += ` ${key}="${typeof value === "number" ? Math.round(value * 100) / 100 : escapeXml(String(value))}"`;
+  }
+  return content ? `<${name}${written}>${content}</${name}>` : `<${name}${written}/>`;
+}
+
+/** A colour comes from a file, and `url(…)` would make a viewer fetch it (A5). */
+const safeColor = (color: string | undefined) =>
+  color !== undefined && /^(#?\w+|(rgb|hsl)a?\([\d\s.,%/]*\))$/.test(color) ? color : undefined;
+
+function shapeElement(shape: Shape, imageUrl: SvgOptions["imageUrl"]): string {
+  const { rotate } = shape;
+  const paint: Attributes = {
+    fill: safeColor(shape.fill) ?? "none",
+    stroke: safeColor(shape.stroke),
+    "stroke-width": shape.strokeWidth,
+    "stroke-dasharray": shape.dash?.join(" "),
+    opacity: shape.opacity,
+    transform: rotate && `rotate(${(rotate.angle * 180) / Math.PI} ${rotate.x} ${rotate.y})`,
+  };
+  if (shape.type === "path") return element("path", { d: shape.d, ...paint });
+  if (shape.type === "text") {
+    const font = {
+      "font-size": shape.size,
+      "font-weight": shape.bold ? 600 : undefined,
+      "font-family": shape.mono ? MONO_FONTS : undefined,
+      "text-anchor": shape.align,
+    };
+    return element("text", { x: shape.x, y: shape.y, ...font, ...paint }, escapeXml(shape.text));
+  }
+  const { x, y, width, height } = shape;
+  if (shape.type === "box") return element("rect", { x, y, width, height, rx: shape.radius || undefined, ...paint });
+  if (shape.type === "ellipse") {
+    return element("ellipse", { cx: x + width / 2, cy: y + height / 2, rx: width / 2, ry: height / 2, ...paint });
+  }
+  const href = imageUrl(shape.source);
+  if (href) return element("image", { x, y, width, height, href, ...paint });
+  return element("rect", { x, y, width, height, ...paint, stroke: "#999999", "stroke-dasharray": "6 4" });
+}
+
+export function paintSvg(shapes: readonly Shape[], { box, background, imageUrl }: SvgOptions): string {
+  const { x, y, width, height } = box;
+  const backdrop: Shape[] = background ? [{ type: "box", x, y, width, height, fill: background }] : [];
+  const root = {
+    xmlns: "http://www.w3.org/2000/svg",
+    viewBox: `${x} ${y} ${width} ${height}`,
+    width,
+    height,
+    "font-family": SANS_FONTS,
+    "stroke-linecap": "round",
+    "stroke-linejoin": "round",
+    "xml:space": "preserve",
+  };
+  return element("svg", root, [...backdrop, ...shapes].map((shape) => shapeElement(shape, imageUrl)).join("\n"));
+}
