@@ -1,2 +1,4 @@
 #!/usr/bin/env node
-await import("../dist/cli-main/index.js");
+import { launch } from "./launcher.js";
+
+await launch(() => import("../dist/cli-main/index.js"));

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Plugin } from "rolldown";
-import { buildIfStale, root, type Sources } from "./stamp.ts";
+import { root } from "../root.ts";
+import { buildIfStale, type Sources } from "./stamp.ts";
 
 const FILE_REFERENCE =
   /new URL\(\s*"(\.[^"]*\.\w+)",\s*import\.meta\.url,?\s*\)|import\.meta\.resolve\(\s*"([^"]+)",?\s*\)/g;

@@ -1,9 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-
-export const root = join(import.meta.dirname, "../..");
-export const dist = join(root, "dist");
+import { dist, root } from "../root.ts";
 
 /** What one part was built from. */
 export interface Sources {

@@ -1,7 +1,8 @@
 import { globSync } from "node:fs";
 import { join } from "node:path";
 import type { Plugin } from "vite";
-import { buildIfStale, root } from "./stamp.ts";
+import { root } from "../root.ts";
+import { buildIfStale } from "./stamp.ts";
 
 /** Builds the app (`web`) or the one-file view for chats (`embed`). Answers whether it was rebuilt. */
 export async function buildWeb(part: "web" | "embed"): Promise<boolean> {

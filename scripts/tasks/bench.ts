@@ -1,0 +1,29 @@
+// npm run bench [suite…]: measures the built product with each suite in bench/suites, and prints Markdown tables.
+import { readdirSync } from "node:fs";
+import { availableParallelism, cpus, totalmem } from "node:os";
+import { basename, join } from "node:path";
+import { printRows } from "../../bench/row.ts";
+import { build } from "../build/parts.ts";
+import { installChromiumIfMissing } from "../chromium.ts";
+import { root } from "../root.ts";
+
+const suites = readdirSync(join(root, "bench/suites"))
+  .filter((file) => file.endsWith(".ts"))
+  .map((file) => basename(file, ".ts"));
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !suites.includes(name));
+if (unknown) {
+  console.error(`There is no suite named "${unknown}". The suites are: ${suites.join(", ")}.`);
+  process.exit(2);
+}
+
+await build();
+installChromiumIfMissing();
+const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
+console.log(
+  `${cpus()[0]?.model}, ${availableParallelism()} cores, ${memory}, ${process.platform}, Node ${process.version}`,
+);
+for (const name of asked.length > 0 ? asked : suites) {
+  const { default: measure } = await import(`../../bench/suites/${name}.ts`);
+  console.log(`\n## ${name}\n\n${printRows(await measure())}`);
+}

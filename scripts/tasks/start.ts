@@ -1,0 +1,9 @@
+// npm start [-- folder]: builds, then opens the folder, or a scratch copy of the example.
+import { build } from "../build/parts.ts";
+import { scratchExample } from "../example.ts";
+import { executable, runNode, startFolder } from "../root.ts";
+
+await build();
+const args = process.argv.slice(2);
+const namesFolder = args.some((arg) => !arg.startsWith("-") || arg.startsWith("--project="));
+process.exitCode = runNode([executable, ...args, ...(namesFolder ? [] : [scratchExample()])], { cwd: startFolder });
