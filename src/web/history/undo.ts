@@ -1,0 +1,50 @@
+import { create } from "zustand";
+import { fileName } from "../../model/document.ts";
+import type { Overlap, UndoTarget } from "../../model/wire/history.ts";
+import { transport } from "../transport.ts";
+import { showFailure, toast } from "../ui/toast.ts";
+
+interface OverlapQuestion {
+  overlaps: Overlap[];
+  answer(restore: boolean): void;
+}
+
+/** What `OverlapDialog` is asking the person. */
+export const useOverlapQuestion = create<{ question?: OverlapQuestion }>(() => ({}));
+
+function askToRestore(overlaps: Overlap[]): Promise<boolean> {
+  useOverlapQuestion.getState().question?.answer(false);
+  return new Promise((resolve) => {
+    const answer = (restore: boolean) => {
+      useOverlapQuestion.setState({ question: undefined });
+      resolve(restore);
+    };
+    useOverlapQuestion.setState({ question: { overlaps, answer } });
+  });
+}
+
+/**
+ * Takes a change back (W8). If later work overlaps it, the person sees the overlap and may restore the older text.
+ * It shows its own outcome, and tells whether anything changed. Redo is the undo of an undo: `isRedo` only words it so.
+ */
+export async function undo(target: UndoTarget, { isRedo = false } = {}): Promise<boolean> {
+  const attempt = (restore: boolean) =>
+    transport.request("history.undo", { target, restore, callId: crypto.randomUUID() });
+  try {
+    let outcome = await attempt(false);
+    if (!outcome.undone && (await askToRestore(outcome.overlaps))) {
+      outcome = await attempt(true);
+      if (!outcome.undone) toast("The older text could not be put back. Nothing was changed.", { isFailure: true });
+    }
+    if (!outcome.undone) return false;
+    const { receipt, paths } = outcome;
+    const where = paths.length === 1 ? fileName(paths[0] ?? "") : `${paths.length} documents`;
+    toast(`${isRedo ? "Redone" : "Undone"} in ${where}`, {
+      action: { label: isRedo ? "Undo" : "Redo", run: () => void undo({ receipt }, { isRedo: !isRedo }) },
+    });
+    return true;
+  } catch (error) {
+    showFailure(error);
+    return false;
+  }
+}

@@ -1,0 +1,53 @@
+import { useEffect, useRef } from "react";
+import { isTextField, matchesShortcut } from "../ui/shortcuts.ts";
+import { showFailure } from "../ui/toast.ts";
+
+export interface Command {
+  id: string;
+  title: string;
+  /** Such as `Mod+Shift+L`. One without `Mod` does not fire while the person types. */
+  shortcut?: string;
+  /** A word beside the title, such as where the command comes from. */
+  badge?: string;
+  run(): unknown;
+}
+
+const sources = new Set<{ current: Command[] }>();
+
+/** Every command that can run now. Of two with one id, the one offered later counts. */
+export function listCommands(): Command[] {
+  const offered = [...sources].flatMap((source) => source.current);
+  return [...new Map(offered.map((command) => [command.id, command])).values()];
+}
+
+export async function runCommand(command: Command): Promise<void> {
+  try {
+    await command.run();
+  } catch (error) {
+    showFailure(error);
+  }
+}
+
+function runShortcut(event: KeyboardEvent): void {
+  if (event.defaultPrevented || event.isComposing || event.getModifierState("AltGraph")) return;
+  if (event.target instanceof Element && event.target.closest("[role=dialog], [role=menu]")) return;
+  if (isTextField(event.target) && !event.ctrlKey && !event.metaKey) return;
+  const command = listCommands().findLast(({ shortcut }) => shortcut && matchesShortcut(event, shortcut));
+  if (!command) return;
+  event.preventDefault();
+  void runCommand(command);
+}
+
+/** Offers commands in the palette and binds their shortcuts. The list may be a new one on every render. */
+export function useCommands(commands: Command[], enabled = true): void {
+  const source = useRef(commands);
+  useEffect(() => {
+    source.current = commands;
+  });
+  useEffect(() => {
+    if (!enabled) return;
+    sources.add(source);
+    window.addEventListener("keydown", runShortcut);
+    return () => void sources.delete(source);
+  }, [enabled]);
+}

@@ -1,0 +1,58 @@
+import { clsx } from "clsx";
+import { X } from "lucide-react";
+import { Dialog as Primitive } from "radix-ui";
+import { type ReactNode, useRef } from "react";
+import { IconButton } from "./IconButton.tsx";
+
+interface DialogProps {
+  title: string;
+  description?: string;
+  /** Leave it out to show the dialog for as long as it is rendered. */
+  open?: boolean;
+  onClose(): void;
+  /** Buttons for the foot. */
+  actions?: ReactNode;
+  wide?: boolean;
+  /** No head or padding: the title is only for screen readers. */
+  bare?: boolean;
+  children?: ReactNode;
+}
+
+export function Dialog({ title, description, open = true, onClose, actions, wide, bare, children }: DialogProps) {
+  const opener = useRef<Element | null>(null);
+  return (
+    <Primitive.Root open={open} onOpenChange={onClose}>
+      <Primitive.Portal>
+        <Primitive.Overlay className="fixed inset-0 z-50 bg-black/20 dark:bg-black/50" />
+        <Primitive.Content
+          {...(description ? {} : { "aria-describedby": undefined })}
+          onOpenAutoFocus={() => {
+            opener.current = document.activeElement;
+          }}
+          onCloseAutoFocus={() => {
+            const isFocusLost = document.activeElement === document.body;
+            if (isFocusLost && opener.current instanceof HTMLElement) opener.current.focus();
+          }}
+          className={clsx(
+            "floating fixed inset-x-4 top-[12vh] z-50 mx-auto flex max-h-[78vh] flex-col rounded-xl outline-none",
+            wide ? "max-w-160" : "max-w-md",
+          )}
+        >
+          <Primitive.Title className={bare ? "sr-only" : "wrap-anywhere px-4 pt-3.5 pr-12 font-semibold text-[15px]"}>
+            {title}
+          </Primitive.Title>
+          {description && (
+            <Primitive.Description className="wrap-anywhere px-4 pt-1 text-muted">{description}</Primitive.Description>
+          )}
+          {bare ? children : <div className="min-h-0 overflow-y-auto p-4 empty:p-2">{children}</div>}
+          {actions && <div className="flex justify-end gap-2 border-t px-4 py-3">{actions}</div>}
+          {!bare && (
+            <Primitive.Close asChild>
+              <IconButton label="Close" shortcut="Esc" icon={X} className="absolute top-2.5 right-2.5" />
+            </Primitive.Close>
+          )}
+        </Primitive.Content>
+      </Primitive.Portal>
+    </Primitive.Root>
+  );
+}

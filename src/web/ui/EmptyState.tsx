@@ -1,0 +1,22 @@
+import type { LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+
+interface EmptyStateProps {
+  icon?: LucideIcon;
+  title: string;
+  /** What to do next. */
+  children?: ReactNode;
+  /** Buttons that do it. */
+  actions?: ReactNode;
+}
+
+export function EmptyState({ icon: Icon, title, children, actions }: EmptyStateProps) {
+  return (
+    <div className="flex h-full min-h-0 flex-1 flex-col items-center justify-center gap-1.5 p-6 text-center">
+      {Icon && <Icon size={22} className="mb-1.5 text-faint" />}
+      <p className="wrap-anywhere font-medium">{title}</p>
+      {children && <div className="wrap-anywhere max-w-sm text-balance text-faint">{children}</div>}
+      {actions && <div className="mt-2.5 flex flex-wrap justify-center gap-2">{actions}</div>}
+    </div>
+  );
+}
