@@ -10,6 +10,13 @@ const FILE_REFERENCE =
 /** Files that a package reads from beside its own module, which a bundler cannot see. */
 const SIBLING_FILES: Record<string, string> = { "photon_rs.js": "photon_rs_bg.wasm" };
 
+const CONSTANTS = {
+  __dirname: "import.meta.dirname",
+  __filename: "import.meta.filename",
+  // Tells Pi not to look for its package's files on disk.
+  PI_BUNDLED_NODE: "true",
+};
+
 /** `src/cli/main.ts` is built into `dist/cli-main`: as deep as its source, so the package root is `../..` for both. */
 function folderOf(entry: string): string {
   return entry.replace(/^src\/|\.ts$/g, "").replaceAll("/", "-");
@@ -69,7 +76,7 @@ async function bundle(entry: string, folder: string): Promise<Sources> {
     // Optional native add-ons of `ws`.
     external: ["bufferutil", "utf-8-validate"],
     plugins: [fileReferences(sources)],
-    transform: { target: "node22", define: { __dirname: "import.meta.dirname", __filename: "import.meta.filename" } },
+    transform: { target: "node22", define: CONSTANTS },
     checks: { pluginTimings: false },
     onLog(level, log, report) {
       report(log.code === "UNRESOLVED_IMPORT" && !log.id?.includes("node_modules") ? "error" : level, log);

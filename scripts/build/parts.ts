@@ -2,6 +2,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { dist } from "../root.ts";
+import { buildKit } from "./kit.ts";
 import { buildNode } from "./node.ts";
 import { buildWeb } from "./web.ts";
 
@@ -10,6 +11,7 @@ const parts: Record<string, () => Promise<boolean>> = {
   node: () => buildNode(["src/cli/main.ts"]),
   web: () => buildWeb("web"),
   embed: () => buildWeb("embed"),
+  kit: buildKit,
 };
 
 /** Builds the named parts, or all of them. If one fails, the process ends once the others are built. */
