@@ -13,16 +13,29 @@ interface Placement {
   in?: string;
 }
 
+interface UpdateOptions {
+  type?: Card["type"];
+  from?: string;
+  to?: string;
+  extra?: Record<string, unknown>;
+  /** Let the card grow into free space to hold its new text. */
+  fit?: boolean;
+}
+
+export type Direction = "right" | "down" | "left" | "up";
+
 /** Every edit of a board, by a tool or by the browser, is a list of these. */
 export type BoardOp =
   /** `type` follows from the content when absent. `extra` carries a copied card's unknown keys. */
   | ({ op: "add"; id?: string; type?: Card["type"]; extra?: Record<string, unknown> } & Partial<CardFields> & Placement)
   /** A card, or an edge: `from` and `to` attach it elsewhere. A frame's members do not follow its `x` and `y`. */
-  | ({ op: "update"; id: string; from?: string; to?: string } & Patch<CardFields & EdgeStyle> & Placement)
+  | ({ op: "update"; id: string } & UpdateOptions & Patch<CardFields & EdgeStyle> & Placement)
   /** A card with its edges, or an edge. */
   | { op: "remove"; id: string }
   | ({ op: "connect"; id?: string; from: string; to: string; extra?: Record<string, unknown> } & EdgeStyle)
   | { op: "frame"; id?: string; label: string; cards: string[]; color?: string }
-  | { op: "arrange"; in?: string; cards?: string[]; direction?: "right" | "down" | "left" | "up" }
+  | { op: "arrange"; in?: string; cards?: string[]; direction?: Direction }
   /** Shifts exactly these cards. */
   | { op: "move"; ids: string[]; dx: number; dy: number };
+
+export type OpOf<Name extends BoardOp["op"]> = Extract<BoardOp, { op: Name }>;

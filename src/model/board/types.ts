@@ -22,6 +22,8 @@ export interface Card extends Box {
   title?: string;
   /** Our key: the text is not Markdown. */
   plain?: boolean;
+  /** Our key: what a source shows when its name does not say. */
+  media?: "image" | "video" | "audio";
 }
 
 export interface Edge {

@@ -1,0 +1,93 @@
+import RBush, { type BBox } from "rbush";
+import { bottomOf, rightOf } from "./geometry.ts";
+import { itemAfter } from "./item.ts";
+import type { BoardChange, BoardData, Box, Card, Edge } from "./types.ts";
+
+const extentOf = (box: Box): BBox => ({ minX: box.x, minY: box.y, maxX: rightOf(box), maxY: bottomOf(box) });
+
+class CardIndex extends RBush<Card> {
+  override toBBox(card: Card): BBox {
+    return extentOf(card);
+  }
+  override compareMinX(a: Card, b: Card): number {
+    return a.x - b.x;
+  }
+  override compareMinY(a: Card, b: Card): number {
+    return a.y - b.y;
+  }
+}
+
+/** A board in memory, in file order. Cards and edges are immutable values: a change replaces them. */
+export class Board {
+  readonly cards = new Map<string, Card>();
+  readonly edges = new Map<string, Edge>();
+  #index?: CardIndex;
+  #edgeIds?: Map<string, Set<string>>;
+
+  constructor(data?: BoardData) {
+    for (const card of data?.cards ?? []) this.cards.set(card.id, card);
+    for (const edge of data?.edges ?? []) this.edges.set(edge.id, edge);
+  }
+
+  apply(change: BoardChange): void {
+    // Loading the index afresh beats moving much of it one card at a time.
+    if (change.length > 100 + this.cards.size / 8) this.#index = undefined;
+    for (const item of change) {
+      if (item.on === "card") this.setCard(item.id, itemAfter(this.cards.get(item.id), item));
+      else this.setEdge(item.id, itemAfter(this.edges.get(item.id), item));
+    }
+  }
+
+  /** With no card, takes it out. Its edges are the caller's to remove. */
+  setCard(id: string, card: Card | undefined): void {
+    const old = this.cards.get(id);
+    if (old) this.#index?.remove(old);
+    if (!card) return void this.cards.delete(id);
+    this.cards.set(id, card);
+    this.#index?.insert(card);
+  }
+
+  setEdge(id: string, edge: Edge | undefined): void {
+    const old = this.edges.get(id);
+    if (old) for (const end of [old.fromNode, old.toNode]) this.#edgeIds?.get(end)?.delete(id);
+    if (!edge) return void this.edges.delete(id);
+    this.edges.set(id, edge);
+    if (this.#edgeIds) attach(this.#edgeIds, edge);
+  }
+
+  /** The cards that touch the box, in no particular order. */
+  cardsIn(box: Box): Card[] {
+    return this.#cardIndex().search(extentOf(box));
+  }
+
+  edgesOf(cardId: string): Edge[] {
+    if (!this.#edgeIds) {
+      this.#edgeIds = new Map();
+      for (const edge of this.edges.values()) attach(this.#edgeIds, edge);
+    }
+    return [...(this.#edgeIds.get(cardId) ?? [])].flatMap((id) => this.edges.get(id) ?? []);
+  }
+
+  bounds(): Box | undefined {
+    if (this.cards.size === 0) return undefined;
+    const { minX, minY, maxX, maxY }: BBox = this.#cardIndex().toJSON();
+    return { x: minX, y: minY, width: maxX - minX, height: maxY - minY };
+  }
+
+  toData(): BoardData {
+    return { cards: [...this.cards.values()], edges: [...this.edges.values()] };
+  }
+
+  #cardIndex(): CardIndex {
+    if (!this.#index) {
+      this.#index = new CardIndex();
+      this.#index.load([...this.cards.values()]);
+    }
+    return this.#index;
+  }
+}
+
+function attach(edgeIds: Map<string, Set<string>>, edge: Edge): void {
+  for (const end of [edge.fromNode, edge.toNode])
+    edgeIds.set(end, (edgeIds.get(end) ?? new Set<string>()).add(edge.id));
+}

@@ -1,0 +1,43 @@
+import { fileName, kindOfPath } from "../document.ts";
+import type { Card } from "./types.ts";
+
+export type MediaKind = "image" | "video" | "audio";
+export type CardKind = "text" | "markdown" | "page" | MediaKind | "file" | "link" | "frame";
+
+const ENDINGS: [MediaKind, RegExp][] = [
+  ["image", /\.(png|apng|jpe?g|gif|webp|avif|bmp|ico|svg)$/i],
+  ["video", /\.(mp4|m4v|webm|mov|ogv|mkv)$/i],
+  ["audio", /\.(mp3|wav|m4a|aac|flac|ogg|oga|opus|weba)$/i],
+];
+
+export const mediaKindOf = (path: string): MediaKind | undefined =>
+  ENDINGS.find(([, ending]) => ending.test(path))?.[0];
+
+/** A `file` or a `link` card may be media: look at its `type` to know whether the source is a path or a URL. */
+export function cardKind(card: Card): CardKind {
+  if (card.type === "group") return "frame";
+  if (card.type === "text") return card.plain ? "text" : "markdown";
+  if (card.type === "link") return card.media ?? mediaKindOf(card.url?.split(/[?#]/, 1)[0] ?? "") ?? "link";
+  const file = card.file ?? "";
+  return kindOfPath(file) === "page" ? "page" : (mediaKindOf(file) ?? card.media ?? "file");
+}
+
+const SUMMARY_LENGTH = 120;
+
+/** The first line that has words, cut to the length of a title. */
+export function firstLine(text: string): string {
+  const start = Math.max(0, text.search(/\S/));
+  const line = (text.slice(start, start + SUMMARY_LENGTH + 1).split(/[\r\n]/, 1)[0] ?? "").trimEnd();
+  return line.length > SUMMARY_LENGTH ? `${line.slice(0, SUMMARY_LENGTH).replace(/[\ud800-\udbff]$/, "")}…` : line;
+}
+
+/** One line that names the card: its title, or else the start of its content. */
+export function cardSummary(card: Card): string {
+  if (card.type === "group") return firstLine(card.label ?? "");
+  if (card.title?.trim()) return firstLine(card.title);
+  if (card.type === "file") return firstLine(fileName(card.file ?? "") + (card.subpath ?? ""));
+  if (card.type === "link") return firstLine(card.url ?? "");
+  if (card.plain) return firstLine(card.text ?? "");
+  const body = (card.text ?? "").replace(/^---\n[\s\S]{0,2000}?\n---\n|^(```|~~~).*\n/, "");
+  return firstLine(body).replace(/^#{1,6}\s+/, "");
+}

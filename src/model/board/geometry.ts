@@ -1,0 +1,36 @@
+import type { Box } from "./types.ts";
+
+export type Point = Pick<Box, "x" | "y">;
+export type Size = Pick<Box, "width" | "height">;
+
+export const rightOf = (box: Box): number => box.x + box.width;
+export const bottomOf = (box: Box): number => box.y + box.height;
+export const areaOf = (size: Size): number => size.width * size.height;
+export const centreOf = (box: Box): Point => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
+export const boxOf = ({ x, y, width, height }: Box): Box => ({ x, y, width, height });
+
+export const contains = (outer: Box, inner: Box): boolean =>
+  inner.x >= outer.x && inner.y >= outer.y && rightOf(inner) <= rightOf(outer) && bottomOf(inner) <= bottomOf(outer);
+
+/** Whether the boxes share some area. Boxes that only touch do not. */
+export const overlaps = (a: Box, b: Box): boolean =>
+  a.x < rightOf(b) && b.x < rightOf(a) && a.y < bottomOf(b) && b.y < bottomOf(a);
+
+export const inflate = (box: Box, by: number): Box => ({
+  x: box.x - by,
+  y: box.y - by,
+  width: box.width + 2 * by,
+  height: box.height + 2 * by,
+});
+
+export function join(a: Box, b: Box): Box {
+  const x = Math.min(a.x, b.x);
+  const y = Math.min(a.y, b.y);
+  return { x, y, width: Math.max(rightOf(a), rightOf(b)) - x, height: Math.max(bottomOf(a), bottomOf(b)) - y };
+}
+
+export function boundsOf(boxes: Iterable<Box>): Box | undefined {
+  let bounds: Box | undefined;
+  for (const box of boxes) bounds = join(bounds ?? box, box);
+  return bounds;
+}

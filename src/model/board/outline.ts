@@ -1,0 +1,51 @@
+import type { Board } from "./board.ts";
+import { cardKind, cardSummary, firstLine } from "./card.ts";
+import { framesAround, readingOrder } from "./frames.ts";
+import { areaOf } from "./geometry.ts";
+import type { Card, Edge } from "./types.ts";
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** A board for a model, a line for each item: frames, then cards under the innermost frame that holds them, then edges. */
+export function outlineBoard(board: Board): string {
+  if (board.cards.size === 0) return "The board is empty.";
+  const all = readingOrder(board.cards.values());
+  const frames = all.filter((card) => card.type === "group");
+  const parentOf = (card: Card) =>
+    frames.length === 0
+      ? undefined
+      : framesAround(board, card).find((frame) => card.type !== "group" || areaOf(frame) > areaOf(card));
+  const cardsOf = Map.groupBy(
+    all.filter((card) => card.type !== "group"),
+    parentOf,
+  );
+
+  const lines = [
+    `${counted(all.length - frames.length, "card")}, ${counted(frames.length, "frame")}, ${counted(board.edges.size, "edge")}`,
+  ];
+  if (frames.length > 0) lines.push("Frames:");
+  for (const frame of frames) {
+    const parent = parentOf(frame);
+    const count = counted(cardsOf.get(frame)?.length ?? 0, "card");
+    lines.push(`- id=${frame.id} frame: ${cardSummary(frame)} (${count}${parent ? `, in ${parent.id}` : ""})`);
+  }
+  for (const frame of [...frames, undefined]) {
+    const cards = cardsOf.get(frame);
+    if (!cards) continue;
+    lines.push(frame ? `Cards in ${frame.id}:` : frames.length > 0 ? "Cards in no frame:" : "Cards:");
+    for (const card of cards) lines.push(cardLine(card));
+  }
+  if (board.edges.size > 0) lines.push("Edges:");
+  for (const edge of board.edges.values()) lines.push(edgeLine(edge));
+  return lines.join("\n");
+}
+
+function cardLine(card: Card): string {
+  const source =
+    card.type === "file" ? `${card.file}${card.subpath ?? ""}` : card.type === "link" ? card.url : undefined;
+  const words = source === undefined ? cardSummary(card) : card.title ? `${cardSummary(card)} (${source})` : source;
+  return `- id=${card.id} ${cardKind(card)}: ${words.slice(0, 1000).replace(/[\r\n]+/g, " ")}`;
+}
+
+const edgeLine = (edge: Edge): string =>
+  `- ${edge.fromNode} -> ${edge.toNode}${edge.label ? `: ${firstLine(edge.label)}` : ""} (edge ${edge.id})`;

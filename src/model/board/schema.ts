@@ -1,0 +1,93 @@
+import { isRecord } from "../json/parse.ts";
+import type { Fields } from "./item.ts";
+import type { Card, Edge } from "./types.ts";
+
+/** Far enough for any board, and near enough that sums of coordinates stay exact. */
+export const FARTHEST = 1e9;
+
+export interface Rule {
+  holds(value: unknown): boolean;
+  /** Ends the sentence "It must be …". */
+  expects: string;
+}
+
+export const oneOf = (...choices: string[]): Rule => ({
+  holds: (value) => typeof value === "string" && choices.includes(value),
+  expects: `one of ${choices.join(", ")}`,
+});
+export const TEXT: Rule = { holds: (value) => typeof value === "string", expects: "text" };
+export const ID: Rule = { holds: (value) => typeof value === "string" && value !== "", expects: "an id" };
+export const FLAG: Rule = { holds: (value) => typeof value === "boolean", expects: "true or false" };
+export const POSITION: Rule = {
+  holds: (value) => typeof value === "number" && Math.abs(value) <= FARTHEST,
+  expects: `a number within ±${FARTHEST}`,
+};
+const LENGTH: Rule = {
+  holds: (value) => typeof value === "number" && value > 0 && value <= FARTHEST,
+  expects: `a number above 0, up to ${FARTHEST}`,
+};
+const SIDE = oneOf("top", "right", "bottom", "left");
+const END = oneOf("none", "arrow");
+
+export const CARD_KEYS: ReadonlyMap<string, Rule> = new Map(
+  Object.entries({
+    id: ID,
+    type: oneOf("text", "file", "link", "group"),
+    text: TEXT,
+    file: TEXT,
+    subpath: TEXT,
+    url: TEXT,
+    x: POSITION,
+    y: POSITION,
+    width: LENGTH,
+    height: LENGTH,
+    color: TEXT,
+    label: TEXT,
+    title: TEXT,
+    plain: FLAG,
+    media: oneOf("image", "video", "audio"),
+  }),
+);
+
+export const EDGE_KEYS: ReadonlyMap<string, Rule> = new Map(
+  Object.entries({
+    id: ID,
+    fromNode: ID,
+    fromSide: SIDE,
+    fromEnd: END,
+    toNode: ID,
+    toSide: SIDE,
+    toEnd: END,
+    color: TEXT,
+    label: TEXT,
+  }),
+);
+
+const CARD_NEEDS = ["id", "type", "x", "y", "width", "height"];
+const EDGE_NEEDS = ["id", "fromNode", "toNode"];
+export const CONTENT_KEY = { text: "text", file: "file", link: "url", group: "label" } as const;
+
+/** The item, less any optional key that we cannot use, or else what is wrong with it. */
+function readItem<T>(value: unknown, rules: ReadonlyMap<string, Rule>, needs: string[]): T | string {
+  if (!isRecord(value)) return "is not an object";
+  for (const key of needs) if (value[key] === undefined) return `has no "${key}"`;
+  let item: Fields = value;
+  for (const key in value) {
+    const rule = rules.get(key);
+    if (!rule || rule.holds(value[key])) continue;
+    if (needs.includes(key)) return `needs "${key}" to be ${rule.expects}`;
+    item = { ...item };
+    delete item[key];
+  }
+  return item as T;
+}
+
+export function readCard(value: unknown): Card | string {
+  const card = readItem<Card>(value, CARD_KEYS, CARD_NEEDS);
+  if (typeof card === "string" || card.type === "group") return card;
+  const key = CONTENT_KEY[card.type];
+  if (card[key] !== undefined) return card;
+  return card.type === "text" && isRecord(value) && (value.text ?? null) === null ? card : `needs "${key}" to be text`;
+}
+
+export const readEdge = (value: unknown): Edge | string => readItem<Edge>(value, EDGE_KEYS, EDGE_NEEDS);

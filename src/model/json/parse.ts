@@ -1,0 +1,68 @@
+import { Refusal } from "../errors.ts";
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Parses a file's JSON, after any BOM. `what` opens the refusal, as in "The board". */
+export function parseJson(text: string, what: string): unknown {
+  const start = text.startsWith("\uFEFF") ? 1 : 0;
+  try {
+    return JSON.parse(text.slice(start));
+  } catch {
+    const at = firstFault(text, start);
+    const found = at < text.length ? `unexpected ${JSON.stringify(text[at])}` : "it ends too early";
+    const column = at - (at === 0 ? -1 : text.lastIndexOf("\n", at - 1));
+    throw new Refusal(
+      "UNREADABLE",
+      `${what} is not valid JSON at line ${lineAt(text, at)}, column ${column}: ${found}.`,
+      "Mend the file there; it is left as it is until then.",
+    );
+  }
+}
+
+function lineAt(text: string, offset: number): number {
+  let line = 1;
+  for (let at = text.indexOf("\n"); at !== -1 && at < offset; at = text.indexOf("\n", at + 1)) line++;
+  return line;
+}
+
+const SPACE = /[ \t\r\n]*/y;
+const SCALAR = /true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
+const STRING_PART = /[ !#-[\]-\uffff]+|\\["\\/bfnrt]|\\u[\da-fA-F]{4}/y;
+
+/** Engines word their JSON errors differently, and V8 gives no position for a stray comma, so we find it ourselves. */
+function firstFault(text: string, start: number): number {
+  const closers: string[] = [];
+  let at = start;
+  const match = (pattern: RegExp): boolean => {
+    pattern.lastIndex = at;
+    if (!pattern.test(text)) return false;
+    at = pattern.lastIndex;
+    return true;
+  };
+  const take = (mark: string): boolean => {
+    match(SPACE);
+    if (text[at] !== mark) return false;
+    at++;
+    return true;
+  };
+  const restOfString = (): boolean => {
+    while (match(STRING_PART));
+    if (text[at] !== '"') return false;
+    at++;
+    return true;
+  };
+
+  for (;;) {
+    if (closers.at(-1) === "}" && !(take('"') && restOfString() && take(":"))) return at;
+    const closer = take("{") ? "}" : take("[") ? "]" : undefined;
+    if (closer && !take(closer)) {
+      closers.push(closer);
+      continue;
+    }
+    if (!closer && !(take('"') ? restOfString() : match(SCALAR))) return at;
+    while (closers.length > 0 && take(closers.at(-1) ?? "")) closers.pop();
+    match(SPACE);
+    if (closers.length === 0 || !take(",")) return at;
+  }
+}
