@@ -73,6 +73,8 @@ async function bundle(entry: string, folder: string): Promise<Sources> {
     cwd: root,
     input: { index: entry },
     platform: "node",
+    // A package's ES build can be shaken, and its UMD build may hide its imports.
+    resolve: { mainFields: ["module", "main"] },
     // Optional native add-ons of `ws`.
     external: ["bufferutil", "utf-8-validate"],
     plugins: [fileReferences(sources)],

@@ -3,15 +3,17 @@ import { join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { dist } from "../root.ts";
 import { buildKit } from "./kit.ts";
+import { buildMarketplace } from "./marketplace.ts";
 import { buildNode } from "./node.ts";
 import { buildWeb } from "./web.ts";
 
-/** Each answers whether it rebuilt anything. */
-const parts: Record<string, () => Promise<boolean>> = {
+/** Each answers true if it changed the product. The marketplace is a copy of the others, so it comes last. */
+const parts: Record<string, () => Promise<unknown>> = {
   node: () => buildNode(["src/cli/main.ts"]),
   web: () => buildWeb("web"),
   embed: () => buildWeb("embed"),
   kit: buildKit,
+  marketplace: buildMarketplace,
 };
 
 /** Builds the named parts, or all of them. If one fails, the process ends once the others are built. */
