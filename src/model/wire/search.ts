@@ -1,10 +1,14 @@
 import type { DocumentPath } from "../document.ts";
-import type { Pointer } from "../pointer/pointer.ts";
+import type { Pointer, Range } from "../pointer/pointer.ts";
 
 export interface SearchHit {
   pointer: Pointer;
+  /** The headings above a passage, or the frames around a card, outermost first. */
   headings: string[];
+  /** One line, cut from the passage around what matched. */
   snippet: string;
+  /** The parts of the snippet that matched. */
+  marks: Range[];
 }
 
 export interface SearchAnswer {
@@ -13,11 +17,29 @@ export interface SearchAnswer {
   notes: string[];
 }
 
+/** Documents checked or indexed. The two are equal when the index is up to date. */
+export interface SearchProgress {
+  done: number;
+  total: number;
+}
+
+/** The key itself never leaves the daemon. */
+export interface LightRagSettings {
+  url: string;
+  hasKey: boolean;
+}
+
 export interface SearchRequests {
-  "search.query"(params: { query: string; path?: string; limit?: number }): SearchAnswer;
-  "search.backlinks"(params: { path: DocumentPath }): SearchHit[];
+  /** With `typing`, the last word also matches longer words. */
+  "search.query"(params: { query: string; path?: string; limit?: number; typing?: boolean }): SearchAnswer;
+  "search.backlinks"(params: { path: DocumentPath }): SearchAnswer;
+  "search.progress"(params: object): SearchProgress;
+  "lightrag.get"(params: object): LightRagSettings;
+  /** An empty `url` turns it off. Without `key`, the saved key is kept as long as the server is the same. */
+  "lightrag.set"(params: { url: string; key?: string }): LightRagSettings;
 }
 
 export interface SearchEvents {
-  "search.progress": { done: number; total: number };
+  /** Also sent, with `done` equal to `total`, after each change to the index. */
+  "search.progress": SearchProgress;
 }

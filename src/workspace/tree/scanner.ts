@@ -1,0 +1,160 @@
+import { sep } from "node:path";
+import { type DocumentPath, fileName, folderOf } from "../../model/document.ts";
+import type { Workspace } from "../workspace.ts";
+import { entriesOnDisk, typeOnDisk } from "./disk.ts";
+import { childOf, type EntryType, isDocument, Listing } from "./listing.ts";
+import type { Steps } from "./slices.ts";
+import { type FolderListener, isOutOfWatches, type WatchFolder } from "./watch.ts";
+
+/** Other files cost memory too, but a project may have many more of them than of documents. */
+const FILES_PER_DOCUMENT = 5;
+
+export interface ScanOptions {
+  watch: WatchFolder;
+  /** Whether the system watches a whole root with one handle. */
+  recursive: boolean;
+  documentLimit: number;
+}
+
+/** What a piece of scanning came across. */
+export class Findings {
+  /** Folders whose entries differ from before. */
+  readonly folders = new Set<DocumentPath>();
+  /** Documents that were seen, or that have left the listing. */
+  readonly documents = new Set<DocumentPath>();
+}
+
+/** Makes the listing agree with the disk, and keeps a watch on every folder in it. */
+export class Scanner {
+  readonly listing = new Listing();
+  /** The folders of the roots. */
+  readonly tops = new Set<DocumentPath>();
+  readonly #workspace: Workspace;
+  readonly #options: ScanOptions;
+  readonly #onEvent: (path: DocumentPath, event: "rename" | "change") => void;
+  readonly #watches = new Map<DocumentPath, () => void>();
+  /** Folders whose entries in memory cannot be trusted: half scanned, unwatched or past the limit. */
+  readonly #unsure = new Set<DocumentPath>();
+  readonly #told = new Set<string>();
+
+  constructor(
+    workspace: Workspace,
+    options: ScanOptions,
+    onEvent: (path: DocumentPath, event: "rename" | "change") => void,
+  ) {
+    this.#workspace = workspace;
+    this.#options = options;
+    this.#onEvent = onEvent;
+  }
+
+  close(): void {
+    for (const stop of this.#watches.values()) stop();
+    this.#watches.clear();
+  }
+
+  /** From memory where that is known to be right, else from the disk. */
+  entries(folder: DocumentPath): Iterable<[string, EntryType | undefined]> {
+    const known = this.#unsure.has(folder) ? undefined : this.listing.entries(folder);
+    return known ?? entriesOnDisk(this.#workspace.access, folder);
+  }
+
+  typeOf(path: DocumentPath): EntryType | undefined {
+    return this.tops.has(path) ? "folder" : this.listing.entries(folderOf(path))?.get(fileName(path));
+  }
+
+  /** Looks at one path again, and at all that is below it. */
+  *refresh(path: DocumentPath, findings: Findings): Steps {
+    if (this.tops.has(path)) return yield* this.#scan(path, findings);
+    const folder = folderOf(path);
+    if (this.listing.entries(folder)) {
+      yield* this.#put(folder, fileName(path), typeOnDisk(this.#workspace.access, path), findings);
+    }
+  }
+
+  *drop(folder: DocumentPath, findings: Findings): Steps {
+    this.#watches.get(folder)?.();
+    this.#watches.delete(folder);
+    for (const name of this.listing.entries(folder)?.keys() ?? []) yield* this.#put(folder, name, undefined, findings);
+    this.listing.forget(folder);
+    this.#unsure.delete(folder);
+  }
+
+  *#scan(folder: DocumentPath, findings: Findings): Steps {
+    this.#unsure.add(folder);
+    // Watch first: a file made between reading the folder and watching it would never be seen.
+    let sure = this.#watch(folder);
+    this.listing.open(folder);
+    const unseen = new Set(this.listing.entries(folder)?.keys());
+    for (const [name, type] of entriesOnDisk(this.#workspace.access, folder)) {
+      if (!unseen.delete(name) && type && this.#isFull()) sure = false;
+      else yield* this.#put(folder, name, type, findings);
+    }
+    for (const name of unseen) yield* this.refresh(childOf(folder, name), findings);
+    if (sure) this.#unsure.delete(folder);
+  }
+
+  *#put(folder: DocumentPath, name: string, type: EntryType | undefined, findings: Findings): Steps {
+    yield;
+    const path = childOf(folder, name);
+    // Another root inside this one is listed under its own name.
+    if (this.#isOtherRoot(path)) return;
+    const before = this.listing.entries(folder)?.get(name);
+    if (before !== type) findings.folders.add(folder);
+    if (!before && type && this.#isFull()) {
+      this.#unsure.add(folder);
+      return;
+    }
+    if (before === "folder" && type !== "folder") yield* this.drop(path, findings);
+    if (before !== type) this.listing.set(folder, name, type);
+    if (type === "folder") yield* this.#scan(path, findings);
+    if ((type === "file" || before === "file") && isDocument(name)) findings.documents.add(path);
+  }
+
+  #isOtherRoot(path: DocumentPath): boolean {
+    return this.tops.size > 1 && path === this.#workspace.access.roots()[0]?.folder;
+  }
+
+  #isFull(): boolean {
+    const { documentLimit } = this.#options;
+    const { documentCount, fileCount } = this.listing;
+    if (documentCount < documentLimit && fileCount < documentLimit * FILES_PER_DOCUMENT) return false;
+    const limit = documentCount < documentLimit ? `${fileCount} files` : `${documentLimit} documents`;
+    this.#tell(
+      "too-many-documents",
+      `TOO_LARGE: this project has more than ${limit}. The rest still open, but are left out of search and quick open. ` +
+        "Add the folders that you do not need to .gitignore, or open a smaller folder.",
+    );
+    return true;
+  }
+
+  /** Always a new watch: the folder may have been replaced by another of the same name. */
+  #watch(folder: DocumentPath): boolean {
+    const { watch, recursive } = this.#options;
+    if (recursive && !this.tops.has(folder)) return true;
+    const stopOld = this.#watches.get(folder);
+    this.#watches.delete(folder);
+    const listener: FolderListener = (event, name) =>
+      name ? this.#onEvent(childOf(folder, name.replaceAll(sep, "/")), event) : this.#onEvent(folder, "rename");
+    try {
+      this.#watches.set(folder, watch(this.#workspace.access.realOf(folder), recursive, listener));
+      return true;
+    } catch (error) {
+      if (isOutOfWatches(error)) {
+        this.#tell(
+          "out-of-watches",
+          "The system has run out of file watches. Open documents stay live, but outside changes to other files may " +
+            "be missed. On Linux, raise fs.inotify.max_user_watches; then restart with `onlythis stop`.",
+        );
+      }
+      return false;
+    } finally {
+      stopOld?.();
+    }
+  }
+
+  #tell(id: string, message: string): void {
+    if (this.#told.has(id)) return;
+    this.#told.add(id);
+    this.#workspace.notices.raise(id, message);
+  }
+}

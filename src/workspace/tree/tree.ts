@@ -1,0 +1,202 @@
+import { type DocumentPath, fileName, folderOf, kindOfPath } from "../../model/document.ts";
+import { LIMITS } from "../../model/limits.ts";
+import type { TreeEntry } from "../../model/wire/files.ts";
+import type { Workspace } from "../workspace.ts";
+import { Batch } from "./batch.ts";
+import { findPaths } from "./find.ts";
+import { childOf, isDocument } from "./listing.ts";
+import { Findings, Scanner, type ScanOptions } from "./scanner.ts";
+import { runInSlices, type Steps } from "./slices.ts";
+import { followFile, watchFolder } from "./watch.ts";
+
+/** Linux drops events, unannounced, when about twice this many wait to be read. */
+const EVENTS_BEFORE_DOUBT = 8000;
+const DEFAULT_FIND_LIMIT = 50;
+
+const DEFAULTS: ScanOptions = {
+  watch: watchFolder,
+  // On Linux, Node imitates a recursive watch with one watch for each file, the ignored ones included.
+  recursive: process.platform === "darwin" || process.platform === "win32",
+  documentLimit: LIMITS.documents,
+};
+
+const byNaturalOrder = new Intl.Collator("en", { numeric: true }).compare;
+
+const isRecorded = (path: DocumentPath): boolean => ["page", "board"].includes(kindOfPath(path));
+
+const fileEntry = (path: DocumentPath): TreeEntry => ({ path, name: fileName(path), kind: kindOfPath(path) });
+
+/** The files of every root, kept up to date. It tells `documents` of what changes around us. */
+export class Tree {
+  readonly #workspace: Workspace;
+  readonly #options: ScanOptions;
+  readonly #scanner: Scanner;
+  readonly #closing = new AbortController();
+  readonly #batch = new Batch<DocumentPath>((paths) => this.#enqueue(this.#catchUp(paths)));
+  readonly #listeners = new Set<(paths: DocumentPath[]) => void>();
+  readonly #openWatches = new Map<DocumentPath, () => void>();
+  #eventCount = 0;
+  #work: Promise<void> = Promise.resolve();
+
+  constructor(workspace: Workspace, options: Partial<ScanOptions> = {}) {
+    this.#workspace = workspace;
+    this.#options = { ...DEFAULTS, ...options };
+    this.#scanner = new Scanner(workspace, this.#options, (path, event) => this.#hear(path, event));
+  }
+
+  start(): void {
+    const { documents, events } = this.#workspace;
+    events.on("project.changed", () => this.#enqueue(this.#followRoots()));
+    documents.onChange((path) => this.refresh(path));
+    documents.onOpen((path) => {
+      if (!this.has(path)) this.refresh(path);
+      this.#watchOpen([path, ...documents.openPaths()]);
+    });
+    this.#watchOpen([...documents.openPaths()]);
+    this.#enqueue(this.#followRoots());
+  }
+
+  close(): void {
+    this.#closing.abort();
+    this.#batch.cancel();
+    this.#scanner.close();
+    for (const stop of this.#openWatches.values()) stop();
+  }
+
+  /** Resolves once the listing holds the first scan and every change heard of so far. */
+  async settled(): Promise<void> {
+    await this.#batch.delivered();
+    await this.#work;
+  }
+
+  list(folder: DocumentPath): TreeEntry[] {
+    const folders: TreeEntry[] = [];
+    const files: TreeEntry[] = [];
+    for (const [name, type] of this.#scanner.entries(folder)) {
+      const path = childOf(folder, name);
+      if (type === "folder") folders.push({ path, name, kind: "folder" });
+      else if (type) files.push(fileEntry(path));
+    }
+    return [folders, files].flatMap((entries) => entries.sort((a, b) => byNaturalOrder(a.name, b.name)));
+  }
+
+  find(query: string, { limit, documentsOnly }: { limit?: number; documentsOnly?: boolean } = {}): TreeEntry[] {
+    const files = this.#scanner.listing.files({ links: true });
+    const paths = documentsOnly ? [...files].filter(isDocument) : files;
+    return findPaths(paths, query, limit ?? DEFAULT_FIND_LIMIT).map(fileEntry);
+  }
+
+  /** Files of this name in any folder, whatever its case, shortest path first. A document's ending may be left off. */
+  byName(name: string): DocumentPath[] {
+    return this.#scanner.listing.byName(name);
+  }
+
+  /** Whether this is a listed file. A symlink is not: its content belongs to its target. */
+  has(path: DocumentPath): boolean {
+    return this.#scanner.typeOf(path) === "file";
+  }
+
+  files(): Iterable<DocumentPath> {
+    return this.#scanner.listing.files({ links: false });
+  }
+
+  /** Hears of documents that may have been added to the listing, changed or taken out of it. */
+  onDocuments(listener: (paths: DocumentPath[]) => void): void {
+    this.#listeners.add(listener);
+  }
+
+  /** Calls back soon after the file is written, replaced, made or removed. It need not be listed, or exist. */
+  watchFile(real: string, listener: () => void): () => void {
+    const batch = new Batch<string>(listener);
+    const stop = followFile(real, () => batch.add(real), this.#options.watch);
+    return () => {
+      stop();
+      batch.cancel();
+    };
+  }
+
+  /** Takes in a file or folder that we changed ourselves, at once and without waiting for the watcher. */
+  refresh(path: DocumentPath): void {
+    if (this.#closing.signal.aborted) return;
+    const findings = new Findings();
+    let highest = path;
+    while (folderOf(highest) !== "" && !this.#scanner.typeOf(folderOf(highest))) highest = folderOf(highest);
+    Array.from(this.#scanner.refresh(highest, findings));
+    this.#announce(findings);
+  }
+
+  #hear(path: DocumentPath, event: "rename" | "change"): void {
+    this.#eventCount++;
+    if (!this.#scanner.typeOf(path) && !this.#scanner.typeOf(folderOf(path))) return;
+    if (event === "rename" || isDocument(path) || fileName(path) === ".gitignore") this.#batch.add(path);
+  }
+
+  #enqueue(steps: Steps): void {
+    this.#work = this.#work
+      .then(() => runInSlices(steps, this.#closing.signal))
+      .catch((error) => this.#workspace.notices.raise("watcher", `Following the project's files failed: ${error}`));
+  }
+
+  *#followRoots(): Steps {
+    const { tops } = this.#scanner;
+    const wanted = this.#workspace.access.roots().map((root) => (root.isProject ? "" : root.folder));
+    // A root inside the project has the project's paths, and is listed with it.
+    const outside = wanted.filter(
+      (top) => top === "" || !top.startsWith(`${this.#workspace.access.roots()[0]?.folder}/`),
+    );
+    for (const top of [...tops].filter((top) => !outside.includes(top))) {
+      const findings = new Findings();
+      tops.delete(top);
+      if (!this.#scanner.typeOf(top)) yield* this.#scanner.drop(top, findings);
+      this.#announce(findings);
+    }
+    for (const top of outside.filter((top) => !tops.has(top))) {
+      tops.add(top);
+      yield* this.#survey(top);
+    }
+  }
+
+  *#survey(folder: DocumentPath): Steps {
+    const findings = new Findings();
+    yield* this.#scanner.refresh(folder, findings);
+    this.#announce(findings);
+    this.#workspace.documents.survey([...findings.documents].filter((path) => isRecorded(path) && this.has(path)));
+  }
+
+  *#catchUp(paths: DocumentPath[]): Steps {
+    const mayHaveMissed = this.#eventCount >= EVENTS_BEFORE_DOUBT;
+    this.#eventCount = 0;
+    const newRules = paths.some((path) => fileName(path) === ".gitignore");
+    // A folder that came or went may have brought rules of its own.
+    if (newRules || mayHaveMissed || !paths.every(isDocument)) this.#workspace.access.forgetIgnoreRules();
+    const findings = new Findings();
+    for (const path of paths) yield* this.#scanner.refresh(path, findings);
+    const changed = new Set([...findings.documents, ...paths.filter((path) => this.#openWatches.has(path))]);
+    if (changed.size > 0) this.#workspace.documents.notice([...changed]);
+    this.#announce(findings);
+    if (newRules || mayHaveMissed) for (const top of this.#scanner.tops) yield* this.#survey(top);
+  }
+
+  /** What is open has a watch of its own, since it may be hidden, ignored or in a folder that we could not watch. */
+  #watchOpen(paths: DocumentPath[]): void {
+    if (this.#closing.signal.aborted) return;
+    for (const [path, stop] of this.#openWatches) {
+      if (paths.includes(path)) continue;
+      stop();
+      this.#openWatches.delete(path);
+    }
+    for (const path of paths) {
+      if (this.#openWatches.has(path)) continue;
+      const real = this.#workspace.access.realOf(path);
+      this.#openWatches.set(
+        path,
+        followFile(real, () => this.#batch.add(path), this.#options.watch),
+      );
+    }
+  }
+
+  #announce({ folders, documents }: Findings): void {
+    if (folders.size > 0) this.#workspace.events.emit("tree.changed", { folders: [...folders] });
+    if (documents.size > 0) for (const listener of this.#listeners) listener([...documents]);
+  }
+}
