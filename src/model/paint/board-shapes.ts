@@ -1,4 +1,4 @@
-import { boundsOf, grow } from "../board/box.ts";
+import { boundsOf, grow } from "../board/geometry.ts";
 import type { Box, Card, Edge } from "../board/types.ts";
 import { cardShapes, frameShape, labelLayout, labelShapes } from "./card-shapes.ts";
 import { type Route, routeBounds, routeEdge } from "./edge-route.ts";

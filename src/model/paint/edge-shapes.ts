@@ -22,16 +22,14 @@ function arrowhead(tip: Point, side: Side, length: number): string {
   return `M${at(tip)}L${at({ x: base.x + x, y: base.y + y })}L${at({ x: base.x - x, y: base.y - y })}Z`;
 }
 
-export const routePath = ({ start, startControl, endControl, end }: Route): string =>
-  `M${at(start)}C${at(startControl)} ${at(endControl)} ${at(end)}`;
-
 /** `highlight` is the colour of a selected edge. */
 export function edgeShapes(edge: EdgeStyle, route: Route, { palette, zoom }: Look, highlight?: string): Shape[] {
   const stroke = highlight ?? palette.tint(edge.color).line;
   const strokeWidth = highlight && zoom >= ARROW_ZOOM ? Math.max(2.5, 1.5 / zoom) : Math.max(1.75, 0.75 / zoom);
-  if (zoom < ARROW_ZOOM) return [{ type: "path", d: routePath(route), stroke, strokeWidth }];
+  const { start, startControl, endControl, end } = route;
+  const line: Shape = { type: "curve", start, startControl, endControl, end, stroke, strokeWidth };
+  if (zoom < ARROW_ZOOM) return [line];
   const length = Math.max(11, 4.5 / zoom);
-  const line = { ...route };
   let heads = "";
   // The line stops inside its arrowhead, or it would blunt the tip.
   if (edge.fromEnd === "arrow") {
@@ -42,8 +40,7 @@ export function edgeShapes(edge: EdgeStyle, route: Route, { palette, zoom }: Loo
     heads += arrowhead(route.end, route.toSide, length);
     line.end = stepOut(route.end, route.toSide, length * 0.9);
   }
-  const curve: Shape = { type: "path", d: routePath(line), stroke, strokeWidth };
-  return heads ? [curve, { type: "path", d: heads, fill: stroke }] : [curve];
+  return heads ? [line, { type: "path", d: heads, fill: stroke }] : [line];
 }
 
 export function edgeLabelLayout(edge: Edge, route: Route, { zoom, glyphWidth }: Look) {

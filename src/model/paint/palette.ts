@@ -26,7 +26,7 @@ export const COLOR_NAMES = { 1: "Red", 2: "Orange", 3: "Yellow", 4: "Green", 5: 
 
 const THEMES = {
   light: {
-    background: "#f7f7f8",
+    background: "#f5f5f7",
     dots: "#d4d4d9",
     ink: "#1f2024",
     muted: "#63666e",
@@ -34,7 +34,7 @@ const THEMES = {
     presets: ["#e5484d", "#ee7c22", "#d9a800", "#2fa463", "#12a5b8", "#8e5cd9"],
   },
   dark: {
-    background: "#151618",
+    background: "#141417",
     dots: "#303237",
     ink: "#e6e7ea",
     muted: "#9b9fa8",

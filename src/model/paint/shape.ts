@@ -1,4 +1,5 @@
 import type { Box } from "../board/types.ts";
+import type { Point } from "./edge-route.ts";
 
 interface Paint {
   fill?: string;
@@ -17,6 +18,8 @@ export type Shape = Paint &
     | ({ type: "ellipse" } & Box)
     /** `d` is SVG path data. */
     | { type: "path"; d: string }
+    /** A cubic Bézier curve. Boards have thousands, and this spares printing and parsing a path for each. */
+    | { type: "curve"; start: Point; startControl: Point; endControl: Point; end: Point }
     /** One line, already wrapped; `y` is its baseline. */
     | {
         type: "text";

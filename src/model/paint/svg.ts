@@ -42,6 +42,12 @@ function shapeElement(shape: Shape, imageUrl: SvgOptions["imageUrl"]): string {
     transform: rotate && `rotate(${(rotate.angle * 180) / Math.PI} ${rotate.x} ${rotate.y})`,
   };
   if (shape.type === "path") return element("path", { d: shape.d, ...paint });
+  if (shape.type === "curve") {
+    const [start, ...rest] = [shape.start, shape.startControl, shape.endControl, shape.end].map(
+      ({ x, y }) => `${x.toFixed(1)} ${y.toFixed(1)}`,
+    );
+    return element("path", { d: `M${start}C${rest.join(" ")}`, ...paint });
+  }
   if (shape.type === "text") {
     const font = {
       "font-size": shape.size,

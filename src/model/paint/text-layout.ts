@@ -7,8 +7,8 @@ export interface Font {
 /** A character's advance, in ems. The browser measures it; the daemon estimates it. */
 export type GlyphWidth = (character: string, font: Font) => number;
 
-export const SANS_FONTS = "Inter, system-ui, sans-serif";
-export const MONO_FONTS = "ui-monospace, Menlo, Consolas, monospace";
+export const SANS_FONTS = "-apple-system, BlinkMacSystemFont, Inter, 'Segoe UI', system-ui, sans-serif";
+export const MONO_FONTS = "ui-monospace, 'SF Mono', Menlo, Consolas, 'DejaVu Sans Mono', monospace";
 
 /** CJK and emoji: a full em wide, and a line may break after any of them. */
 const isWide = (character: string): boolean => character.charCodeAt(0) >= 0x2e80;
