@@ -1,6 +1,11 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the client fills these in when a hook fires.
 
+import { isDeepStrictEqual } from "node:util";
+
 export const SERVER_NAME = "onlythis";
+
+/** A plugin's id is `<plugin>@<marketplace>`. */
+export const isOurPlugin = (id: string): boolean => id.startsWith(`${SERVER_NAME}@`);
 
 export interface Hook {
   type: string;
@@ -23,4 +28,26 @@ export function claudeHooks(server: string): Hooks {
   const input = { path: "${tool_input.file_path}", tool: "${tool_name}" };
   const credit = { type: "mcp_tool", server, tool: "edit_credit", input };
   return { ...promptHooks(server), PostToolUse: [{ matcher: "Edit|Write|MultiEdit", hooks: [credit] }] };
+}
+
+/** `hooks` with ours replaced by `ours`, which may be empty. Everyone else's stay as they are. */
+export function withOurHooks(hooks: Hooks, ours: Hooks): Hooks {
+  const isOurs = (hook: Hook) => hook.type === "mcp_tool" && hook.server === SERVER_NAME;
+  const result: Hooks = {};
+  for (const event of Object.keys({ ...hooks, ...ours })) {
+    const before = hooks[event] ?? [];
+    const wanted = ours[event] ?? [];
+    const holdingOurs = before.filter((group) => group.hooks?.some(isOurs));
+    if (isDeepStrictEqual(holdingOurs, wanted)) {
+      result[event] = before;
+      continue;
+    }
+    const others = before.flatMap((group) => {
+      if (!holdingOurs.includes(group)) return [group];
+      const rest = group.hooks?.filter((hook) => !isOurs(hook)) ?? [];
+      return rest.length > 0 ? [{ ...group, hooks: rest }] : [];
+    });
+    if (others.length + wanted.length > 0) result[event] = [...others, ...wanted];
+  }
+  return result;
 }

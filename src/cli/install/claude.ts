@@ -1,0 +1,68 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { type Client, isOnPath, run, type Server } from "./client.ts";
+import { readConfig, replaceJson } from "./config-file.ts";
+import { claudeHooks, isOurPlugin, SERVER_NAME } from "./hooks.ts";
+
+/** A JSON file that lists servers under `mcpServers`. */
+function serverList(file: string): Pick<Client, "server" | "setServer"> {
+  const read = () => readConfig<{ mcpServers: Record<string, Server> }>(file, JSON.parse);
+  return {
+    server: () => read().mcpServers?.[SERVER_NAME],
+    setServer(server) {
+      const config = read();
+      return replaceJson(file, { ...config, mcpServers: { ...config.mcpServers, [SERVER_NAME]: server } });
+    },
+  };
+}
+
+export function claudeCode(): Client {
+  const chosenFolder = process.env.CLAUDE_CONFIG_DIR;
+  const folder = chosenFolder || join(homedir(), ".claude");
+  const settingsFile = join(folder, "settings.json");
+  const list = serverList(join(chosenFolder || homedir(), ".claude.json"));
+  return {
+    names: ["claude-code", "claude"],
+    title: "Claude Code",
+    knowsFolder: true,
+    isPresent: () => isOnPath("claude") || existsSync(folder),
+    hasPlugin() {
+      const { enabledPlugins = {} } = readConfig<{ enabledPlugins: Record<string, boolean> }>(settingsFile, JSON.parse);
+      return Object.entries(enabledPlugins).some(([id, enabled]) => enabled && isOurPlugin(id));
+    },
+    server: list.server,
+    setServer(server) {
+      if (!isOnPath("claude")) return list.setServer(server);
+      if (list.server()) run("claude", ["mcp", "remove", "--scope", "user", SERVER_NAME]);
+      if (server) run("claude", ["mcp", "add-json", "--scope", "user", SERVER_NAME, JSON.stringify(server)]);
+      return "with `claude mcp`";
+    },
+    settings: {
+      file: settingsFile,
+      hooks: claudeHooks(SERVER_NAME),
+      rulePrefix: { installed: `mcp__${SERVER_NAME}__`, plugin: `mcp__plugin_${SERVER_NAME}_${SERVER_NAME}__` },
+    },
+    nextStep: 'Start `claude` in a project and say: "Put a hello card on the board and open it."',
+    removePlugin: "claude plugin uninstall onlythis@onlythis",
+  };
+}
+
+function applicationData(): string {
+  if (process.platform === "darwin") return join(homedir(), "Library/Application Support");
+  if (process.platform === "win32") return process.env.APPDATA || join(homedir(), "AppData/Roaming");
+  return process.env.XDG_CONFIG_HOME || join(homedir(), ".config");
+}
+
+export function claudeDesktop(): Client {
+  const file = join(applicationData(), "Claude/claude_desktop_config.json");
+  return {
+    names: ["claude-desktop"],
+    title: "Claude Desktop",
+    knowsFolder: false,
+    isPresent: () => existsSync(dirname(file)),
+    hasPlugin: () => false,
+    ...serverList(file),
+    nextStep: "Quit Claude Desktop and start it again.",
+  };
+}

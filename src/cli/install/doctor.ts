@@ -1,0 +1,83 @@
+import { existsSync } from "node:fs";
+import { DaemonClient, findProject } from "../../daemon/client/index.ts";
+import { toFailure, unlessRefused } from "../../model/errors.ts";
+import { type Client, run, type Server } from "./client.ts";
+import { chooseClients } from "./known-clients.ts";
+import { plan, settingsStep } from "./plan.ts";
+
+/** A finding with a `fix` is a problem. */
+interface Finding {
+  found: string;
+  fix?: string;
+}
+
+/** What is wrong with a registered server, if anything. */
+function faultOf({ command, args = [] }: Server): string | undefined {
+  const project = args[args.indexOf("--project") + 1];
+  if (args.includes("--project") && !existsSync(project ?? "")) return `its project ${project} is gone`;
+  const executable = args.slice(0, Math.max(args.indexOf("mcp"), 0));
+  const starts = unlessRefused(() => run(command, [...executable, "--version"])) !== undefined;
+  return starts ? undefined : `\`${[command, ...executable].join(" ")}\` does not start`;
+}
+
+function checkClient(client: Client): Finding {
+  const fix = `Run \`onlythis install ${client.names[0]}\`.`;
+  if (client.hasPlugin()) {
+    const isTwice = plan(client, { server: undefined }).length > 0;
+    return isTwice ? { found: "registered twice, as a plugin and by itself", fix } : { found: "installed as a plugin" };
+  }
+  const server = client.server();
+  if (!server) return { found: "not registered", fix };
+  const fault = faultOf(server);
+  if (fault) return { found: `registered, but ${fault}`, fix };
+  if (settingsStep(client, { server })) return { found: "registered, but its hooks are missing or out of date", fix };
+  return { found: client.settings ? "registered, with hooks" : "registered" };
+}
+
+async function checkNode(): Promise<Finding> {
+  const { DatabaseSync } = await import("node:sqlite");
+  const database = new DatabaseSync(":memory:");
+  const canSearch = database.prepare("SELECT sqlite_compileoption_used('ENABLE_FTS5') AS used").get()?.used;
+  database.close();
+  const found = `${process.version} at ${process.execPath}`;
+  return canSearch
+    ? { found }
+    : { found: `${found}, whose SQLite lacks FTS5`, fix: "Install an official build of Node." };
+}
+
+async function checkDaemon(named: string | undefined): Promise<Finding> {
+  const project = named ? findProject({ named }) : unlessRefused(() => findProject({}));
+  if (!project) return { found: "not checked, since this folder is no project" };
+  const record = await new DaemonClient(project).running();
+  return {
+    found: record
+      ? `running for ${project.root} on port ${record.port}`
+      : `none for ${project.root}; it starts when needed`,
+  };
+}
+
+export async function doctor(options: { project?: string; json?: boolean }): Promise<void> {
+  const { clients } = chooseClients([]);
+  const checks: [string, () => Finding | Promise<Finding>][] = [
+    ["Node", checkNode],
+    ...clients.map((client): [string, () => Finding] => [client.title, () => checkClient(client)]),
+    ["Daemon", () => checkDaemon(options.project)],
+  ];
+
+  const results = [];
+  for (const [name, check] of checks) {
+    try {
+      const finding = await check();
+      results.push({ name, ok: !finding.fix, ...finding });
+    } catch (error) {
+      results.push({ name, ok: false, found: "cannot be checked", fix: toFailure(error).message });
+    }
+  }
+
+  const ok = results.every((result) => result.ok);
+  if (!ok) process.exitCode = 1;
+  if (options.json) return console.log(JSON.stringify({ ok, checks: results }, null, 2));
+  for (const { name, found, fix } of results)
+    console.log(`${fix ? "✗" : "✓"} ${name}: ${found}${fix ? `\n  ${fix}` : ""}`);
+  if (clients.length === 0) console.log("Found no agent client. `onlythis install` prints the configuration for any.");
+}

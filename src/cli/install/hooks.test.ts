@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { claudeHooks, type Hooks, promptHooks, withOurHooks } from "./hooks.ts";
+
+const theirs = { type: "command", command: "lint" };
+const others: Hooks = { UserPromptSubmit: [{ hooks: [theirs] }], Stop: [] };
+const ours = claudeHooks("onlythis");
+
+test("adding twice adds once, and removing gives back what was there", () => {
+  const added = withOurHooks(others, ours);
+  expect(added.UserPromptSubmit).toHaveLength(2);
+  expect(withOurHooks(added, ours)).toEqual(added);
+  expect(withOurHooks(added, {})).toEqual(others);
+});
+
+test("a hook that the person added after ours keeps its place", () => {
+  const hooks = { UserPromptSubmit: [...(ours.UserPromptSubmit ?? []), { hooks: [theirs] }] };
+  expect(withOurHooks(hooks, promptHooks("onlythis"))).toEqual(hooks);
+});
+
+test("an outdated hook of ours leaves a shared group, and the group's others stay", () => {
+  const hooks = { Stop: [{ matcher: "x", hooks: [{ type: "mcp_tool", server: "onlythis", tool: "old" }, theirs] }] };
+  expect(withOurHooks(hooks, ours)).toEqual({ Stop: [{ matcher: "x", hooks: [theirs] }], ...ours });
+});

@@ -1,0 +1,80 @@
+import { isDeepStrictEqual } from "node:util";
+import { catalog } from "../../tools/definitions/index.ts";
+import type { Client, Server } from "./client.ts";
+import { readConfig, replaceJson } from "./config-file.ts";
+import { type Hooks, withOurHooks } from "./hooks.ts";
+
+export interface Step {
+  /** An imperative phrase. */
+  what: string;
+  /** Does it, and says how. */
+  run(): string;
+}
+
+/** What a client's configuration should hold. */
+export interface Wanted {
+  /** With a server go its hooks. */
+  server: Server | undefined;
+  /** Whether to add or remove the allow rules. Left out, they stay as they are. */
+  allowReads?: boolean;
+}
+
+interface Settings {
+  hooks: Hooks;
+  permissions: { allow?: string[] };
+}
+
+function readRules(client: Client): string[] {
+  const prefix = client.settings?.rulePrefix?.[client.hasPlugin() ? "plugin" : "installed"];
+  const readOnly = catalog.filter((tool) => tool.effect === "read" && !tool.hidden);
+  return prefix ? readOnly.map((tool) => prefix + tool.name) : [];
+}
+
+export function serverStep(client: Client, { server }: Wanted): Step | undefined {
+  const current = client.server();
+  // What the person added to our entry stays.
+  const next = server && { ...current, ...server, env: { ...current?.env, ...server.env } };
+  if (isDeepStrictEqual(next, current && { env: {}, ...structuredClone(current) })) return undefined;
+  return {
+    what: `${next ? (current ? "update" : "add") : "remove"} the MCP server`,
+    run: () => client.setServer(next),
+  };
+}
+
+export function settingsStep(client: Client, { server, allowReads }: Wanted): Step | undefined {
+  if (!client.settings) return undefined;
+  const { file, hooks: ours } = client.settings;
+  const read = () => readConfig<Settings>(file, JSON.parse);
+  const { hooks: hooksBefore = {}, permissions } = read();
+  const changes: Partial<Settings> = {};
+  const parts: string[] = [];
+
+  const hooks = withOurHooks(hooksBefore, server ? ours : {});
+  if (!isDeepStrictEqual(hooks, hooksBefore)) {
+    changes.hooks = Object.keys(hooks).length > 0 ? hooks : undefined;
+    parts.push(`${server ? "add" : "remove"} the hooks`);
+  }
+
+  const allowed = permissions?.allow ?? [];
+  const rules = allowReads === undefined ? [] : readRules(client);
+  const differing = rules.filter((rule) => allowed.includes(rule) !== allowReads);
+  if (differing.length > 0) {
+    const allow = allowReads ? [...allowed, ...differing] : allowed.filter((rule) => !differing.includes(rule));
+    changes.permissions = { ...permissions, allow };
+    parts.push(`${allowReads ? "add" : "remove"} allow rules for ${differing.length} read-only tools`);
+  }
+
+  if (parts.length === 0) return undefined;
+  // Read again, since the client's own command may have changed the file in an earlier step.
+  return { what: parts.join(" and "), run: () => replaceJson(file, { ...read(), ...changes }) };
+}
+
+/** The steps that are still needed. Every file is read first, so one that cannot be read stops them all. */
+export function plan(client: Client, wanted: Wanted): Step[] {
+  return [serverStep(client, wanted), settingsStep(client, wanted)].filter((step) => step !== undefined);
+}
+
+export function lacksReadRules(client: Client): boolean {
+  const { permissions } = client.settings ? readConfig<Settings>(client.settings.file, JSON.parse) : {};
+  return readRules(client).some((rule) => !permissions?.allow?.includes(rule));
+}
