@@ -14,7 +14,7 @@ interface CodexConfig {
 
 /** One of our tables, up to the comments and blank lines that lead into the next. */
 const OUR_TABLE =
-  /^\[mcp_servers\."?onlythis"?(?:\.[^\]\n]+)?\][\s\S]*?(?=^(?:[ \t]*(?:#.*)?\r?\n)*[ \t]*\[|(?![\s\S]))/gm;
+  /^(?:\r?\n)*\[mcp_servers\."?onlythis"?(?:\.[^\]\n]+)?\][\s\S]*?(?=^(?:[ \t]*(?:#.*)?\r?\n)*[ \t]*\[|(?![\s\S]))/gm;
 
 const parseConfig = (toml: string): CodexConfig => parse(toml, { integersAsBigInt: "asNeeded" });
 
