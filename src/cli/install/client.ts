@@ -1,4 +1,4 @@
-import spawn from "cross-spawn";
+import { spawnSync } from "cross-spawn";
 import which from "which";
 import { Refusal } from "../../model/errors.ts";
 import type { Hooks } from "./hooks.ts";
@@ -34,7 +34,7 @@ export function isOnPath(command: string): boolean {
 
 /** Runs a command and gives its output. `cross-spawn` quotes for the batch files that npm installs on Windows. */
 export function run(command: string, args: string[]): string {
-  const { status, stdout, stderr, error } = spawn.sync(command, args, { encoding: "utf8", timeout: 60_000 });
+  const { status, stdout, stderr, error } = spawnSync(command, args, { encoding: "utf8", timeout: 60_000 });
   if (status === 0) return stdout.trim();
   const reason = error?.message ?? (stderr.trim() || stdout.trim() || `exit code ${status}`);
   throw new Refusal("INTERNAL", `\`${[command, ...args.slice(0, 2)].join(" ")}\` failed: ${reason}`);

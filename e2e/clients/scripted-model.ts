@@ -1,0 +1,85 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+
+export interface Call {
+  tool: string;
+  args: object;
+  /** One of the client's own tools, not one of ours. */
+  builtIn?: boolean;
+}
+
+/** What the model does on each turn, given the request. When the script ends, it says "done". */
+export type Script = (Call | ((request: string) => Call))[];
+
+type StreamEvent = { type: string } & Record<string, unknown>;
+
+/** Anthropic's Messages API. A tool is called by the name under which Claude Code offered it. */
+function messagesEvents(request: string, id: string, call: Call | undefined): StreamEvent[] {
+  const offered: { name: string }[] = JSON.parse(request).tools ?? [];
+  const name = call?.builtIn ? call.tool : offered.find((tool) => tool.name.endsWith(`onlythis__${call?.tool}`))?.name;
+  const block = name ? { type: "tool_use", id, name, input: {} } : { type: "text", text: "" };
+  const delta = name
+    ? { type: "input_json_delta", partial_json: JSON.stringify(call?.args) }
+    : { type: "text_delta", text: call ? `${call.tool} was not offered` : "done" };
+  const usage = { input_tokens: 1, output_tokens: 1 };
+  return [
+    {
+      type: "message_start",
+      message: { id, type: "message", role: "assistant", model: "scripted", content: [], usage },
+    },
+    { type: "content_block_start", index: 0, content_block: block },
+    { type: "content_block_delta", index: 0, delta },
+    { type: "content_block_stop", index: 0 },
+    { type: "message_delta", delta: { stop_reason: name ? "tool_use" : "end_turn" }, usage },
+    { type: "message_stop" },
+  ];
+}
+
+/** OpenAI's Responses API. Codex offers MCP tools only once the model has searched for them. */
+function responsesEvents(id: string, call: Call | undefined): StreamEvent[] {
+  const item = !call
+    ? { type: "message", role: "assistant", content: [{ type: "output_text", text: "done" }] }
+    : call.builtIn
+      ? { type: `${call.tool}_call`, call_id: id, execution: "client", arguments: call.args }
+      : {
+          type: "function_call",
+          call_id: id,
+          namespace: "mcp__onlythis",
+          name: call.tool,
+          arguments: JSON.stringify(call.args),
+        };
+  return [
+    { type: "response.created", response: { id } },
+    { type: "response.output_item.done", item },
+    { type: "response.completed", response: { id } },
+  ];
+}
+
+/** A model on loopback that follows a script and keeps every request. As a proxy, it lets nothing through. */
+export async function startScriptedModel(script: Script) {
+  const requests: string[] = [];
+  let turn = 0;
+  const server = createServer(async (request, response) => {
+    const body = await text(request);
+    const path = request.url?.split("?")[0];
+    if (path === "/v1/messages/count_tokens") return response.end('{"input_tokens":1}');
+    if (path !== "/v1/messages" && path !== "/v1/responses") return response.writeHead(404).end();
+
+    requests.push(body);
+    // A request with no tools is a side errand, such as naming the session.
+    const step = JSON.parse(body).tools?.length ? script[turn++] : undefined;
+    const call = typeof step === "function" ? step(body) : step;
+    const id = `call_${requests.length}`;
+    const events = path === "/v1/messages" ? messagesEvents(body, id, call) : responsesEvents(id, call);
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    requests,
+    close: () => server.close().closeAllConnections(),
+  };
+}
