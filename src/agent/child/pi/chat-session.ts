@@ -1,0 +1,186 @@
+import type { AgentSession, AgentSessionEvent, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import { toFailure } from "../../../model/errors.ts";
+import type { Diagnostics } from "../../../model/wire/drawer.ts";
+import type { Channel } from "../../channel.ts";
+import type { AgentCalls, CallsFromAgent, Content, RunEvent, SessionSetup, ToolSpec } from "../../protocol.ts";
+import { createLockedSession, type SessionFolders } from "./locked-session.ts";
+import { type Models, secretsOf, type UsableModel } from "./models.ts";
+import { explainProviderError, withoutSecrets } from "./provider-errors.ts";
+
+export interface Surroundings extends SessionFolders {
+  parent: Channel<CallsFromAgent, AgentCalls>;
+  models: Promise<Models>;
+}
+
+interface Run {
+  id: string;
+  signal: AbortSignal;
+  /** The arguments of calls that Pi has begun but not yet handed to us, by call id. */
+  unexecuted: Map<string, unknown>;
+  failure?: string;
+}
+
+/** One chat's Pi session, and the translation of its events for the daemon. */
+export class ChatSession {
+  readonly #surroundings: Surroundings;
+  #open?: { session: AgentSession; key: string };
+  #run?: Run;
+  #previous: Promise<unknown> = Promise.resolve();
+  #secrets: string[] = [];
+  #lastRequest?: { url: string; payload: unknown };
+
+  constructor(surroundings: Surroundings) {
+    this.#surroundings = surroundings;
+  }
+
+  get lastRequest(): Diagnostics["request"] {
+    if (!this.#lastRequest) return undefined;
+    const { url, payload } = this.#lastRequest;
+    return { url: this.#redact(url), body: this.#redact(JSON.stringify(payload, null, 2)) };
+  }
+
+  /** The daemon counts a stopped run as over at once, so the next may arrive while Pi is still winding it down. */
+  run(id: string, signal: AbortSignal, setup: SessionSetup, message?: Content): Promise<{ failure?: string }> {
+    const outcome = this.#previous.then(async () => {
+      const run: Run = { id, signal, unexecuted: new Map() };
+      this.#run = run;
+      try {
+        await this.#drive(run, setup, message);
+        return { failure: run.failure && explainProviderError(run.failure) };
+      } catch (error) {
+        return { failure: this.#redact(toFailure(error).message) };
+      } finally {
+        this.#run = undefined;
+      }
+    });
+    this.#previous = outcome;
+    return outcome;
+  }
+
+  async close(): Promise<void> {
+    await this.#previous;
+    this.#open?.session.dispose();
+  }
+
+  async #drive(run: Run, setup: SessionSetup, message?: Content): Promise<void> {
+    const usable = await (await this.#surroundings.models).find(setup.model);
+    const session = await this.#sessionFor(setup, usable);
+    if (run.signal.aborted) return;
+    const abort = () => {
+      session.clearQueue();
+      session.abortCompaction();
+      void session.abort();
+    };
+    run.signal.addEventListener("abort", abort);
+    try {
+      if (!message) return void (await session.compact());
+      const { text, images } = split(message);
+      await session.prompt(text, { images, expandPromptTemplates: false });
+    } finally {
+      run.signal.removeEventListener("abort", abort);
+      session.clearQueue();
+    }
+  }
+
+  async #sessionFor(setup: SessionSetup, usable: UsableModel): Promise<AgentSession> {
+    const key = JSON.stringify([setup, usable.model]);
+    if (this.#open?.key === key && this.#open.session.modelRuntime === usable.runtime) return this.#open.session;
+    this.#open?.session.dispose();
+    this.#open = undefined;
+    const tools = setup.tools.map((tool) => this.#forwarded(setup.chat, tool));
+    const session = await createLockedSession({ ...this.#surroundings, ...setup, ...usable, tools });
+    session.subscribe((event) => this.#run && this.#translate(this.#run, event));
+
+    session.agent.onPayload = async (payload) => {
+      // Pi cannot abort a prompt that it is still preparing, so a very early Stop is applied here.
+      if (this.#run?.signal.aborted) void session.abort();
+      this.#secrets = await secretsOf(usable);
+      this.#lastRequest = { url: usable.model.baseUrl, payload };
+      return undefined;
+    };
+
+    const finishTurn = session.agent.finishTurn;
+    session.agent.finishTurn = async (turn, signal) => {
+      const decision = await finishTurn?.(turn, signal);
+      if (!this.#run || turn.message.errorMessage !== undefined) return decision ?? undefined;
+      const wantsMore = turn.toolResults.length > 0;
+      const { end, messages } = await this.#surroundings.parent.call("nextTurn", { run: this.#run.id, wantsMore });
+      for (const { text, images } of messages.map(split)) await session.steer(text, images);
+      return end ? { action: "end" } : (decision ?? undefined);
+    };
+
+    this.#open = { session, key };
+    return session;
+  }
+
+  /** The daemon runs every tool, and answers at once when the run is stopped. */
+  #forwarded(chat: string, { name, description, parameters }: ToolSpec): ToolDefinition {
+    return {
+      name,
+      label: name,
+      description,
+      parameters,
+      // A read that follows a write in the same reply must see it.
+      executionMode: "sequential",
+      execute: async (callId, args) => {
+        this.#run?.unexecuted.delete(callId);
+        const outcome = await this.#surroundings.parent.call("tool", { chat, run: this.#run?.id ?? "", name, args });
+        return { ...outcome, details: undefined };
+      },
+    };
+  }
+
+  #translate(run: Run, event: AgentSessionEvent): void {
+    const report = (runEvent: RunEvent) => this.#surroundings.parent.tell("event", { run: run.id, event: runEvent });
+    switch (event.type) {
+      case "turn_start":
+        report({ type: "status", status: "working" });
+        break;
+      case "auto_retry_start":
+        report({ type: "status", status: "retrying" });
+        break;
+      case "compaction_start":
+        report({ type: "status", status: "compacting" });
+        break;
+      case "compaction_end":
+        if (event.result) report({ type: "compacted", dollars: event.result.usage?.cost.total ?? 0 });
+        break;
+      case "message_update": {
+        // The event also holds the whole message so far, which would make a long answer quadratic on the wire.
+        const update = event.assistantMessageEvent;
+        if (update.type === "text_delta") report({ type: "text", kind: "answer", text: update.delta });
+        if (update.type === "thinking_delta") report({ type: "text", kind: "thinking", text: update.delta });
+        break;
+      }
+      case "message_end": {
+        const { message } = event;
+        if (message.role !== "assistant") break;
+        // Changed in place, because Pi writes this very object to the transcript next (A6).
+        if (message.errorMessage) message.errorMessage = this.#redact(message.errorMessage);
+        run.failure = message.stopReason === "error" ? (message.errorMessage ?? "The request failed") : undefined;
+        const ending = run.failure ? "failed" : message.stopReason === "length" ? "truncated" : "whole";
+        report({ type: "replied", dollars: message.usage.cost.total, ending });
+        break;
+      }
+      case "tool_execution_start":
+        run.unexecuted.set(event.toolCallId, event.args);
+        break;
+      case "tool_execution_end": {
+        if (!run.unexecuted.has(event.toolCallId)) break;
+        const args = run.unexecuted.get(event.toolCallId);
+        run.unexecuted.delete(event.toolCallId);
+        report({ type: "rejected", name: event.toolName, args, reason: split(event.result.content).text });
+        break;
+      }
+    }
+  }
+
+  #redact(text: string): string {
+    return withoutSecrets(text, this.#secrets);
+  }
+}
+
+const split = (content: Content) => ({
+  text: content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n\n"),
+  images: content.filter((block) => block.type === "image"),
+});

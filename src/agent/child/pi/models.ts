@@ -1,0 +1,218 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Api, Model, Provider } from "@earendil-works/pi-ai";
+import { getAgentDir, ModelRuntime } from "@earendil-works/pi-coding-agent";
+import { Refusal, toFailure } from "../../../model/errors.ts";
+import type { EndpointDraft, ModelId, ModelsState, ProviderState, SignInMethod } from "../../../model/wire/drawer.ts";
+import { completeEndpoint, endpointId, readEndpoints, registerEndpoint, writeEndpoints } from "./endpoints.ts";
+import { explainProviderError, withoutSecrets } from "./provider-errors.ts";
+import type { SignIn } from "./sign-in.ts";
+
+/** Google approves this sign-in for Pi's own command line alone. */
+const NOT_OURS_TO_OFFER = "google-ai-ultra";
+const TEST_MS = 60_000;
+
+export interface UsableModel {
+  runtime: ModelRuntime;
+  model: Model<Api>;
+}
+
+const idOf = ({ provider, id }: Model<Api>): ModelId => `${provider}/${id}`;
+
+const openRuntime = (folder: string) =>
+  ModelRuntime.create({ authPath: join(folder, "auth.json"), modelsPath: join(folder, "models.json") });
+
+/** The person's providers: those connected here, then those that they have set up in Pi's command line. */
+export class Models {
+  readonly #folder: string;
+  readonly #endpointsFile: string;
+  readonly #own: ModelRuntime;
+  #pi?: ModelRuntime;
+  /** Each registered endpoint as JSON, by id. */
+  readonly #endpoints = new Map<string, string>();
+  #problems: string[] = [];
+
+  static async open(folder: string): Promise<Models> {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return new Models(folder, await openRuntime(folder));
+  }
+
+  private constructor(folder: string, own: ModelRuntime) {
+    this.#folder = folder;
+    this.#endpointsFile = join(folder, "endpoints.json");
+    this.#own = own;
+  }
+
+  async state(): Promise<ModelsState> {
+    const usable = await this.#reload();
+    const stored = new Map((await this.#own.listCredentials()).map(({ providerId, type }) => [providerId, type]));
+    const providers = new Map(
+      [...(this.#pi?.getProviders() ?? []), ...this.#own.getProviders()].map((provider) => [provider.id, provider]),
+    );
+    providers.delete(NOT_OURS_TO_OFFER);
+    const connectionOf = (id: string): ProviderState["connection"] => {
+      if (this.#endpoints.has(id)) return "endpoint";
+      if (stored.has(id)) return stored.get(id) === "oauth" ? "account" : "key";
+      const runtime = usable.find(({ model }) => model.provider === id)?.runtime;
+      if (!runtime) return null;
+      return runtime === this.#own ? "system" : "pi";
+    };
+    return {
+      providers: [...providers.values()].map(({ id, name }) => {
+        const preferred = preferredOf(usable, id);
+        const methods = this.#endpoints.has(id) ? [] : methodsOf(this.#own.getProvider(id));
+        return { id, name, methods, connection: connectionOf(id), defaultModel: preferred && idOf(preferred.model) };
+      }),
+      models: usable.map(({ model }) => ({
+        id: idOf(model),
+        name: model.name,
+        provider: model.provider,
+        priced: model.cost.input > 0 || model.cost.output > 0,
+      })),
+      problems: this.#problems,
+    };
+  }
+
+  /** A model that is named is never swapped for another: that would send the page to a provider nobody chose. */
+  async find(wanted: string | null): Promise<UsableModel> {
+    const match = (usable: UsableModel[]) =>
+      wanted === null
+        ? preferredOf(usable, usable[0]?.model.provider)
+        : (usable.find(({ model }) => idOf(model) === wanted) ?? usable.find(({ model }) => model.id === wanted));
+    const found = (wanted !== null && match(this.#usable())) || match(await this.#reload());
+    if (found) return found;
+    if (wanted === null) throw new Refusal("NOT_FOUND", "No model is connected.", "Connect one under Models.");
+    throw new Refusal(
+      "NOT_FOUND",
+      `The model ${wanted} is not connected.`,
+      "Connect it under Models, or pick another.",
+    );
+  }
+
+  async test(target: { model: ModelId } | { endpoint: EndpointDraft }): Promise<string> {
+    if ("model" in target) return testModel(await this.find(target.model));
+    const endpoint = await completeEndpoint(target.endpoint);
+    const id = `test-${randomUUID()}`;
+    const runtime = await openRuntime(this.#folder);
+    try {
+      registerEndpoint(runtime, id, endpoint);
+      const [model] = runtime.getModels(id);
+      if (!model) throw new Refusal("NOT_FOUND", "The server has no models.");
+      return await testModel({ runtime, model });
+    } finally {
+      await runtime.dispose();
+    }
+  }
+
+  async addEndpoint(draft: EndpointDraft): Promise<void> {
+    const endpoint = await completeEndpoint(draft);
+    writeEndpoints(this.#endpointsFile, [...this.#endpointsBut(endpointId(endpoint)), endpoint]);
+    await this.#reload();
+  }
+
+  async signIn(provider: string, method: SignInMethod, flow: SignIn): Promise<void> {
+    if (provider === NOT_OURS_TO_OFFER) throw new Refusal("INVALID", "That sign-in is for Pi's own command line only.");
+    await this.#own.login(provider, method, flow, { agentName: "onlythis", getDeviceId: () => this.#deviceId() });
+    // A gateway ships no list of models, and has to be asked.
+    if (this.#own.getModels(provider).length === 0) {
+      await this.#own.refresh({ allowNetwork: true, providers: [provider], signal: flow.signal });
+    }
+  }
+
+  async remove(provider: string): Promise<void> {
+    if (this.#endpoints.has(provider)) writeEndpoints(this.#endpointsFile, this.#endpointsBut(provider));
+    else await this.#own.logout(provider);
+    await this.#reload();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#own.dispose(), this.#pi?.dispose()]);
+  }
+
+  /** Other projects' daemons, and Pi itself, write the same files. */
+  async #reload(): Promise<UsableModel[]> {
+    const problems: string[] = [];
+    try {
+      this.#registerEndpoints(readEndpoints(this.#endpointsFile));
+    } catch (error) {
+      problems.push(toFailure(error).message);
+    }
+    // Opening a runtime creates its files, so Pi's folder is left alone unless Pi has made it.
+    if (existsSync(join(getAgentDir(), "auth.json"))) this.#pi ??= await openRuntime(getAgentDir());
+    for (const runtime of this.#runtimes()) {
+      await runtime.refresh({ allowNetwork: false });
+      const folder = runtime === this.#own ? this.#folder : getAgentDir();
+      // Pi's message may quote the file, and so a key.
+      if (runtime.getError()) problems.push(`auth.json or models.json in ${folder} is not valid. Mend or delete it.`);
+    }
+    this.#problems = problems;
+    return this.#usable();
+  }
+
+  #registerEndpoints(endpoints: EndpointDraft[]): void {
+    const wanted = new Map(endpoints.map((endpoint) => [endpointId(endpoint), endpoint]));
+    for (const [id, registered] of this.#endpoints) {
+      if (JSON.stringify(wanted.get(id)) === registered) continue;
+      this.#own.unregisterProvider(id);
+      this.#endpoints.delete(id);
+    }
+    for (const [id, endpoint] of wanted) {
+      if (!this.#endpoints.has(id)) registerEndpoint(this.#own, id, endpoint);
+      this.#endpoints.set(id, JSON.stringify(endpoint));
+    }
+  }
+
+  #runtimes(): ModelRuntime[] {
+    return this.#pi ? [this.#own, this.#pi] : [this.#own];
+  }
+
+  #usable(): UsableModel[] {
+    const ours = new Set(this.#own.getAvailableSnapshot().map(({ provider }) => provider));
+    return this.#runtimes()
+      .flatMap((runtime) => runtime.getAvailableSnapshot().map((model) => ({ runtime, model })))
+      .filter(({ runtime, model }) => runtime === this.#own || !ours.has(model.provider))
+      .filter(({ model }) => model.provider !== NOT_OURS_TO_OFFER);
+  }
+
+  #endpointsBut(id: string): EndpointDraft[] {
+    return readEndpoints(this.#endpointsFile).filter((endpoint) => endpointId(endpoint) !== id);
+  }
+
+  #deviceId(): string {
+    const file = join(this.#folder, "device-id");
+    if (!existsSync(file)) writeFileSync(file, randomUUID(), { mode: 0o600 });
+    return readFileSync(file, "utf8");
+  }
+}
+
+function preferredOf(usable: UsableModel[], provider: string | undefined): UsableModel | undefined {
+  const offered = usable.filter(({ model }) => model.provider === provider);
+  const named = offered[0]?.runtime.getProvider(provider ?? "")?.getDefaultModelId?.();
+  const rank = ({ model }: UsableModel) => model.rank ?? Number.MAX_SAFE_INTEGER;
+  return offered.find(({ model }) => model.id === named) ?? offered.toSorted((a, b) => rank(a) - rank(b))[0];
+}
+
+function methodsOf(provider: Provider | undefined): ProviderState["methods"] {
+  const { apiKey, oauth } = provider?.auth ?? {};
+  const methods: ProviderState["methods"] = [];
+  if (apiKey?.login) methods.push({ method: "api_key", label: "API key" });
+  if (oauth) methods.push({ method: "oauth", label: "Sign in" });
+  return methods;
+}
+
+/** Everything that authenticates a request to this model. */
+export async function secretsOf({ runtime, model }: UsableModel): Promise<string[]> {
+  const resolved = await runtime.getAuth(model).catch(() => undefined);
+  const values = [resolved?.auth.apiKey, ...Object.values(resolved?.auth.headers ?? {})];
+  return values.flatMap((value) => (value ? [value.replace(/^Bearer /, "")] : []));
+}
+
+async function testModel(usable: UsableModel): Promise<string> {
+  const { runtime, model } = usable;
+  const messages = [{ role: "user" as const, content: "Reply with the word OK.", timestamp: Date.now() }];
+  const options = { maxTokens: 16, maxRetries: 0, signal: AbortSignal.timeout(TEST_MS) };
+  const { errorMessage } = await runtime.completeSimple(model, { messages }, options);
+  if (errorMessage === undefined) return `${model.name} answered.`;
+  throw new Refusal("INVALID", explainProviderError(withoutSecrets(errorMessage, await secretsOf(usable))));
+}

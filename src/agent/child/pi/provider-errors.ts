@@ -1,0 +1,39 @@
+const NEXT_STEPS: [RegExp, string][] = [
+  [
+    /\b402\b|quota|billing|credit|insufficient|usage limit/i,
+    "Check your plan or credit with the provider, or pick another model.",
+  ],
+  [
+    /\b40[13]\b|unauthori[sz]ed|api.?key|authenticat|invalid_grant|sign.?in|\/login/i,
+    "The provider did not accept the key or sign-in. Connect it again under Models.",
+  ],
+  [/\b429\b|rate.?limit|too many requests/i, "The provider is limiting requests. Wait a minute, then send again."],
+  [
+    /context.{0,20}(length|window|size|overflow)|too (long|large)|maximum.{0,20}tokens/i,
+    "This is more than the model can hold. Run /compact, attach less, or start a new chat.",
+  ],
+  [/support.{0,20}(tool|function)|tool.{0,30}not supported/i, "This model cannot call tools. Pick one that can."],
+  [
+    /\b404\b|not.found|does not exist/i,
+    "Check the model's name, and that the URL ends where the API starts, often in /v1.",
+  ],
+  [
+    /connection error|fetch failed|ECONN|ENOTFOUND|EAI_AGAIN|timed? ?out|terminated|aborted/i,
+    "The provider could not be reached. Check that it is running, its URL, and your network or proxy.",
+  ],
+  [
+    /\b5\d\d\b|overloaded|unavailable/i,
+    "The provider has a fault of its own. Try again shortly, or pick another model.",
+  ],
+];
+
+/** The provider's own words, then what to do. */
+export function explainProviderError(said: string): string {
+  const nextStep = NEXT_STEPS.find(([sign]) => sign.test(said))?.[1];
+  const words = said.trim().slice(0, 600);
+  return `${words}${/[.!?]$/.test(words) ? "" : "."} ${nextStep ?? "Send again, or test the connection under Models."}`;
+}
+
+/** Providers quote a bad key back in their errors (A6). Placeholders such as `none` are too short to be secrets. */
+export const withoutSecrets = (text: string, secrets: Iterable<string>): string =>
+  [...secrets].filter((secret) => secret.length >= 8).reduce((rest, secret) => rest.replaceAll(secret, "[key]"), text);

@@ -1,0 +1,103 @@
+import type { ImageBlock, TextBlock } from "../model/tool.ts";
+import type {
+  Answer,
+  Diagnostics,
+  EndpointDraft,
+  ModelId,
+  ModelsState,
+  NoticeLevel,
+  Question,
+  SignInMethod,
+  SignInState,
+} from "../model/wire/drawer.ts";
+
+export type Content = (TextBlock | ImageBlock)[];
+
+export interface ToolOutcome {
+  content: Content;
+  isError?: boolean;
+}
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  /** JSON Schema. */
+  parameters: object;
+}
+
+/** All that a session is made from. When any of it changes, the session is made again from its file. */
+export interface SessionSetup {
+  chat: string;
+  file: string;
+  model: string | null;
+  instructions: string;
+  tools: ToolSpec[];
+}
+
+export interface ToolCall {
+  chat: string;
+  run: string;
+  name: string;
+  args: unknown;
+}
+
+export type RunEvent =
+  | { type: "text"; kind: "answer" | "thinking"; text: string }
+  | { type: "status"; status: "working" | "retrying" | "compacting" }
+  | { type: "replied"; dollars: number; ending: "whole" | "truncated" | "failed" }
+  | { type: "compacted"; dollars: number }
+  /** Pi turned the call down itself: it knows no such tool, or the arguments do not fit. */
+  | { type: "rejected"; name: string; args: unknown; reason: string };
+
+export interface AgentCalls {
+  /** Answers when the run is over. With no message it compacts the conversation. */
+  run(params: { run: string; setup: SessionSetup; message?: Content }): { failure?: string };
+  stop(params: { run: string }): void;
+  unload(params: { chat: string }): void;
+  lastRequest(params: { chat: string }): Diagnostics["request"];
+  models(params: object): ModelsState;
+  test(params: { model: ModelId } | { endpoint: EndpointDraft }): string;
+  addEndpoint(params: EndpointDraft): void;
+  signIn(params: { provider: string; method: SignInMethod }): { signedIn: boolean };
+  reply(params: { value?: string }): void;
+  remove(params: { provider: string }): void;
+}
+
+export interface CallsFromAgent {
+  event(params: { run: string; event: RunEvent }): void;
+  tool(params: ToolCall): ToolOutcome;
+  /** Asked after each turn: whether the run must end, and what the person has sent meanwhile. */
+  nextTurn(params: { run: string; wantsMore: boolean }): { end: boolean; messages: Content[] };
+  signingIn(params: SignInState): void;
+}
+
+/** What one extension or agent file registered. */
+export interface Contribution {
+  commands: { name: string; description: string }[];
+  tools: ToolSpec[];
+  agent?: { name: string; instructions: string; model?: string };
+}
+
+interface Invocation {
+  id: string;
+  file: string;
+  name: string;
+  hasUi: boolean;
+}
+
+export interface ExtensionCalls {
+  /** Names the only files that may run, by real path, with the hash of each. */
+  allow(params: { hashes: Record<string, string> }): void;
+  load(params: { file: string; isAgent: boolean }): Contribution;
+  command(params: Invocation & { args: string }): void;
+  tool(params: Invocation & { args: unknown }): ToolOutcome;
+  /** Its answer also shows that the process is still listening. */
+  abort(params: { id: string }): void;
+}
+
+export interface CallsFromExtensions {
+  ask(params: { id: string; question: Question }): Answer;
+  notify(params: { id: string; text: string; level: NoticeLevel }): void;
+  /** An error that nothing was waiting for, such as one thrown from a timer. */
+  strayError(params: { file?: string; message: string }): void;
+}

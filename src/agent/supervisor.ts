@@ -1,0 +1,94 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { Refusal } from "../model/errors.ts";
+import { type Answers, type Calls, Channel } from "./channel.ts";
+
+const IDLE_MS = 15 * 60_000;
+const EXIT_GRACE_MS = 3_000;
+
+interface Options<Local extends Calls<Local>> {
+  /** How messages name it, such as `The agent's process`. */
+  name: string;
+  entry: URL;
+  args: string[];
+  cwd: string;
+  answers: Answers<Local>;
+  /** May refuse. */
+  beforeStart(): void;
+  /** Whatever the child held is gone. `crash` is absent when we ended it. */
+  onGone?(crash?: string): void;
+}
+
+/** A child that is forked by the first call, forked again after a crash, and ended when it has long been idle. */
+export class Supervisor<Remote extends Calls<Remote>, Local extends Calls<Local>> {
+  readonly #options: Options<Local>;
+  #running?: { child: ChildProcess; channel: Channel<Remote, Local> };
+  #openCalls = 0;
+  #idleTimer?: NodeJS.Timeout;
+  lastCrash?: string;
+
+  constructor(options: Options<Local>) {
+    this.#options = options;
+  }
+
+  get pid(): number | undefined {
+    return this.#running?.child.pid;
+  }
+
+  async call<Name extends keyof Remote & string>(method: Name, params: Parameters<Remote[Name]>[0]) {
+    this.#running ??= this.#start();
+    clearTimeout(this.#idleTimer);
+    this.#openCalls++;
+    try {
+      return await this.#running.channel.call(method, params);
+    } finally {
+      if (--this.#openCalls === 0) this.#idleTimer = setTimeout(() => this.close(), IDLE_MS).unref();
+    }
+  }
+
+  /** Does nothing unless the child is running. */
+  tell<Name extends keyof Remote & string>(method: Name, params: Parameters<Remote[Name]>[0]): void {
+    this.#running?.channel.tell(method, params);
+  }
+
+  /** Ends a child that may no longer be listening. Its open calls fail with `reason`. */
+  kill(reason: string): void {
+    this.#release(reason)?.kill("SIGKILL");
+  }
+
+  /** Lets the child finish writing, which a sign-in token that has just been renewed depends on. */
+  async close(): Promise<void> {
+    const child = this.#release(`${this.#options.name} was shut down.`);
+    if (!child) return;
+    const exited = new Promise((resolve) => child.once("exit", resolve));
+    const timer = setTimeout(() => child.kill("SIGKILL"), EXIT_GRACE_MS);
+    if (child.connected) child.disconnect();
+    await exited;
+    clearTimeout(timer);
+  }
+
+  #start() {
+    const { name, entry, args, cwd, answers, beforeStart } = this.#options;
+    beforeStart();
+    const child = fork(entry, args, { cwd, execArgv: [], stdio: ["ignore", "inherit", "inherit", "ipc"] });
+    // A send fails only when the child is gone, and its exit reports that.
+    const channel = new Channel<Remote, Local>((packet) => child.send(packet, () => {}), answers);
+    const crashed = (how: string) => {
+      if (this.#running?.child !== child) return;
+      this.lastCrash = `${name} crashed (${how}).`;
+      this.#release(this.lastCrash, this.lastCrash);
+    };
+    child.on("message", (message) => this.#running?.child === child && channel.receive(message));
+    child.on("error", (error) => crashed(error.message));
+    child.on("exit", (code, signal) => crashed(signal ?? `exit code ${code}`));
+    return { child, channel };
+  }
+
+  #release(reason: string, crash?: string): ChildProcess | undefined {
+    const running = this.#running;
+    if (!running) return undefined;
+    this.#running = undefined;
+    running.channel.failAll(new Refusal("INTERNAL", reason));
+    this.#options.onGone?.(crash);
+    return running.child;
+  }
+}

@@ -1,0 +1,131 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { Refusal, toFailure } from "../../model/errors.ts";
+import type { ChatSummary, Entry } from "../../model/wire/drawer.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Tab } from "../requests/handler.ts";
+import { Chat, type ChatRecord, summaryOf } from "./chat.ts";
+import { DRAWER_LIMITS } from "./limits.ts";
+import { Timeline, type TimelineListener } from "./timeline.ts";
+
+const SCOPE = "chats";
+
+/** Every conversation of the drawer. Few are in memory: an idle one is unloaded, and read back when it is next used. */
+export class Chats {
+  readonly #workspace: Workspace;
+  readonly #unloadSession: (chat: string) => Promise<void>;
+  /** The one used longest ago first. */
+  readonly #loaded = new Map<string, { chat: Chat; idleTimer: NodeJS.Timeout }>();
+  /** The chat that each tab shows. */
+  readonly #watched = new Map<string, string>();
+
+  constructor(workspace: Workspace, unloadSession: (chat: string) => Promise<void>) {
+    this.#workspace = workspace;
+    this.#unloadSession = unloadSession;
+  }
+
+  get active(): Chat[] {
+    return [...this.#loaded.values()].map(({ chat }) => chat).filter(({ status }) => status !== "idle");
+  }
+
+  list(): ChatSummary[] {
+    return this.#workspace.records
+      .list<ChatRecord>(SCOPE)
+      .map(([id, record]) => summaryOf(record, this.#loaded.get(id)?.chat.status ?? "idle"))
+      .sort((a, b) => b.updatedAt - a.updatedAt);
+  }
+
+  find(id: string): Chat | undefined {
+    const loaded = this.#loaded.get(id);
+    if (!loaded) {
+      const record = this.#workspace.records.get<ChatRecord>(SCOPE, id);
+      return record && this.#load(record);
+    }
+    this.#loaded.delete(id);
+    this.#loaded.set(id, loaded);
+    loaded.idleTimer.refresh();
+    return loaded.chat;
+  }
+
+  create(start: Pick<ChatRecord, "id" | "settings" | "startedAt">): Chat {
+    // The id names a folder.
+    if (!/^[a-z\d-]{8,40}$/.test(start.id)) throw new Refusal("INVALID", "A chat's id is 8 to 40 of a-z, 0-9 and -.");
+    if (this.#workspace.records.list(SCOPE).length >= DRAWER_LIMITS.chats) {
+      throw new Refusal("TOO_LARGE", `A project keeps at most ${DRAWER_LIMITS.chats} chats.`, "Delete some.");
+    }
+    return this.#load({ ...start, title: "", updatedAt: start.startedAt, dollars: 0, calls: [] });
+  }
+
+  watch(tab: Pick<Tab, "id" | "onClose">, id: string): Entry[] {
+    const isNew = !this.#watched.has(tab.id);
+    this.#watched.set(tab.id, id);
+    if (isNew) tab.onClose(() => this.#watched.delete(tab.id));
+    return this.find(id)?.timeline.snapshot() ?? [];
+  }
+
+  async delete(id: string): Promise<void> {
+    const chat = this.find(id);
+    if (!chat) return;
+    chat.stop();
+    this.#workspace.records.delete(SCOPE, id);
+    this.#workspace.events.emit("drawer.deleted", { chat: id });
+    // Pi may still be writing the end of a stopped run.
+    await this.#unload(id);
+    rmSync(this.#folderOf(id), { recursive: true, force: true });
+  }
+
+  close(): void {
+    for (const { chat, idleTimer } of this.#loaded.values()) {
+      chat.stop();
+      clearTimeout(idleTimer);
+    }
+    this.#loaded.clear();
+  }
+
+  #load(record: ChatRecord): Chat {
+    const { id } = record;
+    for (const other of this.#loaded.keys()) {
+      if (this.#loaded.size >= DRAWER_LIMITS.loadedChats) this.#unloadIfIdle(other);
+    }
+    const folder = this.#folderOf(id);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const timeline = new Timeline(join(folder, "timeline.jsonl"), this.#listenerFor(id));
+    const chat: Chat = new Chat(record, timeline, join(folder, "session.jsonl"), () => {
+      const loaded = this.#loaded.get(id);
+      if (loaded?.chat !== chat) return;
+      loaded.idleTimer.refresh();
+      this.#workspace.records.set(SCOPE, id, record);
+      this.#workspace.events.emit("drawer.chat", summaryOf(record, chat.status));
+    });
+    this.#loaded.set(id, { chat, idleTimer: setTimeout(() => this.#unloadIfIdle(id), DRAWER_LIMITS.idleMs).unref() });
+    return chat;
+  }
+
+  #listenerFor(chat: string): TimelineListener {
+    const { events, notices } = this.#workspace;
+    const watchers = () => [...this.#watched].flatMap(([tab, watched]) => (watched === chat ? tab : []));
+    return {
+      entry(id, entry) {
+        for (const tab of watchers()) events.emit("drawer.entry", { chat, id, entry }, tab);
+      },
+      text(id, text, state) {
+        for (const tab of watchers()) events.emit("drawer.text", { chat, id, text, state }, tab);
+      },
+      unsaved: (error) => notices.raise("chat-unsaved", `A chat could not be saved: ${toFailure(error).message}`),
+    };
+  }
+
+  #unloadIfIdle(id: string): void {
+    if (this.#loaded.get(id)?.chat.status === "idle") void this.#unload(id);
+  }
+
+  #unload(id: string): Promise<void> {
+    clearTimeout(this.#loaded.get(id)?.idleTimer);
+    this.#loaded.delete(id);
+    return this.#unloadSession(id);
+  }
+
+  #folderOf(id: string): string {
+    return join(this.#workspace.stateFolder, "chats", id);
+  }
+}

@@ -1,0 +1,250 @@
+import { randomUUID } from "node:crypto";
+import type { AgentProcess } from "../../agent/agent-process.ts";
+import type { Content, RunEvent, SessionSetup, ToolOutcome } from "../../agent/protocol.ts";
+import { Refusal, toFailure } from "../../model/errors.ts";
+import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Receipt } from "../../model/receipt.ts";
+import type { ToolResult } from "../../model/tool.ts";
+import type { ChatSettings, ChatStatus, MessageEntry, NoticeEntry, OutgoingMessage } from "../../model/wire/drawer.ts";
+import { type Caller, dispatch } from "../../tools/dispatch.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Host } from "../requests/handler.ts";
+import { type Chat, type ChatRecord, conversationOf, type Task } from "./chat.ts";
+import type { Extensions } from "./extensions.ts";
+import { instructionsWith } from "./instructions.ts";
+import type { RateLimit } from "./limits.ts";
+import { offeredTools, ownTools } from "./offered-tools.ts";
+import { changesEntry, finishedRow, runningRow } from "./tool-row.ts";
+
+export interface Services {
+  workspace: Workspace;
+  host: Host;
+  agent: AgentProcess;
+  extensions: Extensions;
+  toolCalls: RateLimit;
+}
+
+/** A message with its context, on its way to the model. */
+export interface Delivery extends Pick<OutgoingMessage, "page" | "selection" | "settings"> {
+  content: Content;
+  /** Its chips and links, which the model may read even beyond a fence (P8). */
+  pointers: Pointer[];
+  mark(state: MessageEntry["state"]): void;
+}
+
+type Ending = { as: "done" } | { as: "stopped" } | { as: "failed"; notice: Omit<NoticeEntry, "kind" | "level"> };
+
+export const STOPPED = new Refusal("READ_ONLY", "This conversation was stopped or has expired, so nothing was done.");
+
+export const callerOf = (record: Pick<ChatRecord, "id" | "startedAt" | "settings">): Caller => ({
+  conversation: conversationOf(record),
+  plan: record.settings.mode === "plan",
+  fence: record.settings.fence?.map(({ pointer }) => pointer),
+});
+
+/** The agent's work on a message, from its sending to the last reply. Once it has ended, nothing acts in its name. */
+export class Run implements Task {
+  readonly id = randomUUID();
+  readonly chat: Chat;
+  /** Sent meanwhile. They join the run after its current turn, or else start the next. */
+  readonly waiting: Delivery[] = [];
+  status: ChatStatus = "working";
+  readonly #services: Services;
+  readonly #onEnd: (unsent: Delivery[]) => void;
+  readonly #settings: ChatSettings;
+  readonly #stopper = new AbortController();
+  readonly #changes: Receipt[] = [];
+  #pane: Pick<Delivery, "page" | "selection"> = { page: null, selection: null };
+  #sent: Pointer[] = [];
+  #turns = 0;
+  #dollars = 0;
+
+  constructor(services: Services, chat: Chat, onEnd: (unsent: Delivery[]) => void) {
+    this.#services = services;
+    this.chat = chat;
+    this.#settings = chat.record.settings;
+    this.#onEnd = onEnd;
+  }
+
+  /** With no message it compacts the conversation. Never rejects. */
+  async start(delivery?: Delivery): Promise<void> {
+    const { agent } = this.#services;
+    this.chat.track(this);
+    try {
+      const message = delivery && this.#deliver(delivery);
+      const setup = await this.#setup();
+      if (this.#isOver) return;
+      const { failure } = await agent.call("run", { run: this.id, setup, message });
+      this.#end(failure ? { as: "failed", notice: { text: failure, aboutModel: !!delivery } } : { as: "done" });
+    } catch (error) {
+      const { message } = toFailure(error);
+      const nextStep = message === agent.lastCrash ? " The chat is kept, and your next message restarts it." : "";
+      this.#end({ as: "failed", notice: { text: message + nextStep } });
+    }
+  }
+
+  stop(): void {
+    this.#services.agent.tell("stop", { run: this.id });
+    this.#end({ as: "stopped" });
+  }
+
+  /** A new fence is not widened by what was sent before it. */
+  forgetSent(): void {
+    this.#sent = [];
+  }
+
+  handle(event: RunEvent): void {
+    const { chat } = this;
+    switch (event.type) {
+      case "text":
+        chat.timeline.stream(event.kind, event.text);
+        break;
+      case "status":
+        if (this.status === event.status) break;
+        this.status = event.status;
+        chat.track(this);
+        break;
+      case "replied":
+        chat.timeline.endStream(event.ending === "failed" ? "stopped" : "done");
+        this.#spend(event.dollars);
+        if (event.ending === "truncated") {
+          chat.notify({ level: "warning", text: "The answer reached the model's length limit. Ask it to go on." });
+        }
+        break;
+      case "compacted":
+        this.#spend(event.dollars);
+        chat.notify({ level: "info", text: "Earlier messages were summarised to make room." });
+        break;
+      case "rejected":
+        this.#record(event.name, event.args, () => this.#reject(event)).catch(console.error);
+        break;
+    }
+  }
+
+  async callTool(name: string, args: unknown): Promise<ToolOutcome> {
+    const { signal } = this.#stopper;
+    const { content, isError } = await this.#record(name, args, async () => {
+      this.#services.toolCalls.take();
+      if (ownTools.some((tool) => tool.name === name)) return this.#dispatch({ tool: name, args });
+      const extra = await this.#services.extensions.tool(name, {
+        chat: this.chat,
+        agent: this.#settings.agent,
+        signal,
+      });
+      if (!extra) throw new Refusal("NOT_FOUND", `${name} has changed, or is no longer trusted.`, "Tell the person.");
+      return this.#dispatch({ tool: name, args, extra });
+    });
+    return { content, isError };
+  }
+
+  nextTurn(wantsMore: boolean): { end: boolean; messages: Content[] } {
+    const { budget } = this.chat.record.settings;
+    this.#turns++;
+    if (this.#turns >= budget.turns || this.#dollars >= budget.dollars) {
+      const limit =
+        this.#turns >= budget.turns ? `${budget.turns} turn${budget.turns === 1 ? "" : "s"}` : `$${budget.dollars}`;
+      const text = `Stopped at the budget of ${limit}. Send a message to go on, or raise the budget.`;
+      if (wantsMore) this.chat.notify({ level: "warning", text });
+      return { end: true, messages: [] };
+    }
+    const { model, agent } = this.#settings;
+    const canJoin = this.waiting.every(({ settings }) => settings.model === model && settings.agent === agent);
+    return { end: false, messages: canJoin ? this.waiting.splice(0).map((delivery) => this.#deliver(delivery)) : [] };
+  }
+
+  get #isOver(): boolean {
+    return this.#stopper.signal.aborted;
+  }
+
+  #deliver({ content, pointers, page, selection, mark }: Delivery): Content {
+    this.#pane = { page, selection };
+    this.#sent.push(...pointers);
+    mark("sent");
+    return content;
+  }
+
+  async #setup(): Promise<SessionSetup> {
+    const { workspace, extensions } = this.#services;
+    const agent = await extensions.agent(this.#settings.agent);
+    const offers = await offeredTools(workspace, extensions, this.#settings);
+    return {
+      chat: this.chat.record.id,
+      file: this.chat.transcriptFile,
+      model: this.#settings.model ?? agent?.model ?? null,
+      instructions: instructionsWith(agent?.instructions),
+      tools: offers.filter(({ withheld }) => !withheld),
+    };
+  }
+
+  async #reject({ name, args, reason }: Extract<RunEvent, { type: "rejected" }>): Promise<ToolResult> {
+    const { workspace, extensions, toolCalls } = this.#services;
+    toolCalls.take();
+    const offer = (await offeredTools(workspace, extensions, this.#settings)).find((tool) => tool.name === name);
+    if (!offer) throw new Refusal("NOT_FOUND", `The drawer has no tool named ${name}.`);
+    if (!offer.withheld) throw new Refusal("INVALID", reason.replace(/\s+Received arguments:.*/s, ""));
+    const code = this.#settings.mode === "plan" ? "READ_ONLY" : "OUTSIDE_FENCE";
+    return this.#dispatch({
+      tool: name,
+      args,
+      refusal: new Refusal(code, `${name} is withheld in Plan mode and under a fence.`),
+    });
+  }
+
+  /** Gives a call its row and, whatever becomes of it, its receipt. */
+  async #record(name: string, args: unknown, call: () => Promise<ToolResult>): Promise<ToolResult> {
+    const { workspace } = this.#services;
+    const { signal } = this.#stopper;
+    const running = runningRow(name, args);
+    const row = this.chat.timeline.add(running);
+    const markStopped = () => row.update({ state: "stopped" });
+    signal.addEventListener("abort", markStopped);
+    const result = await call().catch((error) => {
+      const { code, message } = toFailure(error);
+      return this.#dispatch({ tool: name, args, refusal: new Refusal(code, message) });
+    });
+    signal.removeEventListener("abort", markStopped);
+    const receipt =
+      result.details.receipt === undefined ? undefined : workspace.history.receipt(result.details.receipt);
+    if (receipt?.changes.length) this.#changes.push(receipt);
+    // A write that Stop came too late for must still be shown, with its Undo.
+    if (!this.#isOver || receipt?.changes.length)
+      row.update(finishedRow(running, result, receipt, workspace.access.roots()));
+    if (this.#isOver) this.#showChanges();
+    return result;
+  }
+
+  #dispatch(call: Omit<Parameters<typeof dispatch>[1], "caller" | "host">): Promise<ToolResult> {
+    const { workspace, host } = this.#services;
+    const { signal } = this.#stopper;
+    const caller: Caller = {
+      ...callerOf(this.chat.record),
+      ...this.#pane,
+      sent: this.#sent,
+      signal,
+      confirm: async (title, message) => (await this.chat.ask({ type: "confirm", title, message }, signal)) === true,
+    };
+    return dispatch(workspace, { ...call, caller, host, ...(this.#isOver && { refusal: STOPPED }) });
+  }
+
+  #spend(dollars: number): void {
+    this.#dollars += dollars;
+    this.chat.spend(dollars);
+  }
+
+  #showChanges(): void {
+    if (this.#changes.length > 0) this.chat.timeline.add(changesEntry(this.#changes.splice(0)));
+  }
+
+  #end(ending: Ending): void {
+    if (this.#isOver) return;
+    const { chat } = this;
+    this.#stopper.abort();
+    const cut = chat.timeline.endStream(ending.as === "done" ? "done" : "stopped");
+    if (ending.as === "stopped" && cut !== "answer") chat.notify({ level: "info", text: "Stopped" });
+    if (ending.as === "failed") chat.notify({ level: "error", ...ending.notice });
+    this.#showChanges();
+    if (ending.as !== "done") for (const { mark } of this.waiting.splice(0)) mark("unsent");
+    this.#onEnd(this.waiting);
+    chat.untrack(this);
+  }
+}
