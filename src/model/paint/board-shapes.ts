@@ -1,4 +1,4 @@
-import { boundsOf, grow } from "../board/geometry.ts";
+import { boundsOf, inflate } from "../board/geometry.ts";
 import type { Box, Card, Edge } from "../board/types.ts";
 import { cardShapes, frameShape, labelLayout, labelShapes } from "./card-shapes.ts";
 import { type Route, routeBounds, routeEdge } from "./edge-route.ts";
@@ -60,7 +60,7 @@ export function boardShapes(
   ]);
   return {
     shapes: layeredShapes(cards, routed, look),
-    box: grow(bounds ?? { x: 0, y: 0, width: 0, height: 0 }, MARGIN),
+    box: inflate(bounds ?? { x: 0, y: 0, width: 0, height: 0 }, MARGIN),
     background: look.palette.background,
   };
 }

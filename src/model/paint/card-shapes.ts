@@ -1,4 +1,5 @@
 import { cardKind } from "../board/card.ts";
+import { boxOf } from "../board/geometry.ts";
 import type { Box, Card } from "../board/types.ts";
 import { documentName, fileName } from "../document.ts";
 import { CARD_TEXT, type CardText, textBlocks, textLines } from "./card-text.ts";
@@ -12,8 +13,6 @@ const FRAME_RADIUS = 12;
 const TITLE_PIXELS = 36;
 const BORDER_PIXELS = 16;
 const KIND_NAMES = { image: "Image", video: "Video", audio: "Audio", file: "File" };
-
-export const boxOf = ({ x, y, width, height }: Box): Box => ({ x, y, width, height });
 
 /** What a card is called when it does not show text of its own. */
 export function cardName(card: Card): string {

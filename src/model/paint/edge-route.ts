@@ -1,9 +1,5 @@
+import type { Point } from "../board/geometry.ts";
 import type { Box, Edge, Side } from "../board/types.ts";
-
-export interface Point {
-  x: number;
-  y: number;
-}
 
 /** A cubic Bézier curve that leaves and meets each card at a right angle. */
 export interface Route {

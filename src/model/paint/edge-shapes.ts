@@ -1,5 +1,6 @@
+import type { Point } from "../board/geometry.ts";
 import type { Box, Edge, Side } from "../board/types.ts";
-import { OUTWARD, type Point, pointOnRoute, type Route, stepOut } from "./edge-route.ts";
+import { OUTWARD, pointOnRoute, type Route, stepOut } from "./edge-route.ts";
 import { baselineIn, type Look, legibleSize } from "./look.ts";
 import type { Shape } from "./shape.ts";
 import { textWidth, wrapText } from "./text-layout.ts";

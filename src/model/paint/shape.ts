@@ -1,5 +1,5 @@
+import type { Point } from "../board/geometry.ts";
 import type { Box } from "../board/types.ts";
-import type { Point } from "./edge-route.ts";
 
 interface Paint {
   fill?: string;

@@ -1,0 +1,77 @@
+import { centreOf, contains, inflate, type Point } from "../../../model/board/geometry.ts";
+import type { Box, Card, Edge, Side } from "../../../model/board/types.ts";
+import { largestFirst } from "../../../model/paint/board-shapes.ts";
+import { labelLayout } from "../../../model/paint/card-shapes.ts";
+import { anchorOf, distanceToRoute, OUTWARD, SIDES } from "../../../model/paint/edge-route.ts";
+import { edgeLabelLayout } from "../../../model/paint/edge-shapes.ts";
+import type { Look } from "../../../model/paint/look.ts";
+import type { Scene } from "./scene.ts";
+
+export type Hit =
+  | { on: "card"; id: string; card: Card }
+  /** A frame's label or border. */
+  | { on: "frame"; id: string; card: Card }
+  /** The empty inside of a frame. */
+  | { on: "inside"; id: string; card: Card }
+  | { on: "edge"; id: string; edge: Edge };
+
+/** How near a line the pointer must be, on screen. */
+const REACH_PIXELS = 7;
+
+export const boxAt = ({ x, y }: Point): Box => ({ x, y, width: 0, height: 0 });
+
+export const boxBetween = (a: Point, b: Point): Box => ({
+  x: Math.min(a.x, b.x),
+  y: Math.min(a.y, b.y),
+  width: Math.abs(a.x - b.x),
+  height: Math.abs(a.y - b.y),
+});
+
+export const distanceBetween = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
+
+/** What is on top at a point, in the order that things are painted. */
+export function hitAt(scene: Scene, point: Point, look: Look): Hit | undefined {
+  const spot = boxAt(point);
+  const reach = REACH_PIXELS / look.zoom;
+  const nearby = scene.cardsIn(inflate(spot, Math.max(32, 24 / look.zoom)));
+  const frames = nearby.filter((card) => card.type === "group").sort(largestFirst);
+  const isOn = (box: Box | undefined) => box !== undefined && contains(box, spot);
+
+  const labelled = frames.find((frame) => isOn(labelLayout(frame, look)?.box));
+  if (labelled) return { on: "frame", id: labelled.id, card: labelled };
+  const card = nearby.findLast((each) => each.type !== "group" && isOn(each));
+  if (card) return { on: "card", id: card.id, card };
+  const edge = scene
+    .edgesIn(inflate(spot, reach))
+    .find(({ edge, route }) => distanceToRoute(route, point) <= reach || isOn(edgeLabelLayout(edge, route, look)?.box));
+  if (edge) return { on: "edge", id: edge.edge.id, edge: edge.edge };
+  const frame = frames.findLast((each) => isOn(inflate(each, reach)));
+  return frame && { on: isOn(inflate(frame, -reach)) ? "inside" : "frame", id: frame.id, card: frame };
+}
+
+export function nearestSide(box: Box, point: Point): Side {
+  const distance = (side: Side) => distanceBetween(anchorOf(box, side), point);
+  return SIDES.reduce((best, side) => (distance(side) < distance(best) ? side : best));
+}
+
+export function nearestFirst(cards: Card[], point: Point): Card[] {
+  const distance = (card: Card) => distanceBetween(centreOf(card), point);
+  return cards.sort((a, b) => distance(a) - distance(b));
+}
+
+/** The card that an arrow key leads to: the nearest on that side, and straight ahead for choice. */
+export function neighbourOf(scene: Scene, from: Card, side: Side): Card | undefined {
+  const origin = centreOf(from);
+  const heading = OUTWARD[side];
+  let best: Card | undefined;
+  let lowestCost = Number.POSITIVE_INFINITY;
+  for (const card of scene.board.cards.values()) {
+    if (card.type === "group") continue;
+    const center = centreOf(card);
+    const ahead = (center.x - origin.x) * heading.x + (center.y - origin.y) * heading.y;
+    const aside = Math.abs((center.x - origin.x) * heading.y + (center.y - origin.y) * heading.x);
+    const cost = ahead + aside * 3;
+    if (ahead > 0 && cost < lowestCost) [best, lowestCost] = [card, cost];
+  }
+  return best;
+}

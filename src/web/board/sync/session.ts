@@ -1,0 +1,288 @@
+import { invertBoardChange } from "../../../model/board/change.ts";
+import { newId, planOps } from "../../../model/board/engine.ts";
+import type { BoardOp } from "../../../model/board/ops.ts";
+import type { BoardChange } from "../../../model/board/types.ts";
+import type { DocumentPath, Version } from "../../../model/document.ts";
+import { type Failure, toFailure, unlessRefused } from "../../../model/errors.ts";
+import type { Conversation } from "../../../model/receipt.ts";
+import type { DocumentChanged, OpenedDocument } from "../../../model/wire/documents.ts";
+import type { Transport } from "../../transport.ts";
+import type { Scene } from "../scene/scene.ts";
+import { reconcile, type Typing } from "./reconcile.ts";
+
+export type BoardStatus =
+  | { state: "loading" }
+  /** A board that does not exist yet is empty, and its first edit makes the file. */
+  | { state: "ready"; writable: boolean; problems: string[] }
+  | { state: "unreadable"; failure: Failure; text?: string };
+
+export interface SessionListener {
+  status(status: BoardStatus): void;
+  /** Somebody else's change, already shown. */
+  changed(change: BoardChange, by: Conversation): void;
+  /** One of our edits came out otherwise than `edit` said, as when the daemon sizes a picture. */
+  corrected(planned: BoardChange, actual: BoardChange): void;
+  unsent(hasUnsent: boolean): void;
+  /** Saving is stuck until `retry`; nothing when it flows again. */
+  stuck(failure: Failure | undefined): void;
+  notice(message: string): void;
+}
+
+interface PendingEdit {
+  callId: string;
+  ops: BoardOp[];
+  planned: BoardChange;
+  /** What it has done to the scene, since it was last replayed. */
+  change: BoardChange;
+  typing?: Typing;
+  /** `saved`: the daemon has it, but we missed the event and wait for a fresh copy of the board. */
+  stage: "waiting" | "sent" | "saved";
+  /** A later edit makes up for whatever becomes of this one. */
+  superseded?: boolean;
+}
+
+/** Typing is sent this long after its first unsent key, as one edit. */
+const TYPING_DELAY_MS = 400;
+
+/**
+ * Keeps a scene equal to the daemon's board plus the edits that it has not confirmed yet. Those are shown at once, sent
+ * one at a time, and replayed over whatever arrives in the meantime.
+ */
+export class BoardSession {
+  readonly #path: DocumentPath;
+  readonly #scene: Scene;
+  readonly #transport: Transport;
+  readonly #listener: SessionListener;
+  readonly #stops: (() => void)[];
+  #pending: PendingEdit[] = [];
+  #version?: Version;
+  /** Whether we have seen every change so far. Nothing is sent until then, so that typing can be merged first. */
+  #isCurrent = false;
+  #isOpening = false;
+  #isSubscribed = false;
+  #isSending = false;
+  #stuck?: Failure;
+  #typingTimer?: ReturnType<typeof setTimeout>;
+  #spareId = newId();
+  #waiters: (() => void)[] = [];
+
+  constructor(path: DocumentPath, scene: Scene, transport: Transport, listener: SessionListener) {
+    this.#path = path;
+    this.#scene = scene;
+    this.#transport = transport;
+    this.#listener = listener;
+    this.#stops = [
+      transport.on("document.changed", (event) => event.path === path && this.#receive(event)),
+      transport.on("document.reset", (event) => event.path === path && this.#open()),
+      transport.onStatus((status) => {
+        if (status === "online") void this.#open();
+        else this.#isCurrent = this.#isSubscribed = false;
+      }),
+    ];
+    void this.#open();
+  }
+
+  /** Shows the edit and queues it. Throws the engine's refusal, and then nothing has changed. */
+  edit(ops: BoardOp[]): BoardChange {
+    const change = this.#queue(ops);
+    this.#sendNow();
+    return change;
+  }
+
+  /** As `edit`, for a card's text: keys typed in a row travel together. */
+  type(base: Typing["base"], text: string, height = base.height): BoardChange {
+    const ops: BoardOp[] = [{ op: "update", id: base.id, text, height }];
+    const last = this.#pending.at(-1);
+    if (last?.stage !== "waiting" || last.typing?.base.id !== base.id) {
+      this.#typingTimer ??= setTimeout(() => this.#sendNow(), TYPING_DELAY_MS);
+      return this.#queue(ops, { base, text });
+    }
+    const { change } = planOps(this.#scene.board, ops);
+    this.#scene.apply(invertBoardChange(last.change));
+    Object.assign(last, { ops, typing: { base: last.typing.base, text } });
+    this.#play(last);
+    return change;
+  }
+
+  /** Resolves once the daemon has answered every edit made so far (P4). */
+  saved(): Promise<void> {
+    const answered = new Promise<void>((resolve) => this.#waiters.push(resolve));
+    this.retry();
+    return answered;
+  }
+
+  retry(): void {
+    this.#setStuck(undefined);
+    this.#sendNow();
+  }
+
+  /** Edits that are still unsent go out first, however long the daemon is away. */
+  async close(): Promise<void> {
+    await this.saved();
+    for (const stop of this.#stops) stop();
+    await this.#transport.request("document.close", { path: this.#path });
+  }
+
+  #queue(ops: BoardOp[], typing?: Typing): BoardChange {
+    const { change } = planOps(this.#scene.board, ops);
+    if (change.length === 0) return change;
+    this.#pending.push({ callId: newId(), ops, planned: change, change, typing, stage: "waiting" });
+    this.#scene.apply(change);
+    this.#listener.unsent(true);
+    return change;
+  }
+
+  async #open(): Promise<void> {
+    this.#isCurrent = false;
+    if (this.#isOpening) return;
+    this.#isOpening = true;
+    const path = this.#path;
+    const opened = await this.#transport
+      .request("document.open", { path })
+      .catch((error): OpenedDocument => ({ kind: "unreadable", path, failure: toFailure(error) }));
+    if (this.#isSubscribed) this.#transport.request("document.close", { path }).catch(() => {});
+    this.#isSubscribed = true;
+    this.#isOpening = false;
+    this.#show(opened);
+  }
+
+  #show(opened: OpenedDocument): void {
+    if (opened.kind !== "board" && opened.kind !== "missing") {
+      this.#version = undefined;
+      const notABoard: Failure = { code: "UNREADABLE", message: `${this.#path} is not a board.` };
+      const failure = opened.kind === "unreadable" ? opened.failure : notABoard;
+      this.#listener.status({ state: "unreadable", failure, text: opened.text });
+      return;
+    }
+    const found =
+      opened.kind === "board" ? opened : { version: undefined, board: undefined, writable: true, problems: [] };
+    this.#version = found.version;
+    this.#pending = this.#pending.filter(({ stage }) => stage !== "saved");
+    this.#scene.reset(found.board);
+    this.#replay();
+    this.#isCurrent = true;
+    this.#listener.status({ state: "ready", writable: found.writable, problems: found.problems });
+    this.retry();
+  }
+
+  #receive(event: DocumentChanged): void {
+    if (!this.#isCurrent || event.after === this.#version) return;
+    // A board that was missing has no version: its first change starts from nothing.
+    if (!event.board || (this.#version !== undefined && event.before !== this.#version)) {
+      void this.#open();
+      return;
+    }
+    const { board: change, callId } = event;
+    this.#version = event.after;
+    const own = this.#pending.find((edit) => edit.callId === callId);
+    if (own && own === this.#pending[0] && JSON.stringify(own.change) === JSON.stringify(change)) {
+      this.#pending.shift();
+      return;
+    }
+    this.#rebase(own, change);
+    if (!own) this.#listener.changed(change, event.by);
+    else if (!own.typing) this.#listener.corrected(own.planned, change);
+  }
+
+  /** Takes our edits off the scene, forgets `settled`, shows the daemon's change, and puts the rest back on top. */
+  #rebase(settled: PendingEdit | undefined, change: BoardChange = []): void {
+    for (const edit of this.#pending.toReversed()) this.#scene.apply(invertBoardChange(edit.change));
+    this.#pending = this.#pending.filter((edit) => edit !== settled);
+    this.#scene.apply(change);
+    this.#replay();
+  }
+
+  #replay(): void {
+    const edits = this.#pending;
+    this.#pending = [];
+    for (const edit of edits) {
+      this.#pending.push(edit);
+      const mended = edit.typing && reconcile(edit.typing, this.#scene.board, this.#spareId);
+      if (mended?.notice) this.#listener.notice(mended.notice);
+      if (mended && edit.stage === "waiting") Object.assign(edit, { ops: mended.ops, typing: mended.typing });
+      this.#play(edit);
+      if (!mended || edit.stage === "waiting") continue;
+      // It is too late to alter what was sent, so a second edit puts back what the first writes over.
+      const written = this.#scene.board.cards.get(edit.typing?.base.id ?? "");
+      const typing = written && mended.typing && { base: written, text: mended.typing.text };
+      Object.assign(edit, { typing: undefined, superseded: true });
+      unlessRefused(() => this.#queue(mended.ops, typing));
+    }
+    if (this.#scene.has(this.#spareId)) this.#spareId = newId();
+  }
+
+  /** An edit that no longer fits shows nothing. It is still sent, and the daemon's refusal says why. */
+  #play(edit: PendingEdit): void {
+    edit.change = unlessRefused(() => planOps(this.#scene.board, edit.ops).change) ?? [];
+    if (edit.change.length === 0 && edit.stage === "waiting") this.#dropVanished(edit);
+    this.#scene.apply(edit.change);
+  }
+
+  /** Moving fifty cards should not fail because somebody deleted one of them. */
+  #dropVanished(edit: PendingEdit): void {
+    const ops = edit.ops.flatMap((op): BoardOp[] => {
+      if (op.op === "move") return [{ ...op, ids: op.ids.filter((id) => this.#scene.has(id)) }];
+      return (op.op === "update" || op.op === "remove") && !this.#scene.has(op.id) ? [] : [op];
+    });
+    const planned = unlessRefused(() => planOps(this.#scene.board, ops));
+    if (planned) Object.assign(edit, { ops, change: planned.change });
+  }
+
+  #sendNow(): void {
+    clearTimeout(this.#typingTimer);
+    this.#typingTimer = undefined;
+    void this.#send();
+  }
+
+  async #send(): Promise<void> {
+    if (this.#isSending) return;
+    this.#isSending = true;
+    for (;;) {
+      const edit = this.#pending.find(({ stage }) => stage === "waiting");
+      if (!edit || !this.#isCurrent || this.#stuck) break;
+      if (this.#typingTimer !== undefined && edit === this.#pending.at(-1)) break;
+      await this.#deliver(edit);
+    }
+    this.#isSending = false;
+    if (this.#pending.some(({ stage }) => stage !== "saved")) return;
+    this.#listener.unsent(false);
+    for (const resolve of this.#waiters.splice(0)) resolve();
+  }
+
+  async #deliver(edit: PendingEdit): Promise<void> {
+    edit.stage = "sent";
+    try {
+      const { version } = await this.#transport.request("board.edit", {
+        path: this.#path,
+        ops: edit.ops,
+        callId: edit.callId,
+      });
+      if (!this.#pending.includes(edit)) return;
+      edit.stage = "saved";
+      if (this.#isCurrent && version === this.#version) this.#rebase(edit);
+      else void this.#open();
+    } catch (error) {
+      this.#refused(edit, toFailure(error));
+    }
+  }
+
+  #refused(edit: PendingEdit, failure: Failure): void {
+    edit.stage = "waiting";
+    if (failure.code === "SAVE_FAILED" || failure.code === "UNREADABLE") {
+      // The fault is the file's and not the edit's, so the edit is kept.
+      this.#setStuck(failure);
+      return;
+    }
+    const refusedOps = JSON.stringify(edit.ops);
+    if (!edit.superseded) this.#rebase(undefined);
+    if (JSON.stringify(edit.ops) !== refusedOps) return;
+    this.#rebase(edit);
+    if (!edit.superseded) this.#listener.notice(failure.message);
+  }
+
+  #setStuck(failure: Failure | undefined): void {
+    if (failure === this.#stuck) return;
+    this.#stuck = failure;
+    this.#listener.stuck(failure);
+  }
+}
