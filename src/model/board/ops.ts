@@ -18,7 +18,7 @@ interface UpdateOptions {
   from?: string;
   to?: string;
   extra?: Record<string, unknown>;
-  /** Let the card grow into free space to hold its new text. */
+  /** Let a card grow into free space to hold its new text, or an edge find sides for its new ends. */
   fit?: boolean;
 }
 

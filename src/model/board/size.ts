@@ -1,0 +1,85 @@
+import { textCardHeight } from "../paint/card-text.ts";
+import { textWidth } from "../paint/text-layout.ts";
+import { type CardKind, cardKind } from "./card.ts";
+import type { Size } from "./geometry.ts";
+import type { Card } from "./types.ts";
+
+const FIXED: Record<Exclude<CardKind, "text" | "markdown">, Size> = {
+  page: { width: 420, height: 400 },
+  image: { width: 400, height: 300 },
+  video: { width: 480, height: 270 },
+  audio: { width: 360, height: 90 },
+  file: { width: 300, height: 80 },
+  link: { width: 360, height: 90 },
+  frame: { width: 480, height: 320 },
+};
+
+/** Few widths, so that cards added together line up. */
+const WIDTHS = [200, 260, 320, 400, 480, 560, 640, 720] as const;
+const WIDEST = 720;
+/** A longer text scrolls in its card. */
+const TALLEST = 1200;
+/** More than fits in the largest card, so that the rest need not be measured. */
+const MEASURED_CHARACTERS = 8000;
+const SIDE_ROOM = 64;
+
+const roundUp = (length: number) => Math.ceil(length / 10) * 10;
+
+/** Code and tables read badly when they wrap, so they ask for their own width. */
+function unwrappedWidth(text: string): number {
+  let widest = 0;
+  let inCode = false;
+  let columns: number[] = [];
+  for (const line of text.split("\n")) {
+    if (/^\s*(```|~~~)/.test(line)) inCode = !inCode;
+    else if (inCode) widest = Math.max(widest, textWidth(line, { size: 13, mono: true }));
+    else if (!line.trimStart().startsWith("|")) columns = [];
+    else {
+      const cells = line
+        .trim()
+        .replace(/^\||\|$/g, "")
+        .split("|");
+      columns = cells.map((cell, at) => Math.max(columns[at] ?? 0, textWidth(cell.trim(), { size: 14 }) + 24));
+      widest = Math.max(
+        widest,
+        columns.reduce((sum, column) => sum + column),
+      );
+    }
+  }
+  return widest + SIDE_ROOM;
+}
+
+function heightAt(card: Card, width: number): number {
+  const text = (card.text ?? "").slice(0, MEASURED_CHARACTERS);
+  return Math.min(
+    TALLEST,
+    roundUp(textCardHeight({ text, title: card.title?.slice(0, 1000), plain: card.plain }, width)),
+  );
+}
+
+/** The size that shows a card's content, at `width` when that is given. */
+export function sizeFor(card: Card, width?: number): Size {
+  const kind = cardKind(card);
+  if (kind !== "text" && kind !== "markdown") {
+    const usual = FIXED[kind];
+    const scale = width && (kind === "image" || kind === "video") ? width / usual.width : 1;
+    return { width: width ?? usual.width, height: Math.ceil(usual.height * scale) };
+  }
+  if (width) return { width, height: heightAt(card, width) };
+  const text = (card.text ?? "").slice(0, MEASURED_CHARACTERS);
+  const least = card.plain ? 0 : unwrappedWidth(text);
+  const isDiagram = !card.plain && /^\s*```mermaid/m.test(text);
+  for (const width of WIDTHS) {
+    if (width < least || (isDiagram && width < 480)) continue;
+    const height = Math.max(heightAt(card, width), isDiagram ? 360 : 0);
+    if (height <= width * (width < 400 ? 0.42 : 0.9)) return { width, height };
+  }
+  return { width: WIDEST, height: heightAt(card, WIDEST) };
+}
+
+/** A picture's own proportions, at a size that sits well among text cards. */
+export function sizeForImage({ width, height }: Size): Size {
+  const longest = Math.max(width, height);
+  const scale = Math.min(480, Math.max(120, longest)) / longest;
+  return { width: Math.max(40, Math.round(width * scale)), height: Math.max(40, Math.round(height * scale)) };
+}
