@@ -40,3 +40,8 @@ export function invertChange(change: TextChange): TextChange {
     return inverse;
   });
 }
+
+export const shiftChange = (change: TextChange, by: number): TextChange =>
+  change.map((hunk) => ({ ...hunk, at: hunk.at + by }));
+
+export const totalGrowth = (change: TextChange): number => change.reduce((sum, hunk) => sum + growth(hunk), 0);

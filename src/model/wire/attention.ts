@@ -53,6 +53,8 @@ export interface AttentionRequests {
   "pointer.preview"(params: { pointer: Pointer }): { text: string; size: number; images: number };
   /** The pointers of the links in a text. */
   "pointer.parse"(params: { text: string }): Pointer[];
+  /** The person copied links to these. That opens them, and no more, in a file that is closed to agents (A2). */
+  "pointer.offer"(params: { pointers: Pointer[] }): void;
   "queue.get"(params: object): QueueState;
   "queue.add"(params: { pointers: Pointer[]; note?: string; callId: string }): void;
   "queue.note"(params: { id: number; note: string }): void;

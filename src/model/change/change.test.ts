@@ -1,0 +1,118 @@
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { plainText, toPlainChange, toRawChange } from "../page/endings.ts";
+import { diffText } from "./diff.ts";
+import { composeChanges, mapRange } from "./map.ts";
+import { mergeChanges } from "./merge.ts";
+import { applyChange, fits, invertChange } from "./text.ts";
+
+const seeded = { seed: 7, numRuns: 1500 };
+const textOf = (...pieces) => fc.array(fc.constantFrom(...pieces), { maxLength: 24 }).map((list) => list.join(""));
+const plain = textOf("a", "bc", " ", "\n", "\n", "计划", "😀", "😁", ".");
+const raw = fc
+  .tuple(fc.constantFrom("", "\uFEFF"), textOf("a", "bc", " ", "\n", "\r\n", "\r\n", "\r", "😀"))
+  .map((parts) => parts.join(""));
+
+test("a diff leads from one text to the other, and its inverse leads back", () => {
+  fc.assert(
+    fc.property(fc.oneof(plain, raw), fc.oneof(plain, raw), (a, b) => {
+      const change = diffText(a, b);
+      expect(fits(a, change)).toBe(true);
+      expect(applyChange(a, change)).toBe(b);
+      expect(applyChange(b, invertChange(change))).toBe(a);
+      expect(change.every((hunk) => hunk.insert.isWellFormed() && hunk.remove.isWellFormed())).toBe(true);
+    }),
+    seeded,
+  );
+});
+
+test("a composed change does both, and a change composed with its inverse is nothing", () => {
+  fc.assert(
+    fc.property(plain, plain, plain, (a, b, c) => {
+      const both = composeChanges(diffText(a, b), diffText(b, c));
+      expect(fits(a, both)).toBe(true);
+      expect(applyChange(a, both)).toBe(c);
+      expect(composeChanges(diffText(a, b), invertChange(diffText(a, b)))).toEqual([]);
+    }),
+    seeded,
+  );
+});
+
+test("W3: a change to the plain text is the same change on disk, and back", () => {
+  fc.assert(
+    fc.property(raw, plain, raw, (before, wanted, other) => {
+      const change = toRawChange(before, diffText(plainText(before), wanted));
+      expect(fits(before, change)).toBe(true);
+      expect(plainText(applyChange(before, change))).toBe(wanted);
+      expect(applyChange(plainText(before), toPlainChange(before, diffText(before, other)))).toBe(plainText(other));
+    }),
+    seeded,
+  );
+});
+
+function merge(base, mine, theirs) {
+  const { change, clashes } = mergeChanges(base, diffText(base, mine), diffText(base, theirs));
+  expect(fits(theirs, change)).toBe(true);
+  const text = applyChange(theirs, change);
+  for (const clash of clashes) expect(text.slice(clash.at, clash.at + clash.theirs.length)).toBe(clash.theirs);
+  return { text, clashes: clashes.map((clash) => [clash.mine, clash.theirs]) };
+}
+
+test.each([
+  ["one two three", "ONE two three", "one two THREE", "ONE two THREE", []],
+  ["due Monday.", "due Tuesday.", "due Friday.", "due Friday.", [["Tuesday", "Friday"]]],
+  ["会议在星期一举行", "会议在星期二举行", "会议在星期五举行", "会议在星期五举行", [["星期二", "星期五"]]],
+  ["a\n", "a\ntyped", "a\nappended\n", "a\nappended\ntyped", []],
+  ["a b", "a c", "a c", "a c", []],
+])("W5: %j with %j here and %j there", (base, mine, theirs, text, clashes) => {
+  expect(merge(base, mine, theirs)).toEqual({ text, clashes });
+});
+
+test("W5: keystrokes inside one word clash, and are never blended", () => {
+  const { change, clashes } = mergeChanges(
+    "a cat b",
+    [{ at: 2, remove: "c", insert: "b" }],
+    [{ at: 5, remove: "", insert: "s" }],
+  );
+  expect([change, clashes]).toEqual([[], [{ at: 2, base: "cat", mine: "bat", theirs: "cats" }]]);
+});
+
+test("W5: every word that either side adds ends in the merged text or in a clash", () => {
+  const edited = (tag) =>
+    fc
+      .array(fc.constantFrom("keep", "keep", "keep", "drop", "swap", "add", "line"), { minLength: 8, maxLength: 8 })
+      .map((steps) =>
+        steps
+          .map(
+            (step, i) =>
+              ({
+                keep: `w${i} `,
+                drop: "",
+                swap: `${tag}${i} `,
+                add: `w${i} ${tag}${i} `,
+                line: `w${i} \n${tag}${i} `,
+              })[step],
+          )
+          .join(""),
+      );
+  fc.assert(
+    fc.property(edited("m"), edited("t"), (mine, theirs) => {
+      const { text, clashes } = merge("w0 w1 w2 w3 w4 w5 w6 w7 ", mine, theirs);
+      const kept = [text, ...clashes.flat()].join(" ").split(/\s+/);
+      for (const word of `${mine} ${theirs}`.match(/[mt]\d/g) ?? []) expect(kept).toContain(word);
+    }),
+    seeded,
+  );
+});
+
+test.each([
+  ["a «b c» d", "x a b c d", "b c"],
+  ["a «b c e» d", "a b NEW e d", "b NEW e"],
+  ["a «b c» d", "a before b c after d", "b c"],
+  ["one\n«two words»\nthree\n", "one\nthree\n", undefined],
+  ["«keep this word»\n", "keep this term\n\nsecret\n", "keep this term"],
+])("P4: %j becomes %j", (marked, after, expected) => {
+  const before = marked.replace(/[«»]/g, "");
+  const range = mapRange({ from: marked.indexOf("«"), to: marked.indexOf("»") - 1 }, diffText(before, after));
+  expect(range && after.slice(range.from, range.to)).toBe(expected);
+});

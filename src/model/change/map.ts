@@ -1,0 +1,95 @@
+import type { Range } from "../pointer/pointer.ts";
+import { trimHunk } from "./diff.ts";
+import {
+  applyChange,
+  growth,
+  type Hunk,
+  hunkEnd,
+  invertChange,
+  shiftChange,
+  type TextChange,
+  totalGrowth,
+} from "./text.ts";
+
+/** Where an offset is after a change. One inside replaced text goes to the start of what replaced it. */
+export function mapOffset(offset: number, change: TextChange): number {
+  let shift = 0;
+  for (const hunk of change) {
+    if (hunk.at >= offset) break;
+    if (hunkEnd(hunk) > offset) return hunk.at + shift;
+    shift += growth(hunk);
+  }
+  return offset + shift;
+}
+
+/** The length of the lines that a hunk adds at one end, beyond the number that it replaces. */
+function extraLines({ remove, insert }: Hunk, end: "start" | "end"): number {
+  const lines = insert.split("\n");
+  const kept = remove.split("\n").length;
+  if (lines.length <= kept) return 0;
+  return insert.length - (end === "end" ? lines.slice(0, kept) : lines.slice(-kept)).join("\n").length;
+}
+
+/**
+ * Where a passage is after a change, or undefined when nothing of it is left. It takes in edits made inside it, and
+ * never what was put at its edges or across them (P2).
+ */
+export function mapRange({ from, to }: Range, change: TextChange): Range | undefined {
+  const mapped = { from, to };
+  for (const hunk of change) {
+    const end = hunkEnd(hunk);
+    if (end <= from) {
+      mapped.from += growth(hunk);
+      mapped.to += growth(hunk);
+    } else if (hunk.at >= to) break;
+    else if (hunk.at < from) {
+      if (end >= to) return undefined;
+      mapped.from += end - from + growth(hunk);
+      mapped.to += growth(hunk);
+    } else if (end > to) mapped.to -= to - hunk.at;
+    else {
+      mapped.to += growth(hunk);
+      // A diff cannot tell a changed last word from a new paragraph after it, so new lines at an edge stay out.
+      if (end === to && hunk.at > from) mapped.to -= extraLines(hunk, "end");
+      if (hunk.at === from && end < to) mapped.from += extraLines(hunk, "start");
+    }
+  }
+  return mapped.from < mapped.to ? mapped : undefined;
+}
+
+/** One change that does `first` and then `second`. Edits that cancel out leave nothing. */
+export function composeChanges(first: TextChange, second: TextChange): TextChange {
+  // Both lists speak of the text in between, and wherever hunks meet, their `remove`s spell that text out.
+  const hunks = [
+    ...invertChange(first).map((hunk) => ({ hunk, side: "back" as const })),
+    ...second.map((hunk) => ({ hunk, side: "on" as const })),
+  ].sort((a, b) => a.hunk.at - b.hunk.at);
+  const stretches: { at: number; text: string; back: TextChange; on: TextChange }[] = [];
+  for (const { hunk, side } of hunks) {
+    let stretch = stretches.at(-1);
+    if (!stretch || hunk.at > stretch.at + stretch.text.length) {
+      stretch = { at: hunk.at, text: "", back: [], on: [] };
+      stretches.push(stretch);
+    }
+    stretch.text += hunk.remove.slice(stretch.at + stretch.text.length - hunk.at);
+    stretch[side].push(hunk);
+  }
+  let shift = 0;
+  return stretches.flatMap(({ at, text, back, on }) => {
+    const hunk = {
+      at: at + shift,
+      remove: applyChange(text, shiftChange(back, -at)),
+      insert: applyChange(text, shiftChange(on, -at)),
+    };
+    shift += totalGrowth(back);
+    if (hunk.remove === hunk.insert) return [];
+    return back.length > 0 && on.length > 0 ? [trimHunk(hunk)] : [hunk];
+  });
+}
+
+/** Composes by halves, so that a long history costs n log n. */
+export function composeAll(changes: TextChange[]): TextChange {
+  if (changes.length < 2) return changes[0] ?? [];
+  const half = changes.length >> 1;
+  return composeChanges(composeAll(changes.slice(0, half)), composeAll(changes.slice(half)));
+}

@@ -1,0 +1,133 @@
+import { commonPrefix, diffText } from "../change/diff.ts";
+import { composeAll } from "../change/map.ts";
+import { applyChange, type Hunk, shiftChange, type TextChange } from "../change/text.ts";
+import { Refusal } from "../errors.ts";
+import type { Range } from "../pointer/pointer.ts";
+import { countLineBreaks, lineEnd, lineStart } from "../pointer/position.ts";
+import { withLineFeeds } from "./endings.ts";
+import { headingsOf } from "./outline.ts";
+
+export interface PatchEdit {
+  old?: string;
+  new: string;
+  append?: boolean;
+}
+
+export interface PatchScope extends Range {
+  kind: "page" | "section" | "passage";
+}
+
+export const replacesScope = (edit: PatchEdit): boolean => !edit.old && !edit.append;
+
+/** Shows the characters that look like others, since they are why a near miss missed. */
+const spelledOut = (text: string) =>
+  JSON.stringify(text).replace(
+    /[\u00A0\u00AD\u2000-\u200F\u202F\u3000\uFEFF]|[\u0300-\u036F]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`,
+  );
+
+const fold = (line: string) =>
+  line
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[–—]/g, "-")
+    .replace(/[\s\u200B]+/g, "");
+
+const NEAR_MATCH_CHARACTERS = 600;
+const PROBE = 6;
+
+/** The lines that start most like `old`, with their offset. */
+function nearMatch(text: string, old: string): { at: number; lines: string } | undefined {
+  const first = fold(old.split("\n").find((line) => line.trim()) ?? "");
+  if (!first) return undefined;
+  let best = { at: 0, score: 0 };
+  let at = 0;
+  for (const line of text.split("\n")) {
+    const folded = fold(line);
+    const start = folded.indexOf(first.slice(0, PROBE));
+    const sharedStart = start < 0 ? 0 : commonPrefix(folded.slice(start), first);
+    const score = sharedStart + (folded.includes(first.slice(-PROBE)) ? PROBE : 0);
+    if (score > best.score) best = { at, score };
+    at += line.length + 1;
+  }
+  if (best.score === 0) return undefined;
+  const lines = text.slice(best.at, best.at + NEAR_MATCH_CHARACTERS).split("\n", old.trim().split("\n").length);
+  return { at: best.at, lines: lines.join("\n") };
+}
+
+function findOnce(text: string, old: string, label: string, firstLine: number): number {
+  const lineAt = (offset: number) => firstLine + countLineBreaks(text, 0, offset);
+  const places: number[] = [];
+  for (let at = text.indexOf(old); at >= 0 && places.length < 6; at = text.indexOf(old, at + 1)) places.push(at);
+  if (places.length > 1) {
+    const lines = places.slice(0, 5).map(lineAt).join(", ") + (places.length > 5 ? " and more" : "");
+    throw new Refusal("AMBIGUOUS", `${label} matches more than once, on lines ${lines}.`, "Add the text around it.");
+  }
+  if (places[0] !== undefined) return places[0];
+  const near = nearMatch(text, old);
+  const hint = near ? ` The nearest text, on line ${lineAt(near.at)}, is ${spelledOut(near.lines)}.` : "";
+  throw new Refusal("NO_MATCH", `${label} matches nothing, so nothing was changed.${hint}`, "Copy the text exactly.");
+}
+
+/** Where the last line with anything on it ends. */
+const contentEnd = (text: string) => lineEnd(text, text.trimEnd().length);
+
+const withoutFinalBreaks = (text: string) => text.slice(0, contentEnd(text));
+
+function appendToPage(text: string, addition: string): Hunk {
+  const closed = text === "" || text.endsWith("\n");
+  const insert = closed ? addition.replace(/(?<!\n)$/, "\n") : addition.replace(/^(?!\n)/, "\n");
+  return { at: text.length, remove: "", insert };
+}
+
+/** The blank lines before the next heading stay, and so does the heading unless the new text brings its own. */
+function editSection(text: string, edit: PatchEdit): Hunk {
+  const [own] = headingsOf(text);
+  const [first] = headingsOf(edit.new);
+  const offered = first && edit.new.slice(0, first.from).trim() === "" ? first : undefined;
+  const end = contentEnd(text);
+  if (edit.append) {
+    const body = offered && offered.text === own?.text ? edit.new.slice(offered.bodyFrom) : edit.new;
+    return { at: end, remove: "", insert: `\n${withoutFinalBreaks(body)}` };
+  }
+  const content = withoutFinalBreaks(edit.new);
+  if (!own || (offered && (offered.text === own.text || offered.level <= own.level)))
+    return { at: 0, remove: text.slice(0, end), insert: content.slice(offered?.from) };
+  const at = Math.min(end, lineEnd(text, own.bodyFrom - 1));
+  const gap = (at < end && /^\n+/.exec(text.slice(at))?.[0]) || "\n\n";
+  return { at, remove: text.slice(at, end), insert: content && gap + content.replace(/^\n+/, "") };
+}
+
+/** The change that makes all the edits, each on the result of the one before, without leaving the scope. */
+export function planPatch(plain: string, scope: PatchScope, edits: PatchEdit[]): TextChange {
+  const firstLine = 1 + countLineBreaks(plain, 0, scope.from);
+  const wholeLines = lineStart(plain, scope.from) === scope.from && lineEnd(plain, scope.to) === scope.to;
+  let text = plain.slice(scope.from, scope.to);
+
+  const hunkFor = (edit: PatchEdit, label: string): Hunk => {
+    if (edit.old) {
+      const at = findOnce(text, edit.old, label, firstLine);
+      if (edit.append) return { at: at + edit.old.length, remove: "", insert: edit.new };
+      return { at, remove: edit.old, insert: edit.new };
+    }
+    if (edit.old === "" && !edit.append && text !== "")
+      throw new Refusal("INVALID", `${label} is empty.`, "Give the text to replace, or set `append`.");
+    if (scope.kind === "section") return editSection(text, edit);
+    if (!edit.append) return { at: 0, remove: text, insert: edit.new };
+    if (scope.kind === "page") return appendToPage(text, edit.new);
+    const ownLine = wholeLines && /^\S/.test(edit.new);
+    return { at: text.length, remove: "", insert: ownLine ? `\n${edit.new.replace(/\n$/, "")}` : edit.new };
+  };
+
+  const steps = edits.map((given, index) => {
+    const edit = { ...given, old: given.old && withLineFeeds(given.old), new: withLineFeeds(given.new) };
+    const hunk = hunkFor(edit, edits.length > 1 ? `The \`old\` of edit ${index + 1}` : "`old`");
+    // Diffing keeps what `old` and `new` share out of the change, with whatever line endings it has on disk.
+    const step = shiftChange(diffText(hunk.remove, hunk.insert), hunk.at);
+    text = applyChange(text, step);
+    return step;
+  });
+  return shiftChange(composeAll(steps), scope.from);
+}
