@@ -58,9 +58,9 @@ function responsesEvents(id: string, call: Call | undefined): StreamEvent[] {
 }
 
 /** A model on loopback that follows a script and keeps every request. As a proxy, it lets nothing through. */
-export async function startScriptedModel(script: Script) {
-  const requests: string[] = [];
-  let turn = 0;
+export async function startScriptedModel() {
+  let steps: Script = [];
+  let requests: string[] = [];
   const server = createServer(async (request, response) => {
     const body = await text(request);
     const path = request.url?.split("?")[0];
@@ -69,7 +69,7 @@ export async function startScriptedModel(script: Script) {
 
     requests.push(body);
     // A request with no tools is a side errand, such as naming the session.
-    const step = JSON.parse(body).tools?.length ? script[turn++] : undefined;
+    const step = JSON.parse(body).tools?.length ? steps.shift() : undefined;
     const call = typeof step === "function" ? step(body) : step;
     const id = `call_${requests.length}`;
     const events = path === "/v1/messages" ? messagesEvents(body, id, call) : responsesEvents(id, call);
@@ -79,7 +79,12 @@ export async function startScriptedModel(script: Script) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    requests,
+    /** Starts a script, and gives the list that its requests will fill. */
+    play(script: Script): string[] {
+      steps = [...script];
+      requests = [];
+      return requests;
+    },
     close: () => server.close().closeAllConnections(),
   };
 }

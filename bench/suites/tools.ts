@@ -1,0 +1,174 @@
+// The MCP server beside three others, each driven by the official client over stdio, in turn.
+import { execFileSync } from "node:child_process";
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
+import { dist } from "../../scripts/root.ts";
+import type { Row } from "../row.ts";
+import { interleaved, timed } from "../timing.ts";
+import { boardOf, cardText } from "../tools/inputs.ts";
+import { type Server, type ServerName, withServers } from "../tools/servers.ts";
+
+type Prepare = Parameters<Parameters<typeof withServers>[0]>[0];
+
+const CANVAS_PEER = "mcp-excalidraw-server";
+const IDLE_SECONDS = 10;
+
+const addCard = (server: Server) => server.call("canvas_add_text", { content: cardText(0) });
+const elementAt = (index: number) => ({ type: "text", x: index * 300, y: 0, text: cardText(index) });
+const addElement = (server: Server) => server.call("create_element", elementAt(0));
+
+/** A row whose target is a multiple of what it is set beside. */
+function against(measure: string, unit: string, ours: number, name: string, value: number, factor: number): Row {
+  return { measure, unit, ours, peer: { name, value }, target: `at most ${factor} ×`, met: ours <= value * factor };
+}
+
+async function startUp(prepare: Prepare): Promise<Row[]> {
+  const fromSpawn = (name: ServerName, then?: (server: Server) => Promise<unknown>) => async () => {
+    const server = await prepare(name);
+    const time = await timed(() => server.connect().then(() => then?.(server)));
+    await server.close();
+    return time;
+  };
+  const { bare, ours, ...peers } = await interleaved(7, {
+    bare: () => timed(() => execFileSync(process.execPath, ["--input-type=module", "--eval", ""])),
+    ours: fromSpawn("onlythis"),
+    [CANVAS_PEER]: fromSpawn(CANVAS_PEER),
+    mcpvault: fromSpawn("mcpvault"),
+    "server-filesystem": fromSpawn("server-filesystem"),
+  });
+  const [name, fastest] = Object.entries(peers).reduce((a, b) => (b[1] < a[1] ? b : a));
+  const first = await interleaved(5, {
+    ours: fromSpawn("onlythis", addCard),
+    peer: fromSpawn(CANVAS_PEER, addElement),
+  });
+  return [
+    against("Spawn to `tools/list`, less bare Node", "ms", ours - bare, `${name}, the fastest`, fastest - bare, 0.5),
+    against("Spawn to first card on disk, no daemon", "ms", first.ours, CANVAS_PEER, first.peer, 0.5),
+  ];
+}
+
+function writeDurably(file: string, bytes: Buffer): void {
+  writeFileSync(`${file}.tmp`, bytes, { flush: true });
+  renameSync(`${file}.tmp`, file);
+  if (process.platform === "win32") return;
+  const folder = openSync(dirname(file), "r");
+  fsyncSync(folder);
+  closeSync(folder);
+}
+
+async function adds(prepare: Prepare): Promise<Row[]> {
+  const small = await prepare("onlythis", [["board.canvas", boardOf(1000)]]);
+  const large = await prepare("onlythis", [["board.canvas", boardOf(10_000)]]);
+  const peer = await prepare(CANVAS_PEER);
+  for (const server of [small, large, peer]) await server.connect();
+  await peer.call("batch_create_elements", { elements: Array.from({ length: 1000 }, (_, index) => elementAt(index)) });
+
+  const bytes = readFileSync(join(large.project, "board.canvas"));
+  const one = await interleaved(51, {
+    small: () => timed(() => addCard(small)),
+    peer: () => timed(() => addElement(peer)),
+    large: () => timed(() => addCard(large)),
+    bare: () => timed(() => writeDurably(join(peer.project, "bare"), bytes)),
+  });
+  const ops = Array.from({ length: 100 }, (_, index) => ({ op: "add", text: cardText(index) }));
+  const batch = await interleaved(9, {
+    hundred: () => timed(() => small.call("canvas_edit", { ops })),
+    single: () => timed(() => addCard(small)),
+  });
+  for (const server of [small, large, peer]) await server.close();
+  return [
+    against("One durable add at 1,000 cards", "ms", one.small, `${CANVAS_PEER}, in memory`, one.peer, 2),
+    against("One durable add at 10,000 cards", "ms", one.large, "a bare durable write", one.bare, 3),
+    against("100 cards in one `canvas_edit`", "ms", batch.hundred, "one add", batch.single, 5),
+  ];
+}
+
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
+function residentMegabytes(pids: number[]): number {
+  const kilobytes = execFileSync("ps", ["-o", "rss=", "-p", pids.join()], { encoding: "utf8" }).trim().split(/\s+/);
+  return sum(kilobytes.map(Number)) / 1024;
+}
+
+/** From Linux's scheduler, over every thread. */
+function cpuMilliseconds(pids: number[]): number {
+  const threads = pids.flatMap((pid) => readdirSync(`/proc/${pid}/task`).map((id) => `/proc/${pid}/task/${id}`));
+  return sum(threads.map((thread) => Number.parseInt(readFileSync(`${thread}/schedstat`, "utf8"), 10))) / 1e6;
+}
+
+async function atRest(prepare: Prepare): Promise<Row[]> {
+  const [ours, peer] = [await prepare("onlythis"), await prepare(CANVAS_PEER)];
+  const offered = (await ours.connect()).filter(
+    ({ _meta }) => !JSON.stringify(_meta ?? {}).includes('"visibility":["app"]'),
+  );
+  const size =
+    JSON.stringify(offered.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))).length /
+    1000;
+  const rows: Row[] = [
+    { measure: "`tools/list` as a model sees it", unit: "kB", ours: size, target: "at most 12 kB", met: size <= 12 },
+  ];
+
+  await peer.connect();
+  await Promise.all([addCard(ours), addElement(peer)]);
+  const [ourPids, peerPids] = [await ours.pids(), await peer.pids()];
+  // Long enough for start-up's background work and V8's first idle collections.
+  await setTimeout(2 * IDLE_SECONDS * 1000);
+  if (existsSync("/proc/self/schedstat")) {
+    const [oursBefore, peerBefore] = [cpuMilliseconds(ourPids), cpuMilliseconds(peerPids)];
+    await setTimeout(IDLE_SECONDS * 1000);
+    const used = cpuMilliseconds(ourPids) - oursBefore;
+    rows.push({
+      measure: `CPU in ${IDLE_SECONDS} idle seconds`,
+      unit: "ms",
+      ours: used,
+      peer: { name: CANVAS_PEER, value: cpuMilliseconds(peerPids) - peerBefore },
+      target: "none: under one 10 ms tick",
+      met: used < 10,
+    });
+  }
+  rows.push(
+    against(
+      "Idle memory, both processes",
+      "MB",
+      residentMegabytes(ourPids),
+      CANVAS_PEER,
+      residentMegabytes(peerPids),
+      1,
+    ),
+  );
+  return rows;
+}
+
+/** The page and every file that it names. Views, maths and diagrams load on demand. */
+function firstLoad(): Row {
+  const html = readFileSync(join(dist, "web/index.html"), "utf8");
+  const files = ["index.html", ...Array.from(html.matchAll(/(?:src|href)="\/([^"]+)"/g), ([, file = ""]) => file)];
+  const size = sum(files.map((file) => gzipSync(readFileSync(join(dist, "web", file))).length)) / 1000;
+  return {
+    measure: "The app's first load, gzipped",
+    unit: "kB",
+    ours: size,
+    target: "at most 350 kB",
+    met: size <= 350,
+  };
+}
+
+export default function measure(): Promise<Row[]> {
+  return withServers(async (prepare) => [
+    ...(await startUp(prepare)),
+    ...(await adds(prepare)),
+    ...(await atRest(prepare)),
+    firstLoad(),
+  ]);
+}

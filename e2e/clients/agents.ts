@@ -1,0 +1,77 @@
+import { once } from "node:events";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { text } from "node:stream/consumers";
+import { spawn } from "cross-spawn";
+import which from "which";
+import { programPaths } from "./programs.ts";
+import { type Script, startScriptedModel } from "./scripted-model.ts";
+
+/** A person's shell: a temporary home, our own copies of the clients, dummy keys, and no way out but a dead proxy. */
+export async function openShell(baseEnv: NodeJS.ProcessEnv, cwd: string) {
+  const missing = programPaths.find((path) => !existsSync(path));
+  // Otherwise PATH could fall through to a client that belongs to this machine.
+  if (missing) throw new Error(`${missing} is missing, so the tests have no client of their own.`);
+
+  const model = await startScriptedModel();
+  const home = baseEnv.HOME ?? "";
+  const env = {
+    ...baseEnv,
+    PATH: [...programPaths, dirname(process.execPath), dirname(which.sync("git"))].join(delimiter),
+    HTTP_PROXY: model.url,
+    HTTPS_PROXY: model.url,
+    NO_PROXY: "127.0.0.1",
+    CLAUDE_CONFIG_DIR: join(home, ".claude"),
+    ANTHROPIC_BASE_URL: model.url,
+    ANTHROPIC_API_KEY: "dummy",
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    DISABLE_AUTOUPDATER: "1",
+    DISABLE_TELEMETRY: "1",
+    CODEX_HOME: join(home, ".codex"),
+    SCRIPTED_KEY: "dummy",
+  };
+  mkdirSync(env.CODEX_HOME, { recursive: true });
+  writeFileSync(
+    join(env.CODEX_HOME, "config.toml"),
+    `model = "gpt-5.5"
+model_provider = "scripted"
+check_for_update_on_startup = false
+analytics = { enabled = false }
+features = { daemon_auto_start = false }
+
+[model_providers.scripted]
+name = "scripted"
+base_url = "${model.url}/v1"
+env_key = "SCRIPTED_KEY"
+wire_api = "responses"
+`,
+  );
+
+  async function run(command: string, ...args: string[]): Promise<string> {
+    const child = spawn(command, args, { cwd, env, stdio: ["ignore", "pipe", "pipe"], timeout: 80_000 });
+    const [output, errors, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "exit")]);
+    if (code !== 0) throw new Error(`${command} ${args.join(" ")} ended with ${code}:\n${output}${errors}`);
+    return output;
+  }
+
+  /** Runs one session and gives the body of every request that the model got. */
+  async function session(script: Script, command: string, ...args: string[]): Promise<string[]> {
+    const requests = model.play(script);
+    await run(command, ...args);
+    return requests;
+  }
+
+  return {
+    run,
+    close: model.close,
+    claude(prompt: string, script: Script, allowed = "mcp__onlythis,mcp__plugin_onlythis_onlythis") {
+      return session(script, "claude", "-p", prompt, "--permission-mode", "manual", "--allowedTools", allowed);
+    },
+    codex(prompt: string, script: Script, ...flags: string[]) {
+      const search = { tool: "tool_search", builtIn: true, args: { query: "onlythis canvas link", limit: 30 } };
+      return session([search, ...script], "codex", "exec", ...flags, prompt);
+    },
+  };
+}
+
+export type Shell = Awaited<ReturnType<typeof openShell>>;
