@@ -1,0 +1,132 @@
+import { readingOrder } from "../board/frames.ts";
+import { boundsOf, overlaps } from "../board/geometry.ts";
+import type { Box } from "../board/types.ts";
+import { Refusal } from "../errors.ts";
+import { isRecord, parseJson } from "../json/parse.ts";
+import { LIMITS } from "../limits.ts";
+import { type DrawingElement, elementBox, isFrame, readElement } from "./element.ts";
+import { readObsidianDrawing } from "./obsidian.ts";
+
+export type { DrawingElement } from "./element.ts";
+export { drawingText } from "./text.ts";
+
+export interface Drawing {
+  /** Live elements, back to front. */
+  elements: DrawingElement[];
+  /** Data URLs by file id. A drawing never makes us load anything. */
+  images: Map<string, string>;
+  background: string;
+}
+
+export function parseDrawing(text: string): Drawing {
+  if (text.length > LIMITS.boardBytes) {
+    throw new Refusal("TOO_LARGE", `The drawing is over the limit of ${LIMITS.boardBytes / 2 ** 20} MB.`);
+  }
+  const isMarkdown = /^\uFEFF?\s*(---|#|%%|==)/.test(text);
+  const { scene, texts } = isMarkdown ? readObsidianDrawing(text) : { scene: text, texts: undefined };
+  const data = /\S/.test(scene) ? parseJson(scene, "The drawing") : {};
+  const raws = isRecord(data) ? (data.elements ?? []) : undefined;
+  if (!isRecord(data) || !Array.isArray(raws)) {
+    throw new Refusal("UNREADABLE", 'The file is not an Excalidraw drawing: it has no list of "elements".');
+  }
+  const elements = raws.flatMap((raw) => readElement(raw) ?? []);
+  if (elements.length > LIMITS.boardCards) {
+    throw new Refusal(
+      "TOO_LARGE",
+      `The drawing has ${elements.length} elements, and the limit is ${LIMITS.boardCards}.`,
+    );
+  }
+  const byId = new Map(elements.map((element) => [element.id, element]));
+  for (const element of elements) {
+    const container = element.containerId === undefined ? undefined : byId.get(element.containerId);
+    if (container && container.type !== "text" && !isFrame(container)) element.frameId = container.frameId;
+    else element.containerId = undefined;
+    const edited = element.type === "text" ? texts?.get(element.id) : undefined;
+    if (edited !== undefined && edited !== element.text) Object.assign(element, { text: edited, wrapped: undefined });
+  }
+  const background = isRecord(data.appState) ? data.appState.viewBackgroundColor : undefined;
+  const isColor = typeof background === "string" && /^#([\da-f]{3}){1,2}$/i.test(background);
+  return { elements, images: imagesOf(data.files), background: isColor ? background : "#ffffff" };
+}
+
+function imagesOf(files: unknown): Map<string, string> {
+  const images = new Map<string, string>();
+  for (const [id, file] of Object.entries(isRecord(files) ? files : {})) {
+    const url = isRecord(file) ? file.dataURL : undefined;
+    if (typeof url === "string" && /^data:image\/[\w.+-]+;base64,/.test(url)) images.set(id, url);
+  }
+  return images;
+}
+
+export interface DrawingFrame {
+  id: string;
+  /** Empty when the frame has none. */
+  name: string;
+  box: Box;
+  count: number;
+}
+
+/** In reading order. */
+export function drawingFrames({ elements }: Drawing): DrawingFrame[] {
+  const members = Map.groupBy(elements, (element) => element.frameId);
+  const frames = elements.filter(isFrame).map((frame) => ({ ...elementBox(frame), frame }));
+  return readingOrder(frames).map(({ frame, ...box }) => ({
+    id: frame.id,
+    name: frame.name ?? "",
+    box,
+    count: members.get(frame.id)?.length ?? 0,
+  }));
+}
+
+/**
+ * The elements with these ids, the live elements that name one of them as their frame, and the text bound to any of
+ * those (P3). `leftOut` counts others that lie across a named frame or are tied to a member.
+ */
+export function drawingScope(
+  { elements }: Drawing,
+  ids: readonly string[],
+): { elements: DrawingElement[]; allFrames: boolean; leftOut: number } {
+  const byId = Map.groupBy(elements, (element) => element.id);
+  const only = (id: string) => (byId.get(id)?.length === 1 ? byId.get(id)?.[0] : undefined);
+  const named = ids.map((id) => {
+    const element = only(id);
+    if (element) return element;
+    const cause = `The drawing has ${byId.has(id) ? "several elements with the id" : "no frame or element"} "${id.slice(0, 80)}".`;
+    throw new Refusal("FRAME_SCOPE_UNAVAILABLE", cause, "Ask the person for a new link.");
+  });
+  if (named.length === 0) {
+    throw new Refusal("FRAME_SCOPE_UNAVAILABLE", "The link names no frame.", "Ask the person to copy a frame's link.");
+  }
+
+  const inFrame = Map.groupBy(elements, (element) => element.frameId);
+  const boundTo = Map.groupBy(elements, (element) => element.containerId);
+  const members = new Set(named);
+  for (const member of members) {
+    // With a repeated id there is no telling whose followers they are, so they stay out (P2).
+    if (!only(member.id)) continue;
+    for (const follower of (isFrame(member) ? inFrame : boundTo).get(member.id) ?? []) {
+      if (follower.containerId === undefined || only(follower.containerId)) members.add(follower);
+    }
+  }
+
+  const frames = named.filter(isFrame).map(elementBox);
+  const reach = boundsOf(frames);
+  const isMember = (id?: string) => id !== undefined && byId.get(id)?.some((element) => members.has(element));
+  const liesAcross = (box: Box) => reach && overlaps(box, reach) && frames.some((frame) => overlaps(frame, box));
+  const leftOut = elements.filter(
+    (other) =>
+      !members.has(other) && (isMember(other.startId) || isMember(other.endId) || liesAcross(elementBox(other))),
+  );
+  return {
+    elements: elements.filter((element) => members.has(element)),
+    allFrames: named.every(isFrame),
+    leftOut: leftOut.length,
+  };
+}
+
+/** Every text and frame name, by the id that a link to it would hold. */
+export const drawingTexts = ({ elements }: Drawing): { id: string; text: string }[] =>
+  elements.flatMap((element) => {
+    const text = isFrame(element) ? element.name : element.text;
+    return text ? { id: element.id, text } : [];
+  });
