@@ -57,7 +57,7 @@ export interface AgentCalls {
   lastRequest(params: { chat: string }): Diagnostics["request"];
   models(params: object): ModelsState;
   test(params: { model: ModelId } | { endpoint: EndpointDraft }): string;
-  addEndpoint(params: EndpointDraft): void;
+  addEndpoint(params: EndpointDraft): { provider: string };
   signIn(params: { provider: string; method: SignInMethod }): { signedIn: boolean };
   reply(params: { value?: string }): void;
   remove(params: { provider: string }): void;

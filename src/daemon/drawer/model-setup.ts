@@ -18,7 +18,7 @@ export class ModelSetup {
     return this.#signingIn !== undefined;
   }
 
-  addEndpoint(draft: EndpointDraft): Promise<void> {
+  addEndpoint(draft: EndpointDraft): Promise<{ provider: string }> {
     return this.#announced(this.#agent.call("addEndpoint", draft));
   }
 

@@ -147,7 +147,7 @@ export type SignInMethod = "api_key" | "oauth";
 export interface ProviderState {
   id: string;
   name: string;
-  methods: { method: SignInMethod; label: string }[];
+  methods: SignInMethod[];
   /** `pi` is a login of Pi's own command line; `system` is found elsewhere, such as in a cloud profile. */
   connection: "key" | "account" | "endpoint" | "pi" | "system" | null;
   defaultModel?: ModelId;
@@ -211,7 +211,7 @@ export interface DrawerRequests {
   "models.get"(params: object): ModelsState;
   /** Sends one short request, and says how it went. */
   "models.test"(params: { model: ModelId } | { endpoint: EndpointDraft }): string;
-  "models.addEndpoint"(params: EndpointDraft): void;
+  "models.addEndpoint"(params: EndpointDraft): { provider: string };
   /** Answers once the person has signed in or given up. Its steps come as `models.signingIn`. */
   "models.signIn"(params: { provider: string; method: SignInMethod }): { signedIn: boolean };
   /** Answers the open prompt, or gives up if there is no value. */

@@ -7,7 +7,7 @@ import type { Question } from "../../../model/wire/drawer.ts";
 import type { CallsFromExtensions, ExtensionCalls } from "../../protocol.ts";
 import { connectToParent } from "../parent.ts";
 import { createLoader } from "./loader.ts";
-import { checked, describe, type Registration, registerAgent, registerExtension } from "./registration.ts";
+import { checked, contributionOf, type Registration, registerAgent, registerExtension } from "./registration.ts";
 import { subset } from "./subset.ts";
 
 const resultShape = z.object({
@@ -37,7 +37,7 @@ const parent = connectToParent<CallsFromExtensions, ExtensionCalls>({
       const exported = await importDefault(file);
       const registration = isAgent ? registerAgent(exported) : await registerExtension(exported);
       registrations.set(file, registration);
-      return describe(registration);
+      return contributionOf(registration);
     }),
 
   async command({ id, file, name, args, hasUi }) {

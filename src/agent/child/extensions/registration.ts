@@ -72,7 +72,7 @@ export function registerAgent(definition: unknown): Registration {
   return { commands: new Map(), tools, agent };
 }
 
-export const describe = ({ commands, tools, agent }: Registration): Contribution => ({
+export const contributionOf = ({ commands, tools, agent }: Registration): Contribution => ({
   commands: [...commands].map(([name, { description = "" }]) => ({ name, description })),
   tools: [...tools.values()].map(({ name, description, parameters }) => ({ name, description, parameters })),
   agent,

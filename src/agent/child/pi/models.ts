@@ -105,10 +105,12 @@ export class Models {
     }
   }
 
-  async addEndpoint(draft: EndpointDraft): Promise<void> {
+  async addEndpoint(draft: EndpointDraft): Promise<{ provider: string }> {
     const endpoint = await completeEndpoint(draft);
-    writeEndpoints(this.#endpointsFile, [...this.#endpointsBut(endpointId(endpoint)), endpoint]);
+    const provider = endpointId(endpoint);
+    writeEndpoints(this.#endpointsFile, [...this.#endpointsBut(provider), endpoint]);
     await this.#reload();
+    return { provider };
   }
 
   async signIn(provider: string, method: SignInMethod, flow: SignIn): Promise<void> {
@@ -196,8 +198,8 @@ function preferredOf(usable: UsableModel[], provider: string | undefined): Usabl
 function methodsOf(provider: Provider | undefined): ProviderState["methods"] {
   const { apiKey, oauth } = provider?.auth ?? {};
   const methods: ProviderState["methods"] = [];
-  if (apiKey?.login) methods.push({ method: "api_key", label: "API key" });
-  if (oauth) methods.push({ method: "oauth", label: "Sign in" });
+  if (apiKey?.login) methods.push("api_key");
+  if (oauth) methods.push("oauth");
   return methods;
 }
 

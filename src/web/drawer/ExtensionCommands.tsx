@@ -1,0 +1,24 @@
+import { useEffect } from "react";
+import { useCommands } from "../shell/commands.ts";
+import { sendMessage } from "./actions.ts";
+import { extensionCommands } from "./commands.ts";
+import { followDrawer, refreshExtensions, useDrawer } from "./store.ts";
+
+/** Puts trusted extensions' commands in the palette for as long as it is mounted. */
+export default function ExtensionCommands({ openDrawer }: { openDrawer(): void }) {
+  const extensions = useDrawer((state) => state.extensions);
+  const agent = useDrawer((state) => state.settings.agent);
+  useEffect(() => void followDrawer().then(refreshExtensions), []);
+  useCommands(
+    extensionCommands(extensions, agent).map(({ name, description }) => ({
+      id: `extension.${name}`,
+      title: description ? `/${name}: ${description}` : `/${name}`,
+      badge: "Extension",
+      run() {
+        openDrawer();
+        return sendMessage(`/${name}`);
+      },
+    })),
+  );
+  return null;
+}

@@ -1,0 +1,101 @@
+import { toFailure } from "../../model/errors.ts";
+import type { Answer, ChatSettings, Chip, ModelId, ModelsState } from "../../model/wire/drawer.ts";
+import { usePointing } from "../pointing/store.ts";
+import { transport } from "../transport.ts";
+import { showFailure } from "../ui/toast.ts";
+import { rememberSettings } from "./remembered.ts";
+import { openChat, openChatOf, refreshModels, useDrawer } from "./store.ts";
+
+const { getState: get, setState: set } = useDrawer;
+
+type State = ReturnType<typeof get>;
+
+const defaultModelOf = (models: ModelsState | undefined, provider = models?.models[0]?.provider) =>
+  models?.providers.find(({ id }) => id === provider)?.defaultModel;
+
+/** The model that the next message goes to: the person's choice, else the agent's, else the first provider's. */
+export function modelIdOf({ settings, extensions, models }: State): ModelId | undefined {
+  const agents = extensions?.agents.find(({ id }) => id === settings.agent)?.model;
+  const named = models?.models.find(({ id, provider }) => id === agents || id === `${provider}/${agents}`);
+  return settings.model ?? named?.id ?? agents ?? defaultModelOf(models);
+}
+
+export const modelOf = (state: State) => state.models?.models.find(({ id }) => id === modelIdOf(state));
+
+export function configure(change: Partial<ChatSettings>): void {
+  const { chat } = get();
+  const settings = { ...get().settings, ...change };
+  set({ settings, refusal: undefined });
+  rememberSettings(settings);
+  transport.request("drawer.configure", { chat, settings }).catch(showFailure);
+}
+
+/** Makes a provider that has just been connected the one in use. */
+export async function switchToProvider(provider: string): Promise<void> {
+  await refreshModels();
+  const model = defaultModelOf(get().models, provider);
+  if (model) configure({ model });
+}
+
+export const chipKey = ({ pointer }: Chip): string => JSON.stringify(pointer);
+
+/** While the chat is fenced its chips are the fence, so the last one cannot go. */
+export function setChips(wanted: Chip[]): void {
+  const chips = [...new Map(wanted.map((chip) => [chipKey(chip), chip])).values()];
+  const isFenced = get().settings.fence !== null;
+  if (isFenced && chips.length === 0) return;
+  set({ chips, refusal: undefined });
+  if (isFenced) configure({ fence: chips });
+}
+
+export const addChips = (chips: Chip[]): void => setChips([...get().chips, ...chips]);
+
+/** Tells whether the daemon took it. A command is a message that starts with `/name`. */
+export async function sendMessage(text: string, chips: Chip[] = []): Promise<boolean> {
+  const state = get();
+  const pane = usePointing.getState().activePane;
+  // Pinned, so that the chat stays with the model that was shown when more providers are connected.
+  const model = state.settings.model ?? (state.settings.agent === null ? modelIdOf(state) : undefined) ?? null;
+  set({ refusal: undefined, fold: undefined });
+  try {
+    await transport.request("drawer.send", {
+      chat: state.chat,
+      text,
+      chips,
+      settings: { ...state.settings, model },
+      page: pane?.path ?? null,
+      selection: pane?.selection ?? null,
+      callId: crypto.randomUUID(),
+    });
+    return true;
+  } catch (error) {
+    set({ refusal: toFailure(error).message });
+    return false;
+  }
+}
+
+/** A draft that is refused comes back, with its chips. */
+export async function sendDraft(): Promise<void> {
+  const { draft, chips, settings } = get();
+  const text = draft.trim();
+  if (text === "") return;
+  set({ draft: "" });
+  if (text === "/new") return openChat();
+  const keepsChips = settings.fence !== null || /^\/[\w:-]+(\s|$)/.test(text);
+  if (!keepsChips) set({ chips: [] });
+  if (await sendMessage(text, chips)) return;
+  set((now) => ({ draft: draft + now.draft, chips: keepsChips ? now.chips : [...chips, ...now.chips] }));
+}
+
+export function stop(): void {
+  transport.request("drawer.stop", { chat: get().chat }).catch(showFailure);
+}
+
+export function answer(id: number, given: Answer): void {
+  transport.request("drawer.answer", { chat: get().chat, id, answer: given }).catch(showFailure);
+}
+
+export function deleteOpenChat(): void {
+  const chat = openChatOf(get())?.id;
+  if (chat) transport.request("drawer.delete", { chat }).catch(showFailure);
+}

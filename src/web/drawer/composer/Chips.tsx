@@ -1,0 +1,89 @@
+import { clsx } from "clsx";
+import { AtSign, Focus, Plus } from "lucide-react";
+import type { Chip } from "../../../model/wire/drawer.ts";
+import { useLighting } from "../../pointing/lighting.ts";
+import { Tooltip } from "../../ui/Tooltip.tsx";
+import { addChips, chipKey, configure, setChips } from "../actions.ts";
+import { ChipView } from "../ChipView.tsx";
+import { useDrawer } from "../store.ts";
+import { useOffers } from "./offers.ts";
+
+const PILL = "inline-flex h-5.5 shrink-0 items-center gap-0.5 rounded-md px-1.5 text-xs disabled:opacity-45";
+const OFFER = `${PILL} border border-dashed text-faint enabled:hover:bg-hover enabled:hover:text-ink`;
+
+function Offer({ label, hint, chips }: { label: string; hint: string; chips: Chip[] }) {
+  const attached = useDrawer((state) => state.chips).map(chipKey);
+  const fresh = chips.filter((chip) => !attached.includes(chipKey(chip)));
+  const lighting = useLighting(fresh.map(({ pointer }) => pointer));
+  return (
+    <Tooltip label={hint} side="top">
+      <button
+        type="button"
+        className={OFFER}
+        disabled={fresh.length === 0}
+        onClick={() => addChips(fresh)}
+        {...lighting}
+      >
+        <Plus size={11} />
+        {label}
+      </button>
+    </Tooltip>
+  );
+}
+
+export function Chips({ onMention }: { onMention(): void }) {
+  const chips = useDrawer((state) => state.chips);
+  const isFenced = useDrawer((state) => state.settings.fence !== null);
+  const { page, selection, queue } = useOffers();
+  const fence = [chips, selection, page].find(({ length }) => length > 0);
+
+  function toggleFence() {
+    if (!isFenced && fence) setChips(fence);
+    configure({ fence: isFenced ? null : (fence ?? null) });
+  }
+
+  return (
+    <div className="flex flex-col gap-1.5 px-2 pt-2">
+      <div className="flex flex-wrap gap-1">
+        <Offer label="This page" hint="Attach the open document" chips={page} />
+        <Offer label="Selection" hint="Attach what is selected" chips={selection} />
+        <Offer
+          label={queue.length > 0 ? `Queue ${queue.length}` : "Queue"}
+          hint="Attach what you queued"
+          chips={queue}
+        />
+        <Tooltip label="Attach a document" shortcut="@" side="top">
+          <button type="button" aria-label="Attach a document" className={OFFER} onClick={onMention}>
+            <AtSign size={11} />
+          </button>
+        </Tooltip>
+        <Tooltip label="From now on, this chat reads and writes only its chips" side="top">
+          <button
+            type="button"
+            aria-pressed={isFenced}
+            disabled={!fence}
+            onClick={toggleFence}
+            className={clsx(PILL, "ml-auto gap-1", isFenced ? "bg-accent text-on-accent" : "text-muted hover:bg-hover")}
+          >
+            <Focus size={12} />
+            Only this
+          </button>
+        </Tooltip>
+      </div>
+      {chips.length > 0 && (
+        <ul aria-label="Attached" className="flex max-h-24 flex-wrap gap-1 overflow-y-auto">
+          {chips.map((chip) => (
+            <li key={chipKey(chip)} className="flex min-w-0">
+              <ChipView
+                chip={chip}
+                onRemove={
+                  isFenced && chips.length === 1 ? undefined : () => setChips(chips.filter((other) => other !== chip))
+                }
+              />
+            </li>
+          ))}
+        </ul>
+      )}
+    </div>
+  );
+}

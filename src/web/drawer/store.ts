@@ -1,0 +1,125 @@
+import { create } from "zustand";
+import { toFailure } from "../../model/errors.ts";
+import type { Receipt } from "../../model/receipt.ts";
+import type { ChatSettings, ChatSummary, Chip, Entry, ExtensionsState, ModelsState } from "../../model/wire/drawer.ts";
+import { whenOnline } from "../connection/online.ts";
+import { transport } from "../transport.ts";
+import { showFailure } from "../ui/toast.ts";
+import { rememberChat, rememberedChat, settingsForNewChat } from "./remembered.ts";
+
+export const RECEIPTS_SHOWN = 200;
+
+export type Fold = "Settings" | "Receipts" | "Tools" | "Diagnostics";
+
+interface DrawerState {
+  /** The open chat. It is among `chats` once it has a message. */
+  chat: string;
+  chats: ChatSummary[];
+  /** Absent until the daemon has answered. */
+  entries?: Entry[];
+  /** The open chat's, newest first. */
+  receipts: Receipt[];
+  settings: ChatSettings;
+  draft: string;
+  chips: Chip[];
+  /** Why the last message was not taken. */
+  refusal?: string;
+  models?: ModelsState;
+  extensions?: ExtensionsState;
+  fold?: Fold;
+}
+
+export const useDrawer = create<DrawerState>(() => ({
+  chat: rememberedChat() ?? crypto.randomUUID(),
+  chats: [],
+  receipts: [],
+  settings: settingsForNewChat(),
+  draft: "",
+  chips: [],
+}));
+
+const { getState: get, setState: set } = useDrawer;
+
+export const openChatOf = ({ chats, chat }: DrawerState): ChatSummary | undefined =>
+  chats.find(({ id }) => id === chat);
+
+export const isBusy = (state: DrawerState): boolean => (openChatOf(state)?.status ?? "idle") !== "idle";
+
+/** With no id, a new chat. */
+export function openChat(chat: string = crypto.randomUUID()): void {
+  const settings = get().chats.find(({ id }) => id === chat)?.settings ?? settingsForNewChat();
+  set({ chat, settings, chips: settings.fence ?? [], entries: undefined, receipts: [], refusal: undefined });
+  void watchOpenChat();
+}
+
+async function watchOpenChat(): Promise<void> {
+  const { chat } = get();
+  rememberChat(chat);
+  const setIfOpen = (state: Partial<DrawerState>) => get().chat === chat && set(state);
+  await Promise.all([
+    transport.request("drawer.watch", { chat }).then((entries) => setIfOpen({ entries })),
+    transport
+      .request("history.list", { conversation: chat, limit: RECEIPTS_SHOWN })
+      .then((receipts) => setIfOpen({ receipts })),
+  ]).catch(showFailure);
+}
+
+/** The daemon's settings stand, since another tab may have changed them. A fence's chips are the composer's. */
+function setChats(chats: ChatSummary[]): void {
+  set({ chats: chats.toSorted((a, b) => b.updatedAt - a.updatedAt) });
+  const settings = openChatOf(get())?.settings;
+  if (settings) set({ settings, chips: settings.fence ?? get().chips });
+}
+
+function changeEntry(chat: string, id: number, change: (entry: Entry | undefined) => Entry | undefined): void {
+  const entries = get().entries?.slice();
+  const changed = entries && chat === get().chat ? change(entries[id]) : undefined;
+  if (!entries || !changed) return;
+  entries[id] = changed;
+  set({ entries });
+}
+
+export function refreshExtensions(): Promise<void> {
+  return transport.request("extensions.get", {}).then((extensions) => set({ extensions }), showFailure);
+}
+
+export function refreshModels(): Promise<void> {
+  return transport.request("models.get", {}).then(
+    (models) => set({ models }),
+    (error) => set({ models: { providers: [], models: [], problems: [toFailure(error).message] } }),
+  );
+}
+
+let following: Promise<void> | undefined;
+
+/** Keeps the store up to date from the first call on. Resolves once the open chat's settings are known. */
+export function followDrawer(): Promise<void> {
+  following ??= new Promise((resolve) => {
+    const others = (chat: string) => get().chats.filter(({ id }) => id !== chat);
+    transport.on("drawer.chat", (summary) => setChats([summary, ...others(summary.id)]));
+    transport.on("drawer.deleted", ({ chat }) => {
+      setChats(others(chat));
+      if (chat === get().chat) openChat();
+    });
+    transport.on("drawer.entry", ({ chat, id, entry }) => changeEntry(chat, id, () => entry));
+    transport.on("drawer.text", ({ chat, id, text, state }) =>
+      changeEntry(chat, id, (entry) =>
+        entry?.kind === "answer" || entry?.kind === "thinking"
+          ? { ...entry, text: entry.text + text, state: state ?? entry.state }
+          : undefined,
+      ),
+    );
+    transport.on("history.receipt", (receipt) => {
+      if (receipt.conversation.id !== get().chat) return;
+      const receipts = [receipt, ...get().receipts.filter(({ id }) => id !== receipt.id)];
+      set({ receipts: receipts.sort((a, b) => b.id - a.id).slice(0, RECEIPTS_SHOWN) });
+    });
+    transport.on("extensions.changed", refreshExtensions);
+    transport.on("models.changed", () => get().models && refreshModels());
+    whenOnline(() => {
+      void transport.request("drawer.list", {}).then(setChats, showFailure).then(resolve);
+      void watchOpenChat();
+    });
+  });
+  return following;
+}

@@ -1,0 +1,93 @@
+import { ArrowDown } from "lucide-react";
+import { memo, useEffect, useRef, useState } from "react";
+import type { Entry } from "../../../model/wire/drawer.ts";
+import { Button } from "../../ui/Button.tsx";
+import { IconButton } from "../../ui/IconButton.tsx";
+import { Changes } from "./Changes.tsx";
+import { Message, Notice, Thinking } from "./lines.tsx";
+import { QuestionCard } from "./QuestionCard.tsx";
+import { Reply } from "./Reply.tsx";
+import { ToolRow } from "./ToolRow.tsx";
+
+const PAGE = 150;
+const NEAR_END = 32;
+
+const EntryView = memo(function EntryView({ id, entry }: { id: number; entry: Entry }) {
+  switch (entry.kind) {
+    case "message":
+      return <Message entry={entry} />;
+    case "answer":
+      return <Reply entry={entry} />;
+    case "thinking":
+      return <Thinking entry={entry} />;
+    case "tool":
+      return <ToolRow entry={entry} />;
+    case "question":
+      return <QuestionCard id={id} entry={entry} />;
+    case "notice":
+      return <Notice entry={entry} />;
+    case "changes":
+      return <Changes entry={entry} />;
+  }
+});
+
+/** Keeps to the end as it grows, unless the person has scrolled up. */
+export function Timeline({ entries }: { entries: Entry[] }) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const content = useRef<HTMLDivElement>(null);
+  const lastTop = useRef(0);
+  const [isFollowing, setFollowing] = useState(true);
+  const [first, setFirst] = useState<number>();
+  if (first === undefined && entries.length > 0) setFirst(Math.max(0, entries.length - PAGE));
+  const lastMessage = entries.findLastIndex(({ kind }) => kind === "message" || kind === "question");
+
+  useEffect(() => {
+    if (lastMessage >= 0) setFollowing(true);
+  }, [lastMessage]);
+
+  useEffect(() => {
+    if (!isFollowing) return;
+    const observer = new ResizeObserver(() => scroller.current?.scrollTo({ top: scroller.current.scrollHeight }));
+    for (const element of [scroller.current, content.current]) if (element) observer.observe(element);
+    return () => observer.disconnect();
+  }, [isFollowing]);
+
+  function onScroll({ scrollTop, scrollHeight, clientHeight }: HTMLElement) {
+    if (scrollHeight - scrollTop - clientHeight < NEAR_END) setFollowing(true);
+    else if (scrollTop < lastTop.current) setFollowing(false);
+    lastTop.current = scrollTop;
+  }
+
+  return (
+    <div className="relative min-h-0 flex-1">
+      <div
+        ref={scroller}
+        role="log"
+        aria-label="Conversation"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+        tabIndex={0}
+        onScroll={({ currentTarget }) => onScroll(currentTarget)}
+        className="relative h-full overflow-y-auto"
+      >
+        <div ref={content} className="flex flex-col gap-1.5 p-3">
+          {first ? (
+            <Button size="sm" variant="ghost" onClick={() => setFirst(Math.max(0, first - PAGE))}>
+              Show earlier messages
+            </Button>
+          ) : null}
+          {[...entries.entries()].slice(first).map(([id, entry]) => (
+            <EntryView key={id} id={id} entry={entry} />
+          ))}
+        </div>
+      </div>
+      {!isFollowing && (
+        <IconButton
+          label="Go to the end"
+          icon={ArrowDown}
+          onClick={() => setFollowing(true)}
+          className="floating absolute right-4 bottom-2"
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,22 @@
+const PIECE = 2_000;
+
+/**
+ * Cuts growing Markdown where a later line cannot change what came before, so that only its last piece is rendered
+ * again. Each piece comes with its offset.
+ */
+export function piecesOf(text: string): [number, string][] {
+  const pieces: [number, string][] = [];
+  let from = 0;
+  let fence: string | undefined;
+  for (const match of text.matchAll(/^ *(`{3,}|~{3,}|\$\$(?= *$))|\n\n(?=\S)/gm)) {
+    const [, marker] = match;
+    if (marker) {
+      if (!fence) fence = marker;
+      else if (marker.startsWith(fence)) fence = undefined;
+    } else if (!fence && match.index - from >= PIECE) {
+      pieces.push([from, text.slice(from, match.index + 2)]);
+      from = match.index + 2;
+    }
+  }
+  return [...pieces, [from, text.slice(from)]];
+}
