@@ -11,7 +11,7 @@ export interface Call {
 }
 
 /** What the model does on each turn, given the request. When the script ends, it says "done". */
-export type Script = (Call | ((request: string) => Call))[];
+export type Script = (Call | ((request: string) => Call | Promise<Call>))[];
 
 type StreamEvent = { type: string } & Record<string, unknown>;
 
@@ -70,7 +70,7 @@ export async function startScriptedModel() {
     requests.push(body);
     // A request with no tools is a side errand, such as naming the session.
     const step = JSON.parse(body).tools?.length ? steps.shift() : undefined;
-    const call = typeof step === "function" ? step(body) : step;
+    const call = typeof step === "function" ? await step(body) : step;
     const id = `call_${requests.length}`;
     const events = path === "/v1/messages" ? messagesEvents(body, id, call) : responsesEvents(id, call);
     response.writeHead(200, { "content-type": "text/event-stream" });

@@ -1,0 +1,152 @@
+// With no client on PATH, `install` edits each client's files itself. e2e/clients covers the clients' own commands.
+import { spawnSync } from "node:child_process";
+import {
+  existsSync,
+  globSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { executable } from "../../scripts/root.ts";
+import { test as base, expect } from "../harness/index.ts";
+
+const applicationData = { darwin: "Library/Application Support", win32: "AppData/Roaming" }[String(process.platform)];
+const DESKTOP = `${applicationData ?? ".config"}/Claude/claude_desktop_config.json`;
+const other = { command: "other", env: { KEY: "secret" } };
+const theirHook = { hooks: [{ type: "command", command: "lint" }] };
+const FILES = {
+  ".claude.json": JSON.stringify({ projects: { a: 1 }, mcpServers: { other } }),
+  ".claude/settings.json": JSON.stringify({
+    hooks: { UserPromptSubmit: [theirHook] },
+    permissions: { allow: ["Read"] },
+  }),
+  ".codex/config.toml": '# mine\n[mcp_servers.other]\ncommand = "other"\n',
+  [DESKTOP]: JSON.stringify({ mcpServers: { other } }),
+};
+
+function personAt(home: string, project: string) {
+  const env = { HOME: home, USERPROFILE: home, APPDATA: join(home, "AppData/Roaming"), PATH: "" };
+  const read = (path: string) => readFileSync(join(home, path), "utf8");
+  return {
+    home,
+    read,
+    json: (path: string) => JSON.parse(read(path)),
+    write(files: Record<string, string>) {
+      for (const [path, text] of Object.entries(files)) {
+        mkdirSync(dirname(join(home, path)), { recursive: true });
+        writeFileSync(join(home, path), text);
+      }
+    },
+    files: () => globSync(["{.,}*", "{.,}*/**/*"], { cwd: home }).sort(),
+    run: (...args: string[]) =>
+      spawnSync(process.execPath, [executable, ...args], { cwd: project, env, encoding: "utf8" }),
+  };
+}
+
+const test = base.extend<{ person: ReturnType<typeof personAt> }>({
+  person: ({ desk }, use) => use(personAt(desk.home, desk.project)),
+});
+
+test("install finds each client, keeps their other entries with a backup, and uninstall puts them back", ({
+  person,
+}) => {
+  person.write(FILES);
+  expect(person.run("install", "--allow-reads")).toMatchObject({ status: 0, stdout: expect.stringContaining("Next:") });
+  const ours = { command: process.execPath, args: [executable, "mcp"] };
+  expect(person.json(".claude.json")).toMatchObject({ projects: { a: 1 }, mcpServers: { other, onlythis: ours } });
+  expect(person.json(DESKTOP).mcpServers.onlythis.args).toEqual([executable, "mcp", "--last-opened"]);
+  expect(person.read(".codex/config.toml")).toMatch(/^# mine\n[\s\S]*\[mcp_servers.onlythis\]/);
+  expect(person.read(".codex/hooks.json")).toContain("prompt_context");
+  const { hooks, permissions } = person.json(".claude/settings.json");
+  expect(hooks.UserPromptSubmit).toMatchObject([theirHook, { hooks: [{ tool: "prompt_context" }] }]);
+  expect(permissions.allow).toContain("mcp__onlythis__link_read");
+  expect(permissions.allow).not.toContain("mcp__onlythis__file_write");
+  const backups = person.files().filter((path) => path.endsWith(".bak"));
+  expect(backups.map(person.read).sort()).toEqual(Object.values(FILES).sort());
+
+  const files = person.files();
+  expect(person.run("install").stdout.match(/Nothing to change/g)).toHaveLength(3);
+  expect(person.files()).toEqual(files);
+  expect(person.run("doctor").status).toBe(0);
+
+  expect(person.run("uninstall").status).toBe(0);
+  for (const [path, text] of Object.entries(FILES)) {
+    expect(path.endsWith(".json") ? JSON.stringify(person.json(path)) : person.read(path)).toBe(text);
+  }
+  expect(person.json(".codex/hooks.json")).toEqual({});
+});
+
+test("a dry run says what it would do and writes nothing", ({ person }) => {
+  person.write(FILES);
+  const files = person.files();
+  expect(person.run("install", "--dry-run").stdout.match(/Would add the MCP server/g)).toHaveLength(3);
+  expect(person.files()).toEqual(files);
+  expect(Object.keys(FILES).map(person.read)).toEqual(Object.values(FILES));
+});
+
+test("no allow rule is added unasked", ({ person }) => {
+  expect(person.run("install", "claude-code").stdout).toContain("--allow-reads");
+  expect(person.json(".claude/settings.json").permissions).toBeUndefined();
+});
+
+test("a file that does not parse is named, not quoted or written, and the other clients go ahead", ({ person }) => {
+  const broken = '{"env": {"KEY": secret}}';
+  person.write({ ...FILES, ".claude/settings.json": broken });
+  const { status, stderr } = person.run("install");
+  expect(status).toBe(1);
+  expect(stderr).toContain(join(".claude", "settings.json"));
+  expect(stderr).not.toContain("secret");
+  expect(person.read(".claude/settings.json")).toBe(broken);
+  expect(person.read(".claude.json")).toBe(FILES[".claude.json"]);
+  expect(person.read(DESKTOP)).toContain("onlythis");
+});
+
+test("a symlinked file stays a link with its mode, and what the person added to our entry stays", ({ person }) => {
+  const real = join(person.home, "dotfiles.json");
+  const stale = { command: "old", env: { CANVAS_PORT: "5000" } };
+  writeFileSync(real, JSON.stringify({ mcpServers: { onlythis: stale } }), { mode: 0o600 });
+  const { mode } = statSync(real);
+  symlinkSync(real, join(person.home, ".claude.json"));
+  person.run("install", "claude");
+  expect(lstatSync(join(person.home, ".claude.json")).isSymbolicLink()).toBe(true);
+  expect(statSync(real).mode).toBe(mode);
+  expect(person.json("dotfiles.json").mcpServers.onlythis).toMatchObject({ command: process.execPath, env: stale.env });
+});
+
+test("a desktop client gets its project from --project, which must exist", ({ person, desk }) => {
+  expect(person.run("install", "claude-desktop", "--project", "missing").stderr).toContain("missing does not exist");
+  expect(existsSync(join(person.home, DESKTOP))).toBe(false);
+  person.run("install", "claude-desktop", "--project", ".");
+  expect(person.json(DESKTOP).mcpServers.onlythis.args).toEqual([executable, "mcp", "--project", desk.project]);
+});
+
+test("any other client gets the configuration printed", ({ person }) => {
+  const { stdout } = person.run("install", "some-editor");
+  const printed = JSON.parse(stdout.slice(stdout.indexOf("{"), stdout.lastIndexOf("}") + 1));
+  expect(printed).toEqual({ mcpServers: { onlythis: { command: process.execPath, args: [executable, "mcp"] } } });
+});
+
+test("doctor names each fault with its fix, and the fix mends it", ({ person }) => {
+  const server = (command: string) =>
+    JSON.stringify({ mcpServers: { onlythis: { command, args: [executable, "mcp"] } } });
+  person.write({
+    ...FILES,
+    ".claude.json": server(process.execPath),
+    [DESKTOP]: server(join(person.home, "gone/node")),
+  });
+  const { status, stdout } = person.run("doctor", "--json");
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout).checks).toMatchObject([
+    { name: "Node", ok: true },
+    { name: "Claude Code", found: expect.stringContaining("hooks are missing") },
+    { name: "Codex", found: "not registered", fix: "Run `onlythis install codex`." },
+    { name: "Claude Desktop", found: expect.stringContaining("does not start") },
+    { name: "Daemon", ok: true },
+  ]);
+  person.run("install");
+  expect(person.run("doctor").status).toBe(0);
+});
