@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { dist, root } from "../root.ts";
+import { writeNotices } from "./notices.ts";
 
 /** What one part was built from. */
 export interface Sources {
@@ -47,6 +48,7 @@ export async function buildIfStale(
   rmSync(stampFile, { force: true });
   rmSync(folder, { recursive: true, force: true });
   const { files: ids, entries = [] } = await build(folder);
+  writeNotices(folder, ids);
   const files = ownFiles(ids);
   mkdirSync(dirname(stampFile), { recursive: true });
   writeFileSync(stampFile, JSON.stringify({ files, entries, hash: hashOf(files) } satisfies Stamp));
