@@ -1,0 +1,95 @@
+import type { Command } from "commander";
+import { DaemonClient, knownProjects, logFile } from "../../daemon/client/index.ts";
+import { isOutdated } from "../../daemon/installation.ts";
+import { Refusal } from "../../model/errors.ts";
+import { clientFor, JSON_OPTION, print } from "./context.ts";
+
+async function statusOf(client: DaemonClient) {
+  const record = await client.running();
+  return {
+    running: record !== undefined,
+    pid: record?.pid ?? null,
+    port: record?.port ?? null,
+    projectRoot: client.project.root,
+    uptimeSeconds: record ? Math.round((Date.now() - record.startedAt) / 1000) : null,
+    logFile: logFile(client.project),
+    version: record?.build.version ?? null,
+  };
+}
+
+function describe({
+  running,
+  projectRoot,
+  pid,
+  port,
+  uptimeSeconds,
+  logFile,
+}: Awaited<ReturnType<typeof statusOf>>): string {
+  if (!running) return `${projectRoot}: not running`;
+  return `${projectRoot}: running on port ${port} as process ${pid}, for ${uptimeSeconds} s\n  log: ${logFile}`;
+}
+
+const everyClient = () => knownProjects().map((project) => new DaemonClient(project));
+
+async function printStatus(command: Command, client: DaemonClient): Promise<void> {
+  const status = await statusOf(client);
+  print(command, status, describe(status));
+}
+
+export function addDaemonCommands(program: Command): void {
+  program
+    .command("start")
+    .description("start the project's daemon in the background, unless it is running")
+    .option(...JSON_OPTION)
+    .action(async (_options, command: Command) => {
+      const client = clientFor(command);
+      await client.connect();
+      await printStatus(command, client);
+    });
+
+  program
+    .command("status")
+    .description("say whether the daemon is running, and where")
+    .option("--all", "for every project")
+    .option(...JSON_OPTION)
+    .action(async ({ all }, command: Command) => {
+      if (!all) return printStatus(command, clientFor(command));
+      const statuses = await Promise.all(everyClient().map(statusOf));
+      print(command, statuses, statuses.map(describe).join("\n") || "No project has been opened yet.");
+    });
+
+  program
+    .command("stop")
+    .description("stop the daemon; the next call that needs it starts it again")
+    .option("--all", "for every project")
+    .action(async ({ all }, command: Command) => {
+      const stopped: string[] = [];
+      for (const client of all ? everyClient() : [clientFor(command)]) {
+        if (await client.stop()) stopped.push(`${client.project.root}: stopped`);
+      }
+      console.log(stopped.join("\n") || "No daemon was running.");
+    });
+
+  program
+    .command("serve")
+    .description("run the daemon in the foreground")
+    .action(async (_options, command: Command) => {
+      const client = clientFor(command);
+      const running = await client.running();
+      if (running && isOutdated(running.build)) await client.stop();
+      const { becomeDaemon } = await import("../../daemon/client/launch.ts");
+      const { pid, port } = await becomeDaemon(client.project);
+      if (pid !== process.pid)
+        throw new Refusal("CONFLICT", `Process ${pid} already serves this project.`, "Run `onlythis stop` first.");
+      console.log(`Serving on http://127.0.0.1:${port}/. Run \`onlythis\` in the project to sign a browser in.`);
+    });
+
+  program
+    .command("token")
+    .description("print the agents' bearer token, for scripts")
+    .option(...JSON_OPTION)
+    .action(async (_options, command: Command) => {
+      const { tokens, port } = await clientFor(command).connect();
+      print(command, { token: tokens.agent, url: `http://127.0.0.1:${port}` }, tokens.agent);
+    });
+}

@@ -1,0 +1,106 @@
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { Refusal } from "../../model/errors.ts";
+import { LIMITS } from "../../model/limits.ts";
+import type { ToolResult } from "../../model/tool.ts";
+import type { Method, Params, Result } from "../../model/wire/index.ts";
+import { requestTooLarge } from "../http/body.ts";
+import { isOutdated } from "../installation.ts";
+import { type DaemonRecord, logFile } from "../project/record.ts";
+import type { Project } from "../project/registry.ts";
+import { readTokens, type Tokens } from "../project/tokens.ts";
+import { type Exchange, readAnswer, send, Unreachable } from "./http.ts";
+import { runningDaemon, stopDaemon } from "./probe.ts";
+
+export type Connection = DaemonRecord & { tokens: Tokens };
+
+/** Few, so that a request which itself brings the daemon down ends in an error. */
+const ATTEMPTS = 3;
+
+/** Talks to one project's daemon, starting it when it is needed and again when it has died. */
+export class DaemonClient {
+  readonly project: Project;
+  private connection: Promise<Connection> | undefined;
+
+  constructor(project: Project) {
+    this.project = project;
+  }
+
+  /** Starts nothing. */
+  running(): Promise<DaemonRecord | undefined> {
+    return runningDaemon(this.project);
+  }
+
+  connect(): Promise<Connection> {
+    this.connection ??= this.reuseOrLaunch().catch((error: unknown) => {
+      this.forget();
+      throw error;
+    });
+    return this.connection;
+  }
+
+  /** Makes the next request check who is listening before it sends a token there. */
+  forget(): void {
+    this.connection = undefined;
+  }
+
+  /** Whether there was one to stop. */
+  async stop(): Promise<boolean> {
+    this.forget();
+    const record = await this.running();
+    if (record) await stopDaemon(this.project, record);
+    return record !== undefined;
+  }
+
+  /** As the agent that all shells and scripts share. */
+  callTool(tool: string, args: unknown): Promise<ToolResult> {
+    const headers = { "idempotency-key": randomUUID() };
+    return this.post(`/api/tools/${encodeURIComponent(tool)}`, args, { as: "agent", headers });
+  }
+
+  /** As the person. */
+  async request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    return (await this.post<{ result: Result<M> }>(`/api/requests/${method}`, params)).result;
+  }
+
+  /** A request is sent again if the daemon goes away under it, so one that writes must carry a call id (W6). */
+  async post<T>(
+    path: string,
+    value: unknown,
+    { as = "person", ...options }: { as?: keyof Tokens } & Pick<Exchange, "headers" | "signal"> = {},
+  ): Promise<T> {
+    const body = JSON.stringify(value);
+    if (Buffer.byteLength(body) > LIMITS.requestBytes) throw requestTooLarge();
+    for (let attempt = 1; ; attempt++) {
+      const connection = this.connect();
+      const { port, tokens } = await connection;
+      try {
+        return await readAnswer<T>(await send(port, { ...options, path, body, token: tokens[as] }));
+      } catch (error) {
+        if (!(error instanceof Unreachable)) throw error;
+        if (this.connection === connection) this.forget();
+        if (attempt === ATTEMPTS) {
+          throw new Refusal("INTERNAL", `Cannot reach the daemon: ${error.message}.`, `See ${logFile(this.project)}.`);
+        }
+      }
+    }
+  }
+
+  private async reuseOrLaunch(): Promise<Connection> {
+    const { root } = this.project;
+    let record = await this.running();
+    if (record && isOutdated(record.build)) {
+      await stopDaemon(this.project, record);
+      record = undefined;
+    }
+    if (!existsSync(root)) throw new Refusal("NOT_FOUND", `The project ${root} has been moved or deleted.`);
+    record ??= await (await import("./launch.ts")).launchDaemon(this.project);
+    const tokens = readTokens(this.project);
+    if (tokens) return { ...record, tokens };
+    throw new Refusal(
+      "UNREADABLE",
+      "The project's tokens cannot be read.",
+      `End process ${record.pid} to get new ones.`,
+    );
+  }
+}

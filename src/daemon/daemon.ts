@@ -1,0 +1,118 @@
+import { createServer } from "node:http";
+import { getRequestListener } from "@hono/node-server";
+import { Workspace } from "../workspace/workspace.ts";
+import { BrowserHost } from "./browser.ts";
+import type { Drawer } from "./drawer/drawer.ts";
+import { createApp } from "./http/app.ts";
+import { Gate } from "./http/gate.ts";
+import { mediaUrl } from "./http/media.ts";
+import { upgrade } from "./http/upgrade.ts";
+import { thisBuild } from "./installation.ts";
+import { watchFooting } from "./lifecycle/footing.ts";
+import { IdleTimer } from "./lifecycle/idle.ts";
+import { describeFault, type Log } from "./lifecycle/log.ts";
+import { listen } from "./lifecycle/port.ts";
+import { homeFolder } from "./project/home.ts";
+import { type DaemonRecord, removeRecord, writeRecord } from "./project/record.ts";
+import { type Project, register } from "./project/registry.ts";
+import { ensureTokens, type Tokens } from "./project/tokens.ts";
+import type { DaemonServices } from "./requests/handler.ts";
+
+const IDLE_SECONDS = Number(process.env.ONLYTHIS_IDLE_SECONDS) || 3600;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const CLOSING_MS = 5000;
+
+/** One project being served: its workspace, and the server in front of it. */
+export class Daemon implements DaemonServices {
+  readonly version = thisBuild.version;
+  readonly hasDrawer = process.env.ONLYTHIS_AGENT !== "0";
+  readonly project: Project;
+  readonly log: Log;
+  readonly tokens: Tokens;
+  readonly gate: Gate;
+  readonly host: BrowserHost;
+  readonly workspace: Workspace;
+  readonly idle = new IdleTimer(Math.min(IDLE_SECONDS * 1000, LONGEST_TIMER_MS), () => this.stopIfIdle());
+  port = 0;
+
+  // An upload has no limit and a client's connection no end, so neither is timed.
+  private readonly server = createServer({ requestTimeout: 0, keepAliveTimeout: 0 });
+  private loadedDrawer: Promise<Drawer> | undefined;
+  private checkFooting = () => {};
+  private exitWhenIdle = false;
+  private stopping = false;
+
+  /** The caller holds the project's lock. */
+  constructor(project: Project, log: Log) {
+    this.project = project;
+    this.log = log;
+    removeRecord(project);
+    this.tokens = ensureTokens(project);
+    this.gate = new Gate(this.tokens);
+    this.host = new BrowserHost(this.gate, () => this.port);
+    const { root: projectRoot, stateFolder, id } = project;
+    this.workspace = new Workspace({ projectRoot, stateFolder, id, home: homeFolder() });
+    for (const token of Object.values(this.tokens)) this.workspace.secrets.add(token);
+  }
+
+  async start({ exitWhenIdle }: { exitWhenIdle: boolean }): Promise<DaemonRecord> {
+    const { project } = this;
+    this.exitWhenIdle = exitWhenIdle;
+    this.server.on("request", getRequestListener(createApp(this).fetch));
+    this.server.on("upgrade", (request, socket, head) => upgrade(this, request, socket, head));
+    this.port = await listen(this.server, project);
+
+    const record = {
+      pid: process.pid,
+      port: this.port,
+      projectRoot: project.root,
+      startedAt: Date.now(),
+      build: thisBuild,
+    };
+    register(project, { port: this.port });
+    writeRecord(project, record);
+    this.checkFooting = watchFooting(project, (reason) => this.stop(reason));
+    this.log(`onlythis ${this.version} serves ${project.root} on port ${this.port} as process ${process.pid}.`);
+    // The call that started us goes first.
+    setTimeout(() => this.isServing() && this.workspace.start(), 50);
+    return record;
+  }
+
+  /** Asked before each request. */
+  isServing(): boolean {
+    if (!this.stopping) this.checkFooting();
+    return !this.stopping;
+  }
+
+  signMediaUrl(path: string, stamp: string | number): string {
+    return mediaUrl(this.tokens, path, String(stamp));
+  }
+
+  drawer(): Promise<Drawer> | undefined {
+    if (!this.hasDrawer) return undefined;
+    const { workspace, host } = this;
+    this.loadedDrawer ??= import("./drawer/drawer.ts").then(({ Drawer }) => new Drawer({ workspace, host }));
+    return this.loadedDrawer;
+  }
+
+  /** Ends the process, which closes every connection and frees the lock. */
+  async stop(reason: string): Promise<void> {
+    if (this.stopping) return;
+    this.stopping = true;
+    this.log(`Stopping: ${reason}.`);
+    setTimeout(() => process.exit(1), CLOSING_MS);
+    try {
+      removeRecord(this.project);
+      await (await this.loadedDrawer)?.close();
+      await this.workspace.close();
+    } catch (error) {
+      this.log(describeFault(error));
+    }
+    process.exit(0);
+  }
+
+  private async stopIfIdle(): Promise<void> {
+    if ((await this.loadedDrawer)?.isBusy()) this.idle.touch();
+    else if (this.exitWhenIdle) await this.stop("no tab or client for a long time");
+  }
+}

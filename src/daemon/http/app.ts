@@ -1,0 +1,51 @@
+import { Hono } from "hono/tiny";
+import { Refusal, toFailure } from "../../model/errors.ts";
+import type { Daemon } from "../daemon.ts";
+import { describeFault } from "../lifecycle/log.ts";
+import { addAssetRoutes } from "./assets.ts";
+import { type App, statusOf } from "./context.ts";
+import { addConversationRoutes } from "./conversations.ts";
+import { addMediaRoutes } from "./media.ts";
+import { addNodeRoutes } from "./nodes.ts";
+import { addPersonRoutes } from "./person.ts";
+import { addToolRoutes } from "./tools.ts";
+
+/** For every answer. The app's page and media files then set a policy and caching of their own. */
+const HEADERS = new Map([
+  ["x-content-type-options", "nosniff"],
+  ["cross-origin-resource-policy", "same-origin"],
+  ["referrer-policy", "same-origin"],
+  ["content-security-policy", "default-src 'none'; frame-ancestors 'none'"],
+  ["cache-control", "no-store"],
+]);
+
+export function createApp(daemon: Daemon): App {
+  const app: App = new Hono();
+
+  app.use(async (c, next) => {
+    const { incoming, outgoing } = c.env;
+    outgoing.setHeaders(HEADERS);
+    // The gate judges the very path that the router matches.
+    const verdict = daemon.gate.judge(c.req.method, c.req.path, incoming.headers);
+    if ("status" in verdict) return c.json({ code: "INVALID", message: verdict.message }, verdict.status);
+    if (!daemon.isServing()) return c.json({ code: "INTERNAL", message: "it is stopping" }, 503);
+    if (verdict.bearer !== "anyone") outgoing.once("close", daemon.idle.hold());
+    c.set("bearer", verdict.bearer);
+    return next();
+  });
+
+  addToolRoutes(app, daemon);
+  addNodeRoutes(app, daemon);
+  addConversationRoutes(app, daemon);
+  addPersonRoutes(app, daemon);
+  addMediaRoutes(app, daemon);
+  addAssetRoutes(app);
+
+  app.notFound((c) => c.json({ code: "NOT_FOUND", message: "There is no such route." }, 404));
+  app.onError((error, c) => {
+    if (!(error instanceof Refusal)) daemon.log(describeFault(error));
+    const failure = toFailure(error);
+    return c.json(failure, statusOf(failure.code));
+  });
+  return app;
+}

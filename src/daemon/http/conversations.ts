@@ -1,0 +1,62 @@
+import { existsSync, realpathSync } from "node:fs";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import type { Conversation } from "../../model/receipt.ts";
+import { dispatch } from "../../tools/dispatch.ts";
+import type { ConversationCall, EditCredit, McpConversation } from "../client/conversation.ts";
+import type { Daemon } from "../daemon.ts";
+import { mainCheckoutOf } from "../project/worktree.ts";
+import type { Host } from "../requests/handler.ts";
+import { readBody } from "./body.ts";
+import type { App } from "./context.ts";
+
+/**
+ * The routes of `onlythis mcp`. They take the person's token, which that process reads and its model never sees:
+ * with the agents' token, a script could pose as any conversation and be handed a ticket.
+ */
+export function addConversationRoutes(app: App, daemon: Daemon): void {
+  const { workspace, project } = daemon;
+  const worktrees = new Set<string>();
+
+  function admit(conversation: McpConversation): Conversation {
+    const { folder } = conversation;
+    if (folder !== project.root && !worktrees.has(folder) && mainCheckoutOf(folder) === project.root) {
+      workspace.access.addWorktree(folder);
+      worktrees.add(folder);
+    }
+    return { ...conversation, kind: "mcp" };
+  }
+
+  app.post("/api/conversation/call", async (c) => {
+    const { conversation, id, tool, args, embeds } = await readBody<ConversationCall>(c.env.incoming);
+    let shown: { path: string | undefined; url: string } | undefined;
+    const inChat: Host = {
+      async showInBrowser(path) {
+        shown = { path, url: daemon.host.plainUrl(path) };
+        return { opened: true, url: shown.url };
+      },
+    };
+    const caller = { conversation: admit(conversation) };
+    const { content, isError } = await dispatch(workspace, {
+      id,
+      tool,
+      args,
+      caller,
+      host: embeds ? inChat : daemon.host,
+    });
+    return c.json({ content, isError, details: { shown } });
+  });
+
+  // The answer never ends: the conversation is connected for as long as its process keeps this open.
+  app.post("/api/conversation/presence", async (c) => {
+    const conversation = admit(await readBody<McpConversation>(c.env.incoming));
+    const { outgoing } = c.env;
+    if (!outgoing.closed) outgoing.once("close", workspace.queue.connect(conversation)).flushHeaders();
+    return RESPONSE_ALREADY_SENT;
+  });
+
+  app.post("/api/conversation/credit", async (c) => {
+    const { conversation, tool, path } = await readBody<EditCredit>(c.env.incoming);
+    if (existsSync(path)) workspace.documents.credit(admit(conversation), tool, realpathSync.native(path));
+    return c.json({});
+  });
+}

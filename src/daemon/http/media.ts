@@ -1,0 +1,50 @@
+import { serveStatic } from "@hono/node-server/serve-static";
+import { fileName } from "../../model/document.ts";
+import { Refusal } from "../../model/errors.ts";
+import type { Daemon } from "../daemon.ts";
+import { sameSecret, sign, type Tokens } from "../project/tokens.ts";
+import type { App } from "./context.ts";
+
+/** An SVG opened in a tab of its own gets no script, no origin and no network (A5). */
+const FILE_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; media-src 'self'";
+
+/** A media element cannot send a header, so its URL is signed, for this one file (A1). */
+export const mediaUrl = (tokens: Tokens, path: string, stamp: string): string =>
+  `/media?${new URLSearchParams({ path, v: stamp, signature: sign(tokens, "media", path, stamp) })}`;
+
+/** The file that one of our media URLs names. The path gate is asked again, as a root or a grant may have gone since. */
+export function fileBehind(url: string, { tokens, workspace }: Daemon): { path: string; real: string; mime: string } {
+  const { path = "", v = "", signature = "" } = Object.fromEntries(new URL(url, "http://localhost").searchParams);
+  if (!sameSecret(signature, sign(tokens, "media", path, v))) {
+    throw new Refusal("OUTSIDE_ROOTS", "This address is not signed for that file.");
+  }
+  return { path, ...workspace.media.fileToServe(path) };
+}
+
+const headerSafe = (name: string) =>
+  encodeURIComponent(name.toWellFormed()).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+
+export function addMediaRoutes(app: App, daemon: Daemon): void {
+  app.get("/media", (c, next) => {
+    const { path, real, mime } = fileBehind(c.req.url, daemon);
+    // All else goes out as plain bytes, which no browser will show as a page or load as a script.
+    const isMedia = /^(image|video|audio)\//.test(mime);
+    const onFound = () => {
+      c.header("content-type", isMedia ? mime : "application/octet-stream");
+      c.header(
+        "content-disposition",
+        `${isMedia ? "inline" : "attachment"}; filename*=UTF-8''${headerSafe(fileName(path))}`,
+      );
+      c.header("content-security-policy", FILE_POLICY);
+      c.header("accept-ranges", "bytes");
+      c.header("cache-control", "private, max-age=3600");
+    };
+    return serveStatic({ path: real, onFound })(c, next);
+  });
+
+  app.post("/api/attachments", async (c) => {
+    const { for: forDocument, name } = c.req.query();
+    if (!forDocument || !name) throw new Refusal("INVALID", "An attachment needs `for` and `name` in its address.");
+    return c.json(await daemon.workspace.media.saveAttachment(forDocument, c.env.incoming, name));
+  });
+}

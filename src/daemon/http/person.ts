@@ -1,0 +1,62 @@
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import { DEFAULT_BOARD } from "../../model/document.ts";
+import { toFailure } from "../../model/errors.ts";
+import type { Daemon } from "../daemon.ts";
+import { register } from "../project/registry.ts";
+import { readBody } from "./body.ts";
+import type { App } from "./context.ts";
+
+/** Anyone may send this request, so it gets no room to spare. */
+const TICKET_REQUEST_BYTES = 1024;
+
+/** Why the default board does not open. */
+function loadError({ workspace: { documents } }: Daemon): string | null {
+  try {
+    if (documents.exists(DEFAULT_BOARD)) documents.readBoard(DEFAULT_BOARD);
+    return null;
+  } catch (error) {
+    return toFailure(error).message;
+  }
+}
+
+/** Health, signing in, and what the CLI does as the person. */
+export function addPersonRoutes(app: App, daemon: Daemon): void {
+  const { project, gate } = daemon;
+
+  app.get("/api/health", (c) => {
+    const open = { ok: true, version: daemon.version, projectId: project.id };
+    if (c.get("bearer") === "anyone") return c.json(open);
+    return c.json({ ...open, pid: process.pid, projectRoot: project.root, loadError: loadError(daemon) });
+  });
+
+  app.get("/api/session", (c) => c.json({ ok: true }));
+
+  app.post("/api/session", async (c) => {
+    const token = gate.redeemTicket(String((await readBody(c.env.incoming, TICKET_REQUEST_BYTES)).ticket));
+    if (token) return c.json({ token });
+    return c.json(
+      { code: "INVALID", message: "This sign-in link is used or expired. Run `onlythis` for a new one." },
+      401,
+    );
+  });
+
+  app.post("/api/open", async (c) => {
+    const { file } = await readBody<{ file?: string }>(c.env.incoming);
+    const path = file && daemon.workspace.access.locate(file, { agent: false }).path;
+    register(project, { openedAt: Date.now() });
+    // A ticket works once, so the browser that opens must not spend the one that is printed.
+    return c.json({ toOpen: daemon.host.signInUrl(path), toPrint: daemon.host.signInUrl(path) });
+  });
+
+  app.post("/api/requests/:method", async (c) => {
+    const params = await readBody(c.env.incoming);
+    const { requestOnce } = await import("../tabs/session.ts");
+    return c.json({ result: await requestOnce(daemon, c.req.param("method"), params) });
+  });
+
+  app.post("/api/stop", (c) => {
+    c.env.outgoing.flushHeaders();
+    void daemon.stop("asked to");
+    return RESPONSE_ALREADY_SENT;
+  });
+}

@@ -1,0 +1,33 @@
+import { toFailure } from "../../model/errors.ts";
+import type { Conversation } from "../../model/receipt.ts";
+import { failedResult, type ToolResult } from "../../model/tool.ts";
+import { catalog } from "../../tools/definitions/index.ts";
+import { dispatch } from "../../tools/dispatch.ts";
+import type { Daemon } from "../daemon.ts";
+import type { Host } from "../requests/handler.ts";
+import { readBody } from "./body.ts";
+import { type App, statusOf } from "./context.ts";
+
+const SHELL: Conversation = { id: "shell", kind: "shell", client: "shell", startedAt: Date.now() };
+
+/** A tool call in the conversation that the CLI and scripts share. It may name an extension's tool. */
+export async function callFromShell(daemon: Daemon, tool: string, args: unknown, id?: string): Promise<ToolResult> {
+  const isOurs = catalog.some(({ name }) => name === tool);
+  const extra = isOurs ? undefined : await (await daemon.drawer())?.extraTool(tool);
+  // A ticket is worth the person's token, so the agents' token never earns one.
+  const host: Host = { showInBrowser: (path) => daemon.host.showInBrowser(path, { mayCarryTicket: false }) };
+  return dispatch(daemon.workspace, { id, tool, args, caller: { conversation: SHELL }, host, extra });
+}
+
+export function addToolRoutes(app: App, daemon: Daemon): void {
+  app.post("/api/tools/:name", async (c) => {
+    let args: unknown;
+    try {
+      args = await readBody(c.env.incoming);
+    } catch (error) {
+      const failure = toFailure(error);
+      return c.json(failedResult(failure), statusOf(failure.code));
+    }
+    return c.json(await callFromShell(daemon, c.req.param("name"), args, c.req.header("idempotency-key")));
+  });
+}

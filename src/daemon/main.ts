@@ -1,0 +1,48 @@
+import { enableCompileCache, flushCompileCache } from "node:module";
+import { toFailure } from "../model/errors.ts";
+import type { LaunchReport } from "./client/launch.ts";
+import { lockOrFindRival } from "./lifecycle/lock.ts";
+import { describeFault, openLog } from "./lifecycle/log.ts";
+import { compileCacheFolder } from "./project/home.ts";
+import { type DaemonRecord, logFile } from "./project/record.ts";
+import { type Project, projectWithId } from "./project/registry.ts";
+
+/** By then the first calls have loaded what most calls need. */
+const CACHE_FLUSH_MS = 2000;
+
+/** Serves the project from this process, or gives the record of the daemon that already does. */
+export async function runDaemon(project: Project, { foreground }: { foreground: boolean }): Promise<DaemonRecord> {
+  const rival = await lockOrFindRival(project);
+  if (rival) return rival;
+
+  const log = openLog(logFile(project), { echo: foreground });
+  process.on("unhandledRejection", (error) => log(describeFault(error)));
+  process.on("uncaughtException", (error) => {
+    log(describeFault(error));
+    process.exit(1);
+  });
+
+  // Only the winner of the race loads the rest.
+  enableCompileCache(compileCacheFolder());
+  setTimeout(flushCompileCache, CACHE_FLUSH_MS).unref();
+  const { Daemon } = await import("./daemon.ts");
+  const daemon = new Daemon(project, log);
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => daemon.stop(signal));
+  return daemon.start({ exitWhenIdle: !foreground });
+}
+
+async function runDetached([root = "", id = ""]: string[]): Promise<void> {
+  const project = projectWithId(id, root);
+  let report: LaunchReport;
+  try {
+    report = { record: await runDaemon(project, { foreground: false }) };
+  } catch (error) {
+    openLog(logFile(project))(`Cannot start: ${describeFault(error)}`);
+    report = { failure: toFailure(error) };
+  }
+  const isServing = "record" in report && report.record.pid === process.pid;
+  // The report may find whoever started us gone, which is no reason to stop.
+  process.send?.(report, () => isServing || process.exit());
+}
+
+if (process.argv[1] === import.meta.filename) void runDetached(process.argv.slice(2));

@@ -1,0 +1,18 @@
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+
+/** Undefined if the file is missing or damaged: whoever owns it then makes it afresh. */
+export function readJsonFile<T extends object>(file: string): Partial<T> | undefined {
+  try {
+    const value: unknown = JSON.parse(readFileSync(file, "utf8"));
+    return typeof value === "object" && value !== null ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Other processes read these files at any moment, so each appears whole. */
+export function writeJsonFile(file: string, value: object): void {
+  const temporary = `${file}.tmp`;
+  writeFileSync(temporary, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
+  renameSync(temporary, file);
+}

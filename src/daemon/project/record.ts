@@ -1,0 +1,34 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Build } from "../installation.ts";
+import { readJsonFile, writeJsonFile } from "./json-file.ts";
+import type { Project } from "./registry.ts";
+
+/** How to reach a project's daemon. A crash leaves it behind, so it is only a claim until health confirms it. */
+export interface DaemonRecord {
+  pid: number;
+  port: number;
+  projectRoot: string;
+  startedAt: number;
+  build: Build;
+}
+
+export const recordFile = ({ stateFolder }: Project): string => join(stateFolder, "daemon.json");
+export const logFile = ({ stateFolder }: Project): string => join(stateFolder, "daemon.log");
+
+export function readRecord(project: Project): DaemonRecord | undefined {
+  const { pid, port, projectRoot, startedAt, build } = readJsonFile<DaemonRecord>(recordFile(project)) ?? {};
+  return pid && port && projectRoot && startedAt && build ? { pid, port, projectRoot, startedAt, build } : undefined;
+}
+
+export const writeRecord = (project: Project, record: DaemonRecord): void => writeJsonFile(recordFile(project), record);
+export const hasRecord = (project: Project): boolean => existsSync(recordFile(project));
+export const removeRecord = (project: Project): void => rmSync(recordFile(project), { force: true });
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,97 @@
+import { createHash } from "node:crypto";
+import { readdirSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { homeFolder } from "./home.ts";
+import { readJsonFile, writeJsonFile } from "./json-file.ts";
+
+export interface Project {
+  id: string;
+  /** The real path. */
+  root: string;
+  stateFolder: string;
+}
+
+/** What the state folder says about the folder that it belongs to. */
+interface Registration {
+  root: string;
+  fingerprint: string | undefined;
+  port: number;
+  /** When the person last opened it with `onlythis`. */
+  openedAt: number;
+}
+
+export type KnownProject = Project & Partial<Registration>;
+
+const projectsFolder = () => join(homeFolder(), "projects");
+const registrationFile = (stateFolder: string) => join(stateFolder, "project.json");
+
+export const projectWithId = (id: string, root: string): Project => ({
+  id,
+  root,
+  stateFolder: join(projectsFolder(), id),
+});
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
+export function knownProjects(): KnownProject[] {
+  return namesIn(projectsFolder()).flatMap((id) => {
+    const stateFolder = join(projectsFolder(), id);
+    const registration = readJsonFile<Registration>(registrationFile(stateFolder));
+    return typeof registration?.root === "string"
+      ? [{ ...registration, root: registration.root, id, stateFolder }]
+      : [];
+  });
+}
+
+/**
+ * What a folder keeps when it is renamed or moved, and its copy lacks. An inode alone is handed out again after a
+ * deletion, so a file system with no birth times gives none. The device is left out because it can change at boot.
+ */
+function fingerprintOf(folder: string): string | undefined {
+  try {
+    const { ino, birthtimeNs } = statSync(folder, { bigint: true });
+    return ino > 0n && birthtimeNs > 0n ? `${ino}-${birthtimeNs}` : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** After `mv notes old; cp -r old notes`, the state belongs to `old`. */
+function wasRenamed({ root, fingerprint }: KnownProject): boolean {
+  const parent = dirname(root);
+  return fingerprint !== undefined && namesIn(parent).some((name) => fingerprintOf(join(parent, name)) === fingerprint);
+}
+
+/**
+ * The project that a real folder already is: the same folder wherever it has gone, else what stood at this path, as
+ * after a restore or on a mount whose inodes do not last.
+ */
+export function recognise(root: string, known: KnownProject[]): Project | undefined {
+  const fingerprint = fingerprintOf(root);
+  const match =
+    known.find((project) => fingerprint !== undefined && project.fingerprint === fingerprint) ??
+    known.find((project) => project.root === root && !wasRenamed(project));
+  return match && projectWithId(match.id, root);
+}
+
+/** Writes nothing. Clients that race to a new project must agree on its id, so it comes from the path. */
+export function projectAt(root: string, known = knownProjects()): Project {
+  const recognised = recognise(root, known);
+  if (recognised) return recognised;
+  let id = root;
+  do id = createHash("sha256").update(id).digest("hex").slice(0, 16);
+  while (known.some((project) => project.id === id));
+  return projectWithId(id, root);
+}
+
+/** For the daemon alone, which holds the project's lock. */
+export function register({ root, stateFolder }: Project, news: Partial<Registration> = {}): void {
+  const file = registrationFile(stateFolder);
+  writeJsonFile(file, { ...readJsonFile<Registration>(file), root, fingerprint: fingerprintOf(root), ...news });
+}

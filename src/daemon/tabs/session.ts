@@ -1,0 +1,113 @@
+import { randomUUID } from "node:crypto";
+import type { DocumentPath } from "../../model/document.ts";
+import { Refusal, toFailure } from "../../model/errors.ts";
+import type { EventMessage, Method, ServerMessage } from "../../model/wire/index.ts";
+import type { Daemon } from "../daemon.ts";
+import { isObject } from "../http/body.ts";
+import { describeFault } from "../lifecycle/log.ts";
+import type { RequestContext, Tab } from "../requests/handler.ts";
+import { requests } from "../requests/index.ts";
+
+type Answer = Exclude<ServerMessage, EventMessage>;
+
+/** A view that falls this many characters of events behind is dropped. */
+export const MAX_EVENT_BACKLOG = 32 * 1024 * 1024;
+
+const sessions = new Set<TabSession>();
+let listening = false;
+
+/** The document that an event is about, if only its subscribers should hear of it. */
+function subjectOf({ event, data }: EventMessage): DocumentPath | undefined {
+  return event === "document.changed" || event === "document.reset" || event === "conflict.changed"
+    ? data.path
+    : undefined;
+}
+
+function broadcast(message: EventMessage, toTab?: string): void {
+  let json: string | undefined;
+  for (const session of sessions) {
+    if (toTab !== undefined && toTab !== session.id) continue;
+    session.hear(message, () => {
+      json ??= JSON.stringify(message);
+      return json;
+    });
+  }
+}
+
+/** One signed-in view, whatever carries its messages: it runs requests, and hears the events that concern it. */
+export class TabSession implements Tab {
+  readonly id = randomUUID();
+  private readonly daemon: Daemon;
+  private readonly onEvent: (json: string, message: EventMessage) => void;
+  private readonly subscriptions = new Map<DocumentPath, number>();
+  private readonly closers: (() => void)[];
+
+  constructor(daemon: Daemon, onEvent: TabSession["onEvent"]) {
+    this.daemon = daemon;
+    this.onEvent = onEvent;
+    this.closers = [daemon.idle.hold(), () => daemon.workspace.attention.dropTab(this.id)];
+    sessions.add(this);
+    if (!listening) daemon.workspace.events.onAny(broadcast);
+    listening = true;
+  }
+
+  subscribe(path: DocumentPath): void {
+    this.subscriptions.set(path, (this.subscriptions.get(path) ?? 0) + 1);
+  }
+
+  unsubscribe(path: DocumentPath): void {
+    const left = (this.subscriptions.get(path) ?? 0) - 1;
+    if (left > 0) this.subscriptions.set(path, left);
+    else this.subscriptions.delete(path);
+  }
+
+  onClose(listener: () => void): void {
+    if (sessions.has(this)) this.closers.push(listener);
+    else listener();
+  }
+
+  close(): void {
+    if (sessions.delete(this) && this.daemon.isServing()) for (const closer of this.closers) closer();
+  }
+
+  hear(message: EventMessage, json: () => string): void {
+    const subject = subjectOf(message);
+    if (subject === undefined || this.subscriptions.has(subject)) this.onEvent(json(), message);
+  }
+
+  /** The result, or a promise of it if the handler is not synchronous. Throws what the handler throws. */
+  run(method: unknown, params: unknown): unknown {
+    if (typeof method !== "string" || !Object.hasOwn(requests, method)) {
+      throw new Refusal("NOT_FOUND", `There is no request named ${String(method)}.`, "Reload the page.");
+    }
+    if (!isObject(params)) throw new Refusal("INVALID", `The parameters of ${method} must be an object.`);
+    const handler = requests[method as Method] as (params: object, context: RequestContext) => unknown;
+    return handler(params, { workspace: this.daemon.workspace, tab: this, daemon: this.daemon });
+  }
+
+  /** Replies at once to a synchronous handler, so that no later event can overtake the answer. */
+  answer(id: number, attempt: () => unknown, reply: (answer: Answer) => void): void {
+    const succeed = (result: unknown) => reply({ id, result });
+    const fail = (error: unknown) => {
+      if (!(error instanceof Refusal)) this.daemon.log(describeFault(error));
+      reply({ id, error: toFailure(error) });
+    };
+    try {
+      const result = attempt();
+      if (result instanceof Promise) result.then(succeed).catch(fail);
+      else succeed(result);
+    } catch (error) {
+      fail(error);
+    }
+  }
+}
+
+/** For a caller with no connection to keep. */
+export async function requestOnce(daemon: Daemon, method: string, params: unknown): Promise<unknown> {
+  const session = new TabSession(daemon, () => {});
+  try {
+    return await session.run(method, params);
+  } finally {
+    session.close();
+  }
+}

@@ -1,0 +1,36 @@
+import { randomUUID } from "node:crypto";
+import {
+  type ConversationCall,
+  DaemonClient,
+  type EditCredit,
+  type FoundProject,
+  type McpConversation,
+  Presence,
+} from "../daemon/client/index.ts";
+import type { ToolResult } from "../model/tool.ts";
+
+/** One process is one conversation, in whichever projects its calls land. */
+const identity = { id: randomUUID(), startedAt: Date.now() };
+
+/** This conversation, in one project. */
+export class Conversation {
+  readonly daemon: DaemonClient;
+  readonly presence: Presence;
+  private readonly self: McpConversation;
+
+  constructor(project: FoundProject, client: string) {
+    this.self = { ...identity, client, folder: project.checkout };
+    this.daemon = new DaemonClient(project);
+    this.presence = new Presence(this.daemon, this.self);
+  }
+
+  async call(tool: string, args: unknown, { embeds = false } = {}): Promise<ToolResult> {
+    await this.presence.join();
+    const call: ConversationCall = { conversation: this.self, id: randomUUID(), tool, args, embeds };
+    return this.daemon.post("/api/conversation/call", call);
+  }
+
+  async credit(tool: string, path: string): Promise<void> {
+    await this.daemon.post("/api/conversation/credit", { conversation: this.self, tool, path } satisfies EditCredit);
+  }
+}

@@ -1,0 +1,37 @@
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { z } from "zod";
+import { Refusal } from "../model/errors.ts";
+import type { ToolDefinition } from "../tools/definitions/definition.ts";
+import type { Conversation } from "./conversation.ts";
+
+export interface CallContext {
+  /** `hint` is a folder to go by when the client gives none. */
+  conversation(hint?: string): Conversation;
+  /** Whether the client can show a board inside the chat. */
+  embeds: boolean;
+  signal: AbortSignal;
+}
+
+/** A tool that is part of the MCP transport itself: a hook, or the embedded view's channel. No model is offered one. */
+export interface LocalTool {
+  definition: ToolDefinition;
+  call(args: unknown, context: CallContext): Promise<CallToolResult>;
+}
+
+export function localTool<Input extends z.ZodType>(
+  definition: Omit<ToolDefinition<string, Input>, "hidden">,
+  run: (args: z.output<Input>, context: CallContext) => Promise<CallToolResult>,
+): LocalTool {
+  return {
+    definition: { ...definition, hidden: true },
+    call(args, context) {
+      const parsed = definition.input.safeParse(args);
+      if (!parsed.success) throw new Refusal("INVALID", z.prettifyError(parsed.error));
+      return run(parsed.data, context);
+    },
+  };
+}
+
+export const jsonResult = (value: object): CallToolResult => ({
+  content: [{ type: "text", text: JSON.stringify(value) }],
+});

@@ -1,0 +1,93 @@
+import { fileURLToPath } from "node:url";
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
+  type ClientCapabilities,
+  type Implementation,
+  Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { isAlive, thisBuild } from "../daemon/client/index.ts";
+import { unlessRefused } from "../model/errors.ts";
+import { LIMITS } from "../model/limits.ts";
+import type { CallContext } from "./local-tool.ts";
+import { type ProjectOptions, Projects } from "./projects.ts";
+import { getPrompt, prompts } from "./prompts.ts";
+import { readResource, resources } from "./resources.ts";
+import { callTool, listTools } from "./tools.ts";
+
+/** Codex shows only the first line up front. */
+const INSTRUCTIONS = `Read onlythis:// and mindraw:// links with link_read, never by opening the file: a link names exactly what the person wants you to see.
+onlythis is a desk of Markdown pages and boards that you share with the person, who sees your changes live and can undo each one.
+Put work that is better seen than scrolled on a board (canvas_add_*, canvas_edit), then call canvas_show once.
+When they mention what they queued or added to chat, call canvas_pull. "This page" is current_page_read; "this" may be selection_read.
+Edit pages with file_patch. If you are told OUTSIDE_FENCE, ask the person; do not reach the content another way.`;
+
+const CODEX_SANDBOX = "codex/sandbox-state-meta";
+const APPS_EXTENSION = "io.modelcontextprotocol/ui";
+const PARENT_CHECK_MS = 5000;
+
+function codexFolder({ mcpReq }: ServerContext): string | undefined {
+  const folder = (mcpReq._meta?.[CODEX_SANDBOX] as { sandboxCwd?: unknown } | undefined)?.sandboxCwd;
+  if (typeof folder !== "string") return undefined;
+  return folder.startsWith("file:") ? fileURLToPath(folder) : folder;
+}
+
+function createServer(projects: Projects): Server {
+  const server = new Server(
+    { name: "onlythis", version: thisBuild.version },
+    {
+      instructions: INSTRUCTIONS,
+      capabilities: { tools: {}, prompts: {}, resources: {}, experimental: { [CODEX_SANDBOX]: {} } },
+    },
+  );
+
+  function contextOf(request: ServerContext): CallContext {
+    // The stateless revision names the client in each request; the older one, once in its handshake.
+    const envelope: Record<string, unknown> = request.mcpReq.envelope ?? {};
+    const client = (envelope[CLIENT_INFO_META_KEY] as Implementation | undefined) ?? server.getClientVersion();
+    const capabilities =
+      (envelope[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities | undefined) ?? server.getClientCapabilities();
+    return {
+      conversation: (hint) =>
+        projects.conversationFor({
+          client: client?.name.slice(0, 100) || "MCP client",
+          folder: codexFolder(request),
+          hint,
+        }),
+      embeds: capabilities?.extensions?.[APPS_EXTENSION] !== undefined,
+      signal: request.mcpReq.signal,
+    };
+  }
+
+  server.setRequestHandler("tools/list", (_message, request) => {
+    // Every client lists the tools as it starts, so from here the queue panel can offer this conversation.
+    setImmediate(() => unlessRefused(() => contextOf(request).conversation())?.presence.joinWhenRunning());
+    return { tools: listTools() };
+  });
+  server.setRequestHandler("tools/call", ({ params }, request) =>
+    callTool(params.name, params.arguments ?? {}, contextOf(request)),
+  );
+  server.setRequestHandler("prompts/list", () => ({ prompts }));
+  server.setRequestHandler("prompts/get", ({ params }, request) => getPrompt(params.name, contextOf(request)));
+  server.setRequestHandler("resources/list", () => ({ resources }));
+  server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [] }));
+  server.setRequestHandler("resources/read", ({ params }, request) => readResource(params.uri, contextOf(request)));
+  return server;
+}
+
+/** Serves until the client goes. Our connection to the daemon would keep an orphan alive, so the exit is explicit. */
+export function serveMcp(options: ProjectOptions): void {
+  const projects = new Projects(options);
+  // Past this the transport gives up for good. Up to it, a request that is too large can still be told so.
+  const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: 4 * LIMITS.requestBytes });
+  serveStdio(() => createServer(projects), { transport, onerror: (error) => console.error(error.message) });
+
+  process.stdin.once("close", () => process.exit(0));
+  // The pipe outlives a dead client if another of its children has inherited it.
+  const parent = process.ppid;
+  setInterval(() => {
+    if (process.ppid !== parent || (process.platform === "win32" && !isAlive(parent))) process.exit(0);
+  }, PARENT_CHECK_MS).unref();
+}

@@ -1,0 +1,33 @@
+import type { DocumentPath } from "../document.ts";
+
+/** A board inside a chat has no socket. These tool calls stand in for one, and carry the same messages. */
+export const VIEW_TOOL = "canvas_view";
+
+/** Where `canvas_show` puts a `ViewGrant` in its result's `_meta`, which the host gives to the view and to no model. */
+export const VIEW_GRANT = "onlythis/view";
+
+export interface ViewGrant {
+  key: string;
+  board: DocumentPath;
+}
+
+/** Hosts close the connection on a message of 10 MB, and JSON inside JSON grows. */
+export const VIEW_MESSAGE_BYTES = 4 * 1024 * 1024;
+
+export type ViewCall =
+  /** Answers `{ session }`. */
+  | { action: "open" }
+  /** Each message is a `RequestMessage` as JSON. Its answer comes through `poll`, in order with the events. */
+  | { action: "send"; session: string; messages: string[] }
+  /** Waits for messages beyond the first `seen`, and answers `{ messages }`: each a `ServerMessage` as JSON. */
+  | { action: "poll"; session: string; seen: number }
+  | { action: "close"; session: string };
+
+/** What only the embedded view asks, since it can neither load a URL nor open a tab. */
+export interface ViewRequests {
+  /** The image behind a signed media URL as a data URL, scaled down if it is large. */
+  "view.image"(params: { url: string }): string;
+  "view.upload"(params: { base64: string; name: string; callId: string }): { path: DocumentPath; reference: string };
+  /** Gives a sign-in URL for the host to open if the daemon could not. */
+  "view.browse"(params: { path: DocumentPath }): { opened: boolean; url: string };
+}
