@@ -38,7 +38,8 @@ export class ExtensionHost {
   #sources: Source[] = [];
   #loaded: Extension[] = [];
   #isLive = false;
-  #loading: Promise<unknown> = Promise.resolve();
+  /** Loading waits for earlier loading, and for the verdict on code that may be spinning. */
+  #turn: Promise<unknown> = Promise.resolve();
 
   constructor({ projectRoot, beforeStart, onProblem }: Options) {
     const report = (source: string, message: string) => {
@@ -69,7 +70,7 @@ export class ExtensionHost {
 
   /** Makes these the only sources that run. Code that was loaded from others is ended. */
   use(sources: Source[]): Promise<Extension[]> {
-    const loading = this.#loading.then(async () => {
+    const loading = this.#turn.then(async () => {
       if (fingerprint(sources) !== fingerprint(this.#sources)) {
         this.#child.kill("The extensions changed while this was running.");
         this.#sources = sources;
@@ -79,7 +80,7 @@ export class ExtensionHost {
       while (!this.#isLive && (await this.#loadAll()) === "again");
       return this.#loaded;
     });
-    this.#loading = loading.catch(() => {});
+    this.#turn = loading.catch(() => {});
     return loading;
   }
 
@@ -147,7 +148,7 @@ export class ExtensionHost {
     if (this.#child.pid === undefined) return;
     const timer = setTimeout(() => this.#child.kill(`${source.path} did not stop, so extensions restart.`), ABORT_MS);
     const settled = () => clearTimeout(timer);
-    this.#child.call("abort", { id }).then(settled, settled);
+    this.#turn = Promise.all([this.#turn, this.#child.call("abort", { id }).then(settled, settled)]).then(() => {});
   }
 }
 

@@ -15,13 +15,16 @@ const IMPORTS =
 
 const piPackages = ["pi-coding-agent", "pi-agent-core", "pi-ai", "pi-tui"].map((name) => `@earendil-works/${name}`);
 
+/** jiti reads only the names that a module says it has. */
+const refusingModule = (name: string) => new Proxy(subset(name, {}), { has: () => true });
+
 const virtualModules = {
   "onlythis/extension-kit": extensionKit,
   "@pi-web/extension-kit": extensionKit,
   "onlythis/agent-kit": agentKit,
   typebox,
   "@sinclair/typebox": typebox,
-  ...Object.fromEntries(piPackages.map((name) => [name, subset(name, {})])),
+  ...Object.fromEntries(piPackages.map((name) => [name, refusingModule(name)])),
 };
 
 /** Gives a file's default export. From here on this process runs no file but those in `hashes`, as they were (A4). */
