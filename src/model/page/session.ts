@@ -1,0 +1,359 @@
+import { diffText } from "../change/diff.ts";
+import { composeChanges } from "../change/map.ts";
+import { applyChange, hunkEnd, type TextChange } from "../change/text.ts";
+import type { DocumentPath } from "../document.ts";
+import { type Failure, toFailure } from "../errors.ts";
+import type { Conversation } from "../receipt.ts";
+import type { Conflict, DocumentChanged, OpenedDocument } from "../wire/documents.ts";
+import type { Method, Params, Result } from "../wire/index.ts";
+import { type Draft, mergeDraft, type SentSave } from "./draft.ts";
+import { toPlainChange, toRawChange } from "./endings.ts";
+import { widenToLines } from "./lines.ts";
+import { type Base, baseOf, type Clash, narrow, rebase } from "./rebase.ts";
+
+export interface SessionLink {
+  request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>>;
+  newId(): string;
+  /** Called before anything is sent, so that what is stored is never behind the file. Undefined: all is saved. */
+  storeDraft?(draft: Draft | undefined): void;
+}
+
+export interface SessionState {
+  path: DocumentPath;
+  phase: "opening" | OpenedDocument["kind"];
+  /** Whether typing is taken. It still is after the page was deleted. */
+  editable: boolean;
+  unsaved: boolean;
+  /** Why the page cannot be read, or why the last save failed. */
+  failure?: Failure;
+}
+
+export interface SessionUpdate {
+  /** To the text that the person sees. */
+  change?: TextChange;
+  /** What was passed to `type`. Absent when the change came from the file. */
+  origin?: object;
+  by?: Conversation;
+}
+
+/**
+ * One page as a tab sees it: a confirmed base, and the typing on top. It has no timers and no I/O of its own.
+ *
+ * One request is under way at a time, and changes from elsewhere wait in the inbox until it is answered. So a change
+ * is only ever merged with typing that is known not to be in the file.
+ */
+export class PageSession {
+  #state: SessionState;
+  #base: Base = baseOf("", "");
+  #sent: SentSave | undefined;
+  #unsent: TextChange = [];
+  #conflicts: Conflict[] = [];
+  /** From an earlier tab, until it has been merged. */
+  #draft: Draft | undefined;
+  #inbox: DocumentChanged[] = [];
+  #wants = { open: true, save: false, recreate: false };
+  #composing = false;
+  #busy = false;
+  #work = Promise.resolve();
+  readonly #link: SessionLink;
+  readonly #listeners = new Set<(update: SessionUpdate) => void>();
+
+  constructor(path: DocumentPath, link: SessionLink, draft?: Draft) {
+    this.#state = { path, phase: "opening", editable: false, unsaved: draft !== undefined };
+    this.#link = link;
+    this.#draft = draft;
+    this.#run();
+  }
+
+  get state(): SessionState {
+    return this.#state;
+  }
+
+  get base(): Base {
+    return this.#base;
+  }
+
+  /** From the base's LF text to the text that the person sees. */
+  typing(): TextChange {
+    return this.#sent ? composeChanges(this.#sent.change, this.#unsent) : this.#unsent;
+  }
+
+  text(): string {
+    return applyChange(this.#base.plain, this.typing());
+  }
+
+  listen(listener: (update: SessionUpdate) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Takes the person's edit. Its cost does not grow with the page. */
+  type(change: TextChange, origin: object): void {
+    this.#unsent = composeChanges(this.#unsent, change).filter((hunk) => hunk.remove !== hunk.insert);
+    this.#publish({}, { change, origin });
+  }
+
+  /** While an input method is at work nothing is saved, and changes to the lines being typed wait. */
+  setComposing(composing: boolean): void {
+    this.#composing = composing;
+    this.#run();
+  }
+
+  /** Resolves once nothing more can be done. `state` then says whether all is saved. */
+  save(): Promise<void> {
+    this.#wants.save = true;
+    return this.#run();
+  }
+
+  /** Resolves once the changes that have arrived are in the text. */
+  settled(): Promise<void> {
+    return this.#work;
+  }
+
+  receive(event: DocumentChanged): void {
+    if (event.path !== this.#state.path) return;
+    this.#inbox.push(event);
+    this.#run();
+  }
+
+  /** Reads the file again, after events were missed or its state changed. */
+  reopen(): void {
+    this.#wants.open = true;
+    this.#run();
+  }
+
+  /** Follows the page when it, or a folder above it, is moved. */
+  moved(from: DocumentPath, to: DocumentPath): void {
+    const path = pathAfterMove(this.#state.path, from, to);
+    if (path === this.#state.path) return;
+    this.#publish({ path });
+    this.reopen();
+  }
+
+  /** Writes a deleted page back, as the person sees it. */
+  recreate(): Promise<void> {
+    this.#wants.recreate = true;
+    return this.save();
+  }
+
+  /** Gives up the typing that cannot be saved. */
+  discard(): void {
+    const before = this.text();
+    this.#unsent = [];
+    this.#conflicts = [];
+    this.#draft = undefined;
+    this.#publish({ failure: undefined }, { change: diffText(before, this.text()) });
+    this.reopen();
+  }
+
+  #run(): Promise<void> {
+    if (!this.#busy) {
+      this.#busy = true;
+      this.#work = this.#drain();
+    }
+    return this.#work;
+  }
+
+  async #drain(): Promise<void> {
+    try {
+      for (let step = this.#nextStep(); step; step = this.#nextStep())
+        await step.catch((error) => {
+          this.#wants.save = false;
+          this.#publish({ failure: toFailure(error) });
+        });
+    } finally {
+      this.#busy = false;
+    }
+  }
+
+  #nextStep(): Promise<void> | undefined {
+    this.#takeInbox();
+    if (this.#composing) return undefined;
+    if (this.#wants.open) return this.#open();
+    if (this.#wants.recreate) return this.#recreate();
+    if (!this.#wants.save || this.#state.phase !== "page") return undefined;
+    const [conflict] = this.#conflicts;
+    if (conflict) return this.#keep(conflict);
+    this.#wants.save = false;
+    if (this.#unsent.length > 0) return this.#send();
+    if (this.#state.failure) this.#publish({ failure: undefined });
+    return undefined;
+  }
+
+  #takeInbox(): void {
+    for (let event = this.#inbox[0]; event; event = this.#inbox[0]) {
+      const { raw, version } = this.#base;
+      if (event.before === version && event.text) {
+        const theirs = toPlainChange(raw, event.text);
+        if (this.#composing && this.#meetsTypedLines(theirs)) return;
+        this.#inbox.shift();
+        this.#advance(baseOf(event.after, applyChange(raw, event.text)), theirs, {}, event.by);
+      } else {
+        this.#inbox.shift();
+        if (this.#inbox.length === 0 && event.after !== version) this.#wants.open = true;
+      }
+    }
+  }
+
+  #meetsTypedLines(theirs: TextChange): boolean {
+    const typed = widenToLines(this.#base.plain, this.#unsent);
+    return typed.some((lines) => theirs.some((hunk) => hunk.at <= hunkEnd(lines) && hunkEnd(hunk) >= lines.at));
+  }
+
+  #advance(base: Base, theirs: TextChange, state: Partial<SessionState>, by?: Conversation): void {
+    const { typing, shown, clashes } = rebase(this.#base.plain, this.#unsent, theirs);
+    this.#base = base;
+    this.#unsent = typing;
+    this.#addConflicts(clashes);
+    this.#publish(state, { change: shown, by });
+  }
+
+  #addConflicts(clashes: Clash[]): void {
+    const { path } = this.#state;
+    const { version } = this.#base;
+    for (const clash of clashes) this.#conflicts.push({ ...clash, id: this.#link.newId(), path, version });
+    if (clashes.length > 0) this.#wants.save = true;
+  }
+
+  /** Shows another text, with no merge. */
+  #replace(base: Base, typing: TextChange, state: Partial<SessionState>): void {
+    const before = this.text();
+    this.#base = base;
+    this.#unsent = typing;
+    this.#publish(state, { change: narrow([{ at: 0, remove: before, insert: this.text() }]) });
+  }
+
+  async #open(): Promise<void> {
+    this.#wants.open = false;
+    const { path } = this.#state;
+    const opened = await this.#link
+      .request("document.open", { path, since: this.#draft?.base })
+      .catch((error): OpenedDocument => ({ path, kind: "unreadable", failure: toFailure(error) }));
+    if (path !== this.#state.path) return;
+    const failure = opened.kind === "unreadable" ? opened.failure : undefined;
+    const state = { path: opened.path, phase: opened.kind, editable: false, failure };
+
+    if (opened.kind === "page") {
+      const today = baseOf(opened.version, opened.text);
+      state.editable = opened.writable;
+      if (this.#state.unsaved) this.#wants.save = true;
+      if (this.#draft?.sent) await this.#settleDraft(this.#draft, this.#draft.sent);
+      else if (this.#draft) this.#adoptDraft(this.#draft, today, opened.changeSince, state);
+      else if (this.#base.plain === "" && this.#unsent.length === 0) this.#replace(today, [], state);
+      else this.#advance(today, diffText(this.#base.plain, today.plain), state);
+    } else if (this.#draft) {
+      const typed = [...this.#draft.lines.map((lines) => lines.insert), ...this.#draft.conflicts.map((c) => c.mine)];
+      this.#replace(baseOf("", typed.join("\n\n")), [], state);
+    } else if (opened.kind === "missing") this.#publish({ ...state, editable: this.#state.editable });
+    else if (this.#state.unsaved || opened.kind === "board") this.#publish(state);
+    else this.#replace(baseOf("version" in opened ? opened.version : "", opened.text ?? ""), [], state);
+  }
+
+  /** Sends an earlier tab's last save again. Its id makes the daemon say whether the file has it already (W6). */
+  async #settleDraft(draft: Draft, { callId, change, rawChange }: SentSave): Promise<void> {
+    const answer = await this.#link
+      .request("page.save", { path: this.#state.path, base: draft.base, change: rawChange, callId })
+      .catch(() => "stale" as const);
+    this.#draft =
+      answer === "stale"
+        ? { ...draft, sent: undefined, unsent: composeChanges(change, draft.unsent) }
+        : { ...draft, sent: undefined, base: answer.version, lines: draft.unsent.length > 0 ? draft.lines : [] };
+    this.#wants.open = true;
+  }
+
+  #adoptDraft(draft: Draft, today: Base, changeSince: TextChange | undefined, state: Partial<SessionState>): void {
+    const { typing, clashes } = mergeDraft(draft, today, changeSince);
+    const found = clashes.map((clash) => ({
+      ...clash,
+      id: this.#link.newId(),
+      path: draft.path,
+      version: today.version,
+    }));
+    this.#draft = undefined;
+    this.#conflicts = [...draft.conflicts, ...found];
+    this.#replace(today, typing, state);
+  }
+
+  async #keep(conflict: Conflict): Promise<void> {
+    await this.#link.request("conflict.keep", { ...conflict, path: this.#state.path });
+    this.#conflicts = this.#conflicts.filter((each) => each !== conflict);
+    this.#publish({});
+  }
+
+  async #send(rawChange = toRawChange(this.#base.raw, this.#unsent)): Promise<void> {
+    const base = this.#base;
+    const sent = { callId: this.#link.newId(), change: this.#unsent, rawChange };
+    this.#sent = sent;
+    this.#unsent = [];
+    this.#publish({});
+    const params = { path: this.#state.path, base: base.version, change: rawChange, callId: sent.callId };
+    const answer = await this.#link.request("page.save", params).catch((error) => {
+      this.#takeBack();
+      throw error;
+    });
+
+    if (answer === "stale") {
+      this.#takeBack();
+      this.#wants.save = true;
+      if (!this.#inbox.some((event) => event.before === base.version)) this.#wants.open = true;
+      return;
+    }
+    // The file was at `base` when the save landed, so whatever came before it has cancelled out.
+    this.#inbox.splice(0, this.#inbox.findIndex((event) => event.callId === sent.callId) + 1);
+    const saved = baseOf(answer.version, applyChange(base.raw, rawChange));
+    this.#sent = undefined;
+    this.#base = { ...saved, plain: applyChange(base.plain, sent.change) };
+    // These differ only when the typing made a line ending or a BOM out of stray characters.
+    const misread = this.#base.plain === saved.plain ? [] : diffText(this.#base.plain, saved.plain);
+    this.#advance(saved, misread, { failure: undefined });
+  }
+
+  #takeBack(): void {
+    this.#unsent = this.typing();
+    this.#sent = undefined;
+  }
+
+  async #recreate(): Promise<void> {
+    this.#wants.recreate = false;
+    if (this.#state.phase !== "missing") return;
+    const { path } = this.#state;
+    await this.#link.request("file.create", { path, kind: "page", callId: this.#link.newId() });
+    const made = await this.#link.request("document.open", { path });
+    if (made.kind !== "page") return;
+    // The whole text becomes typing on the new file, so that it is kept like any typing until it is saved.
+    const raw = applyChange(this.#base.raw, toRawChange(this.#base.raw, this.#unsent));
+    const empty = baseOf(made.version, made.text);
+    this.#unsent = [{ at: 0, remove: empty.plain, insert: this.text() }];
+    this.#base = empty;
+    this.#draft = undefined;
+    this.#publish({ phase: "page", editable: made.writable, failure: undefined });
+    await this.#send([{ at: 0, remove: empty.raw, insert: raw }]);
+  }
+
+  #publish(state: Partial<SessionState>, update: SessionUpdate = {}): void {
+    const next = { ...this.#state, ...state };
+    const draft = this.#draft ? { ...this.#draft, path: next.path } : this.#ownDraft(next.path);
+    next.unsaved = draft !== undefined;
+    if (next.unsaved || this.#state.unsaved) this.#link.storeDraft?.(draft);
+    const keys = Object.keys(next) as (keyof SessionState)[];
+    if (keys.some((key) => next[key] !== this.#state[key])) this.#state = next;
+    for (const listener of [...this.#listeners]) listener(update);
+  }
+
+  #ownDraft(path: DocumentPath): Draft | undefined {
+    if (!this.#sent && this.#unsent.length === 0 && this.#conflicts.length === 0) return undefined;
+    const lines = widenToLines(this.#base.plain, this.typing());
+    return {
+      path,
+      base: this.#base.version,
+      sent: this.#sent,
+      unsent: this.#unsent,
+      lines,
+      conflicts: this.#conflicts,
+    };
+  }
+}
+
+function pathAfterMove(path: DocumentPath, from: DocumentPath, to: DocumentPath): DocumentPath {
+  return path === from || path.startsWith(`${from}/`) ? to + path.slice(from.length) : path;
+}

@@ -1,0 +1,94 @@
+/** What pages use beyond CommonMark. The renderer and the editor's parser both read it from here, so that they agree. */
+
+export interface Wikilink {
+  /** Empty for a place in the same page. */
+  target: string;
+  /** With its `#`, such as `#Plan#Risks` or `#^block`. */
+  subpath?: string;
+  alias?: string;
+}
+
+/** Splits `Page#Heading` at its first `#`. */
+export function splitSubpath(address: string): Pick<Wikilink, "target" | "subpath"> {
+  const hash = address.indexOf("#");
+  return hash < 0 ? { target: address } : { target: address.slice(0, hash), subpath: address.slice(hash) };
+}
+
+/** Reads what stands between `[[` and `]]`. Inside a table the bar is written `\|`. */
+export function parseWikilink(inner: string): Wikilink {
+  const [address = "", ...alias] = inner.split(/\\?\|/);
+  return { ...splitSubpath(address.trim()), alias: alias.join("|").trim() || undefined };
+}
+
+export function wikilinkLabel({ target, subpath = "", alias }: Wikilink): string {
+  return alias ?? [target, ...subpath.split("#")].filter(Boolean).join(" › ");
+}
+
+const matcher =
+  (sticky: RegExp) =>
+  (text: string, at: number): RegExpExecArray | null => {
+    sticky.lastIndex = at;
+    return sticky.exec(text);
+  };
+
+// Every span is bounded, so that a long line of unclosed openers does not cost the square of its length.
+
+/** Groups: the `!` of an embed, the inner text. */
+export const matchWikilink = matcher(/(!?)\[\[([^[\]\n]{1,1000})\]\]/y);
+
+/** Group: the name. */
+export const matchFootnoteMark = matcher(/\[\^([^\s[\]]{1,100})\]/y);
+
+/** Group: the name. */
+export const matchFootnoteDefinition = matcher(/\[\^([^\s[\]]{1,100})\]:[ \t]?/y);
+
+/** Groups: the kind, `+` or `-` if it folds. */
+export const matchCallout = matcher(/\[!([^\s[\]|]{1,40})(?:\|[^\]\n]{0,100})?\]([+-]?)[ \t]*/y);
+
+/** `==highlighted==` */
+export const matchHighlight = matcher(/==(?![\s=])[^\n]{1,2000}?(?<![\s=])==/y);
+
+/** One of our links, bare in a sentence. It ends before closing punctuation. */
+export const matchPointerLink = matcher(/(?:onlythis|mindraw):\/\/[!#-'*-;=?-Z_a-z~]*[\w%/=-]/y);
+
+const matchDisplayMaths = matcher(/\$\$((?:[^$\\]|\\.){1,5000})\$\$/sy);
+const matchInlineMaths = matcher(/\$(?!\s)((?:[^$\\\n`]|\\.){1,2000})(?<!\s)\$(?!\d)/y);
+
+/** In `$5 or $10` there is no maths: the dollars must hug it, and no digit may follow. */
+export function matchMaths(text: string, at: number): { length: number; tex: string; display: boolean } | undefined {
+  const display = matchDisplayMaths(text, at);
+  const found = display ?? matchInlineMaths(text, at);
+  return found ? { length: found[0].length, tex: found[1] ?? "", display: display !== null } : undefined;
+}
+
+/** Whether a line starts display maths that goes on below it. */
+export const opensMathsBlock = (line: string): boolean => line.startsWith("$$") && !line.includes("$$", 2);
+
+export const closesMathsBlock = (line: string): boolean => line.trimEnd().endsWith("$$");
+
+export type CalloutTone = "note" | "good" | "warning" | "bad" | "quiet";
+
+const CALLOUT_KINDS: [CalloutTone, RegExp][] = [
+  ["good", /^(tip|hint|success|check|done)$/i],
+  ["warning", /^(warning|attention|important|question|help|faq)$/i],
+  ["bad", /^(caution|danger|error|failure|fail|missing|bug)$/i],
+  ["quiet", /^(quote|cite|example)$/i],
+];
+
+export const calloutTone = (kind: string): CalloutTone =>
+  CALLOUT_KINDS.find(([, kinds]) => kinds.test(kind))?.[0] ?? "note";
+
+export const calloutTitle = (kind: string): string => kind.charAt(0).toUpperCase() + kind.slice(1).toLowerCase();
+
+/** An image's label may end in its width, as in `![Logo|300](logo.png)` and `![[logo.png|300x200]]`. */
+export function splitImageLabel(label: string): { alt: string; width?: number } {
+  const size = /(?:^|\|) ?(\d{1,4})(?:x\d{1,4})? ?$/.exec(label);
+  return size ? { alt: label.slice(0, size.index).trim(), width: Number(size[1]) } : { alt: label };
+}
+
+/** Ticks or clears the task on a line, counted from 0. No other character changes. */
+export function toggleTask(text: string, line: number): string {
+  const parts = text.split(/(\r\n?|\n)/);
+  const toggled = parts[line * 2]?.replace(/\[([ xX])\]/, (_, mark) => (mark === " " ? "[x]" : "[ ]"));
+  return toggled === undefined ? text : parts.with(line * 2, toggled).join("");
+}

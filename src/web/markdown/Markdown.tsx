@@ -1,0 +1,31 @@
+import { memo, useEffectEvent, useLayoutEffect, useRef } from "react";
+import type { DocumentPath } from "../../model/document.ts";
+import { renderMarkdown } from "./render.ts";
+
+interface MarkdownProps {
+  text: string;
+  /** The document that relative links start from; `""` is the project. */
+  from: DocumentPath;
+  onToggleTask?(newText: string): void;
+}
+
+/** Rendered Markdown, in the font size of its parent. */
+export const Markdown = memo(function Markdown({ text, from, onToggleTask }: MarkdownProps) {
+  const host = useRef<HTMLDivElement>(null);
+  const toggle = useEffectEvent((newText: string) => onToggleTask?.(newText));
+  const canToggle = onToggleTask !== undefined;
+
+  useLayoutEffect(() => {
+    if (!host.current) return;
+    const shown = new AbortController();
+    const context = {
+      from,
+      signal: shown.signal,
+      onToggleTask: canToggle ? (next: string) => toggle(next) : undefined,
+    };
+    renderMarkdown(host.current, text, context);
+    return () => shown.abort();
+  }, [text, from, canToggle]);
+
+  return <div ref={host} />;
+});

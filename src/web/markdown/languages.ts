@@ -1,0 +1,11 @@
+import { LanguageDescription } from "@codemirror/language";
+import { languages } from "@codemirror/language-data";
+
+/** Each one loads on first use. The board inside a chat is a single file, so it has none. */
+const known = import.meta.env.MODE === "embed" ? [] : languages;
+
+export const languageNamed = (name: string): LanguageDescription | null =>
+  LanguageDescription.matchLanguageName(known, name, false) ?? languageOfFile(`code.${name}`);
+
+export const languageOfFile = (name: string): LanguageDescription | null =>
+  LanguageDescription.matchFilename(known, name);

@@ -1,0 +1,89 @@
+import { type DocumentPath, kindOfPath } from "../../model/document.ts";
+import { Refusal } from "../../model/errors.ts";
+import { findSubpath } from "../../model/page/subpath.ts";
+import { splitSubpath } from "../../model/page/syntax.ts";
+import { passageOf } from "../../model/pointer/position.ts";
+import { type Spelling, watchReference } from "../media/references.ts";
+import { readPage } from "../page/connection.ts";
+import { openDocument, openLink, openPointer } from "../shell/navigation.ts";
+import { transport } from "../transport.ts";
+import { showFailure, toast } from "../ui/toast.ts";
+import type { RenderContext } from "./context.ts";
+import { untilAborted } from "./dom.ts";
+
+export const spellingOf = (marked: HTMLElement): Spelling => (marked.dataset.as === "wikilink" ? "wikilink" : "url");
+
+/** Where an address leads. Only `web` ones are ever handed to the browser. */
+export function kindOfAddress(address: string, as: Spelling): "file" | "web" | "pointer" | "other" {
+  if (as === "wikilink") return "file";
+  if (/^(https?:\/\/|mailto:)/i.test(address)) return "web";
+  if (/^(onlythis|mindraw):/i.test(address)) return "pointer";
+  return /^(\/\/|(?!file:)[a-z][a-z\d+.-]+:)/i.test(address) ? "other" : "file";
+}
+
+/** An address as its file and the place in it. A URL's file stays encoded, which is how the daemon takes it. */
+export function splitAddress(address: string, as: Spelling): { target: string; subpath?: string } {
+  const { target, subpath } = splitSubpath(address);
+  try {
+    return { target, subpath: as === "url" && subpath ? decodeURIComponent(subpath) : subpath };
+  } catch {
+    return { target, subpath };
+  }
+}
+
+async function openPlace(path: DocumentPath, subpath: string): Promise<void> {
+  const page = await readPage(path);
+  const range = page && findSubpath(page.plain, subpath);
+  if (page && range) return openPointer(passageOf(path, page.version, page.plain, range));
+  if (page) toast(`${path} has no single “${subpath.slice(1)}”.`);
+  openDocument(path);
+}
+
+function offerToCreate(path: string): void {
+  const create = () =>
+    transport
+      .request("file.create", { path, kind: "page", callId: crypto.randomUUID() })
+      .then((made) => openDocument(made.path), showFailure);
+  toast(`${path} does not exist.`, kindOfPath(path) === "page" ? { action: { label: "Create it", run: create } } : {});
+}
+
+async function openFile(from: DocumentPath, address: string, as: Spelling, beside: boolean): Promise<void> {
+  const { target, subpath } = splitAddress(address, as);
+  if (target === "") return subpath ? openPlace(from, subpath) : undefined;
+  const [reference] = await transport.request("media.resolve", { from, targets: [target], as });
+  if (!reference) return;
+  if (reference.state === "refused") throw new Refusal("OUTSIDE_ROOTS", reference.message);
+  if (reference.state === "needs-grant")
+    throw new Refusal("OUTSIDE_ROOTS", `${reference.path} is outside the project.`, "Allow its folder in settings.");
+  if (reference.state === "missing") offerToCreate(reference.path);
+  else if (subpath && !beside) await openPlace(reference.path, subpath);
+  else openDocument(reference.path, { beside });
+}
+
+export function followLink(from: DocumentPath, address: string, as: Spelling, { beside = false } = {}): void {
+  const kind = kindOfAddress(address, as);
+  if (kind === "web") window.open(address, "_blank", "noopener,noreferrer");
+  else if (kind === "pointer") openLink(address);
+  else if (kind === "file") openFile(from, address, as, beside).catch(showFailure);
+  else toast(`Links of this kind are not opened: ${address}`);
+}
+
+export function activateLink(link: HTMLAnchorElement, address: string, as: Spelling, context: RenderContext): void {
+  const kind = kindOfAddress(address, as);
+  link.title = address;
+  if (kind === "web") {
+    Object.assign(link, { href: address, target: "_blank", rel: "noopener noreferrer" });
+    return;
+  }
+  Object.assign(link, { role: "link", tabIndex: 0 });
+  link.onclick = (event) => followLink(context.from, address, as, { beside: event.altKey });
+  link.onkeydown = (event) => {
+    if (event.key === "Enter") followLink(context.from, address, as);
+  };
+  const { target } = splitAddress(address, as);
+  if (kind !== "file" || target === "") return;
+  const stop = watchReference(context.from, target, as, ({ state }) => {
+    link.classList.toggle("md-unresolved", state !== "ready");
+  });
+  untilAborted(context.signal, stop);
+}

@@ -1,0 +1,62 @@
+import { Prec } from "@codemirror/state";
+import { EditorView, keymap } from "@codemirror/view";
+import { useEffectEvent, useLayoutEffect, useRef } from "react";
+import { diffText } from "../../model/change/diff.ts";
+import type { DocumentPath } from "../../model/document.ts";
+import { editFromElsewhere, fromElsewhere, toChangeSet } from "./editor/changes.ts";
+import { markdownSetup, textSetup } from "./editor/setup.ts";
+import { caret } from "./preview/caret.ts";
+import { livePreview } from "./preview/preview.ts";
+
+interface CardEditorProps {
+  /** A new value from outside is applied as the smallest change, so that the caret stays. */
+  text: string;
+  from: DocumentPath;
+  onChange(text: string): void;
+  /** On Escape and Mod+Enter. */
+  onDone(): void;
+}
+
+/** The page editor at the size of a card: it takes the card's font, and grows with its text. */
+export default function CardEditor({ text, from, onChange, onDone }: CardEditorProps) {
+  const host = useRef<HTMLDivElement>(null);
+  const editor = useRef<EditorView>(null);
+  const currentText = useEffectEvent(() => text);
+  const changed = useEffectEvent(onChange);
+  const done = useEffectEvent(onDone);
+
+  useLayoutEffect(() => {
+    const finish = () => {
+      done();
+      return true;
+    };
+    const view = new EditorView({
+      parent: host.current ?? undefined,
+      doc: currentText(),
+      selection: { anchor: currentText().length },
+      extensions: [
+        Prec.high(keymap.of(["Escape", "Mod-Enter"].map((key) => ({ key, run: finish, stopPropagation: true })))),
+        textSetup("Card text"),
+        markdownSetup(from),
+        caret,
+        livePreview,
+        EditorView.updateListener.of(({ transactions, state }) => {
+          if (transactions.some((each) => each.docChanged && !each.annotation(fromElsewhere)))
+            changed(state.doc.toString());
+        }),
+      ],
+    });
+    editor.current = view;
+    view.focus();
+    return () => view.destroy();
+  }, [from]);
+
+  // Not a passive effect: by the time that ran, the person might have typed on, and `text` would undo it.
+  useLayoutEffect(() => {
+    const view = editor.current;
+    const change = view ? diffText(view.state.doc.toString(), text) : [];
+    if (view && change.length > 0) view.dispatch(editFromElsewhere(toChangeSet(change, view.state.doc.length)));
+  }, [text]);
+
+  return <div ref={host} className="card-editor" />;
+}
