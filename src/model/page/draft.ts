@@ -1,9 +1,10 @@
+import type { Clash } from "../change/merge.ts";
 import { applyChange, fits, hunkEnd, invertChange, type TextChange } from "../change/text.ts";
 import type { DocumentPath, Version } from "../document.ts";
 import { lineEnd, lineStart } from "../pointer/position.ts";
 import type { Conflict } from "../wire/documents.ts";
 import { plainText, toPlainChange } from "./endings.ts";
-import { type Base, type Clash, narrow, rebase } from "./rebase.ts";
+import { type Base, narrow, rebase } from "./rebase.ts";
 
 /** A save that was sent. Until it is answered, nobody knows whether the file holds it. */
 export interface SentSave {

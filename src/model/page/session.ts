@@ -1,5 +1,6 @@
 import { diffText } from "../change/diff.ts";
 import { composeChanges } from "../change/map.ts";
+import type { Clash } from "../change/merge.ts";
 import { applyChange, hunkEnd, type TextChange } from "../change/text.ts";
 import type { DocumentPath } from "../document.ts";
 import { type Failure, toFailure } from "../errors.ts";
@@ -9,7 +10,7 @@ import type { Method, Params, Result } from "../wire/index.ts";
 import { type Draft, mergeDraft, type SentSave } from "./draft.ts";
 import { toPlainChange, toRawChange } from "./endings.ts";
 import { widenToLines } from "./lines.ts";
-import { type Base, baseOf, type Clash, narrow, rebase } from "./rebase.ts";
+import { type Base, baseOf, narrow, rebase } from "./rebase.ts";
 
 export interface SessionLink {
   request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>>;
@@ -89,7 +90,7 @@ export class PageSession {
 
   /** Takes the person's edit. Its cost does not grow with the page. */
   type(change: TextChange, origin: object): void {
-    this.#unsent = composeChanges(this.#unsent, change).filter((hunk) => hunk.remove !== hunk.insert);
+    this.#unsent = composeChanges(this.#unsent, change);
     this.#publish({}, { change, origin });
   }
 

@@ -75,6 +75,7 @@ function embeddedDocument(path: string, { address, as }: Embed, context: RenderC
   const { within = [], signal } = context;
   const place = path + (subpath ?? "");
   if (kindOfPath(path) !== "page" || within.length >= DEEPEST || within.includes(place)) return link;
+  link.classList.add("md-embed-title");
   const body = element("div");
   renderExcerpt(body, subpath, { from: path, signal, within: [...within, place] });
   return element("div", { className: "md-embed" }, link, body);

@@ -20,7 +20,7 @@ const REFRESH_DELAY_MS = 50;
 const entries = new Map<string, Entry>();
 const wanted = new Set<Entry>();
 let following = false;
-let refreshTimer: ReturnType<typeof setTimeout> | undefined;
+let refreshDue = false;
 
 const keyOf = (from: DocumentPath, target: string, as: Spelling) => `${as}\0${from}\0${target}`;
 
@@ -51,8 +51,10 @@ function want(entry: Entry): void {
 
 /** Resolves again all that is on show, and forgets the rest. */
 function refresh(): void {
-  refreshTimer ??= setTimeout(() => {
-    refreshTimer = undefined;
+  if (refreshDue) return;
+  refreshDue = true;
+  setTimeout(() => {
+    refreshDue = false;
     for (const [key, entry] of entries) {
       if (entry.listeners.size > 0) want(entry);
       else entries.delete(key);

@@ -5,6 +5,7 @@ import { EditorState, type Extension, Prec } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import type { DocumentPath } from "../../../model/document.ts";
+import { withLineFeeds } from "../../../model/page/endings.ts";
 import { attachments } from "./attachments.ts";
 import { wikilinkCompletion } from "./completion.ts";
 import { FORMATS } from "./formatting.ts";
@@ -19,7 +20,7 @@ export const textSetup = (label: string): Extension => [
   syntaxHighlighting(classHighlighter),
   // Offsets must be those of the session's text, so nothing but LF may count as a line break.
   EditorState.lineSeparator.of("\n"),
-  EditorView.clipboardInputFilter.of((text) => text.replace(/\r\n?/g, "\n")),
+  EditorView.clipboardInputFilter.of(withLineFeeds),
   EditorView.lineWrapping,
   EditorView.contentAttributes.of({ "aria-label": label }),
   // On a Mac, the key that redoes a selection is the queue's.
