@@ -17,9 +17,7 @@ import { dist } from "../../scripts/root.ts";
 import type { Row } from "../row.ts";
 import { interleaved, timed } from "../timing.ts";
 import { boardOf, cardText } from "../tools/inputs.ts";
-import { type Server, type ServerName, withServers } from "../tools/servers.ts";
-
-type Prepare = Parameters<Parameters<typeof withServers>[0]>[0];
+import { type Prepare, type Server, type ServerName, withServers } from "../tools/servers.ts";
 
 const CANVAS_PEER = "mcp-excalidraw-server";
 const IDLE_SECONDS = 10;

@@ -73,11 +73,10 @@ async function prepareServer(name: ServerName, home: string, files: Iterable<[st
 }
 
 export type Server = Awaited<ReturnType<typeof prepareServer>>;
+export type Prepare = (name: ServerName, files?: Iterable<[string, string]>) => Promise<Server>;
 
 /** Gives `work` a way to prepare servers that share one temporary home, and closes any that it leaves open. */
-export async function withServers<T>(
-  work: (prepare: (name: ServerName, files?: Iterable<[string, string]>) => Promise<Server>) => Promise<T>,
-): Promise<T> {
+export async function withServers<T>(work: (prepare: Prepare) => Promise<T>): Promise<T> {
   const home = mkdtempSync(join(tmpdir(), "onlythis-bench-home-"));
   const open = new Set<Server>();
   try {
