@@ -4,7 +4,7 @@ import type { Overlap, UndoTarget } from "../../model/wire/history.ts";
 import { transport } from "../transport.ts";
 import { showFailure, toast } from "../ui/toast.ts";
 
-interface OverlapQuestion {
+export interface OverlapQuestion {
   overlaps: Overlap[];
   answer(restore: boolean): void;
 }

@@ -16,7 +16,11 @@ async function act(pointers: Pointer[], action: () => Promise<void>): Promise<vo
 export const copyLink = (pointers: Pointer[]): Promise<void> =>
   act(pointers, async () => {
     const links = pointers.map((pointer) => printLink(pointer, useProject.getState().roots));
-    await copyText(links.join("\n"), links.length === 1 ? "Link copied" : "Links copied");
+    // Together, because a browser lets a page copy only straight after a click.
+    await Promise.all([
+      transport.request("pointer.offer", { pointers }),
+      copyText(links.join("\n"), links.length === 1 ? "Link copied" : "Links copied"),
+    ]);
   });
 
 export const addToChat = (pointers: Pointer[], note?: string): Promise<void> =>

@@ -2,16 +2,30 @@ import { useEffect, useState } from "react";
 import type { Pointer } from "../../model/pointer/pointer.ts";
 import { usePointing } from "./store.ts";
 
-/** Handlers for an element that lights up `pointers` in the open documents while it is under the mouse or focused. */
+/** Only the newest shows, so that what is lit is exactly one thing. The one before it comes back afterwards. */
+const requests = new Set<Pointer[]>();
+
+const showNewest = () => usePointing.setState({ lit: [...requests].at(-1) ?? [] });
+
+/** Lights up `pointers` in the open documents, for as long as it is given any. */
+export function useLit(pointers: Pointer[]): void {
+  const wanted = JSON.stringify(pointers);
+  useEffect(() => {
+    const request: Pointer[] = JSON.parse(wanted);
+    if (request.length === 0) return;
+    requests.add(request);
+    showNewest();
+    return () => {
+      requests.delete(request);
+      showNewest();
+    };
+  }, [wanted]);
+}
+
+/** Handlers for an element that lights up `pointers` while it is under the mouse, or the keyboard is on it. */
 export function useLighting(pointers: Pointer[]) {
   const [isLit, setLit] = useState(false);
-  const lit = isLit ? JSON.stringify(pointers) : undefined;
-  useEffect(() => {
-    if (lit === undefined) return;
-    const mine: Pointer[] = JSON.parse(lit);
-    usePointing.setState({ lit: mine });
-    return () => usePointing.setState((state) => (state.lit === mine ? { lit: [] } : state));
-  }, [lit]);
+  useLit(isLit ? pointers : []);
   return {
     onPointerEnter: () => setLit(true),
     onPointerLeave: () => setLit(false),

@@ -14,15 +14,19 @@ function send(state: { pane: string; path: DocumentPath | null; selection: Point
   });
 }
 
-/** Tells the daemon what a pane shows (P6). A null path closes it; `used` makes it the pane last used. */
-export function reportPane(pane: string, path: DocumentPath | null, used: boolean): void {
-  const known = panes.get(pane);
-  if (!used && (known?.path ?? null) === path) return;
-  const state = path === null ? null : { pane, path, selection: known?.path === path ? known.selection : null };
-  if (state) panes.set(pane, state);
-  else panes.delete(pane);
-  if (used || usePointing.getState().activePane?.pane === pane) usePointing.setState({ activePane: state });
-  send(state ?? { pane, path: null, selection: null }, used);
+/** Tells the daemon what a pane shows (P6). A null path closes it. */
+export function reportPane(pane: string, path: DocumentPath | null): void {
+  if ((panes.get(pane)?.path ?? null) === path) return;
+  if (path === null) panes.delete(pane);
+  else panes.set(pane, { pane, path, selection: null });
+  send({ pane, path, selection: null }, false);
+}
+
+/** Makes a pane this tab's active one. With `used` it is also the pane last used, among all tabs. */
+export function activatePane(pane: string, used: boolean): void {
+  const state = panes.get(pane) ?? null;
+  if (state !== usePointing.getState().activePane) usePointing.setState({ activePane: state });
+  if (state && used) send(state, true);
 }
 
 /** It does not count as using the pane, because a selection also moves when someone else edits. */

@@ -1,4 +1,5 @@
 import { useEffect, useRef } from "react";
+import { create } from "zustand";
 import { isTextField, matchesShortcut } from "../ui/shortcuts.ts";
 import { showFailure } from "../ui/toast.ts";
 
@@ -7,6 +8,8 @@ export interface Command {
   title: string;
   /** Such as `Mod+Shift+L`. One without `Mod` does not fire while the person types. */
   shortcut?: string;
+  /** False when the view takes the key itself, so that the palette only shows it. */
+  bound?: false;
   /** A word beside the title, such as where the command comes from. */
   badge?: string;
   run(): unknown;
@@ -15,9 +18,17 @@ export interface Command {
 const sources = new Set<{ current: Command[] }>();
 
 /** Every command that can run now. Of two with one id, the one offered later counts. */
-export function listCommands(): Command[] {
+function listCommands(): Command[] {
   const offered = [...sources].flatMap((source) => source.current);
   return [...new Map(offered.map((command) => [command.id, command])).values()];
+}
+
+/** Counts the changes to what is offered. */
+const useRevision = create(() => 0);
+
+export function useCommandList(): Command[] {
+  useRevision();
+  return listCommands();
 }
 
 export async function runCommand(command: Command): Promise<void> {
@@ -32,7 +43,9 @@ function runShortcut(event: KeyboardEvent): void {
   if (event.defaultPrevented || event.isComposing || event.getModifierState("AltGraph")) return;
   if (event.target instanceof Element && event.target.closest("[role=dialog], [role=menu]")) return;
   if (isTextField(event.target) && !event.ctrlKey && !event.metaKey) return;
-  const command = listCommands().findLast(({ shortcut }) => shortcut && matchesShortcut(event, shortcut));
+  const command = listCommands().findLast(
+    ({ shortcut, bound = true }) => bound && shortcut && matchesShortcut(event, shortcut),
+  );
   if (!command) return;
   event.preventDefault();
   void runCommand(command);
@@ -44,10 +57,12 @@ export function useCommands(commands: Command[], enabled = true): void {
   useEffect(() => {
     source.current = commands;
   });
+  const titles = enabled ? commands.map(({ title }) => title).join("\n") : "";
   useEffect(() => {
-    if (!enabled) return;
+    if (titles === "") return;
     sources.add(source);
+    useRevision.setState((revision) => revision + 1);
     window.addEventListener("keydown", runShortcut);
     return () => void sources.delete(source);
-  }, [enabled]);
+  }, [titles]);
 }

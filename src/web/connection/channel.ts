@@ -1,0 +1,134 @@
+import { Refusal } from "../../model/errors.ts";
+import { LIMITS } from "../../model/limits.ts";
+import type { EventName, Events, Method, Params, Result, ServerMessage } from "../../model/wire/index.ts";
+import type { ConnectionStatus } from "../transport.ts";
+
+/** One open connection. */
+export interface Line {
+  send(text: string): void;
+}
+
+export interface LineEvents {
+  opened(line: Line): void;
+  received(text: string): void;
+  /** Also for a line that never opened. */
+  closed(why: "offline" | "signed-out"): void;
+}
+
+interface Waiting {
+  text: string;
+  isEdit: boolean;
+  resolve(result: unknown): void;
+  reject(error: Refusal): void;
+}
+
+/** Requests that carry no `callId`, yet which the person would be sorry to lose. */
+const EDITS: ReadonlySet<Method> = new Set(["conflict.keep", "queue.note", "queue.remove", "fence.set"]);
+
+const FIRST_RETRY_MS = 100;
+const SLOWEST_RETRY_MS = 2000;
+
+/** One listener's fault must not keep a message from the others. */
+function tellAll<T>(listeners: Iterable<(value: T) => void>, value: T): void {
+  for (const listener of [...listeners]) {
+    try {
+      listener(value);
+    } catch (error) {
+      reportError(error);
+    }
+  }
+}
+
+/** Requests and events over a line that may drop: whatever has no answer yet is sent again, in order. */
+export class Channel {
+  readonly #dial: (events: LineEvents) => void;
+  readonly #onUnsent: (unsent: boolean) => void;
+  readonly #waiting = new Map<number, Waiting>();
+  readonly #listeners = new Map<EventName, Set<(data: never) => void>>();
+  readonly #statusListeners = new Set<(status: ConnectionStatus) => void>();
+  #status: ConnectionStatus = "connecting";
+  #line: Line | undefined;
+  #isDialling = false;
+  #lastId = 0;
+  #edits = 0;
+  #retryMs = FIRST_RETRY_MS;
+  #retry: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(dial: (events: LineEvents) => void, onUnsent: (unsent: boolean) => void) {
+    this.#dial = dial;
+    this.#onUnsent = onUnsent;
+  }
+
+  /** Dials now, unless a line is open or opening. */
+  connect = (): void => {
+    if (this.#line || this.#isDialling) return;
+    clearTimeout(this.#retry);
+    this.#isDialling = true;
+    this.#dial({
+      opened: (line) => {
+        this.#isDialling = false;
+        this.#line = line;
+        this.#retryMs = FIRST_RETRY_MS;
+        for (const { text } of this.#waiting.values()) line.send(text);
+        this.#setStatus("online");
+      },
+      received: (text) => this.#receive(JSON.parse(text)),
+      closed: (why) => {
+        this.#isDialling = false;
+        this.#line = undefined;
+        if (why === "offline") {
+          this.#retry = setTimeout(this.connect, this.#retryMs);
+          this.#retryMs = Math.min(this.#retryMs * 2, SLOWEST_RETRY_MS);
+        }
+        this.#setStatus(why);
+      },
+    });
+  };
+
+  request = <M extends Method>(method: M, params: Params<M>): Promise<Result<M>> =>
+    new Promise((resolve, reject) => {
+      const id = ++this.#lastId;
+      const text = JSON.stringify({ id, method, params });
+      // The daemon may hang up on such a message, and sending it again would then hold back all that follow it.
+      if (text.length * 3 > LIMITS.requestBytes && new Blob([text]).size > LIMITS.requestBytes) {
+        const limit = `${LIMITS.requestBytes / 2 ** 20} MB`;
+        throw new Refusal("TOO_LARGE", `This edit is over the limit of ${limit}.`, "Make it in smaller parts.");
+      }
+      const isEdit = "callId" in params || EDITS.has(method);
+      this.#waiting.set(id, { text, isEdit, resolve: resolve as Waiting["resolve"], reject });
+      if (isEdit && this.#edits++ === 0) this.#onUnsent(true);
+      this.#line?.send(text);
+    });
+
+  on = <E extends EventName>(event: E, listener: (data: Events[E]) => void): (() => void) => {
+    const listeners = this.#listeners.get(event) ?? new Set();
+    this.#listeners.set(event, listeners.add(listener));
+    return () => void listeners.delete(listener);
+  };
+
+  status = (): ConnectionStatus => this.#status;
+
+  onStatus = (listener: (status: ConnectionStatus) => void): (() => void) => {
+    this.#statusListeners.add(listener);
+    return () => void this.#statusListeners.delete(listener);
+  };
+
+  #setStatus(status: ConnectionStatus): void {
+    if (status === this.#status) return;
+    this.#status = status;
+    tellAll(this.#statusListeners, status);
+  }
+
+  #receive(message: ServerMessage): void {
+    if ("event" in message) {
+      tellAll(this.#listeners.get(message.event) ?? [], message.data as never);
+      return;
+    }
+    const waiting = this.#waiting.get(message.id);
+    if (!waiting) return;
+    this.#waiting.delete(message.id);
+    if (waiting.isEdit && --this.#edits === 0) this.#onUnsent(false);
+    if ("error" in message) waiting.reject(new Refusal(message.error.code, message.error.message));
+    else waiting.resolve(message.result);
+  }
+}

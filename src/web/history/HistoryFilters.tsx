@@ -1,0 +1,56 @@
+import type { Conversation, Receipt, ReceiptKind } from "../../model/receipt.ts";
+import type { HistoryFilter } from "../../model/wire/history.ts";
+import { usePointing } from "../pointing/store.ts";
+import { Select } from "../ui/Select.tsx";
+
+const AUTHORS: Record<Conversation["kind"], string> = {
+  mcp: "Agent clients",
+  drawer: "Built-in agent",
+  shell: "Command line",
+  person: "You",
+  outside: "Other programs",
+};
+
+const KINDS: Record<ReceiptKind, string> = {
+  change: "Changes",
+  read: "Reads",
+  refusal: "Refusals",
+  note: "Notes",
+  action: "Other calls",
+};
+
+interface HistoryFiltersProps {
+  filter: HistoryFilter;
+  receipts: Receipt[];
+  onChange(filter: HistoryFilter): void;
+}
+
+export function HistoryFilters({ filter, receipts, onChange }: HistoryFiltersProps) {
+  const activePath = usePointing(({ activePane }) => activePane?.path);
+  const named = receipts.flatMap(({ changes, pointers }) => [...changes, ...pointers].map(({ path }) => path));
+  const paths = [...new Set([activePath, filter.path, ...named.sort()])].filter((path) => path !== undefined);
+  const fields = [
+    { key: "path", label: "Document", any: "All files", options: paths.map((path) => [path, path]) },
+    { key: "author", label: "Author", any: "Anyone", options: Object.entries(AUTHORS) },
+    { key: "kind", label: "Kind", any: "All kinds", options: Object.entries(KINDS) },
+  ] as const;
+  return (
+    <div className="grid shrink-0 grid-cols-3 gap-1.5 px-2 py-1.5 text-xs">
+      {fields.map(({ key, label, any, options }) => (
+        <Select
+          key={key}
+          aria-label={label}
+          value={filter[key] ?? ""}
+          onChange={(event) => onChange({ ...filter, [key]: event.target.value || undefined })}
+        >
+          <option value="">{any}</option>
+          {options.map(([value, title]) => (
+            <option key={value} value={value}>
+              {title}
+            </option>
+          ))}
+        </Select>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+import { ShieldAlert, Undo2, X } from "lucide-react";
+import { useEffect, useState } from "react";
+import type { Receipt } from "../../model/receipt.ts";
+import { whenOnline } from "../connection/online.ts";
+import { useProject } from "../shell/project.ts";
+import { transport } from "../transport.ts";
+import { Banner } from "../ui/Banner.tsx";
+import { Button } from "../ui/Button.tsx";
+import { IconButton } from "../ui/IconButton.tsx";
+import { showFailure } from "../ui/toast.ts";
+import { count } from "../ui/wording.ts";
+import { undo } from "./undo.ts";
+
+/** The changes beyond the fence that still stand, including those made while no tab was open. */
+function useFlaggedReceipts(): Receipt[] {
+  const [flagged, setFlagged] = useState<Receipt[]>([]);
+  useEffect(() => {
+    const learn = (receipts: Receipt[]) => {
+      const news = receipts.filter((receipt) => receipt.outsideFence);
+      if (news.length === 0) return;
+      setFlagged((known) => [...new Map([...known, ...news].map((receipt) => [receipt.id, receipt])).values()]);
+    };
+    const stops = [
+      whenOnline(() => transport.request("history.list", { author: "outside" }).then(learn, showFailure)),
+      transport.on("history.receipt", (receipt) => learn([receipt])),
+      transport.on("history.cleared", () => setFlagged([])),
+    ];
+    return () => {
+      for (const stop of stops) stop();
+    };
+  }, []);
+  return flagged.filter(({ undoneBy }) => undoneBy === undefined);
+}
+
+/** An agent's own shell is beyond the fence's reach, so what it writes outside is flagged here (P8). */
+export function OutsideFenceBanner({ onReview }: { onReview(): void }) {
+  const storageKey = useProject(({ id }) => `onlythis.flagsSeen.${id}`);
+  const [seenUntil, setSeenUntil] = useState(() => Number(localStorage.getItem(storageKey)));
+  const flagged = useFlaggedReceipts().filter(({ at }) => at > seenUntil);
+  if (flagged.length === 0) return null;
+
+  const dismiss = () => {
+    const newest = Math.max(...flagged.map(({ at }) => at));
+    localStorage.setItem(storageKey, `${newest}`);
+    setSeenUntil(newest);
+  };
+  const [first, ...others] = new Set(flagged.flatMap(({ changes }) => changes.map(({ path }) => path)));
+  const isListedInFull = flagged.every(({ changes, changeCount }) => changes.length === changeCount);
+  const rest = !isListedInFull
+    ? " and more"
+    : others.length > 0
+      ? ` and ${count(others.length, "other document")}`
+      : "";
+  return (
+    <Banner
+      label="Changed outside the fence"
+      icon={ShieldAlert}
+      tone="danger"
+      actions={
+        <>
+          <Button size="sm" onClick={onReview}>
+            Review
+          </Button>
+          <Button size="sm" icon={Undo2} onClick={() => undo({ receipts: flagged.map(({ id }) => id) })}>
+            Undo
+          </Button>
+          <IconButton size="sm" label="Dismiss" icon={X} onClick={dismiss} />
+        </>
+      }
+    >
+      <b className="font-medium">Changed outside the fence:</b> {first}
+      {rest}, by a shell, an editor or another program.
+    </Banner>
+  );
+}

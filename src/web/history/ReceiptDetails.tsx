@@ -1,0 +1,140 @@
+import { ArrowUpRight, Undo2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { BoardChange, ItemChange } from "../../model/board/types.ts";
+import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Receipt, ReceiptId } from "../../model/receipt.ts";
+import type { ReceiptDetail } from "../../model/wire/history.ts";
+import { useAnswer } from "../connection/answer.ts";
+import { useLit } from "../pointing/lighting.ts";
+import { openDocument, openPointer } from "../shell/navigation.ts";
+import { Button } from "../ui/Button.tsx";
+import { FailureText } from "../ui/FailureText.tsx";
+import { LongText } from "../ui/LongText.tsx";
+import { undo } from "./undo.ts";
+import { WordDiff } from "./WordDiff.tsx";
+
+type Change = ReceiptDetail["changes"][number];
+
+/** The cards that a change touched and left on the board. */
+function changedCards({ path, board = [] }: Change): Pointer[] {
+  const ids = new Set(board.filter(({ on, after }) => on === "card" && after).map(({ id }) => id));
+  return ids.size > 0 ? [{ kind: "cards", path, ids: [...ids] }] : [];
+}
+
+export function ReceiptDetails({ id }: { id: ReceiptId }) {
+  const { value, failure } = useAnswer("history.detail", { receipt: id }, ["history.receipt"]);
+  useLit(value?.changes.flatMap(changedCards) ?? []);
+  return (
+    <div className="space-y-1.5 px-2 pb-2 text-xs">
+      <FailureText failure={failure} />
+      {value?.receipt.refusal && <p className="wrap-anywhere text-danger">{value.receipt.refusal.message}</p>}
+      {value?.receipt.note && <p className="wrap-anywhere whitespace-pre-wrap text-sm">{value.receipt.note}</p>}
+      {value?.changes.length === 0 && <Served {...value} />}
+      {value && (
+        <Few items={value.changes}>
+          {(change, key) => <ChangeDetails key={key} receipt={value.receipt} change={change} />}
+        </Few>
+      )}
+    </div>
+  );
+}
+
+const STEP = 20;
+
+/** A long list, shown a step at a time. */
+function Few<T>({ items, children }: { items: T[]; children(item: T, key: number): ReactNode }) {
+  const [shown, setShown] = useState(STEP);
+  return (
+    <>
+      {items.slice(0, shown).map(children)}
+      {items.length > shown && (
+        <Button size="sm" variant="ghost" onClick={() => setShown(shown * 5)}>
+          Show more of the {items.length.toLocaleString("en")}
+        </Button>
+      )}
+    </>
+  );
+}
+
+function Place({ children, onClick }: { children: ReactNode; onClick(): void }) {
+  return (
+    <button
+      type="button"
+      onClick={onClick}
+      className="flex h-6 min-w-0 max-w-full items-center gap-0.5 text-muted hover:text-ink"
+    >
+      <span className="truncate">{children}</span>
+      <ArrowUpRight size={12} />
+    </button>
+  );
+}
+
+function Served({ receipt, served }: ReceiptDetail) {
+  return (
+    <>
+      <Few items={receipt.pointers}>
+        {(pointer, key) => (
+          <Place key={key} onClick={() => openPointer(pointer)}>
+            {pointer.path}
+          </Place>
+        )}
+      </Few>
+      {receipt.kind === "read" && !served && <p className="text-faint">What was served is no longer kept.</p>}
+      {receipt.kind === "read" && served && <LongText label="What the agent saw" text={served.text} />}
+      <Few items={served?.pictures ?? []}>
+        {(url, key) => <img key={key} src={url} alt="As served to the agent" className="rounded-md border" />}
+      </Few>
+    </>
+  );
+}
+
+function ChangeDetails({ receipt, change }: { receipt: Receipt; change: Change }) {
+  const { path, summary, hunks = [], board, undoable } = change;
+  const [cards] = changedCards(change);
+  const canUndo = undoable && receipt.undoneBy === undefined;
+  const undoButton = (label: string, hunk?: number) => (
+    <Button size="sm" variant="ghost" icon={Undo2} onClick={() => undo({ receipt: receipt.id, path, hunk })}>
+      {label}
+    </Button>
+  );
+  return (
+    <div className="space-y-1">
+      <div className="flex items-center justify-between gap-2">
+        <Place onClick={() => (cards ? openPointer(cards) : openDocument(path))}>
+          {path} {receipt.changeCount > 1 && <span className="text-faint">{summary}</span>}
+        </Place>
+        {canUndo && receipt.changeCount > 1 && undoButton("Undo here")}
+      </div>
+      {!undoable && <p className="text-faint">This cannot be undone: no copy of the earlier text was kept.</p>}
+      {board && <BoardItems change={board} />}
+      <Few items={hunks}>
+        {({ hunk, line, before, after }) => (
+          <div key={hunk}>
+            <WordDiff label={`Change at line ${line}`} before={before} after={after} />
+            <div className="flex h-6 items-center justify-between text-faint">
+              Line {line}
+              {canUndo && hunks.length > 1 && undoButton("Undo this part", hunk)}
+            </div>
+          </div>
+        )}
+      </Few>
+    </div>
+  );
+}
+
+const WORDED_KEYS = ["title", "label", "text", "file", "url"];
+
+const wordsOf = (side: ItemChange["before"]): string =>
+  WORDED_KEYS.flatMap((key) => (typeof side?.[key] === "string" ? [side[key]] : [])).join("\n");
+
+/** The words that came and went. A move or a resize has none: its card lights up instead. */
+function BoardItems({ change }: { change: BoardChange }) {
+  const worded = change
+    .map(({ on, id, before, after }) => ({
+      label: `Change to ${on} ${id}`,
+      before: wordsOf(before),
+      after: wordsOf(after),
+    }))
+    .filter(({ before, after }) => before !== after);
+  return <Few items={worded}>{(diff, key) => <WordDiff key={key} {...diff} />}</Few>;
+}

@@ -1,0 +1,71 @@
+import { clsx } from "clsx";
+import { Ban, Eye, MousePointer2, Pencil, Redo2, StickyNote, Undo2 } from "lucide-react";
+import type { Receipt, ReceiptId } from "../../model/receipt.ts";
+import { useLighting } from "../pointing/lighting.ts";
+import { IconButton } from "../ui/IconButton.tsx";
+import { printTime } from "../ui/wording.ts";
+import { ReceiptDetails } from "./ReceiptDetails.tsx";
+import { describeReceipt, isUndo } from "./timeline.ts";
+import { undo } from "./undo.ts";
+
+const KIND_ICONS = { read: Eye, change: Pencil, refusal: Ban, note: StickyNote, action: MousePointer2 };
+
+interface ReceiptRowProps {
+  receipt: Receipt;
+  known: ReadonlyMap<ReceiptId, Receipt>;
+  isOpen: boolean;
+  onToggle(): void;
+}
+
+export function ReceiptRow({ receipt, known, isOpen, onToggle }: ReceiptRowProps) {
+  const { id, kind, at, undoneBy, outsideFence, pointers } = receipt;
+  const [what, how] = describeReceipt(receipt, known);
+  const Icon = KIND_ICONS[kind];
+  const isUndone = undoneBy !== undefined;
+  const isRedo = isUndone !== isUndo(receipt, known);
+  const canUndo = receipt.changes.some(({ undoable }) => undoable);
+  return (
+    <li data-receipt={id} className={clsx("rounded-md", isOpen ? "bg-hover/60" : "hover:bg-hover/60")}>
+      <div {...useLighting(pointers)} className="flex items-start pr-0.5">
+        <button
+          type="button"
+          aria-expanded={isOpen}
+          onClick={onToggle}
+          className="flex min-w-0 flex-1 gap-2 rounded-md py-1 pr-1 pl-2 text-left"
+        >
+          <Icon
+            size={13}
+            role="img"
+            aria-label={kind}
+            className={clsx("mt-1", kind === "refusal" ? "text-danger" : "text-faint")}
+          />
+          <span className="min-w-0 flex-1">
+            <span className="flex items-baseline gap-2">
+              <span className={clsx("truncate", isUndone && "text-faint line-through")}>{what}</span>
+              {outsideFence && <span className="shrink-0 font-medium text-danger text-xs">outside the fence</span>}
+              <time dateTime={new Date(at).toISOString()} className="ml-auto shrink-0 text-faint text-xs tabular-nums">
+                {printTime(at)}
+              </time>
+            </span>
+            <span className="block truncate text-faint text-xs">
+              {how}
+              {isUndone && " · undone"}
+            </span>
+          </span>
+        </button>
+        <span className="mt-0.5 w-6 shrink-0">
+          {canUndo && (
+            <IconButton
+              size="sm"
+              side="left"
+              label={isRedo ? "Redo" : "Undo"}
+              icon={isRedo ? Redo2 : Undo2}
+              onClick={() => undo({ receipt: undoneBy ?? id }, { isRedo })}
+            />
+          )}
+        </span>
+      </div>
+      {isOpen && <ReceiptDetails id={id} />}
+    </li>
+  );
+}

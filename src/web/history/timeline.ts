@@ -1,0 +1,57 @@
+import { fileName } from "../../model/document.ts";
+import type { Conversation, Receipt, ReceiptId } from "../../model/receipt.ts";
+import { count } from "../ui/wording.ts";
+
+export interface Group {
+  conversation: Conversation;
+  receipts: Receipt[];
+}
+
+/** One group for each conversation, the one last active first. `receipts` are newest first, and stay so. */
+export function groupByConversation(receipts: Receipt[]): Group[] {
+  const groups = new Map<string, Group>();
+  for (const receipt of receipts) {
+    const { conversation } = receipt;
+    const group = groups.get(conversation.id) ?? { conversation, receipts: [] };
+    groups.set(conversation.id, group);
+    group.receipts.push(receipt);
+  }
+  return [...groups.values()];
+}
+
+export function authorName({ kind, client }: Conversation): string {
+  if (kind === "person") return "You";
+  return kind === "outside" ? "Other programs" : client;
+}
+
+/** Whether a receipt took work away, as against making it or bringing it back: an undo of an undo is a redo. */
+export function isUndo(receipt: Receipt | undefined, known: ReadonlyMap<ReceiptId, Receipt>): boolean {
+  const undone = receipt?.undoes?.[0];
+  return undone !== undefined && !isUndo(known.get(undone), known);
+}
+
+function documentsOf({ changes, changeCount, pointers }: Receipt): string {
+  const paths = [...new Set((changes.length > 0 ? changes : pointers).map(({ path }) => path))];
+  const total = changeCount > changes.length ? changeCount : paths.length;
+  return total > 1 ? count(total, "document") : fileName(paths[0] ?? "");
+}
+
+/** The two lines of a row: what happened, then how. */
+export function describeReceipt(receipt: Receipt, known: ReadonlyMap<ReceiptId, Receipt>): [string, string] {
+  const { kind, tool, changes, servedSize } = receipt;
+  const documents = documentsOf(receipt);
+  switch (kind) {
+    case "change": {
+      const verb = !receipt.undoes?.length ? tool : isUndo(receipt, known) ? "undo" : "redo";
+      return [documents, changes.length === 1 ? `${verb} · ${changes[0]?.summary}` : verb];
+    }
+    case "read":
+      return [documents || tool, [documents && tool, count(servedSize ?? 0, "character")].filter(Boolean).join(" · ")];
+    case "refusal":
+      return [`Refused: ${documents || tool}`, `${tool} · ${receipt.refusal?.code}`];
+    case "note":
+      return [receipt.note ?? "", documents ? `note on ${documents}` : "note"];
+    case "action":
+      return [documents || tool, documents && tool];
+  }
+}

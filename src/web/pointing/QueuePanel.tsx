@@ -1,0 +1,95 @@
+import { Focus, Inbox, RotateCcw } from "lucide-react";
+import { fileName } from "../../model/document.ts";
+import type { QueueItem } from "../../model/wire/attention.ts";
+import { openPointer } from "../shell/navigation.ts";
+import { transport } from "../transport.ts";
+import { Button } from "../ui/Button.tsx";
+import { EmptyState } from "../ui/EmptyState.tsx";
+import { IconButton } from "../ui/IconButton.tsx";
+import { Tooltip } from "../ui/Tooltip.tsx";
+import { showFailure } from "../ui/toast.ts";
+import { count, printTime } from "../ui/wording.ts";
+import { useLighting } from "./lighting.ts";
+import { QueuedItem } from "./QueuedItem.tsx";
+import { clearQueue, fenceToQueue } from "./queue-commands.ts";
+import { Recipients } from "./Recipients.tsx";
+import { usePointing } from "./store.ts";
+
+export function QueuePanel() {
+  const { items, pulled } = usePointing((pointing) => pointing.queue);
+  return (
+    <div className="flex h-full flex-col">
+      {items.length === 0 ? (
+        <EmptyState icon={Inbox} title="Nothing is queued">
+          Select a passage or some cards and choose Add to chat. Your agent gets those, and nothing else.
+        </EmptyState>
+      ) : (
+        <Queued items={items} />
+      )}
+      {pulled.length > 0 && (
+        <section aria-label="Sent" className="shrink-0 border-t px-1.5 py-2">
+          <h2 className="px-2 pb-1 font-medium text-faint text-xs">Sent</h2>
+          <ul className="max-h-36 overflow-y-auto">
+            {pulled.map((item) => (
+              <SentItem key={item.id} {...item} />
+            ))}
+          </ul>
+        </section>
+      )}
+      <Recipients />
+    </div>
+  );
+}
+
+function Queued({ items }: { items: QueueItem[] }) {
+  const size = items.reduce((sum, item) => sum + item.size, 0);
+  return (
+    <>
+      <div className="flex h-10 shrink-0 items-center gap-1 pr-2 pl-3.5">
+        <span className="mr-auto truncate text-faint text-xs">
+          {count(items.length, "item")} · {count(size, "character")}
+        </span>
+        <Tooltip label="Remove everything from the queue">
+          <Button size="sm" variant="ghost" onClick={clearQueue}>
+            Clear
+          </Button>
+        </Tooltip>
+        <Tooltip label="Fence all agents to what is queued">
+          <Button size="sm" icon={Focus} onClick={fenceToQueue}>
+            Only this
+          </Button>
+        </Tooltip>
+      </div>
+      <div className="min-h-0 flex-1 overflow-y-auto px-2 pb-2">
+        <ul aria-label="Queue" className="space-y-1.5">
+          {items.map((item) => (
+            <QueuedItem key={item.id} item={item} />
+          ))}
+        </ul>
+        <p className="px-1.5 pt-2.5 text-faint text-xs">Now write to your agent, or tell it to “pull the queue”.</p>
+      </div>
+    </>
+  );
+}
+
+function SentItem({ id, pointer, label, pulledAt }: QueueItem) {
+  return (
+    <li {...useLighting([pointer])} className="flex h-7 items-center gap-1 rounded-md pr-0.5 pl-2 hover:bg-hover">
+      <button
+        type="button"
+        onClick={() => openPointer(pointer)}
+        className="min-w-0 flex-1 truncate text-left text-muted"
+      >
+        {label} <span className="ml-1 text-faint text-xs">{fileName(pointer.path)}</span>
+      </button>
+      {pulledAt && <span className="shrink-0 text-faint text-xs">{printTime(pulledAt)}</span>}
+      <IconButton
+        size="sm"
+        side="left"
+        label="Send again"
+        icon={RotateCcw}
+        onClick={() => transport.request("queue.resend", { id }).catch(showFailure)}
+      />
+    </li>
+  );
+}

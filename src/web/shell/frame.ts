@@ -1,0 +1,71 @@
+import { create } from "zustand";
+import { persist } from "zustand/middleware";
+
+export type LeftPanel = "files" | "search";
+export type RightPanel = "queue" | "history" | "drawer";
+export type Side = "left" | "right";
+
+/** What stands around the documents. */
+interface Frame {
+  left: LeftPanel;
+  right: RightPanel;
+  isOpen: Record<Side, boolean>;
+  width: Record<Side, number>;
+  /** The left pane's share of the room for documents, in percent. */
+  split: number;
+}
+
+/** Below this width there is room for one side at a time. */
+const narrow = matchMedia("(max-width: 1099px)");
+
+export const useFrame = create<Frame>()(
+  persist(
+    (): Frame => ({
+      left: "files",
+      right: "queue",
+      isOpen: { left: true, right: true },
+      width: { left: 232, right: 340 },
+      split: 50,
+    }),
+    { name: "onlythis.frame" },
+  ),
+);
+
+function fitWindow(): void {
+  const { isOpen } = useFrame.getState();
+  if (narrow.matches && isOpen.left && isOpen.right) useFrame.setState({ isOpen: { left: true, right: false } });
+}
+fitWindow();
+narrow.addEventListener("change", fitWindow);
+
+export function setSideOpen(side: Side, open: boolean): void {
+  useFrame.setState(({ isOpen }) => ({
+    isOpen: { ...(open && narrow.matches ? { left: false, right: false } : isOpen), [side]: open },
+  }));
+}
+
+export const toggleSide = (side: Side): void => setSideOpen(side, !useFrame.getState().isOpen[side]);
+
+export function showLeft(left: LeftPanel): void {
+  useFrame.setState({ left });
+  setSideOpen("left", true);
+}
+
+export function showRight(right: RightPanel): void {
+  useFrame.setState({ right });
+  setSideOpen("right", true);
+}
+
+export function toggleRight(panel: RightPanel): void {
+  const { right, isOpen } = useFrame.getState();
+  if (isOpen.right && right === panel) setSideOpen("right", false);
+  else showRight(panel);
+}
+
+export type DialogName = "open" | "commands" | "settings" | "trash";
+
+export const useDialog = create<{ name: DialogName | null }>(() => ({ name: null }));
+
+export const openDialog = (name: DialogName): void => useDialog.setState({ name });
+
+export const closeDialog = (): void => useDialog.setState({ name: null });

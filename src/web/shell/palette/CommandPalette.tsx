@@ -1,0 +1,52 @@
+import { lazy, Suspense, useState } from "react";
+import { Shortcut } from "../../ui/Shortcut.tsx";
+import { type Command, runCommand, useCommandList } from "../commands.ts";
+import { showRight } from "../frame.ts";
+import { useProject } from "../project.ts";
+import { Picker, PickerItem } from "./Picker.tsx";
+
+const ExtensionCommands = lazy(() => import("../../drawer/ExtensionCommands.tsx"));
+
+/** Titles that hold every word typed, those that start with the query first. */
+function matching(commands: Command[], query: string): Command[] {
+  const wanted = query.trim().toLowerCase();
+  const words = wanted.split(/\s+/);
+  const leads = ({ title }: Command) => Number(title.toLowerCase().startsWith(wanted));
+  return commands
+    .filter(({ title, badge = "" }) => words.every((word) => `${title} ${badge}`.toLowerCase().includes(word)))
+    .sort((a, b) => leads(b) - leads(a));
+}
+
+export function CommandPalette({ onClose }: { onClose(): void }) {
+  const [query, setQuery] = useState("");
+  const hasDrawer = useProject((project) => project.drawer);
+  const commands = useCommandList().filter(({ id }) => !id.startsWith("shell.commands"));
+  const choose = (command: Command) => {
+    onClose();
+    // The focus goes back to the document first, since most commands act on it or move it on.
+    setTimeout(() => setTimeout(() => runCommand(command)));
+  };
+  return (
+    <>
+      <Suspense>{hasDrawer && <ExtensionCommands openDrawer={() => showRight("drawer")} />}</Suspense>
+      <Picker
+        title="Commands"
+        placeholder="Type a command"
+        empty="No command has those words."
+        shouldFilter={false}
+        query={query}
+        onQuery={setQuery}
+        onClose={onClose}
+      >
+        {matching(commands, query).map((command) => (
+          <PickerItem key={command.id} value={command.id} onSelect={() => choose(command)}>
+            <span className="truncate">{command.title}</span>
+            {command.badge && <span className="rounded border px-1 text-faint text-xs">{command.badge}</span>}
+            <span className="flex-1" />
+            {command.shortcut && <Shortcut keys={command.shortcut} />}
+          </PickerItem>
+        ))}
+      </Picker>
+    </>
+  );
+}

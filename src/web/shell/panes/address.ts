@@ -1,0 +1,52 @@
+import { type DocumentPath, documentName } from "../../../model/document.ts";
+import { transport } from "../../transport.ts";
+import { movedPath } from "../paths.ts";
+import { useProject } from "../project.ts";
+import { followMove, parseLayout, printLayout } from "./layout.ts";
+import { activePath, goTo, useLayout } from "./store.ts";
+
+const pathInUrl = () => new URLSearchParams(location.search).get("doc") || undefined;
+
+const urlOf = (path: DocumentPath) => `/?doc=${encodeURIComponent(path).replaceAll("%2F", "/")}`;
+
+/** Restores the tabs, then keeps them, the URL and the title in step: each document is a step of Back. */
+export function followAddress(): void {
+  const { id, roots } = useProject.getState();
+  const storageKey = `onlythis.tabs.${id}`;
+  const moves: { from: DocumentPath; to: DocumentPath }[] = [];
+
+  // The session's copy is this browser tab's own. The lasting one starts the next tab where the last one was.
+  useLayout.setState(parseLayout(sessionStorage.getItem(storageKey) ?? localStorage.getItem(storageKey)));
+  const asked = pathInUrl();
+  if (asked) goTo({ path: asked });
+
+  const record = (isStep: boolean) => {
+    for (const storage of [sessionStorage, localStorage])
+      storage.setItem(storageKey, printLayout(useLayout.getState()));
+    const path = activePath();
+    if (path === undefined) return;
+    document.title = `${documentName(path)} · ${roots[0]?.name ?? "onlythis"}`;
+    if (path === pathInUrl()) return;
+    // An entry remembers how many moves it has seen, so that Back finds a document that was renamed since.
+    history[isStep && pathInUrl() ? "pushState" : "replaceState"]({ moves: moves.length }, "", urlOf(path));
+  };
+  let isFollowing = false;
+  const follow = (change: () => void) => {
+    isFollowing = true;
+    change();
+    isFollowing = false;
+  };
+  record(false);
+  useLayout.subscribe((layout, before) => record(!isFollowing && layout.panes !== before.panes));
+
+  transport.on("document.moved", (move) => {
+    moves.push(move);
+    follow(() => useLayout.setState((layout) => followMove(layout, move.from, move.to)));
+  });
+  window.addEventListener("popstate", () => {
+    const then = pathInUrl();
+    if (!then) return;
+    const path = moves.slice(history.state?.moves ?? 0).reduce((at, { from, to }) => movedPath(at, from, to), then);
+    follow(() => goTo({ path }));
+  });
+}

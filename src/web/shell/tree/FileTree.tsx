@@ -1,0 +1,127 @@
+import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
+import { clsx } from "clsx";
+import { type DragEvent, type SyntheticEvent, useEffect, useMemo, useRef, useState } from "react";
+import type { DocumentPath } from "../../../model/document.ts";
+import { Button } from "../../ui/Button.tsx";
+import { ContextMenu } from "../../ui/ContextMenu.tsx";
+import { EmptyState } from "../../ui/EmptyState.tsx";
+import { showFailure } from "../../ui/toast.ts";
+import { useActivePath } from "../panes/store.ts";
+import { isWithin } from "../paths.ts";
+import { useProject } from "../project.ts";
+import { folderAt, isWritable, rowMenu } from "./commands.ts";
+import { moveEntry } from "./files.ts";
+import { handleTreeKey } from "./keys.ts";
+import { MoveDialog } from "./MoveDialog.tsx";
+import { type Row, visibleRows } from "./rows.ts";
+import { startCreating, useTree } from "./store.ts";
+import { ENTRY_DRAG_TYPE, NewRow, ROW_HEIGHT, rowId, TreeRow } from "./TreeRow.tsx";
+
+export function FileTree() {
+  const { listings, open, naming, moving, failure } = useTree();
+  const roots = useProject((project) => project.roots);
+  const rows = useMemo(() => visibleRows(listings, open, roots), [listings, open, roots]);
+  if (failure) return <EmptyState title="The folder cannot be listed">{failure.message}</EmptyState>;
+  if (rows.length === 0 && !naming) {
+    if (!listings.has("")) return null;
+    return (
+      <EmptyState title="No files yet" actions={<Button onClick={() => startCreating("page", "")}>New page</Button>}>
+        Pages and boards are plain files in this project's folder.
+      </EmptyState>
+    );
+  }
+  return (
+    <>
+      <Rows rows={rows} />
+      {moving !== undefined && <MoveDialog path={moving} onClose={() => useTree.setState({ moving: undefined })} />}
+    </>
+  );
+}
+
+function Rows({ rows }: { rows: Row[] }) {
+  const { cursor, naming } = useTree();
+  const activePath = useActivePath();
+  const scroller = useRef<HTMLDivElement>(null);
+  const menuRow = useRef<Row>(undefined);
+  const [dropFolder, setDropFolder] = useState<DocumentPath>();
+  const cursorAt = useMemo(() => rows.findIndex(({ path }) => path === cursor), [rows, cursor]);
+
+  // The row for a new entry takes a slot of its own, first in its folder.
+  const creating = naming && "create" in naming ? naming : undefined;
+  const newSlot = creating ? rows.findIndex(({ path }) => path === creating.folder) + 1 : -1;
+  const heldSlot = creating ? newSlot : cursorAt;
+  const list = useVirtualizer({
+    count: rows.length + (creating ? 1 : 0),
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 10,
+    paddingStart: 6,
+    paddingEnd: 2 * ROW_HEIGHT,
+    // The row that has the cursor, or a name being typed, must outlive a scroll.
+    rangeExtractor: (range) =>
+      [...new Set([...defaultRangeExtractor(range), heldSlot])].filter((slot) => slot >= 0).sort((a, b) => a - b),
+  });
+  const held = heldSlot < 0 ? undefined : (creating ?? cursor);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: scroll when the cursor moves, not when rows appear above it
+  useEffect(() => {
+    if (held !== undefined) list.scrollToIndex(heldSlot);
+  }, [held]);
+
+  const rowAt = ({ target }: SyntheticEvent): Row | undefined =>
+    target instanceof Element ? rows[Number(target.closest<HTMLElement>("[data-row]")?.dataset.row)] : undefined;
+
+  const drop = (event: DragEvent) => {
+    setDropFolder(undefined);
+    const path = event.dataTransfer.getData(ENTRY_DRAG_TYPE);
+    const folder = folderAt(rowAt(event));
+    if (path && !isWithin(folder, path)) moveEntry(path, folder).catch(showFailure);
+  };
+
+  return (
+    <ContextMenu items={() => rowMenu(menuRow.current)}>
+      <div
+        ref={scroller}
+        role="tree"
+        aria-label="Files"
+        aria-activedescendant={cursorAt >= 0 && !creating ? rowId(cursorAt) : undefined}
+        tabIndex={0}
+        className={clsx("group relative h-full overflow-y-auto outline-none", dropFolder === "" && "bg-selected/10")}
+        onKeyDown={(event) => handleTreeKey(event, rows, cursorAt)}
+        onContextMenu={(event) => {
+          const isByKey = event.button !== 2 && event.target === event.currentTarget;
+          menuRow.current = isByKey ? rows[cursorAt] : rowAt(event);
+          if (menuRow.current) useTree.setState({ cursor: menuRow.current.path });
+        }}
+        onDragOver={(event) => {
+          const folder = folderAt(rowAt(event));
+          if (!event.dataTransfer.types.includes(ENTRY_DRAG_TYPE) || !isWritable(folder)) return;
+          event.preventDefault();
+          setDropFolder(folder);
+        }}
+        onDragLeave={() => setDropFolder(undefined)}
+        onDrop={drop}
+      >
+        <div role="none" style={{ height: list.getTotalSize() }} />
+        {list.getVirtualItems().map(({ index: slot, start }) => {
+          if (creating && slot === newSlot) {
+            const depth = (rows[slot - 1]?.depth ?? -1) + 1;
+            return <NewRow key="/new" kind={creating.create} folder={creating.folder} top={start} depth={depth} />;
+          }
+          const index = creating && slot > newSlot ? slot - 1 : slot;
+          const row = rows[index];
+          if (!row) return null;
+          return (
+            <TreeRow
+              key={row.path}
+              row={row}
+              index={index}
+              top={start}
+              isActive={row.path === activePath}
+              isDropTarget={!!dropFolder && isWithin(row.path, dropFolder)}
+            />
+          );
+        })}
+      </div>
+    </ContextMenu>
+  );
+}

@@ -1,0 +1,53 @@
+import { Folder, RotateCcw, Trash2 } from "lucide-react";
+import { useAnswer } from "../../connection/answer.ts";
+import { transport } from "../../transport.ts";
+import { Button } from "../../ui/Button.tsx";
+import { ConfirmButton } from "../../ui/ConfirmButton.tsx";
+import { Dialog } from "../../ui/Dialog.tsx";
+import { EmptyState } from "../../ui/EmptyState.tsx";
+import { FailureText } from "../../ui/FailureText.tsx";
+import { showFailure } from "../../ui/toast.ts";
+import { count, printTime } from "../../ui/wording.ts";
+import { iconOf } from "../file-icon.ts";
+import { restoreEntry } from "./files.ts";
+
+export default function TrashDialog({ onClose }: { onClose(): void }) {
+  const { value: entries, failure } = useAnswer("trash.list", {}, ["trash.changed"]);
+  return (
+    <Dialog
+      wide
+      title="Trash"
+      description="What you delete stays here until you empty it. No agent can."
+      onClose={onClose}
+      actions={
+        <ConfirmButton
+          label="Empty the trash"
+          question={`Delete ${count(entries?.length ?? 0, "item")} for good?`}
+          consequence="They can no longer be restored from the trash."
+          disabled={!entries?.length}
+          onConfirm={() => transport.request("trash.empty", {}).catch(showFailure)}
+        />
+      }
+    >
+      <FailureText failure={failure} />
+      {entries?.length === 0 && <EmptyState icon={Trash2} title="The trash is empty" />}
+      <ul className="divide-y">
+        {entries?.map((entry) => {
+          const Icon = entry.isFolder ? Folder : iconOf(entry.path);
+          return (
+            <li key={entry.id} className="flex h-9 items-center gap-2">
+              <Icon size={14} className="text-faint" />
+              <span title={entry.path} className="flex-1 truncate">
+                {entry.path}
+              </span>
+              <span className="text-faint text-xs">{printTime(entry.deletedAt)}</span>
+              <Button size="sm" icon={RotateCcw} onClick={() => restoreEntry(entry).catch(showFailure)}>
+                Restore
+              </Button>
+            </li>
+          );
+        })}
+      </ul>
+    </Dialog>
+  );
+}

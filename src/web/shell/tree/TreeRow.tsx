@@ -1,0 +1,108 @@
+import { clsx } from "clsx";
+import { ChevronDown, ChevronRight, FileText, Folder, LayoutDashboard, Lock } from "lucide-react";
+import type { CSSProperties } from "react";
+import { iconOf } from "../file-icon.ts";
+import { DOCUMENT_DRAG_TYPE } from "../navigation.ts";
+import { isMovable } from "./commands.ts";
+import { createEntry, renameEntry } from "./files.ts";
+import { openRow } from "./keys.ts";
+import { NameField } from "./NameField.tsx";
+import type { Row } from "./rows.ts";
+import { type NewKind, useTree } from "./store.ts";
+
+export const ROW_HEIGHT = 28;
+
+/** The data of such a drag is the path of a file or folder that may be moved. */
+export const ENTRY_DRAG_TYPE = "application/x-onlythis-entry";
+
+export const rowId = (index: number): string => `tree-row-${index}`;
+
+const ROW_CLASS = "absolute inset-x-1.5 flex select-none items-center gap-1.5 rounded-md pr-1.5";
+
+const placed = (top: number, depth: number): CSSProperties => ({
+  top,
+  height: ROW_HEIGHT,
+  paddingLeft: 8 + depth * 14,
+});
+
+function endNaming(byKey: boolean): void {
+  if (byKey) document.querySelector<HTMLElement>("[role=tree]")?.focus();
+  useTree.setState({ naming: undefined });
+}
+
+interface TreeRowProps {
+  row: Row;
+  index: number;
+  top: number;
+  isActive: boolean;
+  isDropTarget: boolean;
+}
+
+export function TreeRow({ row, index, top, isActive, isDropTarget }: TreeRowProps) {
+  const { path, label, isFolder, root } = row;
+  const isOpen = useTree(({ open }) => open.has(path));
+  const hasCursor = useTree(({ cursor }) => cursor === path);
+  const isRenaming = useTree(({ naming }) => !!naming && "rename" in naming && naming.rename === path);
+  const Icon = !isFolder ? iconOf(path) : isOpen ? ChevronDown : ChevronRight;
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: the tree keeps the focus and takes the keys for its rows
+    // biome-ignore lint/a11y/useFocusableInteractive: as above, through aria-activedescendant
+    <div
+      id={rowId(index)}
+      role="treeitem"
+      aria-label={label}
+      aria-level={row.depth + 1}
+      aria-posinset={row.place}
+      aria-setsize={row.siblings}
+      aria-expanded={isFolder ? isOpen : undefined}
+      aria-selected={isActive}
+      data-row={index}
+      title={isRenaming ? undefined : path}
+      draggable={!isRenaming && !root}
+      onDragStart={({ dataTransfer }) => {
+        if (isMovable(row)) dataTransfer.setData(ENTRY_DRAG_TYPE, path);
+        if (!isFolder) dataTransfer.setData(DOCUMENT_DRAG_TYPE, JSON.stringify({ kind: "page", path }));
+      }}
+      onClick={(event) => openRow(row, event.ctrlKey || event.metaKey)}
+      style={placed(top, row.depth)}
+      className={clsx(
+        ROW_CLASS,
+        isActive ? "bg-hover text-ink" : "text-muted hover:bg-hover/60",
+        hasCursor && "ring-selected ring-inset group-focus-visible:ring-1",
+        isDropTarget && "bg-selected/15",
+        isRenaming && "z-10",
+      )}
+    >
+      <Icon size={14} className="text-faint" />
+      {isRenaming ? (
+        <NameField
+          label="New name"
+          initial={label}
+          submit={(name) => renameEntry(path, isFolder, name)}
+          onDone={endNaming}
+        />
+      ) : (
+        <span className={clsx("truncate", root && "font-medium")}>{label}</span>
+      )}
+      {root && !root.writable && <Lock size={12} role="img" aria-label="Read-only" className="ml-auto text-faint" />}
+    </div>
+  );
+}
+
+const NEW_ICONS = { page: FileText, board: LayoutDashboard, folder: Folder };
+
+export function NewRow({ kind, folder, top, depth }: { kind: NewKind; folder: string; top: number; depth: number }) {
+  const Icon = NEW_ICONS[kind];
+  return (
+    <div
+      role="treeitem"
+      tabIndex={-1}
+      aria-selected={false}
+      style={placed(top, depth)}
+      className={clsx(ROW_CLASS, "z-10")}
+    >
+      <Icon size={14} className="text-faint" />
+      <NameField label={`Name of the ${kind}`} submit={(name) => createEntry(kind, folder, name)} onDone={endNaming} />
+    </div>
+  );
+}
