@@ -1,0 +1,145 @@
+import { FolderSearch, Search, SearchX } from "lucide-react";
+import { type KeyboardEvent, useEffect, useId, useMemo, useState } from "react";
+import { create } from "zustand";
+import { openPointer } from "../shell/navigation.ts";
+import { transport } from "../transport.ts";
+import { Button } from "../ui/Button.tsx";
+import { EmptyState } from "../ui/EmptyState.tsx";
+import { IconButton } from "../ui/IconButton.tsx";
+import { Input } from "../ui/Input.tsx";
+import { useIndexProgress, useLiveAnswer } from "./answers.ts";
+import { HitRow, hitKey } from "./HitRow.tsx";
+
+const TYPING_PAUSE_MS = 80;
+const FIRST_RESULTS = 25;
+const MOST_RESULTS = 100;
+
+/** Outside the panel, so that a search is still there after a look at the files. `path` is undefined while hidden. */
+const useSearch = create<{ query: string; path?: string; limit: number }>(() => ({ query: "", limit: FIRST_RESULTS }));
+
+function IndexProgress() {
+  const progress = useIndexProgress();
+  if (!progress) return null;
+  return (
+    <label className="flex flex-col gap-1 text-faint text-xs">
+      Indexing {progress.done.toLocaleString()} of {progress.total.toLocaleString()} documents
+      <progress
+        value={progress.done}
+        max={progress.total}
+        className="h-0.5 w-full appearance-none [&::-moz-progress-bar]:bg-selected [&::-webkit-progress-bar]:bg-line [&::-webkit-progress-value]:bg-selected"
+      />
+    </label>
+  );
+}
+
+export default function SearchPanel() {
+  const { query, path, limit } = useSearch();
+  const [chosen, setChosen] = useState(0);
+  const listId = useId();
+  const ask = useMemo(() => {
+    if (query.trim() === "") return undefined;
+    return () => transport.request("search.query", { query, path: path?.trim() || undefined, limit, typing: true });
+  }, [query, path, limit]);
+  const answer = useLiveAnswer(ask, TYPING_PAUSE_MS);
+  const hits = answer?.hits ?? [];
+  const active = Math.min(chosen, hits.length - 1);
+  const activeId = active < 0 ? undefined : `${listId}-${active}`;
+
+  useEffect(() => {
+    if (activeId) document.getElementById(activeId)?.scrollIntoView({ block: "nearest" });
+  }, [activeId]);
+
+  const edit = (change: { query?: string; path?: string }) => {
+    useSearch.setState({ ...change, limit: FIRST_RESULTS });
+    setChosen(0);
+  };
+
+  const onKeyDown = async (event: KeyboardEvent) => {
+    if (event.nativeEvent.isComposing) return;
+    if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+      event.preventDefault();
+      setChosen(Math.max(0, active + (event.key === "ArrowDown" ? 1 : -1)));
+    } else if (event.key === "Escape" && query) {
+      event.stopPropagation();
+      edit({ query: "" });
+    } else if (event.key === "Enter" && ask) {
+      event.preventDefault();
+      // What is on screen may still answer an earlier keystroke. A failure is shown when the list catches up.
+      const hit = answer?.asked === ask ? hits[active] : (await ask().catch(() => undefined))?.hits[0];
+      if (hit) openPointer(hit.pointer, { beside: event.ctrlKey || event.metaKey });
+    }
+  };
+
+  return (
+    <search className="flex h-full min-h-0 flex-col">
+      <div className="flex flex-col gap-1.5 p-2">
+        <div className="flex gap-1">
+          <Input
+            role="combobox"
+            aria-label="Search"
+            aria-controls={listId}
+            aria-expanded={hits.length > 0}
+            aria-activedescendant={activeId}
+            placeholder="Search pages and boards"
+            className="flex-1"
+            value={query}
+            onChange={({ target }) => edit({ query: target.value })}
+            onKeyDown={onKeyDown}
+          />
+          <IconButton
+            label="Keep to one folder or file"
+            icon={FolderSearch}
+            pressed={path !== undefined}
+            onClick={() => edit({ path: path === undefined ? "" : undefined })}
+          />
+        </div>
+        {path !== undefined && (
+          <Input
+            aria-label="Folder or file"
+            placeholder="Folder or file, such as docs"
+            value={path}
+            onChange={({ target }) => edit({ path: target.value })}
+            onKeyDown={onKeyDown}
+          />
+        )}
+        <IndexProgress />
+        <div role="status" className="wrap-anywhere flex flex-col gap-1 text-faint text-xs empty:hidden">
+          {answer?.failure && <p className="text-danger">{answer.failure}</p>}
+          {answer?.notes.map((note) => (
+            <p key={note}>{note}</p>
+          ))}
+        </div>
+      </div>
+      {!ask && (
+        <EmptyState icon={Search} title="Find a passage or card">
+          Type words, a question or an "exact phrase".
+        </EmptyState>
+      )}
+      {answer && !answer.failure && hits.length === 0 && (
+        <EmptyState icon={SearchX} title="Nothing found">
+          {path ? "Try other words, or another folder." : "Try other words."}
+        </EmptyState>
+      )}
+      <div className="min-h-0 overflow-y-auto px-1 pb-2" hidden={hits.length === 0}>
+        <div id={listId} role="listbox" aria-label="Search results" aria-busy={answer?.asked !== ask}>
+          {hits.map((hit, index) => (
+            <HitRow
+              key={hitKey(hit)}
+              id={`${listId}-${index}`}
+              role="option"
+              aria-selected={index === active}
+              tabIndex={index === active ? 0 : -1}
+              hit={hit}
+              onFocus={() => setChosen(index)}
+            />
+          ))}
+        </div>
+        {hits.length === FIRST_RESULTS && limit < MOST_RESULTS && (
+          <Button variant="ghost" className="w-full" onClick={() => useSearch.setState({ limit: MOST_RESULTS })}>
+            Show more
+          </Button>
+        )}
+      </div>
+    </search>
+  );
+}

@@ -1,0 +1,148 @@
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import type { DocumentPath } from "../../model/document.ts";
+import type { SearchProgress } from "../../model/wire/search.ts";
+import { isDocument } from "../tree/listing.ts";
+import type { Workspace } from "../workspace.ts";
+import { IndexThread } from "./index-thread.ts";
+
+/** Indexing waits for a pause in typing. A query does not wait for that: it brings the work forward. */
+const QUIET_MS = 700;
+const UPDATES_PER_MESSAGE = 200;
+const PROGRESS_EVERY_MS = 200;
+/** Changes this small go ahead of a build. */
+const FEW = 20;
+/** A query waits for a build this small rather than give partial results, though not for ever. */
+const SMALL_BUILD = 1000;
+const PATIENCE_MS = { scan: 1000, watcher: 50, build: 3000 };
+
+/** Each time a document is queued it gets a new ticket, so a change made while it is being read is not lost. */
+type Queue = Map<DocumentPath, { force: boolean }>;
+
+async function within(patience: number, work: Promise<void>): Promise<void> {
+  const timeout = new AbortController();
+  await Promise.race([work, delay(patience, undefined, { signal: timeout.signal })]).finally(() => timeout.abort());
+}
+
+/** Keeps the index in step with the tree. */
+export class Indexer {
+  readonly thread: IndexThread;
+  readonly #workspace: Workspace;
+  readonly #recent: Queue = new Map();
+  readonly #backlog: Queue = new Map();
+  #done = 0;
+  #toldAt = 0;
+  #isScanned = false;
+  #isPruned = false;
+  #isClosed = false;
+  #timer: NodeJS.Timeout | undefined;
+  #building: Promise<void> | undefined;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    this.thread = new IndexThread(join(workspace.stateFolder, "index.db"), () => {
+      this.#done = 0;
+      for (const path of workspace.tree.files()) if (isDocument(path)) this.#backlog.set(path, { force: false });
+    });
+  }
+
+  start(): void {
+    const { tree } = this.#workspace;
+    tree.onDocuments((paths) => {
+      for (const path of paths) (paths.length <= FEW ? this.#recent : this.#backlog).set(path, { force: false });
+      this.#schedule();
+    });
+    tree.settled().then(() => {
+      this.#isScanned = true;
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    clearTimeout(this.#timer);
+    await this.thread.close();
+  }
+
+  progress(): SearchProgress {
+    return { done: this.#done, total: this.#done + this.#backlog.size };
+  }
+
+  /** For documents that turn out to differ from what the index says of them. */
+  reread(paths: Iterable<DocumentPath>): Promise<void> {
+    return this.#work(new Map(Array.from(paths, (path) => [path, { force: true }])));
+  }
+
+  /** Takes in what has just changed. Resolves to whether the index is now whole; if not, it is being built. */
+  async freshen(): Promise<boolean> {
+    await within(this.#isScanned ? PATIENCE_MS.watcher : PATIENCE_MS.scan, this.#workspace.tree.settled());
+    this.thread.checkFile();
+    await this.#work(this.#recent);
+    if (this.#backlog.size > 0 || !this.#isPruned) {
+      const building = this.#build();
+      if (this.progress().total <= SMALL_BUILD) await within(PATIENCE_MS.build, building);
+    }
+    return this.#isScanned && this.#backlog.size === 0;
+  }
+
+  /** Resolves when every document is indexed, however long that takes. */
+  async complete(): Promise<void> {
+    await this.#workspace.tree.settled();
+    this.thread.checkFile();
+    do await this.#build();
+    while (this.#backlog.size > 0);
+    await this.#work(this.#recent);
+  }
+
+  #schedule(): void {
+    if (this.#isClosed || (this.#timer && this.#backlog.size > 0)) return;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      this.#timer = undefined;
+      // A failure discards the index, so try once more. If that fails too, the next query reports why.
+      this.complete()
+        .catch(() => this.complete())
+        .catch(() => {});
+    }, QUIET_MS).unref();
+  }
+
+  #build(): Promise<void> {
+    if (this.#building) return this.#building;
+    this.#building = this.#clearBacklog().finally(() => {
+      this.#building = undefined;
+    });
+    // Those who wait for it hear of a failure. The others leave it to the next query.
+    this.#building.catch(() => {});
+    return this.#building;
+  }
+
+  async #clearBacklog(): Promise<void> {
+    const { tree } = this.#workspace;
+    await tree.settled();
+    if (!this.#isPruned) {
+      for (const path of await this.thread.ask("paths")) if (!tree.has(path)) this.#backlog.set(path, { force: false });
+      this.#isPruned = true;
+    }
+    while (this.#backlog.size > 0) await this.#work(this.#backlog);
+    this.#done = 0;
+  }
+
+  async #work(queue: Queue): Promise<void> {
+    const { tree, access, events } = this.#workspace;
+    const queued = [...queue];
+    for (let start = 0; start < queued.length; ) {
+      const next = queued.slice(start, start + UPDATES_PER_MESSAGE);
+      const updates = next.map(([path, { force }]) => ({
+        path,
+        force,
+        real: tree.has(path) ? access.realOf(path) : undefined,
+      }));
+      const count = await this.thread.ask("update", { updates, isLast: start + next.length === queued.length });
+      for (const [path, ticket] of next.slice(0, count)) if (queue.get(path) === ticket) queue.delete(path);
+      start += count;
+      if (queue === this.#backlog) this.#done += count;
+      if (start < queued.length && performance.now() < this.#toldAt + PROGRESS_EVERY_MS) continue;
+      this.#toldAt = performance.now();
+      events.emit("search.progress", this.progress());
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import { Refusal } from "../../model/errors.ts";
+import { type Token, tokensOf } from "./words.ts";
+
+const LONGEST_QUERY = 2000;
+/** Up to this many words, a query is keywords, where `foo-bar` is likely to be a name. */
+const MOST_KEYWORDS = 3;
+const QUOTED = /"([^"]*)"|“([^”]*)”|„([^“”]*)[“”]|«([^»]*)»|「([^」]*)」/g;
+
+const STOP_WORDS = new Set(
+  `a an and are as at be but by for if in into is it no not of on or such that the their then there these they this to
+  was will with what which who whom whose when where why how do does did i me my we our you your s t has have had been
+  were can could should would about from
+  и в во не на с со что как а по к но из у за от о об для это ли же бы мы я где когда кто почему`.split(/\s+/),
+);
+
+/** A query as terms of the index. A phrase is its terms with spaces between. */
+export interface Query {
+  /** Quoted phrases: a passage must hold every one. */
+  required: string[];
+  /** A passage ranks higher for each of these, and needs one if nothing is required. */
+  optional: string[];
+  /** The last word, if the query ends in it and so may be unfinished. */
+  last?: { word: string; term: string; starred: boolean };
+}
+
+const phraseOf = (tokens: Token[]): string => tokens.map((token) => token.term).join(" ");
+
+/** In unspaced scripts, two characters are one word, and matching them singly would find mostly noise. */
+function withoutHalvesOfPairs(tokens: Token[]): Token[] {
+  return tokens.length === 3 && tokens.every((token) => !token.word) ? tokens.slice(1, 2) : tokens;
+}
+
+/** Any text is a query: what is not a word or a pair of quotes is only a gap between words. */
+export function parseQuery(text: string): Query {
+  if (text.length > LONGEST_QUERY) {
+    throw new Refusal("TOO_LARGE", `A query can have ${LONGEST_QUERY} characters.`, "Search for fewer words.");
+  }
+  const required = [...text.matchAll(QUOTED)].map((quoted) => phraseOf([...tokensOf(quoted[0])])).filter(Boolean);
+  const loose = text.replace(QUOTED, " ");
+  const chunks = loose
+    .split(/\s+/)
+    .map((chunk) => withoutHalvesOfPairs([...tokensOf(chunk)]))
+    .filter((tokens) => tokens.length > 0);
+  const tokens = chunks.flat();
+  const telling = tokens.filter((token) => !STOP_WORDS.has(token.word ?? ""));
+  const names = chunks.length <= MOST_KEYWORDS ? chunks.filter((chunk) => chunk.length > 1).map(phraseOf) : [];
+  const terms = (telling.length > 0 || required.length > 0 ? telling : tokens).map((token) => token.term);
+  const query: Query = { required: [...new Set(required)], optional: [...new Set([...terms, ...names])] };
+  const last = tokens.at(-1);
+  if (last?.word && /[\p{L}\p{N}\p{M}]\*?$/u.test(loose)) {
+    query.last = { word: last.word, term: last.term, starred: loose.endsWith("*") };
+  }
+  return query;
+}
+
+/** In FTS5's syntax. Terms hold no quotes, so quoting them is enough to keep them from being read as operators. */
+export function matchExpression({ required, optional }: Query): string {
+  const quote = (phrase: string) => `"${phrase}"`;
+  const any = [...required.slice(0, 1), ...optional].map(quote).join(" OR ");
+  return [...required.map(quote), `(${any})`].join(" AND ");
+}

@@ -1,0 +1,73 @@
+import { stemmer } from "stemmer";
+import { fold } from "../../model/fold.ts";
+import type { Range } from "../../model/pointer/pointer.ts";
+
+/** Longer runs are hashes or encoded data. They are still found, by their start. */
+const LONGEST_WORD = 64;
+const CACHED_WORDS = 200_000;
+
+const UNSPACED =
+  /[[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]&&[\p{L}\p{N}\p{M}]]/v
+    .source;
+const WORD = new RegExp(
+  [
+    ";base64,[\\w+\\/=]*",
+    `(${UNSPACED}{1,4096})`,
+    `([A-Za-z](?:\\+\\+|#(?![\\p{L}\\p{N}]))|[\\p{L}\\p{N}][[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}--\\p{sc=Inherited}]]{0,4096}|\\p{Extended_Pictographic})`,
+  ].join("|"),
+  "gv",
+);
+
+/** Endings of nouns, adjectives and verbs as `fold` leaves them (й is и, ё is е), after a stem of three letters. */
+const RUSSIAN_ENDING =
+  /(?<=[а-я]{3})(?:иями|ями|ами|иях|иям|ием|ого|его|ому|ему|ыми|ими|[аяеи]ть|[аяеи]л[аои]|ает|ают|ует|уют|[аяоеыи][мх]|[ое]в|[аеиоуыэюяь]{1,3})$/;
+
+export interface Token extends Range {
+  /** What the index holds. */
+  term: string;
+  /** A word as it is spelt, folded. Scripts written without spaces have none. */
+  word?: string;
+}
+
+export function stemOf(word: string): string {
+  if (/^[a-z]+$/.test(word)) return stemmer(word);
+  return word.replace(/(?<=[а-я]{4})ся$/, "").replace(RUSSIAN_ENDING, "");
+}
+
+const known = new Map<string, { word: string; term: string }>();
+
+function analyse(spelling: string): { word: string; term: string } {
+  let found = known.get(spelling);
+  if (!found) {
+    // Folding can turn one sign into several, such as ½, and a term must hold nothing that the index would split at.
+    const word = fold(spelling).replace(/[^a-z0-9+#\u0080-\uffff]/g, "");
+    found = { word, term: stemOf(word) };
+    if (known.size >= CACHED_WORDS) known.clear();
+    // A copy, since a slice would keep its whole document in memory.
+    known.set(structuredClone(spelling), structuredClone(found));
+  }
+  return found;
+}
+
+/** Each character, and between them each pair, so that any part of the run is also a run of its tokens. */
+function* unspacedTokens(run: string, start: number): Generator<Token> {
+  const end = start + run.length;
+  let previous: Token | undefined;
+  for (const term of fold(run)) {
+    const from = previous?.to ?? start;
+    const token = { term, from, to: Math.min(from + term.length, end) };
+    if (previous) yield { term: previous.term + term, from: previous.from, to: token.to };
+    yield token;
+    previous = token;
+  }
+}
+
+/** Documents and queries are both read by this, so the two always agree. */
+export function* tokensOf(text: string): Generator<Token> {
+  for (const { 1: run, 2: spelling, index } of text.matchAll(WORD)) {
+    if (run) yield* unspacedTokens(run, index);
+    if (!spelling) continue;
+    const { word, term } = analyse(spelling.slice(0, LONGEST_WORD));
+    if (term) yield { term, word, from: index, to: index + spelling.length };
+  }
+}
