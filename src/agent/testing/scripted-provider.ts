@@ -6,6 +6,7 @@ import type { EndpointDraft } from "../../model/wire/drawer.ts";
 
 export interface ProviderRequest {
   authorization?: string;
+  model: string;
   messages: { role: string; content?: string | { text?: string }[] | null }[];
   tools?: { function: { name: string } }[];
 }
