@@ -22,6 +22,9 @@ const LARGE_CHANGE = 300;
 /** Half the width of the largest edge label. */
 const LABEL_REACH = 280;
 
+export const paintedBoundsOf = ({ edge, route }: RoutedEdge): Box =>
+  inflate(routeBounds(route), edge.label ? LABEL_REACH : 0);
+
 /** `area` holds all that looked different before or after; without it, anything may have. */
 export type SceneListener = (area: Box | undefined, change?: BoardChange) => void;
 
@@ -90,7 +93,17 @@ export class Scene {
     const cards = this.#coversMost(area)
       ? [...this.board.cards.values()].filter((card) => overlaps(area, card))
       : this.board.cardsIn(area);
+    return this.backToFront(cards);
+  }
+
+  /** Sorts in place. */
+  backToFront(cards: Card[]): Card[] {
     return cards.sort((a, b) => this.depthOf(a.id) - this.depthOf(b.id));
+  }
+
+  hasCardIn(area: Box): boolean {
+    for (const card of this.board.cards.values()) if (overlaps(area, card)) return true;
+    return false;
   }
 
   edgesIn(area: Box): RoutedEdge[] {
@@ -133,7 +146,7 @@ export class Scene {
     const to = this.board.cards.get(edge.toNode);
     if (!from || !to) return;
     const route = routeEdge(edge, from, to);
-    const indexed = { edge, route, box: inflate(routeBounds(route), edge.label ? LABEL_REACH : 0) };
+    const indexed = { edge, route, box: paintedBoundsOf({ edge, route }) };
     this.#routes?.set(edge.id, indexed);
     this.#tree?.insert(indexed);
   }

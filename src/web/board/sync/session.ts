@@ -90,7 +90,7 @@ export class BoardSession {
   }
 
   /** As `edit`, for a card's text: keys typed in a row travel together. */
-  type(base: Typing["base"], text: string, height = base.height): BoardChange {
+  type(base: Typing["base"], text: string, height?: number): BoardChange {
     const ops: BoardOp[] = [{ op: "update", id: base.id, text, height }];
     const last = this.#pending.at(-1);
     if (last?.stage !== "waiting" || last.typing?.base.id !== base.id) {
@@ -99,7 +99,9 @@ export class BoardSession {
     }
     const { change } = planOps(this.#scene.board, ops);
     this.#scene.apply(invertBoardChange(last.change));
-    Object.assign(last, { ops, typing: { base: last.typing.base, text } });
+    const grownTo = height ?? last.ops.find((op) => op.op === "update")?.height;
+    last.ops = [{ op: "update", id: base.id, text, height: grownTo }];
+    last.typing = { base: last.typing.base, text };
     this.#play(last);
     return change;
   }

@@ -1,0 +1,109 @@
+import { cardKind } from "../../../model/board/card.ts";
+import { newId } from "../../../model/board/engine.ts";
+import { centreOf } from "../../../model/board/geometry.ts";
+import type { BoardOp } from "../../../model/board/ops.ts";
+import type { Card, Edge, Side } from "../../../model/board/types.ts";
+import { facingSides, OUTWARD } from "../../../model/paint/edge-route.ts";
+import { READING_ZOOM } from "../../../model/paint/look.ts";
+import { hasLink } from "../../../model/pointer/link.ts";
+import { hostOf } from "../../media/hosts.ts";
+import { openDocument, openLink, openPointer } from "../../shell/navigation.ts";
+import { transport } from "../../transport.ts";
+import { showFailure, toast } from "../../ui/toast.ts";
+import type { BoardEditor } from "../editor.ts";
+import { nearestFirst, neighbourOf } from "../scene/hit-test.ts";
+import { withMembers } from "../scene/marks.ts";
+import { addCopies } from "./create.ts";
+
+const DUPLICATE_OFFSET = { x: 24, y: 24 };
+
+export const selectedEdges = ({ state, scene }: BoardEditor): Edge[] =>
+  [...state.selection].flatMap((id) => scene.board.edges.get(id) ?? []);
+
+/** Deleting a frame leaves its members unless they are asked for, as a cut does. */
+export function removeSelection(editor: BoardEditor, options: { withMembers?: boolean } = {}): void {
+  const cards = options.withMembers
+    ? withMembers(editor.scene.board, editor.state.selection).cards
+    : editor.selectedCards();
+  // Edges go first, since a card takes its own along.
+  editor.edit([...selectedEdges(editor), ...cards].map(({ id }) => ({ op: "remove", id })));
+}
+
+export function duplicateSelection(editor: BoardEditor): void {
+  const { cards, edges } = withMembers(editor.scene.board, editor.state.selection);
+  addCopies(editor, { cards: editor.scene.backToFront(cards), edges }, DUPLICATE_OFFSET);
+}
+
+export function colorSelection(editor: BoardEditor, color: string | null): void {
+  editor.edit([...editor.state.selection].map((id) => ({ op: "update", id, color })));
+}
+
+export function setArrowheads(editor: BoardEditor, heads: "none" | "one" | "both"): void {
+  const ends = { fromEnd: heads === "both" ? "arrow" : null, toEnd: heads === "none" ? "none" : null } as const;
+  editor.edit(selectedEdges(editor).map(({ id }) => ({ op: "update", id, ...ends })));
+}
+
+export function reverseEdges(editor: BoardEditor): void {
+  const reversed = ({ id, fromNode, toNode, fromSide, toSide }: Edge): BoardOp => ({
+    op: "update",
+    id,
+    from: toNode,
+    to: fromNode,
+    fromSide: toSide,
+    toSide: fromSide,
+  });
+  editor.edit(selectedEdges(editor).map(reversed));
+}
+
+/** Joins the selected cards in the order that they were selected. */
+export function connectSelection(editor: BoardEditor): void {
+  const cards = editor.selectedCards();
+  const ops = cards.flatMap((to, place): BoardOp[] => {
+    const from = cards[place - 1];
+    if (!from) return [];
+    const [fromSide, toSide] = facingSides(from, to);
+    return [{ op: "connect", id: newId(), from: from.id, to: to.id, fromSide, toSide }];
+  });
+  editor.edit(ops);
+}
+
+export function nudge(editor: BoardEditor, side: Side, distance: number): void {
+  const { selection } = editor.state;
+  const ids = withMembers(editor.scene.board, selection).cards.map(({ id }) => id);
+  const { x, y } = OUTWARD[side];
+  if (ids.length > 0) editor.edit([{ op: "move", ids, dx: x * distance, dy: y * distance }], selection);
+}
+
+export function goTo(editor: BoardEditor, card: Card): void {
+  editor.select([card.id]);
+  editor.camera.bringIntoView(card, READING_ZOOM);
+}
+
+/** With nothing selected, starts from the card nearest the middle of the view. */
+export function goToNeighbour(editor: BoardEditor, side: Side): void {
+  const { scene, camera } = editor;
+  const from = editor.selectedCards().at(-1);
+  const plainCards = () => [...scene.board.cards.values()].filter((card) => card.type !== "group");
+  const next = from ? neighbourOf(scene, from, side) : nearestFirst(plainCards(), centreOf(camera.view()))[0];
+  if (next) goTo(editor, next);
+}
+
+async function openFile(editor: BoardEditor, card: Card): Promise<void> {
+  const targets = [card.file ?? ""];
+  const [reference] = await transport.request("media.resolve", { from: editor.path, targets, as: "card" });
+  if (reference?.state !== "ready") return toast(`${card.file} cannot be opened. Its card says why.`);
+  const isSection = cardKind(card) === "page" && card.subpath && !card.subpath.startsWith("#^");
+  const heading = isSection ? (card.subpath ?? "").split("#").filter(Boolean) : [];
+  if (heading.length > 0) openPointer({ kind: "section", path: reference.path, heading }, { beside: true });
+  else openDocument(reference.path, { beside: true });
+}
+
+/** What a double click or Enter does: write in a text card, name a frame or an edge, open a file or a link. */
+export function openItem(editor: BoardEditor, id: string): void {
+  const card = editor.scene.board.cards.get(id);
+  if (!card || card.type === "group") editor.startEditing({ id, part: "name" });
+  else if (card.type === "text") editor.startEditing({ id, part: "text" });
+  else if (card.type === "file") openFile(editor, card).catch(showFailure);
+  else if (card.url && hostOf(card.url)) window.open(card.url, "_blank", "noopener,noreferrer");
+  else if (card.url && hasLink(card.url)) void openLink(card.url);
+}

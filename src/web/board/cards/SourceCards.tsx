@@ -1,0 +1,152 @@
+import {
+  Download,
+  File,
+  FileQuestion,
+  FileText,
+  Globe,
+  type LucideIcon,
+  ShieldQuestion,
+  SquareArrowOutUpRight,
+} from "lucide-react";
+import type { ReactNode } from "react";
+import { cardKind } from "../../../model/board/card.ts";
+import type { Card } from "../../../model/board/types.ts";
+import { fileName } from "../../../model/document.ts";
+import { cardName } from "../../../model/paint/card-shapes.ts";
+import { hostOf, useHostAccepted } from "../../media/hosts.ts";
+import { RemoteGate } from "../../media/RemoteGate.tsx";
+import { grantFile, useReference } from "../../media/references.ts";
+import { PageExcerpt } from "../../page/PageExcerpt.tsx";
+import { openDocument } from "../../shell/navigation.ts";
+import { Button } from "../../ui/Button.tsx";
+import { IconButton } from "../../ui/IconButton.tsx";
+import { Tooltip } from "../../ui/Tooltip.tsx";
+import { showFailure } from "../../ui/toast.ts";
+import { printBytes } from "../../ui/wording.ts";
+import { IS_EMBEDDED } from "../actions/commands.ts";
+import { openItem } from "../actions/selection.ts";
+import { useEditor } from "../context.ts";
+import { Picture, Player } from "./media.tsx";
+
+interface SummaryProps {
+  icon: LucideIcon;
+  name: string;
+  detail: string;
+  children?: ReactNode;
+}
+
+/** A card that names its source and does not show it. */
+function Summary({ icon: Icon, name, detail, children }: SummaryProps) {
+  return (
+    <div className="flex min-h-full flex-wrap content-center items-center justify-center gap-x-3 gap-y-2 px-4 py-2">
+      <Icon size={22} className="text-faint" />
+      <div className="min-w-0 flex-1 basis-24">
+        <div className="truncate font-semibold">{name}</div>
+        <div className="wrap-anywhere line-clamp-3 text-faint text-xs" title={detail}>
+          {detail}
+        </div>
+      </div>
+      {children}
+    </div>
+  );
+}
+
+function OpenButton({ card }: { card: Card }) {
+  const editor = useEditor();
+  return (
+    <IconButton label="Open" shortcut="Enter" icon={SquareArrowOutUpRight} onClick={() => openItem(editor, card.id)} />
+  );
+}
+
+export function FileCard({ card }: { card: Card }) {
+  const editor = useEditor();
+  const reference = useReference(editor.path, card.file ?? "", "card");
+  const name = cardName(card);
+  const kind = cardKind(card);
+  const relink = IS_EMBEDDED ? (
+    <Button size="sm" onClick={() => openDocument(editor.path)}>
+      Open in the browser
+    </Button>
+  ) : (
+    editor.isWritable && (
+      <Button size="sm" onClick={() => editor.set({ picking: { relink: card.id } })}>
+        Relink
+      </Button>
+    )
+  );
+
+  if (!reference) return null;
+  if (reference.state === "needs-grant") {
+    return (
+      <Summary icon={ShieldQuestion} name={name} detail={`Outside this project: ${reference.path}`}>
+        <Button size="sm" onClick={() => grantFile(reference.path).catch(showFailure)}>
+          Show this file
+        </Button>
+      </Summary>
+    );
+  }
+  if (reference.state !== "ready") {
+    const detail = reference.state === "missing" ? `Not found: ${card.file}` : reference.message;
+    return (
+      <Summary icon={FileQuestion} name={name} detail={detail}>
+        {relink}
+      </Summary>
+    );
+  }
+  if (kind === "page") {
+    return (
+      <>
+        <header className="sticky top-0 z-1 flex h-9 items-center gap-2 border-b bg-(--card-fill) pr-1 pl-4 text-muted text-sm">
+          <FileText size={14} />
+          <span className="flex-1 truncate font-medium">{name}</span>
+          <OpenButton card={card} />
+        </header>
+        <div className="card-text">
+          <PageExcerpt path={reference.path} subpath={card.subpath} />
+        </div>
+      </>
+    );
+  }
+  const summary = (detail: string) => (
+    <Summary icon={File} name={name} detail={detail}>
+      {IS_EMBEDDED ? (
+        <OpenButton card={card} />
+      ) : (
+        <Tooltip label="Download">
+          <a
+            href={reference.url}
+            download={fileName(reference.path)}
+            aria-label={`Download ${fileName(reference.path)}`}
+            className="rounded-md p-1.5 text-faint hover:bg-hover hover:text-ink"
+          >
+            <Download size={16} />
+          </a>
+        </Tooltip>
+      )}
+    </Summary>
+  );
+  if (kind === "file") return summary(`${reference.path}, ${printBytes(reference.size)}`);
+  const fallback = summary(`This browser cannot show ${reference.path}.`);
+  const source = { card, url: reference.url, fallback };
+  return kind === "image" ? (
+    <Picture key={source.url} {...source} bytes={reference.size} />
+  ) : (
+    <Player key={source.url} {...source} />
+  );
+}
+
+export function LinkCard({ card }: { card: Card }) {
+  const url = card.url ?? "";
+  const kind = cardKind(card);
+  const isAccepted = useHostAccepted(url);
+  const host = hostOf(url);
+  const summary = (action: ReactNode, detail = url.slice(0, 300)) => (
+    <Summary icon={Globe} name={card.title ?? host ?? "Link"} detail={detail}>
+      {action}
+    </Summary>
+  );
+  if (kind === "link" || !host || IS_EMBEDDED) return summary(<OpenButton card={card} />);
+  if (!isAccepted) return summary(<RemoteGate url={url} />);
+  const source = { card, url, fallback: summary(<OpenButton card={card} />, `Could not load ${url}`) };
+  return kind === "image" ? <Picture key={url} {...source} /> : <Player key={url} {...source} />;
+}

@@ -1,0 +1,94 @@
+import { Command } from "cmdk";
+import { useEffect, useState } from "react";
+import { centreOf } from "../../../model/board/geometry.ts";
+import { fileName, isAbsolutePath } from "../../../model/document.ts";
+import { Refusal, toFailure } from "../../../model/errors.ts";
+import { grantFile } from "../../media/references.ts";
+import { transport } from "../../transport.ts";
+import { Dialog } from "../../ui/Dialog.tsx";
+import { FIELD_CLASS } from "../../ui/Input.tsx";
+import { addContents } from "../actions/create.ts";
+import { useEditor } from "../context.ts";
+import type { BoardEditor } from "../editor.ts";
+
+const MOST_FOUND = 50;
+
+/** Naming a file outside the roots is the person's yes to showing it (A3). */
+async function checkFile(editor: BoardEditor, file: string): Promise<void> {
+  if (!isAbsolutePath(file)) return;
+  const [reference] = await transport.request("media.resolve", { from: editor.path, targets: [file], as: "card" });
+  if (reference?.state === "needs-grant") await grantFile(reference.path);
+  if (reference?.state === "missing") throw new Refusal("NOT_FOUND", `There is no file at ${file}.`);
+  if (reference?.state === "refused") throw new Refusal("INVALID", reference.message);
+}
+
+/** Chooses a file of the project by name, or any other by its full path: for a new card, or to relink one. */
+export function FilePicker({ relink }: { relink?: string }) {
+  const editor = useEditor();
+  const old = editor.scene.board.cards.get(relink ?? "")?.file;
+  const [query, setQuery] = useState(fileName(old ?? ""));
+  const [found, setFound] = useState<string[]>([]);
+  const [fault, setFault] = useState<string>();
+
+  useEffect(() => {
+    let isLatest = true;
+    transport.request("tree.find", { query, limit: MOST_FOUND }).then(
+      (entries) => isLatest && setFound(entries.filter(({ kind }) => kind !== "folder").map(({ path }) => path)),
+      (error) => setFault(toFailure(error).message),
+    );
+    return () => {
+      isLatest = false;
+    };
+  }, [query]);
+
+  const close = () => editor.set({ picking: undefined });
+  async function choose(file: string): Promise<void> {
+    await checkFile(editor, file);
+    close();
+    if (relink) editor.edit([{ op: "update", id: relink, file }]);
+    else await addContents(editor, [{ type: "file", file }], centreOf(editor.camera.view()));
+  }
+
+  const typed = query.trim();
+  const paths = [...new Set([...(isAbsolutePath(typed) ? [typed] : []), ...found])];
+  return (
+    <Dialog
+      title={relink ? "Relink this card" : "Add a page or file"}
+      description={old && `It points to ${old}`}
+      onClose={close}
+    >
+      <Command shouldFilter={false} label="Name or full path of a file">
+        <Command.Input
+          autoFocus
+          value={query}
+          onValueChange={(value) => {
+            setQuery(value);
+            setFault(undefined);
+          }}
+          placeholder="A name, or a full path"
+          className={`${FIELD_CLASS} h-8 w-full px-2`}
+        />
+        {fault && (
+          <p role="alert" className="wrap-anywhere mt-2 text-danger">
+            {fault}
+          </p>
+        )}
+        <Command.List className="mt-2 max-h-72 overflow-y-auto">
+          <Command.Empty className="px-2 py-1 text-faint">
+            No file matches. Try fewer letters, or a full path.
+          </Command.Empty>
+          {paths.map((path) => (
+            <Command.Item
+              key={path}
+              value={path}
+              onSelect={() => choose(path).catch((error) => setFault(toFailure(error).message))}
+              className="cursor-default truncate rounded-md px-2 py-1 data-[selected=true]:bg-hover"
+            >
+              {path}
+            </Command.Item>
+          ))}
+        </Command.List>
+      </Command>
+    </Dialog>
+  );
+}

@@ -1,0 +1,139 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { clsx } from "clsx";
+import { File, FileText, Film, Frame, Globe, Image, type LucideIcon, Music, StickyNote, X } from "lucide-react";
+import { type KeyboardEvent, useDeferredValue, useEffect, useId, useMemo, useRef, useState } from "react";
+import { type CardKind, cardKind, cardSummary } from "../../../model/board/card.ts";
+import { counted } from "../../../model/board/outline.ts";
+import { IconButton } from "../../ui/IconButton.tsx";
+import { Input } from "../../ui/Input.tsx";
+import { goTo } from "../actions/selection.ts";
+import { useBoard, useEditor } from "../context.ts";
+import { findRows, outlineRows } from "../scene/outline.ts";
+import { keepFocus } from "./command-controls.tsx";
+
+const ROW_HEIGHT = 28;
+const ICONS: Record<CardKind, LucideIcon> = {
+  text: StickyNote,
+  markdown: StickyNote,
+  page: FileText,
+  image: Image,
+  video: Film,
+  audio: Music,
+  file: File,
+  link: Globe,
+  frame: Frame,
+};
+
+/** Every card as a searchable list: how the keyboard and a screen reader reach those that are only paint. */
+export function Outline({ request }: { request: object }) {
+  const editor = useEditor();
+  const listId = useId();
+  const field = useRef<HTMLInputElement>(null);
+  const list = useRef<HTMLDivElement>(null);
+  const [query, setQuery] = useState("");
+  const selection = useBoard((state) => state.selection);
+  const revision = useDeferredValue(useBoard((state) => state.revision));
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the board lives outside React, and `revision` stands for it
+  const allRows = useMemo(() => outlineRows(editor.scene.board), [editor, revision]);
+  const rows = useMemo(() => findRows(allRows, query), [allRows, query]);
+  const current = selection.size === 1 ? rows.findIndex(({ card }) => selection.has(card.id)) : -1;
+  const virtual = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => list.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 8,
+  });
+
+  useEffect(() => {
+    if (!request) return;
+    field.current?.focus();
+    field.current?.select();
+  }, [request]);
+  useEffect(() => {
+    if (current >= 0) virtual.scrollToIndex(current);
+  }, [current, virtual]);
+
+  const go = (place: number) => {
+    const card = editor.scene.board.cards.get(rows.at(place % rows.length)?.card.id ?? "");
+    if (card) goTo(editor, card);
+  };
+  const close = () => {
+    editor.focus();
+    editor.set({ outline: undefined });
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.nativeEvent.isComposing) return;
+    if (event.key === "ArrowDown") go(current + 1);
+    else if (event.key === "ArrowUp") go(Math.max(current, 0) - 1);
+    else if (event.key === "Enter" || event.key === "Escape") {
+      if (event.key === "Enter") go(Math.max(current, 0));
+      close();
+    } else return;
+    event.preventDefault();
+  };
+
+  return (
+    <section
+      aria-label="Outline"
+      className="floating absolute top-14 right-3 flex max-h-[calc(100%-8rem)] w-72 max-w-[calc(100%-1.5rem)] flex-col"
+    >
+      <div className="flex items-center gap-1 p-1.5">
+        <Input
+          ref={field}
+          role="combobox"
+          aria-label="Find on this board"
+          aria-expanded
+          aria-controls={listId}
+          aria-activedescendant={current >= 0 ? `${listId}-${current}` : undefined}
+          placeholder="Find on this board"
+          className="flex-1"
+          value={query}
+          onChange={(event) => setQuery(event.target.value)}
+          onKeyDown={onKeyDown}
+        />
+        <IconButton label="Close the outline" shortcut="Esc" icon={X} onClick={close} />
+      </div>
+      <div
+        ref={list}
+        id={listId}
+        role="listbox"
+        aria-label="Cards"
+        tabIndex={-1}
+        className="min-h-0 overflow-y-auto px-1.5"
+      >
+        <div role="presentation" className="relative" style={{ height: virtual.getTotalSize() }}>
+          {virtual.getVirtualItems().map(({ index, start }) => {
+            const row = rows[index];
+            if (!row) return null;
+            const kind = cardKind(row.card);
+            const Icon = ICONS[kind];
+            const name = cardSummary(row.card) || (kind === "frame" ? "Frame" : "Empty card");
+            return (
+              <button
+                key={row.card.id}
+                id={`${listId}-${index}`}
+                type="button"
+                role="option"
+                tabIndex={-1}
+                aria-label={kind === "markdown" || kind === "text" ? name : `${name}, ${kind}`}
+                aria-selected={index === current}
+                aria-posinset={index + 1}
+                aria-setsize={rows.length}
+                className="absolute flex h-7 w-full items-center gap-2 rounded-md pr-2 text-left hover:bg-hover aria-selected:bg-hover"
+                style={{ top: start, paddingLeft: 8 + (query ? 0 : Math.min(row.depth, 6) * 14) }}
+                onMouseDown={keepFocus}
+                onClick={() => go(index)}
+              >
+                <Icon size={14} style={{ color: editor.look().palette.tint(row.card.color).label }} />
+                <span className={clsx("truncate", kind === "frame" && "font-medium")}>{name}</span>
+              </button>
+            );
+          })}
+        </div>
+      </div>
+      <p role="status" className="px-3 py-1.5 text-faint text-xs">
+        {rows.length === 0 && query ? "No card has those words." : counted(rows.length, "card")}
+      </p>
+    </section>
+  );
+}

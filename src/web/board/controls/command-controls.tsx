@@ -1,0 +1,75 @@
+import type { MouseEvent } from "react";
+import { pointerMenuItems } from "../../pointing/commands.ts";
+import { runCommand } from "../../shell/commands.ts";
+import { IconButton, type IconButtonProps } from "../../ui/IconButton.tsx";
+import type { MenuEntry } from "../../ui/Menu.tsx";
+import { type BoardCommand, type BoardCommands, boardCommands } from "../actions/commands.ts";
+import { useBoard, useEditor } from "../context.ts";
+import type { BoardEditor } from "../editor.ts";
+
+/** The commands, rendered afresh whenever one of them might change. */
+export function useBoardCommands(): BoardCommands {
+  useBoard((state) => (state.preview ? undefined : state.selection));
+  useBoard(({ revision, showsMinimap, snaps, tool }) => `${revision} ${showsMinimap} ${snaps} ${tool}`);
+  useBoard((state) => state.status);
+  return boardCommands(useEditor());
+}
+
+/** A press on a toolbar leaves the keyboard with the board. */
+export const keepFocus = (event: MouseEvent): void => event.preventDefault();
+
+export function CommandButton({ command, ...rest }: { command: BoardCommand } & Partial<IconButtonProps>) {
+  const editor = useEditor();
+  const run = () => {
+    editor.focus();
+    void runCommand(command);
+  };
+  const { title, icon, shortcut, enabled } = command;
+  return (
+    <IconButton
+      label={title}
+      icon={icon}
+      shortcut={shortcut}
+      disabled={!enabled}
+      onMouseDown={keepFocus}
+      onClick={run}
+      {...rest}
+    />
+  );
+}
+
+export const Divider = () => <div className="mx-0.5 h-4 w-px shrink-0 bg-line" />;
+
+/** Groups with a line between them. What cannot be done now is left out. */
+export function menuOf(editor: BoardEditor, ...groups: BoardCommand[][]): MenuEntry[] {
+  const itemOf = (command: BoardCommand): MenuEntry => ({
+    label: command.title,
+    icon: command.icon,
+    shortcut: command.shortcut,
+    run() {
+      editor.focus();
+      void runCommand(command);
+    },
+  });
+  const shown = groups.map((group) => group.filter(({ enabled }) => enabled)).filter((group) => group.length > 0);
+  return shown.flatMap((group): MenuEntry[] => ["separator", ...group.map(itemOf)]);
+}
+
+export function contextMenuOf(editor: BoardEditor): MenuEntry[] {
+  const all = boardCommands(editor);
+  const exports = [all.exportPng, all.exportSvg, all.exportMarkdown];
+  if (editor.state.selection.size === 0) {
+    const adding = [all.addCard, all.addPage, all.addMedia, all.drawFrame];
+    return menuOf(editor, adding, [all.undo, all.redo], [all.selectAll, all.fit, all.find], exports);
+  }
+  const hasCards = editor.selectionPointer() !== null;
+  return [
+    ...(hasCards ? pointerMenuItems(editor.pointers) : []),
+    ...menuOf(
+      editor,
+      [all.open, all.rename, all.relink, all.frame, all.connect, all.tidy, all.fitSelection],
+      hasCards ? exports : [all.noArrow, all.oneArrow, all.twoArrows, all.reverse],
+      [all.cut, all.copy, all.duplicate, all.remove],
+    ),
+  ];
+}

@@ -1,0 +1,195 @@
+import { createStore } from "zustand";
+import { newId } from "../../model/board/engine.ts";
+import { boundsOf, centreOf, type Point } from "../../model/board/geometry.ts";
+import type { BoardOp } from "../../model/board/ops.ts";
+import type { BoardChange, Box, Card } from "../../model/board/types.ts";
+import type { DocumentPath } from "../../model/document.ts";
+import { Refusal } from "../../model/errors.ts";
+import { routeBounds } from "../../model/paint/edge-route.ts";
+import { type Look, READING_ZOOM } from "../../model/paint/look.ts";
+import { PALETTES } from "../../model/paint/palette.ts";
+import type { Pointer } from "../../model/pointer/pointer.ts";
+import { trackUnsent } from "../shell/unsent.ts";
+import { transport } from "../transport.ts";
+import { showFailure, toast } from "../ui/toast.ts";
+import { Highlights } from "./highlights.ts";
+import { measureGlyphWidth } from "./render/paint-canvas.ts";
+import { Camera } from "./scene/camera.ts";
+import { Scene } from "./scene/scene.ts";
+import { type BoardState, type Editing, FIRST_STATE, NOTHING } from "./state.ts";
+import { BoardSession } from "./sync/session.ts";
+import { Steps } from "./sync/steps.ts";
+
+/** One open board: its content, camera, selection and edits. Gestures and controls act through it. */
+export class BoardEditor {
+  readonly path: DocumentPath;
+  readonly store = createStore<BoardState>(() => FIRST_STATE);
+  readonly scene = new Scene();
+  readonly camera = new Camera();
+  readonly steps = new Steps();
+  readonly highlights: Highlights;
+  readonly session: BoardSession;
+  /** The element that takes the keyboard and the pointer. */
+  surface?: HTMLElement;
+  /** Where the pointer is in the pane, while it is over the board. */
+  pointerAt?: Point;
+
+  constructor(path: DocumentPath) {
+    this.path = path;
+    this.scene.onChange(() => this.#forgetVanished());
+    this.highlights = new Highlights(this);
+    const unsentKey = `board ${newId()}`;
+    this.session = new BoardSession(path, this.scene, transport, {
+      status: (status) => this.set({ status }),
+      changed: (change, by) => this.highlights.announce(change, by),
+      corrected: (planned, actual) => this.steps.correct(planned, actual),
+      unsent: (hasUnsent) => trackUnsent(unsentKey, hasUnsent),
+      stuck: (stuck) => this.set({ stuck }),
+      notice: (message) => toast(message, { isFailure: true }),
+    });
+  }
+
+  get state(): BoardState {
+    return this.store.getState();
+  }
+
+  get isWritable(): boolean {
+    const { status } = this.state;
+    return status.state === "ready" && status.writable;
+  }
+
+  set(change: Partial<BoardState>): void {
+    this.store.setState(change);
+  }
+
+  look(zoom = this.camera.zoom): Look {
+    return { palette: PALETTES[this.state.theme], zoom, glyphWidth: measureGlyphWidth };
+  }
+
+  close(): void {
+    this.stopEditing();
+    this.highlights.close();
+    this.session.close().catch(showFailure);
+  }
+
+  /** Makes one undoable step, or says why it cannot. Edits in a row with the same `run` make one step together. */
+  edit(ops: BoardOp[], run?: unknown): BoardChange {
+    if (ops.length === 0) return [];
+    return this.#write(() => {
+      const change = this.session.edit(ops);
+      this.steps.record(change, run);
+      return change;
+    });
+  }
+
+  type(id: string, text: string, height?: number): void {
+    const card = this.scene.board.cards.get(id);
+    if (!card) return;
+    this.#write(() => {
+      const change = this.session.type(card, text, height);
+      this.steps.record(change, this.state.editing);
+      return change;
+    });
+  }
+
+  step(direction: "undo" | "redo"): void {
+    this.stopEditing();
+    const change = this.#write(() => this.steps[direction](this.scene.board, (ops) => this.session.edit(ops)));
+    if (change.length > 0) this.select(change.filter(({ on }) => on === "card").map(({ id }) => id));
+  }
+
+  select(ids: Iterable<string>): void {
+    const selection = new Set([...ids].filter((id) => this.scene.has(id)));
+    const { selection: old, editing } = this.state;
+    if (editing && !(selection.size === 1 && selection.has(editing.id))) this.stopEditing();
+    if (selection.size !== old.size || [...selection].some((id) => !old.has(id))) this.set({ selection });
+  }
+
+  selectedCards(): Card[] {
+    return this.scene.cardsOf(this.state.selection);
+  }
+
+  boundsOf(ids: Iterable<string>): Box | undefined {
+    const boxOf = (id: string) => {
+      const card = this.scene.board.cards.get(id);
+      const routed = card ? undefined : this.scene.routed(id);
+      return card ?? (routed ? routeBounds(routed.route) : []);
+    };
+    return boundsOf([...ids].flatMap(boxOf));
+  }
+
+  selectionPointer(): Pointer | null {
+    const ids = this.selectedCards().map(({ id }) => id);
+    return ids.length > 0 ? { kind: "cards", path: this.path, ids } : null;
+  }
+
+  /** The selection, once all that the person has done to the board is on disk (P4). */
+  readonly pointers = async (): Promise<Pointer[]> => {
+    const pointer = this.selectionPointer();
+    await this.session.saved();
+    return pointer ? [pointer] : [];
+  };
+
+  /** Where something new goes: under the pointer if that is on the board, else in the middle of the view. */
+  landingPoint(): Point {
+    return this.pointerAt ? this.camera.toBoard(this.pointerAt) : centreOf(this.camera.view());
+  }
+
+  startEditing(editing: Editing): void {
+    if (!this.isWritable || !this.scene.has(editing.id)) return;
+    if (!editing.isNew) this.stopEditing();
+    this.select([editing.id]);
+    const card = editing.part === "text" ? this.scene.board.cards.get(editing.id) : undefined;
+    const { mounted } = this.state;
+    // Mounted now and not on the next frame, so that the very next key lands in the card.
+    const isAbsent = card && !mounted.some(({ id }) => id === card.id);
+    this.set({ editing, mounted: isAbsent ? [...mounted, card] : mounted });
+    if (card && this.camera.zoom < READING_ZOOM) this.camera.bringIntoView(card, 1);
+  }
+
+  stopEditing(): void {
+    const { editing } = this.state;
+    if (!editing) return;
+    this.set({ editing: undefined });
+    const isLeftEmpty =
+      editing.isNew && editing.part === "text" && !this.scene.board.cards.get(editing.id)?.text?.trim();
+    if (isLeftEmpty && this.scene.has(editing.id)) this.edit([{ op: "remove", id: editing.id }], editing);
+  }
+
+  focus(): void {
+    this.surface?.focus({ preventScroll: true });
+  }
+
+  #write(attempt: () => BoardChange): BoardChange {
+    try {
+      if (!this.isWritable) throw new Refusal("READ_ONLY", "This board is read-only.");
+      return attempt();
+    } catch (error) {
+      showFailure(error);
+      return [];
+    }
+  }
+
+  #isCheckDue = false;
+
+  /** Waits until the change is over, because a replay takes pending cards off the board for a moment. */
+  #forgetVanished(): void {
+    if (this.#isCheckDue) return;
+    this.#isCheckDue = true;
+    queueMicrotask(() => {
+      this.#isCheckDue = false;
+      const { revision, selection, editing, playing } = this.state;
+      const surviving = (ids: ReadonlySet<string>) => {
+        const kept = [...ids].filter((id) => this.scene.has(id));
+        return kept.length === ids.size ? ids : kept.length > 0 ? new Set(kept) : NOTHING;
+      };
+      this.set({
+        revision: revision + 1,
+        selection: surviving(selection),
+        playing: surviving(playing),
+        editing: editing && this.scene.has(editing.id) ? editing : undefined,
+      });
+      this.highlights.refresh();
+    });
+  }
+}

@@ -1,0 +1,118 @@
+import { boxOf, inflate, overlaps } from "../../../model/board/geometry.ts";
+import type { Box, Card } from "../../../model/board/types.ts";
+import { layeredShapes, type RoutedEdge } from "../../../model/paint/board-shapes.ts";
+import { CARD_RADIUS } from "../../../model/paint/card-shapes.ts";
+import type { Look } from "../../../model/paint/look.ts";
+import type { Shape } from "../../../model/paint/shape.ts";
+import type { BoardEditor } from "../editor.ts";
+import type { Mark } from "../scene/marks.ts";
+import { paintedBoundsOf } from "../scene/scene.ts";
+import { paintCanvas } from "./paint-canvas.ts";
+import type { Pictures } from "./pictures.ts";
+
+const DOT_STEP = 24;
+const DOT_ZOOM = 0.3;
+
+function themeColors() {
+  const style = getComputedStyle(document.documentElement);
+  return { accent: style.getPropertyValue("--color-accent"), selected: style.getPropertyValue("--color-selected") };
+}
+
+/** Rings lie outside a card, so they show around its DOM twin too. */
+function ringOf(card: Card, mark: Mark, zoom: number, stroke: string): Shape {
+  const unit = 1 / Math.min(1, zoom * 1.25);
+  const strokeWidth = (mark === "lit" ? 4 : 2) * unit;
+  const gap = 2.5 * Math.min(unit, 4) + strokeWidth / 2;
+  const dash = mark === "fenced" ? [6 * unit, 4 * unit] : undefined;
+  const radius = card.width * zoom < 16 ? 0 : CARD_RADIUS + gap;
+  return { type: "box", ...inflate(boxOf(card), gap), radius, stroke, strokeWidth, dash };
+}
+
+/** Paints items of a board as its editor has them now: selected, marked, and with the pictures at hand. */
+export class BoardPainter {
+  readonly #editor: BoardEditor;
+  readonly #pictures: Pictures;
+  #colors = themeColors();
+
+  constructor(editor: BoardEditor, pictures: Pictures) {
+    this.#editor = editor;
+    this.#pictures = pictures;
+  }
+
+  followTheme(): void {
+    this.#colors = themeColors();
+  }
+
+  /** The ground, and all that no gesture has taken up. */
+  paintBoard(context: CanvasRenderingContext2D, area: Box, zoom: number): void {
+    const { scene, state } = this.#editor;
+    const hidden = state.preview?.hidden;
+    const cards = scene.cardsIn(area);
+    const edges = scene.edgesIn(area);
+    this.#paintGround(context, area, zoom);
+    if (!hidden) this.#paintItems(context, cards, edges, zoom);
+    else {
+      const shownEdges = edges.filter(({ edge }) => !hidden.has(edge.id));
+      this.#paintItems(
+        context,
+        cards.filter(({ id }) => !hidden.has(id)),
+        shownEdges,
+        zoom,
+      );
+    }
+  }
+
+  paintSome(context: CanvasRenderingContext2D, area: Box, zoom: number, cards: Card[] = [], edges: RoutedEdge[] = []) {
+    const edgesHere = edges.filter((routed) => overlaps(area, paintedBoundsOf(routed)));
+    this.#paintItems(
+      context,
+      cards.filter((card) => overlaps(area, card)),
+      edgesHere,
+      zoom,
+    );
+  }
+
+  #paintGround(context: CanvasRenderingContext2D, area: Box, zoom: number): void {
+    const { palette } = this.#editor.look();
+    context.fillStyle = palette.background;
+    context.fillRect(area.x, area.y, area.width, area.height);
+    if (zoom < DOT_ZOOM) return;
+    const step = DOT_STEP * 2 ** Math.max(0, Math.ceil(Math.log2(0.9 / zoom)));
+    // Whole device pixels keep the dots even, and spare the rasteriser its anti-aliasing.
+    const scale = zoom * window.devicePixelRatio;
+    const size = Math.round(1.4 * window.devicePixelRatio) / scale;
+    const snap = (at: number) => Math.round(at * scale) / scale;
+    context.fillStyle = palette.dots;
+    for (let y = Math.ceil(area.y / step) * step; y < area.y + area.height; y += step) {
+      for (let x = Math.ceil(area.x / step) * step; x < area.x + area.width; x += step) {
+        context.fillRect(snap(x), snap(y), size, size);
+      }
+    }
+  }
+
+  #paintItems(context: CanvasRenderingContext2D, cards: Card[], edges: RoutedEdge[], zoom: number): void {
+    const { selection, marks } = this.#editor.state;
+    const { accent, selected } = this.#colors;
+    const colorOf = (mark: Mark) => (mark === "revealed" ? selected : accent);
+    const bitmaps = new Map<string, ImageBitmap>();
+    const look: Look = {
+      ...this.#editor.look(zoom),
+      hasPicture: (card) => {
+        const bitmap = this.#pictures.pictureOf(card, zoom);
+        if (bitmap) bitmaps.set(card.id, bitmap);
+        return bitmap !== undefined;
+      },
+    };
+    const highlightOf = (id: string) => {
+      if (selection.has(id)) return selected;
+      const mark = marks.get(id);
+      return mark && this.#editor.scene.board.edges.has(id) ? colorOf(mark) : undefined;
+    };
+    const shapes = layeredShapes(cards, edges, look, selection.size + marks.size > 0 ? highlightOf : undefined);
+    for (const card of marks.size > 0 ? cards : []) {
+      const mark = marks.get(card.id);
+      if (mark) shapes.push(ringOf(card, mark, zoom, colorOf(mark)));
+    }
+    paintCanvas(context, shapes, ({ source }) => bitmaps.get(source));
+  }
+}

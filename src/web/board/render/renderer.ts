@@ -1,0 +1,191 @@
+import { boundsOf, inflate, overlaps, type Point } from "../../../model/board/geometry.ts";
+import type { Box } from "../../../model/board/types.ts";
+import type { Viewport } from "../../../model/wire/board.ts";
+import type { BoardEditor } from "../editor.ts";
+import { paintedBoundsOf } from "../scene/scene.ts";
+import { type BoardState, NOTHING } from "../state.ts";
+import { BoardPainter } from "./board-painter.ts";
+import { nextMounted } from "./mounting.ts";
+import { Pictures } from "./pictures.ts";
+import { Sheet, type Sight } from "./sheet.ts";
+
+/** Back to front. */
+export interface Layers {
+  /** Every card and edge that is at rest. */
+  board: HTMLCanvasElement;
+  /** What a gesture bends or stretches. */
+  live: HTMLCanvasElement;
+  /** What a drag carries. */
+  lifted: HTMLCanvasElement;
+  /** The DOM of nearby cards. */
+  cards: HTMLElement;
+}
+
+const SHEET_MARGIN = 360;
+const REST_MS = 150;
+/** Past this many items, painting everything is quicker than finding where they are. */
+const MANY_ITEMS = 400;
+
+/** The keys that are in one collection and not the other, or have another value there. */
+function differing(a: ReadonlySet<string> | ReadonlyMap<string, unknown>, b: typeof a): string[] {
+  if (a === b) return [];
+  const valueIn = (from: typeof a, id: string) => ("get" in from ? from.get(id) : from.has(id));
+  return [...a.keys(), ...b.keys()].filter((id) => valueIn(a, id) !== valueIn(b, id));
+}
+
+/** Draws an editor's board, at most once a frame and only when something has changed. */
+export class Renderer {
+  readonly #editor: BoardEditor;
+  readonly #cards: HTMLElement;
+  readonly #painter: BoardPainter;
+  readonly #board: Sheet;
+  readonly #live: Sheet;
+  readonly #lifted: Sheet;
+  readonly #stops: (() => void)[];
+  #drawn: BoardState;
+  #frame?: number;
+  #restTimer?: ReturnType<typeof setTimeout>;
+  #lastZoom = 0;
+  #isZooming = false;
+  #carried: HTMLElement[] = [];
+  #liveArea?: Box;
+
+  constructor(editor: BoardEditor, layers: Layers) {
+    const { camera, scene } = editor;
+    const pictures = new Pictures(editor.path, {
+      isNearView: (card) => overlaps(inflate(camera.view(), (2 * SHEET_MARGIN) / camera.zoom), card),
+      repaint: (card) => this.#invalidate(card && (scene.board.cards.get(card.id) ?? card)),
+    });
+    const painter = new BoardPainter(editor, pictures);
+    this.#editor = editor;
+    this.#cards = layers.cards;
+    this.#painter = painter;
+    this.#drawn = editor.state;
+    this.#board = new Sheet(layers.board, { margin: SHEET_MARGIN, opaque: true }, (...where) =>
+      painter.paintBoard(...where),
+    );
+    this.#live = new Sheet(layers.live, { margin: 0 }, (...where) =>
+      painter.paintSome(...where, editor.state.preview?.cards, editor.state.preview?.edges),
+    );
+    this.#lifted = new Sheet(layers.lifted, { margin: SHEET_MARGIN }, (...where) =>
+      painter.paintSome(...where, editor.state.preview?.lifted?.cards, editor.state.preview?.lifted?.edges),
+    );
+    this.#stops = [
+      scene.onChange((area) => this.#invalidate(area)),
+      camera.subscribe(() => this.#followCamera()),
+      editor.store.subscribe(() => this.#schedule()),
+      () => pictures.close(),
+    ];
+    this.#schedule();
+  }
+
+  close(): void {
+    for (const stop of this.#stops) stop();
+    clearTimeout(this.#restTimer);
+    if (this.#frame !== undefined) cancelAnimationFrame(this.#frame);
+    for (const sheet of [this.#board, this.#live, this.#lifted]) sheet.hide();
+  }
+
+  #invalidate(area: Box | undefined): void {
+    this.#board.invalidate(area);
+    this.#schedule();
+  }
+
+  #followCamera(): void {
+    const { camera, state } = this.#editor;
+    this.#schedule();
+    if (!state.restingAt) return;
+    this.#isZooming ||= camera.zoom !== this.#lastZoom;
+    if (!state.isCameraMoving) this.#editor.set({ isCameraMoving: true });
+    clearTimeout(this.#restTimer);
+    this.#restTimer = setTimeout(() => {
+      this.#isZooming = false;
+      this.#editor.set({ isCameraMoving: false, restingAt: camera.viewport });
+    }, REST_MS);
+  }
+
+  #schedule(): void {
+    this.#frame ??= requestAnimationFrame(() => {
+      // Cleared afterwards, so that what a frame sets does not ask for another.
+      const hasMore = this.#editor.state.restingAt && this.#draw();
+      this.#frame = undefined;
+      if (hasMore) this.#schedule();
+    });
+  }
+
+  #draw(): boolean {
+    const editor = this.#editor;
+    const { state, camera } = editor;
+    const { preview } = state;
+    this.#invalidateByState(this.#drawn, state);
+    this.#drawn = state;
+    this.#lastZoom = camera.zoom;
+
+    const sight = this.#sightShiftedBy({ x: 0, y: 0 });
+    this.#board.show(sight);
+    if (this.#liveArea) this.#live.show(sight);
+    else this.#live.hide();
+    const offset = preview?.offset ?? { x: 0, y: 0 };
+    if (preview?.lifted) this.#lifted.show(this.#sightShiftedBy(offset), preview.lifted.bounds);
+    else this.#lifted.hide();
+
+    const { x, y, zoom } = sight.viewport;
+    this.#cards.style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
+    // The hint keeps cards from being drawn anew at each step of a zoom; dropping it then makes them sharp.
+    this.#cards.style.willChange = this.#isZooming || this.#isSharp(zoom) ? "transform" : "";
+    for (const element of this.#carried) element.style.translate = `${offset.x}px ${offset.y}px`;
+
+    const { mounted, hasMore } = nextMounted(editor, !this.#isZooming);
+    if (mounted !== state.mounted) editor.set({ mounted });
+    return hasMore || !this.#cards.style.willChange;
+  }
+
+  #sharpAt = 0;
+
+  /** False once for each zoom that the camera rests at. */
+  #isSharp(zoom: number): boolean {
+    const isSharp = zoom === this.#sharpAt;
+    this.#sharpAt = zoom;
+    return isSharp;
+  }
+
+  /** On whole device pixels, or every line and letter would blur. */
+  #sightShiftedBy(offset: Point): Sight {
+    const { viewport, width, height, zoom } = this.#editor.camera;
+    const snap = (at: number) => Math.round(at * window.devicePixelRatio) / window.devicePixelRatio;
+    const shown: Viewport = { x: snap(viewport.x + offset.x * zoom), y: snap(viewport.y + offset.y * zoom), zoom };
+    return { viewport: shown, width, height, isZooming: this.#isZooming };
+  }
+
+  #invalidateByState(before: BoardState, now: BoardState): void {
+    if (now.theme !== before.theme) {
+      this.#painter.followTheme();
+      this.#board.invalidate();
+    }
+    const restyled = [
+      ...differing(before.selection, now.selection),
+      ...differing(before.marks, now.marks),
+      ...differing(before.preview?.hidden ?? NOTHING, now.preview?.hidden ?? NOTHING),
+    ];
+    const area = restyled.length > MANY_ITEMS ? undefined : this.#editor.scene.areaOf(restyled);
+    if (area || restyled.length > MANY_ITEMS) this.#board.invalidate(area);
+    if (now.preview === before.preview) return;
+
+    if (this.#liveArea) this.#live.invalidate(this.#liveArea);
+    const { cards = [], edges = [], lifted } = now.preview ?? {};
+    this.#liveArea = boundsOf([...cards, ...edges.map(paintedBoundsOf)]);
+    if (this.#liveArea) this.#live.invalidate(this.#liveArea);
+    if (lifted !== before.preview?.lifted) this.#carry((lifted && now.preview?.hidden) ?? NOTHING);
+  }
+
+  #carry(ids: ReadonlySet<string>): void {
+    this.#lifted.invalidate();
+    for (const element of this.#carried) {
+      element.style.translate = "";
+      delete element.dataset.carried;
+    }
+    const elements = this.#cards.querySelectorAll<HTMLElement>("[data-card-id]");
+    this.#carried = [...elements].filter((element) => ids.has(element.dataset.cardId ?? ""));
+    for (const element of this.#carried) element.dataset.carried = "";
+  }
+}
