@@ -53,7 +53,7 @@ test("A6: with no model the drawer shows how to connect one, and the key never c
 
   await drawer.button("Diagnostics").click();
   await drawer.root.getByText("Last request to the provider").click();
-  await expect(drawer.root.getByRole("figure")).toContainText(/"model": "scripted".*Greetings/s);
+  await expect(drawer.root.getByRole("region", { name: "Request" })).toContainText(/"model": "scripted".*Greetings/s);
   expect(provider.requests.map(({ authorization }) => authorization)).toEqual(Array(3).fill(`Bearer ${key}`));
   expect(frames.join()).not.toContain("secret-7f3a");
   expect(filesHolding(desk, "secret-7f3a")).toEqual([["endpoints.json", 0o600]]);

@@ -1,6 +1,8 @@
 import { transport } from "../../transport.ts";
 import { Button } from "../../ui/Button.tsx";
+import { Code } from "../../ui/Code.tsx";
 import { showFailure } from "../../ui/toast.ts";
+import { count } from "../../ui/wording.ts";
 import { useDrawer } from "../store.ts";
 import { ReviewButton } from "./ReviewButton.tsx";
 
@@ -10,14 +12,14 @@ export function TrustSettings() {
   if (files.length === 0) {
     return (
       <p className="text-faint text-xs">
-        None. Add commands and tools in <code>.pi/extensions</code>, and agents in <code>.onlythis/agents</code>.
+        None. Add commands and tools in <Code>.pi/extensions</Code>, and agents in <Code>.onlythis/agents</Code>.
       </p>
     );
   }
   return (
     <div className="flex items-center gap-1.5">
       <p className="flex-1 text-faint">
-        {trusted} of {files.length} files trusted
+        {trusted} of {count(files.length, "file")} trusted
       </p>
       <ReviewButton />
       {trusted > 0 && (

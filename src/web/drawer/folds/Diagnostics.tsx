@@ -1,21 +1,16 @@
 import { Copy } from "lucide-react";
-import { useEffect, useState } from "react";
-import type { Diagnostics as Report } from "../../../model/wire/drawer.ts";
-import { transport } from "../../transport.ts";
+import { useAnswer } from "../../connection/answer.ts";
 import { Button } from "../../ui/Button.tsx";
 import { copyText } from "../../ui/clipboard.ts";
-import { showFailure } from "../../ui/toast.ts";
-import { Excerpt } from "../Excerpt.tsx";
-import { openChatOf, useDrawer } from "../store.ts";
+import { FailureText } from "../../ui/FailureText.tsx";
+import { LongText } from "../../ui/LongText.tsx";
+import { useDrawer } from "../store.ts";
 
 export function Diagnostics() {
   const chat = useDrawer((state) => state.chat);
-  const status = useDrawer((state) => openChatOf(state)?.status);
-  const [report, setReport] = useState<Report>();
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a change of status means a newer request
-  useEffect(() => void transport.request("drawer.diagnostics", { chat }).then(setReport, showFailure), [chat, status]);
-  if (!report) return null;
-  const { pid, lastCrash, request } = report;
+  const { value, failure } = useAnswer("drawer.diagnostics", { chat }, ["drawer.chat"]);
+  if (!value) return <FailureText failure={failure} />;
+  const { pid, lastCrash, request } = value;
   return (
     <div className="flex flex-col gap-2 text-muted text-xs">
       <p>{pid ? `The agent runs in process ${pid}.` : "The agent is not running. Your next message starts it."}</p>
@@ -23,10 +18,13 @@ export function Diagnostics() {
       {request ? (
         <details>
           <summary className="cursor-default">Last request to the provider, less its keys</summary>
-          <Button size="sm" icon={Copy} className="my-2" onClick={() => copyText(request.body, "Request copied")}>
-            Copy
-          </Button>
-          <Excerpt label={request.url} text={request.body} />
+          <div className="my-1.5 flex items-center gap-2">
+            <p className="wrap-anywhere flex-1 text-faint">{request.url}</p>
+            <Button size="sm" icon={Copy} onClick={() => copyText(request.body, "Request copied")}>
+              Copy
+            </Button>
+          </div>
+          <LongText label="Request" text={request.body} />
         </details>
       ) : (
         <p className="text-faint">Once this chat sends a request to a provider, it can be read here.</p>

@@ -1,13 +1,14 @@
-import { useEffect, useState } from "react";
-import type { OfferedTool } from "../../../model/wire/drawer.ts";
-import { transport } from "../../transport.ts";
-import { showFailure } from "../../ui/toast.ts";
+import { useAnswer } from "../../connection/answer.ts";
+import { FailureText } from "../../ui/FailureText.tsx";
 import { useDrawer } from "../store.ts";
 
 export function Tools() {
   const settings = useDrawer((state) => state.settings);
-  const [tools, setTools] = useState<OfferedTool[]>([]);
-  useEffect(() => void transport.request("drawer.tools", { settings }).then(setTools, showFailure), [settings]);
+  const { value: tools = [], failure } = useAnswer("drawer.tools", { settings }, [
+    "extensions.changed",
+    "fence.changed",
+  ]);
+  if (failure) return <FailureText failure={failure} />;
   return (
     <ul className="flex flex-col gap-2 text-xs">
       {tools

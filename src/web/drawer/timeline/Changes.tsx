@@ -3,6 +3,7 @@ import type { ChangesEntry } from "../../../model/wire/drawer.ts";
 import { undo } from "../../history/undo.ts";
 import { openDocument } from "../../shell/navigation.ts";
 import { Button } from "../../ui/Button.tsx";
+import { count } from "../../ui/wording.ts";
 import { useDrawer } from "../store.ts";
 
 export function Changes({ entry: { files, receipts } }: { entry: ChangesEntry }) {
@@ -11,9 +12,7 @@ export function Changes({ entry: { files, receipts } }: { entry: ChangesEntry })
   return (
     <section aria-label="Changed files" className="my-0.5 rounded-lg border bg-raised p-1.5">
       <div className="flex h-6 items-center justify-between pl-1">
-        <h3 className="font-medium text-xs">
-          {files.length === 1 ? "1 file changed" : `${files.length} files changed`}
-        </h3>
+        <h3 className="font-medium text-xs">{count(files.length, "file")} changed</h3>
         {standing.length === 0 ? (
           <span className="pr-1 text-faint text-xs">Undone</span>
         ) : (

@@ -1,14 +1,6 @@
-import { memo } from "react";
 import type { StreamEntry } from "../../../model/wire/drawer.ts";
 import { Markdown } from "../../markdown/Markdown.tsx";
 import { piecesOf } from "./pieces.ts";
-
-/** A path in an answer is relative to the project, as if the answer were a page at its top. */
-const ANSWER_PATH = "answer.md";
-
-const Piece = memo(function Piece({ text }: { text: string }) {
-  return <Markdown text={text} from={ANSWER_PATH} />;
-});
 
 export function Reply({ entry: { text, state } }: { entry: StreamEntry }) {
   const isStreaming = state === "streaming";
@@ -16,7 +8,7 @@ export function Reply({ entry: { text, state } }: { entry: StreamEntry }) {
   return (
     <article aria-label="Assistant" aria-busy={isStreaming} className="my-0.5 flex min-w-0 flex-col gap-2">
       {pieces.map(([offset, piece]) => (
-        <Piece key={offset} text={piece} />
+        <Markdown key={offset} text={piece} from="" />
       ))}
       {state === "stopped" && <p className="w-fit rounded border px-1.5 text-faint text-xs">Stopped</p>}
     </article>

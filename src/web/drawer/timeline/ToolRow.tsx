@@ -3,7 +3,7 @@ import { Ban, Check, LoaderCircle, Square } from "lucide-react";
 import type { Pointer } from "../../../model/pointer/pointer.ts";
 import type { ToolEntry } from "../../../model/wire/drawer.ts";
 import { openPointer } from "../../shell/navigation.ts";
-import { Excerpt } from "../Excerpt.tsx";
+import { Quoted } from "../../ui/LongText.tsx";
 
 const ICONS = { running: LoaderCircle, done: Check, refused: Ban, stopped: Square };
 
@@ -52,8 +52,8 @@ export function ToolRow({ entry: { name, target, state, summary, input, output, 
             ))}
           </ul>
         )}
-        {input !== "{}" && <Excerpt label="Input" text={input} />}
-        {output && <Excerpt label="Result" text={output} />}
+        {input !== "{}" && <Quoted label="Input">{input}</Quoted>}
+        {output && <Quoted label="Result">{output}</Quoted>}
       </div>
     </details>
   );
