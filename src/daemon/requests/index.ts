@@ -1,10 +1,14 @@
 import type { Requests } from "../../model/wire/index.ts";
+import { boardRequests } from "./board.ts";
 import { drawerRequests } from "./drawer.ts";
 import type { Handlers } from "./handler.ts";
+import { mediaRequests } from "./media.ts";
 import { searchRequests } from "./search.ts";
 
 /** Every request that a signed-in view can make. */
 export const requests: Handlers<Requests> = {
+  ...boardRequests,
   ...drawerRequests,
+  ...mediaRequests,
   ...searchRequests,
 };

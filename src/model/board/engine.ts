@@ -4,7 +4,7 @@ import type { Board } from "./board.ts";
 import { cardSummary } from "./card.ts";
 import { checkOp } from "./check-op.ts";
 import { Draft } from "./draft.ts";
-import { loadLayout } from "./layout.ts";
+import { isLayoutLoaded, loadLayout } from "./layout.ts";
 import { newCard, newEdge, updatedCard, updatedEdge } from "./op-items.ts";
 import type { BoardOp, OpOf } from "./ops.ts";
 import { type Hints, Placer } from "./placer.ts";
@@ -23,11 +23,15 @@ export interface PlanOptions {
   near?: string;
 }
 
-/** Loads what these operations need. Most need nothing, and flow layout is large. */
-export async function prepareEngine(ops: readonly BoardOp[]): Promise<void> {
+/** Whether `planOps` can run these operations now. Flow layout is large, and only a few operations need it. */
+export function isEngineReady(ops: readonly BoardOp[]): boolean {
   const has = (name: BoardOp["op"]) => ops.some((op) => op?.op === name);
   const unplaced = ops.filter((op) => op?.op === "add" && op.x === undefined).length;
-  if (has("arrange") || has("frame") || (unplaced > 1 && (has("connect") || has("update")))) await loadLayout();
+  return isLayoutLoaded() || !(has("arrange") || has("frame") || (unplaced > 1 && (has("connect") || has("update"))));
+}
+
+export async function prepareEngine(ops: readonly BoardOp[]): Promise<void> {
+  if (!isEngineReady(ops)) await loadLayout();
 }
 
 /** The change that the operations make, all or none. The board is left as it was. */

@@ -17,6 +17,8 @@ export interface Link {
 
 let dagre: typeof import("@dagrejs/dagre") | undefined;
 
+export const isLayoutLoaded = (): boolean => dagre !== undefined;
+
 export async function loadLayout(): Promise<void> {
   dagre ??= await import("@dagrejs/dagre");
 }

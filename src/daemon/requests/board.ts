@@ -1,0 +1,39 @@
+import { isEngineReady, prepareEngine } from "../../model/board/engine.ts";
+import { Refusal } from "../../model/errors.ts";
+import type { BoardRequests } from "../../model/wire/board.ts";
+import type { Saved } from "../../model/wire/documents.ts";
+import { personAct } from "../../workspace/documents/act.ts";
+import { respellFiles } from "../../workspace/media/card-sources.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Handlers, Tab } from "./handler.ts";
+
+const pathOf = ({ access }: Workspace, given: string) => access.locate(given, { agent: false }).path;
+
+/** The last of a tab's edits that is waiting for the engine to load. Its later edits must not overtake it. */
+const waiting = new WeakMap<Tab, Promise<unknown>>();
+
+export const boardRequests: Handlers<BoardRequests> = {
+  "board.edit": ({ path, ops, callId }, { workspace, tab }) => {
+    if (!Array.isArray(ops)) throw new Refusal("INVALID", '"ops" must be a list.');
+    const edit = (): Saved => {
+      const board = pathOf(workspace, path);
+      const { version, receipt } = workspace.documents.editBoard(
+        personAct("edit", callId),
+        board,
+        respellFiles(workspace, board, ops),
+      );
+      return { version, receipt };
+    };
+    if (!waiting.has(tab) && isEngineReady(ops)) return edit();
+    const saved = Promise.allSettled([waiting.get(tab), prepareEngine(ops)]).then(() => {
+      if (waiting.get(tab) === saved) waiting.delete(tab);
+      return edit();
+    });
+    waiting.set(tab, saved);
+    return saved;
+  },
+  "board.default": (_, { workspace }) => ({ path: workspace.boards.defaultPath() }),
+  "viewport.get": ({ path }, { workspace }) => workspace.boards.viewport(pathOf(workspace, path)),
+  "viewport.set": ({ path, viewport }, { workspace }) =>
+    workspace.boards.setViewport(pathOf(workspace, path), viewport),
+};

@@ -1,0 +1,55 @@
+import { Refusal } from "../../model/errors.ts";
+import type { MediaRequests, Reference } from "../../model/wire/media.ts";
+import { statsOf } from "../../workspace/media/paths.ts";
+import type { Handlers, RequestContext, Tab } from "./handler.ts";
+
+/** Watches cost kernel memory. A tab asks again for all that it shows, so the oldest are the ones out of sight. */
+const WATCHES_PER_TAB = 2000;
+
+const watchesOf = new WeakMap<Tab, Map<string, () => void>>();
+
+function follow({ workspace, tab }: RequestContext, path: string, real: string): void {
+  const watches = watchesOf.get(tab) ?? new Map<string, () => void>();
+  if (!watchesOf.has(tab)) {
+    watchesOf.set(tab, watches);
+    tab.onClose(() => {
+      for (const stop of watches.values()) stop();
+    });
+  }
+  const tell = () => workspace.events.emit("media.changed", { paths: [path] }, tab.id);
+  const stop = watches.get(real) ?? workspace.tree.watchFile(real, tell);
+  watches.delete(real);
+  watches.set(real, stop);
+  for (const [oldest, stopOldest] of watches) {
+    if (watches.size <= WATCHES_PER_TAB) break;
+    stopOldest();
+    watches.delete(oldest);
+  }
+}
+
+function referenceTo(absolute: string, context: RequestContext): Reference {
+  const { media } = context.workspace;
+  const { path, real, mayShow } = media.locate(absolute);
+  follow(context, path, real);
+  const stats = statsOf(real);
+  if (!stats) return { state: "missing", path };
+  if (!mayShow && stats.isFile()) return { state: "needs-grant", path };
+  const { mime, size, stamp } = media.fileToServe(path);
+  return { state: "ready", path, url: context.daemon.signMediaUrl(path, stamp), mime, size };
+}
+
+export const mediaRequests: Handlers<MediaRequests> = {
+  "media.resolve": ({ from, targets, as }, context) =>
+    targets.map((target) => {
+      try {
+        if (target.includes("\0")) throw new Refusal("INVALID", "That is not a path.");
+        return referenceTo(context.workspace.media.target(from, target, as), context);
+      } catch (error) {
+        if (error instanceof Refusal) return { state: "refused", message: error.message };
+        throw error;
+      }
+    }),
+  "media.grant": ({ path }, { workspace }) => workspace.media.grant(path),
+  "hosts.list": (_, { workspace }) => workspace.media.hosts(),
+  "hosts.set": ({ host, accepted }, { workspace }) => workspace.media.setHost(host, accepted),
+};

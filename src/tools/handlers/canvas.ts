@@ -1,0 +1,118 @@
+import type { z } from "zod";
+import { cardSummary, type MediaKind, mediaKindOf } from "../../model/board/card.ts";
+import { describeBoardChange } from "../../model/board/change.ts";
+import type { BoardOp, OpOf } from "../../model/board/ops.ts";
+import { counted, outlineBoard } from "../../model/board/outline.ts";
+import type { Card } from "../../model/board/types.ts";
+import { Refusal } from "../../model/errors.ts";
+import { LIMITS } from "../../model/limits.ts";
+import type { canvasTools } from "../definitions/canvas.ts";
+import type { Handlers, Output, ToolContext } from "./handler.ts";
+
+type EditTool = Extract<(typeof canvasTools)[number], { name: "canvas_edit" }>;
+type GivenOp = z.infer<EditTool["input"]>["ops"][number];
+
+/** JSON Canvas numbers its colours. */
+const COLOR_NAMES = ["red", "orange", "yellow", "green", "cyan", "purple"];
+
+function colorOf(given: string): string | null {
+  const name = given.toLowerCase();
+  if (name === "" || name === "none") return null;
+  if (/^([1-6]|#[\da-f]{3}|#[\da-f]{6})$/.test(name)) return given;
+  const preset = COLOR_NAMES.indexOf(name === "blue" ? "cyan" : name) + 1;
+  if (preset > 0) return String(preset);
+  throw new Refusal("INVALID", `"${given.slice(0, 40)}" is not a color.`, `Use ${COLOR_NAMES.join(", ")} or #rrggbb.`);
+}
+
+/** A source as a card's keys. Data URLs become files when the edit is prepared. */
+function sourceOf(source: string, media?: MediaKind): Pick<Card, "file" | "url" | "media"> {
+  if (/^data:/i.test(source)) return { url: source, media };
+  const scheme = /^([a-z][a-z\d+.-]+):(?=\/\/)|^(javascript|blob|mailto):/i.exec(source)?.[0].toLowerCase();
+  if (scheme === undefined || scheme === "file:") return { file: source, media };
+  const url = scheme === "http:" || scheme === "https:" ? URL.parse(source) : null;
+  if (!url) throw new Refusal("INVALID", `"${source.slice(0, 80)}" is not a file path, an http(s) URL or a data URL.`);
+  return { url: source, media: mediaKindOf(url.pathname) === media ? undefined : media };
+}
+
+function toBoardOp({ color, url, ...op }: GivenOp): BoardOp {
+  if (url !== undefined && op.file !== undefined)
+    throw new Refusal("INVALID", 'A card takes "file" or "url", not both.');
+  const tint = color === undefined ? undefined : colorOf(color);
+  const source = url === undefined ? {} : sourceOf(url);
+  if (op.op !== "update") return { ...op, ...source, color: tint ?? undefined } as BoardOp;
+  const cleared = Object.fromEntries(
+    (["title", "label"] as const).flatMap((key) => (op[key] === "" ? [[key, null]] : [])),
+  );
+  return { ...op, ...source, ...cleared, color: tint, fit: true } as BoardOp;
+}
+
+async function edit(
+  { desk }: ToolContext,
+  board: string | undefined,
+  ops: BoardOp[],
+  version?: string,
+): Promise<Output> {
+  const path = desk.boardPath(board);
+  const { change, line } = await desk.editBoard(path, ops, version);
+  const cards = change.flatMap(({ on, before, after }) => (on === "card" && !before ? [after as unknown as Card] : []));
+  const chosen = new Set(ops.map((op) => ("id" in op ? op.id : undefined)));
+  // The caller knows what its own ids stand for. Those made here need a few words to tell them apart.
+  const names = cards.map((card) =>
+    chosen.has(card.id) || cards.length === 1 ? `id=${card.id}` : `id=${card.id} (${cardSummary(card).slice(0, 30)})`,
+  );
+  const lines = [`${path}: ${describeBoardChange(change)}.`, names.join(" "), line];
+  return { parts: [lines.filter(Boolean).join("\n")], details: { board: path, cards } };
+}
+
+const add = (context: ToolContext, board: string | undefined, card: Omit<OpOf<"add">, "op">) =>
+  edit(context, board, [{ op: "add", ...card, title: card.title || undefined }]);
+
+async function open({ board }: { board?: string }, { desk, host }: ToolContext): Promise<Output> {
+  const path = desk.boardPath(board);
+  const mayCarryTicket = desk.conversation.kind === "mcp" && !desk.isFenced;
+  const { opened, url } = await host.showInBrowser(path, { mayCarryTicket });
+  if (opened) return `Opened ${path} in the browser: ${url}`;
+  const nextStep = url.includes("#ticket=")
+    ? "Give the person this link, which signs in once, within five minutes"
+    : "Ask the person to run `onlythis` to sign in, then to open";
+  return `No browser could be opened. ${nextStep}: ${url}`;
+}
+
+export const canvasHandlers: Handlers<typeof canvasTools> = {
+  canvas_open: open,
+  canvas_show: open,
+  canvas_add_text: ({ content, title, markdown, board }, context) =>
+    add(context, board, { text: content, title, plain: markdown ? undefined : true }),
+  canvas_add_image: ({ url, title, board }, context) => add(context, board, { ...sourceOf(url, "image"), title }),
+  canvas_add_media: ({ kind, url, title, board }, context) => add(context, board, { ...sourceOf(url, kind), title }),
+  canvas_add_file: ({ path, title, board }, context) => add(context, board, { ...sourceOf(path), title }),
+
+  canvas_list: ({ board }, { desk }) => {
+    const path = desk.boardPath(board);
+    const read = desk.readBoard(path);
+    return `${path} version=${read.version}\n${outlineBoard(read.board)}`;
+  },
+
+  canvas_nodes: ({ board }, { desk }) => {
+    const path = desk.boardPath(board);
+    const data = desk.readBoard(path).board.toData();
+    return { parts: [counted(data.cards.length, "card")], details: { board: path, ...data } };
+  },
+
+  canvas_relink: ({ id, path, board }, context) => {
+    const boardPath = context.desk.boardPath(board);
+    const card = context.desk.readBoard(boardPath).board.cards.get(id);
+    if (card && card.type !== "file" && card.type !== "link") {
+      throw new Refusal("INVALID", `The card "${id}" shows no file.`, "Use canvas_edit to change it.");
+    }
+    return edit(context, boardPath, [{ op: "update", id, ...sourceOf(path) }]);
+  },
+
+  canvas_edit: ({ ops, board, version }, context) => {
+    if (ops.length > LIMITS.operations) {
+      const cause = `The edit has ${ops.length} operations, and the limit is ${LIMITS.operations}.`;
+      throw new Refusal("TOO_LARGE", cause, "Split it into several calls.");
+    }
+    return edit(context, board, ops.map(toBoardOp), version);
+  },
+};

@@ -1,0 +1,108 @@
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { Board } from "../../model/board/board.ts";
+import { diffBoards } from "../../model/board/change.ts";
+import { planOps } from "../../model/board/engine.ts";
+import { boundsOf, rightOf } from "../../model/board/geometry.ts";
+import type { OpOf } from "../../model/board/ops.ts";
+import { counted } from "../../model/board/outline.ts";
+import type { DocumentPath } from "../../model/document.ts";
+import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
+import { LIMITS } from "../../model/limits.ts";
+import type { Viewport } from "../../model/wire/board.ts";
+import { personAct } from "../documents/act.ts";
+import { isDataUrl, readDataUrl, saveData } from "../media/attachments.ts";
+import { realPathOf, statsOf } from "../media/paths.ts";
+import type { Workspace } from "../workspace.ts";
+import { AI_CANVAS_FILE, IMPORT_KEY, readAiCanvas, readViewport } from "./ai-canvas.ts";
+
+const DEFAULT_BOARD = "board.canvas";
+
+/** What a project keeps about its boards beyond their files. */
+export class Boards {
+  readonly #workspace: Workspace;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    workspace.events.on("document.moved", ({ from, to }) => this.#moveViewports(from, to));
+  }
+
+  /** The board that need not be named. The first call brings in the project's AI Canvas board, if it has one. */
+  defaultPath(): DocumentPath {
+    const { access, records, notices } = this.#workspace;
+    if (!records.get("import", AI_CANVAS_FILE) && statsOf(resolve(access.realOf(""), AI_CANVAS_FILE))) {
+      try {
+        this.#importAiCanvas();
+        records.set("import", AI_CANVAS_FILE, true);
+      } catch (error) {
+        notices.raise("ai-canvas", `The AI Canvas board was not imported. ${toFailure(error).message}`);
+      }
+    }
+    return DEFAULT_BOARD;
+  }
+
+  viewport(path: DocumentPath): Viewport | null {
+    return this.#workspace.records.get<Viewport>("viewport", path) ?? null;
+  }
+
+  setViewport(path: DocumentPath, given: Viewport): void {
+    const viewport = readViewport(given);
+    if (!viewport) throw new Refusal("INVALID", 'A viewport needs numbers for "x" and "y", and a "zoom" above 0.');
+    this.#workspace.records.set("viewport", path, viewport);
+  }
+
+  #moveViewports(from: DocumentPath, to: DocumentPath): void {
+    const { records } = this.#workspace;
+    for (const [path, viewport] of records.list<Viewport>("viewport")) {
+      if (path !== from && !path.startsWith(`${from}/`)) continue;
+      records.delete("viewport", path);
+      records.set("viewport", to + path.slice(from.length), viewport);
+    }
+  }
+
+  #importAiCanvas(): void {
+    const { access, documents, notices } = this.#workspace;
+    const before = documents.exists(DEFAULT_BOARD) ? documents.readBoard(DEFAULT_BOARD).board : new Board();
+    // A clone has the imported board but not our record of the import.
+    if ([...before.cards.values()].some((card) => IMPORT_KEY in card)) return;
+    const { real } = access.locate(AI_CANVAS_FILE, { agent: false });
+    const stats = statsOf(real);
+    if (!stats?.isFile() || stats.size > LIMITS.boardBytes) {
+      throw new Refusal("TOO_LARGE", `${AI_CANVAS_FILE} must be a file of at most ${LIMITS.boardBytes / 2 ** 20} MB.`);
+    }
+    const taken = [...before.cards.keys(), ...before.edges.keys()];
+    const source = readAiCanvas(readFileSync(real, "utf8"), taken, (path) => this.#importSource(path));
+
+    const after = new Board(before.toData());
+    for (const ops of [besideExisting(source.cards, before), source.edges]) after.apply(planOps(after, ops).change);
+    const change = diffBoards(before, after);
+    if (change.length > 0)
+      documents.write(personAct("import from AI Canvas"), [{ path: DEFAULT_BOARD, board: change }]);
+    if (source.viewport && before.cards.size === 0) this.setViewport(DEFAULT_BOARD, source.viewport);
+    if (source.strayEdges > 0) {
+      const edges = counted(source.strayEdges, "edge");
+      notices.raise("ai-canvas", `The AI Canvas board was imported without ${edges} to cards that it no longer has.`);
+    }
+  }
+
+  /** It grants nothing: a file outside the roots asks before it shows (A3). */
+  #importSource(source: string): { file?: string; url?: string } {
+    const { access, media } = this.#workspace;
+    if (/^https?:\/\//i.test(source)) return { url: source };
+    if (!isDataUrl(source)) {
+      return { file: media.cardPath(DEFAULT_BOARD, realPathOf(resolve(access.realOf(""), source))) };
+    }
+    const data = unlessRefused(() => readDataUrl(source));
+    return data
+      ? { file: media.cardPath(DEFAULT_BOARD, saveData(this.#workspace, DEFAULT_BOARD, data)) }
+      : { url: source };
+  }
+}
+
+function besideExisting(cards: OpOf<"add">[], board: Board): OpOf<"add">[] {
+  const existing = board.bounds();
+  const incoming = boundsOf(cards.flatMap(({ x, y = 0 }) => (x === undefined ? [] : { x, y, width: 0, height: 0 })));
+  if (!existing || !incoming) return cards;
+  const dx = rightOf(existing) + 200 - incoming.x;
+  return cards.map((card) => (card.x === undefined ? card : { ...card, x: card.x + dx }));
+}

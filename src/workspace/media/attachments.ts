@@ -1,0 +1,138 @@
+import { createHash } from "node:crypto";
+import {
+  closeSync,
+  createWriteStream,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, extname, join } from "node:path";
+import type { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import mime from "mime";
+import type { DocumentPath } from "../../model/document.ts";
+import { Refusal } from "../../model/errors.ts";
+import type { Workspace } from "../workspace.ts";
+import { pathBelow, statsOf } from "./paths.ts";
+import { baseOf } from "./targets.ts";
+
+/** File systems allow 255 bytes, and the rest is room for a number and an ending. */
+const STEM_BYTES = 200;
+
+/** A name that every system accepts, that is not hidden, and that a wikilink can hold. */
+function nameParts(given: string): { stem: string; ending: string } {
+  const name = (given.split(/[\\/]/).at(-1) ?? "").slice(0, 1000).toWellFormed();
+  const ending = /^\.\w{1,16}$/.test(extname(name)) ? extname(name) : "";
+  const clean = name.slice(0, name.length - ending.length).replace(/[\p{Cc}<>:"|?*]/gu, "-");
+  const { read } = new TextEncoder().encodeInto(clean, new Uint8Array(STEM_BYTES));
+  const stem = clean.slice(0, read).replace(/^[.\s]+|[.\s]+$/g, "") || "attachment";
+  return { stem: /^(con|prn|aux|nul|com\d|lpt\d)$/i.test(stem) ? `${stem}-file` : stem, ending };
+}
+
+function placeFor(workspace: Workspace, document: DocumentPath, name: string) {
+  const { root } = workspace.access.locate(document, { agent: false });
+  // A vault may begin above the root, where we do not write.
+  const folder = join(root.folder, pathBelow(root.folder, baseOf(workspace, document)) ?? "", "attachments");
+  return workspace.access.locate(join(folder, name), { agent: false, write: true });
+}
+
+const saveFailed = (error: unknown) =>
+  error instanceof Refusal
+    ? error
+    : new Refusal(
+        "SAVE_FAILED",
+        `The attachment could not be saved: ${(error as NodeJS.ErrnoException).code ?? error}.`,
+      );
+
+/** Opens a new file, under the name or the first numbered form of it that is free. */
+function claim(workspace: Workspace, document: DocumentPath, name: string) {
+  const { stem, ending } = nameParts(name);
+  for (let count = 1; ; count++) {
+    const place = placeFor(workspace, document, `${stem}${count > 1 ? `-${count}` : ""}${ending}`);
+    try {
+      mkdirSync(dirname(place.real), { recursive: true });
+      return { ...place, descriptor: openSync(place.real, "wx") };
+    } catch (error) {
+      const { code, syscall } = error as NodeJS.ErrnoException;
+      if (code !== "EEXIST" || syscall !== "open") throw saveFailed(error);
+    }
+  }
+}
+
+function saveBytes(workspace: Workspace, document: DocumentPath, bytes: Uint8Array, name: string): string {
+  const { real, descriptor } = claim(workspace, document, name);
+  try {
+    writeFileSync(descriptor, bytes);
+    fsyncSync(descriptor);
+    return real;
+  } catch (error) {
+    rmSync(real, { force: true });
+    throw saveFailed(error);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Saves a file in `attachments/` beside the document's other files, and gives its real path. */
+export async function saveFile(
+  workspace: Workspace,
+  document: DocumentPath,
+  content: Uint8Array | Readable,
+  name: string,
+): Promise<string> {
+  if (content instanceof Uint8Array) return saveBytes(workspace, document, content, name);
+  const { real, descriptor } = claim(workspace, document, name);
+  try {
+    await pipeline(content, createWriteStream(real, { fd: descriptor, flush: true }));
+    return real;
+  } catch (error) {
+    rmSync(real, { force: true });
+    throw saveFailed(error);
+  }
+}
+
+export const isDataUrl = (source: string): boolean => /^data:/i.test(source);
+
+const percentDecoded = (text: string) =>
+  Buffer.from(
+    Buffer.from(text)
+      .toString("latin1")
+      .replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16))),
+    "latin1",
+  );
+
+export function readDataUrl(url: string): { type: string; bytes: Buffer } {
+  const [header, type = "", parameters = ""] = /^data:([^;,]{0,200})((?:;[^,]{0,200})?),/i.exec(url) ?? [];
+  if (header === undefined) throw new Refusal("INVALID", "The data URL has no comma before its content.");
+  const body = percentDecoded(url.slice(header.length));
+  const base64 = /;base64$/i.test(parameters) ? body.toString("latin1") : undefined;
+  if (base64 !== undefined && /[^\w\s+/=-]/.test(base64))
+    throw new Refusal("INVALID", "The data URL is not valid base64.");
+  const bytes = base64 === undefined ? body : Buffer.from(base64, "base64");
+  if (bytes.length === 0) throw new Refusal("INVALID", "The data URL is empty.");
+  return { type: type.toLowerCase() || "text/plain", bytes };
+}
+
+/** The names that players expect, where the registry's first choice is another. */
+const USUAL_ENDINGS = new Map([
+  ["audio/mpeg", "mp3"],
+  ["audio/mp4", "m4a"],
+  ["video/quicktime", "mov"],
+]);
+
+/** Named by its content, so that a call which is retried leaves one file (W6). Gives the real path. */
+export function saveData(
+  workspace: Workspace,
+  document: DocumentPath,
+  { type, bytes }: ReturnType<typeof readDataUrl>,
+): string {
+  const hash = createHash("sha256").update(bytes).digest("hex").slice(0, 12);
+  const kind = /^(image|video|audio)\//.exec(type)?.[1] ?? "file";
+  const name = `${kind}-${hash}.${USUAL_ENDINGS.get(type) ?? mime.getExtension(type) ?? "bin"}`;
+  const { real } = placeFor(workspace, document, name);
+  const isSaved = statsOf(real)?.size === bytes.length && readFileSync(real).equals(bytes);
+  return isSaved ? real : saveBytes(workspace, document, bytes, name);
+}

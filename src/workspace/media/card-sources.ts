@@ -1,0 +1,138 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import { isAbsolute, resolve } from "node:path";
+import { cardKind, mediaKindOf } from "../../model/board/card.ts";
+import type { BoardOp, OpOf } from "../../model/board/ops.ts";
+import { sizeForImage } from "../../model/board/size.ts";
+import type { DocumentPath } from "../../model/document.ts";
+import { Refusal, unlessRefused } from "../../model/errors.ts";
+import type { Conversation } from "../../model/receipt.ts";
+import type { Workspace } from "../workspace.ts";
+import { isDataUrl, readDataUrl, saveData } from "./attachments.ts";
+import { realPathOf, slashed, statsOf } from "./paths.ts";
+import { candidatesFor, firstExisting, withoutFileScheme } from "./targets.ts";
+
+type CardOp = OpOf<"add" | "update">;
+
+const HEADER_BYTES = 512 * 1024;
+
+/** Makes each file and data URL in these operations into the path that a card on this board keeps (A3). */
+export async function prepareSources(
+  workspace: Workspace,
+  board: DocumentPath,
+  ops: BoardOp[],
+  conversation: Conversation,
+): Promise<BoardOp[]> {
+  if (conversation.kind === "person") return respellFiles(workspace, board, ops);
+  const prepared: BoardOp[] = [];
+  const grants: string[] = [];
+  for (const op of ops) {
+    const isCardOp = op?.op === "add" || op?.op === "update";
+    const source = isCardOp ? sourceOf(workspace, board, op, conversation) : undefined;
+    if (!isCardOp || !source) {
+      prepared.push(op);
+      continue;
+    }
+    const { real, mayLook, subpath = op.subpath } = source;
+    const file = workspace.media.cardPath(board, real);
+    const ready = { ...op, file, subpath } as CardOp;
+    if (op.url && isDataUrl(op.url)) Object.assign(ready, { url: undefined, type: op.type && "file" });
+    if (mayLook) grants.push(real);
+    prepared.push(ready.op === "add" && mayLook ? await sized(ready, real) : ready);
+  }
+  for (const real of grants) workspace.media.grant(real);
+  return prepared;
+}
+
+/**
+ * For the person's edits, which refuse no file and grant none: undo and paste bring cards back just as they were. A
+ * path from the tree becomes the path that the board's vault has for it.
+ */
+export function respellFiles({ access, media }: Workspace, board: DocumentPath, ops: BoardOp[]): BoardOp[] {
+  return ops.map((op) => {
+    if ((op?.op !== "add" && op?.op !== "update") || typeof op.file !== "string") return op;
+    const given = op.file;
+    const onBoard = unlessRefused(() => statsOf(resolve(media.vaultOf(board), given)));
+    const real =
+      onBoard && !isAbsolute(given) ? undefined : unlessRefused(() => access.locate(given, { agent: false }).real);
+    return real && statsOf(real) ? { ...op, file: media.cardPath(board, slashed(real)) } : op;
+  });
+}
+
+interface Source {
+  real: string;
+  subpath?: string;
+  /** False when the caller may not even learn whether the file exists. */
+  mayLook: boolean;
+}
+
+function sourceOf(workspace: Workspace, board: DocumentPath, op: CardOp, { kind }: Conversation): Source | undefined {
+  if (typeof op.url === "string" && isDataUrl(op.url)) {
+    const data = readDataUrl(op.url);
+    const isMedia = /^(image|video|audio)\//.test(data.type);
+    if (!(op.media ? data.type.startsWith(`${op.media}/`) : isMedia)) {
+      throw new Refusal("INVALID", `The data URL holds ${data.type}, not ${op.media ?? "an image, video or audio"}.`);
+    }
+    return { real: saveData(workspace, board, data), mayLook: true };
+  }
+  if (typeof op.file !== "string") return undefined;
+  if (op.file === "" || op.file.includes("\0")) throw new Refusal("INVALID", "The file's path is empty or not a path.");
+
+  const inProject = (given: string) => resolve(workspace.access.realOf(""), withoutFileScheme(given));
+  const find = (given: string) => firstExisting([inProject(given), ...candidatesFor(workspace, board, given, "card")]);
+  const [, page, subpath] = /^(.+?\.(?:md|markdown))(#.+)$/is.exec(op.file) ?? [];
+  const isSection = page !== undefined && !statsOf(find(op.file));
+  const path = find(isSection ? page : op.file);
+  const real = realPathOf(path);
+  const found = { real, subpath: isSection ? subpath : undefined };
+
+  workspace.media.refuseSecret(path);
+  if (kind === "drawer" && !unlessRefused(() => workspace.access.locate(path, { agent: true }))) {
+    return { real: inProject(op.file), mayLook: false };
+  }
+  const stats = statsOf(real);
+  if (!stats) {
+    throw new Refusal(
+      "NOT_FOUND",
+      `There is no file ${op.file}.`,
+      "Give a path from the project's folder, or an absolute one.",
+    );
+  }
+  if (!stats.isFile()) {
+    throw new Refusal(
+      "INVALID",
+      `${op.file} is ${stats.isDirectory() ? "a folder" : "not a plain file"}.`,
+      "A card shows one file.",
+    );
+  }
+  return { ...found, mayLook: true };
+}
+
+function headerOf(real: string): Uint8Array {
+  try {
+    const descriptor = openSync(real, "r");
+    try {
+      const header = Buffer.allocUnsafe(HEADER_BYTES);
+      return header.subarray(0, readSync(descriptor, header));
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch (error) {
+    throw new Refusal("UNREADABLE", `The image cannot be read: ${(error as NodeJS.ErrnoException).code}.`);
+  }
+}
+
+/** An image's card takes its proportions. */
+async function sized(op: OpOf<"add">, real: string): Promise<OpOf<"add">> {
+  const named = mediaKindOf(real);
+  const add = { ...op, media: named ? undefined : op.media };
+  const kind = cardKind({ id: "", type: "file", file: real, media: op.media, x: 0, y: 0, width: 1, height: 1 });
+  if ((kind !== "image" && op.media !== "image") || (op.width && op.height)) return add;
+  const { measureImage } = await import("./measure.ts");
+  const pixels = kind === "image" ? measureImage(headerOf(real)) : undefined;
+  if (!pixels && !named)
+    throw new Refusal("INVALID", `${op.file} is not an image.`, "Use canvas_add_file for other files.");
+  if (!pixels) return add;
+  const usual = sizeForImage(pixels);
+  const scale = op.width ? op.width / usual.width : op.height ? op.height / usual.height : 1;
+  return { ...add, width: usual.width * scale, height: usual.height * scale };
+}

@@ -1,0 +1,140 @@
+import { dirname, isAbsolute, relative, resolve } from "node:path";
+import type { Readable } from "node:stream";
+import mime from "mime";
+import type { BoardOp } from "../../model/board/ops.ts";
+import { type DocumentPath, kindOfPath } from "../../model/document.ts";
+import { Refusal, unlessRefused } from "../../model/errors.ts";
+import type { Conversation } from "../../model/receipt.ts";
+import type { Workspace } from "../workspace.ts";
+import { saveFile } from "./attachments.ts";
+import { prepareSources } from "./card-sources.ts";
+import { pathBelow, realPathOf, slashed, statsOf } from "./paths.ts";
+import { baseOf, candidatesFor, firstExisting, type Spelling } from "./targets.ts";
+
+export interface MediaFile {
+  /** As the browser names it. */
+  path: string;
+  real: string;
+  mime: string;
+  size: number;
+  /** Changes whenever the file does. */
+  stamp: string;
+}
+
+/** The files that cards and pages show, and the remote hosts that they may load from (A3, A5). */
+export class Media {
+  readonly #workspace: Workspace;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+  }
+
+  /** The absolute path that a card's path, a Markdown URL or a wikilink means. It passes no gate, and need not exist. */
+  target(from: DocumentPath, target: string, as: Spelling): string {
+    return firstExisting(candidatesFor(this.#workspace, from, target, as));
+  }
+
+  /** The folder where a document's card paths and wikilinks start. */
+  vaultOf(from: DocumentPath): string {
+    return baseOf(this.#workspace, from);
+  }
+
+  /** How a card on this board names the file: from its vault or root where it can, so that the folder can be moved. */
+  cardPath(board: DocumentPath, real: string): string {
+    const { root } = this.#workspace.access.locate(board, { agent: false });
+    const fromRoot = pathBelow(root.folder, real);
+    const fitsRoot = fromRoot && this.target(board, fromRoot, "card") === real;
+    return pathBelow(this.vaultOf(board), real) || (fitsRoot ? fromRoot : slashed(real));
+  }
+
+  /** Checks and grants the files that operations name, saves their data URLs and sizes their images. */
+  prepareOps(board: DocumentPath, ops: BoardOp[], conversation: Conversation): Promise<BoardOp[]> {
+    return prepareSources(this.#workspace, board, ops, conversation);
+  }
+
+  /** Key files, and our own state with its tokens. */
+  isSecret(path: string): boolean {
+    const { access, home } = this.#workspace;
+    const real = realPathOf(path);
+    return access.isKeyFile(path) || access.isKeyFile(real) || pathBelow(realPathOf(home), real) !== undefined;
+  }
+
+  refuseSecret(path: string): void {
+    if (this.isSecret(path)) throw new Refusal("OUTSIDE_ROOTS", "That file may hold keys, so it is never shown.");
+  }
+
+  isGranted(real: string): boolean {
+    return this.#workspace.records.get<boolean>("grant", slashed(real)) === true && !this.isSecret(real);
+  }
+
+  /** Lets the browser, and no model, have this one file from outside the roots. */
+  grant(path: string): void {
+    if (!isAbsolute(path))
+      throw new Refusal("INVALID", "A file outside the allowed folders is named by its full path.");
+    this.refuseSecret(path);
+    const real = realPathOf(path);
+    if (this.#pathInRoots(real) !== undefined || this.isGranted(real)) return;
+    if (!statsOf(real)?.isFile()) throw new Refusal("NOT_FOUND", `There is no file ${path}.`);
+    this.#workspace.records.set("grant", real, true);
+    this.#workspace.events.emit("media.changed", { paths: [real] });
+  }
+
+  #pathInRoots(path: string): DocumentPath | undefined {
+    return unlessRefused(() => this.#workspace.access.locate(path, { agent: false }))?.path;
+  }
+
+  /** Where a file is, or would be, and whether the browser may have it. */
+  locate(given: string): { path: string; real: string; mayShow: boolean } {
+    const absolute = resolve(this.#workspace.access.realOf(""), given);
+    this.refuseSecret(absolute);
+    const real = realPathOf(absolute);
+    const path = this.#pathInRoots(absolute);
+    return { path: path ?? real, real, mayShow: path !== undefined || this.isGranted(real) };
+  }
+
+  fileToServe(given: string): MediaFile {
+    const { path, real, mayShow } = this.locate(given);
+    if (!mayShow) throw new Refusal("OUTSIDE_ROOTS", `${path} is outside the allowed folders.`);
+    const stats = statsOf(real);
+    if (!stats) throw new Refusal("NOT_FOUND", `There is no file ${path}.`);
+    if (!stats.isFile()) {
+      throw new Refusal(
+        "INVALID",
+        `${path || "."} is ${stats.isDirectory() ? "a folder, not a file" : "not a plain file"}.`,
+      );
+    }
+    const stamp = [stats.mtimeMs, stats.size, stats.ino].map((part) => part.toString(36)).join("-");
+    return { path, real, mime: mime.getType(real) ?? "application/octet-stream", size: stats.size, stamp };
+  }
+
+  /** `reference` is how the document names the new file: a card's path on a board, a Markdown URL on a page. */
+  async saveAttachment(
+    forDocument: DocumentPath,
+    content: Uint8Array | Readable,
+    name: string,
+  ): Promise<{ path: DocumentPath; reference: string }> {
+    const { access, tree } = this.#workspace;
+    const document = access.locate(forDocument, { agent: false, write: true });
+    const { path, real } = access.locate(await saveFile(this.#workspace, document.path, content, name), {
+      agent: false,
+    });
+    tree.refresh(path);
+    if (kindOfPath(document.path) === "board") return { path, reference: this.cardPath(document.path, real) };
+    const parts = slashed(relative(dirname(document.real), real)).split("/");
+    const url = parts.map(encodeURIComponent).join("/");
+    return { path, reference: url.replaceAll("(", "%28").replaceAll(")", "%29") };
+  }
+
+  hosts(): string[] {
+    return this.#workspace.records.list("host").map(([host]) => host);
+  }
+
+  setHost(given: string, accepted: boolean): void {
+    const { records, events } = this.#workspace;
+    const url = URL.parse(`x://${given}`);
+    if (!url?.host || url.host !== given) throw new Refusal("INVALID", `"${given}" is not a host name.`);
+    if (accepted) records.set("host", given.toLowerCase(), true);
+    else records.delete("host", given.toLowerCase());
+    events.emit("hosts.changed", { hosts: this.hosts() });
+  }
+}

@@ -1,0 +1,28 @@
+import { realpathSync, type Stats, statSync } from "node:fs";
+import { isAbsolute, relative, sep } from "node:path";
+
+export const slashed = (path: string): string => (sep === "/" ? path : path.replaceAll(sep, "/"));
+
+/** Undefined for whatever cannot be reached, including names that no file can have. */
+export function statsOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** With symlinks followed, if the file exists. */
+export function realPathOf(path: string): string {
+  try {
+    return slashed(realpathSync.native(path));
+  } catch {
+    return slashed(path);
+  }
+}
+
+/** The path from the folder down to the file, or undefined if the file is not below it. */
+export function pathBelow(folder: string, file: string): string | undefined {
+  const path = slashed(relative(folder, file));
+  return path === ".." || path.startsWith("../") || isAbsolute(path) ? undefined : path;
+}

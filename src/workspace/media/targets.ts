@@ -1,0 +1,84 @@
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { type DocumentPath, fileName } from "../../model/document.ts";
+import { Refusal } from "../../model/errors.ts";
+import type { Workspace } from "../workspace.ts";
+import { pathBelow, slashed, statsOf } from "./paths.ts";
+
+/** A card's path, a Markdown URL or a wikilink. */
+export type Spelling = "card" | "url" | "wikilink";
+
+/** Where a document's card paths and wikilinks start: the nearest folder that holds `.obsidian`, else its root. */
+export function baseOf({ access }: Workspace, document: DocumentPath): string {
+  const { real, root } = access.locate(document, { agent: false });
+  for (let folder = dirname(real); folder !== dirname(folder); folder = dirname(folder)) {
+    if (statsOf(join(folder, ".obsidian"))) return slashed(folder);
+  }
+  return root.folder;
+}
+
+/** The path in a `file:` URL; anything else as it is. */
+export function withoutFileScheme(target: string): string {
+  if (!/^file:\/\//i.test(target)) return target;
+  try {
+    return fileURLToPath(target);
+  } catch {
+    throw new Refusal("INVALID", "The file: URL does not name a path on this computer.");
+  }
+}
+
+function decoded(url: string): string {
+  try {
+    return decodeURIComponent(url);
+  } catch {
+    return url;
+  }
+}
+
+/** The first of these that exists, in either Unicode form, or else the first. */
+export function firstExisting(paths: Iterable<string>): string {
+  let first: string | undefined;
+  for (const path of paths) {
+    // On Windows, even looking at a network path signs in to its server (A5).
+    if (process.platform === "win32" && /^[\\/]{2}/.test(path))
+      throw new Refusal("INVALID", "Network paths are not shown.");
+    first ??= path;
+    const found = [...new Set([path, path.normalize("NFC"), path.normalize("NFD")])].find(statsOf);
+    if (found) return slashed(found);
+  }
+  return slashed(first ?? "");
+}
+
+/** Every place that a target may mean, likeliest first. */
+export function* candidatesFor(
+  workspace: Workspace,
+  from: DocumentPath,
+  target: string,
+  as: Spelling,
+): Generator<string> {
+  const { access, tree } = workspace;
+  const { real, root } = access.locate(from, { agent: false });
+  const base = baseOf(workspace, from);
+  const path = withoutFileScheme(target);
+  if (as === "card" || path !== target) {
+    for (const folder of [base, root.folder]) yield resolve(folder, path);
+    return;
+  }
+
+  const name = as === "url" ? decoded(path.replace(/[?#].*/s, "")) : path.replace(/[#|].*/s, "").trim();
+  if (name === "") return yield real;
+  const names = as === "url" ? [name] : /\.[a-z\d]{1,10}$/i.test(name) ? [name, `${name}.md`] : [`${name}.md`];
+  const isFromHere = as === "url" ? !name.startsWith("/") : /^\.\.?\//.test(name);
+  for (const folder of isFromHere ? [dirname(real), base] : [base, dirname(real)]) {
+    for (const each of names) yield join(folder, each);
+  }
+  if (isAbsolute(name)) yield resolve(name);
+  // Obsidian links by the shortest path that is unique in the vault.
+  const tails = names.map((each) => `/${each}`.normalize("NFC").toLowerCase());
+  for (const namesake of tree.byName(fileName(name))) {
+    const file = slashed(access.realOf(namesake));
+    const spelled = file.normalize("NFC").toLowerCase();
+    const matches = !name.includes("/") || tails.some((tail) => spelled.endsWith(tail));
+    if (matches && pathBelow(base, file)) yield file;
+  }
+}

@@ -1,0 +1,116 @@
+import { readFileSync } from "node:fs";
+import { initWasm, Resvg } from "@resvg/resvg-wasm";
+import photon, { type PhotonImage } from "@silvia-odwyer/photon-node";
+import { Refusal } from "../../model/errors.ts";
+import type { ImageBlock } from "../../model/tool.ts";
+import { measureImage } from "../media/measure.ts";
+import { fontsFor, SHIPPED_FAMILY } from "./fonts.ts";
+import { MODEL_LIMITS } from "./job.ts";
+
+/** Decoding takes four bytes a pixel, twice over. */
+const MOST_PIXELS = 110_000_000;
+const DECODABLE = ["png", "jpg", "gif", "webp", "bmp", "ico", "tiff"];
+
+let resvgReady: Promise<void> | undefined;
+
+/** A PNG whose longer side is `edge`. This build of resvg has no file system or network, so an SVG can load nothing. */
+export async function renderSvg(svg: string, edge: number): Promise<Uint8Array> {
+  resvgReady ??= initWasm(readFileSync(new URL(import.meta.resolve("@resvg/resvg-wasm/index_bg.wasm"))));
+  await resvgReady;
+  const families = ["defaultFont", "sansSerif", "serif", "monospace"].map((role) => [`${role}Family`, SHIPPED_FAMILY]);
+  const probe = new Resvg(svg, { font: { fontBuffers: [] } });
+  const mode = probe.width >= probe.height ? "width" : "height";
+  probe.free();
+  const renderer = new Resvg(svg, {
+    font: { fontBuffers: fontsFor(svg), ...Object.fromEntries(families) },
+    fitTo: { mode, value: Math.max(1, Math.round(edge)) },
+    background: "white",
+  });
+  const rendered = renderer.render();
+  const png = rendered.asPng();
+  rendered.free();
+  renderer.free();
+  return png;
+}
+
+/** A PNG or JPEG of the image, upright, no longer than `edge` and small enough for a model. */
+export async function fitImage(bytes: Uint8Array, edge: number): Promise<ImageBlock> {
+  const size = measureImage(bytes);
+  const undecodable = () =>
+    new Refusal(
+      "UNREADABLE",
+      `The image is damaged, or in a format that a model cannot take${size ? ` (${size.type})` : ""}.`,
+    );
+  if (size?.type === "svg" || (!size && Buffer.from(bytes.subarray(0, 4096)).includes("<svg"))) {
+    const natural = size ? Math.max(size.width, size.height, 256) * 2 : edge;
+    const png = await renderSvg(new TextDecoder().decode(bytes), Math.min(edge, natural)).catch(() => undefined);
+    if (!png) throw undecodable();
+    return fitImage(png, edge);
+  }
+  if (!size || !DECODABLE.includes(size.type)) throw undecodable();
+  if (size.width * size.height > MOST_PIXELS) {
+    throw new Refusal(
+      "TOO_LARGE",
+      `The image has ${size.width}×${size.height} pixels, over ${MOST_PIXELS / 1e6} million.`,
+    );
+  }
+  let image: PhotonImage;
+  try {
+    image = photon.PhotonImage.new_from_byteslice(bytes);
+  } catch {
+    throw undecodable();
+  }
+  try {
+    const fits = Math.max(size.width, size.height) <= edge && bytes.length <= MODEL_LIMITS.bytes;
+    if (fits && size.orientation === 1 && (size.type === "png" || size.type === "jpg"))
+      return blockOf(bytes, size.type);
+    return encode(image, edge, size.orientation, size.type === "jpg");
+  } finally {
+    image.free();
+  }
+}
+
+const blockOf = (bytes: Uint8Array, type: "png" | "jpg"): ImageBlock => ({
+  type: "image",
+  data: Buffer.from(bytes).toString("base64"),
+  mimeType: type === "png" ? "image/png" : "image/jpeg",
+});
+
+function encode(image: PhotonImage, edge: number, orientation: number, isPhoto: boolean): ImageBlock {
+  const scale = Math.min(1, edge / Math.max(image.get_width(), image.get_height()));
+  const [width = 1, height = 1] = [image.get_width(), image.get_height()].map((side) =>
+    Math.max(1, Math.round(side * scale)),
+  );
+  const scaled = photon.resize(image, width, height, photon.SamplingFilter.Triangle);
+  const flat = uprightOnWhite(scaled.get_raw_pixels(), width, height, orientation);
+  scaled.free();
+  try {
+    const png = isPhoto ? undefined : flat.get_bytes();
+    if (png && png.length <= MODEL_LIMITS.bytes) return blockOf(png, "png");
+    const jpeg = flat.get_bytes_jpeg(82);
+    return jpeg.length <= MODEL_LIMITS.bytes
+      ? blockOf(jpeg, "jpg")
+      : encode(flat, Math.max(width, height) * 0.75, 1, true);
+  } finally {
+    flat.free();
+  }
+}
+
+/** Applies an Exif orientation, and lays the pixels on white: JPEG would turn what is transparent black. */
+function uprightOnWhite(pixels: Uint8Array, width: number, height: number, orientation: number): PhotonImage {
+  const isTurned = orientation >= 5;
+  const mirrorsX = [2, 3, 7, 8].includes(orientation);
+  const mirrorsY = [3, 4, 6, 7].includes(orientation);
+  const result = new Uint8Array(pixels.length).fill(255);
+  for (let y = 0, from = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, from += 4) {
+      const column = mirrorsX ? width - 1 - x : x;
+      const row = mirrorsY ? height - 1 - y : y;
+      const to = 4 * (isTurned ? column * height + row : row * width + column);
+      const alpha = (pixels[from + 3] ?? 255) / 255;
+      for (let channel = 0; channel < 3; channel++)
+        result[to + channel] = 255 - (255 - (pixels[from + channel] ?? 0)) * alpha;
+    }
+  }
+  return isTurned ? new photon.PhotonImage(result, height, width) : new photon.PhotonImage(result, width, height);
+}

@@ -1,0 +1,87 @@
+import { readFileSync, statSync } from "node:fs";
+import { parentPort } from "node:worker_threads";
+import { boundsOf, type Size } from "../../model/board/geometry.ts";
+import type { Box } from "../../model/board/types.ts";
+import type { Drawing } from "../../model/drawing/drawing.ts";
+import { drawingBox, drawingShapes } from "../../model/drawing/shapes.ts";
+import { Refusal, toFailure } from "../../model/errors.ts";
+import { boardShapes } from "../../model/paint/board-shapes.ts";
+import type { Shape } from "../../model/paint/shape.ts";
+import { paintSvg } from "../../model/paint/svg.ts";
+import type { ImageBlock } from "../../model/tool.ts";
+import { type CardsPicture, type Job, MODEL_LIMITS, type Outcome } from "./job.ts";
+import { fitImage, renderSvg } from "./raster.ts";
+
+const LARGEST_FILE = 64 * 1024 * 1024;
+/** Images past this time are drawn as empty boxes, so that a frame of many photographs still gets its picture. */
+const IMAGES_MS = 15_000;
+
+function readImage(real: string): Uint8Array {
+  const stats = statSync(real, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new Refusal("NOT_FOUND", "The image file is gone.");
+  if (stats.size > LARGEST_FILE) throw new Refusal("TOO_LARGE", `The image is over ${LARGEST_FILE / 2 ** 20} MB.`);
+  return readFileSync(real);
+}
+
+const zoomFor = ({ width, height }: Size) => Math.min(1.5, MODEL_LIMITS.edge / Math.max(width, height));
+
+/** resvg shrinks embedded images coarsely, so each is first scaled to the size at which it is drawn. */
+async function paint(
+  shapes: Shape[],
+  box: Box,
+  background: string,
+  bytesOf: (source: string) => Uint8Array | undefined,
+) {
+  const zoom = zoomFor(box);
+  const urls = new Map<string, string | undefined>();
+  const deadline = Date.now() + IMAGES_MS;
+  for (const shape of shapes) {
+    if (shape.type !== "image" || urls.has(shape.source) || Date.now() > deadline) continue;
+    const edge = Math.ceil(Math.max(shape.width, shape.height) * zoom);
+    urls.set(shape.source, await embeddedUrl(() => bytesOf(shape.source), edge));
+  }
+  const svg = paintSvg(shapes, { box, background, imageUrl: (source) => urls.get(source) });
+  return fitImage(await renderSvg(svg, Math.max(box.width, box.height) * zoom), MODEL_LIMITS.edge);
+}
+
+async function embeddedUrl(read: () => Uint8Array | undefined, edge: number): Promise<string | undefined> {
+  try {
+    const bytes = read();
+    const image = bytes && (await fitImage(bytes, edge));
+    return image && `data:${image.mimeType};base64,${image.data}`;
+  } catch {
+    // One bad image leaves a dashed box, and the rest of the picture stands.
+    return undefined;
+  }
+}
+
+function paintCards({ cards, edges, texts, images }: CardsPicture): Promise<ImageBlock> {
+  const shapesAt = (zoom: number) =>
+    boardShapes(
+      { cards, edges },
+      { theme: "light", zoom, textOf: (card) => texts.get(card.id), hasPicture: (card) => images.has(card.id) },
+    );
+  const { shapes, box, background } = shapesAt(Math.min(1, zoomFor(boundsOf(cards) ?? { width: 1, height: 1 })));
+  return paint(shapes, box, background, (id) => {
+    const real = images.get(id);
+    return real === undefined ? undefined : readImage(real);
+  });
+}
+
+function paintDrawing(drawing: Drawing): Promise<ImageBlock> {
+  return paint(drawingShapes(drawing, drawing.elements), drawingBox(drawing.elements), drawing.background, (id) => {
+    const url = drawing.images.get(id);
+    return url === undefined ? undefined : Buffer.from(url.slice(url.indexOf(",") + 1), "base64");
+  });
+}
+
+async function perform(job: Job): Promise<Outcome> {
+  try {
+    if (job.kind === "image") return { image: await fitImage(readImage(job.real), MODEL_LIMITS.edge) };
+    return { image: await (job.kind === "cards" ? paintCards(job) : paintDrawing(job.drawing)) };
+  } catch (error) {
+    return { failure: toFailure(error) };
+  }
+}
+
+parentPort?.on("message", async (job: Job) => parentPort?.postMessage(await perform(job)));
