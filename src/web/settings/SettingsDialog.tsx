@@ -1,4 +1,5 @@
 import { useAnswer } from "../connection/answer.ts";
+import LightRagSettings from "../search/LightRagSettings.tsx";
 import { useProject } from "../shell/project.ts";
 import { chooseTheme, type ThemeChoice, useThemeChoice } from "../shell/theme.ts";
 import { transport } from "../transport.ts";
@@ -20,6 +21,9 @@ export default function SettingsDialog({ onClose }: { onClose(): void }) {
         <RootSettings />
         <HostSettings />
         <HistorySettings />
+        <Section title="LightRAG">
+          <LightRagSettings />
+        </Section>
       </div>
     </Dialog>
   );
