@@ -1,0 +1,69 @@
+import { clsx } from "clsx";
+import type { DocumentPath } from "../../model/document.ts";
+import type { DrawingFrame } from "../../model/drawing/drawing.ts";
+import type { Pointer } from "../../model/pointer/pointer.ts";
+import { POINTER_ACTIONS } from "../pointing/commands.ts";
+import { useLighting } from "../pointing/lighting.ts";
+import { IconButton } from "../ui/IconButton.tsx";
+import { count } from "../ui/wording.ts";
+
+interface FrameListProps {
+  path: DocumentPath;
+  frames: DrawingFrame[];
+  selection: string[];
+  onChoose(frame: DrawingFrame): void;
+}
+
+export function FrameList({ path, frames, selection, onChoose }: FrameListProps) {
+  return (
+    <section aria-label="Frames" className="flex w-60 max-w-[45%] shrink-0 flex-col border-r bg-panel">
+      <h2 className="px-3 pt-3 pb-1 font-medium text-faint text-xs">Frames</h2>
+      {frames.length === 0 && (
+        <p className="px-3 text-faint">
+          This drawing has no frames. Click its shapes to point at them, with Shift for several.
+        </p>
+      )}
+      <ul className="min-h-0 overflow-y-auto px-1.5 pb-1.5">
+        {frames.map((frame, index) => (
+          <FrameRow
+            key={frame.id}
+            name={frame.name || `Frame ${index + 1}`}
+            frame={frame}
+            pointer={{ kind: "cards", path, ids: [frame.id] }}
+            isSelected={selection.includes(frame.id)}
+            onChoose={onChoose}
+          />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+interface FrameRowProps extends Pick<FrameListProps, "onChoose"> {
+  name: string;
+  frame: DrawingFrame;
+  pointer: Pointer;
+  isSelected: boolean;
+}
+
+function FrameRow({ name, frame, pointer, isSelected, onChoose }: FrameRowProps) {
+  return (
+    <li
+      className={clsx("flex items-center rounded-md pr-1 hover:bg-hover", isSelected && "bg-hover")}
+      {...useLighting([pointer])}
+    >
+      <button
+        type="button"
+        aria-pressed={isSelected}
+        className="min-w-0 flex-1 rounded-md px-1.5 py-1 text-left"
+        onClick={() => onChoose(frame)}
+      >
+        <span className="block truncate">{name}</span>
+        <span className="block text-faint text-xs">{count(frame.count, "element")}</span>
+      </button>
+      {Object.values(POINTER_ACTIONS).map(({ label, icon, act }) => (
+        <IconButton key={label} size="sm" label={label} icon={icon} onClick={() => act([pointer])} />
+      ))}
+    </li>
+  );
+}
