@@ -40,6 +40,7 @@ export interface SearchRequests {
 }
 
 export interface SearchEvents {
-  /** Also sent, with `done` equal to `total`, after each change to the index. */
   "search.progress": SearchProgress;
+  /** The index has taken in a change or finished a build, so results may differ. */
+  "search.changed": object;
 }

@@ -1,24 +1,19 @@
 import { ChevronRight } from "lucide-react";
-import { useCallback } from "react";
 import type { DocumentPath } from "../../model/document.ts";
-import { transport } from "../transport.ts";
-import { useLiveAnswer } from "./answers.ts";
+import { useAnswer } from "../connection/answer.ts";
+import { count } from "../ui/wording.ts";
 import { HitRow, hitKey } from "./HitRow.tsx";
-
-/** Lets the page itself load first. */
-const WAIT_MS = 250;
 
 /** The passages and cards that link to a document. With none, it takes no room. */
 export default function Backlinks({ path }: { path: DocumentPath }) {
-  const ask = useCallback(() => transport.request("search.backlinks", { path }), [path]);
-  const answer = useLiveAnswer(ask, WAIT_MS);
-  if (answer?.asked !== ask || answer.hits.length === 0) return null;
-  const { hits, notes } = answer;
+  const { value, isCurrent } = useAnswer("search.backlinks", { path }, ["search.changed"]);
+  if (!isCurrent || !value?.hits.length) return null;
+  const { hits, notes } = value;
   return (
     <details className="group shrink-0 border-t bg-surface font-sans text-sm" aria-label="Backlinks">
       <summary className="flex h-7 cursor-pointer select-none list-none items-center gap-1 px-3 text-faint text-xs hover:text-ink">
         <ChevronRight size={13} className="group-open:rotate-90" />
-        {hits.length === 1 ? "1 backlink" : `${hits.length} backlinks`}
+        {count(hits.length, "backlink")}
       </summary>
       <div className="max-h-[35vh] overflow-y-auto px-2 pb-2">
         {hits.map((hit) => (

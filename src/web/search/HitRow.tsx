@@ -1,13 +1,11 @@
 import { clsx } from "clsx";
-import { FileText, LayoutDashboard, PenTool } from "lucide-react";
 import type { ComponentProps } from "react";
-import { documentName, folderOf, kindOfPath } from "../../model/document.ts";
+import { documentName, folderOf } from "../../model/document.ts";
 import type { SearchHit } from "../../model/wire/search.ts";
 import { pointerMenuItems } from "../pointing/commands.ts";
+import { iconOf } from "../shell/file-icon.ts";
 import { DOCUMENT_DRAG_TYPE, openPointer } from "../shell/navigation.ts";
 import { ContextMenu } from "../ui/ContextMenu.tsx";
-
-const ICONS = { page: FileText, text: FileText, board: LayoutDashboard, drawing: PenTool };
 
 export const hitKey = ({ pointer }: SearchHit): string => JSON.stringify(pointer);
 
@@ -31,7 +29,7 @@ export function HitRow({ hit, className, ...rest }: { hit: SearchHit } & Compone
   const { pointer } = hit;
   const name = documentName(pointer.path);
   const headings = hit.headings.filter((heading, index) => index > 0 || heading.toLowerCase() !== name.toLowerCase());
-  const Icon = ICONS[kindOfPath(pointer.path)];
+  const Icon = iconOf(pointer.path);
   const items = [
     { label: "Open beside", run: () => openPointer(pointer, { beside: true }) },
     "separator" as const,

@@ -1,36 +1,31 @@
-import { type SubmitEvent, useEffect, useState } from "react";
-import { toFailure } from "../../model/errors.ts";
+import { useState } from "react";
 import type { LightRagSettings as Settings } from "../../model/wire/search.ts";
+import { useAnswer } from "../connection/answer.ts";
 import { transport } from "../transport.ts";
 import { Button } from "../ui/Button.tsx";
+import { FailureText } from "../ui/FailureText.tsx";
 import { Input } from "../ui/Input.tsx";
+import { useSubmit } from "../ui/submit.ts";
 import { toast } from "../ui/toast.ts";
 
 export default function LightRagSettings() {
-  const [saved, setSaved] = useState<Settings>({ url: "", hasKey: false });
+  const loaded = useAnswer("lightrag.get", {});
+  const [justSaved, setSaved] = useState<Settings>();
   const [typedUrl, setUrl] = useState<string>();
   const [key, setKey] = useState<string>();
-  const [failure, setFailure] = useState<string>();
-  const url = typedUrl ?? saved.url;
+  const saved = justSaved ?? loaded.value;
+  const url = typedUrl ?? saved?.url ?? "";
 
-  useEffect(() => {
-    transport.request("lightrag.get", {}).then(setSaved, (error) => setFailure(toFailure(error).message));
-  }, []);
-
-  const save = async (event: SubmitEvent) => {
-    event.preventDefault();
-    try {
-      const settings = await transport.request("lightrag.set", { url, key });
-      setSaved(settings);
-      for (const clear of [setUrl, setKey, setFailure]) clear(undefined);
-      toast(settings.url ? "Searches now also ask LightRAG" : "LightRAG is off");
-    } catch (error) {
-      setFailure(toFailure(error).message);
-    }
-  };
+  const { onSubmit, failure } = useSubmit(async () => {
+    const settings = await transport.request("lightrag.set", { url, key });
+    setSaved(settings);
+    setUrl(undefined);
+    setKey(undefined);
+    toast(settings.url ? "Searches now also ask LightRAG" : "LightRAG is off");
+  });
 
   return (
-    <form className="flex flex-col gap-2" onSubmit={save}>
+    <form className="flex flex-col gap-2" onSubmit={onSubmit}>
       <p className="text-faint">
         If you run LightRAG, searches in all your projects are sent to it too, and what it finds in your files joins the
         results. Leave the URL empty to search locally only.
@@ -46,7 +41,7 @@ export default function LightRagSettings() {
         <Input
           type="password"
           aria-label="LightRAG API key"
-          placeholder={saved.hasKey && url === saved.url && key === undefined ? "Key saved" : "API key, if any"}
+          placeholder={saved?.hasKey && url === saved.url && key === undefined ? "Key saved" : "API key, if any"}
           className="flex-1 basis-28"
           value={key ?? ""}
           onChange={({ target }) => setKey(target.value)}
@@ -55,11 +50,7 @@ export default function LightRagSettings() {
           Save
         </Button>
       </div>
-      {failure && (
-        <p role="alert" className="text-danger">
-          {failure}
-        </p>
-      )}
+      <FailureText failure={failure ?? (saved ? undefined : loaded.failure)} />
     </form>
   );
 }

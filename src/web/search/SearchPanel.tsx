@@ -1,16 +1,16 @@
 import { FolderSearch, Search, SearchX } from "lucide-react";
 import { type KeyboardEvent, useEffect, useId, useMemo, useState } from "react";
 import { create } from "zustand";
+import { useAnswer } from "../connection/answer.ts";
 import { openPointer } from "../shell/navigation.ts";
-import { transport } from "../transport.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
+import { FailureText } from "../ui/FailureText.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { Input } from "../ui/Input.tsx";
-import { useIndexProgress, useLiveAnswer } from "./answers.ts";
 import { HitRow, hitKey } from "./HitRow.tsx";
+import { ask, useResults } from "./results.ts";
 
-const TYPING_PAUSE_MS = 80;
 const FIRST_RESULTS = 25;
 const MOST_RESULTS = 100;
 
@@ -18,8 +18,8 @@ const MOST_RESULTS = 100;
 const useSearch = create<{ query: string; path?: string; limit: number }>(() => ({ query: "", limit: FIRST_RESULTS }));
 
 function IndexProgress() {
-  const progress = useIndexProgress();
-  if (!progress) return null;
+  const progress = useAnswer("search.progress", {}, ["search.progress"]).value;
+  if (!progress || progress.done === progress.total) return null;
   return (
     <label className="flex flex-col gap-1 text-faint text-xs">
       Indexing {progress.done.toLocaleString()} of {progress.total.toLocaleString()} documents
@@ -36,11 +36,11 @@ export default function SearchPanel() {
   const { query, path, limit } = useSearch();
   const [chosen, setChosen] = useState(0);
   const listId = useId();
-  const ask = useMemo(() => {
-    if (query.trim() === "") return undefined;
-    return () => transport.request("search.query", { query, path: path?.trim() || undefined, limit, typing: true });
-  }, [query, path, limit]);
-  const answer = useLiveAnswer(ask, TYPING_PAUSE_MS);
+  const question = useMemo(
+    () => (query.trim() ? { query, path: path?.trim() || undefined, limit, typing: true } : undefined),
+    [query, path, limit],
+  );
+  const answer = useResults(question);
   const hits = answer?.hits ?? [];
   const active = Math.min(chosen, hits.length - 1);
   const activeId = active < 0 ? undefined : `${listId}-${active}`;
@@ -62,10 +62,10 @@ export default function SearchPanel() {
     } else if (event.key === "Escape" && query) {
       event.stopPropagation();
       edit({ query: "" });
-    } else if (event.key === "Enter" && ask) {
+    } else if (event.key === "Enter" && question) {
       event.preventDefault();
       // What is on screen may still answer an earlier keystroke. A failure is shown when the list catches up.
-      const hit = answer?.asked === ask ? hits[active] : (await ask().catch(() => undefined))?.hits[0];
+      const hit = answer?.question === question ? hits[active] : (await ask(question)).hits[0];
       if (hit) openPointer(hit.pointer, { beside: event.ctrlKey || event.metaKey });
     }
   };
@@ -103,14 +103,14 @@ export default function SearchPanel() {
           />
         )}
         <IndexProgress />
+        <FailureText failure={answer?.failure} />
         <div role="status" className="wrap-anywhere flex flex-col gap-1 text-faint text-xs empty:hidden">
-          {answer?.failure && <p className="text-danger">{answer.failure}</p>}
           {answer?.notes.map((note) => (
             <p key={note}>{note}</p>
           ))}
         </div>
       </div>
-      {!ask && (
+      {!question && (
         <EmptyState icon={Search} title="Find a passage or card">
           Type words, a question or an "exact phrase".
         </EmptyState>
@@ -121,7 +121,7 @@ export default function SearchPanel() {
         </EmptyState>
       )}
       <div className="min-h-0 overflow-y-auto px-1 pb-2" hidden={hits.length === 0}>
-        <div id={listId} role="listbox" aria-label="Search results" aria-busy={answer?.asked !== ask}>
+        <div id={listId} role="listbox" aria-label="Search results" aria-busy={answer?.question !== question}>
           {hits.map((hit, index) => (
             <HitRow
               key={hitKey(hit)}

@@ -26,3 +26,12 @@ export function pathBelow(folder: string, file: string): string | undefined {
   const path = slashed(relative(folder, file));
   return path === ".." || path.startsWith("../") || isAbsolute(path) ? undefined : path;
 }
+
+/** A URL's path without its percent escapes. One that has a stray `%` means what it says. */
+export function decoded(url: string): string {
+  try {
+    return decodeURIComponent(url);
+  } catch {
+    return url;
+  }
+}

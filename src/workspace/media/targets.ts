@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { type DocumentPath, fileName } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { Workspace } from "../workspace.ts";
-import { pathBelow, slashed, statsOf } from "./paths.ts";
+import { decoded, pathBelow, slashed, statsOf } from "./paths.ts";
 
 /** A card's path, a Markdown URL or a wikilink. */
 export type Spelling = "card" | "url" | "wikilink";
@@ -24,14 +24,6 @@ export function withoutFileScheme(target: string): string {
     return fileURLToPath(target);
   } catch {
     throw new Refusal("INVALID", "The file: URL does not name a path on this computer.");
-  }
-}
-
-function decoded(url: string): string {
-  try {
-    return decodeURIComponent(url);
-  } catch {
-    return url;
   }
 }
 

@@ -139,10 +139,13 @@ export class Indexer {
       const count = await this.thread.ask("update", { updates, isLast: start + next.length === queued.length });
       for (const [path, ticket] of next.slice(0, count)) if (queue.get(path) === ticket) queue.delete(path);
       start += count;
-      if (queue === this.#backlog) this.#done += count;
+      if (queue !== this.#backlog) continue;
+      this.#done += count;
       if (start < queued.length && performance.now() < this.#toldAt + PROGRESS_EVERY_MS) continue;
       this.#toldAt = performance.now();
       events.emit("search.progress", this.progress());
     }
+    // Reading again is part of answering a query, and telling of it would have that query asked again.
+    if (queued.some(([, { force }]) => !force)) events.emit("search.changed", {});
   }
 }

@@ -2,6 +2,7 @@ import type { Card } from "../../model/board/types.ts";
 import { documentName } from "../../model/document.ts";
 import { parseWikilink, splitSubpath } from "../../model/page/syntax.ts";
 import type { Range } from "../../model/pointer/pointer.ts";
+import { decoded } from "../media/paths.ts";
 import { blocksOf } from "./blocks.ts";
 
 /** How a target is spelt: a card's path, a Markdown URL, a wikilink or one of our own links. */
@@ -70,15 +71,11 @@ export function linksOfCard(card: Card): Link[] {
 /** The same for a file and for every way of linking to it, so that its links can be looked up before they are resolved. */
 export const nameKeyOf = (path: string): string => documentName(path.replace(/\/$/, "")).normalize().toLowerCase();
 
-/** The path that a target spells, without its escapes. */
-export function pathSpeltBy({ as, target }: Link): string {
-  if (as === "card" || as === "wikilink") return target;
-  const unescaped = target.replace(/\\([!-/:-@[-`{-~])/g, "$1").replaceAll("&amp;", "&");
-  try {
-    return decodeURIComponent(unescaped);
-  } catch {
-    return unescaped;
-  }
-}
+/** A URL as Markdown hands it on, without Markdown's own escapes. */
+export const unescaped = ({ as, target }: Link): string =>
+  as === "url" ? target.replace(/\\([!-/:-@[-`{-~])/g, "$1").replaceAll("&amp;", "&") : target;
+
+export const pathSpeltBy = (link: Link): string =>
+  link.as === "card" || link.as === "wikilink" ? link.target : decoded(unescaped(link));
 
 export const linkKeyOf = (link: Link): string => nameKeyOf(pathSpeltBy(link).replaceAll("\\", "/"));

@@ -1,16 +1,17 @@
 import { diffItem } from "../../model/board/item.ts";
 import type { BoardChange, Card } from "../../model/board/types.ts";
 import { applyChange, type TextChange } from "../../model/change/text.ts";
-import { type DocumentPath, fileName, kindOfPath } from "../../model/document.ts";
+import { type DocumentPath, documentName, fileName, folderOf, kindOfPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { toRawChange } from "../../model/page/endings.ts";
 import { printLink } from "../../model/pointer/link.ts";
+import { slashed } from "../media/paths.ts";
 import { isDocument } from "../tree/listing.ts";
 import type { Workspace } from "../workspace.ts";
 import type { IndexThread } from "./index-thread.ts";
 import { type Link, linksIn, nameKeyOf } from "./links.ts";
-import { escapeUrl, respell } from "./respell.ts";
-import { targetOf, withSlashes } from "./targets.ts";
+import { type Ends, escapeUrl, respell } from "./respell.ts";
+import { targetOf } from "./targets.ts";
 
 /** An edit to a document, by the path that it has before the move. `text` is a change to its raw text. */
 export interface Mend {
@@ -33,7 +34,7 @@ class Mender {
     this.#workspace = workspace;
     this.#from = this.#realOf(from);
     this.#to = this.#realOf(to);
-    this.#newVault = withSlashes(workspace.media.vaultOf(to));
+    this.#newVault = workspace.media.vaultOf(to);
     this.#pathAfter = (path) => (isWithin(path, from) ? to + path.slice(from.length) : path);
   }
 
@@ -86,11 +87,11 @@ class Mender {
     }
     const isShadowed = link.as === "wikilink" && this.#takesNameOf(target);
     if (!sourceMoves && !targetMoves && !isShadowed) return undefined;
-    const vault = withSlashes(media.vaultOf(path));
+    const vault = media.vaultOf(path);
     const newVault = sourceMoves && !isWithin(vault, this.#from) ? this.#newVault : this.#after(vault);
     const after = { source: this.#after(source), vault: newVault, target: this.#after(target) };
-    const hasNamesake = isShadowed || !isWithin(after.target, newVault) || this.#hasNamesake(target);
-    return respell({ ...link, as: link.as }, { before: { source, vault, target }, after, hasNamesake });
+    const needsPath = isShadowed || (link.as === "wikilink" && !this.#isFoundByName(target, after));
+    return respell({ ...link, as: link.as }, { before: { source, vault, target }, after, needsPath });
   }
 
   /** Whether the moved file will have the name of this other one, and so could capture links to it. */
@@ -98,12 +99,18 @@ class Mender {
     return target !== this.#from && nameKeyOf(target) === nameKeyOf(this.#to);
   }
 
-  #hasNamesake(target: string): boolean {
-    const name = fileName(this.#after(target));
-    return this.#workspace.tree.byName(name).some((other) => {
-      const real = this.#realOf(other);
-      return real !== target && nameKeyOf(this.#after(real)) === nameKeyOf(name) && isSameKind(other, name);
-    });
+  /** Whether its name alone will lead to the target: one at the top of the vault wins, then one beside the source. */
+  #isFoundByName(target: string, after: Ends): boolean {
+    const { access, tree } = this.#workspace;
+    if (!isWithin(after.target, after.vault)) return false;
+    const rivals = [fileName(after.target), documentName(after.target)]
+      .flatMap((name) => tree.byName(name))
+      .map((other) => this.#realOf(other))
+      .filter((real) => real !== target)
+      .map((real) => this.#after(real));
+    const isBeside = folderOf(after.source) === folderOf(after.target) && kindOfPath(after.target) === "page";
+    if (isBeside) return !rivals.some((rival) => folderOf(rival) === after.vault);
+    return rivals.length === 0 && access.isListed(access.pathOf(after.target), false);
   }
 
   #after(real: string): string {
@@ -111,11 +118,9 @@ class Mender {
   }
 
   #realOf(path: DocumentPath): string {
-    return withSlashes(this.#workspace.access.realOf(path));
+    return slashed(this.#workspace.access.realOf(path));
   }
 }
-
-const isSameKind = (a: string, b: string) => kindOfPath(a) === kindOfPath(b);
 
 export async function findMends(
   workspace: Workspace,

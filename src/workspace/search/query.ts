@@ -54,8 +54,10 @@ export function parseQuery(text: string): Query {
 }
 
 /** In FTS5's syntax. Terms hold no quotes, so quoting them is enough to keep them from being read as operators. */
+export const joinPhrases = (phrases: string[], operator: "AND" | "OR"): string =>
+  `(${phrases.map((phrase) => `"${phrase}"`).join(` ${operator} `)})`;
+
 export function matchExpression({ required, optional }: Query): string {
-  const quote = (phrase: string) => `"${phrase}"`;
-  const any = [...required.slice(0, 1), ...optional].map(quote).join(" OR ");
-  return [...required.map(quote), `(${any})`].join(" AND ");
+  const any = joinPhrases([...required.slice(0, 1), ...optional], "OR");
+  return required.length > 0 ? `${joinPhrases(required, "AND")} AND ${any}` : any;
 }

@@ -1,10 +1,12 @@
 import type { Located } from "./passage.ts";
-import { matchExpression, type Query } from "./query.ts";
+import { joinPhrases, matchExpression, type Query } from "./query.ts";
 import type { Scope, Store } from "./store.ts";
 
 /** A document's further passages wait until the other documents have had their turn. */
 const FIRST_TURN = 3;
 const CANDIDATES_PER_HIT = 10;
+/** Scoring is most of a query's cost, and FTS5 scores every passage that has any of its words. */
+const MOST_SCORED = 20_000;
 
 export interface RankRequest extends Scope {
   query: Query;
@@ -29,13 +31,39 @@ function spread(found: Located[]): Located[] {
 }
 
 /**
+ * For a query that would score too many passages: an expression for those with one of its rarer words, or with all of
+ * its common ones. A passage that has only some common words could seldom rank near them.
+ */
+function likelyPassages(store: Store, phrases: string[]): string | undefined {
+  const counted = phrases.map((phrase) => ({ phrase, count: store.count(phrase, MOST_SCORED) }));
+  const rare: string[] = [];
+  const common: string[] = [];
+  let total = 0;
+  for (const { phrase, count } of counted.sort((a, b) => a.count - b.count)) {
+    total += count;
+    (total < MOST_SCORED ? rare : common).push(phrase);
+  }
+  if (common.length === 0) return undefined;
+  const kinds = [rare.length > 0 && joinPhrases(rare, "OR"), common.length > 1 && joinPhrases(common, "AND")];
+  return kinds.filter(Boolean).join(" OR ") || undefined;
+}
+
+function bestMatches(store: Store, query: Query, scope: Scope, limit: number): Located[] {
+  const match = (among?: string) =>
+    store.match(matchExpression(query), { ...scope, among }, limit * CANDIDATES_PER_HIT);
+  const among = query.required.length === 0 ? likelyPassages(store, query.optional) : undefined;
+  const likely = among ? match(among) : [];
+  return spread(likely.length >= limit ? likely : match());
+}
+
+/**
  * A last word that no passage has is taken as the start of one. While the person types, so is any last word, but what
  * has it whole comes first.
  */
 export function rank(store: Store, { query, limit, typing, ...scope }: RankRequest): Ranking {
-  const match = (each: Query) => spread(store.match(matchExpression(each), scope, limit * CANDIDATES_PER_HIT));
+  const match = (each: Query) => bestMatches(store, each, scope, limit);
   const { last, required, optional } = query;
-  const isPrefix = last && (last.starred || !store.has(last.term));
+  const isPrefix = last && (last.starred || store.count(last.term, 1) === 0);
   let found = isPrefix ? [] : match(query);
   if (!last || !(isPrefix || (typing && found.length < limit))) {
     return { found: found.slice(0, limit), phrases: [...required, ...optional] };

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { fileName, folderOf, isAbsolutePath } from "../../model/document.ts";
+import { documentName, fileName, folderOf } from "../../model/document.ts";
 import { type Link, pathSpeltBy } from "./links.ts";
 
 /** Absolute paths, with `/`. */
@@ -13,8 +13,8 @@ export interface Ends {
 export interface Move {
   before: Ends;
   after: Ends;
-  /** Whether the target's name will be shared with another file. */
-  hasNamesake: boolean;
+  /** Whether the target's name alone will no longer lead to it. */
+  needsPath: boolean;
 }
 
 const same = (a: string, b: string) => a.normalize().toLowerCase() === b.normalize().toLowerCase();
@@ -42,23 +42,23 @@ const LIKELIEST: Record<"card" | "url" | "wikilink", Spelling[]> = {
 
 /** The path that keeps a link on its target after a move, or undefined if it needs no change. Not yet escaped. */
 export function respell(link: Link & { as: keyof typeof LIKELIEST }, move: Move): string | undefined {
-  const { before, after, hasNamesake } = move;
+  const { before, after, needsPath } = move;
   const spelt = pathSpeltBy(link);
   const old = spelt.replace(/\/$/, "");
-  const dropsEnding = /\.md$/i.test(before.target) && !same(fileName(old), fileName(before.target));
-  const spell = (way: Spelling, ends: Ends) => SPELLINGS[way](ends).replace(dropsEnding ? /\.md$/i : /$^/, "");
-  const usual = link.as === "url" ? "fromSource" : "fromVault";
+  const dropsEnding = link.as === "wikilink" && !same(fileName(old), fileName(before.target));
+  const spell = (way: Spelling, ends: Ends) => {
+    const path = SPELLINGS[way](ends);
+    if (!dropsEnding) return path;
+    return way === "name" ? documentName(path) : path.replace(/\.md$/, "");
+  };
   let way = LIKELIEST[link.as].find((each) => same(spell(each, before), old));
-  const hasMoved = before.source !== after.source || before.target !== after.target;
-  if (!way && !hasMoved && !hasNamesake) return undefined;
-  if (!way || (way === "name" && hasNamesake)) way = usual;
-  // The target is leaving the vault.
-  if (way === "fromVault" && fromVault(after).startsWith("../")) way = link.as === "card" ? "absolute" : "fromSource";
+  if (!way || (way === "name" && needsPath)) way = link.as === "url" ? "fromSource" : "fromVault";
+  const leavesVault = (way === "fromVault" || way === "rooted") && fromVault(after).startsWith("../");
+  if (leavesVault) way = link.as === "card" ? "absolute" : "dotted";
+  // A colon in its first part would make it a URL with a scheme.
+  if (way === "fromSource" && /^[^/]*:/.test(spell(way, after))) way = "dotted";
   const path = spell(way, after);
-  if (path === spell(way, before) && same(path, old)) return undefined;
-  return (
-    (isAbsolutePath(path) || !/^[^/]*:/.test(path) || link.as !== "url" ? path : `./${path}`) + spelt.slice(old.length)
-  );
+  return path === spell(way, before) && same(path, old) ? undefined : path + spelt.slice(old.length);
 }
 
 /** Escapes only what would end the URL or change its meaning, unless the old one was escaped throughout. */

@@ -42,6 +42,8 @@ export interface Scope {
   /** A file or a folder. */
   under?: DocumentPath;
   without?: DocumentPath[];
+  /** Only passages that match this expression too are scored. It adds nothing to their scores. */
+  among?: string;
 }
 
 const locate = ({ path, spot, headings, digest }: PassageRow): Located => ({
@@ -96,8 +98,7 @@ export class Store {
   /** Passages that are as they were keep their terms, so a small edit to a long document is a small job. */
   put(path: DocumentPath, stamp: string, contents: Contents): void {
     if (!this.#db.isTransaction) this.#db.exec("BEGIN");
-    const upsert = "INSERT INTO documents (path, stamp) VALUES (?, ?) ON CONFLICT DO UPDATE SET stamp = excluded.stamp";
-    const document = Number(this.#sql(`${upsert} RETURNING id`).get(path, stamp)?.id);
+    const document = this.#stamp(path, stamp);
     const oldRows = this.#rows<PassageRow>("SELECT * FROM passages WHERE document = ? ORDER BY id DESC", document);
     const old = Map.groupBy(oldRows, (row) => `${row.digest}${row.opens}${row.headings}`);
     if (oldRows.length > 0) this.#sql("DELETE FROM links WHERE document = ?").run(document);
@@ -126,8 +127,10 @@ export class Store {
     }
   }
 
-  has(term: string): boolean {
-    return this.#rows("SELECT 1 FROM terms WHERE terms MATCH ? LIMIT 1", `"${term}"`).length > 0;
+  /** How many passages hold a phrase, counting no further than `most`. */
+  count(phrase: string, most: number): number {
+    const query = "SELECT count(*) AS count FROM (SELECT 1 FROM terms WHERE terms MATCH ? LIMIT ?)";
+    return this.#rows<{ count: number }>(query, `"${phrase}"`, most)[0]?.count ?? 0;
   }
 
   /** The terms of the shortest words that start this way. */
@@ -137,8 +140,8 @@ export class Store {
     return this.#rows<{ term: string }>(query, start, `${start}\u{10ffff}`, MOST_COMPLETIONS).map(({ term }) => term);
   }
 
-  /** The passages that match, best first by BM25. */
-  match(expression: string, { under, without = [] }: Scope, limit: number): Located[] {
+  /** The passages that match, best first by BM25, less those that match only in headings that they inherit. */
+  match(expression: string, { under, without = [], among = "" }: Scope, limit: number): Located[] {
     const passagesOf = (test: string) =>
       `(SELECT passages.id FROM documents JOIN passages ON document = documents.id WHERE ${test})`;
     // "0" is the character after "/".
@@ -150,11 +153,13 @@ export class Store {
         WHERE terms MATCH :expression
           AND (:under = '' OR +rowid IN ${isUnder})
           AND (:without = '[]' OR +rowid NOT IN ${isLeftOut})
+          AND (:among = '' OR +rowid IN (SELECT rowid FROM terms WHERE terms MATCH :among))
           AND bm25(terms, 1, 0, 1) < 0
         ORDER BY score, id LIMIT :limit
       ) AS best
       JOIN passages USING (id) JOIN documents ON documents.id = document ORDER BY score, best.id`).all({
       expression,
+      among,
       under: under ?? "",
       without: JSON.stringify(without),
       limit,
@@ -173,6 +178,14 @@ export class Store {
       as: row.style,
       target: row.target,
     }));
+  }
+
+  /** Not an upsert with RETURNING: that takes a savepoint, at which FTS5 writes out a segment for every document. */
+  #stamp(path: DocumentPath, stamp: string): number {
+    const [known] = this.#rows<{ id: number }>("SELECT id FROM documents WHERE path = ?", path);
+    if (known) this.#sql("UPDATE documents SET stamp = ? WHERE id = ?").run(stamp, known.id);
+    const insert = this.#sql("INSERT INTO documents (path, stamp) VALUES (?, ?)");
+    return known?.id ?? Number(insert.run(path, stamp).lastInsertRowid);
   }
 
   #addTerms(id: number, path: DocumentPath, { headings, opens, text }: Passage): void {

@@ -11,12 +11,14 @@ const UNSPACED =
     .source;
 const WORD = new RegExp(
   [
-    ";base64,[\\w+\\/=]*",
+    ";base64,",
     `(${UNSPACED}{1,4096})`,
     `([A-Za-z](?:\\+\\+|#(?![\\p{L}\\p{N}]))|[\\p{L}\\p{N}][[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}--\\p{sc=Inherited}]]{0,4096}|\\p{Extended_Pictographic})`,
   ].join("|"),
   "gv",
 );
+
+const AFTER_BASE64 = /[^\w+/=]/g;
 
 /** Endings of nouns, adjectives and verbs as `fold` leaves them (й is и, ё is е), after a stem of three letters. */
 const RUSSIAN_ENDING =
@@ -64,10 +66,20 @@ function* unspacedTokens(run: string, start: number): Generator<Token> {
 
 /** Documents and queries are both read by this, so the two always agree. */
 export function* tokensOf(text: string): Generator<Token> {
-  for (const { 1: run, 2: spelling, index } of text.matchAll(WORD)) {
-    if (run) yield* unspacedTokens(run, index);
-    if (!spelling) continue;
-    const { word, term } = analyse(spelling.slice(0, LONGEST_WORD));
-    if (term) yield { term, word, from: index, to: index + spelling.length };
+  // The patterns are shared, and a generator may be paused, so their positions are set before every use.
+  for (let at = 0; ; ) {
+    WORD.lastIndex = at;
+    const match = WORD.exec(text);
+    if (!match) return;
+    at = WORD.lastIndex;
+    const { 1: run, 2: spelling, index: from } = match;
+    if (run) yield* unspacedTokens(run, from);
+    else if (spelling) {
+      const { word, term } = analyse(spelling.slice(0, LONGEST_WORD));
+      if (term) yield { term, word, from, to: at };
+    } else {
+      AFTER_BASE64.lastIndex = at;
+      at = AFTER_BASE64.exec(text)?.index ?? text.length;
+    }
   }
 }

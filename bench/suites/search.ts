@@ -1,0 +1,108 @@
+// Search through `knowledge_query` over MCP. Set SCIFACT to a folder with SciFact in BEIR's layout to measure quality.
+import { setTimeout } from "node:timers/promises";
+import type { Row } from "../row.ts";
+import { notes, queryFrom } from "../search/notes.ts";
+import { ndcgAt10, readSciFact } from "../search/scifact.ts";
+import { interleaved, percentile, timed } from "../timing.ts";
+import { type Prepare, type Server, withServers } from "../tools/servers.ts";
+
+const LARGE = 50_000;
+
+const search = (server: Server, query: string, limit = 10) => server.call("knowledge_query", { query, limit });
+
+/** Runs `meanwhile` again and again until the index is whole. */
+async function untilIndexed(server: Server, meanwhile: () => Promise<unknown> = () => setTimeout(100)): Promise<void> {
+  while ((await search(server, "indexed")).includes("results are partial")) await meanwhile();
+}
+
+export async function quality(prepare: Prepare, folder: string): Promise<Row[]> {
+  const { pages, judged } = readSciFact(folder);
+  const server = await prepare("onlythis", pages);
+  await server.connect();
+  await untilIndexed(server);
+  let sum = 0;
+  for (const { query, relevant } of judged) {
+    const cited = (await search(server, query, 20)).matchAll(/onlythis:\/\/[^/]+\/(\d+)\.md/g);
+    sum += ndcgAt10([...new Set(Array.from(cited, ([, id]) => String(id)))], relevant);
+  }
+  await server.close();
+  const ours = sum / judged.length;
+  const measure = `SciFact by document, ${pages.length} pages and ${judged.length} queries`;
+  return [{ measure, unit: "nDCG@10", ours, target: "At least 0.68", met: ours >= 0.68 }];
+}
+
+export async function besidePeer(prepare: Prepare): Promise<Row[]> {
+  const [ours, peer] = [await prepare("onlythis", notes(1000)), await prepare("mcpvault", notes(1000))];
+  await Promise.all([ours.connect(), peer.connect()]);
+  await untilIndexed(ours);
+  const sampler = (ask: (query: string) => Promise<string>) => {
+    let round = 0;
+    return () =>
+      timed(async () => {
+        const query = queryFrom(31 * round++, 4);
+        if (!(await ask(query)).includes(".md")) throw new Error(`Nothing was found for "${query}".`);
+      });
+  };
+  const times = await interleaved(31, {
+    ours: sampler((query) => search(ours, query)),
+    peer: sampler((query) => peer.call("search_notes", { query, limit: 10 })),
+  });
+  await Promise.all([ours.close(), peer.close()]);
+  return [
+    {
+      measure: "A query of 4 words on 1,000 notes, median",
+      unit: "ms",
+      ours: times.ours,
+      peer: { name: "mcpvault", value: times.peer },
+      target: "At most a tenth of the peer's",
+      met: times.ours <= times.peer / 10,
+    },
+  ];
+}
+
+export async function atScale(prepare: Prepare): Promise<Row[]> {
+  const server = await prepare("onlythis", notes(LARGE));
+  await server.connect();
+  await server.call("roots_describe");
+  const calls: number[] = [];
+  const callTools = async () => {
+    for (let round = 0; round < 10; round++) {
+      calls.push(await timed(() => server.call("file_read", { path: "notes/0/0.md" })));
+      calls.push(await timed(() => server.call("canvas_add_text", { content: "A card" })));
+      await setTimeout(20);
+    }
+  };
+  const build = await timed(() => untilIndexed(server, callTools));
+  const queries: number[] = [];
+  for (let round = 0; round < 200; round++) {
+    queries.push(await timed(() => search(server, queryFrom(round * 241, 1 + (round % 12)))));
+  }
+  server.cli("stop");
+  const restart = await timed(() => untilIndexed(server));
+  await server.close();
+  const quick = (measure: string, ours: number): Row => ({
+    measure,
+    unit: "ms",
+    ours,
+    target: "Under 100 ms",
+    met: ours < 100,
+  });
+  return [
+    { measure: "The first index of 50,000 pages", unit: "s", ours: build / 1000 },
+    quick("A read or a write meanwhile, 95th percentile", percentile(calls, 95)),
+    quick(`A read or a write meanwhile, slowest of ${calls.length}`, percentile(calls, 100)),
+    { measure: "A query of 1 to 12 words on 50,000 pages, median", unit: "ms", ours: percentile(queries, 50) },
+    quick("A query of 1 to 12 words on 50,000 pages, 95th percentile", percentile(queries, 95)),
+    { measure: "From a restart to a whole index of 50,000 pages", unit: "s", ours: restart / 1000 },
+  ];
+}
+
+export default function measure(): Promise<Row[]> {
+  const { SCIFACT } = process.env;
+  if (!SCIFACT) console.error("SCIFACT names no folder, so the quality of search is not measured.");
+  return withServers(async (prepare) => [
+    ...(SCIFACT ? await quality(prepare, SCIFACT) : []),
+    ...(await besidePeer(prepare)),
+    ...(await atScale(prepare)),
+  ]);
+}
