@@ -26,8 +26,7 @@ const places = StateField.define<Map<object, number>>({
 async function markdownFor(view: EditorView, file: File): Promise<string> {
   const { reference } = await transport.upload(file, file.name || "image.png", view.state.facet(documentPath));
   const label = file.name.replace(/\.\w+$/, "").replace(/[[\]\\|]/g, " ");
-  const url = reference.split("/").map(encodeURIComponent).join("/").replaceAll("(", "%28").replaceAll(")", "%29");
-  return `${/^(image|video|audio)\//.test(file.type) ? "!" : ""}[${label}](${url})`;
+  return `${/^(image|video|audio)\//.test(file.type) ? "!" : ""}[${label}](${reference})`;
 }
 
 function insertAt(view: EditorView, at: number, insert: string): void {

@@ -3,6 +3,7 @@ import type { Extension } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { IterMode } from "@lezer/common";
 import { followLink, spellingOf } from "../../markdown/links.ts";
+import { fromElsewhere } from "../editor/changes.ts";
 import { documentPath } from "../editor/path.ts";
 import { blockPreview } from "./blocks.ts";
 import { caret } from "./caret.ts";
@@ -31,7 +32,9 @@ const inlinePreview = ViewPlugin.define(
       const { state, startState } = update;
       const caretMoved = state.field(caret).ranges !== startState.field(caret).ranges;
       // Redrawing the text that an input method is working on would end its composition.
-      if (view.composing) this.decorations = this.decorations.map(update.changes);
+      const onlyComposed =
+        update.transactions.every((each) => !each.annotation(fromElsewhere)) && !update.viewportMoved;
+      if (view.composing && onlyComposed) this.decorations = this.decorations.map(update.changes);
       else if (caretMoved || update.viewportChanged || syntaxTree(state) !== syntaxTree(startState))
         this.decorations = decorate(view);
     },

@@ -1,0 +1,134 @@
+import { clsx } from "clsx";
+import { CircleAlert, FileQuestion } from "lucide-react";
+import { lazy, Suspense, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import { createPortal } from "react-dom";
+import { kindOfPath } from "../../model/document.ts";
+import type { PageSession, SessionState } from "../../model/page/session.ts";
+import Backlinks from "../search/Backlinks.tsx";
+import type { Reveal, ViewProps } from "../shell/view.ts";
+import { Button } from "../ui/Button.tsx";
+import { EmptyState } from "../ui/EmptyState.tsx";
+import { isTextField } from "../ui/shortcuts.ts";
+import { showFailure } from "../ui/toast.ts";
+import { usePageCommands, usePageLook } from "./chrome/actions.ts";
+import { ConflictPanel } from "./chrome/ConflictPanel.tsx";
+import { HeadingHandle } from "./chrome/HeadingHandle.tsx";
+import { Margin } from "./chrome/Margin.tsx";
+import { Outline } from "./chrome/Outline.tsx";
+import { PageBar } from "./chrome/PageBar.tsx";
+import { Problem } from "./chrome/Problem.tsx";
+import { SelectionToolbar } from "./chrome/SelectionToolbar.tsx";
+import { followMarks } from "./marks/follow.ts";
+import { showPlace } from "./marks/reveal.ts";
+import { PageEditor } from "./page-editor.ts";
+import { followSelection } from "./pointers.ts";
+import { useSession, useSessionState } from "./sessions.ts";
+import "./page.css";
+
+const DrawingView = lazy(() => import("../drawing/DrawingView.tsx"));
+
+/** A page to write in, or any other text file to read. */
+export default function PageView(props: ViewProps) {
+  const session = useSession(props.path);
+  return session ? <SessionView {...props} session={session} /> : null;
+}
+
+type SessionProps = ViewProps & { session: PageSession };
+
+function SessionView({ session, ...props }: SessionProps) {
+  const state = useSessionState(session);
+  if (state.phase === "opening") return null;
+  if (state.phase === "drawing")
+    return (
+      <Suspense>
+        <DrawingView {...props} />
+      </Suspense>
+    );
+  const hasNoText = session.base.version === "" && session.base.plain === "" && !state.unsaved;
+  return hasNoText ? (
+    <Absent session={session} state={state} />
+  ) : (
+    <Editing {...props} session={session} state={state} />
+  );
+}
+
+function Absent({ session, state: { phase, path, failure } }: { session: PageSession; state: SessionState }) {
+  if (phase !== "missing")
+    return (
+      <EmptyState
+        icon={CircleAlert}
+        title={`${path} cannot be shown`}
+        actions={<Button onClick={() => session.reopen()}>Try again</Button>}
+      >
+        {failure?.message}
+      </EmptyState>
+    );
+  const create = kindOfPath(path) === "page" && <Button onClick={() => session.recreate()}>Create it</Button>;
+  return (
+    <EmptyState icon={FileQuestion} title={`${path} does not exist`} actions={create}>
+      {failure?.message ?? "It will show here as soon as it does."}
+    </EmptyState>
+  );
+}
+
+function Editing({ session, state, ...props }: SessionProps & { state: SessionState }) {
+  const { source, outline } = usePageLook();
+  const host = useRef<HTMLDivElement>(null);
+  const [editor, setEditor] = useState<PageEditor>();
+
+  useLayoutEffect(() => {
+    if (!host.current) return;
+    const made = new PageEditor(host.current, session, props.pane, usePageLook.getState().source);
+    setEditor(made);
+    return () => made.destroy();
+  }, [session, props.pane]);
+  useEffect(() => editor?.showSource(source), [editor, source]);
+
+  const look = kindOfPath(state.path) !== "page" ? "page-code" : source && "page-plain";
+  return (
+    <div className="flex h-full flex-col">
+      {editor ? <PageBar editor={editor} state={state} /> : <div className="h-8 shrink-0" />}
+      <Problem session={session} state={state} />
+      <div className="flex min-h-0 flex-1">
+        <div ref={host} className={clsx("page-editor min-w-0 flex-1", look)} />
+        {editor?.isMarkdown && outline && <Outline editor={editor} />}
+      </div>
+      {editor && <Pointing {...props} editor={editor} />}
+      {editor && <ConflictPanel editor={editor} />}
+      <Backlinks path={state.path} />
+    </div>
+  );
+}
+
+/** A tab that is shown again comes with its last request, which must not move it a second time. */
+const revealed = new WeakSet<Reveal>();
+
+/** Ties an editor to the rest of the app, and draws what scrolls with its text. */
+function Pointing({ editor, pane, active, reveal }: ViewProps & { editor: PageEditor }) {
+  usePageCommands(editor, active);
+  useEffect(() => followMarks(editor), [editor]);
+  useEffect(() => followSelection(editor, pane), [editor, pane]);
+
+  const takeFocus = useEffectEvent(() => {
+    const focused = document.activeElement;
+    const isBusy =
+      isTextField(focused) || focused?.closest("[role=dialog], [role=menu], :focus-visible[role=treeitem]");
+    if (active && reveal?.focus !== false && !isBusy) editor.view.focus();
+  });
+  useEffect(() => takeFocus(), []);
+
+  useEffect(() => {
+    if (!reveal || revealed.has(reveal)) return;
+    revealed.add(reveal);
+    showPlace(editor, reveal).catch(showFailure);
+  }, [editor, reveal]);
+
+  return createPortal(
+    <div className="page-overlay">
+      <Margin editor={editor} />
+      {editor.isMarkdown && <HeadingHandle editor={editor} />}
+      <SelectionToolbar editor={editor} active={active} />
+    </div>,
+    editor.view.scrollDOM,
+  );
+}

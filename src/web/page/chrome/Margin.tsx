@@ -1,0 +1,55 @@
+import { Check, Undo2 } from "lucide-react";
+import type { UnseenHunk } from "../../../model/wire/history.ts";
+import { IconButton } from "../../ui/IconButton.tsx";
+import { Tooltip } from "../../ui/Tooltip.tsx";
+import { type Mark, visibleMarks } from "../marks/marks.ts";
+import { keepChange, undoChange } from "../marks/review.ts";
+import type { PageEditor } from "../page-editor.ts";
+import { useEditorValue } from "./editor-state.ts";
+
+const BUTTONS_HEIGHT = 24;
+const LONGEST_QUOTE = 240;
+
+function describe({ client, removed, from, to }: UnseenHunk): string {
+  if (!removed) return `${client} added this`;
+  const quote = removed.length > LONGEST_QUOTE ? `${removed.slice(0, LONGEST_QUOTE)}…` : removed;
+  return `${client} ${from === to ? "removed" : "replaced"} “${quote}”`;
+}
+
+/** In the editor's own estimates, so that placing a mark reads nothing from the DOM. */
+function extentOf({ view }: PageEditor, { from, to }: Mark): { top: number; height: number } {
+  const { top } = view.lineBlockAt(from);
+  return { top: top + view.documentPadding.top, height: view.lineBlockAt(Math.max(from, to - 1)).bottom - top };
+}
+
+/** A bar beside each mark, which also shows for a rendered table or diagram, and Keep and Undo for agents' changes. */
+export function Margin({ editor }: { editor: PageEditor }) {
+  useEditorValue(editor, ({ view, updates }) => visibleMarks(view).length > 0 && updates);
+  let taken = 0;
+  return visibleMarks(editor.view).map((mark, index) => {
+    const extent = extentOf(editor, mark);
+    const { hunk, kind } = mark;
+    const key = hunk ? `${hunk.receipt}.${hunk.hunk}` : `${kind}${index}`;
+    const bar = <div key={key} data-mark={kind} className="page-bar" style={extent} />;
+    if (!hunk) return bar;
+    // Changes in one paragraph share its top, so their buttons go one below the other.
+    const top = Math.max(extent.top, taken);
+    taken = top + BUTTONS_HEIGHT;
+    return (
+      <div key={key}>
+        <Tooltip label={describe(hunk)} side="left">
+          {bar}
+        </Tooltip>
+        <fieldset aria-label={describe(hunk)} className="absolute left-full ml-1 flex" style={{ top }}>
+          <IconButton size="sm" label="Keep this change" icon={Check} onClick={() => keepChange(editor, hunk)} />
+          <IconButton
+            size="sm"
+            label={`Undo: ${describe(hunk)}`}
+            icon={Undo2}
+            onClick={() => undoChange(editor, hunk)}
+          />
+        </fieldset>
+      </div>
+    );
+  });
+}

@@ -1,0 +1,84 @@
+import { EditorView } from "@codemirror/view";
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { useEffect, useRef, useState } from "react";
+import { headingsOf } from "../../../model/page/outline.ts";
+import type { PageEditor } from "../page-editor.ts";
+import { useEditorValue } from "./editor-state.ts";
+import { SectionMenu } from "./SectionMenu.tsx";
+
+const ROW_HEIGHT = 26;
+const AFTER_TYPING_MS = 300;
+
+const withoutMarks = (heading: string) => heading.replace(/\]\([^)]*\)|[*`[\]]|~~|==/g, "");
+
+function useHeadings(editor: PageEditor) {
+  const [headings, setHeadings] = useState(() => headingsOf(editor.session.text()));
+  useEffect(() => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const stop = editor.onUpdate(({ docChanged }) => {
+      if (!docChanged) return;
+      clearTimeout(timer);
+      timer = setTimeout(() => setHeadings(headingsOf(editor.session.text())), AFTER_TYPING_MS);
+    });
+    return () => {
+      stop();
+      clearTimeout(timer);
+    };
+  }, [editor]);
+  return headings;
+}
+
+export function Outline({ editor }: { editor: PageEditor }) {
+  const headings = useHeadings(editor);
+  const current = useEditorValue(editor, ({ view }) =>
+    headings.findLastIndex(({ from }) => from <= view.state.selection.main.head),
+  );
+  const scroller = useRef<HTMLElement>(null);
+  const rows = useVirtualizer({
+    count: headings.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    paddingEnd: 64,
+  });
+
+  function goTo(from: number): void {
+    const { view } = editor;
+    const line = view.state.doc.lineAt(Math.min(from, view.state.doc.length));
+    view.dispatch({ selection: { anchor: line.to }, effects: EditorView.scrollIntoView(line.from, { y: "start" }) });
+    view.focus();
+  }
+
+  return (
+    <nav ref={scroller} aria-label="Outline" className="w-56 max-w-[35%] shrink-0 overflow-y-auto p-2 text-muted">
+      {headings.length === 0 && <p className="p-2 text-faint">Start a line with # to make a heading.</p>}
+      <div className="relative" style={{ height: rows.getTotalSize() }}>
+        {rows.getVirtualItems().map(({ index, start, key }) => {
+          const heading = headings[index];
+          if (!heading) return null;
+          return (
+            <div
+              key={key}
+              className="group absolute inset-x-0 flex items-center rounded-md hover:bg-hover"
+              style={{ top: start, height: ROW_HEIGHT }}
+            >
+              <button
+                type="button"
+                aria-current={index === current}
+                className="h-full min-w-0 flex-1 truncate rounded-md text-left aria-[current=true]:font-medium aria-[current=true]:text-ink"
+                style={{ paddingLeft: heading.path.length * 12 - 4 }}
+                onClick={() => goTo(heading.from)}
+              >
+                {withoutMarks(heading.text) || "Untitled"}
+              </button>
+              <SectionMenu
+                editor={editor}
+                at={heading.from}
+                className="opacity-0 focus-visible:opacity-100 group-hover:opacity-100 aria-expanded:opacity-100"
+              />
+            </div>
+          );
+        })}
+      </div>
+    </nav>
+  );
+}

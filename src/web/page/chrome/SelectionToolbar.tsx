@@ -1,0 +1,69 @@
+import { searchPanelOpen } from "@codemirror/search";
+import { useLayoutEffect, useRef, useState } from "react";
+import { PointerActions } from "../../pointing/PointerActions.tsx";
+import type { PageEditor } from "../page-editor.ts";
+import { selectionPointers } from "../pointers.ts";
+import { caret } from "../preview/caret.ts";
+import { useEditorValue } from "./editor-state.ts";
+
+const GAP = 6;
+
+/** Beside the selection's moving end, on the side that covers none of it, and within the visible text. */
+function place({ view }: PageEditor, toolbar: HTMLElement): void {
+  const { head, to } = view.state.selection.main;
+  const end = view.coordsAtPos(head, head === to ? -1 : 1);
+  const origin = toolbar.parentElement?.getBoundingClientRect();
+  if (!origin) return;
+  const frame = view.scrollDOM.getBoundingClientRect();
+  const { offsetWidth: width, offsetHeight: height } = toolbar;
+  const [above, below] = end ? [end.top - height - GAP, end.bottom + GAP] : [frame.top + GAP, frame.top + GAP];
+  const goesBelow = head === to ? below + height <= frame.bottom : above < frame.top;
+  const left = Math.min((end?.left ?? origin.left) - width / 2, frame.right - width - 3 * GAP);
+  toolbar.style.top = `${(goesBelow ? below : above) - origin.top}px`;
+  toolbar.style.left = `${Math.max(left, frame.left + GAP) - origin.left}px`;
+}
+
+function Toolbar({ editor, onFocusChange }: { editor: PageEditor; onFocusChange(focused: boolean): void }) {
+  const toolbar = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const element = toolbar.current;
+    if (!element) return;
+    const follow = () => editor.view.requestMeasure({ key: element, read: () => place(editor, element) });
+    place(editor, element);
+    const sizes = new ResizeObserver(follow);
+    sizes.observe(element);
+    const stop = editor.onUpdate((update) => (update.selectionSet || update.geometryChanged) && follow());
+    return () => {
+      stop();
+      sizes.disconnect();
+      onFocusChange(false);
+    };
+  }, [editor, onFocusChange]);
+
+  return (
+    <div
+      ref={toolbar}
+      role="toolbar"
+      aria-label="Selected passage"
+      className="floating absolute z-10 w-max p-1"
+      onFocus={() => onFocusChange(true)}
+      onBlur={(event) => onFocusChange(event.currentTarget.contains(event.relatedTarget) || !document.hasFocus())}
+      onKeyDownCapture={({ key, nativeEvent }) => {
+        if (!nativeEvent.isComposing && (key === "Enter" || key === "Escape")) setTimeout(() => editor.view.focus());
+      }}
+    >
+      <PointerActions pointers={() => selectionPointers(editor)} />
+    </div>
+  );
+}
+
+export function SelectionToolbar({ editor, active }: { editor: PageEditor; active: boolean }) {
+  const [hasFocus, setHasFocus] = useState(false);
+  const isWanted = useEditorValue(editor, ({ view }) => {
+    const { state } = view;
+    const isFinding = searchPanelOpen(state) && !view.hasFocus;
+    return !state.selection.main.empty && !state.field(caret).pressed && !isFinding;
+  });
+  // A note that is being written stays, even if an edit from elsewhere takes its passage away.
+  return (isWanted && active) || hasFocus ? <Toolbar editor={editor} onFocusChange={setHasFocus} /> : null;
+}

@@ -1,0 +1,56 @@
+import type { Draft } from "../../model/page/draft.ts";
+
+/**
+ * A place in this browser for one session's draft. Its tab holds a lock of the same name, which the browser frees when
+ * the tab closes or crashes. So a draft is only ever taken over by one tab, and never from a tab that lives.
+ */
+export interface DraftSlot {
+  /** What an earlier tab left. */
+  draft?: Draft;
+  /** Tells whether the browser took it. */
+  store(draft: Draft | undefined): boolean;
+  release(): void;
+}
+
+const prefixOf = (project: string) => `onlythis.draft.${project}.`;
+
+function read(key: string): Draft | undefined {
+  try {
+    const draft: Draft | null = JSON.parse(localStorage.getItem(key) ?? "null");
+    return draft && [draft.unsent, draft.lines, draft.conflicts].every(Array.isArray) ? draft : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function write(key: string, draft: Draft | undefined): boolean {
+  try {
+    if (draft) localStorage.setItem(key, JSON.stringify(draft));
+    else localStorage.removeItem(key);
+    return true;
+  } catch {
+    // An older draft would not know of the saves made since.
+    localStorage.removeItem(key);
+    return false;
+  }
+}
+
+function claim(key: string): Promise<DraftSlot | undefined> {
+  return new Promise((claimed, failed) => {
+    const hold = (lock: Lock | null) =>
+      lock
+        ? new Promise<void>((release) => claimed({ draft: read(key), store: (draft) => write(key, draft), release }))
+        : claimed(undefined);
+    navigator.locks.request(key, { ifAvailable: true }, hold).catch(failed);
+  });
+}
+
+export const claimNewSlot = (project: string) => claim(prefixOf(project) + crypto.randomUUID());
+
+/** The project's drafts whose tabs are gone. */
+export async function claimLeftDrafts(project: string): Promise<DraftSlot[]> {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefixOf(project)));
+  const slots = (await Promise.all(keys.map(claim))).filter((slot) => slot !== undefined);
+  for (const slot of slots) if (!slot.draft) slot.release();
+  return slots.filter((slot) => slot.draft);
+}

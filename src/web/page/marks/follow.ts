@@ -1,0 +1,112 @@
+import type { Version } from "../../../model/document.ts";
+import type { Pointer } from "../../../model/pointer/pointer.ts";
+import { usePointing } from "../../pointing/store.ts";
+import { transport } from "../../transport.ts";
+import { toChangeSet } from "../editor/changes.ts";
+import type { PageEditor } from "../page-editor.ts";
+import { type Mark, type MarkKind, marksOf, replaceMarks } from "./marks.ts";
+
+/** A mark as the daemon gives it: in one version of the file. */
+type Found = Omit<Mark, "kind"> & { version: Version };
+
+const MOST_ATTEMPTS = 5;
+const AFTER_EDIT_MS = 150;
+
+/** Asks until the answer speaks of the version that the editor is based on, then carries it over the unsaved typing. */
+export async function placeInEditor(
+  { session }: PageEditor,
+  ask: () => Promise<Found[]>,
+  use: (marks: Omit<Mark, "kind">[]) => void,
+): Promise<void> {
+  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    const found = await ask();
+    const isCurrent = () => found.every(({ version }) => version === session.base.version);
+    if (!isCurrent()) await session.settled();
+    if (!isCurrent()) continue;
+    const typing = toChangeSet(session.typing(), session.base.plain.length);
+    const place = (at: number, side: number) => typing.mapPos(Math.min(at, typing.length), side);
+    return use(
+      found.map((mark) => {
+        const from = place(mark.from, 1);
+        return { ...mark, from, to: Math.max(from, place(mark.to, -1)) };
+      }),
+    );
+  }
+}
+
+export async function locate(pointer: Pointer): Promise<Found[]> {
+  const located = await transport.request("pointer.locate", { pointer });
+  return "range" in located ? [{ ...located.range, version: located.version }] : [];
+}
+
+/** Gives the function that brings one kind of mark up to date. Of several calls under way, the last one counts. */
+function refresher(editor: PageEditor, kind: MarkKind, ask: () => Promise<Found[]>): () => void {
+  let latest = 0;
+  return () => {
+    if (transport.status() !== "online") return;
+    const turn = ++latest;
+    const show = (marks: Omit<Mark, "kind">[]) => {
+      const isNews = marks.length > 0 || marksOf(editor.view, kind).length > 0;
+      if (turn === latest && isNews) editor.view.dispatch({ effects: replaceMarks(kind, marks) });
+    };
+    // A page that cannot be read says so itself, and has no marks.
+    placeInEditor(editor, ask, show).catch(() => show([]));
+  };
+}
+
+/** Keeps the editor's marks true to the queue, the fence, hovering, unseen changes and conflicts. */
+export function followMarks(editor: PageEditor): () => void {
+  const path = () => editor.session.state.path;
+  const isPage = () => editor.session.state.phase === "page";
+
+  const pointerMarks = (kind: MarkKind, pointers: () => Pointer[]) =>
+    refresher(editor, kind, async () => {
+      const here = pointers().filter((pointer) => pointer.path === path());
+      const found = here.map(async (pointer) => {
+        const marginOnly = kind !== "lit" && pointer.kind !== "passage";
+        // The queue and the fence's banner say which of their pointers are gone.
+        return (await locate(pointer).catch(() => [])).map((mark) => ({ ...mark, marginOnly }));
+      });
+      return (await Promise.all(found)).flat();
+    });
+  const queued = pointerMarks("queued", () => usePointing.getState().queue.items.map((item) => item.pointer));
+  const fenced = pointerMarks("fenced", () => usePointing.getState().fence.pointers.map((item) => item.pointer));
+  const lit = pointerMarks("lit", () => usePointing.getState().lit);
+
+  const unseen = refresher(editor, "unseen", async () => {
+    if (!isPage()) return [];
+    const { version, hunks } = await transport.request("history.unseen", { path: path() });
+    return hunks.map((hunk) => ({ from: hunk.from, to: hunk.to, version, hunk }));
+  });
+  const conflicts = refresher(editor, "conflict", async () => {
+    const stored = isPage() ? await transport.request("conflict.list", { path: path() }) : [];
+    return stored.map((conflict) => {
+      const { at, theirs, version } = conflict;
+      return { from: at, to: at + theirs.length, version, conflict };
+    });
+  });
+
+  const refreshAll = () => {
+    for (const refresh of [queued, fenced, lit, unseen, conflicts]) refresh();
+  };
+  let timer = setTimeout(refreshAll);
+  const refreshSoon = () => {
+    clearTimeout(timer);
+    timer = setTimeout(refreshAll, AFTER_EDIT_MS);
+  };
+  const stops = [
+    () => clearTimeout(timer),
+    editor.session.listen(({ change, origin }) => !origin && change?.length && refreshSoon()),
+    transport.onStatus(refreshSoon),
+    transport.on("history.unseen", (event) => event.path === path() && unseen()),
+    transport.on("conflict.changed", (event) => event.path === path() && conflicts()),
+    usePointing.subscribe((now, before) => {
+      if (now.queue.items !== before.queue.items) queued();
+      if (now.fence !== before.fence) fenced();
+      if (now.lit !== before.lit) lit();
+    }),
+  ];
+  return () => {
+    for (const stop of stops) stop();
+  };
+}

@@ -1,0 +1,146 @@
+import { search, searchKeymap } from "@codemirror/search";
+import { Compartment, EditorState, type Extension, type StateEffect, type Transaction } from "@codemirror/state";
+import {
+  drawSelection,
+  dropCursor,
+  EditorView,
+  keymap,
+  lineNumbers,
+  placeholder,
+  type ViewUpdate,
+} from "@codemirror/view";
+import { invertChange, type TextChange } from "../../model/change/text.ts";
+import { fileName, kindOfPath } from "../../model/document.ts";
+import type { PageSession, SessionUpdate } from "../../model/page/session.ts";
+import type { Range } from "../../model/pointer/pointer.ts";
+import { languageOfFile } from "../markdown/languages.ts";
+import { editFromElsewhere, fromElsewhere, toChangeSet, toTextChange } from "./editor/changes.ts";
+import { markdownSetup, textSetup } from "./editor/setup.ts";
+import { marksField, replaceMarks } from "./marks/marks.ts";
+import { rememberPlace, restorePlace } from "./place-memory.ts";
+import { caret } from "./preview/caret.ts";
+import { livePreview } from "./preview/preview.ts";
+
+const HIGHLIGHT_MS = { changed: 1600, revealed: 2600 };
+const MOST_HIGHLIGHTED = 500;
+
+// That key is Add to chat.
+const findKeys = searchKeymap.filter(({ key }) => key !== "Mod-Shift-l");
+
+const insertedRanges = (change: TextChange): Range[] =>
+  invertChange(change.slice(0, MOST_HIGHLIGHTED)).map(({ at, remove }) => ({ from: at, to: at + remove.length }));
+
+/** One pane's CodeMirror, kept equal to the text of a session. */
+export class PageEditor {
+  readonly view: EditorView;
+  readonly session: PageSession;
+  readonly isMarkdown: boolean;
+  /** Counts the view's updates, for React to compare. */
+  updates = 0;
+  readonly #pane: string;
+  readonly #mode = new Compartment();
+  readonly #readOnly = new Compartment();
+  readonly #listeners = new Set<(update: ViewUpdate) => void>();
+  readonly #fading = new Map<string, ReturnType<typeof setTimeout>>();
+  readonly #stopListening: () => void;
+  #destroyed = false;
+
+  constructor(parent: HTMLElement, session: PageSession, pane: string, source: boolean) {
+    const { path } = session.state;
+    this.session = session;
+    this.#pane = pane;
+    this.isMarkdown = kindOfPath(path) === "page";
+    this.view = new EditorView({
+      parent,
+      ...restorePlace(`${pane} ${path}`, session.text(), this.#extensions(source)),
+      dispatchTransactions: (transactions) => this.#dispatch(transactions),
+    });
+    this.#stopListening = session.listen((update) => this.#follow(update));
+    if (!this.isMarkdown) this.#loadLanguage().catch(console.warn);
+  }
+
+  onUpdate(listener: (update: ViewUpdate) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  showSource(source: boolean): void {
+    const mode = source ? [] : livePreview;
+    if (this.isMarkdown && (this.#mode.get(this.view.state) === livePreview) === source)
+      this.view.dispatch({ effects: this.#mode.reconfigure(mode) });
+  }
+
+  /** The effect that highlights ranges for a moment. */
+  highlight(kind: keyof typeof HIGHLIGHT_MS, ranges: Range[]): StateEffect<unknown> {
+    clearTimeout(this.#fading.get(kind));
+    this.#fading.set(
+      kind,
+      setTimeout(() => this.view.dispatch({ effects: replaceMarks(kind, []) }), HIGHLIGHT_MS[kind]),
+    );
+    return replaceMarks(kind, ranges);
+  }
+
+  destroy(): void {
+    rememberPlace(`${this.#pane} ${this.session.state.path}`, this.view);
+    this.#destroyed = true;
+    this.#stopListening();
+    if (this.view.compositionStarted) this.session.setComposing(false);
+    this.view.destroy();
+  }
+
+  #extensions(source: boolean): Extension {
+    const { path, editable } = this.session.state;
+    // The composed text reaches the editor just after the event that ends it.
+    const endComposition = () =>
+      void setTimeout(() => this.session.setComposing(this.view.compositionStarted && this.view.hasFocus));
+    return [
+      textSetup(fileName(path)),
+      this.isMarkdown ? [markdownSetup(path), placeholder("Start writing. Type [[ to link to a page.")] : lineNumbers(),
+      caret,
+      this.#mode.of(this.isMarkdown && !source ? livePreview : []),
+      this.#readOnly.of(EditorState.readOnly.of(!editable)),
+      EditorState.allowMultipleSelections.of(true),
+      drawSelection(),
+      dropCursor(),
+      marksField,
+      search({ top: true }),
+      keymap.of(findKeys),
+      EditorView.scrollMargins.of(() => ({ top: 24, bottom: 48 })),
+      EditorView.domEventObservers({
+        compositionstart: () => this.session.setComposing(true),
+        compositionend: endComposition,
+        blur: endComposition,
+      }),
+      EditorView.updateListener.of((update) => {
+        this.updates++;
+        for (const listener of this.#listeners) listener(update);
+      }),
+    ];
+  }
+
+  async #loadLanguage(): Promise<void> {
+    const support = await languageOfFile(fileName(this.session.state.path))?.load();
+    if (support) this.view.dispatch({ effects: this.#mode.reconfigure(support.language) });
+  }
+
+  #dispatch(transactions: readonly Transaction[]): void {
+    // A closed editor's text is out of date, so a late edit to it would land in the wrong place.
+    if (this.#destroyed) return;
+    const typed = transactions.filter((each) => each.docChanged && !each.annotation(fromElsewhere));
+    if (typed.length > 0 && !this.session.state.editable) return;
+    for (const { changes, startState } of typed) this.session.type(toTextChange(changes, startState.doc), this);
+    this.view.update(transactions);
+  }
+
+  #follow({ change = [], origin }: SessionUpdate): void {
+    const { view } = this;
+    if (origin === this) return;
+    if (change.length > 0) {
+      const effects = origin ? [] : this.highlight("changed", insertedRanges(change));
+      view.dispatch({ ...editFromElsewhere(toChangeSet(change, view.state.doc.length)), effects });
+    }
+    const { editable } = this.session.state;
+    if (view.state.readOnly === editable)
+      view.dispatch({ effects: this.#readOnly.reconfigure(EditorState.readOnly.of(!editable)) });
+  }
+}

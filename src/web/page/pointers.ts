@@ -1,0 +1,95 @@
+import { Refusal } from "../../model/errors.ts";
+import { headingsOf, sectionPointer } from "../../model/page/outline.ts";
+import type { PageSession } from "../../model/page/session.ts";
+import type { Pointer, Range } from "../../model/pointer/pointer.ts";
+import { passageOf } from "../../model/pointer/position.ts";
+import { reportSelection } from "../pointing/actions.ts";
+import { transport } from "../transport.ts";
+import type { PageEditor } from "./page-editor.ts";
+
+const MOST_SAVES = 5;
+const REPORT_DELAY_MS = 80;
+
+/** Resolves once the file holds all that the person sees, so that a position means the same in both (P4). */
+export async function saveAll(session: PageSession): Promise<void> {
+  const isSaved = () => session.typing().length === 0;
+  for (let saves = 0; saves < MOST_SAVES && !isSaved(); saves++) {
+    if (transport.status() !== "online")
+      throw new Refusal("SAVE_FAILED", "Your typing cannot be saved while onlythis is not running.", "Start it again.");
+    await session.save();
+    if (session.state.failure) break;
+  }
+  const { failure, phase, path } = session.state;
+  if (phase === "missing") throw new Refusal("NOT_FOUND", `${path} no longer exists.`, "Save it again first.");
+  if (failure && (phase === "unreadable" || !isSaved())) throw new Refusal(failure.code, failure.message);
+  if (!isSaved()) throw new Refusal("SAVE_FAILED", "Your typing is not saved yet.", "Try again in a moment.");
+}
+
+const passage = ({ state, base }: PageSession, range: Range) => passageOf(state.path, base.version, base.plain, range);
+
+function sectionAt(session: PageSession, position: number): Pointer | undefined {
+  const { plain } = session.base;
+  const headings = session.state.phase === "page" ? headingsOf(plain) : [];
+  const heading = headings.find(
+    ({ from, bodyFrom }) => from <= position && position <= bodyFrom - (plain[bodyFrom - 1] === "\n" ? 1 : 0),
+  );
+  return heading && (sectionPointer(session.state.path, headings, heading) ?? passage(session, heading));
+}
+
+export async function pagePointers({ session }: PageEditor): Promise<Pointer[]> {
+  await saveAll(session);
+  return [{ kind: "page", path: session.state.path }];
+}
+
+/** The section whose heading starts at `position`. */
+export async function sectionPointers({ session, view }: PageEditor, position: number): Promise<Pointer[]> {
+  const headingLine = () => position <= view.state.doc.length && view.state.doc.lineAt(position).text;
+  const meant = headingLine();
+  await saveAll(session);
+  const pointer = headingLine() === meant && sectionAt(session, position);
+  if (!pointer) throw new Refusal("POINTER_GONE", "That heading has just changed.", "Point at it again.");
+  return [pointer];
+}
+
+const selectedRanges = ({ view }: PageEditor) => view.state.selection.ranges.filter((range) => !range.empty);
+
+export async function selectionPointers(editor: PageEditor): Promise<Pointer[]> {
+  await saveAll(editor.session);
+  return selectedRanges(editor).map((range) => passage(editor.session, range));
+}
+
+/** What a shortcut means: the selection, else the section whose heading has the caret, else the page. */
+export async function caretPointers(editor: PageEditor): Promise<Pointer[]> {
+  // Decided before saving: a selection that another edit takes away meanwhile must not widen to the page (P2).
+  if (selectedRanges(editor).length > 0) return selectionPointers(editor);
+  const page = await pagePointers(editor);
+  const section = sectionAt(editor.session, editor.view.state.selection.main.head);
+  return section ? [section] : page;
+}
+
+/** Tells the daemon what is selected. The editor's selection outlasts its focus, and so does the report. */
+export function followSelection(editor: PageEditor, pane: string): () => void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let turn = 0;
+
+  function report(): void {
+    const mine = ++turn;
+    clearTimeout(timer);
+    if (selectedRanges(editor).length === 0) return void reportSelection(pane, null);
+    timer = setTimeout(async () => {
+      // A selection in text that cannot be saved has no pointer. The page shows why.
+      const pointers = await selectionPointers(editor).catch(() => []);
+      if (mine === turn) reportSelection(pane, pointers.at(-1) ?? null);
+    }, REPORT_DELAY_MS);
+  }
+
+  report();
+  const stopUpdates = editor.onUpdate(({ selectionSet, docChanged }) => (selectionSet || docChanged) && report());
+  const stopStatus = transport.onStatus(report);
+  return () => {
+    turn++;
+    clearTimeout(timer);
+    stopUpdates();
+    stopStatus();
+  };
+}

@@ -1,0 +1,96 @@
+import { useEffect, useState, useSyncExternalStore } from "react";
+import { type DocumentPath, fileName } from "../../model/document.ts";
+import type { Draft } from "../../model/page/draft.ts";
+import type { PageSession, SessionState } from "../../model/page/session.ts";
+import { openDocument } from "../shell/navigation.ts";
+import { useProject } from "../shell/project.ts";
+import { trackUnsent } from "../shell/unsent.ts";
+import { transport } from "../transport.ts";
+import { showFailure, toast } from "../ui/toast.ts";
+import { autosave } from "./autosave.ts";
+import { connectSession } from "./connection.ts";
+import { claimLeftDrafts, claimNewSlot, type DraftSlot } from "./drafts.ts";
+
+/** Panes that show one page share its session. It outlives them for as long as it holds unsaved typing. */
+interface Held {
+  session: PageSession;
+  views: number;
+  review(): void;
+}
+
+const held = new Set<Held>();
+
+const isStuck = ({ unsaved, failure, phase }: SessionState) =>
+  unsaved && (failure !== undefined || (phase !== "page" && phase !== "opening"));
+
+function start(path: DocumentPath, slot: DraftSlot | undefined): Held {
+  const key = crypto.randomUUID();
+  let isStored = true;
+  let hasWarned = false;
+  const storeDraft = (draft: Draft | undefined) => {
+    isStored = slot?.store(draft) ?? false;
+  };
+  const { session, disconnect } = connectSession(path, { draft: slot?.draft, storeDraft });
+
+  function review(): void {
+    const { state } = session;
+    // Typing that is on its way, with a draft behind it, is no reason to stop a tab from closing.
+    trackUnsent(key, state.unsaved && (!isStored || isStuck(state) || transport.status() !== "online"));
+    if (entry.views > 0) return;
+    if (!state.unsaved && held.delete(entry)) for (const stop of stops) stop();
+    else if (isStuck(state) && !hasWarned) {
+      hasWarned = true;
+      const action = { label: "Show it", run: () => openDocument(session.state.path) };
+      toast(`Your typing in ${fileName(state.path)} is not saved yet.`, { action, isFailure: true });
+    }
+  }
+
+  const entry: Held = { session, views: 0, review };
+  const stops = [
+    disconnect,
+    autosave(session),
+    session.listen(review),
+    transport.onStatus(review),
+    () => slot?.release(),
+  ];
+  held.add(entry);
+  return entry;
+}
+
+async function retain(path: DocumentPath, project: string): Promise<Held> {
+  const [left, fresh] = await Promise.all([claimLeftDrafts(project), claimNewSlot(project)]);
+  for (const slot of left) if (slot.draft) start(slot.draft.path, slot);
+  const shared = [...held].find(({ session }) => session.state.path === path);
+  if (shared) fresh?.release();
+  const entry = shared ?? start(path, fresh);
+  entry.views++;
+  return entry;
+}
+
+function release(entry: Held): void {
+  void entry.session.save();
+  // A view that is mounted again at once, as after a move, finds the session still there.
+  setTimeout(() => {
+    entry.views--;
+    entry.review();
+  }, 500);
+}
+
+/** The tab's session for a page. Opening any page also finishes the saves that closed tabs left undone. */
+export function useSession(path: DocumentPath): PageSession | undefined {
+  const project = useProject((state) => state.id);
+  const [session, setSession] = useState<PageSession>();
+  useEffect(() => {
+    if (!project) return;
+    const retained = retain(path, project);
+    retained.then((entry) => setSession(entry.session), showFailure);
+    return () => void retained.then(release, console.warn);
+  }, [path, project]);
+  return session;
+}
+
+export const useSessionState = (session: PageSession): SessionState =>
+  useSyncExternalStore(
+    (notify) => session.listen(notify),
+    () => session.state,
+  );
