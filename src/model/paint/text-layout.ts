@@ -44,7 +44,7 @@ export function* wrappedLines(
   let usedAtBreak = 0;
   for (const character of text) {
     const advance = glyphWidth(character, font) * font.size;
-    if (used + advance > width && at > start && character !== " ") {
+    while (used + advance > width && at > start && character !== " ") {
       const breaksEarlier = lastBreak > start && !isWide(character);
       const end = breaksEarlier ? lastBreak : at;
       yield text.slice(start, end).trimEnd();

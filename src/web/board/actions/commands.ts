@@ -83,9 +83,9 @@ function command(
 function viewCommands(editor: BoardEditor) {
   const { camera, scene, state } = editor;
   const hasCards = scene.board.cards.size > 0;
-  const fit = (box = scene.bounds(), maxZoom?: number) => box && camera.glideTo(camera.fitting(box, maxZoom));
+  const show = (box = scene.bounds(), maxZoom?: number) => box && camera.glideTo(camera.fitting(box, maxZoom));
   const zoomBy = (factor: number) => () => camera.glideToZoom(camera.zoom * factor);
-  const fitSelection = () => fit(editor.boundsOf(state.selection), 1.25);
+  const fitSelection = () => show(editor.boundsOf(state.selection), 1.25);
   const what = state.selection.size > 0 ? "selection" : "board";
   const exportAs = (name: string, format: ExportFormat) =>
     command(`Export ${what} as ${name}`, Download, hasCards && !IS_EMBEDDED, async () => {
@@ -97,7 +97,7 @@ function viewCommands(editor: BoardEditor) {
     zoomIn: { ...command("Zoom in", Plus, true, zoomBy(ZOOM_STEP), "Mod+="), otherShortcut: "=" },
     zoomOut: { ...command("Zoom out", Minus, true, zoomBy(1 / ZOOM_STEP), "Mod+-"), otherShortcut: "-" },
     actualSize: command("Zoom to 100%", ScanSearch, true, () => camera.glideToZoom(1), "Shift+0"),
-    fit: command("Zoom to fit", Maximize, hasCards, () => fit(), "Shift+1"),
+    fit: command("Zoom to fit", Maximize, hasCards, () => show(), "Shift+1"),
     fitSelection: command("Zoom to selection", ScanSearch, state.selection.size > 0, fitSelection, "Shift+2"),
     find: command("Find on this board", Search, true, () => editor.set({ outline: {} }), "Mod+F"),
     selectAll: command("Select all cards", BoxSelect, hasCards, () => editor.select(scene.board.cards.keys()), "Mod+A"),

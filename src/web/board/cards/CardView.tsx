@@ -19,7 +19,7 @@ export const CardView = memo(function CardView({ card }: { card: Card }) {
     top: y,
     width,
     height,
-    zIndex: scene.depthOf(id),
+    "--card-depth": scene.depthOf(id),
     "--card-fill": tint.fill,
     "--card-border": tint.border,
   };

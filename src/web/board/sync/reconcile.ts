@@ -1,5 +1,6 @@
 import type { Board } from "../../../model/board/board.ts";
 import { opsOf } from "../../../model/board/change.ts";
+import { newId } from "../../../model/board/engine.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { diffText } from "../../../model/change/diff.ts";
@@ -13,35 +14,34 @@ export interface Typing {
 }
 
 export interface Reconciled {
-  ops: BoardOp[];
-  /** Present if the ops still write the person's words into the same card. */
-  typing?: Typing;
+  /** What the card should hold, if it is there. */
+  text?: string;
+  /** Operations that keep the person's words some other way. */
+  rescue: BoardOp[];
   notice?: string;
 }
 
 /**
- * Keeps both sides when a card changes under the person's typing (W5). Gives nothing if it has not changed. `spareId`
- * names the card that takes the person's words when they clash; being fixed, it makes one such card and no more.
+ * Keeps both sides when a card changes under the person's typing (W5). Gives nothing if it has not changed. `spares`
+ * remembers which card took the words that clashed, so that what was typed after them follows them there.
  */
-export function reconcile({ base, text }: Typing, board: Board, spareId: string): Reconciled | undefined {
+export function reconcile({ base, text }: Typing, board: Board, spares: Map<string, string>): Reconciled | undefined {
   const current = board.cards.get(base.id);
   if (!current) {
-    const ops = opsOf([{ on: "card", id: base.id, before: null, after: { ...base, text } }]);
-    return { ops, notice: "The card that you were writing was deleted. It is back, with your words." };
+    const rescue = opsOf([{ on: "card", id: base.id, before: null, after: { ...base, text } }]);
+    return { rescue, notice: "The card that you were writing was deleted. It is back, with your words." };
   }
   const [original, theirs] = [base.text ?? "", current.text ?? ""];
+  const spare = spares.get(base.id);
+  if (spare) return { text: theirs, rescue: [{ op: "update", id: spare, text }] };
   if (theirs === original || theirs === text) return undefined;
   const { change, clashes } = mergeChanges(original, diffText(original, text), diffText(original, theirs));
-  if (clashes.length === 0) {
-    const merged = applyChange(theirs, change);
-    return { ops: [{ op: "update", id: base.id, text: merged }], typing: { base: current, text: merged } };
-  }
-  const { width, height } = base;
-  const keepMine: BoardOp = board.cards.has(spareId)
-    ? { op: "update", id: spareId, text }
-    : { op: "add", id: spareId, text, title: "Your version", near: base.id, width, height };
+  if (clashes.length === 0) return { text: applyChange(theirs, change), rescue: [] };
+  const id = newId();
+  spares.set(base.id, id);
   return {
-    ops: [{ op: "update", id: base.id, text: theirs }, keepMine],
+    text: theirs,
+    rescue: [{ op: "add", id, text, title: "Your version", near: base.id, width: base.width }],
     notice: "Someone changed the same words of a card as you did. Your version is in a card beside it.",
   };
 }

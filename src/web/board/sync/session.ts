@@ -63,7 +63,6 @@ export class BoardSession {
   #isSending = false;
   #stuck?: Failure;
   #typingTimer?: ReturnType<typeof setTimeout>;
-  #spareId = newId();
   #waiters: (() => void)[] = [];
 
   constructor(path: DocumentPath, scene: Scene, transport: Transport, listener: SessionListener) {
@@ -195,22 +194,22 @@ export class BoardSession {
   }
 
   #replay(): void {
-    const edits = this.#pending;
-    this.#pending = [];
-    for (const edit of edits) {
-      this.#pending.push(edit);
-      const mended = edit.typing && reconcile(edit.typing, this.#scene.board, this.#spareId);
-      if (mended?.notice) this.#listener.notice(mended.notice);
-      if (mended && edit.stage === "waiting") Object.assign(edit, { ops: mended.ops, typing: mended.typing });
-      this.#play(edit);
-      if (!mended || edit.stage === "waiting") continue;
-      // It is too late to alter what was sent, so a second edit puts back what the first writes over.
-      const written = this.#scene.board.cards.get(edit.typing?.base.id ?? "");
-      const typing = written && mended.typing && { base: written, text: mended.typing.text };
+    const spares = new Map<string, string>();
+    for (const edit of this.#pending.splice(0)) {
+      const mended = edit.typing && reconcile(edit.typing, this.#scene.board, spares);
+      // An unsent edit gives way to its mending. It is too late for one that was sent, so the mending follows it.
+      if (!mended || edit.stage !== "waiting") {
+        this.#pending.push(edit);
+        this.#play(edit);
+      }
+      if (!mended) continue;
+      const base = this.#scene.board.cards.get(edit.typing?.base.id ?? "");
+      const { text, rescue, notice } = mended;
       Object.assign(edit, { typing: undefined, superseded: true });
-      unlessRefused(() => this.#queue(mended.ops, typing));
+      if (base && text !== undefined) this.#queue([{ op: "update", id: base.id, text }], { base, text });
+      unlessRefused(() => this.#queue(rescue));
+      if (notice) this.#listener.notice(notice);
     }
-    if (this.#scene.has(this.#spareId)) this.#spareId = newId();
   }
 
   /** An edit that no longer fits shows nothing. It is still sent, and the daemon's refusal says why. */
@@ -277,7 +276,8 @@ export class BoardSession {
     }
     const refusedOps = JSON.stringify(edit.ops);
     if (!edit.superseded) this.#rebase(undefined);
-    if (JSON.stringify(edit.ops) !== refusedOps) return;
+    // The replay may have mended it, and then it gets another try.
+    if (!this.#pending.includes(edit) || JSON.stringify(edit.ops) !== refusedOps) return;
     this.#rebase(edit);
     if (!edit.superseded) this.#listener.notice(failure.message);
   }
