@@ -10,7 +10,7 @@ import { IndexThread } from "./index-thread.ts";
 const QUIET_MS = 700;
 const UPDATES_PER_MESSAGE = 200;
 const PROGRESS_EVERY_MS = 200;
-/** Changes this small go ahead of a build. */
+/** This many of the latest changes go ahead of a build. */
 const FEW = 20;
 /** A query waits for a build this small rather than give partial results, though not for ever. */
 const SMALL_BUILD = 1000;
@@ -32,7 +32,6 @@ export class Indexer {
   readonly #backlog: Queue = new Map();
   #done = 0;
   #toldAt = 0;
-  #isScanned = false;
   #isPruned = false;
   #isClosed = false;
   #timer: NodeJS.Timeout | undefined;
@@ -50,10 +49,12 @@ export class Indexer {
     const { tree } = this.#workspace;
     tree.onDocuments((paths) => {
       for (const path of paths) (paths.length <= FEW ? this.#recent : this.#backlog).set(path, { force: false });
+      for (const [oldest, ticket] of this.#recent) {
+        if (this.#recent.size <= FEW) break;
+        this.#recent.delete(oldest);
+        this.#backlog.set(oldest, ticket);
+      }
       this.#schedule();
-    });
-    tree.settled().then(() => {
-      this.#isScanned = true;
     });
   }
 
@@ -74,14 +75,15 @@ export class Indexer {
 
   /** Takes in what has just changed. Resolves to whether the index is now whole; if not, it is being built. */
   async freshen(): Promise<boolean> {
-    await within(this.#isScanned ? PATIENCE_MS.watcher : PATIENCE_MS.scan, this.#workspace.tree.settled());
+    const { tree } = this.#workspace;
+    await within(tree.isScanned ? PATIENCE_MS.watcher : PATIENCE_MS.scan, tree.settled());
     this.thread.checkFile();
     await this.#work(this.#recent);
     if (this.#backlog.size > 0 || !this.#isPruned) {
       const building = this.#build();
-      if (this.progress().total <= SMALL_BUILD) await within(PATIENCE_MS.build, building);
+      if (tree.isScanned && this.progress().total <= SMALL_BUILD) await within(PATIENCE_MS.build, building);
     }
-    return this.#isScanned && this.#backlog.size === 0;
+    return tree.isScanned && this.#backlog.size === 0;
   }
 
   /** Resolves when every document is indexed, however long that takes. */

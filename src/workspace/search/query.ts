@@ -4,6 +4,7 @@ import { type Token, tokensOf } from "./words.ts";
 const LONGEST_QUERY = 2000;
 /** Up to this many words, a query is keywords, where `foo-bar` is likely to be a name. */
 const MOST_KEYWORDS = 3;
+const LONGEST_COMPOUND = 4;
 const QUOTED = /"([^"]*)"|“([^”]*)”|„([^“”]*)[“”]|«([^»]*)»|「([^」]*)」/g;
 
 const STOP_WORDS = new Set(
@@ -25,9 +26,18 @@ export interface Query {
 
 const phraseOf = (tokens: Token[]): string => tokens.map((token) => token.term).join(" ");
 
-/** In unspaced scripts, two characters are one word, and matching them singly would find mostly noise. */
-function withoutHalvesOfPairs(tokens: Token[]): Token[] {
-  return tokens.length === 3 && tokens.every((token) => !token.word) ? tokens.slice(1, 2) : tokens;
+/**
+ * Unspaced scripts are matched by pairs, since single characters find mostly noise. In a sentence, though, a Han
+ * character is often a word by itself.
+ */
+function withoutNoise(chunk: Token[]): Token[] {
+  const isSingle = (token: Token | undefined) => token && !token.word && [...token.term].length === 1;
+  const isPair = (token: Token | undefined) => token && !token.word && !isSingle(token);
+  const isSentence = chunk.filter(isSingle).length > LONGEST_COMPOUND;
+  return chunk.filter((token, index) => {
+    const isInPair = isSingle(token) && (isPair(chunk[index - 1]) || isPair(chunk[index + 1]));
+    return !isInPair || (isSentence && /\p{sc=Han}/u.test(token.term));
+  });
 }
 
 /** Any text is a query: what is not a word or a pair of quotes is only a gap between words. */
@@ -39,9 +49,9 @@ export function parseQuery(text: string): Query {
   const loose = text.replace(QUOTED, " ");
   const chunks = loose
     .split(/\s+/)
-    .map((chunk) => withoutHalvesOfPairs([...tokensOf(chunk)]))
+    .map((chunk) => [...tokensOf(chunk)])
     .filter((tokens) => tokens.length > 0);
-  const tokens = chunks.flat();
+  const tokens = chunks.flatMap(withoutNoise);
   const telling = tokens.filter((token) => !STOP_WORDS.has(token.word ?? ""));
   const names = chunks.length <= MOST_KEYWORDS ? chunks.filter((chunk) => chunk.length > 1).map(phraseOf) : [];
   const terms = (telling.length > 0 || required.length > 0 ? telling : tokens).map((token) => token.term);

@@ -1,6 +1,7 @@
 import { type DocumentPath, fileName, folderOf, kindOfPath } from "../../model/document.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { TreeEntry } from "../../model/wire/files.ts";
+import { statsOf } from "../media/paths.ts";
 import type { Workspace } from "../workspace.ts";
 import { Batch } from "./batch.ts";
 import { findPaths } from "./find.ts";
@@ -11,6 +12,7 @@ import { followFile, watchFolder } from "./watch.ts";
 
 /** Linux drops events, unannounced, when about twice this many wait to be read. */
 const EVENTS_BEFORE_DOUBT = 8000;
+const FEW_PATHS = 100;
 const DEFAULT_FIND_LIMIT = 50;
 
 const DEFAULTS: ScanOptions = {
@@ -36,6 +38,7 @@ export class Tree {
   readonly #listeners = new Set<(paths: DocumentPath[]) => void>();
   readonly #openWatches = new Map<DocumentPath, () => void>();
   #eventCount = 0;
+  #isScanned = false;
   #work: Promise<void> = Promise.resolve();
 
   constructor(workspace: Workspace, options: Partial<ScanOptions> = {}) {
@@ -61,6 +64,11 @@ export class Tree {
     this.#batch.cancel();
     this.#scanner.close();
     for (const stop of this.#openWatches.values()) stop();
+  }
+
+  /** Whether the first scan has ended. */
+  get isScanned(): boolean {
+    return this.#isScanned;
   }
 
   /** Resolves once the listing holds the first scan and every change heard of so far. */
@@ -121,7 +129,9 @@ export class Tree {
     const findings = new Findings();
     let highest = path;
     while (folderOf(highest) !== "" && !this.#scanner.typeOf(folderOf(highest))) highest = folderOf(highest);
-    Array.from(this.#scanner.refresh(highest, findings));
+    // Before the first scan has reached it, that folder may hold most of the project.
+    if (highest !== path && !this.#isScanned) this.#batch.add(highest);
+    else Array.from(this.#scanner.refresh(highest, findings));
     this.#announce(findings);
   }
 
@@ -154,6 +164,7 @@ export class Tree {
       tops.add(top);
       yield* this.#survey(top);
     }
+    this.#isScanned = true;
   }
 
   *#survey(folder: DocumentPath): Steps {
@@ -167,12 +178,14 @@ export class Tree {
     const mayHaveMissed = this.#eventCount >= EVENTS_BEFORE_DOUBT;
     this.#eventCount = 0;
     const newRules = paths.some((path) => fileName(path) === ".gitignore");
-    // A folder that came or went may have brought rules of its own.
-    if (newRules || mayHaveMissed || !paths.every(isDocument)) this.#workspace.access.forgetIgnoreRules();
+    const { access, documents } = this.#workspace;
+    // A folder that has just come may have brought rules of its own.
+    const isFolder = (path: DocumentPath) => !isDocument(path) && statsOf(access.realOf(path))?.isDirectory();
+    if (newRules || mayHaveMissed || paths.length > FEW_PATHS || paths.some(isFolder)) access.forgetIgnoreRules();
     const findings = new Findings();
     for (const path of paths) yield* this.#scanner.refresh(path, findings);
     const changed = new Set([...findings.documents, ...paths.filter((path) => this.#openWatches.has(path))]);
-    if (changed.size > 0) this.#workspace.documents.notice([...changed]);
+    if (changed.size > 0) documents.notice([...changed]);
     this.#announce(findings);
     if (newRules || mayHaveMissed) for (const top of this.#scanner.tops) yield* this.#survey(top);
   }

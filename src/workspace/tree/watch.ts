@@ -1,4 +1,4 @@
-import { statSync, unwatchFile, watch, watchFile } from "node:fs";
+import { unwatchFile, watch, watchFile } from "node:fs";
 import { basename, dirname, relative, sep } from "node:path";
 
 const POLL_MS = 500;
@@ -17,16 +17,6 @@ export const watchFolder: WatchFolder = (real, recursive, listener) => {
 
 export const isOutOfWatches = (error: unknown): boolean =>
   ["ENOSPC", "EMFILE", "ENFILE", "ENOMEM"].includes((error as NodeJS.ErrnoException).code ?? "");
-
-/** Differs whenever the file has been written, replaced or removed. Empty for a file that cannot be reached. */
-export function stampOf(real: string): string {
-  try {
-    const { ino, size, mtimeMs, ctimeMs } = statSync(real);
-    return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
-  } catch {
-    return "";
-  }
-}
 
 /**
  * Follows whatever is at one path, which need not exist yet. It watches the nearest folder and not the file, because
