@@ -22,9 +22,9 @@ test("a long block is cut at lines, else at sentences", () => {
   }
 });
 
-test("every word outside a heading is in exactly one passage", () => {
+test("every word outside a heading is in exactly one passage", async () => {
   const piece = fc.constantFrom("w", "w ".repeat(900), ":", "\n", "\n\n", "\n# H\n", "\n```\n", "\n- ", "    ", "。");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 30 }), (pieces) => {
       const page = `x\n\n${pieces.join("")}`.replace(/^-\s*$/gm, "- w");
       const words = (text: string) => text.split("w").length - 1;

@@ -86,13 +86,13 @@ describe("what a query finds", () => {
     expect(search("ant bee yak")).toHaveLength(10);
   });
 
-  test("no query is a syntax error", () => {
+  test("no query is a syntax error", async () => {
     const search = paragraphs("some text", "发布计划");
     const piece = fc.oneof(
       fc.constantFrom(...'" * ^ ( ) : - + AND OR NEAR { } \\ \0 ㈠ ½ 计'.split(" "), " "),
       fc.string({ unit: "binary", maxLength: 3 }),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(piece), (pieces) => {
         expect(search(`${pieces.join("")} text`, { typing: true })).toBeInstanceOf(Array);
       }),
@@ -105,12 +105,12 @@ describe("what a query finds", () => {
   });
 });
 
-test("an index that followed a page's edits finds what a new one finds", () => {
+test("an index that followed a page's edits finds what a new one finds", async () => {
   const block = fc.constantFrom("ant", "bee ant", "cow", "# ant", "## bee", "# cow", "dog:");
   const page = fc.array(block, { maxLength: 8 }).map((blocks) => blocks.join("\n\n"));
   const found = (store: Store, word: string) =>
     rank(store, { query: parseQuery(word), limit: 100 }).found.map((each) => JSON.stringify(each));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(page, { minLength: 2, maxLength: 4 }), (versions) => {
       const [followed, fresh] = [new Store(":memory:"), new Store(":memory:")];
       for (const text of versions) indexOf({ "p.md": text }, followed);
