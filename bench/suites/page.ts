@@ -1,0 +1,141 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { type Browser, chromium, type Page } from "@playwright/test";
+import { type Desk, startDesk } from "../../e2e/harness/desk.ts";
+import { launchOptions } from "../../scripts/chromium.ts";
+import type { Row } from "../row.ts";
+import { median } from "../timing.ts";
+
+const MB = 1024 * 1024;
+const OPENS = 3;
+const PATCHES = 15;
+const TYPED = "the quick brown fox jumps over the lazy dog and runs on home";
+/** The pace of a fast typist, so that what runs between keys is counted too. */
+const KEY_GAP_MS = 80;
+
+const section = (number: number) => `## Section ${number}
+
+The plan for step ${number} has **one firm date**, a [reference](https://example.com/${number}) and a link to [[notes]]. The rest of this paragraph is ordinary prose, long enough to wrap as real notes do, with \`code\` and an *aside* on the way to its end.
+
+- [ ] Check the figures for step ${number}
+- A point with a detail below it
+    - The detail
+
+> What somebody said about it, quoted at about the usual length.
+
+${number % 5 === 0 ? "| Item | Cost |\n| --- | --- |\n| Design | 3 |\n| Build | 8 |" : "```js\nconst total = items.length * 2;\n```"}
+
+`;
+
+function pageOf(bytes: number, title: string): string {
+  let text = `# ${title}\n\nStatus: round0\n\n`;
+  for (let number = 1; text.length < bytes; number++) text += section(number);
+  return `${text}The end`;
+}
+
+/** Gives a function that tells how much CPU time the page's main thread spends on some work, in milliseconds. */
+async function cpuMeter(page: Page): Promise<(work: () => Promise<unknown>) => Promise<number>> {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const read = async () => {
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    return 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN);
+  };
+  return async (work) => {
+    const before = await read();
+    await work();
+    return (await read()) - before;
+  };
+}
+
+/** From the call's start to the frame that holds the new word. */
+async function patchToScreen(desk: Desk, page: Page, path: string, round: number): Promise<number> {
+  const word = `round${round + 1}`;
+  const watch = await page.evaluateHandle((word) => {
+    const shown = new Promise<number>((resolve) => {
+      const observer = new MutationObserver(() => {
+        if (!document.querySelector(".cm-content")?.textContent?.includes(word)) return;
+        observer.disconnect();
+        requestAnimationFrame(() => resolve(Date.now()));
+      });
+      observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+    });
+    return { shown };
+  }, word);
+  const started = Date.now();
+  const result = await desk.call("file_patch", {
+    path,
+    edits: [{ old: `Status: round${round}`, new: `Status: ${word}` }],
+  });
+  if (result.isError) throw new Error(result.text);
+  return (await watch.evaluate(({ shown }) => shown)) - started;
+}
+
+async function measure(browser: Browser, megabytes: number): Promise<Row[]> {
+  const desk = startDesk();
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  try {
+    const titles = Array.from({ length: OPENS }, (_, index) => `large${index}`);
+    for (const title of titles) desk.write(`${title}.md`, pageOf(megabytes * MB, title));
+    desk.write("notes.md", "# Notes\n");
+    await desk.open(page, "notes.md");
+    await page.locator(".cm-content").waitFor();
+    const cpu = await cpuMeter(page);
+
+    const opens: number[] = [];
+    for (const title of titles) {
+      const open = async () => {
+        await page.getByRole("treeitem", { name: title }).click();
+        await page.locator(".cm-line", { hasText: title }).waitFor();
+        // What runs just after the first paint is part of opening.
+        await delay(1000);
+      };
+      opens.push(await cpu(open));
+    }
+
+    const patches: number[] = [];
+    for (let round = 0; round < PATCHES; round++) {
+      patches.push(await patchToScreen(desk, page, `${titles.at(-1)}.md`, round));
+      await delay(300);
+    }
+
+    const keystroke = async (after: string) => {
+      await page.locator(".cm-line", { hasText: after }).click();
+      await page.keyboard.press("End");
+      await delay(2000);
+      return (await cpu(() => page.keyboard.type(` ${TYPED}`, { delay: KEY_GAP_MS }))) / (TYPED.length + 1);
+    };
+    const atTop = await keystroke("Status:");
+    await page.keyboard.press("ControlOrMeta+End");
+    // Until the parser has caught up, typing at the end would be cheaper than it really is.
+    await page
+      .locator(".page-heading", { hasText: /Section \d{4}/ })
+      .last()
+      .waitFor({ timeout: 60_000 });
+    const atEnd = await keystroke("The end");
+
+    const row = (what: string, ours: number, limit: number): Row => ({
+      measure: `${megabytes} MB page: ${what}`,
+      unit: "ms",
+      ours,
+      ...(megabytes === 1 && { target: `under ${limit} ms`, met: ours < limit }),
+    });
+    return [
+      row("open, main-thread CPU", median(opens), 300),
+      row("keystroke at the top, main-thread CPU with saving", atTop, 8),
+      row("keystroke at the end, main-thread CPU with saving", atEnd, 8),
+      row("from a patch's call to the screen", median(patches), 50),
+    ];
+  } finally {
+    await page.close();
+    await desk.close();
+  }
+}
+
+export default async function (): Promise<Row[]> {
+  const browser = await chromium.launch(launchOptions());
+  try {
+    return [...(await measure(browser, 1)), ...(await measure(browser, 5))];
+  } finally {
+    await browser.close();
+  }
+}

@@ -1,0 +1,61 @@
+import type { Locator, Page } from "@playwright/test";
+import { type Desk, expect } from "../harness/index.ts";
+
+export const editorOf = (scope: Page | Locator): Locator => scope.locator(".cm-content");
+
+export const lineWith = (scope: Page | Locator, text: string): Locator => scope.locator(".cm-line", { hasText: text });
+
+export const saveMark = (page: Page): Locator => page.locator("[data-save-mark]");
+
+export async function openPage(desk: Desk, page: Page, content: string | Uint8Array, path = "plan.md"): Promise<void> {
+  desk.write(path, content);
+  await desk.open(page, path);
+  await expect(editorOf(page)).toBeFocused();
+}
+
+/** Clicks in the empty space after a short line. */
+export async function caretAfter(scope: Page | Locator, text: string): Promise<void> {
+  const line = lineWith(scope, text);
+  const { width = 0, height = 0 } = (await line.boundingBox()) ?? {};
+  await line.click({ position: { x: width - 4, y: height / 2 } });
+}
+
+/** Selects the last characters of the line that holds `text`. */
+export async function selectEndOf(page: Page, text: string, count = text.length): Promise<void> {
+  await caretAfter(page, text);
+  for (let pressed = 0; pressed < count; pressed++) await page.keyboard.press("Shift+ArrowLeft");
+}
+
+export const expectFile = (desk: Desk, content: string, path = "plan.md"): Promise<void> =>
+  expect.poll(() => desk.read(path)).toBe(content);
+
+export async function patch(desk: Desk, old: string, replacement: string, path = "plan.md"): Promise<void> {
+  const result = await desk.call("file_patch", { path, edits: [{ old, new: replacement }] });
+  expect(result.isError, result.text).toBe(false);
+}
+
+/** Puts a gate in the page's socket. While it is shut, what the page sends waits. Call it before the page loads. */
+export async function gateRequests(page: Page): Promise<{ shut(): void; open(): void }> {
+  let waiting: (() => void)[] | undefined;
+  await page.routeWebSocket(/\/api\/socket/, (socket) => {
+    const daemon = socket.connectToServer();
+    socket.onMessage((message) => (waiting ? waiting.push(() => daemon.send(message)) : daemon.send(message)));
+  });
+  return {
+    shut() {
+      waiting = [];
+    },
+    open() {
+      for (const send of waiting ?? []) send();
+      waiting = undefined;
+    },
+  };
+}
+
+export const PIXEL = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg==",
+  "base64",
+);
+
+export const expectLoaded = (image: Locator): Promise<void> =>
+  expect.poll(() => image.evaluate((shown: HTMLImageElement) => shown.naturalWidth)).toBeGreaterThan(0);
