@@ -7,8 +7,8 @@ const blocks = fc.array(
   fc.constantFrom(paragraph, `\`\`\`\n${paragraph}${paragraph}code\n\`\`\`\n\n`, "- item\n\n  more\n\n"),
 );
 
-test("pieces make up the text, never split code, and stay as they are while the text grows", () => {
-  fc.assert(
+test("pieces make up the text, never split code, and stay as they are while the text grows", async () => {
+  await fc.assert(
     fc.property(blocks, fc.nat(), (parts, cut) => {
       const text = parts.join("");
       const pieces = piecesOf(text);
