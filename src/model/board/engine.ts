@@ -4,14 +4,14 @@ import type { Board } from "./board.ts";
 import { cardSummary } from "./card.ts";
 import { checkOp } from "./check-op.ts";
 import { Draft } from "./draft.ts";
-import { isLayoutLoaded, loadLayout } from "./layout.ts";
+import { isLayoutLoaded, loadLayout } from "./layout/flow.ts";
+import { type Hints, Placer } from "./layout/placer.ts";
+import { attachEdges } from "./layout/sides.ts";
+import { growToHold } from "./layout/space.ts";
 import { newCard, newEdge, updatedCard, updatedEdge } from "./op-items.ts";
 import type { BoardOp, OpOf } from "./ops.ts";
-import { type Hints, Placer } from "./placer.ts";
 import { readCard } from "./schema.ts";
-import { attachEdges } from "./sides.ts";
 import { sizeFor } from "./size.ts";
-import { growToHold } from "./space.ts";
 import type { BoardChange, Card, Edge } from "./types.ts";
 
 export { newId } from "./op-items.ts";

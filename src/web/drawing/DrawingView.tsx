@@ -104,7 +104,7 @@ function ShownDrawing({ pane, path, active, reveal, drawing }: ViewProps & { dra
 
   const { queue, fence, lit } = usePointing();
   const marked: [string, Pointer[]][] = [
-    ["fenced", fence.pointers],
+    ["fenced", fence.pointers.map(({ pointer }) => pointer)],
     ["queued", queue.items.map((item) => item.pointer)],
     ["selected", pointers],
     ["revealed", reveal && reveal !== spent ? [reveal.pointer] : []],

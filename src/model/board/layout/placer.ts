@@ -1,9 +1,11 @@
-import { Refusal } from "../errors.ts";
-import type { Draft } from "./draft.ts";
-import { framesAround, membersOf, readingOrder } from "./frames.ts";
-import { areaOf, boundsOf, contains, inflate, overlaps, type Point } from "./geometry.ts";
-import { type Block, blockOf, framed, Layout, linkedSets, linksAmong, shifted } from "./layout.ts";
-import type { Direction } from "./ops.ts";
+import { Refusal } from "../../errors.ts";
+import type { Draft } from "../draft.ts";
+import { framesAround, membersOf, readingOrder } from "../frames.ts";
+import { areaOf, boundsOf, contains, inflate, overlaps, type Point } from "../geometry.ts";
+import type { Direction } from "../ops.ts";
+import type { Box, Card } from "../types.ts";
+import { type Block, blockOf, framed, linkedSets, linksAmong, shifted } from "./block.ts";
+import { Layout } from "./layout.ts";
 import {
   findRoom,
   findRoomWithin,
@@ -16,7 +18,6 @@ import {
   wishAt,
   wishBeside,
 } from "./space.ts";
-import type { Box, Card } from "./types.ts";
 
 /** What an edit has said about a card that has no place yet. */
 export interface Hints {

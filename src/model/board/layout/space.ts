@@ -1,5 +1,5 @@
-import type { Draft } from "./draft.ts";
-import { framesAround } from "./frames.ts";
+import type { Draft } from "../draft.ts";
+import { framesAround } from "../frames.ts";
 import {
   bottomOf,
   boundsOf,
@@ -11,8 +11,8 @@ import {
   type Point,
   rightOf,
   type Size,
-} from "./geometry.ts";
-import type { Box, Card } from "./types.ts";
+} from "../geometry.ts";
+import type { Box, Card } from "../types.ts";
 
 /** Between neighbours. It also leaves room for the label that is drawn above a frame or a titled picture. */
 export const GAP = 50;

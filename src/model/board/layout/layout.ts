@@ -1,0 +1,79 @@
+import { areaOf, type Size } from "../geometry.ts";
+import type { Direction } from "../ops.ts";
+import { type Block, blockOf, type Link, linkedSets, shifted } from "./block.ts";
+import { dagreFlow, placed, rankedFlow } from "./flow.ts";
+import { columnFoldings, rowFoldings } from "./fold.ts";
+import { clearLanes } from "./lanes.ts";
+import { GAP } from "./space.ts";
+
+const SCREEN_SHAPE = 1.6;
+/** How far one must zoom out to see it all. */
+const spanOf = ({ width, height }: Size) => Math.max(width / SCREEN_SHAPE, height);
+
+/** Rows in reading order, about the shape of a screen, with columns lined up where the widths allow. */
+function grid(blocks: Block[]): Block {
+  const padded = blocks.map(({ width, height }) => ({ width: width + GAP, height: height + GAP }));
+  const area = padded.reduce((sum, size) => sum + areaOf(size), 0);
+  const widest = padded.reduce((most, { width }) => Math.max(most, width), 0);
+  const narrowest = padded.reduce((least, { width }) => Math.min(least, width), widest);
+  const column = widest <= narrowest * 1.6 ? widest : 0;
+  const rowWidth = Math.max(widest, Math.sqrt(area * SCREEN_SHAPE) * 1.15);
+  let [x, y, rowHeight] = [0, 0, 0];
+  const cards = blocks.flatMap((block) => {
+    if (x > 0 && x + block.width > rowWidth) [x, y, rowHeight] = [0, y + rowHeight + GAP, 0];
+    const placed = shifted(block.cards, x, y);
+    x += column || block.width + GAP;
+    rowHeight = Math.max(rowHeight, block.height);
+    return placed;
+  });
+  return blockOf(cards);
+}
+
+/** dagre's time grows steeply with a graph's blocks and links, so one graph and one whole edit each get only so many. */
+const DAGRE_PER_GRAPH = 320;
+const DAGRE_PER_EDIT = 1000;
+/** A flow up to this tall can be read without zooming out far. */
+const SCREEN_HEIGHT = 1100;
+
+/** Sets blocks out. One serves a whole edit. */
+export class Layout {
+  #ration = DAGRE_PER_EDIT;
+
+  /** A flow for each linked set, and a grid for the rest. With no direction, a flow takes the one that suits a screen. */
+  arrange(blocks: Block[], links: Link[], direction?: Direction): Block {
+    const sets = linkedSets(blocks, links);
+    const linksFrom = Map.groupBy(links, (link) => link.from);
+    const flows = sets
+      .filter((set) => set.length > 1)
+      .map((set) =>
+        this.#flow(
+          set,
+          set.flatMap((block) => linksFrom.get(block) ?? []),
+          direction,
+        ),
+      );
+    const loose = sets.flatMap((set) => (set.length === 1 ? set : []));
+    return grid(loose.length > 0 ? [...flows, grid(loose)] : flows);
+  }
+
+  #flow(blocks: Block[], links: Link[], direction?: Direction): Block {
+    const size = blocks.length + links.length;
+    const options = (direction ? [direction] : (["down", "right"] as const)).flatMap((way) => {
+      if (size > Math.min(this.#ration, DAGRE_PER_GRAPH) || links.length > 4 * blocks.length) {
+        return { block: placed(rankedFlow(blocks, links, way)), handicap: 1 };
+      }
+      this.#ration -= size;
+      const places = dagreFlow(blocks, links, way);
+      clearLanes(places, links, way);
+      const whole = placed(places);
+      const fold = way === "down" ? columnFoldings : way === "right" ? rowFoldings : undefined;
+      const isLong = spanOf(whole) > (direction ? 2 : 1) * SCREEN_HEIGHT;
+      // A fold must earn its long joining edge, while frames look better side by side than in a line.
+      const handicap = blocks.every((block) => block.cards.length > 1) ? 0.8 : 1.2;
+      const folded = fold && isLong ? fold(places, links) : [];
+      return [{ block: whole, handicap: 1 }, ...folded.map((block) => ({ block, handicap }))];
+    });
+    const cost = ({ block, handicap }: (typeof options)[number]) => spanOf(block) * handicap;
+    return options.reduce((best, option) => (cost(option) < cost(best) ? option : best)).block;
+  }
+}

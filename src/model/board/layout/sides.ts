@@ -1,0 +1,136 @@
+import { facingSides, OUTWARD, pointOnRoute, routeEdge, SIDES } from "../../paint/edge-route.ts";
+import type { Draft } from "../draft.ts";
+import { bottomOf, contains, inflate, join, overlaps, type Point, rightOf } from "../geometry.ts";
+import type { Box, Card, Edge, Side } from "../types.ts";
+
+export type Sides = Required<Pick<Edge, "fromSide" | "toSide">>;
+
+export const PAIRS = SIDES.flatMap((fromSide) => SIDES.map((toSide): Sides => ({ fromSide, toSide })));
+const SAMPLES = 24;
+/** Past these, an edge simply takes the sides that face each other: no choice would read well, and choosing is slow. */
+const MOST_STEERED = 250;
+const MOST_OBSTACLES = 60;
+const LONGEST_STEERED = 4000;
+
+/** In units of about one pixel of detour. */
+const COST = { turn: 70, corner: 60, behindCard: 800, crossing: 170, oneSideBothWays: 220, labelsMeet: 200, fan: -45 };
+
+interface Line {
+  edge: Edge;
+  from: Card;
+  to: Card;
+  keep: Partial<Sides>;
+  sides: Sides;
+  points: Point[];
+  /** Holds the curve whichever sides it takes. */
+  area: Box;
+}
+
+function pointsOf(sides: Sides, from: Box, to: Box): Point[] {
+  const route = routeEdge(sides, from, to);
+  return Array.from({ length: SAMPLES - 1 }, (_, step) => pointOnRoute(route, (step + 1) / SAMPLES));
+}
+
+function cardsPassed(points: Point[], from: Card, to: Card, cards: Card[]): number {
+  return cards.filter((card) => {
+    if (card.type === "group") return false;
+    const margin = card.id === from.id || card.id === to.id ? 0 : 10;
+    const [left, top, right, bottom] = [
+      card.x - margin,
+      card.y - margin,
+      rightOf(card) + margin,
+      bottomOf(card) + margin,
+    ];
+    return points.some(({ x, y }) => x > left && x < right && y > top && y < bottom);
+  }).length;
+}
+
+/** Whether an edge between these cards, on some pair of sides, can pass behind none of `cards`. */
+export function isClearBetween(from: Card, to: Card, cards: Card[], pairs: readonly Sides[]): boolean {
+  const area = inflate(join(from, to), 150);
+  const near = cards.filter((card) => overlaps(card, area));
+  return pairs.some((sides) => cardsPassed(pointsOf(sides, from, to), from, to, near) === 0);
+}
+
+function cross(first: Point[], second: Point[]): boolean {
+  const turn = (a: Point, b: Point, c: Point) => (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+  for (let i = 2; i < first.length; i += 2) {
+    for (let j = 2; j < second.length; j += 2) {
+      const [a, b, c, d] = [first[i - 2], first[i], second[j - 2], second[j]];
+      if (a && b && c && d && turn(a, b, c) * turn(a, b, d) < 0 && turn(c, d, a) * turn(c, d, b) < 0) return true;
+    }
+  }
+  return false;
+}
+
+/** How far the curve strays from a straight run out of one side and into the opposite one. */
+function ownCost({ from, to }: Line, sides: Sides): number {
+  const { start, end } = routeEdge(sides, from, to);
+  const length = Math.hypot(end.x - start.x, end.y - start.y) || 1;
+  const [out, into] = [OUTWARD[sides.fromSide], OUTWARD[sides.toSide]];
+  const heading = (way: Point) => (way.x * (end.x - start.x) + way.y * (end.y - start.y)) / length;
+  const backwards = Math.max(0, -heading(out)) + Math.max(0, heading(into));
+  const isStraight = out.x * into.x + out.y * into.y === -1;
+  return length / 5 + COST.turn * (2 - heading(out) + heading(into) + 2 * backwards) + (isStraight ? 0 : COST.corner);
+}
+
+function costBeside(line: Line, sides: Sides, points: Point[], other: Line): number {
+  const meets = (card: Card, side: Side, otherCard: Card, otherSide: Side) =>
+    card.id === otherCard.id && side === otherSide;
+  const { from, to } = line;
+  const fans =
+    meets(from, sides.fromSide, other.from, other.sides.fromSide) ||
+    meets(to, sides.toSide, other.to, other.sides.toSide);
+  const clashes =
+    meets(from, sides.fromSide, other.to, other.sides.toSide) ||
+    meets(to, sides.toSide, other.from, other.sides.fromSide);
+  const [middle, otherMiddle] = [points[SAMPLES / 2 - 1], other.points[SAMPLES / 2 - 1]];
+  const labelsMeet =
+    line.edge.label &&
+    other.edge.label &&
+    middle &&
+    otherMiddle &&
+    Math.abs(middle.x - otherMiddle.x) < 80 &&
+    Math.abs(middle.y - otherMiddle.y) < 28;
+  const meeting = clashes ? COST.oneSideBothWays : fans ? COST.fan : cross(points, other.points) ? COST.crossing : 0;
+  return meeting + (labelsMeet ? COST.labelsMeet : 0);
+}
+
+function steer(draft: Draft, line: Line, others: Line[]): void {
+  const { from, to, keep, area } = line;
+  if (contains(from, to) || contains(to, from) || area.width + area.height > LONGEST_STEERED) return;
+  const obstacles = draft.cardsIn(area);
+  const neighbours = others.filter((other) => other !== line && overlaps(other.area, area));
+  if (obstacles.length > MOST_OBSTACLES || neighbours.length > 2 * MOST_OBSTACLES) return;
+  let least = Number.POSITIVE_INFINITY;
+  for (const sides of PAIRS) {
+    if ((keep.fromSide ?? sides.fromSide) !== sides.fromSide || (keep.toSide ?? sides.toSide) !== sides.toSide)
+      continue;
+    const points = pointsOf(sides, from, to);
+    let cost = ownCost(line, sides) + COST.behindCard * cardsPassed(points, from, to, obstacles);
+    if (cost + 4 * COST.fan > least) continue;
+    for (const other of neighbours) cost += costBeside(line, sides, points, other);
+    if (cost >= least) continue;
+    least = cost;
+    Object.assign(line, { sides, points });
+  }
+}
+
+/** Gives each edge the sides on which it reads best, apart from any that the caller chose. */
+export function attachEdges(draft: Draft, edges: ReadonlyMap<string, Partial<Sides>>): void {
+  const lines = [...edges].flatMap(([id, keep]): Line[] => {
+    const edge = draft.edge(id);
+    const [from, to] = edge ? [draft.card(edge.fromNode), draft.card(edge.toNode)] : [];
+    if (!edge || !from || !to) return [];
+    const [fromSide, toSide] = from === to ? (["right", "top"] as const) : facingSides(from, to);
+    const sides = { fromSide: keep.fromSide ?? fromSide, toSide: keep.toSide ?? toSide };
+    return [{ edge, from, to, keep, sides, points: [], area: inflate(join(from, to), 100) }];
+  });
+  if (lines.length <= MOST_STEERED) {
+    // Short edges first, so that long ones go round them. Then once more, now that each can see all the others.
+    lines.sort((a, b) => a.area.width + a.area.height - b.area.width - b.area.height);
+    for (const [at, line] of lines.entries()) steer(draft, line, lines.slice(0, at));
+    if (lines.length > 1) for (const line of lines.toReversed()) steer(draft, line, lines);
+  }
+  for (const { edge, sides } of lines) draft.setEdge(edge.id, { ...edge, ...sides });
+}
