@@ -1,5 +1,6 @@
 import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
+import { Refusal } from "../model/errors.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { BrowserHost } from "./browser.ts";
 import type { Drawer } from "./drawer/drawer.ts";
@@ -16,6 +17,7 @@ import { homeFolder } from "./project/home.ts";
 import { type DaemonRecord, removeRecord, writeRecord } from "./project/record.ts";
 import { type Project, register } from "./project/registry.ts";
 import { ensureTokens, type Tokens } from "./project/tokens.ts";
+import { mainCheckoutOf } from "./project/worktree.ts";
 import type { DaemonServices } from "./requests/handler.ts";
 
 const IDLE_SECONDS = Number(process.env.ONLYTHIS_IDLE_SECONDS) || 3600;
@@ -82,6 +84,16 @@ export class Daemon implements DaemonServices {
   isServing(): boolean {
     if (!this.stopping) this.checkFooting();
     return !this.stopping;
+  }
+
+  /** The folder that a caller works in: the project, or a linked worktree of it, which then becomes a writable root. */
+  admitCheckout(folder = this.project.root): string {
+    if (folder === this.project.root) return folder;
+    if (mainCheckoutOf(folder) !== this.project.root) {
+      throw new Refusal("OUTSIDE_ROOTS", `${folder} is not a worktree of this project.`);
+    }
+    this.workspace.access.addWorktree(folder);
+    return folder;
   }
 
   signMediaUrl(path: string, stamp: string | number): string {

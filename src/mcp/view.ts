@@ -53,7 +53,7 @@ export const viewTool = localTool(
   },
   async ({ key, call }, { signal }) => {
     const { daemon, board } = unlock(key);
-    return jsonResult(await daemon.post("/api/view", { board, call }, { signal }));
+    return jsonResult(await daemon.post("/api/conversation/view", { board, call }, { signal }));
   },
 );
 

@@ -14,7 +14,7 @@ function projectOfFile(file: string, named: string | undefined): FoundProject {
 
 function sshAdvice(port: string): string {
   const address = process.env.SSH_CONNECTION?.split(" ")[2] ?? hostname();
-  return `On your own machine, run this and then open the URL:\n  ssh -N -L ${port}:127.0.0.1:${port} ${userInfo().username}@${address}\n`;
+  return `On your own machine, run this and then open the URL:\n  ssh -L ${port}:127.0.0.1:${port} -N ${userInfo().username}@${address}\n`;
 }
 
 export function addOpenAction(program: Command): void {
@@ -30,7 +30,7 @@ export function addOpenAction(program: Command): void {
 
       const { toOpen, toPrint } = await new DaemonClient(project).post<{ toOpen: string; toPrint: string }>(
         "/api/open",
-        { file },
+        { file, checkout: project.checkout },
       );
       console.log(`onlythis serves ${project.root}`);
       if (isUnderSsh()) console.log(sshAdvice(new URL(toPrint).port));

@@ -19,10 +19,10 @@ const ATTEMPTS = 3;
 
 /** Talks to one project's daemon, starting it when it is needed and again when it has died. */
 export class DaemonClient {
-  readonly project: Project;
+  readonly project: Project & { checkout?: string };
   private connection: Promise<Connection> | undefined;
 
-  constructor(project: Project) {
+  constructor(project: DaemonClient["project"]) {
     this.project = project;
   }
 
@@ -54,8 +54,9 @@ export class DaemonClient {
 
   /** As the agent that all shells and scripts share. */
   callTool(tool: string, args: unknown): Promise<ToolResult> {
+    const { checkout = this.project.root } = this.project;
     const headers = { "idempotency-key": randomUUID() };
-    return this.post(`/api/tools/${encodeURIComponent(tool)}`, args, { as: "agent", headers });
+    return this.post(`/api/tools/${encodeURIComponent(tool)}?${new URLSearchParams({ worktree: checkout })}`, args, { as: "agent", headers });
   }
 
   /** As the person. */

@@ -1,10 +1,10 @@
 import { existsSync, realpathSync } from "node:fs";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Conversation } from "../../model/receipt.ts";
+import type { ViewCall } from "../../model/wire/view.ts";
 import { dispatch } from "../../tools/dispatch.ts";
 import type { ConversationCall, EditCredit, McpConversation } from "../client/conversation.ts";
 import type { Daemon } from "../daemon.ts";
-import { mainCheckoutOf } from "../project/worktree.ts";
 import type { Host } from "../requests/handler.ts";
 import { readBody } from "./body.ts";
 import type { App } from "./context.ts";
@@ -14,16 +14,10 @@ import type { App } from "./context.ts";
  * with the agents' token, a script could pose as any conversation and be handed a ticket.
  */
 export function addConversationRoutes(app: App, daemon: Daemon): void {
-  const { workspace, project } = daemon;
-  const worktrees = new Set<string>();
+  const { workspace } = daemon;
 
   function admit(conversation: McpConversation): Conversation {
-    const { folder } = conversation;
-    if (folder !== project.root && !worktrees.has(folder) && mainCheckoutOf(folder) === project.root) {
-      workspace.access.addWorktree(folder);
-      worktrees.add(folder);
-    }
-    return { ...conversation, kind: "mcp" };
+    return { ...conversation, kind: "mcp", folder: daemon.admitCheckout(conversation.folder) };
   }
 
   app.post("/api/conversation/call", async (c) => {
@@ -52,6 +46,12 @@ export function addConversationRoutes(app: App, daemon: Daemon): void {
     const { outgoing } = c.env;
     if (!outgoing.closed) outgoing.once("close", workspace.queue.connect(conversation)).flushHeaders();
     return RESPONSE_ALREADY_SENT;
+  });
+
+  app.post("/api/conversation/view", async (c) => {
+    const { board, call } = await readBody<{ board: string; call: ViewCall }>(c.env.incoming);
+    const { serveView } = await import("../tabs/embedded.ts");
+    return c.json(await serveView(daemon, board, call));
   });
 
   app.post("/api/conversation/credit", async (c) => {

@@ -39,7 +39,7 @@ function toolFor({ kind, title, content, sourcePath }: Record<string, unknown>):
 /** Cards in AI Canvas's shape, for scripts written against it. They pass the dispatcher like any other call. */
 export function addNodeRoutes(app: App, daemon: Daemon): void {
   async function call(tool: string, args: object, id?: string) {
-    const { details } = await callFromShell(daemon, tool, args, id);
+    const { details } = await callFromShell(daemon, tool, args, { id });
     if (details.failure) throw new Refusal(details.failure.code, details.failure.message);
     return details as { board: string; cards: Card[]; edges: Edge[]; receipt?: number };
   }

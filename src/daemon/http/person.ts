@@ -41,7 +41,8 @@ export function addPersonRoutes(app: App, daemon: Daemon): void {
   });
 
   app.post("/api/open", async (c) => {
-    const { file } = await readBody<{ file?: string }>(c.env.incoming);
+    const { file, checkout } = await readBody<{ file?: string; checkout?: string }>(c.env.incoming);
+    daemon.admitCheckout(checkout);
     const path = file && daemon.workspace.access.locate(file, { agent: false }).path;
     register(project, { openedAt: Date.now() });
     // A ticket works once, so the browser that opens must not spend the one that is printed.

@@ -11,12 +11,13 @@ import { type App, statusOf } from "./context.ts";
 const SHELL: Conversation = { id: "shell", kind: "shell", client: "shell", startedAt: Date.now() };
 
 /** A tool call in the conversation that the CLI and scripts share. It may name an extension's tool. */
-export async function callFromShell(daemon: Daemon, tool: string, args: unknown, id?: string): Promise<ToolResult> {
+export async function callFromShell(daemon: Daemon, tool: string, args: unknown, { id, folder }: { id?: string; folder?: string }): Promise<ToolResult> {
   const isOurs = catalog.some(({ name }) => name === tool);
   const extra = isOurs ? undefined : await (await daemon.drawer())?.extraTool(tool);
   // A ticket is worth the person's token, so the agents' token never earns one.
   const host: Host = { showInBrowser: (path) => daemon.host.showInBrowser(path, { mayCarryTicket: false }) };
-  return dispatch(daemon.workspace, { id, tool, args, caller: { conversation: SHELL }, host, extra });
+  const conversation = { ...SHELL, folder: daemon.admitCheckout(folder) };
+  return dispatch(daemon.workspace, { id, tool, args, caller: { conversation }, host, extra });
 }
 
 export function addToolRoutes(app: App, daemon: Daemon): void {
@@ -28,6 +29,6 @@ export function addToolRoutes(app: App, daemon: Daemon): void {
       const failure = toFailure(error);
       return c.json(failedResult(failure), statusOf(failure.code));
     }
-    return c.json(await callFromShell(daemon, c.req.param("name"), args, c.req.header("idempotency-key")));
+    return c.json(await callFromShell(daemon, c.req.param("name"), args, { id: c.req.header("idempotency-key"), folder: c.req.query("worktree") }));
   });
 }

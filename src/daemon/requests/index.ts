@@ -1,7 +1,7 @@
 import type { Requests } from "../../model/wire/index.ts";
+import type { Handlers } from "./handler.ts";
 import { boardRequests } from "./board.ts";
 import { drawerRequests } from "./drawer.ts";
-import type { Handlers } from "./handler.ts";
 import { mediaRequests } from "./media.ts";
 import { searchRequests } from "./search.ts";
 

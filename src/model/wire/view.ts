@@ -14,6 +14,16 @@ export interface ViewGrant {
 /** Hosts close the connection on a message of 10 MB, and JSON inside JSON grows. */
 export const VIEW_MESSAGE_BYTES = 4 * 1024 * 1024;
 
+/** How many of `messages` go in one call: the first, and as many more as fit. */
+export function batchLength(messages: string[]): number {
+  let room = VIEW_MESSAGE_BYTES;
+  const end = messages.findIndex((message, index) => {
+    room -= new Blob([message]).size;
+    return index > 0 && room < 0;
+  });
+  return end < 0 ? messages.length : end;
+}
+
 export type ViewCall =
   /** Answers `{ session }`. */
   | { action: "open" }
@@ -27,7 +37,7 @@ export type ViewCall =
 export interface ViewRequests {
   /** The image behind a signed media URL as a data URL, scaled down if it is large. */
   "view.image"(params: { url: string }): string;
-  "view.upload"(params: { base64: string; name: string; callId: string }): { path: DocumentPath; reference: string };
+  "view.upload"(params: { base64: string; name: string }): { path: DocumentPath; reference: string };
   /** Gives a sign-in URL for the host to open if the daemon could not. */
   "view.browse"(params: { path: DocumentPath }): { opened: boolean; url: string };
 }

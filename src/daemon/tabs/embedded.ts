@@ -1,0 +1,140 @@
+import { readFileSync, statSync } from "node:fs";
+import type { DocumentPath } from "../../model/document.ts";
+import { Refusal, toFailure } from "../../model/errors.ts";
+import type { EventName, Method, Params } from "../../model/wire/index.ts";
+import { VIEW_MESSAGE_BYTES, type ViewCall, type ViewRequests } from "../../model/wire/view.ts";
+import type { Daemon } from "../daemon.ts";
+import { fileBehind } from "../http/media.ts";
+import type { Handlers } from "../requests/handler.ts";
+import { Mailbox } from "./mailbox.ts";
+import { MAX_EVENT_BACKLOG, TabSession } from "./session.ts";
+
+/** Well inside the time that hosts allow a tool call. */
+const POLL_MS = 20_000;
+/** A host may drop a view without a word. */
+const ABANDONED_MS = 2 * POLL_MS;
+const UNSCALED_IMAGE_BYTES = 1024 * 1024;
+
+/** A view's key passes through the host, so it opens only what one board needs: no settings, no other file's edits. */
+const METHODS = new Set<string>([
+  "project.info",
+  "document.open",
+  "document.close",
+  "board.edit",
+  "viewport.get",
+  "viewport.set",
+  "media.resolve",
+  "hosts.list",
+  "tree.find",
+  "pane.report",
+  "pointer.locate",
+  "pointer.offer",
+  "pointer.parse",
+  "queue.get",
+  "queue.add",
+  "fence.get",
+  "fence.set",
+] satisfies Method[]);
+
+const EVENTS = new Set<EventName>([
+  "document.changed",
+  "document.reset",
+  "media.changed",
+  "project.changed",
+  "queue.changed",
+  "fence.changed",
+  "reference.open",
+]);
+
+const useBrowser = (code: "READ_ONLY" | "TOO_LARGE", cause: string) => new Refusal(code, cause, "Use Open in browser.");
+
+function viewRequests(daemon: Daemon, board: DocumentPath): Handlers<ViewRequests> {
+  return {
+    async "view.image"({ url }) {
+      const { real, mime } = fileBehind(url, daemon);
+      if (!mime.startsWith("image/")) throw useBrowser("READ_ONLY", "Only images are shown in the chat.");
+      if (statSync(real).size <= UNSCALED_IMAGE_BYTES) return `data:${mime};base64,${readFileSync(real, "base64")}`;
+      const { scaleImage } = await import("../../workspace/pictures/pictures.ts");
+      const { mimeType, data } = await scaleImage(real);
+      return `data:${mimeType};base64,${data}`;
+    },
+    "view.upload": ({ base64, name }) => daemon.workspace.media.saveAttachment(board, Buffer.from(base64, "base64"), name),
+    "view.browse": ({ path }) => daemon.host.showInBrowser(path, { mayCarryTicket: true }),
+  };
+}
+
+/** A board inside a chat: a tab whose messages travel in tool calls. */
+class EmbeddedView {
+  readonly board: DocumentPath;
+  readonly session: TabSession;
+  private readonly daemon: Daemon;
+  private readonly mailbox = new Mailbox();
+  private readonly abandoned = setTimeout(() => this.session.close(), ABANDONED_MS);
+
+  constructor(daemon: Daemon, board: DocumentPath) {
+    this.daemon = daemon;
+    this.board = board;
+    this.session = new TabSession(daemon, (json, { event }) => {
+      if (!EVENTS.has(event)) return;
+      // Closed, it opens again and asks for what it shows.
+      if (Buffer.byteLength(json) > VIEW_MESSAGE_BYTES || this.mailbox.backlog > MAX_EVENT_BACKLOG) this.session.close();
+      else this.mailbox.put(json);
+    });
+    this.session.onClose(() => {
+      clearTimeout(this.abandoned);
+      this.mailbox.wake();
+    });
+  }
+
+  poll(seen: number): Promise<string[]> {
+    this.abandoned.refresh();
+    return this.mailbox.take(seen, POLL_MS);
+  }
+
+  receive(message: string): void {
+    const { id, method, params } = JSON.parse(message);
+    this.session.answer(
+      id,
+      () => this.run(method, params),
+      (answer) => {
+        const json = JSON.stringify(answer);
+        if (Buffer.byteLength(json) <= VIEW_MESSAGE_BYTES) return this.mailbox.put(json);
+        this.mailbox.put(JSON.stringify({ id, error: toFailure(useBrowser("TOO_LARGE", "This is too large to show in the chat.")) }));
+      },
+    );
+  }
+
+  private run(method: string, params: never): unknown {
+    const { daemon, board, session } = this;
+    const own = viewRequests(daemon, board);
+    if (Object.hasOwn(own, method)) return own[method as keyof ViewRequests](params, { workspace: daemon.workspace, tab: session, daemon });
+
+    if (!METHODS.has(method)) throw useBrowser("READ_ONLY", "That cannot be done from the chat.");
+    if (method === "board.edit" && (params as Params<"board.edit">).path !== board) {
+      throw useBrowser("READ_ONLY", `This view edits only ${board}.`);
+    }
+    // No tool call may widen a fence, whatever key it carries (P8).
+    if (method === "fence.set" && daemon.workspace.fence.isUp()) throw useBrowser("READ_ONLY", "A fence is already up.");
+    return session.run(method, params);
+  }
+}
+
+const views = new Map<string, EmbeddedView>();
+
+/** `board` is the one that the view's key names. The MCP process has checked that key. */
+export async function serveView(daemon: Daemon, board: DocumentPath, call: ViewCall): Promise<object> {
+  if (call.action === "open") {
+    const view = new EmbeddedView(daemon, board);
+    const { id } = view.session;
+    views.set(id, view);
+    view.session.onClose(() => views.delete(id));
+    return { session: id };
+  }
+
+  const view = views.get(call.session);
+  if (view?.board !== board) throw new Refusal("NOT_FOUND", "This view's session has ended.", "Open another.");
+  if (call.action === "poll") return { messages: await view.poll(call.seen) };
+  if (call.action === "send") for (const message of call.messages) view.receive(message);
+  else view.session.close();
+  return {};
+}
