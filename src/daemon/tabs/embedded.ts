@@ -58,7 +58,8 @@ function viewRequests(daemon: Daemon, board: DocumentPath): Handlers<ViewRequest
       const { mimeType, data } = await scaleImage(real);
       return `data:${mimeType};base64,${data}`;
     },
-    "view.upload": ({ base64, name }) => daemon.workspace.media.saveAttachment(board, Buffer.from(base64, "base64"), name),
+    "view.upload": ({ base64, name }) =>
+      daemon.workspace.media.saveAttachment(board, Buffer.from(base64, "base64"), name),
     "view.browse": ({ path }) => daemon.host.showInBrowser(path, { mayCarryTicket: true }),
   };
 }
@@ -77,7 +78,8 @@ class EmbeddedView {
     this.session = new TabSession(daemon, (json, { event }) => {
       if (!EVENTS.has(event)) return;
       // Closed, it opens again and asks for what it shows.
-      if (Buffer.byteLength(json) > VIEW_MESSAGE_BYTES || this.mailbox.backlog > MAX_EVENT_BACKLOG) this.session.close();
+      if (Buffer.byteLength(json) > VIEW_MESSAGE_BYTES || this.mailbox.backlog > MAX_EVENT_BACKLOG)
+        this.session.close();
       else this.mailbox.put(json);
     });
     this.session.onClose(() => {
@@ -95,11 +97,13 @@ class EmbeddedView {
     const { id, method, params } = JSON.parse(message);
     this.session.answer(
       id,
-      () => this.run(method, params),
+      () => this.run(method, params as never),
       (answer) => {
         const json = JSON.stringify(answer);
         if (Buffer.byteLength(json) <= VIEW_MESSAGE_BYTES) return this.mailbox.put(json);
-        this.mailbox.put(JSON.stringify({ id, error: toFailure(useBrowser("TOO_LARGE", "This is too large to show in the chat.")) }));
+        this.mailbox.put(
+          JSON.stringify({ id, error: toFailure(useBrowser("TOO_LARGE", "This is too large to show in the chat.")) }),
+        );
       },
     );
   }
@@ -107,14 +111,16 @@ class EmbeddedView {
   private run(method: string, params: never): unknown {
     const { daemon, board, session } = this;
     const own = viewRequests(daemon, board);
-    if (Object.hasOwn(own, method)) return own[method as keyof ViewRequests](params, { workspace: daemon.workspace, tab: session, daemon });
+    if (Object.hasOwn(own, method))
+      return own[method as keyof ViewRequests](params, { workspace: daemon.workspace, tab: session, daemon });
 
     if (!METHODS.has(method)) throw useBrowser("READ_ONLY", "That cannot be done from the chat.");
     if (method === "board.edit" && (params as Params<"board.edit">).path !== board) {
       throw useBrowser("READ_ONLY", `This view edits only ${board}.`);
     }
     // No tool call may widen a fence, whatever key it carries (P8).
-    if (method === "fence.set" && daemon.workspace.fence.isUp()) throw useBrowser("READ_ONLY", "A fence is already up.");
+    if (method === "fence.set" && daemon.workspace.fence.isUp())
+      throw useBrowser("READ_ONLY", "A fence is already up.");
     return session.run(method, params);
   }
 }
