@@ -37,11 +37,11 @@ test.each([null, "", "{", "null", '{"panes":[{}]}'])("a stored layout of %j is a
   expect(parseLayout(text)).toEqual(EMPTY_LAYOUT);
 });
 
-test("after any steps each pane shows one of its own tabs, and the layout survives storage", () => {
+test("after any steps each pane shows one of its own tabs, and the layout survives storage", async () => {
   const path = fc.constantFrom("a", "b", "c", "d");
   const pane = fc.constantFrom<PaneId>("a", "b");
   const step = fc.tuple(fc.constantFrom("show", "close", "place", "move"), pane, pane, path, path);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(step, { maxLength: 30 }), (steps) => {
       let layout = EMPTY_LAYOUT;
       for (const [kind, from, to, one, other] of steps) {
