@@ -30,7 +30,9 @@ export class Conversation {
     return this.daemon.post("/api/conversation/call", call);
   }
 
+  /** Starts no daemon: with none running, nothing has recorded the edit. */
   async credit(tool: string, path: string): Promise<void> {
+    if (!(await this.daemon.running())) return;
     await this.daemon.post("/api/conversation/credit", { conversation: this.self, tool, path } satisfies EditCredit);
   }
 }

@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import { z } from "zod";
 import { kindOfPath } from "../model/document.ts";
-import { toFailure, unlessRefused } from "../model/errors.ts";
+import { toFailure } from "../model/errors.ts";
 import { hasLink } from "../model/pointer/link.ts";
 import { failedResult, textOf } from "../model/tool.ts";
 import { type CallContext, jsonResult, localTool } from "./local-tool.ts";
@@ -9,7 +9,7 @@ import { type CallContext, jsonResult, localTool } from "./local-tool.ts";
 async function contextFor(prompt: string, cwd: string | undefined, context: CallContext): Promise<string> {
   const needed = hasLink(prompt);
   try {
-    const conversation = context.conversation(cwd);
+    const conversation = await context.conversation(cwd);
     if (!needed && !(await conversation.daemon.running())) return "";
     const result = await conversation.call("prompt_context", { prompt });
     return result.isError && !needed ? "" : textOf(result);
@@ -45,10 +45,12 @@ export const editHook = localTool(
     effect: "signal",
   },
   async ({ path, tool = "Edit" }, context) => {
-    const isDocument = isAbsolute(path) && kindOfPath(path) !== "text";
-    const conversation = isDocument ? unlessRefused(() => context.conversation()) : undefined;
-    // The edit has been made whatever happens here. Without the credit it stays an outside change.
-    if (await conversation?.daemon.running()) await conversation?.credit(tool, path).catch(() => {});
+    try {
+      if (isAbsolute(path) && kindOfPath(path) !== "text") await (await context.conversation()).credit(tool, path);
+    } catch (error) {
+      // The edit has been made whatever happens here. Without the credit it stays an outside change.
+      console.error(toFailure(error).message);
+    }
     return jsonResult({});
   },
 );

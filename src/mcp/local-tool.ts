@@ -6,7 +6,7 @@ import type { Conversation } from "./conversation.ts";
 
 export interface CallContext {
   /** `hint` is a folder to go by when the client gives none. */
-  conversation(hint?: string): Conversation;
+  conversation(hint?: string): Promise<Conversation>;
   /** Whether the client can show a board inside the chat. */
   embeds: boolean;
   signal: AbortSignal;

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { ProtocolError, ProtocolErrorCode, type ReadResourceResult, type Resource } from "@modelcontextprotocol/server";
-import { embeddedViewFile } from "../daemon/client/index.ts";
+import { embeddedViewFile } from "../daemon/client/installation.ts";
 import { textOf } from "../model/tool.ts";
 import { VIEW_URI } from "./listing.ts";
 import type { CallContext } from "./local-tool.ts";

@@ -8,11 +8,10 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { isAlive, thisBuild } from "../daemon/client/index.ts";
-import { unlessRefused } from "../model/errors.ts";
+import { isAlive, thisBuild } from "../daemon/client/installation.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { CallContext } from "./local-tool.ts";
-import { type ProjectOptions, Projects } from "./projects.ts";
+import type { ProjectOptions, Projects } from "./projects.ts";
 import { getPrompt, prompts } from "./prompts.ts";
 import { readResource, resources } from "./resources.ts";
 import { callTool, listTools } from "./tools.ts";
@@ -34,7 +33,7 @@ function codexFolder({ mcpReq }: ServerContext): string | undefined {
   return folder.startsWith("file:") ? fileURLToPath(folder) : folder;
 }
 
-function createServer(projects: Projects): Server {
+function createServer(projects: () => Promise<Projects>): Server {
   const server = new Server(
     { name: "onlythis", version: thisBuild.version },
     {
@@ -50,8 +49,8 @@ function createServer(projects: Projects): Server {
     const capabilities =
       (envelope[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities | undefined) ?? server.getClientCapabilities();
     return {
-      conversation: (hint) =>
-        projects.conversationFor({
+      conversation: async (hint) =>
+        (await projects()).conversationFor({
           client: client?.name.slice(0, 100) || "MCP client",
           folder: codexFolder(request),
           hint,
@@ -63,7 +62,9 @@ function createServer(projects: Projects): Server {
 
   server.setRequestHandler("tools/list", (_message, request) => {
     // Every client lists the tools as it starts, so from here the queue panel can offer this conversation.
-    setImmediate(() => unlessRefused(() => contextOf(request).conversation())?.presence.joinWhenRunning());
+    // A folder that is no project says so when a tool is called.
+    const join = async () => (await contextOf(request).conversation()).presence.joinWhenRunning();
+    setImmediate(() => join().catch(() => {}));
     return { tools: listTools() };
   });
   server.setRequestHandler("tools/call", ({ params }, request) =>
@@ -79,7 +80,12 @@ function createServer(projects: Projects): Server {
 
 /** Serves until the client goes. Our connection to the daemon would keep an orphan alive, so the exit is explicit. */
 export function serveMcp(options: ProjectOptions): void {
-  const projects = new Projects(options);
+  let loaded: Promise<Projects> | undefined;
+  const projects = () => {
+    // The client waits for the list of tools, which needs nothing of the daemon's client.
+    loaded ??= import("./projects.ts").then(({ Projects }) => new Projects(options));
+    return loaded;
+  };
   // Past this the transport gives up for good. Up to it, a request that is too large can still be told so.
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: 4 * LIMITS.requestBytes });
   serveStdio(() => createServer(projects), { transport, onerror: (error) => console.error(error.message) });

@@ -1,42 +1,16 @@
-import { randomUUID } from "node:crypto";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { DaemonClient, knownProjects, type Project, readTokens, sameSecret, sign } from "../daemon/client/index.ts";
-import { Refusal } from "../model/errors.ts";
 import { VIEW_GRANT, VIEW_TOOL, type ViewGrant } from "../model/wire/view.ts";
 import { type CallContext, jsonResult, localTool } from "./local-tool.ts";
 
-/** The key names its project and board and is signed, so a view in an old chat still works with a new process. */
-function keyFor(project: Project, board: string): string | undefined {
-  const tokens = readTokens(project);
-  return tokens && [project.id, Buffer.from(board).toString("base64url"), sign(tokens, "view", board)].join(".");
-}
-
-const daemons = new Map<string, DaemonClient>();
-
-function unlock(key: string): { daemon: DaemonClient; board: string } {
-  const [id, encoded = ""] = key.split(".");
-  const board = Buffer.from(encoded, "base64url").toString();
-  const project = knownProjects().find((known) => known.id === id);
-  const expected = project && keyFor(project, board);
-  if (!project || !expected || !sameSecret(key, expected)) {
-    throw new Refusal(
-      "READ_ONLY",
-      "This is not the key of a board shown in the chat.",
-      "Ask for the board to be shown again.",
-    );
-  }
-  const daemon = daemons.get(project.root) ?? new DaemonClient(project);
-  daemons.set(project.root, daemon);
-  return { daemon, board };
-}
+const keys = () => import("./view-keys.ts");
 
 /** `canvas_show` for a host that can embed the view. */
 export async function showInChat(args: unknown, context: CallContext): Promise<CallToolResult> {
-  const conversation = context.conversation();
+  const conversation = await context.conversation();
   const { content, isError, details } = await conversation.call("canvas_show", args, { embeds: true });
   const shown = details.shown as { path: string; url: string } | undefined;
-  const key = shown && keyFor(conversation.daemon.project, shown.path);
+  const key = shown && (await keys()).keyFor(conversation.daemon.project, shown.path);
   if (isError || !shown || !key) return { content, isError };
   return {
     content: [{ type: "text", text: `${shown.path} is shown in this chat, live. In a browser it is at ${shown.url}` }],
@@ -52,7 +26,7 @@ export const viewTool = localTool(
     effect: "edit",
   },
   async ({ key, call }, { signal }) => {
-    const { daemon, board } = unlock(key);
+    const { daemon, board } = (await keys()).unlock(key);
     return jsonResult(await daemon.post("/api/conversation/view", { board, call }, { signal }));
   },
 );
@@ -70,12 +44,12 @@ export const enqueueTool = localTool(
   },
   async ({ key, ...args }, context) => {
     if (key === undefined) {
-      const { content, isError } = await context.conversation().call("canvas_enqueue", args);
+      const { content, isError } = await (await context.conversation()).call("canvas_enqueue", args);
       return { content, isError };
     }
-    const { daemon, board } = unlock(key);
+    const { daemon, board } = (await keys()).unlock(key);
     const ids = args.nodes.map(({ id }) => id);
-    await daemon.request("queue.add", { pointers: [{ kind: "cards", path: board, ids }], callId: randomUUID() });
+    await daemon.request("queue.add", { pointers: [{ kind: "cards", path: board, ids }], callId: crypto.randomUUID() });
     return { content: [{ type: "text", text: "Queued." }] };
   },
 );

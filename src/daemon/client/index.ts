@@ -1,7 +1,7 @@
-export { embeddedViewFile, thisBuild } from "../installation.ts";
+export { thisBuild } from "../installation.ts";
 export { type FoundProject, findProject, isFileSystemRoot, lastOpenedProject, namedFolder } from "../project/find.ts";
 export { homeFolder } from "../project/home.ts";
-export { isAlive, logFile } from "../project/record.ts";
+export { logFile } from "../project/record.ts";
 export { knownProjects, type Project } from "../project/registry.ts";
 export { readTokens, sameSecret, sign } from "../project/tokens.ts";
 export { DaemonClient } from "./client.ts";

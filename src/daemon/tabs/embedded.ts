@@ -46,13 +46,14 @@ const EVENTS = new Set<EventName>([
   "reference.open",
 ]);
 
-const useBrowser = (code: "READ_ONLY" | "TOO_LARGE", cause: string) => new Refusal(code, cause, "Use Open in browser.");
+const needsBrowser = (code: "READ_ONLY" | "TOO_LARGE", cause: string) =>
+  new Refusal(code, cause, "Use Open in browser.");
 
 function viewRequests(daemon: Daemon, board: DocumentPath): Handlers<ViewRequests> {
   return {
     async "view.image"({ url }) {
       const { real, mime } = fileBehind(url, daemon);
-      if (!mime.startsWith("image/")) throw useBrowser("READ_ONLY", "Only images are shown in the chat.");
+      if (!mime.startsWith("image/")) throw needsBrowser("READ_ONLY", "Only images are shown in the chat.");
       if (statSync(real).size <= UNSCALED_IMAGE_BYTES) return `data:${mime};base64,${readFileSync(real, "base64")}`;
       const { scaleImage } = await import("../../workspace/pictures/pictures.ts");
       const { mimeType, data } = await scaleImage(real);
@@ -102,7 +103,7 @@ class EmbeddedView {
         const json = JSON.stringify(answer);
         if (Buffer.byteLength(json) <= VIEW_MESSAGE_BYTES) return this.mailbox.put(json);
         this.mailbox.put(
-          JSON.stringify({ id, error: toFailure(useBrowser("TOO_LARGE", "This is too large to show in the chat.")) }),
+          JSON.stringify({ id, error: toFailure(needsBrowser("TOO_LARGE", "This is too large to show in the chat.")) }),
         );
       },
     );
@@ -114,13 +115,13 @@ class EmbeddedView {
     if (Object.hasOwn(own, method))
       return own[method as keyof ViewRequests](params, { workspace: daemon.workspace, tab: session, daemon });
 
-    if (!METHODS.has(method)) throw useBrowser("READ_ONLY", "That cannot be done from the chat.");
+    if (!METHODS.has(method)) throw needsBrowser("READ_ONLY", "That cannot be done from the chat.");
     if (method === "board.edit" && (params as Params<"board.edit">).path !== board) {
-      throw useBrowser("READ_ONLY", `This view edits only ${board}.`);
+      throw needsBrowser("READ_ONLY", `This view edits only ${board}.`);
     }
     // No tool call may widen a fence, whatever key it carries (P8).
     if (method === "fence.set" && daemon.workspace.fence.isUp())
-      throw useBrowser("READ_ONLY", "A fence is already up.");
+      throw needsBrowser("READ_ONLY", "A fence is already up.");
     return session.run(method, params);
   }
 }
