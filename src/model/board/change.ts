@@ -1,3 +1,6 @@
+import { diffText } from "../change/diff.ts";
+import { mergeChanges } from "../change/merge.ts";
+import { applyChange } from "../change/text.ts";
 import type { Board } from "./board.ts";
 import { cardSummary } from "./card.ts";
 import { diffItem, type Fields, fieldsOf, type Item, isSameValue, itemAfter, ownValue, patched } from "./item.ts";
@@ -56,8 +59,9 @@ export function undoBoardChange(board: Board, change: BoardChange): { change: Bo
   const present = (on: ItemChange["on"], id: string) => (on === "card" ? board.cards : board.edges).get(id);
   const latest = (on: ItemChange["on"], id: string) => (results[on].has(id) ? results[on].get(id) : present(on, id));
 
-  for (const step of invertBoardChange(change)) {
-    const current = latest(step.on, step.id);
+  for (const inverse of invertBoardChange(change)) {
+    const current = latest(inverse.on, inverse.id);
+    const step = overLaterText(inverse, current);
     const overlap = overlapOf(step, current);
     if (overlap) overlaps.push(overlap);
     results[step.on].set(step.id, itemAfter(current, step));
@@ -75,6 +79,16 @@ export function undoBoardChange(board: Board, change: BoardChange): { change: Bo
     [...results[on]].reverse().flatMap(([id, item]) => diffItem(on, id, present(on, id), item) ?? []),
   );
   return { change: undo, overlaps };
+}
+
+/** Where later work changed other words of the same text, the step that takes back only its own. */
+function overLaterText(step: ItemChange, current: Item | undefined): ItemChange {
+  const [expected, older, now] = [step.before?.text, step.after?.text, current && fieldsOf(current).text];
+  if (typeof expected !== "string" || typeof older !== "string" || typeof now !== "string" || now === expected)
+    return step;
+  const { change, clashes } = mergeChanges(expected, diffText(expected, older), diffText(expected, now));
+  if (clashes.length > 0) return step;
+  return { ...step, before: { ...step.before, text: now }, after: { ...step.after, text: applyChange(now, change) } };
 }
 
 /** `step` is one item of the inverse: it expects `before` and brings back `after`. */

@@ -1,7 +1,11 @@
+import { Refusal } from "../errors.ts";
 import { Board } from "./board.ts";
 import { boundsOf } from "./geometry.ts";
 import { diffItem } from "./item.ts";
 import type { BoardChange, Box, Card, Edge } from "./types.ts";
+
+/** Where thousands of cards lie on one spot, every search finds them all. This ends such an edit within seconds. */
+const MOST_LOOKS = 20_000_000;
 
 /** A board with edits laid over it. Its cost follows the edits, and the board beneath is never touched. */
 export class Draft {
@@ -12,6 +16,7 @@ export class Draft {
   readonly #edges = new Map<string, Edge | undefined>();
   /** The edited items that take up room. */
   readonly #edited = new Board();
+  #looks = 0;
 
   constructor(base: Board, visible?: ReadonlySet<string>) {
     this.#base = base;
@@ -69,7 +74,12 @@ export class Draft {
 
   cardsIn(box: Box): Card[] {
     const untouched = this.#base.cardsIn(box).filter((card) => !this.#cards.has(card.id));
-    return untouched.concat(this.#edited.cardsIn(box));
+    const found = untouched.concat(this.#edited.cardsIn(box));
+    this.#looks += found.length;
+    if (this.#looks > MOST_LOOKS) {
+      throw new Refusal("TOO_LARGE", "The board is too crowded to place this much in one edit.", "Split the edit.");
+    }
+    return found;
   }
 
   edgesOf(cardId: string): Edge[] {

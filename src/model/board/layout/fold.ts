@@ -55,7 +55,7 @@ function sideBySide(columns: Block[], links: Link[]): Block {
       return left && right ? { left, right } : [];
     });
     const edge = Math.max(...cards.map(rightOf));
-    const level = joins[0] ? Math.max(0, joins[0].left.y - joins[0].right.y) : 0;
+    const level = Math.max(0, ...joins.map(({ left, right }) => left.y - right.y));
     const spots = DROPS.flatMap((drop) => GUTTERS.map((gutter) => ({ x: edge + gutter, y: Math.round(drop * level) })));
     const isClear = ({ x, y }: Point) => {
       const all = [...cards, ...shifted(column.cards, x, y)];

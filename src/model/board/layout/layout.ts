@@ -1,9 +1,11 @@
 import { areaOf, type Size } from "../geometry.ts";
 import type { Direction } from "../ops.ts";
+import type { Edge } from "../types.ts";
 import { type Block, blockOf, type Link, linkedSets, shifted } from "./block.ts";
 import { dagreFlow, placed, rankedFlow } from "./flow.ts";
 import { columnFoldings, rowFoldings } from "./fold.ts";
 import { clearLanes } from "./lanes.ts";
+import { hiddenEdges, PAIRS } from "./sides.ts";
 import { GAP } from "./space.ts";
 
 const SCREEN_SHAPE = 1.6;
@@ -58,22 +60,37 @@ export class Layout {
 
   #flow(blocks: Block[], links: Link[], direction?: Direction): Block {
     const size = blocks.length + links.length;
-    const options = (direction ? [direction] : (["down", "right"] as const)).flatMap((way) => {
-      if (size > Math.min(this.#ration, DAGRE_PER_GRAPH) || links.length > 4 * blocks.length) {
-        return { block: placed(rankedFlow(blocks, links, way)), handicap: 1 };
-      }
-      this.#ration -= size;
+    const ways = direction ? [direction] : (["down", "right"] as const);
+    if (size > DAGRE_PER_GRAPH || size > this.#ration || links.length > 4 * blocks.length) {
+      return mostReadable(
+        ways.map((way) => ({ block: placed(rankedFlow(blocks, links, way)) })),
+        [],
+      );
+    }
+    this.#ration -= size * ways.length;
+    const flows = ways.map((way) => {
       const places = dagreFlow(blocks, links, way);
       clearLanes(places, links, way);
-      const whole = placed(places);
-      const fold = way === "down" ? columnFoldings : way === "right" ? rowFoldings : undefined;
-      const isLong = spanOf(whole) > (direction ? 2 : 1) * SCREEN_HEIGHT;
-      // A fold must earn its long joining edge, while frames look better side by side than in a line.
-      const handicap = blocks.every((block) => block.cards.length > 1) ? 0.8 : 1.2;
-      const folded = fold && isLong ? fold(places, links) : [];
-      return [{ block: whole, handicap: 1 }, ...folded.map((block) => ({ block, handicap }))];
+      return { way, places, block: placed(places) };
     });
-    const cost = ({ block, handicap }: (typeof options)[number]) => spanOf(block) * handicap;
-    return options.reduce((best, option) => (cost(option) < cost(best) ? option : best)).block;
+    const isLong = flows.every(({ block }) => spanOf(block) > (direction ? 2 : 1) * SCREEN_HEIGHT);
+    // A fold must earn its long joining edge, while frames look better lined up than centred.
+    const handicap = blocks.every((block) => block.cards.length > 1) ? 0.9 : 1.2;
+    const folded = (isLong ? flows : []).flatMap(({ way, places }) => FOLDS[way]?.(places, links) ?? []);
+    const edges = links.map((link) => link.edge);
+    return mostReadable([...flows, ...folded.map((block) => ({ block, handicap }))], edges);
   }
+}
+
+const FOLDS: Partial<Record<Direction, typeof columnFoldings>> = { down: columnFoldings, right: rowFoldings };
+const MOST_JUDGED_CARDS = 120;
+
+/** The option that can be seen whole at the closest zoom, with the fewest of `edges` hidden behind cards. */
+export function mostReadable(options: { block: Block; handicap?: number }[], edges: Edge[]): Block {
+  const rated = options.map(({ block, handicap = 1 }) => {
+    const isJudged = options.length > 1 && block.cards.length <= MOST_JUDGED_CARDS;
+    const hidden = isJudged ? hiddenEdges(block.cards, edges, PAIRS).length : 0;
+    return { block, cost: spanOf(block) * handicap * (1 + 0.4 * hidden) };
+  });
+  return rated.reduce((best, option) => (option.cost < best.cost ? option : best)).block;
 }

@@ -5,7 +5,7 @@ import { areaOf, boundsOf, contains, inflate, overlaps, type Point } from "../ge
 import type { Direction } from "../ops.ts";
 import type { Box, Card } from "../types.ts";
 import { type Block, blockOf, framed, linkedSets, linksAmong, shifted } from "./block.ts";
-import { Layout } from "./layout.ts";
+import { Layout, mostReadable } from "./layout.ts";
 import {
   findRoom,
   findRoomWithin,
@@ -48,23 +48,30 @@ export class Placer {
       const frame = waiting.get(id)?.in;
       return frame !== undefined && waiting.has(frame) ? frame : undefined;
     });
-    const blockFor = (id: string): Block => {
-      const inner = children.get(id)?.map(blockFor);
-      if (!inner) return blockOf([this.#card(id)]);
-      const direction = waiting.get(id)?.innerDirection ?? directionOf(inner);
-      return framed(this.#card(id), this.#arrange(inner, direction));
+    const within = (ids: string[]): string[] => ids.flatMap((id) => [id, ...within(children.get(id) ?? [])]);
+    const directionOf = (ids: string[]) => ids.map((id) => waiting.get(id)?.direction).find(Boolean);
+    const setOut = (ids: string[], direction?: Direction, inFrames?: Direction): Block => {
+      const blocks = ids.map((id) => {
+        const inner = children.get(id);
+        if (!inner) return blockOf([this.#card(id)]);
+        const way = waiting.get(id)?.innerDirection ?? directionOf(inner) ?? inFrames;
+        return framed(this.#card(id), setOut(inner, way, inFrames));
+      });
+      return this.#arrange(blocks, direction);
     };
-    const hintsOf = (blocks: Block[]) =>
-      blocks.flatMap((block) => block.cards.flatMap(({ id }) => waiting.get(id) ?? []));
-    const topOf = (block: Block) => waiting.get(block.cards[0]?.id ?? "");
-    const directionOf = (blocks: Block[]) => blocks.map(topOf).find((hints) => hints?.direction)?.direction;
 
-    const blocks = (children.get(undefined) ?? []).map(blockFor);
-    for (const [frame, mates] of Map.groupBy(blocks, (block) => topOf(block)?.in)) {
-      const sets = linkedSets(mates, this.#links(mates));
-      for (const [near, group] of Map.groupBy(sets, (set) => this.#anchorOf(set, hintsOf(set)))) {
+    for (const [frame, ids] of Map.groupBy(children.get(undefined) ?? [], (id) => waiting.get(id)?.in)) {
+      const blocks = ids.map((id) => blockOf(within([id]).map((member) => this.#card(member))));
+      const sets = linkedSets(blocks, this.#links(blocks)).map((set) => set.map((block) => block.cards[0]?.id ?? ""));
+      for (const [near, group] of Map.groupBy(sets, (set) => this.#anchorOf(within(set), waiting))) {
         const together = group.flat();
-        this.#land(this.#arrange(together, directionOf(together)), { in: frame, near });
+        // Frames that stand together read best when all of their flows run one way.
+        const hasFrames = together.filter((id) => children.has(id)).length > 1;
+        const options = (hasFrames ? (["down", "right"] as const) : [undefined]).map((inFrames) => ({
+          block: setOut(together, directionOf(together), inFrames),
+        }));
+        const edges = hasFrames ? new Set(within(together).flatMap((id) => this.#draft.edgesOf(id))) : [];
+        this.#land(mostReadable(options, [...edges]), { in: frame, near });
       }
     }
   }
@@ -177,9 +184,9 @@ export class Placer {
   }
 
   /** The card outside the set that it was asked to be near, or else one that it is joined to. */
-  #anchorOf(set: Block[], hints: Hints[]): string | undefined {
-    const own = new Set(set.flatMap((block) => block.cards.map(({ id }) => id)));
-    const asked = hints.find(({ near }) => near !== undefined && !own.has(near))?.near;
+  #anchorOf(ids: string[], waiting: ReadonlyMap<string, Hints>): string | undefined {
+    const own = new Set(ids);
+    const asked = ids.map((id) => waiting.get(id)?.near).find((near) => near !== undefined && !own.has(near));
     const joined = [...own].flatMap((id) => this.#draft.edgesOf(id)).flatMap((edge) => [edge.fromNode, edge.toNode]);
     return asked ?? joined.find((id) => !this.#draft.isLifted(id));
   }

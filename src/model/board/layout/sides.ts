@@ -31,19 +31,25 @@ function pointsOf(sides: Sides, from: Box, to: Box): Point[] {
   return Array.from({ length: SAMPLES - 1 }, (_, step) => pointOnRoute(route, (step + 1) / SAMPLES));
 }
 
-function cardsPassed(points: Point[], from: Card, to: Card, cards: Card[]): number {
-  return cards.filter((card) => {
-    if (card.type === "group") return false;
-    const margin = card.id === from.id || card.id === to.id ? 0 : 10;
-    const [left, top, right, bottom] = [
-      card.x - margin,
-      card.y - margin,
-      rightOf(card) + margin,
-      bottomOf(card) + margin,
-    ];
-    return points.some(({ x, y }) => x > left && x < right && y > top && y < bottom);
-  }).length;
+/** Its sign says on which hand `c` lies, going from `a` to `b`. */
+const turn = (a: Point, b: Point, c: Point) => (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+
+function passesThrough(points: Point[], box: Box): boolean {
+  const [left, top, right, bottom] = [box.x, box.y, rightOf(box), bottomOf(box)];
+  return points.some((b, at) => {
+    const a = points[at - 1] ?? b;
+    if (Math.max(a.x, b.x) <= left || Math.min(a.x, b.x) >= right) return false;
+    if (Math.max(a.y, b.y) <= top || Math.min(a.y, b.y) >= bottom) return false;
+    const hands = [left, right].flatMap((x) => [top, bottom].map((y) => turn(a, b, { x, y })));
+    return Math.min(...hands) <= 0 && Math.max(...hands) >= 0;
+  });
 }
+
+const cardsPassed = (points: Point[], from: Card, to: Card, cards: Card[]): number =>
+  cards.filter((card) => {
+    const isEnd = card.id === from.id || card.id === to.id;
+    return card.type !== "group" && passesThrough(points, isEnd ? card : inflate(card, 8));
+  }).length;
 
 /** Whether an edge between these cards, on some pair of sides, can pass behind none of `cards`. */
 export function isClearBetween(from: Card, to: Card, cards: Card[], pairs: readonly Sides[]): boolean {
@@ -52,8 +58,16 @@ export function isClearBetween(from: Card, to: Card, cards: Card[], pairs: reado
   return pairs.some((sides) => cardsPassed(pointsOf(sides, from, to), from, to, near) === 0);
 }
 
+/** The edges among these cards that must pass behind one of them, whichever of `pairs` they take. */
+export function hiddenEdges(cards: Card[], edges: Edge[], pairs: readonly Sides[]): Edge[] {
+  const byId = new Map(cards.map((card) => [card.id, card]));
+  return edges.filter((edge) => {
+    const [from, to] = [byId.get(edge.fromNode), byId.get(edge.toNode)];
+    return from && to && !isClearBetween(from, to, cards, pairs);
+  });
+}
+
 function cross(first: Point[], second: Point[]): boolean {
-  const turn = (a: Point, b: Point, c: Point) => (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
   for (let i = 2; i < first.length; i += 2) {
     for (let j = 2; j < second.length; j += 2) {
       const [a, b, c, d] = [first[i - 2], first[i], second[j - 2], second[j]];
