@@ -29,7 +29,7 @@ export async function onlythis(desk: Desk, context: BrowserContext): Promise<App
   const page = await context.newPage();
   await desk.open(page, BOARD_PATH);
   await page.getByRole("application").click();
-  for (const keys of ["Shift+E", "."]) await page.keyboard.press(`ControlOrMeta+${keys}`);
+  for (const keys of [";", "."]) await page.keyboard.press(`ControlOrMeta+${keys}`);
   await page.waitForFunction(() => document.querySelector("[role=application]")?.clientWidth === innerWidth);
   await page.close({ runBeforeUnload: true });
   const { url } = await desk.start();

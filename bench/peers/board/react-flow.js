@@ -17,7 +17,6 @@ const style = {
 
 const Card = memo(({ data }) => [
   createElement(Handle, { key: "in", type: "target", position: "left" }),
-  // biome-ignore lint/security/noDangerouslySetInnerHtml: the text is the benchmark's own
   createElement("div", { key: "text", style, dangerouslySetInnerHTML: { __html: markdown.render(data.text) } }),
   createElement(Handle, { key: "out", type: "source", position: "right" }),
 ]);

@@ -48,7 +48,11 @@ export function routeEdge(edge: Pick<Edge, "fromSide" | "toSide">, from: Box, to
   const toSide = isSide(edge.toSide) ? edge.toSide : facingSides(from, to)[1];
   const start = anchorOf(from, fromSide);
   const end = anchorOf(to, toSide);
-  const reach = Math.min(150, Math.max(24, Math.hypot(end.x - start.x, end.y - start.y) * 0.4));
+  const [dx, dy] = [end.x - start.x, end.y - start.y];
+  const [out, back] = [OUTWARD[fromSide], OUTWARD[toSide]];
+  const gap = out.x === -back.x && out.y === -back.y ? dx * out.x + dy * out.y : 0;
+  // Between sides that face each other, reaching past the gap would make the curve wave.
+  const reach = Math.max(24, Math.min(150, Math.hypot(dx, dy) * 0.4, gap > 0 ? gap * 0.7 : Number.POSITIVE_INFINITY));
   const startControl = stepOut(start, fromSide, reach);
   return { start, startControl, endControl: stepOut(end, toSide, reach), end, fromSide, toSide };
 }
