@@ -94,6 +94,13 @@ describe("W3 untouched bytes stay", () => {
     expect(edit(spelled(',"color":"2"'), { op: "update", id: "a", color: null })).toBe(spelled(""));
   });
 
+  test("quoted numbers and bare ids are understood, and left as they are", () => {
+    const spelled = (x: string) =>
+      `{"nodes":[{"id":7,"type":"text","text":"","x":${x},"y":"0","width":"200","height":"50"}],"edges":[{"id":8,"fromNode":7,"toNode":7}]}`;
+    expect(BoardFile.parse(spelled('"10"')).problems).toEqual([]);
+    expect(edit(spelled('"10"'), { op: "move", ids: ["7"], dx: 5, dy: 0 })).toBe(spelled("15"));
+  });
+
   test("prepare alters nothing until commit", () => {
     const file = BoardFile.parse("{}");
     const { change } = planOps(file.board, [{ op: "add", ...card("a", 0, 0) }]);

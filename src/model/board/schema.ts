@@ -67,6 +67,10 @@ const CARD_NEEDS = ["id", "type", "x", "y", "width", "height"];
 const EDGE_NEEDS = ["id", "fromNode", "toNode"];
 export const CONTENT_KEY = { text: "text", file: "file", link: "url", group: "label" } as const;
 
+/** Scripts and models write `"x": "120"` as readily as `"id": 7`, and neither is in doubt. */
+export const numberIn = (value: unknown): unknown =>
+  typeof value === "string" && /^-?\d+(\.\d+)?$/.test(value) ? Number(value) : value;
+
 /** The item, less any optional key that we cannot use, or else what is wrong with it. */
 function readItem<T>(value: unknown, rules: ReadonlyMap<string, Rule>, needs: string[]): T | string {
   if (!isRecord(value)) return "is not an object";
@@ -75,8 +79,10 @@ function readItem<T>(value: unknown, rules: ReadonlyMap<string, Rule>, needs: st
   for (const key in value) {
     const rule = rules.get(key);
     if (!rule || rule.holds(value[key])) continue;
+    const meant = typeof value[key] === "number" ? String(value[key]) : numberIn(value[key]);
+    item = { ...item, [key]: meant };
+    if (rule.holds(meant)) continue;
     if (needs.includes(key)) return `needs "${key}" to be ${rule.expects}`;
-    item = { ...item };
     delete item[key];
   }
   return item as T;

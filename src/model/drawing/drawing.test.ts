@@ -92,9 +92,9 @@ describe("P3 a drawing's frame", () => {
 });
 
 describe("Obsidian's drawings", () => {
-  test("take their words from the Text Elements section, with either line ending", () => {
+  test("take their words from the Text Elements section, whatever an editor did to the line ends", () => {
     const markdown = obsidianDrawing(twoFrames(), { caption: "登录\nsecond line", price: "[[Prices]]" });
-    for (const text of [markdown, markdown.replaceAll("\n", "\r\n")]) {
+    for (const text of [markdown, markdown.replaceAll("\n", "\r\n"), markdown.replace(/(?<!录)\n/g, "  \n")]) {
       expect(drawingTexts(parseDrawing(text)).map((found) => found.text)).toEqual([
         "Login",
         "登录\nsecond line",

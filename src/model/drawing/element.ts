@@ -1,5 +1,5 @@
 import { boundsOf, centreOf, type Point } from "../board/geometry.ts";
-import { FARTHEST } from "../board/schema.ts";
+import { numberIn, POSITION } from "../board/schema.ts";
 import type { Box } from "../board/types.ts";
 import { isRecord } from "../json/parse.ts";
 
@@ -42,8 +42,7 @@ const MONO_FAMILIES: unknown[] = [3, 8];
 
 const words = (value: unknown): string | undefined => (typeof value === "string" && value ? value : undefined);
 
-const amount = (value: unknown, usual = 0): number =>
-  typeof value === "number" && Math.abs(value) <= FARTHEST ? value : usual;
+const amount = (value: unknown, usual = 0): number => (POSITION.holds(numberIn(value)) ? Number(value) : usual);
 
 const boundTo = (binding: unknown) => (isRecord(binding) ? words(binding.elementId) : undefined);
 
