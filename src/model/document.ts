@@ -42,3 +42,15 @@ export const folderOf = (path: string): string => path.slice(0, Math.max(0, path
 /** The file's name without a document's ending. */
 export const documentName = (path: string): string =>
   fileName(path).replace(/\.(excalidraw\.md|md|markdown|canvas|excalidraw)$/i, "");
+
+export const DEFAULT_BOARD = "board.canvas";
+
+/** Pages and boards are what onlythis writes, and what its history covers. */
+export const isEditable = (kind: DocumentKind): boolean => kind === "page" || kind === "board";
+
+export const isAtOrUnder = (path: string, folder: string): boolean =>
+  path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+
+/** Where a path is once the file or folder `from` has become `to`. */
+export const afterMove = (path: DocumentPath, from: DocumentPath, to: DocumentPath): DocumentPath =>
+  isAtOrUnder(path, from) ? to + path.slice(from.length) : path;

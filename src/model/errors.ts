@@ -48,3 +48,6 @@ export function unlessRefused<T>(attempt: () => T): T | undefined {
     throw error;
   }
 }
+
+/** The system's reason, such as `ENOSPC: no space left on device`, without the paths that Node appends to it. */
+export const systemReason = (error: unknown): string => toFailure(error).message.replace(/, \w+( '.*)?$/s, "");

@@ -10,3 +10,12 @@ export interface ToolResult {
   details: { receipt?: ReceiptId; failure?: Failure } & Record<string, unknown>;
   isError?: boolean;
 }
+
+export const failedResult = (failure: Failure): ToolResult => ({
+  content: [{ type: "text", text: `${failure.code}: ${failure.message}` }],
+  details: { failure },
+  isError: true,
+});
+
+export const textOf = ({ content }: Pick<ToolResult, "content">): string =>
+  content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n");

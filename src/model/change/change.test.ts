@@ -61,7 +61,7 @@ function merge(base, mine, theirs) {
 test.each([
   ["one two three", "ONE two three", "one two THREE", "ONE two THREE", []],
   ["due Monday.", "due Tuesday.", "due Friday.", "due Friday.", [["Tuesday", "Friday"]]],
-  ["会议在星期一举行", "会议在星期二举行", "会议在星期五举行", "会议在星期五举行", [["星期二", "星期五"]]],
+  ["会议在星期一举行", "会议在星期二举行", "会议在星期五举行", "会议在星期五举行", [["星期二举行", "星期五举行"]]],
   ["a\n", "a\ntyped", "a\nappended\n", "a\nappended\ntyped", []],
   ["a b", "a c", "a c", "a c", []],
 ])("W5: %j with %j here and %j there", (base, mine, theirs, text, clashes) => {

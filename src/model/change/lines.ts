@@ -1,0 +1,42 @@
+import { countLineBreaks, lineEnd, lineStart } from "../pointer/position.ts";
+import { applyChange, hunkEnd, shiftChange, type TextChange } from "./text.ts";
+
+/** Hunks on the same or neighbouring lines: what a person sees, keeps or undoes as one. */
+export function groupByLines(before: string, change: TextChange): TextChange[] {
+  const groups: TextChange[] = [];
+  let done: number | undefined;
+  for (const hunk of change) {
+    if (done === undefined || countLineBreaks(before.slice(done, hunk.at)) > 1) groups.push([]);
+    groups.at(-1)?.push(hunk);
+    done = hunkEnd(hunk);
+  }
+  return groups;
+}
+
+/** The whole lines that a group touches, before and after, with the offset at which they start. */
+export function linesOf(before: string, group: TextChange): { at: number; before: string; after: string } {
+  const [first] = group;
+  const last = group.at(-1);
+  if (!first || !last) return { at: 0, before: "", after: "" };
+  if (group.length === 1 && first.remove === "" && first.insert.startsWith("\n") && lineEnd(before, first.at) === first.at)
+    return { at: first.at + 1, before: "", after: `${first.insert.slice(1)}\n` };
+  const at = lineStart(before, first.at);
+  const end = hunkEnd(last);
+  const endsLine = lineStart(before, end) === end && (last.insert === "" ? lineStart(before, last.at) === last.at : last.insert.endsWith("\n"));
+  const lines = before.slice(at, endsLine ? end : lineEnd(before, end) + 1);
+  return { at, before: lines, after: applyChange(lines, shiftChange(group, -at)) };
+}
+
+const lineCount = (text: string) => countLineBreaks(text) + (text === "" || text.endsWith("\n") ? 0 : 1);
+
+/** Such as `+3 −1 lines`. */
+export function summarizeLines(before: string, groups: TextChange[]): string {
+  let added = 0;
+  let removed = 0;
+  for (const group of groups) {
+    const lines = linesOf(before, group);
+    added += lineCount(lines.after);
+    removed += lineCount(lines.before);
+  }
+  return `+${added} −${removed} lines`;
+}

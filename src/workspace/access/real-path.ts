@@ -1,0 +1,34 @@
+import { lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
+
+export const withSlashes = (path: string): string => (sep === "/" ? path : path.replaceAll(sep, "/"));
+
+export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
+
+export const isAbsent = (error: unknown): boolean => errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR";
+
+/** The name on disk that differs from this one only in Unicode normalisation, if there is one. */
+function twinOf(folder: string, name: string): string | undefined {
+  if (name.normalize("NFC") === name.normalize("NFD")) return undefined;
+  return readdirSync(folder).find((entry) => entry.normalize() === name.normalize());
+}
+
+/** Follows every symlink, dangling ones too, in a path whose last parts may not exist yet. */
+export function realPathOf(absolute: string): string {
+  try {
+    return realpathSync.native(absolute);
+  } catch (error) {
+    if (!isAbsent(error) || dirname(absolute) === absolute) throw error;
+  }
+  const folder = realPathOf(dirname(absolute));
+  const path = join(folder, basename(absolute));
+  try {
+    const entry = lstatSync(path, { throwIfNoEntry: false });
+    if (entry) return realPathOf(entry.isSymbolicLink() ? resolve(folder, readlinkSync(path)) : path);
+    const twin = twinOf(folder, basename(absolute));
+    return twin ? realPathOf(join(folder, twin)) : path;
+  } catch (error) {
+    if (isAbsent(error)) return path;
+    throw error;
+  }
+}

@@ -1,0 +1,217 @@
+import { lstatSync, readFileSync } from "node:fs";
+import { applyChange, fits } from "../../model/change/text.ts";
+import { type DocumentPath, isEditable, type Version } from "../../model/document.ts";
+import { Refusal, systemReason } from "../../model/errors.ts";
+import type { ReceiptId } from "../../model/receipt.ts";
+import { patchOf, type Step, type Transition } from "../history/steps.ts";
+import type { Workspace } from "../workspace.ts";
+import { type Act, type Edit, type Move, TYPING } from "./act.ts";
+import { type Disk, stampOf, statOf, versionOf } from "./disk.ts";
+import type { Found } from "./shelf.ts";
+import { boardChangeBetween, checkSize, Snapshot } from "./snapshot.ts";
+import { isInTrash } from "./trash.ts";
+
+/** One document's part in a write, worked out but not yet begun. */
+export interface Prepared extends Transition {
+  real: string;
+  bytes: Buffer | undefined;
+  /** Of the file that was read, and once the write is done, of the file that it made. */
+  stamp: string | null;
+  /** Brings the parsed board up to date, once the file is. */
+  commit?(): void;
+}
+
+/** The file was replaced between our reading it and our writing it. Planning again settles that. */
+export class Overtaken extends Refusal {
+  constructor(path: DocumentPath) {
+    super("CONFLICT", `Another program is writing ${path} at this moment.`, "Try again.");
+  }
+}
+
+const entryAt = (real: string) => lstatSync(real, { throwIfNoEntry: false });
+
+export function prepareEdit(edit: Edit, real: string, { snapshot: before, stamp }: Found): Prepared {
+  const { path } = edit;
+  const base = before ?? new Snapshot(path, "");
+  if (!isEditable(base.kind)) throw new Refusal("READ_ONLY", `${path} is not a page or a board, so onlythis only reads it.`);
+  if (edit.remove) return { path, real, stamp, before, after: undefined, bytes: undefined, text: [{ at: 0, remove: base.text, insert: "" }] };
+  const splice = edit.board && base.boardFile.prepare(edit.board);
+  const text = splice?.text ?? edit.text ?? [];
+  if (!fits(base.text, text)) throw new Refusal("INVALID", `The change does not fit ${path}.`);
+  const content = applyChange(base.text, text);
+  // Half of a surrogate pair would be saved as U+FFFD, and the file would differ from what history says it is.
+  if (!content.isWellFormed()) throw new Refusal("INVALID", "The text holds half of a surrogate pair.", "Send whole characters.");
+  const bytes = Buffer.from(content);
+  checkSize(path, bytes.length);
+  const after = new Snapshot(path, content, versionOf(bytes));
+  const prepared: Prepared = { path, real, stamp, before, after, bytes, text, board: edit.board ?? boardChangeBetween(base, after) };
+  if (splice)
+    prepared.commit = () => {
+      prepared.board = [...(edit.board ?? []), ...splice.commit()];
+      after.inheritBoard(base);
+    };
+  return prepared;
+}
+
+/** The steps of a write that touch the disk and the database, in the order that a crash can be mended from (W1, W2). */
+export class Writer {
+  /** An intent may be open. Nothing is read or written until it has been settled. */
+  unsettled = true;
+  readonly #workspace: Workspace;
+  readonly #disk: Disk;
+
+  constructor(workspace: Workspace, disk: Disk) {
+    this.#workspace = workspace;
+    this.#disk = disk;
+  }
+
+  /** Returns once the files hold the whole group. Throws if they hold none of it, or if the rest has to wait. */
+  write(act: Act, edits: Prepared[], moves: Move[]): ReceiptId {
+    const failed = (error: unknown, nextStep: string) =>
+      error instanceof Refusal
+        ? error
+        : new Refusal("SAVE_FAILED", `${edits[0]?.path ?? moves[0]?.from} could not be saved (${systemReason(error)}).`, nextStep);
+    let receipt: ReceiptId;
+    let landed = 0;
+    try {
+      this.unsettled = true;
+      const intent = this.#recordIntent(act, edits, moves);
+      receipt = intent.receipt;
+      for (const { real, bytes } of edits) if (bytes) this.#disk.stage(real, bytes);
+      for (const edit of edits) this.#checkUnchanged(edit);
+      for (const move of moves) this.#checkMove(move);
+      try {
+        for (const edit of edits) {
+          if (edit.bytes) this.#disk.replace(edit.real);
+          else this.#disk.remove(edit.real);
+          landed++;
+          const stats = statOf(edit.real);
+          edit.stamp = stats && Number(stats.size) === edit.bytes?.length ? stampOf(stats) : null;
+        }
+        for (const { from, to } of moves) {
+          this.#disk.move(this.#realOf(from), this.#realOf(to));
+          landed++;
+        }
+        const folders = [...edits.map((edit) => edit.real), ...moves.map((move) => this.#realOf(move.to))];
+        for (const real of folders) this.#disk.syncFolderOf(real);
+        this.#markDone(intent.steps.map((step, index) => ({ ...step, stamp: edits[index]?.stamp ?? null })));
+        this.unsettled = false;
+      } catch (error) {
+        if (landed === 0) throw error;
+        // The files have begun to change, so the way out is forwards. If they hold it all, the change is made.
+        if (!this.#trySettle() && landed < edits.length + moves.length) throw error;
+      }
+    } catch (error) {
+      if (landed > 0) throw failed(error, "Part of the change is made, and the rest will follow once saving works.");
+      this.#trySettle();
+      throw failed(error, "Nothing was changed.");
+    }
+    return receipt;
+  }
+
+  /** Finishes each open intent that has reached a file, and withdraws each that has not. */
+  settle(): DocumentPath[] {
+    const { db, history } = this.#workspace;
+    const open = history.steps.pending();
+    for (const [receipt, steps] of Map.groupBy(open, (step) => step.receipt)) {
+      const begun = steps.some((step) => this.#hasLanded(step));
+      // Moves come last, so once one has landed every edit has, wherever its file is now.
+      const moved = steps.some((step) => step.moved_from !== null && this.#hasLanded(step));
+      const done = steps.filter((step) => begun && ((moved && step.moved_from === null) || this.#finish(step)));
+      for (const step of steps) this.#disk.discard(this.#realOf(step.path));
+      db.transaction(() => {
+        for (const step of steps) if (!done.includes(step)) history.steps.drop(step.id);
+        this.#markDone(done.map((step) => ({ ...step, stamp: null })));
+        if (receipt !== null) history.receipts.dropIfEmpty(receipt);
+      });
+    }
+    this.unsettled = false;
+    return open.map((step) => step.path);
+  }
+
+  #trySettle(): boolean {
+    try {
+      this.settle();
+      return true;
+    } catch (error) {
+      console.error(error);
+      return false;
+    }
+  }
+
+  #recordIntent(act: Act, edits: Prepared[], moves: Move[]) {
+    const { heads, receipts, steps } = this.#workspace.history;
+    return this.#workspace.db.transaction(() => {
+      const documents = edits.map((edit) => ({ edit, id: heads.at(edit.path)?.id ?? heads.addAbsent(edit.path) }));
+      const typedIn = act.tool === TYPING ? documents[0]?.id : undefined;
+      const receipt = (typedIn && receipts.openForTyping(typedIn)) || receipts.add(act, "change");
+      const owner = { act, receipt, pending: true };
+      const editSteps = documents.map(({ edit, id }) => ({
+        ...{ id: steps.add(owner, id, edit), receipt, document: id, path: edit.path },
+        ...{ moved_from: null, after: edit.after?.version ?? null },
+      }));
+      const moveSteps = moves.map((move) => ({
+        ...{ id: steps.addMove(owner, move, heads.at(move.from)?.version ?? ""), receipt, document: null },
+        ...{ path: move.to, moved_from: move.from, after: null },
+      }));
+      return { receipt, steps: [...editSteps, ...moveSteps] };
+    });
+  }
+
+  #markDone(done: (Pick<Step, "id" | "receipt" | "document" | "path" | "moved_from" | "after"> & Pick<Found, "stamp">)[]) {
+    const { heads, receipts, steps } = this.#workspace.history;
+    this.#workspace.db.transaction(() => {
+      for (const step of done) {
+        steps.confirm(step.id);
+        if (step.document !== null) heads.set(step.document, step.after, step.stamp);
+        if (step.moved_from !== null) heads.move({ from: step.moved_from, to: step.path });
+      }
+      if (done[0]?.receipt) receipts.applyUndoes(done[0].receipt);
+    });
+  }
+
+  #checkUnchanged({ path, real, stamp, before }: Prepared): void {
+    const stats = statOf(real);
+    if (stats && stamp !== null && stampOf(stats) === stamp) return;
+    if (this.#versionAt(real) !== (before?.version ?? null)) throw new Overtaken(path);
+  }
+
+  #checkMove({ from, to }: Move): void {
+    const [source, taken] = [entryAt(this.#realOf(from)), entryAt(this.#realOf(to))];
+    if (!source) throw new Refusal("NOT_FOUND", isInTrash(from) ? `${to} is no longer in the trash.` : `${from} does not exist.`);
+    // Where case does not count, a rename that changes only case finds the file itself in its way.
+    const isItself = taken?.ino === source.ino && from.toLowerCase() === to.toLowerCase();
+    if (taken && !isItself) throw new Refusal("CONFLICT", `${to} already exists.`, "Choose another name, or move that first.");
+  }
+
+  #hasLanded(step: Step): boolean {
+    if (step.moved_from !== null) return !!entryAt(this.#realOf(step.path)) && !entryAt(this.#realOf(step.moved_from));
+    return this.#versionAt(this.#realOf(step.path)) === step.after;
+  }
+
+  /** False when the file is neither as before nor as after: another program has written it since. */
+  #finish(step: Step): boolean {
+    if (this.#hasLanded(step)) return true;
+    const real = this.#realOf(step.path);
+    if (step.moved_from !== null) {
+      if (entryAt(real) || !entryAt(this.#realOf(step.moved_from))) return false;
+      this.#disk.move(this.#realOf(step.moved_from), real);
+    } else if (this.#versionAt(real) !== step.before) return false;
+    else if (step.after === null) this.#disk.remove(real);
+    else {
+      const before = step.before === null ? "" : readFileSync(real, "utf8");
+      this.#disk.stage(real, Buffer.from(applyChange(before, patchOf(step))));
+      this.#disk.replace(real);
+    }
+    this.#disk.syncFolderOf(real);
+    return true;
+  }
+
+  #versionAt(real: string): Version | null {
+    return statOf(real)?.isFile() ? versionOf(readFileSync(real)) : null;
+  }
+
+  #realOf(path: DocumentPath): string {
+    return isInTrash(path) ? this.#workspace.trash.realOf(path) : this.#workspace.access.realOf(path);
+  }
+}

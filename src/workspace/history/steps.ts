@@ -1,0 +1,134 @@
+import { describeBoardChange } from "../../model/board/change.ts";
+import type { BoardChange } from "../../model/board/types.ts";
+import { groupByLines, summarizeLines } from "../../model/change/lines.ts";
+import type { TextChange } from "../../model/change/text.ts";
+import type { DocumentPath, Version } from "../../model/document.ts";
+import { isAgent, type ReceiptId } from "../../model/receipt.ts";
+import type { Act, Move } from "../documents/act.ts";
+import type { Snapshot } from "../documents/snapshot.ts";
+import { isInTrash } from "../documents/trash.ts";
+import type { Database } from "../state/database.ts";
+import { type Packed, pack, unpack } from "../state/packing.ts";
+
+/** A row of `changes`: how one document went from one version to the next, or a move. */
+export interface Step {
+  id: number;
+  /** Null for files that we only read: their steps serve to follow passages, and show nowhere. */
+  receipt: ReceiptId | null;
+  call_id: string | null;
+  document: number | null;
+  path: DocumentPath;
+  moved_from: DocumentPath | null;
+  before: Version | null;
+  after: Version | null;
+  /** For an agent's change to a page: the size of each group of hunks, negative once the person has seen it. */
+  unseen: string | null;
+  /** Null when the text before was not known, which is a gap in the document's history. */
+  patch: Packed | null;
+  board: Packed | null;
+}
+
+/** A missing document is undefined, and counts as empty text. */
+export interface Transition {
+  path: DocumentPath;
+  before: Snapshot | undefined;
+  after: Snapshot | undefined;
+  /** Absent when the text before is not known. */
+  text?: TextChange;
+  board?: BoardChange;
+}
+
+export const patchOf = (step: Step): TextChange => (step.patch === null ? [] : unpack(step.patch));
+
+export const boardChangeOf = (step: Step): BoardChange | undefined =>
+  step.board === null ? undefined : unpack(step.board);
+
+/** The version that stands for “it existed, but we never saw it”. */
+const UNKNOWN = "unknown";
+
+const INSERT = `INSERT INTO changes
+  (at, receipt, call_id, document, path, moved_from, before, after, summary, typed, erased, pending, unseen, patch, board)
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+
+export interface StepOwner {
+  act: Act;
+  receipt: ReceiptId | null;
+  pending: boolean;
+}
+
+export class Steps {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  add({ act, receipt, pending }: StepOwner, document: number, { path, before, after, text, board }: Transition): number {
+    const isPage = (after ?? before)?.kind !== "board";
+    const groups = text && isPage ? groupByLines(before?.text ?? "", text) : [];
+    const detail = board ? describeBoardChange(board) : isPage ? summarizeLines(before?.text ?? "", groups) : "changed";
+    const summary = !text ? "changed; no earlier copy" : !after ? "deleted" : before ? detail : `created, ${detail}`;
+    const size = (side: "insert" | "remove") => (text ?? []).reduce((sum, hunk) => sum + hunk[side].length, 0);
+    const forReview = before && after && groups.length > 0 && isAgent(act.conversation) && !act.undoes;
+    return this.#db.run(
+      INSERT,
+      ...[Date.now(), receipt, act.callId ?? null, document, path, null],
+      ...[before?.version ?? (text ? null : UNKNOWN), after?.version ?? null, summary, size("insert"), size("remove")],
+      pending ? 1 : null,
+      forReview ? JSON.stringify(groups.map((group) => group.length)) : null,
+      text ? pack(text) : null,
+      board ? pack(board) : null,
+    );
+  }
+
+  addMove({ act, receipt, pending }: StepOwner, { from, to }: Move, version: Version): number {
+    const summary = isInTrash(to) ? "moved to the trash" : isInTrash(from) ? "restored from the trash" : `moved from ${from}`;
+    return this.#db.run(
+      INSERT,
+      ...[Date.now(), receipt, act.callId ?? null, null, to, from],
+      ...[isInTrash(from) ? null : version, isInTrash(to) ? null : version, summary, 0, 0],
+      ...[pending ? 1 : null, null, null, null],
+    );
+  }
+
+  pending(): Step[] {
+    return this.#db.all("SELECT * FROM changes INDEXED BY changes_pending WHERE pending IS NOT NULL ORDER BY id");
+  }
+
+  confirm(id: number): void {
+    this.#db.run("UPDATE changes SET pending = NULL WHERE id = ?", id);
+  }
+
+  drop(id: number): void {
+    this.#db.run("DELETE FROM changes WHERE id = ?", id);
+  }
+
+  ofCall(callId: string): Step[] {
+    return this.#db.all("SELECT * FROM changes WHERE call_id = ? AND pending IS NULL ORDER BY id", callId);
+  }
+
+  ofReceipt(receipt: ReceiptId): Step[] {
+    return this.#db.all("SELECT * FROM changes WHERE receipt = ? AND pending IS NULL ORDER BY id", receipt);
+  }
+
+  /** Oldest first. */
+  after(document: number, step: number): Step[] {
+    return this.#db.all("SELECT * FROM changes WHERE document = ? AND id > ? AND pending IS NULL ORDER BY id", document, step);
+  }
+
+  /** The last step that led away from this version. */
+  leaving(document: number, version: Version): number | undefined {
+    const sql = "SELECT id FROM changes WHERE document = ? AND before = ? AND pending IS NULL ORDER BY id DESC LIMIT 1";
+    return this.#db.get<{ id: number }>(sql, document, version)?.id;
+  }
+
+  last(document: number): Step | undefined {
+    return this.#db.get("SELECT * FROM changes WHERE document = ? AND pending IS NULL ORDER BY id DESC LIMIT 1", document);
+  }
+
+  /** Where the file or folder that was at exactly this path was last moved to. */
+  movedTo(path: DocumentPath): DocumentPath | undefined {
+    const sql = "SELECT path FROM changes WHERE moved_from = ? AND pending IS NULL ORDER BY id DESC LIMIT 1";
+    return this.#db.get<{ path: string }>(sql, path)?.path;
+  }
+}

@@ -1,0 +1,112 @@
+import { existsSync, renameSync } from "node:fs";
+import { basename } from "node:path";
+import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
+import { Refusal } from "../../model/errors.ts";
+import { Signal } from "../events.ts";
+import { MIGRATIONS } from "./schema.ts";
+
+const SQLITE_CORRUPT = 11;
+const SQLITE_NOTADB = 26;
+
+function isDamage(error: unknown): boolean {
+  const code = error instanceof Error && "errcode" in error ? Number(error.errcode) & 0xff : 0;
+  return code === SQLITE_CORRUPT || code === SQLITE_NOTADB;
+}
+
+/** `state.db`. A damaged file is set aside, whenever the damage shows, and an empty one takes its place. */
+export class Database {
+  /** The name that the last damaged file was given. */
+  setAsideAs: string | undefined;
+  readonly replaced = new Signal<[]>();
+  readonly #file: string;
+  readonly #migrations: readonly string[];
+  readonly #statements = new Map<string, StatementSync>();
+  #connection: DatabaseSync;
+  #inTransaction = false;
+
+  constructor(file: string, migrations = MIGRATIONS) {
+    this.#file = file;
+    this.#migrations = migrations;
+    this.#connection = new DatabaseSync(file);
+    try {
+      this.#migrate();
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      this.#replace();
+    }
+  }
+
+  get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
+    return this.execute(sql, (statement) => statement.get(...values)) as Row | undefined;
+  }
+
+  all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    return this.execute(sql, (statement) => statement.all(...values)) as Row[];
+  }
+
+  /** Gives the id of the row last inserted. */
+  run(sql: string, ...values: SQLInputValue[]): number {
+    return Number(this.execute(sql, (statement) => statement.run(...values)).lastInsertRowid);
+  }
+
+  /** Every statement passes here, which is where a test makes the Nth one fail. */
+  execute<T>(sql: string, use: (statement: StatementSync) => T): T {
+    try {
+      const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+      this.#statements.set(sql, statement);
+      return use(statement);
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      this.#replace();
+      throw new Refusal("SAVE_FAILED", "The history database was damaged, and has been set aside.", "Try again.");
+    }
+  }
+
+  /** Joins the transaction that is under way, if there is one. */
+  transaction<T>(work: () => T): T {
+    if (this.#inTransaction) return work();
+    this.run("BEGIN IMMEDIATE");
+    this.#inTransaction = true;
+    try {
+      const result = work();
+      this.run("COMMIT");
+      return result;
+    } catch (error) {
+      if (this.#connection.isTransaction) this.#connection.exec("ROLLBACK");
+      throw error;
+    } finally {
+      this.#inTransaction = false;
+    }
+  }
+
+  close(): void {
+    if (this.#connection.isOpen) this.#connection.close();
+  }
+
+  #migrate(): void {
+    // NORMAL loses nothing when the process dies. After a power cut it may lose the last receipts, never a document:
+    // those are synced themselves, and come back into history as outside changes.
+    this.#connection.exec(
+      "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST",
+    );
+    const version = Number(this.#connection.prepare("PRAGMA user_version").get()?.user_version);
+    if (version > this.#migrations.length) {
+      this.close();
+      throw new Refusal("UNREADABLE", "A newer onlythis has written this project's state.", "Upgrade onlythis.");
+    }
+    this.#migrations.slice(version).forEach((step, index) => {
+      this.#connection.exec(`BEGIN; ${step}; PRAGMA user_version = ${version + index + 1}; COMMIT`);
+    });
+  }
+
+  #replace(): void {
+    this.close();
+    this.#statements.clear();
+    const aside = `${this.#file}.damaged-${Date.now()}`;
+    for (const part of ["", "-wal", "-shm"]) if (existsSync(this.#file + part)) renameSync(this.#file + part, aside + part);
+    this.setAsideAs = basename(aside);
+    this.#connection = new DatabaseSync(this.#file);
+    this.#migrate();
+    this.replaced.emit();
+  }
+}

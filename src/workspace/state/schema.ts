@@ -1,0 +1,50 @@
+/** Step N takes `state.db` from version N to N + 1. A released step is never edited: add another. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE records (scope TEXT, key TEXT, value TEXT NOT NULL, PRIMARY KEY (scope, key)) WITHOUT ROWID;
+
+  -- The last version seen of each file (null once deleted), and a copy of it as of change copy_at.
+  CREATE TABLE documents (id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL, version TEXT, stamp TEXT);
+  CREATE INDEX documents_by_path ON documents (path);
+  CREATE INDEX documents_by_version ON documents (version);
+  CREATE TABLE copies (document INTEGER PRIMARY KEY, copy_at INTEGER NOT NULL, body BLOB NOT NULL);
+
+  CREATE TABLE conversations (
+    id TEXT PRIMARY KEY, kind TEXT NOT NULL, client TEXT NOT NULL, started_at INTEGER NOT NULL, folder TEXT,
+    looked_at INTEGER NOT NULL, told_at INTEGER NOT NULL
+  ) WITHOUT ROWID;
+
+  CREATE TABLE receipts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, at INTEGER NOT NULL, conversation TEXT NOT NULL, tool TEXT NOT NULL,
+    kind TEXT NOT NULL, call_id TEXT, path TEXT, pointers TEXT, refusal TEXT, note TEXT, served TEXT,
+    served_size INTEGER, undoes TEXT, undone_by INTEGER, outside_fence INTEGER
+  );
+  CREATE INDEX receipts_by_conversation ON receipts (conversation);
+  CREATE INDEX receipts_by_call ON receipts (call_id) WHERE call_id IS NOT NULL;
+
+  -- A step of one document, or a move of any file or folder. It is an intent while pending.
+  CREATE TABLE changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, at INTEGER NOT NULL, receipt INTEGER, call_id TEXT, document INTEGER,
+    path TEXT NOT NULL, moved_from TEXT, before TEXT, after TEXT, summary TEXT NOT NULL, typed INTEGER NOT NULL,
+    erased INTEGER NOT NULL, pending INTEGER, unseen TEXT, patch BLOB, board BLOB
+  );
+  CREATE INDEX changes_by_document ON changes (document);
+  CREATE INDEX changes_by_receipt ON changes (receipt);
+  CREATE INDEX changes_by_call ON changes (call_id) WHERE call_id IS NOT NULL;
+  CREATE INDEX changes_by_origin ON changes (moved_from) WHERE moved_from IS NOT NULL;
+  CREATE INDEX changes_pending ON changes (pending) WHERE pending IS NOT NULL;
+
+  CREATE TABLE served (hash TEXT PRIMARY KEY, used_at INTEGER NOT NULL, body BLOB NOT NULL);
+
+  -- Which version of which part each conversation was last shown.
+  CREATE TABLE sightings (
+    id INTEGER PRIMARY KEY, at INTEGER NOT NULL, conversation TEXT NOT NULL, path TEXT NOT NULL,
+    version TEXT NOT NULL, part TEXT NOT NULL, UNIQUE (conversation, path, part)
+  );
+
+  CREATE TABLE queue (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, pointer TEXT NOT NULL, note TEXT NOT NULL, added_at INTEGER NOT NULL,
+    by_person INTEGER NOT NULL, disclosed TEXT NOT NULL, call_id TEXT, pulled_at INTEGER
+  );
+  `,
+];
