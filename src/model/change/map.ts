@@ -38,7 +38,9 @@ export function mapRange({ from, to }: Range, change: TextChange): Range | undef
   const mapped = { from, to };
   for (const hunk of change) {
     const end = hunkEnd(hunk);
-    if (end <= from) {
+    const joined = hunk.at >= from && end <= to && (hunk.joins === "previous" ? end > from : hunk.joins && hunk.at < to);
+    if (joined) mapped.to += growth(hunk);
+    else if (end <= from) {
       mapped.from += growth(hunk);
       mapped.to += growth(hunk);
     } else if (hunk.at >= to) break;

@@ -3,6 +3,8 @@ export interface Hunk {
   at: number;
   remove: string;
   insert: string;
+  /** Set when the edit was made to a passage, at its edge: the new text is then part of the text on that side. */
+  joins?: "previous" | "next";
 }
 
 /** Hunks in order, none overlapping. It holds what it removes, so it can be inverted without the text. */

@@ -45,7 +45,7 @@ export function toRawChange(raw: string, plainChange: TextChange): TextChange {
     const at = toRaw(hunk.at);
     const remove = raw.slice(at, toRaw(hunkEnd(hunk)));
     const insert = hunk.insert.includes("\n") ? hunk.insert.replaceAll("\n", endingAt(raw, at)) : hunk.insert;
-    return { at, remove, insert };
+    return { ...hunk, at, remove, insert };
   });
   // A lone CR that came to stand before an LF would read as one ending with it.
   let previous = "";

@@ -1,6 +1,6 @@
 import { commonPrefix, diffText } from "../change/diff.ts";
 import { composeAll } from "../change/map.ts";
-import { applyChange, type Hunk, shiftChange, type TextChange } from "../change/text.ts";
+import { applyChange, type Hunk, hunkEnd, shiftChange, type TextChange } from "../change/text.ts";
 import { Refusal } from "../errors.ts";
 import type { Range } from "../pointer/pointer.ts";
 import { countLineBreaks, lineEnd, lineStart } from "../pointer/position.ts";
@@ -100,6 +100,11 @@ function editSection(text: string, edit: PatchEdit): Hunk {
   return { at, remove: text.slice(at, end), insert: content && gap + content.replace(/^\n+/, "") };
 }
 
+function joinedTo({ from, to }: Range, hunk: Hunk): Hunk {
+  if (hunkEnd(hunk) === to) return { ...hunk, joins: "previous" };
+  return hunk.at === from ? { ...hunk, joins: "next" } : hunk;
+}
+
 /** The change that makes all the edits, each on the result of the one before, without leaving the scope. */
 export function planPatch(plain: string, scope: PatchScope, edits: PatchEdit[]): TextChange {
   const firstLine = 1 + countLineBreaks(plain, 0, scope.from);
@@ -129,5 +134,6 @@ export function planPatch(plain: string, scope: PatchScope, edits: PatchEdit[]):
     text = applyChange(text, step);
     return step;
   });
-  return shiftChange(composeAll(steps), scope.from);
+  const change = shiftChange(composeAll(steps), scope.from);
+  return scope.kind === "passage" ? change.map((hunk) => joinedTo(scope, hunk)) : change;
 }

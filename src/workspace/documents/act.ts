@@ -1,6 +1,6 @@
 import type { BoardChange } from "../../model/board/types.ts";
 import type { TextChange } from "../../model/change/text.ts";
-import type { DocumentPath } from "../../model/document.ts";
+import type { DocumentPath, Version } from "../../model/document.ts";
 import type { Pointer } from "../../model/pointer/pointer.ts";
 import type { Conversation, ReceiptId } from "../../model/receipt.ts";
 
@@ -18,6 +18,8 @@ export interface Act {
 
 export interface Edit {
   path: DocumentPath;
+  /** The version that it was planned on. Give it when other reads may have come in between. */
+  base?: Version;
   /** On the text as on disk; a file that does not exist counts as empty, and is made. */
   text?: TextChange;
   board?: BoardChange;

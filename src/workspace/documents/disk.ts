@@ -12,6 +12,9 @@ export type FileCalls = Pick<
 
 export const versionOf = (content: string | Uint8Array): Version => hash("sha256", content).slice(0, 12);
 
+/** A file that does not exist is planned on as an empty one. */
+export const NO_FILE = versionOf("");
+
 export function statOf(real: string): BigIntStats | undefined {
   try {
     return fs.statSync(real, { bigint: true, throwIfNoEntry: false });

@@ -2,15 +2,15 @@ import type { Board } from "../../model/board/board.ts";
 import { planOps } from "../../model/board/engine.ts";
 import type { BoardOp } from "../../model/board/ops.ts";
 import { afterMove, type DocumentPath, isAtOrUnder, kindOfPath, type Version } from "../../model/document.ts";
-import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { Refusal, systemReason, unlessRefused } from "../../model/errors.ts";
 import type { Conversation, ReceiptId } from "../../model/receipt.ts";
 import type { Saved } from "../../model/wire/documents.ts";
 import { Signal } from "../events.ts";
 import type { Transition } from "../history/steps.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Act, type Edit, type Move, TYPING } from "./act.ts";
-import { type Disk, stampOf, statOf, versionOf } from "./disk.ts";
-import { OUTSIDE_ACT, OutsideRecorder } from "./outside.ts";
+import { type Disk, NO_FILE, stampOf, statOf, versionOf } from "./disk.ts";
+import { OUTSIDE_ACT, type OutsideChange, OutsideRecorder } from "./outside.ts";
 import { type Found, Shelf } from "./shelf.ts";
 import { decode, readBytes, Snapshot } from "./snapshot.ts";
 import { Survey } from "./survey.ts";
@@ -123,7 +123,10 @@ export class Documents {
         // A symlink has been put in its way since the caller passed the gate.
         if (place.path !== edit.path) throw new Overtaken(edit.path);
         const found = this.#shelf.get(edit.path) ?? this.#look(edit.path);
+        if (edit.base !== undefined && edit.base !== (found.snapshot?.version ?? NO_FILE)) throw new Overtaken(edit.path);
         if (found.failure) throw found.failure;
+        if (found.unrecorded)
+          throw new Refusal("SAVE_FAILED", `History cannot be saved (${systemReason(found.unrecorded)}).`, "Nothing was changed.");
         return prepareEdit(edit, place.real, found);
       })
       .filter(({ before, after }) => before?.version !== after?.version);
@@ -233,7 +236,13 @@ export class Documents {
       if (!(error instanceof Refusal)) throw error;
       now.failure = error;
     }
-    const change = now.failure ? undefined : this.#outside.record(path, last, now, stats);
+    let change: OutsideChange | undefined;
+    try {
+      if (!now.failure) change = this.#outside.record(path, last, now, stats);
+    } catch (error) {
+      this.#shelf.drop(path);
+      return { ...now, unrecorded: error };
+    }
     if (keep || last) this.#shelf.put(path, now);
 
     if (change?.move) this.#announceMove(change.move);

@@ -7,6 +7,8 @@ export interface Found {
   stamp: string | null;
   snapshot?: Snapshot;
   failure?: Refusal;
+  /** Why history could not take this version in. It can be read, but a write would leave a gap. */
+  unrecorded?: unknown;
 }
 
 const MOST_CHARACTERS = 48 * 2 ** 20;

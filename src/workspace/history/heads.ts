@@ -93,7 +93,7 @@ export class Heads {
 
   /** `text` must be the head's own. */
   copy(id: number, text: string, { now = text.length < QUICK_TO_COMPRESS } = {}): void {
-    const step = this.#steps.last(id)?.id ?? 0;
+    const step = this.#steps.lastId(id);
     if (now) this.#store(id, step, deflateRawSync(text, { level: 1 }));
     else {
       const copying = promisify(deflateRaw)(text, { level: 1 })

@@ -116,14 +116,23 @@ export class Steps {
     return this.#db.all("SELECT * FROM changes WHERE document = ? AND id > ? AND pending IS NULL ORDER BY id", document, step);
   }
 
+  /** Newest first, each with the conversation that made it. */
+  recent(document: number, after: number, limit = -1): (Step & { conversation: string | null })[] {
+    const sql = `SELECT s.*, r.conversation FROM changes s LEFT JOIN receipts r ON r.id = s.receipt
+      WHERE document = ? AND s.id > ? AND pending IS NULL ORDER BY s.id DESC LIMIT ?`;
+    return this.#db.all(sql, document, after, limit);
+  }
+
   /** The last step that led away from this version. */
   leaving(document: number, version: Version): number | undefined {
     const sql = "SELECT id FROM changes WHERE document = ? AND before = ? AND pending IS NULL ORDER BY id DESC LIMIT 1";
     return this.#db.get<{ id: number }>(sql, document, version)?.id;
   }
 
-  last(document: number): Step | undefined {
-    return this.#db.get("SELECT * FROM changes WHERE document = ? AND pending IS NULL ORDER BY id DESC LIMIT 1", document);
+  /** 0 when the document has none. */
+  lastId(document: number): number {
+    const sql = "SELECT id FROM changes WHERE document = ? AND pending IS NULL ORDER BY id DESC LIMIT 1";
+    return this.#db.get<{ id: number }>(sql, document)?.id ?? 0;
   }
 
   /** Where the file or folder that was at exactly this path was last moved to. */

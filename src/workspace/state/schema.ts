@@ -36,10 +36,10 @@ export const MIGRATIONS: readonly string[] = [
 
   CREATE TABLE served (hash TEXT PRIMARY KEY, used_at INTEGER NOT NULL, body BLOB NOT NULL);
 
-  -- Which version of which part each conversation was last shown.
+  -- The parts of documents that each conversation was shown, and the document's last step at the time.
   CREATE TABLE sightings (
-    id INTEGER PRIMARY KEY, at INTEGER NOT NULL, conversation TEXT NOT NULL, path TEXT NOT NULL,
-    version TEXT NOT NULL, part TEXT NOT NULL, UNIQUE (conversation, path, part)
+    id INTEGER PRIMARY KEY, at INTEGER NOT NULL, conversation TEXT NOT NULL, document INTEGER NOT NULL,
+    step INTEGER NOT NULL, pointer TEXT NOT NULL, UNIQUE (conversation, document, pointer)
   );
 
   CREATE TABLE queue (

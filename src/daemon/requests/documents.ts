@@ -1,0 +1,81 @@
+import { type DocumentPath, isEditable, kindOfPath } from "../../model/document.ts";
+import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
+import type { DocumentRequests, OpenedDocument } from "../../model/wire/documents.ts";
+import { personAct, TYPING } from "../../workspace/documents/act.ts";
+import { NotText } from "../../workspace/documents/snapshot.ts";
+import { Overtaken } from "../../workspace/documents/writer.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Handlers, Tab } from "./handler.ts";
+
+export const pathOf = ({ access }: Workspace, given: string): DocumentPath => access.locate(given, { agent: false }).path;
+
+/** One entry for each `document.open` that the tab has not closed. */
+const opened = new WeakMap<Tab, DocumentPath[]>();
+
+function hold(workspace: Workspace, tab: Tab, path: DocumentPath): void {
+  const paths = opened.get(tab) ?? [];
+  if (!opened.has(tab))
+    tab.onClose(() => {
+      for (const each of paths) workspace.documents.close(each);
+    });
+  opened.set(tab, paths);
+  paths.push(path);
+  workspace.documents.open(path);
+  tab.subscribe(path);
+}
+
+function contentOf({ access, documents, history }: Workspace, path: DocumentPath, since?: string): OpenedDocument {
+  try {
+    const snapshot = documents.find(path);
+    if (!snapshot) return { path, kind: "missing" };
+    const { kind, version, text } = snapshot;
+    const writable = isEditable(kind) && access.rootOf(path)?.writable === true;
+    if (kind !== "board") return { path, kind, version, text, writable, changeSince: since ? history.past(snapshot, since)?.change : undefined };
+    const { board, problems } = snapshot.boardFile;
+    return { path, kind, version, writable, problems, board: board.toData() };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const text = error instanceof NotText ? error.bestReading : unlessRefused(() => documents.find(path))?.text;
+    return { path, kind: "unreadable", failure: toFailure(error), text };
+  }
+}
+
+export const documentRequests: Handlers<DocumentRequests> = {
+  "document.open": ({ path: given, since }, { workspace, tab }) => {
+    const path = pathOf(workspace, given);
+    // Read first: a change that the read comes upon is in the answer, and must not also reach this view as an event.
+    const content = contentOf(workspace, path, since);
+    hold(workspace, tab, path);
+    return content;
+  },
+
+  "document.close": ({ path }, { workspace, tab }) => {
+    const paths = opened.get(tab) ?? [];
+    if (!paths.includes(path)) return;
+    paths.splice(paths.indexOf(path), 1);
+    workspace.documents.close(path);
+    tab.unsubscribe(path);
+  },
+
+  "page.save": ({ path: given, base, change, callId }, { workspace }) => {
+    const { documents } = workspace;
+    const path = pathOf(workspace, given);
+    const earlier = documents.savedBy(callId);
+    if (earlier) return earlier;
+    if (kindOfPath(path) !== "page") throw new Refusal("READ_ONLY", `${path} is not a page.`);
+    if (documents.find(path)?.version !== base) return "stale";
+    try {
+      const { receipt, versions } = documents.write(personAct(TYPING, callId), [{ path, base, text: change }]);
+      return { receipt, version: versions.get(path) ?? base };
+    } catch (error) {
+      if (!(error instanceof Overtaken)) throw error;
+      // Reading tells the view what overtook it, before it hears that it is stale.
+      documents.find(path);
+      return "stale";
+    }
+  },
+
+  "conflict.keep": (conflict, { workspace }) => workspace.conflicts.keep({ ...conflict, path: pathOf(workspace, conflict.path) }),
+  "conflict.list": ({ path }, { workspace }) => workspace.conflicts.list(pathOf(workspace, path)),
+  "conflict.drop": ({ id }, { workspace }) => workspace.conflicts.drop(id),
+};

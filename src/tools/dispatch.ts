@@ -1,0 +1,152 @@
+import type { z } from "zod";
+import { Refusal, systemReason, toFailure } from "../model/errors.ts";
+import { failedResult, type ToolResult } from "../model/tool.ts";
+import { pointerToChange } from "../workspace/desk/boards.ts";
+import { Call, type Caller } from "../workspace/desk/call.ts";
+import { Desk } from "../workspace/desk/desk.ts";
+import { boardChangeOf } from "../workspace/history/steps.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { ToolDefinition } from "./definitions/definition.ts";
+import { catalog } from "./definitions/index.ts";
+import type { Host, Output, Part, ToolContext } from "./handlers/handler.ts";
+import { handlers } from "./handlers/index.ts";
+import { pageOf, parseCursor } from "./paging.ts";
+
+export type { Caller, Host };
+
+/** A tool from outside the catalog: an extension's, or a custom agent's. */
+export interface ExtraTool {
+  definition: ToolDefinition;
+  run(args: Record<string, unknown>): Promise<ToolResult["content"]>;
+}
+
+export interface ToolCall {
+  /** The same for a retry, which then does nothing twice (W6). */
+  id?: string;
+  tool: string;
+  args: unknown;
+  caller: Caller;
+  host: Host;
+  extra?: ExtraTool;
+  /** The caller has turned the call down itself; it only needs its receipt. */
+  refusal?: Refusal;
+}
+
+const definitions = new Map(catalog.map((definition) => [definition.name, definition]));
+const underWay = new WeakMap<Workspace, Map<string, Promise<ToolResult>>>();
+const LONGEST_MESSAGE = 4000;
+
+function checkedArguments({ name, input }: ToolDefinition, args: unknown): Record<string, unknown> {
+  const parsed = input.safeParse(args ?? {});
+  if (parsed.success) return parsed.data as Record<string, unknown>;
+  const describe = ({ path, message }: z.core.$ZodIssue) => `${path.length > 0 ? `${path.join(".")}: ` : ""}${message}`;
+  throw new Refusal("INVALID", `${name}: ${parsed.error.issues.slice(0, 5).map(describe).join("; ")}.`);
+}
+
+function checkMode(call: Call, { name, effect }: ToolDefinition): void {
+  if (call.caller.plan && effect !== "read" && effect !== "signal")
+    throw new Refusal("READ_ONLY", `${name} is not available in Plan mode.`, "Describe the change, and ask the person to switch to Build.");
+  if (effect === "unconfined" && call.isFenced)
+    throw new Refusal("OUTSIDE_FENCE", `${name} runs code that a fence cannot hold.`, "Ask the person to lift the fence.");
+}
+
+/** The answer to a call whose work was done the first time that it came. */
+function earlierAnswer(call: Call, definition: ToolDefinition): ToolResult | undefined {
+  const { documents, history } = call.workspace;
+  const { callId } = call.act;
+  if (callId === undefined || definition.effect === "read") return undefined;
+  const saved = documents.savedBy(callId);
+  const step = saved && history.steps.ofCall(callId).at(-1);
+  if (saved && step) {
+    call.receipt = saved.receipt;
+    const change = boardChangeOf(step) ?? [];
+    const ids = change.flatMap(({ on, id, before }) => (on === "card" && !before ? `id=${id} ` : []));
+    const text = `${step.path}: done.\n${ids.join("")}${call.closingLine(saved.version, pointerToChange(step.path, change))}`;
+    return { content: [{ type: "text", text }], details: { receipt: saved.receipt } };
+  }
+  const receipt = history.receipts.ofCall(callId);
+  if (!receipt || receipt.refusal || receipt.conversation.id !== call.caller.conversation.id) return undefined;
+  const content = history.receipts.served(receipt.id) ?? [{ type: "text", text: `Done. receipt=${receipt.id}` }];
+  // A sign-in ticket is never kept, and a second one does no harm.
+  return ["canvas_open", "canvas_show"].includes(definition.name) ? undefined : { content, details: { receipt: receipt.id } };
+}
+
+const mapText = (content: ToolResult["content"], change: (text: string) => string) =>
+  content.map((block) => (block.type === "text" ? { ...block, text: change(block.text) } : block));
+
+export interface Serving {
+  kind: "read" | "action";
+  cursor?: string;
+  /** In characters; a result's limit by default. */
+  limit?: number;
+  produce(desk: Desk, resume?: string): Output | Promise<Output>;
+}
+
+/** Runs the work at the caller's desk, cuts its output to size and leaves the receipt. It never throws. */
+export async function serve(call: Call, prepare: () => Serving | ToolResult): Promise<ToolResult> {
+  const { secrets } = call.workspace;
+  try {
+    call.checkStanding();
+    const serving = prepare();
+    if ("content" in serving) return serving;
+    const cursor = serving.cursor ? parseCursor(serving.cursor) : undefined;
+    const output = await serving.produce(new Desk(call), cursor?.resume);
+    const { parts, details, resume } = typeof output === "string" ? { parts: [output] } : output;
+    const clean = parts.map((part) => (typeof part === "string" ? secrets.scrub(part) : part));
+    // A change cannot be asked for again to get the rest, and its last line must arrive.
+    const limit = call.receipt === undefined ? serving.limit : Infinity;
+    const { content, marks, cursor: next } = await pageOf(clean, cursor, resume, limit);
+    const served = mapText(content, (text) => text.replace(/#ticket=[\w.-]+/g, "#ticket=[withheld]"));
+    const receipt = call.finish(serving.kind, { served }, marks);
+    return { content, details: { ...details, receipt, ...(next && { cursor: next }) } };
+  } catch (error) {
+    if (!(error instanceof Refusal)) console.error(error);
+    const cause = error instanceof Refusal ? error : asRefusal(error);
+    const failure = { code: cause.code, message: secrets.scrub(cause.message).slice(0, LONGEST_MESSAGE) };
+    const result = failedResult(failure);
+    call.workspace.inBackground(() => {
+      result.details.receipt = call.finish("refusal", { refusal: failure });
+    });
+    return result;
+  }
+}
+
+function asRefusal(error: unknown): Refusal {
+  const code = Object(error).code;
+  if (code === "ERR_SQLITE_ERROR") return new Refusal("SAVE_FAILED", `History cannot be saved (${systemReason(error)}).`, "Nothing was changed.");
+  if (Object(error).syscall) return new Refusal("UNREADABLE", `The system refused (${systemReason(error)}).`);
+  return new Refusal("INTERNAL", toFailure(error).message);
+}
+
+function run(workspace: Workspace, { id, tool, args, caller, host, extra, refusal }: ToolCall): Promise<ToolResult> {
+  const call = new Call(workspace, caller, tool.slice(0, 100), id);
+  workspace.queue.noteActivity(caller.conversation);
+  return serve(call, () => {
+    if (refusal) throw refusal;
+    const definition = definitions.get(tool) ?? extra?.definition;
+    if (!definition) {
+      const names = catalog.filter(({ hidden }) => !hidden).map(({ name }) => name);
+      throw new Refusal("NOT_FOUND", `There is no tool ${tool.slice(0, 100)}.`, `The tools are ${names.join(", ")}.`);
+    }
+    checkMode(call, definition);
+    const input = checkedArguments(definition, args);
+    const kind = definition.effect === "read" || ["canvas_pull", "prompt_context"].includes(tool) ? "read" : "action";
+    if (!definitions.has(tool) && extra) return { kind, produce: async () => ({ parts: (await extra.run(input)).map(asPart) }) };
+    const handle = handlers[tool as keyof typeof handlers] as (args: unknown, context: ToolContext) => Output | Promise<Output>;
+    const cursor = typeof input.cursor === "string" ? input.cursor : undefined;
+    return earlierAnswer(call, definition) ?? { kind, cursor, produce: (desk, resume) => handle(input, { desk, host, resume }) };
+  });
+}
+
+const asPart = (block: ToolResult["content"][number]): Part => (block.type === "text" ? block.text : { picture: async () => block });
+
+/** The one dispatcher: every tool call, from every interface, passes here. It never throws. */
+export function dispatch(workspace: Workspace, toolCall: ToolCall): Promise<ToolResult> {
+  const { id } = toolCall;
+  if (id === undefined) return run(workspace, toolCall);
+  const calls = underWay.get(workspace) ?? new Map<string, Promise<ToolResult>>();
+  underWay.set(workspace, calls);
+  const answer = calls.get(id) ?? run(workspace, toolCall).finally(() => calls.delete(id));
+  calls.set(id, answer);
+  return answer;
+}

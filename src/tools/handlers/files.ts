@@ -1,0 +1,45 @@
+import { counted } from "../../model/board/outline.ts";
+import { hasLink } from "../../model/pointer/link.ts";
+import type { PageEdited } from "../../workspace/desk/pages.ts";
+import type { WholeDocument } from "../../workspace/desk/reading.ts";
+import { linksIn } from "../../workspace/pointing/links.ts";
+import type { fileTools } from "../definitions/files.ts";
+import type { Handlers } from "./handler.ts";
+
+export const documentText = ({ path, title, version, text, kind }: WholeDocument): string =>
+  `path=${path}${kind === "page" ? ` title=${JSON.stringify(title)}` : ""} version=${version}\n${text}`;
+
+const edited = ({ path, summary, line }: PageEdited) => `${path}: ${summary}.\n${line}`;
+
+export const fileHandlers: Handlers<typeof fileTools> = {
+  roots_describe: (_, { desk }) => {
+    const roots = desk.roots().map(({ name, folder, writable, isProject }) => {
+      const rights = writable && !desk.isPlanning ? "read, and write pages and boards" : "read only";
+      return `- ${name}${isProject ? " (the project)" : ""}: ${folder} (${rights})`;
+    });
+    const fence = desk.isFenced
+      ? ["The person has set a fence. You may use only these, and what they queue:", ...desk.fenceLinks().map((link) => `- ${link}`)]
+      : ["No fence is up."];
+    return ["Roots:", ...roots, "Key files, hidden paths and git-ignored files other than pages and boards are closed.", ...fence].join("\n");
+  },
+
+  file_list: async ({ path }, { desk }) => {
+    const { folder, entries } = await desk.list(path);
+    const documents = entries.filter(({ kind }) => kind !== "text");
+    const others = entries.length - documents.length;
+    return [
+      `${folder || "."}: ${counted(documents.length, "item")}${others > 0 ? `, and ${counted(others, "other file")}` : ""}`,
+      ...documents.map((entry) => (entry.kind === "folder" ? `${entry.path}/` : entry.path)),
+    ].join("\n");
+  },
+
+  file_read: ({ path }, { desk }) => {
+    if (hasLink(path)) return { parts: desk.read(desk.pointerOf(linksIn(path)[0])).parts };
+    const document = desk.readFile(path);
+    return { parts: [documentText(document)], details: { path: document.path, version: document.version } };
+  },
+
+  file_write: async ({ path, content, version }, { desk }) => edited(await desk.writePage(path, content, version)),
+
+  file_patch: async ({ path, edits, version }, { desk }) => edited(await desk.patchPage(path, edits, version)),
+};

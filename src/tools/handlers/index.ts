@@ -1,0 +1,6 @@
+import { canvasHandlers } from "./canvas.ts";
+import { fileHandlers } from "./files.ts";
+import { pointingHandlers } from "./pointing.ts";
+import { receiptHandlers } from "./receipts.ts";
+
+export const handlers = { ...canvasHandlers, ...pointingHandlers, ...fileHandlers, ...receiptHandlers };

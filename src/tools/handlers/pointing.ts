@@ -1,0 +1,105 @@
+import { counted } from "../../model/board/outline.ts";
+import { Refusal, toFailure } from "../../model/errors.ts";
+import type { Desk } from "../../workspace/desk/desk.ts";
+import { linksIn } from "../../workspace/pointing/links.ts";
+import { type Resolved, textOfParts } from "../../workspace/pointing/resolver.ts";
+import type { pointingTools } from "../definitions/pointing.ts";
+import { documentText } from "./files.ts";
+import type { Handlers, Output, Part } from "./handler.ts";
+import { deliveryParts, promptContext } from "./prompt.ts";
+
+function readQueue(desk: Desk, { take, batch }: { take: boolean; batch?: string }): Output {
+  if (desk.queue.audience === "other") return "The person has addressed the queue to another conversation, so nothing was taken.";
+  const at = batch ? Number(batch) : Date.now();
+  const deliveries = desk.queue.deliveries(at);
+  if (deliveries.length === 0) return "The queue is empty. The person fills it with Add to chat, on a passage, cards or a frame.";
+  const parts = deliveries.flatMap((delivery, index): Part[] => [
+    ...deliveryParts(delivery, index),
+    ...(take ? [{ whenServed: delivery.take }] : []),
+  ]);
+  return { parts, resume: String(at) };
+}
+
+function sumOf(counts: Record<string, number>[]): Record<string, number> {
+  const sum: Record<string, number> = {};
+  for (const [name, count] of counts.flatMap(Object.entries)) sum[name] = (sum[name] ?? 0) + count;
+  return sum;
+}
+
+/** What `onlythis read --json` prints. Several links take the widest of their scopes. */
+function auditOf(desk: Desk, all: Resolved[]): Record<string, unknown> {
+  const text = textOfParts(all.flatMap(({ parts }) => parts));
+  const scopes = ["page", "section-only", "frame-only", "cards-only", "passage-only"] as const;
+  const audits = all.map(({ audit }) => audit);
+  return {
+    readScope: scopes.find((scope) => all.some((each) => each.scope === scope)),
+    promptableText: text,
+    links: all.map(({ link, scope }) => ({ link, readScope: scope })),
+    scopeAudit: {
+      served: sumOf(audits.map(({ served }) => served)),
+      leftOut: sumOf(audits.map(({ leftOut }) => leftOut)),
+      outsideTextIncluded: audits.some((audit) => audit.outsideTextIncluded),
+      fallbackToDocumentRead: audits.some((audit) => audit.fallbackToDocumentRead),
+    },
+    // The resolver has no way from a part to its document (P2).
+    leakGuards: { documentReadFallbackAllowed: false, ...desk.secretsIn(text) },
+  };
+}
+
+function ageOf(time: number): string {
+  const seconds = Math.round((Date.now() - time) / 1000);
+  if (seconds < 120) return counted(seconds, "second");
+  return seconds < 7200 ? counted(Math.round(seconds / 60), "minute") : counted(Math.round(seconds / 3600), "hour");
+}
+
+export const pointingHandlers: Handlers<typeof pointingTools> = {
+  canvas_pull: (_, { desk, resume }) => readQueue(desk, { take: true, batch: resume }),
+
+  canvas_peek: (_, { desk }) => readQueue(desk, { take: false }),
+
+  canvas_enqueue: ({ nodes, board }, { desk }) => {
+    const ids = [...new Set(nodes.map(({ id }) => id))];
+    desk.queue.add(desk.boardPath(board), ids);
+    return `Queued ${counted(ids.length, "card")}.`;
+  },
+
+  link_read: ({ link, image }, { desk }) => {
+    const resolved: Resolved[] = [];
+    const failures: Refusal[] = [];
+    const parts = linksIn(link).flatMap((each, index): Part[] => {
+      const gap = index > 0 ? [""] : [];
+      try {
+        const read = desk.read(desk.pointerOf(each), { image });
+        resolved.push(read);
+        return [...gap, ...read.parts];
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        failures.push(error);
+        return [...gap, `${error.code}: link ${index + 1} was not read. ${error.message}`];
+      }
+    });
+    if (resolved.length === 0) throw failures[0];
+    return { parts, details: { ...auditOf(desk, resolved), ...(failures.length > 0 && { failures: failures.map(toFailure) }) } };
+  },
+
+  current_page_read: (_, { desk }) => documentText(desk.readOpenPage()),
+
+  selection_read: (_, { desk, resume }) => {
+    const { resolved, selectedAt } = desk.readSelection();
+    // A later page must start with the same words as the first did.
+    const age = resume?.replace("-", " ") ?? (selectedAt === undefined ? undefined : ageOf(selectedAt));
+    return { parts: [age ? `Selected ${age} ago.` : "Selected when the message was sent.", ...resolved.parts], resume: age?.replace(" ", "-") };
+  },
+
+  reference_open: ({ link }, { desk }) => `Shown to the person: ${desk.linkOf(desk.reveal(desk.pointerOf(linksIn(link)[0])))}`,
+
+  knowledge_query: async (request, { desk }) => {
+    const { hits, notes } = await desk.search(request);
+    const cited = hits.map(({ pointer, headings, snippet }) => ({ link: desk.linkOf(pointer), path: pointer.path, headings, snippet }));
+    const lines = cited.map(({ link, path, headings, snippet }, index) => `${index + 1}. ${[path, ...headings].join(" › ")}\n   ${snippet}\n   ${link}`);
+    const none = desk.isFenced ? "Nothing inside the fence matches." : "Nothing matches.";
+    return { parts: [...notes, ...(lines.length > 0 ? lines : [none])], details: { hits: cited, notes } };
+  },
+
+  prompt_context: ({ prompt }, { desk }) => ({ parts: promptContext(desk, prompt) }),
+};

@@ -1,0 +1,102 @@
+import { crc32 } from "node:zlib";
+import { Refusal, toFailure } from "../model/errors.ts";
+import { LIMITS } from "../model/limits.ts";
+import type { ToolResult } from "../model/tool.ts";
+import type { Part } from "./handlers/handler.ts";
+
+/** A cursor holds no content: the tool runs again, under the gates of that moment, and its output is cut further on. */
+export interface Cursor {
+  part: number;
+  offset: number;
+  /** Of the text before that point. If it has changed, going on would skip or repeat some. */
+  check: number;
+  resume?: string;
+}
+
+const ROOM_FOR_ENDING = 300;
+const MOST_PICTURES = 8;
+const MOST_PICTURE_BYTES = 6 * 2 ** 20;
+/** From here up, a character costs a model about a token, which is three characters of English. */
+const FIRST_WIDE = 0x2e80;
+
+export function parseCursor(text: string): Cursor {
+  const [, part, offset, check, resume] = /^(\d+)\.(\d+)\.(\d+)(?:\.([\w-]+))?$/.exec(text) ?? [];
+  if (!check) throw new Refusal("INVALID", "That is not a cursor from this tool.", "Call it again without one.");
+  return { part: Number(part), offset: Number(offset), check: Number(check), resume };
+}
+
+/** How much of the text fits in the budget, and what that costs. */
+export function measure(text: string, budget = Infinity): { length: number; cost: number } {
+  let cost = 0;
+  for (let length = 0; length < text.length; length++) {
+    const next = cost + (text.charCodeAt(length) >= FIRST_WIDE ? 3 : 1);
+    if (next > budget) return { length, cost };
+    cost = next;
+  }
+  return { length: text.length, cost };
+}
+
+/** At a line's end where one is near, and never inside a character. */
+function cutAt(text: string, most: number): number {
+  const lineEnd = text.slice(0, most).lastIndexOf("\n") + 1;
+  if (lineEnd > most * 0.8) return lineEnd;
+  return /[\uD800-\uDBFF]/.test(text[most - 1] ?? "") ? most - 1 : most;
+}
+
+const checkOf = (parts: Part[], part: number, offset: number): number =>
+  parts.slice(0, part + 1).reduce<number>((sum, each, index) => {
+    if (typeof each !== "string") return sum;
+    return crc32(index === part ? each.slice(0, offset) : each, sum);
+  }, 0);
+
+export interface Page {
+  content: ToolResult["content"];
+  marks: (() => void)[];
+  cursor?: string;
+}
+
+/** One result's worth of output. What is left over is counted, with the cursor that gets it (P5). */
+export async function pageOf(parts: Part[], from: Cursor | undefined, resume?: string, limit: number = LIMITS.resultCharacters): Promise<Page> {
+  let { part, offset } = from ?? { part: 0, offset: 0 };
+  if (from && (part >= parts.length || checkOf(parts, part, offset) !== from.check))
+    throw new Refusal("CONFLICT", "The content has changed since that cursor was given.", "Call again without it.");
+  const page: Page = { content: [], marks: [] };
+  const say = (text: string) => {
+    const last = page.content.at(-1);
+    if (last?.type === "text") last.text += `\n${text}`;
+    else page.content.push({ type: "text", text });
+  };
+  let budget = limit - ROOM_FOR_ENDING;
+  let pictures = 0;
+  let pictureBytes = 0;
+  for (let next = parts[part]; next !== undefined; next = parts[++part], offset = 0) {
+    if (typeof next === "string") {
+      const rest = next.slice(offset);
+      const { length, cost } = measure(rest, budget);
+      const end = length < rest.length ? cutAt(rest, length) : length;
+      if (end > 0 || rest === "") say(rest.slice(0, end));
+      offset += end;
+      budget -= cost + 1;
+      if (end < rest.length) break;
+    } else if ("whenServed" in next) page.marks.push(next.whenServed);
+    else if (pictures >= MOST_PICTURES || pictureBytes > MOST_PICTURE_BYTES) break;
+    else {
+      try {
+        const image = await next.picture();
+        page.content.push(image);
+        pictures++;
+        pictureBytes += image.data.length;
+      } catch (error) {
+        say(`(No picture: ${toFailure(error).message.slice(0, 200)})`);
+        budget -= 220;
+      }
+    }
+  }
+  if (part >= parts.length) return page;
+  const rest = parts.slice(part);
+  const characters = rest.reduce((sum, each) => sum + (typeof each === "string" ? each.length : 0), -offset);
+  const images = rest.filter((each) => typeof each === "object" && "picture" in each).length;
+  page.cursor = [part, offset, checkOf(parts, part, offset), ...(resume ? [resume] : [])].join(".");
+  say(`[Cut here: ${characters} characters${images > 0 ? ` and ${images} images` : ""} remain. Call again with] cursor=${page.cursor}`);
+  return page;
+}

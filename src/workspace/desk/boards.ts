@@ -1,0 +1,151 @@
+import { Board } from "../../model/board/board.ts";
+import { planOps, prepareEngine } from "../../model/board/engine.ts";
+import type { BoardOp } from "../../model/board/ops.ts";
+import type { BoardChange } from "../../model/board/types.ts";
+import { DEFAULT_BOARD, type DocumentPath, kindOfPath, type Version } from "../../model/document.ts";
+import { Refusal } from "../../model/errors.ts";
+import type { Pointer } from "../../model/pointer/pointer.ts";
+import { retryIfOvertaken } from "../documents/documents.ts";
+import type { Extent } from "../pointing/extent.ts";
+import type { Workspace } from "../workspace.ts";
+import type { Call } from "./call.ts";
+import { showsOnlyInside } from "./file-cards.ts";
+
+/** The board that a conversation last used, and the card that it last put there. */
+interface Spot {
+  path: DocumentPath;
+  card?: string;
+}
+
+const MOST_SPOTS = 200;
+const MOST_IDS_IN_LINK = 12;
+const spots = new WeakMap<Workspace, Map<string, Spot>>();
+
+/** After a restart, the conversation's receipts still know the board. */
+function spotOf({ workspace, caller }: Call): Spot | undefined {
+  const { id } = caller.conversation;
+  const known = spots.get(workspace)?.get(id);
+  if (known) return known;
+  const pointers = workspace.history.receipts.list({ conversation: id, limit: 20 }).flatMap((receipt) => (receipt.refusal ? [] : receipt.pointers));
+  const last = pointers.find(({ path }) => kindOfPath(path) === "board");
+  return last && { path: last.path, card: last.kind === "cards" ? last.ids.at(-1) : undefined };
+}
+
+export function rememberBoard(call: Call, spot: Spot): void {
+  const known = spots.get(call.workspace) ?? new Map<string, Spot>();
+  const { id } = call.caller.conversation;
+  const last = known.get(id);
+  known.delete(id);
+  known.set(id, { path: spot.path, card: spot.card ?? (last?.path === spot.path ? last.card : undefined) });
+  for (const oldest of known.keys()) if (known.size > MOST_SPOTS) known.delete(oldest);
+  spots.set(call.workspace, known);
+}
+
+export function boardPath(call: Call, given?: string): DocumentPath {
+  const { attention, boards, documents } = call.workspace;
+  if (given) {
+    const path = call.place(kindOfPath(given) === "text" && !/\.[a-z]\w*$/i.test(given) ? `${given}.canvas` : given);
+    if (kindOfPath(path) !== "board") throw new Refusal("INVALID", `${given} is not a board.`, "A board's name ends in .canvas.");
+    return path === DEFAULT_BOARD ? boards.defaultPath() : path;
+  }
+  const reach = call.reach();
+  const open = call.caller.page === undefined ? attention.lastUsed()?.path : call.caller.page;
+  const usable = [spotOf(call)?.path, open, ...(reach.isFenced ? reach.paths() : [])].find(
+    (path) => path && kindOfPath(path) === "board" && documents.exists(path) && !reach.readable(path).isNone,
+  );
+  return usable ?? boards.defaultPath();
+}
+
+function visiblePart(board: Board, extent: Extent): Board {
+  if (extent.isAll) return board;
+  const cards = [...board.cards.values()].filter(({ id }) => extent.hasId(id));
+  const edges = [...board.edges.values()].filter((edge) => extent.hasId(edge.fromNode) && extent.hasId(edge.toNode));
+  return new Board({ cards, edges });
+}
+
+/** Only the cards that the caller may see, and the edges among them. */
+export function readBoard(call: Call, path: DocumentPath): { version: Version; board: Board } {
+  call.about({ kind: "page", path });
+  const reach = call.reach();
+  const extent = reach.readable(path);
+  if (extent.isNone) throw reach.refusal(path);
+  const { version, board } = call.workspace.documents.readBoard(path);
+  call.saw(extent.isAll ? { kind: "page", path } : { kind: "cards", path, ids: [...extent.ids] });
+  rememberBoard(call, { path });
+  return { version, board: visiblePart(board, extent) };
+}
+
+/** Under a fence, a new card with no place of its own goes into the fenced frame. */
+function intoFence(ops: BoardOp[], board: Board, extent: Extent): BoardOp[] {
+  const frames = [...extent.ids].flatMap((id) => board.cards.get(id) ?? []).filter((card) => card.type === "group");
+  const holding = (id?: string) => {
+    const card = board.cards.get(id ?? "");
+    return frames.find((frame) => card && card !== frame && board.cardsIn(card).includes(frame));
+  };
+  return ops.map((op) => {
+    const needsPlace = op.op === "add" && op.in === undefined && (op.x === undefined || op.y === undefined);
+    return needsPlace && frames[0] ? { ...op, in: (holding(op.near) ?? frames[0]).id } : op;
+  });
+}
+
+const CONTENT = ["text", "title", "label", "file", "url"];
+
+const replacesContent = (op: BoardOp) => op.op === "remove" || (op.op === "update" && CONTENT.some((key) => Object(op)[key] !== undefined));
+
+export interface BoardEdited {
+  added: string[];
+  change: BoardChange;
+  line: string;
+}
+
+/** The cards that a change leaves on the board, as a link. Too many for one, and it is the board's. */
+export function pointerToChange(path: DocumentPath, change: BoardChange): Pointer {
+  const cards = change.filter(({ on, after }) => on === "card" && after);
+  const added = cards.filter(({ before }) => !before);
+  const frames = added.filter(({ after }) => after?.type === "group");
+  const ids = [added, frames, cards].find(({ length }) => length > 0 && length <= MOST_IDS_IN_LINK)?.map(({ id }) => id);
+  return ids ? { kind: "cards", path, ids } : { kind: "page", path };
+}
+
+export async function editBoard(call: Call, path: DocumentPath, given: BoardOp[], expected?: Version): Promise<BoardEdited> {
+  const { workspace, caller } = call;
+  call.place(path, true);
+  call.about({ kind: "page", path });
+  const early = call.reach();
+  if (early.writable(path).isNone) throw early.refusal(path);
+  // Preparing saves attachments, and says whether a file exists.
+  workspace.documents.readBoard(path);
+  for (const op of early.isFenced ? given : []) {
+    const [, file, subpath] = (("file" in op && op.file) || "").match(/^(.+?)((?<=\.md)#.+)?$/is) ?? [];
+    if (file && !showsOnlyInside(workspace, early, path, { file, subpath })) throw early.refusal(path, "That file");
+  }
+  const ops = await workspace.media.prepareOps(path, given, caller.conversation);
+  await prepareEngine(ops);
+  const ownFiles = ops.flatMap((op, index) => ("file" in op && op.file && !Object(given[index]).file ? op.file : []));
+
+  return retryIfOvertaken(() => {
+    const { board, version } = workspace.documents.readBoard(path);
+    const reach = call.reach();
+    const extent = reach.writable(path);
+    if (expected !== undefined && expected !== version)
+      throw new Refusal("CONFLICT", `${path} has changed: it is at version=${version}.`, "Read it again, then redo the edit.");
+    const named = ops.flatMap((op) => ("id" in op && op.id ? op.id : []));
+    if (named.some((id) => board.cards.has(id) && !extent.hasId(id))) throw reach.refusal(path, "A card that this names");
+    const replaced = ops.flatMap((op) => (replacesContent(op) && "id" in op && op.id && board.cards.has(op.id) ? op.id : []));
+    const stale = workspace.history.sightings.staleCard(caller.conversation, path, replaced);
+    if (stale !== undefined) {
+      const link = workspace.resolver.linkOf({ kind: "cards", path, ids: [stale] });
+      throw new Refusal("CONFLICT", `Someone has changed the card "${stale}" since you saw it.`, `Read ${link} first.`);
+    }
+    const spot = spotOf(call);
+    const near = spot?.path === path && spot.card !== undefined && extent.hasId(spot.card) ? spot.card : undefined;
+    const { change, added } = extent.isAll
+      ? planOps(board, ops, { near })
+      : planOps(board, intoFence(ops, board, extent), { near, visible: extent.ids });
+    const pointer = pointerToChange(path, change);
+    call.act.pointers = [pointer];
+    const { versions } = call.write([{ path, base: version, board: change }], { ownFiles });
+    rememberBoard(call, { path, card: added.at(-1) });
+    return { added, change, line: call.closingLine(versions.get(path) ?? version, pointer) };
+  });
+}

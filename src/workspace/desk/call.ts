@@ -1,0 +1,157 @@
+import { type DocumentPath, fileName, type Version } from "../../model/document.ts";
+import { Refusal } from "../../model/errors.ts";
+import { toPlainChange } from "../../model/page/endings.ts";
+import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Conversation, ReceiptId } from "../../model/receipt.ts";
+import type { Act, Edit } from "../documents/act.ts";
+import type { Written } from "../documents/documents.ts";
+import { boardChangeBetween, Snapshot } from "../documents/snapshot.ts";
+import type { Outcome } from "../history/receipts.ts";
+import type { Sighting } from "../history/sightings.ts";
+import type { Workspace } from "../workspace.ts";
+import { applyChange } from "../../model/change/text.ts";
+import { checkFileCards } from "./file-cards.ts";
+import { Reach } from "./reach.ts";
+
+export interface Caller {
+  conversation: Conversation;
+  /** Plan mode: nothing may be written. */
+  plan?: boolean;
+  /** This chat's own fence. */
+  fence?: Pointer[];
+  /** What the person has sent to this chat. */
+  sent?: Pointer[];
+  /** The page of the pane that sent the message, or null. Absent for agents that follow the pane last used. */
+  page?: DocumentPath | null;
+  selection?: Pointer | null;
+  confirm?(title: string, message: string): Promise<boolean>;
+  signal?: AbortSignal;
+}
+
+/** Other agents obey these files, so the drawer's agent needs the person's yes to write them (A2). */
+const INSTRUCTION_FILE = /^(AGENTS|CLAUDE|SKILL)(\.(local|override))?\.md$/i;
+
+/** One tool call: who makes it, what it may reach, and what goes on its receipt. */
+export class Call {
+  readonly workspace: Workspace;
+  readonly caller: Caller;
+  readonly act: Act & { pointers: Pointer[] };
+  /** Set once the call has a receipt. */
+  receipt: ReceiptId | undefined;
+  /** The page or selection that this very call asks for, which the person is pointing at. */
+  readonly pointed: Pointer[] = [];
+  readonly #sightings: Sighting[] = [];
+  readonly #approved = new Set<DocumentPath>();
+
+  constructor(workspace: Workspace, caller: Caller, tool: string, callId?: string) {
+    this.workspace = workspace;
+    this.caller = caller;
+    this.act = { conversation: caller.conversation, tool, callId, pointers: [] };
+  }
+
+  get isFenced(): boolean {
+    return this.workspace.fence.isUp || this.caller.fence !== undefined;
+  }
+
+  /** Good until the next `await` or write, since either can change what pointers hold. */
+  reach(): Reach {
+    const { fence, offers, queue } = this.workspace;
+    this.checkStanding();
+    const given = queue.all().filter(({ byPerson }) => byPerson);
+    const counts = (pulledAt = Infinity) => !this.isFenced || (pulledAt >= fence.since && (pulledAt === Infinity || !this.caller.fence));
+    return new Reach(this.workspace, {
+      fences: [...(fence.isUp ? [fence.pointers] : []), ...(this.caller.fence ? [this.caller.fence] : [])],
+      shared: [...given.filter(({ pulledAt }) => counts(pulledAt)).map(({ pointer }) => pointer), ...(this.caller.sent ?? [])],
+      pointed: [...offers.get(), ...this.pointed],
+    });
+  }
+
+  checkStanding(): void {
+    if (this.caller.signal?.aborted) throw new Refusal("READ_ONLY", "The person has stopped this conversation.");
+    if (this.workspace.fence.isLost)
+      throw new Refusal("OUTSIDE_FENCE", "A fence was up, and its record has been lost.", "Ask the person to open onlythis, and lift or set it.");
+  }
+
+  /** The path gate. It says nothing yet about the fence, or about how much of a closed file is open. */
+  place(given: string, write = false): DocumentPath {
+    const { folder } = this.caller.conversation;
+    return this.workspace.access.locate(given, { agent: false, write, folder }).path;
+  }
+
+  /** Names what the call is about on its receipt, whatever becomes of it. */
+  about(pointer: Pointer): void {
+    if (this.act.pointers.length < 50) this.act.pointers.push(pointer);
+  }
+
+  saw(pointer: Pointer): void {
+    const sighting = this.workspace.history.sightings.of(pointer);
+    if (sighting) this.#sightings.push(sighting);
+  }
+
+  /** Call it before planning a write: the answer may take minutes, and the page may change meanwhile. */
+  async approve(path: DocumentPath): Promise<void> {
+    if (!this.#needsApproval(path) || this.reach().writable(path).isNone) return;
+    const question = `Other agents take ${path} as their instructions. Let this one change it?`;
+    if (await this.caller.confirm?.(`Change ${fileName(path)}?`, question)) this.#approved.add(path);
+  }
+
+  /** The one way in which a tool writes. `ownFiles` are files that this call has just made, which a card may show. */
+  write(edits: Edit[], { undoes, ownFiles = [] }: { undoes?: ReceiptId[]; ownFiles?: string[] } = {}): Written {
+    if (this.caller.plan) throw new Refusal("READ_ONLY", "Plan mode changes nothing.", "Ask the person to switch to Build.");
+    const reach = this.reach();
+    for (const edit of edits) this.#checkEdit(reach, edit, ownFiles);
+    const written = this.workspace.documents.write({ ...this.act, undoes }, edits);
+    this.receipt = written.receipt;
+    return written;
+  }
+
+  /** How a change's result ends. */
+  closingLine(version: Version, pointer: Pointer): string {
+    const { history, resolver } = this.workspace;
+    // An edit that changed nothing still gets a receipt to name.
+    this.receipt ??= history.receipts.add(this.act, "action");
+    return `receipt=${this.receipt} version=${version} link=${resolver.linkOf(pointer)}`;
+  }
+
+  /** Leaves the receipt, together with whatever else must happen if and only if the answer goes out. */
+  finish(kind: "read" | "action" | "refusal", outcome: Outcome, alongWith: (() => void)[] = []): ReceiptId {
+    const { db, history } = this.workspace;
+    const keep = () =>
+      db.transaction(() => {
+        for (const step of alongWith) step();
+        if (kind !== "refusal") for (const sighting of this.#sightings) history.sightings.keep(this.act.conversation, sighting);
+        return this.receipt ?? history.receipts.add(this.act, this.act.note && kind !== "refusal" ? "note" : kind, outcome);
+      });
+    const { receipt } = this;
+    if (receipt !== undefined) {
+      // The change is on disk. Failing now would have the agent make it twice (W2).
+      if (this.#sightings.length > 0) this.workspace.inBackground(keep);
+      return receipt;
+    }
+    this.receipt = keep();
+    history.receipts.announce(this.receipt);
+    return this.receipt;
+  }
+
+  #needsApproval(path: DocumentPath): boolean {
+    return this.caller.conversation.kind === "drawer" && INSTRUCTION_FILE.test(fileName(path)) && !this.#approved.has(path);
+  }
+
+  #checkEdit(reach: Reach, edit: Edit, ownFiles: string[]): void {
+    const { path, text = [] } = edit;
+    const writable = reach.writable(path);
+    if (writable.isNone) throw reach.refusal(path);
+    if (this.#needsApproval(path)) throw new Refusal("READ_ONLY", `The person has not agreed to a change of ${path}.`);
+    if (writable.isAll && !reach.isFenced) return;
+    const before = this.workspace.documents.find(path) ?? new Snapshot(path, "");
+    if (edit.remove && !writable.isAll) throw reach.refusal(path);
+    if (before.kind !== "board") {
+      reach.checkText(path, before.plain, toPlainChange(before.text, text));
+      return;
+    }
+    const change = edit.board ?? boardChangeBetween(before, new Snapshot(path, applyChange(before.text, text), ""));
+    if (!change) throw reach.refusal(path);
+    reach.checkBoard(path, before.boardFile.board, change);
+    checkFileCards(this.workspace, reach, { path, board: before.boardFile.board, change, ownFiles });
+  }
+}

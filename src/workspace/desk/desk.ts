@@ -1,0 +1,207 @@
+import type { BoardOp } from "../../model/board/ops.ts";
+import { type DocumentPath, isAtOrUnder, kindOfPath, type Root, type Version } from "../../model/document.ts";
+import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { titleOf } from "../../model/page/outline.ts";
+import type { PatchEdit } from "../../model/page/patch.ts";
+import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Conversation } from "../../model/receipt.ts";
+import type { TreeEntry } from "../../model/wire/files.ts";
+import type { SearchAnswer } from "../../model/wire/search.ts";
+import { statOf } from "../documents/disk.ts";
+import type { Snapshot } from "../documents/snapshot.ts";
+import { pointerOf } from "../pointing/links.ts";
+import { drawingOf } from "../pointing/locate.ts";
+import type { Resolved, ResolveOptions } from "../pointing/resolver.ts";
+import type { Part } from "../search/sources.ts";
+import { boardPath, editBoard, readBoard } from "./boards.ts";
+import type { Call } from "./call.ts";
+import { DeskHistory } from "./history.ts";
+import { notFound, patchPage, writePage } from "./pages.ts";
+import { DeskQueue } from "./queue.ts";
+import { admit, readDocument, readPointer, type WholeDocument } from "./reading.ts";
+
+/**
+ * The project as one tool call sees it. A tool gets this and never the workspace, and every method here asks `Reach`,
+ * so a new tool is fenced without knowing (P8).
+ */
+export class Desk {
+  readonly queue: DeskQueue;
+  readonly history: DeskHistory;
+  readonly #call: Call;
+
+  constructor(call: Call) {
+    this.#call = call;
+    this.queue = new DeskQueue(call);
+    this.history = new DeskHistory(call);
+  }
+
+  get conversation(): Conversation {
+    return this.#call.caller.conversation;
+  }
+
+  get isFenced(): boolean {
+    return this.#call.isFenced;
+  }
+
+  get isPlanning(): boolean {
+    return this.#call.caller.plan === true;
+  }
+
+  roots(): Root[] {
+    return this.#call.workspace.access.roots();
+  }
+
+  linkOf(pointer: Pointer): string {
+    return this.#call.workspace.resolver.linkOf(pointer);
+  }
+
+  pointerOf(link: string): Pointer {
+    return pointerOf(this.#call.workspace, link);
+  }
+
+  secretsIn(text: string): { tokenFound: boolean; statePathFound: boolean } {
+    return this.#call.workspace.secrets.foundIn(text);
+  }
+
+  /** The pointers of the fences that the caller may read. */
+  fenceLinks(): string[] {
+    const { workspace, caller } = this.#call;
+    const reach = this.#call.reach();
+    return [...workspace.fence.pointers, ...(caller.fence ?? [])].flatMap((pointer) => {
+      const isWhole = pointer.kind === "page" && reach.readable(pointer.path).isAll;
+      return unlessRefused(() => this.linkOf(isWhole ? pointer : admit(this.#call, pointer, reach).pointer)) ?? [];
+    });
+  }
+
+  read(pointer: Pointer, options?: ResolveOptions): Resolved {
+    return readPointer(this.#call, pointer, options);
+  }
+
+  readFile(given: string): WholeDocument {
+    return this.#readWhole(this.#call.place(given));
+  }
+
+  /** A whole document that a pointer names, whatever folder the caller works in. */
+  readWhole({ path }: Pointer): WholeDocument {
+    return this.#readWhole(this.#call.place(this.#call.workspace.access.realOf(path)));
+  }
+
+  writePage(path: string, content: string, version?: Version) {
+    return writePage(this.#call, path, content, version);
+  }
+
+  patchPage(pathOrLink: string, edits: PatchEdit[], version?: Version) {
+    return patchPage(this.#call, pathOrLink, edits, version);
+  }
+
+  boardPath(given?: string): DocumentPath {
+    return boardPath(this.#call, given);
+  }
+
+  readBoard(path: DocumentPath) {
+    return readBoard(this.#call, path);
+  }
+
+  editBoard(path: DocumentPath, ops: BoardOp[], version?: Version) {
+    return editBoard(this.#call, path, ops, version);
+  }
+
+  /** The page that the person has open, if the caller may know of it. The title may lie outside a fence. */
+  openPage(): { path: DocumentPath; title?: string } | undefined {
+    const path = this.#pane().path;
+    if (!path || this.#call.workspace.access.isClosed(path)) return undefined;
+    const extent = this.#call.reach().readable(path);
+    const page = extent.isAll ? unlessRefused(() => this.#call.workspace.documents.find(path)) : undefined;
+    return extent.isNone ? undefined : { path, title: page && titleOf(path, page.kind === "page" ? page.plain : "") };
+  }
+
+  readOpenPage(): WholeDocument {
+    const { path } = this.#pane();
+    if (!path) throw new Refusal("NOTHING_OPEN", "No page or board is open in onlythis.", "Ask the person which one they mean.");
+    this.#call.pointed.push({ kind: "page", path });
+    const reach = this.#call.reach();
+    if (reach.readable(path).isNone) throw reach.refusal(path, "The open page");
+    const isNewBoard = kindOfPath(path) === "board" && !this.#call.workspace.documents.exists(path);
+    if (!isNewBoard) return this.#readWhole(path);
+    return { path, kind: "board", title: titleOf(path, ""), version: this.readBoard(path).version, text: "The board is empty." };
+  }
+
+  readSelection(): { resolved: Resolved; selectedAt?: number } {
+    const { path, selection, selectedAt } = this.#pane();
+    if (!path) throw new Refusal("NOTHING_OPEN", "No page or board is open in onlythis.", "Ask the person what they mean.");
+    if (!selection) throw new Refusal("NOTHING_SELECTED", "The person has nothing selected.", "Ask them to select it.");
+    this.#call.pointed.push(selection);
+    return { resolved: this.read(selection), selectedAt };
+  }
+
+  /** Shows the person a place that the caller may read. */
+  reveal(pointer: Pointer): Pointer {
+    const { attention, documents, events } = this.#call.workspace;
+    this.#call.about(pointer);
+    const reach = this.#call.reach();
+    const path = this.#call.place(this.#call.workspace.access.realOf(pointer.path));
+    const isWhole = pointer.kind === "page" && !reach.readable(path).isNone && documents.exists(path);
+    const shown = isWhole ? { ...pointer, path } : admit(this.#call, pointer, reach).pointer;
+    const tab = attention.lastUsed()?.tab;
+    if (!tab) throw new Refusal("NOTHING_OPEN", "onlythis is not open in a browser.", "Call canvas_open first, or give the person the link.");
+    events.emit("reference.open", { pointer: shown }, tab);
+    return shown;
+  }
+
+  async list(given = "."): Promise<{ folder: DocumentPath; entries: TreeEntry[] }> {
+    const { access, tree } = this.#call.workspace;
+    const folder = this.#call.place(given);
+    await tree.settled();
+    const reach = this.#call.reach();
+    const inside = reach.isFenced ? reach.paths() : undefined;
+    const leadsInside = (path: string) => !inside || inside.some((each) => path === "" || isAtOrUnder(each, path));
+    if (folder !== "" && (!leadsInside(folder) || access.isHidden(folder))) throw reach.refusal(folder);
+    const stats = statOf(access.realOf(folder));
+    if (!stats) throw notFound(this.#call, folder);
+    if (!stats.isDirectory()) throw new Refusal("INVALID", `${folder} is a file.`, "Read it with file_read.");
+    const entries = tree.list(folder).filter(({ path }) => leadsInside(path) && !access.isHidden(path));
+    return { folder, entries };
+  }
+
+  async search({ query, limit, path }: { query: string; limit?: number; path?: string }): Promise<SearchAnswer> {
+    const { access, search } = this.#call.workspace;
+    const under = path === undefined ? undefined : this.#call.place(path);
+    const only = this.isFenced ? this.#partsInside() : undefined;
+    const mayRead = only ? undefined : (each: DocumentPath) => !access.isClosed(each);
+    const answer = await search.query({ query, limit, path: under || undefined, only, mayRead });
+    // A fence may have gone up while the index was being asked.
+    const reach = this.#call.reach();
+    const hits = answer.hits.filter(({ pointer }) => !reach.isFenced || unlessRefused(() => admit(this.#call, pointer, reach)));
+    for (const { pointer } of hits) this.#call.about(pointer);
+    return { ...answer, hits };
+  }
+
+  #partsInside(): Part[] {
+    const { documents } = this.#call.workspace;
+    const reach = this.#call.reach();
+    return reach.paths().flatMap((path): Part[] => {
+      const extent = reach.readable(path);
+      const snapshot = kindOfPath(path) === "text" ? undefined : unlessRefused(() => documents.find(path));
+      if (!snapshot) return [];
+      if (snapshot.kind === "page") {
+        const ranges = extent.isAll ? [{ from: 0, to: snapshot.plain.length }] : extent.ranges;
+        return ranges.map((range) => ({ path, version: snapshot.version, range }));
+      }
+      return [{ path, ids: extent.isAll ? (unlessRefused(() => allIdsOf(snapshot)) ?? []) : [...extent.ids] }];
+    });
+  }
+
+  #readWhole(path: DocumentPath): WholeDocument {
+    const whole = readDocument(this.#call, path);
+    if (!whole) throw notFound(this.#call, path);
+    return whole;
+  }
+
+  #pane(): { path?: DocumentPath | null; selection?: Pointer | null; selectedAt?: number } {
+    const { caller, workspace } = this.#call;
+    return caller.page === undefined ? (workspace.attention.lastUsed() ?? {}) : { path: caller.page, selection: caller.selection };
+  }
+}
+
+const allIdsOf = (snapshot: Snapshot): string[] =>
+  snapshot.kind === "board" ? [...snapshot.boardFile.board.cards.keys()] : drawingOf(snapshot).elements.map(({ id }) => id);

@@ -1,0 +1,97 @@
+import { Refusal } from "../../model/errors.ts";
+import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { ReceiptId } from "../../model/receipt.ts";
+import { NO_FILE } from "../documents/disk.ts";
+import { retryIfOvertaken } from "../documents/documents.ts";
+import { planUndo } from "../history/undo.ts";
+import type { Call } from "./call.ts";
+import { describeReceipt } from "./news.ts";
+import { admit } from "./reading.ts";
+
+const MOST_RECEIPTS = 1000;
+
+export interface News {
+  /** Oldest first. */
+  lines: string[];
+  /** The receipts looked at: after `since`, up to `until`. */
+  since: ReceiptId;
+  until: ReceiptId;
+  /** There were more, and the oldest were passed over. */
+  isCut: boolean;
+  /** Moves the conversation's bookmark past them. */
+  markRead(): void;
+}
+
+interface NewsRequest {
+  since?: ReceiptId;
+  until?: ReceiptId;
+  path?: string;
+  /** Only what people did, for a message's context; it has its own bookmark. */
+  byPeople?: boolean;
+}
+
+/** History as one tool call sees it. */
+export class DeskHistory {
+  readonly #call: Call;
+
+  constructor(call: Call) {
+    this.#call = call;
+  }
+
+  receiptAt(time: number): ReceiptId {
+    return this.#call.workspace.history.receipts.lastId(time);
+  }
+
+  news({ path: given, byPeople, ...range }: NewsRequest): News {
+    const { workspace, caller } = this.#call;
+    const { receipts } = workspace.history;
+    const mark = byPeople ? "told_at" : "looked_at";
+    const path = given === undefined ? undefined : this.#call.place(given);
+    const reach = this.#call.reach();
+    if (path !== undefined && reach.readable(path).isNone) throw reach.refusal(path);
+    // A write trusts the disk, and so does this: the watcher may not have told yet.
+    if (path !== undefined && workspace.documents.exists(path)) workspace.inBackground(() => workspace.documents.find(path));
+    const { since = receipts.bookmark(caller.conversation, mark), until = receipts.lastId() } = range;
+    const ofKind = (kind: "change" | "note") => receipts.list({ kind, path, after: since, before: until + 1, limit: MOST_RECEIPTS });
+    const changes = ofKind("change");
+    const lines = [...changes, ...ofKind("note")]
+      .filter(({ conversation }) => !byPeople || conversation.kind === "person" || conversation.kind === "outside")
+      .sort((a, b) => a.id - b.id)
+      .flatMap((receipt) => describeReceipt(workspace, reach, receipt, caller.conversation.id, path) ?? []);
+    const markRead = () => path === undefined && receipts.setBookmark(caller.conversation, mark, until);
+    return { lines, since, until, isCut: changes.length === MOST_RECEIPTS, markRead };
+  }
+
+  note(note: string, pointer?: Pointer): ReceiptId {
+    const { history, secrets } = this.#call.workspace;
+    const isWhole = pointer?.kind === "page" && !this.#call.reach().readable(pointer.path).isNone;
+    if (pointer) this.#call.about(isWhole ? pointer : admit(this.#call, pointer).pointer);
+    this.#call.receipt = history.receipts.add({ ...this.#call.act, note: secrets.scrub(note) }, "note");
+    history.receipts.announce(this.#call.receipt);
+    return this.#call.receipt;
+  }
+
+  /** Only the caller's own, and never over later work (W8). */
+  async undo(id: ReceiptId): Promise<{ paths: string[]; line: string }> {
+    const { workspace, caller } = this.#call;
+    const receipt = workspace.history.receipt(id);
+    if (!receipt) throw new Refusal("NOT_FOUND", `There is no receipt ${id}.`, "See receipt_list.");
+    if (receipt.conversation.id !== caller.conversation.id)
+      throw new Refusal("READ_ONLY", `Receipt ${id} is not this conversation's.`, "The person can undo it in History.");
+    for (const { path } of receipt.changes) {
+      const reach = this.#call.reach();
+      if (reach.writable(path).isNone) throw reach.refusal(path);
+      this.#call.about({ kind: "page", path });
+      await this.#call.approve(path);
+    }
+    return retryIfOvertaken(() => {
+      const { edits, overlaps, undoes } = planUndo(workspace, { receipt: id });
+      if (overlaps.length > 0)
+        throw new Refusal("CONFLICT", `Later work overlaps receipt ${id}, so nothing was undone.`, "Read it again and edit it, or ask the person.");
+      const { versions } = this.#call.write(edits, { undoes });
+      const paths = edits.map(({ path }) => path);
+      const [path = ""] = paths;
+      return { paths, line: this.#call.closingLine(versions.get(path) ?? NO_FILE, { kind: "page", path }) };
+    });
+  }
+}

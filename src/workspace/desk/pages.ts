@@ -1,0 +1,137 @@
+import { diffText } from "../../model/change/diff.ts";
+import { groupByLines, summarizeLines } from "../../model/change/lines.ts";
+import { applyChange, type TextChange } from "../../model/change/text.ts";
+import { type DocumentPath, documentName, fileName, kindOfPath, type Version } from "../../model/document.ts";
+import { Refusal } from "../../model/errors.ts";
+import { plainText, toRawChange } from "../../model/page/endings.ts";
+import { type PatchEdit, type PatchScope, planPatch, replacesScope } from "../../model/page/patch.ts";
+import { hasLink } from "../../model/pointer/link.ts";
+import type { Pointer, Range } from "../../model/pointer/pointer.ts";
+import { countLineBreaks, passageOf } from "../../model/pointer/position.ts";
+import { stretchRange } from "../../model/pointer/ranges.ts";
+import { NO_FILE } from "../documents/disk.ts";
+import { retryIfOvertaken } from "../documents/documents.ts";
+import { checkSize, type Snapshot } from "../documents/snapshot.ts";
+import { linksIn, pointerOf } from "../pointing/links.ts";
+import type { Call } from "./call.ts";
+import { locateWithin } from "./reading.ts";
+
+export interface PageEdited {
+  path: DocumentPath;
+  summary: string;
+  line: string;
+}
+
+export function notFound(call: Call, path: DocumentPath): Refusal {
+  const reach = call.reach();
+  const near = call.workspace.tree
+    .find(documentName(path), { limit: 20 })
+    .filter((entry) => entry.kind !== "folder" && !reach.readable(entry.path).isNone)
+    .slice(0, 3);
+  const nextStep = near.length > 0 ? `Did you mean ${near.map((entry) => entry.path).join(" or ")}?` : "See file_list.";
+  return new Refusal("NOT_FOUND", `${path} does not exist.`, nextStep);
+}
+
+function checkIsPage(path: DocumentPath, kind = kindOfPath(path)): void {
+  if (kind === "board") throw new Refusal("INVALID", `${path} is a board.`, "Change it with canvas_edit.");
+  if (kind !== "page") throw new Refusal("READ_ONLY", `${fileName(path)} is not a Markdown page, and agents write only pages and boards.`);
+}
+
+function checkVersion(snapshot: Snapshot, expected: Version | undefined): void {
+  if (expected === undefined || expected === snapshot.version) return;
+  const cause = `${snapshot.path} has changed since version ${expected.slice(0, 40)}, so nothing was written.`;
+  throw new Refusal("CONFLICT", cause, "Read it again, then redo the edit.");
+}
+
+function summaryOf(plain: string, change: TextChange): string {
+  const [first] = change;
+  if (!first) return "nothing changed";
+  return `${summarizeLines(plain, groupByLines(plain, change))}, from line ${1 + countLineBreaks(plain, 0, first.at)}`;
+}
+
+export async function writePage(call: Call, given: string, content: string, expected?: Version): Promise<PageEdited> {
+  const path = call.place(given, true);
+  const pointer: Pointer = { kind: "page", path };
+  call.about(pointer);
+  await call.approve(path);
+  return retryIfOvertaken(() => {
+    const reach = call.reach();
+    if (!reach.writable(path).isAll) throw reach.refusal(path);
+    checkIsPage(path);
+    checkSize(path, content.length);
+    const before = call.workspace.documents.find(path);
+    if (before) checkIsPage(path, before.kind);
+    if (before && expected === undefined)
+      throw new Refusal("CONFLICT", `${path} already exists.`, "Read it and pass its version to replace it, or use file_patch.");
+    if (!before && expected !== undefined && expected !== "")
+      throw new Refusal("CONFLICT", `${path} has been deleted since you read it.`, "Leave out the version to make it anew.");
+    if (before) checkVersion(before, expected);
+    const change = diffText(before?.plain ?? "", before ? plainText(content) : content);
+    const text = before ? toRawChange(before.text, change) : change;
+    const { versions } = call.write([{ path, base: before?.version ?? NO_FILE, text }]);
+    call.saw(pointer);
+    const summary = before ? summaryOf(before.plain, change) : `created, ${summarizeLines("", [change])}`;
+    return { path, summary, line: call.closingLine(versions.get(path) ?? before?.version ?? NO_FILE, pointer) };
+  });
+}
+
+/** A plain path under a fence means the part of the page that is inside it. */
+function patchWithin(call: Call, snapshot: Snapshot, ranges: Range[], edits: PatchEdit[]) {
+  const plans = ranges.flatMap((range) => {
+    try {
+      return edits.every((edit) => edit.old) ? { range, change: planPatch(snapshot.plain, { ...range, kind: "passage" }, edits) } : [];
+    } catch (error) {
+      if (error instanceof Refusal && error.code === "NO_MATCH") return [];
+      throw error;
+    }
+  });
+  if (plans.length > 1) throw new Refusal("AMBIGUOUS", "`old` matches in more than one passage.", "Pass the passage's link as `path`.");
+  if (!plans[0]) throw call.reach().refusal(snapshot.path, "The text that this would change, if it is anywhere,");
+  return plans[0];
+}
+
+export async function patchPage(call: Call, given: string, edits: PatchEdit[], expected?: Version): Promise<PageEdited> {
+  const { workspace, caller } = call;
+  const links = hasLink(given) ? linksIn(given) : undefined;
+  if (links && links.length > 1) throw new Refusal("INVALID", "`path` holds several links.", "Patch one at a time.");
+  const linked = links && pointerOf(workspace, links[0]);
+  const path = call.place(linked ? workspace.access.realOf(linked.path) : given, true);
+  const pointer: Pointer = { ...(linked ?? { kind: "page" }), path };
+  call.about(pointer);
+  await call.approve(path);
+
+  return retryIfOvertaken(() => {
+    const reach = call.reach();
+    const writable = reach.writable(path);
+    if (writable.isNone) throw reach.refusal(path);
+    checkIsPage(path);
+    const snapshot = workspace.documents.find(path);
+    if (!snapshot && pointer.kind === "page") throw notFound(call, path);
+    if (snapshot) checkIsPage(path, snapshot.kind);
+    const isConfined = snapshot && pointer.kind === "page" && !writable.isAll;
+    const target = isConfined ? undefined : locateWithin(call, reach, pointer, writable);
+    const before = target?.snapshot ?? snapshot;
+    if (!before || (target && target.type !== "text")) throw notFound(call, path);
+    checkVersion(before, expected);
+
+    const kind: PatchScope["kind"] = pointer.kind === "cards" ? "page" : pointer.kind;
+    if (target && expected === undefined && edits.some(replacesScope)) {
+      if (!linked && before.plain !== "")
+        throw new Refusal("INVALID", "An edit with no `old` would replace the whole page.", "Give `old`, `append`, or the page's `version`.");
+      const linkVersion = pointer.kind === "passage" ? pointer.version : undefined;
+      if (workspace.history.sightings.textIsStale(caller.conversation, before, target.range, linkVersion))
+        throw new Refusal("CONFLICT", `That ${kind} has changed since you were given it.`, "Read the link again, then redo the edit.");
+    }
+    const { range, change } = target
+      ? { range: target.range, change: planPatch(before.plain, { ...target.range, kind }, edits) }
+      : patchWithin(call, before, writable.ranges, edits);
+
+    const { versions } = call.write([{ path, base: before.version, text: toRawChange(before.text, change) }]);
+    const version = versions.get(path) ?? before.version;
+    const after = stretchRange(range, change);
+    const isPassage = (kind === "passage" || isConfined) && after.from < after.to;
+    const result = isPassage ? passageOf(path, version, applyChange(before.plain, change), after) : pointer;
+    if (edits.some(replacesScope)) call.saw(result);
+    return { path, summary: summaryOf(before.plain, change), line: call.closingLine(version, result) };
+  });
+}

@@ -1,0 +1,70 @@
+import type { DocumentPath } from "../../model/document.ts";
+import { type Failure, Refusal, toFailure } from "../../model/errors.ts";
+import type { Pointer } from "../../model/pointer/pointer.ts";
+import { closedFilesOf } from "../pointing/card-content.ts";
+import type { Queued } from "../pointing/queue.ts";
+import type { Resolved } from "../pointing/resolver.ts";
+import type { Call } from "./call.ts";
+import { admit, readPointer } from "./reading.ts";
+
+export interface Delivery extends Pick<Queued, "note" | "addedAt" | "byPerson"> {
+  /** Reading counts as having been shown it, so do it only for what will be sent. */
+  read(): Resolved | Failure;
+  /** Takes it off the queue. Run it once all of it has been served. */
+  take(): void;
+}
+
+/** The queue as one tool call sees it. */
+export class DeskQueue {
+  readonly #call: Call;
+
+  constructor(call: Call) {
+    this.#call = call;
+  }
+
+  /** Whom it is for: the caller, another conversation, or whichever of several asks first. */
+  get audience(): "me" | "other" | "undecided" {
+    const { workspace, caller } = this.#call;
+    const { recipient, connectedCount } = workspace.queue;
+    if (recipient !== null) return recipient === caller.conversation.id ? "me" : "other";
+    return connectedCount > 1 ? "undecided" : "me";
+  }
+
+  /** What is waiting, with what an earlier page of the same pull (`batch`) has taken. */
+  deliveries(batch = Date.now()): Delivery[] {
+    const { queue } = this.#call.workspace;
+    const reach = this.#call.reach();
+    return queue
+      .all()
+      .filter(({ pulledAt = batch }) => pulledAt === batch)
+      .filter(({ pointer, byPerson }) => byPerson || !reach.readable(pointer.path).isNone)
+      .map(({ id, pointer, disclosed, note, addedAt, byPerson }) => ({
+        ...{ note, addedAt, byPerson },
+        take: () => queue.markPulled([id], batch),
+        read: () => {
+          try {
+            // The person's own item says why it is gone, where a fence would only say that it is not inside.
+            if (byPerson && reach.isFenced) this.#call.workspace.resolver.resolve(pointer);
+            return readPointer(this.#call, pointer, { disclosed }, reach);
+          } catch (error) {
+            if (error instanceof Refusal) return toFailure(error);
+            throw error;
+          }
+        },
+      }));
+  }
+
+  /** As an agent: it can queue only what it may read, and that opens nothing (P8). */
+  add(path: DocumentPath, ids: string[]): void {
+    const pointer: Pointer = { kind: "cards", path, ids };
+    this.#call.about(pointer);
+    this.#call.workspace.queue.add([admit(this.#call, pointer).pointer], { byPerson: false, callId: this.#call.act.callId });
+  }
+
+  /** For what the person is sending at this moment, with any closed files that its cards show them (A3). */
+  readSent(pointer: Pointer): Resolved {
+    const target = admit(this.#call, pointer);
+    const disclosed = target.type === "cards" ? closedFilesOf(this.#call.workspace, target.snapshot.path, target.cards) : [];
+    return readPointer(this.#call, pointer, { disclosed });
+  }
+}

@@ -1,0 +1,83 @@
+import type { Workspace } from "../workspace.ts";
+import type { Head } from "./heads.ts";
+
+const DAY_MS = 24 * 60 * 60_000;
+export const CHANGE_DAYS = 90;
+export const SERVED_DAYS = 7;
+export const CAP_BYTES = 512 * 2 ** 20;
+/** Replaying more steps than this on a document's copy costs more than a new copy does. */
+const STEPS_PER_COPY = 500;
+
+/** Keeps history within its age and size. */
+export class Retention {
+  readonly #workspace: Workspace;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+  }
+
+  /** The documents' copies do not count: they grow with the project, not with its history. */
+  usage(): { receipts: number; bytes: number; capBytes: number } {
+    const row = this.#workspace.db.get<{ receipts: number; bytes: number }>(`SELECT (SELECT count(*) FROM receipts) AS receipts,
+      (page_count - freelist_count) * page_size - (SELECT total(length(body)) FROM copies) AS bytes
+      FROM pragma_page_count, pragma_freelist_count, pragma_page_size`);
+    return { receipts: row?.receipts ?? 0, bytes: row?.bytes ?? 0, capBytes: CAP_BYTES };
+  }
+
+  tidy(now = Date.now(), capBytes = CAP_BYTES): void {
+    const { db } = this.#workspace;
+    db.run("DELETE FROM served WHERE used_at < ?", now - SERVED_DAYS * DAY_MS);
+    db.run("DELETE FROM sightings WHERE at < ?", now - SERVED_DAYS * DAY_MS);
+    this.#forgetUntil(now - CHANGE_DAYS * DAY_MS);
+    while (this.usage().bytes > capBytes) {
+      // What was served goes first, since it is only a record; a change is also the way to undo.
+      const quarter = (table: string, time: string) =>
+        db.get<{ at: number }>(`SELECT ${time} AS at FROM ${table} ORDER BY 1 LIMIT 1 OFFSET (SELECT count(*) / 4 FROM ${table})`)?.at;
+      const served = quarter("served", "used_at");
+      const changed = quarter("changes", "at") ?? quarter("receipts", "at");
+      if (served !== undefined) db.run("DELETE FROM served WHERE used_at <= ?", served);
+      else if (changed !== undefined) this.#forgetUntil(changed);
+      else break;
+    }
+    this.#renewCopies(`(SELECT count(*) FROM changes WHERE document = d.id AND id > copy_at) > ?`, STEPS_PER_COPY);
+    db.all("PRAGMA incremental_vacuum");
+  }
+
+  clear(): void {
+    const { db, documents, events } = this.#workspace;
+    documents.settle();
+    db.run("DELETE FROM served");
+    this.#forgetUntil(Number.MAX_SAFE_INTEGER);
+    db.all("PRAGMA incremental_vacuum");
+    db.all("PRAGMA wal_checkpoint(TRUNCATE)");
+    events.emit("history.cleared", {});
+    for (const path of documents.openPaths()) events.emit("history.unseen", { path });
+  }
+
+  #forgetUntil(time: number): void {
+    const { conflicts, db, fence, offers, queue } = this.#workspace;
+    const oldest = (table: string) => db.get<{ at: number }>(`SELECT at FROM ${table} ORDER BY id LIMIT 1`)?.at;
+    if (Math.min(oldest("receipts") ?? Infinity, oldest("changes") ?? Infinity) > time) return;
+    // These follow their passages through steps that are about to go.
+    for (const holder of [queue, fence, offers, conflicts]) holder.repin();
+    db.transaction(() => {
+      this.#renewCopies("EXISTS (SELECT 1 FROM changes WHERE document = d.id AND at <= ?)", time);
+      db.run("DELETE FROM changes WHERE pending IS NULL AND (at <= ?1 OR receipt IN (SELECT id FROM receipts WHERE at <= ?1))", time);
+      db.run("DELETE FROM receipts WHERE at <= ?", time);
+      db.run("DELETE FROM conversations WHERE id NOT IN (SELECT conversation FROM receipts)");
+      const isSpent = "(version IS NULL OR path LIKE '//trash/%') AND NOT EXISTS (SELECT 1 FROM changes WHERE document = documents.id)";
+      db.run(`DELETE FROM copies WHERE document IN (SELECT id FROM documents WHERE ${isSpent})`);
+      db.run(`DELETE FROM documents WHERE ${isSpent}`);
+    });
+  }
+
+  #renewCopies(condition: string, value: number): void {
+    const { db, history } = this.#workspace;
+    const sql = `SELECT d.* FROM documents d JOIN copies ON copies.document = d.id WHERE ${condition}`;
+    for (const head of db.all<Head>(sql, value)) {
+      const text = head.version === null ? "" : history.heads.rebuild(head)?.text;
+      if (text === undefined) db.run("DELETE FROM copies WHERE document = ?", head.id);
+      else history.heads.copy(head.id, text, { now: true });
+    }
+  }
+}

@@ -1,0 +1,122 @@
+import { groupByLines, linesOf } from "../../model/change/lines.ts";
+import { composeAll, composeChanges, mapOffset } from "../../model/change/map.ts";
+import { applyChange, hunkEnd, invertChange, shiftChange, type TextChange } from "../../model/change/text.ts";
+import { type DocumentPath, kindOfPath, type Version } from "../../model/document.ts";
+import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { convertRange, plainText, withLineFeeds } from "../../model/page/endings.ts";
+import { countLineBreaks } from "../../model/pointer/position.ts";
+import { touches } from "../../model/pointer/ranges.ts";
+import type { ReceiptId } from "../../model/receipt.ts";
+import { textOf } from "../../model/tool.ts";
+import type { HunkView, ReceiptDetail, UnseenHunk } from "../../model/wire/history.ts";
+import { isInTrash } from "../documents/trash.ts";
+import type { Workspace } from "../workspace.ts";
+import { boardChangeOf, patchOf, type Step } from "./steps.ts";
+import { leadTo } from "./versions.ts";
+
+const MOST_DETAILED_DOCUMENTS = 50;
+const MOST_UNSEEN_STEPS = 200;
+
+/** History as the person reads it: what a receipt served or changed, and which agent edits are still unseen. */
+export class Review {
+  readonly #workspace: Workspace;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+  }
+
+  detail(id: ReceiptId): ReceiptDetail {
+    const { receipts, steps } = this.#workspace.history;
+    const receipt = receipts.get(id);
+    if (!receipt) throw new Refusal("NOT_FOUND", `There is no receipt ${id}.`, "It may have been cleared.");
+    const content = receipts.served(id);
+    const pictures = content?.flatMap((block) => (block.type === "image" ? `data:${block.mimeType};base64,${block.data}` : []));
+    const runs = [...Map.groupBy(steps.ofReceipt(id), (step) => step.document ?? -step.id).values()];
+    const changes = receipts.summaries(id, receipt.tool).changes.map((summary, index) => {
+      const run = runs[index];
+      if (!run || run[0]?.document === null || index >= MOST_DETAILED_DOCUMENTS) return summary;
+      if (kindOfPath(summary.path) === "board") return { ...summary, board: run.flatMap((step) => boardChangeOf(step) ?? []) };
+      return { ...summary, hunks: this.hunksOf(run) };
+    });
+    return { receipt, changes, served: content && { text: textOf({ content }), pictures: pictures ?? [] } };
+  }
+
+  /** For steps of one page that follow each other. */
+  hunksOf(run: Step[]): HunkView[] | undefined {
+    const before = run[0] && this.#textBefore(run[0]);
+    if (before === undefined) return undefined;
+    let line = 1;
+    let counted = 0;
+    return groupByLines(before, composeAll(run.map(patchOf))).map((group, hunk) => {
+      const lines = linesOf(before, group);
+      line += countLineBreaks(before.slice(counted, lines.at));
+      counted = lines.at;
+      return { hunk, line, before: plainText(lines.before), after: plainText(lines.after) };
+    });
+  }
+
+  unseen(path: DocumentPath): { version: Version; hunks: UnseenHunk[] } {
+    const { db, documents, history } = this.#workspace;
+    const { text, version } = documents.read(path);
+    const document = history.heads.at(path)?.id ?? 0;
+    const oldest = db.get<{ id: number | null }>(
+      "SELECT min(id) AS id FROM (SELECT id FROM changes WHERE document = ? AND unseen IS NOT NULL ORDER BY id DESC LIMIT ?)",
+      ...[document, MOST_UNSEEN_STEPS],
+    )?.id;
+    const hunks: UnseenHunk[] = [];
+    let later: TextChange = [];
+    let passed: TextChange[] = [];
+    for (const step of oldest ? history.steps.recent(document, oldest - 1) : []) {
+      if (step.patch === null) break;
+      const patch = patchOf(step);
+      const receipt = step.unseen === null || step.receipt === null ? undefined : history.receipt(step.receipt);
+      if (receipt && !receipt.undoneBy) {
+        later = composeChanges(composeAll(passed.reverse()), later);
+        passed = [];
+        const inverse = invertChange(patch);
+        (JSON.parse(step.unseen ?? "[]") as number[]).forEach((size, hunk) => {
+          const group = inverse.splice(0, Math.abs(size));
+          const [first, last] = [group[0], group.at(-1)];
+          // Working in an agent's words is as good as having seen them.
+          if (size < 0 || !first || !last || touches(later, { from: first.at, to: hunkEnd(last) })) return;
+          const to = mapOffset(hunkEnd(last), later);
+          const from = to - (hunkEnd(last) - first.at);
+          const removed = withLineFeeds(applyChange(text.slice(from, to), shiftChange(group, -first.at)));
+          const range = convertRange(text, { from, to }, "plain");
+          hunks.push({ ...range, receipt: receipt.id, hunk, removed, client: receipt.conversation.client });
+        });
+      }
+      passed.push(patch);
+    }
+    return { version, hunks: hunks.sort((a, b) => a.from - b.from) };
+  }
+
+  keep(path: DocumentPath, receipt?: ReceiptId, hunk?: number): void {
+    const { db, events, history } = this.#workspace;
+    const steps = db.all<Pick<Step, "id" | "unseen">>(
+      "SELECT id, unseen FROM changes WHERE document = ?1 AND unseen IS NOT NULL AND (?2 IS NULL OR receipt = ?2)",
+      ...[history.heads.at(path)?.id ?? 0, receipt ?? null],
+    );
+    db.transaction(() => {
+      for (const { id, unseen } of steps) {
+        const sizes = (JSON.parse(unseen ?? "[]") as number[]).map((size, index) =>
+          hunk === undefined || hunk === index ? -Math.abs(size) : size,
+        );
+        db.run("UPDATE changes SET unseen = ? WHERE id = ?", sizes.some((size) => size > 0) ? JSON.stringify(sizes) : null, id);
+      }
+    });
+    events.emit("history.unseen", { path });
+  }
+
+  #textBefore(step: Step): string | undefined {
+    const { documents, history } = this.#workspace;
+    const stale = history.heads.byId(step.document ?? 0);
+    const today = stale && !isInTrash(stale.path) ? unlessRefused(() => documents.find(stale.path)) : undefined;
+    const head = history.heads.byId(step.document ?? 0);
+    if (!head) return undefined;
+    const text = head.version === null ? "" : (today?.version === head.version ? today : history.heads.rebuild(head))?.text;
+    const since = history.steps.after(head.id, step.id - 1);
+    if (text === undefined || !leadTo(since, head.version)) return undefined;
+    return applyChange(text, invertChange(composeAll(since.map(patchOf))));
+  }
+}

@@ -1,0 +1,94 @@
+import { invertChange } from "../../model/change/text.ts";
+import type { DocumentPath } from "../../model/document.ts";
+import { unlessRefused } from "../../model/errors.ts";
+import { convertRange } from "../../model/page/endings.ts";
+import type { Pointer, Range } from "../../model/pointer/pointer.ts";
+import { holds, meets, stretchRange, touches } from "../../model/pointer/ranges.ts";
+import type { Conversation } from "../../model/receipt.ts";
+import type { Snapshot } from "../documents/snapshot.ts";
+import { locate } from "../pointing/locate.ts";
+import type { Workspace } from "../workspace.ts";
+import { boardChangeOf, patchOf } from "./steps.ts";
+
+export interface Sighting {
+  document: number;
+  step: number;
+  /** With cards, every one that was served. A `page` pointer to a board stands for all of them. */
+  pointer: Pointer;
+}
+
+const MOST_SIGHTINGS = 40;
+const MOST_BOARD_STEPS = 2000;
+const CONTENT_KEYS = ["text", "title", "label", "file", "url"];
+
+/** What each conversation has been shown, so that it cannot overwrite what changed after that (W5). */
+export class Sightings {
+  readonly #workspace: Workspace;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+  }
+
+  /** Take it straight after the read, before any later step can come. */
+  of(pointer: Pointer): Sighting | undefined {
+    const { heads, steps } = this.#workspace.history;
+    const document = heads.at(pointer.path)?.id;
+    return document === undefined ? undefined : { document, step: steps.lastId(document), pointer };
+  }
+
+  keep(conversation: Conversation, { document, step, pointer }: Sighting): void {
+    const sql = "INSERT OR REPLACE INTO sightings (at, conversation, document, step, pointer) VALUES (?, ?, ?, ?, ?)";
+    this.#workspace.db.run(sql, Date.now(), conversation.id, document, step, JSON.stringify(pointer));
+  }
+
+  /** Whether someone else has changed this range since the conversation saw it, or since the version in its link. */
+  textIsStale(conversation: Conversation, snapshot: Snapshot, range: Range, linkVersion?: string): boolean {
+    const { heads, steps } = this.#workspace.history;
+    const document = heads.at(snapshot.path)?.id ?? 0;
+    const leaving = linkVersion === snapshot.version ? Infinity : linkVersion && steps.leaving(document, linkVersion);
+    const whole = leaving ? [leaving - 1] : [];
+    const partial: number[] = [];
+    for (const { step, pointer } of this.#recent(conversation, document)) {
+      const seen = unlessRefused(() => locate(this.#workspace, { ...pointer, path: snapshot.path }));
+      if (seen?.type === "text" && meets(seen.range, range)) (holds(seen.range, range) ? whole : partial).push(step);
+    }
+    const since = whole.length > 0 ? Math.max(...whole) : Math.min(...partial);
+    if (since === Infinity) return false;
+    let raw = convertRange(snapshot.text, range, "raw");
+    for (const step of steps.recent(document, since)) {
+      const back = invertChange(patchOf(step));
+      if (step.conversation !== conversation.id && (step.patch === null || touches(back, raw))) return true;
+      raw = stretchRange(raw, back);
+    }
+    return false;
+  }
+
+  /** The first of these cards whose content someone else has changed since the conversation saw or wrote it. */
+  staleCard(conversation: Conversation, path: DocumentPath, ids: string[]): string | undefined {
+    const { heads, steps } = this.#workspace.history;
+    const document = heads.at(path)?.id ?? 0;
+    const sightings = ids.length > 0 ? this.#recent(conversation, document) : [];
+    const seenAt = (id: string) => sightings.find(({ pointer }) => pointer.kind !== "cards" || pointer.ids.includes(id))?.step;
+    const open = new Map(ids.map((id) => [id, { seen: seenAt(id), changedByOthers: false }]));
+    const since = [...open.values()].reduce((least, { seen = 0 }) => Math.min(least, seen), Infinity);
+    for (const step of since === Infinity ? [] : steps.recent(document, since, MOST_BOARD_STEPS)) {
+      for (const { id, after } of boardChangeOf(step) ?? []) {
+        const card = open.get(id);
+        if (!card || step.id <= (card.seen ?? 0) || !after || !CONTENT_KEYS.some((key) => key in after)) continue;
+        const isOwn = step.conversation === conversation.id;
+        if (isOwn ? card.changedByOthers : card.seen !== undefined) return id;
+        if (isOwn) open.delete(id);
+        else card.changedByOthers = true;
+      }
+      if (open.size === 0) break;
+    }
+    return undefined;
+  }
+
+  #recent(conversation: Conversation, document: number): Omit<Sighting, "document">[] {
+    const sql = "SELECT step, pointer FROM sightings WHERE conversation = ? AND document = ? ORDER BY id DESC LIMIT ?";
+    return this.#workspace.db
+      .all<{ step: number; pointer: string }>(sql, conversation.id, document, MOST_SIGHTINGS)
+      .map(({ step, pointer }) => ({ step, pointer: JSON.parse(pointer) }));
+  }
+}

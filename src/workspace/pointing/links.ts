@@ -1,0 +1,54 @@
+import { kindOfPath } from "../../model/document.ts";
+import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { parseJson } from "../../model/json/parse.ts";
+import { findLinks, parseLink } from "../../model/pointer/link.ts";
+import type { Pointer } from "../../model/pointer/pointer.ts";
+import { isInTrash } from "../documents/trash.ts";
+import type { Workspace } from "../workspace.ts";
+
+const CONFIG = ".onlythis/config.json";
+export const MOST_LINKS = 100;
+const MOST_MOVES = 20;
+
+function configuredPath({ access, documents }: Workspace, id: string): string | undefined {
+  const config = documents.find(access.locate(CONFIG, { agent: false }).path);
+  const parsed = config?.plain.trim() ? (parseJson(config.plain, CONFIG) as { documents?: object } | null) : undefined;
+  const path: unknown = Object.getOwnPropertyDescriptor(parsed?.documents ?? {}, id)?.value;
+  if (path === undefined || typeof path === "string") return path;
+  throw new Refusal("INVALID", `In ${CONFIG}, the entry "${id}" of "documents" must be a path.`);
+}
+
+function mindrawPointer(workspace: Workspace, link: string): Pointer {
+  const query = URL.parse(link)?.searchParams;
+  const [id, element] = [query?.get("documentId"), query?.get("elementId")];
+  if (!element)
+    throw new Refusal("FRAME_SCOPE_UNAVAILABLE", "The link has no elementId, so nothing was read.", "Ask the person to copy the link of a frame.");
+  if (!id) throw new Refusal("INVALID", "The link has no documentId.", "Ask the person to copy the link again.");
+  const path = configuredPath(workspace, id) ?? (kindOfPath(id) === "text" ? undefined : id);
+  if (path !== undefined) return { kind: "cards", path, ids: [element] };
+  const line = `{"documents": {${JSON.stringify(id)}: "path/to/drawing.excalidraw"}}`;
+  throw new Refusal("NOT_FOUND", `No drawing has the id ${JSON.stringify(id)}.`, `Ask the person to add it to ${CONFIG}: ${line}`);
+}
+
+/** A link that was copied before its file was renamed still leads there. */
+function followMoves({ access, documents, history }: Workspace, pointer: Pointer): Pointer {
+  let path = unlessRefused(() => access.locate(pointer.path, { agent: false }).path);
+  for (let moves = 0; path !== undefined && moves < MOST_MOVES && !isInTrash(path); moves++) {
+    if (documents.exists(path)) return { ...pointer, path };
+    path = history.steps.movedTo(path);
+  }
+  return pointer;
+}
+
+export function pointerOf(workspace: Workspace, link: string): Pointer {
+  const isMindraw = /^mindraw:/i.test(link);
+  return followMoves(workspace, isMindraw ? mindrawPointer(workspace, link) : parseLink(link, workspace.access.roots()));
+}
+
+/** At least one. */
+export function linksIn(text: string): [string, ...string[]] {
+  const [first, ...rest] = findLinks(text);
+  if (!first) throw new Refusal("INVALID", "The text holds no onlythis:// or mindraw:// link.", "Pass the link as the person gave it.");
+  if (rest.length >= MOST_LINKS) throw new Refusal("TOO_LARGE", `One call reads at most ${MOST_LINKS} links.`);
+  return [first, ...rest];
+}

@@ -1,0 +1,182 @@
+import { afterMove } from "../../model/document.ts";
+import { Refusal } from "../../model/errors.ts";
+import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Conversation } from "../../model/receipt.ts";
+import type { QueueItem, QueueState } from "../../model/wire/attention.ts";
+import type { Workspace } from "../workspace.ts";
+import { closedFilesOf } from "./card-content.ts";
+import { locate, repinned } from "./locate.ts";
+import { followDocuments } from "./refresh.ts";
+
+export interface Queued extends Pick<QueueItem, "id" | "pointer" | "note" | "addedAt" | "byPerson" | "pulledAt"> {
+  /** The closed files that its cards showed when the person queued them. A card added later opens nothing (A3). */
+  disclosed: string[];
+}
+
+interface Row {
+  id: number;
+  pointer: string;
+  note: string;
+  added_at: number;
+  by_person: number;
+  disclosed: string;
+  pulled_at: number | null;
+}
+
+const MOST_ITEMS = 500;
+const PULLED_KEPT = 200;
+const PULLED_SHOWN = 20;
+
+/** What the person has set aside for an agent, and which agents are there to take it. */
+export class Queue {
+  readonly #workspace: Workspace;
+  readonly #connected = new Map<string, { conversation: Conversation; lastActiveAt: number; connections: number }>();
+  #recipient: string | null = null;
+  #entries: Queued[] | undefined;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    workspace.events.on("document.moved", ({ from, to }) =>
+      this.#rewrite((pointer) => ({ ...pointer, path: afterMove(pointer.path, from, to) })),
+    );
+    workspace.db.replaced.on(() => this.#changed());
+    followDocuments(workspace, () => this.waiting().map(({ pointer }) => pointer), () => this.#announce());
+  }
+
+  /** Waiting or lately pulled, oldest first. */
+  all(): Queued[] {
+    this.#entries ??= this.#workspace.db.all<Row>("SELECT * FROM queue ORDER BY id").map((row) => ({
+      ...{ id: row.id, pointer: JSON.parse(row.pointer), note: row.note, addedAt: row.added_at },
+      ...{ byPerson: row.by_person === 1, disclosed: JSON.parse(row.disclosed), pulledAt: row.pulled_at ?? undefined },
+    }));
+    return this.#entries;
+  }
+
+  waiting(): Queued[] {
+    return this.all().filter(({ pulledAt }) => pulledAt === undefined);
+  }
+
+  state(): QueueState {
+    const describe = ({ disclosed, ...item }: Queued) => ({ ...item, ...this.#workspace.resolver.describe(item.pointer, disclosed) });
+    const pulled = this.all().filter(({ pulledAt }) => pulledAt !== undefined);
+    return {
+      items: this.waiting().map(describe),
+      pulled: pulled.sort((a, b) => (b.pulledAt ?? 0) - (a.pulledAt ?? 0)).slice(0, PULLED_SHOWN).map(describe),
+      conversations: Array.from(this.#connected.values(), ({ conversation, lastActiveAt }) => ({ ...conversation, lastActiveAt })),
+      recipient: this.recipient,
+    };
+  }
+
+  /** The same pointer twice is one item, with both notes. */
+  add(pointers: Pointer[], { note = "", byPerson, callId }: { note?: string; byPerson: boolean; callId?: string }): void {
+    const { db } = this.#workspace;
+    if (callId !== undefined && db.get("SELECT 1 FROM queue WHERE call_id = ?", callId)) return;
+    if (this.waiting().length + pointers.length > MOST_ITEMS)
+      throw new Refusal("TOO_LARGE", `The queue holds at most ${MOST_ITEMS} items.`, "Have an agent pull it, or remove some.");
+    const targets = pointers.map((pointer) => locate(this.#workspace, pointer));
+    const waiting = new Map(
+      this.waiting().flatMap((item) => (item.byPerson === byPerson ? [[JSON.stringify(repinned(this.#workspace, item.pointer)), item]] : [])),
+    );
+    db.transaction(() => {
+      for (const target of targets) {
+        const pointer = JSON.stringify(target.pointer);
+        const twin = waiting.get(pointer);
+        if (twin) db.run("DELETE FROM queue WHERE id = ?", twin.id);
+        const notes = [...new Set([twin?.note, note.trim()])].filter(Boolean).join("\n");
+        const disclosed = byPerson && target.type === "cards" ? closedFilesOf(this.#workspace, target.snapshot.path, target.cards) : [];
+        db.run(
+          "INSERT INTO queue (pointer, note, added_at, by_person, disclosed, call_id) VALUES (?, ?, ?, ?, ?, ?)",
+          ...[pointer, notes, Date.now(), byPerson ? 1 : 0, JSON.stringify(disclosed), callId ?? null],
+        );
+      }
+    });
+    this.#changed();
+  }
+
+  setNote(id: number, note: string): void {
+    this.#update("UPDATE queue SET note = ? WHERE id = ?", note, id);
+  }
+
+  remove(ids: number[]): void {
+    this.#update("DELETE FROM queue WHERE id IN (SELECT value FROM json_each(?))", JSON.stringify(ids));
+  }
+
+  resend(id: number): void {
+    this.#update("UPDATE queue SET pulled_at = NULL, added_at = ? WHERE id = ?", Date.now(), id);
+  }
+
+  markPulled(ids: number[], at = Date.now()): void {
+    const { db } = this.#workspace;
+    db.run("UPDATE queue SET pulled_at = ? WHERE id IN (SELECT value FROM json_each(?))", at, JSON.stringify(ids));
+    const oldest = "SELECT id FROM queue WHERE pulled_at < ?1 ORDER BY pulled_at DESC LIMIT -1 OFFSET ?2";
+    this.#update(`DELETE FROM queue WHERE id IN (${oldest})`, at, PULLED_KEPT);
+  }
+
+  repin(): void {
+    this.#rewrite((pointer) => repinned(this.#workspace, pointer));
+  }
+
+  /** The conversation that the queue is for, as long as it is connected. */
+  get recipient(): string | null {
+    return this.#recipient !== null && this.#connected.has(this.#recipient) ? this.#recipient : null;
+  }
+
+  get connectedCount(): number {
+    return this.#connected.size;
+  }
+
+  address(recipient: string | null): void {
+    this.#recipient = recipient;
+    this.#announce();
+  }
+
+  connect(conversation: Conversation): () => void {
+    const entry = this.#connected.get(conversation.id) ?? { conversation, lastActiveAt: Date.now(), connections: 0 };
+    entry.connections++;
+    this.#connected.set(conversation.id, entry);
+    this.#changed();
+    return () => {
+      if (--entry.connections === 0) this.#connected.delete(conversation.id);
+      this.#changed();
+    };
+  }
+
+  noteActivity({ id }: Conversation): void {
+    const entry = this.#connected.get(id);
+    if (!entry) return;
+    // The list shows minutes, and telling it means resolving every item.
+    const shows = Date.now() - entry.lastActiveAt > 30_000;
+    if (shows) entry.lastActiveAt = Date.now();
+    if (shows) this.#changed();
+  }
+
+  #rewrite(change: (pointer: Pointer) => Pointer): void {
+    for (const { id, pointer } of this.all()) {
+      const changed = JSON.stringify(change(pointer));
+      if (changed !== JSON.stringify(pointer)) this.#update("UPDATE queue SET pointer = ? WHERE id = ?", changed, id);
+    }
+  }
+
+  #update(sql: string, ...values: (string | number)[]): void {
+    this.#workspace.db.run(sql, ...values);
+    this.#changed();
+  }
+
+  #isAnnouncing = false;
+
+  /** Told once the change that is under way, which may be inside a transaction, has ended. */
+  #changed(): void {
+    this.#entries = undefined;
+    if (this.#isAnnouncing) return;
+    this.#isAnnouncing = true;
+    queueMicrotask(() => {
+      this.#isAnnouncing = false;
+      this.#entries = undefined;
+      this.#workspace.inBackground(() => this.#announce());
+    });
+  }
+
+  #announce(): void {
+    this.#workspace.events.emit("queue.changed", this.state());
+  }
+}
