@@ -17,5 +17,6 @@ export const failedResult = (failure: Failure): ToolResult => ({
   isError: true,
 });
 
-export const textOf = ({ content }: Pick<ToolResult, "content">): string =>
-  content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n");
+/** Also takes the results of an MCP library, which has more kinds of block. */
+export const textOf = ({ content }: { content: readonly { type: string; text?: string }[] }): string =>
+  content.flatMap((block) => (block.type === "text" ? (block.text ?? "") : [])).join("\n");

@@ -8,8 +8,8 @@ import type { Desk } from "../workspace/desk/desk.ts";
 import { MOST_LINKS, pointerOf } from "../workspace/pointing/links.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { serve } from "./dispatch.ts";
-import type { Part } from "./handlers/handler.ts";
 import { documentText } from "./handlers/files.ts";
+import type { Part } from "./handlers/handler.ts";
 import { linkParts, openPageLine, withinBudget } from "./handlers/prompt.ts";
 
 const BUDGET = 48_000;
@@ -17,18 +17,25 @@ const MOST_NEWS = 12;
 
 function attachmentParts(desk: Desk, pointer: Pointer): Part[] {
   const kind = kindOfPath(pointer.path);
-  if (pointer.kind === "page" && (kind === "board" || kind === "drawing")) return [documentText(desk.readWhole(pointer))];
+  if (pointer.kind === "page" && (kind === "board" || kind === "drawing"))
+    return [documentText(desk.readWhole(pointer))];
   return desk.queue.readSent(pointer).parts;
 }
 
 /** What travels with a message from the drawer, in the user's role (P6). It passes the fence and leaves a receipt. */
-export function messageContext(workspace: Workspace, caller: Caller, message: { text: string; pointers: Pointer[] }): Promise<ToolResult> {
+export function messageContext(
+  workspace: Workspace,
+  caller: Caller,
+  message: { text: string; pointers: Pointer[] },
+): Promise<ToolResult> {
   const links = findLinks(message.text).slice(0, MOST_LINKS);
   const linked = links.flatMap((link) => unlessRefused(() => pointerOf(workspace, link)) ?? []);
   const sent = [...(caller.sent ?? []), ...message.pointers, ...linked];
   const produce = (desk: Desk) => {
     const fit = withinBudget(BUDGET, { pictures: true });
-    const parts: Part[] = [openPageLine(desk) ?? (caller.page ? "The open page is not yours to read." : "No page is open.")];
+    const parts: Part[] = [
+      openPageLine(desk) ?? (caller.page ? "The open page is not yours to read." : "No page is open."),
+    ];
     if (desk.isFenced) parts.push(`The person has fenced you to: ${desk.fenceLinks().join(" ")}`);
     const attached = new Set(message.pointers.map((pointer) => desk.linkOf(pointer)));
     for (const pointer of message.pointers) {
@@ -36,7 +43,13 @@ export function messageContext(workspace: Workspace, caller: Caller, message: { 
       const tool = pointer.kind === "page" ? `file_read on ${pointer.path}` : `link_read on ${desk.linkOf(pointer)}`;
       parts.push("", "Attached by the person:", ...fit(content, `Call ${tool} for all of it.`).parts);
     }
-    parts.push(...linkParts(desk, links.filter((link) => !attached.has(link)), fit));
+    parts.push(
+      ...linkParts(
+        desk,
+        links.filter((link) => !attached.has(link)),
+        fit,
+      ),
+    );
     const news = desk.history.news({ byPeople: true });
     const older = news.lines.length > MOST_NEWS ? ` (the last ${MOST_NEWS}; receipt_list has the rest)` : "";
     if (news.lines.length > 0) parts.push("", `Changed since your last turn${older}:`, ...news.lines.slice(-MOST_NEWS));

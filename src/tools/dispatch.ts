@@ -45,9 +45,17 @@ function checkedArguments({ name, input }: ToolDefinition, args: unknown): Recor
 
 function checkMode(call: Call, { name, effect }: ToolDefinition): void {
   if (call.caller.plan && effect !== "read" && effect !== "signal")
-    throw new Refusal("READ_ONLY", `${name} is not available in Plan mode.`, "Describe the change, and ask the person to switch to Build.");
+    throw new Refusal(
+      "READ_ONLY",
+      `${name} is not available in Plan mode.`,
+      "Describe the change, and ask the person to switch to Build.",
+    );
   if (effect === "unconfined" && call.isFenced)
-    throw new Refusal("OUTSIDE_FENCE", `${name} runs code that a fence cannot hold.`, "Ask the person to lift the fence.");
+    throw new Refusal(
+      "OUTSIDE_FENCE",
+      `${name} runs code that a fence cannot hold.`,
+      "Ask the person to lift the fence.",
+    );
 }
 
 /** The answer to a call whose work was done the first time that it came. */
@@ -68,7 +76,9 @@ function earlierAnswer(call: Call, definition: ToolDefinition): ToolResult | und
   if (!receipt || receipt.refusal || receipt.conversation.id !== call.caller.conversation.id) return undefined;
   const content = history.receipts.served(receipt.id) ?? [{ type: "text", text: `Done. receipt=${receipt.id}` }];
   // A sign-in ticket is never kept, and a second one does no harm.
-  return ["canvas_open", "canvas_show"].includes(definition.name) ? undefined : { content, details: { receipt: receipt.id } };
+  return ["canvas_open", "canvas_show"].includes(definition.name)
+    ? undefined
+    : { content, details: { receipt: receipt.id } };
 }
 
 const mapText = (content: ToolResult["content"], change: (text: string) => string) =>
@@ -113,7 +123,8 @@ export async function serve(call: Call, prepare: () => Serving | ToolResult): Pr
 
 function asRefusal(error: unknown): Refusal {
   const code = Object(error).code;
-  if (code === "ERR_SQLITE_ERROR") return new Refusal("SAVE_FAILED", `History cannot be saved (${systemReason(error)}).`, "Nothing was changed.");
+  if (code === "ERR_SQLITE_ERROR")
+    return new Refusal("SAVE_FAILED", `History cannot be saved (${systemReason(error)}).`, "Nothing was changed.");
   if (Object(error).syscall) return new Refusal("UNREADABLE", `The system refused (${systemReason(error)}).`);
   return new Refusal("INTERNAL", toFailure(error).message);
 }
@@ -131,14 +142,25 @@ function run(workspace: Workspace, { id, tool, args, caller, host, extra, refusa
     checkMode(call, definition);
     const input = checkedArguments(definition, args);
     const kind = definition.effect === "read" || ["canvas_pull", "prompt_context"].includes(tool) ? "read" : "action";
-    if (!definitions.has(tool) && extra) return { kind, produce: async () => ({ parts: (await extra.run(input)).map(asPart) }) };
-    const handle = handlers[tool as keyof typeof handlers] as (args: unknown, context: ToolContext) => Output | Promise<Output>;
+    if (!definitions.has(tool) && extra)
+      return { kind, produce: async () => ({ parts: (await extra.run(input)).map(asPart) }) };
+    const handle = handlers[tool as keyof typeof handlers] as (
+      args: unknown,
+      context: ToolContext,
+    ) => Output | Promise<Output>;
     const cursor = typeof input.cursor === "string" ? input.cursor : undefined;
-    return earlierAnswer(call, definition) ?? { kind, cursor, produce: (desk, resume) => handle(input, { desk, host, resume }) };
+    return (
+      earlierAnswer(call, definition) ?? {
+        kind,
+        cursor,
+        produce: (desk, resume) => handle(input, { desk, host, resume }),
+      }
+    );
   });
 }
 
-const asPart = (block: ToolResult["content"][number]): Part => (block.type === "text" ? block.text : { picture: async () => block });
+const asPart = (block: ToolResult["content"][number]): Part =>
+  block.type === "text" ? block.text : { picture: async () => block };
 
 /** The one dispatcher: every tool call, from every interface, passes here. It never throws. */
 export function dispatch(workspace: Workspace, toolCall: ToolCall): Promise<ToolResult> {

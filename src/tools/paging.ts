@@ -56,7 +56,12 @@ export interface Page {
 }
 
 /** One result's worth of output. What is left over is counted, with the cursor that gets it (P5). */
-export async function pageOf(parts: Part[], from: Cursor | undefined, resume?: string, limit: number = LIMITS.resultCharacters): Promise<Page> {
+export async function pageOf(
+  parts: Part[],
+  from: Cursor | undefined,
+  resume?: string,
+  limit: number = LIMITS.resultCharacters,
+): Promise<Page> {
   let { part, offset } = from ?? { part: 0, offset: 0 };
   if (from && (part >= parts.length || checkOf(parts, part, offset) !== from.check))
     throw new Refusal("CONFLICT", "The content has changed since that cursor was given.", "Call again without it.");
@@ -97,6 +102,8 @@ export async function pageOf(parts: Part[], from: Cursor | undefined, resume?: s
   const characters = rest.reduce((sum, each) => sum + (typeof each === "string" ? each.length : 0), -offset);
   const images = rest.filter((each) => typeof each === "object" && "picture" in each).length;
   page.cursor = [part, offset, checkOf(parts, part, offset), ...(resume ? [resume] : [])].join(".");
-  say(`[Cut here: ${characters} characters${images > 0 ? ` and ${images} images` : ""} remain. Call again with] cursor=${page.cursor}`);
+  say(
+    `[Cut here: ${characters} characters${images > 0 ? ` and ${images} images` : ""} remain. Call again with] cursor=${page.cursor}`,
+  );
   return page;
 }

@@ -13,19 +13,29 @@ const MOST_OFFERS = 100;
 export const attentionRequests: Handlers<AttentionRequests> = {
   "pane.report": ({ pane, path, selection, used }, { workspace, tab }) => {
     const shown = path === null ? undefined : unlessRefused(() => pathOf(workspace, path));
-    workspace.attention.report(tab.id, pane, shown ?? null, selection && shown && selection.path === path ? { ...selection, path: shown } : null, used);
+    workspace.attention.report(
+      tab.id,
+      pane,
+      shown ?? null,
+      selection && shown && selection.path === path ? { ...selection, path: shown } : null,
+      used,
+    );
   },
 
   "pointer.locate": ({ pointer }, { workspace }) => {
     const target = locate(workspace, pointer);
     const { path, version } = target.snapshot;
-    return target.type === "text" ? { path, version, range: target.range } : { path, version, ids: [...Extent.of(target).ids] };
+    return target.type === "text"
+      ? { path, version, range: target.range }
+      : { path, version, ids: [...Extent.of(target).ids] };
   },
 
   "pointer.preview": ({ pointer }, { workspace }) => {
     const target = locate(workspace, pointer);
     const queued = workspace.queue.all().findLast((item) => JSON.stringify(item.pointer) === JSON.stringify(pointer));
-    const disclosed = queued?.disclosed ?? (target.type === "cards" ? closedFilesOf(workspace, target.snapshot.path, target.cards) : []);
+    const disclosed =
+      queued?.disclosed ??
+      (target.type === "cards" ? closedFilesOf(workspace, target.snapshot.path, target.cards) : []);
     const { parts } = workspace.resolver.read(target, { disclosed });
     const text = workspace.secrets.scrub(textOfParts(parts));
     return { text, size: text.length, images: parts.filter((part) => typeof part !== "string").length };
@@ -34,12 +44,15 @@ export const attentionRequests: Handlers<AttentionRequests> = {
   "pointer.parse": ({ text }, { workspace }) => linksIn(text).map((link) => pointerOf(workspace, link)),
 
   "pointer.offer": ({ pointers }, { workspace }) => {
-    const closed = pointers.filter(({ path }) => workspace.access.isClosed(path)).map((pointer) => locate(workspace, pointer).pointer);
+    const closed = pointers
+      .filter(({ path }) => workspace.access.isClosed(path))
+      .map((pointer) => locate(workspace, pointer).pointer);
     if (closed.length > 0) workspace.offers.set([...workspace.offers.get(), ...closed].slice(-MOST_OFFERS));
   },
 
   "queue.get": (_, { workspace }) => workspace.queue.state(),
-  "queue.add": ({ pointers, note, callId }, { workspace }) => workspace.queue.add(pointers, { note, callId, byPerson: true }),
+  "queue.add": ({ pointers, note, callId }, { workspace }) =>
+    workspace.queue.add(pointers, { note, callId, byPerson: true }),
   "queue.note": ({ id, note }, { workspace }) => workspace.queue.setNote(id, note),
   "queue.remove": ({ ids }, { workspace }) => workspace.queue.remove(ids),
   "queue.resend": ({ id }, { workspace }) => workspace.queue.resend(id),

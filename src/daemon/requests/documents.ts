@@ -7,7 +7,8 @@ import { Overtaken } from "../../workspace/documents/writer.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Handlers, Tab } from "./handler.ts";
 
-export const pathOf = ({ access }: Workspace, given: string): DocumentPath => access.locate(given, { agent: false }).path;
+export const pathOf = ({ access }: Workspace, given: string): DocumentPath =>
+  access.locate(given, { agent: false }).path;
 
 /** One entry for each `document.open` that the tab has not closed. */
 const opened = new WeakMap<Tab, DocumentPath[]>();
@@ -30,7 +31,15 @@ function contentOf({ access, documents, history }: Workspace, path: DocumentPath
     if (!snapshot) return { path, kind: "missing" };
     const { kind, version, text } = snapshot;
     const writable = isEditable(kind) && access.rootOf(path)?.writable === true;
-    if (kind !== "board") return { path, kind, version, text, writable, changeSince: since ? history.past(snapshot, since)?.change : undefined };
+    if (kind !== "board")
+      return {
+        path,
+        kind,
+        version,
+        text,
+        writable,
+        changeSince: since ? history.past(snapshot, since)?.change : undefined,
+      };
     const { board, problems } = snapshot.boardFile;
     return { path, kind, version, writable, problems, board: board.toData() };
   } catch (error) {
@@ -75,7 +84,8 @@ export const documentRequests: Handlers<DocumentRequests> = {
     }
   },
 
-  "conflict.keep": (conflict, { workspace }) => workspace.conflicts.keep({ ...conflict, path: pathOf(workspace, conflict.path) }),
+  "conflict.keep": (conflict, { workspace }) =>
+    workspace.conflicts.keep({ ...conflict, path: pathOf(workspace, conflict.path) }),
   "conflict.list": ({ path }, { workspace }) => workspace.conflicts.list(pathOf(workspace, path)),
   "conflict.drop": ({ id }, { workspace }) => workspace.conflicts.drop(id),
 };

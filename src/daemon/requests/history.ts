@@ -7,9 +7,11 @@ export const historyRequests: Handlers<HistoryRequests> = {
   "history.list": ({ path, ...filter }, { workspace }) =>
     workspace.history.receipts.list({ ...filter, path: path === undefined ? undefined : pathOf(workspace, path) }),
   "history.detail": ({ receipt }, { workspace }) => workspace.history.review.detail(receipt),
-  "history.undo": ({ target, restore, callId }, { workspace }) => workspace.history.undo(personAct("undo", callId), target, restore),
+  "history.undo": ({ target, restore, callId }, { workspace }) =>
+    workspace.history.undo(personAct("undo", callId), target, restore),
   "history.unseen": ({ path }, { workspace }) => workspace.history.review.unseen(pathOf(workspace, path)),
-  "history.keep": ({ path, receipt, hunk }, { workspace }) => workspace.history.review.keep(pathOf(workspace, path), receipt, hunk),
+  "history.keep": ({ path, receipt, hunk }, { workspace }) =>
+    workspace.history.review.keep(pathOf(workspace, path), receipt, hunk),
   "history.usage": (_, { workspace }) => workspace.history.retention.usage(),
   "history.clear": (_, { workspace }) => workspace.history.retention.clear(),
 };

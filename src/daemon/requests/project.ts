@@ -2,7 +2,11 @@ import type { ProjectRequests } from "../../model/wire/project.ts";
 import type { Handlers } from "./handler.ts";
 
 export const projectRequests: Handlers<ProjectRequests> = {
-  "project.info": (_, { workspace, daemon }) => ({ ...workspace.info(), version: daemon.version, drawer: daemon.hasDrawer }),
+  "project.info": (_, { workspace, daemon }) => ({
+    ...workspace.info(),
+    version: daemon.version,
+    drawer: daemon.hasDrawer,
+  }),
   "roots.allow": ({ folder, writable }, { workspace }) => workspace.access.allow(folder, writable),
   "roots.remove": ({ folder }, { workspace }) => workspace.access.disallow(folder),
   "notice.dismiss": ({ id }, { workspace }) => workspace.notices.dismiss(id),

@@ -13,8 +13,8 @@ const raw = fc
   .tuple(fc.constantFrom("", "\uFEFF"), textOf("a", "bc", " ", "\n", "\r\n", "\r\n", "\r", "😀"))
   .map((parts) => parts.join(""));
 
-test("a diff leads from one text to the other, and its inverse leads back", () => {
-  fc.assert(
+test("a diff leads from one text to the other, and its inverse leads back", async () => {
+  await fc.assert(
     fc.property(fc.oneof(plain, raw), fc.oneof(plain, raw), (a, b) => {
       const change = diffText(a, b);
       expect(fits(a, change)).toBe(true);
@@ -26,8 +26,8 @@ test("a diff leads from one text to the other, and its inverse leads back", () =
   );
 });
 
-test("a composed change does both, and a change composed with its inverse is nothing", () => {
-  fc.assert(
+test("a composed change does both, and a change composed with its inverse is nothing", async () => {
+  await fc.assert(
     fc.property(plain, plain, plain, (a, b, c) => {
       const both = composeChanges(diffText(a, b), diffText(b, c));
       expect(fits(a, both)).toBe(true);
@@ -38,8 +38,8 @@ test("a composed change does both, and a change composed with its inverse is not
   );
 });
 
-test("W3: a change to the plain text is the same change on disk, and back", () => {
-  fc.assert(
+test("W3: a change to the plain text is the same change on disk, and back", async () => {
+  await fc.assert(
     fc.property(raw, plain, raw, (before, wanted, other) => {
       const change = toRawChange(before, diffText(plainText(before), wanted));
       expect(fits(before, change)).toBe(true);
@@ -77,7 +77,7 @@ test("W5: keystrokes inside one word clash, and are never blended", () => {
   expect([change, clashes]).toEqual([[], [{ at: 2, base: "cat", mine: "bat", theirs: "cats" }]]);
 });
 
-test("W5: every word that either side adds ends in the merged text or in a clash", () => {
+test("W5: every word that either side adds ends in the merged text or in a clash", async () => {
   const edited = (tag) =>
     fc
       .array(fc.constantFrom("keep", "keep", "keep", "drop", "swap", "add", "line"), { minLength: 8, maxLength: 8 })
@@ -95,7 +95,7 @@ test("W5: every word that either side adds ends in the merged text or in a clash
           )
           .join(""),
       );
-  fc.assert(
+  await fc.assert(
     fc.property(edited("m"), edited("t"), (mine, theirs) => {
       const { text, clashes } = merge("w0 w1 w2 w3 w4 w5 w6 w7 ", mine, theirs);
       const kept = [text, ...clashes.flat()].join(" ").split(/\s+/);

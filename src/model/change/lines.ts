@@ -18,11 +18,18 @@ export function linesOf(before: string, group: TextChange): { at: number; before
   const [first] = group;
   const last = group.at(-1);
   if (!first || !last) return { at: 0, before: "", after: "" };
-  if (group.length === 1 && first.remove === "" && first.insert.startsWith("\n") && lineEnd(before, first.at) === first.at)
+  if (
+    group.length === 1 &&
+    first.remove === "" &&
+    first.insert.startsWith("\n") &&
+    lineEnd(before, first.at) === first.at
+  )
     return { at: first.at + 1, before: "", after: `${first.insert.slice(1)}\n` };
   const at = lineStart(before, first.at);
   const end = hunkEnd(last);
-  const endsLine = lineStart(before, end) === end && (last.insert === "" ? lineStart(before, last.at) === last.at : last.insert.endsWith("\n"));
+  const endsLine =
+    lineStart(before, end) === end &&
+    (last.insert === "" ? lineStart(before, last.at) === last.at : last.insert.endsWith("\n"));
   const lines = before.slice(at, endsLine ? end : lineEnd(before, end) + 1);
   return { at, before: lines, after: applyChange(lines, shiftChange(group, -at)) };
 }

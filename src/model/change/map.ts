@@ -38,7 +38,8 @@ export function mapRange({ from, to }: Range, change: TextChange): Range | undef
   const mapped = { from, to };
   for (const hunk of change) {
     const end = hunkEnd(hunk);
-    const joined = hunk.at >= from && end <= to && (hunk.joins === "previous" ? end > from : hunk.joins && hunk.at < to);
+    const joined =
+      hunk.at >= from && end <= to && (hunk.joins === "previous" ? end > from : hunk.joins && hunk.at < to);
     if (joined) mapped.to += growth(hunk);
     else if (end <= from) {
       mapped.from += growth(hunk);

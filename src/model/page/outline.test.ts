@@ -3,7 +3,7 @@ import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { findSection, headingsOf, sectionPointer, titleOf } from "./outline.ts";
 
-test("headings are those that a CommonMark parser finds at the top level", () => {
+test("headings are those that a CommonMark parser finds at the top level", async () => {
   const parser = new MarkdownIt("commonmark");
   const block = fc.constantFrom(
     ...["# A\n", "## B ##\n", "   ### C#\n", "#no\n\n", "text\n", "text\n===\n", "two\nlines\n---\n", "\n", "***\n"],
@@ -16,7 +16,7 @@ test("headings are those that a CommonMark parser finds at the top level", () =>
     ],
     ...["- item\n  # inside\n", "- item\n  ```\n  # code\n  ```\n\n", "- item\n---\n"],
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(block, { maxLength: 8 }), (blocks) => {
       const text = blocks.join("");
       const expected = parser

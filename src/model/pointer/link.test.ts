@@ -51,8 +51,8 @@ const sentence = fc.constantFrom(
   "§… so",
 );
 
-test("a printed link is found in any sentence, and parses to its pointer", () => {
-  fc.assert(
+test("a printed link is found in any sentence, and parses to its pointer", async () => {
+  await fc.assert(
     fc.property(pointer, sentence, (wanted, around) => {
       const found = findLinks(around.replaceAll("§", () => printLink(wanted, roots)));
       expect(found.map((link) => parseLink(link, roots))).toEqual([wanted]);
@@ -78,9 +78,9 @@ test.each([
   expect(() => parseLink(link, roots)).toThrow(expect.objectContaining({ code }));
 });
 
-test("any text after the scheme parses or is refused", () => {
+test("any text after the scheme parses or is refused", async () => {
   const tail = fc.string({ unit: fc.constantFrom(..."shop/a.md#?v=L1C-,%2(计", "heading=", "shop/") });
-  fc.assert(
+  await fc.assert(
     fc.property(tail, (text) => {
       for (const link of findLinks(`onlythis://${text}`)) {
         try {

@@ -17,7 +17,9 @@ export function joinRanges(ranges: Range[]): Range[] {
 }
 
 export const sharedRanges = (a: Range[], b: Range[]): Range[] =>
-  a.flatMap((x) => b.filter((y) => meets(x, y)).map((y) => ({ from: Math.max(x.from, y.from), to: Math.min(x.to, y.to) })));
+  a.flatMap((x) =>
+    b.filter((y) => meets(x, y)).map((y) => ({ from: Math.max(x.from, y.from), to: Math.min(x.to, y.to) })),
+  );
 
 /** Whether the change removes any of the range, or puts anything in between its ends. */
 export const touches = (change: TextChange, range: Range): boolean =>

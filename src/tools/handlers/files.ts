@@ -18,9 +18,17 @@ export const fileHandlers: Handlers<typeof fileTools> = {
       return `- ${name}${isProject ? " (the project)" : ""}: ${folder} (${rights})`;
     });
     const fence = desk.isFenced
-      ? ["The person has set a fence. You may use only these, and what they queue:", ...desk.fenceLinks().map((link) => `- ${link}`)]
+      ? [
+          "The person has set a fence. You may use only these, and what they queue:",
+          ...desk.fenceLinks().map((link) => `- ${link}`),
+        ]
       : ["No fence is up."];
-    return ["Roots:", ...roots, "Key files, hidden paths and git-ignored files other than pages and boards are closed.", ...fence].join("\n");
+    return [
+      "Roots:",
+      ...roots,
+      "Key files, hidden paths and git-ignored files other than pages and boards are closed.",
+      ...fence,
+    ].join("\n");
   },
 
   file_list: async ({ path }, { desk }) => {

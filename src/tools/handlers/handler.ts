@@ -6,7 +6,10 @@ import type { ToolDefinition } from "../definitions/definition.ts";
 
 /** What a tool may ask of the process that runs it. */
 export interface Host {
-  showInBrowser(path: DocumentPath | undefined, options: { mayCarryTicket: boolean }): Promise<{ opened: boolean; url: string }>;
+  showInBrowser(
+    path: DocumentPath | undefined,
+    options: { mayCarryTicket: boolean },
+  ): Promise<{ opened: boolean; url: string }>;
 }
 
 export interface ToolContext {
@@ -27,5 +30,8 @@ export type Part = string | Picture | Mark;
 export type Output = string | { parts: Part[]; details?: Record<string, unknown>; resume?: string };
 
 export type Handlers<Definitions extends readonly ToolDefinition[]> = {
-  [D in Definitions[number] as D["name"]]: (args: z.infer<D["input"]>, context: ToolContext) => Output | Promise<Output>;
+  [D in Definitions[number] as D["name"]]: (
+    args: z.infer<D["input"]>,
+    context: ToolContext,
+  ) => Output | Promise<Output>;
 };

@@ -9,10 +9,12 @@ import type { Handlers, Output, Part } from "./handler.ts";
 import { deliveryParts, promptContext } from "./prompt.ts";
 
 function readQueue(desk: Desk, { take, batch }: { take: boolean; batch?: string }): Output {
-  if (desk.queue.audience === "other") return "The person has addressed the queue to another conversation, so nothing was taken.";
+  if (desk.queue.audience === "other")
+    return "The person has addressed the queue to another conversation, so nothing was taken.";
   const at = batch ? Number(batch) : Date.now();
   const deliveries = desk.queue.deliveries(at);
-  if (deliveries.length === 0) return "The queue is empty. The person fills it with Add to chat, on a passage, cards or a frame.";
+  if (deliveries.length === 0)
+    return "The queue is empty. The person fills it with Add to chat, on a passage, cards or a frame.";
   const parts = deliveries.flatMap((delivery, index): Part[] => [
     ...deliveryParts(delivery, index),
     ...(take ? [{ whenServed: delivery.take }] : []),
@@ -79,7 +81,10 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
       }
     });
     if (resolved.length === 0) throw failures[0];
-    return { parts, details: { ...auditOf(desk, resolved), ...(failures.length > 0 && { failures: failures.map(toFailure) }) } };
+    return {
+      parts,
+      details: { ...auditOf(desk, resolved), ...(failures.length > 0 && { failures: failures.map(toFailure) }) },
+    };
   },
 
   current_page_read: (_, { desk }) => documentText(desk.readOpenPage()),
@@ -88,15 +93,27 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
     const { resolved, selectedAt } = desk.readSelection();
     // A later page must start with the same words as the first did.
     const age = resume?.replace("-", " ") ?? (selectedAt === undefined ? undefined : ageOf(selectedAt));
-    return { parts: [age ? `Selected ${age} ago.` : "Selected when the message was sent.", ...resolved.parts], resume: age?.replace(" ", "-") };
+    return {
+      parts: [age ? `Selected ${age} ago.` : "Selected when the message was sent.", ...resolved.parts],
+      resume: age?.replace(" ", "-"),
+    };
   },
 
-  reference_open: ({ link }, { desk }) => `Shown to the person: ${desk.linkOf(desk.reveal(desk.pointerOf(linksIn(link)[0])))}`,
+  reference_open: ({ link }, { desk }) =>
+    `Shown to the person: ${desk.linkOf(desk.reveal(desk.pointerOf(linksIn(link)[0])))}`,
 
   knowledge_query: async (request, { desk }) => {
     const { hits, notes } = await desk.search(request);
-    const cited = hits.map(({ pointer, headings, snippet }) => ({ link: desk.linkOf(pointer), path: pointer.path, headings, snippet }));
-    const lines = cited.map(({ link, path, headings, snippet }, index) => `${index + 1}. ${[path, ...headings].join(" › ")}\n   ${snippet}\n   ${link}`);
+    const cited = hits.map(({ pointer, headings, snippet }) => ({
+      link: desk.linkOf(pointer),
+      path: pointer.path,
+      headings,
+      snippet,
+    }));
+    const lines = cited.map(
+      ({ link, path, headings, snippet }, index) =>
+        `${index + 1}. ${[path, ...headings].join(" › ")}\n   ${snippet}\n   ${link}`,
+    );
     const none = desk.isFenced ? "Nothing inside the fence matches." : "Nothing matches.";
     return { parts: [...notes, ...(lines.length > 0 ? lines : [none])], details: { hits: cited, notes } };
   },

@@ -27,12 +27,15 @@ export function withinBudget(total: number, { pictures }: { pictures: boolean })
     const count = parts.filter(isPicture).length;
     if (length === text.length) {
       budget -= cost;
-      if (count > picturesLeft) return { parts: [text, `It has ${counted(count, "image")}, not shown here. ${howToGetAll}`], isWhole: false };
+      if (count > picturesLeft)
+        return { parts: [text, `It has ${counted(count, "image")}, not shown here. ${howToGetAll}`], isWhole: false };
       picturesLeft -= count;
       return { parts, isWhole: true };
     }
     const [heading = "", ...lines] = text.slice(0, 200_000).split("\n");
-    const marks = lines.filter((line) => /^(#{1,6} |\[\S+( in \S+)?\] )/.test(line)).slice(0, budget > 600 ? OUTLINE_LINES : 0);
+    const marks = lines
+      .filter((line) => /^(#{1,6} |\[\S+( in \S+)?\] )/.test(line))
+      .slice(0, budget > 600 ? OUTLINE_LINES : 0);
     const outline = [heading.slice(0, 200), ...marks.map((line) => `  ${line.slice(0, 60).toWellFormed()}`)].join("\n");
     budget -= measure(outline).cost;
     return { parts: [outline, `Too big to include (${text.length} characters). ${howToGetAll}`], isWhole: false };
@@ -49,9 +52,14 @@ export function linkParts(desk: Desk, links: string[], fit: Fit): Part[] {
   return links.flatMap((link, index) => {
     try {
       const { parts } = desk.read(desk.pointerOf(link));
-      return ["", `Link ${index + 1} in the message holds this, and only this:`, ...fit(parts, "Call link_read with that link.").parts];
+      return [
+        "",
+        `Link ${index + 1} in the message holds this, and only this:`,
+        ...fit(parts, "Call link_read with that link.").parts,
+      ];
     } catch (error) {
-      if (error instanceof Refusal) return ["", `Link ${index + 1} in the message was not read. ${error.code}: ${error.message.slice(0, 400)}`];
+      if (error instanceof Refusal)
+        return ["", `Link ${index + 1} in the message was not read. ${error.code}: ${error.message.slice(0, 400)}`];
       throw error;
     }
   });
@@ -59,13 +67,18 @@ export function linkParts(desk: Desk, links: string[], fit: Fit): Part[] {
 
 export function openPageLine(desk: Desk): string | undefined {
   const page = desk.openPage();
-  return page && `The person has ${page.path}${page.title ? ` (“${page.title.slice(0, 200)}”)` : ""} open in onlythis; current_page_read reads it.`;
+  return (
+    page &&
+    `The person has ${page.path}${page.title ? ` (“${page.title.slice(0, 200)}”)` : ""} open in onlythis; current_page_read reads it.`
+  );
 }
 
 function queueParts(desk: Desk, fit: Fit): Part[] {
   const { audience } = desk.queue;
   const deliveries = audience === "other" ? [] : desk.queue.deliveries();
-  const fresh = deliveries.filter(({ byPerson, addedAt }) => audience === "me" && byPerson && Date.now() - addedAt < FRESH_MS);
+  const fresh = deliveries.filter(
+    ({ byPerson, addedAt }) => audience === "me" && byPerson && Date.now() - addedAt < FRESH_MS,
+  );
   const parts: Part[] = fresh.length > 0 ? ["", "The person queued this in onlythis for you:"] : [];
   let waiting = deliveries.length;
   for (const [index, delivery] of fresh.entries()) {
@@ -75,7 +88,11 @@ function queueParts(desk: Desk, fit: Fit): Part[] {
     parts.push({ whenServed: delivery.take });
     waiting--;
   }
-  if (waiting > 0) parts.push("", `The onlythis queue holds ${counted(waiting, "item")}; call canvas_pull if the person means ${waiting === 1 ? "it" : "them"}.`);
+  if (waiting > 0)
+    parts.push(
+      "",
+      `The onlythis queue holds ${counted(waiting, "item")}; call canvas_pull if the person means ${waiting === 1 ? "it" : "them"}.`,
+    );
   return parts;
 }
 
@@ -84,7 +101,12 @@ export function promptContext(desk: Desk, prompt: string): Part[] {
   const fit = withinBudget(HOOK_BUDGET, { pictures: false });
   const links = findLinks(prompt);
   const more = links.length > HOOK_LINKS ? ["", "The message has more links: read them with link_read."] : [];
-  const parts = [openPageLine(desk) ?? "", ...linkParts(desk, links.slice(0, HOOK_LINKS), fit), ...more, ...queueParts(desk, fit)];
+  const parts = [
+    openPageLine(desk) ?? "",
+    ...linkParts(desk, links.slice(0, HOOK_LINKS), fit),
+    ...more,
+    ...queueParts(desk, fit),
+  ];
   const first = parts.findIndex((part) => part !== "");
   return first < 0 ? [""] : parts.slice(first);
 }

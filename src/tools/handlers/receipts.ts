@@ -33,7 +33,8 @@ export const receiptHandlers: Handlers<typeof receiptTools> = {
 
   receipt_undo: async ({ receipt }, { desk }) => {
     const id = receiptId(receipt);
-    if (id === undefined) throw new Refusal("INVALID", "`receipt` must be the number after receipt= in a change's result.");
+    if (id === undefined)
+      throw new Refusal("INVALID", "`receipt` must be the number after receipt= in a change's result.");
     const { paths, line } = await desk.history.undo(id);
     return `Undid receipt ${id} in ${paths.join(", ")}.\n${line}`;
   },

@@ -97,7 +97,11 @@ export class Access {
     const path = this.pathOf(real);
     if (agent && this.isClosed(path)) throw closedToAgents(given);
     if (write && !root.writable)
-      throw new Refusal("READ_ONLY", `The root “${root.name}” is read-only.`, "The person can allow writing in Settings.");
+      throw new Refusal(
+        "READ_ONLY",
+        `The root “${root.name}” is read-only.`,
+        "The person can allow writing in Settings.",
+      );
     return { path, real, root };
   }
 

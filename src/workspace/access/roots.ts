@@ -47,7 +47,8 @@ export class Roots {
 
   add(given: string, options: Omit<StoredRoot, "name">): Root {
     const folder = this.#folderOf(given);
-    if (!isFolder(folder)) throw new Refusal("NOT_FOUND", `${given} is not a folder.`, "Give the path of one that exists.");
+    if (!isFolder(folder))
+      throw new Refusal("NOT_FOUND", `${given} is not a folder.`, "Give the path of one that exists.");
     if (folder === this.project.folder) return this.project;
     const known = this.#all.find((root) => root.folder === folder);
     // A worktree joins by itself, which must not overrule what the person chose for that folder.
@@ -68,7 +69,14 @@ export class Roots {
   }
 
   #folderOf(given: string): string {
-    return withSlashes(realPathOf(resolve(this.project.folder, given.replace(/^~(?=$|[/\\])/, () => homedir()))));
+    return withSlashes(
+      realPathOf(
+        resolve(
+          this.project.folder,
+          given.replace(/^~(?=$|[/\\])/, () => homedir()),
+        ),
+      ),
+    );
   }
 
   /** Links name a root by its folder's name, so two roots cannot share one. */
@@ -80,6 +88,9 @@ export class Roots {
 
   #load(): void {
     const added = this.#records.list<StoredRoot>(SCOPE);
-    this.#all = [this.project, ...added.map(([folder, { name, writable }]) => ({ name, folder, writable, isProject: false }))];
+    this.#all = [
+      this.project,
+      ...added.map(([folder, { name, writable }]) => ({ name, folder, writable, isProject: false })),
+    ];
   }
 }

@@ -26,7 +26,9 @@ function spotOf({ workspace, caller }: Call): Spot | undefined {
   const { id } = caller.conversation;
   const known = spots.get(workspace)?.get(id);
   if (known) return known;
-  const pointers = workspace.history.receipts.list({ conversation: id, limit: 20 }).flatMap((receipt) => (receipt.refusal ? [] : receipt.pointers));
+  const pointers = workspace.history.receipts
+    .list({ conversation: id, limit: 20 })
+    .flatMap((receipt) => (receipt.refusal ? [] : receipt.pointers));
   const last = pointers.find(({ path }) => kindOfPath(path) === "board");
   return last && { path: last.path, card: last.kind === "cards" ? last.ids.at(-1) : undefined };
 }
@@ -45,7 +47,8 @@ export function boardPath(call: Call, given?: string): DocumentPath {
   const { attention, boards, documents } = call.workspace;
   if (given) {
     const path = call.place(kindOfPath(given) === "text" && !/\.[a-z]\w*$/i.test(given) ? `${given}.canvas` : given);
-    if (kindOfPath(path) !== "board") throw new Refusal("INVALID", `${given} is not a board.`, "A board's name ends in .canvas.");
+    if (kindOfPath(path) !== "board")
+      throw new Refusal("INVALID", `${given} is not a board.`, "A board's name ends in .canvas.");
     return path === DEFAULT_BOARD ? boards.defaultPath() : path;
   }
   const reach = call.reach();
@@ -64,7 +67,7 @@ function visiblePart(board: Board, extent: Extent): Board {
 }
 
 /** Only the cards that the caller may see, and the edges among them. */
-export function readBoard(call: Call, path: DocumentPath): { version: Version; board: Board } {
+export function readBoard(call: Call, path: DocumentPath): { version: Version; board: Board; problems: string[] } {
   call.about({ kind: "page", path });
   const reach = call.reach();
   const extent = reach.readable(path);
@@ -72,7 +75,8 @@ export function readBoard(call: Call, path: DocumentPath): { version: Version; b
   const { version, board } = call.workspace.documents.readBoard(path);
   call.saw(extent.isAll ? { kind: "page", path } : { kind: "cards", path, ids: [...extent.ids] });
   rememberBoard(call, { path });
-  return { version, board: visiblePart(board, extent) };
+  const problems = (extent.isAll && call.workspace.documents.find(path)?.boardFile.problems) || [];
+  return { version, board: visiblePart(board, extent), problems };
 }
 
 /** Under a fence, a new card with no place of its own goes into the fenced frame. */
@@ -90,7 +94,8 @@ function intoFence(ops: BoardOp[], board: Board, extent: Extent): BoardOp[] {
 
 const CONTENT = ["text", "title", "label", "file", "url"];
 
-const replacesContent = (op: BoardOp) => op.op === "remove" || (op.op === "update" && CONTENT.some((key) => Object(op)[key] !== undefined));
+const replacesContent = (op: BoardOp) =>
+  op.op === "remove" || (op.op === "update" && CONTENT.some((key) => Object(op)[key] !== undefined));
 
 export interface BoardEdited {
   added: string[];
@@ -103,11 +108,18 @@ export function pointerToChange(path: DocumentPath, change: BoardChange): Pointe
   const cards = change.filter(({ on, after }) => on === "card" && after);
   const added = cards.filter(({ before }) => !before);
   const frames = added.filter(({ after }) => after?.type === "group");
-  const ids = [added, frames, cards].find(({ length }) => length > 0 && length <= MOST_IDS_IN_LINK)?.map(({ id }) => id);
+  const ids = [added, frames, cards]
+    .find(({ length }) => length > 0 && length <= MOST_IDS_IN_LINK)
+    ?.map(({ id }) => id);
   return ids ? { kind: "cards", path, ids } : { kind: "page", path };
 }
 
-export async function editBoard(call: Call, path: DocumentPath, given: BoardOp[], expected?: Version): Promise<BoardEdited> {
+export async function editBoard(
+  call: Call,
+  path: DocumentPath,
+  given: BoardOp[],
+  expected?: Version,
+): Promise<BoardEdited> {
   const { workspace, caller } = call;
   call.place(path, true);
   call.about({ kind: "page", path });
@@ -128,10 +140,17 @@ export async function editBoard(call: Call, path: DocumentPath, given: BoardOp[]
     const reach = call.reach();
     const extent = reach.writable(path);
     if (expected !== undefined && expected !== version)
-      throw new Refusal("CONFLICT", `${path} has changed: it is at version=${version}.`, "Read it again, then redo the edit.");
+      throw new Refusal(
+        "CONFLICT",
+        `${path} has changed: it is at version=${version}.`,
+        "Read it again, then redo the edit.",
+      );
     const named = ops.flatMap((op) => ("id" in op && op.id ? op.id : []));
-    if (named.some((id) => board.cards.has(id) && !extent.hasId(id))) throw reach.refusal(path, "A card that this names");
-    const replaced = ops.flatMap((op) => (replacesContent(op) && "id" in op && op.id && board.cards.has(op.id) ? op.id : []));
+    if (named.some((id) => board.cards.has(id) && !extent.hasId(id)))
+      throw reach.refusal(path, "A card that this names");
+    const replaced = ops.flatMap((op) =>
+      replacesContent(op) && "id" in op && op.id && board.cards.has(op.id) ? op.id : [],
+    );
     const stale = workspace.history.sightings.staleCard(caller.conversation, path, replaced);
     if (stale !== undefined) {
       const link = workspace.resolver.linkOf({ kind: "cards", path, ids: [stale] });

@@ -1,3 +1,4 @@
+import { applyChange } from "../../model/change/text.ts";
 import { type DocumentPath, fileName, type Version } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { toPlainChange } from "../../model/page/endings.ts";
@@ -9,7 +10,6 @@ import { boardChangeBetween, Snapshot } from "../documents/snapshot.ts";
 import type { Outcome } from "../history/receipts.ts";
 import type { Sighting } from "../history/sightings.ts";
 import type { Workspace } from "../workspace.ts";
-import { applyChange } from "../../model/change/text.ts";
 import { checkFileCards } from "./file-cards.ts";
 import { Reach } from "./reach.ts";
 
@@ -58,10 +58,14 @@ export class Call {
     const { fence, offers, queue } = this.workspace;
     this.checkStanding();
     const given = queue.all().filter(({ byPerson }) => byPerson);
-    const counts = (pulledAt = Infinity) => !this.isFenced || (pulledAt >= fence.since && (pulledAt === Infinity || !this.caller.fence));
+    const counts = (pulledAt = Infinity) =>
+      !this.isFenced || (pulledAt >= fence.since && (pulledAt === Infinity || !this.caller.fence));
     return new Reach(this.workspace, {
       fences: [...(fence.isUp ? [fence.pointers] : []), ...(this.caller.fence ? [this.caller.fence] : [])],
-      shared: [...given.filter(({ pulledAt }) => counts(pulledAt)).map(({ pointer }) => pointer), ...(this.caller.sent ?? [])],
+      shared: [
+        ...given.filter(({ pulledAt }) => counts(pulledAt)).map(({ pointer }) => pointer),
+        ...(this.caller.sent ?? []),
+      ],
       pointed: [...offers.get(), ...this.pointed],
     });
   }
@@ -69,7 +73,11 @@ export class Call {
   checkStanding(): void {
     if (this.caller.signal?.aborted) throw new Refusal("READ_ONLY", "The person has stopped this conversation.");
     if (this.workspace.fence.isLost)
-      throw new Refusal("OUTSIDE_FENCE", "A fence was up, and its record has been lost.", "Ask the person to open onlythis, and lift or set it.");
+      throw new Refusal(
+        "OUTSIDE_FENCE",
+        "A fence was up, and its record has been lost.",
+        "Ask the person to open onlythis, and lift or set it.",
+      );
   }
 
   /** The path gate. It says nothing yet about the fence, or about how much of a closed file is open. */
@@ -97,7 +105,8 @@ export class Call {
 
   /** The one way in which a tool writes. `ownFiles` are files that this call has just made, which a card may show. */
   write(edits: Edit[], { undoes, ownFiles = [] }: { undoes?: ReceiptId[]; ownFiles?: string[] } = {}): Written {
-    if (this.caller.plan) throw new Refusal("READ_ONLY", "Plan mode changes nothing.", "Ask the person to switch to Build.");
+    if (this.caller.plan)
+      throw new Refusal("READ_ONLY", "Plan mode changes nothing.", "Ask the person to switch to Build.");
     const reach = this.reach();
     for (const edit of edits) this.#checkEdit(reach, edit, ownFiles);
     const written = this.workspace.documents.write({ ...this.act, undoes }, edits);
@@ -119,8 +128,11 @@ export class Call {
     const keep = () =>
       db.transaction(() => {
         for (const step of alongWith) step();
-        if (kind !== "refusal") for (const sighting of this.#sightings) history.sightings.keep(this.act.conversation, sighting);
-        return this.receipt ?? history.receipts.add(this.act, this.act.note && kind !== "refusal" ? "note" : kind, outcome);
+        if (kind !== "refusal")
+          for (const sighting of this.#sightings) history.sightings.keep(this.act.conversation, sighting);
+        return (
+          this.receipt ?? history.receipts.add(this.act, this.act.note && kind !== "refusal" ? "note" : kind, outcome)
+        );
       });
     const { receipt } = this;
     if (receipt !== undefined) {
@@ -134,7 +146,9 @@ export class Call {
   }
 
   #needsApproval(path: DocumentPath): boolean {
-    return this.caller.conversation.kind === "drawer" && INSTRUCTION_FILE.test(fileName(path)) && !this.#approved.has(path);
+    return (
+      this.caller.conversation.kind === "drawer" && INSTRUCTION_FILE.test(fileName(path)) && !this.#approved.has(path)
+    );
   }
 
   #checkEdit(reach: Reach, edit: Edit, ownFiles: string[]): void {

@@ -117,18 +117,26 @@ export class Desk {
 
   readOpenPage(): WholeDocument {
     const { path } = this.#pane();
-    if (!path) throw new Refusal("NOTHING_OPEN", "No page or board is open in onlythis.", "Ask the person which one they mean.");
+    if (!path)
+      throw new Refusal("NOTHING_OPEN", "No page or board is open in onlythis.", "Ask the person which one they mean.");
     this.#call.pointed.push({ kind: "page", path });
     const reach = this.#call.reach();
     if (reach.readable(path).isNone) throw reach.refusal(path, "The open page");
     const isNewBoard = kindOfPath(path) === "board" && !this.#call.workspace.documents.exists(path);
     if (!isNewBoard) return this.#readWhole(path);
-    return { path, kind: "board", title: titleOf(path, ""), version: this.readBoard(path).version, text: "The board is empty." };
+    return {
+      path,
+      kind: "board",
+      title: titleOf(path, ""),
+      version: this.readBoard(path).version,
+      text: "The board is empty.",
+    };
   }
 
   readSelection(): { resolved: Resolved; selectedAt?: number } {
     const { path, selection, selectedAt } = this.#pane();
-    if (!path) throw new Refusal("NOTHING_OPEN", "No page or board is open in onlythis.", "Ask the person what they mean.");
+    if (!path)
+      throw new Refusal("NOTHING_OPEN", "No page or board is open in onlythis.", "Ask the person what they mean.");
     if (!selection) throw new Refusal("NOTHING_SELECTED", "The person has nothing selected.", "Ask them to select it.");
     this.#call.pointed.push(selection);
     return { resolved: this.read(selection), selectedAt };
@@ -143,7 +151,12 @@ export class Desk {
     const isWhole = pointer.kind === "page" && !reach.readable(path).isNone && documents.exists(path);
     const shown = isWhole ? { ...pointer, path } : admit(this.#call, pointer, reach).pointer;
     const tab = attention.lastUsed()?.tab;
-    if (!tab) throw new Refusal("NOTHING_OPEN", "onlythis is not open in a browser.", "Call canvas_open first, or give the person the link.");
+    if (!tab)
+      throw new Refusal(
+        "NOTHING_OPEN",
+        "onlythis is not open in a browser.",
+        "Call canvas_open first, or give the person the link.",
+      );
     events.emit("reference.open", { pointer: shown }, tab);
     return shown;
   }
@@ -171,7 +184,9 @@ export class Desk {
     const answer = await search.query({ query, limit, path: under || undefined, only, mayRead });
     // A fence may have gone up while the index was being asked.
     const reach = this.#call.reach();
-    const hits = answer.hits.filter(({ pointer }) => !reach.isFenced || unlessRefused(() => admit(this.#call, pointer, reach)));
+    const hits = answer.hits.filter(
+      ({ pointer }) => !reach.isFenced || unlessRefused(() => admit(this.#call, pointer, reach)),
+    );
     for (const { pointer } of hits) this.#call.about(pointer);
     return { ...answer, hits };
   }
@@ -199,9 +214,13 @@ export class Desk {
 
   #pane(): { path?: DocumentPath | null; selection?: Pointer | null; selectedAt?: number } {
     const { caller, workspace } = this.#call;
-    return caller.page === undefined ? (workspace.attention.lastUsed() ?? {}) : { path: caller.page, selection: caller.selection };
+    return caller.page === undefined
+      ? (workspace.attention.lastUsed() ?? {})
+      : { path: caller.page, selection: caller.selection };
   }
 }
 
 const allIdsOf = (snapshot: Snapshot): string[] =>
-  snapshot.kind === "board" ? [...snapshot.boardFile.board.cards.keys()] : drawingOf(snapshot).elements.map(({ id }) => id);
+  snapshot.kind === "board"
+    ? [...snapshot.boardFile.board.cards.keys()]
+    : drawingOf(snapshot).elements.map(({ id }) => id);

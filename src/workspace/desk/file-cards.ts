@@ -9,7 +9,12 @@ import type { Workspace } from "../workspace.ts";
 import type { Reach } from "./reach.ts";
 
 /** Whether a card like this would show only what the caller may already change, so that it widens nothing (P8). */
-export function showsOnlyInside(workspace: Workspace, reach: Reach, board: DocumentPath, card: Pick<Card, "file" | "subpath">): boolean {
+export function showsOnlyInside(
+  workspace: Workspace,
+  reach: Reach,
+  board: DocumentPath,
+  card: Pick<Card, "file" | "subpath">,
+): boolean {
   const file = fileOf(workspace, board, card);
   const extent = file && reach.writable(file.path);
   if (!file || !extent || extent.isAll) return extent?.isAll ?? false;
@@ -29,9 +34,15 @@ interface Proposal {
 export function checkFileCards(workspace: Workspace, reach: Reach, { path, board, change, ownFiles }: Proposal): void {
   if (!reach.isFenced) return;
   for (const item of change) {
-    if (item.on !== "card" || !item.after || !["file", "subpath", "type", "media"].some((key) => key in (item.after ?? {}))) continue;
+    if (
+      item.on !== "card" ||
+      !item.after ||
+      !["file", "subpath", "type", "media"].some((key) => key in (item.after ?? {}))
+    )
+      continue;
     const card = itemAfter(board.cards.get(item.id), item);
-    if (card?.type !== "file" || ownFiles.includes(card.file ?? "") || showsOnlyInside(workspace, reach, path, card)) continue;
+    if (card?.type !== "file" || ownFiles.includes(card.file ?? "") || showsOnlyInside(workspace, reach, path, card))
+      continue;
     throw reach.refusal(path, "The file that the card would show");
   }
 }

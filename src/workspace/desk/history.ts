@@ -50,9 +50,11 @@ export class DeskHistory {
     const reach = this.#call.reach();
     if (path !== undefined && reach.readable(path).isNone) throw reach.refusal(path);
     // A write trusts the disk, and so does this: the watcher may not have told yet.
-    if (path !== undefined && workspace.documents.exists(path)) workspace.inBackground(() => workspace.documents.find(path));
+    if (path !== undefined && workspace.documents.exists(path))
+      workspace.inBackground(() => workspace.documents.find(path));
     const { since = receipts.bookmark(caller.conversation, mark), until = receipts.lastId() } = range;
-    const ofKind = (kind: "change" | "note") => receipts.list({ kind, path, after: since, before: until + 1, limit: MOST_RECEIPTS });
+    const ofKind = (kind: "change" | "note") =>
+      receipts.list({ kind, path, after: since, before: until + 1, limit: MOST_RECEIPTS });
     const changes = ofKind("change");
     const lines = [...changes, ...ofKind("note")]
       .filter(({ conversation }) => !byPeople || conversation.kind === "person" || conversation.kind === "outside")
@@ -87,7 +89,11 @@ export class DeskHistory {
     return retryIfOvertaken(() => {
       const { edits, overlaps, undoes } = planUndo(workspace, { receipt: id });
       if (overlaps.length > 0)
-        throw new Refusal("CONFLICT", `Later work overlaps receipt ${id}, so nothing was undone.`, "Read it again and edit it, or ask the person.");
+        throw new Refusal(
+          "CONFLICT",
+          `Later work overlaps receipt ${id}, so nothing was undone.`,
+          "Read it again and edit it, or ask the person.",
+        );
       const { versions } = this.#call.write(edits, { undoes });
       const paths = edits.map(({ path }) => path);
       const [path = ""] = paths;

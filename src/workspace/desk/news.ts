@@ -21,27 +21,38 @@ const excerpt = (text: string) => {
 };
 
 /** The words themselves are given only where the whole page may be read: older text may never have been inside. */
-function describeRun({ history }: Workspace, reach: Reach, run: Step[], summary: string, ownWork: boolean): string | undefined {
+function describeRun(
+  { history }: Workspace,
+  reach: Reach,
+  run: Step[],
+  summary: string,
+  ownWork: boolean,
+): string | undefined {
   const [first] = run;
   const today = first && (history.heads.byId(first.document ?? 0)?.path ?? first.path);
   if (!first || today === undefined) return undefined;
   const path = isInTrash(today) ? (first.moved_from ?? first.path) : today;
   const extent = unlessRefused(() => reach.readable(path));
   if (!extent || extent.isNone || isInTrash(path)) return undefined;
-  if (first.moved_from !== null) return `${path} ${isInTrash(first.moved_from) || reach.readable(first.moved_from).isAll ? summary : "moved"}`;
+  if (first.moved_from !== null)
+    return `${path} ${isInTrash(first.moved_from) || reach.readable(first.moved_from).isAll ? summary : "moved"}`;
 
   const items = run.flatMap((step) => boardChangeOf(step) ?? []).filter(({ id }) => extent.hasId(id));
   if (items.length > 0) {
     const cards = items.filter(({ on }) => on === "card").slice(0, MOST_PLACES * 2);
-    const names = cards.map(({ id, before, after }) => (after || !before ? id : `${id} ${excerpt(cardSummary(before as unknown as Card))}`));
+    const names = cards.map(({ id, before, after }) =>
+      after || !before ? id : `${id} ${excerpt(cardSummary(before as unknown as Card))}`,
+    );
     return `${path} ${describeBoardChange(items)}${names.length > 0 ? ` (${[...new Set(names)].join(", ")})` : ""}`;
   }
   if (!extent.isAll) return ownWork ? `${path} changed` : undefined;
   if (first.board !== null || first.before === null || run.at(-1)?.after === null) return `${path} ${summary}`;
   const places = composeAll(run.map(patchOf)).filter((hunk) => hunk.remove.trim() || hunk.insert.trim());
-  const words = places.slice(0, MOST_PLACES).map(({ remove, insert }) =>
-    [remove.trim() && `−${excerpt(remove)}`, insert.trim() && `+${excerpt(insert)}`].filter(Boolean).join(" "),
-  );
+  const words = places
+    .slice(0, MOST_PLACES)
+    .map(({ remove, insert }) =>
+      [remove.trim() && `−${excerpt(remove)}`, insert.trim() && `+${excerpt(insert)}`].filter(Boolean).join(" "),
+    );
   return `${path} ${summary}${words.length > 0 ? `: ${words.join(", ")}${places.length > MOST_PLACES ? ", …" : ""}` : ""}`;
 }
 
@@ -52,7 +63,13 @@ const authorOf = ({ conversation }: Receipt, reader: string) => {
 };
 
 /** One receipt as a line for an agent, less all that it may not see. Undefined when that leaves nothing. */
-export function describeReceipt(workspace: Workspace, reach: Reach, receipt: Receipt, reader: string, only?: DocumentPath): string | undefined {
+export function describeReceipt(
+  workspace: Workspace,
+  reach: Reach,
+  receipt: Receipt,
+  reader: string,
+  only?: DocumentPath,
+): string | undefined {
   const { history } = workspace;
   const head = `receipt=${receipt.id} ${new Date(receipt.at).toISOString().slice(0, 19)}Z ${authorOf(receipt, reader)}`;
   const isOwn = (id: number) => history.receipt(id)?.conversation.id === reader;
@@ -67,10 +84,18 @@ export function describeReceipt(workspace: Workspace, reach: Reach, receipt: Rec
   const ownWork = isOwn(receipt.id) || undone.some(isOwn);
   const lines = runs.flatMap((run, index) => {
     const change = changes[index];
-    return (change && (only === undefined || runs.length === 1 || change.path === only) && describeRun(workspace, reach, run, change.summary, ownWork)) || [];
+    return (
+      (change &&
+        (only === undefined || runs.length === 1 || change.path === only) &&
+        describeRun(workspace, reach, run, change.summary, ownWork)) ||
+      []
+    );
   });
   if (lines.length === 0) return undefined;
-  const verb = undone.length > 0 ? `undid receipt ${undone.map((id) => (isOwn(id) ? `${id} (yours)` : id)).join(", ")}` : (receipt.note ?? `(${receipt.tool})`);
+  const verb =
+    undone.length > 0
+      ? `undid receipt ${undone.map((id) => (isOwn(id) ? `${id} (yours)` : id)).join(", ")}`
+      : (receipt.note ?? `(${receipt.tool})`);
   const more = lines.length > MOST_DOCUMENTS ? `; and ${lines.length - MOST_DOCUMENTS} more documents` : "";
   const standing = receipt.undoneBy ? ` [undone by receipt ${receipt.undoneBy}]` : "";
   return `${head} ${verb}: ${lines.slice(0, MOST_DOCUMENTS).join("; ")}${more}${standing}`;

@@ -34,7 +34,8 @@ export function notFound(call: Call, path: DocumentPath): Refusal {
 
 function checkIsPage(path: DocumentPath, kind = kindOfPath(path)): void {
   if (kind === "board") throw new Refusal("INVALID", `${path} is a board.`, "Change it with canvas_edit.");
-  if (kind !== "page") throw new Refusal("READ_ONLY", `${fileName(path)} is not a Markdown page, and agents write only pages and boards.`);
+  if (kind !== "page")
+    throw new Refusal("READ_ONLY", `${fileName(path)} is not a Markdown page, and agents write only pages and boards.`);
 }
 
 function checkVersion(snapshot: Snapshot, expected: Version | undefined): void {
@@ -62,9 +63,17 @@ export async function writePage(call: Call, given: string, content: string, expe
     const before = call.workspace.documents.find(path);
     if (before) checkIsPage(path, before.kind);
     if (before && expected === undefined)
-      throw new Refusal("CONFLICT", `${path} already exists.`, "Read it and pass its version to replace it, or use file_patch.");
+      throw new Refusal(
+        "CONFLICT",
+        `${path} already exists.`,
+        "Read it and pass its version to replace it, or use file_patch.",
+      );
     if (!before && expected !== undefined && expected !== "")
-      throw new Refusal("CONFLICT", `${path} has been deleted since you read it.`, "Leave out the version to make it anew.");
+      throw new Refusal(
+        "CONFLICT",
+        `${path} has been deleted since you read it.`,
+        "Leave out the version to make it anew.",
+      );
     if (before) checkVersion(before, expected);
     const change = diffText(before?.plain ?? "", before ? plainText(content) : content);
     const text = before ? toRawChange(before.text, change) : change;
@@ -79,18 +88,26 @@ export async function writePage(call: Call, given: string, content: string, expe
 function patchWithin(call: Call, snapshot: Snapshot, ranges: Range[], edits: PatchEdit[]) {
   const plans = ranges.flatMap((range) => {
     try {
-      return edits.every((edit) => edit.old) ? { range, change: planPatch(snapshot.plain, { ...range, kind: "passage" }, edits) } : [];
+      return edits.every((edit) => edit.old)
+        ? { range, change: planPatch(snapshot.plain, { ...range, kind: "passage" }, edits) }
+        : [];
     } catch (error) {
       if (error instanceof Refusal && error.code === "NO_MATCH") return [];
       throw error;
     }
   });
-  if (plans.length > 1) throw new Refusal("AMBIGUOUS", "`old` matches in more than one passage.", "Pass the passage's link as `path`.");
+  if (plans.length > 1)
+    throw new Refusal("AMBIGUOUS", "`old` matches in more than one passage.", "Pass the passage's link as `path`.");
   if (!plans[0]) throw call.reach().refusal(snapshot.path, "The text that this would change, if it is anywhere,");
   return plans[0];
 }
 
-export async function patchPage(call: Call, given: string, edits: PatchEdit[], expected?: Version): Promise<PageEdited> {
+export async function patchPage(
+  call: Call,
+  given: string,
+  edits: PatchEdit[],
+  expected?: Version,
+): Promise<PageEdited> {
   const { workspace, caller } = call;
   const links = hasLink(given) ? linksIn(given) : undefined;
   if (links && links.length > 1) throw new Refusal("INVALID", "`path` holds several links.", "Patch one at a time.");
@@ -117,10 +134,18 @@ export async function patchPage(call: Call, given: string, edits: PatchEdit[], e
     const kind: PatchScope["kind"] = pointer.kind === "cards" ? "page" : pointer.kind;
     if (target && expected === undefined && edits.some(replacesScope)) {
       if (!linked && before.plain !== "")
-        throw new Refusal("INVALID", "An edit with no `old` would replace the whole page.", "Give `old`, `append`, or the page's `version`.");
+        throw new Refusal(
+          "INVALID",
+          "An edit with no `old` would replace the whole page.",
+          "Give `old`, `append`, or the page's `version`.",
+        );
       const linkVersion = pointer.kind === "passage" ? pointer.version : undefined;
       if (workspace.history.sightings.textIsStale(caller.conversation, before, target.range, linkVersion))
-        throw new Refusal("CONFLICT", `That ${kind} has changed since you were given it.`, "Read the link again, then redo the edit.");
+        throw new Refusal(
+          "CONFLICT",
+          `That ${kind} has changed since you were given it.`,
+          "Read the link again, then redo the edit.",
+        );
     }
     const { range, change } = target
       ? { range: target.range, change: planPatch(before.plain, { ...target.range, kind }, edits) }

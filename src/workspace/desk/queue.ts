@@ -58,13 +58,17 @@ export class DeskQueue {
   add(path: DocumentPath, ids: string[]): void {
     const pointer: Pointer = { kind: "cards", path, ids };
     this.#call.about(pointer);
-    this.#call.workspace.queue.add([admit(this.#call, pointer).pointer], { byPerson: false, callId: this.#call.act.callId });
+    this.#call.workspace.queue.add([admit(this.#call, pointer).pointer], {
+      byPerson: false,
+      callId: this.#call.act.callId,
+    });
   }
 
   /** For what the person is sending at this moment, with any closed files that its cards show them (A3). */
   readSent(pointer: Pointer): Resolved {
     const target = admit(this.#call, pointer);
-    const disclosed = target.type === "cards" ? closedFilesOf(this.#call.workspace, target.snapshot.path, target.cards) : [];
+    const disclosed =
+      target.type === "cards" ? closedFilesOf(this.#call.workspace, target.snapshot.path, target.cards) : [];
     return readPointer(this.#call, pointer, { disclosed });
   }
 }

@@ -58,23 +58,38 @@ export class Reach {
   refusal(path: DocumentPath, what = "That"): Refusal {
     if (!this.isFenced) return closedToAgents(path);
     const pointers = this.#bounds.fences.at(-1)?.filter((pointer) => !this.readable(pointer.path).isNone) ?? [];
-    const links = pointers.slice(0, MOST_LINKS_NAMED).flatMap((pointer) => unlessRefused(() => this.#workspace.resolver.linkOf(pointer)) ?? []);
+    const links = pointers
+      .slice(0, MOST_LINKS_NAMED)
+      .flatMap((pointer) => unlessRefused(() => this.#workspace.resolver.linkOf(pointer)) ?? []);
     const inside = links.length > 0 ? ` You may use: ${links.join(" ")} ` : "";
-    return new Refusal("OUTSIDE_FENCE", `${what} is outside the fence that the person has set.${inside}`.trimEnd(), ASK);
+    return new Refusal(
+      "OUTSIDE_FENCE",
+      `${what} is outside the fence that the person has set.${inside}`.trimEnd(),
+      ASK,
+    );
   }
 
   /** Refuses a change to a page that writes outside, or that would bring outside text in. */
   checkText(path: DocumentPath, plain: string, change: TextChange): void {
     const writable = this.writable(path);
     if (writable.isAll) return;
-    if (writable.isNone || !change.every((hunk) => writable.hasRange({ from: hunk.at, to: hunkEnd(hunk) }))) throw this.refusal(path);
+    if (writable.isNone || !change.every((hunk) => writable.hasRange({ from: hunk.at, to: hunkEnd(hunk) })))
+      throw this.refusal(path);
     const after = applyChange(plain, change);
-    for (const find of [...this.#holdingsOver(path), this.#sharedHolding()].flatMap((holding) => holding.findersOf(path))) {
+    for (const find of [...this.#holdingsOver(path), this.#sharedHolding()].flatMap((holding) =>
+      holding.findersOf(path),
+    )) {
       const [was, is] = [find(plain), find(after)];
-      const allowed = new Extent([...writable.ranges, ...(was ? [was] : [])].map((range) => stretchRange(range, change)));
+      const allowed = new Extent(
+        [...writable.ranges, ...(was ? [was] : [])].map((range) => stretchRange(range, change)),
+      );
       if (is ? allowed.hasRange(is) : !was) continue;
       const cause = "That edit would move the edge of the section that the person gave you.";
-      throw new Refusal("OUTSIDE_FENCE", cause, "Keep its heading and close any code block, or ask the person to lift the fence.");
+      throw new Refusal(
+        "OUTSIDE_FENCE",
+        cause,
+        "Keep its heading and close any code block, or ask the person to lift the fence.",
+      );
     }
   }
 
@@ -82,7 +97,8 @@ export class Reach {
   checkBoard(path: DocumentPath, before: Board, change: BoardChange): void {
     const writable = this.writable(path);
     if (writable.isAll) return;
-    if (writable.isNone || writable.strayIn(before, change)) throw this.refusal(path, "A card or edge that this changes");
+    if (writable.isNone || writable.strayIn(before, change))
+      throw this.refusal(path, "A card or edge that this changes");
     const after = new Board(before.toData());
     after.apply(change);
     const writableAfter = this.writable(path, after);
@@ -105,4 +121,5 @@ export class Reach {
   }
 }
 
-const extentOf = (holding: Holding, path: DocumentPath, board?: Board) => (board ? holding.ofBoard(path, board) : holding.of(path));
+const extentOf = (holding: Holding, path: DocumentPath, board?: Board) =>
+  board ? holding.ofBoard(path, board) : holding.of(path);

@@ -26,7 +26,12 @@ export function admit(call: Call, given: Pointer, reach = call.reach()): Target 
   return locateWithin(call, reach, pointer, reach.readable(pointer.path));
 }
 
-export function readPointer(call: Call, pointer: Pointer, options: ResolveOptions = {}, reach = call.reach()): Resolved {
+export function readPointer(
+  call: Call,
+  pointer: Pointer,
+  options: ResolveOptions = {},
+  reach = call.reach(),
+): Resolved {
   call.about(pointer);
   const target = admit(call, pointer, reach);
   const resolved = call.workspace.resolver.read(target, options);
@@ -49,9 +54,14 @@ export function readDocument(call: Call, path: DocumentPath): WholeDocument | un
   const { documents, resolver } = call.workspace;
   const reach = call.reach();
   const extent = reach.readable(path);
-  const snapshot = extent.isNone ? undefined : extent.isAll ? documents.find(path) : unlessRefused(() => documents.find(path));
+  const snapshot = extent.isNone
+    ? undefined
+    : extent.isAll
+      ? documents.find(path)
+      : unlessRefused(() => documents.find(path));
   if (snapshot?.kind !== "board") call.about({ kind: "page", path });
-  if (!extent.isAll && (!snapshot || snapshot.kind === "page" || snapshot.kind === "text")) throw reach.refusal(path, `All of ${path}`);
+  if (!extent.isAll && (!snapshot || snapshot.kind === "page" || snapshot.kind === "text"))
+    throw reach.refusal(path, `All of ${path}`);
   if (!snapshot) return undefined;
   const { kind, version } = snapshot;
   const whole = { path, kind, version, title: titleOf(path, kind === "page" ? snapshot.plain : "") };
@@ -63,6 +73,9 @@ export function readDocument(call: Call, path: DocumentPath): WholeDocument | un
   const frames = drawingFrames(drawingOf(snapshot))
     .filter(({ id }) => extent.hasId(id))
     .map(({ id, name }) => `- Frame${quoted(name)} ${resolver.linkOf({ kind: "cards", path, ids: [id] })}`);
-  const text = frames.length > 0 ? ["A drawing. Read its frames with link_read:", ...frames].join("\n") : "A drawing with no frames to read.";
+  const text =
+    frames.length > 0
+      ? ["A drawing. Read its frames with link_read:", ...frames].join("\n")
+      : "A drawing with no frames to read.";
   return { ...whole, text };
 }

@@ -82,7 +82,8 @@ export class Documents {
 
   /** A board that does not exist yet is an empty one. */
   readBoard(path: DocumentPath): { version: Version; board: Board } {
-    if (kindOfPath(path) !== "board") throw new Refusal("INVALID", `${path} is not a board.`, "A board's name ends in .canvas.");
+    if (kindOfPath(path) !== "board")
+      throw new Refusal("INVALID", `${path} is not a board.`, "A board's name ends in .canvas.");
     const snapshot = this.find(path) ?? new Snapshot(path, "");
     return { version: snapshot.version, board: snapshot.boardFile.board };
   }
@@ -123,16 +124,22 @@ export class Documents {
         // A symlink has been put in its way since the caller passed the gate.
         if (place.path !== edit.path) throw new Overtaken(edit.path);
         const found = this.#shelf.get(edit.path) ?? this.#look(edit.path);
-        if (edit.base !== undefined && edit.base !== (found.snapshot?.version ?? NO_FILE)) throw new Overtaken(edit.path);
+        if (edit.base !== undefined && edit.base !== (found.snapshot?.version ?? NO_FILE))
+          throw new Overtaken(edit.path);
         if (found.failure) throw found.failure;
         if (found.unrecorded)
-          throw new Refusal("SAVE_FAILED", `History cannot be saved (${systemReason(found.unrecorded)}).`, "Nothing was changed.");
+          throw new Refusal(
+            "SAVE_FAILED",
+            `History cannot be saved (${systemReason(found.unrecorded)}).`,
+            "Nothing was changed.",
+          );
         return prepareEdit(edit, place.real, found);
       })
       .filter(({ before, after }) => before?.version !== after?.version);
     for (const path of moves.flatMap(({ from, to }) => [from, to])) if (!isInTrash(path)) gate(path);
     if (prepared.length + moves.length === 0) return { versions: new Map() };
-    if (!statOf(access.realOf(""))) throw new Refusal("SAVE_FAILED", "The project's folder is gone.", "Nothing was changed.");
+    if (!statOf(access.realOf("")))
+      throw new Refusal("SAVE_FAILED", "The project's folder is gone.", "Nothing was changed.");
 
     const receipt = this.#writer.write(act, prepared, moves);
     const versions = new Map<DocumentPath, Version>();
@@ -231,7 +238,8 @@ export class Documents {
       if (stats && access.locate(path, { agent: false }).path !== path) throw new Overtaken(path);
       const bytes = stats && readBytes(path, real, stats);
       const version = bytes && versionOf(bytes);
-      if (bytes && version) now.snapshot = last?.snapshot?.version === version ? last.snapshot : decode(path, bytes, version);
+      if (bytes && version)
+        now.snapshot = last?.snapshot?.version === version ? last.snapshot : decode(path, bytes, version);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       now.failure = error;
@@ -246,7 +254,8 @@ export class Documents {
     if (keep || last) this.#shelf.put(path, now);
 
     if (change?.move) this.#announceMove(change.move);
-    if (change?.transition && !last?.failure) this.#announce(change.transition, OUTSIDE_ACT, change.receipt ?? undefined);
+    if (change?.transition && !last?.failure)
+      this.#announce(change.transition, OUTSIDE_ACT, change.receipt ?? undefined);
     else if (last && (last.snapshot !== now.snapshot || last.failure?.message !== now.failure?.message)) {
       events.emit("document.reset", { path });
       this.#changed.emit(path);

@@ -18,7 +18,8 @@ function entryOf({ access }: Workspace, given: string): { path: DocumentPath; is
   const parent = access.locate(folderOf(given) || (given.startsWith("/") ? "/" : ""), { agent: false, write: true });
   const literal = parent.path === "" ? name : `${parent.path}/${name}`;
   const stats = lstatSync(access.realOf(literal), { throwIfNoEntry: false });
-  const path = stats?.isSymbolicLink() || name.toLowerCase() === fileName(target.path).toLowerCase() ? literal : target.path;
+  const path =
+    stats?.isSymbolicLink() || name.toLowerCase() === fileName(target.path).toLowerCase() ? literal : target.path;
   if (access.roots().some((root) => isAtOrUnder(access.pathOf(root.folder), path)))
     throw new Refusal("INVALID", `${given} is an allowed root, or holds one.`, "Remove it in Settings first.");
   return { path, isFolder: (stats ?? lstatSync(target.real, { throwIfNoEntry: false }))?.isDirectory() };
@@ -27,7 +28,12 @@ function entryOf({ access }: Workspace, given: string): { path: DocumentPath; is
 const earlierPath = (workspace: Workspace, callId: string) =>
   workspace.documents.savedBy(callId) && workspace.history.steps.ofCall(callId).at(-1)?.path;
 
-export function createEntry(workspace: Workspace, given: string, kind: "page" | "board" | "folder", callId: string): DocumentPath {
+export function createEntry(
+  workspace: Workspace,
+  given: string,
+  kind: "page" | "board" | "folder",
+  callId: string,
+): DocumentPath {
   const earlier = earlierPath(workspace, callId);
   if (earlier) return earlier;
   const ending = kind === "folder" || kindOfPath(given) === kind ? "" : kind === "page" ? ".md" : ".canvas";

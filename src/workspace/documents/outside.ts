@@ -48,7 +48,10 @@ export class OutsideRecorder {
   }
 
   completeBaseline(root: Root): void {
-    this.#workspace.records.set(BASELINE, root.isProject ? "" : root.folder, { ...this.baselineOf(root), complete: true });
+    this.#workspace.records.set(BASELINE, root.isProject ? "" : root.folder, {
+      ...this.baselineOf(root),
+      complete: true,
+    });
   }
 
   /** The next outside change starts a receipt of its own. */
@@ -80,7 +83,8 @@ export class OutsideRecorder {
     const root = access.rootOf(path);
     const baseline = root && this.baselineOf(root);
     const wasAbsent = head !== undefined || (last !== undefined && !last.snapshot && !last.failure);
-    const isFresh = baseline && Number(stats.ctimeMs) > baseline.since && isEditable(after.kind) && access.isListed(path, false);
+    const isFresh =
+      baseline && Number(stats.ctimeMs) > baseline.since && isEditable(after.kind) && access.isListed(path, false);
     if (!wasAbsent && !isFresh) {
       history.heads.copy(history.heads.addExisting(after, stamp), after.text);
       return undefined;

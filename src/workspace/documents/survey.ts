@@ -61,7 +61,8 @@ export class Survey {
     // One transaction for each slice: a commit for each of 50,000 files would take most of the time.
     while (!this.#stopped && db.transaction(() => this.#slice())) await setImmediate();
     if (this.#stopped) return;
-    for (const root of access.roots()) if (this.#scannedRoots.includes(root.folder)) this.#outside.completeBaseline(root);
+    for (const root of access.roots())
+      if (this.#scannedRoots.includes(root.folder)) this.#outside.completeBaseline(root);
     this.#scannedRoots = [];
   }
 

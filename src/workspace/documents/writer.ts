@@ -33,18 +33,38 @@ const entryAt = (real: string) => lstatSync(real, { throwIfNoEntry: false });
 export function prepareEdit(edit: Edit, real: string, { snapshot: before, stamp }: Found): Prepared {
   const { path } = edit;
   const base = before ?? new Snapshot(path, "");
-  if (!isEditable(base.kind)) throw new Refusal("READ_ONLY", `${path} is not a page or a board, so onlythis only reads it.`);
-  if (edit.remove) return { path, real, stamp, before, after: undefined, bytes: undefined, text: [{ at: 0, remove: base.text, insert: "" }] };
+  if (!isEditable(base.kind))
+    throw new Refusal("READ_ONLY", `${path} is not a page or a board, so onlythis only reads it.`);
+  if (edit.remove)
+    return {
+      path,
+      real,
+      stamp,
+      before,
+      after: undefined,
+      bytes: undefined,
+      text: [{ at: 0, remove: base.text, insert: "" }],
+    };
   const splice = edit.board && base.boardFile.prepare(edit.board);
   const text = splice?.text ?? edit.text ?? [];
   if (!fits(base.text, text)) throw new Refusal("INVALID", `The change does not fit ${path}.`);
   const content = applyChange(base.text, text);
   // Half of a surrogate pair would be saved as U+FFFD, and the file would differ from what history says it is.
-  if (!content.isWellFormed()) throw new Refusal("INVALID", "The text holds half of a surrogate pair.", "Send whole characters.");
+  if (!content.isWellFormed())
+    throw new Refusal("INVALID", "The text holds half of a surrogate pair.", "Send whole characters.");
   const bytes = Buffer.from(content);
   checkSize(path, bytes.length);
   const after = new Snapshot(path, content, versionOf(bytes));
-  const prepared: Prepared = { path, real, stamp, before, after, bytes, text, board: edit.board ?? boardChangeBetween(base, after) };
+  const prepared: Prepared = {
+    path,
+    real,
+    stamp,
+    before,
+    after,
+    bytes,
+    text,
+    board: edit.board ?? boardChangeBetween(base, after),
+  };
   if (splice)
     prepared.commit = () => {
       prepared.board = [...(edit.board ?? []), ...splice.commit()];
@@ -70,7 +90,11 @@ export class Writer {
     const failed = (error: unknown, nextStep: string) =>
       error instanceof Refusal
         ? error
-        : new Refusal("SAVE_FAILED", `${edits[0]?.path ?? moves[0]?.from} could not be saved (${systemReason(error)}).`, nextStep);
+        : new Refusal(
+            "SAVE_FAILED",
+            `${edits[0]?.path ?? moves[0]?.from} could not be saved (${systemReason(error)}).`,
+            nextStep,
+          );
     let receipt: ReceiptId;
     let landed = 0;
     try {
@@ -158,7 +182,9 @@ export class Writer {
     });
   }
 
-  #markDone(done: (Pick<Step, "id" | "receipt" | "document" | "path" | "moved_from" | "after"> & Pick<Found, "stamp">)[]) {
+  #markDone(
+    done: (Pick<Step, "id" | "receipt" | "document" | "path" | "moved_from" | "after"> & Pick<Found, "stamp">)[],
+  ) {
     const { heads, receipts, steps } = this.#workspace.history;
     this.#workspace.db.transaction(() => {
       for (const step of done) {
@@ -178,10 +204,12 @@ export class Writer {
 
   #checkMove({ from, to }: Move): void {
     const [source, taken] = [entryAt(this.#realOf(from)), entryAt(this.#realOf(to))];
-    if (!source) throw new Refusal("NOT_FOUND", isInTrash(from) ? `${to} is no longer in the trash.` : `${from} does not exist.`);
+    if (!source)
+      throw new Refusal("NOT_FOUND", isInTrash(from) ? `${to} is no longer in the trash.` : `${from} does not exist.`);
     // Where case does not count, a rename that changes only case finds the file itself in its way.
     const isItself = taken?.ino === source.ino && from.toLowerCase() === to.toLowerCase();
-    if (taken && !isItself) throw new Refusal("CONFLICT", `${to} already exists.`, "Choose another name, or move that first.");
+    if (taken && !isItself)
+      throw new Refusal("CONFLICT", `${to} already exists.`, "Choose another name, or move that first.");
   }
 
   #hasLanded(step: Step): boolean {

@@ -80,7 +80,10 @@ export class Heads {
 
   /** The head's text from history alone; undefined when there is no copy to start from. */
   rebuild(head: Head): Snapshot | undefined {
-    const copy = this.#db.get<{ copy_at: number; body: Uint8Array }>("SELECT * FROM copies WHERE document = ?", head.id);
+    const copy = this.#db.get<{ copy_at: number; body: Uint8Array }>(
+      "SELECT * FROM copies WHERE document = ?",
+      head.id,
+    );
     if (!copy) return undefined;
     const since = composeAll(this.#steps.after(head.id, copy.copy_at).map(patchOf));
     const snapshot = new Snapshot(head.path, applyChange(inflateRawSync(copy.body).toString(), since));

@@ -65,7 +65,8 @@ export class History {
       const { edits, moves, overlaps, undoes, note } = planUndo(this.#workspace, target);
       if (overlaps.length > 0 && !restore) return { undone: false, overlaps };
       const { receipt } = documents.write({ ...act, undoes, note }, edits, moves);
-      if ("receipt" in target && note) for (const { path } of edits) this.review.keep(path, target.receipt, target.hunk);
+      if ("receipt" in target && note)
+        for (const { path } of edits) this.review.keep(path, target.receipt, target.hunk);
       return receipt ? done(receipt) : { undone: false, overlaps };
     });
   }
@@ -98,7 +99,8 @@ export class History {
     this.#outsideNews.clear();
     try {
       for (const [receipt, transitions] of news) {
-        if (transitions.length > 0 && !this.#workspace.fence.holdsAll(transitions)) this.receipts.flagOutsideFence(receipt);
+        if (transitions.length > 0 && !this.#workspace.fence.holdsAll(transitions))
+          this.receipts.flagOutsideFence(receipt);
         this.receipts.announce(receipt);
       }
     } catch (error) {

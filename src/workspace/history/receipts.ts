@@ -136,7 +136,15 @@ export class Receipts {
   }
 
   /** Newest first. */
-  list({ path, conversation, author, kind, before, after, limit = 100 }: HistoryFilter & { after?: ReceiptId }): Receipt[] {
+  list({
+    path,
+    conversation,
+    author,
+    kind,
+    before,
+    after,
+    limit = 100,
+  }: HistoryFilter & { after?: ReceiptId }): Receipt[] {
     const ofPath = `(r.path = ?3 OR EXISTS (SELECT 1 FROM changes s LEFT JOIN documents d ON d.id = s.document
       WHERE s.receipt = r.id AND ?3 IN (s.path, s.moved_from, d.path)))`;
     const sql = `${SELECT} WHERE r.id < ?1 AND r.id > ?2 AND (?3 IS NULL OR ${ofPath})
@@ -161,7 +169,9 @@ export class Receipts {
   /** How far a conversation has caught up: by asking (`looked_at`), or by being told with a message (`told_at`). */
   bookmark(conversation: Conversation, mark: "looked_at" | "told_at"): ReceiptId {
     this.#meet(conversation);
-    return this.#db.get<{ at: number }>(`SELECT ${mark} AS at FROM conversations WHERE id = ?`, conversation.id)?.at ?? 0;
+    return (
+      this.#db.get<{ at: number }>(`SELECT ${mark} AS at FROM conversations WHERE id = ?`, conversation.id)?.at ?? 0
+    );
   }
 
   setBookmark(conversation: Conversation, mark: "looked_at" | "told_at", id: ReceiptId): void {
@@ -208,7 +218,13 @@ export class Receipts {
     const { id, at, tool, kind, client } = row;
     return {
       ...{ id, at, tool, kind },
-      conversation: { id: row.conversation, kind: row.author, client, startedAt: row.started_at, folder: row.folder ?? undefined },
+      conversation: {
+        id: row.conversation,
+        kind: row.author,
+        client,
+        startedAt: row.started_at,
+        folder: row.folder ?? undefined,
+      },
       pointers: parsed(row.pointers) ?? [],
       ...(kind === "change" ? this.summaries(id, tool, SHOWN_CHANGES) : { changes: [], changeCount: 0 }),
       refusal: parsed(row.refusal),

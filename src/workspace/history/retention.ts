@@ -18,7 +18,10 @@ export class Retention {
 
   /** The documents' copies do not count: they grow with the project, not with its history. */
   usage(): { receipts: number; bytes: number; capBytes: number } {
-    const row = this.#workspace.db.get<{ receipts: number; bytes: number }>(`SELECT (SELECT count(*) FROM receipts) AS receipts,
+    const row = this.#workspace.db.get<{
+      receipts: number;
+      bytes: number;
+    }>(`SELECT (SELECT count(*) FROM receipts) AS receipts,
       (page_count - freelist_count) * page_size - (SELECT total(length(body)) FROM copies) AS bytes
       FROM pragma_page_count, pragma_freelist_count, pragma_page_size`);
     return { receipts: row?.receipts ?? 0, bytes: row?.bytes ?? 0, capBytes: CAP_BYTES };
@@ -32,7 +35,9 @@ export class Retention {
     while (this.usage().bytes > capBytes) {
       // What was served goes first, since it is only a record; a change is also the way to undo.
       const quarter = (table: string, time: string) =>
-        db.get<{ at: number }>(`SELECT ${time} AS at FROM ${table} ORDER BY 1 LIMIT 1 OFFSET (SELECT count(*) / 4 FROM ${table})`)?.at;
+        db.get<{ at: number }>(
+          `SELECT ${time} AS at FROM ${table} ORDER BY 1 LIMIT 1 OFFSET (SELECT count(*) / 4 FROM ${table})`,
+        )?.at;
       const served = quarter("served", "used_at");
       const changed = quarter("changes", "at") ?? quarter("receipts", "at");
       if (served !== undefined) db.run("DELETE FROM served WHERE used_at <= ?", served);
@@ -62,10 +67,14 @@ export class Retention {
     for (const holder of [queue, fence, offers, conflicts]) holder.repin();
     db.transaction(() => {
       this.#renewCopies("EXISTS (SELECT 1 FROM changes WHERE document = d.id AND at <= ?)", time);
-      db.run("DELETE FROM changes WHERE pending IS NULL AND (at <= ?1 OR receipt IN (SELECT id FROM receipts WHERE at <= ?1))", time);
+      db.run(
+        "DELETE FROM changes WHERE pending IS NULL AND (at <= ?1 OR receipt IN (SELECT id FROM receipts WHERE at <= ?1))",
+        time,
+      );
       db.run("DELETE FROM receipts WHERE at <= ?", time);
       db.run("DELETE FROM conversations WHERE id NOT IN (SELECT conversation FROM receipts)");
-      const isSpent = "(version IS NULL OR path LIKE '//trash/%') AND NOT EXISTS (SELECT 1 FROM changes WHERE document = documents.id)";
+      const isSpent =
+        "(version IS NULL OR path LIKE '//trash/%') AND NOT EXISTS (SELECT 1 FROM changes WHERE document = documents.id)";
       db.run(`DELETE FROM copies WHERE document IN (SELECT id FROM documents WHERE ${isSpent})`);
       db.run(`DELETE FROM documents WHERE ${isSpent}`);
     });

@@ -30,12 +30,15 @@ export class Review {
     const receipt = receipts.get(id);
     if (!receipt) throw new Refusal("NOT_FOUND", `There is no receipt ${id}.`, "It may have been cleared.");
     const content = receipts.served(id);
-    const pictures = content?.flatMap((block) => (block.type === "image" ? `data:${block.mimeType};base64,${block.data}` : []));
+    const pictures = content?.flatMap((block) =>
+      block.type === "image" ? `data:${block.mimeType};base64,${block.data}` : [],
+    );
     const runs = [...Map.groupBy(steps.ofReceipt(id), (step) => step.document ?? -step.id).values()];
     const changes = receipts.summaries(id, receipt.tool).changes.map((summary, index) => {
       const run = runs[index];
       if (!run || run[0]?.document === null || index >= MOST_DETAILED_DOCUMENTS) return summary;
-      if (kindOfPath(summary.path) === "board") return { ...summary, board: run.flatMap((step) => boardChangeOf(step) ?? []) };
+      if (kindOfPath(summary.path) === "board")
+        return { ...summary, board: run.flatMap((step) => boardChangeOf(step) ?? []) };
       return { ...summary, hunks: this.hunksOf(run) };
     });
     return { receipt, changes, served: content && { text: textOf({ content }), pictures: pictures ?? [] } };
@@ -102,7 +105,11 @@ export class Review {
         const sizes = (JSON.parse(unseen ?? "[]") as number[]).map((size, index) =>
           hunk === undefined || hunk === index ? -Math.abs(size) : size,
         );
-        db.run("UPDATE changes SET unseen = ? WHERE id = ?", sizes.some((size) => size > 0) ? JSON.stringify(sizes) : null, id);
+        db.run(
+          "UPDATE changes SET unseen = ? WHERE id = ?",
+          sizes.some((size) => size > 0) ? JSON.stringify(sizes) : null,
+          id,
+        );
       }
     });
     events.emit("history.unseen", { path });
@@ -114,7 +121,8 @@ export class Review {
     const today = stale && !isInTrash(stale.path) ? unlessRefused(() => documents.find(stale.path)) : undefined;
     const head = history.heads.byId(step.document ?? 0);
     if (!head) return undefined;
-    const text = head.version === null ? "" : (today?.version === head.version ? today : history.heads.rebuild(head))?.text;
+    const text =
+      head.version === null ? "" : (today?.version === head.version ? today : history.heads.rebuild(head))?.text;
     const since = history.steps.after(head.id, step.id - 1);
     if (text === undefined || !leadTo(since, head.version)) return undefined;
     return applyChange(text, invertChange(composeAll(since.map(patchOf))));

@@ -68,7 +68,8 @@ export class Sightings {
     const { heads, steps } = this.#workspace.history;
     const document = heads.at(path)?.id ?? 0;
     const sightings = ids.length > 0 ? this.#recent(conversation, document) : [];
-    const seenAt = (id: string) => sightings.find(({ pointer }) => pointer.kind !== "cards" || pointer.ids.includes(id))?.step;
+    const seenAt = (id: string) =>
+      sightings.find(({ pointer }) => pointer.kind !== "cards" || pointer.ids.includes(id))?.step;
     const open = new Map(ids.map((id) => [id, { seen: seenAt(id), changedByOthers: false }]));
     const since = [...open.values()].reduce((least, { seen = 0 }) => Math.min(least, seen), Infinity);
     for (const step of since === Infinity ? [] : steps.recent(document, since, MOST_BOARD_STEPS)) {

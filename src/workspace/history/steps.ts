@@ -63,7 +63,11 @@ export class Steps {
     this.#db = db;
   }
 
-  add({ act, receipt, pending }: StepOwner, document: number, { path, before, after, text, board }: Transition): number {
+  add(
+    { act, receipt, pending }: StepOwner,
+    document: number,
+    { path, before, after, text, board }: Transition,
+  ): number {
     const isPage = (after ?? before)?.kind !== "board";
     const groups = text && isPage ? groupByLines(before?.text ?? "", text) : [];
     const detail = board ? describeBoardChange(board) : isPage ? summarizeLines(before?.text ?? "", groups) : "changed";
@@ -82,7 +86,11 @@ export class Steps {
   }
 
   addMove({ act, receipt, pending }: StepOwner, { from, to }: Move, version: Version): number {
-    const summary = isInTrash(to) ? "moved to the trash" : isInTrash(from) ? "restored from the trash" : `moved from ${from}`;
+    const summary = isInTrash(to)
+      ? "moved to the trash"
+      : isInTrash(from)
+        ? "restored from the trash"
+        : `moved from ${from}`;
     return this.#db.run(
       INSERT,
       ...[Date.now(), receipt, act.callId ?? null, null, to, from],
@@ -113,7 +121,11 @@ export class Steps {
 
   /** Oldest first. */
   after(document: number, step: number): Step[] {
-    return this.#db.all("SELECT * FROM changes WHERE document = ? AND id > ? AND pending IS NULL ORDER BY id", document, step);
+    return this.#db.all(
+      "SELECT * FROM changes WHERE document = ? AND id > ? AND pending IS NULL ORDER BY id",
+      document,
+      step,
+    );
   }
 
   /** Newest first, each with the conversation that made it. */

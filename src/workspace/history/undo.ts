@@ -94,13 +94,18 @@ class Rewind {
   #undoOnBoard(result: Snapshot, steps: Step[], older: string): void {
     const changes = steps.map(boardChangeOf);
     // A copy: committing a change to today's own parsed board would get ahead of the file.
-    const file = unlessRefused(() => (result === this.#today ? new Snapshot(result.path, result.text, "") : result).boardFile);
+    const file = unlessRefused(
+      () => (result === this.#today ? new Snapshot(result.path, result.text, "") : result).boardFile,
+    );
     if (!file || changes.includes(undefined)) {
       this.#overlap("(The whole board as it was before that change.)", "(The board has changed since.)");
       this.#apply(diffText(result.text, older));
       return;
     }
-    const undo = undoBoardChange(file.board, changes.flatMap((change) => change ?? []));
+    const undo = undoBoardChange(
+      file.board,
+      changes.flatMap((change) => change ?? []),
+    );
     for (const { older, current } of undo.overlaps) this.#overlap(older, current);
     const splice = file.prepare(undo.change);
     splice.commit();
@@ -129,7 +134,8 @@ function receiptsOf({ history }: Workspace, target: UndoTarget): Receipt[] {
   return ("receipts" in target ? target.receipts : [target.receipt]).flatMap((id) => {
     const receipt = history.receipt(id);
     if (!receipt) throw new Refusal("NOT_FOUND", `There is no receipt ${id}.`);
-    if (receipt.kind !== "change") throw new Refusal("INVALID", `Receipt ${id} changed nothing, so there is nothing to undo.`);
+    if (receipt.kind !== "change")
+      throw new Refusal("INVALID", `Receipt ${id} changed nothing, so there is nothing to undo.`);
     if (!receipt.undoneBy) return receipt;
     if ("receipts" in target) return [];
     throw new Refusal("CONFLICT", `Receipt ${id} is already undone.`, `Undo receipt ${receipt.undoneBy} to redo it.`);

@@ -10,7 +10,10 @@ import { patchOf, type Step, type Steps } from "./steps.ts";
 
 /** Whether the steps, oldest first, lead without a gap to this version. */
 export const leadTo = (steps: Step[], version: Version | null): boolean =>
-  steps.every((step, index) => step.patch !== null && step.after === (index + 1 < steps.length ? steps[index + 1]?.before : version));
+  steps.every(
+    (step, index) =>
+      step.patch !== null && step.after === (index + 1 < steps.length ? steps[index + 1]?.before : version),
+  );
 
 /** Work that was done and then undone did not happen, as far as a pointer is concerned. */
 function withoutRoundTrips(steps: Step[]): Step[] {
@@ -37,7 +40,8 @@ export class Past {
     this.#now = now;
     this.#changes = changes;
     this.change = composeAll(changes);
-    this.snapshot = changes.length === 0 ? now : new Snapshot(now.path, applyChange(now.text, invertChange(this.change)), version);
+    this.snapshot =
+      changes.length === 0 ? now : new Snapshot(now.path, applyChange(now.text, invertChange(this.change)), version);
   }
 
   /** Where a range of that version's plain text is in today's; undefined when it is gone (P4). */

@@ -19,7 +19,11 @@ export interface ShownFile {
   isVisible: boolean;
 }
 
-export function fileOf({ access, media }: Workspace, board: DocumentPath, card: Pick<Card, "file">): ShownFile | undefined {
+export function fileOf(
+  { access, media }: Workspace,
+  board: DocumentPath,
+  card: Pick<Card, "file">,
+): ShownFile | undefined {
   const { file } = card;
   const found = file === undefined ? undefined : unlessRefused(() => media.locate(media.target(board, file, "card")));
   if (!found) return undefined;
@@ -48,7 +52,12 @@ function readUntracked({ path, real }: ShownFile): Snapshot {
 }
 
 /** What a model gets for a file card: the part that it shows, and nothing that this embeds (P3). */
-export function contentOf(workspace: Workspace, card: Card, file: ShownFile | undefined, disclosed: readonly string[]): CardContent {
+export function contentOf(
+  workspace: Workspace,
+  card: Card,
+  file: ShownFile | undefined,
+  disclosed: readonly string[],
+): CardContent {
   if (!file || !(file.isOpen || disclosed.includes(file.real))) return { type: "none", why: "content not shared" };
   const stats = statOf(file.real);
   if (!stats?.isFile()) return { type: "none", why: stats ? "a folder, not a file" : "the file is missing" };

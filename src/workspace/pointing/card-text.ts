@@ -27,9 +27,12 @@ export function inReadingOrder({ board, cards }: CardsTarget): { card: Card; par
   const rank = new Map(cards.map((card, index) => [card, index]));
   const isOuter = (frame: Card, card: Card) =>
     card.type !== "group" || areaOf(frame) > areaOf(card) || (rank.get(frame) ?? 0) < (rank.get(card) ?? 0);
-  const children = Map.groupBy(cards, (card) => framesAround(board, card).find((frame) => held.has(frame) && isOuter(frame, card)));
+  const children = Map.groupBy(cards, (card) =>
+    framesAround(board, card).find((frame) => held.has(frame) && isOuter(frame, card)),
+  );
   const ordered: { card: Card; parent: Card | undefined }[] = [];
-  const childrenOf = (parent: Card | undefined) => readingOrder(children.get(parent) ?? []).map((card) => ({ card, parent }));
+  const childrenOf = (parent: Card | undefined) =>
+    readingOrder(children.get(parent) ?? []).map((card) => ({ card, parent }));
   const stack = childrenOf(undefined).reverse();
   for (let next = stack.pop(); next; next = stack.pop()) {
     ordered.push(next);
@@ -45,7 +48,8 @@ export function cardText(card: Card, within: Card | undefined, path?: string, co
   if (card.type === "text") return `${id}${card.title ? `${quoted(card.title)}\n` : " "}${(card.text ?? "").trimEnd()}`;
   const source = card.type === "link" ? card.url : `${path ?? card.file}${card.subpath ?? ""}`;
   const head = `${id} ${cardKind(card)}${quoted(card.title)}: ${oneLine(source)}`;
-  if (content?.type === "text") return `${head}\n${content.snapshot.plain.slice(content.range.from, content.range.to).trimEnd()}`;
+  if (content?.type === "text")
+    return `${head}\n${content.snapshot.plain.slice(content.range.from, content.range.to).trimEnd()}`;
   return content?.type === "none" && content.why ? `${head} (${content.why})` : head;
 }
 

@@ -29,12 +29,18 @@ export class Extent {
     if (target.pointer.kind === "page") return Extent.ALL;
     if (target.type === "text") return new Extent([target.range]);
     const items = target.type === "cards" ? target.cards : target.elements;
-    return new Extent([], items.map(({ id }) => id));
+    return new Extent(
+      [],
+      items.map(({ id }) => id),
+    );
   }
 
   static union(extents: Extent[]): Extent {
     if (extents.some(({ isAll }) => isAll)) return Extent.ALL;
-    return new Extent(extents.flatMap(({ ranges }) => ranges), extents.flatMap(({ ids }) => [...ids]));
+    return new Extent(
+      extents.flatMap(({ ranges }) => ranges),
+      extents.flatMap(({ ids }) => [...ids]),
+    );
   }
 
   get isNone(): boolean {
@@ -43,7 +49,10 @@ export class Extent {
 
   and(other: Extent): Extent {
     if (this.isAll || other.isAll) return this.isAll ? other : this;
-    return new Extent(sharedRanges(this.ranges, other.ranges), [...this.ids].filter((id) => other.ids.has(id)));
+    return new Extent(
+      sharedRanges(this.ranges, other.ranges),
+      [...this.ids].filter((id) => other.ids.has(id)),
+    );
   }
 
   hasId(id: string): boolean {
@@ -97,8 +106,14 @@ export class Holding {
   ofBoard(path: DocumentPath, board: Board): Extent {
     const own = this.#pointers.filter((pointer) => pointer.path === path);
     if (own.some(({ kind }) => kind === "page")) return Extent.ALL;
-    const cards = cardsHeld(board, own.flatMap((pointer) => (pointer.kind === "cards" ? pointer.ids : [])));
-    return new Extent([], cards.map(({ id }) => id));
+    const cards = cardsHeld(
+      board,
+      own.flatMap((pointer) => (pointer.kind === "cards" ? pointer.ids : [])),
+    );
+    return new Extent(
+      [],
+      cards.map(({ id }) => id),
+    );
   }
 
   findersOf(path: DocumentPath): Finder[] {
@@ -109,13 +124,22 @@ export class Holding {
     const { documents } = this.#workspace;
     const { path } = pointer;
     if (pointer.kind === "page") push(this.#extents, path, Extent.ALL);
-    else if (pointer.kind === "section") this.#takeNamed(path, (plain) => unlessRefused(() => findSection(plain, pointer.heading)));
+    else if (pointer.kind === "section")
+      this.#takeNamed(path, (plain) => unlessRefused(() => findSection(plain, pointer.heading)));
     else if (pointer.kind === "passage") push(this.#extents, path, Extent.of(locate(this.#workspace, pointer)));
-    else if (documents.find(path)?.kind !== "board") push(this.#extents, path, Extent.of(locate(this.#workspace, pointer)));
+    else if (documents.find(path)?.kind !== "board")
+      push(this.#extents, path, Extent.of(locate(this.#workspace, pointer)));
     else {
       // One deleted card must not take the others of a fence with it.
       const cards = cardsHeld(documents.readBoard(path).board, pointer.ids);
-      push(this.#extents, path, new Extent([], cards.map(({ id }) => id)));
+      push(
+        this.#extents,
+        path,
+        new Extent(
+          [],
+          cards.map(({ id }) => id),
+        ),
+      );
       for (const card of cards) {
         const file = card.type === "file" ? fileOf(this.#workspace, path, card) : undefined;
         if (!file?.isOpen || (cardKind(card) !== "page" && cardKind(card) !== "image")) continue;

@@ -28,13 +28,19 @@ export class Fence {
     this.#kept = new KeptPointers(workspace, "fence");
     this.#marker = join(workspace.stateFolder, "fenced");
     this.since = workspace.records.get<number>(SCOPE, "since") ?? 0;
-    this.#lost = existsSync(this.#marker) && (this.pointers.length === 0 || readFileSync(this.#marker, "utf8") !== String(this.since));
+    this.#lost =
+      existsSync(this.#marker) &&
+      (this.pointers.length === 0 || readFileSync(this.#marker, "utf8") !== String(this.since));
     workspace.db.replaced.on(() => {
       // Its passages were followed through history, and that has gone.
       this.#lost = this.isUp;
       if (this.#lost) queueMicrotask(() => this.#announce());
     });
-    followDocuments(workspace, () => this.pointers, () => this.#announce());
+    followDocuments(
+      workspace,
+      () => this.pointers,
+      () => this.#announce(),
+    );
   }
 
   get pointers(): Pointer[] {
@@ -95,7 +101,9 @@ export class Fence {
         return written.every((hunk) => extent.hasRange({ from: hunk.at, to: hunkEnd(hunk) }));
       }
       if (!board) return false;
-      return [before, after].every(({ boardFile }) => !holding.ofBoard(path, boardFile.board).strayIn(boardFile.board, board));
+      return [before, after].every(
+        ({ boardFile }) => !holding.ofBoard(path, boardFile.board).strayIn(boardFile.board, board),
+      );
     });
   }
 

@@ -22,12 +22,20 @@ function mindrawPointer(workspace: Workspace, link: string): Pointer {
   const query = URL.parse(link)?.searchParams;
   const [id, element] = [query?.get("documentId"), query?.get("elementId")];
   if (!element)
-    throw new Refusal("FRAME_SCOPE_UNAVAILABLE", "The link has no elementId, so nothing was read.", "Ask the person to copy the link of a frame.");
+    throw new Refusal(
+      "FRAME_SCOPE_UNAVAILABLE",
+      "The link has no elementId, so nothing was read.",
+      "Ask the person to copy the link of a frame.",
+    );
   if (!id) throw new Refusal("INVALID", "The link has no documentId.", "Ask the person to copy the link again.");
   const path = configuredPath(workspace, id) ?? (kindOfPath(id) === "text" ? undefined : id);
   if (path !== undefined) return { kind: "cards", path, ids: [element] };
   const line = `{"documents": {${JSON.stringify(id)}: "path/to/drawing.excalidraw"}}`;
-  throw new Refusal("NOT_FOUND", `No drawing has the id ${JSON.stringify(id)}.`, `Ask the person to add it to ${CONFIG}: ${line}`);
+  throw new Refusal(
+    "NOT_FOUND",
+    `No drawing has the id ${JSON.stringify(id)}.`,
+    `Ask the person to add it to ${CONFIG}: ${line}`,
+  );
 }
 
 /** A link that was copied before its file was renamed still leads there. */
@@ -42,13 +50,21 @@ function followMoves({ access, documents, history }: Workspace, pointer: Pointer
 
 export function pointerOf(workspace: Workspace, link: string): Pointer {
   const isMindraw = /^mindraw:/i.test(link);
-  return followMoves(workspace, isMindraw ? mindrawPointer(workspace, link) : parseLink(link, workspace.access.roots()));
+  return followMoves(
+    workspace,
+    isMindraw ? mindrawPointer(workspace, link) : parseLink(link, workspace.access.roots()),
+  );
 }
 
 /** At least one. */
 export function linksIn(text: string): [string, ...string[]] {
   const [first, ...rest] = findLinks(text);
-  if (!first) throw new Refusal("INVALID", "The text holds no onlythis:// or mindraw:// link.", "Pass the link as the person gave it.");
+  if (!first)
+    throw new Refusal(
+      "INVALID",
+      "The text holds no onlythis:// or mindraw:// link.",
+      "Pass the link as the person gave it.",
+    );
   if (rest.length >= MOST_LINKS) throw new Refusal("TOO_LARGE", `One call reads at most ${MOST_LINKS} links.`);
   return [first, ...rest];
 }

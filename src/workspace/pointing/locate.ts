@@ -41,7 +41,11 @@ function locateCards(snapshot: Snapshot, pointer: CardsPointer): Target {
   const named = pointer.ids.map((id) => {
     const card = board.cards.get(id);
     if (card) return card;
-    throw new Refusal("FRAME_SCOPE_UNAVAILABLE", `${pointer.path} has no frame or card "${id.slice(0, 80)}".`, NEW_LINK);
+    throw new Refusal(
+      "FRAME_SCOPE_UNAVAILABLE",
+      `${pointer.path} has no frame or card "${id.slice(0, 80)}".`,
+      NEW_LINK,
+    );
   });
   return { type: "cards", snapshot, pointer, board, named, cards: cardsHeld(board, pointer.ids) };
 }
@@ -59,7 +63,8 @@ export function locate(workspace: Workspace, given: Pointer): Target {
   const pointer = { ...given, path: workspace.access.locate(given.path, { agent: false }).path };
   const snapshot = workspace.documents.find(pointer.path);
   if (!snapshot) {
-    const code = pointer.kind === "page" ? "NOT_FOUND" : pointer.kind === "cards" ? "FRAME_SCOPE_UNAVAILABLE" : "POINTER_GONE";
+    const code =
+      pointer.kind === "page" ? "NOT_FOUND" : pointer.kind === "cards" ? "FRAME_SCOPE_UNAVAILABLE" : "POINTER_GONE";
     throw new Refusal(code, `${pointer.path} does not exist.`, NEW_LINK);
   }
   if (snapshot.kind === "board" || snapshot.kind === "drawing") {

@@ -40,7 +40,11 @@ export class Queue {
       this.#rewrite((pointer) => ({ ...pointer, path: afterMove(pointer.path, from, to) })),
     );
     workspace.db.replaced.on(() => this.#changed());
-    followDocuments(workspace, () => this.waiting().map(({ pointer }) => pointer), () => this.#announce());
+    followDocuments(
+      workspace,
+      () => this.waiting().map(({ pointer }) => pointer),
+      () => this.#announce(),
+    );
   }
 
   /** Waiting or lately pulled, oldest first. */
@@ -57,25 +61,43 @@ export class Queue {
   }
 
   state(): QueueState {
-    const describe = ({ disclosed, ...item }: Queued) => ({ ...item, ...this.#workspace.resolver.describe(item.pointer, disclosed) });
+    const describe = ({ disclosed, ...item }: Queued) => ({
+      ...item,
+      ...this.#workspace.resolver.describe(item.pointer, disclosed),
+    });
     const pulled = this.all().filter(({ pulledAt }) => pulledAt !== undefined);
     return {
       items: this.waiting().map(describe),
-      pulled: pulled.sort((a, b) => (b.pulledAt ?? 0) - (a.pulledAt ?? 0)).slice(0, PULLED_SHOWN).map(describe),
-      conversations: Array.from(this.#connected.values(), ({ conversation, lastActiveAt }) => ({ ...conversation, lastActiveAt })),
+      pulled: pulled
+        .sort((a, b) => (b.pulledAt ?? 0) - (a.pulledAt ?? 0))
+        .slice(0, PULLED_SHOWN)
+        .map(describe),
+      conversations: Array.from(this.#connected.values(), ({ conversation, lastActiveAt }) => ({
+        ...conversation,
+        lastActiveAt,
+      })),
       recipient: this.recipient,
     };
   }
 
   /** The same pointer twice is one item, with both notes. */
-  add(pointers: Pointer[], { note = "", byPerson, callId }: { note?: string; byPerson: boolean; callId?: string }): void {
+  add(
+    pointers: Pointer[],
+    { note = "", byPerson, callId }: { note?: string; byPerson: boolean; callId?: string },
+  ): void {
     const { db } = this.#workspace;
     if (callId !== undefined && db.get("SELECT 1 FROM queue WHERE call_id = ?", callId)) return;
     if (this.waiting().length + pointers.length > MOST_ITEMS)
-      throw new Refusal("TOO_LARGE", `The queue holds at most ${MOST_ITEMS} items.`, "Have an agent pull it, or remove some.");
+      throw new Refusal(
+        "TOO_LARGE",
+        `The queue holds at most ${MOST_ITEMS} items.`,
+        "Have an agent pull it, or remove some.",
+      );
     const targets = pointers.map((pointer) => locate(this.#workspace, pointer));
     const waiting = new Map(
-      this.waiting().flatMap((item) => (item.byPerson === byPerson ? [[JSON.stringify(repinned(this.#workspace, item.pointer)), item]] : [])),
+      this.waiting().flatMap((item) =>
+        item.byPerson === byPerson ? [[JSON.stringify(repinned(this.#workspace, item.pointer)), item]] : [],
+      ),
     );
     db.transaction(() => {
       for (const target of targets) {
@@ -83,7 +105,8 @@ export class Queue {
         const twin = waiting.get(pointer);
         if (twin) db.run("DELETE FROM queue WHERE id = ?", twin.id);
         const notes = [...new Set([twin?.note, note.trim()])].filter(Boolean).join("\n");
-        const disclosed = byPerson && target.type === "cards" ? closedFilesOf(this.#workspace, target.snapshot.path, target.cards) : [];
+        const disclosed =
+          byPerson && target.type === "cards" ? closedFilesOf(this.#workspace, target.snapshot.path, target.cards) : [];
         db.run(
           "INSERT INTO queue (pointer, note, added_at, by_person, disclosed, call_id) VALUES (?, ?, ?, ?, ?, ?)",
           ...[pointer, notes, Date.now(), byPerson ? 1 : 0, JSON.stringify(disclosed), callId ?? null],

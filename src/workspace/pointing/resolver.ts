@@ -48,14 +48,18 @@ export interface ResolveOptions {
   disclosed?: readonly string[];
 }
 
-type Reading = Pick<Resolved, "scope" | "label" | "excerpt" | "parts" | "seen"> & Omit<ScopeAudit, "fallbackToDocumentRead">;
+type Reading = Pick<Resolved, "scope" | "label" | "excerpt" | "parts" | "seen"> &
+  Omit<ScopeAudit, "fallbackToDocumentRead">;
 
-export const textOfParts = (parts: readonly unknown[]): string => parts.filter((part) => typeof part === "string").join("\n");
+export const textOfParts = (parts: readonly unknown[]): string =>
+  parts.filter((part) => typeof part === "string").join("\n");
 
 const listCounts = (counts: Record<string, number>) =>
   Object.entries(counts)
     .filter(([, count]) => count > 0)
-    .map(([name, count]) => counted(count, name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace(/s$/, "")))
+    .map(([name, count]) =>
+      counted(count, name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace(/s$/, "")),
+    )
     .join(", ") || "nothing";
 
 function readText({ snapshot, pointer, range }: Extract<Target, { type: "text" }>): Reading {
@@ -102,34 +106,60 @@ function readCards(workspace: Workspace, target: Extract<Target, { type: "cards"
 
   const served = new Set(cards);
   const isNamed = new Set(named);
-  const near = new Set(frames.flatMap((frame) => board.cardsIn(frame).filter((card) => overlaps(frame, card) && !contains(card, frame))));
+  const near = new Set(
+    frames.flatMap((frame) => board.cardsIn(frame).filter((card) => overlaps(frame, card) && !contains(card, frame))),
+  );
   const straddling = [...near].filter((card) => !served.has(card)).length;
   const members = cards.filter((card) => card.type !== "group");
   return {
     ...{ parts, seen, scope: frames.length === named.length ? "frame-only" : "cards-only" },
-    label: onlyFrame ? `Frame${quoted(onlyFrame.label)}` : counted(named.length, frames.length === named.length ? "frame" : "card"),
+    label: onlyFrame
+      ? `Frame${quoted(onlyFrame.label)}`
+      : counted(named.length, frames.length === named.length ? "frame" : "card"),
     excerpt: firstLine(members.slice(0, 5).map(cardSummary).join(" · ")),
-    served: { cards: members.length, frames: cards.length - members.length - (onlyFrame ? 1 : 0), edges: edges.length, images: images.size },
-    leftOut: { cards: board.cards.size - cards.length - straddling, straddlingCards: straddling, crossingEdges: crossing },
+    served: {
+      cards: members.length,
+      frames: cards.length - members.length - (onlyFrame ? 1 : 0),
+      edges: edges.length,
+      images: images.size,
+    },
+    leftOut: {
+      cards: board.cards.size - cards.length - straddling,
+      straddlingCards: straddling,
+      crossingEdges: crossing,
+    },
     // Judged from the geometry again, not from the index that chose them.
     outsideTextIncluded: cards.some((card) => !isNamed.has(card) && !frames.some((frame) => contains(frame, card))),
   };
 }
 
-function readDrawing({ drawing, elements, allFrames, leftOut, pointer }: Extract<Target, { type: "drawing" }>, image?: boolean): Reading {
+function readDrawing(
+  { drawing, elements, allFrames, leftOut, pointer }: Extract<Target, { type: "drawing" }>,
+  image?: boolean,
+): Reading {
   const ids = new Set(pointer.kind === "cards" ? pointer.ids : []);
   const held = new Set(elements.map(({ id }) => id));
   const named = elements.filter(({ id }) => ids.has(id));
   const picture = image ? [{ picture: () => paintDrawing(drawing, elements) }] : [];
   return {
     scope: allFrames ? "frame-only" : "cards-only",
-    label: allFrames && named.length === 1 ? `Frame${quoted(named[0]?.name)}` : counted(named.length, allFrames ? "frame" : "element"),
-    excerpt: firstLine(elements.flatMap(({ text }) => (text ? firstLine(text) : [])).slice(0, 5).join(" · ")),
+    label:
+      allFrames && named.length === 1
+        ? `Frame${quoted(named[0]?.name)}`
+        : counted(named.length, allFrames ? "frame" : "element"),
+    excerpt: firstLine(
+      elements
+        .flatMap(({ text }) => (text ? firstLine(text) : []))
+        .slice(0, 5)
+        .join(" · "),
+    ),
     parts: [drawingText(elements), ...picture],
     seen: [],
     served: { elements: elements.length },
     leftOut: { elements: drawing.elements.length - elements.length - leftOut, crossingElements: leftOut },
-    outsideTextIncluded: elements.some(({ id, frameId, containerId }) => !ids.has(id) && !held.has(frameId ?? "") && !held.has(containerId ?? "")),
+    outsideTextIncluded: elements.some(
+      ({ id, frameId, containerId }) => !ids.has(id) && !held.has(frameId ?? "") && !held.has(containerId ?? ""),
+    ),
   };
 }
 

@@ -103,7 +103,8 @@ export class Database {
     this.close();
     this.#statements.clear();
     const aside = `${this.#file}.damaged-${Date.now()}`;
-    for (const part of ["", "-wal", "-shm"]) if (existsSync(this.#file + part)) renameSync(this.#file + part, aside + part);
+    for (const part of ["", "-wal", "-shm"])
+      if (existsSync(this.#file + part)) renameSync(this.#file + part, aside + part);
     this.setAsideAs = basename(aside);
     this.#connection = new DatabaseSync(this.#file);
     this.#migrate();

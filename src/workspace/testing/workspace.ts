@@ -12,7 +12,10 @@ export function openTestWorkspace(files = {}, { fileCalls } = {}) {
   for (const each of [projectRoot, stateFolder]) mkdirSync(each, { recursive: true });
   const write = (path, content) => {
     mkdirSync(dirname(join(projectRoot, path)), { recursive: true });
-    writeFileSync(join(projectRoot, path), typeof content === "string" || content instanceof Uint8Array ? content : JSON.stringify(content, null, "\t"));
+    writeFileSync(
+      join(projectRoot, path),
+      typeof content === "string" || content instanceof Uint8Array ? content : JSON.stringify(content, null, "\t"),
+    );
   };
   for (const [path, content] of Object.entries(files)) write(path, content);
   const open = () => new Workspace({ id: "test", projectRoot, stateFolder, home, fileCalls });
