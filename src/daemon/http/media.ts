@@ -18,7 +18,7 @@ export function fileBehind(url: string, { tokens, workspace }: Daemon): { path: 
   if (!sameSecret(signature, sign(tokens, "media", path, v))) {
     throw new Refusal("OUTSIDE_ROOTS", "This address is not signed for that file.");
   }
-  return { path, ...workspace.media.fileToServe(path) };
+  return workspace.media.fileToServe(path);
 }
 
 const headerSafe = (name: string) =>

@@ -13,12 +13,12 @@ import { searchRequests } from "./search.ts";
 /** Every request that a signed-in view can make. */
 export const requests: Handlers<Requests> = {
   ...attentionRequests,
+  ...boardRequests,
   ...documentRequests,
+  ...drawerRequests,
   ...fileRequests,
   ...historyRequests,
-  ...projectRequests,
-  ...boardRequests,
-  ...drawerRequests,
   ...mediaRequests,
+  ...projectRequests,
   ...searchRequests,
 };

@@ -120,7 +120,7 @@ class EmbeddedView {
       throw needsBrowser("READ_ONLY", `This view edits only ${board}.`);
     }
     // No tool call may widen a fence, whatever key it carries (P8).
-    if (method === "fence.set" && daemon.workspace.fence.isUp())
+    if (method === "fence.set" && daemon.workspace.fence.isUp)
       throw needsBrowser("READ_ONLY", "A fence is already up.");
     return session.run(method, params);
   }
