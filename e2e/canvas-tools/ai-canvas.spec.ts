@@ -73,7 +73,7 @@ test("it joins a board that exists, and is never imported again, even by a fresh
 test("one that cannot be read is reported, and imported once it is mended", async ({ desk }) => {
   desk.write(ORIGINAL, '{"nodes": [,]}');
   expect((await desk.call("canvas_list")).text).toContain("The board is empty.");
-  expect(JSON.stringify(await desk.request("project.get", {}))).toMatch(/not imported.*line 1, column 12/);
+  expect(JSON.stringify(await desk.request("project.info", {}))).toMatch(/not imported.*line 1, column 12/);
   writeOriginal(desk);
   expect((await desk.call("canvas_list")).text).toContain("7 cards");
 });

@@ -68,6 +68,12 @@ describe("placing", () => {
           ...ids,
           ...ids.flatMap((id) => (before.cards.get(id)?.type === "group" ? memberIds(before, id) : [])),
         ]);
+        const isFilled = (home: Card) => {
+          const held = home.type === "group" ? memberIds(before, home.id) : [];
+          const isParent = ids.every((id) => contains(home, cardOn(before, id)));
+          return held.length > 0 && held.every((id) => ids.includes(id)) && !isParent;
+        };
+        if (op.op === "frame") for (const home of [...before.cards.values()].filter(isFilled)) named.add(home.id);
         for (const old of before.cards.values()) {
           if (named.has(old.id)) continue;
           const now = cardOn(after, old.id);
@@ -115,6 +121,16 @@ describe("placing", () => {
     expect(planOps(board, [{ op: "frame", label: "F", cards: ["b", "c"] }]).change).toHaveLength(1);
     const apart = edited(board, [{ op: "frame", id: "f", label: "F", cards: ["a", "b"] }]);
     expect([memberIds(apart, "f"), cardOn(apart, "between")]).toEqual([["a", "b"], card("between", 300, 0)]);
+  });
+
+  test("a frame around all the cards of another takes that frame in, rather than empty it", () => {
+    const board = edited(new Board(), [
+      ...["a", "b", "c"].map((id): BoardOp => ({ op: "add", id, text: id })),
+      { op: "frame", id: "inner", label: "Inner", cards: ["a", "b"] },
+      { op: "frame", id: "outer", label: "Outer", cards: ["a", "b", "c"] },
+    ]);
+    expect(memberIds(board, "inner")).toEqual(["a", "b"]);
+    expect(memberIds(board, "outer")).toEqual(["a", "b", "c", "inner"]);
   });
 
   test.each([

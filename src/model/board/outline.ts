@@ -1,8 +1,12 @@
-import type { Board } from "./board.ts";
+import { Refusal } from "../errors.ts";
+import { Board } from "./board.ts";
 import { cardKind, cardSummary, firstLine } from "./card.ts";
 import { framesAround, readingOrder } from "./frames.ts";
 import { areaOf } from "./geometry.ts";
 import type { Card, Edge } from "./types.ts";
+
+/** Pairs of a card and a frame around it: enough for the largest board, fifty frames deep. */
+const MOST_NESTINGS = 5_000_000;
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -11,10 +15,15 @@ export function outlineBoard(board: Board): string {
   if (board.cards.size === 0) return "The board is empty.";
   const all = readingOrder(board.cards.values());
   const frames = all.filter((card) => card.type === "group");
-  const parentOf = (card: Card) =>
-    frames.length === 0
-      ? undefined
-      : framesAround(board, card).find((frame) => card.type !== "group" || areaOf(frame) > areaOf(card));
+  // Only frames are searched, so that cards which lie on top of each other cost nothing extra.
+  const frameBoard = new Board({ cards: frames, edges: [] });
+  let looks = 0;
+  const parentOf = (card: Card) => {
+    const around = framesAround(frameBoard, card);
+    looks += around.length;
+    if (looks > MOST_NESTINGS) throw new Refusal("TOO_LARGE", "The board's frames are nested too deeply to outline.");
+    return around.find((frame) => card.type !== "group" || areaOf(frame) > areaOf(card));
+  };
   const cardsOf = Map.groupBy(
     all.filter((card) => card.type !== "group"),
     parentOf,

@@ -105,6 +105,13 @@ describe("Obsidian's drawings", () => {
     }
   });
 
+  test("P1 never give one element's words to the next", () => {
+    const markdown = obsidianDrawing(twoFrames(), { "_dummy!_": "", price: "Outside words", caption: "x ^2\nInside" });
+    for (const text of [markdown, markdown.replace("^price\n\n", "^price\n")]) {
+      expect(read(text, "login").text).toBe('Frame "Login" id=login\n- id=button rectangle: x ^2\n  Inside');
+    }
+  });
+
   test("may hold plain JSON, whose faults are placed in the file", () => {
     const plain = (json: string) => `---\nexcalidraw-plugin: raw\n---\n# Drawing\n\`\`\`json\n${json}\n\`\`\``;
     expect(parseDrawing(plain(twoFrames())).elements).toHaveLength(6);

@@ -5,7 +5,7 @@ import { Refusal } from "../errors.ts";
 import { isRecord, parseJson } from "../json/parse.ts";
 import { LIMITS } from "../limits.ts";
 import { type DrawingElement, elementBox, isFrame, readElement } from "./element.ts";
-import { readObsidianDrawing } from "./obsidian.ts";
+import { readObsidianDrawing, textElements } from "./obsidian.ts";
 
 export type { DrawingElement } from "./element.ts";
 export { drawingText } from "./text.ts";
@@ -23,7 +23,7 @@ export function parseDrawing(text: string): Drawing {
     throw new Refusal("TOO_LARGE", `The drawing is over the limit of ${LIMITS.boardBytes / 2 ** 20} MB.`);
   }
   const isMarkdown = /^\uFEFF?\s*(---|#|%%|==)/.test(text);
-  const { scene, texts } = isMarkdown ? readObsidianDrawing(text) : { scene: text, texts: undefined };
+  const { scene, notes } = isMarkdown ? readObsidianDrawing(text) : { scene: text, notes: "" };
   const data = /\S/.test(scene) ? parseJson(scene, "The drawing") : {};
   const raws = isRecord(data) ? (data.elements ?? []) : undefined;
   if (!isRecord(data) || !Array.isArray(raws)) {
@@ -36,12 +36,13 @@ export function parseDrawing(text: string): Drawing {
       `The drawing has ${elements.length} elements, and the limit is ${LIMITS.boardCards}.`,
     );
   }
+  const texts = textElements(notes, new Set(raws.map((raw) => raw?.id)));
   const byId = new Map(elements.map((element) => [element.id, element]));
   for (const element of elements) {
     const container = element.containerId === undefined ? undefined : byId.get(element.containerId);
     if (container && container.type !== "text" && !isFrame(container)) element.frameId = container.frameId;
     else element.containerId = undefined;
-    const edited = element.type === "text" ? texts?.get(element.id) : undefined;
+    const edited = element.type === "text" ? texts.get(element.id) : undefined;
     if (edited !== undefined && edited !== element.text) Object.assign(element, { text: edited, wrapped: undefined });
   }
   const background = isRecord(data.appState) ? data.appState.viewBackgroundColor : undefined;

@@ -117,9 +117,12 @@ describe("P1 a picture", { timeout: 60_000 }, () => {
     expect(await saying("план")).not.toBe(await saying("цель"));
   });
 
-  test.skipIf(!fontsFor("计").some((font) => font.length > 2 ** 21))("draws CJK with the system's font", async () => {
-    expect(await saying("计划")).not.toBe(await saying("发布"));
-  });
+  test.skipIf(!fontsFor("计").some((font) => font.length > 2 ** 21))(
+    "draws CJK with the system's font, even beside an emoji",
+    async () => {
+      expect(await saying("🔴 计划")).not.toBe(await saying("🔴 发布"));
+    },
+  );
 
   test("of a drawing's frame leaves out what only lies across it", async () => {
     const drawing = parseDrawing(

@@ -11,6 +11,9 @@ import { MODEL_LIMITS } from "./job.ts";
 const MOST_PIXELS = 110_000_000;
 const DECODABLE = ["png", "jpg", "gif", "webp", "bmp", "ico", "tiff"];
 
+/** resvg cannot draw these, and one of them makes it give up on the CJK in the same line. */
+const EMOJI = /\p{RGI_Emoji}|[\p{Extended_Pictographic}--[\u00a0-\u21ff]]/gv;
+
 let resvgReady: Promise<void> | undefined;
 
 /** A PNG whose longer side is `edge`. This build of resvg has no file system or network, so an SVG can load nothing. */
@@ -21,7 +24,7 @@ export async function renderSvg(svg: string, edge: number): Promise<Uint8Array> 
   const probe = new Resvg(svg, { font: { fontBuffers: [] } });
   const mode = probe.width >= probe.height ? "width" : "height";
   probe.free();
-  const renderer = new Resvg(svg, {
+  const renderer = new Resvg(svg.replace(EMOJI, "•"), {
     font: { fontBuffers: fontsFor(svg), ...Object.fromEntries(families) },
     fitTo: { mode, value: Math.max(1, Math.round(edge)) },
     background: "white",

@@ -91,7 +91,7 @@ export class Placer {
     const draft = this.#draft;
     const frame = this.#card(frameId);
     draft.lift(frame);
-    const units = this.#units(ids);
+    const units = this.#units([...ids, ...this.#framesFilledBy(ids)]);
     const cards = units.flat();
     const bounds = boundsOf(cards);
     if (!bounds) return void this.#land(blockOf([frame]), {});
@@ -167,6 +167,17 @@ export class Placer {
       units.set(card, unit);
     }
     return readingOrder(units.keys()).map((card) => units.get(card) ?? []);
+  }
+
+  /** Frames that hold some of these cards and no others. They go along, or they would be left empty. */
+  #framesFilledBy(ids: string[]): string[] {
+    const cards = ids.flatMap((id) => this.#draft.card(id) ?? []);
+    const bounds = boundsOf(cards);
+    const named = new Set(ids);
+    return [...new Set(cards.flatMap((card) => framesAround(this.#draft, card)))]
+      .filter((frame) => this.#draft.isVisible(frame.id) && bounds && !contains(frame, bounds))
+      .filter((frame) => membersOf(this.#draft, frame).every(({ id }) => named.has(id)))
+      .map(({ id }) => id);
   }
 
   /** The innermost frame that holds the box and is not one of `cards`. */
