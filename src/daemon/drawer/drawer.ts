@@ -1,10 +1,11 @@
 import { type AgentProcess, superviseAgent } from "../../agent/agent-process.ts";
 import type { ToolCall, ToolOutcome } from "../../agent/protocol.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
-import { findLinks, parseLink } from "../../model/pointer/link.ts";
+import { findLinks } from "../../model/pointer/link.ts";
 import type { ChatSettings, Diagnostics, MessageEntry, OfferedTool, OutgoingMessage } from "../../model/wire/drawer.ts";
 import { messageContext } from "../../tools/context.ts";
 import { dispatch, type ExtraTool } from "../../tools/dispatch.ts";
+import { MOST_LINKS, pointerOf } from "../../workspace/pointing/links.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Host } from "../requests/handler.ts";
 import { type Chat, conversationOf } from "./chat.ts";
@@ -141,11 +142,11 @@ export class Drawer {
 
     const { workspace } = this.#services;
     const attached = chips.map(({ pointer }) => pointer);
-    const linked = findLinks(text).flatMap(
-      (link) => unlessRefused(() => parseLink(link, workspace.access.roots())) ?? [],
-    );
+    const linked = findLinks(text)
+      .slice(0, MOST_LINKS)
+      .flatMap((link) => unlessRefused(() => pointerOf(workspace, link)) ?? []);
     const pointers = [...attached, ...linked];
-    const caller = { ...callerOf(record), page, selection, sent: pointers };
+    const caller = { ...callerOf(record), page, selection };
     const context = await messageContext(workspace, caller, { text, pointers: attached });
     const { failure } = context.details;
     if (failure) throw new Refusal(failure.code, failure.message);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type Audience, type Extension, ExtensionHost } from "../../agent/extension-host.ts";
 import type { ToolSpec } from "../../agent/protocol.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
+import { textOf } from "../../model/tool.ts";
 import type { ExtensionsState, TrustState } from "../../model/wire/drawer.ts";
 import { catalog } from "../../tools/definitions/index.ts";
 import type { ExtraTool } from "../../tools/dispatch.ts";
@@ -95,7 +96,7 @@ export class Extensions {
         .runTool(owner, name, args, audience)
         .finally(() => finished.abort());
       if (!isError) return content;
-      throw new Refusal("INVALID", content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n"));
+      throw new Refusal("INVALID", textOf({ content }));
     };
     const input = z.record(z.string(), z.unknown());
     return { definition: { name, description: "", input, effect: "unconfined" }, run } satisfies ExtraTool;

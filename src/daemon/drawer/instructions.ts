@@ -22,5 +22,5 @@ export function messageText(text: string, chips: Chip[], mode: ChatSettings["mod
     mode === "plan"
       ? "Plan mode is on: read and propose, since every change will be refused."
       : "Build mode is on: you may change pages and boards.";
-  return [...notes, modeLine, `The person's message:\n${text}`].join("\n\n");
+  return ["", ...notes, modeLine, `The person's message:\n${text}`].join("\n");
 }

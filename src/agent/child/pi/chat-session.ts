@@ -1,5 +1,6 @@
 import type { AgentSession, AgentSessionEvent, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { toFailure } from "../../../model/errors.ts";
+import { textOf } from "../../../model/tool.ts";
 import type { Diagnostics } from "../../../model/wire/drawer.ts";
 import type { Channel } from "../../channel.ts";
 import type { AgentCalls, CallsFromAgent, Content, RunEvent, SessionSetup, ToolSpec } from "../../protocol.ts";
@@ -169,7 +170,7 @@ export class ChatSession {
         if (!run.unexecuted.has(event.toolCallId)) break;
         const args = run.unexecuted.get(event.toolCallId);
         run.unexecuted.delete(event.toolCallId);
-        report({ type: "rejected", name: event.toolName, args, reason: split(event.result.content).text });
+        report({ type: "rejected", name: event.toolName, args, reason: textOf(event.result) });
         break;
       }
     }
@@ -181,6 +182,6 @@ export class ChatSession {
 }
 
 const split = (content: Content) => ({
-  text: content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n\n"),
+  text: textOf({ content }),
   images: content.filter((block) => block.type === "image"),
 });
