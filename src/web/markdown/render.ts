@@ -20,7 +20,7 @@ export function renderMarkdown(host: HTMLElement, text: string, context: RenderC
     if (place instanceof HTMLAnchorElement) activateLink(place, link ?? "", spellingOf(place), context);
     else if (embed !== undefined) renderEmbed(place, { address: embed, as: spellingOf(place), label }, context);
     else if (maths) renderMaths(place, source, maths === "display");
-    else if (language === "mermaid") renderDiagram(place.parentElement ?? place, source, context.signal);
+    else if (language === "mermaid") renderDiagram(place.parentElement ?? place, source);
     else if (language) highlightCodeIn(place, language);
     else if (place instanceof HTMLInputElement) {
       place.disabled = !context.onToggleTask;

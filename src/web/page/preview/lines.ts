@@ -58,7 +58,7 @@ function hangItem(paint: Painter, item: SyntaxNode): undefined {
     const to = line.from <= mark.from ? Math.min(marks.to + 1, line.to) : line.from + start.length;
     const from = line.from + quotes.length;
     paint.styleLine(line, from < to ? "page-item page-item-hanging" : "page-item", style);
-    paint.style({ from, to }, "page-item-start");
+    paint.enclose({ from, to }, "page-item-start");
   }
 }
 

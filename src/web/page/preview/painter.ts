@@ -44,6 +44,11 @@ export class Painter {
     if (from < to) this.decorations.push(Decoration.mark({ class: className, attributes }).range(from, to));
   }
 
+  /** Like `style`, but it also takes in a widget at the range's start. */
+  enclose({ from, to }: Range, className: string): void {
+    if (from < to) this.decorations.push(Decoration.mark({ class: className, inclusiveStart: true }).range(from, to));
+  }
+
   /** Hides a range, or shows a widget for it. One that spans lines is left alone: only the state may replace those. */
   replace({ from, to }: Range, widget?: WidgetType): void {
     if (from < to && to <= this.lineAt(from).to) this.decorations.push(Decoration.replace({ widget }).range(from, to));
