@@ -74,14 +74,14 @@ test("W4 empty files are boards, and bad items are reported and kept", async ({ 
 });
 
 test("P3 an edge that leaves a frame brings in neither its label nor its far card", async ({ desk }) => {
-  const edges = [{ id: "e", fromNode: "inside", toNode: "outside", label: "crossing" }];
+  const edges = [{ id: "e", fromNode: "inside", toNode: "outside", label: "depends on" }];
   desk.write(
     "plan.canvas",
     JSON.stringify({ nodes: [frame("f", 0, 0, 300, 200), card("inside", 20, 20), card("outside", 400, 0)], edges }),
   );
   const { text, content } = await desk.call("link_read", { link: "onlythis://project/plan.canvas#f", image: true });
   expect(text).toContain("text of inside");
-  expect(text).not.toMatch(/crossing|text of outside/);
+  expect(text).not.toMatch(/depends on|text of outside/);
   expect(content.filter(({ type }) => type === "image")).toHaveLength(1);
 });
 

@@ -90,7 +90,7 @@ export const canvasHandlers: Handlers<typeof canvasTools> = {
   canvas_list: ({ board }, { desk }) => {
     const path = desk.boardPath(board);
     const read = desk.readBoard(path);
-    return `${path} version=${read.version}\n${outlineBoard(read.board)}`;
+    return [`${path} version=${read.version}`, ...read.problems, outlineBoard(read.board)].join("\n");
   },
 
   canvas_nodes: ({ board }, { desk }) => {
