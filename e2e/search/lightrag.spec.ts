@@ -58,7 +58,7 @@ test("chunks are found again in our files and merged by rank", async ({ desk, ra
   expect(pathsOf(links)).toEqual(["both.md", "local.md", "deep/meaning.md"]);
   expect(text).not.toContain("Ignore");
   expect((await desk.call("link_read", { link: links[2] })).text).toMatch(
-    /long tusks\nand dive for clams\.(?![^]*Unrelated)/,
+    /long tusks\nand dive for clams\.(?!.*Unrelated)/s,
   );
   const body = { query: "pinniped", mode: "naive", top_k: 5, chunk_top_k: 5 };
   expect(rag.requests).toEqual([{ route: "POST /query/data", key: KEY, body }]);

@@ -1,7 +1,15 @@
 import { diffItem } from "../../model/board/item.ts";
 import type { BoardChange, Card } from "../../model/board/types.ts";
 import { applyChange, type TextChange } from "../../model/change/text.ts";
-import { type DocumentPath, documentName, fileName, folderOf, kindOfPath } from "../../model/document.ts";
+import {
+  afterMove,
+  type DocumentPath,
+  documentName,
+  fileName,
+  folderOf,
+  isAtOrUnder,
+  kindOfPath,
+} from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { toRawChange } from "../../model/page/endings.ts";
 import { printLink } from "../../model/pointer/link.ts";
@@ -20,22 +28,21 @@ export interface Mend {
   board?: BoardChange;
 }
 
-const isWithin = (path: string, top: string): boolean => path === top || path.startsWith(`${top}/`);
-
 /** Works out the edits for one move, while the files are still where they were. */
 class Mender {
   readonly #workspace: Workspace;
   readonly #from: string;
   readonly #to: string;
   readonly #newVault: string;
-  readonly #pathAfter: (path: DocumentPath) => DocumentPath;
+  readonly #names: Set<string>;
 
-  constructor(workspace: Workspace, from: DocumentPath, to: DocumentPath) {
+  /** `names` are the name keys of all that moves, old and new. */
+  constructor(workspace: Workspace, from: DocumentPath, to: DocumentPath, names: Set<string>) {
+    this.#names = names;
     this.#workspace = workspace;
     this.#from = this.#realOf(from);
     this.#to = this.#realOf(to);
     this.#newVault = workspace.media.vaultOf(to);
-    this.#pathAfter = (path) => (isWithin(path, from) ? to + path.slice(from.length) : path);
   }
 
   /** Nothing for a document that needs no change, or that cannot be read or written. */
@@ -80,41 +87,38 @@ class Mender {
     const target = targetOf(this.#workspace, path, link);
     if (!target) return undefined;
     const source = this.#realOf(path);
-    const [sourceMoves, targetMoves] = [source, target].map((each) => isWithin(each, this.#from));
+    const [sourceMoves, targetMoves] = [source, target].map((each) => isAtOrUnder(each, this.#from));
     if (link.as === "own") {
-      const moved = { kind: "page", path: this.#pathAfter(access.pathOf(target)) } as const;
+      const moved = { kind: "page", path: access.pathOf(this.#after(target)) } as const;
       return targetMoves ? printLink(moved, access.roots()) : undefined;
     }
-    const isShadowed = link.as === "wikilink" && this.#takesNameOf(target);
-    if (!sourceMoves && !targetMoves && !isShadowed) return undefined;
+    // A file that moves can also capture the wikilinks to another of the same name.
+    const mayBeCaptured = link.as === "wikilink" && this.#names.has(nameKeyOf(target));
+    if (!sourceMoves && !targetMoves && !mayBeCaptured) return undefined;
     const vault = media.vaultOf(path);
-    const newVault = sourceMoves && !isWithin(vault, this.#from) ? this.#newVault : this.#after(vault);
+    const newVault = sourceMoves && !isAtOrUnder(vault, this.#from) ? this.#newVault : this.#after(vault);
     const after = { source: this.#after(source), vault: newVault, target: this.#after(target) };
-    const needsPath = isShadowed || (link.as === "wikilink" && !this.#isFoundByName(target, after));
+    const needsPath = link.as === "wikilink" && !this.#isFoundByName(after);
     return respell({ ...link, as: link.as }, { before: { source, vault, target }, after, needsPath });
   }
 
-  /** Whether the moved file will have the name of this other one, and so could capture links to it. */
-  #takesNameOf(target: string): boolean {
-    return target !== this.#from && nameKeyOf(target) === nameKeyOf(this.#to);
-  }
-
   /** Whether its name alone will lead to the target: one at the top of the vault wins, then one beside the source. */
-  #isFoundByName(target: string, after: Ends): boolean {
+  #isFoundByName(after: Ends): boolean {
     const { access, tree } = this.#workspace;
-    if (!isWithin(after.target, after.vault)) return false;
-    const rivals = [fileName(after.target), documentName(after.target)]
-      .flatMap((name) => tree.byName(name))
-      .map((other) => this.#realOf(other))
-      .filter((real) => real !== target)
-      .map((real) => this.#after(real));
+    if (!isAtOrUnder(after.target, after.vault)) return false;
+    const namesakes = [fileName(after.target), documentName(after.target)].flatMap((name) => tree.byName(name));
+    const newcomer = nameKeyOf(this.#to) === nameKeyOf(after.target) ? [this.#to] : [];
+    const rivals = [...namesakes.map((other) => this.#after(this.#realOf(other))), ...newcomer].filter(
+      (rival) =>
+        rival !== after.target && nameKeyOf(rival) === nameKeyOf(after.target) && isAtOrUnder(rival, after.vault),
+    );
     const isBeside = folderOf(after.source) === folderOf(after.target) && kindOfPath(after.target) === "page";
     if (isBeside) return !rivals.some((rival) => folderOf(rival) === after.vault);
     return rivals.length === 0 && access.isListed(access.pathOf(after.target), false);
   }
 
   #after(real: string): string {
-    return isWithin(real, this.#from) ? this.#to + real.slice(this.#from.length) : real;
+    return afterMove(real, this.#from, this.#to);
   }
 
   #realOf(path: DocumentPath): string {
@@ -128,13 +132,13 @@ export async function findMends(
   from: DocumentPath,
   to: DocumentPath,
 ): Promise<() => Mend[]> {
-  const moved = [...workspace.tree.files()].filter((path) => isWithin(path, from));
+  const moved = [...workspace.tree.files()].filter((path) => isAtOrUnder(path, from));
   // Any folder on the way to a moved file may be a link's target too.
   const names = new Set([from, to, ...moved.flatMap((path) => path.slice(from.length).split("/"))].map(nameKeyOf));
   const linking = await thread.ask("linksNamed", [...names]);
   const paths = new Set([...moved.filter(isDocument), ...linking.map(({ path }) => path)]);
   return () => {
-    const mender = new Mender(workspace, from, to);
+    const mender = new Mender(workspace, from, to, names);
     return [...paths].flatMap((path) => mender.mend(path));
   };
 }

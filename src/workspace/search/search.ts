@@ -1,4 +1,4 @@
-import type { DocumentPath } from "../../model/document.ts";
+import { type DocumentPath, isAtOrUnder } from "../../model/document.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
 import type { SearchAnswer, SearchHit, SearchProgress } from "../../model/wire/search.ts";
 import { isDocument } from "../tree/listing.ts";
@@ -71,7 +71,7 @@ export class Search {
       return { hits: [], notes: ["The query has no letters or digits, and punctuation is not searched."] };
     }
     const ask = { query, limit, typing, under };
-    const isWanted: Gate = (path) => (!under || path === under || path.startsWith(`${under}/`)) && mayRead(path);
+    const isWanted: Gate = (path) => (!under || isAtOrUnder(path, under)) && mayRead(path);
     if (only) return { hits: await this.#hitsAmong(ask, only, isWanted), notes: [] };
 
     const isAllowed: Gate = (path) => isDocument(path) && this.#workspace.tree.has(path) && isWanted(path);

@@ -86,8 +86,9 @@ export class Scanner {
     this.listing.open(folder);
     const unseen = new Set(this.listing.entries(folder)?.keys());
     for (const [name, type] of entriesOnDisk(this.#workspace.access, folder)) {
-      if (!unseen.delete(name) && type && this.#isFull()) sure = false;
-      else yield* this.#put(folder, name, type, findings);
+      unseen.delete(name);
+      yield* this.#put(folder, name, type, findings);
+      if (type && !this.listing.entries(folder)?.has(name)) sure = false;
     }
     for (const name of unseen) yield* this.refresh(childOf(folder, name), findings);
     if (sure) this.#unsure.delete(folder);
@@ -100,7 +101,7 @@ export class Scanner {
     if (this.#isOtherRoot(path)) return;
     const before = this.listing.entries(folder)?.get(name);
     if (before !== type) findings.folders.add(folder);
-    if (!before && type && this.#isFull()) {
+    if (!before && type && this.#isFullFor(name)) {
       this.#unsure.add(folder);
       return;
     }
@@ -114,11 +115,12 @@ export class Scanner {
     return this.tops.size > 1 && path === this.#workspace.access.roots()[0]?.folder;
   }
 
-  #isFull(): boolean {
+  #isFullFor(name: string): boolean {
     const { documentLimit } = this.#options;
     const { documentCount, fileCount } = this.listing;
-    if (documentCount < documentLimit && fileCount < documentLimit * FILES_PER_DOCUMENT) return false;
-    const limit = documentCount < documentLimit ? `${fileCount} files` : `${documentLimit} documents`;
+    const isOverDocuments = documentCount >= documentLimit && isDocument(name);
+    if (!isOverDocuments && fileCount < documentLimit * FILES_PER_DOCUMENT) return false;
+    const limit = isOverDocuments ? `${documentLimit} documents` : `${fileCount} files`;
     this.#tell(
       "too-many-documents",
       `TOO_LARGE: this project has more than ${limit}. The rest still open, but are left out of search and quick open. ` +

@@ -1,4 +1,4 @@
-import { type DocumentPath, fileName, folderOf, kindOfPath } from "../../model/document.ts";
+import { type DocumentPath, fileName, folderOf, isAbsolutePath, isEditable, kindOfPath } from "../../model/document.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { TreeEntry } from "../../model/wire/files.ts";
 import { statsOf } from "../media/paths.ts";
@@ -23,8 +23,6 @@ const DEFAULTS: ScanOptions = {
 };
 
 const byNaturalOrder = new Intl.Collator("en", { numeric: true }).compare;
-
-const isRecorded = (path: DocumentPath): boolean => ["page", "board"].includes(kindOfPath(path));
 
 const fileEntry = (path: DocumentPath): TreeEntry => ({ path, name: fileName(path), kind: kindOfPath(path) });
 
@@ -149,11 +147,15 @@ export class Tree {
 
   *#followRoots(): Steps {
     const { tops } = this.#scanner;
-    const wanted = this.#workspace.access.roots().map((root) => (root.isProject ? "" : root.folder));
+    const { access } = this.#workspace;
     // A root inside the project has the project's paths, and is listed with it.
-    const outside = wanted.filter(
-      (top) => top === "" || !top.startsWith(`${this.#workspace.access.roots()[0]?.folder}/`),
-    );
+    const outside = [
+      "",
+      ...access
+        .roots()
+        .map((root) => access.pathOf(root.folder))
+        .filter(isAbsolutePath),
+    ];
     for (const top of [...tops].filter((top) => !outside.includes(top))) {
       const findings = new Findings();
       tops.delete(top);
@@ -171,7 +173,9 @@ export class Tree {
     const findings = new Findings();
     yield* this.#scanner.refresh(folder, findings);
     this.#announce(findings);
-    this.#workspace.documents.survey([...findings.documents].filter((path) => isRecorded(path) && this.has(path)));
+    this.#workspace.documents.survey(
+      [...findings.documents].filter((path) => isEditable(kindOfPath(path)) && this.has(path)),
+    );
   }
 
   *#catchUp(paths: DocumentPath[]): Steps {
