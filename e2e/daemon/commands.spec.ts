@@ -6,12 +6,26 @@ const PAGE = "# Plan\n\n## Risks\n\nThe ferry is late.\n\n## Costs\n\nZanzibar i
 const RISKS = "onlythis://project/plan.md#heading=Risks";
 
 test("every command has help, wrong usage exits 2, and neither starts a daemon", async ({ desk }) => {
-  const commands = "mcp start status stop serve token call read search history undo allow fence trust install uninstall doctor".split(" ");
+  const commands =
+    "mcp start status stop serve token call read search history undo allow fence trust install uninstall doctor".split(
+      " ",
+    );
   const help = (await desk.cli("--help")).stdout;
   for (const command of commands) expect(help).toContain(`\n  ${command} `);
   expect(await desk.cli("fence", "--help")).toMatchObject({ code: 0, stdout: expect.stringContaining("--lift") });
-  for (const args of [["stauts"], ["status", "--nope"], ["undo", "x"], ["call"], ["call", "canvas_list", "{"], ["fence", RISKS, "--lift"]]) {
-    expect(await desk.cli(...args), args.join(" ")).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining("error") });
+  for (const args of [
+    ["stauts"],
+    ["status", "--nope"],
+    ["undo", "x"],
+    ["call"],
+    ["call", "canvas_list", "{"],
+    ["fence", RISKS, "--lift"],
+  ]) {
+    expect(await desk.cli(...args), args.join(" ")).toMatchObject({
+      code: 2,
+      stdout: "",
+      stderr: expect.stringContaining("error"),
+    });
   }
   expect(desk.daemons()).toEqual([]);
 });
@@ -49,8 +63,15 @@ test("call, history and undo", async ({ desk }) => {
   expect(await desk.cli("undo", receipt)).toMatchObject({ code: 0 });
   expect(desk.read("plan.md")).toBe(PAGE);
 
-  expect(await desk.cli("call", "file_read", '{"path":"gone.md"}')).toMatchObject({ code: 1, stdout: "", stderr: expect.stringMatching(/^NOT_FOUND/) });
-  expect(await desk.cli("call", "no_such_tool")).toMatchObject({ code: 1, stderr: expect.stringContaining("no_such_tool") });
+  expect(await desk.cli("call", "file_read", '{"path":"gone.md"}')).toMatchObject({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringMatching(/^NOT_FOUND/),
+  });
+  expect(await desk.cli("call", "no_such_tool")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("no_such_tool"),
+  });
 });
 
 test("P1: read gives what the link points at, and its failure as JSON", async ({ desk }) => {
@@ -66,7 +87,10 @@ test("P1: read gives what the link points at, and its failure as JSON", async ({
   expect(stdout).not.toContain("Zanzibar");
 
   const gone = await desk.cli("read", `${RISKS}x`, "--json");
-  expect([gone.code, JSON.parse(gone.stdout)]).toEqual([1, { ok: false, code: "POINTER_GONE", message: expect.any(String) }]);
+  expect([gone.code, JSON.parse(gone.stdout)]).toEqual([
+    1,
+    { ok: false, code: "POINTER_GONE", message: expect.any(String) },
+  ]);
 });
 
 test("P8: fence binds search and call until it is lifted", async ({ desk }) => {
@@ -75,7 +99,10 @@ test("P8: fence binds search and call until it is lifted", async ({ desk }) => {
   expect((await desk.cli("fence", RISKS)).stdout).toContain(RISKS);
   expect((await desk.cli("search", "Zanzibar", "--json")).stdout).not.toContain("is dear");
   expect((await desk.cli("read", "onlythis://project/plan.md#heading=Costs")).stderr).toMatch(/^OUTSIDE_FENCE/);
-  expect(await desk.cli("fence", "plan.md")).toMatchObject({ code: 1, stderr: expect.stringContaining("not a link") });
+  expect(await desk.cli("fence", "plan.md")).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^INVALID.*link/),
+  });
   await desk.cli("fence", "--lift");
   expect((await desk.cli("search", "Zanzibar", "--json")).stdout).toContain("is dear");
 });
@@ -93,8 +120,8 @@ test("A2: allow adds a root, read-only unless --write, and --remove takes it awa
 });
 
 test("A4: trust names the files that will run, and --revoke takes it back", async ({ desk }) => {
-  desk.write(".onlythis/extensions/hello.ts", "export default {};");
-  expect((await desk.cli("trust")).stdout).toContain("hello.ts");
+  desk.write(".onlythis/agents/hello/agent.ts", "export default {};");
+  expect((await desk.cli("trust")).stdout).toContain("hello/agent.ts");
   expect((await desk.request("trust.get", {})).trusted).toBe(true);
   await desk.cli("trust", "--revoke");
   expect((await desk.request("trust.get", {})).trusted).toBe(false);

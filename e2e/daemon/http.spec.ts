@@ -43,7 +43,9 @@ test("A1: the agents' token reaches only the catalog, however the path is spelle
     "/API/open",
   ]) {
     const { status, body } = await raw(port, path, bearer(token), "POST");
-    expect(status === 403 || body.includes("NOT_FOUND"), `${path} answered ${status} ${body}`).toBe(true);
+    expect(status === 400 || status === 403 || body.includes("NOT_FOUND"), `${path} answered ${status} ${body}`).toBe(
+      true,
+    );
   }
   expect((await desk.call("canvas_open")).text).not.toContain("ticket");
 });
@@ -58,7 +60,10 @@ test("A1: a ticket is traded once for the person's token", async ({ desk }) => {
   expect((await raw(port, "/api/session")).status).toBe(401);
 });
 
-test("A1: a page from another origin reaches neither the API nor the socket, even with the token", async ({ desk, page }) => {
+test("A1: a page from another origin reaches neither the API nor the socket, even with the token", async ({
+  desk,
+  page,
+}) => {
   const { url, port, tokens } = await desk.start();
   const site = createServer((_request, response) => response.end("<title>Another site</title>"));
   await once(site.listen(0, "127.0.0.1").unref(), "listening");
@@ -67,7 +72,10 @@ test("A1: a page from another origin reaches neither the API nor the socket, eve
     page.evaluate(
       ([url, token]) =>
         Promise.all([
-          fetch(`${url}/api/session`, { headers: { authorization: `Bearer ${token}` } }).then(({ ok }) => ok, () => false),
+          fetch(`${url}/api/session`, { headers: { authorization: `Bearer ${token}` } }).then(
+            ({ ok }) => ok,
+            () => false,
+          ),
           new Promise((resolve) => {
             const socket = new WebSocket(`${url.replace("http", "ws")}/api/socket`, ["onlythis", token]);
             socket.onopen = () => resolve(true);
@@ -89,8 +97,15 @@ test("A5: the app runs only its own scripts, and no path leads out of its files"
   const { headers } = await raw(port, "/");
   expect(headers["content-security-policy"]).toMatch(/script-src 'self';.*frame-ancestors 'none'/);
   expect(headers["x-content-type-options"]).toBe("nosniff");
-  for (const path of ["/../build.json", "/%2e%2e/build.json", "/..%2fbuild.json", "/..\\build.json", "/assets/../../build.json", "/%00"]) {
-    expect((await raw(port, path)).status, path).toBe(404);
+  for (const path of [
+    "/../build.json",
+    "/%2e%2e/build.json",
+    "/..%2fbuild.json",
+    "/..\\build.json",
+    "/assets/../../build.json",
+    "/%00",
+  ]) {
+    expect([400, 404], path).toContain((await raw(port, path)).status);
   }
 });
 

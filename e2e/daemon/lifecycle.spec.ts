@@ -8,7 +8,8 @@ import { isAlive } from "../../src/daemon/project/record.ts";
 import { type Desk, expect, test } from "../harness/index.ts";
 import { cardTexts, openSocket } from "./probes.ts";
 
-const status = async (desk: Desk, ...args: string[]) => JSON.parse((await desk.cli("status", "--json", ...args)).stdout);
+const status = async (desk: Desk, ...args: string[]) =>
+  JSON.parse((await desk.cli("status", "--json", ...args)).stdout);
 
 /** Something that is not a daemon, on a port. */
 async function stranger(port = 0) {
@@ -32,7 +33,10 @@ function copyOfProduct(desk: Desk, version: string): string {
 }
 
 async function startFrom(desk: Desk, copy: string) {
-  await once(spawn(process.execPath, [join(copy, "bin/onlythis.js"), "start"], { cwd: desk.project, env: desk.env }), "close");
+  await once(
+    spawn(process.execPath, [join(copy, "bin/onlythis.js"), "start"], { cwd: desk.project, env: desk.env }),
+    "close",
+  );
   return status(desk);
 }
 
@@ -41,7 +45,13 @@ test("start, status and stop; opening a folder writes nothing into it", async ({
   const { pid, port, stateFolder } = await desk.start();
   await desk.cli("start");
   const running = await status(desk);
-  expect(running).toMatchObject({ running: true, pid, port, projectRoot: desk.project, uptimeSeconds: expect.any(Number) });
+  expect(running).toMatchObject({
+    running: true,
+    pid,
+    port,
+    projectRoot: desk.project,
+    uptimeSeconds: expect.any(Number),
+  });
   expect(readFileSync(running.logFile, "utf8")).toContain(`on port ${port}`);
   expect(await status(desk, "--all")).toMatchObject([{ pid }]);
   if (process.platform !== "win32") expect(statSync(stateFolder).mode & 0o777).toBe(0o700);
@@ -53,7 +63,9 @@ test("start, status and stop; opening a folder writes nothing into it", async ({
   expect((await desk.start()).port).toBe(port);
 });
 
-test("W2: kill -9 straight after 20 acknowledged adds leaves 20 cards, and the next call restarts the daemon", async ({ desk }) => {
+test("W2: kill -9 straight after 20 acknowledged adds leaves 20 cards, and the next call restarts the daemon", async ({
+  desk,
+}) => {
   const client = await desk.mcp();
   const texts = Array.from({ length: 20 }, (_, index) => `card ${index}`);
   for (const content of texts) expect((await client.call("canvas_add_text", { content })).isError).toBe(false);
@@ -78,7 +90,9 @@ test("W6: calls under way when the daemon is killed land once each", async ({ de
 test("8 MCP clients that start at once and write get one daemon, and every write is on disk", async ({ desk }) => {
   const clients = await Promise.all(Array.from({ length: 8 }, () => desk.mcp()));
   const texts = clients.map((_, index) => `from ${index}`);
-  const results = await Promise.all(clients.map((client, index) => client.call("canvas_add_text", { content: texts[index] })));
+  const results = await Promise.all(
+    clients.map((client, index) => client.call("canvas_add_text", { content: texts[index] })),
+  );
   expect(results.filter(({ isError }) => isError)).toEqual([]);
   expect(cardTexts(desk).sort()).toEqual(texts);
   expect(desk.logs().match(/ serves /g)).toHaveLength(1);
@@ -107,10 +121,15 @@ test("A1: it takes CANVAS_PORT, or another if that is busy or another project's"
   mkdirSync(other);
   const started = JSON.parse((await desk.cli("start", "--json", "--project", other)).stdout);
   expect(started.port).not.toBe(busy.port);
-  expect(await desk.run(["start"], { env: { CANVAS_PORT: "http" } })).toMatchObject({ code: 1, stderr: expect.stringContaining("CANVAS_PORT") });
+  expect(await desk.run(["start"], { env: { CANVAS_PORT: "http" } })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("CANVAS_PORT"),
+  });
 });
 
-test("A6: a stale record is replaced, and whatever has its pid and port gets no token and no signal", async ({ desk }) => {
+test("A6: a stale record is replaced, and whatever has its pid and port gets no token and no signal", async ({
+  desk,
+}) => {
   const { port, stateFolder } = await desk.start();
   await desk.kill();
   const squatter = await stranger(port);
@@ -128,7 +147,9 @@ test("A6: a stale record is replaced, and whatever has its pid and port gets no 
   }
 });
 
-test("a daemon gives way to a newer version, or when its own files are gone, but not to an older one", async ({ desk }) => {
+test("a daemon gives way to a newer version, or when its own files are gone, but not to an older one", async ({
+  desk,
+}) => {
   const first = await desk.start();
   expect(await startFrom(desk, copyOfProduct(desk, "0.0.1"))).toMatchObject({ pid: first.pid });
 

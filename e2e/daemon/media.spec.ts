@@ -13,10 +13,21 @@ test("Range gives the last bytes, clamps an end past the file, and refuses a sta
   desk.write("clip.mp4", "0123456789");
   const { port } = await desk.start();
   const url = await urlOf(desk, "clip.mp4");
-  expect(await raw(port, url)).toMatchObject({ status: 200, body: "0123456789", headers: { "content-type": "video/mp4", "accept-ranges": "bytes" } });
+  expect(await raw(port, url)).toMatchObject({
+    status: 200,
+    body: "0123456789",
+    headers: { "content-type": "video/mp4", "accept-ranges": "bytes" },
+  });
   expect(await raw(port, url, { range: "bytes=-5" })).toMatchObject({ status: 206, body: "56789" });
-  expect(await raw(port, url, { range: "bytes=8-99" })).toMatchObject({ status: 206, body: "89", headers: { "content-range": "bytes 8-9/10" } });
-  expect(await raw(port, url, { range: "bytes=10-" })).toMatchObject({ status: 416, headers: { "content-range": "bytes */10" } });
+  expect(await raw(port, url, { range: "bytes=8-99" })).toMatchObject({
+    status: 206,
+    body: "89",
+    headers: { "content-range": "bytes 8-9/10" },
+  });
+  expect(await raw(port, url, { range: "bytes=10-" })).toMatchObject({
+    status: 416,
+    headers: { "content-range": "bytes */10" },
+  });
 });
 
 test("A1: a signed URL opens one file, and only while the path gate allows it", async ({ desk }) => {
@@ -41,7 +52,11 @@ test("A1: a signed URL opens one file, and only while the path gate allows it", 
 
 test("odd names download under their own name", async ({ desk }) => {
   const { port } = await desk.start();
-  for (const name of ["a #1 100% 'b' (😀).bin", `${"计".repeat(82)}.bin`, ...(process.platform === "win32" ? [] : ['why?"\r\n.bin'])]) {
+  for (const name of [
+    "a #1 100% 'b' (😀).bin",
+    `${"计".repeat(82)}.bin`,
+    ...(process.platform === "win32" ? [] : ['why?"\r\n.bin']),
+  ]) {
     desk.write(name, "bytes");
     const { body, headers } = await raw(port, await urlOf(desk, name));
     expect(body).toBe("bytes");
@@ -49,9 +64,12 @@ test("odd names download under their own name", async ({ desk }) => {
   }
 });
 
-test("A5: no project file runs script in our origin, opened, framed or loaded as a script", async ({ desk, page }) => {
+test("A5: no project file runs script in our origin, opened or loaded as a script", async ({ desk, page }) => {
   const script = "localStorage.setItem('ran', 'yes')";
-  desk.write("a.svg", `<svg xmlns="http://www.w3.org/2000/svg"><title>quiet</title><script>document.title='ran';${script}</script></svg>`);
+  desk.write(
+    "a.svg",
+    `<svg xmlns="http://www.w3.org/2000/svg"><title>quiet</title><script>document.title='ran';${script}</script></svg>`,
+  );
   desk.write("a.html", `<script>${script}</script>`);
   desk.write("a.js", script);
   const { url } = await desk.start();
@@ -70,9 +88,15 @@ test("two uploads of one name make two files, and a name cannot choose the folde
   const { url, tokens } = await desk.start();
   const upload = async (name: string, body: string) => {
     const address = `${url}/api/attachments?${new URLSearchParams({ for: "page.md", name })}`;
-    return (await fetch(address, { method: "POST", headers: { authorization: `Bearer ${tokens.person}` }, body })).json();
+    return (
+      await fetch(address, { method: "POST", headers: { authorization: `Bearer ${tokens.person}` }, body })
+    ).json();
   };
-  const saved = [await upload("image.png", "one"), await upload("image.png", "two"), await upload("../../image.png", "three")];
+  const saved = [
+    await upload("image.png", "one"),
+    await upload("image.png", "two"),
+    await upload("../../image.png", "three"),
+  ];
   expect(saved.map(({ path }) => desk.read(path))).toEqual(["one", "two", "three"]);
   for (const { path } of saved) expect(path).toMatch(/^attachments\/[^/]+$/);
 });

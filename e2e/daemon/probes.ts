@@ -9,7 +9,10 @@ export const cardTexts = (desk: Desk, board = "board.canvas"): string[] =>
 
 /** Sends the path and headers exactly as given, which `fetch` would not. */
 export async function raw(port: number, path: string, headers: OutgoingHttpHeaders = {}, method = "GET") {
-  const [response]: IncomingMessage[] = await once(request({ host: "127.0.0.1", port, path, method, headers, agent: false }).end(), "response");
+  const [response]: IncomingMessage[] = await once(
+    request({ host: "127.0.0.1", port, path, method, headers, agent: false }).end(),
+    "response",
+  );
   return { status: response?.statusCode, headers: response?.headers ?? {}, body: response ? await text(response) : "" };
 }
 
@@ -19,7 +22,7 @@ export async function openSocket(desk: Desk) {
   const socket = new WebSocket(`ws://127.0.0.1:${port}/api/socket`, ["onlythis", tokens.person]);
   const messages: { id?: number; event?: string; error?: { code: string } }[] = [];
   socket.on("message", (data) => messages.push(JSON.parse(String(data)))).on("error", () => {});
-  await once(socket, "open");
+  await once(socket.setMaxListeners(0), "open");
 
   let lastId = 0;
   async function ask(method: string, params: unknown) {

@@ -10,7 +10,9 @@ async function rootFrom(desk: Desk, cwd: string, args: string[] = [], env = {}) 
 }
 
 async function toolsInHistory(desk: Desk, project: string): Promise<string[]> {
-  return JSON.parse((await desk.cli("history", "--json", "--project", project)).stdout).map(({ tool }: { tool: string }) => tool);
+  return JSON.parse((await desk.run(["history", "--json"], { cwd: project })).stdout).map(
+    ({ tool }: { tool: string }) => tool,
+  );
 }
 
 function folder(...parts: string[]): string {
@@ -20,14 +22,20 @@ function folder(...parts: string[]): string {
 
 function addWorktree(desk: Desk): string {
   const git = (...args: string[]) =>
-    execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", ...args], { cwd: desk.project, env: desk.env, stdio: "pipe" });
+    execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", ...args], {
+      cwd: desk.project,
+      env: desk.env,
+      stdio: "pipe",
+    });
   git("init");
   git("commit", "--allow-empty", "-m", "Start");
   git("worktree", "add", "../feature");
   return join(desk.folder, "feature");
 }
 
-test("the project is the named folder, else the nearest that is a project or holds .git, else the working one", async ({ desk }) => {
+test("the project is the named folder, else the nearest that is a project or holds .git, else the working one", async ({
+  desk,
+}) => {
   const deep = folder(desk.project, "a", "b");
   const other = folder(desk.folder, "other");
   expect(await rootFrom(desk, deep)).toBe(deep);
@@ -67,7 +75,7 @@ test("a moved project keeps its history, even from under its daemon, and a copy 
 
   expect(await toolsInHistory(desk, copy)).not.toContain("canvas_add_text");
   expect(await toolsInHistory(desk, moved)).toContain("canvas_add_text");
-  expect(await desk.cli("undo", String(details.receipt), "--project", moved)).toMatchObject({ code: 0 });
+  expect(await desk.run(["undo", String(details.receipt)], { cwd: moved })).toMatchObject({ code: 0 });
   expect(cardTexts(desk, join(copy, "board.canvas"))).toEqual(["before the move"]);
 });
 
@@ -81,7 +89,9 @@ test("a copy put where a renamed project stood does not take its history", async
   expect(await toolsInHistory(desk, renamed)).toContain("canvas_add_text");
 });
 
-test("a linked worktree shares its checkout's daemon and board, and relative paths start in the worktree", async ({ desk }) => {
+test("a linked worktree shares its checkout's daemon and board, and relative paths start in the worktree", async ({
+  desk,
+}) => {
   const worktree = addWorktree(desk);
   const client = await desk.mcp({ cwd: folder(worktree, "src") });
   expect((await client.call("file_write", { path: "plan.md", content: "in the worktree" })).isError).toBe(false);

@@ -6,7 +6,11 @@ import { openSocket } from "./probes.ts";
 
 test("A1: the socket takes only the person's token", async ({ desk }) => {
   const { port, tokens } = await desk.start();
-  for (const [protocols, status] of [[[], 401], [["onlythis", "wrong"], 401], [["onlythis", tokens.agent], 403]] as const) {
+  for (const [protocols, status] of [
+    [[], 401],
+    [["onlythis", "wrong"], 401],
+    [["onlythis", tokens.agent], 403],
+  ] as const) {
     const [error] = await once(new WebSocket(`ws://127.0.0.1:${port}/api/socket`, [...protocols]), "error");
     expect(error.message).toContain(String(status));
   }
@@ -16,7 +20,11 @@ test("a document's changes go only to tabs that opened it, before the answer tha
   await desk.call("canvas_add_text", { content: "one" });
   const [watching, other] = [await openSocket(desk), await openSocket(desk)];
   await watching.ask("document.open", { path: "board.canvas" });
-  const answer = await watching.ask("board.edit", { path: "board.canvas", ops: [{ op: "add", text: "two" }], callId: "a" });
+  const answer = await watching.ask("board.edit", {
+    path: "board.canvas",
+    ops: [{ op: "add", text: "two" }],
+    callId: "a",
+  });
   await other.ask("project.info", {});
 
   const before = watching.messages.slice(0, watching.messages.indexOf(answer));
@@ -55,7 +63,6 @@ test("a tab that asks without reading waits for its answers, and then gets them 
   socket.pause();
   const opens = Array.from({ length: 30 }, () => ask("document.open", { path: "big.md" }));
   const create = ask("file.create", { path: "last.md", kind: "page", callId: "last" });
-  socket.setMaxListeners(0);
 
   await desk.call("roots_describe");
   expect((await desk.call("file_read", { path: "last.md" })).text).toMatch(/^NOT_FOUND/);

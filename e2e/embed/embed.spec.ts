@@ -5,7 +5,8 @@ import { VIEW_GRANT, type ViewGrant } from "../../src/model/wire/view.ts";
 import { type Desk, expect, type McpClient, test } from "../harness/index.ts";
 
 const capabilities = { extensions: { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } } };
-const SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="120" height="80"><rect width="120" height="80" fill="teal"/></svg>';
+const SVG =
+  '<svg xmlns="http://www.w3.org/2000/svg" width="120" height="80"><rect width="120" height="80" fill="teal"/></svg>';
 
 async function setUp(desk: Desk) {
   desk.write("logo.svg", SVG);
@@ -37,9 +38,17 @@ async function showInHost(page: Page, client: McpClient, result: object) {
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   const input = join(import.meta.dirname, "host-page.ts");
-  const { output } = await build({ input, write: false, platform: "browser", output: { format: "iife", codeSplitting: false }, logLevel: "silent" });
+  const { output } = await build({
+    input,
+    write: false,
+    platform: "browser",
+    output: { format: "iife", codeSplitting: false },
+    logLevel: "silent",
+  });
   await page.exposeFunction("callTool", (params: { name: string }) => client.callTool(params));
-  await page.route("http://localhost/chat", (route) => route.fulfill({ contentType: "text/html", body: "<title>Chat</title>" }));
+  await page.route("http://localhost/chat", (route) =>
+    route.fulfill({ contentType: "text/html", body: "<title>Chat</title>" }),
+  );
   await page.goto("http://localhost/chat");
   await page.addScriptTag({ content: output[0].code });
   await page.evaluate(([html, result]) => window.host.show(html, result as never), [html, result] as const);
@@ -48,7 +57,10 @@ async function showInHost(page: Page, client: McpClient, result: object) {
   return { view, problems, card: (id: string) => view.locator(`[data-card-id="${id}"]`) };
 }
 
-test("the board in a chat is live, can be edited, and adds to the queue, all through tool calls", async ({ desk, page }) => {
+test("the board in a chat is live, can be edited, and adds to the queue, all through tool calls", async ({
+  desk,
+  page,
+}) => {
   const { client, result } = await setUp(desk);
   const { view, card, problems } = await showInHost(page, client, result);
   await expect(card("plan")).toContainText("x^2");
@@ -68,7 +80,10 @@ test("the board in a chat is live, can be edited, and adds to the queue, all thr
   expect((await desk.request("history.list", { kind: "change" }))[0]?.conversation.kind).toBe("person");
 
   await card("plan").click();
-  await view.getByRole("toolbar", { name: "Selection" }).getByRole("button", { name: "Add to chat", exact: true }).click();
+  await view
+    .getByRole("toolbar", { name: "Selection" })
+    .getByRole("button", { name: "Add to chat", exact: true })
+    .click();
   await expect(view.getByText("1 queued")).toBeVisible();
   const { text } = await client.call("canvas_pull");
   expect(text).toContain("at noon");
@@ -81,7 +96,10 @@ test("the board in a chat is live, can be edited, and adds to the queue, all thr
   expect(problems).toEqual([]);
 });
 
-test("it follows the host's theme, goes fullscreen, opens the browser, and leaves when torn down", async ({ desk, page }) => {
+test("it follows the host's theme, goes fullscreen, opens the browser, and leaves when torn down", async ({
+  desk,
+  page,
+}) => {
   const { client, result } = await setUp(desk);
   const { view, card } = await showInHost(page, client, result);
   await card("risk").click();
@@ -94,7 +112,9 @@ test("it follows the host's theme, goes fullscreen, opens the browser, and leave
   await expect(page.locator("iframe")).toHaveCSS("height", "520px");
 
   await view.getByRole("banner").getByRole("button", { name: "Open in browser" }).click();
-  await expect.poll(() => page.evaluate(() => window.host.openedLinks)).toEqual([expect.stringMatching(/doc=board\.canvas#ticket=/)]);
+  await expect
+    .poll(() => page.evaluate(() => window.host.openedLinks))
+    .toEqual([expect.stringMatching(/doc=board\.canvas#ticket=/)]);
 
   await page.evaluate(() => window.host.teardown());
   await expect.poll(async () => (await client.call("current_page_read")).text).toMatch(/^NOTHING_OPEN/);
@@ -133,5 +153,7 @@ test("P8: only the key acts as the person, and only as far as one board needs", 
   }).map(([method, params], id) => JSON.stringify({ id, method, params }));
   await view({ action: "send", session, messages });
   const answers = (await view({ action: "poll", session, seen: 0 })).messages.map((json: string) => JSON.parse(json));
-  expect(answers.flatMap((answer: { error?: { code: string } }) => answer.error?.code ?? [])).toEqual(Array(4).fill("READ_ONLY"));
+  expect(answers.flatMap((answer: { error?: { code: string } }) => answer.error?.code ?? [])).toEqual(
+    Array(4).fill("READ_ONLY"),
+  );
 });

@@ -12,8 +12,17 @@ declare global {
 }
 
 const frame = document.createElement("iframe");
-let context: McpUiHostContext = { theme: "light", displayMode: "inline", availableDisplayModes: ["inline", "fullscreen"] };
-const bridge = new AppBridge(null, { name: "test-host", version: "1" }, { serverTools: {}, openLinks: {} }, { hostContext: context });
+let context: McpUiHostContext = {
+  theme: "light",
+  displayMode: "inline",
+  availableDisplayModes: ["inline", "fullscreen"],
+};
+const bridge = new AppBridge(
+  null,
+  { name: "test-host", version: "1" },
+  { serverTools: {}, openLinks: {} },
+  { hostContext: context },
+);
 
 const host = {
   openedLinks: [] as string[],

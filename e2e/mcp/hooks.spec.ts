@@ -4,7 +4,8 @@ import { expect, type McpClient, test } from "../harness/index.ts";
 
 const PAGE = "# Plan\n\n## Risks\n\nThe ferry is late.\n\n## Costs\n\nZanzibar is dear.\n";
 
-const submit = async (client: McpClient, prompt: string) => JSON.parse((await client.call("prompt_context", { prompt })).text);
+const submit = async (client: McpClient, prompt: string) =>
+  JSON.parse((await client.call("prompt_context", { prompt })).text);
 
 test("with no link and no daemon, the hooks start nothing and add nothing", async ({ desk }) => {
   const client = await desk.mcp();
@@ -18,14 +19,18 @@ test("P1: a pasted link reaches the model resolved, and one that cannot be read 
   desk.write("plan.md", PAGE);
   const prompt = "Tighten onlythis://project/plan.md#heading=Risks";
   const { hookSpecificOutput } = await submit(await desk.mcp(), prompt);
-  expect(hookSpecificOutput).toEqual({ hookEventName: "UserPromptSubmit", additionalContext: expect.stringContaining("ferry") });
+  expect(hookSpecificOutput).toEqual({
+    hookEventName: "UserPromptSubmit",
+    additionalContext: expect.stringContaining("ferry"),
+  });
   expect(hookSpecificOutput.additionalContext).not.toContain("Zanzibar");
   expect(JSON.stringify(await submit(await desk.mcp({ cwd: desk.home }), prompt))).toContain("could not be read");
 });
 
 test("the queue goes to the one connected conversation; with two, only to the one picked", async ({ desk }) => {
   desk.write("plan.md", PAGE);
-  const queue = (callId: string) => desk.request("queue.add", { pointers: [{ kind: "section", path: "plan.md", heading: ["Risks"] }], callId });
+  const queue = (callId: string) =>
+    desk.request("queue.add", { pointers: [{ kind: "section", path: "plan.md", heading: ["Risks"] }], callId });
   const getsQueue = async (client: McpClient) => JSON.stringify(await submit(client, "Go on")).includes("ferry");
   const first = await desk.mcp({ name: "first" });
   await queue("1");
@@ -36,7 +41,9 @@ test("the queue goes to the one connected conversation; with two, only to the on
   await queue("2");
   expect([await getsQueue(first), await getsQueue(second)]).toEqual([false, false]);
   const { conversations } = await desk.request("queue.get", {});
-  await desk.request("queue.address", { recipient: conversations.find(({ client }) => client === "second")?.id ?? null });
+  await desk.request("queue.address", {
+    recipient: conversations.find(({ client }) => client === "second")?.id ?? null,
+  });
   expect([await getsQueue(first), await getsQueue(second)]).toEqual([false, true]);
 });
 

@@ -12,16 +12,22 @@ import { type Desk, expect, test } from "../harness/index.ts";
 
 const LIST_TOOLS = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/list" })}\n`;
 
-const connected = async (desk: Desk) => (await desk.request("queue.get", {})).conversations.map(({ client }) => client).sort();
+const connected = async (desk: Desk) =>
+  (await desk.request("queue.get", {})).conversations.map(({ client }) => client).sort();
 
 async function queueCard(desk: Desk): Promise<void> {
-  const ops = [{ op: "add", id: "a", text: "Queued words" }, { op: "add", id: "b", text: "Other words" }];
+  const ops = [
+    { op: "add", id: "a", text: "Queued words" },
+    { op: "add", id: "b", text: "Other words" },
+  ];
   await desk.call("canvas_edit", { ops });
   await desk.request("queue.add", { pointers: [{ kind: "cards", path: "board.canvas", ids: ["a"] }], callId: "queue" });
 }
 
 for (const stateless of [false, true]) {
-  test(`on the ${stateless ? "stateless" : "older"} revision it starts no daemon until a tool needs one, and names its client`, async ({ desk }) => {
+  test(`on the ${stateless ? "stateless" : "older"} revision it starts no daemon until a tool needs one, and names its client`, async ({
+    desk,
+  }) => {
     const client = await desk.mcp({ name: "some-agent", stateless });
     await Promise.all([client.listTools(), client.listPrompts(), client.listResources()]);
     expect(client.getInstructions()?.split("\n")[0]).toMatch(/onlythis:\/\/ and mindraw:\/\/ links with link_read/);
@@ -53,9 +59,17 @@ test("a model is offered the catalog in at most 12 kB, with truthful annotations
 
 test("a bad or oversized call is a result that starts with its code, and the server goes on", async ({ desk }) => {
   const client = await desk.mcp();
-  expect(await client.call("canvas_add_text", { contents: "x" })).toMatchObject({ isError: true, text: expect.stringMatching(/^INVALID/) });
-  expect(await client.call("no_such_tool")).toMatchObject({ isError: true, text: expect.stringContaining("no_such_tool") });
-  expect((await client.call("canvas_add_text", { content: "x".repeat(LIMITS.requestBytes) })).text).toMatch(/^TOO_LARGE/);
+  expect(await client.call("canvas_add_text", { contents: "x" })).toMatchObject({
+    isError: true,
+    text: expect.stringMatching(/^INVALID/),
+  });
+  expect(await client.call("no_such_tool")).toMatchObject({
+    isError: true,
+    text: expect.stringContaining("no_such_tool"),
+  });
+  expect((await client.call("canvas_add_text", { content: "x".repeat(LIMITS.requestBytes) })).text).toMatch(
+    /^TOO_LARGE/,
+  );
   expect((await client.call("canvas_add_text", { content: "fine" })).isError).toBe(false);
 });
 

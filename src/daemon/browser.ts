@@ -1,7 +1,7 @@
 import type { DocumentPath } from "../model/document.ts";
+import type { Host } from "../tools/dispatch.ts";
 import type { Gate } from "./http/gate.ts";
 import { openBrowser } from "./open-browser.ts";
-import type { Host } from "./requests/handler.ts";
 
 /** The app's addresses, and the way to put one before the person. */
 export class BrowserHost implements Host {

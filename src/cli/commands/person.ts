@@ -106,13 +106,8 @@ function addAccessCommands(program: Command): void {
       if (lift && links.length > 0) command.error("error: give links or --lift, not both.");
       const client = clientFor(command);
       if (lift) await client.request("fence.lift", {});
-      const pointers = [];
-      for (const text of links) {
-        const found = await client.request("pointer.parse", { text });
-        if (found.length === 0) throw new Refusal("INVALID", `"${text}" is not a link.`, "Use Copy link in the app.");
-        pointers.push(...found);
-      }
-      if (pointers.length > 0) await client.request("fence.set", { pointers });
+      const parsed = await Promise.all(links.map((text) => client.request("pointer.parse", { text })));
+      if (links.length > 0) await client.request("fence.set", { pointers: parsed.flat() });
       const fence = await client.request("fence.get", {});
       print(command, fence, describeFence(fence));
     });

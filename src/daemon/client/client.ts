@@ -56,7 +56,10 @@ export class DaemonClient {
   callTool(tool: string, args: unknown): Promise<ToolResult> {
     const { checkout = this.project.root } = this.project;
     const headers = { "idempotency-key": randomUUID() };
-    return this.post(`/api/tools/${encodeURIComponent(tool)}?${new URLSearchParams({ worktree: checkout })}`, args, { as: "agent", headers });
+    return this.post(`/api/tools/${encodeURIComponent(tool)}?${new URLSearchParams({ worktree: checkout })}`, args, {
+      as: "agent",
+      headers,
+    });
   }
 
   /** As the person. */

@@ -2,10 +2,10 @@ import { existsSync, realpathSync } from "node:fs";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Conversation } from "../../model/receipt.ts";
 import type { ViewCall } from "../../model/wire/view.ts";
+import type { Host } from "../../tools/dispatch.ts";
 import { dispatch } from "../../tools/dispatch.ts";
 import type { ConversationCall, EditCredit, McpConversation } from "../client/conversation.ts";
 import type { Daemon } from "../daemon.ts";
-import type { Host } from "../requests/handler.ts";
 import { readBody } from "./body.ts";
 import type { App } from "./context.ts";
 

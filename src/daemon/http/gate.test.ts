@@ -24,7 +24,9 @@ test.each(["null", "", "http://127.0.0.1:4400", "http://localhost:4399", "https:
 );
 
 test("A1: a route that the gate has never heard of is the person's", () => {
-  const verdicts = ["", "Bearer agent-token", "Bearer person-token"].map((authorization) => judge("/api/new", { authorization }));
+  const verdicts = ["", "Bearer agent-token", "Bearer person-token"].map((authorization) =>
+    judge("/api/new", { authorization }),
+  );
   expect(verdicts).toEqual([401, 403, "person"]);
 });
 
@@ -32,7 +34,11 @@ test("A1: a ticket works once, and for five minutes", () => {
   vi.useFakeTimers();
   const [used, late] = [gate.issueTicket(), gate.issueTicket()];
   vi.advanceTimersByTime(5 * 60_000 - 1);
-  expect([gate.redeemTicket(""), gate.redeemTicket(used), gate.redeemTicket(used)]).toEqual([undefined, "person-token", undefined]);
+  expect([gate.redeemTicket(""), gate.redeemTicket(used), gate.redeemTicket(used)]).toEqual([
+    undefined,
+    "person-token",
+    undefined,
+  ]);
   vi.advanceTimersByTime(1);
   expect(gate.redeemTicket(late)).toBeUndefined();
 });

@@ -1,6 +1,7 @@
 import { cardKind } from "../../model/board/card.ts";
 import type { Card, Edge } from "../../model/board/types.ts";
 import { Refusal } from "../../model/errors.ts";
+import { textOf } from "../../model/tool.ts";
 import type { Daemon } from "../daemon.ts";
 import { readBody } from "./body.ts";
 import type { App } from "./context.ts";
@@ -39,9 +40,12 @@ function toolFor({ kind, title, content, sourcePath }: Record<string, unknown>):
 /** Cards in AI Canvas's shape, for scripts written against it. They pass the dispatcher like any other call. */
 export function addNodeRoutes(app: App, daemon: Daemon): void {
   async function call(tool: string, args: object, id?: string) {
-    const { details } = await callFromShell(daemon, tool, args, { id });
+    const { content, details } = await callFromShell(daemon, tool, args, { id });
     if (details.failure) throw new Refusal(details.failure.code, details.failure.message);
-    return details as { board: string; cards: Card[]; edges: Edge[]; receipt?: number };
+    return {
+      ...(details as { board: string; cards: Card[]; edges: Edge[]; receipt?: number }),
+      text: textOf({ content }),
+    };
   }
 
   app.get("/api/nodes", async (c) => {
@@ -61,6 +65,10 @@ export function addNodeRoutes(app: App, daemon: Daemon): void {
     const [tool, args] = toolFor(body);
     const board = body.board ?? c.req.query("board");
     const added = await call(tool, { ...args, board }, c.req.header("idempotency-key"));
-    return c.json({ board: added.board, node: added.cards.map(toNode)[0], receipt: added.receipt });
+    // The answer to a retry holds only the card's id.
+    const listed = added.cards ? added : await call("canvas_nodes", { board });
+    const addedId = added.cards?.[0]?.id ?? /\nid=(\S+)/.exec(added.text)?.[1];
+    const card = listed.cards.find(({ id }) => id === addedId);
+    return c.json({ board: listed.board, node: card && toNode(card), receipt: added.receipt });
   });
 }

@@ -2,22 +2,27 @@ import { toFailure } from "../../model/errors.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import { failedResult, type ToolResult } from "../../model/tool.ts";
 import { catalog } from "../../tools/definitions/index.ts";
+import type { Host } from "../../tools/dispatch.ts";
 import { dispatch } from "../../tools/dispatch.ts";
 import type { Daemon } from "../daemon.ts";
-import type { Host } from "../requests/handler.ts";
 import { readBody } from "./body.ts";
 import { type App, statusOf } from "./context.ts";
 
 const SHELL: Conversation = { id: "shell", kind: "shell", client: "shell", startedAt: Date.now() };
 
 /** A tool call in the conversation that the CLI and scripts share. It may name an extension's tool. */
-export async function callFromShell(daemon: Daemon, tool: string, args: unknown, { id, folder }: { id?: string; folder?: string }): Promise<ToolResult> {
+export async function callFromShell(
+  daemon: Daemon,
+  tool: string,
+  args: unknown,
+  { id, folder }: { id?: string; folder?: string },
+): Promise<ToolResult> {
   const isOurs = catalog.some(({ name }) => name === tool);
   const extra = isOurs ? undefined : await (await daemon.drawer())?.extraTool(tool);
   // A ticket is worth the person's token, so the agents' token never earns one.
   const host: Host = { showInBrowser: (path) => daemon.host.showInBrowser(path, { mayCarryTicket: false }) };
   const conversation = { ...SHELL, folder: daemon.admitCheckout(folder) };
-  return dispatch(daemon.workspace, { id, tool, args, caller: { conversation }, host, extra });
+  return dispatch(daemon.workspace, { id: id && `shell:${id}`, tool, args, caller: { conversation }, host, extra });
 }
 
 export function addToolRoutes(app: App, daemon: Daemon): void {
@@ -29,6 +34,11 @@ export function addToolRoutes(app: App, daemon: Daemon): void {
       const failure = toFailure(error);
       return c.json(failedResult(failure), statusOf(failure.code));
     }
-    return c.json(await callFromShell(daemon, c.req.param("name"), args, { id: c.req.header("idempotency-key"), folder: c.req.query("worktree") }));
+    return c.json(
+      await callFromShell(daemon, c.req.param("name"), args, {
+        id: c.req.header("idempotency-key"),
+        folder: c.req.query("worktree"),
+      }),
+    );
   });
 }

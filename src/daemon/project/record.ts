@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Build } from "../installation.ts";
 import { readJsonFile, writeJsonFile } from "./json-file.ts";
@@ -27,7 +27,9 @@ export const removeRecord = (project: Project): void => rmSync(recordFile(projec
 
 export function isAlive(pid: number): boolean {
   try {
-    return process.kill(pid, 0);
+    process.kill(pid, 0);
+    // In a container with no init, a detached process that has ended stays in the table as a zombie.
+    return process.platform !== "linux" || !/\) Z [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
   } catch {
     return false;
   }

@@ -1,4 +1,5 @@
 import type { DocumentPath } from "../../model/document.ts";
+import type { Host } from "../../tools/dispatch.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Drawer } from "../drawer/drawer.ts";
 
@@ -9,14 +10,6 @@ export interface Tab {
   subscribe(path: DocumentPath): void;
   unsubscribe(path: DocumentPath): void;
   onClose(listener: () => void): void;
-}
-
-/** What a tool may ask of the process that runs it. */
-export interface Host {
-  showInBrowser(
-    path: DocumentPath | undefined,
-    options: { mayCarryTicket: boolean },
-  ): Promise<{ opened: boolean; url: string }>;
 }
 
 export interface DaemonServices {

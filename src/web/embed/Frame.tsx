@@ -40,7 +40,9 @@ export function Frame({ board, transport }: { board: DocumentPath; transport: Ho
       else transport.browse(path).catch(showFailure);
     };
     onNavigate(go);
-    return transport.on("reference.open", ({ pointer }) => go({ path: pointer.path, reveal: { pointer, focus: false } }));
+    return transport.on("reference.open", ({ pointer }) =>
+      go({ path: pointer.path, reveal: { pointer, focus: false } }),
+    );
   }, [board, transport]);
 
   useEffect(() => {
@@ -57,7 +59,12 @@ export function Frame({ board, transport }: { board: DocumentPath; transport: Ho
           <Status />
         </p>
         <div className="flex items-center">
-          <Button variant="ghost" size="sm" icon={ExternalLink} onClick={() => transport.browse(board).catch(showFailure)}>
+          <Button
+            variant="ghost"
+            size="sm"
+            icon={ExternalLink}
+            onClick={() => transport.browse(board).catch(showFailure)}
+          >
             Open in browser
           </Button>
           {availableDisplayModes?.includes("fullscreen") && (

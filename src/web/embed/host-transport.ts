@@ -59,10 +59,13 @@ export function connectThroughHost(app: App, key: string): HostTransport {
     onStatus: channel.onStatus,
     async request<M extends Method>(method: M, params: Params<M>) {
       const result = await channel.request(method, params);
-      return method === "media.resolve" ? (Promise.all((result as Reference[]).map(withData)) as Promise<Result<M>>) : result;
+      return method === "media.resolve"
+        ? (Promise.all((result as Reference[]).map(withData)) as Promise<Result<M>>)
+        : result;
     },
     async upload(file, name) {
-      if (file.size > UPLOAD_BYTES) throw new Refusal("TOO_LARGE", `${name} is too large to add from the chat.`, "Use Open in browser.");
+      if (file.size > UPLOAD_BYTES)
+        throw new Refusal("TOO_LARGE", `${name} is too large to add from the chat.`, "Use Open in browser.");
       return ask("view.upload", { base64: await base64Of(file), name });
     },
     async browse(path) {

@@ -29,7 +29,8 @@ export async function dialThroughHost(app: App, key: string, events: LineEvents,
   const unsent: string[] = [];
   let sending = Promise.resolve();
   async function flush(): Promise<void> {
-    while (isOpen && unsent.length > 0) await ask({ action: "send", session, messages: unsent.splice(0, batchLength(unsent)) });
+    while (isOpen && unsent.length > 0)
+      await ask({ action: "send", session, messages: unsent.splice(0, batchLength(unsent)) });
   }
   function send(message: string): void {
     unsent.push(message);
