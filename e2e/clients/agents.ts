@@ -61,11 +61,25 @@ wire_api = "responses"
     return requests;
   }
 
+  // Both clients offer MCP tools only once the model has searched for them, so each script starts with that.
   return {
     run,
     close: model.close,
     claude(prompt: string, script: Script, allowed = "mcp__onlythis,mcp__plugin_onlythis_onlythis") {
-      return session(script, "claude", "-p", prompt, "--permission-mode", "manual", "--allowedTools", allowed);
+      const search = (request: string) => {
+        const names = new Set(request.match(/mcp__\w*onlythis__\w+/g));
+        return { tool: "ToolSearch", builtIn: true, args: { query: `select:${[...names].join()}` } };
+      };
+      return session(
+        [search, ...script],
+        "claude",
+        "-p",
+        prompt,
+        "--permission-mode",
+        "manual",
+        "--allowedTools",
+        allowed,
+      );
     },
     codex(prompt: string, script: Script, ...flags: string[]) {
       const search = { tool: "tool_search", builtIn: true, args: { query: "onlythis canvas link", limit: 30 } };

@@ -119,8 +119,8 @@ test("the allow rules let Claude Code read, and not write", async ({ desk, shell
     { tool: "canvas_add_text", args: { content: "medlar" } },
   ];
   const requests = await shell.claude("List, then add.", script, "Glob");
-  expect(requests).toHaveLength(3);
-  expect(requests[1]).toContain("apricot");
+  expect(requests).toHaveLength(4);
+  expect(requests[2]).toContain("apricot");
   expect(desk.read("board.canvas")).not.toContain("medlar");
 });
 

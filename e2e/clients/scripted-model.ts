@@ -37,7 +37,7 @@ function messagesEvents(request: string, id: string, call: Call | undefined): St
   ];
 }
 
-/** OpenAI's Responses API. Codex offers MCP tools only once the model has searched for them. */
+/** OpenAI's Responses API. */
 function responsesEvents(id: string, call: Call | undefined): StreamEvent[] {
   const item = !call
     ? { type: "message", role: "assistant", content: [{ type: "output_text", text: "done" }] }

@@ -41,7 +41,7 @@ function personAt(home: string, project: string) {
         writeFileSync(join(home, path), text);
       }
     },
-    files: () => globSync(["{.,}*", "{.,}*/**/*"], { cwd: home }).sort(),
+    files: () => globSync(["{.,}*", "{.,}*/**/*"], { cwd: home, exclude: [".onlythis", ".onlythis/**"] }).sort(),
     run: (...args: string[]) =>
       spawnSync(process.execPath, [executable, ...args], { cwd: project, env, encoding: "utf8" }),
   };
@@ -80,7 +80,7 @@ test("install finds each client, keeps their other entries with a backup, and un
   expect(person.json(".codex/hooks.json")).toEqual({});
 });
 
-test("a dry run says what it would do and writes nothing", ({ person }) => {
+test("a dry run says what it would do and changes no file of a client", ({ person }) => {
   person.write(FILES);
   const files = person.files();
   expect(person.run("install", "--dry-run").stdout.match(/Would add the MCP server/g)).toHaveLength(3);

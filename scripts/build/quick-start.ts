@@ -1,0 +1,40 @@
+import { isBuiltin } from "node:module";
+import type { Plugin } from "rolldown";
+
+const BUILT_IN = "\0built-in:";
+const SDK_SHIMS = "\0sdk-shims";
+
+/** Importing a built-in as an ES module runs all its lazy getters: `node:http` alone loads the whole of undici. */
+export const lazyBuiltIns: Plugin = {
+  name: "lazy-built-ins",
+  resolveId: {
+    order: "pre",
+    handler(id, importer, { kind }) {
+      const isImported = kind === "import-statement" && !importer?.startsWith("\0");
+      return isImported && isBuiltin(id) ? `${BUILT_IN}${id.replace("node:", "")}.cjs` : null;
+    },
+  },
+  load: {
+    filter: { id: /^\0built-in:/ },
+    handler(id) {
+      const name = JSON.stringify(`node:${id.slice(BUILT_IN.length, -".cjs".length)}`);
+      return { code: `module.exports = process.getBuiltinModule(${name});`, moduleSideEffects: false };
+    },
+  },
+};
+
+/** The MCP SDK loads Ajv at every start, but needs it only for elicitation and raw JSON Schemas. We use neither. */
+export const withoutAjv: Plugin = {
+  name: "without-ajv",
+  resolveId: { filter: { id: /^@modelcontextprotocol\/server\/_shims$/ }, handler: () => SDK_SHIMS },
+  load: {
+    filter: { id: /^\0sdk-shims$/ },
+    handler: () => `
+      export const process = globalThis.process;
+      export class DefaultJsonSchemaValidator {
+        getValidator() {
+          throw new Error("The build leaves Ajv out: see scripts/build/quick-start.ts.");
+        }
+      }`,
+  },
+};
