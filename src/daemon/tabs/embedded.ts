@@ -21,8 +21,6 @@ const METHODS = new Set<string>([
   "document.open",
   "document.close",
   "board.edit",
-  "viewport.get",
-  "viewport.set",
   "media.resolve",
   "hosts.list",
   "tree.find",

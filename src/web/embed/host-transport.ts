@@ -58,6 +58,8 @@ export function connectThroughHost(app: App, key: string): HostTransport {
     status: channel.status,
     onStatus: channel.onStatus,
     async request<M extends Method>(method: M, params: Params<M>) {
+      // The viewport that is kept is the browser's. This smaller view starts by fitting the board, and keeps none.
+      if (method === "viewport.get" || method === "viewport.set") return null as Result<M>;
       const result = await channel.request(method, params);
       return method === "media.resolve"
         ? (Promise.all((result as Reference[]).map(withData)) as Promise<Result<M>>)
