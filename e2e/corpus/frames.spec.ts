@@ -62,7 +62,7 @@ test("P3 every drawing opens, and each of its frames resolves to its members", a
   let checked = 0;
   for (const [name, text] of filesIn("excalidraw", ".excalidraw")) {
     const all: Record<string, string | undefined>[] = JSON.parse(text).elements;
-    const frames = all.filter(({ type, isDeleted }) => type?.endsWith("frame") && !isDeleted);
+    const frames = all.filter(({ type, isDeleted }) => (type === "frame" || type === "magicframe") && !isDeleted);
     desk.write(name, text);
     await desk.open(page, name);
     await expect(page.getByRole("application").locator("svg rect").first()).toBeAttached();

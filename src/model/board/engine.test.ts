@@ -94,8 +94,8 @@ describe("placing", () => {
   test("cards added one by one follow each other in rows", () => {
     let board = new Board();
     for (let at = 0; at < 20; at++) board = edited(board, [{ op: "add", id: `c${at}`, text: "Note" }]);
-    expect(cardOn(board, "c1")).toMatchObject({ x: 250, y: 0 });
-    expect(board.bounds()).toEqual({ x: 0, y: 0, width: 1200, height: 350 });
+    expect(cardOn(board, "c1")).toMatchObject({ x: 210, y: 0 });
+    expect(board.bounds()).toEqual({ x: 0, y: 0, width: 1210, height: 350 });
   });
 
   test("a new card follows the default anchor, but not into its frame", () => {

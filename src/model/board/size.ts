@@ -15,7 +15,7 @@ const FIXED: Record<Exclude<CardKind, "text" | "markdown">, Size> = {
 };
 
 /** Few widths, so that cards added together line up. */
-const WIDTHS = [200, 260, 320, 400, 480, 560, 640, 720] as const;
+const WIDTHS = [160, 200, 260, 320, 400, 480, 560, 640, 720] as const;
 const WIDEST = 720;
 /** A longer text scrolls in its card. */
 const TALLEST = 1200;
@@ -72,7 +72,7 @@ export function sizeFor(card: Card, width?: number): Size {
   for (const width of WIDTHS) {
     if (width < least || (isDiagram && width < 480)) continue;
     const height = Math.max(heightAt(card, width), isDiagram ? 360 : 0);
-    if (height <= width * (width < 400 ? 0.42 : 0.9)) return { width, height };
+    if (height <= width * (width < 400 ? 0.5 : 0.9)) return { width, height };
   }
   return { width: WIDEST, height: heightAt(card, WIDEST) };
 }

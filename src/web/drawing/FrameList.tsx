@@ -15,14 +15,10 @@ interface FrameListProps {
 }
 
 export function FrameList({ path, frames, selection, onChoose }: FrameListProps) {
+  if (frames.length === 0) return null;
   return (
     <section aria-label="Frames" className="flex w-60 max-w-[45%] shrink-0 flex-col border-r bg-panel">
       <h2 className="px-3 pt-3 pb-1 font-medium text-faint text-xs">Frames</h2>
-      {frames.length === 0 && (
-        <p className="px-3 text-faint">
-          This drawing has no frames. Click its shapes to point at them, with Shift for several.
-        </p>
-      )}
       <ul className="min-h-0 overflow-y-auto px-1.5 pb-1.5">
         {frames.map((frame, index) => (
           <FrameRow

@@ -33,7 +33,7 @@ export function dagreFlow(blocks: Block[], links: Link[], direction: Direction):
   const hasFrames = blocks.some((block) => block.cards.length > 1);
   graph.setGraph({
     rankdir: RANK_DIRECTION[direction],
-    ranksep: hasFrames ? 110 : isAcross(direction) ? 70 : 50,
+    ranksep: hasFrames ? 110 : isAcross(direction) ? 56 : 50,
     nodesep: hasFrames ? 70 : isAcross(direction) ? 26 : 44,
     edgesep: 30,
   });

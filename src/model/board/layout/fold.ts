@@ -4,7 +4,9 @@ import { type Block, blockOf, type Link, shifted } from "./block.ts";
 import { type Places, placed } from "./flow.ts";
 import { isClearBetween } from "./sides.ts";
 
-const MOST_COLUMNS = 5;
+const MOST_COLUMNS = 6;
+/** In squared pixels of column length. */
+const SEVERING_COST = 600 ** 2;
 const MOST_CUT_LINKS = 3;
 const GUTTERS = [110, 180, 260, 360];
 const DROPS = [0, 0.15, 0.3, 0.45, 0.6, 0.8, 1];
@@ -19,17 +21,8 @@ export function columnFoldings(places: Places, links: Link[]): Block[] {
     const severed = links.filter(({ from, to }) => topOf(from) < y !== topOf(to) < y).length;
     return isBetweenRanks && severed > 0 && severed <= MOST_CUT_LINKS ? { y, severed } : [];
   });
-  if (cuts.length === 0) return [];
   const top = Math.min(...blocks.map(topOf));
-  const { height } = placed(places);
-
-  return Array.from({ length: MOST_COLUMNS - 1 }, (_, index) => {
-    const share = height / (index + 2);
-    const chosen = Array.from({ length: index + 1 }, (_, column) => {
-      const cost = (cut: (typeof cuts)[number]) =>
-        Math.abs(cut.y - top - share * (column + 1)) / share + 0.4 * cut.severed;
-      return cuts.reduce((best, cut) => (cost(cut) < cost(best) ? cut : best)).y;
-    });
+  return evenCuts(cuts, top, top + placed(places).height).map((chosen) => {
     const columns = Map.groupBy(
       [...places].sort(([, a], [, b]) => a.y - b.y),
       ([, { y }]) => chosen.filter((cut) => cut <= y).length,
@@ -39,6 +32,24 @@ export function columnFoldings(places: Places, links: Link[]): Block[] {
       links,
     );
   });
+}
+
+/** For each number of columns from two up, the cuts that make them most alike in length and sever the fewest links. */
+function evenCuts(cuts: { y: number; severed: number }[], top: number, bottom: number): number[][] {
+  const results: number[][] = [];
+  let plans = [{ y: top, cost: 0, chosen: [] as number[] }];
+  const bestUpTo = (y: number) =>
+    plans
+      .flatMap((plan) => (plan.y < y ? { ...plan, cost: plan.cost + (y - plan.y) ** 2 } : []))
+      .sort((a, b) => a.cost - b.cost)[0];
+  while (results.length + 1 < Math.min(MOST_COLUMNS, cuts.length + 1)) {
+    plans = cuts.flatMap(({ y, severed }) => {
+      const plan = bestUpTo(y);
+      return plan ? { y, cost: plan.cost + severed * SEVERING_COST, chosen: [...plan.chosen, y] } : [];
+    });
+    results.push(bestUpTo(bottom)?.chosen ?? []);
+  }
+  return results;
 }
 
 /**

@@ -8,7 +8,8 @@ import { clearLanes } from "./lanes.ts";
 import { hiddenEdges, PAIRS } from "./sides.ts";
 import { GAP } from "./space.ts";
 
-const SCREEN_SHAPE = 1.6;
+/** Width over height of the pane that a board is usually seen in, between its side panels. */
+const SCREEN_SHAPE = 1.25;
 /** How far one must zoom out to see it all. */
 const spanOf = ({ width, height }: Size) => Math.max(width / SCREEN_SHAPE, height);
 
