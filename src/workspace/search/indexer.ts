@@ -32,6 +32,7 @@ export class Indexer {
   readonly #backlog: Queue = new Map();
   #done = 0;
   #toldAt = 0;
+  #isStarted = false;
   #isPruned = false;
   #isClosed = false;
   #timer: NodeJS.Timeout | undefined;
@@ -45,8 +46,12 @@ export class Indexer {
     });
   }
 
+  /** Also called by whatever needs the index: the call that starts a daemon comes before its background work. */
   start(): void {
+    if (this.#isStarted) return;
+    this.#isStarted = true;
     const { tree } = this.#workspace;
+    tree.start();
     tree.onDocuments((paths) => {
       for (const path of paths) (paths.length <= FEW ? this.#recent : this.#backlog).set(path, { force: false });
       for (const [oldest, ticket] of this.#recent) {
@@ -75,6 +80,7 @@ export class Indexer {
 
   /** Takes in what has just changed. Resolves to whether the index is now whole; if not, it is being built. */
   async freshen(): Promise<boolean> {
+    this.start();
     const { tree } = this.#workspace;
     await within(tree.isScanned ? PATIENCE_MS.watcher : PATIENCE_MS.scan, tree.settled());
     this.thread.checkFile();
@@ -88,6 +94,7 @@ export class Indexer {
 
   /** Resolves when every document is indexed, however long that takes. */
   async complete(): Promise<void> {
+    this.start();
     await this.#workspace.tree.settled();
     this.thread.checkFile();
     do await this.#build();

@@ -44,7 +44,6 @@ test("backlinks are the links that lead to this file, not to its namesakes", asy
     "x/a.md": "One [[plan]], twice [[plan#Risks]].\n\nNone `[[plan]]`.\n\n## Two [x](plan.md)\n\nUnder a link.",
     "y/b.md": "Another [[plan]].\n\nThree onlythis://project/x/plan.md#L1",
   });
-  workspace.start();
   const { hits } = await workspace.search.backlinks("x/plan.md");
   expect(hits.map(({ snippet }) => snippet.split(" ")[0])).toEqual(["One", "Under", "Three"]);
 });

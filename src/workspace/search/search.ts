@@ -48,7 +48,6 @@ export class Search {
     this.#indexer = new Indexer(workspace);
   }
 
-  /** After the tree has started. */
   start(): void {
     this.#indexer.start();
   }

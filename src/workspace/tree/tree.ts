@@ -36,6 +36,7 @@ export class Tree {
   readonly #listeners = new Set<(paths: DocumentPath[]) => void>();
   readonly #openWatches = new Map<DocumentPath, () => void>();
   #eventCount = 0;
+  #isStarted = false;
   #isScanned = false;
   #work: Promise<void> = Promise.resolve();
 
@@ -45,7 +46,10 @@ export class Tree {
     this.#scanner = new Scanner(workspace, this.#options, (path, event) => this.#hear(path, event));
   }
 
+  /** Does nothing a second time. */
   start(): void {
+    if (this.#isStarted || this.#closing.signal.aborted) return;
+    this.#isStarted = true;
     const { documents, events } = this.#workspace;
     events.on("project.changed", () => this.#enqueue(this.#followRoots()));
     documents.onChange((path) => this.refresh(path));
