@@ -1,0 +1,157 @@
+import { renameSync } from "node:fs";
+import { join } from "node:path";
+import type { Locator } from "@playwright/test";
+import { expect, type McpClient, test } from "../harness/index.ts";
+import { app, boardOf } from "../shell/app.ts";
+
+const FILLER = "filler\n\n".repeat(4);
+const PLAN = `# Plan\n\nShip on Monday.\n\n${FILLER}The budget is small.\n\n${FILLER}The end\n`;
+
+const button = (within: Locator, name: string) => within.getByRole("button", { name, exact: true });
+
+async function patch(agent: McpClient, ...edits: [string, string][]) {
+  const result = await agent.call("file_patch", {
+    path: "plan.md",
+    edits: edits.map(([old, text]) => ({ old, new: text })),
+  });
+  expect(result.isError, result.text).toBe(false);
+}
+
+test.beforeEach(({ desk }) => void desk.write("plan.md", PLAN));
+
+test("W8: undoing an agent's patch after a restart keeps the person's typing and an outside edit", async ({
+  desk,
+  page,
+}) => {
+  const ui = app(page);
+  await desk.open(page, "plan.md");
+  await patch(await desk.mcp({ name: "writer" }), ["small", "generous"]);
+  await page.getByText("The end").click();
+  await page.keyboard.press("End");
+  await page.keyboard.type(", typed below");
+  await expect.poll(() => desk.read("plan.md")).toContain("typed below");
+  // As `sed -i` does it: a new file, renamed over the old.
+  renameSync(desk.write("sedAb12Cd", desk.read("plan.md").replace("Monday", "Friday")), join(desk.project, "plan.md"));
+  await expect(ui.editor("plan.md")).toContainText("Friday");
+  await desk.stop();
+  await desk.start();
+
+  const history = await ui.showHistory();
+  await expect(history.getByRole("heading")).toHaveText(["Other programs", "You", "writer"]);
+  await button(history.getByRole("region", { name: "writer" }), "Undo").click();
+  await expect(ui.editor("plan.md")).toContainText("The budget is small.");
+  expect(desk.read("plan.md")).toBe(PLAN.replace("Monday", "Friday").replace("The end", "The end, typed below"));
+});
+
+test("a read opens to exactly what the agent saw, and filters narrow the timeline", async ({ desk, page }) => {
+  desk.write("other.md", "other\n");
+  const agent = await desk.mcp({ name: "reader" });
+  const { text } = await agent.call("file_read", { path: "plan.md" });
+  await patch(agent, ["Monday", "Tuesday"]);
+  await agent.call("file_read", { path: "../outside.md" });
+  await desk.call("file_read", { path: "other.md" });
+  await desk.open(page, "plan.md");
+  const history = await app(page).showHistory();
+  const rows = history.getByRole("listitem");
+  const filter = (name: string, label: string) => history.getByRole("combobox", { name }).selectOption({ label });
+  await expect(rows).toHaveCount(4);
+
+  await filter("Kind", "Refusals");
+  await expect(rows).toHaveText([/OUTSIDE_ROOTS/]);
+  await filter("Kind", "Reads");
+  await expect(rows).toHaveText([/other\.md/, /plan\.md/]);
+  await filter("Author", "Command line");
+  await expect(rows).toHaveText([/other\.md/]);
+  await filter("Author", "Anyone");
+  await filter("Document", "plan.md");
+  await expect(rows).toHaveText([/plan\.md/]);
+
+  await rows.getByRole("button").click();
+  expect(await history.getByRole("region", { name: "What the agent saw" }).textContent()).toBe(text);
+});
+
+test("W8: a change opens to a word-level diff, and one hunk can be undone and redone", async ({ desk, page }) => {
+  await patch(await desk.mcp({ name: "writer" }), ["Ship on Monday.", "Ship on Tuesday."], ["small", "generous"]);
+  const patched = desk.read("plan.md");
+  await desk.open(page, "plan.md");
+  const history = await app(page).showHistory();
+  await history.getByRole("button", { name: /plan\.md/ }).click();
+  await expect(history.getByRole("deletion")).toHaveText(["Monday", "small"]);
+  await expect(history.getByRole("insertion")).toHaveText(["Tuesday", "generous"]);
+
+  await button(history, "Undo this part").last().click();
+  await expect.poll(() => desk.read("plan.md")).toBe(PLAN.replace("Monday", "Tuesday"));
+  await button(history.getByRole("region", { name: "You" }), "Redo").click();
+  await expect.poll(() => desk.read("plan.md")).toBe(patched);
+});
+
+test("W8: a board change lights up its cards, and a conversation is undone across documents", async ({
+  desk,
+  page,
+}) => {
+  const board = boardOf({ a: "apricot", b: "banana" });
+  desk.write("board.canvas", board);
+  const agent = await desk.mcp({ name: "writer" });
+  await patch(agent, ["Monday", "Tuesday"]);
+  await agent.call("canvas_edit", { ops: [{ op: "update", id: "b", text: "plantain" }] });
+  await desk.call("file_patch", { path: "plan.md", edits: [{ old: "small", new: "fixed" }] });
+  await desk.open(page, "board.canvas");
+  const writer = (await app(page).showHistory()).getByRole("region", { name: "writer" });
+
+  await writer.getByRole("button", { name: /board\.canvas/ }).click();
+  await app(page).tree.hover();
+  await expect(page.locator("[data-mark=lit]")).toHaveAttribute("data-card-id", "b");
+
+  await button(writer, "Undo all").click();
+  await expect(page.getByText("Undone in 2 documents")).toBeVisible();
+  expect([desk.read("board.canvas"), desk.read("plan.md")]).toEqual([board, PLAN.replace("small", "fixed")]);
+  await expect(writer.getByRole("listitem")).toHaveText([/undone/, /undone/]);
+});
+
+test("W8: an overlap is shown and changes nothing, until the person restores the older text", async ({
+  desk,
+  page,
+}) => {
+  await patch(await desk.mcp({ name: "early" }), ["Monday", "Tuesday"]);
+  await patch(await desk.mcp({ name: "late" }), ["Tuesday", "Friday"]);
+  const ui = app(page);
+  await desk.open(page, "plan.md");
+  const undoEarly = button((await ui.showHistory()).getByRole("region", { name: "early" }), "Undo");
+  const dialog = ui.dialog("Later work overlaps this change");
+
+  await undoEarly.click();
+  await expect(dialog.getByRole("region", { name: "There now" })).toContainText("Friday");
+  await expect(dialog.getByRole("region", { name: "The older text" })).toContainText("Monday");
+  await button(dialog, "Keep what is there").click();
+  expect(desk.read("plan.md")).toContain("Friday");
+
+  await undoEarly.click();
+  await button(dialog, "Restore the older text").click();
+  await expect.poll(() => desk.read("plan.md")).toBe(PLAN);
+});
+
+test("P8: an outside write beyond the fence is flagged on screen, until undone or dismissed", async ({
+  desk,
+  page,
+}) => {
+  desk.write("fenced.md", "inside\n");
+  const ui = app(page);
+  const flag = ui.banner("Changed outside the fence");
+  await desk.open(page, "plan.md");
+  await expect(ui.editor("plan.md")).toContainText("Monday");
+  await ui.choose(ui.row("fenced"), "Only this");
+  await expect(ui.banner("Fence")).toContainText("fenced");
+
+  desk.write("plan.md", PLAN.replace("Monday", "Sunday"));
+  await expect(flag).toContainText("plan.md");
+  await page.reload();
+  await button(flag, "Undo").click();
+  await expect(flag).toBeHidden();
+  expect(desk.read("plan.md")).toBe(PLAN);
+
+  desk.write("plan.md", PLAN.replace("small", "tiny"));
+  await button(flag, "Review").click();
+  await expect(page.getByRole("region", { name: "Other programs" })).toContainText("outside the fence");
+  await button(flag, "Dismiss").click();
+  await expect(flag).toBeHidden();
+});
