@@ -7,10 +7,10 @@ export const cacheFolder = join(homedir(), ".cache", "onlythis");
 /** An outer npm passes its own flags down in the environment. These would send our install elsewhere. */
 const OUTER_FLAGS = /^npm_config_(global|location|prefix|local_prefix|omit|dry_run|package_lock_only|workspaces?)$/i;
 
-/** Runs npm with `folder` as its project and gives what it printed. No install script runs. */
+/** Runs npm with `folder` as its project and gives what it printed. No install script runs unless asked for. */
 export function npm(folder, ...args) {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUTER_FLAGS.test(name)));
-  const flags = [...args, "--prefix=.", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
+  const flags = ["--prefix=.", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error", ...args];
   const options = { cwd: folder, env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] };
   const script = process.env.npm_execpath ?? "";
   // On Windows `npm` is a batch file, which only a shell starts. No argument here comes from a user.

@@ -10,9 +10,12 @@ import {
   renameSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, extname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
+import { chromium } from "@playwright/test";
+import { startDesk } from "../../e2e/harness/desk.ts";
+import { launchOptions } from "../../scripts/chromium.ts";
 import { dist } from "../../scripts/root.ts";
 import type { Row } from "../row.ts";
 import { interleaved, timed } from "../timing.ts";
@@ -29,6 +32,10 @@ const addElement = (server: Server) => server.call("create_element", elementAt(0
 /** A row whose target is a multiple of what it is set beside. */
 function against(measure: string, unit: string, ours: number, name: string, value: number, factor: number): Row {
   return { measure, unit, ours, peer: { name, value }, target: `at most ${factor} ×`, met: ours <= value * factor };
+}
+
+function within(measure: string, unit: string, ours: number, limit: number): Row {
+  return { measure, unit, ours, target: `at most ${limit} ${unit}`, met: ours <= limit };
 }
 
 async function startUp(prepare: Prepare): Promise<Row[]> {
@@ -113,9 +120,7 @@ async function atRest(prepare: Prepare): Promise<Row[]> {
   const size =
     JSON.stringify(offered.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))).length /
     1000;
-  const rows: Row[] = [
-    { measure: "`tools/list` as a model sees it", unit: "kB", ours: size, target: "at most 12 kB", met: size <= 12 },
-  ];
+  const rows = [within("`tools/list` as a model sees it", "kB", size, 12)];
 
   await peer.connect();
   await Promise.all([addCard(ours), addElement(peer)]);
@@ -148,18 +153,33 @@ async function atRest(prepare: Prepare): Promise<Row[]> {
   return rows;
 }
 
-/** The page and every file that it names. Views, maths and diagrams load on demand. */
-function firstLoad(): Row {
-  const html = readFileSync(join(dist, "web/index.html"), "utf8");
-  const files = ["index.html", ...Array.from(html.matchAll(/(?:src|href)="\/([^"]+)"/g), ([, file = ""]) => file)];
-  const size = sum(files.map((file) => gzipSync(readFileSync(join(dist, "web", file))).length)) / 1000;
-  return {
-    measure: "The app's first load, gzipped",
-    unit: "kB",
-    ours: size,
-    target: "at most 350 kB",
-    met: size <= 350,
-  };
+/** Every file that a browser fetches to show a plain document. Code, maths and diagrams load on demand. */
+async function firstLoads(): Promise<Row[]> {
+  const desk = startDesk();
+  const browser = await chromium.launch(launchOptions());
+  const rows: Row[] = [];
+  try {
+    for (const [kind, path, text, shown] of [
+      ["board", "board.canvas", boardOf(4), "[data-card-id]"],
+      ["page", "page.md", pageOf(2000), ".cm-line"],
+    ] as const) {
+      desk.write(path, text);
+      const page = await browser.newPage();
+      const files = new Set(["/index.html"]);
+      page.on("request", (request) => files.add(new URL(request.url()).pathname));
+      await desk.open(page, path);
+      await page.locator(shown).first().waitFor();
+      const fetched = [...files]
+        .map((file) => join(dist, "web", file))
+        .filter((file) => extname(file) && existsSync(file));
+      const size = sum(fetched.map((file) => gzipSync(readFileSync(file)).length)) / 1000;
+      rows.push(within(`The app's first load with a ${kind} shown, gzipped`, "kB", size, 350));
+    }
+    return rows;
+  } finally {
+    await browser.close();
+    await desk.close();
+  }
 }
 
 export default function measure(): Promise<Row[]> {
@@ -167,6 +187,6 @@ export default function measure(): Promise<Row[]> {
     ...(await startUp(prepare)),
     ...(await adds(prepare)),
     ...(await atRest(prepare)),
-    firstLoad(),
+    ...(await firstLoads()),
   ]);
 }

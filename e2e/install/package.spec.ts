@@ -32,7 +32,7 @@ function pack(folder: string): string {
 /** Installs into a new project in `folder`, and gives the package's place there. */
 function installIn(folder: string, source: string): string {
   writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
-  npm(folder, "install", "--prefer-offline", source);
+  npm(folder, "install", "--prefer-offline", "--ignore-scripts=false", source);
   return join(folder, "node_modules/onlythis");
 }
 
