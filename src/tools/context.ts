@@ -32,7 +32,7 @@ export function messageContext(
   const linked = links.flatMap((link) => unlessRefused(() => pointerOf(workspace, link)) ?? []);
   const sent = [...(caller.sent ?? []), ...message.pointers, ...linked];
   const produce = (desk: Desk) => {
-    const fit = withinBudget(BUDGET, { pictures: true });
+    const admit = withinBudget(BUDGET, { pictures: true });
     const parts: Part[] = [
       openPageLine(desk) ?? (caller.page ? "The open page is not yours to read." : "No page is open."),
     ];
@@ -41,13 +41,13 @@ export function messageContext(
     for (const pointer of message.pointers) {
       const content = attachmentParts(desk, pointer);
       const tool = pointer.kind === "page" ? `file_read on ${pointer.path}` : `link_read on ${desk.linkOf(pointer)}`;
-      parts.push("", "Attached by the person:", ...fit(content, `Call ${tool} for all of it.`).parts);
+      parts.push("", "Attached by the person:", ...admit(content, `Call ${tool} for all of it.`).parts);
     }
     parts.push(
       ...linkParts(
         desk,
         links.filter((link) => !attached.has(link)),
-        fit,
+        admit,
       ),
     );
     const news = desk.history.news({ byPeople: true });

@@ -108,7 +108,7 @@ export async function serve(call: Call, prepare: () => Serving | ToolResult): Pr
     const { content, marks, cursor: next } = await pageOf(clean, cursor, resume, limit);
     const served = mapText(content, (text) => text.replace(/#ticket=[\w.-]+/g, "#ticket=[withheld]"));
     const receipt = call.finish(serving.kind, { served }, marks);
-    return { content, details: { ...details, receipt, ...(next && { cursor: next }) } };
+    return { content, details: { ...secrets.scrubAll(details), receipt, ...(next && { cursor: next }) } };
   } catch (error) {
     if (!(error instanceof Refusal)) console.error(error);
     const cause = error instanceof Refusal ? error : asRefusal(error);

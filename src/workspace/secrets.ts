@@ -18,6 +18,13 @@ export class Secrets {
     };
   }
 
+  /** Every string in a JSON value. */
+  scrubAll<T>(value: T): T {
+    const json = JSON.stringify(value);
+    const clean = json && this.scrub(json);
+    return clean === json ? value : JSON.parse(clean);
+  }
+
   scrub(text: string): string {
     return [...this.#tokens, this.#stateFolder].reduce((rest, secret) => rest.replaceAll(secret, "[withheld]"), text);
   }

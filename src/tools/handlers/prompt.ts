@@ -13,12 +13,12 @@ const HOOK_LINKS = 8;
 const FRESH_MS = 10 * 60_000;
 const OUTLINE_LINES = 8;
 
-type Fit = (parts: Part[], howToGetAll: string) => { parts: Part[]; isWhole: boolean };
+type Admit = (parts: Part[], howToGetAll: string) => { parts: Part[]; isWhole: boolean };
 
 const isPicture = (part: Part) => typeof part === "object" && "picture" in part;
 
 /** Content goes whole while there is room. After that it goes as an outline, with the way to get it all (P5). */
-export function withinBudget(total: number, { pictures }: { pictures: boolean }): Fit {
+export function withinBudget(total: number, { pictures }: { pictures: boolean }): Admit {
   let budget = total;
   let picturesLeft = pictures ? 8 : 0;
   return (parts, howToGetAll) => {
@@ -48,14 +48,14 @@ export function deliveryParts({ read, note, byPerson }: Delivery, index: number)
   return [title, ...("code" in content ? [`${content.code}: ${content.message}`] : content.parts)];
 }
 
-export function linkParts(desk: Desk, links: string[], fit: Fit): Part[] {
+export function linkParts(desk: Desk, links: string[], admit: Admit): Part[] {
   return links.flatMap((link, index) => {
     try {
       const { parts } = desk.read(desk.pointerOf(link));
       return [
         "",
         `Link ${index + 1} in the message holds this, and only this:`,
-        ...fit(parts, "Call link_read with that link.").parts,
+        ...admit(parts, "Call link_read with that link.").parts,
       ];
     } catch (error) {
       if (error instanceof Refusal)
@@ -73,7 +73,7 @@ export function openPageLine(desk: Desk): string | undefined {
   );
 }
 
-function queueParts(desk: Desk, fit: Fit): Part[] {
+function queueParts(desk: Desk, admit: Admit): Part[] {
   const { audience } = desk.queue;
   const deliveries = audience === "other" ? [] : desk.queue.deliveries();
   const fresh = deliveries.filter(
@@ -82,7 +82,7 @@ function queueParts(desk: Desk, fit: Fit): Part[] {
   const parts: Part[] = fresh.length > 0 ? ["", "The person queued this in onlythis for you:"] : [];
   let waiting = deliveries.length;
   for (const [index, delivery] of fresh.entries()) {
-    const fitted = fit(deliveryParts(delivery, index), "It stays queued: call canvas_pull.");
+    const fitted = admit(deliveryParts(delivery, index), "It stays queued: call canvas_pull.");
     parts.push(...fitted.parts);
     if (!fitted.isWhole) break;
     parts.push({ whenServed: delivery.take });
@@ -98,14 +98,14 @@ function queueParts(desk: Desk, fit: Fit): Part[] {
 
 /** What a client's prompt hook adds to the person's prompt. Nothing, when there is nothing to say. */
 export function promptContext(desk: Desk, prompt: string): Part[] {
-  const fit = withinBudget(HOOK_BUDGET, { pictures: false });
+  const admit = withinBudget(HOOK_BUDGET, { pictures: false });
   const links = findLinks(prompt);
   const more = links.length > HOOK_LINKS ? ["", "The message has more links: read them with link_read."] : [];
   const parts = [
     openPageLine(desk) ?? "",
-    ...linkParts(desk, links.slice(0, HOOK_LINKS), fit),
+    ...linkParts(desk, links.slice(0, HOOK_LINKS), admit),
     ...more,
-    ...queueParts(desk, fit),
+    ...queueParts(desk, admit),
   ];
   const first = parts.findIndex((part) => part !== "");
   return first < 0 ? [""] : parts.slice(first);

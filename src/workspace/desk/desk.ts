@@ -18,7 +18,7 @@ import type { Call } from "./call.ts";
 import { DeskHistory } from "./history.ts";
 import { notFound, patchPage, writePage } from "./pages.ts";
 import { DeskQueue } from "./queue.ts";
-import { admit, readDocument, readPointer, type WholeDocument } from "./reading.ts";
+import { admit, admitAsPlace, readDocument, readPointer, type WholeDocument } from "./reading.ts";
 
 /**
  * The project as one tool call sees it. A tool gets this and never the workspace, and every method here asks `Reach`,
@@ -144,12 +144,9 @@ export class Desk {
 
   /** Shows the person a place that the caller may read. */
   reveal(pointer: Pointer): Pointer {
-    const { attention, documents, events } = this.#call.workspace;
+    const { attention, events } = this.#call.workspace;
     this.#call.about(pointer);
-    const reach = this.#call.reach();
-    const path = this.#call.place(this.#call.workspace.access.realOf(pointer.path));
-    const isWhole = pointer.kind === "page" && !reach.readable(path).isNone && documents.exists(path);
-    const shown = isWhole ? { ...pointer, path } : admit(this.#call, pointer, reach).pointer;
+    const shown = admitAsPlace(this.#call, pointer);
     const tab = attention.lastUsed()?.tab;
     if (!tab)
       throw new Refusal(

@@ -6,7 +6,7 @@ import { retryIfOvertaken } from "../documents/documents.ts";
 import { planUndo } from "../history/undo.ts";
 import type { Call } from "./call.ts";
 import { describeReceipt } from "./news.ts";
-import { admit } from "./reading.ts";
+import { admitAsPlace } from "./reading.ts";
 
 const MOST_RECEIPTS = 1000;
 
@@ -66,8 +66,7 @@ export class DeskHistory {
 
   note(note: string, pointer?: Pointer): ReceiptId {
     const { history, secrets } = this.#call.workspace;
-    const isWhole = pointer?.kind === "page" && !this.#call.reach().readable(pointer.path).isNone;
-    if (pointer) this.#call.about(isWhole ? pointer : admit(this.#call, pointer).pointer);
+    if (pointer) this.#call.about(admitAsPlace(this.#call, pointer));
     this.#call.receipt = history.receipts.add({ ...this.#call.act, note: secrets.scrub(note) }, "note");
     history.receipts.announce(this.#call.receipt);
     return this.#call.receipt;

@@ -26,6 +26,14 @@ export function admit(call: Call, given: Pointer, reach = call.reach()): Target 
   return locateWithin(call, reach, pointer, reach.readable(pointer.path));
 }
 
+/** For naming a place without reading it, where a whole board, or a page that is partly open, will do. */
+export function admitAsPlace(call: Call, pointer: Pointer): Pointer {
+  const reach = call.reach();
+  const path = call.place(call.workspace.access.realOf(pointer.path));
+  const isWhole = pointer.kind === "page" && !reach.readable(path).isNone && call.workspace.documents.exists(path);
+  return isWhole ? { ...pointer, path } : admit(call, pointer, reach).pointer;
+}
+
 export function readPointer(
   call: Call,
   pointer: Pointer,

@@ -2,7 +2,7 @@ import { diffText } from "../../model/change/diff.ts";
 import { composeAll, mapRange } from "../../model/change/map.ts";
 import { applyChange, invertChange, type TextChange } from "../../model/change/text.ts";
 import type { Version } from "../../model/document.ts";
-import { convertRange } from "../../model/page/endings.ts";
+import { convertRange, withLineFeeds } from "../../model/page/endings.ts";
 import type { Range } from "../../model/pointer/pointer.ts";
 import { Snapshot } from "../documents/snapshot.ts";
 import type { Heads } from "./heads.ts";
@@ -27,7 +27,7 @@ function withoutRoundTrips(steps: Step[]): Step[] {
   return route;
 }
 
-const occurrences = (text: string, part: string) => text.split(part).length - 1;
+const occurrences = (text: string, part: string) => withLineFeeds(text).split(part).length - 1;
 
 /** An earlier version of a document, with the way from it to today's. */
 export class Past {
@@ -47,19 +47,34 @@ export class Past {
   /** Where a range of that version's plain text is in today's; undefined when it is gone (P4). */
   follow(range: Range): Range | undefined {
     if (this.#changes.length === 0) return range;
-    const start = convertRange(this.snapshot.text, range, "raw");
-    const raw = this.#changes.reduce<Range | undefined>((at, change) => at && mapRange(at, change), start);
-    const followed = raw && convertRange(this.#now.text, raw, "plain");
-    return followed && followed.from < followed.to ? followed : this.#foundAgain(range);
+    let raw = convertRange(this.snapshot.text, range, "raw");
+    for (let index = 0; index < this.#changes.length; index++) {
+      const mapped = mapRange(raw, this.#changes[index] ?? []);
+      const next = mapped ? { range: mapped, index } : this.#foundAgain(raw, index);
+      if (!next) return undefined;
+      ({ range: raw, index } = next);
+    }
+    const followed = convertRange(this.#now.text, raw, "plain");
+    return followed.from < followed.to ? followed : undefined;
   }
 
-  /** An editor that empties a file before it writes it has deleted nothing, if the very same words are back in place. */
-  #foundAgain(range: Range): Range | undefined {
-    const [then, now] = [this.snapshot.plain, this.#now.plain];
-    const words = then.slice(range.from, range.to);
-    if (occurrences(now, words) < occurrences(then, words)) return undefined;
-    const found = mapRange(range, diffText(then, now));
-    return found && now.slice(found.from, found.to) === words ? found : undefined;
+  /**
+   * An editor that empties a file before it writes it has deleted nothing, and neither has a change that is undone.
+   * Looks for the very same words in their place, soon after the step that took them, and at the end.
+   */
+  #foundAgain(range: Range, lostAt: number): { range: Range; index: number } | undefined {
+    const textAfter = (steps: number) => applyChange(this.snapshot.text, composeAll(this.#changes.slice(0, steps)));
+    const then = textAfter(lostAt);
+    const words = withLineFeeds(then.slice(range.from, range.to));
+    const count = occurrences(then, words);
+    const last = this.#changes.length - 1;
+    for (const index of new Set([lostAt, lostAt + 1, lostAt + 2, last].filter((each) => each <= last))) {
+      const later = textAfter(index + 1);
+      // With fewer of them than before, a match would be the deleted passage's twin.
+      const found = occurrences(later, words) >= count ? mapRange(range, diffText(then, later)) : undefined;
+      if (found && withLineFeeds(later.slice(found.from, found.to)) === words) return { range: found, index };
+    }
+    return undefined;
   }
 }
 

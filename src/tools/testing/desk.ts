@@ -1,0 +1,66 @@
+import { randomUUID } from "node:crypto";
+import { diffText } from "../../model/change/diff.ts";
+import { printLink } from "../../model/pointer/link.ts";
+import { passageOf } from "../../model/pointer/position.ts";
+import { textOf } from "../../model/tool.ts";
+import { personAct, TYPING } from "../../workspace/documents/act.ts";
+import { openTestWorkspace } from "../../workspace/testing/workspace.ts";
+import { dispatch } from "../dispatch.ts";
+
+const host = { showInBrowser: async () => ({ opened: false, url: "http://127.0.0.1:1/" }) };
+
+export const card = (id, x, y, more = {}) => ({
+  id,
+  type: "text",
+  text: `${id}word`,
+  x,
+  y,
+  width: 100,
+  height: 60,
+  ...more,
+});
+export const frame = (id, x, y, width, height) => ({ id, type: "group", label: `${id}word`, x, y, width, height });
+
+/** A real workspace, with agents that call tools through the dispatcher and a person who types and points. */
+export function openTestDesk(files, options) {
+  const project = openTestWorkspace(files, options);
+  const agent = (name, caller = {}) => {
+    const conversation = { id: name, kind: "mcp", client: name, startedAt: Date.now(), ...caller.conversation };
+    return async (tool, args = {}, id = randomUUID()) => {
+      const result = await dispatch(project.workspace, { id, tool, args, host, caller: { ...caller, conversation } });
+      return { ...result, text: textOf(result), code: result.details.failure?.code, receipt: result.details.receipt };
+    };
+  };
+  return Object.assign(project, {
+    agent,
+    call: agent("first"),
+    link: (pointer) => printLink(pointer, project.workspace.access.roots()),
+    passage(path, words) {
+      const { version, plain } = project.workspace.documents.read(path);
+      const from = plain.indexOf(words);
+      return passageOf(path, version, plain, { from, to: from + words.length });
+    },
+    /** As the person. Gives the receipt. */
+    type(path, old, replacement, tool = TYPING) {
+      const { text } = project.workspace.documents.read(path);
+      const change = diffText(
+        text,
+        text.replace(old, () => replacement),
+      );
+      return project.workspace.documents.write(personAct(tool), [{ path, text: change }]).receipt;
+    },
+    edit: (path, ...ops) => project.workspace.documents.editBoard(personAct("edit"), path, ops).receipt,
+    undo: (target, restore) =>
+      project.workspace.history.undo(
+        personAct("undo"),
+        typeof target === "number" ? { receipt: target } : target,
+        restore,
+      ),
+    /** As another program. Gives the receipt that the next read leaves for it. */
+    outside(path, content) {
+      project.write(path, content);
+      project.workspace.documents.find(path);
+      return project.workspace.history.receipts.lastId();
+    },
+  });
+}
