@@ -85,8 +85,10 @@ for (const [name, { paths, prepare, write }] of Object.entries(WRITES)) {
         fault.at = Infinity;
 
         const { documents, history } = desk.workspace;
-        for (const path of paths)
-          expect(history.heads.rebuild((documents.read(path), history.heads.at(path)))?.text).toBe(desk.read(path));
+        for (const path of paths) {
+          documents.read(path);
+          expect(history.heads.rebuild(history.heads.at(path))?.text).toBe(desk.read(path));
+        }
         expect(new Set(paths.map((path) => count(desk, path))).size).toBe(1);
         expect(history.receipts.list({ author: "outside" })).toEqual([]);
         expect(history.steps.pending()).toEqual([]);

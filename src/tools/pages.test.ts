@@ -121,7 +121,7 @@ test.each([
 ])("P5: a long %s page comes whole through its cursors", async (_, content, most) => {
   const desk = openTestDesk({ "a.md": content });
   let joined = "";
-  let cursor;
+  let cursor = "";
   do {
     const { text } = await desk.call("file_read", { path: "a.md", cursor });
     expect(text.length).toBeLessThanOrEqual(most + 200);

@@ -122,7 +122,7 @@ export function planPatch(plain: string, scope: PatchScope, edits: PatchEdit[]):
     if (scope.kind === "section") return editSection(text, edit);
     if (!edit.append) return { at: 0, remove: text, insert: edit.new };
     if (scope.kind === "page") return appendToPage(text, edit.new);
-    const ownLine = wholeLines && /^\S/.test(edit.new);
+    const ownLine = wholeLines && /^[^\s,.;:!?)，。；：！？）]/.test(edit.new);
     return { at: text.length, remove: "", insert: ownLine ? `\n${edit.new.replace(/\n$/, "")}` : edit.new };
   };
 
