@@ -211,6 +211,37 @@ test("a 100 kB answer costs under 3 times its size on the wire", async ({ desk, 
   expect(received).toBeLessThan(3 * answer.length);
 });
 
+test("a board can be attached, and one that the agent opens appears in the sending tab", async ({
+  desk,
+  model,
+  drawer,
+  page,
+}) => {
+  await desk.call("canvas_add_text", { board: "ideas.canvas", content: "Paper boats" });
+  await drawer.open(desk, "plan.md");
+  await drawer.composer.pressSequentially("Extend @ideas");
+  await drawer.root.getByRole("option", { name: "ideas.canvas" }).click();
+  await drawer.button("Only this").click();
+  model.play(
+    { call: ["canvas_add_text", { board: "ideas.canvas", content: "Kites" }] },
+    { call: ["canvas_open", { board: "ideas.canvas" }] },
+    { text: "<think>Hidden.</think>Added." },
+  );
+  await drawer.composer.press("Enter");
+  await expect(drawer.answers).toHaveText("Added.");
+  await expect(page.getByRole("application")).toContainText("Kites");
+  expect(JSON.stringify(model.requests[0])).toContain("Paper boats");
+});
+
+test("nothing is forked until the drawer is opened", async ({ desk, drawer, page }) => {
+  const agentPid = async () => (await desk.request("drawer.diagnostics", { chat: "" })).pid;
+  await desk.open(page, "plan.md");
+  await expect(page.getByText("We ship on Monday.")).toBeVisible();
+  expect(await agentPid()).toBeUndefined();
+  await drawer.show();
+  expect(await agentPid()).toBeGreaterThan(0);
+});
+
 test("ONLYTHIS_AGENT=0 removes the drawer, and outside agents work as before", async ({ desk, page }) => {
   desk.env.ONLYTHIS_AGENT = "0";
   await desk.open(page, "plan.md");

@@ -40,7 +40,12 @@ test("A6: with no model the drawer shows how to connect one, and the key never c
   await dialog.getByRole("button", { name: "Test connection" }).click();
   await expect(dialog.getByRole("alert")).toContainText("/v1");
 
-  provider.play({ text: "OK" }, { text: "Hello." }, { error: [401, `Incorrect API key provided: ${key}`] });
+  provider.play(
+    { text: "OK" },
+    { text: "Hello." },
+    { error: [401, `Incorrect API key provided: ${key}`] },
+    { text: "Hello again." },
+  );
   await dialog.getByLabel("URL").fill(provider.url);
   await dialog.getByRole("button", { name: "Test connection" }).click();
   await expect(dialog.getByRole("status")).toHaveText("scripted answered.");
@@ -51,10 +56,13 @@ test("A6: with no model the drawer shows how to connect one, and the key never c
   await drawer.send("Again");
   await expect(drawer.log.getByRole("alert")).toContainText(/Incorrect API key.*Connect it again/);
 
+  await drawer.button("Send again").click();
+  await expect(drawer.answers.last()).toHaveText("Hello again.");
+
   await drawer.button("Diagnostics").click();
   await drawer.root.getByText("Last request to the provider").click();
   await expect(drawer.root.getByRole("region", { name: "Request" })).toContainText(/"model": "scripted".*Greetings/s);
-  expect(provider.requests.map(({ authorization }) => authorization)).toEqual(Array(3).fill(`Bearer ${key}`));
+  expect(provider.requests.map(({ authorization }) => authorization)).toEqual(Array(4).fill(`Bearer ${key}`));
   expect(frames.join()).not.toContain("secret-7f3a");
   expect(filesHolding(desk, "secret-7f3a")).toEqual([["endpoints.json", 0o600]]);
 });

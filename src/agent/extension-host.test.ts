@@ -57,6 +57,15 @@ test("A4: finding sources runs nothing, and lists every project file that they i
   expect(existsSync(join(root, E, "ran"))).toBe(false);
 });
 
+test("A4: a file made to be slow to scan is not", () => {
+  const imports = Array.from({ length: 100_000 }, (_, n) => `import "./${n}";`).join("");
+  const { root } = project({
+    [`${E}/a.ts`]: `from${" ".repeat(1_000_000)}${imports} import "./last";`,
+    [`${E}/last.js`]: "",
+  });
+  expect(findSources(root).map(({ hashes }) => hashes.size)).toEqual([1]);
+});
+
 test("extensions load with no node_modules, and a broken, exiting or hanging one is named while the rest work", async () => {
   const { root, host, problems, run } = project({
     [`${E}/a-first.ts`]: `
@@ -73,6 +82,7 @@ test("extensions load with no node_modules, and a broken, exiting or hanging one
     [`${E}/b-syntax.ts`]: "export default (api => {",
     [`${E}/c-spins.ts`]: "while (true) {}",
     [`${E}/d-exits.ts`]: "process.exit(3);",
+    [`${E}/d-killed.ts`]: `process.kill(process.pid, "SIGKILL");`,
     [`${E}/e-events.ts`]: `export default (pi) => pi.on("tool_call", () => {});`,
     [`${E}/f-internals.ts`]: `import { SessionManager } from "@earendil-works/pi-coding-agent"; SessionManager.create();`,
     [`${E}/g-package.ts`]: `import "left-pad";`,
@@ -83,7 +93,8 @@ test("extensions load with no node_modules, and a broken, exiting or hanging one
   expect(problems()).toEqual({
     [`${E}/b-syntax.ts`]: expect.stringContaining("Unexpected token"),
     [`${E}/c-spins.ts`]: expect.stringContaining("did not load within"),
-    [`${E}/d-exits.ts`]: expect.stringContaining("exit code 3"),
+    [`${E}/d-exits.ts`]: expect.stringContaining("process.exit would end"),
+    [`${E}/d-killed.ts`]: expect.stringContaining("crashed"),
     [`${E}/e-events.ts`]: expect.stringMatching(/api\.on is not supported.*registerCommand and registerTool/),
     [`${E}/f-internals.ts`]: expect.stringMatching(/SessionManager is not supported.*registerCommand/),
     [`${E}/g-package.ts`]: expect.stringMatching(/left-pad.*may import/),

@@ -5,10 +5,12 @@ import { sourceHash } from "./source-hash.ts";
 const EXTENSIONS = ".pi/extensions";
 const AGENTS = ".onlythis/agents";
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
+/** These files are not trusted yet, so they may not make the scan as long as they like. */
+const MAX_IMPORTS = 2_000;
 const ENDINGS = [".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".json"];
 
 // Finding too much only lengthens the list. What this misses cannot run: the loader refuses files that are not listed.
-const IMPORT = /\b(?:from|import|require)\s*\(?\s*(["'`])([^"'`\r\n]+)\1/g;
+const IMPORT = /\b(?:from|import|require)[\s(]*(["'`])([^"'`\r\n]{1,1000})\1/g;
 
 /** An extension, or an `agent.ts`. */
 export interface Source {
@@ -35,20 +37,23 @@ export function findSources(projectRoot: string): Source[] {
       ...extensionsIn(`${AGENTS}/${agent}/${EXTENSIONS}`).map((path) => ({ path, agent, isAgent: false })),
     ]),
   ];
+  const allowance = { imports: MAX_IMPORTS };
   return candidates.flatMap((candidate) => {
     const real = realFile(join(projectRoot, candidate.path));
-    return real ? [{ ...candidate, real, hashes: hashWithImports(real) }] : [];
+    return real ? [{ ...candidate, real, hashes: hashWithImports(real, allowance) }] : [];
   });
 }
 
-function hashWithImports(entry: string): Map<string, string> {
+function hashWithImports(entry: string, allowance: { imports: number }): Map<string, string> {
   const hashes = new Map<string, string>();
   const files = new Set([entry]);
   for (const file of files) {
-    const text = orNothing(() => readFileSync(file, "utf8")) ?? "";
+    // A system file that claims to be empty may block whoever reads it.
+    const text = orNothing(() => (statSync(file).size > 0 ? readFileSync(file, "utf8") : "")) ?? "";
     hashes.set(file, sourceHash(text));
     for (const [, , specifier = ""] of text.matchAll(IMPORT)) {
       if (!specifier.startsWith(".") && !isAbsolute(specifier)) continue;
+      if (allowance.imports-- <= 0) break;
       for (const imported of filesMeantBy(resolve(dirname(file), specifier))) files.add(imported);
     }
   }

@@ -7,7 +7,8 @@ export function connectToParent<Remote extends Calls<Remote>, Local extends Call
 ): Channel<Remote, Local> {
   // A send fails only when the daemon is gone, and `disconnect` deals with that.
   const channel = new Channel<Remote, Local>((packet) => process.send?.(packet, undefined, {}, () => {}), answers);
-  const exit = () => Promise.resolve(beforeExit?.()).finally(() => process.exit(0));
+  const exitNow = process.exit;
+  const exit = () => Promise.resolve(beforeExit?.()).finally(() => exitNow(0));
   process.on("message", (message) => channel.receive(message));
   process.on("disconnect", exit);
   if (!process.connected) void exit();

@@ -4,10 +4,10 @@ import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { findLinks } from "../../model/pointer/link.ts";
 import type { ChatSettings, Diagnostics, MessageEntry, OfferedTool, OutgoingMessage } from "../../model/wire/drawer.ts";
 import { messageContext } from "../../tools/context.ts";
-import type { Host } from "../../tools/dispatch.ts";
 import { dispatch, type ExtraTool } from "../../tools/dispatch.ts";
 import { MOST_LINKS, pointerOf } from "../../workspace/pointing/links.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import type { BrowserHost } from "../browser.ts";
 import { type Chat, conversationOf } from "./chat.ts";
 import { Chats } from "./chats.ts";
 import { Extensions } from "./extensions.ts";
@@ -17,6 +17,8 @@ import { checkMessage, checkSettings } from "./message-shape.ts";
 import { ModelSetup } from "./model-setup.ts";
 import { offeredTools } from "./offered-tools.ts";
 import { callerOf, type Delivery, Run, type Services, STOPPED } from "./run.ts";
+
+type Incoming = OutgoingMessage & { tab: string };
 
 const COMMAND = /^\/([\w:-]+)(?:\s+(.*))?$/s;
 
@@ -33,7 +35,7 @@ export class Drawer {
   readonly #starts = new RateLimit("starts", DRAWER_LIMITS.startsPerMinute);
   readonly #sends = new RateLimit("messages", DRAWER_LIMITS.sendsPerMinute);
 
-  constructor({ workspace, host }: { workspace: Workspace; host: Host }) {
+  constructor({ workspace, host }: { workspace: Workspace; host: Pick<BrowserHost, "plainUrl"> }) {
     const beforeStart = () => this.#starts.take();
     this.agent = superviseAgent({
       projectRoot: workspace.projectRoot,
@@ -53,7 +55,13 @@ export class Drawer {
     this.extensions = new Extensions(workspace, beforeStart);
     this.modelSetup = new ModelSetup(workspace, this.agent);
     const toolCalls = new RateLimit("tool calls", DRAWER_LIMITS.toolCallsPerMinute);
-    this.#services = { workspace, host, agent: this.agent, extensions: this.extensions, toolCalls };
+    const hostFor: Services["hostFor"] = (tab) => ({
+      async showInBrowser(path) {
+        if (path) workspace.events.emit("reference.open", { pointer: { kind: "page", path } }, tab);
+        return { opened: true, url: host.plainUrl(path) };
+      },
+    });
+    this.#services = { workspace, hostFor, agent: this.agent, extensions: this.extensions, toolCalls };
     workspace.events.on("fence.changed", () => {
       for (const run of this.#runs.values()) run.forgetSent();
     });
@@ -74,10 +82,10 @@ export class Drawer {
   }
 
   /** Answers once the message is taken. A refused one leaves no trace, so the composer can keep it. */
-  async send(message: OutgoingMessage): Promise<void> {
+  async send(message: OutgoingMessage, tab: string): Promise<void> {
     checkMessage(message);
     const before = this.#sending.get(message.chat) ?? Promise.resolve();
-    const sending = before.then(() => this.#take({ ...message, text: message.text.trim() }));
+    const sending = before.then(() => this.#take({ ...message, text: message.text.trim(), tab }));
     const settled = sending.catch(() => {});
     this.#sending.set(message.chat, settled);
     await sending.finally(() => this.#sending.get(message.chat) === settled && this.#sending.delete(message.chat));
@@ -94,9 +102,9 @@ export class Drawer {
   async callTool({ chat: id, run, name, args }: ToolCall): Promise<ToolOutcome> {
     const running = this.#runs.get(run);
     if (running) return running.callTool(name, args);
-    const { workspace, host } = this.#services;
+    const { workspace, hostFor } = this.#services;
     const conversation = conversationOf(this.chats.find(id)?.record ?? { id, startedAt: Date.now() });
-    return dispatch(workspace, { tool: name, args, caller: { conversation }, host, refusal: STOPPED });
+    return dispatch(workspace, { tool: name, args, caller: { conversation }, host: hostFor(""), refusal: STOPPED });
   }
 
   async tools(settings: ChatSettings): Promise<OfferedTool[]> {
@@ -109,7 +117,7 @@ export class Drawer {
     return { pid, lastCrash, request: pid === undefined ? undefined : await this.agent.call("lastRequest", { chat }) };
   }
 
-  async #take(message: OutgoingMessage): Promise<void> {
+  async #take(message: Incoming): Promise<void> {
     const { chat: id, text, settings, callId } = message;
     const known = this.chats.find(id)?.record;
     if (known?.calls.includes(callId)) return;
@@ -127,8 +135,8 @@ export class Drawer {
   }
 
   /** Does all that can be refused, and gives the rest. */
-  async #prepare(message: OutgoingMessage, record: Parameters<typeof callerOf>[0]): Promise<(chat: Chat) => void> {
-    const { text, chips, settings, page, selection } = message;
+  async #prepare(message: Incoming, record: Parameters<typeof callerOf>[0]): Promise<(chat: Chat) => void> {
+    const { text, chips, settings, page, selection, tab } = message;
     // Now, and not after the wait below: a setting that the person changes meanwhile must stand.
     this.configure(record.id, settings);
     const [, command, args = ""] = COMMAND.exec(text) ?? [];
@@ -164,7 +172,7 @@ export class Drawer {
         if (running) entry.update({ state });
         if (state === "sent") workspace.queue.markPulled(chips.flatMap(({ queued }) => queued?.id ?? []));
       };
-      const delivery = { content, pointers, page, selection, settings, mark };
+      const delivery = { content, pointers, page, selection, settings, tab, mark };
       if (running) running.waiting.push(delivery);
       else this.#startRun(chat, [delivery]);
     };

@@ -6,8 +6,7 @@ import type { Pointer } from "../../model/pointer/pointer.ts";
 import type { Receipt } from "../../model/receipt.ts";
 import type { ToolResult } from "../../model/tool.ts";
 import type { ChatSettings, ChatStatus, MessageEntry, NoticeEntry, OutgoingMessage } from "../../model/wire/drawer.ts";
-import type { Host } from "../../tools/dispatch.ts";
-import { type Caller, dispatch } from "../../tools/dispatch.ts";
+import { type Caller, dispatch, type Host } from "../../tools/dispatch.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Chat, type ChatRecord, conversationOf, type Task } from "./chat.ts";
 import type { Extensions } from "./extensions.ts";
@@ -18,7 +17,8 @@ import { changesEntry, finishedRow, runningRow } from "./tool-row.ts";
 
 export interface Services {
   workspace: Workspace;
-  host: Host;
+  /** Opens boards in the tab that sent the message, where another agent would start a browser. */
+  hostFor(tab: string): Host;
   agent: AgentProcess;
   extensions: Extensions;
   toolCalls: RateLimit;
@@ -26,11 +26,14 @@ export interface Services {
 
 /** A message with its context, on its way to the model. */
 export interface Delivery extends Pick<OutgoingMessage, "page" | "selection" | "settings"> {
+  tab: string;
   content: Content;
   /** Its chips and links, which the model may read even beyond a fence (P8). */
   pointers: Pointer[];
   mark(state: MessageEntry["state"]): void;
 }
+
+const STUCK_MS = 20_000;
 
 type Ending = { as: "done" } | { as: "stopped" } | { as: "failed"; notice: Omit<NoticeEntry, "kind" | "level"> };
 
@@ -55,7 +58,9 @@ export class Run implements Task {
   readonly #stopper = new AbortController();
   readonly #changes: Receipt[] = [];
   #pane: Pick<Delivery, "page" | "selection"> = { page: null, selection: null };
+  #tab = "";
   #sent: Pointer[] = [];
+  #stuckTimer?: NodeJS.Timeout;
   #turns = 0;
   #dollars = 0;
 
@@ -80,11 +85,18 @@ export class Run implements Task {
       const { message } = toFailure(error);
       const nextStep = message === agent.lastCrash ? " The chat is kept, and your next message restarts it." : "";
       this.#end({ as: "failed", notice: { text: message + nextStep } });
+    } finally {
+      clearTimeout(this.#stuckTimer);
     }
   }
 
   stop(): void {
-    this.#services.agent.tell("stop", { run: this.id });
+    const { agent } = this.#services;
+    const { pid } = agent;
+    agent.tell("stop", { run: this.id });
+    // A child that never winds this run down would hold up the chat's next one for ever.
+    const restart = () => agent.pid === pid && agent.kill("The agent's process was stuck, and was ended. Send again.");
+    this.#stuckTimer = setTimeout(restart, STUCK_MS).unref();
     this.#end({ as: "stopped" });
   }
 
@@ -156,7 +168,8 @@ export class Run implements Task {
     return this.#stopper.signal.aborted;
   }
 
-  #deliver({ content, pointers, page, selection, mark }: Delivery): Content {
+  #deliver({ content, pointers, page, selection, tab, mark }: Delivery): Content {
+    this.#tab = tab;
     this.#pane = { page, selection };
     this.#sent.push(...pointers);
     mark("sent");
@@ -214,14 +227,20 @@ export class Run implements Task {
   }
 
   #dispatch(call: Omit<Parameters<typeof dispatch>[1], "caller" | "host">): Promise<ToolResult> {
-    const { workspace, host } = this.#services;
+    const { workspace } = this.#services;
+    const host = this.#services.hostFor(this.#tab);
     const { signal } = this.#stopper;
     const caller: Caller = {
       ...callerOf(this.chat.record),
       ...this.#pane,
       sent: this.#sent,
       signal,
-      confirm: async (title, message) => (await this.chat.ask({ type: "confirm", title, message }, signal)) === true,
+      confirm: async (title, message) => {
+        const isAgreed = (await this.chat.ask({ type: "confirm", title, message }, signal)) === true;
+        // The card may have been open for long, and the mode or the fence changed meanwhile.
+        Object.assign(caller, callerOf(this.chat.record), { sent: this.#sent });
+        return isAgreed;
+      },
     };
     return dispatch(workspace, { ...call, caller, host, ...(this.#isOver && { refusal: STOPPED }) });
   }

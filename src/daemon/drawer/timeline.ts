@@ -50,7 +50,7 @@ export class Timeline {
       this.#stream.unsent += text;
       return;
     }
-    // Some models put blank text between their thinking and a tool call.
+    // Some models put blank text between their thinking and what follows.
     if (text.trim() === "") return;
     this.endStream("done");
     const entry: StreamEntry = { kind, text, state: "streaming" };

@@ -45,7 +45,7 @@ export function finishedRow(
     const summary = `${citations.length} ${citations.length === 1 ? "citation" : "citations"}`;
     return { ...done, state: "done", summary, citations };
   }
-  const version = /\b(?:version|v)=(\w+)/.exec(text)?.[1];
+  const version = /\b(?:version|v)=(\w{7})/.exec(text)?.[1];
   return { ...done, state: "done", summary: version ? `version ${version}` : "" };
 }
 

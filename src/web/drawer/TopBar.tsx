@@ -7,6 +7,7 @@ import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { Menu } from "../ui/Menu.tsx";
+import { AgentPicker } from "./AgentPicker.tsx";
 import { deleteOpenChat, modelOf, sendMessage, stop } from "./actions.ts";
 import { dollars } from "./format.ts";
 import { openChat, openChatOf, useDrawer } from "./store.ts";
@@ -42,7 +43,7 @@ export function TopBar() {
   );
 
   return (
-    <header className="flex items-start gap-0.5 px-1.5 pt-1.5">
+    <header className="flex flex-wrap gap-x-0.5 px-1.5 pt-1.5">
       <div className="min-w-0 flex-1">
         <Menu
           items={() => [
@@ -61,19 +62,6 @@ export function TopBar() {
             <ChevronDown size={13} className="text-faint" />
           </button>
         </Menu>
-        <p className="flex items-center gap-1.5 px-1.5 text-faint text-xs">
-          <span
-            className={clsx(
-              "size-1.5 shrink-0 rounded-full",
-              status === "idle" ? (model ? "bg-added" : "bg-faint") : "bg-selected motion-safe:animate-pulse",
-            )}
-          />
-          <span role="status" className="shrink-0">
-            {status !== "idle" || model ? STATUS[status] : isStarting ? "Starting" : "No model"}
-          </span>
-          {model && <span className="truncate">· {model.name}</span>}
-          {open && open.dollars > 0 && <span className="shrink-0">· {dollars(open.dollars)}</span>}
-        </p>
       </div>
       <IconButton label="New chat" icon={SquarePen} onClick={() => openChat()} />
       <Menu
@@ -85,6 +73,22 @@ export function TopBar() {
       >
         <IconButton label="Chat actions" icon={Ellipsis} disabled={!open} />
       </Menu>
+      <div className="flex h-6 w-full items-center">
+        <p className="flex min-w-0 items-center gap-1 px-1.5 text-faint text-xs">
+          <span
+            className={clsx(
+              "mr-0.5 size-1.5 shrink-0 rounded-full",
+              status === "idle" ? (model ? "bg-added" : "bg-faint") : "bg-selected motion-safe:animate-pulse",
+            )}
+          />
+          <span role="status" className="shrink-0">
+            {status !== "idle" || model ? STATUS[status] : isStarting ? "Starting" : "No model"}
+          </span>
+          {model && <span className="truncate">· {model.name}</span>}
+          {open && open.dollars > 0 && <span className="shrink-0">· {dollars(open.dollars)}</span>}
+        </p>
+        <AgentPicker />
+      </div>
       <Dialog
         open={isDeleting}
         title="Delete this chat?"

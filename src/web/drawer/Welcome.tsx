@@ -1,5 +1,5 @@
 import { ListChecks, type LucideIcon, Network, PenLine, Search, Text } from "lucide-react";
-import { COMPOSER_ID } from "./composer/Composer.tsx";
+import { focusComposer } from "./composer/focus.ts";
 import { Connections } from "./models/Connections.tsx";
 import { useDrawer } from "./store.ts";
 
@@ -13,7 +13,7 @@ const EXAMPLES: [LucideIcon, string][] = [
 
 function tryExample(draft: string): void {
   useDrawer.setState({ draft });
-  document.getElementById(COMPOSER_ID)?.focus();
+  focusComposer();
 }
 
 /** A chat with no messages. */

@@ -1,6 +1,7 @@
 import type { ChatSettings } from "../../model/wire/drawer.ts";
 
 const CHAT = "onlythis.drawer.chat";
+const DRAFT = "onlythis.drawer.draft";
 const SETTINGS = "onlythis.drawer.settings";
 
 /** This tab's chat, or in a new tab the one last opened in any. */
@@ -19,3 +20,7 @@ export function settingsForNewChat(): ChatSettings {
 export function rememberSettings({ mode, model, budget }: ChatSettings): void {
   localStorage.setItem(SETTINGS, JSON.stringify({ mode, model, budget }));
 }
+
+export const rememberedDraft = (): string => sessionStorage.getItem(DRAFT) ?? "";
+
+export const rememberDraft = (draft: string): void => sessionStorage.setItem(DRAFT, draft);

@@ -5,7 +5,7 @@ import type { ChatSettings, ChatSummary, Chip, Entry, ExtensionsState, ModelsSta
 import { whenOnline } from "../connection/online.ts";
 import { transport } from "../transport.ts";
 import { showFailure } from "../ui/toast.ts";
-import { rememberChat, rememberedChat, settingsForNewChat } from "./remembered.ts";
+import { rememberChat, rememberDraft, rememberedChat, rememberedDraft, settingsForNewChat } from "./remembered.ts";
 
 export const RECEIPTS_SHOWN = 200;
 
@@ -34,7 +34,7 @@ export const useDrawer = create<DrawerState>(() => ({
   chats: [],
   receipts: [],
   settings: settingsForNewChat(),
-  draft: "",
+  draft: rememberedDraft(),
   chips: [],
 }));
 
@@ -114,6 +114,16 @@ export function followDrawer(): Promise<void> {
       const receipts = [receipt, ...get().receipts.filter(({ id }) => id !== receipt.id)];
       set({ receipts: receipts.sort((a, b) => b.id - a.id).slice(0, RECEIPTS_SHOWN) });
     });
+    transport.on("queue.changed", ({ items }) => {
+      // What the person takes off the queue, or rewords, must not still go out as a chip. A fence stays as it is shown.
+      if (get().settings.fence) return;
+      const chips = get().chips.flatMap((chip) => {
+        const item = items.find(({ id }) => id === chip.queued?.id);
+        return !chip.queued ? chip : item ? { ...chip, queued: { id: item.id, note: item.note } } : [];
+      });
+      set({ chips });
+    });
+    window.addEventListener("pagehide", () => rememberDraft(get().draft));
     transport.on("extensions.changed", refreshExtensions);
     transport.on("models.changed", () => get().models && refreshModels());
     whenOnline(() => {

@@ -96,6 +96,10 @@ function contextOf(id: string, hasUI: boolean): ExtensionContext {
   return subset("ctx", { ui: subset("ctx.ui", ui), cwd: projectRoot, hasUI });
 }
 
+process.exit = () => {
+  throw new Refusal("INVALID", "process.exit would end every extension.", "Return, or throw an error.");
+};
+
 process.on("uncaughtException", (error) => {
   const file = culprit.getStore() ?? [...registrations.keys()].find((loaded) => error?.stack?.includes(loaded));
   parent.tell("strayError", { file, message: toFailure(error).message });

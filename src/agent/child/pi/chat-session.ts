@@ -4,6 +4,7 @@ import { textOf } from "../../../model/tool.ts";
 import type { Diagnostics } from "../../../model/wire/drawer.ts";
 import type { Channel } from "../../channel.ts";
 import type { AgentCalls, CallsFromAgent, Content, RunEvent, SessionSetup, ToolSpec } from "../../protocol.ts";
+import { InlineThinking } from "./inline-thinking.ts";
 import { createLockedSession, type SessionFolders } from "./locked-session.ts";
 import { type Models, secretsOf, type UsableModel } from "./models.ts";
 import { explainProviderError, withoutSecrets } from "./provider-errors.ts";
@@ -18,6 +19,8 @@ interface Run {
   signal: AbortSignal;
   /** The arguments of calls that Pi has begun but not yet handed to us, by call id. */
   unexecuted: Map<string, unknown>;
+  report(event: RunEvent): void;
+  reply: InlineThinking;
   failure?: string;
 }
 
@@ -43,7 +46,9 @@ export class ChatSession {
   /** The daemon counts a stopped run as over at once, so the next may arrive while Pi is still winding it down. */
   run(id: string, signal: AbortSignal, setup: SessionSetup, message?: Content): Promise<{ failure?: string }> {
     const outcome = this.#previous.then(async () => {
-      const run: Run = { id, signal, unexecuted: new Map() };
+      const report = (event: RunEvent) => this.#surroundings.parent.tell("event", { run: id, event });
+      const reply = new InlineThinking((kind, text) => report({ type: "text", kind, text }));
+      const run: Run = { id, signal, unexecuted: new Map(), report, reply };
       this.#run = run;
       try {
         await this.#drive(run, setup, message);
@@ -132,7 +137,7 @@ export class ChatSession {
   }
 
   #translate(run: Run, event: AgentSessionEvent): void {
-    const report = (runEvent: RunEvent) => this.#surroundings.parent.tell("event", { run: run.id, event: runEvent });
+    const { report } = run;
     switch (event.type) {
       case "turn_start":
         report({ type: "status", status: "working" });
@@ -149,13 +154,14 @@ export class ChatSession {
       case "message_update": {
         // The event also holds the whole message so far, which would make a long answer quadratic on the wire.
         const update = event.assistantMessageEvent;
-        if (update.type === "text_delta") report({ type: "text", kind: "answer", text: update.delta });
+        if (update.type === "text_delta") run.reply.write(update.delta);
         if (update.type === "thinking_delta") report({ type: "text", kind: "thinking", text: update.delta });
         break;
       }
       case "message_end": {
         const { message } = event;
         if (message.role !== "assistant") break;
+        run.reply.end();
         // Changed in place, because Pi writes this very object to the transcript next (A6).
         if (message.errorMessage) message.errorMessage = this.#redact(message.errorMessage);
         run.failure = message.stopReason === "error" ? (message.errorMessage ?? "The request failed") : undefined;

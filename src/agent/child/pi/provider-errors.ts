@@ -27,10 +27,22 @@ const NEXT_STEPS: [RegExp, string][] = [
   ],
 ];
 
+function messageIn(json: string): string {
+  try {
+    const body = JSON.parse(json);
+    return [body.error?.message, body.message, body.error].find((words) => typeof words === "string") ?? json;
+  } catch {
+    return json;
+  }
+}
+
 /** The provider's own words, then what to do. */
 export function explainProviderError(said: string): string {
   const nextStep = NEXT_STEPS.find(([sign]) => sign.test(said))?.[1];
-  const words = said.trim().slice(0, 600);
+  const words = said
+    .replace(/\{.*\}/s, messageIn)
+    .trim()
+    .slice(0, 600);
   return `${words}${/[.!?]$/.test(words) ? "" : "."} ${nextStep ?? "Send again, or test the connection under Models."}`;
 }
 

@@ -1,14 +1,15 @@
 import { clsx } from "clsx";
-import { AtSign, Focus, Plus } from "lucide-react";
+import { AtSign, Focus } from "lucide-react";
 import type { Chip } from "../../../model/wire/drawer.ts";
 import { useLighting } from "../../pointing/lighting.ts";
 import { Tooltip } from "../../ui/Tooltip.tsx";
 import { addChips, chipKey, configure, setChips } from "../actions.ts";
 import { ChipView } from "../ChipView.tsx";
 import { useDrawer } from "../store.ts";
+import { focusComposer } from "./focus.ts";
 import { useOffers } from "./offers.ts";
 
-const PILL = "inline-flex h-5.5 shrink-0 items-center gap-0.5 rounded-md px-1.5 text-xs disabled:opacity-45";
+const PILL = "inline-flex h-5.5 shrink-0 items-center gap-0.5 rounded-md px-1.25 text-xs disabled:opacity-45";
 const OFFER = `${PILL} border border-dashed text-faint enabled:hover:bg-hover enabled:hover:text-ink`;
 
 function Offer({ label, hint, chips }: { label: string; hint: string; chips: Chip[] }) {
@@ -21,10 +22,12 @@ function Offer({ label, hint, chips }: { label: string; hint: string; chips: Chi
         type="button"
         className={OFFER}
         disabled={fresh.length === 0}
-        onClick={() => addChips(fresh)}
+        onClick={() => {
+          addChips(fresh);
+          focusComposer();
+        }}
         {...lighting}
       >
-        <Plus size={11} />
         {label}
       </button>
     </Tooltip>

@@ -6,8 +6,8 @@ import { isBusy, useDrawer } from "../store.ts";
 import { Chips } from "./Chips.tsx";
 import { Controls } from "./Controls.tsx";
 import { type Completion, useCompletions } from "./completions.ts";
+import { COMPOSER_ID } from "./focus.ts";
 
-export const COMPOSER_ID = "drawer-composer";
 const LIST_ID = "drawer-completions";
 
 export function Composer() {

@@ -1,14 +1,11 @@
 import { ArrowUp, Square } from "lucide-react";
 import { useMemo } from "react";
 import { IconButton } from "../../ui/IconButton.tsx";
-import { Select } from "../../ui/Select.tsx";
 import { Tooltip } from "../../ui/Tooltip.tsx";
 import { configure, modelIdOf, modelOf, sendDraft, stop } from "../actions.ts";
+import { QuietSelect } from "../QuietSelect.tsx";
 import { isBusy, useDrawer } from "../store.ts";
 import { BudgetPicker } from "./BudgetPicker.tsx";
-
-const QUIET_SELECT =
-  "flex-1 text-xs *:[select]:h-6 *:[select]:border-transparent *:[select]:text-muted *:[select]:hover:bg-hover";
 
 const MODES = [
   { mode: "build", label: "Build", hint: "The agent may change pages and boards" },
@@ -41,9 +38,9 @@ function ModelPicker() {
   const isConnected = useDrawer(modelOf) !== undefined;
   const groups = useMemo(() => [...Map.groupBy(models?.models ?? [], ({ provider }) => provider)], [models]);
   return (
-    <Select
+    <QuietSelect
       aria-label="Model"
-      className={QUIET_SELECT}
+      className="flex-1"
       value={id ?? ""}
       disabled={groups.length === 0}
       onChange={({ target }) => configure({ model: target.value })}
@@ -58,33 +55,7 @@ function ModelPicker() {
           ))}
         </optgroup>
       ))}
-    </Select>
-  );
-}
-
-function AgentPicker() {
-  const agents = useDrawer((state) => state.extensions?.agents) ?? [];
-  const agent = useDrawer((state) => state.settings.agent);
-  if (agents.length === 0 && agent === null) return null;
-  function pick(id: string) {
-    const hasModel = agents.find((each) => each.id === id)?.model !== undefined;
-    configure({ agent: id || null, ...(hasModel && { model: null }) });
-  }
-  return (
-    <Select
-      aria-label="Agent"
-      className={QUIET_SELECT}
-      value={agent ?? ""}
-      onChange={({ target }) => pick(target.value)}
-    >
-      <option value="">Default agent</option>
-      {agent !== null && !agents.some(({ id }) => id === agent) && <option value={agent}>Missing: {agent}</option>}
-      {agents.map(({ id, name }) => (
-        <option key={id} value={id}>
-          {name}
-        </option>
-      ))}
-    </Select>
+    </QuietSelect>
   );
 }
 
@@ -94,7 +65,6 @@ export function Controls() {
   return (
     <div className="flex items-center gap-1 px-2 pb-2">
       <ModeSwitch />
-      <AgentPicker />
       <ModelPicker />
       <BudgetPicker />
       {busy && (

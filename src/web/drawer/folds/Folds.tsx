@@ -26,7 +26,7 @@ export function Folds() {
   const Content = open && FOLDS[open];
   return (
     <>
-      <div className="flex gap-0.5 overflow-hidden border-b px-1.5 py-1">
+      <div className="flex gap-0.5 overflow-hidden border-b px-1.5 pb-1">
         {(Object.keys(FOLDS) as Fold[]).map((fold) => (
           <button
             key={fold}

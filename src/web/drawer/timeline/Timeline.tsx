@@ -25,7 +25,7 @@ const EntryView = memo(function EntryView({ id, entry }: { id: number; entry: En
     case "question":
       return <QuestionCard id={id} entry={entry} />;
     case "notice":
-      return <Notice entry={entry} />;
+      return <Notice id={id} entry={entry} />;
     case "changes":
       return <Changes entry={entry} />;
   }
@@ -66,6 +66,8 @@ export function Timeline({ entries }: { entries: Entry[] }) {
         aria-label="Conversation"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
         tabIndex={0}
+        // What the person unfolds must not be pushed out of sight.
+        onClickCapture={({ target }) => target instanceof Element && target.closest("summary") && setFollowing(false)}
         onScroll={({ currentTarget }) => onScroll(currentTarget)}
         className="relative h-full overflow-y-auto"
       >

@@ -2,7 +2,7 @@ import { clsx } from "clsx";
 import { ChevronRight, CircleAlert, Info, TriangleAlert } from "lucide-react";
 import type { MessageEntry, NoticeEntry, StreamEntry } from "../../../model/wire/drawer.ts";
 import { Button } from "../../ui/Button.tsx";
-import { chipKey } from "../actions.ts";
+import { chipKey, sendMessage } from "../actions.ts";
 import { ChipView } from "../ChipView.tsx";
 import { useDrawer } from "../store.ts";
 
@@ -45,7 +45,26 @@ export function Thinking({ entry: { text, state } }: { entry: StreamEntry }) {
 
 const ICONS = { info: Info, warning: TriangleAlert, error: CircleAlert };
 
-export function Notice({ entry: { level, text, source, aboutModel } }: { entry: NoticeEntry }) {
+function WaysOut({ id }: { id: number }) {
+  const last = useDrawer(({ entries = [] }) =>
+    entries.findLastIndex(({ kind }) => kind === "message") < id
+      ? entries.findLast((entry) => entry.kind === "message")
+      : undefined,
+  );
+  if (!last) return null;
+  return (
+    <div className="mt-2 flex gap-1.5">
+      <Button size="sm" onClick={() => sendMessage(last.text, last.chips)}>
+        Send again
+      </Button>
+      <Button size="sm" onClick={() => useDrawer.setState({ fold: "Settings" })}>
+        Open Models
+      </Button>
+    </div>
+  );
+}
+
+export function Notice({ id, entry: { level, text, source, aboutModel } }: { id: number; entry: NoticeEntry }) {
   const Icon = ICONS[level];
   const isCard = level !== "info" || source !== undefined;
   return (
@@ -60,11 +79,7 @@ export function Notice({ entry: { level, text, source, aboutModel } }: { entry: 
       <div className="min-w-0">
         <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>
         {source && <p className="mt-0.5 truncate text-faint text-xs">{source}</p>}
-        {aboutModel && (
-          <Button size="sm" className="mt-2" onClick={() => useDrawer.setState({ fold: "Settings" })}>
-            Open Models
-          </Button>
-        )}
+        {aboutModel && <WaysOut id={id} />}
       </div>
     </div>
   );

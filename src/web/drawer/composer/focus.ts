@@ -1,0 +1,3 @@
+export const COMPOSER_ID = "drawer-composer";
+
+export const focusComposer = (): void => document.getElementById(COMPOSER_ID)?.focus();
