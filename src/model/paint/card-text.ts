@@ -46,7 +46,7 @@ function withoutInlineMarks(line: string): string {
 }
 
 function markdownBlock(line: string, gapBefore: number): TextBlock | undefined {
-  const heading = /^(#{1,6}) +/.exec(line);
+  const heading = /^ {0,3}(#{1,6}) +/.exec(line);
   if (heading?.[1]) {
     const font = { size: CARD_TEXT.size * (HEADING_SCALES[heading[1].length - 1] ?? 1), bold: true };
     return { text: withoutInlineMarks(line.slice(heading[0].length)), font, gapBefore: CARD_TEXT.gap, indent: 0 };

@@ -9,7 +9,7 @@ type EdgeStyle = Pick<Edge, "fromEnd" | "toEnd" | "color">;
 
 /** Below these zooms, edges lose their labels and then their arrowheads. */
 export const EDGE_LABEL_ZOOM = 0.25;
-const ARROW_ZOOM = 0.08;
+const ARROW_ZOOM = 0.12;
 
 const LABEL_WIDTH_EMS = 16;
 const LABEL_LINES = 6;
@@ -26,11 +26,11 @@ function arrowhead(tip: Point, side: Side, length: number): string {
 /** `highlight` is the colour of a selected edge. */
 export function edgeShapes(edge: EdgeStyle, route: Route, { palette, zoom }: Look, highlight?: string): Shape[] {
   const stroke = highlight ?? palette.tint(edge.color).line;
-  const strokeWidth = highlight && zoom >= ARROW_ZOOM ? Math.max(2.5, 1.5 / zoom) : Math.max(1.75, 0.75 / zoom);
+  const strokeWidth = highlight && zoom >= ARROW_ZOOM ? Math.max(2.5, 1.5 / zoom) : Math.max(1.75, 1 / zoom);
   const { start, startControl, endControl, end } = route;
   const line: Shape = { type: "curve", start, startControl, endControl, end, stroke, strokeWidth };
   if (zoom < ARROW_ZOOM) return [line];
-  const length = Math.max(11, 4.5 / zoom);
+  const length = Math.max(11, Math.min(30, 6.5 / zoom));
   let heads = "";
   // The line stops inside its arrowhead, or it would blunt the tip.
   if (edge.fromEnd === "arrow") {
@@ -46,7 +46,7 @@ export function edgeShapes(edge: EdgeStyle, route: Route, { palette, zoom }: Loo
 
 export function edgeLabelLayout(edge: Edge, route: Route, { zoom, glyphWidth }: Look) {
   if (typeof edge.label !== "string" || !edge.label || zoom < EDGE_LABEL_ZOOM) return undefined;
-  const font = { size: legibleSize(13, 8, zoom) };
+  const font = { size: legibleSize(13, Math.min(10, 32 * zoom), zoom) };
   const lines = wrapText(edge.label, font.size * LABEL_WIDTH_EMS, font, glyphWidth);
   if (lines.length > LABEL_LINES) lines.splice(LABEL_LINES - 1, lines.length, "…");
   const lineHeight = font.size * 1.35;

@@ -25,7 +25,6 @@ import {
   Minus,
   Network,
   Palette,
-  Pencil,
   Plus,
   Redo2,
   Repeat2,
@@ -34,6 +33,7 @@ import {
   Search,
   SquareArrowOutUpRight,
   StickyNote,
+  TextCursorInput,
   Trash2,
   Type,
   Undo2,
@@ -150,7 +150,7 @@ function selectionCommands(editor: BoardEditor) {
   return {
     open: opens
       ? command("Open", SquareArrowOutUpRight, true, () => openItem(editor, only), "Enter")
-      : command("Edit", Pencil, isWritable && only !== "", () => openItem(editor, only), "Enter"),
+      : command("Edit", TextCursorInput, isWritable && only !== "", () => openItem(editor, only), "Enter"),
     rename: command(
       nameTitle,
       Type,

@@ -19,9 +19,10 @@ const LABEL_ROOM = 36;
 
 export type Content = Pick<Card, "type" | "text" | "file" | "subpath" | "url">;
 
-const centredOn = (centre: Point, size: Size): Box => ({
-  ...rounded({ x: centre.x - size.width / 2, y: centre.y - size.height / 2 }),
-  ...size,
+const centredOn = (centre: Point, { width, height }: Size): Box => ({
+  ...rounded({ x: centre.x - width / 2, y: centre.y - height / 2 }),
+  width,
+  height,
 });
 
 /** Adds an empty card and puts the caret in it. `alongWith` gives other operations of the same step. */

@@ -96,7 +96,7 @@ export function FileCard({ card }: { card: Card }) {
   if (kind === "page") {
     return (
       <>
-        <header className="sticky top-0 z-1 flex h-9 items-center gap-2 border-b bg-(--card-fill) pr-1 pl-4 text-muted text-sm">
+        <header className="sticky top-0 z-1 flex h-9 touch-none items-center gap-2 border-b bg-(--card-fill) pr-1 pl-4 text-muted text-sm">
           <FileText size={14} />
           <span className="flex-1 truncate font-medium">{name}</span>
           <OpenButton card={card} />

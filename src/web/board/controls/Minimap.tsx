@@ -12,7 +12,7 @@ const REPAINT_DELAY_MS = 250;
 /** The map's own viewport: the board fitted into it. */
 function mapping(bounds: Box) {
   const room = (side: "width" | "height") => (MAP[side] - 2 * MAP.padding) / bounds[side];
-  const zoom = Math.min(room("width"), room("height"), 0.05);
+  const zoom = Math.min(room("width"), room("height"), 0.08);
   const centre = centreOf(bounds);
   return { x: MAP.width / 2 - centre.x * zoom, y: MAP.height / 2 - centre.y * zoom, zoom };
 }
