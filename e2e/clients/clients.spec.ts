@@ -86,6 +86,13 @@ for (const client of ["claude", "codex"] as const) {
     });
   }
 
+  test(`${client} draws no MCP App, so canvas_show gives it the URL`, async ({ desk, shell }) => {
+    await onlythis(shell, "install", client);
+    const requests = await shell[client]("Show the board.", [{ tool: "canvas_show", args: {} }]);
+    expect(requests.at(-1)).toContain(`${(await desk.start()).url}/?doc=board.canvas`);
+    expect(requests.at(-1)).not.toContain("shown in this chat");
+  });
+
   test(`${client} is registered once, even beside the plugin, and uninstall takes it out`, async ({ desk, shell }) => {
     const registrations = async () => (await shell.run(client, "mcp", "list")).split(executable).length - 1;
     await onlythis(shell, "install", client);

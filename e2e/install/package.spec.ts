@@ -32,7 +32,7 @@ function pack(folder: string): string {
 /** Installs into a new project in `folder`, and gives the package's place there. */
 function installIn(folder: string, source: string): string {
   writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
-  npm(folder, "install", "--prefer-offline", "--ignore-scripts=false", source);
+  npm(folder, "install", source);
   return join(folder, "node_modules/onlythis");
 }
 
@@ -53,7 +53,10 @@ function gitUrl(folder: string): string {
 
 const COPIES: Record<string, (folder: string) => string> = {
   "npm pack": (folder) => installIn(folder, pack(folder)),
-  "a git URL": (folder) => installIn(folder, gitUrl(folder)),
+  "a git URL": (folder) => {
+    npm(folder, "install", "--global", "--prefer-offline", "--ignore-scripts=false", gitUrl(folder));
+    return join(npm(folder, "root", "--global").trim(), "onlythis");
+  },
   "the plugin": (folder) => {
     cpSync(join(dist, "marketplace/plugins/onlythis"), join(folder, "plugin"), { recursive: true });
     return join(folder, "plugin");
