@@ -43,7 +43,7 @@ test("W1, W2, W6: 200 kills under three writers lose nothing and repeat nothing"
   };
 
   try {
-    for (const pause of fc.sample(fc.nat(15), { seed: 41, numRuns: 200 })) {
+    for (const pause of await fc.sample(fc.nat(15), { seed: 41, numRuns: 200 })) {
       // Each daemon gets to work before it dies, so that the kill falls among writes.
       const before = acknowledged.length;
       await expect.poll(() => acknowledged.length, { intervals: [2], timeout: 60_000 }).toBeGreaterThan(before + 1);
