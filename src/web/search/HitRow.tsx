@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import type { ComponentProps } from "react";
-import { documentName, folderOf } from "../../model/document.ts";
+import { documentName, fileName, folderOf } from "../../model/document.ts";
 import type { SearchHit } from "../../model/wire/search.ts";
 import { pointerMenuItems } from "../pointing/commands.ts";
 import { iconOf } from "../shell/file-icon.ts";
@@ -9,9 +9,24 @@ import { ContextMenu } from "../ui/ContextMenu.tsx";
 
 export const hitKey = ({ pointer }: SearchHit): string => JSON.stringify(pointer);
 
+/** In a narrow panel the first match must come early, or it is below the lines that are shown. */
+const LEAD = 48;
+
+const withoutMarkup = (text: string) => text.replace(/\*\*|`+|!?\[\[|\]\]|(?<!\S)#{1,6} |-{3,}/g, "");
+
+function shortLead(text: string): string {
+  const characters = [...text];
+  return characters.length > LEAD
+    ? `…${characters
+        .slice(-LEAD)
+        .join("")
+        .replace(/^\S{0,16} /, "")}`
+    : text;
+}
+
 function Snippet({ hit: { snippet, marks } }: { hit: SearchHit }) {
   const parts = marks.flatMap(({ from, to }, index) => [
-    snippet.slice(marks[index - 1]?.to ?? 0, from),
+    withoutMarkup(index === 0 ? shortLead(snippet.slice(0, from)) : snippet.slice(marks[index - 1]?.to, from)),
     <mark key={from} className="rounded-xs bg-selected/20 text-ink">
       {snippet.slice(from, to)}
     </mark>,
@@ -19,7 +34,7 @@ function Snippet({ hit: { snippet, marks } }: { hit: SearchHit }) {
   return (
     <span className="wrap-anywhere line-clamp-4 text-muted">
       {parts}
-      {snippet.slice(marks.at(-1)?.to ?? 0)}
+      {withoutMarkup(snippet.slice(marks.at(-1)?.to))}
     </span>
   );
 }
@@ -50,12 +65,19 @@ export function HitRow({ hit, className, ...rest }: { hit: SearchHit } & Compone
       >
         <span className="flex w-full items-center gap-1.5" title={pointer.path}>
           <Icon size={13} className="text-faint" />
-          <span className="truncate font-medium text-ink">{name}</span>
-          <span className="min-w-0 flex-1 truncate text-faint text-xs">{folderOf(pointer.path)}</span>
+          <span className="truncate text-faint">
+            <span className="mr-1.5 font-medium text-ink">{name}</span>
+            <span className="text-xs">{fileName(folderOf(pointer.path))}</span>
+          </span>
         </span>
         {headings.length > 0 && (
-          <span className="w-full truncate text-faint text-xs" title={headings.join(" › ")}>
-            {headings.join(" › ")}
+          <span className="flex w-full gap-1 text-faint text-xs" title={headings.join(" › ")}>
+            {headings.length > 1 && (
+              <>
+                <span className="min-w-4 shrink-1000 truncate">{headings.slice(0, -1).join(" › ")}</span>›
+              </>
+            )}
+            <span className="truncate">{headings.at(-1)}</span>
           </span>
         )}
         <Snippet hit={hit} />

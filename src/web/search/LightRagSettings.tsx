@@ -26,7 +26,7 @@ export default function LightRagSettings() {
 
   return (
     <form className="flex flex-col gap-2" onSubmit={onSubmit}>
-      <p className="text-faint">
+      <p className="text-faint text-xs">
         If you run LightRAG, searches in all your projects are sent to it too, and what it finds in your files joins the
         results. Leave the URL empty to search locally only.
       </p>

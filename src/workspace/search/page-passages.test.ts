@@ -11,6 +11,7 @@ test.each([
   ["```sh\n# no\n\nb\n```\nc", ["```sh\n# no\n\nb\n```", "c"]],
   ["Steps:\n\n- a\n- b\n\nc", ["Steps:\n\n- a\n- b", "c"]],
   ["---\ntags: x\n---\na", ["a", "---\ntags: x\n---"]],
+  ['<a id="x"></a>\n\na\n\nb\n\n</div>', ['<a id="x"></a>\n\na', "b\n\n</div>"]],
   ["\n \n", []],
 ])("the passages of %j", (page, expected) => expect(cut(page)).toEqual(expected));
 

@@ -29,13 +29,24 @@ function* piecesOf(plain: string, block: Range): Generator<Range> {
   if (plain.slice(from, block.to).trim()) yield { from, to: block.to };
 }
 
-/** Paragraphs, lists, tables and code. One that ends in a colon introduces the next, and the two stay together. */
+/** Such as an HTML tag on its own, or a rule. */
+const showsNoWords = (text: string): boolean =>
+  text.length < LONGEST_PASSAGE && !/[\p{L}\p{N}\p{So}]/u.test(text.replace(/<\/?[a-z][a-z\d]*(?:\s[^<>]*)?>/gi, ""));
+
+/**
+ * Paragraphs, lists, tables and code. One that ends in a colon introduces the next, and the two stay together. So does
+ * one with no words to show, which would be a poor result by itself.
+ */
 function rangesIn(plain: string, body: Range): Range[] {
   const joined: Range[] = [];
-  for (const block of blocksOf(plain, body)) {
+  const blocks = blocksOf(plain, body);
+  let leadsOn = false;
+  for (const block of blocks) {
     const last = joined.at(-1);
-    if (last && ":：".includes(plain.charAt(last.to - 1))) last.to = block.to;
+    const isBare = showsNoWords(plain.slice(block.from, block.to));
+    if (last && (leadsOn || (isBare && block === blocks.at(-1)))) last.to = block.to;
     else joined.push(block);
+    leadsOn = isBare || ":：".includes(plain.charAt(block.to - 1));
   }
   return joined.flatMap((range) => [...piecesOf(plain, range)]);
 }
