@@ -6,11 +6,13 @@ import type { Desk } from "../../e2e/harness/desk.ts";
 import type { Viewport } from "../../src/model/wire/board.ts";
 import { installPeers } from "../peers.ts";
 import { Probe } from "./probe.ts";
-import { excalidrawElements, type Scene } from "./scenes.ts";
+import { excalidrawElements, type Scene, WINDOW } from "./scenes.ts";
 
 /** A board program, as far as the benchmark needs to know it. */
 export interface App {
   name: string;
+  /** The height of what it shows above the board. Its window is that much taller, so that all boards are one size. */
+  top: number;
   /** Stores the scene, and gives a page of the same origin that costs nothing and the page that shows the scene. */
   prepare(scene: Scene, viewport: Viewport): Promise<{ blank: string; url: string }>;
   ready(page: Page): Promise<unknown>;
@@ -31,10 +33,12 @@ export async function onlythis(desk: Desk, context: BrowserContext): Promise<App
   await page.getByRole("application").click();
   for (const keys of [";", "."]) await page.keyboard.press(`ControlOrMeta+${keys}`);
   await page.waitForFunction(() => document.querySelector("[role=application]")?.clientWidth === innerWidth);
-  await page.close({ runBeforeUnload: true });
+  const top = (await page.getByRole("application").boundingBox())?.y ?? 0;
+  await page.close();
   const { url } = await desk.start();
   return {
     name: "onlythis",
+    top,
     async prepare(scene, viewport) {
       desk.write(BOARD_PATH, JSON.stringify(scene, null, "\t"));
       await desk.request("viewport.set", { path: BOARD_PATH, viewport });
@@ -65,6 +69,7 @@ export async function servePeers(): Promise<{ apps: App[]; close(): Promise<void
 
   const peer = (name: string, file: string, dataOf: (scene: Scene) => object, wheelFor: App["wheelFor"]): App => ({
     name,
+    top: 0,
     async prepare(scene, viewport) {
       writeFileSync(join(root, "dist", "scene.json"), JSON.stringify(dataOf(scene)));
       writeFileSync(join(root, "dist", "blank.html"), "");
@@ -94,6 +99,7 @@ export async function openScene(context: BrowserContext, app: App, scene: Scene,
   const { blank, url } = await app.prepare(scene, viewport);
   const page = await context.newPage();
   page.setDefaultTimeout(NO_HURRY.timeout);
+  await page.setViewportSize({ ...WINDOW, height: WINDOW.height + app.top });
   await page.goto(blank);
   const probe = await Probe.attach(page);
   const before = await probe.cpu();

@@ -44,7 +44,7 @@ export async function measureCommon(context: BrowserContext, app: App, scene: Sc
   const { probe, openCpu } = await openScene(context, app, scene, near);
   const check = checking(app, probe, card.id);
   const heap = await probe.heapMegabytes();
-  const drag = await check("cardX", () => probe.drag(MIDDLE.x, MIDDLE.y, FRAMES));
+  const drag = await check("cardX", () => probe.drag(MIDDLE.x, app.top + MIDDLE.y, FRAMES));
   await probe.page.keyboard.press("Escape");
   const panNear = await check("x", () => probe.play(PAN));
   // A tenth is as far out as Excalidraw's wheel goes.
@@ -70,12 +70,12 @@ export async function measureCrowds(context: BrowserContext, app: App, scene: Sc
     height: 40 * PITCH.y,
   };
   const { probe } = await openScene(context, app, { ...scene, nodes: [frame, ...scene.nodes] }, far);
-  const label = [far.x + frame.x * far.zoom + 12, far.y + frame.y * far.zoom - 12] as const;
+  const label = [far.x + frame.x * far.zoom + 12, app.top + far.y + frame.y * far.zoom - 12] as const;
   const dragFrame = await checking(app, probe, "c0")("cardX", () => probe.drag(...label, FRAMES));
   await probe.page.keyboard.press("ControlOrMeta+z");
   await probe.page.keyboard.press("ControlOrMeta+a");
   await probe.settle();
-  const dragAll = await checking(app, probe, card.id)("cardX", () => probe.drag(MIDDLE.x, MIDDLE.y, FRAMES));
+  const dragAll = await checking(app, probe, card.id)("cardX", () => probe.drag(MIDDLE.x, app.top + MIDDLE.y, FRAMES));
   await probe.page.close();
 
   const { probe: close } = await openScene(context, app, scene, near);

@@ -1,5 +1,5 @@
 import { cardKind } from "../board/card.ts";
-import { boxOf } from "../board/geometry.ts";
+import { boxOf, type Size } from "../board/geometry.ts";
 import type { Box, Card } from "../board/types.ts";
 import { documentName, fileName } from "../document.ts";
 import { CARD_TEXT, type CardText, textBlocks, textLines } from "./card-text.ts";
@@ -12,6 +12,8 @@ const FRAME_RADIUS = 12;
 /** A card narrower than this on screen has no room for words, and then none for a border. */
 const TITLE_PIXELS = 36;
 const BORDER_PIXELS = 16;
+const TITLE_LENGTH = 100;
+const TITLE_LEADING = 1.22;
 const KIND_NAMES = { image: "Image", video: "Video", audio: "Audio", file: "File" };
 
 /** What a card is called when it does not show text of its own. */
@@ -48,19 +50,34 @@ function bodyText(card: Card, content: CardText, { palette, glyphWidth }: Look):
   return shapes;
 }
 
+/** The largest type, from 11 pixels on screen down to 7, in which a title fits whole; else the least, and cut. */
+function fitTitle(title: string, room: Size, bold: boolean, { zoom, glyphWidth }: Look) {
+  const largest = Math.min(Math.max(CARD_TEXT.size, Math.min(11 / zoom, room.width / 6)), room.height / TITLE_LEADING);
+  for (let size = largest; ; size -= 1 / zoom) {
+    const font = { size, bold };
+    const rows = Math.min(3, Math.max(1, Math.floor(room.height / (size * TITLE_LEADING))));
+    const wrapped = [...wrappedLines(title, room.width, font, glyphWidth)];
+    const lines = wrapped.slice(0, rows);
+    if (wrapped.length <= rows) return { font, lines };
+    if (size * zoom >= 8 && title.length < TITLE_LENGTH) continue;
+    lines[rows - 1] = clipText(wrapped.slice(rows - 1).join(" "), room.width, font, glyphWidth);
+    return { font, lines };
+  }
+}
+
 /** From afar: the first line at a size that can be read, and bars for the rest. */
-function distantText(card: Card, content: CardText, { palette, zoom, glyphWidth }: Look): Shape[] {
-  const title = textBlocks(content).next().value?.text;
-  const padding = Math.min(Math.max(CARD_TEXT.paddingX, 3 / zoom), card.width / 10);
+function distantText(card: Card, content: CardText, look: Look): Shape[] {
+  const { palette, zoom } = look;
+  const first = textBlocks(content).next().value;
+  const title = first?.text.slice(0, TITLE_LENGTH);
+  if (!title) return [];
+  const padding = Math.min(Math.max(CARD_TEXT.paddingX * 0.75, 3 / zoom), card.width / 10);
   const width = card.width - 2 * padding;
-  const size = Math.min(legibleSize(CARD_TEXT.size, Math.min(11, (card.width * zoom) / 7), zoom), card.height * 0.62);
-  if (!title || size * zoom < 4.5) return [];
-  const font = { size, bold: true };
-  const lineHeight = size * 1.22;
-  const rows = Math.min(3, Math.max(1, Math.floor((card.height - padding) / lineHeight)));
-  const wrapped = [...wrappedLines(title.slice(0, 160), width, font, glyphWidth)];
-  const lines = wrapped.slice(0, rows);
-  if (wrapped.length > rows) lines[rows - 1] = clipText(wrapped.slice(rows - 1).join(" "), width, font, glyphWidth);
+  const room = { width, height: card.height - Math.min(padding, card.height / 5) };
+  const { font, lines } = fitTitle(title, room, first?.font.bold ?? false, look);
+  const { size } = font;
+  if (size * zoom < 4.5) return [];
+  const lineHeight = size * TITLE_LEADING;
 
   const x = card.x + padding;
   const top = card.y + Math.min(padding * 0.75, (card.height - lines.length * lineHeight) / 2);

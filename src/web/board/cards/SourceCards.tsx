@@ -126,6 +126,7 @@ export function FileCard({ card }: { card: Card }) {
     </Summary>
   );
   if (kind === "file") return summary(`${reference.path}, ${printBytes(reference.size)}`);
+  if (IS_EMBEDDED && kind !== "image") return summary("Plays in the browser");
   const fallback = summary(`This browser cannot show ${reference.path}.`);
   const source = { card, url: reference.url, fallback };
   return kind === "image" ? (

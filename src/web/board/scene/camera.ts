@@ -72,8 +72,9 @@ export class Camera {
 
   /** Shows all of `box`, with room around it for the toolbars. */
   fitting(box: Box, maxZoom = 1): Viewport {
-    const padding = Math.min(64, this.width / 10, this.height / 10);
-    const zoom = Math.min((this.width - 2 * padding) / box.width, (this.height - 2 * padding) / box.height, maxZoom);
+    const width = this.width - 2 * Math.min(32, this.width / 10);
+    const height = this.height - 2 * Math.min(60, this.height / 10);
+    const zoom = Math.min(width / box.width, height / box.height, maxZoom);
     return this.centeredOn(centreOf(box), clampZoom(zoom || 1));
   }
 
