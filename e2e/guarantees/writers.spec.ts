@@ -73,8 +73,13 @@ test("W1, W2, W6: 200 kills under three writers lose nothing and repeat nothing"
 test("history grows with the change: 1,000 moves on a 10,000-card board add under 2 MB", async ({ desk }) => {
   test.setTimeout(300_000);
   const nodes = Array.from({ length: 10_000 }, (_, index) => ({
-    ...{ id: `c${index}`, type: "text", text: `Card ${index}` },
-    ...{ x: (index % 100) * 300, y: Math.floor(index / 100) * 200, width: 250, height: 120 },
+    id: `c${index}`,
+    type: "text",
+    text: `Card ${index}`,
+    x: (index % 100) * 300,
+    y: Math.floor(index / 100) * 200,
+    width: 250,
+    height: 120,
   }));
   desk.write("board.canvas", JSON.stringify({ nodes, edges: [] }, null, "\t"));
   await desk.request("document.open", { path: "board.canvas" });

@@ -18,7 +18,7 @@ const MOST_NEWS = 12;
 function attachmentParts(desk: Desk, pointer: Pointer): Part[] {
   const kind = kindOfPath(pointer.path);
   if (pointer.kind === "page" && (kind === "board" || kind === "drawing"))
-    return [documentText(desk.readWhole(pointer))];
+    return [documentText(desk, desk.readWhole(pointer))];
   return desk.queue.readSent(pointer).parts;
 }
 

@@ -1,10 +1,11 @@
 import type { z } from "zod";
 import { Refusal, systemReason, toFailure } from "../model/errors.ts";
-import { failedResult, type ToolResult } from "../model/tool.ts";
+import { failedResult, type ToolResult, textOf } from "../model/tool.ts";
 import { pointerToChange } from "../workspace/desk/boards.ts";
 import { Call, type Caller } from "../workspace/desk/call.ts";
 import { Desk } from "../workspace/desk/desk.ts";
 import { boardChangeOf } from "../workspace/history/steps.ts";
+import { textOfParts } from "../workspace/pointing/resolver.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { ToolDefinition } from "./definitions/definition.ts";
 import { catalog } from "./definitions/index.ts";
@@ -34,6 +35,7 @@ export interface ToolCall {
 
 const definitions = new Map(catalog.map((definition) => [definition.name, definition]));
 const underWay = new WeakMap<Workspace, Map<string, Promise<ToolResult>>>();
+const NO_TICKET = "#ticket=[withheld]";
 const LONGEST_MESSAGE = 4000;
 
 function checkedArguments({ name, input }: ToolDefinition, args: unknown): Record<string, unknown> {
@@ -76,9 +78,7 @@ function earlierAnswer(call: Call, definition: ToolDefinition): ToolResult | und
   if (!receipt || receipt.refusal || receipt.conversation.id !== call.caller.conversation.id) return undefined;
   const content = history.receipts.served(receipt.id) ?? [{ type: "text", text: `Done. receipt=${receipt.id}` }];
   // A sign-in ticket is never kept, and a second one does no harm.
-  return ["canvas_open", "canvas_show"].includes(definition.name)
-    ? undefined
-    : { content, details: { receipt: receipt.id } };
+  return textOf({ content }).includes(NO_TICKET) ? undefined : { content, details: { receipt: receipt.id } };
 }
 
 const mapText = (content: ToolResult["content"], change: (text: string) => string) =>
@@ -106,7 +106,9 @@ export async function serve(call: Call, prepare: () => Serving | ToolResult): Pr
     // A change cannot be asked for again to get the rest, and its last line must arrive.
     const limit = call.receipt === undefined ? serving.limit : Infinity;
     const { content, marks, cursor: next } = await pageOf(clean, cursor, resume, limit);
-    const served = mapText(content, (text) => text.replace(/#ticket=[\w.-]+/g, "#ticket=[withheld]"));
+    // A script gets the text uncut, and the receipt must show all that went out.
+    const uncut = next && details?.promptableText ? [{ type: "text" as const, text: textOfParts(clean) }] : undefined;
+    const served = mapText(uncut ?? content, (text) => text.replace(/#ticket=[\w.-]+/g, NO_TICKET));
     const receipt = call.finish(serving.kind, { served }, marks);
     return { content, details: { ...secrets.scrubAll(details), receipt, ...(next && { cursor: next }) } };
   } catch (error) {

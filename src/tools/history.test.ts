@@ -273,3 +273,11 @@ test("history ages out, keeps to its cap, and still knows an outside change afte
   desk.workspace.history.retention.tidy(Date.now(), 1);
   expect(desk.workspace.history.retention.usage().receipts).toBe(0);
 });
+
+test("W8: undoing the card that made a board keeps the cards that others have added", async () => {
+  const desk = openTestDesk();
+  const { receipt } = await desk.call("canvas_add_text", { content: "theirs" });
+  desk.edit("board.canvas", { op: "add", text: "mine" });
+  expect(desk.undo(receipt).undone).toBe(true);
+  expect(JSON.parse(desk.read("board.canvas")).nodes.map(({ text }) => text)).toEqual(["mine"]);
+});

@@ -5,7 +5,9 @@ import { card, frame, openTestDesk } from "./testing/desk.ts";
 
 function deskWithNeighbours() {
   const desk = openTestDesk({
-    ...{ "a.md": "open\n", ".gitignore": "build/\n*.log\n!keep.log\n", "sub/.gitignore": "local.ts\n" },
+    "a.md": "open\n",
+    ".gitignore": "build/\n*.log\n!keep.log\n",
+    "sub/.gitignore": "local.ts\n",
     ...Object.fromEntries(
       [
         ".env",
@@ -19,7 +21,9 @@ function deskWithNeighbours() {
         "node_modules/p/i.js",
       ].map((path) => [path, "SECRET\n"]),
     ),
-    ...{ "build/notes.md": "open\n", "keep.log": "open\n", "code.ts": "open\n" },
+    "build/notes.md": "open\n",
+    "keep.log": "open\n",
+    "code.ts": "open\n",
   });
   for (const name of ["project-old", "vault"]) mkdirSync(join(desk.folder, name));
   writeFileSync(join(desk.folder, "project-old/x.md"), "SECRET\n");
@@ -35,25 +39,25 @@ test("A2: no spelling of a closed path gets through any tool", async () => {
   const desk = deskWithNeighbours();
   desk.workspace.start();
   const paths = [
-    ...[
-      "../project-old/x.md",
-      join(desk.folder, "project-old/x.md"),
-      "sub/../../project-old/x.md",
-      "out.md",
-      "door/x.md",
-    ],
-    ...[
-      "dangling.md",
-      "env.md",
-      ".env",
-      "./.env",
-      "prod.env",
-      "key.pem",
-      "id_rsa",
-      ".hidden/n.md",
-      "sub/../.hidden//n.md",
-    ],
-    ...["build/out.js", "x.log", "sub/local.ts", "node_modules/p/i.js", join(desk.stateFolder, "x.md")],
+    "../project-old/x.md",
+    join(desk.folder, "project-old/x.md"),
+    "sub/../../project-old/x.md",
+    "out.md",
+    "door/x.md",
+    "dangling.md",
+    "env.md",
+    ".env",
+    "./.env",
+    "prod.env",
+    "key.pem",
+    "id_rsa",
+    ".hidden/n.md",
+    "sub/../.hidden//n.md",
+    "build/out.js",
+    "x.log",
+    "sub/local.ts",
+    "node_modules/p/i.js",
+    join(desk.stateFolder, "x.md"),
   ];
   for (const path of paths) {
     const link = `onlythis://project/${encodeURIComponent(path)}`;

@@ -1,15 +1,16 @@
 import { counted } from "../../model/board/outline.ts";
 import { hasLink } from "../../model/pointer/link.ts";
+import type { Desk } from "../../workspace/desk/desk.ts";
 import type { PageEdited } from "../../workspace/desk/pages.ts";
 import type { WholeDocument } from "../../workspace/desk/reading.ts";
 import { linksIn } from "../../workspace/pointing/links.ts";
 import type { fileTools } from "../definitions/files.ts";
 import type { Handlers } from "./handler.ts";
 
-export const documentText = ({ path, title, version, text, kind }: WholeDocument): string =>
-  `path=${path}${kind === "page" ? ` title=${JSON.stringify(title)}` : ""} version=${version}\n${text}`;
+export const documentText = (desk: Desk, { path, title, version, text, kind }: WholeDocument): string =>
+  `path=${desk.nameOf(path)}${kind === "page" ? ` title=${JSON.stringify(title)}` : ""} version=${version}\n${text}`;
 
-const edited = ({ path, summary, line }: PageEdited) => `${path}: ${summary}.\n${line}`;
+const edited = (desk: Desk, { path, summary, line }: PageEdited) => `${desk.nameOf(path)}: ${summary}.\n${line}`;
 
 export const fileHandlers: Handlers<typeof fileTools> = {
   roots_describe: (_, { desk }) => {
@@ -37,17 +38,18 @@ export const fileHandlers: Handlers<typeof fileTools> = {
     const others = entries.length - documents.length;
     return [
       `${folder || "."}: ${counted(documents.length, "item")}${others > 0 ? `, and ${counted(others, "other file")}` : ""}`,
-      ...documents.map((entry) => (entry.kind === "folder" ? `${entry.path}/` : entry.path)),
+      ...documents.map((entry) => desk.nameOf(entry.path) + (entry.kind === "folder" ? "/" : "")),
     ].join("\n");
   },
 
   file_read: ({ path }, { desk }) => {
     if (hasLink(path)) return { parts: desk.read(desk.pointerOf(linksIn(path)[0])).parts };
     const document = desk.readFile(path);
-    return { parts: [documentText(document)], details: { path: document.path, version: document.version } };
+    return { parts: [documentText(desk, document)], details: { path: document.path, version: document.version } };
   },
 
-  file_write: async ({ path, content, version }, { desk }) => edited(await desk.writePage(path, content, version)),
+  file_write: async ({ path, content, version }, { desk }) =>
+    edited(desk, await desk.writePage(path, content, version)),
 
-  file_patch: async ({ path, edits, version }, { desk }) => edited(await desk.patchPage(path, edits, version)),
+  file_patch: async ({ path, edits, version }, { desk }) => edited(desk, await desk.patchPage(path, edits, version)),
 };

@@ -35,7 +35,7 @@ function auditOf(desk: Desk, all: Resolved[]): Record<string, unknown> {
   const audits = all.map(({ audit }) => audit);
   return {
     readScope: scopes.find((scope) => all.some((each) => each.scope === scope)),
-    promptableText: text,
+    promptableText: desk.conversation.kind === "shell" ? text : undefined,
     links: all.map(({ link, scope }) => ({ link, readScope: scope })),
     scopeAudit: {
       served: sumOf(audits.map(({ served }) => served)),
@@ -87,7 +87,7 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
     };
   },
 
-  current_page_read: (_, { desk }) => documentText(desk.readOpenPage()),
+  current_page_read: (_, { desk }) => documentText(desk, desk.readOpenPage()),
 
   selection_read: (_, { desk, resume }) => {
     const { resolved, selectedAt } = desk.readSelection();
@@ -106,7 +106,7 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
     const { hits, notes } = await desk.search(request);
     const cited = hits.map(({ pointer, headings, snippet }) => ({
       link: desk.linkOf(pointer),
-      path: pointer.path,
+      path: desk.nameOf(pointer.path),
       headings,
       snippet,
     }));

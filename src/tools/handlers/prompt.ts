@@ -69,7 +69,7 @@ export function openPageLine(desk: Desk): string | undefined {
   const page = desk.openPage();
   return (
     page &&
-    `The person has ${page.path}${page.title ? ` (“${page.title.slice(0, 200)}”)` : ""} open in onlythis; current_page_read reads it.`
+    `The person has ${desk.nameOf(page.path)}${page.title ? ` (“${page.title.slice(0, 200)}”)` : ""} open in onlythis; current_page_read reads it.`
   );
 }
 

@@ -7,6 +7,7 @@ import type { Pointer } from "../../model/pointer/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import type { TreeEntry } from "../../model/wire/files.ts";
 import type { SearchAnswer } from "../../model/wire/search.ts";
+import { withSlashes } from "../access/real-path.ts";
 import { statOf } from "../documents/disk.ts";
 import type { Snapshot } from "../documents/snapshot.ts";
 import { pointerOf } from "../pointing/links.ts";
@@ -49,6 +50,13 @@ export class Desk {
 
   roots(): Root[] {
     return this.#call.workspace.access.roots();
+  }
+
+  /** How to spell a path for this caller. In a worktree, a relative path would mean the worktree's own copy. */
+  nameOf(path: DocumentPath): string {
+    const { access, projectRoot } = this.#call.workspace;
+    const { folder = projectRoot } = this.conversation;
+    return folder === projectRoot ? path : withSlashes(access.realOf(path));
   }
 
   linkOf(pointer: Pointer): string {

@@ -39,7 +39,9 @@ export class DeskQueue {
       .filter(({ pulledAt = batch }) => pulledAt === batch)
       .filter(({ pointer, byPerson }) => byPerson || !reach.readable(pointer.path).isNone)
       .map(({ id, pointer, disclosed, note, addedAt, byPerson }) => ({
-        ...{ note, addedAt, byPerson },
+        note,
+        addedAt,
+        byPerson,
         take: () => queue.markPulled([id], batch),
         read: () => {
           try {

@@ -24,8 +24,6 @@ export interface Written {
 }
 
 const MOST_PLANS = 5;
-/** Replaying more steps than this on a document's copy costs more than a new copy does. */
-const STEPS_PER_COPY = 1000;
 
 /** Plans and writes again if another program got in between, so that both edits stand (W5). */
 export function retryIfOvertaken<T>(planAndWrite: () => T, plans = MOST_PLANS): T {
@@ -51,7 +49,6 @@ export class Documents {
   readonly #survey: Survey;
   readonly #changed = new Signal<[path: DocumentPath]>();
   readonly #opened = new Signal<[path: DocumentPath]>();
-  #writes = 0;
 
   /** Any write, creation, deletion or move. */
   readonly onChange = this.#changed.on;
@@ -156,7 +153,6 @@ export class Documents {
       }
       for (const move of moves) this.#announceMove(move);
       for (const id of [receipt, ...(act.undoes ?? [])]) history.receipts.announce(id);
-      if (++this.#writes % STEPS_PER_COPY === 0) history.retention.tidy();
     } catch (error) {
       console.error(error);
     }

@@ -171,12 +171,20 @@ export class Writer {
       const receipt = (typedIn && receipts.openForTyping(typedIn)) || receipts.add(act, "change");
       const owner = { act, receipt, pending: true };
       const editSteps = documents.map(({ edit, id }) => ({
-        ...{ id: steps.add(owner, id, edit), receipt, document: id, path: edit.path },
-        ...{ moved_from: null, after: edit.after?.version ?? null },
+        id: steps.add(owner, id, edit),
+        receipt,
+        document: id,
+        path: edit.path,
+        moved_from: null,
+        after: edit.after?.version ?? null,
       }));
       const moveSteps = moves.map((move) => ({
-        ...{ id: steps.addMove(owner, move, heads.at(move.from)?.version ?? ""), receipt, document: null },
-        ...{ path: move.to, moved_from: move.from, after: null },
+        id: steps.addMove(owner, move, heads.at(move.from)?.version ?? ""),
+        receipt,
+        document: null,
+        path: move.to,
+        moved_from: move.from,
+        after: null,
       }));
       return { receipt, steps: [...editSteps, ...moveSteps] };
     });

@@ -38,6 +38,7 @@ export class History {
     this.sightings = new Sightings(workspace);
     this.review = new Review(workspace);
     this.retention = new Retention(workspace);
+    workspace.events.on("history.receipt", () => this.retention.count());
     workspace.events.on("document.changed", ({ path, by, text }) => {
       if (text && by.kind !== "person") workspace.events.emit("history.unseen", { path });
     });

@@ -68,10 +68,19 @@ export class Receipts {
       return this.#db.run(
         `INSERT INTO receipts (at, conversation, tool, kind, call_id, path, pointers, refusal, note, served, served_size,
           undoes, outside_fence) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-        ...[Date.now(), act.conversation.id, act.tool, kind, kind === "change" ? null : (act.callId ?? null)],
-        ...[act.pointers?.[0]?.path ?? null, json(act.pointers), json(refusal), act.note ?? null],
-        ...[served ? this.#keep(served) : null, served ? textOf({ content: served }).length : null],
-        ...[json(act.undoes), outsideFence ? 1 : null],
+        Date.now(),
+        act.conversation.id,
+        act.tool,
+        kind,
+        kind === "change" ? null : (act.callId ?? null),
+        act.pointers?.[0]?.path ?? null,
+        json(act.pointers),
+        json(refusal),
+        act.note ?? null,
+        served ? this.#keep(served) : null,
+        served ? textOf({ content: served }).length : null,
+        json(act.undoes),
+        outsideFence ? 1 : null,
       );
     });
   }
@@ -82,7 +91,8 @@ export class Receipts {
     if (last?.tool !== TYPING) return undefined;
     const run = this.#db.get<{ steps: number; at: number }>(
       "SELECT count(*) AS steps, max(at) AS at FROM changes INDEXED BY changes_by_receipt WHERE receipt = ? AND document = ?",
-      ...[last.id, document],
+      last.id,
+      document,
     );
     return run && run.steps < MOST_TYPING_STEPS && Date.now() - run.at < TYPING_PAUSE_MS ? last.id : undefined;
   }
@@ -145,9 +155,10 @@ export class Receipts {
     after,
     limit = 100,
   }: HistoryFilter & { after?: ReceiptId }): Receipt[] {
-    const ofPath = `(r.path = ?3 OR EXISTS (SELECT 1 FROM changes s LEFT JOIN documents d ON d.id = s.document
-      WHERE s.receipt = r.id AND ?3 IN (s.path, s.moved_from, d.path)))`;
-    const sql = `${SELECT} WHERE r.id < ?1 AND r.id > ?2 AND (?3 IS NULL OR ${ofPath})
+    const ofPath = `r.id IN (SELECT id FROM receipts WHERE path = ?3
+      UNION SELECT receipt FROM changes WHERE document IN (SELECT id FROM documents WHERE path = ?3)
+      UNION SELECT receipt FROM changes INDEXED BY changes_by_origin WHERE moved_from IS NOT NULL AND ?3 IN (path, moved_from))`;
+    const sql = `${SELECT} WHERE r.id < ?1 AND r.id > ?2 AND ${path === undefined ? "?3 IS NULL" : ofPath}
       AND ${conversation === undefined ? "?4 IS NULL" : "r.conversation = ?4"} AND (?5 IS NULL OR c.kind = ?5)
       AND (?6 IS NULL OR r.kind = ?6) AND ${SETTLED} ORDER BY r.id DESC LIMIT ?7`;
     const range = [before ?? Number.MAX_SAFE_INTEGER, after ?? 0];
@@ -187,7 +198,8 @@ export class Receipts {
       const ends = this.#db.get<Ends>(
         `SELECT z.path, z.moved_from, a.before, z.after, z.summary, z.patch IS NOT NULL OR z.moved_from IS NOT NULL AS undoable
           FROM changes a, changes z WHERE a.id = ? AND z.id = ?`,
-        ...[first, last],
+        first,
+        last,
       );
       if (!ends) return [];
       const path = isInTrash(ends.path) ? (ends.moved_from ?? "") : ends.path;
@@ -217,7 +229,10 @@ export class Receipts {
     const parsed = (text: string | null) => (text === null ? undefined : JSON.parse(text));
     const { id, at, tool, kind, client } = row;
     return {
-      ...{ id, at, tool, kind },
+      id,
+      at,
+      tool,
+      kind,
       conversation: {
         id: row.conversation,
         kind: row.author,

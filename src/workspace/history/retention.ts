@@ -7,10 +7,12 @@ export const SERVED_DAYS = 7;
 export const CAP_BYTES = 512 * 2 ** 20;
 /** Replaying more steps than this on a document's copy costs more than a new copy does. */
 const STEPS_PER_COPY = 500;
+const ENTRIES_PER_TIDY = 1000;
 
 /** Keeps history within its age and size. */
 export class Retention {
   readonly #workspace: Workspace;
+  #entries = 0;
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
@@ -27,12 +29,18 @@ export class Retention {
     return { receipts: row?.receipts ?? 0, bytes: row?.bytes ?? 0, capBytes: CAP_BYTES };
   }
 
+  /** Counts one more write or receipt. A daemon may run for months, so tidying cannot wait for the next start. */
+  count(): void {
+    if (++this.#entries % ENTRIES_PER_TIDY === 0)
+      setImmediate(() => this.#workspace.inBackground(() => this.tidy())).unref();
+  }
+
   tidy(now = Date.now(), capBytes = CAP_BYTES): void {
     const { db } = this.#workspace;
     db.run("DELETE FROM served WHERE used_at < ?", now - SERVED_DAYS * DAY_MS);
     db.run("DELETE FROM sightings WHERE at < ?", now - SERVED_DAYS * DAY_MS);
     this.#forgetUntil(now - CHANGE_DAYS * DAY_MS);
-    while (this.usage().bytes > capBytes) {
+    while (this.#fileBytes() > capBytes && this.usage().bytes > capBytes) {
       // What was served goes first, since it is only a record; a change is also the way to undo.
       const quarter = (table: string, time: string) =>
         db.get<{ at: number }>(
@@ -44,7 +52,9 @@ export class Retention {
       else if (changed !== undefined) this.#forgetUntil(changed);
       else break;
     }
-    this.#renewCopies(`(SELECT count(*) FROM changes WHERE document = d.id AND id > copy_at) > ?`, STEPS_PER_COPY);
+    const busy = "SELECT document FROM changes GROUP BY document HAVING count(*) > ?1";
+    const behind = "(SELECT count(*) FROM changes WHERE document = d.id AND id > copy_at) > ?1";
+    this.#renewCopies(`d.id IN (${busy}) AND ${behind}`, STEPS_PER_COPY);
     db.all("PRAGMA incremental_vacuum");
   }
 
@@ -59,6 +69,11 @@ export class Retention {
     for (const path of documents.openPaths()) events.emit("history.unseen", { path });
   }
 
+  #fileBytes(): number {
+    const sql = "SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size";
+    return this.#workspace.db.get<{ bytes: number }>(sql)?.bytes ?? 0;
+  }
+
   #forgetUntil(time: number): void {
     const { conflicts, db, fence, offers, queue } = this.#workspace;
     const oldest = (table: string) => db.get<{ at: number }>(`SELECT at FROM ${table} ORDER BY id LIMIT 1`)?.at;
@@ -66,7 +81,10 @@ export class Retention {
     // These follow their passages through steps that are about to go.
     for (const holder of [queue, fence, offers, conflicts]) holder.repin();
     db.transaction(() => {
-      this.#renewCopies("EXISTS (SELECT 1 FROM changes WHERE document = d.id AND at <= ?)", time);
+      this.#renewCopies(
+        "d.id IN (SELECT document FROM changes WHERE at <= ?1 OR receipt IN (SELECT id FROM receipts WHERE at <= ?1))",
+        time,
+      );
       db.run(
         "DELETE FROM changes WHERE pending IS NULL AND (at <= ?1 OR receipt IN (SELECT id FROM receipts WHERE at <= ?1))",
         time,

@@ -64,7 +64,8 @@ export class Review {
     const document = history.heads.at(path)?.id ?? 0;
     const oldest = db.get<{ id: number | null }>(
       "SELECT min(id) AS id FROM (SELECT id FROM changes WHERE document = ? AND unseen IS NOT NULL ORDER BY id DESC LIMIT ?)",
-      ...[document, MOST_UNSEEN_STEPS],
+      document,
+      MOST_UNSEEN_STEPS,
     )?.id;
     const hunks: UnseenHunk[] = [];
     let later: TextChange = [];
@@ -98,7 +99,8 @@ export class Review {
     const { db, events, history } = this.#workspace;
     const steps = db.all<Pick<Step, "id" | "unseen">>(
       "SELECT id, unseen FROM changes WHERE document = ?1 AND unseen IS NOT NULL AND (?2 IS NULL OR receipt = ?2)",
-      ...[history.heads.at(path)?.id ?? 0, receipt ?? null],
+      history.heads.at(path)?.id ?? 0,
+      receipt ?? null,
     );
     db.transaction(() => {
       for (const { id, unseen } of steps) {

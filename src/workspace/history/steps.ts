@@ -76,8 +76,17 @@ export class Steps {
     const forReview = before && after && groups.length > 0 && isAgent(act.conversation) && !act.undoes;
     return this.#db.run(
       INSERT,
-      ...[Date.now(), receipt, act.callId ?? null, document, path, null],
-      ...[before?.version ?? (text ? null : UNKNOWN), after?.version ?? null, summary, size("insert"), size("remove")],
+      Date.now(),
+      receipt,
+      act.callId ?? null,
+      document,
+      path,
+      null,
+      before?.version ?? (text ? null : UNKNOWN),
+      after?.version ?? null,
+      summary,
+      size("insert"),
+      size("remove"),
       pending ? 1 : null,
       forReview ? JSON.stringify(groups.map((group) => group.length)) : null,
       text ? pack(text) : null,
@@ -93,9 +102,21 @@ export class Steps {
         : `moved from ${from}`;
     return this.#db.run(
       INSERT,
-      ...[Date.now(), receipt, act.callId ?? null, null, to, from],
-      ...[isInTrash(from) ? null : version, isInTrash(to) ? null : version, summary, 0, 0],
-      ...[pending ? 1 : null, null, null, null],
+      Date.now(),
+      receipt,
+      act.callId ?? null,
+      null,
+      to,
+      from,
+      isInTrash(from) ? null : version,
+      isInTrash(to) ? null : version,
+      summary,
+      0,
+      0,
+      pending ? 1 : null,
+      null,
+      null,
+      null,
     );
   }
 

@@ -60,7 +60,9 @@ class Rewind {
     const result = this.#result;
     const isUntouched = steps.at(-1)?.after === null ? !result : result?.text === this.#then;
     const existed = steps[0]?.before !== null;
-    if (!existed || !result || steps.at(-1)?.after === null) {
+    // The change that made a board only put cards on it, and others may have put theirs there since.
+    const sharesBoard = !isUntouched && steps.every((step) => step.board !== null);
+    if ((!existed && !sharesBoard) || !result || steps.at(-1)?.after === null) {
       const wanted = existed ? older : undefined;
       if (!isUntouched && result?.text !== wanted) this.#overlap(wanted ?? DELETED, result?.text ?? DELETED);
       this.#apply(diffText(result?.text ?? "", wanted ?? ""), existed);

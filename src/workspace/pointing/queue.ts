@@ -50,8 +50,13 @@ export class Queue {
   /** Waiting or lately pulled, oldest first. */
   all(): Queued[] {
     this.#entries ??= this.#workspace.db.all<Row>("SELECT * FROM queue ORDER BY id").map((row) => ({
-      ...{ id: row.id, pointer: JSON.parse(row.pointer), note: row.note, addedAt: row.added_at },
-      ...{ byPerson: row.by_person === 1, disclosed: JSON.parse(row.disclosed), pulledAt: row.pulled_at ?? undefined },
+      id: row.id,
+      pointer: JSON.parse(row.pointer),
+      note: row.note,
+      addedAt: row.added_at,
+      byPerson: row.by_person === 1,
+      disclosed: JSON.parse(row.disclosed),
+      pulledAt: row.pulled_at ?? undefined,
     }));
     return this.#entries;
   }
@@ -109,7 +114,12 @@ export class Queue {
           byPerson && target.type === "cards" ? closedFilesOf(this.#workspace, target.snapshot.path, target.cards) : [];
         db.run(
           "INSERT INTO queue (pointer, note, added_at, by_person, disclosed, call_id) VALUES (?, ?, ?, ?, ?, ?)",
-          ...[pointer, notes, Date.now(), byPerson ? 1 : 0, JSON.stringify(disclosed), callId ?? null],
+          pointer,
+          notes,
+          Date.now(),
+          byPerson ? 1 : 0,
+          JSON.stringify(disclosed),
+          callId ?? null,
         );
       }
     });

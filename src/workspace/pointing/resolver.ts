@@ -71,7 +71,11 @@ function readText({ snapshot, pointer, range }: Extract<Target, { type: "text" }
         ? (["section-only", `Section${quoted(pointer.heading.at(-1))}`] as const)
         : (["page", snapshot.kind === "page" ? "Page" : "File"] as const);
   return {
-    ...{ scope, label, excerpt: firstLine(text.replace(/^#+ .*\n(?=\s*\S)/, "")), parts: [text], seen: [pointer] },
+    scope,
+    label,
+    excerpt: firstLine(text.replace(/^#+ .*\n(?=\s*\S)/, "")),
+    parts: [text],
+    seen: [pointer],
     served: { characters: text.length },
     leftOut: { characters: snapshot.plain.length - text.length },
     outsideTextIncluded: text.length > range.to - range.from,
@@ -112,7 +116,9 @@ function readCards(workspace: Workspace, target: Extract<Target, { type: "cards"
   const straddling = [...near].filter((card) => !served.has(card)).length;
   const members = cards.filter((card) => card.type !== "group");
   return {
-    ...{ parts, seen, scope: frames.length === named.length ? "frame-only" : "cards-only" },
+    parts,
+    seen,
+    scope: frames.length === named.length ? "frame-only" : "cards-only",
     label: onlyFrame
       ? `Frame${quoted(onlyFrame.label)}`
       : counted(named.length, frames.length === named.length ? "frame" : "card"),
@@ -192,7 +198,9 @@ export class Resolver {
     const auditLine = `Audit: ${reading.scope}; served ${listCounts(served)}; left out ${listCounts(leftOut)}.`;
     const fallbackToDocumentRead = reading.scope === "page" && pointer.kind !== "page";
     return {
-      ...{ ...reading, pointer, link },
+      ...reading,
+      pointer,
+      link,
       parts: [`${reading.label} ${link}${version}`, ...reading.parts, auditLine],
       audit: { served, leftOut, outsideTextIncluded, fallbackToDocumentRead },
     };

@@ -20,6 +20,7 @@ export const MIGRATIONS: readonly string[] = [
     served_size INTEGER, undoes TEXT, undone_by INTEGER, outside_fence INTEGER
   );
   CREATE INDEX receipts_by_conversation ON receipts (conversation);
+  CREATE INDEX receipts_by_path ON receipts (path) WHERE path IS NOT NULL;
   CREATE INDEX receipts_by_call ON receipts (call_id) WHERE call_id IS NOT NULL;
 
   -- A step of one document, or a move of any file or folder. It is an intent while pending.
@@ -35,6 +36,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX changes_pending ON changes (pending) WHERE pending IS NOT NULL;
 
   CREATE TABLE served (hash TEXT PRIMARY KEY, used_at INTEGER NOT NULL, body BLOB NOT NULL);
+  CREATE INDEX served_by_use ON served (used_at);
 
   -- The parts of documents that each conversation was shown, and the document's last step at the time.
   CREATE TABLE sightings (

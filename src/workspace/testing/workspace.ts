@@ -20,7 +20,10 @@ export function openTestWorkspace(files = {}, { fileCalls } = {}) {
   for (const [path, content] of Object.entries(files)) write(path, content);
   const open = () => new Workspace({ id: "test", projectRoot, stateFolder, home, fileCalls });
   const project = {
-    ...{ folder, projectRoot, stateFolder, write },
+    folder,
+    projectRoot,
+    stateFolder,
+    write,
     workspace: open(),
     read: (path) => readFileSync(join(projectRoot, path), "utf8"),
     /** Stops, runs `whileDown`, and opens the same project again. */
