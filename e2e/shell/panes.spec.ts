@@ -16,7 +16,7 @@ test("the default board opens when nothing else is open, without being written",
 
 test("each document has a URL, and Back finds one that was renamed since", async ({ desk, page }) => {
   const ui = app(page);
-  await desk.open(page, "alpha.md");
+  await desk.open(page, "./alpha.md");
   await expect(ui.editor("alpha.md")).toBeVisible();
   await page.keyboard.press("ControlOrMeta+p");
   await page.keyboard.type("beta\n");

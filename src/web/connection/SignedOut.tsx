@@ -16,7 +16,7 @@ export function SignedOut() {
             run <Code>onlythis</Code> in the project's folder.
           </li>
         </ul>
-        <p className="mt-3 text-faint">This tab carries on by itself once another has signed in.</p>
+        <p className="mt-3 text-faint">This tab then carries on by itself.</p>
       </div>
     </main>
   );

@@ -24,9 +24,11 @@ export function ReceiptRow({ receipt, known, isOpen, onToggle }: ReceiptRowProps
   const isUndone = undoneBy !== undefined;
   const isRedo = isUndone !== isUndo(receipt, known);
   const canUndo = receipt.changes.some(({ undoable }) => undoable);
+  // A change points at its whole page, and lighting all of that would overstate it.
+  const lighting = useLighting(pointers.filter((pointer) => kind === "read" || pointer.kind === "cards"));
   return (
     <li data-receipt={id} className={clsx("rounded-md", isOpen ? "bg-hover/60" : "hover:bg-hover/60")}>
-      <div {...useLighting(pointers)} className="flex items-start pr-0.5">
+      <div {...lighting} className="flex items-start pr-0.5">
         <button
           type="button"
           aria-expanded={isOpen}

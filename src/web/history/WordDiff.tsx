@@ -14,7 +14,7 @@ function markedWords(before: string, after: string): ReactNode[] {
     return [
       kept,
       hunk.remove && (
-        <del key={`-${hunk.at}`} className="rounded-xs bg-removed/12 text-removed decoration-removed/50">
+        <del key={`-${hunk.at}`} className="mr-px rounded-xs bg-removed/12 text-removed decoration-removed/50">
           {hunk.remove}
         </del>
       ),

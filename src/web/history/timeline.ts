@@ -24,10 +24,14 @@ export function authorName({ kind, client }: Conversation): string {
   return kind === "outside" ? "Other programs" : client;
 }
 
+/** An undo of only part of a change names no receipt in `undoes`. */
+const takesBack = ({ tool, undoes }: Receipt): boolean => tool === "undo" || !!undoes?.length;
+
 /** Whether a receipt took work away, as against making it or bringing it back: an undo of an undo is a redo. */
 export function isUndo(receipt: Receipt | undefined, known: ReadonlyMap<ReceiptId, Receipt>): boolean {
-  const undone = receipt?.undoes?.[0];
-  return undone !== undefined && !isUndo(known.get(undone), known);
+  if (!receipt || !takesBack(receipt)) return false;
+  const undone = receipt.undoes?.[0];
+  return undone === undefined || !isUndo(known.get(undone), known);
 }
 
 function documentsOf({ changes, changeCount, pointers }: Receipt): string {
@@ -36,19 +40,21 @@ function documentsOf({ changes, changeCount, pointers }: Receipt): string {
   return total > 1 ? count(total, "document") : fileName(paths[0] ?? "");
 }
 
+const joined = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" · ");
+
 /** The two lines of a row: what happened, then how. */
 export function describeReceipt(receipt: Receipt, known: ReadonlyMap<ReceiptId, Receipt>): [string, string] {
   const { kind, tool, changes, servedSize } = receipt;
   const documents = documentsOf(receipt);
   switch (kind) {
     case "change": {
-      const verb = !receipt.undoes?.length ? tool : isUndo(receipt, known) ? "undo" : "redo";
-      return [documents, changes.length === 1 ? `${verb} · ${changes[0]?.summary}` : verb];
+      const verb = !takesBack(receipt) ? tool : isUndo(receipt, known) ? "undo" : "redo";
+      return [documents, joined(verb !== "outside" && verb, changes.length === 1 && changes[0]?.summary)];
     }
     case "read":
-      return [documents || tool, [documents && tool, count(servedSize ?? 0, "character")].filter(Boolean).join(" · ")];
+      return [documents || tool, joined(documents && tool, count(servedSize ?? 0, "character"))];
     case "refusal":
-      return [`Refused: ${documents || tool}`, `${tool} · ${receipt.refusal?.code}`];
+      return [`Refused: ${documents || tool}`, joined(documents && tool, receipt.refusal?.code)];
     case "note":
       return [receipt.note ?? "", documents ? `note on ${documents}` : "note"];
     case "action":

@@ -1,7 +1,6 @@
 import { clsx } from "clsx";
 import { Focus, TriangleAlert } from "lucide-react";
 import { useState } from "react";
-import { fileName } from "../../model/document.ts";
 import type { DescribedPointer } from "../../model/wire/attention.ts";
 import { openPointer } from "../shell/navigation.ts";
 import { Banner } from "../ui/Banner.tsx";
@@ -9,7 +8,7 @@ import { Button } from "../ui/Button.tsx";
 import { Tooltip } from "../ui/Tooltip.tsx";
 import { liftFence } from "./actions.ts";
 import { useLighting } from "./lighting.ts";
-import { POINTER_ICONS } from "./pointer-icon.ts";
+import { hintOf, POINTER_ICONS } from "./pointer-look.ts";
 import { usePointing } from "./store.ts";
 
 const SHOWN_AT_FIRST = 4;
@@ -38,7 +37,7 @@ export function FenceBanner() {
     <Banner label="Fence" icon={Focus} tone="accent" actions={lift}>
       <div className="flex max-h-32 flex-wrap items-center gap-x-1.5 gap-y-1 overflow-y-auto">
         <b className="font-medium text-accent">Only this.</b>
-        <span className="text-muted">Agents' tools read and write only</span>
+        <span className="text-muted">Agents are fenced to</span>
         {shown.map((described) => (
           <FencedPlace key={described.link} {...described} />
         ))}
@@ -52,7 +51,8 @@ export function FenceBanner() {
   );
 }
 
-function FencedPlace({ pointer, label, failure }: DescribedPointer) {
+function FencedPlace(described: DescribedPointer) {
+  const { pointer, label, failure } = described;
   const Icon = POINTER_ICONS[pointer.kind];
   return (
     <Tooltip label={failure?.message ?? `Show it in ${pointer.path}`}>
@@ -60,11 +60,11 @@ function FencedPlace({ pointer, label, failure }: DescribedPointer) {
         type="button"
         onClick={() => openPointer(pointer)}
         {...useLighting([pointer])}
-        className="flex h-6 max-w-80 items-center gap-1.5 rounded-md border border-accent/25 bg-surface px-1.5 text-xs hover:border-accent"
+        className="flex h-6 max-w-64 items-center gap-1.5 rounded-md border border-accent/25 bg-surface px-1.5 text-xs hover:border-accent"
       >
         <Icon size={12} className="text-accent" />
-        <span className={clsx("truncate font-medium", failure && "line-through")}>{label}</span>
-        <span className="truncate text-faint">{failure ? "gone" : fileName(pointer.path)}</span>
+        <span className={clsx("max-w-40 shrink-0 truncate font-medium", failure && "line-through")}>{label}</span>
+        <span className="truncate text-faint">{failure ? "gone" : hintOf(described)}</span>
       </button>
     </Tooltip>
   );

@@ -1,5 +1,4 @@
 import { Focus, Inbox, RotateCcw } from "lucide-react";
-import { fileName } from "../../model/document.ts";
 import type { QueueItem } from "../../model/wire/attention.ts";
 import { openPointer } from "../shell/navigation.ts";
 import { transport } from "../transport.ts";
@@ -10,6 +9,7 @@ import { Tooltip } from "../ui/Tooltip.tsx";
 import { showFailure } from "../ui/toast.ts";
 import { count, printTime } from "../ui/wording.ts";
 import { useLighting } from "./lighting.ts";
+import { hintOf } from "./pointer-look.ts";
 import { QueuedItem } from "./QueuedItem.tsx";
 import { clearQueue, fenceToQueue } from "./queue-commands.ts";
 import { Recipients } from "./Recipients.tsx";
@@ -72,7 +72,8 @@ function Queued({ items }: { items: QueueItem[] }) {
   );
 }
 
-function SentItem({ id, pointer, label, pulledAt }: QueueItem) {
+function SentItem(item: QueueItem) {
+  const { id, pointer, label, pulledAt } = item;
   return (
     <li {...useLighting([pointer])} className="flex h-7 items-center gap-1 rounded-md pr-0.5 pl-2 hover:bg-hover">
       <button
@@ -80,7 +81,7 @@ function SentItem({ id, pointer, label, pulledAt }: QueueItem) {
         onClick={() => openPointer(pointer)}
         className="min-w-0 flex-1 truncate text-left text-muted"
       >
-        {label} <span className="ml-1 text-faint text-xs">{fileName(pointer.path)}</span>
+        {label} <span className="ml-1 text-faint text-xs">{hintOf(item)}</span>
       </button>
       {pulledAt && <span className="shrink-0 text-faint text-xs">{printTime(pulledAt)}</span>}
       <IconButton

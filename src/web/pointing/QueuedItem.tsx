@@ -15,7 +15,7 @@ import { showFailure } from "../ui/toast.ts";
 import { count } from "../ui/wording.ts";
 import { POINTER_ACTIONS } from "./commands.ts";
 import { useLighting } from "./lighting.ts";
-import { POINTER_ICONS } from "./pointer-icon.ts";
+import { POINTER_ICONS } from "./pointer-look.ts";
 import { removeFromQueue } from "./queue-commands.ts";
 
 export function QueuedItem({ item }: { item: QueueItem }) {

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { type FocusEvent, useEffect, useState } from "react";
 import type { Pointer } from "../../model/pointer/pointer.ts";
 import { usePointing } from "./store.ts";
 
@@ -29,7 +29,7 @@ export function useLighting(pointers: Pointer[]) {
   return {
     onPointerEnter: () => setLit(true),
     onPointerLeave: () => setLit(false),
-    onFocus: () => setLit(true),
+    onFocus: ({ target }: FocusEvent) => target.matches(":focus-visible") && setLit(true),
     onBlur: () => setLit(false),
   };
 }

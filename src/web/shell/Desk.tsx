@@ -106,7 +106,7 @@ function DrawerButton() {
         aria-label={DRAWER_ACTION.title}
         aria-expanded={isShown}
         onClick={DRAWER_ACTION.run}
-        className="floating absolute right-4 bottom-4 z-10 grid size-10 place-items-center rounded-full hover:bg-hover"
+        className="floating absolute right-4 bottom-10 z-10 grid size-10 place-items-center rounded-full hover:bg-hover"
       >
         <Pi size={18} />
       </button>

@@ -33,7 +33,7 @@ export function SidePanel<Name extends string>(props: SidePanelProps<Name>) {
   const width = useFrame((frame) => frame.width[side]);
   const shown = tabs.find(({ name }) => name === current) ?? tabs[0];
   return (
-    <aside aria-label={label} className={side === "left" ? "flex" : "flex flex-row-reverse"}>
+    <aside aria-label={label} data-side-panel={side} className={side === "left" ? "flex" : "flex flex-row-reverse"}>
       <Tabs.Root
         value={shown?.name}
         onValueChange={(name) => onChoose(name as Name)}

@@ -43,7 +43,7 @@ export const ACTIONS = {
       focusWhenShown("[role=tree]");
     },
   },
-  queue: { title: "Show or hide the queue", shortcut: "Mod+Shift+U", run: () => toggleRight("queue") },
+  queue: { title: "Show or hide the queue", shortcut: "Mod+Shift+Y", run: () => toggleRight("queue") },
   history: { title: "Show or hide the history", shortcut: "Mod+Shift+H", run: () => toggleRight("history") },
   left: { title: "Fold or unfold the left side", shortcut: "Mod+;", run: () => toggleSide("left") },
   right: { title: "Fold or unfold the right side", shortcut: "Mod+.", run: () => toggleSide("right") },
@@ -54,7 +54,7 @@ export const ACTIONS = {
   },
   otherPane: {
     title: "Go to the other pane",
-    shortcut: "Mod+Alt+O",
+    shortcut: "Mod+Alt+P",
     run() {
       useLayout.setState(({ panes, active }) => ({ active: panes.length > 1 ? otherPane(active) : active }));
       focusDocument();

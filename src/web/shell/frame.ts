@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
+import { focusDocument } from "./panes/store.ts";
 
 export type LeftPanel = "files" | "search";
 export type RightPanel = "queue" | "history" | "drawer";
@@ -38,7 +39,8 @@ function fitWindow(): void {
 fitWindow();
 narrow.addEventListener("change", fitWindow);
 
-export function setSideOpen(side: Side, open: boolean): void {
+function setSideOpen(side: Side, open: boolean): void {
+  if (!open && document.activeElement?.closest(`[data-side-panel=${side}]`)) focusDocument();
   useFrame.setState(({ isOpen }) => ({
     isOpen: { ...(open && narrow.matches ? { left: false, right: false } : isOpen), [side]: open },
   }));

@@ -7,11 +7,12 @@ import { Picker, PickerItem } from "./Picker.tsx";
 
 const ExtensionCommands = lazy(() => import("../../drawer/ExtensionCommands.tsx"));
 
-/** Titles that hold every word typed, those that start with the query first. */
+/** Titles that hold every word typed, first those that start with the query, or else the pointing actions. */
 function matching(commands: Command[], query: string): Command[] {
   const wanted = query.trim().toLowerCase();
   const words = wanted.split(/\s+/);
-  const leads = ({ title }: Command) => Number(title.toLowerCase().startsWith(wanted));
+  const leads = ({ id, title }: Command) =>
+    Number(wanted ? title.toLowerCase().startsWith(wanted) : id.startsWith("pointer."));
   return commands
     .filter(({ title, badge = "" }) => words.every((word) => `${title} ${badge}`.toLowerCase().includes(word)))
     .sort((a, b) => leads(b) - leads(a));

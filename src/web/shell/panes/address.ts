@@ -1,6 +1,6 @@
 import { type DocumentPath, documentName } from "../../../model/document.ts";
 import { transport } from "../../transport.ts";
-import { movedPath } from "../paths.ts";
+import { movedPath, projectRelative } from "../paths.ts";
 import { useProject } from "../project.ts";
 import { followMove, parseLayout, printLayout } from "./layout.ts";
 import { activePath, goTo, useLayout } from "./store.ts";
@@ -18,7 +18,7 @@ export function followAddress(): void {
   // The session's copy is this browser tab's own. The lasting one starts the next tab where the last one was.
   useLayout.setState(parseLayout(sessionStorage.getItem(storageKey) ?? localStorage.getItem(storageKey)));
   const asked = pathInUrl();
-  if (asked) goTo({ path: asked });
+  if (asked) goTo({ path: projectRelative(asked, roots) });
 
   const record = (isStep: boolean) => {
     for (const storage of [sessionStorage, localStorage])

@@ -68,7 +68,7 @@ export function TreeRow({ row, index, top, isActive, isDropTarget }: TreeRowProp
       className={clsx(
         ROW_CLASS,
         isActive ? "bg-hover text-ink" : "text-muted hover:bg-hover/60",
-        hasCursor && "ring-selected ring-inset group-focus-visible:ring-1",
+        hasCursor && "ring-selected ring-inset group-focus-visible:ring-1 group-data-[state=open]:ring-1",
         isDropTarget && "bg-selected/15",
         isRenaming && "z-10",
       )}

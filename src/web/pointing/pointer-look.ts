@@ -1,0 +1,15 @@
+import { FileText, Frame, Heading, type LucideIcon, TextQuote } from "lucide-react";
+import { fileName } from "../../model/document.ts";
+import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { DescribedPointer } from "../../model/wire/attention.ts";
+
+export const POINTER_ICONS: Record<Pointer["kind"], LucideIcon> = {
+  page: FileText,
+  section: Heading,
+  passage: TextQuote,
+  cards: Frame,
+};
+
+/** What tells two places apart in one line: the first words where the label is a mere "1 card" or "Lines 3–4". */
+export const hintOf = ({ pointer, label, excerpt }: DescribedPointer): string =>
+  (/^(\d|Line)/.test(label) && excerpt) || fileName(pointer.path);
