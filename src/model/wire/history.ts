@@ -8,6 +8,8 @@ export interface HistoryFilter {
   conversation?: string;
   author?: Conversation["kind"];
   kind?: ReceiptKind;
+  /** Only outside writes that fell beyond a fence. */
+  outsideFence?: true;
   /** For the next page: only receipts older than this one. */
   before?: ReceiptId;
   limit?: number;

@@ -151,6 +151,7 @@ export class Receipts {
     conversation,
     author,
     kind,
+    outsideFence,
     before,
     after,
     limit = 100,
@@ -160,7 +161,7 @@ export class Receipts {
       UNION SELECT receipt FROM changes INDEXED BY changes_by_origin WHERE moved_from IS NOT NULL AND ?3 IN (path, moved_from))`;
     const sql = `${SELECT} WHERE r.id < ?1 AND r.id > ?2 AND ${path === undefined ? "?3 IS NULL" : ofPath}
       AND ${conversation === undefined ? "?4 IS NULL" : "r.conversation = ?4"} AND (?5 IS NULL OR c.kind = ?5)
-      AND (?6 IS NULL OR r.kind = ?6) AND ${SETTLED} ORDER BY r.id DESC LIMIT ?7`;
+      AND (?6 IS NULL OR r.kind = ?6) ${outsideFence ? "AND r.outside_fence" : ""} AND ${SETTLED} ORDER BY r.id DESC LIMIT ?7`;
     const range = [before ?? Number.MAX_SAFE_INTEGER, after ?? 0];
     return this.#db
       .all<Row>(sql, ...range, path ?? null, conversation ?? null, author ?? null, kind ?? null, limit)
