@@ -89,6 +89,12 @@ export class ChatClient {
     return this.entries();
   }
 
+  async agentPid(): Promise<number> {
+    const { pid } = await this.#desk.request("drawer.diagnostics", { chat: this.id });
+    if (pid === undefined) throw new Error("The agent is not running");
+    return pid;
+  }
+
   entries(): Promise<Entry[]> {
     return this.#desk.request("drawer.watch", { chat: this.id });
   }

@@ -87,6 +87,7 @@ test("A6: one of Pi's providers is connected with an API key, tested and removed
   await drawer.button("Test").click();
   await expect(drawer.root.getByRole("listitem", { name: "Groq" })).toContainText("answered.");
   expect(provider.requests[0]?.authorization).toBe(`Bearer ${key}`);
+  expect(provider.requests[0]?.model, "Pi's default for this provider").toBe("openai/gpt-oss-120b");
   expect(filesHolding(desk, "secret-91cc")).toEqual([["auth.json", 0o600]]);
   await drawer.button("Remove").click();
   await expect(drawer.status).toHaveText("No model");

@@ -78,13 +78,11 @@ test("A2: writing AGENTS.md needs a yes, and Stop with the card open writes noth
   expect(desk.read("AGENTS.md")).toBe("Be brief.\n");
 });
 
-test("a crashed child is reported and restarted, and the transcript stays", async ({ desk, chat, model }) => {
+test("a crashed child is reported and restarted, and the transcript stays", async ({ chat, model }) => {
   model.play(patch, heldText("Halfway"), { text: "Back." });
   await chat.send("Remember the word quince");
   await expect.poll(chat.entries.bind(chat)).toContainEqual(expect.objectContaining({ text: "Halfway" }));
-  const { pid } = await desk.request("drawer.diagnostics", { chat: chat.id });
-  if (!pid) throw new Error("The agent is not running");
-  process.kill(pid, "SIGKILL");
+  process.kill(await chat.agentPid(), "SIGKILL");
   expect((await chat.settled()).slice(2)).toMatchObject([
     { text: "Halfway", state: "stopped" },
     { level: "error", text: containing("crashed (SIGKILL)") },
@@ -138,6 +136,29 @@ test("W6: a message sent twice runs once; bad messages are refused and leave no 
   model.play({ text: "Once." });
   await Promise.all([chat.send("Hi", {}, { callId: "same" }), chat.send("Hi", {}, { callId: "same" })]);
   expect(await chat.settled()).toMatchObject([{ text: "Hi" }, { text: "Once." }]);
+});
+
+test("a Stop that comes before Pi has begun sends nothing, and the chat goes on", async ({ desk, chat, model }) => {
+  model.play({ text: "Second." });
+  const pid = await chat.agentPid();
+  process.kill(pid, "SIGSTOP");
+  try {
+    await chat.send("First");
+    await desk.request("drawer.stop", { chat: chat.id });
+  } finally {
+    process.kill(pid, "SIGCONT");
+  }
+  expect(await chat.ask("Again")).toMatchObject([
+    { text: "First" },
+    { text: "Stopped" },
+    { text: "Again" },
+    { text: "Second." },
+  ]);
+});
+
+test("a passing fault of the provider is retried", async ({ chat, model }) => {
+  model.play({ error: [503, "Overloaded"] }, { text: "Recovered." });
+  expect(await chat.ask("Hi")).toMatchObject([{ text: "Hi" }, { text: "Recovered." }]);
 });
 
 test("only so many chats work at once", async ({ desk, chat, model }) => {

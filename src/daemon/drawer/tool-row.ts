@@ -1,6 +1,6 @@
 import type { Root } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
-import { findLinks, parseLink } from "../../model/pointer/link.ts";
+import { parseLink } from "../../model/pointer/link.ts";
 import type { Receipt } from "../../model/receipt.ts";
 import type { ToolResult } from "../../model/tool.ts";
 import type { ChangesEntry, ToolEntry } from "../../model/wire/drawer.ts";
@@ -41,7 +41,9 @@ export function finishedRow(
     return { ...done, state: "done", summary: receipt.changes.map(({ summary }) => summary).join(", ") };
   }
   if (row.name === "knowledge_query") {
-    const citations = findLinks(text).flatMap((link) => unlessRefused(() => parseLink(link, roots)) ?? []);
+    // Not the links in its text, since a snippet may hold some of its own.
+    const hits = result.details.hits as { link: string }[];
+    const citations = hits.flatMap(({ link }) => unlessRefused(() => parseLink(link, roots)) ?? []);
     const summary = `${citations.length} ${citations.length === 1 ? "citation" : "citations"}`;
     return { ...done, state: "done", summary, citations };
   }

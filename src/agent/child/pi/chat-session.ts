@@ -71,6 +71,7 @@ export class ChatSession {
   async #drive(run: Run, setup: SessionSetup, message?: Content): Promise<void> {
     const usable = await (await this.#surroundings.models).find(setup.model);
     const session = await this.#sessionFor(setup, usable);
+    this.#secrets = await secretsOf(usable);
     if (run.signal.aborted) return;
     const abort = () => {
       session.clearQueue();
@@ -100,6 +101,7 @@ export class ChatSession {
     session.agent.onPayload = async (payload) => {
       // Pi cannot abort a prompt that it is still preparing, so a very early Stop is applied here.
       if (this.#run?.signal.aborted) void session.abort();
+      // A token may have been renewed since the run began.
       this.#secrets = await secretsOf(usable);
       this.#lastRequest = { url: usable.model.baseUrl, payload };
       return undefined;

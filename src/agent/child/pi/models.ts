@@ -3,6 +3,8 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Api, Model, Provider } from "@earendil-works/pi-ai";
 import { getAgentDir, ModelRuntime } from "@earendil-works/pi-coding-agent";
+// Pi does not export its table of defaults, and the first model of a catalog is often no chat model at all.
+import { defaultModelPerProvider } from "../../../../node_modules/@earendil-works/pi-coding-agent/dist/core/model-resolver.js";
 import { Refusal, toFailure } from "../../../model/errors.ts";
 import type { EndpointDraft, ModelId, ModelsState, ProviderState, SignInMethod } from "../../../model/wire/drawer.ts";
 import { completeEndpoint, endpointId, readEndpoints, registerEndpoint, writeEndpoints } from "./endpoints.ts";
@@ -188,11 +190,11 @@ export class Models {
   }
 }
 
-function preferredOf(usable: UsableModel[], provider: string | undefined): UsableModel | undefined {
+function preferredOf(usable: UsableModel[], provider = ""): UsableModel | undefined {
   const offered = usable.filter(({ model }) => model.provider === provider);
-  const named = offered[0]?.runtime.getProvider(provider ?? "")?.getDefaultModelId?.();
-  const rank = ({ model }: UsableModel) => model.rank ?? Number.MAX_SAFE_INTEGER;
-  return offered.find(({ model }) => model.id === named) ?? offered.toSorted((a, b) => rank(a) - rank(b))[0];
+  const defaults: Record<string, string | undefined> = defaultModelPerProvider;
+  const named = offered[0]?.runtime.getProvider(provider)?.getDefaultModelId?.() ?? defaults[provider];
+  return offered.find(({ model }) => model.id === named) ?? offered[0];
 }
 
 function methodsOf(provider: Provider | undefined): ProviderState["methods"] {

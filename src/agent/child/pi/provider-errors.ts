@@ -48,4 +48,4 @@ export function explainProviderError(said: string): string {
 
 /** Providers quote a bad key back in their errors (A6). Placeholders such as `none` are too short to be secrets. */
 export const withoutSecrets = (text: string, secrets: Iterable<string>): string =>
-  [...secrets].filter((secret) => secret.length >= 8).reduce((rest, secret) => rest.replaceAll(secret, "[key]"), text);
+  [...secrets].filter((secret) => secret.length > 4).reduce((rest, secret) => rest.replaceAll(secret, "[key]"), text);

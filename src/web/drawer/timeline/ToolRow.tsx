@@ -9,7 +9,8 @@ const ICONS = { running: LoaderCircle, done: Check, refused: Ban, stopped: Squar
 
 function placeOf(pointer: Pointer): string {
   if (pointer.kind === "passage") return `${pointer.path}:${pointer.from.line}`;
-  return pointer.kind === "section" ? `${pointer.path} › ${pointer.heading.at(-1)}` : pointer.path;
+  if (pointer.kind === "page") return pointer.path;
+  return `${pointer.path} › ${pointer.kind === "section" ? pointer.heading.at(-1) : pointer.ids.join(", ")}`;
 }
 
 export function ToolRow({ entry: { name, target, state, summary, input, output, citations } }: { entry: ToolEntry }) {
