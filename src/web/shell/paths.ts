@@ -1,17 +1,17 @@
-import { type DocumentPath, folderOf, isAbsolutePath, type Root } from "../../model/document.ts";
+import {
+  afterMove,
+  type DocumentPath,
+  folderOf,
+  isAbsolutePath,
+  isAtOrUnder,
+  type Root,
+} from "../../model/document.ts";
 
 export const joinPath = (folder: DocumentPath, name: string): DocumentPath => (folder ? `${folder}/${name}` : name);
 
-export const isWithin = (path: DocumentPath, folder: DocumentPath): boolean =>
-  path === folder || path.startsWith(`${folder}/`);
-
-/** Where `path` is once the file or folder `from` has become `to`. */
-export const movedPath = (path: DocumentPath, from: DocumentPath, to: DocumentPath): DocumentPath =>
-  isWithin(path, from) ? to + path.slice(from.length) : path;
-
 export function rootOf(path: DocumentPath, roots: Root[]): Root | undefined {
   if (!isAbsolutePath(path)) return roots.find((root) => root.isProject);
-  return roots.filter((root) => isWithin(path, root.folder)).sort((a, b) => b.folder.length - a.folder.length)[0];
+  return roots.filter((root) => isAtOrUnder(path, root.folder)).sort((a, b) => b.folder.length - a.folder.length)[0];
 }
 
 /** The folders that hold `path`, from its own up to its root's. The project itself is not among them. */
@@ -31,5 +31,5 @@ export function projectRelative(path: string, roots: Root[]): DocumentPath {
 /** A path to show: one in another root starts with that root's name. */
 export function shortPath(path: DocumentPath, roots: Root[]): string {
   const root = rootOf(path, roots);
-  return !root || root.isProject ? path : movedPath(path, root.folder, root.name);
+  return !root || root.isProject ? path : afterMove(path, root.folder, root.name);
 }

@@ -70,7 +70,11 @@ function Tab({ pane, path, active }: { pane: Pane; path: DocumentPath; active: b
   const element = useRef<HTMLLIElement>(null);
   const isCurrent = path === pane.current;
   useEffect(() => {
-    if (isCurrent) element.current?.scrollIntoView({ inline: "nearest", block: "nearest" });
+    const tab = element.current;
+    if (!isCurrent || !tab?.parentElement) return;
+    const keepInView = new ResizeObserver(() => tab.scrollIntoView({ inline: "nearest", block: "nearest" }));
+    keepInView.observe(tab.parentElement);
+    return () => keepInView.disconnect();
   }, [isCurrent]);
   const Icon = iconOf(path);
   const name = documentName(path);

@@ -1,6 +1,6 @@
-import { type DocumentPath, documentName } from "../../../model/document.ts";
+import { afterMove, type DocumentPath, documentName } from "../../../model/document.ts";
 import { transport } from "../../transport.ts";
-import { movedPath, projectRelative } from "../paths.ts";
+import { projectRelative } from "../paths.ts";
 import { useProject } from "../project.ts";
 import { followMove, parseLayout, printLayout } from "./layout.ts";
 import { activePath, goTo, useLayout } from "./store.ts";
@@ -46,7 +46,7 @@ export function followAddress(): void {
   window.addEventListener("popstate", () => {
     const then = pathInUrl();
     if (!then) return;
-    const path = moves.slice(history.state?.moves ?? 0).reduce((at, { from, to }) => movedPath(at, from, to), then);
+    const path = moves.slice(history.state?.moves ?? 0).reduce((at, { from, to }) => afterMove(at, from, to), then);
     follow(() => goTo({ path }));
   });
 }

@@ -1,5 +1,4 @@
-import type { DocumentPath } from "../../../model/document.ts";
-import { movedPath } from "../paths.ts";
+import { afterMove, type DocumentPath } from "../../../model/document.ts";
 import type { Reveal } from "../view.ts";
 
 export type PaneId = "a" | "b";
@@ -72,8 +71,8 @@ export function placeTab(
 export function followMove(layout: Layout, from: DocumentPath, to: DocumentPath): Layout {
   const panes = layout.panes.map(({ id, tabs, current }) => ({
     id,
-    tabs: [...new Set(tabs.map((tab) => movedPath(tab, from, to)))],
-    current: movedPath(current, from, to),
+    tabs: [...new Set(tabs.map((tab) => afterMove(tab, from, to)))],
+    current: afterMove(current, from, to),
   }));
   return { ...layout, panes };
 }

@@ -1,13 +1,12 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { clsx } from "clsx";
 import { type DragEvent, type SyntheticEvent, useEffect, useMemo, useRef, useState } from "react";
-import type { DocumentPath } from "../../../model/document.ts";
+import { type DocumentPath, isAtOrUnder } from "../../../model/document.ts";
 import { Button } from "../../ui/Button.tsx";
 import { ContextMenu } from "../../ui/ContextMenu.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";
 import { showFailure } from "../../ui/toast.ts";
 import { useActivePath } from "../panes/store.ts";
-import { isWithin } from "../paths.ts";
 import { useProject } from "../project.ts";
 import { folderAt, isWritable, rowMenu } from "./commands.ts";
 import { moveEntry } from "./files.ts";
@@ -74,7 +73,7 @@ function Rows({ rows }: { rows: Row[] }) {
     setDropFolder(undefined);
     const path = event.dataTransfer.getData(ENTRY_DRAG_TYPE);
     const folder = folderAt(rowAt(event));
-    if (path && !isWithin(folder, path)) moveEntry(path, folder).catch(showFailure);
+    if (path && !isAtOrUnder(folder, path)) moveEntry(path, folder).catch(showFailure);
   };
 
   return (
@@ -117,7 +116,7 @@ function Rows({ rows }: { rows: Row[] }) {
               index={index}
               top={start}
               isActive={row.path === activePath}
-              isDropTarget={!!dropFolder && isWithin(row.path, dropFolder)}
+              isDropTarget={!!dropFolder && isAtOrUnder(row.path, dropFolder)}
             />
           );
         })}

@@ -1,4 +1,11 @@
-import { type DocumentPath, documentName, fileName, folderOf, kindOfPath } from "../../../model/document.ts";
+import {
+  type DocumentPath,
+  documentName,
+  fileName,
+  folderOf,
+  isAtOrUnder,
+  kindOfPath,
+} from "../../../model/document.ts";
 import type { TrashEntry } from "../../../model/wire/files.ts";
 import { transport } from "../../transport.ts";
 import { showFailure, toast } from "../../ui/toast.ts";
@@ -6,7 +13,7 @@ import { count } from "../../ui/wording.ts";
 import { openDocument } from "../navigation.ts";
 import { closeTabs } from "../panes/layout.ts";
 import { focusDocument, useLayout } from "../panes/store.ts";
-import { isWithin, joinPath } from "../paths.ts";
+import { joinPath } from "../paths.ts";
 import { type NewKind, revealInTree } from "./store.ts";
 
 const ENDINGS = { page: ".md", board: ".canvas" };
@@ -45,7 +52,7 @@ export async function restoreEntry({ id }: TrashEntry): Promise<void> {
 
 export async function trashEntry(path: DocumentPath): Promise<void> {
   const entry = await transport.request("file.trash", { path, callId: crypto.randomUUID() });
-  useLayout.setState((layout) => closeTabs(layout, (tab) => isWithin(tab, path)));
+  useLayout.setState((layout) => closeTabs(layout, (tab) => isAtOrUnder(tab, path)));
   toast(`Moved ${fileName(path)} to the trash`, {
     action: { label: "Restore", run: () => restoreEntry(entry).catch(showFailure) },
   });

@@ -1,12 +1,12 @@
 import { create } from "zustand";
-import { type DocumentPath, folderOf } from "../../../model/document.ts";
+import { afterMove, type DocumentPath, folderOf } from "../../../model/document.ts";
 import { type Failure, toFailure } from "../../../model/errors.ts";
 import { coalesce } from "../../connection/answer.ts";
 import { whenOnline } from "../../connection/online.ts";
 import { transport } from "../../transport.ts";
 import { showLeft } from "../frame.ts";
 import { activePath, useLayout } from "../panes/store.ts";
-import { foldersAbove, movedPath, rootOf } from "../paths.ts";
+import { foldersAbove, rootOf } from "../paths.ts";
 import { useProject } from "../project.ts";
 import type { Listings } from "./rows.ts";
 
@@ -116,8 +116,8 @@ export function followTree(): void {
   transport.on("document.moved", ({ from, to }) => {
     const { open, cursor } = useTree.getState();
     useTree.setState({
-      open: new Set([...open].map((folder) => movedPath(folder, from, to))),
-      cursor: cursor && movedPath(cursor, from, to),
+      open: new Set([...open].map((folder) => afterMove(folder, from, to))),
+      cursor: cursor && afterMove(cursor, from, to),
     });
     refreshAll();
   });
