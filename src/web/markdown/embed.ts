@@ -3,6 +3,7 @@ import { splitImageLabel, wikilinkLabel } from "../../model/page/syntax.ts";
 import type { Reference } from "../../model/wire/media.ts";
 import { acceptHost, gateWords, hostOf, isHostAccepted, watchHosts } from "../media/hosts.ts";
 import { grantFile, type Spelling, watchReference } from "../media/references.ts";
+import { openDocument } from "../shell/navigation.ts";
 import { showFailure } from "../ui/toast.ts";
 import type { RenderContext } from "./context.ts";
 import { element, successiveSignals, untilAborted } from "./dom.ts";
@@ -33,6 +34,11 @@ function question(label: string, hint: string, answer: () => void): HTMLElement 
   return button;
 }
 
+/** Inside a chat only the project's images can be had, and nothing can be allowed. */
+const IN_CHAT = import.meta.env.MODE === "embed";
+
+const openInBrowser = (name: string, path: string) => question("Open in browser", name, () => openDocument(path));
+
 function media(url: string, mime: string, label: string): HTMLElement {
   const { alt, width } = splitImageLabel(label);
   if (mime.startsWith("audio/")) return element("audio", { controls: true, preload: "metadata", src: url });
@@ -62,8 +68,10 @@ function localContent(reference: Reference, { address, as, label }: Embed, conte
   if (reference.state === "refused") return notice(reference.message);
   const { path } = reference;
   if (reference.state === "missing") return notice(`${fileName(path)} is missing`);
+  if (IN_CHAT && reference.state === "needs-grant") return openInBrowser(path, context.from);
   if (reference.state === "needs-grant")
     return question(`Show ${path}`, "This file is outside the project.", () => grantFile(path).catch(showFailure));
+  if (IN_CHAT && /^(video|audio)\//.test(reference.mime)) return openInBrowser(path, path);
   if (/^(image|video|audio)\//.test(reference.mime)) return media(reference.url, reference.mime, label);
   return embeddedDocument(path, { address, as, label }, context);
 }
@@ -86,7 +94,9 @@ export function renderEmbed(host: HTMLElement, embed: Embed, context: RenderCont
   const { address, as, label } = embed;
   const url = address.startsWith("//") ? `https:${address}` : address;
   const { target } = splitAddress(address, as);
-  if (as === "url" && hostOf(url)) renderRemote(host, url, label, context.signal);
+  const isRemote = as === "url" && hostOf(url) !== undefined;
+  if (isRemote && IN_CHAT) host.replaceChildren(openInBrowser(url, context.from));
+  else if (isRemote) renderRemote(host, url, label, context.signal);
   else if (as === "url" && /^data:image\//i.test(url)) host.replaceChildren(media(url, "image/*", label));
   else if (kindOfAddress(address, as) !== "file" || address === "") host.replaceChildren(notice(label || address));
   else if (target === "") host.replaceChildren(embeddedDocument(context.from, embed, context));

@@ -1,3 +1,4 @@
+import { completionStatus } from "@codemirror/autocomplete";
 import { Prec } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { useEffectEvent, useLayoutEffect, useRef } from "react";
@@ -26,7 +27,9 @@ export default function CardEditor({ text, from, onChange, onDone }: CardEditorP
   const done = useEffectEvent(onDone);
 
   useLayoutEffect(() => {
-    const finish = () => {
+    const finish = ({ state }: EditorView) => {
+      // With a list of completions showing, Escape closes that.
+      if (completionStatus(state) === "active") return false;
       done();
       return true;
     };
@@ -35,7 +38,7 @@ export default function CardEditor({ text, from, onChange, onDone }: CardEditorP
       doc: currentText(),
       selection: { anchor: currentText().length },
       extensions: [
-        Prec.high(keymap.of(["Escape", "Mod-Enter"].map((key) => ({ key, run: finish, stopPropagation: true })))),
+        Prec.highest(keymap.of(["Escape", "Mod-Enter"].map((key) => ({ key, run: finish, stopPropagation: true })))),
         textSetup("Card text"),
         markdownSetup(from),
         caret,

@@ -22,6 +22,7 @@ import {
   opensMathsBlock,
 } from "../../../model/page/syntax.ts";
 import { languageNamed } from "../../markdown/languages.ts";
+import { ChunkedParser } from "./chunked-parser.ts";
 
 /** An inline node whose whole extent one pattern gives. */
 function span(
@@ -129,9 +130,10 @@ function codeParser(info: string) {
 }
 
 /** Built from its parts, because the stock `markdown()` brings the HTML, CSS and JavaScript parsers with it. */
-export const pageLanguage = new Language(
-  commonmarkLanguage.data,
-  (commonmarkLanguage.parser as MarkdownParser).configure([GFM, pageSyntax, parseCode({ codeParser })]),
-  [],
-  "markdown",
-);
+export const pageParser = (commonmarkLanguage.parser as MarkdownParser).configure([
+  GFM,
+  pageSyntax,
+  parseCode({ codeParser }),
+]);
+
+export const pageLanguage = new Language(commonmarkLanguage.data, new ChunkedParser(pageParser), [], "markdown");

@@ -1,0 +1,65 @@
+import { type Tree, TreeFragment } from "@lezer/common";
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { ChunkedParser } from "./chunked-parser.ts";
+import { pageParser } from "./language.ts";
+
+const PIECES = [
+  ...[
+    "\n",
+    "\n",
+    "\n\n",
+    "\n\n",
+    "some words ",
+    "*a* ",
+    "# ",
+    "- ",
+    "1. ",
+    "> ",
+    "    ",
+    "  ",
+    "```",
+    "$$",
+    "---",
+    "===",
+  ],
+  ...["a | b", "| - | - |", "[a]: b", "[^1]: ", "<div>", "<!--", "-->", "key: 1"],
+];
+const textOf = (most: number) =>
+  fc.array(fc.constantFrom(...PIECES), { maxLength: most, size: "max" }).map((pieces) => pieces.join(""));
+
+function nodesOf(tree: Tree): string[] {
+  const nodes: string[] = [];
+  tree.iterate({ enter: ({ name, from, to }) => void nodes.push(`${name} ${from}-${to}`) });
+  return nodes;
+}
+
+test("after any edits, a tree made of chunks is the tree of a fresh parse", async () => {
+  const chunked = new ChunkedParser(pageParser, 20);
+  const edits = fc.array(fc.record({ at: fc.nat(999), remove: fc.nat(6), insert: textOf(3) }), { maxLength: 6 });
+  const property = fc.property(textOf(120), edits, (first, edits) => {
+    let text = first;
+    let tree = chunked.parse(text);
+    for (const { at, remove, insert } of edits) {
+      const from = at % (text.length + 1);
+      const to = Math.min(text.length, from + remove);
+      text = text.slice(0, from) + insert + text.slice(to);
+      const change = { fromA: from, toA: to, fromB: from, toB: from + insert.length };
+      tree = chunked.parse(text, TreeFragment.applyChanges(TreeFragment.addTree(tree), [change], 0));
+    }
+    expect(nodesOf(tree)).toEqual(nodesOf(pageParser.parse(text)));
+  });
+  await fc.assert(property, { seed: 7, numRuns: 1500 });
+});
+
+test("an edit in a long page makes few new chunks", () => {
+  const chunked = new ChunkedParser(pageParser);
+  const text = "## Heading\n\nSome *text*.\n\n- an item\n\n".repeat(5000);
+  const before = chunked.parse(text);
+  const fragments = TreeFragment.applyChanges(TreeFragment.addTree(before), [
+    { fromA: 9000, toA: 9000, fromB: 9000, toB: 9001 },
+  ]);
+  const after = chunked.parse(`${text.slice(0, 9000)}x${text.slice(9000)}`, fragments);
+  expect(after.children.length).toBeGreaterThan(50);
+  expect(after.children.filter((chunk) => !before.children.includes(chunk)).length).toBeLessThanOrEqual(3);
+});

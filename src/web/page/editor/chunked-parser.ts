@@ -1,0 +1,178 @@
+import { type Input, NodeType, Parser, type PartialParse, type SyntaxNode, Tree, TreeFragment } from "@lezer/common";
+import type { MarkdownParser } from "@lezer/markdown";
+
+interface Chunk {
+  tree: Tree;
+  /** From its start to the next chunk's. */
+  span: number;
+  /** From its start to the end of the text that decided where it ends. */
+  reach: number;
+}
+
+const finished = new WeakMap<object, Chunk>();
+
+/** It ends with its last block, as Markdown's parser expects of a node that it reuses. */
+const groupOf = (blocks: SyntaxNode[]): Tree =>
+  new Tree(
+    NodeType.none,
+    blocks.map((block) => block.toTree()),
+    blocks.map((block) => block.from),
+    blocks.at(-1)?.to ?? 0,
+  );
+
+/**
+ * Markdown's parser walks every block of a page on every edit, which is too slow for a long one. This groups top-level
+ * blocks into anonymous chunks and takes the untouched ones over whole. The tree reads the same.
+ */
+export class ChunkedParser extends Parser {
+  readonly inner: MarkdownParser;
+  readonly chunkSize: number;
+
+  constructor(inner: MarkdownParser, chunkSize = 3000) {
+    super();
+    this.inner = inner;
+    this.chunkSize = chunkSize;
+  }
+
+  createParse(input: Input, fragments: readonly TreeFragment[]): PartialParse {
+    return new ChunkedParse(this, input, fragments);
+  }
+}
+
+/** The chunks of earlier trees that no edit has touched, by where they start now, in order. */
+function untouchedChunks(fragments: readonly TreeFragment[]): Map<number, Chunk> {
+  const chunks = new Map<number, Chunk>();
+  for (const { tree, from, to, offset } of fragments)
+    for (const [index, child] of tree.children.entries()) {
+      const chunk = finished.get(child);
+      if (!chunk) continue;
+      const start = (tree.positions[index] ?? 0) - offset;
+      // At the very top `---` means something else, so no chunk may move to it or away from it.
+      const staysOnItsSide = offset === 0 || (start > 0 && start + offset > 0);
+      if (staysOnItsSide && start >= from && start + chunk.reach < to) chunks.set(start, chunk);
+    }
+  return chunks;
+}
+
+class ChunkedParse implements PartialParse {
+  stoppedAt: number | null = null;
+  readonly #parser: ChunkedParser;
+  readonly #input: Input;
+  readonly #fragments: readonly TreeFragment[];
+  readonly #untouched: Map<number, Chunk>;
+  readonly #chunks: Tree[] = [];
+  readonly #starts: number[] = [];
+  /** Where the next chunk starts: at the line of a top-level block. */
+  #position = 0;
+  #current: { parse: PartialParse; limit: number } | undefined;
+
+  constructor(parser: ChunkedParser, input: Input, fragments: readonly TreeFragment[]) {
+    this.#parser = parser;
+    this.#input = input;
+    this.#fragments = fragments;
+    this.#untouched = untouchedChunks(fragments);
+  }
+
+  get parsedPos(): number {
+    return this.#current?.parse.parsedPos ?? this.#position;
+  }
+
+  stopAt(position: number): void {
+    this.stoppedAt = position;
+    const parse = this.#current?.parse;
+    if (parse && position < (parse.stoppedAt ?? Number.POSITIVE_INFINITY)) parse.stopAt(position);
+  }
+
+  advance(): Tree | null {
+    if (!this.#current) {
+      const end = this.stoppedAt ?? Number.POSITIVE_INFINITY;
+      for (let chunk = this.#nextUntouched(); chunk && this.#position <= end; chunk = this.#nextUntouched())
+        this.#add(chunk);
+      if (this.#position > end) return this.#finish();
+    }
+    const { parse, limit } = this.#current ?? this.#start(this.#nextLimit());
+    const tree = parse.advance();
+    if (!tree) return null;
+    this.#current = undefined;
+
+    const blocks = tree.topNode.getChildren("Block");
+    if (limit >= Math.min(this.#input.length, this.stoppedAt ?? Number.POSITIVE_INFINITY)) {
+      this.#add({ tree: groupOf(blocks), span: tree.length });
+      return this.#finish();
+    }
+    // The last block may go on past the limit, so it starts the next chunk.
+    const last = blocks.pop();
+    if (!last || blocks.length === 0) {
+      this.#start(limit + 7 * (limit - this.#position));
+      return null;
+    }
+    const chunk = {
+      tree: groupOf(blocks),
+      span: this.#input.read(this.#position, this.#position + last.from).lastIndexOf("\n") + 1,
+      reach: this.#endOfNextLine(this.#position + last.to) - this.#position,
+    };
+    finished.set(chunk.tree, chunk);
+    this.#add(chunk);
+    return null;
+  }
+
+  #nextUntouched(): Chunk | undefined {
+    return this.#untouched.get(this.#position);
+  }
+
+  /** Ending where an untouched chunk starts lets all the rest be taken over. */
+  #nextLimit(): number {
+    const { chunkSize } = this.#parser;
+    for (const start of this.#untouched.keys())
+      if (start > this.#position && start < this.#position + 2 * chunkSize) return start;
+    return this.#position + chunkSize;
+  }
+
+  /** Whether a line starts a table depends on the line after it. */
+  #endOfNextLine(position: number): number {
+    let end = position;
+    for (let breaks = 0; breaks < 2 && end < this.#input.length; ) {
+      const text = this.#input.chunk(end);
+      const found = text.indexOf("\n");
+      end += found < 0 ? text.length : found + 1;
+      if (found >= 0) breaks++;
+    }
+    return end;
+  }
+
+  #start(limit: number): { parse: PartialParse; limit: number } {
+    // Inside a chunk, old blocks are reused one by one. That goes on to a fragment's end, so they are cut at the limit.
+    const fragments = this.#fragments
+      .filter(({ from, to }) => from < limit && to > this.#position)
+      .map(
+        (old) =>
+          new TreeFragment(
+            old.from,
+            Math.min(old.to, limit),
+            old.tree,
+            old.offset,
+            old.openStart,
+            old.openEnd || old.to > limit,
+          ),
+      );
+    const parse = this.#parser.inner.startParse(this.#input, fragments, [
+      { from: this.#position, to: this.#input.length },
+    ]);
+    parse.stopAt(Math.min(limit, this.stoppedAt ?? limit));
+    this.#current = { parse, limit };
+    return this.#current;
+  }
+
+  #add({ tree, span }: Omit<Chunk, "reach">): void {
+    if (tree.length > 0) {
+      this.#chunks.push(tree);
+      this.#starts.push(this.#position);
+    }
+    this.#position += span;
+  }
+
+  #finish(): Tree {
+    const top = this.#parser.inner.nodeSet.types.find((type) => type.isTop) ?? NodeType.none;
+    return new Tree(top, this.#chunks, this.#starts, this.#position);
+  }
+}
