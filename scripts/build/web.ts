@@ -16,6 +16,9 @@ export async function buildWeb(part: "web" | "embed"): Promise<boolean> {
         files.push(...this.getModuleIds());
       },
     };
+    // Vite would obey a shell's NODE_ENV, and leave its own behind for the tests or the dev server that come next.
+    const { NODE_ENV } = process.env;
+    process.env.NODE_ENV = "production";
     await build({
       configFile: join(root, "vite.config.ts"),
       configLoader: "native",
@@ -24,6 +27,8 @@ export async function buildWeb(part: "web" | "embed"): Promise<boolean> {
       plugins: [listModules],
       build: { outDir },
     });
+    if (NODE_ENV === undefined) delete process.env.NODE_ENV;
+    else process.env.NODE_ENV = NODE_ENV;
     return { files };
   });
   return built;
