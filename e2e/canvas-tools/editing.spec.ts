@@ -29,6 +29,7 @@ test("an edit is all or none, and its refusal names the operation", async ({ des
     /^NOT_FOUND.*ops\[1\]: The board has no card "nowhere"/,
   );
   expect(await refusal({ op: "add", text: "t", color: "mauve" })).toMatch(/^INVALID.*"mauve" is not a color/);
+  expect(await refusal({ op: "add", id: "a\nreceipt=1", text: "t" })).toMatch(/^INVALID.*one line/);
   expect(await refusal({ op: "add", url: "javascript:alert(1)" })).toMatch(/^INVALID/);
   expect(await refusal({ op: "add", file: "gone.png" })).toMatch(/^NOT_FOUND.*gone\.png/);
   expect(await refusal(...Array(5000).fill({ op: "add", text: "" }))).toMatch(/^TOO_LARGE.*5000/);

@@ -25,6 +25,8 @@ test("each kind of source becomes the card that it should", async ({ desk }) => 
     file: "clip",
     media: "video",
   });
+  const atHome = desk.write("../home/pic.png", png);
+  expect(await addCard(desk, "canvas_add_image", { url: "~/pic.png" })).toMatchObject({ file: atHome });
   const remote = "https://images.invalid/photo?id=1";
   expect(await addCard(desk, "canvas_add_image", { url: remote })).toMatchObject({
     type: "link",

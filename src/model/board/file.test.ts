@@ -135,6 +135,12 @@ describe("W4 never save over what we could not read", () => {
     for (const item of [...bad, stray]) expect(saved).toContain(item);
   });
 
+  test("a card whose unknown key nests without end is left out, and the rest works", () => {
+    const deep = JSON.stringify(card("deep", 0, 0)).replace("}", `,"k":${"[".repeat(1e5)}${"]".repeat(1e5)}}`);
+    const { board, problems } = BoardFile.parse(`{"nodes":[${deep},${JSON.stringify(card("a", 0, 0))}]}`);
+    expect([[...board.cards.keys()], problems]).toEqual([["a"], [expect.stringContaining("nests over 100 deep")]]);
+  });
+
   test("an edge comes alive when its missing card is added, and commit says so", () => {
     const file = BoardFile.parse(
       obsidian({ cards: [card("a", 0, 0)], edges: [{ id: "e", fromNode: "a", toNode: "b" }] }),

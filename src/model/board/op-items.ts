@@ -60,7 +60,8 @@ function refuseKeys(op: OpOf<"update">, keys: (keyof OpOf<"update">)[], what: st
 export function updatedCard(card: Card, op: OpOf<"update">): Card {
   refuseKeys(op, ["from", "to", "fromSide", "toSide", "fromEnd", "toEnd"], "a card");
   const type = op.type ?? (card.type === "group" ? "group" : (typeOfContent(op) ?? card.type));
-  if (type === "group") refuseKeys(op, ["text", "file", "url"], 'a frame, named by its "label"');
+  if (type === "group") refuseKeys(op, ["text", "file", "url", "title"], 'a frame, named by its "label"');
+  else refuseKeys(op, ["label"], 'a card, named by its "title"');
   const hasNewType = type !== card.type && op.type === undefined;
   const cleared = hasNewType ? { text: null, file: null, url: null, subpath: null, plain: null } : {};
   return checkContent(patched(card, { ...cleared, ...fieldsFrom({ ...op, ...geometryOf(op) }, CARD_KEYS), type }));

@@ -71,6 +71,14 @@ export const CONTENT_KEY = { text: "text", file: "file", link: "url", group: "la
 export const numberIn = (value: unknown): unknown =>
   typeof value === "string" && /^-?\d+(\.\d+)?$/.test(value) ? Number(value) : value;
 
+/** JSON.parse reads any depth, but nothing could send or save such a value again. */
+const DEEPEST = 100;
+
+const nestsTooDeep = (value: unknown, depth = 0): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  (depth >= DEEPEST || Object.values(value).some((inner) => nestsTooDeep(inner, depth + 1)));
+
 /** The item, less any optional key that we cannot use, or else what is wrong with it. */
 function readItem<T>(value: unknown, rules: ReadonlyMap<string, Rule>, needs: string[]): T | string {
   if (!isRecord(value)) return "is not an object";
@@ -78,6 +86,7 @@ function readItem<T>(value: unknown, rules: ReadonlyMap<string, Rule>, needs: st
   let item: Fields = value;
   for (const key in value) {
     const rule = rules.get(key);
+    if (!rule && nestsTooDeep(value[key])) return `has a "${key.slice(0, 40)}" that nests over ${DEEPEST} deep`;
     if (!rule || rule.holds(value[key])) continue;
     const meant = typeof value[key] === "number" ? String(value[key]) : numberIn(value[key]);
     item = { ...item, [key]: meant };

@@ -15,12 +15,12 @@ const FIXED: Record<Exclude<CardKind, "text" | "markdown">, Size> = {
 };
 
 /** Few widths, so that cards added together line up. */
-const WIDTHS = [160, 200, 260, 320, 400, 480, 560, 640, 720] as const;
+const WIDTHS = [160, 200, 260, 320, 400, 480, 560, 640] as const;
 const WIDEST = 720;
 /** A longer text scrolls in its card. */
 const TALLEST = 1200;
-/** More than fits in the largest card, so that the rest need not be measured. */
-const MEASURED_CHARACTERS = 8000;
+/** The least room that a character of running text takes, in square pixels. */
+const CHARACTER_AREA = 130;
 const SIDE_ROOM = 64;
 
 const roundUp = (length: number) => Math.ceil(length / 10) * 10;
@@ -49,11 +49,12 @@ function unwrappedWidth(text: string): number {
   return widest + SIDE_ROOM;
 }
 
-function heightAt(card: Card, width: number): number {
-  const text = (card.text ?? "").slice(0, MEASURED_CHARACTERS);
+function heightAt({ text = "", title, plain }: Card, width: number): number {
+  // More characters than this overflow the tallest card even when they are narrow.
+  const measured = text.slice(0, Math.ceil((width * TALLEST) / CHARACTER_AREA));
   return Math.min(
     TALLEST,
-    roundUp(textCardHeight({ text, title: card.title?.slice(0, 1000), plain: card.plain }, width)),
+    roundUp(textCardHeight({ text: measured, title: title?.slice(0, 1000), plain }, width, TALLEST)),
   );
 }
 
@@ -66,13 +67,16 @@ export function sizeFor(card: Card, width?: number): Size {
     return { width: width ?? usual.width, height: Math.ceil(usual.height * scale) };
   }
   if (width) return { width, height: heightAt(card, width) };
-  const text = (card.text ?? "").slice(0, MEASURED_CHARACTERS);
+  const text = (card.text ?? "").slice(0, (WIDEST * TALLEST) / CHARACTER_AREA);
   const least = card.plain ? 0 : unwrappedWidth(text);
   const isDiagram = !card.plain && /^\s*```mermaid/m.test(text);
   for (const width of WIDTHS) {
-    if (width < least || (isDiagram && width < 480)) continue;
+    const tallest = width * (width < 400 ? 0.5 : 0.9);
+    // A short text is always measured, since much of it may be the address of a link.
+    const isTooLong = text.length > 500 && text.length * CHARACTER_AREA > width * tallest;
+    if (width < least || isTooLong || (isDiagram && width < 480)) continue;
     const height = Math.max(heightAt(card, width), isDiagram ? 360 : 0);
-    if (height <= width * (width < 400 ? 0.5 : 0.9)) return { width, height };
+    if (height <= tallest) return { width, height };
   }
   return { width: WIDEST, height: heightAt(card, WIDEST) };
 }

@@ -37,6 +37,9 @@ function sourceOf(source: string, media?: MediaKind): Pick<Card, "file" | "url" 
 function toBoardOp({ color, url, ...op }: GivenOp): BoardOp {
   if (url !== undefined && op.file !== undefined)
     throw new Refusal("INVALID", 'A card takes "file" or "url", not both.');
+  if (op.op !== "update" && op.op !== "remove" && /^.{201}|\p{Cc}/su.test(op.id ?? "")) {
+    throw new Refusal("INVALID", "A new id must be one line of at most 200 characters.");
+  }
   const tint = color === undefined ? undefined : colorOf(color);
   const source = url === undefined ? {} : sourceOf(url);
   if (op.op !== "update") return { ...op, ...source, color: tint ?? undefined } as BoardOp;

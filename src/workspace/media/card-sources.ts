@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
+import { homedir } from "node:os";
 import { isAbsolute, resolve } from "node:path";
 import { cardKind, mediaKindOf } from "../../model/board/card.ts";
 import type { BoardOp, OpOf } from "../../model/board/ops.ts";
@@ -13,6 +14,7 @@ import { candidatesFor, firstExisting, withoutFileScheme } from "./targets.ts";
 
 type CardOp = OpOf<"add" | "update">;
 
+const LONGEST_PATH = 4096;
 const HEADER_BYTES = 512 * 1024;
 
 /** Makes each file and data URL in these operations into the path that a card on this board keeps (A3). */
@@ -75,9 +77,11 @@ function sourceOf(workspace: Workspace, board: DocumentPath, op: CardOp, { kind 
     return { real: saveData(workspace, board, data), mayLook: true };
   }
   if (typeof op.file !== "string") return undefined;
-  if (op.file === "" || op.file.includes("\0")) throw new Refusal("INVALID", "The file's path is empty or not a path.");
+  if (op.file === "" || op.file.length > LONGEST_PATH || op.file.includes("\0"))
+    throw new Refusal("INVALID", "The file's path is empty, too long or not a path.");
 
-  const inProject = (given: string) => resolve(workspace.access.realOf(""), withoutFileScheme(given));
+  const inProject = (given: string) =>
+    resolve(workspace.access.realOf(""), withoutFileScheme(given).replace(/^~(?=[\\/])/, homedir));
   const find = (given: string) => firstExisting([inProject(given), ...candidatesFor(workspace, board, given, "card")]);
   const [, page, subpath] = /^(.+?\.(?:md|markdown))(#.+)$/is.exec(op.file) ?? [];
   const isSection = page !== undefined && !statsOf(find(op.file));

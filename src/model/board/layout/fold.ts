@@ -22,7 +22,10 @@ export function columnFoldings(places: Places, links: Link[]): Block[] {
     return isBetweenRanks && severed > 0 && severed <= MOST_CUT_LINKS ? { y, severed } : [];
   });
   const top = Math.min(...blocks.map(topOf));
-  return evenCuts(cuts, top, top + placed(places).height).map((chosen) => {
+  const bottom = top + placed(places).height;
+  const cleanCuts = cuts.filter(({ severed }) => severed === 1);
+  const choices = [cleanCuts, cuts].flatMap((allowed) => evenCuts(allowed, top, bottom));
+  return [...new Map(choices.map((chosen) => [String(chosen), chosen])).values()].map((chosen) => {
     const columns = Map.groupBy(
       [...places].sort(([, a], [, b]) => a.y - b.y),
       ([, { y }]) => chosen.filter((cut) => cut <= y).length,

@@ -1,0 +1,43 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Readable } from "node:stream";
+import { expect, test } from "vitest";
+import type { Conversation } from "../../model/receipt.ts";
+import { openTestWorkspace } from "../testing/workspace.ts";
+
+const caller = (kind: Conversation["kind"]): Conversation => ({ id: kind, kind, client: kind, startedAt: 0 });
+
+test("A3 the drawer's agent grants nothing, and cannot tell whether a file outside the roots exists", async () => {
+  const { workspace, folder } = openTestWorkspace({});
+  const [present = "", absent = ""] = ["present.pdf", "absent.pdf"].map((name) => join(folder, name));
+  writeFileSync(present, "private");
+  const prepare = (file: string, kind: Conversation["kind"]) =>
+    workspace.media.prepareOps("board.canvas", [{ op: "add", file }], caller(kind));
+
+  for (const file of [present, absent]) expect(await prepare(file, "drawer")).toEqual([{ op: "add", file }]);
+  expect(() => workspace.media.fileToServe(present)).toThrow(/outside/);
+  await prepare(present, "mcp");
+  expect(workspace.media.fileToServe(present).size).toBe(7);
+});
+
+test.each([
+  ["image.png", "image.png"],
+  ["../../.hidden.png", "hidden.png"],
+  ["a (1) #2?.png", "a (1) #2-.png"],
+  [`${"计".repeat(120)}.png`, `${"计".repeat(66)}.png`],
+  ["", "attachment"],
+])("an attachment named %j is saved as %j, and its page's reference leads back to it", async (given, saved) => {
+  const { workspace } = openTestWorkspace({ "notes/page.md": "" });
+  const { path, reference } = await workspace.media.saveAttachment("notes/page.md", Readable.from(["bytes"]), given);
+  expect(path).toBe(`attachments/${saved}`);
+  expect(readFileSync(workspace.media.target("notes/page.md", reference, "url"), "utf8")).toBe("bytes");
+});
+
+test("an upload that breaks off leaves no file", async () => {
+  const { workspace } = openTestWorkspace({});
+  const broken = new Readable({ read: () => broken.destroy(new Error("The tab closed.")) });
+  await expect(workspace.media.saveAttachment("page.md", broken, "a.png")).rejects.toMatchObject({
+    code: "SAVE_FAILED",
+  });
+  expect(() => workspace.media.fileToServe("attachments/a.png")).toThrow(/no file/);
+});
