@@ -6,14 +6,15 @@ import { createRoot } from "react-dom/client";
 const query = new URLSearchParams(location.search);
 const { x, y, zoom } = JSON.parse(query.get("viewport"));
 const elements = await (await fetch(query.get("scene"))).json();
-const appState = { scrollX: x / zoom, scrollY: y / zoom, zoom: { value: zoom } };
+// A tenth is as far out as Excalidraw goes, so its "fit-all" draws only the middle of a large board.
+const value = Math.max(zoom, 0.1);
+const scroll = (offset, middle) => middle / value - (middle - offset) / zoom;
+const appState = { scrollX: scroll(x, innerWidth / 2), scrollY: scroll(y, innerHeight / 2), zoom: { value } };
 
 function excalidrawAPI(api) {
   const stop = api.onChange((shown) => {
     if (shown.length === 0) return;
     stop();
-    // Loading raises the zoom to a tenth, which is too close to show the largest board whole.
-    if (api.getAppState().zoom.value !== zoom) api.updateScene({ appState });
     window.probe = () => {
       const { scrollX, zoom } = api.getAppState();
       return {

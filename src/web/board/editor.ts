@@ -96,6 +96,8 @@ export class BoardEditor {
     this.stopEditing();
     const change = this.#write(() => this.steps[direction](this.scene.board, (ops) => this.session.edit(ops)));
     if (change.length > 0) this.select(change.filter(({ on }) => on === "card").map(({ id }) => id));
+    // A step that was skipped has left the stack without changing the board.
+    else this.set({ revision: this.state.revision + 1 });
   }
 
   select(ids: Iterable<string>): void {

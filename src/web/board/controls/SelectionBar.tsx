@@ -40,6 +40,7 @@ function Bar() {
   const all = useBoardCommands();
   const bar = useRef<HTMLDivElement>(null);
   const isMoving = useBoard((state) => state.isCameraMoving);
+  useBoard((state) => state.revision);
   const [showsColors, setShowsColors] = useState(false);
   const cards = editor.selectedCards();
   const box = selectionOnScreen(editor);

@@ -9,10 +9,13 @@ import type { BoardEditor } from "../editor.ts";
 
 /** The commands, rendered afresh whenever one of them might change. */
 export function useBoardCommands(): BoardCommands {
-  useBoard((state) => (state.preview ? undefined : state.selection));
-  useBoard(({ revision, showsMinimap, snaps, tool }) => `${revision} ${showsMinimap} ${snaps} ${tool}`);
+  const editor = useEditor();
+  const { steps, scene } = editor;
+  useBoard((state) => (state.preview?.marquee ? undefined : state.selection));
+  useBoard(({ showsMinimap, snaps, tool }) => `${showsMinimap} ${snaps} ${tool}`);
+  useBoard(() => `${steps.canUndo} ${steps.canRedo} ${scene.board.cards.size > 0}`);
   useBoard((state) => state.status);
-  return boardCommands(useEditor());
+  return boardCommands(editor);
 }
 
 /** A press on a toolbar leaves the keyboard with the board. */

@@ -79,8 +79,8 @@ export class BoardPainter {
     if (zoom < DOT_ZOOM) return;
     const step = DOT_STEP * 2 ** Math.max(0, Math.ceil(Math.log2(0.9 / zoom)));
     // Whole device pixels keep the dots even, and spare the rasteriser its anti-aliasing.
-    const scale = zoom * window.devicePixelRatio;
-    const size = Math.round(1.4 * window.devicePixelRatio) / scale;
+    const scale = context.getTransform().a;
+    const size = Math.round((1.4 * scale) / zoom) / scale;
     const snap = (at: number) => Math.round(at * scale) / scale;
     context.fillStyle = palette.dots;
     for (let y = Math.ceil(area.y / step) * step; y < area.y + area.height; y += step) {

@@ -123,7 +123,7 @@ export class Renderer {
 
     const sight = this.#sightShiftedBy({ x: 0, y: 0 });
     this.#board.show(sight);
-    if (this.#liveArea) this.#live.show(sight);
+    if (this.#liveArea) this.#live.show(sight, this.#liveArea);
     else this.#live.hide();
     const offset = preview?.offset ?? { x: 0, y: 0 };
     if (preview?.lifted) this.#lifted.show(this.#sightShiftedBy(offset), preview.lifted.bounds);

@@ -1,4 +1,4 @@
-import { boundsOf, contains, inflate } from "../../../model/board/geometry.ts";
+import { boundsOf, centreOf, contains, inflate } from "../../../model/board/geometry.ts";
 import type { Box } from "../../../model/board/types.ts";
 import type { Viewport } from "../../../model/wire/board.ts";
 import { contextOf } from "./paint-canvas.ts";
@@ -15,7 +15,17 @@ export interface Sight {
 }
 
 /** How far a picture may be stretched before it is painted again. */
-const MOST_MAGNIFICATION = 1.6;
+const MOST_MAGNIFICATION = 2;
+const DRAFT = { margin: 100, lead: 1.7 };
+/** On screen: room for content to grow before its canvas must. */
+const CONTENT_SLACK = 48;
+
+const viewOf = ({ viewport: { x, y, zoom }, width, height }: Sight): Box => ({
+  x: -x / zoom,
+  y: -y / zoom,
+  width: width / zoom,
+  height: height / zoom,
+});
 
 /** How far beyond an item's box its labels, arrowheads and marks may reach. */
 export const bleedAt = (zoom: number): number => Math.max(36, 26 / zoom);
@@ -71,37 +81,50 @@ export class Sheet {
     this.#held = undefined;
   }
 
-  /** `content` holds all that the painter draws; given it, the canvas is no larger than it must be. */
-  show({ viewport, width, height, isZooming }: Sight, content?: Box): void {
-    const { x, y, zoom } = viewport;
-    const ratio = window.devicePixelRatio;
-    const view = { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom };
+  /** `content` holds all that the painter draws; given it, the canvas is little larger than it must be. */
+  show(sight: Sight, content?: Box): void {
+    const { x, y, zoom } = sight.viewport;
     const limit = content && inflate(content, bleedAt(zoom));
-    const needed = limit ? overlapOf(view, limit) : view;
+    const needed = limit ? overlapOf(viewOf(sight), limit) : viewOf(sight);
     if (!needed) {
       this.hide();
       return;
     }
-    const held = this.#held?.ratio === ratio ? this.#held : undefined;
-    const isSharpEnough = held && (isZooming ? zoom / held.zoom < MOST_MAGNIFICATION : zoom === held.zoom);
-    if (!held || !isSharpEnough || !contains(held.pixels, toPixels(needed, held.zoom * ratio))) {
-      const reach = this.#margin * ratio;
-      // A size that does not depend on where the view is lets a pan keep the pixels that it has.
-      const around = {
-        x: Math.floor(-x * ratio - reach) - 1,
-        y: Math.floor(-y * ratio - reach) - 1,
-        width: Math.ceil(width * ratio + 2 * reach) + 3,
-        height: Math.ceil(height * ratio + 2 * reach) + 3,
-      };
-      this.#moveTo((limit && overlapOf(around, toPixels(limit, zoom * ratio))) ?? around, zoom, ratio);
-    }
+    if (!this.#holds(needed, sight)) this.#cover(sight, limit);
     if (!this.#held) return;
-    const { pixels, zoom: heldZoom } = this.#held;
+    const { pixels, zoom: heldZoom, ratio } = this.#held;
     if (this.#stale) this.#repaint(toPixels(inflate(this.#stale, bleedAt(heldZoom)), heldZoom * ratio));
     this.#stale = undefined;
     const stretch = zoom / heldZoom / ratio;
     this.#canvas.style.transform = `translate(${x + pixels.x * stretch}px, ${y + pixels.y * stretch}px) scale(${stretch})`;
     if (this.#canvas.hidden) this.#canvas.hidden = false;
+  }
+
+  #holds(needed: Box, { viewport, isZooming }: Sight): boolean {
+    if (!this.#held) return false;
+    const { pixels, zoom, ratio } = this.#held;
+    const isExact = zoom === viewport.zoom && ratio === window.devicePixelRatio;
+    const isSharpEnough = isZooming ? viewport.zoom / zoom < MOST_MAGNIFICATION : isExact;
+    return isSharpEnough && contains(pixels, toPixels(needed, zoom * ratio));
+  }
+
+  #cover(sight: Sight, limit: Box | undefined): void {
+    const { viewport, width, height, isZooming } = sight;
+    // A picture that a zoom will soon discard is small and coarse, and is painted for where the zoom is heading.
+    const isWidening = isZooming && this.#held !== undefined && viewport.zoom < this.#held.zoom;
+    const zoom = isWidening ? viewport.zoom / DRAFT.lead : viewport.zoom;
+    const ratio = isZooming ? 1 : window.devicePixelRatio;
+    const margin = isZooming ? Math.min(this.#margin, DRAFT.margin) : this.#margin;
+    const centre = centreOf(viewOf(sight));
+    // A size that does not depend on where the view is lets a pan keep the pixels that it has.
+    const around = {
+      x: Math.floor((centre.x * zoom - width / 2 - margin) * ratio) - 1,
+      y: Math.floor((centre.y * zoom - height / 2 - margin) * ratio) - 1,
+      width: Math.ceil((width + 2 * margin) * ratio) + 3,
+      height: Math.ceil((height + 2 * margin) * ratio) + 3,
+    };
+    const room = limit && toPixels(inflate(limit, CONTENT_SLACK / zoom), zoom * ratio);
+    this.#moveTo((room && overlapOf(around, room)) ?? around, zoom, ratio);
   }
 
   #moveTo(pixels: Box, zoom: number, ratio: number): void {
