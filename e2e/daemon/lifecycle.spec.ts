@@ -205,6 +205,18 @@ test("a project deleted under the daemon stops it, and is not made again", async
   expect(existsSync(desk.project)).toBe(false);
 });
 
+test("a project deleted and made again at once gets a new daemon", async ({ desk }) => {
+  test.skip(process.platform !== "linux", "Only Linux hands an inode out again so soon.");
+  const { pid } = await desk.start();
+  process.kill(pid, "SIGSTOP");
+  rmSync(desk.project, { recursive: true });
+  mkdirSync(desk.project);
+  process.kill(pid, "SIGCONT");
+  await expect.poll(() => isAlive(pid)).toBe(false);
+  await desk.call("canvas_add_text", { content: "afresh" });
+  expect(cardTexts(desk)).toEqual(["afresh"]);
+});
+
 test("a daemon whose state is deleted stops, and the next call starts afresh", async ({ desk }) => {
   test.skip(process.platform === "win32", "Windows cannot delete an open database.");
   const client = await desk.mcp();

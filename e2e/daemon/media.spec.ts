@@ -1,5 +1,5 @@
-import { mkdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { type Desk, expect, test } from "../harness/index.ts";
 import { raw } from "./probes.ts";
 
@@ -99,4 +99,44 @@ test("two uploads of one name make two files, and a name cannot choose the folde
   ];
   expect(saved.map(({ path }) => desk.read(path))).toEqual(["one", "two", "three"]);
   for (const { path } of saved) expect(path).toMatch(/^attachments\/[^/]+$/);
+});
+
+test("A2: no spelling of a path leads a route out of the roots, or to a key file", async ({ desk }) => {
+  const secret = desk.write("../project-old/secret.md", "Zanzibar");
+  desk.write(".env", "Zanzibar");
+  symlinkSync(join(desk.folder, "project-old"), join(desk.project, "out"), "junction");
+  const { port } = await desk.start();
+
+  for (const path of [
+    secret,
+    "../project-old/secret.md",
+    "a/../../project-old/secret.md",
+    "out/secret.md",
+    ".env",
+    "./a/../.env",
+    "a.md\0",
+  ]) {
+    const query = encodeURIComponent(path);
+    const answers = [
+      await desk.post(`/api/attachments?name=a.png&for=${query}`, "bytes"),
+      await desk.post(`/api/nodes?board=${query}.canvas`, { kind: "text", content: "x" }, "agent"),
+      await desk.post("/api/open", { file: path }),
+    ];
+    expect(
+      answers.map(({ status }) => status === 400 || status === 403),
+      path,
+    ).toEqual([true, true, true]);
+    await expect(urlOf(desk, path), path).rejects.toThrow(/needs-grant|refused|not a file's path/);
+    expect((await raw(port, `/media?path=${query}`)).status).toBe(403);
+  }
+  expect(
+    (
+      await desk.post(
+        `/api/tools/file_read?worktree=${encodeURIComponent(dirname(secret))}`,
+        { path: "secret.md" },
+        "agent",
+      )
+    ).status,
+  ).toBe(403);
+  expect(readdirSync(dirname(secret))).toEqual(["secret.md"]);
 });

@@ -47,13 +47,13 @@ export class Daemon implements DaemonServices {
   /** The caller holds the project's lock. */
   constructor(project: Project, log: Log) {
     this.project = project;
-    this.log = log;
     removeRecord(project);
     this.tokens = ensureTokens(project);
     this.gate = new Gate(this.tokens);
     this.host = new BrowserHost(this.gate, () => this.port);
     const { root: projectRoot, stateFolder, id } = project;
     this.workspace = new Workspace({ projectRoot, stateFolder, id, home: homeFolder() });
+    this.log = (message) => log(this.workspace.secrets.scrub(message));
     for (const token of Object.values(this.tokens)) this.workspace.secrets.add(token);
   }
 

@@ -1,4 +1,5 @@
 import { enableCompileCache, flushCompileCache } from "node:module";
+import { format } from "node:util";
 import { toFailure } from "../model/errors.ts";
 import type { LaunchReport } from "./client/launch.ts";
 import { lockOrFindRival } from "./lifecycle/lock.ts";
@@ -15,18 +16,19 @@ export async function runDaemon(project: Project, { foreground }: { foreground: 
   const rival = await lockOrFindRival(project);
   if (rival) return rival;
 
-  const log = openLog(logFile(project), { echo: foreground });
-  process.on("unhandledRejection", (error) => log(describeFault(error)));
-  process.on("uncaughtException", (error) => {
-    log(describeFault(error));
-    process.exit(1);
-  });
-
   // Only the winner of the race loads the rest.
   enableCompileCache(compileCacheFolder());
   setTimeout(flushCompileCache, CACHE_FLUSH_MS).unref();
   const { Daemon } = await import("./daemon.ts");
-  const daemon = new Daemon(project, log);
+  const daemon = new Daemon(project, openLog(logFile(project), { echo: foreground }));
+
+  // Whatever any layer prints goes through the log, which is bounded and holds no secret.
+  console.error = console.warn = (...parts) => daemon.log(format(...parts));
+  process.on("unhandledRejection", (error) => daemon.log(describeFault(error)));
+  process.on("uncaughtException", (error) => {
+    daemon.log(describeFault(error));
+    process.exit(1);
+  });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => daemon.stop(signal));
   return daemon.start({ exitWhenIdle: !foreground });
 }

@@ -1,3 +1,4 @@
+import { finished } from "node:stream";
 import { fileURLToPath } from "node:url";
 import {
   CLIENT_CAPABILITIES_META_KEY,
@@ -90,7 +91,7 @@ export function serveMcp(options: ProjectOptions): void {
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: 4 * LIMITS.requestBytes });
   serveStdio(() => createServer(projects), { transport, onerror: (error) => console.error(error.message) });
 
-  process.stdin.once("close", () => process.exit(0));
+  finished(process.stdin, { writable: false }, () => setImmediate(() => process.exit(0)));
   // The pipe outlives a dead client if another of its children has inherited it.
   const parent = process.ppid;
   setInterval(() => {

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { DaemonClient, knownProjects, logFile } from "../../daemon/client/index.ts";
+import { becomeDaemon } from "../../daemon/client/launch.ts";
 import { isOutdated } from "../../daemon/installation.ts";
 import { Refusal } from "../../model/errors.ts";
 import { clientFor, JSON_OPTION, print } from "./context.ts";
@@ -77,7 +78,6 @@ export function addDaemonCommands(program: Command): void {
       const client = clientFor(command);
       const running = await client.running();
       if (running && isOutdated(running.build)) await client.stop();
-      const { becomeDaemon } = await import("../../daemon/client/launch.ts");
       const { pid, port } = await becomeDaemon(client.project);
       if (pid !== process.pid)
         throw new Refusal("CONFLICT", `Process ${pid} already serves this project.`, "Run `onlythis stop` first.");

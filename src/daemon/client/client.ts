@@ -10,6 +10,7 @@ import { type DaemonRecord, logFile } from "../project/record.ts";
 import type { Project } from "../project/registry.ts";
 import { readTokens, type Tokens } from "../project/tokens.ts";
 import { type Exchange, readAnswer, send, Unreachable } from "./http.ts";
+import { launchDaemon } from "./launch.ts";
 import { runningDaemon, stopDaemon } from "./probe.ts";
 
 export type Connection = DaemonRecord & { tokens: Tokens };
@@ -92,13 +93,14 @@ export class DaemonClient {
 
   private async reuseOrLaunch(): Promise<Connection> {
     const { root } = this.project;
-    let record = await this.running();
+    // Silence may be a stranger's, on a dead daemon's port. The lock will tell the new process which it is.
+    let record = await this.running().catch(() => undefined);
     if (record && isOutdated(record.build)) {
       await stopDaemon(this.project, record);
       record = undefined;
     }
     if (!existsSync(root)) throw new Refusal("NOT_FOUND", `The project ${root} has been moved or deleted.`);
-    record ??= await (await import("./launch.ts")).launchDaemon(this.project);
+    record ??= await launchDaemon(this.project);
     const tokens = readTokens(this.project);
     if (tokens) return { ...record, tokens };
     throw new Refusal(

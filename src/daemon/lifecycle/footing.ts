@@ -1,25 +1,37 @@
 import { existsSync, statSync, watch } from "node:fs";
+import { basename } from "node:path";
 import { hasRecord, recordFile } from "../project/record.ts";
 import type { Project } from "../project/registry.ts";
 
-const inodeOf = (folder: string) => (existsSync(folder) ? statSync(folder, { bigint: true }).ino : undefined);
+const statsOf = (folder: string) => (existsSync(folder) ? statSync(folder, { bigint: true }) : undefined);
+
+function onRename(path: string, listener: (name: string | null) => void): void {
+  try {
+    watch(path, { persistent: false }, (event, name) => event === "rename" && listener(name)).on("error", () =>
+      listener(null),
+    );
+  } catch {
+    // Out of watches: the check before each request is enough.
+  }
+}
 
 /**
  * Calls `onLost` when the project's folder or its state is moved or deleted. A daemon that went on would make the
  * folder again with its next write. The check that it gives covers the moves that no watch reports, such as a parent's.
  */
 export function watchFooting(project: Project, onLost: (reason: string) => void): () => void {
-  const inode = inodeOf(project.root);
+  const { root } = project;
+  const original = statsOf(root);
   const check = () => {
-    if (inodeOf(project.root) !== inode) onLost(`${project.root} has been moved or deleted`);
+    if (statsOf(root)?.ino !== original?.ino) onLost(`${root} has been moved or deleted`);
     else if (!hasRecord(project)) onLost("the daemon's record has been removed");
   };
-  for (const path of [project.root, recordFile(project)]) {
-    try {
-      watch(path, { persistent: false }, (event) => event === "rename" && check()).on("error", check);
-    } catch {
-      // Out of watches: the check before each request is enough.
-    }
-  }
+  onRename(recordFile(project), check);
+  onRename(root, (name) => {
+    // A folder made again at once may get the same inode. Birth times alone will not do: an overlay changes them.
+    if (name === basename(root) && statsOf(root)?.birthtimeNs !== original?.birthtimeNs)
+      onLost(`${root} has been replaced`);
+    else check();
+  });
   return check;
 }

@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 
 /** Undefined if the file is missing or damaged: whoever owns it then makes it afresh. */
 export function readJsonFile<T extends object>(file: string): Partial<T> | undefined {
@@ -14,5 +14,12 @@ export function readJsonFile<T extends object>(file: string): Partial<T> | undef
 export function writeJsonFile(file: string, value: object): void {
   const temporary = `${file}.tmp`;
   writeFileSync(temporary, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
-  renameSync(temporary, file);
+  try {
+    renameSync(temporary, file);
+  } catch (error) {
+    if (process.platform !== "win32") throw error;
+    // Windows refuses to rename over a file that somebody is reading.
+    copyFileSync(temporary, file);
+    rmSync(temporary);
+  }
 }

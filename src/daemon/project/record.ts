@@ -25,12 +25,20 @@ export const writeRecord = (project: Project, record: DaemonRecord): void => wri
 export const hasRecord = (project: Project): boolean => existsSync(recordFile(project));
 export const removeRecord = (project: Project): void => rmSync(recordFile(project), { force: true });
 
-export function isAlive(pid: number): boolean {
+/** In a container with no init, a detached process that has ended stays in the table. */
+function isZombie(pid: number): boolean {
   try {
-    process.kill(pid, 0);
-    // In a container with no init, a detached process that has ended stays in the table as a zombie.
-    return process.platform !== "linux" || !/\) Z [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+    return /\) Z [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
   } catch {
     return false;
+  }
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0) && !isZombie(pid);
+  } catch (error) {
+    // A sandbox may forbid signals to a process that it lets us talk to.
+    return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { homeFolder } from "./home.ts";
 import { readJsonFile, writeJsonFile } from "./json-file.ts";
@@ -62,6 +62,10 @@ function fingerprintOf(folder: string): string | undefined {
   }
 }
 
+/** A file system's snapshot has the fingerprint of its original, and is still a copy. */
+const stillStands = ({ root, fingerprint }: KnownProject) =>
+  fingerprintOf(root) === fingerprint && realpathSync.native(root) === root;
+
 /** After `mv notes old; cp -r old notes`, the state belongs to `old`. */
 function wasRenamed({ root, fingerprint }: KnownProject): boolean {
   const parent = dirname(root);
@@ -74,8 +78,10 @@ function wasRenamed({ root, fingerprint }: KnownProject): boolean {
  */
 export function recognise(root: string, known: KnownProject[]): Project | undefined {
   const fingerprint = fingerprintOf(root);
+  const alike = known.filter((project) => fingerprint !== undefined && project.fingerprint === fingerprint);
   const match =
-    known.find((project) => fingerprint !== undefined && project.fingerprint === fingerprint) ??
+    alike.find((project) => project.root === root) ??
+    alike.find((project) => !stillStands(project)) ??
     known.find((project) => project.root === root && !wasRenamed(project));
   return match && projectWithId(match.id, root);
 }

@@ -1,0 +1,69 @@
+// node bench/soak.ts [minutes]: eight MCP clients and two tabs work on one project. Fails if a write is lost, and prints
+// the daemon's memory as it goes. It uses the last build.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { setTimeout } from "node:timers/promises";
+import { chromium } from "@playwright/test";
+import { startDesk } from "../e2e/harness/desk.ts";
+import type { McpClient } from "../e2e/harness/mcp.ts";
+import { launchOptions } from "../scripts/chromium.ts";
+
+const CLIENTS = 8;
+const REST_MS = 1500;
+const end = Date.now() + Number(process.argv[2] ?? 10) * 60_000;
+const desk = startDesk();
+
+/** Each round appends a line, replaces this client's card and reads. Gives the lines. */
+async function work(client: McpClient, name: string): Promise<string[]> {
+  const call = async (tool: string, args: object) => {
+    const { isError, text } = await client.call(tool, args);
+    assert(!isError, text);
+  };
+  const lines: string[] = [];
+  await call("canvas_edit", { ops: [{ op: "add", id: name, text: "start" }] });
+  while (Date.now() < end) {
+    const line = `${name} round ${lines.length}.`;
+    await call("file_patch", { path: "log.md", edits: [{ new: `${line}\n`, append: true }] });
+    await call("canvas_edit", { ops: [{ op: "update", id: name, text: line }] });
+    await call("knowledge_query", { query: line });
+    lines.push(line);
+    await setTimeout(REST_MS);
+  }
+  return lines;
+}
+
+const browser = await chromium.launch(launchOptions());
+try {
+  desk.write("log.md", "typed:\n\n");
+  desk.write("board.canvas", "");
+  const [pageTab, boardTab] = [await browser.newPage(), await browser.newPage()];
+  await desk.open(pageTab, "log.md");
+  await desk.open(boardTab, "board.canvas");
+  await pageTab.getByText("typed:").click();
+  await pageTab.keyboard.press("End");
+
+  const { pid } = await desk.start();
+  const megabytes = () => Math.round(Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)])) / 1024);
+  const sampler = setInterval(() => console.log(`daemon: ${megabytes()} MB`), 60_000).unref();
+  const names = Array.from({ length: CLIENTS }, (_, index) => `client${index}`);
+  const working = Promise.all(names.map(async (name) => work(await desk.mcp({ name }), name)));
+  let typed = "";
+  for (; Date.now() < end; await setTimeout(REST_MS)) {
+    await pageTab.keyboard.type(" w");
+    typed += " w";
+  }
+  const written = await working;
+  clearInterval(sampler);
+
+  await pageTab.locator("[data-save-mark]", { hasText: /^Saved/ }).waitFor();
+  const [first, ...rest] = desk.read("log.md").split("\n").filter(Boolean);
+  assert.equal(first, `typed:${typed}`);
+  assert.deepEqual(rest.sort(), written.flat().sort());
+  const cards: { text: string }[] = JSON.parse(desk.read("board.canvas")).nodes;
+  assert.deepEqual(cards.map(({ text }) => text).sort(), written.map((lines) => lines.at(-1)).sort());
+  assert.equal((await desk.start()).pid, pid);
+  console.log(`Nothing lost in ${3 * written.flat().length} calls and ${typed.length} keystrokes.`);
+} finally {
+  await browser.close();
+  await desk.close();
+}
