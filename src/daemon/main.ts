@@ -47,4 +47,5 @@ async function runDetached([root = "", id = ""]: string[]): Promise<void> {
   process.send?.(report, () => isServing || process.exit());
 }
 
-if (process.argv[1] === import.meta.filename) void runDetached(process.argv.slice(2));
+// `onlythis serve` imports this file too. Its own path would not tell the two apart, as a bundler may move this code.
+if (process.argv[2] === "--detached") void runDetached(process.argv.slice(3));

@@ -30,7 +30,7 @@ export async function launchDaemon(project: Project): Promise<DaemonRecord> {
   const log = openLog(project);
   const child = spawn(
     process.execPath,
-    ["--disable-warning=ExperimentalWarning", fileURLToPath(entry), project.root, project.id],
+    ["--disable-warning=ExperimentalWarning", fileURLToPath(entry), "--detached", project.root, project.id],
     {
       // Not the project: Windows cannot rename or delete a folder that a process stands in.
       cwd: homeFolder(),
