@@ -170,9 +170,11 @@ test("W5: a page moved under the editor takes the typing along", async ({ desk, 
   await desk.request("file.move", { from: "plan.md", to: "notes/moved.md", callId: "move" });
   gate.open();
   await expectFile(desk, "one typed\n", "notes/moved.md");
-  await expect(editorOf(page)).toHaveAccessibleName("moved.md");
-  await page.keyboard.type(" on");
-  await expectFile(desk, "one typed on\n", "notes/moved.md");
+  await Promise.all([
+    page.keyboard.type(" on and on through a second move", { delay: 15 }),
+    desk.request("file.move", { from: "notes", to: "ideas", callId: "again" }),
+  ]);
+  await expectFile(desk, "one typed on and on through a second move\n", "ideas/moved.md");
 });
 
 test("W2: a failed save shows its cause, and the typing is saved once it can be", async ({ desk, page }) => {

@@ -2,7 +2,7 @@ import { diffText } from "../change/diff.ts";
 import { composeChanges } from "../change/map.ts";
 import type { Clash } from "../change/merge.ts";
 import { applyChange, hunkEnd, type TextChange } from "../change/text.ts";
-import type { DocumentPath } from "../document.ts";
+import { afterMove, type DocumentPath } from "../document.ts";
 import { type Failure, toFailure } from "../errors.ts";
 import type { Conversation } from "../receipt.ts";
 import type { Conflict, DocumentChanged, OpenedDocument } from "../wire/documents.ts";
@@ -125,7 +125,7 @@ export class PageSession {
 
   /** Follows the page when it, or a folder above it, is moved. */
   moved(from: DocumentPath, to: DocumentPath): void {
-    const path = pathAfterMove(this.#state.path, from, to);
+    const path = afterMove(this.#state.path, from, to);
     if (path === this.#state.path) return;
     this.#publish({ path });
     this.reopen();
@@ -353,8 +353,4 @@ export class PageSession {
       conflicts: this.#conflicts,
     };
   }
-}
-
-function pathAfterMove(path: DocumentPath, from: DocumentPath, to: DocumentPath): DocumentPath {
-  return path === from || path.startsWith(`${from}/`) ? to + path.slice(from.length) : path;
 }

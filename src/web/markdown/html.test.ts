@@ -30,7 +30,7 @@ const PIECES = [
 const TAG = /^<\/?([a-z\d]+)((?: [a-z-]+(?:="[^"<>]*")?)*)>$/;
 const TAGS =
   /^(p|a|span|sup|br|hr|h\d|[uo]l|li|input|pre|code|div|details|summary|blockquote|table|t[rdh]|thead|tbody|mark)$/;
-const ATTRIBUTES = /^(class|type|checked|open|start|aria-label|data-[a-z]+)$/;
+const ATTRIBUTES = /^(class|type|checked|open|start|tabindex|aria-label|data-[a-z]+)$/;
 
 test("A5: no text can make a tag or an attribute that runs or fetches", async () => {
   const texts = fc.array(fc.constantFrom(...PIECES), { maxLength: 14, size: "max" }).map((pieces) => pieces.join(""));

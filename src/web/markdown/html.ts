@@ -34,7 +34,7 @@ md.renderer.rules.fence = (tokens, index) => {
   return `<pre><code data-language="${language}">${escapeHtml(tokens[index]?.content ?? "")}</code></pre>\n`;
 };
 
-md.renderer.rules.table_open = () => `<div class="md-table"><table>`;
+md.renderer.rules.table_open = () => `<div class="md-table" tabindex="0"><table>`;
 md.renderer.rules.table_close = () => "</table></div>\n";
 
 // A table's rows say where they come from, so that a click in the editor can put the caret there.

@@ -111,11 +111,10 @@ function Pointing({ editor, pane, active, reveal }: ViewProps & { editor: PageEd
 
   const takeFocus = useEffectEvent(() => {
     const focused = document.activeElement;
-    const isBusy =
-      isTextField(focused) || focused?.closest("[role=dialog], [role=menu], :focus-visible[role=treeitem]");
+    const isBusy = isTextField(focused) || focused?.closest("[role=dialog], [role=menu], [role=tree]:focus-visible");
     if (active && reveal?.focus !== false && !isBusy) editor.view.focus();
   });
-  useEffect(() => takeFocus(), []);
+  useLayoutEffect(() => takeFocus(), []);
 
   useEffect(() => {
     if (!reveal || revealed.has(reveal)) return;

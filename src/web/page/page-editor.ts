@@ -1,7 +1,7 @@
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, type StateEffect, type Transaction } from "@codemirror/state";
 import {
-  drawSelection,
+  Decoration,
   dropCursor,
   EditorView,
   keymap,
@@ -24,8 +24,15 @@ import { livePreview } from "./preview/preview.ts";
 const HIGHLIGHT_MS = { changed: 1600, revealed: 2600 };
 const MOST_HIGHLIGHTED = 500;
 
-// That key is Add to chat.
-const findKeys = searchKeymap.filter(({ key }) => key !== "Mod-Shift-l");
+// Both would select many ranges, and the first is Add to chat.
+const findKeys = searchKeymap.filter(({ key }) => key !== "Mod-Shift-l" && key !== "Mod-d");
+
+/** The browser stops drawing a selection when the focus goes to a note or the drawer, but it is still pointed at. */
+const selectionWithoutFocus = EditorView.outerDecorations.compute([caret], (state) => {
+  const { from, to, empty } = state.selection.main;
+  const isUndrawn = !empty && !state.field(caret).focused;
+  return Decoration.set(isUndrawn ? Decoration.mark({ class: "page-selected" }).range(from, to) : []);
+});
 
 const insertedRanges = (change: TextChange): Range[] =>
   invertChange(change.slice(0, MOST_HIGHLIGHTED)).map(({ at, remove }) => ({ from: at, to: at + remove.length }));
@@ -99,8 +106,7 @@ export class PageEditor {
       caret,
       this.#mode.of(this.isMarkdown && !source ? livePreview : []),
       this.#readOnly.of(EditorState.readOnly.of(!editable)),
-      EditorState.allowMultipleSelections.of(true),
-      drawSelection(),
+      selectionWithoutFocus,
       dropCursor(),
       marksField,
       search({ top: true }),

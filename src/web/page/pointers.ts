@@ -51,17 +51,17 @@ export async function sectionPointers({ session, view }: PageEditor, position: n
   return [pointer];
 }
 
-const selectedRanges = ({ view }: PageEditor) => view.state.selection.ranges.filter((range) => !range.empty);
+const hasSelection = ({ view }: PageEditor) => !view.state.selection.main.empty;
 
 export async function selectionPointers(editor: PageEditor): Promise<Pointer[]> {
   await saveAll(editor.session);
-  return selectedRanges(editor).map((range) => passage(editor.session, range));
+  return hasSelection(editor) ? [passage(editor.session, editor.view.state.selection.main)] : [];
 }
 
 /** What a shortcut means: the selection, else the section whose heading has the caret, else the page. */
 export async function caretPointers(editor: PageEditor): Promise<Pointer[]> {
   // Decided before saving: a selection that another edit takes away meanwhile must not widen to the page (P2).
-  if (selectedRanges(editor).length > 0) return selectionPointers(editor);
+  if (hasSelection(editor)) return selectionPointers(editor);
   const page = await pagePointers(editor);
   const section = sectionAt(editor.session, editor.view.state.selection.main.head);
   return section ? [section] : page;
@@ -75,11 +75,11 @@ export function followSelection(editor: PageEditor, pane: string): () => void {
   function report(): void {
     const mine = ++turn;
     clearTimeout(timer);
-    if (selectedRanges(editor).length === 0) return void reportSelection(pane, null);
+    if (!hasSelection(editor)) return void reportSelection(pane, null);
     timer = setTimeout(async () => {
       // A selection in text that cannot be saved has no pointer. The page shows why.
       const pointers = await selectionPointers(editor).catch(() => []);
-      if (mine === turn) reportSelection(pane, pointers.at(-1) ?? null);
+      if (mine === turn) reportSelection(pane, pointers[0] ?? null);
     }, REPORT_DELAY_MS);
   }
 

@@ -57,12 +57,23 @@ function start(path: DocumentPath, slot: DraftSlot | undefined): Held {
   return entry;
 }
 
-async function retain(path: DocumentPath, project: string): Promise<Held> {
-  const [left, fresh] = await Promise.all([claimLeftDrafts(project), claimNewSlot(project)]);
-  for (const slot of left) if (slot.draft) start(slot.draft.path, slot);
-  const shared = [...held].find(({ session }) => session.state.path === path);
+const heldFor = (path: DocumentPath) => [...held].find(({ session }) => session.state.path === path);
+
+async function recoverDrafts(project: string): Promise<void> {
+  for (const slot of await claimLeftDrafts(project)) if (slot.draft) start(slot.draft.path, slot);
+}
+
+async function obtain(path: DocumentPath, project: string): Promise<Held> {
+  const [fresh] = await Promise.all([claimNewSlot(project), recoverDrafts(project)]);
+  const shared = heldFor(path);
   if (shared) fresh?.release();
-  const entry = shared ?? start(path, fresh);
+  return shared ?? start(path, fresh);
+}
+
+async function retain(path: DocumentPath, project: string): Promise<Held> {
+  const shared = heldFor(path);
+  if (shared) recoverDrafts(project).catch(showFailure);
+  const entry = shared ?? (await obtain(path, project));
   entry.views++;
   return entry;
 }
@@ -79,7 +90,8 @@ function release(entry: Held): void {
 /** The tab's session for a page. Opening any page also finishes the saves that closed tabs left undone. */
 export function useSession(path: DocumentPath): PageSession | undefined {
   const project = useProject((state) => state.id);
-  const [session, setSession] = useState<PageSession>();
+  // After a move the session is there already, and the editor must be too, or keys would fall in the gap.
+  const [session, setSession] = useState(() => heldFor(path)?.session);
   useEffect(() => {
     if (!project) return;
     const retained = retain(path, project);

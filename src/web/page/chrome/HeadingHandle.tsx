@@ -8,7 +8,7 @@ const HANDLE_SIZE = 24;
 
 function headingAtHeight(view: EditorView, clientY: number): { at: number; top: number } | undefined {
   const block = view.lineBlockAtHeight(clientY - view.documentTop);
-  const node = syntaxTree(view.state).topNode.childAfter(block.from);
+  const node = syntaxTree(view.state).topNode.childAfter(block.from)?.childAfter(block.from);
   if (!node?.name.includes("Heading") || node.from > block.to || node.from < block.from) return undefined;
   const text = view.coordsAtPos(block.to, -1);
   if (!text) return undefined;

@@ -31,7 +31,7 @@ const textOf = (most: number) =>
 function nodesOf(tree: Tree): string[] {
   const nodes: string[] = [];
   tree.iterate({ enter: ({ name, from, to }) => void nodes.push(`${name} ${from}-${to}`) });
-  return nodes;
+  return nodes.filter((node) => !node.startsWith("Chunk "));
 }
 
 test("after any edits, a tree made of chunks is the tree of a fresh parse", async () => {

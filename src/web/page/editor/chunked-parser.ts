@@ -11,10 +11,12 @@ interface Chunk {
 
 const finished = new WeakMap<object, Chunk>();
 
-/** It ends with its last block, as Markdown's parser expects of a node that it reuses. */
+/** It has a name, because highlighting would step through every child of an anonymous node. */
+const CHUNK = NodeType.define({ id: 0, name: "Chunk" });
+
 const groupOf = (blocks: SyntaxNode[]): Tree =>
   new Tree(
-    NodeType.none,
+    CHUNK,
     blocks.map((block) => block.toTree()),
     blocks.map((block) => block.from),
     blocks.at(-1)?.to ?? 0,
@@ -22,7 +24,7 @@ const groupOf = (blocks: SyntaxNode[]): Tree =>
 
 /**
  * Markdown's parser walks every block of a page on every edit, which is too slow for a long one. This groups top-level
- * blocks into anonymous chunks and takes the untouched ones over whole. The tree reads the same.
+ * blocks into `Chunk` nodes and takes the untouched ones over whole.
  */
 export class ChunkedParser extends Parser {
   readonly inner: MarkdownParser;

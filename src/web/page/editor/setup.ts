@@ -22,7 +22,7 @@ export const textSetup = (label: string): Extension => [
   EditorState.lineSeparator.of("\n"),
   EditorView.clipboardInputFilter.of(withLineFeeds),
   EditorView.lineWrapping,
-  EditorView.contentAttributes.of({ "aria-label": label }),
+  EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
   // On a Mac, the key that redoes a selection is the queue's.
   keymap.of([...defaultKeymap, ...historyKeymap.filter(({ key }) => key !== "Alt-u")]),
 ];

@@ -11,7 +11,7 @@ import { BlockWidget } from "./widgets.ts";
 const REACH = 12_000;
 /** A larger block stays source, which the editor draws only where it is seen. */
 const LARGEST_RENDERED = 60_000;
-const CONTAINERS = new Set(["Document", "Blockquote", "BulletList", "OrderedList", "ListItem"]);
+const CONTAINERS = new Set(["Document", "Chunk", "Blockquote", "BulletList", "OrderedList", "ListItem"]);
 
 function isRendered(state: EditorState, { name, from, to }: SyntaxNodeRef): boolean {
   if (name === "Table") return true;
