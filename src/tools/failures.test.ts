@@ -7,7 +7,7 @@ import { card, openTestDesk } from "./testing/desk.ts";
 
 const FILE_CALLS = [
   "openSync",
-  "writeFileSync",
+  "writevSync",
   "fsyncSync",
   "fchmodSync",
   "renameSync",

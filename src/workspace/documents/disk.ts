@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+import { createHash, type Hash } from "node:crypto";
 import fs, { type BigIntStats } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Version } from "../../model/document.ts";
@@ -7,10 +7,12 @@ import { errorCode, isAbsent } from "../access/real-path.ts";
 /** The calls that change files. A test passes its own, to fail the Nth. */
 export type FileCalls = Pick<
   typeof fs,
-  "openSync" | "writeFileSync" | "fsyncSync" | "fchmodSync" | "renameSync" | "unlinkSync" | "mkdirSync" | "cpSync"
+  "openSync" | "writevSync" | "fsyncSync" | "fchmodSync" | "renameSync" | "unlinkSync" | "mkdirSync" | "cpSync"
 >;
 
-export const versionOf = (content: string | Uint8Array): Version => hash("sha256", content).slice(0, 12);
+export const versionFrom = (hash: Hash): Version => hash.digest("hex").slice(0, 12);
+
+export const versionOf = (content: string | Uint8Array): Version => versionFrom(createHash("sha256").update(content));
 
 /** A file that does not exist is planned on as an empty one. */
 export const NO_FILE = versionOf("");
@@ -47,14 +49,14 @@ export class Disk {
   }
 
   /** Writes and syncs the temporary file, with the mode and owner of the file that it will replace. */
-  stage(real: string, bytes: Uint8Array): void {
+  stage(real: string, buffers: Buffer[]): void {
     const old = statOf(real);
     // A rename would replace even a file that was made read-only on purpose.
     if (old) fs.accessSync(real, fs.constants.W_OK);
     else this.#calls.mkdirSync(dirname(real), { recursive: true });
     const descriptor = this.#create(temporaryOf(real), old ? 0o600 : 0o666);
     try {
-      this.#calls.writeFileSync(descriptor, bytes);
+      this.#writeAll(descriptor, buffers);
       if (old && process.getuid?.() === 0) fs.fchownSync(descriptor, Number(old.uid), Number(old.gid));
       if (old) this.#calls.fchmodSync(descriptor, Number(old.mode) & 0o7777);
       // Dated just over a tick ago, the file has a stamp at once, and the next write need not read it back.
@@ -101,6 +103,13 @@ export class Disk {
     } finally {
       fs.closeSync(descriptor);
     }
+  }
+
+  /** A disk that is filling up takes some of the bytes without an error, and gives one only when asked for more. */
+  #writeAll(descriptor: number, buffers: Buffer[]): void {
+    const written = this.#calls.writevSync(descriptor, buffers);
+    if (written < buffers.reduce((sum, { length }) => sum + length, 0))
+      fs.writeFileSync(descriptor, Buffer.concat(buffers).subarray(written));
   }
 
   /** Never opens what is already there: a cloned folder could hold a symlink by that name. */

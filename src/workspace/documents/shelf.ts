@@ -14,7 +14,7 @@ export interface Found {
 const MOST_CHARACTERS = 48 * 2 ** 20;
 const MOST_ENTRIES = 500;
 
-const sizeOf = (found: Found | undefined) => found?.snapshot?.text.length ?? 0;
+const sizeOf = (found: Found | undefined) => found?.snapshot?.size ?? 0;
 
 /** The documents that were used last, in memory. Those that a view has open always stay. */
 export class Shelf {

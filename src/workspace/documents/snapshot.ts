@@ -9,22 +9,38 @@ import { LIMITS } from "../../model/limits.ts";
 import { plainText } from "../../model/page/endings.ts";
 import { countLineBreaks } from "../../model/pointer/position.ts";
 import { versionOf } from "./disk.ts";
+import { EncodedText } from "./encoded-text.ts";
 
 /** One version of a document. */
 export class Snapshot {
   readonly path: DocumentPath;
   readonly version: Version;
-  /** As on disk, with its BOM and line endings. */
-  readonly text: string;
   readonly kind: DocumentKind;
+  /** Roughly what it costs to keep. */
+  readonly size: number;
+  #text?: string;
+  #encoded?: EncodedText;
   #plain?: string;
   #boardFile?: BoardFile;
 
-  constructor(path: DocumentPath, text: string, version = versionOf(text)) {
+  constructor(path: DocumentPath, content: string | EncodedText, version?: Version) {
     this.path = path;
-    this.text = text;
-    this.version = version;
-    this.kind = kindOf(path, text);
+    if (typeof content === "string") this.#text = content;
+    else this.#encoded = content;
+    this.version = version ?? (typeof content === "string" ? versionOf(content) : content.version);
+    this.size = typeof content === "string" ? content.length : content.byteLength;
+    this.kind = kindOfPath(path) === "page" ? kindOf(path, this.text) : kindOfPath(path);
+  }
+
+  /** As on disk, with its BOM and line endings. */
+  get text(): string {
+    this.#text ??= String(this.#encoded);
+    return this.#text;
+  }
+
+  get encoded(): EncodedText {
+    this.#encoded ??= EncodedText.of(this.text);
+    return this.#encoded;
   }
 
   get plain(): string {

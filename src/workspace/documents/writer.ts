@@ -1,5 +1,5 @@
 import { lstatSync, readFileSync } from "node:fs";
-import { applyChange, fits } from "../../model/change/text.ts";
+import { applyChange } from "../../model/change/text.ts";
 import { type DocumentPath, isEditable, type Version } from "../../model/document.ts";
 import { Refusal, systemReason } from "../../model/errors.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
@@ -14,7 +14,6 @@ import { isInTrash } from "./trash.ts";
 /** One document's part in a write, worked out but not yet begun. */
 export interface Prepared extends Transition {
   real: string;
-  bytes: Buffer | undefined;
   /** Of the file that was read, and once the write is done, of the file that it made. */
   stamp: string | null;
   /** Brings the parsed board up to date, once the file is. */
@@ -42,26 +41,19 @@ export function prepareEdit(edit: Edit, real: string, { snapshot: before, stamp 
       stamp,
       before,
       after: undefined,
-      bytes: undefined,
       text: [{ at: 0, remove: base.text, insert: "" }],
     };
   const splice = edit.board && base.boardFile.prepare(edit.board);
   const text = splice?.text ?? edit.text ?? [];
-  if (!fits(base.text, text)) throw new Refusal("INVALID", `The change does not fit ${path}.`);
-  const content = applyChange(base.text, text);
-  // Half of a surrogate pair would be saved as U+FFFD, and the file would differ from what history says it is.
-  if (!content.isWellFormed())
-    throw new Refusal("INVALID", "The text holds half of a surrogate pair.", "Send whole characters.");
-  const bytes = Buffer.from(content);
-  checkSize(path, bytes.length);
-  const after = new Snapshot(path, content, versionOf(bytes));
+  const encoded = base.encoded.with(text);
+  checkSize(path, encoded.byteLength);
+  const after = new Snapshot(path, encoded);
   const prepared: Prepared = {
     path,
     real,
     stamp,
     before,
     after,
-    bytes,
     text,
     board: edit.board ?? boardChangeBetween(base, after),
   };
@@ -101,16 +93,16 @@ export class Writer {
       this.unsettled = true;
       const intent = this.#recordIntent(act, edits, moves);
       receipt = intent.receipt;
-      for (const { real, bytes } of edits) if (bytes) this.#disk.stage(real, bytes);
+      for (const { real, after } of edits) if (after) this.#disk.stage(real, after.encoded.buffers);
       for (const edit of edits) this.#checkUnchanged(edit);
       for (const move of moves) this.#checkMove(move);
       try {
         for (const edit of edits) {
-          if (edit.bytes) this.#disk.replace(edit.real);
+          if (edit.after) this.#disk.replace(edit.real);
           else this.#disk.remove(edit.real);
           landed++;
           const stats = statOf(edit.real);
-          edit.stamp = stats && Number(stats.size) === edit.bytes?.length ? stampOf(stats) : null;
+          edit.stamp = stats && Number(stats.size) === edit.after?.size ? stampOf(stats) : null;
         }
         for (const { from, to } of moves) {
           this.#disk.move(this.#realOf(from), this.#realOf(to));
@@ -236,7 +228,7 @@ export class Writer {
     else if (step.after === null) this.#disk.remove(real);
     else {
       const before = step.before === null ? "" : readFileSync(real, "utf8");
-      this.#disk.stage(real, Buffer.from(applyChange(before, patchOf(step))));
+      this.#disk.stage(real, [Buffer.from(applyChange(before, patchOf(step)))]);
       this.#disk.replace(real);
     }
     this.#disk.syncFolderOf(real);
