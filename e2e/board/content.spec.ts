@@ -89,6 +89,10 @@ test("a page dragged from the tree is a live card, and a card may show one headi
   await expect(whole).toContainText("Snow");
   await expect(board.card("part")).toContainText("Snow");
   await expect(board.card("part")).not.toContainText("Intro");
+  await whole.getByRole("button", { name: "Show one heading" }).click();
+  await page.getByRole("menuitem", { name: "Risks" }).click();
+  await expect.poll(() => board.saved().nodes[1].subpath).toBe("#Risks");
+  await expect(whole).not.toContainText("Intro");
 });
 
 test("a frame is cut and pasted into another board with its members, edges and unknown keys", async ({

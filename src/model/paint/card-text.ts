@@ -34,6 +34,8 @@ const BODY: Font = { size: CARD_TEXT.size };
 const CODE: Font = { size: 13, mono: true };
 const HEADING_SCALES = [1.45, 1.25, 1.1];
 const LIST_INDENT = 22;
+/** More than any card shows, so that one enormous line does not slow every paint. */
+const LONGEST_LINE = 20_000;
 
 function withoutInlineMarks(line: string): string {
   if (!/[[*_`~=\\]/.test(line)) return line;
@@ -78,7 +80,7 @@ export function* textBlocks({ text, title, plain }: CardText): Generator<TextBlo
   for (let from = frontMatter?.[0].length ?? 0; from < text.length; ) {
     const newline = text.indexOf("\n", from);
     const to = newline < 0 ? text.length : newline;
-    const line = text.slice(from, to).trimEnd();
+    const line = text.slice(from, Math.min(to, from + LONGEST_LINE)).trimEnd();
     from = to + 1;
     if (!plain && /^\s*(```|~~~)/.test(line)) {
       inCode = !inCode;

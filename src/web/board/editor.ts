@@ -128,7 +128,8 @@ export class BoardEditor {
   /** The selection, once all that the person has done to the board is on disk (P4). */
   readonly pointers = async (): Promise<Pointer[]> => {
     const pointer = this.selectionPointer();
-    await this.session.saved();
+    const failure = await this.session.saved();
+    if (failure) throw new Refusal(failure.code, "Your last edits must be saved first.", failure.message);
     return pointer ? [pointer] : [];
   };
 

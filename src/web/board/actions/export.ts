@@ -2,12 +2,11 @@ import { cardKind } from "../../../model/board/card.ts";
 import type { BoardData, Card } from "../../../model/board/types.ts";
 import { documentName } from "../../../model/document.ts";
 import { Refusal } from "../../../model/errors.ts";
-import { plainText } from "../../../model/page/endings.ts";
-import { findSubpath } from "../../../model/page/subpath.ts";
 import { boardShapes } from "../../../model/paint/board-shapes.ts";
 import { paintSvg } from "../../../model/paint/svg.ts";
 import { isHostAccepted } from "../../media/hosts.ts";
 import { transport } from "../../transport.ts";
+import { readPageText } from "../cards/page-text.ts";
 import type { BoardEditor } from "../editor.ts";
 import { contextOf, measureGlyphWidth, paintCanvas } from "../render/paint-canvas.ts";
 import { decodePicture } from "../render/thumbnails.ts";
@@ -42,15 +41,6 @@ async function gather<T>(
     if (content !== undefined) loaded.set(card.id, content);
   }
   return loaded;
-}
-
-async function shownTextOf(path: string, subpath: string | undefined): Promise<string | undefined> {
-  const opened = await transport.request("document.open", { path });
-  await transport.request("document.close", { path: opened.path });
-  if (opened.kind !== "page") return undefined;
-  const text = plainText(opened.text);
-  const range = subpath ? findSubpath(text, subpath) : { from: 0, to: text.length };
-  return range && text.slice(range.from, range.to);
 }
 
 function dataUrlOf(picture: ImageBitmap | undefined): string | undefined {
@@ -106,7 +96,7 @@ export async function exportBoard(editor: BoardEditor, format: ExportFormat): Pr
   const chosen = selected.length > 0 ? withMembers(scene.board, editor.state.selection) : scene.board.toData();
   const data = { cards: scene.backToFront(chosen.cards), edges: chosen.edges };
   const pages = data.cards.filter((card) => cardKind(card) === "page");
-  const texts = await gather(editor, pages, ({ path = "" }, card) => shownTextOf(path, card.subpath));
+  const texts = await gather(editor, pages, ({ path = "" }, card) => readPageText(path, card.subpath));
   const blob =
     format === "md"
       ? new Blob([boardMarkdown(data, ({ id }) => texts.get(id)), "\n"], { type: "text/markdown" })

@@ -1,32 +1,22 @@
-import {
-  Download,
-  File,
-  FileQuestion,
-  FileText,
-  Globe,
-  type LucideIcon,
-  ShieldQuestion,
-  SquareArrowOutUpRight,
-} from "lucide-react";
+import { Download, File, FileQuestion, Globe, type LucideIcon, ShieldQuestion } from "lucide-react";
 import type { ReactNode } from "react";
 import { cardKind } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
-import { fileName } from "../../../model/document.ts";
+import { fileName, kindOfPath } from "../../../model/document.ts";
 import { cardName } from "../../../model/paint/card-shapes.ts";
 import { hostOf, useHostAccepted } from "../../media/hosts.ts";
 import { RemoteGate } from "../../media/RemoteGate.tsx";
 import { grantFile, useReference } from "../../media/references.ts";
-import { PageExcerpt } from "../../page/PageExcerpt.tsx";
 import { openDocument } from "../../shell/navigation.ts";
 import { Button } from "../../ui/Button.tsx";
-import { IconButton } from "../../ui/IconButton.tsx";
 import { Tooltip } from "../../ui/Tooltip.tsx";
 import { showFailure } from "../../ui/toast.ts";
 import { printBytes } from "../../ui/wording.ts";
 import { IS_EMBEDDED } from "../actions/commands.ts";
-import { openItem } from "../actions/selection.ts";
 import { useEditor } from "../context.ts";
 import { Picture, Player } from "./media.tsx";
+import { OpenButton } from "./OpenButton.tsx";
+import { PageCard } from "./PageCard.tsx";
 
 interface SummaryProps {
   icon: LucideIcon;
@@ -48,13 +38,6 @@ function Summary({ icon: Icon, name, detail, children }: SummaryProps) {
       </div>
       {children}
     </div>
-  );
-}
-
-function OpenButton({ card }: { card: Card }) {
-  const editor = useEditor();
-  return (
-    <IconButton label="Open" shortcut="Enter" icon={SquareArrowOutUpRight} onClick={() => openItem(editor, card.id)} />
   );
 }
 
@@ -93,23 +76,10 @@ export function FileCard({ card }: { card: Card }) {
       </Summary>
     );
   }
-  if (kind === "page") {
-    return (
-      <>
-        <header className="sticky top-0 z-1 flex h-9 touch-none items-center gap-2 border-b bg-(--card-fill) pr-1 pl-4 text-muted text-sm">
-          <FileText size={14} />
-          <span className="flex-1 truncate font-medium">{name}</span>
-          <OpenButton card={card} />
-        </header>
-        <div className="card-text">
-          <PageExcerpt path={reference.path} subpath={card.subpath} />
-        </div>
-      </>
-    );
-  }
+  if (kind === "page") return <PageCard card={card} path={reference.path} />;
   const summary = (detail: string) => (
     <Summary icon={File} name={name} detail={detail}>
-      {IS_EMBEDDED ? (
+      {IS_EMBEDDED || kindOfPath(reference.path) !== "text" ? (
         <OpenButton card={card} />
       ) : (
         <Tooltip label="Download">

@@ -32,7 +32,7 @@ function Writing({ card }: { card: Card }) {
   const editor = useEditor();
   const box = useRef<HTMLDivElement>(null);
   // Straight from the scene: `card` follows a frame later, and an old text would take back the last key.
-  const text = useBoard(() => editor.scene.board.cards.get(card.id)?.text ?? "");
+  const text = useBoard(() => editor.scene.board.cards.get(card.id)?.text ?? "").replace(/\r\n?/g, "\n");
   const hasTyped = useRef(false);
 
   useEffect(() => {

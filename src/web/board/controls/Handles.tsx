@@ -5,7 +5,7 @@ import { anchorOf, SIDES, stepOut } from "../../../model/paint/edge-route.ts";
 import { useBoard, useEditor } from "../context.ts";
 
 /** All on screen. A card smaller than `ROOMY` would be lost under its own handles. */
-const ROOMY = 24;
+const ROOMY = 40;
 const GRIP = { side: 8, corner: 14 };
 const DOT_DISTANCE = 13;
 

@@ -1,4 +1,6 @@
 import { CircleAlert, LayoutDashboard, LocateFixed, Lock, X } from "lucide-react";
+import { useEffect } from "react";
+import { overlaps } from "../../../model/board/geometry.ts";
 import { counted } from "../../../model/board/outline.ts";
 import type { Failure } from "../../../model/errors.ts";
 import { Button } from "../../ui/Button.tsx";
@@ -71,10 +73,15 @@ function WayToCards() {
   const arrived = scene.cardsOf(arrivals?.ids ?? []);
   const dismiss = () => editor.set({ arrivals: undefined });
 
-  if (arrived.length > 0) {
+  const isSeen = arrivals !== undefined && arrived.every((card) => overlaps(view, card));
+  useEffect(() => {
+    if (isSeen) editor.set({ arrivals: undefined });
+  }, [editor, isSeen]);
+
+  if (arrivals && !isSeen) {
     const show = () => {
       editor.highlights.reveal({
-        pointer: { kind: "cards", path: editor.path, ids: arrivals?.ids ?? [] },
+        pointer: { kind: "cards", path: editor.path, ids: arrivals.ids },
         focus: false,
       });
       editor.focus();
@@ -84,7 +91,7 @@ function WayToCards() {
       <div className={NOTICE}>
         <span className="truncate">
           {counted(arrived.length, "new card")}
-          {arrivals?.by && <span className="text-faint"> from {arrivals.by}</span>}
+          {arrivals.by && <span className="text-faint"> from {arrivals.by}</span>}
         </span>
         <Button size="sm" onClick={show}>
           Show

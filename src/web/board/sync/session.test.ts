@@ -109,6 +109,8 @@ test("W2: an edit that could not be saved stays, says so, and is saved on a retr
   await daemon.settle();
   expect(tab).toMatchObject({ hasUnsent: true, stuck: { message: "The disk is full." } });
   expect(tab.scene.board.cards.get("a")?.x).toBe(5);
+  const [failure] = await Promise.all([tab.session.saved(), daemon.settle()]);
+  expect(failure?.code).toBe("SAVE_FAILED");
   daemon.fault = undefined;
   await daemon.settle();
   expect(tab).toMatchObject({ hasUnsent: false, stuck: undefined });

@@ -2,7 +2,7 @@ import { invertBoardChange } from "../../../model/board/change.ts";
 import { newId, planOps } from "../../../model/board/engine.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import type { BoardChange } from "../../../model/board/types.ts";
-import type { DocumentPath, Version } from "../../../model/document.ts";
+import { afterMove, type DocumentPath, type Version } from "../../../model/document.ts";
 import { type Failure, toFailure, unlessRefused } from "../../../model/errors.ts";
 import type { Conversation } from "../../../model/receipt.ts";
 import type { DocumentChanged, OpenedDocument } from "../../../model/wire/documents.ts";
@@ -43,13 +43,15 @@ interface PendingEdit {
 
 /** Typing is sent this long after its first unsent key, as one edit. */
 const TYPING_DELAY_MS = 400;
+/** A closed board has no button to try again with, so it does that by itself. */
+const RETRY_DELAY_MS = 5000;
 
 /**
  * Keeps a scene equal to the daemon's board plus the edits that it has not confirmed yet. Those are shown at once, sent
  * one at a time, and replayed over whatever arrives in the meantime.
  */
 export class BoardSession {
-  readonly #path: DocumentPath;
+  #path: DocumentPath;
   readonly #scene: Scene;
   readonly #transport: Transport;
   readonly #listener: SessionListener;
@@ -63,7 +65,7 @@ export class BoardSession {
   #isSending = false;
   #stuck?: Failure;
   #typingTimer?: ReturnType<typeof setTimeout>;
-  #waiters: (() => void)[] = [];
+  #waiters: ((failure?: Failure) => void)[] = [];
 
   constructor(path: DocumentPath, scene: Scene, transport: Transport, listener: SessionListener) {
     this.#path = path;
@@ -71,8 +73,12 @@ export class BoardSession {
     this.#transport = transport;
     this.#listener = listener;
     this.#stops = [
-      transport.on("document.changed", (event) => event.path === path && this.#receive(event)),
-      transport.on("document.reset", (event) => event.path === path && this.#open()),
+      transport.on("document.changed", (event) => event.path === this.#path && this.#receive(event)),
+      transport.on("document.reset", (event) => event.path === this.#path && this.#open()),
+      // Edits that are still unsent follow a renamed board, or they would make a new one under its old name.
+      transport.on("document.moved", ({ from, to }) => {
+        this.#path = afterMove(this.#path, from, to);
+      }),
       transport.onStatus((status) => {
         if (status === "online") void this.#open();
         else this.#isCurrent = this.#isSubscribed = false;
@@ -105,9 +111,9 @@ export class BoardSession {
     return change;
   }
 
-  /** Resolves once the daemon has answered every edit made so far (P4). */
-  saved(): Promise<void> {
-    const answered = new Promise<void>((resolve) => this.#waiters.push(resolve));
+  /** Resolves once the daemon has answered every edit made so far (P4), or with the reason why it cannot save. */
+  saved(): Promise<Failure | undefined> {
+    const answered = new Promise<Failure | undefined>((resolve) => this.#waiters.push(resolve));
     this.retry();
     return answered;
   }
@@ -119,7 +125,7 @@ export class BoardSession {
 
   /** Edits that are still unsent go out first, however long the daemon is away. */
   async close(): Promise<void> {
-    await this.saved();
+    while (await this.saved()) await new Promise((resolve) => setTimeout(resolve, RETRY_DELAY_MS));
     for (const stop of this.#stops) stop();
     await this.#transport.request("document.close", { path: this.#path });
   }
@@ -245,9 +251,9 @@ export class BoardSession {
       await this.#deliver(edit);
     }
     this.#isSending = false;
-    if (this.#pending.some(({ stage }) => stage !== "saved")) return;
-    this.#listener.unsent(false);
-    for (const resolve of this.#waiters.splice(0)) resolve();
+    const isAllSaved = this.#pending.every(({ stage }) => stage === "saved");
+    if (isAllSaved) this.#listener.unsent(false);
+    if (isAllSaved || this.#stuck) for (const resolve of this.#waiters.splice(0)) resolve(this.#stuck);
   }
 
   async #deliver(edit: PendingEdit): Promise<void> {
