@@ -32,6 +32,16 @@ test("each document has a URL, and Back finds one that was renamed since", async
   await expect(ui.tabs).toHaveText(["first", "beta"]);
 });
 
+test("W5: no keystroke is lost when the page is renamed under the caret", async ({ desk, page }) => {
+  await desk.open(page, "alpha.md");
+  await page.getByText("first page").click();
+  await page.keyboard.press("End");
+  await page.keyboard.type(" before");
+  await desk.request("file.move", { from: "alpha.md", to: "first.md", callId: "move" });
+  await page.keyboard.type(" and after");
+  await expect.poll(() => desk.read("first.md")).toContain("first page before and after");
+});
+
 test("two panes show the same page live, and tabs and panes survive a reload", async ({ desk, page }) => {
   const ui = app(page);
   const [left, right] = [

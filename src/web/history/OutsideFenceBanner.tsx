@@ -1,6 +1,7 @@
 import { ShieldAlert, Undo2, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { Receipt } from "../../model/receipt.ts";
+import { coalesce } from "../connection/answer.ts";
 import { whenOnline } from "../connection/online.ts";
 import { useProject } from "../shell/project.ts";
 import { transport } from "../transport.ts";
@@ -15,15 +16,13 @@ import { undo } from "./undo.ts";
 function useFlaggedReceipts(): Receipt[] {
   const [flagged, setFlagged] = useState<Receipt[]>([]);
   useEffect(() => {
-    const learn = (receipts: Receipt[]) => {
-      const news = receipts.filter((receipt) => receipt.outsideFence);
-      if (news.length === 0) return;
-      setFlagged((known) => [...new Map([...known, ...news].map((receipt) => [receipt.id, receipt])).values()]);
-    };
+    const refresh = coalesce(() =>
+      transport.request("history.list", { outsideFence: true }).then(setFlagged, showFailure),
+    );
     const stops = [
-      whenOnline(() => transport.request("history.list", { author: "outside" }).then(learn, showFailure)),
-      transport.on("history.receipt", (receipt) => learn([receipt])),
-      transport.on("history.cleared", () => setFlagged([])),
+      whenOnline(refresh),
+      transport.on("history.receipt", ({ outsideFence }) => outsideFence && refresh()),
+      transport.on("history.cleared", refresh),
     ];
     return () => {
       for (const stop of stops) stop();

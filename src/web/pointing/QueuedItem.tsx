@@ -1,5 +1,5 @@
 import { ArrowUpRight, X } from "lucide-react";
-import { useEffect, useState } from "react";
+import { memo, useEffect, useState } from "react";
 import type { Pointer } from "../../model/pointer/pointer.ts";
 import type { QueueItem } from "../../model/wire/attention.ts";
 import { useAnswer } from "../connection/answer.ts";
@@ -18,7 +18,10 @@ import { useLighting } from "./lighting.ts";
 import { POINTER_ICONS } from "./pointer-look.ts";
 import { removeFromQueue } from "./queue-commands.ts";
 
-export function QueuedItem({ item }: { item: QueueItem }) {
+/** The whole queue arrives anew with each keystroke in a note, so items are compared by value. */
+export const QueuedItem = memo(Item, (a, b) => JSON.stringify(a.item) === JSON.stringify(b.item));
+
+function Item({ item }: { item: QueueItem }) {
   const { id, pointer, label, excerpt, failure } = item;
   const [isOpen, setOpen] = useState(false);
   const roots = useProject((project) => project.roots);

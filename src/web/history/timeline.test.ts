@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import type { Conversation, Receipt } from "../../model/receipt.ts";
+import { describeReceipt, groupByConversation } from "./timeline.ts";
+
+const by = (id: string): Conversation => ({ id, kind: "mcp", client: "same-client", startedAt: 0 });
+
+const change = (id: number, more: Partial<Receipt> = {}): Receipt => ({
+  id,
+  at: id,
+  conversation: by("one"),
+  tool: "file_patch",
+  kind: "change",
+  pointers: [],
+  changes: [{ path: "notes/plan.md", before: "a", after: "b", summary: "+1 −1 lines", undoable: true }],
+  changeCount: 1,
+  ...more,
+});
+
+test("two conversations of one client that take turns make two groups", () => {
+  const receipts = ["two", "one", "two", "one"].map((id, place) => change(4 - place, { conversation: by(id) }));
+  expect(groupByConversation(receipts).map((group) => group.receipts.map(({ id }) => id))).toEqual([
+    [4, 2],
+    [3, 1],
+  ]);
+});
+
+test("W8: an undo of an undo reads as a redo, also when the first undid only a part", () => {
+  const receipts = [
+    change(1),
+    change(2, { tool: "undo" }),
+    change(3, { tool: "undo", undoes: [2] }),
+    change(4, { tool: "receipt_undo", undoes: [3] }),
+  ];
+  const known = new Map(receipts.map((receipt) => [receipt.id, receipt]));
+  const verbs = receipts.map((receipt) => describeReceipt(receipt, known)[1].split(" · ")[0]);
+  expect(verbs).toEqual(["file_patch", "undo", "redo", "undo"]);
+});
+
+test("a burst counts all its documents, not only those listed", () => {
+  expect(describeReceipt(change(1, { tool: "outside", changeCount: 1200 }), new Map())[0]).toBe("1,200 documents");
+});
