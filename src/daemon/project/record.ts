@@ -28,7 +28,8 @@ export const removeRecord = (project: Project): void => rmSync(recordFile(projec
 /** In a container with no init, a detached process that has ended stays in the table. */
 function isZombie(pid: number): boolean {
   try {
-    return /\) Z [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+    // Its files stay open until the last of its threads has gone too.
+    return /^State:\sZ.*^Threads:\s1$/ms.test(readFileSync(`/proc/${pid}/status`, "utf8"));
   } catch {
     return false;
   }
