@@ -64,11 +64,11 @@ export async function atScale(prepare: Prepare): Promise<Row[]> {
   const server = await prepare("onlythis", notes(LARGE));
   await server.connect();
   await server.call("roots_describe");
-  const calls: number[] = [];
+  const calls = { read: [] as number[], write: [] as number[] };
   const callTools = async () => {
     for (let round = 0; round < 10; round++) {
-      calls.push(await timed(() => server.call("file_read", { path: "notes/0/0.md" })));
-      calls.push(await timed(() => server.call("canvas_add_text", { content: "A card" })));
+      calls.read.push(await timed(() => server.call("file_read", { path: "notes/0/0.md" })));
+      calls.write.push(await timed(() => server.call("canvas_add_text", { content: "A card" })));
       await setTimeout(20);
     }
   };
@@ -89,8 +89,10 @@ export async function atScale(prepare: Prepare): Promise<Row[]> {
   });
   return [
     { measure: "The first index of 50,000 pages", unit: "s", ours: build / 1000 },
-    quick("A read or a write meanwhile, 95th percentile", percentile(calls, 95)),
-    quick(`A read or a write meanwhile, slowest of ${calls.length}`, percentile(calls, 100)),
+    ...Object.entries(calls).flatMap(([kind, times]) => [
+      quick(`A ${kind} meanwhile, 95th percentile`, percentile(times, 95)),
+      quick(`A ${kind} meanwhile, slowest of ${times.length}`, percentile(times, 100)),
+    ]),
     { measure: "A query of 1 to 12 words on 50,000 pages, median", unit: "ms", ours: percentile(queries, 50) },
     quick("A query of 1 to 12 words on 50,000 pages, 95th percentile", percentile(queries, 95)),
     { measure: "From a restart to a whole index of 50,000 pages", unit: "s", ours: restart / 1000 },

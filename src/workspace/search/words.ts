@@ -38,15 +38,18 @@ export function stemOf(word: string): string {
 
 const known = new Map<string, { word: string; term: string }>();
 
+/** V8 makes a slice this long by pointing into its source, which would keep a whole document in memory. */
+const detached = (slice: string): string => (slice.length < 13 ? slice : structuredClone(slice));
+
 function analyse(spelling: string): { word: string; term: string } {
   let found = known.get(spelling);
   if (!found) {
+    const kept = detached(spelling);
     // Folding can turn one sign into several, such as ½, and a term must hold nothing that the index would split at.
-    const word = fold(spelling).replace(/[^a-z0-9+#\u0080-\uffff]/g, "");
+    const word = fold(kept).replace(/[^a-z0-9+#\u0080-\uffff]/g, "");
     found = { word, term: stemOf(word) };
     if (known.size >= CACHED_WORDS) known.clear();
-    // A copy, since a slice would keep its whole document in memory.
-    known.set(structuredClone(spelling), structuredClone(found));
+    known.set(kept, found);
   }
   return found;
 }

@@ -177,9 +177,12 @@ export class Tree {
     const findings = new Findings();
     yield* this.#scanner.refresh(folder, findings);
     this.#announce(findings);
-    this.#workspace.documents.survey(
-      [...findings.documents].filter((path) => isEditable(kindOfPath(path)) && this.has(path)),
-    );
+    const found: DocumentPath[] = [];
+    for (const path of findings.documents) {
+      yield;
+      if (isEditable(kindOfPath(path)) && this.has(path)) found.push(path);
+    }
+    this.#workspace.documents.survey(found);
   }
 
   *#catchUp(paths: DocumentPath[]): Steps {
