@@ -13,6 +13,7 @@ import type { Reach } from "./reach.ts";
 
 const MOST_DOCUMENTS = 10;
 const MOST_PLACES = 3;
+const MOST_CARDS = 8;
 const EXCERPT = 80;
 
 const excerpt = (text: string) => {
@@ -39,11 +40,14 @@ function describeRun(
 
   const items = run.flatMap((step) => boardChangeOf(step) ?? []).filter(({ id }) => extent.hasId(id));
   if (items.length > 0) {
-    const cards = items.filter(({ on }) => on === "card").slice(0, MOST_PLACES * 2);
-    const names = cards.map(({ id, before, after }) =>
-      after || !before ? id : `${id} ${excerpt(cardSummary(before as unknown as Card))}`,
-    );
-    return `${path} ${describeBoardChange(items)}${names.length > 0 ? ` (${[...new Set(names)].join(", ")})` : ""}`;
+    const cards = items.filter(({ on }) => on === "card");
+    const more = cards.length > MOST_CARDS ? ", …" : "";
+    const names = cards
+      .slice(0, MOST_CARDS)
+      .map(({ id, before, after }) =>
+        after || !before ? id : `${id} ${excerpt(cardSummary(before as unknown as Card))}`,
+      );
+    return `${path} ${describeBoardChange(items)}${names.length > 0 ? ` (${[...new Set(names)].join(", ")}${more})` : ""}`;
   }
   if (!extent.isAll) return ownWork ? `${path} changed` : undefined;
   if (first.board !== null || first.before === null || run.at(-1)?.after === null) return `${path} ${summary}`;

@@ -26,6 +26,20 @@ export function statOf(real: string): BigIntStats | undefined {
   }
 }
 
+const pause = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+
+const REFILL_MS = 100;
+
+/** A program that saves in place empties the file first. One that has only just been emptied gets a moment to fill. */
+export function statOnceRefilled(real: string): BigIntStats | undefined {
+  let stats = statOf(real);
+  while (stats?.size === 0n && Math.abs(Date.now() - Number(stats.mtimeMs)) < REFILL_MS) {
+    pause(2);
+    stats = statOf(real);
+  }
+  return stats;
+}
+
 /** File times move in ticks, so two writes within one tick can look the same. */
 const FINE_TICK_MS = 12;
 const COARSE_TICK_MS = 2000;
@@ -129,7 +143,7 @@ export class Disk {
       this.#calls.renameSync(from, to);
     } catch (error) {
       if (tries === 1 || !["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "")) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 25);
+      pause(25);
       this.#rename(from, to, tries - 1);
     }
   }

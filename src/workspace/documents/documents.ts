@@ -9,7 +9,7 @@ import { Signal } from "../events.ts";
 import type { Transition } from "../history/steps.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Act, type Edit, type Move, TYPING } from "./act.ts";
-import { type Disk, NO_FILE, stampOf, statOf, versionOf } from "./disk.ts";
+import { type Disk, NO_FILE, stampOf, statOf, statOnceRefilled, versionOf } from "./disk.ts";
 import { OUTSIDE_ACT, type OutsideChange, OutsideRecorder } from "./outside.ts";
 import { type Found, Shelf } from "./shelf.ts";
 import { decode, readBytes, Snapshot } from "./snapshot.ts";
@@ -221,7 +221,8 @@ export class Documents {
     const { access, events, history } = this.#workspace;
     this.settle();
     const real = access.realOf(path);
-    const stats = statOf(real);
+    let stats = statOf(real);
+    if (stats?.size === 0n && (history.heads.at(path)?.version ?? NO_FILE) !== NO_FILE) stats = statOnceRefilled(real);
     const stamp = stats ? stampOf(stats) : null;
     const last = this.#shelf.get(path);
     const now: Found = { stamp };
