@@ -165,6 +165,10 @@ test("an existing Pi login is used as it is, and the project cannot name an endp
     expect.objectContaining({ id: "groq", connection: "pi" }),
   );
   expect(filesHolding(desk, "key-from-pi")).toHaveLength(1);
+
+  desk.write(join(desk.home, ".pi/agent/auth.json"), "{}");
+  const afterSignOut = await chat.ask("Hi", { model: "groq/openai/gpt-oss-120b" });
+  expect(afterSignOut.at(-1)).toMatchObject({ text: expect.stringContaining("is not connected") });
 });
 
 test("P6: the page reaches the model through a proxy that drops the system prompt", async ({

@@ -3,6 +3,7 @@ import { sourceHash } from "../../agent/source-hash.ts";
 import { findSources, type Source } from "../../agent/sources.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { TrustState } from "../../model/wire/drawer.ts";
+import { withSlashes } from "../../workspace/access/real-path.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 const SCOPE = "trust";
@@ -25,7 +26,7 @@ export function surveyTrust({ projectRoot, records }: Workspace): Survey {
     const path = relative(projectRoot, real);
     const isOutside = path.startsWith(`..${sep}`) || isAbsolute(path);
     const state = trusted.get(real) === hash ? "trusted" : trusted.has(real) ? "changed" : "new";
-    return { path: (isOutside ? real : path).replaceAll(sep, "/"), state };
+    return { path: withSlashes(isOutside ? real : path), state };
   });
   return {
     state: {

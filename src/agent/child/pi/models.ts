@@ -78,11 +78,11 @@ export class Models {
 
   /** A model that is named is never swapped for another: that would send the page to a provider nobody chose. */
   async find(wanted: string | null): Promise<UsableModel> {
-    const match = (usable: UsableModel[]) =>
+    const usable = await this.#reload();
+    const found =
       wanted === null
         ? preferredOf(usable, usable[0]?.model.provider)
         : (usable.find(({ model }) => idOf(model) === wanted) ?? usable.find(({ model }) => model.id === wanted));
-    const found = (wanted !== null && match(this.#usable())) || match(await this.#reload());
     if (found) return found;
     if (wanted === null) throw new Refusal("NOT_FOUND", "No model is connected.", "Connect one under Models.");
     throw new Refusal(
