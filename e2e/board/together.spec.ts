@@ -69,6 +69,13 @@ test("an agent's cards announce themselves without moving the view, and an outsi
   await expect(board.card("far")).toHaveText("Edited outside");
 });
 
+test("the first cards of a board that did not exist come into view", async ({ board, page, desk }) => {
+  await board.open();
+  await expect(page.getByText("This board is empty")).toBeVisible();
+  await desk.call("canvas_edit", { ops: [{ op: "add", id: "first", text: "First", x: 5000, y: 5000 }] });
+  await expect(board.card("first")).toBeInViewport();
+});
+
 test("the queue, a hover and the fence mark exactly a frame's members (P3)", async ({ board, page, desk }) => {
   const cards = [
     frame("f", 100, 200, 400, 200),

@@ -41,7 +41,7 @@ export class BoardEditor {
     const unsentKey = `board ${newId()}`;
     this.session = new BoardSession(path, this.scene, transport, {
       status: (status) => this.set({ status }),
-      changed: (change, by) => this.highlights.announce(change, by),
+      arrived: (ids, by) => this.highlights.announce(ids, by),
       corrected: (planned, actual) => this.steps.correct(planned, actual),
       unsent: (hasUnsent) => trackUnsent(unsentKey, hasUnsent),
       stuck: (stuck) => this.set({ stuck }),

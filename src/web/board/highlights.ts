@@ -1,5 +1,4 @@
 import { overlaps } from "../../model/board/geometry.ts";
-import type { BoardChange } from "../../model/board/types.ts";
 import { READING_ZOOM } from "../../model/paint/look.ts";
 import type { Pointer } from "../../model/pointer/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
@@ -61,9 +60,8 @@ export class Highlights {
   }
 
   /** Somebody else's new cards glow where they land. The view stays put; those outside it are offered instead. */
-  announce(change: BoardChange, by: Conversation): void {
+  announce(ids: string[], by?: Conversation): void {
     const editor = this.#editor;
-    const ids = change.filter(({ on, before }) => on === "card" && before === null).map(({ id }) => id);
     if (ids.length === 0) return;
     this.#flash([...this.#revealed, ...ids]);
     const view = editor.camera.view();
@@ -73,7 +71,7 @@ export class Highlights {
     // On a board that was empty there is no view to disturb.
     if (box && editor.scene.board.cards.size === ids.length) editor.camera.jumpTo(editor.camera.fitting(box));
     else {
-      const agent = by.kind === "mcp" || by.kind === "drawer" ? by.client : undefined;
+      const agent = by?.kind === "mcp" || by?.kind === "drawer" ? by.client : undefined;
       editor.set({ arrivals: { ids: [...(editor.state.arrivals?.ids ?? []), ...ids], by: agent } });
     }
   }

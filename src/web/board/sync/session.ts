@@ -18,8 +18,8 @@ export type BoardStatus =
 
 export interface SessionListener {
   status(status: BoardStatus): void;
-  /** Somebody else's change, already shown. */
-  changed(change: BoardChange, by: Conversation): void;
+  /** Somebody else's new cards, already shown. Who added them is not known if they came with a fresh copy. */
+  arrived(ids: string[], by?: Conversation): void;
   /** One of our edits came out otherwise than `edit` said, as when the daemon sizes a picture. */
   corrected(planned: BoardChange, actual: BoardChange): void;
   unsent(hasUnsent: boolean): void;
@@ -60,6 +60,7 @@ export class BoardSession {
   #version?: Version;
   /** Whether we have seen every change so far. Nothing is sent until then, so that typing can be merged first. */
   #isCurrent = false;
+  #hasShown = false;
   #isOpening = false;
   #isSubscribed = false;
   #isSending = false;
@@ -165,10 +166,13 @@ export class BoardSession {
       opened.kind === "board" ? opened : { version: undefined, board: undefined, writable: true, problems: [] };
     this.#version = found.version;
     this.#pending = this.#pending.filter(({ stage }) => stage !== "saved");
+    const known = this.#hasShown ? this.#scene.board.cards : undefined;
+    this.#hasShown = true;
     this.#scene.reset(found.board);
     this.#replay();
     this.#isCurrent = true;
     this.#listener.status({ state: "ready", writable: found.writable, problems: found.problems });
+    if (known) this.#listener.arrived([...this.#scene.board.cards.keys()].filter((id) => !known.has(id)));
     this.retry();
   }
 
@@ -187,7 +191,8 @@ export class BoardSession {
       return;
     }
     this.#rebase(own, change);
-    if (!own) this.#listener.changed(change, event.by);
+    const added = change.filter(({ on, before }) => on === "card" && before === null).map(({ id }) => id);
+    if (!own) this.#listener.arrived(added, event.by);
     else if (!own.typing) this.#listener.corrected(own.planned, change);
   }
 

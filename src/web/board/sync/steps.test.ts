@@ -47,6 +47,14 @@ test("W5: undo never takes back what someone else wrote, even in the middle of a
   write("theirs a mine more", spell);
   steps.undo(board, edit);
   expect(text()).toBe("theirs a mine");
+  steps.undo(board, edit);
+  expect(text()).toBe("theirs a");
+});
+
+test("W5: a step whose words someone else has changed is skipped, and says so", () => {
+  const { board, steps, edit, write, text } = setUp();
+  write("a mine");
+  edit([{ op: "update", id: "a", text: "a theirs" }]);
   expect(() => steps.undo(board, edit)).toThrow("changed since");
-  expect(text()).toBe("theirs a mine");
+  expect([text(), steps.canUndo]).toEqual(["a theirs", false]);
 });

@@ -85,7 +85,7 @@ export class Tab {
     };
     this.session = new BoardSession(PATH, this.scene, transport as unknown as Transport, {
       status() {},
-      changed() {},
+      arrived() {},
       corrected() {},
       unsent: (hasUnsent) => Object.assign(this, { hasUnsent }),
       stuck: (stuck) => Object.assign(this, { stuck }),
