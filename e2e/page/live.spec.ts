@@ -79,6 +79,14 @@ test("a patch far above leaves the text that the person is reading, and their se
   await expect.poll(() => desk.read("plan.md")).toMatch(/more\n\nfiller.*\nthe finish$/s);
 });
 
+test("an outside edit is highlighted as its smallest change, for a moment", async ({ desk, page }) => {
+  await openPage(desk, page, "We ship on Monday at noon\n");
+  const highlighted = page.waitForFunction(() => document.querySelector(".page-mark-changed")?.textContent);
+  saveByRename(desk, (text) => text.replace("Monday", "Friday"));
+  expect(await (await highlighted).jsonValue()).toBe("Friday");
+  await expect(page.locator(".page-mark-changed")).toHaveCount(0);
+});
+
 for (const [choice, day] of [
   ["Keep mine", "Tuesday"],
   ["Keep theirs", "Friday"],

@@ -25,8 +25,9 @@ function frontMatter(state: StateBlock, start: number): boolean {
 function mathsBlock(state: StateBlock, start: number, end: number, silent: boolean): boolean {
   if (!opensMathsBlock(lineText(state, start))) return false;
   let last = start + 1;
-  while (last < end && !state.isEmpty(last) && !closesMathsBlock(lineText(state, last))) last++;
-  if (last >= end || state.isEmpty(last)) return false;
+  // Stopping at any `$$` keeps many unclosed openers from each reading to the end.
+  while (last < end && !state.isEmpty(last) && !lineText(state, last).includes("$$")) last++;
+  if (last >= end || !closesMathsBlock(lineText(state, last))) return false;
   if (silent) return true;
   const source = state.getLines(start, last + 1, state.blkIndent, false).trim();
   const tex = state.md.utils.escapeHtml(source.slice(2, -2));

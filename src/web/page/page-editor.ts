@@ -42,8 +42,6 @@ export class PageEditor {
   readonly view: EditorView;
   readonly session: PageSession;
   readonly isMarkdown: boolean;
-  /** Counts the view's updates, for React to compare. */
-  updates = 0;
   readonly #pane: string;
   readonly #mode = new Compartment();
   readonly #readOnly = new Compartment();
@@ -118,7 +116,6 @@ export class PageEditor {
         blur: endComposition,
       }),
       EditorView.updateListener.of((update) => {
-        this.updates++;
         for (const listener of this.#listeners) listener(update);
       }),
     ];

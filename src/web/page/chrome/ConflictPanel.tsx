@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { useConnectionStatus } from "../../connection/answer.ts";
 import { Button } from "../../ui/Button.tsx";
 import { showFailure } from "../../ui/toast.ts";
 import { type Choice, settleConflict, theirsStands } from "../marks/conflicts.ts";
@@ -34,6 +35,7 @@ function Side({ title, words, around: [before, after], children }: SideProps) {
 export function ConflictPanel({ editor }: { editor: PageEditor }) {
   useEditorValue(editor, ({ view }) => view.state.field(marksField).some(({ conflict }) => conflict) && view.state);
   const [settling, setSettling] = useState<string>();
+  const isOnline = useConnectionStatus() === "online";
   const marks = marksOf(editor.view, "conflict");
   const [mark] = marks;
   if (!mark?.conflict) return null;
@@ -53,7 +55,7 @@ export function ConflictPanel({ editor }: { editor: PageEditor }) {
     });
   };
   const button = (choice: Choice, label: string) => (
-    <Button size="sm" disabled={settling === id || state.readOnly} onClick={() => choose(choice)}>
+    <Button size="sm" disabled={settling === id || state.readOnly || !isOnline} onClick={() => choose(choice)}>
       {label}
     </Button>
   );
@@ -61,7 +63,7 @@ export function ConflictPanel({ editor }: { editor: PageEditor }) {
   return (
     <section aria-label="Conflict" className="flex shrink-0 flex-col gap-2 border-t bg-panel py-2 pr-16 pl-3">
       <div className="flex flex-wrap items-center gap-2">
-        <p role="alert" className="flex-1">
+        <p role="alert" className="min-w-56 flex-1">
           <b className="font-medium">{marks.length > 1 ? `Conflict, 1 of ${marks.length}.` : "Conflict."}</b> You and
           someone else changed the same words.{" "}
           {!stands && "That place has changed again since, so yours would be added beside it."}

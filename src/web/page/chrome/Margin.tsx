@@ -22,9 +22,15 @@ function extentOf({ view }: PageEditor, { from, to }: Mark): { top: number; heig
   return { top: top + view.documentPadding.top, height: view.lineBlockAt(Math.max(from, to - 1)).bottom - top };
 }
 
+/** Equal for as long as the margin looks the same, which spares most keystrokes a render. */
+const layoutOf = (editor: PageEditor): string =>
+  JSON.stringify(
+    visibleMarks(editor.view).map((mark) => [mark.kind, mark.hunk?.receipt, mark.hunk?.hunk, extentOf(editor, mark)]),
+  );
+
 /** A bar beside each mark, which also shows for a rendered table or diagram, and Keep and Undo for agents' changes. */
 export function Margin({ editor }: { editor: PageEditor }) {
-  useEditorValue(editor, ({ view, updates }) => visibleMarks(view).length > 0 && updates);
+  useEditorValue(editor, layoutOf);
   let taken = 0;
   return visibleMarks(editor.view).map((mark, index) => {
     const extent = extentOf(editor, mark);

@@ -14,6 +14,8 @@ function editFor(state: EditorState, mark: Mark, mine: string, choice: Choice): 
   const { from, to } = mark;
   if (choice === "theirs") return [];
   if (choice === "mine" && theirsStands(state, mark)) return { from, to, insert: mine };
+  // An earlier try put it there, and then could not save.
+  if (!theirsStands(state, mark) && state.sliceDoc(from, to) === mine) return [];
   const line = state.doc.lineAt(from);
   const theirs = state.sliceDoc(from, to);
   const isWholeLines = from === line.from && to === state.doc.lineAt(to).to;

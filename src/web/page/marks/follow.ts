@@ -94,9 +94,13 @@ export function followMarks(editor: PageEditor): () => void {
     clearTimeout(timer);
     timer = setTimeout(refreshAll, AFTER_EDIT_MS);
   };
+  let { phase } = editor.session.state;
   const stops = [
     () => clearTimeout(timer),
-    editor.session.listen(({ change, origin }) => !origin && change?.length && refreshSoon()),
+    editor.session.listen(({ change, origin }) => {
+      if ((!origin && change?.length) || phase !== editor.session.state.phase) refreshSoon();
+      phase = editor.session.state.phase;
+    }),
     transport.onStatus(refreshSoon),
     transport.on("history.unseen", (event) => event.path === path() && unseen()),
     transport.on("conflict.changed", (event) => event.path === path() && conflicts()),
