@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer, type IncomingHttpHeaders } from "node:http";
@@ -226,6 +226,25 @@ test("a daemon whose state is deleted stops, and the next call starts afresh", a
   await expect.poll(() => isAlive(pid)).toBe(false);
   await client.call("canvas_add_text", { content: "two" });
   expect(cardTexts(desk)).toEqual(["one", "two"]);
+});
+
+test("W2: while nothing can be written a call is SAVE_FAILED, never success, and afterwards all works", async ({
+  desk,
+}) => {
+  test.skip(process.platform !== "linux", "Uses prlimit in place of a full disk.");
+  const client = await desk.mcp();
+  await client.call("canvas_add_text", { content: "one" });
+  const { pid } = await desk.start();
+  const limitFileSize = (bytes: string) => execFileSync("prlimit", ["--pid", String(pid), `--fsize=${bytes}:`]);
+
+  limitFileSize("0");
+  expect((await client.call("canvas_add_text", { content: "lost" })).text).toMatch(/^SAVE_FAILED/);
+  expect((await client.call("file_write", { path: "new.md", content: "lost" })).text).toMatch(/^SAVE_FAILED/);
+  expect(cardTexts(desk)).toEqual(["one"]);
+  limitFileSize("unlimited");
+  await client.call("canvas_add_text", { content: "two" });
+  expect([cardTexts(desk), readdirSync(desk.project)]).toEqual([["one", "two"], ["board.canvas"]]);
+  expect((await desk.start()).pid).toBe(pid);
 });
 
 test("a home that cannot be written is an error that names it", async ({ desk }) => {
