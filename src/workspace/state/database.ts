@@ -13,6 +13,12 @@ function isDamage(error: unknown): boolean {
   return code === SQLITE_CORRUPT || code === SQLITE_NOTADB;
 }
 
+/** Node 22 binds `?1` only by name, and `?` only by position. */
+function bound(sql: string, values: SQLInputValue[]): [Record<string, SQLInputValue>, ...SQLInputValue[]] {
+  if (!sql.includes("?1")) return [{}, ...values];
+  return [Object.fromEntries(values.map((value, index) => [`?${index + 1}`, value]))];
+}
+
 /** `state.db`. A damaged file is set aside, whenever the damage shows, and an empty one takes its place. */
 export class Database {
   /** The name that the last damaged file was given. */
@@ -37,16 +43,16 @@ export class Database {
   }
 
   get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
-    return this.execute(sql, (statement) => statement.get(...values)) as Row | undefined;
+    return this.execute(sql, (statement) => statement.get(...bound(sql, values))) as Row | undefined;
   }
 
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
-    return this.execute(sql, (statement) => statement.all(...values)) as Row[];
+    return this.execute(sql, (statement) => statement.all(...bound(sql, values))) as Row[];
   }
 
   /** Gives the id of the row last inserted. */
   run(sql: string, ...values: SQLInputValue[]): number {
-    return Number(this.execute(sql, (statement) => statement.run(...values)).lastInsertRowid);
+    return Number(this.execute(sql, (statement) => statement.run(...bound(sql, values))).lastInsertRowid);
   }
 
   /** Every statement passes here, which is where a test makes the Nth one fail. */
