@@ -4,6 +4,7 @@ import { type Drawing, drawingTexts, parseDrawing } from "../../model/drawing/dr
 import { unlessRefused } from "../../model/errors.ts";
 import type { Pointer, Range } from "../../model/pointer/pointer.ts";
 import { passageOf } from "../../model/pointer/position.ts";
+import { joinRanges } from "../../model/pointer/ranges.ts";
 import type { SearchHit } from "../../model/wire/search.ts";
 import type { Workspace } from "../workspace.ts";
 import { boardPassages, cardText, drawingPassages } from "./card-passages.ts";
@@ -23,16 +24,6 @@ interface Source {
 
 const idsOf = (parts: Part[]) => new Set(parts.flatMap((part) => ("ids" in part ? part.ids : [])));
 
-function joinOverlaps(ranges: Range[]): Range[] {
-  const joined: Range[] = [];
-  for (const { from, to } of ranges.toSorted((a, b) => a.from - b.from)) {
-    const last = joined.at(-1);
-    if (last && from <= last.to) last.to = Math.max(last.to, to);
-    else joined.push({ from, to });
-  }
-  return joined;
-}
-
 function textSource(path: DocumentPath, version: Version, plain: string): Source {
   const passagesIn = ({ from, to }: Range) =>
     pagePassages(documentName(path), plain.slice(from, to)).map(({ spot, ...passage }) => ({
@@ -47,7 +38,7 @@ function textSource(path: DocumentPath, version: Version, plain: string): Source
     passages(parts = [{ path, version, range: { from: 0, to: plain.length } }]) {
       // A range means nothing in another version.
       const ranges = parts.flatMap((part) => ("range" in part && part.version === version ? part.range : []));
-      return joinOverlaps(ranges).flatMap(passagesIn);
+      return joinRanges(ranges).flatMap(passagesIn);
     },
   };
 }

@@ -1,5 +1,6 @@
-import { unwatchFile, watch, watchFile } from "node:fs";
+import { statSync, watch } from "node:fs";
 import { basename, dirname, relative, sep } from "node:path";
+import { ifReachable } from "./disk.ts";
 
 const POLL_MS = 500;
 
@@ -17,6 +18,21 @@ export const watchFolder: WatchFolder = (real, recursive, listener) => {
 
 export const isOutOfWatches = (error: unknown): boolean =>
   ["ENOSPC", "EMFILE", "ENFILE", "ENOMEM"].includes((error as NodeJS.ErrnoException).code ?? "");
+
+/** Not `fs.watchFile`: that takes its first look later, and so misses a change made straight after it is called. */
+function poll(real: string, listener: () => void): () => void {
+  const look = () => {
+    const stats = ifReachable(() => statSync(real));
+    return stats && `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+  };
+  let seen = look();
+  const timer = setInterval(() => {
+    const before = seen;
+    seen = look();
+    if (seen !== before) listener();
+  }, POLL_MS).unref();
+  return () => clearInterval(timer);
+}
 
 /**
  * Follows whatever is at one path, which need not exist yet. It watches the nearest folder and not the file, because
@@ -36,9 +52,7 @@ export function followFile(real: string, listener: () => void, start: WatchFolde
       });
     } catch (error) {
       if (!isOutOfWatches(error) && dirname(folder) !== folder) return arm(dirname(folder));
-      const poll = () => listener();
-      watchFile(real, { interval: POLL_MS, persistent: false }, poll);
-      return () => unwatchFile(real, poll);
+      return poll(real, listener);
     }
   };
 
