@@ -4,10 +4,8 @@ import type { BoardRequests } from "../../model/wire/board.ts";
 import type { Saved } from "../../model/wire/documents.ts";
 import { personAct } from "../../workspace/documents/act.ts";
 import { respellFiles } from "../../workspace/media/card-sources.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { pathOf } from "./documents.ts";
 import type { Handlers, Tab } from "./handler.ts";
-
-const pathOf = ({ access }: Workspace, given: string) => access.locate(given, { agent: false }).path;
 
 /** The last of a tab's edits that is waiting for the engine to load. Its later edits must not overtake it. */
 const waiting = new WeakMap<Tab, Promise<unknown>>();

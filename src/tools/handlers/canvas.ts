@@ -63,7 +63,7 @@ async function edit(
   const names = cards.map((card) =>
     chosen.has(card.id) || cards.length === 1 ? `id=${card.id}` : `id=${card.id} (${cardSummary(card).slice(0, 30)})`,
   );
-  const lines = [`${path}: ${describeBoardChange(change)}.`, names.join(" "), line];
+  const lines = [`${desk.nameOf(path)}: ${describeBoardChange(change)}.`, names.join(" "), line];
   return { parts: [lines.filter(Boolean).join("\n")], details: { board: path, cards } };
 }
 
@@ -74,7 +74,7 @@ async function open({ board }: { board?: string }, { desk, host }: ToolContext):
   const path = desk.boardPath(board);
   const mayCarryTicket = desk.conversation.kind === "mcp" && !desk.isFenced;
   const { opened, url } = await host.showInBrowser(path, { mayCarryTicket });
-  if (opened) return `Opened ${path} in the browser: ${url}`;
+  if (opened) return `Opened ${desk.nameOf(path)} in the browser: ${url}`;
   const nextStep = url.includes("#ticket=")
     ? "Give the person this link, which signs in once, within five minutes"
     : "Ask the person to run `onlythis` to sign in, then to open";
@@ -93,7 +93,7 @@ export const canvasHandlers: Handlers<typeof canvasTools> = {
   canvas_list: ({ board }, { desk }) => {
     const path = desk.boardPath(board);
     const read = desk.readBoard(path);
-    return [`${path} version=${read.version}`, ...read.problems, outlineBoard(read.board)].join("\n");
+    return [`${desk.nameOf(path)} version=${read.version}`, ...read.problems, outlineBoard(read.board)].join("\n");
   },
 
   canvas_nodes: ({ board }, { desk }) => {

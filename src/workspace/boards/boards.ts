@@ -6,7 +6,7 @@ import { planOps } from "../../model/board/engine.ts";
 import { boundsOf, rightOf } from "../../model/board/geometry.ts";
 import type { OpOf } from "../../model/board/ops.ts";
 import { counted } from "../../model/board/outline.ts";
-import type { DocumentPath } from "../../model/document.ts";
+import { afterMove, DEFAULT_BOARD, type DocumentPath, isAtOrUnder } from "../../model/document.ts";
 import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { Viewport } from "../../model/wire/board.ts";
@@ -15,8 +15,6 @@ import { isDataUrl, readDataUrl, saveData } from "../media/attachments.ts";
 import { realPathOf, statsOf } from "../media/paths.ts";
 import type { Workspace } from "../workspace.ts";
 import { AI_CANVAS_FILE, IMPORT_KEY, readAiCanvas, readViewport } from "./ai-canvas.ts";
-
-const DEFAULT_BOARD = "board.canvas";
 
 /** What a project keeps about its boards beyond their files. */
 export class Boards {
@@ -54,9 +52,9 @@ export class Boards {
   #moveViewports(from: DocumentPath, to: DocumentPath): void {
     const { records } = this.#workspace;
     for (const [path, viewport] of records.list<Viewport>("viewport")) {
-      if (path !== from && !path.startsWith(`${from}/`)) continue;
+      if (!isAtOrUnder(path, from)) continue;
       records.delete("viewport", path);
-      records.set("viewport", to + path.slice(from.length), viewport);
+      records.set("viewport", afterMove(path, from, to), viewport);
     }
   }
 

@@ -67,7 +67,12 @@ interface Source {
   mayLook: boolean;
 }
 
-function sourceOf(workspace: Workspace, board: DocumentPath, op: CardOp, { kind }: Conversation): Source | undefined {
+function sourceOf(
+  workspace: Workspace,
+  board: DocumentPath,
+  op: CardOp,
+  { kind, folder }: Conversation,
+): Source | undefined {
   if (typeof op.url === "string" && isDataUrl(op.url)) {
     const data = readDataUrl(op.url);
     const isMedia = /^(image|video|audio)\//.test(data.type);
@@ -80,9 +85,15 @@ function sourceOf(workspace: Workspace, board: DocumentPath, op: CardOp, { kind 
   if (op.file === "" || op.file.length > LONGEST_PATH || op.file.includes("\0"))
     throw new Refusal("INVALID", "The file's path is empty, too long or not a path.");
 
-  const inProject = (given: string) =>
-    resolve(workspace.access.realOf(""), withoutFileScheme(given).replace(/^~(?=[\\/])/, homedir));
-  const find = (given: string) => firstExisting([inProject(given), ...candidatesFor(workspace, board, given, "card")]);
+  const project = workspace.access.realOf("");
+  const from = (base: string, given: string) => resolve(base, withoutFileScheme(given).replace(/^~(?=[\\/])/, homedir));
+  // An agent in a linked worktree means its own files first.
+  const find = (given: string) =>
+    firstExisting([
+      from(folder ?? project, given),
+      from(project, given),
+      ...candidatesFor(workspace, board, given, "card"),
+    ]);
   const [, page, subpath] = /^(.+?\.(?:md|markdown))(#.+)$/is.exec(op.file) ?? [];
   const isSection = page !== undefined && !statsOf(find(op.file));
   const path = find(isSection ? page : op.file);
@@ -91,7 +102,7 @@ function sourceOf(workspace: Workspace, board: DocumentPath, op: CardOp, { kind 
 
   workspace.media.refuseSecret(path);
   if (kind === "drawer" && !unlessRefused(() => workspace.access.locate(path, { agent: true }))) {
-    return { real: inProject(op.file), mayLook: false };
+    return { real: from(project, op.file), mayLook: false };
   }
   const stats = statsOf(real);
   if (!stats) {

@@ -20,6 +20,16 @@ test("A3 the drawer's agent grants nothing, and cannot tell whether a file outsi
   expect(workspace.media.fileToServe(present).size).toBe(7);
 });
 
+test("an agent in another checkout gets its own file before the project's", async () => {
+  const { workspace, projectRoot } = openTestWorkspace({ "a.txt": "", "b.txt": "", "checkout/a.txt": "" });
+  const ops = ["a.txt", "b.txt"].map((file) => ({ op: "add" as const, file }));
+  const prepared = await workspace.media.prepareOps("board.canvas", ops, {
+    ...caller("mcp"),
+    folder: join(projectRoot, "checkout"),
+  });
+  expect(prepared).toMatchObject([{ file: "checkout/a.txt" }, { file: "b.txt" }]);
+});
+
 test.each([
   ["image.png", "image.png"],
   ["../../.hidden.png", "hidden.png"],

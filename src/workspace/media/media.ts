@@ -54,9 +54,9 @@ export class Media {
 
   /** Key files, and our own state with its tokens. */
   isSecret(path: string): boolean {
-    const { access, home } = this.#workspace;
+    const { access } = this.#workspace;
     const real = realPathOf(path);
-    return access.isKeyFile(path) || access.isKeyFile(real) || pathBelow(realPathOf(home), real) !== undefined;
+    return access.isKeyFile(path) || access.isKeyFile(real) || access.isOwnState(real);
   }
 
   refuseSecret(path: string): void {

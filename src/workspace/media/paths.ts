@@ -1,7 +1,8 @@
 import { realpathSync, type Stats, statSync } from "node:fs";
-import { isAbsolute, relative, sep } from "node:path";
+import { isAbsolute, relative } from "node:path";
+import { withSlashes } from "../access/real-path.ts";
 
-export const slashed = (path: string): string => (sep === "/" ? path : path.replaceAll(sep, "/"));
+export { withSlashes as slashed };
 
 /** Undefined for whatever cannot be reached, including names that no file can have. */
 export function statsOf(path: string): Stats | undefined {
@@ -15,15 +16,15 @@ export function statsOf(path: string): Stats | undefined {
 /** With symlinks followed, if the file exists. */
 export function realPathOf(path: string): string {
   try {
-    return slashed(realpathSync.native(path));
+    return withSlashes(realpathSync.native(path));
   } catch {
-    return slashed(path);
+    return withSlashes(path);
   }
 }
 
 /** The path from the folder down to the file, or undefined if the file is not below it. */
 export function pathBelow(folder: string, file: string): string | undefined {
-  const path = slashed(relative(folder, file));
+  const path = withSlashes(relative(folder, file));
   return path === ".." || path.startsWith("../") || isAbsolute(path) ? undefined : path;
 }
 
