@@ -172,6 +172,19 @@ describe("a flow chart of 30 cards in one edit", () => {
   });
 });
 
+test("in a small flow with a framed loop, no side of a card has edges going both ways", () => {
+  const board = edited(new Board(), [
+    ...[..."012345678"].map(
+      (id): BoardOp => ({ op: "add", id, text: "**Step**\n\nWhat happens at this step of the checkout." }),
+    ),
+    ..."01 12 23 34 35 45 48 83 56 67".split(" ").map(([from = "", to = ""]): BoardOp => ({ op: "connect", from, to })),
+    { op: "frame", label: "Paying", cards: ["3", "4", "8"] },
+  ]);
+  const edges = [...board.edges.values()];
+  const exits = new Set(edges.map((edge) => edge.fromNode + edge.fromSide));
+  expect(edges.filter((edge) => exits.has(edge.toNode + edge.toSide))).toEqual([]);
+});
+
 describe("sizes", () => {
   const sized = (text: string) => cardOn(edited(new Board(), [{ op: "add", id: "a", text }]), "a");
 

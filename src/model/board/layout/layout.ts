@@ -5,7 +5,7 @@ import { type Block, blockOf, type Link, linkedSets, shifted } from "./block.ts"
 import { dagreFlow, placed, rankedFlow } from "./flow.ts";
 import { columnFoldings, rowFoldings } from "./fold.ts";
 import { clearLanes } from "./lanes.ts";
-import { hiddenEdges, PAIRS } from "./sides.ts";
+import { hiddenEdges, PAIRS, tanglesAmong } from "./sides.ts";
 import { GAP } from "./space.ts";
 
 /** Width over height of the pane that a board is usually seen in, between its side panels. */
@@ -85,13 +85,16 @@ export class Layout {
 
 const FOLDS: Partial<Record<Direction, typeof columnFoldings>> = { down: columnFoldings, right: rowFoldings };
 const MOST_JUDGED_CARDS = 120;
+/** Finding tangles means choosing the sides of every edge once for each option. */
+const MOST_UNTANGLED_EDGES = 16;
 
 /** The option that can be seen whole at the closest zoom, with the fewest of `edges` hidden behind cards. */
 export function mostReadable(options: { block: Block; handicap?: number }[], edges: Edge[]): Block {
   const rated = options.map(({ block, handicap = 1 }) => {
     const isJudged = options.length > 1 && block.cards.length <= MOST_JUDGED_CARDS;
     const hidden = isJudged ? hiddenEdges(block.cards, edges, PAIRS).length : 0;
-    return { block, cost: spanOf(block) * handicap * (1 + 0.4 * hidden) };
+    const tangles = isJudged && edges.length <= MOST_UNTANGLED_EDGES ? tanglesAmong(block.cards, edges) : 0;
+    return { block, cost: spanOf(block) * handicap * (1 + 0.4 * hidden + 0.25 * tangles) };
   });
   return rated.reduce((best, option) => (option.cost < best.cost ? option : best)).block;
 }

@@ -66,7 +66,7 @@ export class Placer {
       for (const [near, group] of Map.groupBy(sets, (set) => this.#anchorOf(within(set), waiting))) {
         const together = group.flat();
         // Frames that stand together read best when all of their flows run one way.
-        const hasFrames = together.filter((id) => children.has(id)).length > 1;
+        const hasFrames = together.length > 1 && together.some((id) => children.has(id));
         const options = (hasFrames ? (["down", "right"] as const) : [undefined]).map((inFrames) => ({
           block: setOut(together, directionOf(together), inFrames),
         }));

@@ -15,6 +15,8 @@ const LONGEST_STEERED = 4000;
 /** In units of about one pixel of detour. */
 const COST = { turn: 70, corner: 60, behindCard: 800, crossing: 170, oneSideBothWays: 220, labelsMeet: 200, fan: -45 };
 
+type Space = Pick<Draft, "card" | "cardsIn">;
+
 interface Line {
   edge: Edge;
   from: Card;
@@ -110,10 +112,10 @@ function costBeside(line: Line, sides: Sides, points: Point[], other: Line): num
   return meeting + (labelsMeet ? COST.labelsMeet : 0);
 }
 
-function steer(draft: Draft, line: Line, others: Line[]): void {
+function steer(space: Space, line: Line, others: Line[]): void {
   const { from, to, keep, area } = line;
   if (contains(from, to) || contains(to, from) || area.width + area.height > LONGEST_STEERED) return;
-  const obstacles = draft.cardsIn(area);
+  const obstacles = space.cardsIn(area);
   const neighbours = others.filter((other) => other !== line && overlaps(other.area, area));
   if (obstacles.length > MOST_OBSTACLES || neighbours.length > 2 * MOST_OBSTACLES) return;
   let least = Number.POSITIVE_INFINITY;
@@ -130,12 +132,10 @@ function steer(draft: Draft, line: Line, others: Line[]): void {
   }
 }
 
-/** Gives each edge the sides on which it reads best, apart from any that the caller chose. */
-export function attachEdges(draft: Draft, edges: ReadonlyMap<string, Partial<Sides>>): void {
-  const lines = [...edges].flatMap(([id, keep]): Line[] => {
-    const edge = draft.edge(id);
-    const [from, to] = edge ? [draft.card(edge.fromNode), draft.card(edge.toNode)] : [];
-    if (!edge || !from || !to) return [];
+function steeredLines(space: Space, edges: { edge: Edge; keep: Partial<Sides> }[]): Line[] {
+  const lines = edges.flatMap(({ edge, keep }): Line[] => {
+    const [from, to] = [space.card(edge.fromNode), space.card(edge.toNode)];
+    if (!from || !to) return [];
     const [fromSide, toSide] = from === to ? (["right", "top"] as const) : facingSides(from, to);
     const sides = { fromSide: keep.fromSide ?? fromSide, toSide: keep.toSide ?? toSide };
     return [{ edge, from, to, keep, sides, points: [], area: inflate(join(from, to), 100) }];
@@ -143,8 +143,31 @@ export function attachEdges(draft: Draft, edges: ReadonlyMap<string, Partial<Sid
   if (lines.length <= MOST_STEERED) {
     // Short edges first, so that long ones go round them. Then once more, now that each can see all the others.
     lines.sort((a, b) => a.area.width + a.area.height - b.area.width - b.area.height);
-    for (const [at, line] of lines.entries()) steer(draft, line, lines.slice(0, at));
-    if (lines.length > 1) for (const line of lines.toReversed()) steer(draft, line, lines);
+    for (const [at, line] of lines.entries()) steer(space, line, lines.slice(0, at));
+    if (lines.length > 1) for (const line of lines.toReversed()) steer(space, line, lines);
   }
-  for (const { edge, sides } of lines) draft.setEdge(edge.id, { ...edge, ...sides });
+  return lines;
+}
+
+/** How many pairs of these edges would cross, or use one side of a card both ways, even on their best sides. */
+export function tanglesAmong(cards: Card[], edges: Edge[]): number {
+  const space: Space = {
+    card: (id) => cards.find((card) => card.id === id),
+    cardsIn: (box) => cards.filter((card) => overlaps(card, box)),
+  };
+  const lines = steeredLines(
+    space,
+    edges.map((edge) => ({ edge, keep: {} })),
+  );
+  const isTangled = (line: Line, other: Line) => costBeside(line, line.sides, line.points, other) > 0;
+  return lines.flatMap((line, at) => lines.slice(0, at).filter((other) => isTangled(line, other))).length;
+}
+
+/** Gives each edge the sides on which it reads best, apart from any that the caller chose. */
+export function attachEdges(draft: Draft, edges: ReadonlyMap<string, Partial<Sides>>): void {
+  const standing = [...edges].flatMap(([id, keep]) => {
+    const edge = draft.edge(id);
+    return edge ? { edge, keep } : [];
+  });
+  for (const { edge, sides } of steeredLines(draft, standing)) draft.setEdge(edge.id, { ...edge, ...sides });
 }
