@@ -64,6 +64,7 @@ export async function tour(desk: Desk, page: Page, visit: (view: string) => Prom
   await ui.runCommand("Only this: fence agents to the queue");
   if (!(await ui.queue.first().isVisible())) await ui.runCommand("Show or hide the queue");
   await ui.queue.last().getByRole("button", { expanded: false }).click();
+  await expect(page.locator("[data-mark=lit]").first()).toBeAttached();
   await stopAt("queue", "The agent gets exactly this");
 
   desk.write("notes/spec.md", desk.read("notes/spec.md").replace("eight", "nine"));
