@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { likeLines, linesIn, type Pair, uniqueLines } from "./pair-lines.ts";
 import { type Hunk, hunkEnd, type TextChange } from "./text.ts";
 
 /** Past these a finer diff costs more than it is worth, and the whole stretch counts as replaced. */
@@ -7,7 +8,15 @@ const MAX_WORD_DIFF_CHARACTERS = 100_000;
 /** Two stretches that share less than this are different texts, and the odd common word is chance. */
 const MIN_SHARED = 0.25;
 
-const LINES = /[^\n]*\n|[^\n]+/g;
+/** What one diff may spend in all, in steps of a search. A page that is rewritten whole must not stall the daemon. */
+const MAX_WORK = 4 * MAX_EDITS ** 2;
+/** A search this short is always made, since its cost grows only with the text. */
+const MIN_EDITS = 12;
+
+interface Budget {
+  work: number;
+}
+
 const WORDS = /\r\n|[ \t]+|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}\p{M}_])+|[\s\S]/gu;
 const STRIDE = 1024;
 
@@ -28,12 +37,16 @@ export function commonSuffix(a: string, b: string, most: number): number {
   return length;
 }
 
-function diffTokens(whole: Hunk, tokens: RegExp): TextChange {
+const wordsIn = (text: string) => text.match(WORDS) ?? [];
+
+/** Undefined when the two sides differ in too many places. */
+function diffTokens(whole: Hunk, split: (text: string) => string[], budget: Budget): TextChange | undefined {
   if (!whole.remove || !whole.insert) return [whole];
-  const runs = diffArrays(whole.remove.match(tokens) ?? [], whole.insert.match(tokens) ?? [], {
-    maxEditLength: MAX_EDITS,
-  });
-  if (!runs) return [whole];
+  const maxEditLength = Math.max(MIN_EDITS, Math.min(MAX_EDITS, Math.sqrt(Math.max(0, budget.work)) >> 1));
+  const runs = diffArrays(split(whole.remove), split(whole.insert), { maxEditLength });
+  const edits = runs?.reduce((sum, run) => sum + (run.added || run.removed ? run.count : 0), 0) ?? maxEditLength;
+  if (edits > MIN_EDITS) budget.work -= edits ** 2;
+  if (!runs) return undefined;
   const hunks: TextChange = [];
   let at = whole.at;
   for (const run of runs) {
@@ -66,22 +79,91 @@ export function trimHunk({ at, remove, insert }: Hunk): Hunk {
   };
 }
 
-function diffWords(lines: Hunk): TextChange {
-  if (lines.remove.length + lines.insert.length > MAX_WORD_DIFF_CHARACTERS) return [trimHunk(lines)];
-  const hunks: TextChange = [];
-  for (const hunk of diffTokens(lines, WORDS)) {
-    const last = hunks.at(-1);
-    const gap = last ? lines.remove.slice(hunkEnd(last) - lines.at, hunk.at - lines.at) : "";
-    if (last && /^[ \t]+$/.test(gap)) {
-      last.remove += gap + hunk.remove;
-      last.insert += gap + hunk.insert;
-    } else hunks.push({ ...hunk });
-  }
-  const shared = lines.remove.length - hunks.reduce((sum, hunk) => sum + hunk.remove.length, 0);
-  if (hunks.length < 2 || shared >= MIN_SHARED * Math.min(lines.remove.length, lines.insert.length)) return hunks;
+const inkOf = (text: string) => text.replace(/\s+/g, "").length;
+
+function diffWords(lines: Hunk, budget: Budget): TextChange {
+  const isShort = lines.remove.length + lines.insert.length <= MAX_WORD_DIFF_CHARACTERS;
+  const found = isShort ? diffTokens(lines, wordsIn, budget) : undefined;
+  if (!found) return [trimHunk(lines)];
+  const hunks = joinAcross(lines, found, /^[ \t]+$/);
+  if (hunks.length < 2) return hunks;
+  const shared = hunks.reduce((rest, hunk) => rest - inkOf(hunk.remove), inkOf(lines.remove));
+  if (shared >= MIN_SHARED * Math.min(inkOf(lines.remove), inkOf(lines.insert))) return hunks;
   const ending = /\r?\n$/.exec(lines.remove)?.[0] ?? "";
   const keep = ending && /\r?\n$/.exec(lines.insert)?.[0] === ending ? -ending.length : undefined;
   return [{ at: lines.at, remove: lines.remove.slice(0, keep), insert: lines.insert.slice(0, keep) }];
+}
+
+/** Cuts a hunk of whole lines into its pairs of lines and the stretches between them, less those that are the same. */
+function cutAtPairs(whole: Hunk, pair: (before: string[], after: string[]) => Pair[]): TextChange {
+  const [before, after] = [linesIn(whole.remove), linesIn(whole.insert)];
+  const pieces: TextChange = [];
+  let [at, i, j] = [whole.at, 0, 0];
+  const cut = (nextI: number, nextJ: number) => {
+    const [remove, insert] = [before.slice(i, nextI).join(""), after.slice(j, nextJ).join("")];
+    if (remove !== insert) pieces.push({ at, remove, insert });
+    [at, i, j] = [at + remove.length, nextI, nextJ];
+  };
+  for (const [x, y] of pair(before, after)) {
+    cut(x, y);
+    cut(x + 1, y + 1);
+  }
+  cut(before.length, after.length);
+  return pieces;
+}
+
+const inOrder = (before: string[], after: string[]): Pair[] =>
+  before.length === after.length ? before.map((_, index) => [index, index]) : [];
+
+/** Makes one hunk of those parts of `whole` that have only a slight gap between them. */
+function joinAcross(whole: Hunk, hunks: TextChange, slight: RegExp): TextChange {
+  const joined: TextChange = [];
+  for (const hunk of hunks) {
+    const last = joined.at(-1);
+    const gap = last ? whole.remove.slice(hunkEnd(last) - whole.at, hunk.at - whole.at) : "";
+    if (last && slight.test(gap)) {
+      last.remove += gap + hunk.remove;
+      last.insert += gap + hunk.insert;
+    } else joined.push({ ...hunk });
+  }
+  return joined;
+}
+
+/** The runs of lines that differ. A blank line is like every other, so it says nothing of what became what. */
+function changedBlocks(middle: Hunk, budget: Budget): TextChange {
+  const hunks =
+    diffTokens(middle, linesIn, budget) ??
+    cutAtPairs(middle, uniqueLines).flatMap((piece) => diffTokens(piece, linesIn, budget) ?? piece);
+  return joinAcross(middle, hunks, /^\s*$/);
+}
+
+/** The change when only white space differs, as after a formatter has wrapped the lines anew. */
+function diffSpacing({ at, remove, insert }: Hunk): TextChange | undefined {
+  if (remove.replace(/\s+/g, " ") !== insert.replace(/\s+/g, " ")) return undefined;
+  const spaces = insert.match(/\s+/g) ?? [];
+  return [...remove.matchAll(/\s+/g)].flatMap(({ 0: space, index }, nth) =>
+    space === spaces[nth] ? [] : trimHunk({ at: at + index, remove: space, insert: spaces[nth] ?? "" }),
+  );
+}
+
+/**
+ * Finds which line became which before it compares their words. Otherwise a new line that starts like the edited one
+ * below it would count as text typed into that one, and a passage there would take it in (P1).
+ */
+function diffBlock(block: Hunk, budget: Budget): TextChange {
+  if (!block.remove || !block.insert) return [block];
+  const respaced = diffSpacing(block);
+  if (respaced) return respaced;
+  const pair = (before: string[], after: string[]) => {
+    const work = before.length * after.length;
+    if (work === 1) return [];
+    if (work > budget.work / 16) return uniqueLines(before, after);
+    budget.work -= work;
+    return likeLines(before, after);
+  };
+  return cutAtPairs(block, pair)
+    .flatMap((piece) => cutAtPairs(piece, inOrder))
+    .flatMap((piece) => diffWords(piece, budget));
 }
 
 /** The smallest change from `a` to `b` in whole words: by line first, then by word inside the lines that differ. */
@@ -96,5 +178,6 @@ export function diffText(a: string, b: string): TextChange {
     tail = lineEnd < 0 ? 0 : a.length - lineEnd - 1;
   }
   const middle = { at, remove: a.slice(at, a.length - tail), insert: b.slice(at, b.length - tail) };
-  return diffTokens(middle, LINES).flatMap(diffWords);
+  const budget = { work: MAX_WORK };
+  return changedBlocks(middle, budget).flatMap((block) => diffBlock(block, budget));
 }
