@@ -19,7 +19,7 @@ import { launchOptions } from "../../scripts/chromium.ts";
 import { dist } from "../../scripts/root.ts";
 import type { Row } from "../row.ts";
 import { interleaved, timed } from "../timing.ts";
-import { boardOf, cardText } from "../tools/inputs.ts";
+import { boardOf, cardText, pageOf } from "../tools/inputs.ts";
 import { type Prepare, type Server, type ServerName, withServers } from "../tools/servers.ts";
 
 const CANVAS_PEER = "mcp-excalidraw-server";
