@@ -1,8 +1,9 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { moveEntry, restoreEntry, trashEntry } from "../workspace/documents/entries.ts";
+import { personAct } from "../workspace/documents/act.ts";
 import { card, openTestDesk } from "./testing/desk.ts";
 
 const step = fc.record({
@@ -280,4 +281,56 @@ test("W8: undoing the card that made a board keeps the cards that others have ad
   desk.edit("board.canvas", { op: "add", text: "mine" });
   expect(desk.undo(receipt).undone).toBe(true);
   expect(JSON.parse(desk.read("board.canvas")).nodes.map(({ text }) => text)).toEqual(["mine"]);
+});
+
+test.each([
+  ["git", (desk, first) => desk.outside("a.md", first)],
+  ["an editor, with other edits", (desk, first) => desk.outside("a.md", first.replace("End", "Finish"))],
+  ["the person, with more", (desk) => desk.type("a.md", "- three", "- two\n- more\n- three")],
+])("W8: text that %s has put back is not put back twice", async (_, restore) => {
+  const first = "- one\n- two\n- three\n\nMiddle\n\nEnd\n";
+  const desk = openTestDesk({ "a.md": first });
+  const { receipt } = await desk.call("file_patch", { path: "a.md", edits: [{ old: "\n- two", new: "" }] });
+  restore(desk, first);
+  const restored = desk.read("a.md");
+  expect(() => desk.undo(receipt)).toThrow("nothing to undo");
+  expect(desk.read("a.md")).toBe(restored);
+});
+
+test("W8: a conversation that changed its mind is undone by what it left, whatever it did on the way", async () => {
+  const desk = openTestDesk({ "a.md": "one two\nthree\n" });
+  const patch = (old, replacement) => desk.call("file_patch", { path: "a.md", edits: [{ old, new: replacement }] });
+  await patch("two", "2");
+  await patch("2", "two");
+  await patch("three", "3");
+  desk.type("a.md", "two", "mine");
+  expect(desk.undo({ conversation: "first" }).undone).toBe(true);
+  expect(desk.read("a.md")).toBe("one mine\nthree\n");
+});
+
+test("W8: a file that was moved twice goes back in one undo", () => {
+  const desk = openTestDesk({ "a.md": "one\n" });
+  const move = (from, to) => desk.workspace.documents.write(personAct("move"), [], [{ from, to }]).receipt;
+  expect(desk.undo({ receipts: [move("a.md", "b.md"), move("b.md", "c.md")] }).undone).toBe(true);
+  expect(desk.read("a.md")).toBe("one\n");
+});
+
+test("W7: what the watcher reports straight after another report is recorded too", async () => {
+  const desk = openTestDesk({ "a.md": "one\n", "b.md": "two\n" });
+  const { documents, history } = desk.workspace;
+  documents.read("b.md");
+  desk.write("b.md", "2\n");
+  documents.notice([]);
+  documents.notice(["b.md"]);
+  await documents.surveyed();
+  expect(history.receipts.list({ path: "b.md" })).toHaveLength(1);
+});
+
+test("what a read served ages out in a daemon that is seldom used and never restarted", async () => {
+  const desk = openTestDesk({ "a.md": "one\n", "b.md": "two\n" });
+  const { receipt } = await desk.call("file_read", { path: "a.md" });
+  const now = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 8 * 24 * 60 * 60_000);
+  onTestFinished(() => now.mockRestore());
+  await desk.call("file_read", { path: "b.md" });
+  await expect.poll(() => desk.workspace.history.receipts.served(receipt)).toBeUndefined();
 });

@@ -1,6 +1,6 @@
 import type { BigIntStats } from "node:fs";
 import { diffText } from "../../model/change/diff.ts";
-import { type DocumentPath, isEditable, type Root } from "../../model/document.ts";
+import { type DocumentPath, fileName, isEditable, type Root } from "../../model/document.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { Head } from "../history/heads.ts";
 import type { Transition } from "../history/steps.ts";
@@ -89,9 +89,9 @@ export class OutsideRecorder {
       history.heads.copy(history.heads.addExisting(after, stamp), after.text);
       return undefined;
     }
-    const origin = history.heads
-      .withVersion(after.version)
-      .find((other) => access.rootOf(other.path) && !statOf(access.realOf(other.path)));
+    const isGone = (other: Head) => access.rootOf(other.path) && !statOf(access.realOf(other.path));
+    const twins = history.heads.withVersion(after.version);
+    const origin = twins.find((other) => fileName(other.path) === fileName(path) && isGone(other)) ?? twins.find(isGone);
     if (origin) return this.#recordMove(origin, after, stamp);
     // Calling an old file new would let an undo delete it.
     const bornAt = Number(stats.birthtimeMs || stats.ctimeMs);

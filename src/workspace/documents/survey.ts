@@ -41,7 +41,7 @@ export class Survey {
   }
 
   async finished(): Promise<void> {
-    await this.#running;
+    while (this.#running) await this.#running;
   }
 
   stop(): void {
@@ -49,11 +49,17 @@ export class Survey {
   }
 
   #start(): void {
-    this.#running ??= this.#run()
-      .catch(console.error)
-      .finally(() => {
+    this.#running ??= this.#run().then(
+      () => {
         this.#running = undefined;
-      });
+        // More may have come between the last slice and now.
+        if (!this.#stopped && this.#noticed.size + this.#scanned.size > 0) this.#start();
+      },
+      (error) => {
+        this.#running = undefined;
+        console.error(error);
+      },
+    );
   }
 
   async #run(): Promise<void> {

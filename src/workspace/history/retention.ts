@@ -13,6 +13,7 @@ const ENTRIES_PER_TIDY = 1000;
 export class Retention {
   readonly #workspace: Workspace;
   #entries = 0;
+  #tidiedAt = Date.now();
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
@@ -31,8 +32,9 @@ export class Retention {
 
   /** Counts one more write or receipt. A daemon may run for months, so tidying cannot wait for the next start. */
   count(): void {
-    if (++this.#entries % ENTRIES_PER_TIDY === 0)
-      setImmediate(() => this.#workspace.inBackground(() => this.tidy())).unref();
+    if (++this.#entries % ENTRIES_PER_TIDY !== 0 && Date.now() - this.#tidiedAt < DAY_MS) return;
+    this.#tidiedAt = Date.now();
+    setImmediate(() => this.#workspace.inBackground(() => this.tidy())).unref();
   }
 
   tidy(now = Date.now(), capBytes = CAP_BYTES): void {
@@ -75,11 +77,12 @@ export class Retention {
   }
 
   #forgetUntil(time: number): void {
-    const { conflicts, db, fence, offers, queue } = this.#workspace;
+    const { conflicts, db, fence, history, offers, queue } = this.#workspace;
     const oldest = (table: string) => db.get<{ at: number }>(`SELECT at FROM ${table} ORDER BY id LIMIT 1`)?.at;
     if (Math.min(oldest("receipts") ?? Infinity, oldest("changes") ?? Infinity) > time) return;
     // These follow their passages through steps that are about to go.
     for (const holder of [queue, fence, offers, conflicts]) holder.repin();
+    history.passages.forget();
     db.transaction(() => {
       this.#renewCopies(
         "d.id IN (SELECT document FROM changes WHERE at <= ?1 OR receipt IN (SELECT id FROM receipts WHERE at <= ?1))",

@@ -28,6 +28,25 @@ export interface UndoPlan {
 
 const DELETED = "(The file is deleted.)";
 
+/** Deleted text that later work has brought back, as `git checkout` does, must not come back twice. */
+function withoutRestored(text: string, undo: TextChange, later: TextChange): TextChange {
+  let first = 0;
+  return undo.filter(({ at, remove, insert }) => {
+    if (remove !== "" || insert.trim() === "") return true;
+    while ((later[first]?.at ?? Infinity) < at - insert.length) first++;
+    for (let index = first, other = later[index]; other && other.at <= at + insert.length; other = later[++index]) {
+      // One insertion can be told in several ways: "b, " before "c" is ", b" after "a". Tell ours from their place.
+      const between = text.slice(Math.min(at, other.at), Math.max(at, other.at));
+      const whole = other.at < at ? between + insert : insert + between;
+      const slides = other.at < at ? whole.endsWith(between) : whole.startsWith(between);
+      const told = other.at < at ? whole.slice(0, insert.length) : whole.slice(between.length);
+      const isAmongLines = told.includes("\n") && (other.insert.startsWith(told) || other.insert.endsWith(told));
+      if (slides && (other.insert === told || isAmongLines)) return false;
+    }
+    return true;
+  });
+}
+
 /** One document, as an undo works back through its history. */
 class Rewind {
   readonly overlaps: Overlap[] = [];
@@ -53,7 +72,7 @@ class Rewind {
     this.#later = composeChanges(change, this.#later);
   }
 
-  /** Goes back past one receipt's steps, and takes them, or one group of their hunks, out of the result. */
+  /** Goes back past steps that follow each other, and takes them, or one group of their hunks, out of the result. */
   undo(steps: Step[], hunk?: number): void {
     const change = composeAll(steps.map(patchOf));
     const older = applyChange(this.#then, invertChange(change));
@@ -87,7 +106,7 @@ class Rewind {
   }
 
   #undoOnPage(change: TextChange): void {
-    const merge = mergeChanges(this.#then, invertChange(change), this.#later);
+    const merge = mergeChanges(this.#then, withoutRestored(this.#then, invertChange(change), this.#later), this.#later);
     for (const clash of merge.clashes) this.#overlap(clash.mine, clash.theirs);
     const forced = merge.clashes.map(({ at, mine, theirs }) => ({ at, remove: theirs, insert: mine }));
     this.#apply(composeChanges(merge.change, forced));
@@ -157,18 +176,31 @@ function rewind(workspace: Workspace, document: number, targets: Step[], hunk?: 
     throw new Refusal("CONFLICT", `That cannot be undone: history has no copy of ${path} from that time.`);
 
   const chosen = new Set(targets.map(({ receipt }) => receipt));
-  const runs: { receipt: ReceiptId | null; steps: Step[] }[] = [];
+  const runs: { isChosen: boolean; steps: Step[] }[] = [];
   for (const step of steps) {
-    const receipt = chosen.has(step.receipt) ? step.receipt : null;
-    if (runs.at(-1)?.receipt !== receipt) runs.push({ receipt, steps: [] });
+    const isChosen = chosen.has(step.receipt);
+    if (runs.at(-1)?.isChosen !== isChosen) runs.push({ isChosen, steps: [] });
     runs.at(-1)?.steps.push(step);
   }
   const state = new Rewind(path, today);
   for (const run of runs.reverse()) {
-    if (run.receipt === null) state.pass(composeAll(run.steps.map(patchOf)));
-    else state.undo(run.steps, hunk);
+    if (run.isChosen) state.undo(run.steps, hunk);
+    else state.pass(composeAll(run.steps.map(patchOf)));
   }
   return state;
+}
+
+/** A file that was moved several times goes back in one move, since a group's moves are all checked first. */
+function movesBack(steps: Step[]): Move[] {
+  const origins = new Map<DocumentPath, DocumentPath>();
+  for (const { path, moved_from } of steps) {
+    const from = moved_from ?? "";
+    origins.set(path, origins.get(from) ?? from);
+    origins.delete(from);
+  }
+  return Array.from(origins, ([from, to]) => ({ from, to }))
+    .filter(({ from, to }) => from !== to)
+    .reverse();
 }
 
 /** Works out the whole undo, across documents, before anything is written (W8). */
@@ -182,7 +214,7 @@ export function planUndo(workspace: Workspace, target: UndoTarget): UndoPlan {
 
   const plan: UndoPlan = { edits: [], moves: [], overlaps: [], undoes: [] };
   for (const [document, own] of Map.groupBy(steps, (step) => step.document)) {
-    if (document === null) plan.moves = own.map((step) => ({ from: step.path, to: step.moved_from ?? "" })).reverse();
+    if (document === null) plan.moves = movesBack(own);
     else {
       const state = rewind(workspace, document, own, hunk);
       const edit = state.edit();
