@@ -1,11 +1,10 @@
 import { kindOfPath } from "../model/document.ts";
-import { unlessRefused } from "../model/errors.ts";
 import { findLinks } from "../model/pointer/link.ts";
 import type { Pointer } from "../model/pointer/pointer.ts";
 import type { ToolResult } from "../model/tool.ts";
 import { Call, type Caller } from "../workspace/desk/call.ts";
 import type { Desk } from "../workspace/desk/desk.ts";
-import { MOST_LINKS, pointerOf } from "../workspace/pointing/links.ts";
+import { MOST_LINKS, pointersSentIn } from "../workspace/pointing/links.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { serve } from "./dispatch.ts";
 import { documentText } from "./handlers/files.ts";
@@ -29,8 +28,7 @@ export function messageContext(
   message: { text: string; pointers: Pointer[] },
 ): Promise<ToolResult> {
   const links = findLinks(message.text).slice(0, MOST_LINKS);
-  const linked = links.flatMap((link) => unlessRefused(() => pointerOf(workspace, link)) ?? []);
-  const sent = [...(caller.sent ?? []), ...message.pointers, ...linked];
+  const sent = [...(caller.sent ?? []), ...message.pointers, ...pointersSentIn(workspace, message.text)];
   const produce = (desk: Desk) => {
     const admit = withinBudget(BUDGET, { pictures: true });
     const parts: Part[] = [

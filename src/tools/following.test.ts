@@ -1,4 +1,7 @@
-import { expect, test } from "vitest";
+import { renameSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { personAct } from "../workspace/documents/act.ts";
 import { openTestDesk } from "./testing/desk.ts";
 
 /** What a link to these words gives once another program has saved the page. */
@@ -53,4 +56,73 @@ test.each([
   expect((await desk.call("link_read", { link })).text).toContain("\nLine 2001 is odd\n");
   expect(desk.undo(receipt).undone).toBe(true);
   expect(desk.read("a.md").split(ending)).toEqual(rewrite(longPage).split(ending));
+});
+
+test("P4: a link follows its file when a folder above it is renamed", async () => {
+  const desk = openTestDesk({ "notes/may/a.md": "one two\n" });
+  const link = desk.link(desk.passage("notes/may/a.md", "two"));
+  const move = (from, to) => desk.workspace.documents.write(personAct("move"), [], [{ from, to }]);
+  move("notes", "docs");
+  move("docs/may", "docs/june");
+  expect((await desk.call("link_read", { link })).text).toMatch(/docs\/june\/a\.md.*\ntwo\n/);
+});
+
+test("P4: following a passage costs the steps made since it was last followed", async () => {
+  const desk = openTestDesk({ "a.md": "one two three\nend\n" });
+  const pointer = desk.passage("a.md", "two");
+  const { history, resolver } = desk.workspace;
+  const gone = desk.passage("a.md", "one");
+  desk.type("a.md", "one ", "");
+  const after = vi.spyOn(history.steps, "after");
+  for (let n = 0; n < 40; n++) {
+    desk.type("a.md", "end", `${n} end`);
+    expect(resolver.describe(pointer).excerpt).toBe("two");
+    expect(resolver.describe(gone).failure.code).toBe("POINTER_GONE");
+  }
+  expect(after.mock.results.flatMap(({ value }) => value).length).toBeLessThan(3 * 40);
+  desk.type("a.md", "two", "one two");
+  expect(resolver.describe(gone).excerpt).toBe("one");
+});
+
+test("W5: lines that have moved since they were read are not replaced by their numbers", async () => {
+  const desk = openTestDesk({ "a.md": "one\ntwo\nthree\n" });
+  const link = "onlythis://project/a.md#L2";
+  const replace = () => desk.call("file_patch", { path: link, edits: [{ new: "TWO" }] });
+  await desk.call("link_read", { link });
+  desk.type("a.md", "one", "zero\none");
+  expect((await replace()).code).toBe("CONFLICT");
+  await desk.call("link_read", { link });
+  desk.type("a.md", "three", "three\nfour");
+  await replace();
+  expect(desk.read("a.md")).toBe("zero\nTWO\ntwo\nthree\nfour\n");
+});
+
+test.each([
+  ["the end of a passage", (desk) => desk.passage("a.md", "one two"), " two", "CONFLICT"],
+  ["the end of a section", () => ({ kind: "section", path: "a.md", heading: ["B"] }), "four\n", "CONFLICT"],
+  ["what follows a passage", (desk) => desk.passage("a.md", "one"), " two", undefined],
+  ["the next section", () => ({ kind: "section", path: "a.md", heading: ["A"] }), "# B\nthree\nfour\n", undefined],
+])("W5: an agent replaces what it read, after the person has deleted %s", async (_, pointerIn, deleted, code) => {
+  const desk = openTestDesk({ "a.md": "# A\none two\n# B\nthree\nfour\n" });
+  const link = desk.link(pointerIn(desk));
+  await desk.call("link_read", { link });
+  desk.type("a.md", deleted, "");
+  expect((await desk.call("file_patch", { path: link, edits: [{ new: "new" }] })).code).toBe(code);
+});
+
+test("a patch that renames its section answers with a link that still works", async () => {
+  const desk = openTestDesk({ "a.md": "# A\none\n# B\ntwo\n" });
+  const edits = [{ new: "# Renamed\nfirst" }];
+  const { text } = await desk.call("file_patch", { path: "onlythis://project/a.md#heading=A", edits });
+  expect((await desk.call("link_read", { link: text })).text).toContain("\n# Renamed\nfirst\n\nAudit");
+});
+
+test("W7: files with the same content keep their own history when a shell renames their folder", async () => {
+  const desk = openTestDesk({ "old/a.md": "same\n", "old/b.md": "same\n" });
+  const { documents, history } = desk.workspace;
+  for (const name of ["a", "b"]) documents.read(`old/${name}.md`);
+  expect(documents.find("new/b.md")).toBeUndefined();
+  renameSync(join(desk.projectRoot, "old"), join(desk.projectRoot, "new"));
+  documents.read("new/b.md");
+  expect(history.steps.movedTo("old/b.md")).toBe("new/b.md");
 });

@@ -14,7 +14,7 @@ export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, "\
 export const plainText = (raw: string): string => (isPlain(raw) ? raw : withLineFeeds(raw.replace(/^\uFEFF/, "")));
 
 /** Converts offsets, which must come in ascending order, in one pass over the text. */
-function offsetConverter(raw: string, to: "raw" | "plain"): (offset: number) => number {
+export function offsetConverter(raw: string, to: "raw" | "plain"): (offset: number) => number {
   let hidden = raw.startsWith(BOM) ? 1 : 0;
   let next = raw.indexOf("\r\n");
   return (offset) => {

@@ -12,6 +12,8 @@ export interface Heading {
   bodyFrom: number;
   /** Where the next heading of this level or a higher one starts. */
   to: number;
+  /** Set when a code block or comment that was left open may hide the heading that should end it. */
+  mayRunOn?: true;
 }
 
 /** Just past the front matter, or 0 when there is none. */
@@ -54,6 +56,7 @@ export function headingsOf(plain: string): Heading[] {
   };
 
   let closer: RegExp | undefined;
+  const hidingTheirEnd = new Set<Heading>();
   /** Where the open paragraph starts; `nested` when it is in a list, quote or table, where no underline can end it. */
   let paragraph: number | "nested" | undefined;
   let listIndent = 0;
@@ -66,6 +69,8 @@ export function headingsOf(plain: string): Heading[] {
       continue;
     }
     if (closer) {
+      const level = ATX.exec(line)?.[1]?.length ?? Infinity;
+      for (const heading of open) if (level <= heading.level) hidingTheirEnd.add(heading);
       if (closer.test(line)) closer = undefined;
       continue;
     }
@@ -89,6 +94,8 @@ export function headingsOf(plain: string): Heading[] {
       listIndent = indentOfList;
     } else if (indent < 4 && line[0] !== "\t") paragraph = from;
   }
+  // One mark too many pairs all the later ones wrongly, so any block may be the one that was left open.
+  if (closer) for (const heading of hidingTheirEnd) heading.mayRunOn = true;
   return headings;
 }
 
@@ -120,7 +127,13 @@ export function findSection(plain: string, wanted: string[]): Heading {
   const name = wanted.join("/");
   const [match, ...others] = wanted.length > 0 ? matchesOf(headingsOf(plain), wanted) : [];
   if (!match) throw new Refusal("POINTER_GONE", `The page has no section “${name}”.`, "Ask the person for a new link.");
-  if (others.length === 0) return match;
+  if (others.length === 0 && !match.mayRunOn) return match;
+  if (others.length === 0)
+    throw new Refusal(
+      "AMBIGUOUS",
+      `A code block or comment is left open, so it is not clear where the section “${name}” ends.`,
+      "Ask the person to close it, or for a link to the passage.",
+    );
   throw new Refusal(
     "AMBIGUOUS",
     `${others.length + 1} sections are called “${name}”.`,
@@ -128,9 +141,9 @@ export function findSection(plain: string, wanted: string[]): Heading {
   );
 }
 
-/** By the shortest tail that names it alone. Undefined when twins share the whole path: point at its passage then. */
+/** By the shortest tail that names it alone. Undefined when no name will do: point at its passage then. */
 export function sectionPointer(path: string, headings: Heading[], heading: Heading): SectionPointer | undefined {
-  for (let length = 1; length <= heading.path.length && heading.text; length++) {
+  for (let length = 1; length <= heading.path.length && heading.text && !heading.mayRunOn; length++) {
     const tail = heading.path.slice(-length);
     const matches = matchesOf(headings, tail);
     if (matches.length === 1 && matches[0]?.from === heading.from) return { kind: "section", path, heading: tail };

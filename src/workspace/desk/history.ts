@@ -5,7 +5,7 @@ import { NO_FILE } from "../documents/disk.ts";
 import { retryIfOvertaken } from "../documents/documents.ts";
 import { planUndo } from "../history/undo.ts";
 import type { Call } from "./call.ts";
-import { describeReceipt } from "./news.ts";
+import { receiptDescriber } from "./news.ts";
 import { admitAsPlace } from "./reading.ts";
 
 const MOST_RECEIPTS = 1000;
@@ -55,11 +55,12 @@ export class DeskHistory {
     const { since = receipts.bookmark(caller.conversation, mark), until = receipts.lastId() } = range;
     const ofKind = (kind: "change" | "note") =>
       receipts.list({ kind, path, after: since, before: until + 1, limit: MOST_RECEIPTS });
+    const describe = receiptDescriber(workspace, reach, caller.conversation.id, path);
     const changes = ofKind("change");
     const lines = [...changes, ...ofKind("note")]
       .filter(({ conversation }) => !byPeople || conversation.kind === "person" || conversation.kind === "outside")
       .sort((a, b) => a.id - b.id)
-      .flatMap((receipt) => describeReceipt(workspace, reach, receipt, caller.conversation.id, path) ?? []);
+      .flatMap((receipt) => describe(receipt) ?? []);
     const markRead = () => path === undefined && receipts.setBookmark(caller.conversation, mark, until);
     return { lines, since, until, isCut: changes.length === MOST_RECEIPTS, markRead };
   }

@@ -1,10 +1,13 @@
 import { cardSummary } from "../../model/board/card.ts";
 import { describeBoardChange } from "../../model/board/change.ts";
 import type { Card } from "../../model/board/types.ts";
-import { composeAll } from "../../model/change/map.ts";
+import { composeAll, mapRange } from "../../model/change/map.ts";
+import { invertChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
-import { withLineFeeds } from "../../model/page/endings.ts";
+import { convertRange, withLineFeeds } from "../../model/page/endings.ts";
+import type { Range } from "../../model/pointer/pointer.ts";
+import { touches } from "../../model/pointer/ranges.ts";
 import type { Receipt } from "../../model/receipt.ts";
 import { isInTrash } from "../documents/trash.ts";
 import { boardChangeOf, patchOf, type Step } from "../history/steps.ts";
@@ -21,10 +24,30 @@ const excerpt = (text: string) => {
   return JSON.stringify(shown.length > EXCERPT ? `${shown.slice(0, EXCERPT).toWellFormed()}…` : shown);
 };
 
+/** What one reader may know of history. */
+interface Outlook {
+  workspace: Workspace;
+  reach: Reach;
+  /** The steps of a page, from `oldest` on, that changed the part of it that may be read. */
+  inside(path: DocumentPath, oldest: Step): ReadonlySet<number>;
+}
+
+function stepsInside({ documents, history }: Workspace, path: DocumentPath, plain: Range[], oldest: Step): Set<number> {
+  const text = unlessRefused(() => documents.find(path))?.text ?? "";
+  let ranges = plain.map((range) => convertRange(text, range, "raw"));
+  const inside = new Set<number>();
+  for (const step of ranges.length > 0 ? history.steps.recent(oldest.document ?? 0, oldest.id - 1) : []) {
+    if (step.patch === null) break;
+    const back = invertChange(patchOf(step));
+    if (ranges.some((range) => touches(back, range))) inside.add(step.id);
+    ranges = ranges.flatMap((range) => mapRange(range, back) ?? []);
+  }
+  return inside;
+}
+
 /** The words themselves are given only where the whole page may be read: older text may never have been inside. */
 function describeRun(
-  { history }: Workspace,
-  reach: Reach,
+  { workspace: { history }, reach, inside }: Outlook,
   run: Step[],
   summary: string,
   ownWork: boolean,
@@ -45,11 +68,12 @@ function describeRun(
     const names = cards
       .slice(0, MOST_CARDS)
       .map(({ id, before, after }) =>
-        after || !before ? id : `${id} ${excerpt(cardSummary(before as unknown as Card))}`,
+        after || !before || !extent.isAll ? id : `${id} ${excerpt(cardSummary(before as unknown as Card))}`,
       );
     return `${path} ${describeBoardChange(items)}${names.length > 0 ? ` (${[...new Set(names)].join(", ")}${more})` : ""}`;
   }
-  if (!extent.isAll) return ownWork ? `${path} changed` : undefined;
+  if (!extent.isAll)
+    return ownWork || run.some(({ id }) => inside(path, first).has(id)) ? `${path} changed` : undefined;
   if (first.board !== null || first.before === null || run.at(-1)?.after === null) return `${path} ${summary}`;
   const places = composeAll(run.map(patchOf)).filter((hunk) => hunk.remove.trim() || hunk.insert.trim());
   const words = places
@@ -66,20 +90,28 @@ const authorOf = ({ conversation }: Receipt, reader: string) => {
   return conversation.kind === "outside" ? "an outside program" : `another agent (${conversation.client})`;
 };
 
-/** One receipt as a line for an agent, less all that it may not see. Undefined when that leaves nothing. */
-export function describeReceipt(
-  workspace: Workspace,
-  reach: Reach,
-  receipt: Receipt,
-  reader: string,
-  only?: DocumentPath,
-): string | undefined {
-  const { history } = workspace;
+/**
+ * Gives each receipt as a line for an agent, less all that it may not see, or undefined when that leaves nothing. Ask
+ * for the oldest first.
+ */
+export function receiptDescriber(workspace: Workspace, reach: Reach, reader: string, only?: DocumentPath) {
+  const found = new Map<DocumentPath, Set<number>>();
+  const inside = (path: DocumentPath, oldest: Step) => {
+    const steps = found.get(path) ?? stepsInside(workspace, path, reach.readable(path).ranges, oldest);
+    found.set(path, steps);
+    return steps;
+  };
+  return (receipt: Receipt) => describeReceipt({ workspace, reach, inside }, receipt, reader, only);
+}
+
+function describeReceipt(outlook: Outlook, receipt: Receipt, reader: string, only?: DocumentPath): string | undefined {
+  const { history } = outlook.workspace;
+  const { reach } = outlook;
   const head = `receipt=${receipt.id} ${new Date(receipt.at).toISOString().slice(0, 19)}Z ${authorOf(receipt, reader)}`;
   const isOwn = (id: number) => history.receipt(id)?.conversation.id === reader;
   if (receipt.kind === "note") {
     const isShared = !reach.isFenced && receipt.pointers.every(({ path }) => reach.readable(path).isAll);
-    return isShared || isOwn(receipt.id) ? `${head} noted: ${receipt.note}` : undefined;
+    return isShared || isOwn(receipt.id) ? `${head} noted: ${receipt.note?.replace(/\s+/g, " ")}` : undefined;
   }
   if (receipt.kind !== "change") return undefined;
   const runs = [...Map.groupBy(history.steps.ofReceipt(receipt.id), (step) => step.document ?? -step.id).values()];
@@ -91,7 +123,7 @@ export function describeReceipt(
     return (
       (change &&
         (only === undefined || runs.length === 1 || change.path === only) &&
-        describeRun(workspace, reach, run, change.summary, ownWork)) ||
+        describeRun(outlook, run, change.summary, ownWork)) ||
       []
     );
   });

@@ -2,8 +2,9 @@ import { diffText } from "../../model/change/diff.ts";
 import { groupByLines, summarizeLines } from "../../model/change/lines.ts";
 import { applyChange, type TextChange } from "../../model/change/text.ts";
 import { type DocumentPath, documentName, fileName, kindOfPath, type Version } from "../../model/document.ts";
-import { Refusal } from "../../model/errors.ts";
+import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { plainText, toRawChange } from "../../model/page/endings.ts";
+import { findSection } from "../../model/page/outline.ts";
 import { type PatchEdit, type PatchScope, planPatch, replacesScope } from "../../model/page/patch.ts";
 import { hasLink } from "../../model/pointer/link.ts";
 import type { Pointer, Range } from "../../model/pointer/pointer.ts";
@@ -139,8 +140,7 @@ export async function patchPage(
           "An edit with no `old` would replace the whole page.",
           "Give `old`, `append`, or the page's `version`.",
         );
-      const linkVersion = pointer.kind === "passage" ? pointer.version : undefined;
-      if (workspace.history.sightings.textIsStale(caller.conversation, before, target.range, linkVersion))
+      if (workspace.history.sightings.textIsStale(caller.conversation, before, pointer, target.range))
         throw new Refusal(
           "CONFLICT",
           `That ${kind} has changed since you were given it.`,
@@ -154,8 +154,10 @@ export async function patchPage(
     const { versions } = call.write([{ path, base: before.version, text: toRawChange(before.text, change) }]);
     const version = versions.get(path) ?? before.version;
     const after = stretchRange(range, change);
-    const isPassage = (kind === "passage" || isConfined) && after.from < after.to;
-    const result = isPassage ? passageOf(path, version, applyChange(before.plain, change), after) : pointer;
+    const plain = applyChange(before.plain, change);
+    const lostItsName = pointer.kind === "section" && !unlessRefused(() => findSection(plain, pointer.heading));
+    const isPassage = (kind === "passage" || isConfined || lostItsName) && after.from < after.to;
+    const result = isPassage ? passageOf(path, version, plain, after) : pointer;
     if (edits.some(replacesScope)) call.saw(result);
     return { path, summary: summaryOf(before.plain, change), line: call.closingLine(version, result) };
   });

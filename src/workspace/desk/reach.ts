@@ -1,6 +1,6 @@
 import { Board } from "../../model/board/board.ts";
 import type { BoardChange } from "../../model/board/types.ts";
-import { applyChange, hunkEnd, type TextChange } from "../../model/change/text.ts";
+import { applyChange, type TextChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer/pointer.ts";
@@ -73,8 +73,7 @@ export class Reach {
   checkText(path: DocumentPath, plain: string, change: TextChange): void {
     const writable = this.writable(path);
     if (writable.isAll) return;
-    if (writable.isNone || !change.every((hunk) => writable.hasRange({ from: hunk.at, to: hunkEnd(hunk) })))
-      throw this.refusal(path);
+    if (writable.isNone || !writable.hasChange(change)) throw this.refusal(path);
     const after = applyChange(plain, change);
     for (const find of [...this.#holdingsOver(path), this.#sharedHolding()].flatMap((holding) =>
       holding.findersOf(path),

@@ -8,6 +8,7 @@ import { retryIfOvertaken } from "../documents/documents.ts";
 import type { Snapshot } from "../documents/snapshot.ts";
 import type { Workspace } from "../workspace.ts";
 import { Heads } from "./heads.ts";
+import { Passages } from "./passages.ts";
 import { Receipts } from "./receipts.ts";
 import { Retention } from "./retention.ts";
 import { Review } from "./review.ts";
@@ -23,6 +24,7 @@ const CREDIT_WINDOW_MS = 30_000;
 export class History {
   readonly steps: Steps;
   readonly heads: Heads;
+  readonly passages: Passages;
   readonly receipts: Receipts;
   readonly sightings: Sightings;
   readonly review: Review;
@@ -34,6 +36,8 @@ export class History {
     this.#workspace = workspace;
     this.steps = new Steps(workspace.db);
     this.heads = new Heads(workspace.db, this.steps);
+    this.passages = new Passages(this.heads, this.steps);
+    workspace.db.replaced.on(() => this.passages.forget());
     this.receipts = new Receipts(workspace.db, workspace.events);
     this.sightings = new Sightings(workspace);
     this.review = new Review(workspace);

@@ -3,7 +3,7 @@ import { composeAll, composeChanges, mapOffset } from "../../model/change/map.ts
 import { applyChange, hunkEnd, invertChange, shiftChange, type TextChange } from "../../model/change/text.ts";
 import { type DocumentPath, kindOfPath, type Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
-import { convertRange, plainText, withLineFeeds } from "../../model/page/endings.ts";
+import { offsetConverter, plainText, withLineFeeds } from "../../model/page/endings.ts";
 import { countLineBreaks } from "../../model/pointer/position.ts";
 import { touches } from "../../model/pointer/ranges.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
@@ -86,13 +86,14 @@ export class Review {
           const to = mapOffset(hunkEnd(last), later);
           const from = to - (hunkEnd(last) - first.at);
           const removed = withLineFeeds(applyChange(text.slice(from, to), shiftChange(group, -first.at)));
-          const range = convertRange(text, { from, to }, "plain");
-          hunks.push({ ...range, receipt: receipt.id, hunk, removed, client: receipt.conversation.client });
+          hunks.push({ from, to, receipt: receipt.id, hunk, removed, client: receipt.conversation.client });
         });
       }
       passed.push(patch);
     }
-    return { version, hunks: hunks.sort((a, b) => a.from - b.from) };
+    hunks.sort((a, b) => a.from - b.from || a.to - b.to);
+    const toPlain = offsetConverter(text, "plain");
+    return { version, hunks: hunks.map((hunk) => ({ ...hunk, from: toPlain(hunk.from), to: toPlain(hunk.to) })) };
   }
 
   keep(path: DocumentPath, receipt?: ReceiptId, hunk?: number): void {

@@ -1,14 +1,15 @@
-import { invertChange } from "../../model/change/text.ts";
+import { invertChange, type TextChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { convertRange } from "../../model/page/endings.ts";
 import type { Pointer, Range } from "../../model/pointer/pointer.ts";
+import { countLineBreaks } from "../../model/pointer/position.ts";
 import { holds, meets, stretchRange, touches } from "../../model/pointer/ranges.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import type { Snapshot } from "../documents/snapshot.ts";
-import { locate } from "../pointing/locate.ts";
+import { locateIn } from "../pointing/locate.ts";
 import type { Workspace } from "../workspace.ts";
-import { boardChangeOf, patchOf } from "./steps.ts";
+import { boardChangeOf, patchOf, type Step } from "./steps.ts";
 
 export interface Sighting {
   document: number;
@@ -20,6 +21,14 @@ export interface Sighting {
 const MOST_SIGHTINGS = 40;
 const MOST_BOARD_STEPS = 2000;
 const CONTENT_KEYS = ["text", "title", "label", "file", "url"];
+
+/** A passage with no version names whatever is on its lines today. */
+const isByNumbers = (pointer: Pointer) => pointer.kind === "passage" && pointer.version === undefined;
+
+const linesAddedAbove = (change: TextChange, { from }: Range) =>
+  change
+    .filter(({ at }) => at <= from)
+    .reduce((sum, { remove, insert }) => sum + countLineBreaks(insert) - countLineBreaks(remove), 0);
 
 /** What each conversation has been shown, so that it cannot overwrite what changed after that (W5). */
 export class Sightings {
@@ -41,23 +50,24 @@ export class Sightings {
     this.#workspace.db.run(sql, Date.now(), conversation.id, document, step, JSON.stringify(pointer));
   }
 
-  /** Whether someone else has changed this range since the conversation saw it, or since the version in its link. */
-  textIsStale(conversation: Conversation, snapshot: Snapshot, range: Range, linkVersion?: string): boolean {
+  /**
+   * Whether someone else has changed a pointer's text since the conversation saw it, or since the version in its link.
+   * `range` is where it is in `snapshot`, which is today's.
+   */
+  textIsStale(conversation: Conversation, snapshot: Snapshot, pointer: Pointer, range: Range): boolean {
     const { heads, steps } = this.#workspace.history;
     const document = heads.at(snapshot.path)?.id ?? 0;
-    const leaving = linkVersion === snapshot.version ? Infinity : linkVersion && steps.leaving(document, linkVersion);
-    const whole = leaving ? [leaving - 1] : [];
-    const partial: number[] = [];
-    for (const { step, pointer } of this.#recent(conversation, document)) {
-      const seen = unlessRefused(() => locate(this.#workspace, { ...pointer, path: snapshot.path }));
-      if (seen?.type === "text" && meets(seen.range, range)) (holds(seen.range, range) ? whole : partial).push(step);
-    }
-    const since = whole.length > 0 ? Math.max(...whole) : Math.min(...partial);
+    const since = this.#lastSeen(conversation, document, pointer, snapshot, range);
     if (since === Infinity) return false;
     let raw = convertRange(snapshot.text, range, "raw");
     for (const step of steps.recent(document, since)) {
       const back = invertChange(patchOf(step));
-      if (step.conversation !== conversation.id && (step.patch === null || touches(back, raw))) return true;
+      if (step.conversation !== conversation.id) {
+        if (step.patch === null || touches(back, raw)) return true;
+        if (isByNumbers(pointer) && linesAddedAbove(back, raw) !== 0) return true;
+        const cutAtEdge = back.some(({ at, remove }) => remove === "" && (at === raw.from || at === raw.to));
+        if (cutAtEdge && (isByNumbers(pointer) || this.#cutInto(step, snapshot, pointer))) return true;
+      }
       raw = stretchRange(raw, back);
     }
     return false;
@@ -84,6 +94,31 @@ export class Sightings {
       if (open.size === 0) break;
     }
     return undefined;
+  }
+
+  /** The document's last step when the conversation last knew this text; Infinity if it has missed nothing. */
+  #lastSeen(conversation: Conversation, document: number, pointer: Pointer, today: Snapshot, range: Range): number {
+    const linked = pointer.kind === "passage" ? pointer.version : undefined;
+    if (linked === today.version) return Infinity;
+    const leaving = linked && this.#workspace.history.steps.leaving(document, linked);
+    const whole = leaving ? [leaving - 1] : [];
+    const partial: number[] = [];
+    const sightings = this.#recent(conversation, document);
+    for (const sighting of sightings) {
+      const seen = unlessRefused(() => locateIn(this.#workspace, today, sighting.pointer));
+      if (seen?.type === "text" && meets(seen.range, range))
+        (holds(seen.range, range) ? whole : partial).push(sighting.step);
+    }
+    if (whole.length > 0) return Math.max(...whole);
+    // The lines that it read under these numbers may be elsewhere by now.
+    return Math.min(...partial, (isByNumbers(pointer) ? sightings[0]?.step : undefined) ?? Infinity);
+  }
+
+  /** Whether a deletion that is now at the pointer's edge was inside it. Only the text before can tell. */
+  #cutInto(step: Step, today: Snapshot, pointer: Pointer): boolean {
+    const before = step.before === null ? undefined : this.#workspace.history.past(today, step.before)?.snapshot;
+    const target = before && unlessRefused(() => locateIn(this.#workspace, before, pointer));
+    return target?.type === "text" && touches(patchOf(step), convertRange(target.snapshot.text, target.range, "raw"));
   }
 
   #recent(conversation: Conversation, document: number): Omit<Sighting, "document">[] {

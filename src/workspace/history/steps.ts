@@ -2,7 +2,7 @@ import { describeBoardChange } from "../../model/board/change.ts";
 import type { BoardChange } from "../../model/board/types.ts";
 import { groupByLines, summarizeLines } from "../../model/change/lines.ts";
 import type { TextChange } from "../../model/change/text.ts";
-import type { DocumentPath, Version } from "../../model/document.ts";
+import { afterMove, type DocumentPath, type Version } from "../../model/document.ts";
 import { isAgent, type ReceiptId } from "../../model/receipt.ts";
 import type { Act, Move } from "../documents/act.ts";
 import type { Snapshot } from "../documents/snapshot.ts";
@@ -168,9 +168,18 @@ export class Steps {
     return this.#db.get<{ id: number }>(sql, document)?.id ?? 0;
   }
 
-  /** Where the file or folder that was at exactly this path was last moved to. */
-  movedTo(path: DocumentPath): DocumentPath | undefined {
-    const sql = "SELECT path FROM changes WHERE moved_from = ? AND pending IS NULL ORDER BY id DESC LIMIT 1";
-    return this.#db.get<{ path: string }>(sql, path)?.path;
+  /** Where the last file that was moved away from this path is now, by its own moves and those of its folders. */
+  movedTo(path: DocumentPath): DocumentPath {
+    const moves = `SELECT id, moved_from AS "from", path AS "to" FROM changes INDEXED BY changes_by_origin
+      WHERE moved_from IS NOT NULL AND moved_from IN (SELECT value FROM json_each(?)) AND id > ? AND pending IS NULL`;
+    const moveOf = (from: DocumentPath, after: number, order: "ASC" | "DESC") => {
+      const places = from.split("/").map((_, index, parts) => parts.slice(0, index + 1).join("/"));
+      const sql = `${moves} ORDER BY id ${order} LIMIT 1`;
+      return this.#db.get<Move & { id: number }>(sql, JSON.stringify(places), after);
+    };
+    let now = path;
+    for (let move = moveOf(path, 0, "DESC"); move; move = moveOf(now, move.id, "ASC"))
+      now = afterMove(now, move.from, move.to);
+    return now;
   }
 }

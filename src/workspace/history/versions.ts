@@ -2,7 +2,7 @@ import { diffText } from "../../model/change/diff.ts";
 import { composeAll, mapRange } from "../../model/change/map.ts";
 import { applyChange, invertChange, type TextChange } from "../../model/change/text.ts";
 import type { Version } from "../../model/document.ts";
-import { convertRange, withLineFeeds } from "../../model/page/endings.ts";
+import { withLineFeeds } from "../../model/page/endings.ts";
 import type { Range } from "../../model/pointer/pointer.ts";
 import { Snapshot } from "../documents/snapshot.ts";
 import type { Heads } from "./heads.ts";
@@ -29,33 +29,31 @@ function withoutRoundTrips(steps: Step[]): Step[] {
 
 const occurrences = (text: string, part: string) => withLineFeeds(text).split(part).length - 1;
 
-/** An earlier version of a document, with the way from it to today's. */
+/** An earlier version of a document, with the way from it to a later one. */
 export class Past {
-  readonly #now: Snapshot;
+  readonly #route: Step[];
   readonly #changes: TextChange[];
   readonly change: TextChange;
   readonly snapshot: Snapshot;
 
-  constructor(now: Snapshot, version: Version, changes: TextChange[]) {
-    this.#now = now;
-    this.#changes = changes;
-    this.change = composeAll(changes);
+  constructor(now: Snapshot, version: Version, steps: Step[]) {
+    this.#route = withoutRoundTrips(steps);
+    this.#changes = this.#route.map(patchOf);
+    this.change = composeAll(this.#changes);
     this.snapshot =
-      changes.length === 0 ? now : new Snapshot(now.path, applyChange(now.text, invertChange(this.change)), version);
+      steps.length === 0 ? now : new Snapshot(now.path, applyChange(now.text, invertChange(this.change)), version);
   }
 
-  /** Where a range of that version's plain text is in today's; undefined when it is gone (P4). */
-  follow(range: Range): Range | undefined {
-    if (this.#changes.length === 0) return range;
-    let raw = convertRange(this.snapshot.text, range, "raw");
+  /** Where a range of that version's text is in the later one, both as on disk, or that it is gone (P4). */
+  follow(range: Range): Range | { lastedThrough: Set<Version | null> } {
+    let followed = range;
     for (let index = 0; index < this.#changes.length; index++) {
-      const mapped = mapRange(raw, this.#changes[index] ?? []);
-      const next = mapped ? { range: mapped, index } : this.#foundAgain(raw, index);
-      if (!next) return undefined;
-      ({ range: raw, index } = next);
+      const mapped = mapRange(followed, this.#changes[index] ?? []);
+      const next = mapped ? { range: mapped, index } : this.#foundAgain(followed, index);
+      if (!next) return { lastedThrough: new Set(this.#route.slice(0, index + 1).map(({ before }) => before)) };
+      ({ range: followed, index } = next);
     }
-    const followed = convertRange(this.#now.text, raw, "plain");
-    return followed.from < followed.to ? followed : undefined;
+    return followed;
   }
 
   /**
@@ -78,12 +76,13 @@ export class Past {
   }
 }
 
-/** Undefined when history does not reach back to that version. */
+/** Undefined when history does not reach back to that version. `now` need not be the latest. */
 export function pastOf(heads: Heads, steps: Steps, now: Snapshot, version: Version): Past | undefined {
   if (version === now.version) return new Past(now, version, []);
   const head = heads.at(now.path);
   const first = head && steps.leaving(head.id, version);
-  const since = head && first ? steps.after(head.id, first - 1) : [];
+  const all = head && first ? steps.after(head.id, first - 1) : [];
+  const since = all.slice(0, all.findLastIndex(({ after }) => after === now.version) + 1);
   if (since.length === 0 || !leadTo(since, now.version)) return undefined;
-  return new Past(now, version, withoutRoundTrips(since).map(patchOf));
+  return new Past(now, version, since);
 }

@@ -31,11 +31,13 @@ export function fileOf(
   return { real: found.real, path: found.path, isOpen, isVisible: found.mayShow };
 }
 
-/** The files that an agent gets only because the person has pointed at these very cards. */
+const partShown = (file: ShownFile, card: Card) => file.real + (card.subpath ?? "");
+
+/** The files, or parts of them, that an agent gets only because the person has pointed at these very cards. */
 export const closedFilesOf = (workspace: Workspace, board: DocumentPath, cards: Card[]): string[] =>
   cards.flatMap((card) => {
     const file = card.type === "file" ? fileOf(workspace, board, card) : undefined;
-    return file && !file.isOpen && file.isVisible ? file.real : [];
+    return file && !file.isOpen && file.isVisible ? partShown(file, card) : [];
   });
 
 export type CardContent =
@@ -58,7 +60,8 @@ export function contentOf(
   file: ShownFile | undefined,
   disclosed: readonly string[],
 ): CardContent {
-  if (!file || !(file.isOpen || disclosed.includes(file.real))) return { type: "none", why: "content not shared" };
+  if (!file || !(file.isOpen || disclosed.includes(partShown(file, card))))
+    return { type: "none", why: "content not shared" };
   const stats = statOf(file.real);
   if (!stats?.isFile()) return { type: "none", why: stats ? "a folder, not a file" : "the file is missing" };
   const kind = cardKind(card);

@@ -1,15 +1,17 @@
 import type { Board } from "../../model/board/board.ts";
 import { cardKind } from "../../model/board/card.ts";
 import type { BoardChange, ItemChange } from "../../model/board/types.ts";
+import { hunkEnd, type TextChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { findSection } from "../../model/page/outline.ts";
 import { findSubpath } from "../../model/page/subpath.ts";
 import type { Pointer, Range } from "../../model/pointer/pointer.ts";
 import { holds, joinRanges, sharedRanges } from "../../model/pointer/ranges.ts";
+import type { Snapshot } from "../documents/snapshot.ts";
 import type { Workspace } from "../workspace.ts";
 import { fileOf } from "./card-content.ts";
-import { cardsHeld, locate, type Target } from "./locate.ts";
+import { cardsHeld, locate, locateIn, type Target } from "./locate.ts";
 
 /** How much of one document: all of it, or these ranges of its plain text, or these cards or elements. */
 export class Extent {
@@ -63,6 +65,11 @@ export class Extent {
     return this.isAll || this.ranges.some((own) => holds(own, range));
   }
 
+  /** Whether a change to the plain text stays inside. */
+  hasChange(change: TextChange): boolean {
+    return change.every((hunk) => this.hasRange({ from: hunk.at, to: hunkEnd(hunk) }));
+  }
+
   /** An item of the change that is on this board, but not inside. */
   strayIn(board: Board, change: BoardChange): ItemChange | undefined {
     return change.find(({ on, id }) => {
@@ -114,6 +121,15 @@ export class Holding {
       [],
       cards.map(({ id }) => id),
     );
+  }
+
+  /** What the same pointers held of a page, when it was like this. */
+  ofPage(page: Snapshot): Extent {
+    if (this.of(page.path).isAll) return Extent.ALL;
+    const passages = this.#pointers
+      .filter(({ kind, path }) => kind === "passage" && path === page.path)
+      .flatMap((pointer) => unlessRefused(() => Extent.of(locateIn(this.#workspace, page, pointer))) ?? []);
+    return Extent.union([...passages, new Extent(this.findersOf(page.path).flatMap((find) => find(page.plain) ?? []))]);
   }
 
   findersOf(path: DocumentPath): Finder[] {

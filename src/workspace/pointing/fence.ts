@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { hunkEnd, invertChange } from "../../model/change/text.ts";
+import { invertChange, type TextChange } from "../../model/change/text.ts";
 import { Refusal } from "../../model/errors.ts";
 import { toPlainChange } from "../../model/page/endings.ts";
 import type { Pointer } from "../../model/pointer/pointer.ts";
@@ -13,6 +13,13 @@ import { locate } from "./locate.ts";
 import { followDocuments } from "./refresh.ts";
 
 const SCOPE = "fence";
+
+/** A diff cannot tell on which side of a word the space that went with it was. */
+const wordsOf = (change: TextChange): TextChange =>
+  change.map((hunk) => {
+    const start = hunk.remove.search(/\S/);
+    return start < 0 ? hunk : { ...hunk, at: hunk.at + start, remove: hunk.remove.trim() };
+  });
 
 /** The fence for all agents (P8). `desk/reach.ts` enforces it. */
 export class Fence {
@@ -97,8 +104,12 @@ export class Fence {
       if (extent.isAll) return true;
       if (!before || !after || !text || extent.isNone) return false;
       if (after.kind !== "board") {
-        const written = invertChange(toPlainChange(before.text, text));
-        return written.every((hunk) => extent.hasRange({ from: hunk.at, to: hunkEnd(hunk) }));
+        // What was removed is judged by where the edges were, and what was written by where they are.
+        const change = toPlainChange(before.text, text);
+        return (
+          holding.ofPage(before).hasChange(wordsOf(change)) &&
+          holding.ofPage(after).hasChange(wordsOf(invertChange(change)))
+        );
       }
       if (!board) return false;
       return [before, after].every(

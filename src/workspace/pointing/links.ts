@@ -5,10 +5,10 @@ import { findLinks, parseLink } from "../../model/pointer/link.ts";
 import type { Pointer } from "../../model/pointer/pointer.ts";
 import { isInTrash } from "../documents/trash.ts";
 import type { Workspace } from "../workspace.ts";
+import { locate } from "./locate.ts";
 
 const CONFIG = ".onlythis/config.json";
 export const MOST_LINKS = 100;
-const MOST_MOVES = 20;
 
 function configuredPath({ access, documents }: Workspace, id: string): string | undefined {
   const config = documents.find(access.locate(CONFIG, { agent: false }).path);
@@ -40,12 +40,9 @@ function mindrawPointer(workspace: Workspace, link: string): Pointer {
 
 /** A link that was copied before its file was renamed still leads there. */
 function followMoves({ access, documents, history }: Workspace, pointer: Pointer): Pointer {
-  let path = unlessRefused(() => access.locate(pointer.path, { agent: false }).path);
-  for (let moves = 0; path !== undefined && moves < MOST_MOVES && !isInTrash(path); moves++) {
-    if (documents.exists(path)) return { ...pointer, path };
-    path = history.steps.movedTo(path);
-  }
-  return pointer;
+  const given = unlessRefused(() => access.locate(pointer.path, { agent: false }).path);
+  const path = given === undefined || documents.exists(given) ? given : history.steps.movedTo(given);
+  return path !== undefined && !isInTrash(path) && documents.exists(path) ? { ...pointer, path } : pointer;
 }
 
 export function pointerOf(workspace: Workspace, link: string): Pointer {
@@ -55,6 +52,12 @@ export function pointerOf(workspace: Workspace, link: string): Pointer {
     isMindraw ? mindrawPointer(workspace, link) : parseLink(link, workspace.access.roots()),
   );
 }
+
+/** What the links in a person's message hold at this moment. One that names nothing opens nothing (P2). */
+export const pointersSentIn = (workspace: Workspace, text: string): Pointer[] =>
+  findLinks(text)
+    .slice(0, MOST_LINKS)
+    .flatMap((link) => unlessRefused(() => locate(workspace, pointerOf(workspace, link)).pointer) ?? []);
 
 /** At least one. */
 export function linksIn(text: string): [string, ...string[]] {

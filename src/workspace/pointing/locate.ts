@@ -5,7 +5,7 @@ import { type Drawing, type DrawingElement, drawingScope, parseDrawing } from ".
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { findSection } from "../../model/page/outline.ts";
 import type { CardsPointer, PassagePointer, Pointer, Range } from "../../model/pointer/pointer.ts";
-import { passageOf, rangeOf } from "../../model/pointer/position.ts";
+import { passageOf } from "../../model/pointer/position.ts";
 import type { Snapshot } from "../documents/snapshot.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -51,10 +51,7 @@ function locateCards(snapshot: Snapshot, pointer: CardsPointer): Target {
 }
 
 function locatePassage({ history }: Workspace, snapshot: Snapshot, pointer: PassagePointer): Target {
-  const past = history.past(snapshot, pointer.version ?? snapshot.version);
-  if (!past) throw new Refusal("POINTER_GONE", `History does not have that version of ${pointer.path}.`, NEW_LINK);
-  const range = past.follow(rangeOf(past.snapshot.plain, pointer));
-  if (!range) throw new Refusal("POINTER_GONE", `That passage of ${pointer.path} has been deleted.`, NEW_LINK);
+  const range = history.passages.rangeIn(snapshot, pointer);
   return { type: "text", snapshot, range, pointer: passageOf(snapshot.path, snapshot.version, snapshot.plain, range) };
 }
 
@@ -67,6 +64,11 @@ export function locate(workspace: Workspace, given: Pointer): Target {
       pointer.kind === "page" ? "NOT_FOUND" : pointer.kind === "cards" ? "FRAME_SCOPE_UNAVAILABLE" : "POINTER_GONE";
     throw new Refusal(code, `${pointer.path} does not exist.`, NEW_LINK);
   }
+  return locateIn(workspace, snapshot, pointer);
+}
+
+/** In one version of its document, which need not be the latest. */
+export function locateIn(workspace: Workspace, snapshot: Snapshot, pointer: Pointer): Target {
   if (snapshot.kind === "board" || snapshot.kind === "drawing") {
     if (pointer.kind === "cards" && pointer.ids.length > 0) return locateCards(snapshot, pointer);
     const cause = `The link names no frame or card of ${pointer.path}, so nothing was read.`;

@@ -1,0 +1,84 @@
+import { mapRange } from "../../model/change/map.ts";
+import { hunkEnd, type TextChange } from "../../model/change/text.ts";
+import type { Version } from "../../model/document.ts";
+import { Refusal } from "../../model/errors.ts";
+import { convertRange } from "../../model/page/endings.ts";
+import type { PassagePointer, Range } from "../../model/pointer/pointer.ts";
+import { rangeOf } from "../../model/pointer/position.ts";
+import type { Snapshot } from "../documents/snapshot.ts";
+import type { Heads } from "./heads.ts";
+import { patchOf, type Step, type Steps } from "./steps.ts";
+import { leadTo, pastOf } from "./versions.ts";
+
+/** What had become of a passage by some step: its range in the text as on disk, or what would bring it back. */
+type Fate = { raw: Range } | { words: string; lastedThrough: ReadonlySet<Version | null> };
+
+const MOST_REMEMBERED = 2000;
+const NEW_LINK = "Ask the person for a new link.";
+
+const reachesEdge = (change: TextChange, { from, to }: Range) =>
+  change.some((hunk) => [from, to].some((edge) => hunk.at <= edge && edge <= hunkEnd(hunk)));
+
+/** Undefined when the steps may have taken or given back part of the passage, which only its whole history can tell. */
+function carriedOn(fate: Fate, steps: Step[], now: Snapshot): Fate | undefined {
+  if ("words" in fate) {
+    const mayBeBack = steps.some(({ after }) => fate.lastedThrough.has(after)) || now.plain.includes(fate.words);
+    return steps.length > 0 && mayBeBack ? undefined : fate;
+  }
+  let raw: Range | undefined = fate.raw;
+  for (const change of steps.map(patchOf)) raw = raw && !reachesEdge(change, raw) ? mapRange(raw, change) : undefined;
+  return raw && { raw };
+}
+
+/**
+ * Follows passages through history (P4). The fence and the queue ask again after every few keystrokes, so each passage
+ * goes on from where it was last found.
+ */
+export class Passages {
+  readonly #heads: Heads;
+  readonly #steps: Steps;
+  readonly #known = new Map<string, { step: number; version: Version; fate: Fate }>();
+
+  constructor(heads: Heads, steps: Steps) {
+    this.#heads = heads;
+    this.#steps = steps;
+  }
+
+  /** In the plain text of that version of its document, which need not be the latest. */
+  rangeIn(snapshot: Snapshot, pointer: PassagePointer): Range {
+    const { version = snapshot.version } = pointer;
+    if (version === snapshot.version) return rangeOf(snapshot.plain, pointer);
+    const head = this.#heads.at(snapshot.path);
+    const fate =
+      head?.version === snapshot.version
+        ? this.#fateToday(head.id, snapshot, pointer, version)
+        : this.#trace(snapshot, pointer, version);
+    const range = "raw" in fate ? convertRange(snapshot.text, fate.raw, "plain") : undefined;
+    if (range && range.from < range.to) return range;
+    throw new Refusal("POINTER_GONE", `That passage of ${pointer.path} has been deleted.`, NEW_LINK);
+  }
+
+  /** For when steps have been dropped. */
+  forget(): void {
+    this.#known.clear();
+  }
+
+  #fateToday(document: number, today: Snapshot, pointer: PassagePointer, version: Version): Fate {
+    const key = JSON.stringify([document, version, pointer.from, pointer.to]);
+    const known = this.#known.get(key);
+    const since = known ? this.#steps.after(document, known.step) : [];
+    const goesOn = known && (since[0]?.before ?? today.version) === known.version && leadTo(since, today.version);
+    const fate = (goesOn && carriedOn(known.fate, since, today)) || this.#trace(today, pointer, version);
+    if (this.#known.size >= MOST_REMEMBERED) this.forget();
+    this.#known.set(key, { step: this.#steps.lastId(document), version: today.version, fate });
+    return fate;
+  }
+
+  #trace(now: Snapshot, pointer: PassagePointer, version: Version): Fate {
+    const past = pastOf(this.#heads, this.#steps, now, version);
+    if (!past) throw new Refusal("POINTER_GONE", `History does not have that version of ${pointer.path}.`, NEW_LINK);
+    const range = rangeOf(past.snapshot.plain, pointer);
+    const found = past.follow(convertRange(past.snapshot.text, range, "raw"));
+    return "from" in found ? { raw: found } : { ...found, words: past.snapshot.plain.slice(range.from, range.to) };
+  }
+}
