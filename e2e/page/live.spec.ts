@@ -139,6 +139,21 @@ test("W5, W6: a closed tab's draft is merged once, even when two tabs open", asy
   expect(await tabs[0]?.evaluate(() => Object.keys(localStorage).filter((key) => key.includes("draft")))).toEqual([]);
 });
 
+test("W5: a closed tab's draft is saved when the app next starts on a board", async ({ desk, page, context }) => {
+  await openPage(desk, page, "one\n");
+  await desk.kill();
+  await caretAfter(page, "one");
+  await page.keyboard.type(" typed");
+  await page.evaluate(() => {
+    for (const key of Object.keys(localStorage)) if (key.startsWith("onlythis.tabs.")) localStorage.removeItem(key);
+  });
+  await page.close();
+  const next = await context.newPage();
+  await desk.open(next, "board.canvas");
+  await expectFile(desk, "one typed\n");
+  await expect(editorOf(next)).toHaveCount(0);
+});
+
 test("W5: a page deleted under the editor keeps the typing, and can be saved again", async ({ desk, page }) => {
   await openPage(desk, page, "one\r\ntwo\r\n");
   await caretAfter(page, "two");

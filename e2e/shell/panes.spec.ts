@@ -1,3 +1,5 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "../harness/index.ts";
 import { app } from "./app.ts";
 
@@ -30,6 +32,23 @@ test("each document has a URL, and Back finds one that was renamed since", async
   await page.goForward();
   await expect(ui.editor("notes/beta.md")).toBeVisible();
   await expect(ui.tabs).toHaveText(["first", "beta"]);
+});
+
+test("a typed address through a symlink, or in another Unicode form, leads to the document's one tab", async ({
+  desk,
+  page,
+}) => {
+  const ui = app(page);
+  desk.write("notes/caf\u00e9.md", "third page\n");
+  symlinkSync(join(desk.project, "notes"), join(desk.project, "shortcut"), "junction");
+  await desk.open(page, "notes/caf\u00e9.md");
+  await expect(ui.editor("notes/caf\u00e9.md")).toBeVisible();
+  for (const typed of ["shortcut/caf\u00e9.md", "notes/cafe\u0301.md"]) {
+    await page.goto(new URL(`/?doc=${encodeURIComponent(typed)}`, page.url()).href);
+    await expect(page).toHaveURL(/\?doc=notes\/caf%C3%A9\.md$/);
+    await expect(ui.tabs).toHaveText(["caf\u00e9"]);
+    await expect(ui.editor("notes/caf\u00e9.md")).toContainText("third page");
+  }
 });
 
 test("W5: no keystroke is lost when the page is renamed under the caret", async ({ desk, page }) => {

@@ -14,6 +14,10 @@ export interface DraftSlot {
 
 const prefixOf = (project: string) => `onlythis.draft.${project}.`;
 
+const draftKeys = (project: string) => Object.keys(localStorage).filter((key) => key.startsWith(prefixOf(project)));
+
+export const hasDrafts = (project: string): boolean => draftKeys(project).length > 0;
+
 function read(key: string): Draft | undefined {
   try {
     const draft: Draft | null = JSON.parse(localStorage.getItem(key) ?? "null");
@@ -49,8 +53,7 @@ export const claimNewSlot = (project: string) => claim(prefixOf(project) + crypt
 
 /** The project's drafts whose tabs are gone. */
 export async function claimLeftDrafts(project: string): Promise<DraftSlot[]> {
-  const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefixOf(project)));
-  const slots = (await Promise.all(keys.map(claim))).filter((slot) => slot !== undefined);
+  const slots = (await Promise.all(draftKeys(project).map(claim))).filter((slot) => slot !== undefined);
   for (const slot of slots) if (!slot.draft) slot.release();
   return slots.filter((slot) => slot.draft);
 }

@@ -59,8 +59,15 @@ function start(path: DocumentPath, slot: DraftSlot | undefined): Held {
 
 const heldFor = (path: DocumentPath) => [...held].find(({ session }) => session.state.path === path);
 
-async function recoverDrafts(project: string): Promise<void> {
-  for (const slot of await claimLeftDrafts(project)) if (slot.draft) start(slot.draft.path, slot);
+let recovery = Promise.resolve();
+
+/** Finishes the saves that closed tabs left undone. Calls take turns, so each ends with every left draft held. */
+export function recoverDrafts(project: string): Promise<void> {
+  const recover = async () => {
+    for (const slot of await claimLeftDrafts(project)) if (slot.draft) start(slot.draft.path, slot);
+  };
+  recovery = recovery.then(recover, recover);
+  return recovery;
 }
 
 async function obtain(path: DocumentPath, project: string): Promise<Held> {
@@ -87,7 +94,7 @@ function release(entry: Held): void {
   }, 500);
 }
 
-/** The tab's session for a page. Opening any page also finishes the saves that closed tabs left undone. */
+/** The tab's session for a page. Opening any page also recovers the drafts of tabs that have closed since. */
 export function useSession(path: DocumentPath): PageSession | undefined {
   const project = useProject((state) => state.id);
   // After a move the session is there already, and the editor must be too, or keys would fall in the gap.

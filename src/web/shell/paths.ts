@@ -22,12 +22,6 @@ export function foldersAbove(path: DocumentPath, roots: Root[]): DocumentPath[] 
   return [folder, ...foldersAbove(folder, roots)];
 }
 
-/** The daemon's spelling of a path that someone typed into the address: relative, if it is in the project. */
-export function projectRelative(path: string, roots: Root[]): DocumentPath {
-  const project = `${roots[0]?.folder}/`;
-  return (path.startsWith(project) ? path.slice(project.length) : path).replace(/^(\.\/)+/, "");
-}
-
 /** A path to show: one in another root starts with that root's name. */
 export function shortPath(path: DocumentPath, roots: Root[]): string {
   const root = rootOf(path, roots);

@@ -1,6 +1,8 @@
 import { hasLink } from "../../model/pointer/link.ts";
+import { hasDrafts } from "../page/drafts.ts";
 import { transport } from "../transport.ts";
 import { isTextField } from "../ui/shortcuts.ts";
+import { showFailure } from "../ui/toast.ts";
 import { onNavigate, openLink, openPointer } from "./navigation.ts";
 import { followAddress } from "./panes/address.ts";
 import { followAttention } from "./panes/attention.ts";
@@ -31,6 +33,7 @@ export function startShell(): void {
     followAddress();
     followAttention();
     followTree();
+    if (hasDrafts(id)) import("../page/sessions.ts").then(({ recoverDrafts }) => recoverDrafts(id)).catch(showFailure);
     transport.on("reference.open", ({ pointer }) => openPointer(pointer, { focus: false }));
     window.addEventListener("paste", followPastedLink);
     window.addEventListener("dragover", refuseStrayDrop);

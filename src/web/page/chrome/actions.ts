@@ -26,7 +26,7 @@ export const PAGE_ACTIONS = {
   outline: { label: "Outline", icon: ListTree, shortcut: "Mod+Alt+O", run: toggle("outline") },
 };
 
-export const NEXT_CHANGE_SHORTCUT = "Mod+Alt+N";
+export const NEXT_CHANGE_SHORTCUT = "Mod+Alt+A";
 
 function reviewCommands(editor: PageEditor): Command[] {
   const atCaret = (act: typeof undoChange) => () => {

@@ -1,6 +1,5 @@
 import { afterMove, type DocumentPath, documentName } from "../../../model/document.ts";
 import { transport } from "../../transport.ts";
-import { projectRelative } from "../paths.ts";
 import { useProject } from "../project.ts";
 import { followMove, parseLayout, printLayout } from "./layout.ts";
 import { activePath, goTo, useLayout } from "./store.ts";
@@ -8,6 +7,13 @@ import { activePath, goTo, useLayout } from "./store.ts";
 const pathInUrl = () => new URLSearchParams(location.search).get("doc") || undefined;
 
 const urlOf = (path: DocumentPath) => `/?doc=${encodeURIComponent(path).replaceAll("%2F", "/")}`;
+
+/** The daemon's one spelling of a typed path, which may be absolute, pass a symlink or be in another Unicode form. */
+async function spellingOf(typed: string): Promise<DocumentPath> {
+  // An empty URL means the document that it is in, and resolving it reads no content.
+  const [itself] = await transport.request("media.resolve", { from: typed, targets: [""], as: "url" });
+  return itself && itself.state !== "refused" ? itself.path : typed;
+}
 
 /** Restores the tabs, then keeps them, the URL and the title in step: each document is a step of Back. */
 export function followAddress(): void {
@@ -18,7 +24,7 @@ export function followAddress(): void {
   // The session's copy is this browser tab's own. The lasting one starts the next tab where the last one was.
   useLayout.setState(parseLayout(sessionStorage.getItem(storageKey) ?? localStorage.getItem(storageKey)));
   const asked = pathInUrl();
-  if (asked) goTo({ path: projectRelative(asked, roots) });
+  if (asked) goTo({ path: asked });
 
   const record = (isStep: boolean) => {
     for (const storage of [sessionStorage, localStorage])
@@ -39,9 +45,13 @@ export function followAddress(): void {
   record(false);
   useLayout.subscribe((layout, before) => record(!isFollowing && layout.panes !== before.panes));
 
+  const renameTabs = (from: string, to: DocumentPath) => {
+    if (from !== to) follow(() => useLayout.setState((layout) => followMove(layout, from, to)));
+  };
+  if (asked) spellingOf(asked).then((path) => renameTabs(asked, path), console.warn);
   transport.on("document.moved", (move) => {
     moves.push(move);
-    follow(() => useLayout.setState((layout) => followMove(layout, move.from, move.to)));
+    renameTabs(move.from, move.to);
   });
   window.addEventListener("popstate", () => {
     const then = pathInUrl();
