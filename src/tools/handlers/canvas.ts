@@ -49,6 +49,19 @@ function toBoardOp({ color, url, ...op }: GivenOp): BoardOp {
   return { ...op, ...source, ...cleared, color: tint, fit: true } as BoardOp;
 }
 
+/** A change's result is never paged, so the names leave room for the rest of it (P5). */
+const NAMES_LENGTH = 15_000;
+
+function asManyAsFit(names: string[]): string {
+  let length = 0;
+  const shown = names.filter((name) => {
+    length += name.length + 1;
+    return length <= NAMES_LENGTH;
+  });
+  const left = names.length - shown.length;
+  return shown.join(" ") + (left > 0 ? `\nAnd ${counted(left, "more card")}; canvas_list gives their ids.` : "");
+}
+
 async function edit(
   { desk }: ToolContext,
   board: string | undefined,
@@ -63,7 +76,7 @@ async function edit(
   const names = cards.map((card) =>
     chosen.has(card.id) || cards.length === 1 ? `id=${card.id}` : `id=${card.id} (${cardSummary(card).slice(0, 30)})`,
   );
-  const lines = [`${desk.nameOf(path)}: ${describeBoardChange(change)}.`, names.join(" "), line];
+  const lines = [`${desk.nameOf(path)}: ${describeBoardChange(change)}.`, asManyAsFit(names), line];
   return { parts: [lines.filter(Boolean).join("\n")], details: { board: path, cards } };
 }
 
