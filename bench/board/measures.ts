@@ -118,6 +118,12 @@ export async function measureToolCall(context: BrowserContext, app: App, desk: D
   return median(samples);
 }
 
+declare global {
+  interface Window {
+    bitmaps: { decoded: number; peak: number };
+  }
+}
+
 /** Keeps count, in `window.bitmaps`, of the decoded pictures that a page holds. */
 function countBitmaps(): void {
   const counts = { decoded: 0, bytes: 0, peak: 0 };
@@ -127,14 +133,23 @@ function countBitmaps(): void {
     counts.bytes -= this.width * this.height * 4;
     close.call(this);
   };
-  async function createImageBitmap(...args: unknown[]) {
-    const bitmap = await create(...args);
-    if (args[0] instanceof Blob) counts.decoded++;
+  function count(bitmap: ImageBitmap): ImageBitmap {
     counts.bytes += bitmap.width * bitmap.height * 4;
     counts.peak = Math.max(counts.peak, counts.bytes);
     return bitmap;
   }
-  Object.assign(window, { bitmaps: counts, createImageBitmap });
+  // Pictures that a worker decodes arrive over a channel.
+  class CountingChannel extends MessageChannel {
+    constructor() {
+      super();
+      this.port1.addEventListener(
+        "message",
+        ({ data }) => data instanceof ImageBitmap && count(data) && counts.decoded++,
+      );
+    }
+  }
+  const createImageBitmap = (...args: unknown[]) => create(...args).then(count);
+  Object.assign(window, { bitmaps: counts, createImageBitmap, MessageChannel: CountingChannel });
 }
 
 /** 300 JPEGs of 12 megapixels. They are links to one file, which the browser cannot know. */
@@ -159,13 +174,13 @@ export async function measurePhotos(context: BrowserContext, app: App, desk: Des
   const startedAt = performance.now();
   const { far, card } = viewsOf(scene);
   const { probe } = await openScene(context, app, scene, far);
-  await probe.page.waitForFunction(`bitmaps.decoded >= ${count}`, null, { polling: 100 });
+  await probe.page.waitForFunction((all) => window.bitmaps.decoded >= all, count, { polling: 100 });
   const shownSeconds = (performance.now() - startedAt) / 1000;
   await probe.settle();
   const check = checking(app, probe, card.id);
   const pan = await check("x", () => probe.play(PAN));
   const zoom = await check("zoom", () => probe.play(zoomSweep(app, far.zoom, 1)));
-  const peakMegabytes = (await probe.page.evaluate<number>("bitmaps.peak")) / 1e6;
+  const peakMegabytes = (await probe.page.evaluate(() => window.bitmaps.peak)) / 1e6;
   await probe.page.close();
   return { shownSeconds, pan, zoom, peakMegabytes };
 }

@@ -62,6 +62,37 @@ test("pasted text, a URL and two images of one name become cards at the pointer"
   expect(readdirSync(join(desk.project, "attachments"))).toHaveLength(2);
 });
 
+test("a video card is dragged by its picture, and plays on when the view leaves it", async ({ board, page, desk }) => {
+  const recording = await page.evaluate(async () => {
+    const canvas = document.createElement("canvas");
+    const recorder = new MediaRecorder(canvas.captureStream(), { mimeType: "video/webm;codecs=vp8" });
+    const parts: Blob[] = [];
+    recorder.ondataavailable = ({ data }) => data.size > 0 && parts.push(data);
+    recorder.start(50);
+    while (parts.length < 4) {
+      canvas.getContext("2d")?.fillRect(0, 0, 300, 150);
+      await new Promise(requestAnimationFrame);
+    }
+    await new Promise((stopped) => Object.assign(recorder, { onstop: stopped }).stop());
+    return [...new Uint8Array(await new Blob(parts).arrayBuffer())];
+  });
+  desk.write("clip.webm", new Uint8Array(recording));
+  await board.start([
+    card("clip", 100, 200, { type: "file", file: "clip.webm", width: 400, height: 300 }),
+    card("a", 600, 600),
+  ]);
+  const video = board.card("clip").locator("video");
+  await expect(video).toHaveJSProperty("videoWidth", 300);
+  await board.drag([200, 240], [230, 260]);
+  await board.expectSaved({ clip: { x: 130, y: 220 } });
+  await video.evaluate((element: HTMLVideoElement) => Object.assign(element, { loop: true }).play());
+  await page.mouse.wheel(5000, 0);
+  await expect(board.card("a")).toHaveCount(0);
+  await expect(video).toHaveJSProperty("paused", false);
+  await page.getByRole("button", { name: "Back to the cards" }).click();
+  await expect(board.card("a")).toBeInViewport();
+});
+
 test("a dropped file becomes a card that downloads", async ({ board, page, desk }) => {
   await board.start([]);
   const data = { items: [], files: [desk.write("../report #1.csv", "a,b\n")], dragOperationsMask: 1 };

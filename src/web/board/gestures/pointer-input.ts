@@ -174,13 +174,15 @@ export class PointerInput {
     if (this.#surface.dataset.state !== "open") this.#editor.pointerAt = undefined;
   }
 
-  #onMenu(event: MouseEvent): void {
+  #onMenu(event: PointerEvent): void {
     if (isAimedAt(event, "[data-own-input], a[href]")) {
       event.stopPropagation();
       return;
     }
     this.cancel();
-    if (event.button === 2 || event.ctrlKey) aimMenuAt(this.#editor, this.boardPoint(event));
+    // The menu key has no place on the board, and keeps the selection.
+    if (event.button === 2 || event.ctrlKey || event.pointerType === "touch")
+      aimMenuAt(this.#editor, this.boardPoint(event));
   }
 
   #hover(at: Point): void {

@@ -5,7 +5,7 @@ import { watchReference } from "../../media/references.ts";
 import { thumbnailOf } from "./thumbnails.ts";
 
 export interface PictureHost {
-  isNearView(card: Card): boolean;
+  isWanted(card: Card): boolean;
   /** Without a card, all of them. */
   repaint(card?: Card): void;
 }
@@ -27,7 +27,7 @@ export class Pictures {
     const url = this.#urlOf(card);
     if (!url) return undefined;
     return thumbnailOf(url, card.width * zoom * window.devicePixelRatio, card, {
-      isStillWanted: () => this.#host.isNearView(card),
+      isStillWanted: () => this.#host.isWanted(card),
       onReady: () => this.#host.repaint(card),
     });
   }

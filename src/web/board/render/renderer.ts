@@ -53,7 +53,8 @@ export class Renderer {
   constructor(editor: BoardEditor, layers: Layers) {
     const { camera, scene } = editor;
     const pictures = new Pictures(editor.path, {
-      isNearView: (card) => overlaps(inflate(camera.view(), (2 * SHEET_MARGIN) / camera.zoom), card),
+      // Sizes that a zoom only passes through are not worth decoding.
+      isWanted: (card) => !this.#isZooming && overlaps(inflate(camera.view(), (2 * SHEET_MARGIN) / camera.zoom), card),
       repaint: (card) => this.#invalidate(card && (scene.board.cards.get(card.id) ?? card)),
     });
     const painter = new BoardPainter(editor, pictures);
@@ -99,6 +100,7 @@ export class Renderer {
     if (!state.isCameraMoving) this.#editor.set({ isCameraMoving: true });
     clearTimeout(this.#restTimer);
     this.#restTimer = setTimeout(() => {
+      if (this.#isZooming) this.#board.invalidate();
       this.#isZooming = false;
       this.#editor.set({ isCameraMoving: false, restingAt: camera.viewport });
     }, REST_MS);

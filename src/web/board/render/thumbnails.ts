@@ -40,10 +40,11 @@ function drawnAt(source: CanvasImageSource, width: number, aspect: number): Prom
 
 /** `readable` asks a remote host for leave to read the pixels back, as an export must. */
 export async function decodePicture(url: string, width: number, readable = false): Promise<ImageBitmap> {
-  if (url.startsWith("/") || url.startsWith(`${location.origin}/`)) {
-    // Only from a blob does the browser decode and shrink off the main thread.
-    const blob = await (await fetch(url)).blob();
-    if (!blob.type.includes("svg")) return createImageBitmap(blob, { resizeWidth: width, resizeQuality: "medium" });
+  const isOurs = url.startsWith("/") || url.startsWith(`${location.origin}/`);
+  // Imported here, so that the build for chats, which can have no worker, leaves it out.
+  if (import.meta.env.MODE !== "embed" && isOurs) {
+    const decoded = await (await import("./decoder.ts")).decodeInWorker({ url, width });
+    if (decoded) return decoded;
   }
   const image = new Image();
   image.referrerPolicy = "no-referrer";
