@@ -1,7 +1,7 @@
 import { readMember, readSequence, type Sequence, type Spacing, spacingOf, spell } from "../json/source.ts";
 
 /** How an object's members are set out. */
-export interface ObjectStyle {
+interface ObjectStyle {
   spacing: Spacing;
   colon: string;
 }

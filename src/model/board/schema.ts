@@ -3,7 +3,7 @@ import type { Fields } from "./item.ts";
 import type { Card, Edge } from "./types.ts";
 
 /** Far enough for any board, and near enough that sums of coordinates stay exact. */
-export const FARTHEST = 1e9;
+const FARTHEST = 1e9;
 
 export interface Rule {
   holds(value: unknown): boolean;

@@ -73,7 +73,7 @@ export function spacingOf({ entries, close }: Sequence): Spacing | undefined {
 export const spell = (sources: string[], spacing: Spacing): string =>
   sources.length === 0 ? "" : spacing.first + sources.join(spacing.next) + spacing.close;
 
-export interface SequenceEdit {
+interface SequenceEdit {
   /** Hunks within an entry's source, or null to take the entry out. */
   edits: ReadonlyMap<Entry, TextChange | null>;
   appended: Entry[];

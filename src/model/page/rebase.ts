@@ -18,7 +18,7 @@ export const baseOf = (version: Version, raw: string): Base => ({ version, raw, 
 export const narrow = (change: TextChange): TextChange =>
   change.flatMap((hunk) => shiftChange(diffText(hunk.remove, hunk.insert), hunk.at));
 
-export interface Rebased {
+interface Rebased {
   /** The typing, as it applies after `theirs`. */
   typing: TextChange;
   /** What turns the text that the person sees into the merged one. */

@@ -66,7 +66,7 @@ export const opensMathsBlock = (line: string): boolean => line.startsWith("$$") 
 
 export const closesMathsBlock = (line: string): boolean => line.trimEnd().endsWith("$$");
 
-export type CalloutTone = "note" | "good" | "warning" | "bad" | "quiet";
+type CalloutTone = "note" | "good" | "warning" | "bad" | "quiet";
 
 const CALLOUT_KINDS: [CalloutTone, RegExp][] = [
   ["good", /^(tip|hint|success|check|done)$/i],

@@ -10,9 +10,11 @@ export type Reference =
   | { state: "needs-grant"; path: string }
   | { state: "refused"; message: string };
 
+/** How a target is written: as a card's path, a Markdown URL or a wikilink. */
+export type Spelling = "card" | "url" | "wikilink";
+
 export interface MediaRequests {
-  /** `as` says how the targets are spelled: a card's path, a Markdown URL or a wikilink. */
-  "media.resolve"(params: { from: DocumentPath; targets: string[]; as: "card" | "url" | "wikilink" }): Reference[];
+  "media.resolve"(params: { from: DocumentPath; targets: string[]; as: Spelling }): Reference[];
   "media.grant"(params: { path: string }): void;
   /** Hosts that remote media may load from (A5). */
   "hosts.list"(params: object): string[];

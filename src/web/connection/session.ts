@@ -1,6 +1,6 @@
 const TOKEN_KEY = "onlythis.token";
 
-export const storedToken = (): string | null => localStorage.getItem(TOKEN_KEY);
+const storedToken = (): string | null => localStorage.getItem(TOKEN_KEY);
 
 export const authorization = () => ({ Authorization: `Bearer ${storedToken()}` });
 

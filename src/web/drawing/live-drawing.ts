@@ -7,7 +7,7 @@ import { whenOnline } from "../connection/online.ts";
 import { transport } from "../transport.ts";
 
 /** While the file cannot be read, as in the middle of another program's save, `drawing` is the last one that could. */
-export interface LiveDrawing {
+interface LiveDrawing {
   drawing?: Drawing;
   problem?: string;
 }

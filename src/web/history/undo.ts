@@ -3,6 +3,7 @@ import { fileName } from "../../model/document.ts";
 import type { Overlap, UndoTarget } from "../../model/wire/history.ts";
 import { transport } from "../transport.ts";
 import { showFailure, toast } from "../ui/toast.ts";
+import { count } from "../ui/wording.ts";
 
 export interface OverlapQuestion {
   overlaps: Overlap[];
@@ -38,7 +39,7 @@ export async function undo(target: UndoTarget, { isRedo = false } = {}): Promise
     }
     if (!outcome.undone) return false;
     const { receipt, paths } = outcome;
-    const where = paths.length === 1 ? fileName(paths[0] ?? "") : `${paths.length} documents`;
+    const where = paths.length === 1 ? fileName(paths[0] ?? "") : count(paths.length, "document");
     toast(`${isRedo ? "Redone" : "Undone"} in ${where}`, {
       action: { label: isRedo ? "Undo" : "Redo", run: () => void undo({ receipt }, { isRedo: !isRedo }) },
     });

@@ -1,8 +1,8 @@
 import { documentName, fileName, kindOfPath } from "../../model/document.ts";
 import { splitImageLabel, wikilinkLabel } from "../../model/page/syntax.ts";
-import type { Reference } from "../../model/wire/media.ts";
+import type { Reference, Spelling } from "../../model/wire/media.ts";
 import { acceptHost, gateWords, hostOf, isHostAccepted, watchHosts } from "../media/hosts.ts";
-import { grantFile, type Spelling, watchReference } from "../media/references.ts";
+import { grantFile, watchReference } from "../media/references.ts";
 import { openDocument } from "../shell/navigation.ts";
 import { showFailure } from "../ui/toast.ts";
 import type { RenderContext } from "./context.ts";

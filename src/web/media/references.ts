@@ -1,11 +1,8 @@
 import { useCallback, useSyncExternalStore } from "react";
 import type { DocumentPath } from "../../model/document.ts";
 import { toFailure } from "../../model/errors.ts";
-import type { Params } from "../../model/wire/index.ts";
-import type { Reference } from "../../model/wire/media.ts";
+import type { Reference, Spelling } from "../../model/wire/media.ts";
 import { transport } from "../transport.ts";
-
-export type Spelling = Params<"media.resolve">["as"];
 
 interface Entry {
   from: DocumentPath;

@@ -5,7 +5,7 @@ import { PageSession, type SessionLink } from "../../model/page/session.ts";
 import type { Method, Params } from "../../model/wire/index.ts";
 import { transport } from "../transport.ts";
 
-export interface ConnectedSession {
+interface ConnectedSession {
   session: PageSession;
   disconnect(): void;
 }

@@ -64,7 +64,7 @@ export function toggleRight(panel: RightPanel): void {
   else showRight(panel);
 }
 
-export type DialogName = "open" | "commands" | "settings" | "trash";
+type DialogName = "open" | "commands" | "settings" | "trash";
 
 export const useDialog = create<{ name: DialogName | null }>(() => ({ name: null }));
 

@@ -1,6 +1,6 @@
 import { create } from "zustand";
+import type { Theme } from "../../model/paint/palette.ts";
 
-export type Theme = "light" | "dark";
 export type ThemeChoice = Theme | "system";
 
 const useThemeState = create<{ choice: ThemeChoice; theme: Theme }>(() => ({ choice: "system", theme: "light" }));

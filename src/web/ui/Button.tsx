@@ -11,7 +11,7 @@ const VARIANTS = {
   danger: "border bg-raised text-danger hover:bg-hover",
 };
 
-export interface ButtonProps extends ComponentProps<"button"> {
+interface ButtonProps extends ComponentProps<"button"> {
   variant?: keyof typeof VARIANTS;
   size?: "sm" | "md";
   icon?: LucideIcon;

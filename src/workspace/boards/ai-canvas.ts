@@ -10,7 +10,7 @@ export const AI_CANVAS_FILE = ".aicanvas/canvas.json";
 /** On each imported card and edge: whatever of the original has no key of its own in JSON Canvas. */
 export const IMPORT_KEY = "aiCanvas";
 
-export interface AiCanvas {
+interface AiCanvas {
   cards: OpOf<"add">[];
   edges: OpOf<"connect">[];
   /** Edges to cards that the file does not have. */
@@ -19,7 +19,7 @@ export interface AiCanvas {
 }
 
 /** Turns a `sourcePath` into a card's `file` or `url`. */
-export type SourceReader = (source: string) => Pick<Card, "file" | "url">;
+type SourceReader = (source: string) => Pick<Card, "file" | "url">;
 
 const words = (value: unknown) => (typeof value === "string" && value ? value : undefined);
 const amount = (value: unknown) => (POSITION.holds(value) ? Number(value) : undefined);

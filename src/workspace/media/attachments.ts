@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import {
   closeSync,
   createWriteStream,
@@ -15,7 +14,10 @@ import { pipeline } from "node:stream/promises";
 import mime from "mime";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
+import { errorCode } from "../access/real-path.ts";
+import { versionOf } from "../documents/disk.ts";
 import type { Workspace } from "../workspace.ts";
+import type { UrlData } from "./data-url.ts";
 import { pathBelow, statsOf } from "./paths.ts";
 import { baseOf } from "./targets.ts";
 
@@ -42,10 +44,7 @@ function placeFor(workspace: Workspace, document: DocumentPath, name: string) {
 const saveFailed = (error: unknown) =>
   error instanceof Refusal
     ? error
-    : new Refusal(
-        "SAVE_FAILED",
-        `The attachment could not be saved: ${(error as NodeJS.ErrnoException).code ?? error}.`,
-      );
+    : new Refusal("SAVE_FAILED", `The attachment could not be saved: ${errorCode(error) ?? error}.`);
 
 /** Opens a new file, under the name or the first numbered form of it that is free. */
 function claim(workspace: Workspace, document: DocumentPath, name: string) {
@@ -94,28 +93,6 @@ export async function saveFile(
   }
 }
 
-export const isDataUrl = (source: string): boolean => /^data:/i.test(source);
-
-const percentDecoded = (text: string) =>
-  Buffer.from(
-    Buffer.from(text)
-      .toString("latin1")
-      .replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16))),
-    "latin1",
-  );
-
-export function readDataUrl(url: string): { type: string; bytes: Buffer } {
-  const [header, type = "", parameters = ""] = /^data:([^;,]{0,200})((?:;[^,]{0,200})?),/i.exec(url) ?? [];
-  if (header === undefined) throw new Refusal("INVALID", "The data URL has no comma before its content.");
-  const body = percentDecoded(url.slice(header.length));
-  const base64 = /;base64$/i.test(parameters) ? body.toString("latin1") : undefined;
-  if (base64 !== undefined && /[^\w\s+/=-]/.test(base64))
-    throw new Refusal("INVALID", "The data URL is not valid base64.");
-  const bytes = base64 === undefined ? body : Buffer.from(base64, "base64");
-  if (bytes.length === 0) throw new Refusal("INVALID", "The data URL is empty.");
-  return { type: type.toLowerCase() || "text/plain", bytes };
-}
-
 /** The names that players expect, where the registry's first choice is another. */
 const USUAL_ENDINGS = new Map([
   ["audio/mpeg", "mp3"],
@@ -124,12 +101,8 @@ const USUAL_ENDINGS = new Map([
 ]);
 
 /** Named by its content, so that a call which is retried leaves one file (W6). Gives the real path. */
-export function saveData(
-  workspace: Workspace,
-  document: DocumentPath,
-  { type, bytes }: ReturnType<typeof readDataUrl>,
-): string {
-  const hash = createHash("sha256").update(bytes).digest("hex").slice(0, 12);
+export function saveData(workspace: Workspace, document: DocumentPath, { type, bytes }: UrlData): string {
+  const hash = versionOf(bytes);
   const kind = /^(image|video|audio)\//.exec(type)?.[1] ?? "file";
   const name = `${kind}-${hash}.${USUAL_ENDINGS.get(type) ?? mime.getExtension(type) ?? "bin"}`;
   const { real } = placeFor(workspace, document, name);

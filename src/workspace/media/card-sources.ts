@@ -8,7 +8,8 @@ import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import type { Workspace } from "../workspace.ts";
-import { isDataUrl, readDataUrl, saveData } from "./attachments.ts";
+import { saveData } from "./attachments.ts";
+import { isDataUrl, readDataUrl } from "./data-url.ts";
 import { realPathOf, slashed, statsOf } from "./paths.ts";
 import { candidatesFor, firstExisting, withoutFileScheme } from "./targets.ts";
 

@@ -5,13 +5,14 @@ import type { BoardOp } from "../../model/board/ops.ts";
 import { type DocumentPath, kindOfPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import type { Conversation } from "../../model/receipt.ts";
+import type { Spelling } from "../../model/wire/media.ts";
 import type { Workspace } from "../workspace.ts";
 import { saveFile } from "./attachments.ts";
 import { prepareSources } from "./card-sources.ts";
 import { pathBelow, realPathOf, slashed, statsOf } from "./paths.ts";
-import { baseOf, candidatesFor, firstExisting, type Spelling } from "./targets.ts";
+import { baseOf, candidatesFor, firstExisting } from "./targets.ts";
 
-export interface MediaFile {
+interface MediaFile {
   /** As the browser names it. */
   path: string;
   real: string;

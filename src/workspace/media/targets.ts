@@ -2,11 +2,9 @@ import { dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type DocumentPath, fileName } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
+import type { Spelling } from "../../model/wire/media.ts";
 import type { Workspace } from "../workspace.ts";
 import { decoded, pathBelow, slashed, statsOf } from "./paths.ts";
-
-/** A card's path, a Markdown URL or a wikilink. */
-export type Spelling = "card" | "url" | "wikilink";
 
 /** Where a document's card paths and wikilinks start: the nearest folder that holds `.obsidian`, else its root. */
 export function baseOf({ access }: Workspace, document: DocumentPath): string {

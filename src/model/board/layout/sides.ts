@@ -3,7 +3,7 @@ import type { Draft } from "../draft.ts";
 import { bottomOf, contains, inflate, join, overlaps, type Point, rightOf } from "../geometry.ts";
 import type { Box, Card, Edge, Side } from "../types.ts";
 
-export type Sides = Required<Pick<Edge, "fromSide" | "toSide">>;
+type Sides = Required<Pick<Edge, "fromSide" | "toSide">>;
 
 export const PAIRS = SIDES.flatMap((fromSide) => SIDES.map((toSide): Sides => ({ fromSide, toSide })));
 const SAMPLES = 24;

@@ -82,7 +82,7 @@ export const anyBoardData: fc.Arbitrary<BoardData> = fc
   }));
 
 /** Given the ids that there are, an operation on them. It may still be refused. */
-export type OpMaker = (cards: string[], frames: string[], newId: string) => BoardOp;
+type OpMaker = (cards: string[], frames: string[], newId: string) => BoardOp;
 
 const pick = (ids: string[], roll: number) => ids[roll % Math.max(1, ids.length)] ?? "none";
 

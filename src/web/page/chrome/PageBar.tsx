@@ -4,6 +4,7 @@ import { actOn, POINTER_ACTIONS } from "../../pointing/commands.ts";
 import { Button } from "../../ui/Button.tsx";
 import { IconButton } from "../../ui/IconButton.tsx";
 import { Tooltip } from "../../ui/Tooltip.tsx";
+import { count } from "../../ui/wording.ts";
 import { marksOf } from "../marks/marks.ts";
 import { goToNextChange, keepChange } from "../marks/review.ts";
 import type { PageEditor } from "../page-editor.ts";
@@ -18,14 +19,14 @@ function saveMark({ unsaved, editable, phase }: SessionState): string {
 }
 
 function UnseenChanges({ editor }: { editor: PageEditor }) {
-  const count = useEditorValue(editor, ({ view }) => marksOf(view, "unseen").length);
-  if (count === 0) return null;
+  const unseen = useEditorValue(editor, ({ view }) => marksOf(view, "unseen").length);
+  if (unseen === 0) return null;
   return (
     <>
       <Tooltip label="Go to the next one" shortcut={NEXT_CHANGE_SHORTCUT}>
         <Button size="sm" variant="ghost" onClick={() => goToNextChange(editor)}>
           <span className="size-1.5 rounded-full bg-added" />
-          {count === 1 ? "1 agent change" : `${count} agent changes`}
+          {count(unseen, "agent change")}
         </Button>
       </Tooltip>
       <IconButton size="sm" label="Keep all" icon={CheckCheck} onClick={() => keepChange(editor)} />

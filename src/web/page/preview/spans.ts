@@ -1,8 +1,8 @@
 import type { SyntaxNode } from "@lezer/common";
 import { parseWikilink } from "../../../model/page/syntax.ts";
 import type { Range } from "../../../model/pointer/pointer.ts";
+import type { Spelling } from "../../../model/wire/media.ts";
 import type { Embed } from "../../markdown/embed.ts";
-import type { Spelling } from "../../media/references.ts";
 import { definedUrl, definitions } from "./definitions.ts";
 import type { Painter } from "./painter.ts";
 import { EmbedWidget, LabelWidget, MathsWidget } from "./widgets.ts";

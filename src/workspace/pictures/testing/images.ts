@@ -1,6 +1,6 @@
 import photon from "@silvia-odwyer/photon-node";
 
-export type Rgba = [number, number, number, number];
+type Rgba = [number, number, number, number];
 
 export const RED: Rgba = [255, 0, 0, 255];
 export const BLUE: Rgba = [0, 0, 255, 255];
