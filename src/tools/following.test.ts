@@ -126,3 +126,14 @@ test("W7: files with the same content keep their own history when a shell rename
   documents.read("new/b.md");
   expect(history.steps.movedTo("old/b.md")).toBe("new/b.md");
 });
+
+const documented = (name) => `/**\n * About ${name}.\n */\nfunction ${name}() {\n}`;
+
+test.each([
+  ["added above", ["mine"], ["secret", "mine"]],
+  ["added below", ["mine"], ["mine", "secret"]],
+  ["removed above", ["secret", "mine"], ["mine"]],
+])("P1: a passage stays whole when a block that starts and ends like it is %s", async (_, before, after) => {
+  const file = (names) => `Top\n\n${names.map(documented).join("\n\n")}\n`;
+  expect(await followed(file(before), documented("mine"), file(after))).toBe(documented("mine"));
+});

@@ -136,3 +136,9 @@ test("a page past the limit is refused", async () => {
   expect((await desk.call("file_read", { path: "big.md" })).code).toBe("TOO_LARGE");
   expect((await desk.call("file_write", { path: "b.md", content: "计".repeat(6 * 2 ** 20) })).code).toBe("TOO_LARGE");
 });
+
+test("a patch with too many edits is refused before any is tried", async () => {
+  const desk = openTestDesk({ "a.md": "one\n" });
+  const edits = Array.from({ length: 5001 }, () => ({ new: "more", append: true }));
+  expect((await desk.call("file_patch", { path: "a.md", edits })).code).toBe("TOO_LARGE");
+});

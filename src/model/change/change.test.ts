@@ -116,3 +116,18 @@ test.each([
   const range = mapRange({ from: marked.indexOf("«"), to: marked.indexOf("»") - 1 }, diffText(before, after));
   expect(range && after.slice(range.from, range.to)).toBe(expected);
 });
+
+test.each([
+  ["a line is split before a new word", "aa bb cc dd\n", "aa bb cc\nnew dd\n"],
+  ["a line is split after its first word", "aa bb cc dd\n", "aa\nnew bb cc dd\n"],
+  ["a paragraph is split and edited", "aa bb old cc. dd ee ff.\n\nend\n", "aa bb new cc.\n\ndd ee ff.\n\nend\n"],
+  ["two lines are joined and edited", "aa bb old cc\ndd ee\n", "aa bb new cc dd ee\n"],
+  [
+    "an edited paragraph is wrapped anew",
+    "aa old bb cc\ndd ee ff gg\nhh ii\n",
+    "aa new new bb\ncc dd ee ff\ngg hh ii\n",
+  ],
+])("W5: a diff leaves alone the words that only change lines when %s", (_, before, after) => {
+  const removed = diffText(before, after).map(({ remove }) => remove);
+  expect(removed.join(" ")).not.toMatch(/([a-i])\1/);
+});

@@ -1,5 +1,6 @@
 import { diffArrays } from "diff";
-import { likeLines, linesIn, type Pair, uniqueLines } from "./pair-lines.ts";
+import { lineStart } from "../pointer/position.ts";
+import { joinWhereWordsCross, likeLines, linesIn, type Pair, uniqueLines } from "./pair-lines.ts";
 import { type Hunk, hunkEnd, type TextChange } from "./text.ts";
 
 /** Past these a finer diff costs more than it is worth, and the whole stretch counts as replaced. */
@@ -17,7 +18,8 @@ interface Budget {
   work: number;
 }
 
-const WORDS = /\r\n|[ \t]+|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}\p{M}_])+|[\s\S]/gu;
+const WORDS = /(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}\p{M}_])+|\S/gu;
+const SPACES = /\r\n|[ \t]+|\s/g;
 const STRIDE = 1024;
 
 export function commonPrefix(a: string, b: string): number {
@@ -37,28 +39,64 @@ export function commonSuffix(a: string, b: string, most: number): number {
   return length;
 }
 
-const wordsIn = (text: string) => text.match(WORDS) ?? [];
-
-/** Undefined when the two sides differ in too many places. */
-function diffTokens(whole: Hunk, split: (text: string) => string[], budget: Budget): TextChange | undefined {
-  if (!whole.remove || !whole.insert) return [whole];
+/** The tokens that stay, in order. Undefined when the two sides differ in too many places. */
+function sameTokens(before: string[], after: string[], budget: Budget): Pair[] | undefined {
   const maxEditLength = Math.max(MIN_EDITS, Math.min(MAX_EDITS, Math.sqrt(Math.max(0, budget.work)) >> 1));
-  const runs = diffArrays(split(whole.remove), split(whole.insert), { maxEditLength });
-  const edits = runs?.reduce((sum, run) => sum + (run.added || run.removed ? run.count : 0), 0) ?? maxEditLength;
-  if (edits > MIN_EDITS) budget.work -= edits ** 2;
-  if (!runs) return undefined;
-  const hunks: TextChange = [];
-  let at = whole.at;
-  for (const run of runs) {
-    const text = run.value.join("");
-    if (run.added || run.removed) {
-      const last = hunks.at(-1);
-      const hunk = last && hunkEnd(last) === at ? last : { at, remove: "", insert: "" };
-      if (hunk !== last) hunks.push(hunk);
-      hunk[run.added ? "insert" : "remove"] += text;
-    }
-    if (!run.added) at += text.length;
+  const runs = diffArrays(before, after, { maxEditLength });
+  const pairs: Pair[] = [];
+  let [i, j] = [0, 0];
+  for (const { added, removed, count } of runs ?? []) {
+    if (added) j += count;
+    else if (removed) i += count;
+    else for (let n = 0; n < count; n++) pairs.push([i++, j++]);
   }
+  const edits = runs ? i + j - 2 * pairs.length : maxEditLength;
+  if (edits > MIN_EDITS) budget.work -= edits ** 2;
+  return runs && pairs;
+}
+
+/** Leaves out the white space that both sides start and end with. */
+function trimSpaces({ at, remove, insert }: Hunk): Hunk {
+  const shared = (a: string, b: string, side: "start" | "end") => {
+    const [x = [], y = []] = [a, b].map((text) =>
+      side === "start"
+        ? (text.slice(0, text.length - text.trimStart().length).match(SPACES) ?? [])
+        : (text.slice(text.trimEnd().length).match(SPACES)?.reverse() ?? []),
+    );
+    const differsAt = x.findIndex((space, index) => space !== y[index]);
+    return x.slice(0, differsAt < 0 ? undefined : differsAt).join("").length;
+  };
+  const start = shared(remove, insert, "start");
+  const end = shared(remove.slice(start), insert.slice(start), "end");
+  return {
+    at: at + start,
+    remove: remove.slice(start, remove.length - end),
+    insert: insert.slice(start, insert.length - end),
+  };
+}
+
+/** What differs between the words that stay. White space has no say in which those are: it would outvote them. */
+function betweenSameWords(lines: Hunk, budget: Budget): TextChange | undefined {
+  const wordsIn = (text: string) =>
+    Array.from(text.matchAll(WORDS), ({ 0: word, index }) => ({ word, from: index, to: index + word.length }));
+  const [before, after] = [wordsIn(lines.remove), wordsIn(lines.insert)];
+  const same = sameTokens(
+    before.map(({ word }) => word),
+    after.map(({ word }) => word),
+    budget,
+  );
+  if (!same) return undefined;
+  const hunks: TextChange = [];
+  let [from, insertFrom] = [0, 0];
+  const differUntil = (to?: number, insertTo?: number) => {
+    const [remove, insert] = [lines.remove.slice(from, to), lines.insert.slice(insertFrom, insertTo)];
+    if (remove !== insert) hunks.push(trimSpaces({ at: lines.at + from, remove, insert }));
+  };
+  for (const [i, j] of same) {
+    differUntil(before[i]?.from, after[j]?.from);
+    [from, insertFrom] = [before[i]?.to ?? 0, after[j]?.to ?? 0];
+  }
+  differUntil();
   return hunks;
 }
 
@@ -82,8 +120,9 @@ export function trimHunk({ at, remove, insert }: Hunk): Hunk {
 const inkOf = (text: string) => text.replace(/\s+/g, "").length;
 
 function diffWords(lines: Hunk, budget: Budget): TextChange {
+  if (!lines.remove || !lines.insert) return [lines];
   const isShort = lines.remove.length + lines.insert.length <= MAX_WORD_DIFF_CHARACTERS;
-  const found = isShort ? diffTokens(lines, wordsIn, budget) : undefined;
+  const found = isShort ? betweenSameWords(lines, budget) : undefined;
   if (!found) return [trimHunk(lines)];
   const hunks = joinAcross(lines, found, /^[ \t]+$/);
   if (hunks.length < 2) return hunks;
@@ -131,9 +170,12 @@ function joinAcross(whole: Hunk, hunks: TextChange, slight: RegExp): TextChange 
 
 /** The runs of lines that differ. A blank line is like every other, so it says nothing of what became what. */
 function changedBlocks(middle: Hunk, budget: Budget): TextChange {
-  const hunks =
-    diffTokens(middle, linesIn, budget) ??
-    cutAtPairs(middle, uniqueLines).flatMap((piece) => diffTokens(piece, linesIn, budget) ?? piece);
+  const diffLines = (whole: Hunk) => {
+    if (!whole.remove || !whole.insert) return [whole];
+    const same = sameTokens(linesIn(whole.remove), linesIn(whole.insert), budget);
+    return same && cutAtPairs(whole, () => same);
+  };
+  const hunks = diffLines(middle) ?? cutAtPairs(middle, uniqueLines).flatMap((piece) => diffLines(piece) ?? piece);
   return joinAcross(middle, hunks, /^\s*$/);
 }
 
@@ -161,9 +203,28 @@ function diffBlock(block: Hunk, budget: Budget): TextChange {
     budget.work -= work;
     return likeLines(before, after);
   };
-  return cutAtPairs(block, pair)
-    .flatMap((piece) => cutAtPairs(piece, inOrder))
-    .flatMap((piece) => diffWords(piece, budget));
+  const pieces = cutAtPairs(block, pair).flatMap((piece) => cutAtPairs(piece, inOrder));
+  return joinWhereWordsCross(pieces).flatMap((piece) => diffWords(piece, budget));
+}
+
+const MOST_LINES_RAISED = 20;
+
+/**
+ * Lines that were added or removed above others that start the same way can be told from either start. This tells them
+ * as a block that ends in a blank line, where there is such a way below `floor`.
+ */
+function raisedToBreak(text: string, block: Hunk, floor: number): Hunk {
+  const side = block.remove ? "remove" : "insert";
+  if ((block.remove && block.insert) || /^[ \t\r]*\n/.test(block[side])) return block;
+  let { at, [side]: lines } = block;
+  for (let raised = 0; raised <= MOST_LINES_RAISED && lines.endsWith("\n"); raised++) {
+    const last = lines.slice(lineStart(lines, lines.length - 1));
+    if (last.trim() === "") return { ...block, at, [side]: lines };
+    if (at - last.length < floor || text.slice(lineStart(text, at - 1), at) !== last) break;
+    at -= last.length;
+    lines = last + lines.slice(0, -last.length);
+  }
+  return block;
 }
 
 /** The smallest change from `a` to `b` in whole words: by line first, then by word inside the lines that differ. */
@@ -179,5 +240,8 @@ export function diffText(a: string, b: string): TextChange {
   }
   const middle = { at, remove: a.slice(at, a.length - tail), insert: b.slice(at, b.length - tail) };
   const budget = { work: MAX_WORK };
-  return changedBlocks(middle, budget).flatMap((block) => diffBlock(block, budget));
+  return changedBlocks(middle, budget).flatMap((block, index, blocks) => {
+    const above = blocks[index - 1];
+    return diffBlock(raisedToBreak(a, block, above ? hunkEnd(above) : 0), budget);
+  });
 }

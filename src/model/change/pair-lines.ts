@@ -1,3 +1,5 @@
+import { type Hunk, hunkEnd, type TextChange } from "./text.ts";
+
 /** The index of a line before a change, and of the line that it became. In a list, both rise. */
 export type Pair = [before: number, after: number];
 
@@ -70,4 +72,43 @@ export function likeLines(before: string[], after: string[]): Pair[] {
     else pairs.push([--i, --j]);
   }
   return pairs.reverse();
+}
+
+/** A line that is made of this many of its neighbour's words was split from it, or is joined to it. */
+const MIN_CROSSING = 0.4;
+const MOST_JOINED_CHARACTERS = 20_000;
+
+/** How many more of each word the lines have than before. */
+function gainsOf({ remove, insert }: Hunk): Map<string, number> {
+  const gains = new Map<string, number>();
+  for (const term of remove.match(TERMS) ?? []) gains.set(term, (gains.get(term) ?? 0) - 1);
+  for (const term of insert.match(TERMS) ?? []) gains.set(term, (gains.get(term) ?? 0) + 1);
+  return gains;
+}
+
+function wordsCross(above: Hunk, below: Hunk): boolean {
+  const [upper, lower] = [gainsOf(above), gainsOf(below)];
+  let crossing = 0;
+  for (const [term, gain] of upper) {
+    const other = lower.get(term) ?? 0;
+    if (gain * other < 0) crossing += Math.min(Math.abs(gain), Math.abs(other));
+  }
+  if (crossing === 0) return false;
+  const unpaired = [above, below].find(({ remove, insert }) => linesIn(remove).length !== linesIn(insert).length);
+  const sides = unpaired ? [unpaired.remove, unpaired.insert] : [""];
+  return crossing >= MIN_CROSSING * Math.max(...sides.map((side) => side.match(TERMS)?.length ?? 0));
+}
+
+/** Makes one hunk of neighbouring lines that words have moved between, as when a paragraph is split or wrapped anew. */
+export function joinWhereWordsCross(pieces: TextChange): TextChange {
+  const joined: TextChange = [];
+  pieces.forEach((piece, index) => {
+    const [above, last] = [pieces[index - 1], joined.at(-1)];
+    const hasRoom = last && last.remove.length + piece.remove.length <= MOST_JOINED_CHARACTERS;
+    if (above && hasRoom && hunkEnd(above) === piece.at && wordsCross(above, piece)) {
+      last.remove += piece.remove;
+      last.insert += piece.insert;
+    } else joined.push({ ...piece });
+  });
+  return joined;
 }

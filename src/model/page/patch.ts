@@ -2,6 +2,7 @@ import { commonPrefix, diffText } from "../change/diff.ts";
 import { composeAll } from "../change/map.ts";
 import { applyChange, type Hunk, hunkEnd, shiftChange, type TextChange } from "../change/text.ts";
 import { Refusal } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
 import type { Range } from "../pointer/pointer.ts";
 import { countLineBreaks, lineEnd, lineStart } from "../pointer/position.ts";
 import { withLineFeeds } from "./endings.ts";
@@ -107,6 +108,8 @@ function joinedTo({ from, to }: Range, hunk: Hunk): Hunk {
 
 /** The change that makes all the edits, each on the result of the one before, without leaving the scope. */
 export function planPatch(plain: string, scope: PatchScope, edits: PatchEdit[]): TextChange {
+  if (edits.length > LIMITS.operations)
+    throw new Refusal("TOO_LARGE", `A patch takes at most ${LIMITS.operations} edits.`, "Split it into several calls.");
   const firstLine = 1 + countLineBreaks(plain, 0, scope.from);
   const wholeLines = lineStart(plain, scope.from) === scope.from && lineEnd(plain, scope.to) === scope.to;
   let text = plain.slice(scope.from, scope.to);
