@@ -7,6 +7,7 @@ import { sizeForImage } from "../../model/board/size.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import type { Conversation } from "../../model/receipt.ts";
+import { errorCode } from "../access/real-path.ts";
 import type { Workspace } from "../workspace.ts";
 import { saveData } from "./attachments.ts";
 import { isDataUrl, readDataUrl } from "./data-url.ts";
@@ -133,7 +134,7 @@ function headerOf(real: string): Uint8Array {
       closeSync(descriptor);
     }
   } catch (error) {
-    throw new Refusal("UNREADABLE", `The image cannot be read: ${(error as NodeJS.ErrnoException).code}.`);
+    throw new Refusal("UNREADABLE", `The image cannot be read: ${errorCode(error)}.`);
   }
 }
 
