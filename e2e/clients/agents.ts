@@ -36,6 +36,8 @@ export async function openShell(baseEnv: NodeJS.ProcessEnv, cwd: string) {
     `model = "gpt-5.5"
 model_provider = "scripted"
 check_for_update_on_startup = false
+# A scripted model answers at once, so on a busy machine it could ask for a tool before the server has started.
+mcp_optional_startup_grace_ms = 30000
 analytics = { enabled = false }
 features = { daemon_auto_start = false }
 

@@ -5,7 +5,7 @@ import { catalog } from "./index.ts";
 test("the manual lists every tool with its arguments, and no other", () => {
   const manual = readFileSync(new URL("../../../docs/tools.md", import.meta.url), "utf8");
   const listed = Array.from(
-    manual.matchAll(/^\| `([a-z]+_[a-z_]+)` \|\s*(?:`(.*?)`)?/gm),
+    manual.matchAll(/^\| `([a-z]+_[a-z_]+)` +\|\s*(?:`(.*?)`)?/gm),
     ([, name, fields = ""]) => `${name}(${fields})`,
   );
   const fieldsOf = ({ shape }) =>
