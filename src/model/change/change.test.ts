@@ -131,3 +131,9 @@ test.each([
   const removed = diffText(before, after).map(({ remove }) => remove);
   expect(removed.join(" ")).not.toMatch(/([a-i])\1/);
 });
+
+test("W5: removing a space and writing a word after it clash, since together they would make one word of two", () => {
+  const [removal, addition] = [[{ at: 3, remove: " ", insert: "" }], [{ at: 4, remove: "", insert: "two" }]];
+  expect(mergeChanges("one \n", removal, addition)).toMatchObject({ change: [], clashes: [{ theirs: " two" }] });
+  expect(mergeChanges("one \n", addition, removal)).toMatchObject({ change: [], clashes: [{ mine: " two" }] });
+});

@@ -19,7 +19,7 @@ interface Budget {
 }
 
 const WORDS = /(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}\p{M}_])+|\S/gu;
-const SPACES = /\r\n|[ \t]+|\s/g;
+const SPACES = /\r\n|\s/g;
 const STRIDE = 1024;
 
 export function commonPrefix(a: string, b: string): number {

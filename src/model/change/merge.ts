@@ -58,6 +58,19 @@ interface Stretch extends Range {
   theirs: TextChange;
 }
 
+/** Whether two stretches that touch would together run two words into one. */
+function runTogether(base: string, left: Stretch, right: Stretch): boolean {
+  const at = left.to;
+  const joins = (before: string, after: string) => WORD_END.test(before.slice(-2)) && WORD_START.test(after);
+  if (at !== right.from || joins(base.slice(Math.max(0, at - 2), at), base.slice(at, at + 2))) return false;
+  const textOf = ({ from, to, mine, theirs }: Stretch) =>
+    applyChange(base.slice(from, to), shiftChange(theirs.length > 0 ? theirs : mine, -from));
+  return joins(
+    base.slice(Math.max(0, left.from - 2), left.from) + textOf(left),
+    textOf(right) + base.slice(right.to, right.to + 2),
+  );
+}
+
 /** Groups the hunks of both sides by the words that they reach. */
 function stretchesOf(base: string, mine: TextChange, theirs: TextChange): Stretch[] {
   const reaches = (change: TextChange, side: "mine" | "theirs") => {
@@ -83,7 +96,7 @@ function stretchesOf(base: string, mine: TextChange, theirs: TextChange): Stretc
     const samePoint = last?.from === next.to && last.to === next.to && next.from === next.to;
     const inLine = last?.rank === IN_LINE && next.rank === IN_LINE;
     const twins = last?.mine[0] !== undefined && last.mine[0].insert === next.theirs[0]?.insert;
-    if (last && (next.from < last.to || (samePoint && (inLine || twins)))) {
+    if (last && (next.from < last.to || (samePoint && (inLine || twins)) || runTogether(base, last, next))) {
       last.to = Math.max(last.to, next.to);
       last.mine.push(...next.mine);
       last.theirs.push(...next.theirs);

@@ -169,7 +169,8 @@ export class Desk {
   async list(given = "."): Promise<{ folder: DocumentPath; entries: TreeEntry[] }> {
     const { access, tree } = this.#call.workspace;
     const folder = this.#call.place(given);
-    await tree.settled();
+    // Until the first scan is over, the tree reads a folder from the disk.
+    if (tree.isScanned) await tree.settled();
     const reach = this.#call.reach();
     const inside = reach.isFenced ? reach.paths() : undefined;
     const leadsInside = (path: string) => !inside || inside.some((each) => path === "" || isAtOrUnder(each, path));
