@@ -2,8 +2,8 @@ import { existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { moveEntry, restoreEntry, trashEntry } from "../workspace/documents/entries.ts";
 import { personAct } from "../workspace/documents/act.ts";
+import { moveEntry, restoreEntry, trashEntry } from "../workspace/documents/entries.ts";
 import { card, openTestDesk } from "./testing/desk.ts";
 
 const step = fc.record({

@@ -91,7 +91,8 @@ export class OutsideRecorder {
     }
     const isGone = (other: Head) => access.rootOf(other.path) && !statOf(access.realOf(other.path));
     const twins = history.heads.withVersion(after.version);
-    const origin = twins.find((other) => fileName(other.path) === fileName(path) && isGone(other)) ?? twins.find(isGone);
+    const origin =
+      twins.find((other) => fileName(other.path) === fileName(path) && isGone(other)) ?? twins.find(isGone);
     if (origin) return this.#recordMove(origin, after, stamp);
     // Calling an old file new would let an undo delete it.
     const bornAt = Number(stats.birthtimeMs || stats.ctimeMs);
