@@ -80,6 +80,7 @@ test("A2, P8: bash, a path outside the roots, a write in Plan mode and a read ou
 
   await drawer.button("Build").click();
   await drawer.button("Only this").click();
+  await expect(drawer.log).toContainText("The model still has what this chat read earlier");
   model.play({ call: ["file_read", { path: "salaries.md" }] }, echoToolResult);
   await drawer.send("Read the salaries");
   await expect(drawer.answers.last()).toContainText("OUTSIDE_FENCE");

@@ -1,3 +1,5 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
@@ -145,6 +147,24 @@ test("an error from a timer is named, and Stop ends a command that spins", async
   await expect(spinning).rejects.toThrow("stopped");
   const [after] = await run(await host.use(sources), "fine");
   expect(after).not.toBe(before);
+});
+
+test("an extension that spins does not outlive a daemon that was killed", async () => {
+  const spin = `(await import("node:fs")).writeSync(1, String(process.pid)); while (true) {}`;
+  const { root } = project({ [`${E}/spin.ts`]: command("spin", spin) });
+  const script = `
+    import { ExtensionHost } from "${new URL("extension-host.ts", import.meta.url)}";
+    import { findSources } from "${new URL("sources.ts", import.meta.url)}";
+    const host = new ExtensionHost({ projectRoot: process.cwd(), beforeStart() {}, onProblem() {} });
+    const [extension] = await host.use(findSources(process.cwd()));
+    await host.runCommand(extension, "spin", "", { signal: new AbortController().signal });`;
+  const daemon = spawn(process.execPath, ["--input-type=module", "-e", script], { cwd: root, env: {} });
+  // The extensions' process shares this pipe, which therefore ends only when both have.
+  const { stdout } = daemon;
+  const pid = Number(String(await once(stdout, "data")));
+  onTestFinished(() => void (stdout.readableEnded || process.kill(pid, "SIGKILL")));
+  daemon.kill("SIGKILL");
+  await expect.poll(() => stdout.readableEnded, { timeout: 15_000 }).toBe(true);
 });
 
 test("a tool's arguments are checked, and only an extension's tool gets ctx", async () => {

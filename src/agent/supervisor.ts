@@ -14,8 +14,8 @@ interface Options<Local extends Calls<Local>> {
   answers: Answers<Local>;
   /** May refuse. */
   beforeStart(): void;
-  /** Whatever the child held is gone. `crash` is absent when we ended it. */
-  onGone?(crash?: string): void;
+  /** Whatever the child held is gone. */
+  onGone?(): void;
 }
 
 /** A child that is forked by the first call, forked again after a crash, and ended when it has long been idle. */
@@ -75,7 +75,7 @@ export class Supervisor<Remote extends Calls<Remote>, Local extends Calls<Local>
     const crashed = (how: string) => {
       if (this.#running?.child !== child) return;
       this.lastCrash = `${name} crashed (${how}).`;
-      this.#release(this.lastCrash, this.lastCrash);
+      this.#release(this.lastCrash);
     };
     child.on("message", (message) => this.#running?.child === child && channel.receive(message));
     child.on("error", (error) => crashed(error.message));
@@ -83,12 +83,12 @@ export class Supervisor<Remote extends Calls<Remote>, Local extends Calls<Local>
     return { child, channel };
   }
 
-  #release(reason: string, crash?: string): ChildProcess | undefined {
+  #release(reason: string): ChildProcess | undefined {
     const running = this.#running;
     if (!running) return undefined;
     this.#running = undefined;
     running.channel.failAll(new Refusal("INTERNAL", reason));
-    this.#options.onGone?.(crash);
+    this.#options.onGone?.();
     return running.child;
   }
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { heldText, startScriptedProvider } from "../../agent/testing/scripted-provider.ts";
+import type { Pointer } from "../../model/pointer/pointer.ts";
 import type { ChatSettings } from "../../model/wire/drawer.ts";
 import { openTestWorkspace } from "../../workspace/testing/workspace.ts";
 import { Drawer } from "./drawer.ts";
@@ -14,6 +15,10 @@ const settings: ChatSettings = {
   fence: null,
 };
 const write = { name: "file_write", args: { path: "late.md", content: "Too late" } };
+const PAGES = { "plan.md": "We ship on Monday.\n", "pay.md": "Salaries\n" };
+const planPage = { kind: "page", path: "plan.md" } as const;
+const fenced: ChatSettings = { ...settings, fence: [{ pointer: planPage, label: "plan.md" }] };
+const PAY_LINK = "onlythis://project/pay.md";
 
 function openDrawer(files: Record<string, string> = {}) {
   const { workspace, folder } = openTestWorkspace(files);
@@ -36,18 +41,20 @@ function openDrawer(files: Record<string, string> = {}) {
 }
 
 /** A real run that is held in mid-answer, with the id under which its child calls tools. */
-async function startRun() {
-  const opened = openDrawer();
+async function startRun(text = "Go", fence?: Pointer[]) {
+  const opened = openDrawer(PAGES);
+  if (fence) opened.workspace.fence.set(fence);
   const provider = await startScriptedProvider();
   onTestFinished(provider.close);
   await opened.drawer.modelSetup.addEndpoint(provider.endpoint);
-  provider.play(heldText("Working"));
+  const answer = heldText("Working");
+  provider.play(answer, { text: "Next." });
   const calls = vi.spyOn(opened.drawer.agent, "call");
   const chat = randomUUID();
-  await opened.send(chat, "Go");
+  await opened.send(chat, text);
   await expect.poll(() => provider.requests).toHaveLength(1);
   const { run } = Object(calls.mock.calls.find(([method]) => method === "run")?.[1]);
-  return { ...opened, chat, run };
+  return { ...opened, chat, run, provider, answer };
 }
 
 test("tool calls are capped, and one from a stopped or deleted chat is refused with a receipt", async () => {
@@ -60,7 +67,7 @@ test("tool calls are capped, and one from a stopped or deleted chat is refused w
   expect((await call()).isError).toBeUndefined();
 
   const refused = { isError: true, content: [{ text: expect.stringContaining("stopped or has expired") }] };
-  drawer.chats.find(chat)?.stop();
+  drawer.stop(chat);
   const late = await drawer.callTool({ chat, run, ...write });
   expect(late).toMatchObject(refused);
   expect(workspace.history.receipt(Object(late).details.receipt)).toMatchObject({
@@ -70,6 +77,87 @@ test("tool calls are capped, and one from a stopped or deleted chat is refused w
   await drawer.chats.delete(chat);
   expect(await drawer.callTool({ chat, run, ...write })).toMatchObject(refused);
   expect(workspace.documents.exists("late.md")).toBe(false);
+});
+
+test.each(["the chat's", "every agent's"])(
+  "P8: once %s fence is up, neither a waiting message nor an earlier link reaches past it",
+  async (whose) => {
+    const { workspace, drawer, send, chat, run, provider, answer } = await startRun(`Read ${PAY_LINK}`);
+    await send(chat, `Waiting with ${PAY_LINK}`);
+    if (whose === "the chat's") drawer.configure(chat, fenced);
+    else workspace.fence.set([planPage]);
+    expect(await drawer.callTool({ chat, run, name: "file_read", args: { path: "pay.md" } })).toMatchObject({
+      content: [{ text: expect.stringMatching(/^OUTSIDE_FENCE/) }],
+    });
+    answer.release();
+    await expect.poll(() => drawer.isBusy()).toBe(false);
+    expect(provider.requests).toHaveLength(1);
+    const messages = drawer.chats
+      .find(chat)
+      ?.timeline.snapshot()
+      .filter(({ kind }) => kind === "message");
+    expect(messages).toMatchObject([{ state: "sent" }, { state: "unsent" }]);
+  },
+);
+
+test("P8: a link sent under a fence stays readable after the fenced page is edited", async () => {
+  const { workspace, drawer, chat, run } = await startRun(`Use ${PAY_LINK}`, [planPage]);
+  const announced = vi.fn();
+  workspace.events.on("fence.changed", announced);
+  const edits = [{ old: "Monday", new: "Friday" }];
+  await drawer.callTool({ chat, run, name: "file_patch", args: { path: "plan.md", edits } });
+  await expect.poll(() => announced.mock.calls).not.toEqual([]);
+  expect(await drawer.callTool({ chat, run, name: "file_read", args: { path: "pay.md" } })).toMatchObject({
+    content: [{ text: expect.stringContaining("Salaries") }],
+  });
+});
+
+test("P8: narrowing a chat that has read something says that the model still has it", async () => {
+  const { drawer, chat, create } = await startRun();
+  const notices = (id: string) =>
+    drawer.chats
+      .find(id)
+      ?.timeline.snapshot()
+      .filter(({ kind }) => kind === "notice");
+  const wider = [...(fenced.fence ?? []), { pointer: { ...planPage, path: "pay.md" }, label: "pay.md" }];
+  drawer.configure(chat, fenced);
+  drawer.configure(chat, { ...fenced, fence: wider });
+  expect(notices(chat)).toMatchObject([{ text: expect.stringContaining("still has what this chat read earlier") }]);
+  drawer.configure(chat, fenced);
+  expect(notices(chat)).toHaveLength(2);
+
+  const empty = create().record.id;
+  drawer.configure(empty, fenced);
+  expect(notices(empty)).toEqual([]);
+});
+
+test("Stop, a fence and Plan mode bind a first message that is still being prepared", async () => {
+  const { drawer, send } = openDrawer(PAGES);
+  const chat = randomUUID();
+  const stopped = send(chat, "Go");
+  drawer.stop(chat);
+  await expect(stopped).rejects.toThrow("You stopped the chat");
+  const overtaken = send(chat, `Read ${PAY_LINK}`);
+  drawer.configure(chat, fenced);
+  await expect(overtaken).rejects.toThrow("A fence went up");
+  expect(drawer.chats.list()).toEqual([]);
+
+  const sent = [send(chat, "One"), send(chat, "Two")];
+  drawer.configure(chat, { ...settings, mode: "plan" });
+  await Promise.all(sent);
+  expect(drawer.chats.list()).toMatchObject([{ settings: { mode: "plan" } }]);
+});
+
+test("A6: a token of ours in a message reaches neither the model nor the timeline", async () => {
+  const { workspace, drawer, send, chat, provider, answer } = await startRun();
+  workspace.secrets.add("our-own-token");
+  await send(chat, "Why does Bearer our-own-token fail?");
+  answer.release();
+  await expect.poll(() => provider.requests).toHaveLength(2);
+  for (const kept of [provider.requests, drawer.chats.find(chat)?.timeline.snapshot()]) {
+    expect(JSON.stringify(kept)).toContain("Bearer [withheld] fail");
+    expect(JSON.stringify(kept)).not.toContain("our-own-token");
+  }
 });
 
 test("messages and new chats are capped by the minute", async () => {

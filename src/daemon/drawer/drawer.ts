@@ -1,11 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
 import { type AgentProcess, superviseAgent } from "../../agent/agent-process.ts";
 import type { ToolCall, ToolOutcome } from "../../agent/protocol.ts";
-import { Refusal, unlessRefused } from "../../model/errors.ts";
-import { findLinks } from "../../model/pointer/link.ts";
+import { Refusal } from "../../model/errors.ts";
 import type { ChatSettings, Diagnostics, MessageEntry, OfferedTool, OutgoingMessage } from "../../model/wire/drawer.ts";
 import { messageContext } from "../../tools/context.ts";
 import { dispatch, type ExtraTool } from "../../tools/dispatch.ts";
-import { MOST_LINKS, pointerOf } from "../../workspace/pointing/links.ts";
+import { pointersSentIn } from "../../workspace/pointing/links.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { BrowserHost } from "../browser.ts";
 import { type Chat, conversationOf } from "./chat.ts";
@@ -16,11 +16,20 @@ import { DRAWER_LIMITS, RateLimit } from "./limits.ts";
 import { checkMessage, checkSettings } from "./message-shape.ts";
 import { ModelSetup } from "./model-setup.ts";
 import { offeredTools } from "./offered-tools.ts";
+import { Outbox } from "./outbox.ts";
 import { callerOf, type Delivery, Run, type Services, STOPPED } from "./run.ts";
 
 type Incoming = OutgoingMessage & { tab: string };
 
 const COMMAND = /^\/([\w:-]+)(?:\s+(.*))?$/s;
+const ALREADY_READ =
+  "Only this holds from now on. The model still has what this chat read earlier. Start a new chat to leave that out.";
+
+/** Whether something that was within reach is no longer. */
+function narrows(before: ChatSettings["fence"], after: ChatSettings["fence"]): boolean {
+  if (after === null) return false;
+  return !before?.every((old) => after.some(({ pointer }) => isDeepStrictEqual(pointer, old.pointer)));
+}
 
 /** The daemon's side of the built-in agent. Nothing is forked until a model or a trusted extension is needed. */
 export class Drawer {
@@ -30,8 +39,7 @@ export class Drawer {
   readonly modelSetup: ModelSetup;
   readonly #services: Services;
   readonly #runs = new Map<string, Run>();
-  /** The last message that each chat is still preparing, so that messages keep their order. */
-  readonly #sending = new Map<string, Promise<unknown>>();
+  readonly #outboxes = new Map<string, Outbox>();
   readonly #starts = new RateLimit("starts", DRAWER_LIMITS.startsPerMinute);
   readonly #sends = new RateLimit("messages", DRAWER_LIMITS.sendsPerMinute);
 
@@ -62,8 +70,13 @@ export class Drawer {
       },
     });
     this.#services = { workspace, hostFor, agent: this.agent, extensions: this.extensions, toolCalls };
+    let fencedSince = workspace.fence.since;
     workspace.events.on("fence.changed", () => {
-      for (const run of this.#runs.values()) run.forgetSent();
+      // The event also comes when the fence is lifted, and when an edit moves its edges.
+      if (workspace.fence.since === fencedSince) return;
+      fencedSince = workspace.fence.since;
+      for (const id of [...this.#outboxes.keys(), ...this.chats.active.map(({ record }) => record.id)])
+        this.#fenceIn(id);
     });
   }
 
@@ -84,19 +97,38 @@ export class Drawer {
   /** Answers once the message is taken. A refused one leaves no trace, so the composer can keep it. */
   async send(message: OutgoingMessage, tab: string): Promise<void> {
     checkMessage(message);
-    const before = this.#sending.get(message.chat) ?? Promise.resolve();
-    const sending = before.then(() => this.#take({ ...message, text: message.text.trim(), tab }));
-    const settled = sending.catch(() => {});
-    this.#sending.set(message.chat, settled);
-    await sending.finally(() => this.#sending.get(message.chat) === settled && this.#sending.delete(message.chat));
+    const { chat: id, settings } = message;
+    // A message that is sent again must not bring back the settings of its first time.
+    if (this.#wasTaken(message)) return;
+    this.configure(id, settings);
+    const outbox = this.#outboxes.get(id) ?? new Outbox(settings);
+    this.#outboxes.set(id, outbox);
+    // A token pasted with a command or a log must reach neither the provider nor the transcript (A6).
+    const text = this.#services.workspace.secrets.scrub(message.text.trim());
+    try {
+      await outbox.add((withdrawal) => this.#take({ ...message, text, tab }, outbox, withdrawal));
+    } finally {
+      if (outbox.isEmpty && this.#outboxes.get(id) === outbox) this.#outboxes.delete(id);
+    }
   }
 
   configure(id: string, settings: ChatSettings): void {
     checkSettings(settings);
     const chat = this.chats.find(id);
-    if (!chat) return;
-    if (JSON.stringify(settings.fence) !== JSON.stringify(chat.record.settings.fence)) this.#runOf(id)?.forgetSent();
-    chat.configure(settings);
+    const outbox = this.#outboxes.get(id);
+    const before = chat?.record.settings ?? outbox?.settings;
+    if (outbox) outbox.settings = settings;
+    chat?.configure(settings);
+    if (!before || !narrows(before.fence, settings.fence)) return;
+    this.#fenceIn(id);
+    if (chat?.timeline.snapshot().some((entry) => entry.kind === "message" && entry.state === "sent")) {
+      chat.notify({ level: "warning", text: ALREADY_READ });
+    }
+  }
+
+  stop(id: string): void {
+    this.#outboxes.get(id)?.withdraw(new Refusal("CONFLICT", "You stopped the chat before this message went."));
+    this.chats.find(id)?.stop();
   }
 
   async callTool({ chat: id, run, name, args }: ToolCall): Promise<ToolOutcome> {
@@ -117,18 +149,31 @@ export class Drawer {
     return { pid, lastCrash, request: pid === undefined ? undefined : await this.agent.call("lastRequest", { chat }) };
   }
 
-  async #take(message: Incoming): Promise<void> {
+  #wasTaken({ chat, callId }: OutgoingMessage): boolean {
+    return this.chats.find(chat)?.record.calls.includes(callId) ?? false;
+  }
+
+  /** Context that was gathered before a fence went up must not reach the model after it (P8). */
+  #fenceIn(id: string): void {
+    this.#outboxes
+      .get(id)
+      ?.withdraw(new Refusal("CONFLICT", "A fence went up before this message went.", "Send it again."));
+    this.#runOf(id)?.forgetSent();
+  }
+
+  async #take(message: Incoming, outbox: Outbox, withdrawal: AbortSignal): Promise<void> {
     const { chat: id, text, settings, callId } = message;
+    if (this.#wasTaken(message)) return;
     const known = this.chats.find(id)?.record;
-    if (known?.calls.includes(callId)) return;
     this.#sends.take();
     const record = { id, settings, startedAt: known?.startedAt ?? Date.now() };
     const begin = await this.#prepare(message, record);
+    withdrawal.throwIfAborted();
     let chat = this.chats.find(id);
     if (!chat) {
       if (known) throw new Refusal("NOT_FOUND", "This chat was deleted.", "Start a new one.");
       this.#starts.take();
-      chat = this.chats.create(record);
+      chat = this.chats.create({ ...record, settings: outbox.settings });
     }
     chat.accept(callId, text);
     begin(chat);
@@ -137,8 +182,6 @@ export class Drawer {
   /** Does all that can be refused, and gives the rest. */
   async #prepare(message: Incoming, record: Parameters<typeof callerOf>[0]): Promise<(chat: Chat) => void> {
     const { text, chips, settings, page, selection, tab } = message;
-    // Now, and not after the wait below: a setting that the person changes meanwhile must stand.
-    this.configure(record.id, settings);
     const [, command, args = ""] = COMMAND.exec(text) ?? [];
     if (command !== undefined && command !== "compact") {
       const start = await this.extensions.command(command, settings.agent);
@@ -150,10 +193,7 @@ export class Drawer {
 
     const { workspace } = this.#services;
     const attached = chips.map(({ pointer }) => pointer);
-    const linked = findLinks(text)
-      .slice(0, MOST_LINKS)
-      .flatMap((link) => unlessRefused(() => pointerOf(workspace, link)) ?? []);
-    const pointers = [...attached, ...linked];
+    const pointers = [...attached, ...pointersSentIn(workspace, text)];
     const caller = { ...callerOf(record), page, selection };
     const context = await messageContext(workspace, caller, { text, pointers: attached });
     const { failure } = context.details;

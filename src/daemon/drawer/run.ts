@@ -100,9 +100,10 @@ export class Run implements Task {
     this.#end({ as: "stopped" });
   }
 
-  /** A new fence is not widened by what was sent before it. */
+  /** A new fence is not widened by what was sent before it, whether that has reached the model or still waits. */
   forgetSent(): void {
     this.#sent = [];
+    this.#dropWaiting();
   }
 
   handle(event: RunEvent): void {
@@ -245,6 +246,10 @@ export class Run implements Task {
     return dispatch(workspace, { ...call, caller, host, ...(this.#isOver && { refusal: STOPPED }) });
   }
 
+  #dropWaiting(): void {
+    for (const { mark } of this.waiting.splice(0)) mark("unsent");
+  }
+
   #spend(dollars: number): void {
     this.#dollars += dollars;
     this.chat.spend(dollars);
@@ -262,7 +267,7 @@ export class Run implements Task {
     if (ending.as === "stopped" && cut !== "answer") chat.notify({ level: "info", text: "Stopped" });
     if (ending.as === "failed") chat.notify({ level: "error", ...ending.notice });
     this.#showChanges();
-    if (ending.as !== "done") for (const { mark } of this.waiting.splice(0)) mark("unsent");
+    if (ending.as !== "done") this.#dropWaiting();
     this.#onEnd(this.waiting);
     chat.untrack(this);
   }

@@ -64,3 +64,15 @@ test("after a crash nothing is still open, and a torn line costs no other entry"
     { text: "Later" },
   ]);
 });
+
+test("a crash in mid-answer keeps all the text that was shown, and an answer that ended is kept once", () => {
+  const { timeline, reopen } = open();
+  for (const text of ["one ", "two ", "three"]) {
+    timeline.stream("answer", text);
+    vi.advanceTimersByTime(100);
+  }
+  expect(reopen().snapshot()).toEqual([{ kind: "answer", text: "one two three", state: "stopped" }]);
+  timeline.stream("answer", " four");
+  timeline.endStream("done");
+  expect(reopen().snapshot()).toEqual([{ kind: "answer", text: "one two three four", state: "done" }]);
+});

@@ -7,6 +7,9 @@ const SHORT_ANSWER = 2_000;
 const TICK_MS = 40;
 const LONGEST_WAIT_MS = 1_000;
 
+/** The whole of an entry, or more text for one that is streaming. */
+type Saved = Entry | string;
+
 export interface TimelineListener {
   entry(id: number, entry: Entry): void;
   text(id: number, text: string, state?: StreamEntry["state"]): void;
@@ -62,12 +65,11 @@ export class Timeline {
   /** Gives the kind of stream that was open, if any. */
   endStream(state: "done" | "stopped"): StreamEntry["kind"] | undefined {
     if (!this.#stream) return undefined;
-    const { id, entry, timer } = this.#stream;
+    const { entry, timer } = this.#stream;
     clearInterval(timer);
     entry.state = state;
     this.#flush(state);
     this.#stream = undefined;
-    this.#save(id, entry);
     return entry.kind;
   }
 
@@ -82,28 +84,32 @@ export class Timeline {
     const stream = this.#stream;
     if (!stream) return;
     stream.entry.text += stream.unsent;
+    // Saved before it is shown, so that a crash loses nothing that the person has seen.
+    this.#save(stream.id, state ? stream.entry : stream.unsent);
     this.#listener.text(stream.id, stream.unsent, state);
     stream.unsent = "";
     stream.sentAt = Date.now();
   }
 
-  #save(id: number, entry: Entry): void {
+  #save(id: number, saved: Saved): void {
     try {
       // The break comes first, so that a line torn by a crash does not take the next one with it.
-      appendFileSync(this.#file, `\n${JSON.stringify([id, entry])}`, { mode: 0o600 });
+      appendFileSync(this.#file, `\n${JSON.stringify([id, saved])}`, { mode: 0o600 });
     } catch (error) {
       this.#listener.unsaved(error);
     }
   }
 }
 
-/** The last line for an id counts. */
+/** The last whole entry for an id counts, with the text that came after it. */
 function readEntries(file: string): Entry[] {
   const entries: (Entry | undefined)[] = [];
   for (const line of existsSync(file) ? readFileSync(file, "utf8").split("\n") : []) {
     try {
-      const [id, entry]: [number, Entry] = JSON.parse(line);
-      entries[id] = entry;
+      const [id, saved]: [number, Saved] = JSON.parse(line);
+      const entry = entries[id];
+      if (typeof saved !== "string") entries[id] = saved;
+      else if (entry && "text" in entry) entry.text += saved;
     } catch {
       // The first line is empty, and a crash may have torn another.
     }

@@ -4,7 +4,7 @@ import { usePointing } from "../pointing/store.ts";
 import { transport } from "../transport.ts";
 import { showFailure } from "../ui/toast.ts";
 import { rememberSettings } from "./remembered.ts";
-import { openChat, openChatOf, refreshModels, useDrawer } from "./store.ts";
+import { followDrawer, openChat, openChatOf, refreshModels, useDrawer } from "./store.ts";
 
 const { getState: get, setState: set } = useDrawer;
 
@@ -22,12 +22,16 @@ export function modelIdOf({ settings, extensions, models }: State): ModelId | un
 
 export const modelOf = (state: State) => state.models?.models.find(({ id }) => id === modelIdOf(state));
 
+/** Until a reloaded tab knows the chat's settings, sending its own would lift the chat's fence. So this waits. */
 export function configure(change: Partial<ChatSettings>): void {
-  const { chat } = get();
-  const settings = { ...get().settings, ...change };
-  set({ settings, refusal: undefined });
-  rememberSettings(settings);
-  transport.request("drawer.configure", { chat, settings }).catch(showFailure);
+  followDrawer()
+    .then(() => {
+      const settings = { ...get().settings, ...change };
+      set({ settings, refusal: undefined });
+      rememberSettings(settings);
+      return transport.request("drawer.configure", { chat: get().chat, settings });
+    })
+    .catch(showFailure);
 }
 
 /** Makes a provider that has just been connected the one in use. */
@@ -52,6 +56,8 @@ export const addChips = (chips: Chip[]): void => setChips([...get().chips, ...ch
 
 /** Tells whether the daemon took it. A command is a message that starts with `/name`. */
 export async function sendMessage(text: string, chips: Chip[] = []): Promise<boolean> {
+  // A message carries the settings too, so it waits as `configure` does.
+  await followDrawer();
   const state = get();
   const pane = usePointing.getState().activePane;
   // Pinned, so that the chat stays with the model that was shown when more providers are connected.

@@ -9,6 +9,7 @@ import { connectToParent } from "../parent.ts";
 import { createLoader } from "./loader.ts";
 import { checked, contributionOf, type Registration, registerAgent, registerExtension } from "./registration.ts";
 import { subset } from "./subset.ts";
+import { dieWithParent } from "./watchdog.ts";
 
 const resultShape = z.object({
   content: z.array(
@@ -95,6 +96,8 @@ function contextOf(id: string, hasUI: boolean): ExtensionContext {
   };
   return subset("ctx", { ui: subset("ctx.ui", ui), cwd: projectRoot, hasUI });
 }
+
+dieWithParent();
 
 process.exit = () => {
   throw new Refusal("INVALID", "process.exit would end every extension.", "Return, or throw an error.");

@@ -60,7 +60,10 @@ export function Chips({ onMention }: { onMention(): void }) {
             <AtSign size={11} />
           </button>
         </Tooltip>
-        <Tooltip label="From now on, this chat reads and writes only its chips" side="top">
+        <Tooltip
+          label="From now on, this chat reads and writes only its chips. The model keeps what it read earlier."
+          side="top"
+        >
           <button
             type="button"
             aria-pressed={isFenced}
