@@ -31,7 +31,7 @@ export async function quality(prepare: Prepare, folder: string): Promise<Row[]> 
   return [{ measure, unit: "nDCG@10", ours, target: "At least 0.68", met: ours >= 0.68 }];
 }
 
-export async function besidePeer(prepare: Prepare): Promise<Row[]> {
+async function besidePeer(prepare: Prepare): Promise<Row[]> {
   const [ours, peer] = [await prepare("onlythis", notes(1000)), await prepare("mcpvault", notes(1000))];
   await Promise.all([ours.connect(), peer.connect()]);
   await untilIndexed(ours);
@@ -60,7 +60,7 @@ export async function besidePeer(prepare: Prepare): Promise<Row[]> {
   ];
 }
 
-export async function atScale(prepare: Prepare): Promise<Row[]> {
+async function atScale(prepare: Prepare): Promise<Row[]> {
   const server = await prepare("onlythis", notes(LARGE));
   await server.connect();
   await server.call("roots_describe");

@@ -22,13 +22,13 @@ import { connectMcp, type McpClient, type McpOptions } from "./mcp.ts";
 
 export const executable = join(import.meta.dirname, "../../bin/onlythis.js");
 
-export interface CliResult {
+interface CliResult {
   code: number;
   stdout: string;
   stderr: string;
 }
 
-export interface DeskOptions {
+interface DeskOptions {
   /** The project folder's name. */
   name?: string;
   env?: Record<string, string>;
@@ -36,13 +36,13 @@ export interface DeskOptions {
   executable?: string;
 }
 
-export interface RunOptions {
+interface RunOptions {
   cwd?: string;
   env?: Record<string, string>;
   input?: string;
 }
 
-export interface RunningDaemon {
+interface RunningDaemon {
   pid: number;
   port: number;
   url: string;

@@ -14,7 +14,7 @@ export interface ProjectOptions {
   lastOpened?: boolean | undefined;
 }
 
-export interface Origin {
+interface Origin {
   client: string;
   /** The working folder that came with this request, as it does from Codex. */
   folder?: string | undefined;

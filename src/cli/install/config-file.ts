@@ -10,6 +10,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { Refusal, toFailure } from "../../model/errors.ts";
+import { isRecord } from "../../model/json/parse.ts";
 
 export function readText(file: string): string {
   return existsSync(file) ? readFileSync(file, "utf8") : "";
@@ -20,8 +21,8 @@ export function readConfig<Config extends object>(file: string, parse: (text: st
   try {
     const text = readText(file).trim();
     const config = text ? parse(text) : {};
-    if (typeof config !== "object" || config === null || Array.isArray(config)) throw new Error("it is not an object");
-    return config;
+    if (!isRecord(config)) throw new Error("it is not an object");
+    return config as Partial<Config>;
   } catch (error) {
     // A parser's message may go on to quote the file, which may hold keys.
     const [reason] = toFailure(error).message.split(/\n|, (?:\.\.\.)?"/);

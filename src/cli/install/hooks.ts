@@ -7,7 +7,7 @@ export const SERVER_NAME = "onlythis";
 /** A plugin's id is `<plugin>@<marketplace>`. */
 export const isOurPlugin = (id: string): boolean => id.startsWith(`${SERVER_NAME}@`);
 
-export interface Hook {
+interface Hook {
   type: string;
   server?: string;
   tool?: string;

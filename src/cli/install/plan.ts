@@ -12,7 +12,7 @@ export interface Step {
 }
 
 /** What a client's configuration should hold. */
-export interface Wanted {
+interface Wanted {
   /** With a server go its hooks. */
   server: Server | undefined;
   /** Whether to add or remove the allow rules. Left out, they stay as they are. */
@@ -30,7 +30,7 @@ function readRules(client: Client): string[] {
   return prefix ? readOnly.map((tool) => prefix + tool.name) : [];
 }
 
-export function serverStep(client: Client, { server }: Wanted): Step | undefined {
+function serverStep(client: Client, { server }: Wanted): Step | undefined {
   const current = client.server();
   // What the person added to our entry stays.
   const next = server && { ...current, ...server, env: { ...current?.env, ...server.env } };

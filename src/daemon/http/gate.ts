@@ -5,7 +5,7 @@ import { newSecret, sameSecret, type Tokens } from "../project/tokens.ts";
 const RANKS = ["anyone", "agent", "person"] as const;
 export type Bearer = (typeof RANKS)[number];
 
-export type Verdict = { bearer: Bearer } | { status: 401 | 403; message: string };
+type Verdict = { bearer: Bearer } | { status: 401 | 403; message: string };
 
 export const SOCKET_PROTOCOL = "onlythis";
 

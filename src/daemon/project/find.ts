@@ -10,7 +10,7 @@ export interface FoundProject extends Project {
   checkout: string;
 }
 
-export interface Whereabouts {
+interface Whereabouts {
   /** From `--project`. */
   named?: string | undefined;
   workingFolder?: string | undefined;

@@ -1,6 +1,6 @@
 import { Refusal } from "../../model/errors.ts";
 import type { MediaRequests, Reference } from "../../model/wire/media.ts";
-import { statsOf } from "../../workspace/media/paths.ts";
+import { reachableStats } from "../../workspace/reachable.ts";
 import type { Handlers, RequestContext, Tab } from "./handler.ts";
 
 /** Watches cost kernel memory. A tab asks again for all that it shows, so the oldest are the ones out of sight. */
@@ -31,7 +31,7 @@ function referenceTo(absolute: string, context: RequestContext): Reference {
   const { media } = context.workspace;
   const { path, real, mayShow } = media.locate(absolute);
   follow(context, path, real);
-  const stats = statsOf(real);
+  const stats = reachableStats(real);
   if (!stats) return { state: "missing", path };
   if (!mayShow && stats.isFile()) return { state: "needs-grant", path };
   const { mime, size, stamp } = media.fileToServe(path);

@@ -14,6 +14,15 @@ export function splitSubpath(address: string): Pick<Wikilink, "target" | "subpat
   return hash < 0 ? { target: address } : { target: address.slice(0, hash), subpath: address.slice(hash) };
 }
 
+/** A part of a URL without its percent escapes. One that has a stray `%` means what it says. */
+export function decodeUrlPart(part: string): string {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}
+
 /** Reads what stands between `[[` and `]]`. Inside a table the bar is written `\|`. */
 export function parseWikilink(inner: string): Wikilink {
   const [address = "", ...alias] = inner.split(/\\?\|/);

@@ -1,7 +1,7 @@
 import { type DocumentPath, kindOfPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { findSubpath } from "../../model/page/subpath.ts";
-import { splitSubpath } from "../../model/page/syntax.ts";
+import { decodeUrlPart, splitSubpath } from "../../model/page/syntax.ts";
 import { passageOf } from "../../model/pointer/position.ts";
 import type { Spelling } from "../../model/wire/media.ts";
 import { watchReference } from "../media/references.ts";
@@ -25,11 +25,7 @@ export function kindOfAddress(address: string, as: Spelling): "file" | "web" | "
 /** An address as its file and the place in it. A URL's file stays encoded, which is how the daemon takes it. */
 export function splitAddress(address: string, as: Spelling): { target: string; subpath?: string } {
   const { target, subpath } = splitSubpath(address);
-  try {
-    return { target, subpath: as === "url" && subpath ? decodeURIComponent(subpath) : subpath };
-  } catch {
-    return { target, subpath };
-  }
+  return { target, subpath: as === "url" && subpath ? decodeUrlPart(subpath) : subpath };
 }
 
 async function openPlace(path: DocumentPath, subpath: string): Promise<void> {

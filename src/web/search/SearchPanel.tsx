@@ -22,7 +22,7 @@ function IndexProgress() {
   if (!progress || progress.done === progress.total) return null;
   return (
     <label className="flex flex-col gap-1 text-faint text-xs">
-      Indexing {progress.done.toLocaleString()} of {progress.total.toLocaleString()} documents
+      Indexing {progress.done.toLocaleString("en")} of {progress.total.toLocaleString("en")} documents
       <progress
         value={progress.done}
         max={progress.total}

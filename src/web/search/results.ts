@@ -11,7 +11,7 @@ const REFRESH_MS = 1500;
 
 type Question = Params<"search.query">;
 
-export interface Results extends SearchAnswer {
+interface Results extends SearchAnswer {
   /** Results stay on screen until the next have come, so this may be an earlier question. */
   question: Question;
   failure?: Failure;

@@ -13,7 +13,7 @@ import type { Viewport } from "../../model/wire/board.ts";
 import { personAct } from "../documents/act.ts";
 import { saveData } from "../media/attachments.ts";
 import { isDataUrl, readDataUrl } from "../media/data-url.ts";
-import { realPathOf, statsOf } from "../media/paths.ts";
+import { reachableStats, realPathOrSame } from "../reachable.ts";
 import type { Workspace } from "../workspace.ts";
 import { AI_CANVAS_FILE, IMPORT_KEY, readAiCanvas, readViewport } from "./ai-canvas.ts";
 
@@ -29,7 +29,7 @@ export class Boards {
   /** The board that need not be named. The first call brings in the project's AI Canvas board, if it has one. */
   defaultPath(): DocumentPath {
     const { access, records, notices } = this.#workspace;
-    if (!records.get("import", AI_CANVAS_FILE) && statsOf(resolve(access.realOf(""), AI_CANVAS_FILE))) {
+    if (!records.get("import", AI_CANVAS_FILE) && reachableStats(resolve(access.realOf(""), AI_CANVAS_FILE))) {
       try {
         this.#importAiCanvas();
         records.set("import", AI_CANVAS_FILE, true);
@@ -65,7 +65,7 @@ export class Boards {
     // A clone has the imported board but not our record of the import.
     if ([...before.cards.values()].some((card) => IMPORT_KEY in card)) return;
     const { real } = access.locate(AI_CANVAS_FILE, { agent: false });
-    const stats = statsOf(real);
+    const stats = reachableStats(real);
     if (!stats?.isFile() || stats.size > LIMITS.boardBytes) {
       throw new Refusal("TOO_LARGE", `${AI_CANVAS_FILE} must be a file of at most ${LIMITS.boardBytes / 2 ** 20} MB.`);
     }
@@ -89,7 +89,7 @@ export class Boards {
     const { access, media } = this.#workspace;
     if (/^https?:\/\//i.test(source)) return { url: source };
     if (!isDataUrl(source)) {
-      return { file: media.cardPath(DEFAULT_BOARD, realPathOf(resolve(access.realOf(""), source))) };
+      return { file: media.cardPath(DEFAULT_BOARD, realPathOrSame(resolve(access.realOf(""), source))) };
     }
     const data = unlessRefused(() => readDataUrl(source));
     return data

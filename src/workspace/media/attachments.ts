@@ -16,10 +16,10 @@ import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { errorCode } from "../access/real-path.ts";
 import { versionOf } from "../documents/disk.ts";
+import { reachableStats } from "../reachable.ts";
 import type { Workspace } from "../workspace.ts";
 import type { UrlData } from "./data-url.ts";
-import { pathBelow, statsOf } from "./paths.ts";
-import { baseOf } from "./targets.ts";
+import { baseOf, pathBelow } from "./targets.ts";
 
 /** File systems allow 255 bytes, and the rest is room for a number and an ending. */
 const STEM_BYTES = 200;
@@ -106,6 +106,6 @@ export function saveData(workspace: Workspace, document: DocumentPath, { type, b
   const kind = /^(image|video|audio)\//.exec(type)?.[1] ?? "file";
   const name = `${kind}-${hash}.${USUAL_ENDINGS.get(type) ?? mime.getExtension(type) ?? "bin"}`;
   const { real } = placeFor(workspace, document, name);
-  const isSaved = statsOf(real)?.size === bytes.length && readFileSync(real).equals(bytes);
+  const isSaved = reachableStats(real)?.size === bytes.length && readFileSync(real).equals(bytes);
   return isSaved ? real : saveBytes(workspace, document, bytes, name);
 }

@@ -7,11 +7,11 @@ import { sizeForImage } from "../../model/board/size.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import type { Conversation } from "../../model/receipt.ts";
-import { errorCode } from "../access/real-path.ts";
+import { errorCode, withSlashes } from "../access/real-path.ts";
+import { reachableStats, realPathOrSame } from "../reachable.ts";
 import type { Workspace } from "../workspace.ts";
 import { saveData } from "./attachments.ts";
 import { isDataUrl, readDataUrl } from "./data-url.ts";
-import { realPathOf, slashed, statsOf } from "./paths.ts";
 import { candidatesFor, firstExisting, withoutFileScheme } from "./targets.ts";
 
 type CardOp = OpOf<"add" | "update">;
@@ -55,10 +55,10 @@ export function respellFiles({ access, media }: Workspace, board: DocumentPath, 
   return ops.map((op) => {
     if ((op?.op !== "add" && op?.op !== "update") || typeof op.file !== "string") return op;
     const given = op.file;
-    const onBoard = unlessRefused(() => statsOf(resolve(media.vaultOf(board), given)));
+    const onBoard = unlessRefused(() => reachableStats(resolve(media.vaultOf(board), given)));
     const real =
       onBoard && !isAbsolute(given) ? undefined : unlessRefused(() => access.locate(given, { agent: false }).real);
-    return real && statsOf(real) ? { ...op, file: media.cardPath(board, slashed(real)) } : op;
+    return real && reachableStats(real) ? { ...op, file: media.cardPath(board, withSlashes(real)) } : op;
   });
 }
 
@@ -97,16 +97,16 @@ function sourceOf(
       ...candidatesFor(workspace, board, given, "card"),
     ]);
   const [, page, subpath] = /^(.+?\.(?:md|markdown))(#.+)$/is.exec(op.file) ?? [];
-  const isSection = page !== undefined && !statsOf(find(op.file));
+  const isSection = page !== undefined && !reachableStats(find(op.file));
   const path = find(isSection ? page : op.file);
-  const real = realPathOf(path);
+  const real = realPathOrSame(path);
   const found = { real, subpath: isSection ? subpath : undefined };
 
   workspace.media.refuseSecret(path);
   if (kind === "drawer" && !unlessRefused(() => workspace.access.locate(path, { agent: true }))) {
     return { real: from(project, op.file), mayLook: false };
   }
-  const stats = statsOf(real);
+  const stats = reachableStats(real);
   if (!stats) {
     throw new Refusal(
       "NOT_FOUND",

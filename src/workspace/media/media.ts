@@ -6,11 +6,12 @@ import { type DocumentPath, kindOfPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import type { Spelling } from "../../model/wire/media.ts";
+import { withSlashes } from "../access/real-path.ts";
+import { reachableStats, realPathOrSame } from "../reachable.ts";
 import type { Workspace } from "../workspace.ts";
 import { saveFile } from "./attachments.ts";
 import { prepareSources } from "./card-sources.ts";
-import { pathBelow, realPathOf, slashed, statsOf } from "./paths.ts";
-import { baseOf, candidatesFor, firstExisting } from "./targets.ts";
+import { baseOf, candidatesFor, firstExisting, pathBelow } from "./targets.ts";
 
 interface MediaFile {
   /** As the browser names it. */
@@ -45,7 +46,7 @@ export class Media {
     const { root } = this.#workspace.access.locate(board, { agent: false });
     const fromRoot = pathBelow(root.folder, real);
     const fitsRoot = fromRoot && this.target(board, fromRoot, "card") === real;
-    return pathBelow(this.vaultOf(board), real) || (fitsRoot ? fromRoot : slashed(real));
+    return pathBelow(this.vaultOf(board), real) || (fitsRoot ? fromRoot : withSlashes(real));
   }
 
   /** Checks and grants the files that operations name, saves their data URLs and sizes their images. */
@@ -56,7 +57,7 @@ export class Media {
   /** Key files, and our own state with its tokens. */
   isSecret(path: string): boolean {
     const { access } = this.#workspace;
-    const real = realPathOf(path);
+    const real = realPathOrSame(path);
     return access.isKeyFile(path) || access.isKeyFile(real) || access.isOwnState(real);
   }
 
@@ -65,7 +66,7 @@ export class Media {
   }
 
   isGranted(real: string): boolean {
-    return this.#workspace.records.get<boolean>("grant", slashed(real)) === true && !this.isSecret(real);
+    return this.#workspace.records.get<boolean>("grant", withSlashes(real)) === true && !this.isSecret(real);
   }
 
   /** Lets the browser, and no model, have this one file from outside the roots. */
@@ -73,9 +74,9 @@ export class Media {
     if (!isAbsolute(path))
       throw new Refusal("INVALID", "A file outside the allowed folders is named by its full path.");
     this.refuseSecret(path);
-    const real = realPathOf(path);
+    const real = realPathOrSame(path);
     if (this.#pathInRoots(real) !== undefined || this.isGranted(real)) return;
-    if (!statsOf(real)?.isFile()) throw new Refusal("NOT_FOUND", `There is no file ${path}.`);
+    if (!reachableStats(real)?.isFile()) throw new Refusal("NOT_FOUND", `There is no file ${path}.`);
     this.#workspace.records.set("grant", real, true);
     this.#workspace.events.emit("media.changed", { paths: [real] });
   }
@@ -88,7 +89,7 @@ export class Media {
   locate(given: string): { path: string; real: string; mayShow: boolean } {
     const absolute = resolve(this.#workspace.access.realOf(""), given);
     this.refuseSecret(absolute);
-    const real = realPathOf(absolute);
+    const real = realPathOrSame(absolute);
     const path = this.#pathInRoots(absolute);
     return { path: path ?? real, real, mayShow: path !== undefined || this.isGranted(real) };
   }
@@ -96,7 +97,7 @@ export class Media {
   fileToServe(given: string): MediaFile {
     const { path, real, mayShow } = this.locate(given);
     if (!mayShow) throw new Refusal("OUTSIDE_ROOTS", `${path} is outside the allowed folders.`);
-    const stats = statsOf(real);
+    const stats = reachableStats(real);
     if (!stats) throw new Refusal("NOT_FOUND", `There is no file ${path}.`);
     if (!stats.isFile()) {
       throw new Refusal(
@@ -121,7 +122,7 @@ export class Media {
     });
     tree.refresh(path);
     if (kindOfPath(document.path) === "board") return { path, reference: this.cardPath(document.path, real) };
-    const parts = slashed(relative(dirname(document.real), real)).split("/");
+    const parts = withSlashes(relative(dirname(document.real), real)).split("/");
     const url = parts.map(encodeURIComponent).join("/");
     return { path, reference: url.replaceAll("(", "%28").replaceAll(")", "%29") };
   }

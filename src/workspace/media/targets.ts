@@ -1,18 +1,26 @@
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type DocumentPath, fileName } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
+import { decodeUrlPart } from "../../model/page/syntax.ts";
 import type { Spelling } from "../../model/wire/media.ts";
+import { withSlashes } from "../access/real-path.ts";
+import { reachableStats } from "../reachable.ts";
 import type { Workspace } from "../workspace.ts";
-import { decoded, pathBelow, slashed, statsOf } from "./paths.ts";
 
 /** Where a document's card paths and wikilinks start: the nearest folder that holds `.obsidian`, else its root. */
 export function baseOf({ access }: Workspace, document: DocumentPath): string {
   const { real, root } = access.locate(document, { agent: false });
   for (let folder = dirname(real); folder !== dirname(folder); folder = dirname(folder)) {
-    if (statsOf(join(folder, ".obsidian"))) return slashed(folder);
+    if (reachableStats(join(folder, ".obsidian"))) return withSlashes(folder);
   }
   return root.folder;
+}
+
+/** The path from the folder down to the file, or undefined if the file is not below it. */
+export function pathBelow(folder: string, file: string): string | undefined {
+  const path = withSlashes(relative(folder, file));
+  return path === ".." || path.startsWith("../") || isAbsolute(path) ? undefined : path;
 }
 
 /** The path in a `file:` URL; anything else as it is. */
@@ -33,10 +41,10 @@ export function firstExisting(paths: Iterable<string>): string {
     if (process.platform === "win32" && /^[\\/]{2}/.test(path))
       throw new Refusal("INVALID", "Network paths are not shown.");
     first ??= path;
-    const found = [...new Set([path, path.normalize("NFC"), path.normalize("NFD")])].find(statsOf);
-    if (found) return slashed(found);
+    const found = [...new Set([path, path.normalize("NFC"), path.normalize("NFD")])].find(reachableStats);
+    if (found) return withSlashes(found);
   }
-  return slashed(first ?? "");
+  return withSlashes(first ?? "");
 }
 
 /** Every place that a target may mean, likeliest first. */
@@ -55,7 +63,7 @@ export function* candidatesFor(
     return;
   }
 
-  const name = as === "url" ? decoded(path.replace(/[?#].*/s, "")) : path.replace(/[#|].*/s, "").trim();
+  const name = as === "url" ? decodeUrlPart(path.replace(/[?#].*/s, "")) : path.replace(/[#|].*/s, "").trim();
   if (name === "") return yield real;
   const names = as === "url" ? [name] : /\.[a-z\d]{1,10}$/i.test(name) ? [name, `${name}.md`] : [`${name}.md`];
   const isFromHere = as === "url" ? !name.startsWith("/") : /^\.\.?\//.test(name);
@@ -66,7 +74,7 @@ export function* candidatesFor(
   // Obsidian links by the shortest path that is unique in the vault.
   const tails = names.map((each) => `/${each}`.normalize("NFC").toLowerCase());
   for (const namesake of tree.byName(fileName(name))) {
-    const file = slashed(access.realOf(namesake));
+    const file = withSlashes(access.realOf(namesake));
     const spelled = file.normalize("NFC").toLowerCase();
     const matches = !name.includes("/") || tails.some((tail) => spelled.endsWith(tail));
     if (matches && pathBelow(base, file)) yield file;

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { type DocumentPath, documentName } from "../../model/document.ts";
 import type { SearchAnswer, SearchHit } from "../../model/wire/search.ts";
-import { slashed } from "../media/paths.ts";
+import { withSlashes } from "../access/real-path.ts";
 import type { Workspace } from "../workspace.ts";
 import type { IndexThread } from "./index-thread.ts";
 import { nameKeyOf } from "./links.ts";
@@ -17,7 +17,7 @@ export async function findBacklinks(
   thread: IndexThread,
   path: DocumentPath,
 ): Promise<SearchAnswer> {
-  const real = slashed(workspace.access.realOf(path));
+  const real = withSlashes(workspace.access.realOf(path));
   const name = Array.from(tokensOf(documentName(path)), (token) => token.term).join(" ");
   const sources = new Sources(workspace);
   const hits = new Map<string, SearchHit>();

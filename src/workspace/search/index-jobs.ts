@@ -12,7 +12,7 @@ const COMMIT_EVERY_MS = 2000;
 const UNSETTLED_MS = 20;
 
 /** A document to bring up to date. Without `real`, it is taken out. */
-export interface Update {
+interface Update {
   path: DocumentPath;
   real?: string;
   /** Read it even if its stamp has not changed. */

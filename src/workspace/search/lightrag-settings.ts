@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../../model/errors.ts";
+import { errorCode } from "../access/real-path.ts";
 
 export interface LightRagServer {
   url: string;
@@ -26,7 +27,7 @@ export function readLightRagServer(home: string): LightRagServer | undefined {
   try {
     saved = { ...JSON.parse(readFileSync(fileIn(home), "utf8")) };
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    if (errorCode(error) === "ENOENT") return undefined;
     // The parser's own message would quote the file, key and all.
     throw new Refusal("UNREADABLE", "lightrag.json is not readable JSON.", "Save LightRAG's URL again in Settings.");
   }

@@ -1,12 +1,11 @@
 import type { Card } from "../../model/board/types.ts";
 import { documentName } from "../../model/document.ts";
-import { parseWikilink, splitSubpath } from "../../model/page/syntax.ts";
+import { decodeUrlPart, parseWikilink, splitSubpath } from "../../model/page/syntax.ts";
 import type { Range } from "../../model/pointer/pointer.ts";
-import { decoded } from "../media/paths.ts";
 import { blocksOf } from "./blocks.ts";
 
 /** How a target is spelt: a card's path, a Markdown URL, a wikilink or one of our own links. */
-export type LinkStyle = "card" | "url" | "wikilink" | "own";
+type LinkStyle = "card" | "url" | "wikilink" | "own";
 
 export interface Link {
   as: LinkStyle;
@@ -15,7 +14,7 @@ export interface Link {
 }
 
 /** A link in Markdown, with where its target starts. */
-export interface WrittenLink extends Link {
+interface WrittenLink extends Link {
   at: number;
   /** It stands in angle brackets or quotes, so it may hold spaces. */
   enclosed: boolean;
@@ -76,6 +75,6 @@ export const unescaped = ({ as, target }: Link): string =>
   as === "url" ? target.replace(/\\([!-/:-@[-`{-~])/g, "$1").replaceAll("&amp;", "&") : target;
 
 export const pathSpeltBy = (link: Link): string =>
-  link.as === "card" || link.as === "wikilink" ? link.target : decoded(unescaped(link));
+  link.as === "card" || link.as === "wikilink" ? link.target : decodeUrlPart(unescaped(link));
 
 export const linkKeyOf = (link: Link): string => nameKeyOf(pathSpeltBy(link).replaceAll("\\", "/"));

@@ -13,7 +13,7 @@ import {
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { toRawChange } from "../../model/page/endings.ts";
 import { printLink } from "../../model/pointer/link.ts";
-import { slashed } from "../media/paths.ts";
+import { withSlashes } from "../access/real-path.ts";
 import { isDocument } from "../tree/listing.ts";
 import type { Workspace } from "../workspace.ts";
 import type { IndexThread } from "./index-thread.ts";
@@ -122,7 +122,7 @@ class Mender {
   }
 
   #realOf(path: DocumentPath): string {
-    return slashed(this.#workspace.access.realOf(path));
+    return withSlashes(this.#workspace.access.realOf(path));
   }
 }
 

@@ -17,7 +17,7 @@ const DEFAULT_LIMIT = 10;
 const LARGEST_LIMIT = 100;
 const MOST_ROUNDS = 6;
 
-export interface SearchRequest {
+interface SearchRequest {
   query: string;
   limit?: number;
   /** A file or a folder to keep to. */

@@ -6,7 +6,7 @@ import { digestOf, type Located, type Passage } from "./passage.ts";
 import { tokensOf } from "./words.ts";
 
 /** Raise it whenever the tables, the passages or the terms change: an index of another format is built again. */
-export const FORMAT = 1;
+const FORMAT = 1;
 const MOST_COMPLETIONS = 24;
 
 const SCHEMA = `

@@ -1,7 +1,8 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { parseLink } from "../../model/pointer/link.ts";
-import { realPathOf, slashed, statsOf } from "../media/paths.ts";
+import { withSlashes } from "../access/real-path.ts";
+import { reachableStats, realPathOrSame } from "../reachable.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Link, unescaped } from "./links.ts";
 
@@ -9,10 +10,10 @@ import { type Link, unescaped } from "./links.ts";
 export function targetOf({ access, media }: Workspace, from: DocumentPath, link: Link): string | undefined {
   const named = unlessRefused(() => {
     if (link.as !== "own") return media.target(from, unescaped(link), link.as);
-    return slashed(access.realOf(parseLink(link.target, access.roots()).path));
+    return withSlashes(access.realOf(parseLink(link.target, access.roots()).path));
   })?.replace(/\/$/, "");
-  if (!named || !statsOf(named)) return undefined;
+  if (!named || !reachableStats(named)) return undefined;
   // The disk's spelling where it differs only in case or composition. A link to a symlink stays a link to that.
-  const real = realPathOf(named);
+  const real = realPathOrSame(named);
   return real.normalize().toLowerCase() === named.normalize().toLowerCase() ? real : named;
 }

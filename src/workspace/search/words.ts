@@ -31,7 +31,7 @@ export interface Token extends Range {
   word?: string;
 }
 
-export function stemOf(word: string): string {
+function stemOf(word: string): string {
   if (/^[a-z]+$/.test(word)) return stemmer(word);
   return word.replace(/(?<=[а-я]{4})ся$/, "").replace(RUSSIAN_ENDING, "");
 }

@@ -1,21 +1,13 @@
 import { type Dirent, lstatSync, opendirSync, realpathSync, type Stats, statSync } from "node:fs";
 import type { DocumentPath } from "../../model/document.ts";
+import { ifReachable } from "../reachable.ts";
 import type { Workspace } from "../workspace.ts";
 import { childOf, type EntryType } from "./listing.ts";
 
 type Access = Workspace["access"];
 
-/** Files come and go while we look, and some cannot be read. Either way there is nothing to list. */
-export function ifReachable<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
-
 /** A folder's entries as a stream, so that a huge folder can be read a little at a time. */
-export function* direntsOf(real: string): Generator<Dirent> {
+function* direntsOf(real: string): Generator<Dirent> {
   const folder = ifReachable(() => opendirSync(real, { bufferSize: 256 }));
   if (!folder) return;
   try {

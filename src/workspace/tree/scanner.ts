@@ -1,5 +1,5 @@
-import { sep } from "node:path";
 import { type DocumentPath, fileName, folderOf } from "../../model/document.ts";
+import { withSlashes } from "../access/real-path.ts";
 import type { Workspace } from "../workspace.ts";
 import { entriesOnDisk, typeOnDisk } from "./disk.ts";
 import { childOf, type EntryType, isDocument, Listing } from "./listing.ts";
@@ -136,7 +136,7 @@ export class Scanner {
     const stopOld = this.#watches.get(folder);
     this.#watches.delete(folder);
     const listener: FolderListener = (event, name) =>
-      name ? this.#onEvent(childOf(folder, name.replaceAll(sep, "/")), event) : this.#onEvent(folder, "rename");
+      name ? this.#onEvent(childOf(folder, withSlashes(name)), event) : this.#onEvent(folder, "rename");
     try {
       this.#watches.set(folder, watch(this.#workspace.access.realOf(folder), recursive, listener));
       return true;

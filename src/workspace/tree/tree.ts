@@ -1,7 +1,7 @@
 import { type DocumentPath, fileName, folderOf, isAbsolutePath, isEditable, kindOfPath } from "../../model/document.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { TreeEntry } from "../../model/wire/files.ts";
-import { statsOf } from "../media/paths.ts";
+import { reachableStats } from "../reachable.ts";
 import type { Workspace } from "../workspace.ts";
 import { Batch } from "./batch.ts";
 import { findPaths } from "./find.ts";
@@ -191,7 +191,7 @@ export class Tree {
     const newRules = paths.some((path) => fileName(path) === ".gitignore");
     const { access, documents } = this.#workspace;
     // A folder that has just come may have brought rules of its own.
-    const isFolder = (path: DocumentPath) => !isDocument(path) && statsOf(access.realOf(path))?.isDirectory();
+    const isFolder = (path: DocumentPath) => !isDocument(path) && reachableStats(access.realOf(path))?.isDirectory();
     if (newRules || mayHaveMissed || paths.length > FEW_PATHS || paths.some(isFolder)) access.forgetIgnoreRules();
     const findings = new Findings();
     for (const path of paths) yield* this.#scanner.refresh(path, findings);

@@ -1,6 +1,7 @@
-import { statSync, watch } from "node:fs";
+import { watch } from "node:fs";
 import { basename, dirname, relative, sep } from "node:path";
-import { ifReachable } from "./disk.ts";
+import { errorCode } from "../access/real-path.ts";
+import { reachableStats } from "../reachable.ts";
 
 const POLL_MS = 500;
 
@@ -17,12 +18,12 @@ export const watchFolder: WatchFolder = (real, recursive, listener) => {
 };
 
 export const isOutOfWatches = (error: unknown): boolean =>
-  ["ENOSPC", "EMFILE", "ENFILE", "ENOMEM"].includes((error as NodeJS.ErrnoException).code ?? "");
+  ["ENOSPC", "EMFILE", "ENFILE", "ENOMEM"].includes(errorCode(error) ?? "");
 
 /** Not `fs.watchFile`: that takes its first look later, and so misses a change made straight after it is called. */
 function poll(real: string, listener: () => void): () => void {
   const look = () => {
-    const stats = ifReachable(() => statSync(real));
+    const stats = reachableStats(real);
     return stats && `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
   };
   let seen = look();
