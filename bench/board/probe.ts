@@ -15,6 +15,7 @@ export type Input = { x: number; y: number } & ({ wheel: WheelEventInit } | { dr
 
 /** A slow app gets fewer frames rather than minutes. */
 const LONGEST_GESTURE_MS = 4000;
+const LONGEST_SETTLING_MS = 30_000;
 
 /** Measures one tab. */
 export class Probe {
@@ -41,9 +42,11 @@ export class Probe {
     return (await this.#metric("JSHeapUsedSize")) / 1e6;
   }
 
-  /** Waits until the main thread has all but stopped. */
+  /** Waits until the main thread has all but stopped, or gives up on an app that never rests. */
   async settle(): Promise<void> {
+    const deadline = performance.now() + LONGEST_SETTLING_MS;
     for (let before = Number.NEGATIVE_INFINITY, now = await this.cpu(); now - before > 8; now = await this.cpu()) {
+      if (performance.now() > deadline) return;
       before = now;
       await delay(300);
     }

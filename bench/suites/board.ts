@@ -36,7 +36,12 @@ async function compare(context: BrowserContext, apps: App[], size: number): Prom
   const scene = generateScene(size);
   const samples = apps.map((): Sample[] => []);
   for (let round = 0; round < ROUNDS; round++) {
-    for (const [place, app] of apps.entries()) samples[place].push(await measureCommon(context, app, scene));
+    for (const [place, app] of apps.entries()) {
+      // The last is plain React Flow, which needs minutes for one round of the largest board.
+      if (round > 0 && size === LARGEST && app === apps.at(-1)) continue;
+      console.error(`${size} cards, round ${round + 1}: ${app.name}`);
+      samples[place].push(await measureCommon(context, app, scene));
+    }
   }
   function rows(
     name: string,
