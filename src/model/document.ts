@@ -39,6 +39,8 @@ export const fileName = (path: string): string => path.slice(path.lastIndexOf("/
 
 export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 
+export const joinPath = (folder: DocumentPath, name: string): DocumentPath => (folder ? `${folder}/${name}` : name);
+
 /** The file's name without a document's ending. */
 export const documentName = (path: string): string =>
   fileName(path).replace(/\.(excalidraw\.md|md|markdown|canvas|excalidraw)$/i, "");

@@ -8,4 +8,7 @@ export const LIMITS = {
   operations: 5_000,
   resultCharacters: 24_000,
   documents: 200_000,
+  pathCharacters: 4096,
+  changeDays: 90,
+  servedDays: 7,
 } as const;

@@ -96,6 +96,7 @@ export interface Serving {
 export async function serve(call: Call, prepare: () => Serving | ToolResult): Promise<ToolResult> {
   const { secrets } = call.workspace;
   try {
+    secrets.refresh();
     call.checkStanding();
     const serving = prepare();
     if ("content" in serving) return serving;

@@ -170,3 +170,10 @@ test("A6: a token in a page reaches no result and no receipt", async () => {
   expect(result.details.leakGuards).toMatchObject({ tokenFound: true, statePathFound: false });
   expect(JSON.stringify([result, desk.workspace.history.review.detail(result.receipt)])).not.toContain("hunter2");
 });
+
+test("A6: a saved API key that is also written in a page reaches no result", async () => {
+  const key = "sk-0123456789abcdefghijklmnop";
+  const desk = openTestDesk({ "a.md": `the key is ${key}\n` });
+  desk.write("../home/agent/auth.json", { openai: { type: "api_key", key } });
+  expect((await desk.call("file_read", { path: "a.md" })).text).toContain("the key is [withheld]");
+});

@@ -1,10 +1,31 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+
+/** The person's settings that hold API keys, under their onlythis folder. */
+const KEY_FILES = ["agent/auth.json", "agent/endpoints.json", "lightrag.json"];
+/** A shorter one is a placeholder for a local server, and may be an ordinary word. */
+const KEY_FIELD = /"(?:key|access|refresh)"\s*:\s*"([^"\\]{20,})"/g;
+
 /** Strings that must reach no model and no receipt, even from inside a document (A6). */
 export class Secrets {
   readonly #tokens = new Set<string>();
   readonly #stateFolder: string;
+  /** Each key file, with its time when it was last read. */
+  readonly #keyFiles: Map<string, number | undefined>;
 
-  constructor(stateFolder: string) {
+  constructor(stateFolder: string, home: string) {
     this.#stateFolder = stateFolder;
+    this.#keyFiles = new Map(KEY_FILES.map((name) => [join(home, name), undefined]));
+  }
+
+  /** Takes in the keys that have been saved since the last look, by any project's daemon. */
+  refresh(): void {
+    for (const [file, readAt] of this.#keyFiles) {
+      const savedAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs;
+      if (savedAt === undefined || savedAt === readAt) continue;
+      for (const [, key = ""] of readFileSync(file, "utf8").matchAll(KEY_FIELD)) this.add(key);
+      this.#keyFiles.set(file, savedAt);
+    }
   }
 
   add(token: string): void {

@@ -64,7 +64,7 @@ export class Workspace {
     this.projectRoot = projectRoot;
     this.stateFolder = stateFolder;
     this.home = home;
-    this.secrets = new Secrets(stateFolder);
+    this.secrets = new Secrets(stateFolder, home);
     this.trash = new Trash(stateFolder);
     this.db = new Database(join(stateFolder, "state.db"));
     this.records = new Records(this.db);

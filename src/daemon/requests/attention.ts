@@ -5,14 +5,14 @@ import { Extent } from "../../workspace/pointing/extent.ts";
 import { linksIn, pointerOf } from "../../workspace/pointing/links.ts";
 import { locate } from "../../workspace/pointing/locate.ts";
 import { textOfParts } from "../../workspace/pointing/resolver.ts";
-import { pathOf } from "./documents.ts";
+import { gatedPath } from "./documents.ts";
 import type { Handlers } from "./handler.ts";
 
 const MOST_OFFERS = 100;
 
 export const attentionRequests: Handlers<AttentionRequests> = {
   "pane.report": ({ pane, path, selection, used }, { workspace, tab }) => {
-    const shown = path === null ? undefined : unlessRefused(() => pathOf(workspace, path));
+    const shown = path === null ? undefined : unlessRefused(() => gatedPath(workspace, path));
     workspace.attention.report(
       tab.id,
       pane,

@@ -4,7 +4,7 @@ import type { BoardRequests } from "../../model/wire/board.ts";
 import type { Saved } from "../../model/wire/documents.ts";
 import { personAct } from "../../workspace/documents/act.ts";
 import { respellFiles } from "../../workspace/media/card-sources.ts";
-import { pathOf } from "./documents.ts";
+import { gatedPath } from "./documents.ts";
 import type { Handlers, Tab } from "./handler.ts";
 
 /** The last of a tab's edits that is waiting for the engine to load. Its later edits must not overtake it. */
@@ -14,7 +14,7 @@ export const boardRequests: Handlers<BoardRequests> = {
   "board.edit": ({ path, ops, callId }, { workspace, tab }) => {
     if (!Array.isArray(ops)) throw new Refusal("INVALID", '"ops" must be a list.');
     const edit = (): Saved => {
-      const board = pathOf(workspace, path);
+      const board = gatedPath(workspace, path);
       const { version, receipt } = workspace.documents.editBoard(
         personAct("edit", callId),
         board,
@@ -31,7 +31,7 @@ export const boardRequests: Handlers<BoardRequests> = {
     return saved;
   },
   "board.default": (_, { workspace }) => ({ path: workspace.boards.defaultPath() }),
-  "viewport.get": ({ path }, { workspace }) => workspace.boards.viewport(pathOf(workspace, path)),
+  "viewport.get": ({ path }, { workspace }) => workspace.boards.viewport(gatedPath(workspace, path)),
   "viewport.set": ({ path, viewport }, { workspace }) =>
-    workspace.boards.setViewport(pathOf(workspace, path), viewport),
+    workspace.boards.setViewport(gatedPath(workspace, path), viewport),
 };

@@ -7,7 +7,7 @@ import { Overtaken } from "../../workspace/documents/writer.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Handlers, Tab } from "./handler.ts";
 
-export const pathOf = ({ access }: Workspace, given: string): DocumentPath =>
+export const gatedPath = ({ access }: Workspace, given: string): DocumentPath =>
   access.locate(given, { agent: false }).path;
 
 /** One entry for each `document.open` that the tab has not closed. */
@@ -51,7 +51,7 @@ function contentOf({ access, documents, history }: Workspace, path: DocumentPath
 
 export const documentRequests: Handlers<DocumentRequests> = {
   "document.open": ({ path: given, since }, { workspace, tab }) => {
-    const path = pathOf(workspace, given);
+    const path = gatedPath(workspace, given);
     // Read first: a change that the read comes upon is in the answer, and must not also reach this view as an event.
     const content = contentOf(workspace, path, since);
     hold(workspace, tab, path);
@@ -68,7 +68,7 @@ export const documentRequests: Handlers<DocumentRequests> = {
 
   "page.save": ({ path: given, base, change, callId }, { workspace }) => {
     const { documents } = workspace;
-    const path = pathOf(workspace, given);
+    const path = gatedPath(workspace, given);
     const earlier = documents.savedBy(callId);
     if (earlier) return earlier;
     if (kindOfPath(path) !== "page") throw new Refusal("READ_ONLY", `${path} is not a page.`);
@@ -85,7 +85,7 @@ export const documentRequests: Handlers<DocumentRequests> = {
   },
 
   "conflict.keep": (conflict, { workspace }) =>
-    workspace.conflicts.keep({ ...conflict, path: pathOf(workspace, conflict.path) }),
-  "conflict.list": ({ path }, { workspace }) => workspace.conflicts.list(pathOf(workspace, path)),
+    workspace.conflicts.keep({ ...conflict, path: gatedPath(workspace, conflict.path) }),
+  "conflict.list": ({ path }, { workspace }) => workspace.conflicts.list(gatedPath(workspace, path)),
   "conflict.drop": ({ id }, { workspace }) => workspace.conflicts.drop(id),
 };

@@ -1,10 +1,10 @@
 import type { FileRequests } from "../../model/wire/files.ts";
 import { createEntry, moveEntry, restoreEntry, trashEntry } from "../../workspace/documents/entries.ts";
-import { pathOf } from "./documents.ts";
+import { gatedPath } from "./documents.ts";
 import type { Handlers } from "./handler.ts";
 
 export const fileRequests: Handlers<FileRequests> = {
-  "tree.list": ({ folder }, { workspace }) => workspace.tree.list(pathOf(workspace, folder)),
+  "tree.list": ({ folder }, { workspace }) => workspace.tree.list(gatedPath(workspace, folder)),
   "tree.find": ({ query, ...options }, { workspace }) => workspace.tree.find(query, options),
   "file.create": ({ path, kind, callId }, { workspace }) => ({ path: createEntry(workspace, path, kind, callId) }),
   "file.move": ({ from, to, callId }, { workspace }) => moveEntry(workspace, from, to, callId),

@@ -59,7 +59,8 @@ function viewRequests(daemon: Daemon, board: DocumentPath): Handlers<ViewRequest
     },
     "view.upload": ({ base64, name }) =>
       daemon.workspace.media.saveAttachment(board, Buffer.from(base64, "base64"), name),
-    "view.browse": ({ path }) => daemon.host.showInBrowser(path, { mayCarryTicket: true }),
+    // A ticket earns the person's token, which could lift the fence (P8).
+    "view.browse": ({ path }) => daemon.host.showInBrowser(path, { mayCarryTicket: !daemon.workspace.fence.isUp }),
   };
 }
 

@@ -1,3 +1,4 @@
+import { LIMITS } from "../../model/limits.ts";
 import { useAnswer } from "../connection/answer.ts";
 import LightRagSettings from "../search/LightRagSettings.tsx";
 import { useProject } from "../shell/project.ts";
@@ -52,7 +53,10 @@ function HistorySettings() {
   return (
     <Section
       title="History"
-      about={failure?.message ?? `${size ?? ""} Changes are kept for 90 days, and what agents were served for 7.`}
+      about={
+        failure?.message ??
+        `${size ?? ""} Changes are kept for ${LIMITS.changeDays} days, and what agents were served for ${LIMITS.servedDays}.`
+      }
       control={
         <ConfirmButton
           label="Clear the history"

@@ -7,8 +7,6 @@ import {
   type Root,
 } from "../../model/document.ts";
 
-export const joinPath = (folder: DocumentPath, name: string): DocumentPath => (folder ? `${folder}/${name}` : name);
-
 export function rootOf(path: DocumentPath, roots: Root[]): Root | undefined {
   if (!isAbsolutePath(path)) return roots.find((root) => root.isProject);
   return roots.filter((root) => isAtOrUnder(path, root.folder)).sort((a, b) => b.folder.length - a.folder.length)[0];

@@ -9,6 +9,7 @@ import {
   type Root,
 } from "../../model/document.ts";
 import { Refusal, systemReason } from "../../model/errors.ts";
+import { LIMITS } from "../../model/limits.ts";
 import type { Records } from "../state/records.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 import { isKeyFile } from "./key-files.ts";
@@ -29,7 +30,6 @@ export interface GateOptions {
   folder?: string;
 }
 
-const LONGEST_PATH = 4096;
 const KNOWN = "known";
 
 export const closedToAgents = (path: string): Refusal =>
@@ -73,7 +73,12 @@ export class Access {
   }
 
   locate(given: string, { agent, write, folder }: GateOptions): Place {
-    if (typeof given !== "string" || given.includes("\0") || given.length > LONGEST_PATH || !given.isWellFormed())
+    if (
+      typeof given !== "string" ||
+      given.includes("\0") ||
+      given.length > LIMITS.pathCharacters ||
+      !given.isWellFormed()
+    )
       throw new Refusal("INVALID", "That is not a file's path.");
     const start = this.roots().find((root) => folder && root.folder === withSlashes(folder)) ?? this.#roots.project;
     const asked = resolve(start.folder, given);

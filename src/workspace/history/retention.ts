@@ -1,9 +1,8 @@
+import { LIMITS } from "../../model/limits.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Head } from "./heads.ts";
 
 const DAY_MS = 24 * 60 * 60_000;
-export const CHANGE_DAYS = 90;
-export const SERVED_DAYS = 7;
 export const CAP_BYTES = 512 * 2 ** 20;
 /** Replaying more steps than this on a document's copy costs more than a new copy does. */
 const STEPS_PER_COPY = 500;
@@ -39,9 +38,9 @@ export class Retention {
 
   tidy(now = Date.now(), capBytes = CAP_BYTES): void {
     const { db } = this.#workspace;
-    db.run("DELETE FROM served WHERE used_at < ?", now - SERVED_DAYS * DAY_MS);
-    db.run("DELETE FROM sightings WHERE at < ?", now - SERVED_DAYS * DAY_MS);
-    this.#forgetUntil(now - CHANGE_DAYS * DAY_MS);
+    db.run("DELETE FROM served WHERE used_at < ?", now - LIMITS.servedDays * DAY_MS);
+    db.run("DELETE FROM sightings WHERE at < ?", now - LIMITS.servedDays * DAY_MS);
+    this.#forgetUntil(now - LIMITS.changeDays * DAY_MS);
     while (this.#fileBytes() > capBytes && this.usage().bytes > capBytes) {
       // What was served goes first, since it is only a record; a change is also the way to undo.
       const quarter = (table: string, time: string) =>

@@ -6,6 +6,7 @@ import type { BoardOp, OpOf } from "../../model/board/ops.ts";
 import { sizeForImage } from "../../model/board/size.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { LIMITS } from "../../model/limits.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import { errorCode, withSlashes } from "../access/real-path.ts";
 import { reachableStats, realPathOrSame } from "../reachable.ts";
@@ -16,7 +17,6 @@ import { candidatesFor, firstExisting, withoutFileScheme } from "./targets.ts";
 
 type CardOp = OpOf<"add" | "update">;
 
-const LONGEST_PATH = 4096;
 const HEADER_BYTES = 512 * 1024;
 
 /** Makes each file and data URL in these operations into the path that a card on this board keeps (A3). */
@@ -84,7 +84,7 @@ function sourceOf(
     return { real: saveData(workspace, board, data), mayLook: true };
   }
   if (typeof op.file !== "string") return undefined;
-  if (op.file === "" || op.file.length > LONGEST_PATH || op.file.includes("\0"))
+  if (op.file === "" || op.file.length > LIMITS.pathCharacters || op.file.includes("\0"))
     throw new Refusal("INVALID", "The file's path is empty, too long or not a path.");
 
   const project = workspace.access.realOf("");

@@ -16,7 +16,6 @@ import { cardsHeld, locate, locateIn, type Target } from "./locate.ts";
 /** How much of one document: all of it, or these ranges of its plain text, or these cards or elements. */
 export class Extent {
   static readonly ALL = new Extent([], [], true);
-  static readonly NONE = new Extent();
   readonly ranges: Range[];
   readonly ids: ReadonlySet<string>;
   readonly isAll: boolean;

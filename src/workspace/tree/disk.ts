@@ -1,8 +1,9 @@
 import { type Dirent, lstatSync, opendirSync, realpathSync, type Stats, statSync } from "node:fs";
 import type { DocumentPath } from "../../model/document.ts";
+import { joinPath } from "../../model/document.ts";
 import { ifReachable } from "../reachable.ts";
 import type { Workspace } from "../workspace.ts";
-import { childOf, type EntryType } from "./listing.ts";
+import type { EntryType } from "./listing.ts";
 
 type Access = Workspace["access"];
 
@@ -35,6 +36,6 @@ export function typeOnDisk(access: Access, path: DocumentPath, known?: Dirent): 
 
 export function* entriesOnDisk(access: Access, folder: DocumentPath): Generator<[string, EntryType | undefined]> {
   for (const dirent of direntsOf(access.realOf(folder))) {
-    yield [dirent.name, typeOnDisk(access, childOf(folder, dirent.name), dirent)];
+    yield [dirent.name, typeOnDisk(access, joinPath(folder, dirent.name), dirent)];
   }
 }

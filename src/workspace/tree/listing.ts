@@ -1,9 +1,7 @@
-import { type DocumentPath, documentName, fileName, kindOfPath } from "../../model/document.ts";
+import { type DocumentPath, documentName, fileName, joinPath, kindOfPath } from "../../model/document.ts";
 
 /** A `link` is a symlink to a listed file: it shows in the tree, but its content belongs to that file. */
 export type EntryType = "file" | "folder" | "link";
-
-export const childOf = (folder: DocumentPath, name: string): DocumentPath => (folder ? `${folder}/${name}` : name);
 
 export const isDocument = (path: DocumentPath): boolean => kindOfPath(path) !== "text";
 
@@ -39,13 +37,13 @@ export class Listing {
     if (isDocument(name)) this.documentCount += growth;
     if (type) entries.set(name, type);
     else entries.delete(name);
-    this.#name(childOf(folder, name), type === "file" || type === "link");
+    this.#name(joinPath(folder, name), type === "file" || type === "link");
   }
 
   *files({ links }: { links: boolean }): Generator<DocumentPath> {
     for (const [folder, entries] of this.#folders) {
       for (const [name, type] of entries) {
-        if (type === "file" || (links && type === "link")) yield childOf(folder, name);
+        if (type === "file" || (links && type === "link")) yield joinPath(folder, name);
       }
     }
   }

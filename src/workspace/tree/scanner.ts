@@ -1,8 +1,8 @@
-import { type DocumentPath, fileName, folderOf } from "../../model/document.ts";
+import { type DocumentPath, fileName, folderOf, joinPath } from "../../model/document.ts";
 import { withSlashes } from "../access/real-path.ts";
 import type { Workspace } from "../workspace.ts";
 import { entriesOnDisk, typeOnDisk } from "./disk.ts";
-import { childOf, type EntryType, isDocument, Listing } from "./listing.ts";
+import { type EntryType, isDocument, Listing } from "./listing.ts";
 import type { Steps } from "./slices.ts";
 import { type FolderListener, isOutOfWatches, type WatchFolder } from "./watch.ts";
 
@@ -90,13 +90,13 @@ export class Scanner {
       yield* this.#put(folder, name, type, findings);
       if (type && !this.listing.entries(folder)?.has(name)) sure = false;
     }
-    for (const name of unseen) yield* this.refresh(childOf(folder, name), findings);
+    for (const name of unseen) yield* this.refresh(joinPath(folder, name), findings);
     if (sure) this.#unsure.delete(folder);
   }
 
   *#put(folder: DocumentPath, name: string, type: EntryType | undefined, findings: Findings): Steps {
     yield;
-    const path = childOf(folder, name);
+    const path = joinPath(folder, name);
     // Another root inside this one is listed under its own name.
     if (this.#isOtherRoot(path)) return;
     const before = this.listing.entries(folder)?.get(name);
@@ -136,7 +136,7 @@ export class Scanner {
     const stopOld = this.#watches.get(folder);
     this.#watches.delete(folder);
     const listener: FolderListener = (event, name) =>
-      name ? this.#onEvent(childOf(folder, withSlashes(name)), event) : this.#onEvent(folder, "rename");
+      name ? this.#onEvent(joinPath(folder, withSlashes(name)), event) : this.#onEvent(folder, "rename");
     try {
       this.#watches.set(folder, watch(this.#workspace.access.realOf(folder), recursive, listener));
       return true;

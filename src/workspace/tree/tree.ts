@@ -1,11 +1,19 @@
-import { type DocumentPath, fileName, folderOf, isAbsolutePath, isEditable, kindOfPath } from "../../model/document.ts";
+import {
+  type DocumentPath,
+  fileName,
+  folderOf,
+  isAbsolutePath,
+  isEditable,
+  joinPath,
+  kindOfPath,
+} from "../../model/document.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { TreeEntry } from "../../model/wire/files.ts";
 import { reachableStats } from "../reachable.ts";
 import type { Workspace } from "../workspace.ts";
 import { Batch } from "./batch.ts";
 import { findPaths } from "./find.ts";
-import { childOf, isDocument } from "./listing.ts";
+import { isDocument } from "./listing.ts";
 import { Findings, Scanner, type ScanOptions } from "./scanner.ts";
 import { runInSlices, type Steps } from "./slices.ts";
 import { followFile, watchFolder } from "./watch.ts";
@@ -83,7 +91,7 @@ export class Tree {
     const folders: TreeEntry[] = [];
     const files: TreeEntry[] = [];
     for (const [name, type] of this.#scanner.entries(folder)) {
-      const path = childOf(folder, name);
+      const path = joinPath(folder, name);
       if (type === "folder") folders.push({ path, name, kind: "folder" });
       else if (type) files.push(fileEntry(path));
     }

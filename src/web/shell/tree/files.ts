@@ -4,6 +4,7 @@ import {
   fileName,
   folderOf,
   isAtOrUnder,
+  joinPath,
   kindOfPath,
 } from "../../../model/document.ts";
 import type { TrashEntry } from "../../../model/wire/files.ts";
@@ -13,7 +14,6 @@ import { count } from "../../ui/wording.ts";
 import { openDocument } from "../navigation.ts";
 import { closeTabs } from "../panes/layout.ts";
 import { focusDocument, useLayout } from "../panes/store.ts";
-import { joinPath } from "../paths.ts";
 import { type NewKind, revealInTree } from "./store.ts";
 
 const ENDINGS = { page: ".md", board: ".canvas" };
