@@ -15,7 +15,7 @@ const EDGE = {
 
 const FIELDS: Record<BoardOp["op"], { needs: string[]; takes: Record<string, Rule> }> = {
   add: { needs: [], takes: CARD },
-  update: { needs: ["id"], takes: { ...CARD, ...EDGE, fit: FLAG } },
+  update: { needs: ["id"], takes: { ...CARD, ...EDGE, fit: FLAG, over: TEXT } },
   remove: { needs: ["id"], takes: { id: ID } },
   connect: { needs: ["from", "to"], takes: EDGE },
   frame: { needs: ["label", "cards"], takes: { id: ID, label: TEXT, cards: IDS, color: TEXT } },

@@ -188,7 +188,10 @@ class Plan {
     if (edge) return void this.#updateEdge(edge, op);
     if (op.x !== undefined || op.y !== undefined) this.#settle();
     const hints = this.#hintsOf({ near: op.near, in: op.in });
-    const card = updatedCard(this.#card(op.id), op);
+    const old = this.#card(op.id);
+    if (op.over !== undefined && ![op.over, op.text].includes(old.text ?? ""))
+      throw new Refusal("CONFLICT", `Someone else has changed the text of "${op.id}".`);
+    const card = updatedCard(old, op);
     const mayFit = op.fit && card.type === "text" && op.height === undefined && (op.text ?? op.title) !== undefined;
     const isPlaced = !this.#waiting.has(card.id);
     this.#store(mayFit && !isPlaced ? { ...card, ...sizeFor(card, op.width ?? undefined) } : card);

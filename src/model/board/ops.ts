@@ -20,6 +20,8 @@ interface UpdateOptions {
   extra?: Record<string, unknown>;
   /** Let a card grow into free space to hold its new text, or an edge find sides for its new ends. */
   fit?: boolean;
+  /** The text that the new `text` was written on. If the card holds another by now, the edit is refused (W5). */
+  over?: string;
 }
 
 export type Direction = "right" | "down" | "left" | "up";

@@ -125,3 +125,13 @@ test("an edit that is refused is taken off the screen, with the reason", async (
   expect(diffBoards(tab.scene.board, daemon.board)).toEqual([]);
   expect(tab).toMatchObject({ hasUnsent: false, notices: ["The folder is read-only."] });
 });
+
+test("W5: typing that is under way when the connection drops does not overwrite an edit made meanwhile", async () => {
+  const { daemon, tab, texts } = await openTab();
+  tab.type("a", (text) => `${text} more`);
+  void tab.session.saved();
+  daemon.edit([{ op: "update", id: "a", text: "ONE\n\ntwo" }]);
+  tab.reconnect();
+  await daemon.settle();
+  expect(texts()).toEqual(["ONE\n\ntwo more", "b"]);
+});

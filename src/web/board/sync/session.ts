@@ -97,7 +97,7 @@ export class BoardSession {
 
   /** As `edit`, for a card's text: keys typed in a row travel together. */
   type(base: Typing["base"], text: string, height?: number): BoardChange {
-    const ops: BoardOp[] = [{ op: "update", id: base.id, text, height }];
+    const ops: BoardOp[] = [{ op: "update", id: base.id, text, height, over: base.text ?? "" }];
     const last = this.#pending.at(-1);
     if (last?.stage !== "waiting" || last.typing?.base.id !== base.id) {
       this.#typingTimer ??= setTimeout(() => this.#sendNow(), TYPING_DELAY_MS);
@@ -106,7 +106,7 @@ export class BoardSession {
     const { change } = planOps(this.#scene.board, ops);
     this.#scene.apply(invertBoardChange(last.change));
     const grownTo = height ?? last.ops.find((op) => op.op === "update")?.height;
-    last.ops = [{ op: "update", id: base.id, text, height: grownTo }];
+    last.ops = [{ op: "update", id: base.id, text, height: grownTo, over: last.typing.base.text ?? "" }];
     last.typing = { base: last.typing.base, text };
     this.#play(last);
     return change;
@@ -208,7 +208,7 @@ export class BoardSession {
     const spares = new Map<string, string>();
     for (const edit of this.#pending.splice(0)) {
       const mended = edit.typing && reconcile(edit.typing, this.#scene.board, spares);
-      // An unsent edit gives way to its mending. It is too late for one that was sent, so the mending follows it.
+      // An unsent edit gives way to its mending. One that was sent will be refused, and the mending follows it.
       if (!mended || edit.stage !== "waiting") {
         this.#pending.push(edit);
         this.#play(edit);
@@ -217,7 +217,8 @@ export class BoardSession {
       const base = this.#scene.board.cards.get(edit.typing?.base.id ?? "");
       const { text, rescue, notice } = mended;
       Object.assign(edit, { typing: undefined, superseded: true });
-      if (base && text !== undefined) this.#queue([{ op: "update", id: base.id, text }], { base, text });
+      if (base && text !== undefined)
+        this.#queue([{ op: "update", id: base.id, text, over: base.text ?? "" }], { base, text });
       unlessRefused(() => this.#queue(rescue));
       if (notice) this.#listener.notice(notice);
     }
@@ -285,6 +286,8 @@ export class BoardSession {
       this.#setStuck(failure);
       return;
     }
+    // Typing that was sent again after a lost connection is merged once the fresh copy has come.
+    if (edit.typing && !this.#isCurrent) return;
     const refusedOps = JSON.stringify(edit.ops);
     if (!edit.superseded) this.#rebase(undefined);
     // The replay may have mended it, and then it gets another try.
