@@ -24,12 +24,14 @@ export function useLit(pointers: Pointer[]): void {
 
 /** Handlers for an element that lights up `pointers` while it is under the mouse, or the keyboard is on it. */
 export function useLighting(pointers: Pointer[]) {
-  const [isLit, setLit] = useState(false);
-  useLit(isLit ? pointers : []);
+  const [isHovered, setHovered] = useState(false);
+  const [isFocused, setFocused] = useState(false);
+  useLit(isHovered || isFocused ? pointers : []);
   return {
-    onPointerEnter: () => setLit(true),
-    onPointerLeave: () => setLit(false),
-    onFocus: ({ target }: FocusEvent) => target.matches(":focus-visible") && setLit(true),
-    onBlur: () => setLit(false),
+    // React sends no `enter` when the mouse comes from an element that has just been removed, such as a dialog.
+    onPointerOver: () => setHovered(true),
+    onPointerLeave: () => setHovered(false),
+    onFocus: ({ target }: FocusEvent) => setFocused(target.matches(":focus-visible")),
+    onBlur: () => setFocused(false),
   };
 }
