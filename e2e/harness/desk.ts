@@ -1,14 +1,6 @@
 import { execFile } from "node:child_process";
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -217,7 +209,9 @@ export class Desk {
   async close(): Promise<void> {
     await Promise.all(this.clients.map((client) => client.close()));
     await this.kill();
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 10 });
+    // An agent's process that was still starting outlives its daemon for a moment, and may write as we remove. Unlike
+    // `rmSync`, this looks at the folder again on each retry.
+    await rm(this.folder, { recursive: true, force: true, maxRetries: 10 });
   }
 }
 
