@@ -1,5 +1,5 @@
+import { wrapText } from "../../src/model/board/text-layout.ts";
 import type { Card, Edge } from "../../src/model/board/types.ts";
-import { wrapText } from "../../src/model/paint/text-layout.ts";
 import type { Viewport } from "../../src/model/wire/board.ts";
 
 export interface Scene {

@@ -105,7 +105,7 @@ test("P7: chips carry the selection, a document and the queue, and citations ope
   desk.write("budget.md", "# Budget\n\nPaper costs twelve crowns.\n");
   desk.write("venue.md", "# Venue\n\nThe hall seats ninety.\n");
   await desk.request("queue.add", {
-    pointers: [{ kind: "page", path: "venue.md" }],
+    pointers: [{ kind: "whole", path: "venue.md" }],
     note: "Is it enough?",
     callId: "q",
   });

@@ -158,7 +158,7 @@ test("P8: an extension's tool leaves receipts and works with `onlythis call`; Pl
   });
   expect(await attempt()).toMatchObject({ offered: true, row: { output: expect.stringContaining("Order paper") } });
   expect(await attempt({ mode: "plan" })).toMatchObject(withheld("READ_ONLY"));
-  const pointer = { kind: "page" as const, path: "plan.md" };
+  const pointer = { kind: "whole" as const, path: "plan.md" };
   expect(await attempt({ fence: [{ pointer, label: "plan.md" }] })).toMatchObject(withheld("OUTSIDE_FENCE"));
   await desk.request("fence.set", { pointers: [pointer] });
   expect(await attempt()).toMatchObject(withheld("OUTSIDE_FENCE"));

@@ -129,7 +129,7 @@ test("W6: a message sent twice runs once; bad messages are refused and leave no 
   await expect(chat.send("/typo")).rejects.toThrow("no command /typo");
   await expect(chat.send("Hi", {}, { chat: "../escape" })).rejects.toThrow("A chat's id");
   await expect(chat.send("Hi", { fence: [] })).rejects.toThrow("at least one chip");
-  const chips = [{ pointer: { kind: "page" as const, path: "gone.md" }, label: "gone.md" }];
+  const chips = [{ pointer: { kind: "whole" as const, path: "gone.md" }, label: "gone.md" }];
   await expect(chat.send("Hi", {}, { chips })).rejects.toThrow("gone.md");
   expect(await desk.request("drawer.list", {})).toEqual([]);
 

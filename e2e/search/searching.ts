@@ -1,4 +1,4 @@
-import { findLinks } from "../../src/model/pointer/link.ts";
+import { findLinks } from "../../src/model/link.ts";
 import type { Desk } from "../harness/index.ts";
 
 const BOX = { x: 0, y: 0, width: 200, height: 100 };

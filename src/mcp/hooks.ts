@@ -1,8 +1,8 @@
 import { isAbsolute } from "node:path";
 import { z } from "zod";
-import { kindOfPath } from "../model/document.ts";
 import { toFailure } from "../model/errors.ts";
-import { hasLink } from "../model/pointer/link.ts";
+import { kindOfPath } from "../model/kinds.ts";
+import { hasLink } from "../model/link.ts";
 import { failedResult, textOf } from "../model/tool.ts";
 import { type CallContext, jsonResult, localTool } from "./local-tool.ts";
 

@@ -1,6 +1,6 @@
 import type { DocumentPath, Version } from "./document.ts";
 import type { Failure } from "./errors.ts";
-import type { Pointer } from "./pointer/pointer.ts";
+import type { Pointer } from "./pointer.ts";
 
 /** Who is calling. `shell` is the one that CLI and HTTP tool calls share; `outside` is any program that writes files. */
 export interface Conversation {

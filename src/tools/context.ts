@@ -1,6 +1,6 @@
-import { kindOfPath } from "../model/document.ts";
-import { findLinks } from "../model/pointer/link.ts";
-import type { Pointer } from "../model/pointer/pointer.ts";
+import { kindOfPath } from "../model/kinds.ts";
+import { findLinks } from "../model/link.ts";
+import type { Pointer } from "../model/pointer.ts";
 import type { ToolResult } from "../model/tool.ts";
 import { Call, type Caller } from "../workspace/desk/call.ts";
 import type { Desk } from "../workspace/desk/desk.ts";
@@ -16,7 +16,7 @@ const MOST_NEWS = 12;
 
 function attachmentParts(desk: Desk, pointer: Pointer): Part[] {
   const kind = kindOfPath(pointer.path);
-  if (pointer.kind === "page" && (kind === "board" || kind === "drawing"))
+  if (pointer.kind === "whole" && (kind === "board" || kind === "drawing"))
     return [documentText(desk, desk.readWhole(pointer))];
   return desk.queue.readSent(pointer).parts;
 }
@@ -38,7 +38,7 @@ export function messageContext(
     const attached = new Set(message.pointers.map((pointer) => desk.linkOf(pointer)));
     for (const pointer of message.pointers) {
       const content = attachmentParts(desk, pointer);
-      const tool = pointer.kind === "page" ? `file_read on ${pointer.path}` : `link_read on ${desk.linkOf(pointer)}`;
+      const tool = pointer.kind === "whole" ? `file_read on ${pointer.path}` : `link_read on ${desk.linkOf(pointer)}`;
       parts.push("", "Attached by the person:", ...admit(content, `Call ${tool} for all of it.`).parts);
     }
     parts.push(

@@ -206,7 +206,7 @@ test("P8: an edit cannot move a section's edge, and a passage keeps what the age
 test("P8: what the person queues may be read but not changed, and what an agent queues opens nothing", async () => {
   const desk = fencedBoard();
   expect((await desk.call("canvas_enqueue", { nodes: [{ id: "SECRET" }] })).code).toBe("OUTSIDE_FENCE");
-  desk.workspace.queue.add([{ kind: "page", path: "secret.md" }], { byPerson: true });
+  desk.workspace.queue.add([{ kind: "whole", path: "secret.md" }], { byPerson: true });
   expect((await desk.call("canvas_pull")).text).toContain("SECRET");
   expect((await desk.call("file_read", { path: "secret.md" })).text).toContain("SECRET");
   expect((await desk.call("file_patch", { path: "secret.md", edits: [{ old: "SECRET", new: "x" }] })).code).toBe(

@@ -196,7 +196,7 @@ test("P6: this page and this selection come from the pane last used, and are nev
 test("P5: a pull takes an item only once all of it has been served", async () => {
   const desk = openTestDesk({ "a.md": "short\n", "b.md": "long line\n".repeat(3000), "c.md": "last\n" });
   desk.workspace.queue.add(
-    ["a.md", "b.md", "c.md"].map((path) => ({ kind: "page", path })),
+    ["a.md", "b.md", "c.md"].map((path) => ({ kind: "whole", path })),
     { byPerson: true, note: "shorten this" },
   );
   const first = await desk.call("canvas_pull", {}, "pull");
@@ -214,7 +214,7 @@ test("the prompt hook sends links and a fresh queue, and only mentions what is b
   const hook = async (prompt = "hello") => (await desk.call("prompt_context", { prompt })).text;
   expect(await hook()).toBe("");
   expect(await hook("fix onlythis://project/a.md#heading=A please")).toMatch(/linked(?![\s\S]*queued)/);
-  queue.add([desk.passage("a.md", "queued"), { kind: "page", path: "big.md" }], { byPerson: true });
+  queue.add([desk.passage("a.md", "queued"), { kind: "whole", path: "big.md" }], { byPerson: true });
   const leave = ["first", "second"].map((id) => queue.connect({ id, kind: "mcp", client: id, startedAt: 0 }));
   expect(await hook()).toMatch(/^The onlythis queue holds 2 items/);
   queue.address("second");

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { heldText, startScriptedProvider } from "../../agent/testing/scripted-provider.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import type { ChatSettings } from "../../model/wire/drawer.ts";
 import { openTestWorkspace } from "../../workspace/testing/workspace.ts";
 import { Drawer } from "./drawer.ts";
@@ -16,7 +16,7 @@ const settings: ChatSettings = {
 };
 const write = { name: "file_write", args: { path: "late.md", content: "Too late" } };
 const PAGES = { "plan.md": "We ship on Monday.\n", "pay.md": "Salaries\n" };
-const planPage = { kind: "page", path: "plan.md" } as const;
+const planPage = { kind: "whole", path: "plan.md" } as const;
 const fenced: ChatSettings = { ...settings, fence: [{ pointer: planPage, label: "plan.md" }] };
 const PAY_LINK = "onlythis://project/pay.md";
 

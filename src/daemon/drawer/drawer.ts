@@ -65,7 +65,7 @@ export class Drawer {
     const toolCalls = new RateLimit("tool calls", DRAWER_LIMITS.toolCallsPerMinute);
     const hostFor: Services["hostFor"] = (tab) => ({
       async showInBrowser(path) {
-        if (path) workspace.events.emit("reference.open", { pointer: { kind: "page", path } }, tab);
+        if (path) workspace.events.emit("reference.open", { pointer: { kind: "whole", path } }, tab);
         return { opened: true, url: host.plainUrl(path) };
       },
     });

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { AgentProcess } from "../../agent/agent-process.ts";
 import type { Content, RunEvent, SessionSetup, ToolOutcome } from "../../agent/protocol.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import type { Receipt } from "../../model/receipt.ts";
 import type { ToolResult } from "../../model/tool.ts";
 import type { ChatSettings, ChatStatus, MessageEntry, NoticeEntry, OutgoingMessage } from "../../model/wire/drawer.ts";

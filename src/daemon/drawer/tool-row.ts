@@ -1,6 +1,6 @@
 import type { Root } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
-import { parseLink } from "../../model/pointer/link.ts";
+import { parseLink } from "../../model/link.ts";
 import type { Receipt } from "../../model/receipt.ts";
 import type { ToolResult } from "../../model/tool.ts";
 import type { ChangesEntry, ToolEntry } from "../../model/wire/drawer.ts";

@@ -1,5 +1,6 @@
-import { type DocumentPath, isEditable, kindOfPath } from "../../model/document.ts";
+import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
+import { KINDS, kindOfPath } from "../../model/kinds.ts";
 import type { DocumentRequests, OpenedDocument } from "../../model/wire/documents.ts";
 import { personAct, TYPING } from "../../workspace/documents/act.ts";
 import { NotText } from "../../workspace/documents/snapshot.ts";
@@ -30,7 +31,7 @@ function contentOf({ access, documents, history }: Workspace, path: DocumentPath
     const snapshot = documents.find(path);
     if (!snapshot) return { path, kind: "missing" };
     const { kind, version, text } = snapshot;
-    const writable = isEditable(kind) && access.rootOf(path)?.writable === true;
+    const writable = KINDS[kind].editable && access.rootOf(path)?.writable === true;
     if (kind !== "board")
       return {
         path,

@@ -1,4 +1,5 @@
-import { fileName, kindOfPath } from "../document.ts";
+import { fileName } from "../document.ts";
+import { kindOfPath } from "../kinds.ts";
 import type { Card } from "./types.ts";
 
 export type MediaKind = "image" | "video" | "audio";

@@ -1,11 +1,11 @@
 import { diffText } from "../change/diff.ts";
 import { mergeChanges } from "../change/merge.ts";
 import { applyChange } from "../change/text.ts";
+import { counted } from "../text.ts";
 import type { Board } from "./board.ts";
 import { cardSummary } from "./card.ts";
 import { diffItem, type Fields, fieldsOf, type Item, isSameValue, itemAfter, ownValue, patched } from "./item.ts";
 import type { BoardOp } from "./ops.ts";
-import { counted } from "./outline.ts";
 import { CARD_KEYS, EDGE_KEYS } from "./schema.ts";
 import type { BoardChange, Edge, ItemChange } from "./types.ts";
 

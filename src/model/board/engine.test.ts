@@ -1,9 +1,9 @@
 import * as fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { unlessRefused } from "../errors.ts";
-import { textCardHeight } from "../paint/card-text.ts";
-import { pointOnRoute, routeEdge } from "../paint/edge-route.ts";
 import { Board } from "./board.ts";
+import { textCardHeight } from "./card-text.ts";
+import { pointOnRoute, routeEdge } from "./edge-route.ts";
 import { planOps, prepareEngine } from "./engine.ts";
 import { membersOf } from "./frames.ts";
 import { contains, overlaps } from "./geometry.ts";

@@ -1,4 +1,5 @@
 import { Refusal } from "../errors.ts";
+import { counted } from "../text.ts";
 import { Board } from "./board.ts";
 import { cardKind, cardSummary, firstLine } from "./card.ts";
 import { framesAround, readingOrder } from "./frames.ts";
@@ -7,8 +8,6 @@ import type { Card, Edge } from "./types.ts";
 
 /** Pairs of a card and a frame around it: enough for the largest board, fifty frames deep. */
 const MOST_NESTINGS = 5_000_000;
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** A board for a model, a line for each item: frames, then cards under the innermost frame that holds them, then edges. */
 export function outlineBoard(board: Board): string {

@@ -1,7 +1,7 @@
-import { textCardHeight } from "../paint/card-text.ts";
-import { textWidth } from "../paint/text-layout.ts";
 import { type CardKind, cardKind } from "./card.ts";
+import { textCardHeight } from "./card-text.ts";
 import type { Size } from "./geometry.ts";
+import { textWidth } from "./text-layout.ts";
 import type { Card } from "./types.ts";
 
 const FIXED: Record<Exclude<CardKind, "text" | "markdown">, Size> = {

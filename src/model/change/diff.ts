@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { lineStart } from "../pointer/position.ts";
+import { lineStart } from "../text.ts";
 import { joinWhereWordsCross, likeLines, linesIn, type Pair, uniqueLines } from "./pair-lines.ts";
 import { type Hunk, hunkEnd, type TextChange } from "./text.ts";
 

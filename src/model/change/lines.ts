@@ -1,4 +1,4 @@
-import { countLineBreaks, lineEnd, lineStart } from "../pointer/position.ts";
+import { countLineBreaks, lineEnd, lineStart } from "../text.ts";
 import { applyChange, hunkEnd, shiftChange, type TextChange } from "./text.ts";
 
 /** Hunks on the same or neighbouring lines: what a person sees, keeps or undoes as one. */

@@ -1,4 +1,5 @@
-import type { Range } from "../pointer/pointer.ts";
+import type { Range } from "../text.ts";
+import { meets } from "../text.ts";
 import { trimHunk } from "./diff.ts";
 import {
   applyChange,
@@ -95,4 +96,18 @@ export function composeAll(changes: TextChange[]): TextChange {
   if (changes.length < 2) return changes[0] ?? [];
   const half = changes.length >> 1;
   return composeChanges(composeAll(changes.slice(0, half)), composeAll(changes.slice(half)));
+}
+
+/** Whether the change removes any of the range, or puts anything in between its ends. */
+export const touches = (change: TextChange, range: Range): boolean =>
+  change.some((hunk) => meets({ from: hunk.at, to: hunkEnd(hunk) }, range));
+
+/** The range after a change, with all that the change put in it or at its edges. */
+export function stretchRange(range: Range, change: TextChange): Range {
+  const stretched = { ...range };
+  for (const hunk of change) {
+    if (hunk.at < range.from) stretched.from += hunkEnd(hunk) > range.from ? hunk.at - range.from : growth(hunk);
+    if (hunk.at <= range.to) stretched.to += growth(hunk) + Math.max(0, hunkEnd(hunk) - range.to);
+  }
+  return stretched;
 }

@@ -1,4 +1,4 @@
-import type { Range } from "../pointer/pointer.ts";
+import type { Range } from "../text.ts";
 import { applyChange, type Hunk, hunkEnd, shiftChange, type TextChange, totalGrowth } from "./text.ts";
 
 /** Words that both sides changed, each in its own way. */

@@ -1,7 +1,7 @@
 import { boundsOf, centreOf, inflate, type Point } from "../board/geometry.ts";
+import { clipText, textWidth, wrapText } from "../board/text-layout.ts";
 import type { Box } from "../board/types.ts";
 import type { Shape } from "../paint/shape.ts";
-import { clipText, textWidth, wrapText } from "../paint/text-layout.ts";
 import type { Drawing } from "./drawing.ts";
 import { type DrawingElement, elementBox, isFrame, pointsOf, uprightBox } from "./element.ts";
 

@@ -1,5 +1,5 @@
 import { readingOrder } from "../board/frames.ts";
-import { counted } from "../board/outline.ts";
+import { counted } from "../text.ts";
 import { type DrawingElement, elementBox, isFrame } from "./element.ts";
 
 const NOUNS = new Map([

@@ -1,7 +1,7 @@
 import type { Clash } from "../change/merge.ts";
 import { applyChange, fits, hunkEnd, invertChange, type TextChange } from "../change/text.ts";
 import type { DocumentPath, Version } from "../document.ts";
-import { lineEnd, lineStart } from "../pointer/position.ts";
+import { lineEnd, lineStart } from "../text.ts";
 import type { Conflict } from "../wire/documents.ts";
 import { plainText, toPlainChange } from "./endings.ts";
 import { type Base, narrow, rebase } from "./rebase.ts";

@@ -1,5 +1,5 @@
 import { applyChange, type Hunk, hunkEnd, type TextChange } from "../change/text.ts";
-import { lineEnd, lineStart } from "../pointer/position.ts";
+import { lineEnd, lineStart } from "../text.ts";
 
 /** The same change, with each hunk grown to the whole lines that it touches. */
 export function widenToLines(text: string, change: TextChange): TextChange {

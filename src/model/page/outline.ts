@@ -1,6 +1,6 @@
-import { documentName } from "../document.ts";
 import { Refusal } from "../errors.ts";
-import type { SectionPointer } from "../pointer/pointer.ts";
+import { documentName } from "../kinds.ts";
+import type { SectionPointer } from "../pointer.ts";
 
 export interface Heading {
   level: number;

@@ -3,8 +3,8 @@ import { composeAll } from "../change/map.ts";
 import { applyChange, type Hunk, hunkEnd, shiftChange, type TextChange } from "../change/text.ts";
 import { Refusal } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import type { Range } from "../pointer/pointer.ts";
-import { countLineBreaks, lineEnd, lineStart } from "../pointer/position.ts";
+import type { Range } from "../text.ts";
+import { countLineBreaks, lineEnd, lineStart } from "../text.ts";
 import { withLineFeeds } from "./endings.ts";
 import { headingsOf } from "./outline.ts";
 
@@ -15,7 +15,7 @@ export interface PatchEdit {
 }
 
 export interface PatchScope extends Range {
-  kind: "page" | "section" | "passage";
+  kind: "whole" | "section" | "passage";
 }
 
 export const replacesScope = (edit: PatchEdit): boolean => !edit.old && !edit.append;
@@ -124,7 +124,7 @@ export function planPatch(plain: string, scope: PatchScope, edits: PatchEdit[]):
       throw new Refusal("INVALID", `${label} is empty.`, "Give the text to replace, or set `append`.");
     if (scope.kind === "section") return editSection(text, edit);
     if (!edit.append) return { at: 0, remove: text, insert: edit.new };
-    if (scope.kind === "page") return appendToPage(text, edit.new);
+    if (scope.kind === "whole") return appendToPage(text, edit.new);
     const ownLine = wholeLines && /^[^\s,.;:!?)，。；：！？）]/.test(edit.new);
     return { at: text.length, remove: "", insert: ownLine ? `\n${edit.new.replace(/\n$/, "")}` : edit.new };
   };

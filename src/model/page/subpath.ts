@@ -1,6 +1,6 @@
 import { unlessRefused } from "../errors.ts";
-import type { Range } from "../pointer/pointer.ts";
-import { lineEnd, lineStart } from "../pointer/position.ts";
+import type { Range } from "../text.ts";
+import { lineEnd, lineStart } from "../text.ts";
 import { findSection, headingsOf } from "./outline.ts";
 
 /** GitHub links to `Next steps!` as `#next-steps`. */

@@ -1,7 +1,7 @@
+import { type Route, routeBounds, routeEdge } from "../board/edge-route.ts";
 import { boundsOf, inflate } from "../board/geometry.ts";
 import type { Box, Card, Edge } from "../board/types.ts";
 import { cardShapes, frameShape, labelLayout, labelShapes } from "./card-shapes.ts";
-import { type Route, routeBounds, routeEdge } from "./edge-route.ts";
 import { edgeLabelLayout, edgeLabelShapes, edgeShapes } from "./edge-shapes.ts";
 import type { Look } from "./look.ts";
 import { PALETTES, type Theme } from "./palette.ts";

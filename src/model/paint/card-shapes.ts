@@ -1,11 +1,12 @@
 import { cardKind } from "../board/card.ts";
+import { CARD_TEXT, type CardText, textBlocks, textLines } from "../board/card-text.ts";
 import { boxOf, type Size } from "../board/geometry.ts";
+import { clipText, textWidth, wrappedLines } from "../board/text-layout.ts";
 import type { Box, Card } from "../board/types.ts";
-import { documentName, fileName } from "../document.ts";
-import { CARD_TEXT, type CardText, textBlocks, textLines } from "./card-text.ts";
+import { fileName } from "../document.ts";
+import { documentName } from "../kinds.ts";
 import { baselineIn, type Look, legibleSize, READING_ZOOM } from "./look.ts";
 import type { Shape } from "./shape.ts";
-import { clipText, textWidth, wrappedLines } from "./text-layout.ts";
 
 export const CARD_RADIUS = 8;
 const FRAME_RADIUS = 12;

@@ -1,9 +1,9 @@
+import { OUTWARD, pointOnRoute, type Route, stepOut } from "../board/edge-route.ts";
 import type { Point } from "../board/geometry.ts";
+import { textWidth, wrapText } from "../board/text-layout.ts";
 import type { Box, Edge, Side } from "../board/types.ts";
-import { OUTWARD, pointOnRoute, type Route, stepOut } from "./edge-route.ts";
 import { baselineIn, type Look, legibleSize } from "./look.ts";
 import type { Shape } from "./shape.ts";
-import { textWidth, wrapText } from "./text-layout.ts";
 
 type EdgeStyle = Pick<Edge, "fromEnd" | "toEnd" | "color">;
 

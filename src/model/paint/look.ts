@@ -1,6 +1,6 @@
+import type { GlyphWidth } from "../board/text-layout.ts";
 import type { Card } from "../board/types.ts";
 import type { Palette } from "./palette.ts";
-import type { GlyphWidth } from "./text-layout.ts";
 
 /** All that decides how a board's items become shapes. */
 export interface Look {

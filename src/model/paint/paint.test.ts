@@ -1,10 +1,10 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { textCardHeight, textLines } from "../board/card-text.ts";
+import { textWidth, wrapText } from "../board/text-layout.ts";
 import type { Card } from "../board/types.ts";
 import { boardShapes } from "./board-shapes.ts";
-import { textCardHeight, textLines } from "./card-text.ts";
 import { paintSvg } from "./svg.ts";
-import { textWidth, wrapText } from "./text-layout.ts";
 
 const card = (id: string, more: Partial<Card>): Card => ({
   id,

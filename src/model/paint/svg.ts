@@ -1,6 +1,6 @@
+import { MONO_FONTS, SANS_FONTS } from "../board/text-layout.ts";
 import type { Box } from "../board/types.ts";
 import type { Shape } from "./shape.ts";
-import { MONO_FONTS, SANS_FONTS } from "./text-layout.ts";
 
 export interface SvgOptions {
   box: Box;

@@ -1,7 +1,8 @@
 import type { DocumentPath, Version } from "../document.ts";
 import type { Failure } from "../errors.ts";
-import type { Pointer, Range } from "../pointer/pointer.ts";
+import type { Pointer } from "../pointer.ts";
 import type { Conversation } from "../receipt.ts";
+import type { Range } from "../text.ts";
 
 /** A pointer with what a list needs to show it. */
 export interface DescribedPointer {

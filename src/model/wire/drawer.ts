@@ -1,5 +1,5 @@
 import type { DocumentPath } from "../document.ts";
-import type { Pointer } from "../pointer/pointer.ts";
+import type { Pointer } from "../pointer.ts";
 import type { ReceiptId } from "../receipt.ts";
 
 /** `<provider>/<model>`. */

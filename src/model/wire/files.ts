@@ -1,4 +1,5 @@
-import type { DocumentKind, DocumentPath } from "../document.ts";
+import type { DocumentPath } from "../document.ts";
+import type { DocumentKind } from "../kinds.ts";
 
 export interface TreeEntry {
   path: DocumentPath;

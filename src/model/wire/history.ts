@@ -1,7 +1,7 @@
 import type { BoardChange } from "../board/types.ts";
 import type { DocumentPath, Version } from "../document.ts";
-import type { Range } from "../pointer/pointer.ts";
 import type { ChangeSummary, Conversation, Receipt, ReceiptId, ReceiptKind } from "../receipt.ts";
+import type { Range } from "../text.ts";
 
 export interface HistoryFilter {
   path?: DocumentPath;

@@ -1,5 +1,6 @@
 import type { DocumentPath } from "../document.ts";
-import type { Pointer, Range } from "../pointer/pointer.ts";
+import type { Pointer } from "../pointer.ts";
+import type { Range } from "../text.ts";
 
 export interface SearchHit {
   pointer: Pointer;

@@ -1,10 +1,11 @@
 import { cardSummary } from "../../model/board/card.ts";
 import { describeBoardChange } from "../../model/board/change.ts";
 import type { BoardOp, OpOf } from "../../model/board/ops.ts";
-import { counted, outlineBoard } from "../../model/board/outline.ts";
+import { outlineBoard } from "../../model/board/outline.ts";
 import type { Card } from "../../model/board/types.ts";
 import { Refusal } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { counted } from "../../model/text.ts";
 import type { canvasTools } from "../definitions/canvas.ts";
 import { sourceOf, toBoardOp } from "./canvas-ops.ts";
 import type { Handlers, Output, ToolContext } from "./handler.ts";

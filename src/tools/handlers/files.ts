@@ -1,5 +1,5 @@
-import { counted } from "../../model/board/outline.ts";
-import { hasLink } from "../../model/pointer/link.ts";
+import { hasLink } from "../../model/link.ts";
+import { counted } from "../../model/text.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
 import type { PageEdited } from "../../workspace/desk/pages.ts";
 import type { WholeDocument } from "../../workspace/desk/reading.ts";

@@ -1,5 +1,5 @@
-import { counted } from "../../model/board/outline.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
+import { counted } from "../../model/text.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
 import { linksIn } from "../../workspace/pointing/links.ts";
 import { type Resolved, textOfParts } from "../../workspace/pointing/resolver.ts";

@@ -1,6 +1,6 @@
-import { counted } from "../../model/board/outline.ts";
 import { Refusal } from "../../model/errors.ts";
-import { findLinks } from "../../model/pointer/link.ts";
+import { findLinks } from "../../model/link.ts";
+import { counted } from "../../model/text.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
 import type { Delivery } from "../../workspace/desk/queue.ts";
 import { textOfParts } from "../../workspace/pointing/resolver.ts";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { diffText } from "../../model/change/diff.ts";
-import { printLink } from "../../model/pointer/link.ts";
-import { passageOf } from "../../model/pointer/position.ts";
+import { printLink } from "../../model/link.ts";
+import { passageOf } from "../../model/pointer.ts";
 import { textOf } from "../../model/tool.ts";
 import { personAct, TYPING } from "../../workspace/documents/act.ts";
 import { openTestWorkspace } from "../../workspace/testing/workspace.ts";

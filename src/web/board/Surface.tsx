@@ -1,7 +1,7 @@
 import { type RefObject, useEffectEvent, useId, useLayoutEffect, useRef } from "react";
 import { cardKind, cardSummary } from "../../model/board/card.ts";
-import { counted } from "../../model/board/outline.ts";
-import { documentName } from "../../model/document.ts";
+import { documentName } from "../../model/kinds.ts";
+import { counted } from "../../model/text.ts";
 import { ContextMenu } from "../ui/ContextMenu.tsx";
 import { CardView } from "./cards/CardView.tsx";
 import { useBoard, useEditor } from "./context.ts";

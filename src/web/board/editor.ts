@@ -1,14 +1,14 @@
 import { createStore } from "zustand";
+import { routeBounds } from "../../model/board/edge-route.ts";
 import { newId } from "../../model/board/engine.ts";
 import { boundsOf, centreOf, type Point } from "../../model/board/geometry.ts";
 import type { BoardOp } from "../../model/board/ops.ts";
 import type { BoardChange, Box, Card } from "../../model/board/types.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
-import { routeBounds } from "../../model/paint/edge-route.ts";
 import { type Look, READING_ZOOM } from "../../model/paint/look.ts";
 import { PALETTES } from "../../model/paint/palette.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import { trackUnsent } from "../shell/unsent.ts";
 import { transport } from "../transport.ts";
 import { showFailure, toast } from "../ui/toast.ts";

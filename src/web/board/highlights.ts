@@ -1,6 +1,6 @@
 import { overlaps } from "../../model/board/geometry.ts";
 import { READING_ZOOM } from "../../model/paint/look.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import { usePointing } from "../pointing/store.ts";
 import type { Reveal } from "../shell/view.ts";

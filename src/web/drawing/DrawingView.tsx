@@ -4,7 +4,7 @@ import type { Point } from "../../model/board/geometry.ts";
 import { type Drawing, drawingFrames } from "../../model/drawing/drawing.ts";
 import { elementBox } from "../../model/drawing/element.ts";
 import { drawingBox } from "../../model/drawing/shapes.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import { Camera } from "../board/scene/camera.ts";
 import { reportSelection } from "../pointing/actions.ts";
 import { usePointerCommands } from "../pointing/commands.ts";

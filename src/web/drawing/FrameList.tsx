@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import type { DocumentPath } from "../../model/document.ts";
 import type { DrawingFrame } from "../../model/drawing/drawing.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import { POINTER_ACTIONS } from "../pointing/commands.ts";
 import { useLighting } from "../pointing/lighting.ts";
 import { IconButton } from "../ui/IconButton.tsx";

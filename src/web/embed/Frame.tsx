@@ -1,6 +1,7 @@
 import { ExternalLink, Maximize2, Minimize2 } from "lucide-react";
 import { useEffect, useState } from "react";
-import { type DocumentPath, documentName } from "../../model/document.ts";
+import type { DocumentPath } from "../../model/document.ts";
+import { documentName } from "../../model/kinds.ts";
 import BoardView from "../board/BoardView.tsx";
 import { useConnectionStatus } from "../connection/answer.ts";
 import { whenOnline } from "../connection/online.ts";

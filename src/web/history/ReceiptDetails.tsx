@@ -1,7 +1,7 @@
 import { ArrowUpRight, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { BoardChange, ItemChange } from "../../model/board/types.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import type { Receipt, ReceiptId } from "../../model/receipt.ts";
 import type { ReceiptDetail } from "../../model/wire/history.ts";
 import { useAnswer } from "../connection/answer.ts";

@@ -1,4 +1,5 @@
-import { documentName, fileName, kindOfPath } from "../../model/document.ts";
+import { fileName } from "../../model/document.ts";
+import { documentName, kindOfPath } from "../../model/kinds.ts";
 import { splitImageLabel, wikilinkLabel } from "../../model/page/syntax.ts";
 import type { Reference, Spelling } from "../../model/wire/media.ts";
 import { acceptHost, gateWords, hostOf, isHostAccepted, watchHosts } from "../media/hosts.ts";

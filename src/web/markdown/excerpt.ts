@@ -1,6 +1,6 @@
 import type { PageSession } from "../../model/page/session.ts";
 import { findSubpath } from "../../model/page/subpath.ts";
-import { lineStart } from "../../model/pointer/position.ts";
+import { lineStart } from "../../model/text.ts";
 import { connectSession } from "../page/connection.ts";
 import type { RenderContext } from "./context.ts";
 import { element, successiveSignals, untilAborted } from "./dom.ts";

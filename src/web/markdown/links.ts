@@ -1,8 +1,9 @@
-import { type DocumentPath, kindOfPath } from "../../model/document.ts";
+import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
+import { kindOfPath } from "../../model/kinds.ts";
 import { findSubpath } from "../../model/page/subpath.ts";
 import { decodeUrlPart, splitSubpath } from "../../model/page/syntax.ts";
-import { passageOf } from "../../model/pointer/position.ts";
+import { passageOf } from "../../model/pointer.ts";
 import type { Spelling } from "../../model/wire/media.ts";
 import { watchReference } from "../media/references.ts";
 import { readPage } from "../page/connection.ts";

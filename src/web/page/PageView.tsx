@@ -2,7 +2,7 @@ import { clsx } from "clsx";
 import { CircleAlert, FileQuestion } from "lucide-react";
 import { lazy, Suspense, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
-import { kindOfPath } from "../../model/document.ts";
+import { kindOfPath } from "../../model/kinds.ts";
 import type { PageSession, SessionState } from "../../model/page/session.ts";
 import Backlinks from "../search/Backlinks.tsx";
 import type { Reveal, ViewProps } from "../shell/view.ts";

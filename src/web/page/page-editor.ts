@@ -10,9 +10,10 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import { invertChange, type TextChange } from "../../model/change/text.ts";
-import { fileName, kindOfPath } from "../../model/document.ts";
+import { fileName } from "../../model/document.ts";
+import { kindOfPath } from "../../model/kinds.ts";
 import type { PageSession, SessionUpdate } from "../../model/page/session.ts";
-import type { Range } from "../../model/pointer/pointer.ts";
+import type { Range } from "../../model/text.ts";
 import { languageOfFile } from "../markdown/languages.ts";
 import { editFromElsewhere, fromElsewhere, toChangeSet, toTextChange } from "./editor/changes.ts";
 import { markdownSetup, textSetup } from "./editor/setup.ts";

@@ -1,8 +1,9 @@
 import { Refusal } from "../../model/errors.ts";
 import { headingsOf, sectionPointer } from "../../model/page/outline.ts";
 import type { PageSession } from "../../model/page/session.ts";
-import type { Pointer, Range } from "../../model/pointer/pointer.ts";
-import { passageOf } from "../../model/pointer/position.ts";
+import type { Pointer } from "../../model/pointer.ts";
+import { passageOf } from "../../model/pointer.ts";
+import type { Range } from "../../model/text.ts";
 import { reportSelection } from "../pointing/actions.ts";
 import { transport } from "../transport.ts";
 import type { PageEditor } from "./page-editor.ts";
@@ -38,7 +39,7 @@ function sectionAt(session: PageSession, position: number): Pointer | undefined 
 
 export async function pagePointers({ session }: PageEditor): Promise<Pointer[]> {
   await saveAll(session);
-  return [{ kind: "page", path: session.state.path }];
+  return [{ kind: "whole", path: session.state.path }];
 }
 
 /** The section whose heading starts at `position`. */

@@ -1,6 +1,6 @@
 import { ArrowUpRight, X } from "lucide-react";
 import { memo, useEffect, useState } from "react";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import type { QueueItem } from "../../model/wire/attention.ts";
 import { useAnswer } from "../connection/answer.ts";
 import { openPointer } from "../shell/navigation.ts";

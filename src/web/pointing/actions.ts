@@ -1,5 +1,5 @@
-import { printLink } from "../../model/pointer/link.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import { printLink } from "../../model/link.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import { useProject } from "../shell/project.ts";
 import { transport } from "../transport.ts";
 import { copyText } from "../ui/clipboard.ts";

@@ -1,5 +1,5 @@
 import { Focus, Link, MessageSquarePlus } from "lucide-react";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import { useCommands } from "../shell/commands.ts";
 import type { MenuItem } from "../ui/menu-items.tsx";
 import { showFailure } from "../ui/toast.ts";

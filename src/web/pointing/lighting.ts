@@ -1,5 +1,5 @@
 import { type FocusEvent, useEffect, useState } from "react";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import { usePointing } from "./store.ts";
 
 /** Only the newest shows, so that what is lit is exactly one thing. The one before it comes back afterwards. */

@@ -1,5 +1,5 @@
 import type { DocumentPath } from "../../model/document.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import { transport } from "../transport.ts";
 import { type PaneState, usePointing } from "./store.ts";
 

@@ -1,10 +1,10 @@
 import { FileText, Frame, Heading, type LucideIcon, TextQuote } from "lucide-react";
 import { fileName } from "../../model/document.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import type { DescribedPointer } from "../../model/wire/attention.ts";
 
 export const POINTER_ICONS: Record<Pointer["kind"], LucideIcon> = {
-  page: FileText,
+  whole: FileText,
   section: Heading,
   passage: TextQuote,
   cards: Frame,

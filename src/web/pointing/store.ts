@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import type { DocumentPath } from "../../model/document.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import type { FenceState, QueueState } from "../../model/wire/attention.ts";
 import { whenOnline } from "../connection/online.ts";
 import { transport } from "../transport.ts";

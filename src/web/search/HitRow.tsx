@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 import type { ComponentProps } from "react";
-import { documentName, fileName, folderOf } from "../../model/document.ts";
+import { fileName, folderOf } from "../../model/document.ts";
+import { documentName } from "../../model/kinds.ts";
 import type { SearchHit } from "../../model/wire/search.ts";
 import { pointerMenuItems } from "../pointing/commands.ts";
 import { iconOf } from "../shell/file-icon.ts";

@@ -1,5 +1,5 @@
 import { File, FileText, Film, Image, LayoutDashboard, type LucideIcon, Music, PenTool } from "lucide-react";
-import { kindOfPath } from "../../model/document.ts";
+import { kindOfPath } from "../../model/kinds.ts";
 import { viewerKindOf } from "./viewer-kind.ts";
 
 const ICONS = {

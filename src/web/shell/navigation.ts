@@ -1,5 +1,5 @@
 import type { DocumentPath } from "../../model/document.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import { transport } from "../transport.ts";
 import { showFailure, toast } from "../ui/toast.ts";
 import type { Reveal } from "./view.ts";

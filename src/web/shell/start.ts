@@ -1,4 +1,4 @@
-import { hasLink } from "../../model/pointer/link.ts";
+import { hasLink } from "../../model/link.ts";
 import { hasDrafts } from "../page/drafts.ts";
 import { transport } from "../transport.ts";
 import { isTextField } from "../ui/shortcuts.ts";

@@ -1,5 +1,5 @@
 import type { DocumentPath } from "../../model/document.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 
 /** A place to scroll to and highlight. Each request is a new object, even for the same place. */
 export interface Reveal {

@@ -1,14 +1,7 @@
 import { resolve } from "node:path";
-import {
-  type DocumentPath,
-  folderOf,
-  isAbsolutePath,
-  isAtOrUnder,
-  isEditable,
-  kindOfPath,
-  type Root,
-} from "../../model/document.ts";
+import { type DocumentPath, folderOf, isAbsolutePath, isAtOrUnder, type Root } from "../../model/document.ts";
 import { Refusal, systemReason } from "../../model/errors.ts";
+import { isEditable } from "../../model/kinds.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { Records } from "../state/records.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
@@ -146,7 +139,7 @@ export class Access {
 
   /** Closed to agents, unless the person points at it. */
   isClosed(path: DocumentPath): boolean {
-    return this.isHidden(path) || (!isEditable(kindOfPath(path)) && this.isIgnored(path, false));
+    return this.isHidden(path) || (!isEditable(path) && this.isIgnored(path, false));
   }
 
   /** Whether it belongs in the tree and in search. */
@@ -162,7 +155,7 @@ export class Access {
 
   /** A hidden or ignored page or board joins the tree once it has been opened or made here. */
   remember(path: DocumentPath): void {
-    if (!isEditable(kindOfPath(path)) || this.isListed(path, false)) return;
+    if (!isEditable(path) || this.isListed(path, false)) return;
     this.#records.set(KNOWN, path, true);
     this.#know(path);
   }

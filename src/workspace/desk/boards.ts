@@ -2,9 +2,10 @@ import { Board } from "../../model/board/board.ts";
 import { planOps, prepareEngine } from "../../model/board/engine.ts";
 import type { BoardOp } from "../../model/board/ops.ts";
 import type { BoardChange } from "../../model/board/types.ts";
-import { DEFAULT_BOARD, type DocumentPath, kindOfPath, type Version } from "../../model/document.ts";
+import { DEFAULT_BOARD, type DocumentPath, type Version } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import { kindOfPath } from "../../model/kinds.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import { retryIfOvertaken } from "../documents/documents.ts";
 import type { Extent } from "../pointing/extent.ts";
 import type { Workspace } from "../workspace.ts";
@@ -68,12 +69,12 @@ function visiblePart(board: Board, extent: Extent): Board {
 
 /** Only the cards that the caller may see, and the edges among them. */
 export function readBoard(call: Call, path: DocumentPath): { version: Version; board: Board; problems: string[] } {
-  call.about({ kind: "page", path });
+  call.about({ kind: "whole", path });
   const reach = call.reach();
   const extent = reach.readable(path);
   if (extent.isNone) throw reach.refusal(path);
   const { version, board } = call.workspace.documents.readBoard(path);
-  call.saw(extent.isAll ? { kind: "page", path } : { kind: "cards", path, ids: [...extent.ids] });
+  call.saw(extent.isAll ? { kind: "whole", path } : { kind: "cards", path, ids: [...extent.ids] });
   rememberBoard(call, { path });
   const problems = (extent.isAll && call.workspace.documents.find(path)?.boardFile.problems) || [];
   return { version, board: visiblePart(board, extent), problems };
@@ -111,7 +112,7 @@ export function pointerToChange(path: DocumentPath, change: BoardChange): Pointe
   const ids = [added, frames, cards]
     .find(({ length }) => length > 0 && length <= MOST_IDS_IN_LINK)
     ?.map(({ id }) => id);
-  return ids ? { kind: "cards", path, ids } : { kind: "page", path };
+  return ids ? { kind: "cards", path, ids } : { kind: "whole", path };
 }
 
 export async function editBoard(
@@ -122,7 +123,7 @@ export async function editBoard(
 ): Promise<BoardEdited> {
   const { workspace, caller } = call;
   call.place(path, true);
-  call.about({ kind: "page", path });
+  call.about({ kind: "whole", path });
   const early = call.reach();
   if (early.writable(path).isNone) throw early.refusal(path);
   // Preparing saves attachments, and says whether a file exists.

@@ -2,7 +2,7 @@ import { applyChange } from "../../model/change/text.ts";
 import { type DocumentPath, fileName, type Version } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { toPlainChange } from "../../model/page/endings.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation, ReceiptId } from "../../model/receipt.ts";
 import type { Act, Edit } from "../documents/act.ts";
 import type { Written } from "../documents/documents.ts";

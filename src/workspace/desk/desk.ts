@@ -1,9 +1,10 @@
 import type { BoardOp } from "../../model/board/ops.ts";
-import { type DocumentPath, isAtOrUnder, kindOfPath, type Root, type Version } from "../../model/document.ts";
+import { type DocumentPath, isAtOrUnder, type Root, type Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { kindOfPath } from "../../model/kinds.ts";
 import { titleOf } from "../../model/page/outline.ts";
 import type { PatchEdit } from "../../model/page/patch.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import type { TreeEntry } from "../../model/wire/files.ts";
 import type { SearchAnswer } from "../../model/wire/search.ts";
@@ -76,7 +77,7 @@ export class Desk {
     const { workspace, caller } = this.#call;
     const reach = this.#call.reach();
     return [...workspace.fence.pointers, ...(caller.fence ?? [])].flatMap((pointer) => {
-      const isWhole = pointer.kind === "page" && reach.readable(pointer.path).isAll;
+      const isWhole = pointer.kind === "whole" && reach.readable(pointer.path).isAll;
       return unlessRefused(() => this.linkOf(isWhole ? pointer : admit(this.#call, pointer, reach).pointer)) ?? [];
     });
   }
@@ -127,7 +128,7 @@ export class Desk {
     const { path } = this.#pane();
     if (!path)
       throw new Refusal("NOTHING_OPEN", "No page or board is open in onlythis.", "Ask the person which one they mean.");
-    this.#call.pointed.push({ kind: "page", path });
+    this.#call.pointed.push({ kind: "whole", path });
     const reach = this.#call.reach();
     if (reach.readable(path).isNone) throw reach.refusal(path, "The open page");
     const isNewBoard = kindOfPath(path) === "board" && !this.#call.workspace.documents.exists(path);

@@ -1,5 +1,5 @@
 import { Refusal } from "../../model/errors.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import { NO_FILE } from "../documents/disk.ts";
 import { retryIfOvertaken } from "../documents/documents.ts";
@@ -83,7 +83,7 @@ export class DeskHistory {
     for (const { path } of receipt.changes) {
       const reach = this.#call.reach();
       if (reach.writable(path).isNone) throw reach.refusal(path);
-      this.#call.about({ kind: "page", path });
+      this.#call.about({ kind: "whole", path });
       await this.#call.approve(path);
     }
     return retryIfOvertaken(() => {
@@ -97,7 +97,7 @@ export class DeskHistory {
       const { versions } = this.#call.write(edits, { undoes });
       const paths = edits.map(({ path }) => path);
       const [path = ""] = paths;
-      return { paths, line: this.#call.closingLine(versions.get(path) ?? NO_FILE, { kind: "page", path }) };
+      return { paths, line: this.#call.closingLine(versions.get(path) ?? NO_FILE, { kind: "whole", path }) };
     });
   }
 }

@@ -1,14 +1,13 @@
 import { cardSummary } from "../../model/board/card.ts";
 import { describeBoardChange } from "../../model/board/change.ts";
 import type { Card } from "../../model/board/types.ts";
-import { composeAll, mapRange } from "../../model/change/map.ts";
+import { composeAll, mapRange, touches } from "../../model/change/map.ts";
 import { invertChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { convertRange, withLineFeeds } from "../../model/page/endings.ts";
-import type { Range } from "../../model/pointer/pointer.ts";
-import { touches } from "../../model/pointer/ranges.ts";
 import type { Receipt } from "../../model/receipt.ts";
+import type { Range } from "../../model/text.ts";
 import { isInTrash } from "../documents/trash.ts";
 import { boardChangeOf, patchOf, type Step } from "../history/steps.ts";
 import type { Workspace } from "../workspace.ts";

@@ -1,15 +1,18 @@
 import { diffText } from "../../model/change/diff.ts";
 import { groupByLines, summarizeLines } from "../../model/change/lines.ts";
+import { stretchRange } from "../../model/change/map.ts";
 import { applyChange, type TextChange } from "../../model/change/text.ts";
-import { type DocumentPath, documentName, fileName, kindOfPath, type Version } from "../../model/document.ts";
+import { type DocumentPath, fileName, type Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { documentName, kindOfPath } from "../../model/kinds.ts";
+import { hasLink } from "../../model/link.ts";
 import { plainText, toRawChange } from "../../model/page/endings.ts";
 import { findSection } from "../../model/page/outline.ts";
 import { type PatchEdit, type PatchScope, planPatch, replacesScope } from "../../model/page/patch.ts";
-import { hasLink } from "../../model/pointer/link.ts";
-import type { Pointer, Range } from "../../model/pointer/pointer.ts";
-import { countLineBreaks, passageOf } from "../../model/pointer/position.ts";
-import { stretchRange } from "../../model/pointer/ranges.ts";
+import type { Pointer } from "../../model/pointer.ts";
+import { passageOf } from "../../model/pointer.ts";
+import type { Range } from "../../model/text.ts";
+import { countLineBreaks } from "../../model/text.ts";
 import { NO_FILE } from "../documents/disk.ts";
 import { retryIfOvertaken } from "../documents/documents.ts";
 import { checkSize, type Snapshot } from "../documents/snapshot.ts";
@@ -53,7 +56,7 @@ function summaryOf(plain: string, change: TextChange): string {
 
 export async function writePage(call: Call, given: string, content: string, expected?: Version): Promise<PageEdited> {
   const path = call.place(given, true);
-  const pointer: Pointer = { kind: "page", path };
+  const pointer: Pointer = { kind: "whole", path };
   call.about(pointer);
   await call.approve(path);
   return retryIfOvertaken(() => {
@@ -114,7 +117,7 @@ export async function patchPage(
   if (links && links.length > 1) throw new Refusal("INVALID", "`path` holds several links.", "Patch one at a time.");
   const linked = links && pointerOf(workspace, links[0]);
   const path = call.place(linked ? workspace.access.realOf(linked.path) : given, true);
-  const pointer: Pointer = { ...(linked ?? { kind: "page" }), path };
+  const pointer: Pointer = { ...(linked ?? { kind: "whole" }), path };
   call.about(pointer);
   await call.approve(path);
 
@@ -124,15 +127,15 @@ export async function patchPage(
     if (writable.isNone) throw reach.refusal(path);
     checkIsPage(path);
     const snapshot = workspace.documents.find(path);
-    if (!snapshot && pointer.kind === "page") throw notFound(call, path);
+    if (!snapshot && pointer.kind === "whole") throw notFound(call, path);
     if (snapshot) checkIsPage(path, snapshot.kind);
-    const isConfined = snapshot && pointer.kind === "page" && !writable.isAll;
+    const isConfined = snapshot && pointer.kind === "whole" && !writable.isAll;
     const target = isConfined ? undefined : locateWithin(call, reach, pointer, writable);
     const before = target?.snapshot ?? snapshot;
     if (!before || (target && target.type !== "text")) throw notFound(call, path);
     checkVersion(before, expected);
 
-    const kind: PatchScope["kind"] = pointer.kind === "cards" ? "page" : pointer.kind;
+    const kind: PatchScope["kind"] = pointer.kind === "cards" ? "whole" : pointer.kind;
     if (target && expected === undefined && edits.some(replacesScope)) {
       if (!linked && before.plain !== "")
         throw new Refusal(
@@ -143,7 +146,7 @@ export async function patchPage(
       if (workspace.history.sightings.textIsStale(caller.conversation, before, pointer, target.range))
         throw new Refusal(
           "CONFLICT",
-          `That ${kind} has changed since you were given it.`,
+          `That ${kind === "whole" ? "page" : kind} has changed since you were given it.`,
           "Read the link again, then redo the edit.",
         );
     }

@@ -1,6 +1,6 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { type Failure, Refusal, toFailure } from "../../model/errors.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import { closedFilesOf } from "../pointing/card-content.ts";
 import type { Queued } from "../pointing/queue.ts";
 import type { Resolved } from "../pointing/resolver.ts";

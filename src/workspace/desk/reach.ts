@@ -1,10 +1,10 @@
 import { Board } from "../../model/board/board.ts";
 import type { BoardChange } from "../../model/board/types.ts";
+import { stretchRange } from "../../model/change/map.ts";
 import { applyChange, type TextChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
-import { stretchRange } from "../../model/pointer/ranges.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import { closedToAgents } from "../access/access.ts";
 import { Extent, Holding } from "../pointing/extent.ts";
 import type { Workspace } from "../workspace.ts";

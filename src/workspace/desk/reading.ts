@@ -1,9 +1,10 @@
 import { outlineBoard } from "../../model/board/outline.ts";
-import type { DocumentKind, DocumentPath, Version } from "../../model/document.ts";
+import type { DocumentPath, Version } from "../../model/document.ts";
 import { drawingFrames } from "../../model/drawing/drawing.ts";
 import { unlessRefused } from "../../model/errors.ts";
+import type { DocumentKind } from "../../model/kinds.ts";
 import { titleOf } from "../../model/page/outline.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import { quoted } from "../pointing/card-text.ts";
 import { Extent } from "../pointing/extent.ts";
 import { drawingOf, locate, type Target } from "../pointing/locate.ts";
@@ -30,7 +31,7 @@ export function admit(call: Call, given: Pointer, reach = call.reach()): Target 
 export function admitAsPlace(call: Call, pointer: Pointer): Pointer {
   const reach = call.reach();
   const path = call.place(call.workspace.access.realOf(pointer.path));
-  const isWhole = pointer.kind === "page" && !reach.readable(path).isNone && call.workspace.documents.exists(path);
+  const isWhole = pointer.kind === "whole" && !reach.readable(path).isNone && call.workspace.documents.exists(path);
   return isWhole ? { ...pointer, path } : admit(call, pointer, reach).pointer;
 }
 
@@ -67,7 +68,7 @@ export function readDocument(call: Call, path: DocumentPath): WholeDocument | un
     : extent.isAll
       ? documents.find(path)
       : unlessRefused(() => documents.find(path));
-  if (snapshot?.kind !== "board") call.about({ kind: "page", path });
+  if (snapshot?.kind !== "board") call.about({ kind: "whole", path });
   if (!extent.isAll && (!snapshot || snapshot.kind === "page" || snapshot.kind === "text"))
     throw reach.refusal(path, `All of ${path}`);
   if (!snapshot) return undefined;
@@ -75,7 +76,7 @@ export function readDocument(call: Call, path: DocumentPath): WholeDocument | un
   const whole = { path, kind, version, title: titleOf(path, kind === "page" ? snapshot.plain : "") };
   if (kind === "board") return { ...whole, text: outlineBoard(readBoard(call, path).board) };
   if (kind !== "drawing") {
-    call.saw({ kind: "page", path });
+    call.saw({ kind: "whole", path });
     return { ...whole, text: snapshot.plain };
   }
   const frames = drawingFrames(drawingOf(snapshot))

@@ -1,7 +1,7 @@
 import type { BoardChange } from "../../model/board/types.ts";
 import type { TextChange } from "../../model/change/text.ts";
 import type { DocumentPath, Version } from "../../model/document.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation, ReceiptId } from "../../model/receipt.ts";
 
 /** Who is changing documents, and through what. */

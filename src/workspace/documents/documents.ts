@@ -1,8 +1,9 @@
 import type { Board } from "../../model/board/board.ts";
 import { planOps } from "../../model/board/engine.ts";
 import type { BoardOp } from "../../model/board/ops.ts";
-import { afterMove, type DocumentPath, isAtOrUnder, kindOfPath, type Version } from "../../model/document.ts";
+import { afterMove, type DocumentPath, isAtOrUnder, type Version } from "../../model/document.ts";
 import { Refusal, systemReason, unlessRefused } from "../../model/errors.ts";
+import { kindOfPath } from "../../model/kinds.ts";
 import type { Conversation, ReceiptId } from "../../model/receipt.ts";
 import type { Saved } from "../../model/wire/documents.ts";
 import { Signal } from "../events.ts";
@@ -196,7 +197,7 @@ export class Documents {
     if (path === undefined) return;
     this.#look(path, { keep: false });
     this.#outside.endBurst();
-    history.credit({ conversation, tool, pointers: [{ kind: "page", path }] }, path);
+    history.credit({ conversation, tool, pointers: [{ kind: "whole", path }] }, path);
   }
 
   /** Closes any intent that a crash or a failure left open (W2). */

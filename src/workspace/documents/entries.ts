@@ -1,6 +1,7 @@
 import { lstatSync, mkdirSync } from "node:fs";
-import { type DocumentPath, fileName, folderOf, isAtOrUnder, isEditable, kindOfPath } from "../../model/document.ts";
+import { type DocumentPath, fileName, folderOf, isAtOrUnder } from "../../model/document.ts";
 import { Refusal, systemReason, unlessRefused } from "../../model/errors.ts";
+import { isEditable, kindOfPath } from "../../model/kinds.ts";
 import type { TrashEntry } from "../../model/wire/files.ts";
 import type { Workspace } from "../workspace.ts";
 import { personAct } from "./act.ts";
@@ -55,7 +56,7 @@ export function createEntry(
 
 /** History follows a document through a move only if it has seen the document as it is now. */
 function catchUp({ documents }: Workspace, path: DocumentPath): void {
-  if (isEditable(kindOfPath(path))) unlessRefused(() => documents.find(path));
+  if (isEditable(path)) unlessRefused(() => documents.find(path));
 }
 
 export async function moveEntry(workspace: Workspace, givenFrom: string, givenTo: string, callId: string) {

@@ -1,6 +1,7 @@
 import type { BigIntStats } from "node:fs";
 import { diffText } from "../../model/change/diff.ts";
-import { type DocumentPath, fileName, isEditable, type Root } from "../../model/document.ts";
+import { type DocumentPath, fileName, type Root } from "../../model/document.ts";
+import { KINDS } from "../../model/kinds.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { Head } from "../history/heads.ts";
 import type { Transition } from "../history/steps.ts";
@@ -84,7 +85,7 @@ export class OutsideRecorder {
     const baseline = root && this.baselineOf(root);
     const wasAbsent = head !== undefined || (last !== undefined && !last.snapshot && !last.failure);
     const isFresh =
-      baseline && Number(stats.ctimeMs) > baseline.since && isEditable(after.kind) && access.isListed(path, false);
+      baseline && Number(stats.ctimeMs) > baseline.since && KINDS[after.kind].editable && access.isListed(path, false);
     if (!wasAbsent && !isFresh) {
       history.heads.copy(history.heads.addExisting(after, stamp), after.text);
       return undefined;
@@ -116,7 +117,7 @@ export class OutsideRecorder {
     const { before, after } = transition;
     if (beforeIsKnown) transition.text = diffText(before?.text ?? "", after?.text ?? "");
     if (before && after) transition.board = boardChangeBetween(before, after);
-    const receipt = isEditable((after ?? before)?.kind ?? "page") ? this.#receiptFor(id) : null;
+    const receipt = KINDS[(after ?? before)?.kind ?? "page"].editable ? this.#receiptFor(id) : null;
     steps.add({ act: OUTSIDE_ACT, receipt, pending: false }, id, transition);
     heads.set(id, after?.version ?? null, stamp);
     if (!beforeIsKnown) heads.copy(id, after?.text ?? "");

@@ -3,11 +3,12 @@ import { type BigIntStats, readFileSync } from "node:fs";
 import { diffBoards } from "../../model/board/change.ts";
 import { BoardFile } from "../../model/board/file.ts";
 import type { BoardChange } from "../../model/board/types.ts";
-import { type DocumentKind, type DocumentPath, kindOf, kindOfPath, type Version } from "../../model/document.ts";
+import type { DocumentPath, Version } from "../../model/document.ts";
 import { Refusal, systemReason, unlessRefused } from "../../model/errors.ts";
+import { type DocumentKind, kindOf, kindOfPath } from "../../model/kinds.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { plainText } from "../../model/page/endings.ts";
-import { countLineBreaks } from "../../model/pointer/position.ts";
+import { countLineBreaks } from "../../model/text.ts";
 import { versionOf } from "./disk.ts";
 import { EncodedText } from "./encoded-text.ts";
 
@@ -29,7 +30,7 @@ export class Snapshot {
     else this.#encoded = content;
     this.version = version ?? (typeof content === "string" ? versionOf(content) : content.version);
     this.size = typeof content === "string" ? content.length : content.byteLength;
-    this.kind = kindOfPath(path) === "page" ? kindOf(path, this.text) : kindOfPath(path);
+    this.kind = kindOf(path, () => this.text);
   }
 
   /** As on disk, with its BOM and line endings. */

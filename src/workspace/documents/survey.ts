@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { type DocumentPath, isEditable, kindOfPath } from "../../model/document.ts";
+import type { DocumentPath } from "../../model/document.ts";
+import { isEditable } from "../../model/kinds.ts";
 import type { Workspace } from "../workspace.ts";
 import { stampOf, statOf } from "./disk.ts";
 import type { OutsideRecorder } from "./outside.ts";
@@ -35,7 +36,7 @@ export class Survey {
     const { access, history } = this.#workspace;
     for (const root of access.roots()) this.#outside.baselineOf(root);
     for (const path of paths) this.#scanned.add(path);
-    for (const path of history.heads.livePaths()) if (isEditable(kindOfPath(path))) this.#scanned.add(path);
+    for (const path of history.heads.livePaths()) if (isEditable(path)) this.#scanned.add(path);
     this.#scannedRoots = access.roots().map((root) => root.folder);
     this.#start();
   }
@@ -95,7 +96,7 @@ export class Survey {
     if (!root) return;
     const head = history.heads.at(path);
     const isOpen = queue !== this.#scanned && documents.openPaths().includes(path);
-    if (!head && !isOpen && !isEditable(kindOfPath(path))) return;
+    if (!head && !isOpen && !isEditable(path)) return;
     const stats = statOf(access.realOf(path));
     if (!stats && queue !== this.#missing) this.#missing.add(path);
     // A root that is unplugged or moved has not had its documents deleted.

@@ -1,7 +1,8 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { applyChange } from "../../model/change/text.ts";
-import { type DocumentPath, isEditable, type Version } from "../../model/document.ts";
+import type { DocumentPath, Version } from "../../model/document.ts";
 import { Refusal, systemReason } from "../../model/errors.ts";
+import { KINDS } from "../../model/kinds.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import { patchOf, type Step, type Transition } from "../history/steps.ts";
 import type { Workspace } from "../workspace.ts";
@@ -32,7 +33,7 @@ const entryAt = (real: string) => lstatSync(real, { throwIfNoEntry: false });
 export function prepareEdit(edit: Edit, real: string, { snapshot: before, stamp }: Found): Prepared {
   const { path } = edit;
   const base = before ?? new Snapshot(path, "");
-  if (!isEditable(base.kind))
+  if (!KINDS[base.kind].editable)
     throw new Refusal("READ_ONLY", `${path} is not a page or a board, so onlythis only reads it.`);
   if (edit.remove)
     return {

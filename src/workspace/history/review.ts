@@ -1,12 +1,12 @@
 import { groupByLines, linesOf } from "../../model/change/lines.ts";
-import { composeAll, composeChanges, mapOffset } from "../../model/change/map.ts";
+import { composeAll, composeChanges, mapOffset, touches } from "../../model/change/map.ts";
 import { applyChange, hunkEnd, invertChange, shiftChange, type TextChange } from "../../model/change/text.ts";
-import { type DocumentPath, kindOfPath, type Version } from "../../model/document.ts";
+import type { DocumentPath, Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { kindOfPath } from "../../model/kinds.ts";
 import { offsetConverter, plainText, withLineFeeds } from "../../model/page/endings.ts";
-import { countLineBreaks } from "../../model/pointer/position.ts";
-import { touches } from "../../model/pointer/ranges.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
+import { countLineBreaks } from "../../model/text.ts";
 import { textOf } from "../../model/tool.ts";
 import type { HunkView, ReceiptDetail, UnseenHunk } from "../../model/wire/history.ts";
 import { isInTrash } from "../documents/trash.ts";

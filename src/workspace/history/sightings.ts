@@ -1,11 +1,12 @@
+import { stretchRange, touches } from "../../model/change/map.ts";
 import { invertChange, type TextChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { convertRange } from "../../model/page/endings.ts";
-import type { Pointer, Range } from "../../model/pointer/pointer.ts";
-import { countLineBreaks } from "../../model/pointer/position.ts";
-import { holds, meets, stretchRange, touches } from "../../model/pointer/ranges.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
+import type { Range } from "../../model/text.ts";
+import { countLineBreaks, holds, meets } from "../../model/text.ts";
 import type { Snapshot } from "../documents/snapshot.ts";
 import { locateIn } from "../pointing/locate.ts";
 import type { Workspace } from "../workspace.ts";

@@ -3,7 +3,7 @@ import { composeAll, mapRange } from "../../model/change/map.ts";
 import { applyChange, invertChange, type TextChange } from "../../model/change/text.ts";
 import type { Version } from "../../model/document.ts";
 import { withLineFeeds } from "../../model/page/endings.ts";
-import type { Range } from "../../model/pointer/pointer.ts";
+import type { Range } from "../../model/text.ts";
 import { Snapshot } from "../documents/snapshot.ts";
 import type { Heads } from "./heads.ts";
 import { patchOf, type Step, type Steps } from "./steps.ts";

@@ -1,5 +1,5 @@
 import { afterMove, type DocumentPath } from "../../model/document.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import type { EventBus } from "../events.ts";
 
 export interface Pane {

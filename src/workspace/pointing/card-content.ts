@@ -3,7 +3,7 @@ import type { Card } from "../../model/board/types.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { findSubpath } from "../../model/page/subpath.ts";
-import type { Range } from "../../model/pointer/pointer.ts";
+import type { Range } from "../../model/text.ts";
 import { statOf, versionOf } from "../documents/disk.ts";
 import { decode, readBytes, type Snapshot } from "../documents/snapshot.ts";
 import type { Workspace } from "../workspace.ts";

@@ -6,8 +6,9 @@ import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { findSection } from "../../model/page/outline.ts";
 import { findSubpath } from "../../model/page/subpath.ts";
-import type { Pointer, Range } from "../../model/pointer/pointer.ts";
-import { holds, joinRanges, sharedRanges } from "../../model/pointer/ranges.ts";
+import type { Pointer } from "../../model/pointer.ts";
+import type { Range } from "../../model/text.ts";
+import { holds, joinRanges, sharedRanges } from "../../model/text.ts";
 import type { Snapshot } from "../documents/snapshot.ts";
 import type { Workspace } from "../workspace.ts";
 import { fileOf } from "./card-content.ts";
@@ -27,7 +28,7 @@ export class Extent {
   }
 
   static of(target: Target): Extent {
-    if (target.pointer.kind === "page") return Extent.ALL;
+    if (target.pointer.kind === "whole") return Extent.ALL;
     if (target.type === "text") return new Extent([target.range]);
     const items = target.type === "cards" ? target.cards : target.elements;
     return new Extent(
@@ -111,7 +112,7 @@ export class Holding {
   /** What the same pointers would hold of a board, if it were like this. */
   ofBoard(path: DocumentPath, board: Board): Extent {
     const own = this.#pointers.filter((pointer) => pointer.path === path);
-    if (own.some(({ kind }) => kind === "page")) return Extent.ALL;
+    if (own.some(({ kind }) => kind === "whole")) return Extent.ALL;
     const cards = cardsHeld(
       board,
       own.flatMap((pointer) => (pointer.kind === "cards" ? pointer.ids : [])),
@@ -138,7 +139,7 @@ export class Holding {
   #take(pointer: Pointer): void {
     const { documents } = this.#workspace;
     const { path } = pointer;
-    if (pointer.kind === "page") push(this.#extents, path, Extent.ALL);
+    if (pointer.kind === "whole") push(this.#extents, path, Extent.ALL);
     else if (pointer.kind === "section")
       this.#takeNamed(path, (plain) => unlessRefused(() => findSection(plain, pointer.heading)));
     else if (pointer.kind === "passage") push(this.#extents, path, Extent.of(locate(this.#workspace, pointer)));

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { invertChange, type TextChange } from "../../model/change/text.ts";
 import { Refusal } from "../../model/errors.ts";
 import { toPlainChange } from "../../model/page/endings.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import type { FenceState } from "../../model/wire/attention.ts";
 import type { Transition } from "../history/steps.ts";
 import type { Workspace } from "../workspace.ts";
@@ -71,8 +71,8 @@ export class Fence {
     const { access, db, documents, records } = this.#workspace;
     if (given.length === 0) throw new Refusal("INVALID", "A fence needs at least one passage, page, card or frame.");
     const pointers = given.map((pointer): Pointer => {
-      if (pointer.kind !== "page") return locate(this.#workspace, pointer).pointer;
-      return { kind: "page", path: documents.read(access.locate(pointer.path, { agent: false }).path).path };
+      if (pointer.kind !== "whole") return locate(this.#workspace, pointer).pointer;
+      return { kind: "whole", path: documents.read(access.locate(pointer.path, { agent: false }).path).path };
     });
     const since = Date.now();
     writeFileSync(this.#marker, String(since), { flush: true, mode: 0o600 });

@@ -1,5 +1,5 @@
 import { afterMove } from "../../model/document.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import type { Workspace } from "../workspace.ts";
 import { repinned } from "./locate.ts";
 

@@ -1,8 +1,9 @@
-import { kindOfPath } from "../../model/document.ts";
+import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { parseJson } from "../../model/json/parse.ts";
-import { findLinks, parseLink } from "../../model/pointer/link.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import { kindOfPath } from "../../model/kinds.ts";
+import { findLinks, parseAddress, pointerAt } from "../../model/link.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import { isInTrash } from "../documents/trash.ts";
 import type { Workspace } from "../workspace.ts";
 import { locate } from "./locate.ts";
@@ -39,17 +40,24 @@ function mindrawPointer(workspace: Workspace, link: string): Pointer {
 }
 
 /** A link that was copied before its file was renamed still leads there. */
-function followMoves({ access, documents, history }: Workspace, pointer: Pointer): Pointer {
-  const given = unlessRefused(() => access.locate(pointer.path, { agent: false }).path);
+function followMoves({ access, documents, history }: Workspace, linked: DocumentPath): DocumentPath | undefined {
+  const given = unlessRefused(() => access.locate(linked, { agent: false }).path);
   const path = given === undefined || documents.exists(given) ? given : history.steps.movedTo(given);
-  return path !== undefined && !isInTrash(path) && documents.exists(path) ? { ...pointer, path } : pointer;
+  return path !== undefined && !isInTrash(path) && documents.exists(path) ? path : undefined;
 }
 
 export function pointerOf(workspace: Workspace, link: string): Pointer {
-  const isMindraw = /^mindraw:/i.test(link);
-  return followMoves(
-    workspace,
-    isMindraw ? mindrawPointer(workspace, link) : parseLink(link, workspace.access.roots()),
+  if (/^mindraw:/i.test(link)) {
+    const pointer = mindrawPointer(workspace, link);
+    return { ...pointer, path: followMoves(workspace, pointer.path) ?? pointer.path };
+  }
+  const address = parseAddress(link, workspace.access.roots());
+  const path = followMoves(workspace, address.path);
+  if (path === undefined) return pointerAt(address);
+  // A drawing may be saved under a page's name, which only its content shows.
+  return (
+    unlessRefused(() => pointerAt({ ...address, path })) ??
+    pointerAt({ ...address, path }, unlessRefused(() => workspace.documents.find(path))?.kind)
   );
 }
 

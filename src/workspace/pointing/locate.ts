@@ -4,8 +4,9 @@ import type { Card } from "../../model/board/types.ts";
 import { type Drawing, type DrawingElement, drawingScope, parseDrawing } from "../../model/drawing/drawing.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { findSection } from "../../model/page/outline.ts";
-import type { CardsPointer, PassagePointer, Pointer, Range } from "../../model/pointer/pointer.ts";
-import { passageOf } from "../../model/pointer/position.ts";
+import type { CardsPointer, PassagePointer, Pointer } from "../../model/pointer.ts";
+import { passageOf } from "../../model/pointer.ts";
+import type { Range } from "../../model/text.ts";
 import type { Snapshot } from "../documents/snapshot.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -61,7 +62,7 @@ export function locate(workspace: Workspace, given: Pointer): Target {
   const snapshot = workspace.documents.find(pointer.path);
   if (!snapshot) {
     const code =
-      pointer.kind === "page" ? "NOT_FOUND" : pointer.kind === "cards" ? "FRAME_SCOPE_UNAVAILABLE" : "POINTER_GONE";
+      pointer.kind === "whole" ? "NOT_FOUND" : pointer.kind === "cards" ? "FRAME_SCOPE_UNAVAILABLE" : "POINTER_GONE";
     throw new Refusal(code, `${pointer.path} does not exist.`, NEW_LINK);
   }
   return locateIn(workspace, snapshot, pointer);
@@ -75,7 +76,7 @@ export function locateIn(workspace: Workspace, snapshot: Snapshot, pointer: Poin
     throw new Refusal("FRAME_SCOPE_UNAVAILABLE", cause, "Ask the person to copy the link of a frame.");
   }
   switch (pointer.kind) {
-    case "page":
+    case "whole":
       return { type: "text", snapshot, pointer, range: { from: 0, to: snapshot.plain.length } };
     case "passage":
       return locatePassage(workspace, snapshot, pointer);

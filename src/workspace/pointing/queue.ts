@@ -1,6 +1,6 @@
 import { afterMove } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
-import type { Pointer } from "../../model/pointer/pointer.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import type { QueueItem, QueueState } from "../../model/wire/attention.ts";
 import type { Workspace } from "../workspace.ts";

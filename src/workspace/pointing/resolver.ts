@@ -1,12 +1,12 @@
 import { cardSummary, firstLine } from "../../model/board/card.ts";
 import { contains, overlaps } from "../../model/board/geometry.ts";
-import { counted } from "../../model/board/outline.ts";
-import { documentName } from "../../model/document.ts";
 import { drawingText } from "../../model/drawing/drawing.ts";
 import { toFailure, unlessRefused } from "../../model/errors.ts";
-import { printLink } from "../../model/pointer/link.ts";
-import type { Pointer, ReadScope } from "../../model/pointer/pointer.ts";
-import { describeLines } from "../../model/pointer/position.ts";
+import { documentName } from "../../model/kinds.ts";
+import { printLink } from "../../model/link.ts";
+import type { Pointer, ReadScope } from "../../model/pointer.ts";
+import { describeLines } from "../../model/pointer.ts";
+import { counted } from "../../model/text.ts";
 import type { ImageBlock } from "../../model/tool.ts";
 import type { DescribedPointer } from "../../model/wire/attention.ts";
 import { paintCards, paintDrawing, scaleImage } from "../pictures/pictures.ts";
@@ -99,7 +99,7 @@ function readCards(workspace: Workspace, target: Extract<Target, { type: "cards"
     const content = contentOf(workspace, card, file, options.disclosed ?? []);
     const text = cardText(card, within, file?.isOpen ? file.path : undefined, content);
     if (content.type === "text") texts.set(card.id, content.snapshot.plain.slice(content.range.from, content.range.to));
-    if (content.type === "text" && file?.isOpen && !card.subpath) seen.push({ kind: "page", path: file.path });
+    if (content.type === "text" && file?.isOpen && !card.subpath) seen.push({ kind: "whole", path: file.path });
     if (content.type !== "image") return [text];
     images.set(card.id, content.real);
     return [text, { picture: () => scaleImage(content.real) }];
@@ -196,7 +196,7 @@ export class Resolver {
     const link = this.linkOf(pointer);
     const version = pointer.kind === "passage" || target.type === "drawing" ? "" : ` version=${snapshot.version}`;
     const auditLine = `Audit: ${reading.scope}; served ${listCounts(served)}; left out ${listCounts(leftOut)}.`;
-    const fallbackToDocumentRead = reading.scope === "page" && pointer.kind !== "page";
+    const fallbackToDocumentRead = reading.scope === "page" && pointer.kind !== "whole";
     return {
       ...reading,
       pointer,
@@ -215,7 +215,7 @@ export class Resolver {
       const link = unlessRefused(() => this.linkOf(pointer)) ?? "";
       const kind = unlessRefused(() => this.#workspace.documents.find(pointer.path))?.kind;
       // A fence may take a whole board, though a link may not.
-      const isWhole = pointer.kind === "page" && (kind === "board" || kind === "drawing");
+      const isWhole = pointer.kind === "whole" && (kind === "board" || kind === "drawing");
       const label = isWhole ? `Whole ${kind}` : documentName(pointer.path);
       return { pointer, link, label, excerpt: "", size: 0, failure: isWhole ? undefined : toFailure(error) };
     }

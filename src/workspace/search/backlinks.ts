@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { type DocumentPath, documentName } from "../../model/document.ts";
+import type { DocumentPath } from "../../model/document.ts";
+import { documentName } from "../../model/kinds.ts";
 import type { SearchAnswer, SearchHit } from "../../model/wire/search.ts";
 import { withSlashes } from "../access/real-path.ts";
 import type { Workspace } from "../workspace.ts";

@@ -1,5 +1,5 @@
-import type { Range } from "../../model/pointer/pointer.ts";
-import { lineEnd } from "../../model/pointer/position.ts";
+import type { Range } from "../../model/text.ts";
+import { lineEnd } from "../../model/text.ts";
 
 /** Also inside a quote or a list item. Groups: the fence, what follows it. */
 const FENCE = /^[ \t>]{0,40}(?:[-*+] +|\d{1,9}[.)] +)?(`{3,}|~{3,})(.*)$/;

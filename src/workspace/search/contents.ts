@@ -1,11 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
 import { BoardFile } from "../../model/board/file.ts";
-import { type DocumentPath, documentName, kindOf, kindOfPath } from "../../model/document.ts";
+import type { DocumentPath } from "../../model/document.ts";
 import { parseDrawing } from "../../model/drawing/drawing.ts";
+import { documentName, kindOf, kindOfPath } from "../../model/kinds.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { plainText } from "../../model/page/endings.ts";
-import type { Range } from "../../model/pointer/pointer.ts";
+import type { Range } from "../../model/text.ts";
 import { boardPassages, drawingPassages } from "./card-passages.ts";
 import { type Link, linksIn, linksOfCard } from "./links.ts";
 import { pagePassages } from "./page-passages.ts";
@@ -54,7 +55,7 @@ export function readContents(path: DocumentPath, real: string): Contents {
   const name = documentName(path);
   try {
     const text = readText(path, real);
-    const kind = kindOf(path, text);
+    const kind = kindOf(path, () => text);
     if (kind === "board") return boardContents(name, text);
     if (kind === "drawing") return drawingPassages(name, parseDrawing(text));
     return pageContents(name, plainText(text));

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import type { DocumentPath } from "../../model/document.ts";
+import { isDocument } from "../../model/kinds.ts";
 import type { SearchProgress } from "../../model/wire/search.ts";
-import { isDocument } from "../tree/listing.ts";
 import type { Workspace } from "../workspace.ts";
 import { IndexThread } from "./index-thread.ts";
 

@@ -1,7 +1,7 @@
 import type { Card } from "../../model/board/types.ts";
-import { documentName } from "../../model/document.ts";
+import { documentName } from "../../model/kinds.ts";
 import { decodeUrlPart, parseWikilink, splitSubpath } from "../../model/page/syntax.ts";
-import type { Range } from "../../model/pointer/pointer.ts";
+import type { Range } from "../../model/text.ts";
 import { blocksOf } from "./blocks.ts";
 
 /** How a target is spelt: a card's path, a Markdown URL, a wikilink or one of our own links. */

@@ -1,20 +1,12 @@
 import { diffItem } from "../../model/board/item.ts";
 import type { BoardChange, Card } from "../../model/board/types.ts";
 import { applyChange, type TextChange } from "../../model/change/text.ts";
-import {
-  afterMove,
-  type DocumentPath,
-  documentName,
-  fileName,
-  folderOf,
-  isAtOrUnder,
-  kindOfPath,
-} from "../../model/document.ts";
+import { afterMove, type DocumentPath, fileName, folderOf, isAtOrUnder } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { documentName, isDocument, kindOfPath } from "../../model/kinds.ts";
+import { printLink } from "../../model/link.ts";
 import { toRawChange } from "../../model/page/endings.ts";
-import { printLink } from "../../model/pointer/link.ts";
 import { withSlashes } from "../access/real-path.ts";
-import { isDocument } from "../tree/listing.ts";
 import type { Workspace } from "../workspace.ts";
 import type { IndexThread } from "./index-thread.ts";
 import { type Link, linksIn, nameKeyOf } from "./links.ts";
@@ -89,7 +81,7 @@ class Mender {
     const source = this.#realOf(path);
     const [sourceMoves, targetMoves] = [source, target].map((each) => isAtOrUnder(each, this.#from));
     if (link.as === "own") {
-      const moved = { kind: "page", path: access.pathOf(this.#after(target)) } as const;
+      const moved = { kind: "whole", path: access.pathOf(this.#after(target)) } as const;
       return targetMoves ? printLink(moved, access.roots()) : undefined;
     }
     // A file that moves can also capture the wikilinks to another of the same name.

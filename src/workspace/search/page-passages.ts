@@ -1,5 +1,5 @@
 import { frontMatterEnd, headingsOf } from "../../model/page/outline.ts";
-import type { Range } from "../../model/pointer/pointer.ts";
+import type { Range } from "../../model/text.ts";
 import { blocksOf } from "./blocks.ts";
 import { type Passage, shortHeading } from "./passage.ts";
 

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { Range } from "../../model/pointer/pointer.ts";
+import type { Range } from "../../model/text.ts";
 
 /** Headings are repeated for every passage below them, so a page-long one must not be. */
 const LONGEST_HEADING = 200;

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { documentName, fileName, folderOf } from "../../model/document.ts";
+import { fileName, folderOf } from "../../model/document.ts";
+import { documentName } from "../../model/kinds.ts";
 import { type Link, pathSpeltBy } from "./links.ts";
 
 /** Absolute paths, with `/`. */

@@ -1,7 +1,7 @@
 import { type DocumentPath, isAtOrUnder } from "../../model/document.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
+import { isDocument } from "../../model/kinds.ts";
 import type { SearchAnswer, SearchHit, SearchProgress } from "../../model/wire/search.ts";
-import { isDocument } from "../tree/listing.ts";
 import type { Workspace } from "../workspace.ts";
 import { findBacklinks } from "./backlinks.ts";
 import { ChunkFinder, fuse } from "./chunks.ts";

@@ -1,4 +1,4 @@
-import type { Range } from "../../model/pointer/pointer.ts";
+import type { Range } from "../../model/text.ts";
 import { type Token, tokensOf } from "./words.ts";
 
 const LENGTH = 240;

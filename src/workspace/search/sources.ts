@@ -1,10 +1,12 @@
 import type { Board } from "../../model/board/board.ts";
-import { type DocumentPath, documentName, kindOfPath, type Version } from "../../model/document.ts";
+import type { DocumentPath, Version } from "../../model/document.ts";
 import { type Drawing, drawingTexts, parseDrawing } from "../../model/drawing/drawing.ts";
 import { unlessRefused } from "../../model/errors.ts";
-import type { Pointer, Range } from "../../model/pointer/pointer.ts";
-import { passageOf } from "../../model/pointer/position.ts";
-import { joinRanges } from "../../model/pointer/ranges.ts";
+import { documentName, kindOfPath } from "../../model/kinds.ts";
+import type { Pointer } from "../../model/pointer.ts";
+import { passageOf } from "../../model/pointer.ts";
+import type { Range } from "../../model/text.ts";
+import { joinRanges } from "../../model/text.ts";
 import type { SearchHit } from "../../model/wire/search.ts";
 import type { Workspace } from "../workspace.ts";
 import { boardPassages, cardText, drawingPassages } from "./card-passages.ts";

@@ -1,5 +1,6 @@
 import { DatabaseSync, type StatementSync } from "node:sqlite";
-import { type DocumentPath, documentName } from "../../model/document.ts";
+import type { DocumentPath } from "../../model/document.ts";
+import { documentName } from "../../model/kinds.ts";
 import type { Contents } from "./contents.ts";
 import { type Link, linkKeyOf } from "./links.ts";
 import { digestOf, type Located, type Passage } from "./passage.ts";

@@ -1,6 +1,6 @@
 import { stemmer } from "stemmer";
 import { fold } from "../../model/fold.ts";
-import type { Range } from "../../model/pointer/pointer.ts";
+import type { Range } from "../../model/text.ts";
 
 /** Longer runs are hashes or encoded data. They are still found, by their start. */
 const LONGEST_WORD = 64;

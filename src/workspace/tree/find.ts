@@ -1,5 +1,6 @@
-import { type DocumentPath, documentName, fileName, kindOfPath } from "../../model/document.ts";
+import { type DocumentPath, fileName } from "../../model/document.ts";
 import { fold } from "../../model/fold.ts";
+import { documentName, kindOfPath } from "../../model/kinds.ts";
 
 /** How many characters `word` skips to be spelt out in order within `text`, or -1 if it cannot be. */
 function gapsOf(word: string, text: string): number {

@@ -1,9 +1,8 @@
-import { type DocumentPath, documentName, fileName, joinPath, kindOfPath } from "../../model/document.ts";
+import { type DocumentPath, fileName, joinPath } from "../../model/document.ts";
+import { documentName, isDocument } from "../../model/kinds.ts";
 
 /** A `link` is a symlink to a listed file: it shows in the tree, but its content belongs to that file. */
 export type EntryType = "file" | "folder" | "link";
-
-export const isDocument = (path: DocumentPath): boolean => kindOfPath(path) !== "text";
 
 const nameKey = (name: string): string => name.normalize("NFC").toLowerCase();
 

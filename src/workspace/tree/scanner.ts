@@ -1,8 +1,9 @@
 import { type DocumentPath, fileName, folderOf, joinPath } from "../../model/document.ts";
+import { isDocument } from "../../model/kinds.ts";
 import { withSlashes } from "../access/real-path.ts";
 import type { Workspace } from "../workspace.ts";
 import { entriesOnDisk, typeOnDisk } from "./disk.ts";
-import { type EntryType, isDocument, Listing } from "./listing.ts";
+import { type EntryType, Listing } from "./listing.ts";
 import type { Steps } from "./slices.ts";
 import { type FolderListener, isOutOfWatches, type WatchFolder } from "./watch.ts";
 

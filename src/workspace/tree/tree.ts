@@ -1,19 +1,11 @@
-import {
-  type DocumentPath,
-  fileName,
-  folderOf,
-  isAbsolutePath,
-  isEditable,
-  joinPath,
-  kindOfPath,
-} from "../../model/document.ts";
+import { type DocumentPath, fileName, folderOf, isAbsolutePath, joinPath } from "../../model/document.ts";
+import { isDocument, isEditable, kindOfPath } from "../../model/kinds.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { TreeEntry } from "../../model/wire/files.ts";
 import { reachableStats } from "../reachable.ts";
 import type { Workspace } from "../workspace.ts";
 import { Batch } from "./batch.ts";
 import { findPaths } from "./find.ts";
-import { isDocument } from "./listing.ts";
 import { Findings, Scanner, type ScanOptions } from "./scanner.ts";
 import { runInSlices, type Steps } from "./slices.ts";
 import { followFile, watchFolder } from "./watch.ts";
@@ -188,7 +180,7 @@ export class Tree {
     const found: DocumentPath[] = [];
     for (const path of findings.documents) {
       yield;
-      if (isEditable(kindOfPath(path)) && this.has(path)) found.push(path);
+      if (isEditable(path) && this.has(path)) found.push(path);
     }
     this.#workspace.documents.survey(found);
   }

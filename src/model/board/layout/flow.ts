@@ -1,6 +1,6 @@
-import { textWidth } from "../../paint/text-layout.ts";
 import type { Point, Size } from "../geometry.ts";
 import type { Direction } from "../ops.ts";
+import { textWidth } from "../text-layout.ts";
 import { type Block, blockOf, type Link, shifted } from "./block.ts";
 import { GAP } from "./space.ts";
 

@@ -1,5 +1,5 @@
-import { facingSides, OUTWARD, pointOnRoute, routeEdge, SIDES } from "../../paint/edge-route.ts";
 import type { Draft } from "../draft.ts";
+import { facingSides, OUTWARD, pointOnRoute, routeEdge, SIDES } from "../edge-route.ts";
 import { bottomOf, contains, inflate, join, overlaps, type Point, rightOf } from "../geometry.ts";
 import type { Box, Card, Edge, Side } from "../types.ts";
 

@@ -2,8 +2,8 @@ import { boundsOf, centreOf, type Point } from "../../../model/board/geometry.ts
 import { readCard, readEdge } from "../../../model/board/schema.ts";
 import type { BoardData, Card } from "../../../model/board/types.ts";
 import { Refusal } from "../../../model/errors.ts";
-import { findLinks } from "../../../model/pointer/link.ts";
-import type { Pointer } from "../../../model/pointer/pointer.ts";
+import { findLinks } from "../../../model/link.ts";
+import type { Pointer } from "../../../model/pointer.ts";
 import { hostOf } from "../../media/hosts.ts";
 import { DOCUMENT_DRAG_TYPE, openLink } from "../../shell/navigation.ts";
 import { transport } from "../../transport.ts";

@@ -1,7 +1,7 @@
 import { cardKind } from "../../../model/board/card.ts";
 import type { BoardData, Card } from "../../../model/board/types.ts";
-import { documentName } from "../../../model/document.ts";
 import { Refusal } from "../../../model/errors.ts";
+import { documentName } from "../../../model/kinds.ts";
 import { boardShapes } from "../../../model/paint/board-shapes.ts";
 import { paintSvg } from "../../../model/paint/svg.ts";
 import { isHostAccepted } from "../../media/hosts.ts";

@@ -1,11 +1,11 @@
 import { cardKind } from "../../../model/board/card.ts";
+import { facingSides, OUTWARD } from "../../../model/board/edge-route.ts";
 import { newId } from "../../../model/board/engine.ts";
 import { centreOf } from "../../../model/board/geometry.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import type { Card, Edge, Side } from "../../../model/board/types.ts";
-import { facingSides, OUTWARD } from "../../../model/paint/edge-route.ts";
+import { hasLink } from "../../../model/link.ts";
 import { READING_ZOOM } from "../../../model/paint/look.ts";
-import { hasLink } from "../../../model/pointer/link.ts";
 import { hostOf } from "../../media/hosts.ts";
 import { openDocument, openLink, openPointer } from "../../shell/navigation.ts";
 import { transport } from "../../transport.ts";

@@ -2,7 +2,8 @@ import { Download, File, FileQuestion, Globe, type LucideIcon, ShieldQuestion } 
 import type { ReactNode } from "react";
 import { cardKind } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
-import { fileName, kindOfPath } from "../../../model/document.ts";
+import { fileName } from "../../../model/document.ts";
+import { kindOfPath } from "../../../model/kinds.ts";
 import { cardName } from "../../../model/paint/card-shapes.ts";
 import { hostOf, useHostAccepted } from "../../media/hosts.ts";
 import { RemoteGate } from "../../media/RemoteGate.tsx";

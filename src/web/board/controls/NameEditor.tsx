@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "react";
-import { pointOnRoute } from "../../../model/paint/edge-route.ts";
+import { pointOnRoute } from "../../../model/board/edge-route.ts";
 import { Input } from "../../ui/Input.tsx";
 import { useBoard, useEditor } from "../context.ts";
 import type { Editing } from "../state.ts";

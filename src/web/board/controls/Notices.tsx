@@ -1,8 +1,8 @@
 import { CircleAlert, LayoutDashboard, LocateFixed, Lock, X } from "lucide-react";
 import { useEffect } from "react";
 import { overlaps } from "../../../model/board/geometry.ts";
-import { counted } from "../../../model/board/outline.ts";
 import type { Failure } from "../../../model/errors.ts";
+import { counted } from "../../../model/text.ts";
 import { Button } from "../../ui/Button.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";
 import { IconButton } from "../../ui/IconButton.tsx";

@@ -3,7 +3,7 @@ import { clsx } from "clsx";
 import { File, FileText, Film, Frame, Globe, Image, type LucideIcon, Music, StickyNote, X } from "lucide-react";
 import { type KeyboardEvent, useDeferredValue, useEffect, useId, useMemo, useRef, useState } from "react";
 import { type CardKind, cardKind, cardSummary } from "../../../model/board/card.ts";
-import { counted } from "../../../model/board/outline.ts";
+import { counted } from "../../../model/text.ts";
 import { IconButton } from "../../ui/IconButton.tsx";
 import { Input } from "../../ui/Input.tsx";
 import { goTo } from "../actions/selection.ts";

@@ -1,9 +1,9 @@
 import { clsx } from "clsx";
 import { AlignStartVertical, ArrowRight, Ellipsis, Palette } from "lucide-react";
 import { useLayoutEffect, useRef, useState } from "react";
+import { pointOnRoute } from "../../../model/board/edge-route.ts";
 import { overlaps } from "../../../model/board/geometry.ts";
 import type { Box } from "../../../model/board/types.ts";
-import { pointOnRoute } from "../../../model/paint/edge-route.ts";
 import { COLOR_NAMES } from "../../../model/paint/palette.ts";
 import { PointerActions } from "../../pointing/PointerActions.tsx";
 import { IconButton } from "../../ui/IconButton.tsx";

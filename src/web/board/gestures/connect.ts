@@ -1,8 +1,8 @@
+import { facingSides, OUTWARD, routeEdge } from "../../../model/board/edge-route.ts";
 import { newId } from "../../../model/board/engine.ts";
 import { inflate, type Point } from "../../../model/board/geometry.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import type { Card, Edge, Side } from "../../../model/board/types.ts";
-import { facingSides, OUTWARD, routeEdge } from "../../../model/paint/edge-route.ts";
 import { NEW_CARD, writeCard } from "../actions/create.ts";
 import type { BoardEditor } from "../editor.ts";
 import { boxAt, hitAt, nearestSide } from "../scene/hit-test.ts";

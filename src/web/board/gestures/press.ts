@@ -1,5 +1,5 @@
+import { SIDES } from "../../../model/board/edge-route.ts";
 import { contains, type Point } from "../../../model/board/geometry.ts";
-import { SIDES } from "../../../model/paint/edge-route.ts";
 import { writeCard } from "../actions/create.ts";
 import { openItem } from "../actions/selection.ts";
 import type { BoardEditor } from "../editor.ts";

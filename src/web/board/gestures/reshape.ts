@@ -1,8 +1,8 @@
 import { cardKind } from "../../../model/board/card.ts";
+import { routeEdge } from "../../../model/board/edge-route.ts";
 import { boundsOf, boxOf, type Point } from "../../../model/board/geometry.ts";
 import type { Box, Card, Edge } from "../../../model/board/types.ts";
 import type { RoutedEdge } from "../../../model/paint/board-shapes.ts";
-import { routeEdge } from "../../../model/paint/edge-route.ts";
 import { addCopies } from "../actions/create.ts";
 import type { BoardEditor } from "../editor.ts";
 import { withMembers } from "../scene/marks.ts";

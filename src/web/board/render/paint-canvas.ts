@@ -1,5 +1,5 @@
+import { type Font, type GlyphWidth, MONO_FONTS, SANS_FONTS } from "../../../model/board/text-layout.ts";
 import type { Shape } from "../../../model/paint/shape.ts";
-import { type Font, type GlyphWidth, MONO_FONTS, SANS_FONTS } from "../../../model/paint/text-layout.ts";
 
 type ImageShape = Extract<Shape, { type: "image" }>;
 export type PictureOf = (shape: ImageShape) => ImageBitmap | undefined;

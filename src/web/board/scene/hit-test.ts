@@ -1,8 +1,8 @@
+import { anchorOf, distanceToRoute, OUTWARD, SIDES } from "../../../model/board/edge-route.ts";
 import { centreOf, contains, inflate, type Point } from "../../../model/board/geometry.ts";
 import type { Box, Card, Edge, Side } from "../../../model/board/types.ts";
 import { largestFirst } from "../../../model/paint/board-shapes.ts";
 import { labelLayout } from "../../../model/paint/card-shapes.ts";
-import { anchorOf, distanceToRoute, OUTWARD, SIDES } from "../../../model/paint/edge-route.ts";
 import { edgeLabelLayout } from "../../../model/paint/edge-shapes.ts";
 import type { Look } from "../../../model/paint/look.ts";
 import type { Scene } from "./scene.ts";

@@ -1,9 +1,9 @@
 import RBush from "rbush";
 import { Board } from "../../../model/board/board.ts";
+import { routeBounds, routeEdge } from "../../../model/board/edge-route.ts";
 import { boundsOf, contains, inflate, overlaps } from "../../../model/board/geometry.ts";
 import type { BoardChange, BoardData, Box, Card, Edge } from "../../../model/board/types.ts";
 import type { RoutedEdge } from "../../../model/paint/board-shapes.ts";
-import { routeBounds, routeEdge } from "../../../model/paint/edge-route.ts";
 
 interface IndexedEdge extends RoutedEdge {
   box: Box;

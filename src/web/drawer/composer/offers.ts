@@ -1,15 +1,16 @@
-import { documentName, fileName } from "../../../model/document.ts";
-import type { Pointer } from "../../../model/pointer/pointer.ts";
+import { fileName } from "../../../model/document.ts";
+import { documentName } from "../../../model/kinds.ts";
+import type { Pointer } from "../../../model/pointer.ts";
 import type { Chip } from "../../../model/wire/drawer.ts";
 import { usePointing } from "../../pointing/store.ts";
 
-export const documentChip = (path: string): Chip => ({ pointer: { kind: "page", path }, label: fileName(path) });
+export const documentChip = (path: string): Chip => ({ pointer: { kind: "whole", path }, label: fileName(path) });
 
 function selectionChip(pointer: Pointer): Chip {
   const name = documentName(pointer.path);
   if (pointer.kind === "cards") return { pointer, label: `${name}: ${pointer.ids.length} selected` };
   if (pointer.kind === "section") return { pointer, label: `${name}: ${pointer.heading.at(-1)}` };
-  if (pointer.kind === "page") return documentChip(pointer.path);
+  if (pointer.kind === "whole") return documentChip(pointer.path);
   const { from, to } = pointer;
   return {
     pointer,

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { Ban, Check, LoaderCircle, Square } from "lucide-react";
-import type { Pointer } from "../../../model/pointer/pointer.ts";
+import type { Pointer } from "../../../model/pointer.ts";
 import type { ToolEntry } from "../../../model/wire/drawer.ts";
 import { openPointer } from "../../shell/navigation.ts";
 import { Quoted } from "../../ui/LongText.tsx";
@@ -9,7 +9,7 @@ const ICONS = { running: LoaderCircle, done: Check, refused: Ban, stopped: Squar
 
 function placeOf(pointer: Pointer): string {
   if (pointer.kind === "passage") return `${pointer.path}:${pointer.from.line}`;
-  if (pointer.kind === "page") return pointer.path;
+  if (pointer.kind === "whole") return pointer.path;
   return `${pointer.path} › ${pointer.kind === "section" ? pointer.heading.at(-1) : pointer.ids.join(", ")}`;
 }
 

@@ -1,6 +1,6 @@
 import { CircleAlert } from "lucide-react";
 import { useState } from "react";
-import { kindOfPath } from "../../../model/document.ts";
+import { kindOfPath } from "../../../model/kinds.ts";
 import type { PageSession, SessionState } from "../../../model/page/session.ts";
 import { Button } from "../../ui/Button.tsx";
 import { copyText } from "../../ui/clipboard.ts";

@@ -1,6 +1,6 @@
 import { StateEffect, StateField } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import type { Pointer } from "../../../model/pointer/pointer.ts";
+import type { Pointer } from "../../../model/pointer.ts";
 import { DOCUMENT_DRAG_TYPE } from "../../shell/navigation.ts";
 import { transport } from "../../transport.ts";
 import { showFailure } from "../../ui/toast.ts";

@@ -5,7 +5,8 @@ import {
   type CompletionResult,
   insertCompletionText,
 } from "@codemirror/autocomplete";
-import { type DocumentPath, documentName, fileName, folderOf, kindOfPath } from "../../../model/document.ts";
+import { type DocumentPath, fileName, folderOf } from "../../../model/document.ts";
+import { documentName, kindOfPath } from "../../../model/kinds.ts";
 import { headingsOf } from "../../../model/page/outline.ts";
 import { transport } from "../../transport.ts";
 import { readPage } from "../connection.ts";

@@ -1,5 +1,5 @@
 import type { Version } from "../../../model/document.ts";
-import type { Pointer } from "../../../model/pointer/pointer.ts";
+import type { Pointer } from "../../../model/pointer.ts";
 import { usePointing } from "../../pointing/store.ts";
 import { transport } from "../../transport.ts";
 import { toChangeSet } from "../editor/changes.ts";

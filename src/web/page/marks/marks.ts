@@ -1,6 +1,6 @@
 import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
-import type { Range } from "../../../model/pointer/pointer.ts";
+import type { Range } from "../../../model/text.ts";
 import type { Conflict } from "../../../model/wire/documents.ts";
 import type { UnseenHunk } from "../../../model/wire/history.ts";
 

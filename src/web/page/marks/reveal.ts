@@ -9,7 +9,7 @@ const SPACE_ABOVE = 96;
 export async function showPlace(editor: PageEditor, { pointer, focus }: Reveal): Promise<void> {
   const { view } = editor;
   if (focus) view.focus();
-  if (pointer.kind === "page") return;
+  if (pointer.kind === "whole") return;
   await placeInEditor(
     editor,
     () => locate(pointer),

@@ -3,7 +3,7 @@ import { type EditorState, Prec, type Range as Ranged, StateEffect, StateField }
 import { type Command, Decoration, type DecorationSet, EditorView, keymap } from "@codemirror/view";
 import type { SyntaxNodeRef } from "@lezer/common";
 import { closesMathsBlock } from "../../../model/page/syntax.ts";
-import type { Range } from "../../../model/pointer/pointer.ts";
+import type { Range } from "../../../model/text.ts";
 import { caret, isAtCaret } from "./caret.ts";
 import { BlockWidget } from "./widgets.ts";
 

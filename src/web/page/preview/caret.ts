@@ -1,6 +1,6 @@
 import { type EditorState, StateEffect, StateField } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import type { Range } from "../../../model/pointer/pointer.ts";
+import type { Range } from "../../../model/text.ts";
 
 interface Caret {
   focused: boolean;

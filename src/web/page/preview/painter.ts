@@ -1,6 +1,6 @@
 import type { EditorState, Line, Range as Ranged } from "@codemirror/state";
 import { Decoration, type WidgetType } from "@codemirror/view";
-import type { Range } from "../../../model/pointer/pointer.ts";
+import type { Range } from "../../../model/text.ts";
 import { isAtCaret } from "./caret.ts";
 
 /** Collects the decorations of one visible stretch of a page. */

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from "@lezer/common";
 import { parseWikilink } from "../../../model/page/syntax.ts";
-import type { Range } from "../../../model/pointer/pointer.ts";
+import type { Range } from "../../../model/text.ts";
 import type { Spelling } from "../../../model/wire/media.ts";
 import type { Embed } from "../../markdown/embed.ts";
 import { definedUrl, definitions } from "./definitions.ts";

@@ -1,7 +1,8 @@
 import { CornerDownRight, Link, type LucideIcon } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import { type DocumentPath, documentName, folderOf } from "../../../model/document.ts";
-import { hasLink } from "../../../model/pointer/link.ts";
+import { type DocumentPath, folderOf } from "../../../model/document.ts";
+import { documentName } from "../../../model/kinds.ts";
+import { hasLink } from "../../../model/link.ts";
 import { useAnswer } from "../../connection/answer.ts";
 import { transport } from "../../transport.ts";
 import { Shortcut } from "../../ui/Shortcut.tsx";

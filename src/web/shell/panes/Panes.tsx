@@ -1,6 +1,6 @@
 import { CircleAlert, Columns2 } from "lucide-react";
 import { Fragment, lazy, type ReactNode, useEffect } from "react";
-import { kindOfPath } from "../../../model/document.ts";
+import { kindOfPath } from "../../../model/kinds.ts";
 import { useAnswer } from "../../connection/answer.ts";
 import { Boundary } from "../../ui/Boundary.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";

@@ -1,7 +1,8 @@
 import { clsx } from "clsx";
 import { Columns2, X } from "lucide-react";
 import { type DragEvent, useEffect, useRef } from "react";
-import { type DocumentPath, documentName, fileName, folderOf } from "../../../model/document.ts";
+import { type DocumentPath, fileName, folderOf } from "../../../model/document.ts";
+import { documentName } from "../../../model/kinds.ts";
 import { pointerMenuItems } from "../../pointing/commands.ts";
 import { ContextMenu } from "../../ui/ContextMenu.tsx";
 import { IconButton } from "../../ui/IconButton.tsx";
@@ -86,7 +87,7 @@ function Tab({ pane, path, active }: { pane: Pane; path: DocumentPath; active: b
         ref={element}
         draggable
         onDragStart={({ dataTransfer }) => {
-          dataTransfer.setData(DOCUMENT_DRAG_TYPE, JSON.stringify({ kind: "page", path }));
+          dataTransfer.setData(DOCUMENT_DRAG_TYPE, JSON.stringify({ kind: "whole", path }));
           dataTransfer.setData(TAB_DRAG_TYPE, pane.id);
         }}
         onAuxClick={(event) => event.button === 1 && closeTab(pane.id, path)}

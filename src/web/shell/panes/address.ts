@@ -1,4 +1,5 @@
-import { afterMove, type DocumentPath, documentName } from "../../../model/document.ts";
+import { afterMove, type DocumentPath } from "../../../model/document.ts";
+import { documentName } from "../../../model/kinds.ts";
 import { transport } from "../../transport.ts";
 import { useProject } from "../project.ts";
 import { followMove, parseLayout, printLayout } from "./layout.ts";

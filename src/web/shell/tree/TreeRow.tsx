@@ -61,7 +61,7 @@ export function TreeRow({ row, index, top, isActive, isDropTarget }: TreeRowProp
       draggable={!isRenaming && !root}
       onDragStart={({ dataTransfer }) => {
         if (isMovable(row)) dataTransfer.setData(ENTRY_DRAG_TYPE, path);
-        if (!isFolder) dataTransfer.setData(DOCUMENT_DRAG_TYPE, JSON.stringify({ kind: "page", path }));
+        if (!isFolder) dataTransfer.setData(DOCUMENT_DRAG_TYPE, JSON.stringify({ kind: "whole", path }));
       }}
       onClick={(event) => openRow(row, event.ctrlKey || event.metaKey)}
       style={placed(top, row.depth)}

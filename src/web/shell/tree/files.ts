@@ -1,12 +1,5 @@
-import {
-  type DocumentPath,
-  documentName,
-  fileName,
-  folderOf,
-  isAtOrUnder,
-  joinPath,
-  kindOfPath,
-} from "../../../model/document.ts";
+import { type DocumentPath, fileName, folderOf, isAtOrUnder, joinPath } from "../../../model/document.ts";
+import { documentName, kindOfPath } from "../../../model/kinds.ts";
 import type { TrashEntry } from "../../../model/wire/files.ts";
 import { transport } from "../../transport.ts";
 import { showFailure, toast } from "../../ui/toast.ts";

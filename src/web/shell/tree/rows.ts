@@ -1,4 +1,5 @@
-import { type DocumentPath, documentName, type Root } from "../../../model/document.ts";
+import type { DocumentPath, Root } from "../../../model/document.ts";
+import { documentName } from "../../../model/kinds.ts";
 import type { TreeEntry } from "../../../model/wire/files.ts";
 
 /** One line of the tree as it is shown. */

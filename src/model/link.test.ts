@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { Refusal } from "../errors.ts";
+import { Refusal } from "./errors.ts";
 import { findLinks, parseLink, printLink } from "./link.ts";
 
 const roots = [
@@ -14,7 +14,7 @@ const pathOf = (ending) =>
     .map(([at, stem]) => `${at}${stem.replaceAll("/", "")}${ending}`);
 const position = fc.record({ line: fc.integer({ min: 1, max: 999 }), column: fc.integer({ min: 1, max: 99 }) });
 const pointer = fc.oneof(
-  fc.record({ kind: fc.constant("page"), path: pathOf(".md") }),
+  fc.record({ kind: fc.constant("whole"), path: pathOf(".md") }),
   fc.record({
     kind: fc.constant("section"),
     path: pathOf(".md"),

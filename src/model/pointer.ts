@@ -1,20 +1,50 @@
-import type { DocumentPath, Version } from "../document.ts";
-import { Refusal } from "../errors.ts";
-import type { PassagePointer, Position, Range } from "./pointer.ts";
+import type { DocumentPath, Version } from "./document.ts";
+import { Refusal } from "./errors.ts";
+import { countLineBreaks, lineEnd, lineStart, type Range } from "./text.ts";
 
-export function countLineBreaks(text: string, from = 0, to = text.length): number {
-  let count = 0;
-  for (let at = text.indexOf("\n", from); at >= 0 && at < to; at = text.indexOf("\n", at + 1)) count++;
-  return count;
+/**
+ * A caret position. Both numbers count from 1, and columns count UTF-16 units. With no column it is the line's start
+ * when it opens a passage and the line's end when it closes one.
+ */
+export interface Position {
+  line: number;
+  column?: number;
 }
 
-export const lineStart = (text: string, offset: number): number =>
-  offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
-
-export function lineEnd(text: string, offset: number): number {
-  const end = text.indexOf("\n", offset);
-  return end < 0 ? text.length : end;
+export interface WholePointer {
+  kind: "whole";
+  path: DocumentPath;
 }
+
+export interface SectionPointer {
+  kind: "section";
+  path: DocumentPath;
+  /** The heading path, or a unique tail of it. */
+  heading: string[];
+}
+
+export interface PassagePointer {
+  kind: "passage";
+  path: DocumentPath;
+  /** The version that the positions are in; today's text when absent. */
+  version?: Version;
+  from: Position;
+  to: Position;
+}
+
+/** Cards of a board or elements of a drawing. An id that names a frame brings the frame's members. */
+export interface CardsPointer {
+  kind: "cards";
+  path: DocumentPath;
+  ids: string[];
+}
+
+export type Pointer = WholePointer | SectionPointer | PassagePointer | CardsPointer;
+
+export type ReadScope = "frame-only" | "cards-only" | "passage-only" | "section-only" | "page";
+
+/** The next step, for an agent whose pointer names nothing. */
+export const NEW_LINK = "Ask the person for a new link.";
 
 /** Whole lines get no columns, which keeps their link short. */
 export function passageOf(path: DocumentPath, version: Version, plain: string, range: Range): PassagePointer {
@@ -42,7 +72,7 @@ export function rangeOf(plain: string, passage: Pick<PassagePointer, "from" | "t
   const from = offsetOf(plain, passage.from, "start");
   const to = offsetOf(plain, passage.to, "end");
   if (from === undefined || to === undefined || from >= to)
-    throw new Refusal("POINTER_GONE", "The file has no text at those lines.", "Ask the person for a new link.");
+    throw new Refusal("POINTER_GONE", "The file has no text at those lines.", NEW_LINK);
   return { from, to };
 }
 

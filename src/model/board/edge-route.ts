@@ -1,5 +1,5 @@
-import type { Point } from "../board/geometry.ts";
-import type { Box, Edge, Side } from "../board/types.ts";
+import type { Point } from "./geometry.ts";
+import type { Box, Edge, Side } from "./types.ts";
 
 /** A cubic Bézier curve that leaves and meets each card at a right angle. */
 export interface Route {

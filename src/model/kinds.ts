@@ -1,0 +1,88 @@
+import { fileName } from "./document.ts";
+import { LIMITS } from "./limits.ts";
+import type { Pointer } from "./pointer.ts";
+
+export type DocumentKind = "page" | "board" | "drawing" | "text";
+
+/** What every layer knows of a kind of document. `workspace/kinds/` and the app each have a table beside this one. */
+export interface Kind {
+  /** What a list calls one. */
+  label: string;
+  /** In lower case. A new document gets the first, and of two that fit a name the longer counts. */
+  endings: string[];
+  /** For a kind that is also saved under another kind's ending: that kind, and how to tell by the text. */
+  savedAs?: { kind: DocumentKind; test(text: string): boolean };
+  /** The parts that a link can name. Without `whole`, a link that names no part is given nothing (P2). */
+  parts: Pointer["kind"][];
+  /** Whether onlythis writes it, and shows its changes in history. */
+  editable: boolean;
+  /** Whether it is listed to agents and searched. */
+  listed: boolean;
+  maxBytes: number;
+}
+
+function hasExcalidrawFrontMatter(text: string): boolean {
+  const frontMatter = /^\uFEFF?---\r?\n([\s\S]*?)\n---/.exec(text.slice(0, 8192))?.[1];
+  return frontMatter !== undefined && /^excalidraw-plugin:/m.test(frontMatter);
+}
+
+export const KINDS: Record<DocumentKind, Kind> = {
+  page: {
+    label: "Page",
+    endings: [".md", ".markdown"],
+    parts: ["whole", "section", "passage"],
+    editable: true,
+    listed: true,
+    maxBytes: LIMITS.pageBytes,
+  },
+  board: {
+    label: "Board",
+    endings: [".canvas"],
+    parts: ["cards"],
+    editable: true,
+    listed: true,
+    maxBytes: LIMITS.boardBytes,
+  },
+  drawing: {
+    label: "Drawing",
+    endings: [".excalidraw", ".excalidraw.md"],
+    savedAs: { kind: "page", test: hasExcalidrawFrontMatter },
+    parts: ["cards"],
+    editable: false,
+    listed: true,
+    maxBytes: LIMITS.boardBytes,
+  },
+  /** Any other file. */
+  text: {
+    label: "File",
+    endings: [],
+    parts: ["whole", "section", "passage"],
+    editable: false,
+    listed: false,
+    maxBytes: LIMITS.pageBytes,
+  },
+};
+
+const ALL = Object.keys(KINDS) as DocumentKind[];
+const KIND_OF_ENDING = new Map(ALL.flatMap((kind) => KINDS[kind].endings.map((ending) => [ending, kind])));
+const ENDING = new RegExp(`(?:${[...KIND_OF_ENDING.keys()].join("|").replaceAll(".", "\\.")})$`, "i");
+
+export const kindOfPath = (path: string): DocumentKind =>
+  KIND_OF_ENDING.get(ENDING.exec(path)?.[0].toLowerCase() ?? "") ?? "text";
+
+/** The final word, which may need the text. It is asked for only then. */
+export function kindOf(path: string, text: () => string): DocumentKind {
+  const named = kindOfPath(path);
+  return ALL.find((kind) => KINDS[kind].savedAs?.kind === named && KINDS[kind].savedAs.test(text())) ?? named;
+}
+
+/** The file's name without a document's ending. */
+export const documentName = (path: string): string => fileName(path).replace(ENDING, "");
+
+/** The name that a new document of this kind gets. */
+export const withEnding = (name: string, kind: DocumentKind): string =>
+  kindOfPath(name) === kind ? name : name + (KINDS[kind].endings[0] ?? "");
+
+export const isEditable = (path: string): boolean => KINDS[kindOfPath(path)].editable;
+
+export const isDocument = (path: string): boolean => KINDS[kindOfPath(path)].listed;
