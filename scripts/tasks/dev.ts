@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { join, resolve } from "node:path";
 import { watch } from "chokidar";
 import { createServer } from "vite";
-import { openBrowser } from "../../src/daemon/open-browser.ts";
+import { openBrowser } from "../../src/daemon/browser.ts";
 import { build } from "../build/parts.ts";
 import { scratchExample } from "../example.ts";
 import { executable, root, runNode, startFolder } from "../root.ts";

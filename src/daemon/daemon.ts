@@ -4,12 +4,10 @@ import { Refusal } from "../model/errors.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { BrowserHost } from "./browser.ts";
 import type { Drawer } from "./drawer/drawer.ts";
-import { createApp } from "./http/app.ts";
-import { Gate } from "./http/gate.ts";
-import { mediaUrl } from "./http/media.ts";
-import { upgrade } from "./http/upgrade.ts";
+import { Gate } from "./gate.ts";
+import { createApp, upgrade } from "./http/app.ts";
 import { thisBuild } from "./installation.ts";
-import { watchFooting } from "./lifecycle/footing.ts";
+import { watchProjectFolders } from "./lifecycle/folder-watch.ts";
 import { IdleTimer } from "./lifecycle/idle.ts";
 import { describeFault, type Log } from "./lifecycle/log.ts";
 import { listen } from "./lifecycle/port.ts";
@@ -18,15 +16,14 @@ import { type DaemonRecord, removeRecord, writeRecord } from "./project/record.t
 import { type Project, register } from "./project/registry.ts";
 import { ensureTokens, type Tokens } from "./project/tokens.ts";
 import { mainCheckoutOf } from "./project/worktree.ts";
-import type { DaemonServices } from "./requests/handler.ts";
+import type { Services } from "./services.ts";
 
 const IDLE_SECONDS = Number(process.env.ONLYTHIS_IDLE_SECONDS) || 3600;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const CLOSING_MS = 5000;
 
 /** One project being served: its workspace, and the server in front of it. */
-export class Daemon implements DaemonServices {
-  readonly version = thisBuild.version;
+export class Daemon implements Services {
   readonly hasDrawer = process.env.ONLYTHIS_AGENT !== "0";
   readonly project: Project;
   readonly log: Log;
@@ -37,10 +34,10 @@ export class Daemon implements DaemonServices {
   readonly idle = new IdleTimer(Math.min(IDLE_SECONDS * 1000, LONGEST_TIMER_MS), () => this.stopIfIdle());
   port = 0;
 
-  // An upload has no limit and a client's connection no end, so neither is timed.
+  // No timeouts: an upload may be of any size, and a client stays connected for as long as it runs.
   private readonly server = createServer({ requestTimeout: 0, keepAliveTimeout: 0 });
   private loadedDrawer: Promise<Drawer> | undefined;
-  private checkFooting = () => {};
+  private checkFolders = () => {};
   private exitWhenIdle = false;
   private stopping = false;
 
@@ -73,20 +70,18 @@ export class Daemon implements DaemonServices {
     };
     register(project, { port: this.port });
     writeRecord(project, record);
-    this.checkFooting = watchFooting(project, (reason) => this.stop(reason));
-    this.log(`onlythis ${this.version} serves ${project.root} on port ${this.port} as process ${process.pid}.`);
-    // The call that started us goes first.
+    this.checkFolders = watchProjectFolders(project, (reason) => this.stop(reason));
+    this.log(`onlythis ${thisBuild.version} serves ${project.root} on port ${this.port} as process ${process.pid}.`);
+    // Watching and indexing wait, so that the call which started the daemon is answered first.
     setTimeout(() => this.isServing() && this.workspace.start(), 50);
     return record;
   }
 
-  /** Asked before each request. */
   isServing(): boolean {
-    if (!this.stopping) this.checkFooting();
+    if (!this.stopping) this.checkFolders();
     return !this.stopping;
   }
 
-  /** The folder that a caller works in: the project, or a linked worktree of it, which then becomes a writable root. */
   admitCheckout(folder = this.project.root): string {
     if (folder === this.project.root) return folder;
     if (mainCheckoutOf(folder) !== this.project.root) {
@@ -96,10 +91,6 @@ export class Daemon implements DaemonServices {
     return folder;
   }
 
-  signMediaUrl(path: string, stamp: string | number): string {
-    return mediaUrl(this.tokens, path, String(stamp));
-  }
-
   drawer(): Promise<Drawer> | undefined {
     if (!this.hasDrawer) return undefined;
     const { workspace, host } = this;
@@ -107,7 +98,6 @@ export class Daemon implements DaemonServices {
     return this.loadedDrawer;
   }
 
-  /** Ends the process, which closes every connection and frees the lock. */
   async stop(reason: string): Promise<void> {
     if (this.stopping) return;
     this.stopping = true;

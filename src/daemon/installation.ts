@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { readJsonFile } from "./project/json-file.ts";
+import { readJsonFile } from "./json-file.ts";
 
-/** Every bundle lies as deep in the package as this file does. */
+/** This file and every bundle in `dist` are two folders below the package's root. */
 const packageFolder = join(import.meta.dirname, "../..");
 
 export const webFolder = join(packageFolder, "dist/web");

@@ -1,11 +1,10 @@
 import { enableCompileCache, flushCompileCache } from "node:module";
 import { format } from "node:util";
 import { toFailure } from "../model/errors.ts";
-import type { LaunchReport } from "./client/launch.ts";
 import { lockOrFindRival } from "./lifecycle/lock.ts";
 import { describeFault, openLog } from "./lifecycle/log.ts";
 import { compileCacheFolder } from "./project/home.ts";
-import { type DaemonRecord, logFile } from "./project/record.ts";
+import { type DaemonRecord, type LaunchReport, logFile } from "./project/record.ts";
 import { type Project, projectWithId } from "./project/registry.ts";
 
 /** By then the first calls have loaded what most calls need. */

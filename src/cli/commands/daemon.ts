@@ -1,7 +1,9 @@
+import { closeSync } from "node:fs";
 import type { Command } from "commander";
-import { DaemonClient, knownProjects, logFile } from "../../daemon/client/index.ts";
-import { becomeDaemon } from "../../daemon/client/launch.ts";
+import { DaemonClient, knownProjects, logFile, type Project } from "../../daemon/client/index.ts";
+import { daemonEntry, minimalEnvironment, openLogFile } from "../../daemon/client/launch.ts";
 import { isOutdated } from "../../daemon/installation.ts";
+import type { DaemonRecord } from "../../daemon/project/record.ts";
 import { Refusal } from "../../model/errors.ts";
 import { clientFor, JSON_OPTION, print } from "./context.ts";
 
@@ -92,4 +94,13 @@ export function addDaemonCommands(program: Command): void {
       const { tokens, port } = await clientFor(command).connect();
       print(command, { token: tokens.agent, url: `http://127.0.0.1:${port}` }, tokens.agent);
     });
+}
+
+/** Makes this process the daemon, unless there is one already: the record's `pid` tells which. */
+async function becomeDaemon(project: Project): Promise<DaemonRecord> {
+  closeSync(openLogFile(project));
+  const kept = minimalEnvironment(process.env);
+  for (const name of Object.keys(process.env)) if (!(name in kept)) delete process.env[name];
+  const { runDaemon }: typeof import("../../daemon/main.ts") = await import(daemonEntry.href);
+  return runDaemon(project, { foreground: true });
 }

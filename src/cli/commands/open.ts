@@ -2,8 +2,8 @@ import { realpathSync, statSync } from "node:fs";
 import { hostname, userInfo } from "node:os";
 import { dirname, sep } from "node:path";
 import type { Command } from "commander";
+import { isUnderSsh, openBrowser } from "../../daemon/browser.ts";
 import { DaemonClient, type FoundProject, findProject } from "../../daemon/client/index.ts";
-import { isUnderSsh, openBrowser } from "../../daemon/open-browser.ts";
 import { unlessRefused } from "../../model/errors.ts";
 
 /** A file belongs to the project that we stand in if it lies there, and otherwise to the one around it. */

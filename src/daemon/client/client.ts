@@ -4,7 +4,7 @@ import { Refusal } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { ToolResult } from "../../model/tool.ts";
 import type { Method, Params, Result } from "../../model/wire/index.ts";
-import { requestTooLarge } from "../http/body.ts";
+import { requestTooLarge } from "../body.ts";
 import { isOutdated } from "../installation.ts";
 import { type DaemonRecord, logFile } from "../project/record.ts";
 import type { Project } from "../project/registry.ts";

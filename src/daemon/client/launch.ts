@@ -1,18 +1,14 @@
 import { spawn } from "node:child_process";
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { type Failure, Refusal, toFailure } from "../../model/errors.ts";
+import { Refusal, toFailure } from "../../model/errors.ts";
 import { homeFolder } from "../project/home.ts";
-import { type DaemonRecord, logFile } from "../project/record.ts";
+import { type DaemonRecord, type LaunchReport, logFile } from "../project/record.ts";
 import type { Project } from "../project/registry.ts";
-import { minimalEnvironment } from "./environment.ts";
 
-/** The one message that a new daemon sends to whoever started it. The record may be that of a rival that won. */
-export type LaunchReport = { record: DaemonRecord } | { failure: Failure };
+export const daemonEntry = new URL("../main.ts", import.meta.url);
 
-const entry = new URL("../main.ts", import.meta.url);
-
-function openLog(project: Project): number {
+export function openLogFile(project: Project): number {
   try {
     mkdirSync(project.stateFolder, { recursive: true, mode: 0o700 });
     return openSync(logFile(project), "a", 0o600);
@@ -24,13 +20,13 @@ function openLog(project: Project): number {
 
 /** Starts the daemon as a process that outlives this one. */
 export async function launchDaemon(project: Project): Promise<DaemonRecord> {
-  if (!existsSync(entry)) {
+  if (!existsSync(daemonEntry)) {
     throw new Refusal("NOT_FOUND", "This copy of onlythis has been removed or upgraded.", "Restart the agent client.");
   }
-  const log = openLog(project);
+  const log = openLogFile(project);
   const child = spawn(
     process.execPath,
-    ["--disable-warning=ExperimentalWarning", fileURLToPath(entry), "--detached", project.root, project.id],
+    ["--disable-warning=ExperimentalWarning", fileURLToPath(daemonEntry), "--detached", project.root, project.id],
     {
       // Not the project: Windows cannot rename or delete a folder that a process stands in.
       cwd: homeFolder(),
@@ -59,11 +55,19 @@ export async function launchDaemon(project: Project): Promise<DaemonRecord> {
   }
 }
 
-/** Makes this process the daemon, unless there is one already: the record's `pid` tells which. */
-export async function becomeDaemon(project: Project): Promise<DaemonRecord> {
-  closeSync(openLog(project));
-  const kept = minimalEnvironment(process.env);
-  for (const name of Object.keys(process.env)) if (!(name in kept)) delete process.env[name];
-  const { runDaemon }: typeof import("../main.ts") = await import(entry.href);
-  return runDaemon(project, { foreground: true });
-}
+/** Enough to find programs, open a browser and reach a model through a proxy. Windows spells these in any case. */
+const KEPT = new RegExp(
+  `^(${[
+    "PATH|HOME|USER|LOGNAME|TMPDIR|TZ|LANG|LC_\\w+",
+    "ONLYTHIS_(HOME|AGENT|IDLE_SECONDS)|CANVAS_PORT|PI_CODING_AGENT_DIR",
+    "BROWSER|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_\\w+|DBUS_SESSION_BUS_ADDRESS|WSL_(DISTRO_NAME|INTEROP)",
+    "SSH_(CONNECTION|TTY)",
+    "(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE",
+    "SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|PATHEXT|USERPROFILE|USERNAME|APPDATA|LOCALAPPDATA|TEMP|TMP",
+  ].join("|")})$`,
+  "i",
+);
+
+/** An agent client passes its whole environment to its servers, API keys included. The daemon gets none of it (A6). */
+export const minimalEnvironment = (environment: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(environment).filter(([name]) => KEPT.test(name)));

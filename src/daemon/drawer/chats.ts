@@ -3,23 +3,30 @@ import { join } from "node:path";
 import { Refusal, toFailure } from "../../model/errors.ts";
 import type { ChatSummary, Entry } from "../../model/wire/drawer.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { Tab } from "../requests/handler.ts";
 import { Chat, type ChatRecord, summaryOf } from "./chat.ts";
 import { DRAWER_LIMITS } from "./limits.ts";
 import { Timeline, type TimelineListener } from "./timeline.ts";
+
+type ChatStore = Pick<Workspace, "records" | "events" | "notices" | "stateFolder">;
+
+/** As much of a tab as the drawer needs. */
+export interface Viewer {
+  id: string;
+  onClose(listener: () => void): void;
+}
 
 const SCOPE = "chats";
 
 /** Every conversation of the drawer. Few are in memory: an idle one is unloaded, and read back when it is next used. */
 export class Chats {
-  readonly #workspace: Workspace;
+  readonly #workspace: ChatStore;
   readonly #unloadSession: (chat: string) => Promise<void>;
   /** The one used longest ago first. */
   readonly #loaded = new Map<string, { chat: Chat; idleTimer: NodeJS.Timeout }>();
   /** The chat that each tab shows. */
   readonly #watched = new Map<string, string>();
 
-  constructor(workspace: Workspace, unloadSession: (chat: string) => Promise<void>) {
+  constructor(workspace: ChatStore, unloadSession: (chat: string) => Promise<void>) {
     this.#workspace = workspace;
     this.#unloadSession = unloadSession;
   }
@@ -56,7 +63,7 @@ export class Chats {
     return this.#load({ ...start, title: "", updatedAt: start.startedAt, dollars: 0, calls: [] });
   }
 
-  watch(tab: Pick<Tab, "id" | "onClose">, id: string): Entry[] {
+  watch(tab: Viewer, id: string): Entry[] {
     const isNew = !this.#watched.has(tab.id);
     this.#watched.set(tab.id, id);
     if (isNew) tab.onClose(() => this.#watched.delete(tab.id));

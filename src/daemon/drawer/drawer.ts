@@ -10,14 +10,13 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import type { BrowserHost } from "../browser.ts";
 import { type Chat, conversationOf } from "./chat.ts";
 import { Chats } from "./chats.ts";
-import { Extensions } from "./extensions.ts";
+import { Extensions, offeredTools } from "./extensions.ts";
 import { messageText } from "./instructions.ts";
 import { DRAWER_LIMITS, RateLimit } from "./limits.ts";
 import { checkMessage, checkSettings } from "./message-shape.ts";
 import { ModelSetup } from "./model-setup.ts";
-import { offeredTools } from "./offered-tools.ts";
 import { Outbox } from "./outbox.ts";
-import { callerOf, type Delivery, Run, type Services, STOPPED } from "./run.ts";
+import { callerOf, type Delivery, Run, type RunServices, STOPPED } from "./run.ts";
 
 type Incoming = OutgoingMessage & { tab: string };
 
@@ -37,7 +36,7 @@ export class Drawer {
   readonly chats: Chats;
   readonly extensions: Extensions;
   readonly modelSetup: ModelSetup;
-  readonly #services: Services;
+  readonly #services: RunServices;
   readonly #runs = new Map<string, Run>();
   readonly #outboxes = new Map<string, Outbox>();
   readonly #starts = new RateLimit("starts", DRAWER_LIMITS.startsPerMinute);
@@ -61,9 +60,9 @@ export class Drawer {
       if (this.agent.pid !== undefined) await this.agent.call("unload", { chat }).catch(() => {});
     });
     this.extensions = new Extensions(workspace, beforeStart);
-    this.modelSetup = new ModelSetup(workspace, this.agent);
+    this.modelSetup = new ModelSetup(workspace.events, this.agent);
     const toolCalls = new RateLimit("tool calls", DRAWER_LIMITS.toolCallsPerMinute);
-    const hostFor: Services["hostFor"] = (tab) => ({
+    const hostFor: RunServices["hostFor"] = (tab) => ({
       async showInBrowser(path) {
         if (path) workspace.events.emit("reference.open", { pointer: { kind: "whole", path } }, tab);
         return { opened: true, url: host.plainUrl(path) };
@@ -98,7 +97,7 @@ export class Drawer {
   async send(message: OutgoingMessage, tab: string): Promise<void> {
     checkMessage(message);
     const { chat: id, settings } = message;
-    // A message that is sent again must not bring back the settings of its first time.
+    // Checked first, so that a repeated message cannot restore settings that have changed since.
     if (this.#wasTaken(message)) return;
     this.configure(id, settings);
     const outbox = this.#outboxes.get(id) ?? new Outbox(settings);
@@ -140,7 +139,7 @@ export class Drawer {
   }
 
   async tools(settings: ChatSettings): Promise<OfferedTool[]> {
-    const offers = await offeredTools(this.#services.workspace, this.extensions, settings);
+    const offers = await offeredTools(this.#services.workspace.fence, this.extensions, settings);
     return offers.map(({ name, description, source, withheld }) => ({ name, description, source, withheld }));
   }
 
@@ -179,7 +178,7 @@ export class Drawer {
     begin(chat);
   }
 
-  /** Does all that can be refused, and gives the rest. */
+  /** Runs every check that may refuse the message, and returns a function that then starts it in a chat. */
   async #prepare(message: Incoming, record: Parameters<typeof callerOf>[0]): Promise<(chat: Chat) => void> {
     const { text, chips, settings, page, selection, tab } = message;
     const [, command, args = ""] = COMMAND.exec(text) ?? [];

@@ -3,12 +3,12 @@ import { type Audience, type Extension, ExtensionHost } from "../../agent/extens
 import type { ToolSpec } from "../../agent/protocol.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
 import { textOf } from "../../model/tool.ts";
-import type { ExtensionsState, TrustState } from "../../model/wire/drawer.ts";
+import type { ChatSettings, ExtensionsState, TrustState } from "../../model/wire/drawer.ts";
 import { catalog } from "../../tools/definitions/index.ts";
 import type { ExtraTool } from "../../tools/dispatch.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Chat, Task } from "./chat.ts";
-import { grantTrust, revokeTrust, surveyTrust } from "./trust.ts";
+import { grantTrust, revokeTrust, surveyTrust, type TrustStore } from "./trust.ts";
 
 const BUILT_IN = [...catalog.map(({ name }) => name), "/compact", "/new"];
 const TRUST_FIRST = "Review it in the drawer, or run `onlythis trust`.";
@@ -18,11 +18,11 @@ const serves = ({ source }: Extension, agent: string | null) => source.agent ===
 
 /** The project's extensions and agents: which may run, what they offer, and running them. */
 export class Extensions {
-  readonly #workspace: Workspace;
+  readonly #workspace: TrustStore & Pick<Workspace, "events">;
   readonly #host: ExtensionHost;
   #digest?: string;
 
-  constructor(workspace: Workspace, beforeStart: () => void) {
+  constructor(workspace: TrustStore & Pick<Workspace, "events">, beforeStart: () => void) {
     this.#workspace = workspace;
     this.#host = new ExtensionHost({
       projectRoot: workspace.projectRoot,
@@ -172,4 +172,30 @@ function withoutClashes(loaded: Extension[]) {
     });
   }
   return { extensions, clashes };
+}
+
+export interface Offer extends ToolSpec {
+  source?: string;
+  withheld: boolean;
+}
+
+/** Hidden tools serve hosts and hooks, and are never the model's to call. */
+export const ownTools: ToolSpec[] = catalog
+  .filter(({ hidden }) => !hidden)
+  .map(({ name, description, input }) => {
+    const { $schema: _, ...parameters } = z.toJSONSchema(input, { io: "input" });
+    return { name, description, parameters };
+  });
+
+/** Only what the model is told of. The dispatcher refuses a withheld tool whether or not it was offered. */
+export async function offeredTools(
+  fence: Workspace["fence"],
+  extensions: Extensions,
+  settings: ChatSettings,
+): Promise<Offer[]> {
+  const isConfined = settings.mode === "plan" || settings.fence !== null || fence.isUp;
+  return [
+    ...ownTools.map((tool) => ({ ...tool, withheld: false })),
+    ...(await extensions.tools(settings.agent)).map((tool) => ({ ...tool, withheld: isConfined })),
+  ];
 }

@@ -1,7 +1,7 @@
 import type { AgentProcess } from "../../agent/agent-process.ts";
 import type { EndpointDraft, SignInMethod, SignInState } from "../../model/wire/drawer.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { Tab } from "../requests/handler.ts";
+import type { Viewer } from "./chats.ts";
 
 /** Connects providers. Keys only pass through here, on their way to the agent's process (A6). */
 export class ModelSetup {
@@ -9,8 +9,8 @@ export class ModelSetup {
   readonly #agent: AgentProcess;
   #signingIn?: { tab: string };
 
-  constructor(workspace: Workspace, agent: AgentProcess) {
-    this.#events = workspace.events;
+  constructor(events: Workspace["events"], agent: AgentProcess) {
+    this.#events = events;
     this.#agent = agent;
   }
 
@@ -27,7 +27,7 @@ export class ModelSetup {
   }
 
   /** One at a time, in the tab that asked. A newer one, or closing that tab, ends it. */
-  async signIn(tab: Tab, params: { provider: string; method: SignInMethod }): Promise<{ signedIn: boolean }> {
+  async signIn(tab: Viewer, params: { provider: string; method: SignInMethod }): Promise<{ signedIn: boolean }> {
     const attempt = { tab: tab.id };
     this.#signingIn = attempt;
     tab.onClose(() => this.#signingIn === attempt && this.reply(tab, undefined));
@@ -38,7 +38,7 @@ export class ModelSetup {
     }
   }
 
-  reply(tab: Tab, value: string | undefined): void {
+  reply(tab: Viewer, value: string | undefined): void {
     if (this.#signingIn?.tab === tab.id) this.#agent.tell("reply", { value });
   }
 

@@ -10,12 +10,12 @@ import { type Caller, dispatch, type Host } from "../../tools/dispatch.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Chat, type ChatRecord, conversationOf, type Task } from "./chat.ts";
 import type { Extensions } from "./extensions.ts";
+import { offeredTools, ownTools } from "./extensions.ts";
 import { instructionsWith } from "./instructions.ts";
 import type { RateLimit } from "./limits.ts";
-import { offeredTools, ownTools } from "./offered-tools.ts";
 import { changesEntry, finishedRow, runningRow } from "./tool-row.ts";
 
-export interface Services {
+export interface RunServices {
   workspace: Workspace;
   /** Opens boards in the tab that sent the message, where another agent would start a browser. */
   hostFor(tab: string): Host;
@@ -52,7 +52,7 @@ export class Run implements Task {
   /** Sent meanwhile. They join the run after its current turn, or else start the next. */
   readonly waiting: Delivery[] = [];
   status: ChatStatus = "working";
-  readonly #services: Services;
+  readonly #services: RunServices;
   readonly #onEnd: (unsent: Delivery[]) => void;
   readonly #settings: ChatSettings;
   readonly #stopper = new AbortController();
@@ -64,7 +64,7 @@ export class Run implements Task {
   #turns = 0;
   #dollars = 0;
 
-  constructor(services: Services, chat: Chat, onEnd: (unsent: Delivery[]) => void) {
+  constructor(services: RunServices, chat: Chat, onEnd: (unsent: Delivery[]) => void) {
     this.#services = services;
     this.chat = chat;
     this.#settings = chat.record.settings;
@@ -180,7 +180,7 @@ export class Run implements Task {
   async #setup(): Promise<SessionSetup> {
     const { workspace, extensions } = this.#services;
     const agent = await extensions.agent(this.#settings.agent);
-    const offers = await offeredTools(workspace, extensions, this.#settings);
+    const offers = await offeredTools(workspace.fence, extensions, this.#settings);
     return {
       chat: this.chat.record.id,
       file: this.chat.transcriptFile,
@@ -193,7 +193,7 @@ export class Run implements Task {
   async #reject({ name, args, reason }: Extract<RunEvent, { type: "rejected" }>): Promise<ToolResult> {
     const { workspace, extensions, toolCalls } = this.#services;
     toolCalls.take();
-    const offer = (await offeredTools(workspace, extensions, this.#settings)).find((tool) => tool.name === name);
+    const offer = (await offeredTools(workspace.fence, extensions, this.#settings)).find((tool) => tool.name === name);
     if (!offer) throw new Refusal("NOT_FOUND", `The drawer has no tool named ${name}.`);
     if (!offer.withheld) throw new Refusal("INVALID", reason.replace(/\s+Received arguments:.*/s, ""));
     const code = this.#settings.mode === "plan" ? "READ_ONLY" : "OUTSIDE_FENCE";

@@ -6,6 +6,8 @@ import type { TrustState } from "../../model/wire/drawer.ts";
 import { withSlashes } from "../../workspace/access/real-path.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
+export type TrustStore = Pick<Workspace, "projectRoot" | "records">;
+
 const SCOPE = "trust";
 const KEY = "files";
 
@@ -18,7 +20,7 @@ export interface Survey {
 }
 
 /** Reads the files afresh each time: trust is in their content, so no watcher has to be believed (A4). */
-export function surveyTrust({ projectRoot, records }: Workspace): Survey {
+export function surveyTrust({ projectRoot, records }: TrustStore): Survey {
   const sources = findSources(projectRoot);
   const trusted = new Map(records.get<Survey["hashes"]>(SCOPE, KEY));
   const hashes = [...new Map(sources.flatMap((source) => [...source.hashes]))];
@@ -40,7 +42,7 @@ export function surveyTrust({ projectRoot, records }: Workspace): Survey {
   };
 }
 
-export function grantTrust(workspace: Workspace, shownDigest?: string): void {
+export function grantTrust(workspace: TrustStore, shownDigest?: string): void {
   const { state, hashes } = surveyTrust(workspace);
   if (shownDigest !== undefined && shownDigest !== state.digest) {
     throw new Refusal("CONFLICT", "The files changed while you were looking at them.", "Review them again.");
@@ -48,6 +50,6 @@ export function grantTrust(workspace: Workspace, shownDigest?: string): void {
   workspace.records.set(SCOPE, KEY, hashes);
 }
 
-export function revokeTrust(workspace: Workspace): void {
+export function revokeTrust(workspace: TrustStore): void {
   workspace.records.delete(SCOPE, KEY);
 }

@@ -1,7 +1,10 @@
+import { type IncomingMessage, STATUS_CODES } from "node:http";
+import type { Duplex } from "node:stream";
 import { Hono } from "hono/tiny";
 import { Refusal, toFailure } from "../../model/errors.ts";
-import type { Daemon } from "../daemon.ts";
 import { describeFault } from "../lifecycle/log.ts";
+import type { Services, Uses } from "../services.ts";
+import type { TabServices } from "../tabs/session.ts";
 import { addAssetRoutes } from "./assets.ts";
 import { type App, statusOf } from "./context.ts";
 import { addConversationRoutes } from "./conversations.ts";
@@ -19,7 +22,7 @@ const HEADERS = new Map([
   ["cache-control", "no-store"],
 ]);
 
-export function createApp(daemon: Daemon): App {
+export function createApp(daemon: Services): App {
   const app: App = new Hono();
 
   app.use(async (c, next) => {
@@ -48,4 +51,25 @@ export function createApp(daemon: Daemon): App {
     return c.json(failure, statusOf(failure.code));
   });
   return app;
+}
+
+const SOCKET_PATH = "/api/socket";
+
+/** Lets a signed-in tab through to the socket, whose code is not loaded until one comes. */
+export async function upgrade(
+  daemon: TabServices & Uses<"gate">,
+  request: IncomingMessage,
+  socket: Duplex,
+  head: Buffer,
+): Promise<void> {
+  socket.on("error", () => socket.destroy());
+  const refuse = (status: number) =>
+    void socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`, () => socket.destroy());
+
+  const verdict = daemon.gate.judge("GET", SOCKET_PATH, request.headers);
+  if ("status" in verdict) return refuse(verdict.status);
+  if (request.url?.split("?")[0] !== SOCKET_PATH) return refuse(404);
+  if (!daemon.isServing()) return refuse(503);
+  const { acceptSocket } = await import("../tabs/socket.ts");
+  acceptSocket(daemon, request, socket, head);
 }

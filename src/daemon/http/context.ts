@@ -2,7 +2,7 @@ import type { HttpBindings } from "@hono/node-server";
 import type { Hono } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { ErrorCode } from "../../model/errors.ts";
-import type { Bearer } from "./gate.ts";
+import type { Bearer } from "../gate.ts";
 
 export type App = Hono<{ Bindings: HttpBindings; Variables: { bearer: Bearer } }>;
 

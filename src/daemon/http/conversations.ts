@@ -4,16 +4,17 @@ import type { Conversation } from "../../model/receipt.ts";
 import type { ViewCall } from "../../model/wire/view.ts";
 import type { Host } from "../../tools/dispatch.ts";
 import { dispatch } from "../../tools/dispatch.ts";
+import { readBody } from "../body.ts";
 import type { ConversationCall, EditCredit, McpConversation } from "../client/conversation.ts";
-import type { Daemon } from "../daemon.ts";
-import { readBody } from "./body.ts";
+import type { Uses } from "../services.ts";
+import type { ViewServices } from "../tabs/embedded.ts";
 import type { App } from "./context.ts";
 
 /**
  * The routes of `onlythis mcp`. They take the person's token, which that process reads and its model never sees:
  * with the agents' token, a script could pose as any conversation and be handed a ticket.
  */
-export function addConversationRoutes(app: App, daemon: Daemon): void {
+export function addConversationRoutes(app: App, daemon: ViewServices & Uses<"admitCheckout">): void {
   const { workspace } = daemon;
 
   function admit(conversation: McpConversation): Conversation {

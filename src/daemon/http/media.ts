@@ -1,32 +1,19 @@
 import { serveStatic } from "@hono/node-server/serve-static";
 import { fileName } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
-import type { Daemon } from "../daemon.ts";
-import { sameSecret, sign, type Tokens } from "../project/tokens.ts";
+import { pathInMediaUrl } from "../project/tokens.ts";
+import type { Uses } from "../services.ts";
 import type { App } from "./context.ts";
 
 /** An SVG opened in a tab of its own gets no script, no origin and no network (A5). */
 const FILE_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; media-src 'self'";
 
-/** A media element cannot send a header, so its URL is signed, for this one file (A1). */
-export const mediaUrl = (tokens: Tokens, path: string, stamp: string): string =>
-  `/media?${new URLSearchParams({ path, v: stamp, signature: sign(tokens, "media", path, stamp) })}`;
-
-/** The file that one of our media URLs names. The path gate is asked again, as a root or a grant may have gone since. */
-export function fileBehind(url: string, { tokens, workspace }: Daemon): { path: string; real: string; mime: string } {
-  const { path = "", v = "", signature = "" } = Object.fromEntries(new URL(url, "http://localhost").searchParams);
-  if (!sameSecret(signature, sign(tokens, "media", path, v))) {
-    throw new Refusal("OUTSIDE_ROOTS", "This address is not signed for that file.");
-  }
-  return workspace.media.fileToServe(path);
-}
-
 const headerSafe = (name: string) =>
   encodeURIComponent(name.toWellFormed()).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
 
-export function addMediaRoutes(app: App, daemon: Daemon): void {
+export function addMediaRoutes(app: App, { tokens, workspace }: Uses<"tokens" | "workspace">): void {
   app.get("/media", (c, next) => {
-    const { path, real, mime } = fileBehind(c.req.url, daemon);
+    const { path, real, mime } = workspace.media.fileToServe(pathInMediaUrl(tokens, c.req.url));
     // All else goes out as plain bytes, which no browser will show as a page or load as a script.
     const isMedia = /^(image|video|audio)\//.test(mime);
     const onFound = () => {
@@ -45,6 +32,6 @@ export function addMediaRoutes(app: App, daemon: Daemon): void {
   app.post("/api/attachments", async (c) => {
     const { for: forDocument, name } = c.req.query();
     if (!forDocument || !name) throw new Refusal("INVALID", "An attachment needs `for` and `name` in its address.");
-    return c.json(await daemon.workspace.media.saveAttachment(forDocument, c.env.incoming, name));
+    return c.json(await workspace.media.saveAttachment(forDocument, c.env.incoming, name));
   });
 }

@@ -2,10 +2,9 @@ import { cardKind } from "../../model/board/card.ts";
 import type { Card, Edge } from "../../model/board/types.ts";
 import { Refusal } from "../../model/errors.ts";
 import { textOf } from "../../model/tool.ts";
-import type { Daemon } from "../daemon.ts";
-import { readBody } from "./body.ts";
+import { readBody } from "../body.ts";
 import type { App } from "./context.ts";
-import { callFromShell } from "./tools.ts";
+import { callFromShell, type ShellServices } from "./tools.ts";
 
 /** AI Canvas has no pages or links: it would hold either as a file. */
 function toNode(card: Card) {
@@ -38,7 +37,7 @@ function toolFor({ kind, title, content, sourcePath }: Record<string, unknown>):
 }
 
 /** Cards in AI Canvas's shape, for scripts written against it. They pass the dispatcher like any other call. */
-export function addNodeRoutes(app: App, daemon: Daemon): void {
+export function addNodeRoutes(app: App, daemon: ShellServices): void {
   async function call(tool: string, args: object, id?: string) {
     const { content, details } = await callFromShell(daemon, tool, args, { id });
     if (details.failure) throw new Refusal(details.failure.code, details.failure.message);

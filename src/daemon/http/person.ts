@@ -1,16 +1,18 @@
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { DEFAULT_BOARD } from "../../model/document.ts";
 import { toFailure } from "../../model/errors.ts";
-import type { Daemon } from "../daemon.ts";
+import { readBody } from "../body.ts";
+import { thisBuild } from "../installation.ts";
 import { register } from "../project/registry.ts";
-import { readBody } from "./body.ts";
+import type { Uses } from "../services.ts";
+import type { TabServices } from "../tabs/session.ts";
 import type { App } from "./context.ts";
 
-/** Anyone may send this request, so it gets no room to spare. */
+/** Small, since this request needs no token. */
 const TICKET_REQUEST_BYTES = 1024;
 
 /** Why the default board does not open. */
-function loadError({ workspace: { documents } }: Daemon): string | null {
+function loadError({ workspace: { documents } }: Uses<"workspace">): string | null {
   try {
     if (documents.exists(DEFAULT_BOARD)) documents.readBoard(DEFAULT_BOARD);
     return null;
@@ -20,11 +22,14 @@ function loadError({ workspace: { documents } }: Daemon): string | null {
 }
 
 /** Health, signing in, and what the CLI does as the person. */
-export function addPersonRoutes(app: App, daemon: Daemon): void {
+export function addPersonRoutes(
+  app: App,
+  daemon: TabServices & Uses<"project" | "gate" | "host" | "admitCheckout" | "stop">,
+): void {
   const { project, gate } = daemon;
 
   app.get("/api/health", (c) => {
-    const open = { ok: true, version: daemon.version, projectId: project.id };
+    const open = { ok: true, version: thisBuild.version, projectId: project.id };
     if (c.get("bearer") === "anyone") return c.json(open);
     return c.json({ ...open, pid: process.pid, projectRoot: project.root, loadError: loadError(daemon) });
   });

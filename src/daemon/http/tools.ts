@@ -4,15 +4,17 @@ import { failedResult, type ToolResult } from "../../model/tool.ts";
 import { catalog } from "../../tools/definitions/index.ts";
 import type { Host } from "../../tools/dispatch.ts";
 import { dispatch } from "../../tools/dispatch.ts";
-import type { Daemon } from "../daemon.ts";
-import { readBody } from "./body.ts";
+import { readBody } from "../body.ts";
+import type { Uses } from "../services.ts";
 import { type App, statusOf } from "./context.ts";
+
+export type ShellServices = Uses<"workspace" | "host" | "drawer" | "admitCheckout">;
 
 const SHELL: Conversation = { id: "shell", kind: "shell", client: "shell", startedAt: Date.now() };
 
 /** A tool call in the conversation that the CLI and scripts share. It may name an extension's tool. */
 export async function callFromShell(
-  daemon: Daemon,
+  daemon: ShellServices,
   tool: string,
   args: unknown,
   { id, folder }: { id?: string; folder?: string },
@@ -25,7 +27,7 @@ export async function callFromShell(
   return dispatch(daemon.workspace, { id: id && `shell:${id}`, tool, args, caller: { conversation }, host, extra });
 }
 
-export function addToolRoutes(app: App, daemon: Daemon): void {
+export function addToolRoutes(app: App, daemon: ShellServices): void {
   app.post("/api/tools/:name", async (c) => {
     let args: unknown;
     try {

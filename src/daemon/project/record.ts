@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import type { Failure } from "../../model/errors.ts";
 import type { Build } from "../installation.ts";
-import { readJsonFile, writeJsonFile } from "./json-file.ts";
+import { readJsonFile, writeJsonFile } from "../json-file.ts";
 import type { Project } from "./registry.ts";
 
 /** How to reach a project's daemon. A crash leaves it behind, so it is only a claim until health confirms it. */
@@ -43,3 +44,6 @@ export function isAlive(pid: number): boolean {
     return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }
+
+/** The one message that a new daemon sends to whoever started it. The record may be that of a rival that won. */
+export type LaunchReport = { record: DaemonRecord } | { failure: Failure };

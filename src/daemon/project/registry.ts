@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { readJsonFile, writeJsonFile } from "../json-file.ts";
 import { homeFolder } from "./home.ts";
-import { readJsonFile, writeJsonFile } from "./json-file.ts";
 
 export interface Project {
   id: string;

@@ -1,6 +1,7 @@
 import { createHash, createHmac, randomBytes, timingSafeEqual } from "node:crypto";
 import { join } from "node:path";
-import { readJsonFile, writeJsonFile } from "./json-file.ts";
+import { Refusal } from "../../model/errors.ts";
+import { readJsonFile, writeJsonFile } from "../json-file.ts";
 import type { Project } from "./registry.ts";
 
 /** The agents' reaches only the catalog; the person's, everything (A1). */
@@ -39,3 +40,18 @@ export const sign = ({ person }: Tokens, purpose: "media" | "view", ...facts: st
   createHmac("sha256", person)
     .update(JSON.stringify([purpose, ...facts]))
     .digest("base64url");
+
+/** A media element cannot send a header, so its URL is signed, for this one file (A1). */
+export const mediaUrl = (tokens: Tokens, path: string, stamp: string): string =>
+  `/media?${new URLSearchParams({ path, v: stamp, signature: sign(tokens, "media", path, stamp) })}`;
+
+/** The path that one of our media URLs names. Ask the path gate again: a root or a grant may have gone since. */
+export function pathInMediaUrl(tokens: Tokens, url: string): string {
+  const {
+    path = "",
+    v = "",
+    signature = "",
+  } = Object.fromEntries(URL.parse(url, "http://localhost")?.searchParams ?? []);
+  if (sameSecret(signature, sign(tokens, "media", path, v))) return path;
+  throw new Refusal("OUTSIDE_ROOTS", "This address is not signed for that file.");
+}

@@ -1,6 +1,7 @@
 import { Refusal } from "../../model/errors.ts";
 import type { MediaRequests, Reference } from "../../model/wire/media.ts";
 import { reachableStats } from "../../workspace/reachable.ts";
+import { mediaUrl } from "../project/tokens.ts";
 import type { Handlers, RequestContext, Tab } from "./handler.ts";
 
 /** Watches cost kernel memory. A tab asks again for all that it shows, so the oldest are the ones out of sight. */
@@ -35,7 +36,7 @@ function referenceTo(absolute: string, context: RequestContext): Reference {
   if (!stats) return { state: "missing", path };
   if (!mayShow && stats.isFile()) return { state: "needs-grant", path };
   const { mime, size, stamp } = media.fileToServe(path);
-  return { state: "ready", path, url: context.daemon.signMediaUrl(path, stamp), mime, size };
+  return { state: "ready", path, url: mediaUrl(context.daemon.tokens, path, String(stamp)), mime, size };
 }
 
 export const mediaRequests: Handlers<MediaRequests> = {

@@ -1,10 +1,11 @@
 import type { ProjectRequests } from "../../model/wire/project.ts";
+import { thisBuild } from "../installation.ts";
 import type { Handlers } from "./handler.ts";
 
 export const projectRequests: Handlers<ProjectRequests> = {
   "project.info": (_, { workspace, daemon }) => ({
     ...workspace.info(),
-    version: daemon.version,
+    version: thisBuild.version,
     drawer: daemon.hasDrawer,
   }),
   "roots.allow": ({ folder, writable }, { workspace }) => workspace.access.allow(folder, writable),

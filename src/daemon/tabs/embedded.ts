@@ -3,11 +3,13 @@ import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
 import type { EventName, Method, Params } from "../../model/wire/index.ts";
 import { VIEW_MESSAGE_BYTES, type ViewCall, type ViewRequests } from "../../model/wire/view.ts";
-import type { Daemon } from "../daemon.ts";
-import { fileBehind } from "../http/media.ts";
+import { pathInMediaUrl } from "../project/tokens.ts";
 import type { Handlers } from "../requests/handler.ts";
+import type { Uses } from "../services.ts";
 import { Mailbox } from "./mailbox.ts";
-import { MAX_EVENT_BACKLOG, TabSession } from "./session.ts";
+import { MAX_EVENT_BACKLOG, type TabServices, TabSession } from "./session.ts";
+
+export type ViewServices = TabServices & Uses<"host">;
 
 /** Well inside the time that hosts allow a tool call. */
 const POLL_MS = 20_000;
@@ -47,10 +49,10 @@ const EVENTS = new Set<EventName>([
 const needsBrowser = (code: "READ_ONLY" | "TOO_LARGE", cause: string) =>
   new Refusal(code, cause, "Use Open in browser.");
 
-function viewRequests(daemon: Daemon, board: DocumentPath): Handlers<ViewRequests> {
+function viewRequests(daemon: ViewServices, board: DocumentPath): Handlers<ViewRequests> {
   return {
     async "view.image"({ url }) {
-      const { real, mime } = fileBehind(url, daemon);
+      const { real, mime } = daemon.workspace.media.fileToServe(pathInMediaUrl(daemon.tokens, url));
       if (!mime.startsWith("image/")) throw needsBrowser("READ_ONLY", "Only images are shown in the chat.");
       if (statSync(real).size <= UNSCALED_IMAGE_BYTES) return `data:${mime};base64,${readFileSync(real, "base64")}`;
       const { scaleImage } = await import("../../workspace/pictures/pictures.ts");
@@ -68,16 +70,16 @@ function viewRequests(daemon: Daemon, board: DocumentPath): Handlers<ViewRequest
 class EmbeddedView {
   readonly board: DocumentPath;
   readonly session: TabSession;
-  private readonly daemon: Daemon;
+  private readonly daemon: ViewServices;
   private readonly mailbox = new Mailbox();
   private readonly abandoned = setTimeout(() => this.session.close(), ABANDONED_MS);
 
-  constructor(daemon: Daemon, board: DocumentPath) {
+  constructor(daemon: ViewServices, board: DocumentPath) {
     this.daemon = daemon;
     this.board = board;
     this.session = new TabSession(daemon, (json, { event }) => {
       if (!EVENTS.has(event)) return;
-      // Closed, it opens again and asks for what it shows.
+      // A view whose session closes opens a new one and reloads, so it misses nothing.
       if (Buffer.byteLength(json) > VIEW_MESSAGE_BYTES || this.mailbox.backlog > MAX_EVENT_BACKLOG)
         this.session.close();
       else this.mailbox.put(json);
@@ -128,7 +130,7 @@ class EmbeddedView {
 const views = new Map<string, EmbeddedView>();
 
 /** `board` is the one that the view's key names. The MCP process has checked that key. */
-export async function serveView(daemon: Daemon, board: DocumentPath, call: ViewCall): Promise<object> {
+export async function serveView(daemon: ViewServices, board: DocumentPath, call: ViewCall): Promise<object> {
   if (call.action === "open") {
     const view = new EmbeddedView(daemon, board);
     const { id } = view.session;

@@ -2,11 +2,13 @@ import { randomUUID } from "node:crypto";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
 import type { EventMessage, Method, ServerMessage } from "../../model/wire/index.ts";
-import type { Daemon } from "../daemon.ts";
-import { isObject } from "../http/body.ts";
+import { isObject } from "../body.ts";
 import { describeFault } from "../lifecycle/log.ts";
 import type { RequestContext, Tab } from "../requests/handler.ts";
 import { requests } from "../requests/index.ts";
+import type { Uses } from "../services.ts";
+
+export type TabServices = RequestContext["daemon"] & Uses<"workspace" | "idle" | "log" | "isServing">;
 
 type Answer = Exclude<ServerMessage, EventMessage>;
 
@@ -37,12 +39,12 @@ function broadcast(message: EventMessage, toTab?: string): void {
 /** One signed-in view, whatever carries its messages: it runs requests, and hears the events that concern it. */
 export class TabSession implements Tab {
   readonly id = randomUUID();
-  private readonly daemon: Daemon;
+  private readonly daemon: TabServices;
   private readonly onEvent: (json: string, message: EventMessage) => void;
   private readonly subscriptions = new Map<DocumentPath, number>();
   private readonly closers: (() => void)[];
 
-  constructor(daemon: Daemon, onEvent: TabSession["onEvent"]) {
+  constructor(daemon: TabServices, onEvent: TabSession["onEvent"]) {
     this.daemon = daemon;
     this.onEvent = onEvent;
     this.closers = [daemon.idle.hold(), () => daemon.workspace.attention.dropTab(this.id)];
@@ -103,7 +105,7 @@ export class TabSession implements Tab {
 }
 
 /** For a caller with no connection to keep. */
-export async function requestOnce(daemon: Daemon, method: string, params: unknown): Promise<unknown> {
+export async function requestOnce(daemon: TabServices, method: string, params: unknown): Promise<unknown> {
   const session = new TabSession(daemon, () => {});
   try {
     return await session.run(method, params);

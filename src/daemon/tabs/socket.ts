@@ -3,10 +3,9 @@ import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
 import { LIMITS } from "../../model/limits.ts";
 import type { RequestMessage } from "../../model/wire/index.ts";
-import type { Daemon } from "../daemon.ts";
-import { requestTooLarge } from "../http/body.ts";
-import { SOCKET_PROTOCOL } from "../http/gate.ts";
-import { MAX_EVENT_BACKLOG, TabSession } from "./session.ts";
+import { requestTooLarge } from "../body.ts";
+import { SOCKET_PROTOCOL } from "../gate.ts";
+import { MAX_EVENT_BACKLOG, type TabServices, TabSession } from "./session.ts";
 
 /** While this much is waiting to go out, the tab's requests wait too. */
 const ANSWER_BACKLOG = 1024 * 1024;
@@ -21,7 +20,7 @@ const server = new WebSocketServer({
 });
 
 /** A tab that stops reading, such as a frozen one, costs bounded memory and slows nobody. */
-function serve(daemon: Daemon, socket: WebSocket): void {
+function serve(daemon: TabServices, socket: WebSocket): void {
   const waiting: Buffer[] = [];
   let eventBacklog = 0;
 
@@ -71,6 +70,6 @@ function serve(daemon: Daemon, socket: WebSocket): void {
   socket.on("close", () => session.close());
 }
 
-export function acceptSocket(daemon: Daemon, request: IncomingMessage, socket: Duplex, head: Buffer): void {
+export function acceptSocket(daemon: TabServices, request: IncomingMessage, socket: Duplex, head: Buffer): void {
   server.handleUpgrade(request, socket, head, (accepted) => serve(daemon, accepted));
 }

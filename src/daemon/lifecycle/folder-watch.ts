@@ -17,9 +17,9 @@ function onRename(path: string, listener: (name: string | null) => void): void {
 
 /**
  * Calls `onLost` when the project's folder or its state is moved or deleted. A daemon that went on would make the
- * folder again with its next write. The check that it gives covers the moves that no watch reports, such as a parent's.
+ * folder again with its next write. Call the returned check to catch moves that no watch reports, such as a parent's.
  */
-export function watchFooting(project: Project, onLost: (reason: string) => void): () => void {
+export function watchProjectFolders(project: Project, onLost: (reason: string) => void): () => void {
   const { root } = project;
   const original = statsOf(root);
   const check = () => {

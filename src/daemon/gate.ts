@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { newSecret, sameSecret, type Tokens } from "../project/tokens.ts";
+import { newSecret, sameSecret, type Tokens } from "./project/tokens.ts";
 
 /** Each may do all that the one before may. */
 const RANKS = ["anyone", "agent", "person"] as const;

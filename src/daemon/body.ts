@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
-import { Refusal, toFailure } from "../../model/errors.ts";
-import { LIMITS } from "../../model/limits.ts";
+import { Refusal, toFailure } from "../model/errors.ts";
+import { LIMITS } from "../model/limits.ts";
 
 export const requestTooLarge = (limit: number = LIMITS.requestBytes): Refusal =>
   new Refusal(
