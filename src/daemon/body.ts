@@ -9,14 +9,11 @@ export const requestTooLarge = (limit: number = LIMITS.requestBytes): Refusal =>
     "Send it in smaller parts.",
   );
 
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
-/** The request's JSON object; no body counts as an empty one. Only our own processes are taken to send a `T`. */
-export async function readBody<T = Record<string, unknown>>(
+/** The request's JSON object; no body counts as an empty one. */
+export async function readBody(
   request: IncomingMessage,
   limit: number = LIMITS.requestBytes,
-): Promise<T> {
+): Promise<Record<string, unknown>> {
   if (Number(request.headers["content-length"]) > limit) throw requestTooLarge(limit);
   const chunks: Buffer[] = [];
   let size = 0;
@@ -26,13 +23,16 @@ export async function readBody<T = Record<string, unknown>>(
     if (size > limit) throw requestTooLarge(limit);
     chunks.push(chunk);
   }
+  return size === 0 ? {} : parseObject(Buffer.concat(chunks).toString());
+}
 
+export function parseObject(json: string): Record<string, unknown> {
   let value: unknown;
   try {
-    value = size === 0 ? {} : JSON.parse(Buffer.concat(chunks).toString());
+    value = JSON.parse(json);
   } catch (error) {
     throw new Refusal("INVALID", `The request is not JSON: ${toFailure(error).message}.`);
   }
-  if (!isObject(value)) throw new Refusal("INVALID", "The request must be a JSON object.");
-  return value as T;
+  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value as Record<string, unknown>;
+  throw new Refusal("INVALID", "The request must be a JSON object.");
 }

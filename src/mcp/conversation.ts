@@ -1,13 +1,7 @@
 import { randomUUID } from "node:crypto";
-import {
-  type ConversationCall,
-  DaemonClient,
-  type EditCredit,
-  type FoundProject,
-  type McpConversation,
-  Presence,
-} from "../daemon/client/index.ts";
+import { DaemonClient, type FoundProject, Presence } from "../daemon/client/index.ts";
 import type { ToolResult } from "../model/tool.ts";
+import type { ConversationCall, EditCredit, McpConversation } from "../model/wire/conversation.ts";
 
 /** One process is one conversation, in whichever projects its calls land. */
 const identity = { id: randomUUID(), startedAt: Date.now() };

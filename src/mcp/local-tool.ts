@@ -1,6 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import { z } from "zod";
-import { Refusal } from "../model/errors.ts";
+import type { z } from "zod";
+import { checked } from "../model/checked.ts";
 import type { ToolDefinition } from "../tools/definitions/definition.ts";
 import type { Conversation } from "./conversation.ts";
 
@@ -24,11 +24,7 @@ export function localTool<Input extends z.ZodType>(
 ): LocalTool {
   return {
     definition: { ...definition, hidden: true },
-    call(args, context) {
-      const parsed = definition.input.safeParse(args);
-      if (!parsed.success) throw new Refusal("INVALID", z.prettifyError(parsed.error));
-      return run(parsed.data, context);
-    },
+    call: (args, context) => run(checked(definition.name, definition.input, args) as z.output<Input>, context),
   };
 }
 

@@ -2,10 +2,12 @@ import type { DocumentPath, Version } from "./document.ts";
 import type { Failure } from "./errors.ts";
 import type { Pointer } from "./pointer.ts";
 
+export const AUTHORS = ["mcp", "drawer", "shell", "person", "outside"] as const;
+
 /** Who is calling. `shell` is the one that CLI and HTTP tool calls share; `outside` is any program that writes files. */
 export interface Conversation {
   id: string;
-  kind: "mcp" | "drawer" | "shell" | "person" | "outside";
+  kind: (typeof AUTHORS)[number];
   /** A name to show, such as `claude-code`. */
   client: string;
   startedAt: number;
@@ -18,7 +20,8 @@ export const isAgent = ({ kind }: Conversation): boolean => kind !== "person" &&
 export type ReceiptId = number;
 
 /** `action` is a call that neither read nor changed a document, such as opening the browser. */
-export type ReceiptKind = "read" | "change" | "refusal" | "note" | "action";
+export const RECEIPT_KINDS = ["read", "change", "refusal", "note", "action"] as const;
+export type ReceiptKind = (typeof RECEIPT_KINDS)[number];
 
 export interface ChangeSummary {
   path: DocumentPath;

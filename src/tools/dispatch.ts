@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { checked } from "../model/checked.ts";
 import { Refusal, systemReason, toFailure } from "../model/errors.ts";
 import { failedResult, type ToolResult, textOf } from "../model/tool.ts";
 import { pointerToChange } from "../workspace/desk/boards.ts";
@@ -37,13 +37,6 @@ const definitions = new Map(catalog.map((definition) => [definition.name, defini
 const underWay = new WeakMap<Workspace, Map<string, Promise<ToolResult>>>();
 const NO_TICKET = "#ticket=[withheld]";
 const LONGEST_MESSAGE = 4000;
-
-function checkedArguments({ name, input }: ToolDefinition, args: unknown): Record<string, unknown> {
-  const parsed = input.safeParse(args ?? {});
-  if (parsed.success) return parsed.data as Record<string, unknown>;
-  const describe = ({ path, message }: z.core.$ZodIssue) => `${path.length > 0 ? `${path.join(".")}: ` : ""}${message}`;
-  throw new Refusal("INVALID", `${name}: ${parsed.error.issues.slice(0, 5).map(describe).join("; ")}.`);
-}
 
 function checkMode(call: Call, { name, effect }: ToolDefinition): void {
   if (call.caller.plan && effect !== "read" && effect !== "signal")
@@ -143,7 +136,7 @@ function run(workspace: Workspace, { id, tool, args, caller, host, extra, refusa
       throw new Refusal("NOT_FOUND", `There is no tool ${tool.slice(0, 100)}.`, `The tools are ${names.join(", ")}.`);
     }
     checkMode(call, definition);
-    const input = checkedArguments(definition, args);
+    const input = checked(definition.name, definition.input, args ?? {}) as Record<string, unknown>;
     const kind = definition.effect === "read" || ["canvas_pull", "prompt_context"].includes(tool) ? "read" : "action";
     if (!definitions.has(tool) && extra)
       return { kind, produce: async () => ({ parts: (await extra.run(input)).map(asPart) }) };

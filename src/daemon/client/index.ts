@@ -5,5 +5,4 @@ export { logFile } from "../project/record.ts";
 export { knownProjects, type Project } from "../project/registry.ts";
 export { readTokens, sameSecret, sign } from "../project/tokens.ts";
 export { DaemonClient } from "./client.ts";
-export type { ConversationCall, EditCredit, McpConversation } from "./conversation.ts";
 export { Presence } from "./presence.ts";

@@ -1,7 +1,7 @@
 import { type FSWatcher, watch } from "node:fs";
+import type { McpConversation } from "../../model/wire/conversation.ts";
 import { isOutdated } from "../installation.ts";
 import type { DaemonClient } from "./client.ts";
-import type { McpConversation } from "./conversation.ts";
 import { send } from "./http.ts";
 
 /** Keeps one request open, by which the daemon knows that a conversation is connected. It never starts a daemon. */

@@ -13,7 +13,6 @@ import { Chats } from "./chats.ts";
 import { Extensions, offeredTools } from "./extensions.ts";
 import { messageText } from "./instructions.ts";
 import { DRAWER_LIMITS, RateLimit } from "./limits.ts";
-import { checkMessage, checkSettings } from "./message-shape.ts";
 import { ModelSetup } from "./model-setup.ts";
 import { Outbox } from "./outbox.ts";
 import { callerOf, type Delivery, Run, type RunServices, STOPPED } from "./run.ts";
@@ -23,6 +22,14 @@ type Incoming = OutgoingMessage & { tab: string };
 const COMMAND = /^\/([\w:-]+)(?:\s+(.*))?$/s;
 const ALREADY_READ =
   "Only this holds from now on. The model still has what this chat read earlier. Start a new chat to leave that out.";
+
+function checkText(text: string): void {
+  if (text.trim() === "") throw new Refusal("INVALID", "The message is empty.");
+  if (text.length > DRAWER_LIMITS.messageCharacters) {
+    const cause = `A message holds at most ${DRAWER_LIMITS.messageCharacters.toLocaleString("en")} characters.`;
+    throw new Refusal("TOO_LARGE", cause, "Put the text in a page, and attach that.");
+  }
+}
 
 /** Whether something that was within reach is no longer. */
 function narrows(before: ChatSettings["fence"], after: ChatSettings["fence"]): boolean {
@@ -95,7 +102,7 @@ export class Drawer {
 
   /** Answers once the message is taken. A refused one leaves no trace, so the composer can keep it. */
   async send(message: OutgoingMessage, tab: string): Promise<void> {
-    checkMessage(message);
+    checkText(message.text);
     const { chat: id, settings } = message;
     // Checked first, so that a repeated message cannot restore settings that have changed since.
     if (this.#wasTaken(message)) return;
@@ -112,7 +119,6 @@ export class Drawer {
   }
 
   configure(id: string, settings: ChatSettings): void {
-    checkSettings(settings);
     const chat = this.chats.find(id);
     const outbox = this.#outboxes.get(id);
     const before = chat?.record.settings ?? outbox?.settings;

@@ -1,10 +1,18 @@
 import type { HttpBindings } from "@hono/node-server";
-import type { Hono } from "hono";
+import type { Context, Hono } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
+import type { z } from "zod";
+import { checked } from "../../model/checked.ts";
 import type { ErrorCode } from "../../model/errors.ts";
+import { readBody } from "../body.ts";
 import type { Bearer } from "../gate.ts";
 
-export type App = Hono<{ Bindings: HttpBindings; Variables: { bearer: Bearer } }>;
+type Environment = { Bindings: HttpBindings; Variables: { bearer: Bearer } };
+export type App = Hono<Environment>;
+
+/** The request's JSON body, if it fits the schema. */
+export const bodyOf = async <T>(c: Context<Environment>, schema: z.ZodType<T>): Promise<T> =>
+  checked(c.req.path, schema, await readBody(c.env.incoming));
 
 const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   OUTSIDE_ROOTS: 403,

@@ -1,14 +1,13 @@
 import { existsSync, realpathSync } from "node:fs";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Conversation } from "../../model/receipt.ts";
-import type { ViewCall } from "../../model/wire/view.ts";
+import { conversationCall, editCredit, type McpConversation, mcpConversation } from "../../model/wire/conversation.ts";
 import type { Host } from "../../tools/dispatch.ts";
 import { dispatch } from "../../tools/dispatch.ts";
 import { readBody } from "../body.ts";
-import type { ConversationCall, EditCredit, McpConversation } from "../client/conversation.ts";
 import type { Uses } from "../services.ts";
 import type { ViewServices } from "../tabs/embedded.ts";
-import type { App } from "./context.ts";
+import { type App, bodyOf } from "./context.ts";
 
 /**
  * The routes of `onlythis mcp`. They take the person's token, which that process reads and its model never sees:
@@ -22,7 +21,7 @@ export function addConversationRoutes(app: App, daemon: ViewServices & Uses<"adm
   }
 
   app.post("/api/conversation/call", async (c) => {
-    const { conversation, id, tool, args, embeds } = await readBody<ConversationCall>(c.env.incoming);
+    const { conversation, id, tool, args, embeds } = await bodyOf(c, conversationCall);
     let shown: { path: string | undefined; url: string } | undefined;
     const inChat: Host = {
       async showInBrowser(path) {
@@ -43,20 +42,20 @@ export function addConversationRoutes(app: App, daemon: ViewServices & Uses<"adm
 
   // The answer never ends: the conversation is connected for as long as its process keeps this open.
   app.post("/api/conversation/presence", async (c) => {
-    const conversation = admit(await readBody<McpConversation>(c.env.incoming));
+    const conversation = admit(await bodyOf(c, mcpConversation));
     const { outgoing } = c.env;
     if (!outgoing.closed) outgoing.once("close", workspace.queue.connect(conversation)).flushHeaders();
     return RESPONSE_ALREADY_SENT;
   });
 
   app.post("/api/conversation/view", async (c) => {
-    const { board, call } = await readBody<{ board: string; call: ViewCall }>(c.env.incoming);
+    const body = await readBody(c.env.incoming);
     const { serveView } = await import("../tabs/embedded.ts");
-    return c.json(await serveView(daemon, board, call));
+    return c.json(await serveView(daemon, body));
   });
 
   app.post("/api/conversation/credit", async (c) => {
-    const { conversation, tool, path } = await readBody<EditCredit>(c.env.incoming);
+    const { conversation, tool, path } = await bodyOf(c, editCredit);
     if (existsSync(path)) workspace.documents.credit(admit(conversation), tool, realpathSync.native(path));
     return c.json({});
   });

@@ -1,4 +1,5 @@
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import { z } from "zod";
 import { DEFAULT_BOARD } from "../../model/document.ts";
 import { toFailure } from "../../model/errors.ts";
 import { readBody } from "../body.ts";
@@ -6,7 +7,7 @@ import { thisBuild } from "../installation.ts";
 import { register } from "../project/registry.ts";
 import type { Uses } from "../services.ts";
 import type { TabServices } from "../tabs/session.ts";
-import type { App } from "./context.ts";
+import { type App, bodyOf } from "./context.ts";
 
 /** Small, since this request needs no token. */
 const TICKET_REQUEST_BYTES = 1024;
@@ -37,7 +38,8 @@ export function addPersonRoutes(
   app.get("/api/session", (c) => c.json({ ok: true }));
 
   app.post("/api/session", async (c) => {
-    const token = gate.redeemTicket(String((await readBody(c.env.incoming, TICKET_REQUEST_BYTES)).ticket));
+    const { ticket } = await readBody(c.env.incoming, TICKET_REQUEST_BYTES);
+    const token = typeof ticket === "string" && gate.redeemTicket(ticket);
     if (token) return c.json({ token });
     return c.json(
       { code: "INVALID", message: "This sign-in link is used or expired. Run `onlythis` for a new one." },
@@ -46,7 +48,10 @@ export function addPersonRoutes(
   });
 
   app.post("/api/open", async (c) => {
-    const { file, checkout } = await readBody<{ file?: string; checkout?: string }>(c.env.incoming);
+    const { file, checkout } = await bodyOf(
+      c,
+      z.object({ file: z.string().optional(), checkout: z.string().optional() }),
+    );
     daemon.admitCheckout(checkout);
     const path = file && daemon.workspace.access.locate(file, { agent: false }).path;
     register(project, { openedAt: Date.now() });

@@ -1,5 +1,5 @@
 import { unlessRefused } from "../../model/errors.ts";
-import type { AttentionRequests } from "../../model/wire/attention.ts";
+import type { ATTENTION_REQUESTS } from "../../model/wire/attention.ts";
 import { closedFilesOf } from "../../workspace/pointing/card-content.ts";
 import { Extent } from "../../workspace/pointing/extent.ts";
 import { linksIn, pointerOf } from "../../workspace/pointing/links.ts";
@@ -10,7 +10,7 @@ import type { Handlers } from "./handler.ts";
 
 const MOST_OFFERS = 100;
 
-export const attentionRequests: Handlers<AttentionRequests> = {
+export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
   "pane.report": ({ pane, path, selection, used }, { workspace, tab }) => {
     const shown = path === null ? undefined : unlessRefused(() => gatedPath(workspace, path));
     workspace.attention.report(

@@ -1,6 +1,5 @@
 import { isEngineReady, prepareEngine } from "../../model/board/engine.ts";
-import { Refusal } from "../../model/errors.ts";
-import type { BoardRequests } from "../../model/wire/board.ts";
+import type { BOARD_REQUESTS } from "../../model/wire/board.ts";
 import type { Saved } from "../../model/wire/documents.ts";
 import { personAct } from "../../workspace/documents/act.ts";
 import { respellFiles } from "../../workspace/media/card-sources.ts";
@@ -10,9 +9,8 @@ import type { Handlers, Tab } from "./handler.ts";
 /** The last of a tab's edits that is waiting for the engine to load. Its later edits must not overtake it. */
 const waiting = new WeakMap<Tab, Promise<unknown>>();
 
-export const boardRequests: Handlers<BoardRequests> = {
+export const boardRequests: Handlers<typeof BOARD_REQUESTS> = {
   "board.edit": ({ path, ops, callId }, { workspace, tab }) => {
-    if (!Array.isArray(ops)) throw new Refusal("INVALID", '"ops" must be a list.');
     const edit = (): Saved => {
       const board = gatedPath(workspace, path);
       const { version, receipt } = workspace.documents.editBoard(

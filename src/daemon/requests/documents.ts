@@ -1,7 +1,7 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import { KINDS, kindOfPath } from "../../model/kinds.ts";
-import type { DocumentRequests, OpenedDocument } from "../../model/wire/documents.ts";
+import type { DOCUMENT_REQUESTS, OpenedDocument } from "../../model/wire/documents.ts";
 import { personAct, TYPING } from "../../workspace/documents/act.ts";
 import { NotText } from "../../workspace/documents/snapshot.ts";
 import { Overtaken } from "../../workspace/documents/writer.ts";
@@ -50,7 +50,7 @@ function contentOf({ access, documents, history }: Workspace, path: DocumentPath
   }
 }
 
-export const documentRequests: Handlers<DocumentRequests> = {
+export const documentRequests: Handlers<typeof DOCUMENT_REQUESTS> = {
   "document.open": ({ path: given, since }, { workspace, tab }) => {
     const path = gatedPath(workspace, given);
     // Read first: a change that the read comes upon is in the answer, and must not also reach this view as an event.

@@ -1,5 +1,5 @@
 import { Refusal } from "../../model/errors.ts";
-import type { DrawerRequests } from "../../model/wire/drawer.ts";
+import type { DRAWER_REQUESTS } from "../../model/wire/drawer.ts";
 import type { Drawer } from "../drawer/drawer.ts";
 import type { Handlers, RequestContext, Tab } from "./handler.ts";
 
@@ -11,7 +11,7 @@ const withDrawer =
     throw new Refusal("NOT_FOUND", "The drawer is turned off.", "Start onlythis without ONLYTHIS_AGENT=0.");
   };
 
-export const drawerRequests: Handlers<DrawerRequests> = {
+export const drawerRequests: Handlers<typeof DRAWER_REQUESTS> = {
   "drawer.list": withDrawer(({ chats }) => chats.list()),
   "drawer.watch": withDrawer(({ chats }, { chat }, tab) => chats.watch(tab, chat)),
   "drawer.send": withDrawer((drawer, message, tab) => drawer.send(message, tab.id)),

@@ -1,9 +1,9 @@
-import type { FileRequests } from "../../model/wire/files.ts";
+import type { FILE_REQUESTS } from "../../model/wire/files.ts";
 import { createEntry, moveEntry, restoreEntry, trashEntry } from "../../workspace/documents/entries.ts";
 import { gatedPath } from "./documents.ts";
 import type { Handlers } from "./handler.ts";
 
-export const fileRequests: Handlers<FileRequests> = {
+export const fileRequests: Handlers<typeof FILE_REQUESTS> = {
   "tree.list": ({ folder }, { workspace }) => workspace.tree.list(gatedPath(workspace, folder)),
   "tree.find": ({ query, ...options }, { workspace }) => workspace.tree.find(query, options),
   "file.create": ({ path, kind, callId }, { workspace }) => ({ path: createEntry(workspace, path, kind, callId) }),

@@ -1,4 +1,7 @@
+import { checked } from "../../model/checked.ts";
 import type { DocumentPath } from "../../model/document.ts";
+import { Refusal } from "../../model/errors.ts";
+import type { ParamsOf, Request, ResultOf } from "../../model/wire/request.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Uses } from "../services.ts";
 
@@ -19,7 +22,21 @@ export interface RequestContext {
 
 /** A handler that returns its result directly is answered before the tab's next request is read. */
 export type Handlers<Requests> = {
-  [M in keyof Requests]: Requests[M] extends (params: infer Params) => infer Result
-    ? (params: Params, context: RequestContext) => Result | Promise<Result>
-    : never;
+  [M in keyof Requests]: (
+    params: ParamsOf<Requests[M]>,
+    context: RequestContext,
+  ) => ResultOf<Requests[M]> | Promise<ResultOf<Requests[M]>>;
 };
+
+/** Checks the parameters against the method's schema, then runs its handler. */
+export function handle<Requests extends Record<string, Request>>(
+  requests: Requests,
+  handlers: Handlers<Requests>,
+  { method, params }: { method: unknown; params: unknown },
+  context: RequestContext,
+): unknown {
+  const request = typeof method === "string" && Object.hasOwn(requests, method) && requests[method];
+  if (!request)
+    throw new Refusal("NOT_FOUND", `There is no request named ${JSON.stringify(method)}.`, "Reload the page.");
+  return handlers[method as keyof Requests](checked(method, request.schema(), params) as never, context);
+}

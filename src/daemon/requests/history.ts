@@ -1,9 +1,9 @@
-import type { HistoryRequests } from "../../model/wire/history.ts";
+import type { HISTORY_REQUESTS } from "../../model/wire/history.ts";
 import { personAct } from "../../workspace/documents/act.ts";
 import { gatedPath } from "./documents.ts";
 import type { Handlers } from "./handler.ts";
 
-export const historyRequests: Handlers<HistoryRequests> = {
+export const historyRequests: Handlers<typeof HISTORY_REQUESTS> = {
   "history.list": ({ path, ...filter }, { workspace }) =>
     workspace.history.receipts.list({ ...filter, path: path === undefined ? undefined : gatedPath(workspace, path) }),
   "history.detail": ({ receipt }, { workspace }) => workspace.history.review.detail(receipt),

@@ -1,4 +1,4 @@
-import type { Requests } from "../../model/wire/index.ts";
+import type { REQUESTS } from "../../model/wire/index.ts";
 import { attentionRequests } from "./attention.ts";
 import { boardRequests } from "./board.ts";
 import { documentRequests } from "./documents.ts";
@@ -11,7 +11,7 @@ import { projectRequests } from "./project.ts";
 import { searchRequests } from "./search.ts";
 
 /** Every request that a signed-in view can make. */
-export const requests: Handlers<Requests> = {
+export const requests: Handlers<typeof REQUESTS> = {
   ...attentionRequests,
   ...boardRequests,
   ...documentRequests,

@@ -1,5 +1,5 @@
 import { Refusal } from "../../model/errors.ts";
-import type { MediaRequests, Reference } from "../../model/wire/media.ts";
+import type { MEDIA_REQUESTS, Reference } from "../../model/wire/media.ts";
 import { reachableStats } from "../../workspace/reachable.ts";
 import { mediaUrl } from "../project/tokens.ts";
 import type { Handlers, RequestContext, Tab } from "./handler.ts";
@@ -39,7 +39,7 @@ function referenceTo(absolute: string, context: RequestContext): Reference {
   return { state: "ready", path, url: mediaUrl(context.daemon.tokens, path, String(stamp)), mime, size };
 }
 
-export const mediaRequests: Handlers<MediaRequests> = {
+export const mediaRequests: Handlers<typeof MEDIA_REQUESTS> = {
   "media.resolve": ({ from, targets, as }, context) =>
     targets.map((target) => {
       try {

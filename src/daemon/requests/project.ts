@@ -1,8 +1,8 @@
-import type { ProjectRequests } from "../../model/wire/project.ts";
+import type { PROJECT_REQUESTS } from "../../model/wire/project.ts";
 import { thisBuild } from "../installation.ts";
 import type { Handlers } from "./handler.ts";
 
-export const projectRequests: Handlers<ProjectRequests> = {
+export const projectRequests: Handlers<typeof PROJECT_REQUESTS> = {
   "project.info": (_, { workspace, daemon }) => ({
     ...workspace.info(),
     version: thisBuild.version,

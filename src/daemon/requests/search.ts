@@ -1,5 +1,5 @@
 import { unlessRefused } from "../../model/errors.ts";
-import type { LightRagSettings, SearchRequests } from "../../model/wire/search.ts";
+import type { LightRagSettings, SEARCH_REQUESTS } from "../../model/wire/search.ts";
 import { readLightRagServer, saveLightRagServer } from "../../workspace/search/lightrag-settings.ts";
 import type { Handlers } from "./handler.ts";
 
@@ -8,7 +8,7 @@ function lightRagSettings(home: string): LightRagSettings {
   return { url: server?.url ?? "", hasKey: Boolean(server?.key) };
 }
 
-export const searchRequests: Handlers<SearchRequests> = {
+export const searchRequests: Handlers<typeof SEARCH_REQUESTS> = {
   "search.query": ({ query, path, limit, typing }, { workspace: { search, access } }) =>
     search.query({ query, limit, typing, path: path && access.locate(path, { agent: false }).path }),
 

@@ -1,10 +1,14 @@
 import { readFileSync, statSync } from "node:fs";
+import { z } from "zod";
+import { checked } from "../../model/checked.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
-import type { EventName, Method, Params } from "../../model/wire/index.ts";
-import { VIEW_MESSAGE_BYTES, type ViewCall, type ViewRequests } from "../../model/wire/view.ts";
+import type { EventName, Method } from "../../model/wire/index.ts";
+import { VIEW_MESSAGE_BYTES } from "../../model/wire/view.ts";
+import { VIEW_REQUESTS, viewCall } from "../../model/wire/view-requests.ts";
+import { parseObject } from "../body.ts";
 import { pathInMediaUrl } from "../project/tokens.ts";
-import type { Handlers } from "../requests/handler.ts";
+import { type Handlers, handle } from "../requests/handler.ts";
 import type { Uses } from "../services.ts";
 import { Mailbox } from "./mailbox.ts";
 import { MAX_EVENT_BACKLOG, type TabServices, TabSession } from "./session.ts";
@@ -46,10 +50,13 @@ const EVENTS = new Set<EventName>([
   "reference.open",
 ]);
 
+const requestMessage = z.object({ id: z.number(), method: z.string(), params: z.unknown().optional() });
+const viewBody = z.object({ board: z.string(), call: viewCall });
+
 const needsBrowser = (code: "READ_ONLY" | "TOO_LARGE", cause: string) =>
   new Refusal(code, cause, "Use Open in browser.");
 
-function viewRequests(daemon: ViewServices, board: DocumentPath): Handlers<ViewRequests> {
+function viewRequests(daemon: ViewServices, board: DocumentPath): Handlers<typeof VIEW_REQUESTS> {
   return {
     async "view.image"({ url }) {
       const { real, mime } = daemon.workspace.media.fileToServe(pathInMediaUrl(daemon.tokens, url));
@@ -96,10 +103,10 @@ class EmbeddedView {
   }
 
   receive(message: string): void {
-    const { id, method, params } = JSON.parse(message);
+    const { id, method, params } = checked("A view's message", requestMessage, parseObject(message));
     this.session.answer(
       id,
-      () => this.run(method, params as never),
+      () => this.run(method, params),
       (answer) => {
         const json = JSON.stringify(answer);
         if (Buffer.byteLength(json) <= VIEW_MESSAGE_BYTES) return this.mailbox.put(json);
@@ -110,14 +117,13 @@ class EmbeddedView {
     );
   }
 
-  private run(method: string, params: never): unknown {
+  private run(method: string, params: unknown): unknown {
     const { daemon, board, session } = this;
-    const own = viewRequests(daemon, board);
-    if (Object.hasOwn(own, method))
-      return own[method as keyof ViewRequests](params, { workspace: daemon.workspace, tab: session, daemon });
+    if (Object.hasOwn(VIEW_REQUESTS, method))
+      return handle(VIEW_REQUESTS, viewRequests(daemon, board), { method, params }, session.context);
 
     if (!METHODS.has(method)) throw needsBrowser("READ_ONLY", "That cannot be done from the chat.");
-    if (method === "board.edit" && (params as Params<"board.edit">).path !== board) {
+    if (method === "board.edit" && Object(params).path !== board) {
       throw needsBrowser("READ_ONLY", `This view edits only ${board}.`);
     }
     // No tool call may widen a fence, whatever key it carries (P8).
@@ -130,7 +136,8 @@ class EmbeddedView {
 const views = new Map<string, EmbeddedView>();
 
 /** `board` is the one that the view's key names. The MCP process has checked that key. */
-export async function serveView(daemon: ViewServices, board: DocumentPath, call: ViewCall): Promise<object> {
+export async function serveView(daemon: ViewServices, body: unknown): Promise<object> {
+  const { board, call } = checked("A view's call", viewBody, body);
   if (call.action === "open") {
     const view = new EmbeddedView(daemon, board);
     const { id } = view.session;

@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
-import type { EventMessage, Method, ServerMessage } from "../../model/wire/index.ts";
-import { isObject } from "../body.ts";
+import { type EventMessage, REQUESTS, type ServerMessage } from "../../model/wire/index.ts";
 import { describeFault } from "../lifecycle/log.ts";
-import type { RequestContext, Tab } from "../requests/handler.ts";
+import { handle, type RequestContext, type Tab } from "../requests/handler.ts";
 import { requests } from "../requests/index.ts";
 import type { Uses } from "../services.ts";
 
@@ -39,12 +38,14 @@ function broadcast(message: EventMessage, toTab?: string): void {
 /** One signed-in view, whatever carries its messages: it runs requests, and hears the events that concern it. */
 export class TabSession implements Tab {
   readonly id = randomUUID();
+  readonly context: RequestContext;
   private readonly daemon: TabServices;
   private readonly onEvent: (json: string, message: EventMessage) => void;
   private readonly subscriptions = new Map<DocumentPath, number>();
   private readonly closers: (() => void)[];
 
   constructor(daemon: TabServices, onEvent: TabSession["onEvent"]) {
+    this.context = { workspace: daemon.workspace, tab: this, daemon };
     this.daemon = daemon;
     this.onEvent = onEvent;
     this.closers = [daemon.idle.hold(), () => daemon.workspace.attention.dropTab(this.id)];
@@ -79,12 +80,7 @@ export class TabSession implements Tab {
 
   /** The result, or a promise of it if the handler is not synchronous. Throws what the handler throws. */
   run(method: unknown, params: unknown): unknown {
-    if (typeof method !== "string" || !Object.hasOwn(requests, method)) {
-      throw new Refusal("NOT_FOUND", `There is no request named ${String(method)}.`, "Reload the page.");
-    }
-    if (!isObject(params)) throw new Refusal("INVALID", `The parameters of ${method} must be an object.`);
-    const handler = requests[method as Method] as (params: object, context: RequestContext) => unknown;
-    return handler(params, { workspace: this.daemon.workspace, tab: this, daemon: this.daemon });
+    return handle(REQUESTS, requests, { method, params }, this.context);
   }
 
   /** Replies at once to a synchronous handler, so that no later event can overtake the answer. */

@@ -1,8 +1,10 @@
+import { z } from "zod";
 import type { DocumentPath, Version } from "../document.ts";
 import type { Failure } from "../errors.ts";
 import type { Pointer } from "../pointer.ts";
 import type { Conversation } from "../receipt.ts";
 import type { Range } from "../text.ts";
+import { callId, count, flag, path, pointer, takes, text } from "./request.ts";
 
 /** A pointer with what a list needs to show it. */
 export interface DescribedPointer {
@@ -46,26 +48,28 @@ export interface FenceState {
 /** Where a pointer is now. A range is in the LF text, without BOM. */
 export type Located = { path: DocumentPath; version: Version } & ({ range: Range } | { ids: string[] });
 
-export interface AttentionRequests {
+const pointers = z.array(pointer);
+
+export const ATTENTION_REQUESTS = {
   /** What a pane shows; a null path closes it. `used` makes it the pane last used (P6). */
-  "pane.report"(params: { pane: string; path: DocumentPath | null; selection: Pointer | null; used: boolean }): void;
-  "pointer.locate"(params: { pointer: Pointer }): Located;
+  "pane.report": takes({ pane: text, path: path.nullable(), selection: pointer.nullable(), used: flag }),
+  "pointer.locate": takes({ pointer }).gives<Located>(),
   /** The very text that an agent would get. */
-  "pointer.preview"(params: { pointer: Pointer }): { text: string; size: number; images: number };
+  "pointer.preview": takes({ pointer }).gives<{ text: string; size: number; images: number }>(),
   /** The pointers of the links in a text. */
-  "pointer.parse"(params: { text: string }): Pointer[];
-  /** The person copied links to these. That opens them, and no more, in a file that is closed to agents (A2). */
-  "pointer.offer"(params: { pointers: Pointer[] }): void;
-  "queue.get"(params: object): QueueState;
-  "queue.add"(params: { pointers: Pointer[]; note?: string; callId: string }): void;
-  "queue.note"(params: { id: number; note: string }): void;
-  "queue.remove"(params: { ids: number[] }): void;
-  "queue.resend"(params: { id: number }): void;
-  "queue.address"(params: { recipient: string | null }): void;
-  "fence.get"(params: object): FenceState;
-  "fence.set"(params: { pointers: Pointer[] }): void;
-  "fence.lift"(params: object): void;
-}
+  "pointer.parse": takes({ text }).gives<Pointer[]>(),
+  /** The person copied links to these. In a file that is closed to agents, exactly these parts become readable (A2). */
+  "pointer.offer": takes({ pointers }),
+  "queue.get": takes().gives<QueueState>(),
+  "queue.add": takes({ pointers, note: text.optional(), callId }),
+  "queue.note": takes({ id: count, note: text }),
+  "queue.remove": takes({ ids: z.array(count) }),
+  "queue.resend": takes({ id: count }),
+  "queue.address": takes({ recipient: text.nullable() }),
+  "fence.get": takes().gives<FenceState>(),
+  "fence.set": takes({ pointers }),
+  "fence.lift": takes(),
+};
 
 export interface AttentionEvents {
   "queue.changed": QueueState;

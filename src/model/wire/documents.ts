@@ -1,8 +1,10 @@
+import { z } from "zod";
 import type { BoardChange, BoardData } from "../board/types.ts";
 import type { TextChange } from "../change/text.ts";
 import type { DocumentPath, Version } from "../document.ts";
 import type { Failure } from "../errors.ts";
 import type { Conversation, ReceiptId } from "../receipt.ts";
+import { callId, count, path, takes, text } from "./request.ts";
 
 export type OpenedDocument = { path: DocumentPath } & (
   | {
@@ -34,37 +36,40 @@ export interface DocumentChanged {
 }
 
 /** The person's words that met someone else's. The file holds `theirs` until the person chooses. */
-export interface Conflict {
-  id: string;
-  path: DocumentPath;
-  base: string;
-  mine: string;
-  theirs: string;
+export type Conflict = z.infer<typeof conflict>;
+const conflict = z.object({
+  id: text,
+  path,
+  base: text,
+  mine: text,
+  theirs: text,
   /** Where `theirs` starts in the LF text of `version`. */
-  at: number;
-  version: Version;
-}
+  at: count,
+  version: text,
+});
 
 export interface Saved {
   version: Version;
   receipt?: ReceiptId;
 }
 
-export interface DocumentRequests {
+const hunk = z.object({ at: count, remove: text, insert: text, joins: z.enum(["previous", "next"]).optional() });
+
+export const DOCUMENT_REQUESTS = {
   /** Also subscribes this connection to the document's events. Open it again after a reconnection. */
-  "document.open"(params: { path: string; since?: Version }): OpenedDocument;
+  "document.open": takes({ path, since: text.optional() }).gives<OpenedDocument>(),
   /** Ends one `document.open`. */
-  "document.close"(params: { path: DocumentPath }): void;
+  "document.close": takes({ path }),
   /**
    * Applies `change` to the text as on disk, only if that is still `base`. If not, the answer is `stale`, and the
-   * events that lead on from `base` came before it. A repeated `callId` gets the first answer (W6).
+   * events that lead on from `base` came before it.
    */
-  "page.save"(params: { path: DocumentPath; base: Version; change: TextChange; callId: string }): Saved | "stale";
-  "conflict.keep"(params: Conflict): void;
+  "page.save": takes({ path, base: text, change: z.array(hunk), callId }).gives<Saved | "stale">(),
+  "conflict.keep": takes(conflict),
   /** With `at` and `version` brought up to date. */
-  "conflict.list"(params: { path: DocumentPath }): Conflict[];
-  "conflict.drop"(params: { id: string }): void;
-}
+  "conflict.list": takes({ path }).gives<Conflict[]>(),
+  "conflict.drop": takes({ id: text }),
+};
 
 export interface DocumentEvents {
   "document.changed": DocumentChanged;

@@ -1,34 +1,39 @@
+import { z } from "zod";
 import type { DocumentPath } from "../document.ts";
 import type { Pointer } from "../pointer.ts";
 import type { ReceiptId } from "../receipt.ts";
+import { callId, count, flag, path, pointer, takes, text } from "./request.ts";
 
 /** `<provider>/<model>`. */
 export type ModelId = string;
 
+/** A chat's id. */
+const chat = text;
+
 /** A part of a document that the person attached to a message. */
-export interface Chip {
-  pointer: Pointer;
-  label: string;
+export type Chip = z.infer<typeof chip>;
+const chip = z.object({
+  pointer,
+  label: text,
   /** Set when it comes from the queue, which it leaves once it is sent. */
-  queued?: { id: number; note: string };
-}
+  queued: z.object({ id: count, note: text }).optional(),
+});
 
 /** What one run may spend. A turn is one request to the model. */
-export interface Budget {
-  dollars: number;
-  turns: number;
-}
+export type Budget = z.infer<typeof budget>;
+const budget = z.object({ dollars: z.number().positive(), turns: z.int().min(1).max(1_000) });
 
-export interface ChatSettings {
-  mode: "build" | "plan";
+export type ChatSettings = z.infer<typeof settings>;
+const settings = z.object({
+  mode: z.enum(["build", "plan"]),
   /** Null leaves the choice to the agent, or else to the first provider. */
-  model: ModelId | null;
+  model: text.nullable(),
   /** A folder of `.onlythis/agents`. */
-  agent: string | null;
-  budget: Budget;
+  agent: text.nullable(),
+  budget,
   /** All that this chat may read and write; null when it is not fenced. */
-  fence: Chip[] | null;
-}
+  fence: z.array(chip).min(1, "Only this needs at least one chip").nullable(),
+});
 
 export type ChatStatus = "idle" | "working" | "asking" | "retrying" | "compacting";
 
@@ -105,18 +110,19 @@ export interface ChangesEntry {
 
 export type Entry = MessageEntry | StreamEntry | ToolEntry | QuestionEntry | NoticeEntry | ChangesEntry;
 
-export interface OutgoingMessage {
+export type OutgoingMessage = z.infer<typeof outgoingMessage>;
+const outgoingMessage = z.object({
   /** Made by the view. The first message under an id starts that chat. */
-  chat: string;
+  chat,
   /** `/name arguments` runs a command instead. */
-  text: string;
-  chips: Chip[];
-  settings: ChatSettings;
+  text,
+  chips: z.array(chip),
+  settings,
   /** What the sending tab has open and selected (P6). */
-  page: DocumentPath | null;
-  selection: Pointer | null;
-  callId: string;
-}
+  page: path.nullable(),
+  selection: pointer.nullable(),
+  callId,
+});
 
 export interface Diagnostics {
   /** The agent's process, while it runs. */
@@ -142,7 +148,8 @@ export interface ModelChoice {
   priced: boolean;
 }
 
-export type SignInMethod = "api_key" | "oauth";
+export type SignInMethod = z.infer<typeof signInMethod>;
+const signInMethod = z.enum(["api_key", "oauth"]);
 
 export interface ProviderState {
   id: string;
@@ -160,16 +167,17 @@ export interface ModelsState {
 }
 
 /** A server that speaks OpenAI's chat completions. */
-export interface EndpointDraft {
-  url: string;
-  key: string;
+export type EndpointDraft = z.infer<typeof endpointDraft>;
+export const endpointDraft = z.object({
+  url: text,
+  key: text,
   /** Empty asks the server for its list. */
-  models: string[];
-  contextTokens: number;
-  images: boolean;
+  models: z.array(text.min(1)),
+  contextTokens: z.int(),
+  images: flag,
   /** Dollars for a million tokens. */
-  price: { input: number; output: number };
-}
+  price: z.object({ input: z.number().min(0), output: z.number().min(0) }),
+});
 
 export interface SignInState {
   notes: { text: string; url?: string; code?: string }[];
@@ -194,35 +202,37 @@ export interface ExtensionsState {
   problems: { source: string; message: string }[];
 }
 
-export interface DrawerRequests {
+export const DRAWER_REQUESTS = {
   /** Newest first. */
-  "drawer.list"(params: object): ChatSummary[];
+  "drawer.list": takes().gives<ChatSummary[]>(),
   /** Gives the timeline, and sends this tab its events from now on. An entry's id is its index. */
-  "drawer.watch"(params: { chat: string }): Entry[];
-  "drawer.send"(params: OutgoingMessage): void;
+  "drawer.watch": takes({ chat }).gives<Entry[]>(),
+  "drawer.send": takes(outgoingMessage),
   /** A new mode, fence or budget binds a run that is under way. */
-  "drawer.configure"(params: { chat: string; settings: ChatSettings }): void;
-  "drawer.stop"(params: { chat: string }): void;
+  "drawer.configure": takes({ chat, settings }),
+  "drawer.stop": takes({ chat }),
   /** The first answer stands. */
-  "drawer.answer"(params: { chat: string; id: number; answer?: Answer }): void;
-  "drawer.delete"(params: { chat: string }): void;
-  "drawer.tools"(params: { settings: ChatSettings }): OfferedTool[];
-  "drawer.diagnostics"(params: { chat: string }): Diagnostics;
-  "models.get"(params: object): ModelsState;
+  "drawer.answer": takes({ chat, id: count, answer: z.union([text, flag]).optional() }),
+  "drawer.delete": takes({ chat }),
+  "drawer.tools": takes({ settings }).gives<OfferedTool[]>(),
+  "drawer.diagnostics": takes({ chat }).gives<Diagnostics>(),
+  "models.get": takes().gives<ModelsState>(),
   /** Sends one short request, and says how it went. */
-  "models.test"(params: { model: ModelId } | { endpoint: EndpointDraft }): string;
-  "models.addEndpoint"(params: EndpointDraft): { provider: string };
+  "models.test": takes(
+    z.union([z.strictObject({ model: text }), z.strictObject({ endpoint: endpointDraft })], "Give model or endpoint"),
+  ).gives<string>(),
+  "models.addEndpoint": takes(endpointDraft).gives<{ provider: string }>(),
   /** Answers once the person has signed in or given up. Its steps come as `models.signingIn`. */
-  "models.signIn"(params: { provider: string; method: SignInMethod }): { signedIn: boolean };
+  "models.signIn": takes({ provider: text, method: signInMethod }).gives<{ signedIn: boolean }>(),
   /** Answers the open prompt, or gives up if there is no value. */
-  "models.reply"(params: { value?: string }): void;
-  "models.remove"(params: { provider: string }): void;
+  "models.reply": takes({ value: text.optional() }),
+  "models.remove": takes({ provider: text }),
   /** Loads what is trusted, and nothing else. */
-  "extensions.get"(params: object): ExtensionsState;
-  "trust.get"(params: object): TrustState;
+  "extensions.get": takes().gives<ExtensionsState>(),
+  "trust.get": takes().gives<TrustState>(),
   /** With a `digest`, refuses if the files are no longer the ones that were shown. */
-  "trust.set"(params: { trusted: boolean; digest?: string }): TrustState;
-}
+  "trust.set": takes({ trusted: flag, digest: text.optional() }).gives<TrustState>(),
+};
 
 export interface DrawerEvents {
   "drawer.chat": ChatSummary;

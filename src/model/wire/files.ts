@@ -1,5 +1,7 @@
+import { z } from "zod";
 import type { DocumentPath } from "../document.ts";
 import type { DocumentKind } from "../kinds.ts";
+import { callId, count, flag, path, takes, text } from "./request.ts";
 
 export interface TreeEntry {
   path: DocumentPath;
@@ -14,19 +16,19 @@ export interface TrashEntry {
   deletedAt: number;
 }
 
-export interface FileRequests {
+export const FILE_REQUESTS = {
   /** One folder's entries, folders first. The project is `""`; another root is its `folder`. */
-  "tree.list"(params: { folder: DocumentPath }): TreeEntry[];
+  "tree.list": takes({ folder: path }).gives<TreeEntry[]>(),
   /** Files by a loose match of their path, best first: for quick open and completion. */
-  "tree.find"(params: { query: string; limit?: number; documentsOnly?: boolean }): TreeEntry[];
-  "file.create"(params: { path: string; kind: "page" | "board" | "folder"; callId: string }): { path: DocumentPath };
+  "tree.find": takes({ query: text, limit: count.optional(), documentsOnly: flag.optional() }).gives<TreeEntry[]>(),
+  "file.create": takes({ path, kind: z.enum(["page", "board", "folder"]), callId }).gives<{ path: DocumentPath }>(),
   /** Also mends the links and cards that point to it, as one undoable group. */
-  "file.move"(params: { from: DocumentPath; to: string; callId: string }): { path: DocumentPath; mended: number };
-  "file.trash"(params: { path: DocumentPath; callId: string }): TrashEntry;
-  "trash.list"(params: object): TrashEntry[];
-  "trash.restore"(params: { id: string; callId: string }): { path: DocumentPath };
-  "trash.empty"(params: object): void;
-}
+  "file.move": takes({ from: path, to: path, callId }).gives<{ path: DocumentPath; mended: number }>(),
+  "file.trash": takes({ path, callId }).gives<TrashEntry>(),
+  "trash.list": takes().gives<TrashEntry[]>(),
+  "trash.restore": takes({ id: path, callId }).gives<{ path: DocumentPath }>(),
+  "trash.empty": takes(),
+};
 
 export interface FileEvents {
   "tree.changed": { folders: DocumentPath[] };

@@ -1,19 +1,25 @@
+import { z } from "zod";
 import type { BoardChange } from "../board/types.ts";
 import type { DocumentPath, Version } from "../document.ts";
-import type { ChangeSummary, Conversation, Receipt, ReceiptId, ReceiptKind } from "../receipt.ts";
+import type { ChangeSummary, Receipt, ReceiptId } from "../receipt.ts";
+import { AUTHORS, RECEIPT_KINDS } from "../receipt.ts";
 import type { Range } from "../text.ts";
+import { callId, count, flag, path, takes, text } from "./request.ts";
 
-export interface HistoryFilter {
-  path?: DocumentPath;
-  conversation?: string;
-  author?: Conversation["kind"];
-  kind?: ReceiptKind;
+const receipt = count;
+
+export type HistoryFilter = z.infer<typeof historyFilter>;
+const historyFilter = z.object({
+  path: path.optional(),
+  conversation: text.optional(),
+  author: z.enum(AUTHORS).optional(),
+  kind: z.enum(RECEIPT_KINDS).optional(),
   /** Only outside writes that fell beyond a fence. */
-  outsideFence?: true;
+  outsideFence: z.literal(true).optional(),
   /** For the next page: only receipts older than this one. */
-  before?: ReceiptId;
-  limit?: number;
-}
+  before: receipt.optional(),
+  limit: count.optional(),
+});
 
 /** One place that a change touched, as whole lines with a little context. */
 export interface HunkView {
@@ -31,8 +37,12 @@ export interface ReceiptDetail {
   changes: (ChangeSummary & { hunks?: HunkView[]; board?: BoardChange })[];
 }
 
-export type UndoTarget =
-  { receipt: ReceiptId; path?: DocumentPath; hunk?: number } | { receipts: ReceiptId[] } | { conversation: string };
+export type UndoTarget = z.infer<typeof undoTarget>;
+const undoTarget = z.union([
+  z.strictObject({ receipt, path: path.optional(), hunk: count.optional() }),
+  z.strictObject({ receipts: z.array(receipt) }),
+  z.strictObject({ conversation: text }),
+]);
 
 /** Later work that stands in an undo's way. */
 export interface Overlap {
@@ -54,18 +64,18 @@ export interface UnseenHunk extends Range {
   client: string;
 }
 
-export interface HistoryRequests {
+export const HISTORY_REQUESTS = {
   /** Newest first. */
-  "history.list"(params: HistoryFilter): Receipt[];
-  "history.detail"(params: { receipt: ReceiptId }): ReceiptDetail;
+  "history.list": takes(historyFilter).gives<Receipt[]>(),
+  "history.detail": takes({ receipt }).gives<ReceiptDetail>(),
   /** With `restore`, the older text replaces whatever overlaps it, as a new change. Redo is undo of the undo. */
-  "history.undo"(params: { target: UndoTarget; restore?: boolean; callId: string }): UndoOutcome;
-  "history.unseen"(params: { path: DocumentPath }): { version: Version; hunks: UnseenHunk[] };
+  "history.undo": takes({ target: undoTarget, restore: flag.optional(), callId }).gives<UndoOutcome>(),
+  "history.unseen": takes({ path }).gives<{ version: Version; hunks: UnseenHunk[] }>(),
   /** Marks one hunk as seen, or all of the page's. */
-  "history.keep"(params: { path: DocumentPath; receipt?: ReceiptId; hunk?: number }): void;
-  "history.usage"(params: object): { receipts: number; bytes: number; capBytes: number };
-  "history.clear"(params: object): void;
-}
+  "history.keep": takes({ path, receipt: receipt.optional(), hunk: count.optional() }),
+  "history.usage": takes().gives<{ receipts: number; bytes: number; capBytes: number }>(),
+  "history.clear": takes(),
+};
 
 export interface HistoryEvents {
   /** A new receipt, or a new state of one. The person's typing grows one receipt for as long as it goes on. */

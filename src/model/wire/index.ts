@@ -1,25 +1,27 @@
 import type { Failure } from "../errors.ts";
-import type { AttentionEvents, AttentionRequests } from "./attention.ts";
-import type { BoardRequests } from "./board.ts";
-import type { DocumentEvents, DocumentRequests } from "./documents.ts";
-import type { DrawerEvents, DrawerRequests } from "./drawer.ts";
-import type { FileEvents, FileRequests } from "./files.ts";
-import type { HistoryEvents, HistoryRequests } from "./history.ts";
-import type { MediaEvents, MediaRequests } from "./media.ts";
-import type { ProjectEvents, ProjectRequests } from "./project.ts";
-import type { SearchEvents, SearchRequests } from "./search.ts";
+import { ATTENTION_REQUESTS, type AttentionEvents } from "./attention.ts";
+import { BOARD_REQUESTS } from "./board.ts";
+import { DOCUMENT_REQUESTS, type DocumentEvents } from "./documents.ts";
+import { DRAWER_REQUESTS, type DrawerEvents } from "./drawer.ts";
+import { FILE_REQUESTS, type FileEvents } from "./files.ts";
+import { HISTORY_REQUESTS, type HistoryEvents } from "./history.ts";
+import { MEDIA_REQUESTS, type MediaEvents } from "./media.ts";
+import { PROJECT_REQUESTS, type ProjectEvents } from "./project.ts";
+import type { ParamsOf, ResultOf } from "./request.ts";
+import { SEARCH_REQUESTS, type SearchEvents } from "./search.ts";
 
-/** All that a signed-in view can ask, each written as a function from its parameters to its result. */
-export interface Requests
-  extends AttentionRequests,
-    BoardRequests,
-    DocumentRequests,
-    DrawerRequests,
-    FileRequests,
-    HistoryRequests,
-    MediaRequests,
-    ProjectRequests,
-    SearchRequests {}
+/** All that a signed-in view can ask. The app imports only types from the wire, and so bundles no schema. */
+export const REQUESTS = {
+  ...ATTENTION_REQUESTS,
+  ...BOARD_REQUESTS,
+  ...DOCUMENT_REQUESTS,
+  ...DRAWER_REQUESTS,
+  ...FILE_REQUESTS,
+  ...HISTORY_REQUESTS,
+  ...MEDIA_REQUESTS,
+  ...PROJECT_REQUESTS,
+  ...SEARCH_REQUESTS,
+};
 
 /** All that a view is told unasked. */
 export interface Events
@@ -32,9 +34,9 @@ export interface Events
     ProjectEvents,
     SearchEvents {}
 
-export type Method = keyof Requests;
-export type Params<M extends Method> = Parameters<Requests[M]>[0];
-export type Result<M extends Method> = ReturnType<Requests[M]>;
+export type Method = keyof typeof REQUESTS;
+export type Params<M extends Method> = ParamsOf<(typeof REQUESTS)[M]>;
+export type Result<M extends Method> = ResultOf<(typeof REQUESTS)[M]>;
 export type EventName = keyof Events;
 
 export interface RequestMessage<M extends Method = Method> {

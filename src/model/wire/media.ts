@@ -1,4 +1,6 @@
+import { z } from "zod";
 import type { DocumentPath } from "../document.ts";
+import { flag, path, takes, text } from "./request.ts";
 
 /** What a card's `file`, an image's source or a wikilink leads to. */
 export type Reference =
@@ -11,15 +13,16 @@ export type Reference =
   | { state: "refused"; message: string };
 
 /** How a target is written: as a card's path, a Markdown URL or a wikilink. */
-export type Spelling = "card" | "url" | "wikilink";
+export type Spelling = z.infer<typeof spelling>;
+const spelling = z.enum(["card", "url", "wikilink"]);
 
-export interface MediaRequests {
-  "media.resolve"(params: { from: DocumentPath; targets: string[]; as: Spelling }): Reference[];
-  "media.grant"(params: { path: string }): void;
+export const MEDIA_REQUESTS = {
+  "media.resolve": takes({ from: path, targets: z.array(text), as: spelling }).gives<Reference[]>(),
+  "media.grant": takes({ path }),
   /** Hosts that remote media may load from (A5). */
-  "hosts.list"(params: object): string[];
-  "hosts.set"(params: { host: string; accepted: boolean }): void;
-}
+  "hosts.list": takes().gives<string[]>(),
+  "hosts.set": takes({ host: text, accepted: flag }),
+};
 
 export interface MediaEvents {
   /** Files that were resolved before have changed, appeared or gone: resolve them again. */

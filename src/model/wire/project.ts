@@ -1,4 +1,5 @@
 import type { Root } from "../document.ts";
+import { flag, path, takes, text } from "./request.ts";
 
 /** Something about the project that the person must be told, such as damaged state or too few watches. */
 export interface Notice {
@@ -13,12 +14,12 @@ export interface ProjectInfo {
   notices: Notice[];
 }
 
-export interface ProjectRequests {
-  "project.info"(params: object): ProjectInfo & { version: string; drawer: boolean };
-  "roots.allow"(params: { folder: string; writable: boolean }): Root;
-  "roots.remove"(params: { folder: string }): void;
-  "notice.dismiss"(params: { id: string }): void;
-}
+export const PROJECT_REQUESTS = {
+  "project.info": takes().gives<ProjectInfo & { version: string; drawer: boolean }>(),
+  "roots.allow": takes({ folder: path, writable: flag }).gives<Root>(),
+  "roots.remove": takes({ folder: path }),
+  "notice.dismiss": takes({ id: text }),
+};
 
 export interface ProjectEvents {
   "project.changed": ProjectInfo;

@@ -1,6 +1,6 @@
-import type { DocumentPath } from "../document.ts";
 import type { Pointer } from "../pointer.ts";
 import type { Range } from "../text.ts";
+import { count, flag, path, takes, text } from "./request.ts";
 
 export interface SearchHit {
   pointer: Pointer;
@@ -30,15 +30,20 @@ export interface LightRagSettings {
   hasKey: boolean;
 }
 
-export interface SearchRequests {
+export const SEARCH_REQUESTS = {
   /** With `typing`, the last word also matches longer words. */
-  "search.query"(params: { query: string; path?: string; limit?: number; typing?: boolean }): SearchAnswer;
-  "search.backlinks"(params: { path: DocumentPath }): SearchAnswer;
-  "search.progress"(params: object): SearchProgress;
-  "lightrag.get"(params: object): LightRagSettings;
+  "search.query": takes({
+    query: text,
+    path: path.optional(),
+    limit: count.optional(),
+    typing: flag.optional(),
+  }).gives<SearchAnswer>(),
+  "search.backlinks": takes({ path }).gives<SearchAnswer>(),
+  "search.progress": takes().gives<SearchProgress>(),
+  "lightrag.get": takes().gives<LightRagSettings>(),
   /** An empty `url` turns it off. Without `key`, the saved key is kept as long as the server is the same. */
-  "lightrag.set"(params: { url: string; key?: string }): LightRagSettings;
-}
+  "lightrag.set": takes({ url: text, key: text.optional() }).gives<LightRagSettings>(),
+};
 
 export interface SearchEvents {
   "search.progress": SearchProgress;

@@ -23,21 +23,3 @@ export function batchLength(messages: string[]): number {
   });
   return end < 0 ? messages.length : end;
 }
-
-export type ViewCall =
-  /** Answers `{ session }`. */
-  | { action: "open" }
-  /** Each message is a `RequestMessage` as JSON. Its answer comes through `poll`, in order with the events. */
-  | { action: "send"; session: string; messages: string[] }
-  /** Waits for messages beyond the first `seen`, and answers `{ messages }`: each a `ServerMessage` as JSON. */
-  | { action: "poll"; session: string; seen: number }
-  | { action: "close"; session: string };
-
-/** What only the embedded view asks, since it can neither load a URL nor open a tab. */
-export interface ViewRequests {
-  /** The image behind a signed media URL as a data URL, scaled down if it is large. */
-  "view.image"(params: { url: string }): string;
-  "view.upload"(params: { base64: string; name: string }): { path: DocumentPath; reference: string };
-  /** Gives a sign-in URL for the host to open if the daemon could not. */
-  "view.browse"(params: { path: DocumentPath }): { opened: boolean; url: string };
-}

@@ -2,7 +2,9 @@ import type { App } from "@modelcontextprotocol/ext-apps";
 import { Refusal, toFailure } from "../../model/errors.ts";
 import type { Method, Params, Result } from "../../model/wire/index.ts";
 import type { Reference } from "../../model/wire/media.ts";
-import { VIEW_MESSAGE_BYTES, type ViewRequests } from "../../model/wire/view.ts";
+import type { ParamsOf, ResultOf } from "../../model/wire/request.ts";
+import { VIEW_MESSAGE_BYTES } from "../../model/wire/view.ts";
+import type { VIEW_REQUESTS } from "../../model/wire/view-requests.ts";
 import { Channel } from "../connection/channel.ts";
 import type { Transport } from "../transport.ts";
 import { dialThroughHost } from "./line.ts";
@@ -32,10 +34,10 @@ export function connectThroughHost(app: App, key: string): HostTransport {
     (events) => leaving.signal.aborted || dialThroughHost(app, key, events, leaving.signal),
     () => {},
   );
-  const ask = channel.request as unknown as <M extends keyof ViewRequests>(
+  const ask = channel.request as unknown as <M extends keyof typeof VIEW_REQUESTS>(
     method: M,
-    params: Parameters<ViewRequests[M]>[0],
-  ) => Promise<ReturnType<ViewRequests[M]>>;
+    params: ParamsOf<(typeof VIEW_REQUESTS)[M]>,
+  ) => Promise<ResultOf<(typeof VIEW_REQUESTS)[M]>>;
 
   /** By path. A signed URL changes with its file, so it tells whether the data is still good. */
   const images = new Map<string, { url: string; data: Promise<string> }>();

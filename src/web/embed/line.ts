@@ -1,6 +1,7 @@
 import type { App } from "@modelcontextprotocol/ext-apps";
 import { textOf } from "../../model/tool.ts";
-import { batchLength, VIEW_TOOL, type ViewCall } from "../../model/wire/view.ts";
+import { batchLength, VIEW_TOOL } from "../../model/wire/view.ts";
+import type { ViewCall } from "../../model/wire/view-requests.ts";
 import type { LineEvents } from "../connection/channel.ts";
 
 class WrongKey extends Error {}

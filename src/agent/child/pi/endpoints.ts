@@ -2,18 +2,15 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import type { ModelRuntime } from "@earendil-works/pi-coding-agent";
 import { z } from "zod";
 import { Refusal, toFailure } from "../../../model/errors.ts";
-import type { EndpointDraft } from "../../../model/wire/drawer.ts";
+import { type EndpointDraft, endpointDraft } from "../../../model/wire/drawer.ts";
 import { explainProviderError } from "./provider-errors.ts";
 
 const LIST_MS = 15_000;
 
-const endpointShape = z.object({
+const endpointShape = endpointDraft.extend({
   url: z.url({ protocol: /^https?$/, error: "The URL must start with http:// or https://" }),
   key: z.string().regex(/^[ -~]*$/, "The key may hold only plain ASCII characters"),
-  models: z.array(z.string().min(1)),
   contextTokens: z.number().int().min(8192, "The context must be at least 8192 tokens"),
-  images: z.boolean(),
-  price: z.object({ input: z.number().min(0), output: z.number().min(0) }),
 });
 
 /** Pi runs a value that starts with `!` as a command and expands `$NAME`. What the person types is only text. */
