@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import { z } from "zod";
 import { toFailure } from "../model/errors.ts";
-import { kindOfPath } from "../model/kinds.ts";
+import { isDocument } from "../model/kinds.ts";
 import { hasLink } from "../model/link.ts";
 import { failedResult, textOf } from "../model/tool.ts";
 import { type CallContext, jsonResult, localTool } from "./local-tool.ts";
@@ -46,7 +46,7 @@ export const editHook = localTool(
   },
   async ({ path, tool = "Edit" }, context) => {
     try {
-      if (isAbsolute(path) && kindOfPath(path) !== "text") await (await context.conversation()).credit(tool, path);
+      if (isAbsolute(path) && isDocument(path)) await (await context.conversation()).credit(tool, path);
     } catch (error) {
       // The edit has been made whatever happens here. Without the credit it stays an outside change.
       console.error(toFailure(error).message);

@@ -1,4 +1,6 @@
+import type { Version } from "./document.ts";
 import type { Failure } from "./errors.ts";
+import type { Pointer } from "./pointer.ts";
 import type { ReceiptId } from "./receipt.ts";
 
 export type TextBlock = { type: "text"; text: string };
@@ -7,7 +9,16 @@ export type ImageBlock = { type: "image"; data: string; mimeType: string };
 /** What a tool call answers on every interface. `details` is for programs, and never reaches a model. */
 export interface ToolResult {
   content: (TextBlock | ImageBlock)[];
-  details: { receipt?: ReceiptId; failure?: Failure } & Record<string, unknown>;
+  details: {
+    receipt?: ReceiptId;
+    failure?: Failure;
+    /** Of the document that was read or written; with several, the first. */
+    version?: Version;
+    /** The cards that the call added. */
+    added?: string[];
+    /** What a search found. */
+    citations?: Pointer[];
+  } & Record<string, unknown>;
   isError?: boolean;
 }
 

@@ -63,9 +63,10 @@ function earlierAnswer(call: Call, definition: ToolDefinition): ToolResult | und
   if (saved && step) {
     call.receipt = saved.receipt;
     const change = boardChangeOf(step) ?? [];
-    const ids = change.flatMap(({ on, id, before }) => (on === "card" && !before ? `id=${id} ` : []));
+    const added = change.flatMap(({ on, id, before }) => (on === "card" && !before ? id : []));
+    const ids = added.map((id) => `id=${id} `);
     const text = `${step.path}: done.\n${ids.join("")}${call.closingLine(saved.version, pointerToChange(step.path, change))}`;
-    return { content: [{ type: "text", text }], details: { receipt: saved.receipt } };
+    return { content: [{ type: "text", text }], details: { ...saved, added } };
   }
   const receipt = history.receipts.ofCall(callId);
   if (!receipt || receipt.refusal || receipt.conversation.id !== call.caller.conversation.id) return undefined;

@@ -22,7 +22,8 @@ function report(command: Command, result: ToolResult, data: unknown): void {
   if (result.isError) throw failure ? new Refusal(failure.code, failure.message) : new Error(textOf(result));
 }
 
-const outcome = ({ isError, details: { failure, ...details } }: ToolResult) =>
+/** Without the details that only the drawer's rows use. */
+const outcome = ({ isError, details: { failure, citations, version, ...details } }: ToolResult) =>
   isError ? { ok: false, ...failure } : { ok: true, ...details };
 
 const orStandardInput = (argument: string) => (argument === "-" ? text(process.stdin) : argument);

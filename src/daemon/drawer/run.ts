@@ -195,7 +195,7 @@ export class Run implements Task {
     toolCalls.take();
     const offer = (await offeredTools(workspace.fence, extensions, this.#settings)).find((tool) => tool.name === name);
     if (!offer) throw new Refusal("NOT_FOUND", `The drawer has no tool named ${name}.`);
-    if (!offer.withheld) throw new Refusal("INVALID", reason.replace(/\s+Received arguments:.*/s, ""));
+    if (!offer.withheld) throw new Refusal("INVALID", reason);
     const code = this.#settings.mode === "plan" ? "READ_ONLY" : "OUTSIDE_FENCE";
     return this.#dispatch({
       tool: name,
@@ -208,7 +208,7 @@ export class Run implements Task {
   async #record(name: string, args: unknown, call: () => Promise<ToolResult>): Promise<ToolResult> {
     const { workspace } = this.#services;
     const { signal } = this.#stopper;
-    const running = runningRow(name, args);
+    const running = runningRow(name, args, workspace.access.roots());
     const row = this.chat.timeline.add(running);
     const markStopped = () => row.update({ state: "stopped" });
     signal.addEventListener("abort", markStopped);
@@ -221,8 +221,7 @@ export class Run implements Task {
       result.details.receipt === undefined ? undefined : workspace.history.receipt(result.details.receipt);
     if (receipt?.changes.length) this.#changes.push(receipt);
     // A write that Stop came too late for must still be shown, with its Undo.
-    if (!this.#isOver || receipt?.changes.length)
-      row.update(finishedRow(running, result, receipt, workspace.access.roots()));
+    if (!this.#isOver || receipt?.changes.length) row.update(finishedRow(running, result, receipt));
     if (this.#isOver) this.#showChanges();
     return result;
   }

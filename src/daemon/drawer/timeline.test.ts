@@ -76,3 +76,16 @@ test("a crash in mid-answer keeps all the text that was shown, and an answer tha
   timeline.endStream("done");
   expect(reopen().snapshot()).toEqual([{ kind: "answer", text: "one two three four", state: "done" }]);
 });
+
+test("a chat that 0.1.0 wrote opens with its pointers to whole files, and goes on", () => {
+  const { file, reopen } = open();
+  const text = '{"kind":"page"}';
+  const entries = (kind) => [
+    { kind: "message", text, chips: [{ pointer: { kind, path: "plan.md" }, label: "page" }], state: "sent" },
+    { kind: "tool", name: "knowledge_query", input: text, state: "done", citations: [{ kind, path: "plan.md" }] },
+  ];
+  for (const line of entries("page").entries()) appendFileSync(file, `\n${JSON.stringify(line)}`);
+  const notice = { kind: "notice", level: "info", text: "Stopped" } as const;
+  reopen().add(notice);
+  expect(reopen().snapshot()).toEqual([...entries("whole"), notice]);
+});

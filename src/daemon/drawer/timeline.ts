@@ -101,12 +101,15 @@ export class Timeline {
   }
 }
 
+/** 0.1.0 called the pointer to a whole file `page`. It is renamed as it is read, so the file is never rewritten. */
+const withTodaysPointers = (key: string, value: unknown) => (key === "kind" && value === "page" ? "whole" : value);
+
 /** The last whole entry for an id counts, with the text that came after it. */
 function readEntries(file: string): Entry[] {
   const entries: (Entry | undefined)[] = [];
   for (const line of existsSync(file) ? readFileSync(file, "utf8").split("\n") : []) {
     try {
-      const [id, saved]: [number, Saved] = JSON.parse(line);
+      const [id, saved]: [number, Saved] = JSON.parse(line, withTodaysPointers);
       const entry = entries[id];
       if (typeof saved !== "string") entries[id] = saved;
       else if (entry && "text" in entry) entry.text += saved;
@@ -119,7 +122,7 @@ function readEntries(file: string): Entry[] {
   );
 }
 
-/** Whatever was under way when the daemon ended is over. */
+/** An entry that was still under way when the daemon ended is shown as stopped. */
 function settled(entry: Entry): Entry {
   if (!("state" in entry)) return entry;
   if (entry.state === "streaming" || entry.state === "running") return { ...entry, state: "stopped" };

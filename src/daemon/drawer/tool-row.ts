@@ -2,6 +2,7 @@ import type { Root } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { parseLink } from "../../model/link.ts";
 import type { Receipt } from "../../model/receipt.ts";
+import { counted } from "../../model/text.ts";
 import type { ToolResult } from "../../model/tool.ts";
 import type { ChangesEntry, ToolEntry } from "../../model/wire/drawer.ts";
 
@@ -11,13 +12,13 @@ const TARGET_FIELDS = ["query", "path", "link", "title", "board", "url"];
 const shortened = (text: string, length: number) =>
   text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
 
-export function runningRow(name: string, args: unknown): ToolEntry {
+export function runningRow(name: string, args: unknown, roots: Root[]): ToolEntry {
   const fields: Record<string, unknown> = { ...(args as object) };
   const target = TARGET_FIELDS.map((field) => fields[field]).find((value) => typeof value === "string") ?? "";
   return {
     kind: "tool",
     name: shortened(name, 64),
-    target: shortened(target.replace(/^onlythis:\/\/[^/]*\/([^?#]*).*/s, "$1"), 200),
+    target: shortened(unlessRefused(() => parseLink(target, roots).path) ?? target, 200),
     state: "running",
     summary: "",
     input: shortened(JSON.stringify(args ?? {}, null, 2), SHOWN_CHARACTERS),
@@ -27,12 +28,7 @@ export function runningRow(name: string, args: unknown): ToolEntry {
 }
 
 /** What a row says once its call is answered: the refusal, the change, the citations or the version read. */
-export function finishedRow(
-  row: ToolEntry,
-  result: ToolResult,
-  receipt: Receipt | undefined,
-  roots: Root[],
-): ToolEntry {
+export function finishedRow(row: ToolEntry, result: ToolResult, receipt: Receipt | undefined): ToolEntry {
   const text = result.content.map((block) => (block.type === "text" ? block.text : "[picture]")).join("\n");
   const touched = receipt?.changes[0] ?? receipt?.pointers[0];
   const done = { ...row, target: row.target || (touched?.path ?? ""), output: shortened(text, SHOWN_CHARACTERS) };
@@ -40,15 +36,9 @@ export function finishedRow(
   if (receipt?.changes.length) {
     return { ...done, state: "done", summary: receipt.changes.map(({ summary }) => summary).join(", ") };
   }
-  if (row.name === "knowledge_query") {
-    // Not the links in its text, since a snippet may hold some of its own.
-    const hits = result.details.hits as { link: string }[];
-    const citations = hits.flatMap(({ link }) => unlessRefused(() => parseLink(link, roots)) ?? []);
-    const summary = `${citations.length} ${citations.length === 1 ? "citation" : "citations"}`;
-    return { ...done, state: "done", summary, citations };
-  }
-  const version = /\b(?:version|v)=(\w{7})/.exec(text)?.[1];
-  return { ...done, state: "done", summary: version ? `version ${version}` : "" };
+  const { citations, version } = result.details;
+  if (citations) return { ...done, state: "done", summary: counted(citations.length, "citation"), citations };
+  return { ...done, state: "done", summary: version ? `version ${version.slice(0, 7)}` : "" };
 }
 
 export function changesEntry(receipts: Receipt[]): ChangesEntry {

@@ -1,7 +1,6 @@
 import { cardKind } from "../../model/board/card.ts";
 import type { Card, Edge } from "../../model/board/types.ts";
 import { Refusal } from "../../model/errors.ts";
-import { textOf } from "../../model/tool.ts";
 import { readBody } from "../body.ts";
 import type { App } from "./context.ts";
 import { callFromShell, type ShellServices } from "./tools.ts";
@@ -39,12 +38,9 @@ function toolFor({ kind, title, content, sourcePath }: Record<string, unknown>):
 /** Cards in AI Canvas's shape, for scripts written against it. They pass the dispatcher like any other call. */
 export function addNodeRoutes(app: App, daemon: ShellServices): void {
   async function call(tool: string, args: object, id?: string) {
-    const { content, details } = await callFromShell(daemon, tool, args, { id });
+    const { details } = await callFromShell(daemon, tool, args, { id });
     if (details.failure) throw new Refusal(details.failure.code, details.failure.message);
-    return {
-      ...(details as { board: string; cards: Card[]; edges: Edge[]; receipt?: number }),
-      text: textOf({ content }),
-    };
+    return details as typeof details & { board: string; cards: Card[]; edges: Edge[] };
   }
 
   app.get("/api/nodes", async (c) => {
@@ -63,11 +59,10 @@ export function addNodeRoutes(app: App, daemon: ShellServices): void {
     const body = await readBody(c.env.incoming);
     const [tool, args] = toolFor(body);
     const board = body.board ?? c.req.query("board");
-    const added = await call(tool, { ...args, board }, c.req.header("idempotency-key"));
+    const done = await call(tool, { ...args, board }, c.req.header("idempotency-key"));
     // The answer to a retry holds only the card's id.
-    const listed = added.cards ? added : await call("canvas_nodes", { board });
-    const addedId = added.cards?.[0]?.id ?? /\nid=(\S+)/.exec(added.text)?.[1];
-    const card = listed.cards.find(({ id }) => id === addedId);
-    return c.json({ board: listed.board, node: card && toNode(card), receipt: added.receipt });
+    const listed = done.cards ? done : await call("canvas_nodes", { board });
+    const card = listed.cards.find(({ id }) => id === done.added?.[0]);
+    return c.json({ board: listed.board, node: card && toNode(card), receipt: done.receipt });
   });
 }

@@ -38,5 +38,7 @@ export function handle<Requests extends Record<string, Request>>(
   const request = typeof method === "string" && Object.hasOwn(requests, method) && requests[method];
   if (!request)
     throw new Refusal("NOT_FOUND", `There is no request named ${JSON.stringify(method)}.`, "Reload the page.");
-  return handlers[method as keyof Requests](checked(method, request.schema(), params) as never, context);
+  checked(method, request.schema(), params);
+  // As they came: the checked copy has its keys in another order, and pointers are compared as JSON.
+  return handlers[method as keyof Requests](params as never, context);
 }

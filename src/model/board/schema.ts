@@ -5,63 +5,63 @@ import type { Card, Edge } from "./types.ts";
 /** Far enough for any board, and near enough that sums of coordinates stay exact. */
 const FARTHEST = 1e9;
 
-export interface Rule {
-  holds(value: unknown): boolean;
+/** What one key may hold, in a file and in an operation alike. */
+export interface Rule<T = unknown> {
+  holds(value: unknown): value is T;
   /** Ends the sentence "It must be …". */
   expects: string;
 }
 
-export const oneOf = (...choices: string[]): Rule => ({
-  holds: (value) => typeof value === "string" && choices.includes(value),
-  expects: `one of ${choices.join(", ")}`,
-});
-export const TEXT: Rule = { holds: (value) => typeof value === "string", expects: "text" };
-export const ID: Rule = { holds: (value) => typeof value === "string" && value !== "", expects: "an id" };
-export const FLAG: Rule = { holds: (value) => typeof value === "boolean", expects: "true or false" };
-export const POSITION: Rule = {
-  holds: (value) => typeof value === "number" && Math.abs(value) <= FARTHEST,
-  expects: `a number within ±${FARTHEST}`,
-};
-const LENGTH: Rule = {
-  holds: (value) => typeof value === "number" && value > 0 && value <= FARTHEST,
-  expects: `a number above 0, up to ${FARTHEST}`,
-};
+export const ruleOf = <T>(expects: string, holds: (value: unknown) => boolean) => ({ expects, holds }) as Rule<T>;
+
+export const oneOf = <const T extends string>(...choices: T[]) =>
+  ruleOf<T>(`one of ${choices.join(", ")}`, (value) => choices.includes(value as T));
+export const TEXT = ruleOf<string>("text", (value) => typeof value === "string");
+export const ID = ruleOf<string>("an id", (value) => typeof value === "string" && value !== "");
+export const FLAG = ruleOf<boolean>("true or false", (value) => typeof value === "boolean");
+export const POSITION = ruleOf<number>(
+  `a number within ±${FARTHEST}`,
+  (value) => typeof value === "number" && Math.abs(value) <= FARTHEST,
+);
+const LENGTH = ruleOf<number>(`a number above 0, up to ${FARTHEST}`, (value) => POSITION.holds(value) && value > 0);
 const SIDE = oneOf("top", "right", "bottom", "left");
 const END = oneOf("none", "arrow");
 
-export const CARD_KEYS: ReadonlyMap<string, Rule> = new Map(
-  Object.entries({
-    id: ID,
-    type: oneOf("text", "file", "link", "group"),
-    text: TEXT,
-    file: TEXT,
-    subpath: TEXT,
-    url: TEXT,
-    x: POSITION,
-    y: POSITION,
-    width: LENGTH,
-    height: LENGTH,
-    color: TEXT,
-    label: TEXT,
-    title: TEXT,
-    plain: FLAG,
-    media: oneOf("image", "video", "audio"),
-  }),
-);
+type RulesOf<Item> = { [Key in keyof Item]-?: Rule<Item[Key]> };
 
-export const EDGE_KEYS: ReadonlyMap<string, Rule> = new Map(
-  Object.entries({
-    id: ID,
-    fromNode: ID,
-    fromSide: SIDE,
-    fromEnd: END,
-    toNode: ID,
-    toSide: SIDE,
-    toEnd: END,
-    color: TEXT,
-    label: TEXT,
-  }),
-);
+/** In the order in which the keys are written. */
+export const CARD_RULES = {
+  id: ID,
+  type: oneOf("text", "file", "link", "group"),
+  text: TEXT,
+  file: TEXT,
+  subpath: TEXT,
+  url: TEXT,
+  x: POSITION,
+  y: POSITION,
+  width: LENGTH,
+  height: LENGTH,
+  color: TEXT,
+  label: TEXT,
+  title: TEXT,
+  plain: FLAG,
+  media: oneOf("image", "video", "audio"),
+} satisfies RulesOf<Card>;
+
+export const EDGE_RULES = {
+  id: ID,
+  fromNode: ID,
+  fromSide: SIDE,
+  fromEnd: END,
+  toNode: ID,
+  toSide: SIDE,
+  toEnd: END,
+  color: TEXT,
+  label: TEXT,
+} satisfies RulesOf<Edge>;
+
+export const CARD_KEYS: ReadonlyMap<string, Rule> = new Map(Object.entries(CARD_RULES));
+export const EDGE_KEYS: ReadonlyMap<string, Rule> = new Map(Object.entries(EDGE_RULES));
 
 const CARD_NEEDS = ["id", "type", "x", "y", "width", "height"];
 const EDGE_NEEDS = ["id", "fromNode", "toNode"];

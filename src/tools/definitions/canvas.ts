@@ -1,33 +1,33 @@
 import { z } from "zod";
+import { type BoardOp, DIRECTIONS, OPS } from "../../model/board/ops.ts";
+import type { Rule } from "../../model/board/schema.ts";
 import { defineTool } from "./definition.ts";
 import { cursor, path, version } from "./fields.ts";
 
 const text = z.string().optional();
-const number = z.number().optional();
 const board = text;
 const title = text;
 const url = z.string().min(1);
 
-/** One flat shape, since six alternatives would triple what every model must read. The engine checks each kind. */
+const RULES = { ...OPS.update.takes, ...OPS.arrange.takes };
+type Key = keyof typeof RULES;
+type Field<K extends Key> = z.ZodOptional<z.ZodType<(typeof RULES)[K] extends Rule<infer Value> ? Value : never>>;
+
+/** Fields of an operation, checked by the board's own rules and listed to the model as `listed`. */
+function offer<K extends Key>(listed: z.GlobalMeta, ...keys: K[]) {
+  const field = ({ holds, expects }: Rule): z.ZodType =>
+    z.unknown().refine(holds, `must be ${expects}`).meta(listed).optional();
+  return Object.fromEntries(keys.map((key) => [key, field(RULES[key])])) as { [Each in K]: Field<Each> };
+}
+
+/** One flat shape, since six alternatives would triple what every model must read. The engine knows which op takes what. */
 const operation = z.strictObject({
-  op: z.enum(["add", "update", "remove", "connect", "frame", "arrange"]),
-  id: text,
-  text,
-  file: text,
-  url: text,
-  title,
-  color: text,
-  near: text,
-  in: text,
-  x: number,
-  y: number,
-  width: number,
-  height: number,
-  from: text,
-  to: text,
-  label: text,
-  cards: z.array(z.string()).optional(),
-  direction: z.enum(["right", "down", "left", "up"]).optional(),
+  op: z.enum(["add", "update", "remove", "connect", "frame", "arrange"] satisfies BoardOp["op"][]),
+  ...offer({ type: "string" }, "id", "text", "file", "url", "title", "color", "near", "in"),
+  ...offer({ type: "number" }, "x", "y", "width", "height"),
+  ...offer({ type: "string" }, "from", "to", "label"),
+  ...offer({ type: "array", items: { type: "string" } }, "cards"),
+  ...offer({ type: "string", enum: [...DIRECTIONS] }, "direction"),
 });
 
 export const canvasTools = [

@@ -38,7 +38,10 @@ async function edit(
     chosen.has(card.id) || cards.length === 1 ? `id=${card.id}` : `id=${card.id} (${cardSummary(card).slice(0, 30)})`,
   );
   const lines = [`${desk.nameOf(path)}: ${describeBoardChange(change)}.`, asManyAsFit(names), line];
-  return { parts: [lines.filter(Boolean).join("\n")], details: { board: path, cards } };
+  return {
+    parts: [lines.filter(Boolean).join("\n")],
+    details: { board: path, cards, added: cards.map(({ id }) => id) },
+  };
 }
 
 const add = (context: ToolContext, board: string | undefined, card: Omit<OpOf<"add">, "op">) =>
@@ -67,7 +70,8 @@ export const canvasHandlers: Handlers<typeof canvasTools> = {
   canvas_list: ({ board }, { desk }) => {
     const path = desk.boardPath(board);
     const read = desk.readBoard(path);
-    return [`${desk.nameOf(path)} version=${read.version}`, ...read.problems, outlineBoard(read.board)].join("\n");
+    const lines = [`${desk.nameOf(path)} version=${read.version}`, ...read.problems, outlineBoard(read.board)];
+    return { parts: [lines.join("\n")], details: { version: read.version } };
   },
 
   canvas_nodes: ({ board }, { desk }) => {

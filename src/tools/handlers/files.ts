@@ -5,10 +5,15 @@ import type { PageEdited } from "../../workspace/desk/pages.ts";
 import type { WholeDocument } from "../../workspace/desk/reading.ts";
 import { linksIn } from "../../workspace/pointing/links.ts";
 import type { fileTools } from "../definitions/files.ts";
-import type { Handlers } from "./handler.ts";
+import type { Handlers, Output } from "./handler.ts";
 
 export const documentText = (desk: Desk, { path, title, version, text, kind }: WholeDocument): string =>
   `path=${desk.nameOf(path)}${kind === "page" ? ` title=${JSON.stringify(title)}` : ""} version=${version}\n${text}`;
+
+export const documentOutput = (desk: Desk, document: WholeDocument): Output => ({
+  parts: [documentText(desk, document)],
+  details: { path: document.path, version: document.version },
+});
 
 const edited = (desk: Desk, { path, summary, line }: PageEdited) => `${desk.nameOf(path)}: ${summary}.\n${line}`;
 
@@ -43,9 +48,9 @@ export const fileHandlers: Handlers<typeof fileTools> = {
   },
 
   file_read: ({ path }, { desk }) => {
-    if (hasLink(path)) return { parts: desk.read(desk.pointerOf(linksIn(path)[0])).parts };
-    const document = desk.readFile(path);
-    return { parts: [documentText(desk, document)], details: { path: document.path, version: document.version } };
+    if (!hasLink(path)) return documentOutput(desk, desk.readFile(path));
+    const { parts, version } = desk.read(desk.pointerOf(linksIn(path)[0]));
+    return { parts, details: { version } };
   },
 
   file_write: async ({ path, content, version }, { desk }) =>

@@ -4,7 +4,7 @@ import type { Desk } from "../../workspace/desk/desk.ts";
 import { linksIn } from "../../workspace/pointing/links.ts";
 import { type Resolved, textOfParts } from "../../workspace/pointing/resolver.ts";
 import type { pointingTools } from "../definitions/pointing.ts";
-import { documentText } from "./files.ts";
+import { documentOutput } from "./files.ts";
 import type { Handlers, Output, Part } from "./handler.ts";
 import { deliveryParts, promptContext } from "./prompt.ts";
 
@@ -83,11 +83,15 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
     if (resolved.length === 0) throw failures[0];
     return {
       parts,
-      details: { ...auditOf(desk, resolved), ...(failures.length > 0 && { failures: failures.map(toFailure) }) },
+      details: {
+        ...auditOf(desk, resolved),
+        version: resolved[0]?.version,
+        ...(failures.length > 0 && { failures: failures.map(toFailure) }),
+      },
     };
   },
 
-  current_page_read: (_, { desk }) => documentText(desk, desk.readOpenPage()),
+  current_page_read: (_, { desk }) => documentOutput(desk, desk.readOpenPage()),
 
   selection_read: (_, { desk, resume }) => {
     const { resolved, selectedAt } = desk.readSelection();
@@ -95,6 +99,7 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
     const age = resume?.replace("-", " ") ?? (selectedAt === undefined ? undefined : ageOf(selectedAt));
     return {
       parts: [age ? `Selected ${age} ago.` : "Selected when the message was sent.", ...resolved.parts],
+      details: { version: resolved.version },
       resume: age?.replace(" ", "-"),
     };
   },
@@ -115,7 +120,8 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
         `${index + 1}. ${[path, ...headings].join(" › ")}\n   ${snippet}\n   ${link}`,
     );
     const none = desk.isFenced ? "Nothing inside the fence matches." : "Nothing matches.";
-    return { parts: [...notes, ...(lines.length > 0 ? lines : [none])], details: { hits: cited, notes } };
+    const details = { hits: cited, notes, citations: hits.map(({ pointer }) => pointer) };
+    return { parts: [...notes, ...(lines.length > 0 ? lines : [none])], details };
   },
 
   prompt_context: ({ prompt }, { desk }) => ({ parts: promptContext(desk, prompt) }),

@@ -1,5 +1,6 @@
 import { cardSummary, firstLine } from "../../model/board/card.ts";
 import { contains, overlaps } from "../../model/board/geometry.ts";
+import type { Version } from "../../model/document.ts";
 import { drawingText } from "../../model/drawing/drawing.ts";
 import { toFailure, unlessRefused } from "../../model/errors.ts";
 import { documentName } from "../../model/kinds.ts";
@@ -30,6 +31,7 @@ export interface ScopeAudit {
 /** A pointer as an agent gets it. */
 export interface Resolved {
   pointer: Pointer;
+  version: Version;
   link: string;
   scope: ReadScope;
   label: string;
@@ -200,6 +202,7 @@ export class Resolver {
     return {
       ...reading,
       pointer,
+      version: snapshot.version,
       link,
       parts: [`${reading.label} ${link}${version}`, ...reading.parts, auditLine],
       audit: { served, leftOut, outsideTextIncluded, fallbackToDocumentRead },

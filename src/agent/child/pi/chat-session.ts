@@ -178,7 +178,9 @@ export class ChatSession {
         if (!run.unexecuted.has(event.toolCallId)) break;
         const args = run.unexecuted.get(event.toolCallId);
         run.unexecuted.delete(event.toolCallId);
-        report({ type: "rejected", name: event.toolName, args, reason: textOf(event.result) });
+        // Pi ends its reason with the arguments, which travel here as data.
+        const reason = textOf(event.result).replace(/\s+Received arguments:.*/s, "");
+        report({ type: "rejected", name: event.toolName, args, reason });
         break;
       }
     }
