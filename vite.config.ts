@@ -12,6 +12,8 @@ export default defineConfig(({ mode }) => ({
   plugins: [react(), tailwind(), mode === "embed" && oneFile(EMBED_MAX_BYTES)],
   build: {
     target: "es2023",
+    // Every browser that can run the app preloads modules by itself.
+    modulePreload: { polyfill: false },
     emptyOutDir: false,
     reportCompressedSize: false,
     // The large chunks (diagrams, maths) load on demand; the benchmark measures the first load.

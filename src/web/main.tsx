@@ -1,12 +1,50 @@
-import "./theme.css";
 import { createRoot } from "react-dom/client";
+import { hasLink } from "../model/link.ts";
 import { connectToDaemon } from "./connection/browser.ts";
+import { followProject, useProject } from "./connection/project.ts";
+import { setTransport, transport } from "./connection/transport.ts";
+import { followAddress } from "./layout/address.ts";
+import { followAttention } from "./layout/attention.ts";
+import { goTo } from "./layout/store.ts";
+import { onNavigate, openLink, openPointer } from "./navigation.ts";
+import { hasDrafts } from "./page/draft-keys.ts";
 import { followPointing } from "./pointing/store.ts";
-import { App } from "./shell/App.tsx";
-import { followProject } from "./shell/project.ts";
-import { startShell } from "./shell/start.ts";
-import { followTheme } from "./shell/theme.ts";
-import { setTransport } from "./transport.ts";
+import { App } from "./shell/Shell.tsx";
+import { followTree } from "./shell/tree/store.ts";
+import { isTextField } from "./ui/commands.ts";
+import { followTheme } from "./ui/theme.ts";
+import { showFailure } from "./ui/toast.ts";
+import "./theme.css";
+
+function followPastedLink(event: ClipboardEvent): void {
+  const text = event.clipboardData?.getData("text/plain") ?? "";
+  if (event.defaultPrevented || isTextField(event.target) || !hasLink(text)) return;
+  event.preventDefault();
+  void openLink(text);
+}
+
+/** A file dropped where nothing takes it would make the browser leave the app to show that file. */
+function refuseStrayDrop(event: DragEvent): void {
+  if (event.defaultPrevented || isTextField(event.target) || !event.dataTransfer?.types.includes("Files")) return;
+  event.preventDefault();
+  event.dataTransfer.dropEffect = "none";
+}
+
+/** Sets the shell going as soon as the project is known, since tabs are stored by project. */
+function startShell(): void {
+  const stopWaiting = useProject.subscribe(({ id }) => {
+    if (id === "") return;
+    stopWaiting();
+    onNavigate(goTo);
+    followAddress();
+    followAttention();
+    followTree();
+    if (hasDrafts(id)) import("./page/sessions.ts").then(({ recoverDrafts }) => recoverDrafts(id)).catch(showFailure);
+    transport.on("reference.open", ({ pointer }) => openPointer(pointer, { focus: false }));
+    window.addEventListener("paste", followPastedLink);
+    window.addEventListener("dragover", refuseStrayDrop);
+  });
+}
 
 followTheme();
 setTransport(connectToDaemon());

@@ -1,12 +1,11 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { PALETTES } from "../../model/paint/palette.ts";
-import { reportSelection } from "../pointing/actions.ts";
-import { usePointerCommands } from "../pointing/commands.ts";
-import { useCommands } from "../shell/commands.ts";
-import { useTheme } from "../shell/theme.ts";
-import type { ViewProps } from "../shell/view.ts";
-import { IS_EMBEDDED } from "./actions/commands.ts";
-import { EditorContext, useBoard, useEditor } from "./context.ts";
+import { IS_EMBEDDED } from "../connection/transport.ts";
+import type { ViewProps } from "../navigation.ts";
+import { usePointerCommands } from "../pointing/actions.ts";
+import { reportSelection } from "../pointing/panes.ts";
+import { useCommands } from "../ui/commands.ts";
+import { useTheme } from "../ui/theme.ts";
 import { useBoardCommands } from "./controls/command-controls.tsx";
 import { FilePicker } from "./controls/FilePicker.tsx";
 import { Minimap } from "./controls/Minimap.tsx";
@@ -15,9 +14,9 @@ import { Notices, Unreadable } from "./controls/Notices.tsx";
 import { Outline } from "./controls/Outline.tsx";
 import { SelectionBar } from "./controls/SelectionBar.tsx";
 import { Toolbars } from "./controls/Toolbars.tsx";
-import { BoardEditor } from "./editor.ts";
+import { BoardEditor, EditorContext, useBoard, useEditor } from "./editor.ts";
 import { Surface } from "./Surface.tsx";
-import { rememberViewport } from "./sync/viewport.ts";
+import { rememberViewport } from "./viewport.ts";
 import "./board.css";
 
 export default function BoardView(props: ViewProps) {
@@ -50,7 +49,7 @@ function OpenBoard({ pane, active, reveal }: ViewProps) {
 
   useLayoutEffect(() => editor.set({ theme }), [editor, theme]);
   useEffect(() => {
-    if (isShown && reveal) editor.highlights.reveal(reveal);
+    if (isShown && reveal) editor.reveal(reveal);
   }, [editor, isShown, reveal]);
   useEffect(() => {
     if (active && !IS_EMBEDDED && document.activeElement === document.body) editor.focus();

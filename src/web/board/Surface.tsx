@@ -2,14 +2,15 @@ import { type RefObject, useEffectEvent, useId, useLayoutEffect, useRef } from "
 import { cardKind, cardSummary } from "../../model/board/card.ts";
 import { documentName } from "../../model/kinds.ts";
 import { counted } from "../../model/text.ts";
-import { ContextMenu } from "../ui/ContextMenu.tsx";
+import { stopAll } from "../connection/transport.ts";
+import { ContextMenu } from "../ui/Menu.tsx";
+import { watchSize } from "../ui/Resizer.tsx";
 import { CardView } from "./cards/CardView.tsx";
-import { useBoard, useEditor } from "./context.ts";
 import { contextMenuOf } from "./controls/command-controls.tsx";
 import { GestureMarks, Handles } from "./controls/Handles.tsx";
-import { followKeyboard } from "./gestures/keyboard.ts";
+import { useBoard, useEditor } from "./editor.ts";
+import { followKeyboard, followTransfers } from "./gestures/keys-and-clipboard.ts";
 import { PointerInput } from "./gestures/pointer-input.ts";
-import { followTransfers } from "./gestures/transfer.ts";
 import { Renderer } from "./render/renderer.ts";
 
 interface SurfaceProps {
@@ -42,16 +43,16 @@ export function Surface({ root, active }: SurfaceProps) {
     const renderer = new Renderer(editor, { board, live, lifted, cards: cards.current });
     const pointer = new PointerInput(editor, element);
     const shown = new AbortController();
-    followKeyboard(editor, pointer, () => isOurs(), shown.signal);
-    followTransfers(editor, pointer, () => isOurs(), shown.signal);
-    const sizes = new ResizeObserver(() => editor.camera.resize(element.clientWidth, element.clientHeight));
-    sizes.observe(element);
-    return () => {
-      sizes.disconnect();
-      shown.abort();
-      pointer.close();
-      renderer.close();
-    };
+    const listening = { editor, pointer, isOurs: () => isOurs(), signal: shown.signal };
+    followKeyboard(listening);
+    followTransfers(listening);
+    const stopResizing = watchSize(element, () => editor.camera.resize(element.clientWidth, element.clientHeight));
+    return stopAll(
+      stopResizing,
+      () => shown.abort(),
+      () => pointer.close(),
+      () => renderer.close(),
+    );
   }, [editor]);
 
   return (

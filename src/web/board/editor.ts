@@ -1,24 +1,24 @@
-import { createStore } from "zustand";
-import { routeBounds } from "../../model/board/edge-route.ts";
+import { createContext, use } from "react";
+import { createStore, useStore } from "zustand";
 import { newId } from "../../model/board/engine.ts";
-import { boundsOf, centreOf, type Point } from "../../model/board/geometry.ts";
+import { centreOf, type Point } from "../../model/board/geometry.ts";
 import type { BoardOp } from "../../model/board/ops.ts";
-import type { BoardChange, Box, Card } from "../../model/board/types.ts";
+import type { BoardChange, Card } from "../../model/board/types.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { type Look, READING_ZOOM } from "../../model/paint/look.ts";
 import { PALETTES } from "../../model/paint/palette.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import { trackUnsent } from "../shell/unsent.ts";
-import { transport } from "../transport.ts";
+import { trackUnsent, transport } from "../connection/transport.ts";
+import type { Reveal } from "../navigation.ts";
+import { Camera } from "../ui/camera.ts";
 import { showFailure, toast } from "../ui/toast.ts";
 import { Highlights } from "./highlights.ts";
-import { measureGlyphWidth } from "./render/paint-canvas.ts";
-import { Camera } from "./scene/camera.ts";
+import { measureGlyphWidth } from "./paint-canvas.ts";
 import { Scene } from "./scene/scene.ts";
 import { type BoardState, type Editing, FIRST_STATE, NOTHING } from "./state.ts";
 import { BoardSession } from "./sync/session.ts";
-import { Steps } from "./sync/steps.ts";
+import { UndoStack } from "./sync/undo-stack.ts";
 
 /** One open board: its content, camera, selection and edits. Gestures and controls act through it. */
 export class BoardEditor {
@@ -26,7 +26,7 @@ export class BoardEditor {
   readonly store = createStore<BoardState>(() => FIRST_STATE);
   readonly scene = new Scene();
   readonly camera = new Camera();
-  readonly steps = new Steps();
+  readonly undoStack = new UndoStack();
   readonly highlights: Highlights;
   readonly session: BoardSession;
   /** The element that takes the keyboard and the pointer. */
@@ -37,12 +37,12 @@ export class BoardEditor {
   constructor(path: DocumentPath) {
     this.path = path;
     this.scene.onChange(() => this.#forgetVanished());
-    this.highlights = new Highlights(this);
+    this.highlights = new Highlights(path, this.scene, this.camera, this.store);
     const unsentKey = `board ${newId()}`;
     this.session = new BoardSession(path, this.scene, transport, {
       status: (status) => this.set({ status }),
       arrived: (ids, by) => this.highlights.announce(ids, by),
-      corrected: (planned, actual) => this.steps.correct(planned, actual),
+      corrected: (planned, actual) => this.undoStack.correct(planned, actual),
       unsent: (hasUnsent) => trackUnsent(unsentKey, hasUnsent),
       stuck: (stuck) => this.set({ stuck }),
       notice: (message) => toast(message, { isFailure: true }),
@@ -75,26 +75,17 @@ export class BoardEditor {
   /** Makes one undoable step, or says why it cannot. Edits in a row with the same `run` make one step together. */
   edit(ops: BoardOp[], run?: unknown): BoardChange {
     if (ops.length === 0) return [];
-    return this.#write(() => {
-      const change = this.session.edit(ops);
-      this.steps.record(change, run);
-      return change;
-    });
+    return this.#write(() => this.undoStack.record(this.session.edit(ops), run));
   }
 
   type(id: string, text: string, height?: number): void {
     const card = this.scene.board.cards.get(id);
-    if (!card) return;
-    this.#write(() => {
-      const change = this.session.type(card, text, height);
-      this.steps.record(change, this.state.editing);
-      return change;
-    });
+    if (card) this.#write(() => this.undoStack.record(this.session.type(card, text, height), this.state.editing));
   }
 
-  step(direction: "undo" | "redo"): void {
+  undoOrRedo(direction: "undo" | "redo"): void {
     this.stopEditing();
-    const change = this.#write(() => this.steps[direction](this.scene.board, (ops) => this.session.edit(ops)));
+    const change = this.#write(() => this.undoStack[direction](this.scene.board, (ops) => this.session.edit(ops)));
     if (change.length > 0) this.select(change.filter(({ on }) => on === "card").map(({ id }) => id));
     // A step that was skipped has left the stack without changing the board.
     else this.set({ revision: this.state.revision + 1 });
@@ -107,17 +98,17 @@ export class BoardEditor {
     if (selection.size !== old.size || [...selection].some((id) => !old.has(id))) this.set({ selection });
   }
 
-  selectedCards(): Card[] {
-    return this.scene.cardsOf(this.state.selection);
+  /** Only a reveal that the person asked for takes the selection and the keyboard. */
+  reveal({ pointer, focus }: Reveal): void {
+    if (pointer.kind === "cards") {
+      this.highlights.reveal(pointer.ids);
+      if (focus) this.select(pointer.ids);
+    }
+    if (focus) this.focus();
   }
 
-  boundsOf(ids: Iterable<string>): Box | undefined {
-    const boxOf = (id: string) => {
-      const card = this.scene.board.cards.get(id);
-      const routed = card ? undefined : this.scene.routed(id);
-      return card ?? (routed ? routeBounds(routed.route) : []);
-    };
-    return boundsOf([...ids].flatMap(boxOf));
+  selectedCards(): Card[] {
+    return this.scene.cardsOf(this.state.selection);
   }
 
   selectionPointer(): Pointer | null {
@@ -196,3 +187,13 @@ export class BoardEditor {
     });
   }
 }
+
+export const EditorContext = createContext<BoardEditor | undefined>(undefined);
+
+export function useEditor(): BoardEditor {
+  const editor = use(EditorContext);
+  if (!editor) throw new Error("A part of a board was rendered outside its view.");
+  return editor;
+}
+
+export const useBoard = <T>(pick: (state: BoardState) => T): T => useStore(useEditor().store, pick);

@@ -1,24 +1,32 @@
+import type { StoreApi } from "zustand";
 import { overlaps } from "../../model/board/geometry.ts";
+import type { DocumentPath } from "../../model/document.ts";
 import { READING_ZOOM } from "../../model/paint/look.ts";
-import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
-import { usePointing } from "../pointing/store.ts";
-import type { Reveal } from "../shell/view.ts";
+import { cardIdsIn, markedPointers, usePointing } from "../pointing/store.ts";
+import type { Camera } from "../ui/camera.ts";
 import { toast } from "../ui/toast.ts";
-import type { BoardEditor } from "./editor.ts";
 import { type Mark, marksOf } from "./scene/marks.ts";
+import type { Scene } from "./scene/scene.ts";
+import type { BoardState } from "./state.ts";
 
 const REVEAL_MS = 3000;
 
 /** Keeps a board's marks true to the queue, the fence and what is hovered, and lights up places for a moment. */
 export class Highlights {
-  readonly #editor: BoardEditor;
+  readonly #path: DocumentPath;
+  readonly #scene: Scene;
+  readonly #camera: Camera;
+  readonly #store: StoreApi<BoardState>;
   readonly #stopFollowing: () => void;
   #revealed: string[] = [];
   #timer?: ReturnType<typeof setTimeout>;
 
-  constructor(editor: BoardEditor) {
-    this.#editor = editor;
+  constructor(path: DocumentPath, scene: Scene, camera: Camera, store: StoreApi<BoardState>) {
+    this.#path = path;
+    this.#scene = scene;
+    this.#camera = camera;
+    this.#store = store;
     this.#stopFollowing = usePointing.subscribe((now, before) => {
       if (now.queue !== before.queue || now.fence !== before.fence || now.lit !== before.lit) this.refresh();
     });
@@ -30,49 +38,39 @@ export class Highlights {
   }
 
   refresh(): void {
-    const { path, scene, state } = this.#editor;
-    const { queue, fence, lit } = usePointing.getState();
-    const here = (mark: Mark, pointers: Pointer[]) =>
-      pointers.flatMap((pointer): [Mark, string[]][] =>
-        pointer.kind === "cards" && pointer.path === path ? [[mark, pointer.ids]] : [],
-      );
-    const pointerOf = ({ pointer }: { pointer: Pointer }) => pointer;
-    const marks = marksOf(scene.board, [
-      ...here("fenced", fence.pointers.map(pointerOf)),
+    const pointed = markedPointers();
+    const here = (mark: keyof typeof pointed) =>
+      cardIdsIn(this.#path, pointed[mark]).map((ids): [Mark, string[]] => [mark, ids]);
+    const marks = marksOf(this.#scene.board, [
+      ...here("fenced"),
       ["revealed", this.#revealed],
-      ...here("queued", queue.items.map(pointerOf)),
-      ...here("lit", lit),
+      ...here("queued"),
+      ...here("lit"),
     ]);
-    if (marks.size > 0 || state.marks.size > 0) this.#editor.set({ marks });
+    if (marks.size > 0 || this.#store.getState().marks.size > 0) this.#store.setState({ marks });
   }
 
-  /** Only a reveal that the person asked for takes the selection and the keyboard. */
-  reveal({ pointer, focus }: Reveal): void {
-    const editor = this.#editor;
-    if (pointer.kind === "cards") {
-      const box = editor.boundsOf(pointer.ids);
-      if (box) editor.camera.bringIntoView(box, READING_ZOOM);
-      else toast("Those cards are no longer on this board.");
-      this.#flash(pointer.ids);
-      if (focus) editor.select(pointer.ids);
-    }
-    if (focus) editor.focus();
+  reveal(ids: string[]): void {
+    const box = this.#scene.boxAround(ids);
+    if (box) this.#camera.bringIntoView(box, READING_ZOOM);
+    else toast("Those cards are no longer on this board.");
+    this.#flash(ids);
   }
 
   /** Somebody else's new cards glow where they land. The view stays put; those outside it are offered instead. */
   announce(ids: string[], by?: Conversation): void {
-    const editor = this.#editor;
+    const [scene, camera] = [this.#scene, this.#camera];
     if (ids.length === 0) return;
     this.#flash([...this.#revealed, ...ids]);
-    const view = editor.camera.view();
-    const unseen = editor.scene.cardsOf(ids).filter((card) => !overlaps(view, card));
+    const view = camera.view();
+    const unseen = scene.cardsOf(ids).filter((card) => !overlaps(view, card));
     if (unseen.length === 0) return;
-    const box = editor.scene.bounds();
+    const box = scene.bounds();
     // On a board that was empty there is no view to disturb.
-    if (box && editor.scene.board.cards.size === ids.length) editor.camera.jumpTo(editor.camera.fitting(box));
+    if (box && scene.board.cards.size === ids.length) camera.jumpTo(camera.fitting(box));
     else {
       const agent = by?.kind === "mcp" || by?.kind === "drawer" ? by.client : undefined;
-      editor.set({ arrivals: { ids: [...(editor.state.arrivals?.ids ?? []), ...ids], by: agent } });
+      this.#store.setState(({ arrivals }) => ({ arrivals: { ids: [...(arrivals?.ids ?? []), ...ids], by: agent } }));
     }
   }
 

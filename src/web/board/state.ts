@@ -82,3 +82,12 @@ export const FIRST_STATE: BoardState = {
   showsMinimap: true,
   snaps: true,
 };
+
+export type Keys = Pick<MouseEvent, "shiftKey" | "altKey" | "ctrlKey" | "metaKey">;
+
+/** A drag under way. It shows itself through the editor's preview, and edits the board only when it ends. */
+export interface Gesture {
+  /** `to` is on the board. */
+  move(to: Point, keys: Keys): void;
+  finish?(): void;
+}

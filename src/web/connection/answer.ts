@@ -1,8 +1,10 @@
 import { useEffect, useState, useSyncExternalStore } from "react";
+import type { DocumentPath } from "../../model/document.ts";
 import { type Failure, toFailure } from "../../model/errors.ts";
+import type { OpenedDocument } from "../../model/wire/documents.ts";
 import type { EventName, Method, Params, Result } from "../../model/wire/index.ts";
-import { type ConnectionStatus, transport } from "../transport.ts";
-import { whenOnline } from "./online.ts";
+import type { Reference, Spelling } from "../../model/wire/media.ts";
+import { type ConnectionStatus, stopAll, transport, whenOnline } from "./transport.ts";
 
 export const useConnectionStatus = (): ConnectionStatus => useSyncExternalStore(transport.onStatus, transport.status);
 
@@ -47,11 +49,20 @@ export function useAnswer<M extends Method>(method: M, params: Params<M>, events
       );
       if (isWanted) setAnswer({ question, ...outcome });
     });
-    const stops = [whenOnline(ask), ...events.map((event) => transport.on(event, ask))];
-    return () => {
+    return stopAll(whenOnline(ask), ...events.map((event) => transport.on(event, ask)), () => {
       isWanted = false;
-      for (const stop of stops) stop();
-    };
+    });
   }, [method, question]);
   return { value: answer.value, failure: answer.failure, isCurrent: answer.question === question };
 }
+
+/** A document as it is now, without following it. */
+export async function readDocument(path: string): Promise<OpenedDocument> {
+  const opened = await transport.request("document.open", { path });
+  await transport.request("document.close", { path: opened.path });
+  return opened;
+}
+
+/** What one link, embed or card in `from` leads to now. */
+export const resolveTarget = async (from: DocumentPath, target: string, as: Spelling): Promise<Reference | undefined> =>
+  (await transport.request("media.resolve", { from, targets: [target], as }))[0];

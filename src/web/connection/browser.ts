@@ -1,10 +1,8 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
-import { trackUnsent } from "../shell/unsent.ts";
-import type { Transport } from "../transport.ts";
 import { Channel, type LineEvents } from "./channel.ts";
-import { whenOnline } from "./online.ts";
-import { authorization, onNewCredentials, signIn } from "./session.ts";
+import { authorization, onNewCredentials, signIn } from "./sign-in.ts";
+import { type Transport, trackUnsent, whenOnline } from "./transport.ts";
 
 async function dial({ opened, received, closed }: LineEvents): Promise<void> {
   try {

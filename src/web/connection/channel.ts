@@ -1,7 +1,7 @@
 import { Refusal } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { EventName, Events, Method, Params, Result, ServerMessage } from "../../model/wire/index.ts";
-import type { ConnectionStatus } from "../transport.ts";
+import type { ConnectionStatus } from "./transport.ts";
 
 /** One open connection. */
 export interface Line {

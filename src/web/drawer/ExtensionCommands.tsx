@@ -1,7 +1,6 @@
 import { useEffect } from "react";
-import { useCommands } from "../shell/commands.ts";
-import { sendMessage } from "./actions.ts";
-import { extensionCommands } from "./commands.ts";
+import { useCommands } from "../ui/commands.ts";
+import { extensionCommands, sendMessage } from "./actions.ts";
 import { followDrawer, refreshExtensions, useDrawer } from "./store.ts";
 
 /** Puts trusted extensions' commands in the palette for as long as it is mounted. */

@@ -2,14 +2,12 @@ import { clsx } from "clsx";
 import { Check, ChevronDown, Ellipsis, FoldVertical, MessageSquare, SquarePen, Trash2 } from "lucide-react";
 import { useState } from "react";
 import type { ChatStatus } from "../../model/wire/drawer.ts";
-import { useCommands } from "../shell/commands.ts";
-import { Button } from "../ui/Button.tsx";
-import { Dialog } from "../ui/Dialog.tsx";
-import { IconButton } from "../ui/IconButton.tsx";
+import { IconButton } from "../ui/Button.tsx";
+import { useCommands } from "../ui/commands.ts";
+import { ConfirmDialog } from "../ui/confirm.tsx";
+import { QuietSelect } from "../ui/form.tsx";
 import { Menu } from "../ui/Menu.tsx";
-import { AgentPicker } from "./AgentPicker.tsx";
-import { deleteOpenChat, modelOf, sendMessage, stop } from "./actions.ts";
-import { dollars } from "./format.ts";
+import { configure, deleteOpenChat, modelOf, sendMessage, stop } from "./actions.ts";
 import { openChat, openChatOf, useDrawer } from "./store.ts";
 
 const STATUS: Record<ChatStatus, string> = {
@@ -31,7 +29,7 @@ export function TopBar() {
 
   useCommands([
     { id: "drawer.new", title: "New chat", run: () => openChat() },
-    { id: "drawer.models", title: "Connect a model", run: () => useDrawer.setState({ fold: "Settings" }) },
+    { id: "drawer.models", title: "Connect a model", run: () => useDrawer.setState({ section: "Settings" }) },
   ]);
   useCommands([{ id: "drawer.stop", title: "Stop the agent", run: stop }], status !== "idle");
   useCommands(
@@ -89,26 +87,44 @@ export function TopBar() {
         </p>
         <AgentPicker />
       </div>
-      <Dialog
-        open={isDeleting}
-        title="Delete this chat?"
-        description="Its messages are gone for good. Its changes and their receipts stay in the history."
-        onClose={() => setDeleting(false)}
-        actions={
-          <>
-            <Button onClick={() => setDeleting(false)}>Cancel</Button>
-            <Button
-              variant="danger"
-              onClick={() => {
-                setDeleting(false);
-                deleteOpenChat();
-              }}
-            >
-              Delete
-            </Button>
-          </>
-        }
-      />
+      {isDeleting && (
+        <ConfirmDialog
+          label="Delete"
+          question="Delete this chat?"
+          consequence="Its messages are gone for good. Its changes and their receipts stay in the history."
+          onConfirm={deleteOpenChat}
+          onClose={() => setDeleting(false)}
+        />
+      )}
     </header>
   );
 }
+
+/** Shown only in a project that has agents. */
+function AgentPicker() {
+  const agents = useDrawer((state) => state.extensions?.agents) ?? [];
+  const agent = useDrawer((state) => state.settings.agent);
+  if (agents.length === 0 && agent === null) return null;
+  function pick(id: string) {
+    const hasModel = agents.find((each) => each.id === id)?.model !== undefined;
+    configure({ agent: id || null, ...(hasModel && { model: null }) });
+  }
+  return (
+    <QuietSelect
+      aria-label="Agent"
+      className="ml-auto max-w-32 shrink-0"
+      value={agent ?? ""}
+      onChange={({ target }) => pick(target.value)}
+    >
+      <option value="">Default agent</option>
+      {agent !== null && !agents.some(({ id }) => id === agent) && <option value={agent}>Missing: {agent}</option>}
+      {agents.map(({ id, name }) => (
+        <option key={id} value={id}>
+          {name}
+        </option>
+      ))}
+    </QuietSelect>
+  );
+}
+
+const dollars = (amount: number): string => `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`;

@@ -1,10 +1,9 @@
 import { toFailure } from "../../model/errors.ts";
-import type { Answer, ChatSettings, Chip, ModelId, ModelsState } from "../../model/wire/drawer.ts";
+import type { Answer, ChatSettings, Chip, ExtensionsState, ModelId, ModelsState } from "../../model/wire/drawer.ts";
+import { requestOnce, tell, transport } from "../connection/transport.ts";
 import { usePointing } from "../pointing/store.ts";
-import { transport } from "../transport.ts";
 import { showFailure } from "../ui/toast.ts";
-import { rememberSettings } from "./remembered.ts";
-import { followDrawer, openChat, openChatOf, refreshModels, useDrawer } from "./store.ts";
+import { followDrawer, openChat, openChatOf, refreshModels, rememberSettings, useDrawer } from "./store.ts";
 
 const { getState: get, setState: set } = useDrawer;
 
@@ -62,16 +61,15 @@ export async function sendMessage(text: string, chips: Chip[] = []): Promise<boo
   const pane = usePointing.getState().activePane;
   // Pinned, so that the chat stays with the model that was shown when more providers are connected.
   const model = state.settings.model ?? (state.settings.agent === null ? modelIdOf(state) : undefined) ?? null;
-  set({ refusal: undefined, fold: undefined });
+  set({ refusal: undefined, section: undefined });
   try {
-    await transport.request("drawer.send", {
+    await requestOnce("drawer.send", {
       chat: state.chat,
       text,
       chips,
       settings: { ...state.settings, model },
       page: pane?.path ?? null,
       selection: pane?.selection ?? null,
-      callId: crypto.randomUUID(),
     });
     return true;
   } catch (error) {
@@ -94,14 +92,38 @@ export async function sendDraft(): Promise<void> {
 }
 
 export function stop(): void {
-  transport.request("drawer.stop", { chat: get().chat }).catch(showFailure);
+  tell("drawer.stop", { chat: get().chat });
 }
 
 export function answer(id: number, given: Answer): void {
-  transport.request("drawer.answer", { chat: get().chat, id, answer: given }).catch(showFailure);
+  tell("drawer.answer", { chat: get().chat, id, answer: given });
 }
 
 export function deleteOpenChat(): void {
   const chat = openChatOf(get())?.id;
-  if (chat) transport.request("drawer.delete", { chat }).catch(showFailure);
+  if (chat) tell("drawer.delete", { chat });
 }
+
+export interface SlashCommand {
+  name: string;
+  description: string;
+  /** The extension's file. */
+  source?: string;
+}
+
+const BUILT_IN: SlashCommand[] = [
+  { name: "compact", description: "Summarise earlier messages to make room" },
+  { name: "new", description: "Start a new chat" },
+];
+
+export const extensionCommands = (extensions: ExtensionsState | undefined, agent: string | null): SlashCommand[] =>
+  extensions?.commands.filter((command) => command.agent === undefined || command.agent === agent) ?? [];
+
+export const slashCommands = (extensions: ExtensionsState | undefined, agent: string | null): SlashCommand[] => [
+  ...extensionCommands(extensions, agent),
+  ...BUILT_IN,
+];
+
+export const COMPOSER_ID = "drawer-composer";
+
+export const focusComposer = (): void => document.getElementById(COMPOSER_ID)?.focus();

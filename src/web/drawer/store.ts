@@ -2,14 +2,12 @@ import { create } from "zustand";
 import { toFailure } from "../../model/errors.ts";
 import type { Receipt } from "../../model/receipt.ts";
 import type { ChatSettings, ChatSummary, Chip, Entry, ExtensionsState, ModelsState } from "../../model/wire/drawer.ts";
-import { whenOnline } from "../connection/online.ts";
-import { transport } from "../transport.ts";
+import { transport, whenOnline } from "../connection/transport.ts";
 import { showFailure } from "../ui/toast.ts";
-import { rememberChat, rememberDraft, rememberedChat, rememberedDraft, settingsForNewChat } from "./remembered.ts";
 
 export const RECEIPTS_SHOWN = 200;
 
-export type Fold = "Settings" | "Receipts" | "Tools" | "Diagnostics";
+export type SectionName = "Settings" | "Receipts" | "Tools" | "Diagnostics";
 
 interface DrawerState {
   /** The open chat. It is among `chats` once it has a message. */
@@ -26,15 +24,29 @@ interface DrawerState {
   refusal?: string;
   models?: ModelsState;
   extensions?: ExtensionsState;
-  fold?: Fold;
+  section?: SectionName;
+}
+
+const CHAT = "onlythis.drawer.chat";
+const DRAFT = "onlythis.drawer.draft";
+const SETTINGS = "onlythis.drawer.settings";
+
+function settingsForNewChat(): ChatSettings {
+  const remembered: Partial<ChatSettings> = JSON.parse(localStorage.getItem(SETTINGS) ?? "{}");
+  return { mode: "build", model: null, agent: null, budget: { dollars: 2, turns: 25 }, fence: null, ...remembered };
+}
+
+export function rememberSettings({ mode, model, budget }: ChatSettings): void {
+  localStorage.setItem(SETTINGS, JSON.stringify({ mode, model, budget }));
 }
 
 export const useDrawer = create<DrawerState>(() => ({
-  chat: rememberedChat() ?? crypto.randomUUID(),
+  // This tab's chat, or in a new tab the one last opened in any.
+  chat: sessionStorage.getItem(CHAT) ?? localStorage.getItem(CHAT) ?? crypto.randomUUID(),
   chats: [],
   receipts: [],
   settings: settingsForNewChat(),
-  draft: rememberedDraft(),
+  draft: sessionStorage.getItem(DRAFT) ?? "",
   chips: [],
 }));
 
@@ -54,7 +66,7 @@ export function openChat(chat: string = crypto.randomUUID()): void {
 
 async function watchOpenChat(): Promise<void> {
   const { chat } = get();
-  rememberChat(chat);
+  for (const storage of [sessionStorage, localStorage]) storage.setItem(CHAT, chat);
   const setIfOpen = (state: Partial<DrawerState>) => get().chat === chat && set(state);
   await Promise.all([
     transport.request("drawer.watch", { chat }).then((entries) => setIfOpen({ entries })),
@@ -64,7 +76,7 @@ async function watchOpenChat(): Promise<void> {
   ]).catch(showFailure);
 }
 
-/** The daemon's settings stand, since another tab may have changed them. A fence's chips are the composer's. */
+/** The daemon's settings win, since another tab may have changed them. A fenced chat shows its fence as its chips. */
 function setChats(chats: ChatSummary[]): void {
   set({ chats: chats.toSorted((a, b) => b.updatedAt - a.updatedAt) });
   const settings = openChatOf(get())?.settings;
@@ -123,7 +135,7 @@ export function followDrawer(): Promise<void> {
       });
       set({ chips });
     });
-    window.addEventListener("pagehide", () => rememberDraft(get().draft));
+    window.addEventListener("pagehide", () => sessionStorage.setItem(DRAFT, get().draft));
     transport.on("extensions.changed", refreshExtensions);
     transport.on("models.changed", () => get().models && refreshModels());
     whenOnline(() => {

@@ -1,28 +1,27 @@
 import { Maximize, Minus, Plus, TriangleAlert } from "lucide-react";
 import { memo, useEffect, useMemo, useState } from "react";
-import type { Point } from "../../model/board/geometry.ts";
-import { type Drawing, drawingFrames } from "../../model/drawing/drawing.ts";
-import { elementBox } from "../../model/drawing/element.ts";
+import { areaOf, contains, inflate, type Point } from "../../model/board/geometry.ts";
+import { type Drawing, type DrawingElement, drawingFrames, drawingScope } from "../../model/drawing/drawing.ts";
+import { elementBox, isFrame } from "../../model/drawing/element.ts";
 import { drawingBox } from "../../model/drawing/shapes.ts";
+import { unlessRefused } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import { Camera } from "../board/scene/camera.ts";
-import { reportSelection } from "../pointing/actions.ts";
-import { usePointerCommands } from "../pointing/commands.ts";
+import type { ViewProps } from "../navigation.ts";
+import { usePointerCommands } from "../pointing/actions.ts";
 import { PointerActions } from "../pointing/PointerActions.tsx";
-import { usePointing } from "../pointing/store.ts";
-import { useCommands } from "../shell/commands.ts";
-import type { ViewProps } from "../shell/view.ts";
+import { reportSelection } from "../pointing/panes.ts";
+import { cardIdsIn, markedPointers, usePointing } from "../pointing/store.ts";
 import { Banner } from "../ui/Banner.tsx";
+import { IconButton } from "../ui/Button.tsx";
+import { boxAt, Camera, ZOOM_STEP } from "../ui/camera.ts";
+import { useCommands } from "../ui/commands.ts";
 import { EmptyState } from "../ui/EmptyState.tsx";
-import { IconButton } from "../ui/IconButton.tsx";
+import { DrawingSurface } from "./DrawingSurface.tsx";
 import { FrameList } from "./FrameList.tsx";
 import { useLiveDrawing } from "./live-drawing.ts";
-import { heldBy, idAt } from "./picking.ts";
-import { Sheet } from "./Sheet.tsx";
 import "./drawing.css";
 
 const REVEAL_MS = 3000;
-const ZOOM_STEP = 1.4;
 
 export default function DrawingView(props: ViewProps) {
   const { drawing, problem } = useLiveDrawing(props.path);
@@ -48,7 +47,7 @@ export default function DrawingView(props: ViewProps) {
 function ShownDrawing({ pane, path, active, reveal, drawing }: ViewProps & { drawing: Drawing }) {
   const [camera] = useState(() => new Camera());
   const [chosen, choose] = useState<string[]>([]);
-  const [spent, setSpent] = useState<typeof reveal>();
+  const [faded, setFaded] = useState<typeof reveal>();
   const frames = useMemo(() => drawingFrames(drawing), [drawing]);
   const selection = useMemo(() => {
     const live = new Set(drawing.elements.map(({ id }) => id));
@@ -61,36 +60,20 @@ function ShownDrawing({ pane, path, active, reveal, drawing }: ViewProps & { dra
 
   useEffect(() => reportSelection(pane, pointers[0] ?? null), [pane, pointers]);
   useEffect(() => {
-    if (reveal?.pointer.kind !== "cards" || reveal === spent) return;
-    const held = heldBy(drawing, reveal.pointer.ids);
+    if (reveal?.pointer.kind !== "cards" || reveal === faded) return;
+    const held = elementsOf(drawing, reveal.pointer.ids);
     if (held.length > 0) camera.glideTo(camera.fitting(drawingBox(held)));
     if (reveal.focus) choose(reveal.pointer.ids);
-    const timer = setTimeout(() => setSpent(reveal), REVEAL_MS);
+    const timer = setTimeout(() => setFaded(reveal), REVEAL_MS);
     return () => clearTimeout(timer);
-  }, [reveal, spent, drawing, camera]);
+  }, [reveal, faded, drawing, camera]);
 
+  const zoomBy = (factor: number) => () => camera.glideToZoom(camera.zoom * factor);
+  const fit = () => camera.glideTo(camera.fitting(drawingBox(drawing.elements)));
   const zoomCommands = [
-    {
-      id: "drawing.zoomOut",
-      title: "Zoom out",
-      shortcut: "-",
-      icon: Minus,
-      run: () => camera.glideToZoom(camera.zoom / ZOOM_STEP),
-    },
-    {
-      id: "drawing.zoomIn",
-      title: "Zoom in",
-      shortcut: "=",
-      icon: Plus,
-      run: () => camera.glideToZoom(camera.zoom * ZOOM_STEP),
-    },
-    {
-      id: "drawing.fit",
-      title: "Zoom to fit",
-      shortcut: "Shift+1",
-      icon: Maximize,
-      run: () => camera.glideTo(camera.fitting(drawingBox(drawing.elements))),
-    },
+    { id: "drawing.zoomOut", title: "Zoom out", shortcut: "-", icon: Minus, run: zoomBy(1 / ZOOM_STEP) },
+    { id: "drawing.zoomIn", title: "Zoom in", shortcut: "=", icon: Plus, run: zoomBy(ZOOM_STEP) },
+    { id: "drawing.fit", title: "Zoom to fit", shortcut: "Shift+1", icon: Maximize, run: fit },
   ];
   useCommands(zoomCommands, active);
   usePointerCommands(() => pointers, active);
@@ -102,12 +85,12 @@ function ShownDrawing({ pane, path, active, reveal, drawing }: ViewProps & { dra
       choose(selection.includes(id) ? selection.filter((other) => other !== id) : [...selection, id]);
   };
 
-  const { queue, fence, lit } = usePointing();
+  const { fenced, queued, lit } = markedPointers(usePointing());
   const marked: [string, Pointer[]][] = [
-    ["fenced", fence.pointers.map(({ pointer }) => pointer)],
-    ["queued", queue.items.map((item) => item.pointer)],
+    ["fenced", fenced],
+    ["queued", queued],
     ["selected", pointers],
-    ["revealed", reveal && reveal !== spent ? [reveal.pointer] : []],
+    ["revealed", reveal && reveal !== faded ? [reveal.pointer] : []],
     ["lit", lit],
   ];
 
@@ -119,18 +102,15 @@ function ShownDrawing({ pane, path, active, reveal, drawing }: ViewProps & { dra
         selection={selection}
         onChoose={({ id }) => {
           choose([id]);
-          camera.glideTo(camera.fitting(drawingBox(heldBy(drawing, [id])), 1.5));
+          camera.glideTo(camera.fitting(drawingBox(elementsOf(drawing, [id])), 1.5));
         }}
       />
       <div className="relative min-w-0 flex-1">
-        <Sheet drawing={drawing} camera={camera} onClick={onClick}>
-          {marked.map(([mark, all]) => {
-            const ids = all.flatMap((pointer) =>
-              pointer.kind === "cards" && pointer.path === path ? [pointer.ids] : [],
-            );
-            return <Marks key={mark} drawing={drawing} mark={mark} pointed={JSON.stringify(ids)} />;
-          })}
-        </Sheet>
+        <DrawingSurface drawing={drawing} camera={camera} onClick={onClick}>
+          {marked.map(([mark, all]) => (
+            <Marks key={mark} drawing={drawing} mark={mark} pointed={JSON.stringify(cardIdsIn(path, all))} />
+          ))}
+        </DrawingSurface>
         <div
           role="toolbar"
           aria-label="View of the drawing"
@@ -158,7 +138,7 @@ function ShownDrawing({ pane, path, active, reveal, drawing }: ViewProps & { dra
 const Marks = memo(({ drawing, mark, pointed }: { drawing: Drawing; mark: string; pointed: string }) => {
   const lists: string[][] = JSON.parse(pointed);
   const held = lists.flatMap((ids) =>
-    heldBy(drawing, ids).filter(({ id, containerId }) => ids.includes(id) || (mark === "lit" && !containerId)),
+    elementsOf(drawing, ids).filter(({ id, containerId }) => ids.includes(id) || (mark === "lit" && !containerId)),
   );
   return [...new Set(held)].map((element) => {
     const { x, y, width, height } = elementBox(element);
@@ -173,3 +153,20 @@ const Marks = memo(({ drawing, mark, pointed }: { drawing: Drawing; mark: string
     );
   });
 });
+
+/** Room above a frame for its name, which counts as part of it. */
+const FRAME_NAME_HEIGHT = 24;
+
+/** The id of the smallest thing at a point. A shape and the text bound to it are one thing. */
+function idAt({ elements }: Drawing, point: Point, slack: number): string | undefined {
+  const spot = boxAt(point);
+  const hits = elements
+    .map((element) => ({ element, box: inflate(elementBox(element), isFrame(element) ? FRAME_NAME_HEIGHT : slack) }))
+    .filter(({ box }) => contains(box, spot));
+  const smallest = hits.sort((a, b) => areaOf(a.box) - areaOf(b.box))[0]?.element;
+  return smallest?.containerId ?? smallest?.id;
+}
+
+/** Exactly what a pointer with these ids holds; nothing if it no longer resolves. */
+const elementsOf = (drawing: Drawing, ids: readonly string[]): DrawingElement[] =>
+  ids.length === 0 ? [] : (unlessRefused(() => drawingScope(drawing, ids).elements) ?? []);

@@ -2,9 +2,9 @@ import { clsx } from "clsx";
 import type { DocumentPath } from "../../model/document.ts";
 import type { DrawingFrame } from "../../model/drawing/drawing.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import { POINTER_ACTIONS } from "../pointing/commands.ts";
-import { useLighting } from "../pointing/lighting.ts";
-import { IconButton } from "../ui/IconButton.tsx";
+import { POINTER_ACTIONS } from "../pointing/actions.ts";
+import { useLighting } from "../pointing/store.ts";
+import { IconButton } from "../ui/Button.tsx";
 import { count } from "../ui/wording.ts";
 
 interface FrameListProps {

@@ -6,7 +6,7 @@ import type { ParamsOf, ResultOf } from "../../model/wire/request.ts";
 import { VIEW_MESSAGE_BYTES } from "../../model/wire/view.ts";
 import type { VIEW_REQUESTS } from "../../model/wire/view-requests.ts";
 import { Channel } from "../connection/channel.ts";
-import type { Transport } from "../transport.ts";
+import type { Transport } from "../connection/transport.ts";
 import { dialThroughHost } from "./line.ts";
 
 /** Base64 makes four bytes of three. */

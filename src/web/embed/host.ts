@@ -1,6 +1,6 @@
 import { App, type McpUiHostContext } from "@modelcontextprotocol/ext-apps";
 import { create } from "zustand";
-import { applyTheme } from "../shell/theme.ts";
+import { applyTheme } from "../ui/theme.ts";
 
 /** A board has no height of its own, so in the flow of a chat it asks for this one. */
 const INLINE_HEIGHT = 520;

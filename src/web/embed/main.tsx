@@ -1,14 +1,14 @@
-import "../theme.css";
 import { createRoot } from "react-dom/client";
 import { textOf } from "../../model/tool.ts";
 import { VIEW_GRANT, type ViewGrant } from "../../model/wire/view.ts";
+import { followProject } from "../connection/project.ts";
+import { setTransport } from "../connection/transport.ts";
 import { followPointing } from "../pointing/store.ts";
-import { followProject } from "../shell/project.ts";
-import { setTransport } from "../transport.ts";
 import { Toaster } from "../ui/Toaster.tsx";
-import { Frame } from "./Frame.tsx";
+import { EmbeddedBoard } from "./EmbeddedBoard.tsx";
 import { app, connectToHost } from "./host.ts";
 import { connectThroughHost, type HostTransport } from "./host-transport.ts";
+import "../theme.css";
 
 const root = createRoot(document.getElementById("root") ?? document.body);
 let transport: HostTransport | undefined;
@@ -27,7 +27,7 @@ app.addEventListener("toolresult", (result) => {
   followPointing();
   root.render(
     <>
-      <Frame board={grant.board} transport={transport} />
+      <EmbeddedBoard board={grant.board} transport={transport} />
       <Toaster />
     </>,
   );

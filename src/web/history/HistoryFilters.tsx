@@ -1,7 +1,7 @@
 import type { Conversation, Receipt, ReceiptKind } from "../../model/receipt.ts";
 import type { HistoryFilter } from "../../model/wire/history.ts";
 import { usePointing } from "../pointing/store.ts";
-import { Select } from "../ui/Select.tsx";
+import { Select } from "../ui/form.tsx";
 
 const AUTHORS: Record<Conversation["kind"], string> = {
   mcp: "Agent clients",

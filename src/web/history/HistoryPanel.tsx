@@ -1,14 +1,13 @@
 import { Bot, FileCog, History, Pi, SquareTerminal, Undo2, User } from "lucide-react";
 import { useState } from "react";
-import { isAgent, type Receipt, type ReceiptId } from "../../model/receipt.ts";
+import { isAgent, type ReceiptId } from "../../model/receipt.ts";
 import type { HistoryFilter } from "../../model/wire/history.ts";
 import { useAnswer } from "../connection/answer.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
-import { Tooltip } from "../ui/Tooltip.tsx";
 import { printTime } from "../ui/wording.ts";
 import { HistoryFilters } from "./HistoryFilters.tsx";
-import { ReceiptRow } from "./ReceiptRow.tsx";
+import { ReceiptRow, type ReceiptRowProps } from "./ReceiptRow.tsx";
 import { authorName, type Group, groupByConversation } from "./timeline.ts";
 import { undo } from "./undo.ts";
 
@@ -66,11 +65,7 @@ export default function HistoryPanel() {
   );
 }
 
-interface ConversationGroupProps extends Group {
-  known: ReadonlyMap<ReceiptId, Receipt>;
-  opened: ReceiptId | undefined;
-  onOpen(receipt: ReceiptId | undefined): void;
-}
+type ConversationGroupProps = Group & Omit<ReceiptRowProps, "receipt">;
 
 function ConversationGroup({ conversation, receipts, known, opened, onOpen }: ConversationGroupProps) {
   const [isWhole, setWhole] = useState(false);
@@ -88,28 +83,21 @@ function ConversationGroup({ conversation, receipts, known, opened, onOpen }: Co
           <span className="shrink-0 text-faint text-xs">since {printTime(conversation.startedAt)}</span>
         )}
         {isAgent(conversation) && hasChanges && (
-          <Tooltip label="Undo all that this conversation changed, and keep everyone else's work">
-            <Button
-              size="sm"
-              variant="ghost"
-              icon={Undo2}
-              className="ml-auto"
-              onClick={() => undo({ conversation: conversation.id })}
-            >
-              Undo all
-            </Button>
-          </Tooltip>
+          <Button
+            hint="Undo all that this conversation changed, and keep everyone else's work"
+            size="sm"
+            variant="ghost"
+            icon={Undo2}
+            className="ml-auto"
+            onClick={() => undo({ conversation: conversation.id })}
+          >
+            Undo all
+          </Button>
         )}
       </div>
       <ul>
         {shown.map((receipt) => (
-          <ReceiptRow
-            key={receipt.id}
-            receipt={receipt}
-            known={known}
-            isOpen={receipt.id === opened}
-            onToggle={() => onOpen(receipt.id === opened ? undefined : receipt.id)}
-          />
+          <ReceiptRow key={receipt.id} receipt={receipt} known={known} opened={opened} onOpen={onOpen} />
         ))}
       </ul>
       {shown.length < receipts.length && (

@@ -2,12 +2,10 @@ import { ShieldAlert, Undo2, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { Receipt } from "../../model/receipt.ts";
 import { coalesce } from "../connection/answer.ts";
-import { whenOnline } from "../connection/online.ts";
-import { useProject } from "../shell/project.ts";
-import { transport } from "../transport.ts";
+import { useProject } from "../connection/project.ts";
+import { stopAll, transport, whenOnline } from "../connection/transport.ts";
 import { Banner } from "../ui/Banner.tsx";
-import { Button } from "../ui/Button.tsx";
-import { IconButton } from "../ui/IconButton.tsx";
+import { Button, IconButton } from "../ui/Button.tsx";
 import { showFailure } from "../ui/toast.ts";
 import { count } from "../ui/wording.ts";
 import { undo } from "./undo.ts";
@@ -19,14 +17,11 @@ function useFlaggedReceipts(): Receipt[] {
     const refresh = coalesce(() =>
       transport.request("history.list", { outsideFence: true }).then(setFlagged, showFailure),
     );
-    const stops = [
+    return stopAll(
       whenOnline(refresh),
       transport.on("history.receipt", ({ outsideFence }) => outsideFence && refresh()),
       transport.on("history.cleared", refresh),
-    ];
-    return () => {
-      for (const stop of stops) stop();
-    };
+    );
   }, []);
   return flagged.filter(({ undoneBy }) => undoneBy === undefined);
 }

@@ -5,10 +5,10 @@ import type { Pointer } from "../../model/pointer.ts";
 import type { Receipt, ReceiptId } from "../../model/receipt.ts";
 import type { ReceiptDetail } from "../../model/wire/history.ts";
 import { useAnswer } from "../connection/answer.ts";
-import { useLit } from "../pointing/lighting.ts";
-import { openDocument, openPointer } from "../shell/navigation.ts";
+import { openDocument, openPointer } from "../navigation.ts";
+import { useLit } from "../pointing/store.ts";
 import { Button } from "../ui/Button.tsx";
-import { FailureText } from "../ui/FailureText.tsx";
+import { FailureText } from "../ui/Input.tsx";
 import { LongText } from "../ui/LongText.tsx";
 import { undo } from "./undo.ts";
 import { WordDiff } from "./WordDiff.tsx";
@@ -31,19 +31,19 @@ export function ReceiptDetails({ id }: { id: ReceiptId }) {
       {value?.receipt.note && <p className="wrap-anywhere whitespace-pre-wrap text-sm">{value.receipt.note}</p>}
       {value?.changes.length === 0 && <Served {...value} />}
       {value && (
-        <Few items={value.changes}>
+        <ShowMore items={value.changes}>
           {(change, key) => <ChangeDetails key={key} receipt={value.receipt} change={change} />}
-        </Few>
+        </ShowMore>
       )}
     </div>
   );
 }
 
-const STEP = 20;
+const SHOWN_AT_FIRST = 20;
 
-/** A long list, shown a step at a time. */
-function Few<T>({ items, children }: { items: T[]; children(item: T, key: number): ReactNode }) {
-  const [shown, setShown] = useState(STEP);
+/** The start of a long list, with a button for more. */
+function ShowMore<T>({ items, children }: { items: T[]; children(item: T, key: number): ReactNode }) {
+  const [shown, setShown] = useState(SHOWN_AT_FIRST);
   return (
     <>
       {items.slice(0, shown).map(children)}
@@ -72,18 +72,18 @@ function Place({ children, onClick }: { children: ReactNode; onClick(): void }) 
 function Served({ receipt, served }: ReceiptDetail) {
   return (
     <>
-      <Few items={receipt.pointers}>
+      <ShowMore items={receipt.pointers}>
         {(pointer, key) => (
           <Place key={key} onClick={() => openPointer(pointer)}>
             {pointer.path}
           </Place>
         )}
-      </Few>
+      </ShowMore>
       {receipt.kind === "read" && !served && <p className="text-faint">What was served is no longer kept.</p>}
       {receipt.kind === "read" && served && <LongText label="What the agent saw" text={served.text} />}
-      <Few items={served?.pictures ?? []}>
+      <ShowMore items={served?.pictures ?? []}>
         {(url, key) => <img key={key} src={url} alt="As served to the agent" className="rounded-md border" />}
-      </Few>
+      </ShowMore>
     </>
   );
 }
@@ -107,7 +107,7 @@ function ChangeDetails({ receipt, change }: { receipt: Receipt; change: Change }
       </div>
       {!undoable && <p className="text-faint">This cannot be undone: no copy of the earlier text was kept.</p>}
       {board && <BoardItems change={board} />}
-      <Few items={hunks}>
+      <ShowMore items={hunks}>
         {({ hunk, line, before, after }) => (
           <div key={hunk}>
             <WordDiff label={`Change at line ${line}`} before={before} after={after} />
@@ -117,7 +117,7 @@ function ChangeDetails({ receipt, change }: { receipt: Receipt; change: Change }
             </div>
           </div>
         )}
-      </Few>
+      </ShowMore>
     </div>
   );
 }
@@ -136,5 +136,5 @@ function BoardItems({ change }: { change: BoardChange }) {
       after: wordsOf(after),
     }))
     .filter(({ before, after }) => before !== after);
-  return <Few items={worded}>{(diff, key) => <WordDiff key={key} {...diff} />}</Few>;
+  return <ShowMore items={worded}>{(diff, key) => <WordDiff key={key} {...diff} />}</ShowMore>;
 }

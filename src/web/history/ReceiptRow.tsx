@@ -1,8 +1,8 @@
 import { clsx } from "clsx";
 import { Ban, Eye, MousePointer2, Pencil, Redo2, StickyNote, Undo2 } from "lucide-react";
 import type { Receipt, ReceiptId } from "../../model/receipt.ts";
-import { useLighting } from "../pointing/lighting.ts";
-import { IconButton } from "../ui/IconButton.tsx";
+import { useLighting } from "../pointing/store.ts";
+import { IconButton } from "../ui/Button.tsx";
 import { printTime } from "../ui/wording.ts";
 import { ReceiptDetails } from "./ReceiptDetails.tsx";
 import { describeReceipt, isUndo } from "./timeline.ts";
@@ -10,16 +10,18 @@ import { undo } from "./undo.ts";
 
 const KIND_ICONS = { read: Eye, change: Pencil, refusal: Ban, note: StickyNote, action: MousePointer2 };
 
-interface ReceiptRowProps {
+export interface ReceiptRowProps {
   receipt: Receipt;
   known: ReadonlyMap<ReceiptId, Receipt>;
-  isOpen: boolean;
-  onToggle(): void;
+  /** The one row of its list that shows its details. */
+  opened: ReceiptId | undefined;
+  onOpen(receipt: ReceiptId | undefined): void;
 }
 
-export function ReceiptRow({ receipt, known, isOpen, onToggle }: ReceiptRowProps) {
+export function ReceiptRow({ receipt, known, opened, onOpen }: ReceiptRowProps) {
   const { id, kind, at, undoneBy, outsideFence, pointers } = receipt;
   const [what, how] = describeReceipt(receipt, known);
+  const isOpen = id === opened;
   const Icon = KIND_ICONS[kind];
   const isUndone = undoneBy !== undefined;
   const isRedo = isUndone !== isUndo(receipt, known);
@@ -32,7 +34,7 @@ export function ReceiptRow({ receipt, known, isOpen, onToggle }: ReceiptRowProps
         <button
           type="button"
           aria-expanded={isOpen}
-          onClick={onToggle}
+          onClick={() => onOpen(isOpen ? undefined : id)}
           className="flex min-w-0 flex-1 gap-2 rounded-md py-1 pr-1 pl-2 text-left"
         >
           <Icon

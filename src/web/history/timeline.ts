@@ -9,14 +9,8 @@ export interface Group {
 
 /** One group for each conversation, the one last active first. `receipts` are newest first, and stay so. */
 export function groupByConversation(receipts: Receipt[]): Group[] {
-  const groups = new Map<string, Group>();
-  for (const receipt of receipts) {
-    const { conversation } = receipt;
-    const group = groups.get(conversation.id) ?? { conversation, receipts: [] };
-    groups.set(conversation.id, group);
-    group.receipts.push(receipt);
-  }
-  return [...groups.values()];
+  const groups = Map.groupBy(receipts, ({ conversation }) => conversation.id).values();
+  return [...groups].flatMap((own) => (own[0] ? { conversation: own[0].conversation, receipts: own } : []));
 }
 
 export function authorName({ kind, client }: Conversation): string {

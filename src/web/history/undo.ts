@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import { fileName } from "../../model/document.ts";
 import type { Overlap, UndoTarget } from "../../model/wire/history.ts";
-import { transport } from "../transport.ts";
+import { requestOnce } from "../connection/transport.ts";
 import { showFailure, toast } from "../ui/toast.ts";
 import { count } from "../ui/wording.ts";
 
@@ -29,8 +29,7 @@ function askToRestore(overlaps: Overlap[]): Promise<boolean> {
  * It shows its own outcome, and tells whether anything changed. Redo is the undo of an undo: `isRedo` only words it so.
  */
 export async function undo(target: UndoTarget, { isRedo = false } = {}): Promise<boolean> {
-  const attempt = (restore: boolean) =>
-    transport.request("history.undo", { target, restore, callId: crypto.randomUUID() });
+  const attempt = (restore: boolean) => requestOnce("history.undo", { target, restore });
   try {
     let outcome = await attempt(false);
     if (!outcome.undone && (await askToRestore(outcome.overlaps))) {

@@ -1,6 +1,6 @@
-import { memo, useEffectEvent, useLayoutEffect, useRef } from "react";
+import { memo, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
 import type { DocumentPath } from "../../model/document.ts";
-import { renderMarkdown } from "./render.ts";
+import { renderExcerpt, renderMarkdown } from "./render.ts";
 
 interface MarkdownProps {
   text: string;
@@ -29,3 +29,18 @@ export const Markdown = memo(function Markdown({ text, from, onToggleTask }: Mar
 
   return <div ref={host} />;
 });
+
+/** A page, or the part that `subpath` names (`#Heading`, `#^block`), read-only and live. */
+export function PageExcerpt({ path, subpath }: { path: DocumentPath; subpath?: string }) {
+  const host = useRef<HTMLDivElement>(null);
+
+  useEffect(() => {
+    if (!host.current) return;
+    const shown = new AbortController();
+    host.current.replaceChildren();
+    renderExcerpt(host.current, subpath, { from: path, signal: shown.signal, within: [path + (subpath ?? "")] });
+    return () => shown.abort();
+  }, [path, subpath]);
+
+  return <div ref={host} />;
+}

@@ -1,17 +1,28 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
-import { kindOfPath } from "../../model/kinds.ts";
 import { findSubpath } from "../../model/page/subpath.ts";
 import { decodeUrlPart, splitSubpath } from "../../model/page/syntax.ts";
 import { passageOf } from "../../model/pointer.ts";
 import type { Spelling } from "../../model/wire/media.ts";
+import { resolveTarget } from "../connection/answer.ts";
+import { readPage } from "../connection/pages.ts";
+import { requestOnce } from "../connection/transport.ts";
+import { lookOf } from "../kinds.ts";
 import { watchReference } from "../media/references.ts";
-import { readPage } from "../page/connection.ts";
-import { openDocument, openLink, openPointer } from "../shell/navigation.ts";
-import { transport } from "../transport.ts";
+import { openDocument, openLink, openPointer } from "../navigation.ts";
 import { showFailure, toast } from "../ui/toast.ts";
-import type { RenderContext } from "./context.ts";
 import { untilAborted } from "./dom.ts";
+
+export interface RenderContext {
+  /** The document that relative links start from. */
+  from: DocumentPath;
+  /** Aborted when the result is taken off the screen. */
+  signal: AbortSignal;
+  /** The embeds that this text is inside of, outermost first. */
+  within?: string[];
+  /** Without it, task boxes cannot be clicked. */
+  onToggleTask?(newText: string): void;
+}
 
 export const spellingOf = (marked: HTMLElement): Spelling => (marked.dataset.as === "wikilink" ? "wikilink" : "url");
 
@@ -39,16 +50,14 @@ async function openPlace(path: DocumentPath, subpath: string): Promise<void> {
 
 function offerToCreate(path: string): void {
   const create = () =>
-    transport
-      .request("file.create", { path, kind: "page", callId: crypto.randomUUID() })
-      .then((made) => openDocument(made.path), showFailure);
-  toast(`${path} does not exist.`, kindOfPath(path) === "page" ? { action: { label: "Create it", run: create } } : {});
+    requestOnce("file.create", { path, kind: "page" }).then((made) => openDocument(made.path), showFailure);
+  toast(`${path} does not exist.`, lookOf(path).isMarkdown ? { action: { label: "Create it", run: create } } : {});
 }
 
 async function openFile(from: DocumentPath, address: string, as: Spelling, beside: boolean): Promise<void> {
   const { target, subpath } = splitAddress(address, as);
   if (target === "") return subpath ? openPlace(from, subpath) : undefined;
-  const [reference] = await transport.request("media.resolve", { from, targets: [target], as });
+  const reference = await resolveTarget(from, target, as);
   if (!reference) return;
   if (reference.state === "refused") throw new Refusal("OUTSIDE_ROOTS", reference.message);
   if (reference.state === "needs-grant")

@@ -1,24 +1,16 @@
-import { useSyncExternalStore } from "react";
-import { transport } from "../transport.ts";
-import { showFailure } from "../ui/toast.ts";
+import { create } from "zustand";
+import { tell, transport, whenOnline } from "../connection/transport.ts";
 
-let accepted = new Set<string>();
+const useHosts = create(() => ({ accepted: new Set<string>() }));
 let following = false;
-const listeners = new Set<() => void>();
-
-function setHosts(hosts: string[]): void {
-  accepted = new Set(hosts);
-  for (const listener of [...listeners]) listener();
-}
 
 function follow(): void {
   if (following) return;
   following = true;
-  // Without an answer no host is accepted, which is the safe side.
-  const load = () => transport.request("hosts.list", {}).then(setHosts, () => setHosts([]));
+  const setHosts = (hosts: string[]) => useHosts.setState({ accepted: new Set(hosts) });
   transport.on("hosts.changed", ({ hosts }) => setHosts(hosts));
-  transport.onStatus((status) => status === "online" && load());
-  load();
+  // Without an answer no host is accepted, which is the safe side.
+  whenOnline(() => transport.request("hosts.list", {}).then(setHosts, () => setHosts([])));
 }
 
 /** The host that an http(s) URL would be fetched from. */
@@ -30,21 +22,20 @@ export function hostOf(url: string): string | undefined {
 export function isHostAccepted(url: string): boolean {
   follow();
   const host = hostOf(url);
-  return host !== undefined && accepted.has(host);
+  return host !== undefined && useHosts.getState().accepted.has(host);
 }
 
 /** Calls `listener` whenever the accepted hosts change. */
 export function watchHosts(listener: () => void): () => void {
   follow();
-  listeners.add(listener);
-  return () => listeners.delete(listener);
+  return useHosts.subscribe(listener);
 }
 
-export const useHostAccepted = (url: string): boolean => useSyncExternalStore(watchHosts, () => isHostAccepted(url));
+export const useHostAccepted = (url: string): boolean => useHosts(() => isHostAccepted(url));
 
 export async function acceptHost(url: string): Promise<void> {
   const host = hostOf(url);
-  if (host) await transport.request("hosts.set", { host, accepted: true }).catch(showFailure);
+  if (host) await tell("hosts.set", { host, accepted: true });
 }
 
 /** The words of the button that accepts a URL's host. */

@@ -2,7 +2,7 @@ import { useCallback, useSyncExternalStore } from "react";
 import type { DocumentPath } from "../../model/document.ts";
 import { toFailure } from "../../model/errors.ts";
 import type { Reference, Spelling } from "../../model/wire/media.ts";
-import { transport } from "../transport.ts";
+import { transport } from "../connection/transport.ts";
 
 interface Entry {
   from: DocumentPath;
@@ -91,7 +91,7 @@ export function useReference(from: DocumentPath, target: string, as: Spelling): 
   return useSyncExternalStore(subscribe, () => entries.get(keyOf(from, target, as))?.reference);
 }
 
-/** The person's yes to showing one file from outside the roots (A3). */
+/** The person allows showing one file from outside the roots (A3). */
 export async function grantFile(path: string): Promise<void> {
   await transport.request("media.grant", { path });
   refresh();

@@ -4,7 +4,7 @@ import { EditorView, keymap } from "@codemirror/view";
 import { useEffectEvent, useLayoutEffect, useRef } from "react";
 import { diffText } from "../../model/change/diff.ts";
 import type { DocumentPath } from "../../model/document.ts";
-import { editFromElsewhere, fromElsewhere, toChangeSet } from "./editor/changes.ts";
+import { editFromElsewhere, fromElsewhere, toChangeSet } from "./editor/document.ts";
 import { markdownSetup, textSetup } from "./editor/setup.ts";
 import { caret } from "./preview/caret.ts";
 import { livePreview } from "./preview/preview.ts";

@@ -2,13 +2,13 @@ import { clsx } from "clsx";
 import { CircleAlert, FileQuestion } from "lucide-react";
 import { lazy, Suspense, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
-import { kindOfPath } from "../../model/kinds.ts";
 import type { PageSession, SessionState } from "../../model/page/session.ts";
+import { lookOf } from "../kinds.ts";
+import type { Reveal, ViewProps } from "../navigation.ts";
 import Backlinks from "../search/Backlinks.tsx";
-import type { Reveal, ViewProps } from "../shell/view.ts";
 import { Button } from "../ui/Button.tsx";
+import { isTextField } from "../ui/commands.ts";
 import { EmptyState } from "../ui/EmptyState.tsx";
-import { isTextField } from "../ui/shortcuts.ts";
 import { showFailure } from "../ui/toast.ts";
 import { usePageCommands, usePageLook } from "./chrome/actions.ts";
 import { ConflictPanel } from "./chrome/ConflictPanel.tsx";
@@ -18,8 +18,7 @@ import { Outline } from "./chrome/Outline.tsx";
 import { PageBar } from "./chrome/PageBar.tsx";
 import { Problem } from "./chrome/Problem.tsx";
 import { SelectionToolbar } from "./chrome/SelectionToolbar.tsx";
-import { followMarks } from "./marks/follow.ts";
-import { showPlace } from "./marks/reveal.ts";
+import { followMarks, showPlace } from "./marks/follow.ts";
 import { PageEditor } from "./page-editor.ts";
 import { followSelection } from "./pointers.ts";
 import { useSession, useSessionState } from "./sessions.ts";
@@ -45,11 +44,7 @@ function SessionView({ session, ...props }: SessionProps) {
       </Suspense>
     );
   const hasNoText = session.base.version === "" && session.base.plain === "" && !state.unsaved;
-  return hasNoText ? (
-    <Absent session={session} state={state} />
-  ) : (
-    <Editing {...props} session={session} state={state} />
-  );
+  return hasNoText ? <Absent session={session} state={state} /> : <Editor {...props} session={session} state={state} />;
 }
 
 function Absent({ session, state: { phase, path, failure } }: { session: PageSession; state: SessionState }) {
@@ -63,7 +58,7 @@ function Absent({ session, state: { phase, path, failure } }: { session: PageSes
         {failure?.message}
       </EmptyState>
     );
-  const create = kindOfPath(path) === "page" && <Button onClick={() => session.recreate()}>Create it</Button>;
+  const create = lookOf(path).isMarkdown && <Button onClick={() => session.recreate()}>Create it</Button>;
   return (
     <EmptyState icon={FileQuestion} title={`${path} does not exist`} actions={create}>
       {failure?.message ?? "It will show here as soon as it does."}
@@ -71,7 +66,7 @@ function Absent({ session, state: { phase, path, failure } }: { session: PageSes
   );
 }
 
-function Editing({ session, state, ...props }: SessionProps & { state: SessionState }) {
+function Editor({ session, state, ...props }: SessionProps & { state: SessionState }) {
   const { source, outline } = usePageLook();
   const host = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<PageEditor>();
@@ -84,7 +79,7 @@ function Editing({ session, state, ...props }: SessionProps & { state: SessionSt
   }, [session, props.pane]);
   useEffect(() => editor?.showSource(source), [editor, source]);
 
-  const look = kindOfPath(state.path) !== "page" ? "page-code" : source && "page-plain";
+  const look = !lookOf(state.path).isMarkdown ? "page-code" : source && "page-plain";
   return (
     <div className="flex h-full flex-col">
       {editor ? <PageBar editor={editor} state={state} /> : <div className="h-8 shrink-0" />}
@@ -93,7 +88,7 @@ function Editing({ session, state, ...props }: SessionProps & { state: SessionSt
         <div ref={host} className={clsx("page-editor min-w-0 flex-1", look)} />
         {editor?.isMarkdown && outline && <Outline editor={editor} />}
       </div>
-      {editor && <Pointing {...props} editor={editor} />}
+      {editor && <EditorOverlay {...props} editor={editor} />}
       {editor && <ConflictPanel editor={editor} />}
       <Backlinks path={state.path} />
     </div>
@@ -104,7 +99,7 @@ function Editing({ session, state, ...props }: SessionProps & { state: SessionSt
 const revealed = new WeakSet<Reveal>();
 
 /** Ties an editor to the rest of the app, and draws what scrolls with its text. */
-function Pointing({ editor, pane, active, reveal }: ViewProps & { editor: PageEditor }) {
+function EditorOverlay({ editor, pane, active, reveal }: ViewProps & { editor: PageEditor }) {
   usePageCommands(editor, active);
   useEffect(() => followMarks(editor), [editor]);
   useEffect(() => followSelection(editor, pane), [editor, pane]);

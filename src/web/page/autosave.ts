@@ -1,4 +1,5 @@
 import type { PageSession } from "../../model/page/session.ts";
+import { stopAll } from "../connection/transport.ts";
 
 const PAUSE_MS = 250;
 const LONGEST_WAIT_MS = 1500;
@@ -26,9 +27,9 @@ export function autosave(session: PageSession): () => void {
   for (const name of ["blur", "pagehide", "visibilitychange"])
     window.addEventListener(name, save, { signal: listening.signal });
 
-  return () => {
-    stop();
-    listening.abort();
-    clearTimeout(timer);
-  };
+  return stopAll(
+    stop,
+    () => listening.abort(),
+    () => clearTimeout(timer),
+  );
 }

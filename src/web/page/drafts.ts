@@ -1,4 +1,5 @@
 import type { Draft } from "../../model/page/draft.ts";
+import { draftKeys, prefixOf } from "./draft-keys.ts";
 
 /**
  * A place in this browser for one session's draft. Its tab holds a lock of the same name, which the browser frees when
@@ -11,12 +12,6 @@ export interface DraftSlot {
   store(draft: Draft | undefined): boolean;
   release(): void;
 }
-
-const prefixOf = (project: string) => `onlythis.draft.${project}.`;
-
-const draftKeys = (project: string) => Object.keys(localStorage).filter((key) => key.startsWith(prefixOf(project)));
-
-export const hasDrafts = (project: string): boolean => draftKeys(project).length > 0;
 
 function read(key: string): Draft | undefined {
   try {
@@ -33,7 +28,7 @@ function write(key: string, draft: Draft | undefined): boolean {
     else localStorage.removeItem(key);
     return true;
   } catch {
-    // An older draft would not know of the saves made since.
+    // The draft that is still stored is out of date, and recovering it could repeat typing that was saved since.
     localStorage.removeItem(key);
     return false;
   }

@@ -9,15 +9,16 @@ import {
   placeholder,
   type ViewUpdate,
 } from "@codemirror/view";
+import { useCallback, useSyncExternalStore } from "react";
 import { invertChange, type TextChange } from "../../model/change/text.ts";
 import { fileName } from "../../model/document.ts";
-import { kindOfPath } from "../../model/kinds.ts";
 import type { PageSession, SessionUpdate } from "../../model/page/session.ts";
 import type { Range } from "../../model/text.ts";
+import { lookOf } from "../kinds.ts";
 import { languageOfFile } from "../markdown/languages.ts";
-import { editFromElsewhere, fromElsewhere, toChangeSet, toTextChange } from "./editor/changes.ts";
+import { editFromElsewhere, fromElsewhere, toChangeSet, toTextChange } from "./editor/document.ts";
+import { marksField, replaceMarks } from "./editor/marks.ts";
 import { markdownSetup, textSetup } from "./editor/setup.ts";
-import { marksField, replaceMarks } from "./marks/marks.ts";
 import { rememberPlace, restorePlace } from "./place-memory.ts";
 import { caret } from "./preview/caret.ts";
 import { livePreview } from "./preview/preview.ts";
@@ -55,7 +56,7 @@ export class PageEditor {
     const { path } = session.state;
     this.session = session;
     this.#pane = pane;
-    this.isMarkdown = kindOfPath(path) === "page";
+    this.isMarkdown = lookOf(path).isMarkdown;
     this.view = new EditorView({
       parent,
       ...restorePlace(`${pane} ${path}`, session.text(), this.#extensions(source)),
@@ -147,4 +148,10 @@ export class PageEditor {
     if (view.state.readOnly === editable)
       view.dispatch({ effects: this.#readOnly.reconfigure(EditorState.readOnly.of(!editable)) });
   }
+}
+
+/** Renders again whenever what `read` takes from the editor is another value. */
+export function useEditorValue<T>(editor: PageEditor, read: (editor: PageEditor) => T): T {
+  const subscribe = useCallback((notify: () => void) => editor.onUpdate(notify), [editor]);
+  return useSyncExternalStore(subscribe, () => read(editor));
 }

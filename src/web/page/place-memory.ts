@@ -3,7 +3,7 @@ import { EditorState, type Extension, type StateEffect } from "@codemirror/state
 import type { EditorView } from "@codemirror/view";
 import { diffText } from "../../model/change/diff.ts";
 import { frontMatterEnd } from "../../model/page/outline.ts";
-import { editFromElsewhere, toChangeSet } from "./editor/changes.ts";
+import { editFromElsewhere, toChangeSet } from "./editor/document.ts";
 
 const MOST_REMEMBERED = 20;
 const FIELDS = { history: historyField };

@@ -1,11 +1,10 @@
 import { Refusal } from "../../model/errors.ts";
 import { headingsOf, sectionPointer } from "../../model/page/outline.ts";
 import type { PageSession } from "../../model/page/session.ts";
-import type { Pointer } from "../../model/pointer.ts";
-import { passageOf } from "../../model/pointer.ts";
+import { type Pointer, passageOf } from "../../model/pointer.ts";
 import type { Range } from "../../model/text.ts";
-import { reportSelection } from "../pointing/actions.ts";
-import { transport } from "../transport.ts";
+import { stopAll, transport } from "../connection/transport.ts";
+import { reportSelection } from "../pointing/panes.ts";
 import type { PageEditor } from "./page-editor.ts";
 
 const MOST_SAVES = 5;
@@ -85,12 +84,12 @@ export function followSelection(editor: PageEditor, pane: string): () => void {
   }
 
   report();
-  const stopUpdates = editor.onUpdate(({ selectionSet, docChanged }) => (selectionSet || docChanged) && report());
-  const stopStatus = transport.onStatus(report);
-  return () => {
-    turn++;
-    clearTimeout(timer);
-    stopUpdates();
-    stopStatus();
-  };
+  return stopAll(
+    editor.onUpdate(({ selectionSet, docChanged }) => (selectionSet || docChanged) && report()),
+    transport.onStatus(report),
+    () => {
+      turn++;
+      clearTimeout(timer);
+    },
+  );
 }

@@ -2,28 +2,27 @@ import { useEffect, useState, useSyncExternalStore } from "react";
 import { type DocumentPath, fileName } from "../../model/document.ts";
 import type { Draft } from "../../model/page/draft.ts";
 import type { PageSession, SessionState } from "../../model/page/session.ts";
-import { openDocument } from "../shell/navigation.ts";
-import { useProject } from "../shell/project.ts";
-import { trackUnsent } from "../shell/unsent.ts";
-import { transport } from "../transport.ts";
+import { connectSession } from "../connection/pages.ts";
+import { useProject } from "../connection/project.ts";
+import { stopAll, trackUnsent, transport } from "../connection/transport.ts";
+import { openDocument } from "../navigation.ts";
 import { showFailure, toast } from "../ui/toast.ts";
 import { autosave } from "./autosave.ts";
-import { connectSession } from "./connection.ts";
 import { claimLeftDrafts, claimNewSlot, type DraftSlot } from "./drafts.ts";
 
 /** Panes that show one page share its session. It outlives them for as long as it holds unsaved typing. */
-interface Held {
+interface SharedSession {
   session: PageSession;
   views: number;
   review(): void;
 }
 
-const held = new Set<Held>();
+const sessions = new Set<SharedSession>();
 
 const isStuck = ({ unsaved, failure, phase }: SessionState) =>
   unsaved && (failure !== undefined || (phase !== "page" && phase !== "opening"));
 
-function start(path: DocumentPath, slot: DraftSlot | undefined): Held {
+function start(path: DocumentPath, slot: DraftSlot | undefined): SharedSession {
   const key = crypto.randomUUID();
   let isStored = true;
   let hasWarned = false;
@@ -37,7 +36,7 @@ function start(path: DocumentPath, slot: DraftSlot | undefined): Held {
     // Typing that is on its way, with a draft behind it, is no reason to stop a tab from closing.
     trackUnsent(key, state.unsaved && (!isStored || isStuck(state) || transport.status() !== "online"));
     if (entry.views > 0) return;
-    if (!state.unsaved && held.delete(entry)) for (const stop of stops) stop();
+    if (!state.unsaved && sessions.delete(entry)) stop();
     else if (isStuck(state) && !hasWarned) {
       hasWarned = true;
       const action = { label: "Show it", run: () => openDocument(session.state.path) };
@@ -45,23 +44,19 @@ function start(path: DocumentPath, slot: DraftSlot | undefined): Held {
     }
   }
 
-  const entry: Held = { session, views: 0, review };
-  const stops = [
-    disconnect,
-    autosave(session),
-    session.listen(review),
-    transport.onStatus(review),
-    () => slot?.release(),
-  ];
-  held.add(entry);
+  const entry: SharedSession = { session, views: 0, review };
+  const stop = stopAll(disconnect, autosave(session), session.listen(review), transport.onStatus(review), () =>
+    slot?.release(),
+  );
+  sessions.add(entry);
   return entry;
 }
 
-const heldFor = (path: DocumentPath) => [...held].find(({ session }) => session.state.path === path);
+const sharedFor = (path: DocumentPath) => [...sessions].find(({ session }) => session.state.path === path);
 
 let recovery = Promise.resolve();
 
-/** Finishes the saves that closed tabs left undone. Calls take turns, so each ends with every left draft held. */
+/** Finishes the saves that closed tabs left undone. Calls take turns, so when one ends every such draft has a session. */
 export function recoverDrafts(project: string): Promise<void> {
   const recover = async () => {
     for (const slot of await claimLeftDrafts(project)) if (slot.draft) start(slot.draft.path, slot);
@@ -70,22 +65,22 @@ export function recoverDrafts(project: string): Promise<void> {
   return recovery;
 }
 
-async function obtain(path: DocumentPath, project: string): Promise<Held> {
+async function obtain(path: DocumentPath, project: string): Promise<SharedSession> {
   const [fresh] = await Promise.all([claimNewSlot(project), recoverDrafts(project)]);
-  const shared = heldFor(path);
+  const shared = sharedFor(path);
   if (shared) fresh?.release();
   return shared ?? start(path, fresh);
 }
 
-async function retain(path: DocumentPath, project: string): Promise<Held> {
-  const shared = heldFor(path);
+async function retain(path: DocumentPath, project: string): Promise<SharedSession> {
+  const shared = sharedFor(path);
   if (shared) recoverDrafts(project).catch(showFailure);
   const entry = shared ?? (await obtain(path, project));
   entry.views++;
   return entry;
 }
 
-function release(entry: Held): void {
+function release(entry: SharedSession): void {
   void entry.session.save();
   // A view that is mounted again at once, as after a move, finds the session still there.
   setTimeout(() => {
@@ -98,7 +93,7 @@ function release(entry: Held): void {
 export function useSession(path: DocumentPath): PageSession | undefined {
   const project = useProject((state) => state.id);
   // After a move the session is there already, and the editor must be too, or keys would fall in the gap.
-  const [session, setSession] = useState(() => heldFor(path)?.session);
+  const [session, setSession] = useState(() => sharedFor(path)?.session);
   useEffect(() => {
     if (!project) return;
     const retained = retain(path, project);

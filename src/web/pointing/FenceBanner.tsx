@@ -2,14 +2,13 @@ import { clsx } from "clsx";
 import { Focus, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import type { DescribedPointer } from "../../model/wire/attention.ts";
-import { openPointer } from "../shell/navigation.ts";
+import { openPointer } from "../navigation.ts";
 import { Banner } from "../ui/Banner.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Tooltip } from "../ui/Tooltip.tsx";
 import { liftFence } from "./actions.ts";
-import { useLighting } from "./lighting.ts";
-import { hintOf, POINTER_ICONS } from "./pointer-look.ts";
-import { usePointing } from "./store.ts";
+import { hintOf, POINTER_ICONS } from "./QueuedItem.tsx";
+import { useLighting, usePointing } from "./store.ts";
 
 const SHOWN_AT_FIRST = 4;
 
@@ -17,11 +16,9 @@ export function FenceBanner() {
   const { pointers, lost } = usePointing((pointing) => pointing.fence);
   const [isWhole, setWhole] = useState(false);
   const lift = (
-    <Tooltip label="Let agents use the whole project again">
-      <Button size="sm" onClick={liftFence}>
-        Lift the fence
-      </Button>
-    </Tooltip>
+    <Button hint="Let agents use the whole project again" size="sm" onClick={liftFence}>
+      Lift the fence
+    </Button>
   );
   if (lost) {
     return (

@@ -1,18 +1,13 @@
 import { PencilLine } from "lucide-react";
-import { type MouseEvent, useState } from "react";
-import { Button } from "../ui/Button.tsx";
-import { IconButton } from "../ui/IconButton.tsx";
+import { useState } from "react";
+import { Button, IconButton, keepFocus } from "../ui/Button.tsx";
 import { Input } from "../ui/Input.tsx";
 import { Tooltip } from "../ui/Tooltip.tsx";
-import { addToChat } from "./actions.ts";
-import { actOn, POINTER_ACTIONS, type PointerSource } from "./commands.ts";
+import { actOn, addToChat, POINTER_ACTIONS, type PointerSource } from "./actions.ts";
 
 const { add, link, fence } = POINTER_ACTIONS;
 
-/** A press must not take the focus, and with it the selection, from the document. */
-const keepFocus = (event: MouseEvent) => event.preventDefault();
-
-/** A bare row of buttons: the view that shows it supplies the frame, and keeps it mounted while the note has focus. */
+/** A bare row of buttons: the view that shows it supplies the border, and keeps it mounted while the note has focus. */
 export function PointerActions({ pointers }: { pointers: PointerSource }) {
   const [note, setNote] = useState<string | null>(null);
   const send = () => {

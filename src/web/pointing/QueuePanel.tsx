@@ -1,19 +1,14 @@
 import { Focus, Inbox, RotateCcw } from "lucide-react";
 import type { QueueItem } from "../../model/wire/attention.ts";
-import { openPointer } from "../shell/navigation.ts";
-import { transport } from "../transport.ts";
-import { Button } from "../ui/Button.tsx";
+import { tell } from "../connection/transport.ts";
+import { openPointer } from "../navigation.ts";
+import { Button, IconButton } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
-import { IconButton } from "../ui/IconButton.tsx";
-import { Tooltip } from "../ui/Tooltip.tsx";
-import { showFailure } from "../ui/toast.ts";
 import { count, printTime } from "../ui/wording.ts";
-import { useLighting } from "./lighting.ts";
-import { hintOf } from "./pointer-look.ts";
-import { QueuedItem } from "./QueuedItem.tsx";
-import { clearQueue, fenceToQueue } from "./queue-commands.ts";
+import { clearQueue, fenceToQueue } from "./actions.ts";
+import { hintOf, QueuedItem } from "./QueuedItem.tsx";
 import { Recipients } from "./Recipients.tsx";
-import { usePointing } from "./store.ts";
+import { useLighting, usePointing } from "./store.ts";
 
 export function QueuePanel() {
   const { items, pulled } = usePointing((pointing) => pointing.queue);
@@ -49,16 +44,12 @@ function Queued({ items }: { items: QueueItem[] }) {
         <span className="mr-auto truncate text-faint text-xs">
           {count(items.length, "item")} · {count(size, "character")}
         </span>
-        <Tooltip label="Remove everything from the queue">
-          <Button size="sm" variant="ghost" onClick={clearQueue}>
-            Clear
-          </Button>
-        </Tooltip>
-        <Tooltip label="Fence all agents to what is queued">
-          <Button size="sm" icon={Focus} onClick={fenceToQueue}>
-            Only this
-          </Button>
-        </Tooltip>
+        <Button hint="Remove everything from the queue" size="sm" variant="ghost" onClick={clearQueue}>
+          Clear
+        </Button>
+        <Button hint="Fence all agents to what is queued" size="sm" icon={Focus} onClick={fenceToQueue}>
+          Only this
+        </Button>
       </div>
       <div className="min-h-0 flex-1 overflow-y-auto px-2 pb-2">
         <ul aria-label="Queue" className="space-y-1.5">
@@ -89,7 +80,7 @@ function SentItem(item: QueueItem) {
         side="left"
         label="Send again"
         icon={RotateCcw}
-        onClick={() => transport.request("queue.resend", { id }).catch(showFailure)}
+        onClick={() => tell("queue.resend", { id })}
       />
     </li>
   );

@@ -1,22 +1,19 @@
-import { ArrowUpRight, X } from "lucide-react";
-import { memo, useEffect, useState } from "react";
+import { ArrowUpRight, FileText, Frame, Heading, type LucideIcon, TextQuote, X } from "lucide-react";
+import { lazy, memo, useEffect, useState } from "react";
+import { fileName } from "../../model/document.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import type { QueueItem } from "../../model/wire/attention.ts";
-import { useAnswer } from "../connection/answer.ts";
-import { openPointer } from "../shell/navigation.ts";
-import { shortPath } from "../shell/paths.ts";
-import { useProject } from "../shell/project.ts";
-import { transport } from "../transport.ts";
-import { ContextMenu } from "../ui/ContextMenu.tsx";
-import { FailureText } from "../ui/FailureText.tsx";
-import { IconButton } from "../ui/IconButton.tsx";
-import { LongText } from "../ui/LongText.tsx";
-import { showFailure } from "../ui/toast.ts";
-import { count } from "../ui/wording.ts";
-import { POINTER_ACTIONS } from "./commands.ts";
-import { useLighting } from "./lighting.ts";
-import { POINTER_ICONS } from "./pointer-look.ts";
-import { removeFromQueue } from "./queue-commands.ts";
+import type { DescribedPointer, QueueItem } from "../../model/wire/attention.ts";
+import { shortPath, useProject } from "../connection/project.ts";
+import { tell } from "../connection/transport.ts";
+import { openPointer } from "../navigation.ts";
+import { IconButton } from "../ui/Button.tsx";
+import { Boundary } from "../ui/EmptyState.tsx";
+import { FailureText } from "../ui/Input.tsx";
+import { ContextMenu } from "../ui/Menu.tsx";
+import { POINTER_ACTIONS, removeFromQueue } from "./actions.ts";
+import { useLighting } from "./store.ts";
+
+const Preview = lazy(() => import("./Preview.tsx"));
 
 /** The whole queue arrives anew with each keystroke in a note, so items are compared by value. */
 export const QueuedItem = memo(Item, (a, b) => JSON.stringify(a.item) === JSON.stringify(b.item));
@@ -61,25 +58,19 @@ function Item({ item }: { item: QueueItem }) {
           <IconButton size="sm" label="Remove from the queue" icon={X} onClick={() => removeFromQueue([id])} />
         </div>
         <div className="px-2.5 pb-2 empty:hidden">
-          {failure ? <FailureText failure={failure} /> : isOpen && <Preview pointer={pointer} />}
+          {failure ? (
+            <FailureText failure={failure} />
+          ) : (
+            isOpen && (
+              <Boundary>
+                <Preview pointer={pointer} />
+              </Boundary>
+            )
+          )}
         </div>
         <Note id={id} saved={item.note} />
       </li>
     </ContextMenu>
-  );
-}
-
-function Preview({ pointer }: { pointer: Pointer }) {
-  const { value, failure } = useAnswer("pointer.preview", { pointer }, ["queue.changed", "history.receipt"]);
-  if (!value) return <FailureText failure={failure} />;
-  return (
-    <>
-      <LongText label="What the agent will get" text={value.text} />
-      <p className="pt-1 text-faint text-xs">
-        The agent gets exactly this: {count(value.size, "character")}
-        {value.images > 0 && ` and ${count(value.images, "image")}`}.
-      </p>
-    </>
   );
 }
 
@@ -100,7 +91,7 @@ function Note({ id, saved }: { id: number; saved: string }) {
       onBlur={() => setFocused(false)}
       onChange={({ target: { value: note } }) => {
         setDraft(note);
-        transport.request("queue.note", { id, note }).catch(showFailure);
+        tell("queue.note", { id, note });
       }}
       onKeyDown={(event) => {
         if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
@@ -111,3 +102,14 @@ function Note({ id, saved }: { id: number; saved: string }) {
     />
   );
 }
+
+export const POINTER_ICONS: Record<Pointer["kind"], LucideIcon> = {
+  whole: FileText,
+  section: Heading,
+  passage: TextQuote,
+  cards: Frame,
+};
+
+/** What tells two places apart in one line: the first words where the label is a mere "1 card" or "Lines 3–4". */
+export const hintOf = ({ pointer, label, excerpt }: DescribedPointer): string =>
+  (/^(\d|Line)/.test(label) && excerpt) || fileName(pointer.path);

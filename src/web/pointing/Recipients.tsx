@@ -1,6 +1,5 @@
 import { fileName } from "../../model/document.ts";
-import { transport } from "../transport.ts";
-import { showFailure } from "../ui/toast.ts";
+import { tell } from "../connection/transport.ts";
 import { printTime } from "../ui/wording.ts";
 import { usePointing } from "./store.ts";
 
@@ -42,7 +41,7 @@ interface RecipientProps {
 
 function Recipient({ id, name, folder, activity, title }: RecipientProps) {
   const isChosen = usePointing(({ queue }) => queue.recipient === id);
-  const choose = () => transport.request("queue.address", { recipient: id }).catch(showFailure);
+  const choose = () => tell("queue.address", { recipient: id });
   return (
     <label title={title} className="flex h-7 items-center gap-2 rounded-md px-2 hover:bg-hover">
       <input type="radio" name="recipient" checked={isChosen} onChange={choose} className="shrink-0" />

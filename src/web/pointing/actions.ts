@@ -1,11 +1,12 @@
+import { Focus, Link, MessageSquarePlus } from "lucide-react";
 import { printLink } from "../../model/link.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import { useProject } from "../shell/project.ts";
-import { transport } from "../transport.ts";
-import { copyText } from "../ui/clipboard.ts";
-import { showFailure, toast } from "../ui/toast.ts";
-
-export { reportSelection } from "./panes.ts";
+import { useProject } from "../connection/project.ts";
+import { requestOnce, tell, transport } from "../connection/transport.ts";
+import { useCommands } from "../ui/commands.ts";
+import type { MenuItem } from "../ui/Menu.tsx";
+import { copyText, showFailure, toast } from "../ui/toast.ts";
+import { usePointing } from "./store.ts";
 
 /** Each action shows its own outcome, and never rejects. */
 async function act(pointers: Pointer[], action: () => Promise<void>): Promise<void> {
@@ -13,7 +14,7 @@ async function act(pointers: Pointer[], action: () => Promise<void>): Promise<vo
   else await action().catch(showFailure);
 }
 
-export const copyLink = (pointers: Pointer[]): Promise<void> =>
+const copyLink = (pointers: Pointer[]): Promise<void> =>
   act(pointers, async () => {
     const links = pointers.map((pointer) => printLink(pointer, useProject.getState().roots));
     // Together, because a browser lets a page copy only straight after a click.
@@ -25,11 +26,64 @@ export const copyLink = (pointers: Pointer[]): Promise<void> =>
 
 export const addToChat = (pointers: Pointer[], note?: string): Promise<void> =>
   act(pointers, async () => {
-    await transport.request("queue.add", { pointers, note: note?.trim() || undefined, callId: crypto.randomUUID() });
+    await requestOnce("queue.add", { pointers, note: note?.trim() || undefined });
     toast("Added to the queue");
   });
 
-export const fenceTo = (pointers: Pointer[]): Promise<void> =>
+const fenceTo = (pointers: Pointer[]): Promise<void> =>
   act(pointers, () => transport.request("fence.set", { pointers }));
 
-export const liftFence = (): Promise<void> => transport.request("fence.lift", {}).catch(showFailure);
+export const liftFence = (): Promise<void> => tell("fence.lift", {});
+
+/** It may wait, because pointing first saves what the person has typed (P4). */
+export type PointerSource = () => Pointer[] | Promise<Pointer[]>;
+
+export const POINTER_ACTIONS = {
+  add: { label: "Add to chat", icon: MessageSquarePlus, shortcut: "Mod+Shift+L", act: addToChat },
+  link: { label: "Copy link", icon: Link, shortcut: "Mod+Shift+C", act: copyLink },
+  fence: { label: "Only this", icon: Focus, shortcut: "Mod+Shift+O", act: fenceTo },
+};
+
+export async function actOn(pointers: PointerSource, act: (pointers: Pointer[]) => Promise<void>): Promise<void> {
+  try {
+    await act(await pointers());
+  } catch (error) {
+    showFailure(error);
+  }
+}
+
+export const pointerMenuItems = (pointers: PointerSource): MenuItem[] =>
+  Object.values(POINTER_ACTIONS).map(({ label, icon, act }) => ({ label, icon, run: () => actOn(pointers, act) }));
+
+/** Puts the three actions in the palette and on their shortcuts. A view enables it while it is active. */
+export function usePointerCommands(pointers: PointerSource, enabled: boolean): void {
+  const commands = Object.entries(POINTER_ACTIONS).map(([name, { label, shortcut, act }]) => ({
+    id: `pointer.${name}`,
+    title: label,
+    shortcut,
+    run: () => actOn(pointers, act),
+  }));
+  useCommands(commands, enabled);
+}
+
+const queued = () => usePointing.getState().queue.items;
+
+export const removeFromQueue = (ids: number[]): Promise<void> => tell("queue.remove", { ids });
+
+export const clearQueue = (): Promise<void> => removeFromQueue(queued().map(({ id }) => id));
+
+export const fenceToQueue = (): Promise<void> =>
+  fenceTo(queued().flatMap(({ pointer, failure }) => (failure ? [] : [pointer])));
+
+export function useQueueCommands(): void {
+  const hasQueue = usePointing(({ queue }) => queue.items.length > 0);
+  const hasFence = usePointing(({ fence }) => fence.lost || fence.pointers.length > 0);
+  useCommands(
+    [
+      { id: "queue.fence", title: "Only this: fence agents to the queue", run: fenceToQueue },
+      { id: "queue.clear", title: "Clear the queue", run: clearQueue },
+    ],
+    hasQueue,
+  );
+  useCommands([{ id: "fence.lift", title: "Lift the fence", run: liftFence }], hasFence);
+}

@@ -1,6 +1,6 @@
 import type { DocumentPath } from "../../model/document.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import { transport } from "../transport.ts";
+import { transport } from "../connection/transport.ts";
 import { type PaneState, usePointing } from "./store.ts";
 
 const panes = new Map<string, PaneState>();

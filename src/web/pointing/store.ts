@@ -1,9 +1,9 @@
+import { type FocusEvent, useEffect, useState } from "react";
 import { create } from "zustand";
 import type { DocumentPath } from "../../model/document.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { FenceState, QueueState } from "../../model/wire/attention.ts";
-import { whenOnline } from "../connection/online.ts";
-import { transport } from "../transport.ts";
+import { transport, whenOnline } from "../connection/transport.ts";
 import { showFailure } from "../ui/toast.ts";
 
 export interface PaneState {
@@ -38,3 +38,48 @@ export function followPointing(): void {
     transport.request("fence.get", {}).then(setFence, showFailure);
   });
 }
+
+/** Only the newest shows, so that what is lit is exactly one thing. The one before it comes back afterwards. */
+const requests = new Set<Pointer[]>();
+
+const showNewest = () => usePointing.setState({ lit: [...requests].at(-1) ?? [] });
+
+/** Lights up `pointers` in the open documents, for as long as it is given any. */
+export function useLit(pointers: Pointer[]): void {
+  const wanted = JSON.stringify(pointers);
+  useEffect(() => {
+    const request: Pointer[] = JSON.parse(wanted);
+    if (request.length === 0) return;
+    requests.add(request);
+    showNewest();
+    return () => {
+      requests.delete(request);
+      showNewest();
+    };
+  }, [wanted]);
+}
+
+/** Handlers for an element that lights up `pointers` while it is under the mouse, or the keyboard is on it. */
+export function useLighting(pointers: Pointer[]) {
+  const [isHovered, setHovered] = useState(false);
+  const [isFocused, setFocused] = useState(false);
+  useLit(isHovered || isFocused ? pointers : []);
+  return {
+    // React sends no `enter` when the mouse comes from an element that has just been removed, such as a dialog.
+    onPointerOver: () => setHovered(true),
+    onPointerLeave: () => setHovered(false),
+    onFocus: ({ target }: FocusEvent) => setFocused(target.matches(":focus-visible")),
+    onBlur: () => setFocused(false),
+  };
+}
+
+/** What views mark: all that an agent will get, and what the mouse is over. */
+export const markedPointers = ({ fence, queue, lit } = usePointing.getState()) => ({
+  fenced: fence.pointers.map(({ pointer }) => pointer),
+  queued: queue.items.map(({ pointer }) => pointer),
+  lit,
+});
+
+/** The ids of each pointer that names cards in `path`. */
+export const cardIdsIn = (path: DocumentPath, pointers: Pointer[]): string[][] =>
+  pointers.flatMap((pointer) => (pointer.kind === "cards" && pointer.path === path ? [pointer.ids] : []));

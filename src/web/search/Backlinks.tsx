@@ -1,8 +1,12 @@
 import { ChevronRight } from "lucide-react";
+import { lazy } from "react";
 import type { DocumentPath } from "../../model/document.ts";
 import { useAnswer } from "../connection/answer.ts";
+import { Boundary } from "../ui/EmptyState.tsx";
 import { count } from "../ui/wording.ts";
-import { HitRow, hitKey } from "./HitRow.tsx";
+
+// Most pages have no backlinks, so the rows are no part of a page's first load.
+const HitRow = lazy(async () => ({ default: (await import("./HitRow.tsx")).HitRow }));
 
 /** The passages and cards that link to a document. With none, it takes no room. */
 export default function Backlinks({ path }: { path: DocumentPath }) {
@@ -16,9 +20,11 @@ export default function Backlinks({ path }: { path: DocumentPath }) {
         {count(hits.length, "backlink")}
       </summary>
       <div className="max-h-[35vh] overflow-y-auto px-2 pb-2">
-        {hits.map((hit) => (
-          <HitRow key={hitKey(hit)} hit={hit} />
-        ))}
+        <Boundary>
+          {hits.map((hit) => (
+            <HitRow key={JSON.stringify(hit.pointer)} hit={hit} />
+          ))}
+        </Boundary>
         {notes.map((note) => (
           <p key={note} className="px-2 py-1 text-faint text-xs">
             {note}

@@ -3,10 +3,10 @@ import type { ComponentProps } from "react";
 import { fileName, folderOf } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
 import type { SearchHit } from "../../model/wire/search.ts";
-import { pointerMenuItems } from "../pointing/commands.ts";
-import { iconOf } from "../shell/file-icon.ts";
-import { DOCUMENT_DRAG_TYPE, openPointer } from "../shell/navigation.ts";
-import { ContextMenu } from "../ui/ContextMenu.tsx";
+import { lookOf } from "../kinds.ts";
+import { DOCUMENT_DRAG_TYPE, openPointer } from "../navigation.ts";
+import { pointerMenuItems } from "../pointing/actions.ts";
+import { ContextMenu } from "../ui/Menu.tsx";
 
 export const hitKey = ({ pointer }: SearchHit): string => JSON.stringify(pointer);
 
@@ -45,7 +45,7 @@ export function HitRow({ hit, className, ...rest }: { hit: SearchHit } & Compone
   const { pointer } = hit;
   const name = documentName(pointer.path);
   const headings = hit.headings.filter((heading, index) => index > 0 || heading.toLowerCase() !== name.toLowerCase());
-  const Icon = iconOf(pointer.path);
+  const Icon = lookOf(pointer.path).icon;
   const items = [
     { label: "Open beside", run: () => openPointer(pointer, { beside: true }) },
     "separator" as const,

@@ -1,11 +1,10 @@
 import { useState } from "react";
 import type { LightRagSettings as Settings } from "../../model/wire/search.ts";
 import { useAnswer } from "../connection/answer.ts";
-import { transport } from "../transport.ts";
+import { transport } from "../connection/transport.ts";
 import { Button } from "../ui/Button.tsx";
-import { FailureText } from "../ui/FailureText.tsx";
-import { Input } from "../ui/Input.tsx";
-import { useSubmit } from "../ui/submit.ts";
+import { useSubmit } from "../ui/form.tsx";
+import { FailureText, Input } from "../ui/Input.tsx";
 import { toast } from "../ui/toast.ts";
 
 export default function LightRagSettings() {

@@ -2,12 +2,10 @@ import { FolderSearch, Search, SearchX } from "lucide-react";
 import { type KeyboardEvent, useEffect, useId, useMemo, useState } from "react";
 import { create } from "zustand";
 import { useAnswer } from "../connection/answer.ts";
-import { openPointer } from "../shell/navigation.ts";
-import { Button } from "../ui/Button.tsx";
+import { openPointer } from "../navigation.ts";
+import { Button, IconButton } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
-import { FailureText } from "../ui/FailureText.tsx";
-import { IconButton } from "../ui/IconButton.tsx";
-import { Input } from "../ui/Input.tsx";
+import { FailureText, Input } from "../ui/Input.tsx";
 import { HitRow, hitKey } from "./HitRow.tsx";
 import { ask, useResults } from "./results.ts";
 

@@ -2,8 +2,7 @@ import { useEffect, useState } from "react";
 import { type Failure, toFailure } from "../../model/errors.ts";
 import type { Params } from "../../model/wire/index.ts";
 import type { SearchAnswer } from "../../model/wire/search.ts";
-import { whenOnline } from "../connection/online.ts";
-import { transport } from "../transport.ts";
+import { stopAll, transport, whenOnline } from "../connection/transport.ts";
 
 const TYPING_PAUSE_MS = 80;
 /** While the index is being built, results are asked for again this often. */
@@ -41,16 +40,15 @@ export function useResults(question: Question | undefined): Results | undefined 
         if (mine === latest) setResults(answer);
       }, delay);
     };
-    const stops = [
+    return stopAll(
       whenOnline(() => refreshIn(TYPING_PAUSE_MS)),
       transport.on("search.changed", () => refreshIn(TYPING_PAUSE_MS)),
       transport.on("search.progress", () => timer ?? refreshIn(REFRESH_MS)),
-    ];
-    return () => {
-      latest++;
-      clearTimeout(timer);
-      for (const stop of stops) stop();
-    };
+      () => {
+        latest++;
+        clearTimeout(timer);
+      },
+    );
   }, [question]);
   return results;
 }

@@ -1,17 +1,18 @@
+import { X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Root } from "../../model/document.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { useAnswer } from "../connection/answer.ts";
+import { useProject } from "../connection/project.ts";
+import { tell, transport } from "../connection/transport.ts";
 import LightRagSettings from "../search/LightRagSettings.tsx";
-import { useProject } from "../shell/project.ts";
-import { chooseTheme, type ThemeChoice, useThemeChoice } from "../shell/theme.ts";
-import { transport } from "../transport.ts";
-import { ConfirmButton } from "../ui/ConfirmButton.tsx";
+import { Button, IconButton } from "../ui/Button.tsx";
+import { ConfirmButton } from "../ui/confirm.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
-import { Select } from "../ui/Select.tsx";
-import { showFailure } from "../ui/toast.ts";
+import { Select, useSubmit } from "../ui/form.tsx";
+import { FailureText, Input } from "../ui/Input.tsx";
+import { chooseTheme, type ThemeChoice, useThemeChoice } from "../ui/theme.ts";
 import { count, printBytes } from "../ui/wording.ts";
-import { HostSettings } from "./HostSettings.tsx";
-import { RootSettings } from "./RootSettings.tsx";
-import { Section } from "./Section.tsx";
 
 export default function SettingsDialog({ onClose }: { onClose(): void }) {
   const version = useProject((project) => project.version);
@@ -62,9 +63,123 @@ function HistorySettings() {
           label="Clear the history"
           question="Clear the history for good?"
           consequence="Your documents stay as they are, but no earlier change can be undone afterwards."
-          onConfirm={() => transport.request("history.clear", {}).catch(showFailure)}
+          onConfirm={() => tell("history.clear", {})}
         />
       }
     />
+  );
+}
+
+function RootSettings() {
+  const roots = useProject((project) => project.roots);
+  const [folder, setFolder] = useState("");
+  const { onSubmit, failure } = useSubmit(async () => {
+    await transport.request("roots.allow", { folder: folder.trim(), writable: false });
+    setFolder("");
+  });
+  return (
+    <Section title="Allowed folders" about="You and your agents can open and search these. A new one starts read-only.">
+      <Rows>
+        {roots.map((root) => (
+          <RootRow key={root.folder} {...root} />
+        ))}
+      </Rows>
+      <form onSubmit={onSubmit} className="flex gap-2">
+        <Input
+          aria-label="Folder to allow"
+          placeholder="The full path of a folder, such as an Obsidian vault"
+          className="flex-1"
+          value={folder}
+          onChange={(event) => setFolder(event.target.value)}
+        />
+        <Button type="submit" disabled={folder.trim() === ""}>
+          Allow
+        </Button>
+      </form>
+      <FailureText failure={failure} />
+    </Section>
+  );
+}
+
+function RootRow({ name, folder, writable, isProject }: Root) {
+  const allow = (writable: boolean) => tell("roots.allow", { folder, writable });
+  const remove = () => tell("roots.remove", { folder });
+  return (
+    <li>
+      <span title={folder} className="flex-1 truncate">
+        {name} <span className="ml-1 text-faint text-xs">{folder}</span>
+      </span>
+      {isProject ? (
+        <span className="shrink-0 pr-1.5 text-faint text-xs">This project</span>
+      ) : (
+        <>
+          <Select
+            aria-label={`Rights in ${name}`}
+            className="shrink-0 text-xs"
+            value={writable ? "write" : "read"}
+            onChange={(event) => allow(event.target.value === "write")}
+          >
+            <option value="read">Read only</option>
+            <option value="write">Read and write</option>
+          </Select>
+          <IconButton label={`Stop allowing ${name}`} icon={X} onClick={remove} />
+        </>
+      )}
+    </li>
+  );
+}
+
+function HostSettings() {
+  const { value: hosts, failure } = useAnswer("hosts.list", {}, ["hosts.changed"]);
+  return (
+    <Section
+      title="Accepted hosts"
+      about={`Remote images load only from hosts that you accept, with “Load from” on the image. ${hosts?.length === 0 ? "There are none yet." : ""}`}
+    >
+      <Rows>
+        {hosts?.map((host) => (
+          <li key={host}>
+            <span className="flex-1 truncate">{host}</span>
+            <IconButton
+              label={`Stop loading from ${host}`}
+              icon={X}
+              onClick={() => tell("hosts.set", { host, accepted: false })}
+            />
+          </li>
+        ))}
+      </Rows>
+      <FailureText failure={failure} />
+    </Section>
+  );
+}
+
+interface SectionProps {
+  title: string;
+  about?: ReactNode;
+  /** A control beside the title. */
+  control?: ReactNode;
+  children?: ReactNode;
+}
+
+function Section({ title, about, control, children }: SectionProps) {
+  return (
+    <section aria-label={title} className="space-y-2 py-4 first:pt-0 last:pb-0">
+      <div className="flex items-center gap-4">
+        <div className="min-w-0 flex-1">
+          <h3 className="font-medium">{title}</h3>
+          {about && <p className="text-faint text-xs">{about}</p>}
+        </div>
+        {control}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+function Rows({ children }: { children: ReactNode }) {
+  return (
+    <ul className="divide-y rounded-md border *:flex *:h-9 *:items-center *:gap-2 *:pr-1 *:pl-2.5 empty:hidden">
+      {children}
+    </ul>
   );
 }

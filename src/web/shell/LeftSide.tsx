@@ -1,10 +1,10 @@
 import { Command, FileSearch, PanelLeft, Plus, Settings, Trash2 } from "lucide-react";
 import { lazy } from "react";
-import { IconButton } from "../ui/IconButton.tsx";
+import { useProject } from "../connection/project.ts";
+import { type LeftPanel, useSides } from "../layout/sides.ts";
+import { IconButton } from "../ui/Button.tsx";
 import { Menu } from "../ui/Menu.tsx";
 import { ACTIONS, buttonFor } from "./actions.ts";
-import { type LeftPanel, useFrame } from "./frame.ts";
-import { useProject } from "./project.ts";
 import { type PanelTab, SidePanel } from "./SidePanel.tsx";
 import { creationItems } from "./tree/commands.ts";
 import { FileTree } from "./tree/FileTree.tsx";
@@ -17,7 +17,7 @@ const TABS: PanelTab<LeftPanel>[] = [
 ];
 
 export function LeftSide() {
-  const current = useFrame((frame) => frame.left);
+  const current = useSides((sides) => sides.left);
   const project = useProject(({ roots }) => roots[0]);
   return (
     <SidePanel

@@ -1,11 +1,11 @@
 import { PanelRight } from "lucide-react";
 import { lazy } from "react";
+import { useProject } from "../connection/project.ts";
+import { type RightPanel, showRight, useSides } from "../layout/sides.ts";
 import { QueuePanel } from "../pointing/QueuePanel.tsx";
 import { usePointing } from "../pointing/store.ts";
-import { IconButton } from "../ui/IconButton.tsx";
+import { IconButton } from "../ui/Button.tsx";
 import { ACTIONS, buttonFor, DRAWER_ACTION } from "./actions.ts";
-import { type RightPanel, showRight, useFrame } from "./frame.ts";
-import { useProject } from "./project.ts";
 import { type PanelTab, SidePanel } from "./SidePanel.tsx";
 
 const HistoryPanel = lazy(() => import("../history/HistoryPanel.tsx"));
@@ -33,7 +33,7 @@ const TABS: PanelTab<RightPanel>[] = [
 ];
 
 export function RightSide() {
-  const current = useFrame((frame) => frame.right);
+  const current = useSides((sides) => sides.right);
   const hasDrawer = useProject((project) => project.drawer);
   return (
     <SidePanel

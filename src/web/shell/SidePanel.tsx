@@ -1,10 +1,10 @@
 import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
-import { Boundary } from "../ui/Boundary.tsx";
+import { type Side, useSides } from "../layout/sides.ts";
+import type { Command } from "../ui/commands.ts";
+import { Boundary } from "../ui/EmptyState.tsx";
 import { Resizer } from "../ui/Resizer.tsx";
 import { Tooltip } from "../ui/Tooltip.tsx";
-import type { Command } from "./commands.ts";
-import { type Side, useFrame } from "./frame.ts";
 
 export interface PanelTab<Name extends string> {
   name: Name;
@@ -27,10 +27,10 @@ interface SidePanelProps<Name extends string> {
 
 const WIDTHS = { left: { min: 200, max: 480 }, right: { min: 280, max: 720 } };
 
-/** One side of the desk: a row of tabs over the chosen panel, with a line to drag for its width. */
+/** One side of the shell: a row of tabs over the chosen panel, with a line to drag for its width. */
 export function SidePanel<Name extends string>(props: SidePanelProps<Name>) {
   const { side, label, tabs, current, onChoose, tools, foot } = props;
-  const width = useFrame((frame) => frame.width[side]);
+  const width = useSides((sides) => sides.width[side]);
   const shown = tabs.find(({ name }) => name === current) ?? tabs[0];
   return (
     <aside aria-label={label} data-side-panel={side} className={side === "left" ? "flex" : "flex flex-row-reverse"}>
@@ -68,7 +68,7 @@ export function SidePanel<Name extends string>(props: SidePanelProps<Name>) {
         value={width}
         {...WIDTHS[side]}
         perPixel={() => (side === "left" ? 1 : -1)}
-        onChange={(value) => useFrame.setState((frame) => ({ width: { ...frame.width, [side]: value } }))}
+        onChange={(value) => useSides.setState((sides) => ({ width: { ...sides.width, [side]: value } }))}
       />
     </aside>
   );

@@ -1,10 +1,10 @@
-import type { Command } from "./commands.ts";
-import { focusWhenShown } from "./focus.ts";
-import { openDialog, showLeft, toggleRight, toggleSide } from "./frame.ts";
-import { openDocument } from "./navigation.ts";
-import { activePane, otherPane } from "./panes/layout.ts";
-import { activePath, closeTab, focusDocument, showInPane, useLayout } from "./panes/store.ts";
-import { chooseTheme } from "./theme.ts";
+import { activePane, otherPane } from "../layout/layout.ts";
+import { openDialog, showLeft, toggleRight, toggleSide } from "../layout/sides.ts";
+import { activePath, closeTab, focusDocument, focusWhenShown, showInPane, useLayout } from "../layout/store.ts";
+import { openDocument } from "../navigation.ts";
+import type { Command } from "../ui/commands.ts";
+import { chooseTheme } from "../ui/theme.ts";
+import { NEW_PAGE_SHORTCUT } from "./tree/commands.ts";
 import { startCreating } from "./tree/store.ts";
 
 function stepTab(step: number): void {
@@ -24,7 +24,7 @@ function withActivePath(action: (path: string) => void): () => void {
 export const ACTIONS = {
   open: { title: "Open a document", shortcut: "Mod+P", run: () => openDialog("open") },
   commands: { title: "Show all commands", shortcut: "Mod+K", run: () => openDialog("commands") },
-  newPage: { title: "New page", shortcut: "Mod+Alt+N", run: () => startCreating("page") },
+  newPage: { title: "New page", shortcut: NEW_PAGE_SHORTCUT, run: () => startCreating("page") },
   newBoard: { title: "New board", run: () => startCreating("board") },
   newFolder: { title: "New folder", run: () => startCreating("folder") },
   search: {

@@ -31,3 +31,7 @@ export function Banner({ label, icon: Icon, tone = "plain", actions, children }:
     </div>
   );
 }
+
+export function Code({ children }: { children: string }) {
+  return <code className="rounded bg-hover px-1 py-px font-mono text-[0.92em] text-ink">{children}</code>;
+}

@@ -2,13 +2,11 @@ import { clsx } from "clsx";
 import { X } from "lucide-react";
 import { Dialog as Primitive } from "radix-ui";
 import { type ReactNode, useRef } from "react";
-import { IconButton } from "./IconButton.tsx";
+import { IconButton } from "./Button.tsx";
 
 interface DialogProps {
   title: string;
   description?: string;
-  /** Leave it out to show the dialog for as long as it is rendered. */
-  open?: boolean;
   onClose(): void;
   /** Buttons for the foot. */
   actions?: ReactNode;
@@ -18,10 +16,10 @@ interface DialogProps {
   children?: ReactNode;
 }
 
-export function Dialog({ title, description, open = true, onClose, actions, wide, bare, children }: DialogProps) {
+export function Dialog({ title, description, onClose, actions, wide, bare, children }: DialogProps) {
   const opener = useRef<Element | null>(null);
   return (
-    <Primitive.Root open={open} onOpenChange={onClose}>
+    <Primitive.Root open onOpenChange={onClose}>
       <Primitive.Portal>
         <Primitive.Overlay className="fixed inset-0 z-50 bg-black/20 dark:bg-black/50" />
         <Primitive.Content

@@ -1,5 +1,7 @@
-import type { LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
+import { CircleAlert, type LucideIcon } from "lucide-react";
+import { Component, type ReactNode, Suspense } from "react";
+import { type Failure, toFailure } from "../../model/errors.ts";
+import { Button } from "./Button.tsx";
 
 interface EmptyStateProps {
   icon?: LucideIcon;
@@ -19,4 +21,27 @@ export function EmptyState({ icon: Icon, title, children, actions }: EmptyStateP
       {actions && <div className="mt-2.5 flex flex-wrap justify-center gap-2">{actions}</div>}
     </div>
   );
+}
+
+/** Holds a part that loads on demand, so that neither its wait nor its fault takes the rest of the app with it. */
+export class Boundary extends Component<{ children: ReactNode }, { failure?: Failure }> {
+  override state: { failure?: Failure } = {};
+
+  static getDerivedStateFromError(error: unknown) {
+    return { failure: toFailure(error) };
+  }
+
+  override render() {
+    const { failure } = this.state;
+    if (!failure) return <Suspense>{this.props.children}</Suspense>;
+    return (
+      <EmptyState
+        icon={CircleAlert}
+        title="This could not be shown"
+        actions={<Button onClick={() => location.reload()}>Reload</Button>}
+      >
+        {failure.message}
+      </EmptyState>
+    );
+  }
 }

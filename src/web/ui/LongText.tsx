@@ -4,7 +4,7 @@ import { count } from "./wording.ts";
 
 const SHOWN_AT_FIRST = 30_000;
 
-/** The frame for text that is quoted exactly. */
+/** The box for text that is quoted exactly. */
 export function Quoted({ label, children }: { label: string; children: ReactNode }) {
   return (
     <section

@@ -39,3 +39,10 @@ export function Resizer({ label, value, min, max, perPixel, onChange }: ResizerP
     />
   );
 }
+
+/** Calls `listener` once the element is laid out and whenever its size changes, until the result is called. */
+export function watchSize(element: Element, listener: () => void): () => void {
+  const sizes = new ResizeObserver(listener);
+  sizes.observe(element);
+  return () => sizes.disconnect();
+}

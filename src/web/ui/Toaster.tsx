@@ -1,7 +1,6 @@
 import { CircleAlert, X } from "lucide-react";
 import { useEffect, useState } from "react";
-import { Button } from "./Button.tsx";
-import { IconButton } from "./IconButton.tsx";
+import { Button, IconButton } from "./Button.tsx";
 import { dismissToast, type Toast, useToasts } from "./toast.ts";
 
 /** Mount it once, wherever `toast` may be called. */

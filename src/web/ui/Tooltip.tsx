@@ -1,6 +1,6 @@
 import { Tooltip as Primitive } from "radix-ui";
 import type { ReactElement } from "react";
-import { Shortcut } from "./Shortcut.tsx";
+import { printShortcut } from "./commands.ts";
 
 export interface TooltipProps {
   label: string;
@@ -31,4 +31,8 @@ export function Tooltip({ label, shortcut, side = "bottom", children }: TooltipP
       </Primitive.Root>
     </Primitive.Provider>
   );
+}
+
+export function Shortcut({ keys }: { keys: string }) {
+  return <kbd className="shrink-0 font-sans text-faint text-xs">{printShortcut(keys)}</kbd>;
 }

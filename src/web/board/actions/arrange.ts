@@ -4,8 +4,8 @@ import { membersOf } from "../../../model/board/frames.ts";
 import { boundsOf } from "../../../model/board/geometry.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import type { Card } from "../../../model/board/types.ts";
+import { type Axis, LENGTH, placeOn } from "../../ui/camera.ts";
 import type { BoardEditor } from "../editor.ts";
-import { type Axis, LENGTH, placeOn } from "../gestures/snapping.ts";
 import { withMembers } from "../scene/marks.ts";
 
 /** The selected cards that no selected frame holds: each moves as a unit, with its members. */

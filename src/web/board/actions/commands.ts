@@ -40,7 +40,9 @@ import {
   Unlink,
 } from "lucide-react";
 import { COLOR_NAMES } from "../../../model/paint/palette.ts";
-import type { Command } from "../../shell/commands.ts";
+import { IS_EMBEDDED } from "../../connection/transport.ts";
+import { ZOOM_STEP } from "../../ui/camera.ts";
+import type { Command } from "../../ui/commands.ts";
 import { showFailure } from "../../ui/toast.ts";
 import type { BoardEditor } from "../editor.ts";
 import { align, distribute, tidy } from "./arrange.ts";
@@ -66,10 +68,6 @@ export interface BoardCommand extends Command {
 
 export type BoardCommands = ReturnType<typeof boardCommands>;
 
-/** Inside a chat there is no network to upload over, and a download would be blocked. */
-export const IS_EMBEDDED = import.meta.env.MODE === "embed";
-const ZOOM_STEP = 1.4;
-
 function command(
   title: string,
   icon: LucideIcon,
@@ -85,11 +83,12 @@ function viewCommands(editor: BoardEditor) {
   const hasCards = scene.board.cards.size > 0;
   const show = (box = scene.bounds(), maxZoom?: number) => box && camera.glideTo(camera.fitting(box, maxZoom));
   const zoomBy = (factor: number) => () => camera.glideToZoom(camera.zoom * factor);
-  const fitSelection = () => show(editor.boundsOf(state.selection), 1.25);
+  const fitSelection = () => show(editor.scene.boxAround(state.selection), 1.25);
   const what = state.selection.size > 0 ? "selection" : "board";
   const exportAs = (name: string, format: ExportFormat) =>
     command(`Export ${what} as ${name}`, Download, hasCards && !IS_EMBEDDED, async () => {
-      if (!IS_EMBEDDED) await (await import("./export.ts")).exportBoard(editor, format);
+      // Spelled out, so that the build for chats leaves the module out.
+      if (import.meta.env.MODE !== "embed") await (await import("./export.ts")).exportBoard(editor, format);
     });
   const toggleMinimap = () => editor.set({ showsMinimap: !state.showsMinimap });
   const toggleSnapping = () => editor.set({ snaps: !state.snaps });
@@ -110,18 +109,18 @@ function viewCommands(editor: BoardEditor) {
 }
 
 function addCommands(editor: BoardEditor) {
-  const { isWritable, steps } = editor;
+  const { isWritable, undoStack } = editor;
   const mayBrowse = isWritable && !IS_EMBEDDED;
   const upload = () =>
     chooseFiles(editor, (files) => addFiles(editor, files, editor.landingPoint()).catch(showFailure));
   const drawFrame = () => editor.set({ tool: editor.state.tool === "frame" ? "select" : "frame" });
-  const redo = command("Redo", Redo2, isWritable && steps.canRedo, () => editor.step("redo"), "Mod+Shift+Z");
+  const redo = command("Redo", Redo2, isWritable && undoStack.canRedo, () => editor.undoOrRedo("redo"), "Mod+Shift+Z");
   return {
     addCard: command("Add a card", StickyNote, isWritable, () => writeCard(editor, editor.landingPoint()), "N"),
     addPage: command("Add a page or file", FileText, mayBrowse, () => editor.set({ picking: {} }), "P"),
     addMedia: command("Add from this computer", Image, mayBrowse, upload, "I"),
     drawFrame: command("Draw a frame", Frame, isWritable, drawFrame, "F"),
-    undo: command("Undo", Undo2, isWritable && steps.canUndo, () => editor.step("undo"), "Mod+Z"),
+    undo: command("Undo", Undo2, isWritable && undoStack.canUndo, () => editor.undoOrRedo("undo"), "Mod+Z"),
     redo: { ...redo, otherShortcut: "Mod+Y" },
   };
 }

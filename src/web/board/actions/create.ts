@@ -6,9 +6,10 @@ import { fieldsOf } from "../../../model/board/item.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import { sizeFor, sizeForImage } from "../../../model/board/size.ts";
 import type { BoardData, Box, Card, ItemChange } from "../../../model/board/types.ts";
-import { transport } from "../../transport.ts";
+import { resolveTarget } from "../../connection/answer.ts";
+import { transport } from "../../connection/transport.ts";
+import { rounded } from "../../ui/camera.ts";
 import type { BoardEditor } from "../editor.ts";
-import { rounded } from "../gestures/gesture.ts";
 import type { Editing } from "../state.ts";
 
 export const NEW_CARD: Size = { width: 260, height: 70 };
@@ -43,7 +44,7 @@ export function addFrame(editor: BoardEditor, box: Box): void {
 
 export function frameSelection(editor: BoardEditor): void {
   const cards = editor.selectedCards();
-  const box = editor.boundsOf(cards.map(({ id }) => id));
+  const box = editor.scene.boxAround(cards.map(({ id }) => id));
   if (!box) return;
   const frame = inflate(box, FRAME_PADDING);
   const room = cards.some((card) => card.type === "group") ? LABEL_ROOM : 0;
@@ -69,7 +70,7 @@ export function addCopies(editor: BoardEditor, { cards, edges }: BoardData, offs
 }
 
 async function pictureSize(editor: BoardEditor, file: string): Promise<Size | undefined> {
-  const [reference] = await transport.request("media.resolve", { from: editor.path, targets: [file], as: "card" });
+  const reference = await resolveTarget(editor.path, file, "card");
   if (reference?.state !== "ready") return undefined;
   const image = new Image();
   await new Promise((settle) => Object.assign(image, { onload: settle, onerror: settle, src: reference.url }));

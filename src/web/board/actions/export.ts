@@ -4,11 +4,11 @@ import { Refusal } from "../../../model/errors.ts";
 import { documentName } from "../../../model/kinds.ts";
 import { boardShapes } from "../../../model/paint/board-shapes.ts";
 import { paintSvg } from "../../../model/paint/svg.ts";
+import { resolveTarget } from "../../connection/answer.ts";
+import { readPageText } from "../../connection/pages.ts";
 import { isHostAccepted } from "../../media/hosts.ts";
-import { transport } from "../../transport.ts";
-import { readPageText } from "../cards/page-text.ts";
 import type { BoardEditor } from "../editor.ts";
-import { contextOf, measureGlyphWidth, paintCanvas } from "../render/paint-canvas.ts";
+import { contextOf, measureGlyphWidth, paintCanvas } from "../paint-canvas.ts";
 import { decodePicture } from "../render/thumbnails.ts";
 import { withMembers } from "../scene/marks.ts";
 import { boardMarkdown } from "./markdown.ts";
@@ -23,8 +23,7 @@ const PICTURE_PIXELS = 48_000_000;
 
 async function sourceOf(editor: BoardEditor, card: Card): Promise<{ url: string; path?: string } | undefined> {
   if (card.type === "link") return card.url && isHostAccepted(card.url) ? { url: card.url } : undefined;
-  const targets = [card.file ?? ""];
-  const [reference] = await transport.request("media.resolve", { from: editor.path, targets, as: "card" });
+  const reference = await resolveTarget(editor.path, card.file ?? "", "card");
   return reference?.state === "ready" ? reference : undefined;
 }
 

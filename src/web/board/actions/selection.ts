@@ -6,9 +6,9 @@ import type { BoardOp } from "../../../model/board/ops.ts";
 import type { Card, Edge, Side } from "../../../model/board/types.ts";
 import { hasLink } from "../../../model/link.ts";
 import { READING_ZOOM } from "../../../model/paint/look.ts";
+import { resolveTarget } from "../../connection/answer.ts";
 import { hostOf } from "../../media/hosts.ts";
-import { openDocument, openLink, openPointer } from "../../shell/navigation.ts";
-import { transport } from "../../transport.ts";
+import { openDocument, openLink, openPointer } from "../../navigation.ts";
 import { showFailure, toast } from "../../ui/toast.ts";
 import type { BoardEditor } from "../editor.ts";
 import { nearestFirst, neighbourOf } from "../scene/hit-test.ts";
@@ -17,7 +17,7 @@ import { addCopies } from "./create.ts";
 
 const DUPLICATE_OFFSET = { x: 24, y: 24 };
 
-export const selectedEdges = ({ state, scene }: BoardEditor): Edge[] =>
+const selectedEdges = ({ state, scene }: BoardEditor): Edge[] =>
   [...state.selection].flatMap((id) => scene.board.edges.get(id) ?? []);
 
 /** Deleting a frame leaves its members unless they are asked for, as a cut does. */
@@ -89,8 +89,7 @@ export function goToNeighbour(editor: BoardEditor, side: Side): void {
 }
 
 async function openFile(editor: BoardEditor, card: Card): Promise<void> {
-  const targets = [card.file ?? ""];
-  const [reference] = await transport.request("media.resolve", { from: editor.path, targets, as: "card" });
+  const reference = await resolveTarget(editor.path, card.file ?? "", "card");
   if (reference?.state !== "ready") return toast(`${card.file} cannot be opened. Its card says why.`);
   const isSection = cardKind(card) === "page" && card.subpath && !card.subpath.startsWith("#^");
   const heading = isSection ? (card.subpath ?? "").split("#").filter(Boolean) : [];

@@ -2,11 +2,11 @@ import { memo } from "react";
 import { cardKind, cardSummary } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { PALETTES } from "../../../model/paint/palette.ts";
-import { useBoard, useEditor } from "../context.ts";
+import { useBoard, useEditor } from "../editor.ts";
 import { FileCard, LinkCard } from "./SourceCards.tsx";
 import { TextCard } from "./TextCard.tsx";
 
-/** A nearby card as real elements, over its painted twin. */
+/** A nearby card as real elements, over the same card painted on the canvas. */
 export const CardView = memo(function CardView({ card }: { card: Card }) {
   const { scene } = useEditor();
   const { id, x, y, width, height } = card;

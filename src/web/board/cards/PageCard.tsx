@@ -1,17 +1,17 @@
-import { FileText, Heading as HeadingIcon } from "lucide-react";
+import { FileText, Heading as HeadingIcon, SquareArrowOutUpRight } from "lucide-react";
 import { useState } from "react";
 import type { Card } from "../../../model/board/types.ts";
 import type { DocumentPath } from "../../../model/document.ts";
 import { type Heading, headingsOf } from "../../../model/page/outline.ts";
 import { findSubpath } from "../../../model/page/subpath.ts";
 import { cardName } from "../../../model/paint/card-shapes.ts";
-import { PageExcerpt } from "../../page/PageExcerpt.tsx";
-import { IconButton } from "../../ui/IconButton.tsx";
+import { readPageText } from "../../connection/pages.ts";
+import { PageExcerpt } from "../../markdown/Markdown.tsx";
+import { IconButton } from "../../ui/Button.tsx";
 import { Menu, type MenuEntry } from "../../ui/Menu.tsx";
 import { showFailure, toast } from "../../ui/toast.ts";
-import { useEditor } from "../context.ts";
-import { OpenButton } from "./OpenButton.tsx";
-import { readPageText } from "./page-text.ts";
+import { openItem } from "../actions/selection.ts";
+import { useEditor } from "../editor.ts";
 
 interface PageCardProps {
   card: Card;
@@ -60,5 +60,12 @@ function HeadingMenu({ card, path }: PageCardProps) {
     <Menu align="end" items={items}>
       <IconButton label="Show one heading" icon={HeadingIcon} onPointerDownCapture={load} onFocus={load} />
     </Menu>
+  );
+}
+
+export function OpenButton({ card }: { card: Card }) {
+  const editor = useEditor();
+  return (
+    <IconButton label="Open" shortcut="Enter" icon={SquareArrowOutUpRight} onClick={() => openItem(editor, card.id)} />
   );
 }

@@ -1,23 +1,24 @@
 import { Download, File, FileQuestion, Globe, type LucideIcon, ShieldQuestion } from "lucide-react";
-import type { ReactNode } from "react";
+import type { ComponentType, ReactNode } from "react";
 import { cardKind } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { fileName } from "../../../model/document.ts";
-import { kindOfPath } from "../../../model/kinds.ts";
+import { isDocument } from "../../../model/kinds.ts";
 import { cardName } from "../../../model/paint/card-shapes.ts";
-import { hostOf, useHostAccepted } from "../../media/hosts.ts";
-import { RemoteGate } from "../../media/RemoteGate.tsx";
+import type { Reference } from "../../../model/wire/media.ts";
+import { IS_EMBEDDED } from "../../connection/transport.ts";
+import { type KindLook, lookOf } from "../../kinds.ts";
+import { acceptHost, gateWords, hostOf, useHostAccepted } from "../../media/hosts.ts";
 import { grantFile, useReference } from "../../media/references.ts";
-import { openDocument } from "../../shell/navigation.ts";
+import { openDocument } from "../../navigation.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Tooltip } from "../../ui/Tooltip.tsx";
 import { showFailure } from "../../ui/toast.ts";
 import { printBytes } from "../../ui/wording.ts";
-import { IS_EMBEDDED } from "../actions/commands.ts";
-import { useEditor } from "../context.ts";
+import { useEditor } from "../editor.ts";
 import { Picture, Player } from "./media.tsx";
-import { OpenButton } from "./OpenButton.tsx";
-import { PageCard } from "./PageCard.tsx";
+import { OpenButton, PageCard } from "./PageCard.tsx";
+import "../../media/media.css";
 
 interface SummaryProps {
   icon: LucideIcon;
@@ -46,7 +47,6 @@ export function FileCard({ card }: { card: Card }) {
   const editor = useEditor();
   const reference = useReference(editor.path, card.file ?? "", "card");
   const name = cardName(card);
-  const kind = cardKind(card);
   const relink = IS_EMBEDDED ? (
     <Button size="sm" onClick={() => openDocument(editor.path)}>
       Open in the browser
@@ -77,17 +77,35 @@ export function FileCard({ card }: { card: Card }) {
       </Summary>
     );
   }
-  if (kind === "page") return <PageCard card={card} path={reference.path} />;
-  const summary = (detail: string) => (
-    <Summary icon={File} name={name} detail={detail}>
-      {IS_EMBEDDED || kindOfPath(reference.path) !== "text" ? (
+  const Content = CARDS[lookOf(card.file ?? "").card];
+  return <Content card={card} {...reference} />;
+}
+
+type FoundProps = { card: Card } & Extract<Reference, { state: "ready" }>;
+
+const CARDS: Record<KindLook["card"], ComponentType<FoundProps>> = {
+  excerpt: PageCard,
+  summary: FileSummary,
+  media: MediaCard,
+};
+
+function FileSummary({
+  card,
+  path,
+  url,
+  size,
+  detail = `${path}, ${printBytes(size)}`,
+}: FoundProps & { detail?: string }) {
+  return (
+    <Summary icon={File} name={cardName(card)} detail={detail}>
+      {IS_EMBEDDED || isDocument(path) ? (
         <OpenButton card={card} />
       ) : (
         <Tooltip label="Download">
           <a
-            href={reference.url}
-            download={fileName(reference.path)}
-            aria-label={`Download ${fileName(reference.path)}`}
+            href={url}
+            download={fileName(path)}
+            aria-label={`Download ${fileName(path)}`}
             className="rounded-md p-1.5 text-faint hover:bg-hover hover:text-ink"
           >
             <Download size={16} />
@@ -96,15 +114,16 @@ export function FileCard({ card }: { card: Card }) {
       )}
     </Summary>
   );
-  if (kind === "file") return summary(`${reference.path}, ${printBytes(reference.size)}`);
-  if (IS_EMBEDDED && kind !== "image") return summary("Plays in the browser");
-  const fallback = summary(`This browser cannot show ${reference.path}.`);
-  const source = { card, url: reference.url, fallback };
-  return kind === "image" ? (
-    <Picture key={source.url} {...source} bytes={reference.size} />
-  ) : (
-    <Player key={source.url} {...source} />
-  );
+}
+
+/** A picture or a player if the file is one, and otherwise its summary. */
+function MediaCard(found: FoundProps) {
+  const { card, path, url, size } = found;
+  const kind = cardKind(card);
+  if (kind === "file") return <FileSummary {...found} />;
+  if (IS_EMBEDDED && kind !== "image") return <FileSummary {...found} detail="Plays in the browser" />;
+  const source = { card, url, fallback: <FileSummary {...found} detail={`This browser cannot show ${path}.`} /> };
+  return kind === "image" ? <Picture key={url} {...source} bytes={size} /> : <Player key={url} {...source} />;
 }
 
 export function LinkCard({ card }: { card: Card }) {
@@ -118,7 +137,17 @@ export function LinkCard({ card }: { card: Card }) {
     </Summary>
   );
   if (kind === "link" || !host || IS_EMBEDDED) return summary(<OpenButton card={card} />);
-  if (!isAccepted) return summary(<RemoteGate url={url} />);
+  if (!isAccepted) return summary(<AcceptHostButton url={url} />);
   const source = { card, url, fallback: summary(<OpenButton card={card} />, `Could not load ${url}`) };
   return kind === "image" ? <Picture key={url} {...source} /> : <Player key={url} {...source} />;
+}
+
+/** Nothing is loaded from a host until the person has accepted it (A5). */
+function AcceptHostButton({ url }: { url: string }) {
+  const { label, hint } = gateWords(url);
+  return (
+    <button type="button" className="media-notice " title={hint} onClick={() => acceptHost(url)}>
+      {label}
+    </button>
+  );
 }

@@ -1,7 +1,8 @@
 import { lazy, Suspense, useEffect, useLayoutEffect, useRef } from "react";
 import type { Card } from "../../../model/board/types.ts";
 import { Markdown } from "../../markdown/Markdown.tsx";
-import { useBoard, useEditor } from "../context.ts";
+import { watchSize } from "../../ui/Resizer.tsx";
+import { useBoard, useEditor } from "../editor.ts";
 
 const CardEditor = lazy(() => import("../../page/CardEditor.tsx"));
 
@@ -11,7 +12,7 @@ const TALLEST_GROWN = 900;
 export function TextCard({ card }: { card: Card }) {
   const editor = useEditor();
   const isEditing = useBoard(({ editing }) => editing?.id === card.id && editing.part === "text");
-  if (isEditing) return <Writing card={card} />;
+  if (isEditing) return <TextEditor card={card} />;
   const text = card.text ?? "";
   const toggleTask = (next: string) => editor.type(card.id, next);
   return (
@@ -28,7 +29,7 @@ export function TextCard({ card }: { card: Card }) {
 
 const Title = ({ card }: { card: Card }) => card.title && <div className="mb-2 font-semibold">{card.title}</div>;
 
-function Writing({ card }: { card: Card }) {
+function TextEditor({ card }: { card: Card }) {
   const editor = useEditor();
   const box = useRef<HTMLDivElement>(null);
   // Straight from the scene: `card` follows a frame later, and an old text would take back the last key.
@@ -40,15 +41,13 @@ function Writing({ card }: { card: Card }) {
     if (!element) return;
     // Only a card that held all its text follows it: one that already scrolled was given its size on purpose.
     let fitted = element.offsetHeight;
-    const sizes = new ResizeObserver(() => {
+    return watchSize(element, () => {
       const now = editor.scene.board.cards.get(card.id);
       const height = Math.min(TALLEST_GROWN, element.offsetHeight);
       const grows = now && hasTyped.current && height > now.height && fitted <= now.height + 44;
       fitted = element.offsetHeight;
       if (grows) editor.type(card.id, now.text ?? "", height);
     });
-    sizes.observe(element);
-    return () => sizes.disconnect();
   }, [editor, card.id]);
 
   const type = (next: string) => {

@@ -2,8 +2,8 @@ import { type ReactNode, useLayoutEffect, useReducer, useRef, useState } from "r
 import { cardKind } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { cardName } from "../../../model/paint/card-shapes.ts";
-import { useBoard, useEditor } from "../context.ts";
-import { contextOf } from "../render/paint-canvas.ts";
+import { useBoard, useEditor } from "../editor.ts";
+import { contextOf } from "../paint-canvas.ts";
 import { hasFailed, thumbnailOf } from "../render/thumbnails.ts";
 
 interface MediaProps {
@@ -41,8 +41,8 @@ function Photo({ card, url, fallback }: MediaProps) {
   const [, redraw] = useReducer((count: number) => count + 1, 0);
 
   useLayoutEffect(() => {
-    const wish = { isStillWanted: () => canvas.current !== null, onReady: redraw };
-    const bitmap = thumbnailOf(url, card.width * zoom * window.devicePixelRatio, canvas, wish);
+    const request = { isStillWanted: () => canvas.current !== null, onReady: redraw };
+    const bitmap = thumbnailOf(url, card.width * zoom * window.devicePixelRatio, canvas, request);
     if (!bitmap || bitmap === drawn.current || !canvas.current) return;
     drawn.current = bitmap;
     Object.assign(canvas.current, { width: bitmap.width, height: bitmap.height });

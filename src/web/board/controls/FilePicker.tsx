@@ -1,22 +1,21 @@
 import { Command } from "cmdk";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { centreOf } from "../../../model/board/geometry.ts";
 import { fileName, isAbsolutePath } from "../../../model/document.ts";
 import { Refusal, toFailure } from "../../../model/errors.ts";
+import { resolveTarget, useAnswer } from "../../connection/answer.ts";
 import { grantFile } from "../../media/references.ts";
-import { transport } from "../../transport.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { FIELD_CLASS } from "../../ui/Input.tsx";
 import { addContents } from "../actions/create.ts";
-import { useEditor } from "../context.ts";
-import type { BoardEditor } from "../editor.ts";
+import { type BoardEditor, useEditor } from "../editor.ts";
 
 const MOST_FOUND = 50;
 
-/** Naming a file outside the roots is the person's yes to showing it (A3). */
+/** Naming a file outside the roots counts as allowing it to be shown (A3). */
 async function checkFile(editor: BoardEditor, file: string): Promise<void> {
   if (!isAbsolutePath(file)) return;
-  const [reference] = await transport.request("media.resolve", { from: editor.path, targets: [file], as: "card" });
+  const reference = await resolveTarget(editor.path, file, "card");
   if (reference?.state === "needs-grant") await grantFile(reference.path);
   if (reference?.state === "missing") throw new Refusal("NOT_FOUND", `There is no file at ${file}.`);
   if (reference?.state === "refused") throw new Refusal("INVALID", reference.message);
@@ -27,19 +26,10 @@ export function FilePicker({ relink }: { relink?: string }) {
   const editor = useEditor();
   const old = editor.scene.board.cards.get(relink ?? "")?.file;
   const [query, setQuery] = useState(fileName(old ?? ""));
-  const [found, setFound] = useState<string[]>([]);
-  const [fault, setFault] = useState<string>();
-
-  useEffect(() => {
-    let isLatest = true;
-    transport.request("tree.find", { query, limit: MOST_FOUND }).then(
-      (entries) => isLatest && setFound(entries.filter(({ kind }) => kind !== "folder").map(({ path }) => path)),
-      (error) => setFault(toFailure(error).message),
-    );
-    return () => {
-      isLatest = false;
-    };
-  }, [query]);
+  const { value: entries = [], failure } = useAnswer("tree.find", { query, limit: MOST_FOUND });
+  const found = entries.filter(({ kind }) => kind !== "folder").map(({ path }) => path);
+  const [refusal, setRefusal] = useState<string>();
+  const fault = refusal ?? failure?.message;
 
   const close = () => editor.set({ picking: undefined });
   async function choose(file: string): Promise<void> {
@@ -63,7 +53,7 @@ export function FilePicker({ relink }: { relink?: string }) {
           value={query}
           onValueChange={(value) => {
             setQuery(value);
-            setFault(undefined);
+            setRefusal(undefined);
           }}
           placeholder="A name, or a full path"
           className={`${FIELD_CLASS} h-8 w-full px-2`}
@@ -81,7 +71,7 @@ export function FilePicker({ relink }: { relink?: string }) {
             <Command.Item
               key={path}
               value={path}
-              onSelect={() => choose(path).catch((error) => setFault(toFailure(error).message))}
+              onSelect={() => choose(path).catch((error) => setRefusal(toFailure(error).message))}
               className="cursor-default truncate rounded-md px-2 py-1 data-[selected=true]:bg-hover"
             >
               {path}

@@ -2,7 +2,7 @@ import { anchorOf, SIDES, stepOut } from "../../../model/board/edge-route.ts";
 import type { Point } from "../../../model/board/geometry.ts";
 import type { Box, Card } from "../../../model/board/types.ts";
 import type { RoutedEdge } from "../../../model/paint/board-shapes.ts";
-import { useBoard, useEditor } from "../context.ts";
+import { useBoard, useEditor } from "../editor.ts";
 
 /** All on screen. A card smaller than `ROOMY` would be lost under its own handles. */
 const ROOMY = 40;

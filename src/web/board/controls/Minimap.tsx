@@ -2,8 +2,9 @@ import { type PointerEvent, useEffect, useRef } from "react";
 import { centreOf, contains } from "../../../model/board/geometry.ts";
 import type { Box } from "../../../model/board/types.ts";
 import { layeredShapes } from "../../../model/paint/board-shapes.ts";
-import { useBoard, useEditor } from "../context.ts";
-import { contextOf, paintCanvas } from "../render/paint-canvas.ts";
+import { stopAll } from "../../connection/transport.ts";
+import { useBoard, useEditor } from "../editor.ts";
+import { contextOf, paintCanvas } from "../paint-canvas.ts";
 
 const MAP = { width: 176, height: 116, padding: 8 };
 /** A burst of changes, such as typing, repaints the map once. */
@@ -67,11 +68,7 @@ function BoardMap({ revision }: { revision: number }) {
       showView();
     };
     const timer = setTimeout(paint, painted.current ? REPAINT_DELAY_MS : 0);
-    const stopFollowing = camera.subscribe(showView);
-    return () => {
-      clearTimeout(timer);
-      stopFollowing();
-    };
+    return stopAll(camera.subscribe(showView), () => clearTimeout(timer));
   }, [editor, revision, theme]);
 
   const steer = (event: PointerEvent<HTMLElement>) => {

@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "react";
 import { pointOnRoute } from "../../../model/board/edge-route.ts";
 import { Input } from "../../ui/Input.tsx";
-import { useBoard, useEditor } from "../context.ts";
+import { useBoard, useEditor } from "../editor.ts";
 import type { Editing } from "../state.ts";
 
 const FIELD = { width: 220, height: 28, gap: 4 };

@@ -3,10 +3,9 @@ import { useEffect } from "react";
 import { overlaps } from "../../../model/board/geometry.ts";
 import type { Failure } from "../../../model/errors.ts";
 import { counted } from "../../../model/text.ts";
-import { Button } from "../../ui/Button.tsx";
+import { Button, IconButton } from "../../ui/Button.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";
-import { IconButton } from "../../ui/IconButton.tsx";
-import { useBoard, useEditor } from "../context.ts";
+import { useBoard, useEditor } from "../editor.ts";
 
 const NOTICE = "floating pointer-events-auto flex max-w-full items-center gap-2 py-1 pr-1 pl-2.5";
 const MOST_PROBLEMS = 50;
@@ -80,10 +79,7 @@ function WayToCards() {
 
   if (arrivals && !isSeen) {
     const show = () => {
-      editor.highlights.reveal({
-        pointer: { kind: "cards", path: editor.path, ids: arrivals.ids },
-        focus: false,
-      });
+      editor.highlights.reveal(arrivals.ids);
       editor.focus();
       dismiss();
     };

@@ -4,12 +4,11 @@ import { File, FileText, Film, Frame, Globe, Image, type LucideIcon, Music, Stic
 import { type KeyboardEvent, useDeferredValue, useEffect, useId, useMemo, useRef, useState } from "react";
 import { type CardKind, cardKind, cardSummary } from "../../../model/board/card.ts";
 import { counted } from "../../../model/text.ts";
-import { IconButton } from "../../ui/IconButton.tsx";
+import { IconButton, keepFocus } from "../../ui/Button.tsx";
 import { Input } from "../../ui/Input.tsx";
 import { goTo } from "../actions/selection.ts";
-import { useBoard, useEditor } from "../context.ts";
+import { useBoard, useEditor } from "../editor.ts";
 import { findRows, outlineRows } from "../scene/outline.ts";
-import { keepFocus } from "./command-controls.tsx";
 
 const ROW_HEIGHT = 28;
 const ICONS: Record<CardKind, LucideIcon> = {
@@ -24,7 +23,7 @@ const ICONS: Record<CardKind, LucideIcon> = {
   frame: Frame,
 };
 
-/** Every card as a searchable list: how the keyboard and a screen reader reach those that are only paint. */
+/** Every card as a searchable list: how the keyboard and a screen reader reach those that are only painted on the canvas. */
 export function Outline({ request }: { request: object }) {
   const editor = useEditor();
   const listId = useId();

@@ -6,14 +6,14 @@ import { overlaps } from "../../../model/board/geometry.ts";
 import type { Box } from "../../../model/board/types.ts";
 import { COLOR_NAMES } from "../../../model/paint/palette.ts";
 import { PointerActions } from "../../pointing/PointerActions.tsx";
-import { IconButton } from "../../ui/IconButton.tsx";
+import { IconButton, keepFocus } from "../../ui/Button.tsx";
+import { boxAt } from "../../ui/camera.ts";
 import { Menu } from "../../ui/Menu.tsx";
+import { watchSize } from "../../ui/Resizer.tsx";
 import { Tooltip } from "../../ui/Tooltip.tsx";
 import { colorSelection } from "../actions/selection.ts";
-import { useBoard, useEditor } from "../context.ts";
-import type { BoardEditor } from "../editor.ts";
-import { boxAt } from "../scene/hit-test.ts";
-import { CommandButton, contextMenuOf, Divider, keepFocus, menuOf, useBoardCommands } from "./command-controls.tsx";
+import { type BoardEditor, useBoard, useEditor } from "../editor.ts";
+import { CommandButton, contextMenuOf, Divider, menuOf, useBoardCommands } from "./command-controls.tsx";
 
 /** On screen: clear of the connection dots and of a frame's label, and of the fixed toolbars at the top and bottom. */
 const GAP = 26;
@@ -23,7 +23,7 @@ const RIM = { side: 8, top: 56, bottom: 56 };
 function selectionOnScreen(editor: BoardEditor): Box | undefined {
   const [only = ""] = editor.state.selection.size === 1 ? editor.state.selection : [];
   const routed = editor.scene.routed(only);
-  const box = routed ? boxAt(pointOnRoute(routed.route, 0.5)) : editor.boundsOf(editor.state.selection);
+  const box = routed ? boxAt(pointOnRoute(routed.route, 0.5)) : editor.scene.boxAround(editor.state.selection);
   return box && overlaps(editor.camera.view(), box) ? editor.camera.boxOnScreen(box) : undefined;
 }
 
@@ -58,9 +58,7 @@ function Bar() {
       element.style.translate = `${Math.round(Math.max(RIM.side, left))}px ${Math.round(top)}px`;
     };
     place();
-    const sizes = new ResizeObserver(place);
-    sizes.observe(element);
-    return () => sizes.disconnect();
+    return watchSize(element, place);
   });
 
   const arranging = () =>

@@ -1,12 +1,13 @@
 import { Ellipsis } from "lucide-react";
 import { useSyncExternalStore } from "react";
-import { runCommand } from "../../shell/commands.ts";
-import { IconButton } from "../../ui/IconButton.tsx";
+import { IS_EMBEDDED } from "../../connection/transport.ts";
+import { IconButton, keepFocus } from "../../ui/Button.tsx";
+import { runCommand } from "../../ui/commands.ts";
 import { Menu } from "../../ui/Menu.tsx";
 import { Tooltip } from "../../ui/Tooltip.tsx";
-import { type BoardCommand, IS_EMBEDDED } from "../actions/commands.ts";
-import { useEditor } from "../context.ts";
-import { CommandButton, Divider, keepFocus, menuOf, useBoardCommands } from "./command-controls.tsx";
+import type { BoardCommand } from "../actions/commands.ts";
+import { useEditor } from "../editor.ts";
+import { CommandButton, Divider, menuOf, useBoardCommands } from "./command-controls.tsx";
 
 const BAR = "floating absolute flex items-center gap-0.5 p-1";
 

@@ -1,32 +1,28 @@
-import type { MouseEvent } from "react";
-import { pointerMenuItems } from "../../pointing/commands.ts";
-import { runCommand } from "../../shell/commands.ts";
-import { IconButton, type IconButtonProps } from "../../ui/IconButton.tsx";
+import { pointerMenuItems } from "../../pointing/actions.ts";
+import { IconButton, type IconButtonProps, keepFocus } from "../../ui/Button.tsx";
+import { runCommand } from "../../ui/commands.ts";
 import type { MenuEntry } from "../../ui/Menu.tsx";
 import { type BoardCommand, type BoardCommands, boardCommands } from "../actions/commands.ts";
-import { useBoard, useEditor } from "../context.ts";
-import type { BoardEditor } from "../editor.ts";
+import { type BoardEditor, useBoard, useEditor } from "../editor.ts";
 
 /** The commands, rendered afresh whenever one of them might change. */
 export function useBoardCommands(): BoardCommands {
   const editor = useEditor();
-  const { steps, scene } = editor;
+  const { undoStack, scene } = editor;
   useBoard((state) => (state.preview?.marquee ? undefined : state.selection));
   useBoard(({ showsMinimap, snaps, tool }) => `${showsMinimap} ${snaps} ${tool}`);
-  useBoard(() => `${steps.canUndo} ${steps.canRedo} ${scene.board.cards.size > 0}`);
+  useBoard(() => `${undoStack.canUndo} ${undoStack.canRedo} ${scene.board.cards.size > 0}`);
   useBoard((state) => state.status);
   return boardCommands(editor);
 }
 
-/** A press on a toolbar leaves the keyboard with the board. */
-export const keepFocus = (event: MouseEvent): void => event.preventDefault();
+function runOnBoard(editor: BoardEditor, command: BoardCommand): void {
+  editor.focus();
+  void runCommand(command);
+}
 
 export function CommandButton({ command, ...rest }: { command: BoardCommand } & Partial<IconButtonProps>) {
   const editor = useEditor();
-  const run = () => {
-    editor.focus();
-    void runCommand(command);
-  };
   const { title, icon, shortcut, enabled } = command;
   return (
     <IconButton
@@ -35,7 +31,7 @@ export function CommandButton({ command, ...rest }: { command: BoardCommand } & 
       shortcut={shortcut}
       disabled={!enabled}
       onMouseDown={keepFocus}
-      onClick={run}
+      onClick={() => runOnBoard(editor, command)}
       {...rest}
     />
   );
@@ -49,10 +45,7 @@ export function menuOf(editor: BoardEditor, ...groups: BoardCommand[][]): MenuEn
     label: command.title,
     icon: command.icon,
     shortcut: command.shortcut,
-    run() {
-      editor.focus();
-      void runCommand(command);
-    },
+    run: () => runOnBoard(editor, command),
   });
   const shown = groups.map((group) => group.filter(({ enabled }) => enabled)).filter((group) => group.length > 0);
   return shown.flatMap((group): MenuEntry[] => ["separator", ...group.map(itemOf)]);

@@ -3,10 +3,11 @@ import { newId } from "../../../model/board/engine.ts";
 import { inflate, type Point } from "../../../model/board/geometry.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import type { Card, Edge, Side } from "../../../model/board/types.ts";
+import { boxAt } from "../../ui/camera.ts";
 import { NEW_CARD, writeCard } from "../actions/create.ts";
 import type { BoardEditor } from "../editor.ts";
-import { boxAt, hitAt, nearestSide } from "../scene/hit-test.ts";
-import type { Gesture } from "./gesture.ts";
+import { hitAt, nearestSide } from "../scene/hit-test.ts";
+import type { Gesture } from "../state.ts";
 
 /** On screen: a drop this near a card means the card. */
 const DROP_PIXELS = 18;

@@ -1,7 +1,8 @@
-import { centreOf, contains, inflate, type Point } from "../../../model/board/geometry.ts";
+import { contains, inflate, type Point } from "../../../model/board/geometry.ts";
+import { boxAt, distanceBetween, isZoomWheel } from "../../ui/camera.ts";
 import type { BoardEditor } from "../editor.ts";
-import { boxAt, boxBetween, distanceBetween, hitAt } from "../scene/hit-test.ts";
-import type { Gesture, Keys } from "./gesture.ts";
+import { hitAt } from "../scene/hit-test.ts";
+import type { Gesture, Keys } from "../state.ts";
 import { aimMenuAt, doubleClickAt, type Press, pressAt } from "./press.ts";
 
 /** Parts of a card that take the pointer for themselves. */
@@ -11,7 +12,6 @@ const DRAG_PIXELS = { mouse: 4, touch: 9 };
 const RIM_PIXELS = 20;
 /** A card stays hovered this far outside it, where its handles are. */
 const HOVER_PIXELS = 24;
-const LINE_PIXELS = 20;
 
 const isAimedAt = (event: Event, selector: string) =>
   event.target instanceof Element && event.target.closest(selector) !== null;
@@ -122,7 +122,7 @@ export class PointerInput {
     }
     const before = [...this.#down.values()];
     this.#down.set(event.pointerId, at);
-    if (this.#drag === "pan") this.#panAndPinch(before, [...this.#down.values()]);
+    if (this.#drag === "pan") this.#editor.camera.followDrag(before, [...this.#down.values()]);
     else this.#continueGesture();
   }
 
@@ -132,13 +132,6 @@ export class PointerInput {
     this.#surface.setPointerCapture(pointerId);
     this.#surface.dataset.dragging = this.#drag === "pan" ? "pan" : "gesture";
     if (this.#drag !== "pan") this.#panAtRim();
-  }
-
-  #panAndPinch([a0, b0 = a0]: (Point | undefined)[], [a1, b1 = a1]: (Point | undefined)[]): void {
-    if (!a0 || !b0 || !a1 || !b1) return;
-    const [from, to] = [centreOf(boxBetween(a0, b0)), centreOf(boxBetween(a1, b1))];
-    this.#editor.camera.panBy(to.x - from.x, to.y - from.y);
-    if (distanceBetween(a0, b0) > 0) this.#editor.camera.zoomBy(distanceBetween(a1, b1) / distanceBetween(a0, b0), to);
   }
 
   #continueGesture(): void {
@@ -196,17 +189,8 @@ export class PointerInput {
     if (hovered !== state.hovered) this.#editor.set({ hovered });
   }
 
-  /** A trackpad's pinch arrives as a wheel with Ctrl held. */
   #onWheel(event: WheelEvent): void {
-    const { camera } = this.#editor;
-    const zooms = event.ctrlKey || event.metaKey;
-    if (!zooms && !this.#editor.state.isCameraMoving && scrollsCard(event)) return;
-    event.preventDefault();
-    const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : LINE_PIXELS;
-    const [dx, dy] = [event.deltaX * unit, event.deltaY * unit];
-    // A mouse's notch is ten times a pinch's step; capping it makes both feel right.
-    if (zooms) camera.zoomBy(Math.exp(-Math.max(-22, Math.min(22, dy)) / 100), this.#panePoint(event));
-    else if (event.shiftKey && dx === 0) camera.panBy(-dy, 0);
-    else camera.panBy(-dx, -dy);
+    const isForCard = !isZoomWheel(event) && !this.#editor.state.isCameraMoving && scrollsCard(event);
+    if (!isForCard) this.#editor.camera.followWheel(event, this.#panePoint(event));
   }
 }

@@ -1,12 +1,12 @@
 import { SIDES } from "../../../model/board/edge-route.ts";
 import { contains, type Point } from "../../../model/board/geometry.ts";
-import { writeCard } from "../actions/create.ts";
+import { boxAt, boxBetween, rounded } from "../../ui/camera.ts";
+import { addFrame, writeCard } from "../actions/create.ts";
 import { openItem } from "../actions/selection.ts";
 import type { BoardEditor } from "../editor.ts";
 import { hitAt } from "../scene/hit-test.ts";
+import type { Gesture } from "../state.ts";
 import { drawEdge, reattachEdge } from "./connect.ts";
-import type { Gesture } from "./gesture.ts";
-import { drawFrame, selectByBox } from "./marquee.ts";
 import { dragSelection, resizeCard } from "./reshape.ts";
 
 /** What a press becomes: a gesture or a pan if the pointer moves, else a click. */
@@ -67,4 +67,33 @@ export function aimMenuAt(editor: BoardEditor, point: Point): void {
   const hit = hitAt(editor.scene, point, editor.look());
   if (hit && editor.state.selection.has(hit.id)) return;
   editor.select(hit && hit.on !== "inside" ? [hit.id] : []);
+}
+
+const SMALLEST_FRAME = 40;
+
+/** Selects the cards that the box touches and the frames that it encloses, on top of those `kept`. */
+function selectByBox(editor: BoardEditor, from: Point, kept: Iterable<string>): Gesture {
+  return {
+    move(to) {
+      const marquee = boxBetween(from, to);
+      const cards = editor.scene.board.cardsIn(marquee);
+      const caught = cards.filter((card) => card.type !== "group" || contains(marquee, card));
+      editor.set({ preview: { marquee } });
+      editor.select([...kept, ...caught.map(({ id }) => id)]);
+    },
+  };
+}
+
+function drawFrame(editor: BoardEditor, from: Point): Gesture {
+  let marquee = boxAt(from);
+  return {
+    move(to) {
+      marquee = boxBetween(rounded(from), rounded(to));
+      editor.set({ preview: { marquee } });
+    },
+    finish() {
+      editor.set({ tool: "select" });
+      if (Math.min(marquee.width, marquee.height) >= SMALLEST_FRAME) addFrame(editor, marquee);
+    },
+  };
 }

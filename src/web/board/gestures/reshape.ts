@@ -3,11 +3,12 @@ import { routeEdge } from "../../../model/board/edge-route.ts";
 import { boundsOf, boxOf, type Point } from "../../../model/board/geometry.ts";
 import type { Box, Card, Edge } from "../../../model/board/types.ts";
 import type { RoutedEdge } from "../../../model/paint/board-shapes.ts";
+import { rounded } from "../../ui/camera.ts";
 import { addCopies } from "../actions/create.ts";
 import type { BoardEditor } from "../editor.ts";
 import { withMembers } from "../scene/marks.ts";
 import { paintedBoundsOf } from "../scene/scene.ts";
-import { type Gesture, rounded } from "./gesture.ts";
+import type { Gesture } from "../state.ts";
 import { snapperFor, WHOLE_BOX } from "./snapping.ts";
 
 const SMALLEST_CARD = { width: 60, height: 40 };

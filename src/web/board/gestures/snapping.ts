@@ -1,27 +1,24 @@
 import { boundsOf, centreOf } from "../../../model/board/geometry.ts";
 import type { Box } from "../../../model/board/types.ts";
+import { type Axis, LENGTH, placeOn } from "../../ui/camera.ts";
 import type { BoardEditor } from "../editor.ts";
 import { nearestFirst } from "../scene/hit-test.ts";
-import type { Keys } from "./gesture.ts";
+import type { Keys } from "../state.ts";
 
 const SNAP_PIXELS = 6;
 const MOST_NEIGHBOURS = 60;
 /** Further out, everything is within reach of something. */
 const SNAP_ZOOM = 0.15;
 
-export type Axis = "x" | "y";
 /** Places along a box: 0 is its start, 0.5 its middle and 1 its end. */
 type Shares = Record<Axis, readonly number[]>;
 export const WHOLE_BOX: Shares = { x: [0, 0.5, 1], y: [0, 0.5, 1] };
-
-export const LENGTH = { x: "width", y: "height" } as const;
-export const placeOn = (box: Box, axis: Axis, share: number): number => box[axis] + box[LENGTH[axis]] * share;
 
 /** Middles line up with middles, and sides with sides. */
 const partnersOf = (share: number) => (share === 0.5 ? [0.5] : [0, 1]);
 
 /** How far to shift `box` so that one of the given places lines up with a neighbour, and the guides that show why. */
-export function snapBox(box: Box, shares: Shares, neighbours: readonly Box[], reach: number) {
+function snapBox(box: Box, shares: Shares, neighbours: readonly Box[], reach: number) {
   const shiftOn = (axis: Axis) => {
     let best: number | undefined;
     for (const neighbour of neighbours) {

@@ -5,9 +5,9 @@ import { CARD_RADIUS } from "../../../model/paint/card-shapes.ts";
 import type { Look } from "../../../model/paint/look.ts";
 import type { Shape } from "../../../model/paint/shape.ts";
 import type { BoardEditor } from "../editor.ts";
+import { paintCanvas } from "../paint-canvas.ts";
 import type { Mark } from "../scene/marks.ts";
 import { paintedBoundsOf } from "../scene/scene.ts";
-import { paintCanvas } from "./paint-canvas.ts";
 import type { Pictures } from "./pictures.ts";
 
 const DOT_STEP = 24;
@@ -18,7 +18,7 @@ function themeColors() {
   return { accent: style.getPropertyValue("--color-accent"), selected: style.getPropertyValue("--color-selected") };
 }
 
-/** Rings lie outside a card, so they show around its DOM twin too. */
+/** Rings lie outside a card, so they show around the element that is mounted over it too. */
 function ringOf(card: Card, mark: Mark, zoom: number, stroke: string): Shape {
   const unit = 1 / Math.min(1, zoom * 1.25);
   const strokeWidth = (mark === "lit" ? 4 : 2) * unit;
@@ -43,33 +43,20 @@ export class BoardPainter {
     this.#colors = themeColors();
   }
 
-  /** The ground, and all that no gesture has taken up. */
+  /** The background, and every item that is not being dragged or resized. */
   paintBoard(context: CanvasRenderingContext2D, area: Box, zoom: number): void {
     const { scene, state } = this.#editor;
     const hidden = state.preview?.hidden;
-    const cards = scene.cardsIn(area);
-    const edges = scene.edgesIn(area);
+    const cards = scene.cardsIn(area).filter(({ id }) => !hidden?.has(id));
+    const edges = scene.edgesIn(area).filter(({ edge }) => !hidden?.has(edge.id));
     this.#paintGround(context, area, zoom);
-    if (!hidden) this.#paintItems(context, cards, edges, zoom);
-    else {
-      const shownEdges = edges.filter(({ edge }) => !hidden.has(edge.id));
-      this.#paintItems(
-        context,
-        cards.filter(({ id }) => !hidden.has(id)),
-        shownEdges,
-        zoom,
-      );
-    }
+    this.#paintItems(context, cards, edges, zoom);
   }
 
   paintSome(context: CanvasRenderingContext2D, area: Box, zoom: number, cards: Card[] = [], edges: RoutedEdge[] = []) {
     const edgesHere = edges.filter((routed) => overlaps(area, paintedBoundsOf(routed)));
-    this.#paintItems(
-      context,
-      cards.filter((card) => overlaps(area, card)),
-      edgesHere,
-      zoom,
-    );
+    const cardsHere = cards.filter((card) => overlaps(area, card));
+    this.#paintItems(context, cardsHere, edgesHere, zoom);
   }
 
   #paintGround(context: CanvasRenderingContext2D, area: Box, zoom: number): void {

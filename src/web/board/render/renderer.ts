@@ -5,9 +5,9 @@ import type { BoardEditor } from "../editor.ts";
 import { paintedBoundsOf } from "../scene/scene.ts";
 import { type BoardState, NOTHING } from "../state.ts";
 import { BoardPainter } from "./board-painter.ts";
+import { CanvasLayer, type OnScreen } from "./canvas-layer.ts";
 import { nextMounted } from "./mounting.ts";
 import { Pictures } from "./pictures.ts";
-import { Sheet, type Sight } from "./sheet.ts";
 
 /** Back to front. */
 export interface Layers {
@@ -21,7 +21,7 @@ export interface Layers {
   cards: HTMLElement;
 }
 
-const SHEET_MARGIN = 360;
+const LAYER_MARGIN = 360;
 const REST_MS = 150;
 /** Past this many items, painting everything is quicker than finding where they are. */
 const MANY_ITEMS = 400;
@@ -38,9 +38,9 @@ export class Renderer {
   readonly #editor: BoardEditor;
   readonly #cards: HTMLElement;
   readonly #painter: BoardPainter;
-  readonly #board: Sheet;
-  readonly #live: Sheet;
-  readonly #lifted: Sheet;
+  readonly #board: CanvasLayer;
+  readonly #live: CanvasLayer;
+  readonly #lifted: CanvasLayer;
   readonly #stops: (() => void)[];
   #drawn: BoardState;
   #frame?: number;
@@ -54,7 +54,7 @@ export class Renderer {
     const { camera, scene } = editor;
     const pictures = new Pictures(editor.path, {
       // Sizes that a zoom only passes through are not worth decoding.
-      isWanted: (card) => !this.#isZooming && overlaps(inflate(camera.view(), (2 * SHEET_MARGIN) / camera.zoom), card),
+      isWanted: (card) => !this.#isZooming && overlaps(inflate(camera.view(), (2 * LAYER_MARGIN) / camera.zoom), card),
       repaint: (card) => this.#invalidate(card && (scene.board.cards.get(card.id) ?? card)),
     });
     const painter = new BoardPainter(editor, pictures);
@@ -62,13 +62,13 @@ export class Renderer {
     this.#cards = layers.cards;
     this.#painter = painter;
     this.#drawn = editor.state;
-    this.#board = new Sheet(layers.board, { margin: SHEET_MARGIN, opaque: true }, (...where) =>
+    this.#board = new CanvasLayer(layers.board, { margin: LAYER_MARGIN, opaque: true }, (...where) =>
       painter.paintBoard(...where),
     );
-    this.#live = new Sheet(layers.live, { margin: 0 }, (...where) =>
+    this.#live = new CanvasLayer(layers.live, { margin: 0 }, (...where) =>
       painter.paintSome(...where, editor.state.preview?.cards, editor.state.preview?.edges),
     );
-    this.#lifted = new Sheet(layers.lifted, { margin: SHEET_MARGIN }, (...where) =>
+    this.#lifted = new CanvasLayer(layers.lifted, { margin: LAYER_MARGIN }, (...where) =>
       painter.paintSome(...where, editor.state.preview?.lifted?.cards, editor.state.preview?.lifted?.edges),
     );
     this.#stops = [
@@ -84,7 +84,7 @@ export class Renderer {
     for (const stop of this.#stops) stop();
     clearTimeout(this.#restTimer);
     if (this.#frame !== undefined) cancelAnimationFrame(this.#frame);
-    for (const sheet of [this.#board, this.#live, this.#lifted]) sheet.hide();
+    for (const layer of [this.#board, this.#live, this.#lifted]) layer.hide();
   }
 
   #invalidate(area: Box | undefined): void {
@@ -123,15 +123,15 @@ export class Renderer {
     this.#drawn = state;
     this.#lastZoom = camera.zoom;
 
-    const sight = this.#sightShiftedBy({ x: 0, y: 0 });
-    this.#board.show(sight);
-    if (this.#liveArea) this.#live.show(sight, this.#liveArea);
+    const screen = this.#screenShiftedBy({ x: 0, y: 0 });
+    this.#board.show(screen);
+    if (this.#liveArea) this.#live.show(screen, this.#liveArea);
     else this.#live.hide();
     const offset = preview?.offset ?? { x: 0, y: 0 };
-    if (preview?.lifted) this.#lifted.show(this.#sightShiftedBy(offset), preview.lifted.bounds);
+    if (preview?.lifted) this.#lifted.show(this.#screenShiftedBy(offset), preview.lifted.bounds);
     else this.#lifted.hide();
 
-    const { x, y, zoom } = sight.viewport;
+    const { x, y, zoom } = screen.viewport;
     this.#cards.style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
     // The hint keeps cards from being drawn anew at each step of a zoom; dropping it then makes them sharp.
     this.#cards.style.willChange = this.#isZooming || this.#isSharp(zoom) ? "transform" : "";
@@ -144,7 +144,7 @@ export class Renderer {
 
   #sharpAt = 0;
 
-  /** False once for each zoom that the camera rests at. */
+  /** Whether the cards were already drawn at this zoom. Asking records that they now are. */
   #isSharp(zoom: number): boolean {
     const isSharp = zoom === this.#sharpAt;
     this.#sharpAt = zoom;
@@ -152,7 +152,7 @@ export class Renderer {
   }
 
   /** On whole device pixels, or every line and letter would blur. */
-  #sightShiftedBy(offset: Point): Sight {
+  #screenShiftedBy(offset: Point): OnScreen {
     const { viewport, width, height, zoom } = this.#editor.camera;
     const snap = (at: number) => Math.round(at * window.devicePixelRatio) / window.devicePixelRatio;
     const shown: Viewport = { x: snap(viewport.x + offset.x * zoom), y: snap(viewport.y + offset.y * zoom), zoom };

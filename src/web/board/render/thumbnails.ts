@@ -1,4 +1,4 @@
-import { contextOf } from "./paint-canvas.ts";
+import { contextOf } from "../paint-canvas.ts";
 
 /** Decoded pixels of all the boards in this tab. One 12-megapixel photo would take 48 MB by itself. */
 const BUDGET_BYTES = 128 * 1024 * 1024;
@@ -6,7 +6,7 @@ const SMALLEST = 64;
 const LARGEST = 2048;
 const PARALLEL_DECODES = 3;
 /** A picture that was just shrunk to make room is not decoded again at once, or a crowded view would never rest. */
-const COOLING_MS = 3000;
+const SHRUNK_FOR_MS = 3000;
 
 interface Thumbnail {
   bitmap?: ImageBitmap;
@@ -14,7 +14,7 @@ interface Thumbnail {
   shrunkAt?: number;
 }
 
-export interface Wish {
+export interface PictureRequest {
   /** Asked again when its turn comes: the view may have moved on. */
   isStillWanted(): boolean;
   onReady(): void;
@@ -22,7 +22,7 @@ export interface Wish {
 
 /** Least recently used first. */
 const thumbnails = new Map<string, Thumbnail>();
-const waiting = new Map<string, { width: number; wishes: Map<unknown, Wish>; isStarted?: boolean }>();
+const waiting = new Map<string, { width: number; requests: Map<unknown, PictureRequest>; isStarted?: boolean }>();
 let usedBytes = 0;
 let decodes = 0;
 
@@ -38,7 +38,7 @@ function drawnAt(source: CanvasImageSource, width: number, aspect: number): Prom
   return createImageBitmap(canvas);
 }
 
-/** `readable` asks a remote host for leave to read the pixels back, as an export must. */
+/** `readable` asks a remote host for permission to read the pixels back, as an export must. */
 export async function decodePicture(url: string, width: number, readable = false): Promise<ImageBitmap> {
   const isOurs = url.startsWith("/") || url.startsWith(`${location.origin}/`);
   // Imported here, so that the build for chats, which can have no worker, leaves it out.
@@ -60,7 +60,7 @@ function keep(thumbnail: Thumbnail, bitmap: ImageBitmap | undefined): void {
   thumbnail.bitmap = bitmap;
 }
 
-/** Shrinks before it drops, so that a picture stays a picture. */
+/** Shrinks pictures before it drops any, so that cards keep showing something. */
 async function makeRoom(): Promise<void> {
   for (const mayDrop of [false, true]) {
     for (const thumbnail of [...thumbnails.values()]) {
@@ -81,32 +81,37 @@ async function decodeWaiting(): Promise<void> {
     const thumbnail = thumbnails.get(url);
     if (job.isStarted || !thumbnail) continue;
     job.isStarted = true;
-    const isWanted = [...job.wishes.values()].some((wish) => wish.isStillWanted());
+    const isWanted = [...job.requests.values()].some((request) => request.isStillWanted());
     if (isWanted) {
       const bitmap = await decodePicture(url, job.width).catch(() => undefined);
       if (bitmap) keep(thumbnail, bitmap);
       else thumbnail.failed = true;
     }
     waiting.delete(url);
-    if (isWanted) for (const wish of job.wishes.values()) wish.onReady();
+    if (isWanted) for (const request of job.requests.values()) request.onReady();
     await makeRoom();
   }
   decodes--;
 }
 
-/** The best picture at hand. If it is too coarse for `pixels` across, a finer one is decoded and the wish is told. */
-export function thumbnailOf(url: string, pixels: number, asker: unknown, wish: Wish): ImageBitmap | undefined {
+/** The best picture at hand. If it is too coarse for `pixels` across, a finer one is decoded and `onReady` is called. */
+export function thumbnailOf(
+  url: string,
+  pixels: number,
+  asker: unknown,
+  request: PictureRequest,
+): ImageBitmap | undefined {
   const thumbnail = thumbnails.get(url) ?? {};
   thumbnails.delete(url);
   thumbnails.set(url, thumbnail);
   const width = Math.min(LARGEST, Math.max(SMALLEST, 2 ** Math.ceil(Math.log2(pixels * 0.9))));
-  const isCooling = thumbnail.shrunkAt !== undefined && performance.now() - thumbnail.shrunkAt < COOLING_MS;
+  const wasJustShrunk = thumbnail.shrunkAt !== undefined && performance.now() - thumbnail.shrunkAt < SHRUNK_FOR_MS;
   const isFineEnough =
     thumbnail.bitmap && (thumbnail.bitmap.width >= width * 0.9 || thumbnail.bitmap.height >= LARGEST);
-  if (!isFineEnough && !thumbnail.failed && !isCooling) {
-    const job = waiting.get(url) ?? { width, wishes: new Map() };
+  if (!isFineEnough && !thumbnail.failed && !wasJustShrunk) {
+    const job = waiting.get(url) ?? { width, requests: new Map() };
     job.width = width;
-    job.wishes.set(asker, wish);
+    job.requests.set(asker, request);
     waiting.set(url, job);
     if (decodes < PARALLEL_DECODES) void decodeWaiting();
   }

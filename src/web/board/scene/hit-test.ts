@@ -5,6 +5,7 @@ import { largestFirst } from "../../../model/paint/board-shapes.ts";
 import { labelLayout } from "../../../model/paint/card-shapes.ts";
 import { edgeLabelLayout } from "../../../model/paint/edge-shapes.ts";
 import type { Look } from "../../../model/paint/look.ts";
+import { boxAt, distanceBetween } from "../../ui/camera.ts";
 import type { Scene } from "./scene.ts";
 
 export type Hit =
@@ -17,17 +18,6 @@ export type Hit =
 
 /** How near a line the pointer must be, on screen. */
 const REACH_PIXELS = 7;
-
-export const boxAt = ({ x, y }: Point): Box => ({ x, y, width: 0, height: 0 });
-
-export const boxBetween = (a: Point, b: Point): Box => ({
-  x: Math.min(a.x, b.x),
-  y: Math.min(a.y, b.y),
-  width: Math.abs(a.x - b.x),
-  height: Math.abs(a.y - b.y),
-});
-
-export const distanceBetween = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
 
 /** What is on top at a point, in the order that things are painted. */
 export function hitAt(scene: Scene, point: Point, look: Look): Hit | undefined {
@@ -59,7 +49,7 @@ export function nearestFirst(cards: Card[], point: Point): Card[] {
   return cards.sort((a, b) => distance(a) - distance(b));
 }
 
-/** The card that an arrow key leads to: the nearest on that side, and straight ahead for choice. */
+/** The card that an arrow key leads to: the nearest on that side, preferring those straight ahead. */
 export function neighbourOf(scene: Scene, from: Card, side: Side): Card | undefined {
   const origin = centreOf(from);
   const heading = OUTWARD[side];

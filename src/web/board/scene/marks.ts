@@ -2,7 +2,7 @@ import type { Board } from "../../../model/board/board.ts";
 import { membersOf } from "../../../model/board/frames.ts";
 import type { Card, Edge } from "../../../model/board/types.ts";
 
-/** `revealed` is a passing highlight of a place or a change. The others say "the agent will get this". */
+/** `revealed` is a brief highlight of a place or a change. The others say "the agent will get this". */
 export type Mark = "fenced" | "queued" | "lit" | "revealed";
 export type Marks = ReadonlyMap<string, Mark>;
 

@@ -26,7 +26,7 @@ export const paintedBoundsOf = ({ edge, route }: RoutedEdge): Box =>
   inflate(routeBounds(route), edge.label ? LABEL_REACH : 0);
 
 /** `area` holds all that looked different before or after; without it, anything may have. */
-export type SceneListener = (area: Box | undefined, change?: BoardChange) => void;
+export type SceneListener = (area: Box | undefined) => void;
 
 /** The board as it is shown, with what drawing needs beyond it: the routes of edges and the stacking order. */
 export class Scene {
@@ -59,7 +59,7 @@ export class Scene {
     if (change.length > LARGE_CHANGE) {
       this.board.apply(change);
       this.#forgetRoutes();
-      this.#announce(undefined, change);
+      this.#announce(undefined);
       return;
     }
     const ids = change.map(({ id }) => id);
@@ -67,7 +67,7 @@ export class Scene {
     const before = this.areaOf(ids);
     this.board.apply(change);
     for (const id of new Set([...edgeIds, ...this.#edgesAround(ids)])) this.#reroute(id);
-    this.#announce(boundsOf([before, this.areaOf(ids)].filter((box) => box !== undefined)), change);
+    this.#announce(boundsOf([before, this.areaOf(ids)].filter((box) => box !== undefined)));
   }
 
   has(id: string): boolean {
@@ -117,13 +117,22 @@ export class Scene {
     return this.#allRoutes().get(edgeId);
   }
 
+  boxAround(ids: Iterable<string>): Box | undefined {
+    const boxOf = (id: string) => {
+      const card = this.board.cards.get(id);
+      const routed = card ? undefined : this.routed(id);
+      return card ?? (routed ? routeBounds(routed.route) : []);
+    };
+    return boundsOf([...ids].flatMap(boxOf));
+  }
+
   /** The box around these items and the edges that end on them. */
   areaOf(ids: readonly string[]): Box | undefined {
     const edgeBoxes = [...this.#edgesAround(ids)].flatMap((id) => this.#allRoutes().get(id)?.box ?? []);
     return boundsOf([...this.cardsOf(ids), ...edgeBoxes]);
   }
 
-  /** A scan then beats the index, and need not build it. */
+  /** For such an area, looking at every item is quicker than building and asking the index. */
   #coversMost(area: Box): boolean {
     const bounds = this.bounds();
     return !bounds || contains(inflate(area, Math.min(bounds.width, bounds.height) / 4), bounds);
@@ -164,8 +173,8 @@ export class Scene {
     this.#tree = undefined;
   }
 
-  #announce(area: Box | undefined, change?: BoardChange): void {
+  #announce(area: Box | undefined): void {
     this.#bounds = undefined;
-    for (const listener of this.#listeners) listener(area, change);
+    for (const listener of this.#listeners) listener(area);
   }
 }

@@ -22,23 +22,27 @@ export interface Reconciled {
 }
 
 /**
- * Keeps both sides when a card changes under the person's typing (W5). Gives nothing if it has not changed. `spares`
+ * Keeps both sides when a card changes under the person's typing (W5). Gives nothing if it has not changed. `spareCards`
  * remembers which card took the words that clashed, so that what was typed after them follows them there.
  */
-export function reconcile({ base, text }: Typing, board: Board, spares: Map<string, string>): Reconciled | undefined {
+export function reconcile(
+  { base, text }: Typing,
+  board: Board,
+  spareCards: Map<string, string>,
+): Reconciled | undefined {
   const current = board.cards.get(base.id);
   if (!current) {
     const rescue = opsOf([{ on: "card", id: base.id, before: null, after: { ...base, text } }]);
     return { rescue, notice: "The card that you were writing was deleted. It is back, with your words." };
   }
   const [original, theirs] = [base.text ?? "", current.text ?? ""];
-  const spare = spares.get(base.id);
+  const spare = spareCards.get(base.id);
   if (spare) return { text: theirs, rescue: [{ op: "update", id: spare, text }] };
   if (theirs === original || theirs === text) return undefined;
   const { change, clashes } = mergeChanges(original, diffText(original, text), diffText(original, theirs));
   if (clashes.length === 0) return { text: applyChange(theirs, change), rescue: [] };
   const id = newId();
-  spares.set(base.id, id);
+  spareCards.set(base.id, id);
   return {
     text: theirs,
     rescue: [{ op: "add", id, text, title: "Your version", near: base.id, width: base.width }],

@@ -6,7 +6,8 @@ import { afterMove, type DocumentPath, type Version } from "../../../model/docum
 import { type Failure, toFailure, unlessRefused } from "../../../model/errors.ts";
 import type { Conversation } from "../../../model/receipt.ts";
 import type { DocumentChanged, OpenedDocument } from "../../../model/wire/documents.ts";
-import type { Transport } from "../../transport.ts";
+import { type FollowedDocument, followDocument } from "../../connection/documents.ts";
+import type { Transport } from "../../connection/transport.ts";
 import type { Scene } from "../scene/scene.ts";
 import { reconcile, type Typing } from "./reconcile.ts";
 
@@ -37,7 +38,7 @@ interface PendingEdit {
   typing?: Typing;
   /** `saved`: the daemon has it, but we missed the event and wait for a fresh copy of the board. */
   stage: "waiting" | "sent" | "saved";
-  /** A later edit makes up for whatever becomes of this one. */
+  /** A later edit carries the same words, so a refusal of this one is not reported. */
   superseded?: boolean;
 }
 
@@ -55,14 +56,13 @@ export class BoardSession {
   readonly #scene: Scene;
   readonly #transport: Transport;
   readonly #listener: SessionListener;
-  readonly #stops: (() => void)[];
+  readonly #document: FollowedDocument;
   #pending: PendingEdit[] = [];
   #version?: Version;
   /** Whether we have seen every change so far. Nothing is sent until then, so that typing can be merged first. */
   #isCurrent = false;
   #hasShown = false;
   #isOpening = false;
-  #isSubscribed = false;
   #isSending = false;
   #stuck?: Failure;
   #typingTimer?: ReturnType<typeof setTimeout>;
@@ -73,18 +73,18 @@ export class BoardSession {
     this.#scene = scene;
     this.#transport = transport;
     this.#listener = listener;
-    this.#stops = [
-      transport.on("document.changed", (event) => event.path === this.#path && this.#receive(event)),
-      transport.on("document.reset", (event) => event.path === this.#path && this.#open()),
+    this.#document = followDocument(transport, {
+      path: () => this.#path,
+      changed: (event) => this.#receive(event),
+      reopen: () => void this.#open(),
       // Edits that are still unsent follow a renamed board, or they would make a new one under its old name.
-      transport.on("document.moved", ({ from, to }) => {
+      moved: (from, to) => {
         this.#path = afterMove(this.#path, from, to);
-      }),
-      transport.onStatus((status) => {
-        if (status === "online") void this.#open();
-        else this.#isCurrent = this.#isSubscribed = false;
-      }),
-    ];
+      },
+      offline: () => {
+        this.#isCurrent = false;
+      },
+    });
     void this.#open();
   }
 
@@ -127,8 +127,7 @@ export class BoardSession {
   /** Edits that are still unsent go out first, however long the daemon is away. */
   async close(): Promise<void> {
     while (await this.saved()) await new Promise((resolve) => setTimeout(resolve, RETRY_DELAY_MS));
-    for (const stop of this.#stops) stop();
-    await this.#transport.request("document.close", { path: this.#path });
+    this.#document.close();
   }
 
   #queue(ops: BoardOp[], typing?: Typing): BoardChange {
@@ -144,12 +143,7 @@ export class BoardSession {
     this.#isCurrent = false;
     if (this.#isOpening) return;
     this.#isOpening = true;
-    const path = this.#path;
-    const opened = await this.#transport
-      .request("document.open", { path })
-      .catch((error): OpenedDocument => ({ kind: "unreadable", path, failure: toFailure(error) }));
-    if (this.#isSubscribed) this.#transport.request("document.close", { path }).catch(() => {});
-    this.#isSubscribed = true;
+    const opened = await this.#document.open();
     this.#isOpening = false;
     this.#show(opened);
   }
@@ -205,17 +199,17 @@ export class BoardSession {
   }
 
   #replay(): void {
-    const spares = new Map<string, string>();
+    const spareCards = new Map<string, string>();
     for (const edit of this.#pending.splice(0)) {
-      const mended = edit.typing && reconcile(edit.typing, this.#scene.board, spares);
-      // An unsent edit gives way to its mending. One that was sent will be refused, and the mending follows it.
-      if (!mended || edit.stage !== "waiting") {
+      const merged = edit.typing && reconcile(edit.typing, this.#scene.board, spareCards);
+      // The merged text replaces an unsent edit. One already sent will be refused, so the merged text is queued after it.
+      if (!merged || edit.stage !== "waiting") {
         this.#pending.push(edit);
         this.#play(edit);
       }
-      if (!mended) continue;
+      if (!merged) continue;
       const base = this.#scene.board.cards.get(edit.typing?.base.id ?? "");
-      const { text, rescue, notice } = mended;
+      const { text, rescue, notice } = merged;
       Object.assign(edit, { typing: undefined, superseded: true });
       if (base && text !== undefined)
         this.#queue([{ op: "update", id: base.id, text, over: base.text ?? "" }], { base, text });
@@ -290,7 +284,7 @@ export class BoardSession {
     if (edit.typing && !this.#isCurrent) return;
     const refusedOps = JSON.stringify(edit.ops);
     if (!edit.superseded) this.#rebase(undefined);
-    // The replay may have mended it, and then it gets another try.
+    // The replay may have changed it to fit, and then it gets another try.
     if (!this.#pending.includes(edit) || JSON.stringify(edit.ops) !== refusedOps) return;
     this.#rebase(edit);
     if (!edit.superseded) this.#listener.notice(failure.message);

@@ -3,7 +3,7 @@ import { planOps } from "../../../model/board/engine.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { type Failure, Refusal } from "../../../model/errors.ts";
-import type { ConnectionStatus, Transport } from "../../transport.ts";
+import type { ConnectionStatus, Transport } from "../../connection/transport.ts";
 import { Scene } from "../scene/scene.ts";
 import { BoardSession } from "../sync/session.ts";
 

@@ -2,10 +2,10 @@ import { Gauge } from "lucide-react";
 import { Popover } from "radix-ui";
 import type { Budget } from "../../../model/wire/drawer.ts";
 import { Button } from "../../ui/Button.tsx";
+import { Field } from "../../ui/form.tsx";
 import { Input } from "../../ui/Input.tsx";
 import { Tooltip } from "../../ui/Tooltip.tsx";
 import { configure, modelOf } from "../actions.ts";
-import { Field } from "../Field.tsx";
 import { useDrawer } from "../store.ts";
 
 const FIELDS: { key: keyof Budget; label: string; min: number; max?: number; step: number | "any" }[] = [

@@ -1,12 +1,11 @@
 import { clsx } from "clsx";
-import { AtSign, Focus } from "lucide-react";
+import { AtSign, Focus, X } from "lucide-react";
 import type { Chip } from "../../../model/wire/drawer.ts";
-import { useLighting } from "../../pointing/lighting.ts";
+import { openPointer } from "../../navigation.ts";
+import { useLighting } from "../../pointing/store.ts";
 import { Tooltip } from "../../ui/Tooltip.tsx";
-import { addChips, chipKey, configure, setChips } from "../actions.ts";
-import { ChipView } from "../ChipView.tsx";
+import { addChips, chipKey, configure, focusComposer, setChips } from "../actions.ts";
 import { useDrawer } from "../store.ts";
-import { focusComposer } from "./focus.ts";
 import { useOffers } from "./offers.ts";
 
 const PILL = "inline-flex h-5.5 shrink-0 items-center gap-0.5 rounded-md px-1.25 text-xs disabled:opacity-45";
@@ -91,5 +90,32 @@ export function Chips({ onMention }: { onMention(): void }) {
         </ul>
       )}
     </div>
+  );
+}
+
+/** In the accent colour, because the agent gets it. */
+export function ChipView({ chip: { pointer, label, queued }, onRemove }: { chip: Chip; onRemove?(): void }) {
+  return (
+    <span className="inline-flex h-5.5 min-w-0 max-w-full items-center rounded-md bg-accent-soft text-accent text-xs">
+      <button
+        type="button"
+        title={queued?.note || pointer.path}
+        onClick={() => openPointer(pointer, { focus: false })}
+        className="h-full truncate rounded-md px-1.5"
+        {...useLighting([pointer])}
+      >
+        {label}
+      </button>
+      {onRemove && (
+        <button
+          type="button"
+          aria-label={`Remove ${label}`}
+          onClick={onRemove}
+          className="-ml-1 h-full rounded-md px-1"
+        >
+          <X size={12} />
+        </button>
+      )}
+    </span>
   );
 }

@@ -1,12 +1,12 @@
 import { clsx } from "clsx";
 import { type KeyboardEvent, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { sendDraft, stop } from "../actions.ts";
+import { keepFocus } from "../../ui/Button.tsx";
+import { COMPOSER_ID, sendDraft, stop } from "../actions.ts";
 import { isBusy, useDrawer } from "../store.ts";
 import { Chips } from "./Chips.tsx";
 import { Controls } from "./Controls.tsx";
 import { type Completion, useCompletions } from "./completions.ts";
-import { COMPOSER_ID } from "./focus.ts";
 
 const LIST_ID = "drawer-completions";
 
@@ -74,7 +74,7 @@ export function Composer() {
               role="option"
               tabIndex={-1}
               aria-selected={index === highlighted}
-              onMouseDown={(event) => event.preventDefault()}
+              onMouseDown={keepFocus}
               onClick={() => pick(completion, true)}
               className="flex h-7 w-full items-center gap-2 rounded-md px-2 text-left hover:bg-hover aria-selected:bg-hover"
             >

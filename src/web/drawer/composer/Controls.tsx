@@ -1,9 +1,9 @@
 import { ArrowUp, Square } from "lucide-react";
 import { useMemo } from "react";
-import { IconButton } from "../../ui/IconButton.tsx";
+import { IconButton } from "../../ui/Button.tsx";
+import { QuietSelect } from "../../ui/form.tsx";
 import { Tooltip } from "../../ui/Tooltip.tsx";
 import { configure, modelIdOf, modelOf, sendDraft, stop } from "../actions.ts";
-import { QuietSelect } from "../QuietSelect.tsx";
 import { isBusy, useDrawer } from "../store.ts";
 import { BudgetPicker } from "./BudgetPicker.tsx";
 

@@ -1,10 +1,9 @@
 import { useEffect, useState } from "react";
 import { folderOf } from "../../../model/document.ts";
 import type { TreeEntry } from "../../../model/wire/files.ts";
-import { transport } from "../../transport.ts";
+import { transport } from "../../connection/transport.ts";
 import { showFailure } from "../../ui/toast.ts";
-import { addChips } from "../actions.ts";
-import { slashCommands } from "../commands.ts";
+import { addChips, slashCommands } from "../actions.ts";
 import { refreshExtensions, useDrawer } from "../store.ts";
 import { documentChip } from "./offers.ts";
 

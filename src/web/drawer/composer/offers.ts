@@ -1,6 +1,6 @@
 import { fileName } from "../../../model/document.ts";
 import { documentName } from "../../../model/kinds.ts";
-import type { Pointer } from "../../../model/pointer.ts";
+import { describeLines, type Pointer } from "../../../model/pointer.ts";
 import type { Chip } from "../../../model/wire/drawer.ts";
 import { usePointing } from "../../pointing/store.ts";
 
@@ -8,14 +8,16 @@ export const documentChip = (path: string): Chip => ({ pointer: { kind: "whole",
 
 function selectionChip(pointer: Pointer): Chip {
   const name = documentName(pointer.path);
-  if (pointer.kind === "cards") return { pointer, label: `${name}: ${pointer.ids.length} selected` };
-  if (pointer.kind === "section") return { pointer, label: `${name}: ${pointer.heading.at(-1)}` };
-  if (pointer.kind === "whole") return documentChip(pointer.path);
-  const { from, to } = pointer;
-  return {
-    pointer,
-    label: `${name}: ${from.line === to.line ? `line ${from.line}` : `lines ${from.line}–${to.line}`}`,
-  };
+  switch (pointer.kind) {
+    case "whole":
+      return documentChip(pointer.path);
+    case "section":
+      return { pointer, label: `${name}: ${pointer.heading.at(-1)}` };
+    case "passage":
+      return { pointer, label: `${name}: ${describeLines(pointer).toLowerCase()}` };
+    case "cards":
+      return { pointer, label: `${name}: ${pointer.ids.length} selected` };
+  }
 }
 
 /** What could be attached now. None of it is sent until the person picks it (P7). */

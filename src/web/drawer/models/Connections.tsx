@@ -1,11 +1,11 @@
 import { KeyRound, LogIn, Server } from "lucide-react";
 import { useState } from "react";
 import type { ProviderState, SignInMethod } from "../../../model/wire/drawer.ts";
-import { transport } from "../../transport.ts";
+import { transport } from "../../connection/transport.ts";
 import { Button } from "../../ui/Button.tsx";
+import { useAttempt } from "../../ui/form.tsx";
 import { modelOf } from "../actions.ts";
 import { useDrawer } from "../store.ts";
-import { useAttempt } from "./attempt.tsx";
 import { EndpointDialog } from "./EndpointDialog.tsx";
 import { SignInDialog } from "./SignInDialog.tsx";
 

@@ -1,12 +1,11 @@
 import { useId, useRef } from "react";
 import type { EndpointDraft } from "../../../model/wire/drawer.ts";
-import { transport } from "../../transport.ts";
+import { transport } from "../../connection/transport.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
+import { Field, useAttempt } from "../../ui/form.tsx";
 import { Input } from "../../ui/Input.tsx";
 import { switchToProvider } from "../actions.ts";
-import { Field } from "../Field.tsx";
-import { useAttempt } from "./attempt.tsx";
 
 function draftOf(form: HTMLFormElement | null): EndpointDraft {
   const data = new FormData(form ?? undefined);

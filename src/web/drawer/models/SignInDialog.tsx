@@ -1,18 +1,16 @@
 import { ExternalLink } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { ProviderState, SignInMethod, SignInState } from "../../../model/wire/drawer.ts";
-import { transport } from "../../transport.ts";
+import { stopAll, tell, transport } from "../../connection/transport.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
+import { Field, useAttempt } from "../../ui/form.tsx";
 import { Input } from "../../ui/Input.tsx";
-import { showFailure } from "../../ui/toast.ts";
 import { switchToProvider } from "../actions.ts";
-import { Field } from "../Field.tsx";
-import { useAttempt } from "./attempt.tsx";
 
 const CHOICE = "w-full rounded-md px-2 py-1 text-left hover:bg-hover";
 
-const reply = (value?: string): void => void transport.request("models.reply", { value }).catch(showFailure);
+const reply = (value?: string) => tell("models.reply", { value });
 
 function Prompt({ prompt: { message, placeholder, secret, options } }: { prompt: NonNullable<SignInState["prompt"]> }) {
   const [typed, setTyped] = useState("");
@@ -53,7 +51,7 @@ function Prompt({ prompt: { message, placeholder, secret, options } }: { prompt:
   );
 }
 
-function Steps({ notes, prompt }: SignInState) {
+function SignInPrompts({ notes, prompt }: SignInState) {
   return (
     <>
       {notes.map(({ text, url, code }) => (
@@ -82,20 +80,14 @@ interface SignInDialogProps {
 export function SignInDialog({ method, providers, onClose }: SignInDialogProps) {
   const [filter, setFilter] = useState("");
   const [chosen, setChosen] = useState<ProviderState>();
-  const [steps, setSteps] = useState<SignInState>();
+  const [progress, setProgress] = useState<SignInState>();
   const { attempt, line, isPending } = useAttempt();
 
-  useEffect(() => {
-    const stopListening = transport.on("models.signingIn", setSteps);
-    return () => {
-      stopListening();
-      reply(undefined);
-    };
-  }, []);
+  useEffect(() => stopAll(transport.on("models.signingIn", setProgress), () => reply(undefined)), []);
 
   async function signIn(provider: ProviderState) {
     setChosen(provider);
-    setSteps(undefined);
+    setProgress(undefined);
     const { signedIn } = await transport.request("models.signIn", { provider: provider.id, method });
     if (signedIn) await switchToProvider(provider.id);
     onClose();
@@ -112,8 +104,8 @@ export function SignInDialog({ method, providers, onClose }: SignInDialogProps) 
       onClose={onClose}
     >
       <div className="flex flex-col gap-3">
-        {isPending && steps && <Steps {...steps} />}
-        {!(isPending && steps?.prompt) && line}
+        {isPending && progress && <SignInPrompts {...progress} />}
+        {!(isPending && progress?.prompt) && line}
         {!isPending && (
           <>
             <Input

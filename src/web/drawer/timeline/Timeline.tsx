@@ -1,12 +1,9 @@
 import { ArrowDown } from "lucide-react";
 import { memo, useEffect, useRef, useState } from "react";
 import type { Entry } from "../../../model/wire/drawer.ts";
-import { Button } from "../../ui/Button.tsx";
-import { IconButton } from "../../ui/IconButton.tsx";
-import { Changes } from "./Changes.tsx";
-import { Message, Notice, Thinking } from "./lines.tsx";
+import { Button, IconButton } from "../../ui/Button.tsx";
+import { Changes, Message, Notice, Reply, Thinking } from "./entries.tsx";
 import { QuestionCard } from "./QuestionCard.tsx";
-import { Reply } from "./Reply.tsx";
 import { ToolRow } from "./ToolRow.tsx";
 
 const PAGE = 150;

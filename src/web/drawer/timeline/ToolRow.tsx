@@ -2,15 +2,22 @@ import { clsx } from "clsx";
 import { Ban, Check, LoaderCircle, Square } from "lucide-react";
 import type { Pointer } from "../../../model/pointer.ts";
 import type { ToolEntry } from "../../../model/wire/drawer.ts";
-import { openPointer } from "../../shell/navigation.ts";
+import { openPointer } from "../../navigation.ts";
 import { Quoted } from "../../ui/LongText.tsx";
 
 const ICONS = { running: LoaderCircle, done: Check, refused: Ban, stopped: Square };
 
 function placeOf(pointer: Pointer): string {
-  if (pointer.kind === "passage") return `${pointer.path}:${pointer.from.line}`;
-  if (pointer.kind === "whole") return pointer.path;
-  return `${pointer.path} › ${pointer.kind === "section" ? pointer.heading.at(-1) : pointer.ids.join(", ")}`;
+  switch (pointer.kind) {
+    case "whole":
+      return pointer.path;
+    case "section":
+      return `${pointer.path} › ${pointer.heading.at(-1)}`;
+    case "passage":
+      return `${pointer.path}:${pointer.from.line}`;
+    case "cards":
+      return `${pointer.path} › ${pointer.ids.join(", ")}`;
+  }
 }
 
 export function ToolRow({ entry: { name, target, state, summary, input, output, citations } }: { entry: ToolEntry }) {

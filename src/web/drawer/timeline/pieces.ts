@@ -7,13 +7,13 @@ const PIECE = 2_000;
 export function piecesOf(text: string): [number, string][] {
   const pieces: [number, string][] = [];
   let from = 0;
-  let fence: string | undefined;
+  let openMarker: string | undefined;
   for (const match of text.matchAll(/^ *(`{3,}|~{3,}|\$\$(?= *$))|\n\n(?=\S)/gm)) {
     const [, marker] = match;
     if (marker) {
-      if (!fence) fence = marker;
-      else if (marker.startsWith(fence)) fence = undefined;
-    } else if (!fence && match.index - from >= PIECE) {
+      if (!openMarker) openMarker = marker;
+      else if (marker.startsWith(openMarker)) openMarker = undefined;
+    } else if (!openMarker && match.index - from >= PIECE) {
       pieces.push([from, text.slice(from, match.index + 2)]);
       from = match.index + 2;
     }

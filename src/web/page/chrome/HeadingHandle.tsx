@@ -1,8 +1,13 @@
 import { syntaxTree } from "@codemirror/language";
 import type { EditorView } from "@codemirror/view";
+import { Ellipsis } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
+import { stopAll } from "../../connection/transport.ts";
+import { pointerMenuItems } from "../../pointing/actions.ts";
+import { IconButton } from "../../ui/Button.tsx";
+import { Menu } from "../../ui/Menu.tsx";
 import type { PageEditor } from "../page-editor.ts";
-import { SectionMenu } from "./SectionMenu.tsx";
+import { sectionPointers } from "../pointers.ts";
 
 const HANDLE_SIZE = 24;
 
@@ -37,10 +42,7 @@ export function HeadingHandle({ editor }: { editor: PageEditor }) {
       setHeading((shown) => shown && { ...shown, at: changes.mapPos(shown.at, 1) });
       show();
     });
-    return () => {
-      listening.abort();
-      stop();
-    };
+    return stopAll(stop, () => listening.abort());
   }, [editor]);
 
   if (!heading) return null;
@@ -48,5 +50,14 @@ export function HeadingHandle({ editor }: { editor: PageEditor }) {
     <div ref={host} className="absolute right-full mr-4 flex" style={{ top: heading.top }}>
       <SectionMenu editor={editor} at={heading.at} />
     </div>
+  );
+}
+
+/** Add to chat, Copy link and Only this, for the section whose heading starts at `at`. */
+export function SectionMenu({ editor, at, className }: { editor: PageEditor; at: number; className?: string }) {
+  return (
+    <Menu items={() => pointerMenuItems(() => sectionPointers(editor, at))}>
+      <IconButton size="sm" label="Point at this section" icon={Ellipsis} className={className} />
+    </Menu>
   );
 }

@@ -1,11 +1,10 @@
 import { Check, Undo2 } from "lucide-react";
 import type { UnseenHunk } from "../../../model/wire/history.ts";
-import { IconButton } from "../../ui/IconButton.tsx";
+import { IconButton } from "../../ui/Button.tsx";
 import { Tooltip } from "../../ui/Tooltip.tsx";
-import { type Mark, visibleMarks } from "../marks/marks.ts";
+import { type Mark, visibleMarks } from "../editor/marks.ts";
 import { keepChange, undoChange } from "../marks/review.ts";
-import type { PageEditor } from "../page-editor.ts";
-import { useEditorValue } from "./editor-state.ts";
+import { type PageEditor, useEditorValue } from "../page-editor.ts";
 
 const BUTTONS_HEIGHT = 24;
 const LONGEST_QUOTE = 240;

@@ -2,9 +2,9 @@ import { EditorView } from "@codemirror/view";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useRef, useState } from "react";
 import { headingsOf } from "../../../model/page/outline.ts";
-import type { PageEditor } from "../page-editor.ts";
-import { useEditorValue } from "./editor-state.ts";
-import { SectionMenu } from "./SectionMenu.tsx";
+import { stopAll } from "../../connection/transport.ts";
+import { type PageEditor, useEditorValue } from "../page-editor.ts";
+import { SectionMenu } from "./HeadingHandle.tsx";
 
 const ROW_HEIGHT = 26;
 const AFTER_TYPING_MS = 300;
@@ -20,10 +20,7 @@ function useHeadings(editor: PageEditor) {
       clearTimeout(timer);
       timer = setTimeout(() => setHeadings(headingsOf(editor.session.text())), AFTER_TYPING_MS);
     });
-    return () => {
-      stop();
-      clearTimeout(timer);
-    };
+    return stopAll(stop, () => clearTimeout(timer));
   }, [editor]);
   return headings;
 }

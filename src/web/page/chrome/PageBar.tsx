@@ -1,16 +1,13 @@
 import { CheckCheck } from "lucide-react";
 import type { SessionState } from "../../../model/page/session.ts";
-import { actOn, POINTER_ACTIONS } from "../../pointing/commands.ts";
-import { Button } from "../../ui/Button.tsx";
-import { IconButton } from "../../ui/IconButton.tsx";
-import { Tooltip } from "../../ui/Tooltip.tsx";
+import { actOn, POINTER_ACTIONS } from "../../pointing/actions.ts";
+import { Button, IconButton } from "../../ui/Button.tsx";
 import { count } from "../../ui/wording.ts";
-import { marksOf } from "../marks/marks.ts";
+import { marksOf } from "../editor/marks.ts";
 import { goToNextChange, keepChange } from "../marks/review.ts";
-import type { PageEditor } from "../page-editor.ts";
+import { type PageEditor, useEditorValue } from "../page-editor.ts";
 import { pagePointers } from "../pointers.ts";
 import { NEXT_CHANGE_SHORTCUT, PAGE_ACTIONS, usePageLook } from "./actions.ts";
-import { useEditorValue } from "./editor-state.ts";
 
 function saveMark({ unsaved, editable, phase }: SessionState): string {
   if (unsaved) return "Unsaved";
@@ -23,12 +20,16 @@ function UnseenChanges({ editor }: { editor: PageEditor }) {
   if (unseen === 0) return null;
   return (
     <>
-      <Tooltip label="Go to the next one" shortcut={NEXT_CHANGE_SHORTCUT}>
-        <Button size="sm" variant="ghost" onClick={() => goToNextChange(editor)}>
-          <span className="size-1.5 rounded-full bg-added" />
-          {count(unseen, "agent change")}
-        </Button>
-      </Tooltip>
+      <Button
+        hint="Go to the next one"
+        shortcut={NEXT_CHANGE_SHORTCUT}
+        size="sm"
+        variant="ghost"
+        onClick={() => goToNextChange(editor)}
+      >
+        <span className="size-1.5 rounded-full bg-added" />
+        {count(unseen, "agent change")}
+      </Button>
       <IconButton size="sm" label="Keep all" icon={CheckCheck} onClick={() => keepChange(editor)} />
     </>
   );

@@ -1,11 +1,10 @@
 import { CircleAlert } from "lucide-react";
 import { useState } from "react";
-import { kindOfPath } from "../../../model/kinds.ts";
 import type { PageSession, SessionState } from "../../../model/page/session.ts";
+import { lookOf } from "../../kinds.ts";
 import { Button } from "../../ui/Button.tsx";
-import { copyText } from "../../ui/clipboard.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
-import { showFailure } from "../../ui/toast.ts";
+import { copyText, showFailure } from "../../ui/toast.ts";
 
 function describe({ phase, failure, unsaved }: SessionState): string | undefined {
   const kept = unsaved ? " Your typing is kept here." : "";
@@ -32,7 +31,7 @@ export function Problem({ session, state }: { session: PageSession; state: Sessi
           Try again
         </Button>
       )}
-      {state.phase === "missing" && kindOfPath(state.path) === "page" && (
+      {state.phase === "missing" && lookOf(state.path).isMarkdown && (
         <Button size="sm" onClick={() => session.recreate()}>
           Save it again
         </Button>

@@ -1,10 +1,11 @@
 import { searchPanelOpen } from "@codemirror/search";
 import { useLayoutEffect, useRef, useState } from "react";
+import { stopAll } from "../../connection/transport.ts";
 import { PointerActions } from "../../pointing/PointerActions.tsx";
-import type { PageEditor } from "../page-editor.ts";
+import { watchSize } from "../../ui/Resizer.tsx";
+import { type PageEditor, useEditorValue } from "../page-editor.ts";
 import { selectionPointers } from "../pointers.ts";
 import { caret } from "../preview/caret.ts";
-import { useEditorValue } from "./editor-state.ts";
 
 const GAP = 6;
 
@@ -14,13 +15,13 @@ function place({ view }: PageEditor, toolbar: HTMLElement): void {
   const end = view.coordsAtPos(head, head === to ? -1 : 1);
   const origin = toolbar.parentElement?.getBoundingClientRect();
   if (!origin) return;
-  const frame = view.scrollDOM.getBoundingClientRect();
+  const visible = view.scrollDOM.getBoundingClientRect();
   const { offsetWidth: width, offsetHeight: height } = toolbar;
-  const [above, below] = end ? [end.top - height - GAP, end.bottom + GAP] : [frame.top + GAP, frame.top + GAP];
-  const goesBelow = head === to ? below + height <= frame.bottom : above < frame.top;
-  const left = Math.min((end?.left ?? origin.left) - width / 2, frame.right - width - 3 * GAP);
+  const [above, below] = end ? [end.top - height - GAP, end.bottom + GAP] : [visible.top + GAP, visible.top + GAP];
+  const goesBelow = head === to ? below + height <= visible.bottom : above < visible.top;
+  const left = Math.min((end?.left ?? origin.left) - width / 2, visible.right - width - 3 * GAP);
   toolbar.style.top = `${(goesBelow ? below : above) - origin.top}px`;
-  toolbar.style.left = `${Math.max(left, frame.left + GAP) - origin.left}px`;
+  toolbar.style.left = `${Math.max(left, visible.left + GAP) - origin.left}px`;
 }
 
 function Toolbar({ editor, onFocusChange }: { editor: PageEditor; onFocusChange(focused: boolean): void }) {
@@ -30,14 +31,11 @@ function Toolbar({ editor, onFocusChange }: { editor: PageEditor; onFocusChange(
     if (!element) return;
     const follow = () => editor.view.requestMeasure({ key: element, read: () => place(editor, element) });
     place(editor, element);
-    const sizes = new ResizeObserver(follow);
-    sizes.observe(element);
-    const stop = editor.onUpdate((update) => (update.selectionSet || update.geometryChanged) && follow());
-    return () => {
-      stop();
-      sizes.disconnect();
-      onFocusChange(false);
-    };
+    return stopAll(
+      watchSize(element, follow),
+      editor.onUpdate((update) => (update.selectionSet || update.geometryChanged) && follow()),
+      () => onFocusChange(false),
+    );
   }, [editor, onFocusChange]);
 
   return (

@@ -1,11 +1,11 @@
 import { StateEffect, StateField } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import type { Pointer } from "../../../model/pointer.ts";
-import { DOCUMENT_DRAG_TYPE } from "../../shell/navigation.ts";
-import { transport } from "../../transport.ts";
+import { transport } from "../../connection/transport.ts";
+import { DOCUMENT_DRAG_TYPE } from "../../navigation.ts";
 import { showFailure } from "../../ui/toast.ts";
 import { wikilinkName } from "./completion.ts";
-import { documentPath } from "./path.ts";
+import { documentPath } from "./document.ts";
 
 const setPlace = StateEffect.define<{ upload: object; at?: number }>();
 

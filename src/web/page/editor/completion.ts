@@ -6,17 +6,19 @@ import {
   insertCompletionText,
 } from "@codemirror/autocomplete";
 import { type DocumentPath, fileName, folderOf } from "../../../model/document.ts";
-import { documentName, kindOfPath } from "../../../model/kinds.ts";
+import { documentName } from "../../../model/kinds.ts";
 import { headingsOf } from "../../../model/page/outline.ts";
-import { transport } from "../../transport.ts";
-import { readPage } from "../connection.ts";
-import { documentPath } from "./path.ts";
+import { resolveTarget } from "../../connection/answer.ts";
+import { readPage } from "../../connection/pages.ts";
+import { transport } from "../../connection/transport.ts";
+import { lookOf } from "../../kinds.ts";
+import { documentPath } from "./document.ts";
 
 const MOST_OFFERED = 30;
 
 /** How a wikilink names a file: pages go without their ending. */
 export const wikilinkName = (path: DocumentPath): string =>
-  kindOfPath(path) === "page" ? documentName(path) : fileName(path);
+  lookOf(path).isMarkdown ? documentName(path) : fileName(path);
 
 const option = (label: string, inserted: string, detail?: string): Completion => ({
   label,
@@ -39,7 +41,7 @@ async function fileOptions(query: string, documentsOnly: boolean): Promise<Compl
 async function textOfTarget(context: CompletionContext, target: string): Promise<string> {
   if (target === "") return context.state.doc.toString();
   const from = context.state.facet(documentPath);
-  const [reference] = await transport.request("media.resolve", { from, targets: [target], as: "wikilink" });
+  const reference = await resolveTarget(from, target, "wikilink");
   return reference?.state === "ready" ? ((await readPage(reference.path))?.plain ?? "") : "";
 }
 

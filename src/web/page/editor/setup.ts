@@ -8,9 +8,9 @@ import type { DocumentPath } from "../../../model/document.ts";
 import { withLineFeeds } from "../../../model/page/endings.ts";
 import { attachments } from "./attachments.ts";
 import { wikilinkCompletion } from "./completion.ts";
+import { documentPath } from "./document.ts";
 import { FORMATS } from "./formatting.ts";
 import { pageLanguage } from "./language.ts";
-import { documentPath } from "./path.ts";
 import "../../markdown/markdown.css";
 import "./editor.css";
 

@@ -1,10 +1,12 @@
+import { EditorView } from "@codemirror/view";
 import type { Version } from "../../../model/document.ts";
 import type { Pointer } from "../../../model/pointer.ts";
-import { usePointing } from "../../pointing/store.ts";
-import { transport } from "../../transport.ts";
-import { toChangeSet } from "../editor/changes.ts";
+import { stopAll, transport } from "../../connection/transport.ts";
+import type { Reveal } from "../../navigation.ts";
+import { markedPointers, usePointing } from "../../pointing/store.ts";
+import { toChangeSet } from "../editor/document.ts";
+import { type Mark, type MarkKind, marksOf, replaceMarks } from "../editor/marks.ts";
 import type { PageEditor } from "../page-editor.ts";
-import { type Mark, type MarkKind, marksOf, replaceMarks } from "./marks.ts";
 
 /** A mark as the daemon gives it: in one version of the file. */
 type Found = Omit<Mark, "kind"> & { version: Version };
@@ -13,7 +15,7 @@ const MOST_ATTEMPTS = 5;
 const AFTER_EDIT_MS = 150;
 
 /** Asks until the answer speaks of the version that the editor is based on, then carries it over the unsaved typing. */
-export async function placeInEditor(
+async function placeInEditor(
   { session }: PageEditor,
   ask: () => Promise<Found[]>,
   use: (marks: Omit<Mark, "kind">[]) => void,
@@ -34,7 +36,7 @@ export async function placeInEditor(
   }
 }
 
-export async function locate(pointer: Pointer): Promise<Found[]> {
+async function locate(pointer: Pointer): Promise<Found[]> {
   const located = await transport.request("pointer.locate", { pointer });
   return "range" in located ? [{ ...located.range, version: located.version }] : [];
 }
@@ -59,9 +61,9 @@ export function followMarks(editor: PageEditor): () => void {
   const path = () => editor.session.state.path;
   const isPage = () => editor.session.state.phase === "page";
 
-  const pointerMarks = (kind: MarkKind, pointers: () => Pointer[]) =>
+  const pointerMarks = (kind: "queued" | "fenced" | "lit") =>
     refresher(editor, kind, async () => {
-      const here = pointers().filter((pointer) => pointer.path === path());
+      const here = markedPointers()[kind].filter((pointer) => pointer.path === path());
       const found = here.map(async (pointer) => {
         const marginOnly = kind !== "lit" && pointer.kind !== "passage";
         // The queue and the fence's banner say which of their pointers are gone.
@@ -69,9 +71,9 @@ export function followMarks(editor: PageEditor): () => void {
       });
       return (await Promise.all(found)).flat();
     });
-  const queued = pointerMarks("queued", () => usePointing.getState().queue.items.map((item) => item.pointer));
-  const fenced = pointerMarks("fenced", () => usePointing.getState().fence.pointers.map((item) => item.pointer));
-  const lit = pointerMarks("lit", () => usePointing.getState().lit);
+  const queued = pointerMarks("queued");
+  const fenced = pointerMarks("fenced");
+  const lit = pointerMarks("lit");
 
   const unseen = refresher(editor, "unseen", async () => {
     if (!isPage()) return [];
@@ -95,7 +97,7 @@ export function followMarks(editor: PageEditor): () => void {
     timer = setTimeout(refreshAll, AFTER_EDIT_MS);
   };
   let { phase } = editor.session.state;
-  const stops = [
+  return stopAll(
     () => clearTimeout(timer),
     editor.session.listen(({ change, origin }) => {
       if ((!origin && change?.length) || phase !== editor.session.state.phase) refreshSoon();
@@ -109,8 +111,28 @@ export function followMarks(editor: PageEditor): () => void {
       if (now.fence !== before.fence) fenced();
       if (now.lit !== before.lit) lit();
     }),
-  ];
-  return () => {
-    for (const stop of stops) stop();
-  };
+  );
+}
+
+const SPACE_ABOVE = 96;
+
+/** Scrolls to a place and highlights it. The caret and the focus move only if the person asked for the place. */
+export async function showPlace(editor: PageEditor, { pointer, focus }: Reveal): Promise<void> {
+  const { view } = editor;
+  if (focus) view.focus();
+  if (pointer.kind === "whole") return;
+  await placeInEditor(
+    editor,
+    () => locate(pointer),
+    ([range]) => {
+      if (!range) return;
+      view.dispatch({
+        selection: focus ? { anchor: range.from } : undefined,
+        effects: [
+          EditorView.scrollIntoView(range.from, { y: "start", yMargin: SPACE_ABOVE }),
+          editor.highlight("revealed", [range]),
+        ],
+      });
+    },
+  );
 }

@@ -1,16 +1,13 @@
 import { EditorView } from "@codemirror/view";
 import type { UnseenHunk } from "../../../model/wire/history.ts";
+import { tell } from "../../connection/transport.ts";
 import { undo } from "../../history/undo.ts";
-import { transport } from "../../transport.ts";
-import { showFailure } from "../../ui/toast.ts";
+import { type Mark, marksOf } from "../editor/marks.ts";
 import type { PageEditor } from "../page-editor.ts";
-import { type Mark, marksOf } from "./marks.ts";
 
 /** Marks one of an agent's changes as seen, or all of them. */
 export const keepChange = ({ session }: PageEditor, hunk?: UnseenHunk): Promise<void> =>
-  transport
-    .request("history.keep", { path: session.state.path, receipt: hunk?.receipt, hunk: hunk?.hunk })
-    .catch(showFailure);
+  tell("history.keep", { path: session.state.path, receipt: hunk?.receipt, hunk: hunk?.hunk });
 
 export async function undoChange({ session }: PageEditor, { receipt, hunk }: UnseenHunk): Promise<void> {
   // The undo must know of all the typing, to tell whether it overlaps.

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from "@lezer/common";
 import { calloutTitle, calloutTone, matchCallout } from "../../../model/page/syntax.ts";
-import type { Painter } from "./painter.ts";
+import type { Decorator } from "./decorator.ts";
 import type { NodeRule } from "./spans.ts";
 import { LabelWidget, TaskWidget } from "./widgets.ts";
 
@@ -19,7 +19,7 @@ function depthIn(node: SyntaxNode, name: string): number {
 }
 
 /** Draws lines as one box with rounded ends. */
-function box(paint: Painter, node: SyntaxNode, className: string): void {
+function box(paint: Decorator, node: SyntaxNode, className: string): void {
   for (const line of paint.lines(node)) {
     const ends = `${line.from <= node.from ? " page-box-first" : ""}${line.to >= node.to ? " page-box-last" : ""}`;
     paint.styleLine(line, `page-box ${className}${ends}`);
@@ -37,7 +37,7 @@ const heading: NodeRule = (paint, node) => {
 };
 
 /** What starts a list line goes in a box of fixed width, so that wrapped text lines up without measuring. */
-function hangItem(paint: Painter, item: SyntaxNode): undefined {
+function hangItem(paint: Decorator, item: SyntaxNode): undefined {
   const mark = item.getChild("ListMark");
   if (!mark) return;
   const task = item.getChild("Task");
@@ -62,7 +62,7 @@ function hangItem(paint: Painter, item: SyntaxNode): undefined {
   }
 }
 
-function quote(paint: Painter, node: SyntaxNode): undefined {
+function quote(paint: Decorator, node: SyntaxNode): undefined {
   const first = paint.lineAt(node.from);
   const at = node.from - first.from + (/^> */.exec(first.text.slice(node.from - first.from))?.[0].length ?? 0);
   const [mark, kind = ""] = matchCallout(first.text, at) ?? [];

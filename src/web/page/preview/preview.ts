@@ -3,26 +3,24 @@ import type { Extension } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { IterMode } from "@lezer/common";
 import { followLink, spellingOf } from "../../markdown/links.ts";
-import { fromElsewhere } from "../editor/changes.ts";
-import { documentPath } from "../editor/path.ts";
+import { documentPath, fromElsewhere } from "../editor/document.ts";
 import { blockPreview } from "./blocks.ts";
 import { caret } from "./caret.ts";
-import { definitions } from "./definitions.ts";
+import { Decorator } from "./decorator.ts";
 import { LINE_RULES } from "./lines.ts";
-import { Painter } from "./painter.ts";
-import { SPAN_RULES } from "./spans.ts";
+import { definitions, SPAN_RULES } from "./spans.ts";
 import "./preview.css";
 
 const RULES = new Map(Object.entries({ ...SPAN_RULES, ...LINE_RULES }));
 
 function decorate({ state, viewport }: EditorView): DecorationSet {
-  const painter = new Painter(state, viewport);
+  const decorator = new Decorator(state, viewport);
   syntaxTree(state).iterate({
     ...viewport,
     mode: IterMode.IgnoreMounts,
-    enter: (node) => RULES.get(node.name)?.(painter, node.node),
+    enter: (node) => RULES.get(node.name)?.(decorator, node.node),
   });
-  return Decoration.set(painter.decorations, true);
+  return Decoration.set(decorator.decorations, true);
 }
 
 const inlinePreview = ViewPlugin.define(

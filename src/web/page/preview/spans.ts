@@ -1,14 +1,14 @@
+import { StateField, type Text } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
 import { parseWikilink } from "../../../model/page/syntax.ts";
 import type { Range } from "../../../model/text.ts";
 import type { Spelling } from "../../../model/wire/media.ts";
-import type { Embed } from "../../markdown/embed.ts";
-import { definedUrl, definitions } from "./definitions.ts";
-import type { Painter } from "./painter.ts";
+import type { Embed } from "../../markdown/render.ts";
+import type { Decorator } from "./decorator.ts";
 import { EmbedWidget, LabelWidget, MathsWidget } from "./widgets.ts";
 
 /** Decorates one kind of node. Returning false leaves its children alone. */
-export type NodeRule = (paint: Painter, node: SyntaxNode) => boolean | undefined;
+export type NodeRule = (paint: Decorator, node: SyntaxNode) => boolean | undefined;
 
 const marked =
   (className?: string): NodeRule =>
@@ -19,26 +19,26 @@ const marked =
     return true;
   };
 
-function styleLink(paint: Painter, node: Range, label: Range, address: string, as: Spelling): void {
+function styleLink(paint: Decorator, node: Range, label: Range, address: string, as: Spelling): void {
   const className = paint.atCaret(node) ? "page-link page-link-source" : "page-link md-link";
   paint.style(label, className, { "data-link": address, "data-as": as, title: address });
 }
 
-function showOnly(paint: Painter, node: Range, kept: Range): void {
+function showOnly(paint: Decorator, node: Range, kept: Range): void {
   if (paint.atCaret(node)) return;
   paint.replace({ from: node.from, to: kept.from });
   paint.replace({ from: kept.to, to: node.to });
 }
 
 /** It stays on show beside its source, so that the page does not jump when the caret passes. */
-function showEmbed(paint: Painter, node: Range, embed: Embed): false {
+function showEmbed(paint: Decorator, node: Range, embed: Embed): false {
   if (paint.atCaret(node)) paint.insert(node.to, new EmbedWidget(embed));
   else paint.replace(node, new EmbedWidget(embed));
   return false;
 }
 
 /** The label and address of `[label](url)`, `[label][name]` or `[name]`. Brackets that lead nowhere are just text. */
-function readLink(paint: Painter, node: SyntaxNode): { label: Range; address: string } | undefined {
+function readLink(paint: Decorator, node: SyntaxNode): { label: Range; address: string } | undefined {
   const [open, close, parenthesis] = node.getChildren("LinkMark");
   if (!open || !close) return undefined;
   const label = { from: open.to, to: close.from };
@@ -116,3 +116,30 @@ export const SPAN_RULES: Record<string, NodeRule> = {
     paint.style(node, "page-quiet");
   },
 };
+
+const normalise = (label: string): string => label.trim().replace(/\s+/g, " ").toLowerCase();
+
+function readDefinitions(doc: Text): Map<string, string> {
+  const found = new Map<string, string>();
+  for (const line of doc.iterLines()) {
+    const [, label, url] = (line.includes("]:") && /^ {0,3}\[([^\]]+)\]:\s*<?([^\s>]+)/.exec(line)) || [];
+    if (label && url && !found.has(normalise(label))) found.set(normalise(label), url);
+  }
+  return found;
+}
+
+/** The page's `[label]: url` lines, read again only when one of them is edited. */
+export const definitions = StateField.define({
+  create: (state) => readDefinitions(state.doc),
+  update(before, { changes, startState, newDoc }) {
+    const defines = (doc: Text, from: number, to: number) =>
+      /^ {0,3}\[[^^].*\]:/m.test(doc.sliceString(doc.lineAt(from).from, doc.lineAt(to).to));
+    let edited = false;
+    changes.iterChangedRanges((oldFrom, oldTo, from, to) => {
+      edited ||= defines(startState.doc, oldFrom, oldTo) || defines(newDoc, from, to);
+    });
+    return edited ? readDefinitions(newDoc) : before;
+  },
+});
+
+const definedUrl = (defined: Map<string, string>, label: string): string | undefined => defined.get(normalise(label));

@@ -1,10 +1,10 @@
 import { type EditorView, WidgetType } from "@codemirror/view";
-import type { RenderContext } from "../../markdown/context.ts";
 import { element, untilAborted } from "../../markdown/dom.ts";
-import { type Embed, renderEmbed } from "../../markdown/embed.ts";
-import { renderMaths } from "../../markdown/maths.ts";
-import { renderMarkdown } from "../../markdown/render.ts";
-import { documentPath } from "../editor/path.ts";
+import type { RenderContext } from "../../markdown/links.ts";
+import { renderMaths } from "../../markdown/on-demand.ts";
+import { type Embed, renderEmbed, renderMarkdown } from "../../markdown/render.ts";
+import { watchSize } from "../../ui/Resizer.tsx";
+import { documentPath } from "../editor/document.ts";
 
 const shown = new WeakMap<HTMLElement, AbortController>();
 
@@ -28,9 +28,10 @@ abstract class RenderedWidget extends WidgetType {
     const dom = this.render({ from: view.state.facet(documentPath), signal: controller.signal });
     shown.set(dom, controller);
     // Images and diagrams arrive later, and the editor must learn their height.
-    const sizes = new ResizeObserver(() => view.requestMeasure());
-    sizes.observe(dom);
-    untilAborted(controller.signal, () => sizes.disconnect());
+    untilAborted(
+      controller.signal,
+      watchSize(dom, () => view.requestMeasure()),
+    );
     dom.onmousedown = (event) => editSource(view, dom, event);
     return dom;
   }

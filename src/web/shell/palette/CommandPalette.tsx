@@ -1,8 +1,8 @@
 import { lazy, Suspense, useState } from "react";
-import { Shortcut } from "../../ui/Shortcut.tsx";
-import { type Command, runCommand, useCommandList } from "../commands.ts";
-import { showRight } from "../frame.ts";
-import { useProject } from "../project.ts";
+import { useProject } from "../../connection/project.ts";
+import { showRight } from "../../layout/sides.ts";
+import { type Command, runCommand, useCommandList } from "../../ui/commands.ts";
+import { Shortcut } from "../../ui/Tooltip.tsx";
 import { Picker, PickerItem } from "./Picker.tsx";
 
 const ExtensionCommands = lazy(() => import("../../drawer/ExtensionCommands.tsx"));

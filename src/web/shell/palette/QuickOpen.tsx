@@ -3,15 +3,13 @@ import { useEffect, useRef, useState } from "react";
 import { type DocumentPath, folderOf } from "../../../model/document.ts";
 import { documentName } from "../../../model/kinds.ts";
 import { hasLink } from "../../../model/link.ts";
-import { useAnswer } from "../../connection/answer.ts";
-import { transport } from "../../transport.ts";
-import { Shortcut } from "../../ui/Shortcut.tsx";
+import { readDocument, useAnswer } from "../../connection/answer.ts";
+import { shortPath, useProject } from "../../connection/project.ts";
+import { lookOf } from "../../kinds.ts";
+import { activePath, focusDocument, useLayout } from "../../layout/store.ts";
+import { openDocument, openLink } from "../../navigation.ts";
+import { Shortcut } from "../../ui/Tooltip.tsx";
 import { showFailure, toast } from "../../ui/toast.ts";
-import { iconOf } from "../file-icon.ts";
-import { openDocument, openLink } from "../navigation.ts";
-import { activePath, focusDocument, useLayout } from "../panes/store.ts";
-import { shortPath } from "../paths.ts";
-import { useProject } from "../project.ts";
 import { Picker, PickerItem } from "./Picker.tsx";
 
 interface Choice {
@@ -28,8 +26,7 @@ function open(path: DocumentPath, beside: boolean): void {
 
 /** Hidden and ignored files are in no list, but the person may open them by name (A2). */
 async function openByName(name: string, beside: boolean): Promise<void> {
-  const { kind, path } = await transport.request("document.open", { path: name });
-  await transport.request("document.close", { path });
+  const { kind, path } = await readDocument(name);
   if (kind === "missing") toast(`There is no file at ${path}.`, { isFailure: true });
   else open(path, beside);
 }
@@ -40,7 +37,7 @@ function choicesFor(query: string, found: DocumentPath[]): Choice[] {
   const tabs = useLayout.getState().panes.flatMap((pane) => pane.tabs);
   const paths = query ? found : [...new Set([...tabs, ...found])].filter((path) => path !== activePath());
   const choices = paths.map<Choice>((path) => ({
-    icon: iconOf(path),
+    icon: lookOf(path).icon,
     title: documentName(path),
     detail: shortPath(folderOf(path), roots),
     open: (beside) => open(path, beside),

@@ -1,20 +1,21 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { clsx } from "clsx";
-import { type DragEvent, type SyntheticEvent, useEffect, useMemo, useRef, useState } from "react";
+import { type DragEvent, lazy, type SyntheticEvent, useEffect, useMemo, useRef, useState } from "react";
 import { type DocumentPath, isAtOrUnder } from "../../../model/document.ts";
+import { useProject } from "../../connection/project.ts";
+import { useActivePath } from "../../layout/store.ts";
 import { Button } from "../../ui/Button.tsx";
-import { ContextMenu } from "../../ui/ContextMenu.tsx";
-import { EmptyState } from "../../ui/EmptyState.tsx";
+import { Boundary, EmptyState } from "../../ui/EmptyState.tsx";
+import { ContextMenu } from "../../ui/Menu.tsx";
 import { showFailure } from "../../ui/toast.ts";
-import { useActivePath } from "../panes/store.ts";
-import { useProject } from "../project.ts";
 import { folderAt, isWritable, rowMenu } from "./commands.ts";
 import { moveEntry } from "./files.ts";
 import { handleTreeKey } from "./keys.ts";
-import { MoveDialog } from "./MoveDialog.tsx";
 import { type Row, visibleRows } from "./rows.ts";
 import { startCreating, useTree } from "./store.ts";
 import { ENTRY_DRAG_TYPE, NewRow, ROW_HEIGHT, rowId, TreeRow } from "./TreeRow.tsx";
+
+const MoveDialog = lazy(() => import("./MoveDialog.tsx"));
 
 export function FileTree() {
   const { listings, open, naming, moving, failure } = useTree();
@@ -32,7 +33,9 @@ export function FileTree() {
   return (
     <>
       <Rows rows={rows} />
-      {moving !== undefined && <MoveDialog path={moving} onClose={() => useTree.setState({ moving: undefined })} />}
+      <Boundary>
+        {moving !== undefined && <MoveDialog path={moving} onClose={() => useTree.setState({ moving: undefined })} />}
+      </Boundary>
     </>
   );
 }

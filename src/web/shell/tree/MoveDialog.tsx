@@ -2,12 +2,11 @@ import { useState } from "react";
 import { type DocumentPath, fileName, folderOf } from "../../../model/document.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
-import { FailureText } from "../../ui/FailureText.tsx";
-import { Input } from "../../ui/Input.tsx";
-import { useSubmit } from "../../ui/submit.ts";
+import { useSubmit } from "../../ui/form.tsx";
+import { FailureText, Input } from "../../ui/Input.tsx";
 import { moveEntry } from "./files.ts";
 
-export function MoveDialog({ path, onClose }: { path: DocumentPath; onClose(): void }) {
+export default function MoveDialog({ path, onClose }: { path: DocumentPath; onClose(): void }) {
   const [folder, setFolder] = useState(folderOf(path));
   const { onSubmit, failure } = useSubmit(() => moveEntry(path, folder.trim().replace(/\/+$/, "")).then(onClose));
   return (

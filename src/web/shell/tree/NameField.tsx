@@ -1,7 +1,6 @@
 import { useRef, useState } from "react";
 import { type Failure, toFailure } from "../../../model/errors.ts";
-import { FailureText } from "../../ui/FailureText.tsx";
-import { Input } from "../../ui/Input.tsx";
+import { FailureText, Input } from "../../ui/Input.tsx";
 
 interface NameFieldProps {
   label: string;

@@ -1,14 +1,14 @@
 import { Folder, RotateCcw, Trash2 } from "lucide-react";
 import { useAnswer } from "../../connection/answer.ts";
-import { transport } from "../../transport.ts";
+import { tell } from "../../connection/transport.ts";
+import { lookOf } from "../../kinds.ts";
 import { Button } from "../../ui/Button.tsx";
-import { ConfirmButton } from "../../ui/ConfirmButton.tsx";
+import { ConfirmButton } from "../../ui/confirm.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";
-import { FailureText } from "../../ui/FailureText.tsx";
+import { FailureText } from "../../ui/Input.tsx";
 import { showFailure } from "../../ui/toast.ts";
 import { count, printTime } from "../../ui/wording.ts";
-import { iconOf } from "../file-icon.ts";
 import { restoreEntry } from "./files.ts";
 
 export default function TrashDialog({ onClose }: { onClose(): void }) {
@@ -25,7 +25,7 @@ export default function TrashDialog({ onClose }: { onClose(): void }) {
           question={`Delete ${count(entries?.length ?? 0, "item")} for good?`}
           consequence="They can no longer be restored from the trash."
           disabled={!entries?.length}
-          onConfirm={() => transport.request("trash.empty", {}).catch(showFailure)}
+          onConfirm={() => tell("trash.empty", {})}
         />
       }
     >
@@ -33,7 +33,7 @@ export default function TrashDialog({ onClose }: { onClose(): void }) {
       {entries?.length === 0 && <EmptyState icon={Trash2} title="The trash is empty" />}
       <ul className="divide-y">
         {entries?.map((entry) => {
-          const Icon = entry.isFolder ? Folder : iconOf(entry.path);
+          const Icon = entry.isFolder ? Folder : lookOf(entry.path).icon;
           return (
             <li key={entry.id} className="flex h-9 items-center gap-2">
               <Icon size={14} className="text-faint" />

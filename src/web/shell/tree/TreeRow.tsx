@@ -1,8 +1,8 @@
 import { clsx } from "clsx";
-import { ChevronDown, ChevronRight, FileText, Folder, LayoutDashboard, Lock } from "lucide-react";
+import { ChevronDown, ChevronRight, Folder, Lock } from "lucide-react";
 import type { CSSProperties } from "react";
-import { iconOf } from "../file-icon.ts";
-import { DOCUMENT_DRAG_TYPE } from "../navigation.ts";
+import { LOOKS, lookOf } from "../../kinds.ts";
+import { DOCUMENT_DRAG_TYPE } from "../../navigation.ts";
 import { isMovable } from "./commands.ts";
 import { createEntry, renameEntry } from "./files.ts";
 import { openRow } from "./keys.ts";
@@ -43,7 +43,7 @@ export function TreeRow({ row, index, top, isActive, isDropTarget }: TreeRowProp
   const isOpen = useTree(({ open }) => open.has(path));
   const hasCursor = useTree(({ cursor }) => cursor === path);
   const isRenaming = useTree(({ naming }) => !!naming && "rename" in naming && naming.rename === path);
-  const Icon = !isFolder ? iconOf(path) : isOpen ? ChevronDown : ChevronRight;
+  const Icon = !isFolder ? lookOf(path).icon : isOpen ? ChevronDown : ChevronRight;
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: the tree keeps the focus and takes the keys for its rows
     // biome-ignore lint/a11y/useFocusableInteractive: as above, through aria-activedescendant
@@ -89,10 +89,8 @@ export function TreeRow({ row, index, top, isActive, isDropTarget }: TreeRowProp
   );
 }
 
-const NEW_ICONS = { page: FileText, board: LayoutDashboard, folder: Folder };
-
 export function NewRow({ kind, folder, top, depth }: { kind: NewKind; folder: string; top: number; depth: number }) {
-  const Icon = NEW_ICONS[kind];
+  const Icon = kind === "folder" ? Folder : LOOKS[kind].icon;
   return (
     <div
       role="treeitem"

@@ -1,27 +1,14 @@
-import {
-  Columns2,
-  Copy,
-  FileText,
-  FolderInput,
-  FolderPlus,
-  LayoutDashboard,
-  Pencil,
-  Settings,
-  Trash2,
-} from "lucide-react";
+import { Columns2, Copy, FolderInput, FolderPlus, Pencil, Settings, Trash2 } from "lucide-react";
 import { type DocumentPath, folderOf } from "../../../model/document.ts";
-import { pointerMenuItems } from "../../pointing/commands.ts";
-import { copyText } from "../../ui/clipboard.ts";
-import type { MenuEntry } from "../../ui/menu-items.tsx";
-import { showFailure } from "../../ui/toast.ts";
-import { ACTIONS } from "../actions.ts";
-import { useCommands } from "../commands.ts";
-import { showLeft } from "../frame.ts";
-import { openDocument } from "../navigation.ts";
-import { useActivePath } from "../panes/store.ts";
-import { rootOf } from "../paths.ts";
-import { useProject } from "../project.ts";
-import { wholeDocument } from "../whole-document.ts";
+import { rootOf, useProject } from "../../connection/project.ts";
+import { LOOKS, wholeDocument } from "../../kinds.ts";
+import { openDialog, showLeft } from "../../layout/sides.ts";
+import { useActivePath } from "../../layout/store.ts";
+import { openDocument } from "../../navigation.ts";
+import { pointerMenuItems } from "../../pointing/actions.ts";
+import { useCommands } from "../../ui/commands.ts";
+import type { MenuEntry } from "../../ui/Menu.tsx";
+import { copyText, showFailure } from "../../ui/toast.ts";
 import { trashEntry } from "./files.ts";
 import type { Row } from "./rows.ts";
 import { startCreating, startRenaming, useTree } from "./store.ts";
@@ -41,9 +28,11 @@ function startMoving(path: DocumentPath): void {
   useTree.setState({ moving: path });
 }
 
+export const NEW_PAGE_SHORTCUT = "Mod+Alt+N";
+
 export const creationItems = (folder?: DocumentPath): MenuEntry[] => [
-  { label: "New page", icon: FileText, shortcut: ACTIONS.newPage.shortcut, run: () => startCreating("page", folder) },
-  { label: "New board", icon: LayoutDashboard, run: () => startCreating("board", folder) },
+  { label: "New page", icon: LOOKS.page.icon, shortcut: NEW_PAGE_SHORTCUT, run: () => startCreating("page", folder) },
+  { label: "New board", icon: LOOKS.board.icon, run: () => startCreating("board", folder) },
   { label: "New folder", icon: FolderPlus, run: () => startCreating("folder", folder) },
 ];
 
@@ -75,7 +64,7 @@ export function rowMenu(row: Row | undefined): MenuEntry[] {
   return [
     ...(isFolder ? [] : opening),
     { label: "Copy path", icon: Copy, run: () => copyPath(path) },
-    row.root && { label: "Allowed folders…", icon: Settings, run: ACTIONS.settings.run },
+    row.root && { label: "Allowed folders…", icon: Settings, run: () => openDialog("settings") },
     ...(isWritable(path) ? (["separator", ...creationItems(folderAt(row))] as const) : []),
     ...(isMovable(row) ? changing : []),
   ];

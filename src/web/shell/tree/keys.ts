@@ -1,8 +1,8 @@
 import type { KeyboardEvent } from "react";
 import { folderOf } from "../../../model/document.ts";
+import { focusDocument } from "../../layout/store.ts";
+import { openDocument } from "../../navigation.ts";
 import { showFailure } from "../../ui/toast.ts";
-import { openDocument } from "../navigation.ts";
-import { focusDocument } from "../panes/store.ts";
 import { isMovable } from "./commands.ts";
 import { trashEntry } from "./files.ts";
 import type { Row } from "./rows.ts";

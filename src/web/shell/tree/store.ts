@@ -2,12 +2,10 @@ import { create } from "zustand";
 import { afterMove, type DocumentPath, folderOf } from "../../../model/document.ts";
 import { type Failure, toFailure } from "../../../model/errors.ts";
 import { coalesce } from "../../connection/answer.ts";
-import { whenOnline } from "../../connection/online.ts";
-import { transport } from "../../transport.ts";
-import { showLeft } from "../frame.ts";
-import { activePath, useLayout } from "../panes/store.ts";
-import { foldersAbove, rootOf } from "../paths.ts";
-import { useProject } from "../project.ts";
+import { foldersAbove, rootOf, useProject } from "../../connection/project.ts";
+import { transport, whenOnline } from "../../connection/transport.ts";
+import { showLeft } from "../../layout/sides.ts";
+import { activePath, useLayout } from "../../layout/store.ts";
 import type { Listings } from "./rows.ts";
 
 export type NewKind = "page" | "board" | "folder";

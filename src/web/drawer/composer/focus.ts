@@ -1,3 +1,0 @@
-export const COMPOSER_ID = "drawer-composer";
-
-export const focusComposer = (): void => document.getElementById(COMPOSER_ID)?.focus();

@@ -1,0 +1,134 @@
+import { clsx } from "clsx";
+import { ChevronRight, CircleAlert, Info, TriangleAlert, Undo2 } from "lucide-react";
+import type { ChangesEntry, MessageEntry, NoticeEntry, StreamEntry } from "../../../model/wire/drawer.ts";
+import { undo } from "../../history/undo.ts";
+import { Markdown } from "../../markdown/Markdown.tsx";
+import { openDocument } from "../../navigation.ts";
+import { Button } from "../../ui/Button.tsx";
+import { count } from "../../ui/wording.ts";
+import { chipKey, sendMessage } from "../actions.ts";
+import { ChipView } from "../composer/Chips.tsx";
+import { useDrawer } from "../store.ts";
+import { piecesOf } from "./pieces.ts";
+
+const DELIVERY = { waiting: "Goes to the agent after this step", unsent: "Not sent", sent: undefined };
+
+export function Message({ entry: { text, chips, state } }: { entry: MessageEntry }) {
+  return (
+    <article aria-label="You" className="my-1.5 ml-8 flex flex-col items-end gap-1 first:mt-0">
+      <p
+        className={clsx(
+          "wrap-anywhere whitespace-pre-wrap rounded-lg bg-hover px-2.5 py-1.5",
+          state !== "sent" && "text-faint",
+        )}
+      >
+        {text}
+      </p>
+      {chips.length > 0 && (
+        <div className="flex max-w-full flex-wrap justify-end gap-1">
+          {chips.map((chip) => (
+            <ChipView key={chipKey(chip)} chip={chip} />
+          ))}
+        </div>
+      )}
+      {DELIVERY[state] && <p className="text-faint text-xs">{DELIVERY[state]}</p>}
+    </article>
+  );
+}
+
+export function Thinking({ entry: { text, state } }: { entry: StreamEntry }) {
+  return (
+    <details className="group text-faint text-xs">
+      <summary className="flex h-5 w-fit cursor-default list-none items-center gap-1.5 rounded hover:text-ink">
+        <ChevronRight size={13} className="group-open:rotate-90" />
+        {state === "streaming" ? "Thinking…" : "Thinking"}
+      </summary>
+      <p className="wrap-anywhere mt-1 ml-1.5 whitespace-pre-wrap border-l pl-3">{text}</p>
+    </details>
+  );
+}
+
+const ICONS = { info: Info, warning: TriangleAlert, error: CircleAlert };
+
+function RetryButtons({ id }: { id: number }) {
+  const last = useDrawer(({ entries = [] }) =>
+    entries.findLastIndex(({ kind }) => kind === "message") < id
+      ? entries.findLast((entry) => entry.kind === "message")
+      : undefined,
+  );
+  if (!last) return null;
+  return (
+    <div className="mt-2 flex gap-1.5">
+      <Button size="sm" onClick={() => sendMessage(last.text, last.chips)}>
+        Send again
+      </Button>
+      <Button size="sm" onClick={() => useDrawer.setState({ section: "Settings" })}>
+        Open Models
+      </Button>
+    </div>
+  );
+}
+
+export function Notice({ id, entry: { level, text, source, aboutModel } }: { id: number; entry: NoticeEntry }) {
+  const Icon = ICONS[level];
+  const isCard = level !== "info" || source !== undefined;
+  return (
+    <div
+      role={level === "error" ? "alert" : "note"}
+      className={clsx("flex gap-1.5", isCard ? "rounded-lg border bg-raised p-2.5" : "text-faint text-xs")}
+    >
+      <Icon
+        size={13}
+        className={clsx(isCard ? "mt-[3px]" : "mt-px", level === "error" ? "text-danger" : "text-faint")}
+      />
+      <div className="min-w-0">
+        <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>
+        {source && <p className="mt-0.5 truncate text-faint text-xs">{source}</p>}
+        {aboutModel && <RetryButtons id={id} />}
+      </div>
+    </div>
+  );
+}
+
+export function Reply({ entry: { text, state } }: { entry: StreamEntry }) {
+  const isStreaming = state === "streaming";
+  const pieces: [number, string][] = isStreaming ? piecesOf(text) : [[0, text]];
+  return (
+    <article aria-label="Assistant" aria-busy={isStreaming} className="my-0.5 flex min-w-0 flex-col gap-2">
+      {pieces.map(([offset, piece]) => (
+        <Markdown key={offset} text={piece} from="" />
+      ))}
+      {state === "stopped" && <p className="w-fit rounded border px-1.5 text-faint text-xs">Stopped</p>}
+    </article>
+  );
+}
+
+export function Changes({ entry: { files, receipts } }: { entry: ChangesEntry }) {
+  const known = useDrawer((state) => state.receipts);
+  const standing = receipts.filter((id) => !known.find((receipt) => receipt.id === id)?.undoneBy);
+  return (
+    <section aria-label="Changed files" className="my-0.5 rounded-lg border bg-raised p-1.5">
+      <div className="flex h-6 items-center justify-between pl-1">
+        <h3 className="font-medium text-xs">{count(files.length, "file")} changed</h3>
+        {standing.length === 0 ? (
+          <span className="pr-1 text-faint text-xs">Undone</span>
+        ) : (
+          <Button size="sm" variant="ghost" icon={Undo2} onClick={() => undo({ receipts: standing })}>
+            Undo
+          </Button>
+        )}
+      </div>
+      {files.map(({ path, summary }) => (
+        <button
+          key={path}
+          type="button"
+          onClick={() => openDocument(path)}
+          className="flex h-6 w-full items-center gap-2 rounded px-1 text-left text-xs hover:bg-hover"
+        >
+          <span className="flex-1 truncate text-muted">{path}</span>
+          <span className="max-w-1/2 truncate text-faint">{summary}</span>
+        </button>
+      ))}
+    </section>
+  );
+}

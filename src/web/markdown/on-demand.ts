@@ -1,0 +1,91 @@
+import { toFailure } from "../../model/errors.ts";
+import { element } from "./dom.ts";
+
+const LONGEST_HIGHLIGHTED = 100_000;
+
+async function highlight(code: HTMLElement, languageName: string): Promise<void> {
+  const [{ languageNamed }, { classHighlighter, highlightCode }] = await Promise.all([
+    import("./languages.ts"),
+    import("@lezer/highlight"),
+  ]);
+  const support = await languageNamed(languageName)?.load();
+  if (!support) return;
+  const source = code.textContent;
+  const pieces = document.createDocumentFragment();
+  highlightCode(
+    source,
+    support.language.parser.parse(source),
+    classHighlighter,
+    (text, className) => pieces.append(className ? element("span", { className }, text) : text),
+    () => pieces.append("\n"),
+  );
+  code.replaceChildren(pieces);
+}
+
+/** Colours the code that an element holds. If the language is unknown or fails to load, the code stays plain. */
+export function highlightCodeIn(code: HTMLElement, languageName: string): void {
+  if (import.meta.env.MODE === "embed" || code.textContent.length > LONGEST_HIGHLIGHTED) return;
+  highlight(code, languageName).catch(console.warn);
+}
+
+let loaded: typeof import("./katex.ts") | undefined;
+
+/** Shows a formula: as its source until KaTeX has loaded, and wherever KaTeX is left out. */
+export function renderMaths(host: HTMLElement, tex: string, display: boolean): void {
+  host.classList.add(display ? "md-maths-display" : "md-maths");
+  host.textContent = tex;
+  if (import.meta.env.MODE === "embed") return;
+  const typeset = () => {
+    try {
+      loaded?.typeset(host, tex, display);
+    } catch {
+      // KaTeX shows its own parse errors; this is for the rest, such as nesting too deep for the stack.
+      host.textContent = tex;
+    }
+  };
+  if (loaded) typeset();
+  else
+    import("./katex.ts").then((module) => {
+      loaded = module;
+      typeset();
+    }, console.warn);
+}
+
+interface Drawn {
+  src: string;
+  width: number;
+  height: number;
+}
+
+const MOST_REMEMBERED = 50;
+const remembered = new Map<string, Drawn>();
+
+async function draw(source: string): Promise<Drawn> {
+  const { render } = await import("mermaid");
+  const { svg, width, height } = await render("diagram", source, {
+    config: { theme: "neutral", securityLevel: "strict" },
+  });
+  const drawn = { src: `data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`, width, height };
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  remembered.set(source, drawn);
+  return drawn;
+}
+
+/**
+ * Replaces a Mermaid source with its diagram. The SVG is shown as an image, in which browsers run no script and fetch
+ * nothing, whatever the source asks for (A5).
+ */
+export function renderDiagram(host: HTMLElement, source: string): void {
+  if (import.meta.env.MODE === "embed") return;
+  const show = (drawn: Drawn) => {
+    host.classList.add("md-diagram");
+    host.replaceChildren(element("img", { ...drawn, alt: source, draggable: false }));
+  };
+  const explain = (error: unknown) =>
+    host.append(
+      element("span", { className: "md-error" }, `This diagram cannot be drawn. ${toFailure(error).message}`),
+    );
+  const known = remembered.get(source);
+  if (known) show(known);
+  else draw(source).then(show, explain);
+}

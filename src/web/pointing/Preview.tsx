@@ -1,0 +1,20 @@
+import type { Pointer } from "../../model/pointer.ts";
+import { useAnswer } from "../connection/answer.ts";
+import { FailureText } from "../ui/Input.tsx";
+import { LongText } from "../ui/LongText.tsx";
+import { count } from "../ui/wording.ts";
+
+/** Exactly what the agent will get for a pointer. */
+export default function Preview({ pointer }: { pointer: Pointer }) {
+  const { value, failure } = useAnswer("pointer.preview", { pointer }, ["queue.changed", "history.receipt"]);
+  if (!value) return <FailureText failure={failure} />;
+  return (
+    <>
+      <LongText label="What the agent will get" text={value.text} />
+      <p className="pt-1 text-faint text-xs">
+        The agent gets exactly this: {count(value.size, "character")}
+        {value.images > 0 && ` and ${count(value.images, "image")}`}.
+      </p>
+    </>
+  );
+}

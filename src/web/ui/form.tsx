@@ -1,0 +1,68 @@
+import { clsx } from "clsx";
+import { ChevronDown } from "lucide-react";
+import { type ComponentProps, type ReactNode, type SyntheticEvent, useState } from "react";
+import { type Failure, toFailure } from "../../model/errors.ts";
+import { FIELD_CLASS } from "./Input.tsx";
+
+/** The browser's own list, which is already right for keyboards and screen readers. It takes `<option>` children. */
+export function Select({ className, ...rest }: ComponentProps<"select">) {
+  return (
+    <span className={clsx("relative inline-flex min-w-0 items-center", className)}>
+      <select className={clsx(FIELD_CLASS, "h-7 w-full appearance-none truncate pr-5 pl-2")} {...rest} />
+      <ChevronDown size={12} className="pointer-events-none absolute right-1.5 text-faint" />
+    </span>
+  );
+}
+
+export function Field({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
+    <label className="flex min-w-0 flex-col gap-1">
+      <span className="wrap-anywhere text-muted text-xs">{label}</span>
+      {children}
+    </label>
+  );
+}
+
+const QUIET =
+  "text-xs *:[select]:h-6 *:[select]:bg-transparent *:[select]:text-muted *:[select]:not-focus:border-transparent *:[select]:hover:bg-hover";
+
+/** A list that looks like plain text until it is used. */
+export function QuietSelect({ className, ...rest }: ComponentProps<"select">) {
+  return <Select className={clsx(QUIET, "[&_:is(option,optgroup)]:bg-raised", className)} {...rest} />;
+}
+
+/** Runs one request at a time, and gives a line that says how it went. */
+export function useAttempt() {
+  const [outcome, setOutcome] = useState<{ text: string; state: "pending" | "done" | "failed" }>();
+  async function attempt(meanwhile: string, work: () => Promise<unknown>): Promise<void> {
+    setOutcome({ text: meanwhile, state: "pending" });
+    try {
+      const said = await work();
+      setOutcome(typeof said === "string" ? { text: said, state: "done" } : undefined);
+    } catch (error) {
+      setOutcome({ text: toFailure(error).message, state: "failed" });
+    }
+  }
+  const colours = { pending: "text-faint", done: "text-added", failed: "text-danger" };
+  const line = outcome && (
+    <p
+      role={outcome.state === "failed" ? "alert" : "status"}
+      className={clsx("wrap-anywhere text-xs", colours[outcome.state])}
+    >
+      {outcome.text}
+    </p>
+  );
+  return { attempt, line, isPending: outcome?.state === "pending" };
+}
+
+/** A form's submit handler, and why it last failed. */
+export function useSubmit(action: () => Promise<unknown>) {
+  const [failure, setFailure] = useState<Failure>();
+  const onSubmit = (event: SyntheticEvent) => {
+    event.preventDefault();
+    setFailure(undefined);
+    action().catch((error) => setFailure(toFailure(error)));
+  };
+  return { onSubmit, failure };
+}
