@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { BrowserContext, Page } from "@playwright/test";
 import { build, preview } from "vite";
 import type { Desk } from "../../e2e/harness/desk.ts";
-import type { Viewport } from "../../src/model/wire/board.ts";
+import type { Viewport } from "../../src/model/wire/documents.ts";
 import { installPeers } from "../peers.ts";
 import { Probe } from "./probe.ts";
 import { excalidrawElements, type Scene, WINDOW } from "./scenes.ts";

@@ -1,6 +1,6 @@
 import { wrapText } from "../../src/model/board/text-layout.ts";
 import type { Card, Edge } from "../../src/model/board/types.ts";
-import type { Viewport } from "../../src/model/wire/board.ts";
+import type { Viewport } from "../../src/model/wire/documents.ts";
 
 export interface Scene {
   nodes: Card[];

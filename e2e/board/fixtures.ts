@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { crc32, deflateSync } from "node:zlib";
 import type { Locator, Page } from "@playwright/test";
 import type { Card, Edge } from "../../src/model/board/types.ts";
-import type { Viewport } from "../../src/model/wire/board.ts";
+import type { Viewport } from "../../src/model/wire/documents.ts";
 import { test as base, type Desk, expect } from "../harness/index.ts";
 
 export { expect };

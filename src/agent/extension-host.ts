@@ -38,8 +38,8 @@ export class ExtensionHost {
   #sources: Source[] = [];
   #loaded: Extension[] = [];
   #isLive = false;
-  /** Loading waits for earlier loading, and for the verdict on code that may be spinning. */
-  #turn: Promise<unknown> = Promise.resolve();
+  /** A load waits for earlier loads, and until aborted code has stopped or been killed. */
+  #pending: Promise<unknown> = Promise.resolve();
 
   constructor({ projectRoot, beforeStart, onProblem }: Options) {
     const report = (source: string, message: string) => {
@@ -70,7 +70,7 @@ export class ExtensionHost {
 
   /** Makes these the only sources that run. Code that was loaded from others is ended. */
   use(sources: Source[]): Promise<Extension[]> {
-    const loading = this.#turn.then(async () => {
+    const loading = this.#pending.then(async () => {
       if (fingerprint(sources) !== fingerprint(this.#sources)) {
         this.#child.kill("The extensions changed while this was running.");
         this.#sources = sources;
@@ -80,7 +80,7 @@ export class ExtensionHost {
       while (!this.#isLive && (await this.#loadAll()) === "again");
       return this.#loaded;
     });
-    this.#turn = loading.catch(() => {});
+    this.#pending = loading.catch(() => {});
     return loading;
   }
 
@@ -148,7 +148,9 @@ export class ExtensionHost {
     if (this.#child.pid === undefined) return;
     const timer = setTimeout(() => this.#child.kill(`${source.path} did not stop, so extensions restart.`), ABORT_MS);
     const settled = () => clearTimeout(timer);
-    this.#turn = Promise.all([this.#turn, this.#child.call("abort", { id }).then(settled, settled)]).then(() => {});
+    this.#pending = Promise.all([this.#pending, this.#child.call("abort", { id }).then(settled, settled)]).then(
+      () => {},
+    );
   }
 }
 

@@ -1,22 +1,17 @@
-import type { ImageBlock, TextBlock } from "../model/tool.ts";
+import type { ToolResult } from "../model/tool.ts";
 import type {
   Answer,
   Diagnostics,
   EndpointDraft,
-  ModelId,
   ModelsState,
   NoticeLevel,
   Question,
-  SignInMethod,
   SignInState,
 } from "../model/wire/drawer.ts";
+import type { Params } from "../model/wire/index.ts";
 
-export type Content = (TextBlock | ImageBlock)[];
-
-export interface ToolOutcome {
-  content: Content;
-  isError?: boolean;
-}
+export type ToolOutcome = Omit<ToolResult, "details">;
+export type Content = ToolResult["content"];
 
 export interface ToolSpec {
   name: string;
@@ -56,9 +51,9 @@ export interface AgentCalls {
   unload(params: { chat: string }): void;
   lastRequest(params: { chat: string }): Diagnostics["request"];
   models(params: object): ModelsState;
-  test(params: { model: ModelId } | { endpoint: EndpointDraft }): string;
+  test(params: Params<"models.test">): string;
   addEndpoint(params: EndpointDraft): { provider: string };
-  signIn(params: { provider: string; method: SignInMethod }): { signedIn: boolean };
+  signIn(params: Params<"models.signIn">): { signedIn: boolean };
   reply(params: { value?: string }): void;
   remove(params: { provider: string }): void;
 }

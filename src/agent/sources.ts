@@ -1,6 +1,7 @@
+import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { sourceHash } from "./source-hash.ts";
+import { orNothing } from "../model/errors.ts";
 
 const EXTENSIONS = ".pi/extensions";
 const AGENTS = ".onlythis/agents";
@@ -72,11 +73,4 @@ function realFile(path: string): string | undefined {
 
 const namesIn = (folder: string): string[] => orNothing(() => readdirSync(folder).sort()) ?? [];
 
-/** What cannot be read here cannot be loaded either, and the loader then names the cause. */
-function orNothing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
+export const sourceHash = (source: string): string => createHash("sha256").update(source).digest("hex");

@@ -1,6 +1,8 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { join } from "node:path";
 import { Refusal } from "../model/errors.ts";
 import { type Answers, type Calls, Channel } from "./channel.ts";
+import type { AgentCalls, CallsFromAgent } from "./protocol.ts";
 
 const IDLE_MS = 15 * 60_000;
 const EXIT_GRACE_MS = 3_000;
@@ -92,3 +94,20 @@ export class Supervisor<Remote extends Calls<Remote>, Local extends Calls<Local>
     return running.child;
   }
 }
+
+export type AgentProcess = Supervisor<AgentCalls, CallsFromAgent>;
+
+/** The process that holds Pi, so that the daemon never pays for importing it. */
+export const superviseAgent = (
+  { projectRoot, home }: { projectRoot: string; home: string },
+  options: Pick<Options<CallsFromAgent>, "answers" | "beforeStart">,
+): AgentProcess =>
+  new Supervisor<AgentCalls, CallsFromAgent>({
+    name: "The agent's process",
+    entry: new URL("./child/pi/main.ts", import.meta.url),
+    // Keys and endpoints are kept in the person's onlythis folder.
+    args: [projectRoot, join(home, "agent")],
+    // Not the project, so that nothing in it can be mistaken for Pi's configuration (A4).
+    cwd: home,
+    ...options,
+  });

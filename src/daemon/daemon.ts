@@ -7,15 +7,14 @@ import type { Drawer } from "./drawer/drawer.ts";
 import { Gate } from "./gate.ts";
 import { createApp, upgrade } from "./http/app.ts";
 import { thisBuild } from "./installation.ts";
-import { watchProjectFolders } from "./lifecycle/folder-watch.ts";
-import { IdleTimer } from "./lifecycle/idle.ts";
 import { describeFault, type Log } from "./lifecycle/log.ts";
 import { listen } from "./lifecycle/port.ts";
+import { IdleTimer, watchProjectFolders } from "./lifecycle/when-to-stop.ts";
+import { mainCheckoutOf } from "./project/find.ts";
 import { homeFolder } from "./project/home.ts";
 import { type DaemonRecord, removeRecord, writeRecord } from "./project/record.ts";
 import { type Project, register } from "./project/registry.ts";
 import { ensureTokens, type Tokens } from "./project/tokens.ts";
-import { mainCheckoutOf } from "./project/worktree.ts";
 import type { Services } from "./services.ts";
 
 const IDLE_SECONDS = Number(process.env.ONLYTHIS_IDLE_SECONDS) || 3600;

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { newSecret, sameSecret, type Tokens } from "./project/tokens.ts";
 
-/** Each may do all that the one before may. */
+/** From the fewest rights to the most. */
 const RANKS = ["anyone", "agent", "person"] as const;
 export type Bearer = (typeof RANKS)[number];
 
@@ -54,7 +54,7 @@ export class Gate {
     return secret;
   }
 
-  /** The person's token, once. */
+  /** Trades a ticket for the person's token. Each works once. */
   redeemTicket(given: string): string | undefined {
     const live = this.liveTickets();
     this.tickets = live.filter(({ secret }) => !sameSecret(given, secret));

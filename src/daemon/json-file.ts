@@ -1,13 +1,10 @@
 import { copyFileSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { orNothing } from "../model/errors.ts";
 
 /** Undefined if the file is missing or damaged: whoever owns it then makes it afresh. */
 export function readJsonFile<T extends object>(file: string): Partial<T> | undefined {
-  try {
-    const value: unknown = JSON.parse(readFileSync(file, "utf8"));
-    return typeof value === "object" && value !== null ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value: unknown = orNothing(() => JSON.parse(readFileSync(file, "utf8")));
+  return typeof value === "object" && value !== null ? value : undefined;
 }
 
 /** Other processes read these files at any moment, so each appears whole. */

@@ -2,8 +2,8 @@ import type { Workspace } from "../workspace/workspace.ts";
 import type { BrowserHost } from "./browser.ts";
 import type { Drawer } from "./drawer/drawer.ts";
 import type { Gate } from "./gate.ts";
-import type { IdleTimer } from "./lifecycle/idle.ts";
 import type { Log } from "./lifecycle/log.ts";
+import type { IdleTimer } from "./lifecycle/when-to-stop.ts";
 import type { Project } from "./project/registry.ts";
 import type { Tokens } from "./project/tokens.ts";
 

@@ -2,9 +2,8 @@ import { readFileSync } from "node:fs";
 import { ProtocolError, ProtocolErrorCode, type ReadResourceResult, type Resource } from "@modelcontextprotocol/server";
 import { embeddedViewFile } from "../daemon/client/installation.ts";
 import { textOf } from "../model/tool.ts";
-import { VIEW_URI } from "./listing.ts";
 import type { CallContext } from "./local-tool.ts";
-import { callTool } from "./tools.ts";
+import { callTool, VIEW_URI } from "./tools.ts";
 
 const VIEW_MIME_TYPE = "text/html;profile=mcp-app";
 

@@ -51,3 +51,12 @@ export function unlessRefused<T>(attempt: () => T): T | undefined {
 
 /** The system's reason, such as `ENOSPC: no space left on device`, without the paths that Node appends to it. */
 export const systemReason = (error: unknown): string => toFailure(error).message.replace(/, \w+( '.*)?$/s, "");
+
+/** The value of `attempt`, or undefined if it throws anything. For reading what may be missing or damaged. */
+export function orNothing<T>(attempt: () => T): T | undefined {
+  try {
+    return attempt();
+  } catch {
+    return undefined;
+  }
+}

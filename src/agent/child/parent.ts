@@ -1,3 +1,4 @@
+import { Worker } from "node:worker_threads";
 import { type Answers, type Calls, Channel } from "../channel.ts";
 
 /** Connects a child to the daemon, and ends it when the daemon goes away. */
@@ -13,4 +14,19 @@ export function connectToParent<Remote extends Calls<Remote>, Local extends Call
   process.on("disconnect", exit);
   if (!process.connected) void exit();
   return channel;
+}
+
+// Windows keeps the id of a parent that has died, so the parent is asked after as well.
+const WATCH = `
+  setInterval(() => {
+    try {
+      if (process.ppid === ${process.ppid} && process.kill(${process.ppid}, 0)) return;
+    } catch {}
+    process.kill(process.pid, "SIGKILL");
+  }, 1000);
+`;
+
+/** An extension that spins never hears the daemon go, and a daemon that was killed cannot end it. Another thread can. */
+export function dieWithParent(): void {
+  new Worker(WATCH, { eval: true }).unref();
 }

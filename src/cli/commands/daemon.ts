@@ -20,14 +20,8 @@ async function statusOf(client: DaemonClient) {
   };
 }
 
-function describe({
-  running,
-  projectRoot,
-  pid,
-  port,
-  uptimeSeconds,
-  logFile,
-}: Awaited<ReturnType<typeof statusOf>>): string {
+function describe(status: Awaited<ReturnType<typeof statusOf>>): string {
+  const { running, projectRoot, pid, port, uptimeSeconds, logFile } = status;
   if (!running) return `${projectRoot}: not running`;
   return `${projectRoot}: running on port ${port} as process ${pid}, for ${uptimeSeconds} s\n  log: ${logFile}`;
 }

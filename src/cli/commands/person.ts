@@ -7,18 +7,8 @@ import type { Receipt } from "../../model/receipt.ts";
 import type { FenceState } from "../../model/wire/attention.ts";
 import { clientFor, JSON_OPTION, positiveInteger, print } from "./context.ts";
 
-function describeReceipt({
-  id,
-  at,
-  conversation,
-  tool,
-  changes,
-  changeCount,
-  pointers,
-  refusal,
-  note,
-  undoneBy,
-}: Receipt): string {
+function describeReceipt(receipt: Receipt): string {
+  const { id, at, conversation, tool, changes, changeCount, pointers, refusal, note, undoneBy } = receipt;
   const facts = [
     ...changes.map(({ path, summary }) => `${path}: ${summary}`),
     changeCount > changes.length && `and ${changeCount - changes.length} more`,

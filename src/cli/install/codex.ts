@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { parse, stringify } from "smol-toml";
-import { Refusal } from "../../model/errors.ts";
+import { orNothing, Refusal } from "../../model/errors.ts";
 import { type Client, isOnPath, run, type Server } from "./client.ts";
 import { readConfig, readText, replaceConfig } from "./config-file.ts";
 import { isOurPlugin, promptHooks, SERVER_NAME } from "./hooks.ts";
@@ -28,13 +28,11 @@ export function withServerTable(toml: string, server: Server | undefined): strin
   const without = toml.replace(OUR_TABLE, "").trimEnd();
   const table = server && stringify({ mcp_servers: { [SERVER_NAME]: server } }).trim();
   const edited = `${[without, table].filter(Boolean).join("\n\n")}\n`;
-  try {
+  return orNothing(() => {
     const { mcp_servers } = parseConfig(edited);
     const isRight = mcp_servers?.[SERVER_NAME]?.command === server?.command && othersIn(edited) === othersIn(toml);
     return isRight ? edited : undefined;
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 export function codex(): Client {

@@ -2,8 +2,7 @@ import { existsSync } from "node:fs";
 import { DaemonClient, findProject } from "../../daemon/client/index.ts";
 import { toFailure, unlessRefused } from "../../model/errors.ts";
 import { type Client, run, type Server } from "./client.ts";
-import { chooseClients } from "./known-clients.ts";
-import { plan, settingsStep } from "./plan.ts";
+import { chooseClients, plan, settingsStep } from "./plan.ts";
 
 /** A finding with a `fix` is a problem. */
 interface Finding {

@@ -5,8 +5,7 @@ import { findProject } from "../../daemon/client/index.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
 import type { Client, Server } from "./client.ts";
 import { SERVER_NAME } from "./hooks.ts";
-import { chooseClients } from "./known-clients.ts";
-import { lacksReadRules, plan, type Step } from "./plan.ts";
+import { chooseClients, lacksReadRules, plan, type Step } from "./plan.ts";
 
 interface Options {
   project?: string;

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { catalog } from "../../tools/definitions/index.ts";
+import { claudeCode, claudeDesktop } from "./claude.ts";
 import type { Client, Server } from "./client.ts";
+import { codex } from "./codex.ts";
 import { readConfig, replaceJson } from "./config-file.ts";
 import { type Hooks, withOurHooks } from "./hooks.ts";
 
@@ -77,4 +79,16 @@ export function plan(client: Client, wanted: Wanted): Step[] {
 export function lacksReadRules(client: Client): boolean {
   const { permissions } = client.settings ? readConfig<Settings>(client.settings.file, JSON.parse) : {};
   return readRules(client).some((rule) => !permissions?.allow?.includes(rule));
+}
+
+/** The clients with these names, or with no names all that are on this machine; and the names that we do not know. */
+export function chooseClients(names: string[]): { clients: Client[]; unknown: string[] } {
+  const known = [claudeCode(), codex(), claudeDesktop()];
+  const answersTo = (client: Client, name: string) => client.names.includes(name.toLowerCase());
+  return {
+    clients: known.filter((client) =>
+      names.length > 0 ? names.some((name) => answersTo(client, name)) : client.isPresent(),
+    ),
+    unknown: names.filter((name) => !known.some((client) => answersTo(client, name))),
+  };
 }

@@ -93,7 +93,7 @@ export class DaemonClient {
 
   private async reuseOrLaunch(): Promise<Connection> {
     const { root } = this.project;
-    // Silence may be a stranger's, on a dead daemon's port. The lock will tell the new process which it is.
+    // A port that does not answer may now be another program's. Launch anyway: the lock stops a second daemon.
     let record = await this.running().catch(() => undefined);
     if (record && isOutdated(record.build)) {
       await stopDaemon(this.project, record);

@@ -27,15 +27,8 @@ export interface Task {
   stop(): void;
 }
 
-export const summaryOf = (
-  { id, title, updatedAt, settings, dollars }: ChatRecord,
-  status: ChatStatus,
-): ChatSummary => ({
-  id,
-  title,
-  updatedAt,
-  settings,
-  dollars,
+export const summaryOf = ({ startedAt, calls, ...shown }: ChatRecord, status: ChatStatus): ChatSummary => ({
+  ...shown,
   status,
 });
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { type AgentProcess, superviseAgent } from "../../agent/agent-process.ts";
 import type { ToolCall, ToolOutcome } from "../../agent/protocol.ts";
+import { type AgentProcess, superviseAgent } from "../../agent/supervisor.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { ChatSettings, Diagnostics, MessageEntry, OfferedTool, OutgoingMessage } from "../../model/wire/drawer.ts";
 import { messageContext } from "../../tools/context.ts";
@@ -51,9 +51,7 @@ export class Drawer {
 
   constructor({ workspace, host }: { workspace: Workspace; host: Pick<BrowserHost, "plainUrl"> }) {
     const beforeStart = () => this.#starts.take();
-    this.agent = superviseAgent({
-      projectRoot: workspace.projectRoot,
-      home: workspace.home,
+    this.agent = superviseAgent(workspace, {
       beforeStart,
       answers: {
         event: ({ run, event }) => this.#runs.get(run)?.handle(event),

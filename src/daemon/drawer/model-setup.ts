@@ -1,5 +1,6 @@
-import type { AgentProcess } from "../../agent/agent-process.ts";
-import type { EndpointDraft, SignInMethod, SignInState } from "../../model/wire/drawer.ts";
+import type { AgentProcess } from "../../agent/supervisor.ts";
+import type { EndpointDraft, SignInState } from "../../model/wire/drawer.ts";
+import type { Params } from "../../model/wire/index.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Viewer } from "./chats.ts";
 
@@ -27,7 +28,7 @@ export class ModelSetup {
   }
 
   /** One at a time, in the tab that asked. A newer one, or closing that tab, ends it. */
-  async signIn(tab: Viewer, params: { provider: string; method: SignInMethod }): Promise<{ signedIn: boolean }> {
+  async signIn(tab: Viewer, params: Params<"models.signIn">): Promise<{ signedIn: boolean }> {
     const attempt = { tab: tab.id };
     this.#signingIn = attempt;
     tab.onClose(() => this.#signingIn === attempt && this.reply(tab, undefined));

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import type { AgentProcess } from "../../agent/agent-process.ts";
 import type { Content, RunEvent, SessionSetup, ToolOutcome } from "../../agent/protocol.ts";
+import type { AgentProcess } from "../../agent/supervisor.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Receipt } from "../../model/receipt.ts";

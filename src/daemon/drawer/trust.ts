@@ -1,6 +1,5 @@
 import { isAbsolute, relative, sep } from "node:path";
-import { sourceHash } from "../../agent/source-hash.ts";
-import { findSources, type Source } from "../../agent/sources.ts";
+import { findSources, type Source, sourceHash } from "../../agent/sources.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { TrustState } from "../../model/wire/drawer.ts";
 import { withSlashes } from "../../workspace/access/real-path.ts";
@@ -19,7 +18,7 @@ export interface Survey {
   hashes: [real: string, hash: string][];
 }
 
-/** Reads the files afresh each time: trust is in their content, so no watcher has to be believed (A4). */
+/** Reads the files afresh each time, so that a change which a watcher missed cannot run (A4). */
 export function surveyTrust({ projectRoot, records }: TrustStore): Survey {
   const sources = findSources(projectRoot);
   const trusted = new Map(records.get<Survey["hashes"]>(SCOPE, KEY));

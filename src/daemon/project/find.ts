@@ -1,16 +1,15 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
-import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { basename, dirname, join, resolve } from "node:path";
+import { orNothing, Refusal, unlessRefused } from "../../model/errors.ts";
 import { knownProjects, type Project, projectAt, recognise } from "./registry.ts";
-import { mainCheckoutOf } from "./worktree.ts";
 
 export interface FoundProject extends Project {
   /** Where the caller's relative paths start: the project, or a linked worktree of it. */
   checkout: string;
 }
 
-interface Whereabouts {
+interface Hints {
   /** From `--project`. */
   named?: string | undefined;
   workingFolder?: string | undefined;
@@ -38,7 +37,7 @@ export const namedFolder = (named?: string): string | undefined =>
   named || process.env.CANVAS_PROJECT_DIR?.trim() || undefined;
 
 /** Works out the project as every command does, and writes nothing. */
-export function findProject({ named, workingFolder = "." }: Whereabouts = {}): FoundProject {
+export function findProject({ named, workingFolder = "." }: Hints = {}): FoundProject {
   const known = knownProjects();
   const found = (checkout: string) => ({ ...projectAt(mainCheckoutOf(checkout) ?? checkout, known), checkout });
 
@@ -70,4 +69,25 @@ export function lastOpenedProject(): FoundProject {
     "This client has no working folder, and no project has been opened yet.",
     "Ask the person to run `onlythis <folder>`, or to add --project <folder> to this server's arguments.",
   );
+}
+
+/** The real place that one of git's small pointer files names. */
+function follow(file: string): string {
+  const stats = statSync(file);
+  if (!stats.isFile() || stats.size > 8192) throw new Error(`${file} is not a pointer file.`);
+  const target = readFileSync(file, "utf8").replace(/^gitdir: /, "");
+  return realpathSync.native(resolve(dirname(file), target.trim()));
+}
+
+/**
+ * The main checkout of a linked git worktree. Anyone can write a `.git` file that names another repository, so that
+ * repository must name this folder in return (A4).
+ */
+export function mainCheckoutOf(folder: string): string | undefined {
+  return orNothing(() => {
+    const entry = follow(join(folder, ".git"));
+    const repository = dirname(dirname(entry));
+    if (basename(dirname(entry)) !== "worktrees" || basename(repository) !== ".git") return undefined;
+    return follow(join(entry, "gitdir")) === join(folder, ".git") ? dirname(repository) : undefined;
+  });
 }

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Failure } from "../../model/errors.ts";
+import { orNothing } from "../../model/errors.ts";
 import type { Build } from "../installation.ts";
 import { readJsonFile, writeJsonFile } from "../json-file.ts";
 import type { Project } from "./registry.ts";
@@ -28,12 +29,9 @@ export const removeRecord = (project: Project): void => rmSync(recordFile(projec
 
 /** In a container with no init, a detached process that has ended stays in the table. */
 function isZombie(pid: number): boolean {
-  try {
-    // Its files stay open until the last of its threads has gone too.
-    return /^State:\sZ.*^Threads:\s1$/ms.test(readFileSync(`/proc/${pid}/status`, "utf8"));
-  } catch {
-    return false;
-  }
+  const status = orNothing(() => readFileSync(`/proc/${pid}/status`, "utf8")) ?? "";
+  // Its files stay open until the last of its threads has gone too.
+  return /^State:\sZ.*^Threads:\s1$/ms.test(status);
 }
 
 export function isAlive(pid: number): boolean {

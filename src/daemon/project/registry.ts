@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { orNothing } from "../../model/errors.ts";
 import { readJsonFile, writeJsonFile } from "../json-file.ts";
 import { homeFolder } from "./home.ts";
 
@@ -31,13 +32,7 @@ export const projectWithId = (id: string, root: string): Project => ({
   stateFolder: join(projectsFolder(), id),
 });
 
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
+const namesIn = (folder: string) => orNothing(() => readdirSync(folder)) ?? [];
 
 export function knownProjects(): KnownProject[] {
   return namesIn(projectsFolder()).flatMap((id) => {
@@ -50,20 +45,16 @@ export function knownProjects(): KnownProject[] {
 }
 
 /**
- * What a folder keeps when it is renamed or moved, and its copy lacks. An inode alone is handed out again after a
+ * Identifies a folder across renames and moves, but not copies. An inode alone is handed out again after a
  * deletion, so a file system with no birth times gives none. The device is left out because it can change at boot.
  */
 function fingerprintOf(folder: string): string | undefined {
-  try {
-    const { ino, birthtimeNs } = statSync(folder, { bigint: true });
-    return ino > 0n && birthtimeNs > 0n ? `${ino}-${birthtimeNs}` : undefined;
-  } catch {
-    return undefined;
-  }
+  const { ino, birthtimeNs } = orNothing(() => statSync(folder, { bigint: true })) ?? {};
+  return ino && birthtimeNs && birthtimeNs > 0n ? `${ino}-${birthtimeNs}` : undefined;
 }
 
-/** A file system's snapshot has the fingerprint of its original, and is still a copy. */
-const stillStands = ({ root, fingerprint }: KnownProject) =>
+/** If it is, another folder with its fingerprint is a file system's snapshot of it, and so a copy. */
+const isStillAtItsPath = ({ root, fingerprint }: KnownProject) =>
   fingerprintOf(root) === fingerprint && realpathSync.native(root) === root;
 
 /** After `mv notes old; cp -r old notes`, the state belongs to `old`. */
@@ -73,15 +64,15 @@ function wasRenamed({ root, fingerprint }: KnownProject): boolean {
 }
 
 /**
- * The project that a real folder already is: the same folder wherever it has gone, else what stood at this path, as
- * after a restore or on a mount whose inodes do not last.
+ * The known project for a folder: by its fingerprint, wherever it has moved, or else by its path, as after a restore or
+ * on a mount whose inodes do not last.
  */
 export function recognise(root: string, known: KnownProject[]): Project | undefined {
   const fingerprint = fingerprintOf(root);
   const alike = known.filter((project) => fingerprint !== undefined && project.fingerprint === fingerprint);
   const match =
     alike.find((project) => project.root === root) ??
-    alike.find((project) => !stillStands(project)) ??
+    alike.find((project) => !isStillAtItsPath(project)) ??
     known.find((project) => project.root === root && !wasRenamed(project));
   return match && projectWithId(match.id, root);
 }
@@ -97,7 +88,7 @@ export function projectAt(root: string, known = knownProjects()): Project {
 }
 
 /** For the daemon alone, which holds the project's lock. */
-export function register({ root, stateFolder }: Project, news: Partial<Registration> = {}): void {
+export function register({ root, stateFolder }: Project, changes: Partial<Registration> = {}): void {
   const file = registrationFile(stateFolder);
-  writeJsonFile(file, { ...readJsonFile<Registration>(file), root, fingerprint: fingerprintOf(root), ...news });
+  writeJsonFile(file, { ...readJsonFile<Registration>(file), root, fingerprint: fingerprintOf(root), ...changes });
 }

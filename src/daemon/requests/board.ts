@@ -1,6 +1,5 @@
 import { isEngineReady, prepareEngine } from "../../model/board/engine.ts";
-import type { BOARD_REQUESTS } from "../../model/wire/board.ts";
-import type { Saved } from "../../model/wire/documents.ts";
+import type { BOARD_REQUESTS, Saved } from "../../model/wire/documents.ts";
 import { personAct } from "../../workspace/documents/act.ts";
 import { respellFiles } from "../../workspace/media/card-sources.ts";
 import { gatedPath } from "./documents.ts";

@@ -6,25 +6,10 @@ import { personAct, TYPING } from "../../workspace/documents/act.ts";
 import { NotText } from "../../workspace/documents/snapshot.ts";
 import { Overtaken } from "../../workspace/documents/writer.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { Handlers, Tab } from "./handler.ts";
+import type { Handlers } from "./handler.ts";
 
 export const gatedPath = ({ access }: Workspace, given: string): DocumentPath =>
   access.locate(given, { agent: false }).path;
-
-/** One entry for each `document.open` that the tab has not closed. */
-const opened = new WeakMap<Tab, DocumentPath[]>();
-
-function hold(workspace: Workspace, tab: Tab, path: DocumentPath): void {
-  const paths = opened.get(tab) ?? [];
-  if (!opened.has(tab))
-    tab.onClose(() => {
-      for (const each of paths) workspace.documents.close(each);
-    });
-  opened.set(tab, paths);
-  paths.push(path);
-  workspace.documents.open(path);
-  tab.subscribe(path);
-}
 
 function contentOf({ access, documents, history }: Workspace, path: DocumentPath, since?: string): OpenedDocument {
   try {
@@ -55,17 +40,11 @@ export const documentRequests: Handlers<typeof DOCUMENT_REQUESTS> = {
     const path = gatedPath(workspace, given);
     // Read first: a change that the read comes upon is in the answer, and must not also reach this view as an event.
     const content = contentOf(workspace, path, since);
-    hold(workspace, tab, path);
+    tab.openDocument(path);
     return content;
   },
 
-  "document.close": ({ path }, { workspace, tab }) => {
-    const paths = opened.get(tab) ?? [];
-    if (!paths.includes(path)) return;
-    paths.splice(paths.indexOf(path), 1);
-    workspace.documents.close(path);
-    tab.unsubscribe(path);
-  },
+  "document.close": ({ path }, { tab }) => tab.closeDocument(path),
 
   "page.save": ({ path: given, base, change, callId }, { workspace }) => {
     const { documents } = workspace;

@@ -8,9 +8,9 @@ import type { Uses } from "../services.ts";
 /** One signed-in connection. A request over plain HTTP gets a tab that closes with its answer. */
 export interface Tab {
   id: string;
-  /** Counted: each `subscribe` needs its own `unsubscribe`. */
-  subscribe(path: DocumentPath): void;
-  unsubscribe(path: DocumentPath): void;
+  /** The tab hears of the document's changes until each `openDocument` has had its `closeDocument`. */
+  openDocument(path: DocumentPath): void;
+  closeDocument(path: DocumentPath): void;
   onClose(listener: () => void): void;
 }
 

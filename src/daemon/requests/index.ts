@@ -1,24 +1,71 @@
+import { unlessRefused } from "../../model/errors.ts";
 import type { REQUESTS } from "../../model/wire/index.ts";
+import type { LightRagSettings } from "../../model/wire/search.ts";
+import { personAct } from "../../workspace/documents/act.ts";
+import { createEntry, moveEntry, restoreEntry, trashEntry } from "../../workspace/documents/entries.ts";
+import { readLightRagServer, saveLightRagServer } from "../../workspace/search/lightrag-settings.ts";
+import { thisBuild } from "../installation.ts";
 import { attentionRequests } from "./attention.ts";
 import { boardRequests } from "./board.ts";
-import { documentRequests } from "./documents.ts";
+import { documentRequests, gatedPath } from "./documents.ts";
 import { drawerRequests } from "./drawer.ts";
-import { fileRequests } from "./files.ts";
 import type { Handlers } from "./handler.ts";
-import { historyRequests } from "./history.ts";
 import { mediaRequests } from "./media.ts";
-import { projectRequests } from "./project.ts";
-import { searchRequests } from "./search.ts";
 
-/** Every request that a signed-in view can make. */
+/** Every request that a signed-in view can make. Those that only pass a call on to the workspace are written here. */
 export const requests: Handlers<typeof REQUESTS> = {
   ...attentionRequests,
   ...boardRequests,
   ...documentRequests,
   ...drawerRequests,
-  ...fileRequests,
-  ...historyRequests,
   ...mediaRequests,
-  ...projectRequests,
-  ...searchRequests,
+
+  "project.info": (_, { workspace, daemon }) => ({
+    ...workspace.info(),
+    version: thisBuild.version,
+    drawer: daemon.hasDrawer,
+  }),
+  "roots.allow": ({ folder, writable }, { workspace }) => workspace.access.allow(folder, writable),
+  "roots.remove": ({ folder }, { workspace }) => workspace.access.disallow(folder),
+  "notice.dismiss": ({ id }, { workspace }) => workspace.notices.dismiss(id),
+
+  "history.list": ({ path, ...filter }, { workspace }) =>
+    workspace.history.receipts.list({ ...filter, path: path === undefined ? undefined : gatedPath(workspace, path) }),
+  "history.detail": ({ receipt }, { workspace }) => workspace.history.review.detail(receipt),
+  "history.undo": ({ target, restore, callId }, { workspace }) =>
+    workspace.history.undo(personAct("undo", callId), target, restore),
+  "history.unseen": ({ path }, { workspace }) => workspace.history.review.unseen(gatedPath(workspace, path)),
+  "history.keep": ({ path, receipt, hunk }, { workspace }) =>
+    workspace.history.review.keep(gatedPath(workspace, path), receipt, hunk),
+  "history.usage": (_, { workspace }) => workspace.history.retention.usage(),
+  "history.clear": (_, { workspace }) => workspace.history.retention.clear(),
+
+  "tree.list": ({ folder }, { workspace }) => workspace.tree.list(gatedPath(workspace, folder)),
+  "tree.find": ({ query, ...options }, { workspace }) => workspace.tree.find(query, options),
+  "file.create": ({ path, kind, callId }, { workspace }) => ({ path: createEntry(workspace, path, kind, callId) }),
+  "file.move": ({ from, to, callId }, { workspace }) => moveEntry(workspace, from, to, callId),
+  "file.trash": ({ path, callId }, { workspace }) => trashEntry(workspace, path, callId),
+  "trash.list": (_, { workspace }) => workspace.trash.list(),
+  "trash.restore": ({ id, callId }, { workspace }) => ({ path: restoreEntry(workspace, id, callId) }),
+  "trash.empty": (_, { workspace }) => {
+    workspace.trash.empty();
+    workspace.events.emit("trash.changed", {});
+  },
+
+  "search.query": ({ query, path, limit, typing }, { workspace }) =>
+    workspace.search.query({ query, limit, typing, path: path && gatedPath(workspace, path) }),
+  "search.backlinks": ({ path }, { workspace }) => workspace.search.backlinks(gatedPath(workspace, path)),
+  "search.progress": (_, { workspace }) => workspace.search.progress(),
+  "lightrag.get": (_, { workspace }) => lightRagSettings(workspace.home),
+  "lightrag.set"({ url, key }, { workspace: { home } }) {
+    const old = unlessRefused(() => readLightRagServer(home));
+    const keptKey = old && URL.parse(old.url)?.origin === URL.parse(url)?.origin ? old.key : undefined;
+    saveLightRagServer(home, url.trim() ? { url, key: key?.trim() ?? keptKey } : undefined);
+    return lightRagSettings(home);
+  },
 };
+
+function lightRagSettings(home: string): LightRagSettings {
+  const server = readLightRagServer(home);
+  return { url: server?.url ?? "", hasKey: Boolean(server?.key) };
+}

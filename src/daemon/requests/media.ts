@@ -1,5 +1,5 @@
 import { Refusal } from "../../model/errors.ts";
-import type { MEDIA_REQUESTS, Reference } from "../../model/wire/media.ts";
+import type { MEDIA_REQUESTS, Reference } from "../../model/wire/files.ts";
 import { reachableStats } from "../../workspace/reachable.ts";
 import { mediaUrl } from "../project/tokens.ts";
 import type { Handlers, RequestContext, Tab } from "./handler.ts";

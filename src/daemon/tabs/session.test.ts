@@ -7,7 +7,7 @@ import { REQUESTS } from "../../model/wire/index.ts";
 import { VIEW_REQUESTS } from "../../model/wire/view-requests.ts";
 import { openTestWorkspace } from "../../workspace/testing/workspace.ts";
 import { Drawer } from "../drawer/drawer.ts";
-import { IdleTimer } from "../lifecycle/idle.ts";
+import { IdleTimer } from "../lifecycle/when-to-stop.ts";
 import { serveView } from "./embedded.ts";
 import { requestOnce } from "./session.ts";
 

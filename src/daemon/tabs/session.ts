@@ -17,7 +17,7 @@ export const MAX_EVENT_BACKLOG = 32 * 1024 * 1024;
 const sessions = new Set<TabSession>();
 let listening = false;
 
-/** The document that an event is about, if only its subscribers should hear of it. */
+/** The document that an event is about, if only tabs that opened it should hear of it. */
 function subjectOf({ event, data }: EventMessage): DocumentPath | undefined {
   return event === "document.changed" || event === "document.reset" || event === "conflict.changed"
     ? data.path
@@ -41,7 +41,7 @@ export class TabSession implements Tab {
   readonly context: RequestContext;
   private readonly daemon: TabServices;
   private readonly onEvent: (json: string, message: EventMessage) => void;
-  private readonly subscriptions = new Map<DocumentPath, number>();
+  private readonly opened: DocumentPath[] = [];
   private readonly closers: (() => void)[];
 
   constructor(daemon: TabServices, onEvent: TabSession["onEvent"]) {
@@ -54,14 +54,15 @@ export class TabSession implements Tab {
     listening = true;
   }
 
-  subscribe(path: DocumentPath): void {
-    this.subscriptions.set(path, (this.subscriptions.get(path) ?? 0) + 1);
+  openDocument(path: DocumentPath): void {
+    this.opened.push(path);
+    this.daemon.workspace.documents.open(path);
   }
 
-  unsubscribe(path: DocumentPath): void {
-    const left = (this.subscriptions.get(path) ?? 0) - 1;
-    if (left > 0) this.subscriptions.set(path, left);
-    else this.subscriptions.delete(path);
+  closeDocument(path: DocumentPath): void {
+    if (!this.opened.includes(path)) return;
+    this.opened.splice(this.opened.indexOf(path), 1);
+    this.daemon.workspace.documents.close(path);
   }
 
   onClose(listener: () => void): void {
@@ -70,12 +71,14 @@ export class TabSession implements Tab {
   }
 
   close(): void {
-    if (sessions.delete(this) && this.daemon.isServing()) for (const closer of this.closers) closer();
+    if (!sessions.delete(this) || !this.daemon.isServing()) return;
+    for (const closer of this.closers) closer();
+    for (const path of this.opened.splice(0)) this.daemon.workspace.documents.close(path);
   }
 
   hear(message: EventMessage, json: () => string): void {
     const subject = subjectOf(message);
-    if (subject === undefined || this.subscriptions.has(subject)) this.onEvent(json(), message);
+    if (subject === undefined || this.opened.includes(subject)) this.onEvent(json(), message);
   }
 
   /** The result, or a promise of it if the handler is not synchronous. Throws what the handler throws. */

@@ -3,7 +3,7 @@ import type { Box, Card } from "../../model/board/types.ts";
 import type { Failure } from "../../model/errors.ts";
 import type { RoutedEdge } from "../../model/paint/board-shapes.ts";
 import type { Theme } from "../../model/paint/palette.ts";
-import type { Viewport } from "../../model/wire/board.ts";
+import type { Viewport } from "../../model/wire/documents.ts";
 import type { Marks } from "./scene/marks.ts";
 import type { BoardStatus } from "./sync/session.ts";
 

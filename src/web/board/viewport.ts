@@ -1,4 +1,4 @@
-import type { Viewport } from "../../model/wire/board.ts";
+import type { Viewport } from "../../model/wire/documents.ts";
 import { stopAll, transport } from "../connection/transport.ts";
 import type { BoardEditor } from "./editor.ts";
 

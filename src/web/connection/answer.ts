@@ -2,8 +2,8 @@ import { useEffect, useState, useSyncExternalStore } from "react";
 import type { DocumentPath } from "../../model/document.ts";
 import { type Failure, toFailure } from "../../model/errors.ts";
 import type { OpenedDocument } from "../../model/wire/documents.ts";
+import type { Reference, Spelling } from "../../model/wire/files.ts";
 import type { EventName, Method, Params, Result } from "../../model/wire/index.ts";
-import type { Reference, Spelling } from "../../model/wire/media.ts";
 import { type ConnectionStatus, stopAll, transport, whenOnline } from "./transport.ts";
 
 export const useConnectionStatus = (): ConnectionStatus => useSyncExternalStore(transport.onStatus, transport.status);

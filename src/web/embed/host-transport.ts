@@ -1,7 +1,7 @@
 import type { App } from "@modelcontextprotocol/ext-apps";
 import { Refusal, toFailure } from "../../model/errors.ts";
+import type { Reference } from "../../model/wire/files.ts";
 import type { Method, Params, Result } from "../../model/wire/index.ts";
-import type { Reference } from "../../model/wire/media.ts";
 import type { ParamsOf, ResultOf } from "../../model/wire/request.ts";
 import { VIEW_MESSAGE_BYTES } from "../../model/wire/view.ts";
 import type { VIEW_REQUESTS } from "../../model/wire/view-requests.ts";

@@ -3,7 +3,7 @@ import { Refusal } from "../../model/errors.ts";
 import { findSubpath } from "../../model/page/subpath.ts";
 import { decodeUrlPart, splitSubpath } from "../../model/page/syntax.ts";
 import { passageOf } from "../../model/pointer.ts";
-import type { Spelling } from "../../model/wire/media.ts";
+import type { Spelling } from "../../model/wire/files.ts";
 import { resolveTarget } from "../connection/answer.ts";
 import { readPage } from "../connection/pages.ts";
 import { requestOnce } from "../connection/transport.ts";

@@ -3,7 +3,7 @@ import { documentName } from "../../model/kinds.ts";
 import type { PageSession } from "../../model/page/session.ts";
 import { splitImageLabel, toggleTask, wikilinkLabel } from "../../model/page/syntax.ts";
 import { lineStart } from "../../model/text.ts";
-import type { Reference, Spelling } from "../../model/wire/media.ts";
+import type { Reference, Spelling } from "../../model/wire/files.ts";
 import { connectSession, partOf } from "../connection/pages.ts";
 import { IS_EMBEDDED } from "../connection/transport.ts";
 import { lookOf } from "../kinds.ts";

@@ -2,7 +2,7 @@ import { Download, File, FileQuestion } from "lucide-react";
 import { useState } from "react";
 import { mediaKindOf } from "../../model/board/card.ts";
 import { fileName } from "../../model/document.ts";
-import type { Reference } from "../../model/wire/media.ts";
+import type { Reference } from "../../model/wire/files.ts";
 import type { ViewProps } from "../navigation.ts";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { printBytes } from "../ui/wording.ts";

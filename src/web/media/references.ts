@@ -1,7 +1,7 @@
 import { useCallback, useSyncExternalStore } from "react";
 import type { DocumentPath } from "../../model/document.ts";
 import { toFailure } from "../../model/errors.ts";
-import type { Reference, Spelling } from "../../model/wire/media.ts";
+import type { Reference, Spelling } from "../../model/wire/files.ts";
 import { transport } from "../connection/transport.ts";
 
 interface Entry {

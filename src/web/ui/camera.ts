@@ -1,6 +1,6 @@
 import { centreOf, contains, type Point } from "../../model/board/geometry.ts";
 import type { Box } from "../../model/board/types.ts";
-import type { Viewport } from "../../model/wire/board.ts";
+import type { Viewport } from "../../model/wire/documents.ts";
 
 const MIN_ZOOM = 0.002;
 const MAX_ZOOM = 4;

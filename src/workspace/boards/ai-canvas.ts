@@ -4,7 +4,7 @@ import { POSITION } from "../../model/board/schema.ts";
 import type { Card } from "../../model/board/types.ts";
 import { Refusal } from "../../model/errors.ts";
 import { isRecord, parseJson } from "../../model/json/parse.ts";
-import type { Viewport } from "../../model/wire/board.ts";
+import type { Viewport } from "../../model/wire/documents.ts";
 
 export const AI_CANVAS_FILE = ".aicanvas/canvas.json";
 /** On each imported card and edge: whatever of the original has no key of its own in JSON Canvas. */

@@ -9,7 +9,7 @@ import { afterMove, DEFAULT_BOARD, type DocumentPath, isAtOrUnder } from "../../
 import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { counted } from "../../model/text.ts";
-import type { Viewport } from "../../model/wire/board.ts";
+import type { Viewport } from "../../model/wire/documents.ts";
 import { personAct } from "../documents/act.ts";
 import { saveData } from "../media/attachments.ts";
 import { isDataUrl, readDataUrl } from "../media/data-url.ts";

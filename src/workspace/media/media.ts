@@ -6,7 +6,7 @@ import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
 import type { Conversation } from "../../model/receipt.ts";
-import type { Spelling } from "../../model/wire/media.ts";
+import type { Spelling } from "../../model/wire/files.ts";
 import { withSlashes } from "../access/real-path.ts";
 import { reachableStats, realPathOrSame } from "../reachable.ts";
 import type { Workspace } from "../workspace.ts";

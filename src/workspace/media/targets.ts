@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { type DocumentPath, fileName } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { decodeUrlPart } from "../../model/page/syntax.ts";
-import type { Spelling } from "../../model/wire/media.ts";
+import type { Spelling } from "../../model/wire/files.ts";
 import { withSlashes } from "../access/real-path.ts";
 import { reachableStats } from "../reachable.ts";
 import type { Workspace } from "../workspace.ts";

@@ -7,8 +7,8 @@ import * as typebox from "typebox";
 import * as agentKit from "../../../kit/agent-kit.ts";
 import * as extensionKit from "../../../kit/extension-kit.ts";
 import { Refusal } from "../../../model/errors.ts";
-import { sourceHash } from "../../source-hash.ts";
-import { subset } from "./subset.ts";
+import { sourceHash } from "../../sources.ts";
+import { subset } from "./registration.ts";
 
 const IMPORTS =
   "An extension may import the two kits, typebox, Node's own modules, and project files by a literal relative path.";

@@ -2,14 +2,13 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { Errors } from "typebox/value";
 import { z } from "zod";
 import type { ExtensionContext, ExtensionUi } from "../../../kit/extension-kit.ts";
+import { checked } from "../../../model/checked.ts";
 import { Refusal, toFailure } from "../../../model/errors.ts";
 import type { Question } from "../../../model/wire/drawer.ts";
 import type { CallsFromExtensions, ExtensionCalls } from "../../protocol.ts";
-import { connectToParent } from "../parent.ts";
+import { connectToParent, dieWithParent } from "../parent.ts";
 import { createLoader } from "./loader.ts";
-import { checked, contributionOf, type Registration, registerAgent, registerExtension } from "./registration.ts";
-import { subset } from "./subset.ts";
-import { dieWithParent } from "./watchdog.ts";
+import { contributionOf, type Registration, registerAgent, registerExtension, subset } from "./registration.ts";
 
 const resultShape = z.object({
   content: z.array(
@@ -25,7 +24,7 @@ const projectRoot = process.cwd();
 const registrations = new Map<string, Registration>();
 const runningTools = new Map<string, AbortController>();
 /** The file whose code started whatever is running, so that a stray error can be named. */
-const culprit = new AsyncLocalStorage<string>();
+const runningFile = new AsyncLocalStorage<string>();
 let importDefault: ReturnType<typeof createLoader>;
 
 const parent = connectToParent<CallsFromExtensions, ExtensionCalls>({
@@ -34,7 +33,7 @@ const parent = connectToParent<CallsFromExtensions, ExtensionCalls>({
   },
 
   load: ({ file, isAgent }) =>
-    culprit.run(file, async () => {
+    runningFile.run(file, async () => {
       const exported = await importDefault(file);
       const registration = isAgent ? registerAgent(exported) : await registerExtension(exported);
       registrations.set(file, registration);
@@ -43,7 +42,7 @@ const parent = connectToParent<CallsFromExtensions, ExtensionCalls>({
 
   async command({ id, file, name, args, hasUi }) {
     const command = registrations.get(file)?.commands.get(name) ?? notLoaded(name);
-    await culprit.run(file, () => command.handler(args, contextOf(id, hasUi)));
+    await runningFile.run(file, () => command.handler(args, contextOf(id, hasUi)));
   },
 
   async tool({ id, file, name, args, hasUi }) {
@@ -55,10 +54,10 @@ const parent = connectToParent<CallsFromExtensions, ExtensionCalls>({
     const stopper = new AbortController();
     runningTools.set(id, stopper);
     try {
-      const result = await culprit.run(file, () =>
+      const result = await runningFile.run(file, () =>
         tool.execute(id, args, stopper.signal, () => {}, contextOf(id, hasUi)),
       );
-      return checked(`The result of ${name}`, resultShape, result);
+      return checked(`The result of ${name} is not valid`, resultShape, result);
     } finally {
       runningTools.delete(id);
     }
@@ -89,7 +88,7 @@ function contextOf(id: string, hasUI: boolean): ExtensionContext {
       askForText({
         type: "select",
         title: String(title),
-        options: checked("The list of options", z.array(z.string()), options),
+        options: checked("The list of options is not valid", z.array(z.string()), options),
       }),
     input: (title, placeholder = "") =>
       askForText({ type: "input", title: String(title), placeholder: String(placeholder) }),
@@ -104,6 +103,6 @@ process.exit = () => {
 };
 
 process.on("uncaughtException", (error) => {
-  const file = culprit.getStore() ?? [...registrations.keys()].find((loaded) => error?.stack?.includes(loaded));
+  const file = runningFile.getStore() ?? [...registrations.keys()].find((loaded) => error?.stack?.includes(loaded));
   parent.tell("strayError", { file, message: toFailure(error).message });
 });

@@ -5,7 +5,7 @@ import type { Card } from "../../../model/board/types.ts";
 import { fileName } from "../../../model/document.ts";
 import { isDocument } from "../../../model/kinds.ts";
 import { cardName } from "../../../model/paint/card-shapes.ts";
-import type { Reference } from "../../../model/wire/media.ts";
+import type { Reference } from "../../../model/wire/files.ts";
 import { IS_EMBEDDED } from "../../connection/transport.ts";
 import { type KindLook, lookOf } from "../../kinds.ts";
 import { acceptHost, gateWords, hostOf, useHostAccepted } from "../../media/hosts.ts";

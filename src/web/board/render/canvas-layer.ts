@@ -1,6 +1,6 @@
 import { boundsOf, centreOf, contains, inflate } from "../../../model/board/geometry.ts";
 import type { Box } from "../../../model/board/types.ts";
-import type { Viewport } from "../../../model/wire/board.ts";
+import type { Viewport } from "../../../model/wire/documents.ts";
 import { contextOf } from "../paint-canvas.ts";
 
 /** Paints all that touches `area`. The context is clipped to it, and takes board coordinates. */

@@ -1,6 +1,6 @@
 import { boundsOf, inflate, overlaps, type Point } from "../../../model/board/geometry.ts";
 import type { Box } from "../../../model/board/types.ts";
-import type { Viewport } from "../../../model/wire/board.ts";
+import type { Viewport } from "../../../model/wire/documents.ts";
 import type { BoardEditor } from "../editor.ts";
 import { paintedBoundsOf } from "../scene/scene.ts";
 import { type BoardState, NOTHING } from "../state.ts";

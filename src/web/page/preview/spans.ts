@@ -2,7 +2,7 @@ import { StateField, type Text } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
 import { parseWikilink } from "../../../model/page/syntax.ts";
 import type { Range } from "../../../model/text.ts";
-import type { Spelling } from "../../../model/wire/media.ts";
+import type { Spelling } from "../../../model/wire/files.ts";
 import type { Embed } from "../../markdown/render.ts";
 import type { Decorator } from "./decorator.ts";
 import { EmbedWidget, LabelWidget, MathsWidget } from "./widgets.ts";
