@@ -30,7 +30,10 @@ const SPACE = /[ \t\r\n]*/y;
 const SCALAR = /true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 const STRING_PART = /[ !#-[\]-\uffff]+|\\["\\/bfnrt]|\\u[\da-fA-F]{4}/y;
 
-/** Engines word their JSON errors differently, and V8 gives no position for a stray comma, so we find it ourselves. */
+/**
+ * Engines word their JSON errors differently, and V8 gives no position for a stray comma, so we find it ourselves.
+ * Not jsonc-parser: it puts a fault inside a string at the string's start, and overflows the stack on deep nesting.
+ */
 function firstFault(text: string, start: number): number {
   const closers: string[] = [];
   let at = start;

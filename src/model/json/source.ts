@@ -1,3 +1,4 @@
+// Not jsonc-parser: its edits respell their neighbours (W3), and each reads the whole file, 250 ms at 50,000 cards.
 import { applyChange, type TextChange } from "../change/text.ts";
 
 /** A list's item or an object's member as it is written. `gap` is what comes before it: white space and any comma. */
