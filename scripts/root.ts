@@ -20,3 +20,6 @@ export function commandOf(packageName: string, command = packageName, installedI
   const { bin } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   return join(folder, typeof bin === "string" ? bin : bin[command]);
 }
+
+/** Lets the many processes that tests start share the code that Node has compiled. It is checked against the source. */
+export const sharedCompileCache = { NODE_COMPILE_CACHE: join(root, "node_modules/.cache/onlythis/compiled") };

@@ -15,6 +15,8 @@ const test = base.extend({
   ],
 });
 
+test.skip(process.platform === "win32", "The stored paths are spelled with slashes.");
+
 /** An answer of 0.1.0 in today's shape. The words of a change's summary are compared as the command prints them. */
 function asToday(_key, value) {
   if (value?.kind === "page" && "path" in value) return { ...value, kind: "whole" };

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { type Audience, type Extension, ExtensionHost } from "./extension-host.ts";
 import { findSources } from "./sources.ts";
 
@@ -21,6 +21,7 @@ function project(files: Record<string, string>) {
   for (const [path, text] of Object.entries(files)) write(path, text);
   const host = new ExtensionHost({ projectRoot: root, beforeStart() {}, onProblem() {} });
   onTestFinished(async () => {
+    vi.useRealTimers();
     await host.close();
     rmSync(root, { recursive: true });
   });
@@ -82,7 +83,7 @@ test("extensions load with no node_modules, and a broken, exiting or hanging one
     "word.mjs": `export const word = "hello";`,
     "data.json": `{"n": 1}`,
     [`${E}/b-syntax.ts`]: "export default (api => {",
-    [`${E}/c-spins.ts`]: "while (true) {}",
+    [`${E}/c-spins.ts`]: `require("node:fs").writeFileSync("spinning", ""); while (true) {}`,
     [`${E}/d-exits.ts`]: "process.exit(3);",
     [`${E}/d-killed.ts`]: `process.kill(process.pid, "SIGKILL");`,
     [`${E}/e-events.ts`]: `export default (pi) => pi.on("tool_call", () => {});`,
@@ -91,7 +92,11 @@ test("extensions load with no node_modules, and a broken, exiting or hanging one
     [`${E}/h-tool.ts`]: `export default (api) => api.registerTool({ name: "no spaces", description: "" });`,
     [`${E}/z-last.ts`]: command("last", `ctx.ui.setWidget("x")`),
   });
-  const loaded = await host.use(findSources(root));
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  const loading = host.use(findSources(root));
+  await expect.poll(() => existsSync(join(root, "spinning"))).toBe(true);
+  vi.advanceTimersToNextTimer();
+  const loaded = await loading;
   expect(problems()).toEqual({
     [`${E}/b-syntax.ts`]: expect.stringContaining("Unexpected token"),
     [`${E}/c-spins.ts`]: expect.stringContaining("did not load within"),
@@ -143,8 +148,10 @@ test("an error from a timer is named, and Stop ends a command that spins", async
   const said: string[] = [];
   const spinning = run(loaded, "spin", stopper.signal, said);
   await expect.poll(() => said).toEqual(["spinning"]);
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
   stopper.abort();
   await expect(spinning).rejects.toThrow("stopped");
+  vi.advanceTimersToNextTimer();
   const [after] = await run(await host.use(sources), "fine");
   expect(after).not.toBe(before);
 });
