@@ -1,6 +1,7 @@
 import type { DocumentPath, Version } from "./document.ts";
 import type { Failure } from "./errors.ts";
 import type { Pointer } from "./pointer.ts";
+import { describeTally, type Tally } from "./tally.ts";
 
 export const AUTHORS = ["mcp", "drawer", "shell", "person", "outside"] as const;
 
@@ -29,9 +30,19 @@ export interface ChangeSummary {
   before: Version | null;
   /** Null when the change deleted it. */
   after: Version | null;
-  /** Such as `+3 −1 lines` or `2 cards added`. */
-  summary: string;
+  /** Absent when the two versions could not be compared. */
+  tally?: Tally;
+  /** Set when the change moved the file: where from, or which way through the trash. */
+  move?: { from: DocumentPath } | "trashed" | "restored";
   undoable: boolean;
+}
+
+export function describeChange({ before, after, tally, move, undoable }: Omit<ChangeSummary, "path">): string {
+  if (typeof move === "object") return `moved from ${move.from}`;
+  if (move) return move === "trashed" ? "moved to the trash" : "restored from the trash";
+  if (!undoable) return "changed; no earlier copy";
+  if (after === null) return "deleted";
+  return `${before === null ? "created, " : ""}${tally ? describeTally(tally) : "changed"}`;
 }
 
 export interface Receipt {

@@ -1,22 +1,21 @@
-import { kindOfPath } from "../model/kinds.ts";
+import { KINDS, kindOfPath } from "../model/kinds.ts";
 import { findLinks } from "../model/link.ts";
 import type { Pointer } from "../model/pointer.ts";
 import type { ToolResult } from "../model/tool.ts";
+import { MOST_LINKS } from "../workspace/anchors/links.ts";
 import { Call, type Caller } from "../workspace/desk/call.ts";
 import type { Desk } from "../workspace/desk/desk.ts";
-import { MOST_LINKS, pointersSentIn } from "../workspace/pointing/links.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { serve } from "./dispatch.ts";
+import type { Part } from "./handler.ts";
 import { documentText } from "./handlers/files.ts";
-import type { Part } from "./handlers/handler.ts";
 import { linkParts, openPageLine, withinBudget } from "./handlers/prompt.ts";
 
 const BUDGET = 48_000;
 const MOST_NEWS = 12;
 
 function attachmentParts(desk: Desk, pointer: Pointer): Part[] {
-  const kind = kindOfPath(pointer.path);
-  if (pointer.kind === "whole" && (kind === "board" || kind === "drawing"))
+  if (pointer.kind === "whole" && !KINDS[kindOfPath(pointer.path)].parts.includes("whole"))
     return [documentText(desk, desk.readWhole(pointer))];
   return desk.queue.readSent(pointer).parts;
 }
@@ -28,7 +27,7 @@ export function messageContext(
   message: { text: string; pointers: Pointer[] },
 ): Promise<ToolResult> {
   const links = findLinks(message.text).slice(0, MOST_LINKS);
-  const sent = [...(caller.sent ?? []), ...message.pointers, ...pointersSentIn(workspace, message.text)];
+  const sent = [...(caller.sent ?? []), ...message.pointers, ...workspace.locator.pointersIn(message.text)];
   const produce = (desk: Desk) => {
     const admit = withinBudget(BUDGET, { pictures: true });
     const parts: Part[] = [

@@ -4,12 +4,12 @@ import { failedResult, type ToolResult, textOf } from "../model/tool.ts";
 import { pointerToChange } from "../workspace/desk/boards.ts";
 import { Call, type Caller } from "../workspace/desk/call.ts";
 import { Desk } from "../workspace/desk/desk.ts";
-import { boardChangeOf } from "../workspace/history/steps.ts";
+import { boardChangeOf } from "../workspace/log/steps.ts";
 import { textOfParts } from "../workspace/pointing/resolver.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { ToolDefinition } from "./definitions/definition.ts";
 import { catalog } from "./definitions/index.ts";
-import type { Host, Output, Part, ToolContext } from "./handlers/handler.ts";
+import type { Host, Output, Part, ToolContext } from "./handler.ts";
 import { handlers } from "./handlers/index.ts";
 import { pageOf, parseCursor } from "./paging.ts";
 
@@ -55,11 +55,11 @@ function checkMode(call: Call, { name, effect }: ToolDefinition): void {
 
 /** The answer to a call whose work was done the first time that it came. */
 function earlierAnswer(call: Call, definition: ToolDefinition): ToolResult | undefined {
-  const { documents, history } = call.workspace;
+  const { documents, log } = call.parts;
   const { callId } = call.act;
   if (callId === undefined || definition.effect === "read") return undefined;
   const saved = documents.savedBy(callId);
-  const step = saved && history.steps.ofCall(callId).at(-1);
+  const step = saved && log.steps.ofCall(callId).at(-1);
   if (saved && step) {
     call.receipt = saved.receipt;
     const change = boardChangeOf(step) ?? [];
@@ -68,9 +68,9 @@ function earlierAnswer(call: Call, definition: ToolDefinition): ToolResult | und
     const text = `${step.path}: done.\n${ids.join("")}${call.closingLine(saved.version, pointerToChange(step.path, change))}`;
     return { content: [{ type: "text", text }], details: { ...saved, added } };
   }
-  const receipt = history.receipts.ofCall(callId);
+  const receipt = log.receipts.ofCall(callId);
   if (!receipt || receipt.refusal || receipt.conversation.id !== call.caller.conversation.id) return undefined;
-  const content = history.receipts.served(receipt.id) ?? [{ type: "text", text: `Done. receipt=${receipt.id}` }];
+  const content = log.receipts.served(receipt.id) ?? [{ type: "text", text: `Done. receipt=${receipt.id}` }];
   // A sign-in ticket is never kept, and a second one does no harm.
   return textOf({ content }).includes(NO_TICKET) ? undefined : { content, details: { receipt: receipt.id } };
 }
@@ -88,10 +88,10 @@ export interface Serving {
 
 /** Runs the work at the caller's desk, cuts its output to size and leaves the receipt. It never throws. */
 export async function serve(call: Call, prepare: () => Serving | ToolResult): Promise<ToolResult> {
-  const { secrets } = call.workspace;
+  const { secrets } = call.parts;
   try {
     secrets.refresh();
-    call.checkStanding();
+    call.checkMayAct();
     const serving = prepare();
     if ("content" in serving) return serving;
     const cursor = serving.cursor ? parseCursor(serving.cursor) : undefined;
@@ -111,7 +111,7 @@ export async function serve(call: Call, prepare: () => Serving | ToolResult): Pr
     const cause = error instanceof Refusal ? error : asRefusal(error);
     const failure = { code: cause.code, message: secrets.scrub(cause.message).slice(0, LONGEST_MESSAGE) };
     const result = failedResult(failure);
-    call.workspace.inBackground(() => {
+    call.parts.background.run(() => {
       result.details.receipt = call.finish("refusal", { refusal: failure });
     });
     return result;

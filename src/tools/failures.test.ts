@@ -58,7 +58,7 @@ const WRITES = {
     },
     async write(desk) {
       try {
-        if (!desk.workspace.history.receipt(desk.undoing).undoneBy) desk.undo(desk.undoing);
+        if (!desk.workspace.log.receipts.get(desk.undoing).undoneBy) desk.undo(desk.undoing);
       } catch {
         return "SAVE_FAILED";
       }
@@ -84,14 +84,14 @@ for (const [name, { paths, prepare, write }] of Object.entries(WRITES)) {
         if (crash) await desk.restart(() => Object.assign(fault, { at: Infinity }));
         fault.at = Infinity;
 
-        const { documents, history } = desk.workspace;
+        const { documents, log } = desk.workspace;
         for (const path of paths) {
           documents.read(path);
-          expect(history.heads.rebuild(history.heads.at(path))?.text).toBe(desk.read(path));
+          expect(log.heads.rebuild(log.heads.at(path))?.text).toBe(desk.read(path));
         }
         expect(new Set(paths.map((path) => count(desk, path))).size).toBe(1);
-        expect(history.receipts.list({ author: "outside" })).toEqual([]);
-        expect(history.steps.pending()).toEqual([]);
+        expect(log.receipts.list({ author: "outside" })).toEqual([]);
+        expect(log.steps.pending()).toEqual([]);
         expect(readdirSync(desk.projectRoot).sort()).toEqual(Object.keys(FILES));
 
         expect(await write(desk)).toBeUndefined();

@@ -12,13 +12,13 @@ test.each([
   const desk = openTestDesk({ "a.md": "# A\none\n# B\ntwo\n# C\nthree\n" });
   desk.workspace.fence.set([sectionA]);
   const receipt = await desk.outside("a.md", content);
-  expect(desk.workspace.history.receipt(receipt).outsideFence).toBe(flag);
+  expect(desk.workspace.log.receipts.get(receipt).outsideFence).toBe(flag);
 });
 
 test("P8: an outside deletion is judged by where a fenced passage was", async () => {
   const desk = openTestDesk({ "a.md": "one two three four\n" });
   desk.workspace.fence.set([desk.passage("a.md", "one two three")]);
-  const flagOf = async (content) => desk.workspace.history.receipt(await desk.outside("a.md", content)).outsideFence;
+  const flagOf = async (content) => desk.workspace.log.receipts.get(await desk.outside("a.md", content)).outsideFence;
   expect([await flagOf("one two four\n"), await flagOf("one two\n")]).toEqual([undefined, true]);
 });
 

@@ -240,7 +240,7 @@ test("P8: an outside write beyond the fence is flagged, and one inside it is not
   desk.workspace.fence.set([{ kind: "section", path: "a.md", heading: ["A"] }]);
   const flagOf = async (content) => {
     const receipt = await desk.outside("a.md", content);
-    return desk.workspace.history.receipt(receipt).outsideFence;
+    return desk.workspace.log.receipts.get(receipt).outsideFence;
   };
   expect([await flagOf("# A\n1\n# B\ntwo\n"), await flagOf("# A\n1\n# B\n2\n")]).toEqual([undefined, true]);
 });

@@ -1,7 +1,7 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { personAct } from "../workspace/documents/act.ts";
+import { personAct } from "../workspace/log/act.ts";
 import { openTestDesk } from "./testing/desk.ts";
 
 /** What a link to these words gives once another program has saved the page. */
@@ -70,10 +70,10 @@ test("P4: a link follows its file when a folder above it is renamed", async () =
 test("P4: following a passage costs the steps made since it was last followed", async () => {
   const desk = openTestDesk({ "a.md": "one two three\nend\n" });
   const pointer = desk.passage("a.md", "two");
-  const { history, resolver } = desk.workspace;
+  const { log, resolver } = desk.workspace;
   const gone = desk.passage("a.md", "one");
   desk.type("a.md", "one ", "");
-  const after = vi.spyOn(history.steps, "after");
+  const after = vi.spyOn(log.steps, "after");
   for (let n = 0; n < 40; n++) {
     desk.type("a.md", "end", `${n} end`);
     expect(resolver.describe(pointer).excerpt).toBe("two");
@@ -119,12 +119,12 @@ test("a patch that renames its section answers with a link that still works", as
 
 test("W7: files with the same content keep their own history when a shell renames their folder", async () => {
   const desk = openTestDesk({ "old/a.md": "same\n", "old/b.md": "same\n" });
-  const { documents, history } = desk.workspace;
+  const { documents, log } = desk.workspace;
   for (const name of ["a", "b"]) documents.read(`old/${name}.md`);
   expect(documents.find("new/b.md")).toBeUndefined();
   renameSync(join(desk.projectRoot, "old"), join(desk.projectRoot, "new"));
   documents.read("new/b.md");
-  expect(history.steps.movedTo("old/b.md")).toBe("new/b.md");
+  expect(log.steps.movedTo("old/b.md")).toBe("new/b.md");
 });
 
 const documented = (name) => `/**\n * About ${name}.\n */\nfunction ${name}() {\n}`;

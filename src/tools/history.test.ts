@@ -2,8 +2,9 @@ import { existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { personAct } from "../workspace/documents/act.ts";
-import { moveEntry, restoreEntry, trashEntry } from "../workspace/documents/entries.ts";
+import { describeChange } from "../model/receipt.ts";
+import { moveEntry, restoreEntry, trashEntry } from "../workspace/entries.ts";
+import { personAct } from "../workspace/log/act.ts";
 import { card, openTestDesk } from "./testing/desk.ts";
 
 const step = fc.record({
@@ -181,8 +182,8 @@ test("W7: what was edited, made, deleted and renamed while the daemon was down i
   const desk = openTestDesk(files);
   const at = (path) => join(desk.projectRoot, path);
   const survey = (...paths) => {
-    desk.workspace.documents.survey(paths);
-    return desk.workspace.documents.surveyed();
+    desk.workspace.documents.survey.checkAll(paths);
+    return desk.workspace.documents.survey.finished();
   };
   await survey(...Object.keys(files));
   await new Promise((resolve) => setTimeout(resolve, 20));
@@ -194,9 +195,9 @@ test("W7: what was edited, made, deleted and renamed while the daemon was down i
     renameSync(at("old.md"), at("renamed.md"));
   });
   await survey("edit.md", "made.md", "renamed.md", "b.canvas");
-  const [group, ...others] = desk.workspace.history.receipts.list({ author: "outside" });
+  const [group, ...others] = desk.workspace.log.receipts.list({ author: "outside" });
   expect(others).toEqual([]);
-  expect(group.changes.map(({ path, summary }) => `${path}: ${summary}`).sort()).toEqual([
+  expect(group.changes.map((change) => `${change.path}: ${describeChange(change)}`).sort()).toEqual([
     "b.canvas: changed",
     "edit.md: +1 −1 lines",
     "gone.md: deleted",
@@ -215,11 +216,11 @@ test("W8: a move with its mended links, and a deleted folder, come back", async 
   await workspace.tree.settled();
   const edit = await patch(desk, "notes/a.md", ["one", "two"]);
   expect(await moveEntry(workspace, "notes", "docs", "move")).toEqual({ path: "docs", mended: 1 });
-  const move = workspace.history.receipts.lastId();
+  const move = workspace.log.receipts.lastId();
   restoreEntry(workspace, trashEntry(workspace, "docs", "trash").id, "restore");
   trashEntry(workspace, "docs", "again");
   expect(workspace.trash.list().map(({ path }) => path)).toEqual(["docs"]);
-  desk.undo(workspace.history.receipts.lastId());
+  desk.undo(workspace.log.receipts.lastId());
   desk.undo(edit);
   desk.undo(move);
   expect(["notes/a.md", "notes/pic.png", "index.md"].map(desk.read)).toEqual(["one\n", "bytes", "[a](notes/a.md)\n"]);
@@ -228,22 +229,20 @@ test("W8: a move with its mended links, and a deleted folder, come back", async 
 
 test("every call leaves a receipt: what was served, a refusal's reason, a note; typing folds into one", async () => {
   const desk = openTestDesk({ "a.md": "one two\n" });
-  const { db, history } = desk.workspace;
+  const { db, log, review } = desk.workspace;
   const [read] = [await desk.call("file_read", { path: "a.md" }), await desk.call("file_read", { path: "a.md" })];
   await desk.call("file_read", { path: "../out.md" });
   await desk.call("receipt_write", { note: "why", link: "onlythis://project/a.md" });
   desk.type("a.md", "one", "1");
   desk.type("a.md", "two", "2");
-  expect(history.receipts.list({}).map(({ kind, tool, refusal, note }) => [kind, tool, refusal?.code ?? note])).toEqual(
-    [
-      ["change", "typing", undefined],
-      ["note", "receipt_write", "why"],
-      ["refusal", "file_read", "OUTSIDE_ROOTS"],
-      ["read", "file_read", undefined],
-      ["read", "file_read", undefined],
-    ],
-  );
-  expect(history.review.detail(read.receipt).served.text).toBe(read.text);
+  expect(log.receipts.list({}).map(({ kind, tool, refusal, note }) => [kind, tool, refusal?.code ?? note])).toEqual([
+    ["change", "typing", undefined],
+    ["note", "receipt_write", "why"],
+    ["refusal", "file_read", "OUTSIDE_ROOTS"],
+    ["read", "file_read", undefined],
+    ["read", "file_read", undefined],
+  ]);
+  expect(review.detail(read.receipt).served.text).toBe(read.text);
   expect(db.all("SELECT * FROM served")).toHaveLength(1);
 });
 
@@ -260,19 +259,19 @@ test("receipt_list says what the person undid, once; an agent undoes only its ow
 
 test("history ages out, keeps to its cap, and still knows an outside change afterwards", async () => {
   const desk = openTestDesk({ "a.md": "one\n" });
-  const { history } = desk.workspace;
+  const { log, retention, review } = desk.workspace;
   const { receipt: read } = await desk.call("file_read", { path: "a.md" });
   const change = await patch(desk, "a.md", ["one", "two"]);
   const days = (count) => Date.now() + count * 86_400_000;
-  history.retention.tidy(days(8));
-  expect([history.review.detail(read).served, history.receipt(change).id]).toEqual([undefined, change]);
-  history.retention.tidy(days(91));
-  expect(history.receipts.list({})).toEqual([]);
+  retention.tidy(days(8));
+  expect([review.detail(read).served, log.receipts.get(change).id]).toEqual([undefined, change]);
+  retention.tidy(days(91));
+  expect(log.receipts.list({})).toEqual([]);
   await desk.restart(() => desk.write("a.md", "three\n"));
   desk.undo(desk.outside("a.md", "three\n"));
   expect(desk.read("a.md")).toBe("two\n");
-  desk.workspace.history.retention.tidy(Date.now(), 1);
-  expect(desk.workspace.history.retention.usage().receipts).toBe(0);
+  desk.workspace.retention.tidy(Date.now(), 1);
+  expect(desk.workspace.retention.usage().receipts).toBe(0);
 });
 
 test("W8: undoing the card that made a board keeps the cards that others have added", async () => {
@@ -317,13 +316,13 @@ test("W8: a file that was moved twice goes back in one undo", () => {
 
 test("W7: what the watcher reports straight after another report is recorded too", async () => {
   const desk = openTestDesk({ "a.md": "one\n", "b.md": "two\n" });
-  const { documents, history } = desk.workspace;
+  const { documents, log } = desk.workspace;
   documents.read("b.md");
   desk.write("b.md", "2\n");
   documents.notice([]);
   documents.notice(["b.md"]);
-  await documents.surveyed();
-  expect(history.receipts.list({ path: "b.md" })).toHaveLength(1);
+  await documents.survey.finished();
+  expect(log.receipts.list({ path: "b.md" })).toHaveLength(1);
 });
 
 test("what a read served ages out in a daemon that is seldom used and never restarted", async () => {
@@ -332,5 +331,5 @@ test("what a read served ages out in a daemon that is seldom used and never rest
   const now = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 8 * 24 * 60 * 60_000);
   onTestFinished(() => now.mockRestore());
   await desk.call("file_read", { path: "b.md" });
-  await expect.poll(() => desk.workspace.history.receipts.served(receipt)).toBeUndefined();
+  await expect.poll(() => desk.workspace.log.receipts.served(receipt)).toBeUndefined();
 });

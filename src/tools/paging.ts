@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import { Refusal, toFailure } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { ToolResult } from "../model/tool.ts";
-import type { Part } from "./handlers/handler.ts";
+import type { Part } from "./handler.ts";
 
 /** A cursor holds no content: the tool runs again, under the gates of that moment, and its output is cut further on. */
 export interface Cursor {

@@ -133,10 +133,10 @@ test("P4: a passage outlives an undo, an emptied file, a rename, a restart and c
     renameSync(join(desk.projectRoot, "a.md"), join(desk.projectRoot, "b.md"));
     desk.write("code.ts", "// new\na();\nb();\n");
   });
-  desk.workspace.documents.survey(["b.md"]);
-  await desk.workspace.documents.surveyed();
+  desk.workspace.documents.survey.checkAll(["b.md"]);
+  await desk.workspace.documents.survey.finished();
   expect([await textOf(), await textOf(inCode)]).toEqual(["the passage, longer", "b();"]);
-  desk.workspace.history.retention.clear();
+  desk.workspace.retention.clear();
   expect((await desk.call("canvas_pull")).text).toContain("\nthe passage, longer\nAudit");
 });
 

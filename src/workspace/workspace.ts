@@ -1,18 +1,23 @@
 import { join } from "node:path";
 import type { ProjectInfo } from "../model/wire/project.ts";
 import { Access } from "./access/access.ts";
+import { KeptPointers } from "./anchors/kept-pointers.ts";
+import { Locator } from "./anchors/locator.ts";
 import { Boards } from "./boards/boards.ts";
+import { Disk, type FileCalls } from "./disk/disk.ts";
+import { Trash } from "./disk/trash.ts";
 import { Conflicts } from "./documents/conflicts.ts";
-import { Disk, type FileCalls } from "./documents/disk.ts";
 import { Documents } from "./documents/documents.ts";
-import { Trash } from "./documents/trash.ts";
-import { EventBus } from "./events.ts";
-import { History } from "./history/history.ts";
+import { Background, EventBus, Notices } from "./events.ts";
+import { OutsideChanges } from "./history/outside-changes.ts";
+import { ReadLog } from "./history/read-log.ts";
+import { Retention } from "./history/retention.ts";
+import { Review } from "./history/review.ts";
+import { ChangeLog } from "./log/log.ts";
 import { Media } from "./media/media.ts";
-import { Notices } from "./notices.ts";
 import { Attention } from "./pointing/attention.ts";
+import { CardFiles } from "./pointing/card-files.ts";
 import { Fence } from "./pointing/fence.ts";
-import { KeptPointers } from "./pointing/kept-pointers.ts";
 import { Queue } from "./pointing/queue.ts";
 import { Resolver } from "./pointing/resolver.ts";
 import { Search } from "./search/search.ts";
@@ -38,77 +43,95 @@ export class Workspace {
   readonly stateFolder: string;
   readonly home: string;
   readonly events = new EventBus();
+  readonly background = new Background();
   readonly notices = new Notices(() => this.#announce());
   readonly attention = new Attention(this.events);
-  readonly resolver = new Resolver(this);
   readonly secrets: Secrets;
   readonly trash: Trash;
   readonly db: Database;
   readonly records: Records;
   readonly access: Access;
-  readonly history: History;
+  readonly log: ChangeLog;
   readonly documents: Documents;
   readonly conflicts: Conflicts;
-  readonly queue: Queue;
-  readonly fence: Fence;
-  /** Parts of closed files whose links the person has copied (A2). */
-  readonly offers: KeptPointers;
+  readonly tree: Tree;
   readonly media: Media;
   readonly boards: Boards;
-  readonly tree: Tree;
+  readonly locator: Locator;
+  /** Parts of closed files whose links the person has copied (A2). */
+  readonly offers: KeptPointers;
+  readonly cardFiles: CardFiles;
+  readonly resolver: Resolver;
+  readonly queue: Queue;
+  readonly fence: Fence;
+  readonly readLog: ReadLog;
+  readonly review: Review;
+  readonly outsideChanges: OutsideChanges;
+  readonly retention: Retention;
   readonly search: Search;
-  #isClosed = false;
 
+  /** Builds the floors from the bottom up. */
   constructor({ id, projectRoot, stateFolder, home, fileCalls }: WorkspaceOptions) {
-    this.id = id;
-    this.projectRoot = projectRoot;
-    this.stateFolder = stateFolder;
-    this.home = home;
+    [this.id, this.projectRoot, this.stateFolder, this.home] = [id, projectRoot, stateFolder, home];
+    const { background, events, notices } = this;
     this.secrets = new Secrets(stateFolder, home);
     this.trash = new Trash(stateFolder);
     this.db = new Database(join(stateFolder, "state.db"));
     this.records = new Records(this.db);
     this.access = new Access(projectRoot, home, this.records, () => this.#announce());
-    this.history = new History(this);
-    this.documents = new Documents(this, new Disk(fileCalls));
-    this.conflicts = new Conflicts(this);
-    this.queue = new Queue(this);
-    this.fence = new Fence(this);
-    this.offers = new KeptPointers(this, "offers");
-    this.media = new Media(this);
-    this.boards = new Boards(this);
-    this.tree = new Tree(this);
-    this.search = new Search(this);
-    this.db.replaced.on(() => this.#reportDamage());
-    if (this.db.setAsideAs) this.#reportDamage();
-    this.inBackground(() => this.documents.start());
+    this.log = new ChangeLog(this.db, events);
+    const { access, db, log, records, trash } = this;
+
+    const disk = new Disk(fileCalls);
+    this.documents = new Documents({ access, background, db, disk, events, log, records, trash });
+    const { documents } = this;
+    this.conflicts = new Conflicts({ documents, events, log, records });
+    this.tree = new Tree({ access, documents, events, notices });
+    this.media = new Media({ access, events, records, tree: this.tree });
+    const { media, tree } = this;
+    this.boards = new Boards({ access, documents, events, media, notices, records });
+
+    this.locator = new Locator({ access, documents, log });
+    this.cardFiles = new CardFiles({ access, documents, media });
+    const { cardFiles, locator } = this;
+    this.offers = new KeptPointers({ events, locator, records }, "offers");
+    this.resolver = new Resolver({ cardFiles, documents, locator });
+    const pointing = { background, cardFiles, db, documents, events, locator, resolver: this.resolver };
+    this.queue = new Queue(pointing);
+    this.fence = new Fence({ ...pointing, access, records, stateFolder });
+
+    this.readLog = new ReadLog({ db, locator, log });
+    this.review = new Review({ db, documents, events, log });
+    this.outsideChanges = new OutsideChanges({ access, background, db, documents, events, fence: this.fence, log });
+    this.retention = new Retention({ background, db, documents, events, log }, () => {
+      for (const holder of [this.queue, this.fence, this.offers, this.conflicts]) holder.repin();
+      locator.passages.forget();
+    });
+    this.search = new Search({ access, documents, events, home, media, stateFolder, tree });
+
+    db.replaced.on(() => {
+      locator.passages.forget();
+      this.#reportDamage();
+    });
+    if (db.setAsideAs) this.#reportDamage();
+    background.run(() => documents.start());
   }
 
   /** Begins the work that no call has to wait for: watching, indexing and tidying. */
   start(): void {
     this.tree.start();
     this.search.start();
-    this.inBackground(() => this.history.retention.tidy());
+    this.background.run(() => this.retention.tidy());
   }
 
   info(): ProjectInfo {
     return { id: this.id, roots: this.access.roots(), notices: this.notices.list() };
   }
 
-  /** For work that has no caller to hear of its failure. */
-  inBackground(work: () => void): void {
-    try {
-      if (!this.#isClosed) work();
-    } catch (error) {
-      console.error(error);
-    }
-  }
-
   async close(): Promise<void> {
-    this.#isClosed = true;
-    this.documents.stop();
+    this.background.stop();
     this.tree.close();
-    await Promise.all([this.search.close(), this.history.heads.settled()]);
+    await Promise.all([this.search.close(), this.log.heads.settled()]);
     this.db.close();
   }
 

@@ -4,13 +4,14 @@ import type { Command } from "commander";
 import type { Root } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { Receipt } from "../../model/receipt.ts";
+import { describeChange } from "../../model/receipt.ts";
 import type { FenceState } from "../../model/wire/attention.ts";
 import { clientFor, JSON_OPTION, positiveInteger, print } from "./context.ts";
 
 function describeReceipt(receipt: Receipt): string {
   const { id, at, conversation, tool, changes, changeCount, pointers, refusal, note, undoneBy } = receipt;
   const facts = [
-    ...changes.map(({ path, summary }) => `${path}: ${summary}`),
+    ...changes.map((change) => `${change.path}: ${describeChange(change)}`),
     changeCount > changes.length && `and ${changeCount - changes.length} more`,
     changeCount === 0 && [...new Set(pointers.map(({ path }) => path))].join(", "),
     refusal?.code,

@@ -70,7 +70,7 @@ test("tool calls are capped, and one from a stopped or deleted chat is refused w
   drawer.stop(chat);
   const late = await drawer.callTool({ chat, run, ...write });
   expect(late).toMatchObject(refused);
-  expect(workspace.history.receipt(Object(late).details.receipt)).toMatchObject({
+  expect(workspace.log.receipts.get(Object(late).details.receipt)).toMatchObject({
     kind: "refusal",
     conversation: { id: chat },
   });

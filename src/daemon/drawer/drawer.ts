@@ -5,7 +5,6 @@ import { Refusal } from "../../model/errors.ts";
 import type { ChatSettings, Diagnostics, MessageEntry, OfferedTool, OutgoingMessage } from "../../model/wire/drawer.ts";
 import { messageContext } from "../../tools/context.ts";
 import { dispatch, type ExtraTool } from "../../tools/dispatch.ts";
-import { pointersSentIn } from "../../workspace/pointing/links.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { BrowserHost } from "../browser.ts";
 import { type Chat, conversationOf } from "./chat.ts";
@@ -196,7 +195,7 @@ export class Drawer {
 
     const { workspace } = this.#services;
     const attached = chips.map(({ pointer }) => pointer);
-    const pointers = [...attached, ...pointersSentIn(workspace, text)];
+    const pointers = [...attached, ...workspace.locator.pointersIn(text)];
     const caller = { ...callerOf(record), page, selection };
     const context = await messageContext(workspace, caller, { text, pointers: attached });
     const { failure } = context.details;

@@ -218,7 +218,7 @@ export class Run implements Task {
     });
     signal.removeEventListener("abort", markStopped);
     const receipt =
-      result.details.receipt === undefined ? undefined : workspace.history.receipt(result.details.receipt);
+      result.details.receipt === undefined ? undefined : workspace.log.receipts.get(result.details.receipt);
     if (receipt?.changes.length) this.#changes.push(receipt);
     // A write that Stop came too late for must still be shown, with its Undo.
     if (!this.#isOver || receipt?.changes.length) row.update(finishedRow(running, result, receipt));

@@ -3,6 +3,7 @@ import { unlessRefused } from "../../model/errors.ts";
 import { parseLink } from "../../model/link.ts";
 import type { Receipt } from "../../model/receipt.ts";
 import { counted } from "../../model/text.ts";
+import { describeChange } from "../../model/receipt.ts";
 import type { ToolResult } from "../../model/tool.ts";
 import type { ChangesEntry, ToolEntry } from "../../model/wire/drawer.ts";
 
@@ -34,7 +35,7 @@ export function finishedRow(row: ToolEntry, result: ToolResult, receipt: Receipt
   const done = { ...row, target: row.target || (touched?.path ?? ""), output: shortened(text, SHOWN_CHARACTERS) };
   if (result.isError) return { ...done, state: "refused", summary: shortened(text, 400), output: "" };
   if (receipt?.changes.length) {
-    return { ...done, state: "done", summary: receipt.changes.map(({ summary }) => summary).join(", ") };
+    return { ...done, state: "done", summary: receipt.changes.map(describeChange).join(", ") };
   }
   const { citations, version } = result.details;
   if (citations) return { ...done, state: "done", summary: counted(citations.length, "citation"), citations };
@@ -50,7 +51,7 @@ export function changesEntry(receipts: Receipt[]): ChangesEntry {
     kind: "changes",
     files: [...byFile].map(([path, changes]) => ({
       path,
-      summary: changes.length === 1 ? (changes[0]?.summary ?? "") : `${changes.length} changes`,
+      summary: changes.length === 1 ? changes.map(describeChange).join() : `${changes.length} changes`,
     })),
     receipts: receipts.map(({ id }) => id),
   };

@@ -2,7 +2,7 @@ import { isAbsolute, relative, sep } from "node:path";
 import { findSources, type Source, sourceHash } from "../../agent/sources.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { TrustState } from "../../model/wire/drawer.ts";
-import { withSlashes } from "../../workspace/access/real-path.ts";
+import { withSlashes } from "../../workspace/disk/paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 export type TrustStore = Pick<Workspace, "projectRoot" | "records">;

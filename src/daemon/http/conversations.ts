@@ -56,7 +56,7 @@ export function addConversationRoutes(app: App, daemon: ViewServices & Uses<"adm
 
   app.post("/api/conversation/credit", async (c) => {
     const { conversation, tool, path } = await bodyOf(c, editCredit);
-    if (existsSync(path)) workspace.documents.credit(admit(conversation), tool, realpathSync.native(path));
+    if (existsSync(path)) workspace.outsideChanges.credit(admit(conversation), tool, realpathSync.native(path));
     return c.json({});
   });
 }

@@ -1,9 +1,6 @@
 import { unlessRefused } from "../../model/errors.ts";
 import type { ATTENTION_REQUESTS } from "../../model/wire/attention.ts";
-import { closedFilesOf } from "../../workspace/pointing/card-content.ts";
-import { Extent } from "../../workspace/pointing/extent.ts";
-import { linksIn, pointerOf } from "../../workspace/pointing/links.ts";
-import { locate } from "../../workspace/pointing/locate.ts";
+import { linksIn } from "../../workspace/anchors/links.ts";
 import { textOfParts } from "../../workspace/pointing/resolver.ts";
 import { gatedPath } from "./documents.ts";
 import type { Handlers } from "./handler.ts";
@@ -23,30 +20,26 @@ export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
   },
 
   "pointer.locate": ({ pointer }, { workspace }) => {
-    const target = locate(workspace, pointer);
+    const target = workspace.locator.locate(pointer);
     const { path, version } = target.snapshot;
-    return target.type === "text"
-      ? { path, version, range: target.range }
-      : { path, version, ids: [...Extent.of(target).ids] };
+    return target.range ? { path, version, range: target.range } : { path, version, ids: [...target.extent.ids] };
   },
 
   "pointer.preview": ({ pointer }, { workspace }) => {
-    const target = locate(workspace, pointer);
+    const target = workspace.locator.locate(pointer);
     const queued = workspace.queue.all().findLast((item) => JSON.stringify(item.pointer) === JSON.stringify(pointer));
-    const disclosed =
-      queued?.disclosed ??
-      (target.type === "cards" ? closedFilesOf(workspace, target.snapshot.path, target.cards) : []);
+    const disclosed = queued?.disclosed ?? workspace.cardFiles.closedFilesOf(target);
     const { parts } = workspace.resolver.read(target, { disclosed });
     const text = workspace.secrets.scrub(textOfParts(parts));
     return { text, size: text.length, images: parts.filter((part) => typeof part !== "string").length };
   },
 
-  "pointer.parse": ({ text }, { workspace }) => linksIn(text).map((link) => pointerOf(workspace, link)),
+  "pointer.parse": ({ text }, { workspace }) => linksIn(text).map((link) => workspace.locator.pointerOf(link)),
 
   "pointer.offer": ({ pointers }, { workspace }) => {
     const closed = pointers
       .filter(({ path }) => workspace.access.isClosed(path))
-      .map((pointer) => locate(workspace, pointer).pointer);
+      .map((pointer) => workspace.locator.locate(pointer).pointer);
     if (closed.length > 0) workspace.offers.set([...workspace.offers.get(), ...closed].slice(-MOST_OFFERS));
   },
 

@@ -1,6 +1,6 @@
 import { isEngineReady, prepareEngine } from "../../model/board/engine.ts";
 import type { BOARD_REQUESTS, Saved } from "../../model/wire/documents.ts";
-import { personAct } from "../../workspace/documents/act.ts";
+import { personAct } from "../../workspace/log/act.ts";
 import { respellFiles } from "../../workspace/media/card-sources.ts";
 import { gatedPath } from "./documents.ts";
 import type { Handlers, Tab } from "./handler.ts";

@@ -2,16 +2,17 @@ import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import { KINDS, kindOfPath } from "../../model/kinds.ts";
 import type { DOCUMENT_REQUESTS, OpenedDocument } from "../../model/wire/documents.ts";
-import { personAct, TYPING } from "../../workspace/documents/act.ts";
-import { NotText } from "../../workspace/documents/snapshot.ts";
 import { Overtaken } from "../../workspace/documents/writer.ts";
+import { HANDLERS } from "../../workspace/kinds/handlers.ts";
+import { NotText } from "../../workspace/kinds/snapshot.ts";
+import { personAct, TYPING } from "../../workspace/log/act.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Handlers } from "./handler.ts";
 
 export const gatedPath = ({ access }: Workspace, given: string): DocumentPath =>
   access.locate(given, { agent: false }).path;
 
-function contentOf({ access, documents, history }: Workspace, path: DocumentPath, since?: string): OpenedDocument {
+function contentOf({ access, documents, log }: Workspace, path: DocumentPath, since?: string): OpenedDocument {
   try {
     const snapshot = documents.find(path);
     if (!snapshot) return { path, kind: "missing" };
@@ -24,7 +25,7 @@ function contentOf({ access, documents, history }: Workspace, path: DocumentPath
         version,
         text,
         writable,
-        changeSince: since ? history.past(snapshot, since)?.change : undefined,
+        changeSince: since ? log.past(snapshot, since)?.change : undefined,
       };
     const { board, problems } = snapshot.boardFile;
     return { path, kind, version, writable, problems, board: board.toData() };
@@ -51,7 +52,7 @@ export const documentRequests: Handlers<typeof DOCUMENT_REQUESTS> = {
     const path = gatedPath(workspace, given);
     const earlier = documents.savedBy(callId);
     if (earlier) return earlier;
-    if (kindOfPath(path) !== "page") throw new Refusal("READ_ONLY", `${path} is not a page.`);
+    if (HANDLERS[kindOfPath(path)].editing?.by !== "text") throw new Refusal("READ_ONLY", `${path} is not a page.`);
     if (documents.find(path)?.version !== base) return "stale";
     try {
       const { receipt, versions } = documents.write(personAct(TYPING, callId), [{ path, base, text: change }]);

@@ -1,8 +1,9 @@
+import { undo } from "../../workspace/history/undo.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import type { REQUESTS } from "../../model/wire/index.ts";
 import type { LightRagSettings } from "../../model/wire/search.ts";
-import { personAct } from "../../workspace/documents/act.ts";
-import { createEntry, moveEntry, restoreEntry, trashEntry } from "../../workspace/documents/entries.ts";
+import { personAct } from "../../workspace/log/act.ts";
+import { createEntry, moveEntry, restoreEntry, trashEntry } from "../../workspace/entries.ts";
 import { readLightRagServer, saveLightRagServer } from "../../workspace/search/lightrag-settings.ts";
 import { thisBuild } from "../installation.ts";
 import { attentionRequests } from "./attention.ts";
@@ -30,15 +31,15 @@ export const requests: Handlers<typeof REQUESTS> = {
   "notice.dismiss": ({ id }, { workspace }) => workspace.notices.dismiss(id),
 
   "history.list": ({ path, ...filter }, { workspace }) =>
-    workspace.history.receipts.list({ ...filter, path: path === undefined ? undefined : gatedPath(workspace, path) }),
-  "history.detail": ({ receipt }, { workspace }) => workspace.history.review.detail(receipt),
+    workspace.log.receipts.list({ ...filter, path: path === undefined ? undefined : gatedPath(workspace, path) }),
+  "history.detail": ({ receipt }, { workspace }) => workspace.review.detail(receipt),
   "history.undo": ({ target, restore, callId }, { workspace }) =>
-    workspace.history.undo(personAct("undo", callId), target, restore),
-  "history.unseen": ({ path }, { workspace }) => workspace.history.review.unseen(gatedPath(workspace, path)),
+    undo(workspace, personAct("undo", callId), target, restore),
+  "history.unseen": ({ path }, { workspace }) => workspace.review.unseen(gatedPath(workspace, path)),
   "history.keep": ({ path, receipt, hunk }, { workspace }) =>
-    workspace.history.review.keep(gatedPath(workspace, path), receipt, hunk),
-  "history.usage": (_, { workspace }) => workspace.history.retention.usage(),
-  "history.clear": (_, { workspace }) => workspace.history.retention.clear(),
+    workspace.review.keep(gatedPath(workspace, path), receipt, hunk),
+  "history.usage": (_, { workspace }) => workspace.retention.usage(),
+  "history.clear": (_, { workspace }) => workspace.retention.clear(),
 
   "tree.list": ({ folder }, { workspace }) => workspace.tree.list(gatedPath(workspace, folder)),
   "tree.find": ({ query, ...options }, { workspace }) => workspace.tree.find(query, options),

@@ -1,7 +1,7 @@
 import { diffText } from "../change/diff.ts";
 import { mergeChanges } from "../change/merge.ts";
 import { applyChange } from "../change/text.ts";
-import { counted } from "../text.ts";
+import { describeTally, type ItemCount, type Tally } from "../tally.ts";
 import type { Board } from "./board.ts";
 import { cardSummary } from "./card.ts";
 import { diffItem, type Fields, fieldsOf, type Item, isSameValue, itemAfter, ownValue, patched } from "./item.ts";
@@ -18,7 +18,7 @@ export function diffBoards(a: Board, b: Board): BoardChange {
   return [...diff("card", a.cards, b.cards), ...diff("edge", a.edges, b.edges)];
 }
 
-function verbOf({ before, after }: ItemChange): string {
+function verbOf({ before, after }: ItemChange): ItemCount["verb"] {
   if (!before) return "added";
   if (!after) return "removed";
   const keys = Object.keys(after).filter((key) => key !== "x" && key !== "y");
@@ -26,13 +26,16 @@ function verbOf({ before, after }: ItemChange): string {
   return keys.every((key) => key === "width" || key === "height") ? "resized" : "changed";
 }
 
-/** Such as `2 cards added, 1 edge added`. */
-export function describeBoardChange(change: BoardChange): string {
-  const nounOf = (item: ItemChange) => ((item.after ?? item.before)?.type === "group" ? "frame" : item.on);
-  const groups = Map.groupBy(change, (item) => `${nounOf(item)} ${verbOf(item)}`);
-  const parts = [...groups].map(([key, items]) => key.replace(/^\w+/, (noun) => counted(items.length, noun)));
-  return parts.join(", ") || "nothing changed";
+export function tallyItems(change: BoardChange): Tally {
+  const counts = new Map<string, ItemCount>();
+  for (const item of change) {
+    const [noun, verb] = [(item.after ?? item.before)?.type === "group" ? "frame" : item.on, verbOf(item)] as const;
+    counts.set(noun + verb, { noun, verb, count: 1 + (counts.get(noun + verb)?.count ?? 0) });
+  }
+  return { unit: "items", counts: [...counts.values()] };
 }
+
+export const describeBoardChange = (change: BoardChange): string => describeTally(tallyItems(change));
 
 /** What the undo would bring back, beside what later work has put there. */
 export interface Overlap {

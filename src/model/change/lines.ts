@@ -1,3 +1,4 @@
+import type { Tally } from "../tally.ts";
 import { countLineBreaks, lineEnd, lineStart } from "../text.ts";
 import { applyChange, hunkEnd, shiftChange, type TextChange } from "./text.ts";
 
@@ -36,14 +37,13 @@ export function linesOf(before: string, group: TextChange): { at: number; before
 
 const lineCount = (text: string) => countLineBreaks(text) + (text === "" || text.endsWith("\n") ? 0 : 1);
 
-/** Such as `+3 −1 lines`. */
-export function summarizeLines(before: string, groups: TextChange[]): string {
+export function tallyLines(before: string, change: TextChange): Tally {
   let added = 0;
   let removed = 0;
-  for (const group of groups) {
+  for (const group of groupByLines(before, change)) {
     const lines = linesOf(before, group);
     added += lineCount(lines.after);
     removed += lineCount(lines.before);
   }
-  return `+${added} −${removed} lines`;
+  return { unit: "lines", added, removed };
 }

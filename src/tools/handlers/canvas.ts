@@ -7,8 +7,8 @@ import { Refusal } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { counted } from "../../model/text.ts";
 import type { canvasTools } from "../definitions/canvas.ts";
+import type { Handlers, Output, ToolContext } from "../handler.ts";
 import { sourceOf, toBoardOp } from "./canvas-ops.ts";
-import type { Handlers, Output, ToolContext } from "./handler.ts";
 
 /** A change's result is never paged, so the names leave room for the rest of it (P5). */
 const NAMES_LENGTH = 15_000;

@@ -1,14 +1,15 @@
+import { KINDS } from "../../model/kinds.ts";
 import { hasLink } from "../../model/link.ts";
 import { counted } from "../../model/text.ts";
+import { linksIn } from "../../workspace/anchors/links.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
 import type { PageEdited } from "../../workspace/desk/pages.ts";
 import type { WholeDocument } from "../../workspace/desk/reading.ts";
-import { linksIn } from "../../workspace/pointing/links.ts";
 import type { fileTools } from "../definitions/files.ts";
-import type { Handlers, Output } from "./handler.ts";
+import type { Handlers, Output } from "../handler.ts";
 
-export const documentText = (desk: Desk, { path, title, version, text, kind }: WholeDocument): string =>
-  `path=${desk.nameOf(path)}${kind === "page" ? ` title=${JSON.stringify(title)}` : ""} version=${version}\n${text}`;
+export const documentText = (desk: Desk, { path, title, version, text }: WholeDocument): string =>
+  `path=${desk.nameOf(path)}${title !== undefined ? ` title=${JSON.stringify(title)}` : ""} version=${version}\n${text}`;
 
 export const documentOutput = (desk: Desk, document: WholeDocument): Output => ({
   parts: [documentText(desk, document)],
@@ -39,7 +40,7 @@ export const fileHandlers: Handlers<typeof fileTools> = {
 
   file_list: async ({ path }, { desk }) => {
     const { folder, entries } = await desk.list(path);
-    const documents = entries.filter(({ kind }) => kind !== "text");
+    const documents = entries.filter(({ kind }) => kind === "folder" || KINDS[kind].listed);
     const others = entries.length - documents.length;
     return [
       `${folder || "."}: ${counted(documents.length, "item")}${others > 0 ? `, and ${counted(others, "other file")}` : ""}`,

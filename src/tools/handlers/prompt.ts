@@ -4,8 +4,8 @@ import { counted } from "../../model/text.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
 import type { Delivery } from "../../workspace/desk/queue.ts";
 import { textOfParts } from "../../workspace/pointing/resolver.ts";
+import type { Part } from "../handler.ts";
 import { measure } from "../paging.ts";
-import type { Part } from "./handler.ts";
 
 /** Clients cut a hook's text at about 10,000 characters. The rest is for the lines around the content. */
 const HOOK_BUDGET = 6500;

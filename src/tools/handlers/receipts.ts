@@ -1,9 +1,9 @@
 import { Refusal } from "../../model/errors.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
+import { linksIn } from "../../workspace/anchors/links.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
-import { linksIn } from "../../workspace/pointing/links.ts";
 import type { receiptTools } from "../definitions/receipts.ts";
-import type { Handlers } from "./handler.ts";
+import type { Handlers } from "../handler.ts";
 
 function receiptId(given: string | number): ReceiptId | undefined {
   const digits = /^(?:receipt=)?(\d{1,15})$/.exec(String(given).trim())?.[1];

@@ -3,7 +3,8 @@ import { diffText } from "../../model/change/diff.ts";
 import { printLink } from "../../model/link.ts";
 import { passageOf } from "../../model/pointer.ts";
 import { textOf } from "../../model/tool.ts";
-import { personAct, TYPING } from "../../workspace/documents/act.ts";
+import { undo } from "../../workspace/history/undo.ts";
+import { personAct, TYPING } from "../../workspace/log/act.ts";
 import { openTestWorkspace } from "../../workspace/testing/workspace.ts";
 import { dispatch } from "../dispatch.ts";
 
@@ -51,16 +52,12 @@ export function openTestDesk(files, options) {
     },
     edit: (path, ...ops) => project.workspace.documents.editBoard(personAct("edit"), path, ops).receipt,
     undo: (target, restore) =>
-      project.workspace.history.undo(
-        personAct("undo"),
-        typeof target === "number" ? { receipt: target } : target,
-        restore,
-      ),
+      undo(project.workspace, personAct("undo"), typeof target === "number" ? { receipt: target } : target, restore),
     /** As another program. Gives the receipt that the next read leaves for it. */
     outside(path, content) {
       project.write(path, content);
       project.workspace.documents.find(path);
-      return project.workspace.history.receipts.lastId();
+      return project.workspace.log.receipts.lastId();
     },
   });
 }

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { BoardChange, ItemChange } from "../../model/board/types.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Receipt, ReceiptId } from "../../model/receipt.ts";
+import { describeChange } from "../../model/receipt.ts";
 import type { ReceiptDetail } from "../../model/wire/history.ts";
 import { useAnswer } from "../connection/answer.ts";
 import { openDocument, openPointer } from "../navigation.ts";
@@ -89,7 +90,7 @@ function Served({ receipt, served }: ReceiptDetail) {
 }
 
 function ChangeDetails({ receipt, change }: { receipt: Receipt; change: Change }) {
-  const { path, summary, hunks = [], board, undoable } = change;
+  const { path, hunks = [], board, undoable } = change;
   const [cards] = changedCards(change);
   const canUndo = undoable && receipt.undoneBy === undefined;
   const undoButton = (label: string, hunk?: number) => (
@@ -101,7 +102,7 @@ function ChangeDetails({ receipt, change }: { receipt: Receipt; change: Change }
     <div className="space-y-1">
       <div className="flex items-center justify-between gap-2">
         <Place onClick={() => (cards ? openPointer(cards) : openDocument(path))}>
-          {path} {receipt.changeCount > 1 && <span className="text-faint">{summary}</span>}
+          {path} {receipt.changeCount > 1 && <span className="text-faint">{describeChange(change)}</span>}
         </Place>
         {canUndo && receipt.changeCount > 1 && undoButton("Undo here")}
       </div>

@@ -11,7 +11,9 @@ const change = (id: number, more: Partial<Receipt> = {}): Receipt => ({
   tool: "file_patch",
   kind: "change",
   pointers: [],
-  changes: [{ path: "notes/plan.md", before: "a", after: "b", summary: "+1 −1 lines", undoable: true }],
+  changes: [
+    { path: "notes/plan.md", before: "a", after: "b", tally: { unit: "lines", added: 1, removed: 1 }, undoable: true },
+  ],
   changeCount: 1,
   ...more,
 });

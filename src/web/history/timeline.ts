@@ -1,5 +1,6 @@
 import { fileName } from "../../model/document.ts";
 import type { Conversation, Receipt, ReceiptId } from "../../model/receipt.ts";
+import { describeChange } from "../../model/receipt.ts";
 import { count } from "../ui/wording.ts";
 
 export interface Group {
@@ -43,7 +44,10 @@ export function describeReceipt(receipt: Receipt, known: ReadonlyMap<ReceiptId, 
   switch (kind) {
     case "change": {
       const verb = !takesBack(receipt) ? tool : isUndo(receipt, known) ? "undo" : "redo";
-      return [documents, joined(verb !== "outside" && verb, changes.length === 1 && changes[0]?.summary)];
+      return [
+        documents,
+        joined(verb !== "outside" && verb, changes.length === 1 && changes.map(describeChange).join()),
+      ];
     }
     case "read":
       return [documents || tool, joined(documents && tool, count(servedSize ?? 0, "character"))];

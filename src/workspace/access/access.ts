@@ -3,10 +3,10 @@ import { type DocumentPath, folderOf, isAbsolutePath, isAtOrUnder, type Root } f
 import { Refusal, systemReason } from "../../model/errors.ts";
 import { isEditable } from "../../model/kinds.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { realPathOf, withSlashes } from "../disk/paths.ts";
 import type { Records } from "../state/records.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 import { isKeyFile } from "./key-files.ts";
-import { realPathOf, withSlashes } from "./real-path.ts";
 import { Roots } from "./roots.ts";
 
 /** A path that has passed the gate. The file need not exist. */

@@ -3,8 +3,8 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { fileName, isAtOrUnder, type Root } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
+import { realPathOf, withSlashes } from "../disk/paths.ts";
 import type { Records } from "../state/records.ts";
-import { realPathOf, withSlashes } from "./real-path.ts";
 
 interface StoredRoot {
   name: string;

@@ -10,25 +10,38 @@ import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { counted } from "../../model/text.ts";
 import type { Viewport } from "../../model/wire/documents.ts";
-import { personAct } from "../documents/act.ts";
+import type { Access } from "../access/access.ts";
+import { reachableStats, realPathOrSame } from "../disk/paths.ts";
+import type { Documents } from "../documents/documents.ts";
+import type { EventBus, Notices } from "../events.ts";
+import { personAct } from "../log/act.ts";
 import { saveData } from "../media/attachments.ts";
 import { isDataUrl, readDataUrl } from "../media/data-url.ts";
-import { reachableStats, realPathOrSame } from "../reachable.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Media } from "../media/media.ts";
+import type { Records } from "../state/records.ts";
 import { AI_CANVAS_FILE, IMPORT_KEY, readAiCanvas, readViewport } from "./ai-canvas.ts";
+
+interface Parts {
+  access: Access;
+  documents: Documents;
+  events: EventBus;
+  media: Media;
+  notices: Notices;
+  records: Records;
+}
 
 /** What a project keeps about its boards beyond their files. */
 export class Boards {
-  readonly #workspace: Workspace;
+  readonly #parts: Parts;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
-    workspace.events.on("document.moved", ({ from, to }) => this.#moveViewports(from, to));
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    parts.events.on("document.moved", ({ from, to }) => this.#moveViewports(from, to));
   }
 
   /** The board that need not be named. The first call brings in the project's AI Canvas board, if it has one. */
   defaultPath(): DocumentPath {
-    const { access, records, notices } = this.#workspace;
+    const { access, records, notices } = this.#parts;
     if (!records.get("import", AI_CANVAS_FILE) && reachableStats(resolve(access.realOf(""), AI_CANVAS_FILE))) {
       try {
         this.#importAiCanvas();
@@ -41,17 +54,17 @@ export class Boards {
   }
 
   viewport(path: DocumentPath): Viewport | null {
-    return this.#workspace.records.get<Viewport>("viewport", path) ?? null;
+    return this.#parts.records.get<Viewport>("viewport", path) ?? null;
   }
 
   setViewport(path: DocumentPath, given: Viewport): void {
     const viewport = readViewport(given);
     if (!viewport) throw new Refusal("INVALID", 'A viewport needs numbers for "x" and "y", and a "zoom" above 0.');
-    this.#workspace.records.set("viewport", path, viewport);
+    this.#parts.records.set("viewport", path, viewport);
   }
 
   #moveViewports(from: DocumentPath, to: DocumentPath): void {
-    const { records } = this.#workspace;
+    const { records } = this.#parts;
     for (const [path, viewport] of records.list<Viewport>("viewport")) {
       if (!isAtOrUnder(path, from)) continue;
       records.delete("viewport", path);
@@ -60,7 +73,7 @@ export class Boards {
   }
 
   #importAiCanvas(): void {
-    const { access, documents, notices } = this.#workspace;
+    const { access, documents, notices } = this.#parts;
     const before = documents.exists(DEFAULT_BOARD) ? documents.readBoard(DEFAULT_BOARD).board : new Board();
     // A clone has the imported board but not our record of the import.
     if ([...before.cards.values()].some((card) => IMPORT_KEY in card)) return;
@@ -86,15 +99,13 @@ export class Boards {
 
   /** It grants nothing: a file outside the roots asks before it shows (A3). */
   #importSource(source: string): { file?: string; url?: string } {
-    const { access, media } = this.#workspace;
+    const { access, media } = this.#parts;
     if (/^https?:\/\//i.test(source)) return { url: source };
     if (!isDataUrl(source)) {
       return { file: media.cardPath(DEFAULT_BOARD, realPathOrSame(resolve(access.realOf(""), source))) };
     }
     const data = unlessRefused(() => readDataUrl(source));
-    return data
-      ? { file: media.cardPath(DEFAULT_BOARD, saveData(this.#workspace, DEFAULT_BOARD, data)) }
-      : { url: source };
+    return data ? { file: media.cardPath(DEFAULT_BOARD, saveData(access, DEFAULT_BOARD, data)) } : { url: source };
   }
 }
 

@@ -1,4 +1,4 @@
-import { Board } from "../../model/board/board.ts";
+import type { Board } from "../../model/board/board.ts";
 import { planOps, prepareEngine } from "../../model/board/engine.ts";
 import type { BoardOp } from "../../model/board/ops.ts";
 import type { BoardChange } from "../../model/board/types.ts";
@@ -7,45 +7,46 @@ import { Refusal } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import { retryIfOvertaken } from "../documents/documents.ts";
-import type { Extent } from "../pointing/extent.ts";
-import type { Workspace } from "../workspace.ts";
-import type { Call } from "./call.ts";
+import { pointerToExtent, visiblePart } from "../kinds/board.ts";
+import type { Extent } from "../kinds/extent.ts";
+import { prepareSources } from "../media/card-sources.ts";
+import type { Call, DeskParts } from "./call.ts";
 import { showsOnlyInside } from "./file-cards.ts";
 
 /** The board that a conversation last used, and the card that it last put there. */
-interface Spot {
+interface LastBoard {
   path: DocumentPath;
   card?: string;
 }
 
-const MOST_SPOTS = 200;
+const MOST_REMEMBERED = 200;
 const MOST_IDS_IN_LINK = 12;
-const spots = new WeakMap<Workspace, Map<string, Spot>>();
+const lastBoards = new WeakMap<DeskParts, Map<string, LastBoard>>();
 
 /** After a restart, the conversation's receipts still know the board. */
-function spotOf({ workspace, caller }: Call): Spot | undefined {
+function lastBoardOf({ parts, caller }: Call): LastBoard | undefined {
   const { id } = caller.conversation;
-  const known = spots.get(workspace)?.get(id);
+  const known = lastBoards.get(parts)?.get(id);
   if (known) return known;
-  const pointers = workspace.history.receipts
+  const pointers = parts.log.receipts
     .list({ conversation: id, limit: 20 })
     .flatMap((receipt) => (receipt.refusal ? [] : receipt.pointers));
   const last = pointers.find(({ path }) => kindOfPath(path) === "board");
   return last && { path: last.path, card: last.kind === "cards" ? last.ids.at(-1) : undefined };
 }
 
-export function rememberBoard(call: Call, spot: Spot): void {
-  const known = spots.get(call.workspace) ?? new Map<string, Spot>();
+export function rememberBoard(call: Call, used: LastBoard): void {
+  const known = lastBoards.get(call.parts) ?? new Map<string, LastBoard>();
   const { id } = call.caller.conversation;
   const last = known.get(id);
   known.delete(id);
-  known.set(id, { path: spot.path, card: spot.card ?? (last?.path === spot.path ? last.card : undefined) });
-  for (const oldest of known.keys()) if (known.size > MOST_SPOTS) known.delete(oldest);
-  spots.set(call.workspace, known);
+  known.set(id, { path: used.path, card: used.card ?? (last?.path === used.path ? last.card : undefined) });
+  for (const oldest of known.keys()) if (known.size > MOST_REMEMBERED) known.delete(oldest);
+  lastBoards.set(call.parts, known);
 }
 
 export function boardPath(call: Call, given?: string): DocumentPath {
-  const { attention, boards, documents } = call.workspace;
+  const { attention, boards, documents } = call.parts;
   if (given) {
     const path = call.place(kindOfPath(given) === "text" && !/\.[a-z]\w*$/i.test(given) ? `${given}.canvas` : given);
     if (kindOfPath(path) !== "board")
@@ -54,17 +55,10 @@ export function boardPath(call: Call, given?: string): DocumentPath {
   }
   const reach = call.reach();
   const open = call.caller.page === undefined ? attention.lastUsed()?.path : call.caller.page;
-  const usable = [spotOf(call)?.path, open, ...(reach.isFenced ? reach.paths() : [])].find(
+  const usable = [lastBoardOf(call)?.path, open, ...(reach.isFenced ? reach.paths() : [])].find(
     (path) => path && kindOfPath(path) === "board" && documents.exists(path) && !reach.readable(path).isNone,
   );
   return usable ?? boards.defaultPath();
-}
-
-function visiblePart(board: Board, extent: Extent): Board {
-  if (extent.isAll) return board;
-  const cards = [...board.cards.values()].filter(({ id }) => extent.hasId(id));
-  const edges = [...board.edges.values()].filter((edge) => extent.hasId(edge.fromNode) && extent.hasId(edge.toNode));
-  return new Board({ cards, edges });
 }
 
 /** Only the cards that the caller may see, and the edges among them. */
@@ -73,23 +67,23 @@ export function readBoard(call: Call, path: DocumentPath): { version: Version; b
   const reach = call.reach();
   const extent = reach.readable(path);
   if (extent.isNone) throw reach.refusal(path);
-  const { version, board } = call.workspace.documents.readBoard(path);
-  call.saw(extent.isAll ? { kind: "whole", path } : { kind: "cards", path, ids: [...extent.ids] });
+  const { version, board } = call.parts.documents.readBoard(path);
+  call.saw(pointerToExtent(path, extent));
   rememberBoard(call, { path });
-  const problems = (extent.isAll && call.workspace.documents.find(path)?.boardFile.problems) || [];
+  const problems = (extent.isAll && call.parts.documents.find(path)?.boardFile.problems) || [];
   return { version, board: visiblePart(board, extent), problems };
 }
 
 /** Under a fence, a new card with no place of its own goes into the fenced frame. */
 function intoFence(ops: BoardOp[], board: Board, extent: Extent): BoardOp[] {
   const frames = [...extent.ids].flatMap((id) => board.cards.get(id) ?? []).filter((card) => card.type === "group");
-  const holding = (id?: string) => {
+  const frameAround = (id?: string) => {
     const card = board.cards.get(id ?? "");
     return frames.find((frame) => card && card !== frame && board.cardsIn(card).includes(frame));
   };
   return ops.map((op) => {
     const needsPlace = op.op === "add" && op.in === undefined && (op.x === undefined || op.y === undefined);
-    return needsPlace && frames[0] ? { ...op, in: (holding(op.near) ?? frames[0]).id } : op;
+    return needsPlace && frames[0] ? { ...op, in: (frameAround(op.near) ?? frames[0]).id } : op;
   });
 }
 
@@ -121,23 +115,23 @@ export async function editBoard(
   given: BoardOp[],
   expected?: Version,
 ): Promise<BoardEdited> {
-  const { workspace, caller } = call;
+  const { parts, caller } = call;
   call.place(path, true);
   call.about({ kind: "whole", path });
   const early = call.reach();
   if (early.writable(path).isNone) throw early.refusal(path);
   // Preparing saves attachments, and says whether a file exists.
-  workspace.documents.readBoard(path);
+  parts.documents.readBoard(path);
   for (const op of early.isFenced ? given : []) {
     const [, file, subpath] = (("file" in op && op.file) || "").match(/^(.+?)((?<=\.md)#.+)?$/is) ?? [];
-    if (file && !showsOnlyInside(workspace, early, path, { file, subpath })) throw early.refusal(path, "That file");
+    if (file && !showsOnlyInside(parts, early, path, { file, subpath })) throw early.refusal(path, "That file");
   }
-  const ops = await workspace.media.prepareOps(path, given, caller.conversation);
+  const ops = await prepareSources(parts, path, given, caller.conversation);
   await prepareEngine(ops);
   const ownFiles = ops.flatMap((op, index) => ("file" in op && op.file && !Object(given[index]).file ? op.file : []));
 
   return retryIfOvertaken(() => {
-    const { board, version } = workspace.documents.readBoard(path);
+    const { board, version } = parts.documents.readBoard(path);
     const reach = call.reach();
     const extent = reach.writable(path);
     if (expected !== undefined && expected !== version)
@@ -152,13 +146,13 @@ export async function editBoard(
     const replaced = ops.flatMap((op) =>
       replacesContent(op) && "id" in op && op.id && board.cards.has(op.id) ? op.id : [],
     );
-    const stale = workspace.history.sightings.staleCard(caller.conversation, path, replaced);
+    const stale = parts.readLog.staleCard(caller.conversation, path, replaced);
     if (stale !== undefined) {
-      const link = workspace.resolver.linkOf({ kind: "cards", path, ids: [stale] });
+      const link = parts.locator.linkOf({ kind: "cards", path, ids: [stale] });
       throw new Refusal("CONFLICT", `Someone has changed the card "${stale}" since you saw it.`, `Read ${link} first.`);
     }
-    const spot = spotOf(call);
-    const near = spot?.path === path && spot.card !== undefined && extent.hasId(spot.card) ? spot.card : undefined;
+    const used = lastBoardOf(call);
+    const near = used?.path === path && used.card !== undefined && extent.hasId(used.card) ? used.card : undefined;
     const { change, added } = extent.isAll
       ? planOps(board, ops, { near })
       : planOps(board, intoFence(ops, board, extent), { near, visible: extent.ids });

@@ -4,14 +4,55 @@ import { Refusal } from "../../model/errors.ts";
 import { toPlainChange } from "../../model/page/endings.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation, ReceiptId } from "../../model/receipt.ts";
-import type { Act, Edit } from "../documents/act.ts";
-import type { Written } from "../documents/documents.ts";
-import { boardChangeBetween, Snapshot } from "../documents/snapshot.ts";
-import type { Outcome } from "../history/receipts.ts";
-import type { Sighting } from "../history/sightings.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Access } from "../access/access.ts";
+import type { KeptPointers } from "../anchors/kept-pointers.ts";
+import type { Locator } from "../anchors/locator.ts";
+import type { Boards } from "../boards/boards.ts";
+import type { Documents, Written } from "../documents/documents.ts";
+import type { Background, EventBus } from "../events.ts";
+import type { Read, ReadLog } from "../history/read-log.ts";
+import type { Review } from "../history/review.ts";
+import { compareItems, editingOf } from "../kinds/handlers.ts";
+import { Snapshot } from "../kinds/snapshot.ts";
+import type { Act, Edit } from "../log/act.ts";
+import type { ChangeLog } from "../log/log.ts";
+import type { Outcome } from "../log/receipts.ts";
+import type { Media } from "../media/media.ts";
+import type { Attention } from "../pointing/attention.ts";
+import type { CardFiles } from "../pointing/card-files.ts";
+import type { Fence } from "../pointing/fence.ts";
+import type { Queue } from "../pointing/queue.ts";
+import type { Resolver } from "../pointing/resolver.ts";
+import type { Search } from "../search/search.ts";
+import type { Secrets } from "../secrets.ts";
+import type { Database } from "../state/database.ts";
+import type { Tree } from "../tree/tree.ts";
 import { checkFileCards } from "./file-cards.ts";
 import { Reach } from "./reach.ts";
+
+/** The floors that a tool call may use, always through its `Reach`. */
+export interface DeskParts {
+  access: Access;
+  attention: Attention;
+  background: Background;
+  boards: Boards;
+  cardFiles: CardFiles;
+  db: Database;
+  documents: Documents;
+  events: EventBus;
+  fence: Fence;
+  locator: Locator;
+  log: ChangeLog;
+  media: Media;
+  offers: KeptPointers;
+  queue: Queue;
+  readLog: ReadLog;
+  resolver: Resolver;
+  review: Review;
+  search: Search;
+  secrets: Secrets;
+  tree: Tree;
+}
 
 export interface Caller {
   conversation: Conversation;
@@ -33,34 +74,34 @@ const INSTRUCTION_FILE = /^(AGENTS|CLAUDE|SKILL)(\.(local|override))?\.md$/i;
 
 /** One tool call: who makes it, what it may reach, and what goes on its receipt. */
 export class Call {
-  readonly workspace: Workspace;
+  readonly parts: DeskParts;
   readonly caller: Caller;
   readonly act: Act & { pointers: Pointer[] };
   /** Set once the call has a receipt. */
   receipt: ReceiptId | undefined;
   /** The page or selection that this very call asks for, which the person is pointing at. */
   readonly pointed: Pointer[] = [];
-  readonly #sightings: Sighting[] = [];
+  readonly #reads: Read[] = [];
   readonly #approved = new Set<DocumentPath>();
 
-  constructor(workspace: Workspace, caller: Caller, tool: string, callId?: string) {
-    this.workspace = workspace;
+  constructor(parts: DeskParts, caller: Caller, tool: string, callId?: string) {
+    this.parts = parts;
     this.caller = caller;
     this.act = { conversation: caller.conversation, tool, callId, pointers: [] };
   }
 
   get isFenced(): boolean {
-    return this.workspace.fence.isUp || this.caller.fence !== undefined;
+    return this.parts.fence.isUp || this.caller.fence !== undefined;
   }
 
   /** Good until the next `await` or write, since either can change what pointers hold. */
   reach(): Reach {
-    const { fence, offers, queue } = this.workspace;
-    this.checkStanding();
+    const { fence, offers, queue } = this.parts;
+    this.checkMayAct();
     const given = queue.all().filter(({ byPerson }) => byPerson);
     const counts = (pulledAt = Infinity) =>
       !this.isFenced || (pulledAt >= fence.since && (pulledAt === Infinity || !this.caller.fence));
-    return new Reach(this.workspace, {
+    return new Reach(this.parts, {
       fences: [...(fence.isUp ? [fence.pointers] : []), ...(this.caller.fence ? [this.caller.fence] : [])],
       shared: [
         ...given.filter(({ pulledAt }) => counts(pulledAt)).map(({ pointer }) => pointer),
@@ -70,9 +111,9 @@ export class Call {
     });
   }
 
-  checkStanding(): void {
+  checkMayAct(): void {
     if (this.caller.signal?.aborted) throw new Refusal("READ_ONLY", "The person has stopped this conversation.");
-    if (this.workspace.fence.isLost)
+    if (this.parts.fence.isLost)
       throw new Refusal(
         "OUTSIDE_FENCE",
         "A fence was up, and its record has been lost.",
@@ -83,7 +124,7 @@ export class Call {
   /** The path gate. It says nothing yet about the fence, or about how much of a closed file is open. */
   place(given: string, write = false): DocumentPath {
     const { folder } = this.caller.conversation;
-    return this.workspace.access.locate(given, { agent: false, write, folder }).path;
+    return this.parts.access.locate(given, { agent: false, write, folder }).path;
   }
 
   /** Names what the call is about on its receipt, whatever becomes of it. */
@@ -92,8 +133,8 @@ export class Call {
   }
 
   saw(pointer: Pointer): void {
-    const sighting = this.workspace.history.sightings.of(pointer);
-    if (sighting) this.#sightings.push(sighting);
+    const read = this.parts.readLog.of(pointer);
+    if (read) this.#reads.push(read);
   }
 
   /** Call it before planning a write: the answer may take minutes, and the page may change meanwhile. */
@@ -109,39 +150,36 @@ export class Call {
       throw new Refusal("READ_ONLY", "Plan mode changes nothing.", "Ask the person to switch to Build.");
     const reach = this.reach();
     for (const edit of edits) this.#checkEdit(reach, edit, ownFiles);
-    const written = this.workspace.documents.write({ ...this.act, undoes }, edits);
+    const written = this.parts.documents.write({ ...this.act, undoes }, edits);
     this.receipt = written.receipt;
     return written;
   }
 
   /** How a change's result ends. */
   closingLine(version: Version, pointer: Pointer): string {
-    const { history, resolver } = this.workspace;
+    const { log, locator } = this.parts;
     // An edit that changed nothing still gets a receipt to name.
-    this.receipt ??= history.receipts.add(this.act, "action");
-    return `receipt=${this.receipt} version=${version} link=${resolver.linkOf(pointer)}`;
+    this.receipt ??= log.receipts.add(this.act, "action");
+    return `receipt=${this.receipt} version=${version} link=${locator.linkOf(pointer)}`;
   }
 
   /** Leaves the receipt, together with whatever else must happen if and only if the answer goes out. */
   finish(kind: "read" | "action" | "refusal", outcome: Outcome, alongWith: (() => void)[] = []): ReceiptId {
-    const { db, history } = this.workspace;
+    const { db, log, readLog } = this.parts;
     const keep = () =>
       db.transaction(() => {
         for (const step of alongWith) step();
-        if (kind !== "refusal")
-          for (const sighting of this.#sightings) history.sightings.keep(this.act.conversation, sighting);
-        return (
-          this.receipt ?? history.receipts.add(this.act, this.act.note && kind !== "refusal" ? "note" : kind, outcome)
-        );
+        if (kind !== "refusal") for (const read of this.#reads) readLog.keep(this.act.conversation, read);
+        return this.receipt ?? log.receipts.add(this.act, this.act.note && kind !== "refusal" ? "note" : kind, outcome);
       });
     const { receipt } = this;
     if (receipt !== undefined) {
       // The change is on disk. Failing now would have the agent make it twice (W2).
-      if (this.#sightings.length > 0) this.workspace.inBackground(keep);
+      if (this.#reads.length > 0) this.parts.background.run(keep);
       return receipt;
     }
     this.receipt = keep();
-    history.receipts.announce(this.receipt);
+    log.receipts.announce(this.receipt);
     return this.receipt;
   }
 
@@ -157,15 +195,15 @@ export class Call {
     if (writable.isNone) throw reach.refusal(path);
     if (this.#needsApproval(path)) throw new Refusal("READ_ONLY", `The person has not agreed to a change of ${path}.`);
     if (writable.isAll && !reach.isFenced) return;
-    const before = this.workspace.documents.find(path) ?? new Snapshot(path, "");
+    const before = this.parts.documents.find(path) ?? new Snapshot(path, "");
     if (edit.remove && !writable.isAll) throw reach.refusal(path);
-    if (before.kind !== "board") {
+    if (editingOf(before).by === "text") {
       reach.checkText(path, before.plain, toPlainChange(before.text, text));
       return;
     }
-    const change = edit.board ?? boardChangeBetween(before, new Snapshot(path, applyChange(before.text, text), ""));
+    const change = edit.board ?? compareItems(before, new Snapshot(path, applyChange(before.text, text), ""));
     if (!change) throw reach.refusal(path);
     reach.checkBoard(path, before.boardFile.board, change);
-    checkFileCards(this.workspace, reach, { path, board: before.boardFile.board, change, ownFiles });
+    checkFileCards(this.parts, reach, { path, board: before.boardFile.board, change, ownFiles });
   }
 }

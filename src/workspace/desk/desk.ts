@@ -8,13 +8,9 @@ import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import type { TreeEntry } from "../../model/wire/files.ts";
 import type { SearchAnswer } from "../../model/wire/search.ts";
-import { withSlashes } from "../access/real-path.ts";
-import { statOf } from "../documents/disk.ts";
-import type { Snapshot } from "../documents/snapshot.ts";
-import { pointerOf } from "../pointing/links.ts";
-import { drawingOf } from "../pointing/locate.ts";
+import { statOf } from "../disk/disk.ts";
+import { withSlashes } from "../disk/paths.ts";
 import type { Resolved, ResolveOptions } from "../pointing/resolver.ts";
-import type { Part } from "../search/sources.ts";
 import { boardPath, editBoard, readBoard } from "./boards.ts";
 import type { Call } from "./call.ts";
 import { DeskHistory } from "./history.ts";
@@ -50,33 +46,33 @@ export class Desk {
   }
 
   roots(): Root[] {
-    return this.#call.workspace.access.roots();
+    return this.#call.parts.access.roots();
   }
 
   /** How to spell a path for this caller. In a worktree, a relative path would mean the worktree's own copy. */
   nameOf(path: DocumentPath): string {
-    const { access, projectRoot } = this.#call.workspace;
-    const { folder = projectRoot } = this.conversation;
-    return folder === projectRoot ? path : withSlashes(access.realOf(path));
+    const { access } = this.#call.parts;
+    const { folder } = this.conversation;
+    return folder === undefined || access.pathOf(folder) === "" ? path : withSlashes(access.realOf(path));
   }
 
   linkOf(pointer: Pointer): string {
-    return this.#call.workspace.resolver.linkOf(pointer);
+    return this.#call.parts.locator.linkOf(pointer);
   }
 
   pointerOf(link: string): Pointer {
-    return pointerOf(this.#call.workspace, link);
+    return this.#call.parts.locator.pointerOf(link);
   }
 
   secretsIn(text: string): { tokenFound: boolean; statePathFound: boolean } {
-    return this.#call.workspace.secrets.foundIn(text);
+    return this.#call.parts.secrets.foundIn(text);
   }
 
   /** The pointers of the fences that the caller may read. */
   fenceLinks(): string[] {
-    const { workspace, caller } = this.#call;
+    const { parts, caller } = this.#call;
     const reach = this.#call.reach();
-    return [...workspace.fence.pointers, ...(caller.fence ?? [])].flatMap((pointer) => {
+    return [...parts.fence.pointers, ...(caller.fence ?? [])].flatMap((pointer) => {
       const isWhole = pointer.kind === "whole" && reach.readable(pointer.path).isAll;
       return unlessRefused(() => this.linkOf(isWhole ? pointer : admit(this.#call, pointer, reach).pointer)) ?? [];
     });
@@ -92,7 +88,7 @@ export class Desk {
 
   /** A whole document that a pointer names, whatever folder the caller works in. */
   readWhole({ path }: Pointer): WholeDocument {
-    return this.#readWhole(this.#call.place(this.#call.workspace.access.realOf(path)));
+    return this.#readWhole(this.#call.place(this.#call.parts.access.realOf(path)));
   }
 
   writePage(path: string, content: string, version?: Version) {
@@ -118,9 +114,9 @@ export class Desk {
   /** The page that the person has open, if the caller may know of it. The title may lie outside a fence. */
   openPage(): { path: DocumentPath; title?: string } | undefined {
     const path = this.#pane().path;
-    if (!path || this.#call.workspace.access.isClosed(path)) return undefined;
+    if (!path || this.#call.parts.access.isClosed(path)) return undefined;
     const extent = this.#call.reach().readable(path);
-    const page = extent.isAll ? unlessRefused(() => this.#call.workspace.documents.find(path)) : undefined;
+    const page = extent.isAll ? unlessRefused(() => this.#call.parts.documents.find(path)) : undefined;
     return extent.isNone ? undefined : { path, title: page && titleOf(path, page.kind === "page" ? page.plain : "") };
   }
 
@@ -131,15 +127,9 @@ export class Desk {
     this.#call.pointed.push({ kind: "whole", path });
     const reach = this.#call.reach();
     if (reach.readable(path).isNone) throw reach.refusal(path, "The open page");
-    const isNewBoard = kindOfPath(path) === "board" && !this.#call.workspace.documents.exists(path);
+    const isNewBoard = kindOfPath(path) === "board" && !this.#call.parts.documents.exists(path);
     if (!isNewBoard) return this.#readWhole(path);
-    return {
-      path,
-      kind: "board",
-      title: titleOf(path, ""),
-      version: this.readBoard(path).version,
-      text: "The board is empty.",
-    };
+    return { path, version: this.readBoard(path).version, text: "The board is empty." };
   }
 
   readSelection(): { resolved: Resolved; selectedAt?: number } {
@@ -153,7 +143,7 @@ export class Desk {
 
   /** Shows the person a place that the caller may read. */
   reveal(pointer: Pointer): Pointer {
-    const { attention, events } = this.#call.workspace;
+    const { attention, events } = this.#call.parts;
     this.#call.about(pointer);
     const shown = admitAsPlace(this.#call, pointer);
     const tab = attention.lastUsed()?.tab;
@@ -168,7 +158,7 @@ export class Desk {
   }
 
   async list(given = "."): Promise<{ folder: DocumentPath; entries: TreeEntry[] }> {
-    const { access, tree } = this.#call.workspace;
+    const { access, tree } = this.#call.parts;
     const folder = this.#call.place(given);
     // Until the first scan is over, the tree reads a folder from the disk.
     if (tree.isScanned) await tree.settled();
@@ -184,9 +174,10 @@ export class Desk {
   }
 
   async search({ query, limit, path }: { query: string; limit?: number; path?: string }): Promise<SearchAnswer> {
-    const { access, search } = this.#call.workspace;
+    const { access, search } = this.#call.parts;
     const under = path === undefined ? undefined : this.#call.place(path);
-    const only = this.isFenced ? this.#partsInside() : undefined;
+    const before = this.#call.reach();
+    const only = before.isFenced ? new Map(before.paths().map((each) => [each, before.readable(each)])) : undefined;
     const mayRead = only ? undefined : (each: DocumentPath) => !access.isClosed(each);
     const answer = await search.query({ query, limit, path: under || undefined, only, mayRead });
     // A fence may have gone up while the index was being asked.
@@ -198,21 +189,6 @@ export class Desk {
     return { ...answer, hits };
   }
 
-  #partsInside(): Part[] {
-    const { documents } = this.#call.workspace;
-    const reach = this.#call.reach();
-    return reach.paths().flatMap((path): Part[] => {
-      const extent = reach.readable(path);
-      const snapshot = kindOfPath(path) === "text" ? undefined : unlessRefused(() => documents.find(path));
-      if (!snapshot) return [];
-      if (snapshot.kind === "page") {
-        const ranges = extent.isAll ? [{ from: 0, to: snapshot.plain.length }] : extent.ranges;
-        return ranges.map((range) => ({ path, version: snapshot.version, range }));
-      }
-      return [{ path, ids: extent.isAll ? (unlessRefused(() => allIdsOf(snapshot)) ?? []) : [...extent.ids] }];
-    });
-  }
-
   #readWhole(path: DocumentPath): WholeDocument {
     const whole = readDocument(this.#call, path);
     if (!whole) throw notFound(this.#call, path);
@@ -220,14 +196,9 @@ export class Desk {
   }
 
   #pane(): { path?: DocumentPath | null; selection?: Pointer | null; selectedAt?: number } {
-    const { caller, workspace } = this.#call;
+    const { caller, parts } = this.#call;
     return caller.page === undefined
-      ? (workspace.attention.lastUsed() ?? {})
+      ? (parts.attention.lastUsed() ?? {})
       : { path: caller.page, selection: caller.selection };
   }
 }
-
-const allIdsOf = (snapshot: Snapshot): string[] =>
-  snapshot.kind === "board"
-    ? [...snapshot.boardFile.board.cards.keys()]
-    : drawingOf(snapshot).elements.map(({ id }) => id);

@@ -4,21 +4,20 @@ import type { BoardChange, Card } from "../../model/board/types.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { findSubpath } from "../../model/page/subpath.ts";
-import { fileOf } from "../pointing/card-content.ts";
-import type { Workspace } from "../workspace.ts";
+import type { CoverageParts } from "../pointing/coverage.ts";
 import type { Reach } from "./reach.ts";
 
 /** Whether a card like this would show only what the caller may already change, so that it widens nothing (P8). */
 export function showsOnlyInside(
-  workspace: Workspace,
+  parts: CoverageParts,
   reach: Reach,
   board: DocumentPath,
   card: Pick<Card, "file" | "subpath">,
 ): boolean {
-  const file = fileOf(workspace, board, card);
+  const file = parts.cardFiles.fileOf(board, card);
   const extent = file && reach.writable(file.path);
   if (!file || !extent || extent.isAll) return extent?.isAll ?? false;
-  const page = card.subpath && !extent.isNone ? unlessRefused(() => workspace.documents.find(file.path)) : undefined;
+  const page = card.subpath && !extent.isNone ? unlessRefused(() => parts.documents.find(file.path)) : undefined;
   const range = page && findSubpath(page.plain, card.subpath ?? "");
   return range !== undefined && extent.hasRange(range);
 }
@@ -31,7 +30,7 @@ interface Proposal {
 }
 
 /** Under a fence, refuses a change that has a card show something from outside. */
-export function checkFileCards(workspace: Workspace, reach: Reach, { path, board, change, ownFiles }: Proposal): void {
+export function checkFileCards(parts: CoverageParts, reach: Reach, { path, board, change, ownFiles }: Proposal): void {
   if (!reach.isFenced) return;
   for (const item of change) {
     if (
@@ -41,7 +40,7 @@ export function checkFileCards(workspace: Workspace, reach: Reach, { path, board
     )
       continue;
     const card = itemAfter(board.cards.get(item.id), item);
-    if (card?.type !== "file" || ownFiles.includes(card.file ?? "") || showsOnlyInside(workspace, reach, path, card))
+    if (card?.type !== "file" || ownFiles.includes(card.file ?? "") || showsOnlyInside(parts, reach, path, card))
       continue;
     throw reach.refusal(path, "The file that the card would show");
   }

@@ -1,7 +1,7 @@
 import { Refusal } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
-import { NO_FILE } from "../documents/disk.ts";
+import { NO_FILE } from "../disk/disk.ts";
 import { retryIfOvertaken } from "../documents/documents.ts";
 import { planUndo } from "../history/undo.ts";
 import type { Call } from "./call.ts";
@@ -39,23 +39,22 @@ export class DeskHistory {
   }
 
   receiptAt(time: number): ReceiptId {
-    return this.#call.workspace.history.receipts.lastId(time);
+    return this.#call.parts.log.receipts.lastId(time);
   }
 
   news({ path: given, byPeople, ...range }: NewsRequest): News {
-    const { workspace, caller } = this.#call;
-    const { receipts } = workspace.history;
+    const { parts, caller } = this.#call;
+    const { receipts } = parts.log;
     const mark = byPeople ? "told_at" : "looked_at";
     const path = given === undefined ? undefined : this.#call.place(given);
     const reach = this.#call.reach();
     if (path !== undefined && reach.readable(path).isNone) throw reach.refusal(path);
-    // A write trusts the disk, and so does this: the watcher may not have told yet.
-    if (path !== undefined && workspace.documents.exists(path))
-      workspace.inBackground(() => workspace.documents.find(path));
+    // Read the file first, since the watcher may not have reported its last change yet.
+    if (path !== undefined && parts.documents.exists(path)) parts.background.run(() => parts.documents.find(path));
     const { since = receipts.bookmark(caller.conversation, mark), until = receipts.lastId() } = range;
     const ofKind = (kind: "change" | "note") =>
       receipts.list({ kind, path, after: since, before: until + 1, limit: MOST_RECEIPTS });
-    const describe = receiptDescriber(workspace, reach, caller.conversation.id, path);
+    const describe = receiptDescriber(parts, reach, caller.conversation.id, path);
     const changes = ofKind("change");
     const lines = [...changes, ...ofKind("note")]
       .filter(({ conversation }) => !byPeople || conversation.kind === "person" || conversation.kind === "outside")
@@ -66,17 +65,17 @@ export class DeskHistory {
   }
 
   note(note: string, pointer?: Pointer): ReceiptId {
-    const { history, secrets } = this.#call.workspace;
+    const { log, secrets } = this.#call.parts;
     if (pointer) this.#call.about(admitAsPlace(this.#call, pointer));
-    this.#call.receipt = history.receipts.add({ ...this.#call.act, note: secrets.scrub(note) }, "note");
-    history.receipts.announce(this.#call.receipt);
+    this.#call.receipt = log.receipts.add({ ...this.#call.act, note: secrets.scrub(note) }, "note");
+    log.receipts.announce(this.#call.receipt);
     return this.#call.receipt;
   }
 
   /** Only the caller's own, and never over later work (W8). */
   async undo(id: ReceiptId): Promise<{ paths: string[]; line: string }> {
-    const { workspace, caller } = this.#call;
-    const receipt = workspace.history.receipt(id);
+    const { parts, caller } = this.#call;
+    const receipt = parts.log.receipts.get(id);
     if (!receipt) throw new Refusal("NOT_FOUND", `There is no receipt ${id}.`, "See receipt_list.");
     if (receipt.conversation.id !== caller.conversation.id)
       throw new Refusal("READ_ONLY", `Receipt ${id} is not this conversation's.`, "The person can undo it in History.");
@@ -87,7 +86,7 @@ export class DeskHistory {
       await this.#call.approve(path);
     }
     return retryIfOvertaken(() => {
-      const { edits, overlaps, undoes } = planUndo(workspace, { receipt: id });
+      const { edits, overlaps, undoes } = planUndo(parts, { receipt: id });
       if (overlaps.length > 0)
         throw new Refusal(
           "CONFLICT",

@@ -7,11 +7,18 @@ import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { convertRange, withLineFeeds } from "../../model/page/endings.ts";
 import type { Receipt } from "../../model/receipt.ts";
+import { describeChange } from "../../model/receipt.ts";
 import type { Range } from "../../model/text.ts";
-import { isInTrash } from "../documents/trash.ts";
-import { boardChangeOf, patchOf, type Step } from "../history/steps.ts";
-import type { Workspace } from "../workspace.ts";
+import { isInTrash } from "../disk/trash.ts";
+import type { Documents } from "../documents/documents.ts";
+import type { ChangeLog } from "../log/log.ts";
+import { boardChangeOf, patchOf, type Step } from "../log/steps.ts";
 import type { Reach } from "./reach.ts";
+
+interface Parts {
+  documents: Documents;
+  log: ChangeLog;
+}
 
 const MOST_DOCUMENTS = 10;
 const MOST_PLACES = 3;
@@ -24,18 +31,18 @@ const excerpt = (text: string) => {
 };
 
 /** What one reader may know of history. */
-interface Outlook {
-  workspace: Workspace;
+interface Viewer {
+  parts: Parts;
   reach: Reach;
   /** The steps of a page, from `oldest` on, that changed the part of it that may be read. */
   inside(path: DocumentPath, oldest: Step): ReadonlySet<number>;
 }
 
-function stepsInside({ documents, history }: Workspace, path: DocumentPath, plain: Range[], oldest: Step): Set<number> {
+function stepsInside({ documents, log }: Parts, path: DocumentPath, plain: Range[], oldest: Step): Set<number> {
   const text = unlessRefused(() => documents.find(path))?.text ?? "";
   let ranges = plain.map((range) => convertRange(text, range, "raw"));
   const inside = new Set<number>();
-  for (const step of ranges.length > 0 ? history.steps.recent(oldest.document ?? 0, oldest.id - 1) : []) {
+  for (const step of ranges.length > 0 ? log.steps.recent(oldest.document ?? 0, oldest.id - 1) : []) {
     if (step.patch === null) break;
     const back = invertChange(patchOf(step));
     if (ranges.some((range) => touches(back, range))) inside.add(step.id);
@@ -46,13 +53,13 @@ function stepsInside({ documents, history }: Workspace, path: DocumentPath, plai
 
 /** The words themselves are given only where the whole page may be read: older text may never have been inside. */
 function describeRun(
-  { workspace: { history }, reach, inside }: Outlook,
+  { parts: { log }, reach, inside }: Viewer,
   run: Step[],
   summary: string,
   ownWork: boolean,
 ): string | undefined {
   const [first] = run;
-  const today = first && (history.heads.byId(first.document ?? 0)?.path ?? first.path);
+  const today = first && (log.heads.byId(first.document ?? 0)?.path ?? first.path);
   if (!first || today === undefined) return undefined;
   const path = isInTrash(today) ? (first.moved_from ?? first.path) : today;
   const extent = unlessRefused(() => reach.readable(path));
@@ -93,28 +100,28 @@ const authorOf = ({ conversation }: Receipt, reader: string) => {
  * Gives each receipt as a line for an agent, less all that it may not see, or undefined when that leaves nothing. Ask
  * for the oldest first.
  */
-export function receiptDescriber(workspace: Workspace, reach: Reach, reader: string, only?: DocumentPath) {
+export function receiptDescriber(parts: Parts, reach: Reach, reader: string, only?: DocumentPath) {
   const found = new Map<DocumentPath, Set<number>>();
   const inside = (path: DocumentPath, oldest: Step) => {
-    const steps = found.get(path) ?? stepsInside(workspace, path, reach.readable(path).ranges, oldest);
+    const steps = found.get(path) ?? stepsInside(parts, path, reach.readable(path).ranges, oldest);
     found.set(path, steps);
     return steps;
   };
-  return (receipt: Receipt) => describeReceipt({ workspace, reach, inside }, receipt, reader, only);
+  return (receipt: Receipt) => describeReceipt({ parts, reach, inside }, receipt, reader, only);
 }
 
-function describeReceipt(outlook: Outlook, receipt: Receipt, reader: string, only?: DocumentPath): string | undefined {
-  const { history } = outlook.workspace;
-  const { reach } = outlook;
+function describeReceipt(viewer: Viewer, receipt: Receipt, reader: string, only?: DocumentPath): string | undefined {
+  const { log } = viewer.parts;
+  const { reach } = viewer;
   const head = `receipt=${receipt.id} ${new Date(receipt.at).toISOString().slice(0, 19)}Z ${authorOf(receipt, reader)}`;
-  const isOwn = (id: number) => history.receipt(id)?.conversation.id === reader;
+  const isOwn = (id: number) => log.receipts.get(id)?.conversation.id === reader;
   if (receipt.kind === "note") {
     const isShared = !reach.isFenced && receipt.pointers.every(({ path }) => reach.readable(path).isAll);
     return isShared || isOwn(receipt.id) ? `${head} noted: ${receipt.note?.replace(/\s+/g, " ")}` : undefined;
   }
   if (receipt.kind !== "change") return undefined;
-  const runs = [...Map.groupBy(history.steps.ofReceipt(receipt.id), (step) => step.document ?? -step.id).values()];
-  const { changes } = history.receipts.summaries(receipt.id, receipt.tool);
+  const runs = log.steps.runsOf(receipt.id);
+  const { changes } = log.receipts.summaries(receipt.id, receipt.tool);
   const undone = receipt.undoes ?? [];
   const ownWork = isOwn(receipt.id) || undone.some(isOwn);
   const lines = runs.flatMap((run, index) => {
@@ -122,7 +129,7 @@ function describeReceipt(outlook: Outlook, receipt: Receipt, reader: string, onl
     return (
       (change &&
         (only === undefined || runs.length === 1 || change.path === only) &&
-        describeRun(outlook, run, change.summary, ownWork)) ||
+        describeRun(viewer, run, describeChange(change), ownWork)) ||
       []
     );
   });

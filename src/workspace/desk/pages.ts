@@ -1,5 +1,5 @@
 import { diffText } from "../../model/change/diff.ts";
-import { groupByLines, summarizeLines } from "../../model/change/lines.ts";
+import { tallyLines } from "../../model/change/lines.ts";
 import { stretchRange } from "../../model/change/map.ts";
 import { applyChange, type TextChange } from "../../model/change/text.ts";
 import { type DocumentPath, fileName, type Version } from "../../model/document.ts";
@@ -11,12 +11,14 @@ import { findSection } from "../../model/page/outline.ts";
 import { type PatchEdit, type PatchScope, planPatch, replacesScope } from "../../model/page/patch.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import { passageOf } from "../../model/pointer.ts";
+import { describeTally } from "../../model/tally.ts";
 import type { Range } from "../../model/text.ts";
 import { countLineBreaks } from "../../model/text.ts";
-import { NO_FILE } from "../documents/disk.ts";
+import { linksIn } from "../anchors/links.ts";
+import { NO_FILE } from "../disk/disk.ts";
 import { retryIfOvertaken } from "../documents/documents.ts";
-import { checkSize, type Snapshot } from "../documents/snapshot.ts";
-import { linksIn, pointerOf } from "../pointing/links.ts";
+import { HANDLERS } from "../kinds/handlers.ts";
+import { checkSize, type Snapshot } from "../kinds/snapshot.ts";
 import type { Call } from "./call.ts";
 import { locateWithin } from "./reading.ts";
 
@@ -28,7 +30,7 @@ export interface PageEdited {
 
 export function notFound(call: Call, path: DocumentPath): Refusal {
   const reach = call.reach();
-  const near = call.workspace.tree
+  const near = call.parts.tree
     .find(documentName(path), { limit: 20 })
     .filter((entry) => entry.kind !== "folder" && !reach.readable(entry.path).isNone)
     .slice(0, 3);
@@ -37,8 +39,9 @@ export function notFound(call: Call, path: DocumentPath): Refusal {
 }
 
 function checkIsPage(path: DocumentPath, kind = kindOfPath(path)): void {
-  if (kind === "board") throw new Refusal("INVALID", `${path} is a board.`, "Change it with canvas_edit.");
-  if (kind !== "page")
+  const by = HANDLERS[kind].editing?.by;
+  if (by === "items") throw new Refusal("INVALID", `${path} is a board.`, "Change it with canvas_edit.");
+  if (!by)
     throw new Refusal("READ_ONLY", `${fileName(path)} is not a Markdown page, and agents write only pages and boards.`);
 }
 
@@ -51,7 +54,7 @@ function checkVersion(snapshot: Snapshot, expected: Version | undefined): void {
 function summaryOf(plain: string, change: TextChange): string {
   const [first] = change;
   if (!first) return "nothing changed";
-  return `${summarizeLines(plain, groupByLines(plain, change))}, from line ${1 + countLineBreaks(plain, 0, first.at)}`;
+  return `${describeTally(tallyLines(plain, change))}, from line ${1 + countLineBreaks(plain, 0, first.at)}`;
 }
 
 export async function writePage(call: Call, given: string, content: string, expected?: Version): Promise<PageEdited> {
@@ -64,7 +67,7 @@ export async function writePage(call: Call, given: string, content: string, expe
     if (!reach.writable(path).isAll) throw reach.refusal(path);
     checkIsPage(path);
     checkSize(path, content.length);
-    const before = call.workspace.documents.find(path);
+    const before = call.parts.documents.find(path);
     if (before) checkIsPage(path, before.kind);
     if (before && expected === undefined)
       throw new Refusal(
@@ -83,7 +86,7 @@ export async function writePage(call: Call, given: string, content: string, expe
     const text = before ? toRawChange(before.text, change) : change;
     const { versions } = call.write([{ path, base: before?.version ?? NO_FILE, text }]);
     call.saw(pointer);
-    const summary = before ? summaryOf(before.plain, change) : `created, ${summarizeLines("", [change])}`;
+    const summary = before ? summaryOf(before.plain, change) : `created, ${describeTally(tallyLines("", change))}`;
     return { path, summary, line: call.closingLine(versions.get(path) ?? before?.version ?? NO_FILE, pointer) };
   });
 }
@@ -112,11 +115,11 @@ export async function patchPage(
   edits: PatchEdit[],
   expected?: Version,
 ): Promise<PageEdited> {
-  const { workspace, caller } = call;
+  const { parts, caller } = call;
   const links = hasLink(given) ? linksIn(given) : undefined;
   if (links && links.length > 1) throw new Refusal("INVALID", "`path` holds several links.", "Patch one at a time.");
-  const linked = links && pointerOf(workspace, links[0]);
-  const path = call.place(linked ? workspace.access.realOf(linked.path) : given, true);
+  const linked = links && parts.locator.pointerOf(links[0]);
+  const path = call.place(linked ? parts.access.realOf(linked.path) : given, true);
   const pointer: Pointer = { ...(linked ?? { kind: "whole" }), path };
   call.about(pointer);
   await call.approve(path);
@@ -126,31 +129,31 @@ export async function patchPage(
     const writable = reach.writable(path);
     if (writable.isNone) throw reach.refusal(path);
     checkIsPage(path);
-    const snapshot = workspace.documents.find(path);
+    const snapshot = parts.documents.find(path);
     if (!snapshot && pointer.kind === "whole") throw notFound(call, path);
     if (snapshot) checkIsPage(path, snapshot.kind);
     const isConfined = snapshot && pointer.kind === "whole" && !writable.isAll;
     const target = isConfined ? undefined : locateWithin(call, reach, pointer, writable);
     const before = target?.snapshot ?? snapshot;
-    if (!before || (target && target.type !== "text")) throw notFound(call, path);
+    if (!before || (target && !target.range)) throw notFound(call, path);
     checkVersion(before, expected);
 
     const kind: PatchScope["kind"] = pointer.kind === "cards" ? "whole" : pointer.kind;
-    if (target && expected === undefined && edits.some(replacesScope)) {
+    if (target?.range && expected === undefined && edits.some(replacesScope)) {
       if (!linked && before.plain !== "")
         throw new Refusal(
           "INVALID",
           "An edit with no `old` would replace the whole page.",
           "Give `old`, `append`, or the page's `version`.",
         );
-      if (workspace.history.sightings.textIsStale(caller.conversation, before, pointer, target.range))
+      if (parts.readLog.textIsStale(caller.conversation, before, pointer, target.range))
         throw new Refusal(
           "CONFLICT",
           `That ${kind === "whole" ? "page" : kind} has changed since you were given it.`,
           "Read the link again, then redo the edit.",
         );
     }
-    const { range, change } = target
+    const { range, change } = target?.range
       ? { range: target.range, change: planPatch(before.plain, { ...target.range, kind }, edits) }
       : patchWithin(call, before, writable.ranges, edits);
 

@@ -1,7 +1,6 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { type Failure, Refusal, toFailure } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import { closedFilesOf } from "../pointing/card-content.ts";
 import type { Queued } from "../pointing/queue.ts";
 import type { Resolved } from "../pointing/resolver.ts";
 import type { Call } from "./call.ts";
@@ -24,15 +23,15 @@ export class DeskQueue {
 
   /** Whom it is for: the caller, another conversation, or whichever of several asks first. */
   get audience(): "me" | "other" | "undecided" {
-    const { workspace, caller } = this.#call;
-    const { recipient, connectedCount } = workspace.queue;
+    const { parts, caller } = this.#call;
+    const { recipient, connectedCount } = parts.queue;
     if (recipient !== null) return recipient === caller.conversation.id ? "me" : "other";
     return connectedCount > 1 ? "undecided" : "me";
   }
 
   /** What is waiting, with what an earlier page of the same pull (`batch`) has taken. */
   deliveries(batch = Date.now()): Delivery[] {
-    const { queue } = this.#call.workspace;
+    const { queue } = this.#call.parts;
     const reach = this.#call.reach();
     return queue
       .all()
@@ -46,7 +45,7 @@ export class DeskQueue {
         read: () => {
           try {
             // The person's own item says why it is gone, where a fence would only say that it is not inside.
-            if (byPerson && reach.isFenced) this.#call.workspace.resolver.resolve(pointer);
+            if (byPerson && reach.isFenced) this.#call.parts.resolver.resolve(pointer);
             return readPointer(this.#call, pointer, { disclosed }, reach);
           } catch (error) {
             if (error instanceof Refusal) return toFailure(error);
@@ -60,7 +59,7 @@ export class DeskQueue {
   add(path: DocumentPath, ids: string[]): void {
     const pointer: Pointer = { kind: "cards", path, ids };
     this.#call.about(pointer);
-    this.#call.workspace.queue.add([admit(this.#call, pointer).pointer], {
+    this.#call.parts.queue.add([admit(this.#call, pointer).pointer], {
       byPerson: false,
       callId: this.#call.act.callId,
     });
@@ -69,8 +68,7 @@ export class DeskQueue {
   /** For what the person is sending at this moment, with any closed files that its cards show them (A3). */
   readSent(pointer: Pointer): Resolved {
     const target = admit(this.#call, pointer);
-    const disclosed =
-      target.type === "cards" ? closedFilesOf(this.#call.workspace, target.snapshot.path, target.cards) : [];
+    const disclosed = this.#call.parts.cardFiles.closedFilesOf(target);
     return readPointer(this.#call, pointer, { disclosed });
   }
 }

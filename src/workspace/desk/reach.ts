@@ -5,12 +5,16 @@ import { applyChange, type TextChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import { closedToAgents } from "../access/access.ts";
-import { Extent, Holding } from "../pointing/extent.ts";
-import type { Workspace } from "../workspace.ts";
+import { type Access, closedToAgents } from "../access/access.ts";
+import { Extent } from "../kinds/extent.ts";
+import { Coverage, type CoverageParts } from "../pointing/coverage.ts";
 
 const ASK = "Ask the person to add it to the chat, or to lift the fence.";
 const MOST_LINKS_NAMED = 5;
+
+export interface ReachParts extends CoverageParts {
+  access: Access;
+}
 
 export interface Bounds {
   /** Each fence that is up. Only what all of them hold is inside. */
@@ -23,15 +27,15 @@ export interface Bounds {
 
 /** What one caller may read and write, at one moment. This is where rules A2 and P8 are decided. */
 export class Reach {
-  readonly #workspace: Workspace;
+  readonly #parts: ReachParts;
   readonly #bounds: Bounds;
-  readonly #fences: Holding[];
-  #shared?: Holding;
+  readonly #fences: Coverage[];
+  #shared?: Coverage;
 
-  constructor(workspace: Workspace, bounds: Bounds) {
-    this.#workspace = workspace;
+  constructor(parts: ReachParts, bounds: Bounds) {
+    this.#parts = parts;
     this.#bounds = bounds;
-    this.#fences = bounds.fences.map((pointers) => new Holding(workspace, pointers));
+    this.#fences = bounds.fences.map((pointers) => new Coverage(parts, pointers));
   }
 
   get isFenced(): boolean {
@@ -40,18 +44,21 @@ export class Reach {
 
   /** Under a fence: every document of which something may be read. */
   paths(): DocumentPath[] {
-    const held = [...this.#fences, this.#sharedHolding()].flatMap((holding) => holding.paths());
+    const held = [...this.#fences, this.#sharedCoverage()].flatMap((coverage) => coverage.paths());
     return [...new Set(held)].filter((path) => !this.readable(path).isNone);
   }
 
   /** With `board`, as it would be if the board were like that. */
   writable(path: DocumentPath, board?: Board): Extent {
-    return this.#holdingsOver(path).reduce((extent, holding) => extent.and(extentOf(holding, path, board)), Extent.ALL);
+    return this.#coveragesOf(path).reduce(
+      (extent, coverage) => extent.and(extentOf(coverage, path, board)),
+      Extent.ALL,
+    );
   }
 
   readable(path: DocumentPath, board?: Board): Extent {
     const writable = this.writable(path, board);
-    return writable.isAll ? writable : Extent.union([writable, extentOf(this.#sharedHolding(), path, board)]);
+    return writable.isAll ? writable : Extent.union([writable, extentOf(this.#sharedCoverage(), path, board)]);
   }
 
   /** The same words whatever lies outside, and whether or not it exists. */
@@ -60,7 +67,7 @@ export class Reach {
     const pointers = this.#bounds.fences.at(-1)?.filter((pointer) => !this.readable(pointer.path).isNone) ?? [];
     const links = pointers
       .slice(0, MOST_LINKS_NAMED)
-      .flatMap((pointer) => unlessRefused(() => this.#workspace.resolver.linkOf(pointer)) ?? []);
+      .flatMap((pointer) => unlessRefused(() => this.#parts.locator.linkOf(pointer)) ?? []);
     const inside = links.length > 0 ? ` You may use: ${links.join(" ")} ` : "";
     return new Refusal(
       "OUTSIDE_FENCE",
@@ -75,8 +82,8 @@ export class Reach {
     if (writable.isAll) return;
     if (writable.isNone || !writable.hasChange(change)) throw this.refusal(path);
     const after = applyChange(plain, change);
-    for (const find of [...this.#holdingsOver(path), this.#sharedHolding()].flatMap((holding) =>
-      holding.findersOf(path),
+    for (const find of [...this.#coveragesOf(path), this.#sharedCoverage()].flatMap((coverage) =>
+      coverage.findersOf(path),
     )) {
       const [was, is] = [find(plain), find(after)];
       const allowed = new Extent(
@@ -107,18 +114,18 @@ export class Reach {
       throw this.refusal(path, "A card that the frame would take in");
   }
 
-  #holdingsOver(path: DocumentPath): Holding[] {
-    if (!this.#workspace.access.isClosed(path)) return this.#fences;
+  #coveragesOf(path: DocumentPath): Coverage[] {
+    if (!this.#parts.access.isClosed(path)) return this.#fences;
     const { fences, shared, pointed } = this.#bounds;
     const own = [...fences.flat(), ...shared, ...pointed].filter((pointer) => pointer.path === path);
-    return [...this.#fences, new Holding(this.#workspace, own)];
+    return [...this.#fences, new Coverage(this.#parts, own)];
   }
 
-  #sharedHolding(): Holding {
-    this.#shared ??= new Holding(this.#workspace, this.#bounds.shared);
+  #sharedCoverage(): Coverage {
+    this.#shared ??= new Coverage(this.#parts, this.#bounds.shared);
     return this.#shared;
   }
 }
 
-const extentOf = (holding: Holding, path: DocumentPath, board?: Board) =>
-  board ? holding.ofBoard(path, board) : holding.of(path);
+const extentOf = (coverage: Coverage, path: DocumentPath, board?: Board) =>
+  board ? coverage.ofBoard(path, board) : coverage.of(path);

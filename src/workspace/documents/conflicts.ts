@@ -3,24 +3,34 @@ import { afterMove, type DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { toPlainChange } from "../../model/page/endings.ts";
 import type { Conflict } from "../../model/wire/documents.ts";
-import type { Workspace } from "../workspace.ts";
+import type { EventBus } from "../events.ts";
+import type { ChangeLog } from "../log/log.ts";
+import type { Records } from "../state/records.ts";
+import type { Documents } from "./documents.ts";
+
+interface Parts {
+  documents: Documents;
+  events: EventBus;
+  log: ChangeLog;
+  records: Records;
+}
 
 const SCOPE = "conflict";
 
 /** The person's side of each conflict, kept until they choose (W5). */
 export class Conflicts {
-  readonly #workspace: Workspace;
+  readonly #parts: Parts;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
-    workspace.events.on("document.moved", ({ from, to }) => {
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    parts.events.on("document.moved", ({ from, to }) => {
       for (const conflict of this.#all()) this.#store({ ...conflict, path: afterMove(conflict.path, from, to) });
     });
   }
 
   keep(conflict: Conflict): void {
     this.#store(conflict);
-    this.#workspace.events.emit("conflict.changed", { path: conflict.path });
+    this.#parts.events.emit("conflict.changed", { path: conflict.path });
   }
 
   list(path: DocumentPath): Conflict[] {
@@ -31,7 +41,7 @@ export class Conflicts {
   }
 
   drop(id: string): void {
-    const { events, records } = this.#workspace;
+    const { events, records } = this.#parts;
     const conflict = records.get<Conflict>(SCOPE, id);
     records.delete(SCOPE, id);
     if (conflict) events.emit("conflict.changed", { path: conflict.path });
@@ -42,19 +52,19 @@ export class Conflicts {
   }
 
   #upToDate(conflict: Conflict): Conflict {
-    const { documents, history } = this.#workspace;
+    const { documents, log } = this.#parts;
     const today = unlessRefused(() => documents.find(conflict.path));
     if (!today) return conflict;
-    const past = history.past(today, conflict.version);
+    const past = log.past(today, conflict.version);
     const at = past ? mapOffset(conflict.at, toPlainChange(past.snapshot.text, past.change)) : conflict.at;
     return { ...conflict, at: Math.min(at, today.plain.length), version: today.version };
   }
 
   #all(): Conflict[] {
-    return this.#workspace.records.list<Conflict>(SCOPE).map(([, conflict]) => conflict);
+    return this.#parts.records.list<Conflict>(SCOPE).map(([, conflict]) => conflict);
   }
 
   #store(conflict: Conflict): void {
-    this.#workspace.records.set(SCOPE, conflict.id, conflict);
+    this.#parts.records.set(SCOPE, conflict.id, conflict);
   }
 }

@@ -1,15 +1,26 @@
 import type { BigIntStats } from "node:fs";
 import { diffText } from "../../model/change/diff.ts";
 import { type DocumentPath, fileName, type Root } from "../../model/document.ts";
-import { KINDS } from "../../model/kinds.ts";
+import { KINDS, kindOfPath } from "../../model/kinds.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
-import type { Head } from "../history/heads.ts";
-import type { Transition } from "../history/steps.ts";
-import type { Workspace } from "../workspace.ts";
-import { type Act, type Move, OUTSIDE } from "./act.ts";
-import { statOf } from "./disk.ts";
-import type { Found } from "./shelf.ts";
-import { boardChangeBetween, type Snapshot } from "./snapshot.ts";
+import type { Access } from "../access/access.ts";
+import { statOf } from "../disk/disk.ts";
+import { compareItems } from "../kinds/handlers.ts";
+import type { Transition } from "../kinds/kind.ts";
+import type { Snapshot } from "../kinds/snapshot.ts";
+import { type Move, OUTSIDE_ACT } from "../log/act.ts";
+import type { Head } from "../log/heads.ts";
+import type { ChangeLog } from "../log/log.ts";
+import type { Database } from "../state/database.ts";
+import type { Records } from "../state/records.ts";
+import type { Found } from "./cache.ts";
+
+interface Parts {
+  access: Access;
+  db: Database;
+  log: ChangeLog;
+  records: Records;
+}
 
 /** When we first saw a root, and whether every document that it had then has a head. */
 interface Baseline {
@@ -21,8 +32,6 @@ const BASELINE = "baseline";
 /** Outside changes that follow each other this closely, as in a branch switch, are one receipt. */
 const BURST_GAP_MS = 300;
 
-export const OUTSIDE_ACT: Act = { conversation: OUTSIDE, tool: "outside" };
-
 export interface OutsideChange {
   receipt: ReceiptId | null;
   transition?: Transition;
@@ -31,15 +40,15 @@ export interface OutsideChange {
 
 /** Brings history into step with what other programs did to the files (W7). */
 export class OutsideRecorder {
-  readonly #workspace: Workspace;
+  readonly #parts: Parts;
   #burst: { receipt: ReceiptId; at: number; documents: Set<number> } | undefined;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
 
   baselineOf(root: Root): Baseline {
-    const { records } = this.#workspace;
+    const { records } = this.#parts;
     const key = root.isProject ? "" : root.folder;
     const stored = records.get<Baseline>(BASELINE, key);
     if (stored) return stored;
@@ -49,7 +58,7 @@ export class OutsideRecorder {
   }
 
   completeBaseline(root: Root): void {
-    this.#workspace.records.set(BASELINE, root.isProject ? "" : root.folder, {
+    this.#parts.records.set(BASELINE, root.isProject ? "" : root.folder, {
       ...this.baselineOf(root),
       complete: true,
     });
@@ -62,24 +71,24 @@ export class OutsideRecorder {
 
   /** `last` is what was found there before, if that is still in memory. */
   record(path: DocumentPath, last: Found | undefined, now: Found, stats?: BigIntStats): OutsideChange | undefined {
-    const { db, history } = this.#workspace;
+    const { db, log } = this.#parts;
     const after = now.snapshot;
-    const head = history.heads.at(path);
+    const head = log.heads.at(path);
     if ((head?.version ?? undefined) === after?.version) {
-      if (head && after && head.stamp !== now.stamp) history.heads.set(head.id, after.version, now.stamp);
-      if (head && after && !history.heads.hasCopy(head.id)) history.heads.copy(head.id, after.text);
+      if (head && after && head.stamp !== now.stamp) log.heads.set(head.id, after.version, now.stamp);
+      if (head && after && !log.heads.hasCopy(head.id)) log.heads.copy(head.id, after.text);
       return undefined;
     }
     return db.transaction(() => {
       if (!head?.version && after && stats) return this.#recordArrival(after, now.stamp, stats, head, last);
       if (!head) return undefined;
-      const before = last?.snapshot?.version === head.version ? last.snapshot : history.heads.rebuild(head);
+      const before = last?.snapshot?.version === head.version ? last.snapshot : log.heads.rebuild(head);
       return this.#recordStep(head.id, { path, before, after }, now.stamp, before !== undefined);
     });
   }
 
   #recordArrival(after: Snapshot, stamp: string | null, stats: BigIntStats, head?: Head, last?: Found) {
-    const { access, history } = this.#workspace;
+    const { access, log } = this.#parts;
     const { path } = after;
     const root = access.rootOf(path);
     const baseline = root && this.baselineOf(root);
@@ -87,23 +96,23 @@ export class OutsideRecorder {
     const isFresh =
       baseline && Number(stats.ctimeMs) > baseline.since && KINDS[after.kind].editable && access.isListed(path, false);
     if (!wasAbsent && !isFresh) {
-      history.heads.copy(history.heads.addExisting(after, stamp), after.text);
+      log.heads.copy(log.heads.addExisting(after, stamp), after.text);
       return undefined;
     }
     const isGone = (other: Head) => access.rootOf(other.path) && !statOf(access.realOf(other.path));
-    const twins = history.heads.withVersion(after.version);
+    const twins = log.heads.withVersion(after.version);
     const origin =
       twins.find((other) => fileName(other.path) === fileName(path) && isGone(other)) ?? twins.find(isGone);
     if (origin) return this.#recordMove(origin, after, stamp);
     // Calling an old file new would let an undo delete it.
     const bornAt = Number(stats.birthtimeMs || stats.ctimeMs);
     const isNew = wasAbsent || (baseline?.complete === true && bornAt >= baseline.since);
-    const id = head?.id ?? (isNew ? history.heads.addAbsent(path) : history.heads.addExisting(after, stamp));
+    const id = head?.id ?? (isNew ? log.heads.addAbsent(path) : log.heads.addExisting(after, stamp));
     return this.#recordStep(id, { path, before: undefined, after }, stamp, isNew);
   }
 
   #recordMove(origin: Head, after: Snapshot, stamp: string | null): OutsideChange {
-    const { heads, steps } = this.#workspace.history;
+    const { heads, steps } = this.#parts.log;
     const move = { from: origin.path, to: after.path };
     const receipt = this.#receiptFor(origin.id);
     steps.addMove({ act: OUTSIDE_ACT, receipt, pending: false }, move, after.version);
@@ -113,11 +122,13 @@ export class OutsideRecorder {
   }
 
   #recordStep(id: number, transition: Transition, stamp: string | null, beforeIsKnown: boolean): OutsideChange {
-    const { heads, steps } = this.#workspace.history;
+    const { heads, steps } = this.#parts.log;
     const { before, after } = transition;
     if (beforeIsKnown) transition.text = diffText(before?.text ?? "", after?.text ?? "");
-    if (before && after) transition.board = boardChangeBetween(before, after);
-    const receipt = KINDS[(after ?? before)?.kind ?? "page"].editable ? this.#receiptFor(id) : null;
+    if (before && after) transition.board = compareItems(before, after);
+    const receipt = KINDS[(after ?? before)?.kind ?? kindOfPath(transition.path)].editable
+      ? this.#receiptFor(id)
+      : null;
     steps.add({ act: OUTSIDE_ACT, receipt, pending: false }, id, transition);
     heads.set(id, after?.version ?? null, stamp);
     if (!beforeIsKnown) heads.copy(id, after?.text ?? "");
@@ -125,7 +136,7 @@ export class OutsideRecorder {
   }
 
   #receiptFor(document: number): ReceiptId {
-    const { receipts } = this.#workspace.history;
+    const { receipts } = this.#parts.log;
     let burst = this.#burst;
     const goesOn = burst && Date.now() - burst.at < BURST_GAP_MS && receipts.lastId() === burst.receipt;
     if (!burst || !goesOn || burst.documents.has(document))

@@ -1,17 +1,28 @@
-import { setImmediate } from "node:timers/promises";
 import type { DocumentPath } from "../../model/document.ts";
 import { isEditable } from "../../model/kinds.ts";
-import type { Workspace } from "../workspace.ts";
-import { stampOf, statOf } from "./disk.ts";
+import type { Access } from "../access/access.ts";
+import { stampOf, statOf } from "../disk/disk.ts";
+import type { Background } from "../events.ts";
+import type { ChangeLog } from "../log/log.ts";
+import { runInSlices, runSlice, type Work } from "../slices.ts";
+import type { Database } from "../state/database.ts";
+import type { DocumentCache } from "./cache.ts";
 import type { OutsideRecorder } from "./outside.ts";
+import type { Reader } from "./reader.ts";
 
-const SLICE_MS = 6;
+interface Parts {
+  access: Access;
+  background: Background;
+  cache: DocumentCache;
+  db: Database;
+  log: ChangeLog;
+  outside: OutsideRecorder;
+  reader: Reader;
+}
 
 /** Compares files with history a few milliseconds at a time, so that a large project never stalls a call. */
 export class Survey {
-  readonly #workspace: Workspace;
-  readonly #outside: OutsideRecorder;
-  readonly #look: (path: DocumentPath) => void;
+  readonly #parts: Parts;
   /** What the watcher reports goes before a full scan. */
   readonly #noticed = new Set<DocumentPath>();
   readonly #scanned = new Set<DocumentPath>();
@@ -19,42 +30,40 @@ export class Survey {
   readonly #missing = new Set<DocumentPath>();
   #scannedRoots: string[] = [];
   #running: Promise<void> | undefined;
-  #stopped = false;
 
-  constructor(workspace: Workspace, outside: OutsideRecorder, look: (path: DocumentPath) => void) {
-    this.#workspace = workspace;
-    this.#outside = outside;
-    this.#look = look;
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
 
+  /** The watcher's call: these may have been added, changed or removed. */
   check(paths: DocumentPath[]): void {
     for (const path of paths) this.#noticed.add(path);
     this.#start();
   }
 
+  /** Every page and board that a scan found. Those that history knows, and that are not among them, may be gone. */
   checkAll(paths: DocumentPath[]): void {
-    const { access, history } = this.#workspace;
-    for (const root of access.roots()) this.#outside.baselineOf(root);
+    const { access, log, outside } = this.#parts;
+    for (const root of access.roots()) outside.baselineOf(root);
     for (const path of paths) this.#scanned.add(path);
-    for (const path of history.heads.livePaths()) if (isEditable(path)) this.#scanned.add(path);
+    for (const path of log.heads.livePaths()) if (isEditable(path)) this.#scanned.add(path);
     this.#scannedRoots = access.roots().map((root) => root.folder);
     this.#start();
   }
 
+  /** Resolves when every path has been looked at. */
   async finished(): Promise<void> {
     while (this.#running) await this.#running;
   }
 
-  stop(): void {
-    this.#stopped = true;
-  }
-
   #start(): void {
-    this.#running ??= this.#run().then(
+    const { background, db } = this.#parts;
+    // One transaction for each slice: a commit for each of 50,000 files would take most of the time.
+    this.#running ??= runInSlices(this.#work(), background.signal, (work) => db.transaction(() => runSlice(work))).then(
       () => {
         this.#running = undefined;
         // More may have come between the last slice and now.
-        if (!this.#stopped && this.#noticed.size + this.#scanned.size > 0) this.#start();
+        if (this.#noticed.size + this.#scanned.size > 0) background.run(() => this.#start());
       },
       (error) => {
         this.#running = undefined;
@@ -63,43 +72,33 @@ export class Survey {
     );
   }
 
-  async #run(): Promise<void> {
-    const { access, db } = this.#workspace;
-    // One transaction for each slice: a commit for each of 50,000 files would take most of the time.
-    while (!this.#stopped && db.transaction(() => this.#slice())) await setImmediate();
-    if (this.#stopped) return;
-    for (const root of access.roots())
-      if (this.#scannedRoots.includes(root.folder)) this.#outside.completeBaseline(root);
+  *#work(): Work {
+    const { access, background, outside } = this.#parts;
+    const queues = [this.#noticed, this.#scanned, this.#missing];
+    const next = () => queues.find(({ size }) => size > 0);
+    for (let queue = next(); queue; queue = next()) {
+      for (const path of queue) {
+        queue.delete(path);
+        background.run(() => this.#compare(path, queue));
+        yield;
+        if (queue !== next()) break;
+      }
+    }
+    for (const root of access.roots()) if (this.#scannedRoots.includes(root.folder)) outside.completeBaseline(root);
     this.#scannedRoots = [];
   }
 
-  /** True while there is more to do. */
-  #slice(): boolean {
-    const until = performance.now() + SLICE_MS;
-    for (const queue of [this.#noticed, this.#scanned, this.#missing]) {
-      for (const path of queue) {
-        if (performance.now() > until) return true;
-        queue.delete(path);
-        try {
-          this.#compare(path, queue);
-        } catch (error) {
-          console.error(error);
-        }
-      }
-    }
-    return false;
-  }
-
   #compare(path: DocumentPath, queue: Set<DocumentPath>): void {
-    const { access, documents, history } = this.#workspace;
+    const { access, cache, log, reader } = this.#parts;
     const root = access.rootOf(path);
     if (!root) return;
-    const head = history.heads.at(path);
-    const isOpen = queue !== this.#scanned && documents.openPaths().includes(path);
+    const head = log.heads.at(path);
+    const isOpen = queue !== this.#scanned && cache.openPaths().includes(path);
     if (!head && !isOpen && !isEditable(path)) return;
     const stats = statOf(access.realOf(path));
     if (!stats && queue !== this.#missing) this.#missing.add(path);
     // A root that is unplugged or moved has not had its documents deleted.
-    else if (stats ? isOpen || !head?.stamp || head.stamp !== stampOf(stats) : statOf(root.folder)) this.#look(path);
+    else if (stats ? isOpen || !head?.stamp || head.stamp !== stampOf(stats) : statOf(root.folder))
+      reader.look(path, { keep: false });
   }
 }

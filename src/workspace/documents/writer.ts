@@ -2,15 +2,29 @@ import { lstatSync, readFileSync } from "node:fs";
 import { applyChange } from "../../model/change/text.ts";
 import type { DocumentPath, Version } from "../../model/document.ts";
 import { Refusal, systemReason } from "../../model/errors.ts";
-import { KINDS } from "../../model/kinds.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
-import { patchOf, type Step, type Transition } from "../history/steps.ts";
-import type { Workspace } from "../workspace.ts";
-import { type Act, type Edit, type Move, TYPING } from "./act.ts";
-import { type Disk, stampOf, statOf, versionOf } from "./disk.ts";
-import type { Found } from "./shelf.ts";
-import { boardChangeBetween, checkSize, Snapshot } from "./snapshot.ts";
-import { isInTrash } from "./trash.ts";
+import type { Access } from "../access/access.ts";
+import { type Disk, stampOf, statOf, versionOf } from "../disk/disk.ts";
+import { isInTrash, type Trash } from "../disk/trash.ts";
+import type { EventBus } from "../events.ts";
+import { editingOf } from "../kinds/handlers.ts";
+import type { Transition } from "../kinds/kind.ts";
+import { checkSize, Snapshot } from "../kinds/snapshot.ts";
+import { type Act, type Edit, type Move, TYPING } from "../log/act.ts";
+import type { ChangeLog } from "../log/log.ts";
+import { patchOf, type Step } from "../log/steps.ts";
+import type { Database } from "../state/database.ts";
+import type { DocumentCache, Found } from "./cache.ts";
+
+interface Parts {
+  access: Access;
+  cache: DocumentCache;
+  db: Database;
+  disk: Disk;
+  events: EventBus;
+  log: ChangeLog;
+  trash: Trash;
+}
 
 /** One document's part in a write, worked out but not yet begun. */
 export interface Prepared extends Transition {
@@ -33,8 +47,7 @@ const entryAt = (real: string) => lstatSync(real, { throwIfNoEntry: false });
 export function prepareEdit(edit: Edit, real: string, { snapshot: before, stamp }: Found): Prepared {
   const { path } = edit;
   const base = before ?? new Snapshot(path, "");
-  if (!KINDS[base.kind].editable)
-    throw new Refusal("READ_ONLY", `${path} is not a page or a board, so onlythis only reads it.`);
+  const { compare } = editingOf(base);
   if (edit.remove)
     return {
       path,
@@ -56,7 +69,7 @@ export function prepareEdit(edit: Edit, real: string, { snapshot: before, stamp 
     before,
     after,
     text,
-    board: edit.board ?? boardChangeBetween(base, after),
+    board: edit.board ?? compare?.(base, after),
   };
   if (splice)
     prepared.commit = () => {
@@ -66,16 +79,14 @@ export function prepareEdit(edit: Edit, real: string, { snapshot: before, stamp 
   return prepared;
 }
 
-/** The steps of a write that touch the disk and the database, in the order that a crash can be mended from (W1, W2). */
+/** The steps of a write that touch the disk and the database, in an order that start-up can finish after a crash (W1, W2). */
 export class Writer {
   /** An intent may be open. Nothing is read or written until it has been settled. */
-  unsettled = true;
-  readonly #workspace: Workspace;
-  readonly #disk: Disk;
+  #unsettled = true;
+  readonly #parts: Parts;
 
-  constructor(workspace: Workspace, disk: Disk) {
-    this.#workspace = workspace;
-    this.#disk = disk;
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
 
   /** Returns once the files hold the whole group. Throws if they hold none of it, or if the rest has to wait. */
@@ -91,31 +102,31 @@ export class Writer {
     let receipt: ReceiptId;
     let landed = 0;
     try {
-      this.unsettled = true;
+      this.#unsettled = true;
       const intent = this.#recordIntent(act, edits, moves);
       receipt = intent.receipt;
-      for (const { real, after } of edits) if (after) this.#disk.stage(real, after.encoded.buffers);
+      for (const { real, after } of edits) if (after) this.#parts.disk.stage(real, after.encoded.buffers);
       for (const edit of edits) this.#checkUnchanged(edit);
       for (const move of moves) this.#checkMove(move);
       try {
         for (const edit of edits) {
-          if (edit.after) this.#disk.replace(edit.real);
-          else this.#disk.remove(edit.real);
+          if (edit.after) this.#parts.disk.replace(edit.real);
+          else this.#parts.disk.remove(edit.real);
           landed++;
           const stats = statOf(edit.real);
           edit.stamp = stats && Number(stats.size) === edit.after?.size ? stampOf(stats) : null;
         }
         for (const { from, to } of moves) {
-          this.#disk.move(this.#realOf(from), this.#realOf(to));
+          this.#parts.disk.move(this.#realOf(from), this.#realOf(to));
           landed++;
         }
         const folders = [...edits.map((edit) => edit.real), ...moves.map((move) => this.#realOf(move.to))];
-        for (const real of folders) this.#disk.syncFolderOf(real);
+        for (const real of folders) this.#parts.disk.syncFolderOf(real);
         this.#markDone(intent.steps.map((step, index) => ({ ...step, stamp: edits[index]?.stamp ?? null })));
-        this.unsettled = false;
+        this.#unsettled = false;
       } catch (error) {
         if (landed === 0) throw error;
-        // The files have begun to change, so the way out is forwards. If they hold it all, the change is made.
+        // Some files have changed, so finish the group instead of undoing it. If they all have, the write stands.
         if (!this.#trySettle() && landed < edits.length + moves.length) throw error;
       }
     } catch (error) {
@@ -127,28 +138,37 @@ export class Writer {
   }
 
   /** Finishes each open intent that has reached a file, and withdraws each that has not. */
-  settle(): DocumentPath[] {
-    const { db, history } = this.#workspace;
-    const open = history.steps.pending();
+  settle(): void {
+    if (!this.#unsettled) return;
+    const { cache, events } = this.#parts;
+    for (const path of this.#closeIntents()) {
+      cache.drop(path);
+      events.emit("document.reset", { path });
+    }
+  }
+
+  #closeIntents(): DocumentPath[] {
+    const { db, log } = this.#parts;
+    const open = log.steps.pending();
     for (const [receipt, steps] of Map.groupBy(open, (step) => step.receipt)) {
       const begun = steps.some((step) => this.#hasLanded(step));
       // Moves come last, so once one has landed every edit has, wherever its file is now.
       const moved = steps.some((step) => step.moved_from !== null && this.#hasLanded(step));
       const done = steps.filter((step) => begun && ((moved && step.moved_from === null) || this.#finish(step)));
-      for (const step of steps) this.#disk.discard(this.#realOf(step.path));
+      for (const step of steps) this.#parts.disk.discard(this.#realOf(step.path));
       db.transaction(() => {
-        for (const step of steps) if (!done.includes(step)) history.steps.drop(step.id);
+        for (const step of steps) if (!done.includes(step)) log.steps.drop(step.id);
         this.#markDone(done.map((step) => ({ ...step, stamp: null })));
-        if (receipt !== null) history.receipts.dropIfEmpty(receipt);
+        if (receipt !== null) log.receipts.dropIfEmpty(receipt);
       });
     }
-    this.unsettled = false;
+    this.#unsettled = false;
     return open.map((step) => step.path);
   }
 
   #trySettle(): boolean {
     try {
-      this.settle();
+      this.#closeIntents();
       return true;
     } catch (error) {
       console.error(error);
@@ -157,8 +177,8 @@ export class Writer {
   }
 
   #recordIntent(act: Act, edits: Prepared[], moves: Move[]) {
-    const { heads, receipts, steps } = this.#workspace.history;
-    return this.#workspace.db.transaction(() => {
+    const { heads, receipts, steps } = this.#parts.log;
+    return this.#parts.db.transaction(() => {
       const documents = edits.map((edit) => ({ edit, id: heads.at(edit.path)?.id ?? heads.addAbsent(edit.path) }));
       const typedIn = act.tool === TYPING ? documents[0]?.id : undefined;
       const receipt = (typedIn && receipts.openForTyping(typedIn)) || receipts.add(act, "change");
@@ -186,8 +206,8 @@ export class Writer {
   #markDone(
     done: (Pick<Step, "id" | "receipt" | "document" | "path" | "moved_from" | "after"> & Pick<Found, "stamp">)[],
   ) {
-    const { heads, receipts, steps } = this.#workspace.history;
-    this.#workspace.db.transaction(() => {
+    const { heads, receipts, steps } = this.#parts.log;
+    this.#parts.db.transaction(() => {
       for (const step of done) {
         steps.confirm(step.id);
         if (step.document !== null) heads.set(step.document, step.after, step.stamp);
@@ -198,8 +218,7 @@ export class Writer {
   }
 
   #checkUnchanged({ path, real, stamp, before }: Prepared): void {
-    const stats = statOf(real);
-    if (stats && stamp !== null && stampOf(stats) === stamp) return;
+    if (stamp !== null && stampOf(statOf(real)) === stamp) return;
     if (this.#versionAt(real) !== (before?.version ?? null)) throw new Overtaken(path);
   }
 
@@ -224,15 +243,15 @@ export class Writer {
     const real = this.#realOf(step.path);
     if (step.moved_from !== null) {
       if (entryAt(real) || !entryAt(this.#realOf(step.moved_from))) return false;
-      this.#disk.move(this.#realOf(step.moved_from), real);
+      this.#parts.disk.move(this.#realOf(step.moved_from), real);
     } else if (this.#versionAt(real) !== step.before) return false;
-    else if (step.after === null) this.#disk.remove(real);
+    else if (step.after === null) this.#parts.disk.remove(real);
     else {
       const before = step.before === null ? "" : readFileSync(real, "utf8");
-      this.#disk.stage(real, [Buffer.from(applyChange(before, patchOf(step)))]);
-      this.#disk.replace(real);
+      this.#parts.disk.stage(real, [Buffer.from(applyChange(before, patchOf(step)))]);
+      this.#parts.disk.replace(real);
     }
-    this.#disk.syncFolderOf(real);
+    this.#parts.disk.syncFolderOf(real);
     return true;
   }
 
@@ -241,6 +260,6 @@ export class Writer {
   }
 
   #realOf(path: DocumentPath): string {
-    return isInTrash(path) ? this.#workspace.trash.realOf(path) : this.#workspace.access.realOf(path);
+    return isInTrash(path) ? this.#parts.trash.realOf(path) : this.#parts.access.realOf(path);
   }
 }

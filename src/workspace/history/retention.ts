@@ -1,6 +1,17 @@
 import { LIMITS } from "../../model/limits.ts";
-import type { Workspace } from "../workspace.ts";
-import type { Head } from "./heads.ts";
+import type { Documents } from "../documents/documents.ts";
+import type { Background, EventBus } from "../events.ts";
+import type { Head } from "../log/heads.ts";
+import type { ChangeLog } from "../log/log.ts";
+import type { Database } from "../state/database.ts";
+
+interface Parts {
+  background: Background;
+  db: Database;
+  documents: Documents;
+  events: EventBus;
+  log: ChangeLog;
+}
 
 const DAY_MS = 24 * 60 * 60_000;
 export const CAP_BYTES = 512 * 2 ** 20;
@@ -10,17 +21,21 @@ const ENTRIES_PER_TIDY = 1000;
 
 /** Keeps history within its age and size. */
 export class Retention {
-  readonly #workspace: Workspace;
+  readonly #parts: Parts;
+  readonly #beforeForgetting: () => void;
   #entries = 0;
   #tidiedAt = Date.now();
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
+  /** `beforeForgetting` brings up to date whatever is followed through the steps that are about to go. */
+  constructor(parts: Parts, beforeForgetting: () => void) {
+    this.#beforeForgetting = beforeForgetting;
+    parts.events.on("history.receipt", () => this.#count());
+    this.#parts = parts;
   }
 
   /** The documents' copies do not count: they grow with the project, not with its history. */
   usage(): { receipts: number; bytes: number; capBytes: number } {
-    const row = this.#workspace.db.get<{
+    const row = this.#parts.db.get<{
       receipts: number;
       bytes: number;
     }>(`SELECT (SELECT count(*) FROM receipts) AS receipts,
@@ -30,16 +45,16 @@ export class Retention {
   }
 
   /** Counts one more write or receipt. A daemon may run for months, so tidying cannot wait for the next start. */
-  count(): void {
+  #count(): void {
     if (++this.#entries % ENTRIES_PER_TIDY !== 0 && Date.now() - this.#tidiedAt < DAY_MS) return;
     this.#tidiedAt = Date.now();
-    setImmediate(() => this.#workspace.inBackground(() => this.tidy())).unref();
+    setImmediate(() => this.#parts.background.run(() => this.tidy())).unref();
   }
 
   tidy(now = Date.now(), capBytes = CAP_BYTES): void {
-    const { db } = this.#workspace;
+    const { db } = this.#parts;
     db.run("DELETE FROM served WHERE used_at < ?", now - LIMITS.servedDays * DAY_MS);
-    db.run("DELETE FROM sightings WHERE at < ?", now - LIMITS.servedDays * DAY_MS);
+    db.run("DELETE FROM reads WHERE at < ?", now - LIMITS.servedDays * DAY_MS);
     this.#forgetUntil(now - LIMITS.changeDays * DAY_MS);
     while (this.#fileBytes() > capBytes && this.usage().bytes > capBytes) {
       // What was served goes first, since it is only a record; a change is also the way to undo.
@@ -60,7 +75,7 @@ export class Retention {
   }
 
   clear(): void {
-    const { db, documents, events } = this.#workspace;
+    const { db, documents, events } = this.#parts;
     documents.settle();
     db.run("DELETE FROM served");
     this.#forgetUntil(Number.MAX_SAFE_INTEGER);
@@ -72,16 +87,14 @@ export class Retention {
 
   #fileBytes(): number {
     const sql = "SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size";
-    return this.#workspace.db.get<{ bytes: number }>(sql)?.bytes ?? 0;
+    return this.#parts.db.get<{ bytes: number }>(sql)?.bytes ?? 0;
   }
 
   #forgetUntil(time: number): void {
-    const { conflicts, db, fence, history, offers, queue } = this.#workspace;
+    const { db } = this.#parts;
     const oldest = (table: string) => db.get<{ at: number }>(`SELECT at FROM ${table} ORDER BY id LIMIT 1`)?.at;
     if (Math.min(oldest("receipts") ?? Infinity, oldest("changes") ?? Infinity) > time) return;
-    // These follow their passages through steps that are about to go.
-    for (const holder of [queue, fence, offers, conflicts]) holder.repin();
-    history.passages.forget();
+    this.#beforeForgetting();
     db.transaction(() => {
       this.#renewCopies(
         "d.id IN (SELECT document FROM changes WHERE at <= ?1 OR receipt IN (SELECT id FROM receipts WHERE at <= ?1))",
@@ -101,12 +114,12 @@ export class Retention {
   }
 
   #renewCopies(condition: string, value: number): void {
-    const { db, history } = this.#workspace;
+    const { db, log } = this.#parts;
     const sql = `SELECT d.* FROM documents d JOIN copies ON copies.document = d.id WHERE ${condition}`;
     for (const head of db.all<Head>(sql, value)) {
-      const text = head.version === null ? "" : history.heads.rebuild(head)?.text;
+      const text = head.version === null ? "" : log.heads.rebuild(head)?.text;
       if (text === undefined) db.run("DELETE FROM copies WHERE document = ?", head.id);
-      else history.heads.copy(head.id, text, { now: true });
+      else log.heads.copy(head.id, text, { now: true });
     }
   }
 }

@@ -9,35 +9,48 @@ import type { ReceiptId } from "../../model/receipt.ts";
 import { countLineBreaks } from "../../model/text.ts";
 import { textOf } from "../../model/tool.ts";
 import type { HunkView, ReceiptDetail, UnseenHunk } from "../../model/wire/history.ts";
-import { isInTrash } from "../documents/trash.ts";
-import type { Workspace } from "../workspace.ts";
-import { boardChangeOf, patchOf, type Step } from "./steps.ts";
-import { leadTo } from "./versions.ts";
+import { isInTrash } from "../disk/trash.ts";
+import type { Documents } from "../documents/documents.ts";
+import type { EventBus } from "../events.ts";
+import { HANDLERS } from "../kinds/handlers.ts";
+import { type ChangeLog, leadTo } from "../log/log.ts";
+import { boardChangeOf, patchOf, type Step } from "../log/steps.ts";
+import type { Database } from "../state/database.ts";
+
+interface Parts {
+  db: Database;
+  documents: Documents;
+  events: EventBus;
+  log: ChangeLog;
+}
 
 const MOST_DETAILED_DOCUMENTS = 50;
 const MOST_UNSEEN_STEPS = 200;
 
 /** History as the person reads it: what a receipt served or changed, and which agent edits are still unseen. */
 export class Review {
-  readonly #workspace: Workspace;
+  readonly #parts: Parts;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    parts.events.on("document.changed", ({ path, by, text }) => {
+      if (text && by.kind !== "person") parts.events.emit("history.unseen", { path });
+    });
   }
 
   detail(id: ReceiptId): ReceiptDetail {
-    const { receipts, steps } = this.#workspace.history;
+    const { receipts, steps } = this.#parts.log;
     const receipt = receipts.get(id);
     if (!receipt) throw new Refusal("NOT_FOUND", `There is no receipt ${id}.`, "It may have been cleared.");
     const content = receipts.served(id);
     const pictures = content?.flatMap((block) =>
       block.type === "image" ? `data:${block.mimeType};base64,${block.data}` : [],
     );
-    const runs = [...Map.groupBy(steps.ofReceipt(id), (step) => step.document ?? -step.id).values()];
+    const runs = steps.runsOf(id);
     const changes = receipts.summaries(id, receipt.tool).changes.map((summary, index) => {
       const run = runs[index];
       if (!run || run[0]?.document === null || index >= MOST_DETAILED_DOCUMENTS) return summary;
-      if (kindOfPath(summary.path) === "board")
+      if (HANDLERS[kindOfPath(summary.path)].editing?.by === "items")
         return { ...summary, board: run.flatMap((step) => boardChangeOf(step) ?? []) };
       return { ...summary, hunks: this.hunksOf(run) };
     });
@@ -59,9 +72,9 @@ export class Review {
   }
 
   unseen(path: DocumentPath): { version: Version; hunks: UnseenHunk[] } {
-    const { db, documents, history } = this.#workspace;
+    const { db, documents, log } = this.#parts;
     const { text, version } = documents.read(path);
-    const document = history.heads.at(path)?.id ?? 0;
+    const document = log.heads.at(path)?.id ?? 0;
     const oldest = db.get<{ id: number | null }>(
       "SELECT min(id) AS id FROM (SELECT id FROM changes WHERE document = ? AND unseen IS NOT NULL ORDER BY id DESC LIMIT ?)",
       document,
@@ -70,10 +83,10 @@ export class Review {
     const hunks: UnseenHunk[] = [];
     let later: TextChange = [];
     let passed: TextChange[] = [];
-    for (const step of oldest ? history.steps.recent(document, oldest - 1) : []) {
+    for (const step of oldest ? log.steps.recent(document, oldest - 1) : []) {
       if (step.patch === null) break;
       const patch = patchOf(step);
-      const receipt = step.unseen === null || step.receipt === null ? undefined : history.receipt(step.receipt);
+      const receipt = step.unseen === null || step.receipt === null ? undefined : log.receipts.get(step.receipt);
       if (receipt && !receipt.undoneBy) {
         later = composeChanges(composeAll(passed.reverse()), later);
         passed = [];
@@ -81,7 +94,7 @@ export class Review {
         (JSON.parse(step.unseen ?? "[]") as number[]).forEach((size, hunk) => {
           const group = inverse.splice(0, Math.abs(size));
           const [first, last] = [group[0], group.at(-1)];
-          // Working in an agent's words is as good as having seen them.
+          // A hunk that has been edited since no longer counts as unseen.
           if (size < 0 || !first || !last || touches(later, { from: first.at, to: hunkEnd(last) })) return;
           const to = mapOffset(hunkEnd(last), later);
           const from = to - (hunkEnd(last) - first.at);
@@ -97,10 +110,10 @@ export class Review {
   }
 
   keep(path: DocumentPath, receipt?: ReceiptId, hunk?: number): void {
-    const { db, events, history } = this.#workspace;
+    const { db, events, log } = this.#parts;
     const steps = db.all<Pick<Step, "id" | "unseen">>(
       "SELECT id, unseen FROM changes WHERE document = ?1 AND unseen IS NOT NULL AND (?2 IS NULL OR receipt = ?2)",
-      history.heads.at(path)?.id ?? 0,
+      log.heads.at(path)?.id ?? 0,
       receipt ?? null,
     );
     db.transaction(() => {
@@ -119,14 +132,13 @@ export class Review {
   }
 
   #textBefore(step: Step): string | undefined {
-    const { documents, history } = this.#workspace;
-    const stale = history.heads.byId(step.document ?? 0);
+    const { documents, log } = this.#parts;
+    const stale = log.heads.byId(step.document ?? 0);
     const today = stale && !isInTrash(stale.path) ? unlessRefused(() => documents.find(stale.path)) : undefined;
-    const head = history.heads.byId(step.document ?? 0);
+    const head = log.heads.byId(step.document ?? 0);
     if (!head) return undefined;
-    const text =
-      head.version === null ? "" : (today?.version === head.version ? today : history.heads.rebuild(head))?.text;
-    const since = history.steps.after(head.id, step.id - 1);
+    const text = head.version === null ? "" : (today?.version === head.version ? today : log.heads.rebuild(head))?.text;
+    const since = log.steps.after(head.id, step.id - 1);
     if (text === undefined || !leadTo(since, head.version)) return undefined;
     return applyChange(text, invertChange(composeAll(since.map(patchOf))));
   }

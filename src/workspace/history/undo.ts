@@ -1,21 +1,29 @@
-import { undoBoardChange } from "../../model/board/change.ts";
 import { diffText } from "../../model/change/diff.ts";
 import { groupByLines } from "../../model/change/lines.ts";
 import { composeAll, composeChanges } from "../../model/change/map.ts";
-import { mergeChanges } from "../../model/change/merge.ts";
 import { applyChange, invertChange, shiftChange, type TextChange, totalGrowth } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
-import { Refusal, unlessRefused } from "../../model/errors.ts";
-import { kindOfPath } from "../../model/kinds.ts";
+import { Refusal } from "../../model/errors.ts";
 import type { Receipt, ReceiptId } from "../../model/receipt.ts";
-import type { Overlap, UndoTarget } from "../../model/wire/history.ts";
-import type { Edit, Move } from "../documents/act.ts";
-import { NO_FILE } from "../documents/disk.ts";
-import { Snapshot } from "../documents/snapshot.ts";
-import { isInTrash } from "../documents/trash.ts";
-import type { Workspace } from "../workspace.ts";
-import { boardChangeOf, patchOf, type Step } from "./steps.ts";
-import { leadTo } from "./versions.ts";
+import type { Overlap, UndoOutcome, UndoTarget } from "../../model/wire/history.ts";
+import type { Access } from "../access/access.ts";
+import { NO_FILE } from "../disk/disk.ts";
+import { isInTrash } from "../disk/trash.ts";
+import { type Documents, retryIfOvertaken } from "../documents/documents.ts";
+import type { EventBus } from "../events.ts";
+import { editingOf } from "../kinds/handlers.ts";
+import { Snapshot } from "../kinds/snapshot.ts";
+import type { Act, Edit, Move } from "../log/act.ts";
+import { type ChangeLog, leadTo } from "../log/log.ts";
+import { boardChangeOf, patchOf, type Step } from "../log/steps.ts";
+import type { Review } from "./review.ts";
+
+export interface UndoParts {
+  access: Access;
+  documents: Documents;
+  log: ChangeLog;
+  review: Review;
+}
 
 /** What an undo would write. It overrides later work wherever `overlaps` says so. */
 export interface UndoPlan {
@@ -28,25 +36,6 @@ export interface UndoPlan {
 }
 
 const DELETED = "(The file is deleted.)";
-
-/** Deleted text that later work has brought back, as `git checkout` does, must not come back twice. */
-function withoutRestored(text: string, undo: TextChange, later: TextChange): TextChange {
-  let first = 0;
-  return undo.filter(({ at, remove, insert }) => {
-    if (remove !== "" || insert.trim() === "") return true;
-    while ((later[first]?.at ?? Infinity) < at - insert.length) first++;
-    for (let index = first, other = later[index]; other && other.at <= at + insert.length; other = later[++index]) {
-      // One insertion can be told in several ways: "b, " before "c" is ", b" after "a". Tell ours from their place.
-      const between = text.slice(Math.min(at, other.at), Math.max(at, other.at));
-      const whole = other.at < at ? between + insert : insert + between;
-      const slides = other.at < at ? whole.endsWith(between) : whole.startsWith(between);
-      const told = other.at < at ? whole.slice(0, insert.length) : whole.slice(between.length);
-      const isAmongLines = told.includes("\n") && (other.insert.startsWith(told) || other.insert.endsWith(told));
-      if (slides && (other.insert === told || isAmongLines)) return false;
-    }
-    return true;
-  });
-}
 
 /** One document, as an undo works back through its history. */
 class Rewind {
@@ -63,7 +52,8 @@ class Rewind {
   constructor(path: DocumentPath, today: Snapshot | undefined) {
     this.#path = path;
     this.#today = today;
-    this.#result = today;
+    // A copy: committing a change to today's own parsed board would get ahead of the file.
+    this.#result = today && this.#copyOf(today.text);
     this.#then = today?.text ?? "";
   }
 
@@ -85,10 +75,17 @@ class Rewind {
     if ((!existed && !sharesBoard) || !result || steps.at(-1)?.after === null) {
       const wanted = existed ? older : undefined;
       if (!isUntouched && result?.text !== wanted) this.#overlap(wanted ?? DELETED, result?.text ?? DELETED);
-      this.#apply(diffText(result?.text ?? "", wanted ?? ""), existed);
-    } else if (isUntouched && hunk === undefined) this.#apply(invertChange(change));
-    else if (kindOfPath(this.#path) === "board") this.#undoOnBoard(result, steps, older);
-    else this.#undoOnPage(hunk === undefined ? change : this.#groupOf(older, change, hunk));
+      this.#apply(diffText(result?.text ?? "", wanted ?? ""), existed ? this.#copyOf(older) : undefined);
+    } else if (isUntouched && hunk === undefined) this.#apply(invertChange(change), this.#copyOf(older));
+    else {
+      const text = hunk === undefined ? change : this.#groupOf(older, change, hunk);
+      const board = steps.every((step) => step.board !== null)
+        ? steps.flatMap((step) => boardChangeOf(step) ?? [])
+        : undefined;
+      const undone = editingOf(result).undo({ text, board, left: this.#then, later: this.#later, today: result });
+      for (const { older, current } of undone.overlaps) this.#overlap(older, current);
+      this.#apply(undone.change, undone.result);
+    }
     this.pass(change);
   }
 
@@ -106,39 +103,14 @@ class Rewind {
     return shiftChange(group, totalGrowth(groups.slice(0, hunk).flat()));
   }
 
-  #undoOnPage(change: TextChange): void {
-    const merge = mergeChanges(this.#then, withoutRestored(this.#then, invertChange(change), this.#later), this.#later);
-    for (const clash of merge.clashes) this.#overlap(clash.mine, clash.theirs);
-    const forced = merge.clashes.map(({ at, mine, theirs }) => ({ at, remove: theirs, insert: mine }));
-    this.#apply(composeChanges(merge.change, forced));
-  }
-
-  #undoOnBoard(result: Snapshot, steps: Step[], older: string): void {
-    const changes = steps.map(boardChangeOf);
-    // A copy: committing a change to today's own parsed board would get ahead of the file.
-    const file = unlessRefused(
-      () => (result === this.#today ? new Snapshot(result.path, result.text, "") : result).boardFile,
-    );
-    if (!file || changes.includes(undefined)) {
-      this.#overlap("(The whole board as it was before that change.)", "(The board has changed since.)");
-      this.#apply(diffText(result.text, older));
-      return;
-    }
-    const undo = undoBoardChange(
-      file.board,
-      changes.flatMap((change) => change ?? []),
-    );
-    for (const { older, current } of undo.overlaps) this.#overlap(older, current);
-    const splice = file.prepare(undo.change);
-    splice.commit();
-    this.#apply(splice.text);
-    if (result !== this.#today) this.#result?.inheritBoard(result);
-  }
-
-  #apply(change: TextChange, exists = true): void {
-    this.#result = exists ? new Snapshot(this.#path, applyChange(this.#result?.text ?? "", change), "") : undefined;
+  #apply(change: TextChange, result: Snapshot | undefined): void {
+    this.#result = result;
     this.#undone = composeChanges(this.#undone, change);
     this.#later = composeChanges(this.#later, change);
+  }
+
+  #copyOf(text: string): Snapshot {
+    return new Snapshot(this.#path, text, "");
   }
 
   #overlap(older: string, current: string): void {
@@ -146,15 +118,15 @@ class Rewind {
   }
 }
 
-function receiptsOf({ history }: Workspace, target: UndoTarget): Receipt[] {
+function receiptsOf({ log }: UndoParts, target: UndoTarget): Receipt[] {
   if ("conversation" in target) {
-    const changes = history.receipts.list({ conversation: target.conversation, kind: "change", limit: -1 });
+    const changes = log.receipts.list({ conversation: target.conversation, kind: "change", limit: -1 });
     const own = new Set(changes.map(({ id }) => id));
     // Work that the conversation took back itself needs no undoing, and neither does the undo.
     return changes.filter(({ undoneBy, undoes }) => !undoneBy && !undoes?.every((id) => own.has(id)));
   }
   return ("receipts" in target ? target.receipts : [target.receipt]).flatMap((id) => {
-    const receipt = history.receipt(id);
+    const receipt = log.receipts.get(id);
     if (!receipt) throw new Refusal("NOT_FOUND", `There is no receipt ${id}.`);
     if (receipt.kind !== "change")
       throw new Refusal("INVALID", `Receipt ${id} changed nothing, so there is nothing to undo.`);
@@ -164,15 +136,15 @@ function receiptsOf({ history }: Workspace, target: UndoTarget): Receipt[] {
   });
 }
 
-function rewind(workspace: Workspace, document: number, targets: Step[], hunk?: number): Rewind {
-  const { access, documents, history } = workspace;
-  const path = history.heads.byId(document)?.path ?? "";
+function rewind(parts: UndoParts, document: number, targets: Step[], hunk?: number): Rewind {
+  const { access, documents, log } = parts;
+  const path = log.heads.byId(document)?.path ?? "";
   if (isInTrash(path)) throw new Refusal("CONFLICT", `${targets[0]?.path} is in the trash.`, "Restore it first.");
   access.locate(path, { agent: false, write: true });
   const today = documents.find(path);
-  if (history.heads.at(path)?.id !== document)
+  if (log.heads.at(path)?.id !== document)
     throw new Refusal("CONFLICT", `Another file has taken the place of ${path}.`, "Move that one first.");
-  const steps = history.steps.after(document, Math.min(...targets.map(({ id }) => id)) - 1);
+  const steps = log.steps.after(document, Math.min(...targets.map(({ id }) => id)) - 1);
   if (!leadTo(steps, today?.version ?? null))
     throw new Refusal("CONFLICT", `That cannot be undone: history has no copy of ${path} from that time.`);
 
@@ -205,19 +177,19 @@ function movesBack(steps: Step[]): Move[] {
 }
 
 /** Works out the whole undo, across documents, before anything is written (W8). */
-export function planUndo(workspace: Workspace, target: UndoTarget): UndoPlan {
-  const { history } = workspace;
-  const receipts = receiptsOf(workspace, target);
+export function planUndo(parts: UndoParts, target: UndoTarget): UndoPlan {
+  const { log } = parts;
+  const receipts = receiptsOf(parts, target);
   const { path, hunk } = "receipt" in target ? target : { path: undefined, hunk: undefined };
-  const all = receipts.flatMap(({ id }) => history.steps.ofReceipt(id));
-  const isAt = (step: Step) => step.path === path || history.heads.byId(step.document ?? 0)?.path === path;
+  const all = receipts.flatMap(({ id }) => log.steps.ofReceipt(id));
+  const isAt = (step: Step) => step.path === path || log.heads.byId(step.document ?? 0)?.path === path;
   const steps = all.filter((step) => path === undefined || isAt(step)).sort((a, b) => a.id - b.id);
 
   const plan: UndoPlan = { edits: [], moves: [], overlaps: [], undoes: [] };
   for (const [document, own] of Map.groupBy(steps, (step) => step.document)) {
     if (document === null) plan.moves = movesBack(own);
     else {
-      const state = rewind(workspace, document, own, hunk);
+      const state = rewind(parts, document, own, hunk);
       const edit = state.edit();
       if (edit) plan.edits.push(edit);
       plan.overlaps.push(...state.overlaps);
@@ -225,9 +197,33 @@ export function planUndo(workspace: Workspace, target: UndoTarget): UndoPlan {
   }
   if (plan.edits.length + plan.moves.length + plan.overlaps.length === 0)
     throw new Refusal("CONFLICT", "There is nothing to undo: none of that change still stands.");
-  const hunks = (id: ReceiptId) => history.review.detail(id).changes.flatMap((change) => change.hunks ?? []).length;
+  const hunks = (id: ReceiptId) => parts.review.detail(id).changes.flatMap((change) => change.hunks ?? []).length;
   const isWhole = steps.length === all.length && (hunk === undefined || receipts.every(({ id }) => hunks(id) === 1));
   if (isWhole) plan.undoes = receipts.map(({ id }) => id);
   else plan.note = `Undid part of receipt ${receipts[0]?.id}.`;
   return plan;
+}
+
+/** As the person. With `restore`, the older text replaces what overlaps it. */
+export function undo(
+  parts: UndoParts & { events: EventBus },
+  act: Act,
+  target: UndoTarget,
+  restore = false,
+): UndoOutcome {
+  const { documents, events, log, review } = parts;
+  const done = (receipt: ReceiptId): UndoOutcome => {
+    const paths = log.receipts.summaries(receipt, act.tool).changes.map(({ path }) => path);
+    for (const path of paths) events.emit("history.unseen", { path });
+    return { undone: true, receipt, paths };
+  };
+  const earlier = documents.savedBy(act.callId)?.receipt;
+  if (earlier) return done(earlier);
+  return retryIfOvertaken(() => {
+    const { edits, moves, overlaps, undoes, note } = planUndo(parts, target);
+    if (overlaps.length > 0 && !restore) return { undone: false, overlaps };
+    const { receipt } = documents.write({ ...act, undoes, note }, edits, moves);
+    if ("receipt" in target && note) for (const { path } of edits) review.keep(path, target.receipt, target.hunk);
+    return receipt ? done(receipt) : { undone: false, overlaps };
+  });
 }

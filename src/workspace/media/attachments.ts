@@ -14,10 +14,9 @@ import { pipeline } from "node:stream/promises";
 import mime from "mime";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
-import { errorCode } from "../access/real-path.ts";
-import { versionOf } from "../documents/disk.ts";
-import { reachableStats } from "../reachable.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Access } from "../access/access.ts";
+import { versionOf } from "../disk/disk.ts";
+import { errorCode, reachableStats } from "../disk/paths.ts";
 import type { UrlData } from "./data-url.ts";
 import { baseOf, pathBelow } from "./targets.ts";
 
@@ -34,11 +33,11 @@ function nameParts(given: string): { stem: string; ending: string } {
   return { stem: /^(con|prn|aux|nul|com\d|lpt\d)$/i.test(stem) ? `${stem}-file` : stem, ending };
 }
 
-function placeFor(workspace: Workspace, document: DocumentPath, name: string) {
-  const { root } = workspace.access.locate(document, { agent: false });
+function placeFor(access: Access, document: DocumentPath, name: string) {
+  const { root } = access.locate(document, { agent: false });
   // A vault may begin above the root, where we do not write.
-  const folder = join(root.folder, pathBelow(root.folder, baseOf(workspace, document)) ?? "", "attachments");
-  return workspace.access.locate(join(folder, name), { agent: false, write: true });
+  const folder = join(root.folder, pathBelow(root.folder, baseOf(access, document)) ?? "", "attachments");
+  return access.locate(join(folder, name), { agent: false, write: true });
 }
 
 const saveFailed = (error: unknown) =>
@@ -47,10 +46,10 @@ const saveFailed = (error: unknown) =>
     : new Refusal("SAVE_FAILED", `The attachment could not be saved: ${errorCode(error) ?? error}.`);
 
 /** Opens a new file, under the name or the first numbered form of it that is free. */
-function claim(workspace: Workspace, document: DocumentPath, name: string) {
+function claim(access: Access, document: DocumentPath, name: string) {
   const { stem, ending } = nameParts(name);
   for (let count = 1; ; count++) {
-    const place = placeFor(workspace, document, `${stem}${count > 1 ? `-${count}` : ""}${ending}`);
+    const place = placeFor(access, document, `${stem}${count > 1 ? `-${count}` : ""}${ending}`);
     try {
       mkdirSync(dirname(place.real), { recursive: true });
       return { ...place, descriptor: openSync(place.real, "wx") };
@@ -61,8 +60,8 @@ function claim(workspace: Workspace, document: DocumentPath, name: string) {
   }
 }
 
-function saveBytes(workspace: Workspace, document: DocumentPath, bytes: Uint8Array, name: string): string {
-  const { real, descriptor } = claim(workspace, document, name);
+function saveBytes(access: Access, document: DocumentPath, bytes: Uint8Array, name: string): string {
+  const { real, descriptor } = claim(access, document, name);
   try {
     writeFileSync(descriptor, bytes);
     fsyncSync(descriptor);
@@ -77,13 +76,13 @@ function saveBytes(workspace: Workspace, document: DocumentPath, bytes: Uint8Arr
 
 /** Saves a file in `attachments/` beside the document's other files, and gives its real path. */
 export async function saveFile(
-  workspace: Workspace,
+  access: Access,
   document: DocumentPath,
   content: Uint8Array | Readable,
   name: string,
 ): Promise<string> {
-  if (content instanceof Uint8Array) return saveBytes(workspace, document, content, name);
-  const { real, descriptor } = claim(workspace, document, name);
+  if (content instanceof Uint8Array) return saveBytes(access, document, content, name);
+  const { real, descriptor } = claim(access, document, name);
   try {
     await pipeline(content, createWriteStream(real, { fd: descriptor, flush: true }));
     return real;
@@ -101,11 +100,11 @@ const USUAL_ENDINGS = new Map([
 ]);
 
 /** Named by its content, so that a call which is retried leaves one file (W6). Gives the real path. */
-export function saveData(workspace: Workspace, document: DocumentPath, { type, bytes }: UrlData): string {
+export function saveData(access: Access, document: DocumentPath, { type, bytes }: UrlData): string {
   const hash = versionOf(bytes);
   const kind = /^(image|video|audio)\//.exec(type)?.[1] ?? "file";
   const name = `${kind}-${hash}.${USUAL_ENDINGS.get(type) ?? mime.getExtension(type) ?? "bin"}`;
-  const { real } = placeFor(workspace, document, name);
-  const isSaved = reachableStats(real)?.size === bytes.length && readFileSync(real).equals(bytes);
-  return isSaved ? real : saveBytes(workspace, document, bytes, name);
+  const { real } = placeFor(access, document, name);
+  const isSaved = reachableStats(real)?.size === BigInt(bytes.length) && readFileSync(real).equals(bytes);
+  return isSaved ? real : saveBytes(access, document, bytes, name);
 }

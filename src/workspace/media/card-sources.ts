@@ -8,42 +8,49 @@ import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { Conversation } from "../../model/receipt.ts";
-import { errorCode, withSlashes } from "../access/real-path.ts";
-import { reachableStats, realPathOrSame } from "../reachable.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Access } from "../access/access.ts";
+import { errorCode, reachableStats, realPathOrSame, withSlashes } from "../disk/paths.ts";
+import type { Tree } from "../tree/tree.ts";
 import { saveData } from "./attachments.ts";
 import { isDataUrl, readDataUrl } from "./data-url.ts";
+import type { Media } from "./media.ts";
 import { candidatesFor, firstExisting, withoutFileScheme } from "./targets.ts";
+
+interface Parts {
+  access: Access;
+  media: Media;
+  tree: Tree;
+}
 
 type CardOp = OpOf<"add" | "update">;
 
 const HEADER_BYTES = 512 * 1024;
 
-/** Makes each file and data URL in these operations into the path that a card on this board keeps (A3). */
+/** Checks and grants the files that operations name, saves their data URLs and sizes their images (A3). */
 export async function prepareSources(
-  workspace: Workspace,
+  parts: Parts,
   board: DocumentPath,
   ops: BoardOp[],
   conversation: Conversation,
 ): Promise<BoardOp[]> {
-  if (conversation.kind === "person") return respellFiles(workspace, board, ops);
+  if (conversation.kind === "person") return respellFiles(parts, board, ops);
   const prepared: BoardOp[] = [];
   const grants: string[] = [];
   for (const op of ops) {
     const isCardOp = op?.op === "add" || op?.op === "update";
-    const source = isCardOp ? sourceOf(workspace, board, op, conversation) : undefined;
+    const source = isCardOp ? sourceOf(parts, board, op, conversation) : undefined;
     if (!isCardOp || !source) {
       prepared.push(op);
       continue;
     }
     const { real, mayLook, subpath = op.subpath } = source;
-    const file = workspace.media.cardPath(board, real);
+    const file = parts.media.cardPath(board, real);
     const ready = { ...op, file, subpath } as CardOp;
     if (op.url && isDataUrl(op.url)) Object.assign(ready, { url: undefined, type: op.type && "file" });
     if (mayLook) grants.push(real);
     prepared.push(ready.op === "add" && mayLook ? await sized(ready, real) : ready);
   }
-  for (const real of grants) workspace.media.grant(real);
+  for (const real of grants) parts.media.grant(real);
   return prepared;
 }
 
@@ -51,7 +58,7 @@ export async function prepareSources(
  * For the person's edits, which refuse no file and grant none: undo and paste bring cards back just as they were. A
  * path from the tree becomes the path that the board's vault has for it.
  */
-export function respellFiles({ access, media }: Workspace, board: DocumentPath, ops: BoardOp[]): BoardOp[] {
+export function respellFiles({ access, media }: Parts, board: DocumentPath, ops: BoardOp[]): BoardOp[] {
   return ops.map((op) => {
     if ((op?.op !== "add" && op?.op !== "update") || typeof op.file !== "string") return op;
     const given = op.file;
@@ -69,32 +76,27 @@ interface Source {
   mayLook: boolean;
 }
 
-function sourceOf(
-  workspace: Workspace,
-  board: DocumentPath,
-  op: CardOp,
-  { kind, folder }: Conversation,
-): Source | undefined {
+function sourceOf(parts: Parts, board: DocumentPath, op: CardOp, { kind, folder }: Conversation): Source | undefined {
   if (typeof op.url === "string" && isDataUrl(op.url)) {
     const data = readDataUrl(op.url);
     const isMedia = /^(image|video|audio)\//.test(data.type);
     if (!(op.media ? data.type.startsWith(`${op.media}/`) : isMedia)) {
       throw new Refusal("INVALID", `The data URL holds ${data.type}, not ${op.media ?? "an image, video or audio"}.`);
     }
-    return { real: saveData(workspace, board, data), mayLook: true };
+    return { real: saveData(parts.access, board, data), mayLook: true };
   }
   if (typeof op.file !== "string") return undefined;
   if (op.file === "" || op.file.length > LIMITS.pathCharacters || op.file.includes("\0"))
     throw new Refusal("INVALID", "The file's path is empty, too long or not a path.");
 
-  const project = workspace.access.realOf("");
+  const project = parts.access.realOf("");
   const from = (base: string, given: string) => resolve(base, withoutFileScheme(given).replace(/^~(?=[\\/])/, homedir));
   // An agent in a linked worktree means its own files first.
   const find = (given: string) =>
     firstExisting([
       from(folder ?? project, given),
       from(project, given),
-      ...candidatesFor(workspace, board, given, "card"),
+      ...candidatesFor(parts, board, given, "card"),
     ]);
   const [, page, subpath] = /^(.+?\.(?:md|markdown))(#.+)$/is.exec(op.file) ?? [];
   const isSection = page !== undefined && !reachableStats(find(op.file));
@@ -102,8 +104,8 @@ function sourceOf(
   const real = realPathOrSame(path);
   const found = { real, subpath: isSection ? subpath : undefined };
 
-  workspace.media.refuseSecret(path);
-  if (kind === "drawer" && !unlessRefused(() => workspace.access.locate(path, { agent: true }))) {
+  parts.media.refuseSecret(path);
+  if (kind === "drawer" && !unlessRefused(() => parts.access.locate(path, { agent: true }))) {
     return { real: from(project, op.file), mayLook: false };
   }
   const stats = reachableStats(real);
@@ -144,7 +146,7 @@ async function sized(op: OpOf<"add">, real: string): Promise<OpOf<"add">> {
   const add = { ...op, media: named ? undefined : op.media };
   const kind = cardKind({ id: "", type: "file", file: real, media: op.media, x: 0, y: 0, width: 1, height: 1 });
   if ((kind !== "image" && op.media !== "image") || (op.width && op.height)) return add;
-  const { measureImage } = await import("./measure.ts");
+  const { measureImage } = await import("../pictures/measure.ts");
   const pixels = kind === "image" ? measureImage(headerOf(real)) : undefined;
   if (!pixels && !named)
     throw new Refusal("INVALID", `${op.file} is not an image.`, "Use canvas_add_file for other files.");

@@ -4,6 +4,7 @@ import { Readable } from "node:stream";
 import { expect, test } from "vitest";
 import type { Conversation } from "../../model/receipt.ts";
 import { openTestWorkspace } from "../testing/workspace.ts";
+import { prepareSources } from "./card-sources.ts";
 
 const caller = (kind: Conversation["kind"]): Conversation => ({ id: kind, kind, client: kind, startedAt: 0 });
 
@@ -12,7 +13,7 @@ test("A3 the drawer's agent grants nothing, and cannot tell whether a file outsi
   const [present = "", absent = ""] = ["present.pdf", "absent.pdf"].map((name) => join(folder, name));
   writeFileSync(present, "private");
   const prepare = (file: string, kind: Conversation["kind"]) =>
-    workspace.media.prepareOps("board.canvas", [{ op: "add", file }], caller(kind));
+    prepareSources(workspace, "board.canvas", [{ op: "add", file }], caller(kind));
 
   for (const file of [present, absent]) expect(await prepare(file, "drawer")).toEqual([{ op: "add", file }]);
   expect(() => workspace.media.fileToServe(present)).toThrow(/outside/);
@@ -23,7 +24,7 @@ test("A3 the drawer's agent grants nothing, and cannot tell whether a file outsi
 test("an agent in another checkout gets its own file before the project's", async () => {
   const { workspace, projectRoot } = openTestWorkspace({ "a.txt": "", "b.txt": "", "checkout/a.txt": "" });
   const ops = ["a.txt", "b.txt"].map((file) => ({ op: "add" as const, file }));
-  const prepared = await workspace.media.prepareOps("board.canvas", ops, {
+  const prepared = await prepareSources(workspace, "board.canvas", ops, {
     ...caller("mcp"),
     folder: join(projectRoot, "checkout"),
   });

@@ -1,18 +1,25 @@
 import { dirname, isAbsolute, relative, resolve } from "node:path";
 import type { Readable } from "node:stream";
 import mime from "mime";
-import type { BoardOp } from "../../model/board/ops.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
-import { kindOfPath } from "../../model/kinds.ts";
-import type { Conversation } from "../../model/receipt.ts";
 import type { Spelling } from "../../model/wire/files.ts";
-import { withSlashes } from "../access/real-path.ts";
-import { reachableStats, realPathOrSame } from "../reachable.ts";
-import type { Workspace } from "../workspace.ts";
+import { KINDS, kindOfPath } from "../../model/kinds.ts";
+import type { Access } from "../access/access.ts";
+import { fileStamp } from "../disk/disk.ts";
+import { reachableStats, realPathOrSame, withSlashes } from "../disk/paths.ts";
+import type { EventBus } from "../events.ts";
+import type { Records } from "../state/records.ts";
+import type { Tree } from "../tree/tree.ts";
 import { saveFile } from "./attachments.ts";
-import { prepareSources } from "./card-sources.ts";
 import { baseOf, candidatesFor, firstExisting, pathBelow } from "./targets.ts";
+
+interface Parts {
+  access: Access;
+  events: EventBus;
+  records: Records;
+  tree: Tree;
+}
 
 interface MediaFile {
   /** As the browser names it. */
@@ -26,38 +33,33 @@ interface MediaFile {
 
 /** The files that cards and pages show, and the remote hosts that they may load from (A3, A5). */
 export class Media {
-  readonly #workspace: Workspace;
+  readonly #parts: Parts;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
 
   /** The absolute path that a card's path, a Markdown URL or a wikilink means. It passes no gate, and need not exist. */
   target(from: DocumentPath, target: string, as: Spelling): string {
-    return firstExisting(candidatesFor(this.#workspace, from, target, as));
+    return firstExisting(candidatesFor(this.#parts, from, target, as));
   }
 
   /** The folder where a document's card paths and wikilinks start. */
   vaultOf(from: DocumentPath): string {
-    return baseOf(this.#workspace, from);
+    return baseOf(this.#parts.access, from);
   }
 
   /** How a card on this board names the file: from its vault or root where it can, so that the folder can be moved. */
   cardPath(board: DocumentPath, real: string): string {
-    const { root } = this.#workspace.access.locate(board, { agent: false });
+    const { root } = this.#parts.access.locate(board, { agent: false });
     const fromRoot = pathBelow(root.folder, real);
     const fitsRoot = fromRoot && this.target(board, fromRoot, "card") === real;
     return pathBelow(this.vaultOf(board), real) || (fitsRoot ? fromRoot : withSlashes(real));
   }
 
-  /** Checks and grants the files that operations name, saves their data URLs and sizes their images. */
-  prepareOps(board: DocumentPath, ops: BoardOp[], conversation: Conversation): Promise<BoardOp[]> {
-    return prepareSources(this.#workspace, board, ops, conversation);
-  }
-
   /** Key files, and our own state with its tokens. */
   isSecret(path: string): boolean {
-    const { access } = this.#workspace;
+    const { access } = this.#parts;
     const real = realPathOrSame(path);
     return access.isKeyFile(path) || access.isKeyFile(real) || access.isOwnState(real);
   }
@@ -67,7 +69,7 @@ export class Media {
   }
 
   isGranted(real: string): boolean {
-    return this.#workspace.records.get<boolean>("grant", withSlashes(real)) === true && !this.isSecret(real);
+    return this.#parts.records.get<boolean>("grant", withSlashes(real)) === true && !this.isSecret(real);
   }
 
   /** Lets the browser, and no model, have this one file from outside the roots. */
@@ -78,17 +80,17 @@ export class Media {
     const real = realPathOrSame(path);
     if (this.#pathInRoots(real) !== undefined || this.isGranted(real)) return;
     if (!reachableStats(real)?.isFile()) throw new Refusal("NOT_FOUND", `There is no file ${path}.`);
-    this.#workspace.records.set("grant", real, true);
-    this.#workspace.events.emit("media.changed", { paths: [real] });
+    this.#parts.records.set("grant", real, true);
+    this.#parts.events.emit("media.changed", { paths: [real] });
   }
 
   #pathInRoots(path: string): DocumentPath | undefined {
-    return unlessRefused(() => this.#workspace.access.locate(path, { agent: false }))?.path;
+    return unlessRefused(() => this.#parts.access.locate(path, { agent: false }))?.path;
   }
 
   /** Where a file is, or would be, and whether the browser may have it. */
   locate(given: string): { path: string; real: string; mayShow: boolean } {
-    const absolute = resolve(this.#workspace.access.realOf(""), given);
+    const absolute = resolve(this.#parts.access.realOf(""), given);
     this.refuseSecret(absolute);
     const real = realPathOrSame(absolute);
     const path = this.#pathInRoots(absolute);
@@ -106,8 +108,13 @@ export class Media {
         `${path || "."} is ${stats.isDirectory() ? "a folder, not a file" : "not a plain file"}.`,
       );
     }
-    const stamp = [stats.mtimeMs, stats.size, stats.ino].map((part) => part.toString(36)).join("-");
-    return { path, real, mime: mime.getType(real) ?? "application/octet-stream", size: stats.size, stamp };
+    return {
+      path,
+      real,
+      mime: mime.getType(real) ?? "application/octet-stream",
+      size: Number(stats.size),
+      stamp: fileStamp(stats),
+    };
   }
 
   /** `reference` is how the document names the new file: a card's path on a board, a Markdown URL on a page. */
@@ -116,24 +123,25 @@ export class Media {
     content: Uint8Array | Readable,
     name: string,
   ): Promise<{ path: DocumentPath; reference: string }> {
-    const { access, tree } = this.#workspace;
+    const { access, tree } = this.#parts;
     const document = access.locate(forDocument, { agent: false, write: true });
-    const { path, real } = access.locate(await saveFile(this.#workspace, document.path, content, name), {
+    const { path, real } = access.locate(await saveFile(access, document.path, content, name), {
       agent: false,
     });
     tree.refresh(path);
-    if (kindOfPath(document.path) === "board") return { path, reference: this.cardPath(document.path, real) };
+    if (KINDS[kindOfPath(document.path)].parts.includes("cards"))
+      return { path, reference: this.cardPath(document.path, real) };
     const parts = withSlashes(relative(dirname(document.real), real)).split("/");
     const url = parts.map(encodeURIComponent).join("/");
     return { path, reference: url.replaceAll("(", "%28").replaceAll(")", "%29") };
   }
 
   hosts(): string[] {
-    return this.#workspace.records.list("host").map(([host]) => host);
+    return this.#parts.records.list("host").map(([host]) => host);
   }
 
   setHost(given: string, accepted: boolean): void {
-    const { records, events } = this.#workspace;
+    const { records, events } = this.#parts;
     const url = URL.parse(`x://${given}`);
     if (!url?.host || url.host !== given) throw new Refusal("INVALID", `"${given}" is not a host name.`);
     if (accepted) records.set("host", given.toLowerCase(), true);

@@ -4,12 +4,12 @@ import { type DocumentPath, fileName } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { decodeUrlPart } from "../../model/page/syntax.ts";
 import type { Spelling } from "../../model/wire/files.ts";
-import { withSlashes } from "../access/real-path.ts";
-import { reachableStats } from "../reachable.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Access } from "../access/access.ts";
+import { reachableStats, withSlashes } from "../disk/paths.ts";
+import type { Tree } from "../tree/tree.ts";
 
 /** Where a document's card paths and wikilinks start: the nearest folder that holds `.obsidian`, else its root. */
-export function baseOf({ access }: Workspace, document: DocumentPath): string {
+export function baseOf(access: Access, document: DocumentPath): string {
   const { real, root } = access.locate(document, { agent: false });
   for (let folder = dirname(real); folder !== dirname(folder); folder = dirname(folder)) {
     if (reachableStats(join(folder, ".obsidian"))) return withSlashes(folder);
@@ -49,14 +49,13 @@ export function firstExisting(paths: Iterable<string>): string {
 
 /** Every place that a target may mean, likeliest first. */
 export function* candidatesFor(
-  workspace: Workspace,
+  { access, tree }: { access: Access; tree: Tree },
   from: DocumentPath,
   target: string,
   as: Spelling,
 ): Generator<string> {
-  const { access, tree } = workspace;
   const { real, root } = access.locate(from, { agent: false });
-  const base = baseOf(workspace, from);
+  const base = baseOf(access, from);
   const path = withoutFileScheme(target);
   if (as === "card" || path !== target) {
     for (const folder of [base, root.folder]) yield resolve(folder, path);

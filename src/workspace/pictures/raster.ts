@@ -3,9 +3,9 @@ import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import photon, { type PhotonImage } from "@silvia-odwyer/photon-node";
 import { Refusal } from "../../model/errors.ts";
 import type { ImageBlock } from "../../model/tool.ts";
-import { measureImage } from "../media/measure.ts";
 import { fontsFor, SHIPPED_FAMILY } from "./fonts.ts";
 import { MODEL_LIMITS } from "./job.ts";
+import { measureImage } from "./measure.ts";
 
 /** Decoding takes four bytes a pixel, twice over. */
 const MOST_PIXELS = 110_000_000;

@@ -3,10 +3,23 @@ import { Refusal } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import type { QueueItem, QueueState } from "../../model/wire/attention.ts";
-import type { Workspace } from "../workspace.ts";
-import { closedFilesOf } from "./card-content.ts";
-import { locate, repinned } from "./locate.ts";
-import { followDocuments } from "./refresh.ts";
+import type { Locator } from "../anchors/locator.ts";
+import type { Documents } from "../documents/documents.ts";
+import type { Background, EventBus } from "../events.ts";
+import type { Database } from "../state/database.ts";
+import type { CardFiles } from "./card-files.ts";
+import { followDocuments } from "./coverage.ts";
+import type { Resolver } from "./resolver.ts";
+
+interface Parts {
+  background: Background;
+  cardFiles: CardFiles;
+  db: Database;
+  documents: Documents;
+  events: EventBus;
+  locator: Locator;
+  resolver: Resolver;
+}
 
 export interface Queued extends Pick<QueueItem, "id" | "pointer" | "note" | "addedAt" | "byPerson" | "pulledAt"> {
   /** The closed files that its cards showed when the person queued them. A card added later opens nothing (A3). */
@@ -29,19 +42,19 @@ const PULLED_SHOWN = 20;
 
 /** What the person has set aside for an agent, and which agents are there to take it. */
 export class Queue {
-  readonly #workspace: Workspace;
+  readonly #parts: Parts;
   readonly #connected = new Map<string, { conversation: Conversation; lastActiveAt: number; connections: number }>();
   #recipient: string | null = null;
   #entries: Queued[] | undefined;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
-    workspace.events.on("document.moved", ({ from, to }) =>
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    parts.events.on("document.moved", ({ from, to }) =>
       this.#rewrite((pointer) => ({ ...pointer, path: afterMove(pointer.path, from, to) })),
     );
-    workspace.db.replaced.on(() => this.#changed());
+    parts.db.replaced.on(() => this.#changed());
     followDocuments(
-      workspace,
+      parts,
       () => this.waiting().map(({ pointer }) => pointer),
       () => this.#announce(),
     );
@@ -49,7 +62,7 @@ export class Queue {
 
   /** Waiting or lately pulled, oldest first. */
   all(): Queued[] {
-    this.#entries ??= this.#workspace.db.all<Row>("SELECT * FROM queue ORDER BY id").map((row) => ({
+    this.#entries ??= this.#parts.db.all<Row>("SELECT * FROM queue ORDER BY id").map((row) => ({
       id: row.id,
       pointer: JSON.parse(row.pointer),
       note: row.note,
@@ -68,7 +81,7 @@ export class Queue {
   state(): QueueState {
     const describe = ({ disclosed, ...item }: Queued) => ({
       ...item,
-      ...this.#workspace.resolver.describe(item.pointer, disclosed),
+      ...this.#parts.resolver.describe(item.pointer, disclosed),
     });
     const pulled = this.all().filter(({ pulledAt }) => pulledAt !== undefined);
     return {
@@ -90,7 +103,7 @@ export class Queue {
     pointers: Pointer[],
     { note = "", byPerson, callId }: { note?: string; byPerson: boolean; callId?: string },
   ): void {
-    const { db } = this.#workspace;
+    const { db } = this.#parts;
     if (callId !== undefined && db.get("SELECT 1 FROM queue WHERE call_id = ?", callId)) return;
     if (this.waiting().length + pointers.length > MOST_ITEMS)
       throw new Refusal(
@@ -98,10 +111,10 @@ export class Queue {
         `The queue holds at most ${MOST_ITEMS} items.`,
         "Have an agent pull it, or remove some.",
       );
-    const targets = pointers.map((pointer) => locate(this.#workspace, pointer));
+    const targets = pointers.map((pointer) => this.#parts.locator.locate(pointer));
     const waiting = new Map(
       this.waiting().flatMap((item) =>
-        item.byPerson === byPerson ? [[JSON.stringify(repinned(this.#workspace, item.pointer)), item]] : [],
+        item.byPerson === byPerson ? [[JSON.stringify(this.#parts.locator.repinned(item.pointer)), item]] : [],
       ),
     );
     db.transaction(() => {
@@ -110,8 +123,7 @@ export class Queue {
         const twin = waiting.get(pointer);
         if (twin) db.run("DELETE FROM queue WHERE id = ?", twin.id);
         const notes = [...new Set([twin?.note, note.trim()])].filter(Boolean).join("\n");
-        const disclosed =
-          byPerson && target.type === "cards" ? closedFilesOf(this.#workspace, target.snapshot.path, target.cards) : [];
+        const disclosed = byPerson ? this.#parts.cardFiles.closedFilesOf(target) : [];
         db.run(
           "INSERT INTO queue (pointer, note, added_at, by_person, disclosed, call_id) VALUES (?, ?, ?, ?, ?, ?)",
           pointer,
@@ -139,14 +151,14 @@ export class Queue {
   }
 
   markPulled(ids: number[], at = Date.now()): void {
-    const { db } = this.#workspace;
+    const { db } = this.#parts;
     db.run("UPDATE queue SET pulled_at = ? WHERE id IN (SELECT value FROM json_each(?))", at, JSON.stringify(ids));
     const oldest = "SELECT id FROM queue WHERE pulled_at < ?1 ORDER BY pulled_at DESC LIMIT -1 OFFSET ?2";
     this.#update(`DELETE FROM queue WHERE id IN (${oldest})`, at, PULLED_KEPT);
   }
 
   repin(): void {
-    this.#rewrite((pointer) => repinned(this.#workspace, pointer));
+    this.#rewrite((pointer) => this.#parts.locator.repinned(pointer));
   }
 
   /** The conversation that the queue is for, as long as it is connected. */
@@ -191,7 +203,7 @@ export class Queue {
   }
 
   #update(sql: string, ...values: (string | number)[]): void {
-    this.#workspace.db.run(sql, ...values);
+    this.#parts.db.run(sql, ...values);
     this.#changed();
   }
 
@@ -205,11 +217,11 @@ export class Queue {
     queueMicrotask(() => {
       this.#isAnnouncing = false;
       this.#entries = undefined;
-      this.#workspace.inBackground(() => this.#announce());
+      this.#parts.background.run(() => this.#announce());
     });
   }
 
   #announce(): void {
-    this.#workspace.events.emit("queue.changed", this.state());
+    this.#parts.events.emit("queue.changed", this.state());
   }
 }

@@ -1,24 +1,19 @@
-import { cardSummary, firstLine } from "../../model/board/card.ts";
-import { contains, overlaps } from "../../model/board/geometry.ts";
-import type { Version } from "../../model/document.ts";
-import { drawingText } from "../../model/drawing/drawing.ts";
+import { Version } from "../../model/document.ts";
 import { toFailure, unlessRefused } from "../../model/errors.ts";
-import { documentName } from "../../model/kinds.ts";
-import { printLink } from "../../model/link.ts";
-import type { Pointer, ReadScope } from "../../model/pointer.ts";
-import { describeLines } from "../../model/pointer.ts";
+import { documentName, KINDS } from "../../model/kinds.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import { counted } from "../../model/text.ts";
-import type { ImageBlock } from "../../model/tool.ts";
 import type { DescribedPointer } from "../../model/wire/attention.ts";
-import { paintCards, paintDrawing, scaleImage } from "../pictures/pictures.ts";
-import type { Workspace } from "../workspace.ts";
-import { contentOf, fileOf } from "./card-content.ts";
-import { cardText, edgesAmong, edgeText, inReadingOrder, quoted } from "./card-text.ts";
-import { locate, type Target } from "./locate.ts";
+import type { Locator } from "../anchors/locator.ts";
+import type { Documents } from "../documents/documents.ts";
+import type { Reading, Target } from "../kinds/kind.ts";
+import * as pictures from "../pictures/pictures.ts";
+import type { CardFiles } from "./card-files.ts";
 
-/** Drawn only if the page of output that holds it is served. */
-export interface Picture {
-  picture(): Promise<ImageBlock>;
+interface Parts {
+  cardFiles: CardFiles;
+  documents: Documents;
+  locator: Locator;
 }
 
 export interface ScopeAudit {
@@ -29,18 +24,13 @@ export interface ScopeAudit {
 }
 
 /** A pointer as an agent gets it. */
-export interface Resolved {
+export interface Resolved extends Pick<Reading, "scope" | "label" | "excerpt" | "seen"> {
   pointer: Pointer;
   version: Version;
   link: string;
-  scope: ReadScope;
-  label: string;
-  excerpt: string;
   /** A heading line, the content, and a line that audits it. */
-  parts: (string | Picture)[];
+  parts: Reading["parts"];
   audit: ScopeAudit;
-  /** What the agent has now seen, in this document and in those that its cards show. */
-  seen: Pointer[];
 }
 
 export interface ResolveOptions {
@@ -49,9 +39,6 @@ export interface ResolveOptions {
   /** Files that are closed to agents, but that the person gave with these cards (A3). */
   disclosed?: readonly string[];
 }
-
-type Reading = Pick<Resolved, "scope" | "label" | "excerpt" | "parts" | "seen"> &
-  Omit<ScopeAudit, "fallbackToDocumentRead">;
 
 export const textOfParts = (parts: readonly unknown[]): string =>
   parts.filter((part) => typeof part === "string").join("\n");
@@ -64,139 +51,31 @@ const listCounts = (counts: Record<string, number>) =>
     )
     .join(", ") || "nothing";
 
-function readText({ snapshot, pointer, range }: Extract<Target, { type: "text" }>): Reading {
-  const text = snapshot.plain.slice(range.from, range.to);
-  const [scope, label] =
-    pointer.kind === "passage"
-      ? (["passage-only", describeLines(pointer)] as const)
-      : pointer.kind === "section"
-        ? (["section-only", `Section${quoted(pointer.heading.at(-1))}`] as const)
-        : (["page", snapshot.kind === "page" ? "Page" : "File"] as const);
-  return {
-    scope,
-    label,
-    excerpt: firstLine(text.replace(/^#+ .*\n(?=\s*\S)/, "")),
-    parts: [text],
-    seen: [pointer],
-    served: { characters: text.length },
-    leftOut: { characters: snapshot.plain.length - text.length },
-    outsideTextIncluded: text.length > range.to - range.from,
-  };
-}
-
-function readCards(workspace: Workspace, target: Extract<Target, { type: "cards" }>, options: ResolveOptions): Reading {
-  const { board, named, snapshot } = target;
-  const frames = named.filter((card) => card.type === "group");
-  const onlyFrame = named.length === 1 ? frames[0] : undefined;
-  const ordered = inReadingOrder(target);
-  const cards = ordered.map(({ card }) => card);
-  const texts = new Map<string, string>();
-  const images = new Map<string, string>();
-  const seen: Pointer[] = [{ kind: "cards", path: snapshot.path, ids: cards.map(({ id }) => id) }];
-  const parts = ordered.flatMap(({ card, parent }): Reading["parts"] => {
-    if (card === onlyFrame) return [];
-    const within = parent === onlyFrame ? undefined : parent;
-    if (card.type !== "file") return [cardText(card, within)];
-    const file = fileOf(workspace, snapshot.path, card);
-    const content = contentOf(workspace, card, file, options.disclosed ?? []);
-    const text = cardText(card, within, file?.isOpen ? file.path : undefined, content);
-    if (content.type === "text") texts.set(card.id, content.snapshot.plain.slice(content.range.from, content.range.to));
-    if (content.type === "text" && file?.isOpen && !card.subpath) seen.push({ kind: "whole", path: file.path });
-    if (content.type !== "image") return [text];
-    images.set(card.id, content.real);
-    return [text, { picture: () => scaleImage(content.real) }];
-  });
-  const { inside: edges, crossing } = edgesAmong(target);
-  if (edges.length > 0) parts.push(["Edges:", ...edges.map(edgeText)].join("\n"));
-  if (options.image) parts.push({ picture: () => paintCards({ cards, edges, texts, images }) });
-
-  const served = new Set(cards);
-  const isNamed = new Set(named);
-  const near = new Set(
-    frames.flatMap((frame) => board.cardsIn(frame).filter((card) => overlaps(frame, card) && !contains(card, frame))),
-  );
-  const straddling = [...near].filter((card) => !served.has(card)).length;
-  const members = cards.filter((card) => card.type !== "group");
-  return {
-    parts,
-    seen,
-    scope: frames.length === named.length ? "frame-only" : "cards-only",
-    label: onlyFrame
-      ? `Frame${quoted(onlyFrame.label)}`
-      : counted(named.length, frames.length === named.length ? "frame" : "card"),
-    excerpt: firstLine(members.slice(0, 5).map(cardSummary).join(" · ")),
-    served: {
-      cards: members.length,
-      frames: cards.length - members.length - (onlyFrame ? 1 : 0),
-      edges: edges.length,
-      images: images.size,
-    },
-    leftOut: {
-      cards: board.cards.size - cards.length - straddling,
-      straddlingCards: straddling,
-      crossingEdges: crossing,
-    },
-    // Judged from the geometry again, not from the index that chose them.
-    outsideTextIncluded: cards.some((card) => !isNamed.has(card) && !frames.some((frame) => contains(frame, card))),
-  };
-}
-
-function readDrawing(
-  { drawing, elements, allFrames, leftOut, pointer }: Extract<Target, { type: "drawing" }>,
-  image?: boolean,
-): Reading {
-  const ids = new Set(pointer.kind === "cards" ? pointer.ids : []);
-  const held = new Set(elements.map(({ id }) => id));
-  const named = elements.filter(({ id }) => ids.has(id));
-  const picture = image ? [{ picture: () => paintDrawing(drawing, elements) }] : [];
-  return {
-    scope: allFrames ? "frame-only" : "cards-only",
-    label:
-      allFrames && named.length === 1
-        ? `Frame${quoted(named[0]?.name)}`
-        : counted(named.length, allFrames ? "frame" : "element"),
-    excerpt: firstLine(
-      elements
-        .flatMap(({ text }) => (text ? firstLine(text) : []))
-        .slice(0, 5)
-        .join(" · "),
-    ),
-    parts: [drawingText(elements), ...picture],
-    seen: [],
-    served: { elements: elements.length },
-    leftOut: { elements: drawing.elements.length - elements.length - leftOut, crossingElements: leftOut },
-    outsideTextIncluded: elements.some(
-      ({ id, frameId, containerId }) => !ids.has(id) && !held.has(frameId ?? "") && !held.has(containerId ?? ""),
-    ),
-  };
-}
-
 /** The one resolver: it turns a pointer into all of its target and nothing else (P1). */
 export class Resolver {
-  readonly #workspace: Workspace;
+  readonly #parts: Parts;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
-  }
-
-  linkOf(pointer: Pointer): string {
-    return printLink(pointer, this.#workspace.access.roots());
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
 
   resolve(pointer: Pointer, options: ResolveOptions = {}): Resolved {
-    return this.read(locate(this.#workspace, pointer), options);
+    return this.read(this.#parts.locator.locate(pointer), options);
   }
 
-  read(target: Target, options: ResolveOptions = {}): Resolved {
+  read(target: Target, { image, disclosed = [] }: ResolveOptions = {}): Resolved {
     const { pointer, snapshot } = target;
-    const { served, leftOut, outsideTextIncluded, ...reading } =
-      target.type === "text"
-        ? readText(target)
-        : target.type === "cards"
-          ? readCards(this.#workspace, target, options)
-          : readDrawing(target, options.image);
-    const link = this.linkOf(pointer);
-    const version = pointer.kind === "passage" || target.type === "drawing" ? "" : ` version=${snapshot.version}`;
+    const { served, leftOut, outsideTextIncluded, ...reading } = target.read({
+      image,
+      pictures,
+      contentOf: (card) => this.#parts.cardFiles.contentOf(snapshot.path, card, disclosed),
+    });
+    const link = this.#parts.locator.linkOf(pointer);
+    // A passage has its version in its link, and what has no use for one is not given one.
+    const version =
+      pointer.kind === "passage" || (!target.range && !KINDS[snapshot.kind].editable)
+        ? ""
+        : ` version=${snapshot.version}`;
     const auditLine = `Audit: ${reading.scope}; served ${listCounts(served)}; left out ${listCounts(leftOut)}.`;
     const fallbackToDocumentRead = reading.scope === "page" && pointer.kind !== "whole";
     return {
@@ -215,10 +94,10 @@ export class Resolver {
       const { parts, label, excerpt, link, pointer: today } = this.resolve(pointer, { disclosed });
       return { pointer: today, link, label, excerpt, size: textOfParts(parts).length };
     } catch (error) {
-      const link = unlessRefused(() => this.linkOf(pointer)) ?? "";
-      const kind = unlessRefused(() => this.#workspace.documents.find(pointer.path))?.kind;
+      const link = unlessRefused(() => this.#parts.locator.linkOf(pointer)) ?? "";
+      const kind = unlessRefused(() => this.#parts.documents.find(pointer.path))?.kind;
       // A fence may take a whole board, though a link may not.
-      const isWhole = pointer.kind === "whole" && (kind === "board" || kind === "drawing");
+      const isWhole = pointer.kind === "whole" && kind && !KINDS[kind].parts.includes("whole");
       const label = isWhole ? `Whole ${kind}` : documentName(pointer.path);
       return { pointer, link, label, excerpt: "", size: 0, failure: isWhole ? undefined : toFailure(error) };
     }

@@ -1,9 +1,9 @@
 import { type DocumentPath, fileName } from "../../model/document.ts";
 import type { SearchHit } from "../../model/wire/search.ts";
-import type { Workspace } from "../workspace.ts";
+import { digestOf, type Passage } from "../passages/passage.ts";
+import type { Tree } from "../tree/tree.ts";
 import type { IndexThread } from "./index-thread.ts";
 import type { Chunk } from "./lightrag.ts";
-import { digestOf, type Passage } from "./passage.ts";
 import type { Sources } from "./sources.ts";
 import { tokensOf } from "./words.ts";
 
@@ -27,13 +27,13 @@ function probeOf(content: string): string {
 
 /** Finds LightRAG's chunks again in our own files. */
 export class ChunkFinder {
-  readonly #workspace: Workspace;
+  readonly #tree: Tree;
   readonly #thread: IndexThread;
   readonly #sources: Sources;
   readonly #passages = new Map<DocumentPath, (Passage & { line: string })[]>();
 
-  constructor(workspace: Workspace, thread: IndexThread, sources: Sources) {
-    this.#workspace = workspace;
+  constructor(tree: Tree, thread: IndexThread, sources: Sources) {
+    this.#tree = tree;
     this.#thread = thread;
     this.#sources = sources;
   }
@@ -65,7 +65,7 @@ export class ChunkFinder {
   /** LightRAG may know a file by its name alone, by a path on another machine, or by nothing. */
   async #candidates({ file, content }: Chunk, isAllowed: (path: DocumentPath) => boolean): Promise<DocumentPath[]> {
     const given = file.replaceAll("\\", "/");
-    const named = this.#workspace.tree.byName(fileName(given)).filter(isAllowed);
+    const named = this.#tree.byName(fileName(given)).filter(isAllowed);
     const probe = probeOf(content);
     const query = { required: [probe], optional: [] };
     const quoted = probe ? (await this.#thread.ask("rank", { query, limit: MOST_NAMESAKES })).found : [];

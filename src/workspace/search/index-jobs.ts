@@ -1,15 +1,18 @@
-import { statSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
 import type { DocumentPath } from "../../model/document.ts";
-import { readContents } from "./contents.ts";
-import type { Passage } from "./passage.ts";
+import { stampOf } from "../disk/disk.ts";
+import { ifReachable, reachableStats } from "../disk/paths.ts";
+import { Extent } from "../kinds/extent.ts";
+import { decode, HANDLERS } from "../kinds/handlers.ts";
+import { checkSize } from "../kinds/snapshot.ts";
+import type { Passage } from "../passages/passage.ts";
+import { runSlice, type Work } from "../slices.ts";
 import { type Ranking, type RankRequest, rank } from "./rank.ts";
 import { Store } from "./store.ts";
 
 /** A query that arrives during indexing waits about this long. */
 const TURN_MS = 15;
 const COMMIT_EVERY_MS = 2000;
-/** File times are coarse: a file this new could be written again and keep its stamp. */
-const UNSETTLED_MS = 20;
 
 /** A document to bring up to date. Without `real`, it is taken out. */
 interface Update {
@@ -19,12 +22,16 @@ interface Update {
   force?: boolean;
 }
 
-function stampOf(real: string): string {
+/** A document that cannot be read has no passages. Opening it shows the person why. */
+function passagesOf(path: DocumentPath, real: string): Passage[] {
+  // It was a plain file when it was listed, but may since have become a symlink or a pipe.
+  const file = openSync(real, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
   try {
-    const { size, mtimeMs, ctimeMs } = statSync(real);
-    return Math.abs(Date.now() - ctimeMs) < UNSETTLED_MS ? "" : `${size}:${mtimeMs}:${ctimeMs}`;
-  } catch {
-    return "";
+    checkSize(path, fstatSync(file).size);
+    const snapshot = decode(path, readFileSync(file), "");
+    return HANDLERS[snapshot.kind].passages(snapshot, Extent.ALL);
+  } finally {
+    closeSync(file);
   }
 }
 
@@ -48,18 +55,20 @@ export class IndexJobs {
 
   /** Does as many as fit in one turn, and says how many. */
   update({ updates, isLast }: { updates: Update[]; isLast: boolean }): number {
-    const until = performance.now() + TURN_MS;
     let done = 0;
-    for (const { path, real, force } of updates) {
-      const stamp = real ? stampOf(real) : "";
-      if (!real) this.#store.remove(path);
-      else if (force || !stamp || stamp !== this.#store.stampOf(path)) {
-        this.#store.put(path, stamp, readContents(path, real));
+    const store = this.#store;
+    function* work(): Work {
+      for (const { path, real, force } of updates) {
+        const stamp = real && stampOf(reachableStats(real));
+        if (!real) store.remove(path);
+        else if (force || !stamp || stamp !== store.stampOf(path))
+          store.put(path, stamp ?? "", ifReachable(() => passagesOf(path, real)) ?? []);
+        done++;
+        yield;
       }
-      done++;
-      if (performance.now() > until) break;
     }
-    if ((isLast && done === updates.length) || until > this.#committedAt + COMMIT_EVERY_MS) {
+    runSlice(work(), TURN_MS);
+    if ((isLast && done === updates.length) || performance.now() > this.#committedAt + COMMIT_EVERY_MS) {
       this.#store.commit();
       this.#committedAt = performance.now();
     }

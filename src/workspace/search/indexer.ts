@@ -3,8 +3,17 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { DocumentPath } from "../../model/document.ts";
 import { isDocument } from "../../model/kinds.ts";
 import type { SearchProgress } from "../../model/wire/search.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Access } from "../access/access.ts";
+import type { EventBus } from "../events.ts";
+import type { Tree } from "../tree/tree.ts";
 import { IndexThread } from "./index-thread.ts";
+
+interface Parts {
+  access: Access;
+  events: EventBus;
+  stateFolder: string;
+  tree: Tree;
+}
 
 /** Indexing waits for a pause in typing. A query does not wait for that: it brings the work forward. */
 const QUIET_MS = 700;
@@ -27,7 +36,7 @@ async function within(patience: number, work: Promise<void>): Promise<void> {
 /** Keeps the index in step with the tree. */
 export class Indexer {
   readonly thread: IndexThread;
-  readonly #workspace: Workspace;
+  readonly #parts: Parts;
   readonly #recent: Queue = new Map();
   readonly #backlog: Queue = new Map();
   #done = 0;
@@ -38,11 +47,11 @@ export class Indexer {
   #timer: NodeJS.Timeout | undefined;
   #building: Promise<void> | undefined;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
-    this.thread = new IndexThread(join(workspace.stateFolder, "index.db"), () => {
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.thread = new IndexThread(join(parts.stateFolder, "index.db"), () => {
       this.#done = 0;
-      for (const path of workspace.tree.files()) if (isDocument(path)) this.#backlog.set(path, { force: false });
+      for (const path of parts.tree.files()) if (isDocument(path)) this.#backlog.set(path, { force: false });
     });
   }
 
@@ -50,9 +59,9 @@ export class Indexer {
   start(): void {
     if (this.#isStarted) return;
     this.#isStarted = true;
-    const { tree } = this.#workspace;
+    const { tree } = this.#parts;
     tree.start();
-    tree.onDocuments((paths) => {
+    tree.documentsChanged.on((paths) => {
       for (const path of paths) (paths.length <= FEW ? this.#recent : this.#backlog).set(path, { force: false });
       for (const [oldest, ticket] of this.#recent) {
         if (this.#recent.size <= FEW) break;
@@ -81,7 +90,7 @@ export class Indexer {
   /** Takes in what has just changed. Resolves to whether the index is now whole; if not, it is being built. */
   async freshen(): Promise<boolean> {
     this.start();
-    const { tree } = this.#workspace;
+    const { tree } = this.#parts;
     await within(tree.isScanned ? PATIENCE_MS.watcher : PATIENCE_MS.scan, tree.settled());
     this.thread.checkFile();
     await this.#work(this.#recent);
@@ -95,7 +104,7 @@ export class Indexer {
   /** Resolves when every document is indexed, however long that takes. */
   async complete(): Promise<void> {
     this.start();
-    await this.#workspace.tree.settled();
+    await this.#parts.tree.settled();
     this.thread.checkFile();
     do await this.#build();
     while (this.#backlog.size > 0);
@@ -125,7 +134,7 @@ export class Indexer {
   }
 
   async #clearBacklog(): Promise<void> {
-    const { tree } = this.#workspace;
+    const { tree } = this.#parts;
     await tree.settled();
     if (!this.#isPruned) {
       for (const path of await this.thread.ask("paths")) if (!tree.has(path)) this.#backlog.set(path, { force: false });
@@ -136,7 +145,7 @@ export class Indexer {
   }
 
   async #work(queue: Queue): Promise<void> {
-    const { tree, access, events } = this.#workspace;
+    const { tree, access, events } = this.#parts;
     const queued = [...queue];
     for (let start = 0; start < queued.length; ) {
       const next = queued.slice(start, start + UPDATES_PER_MESSAGE);

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../../model/errors.ts";
-import { errorCode } from "../access/real-path.ts";
+import { errorCode } from "../disk/paths.ts";
 
 export interface LightRagServer {
   url: string;

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { pagePassages } from "./page-passages.ts";
+import { pagePassages } from "../passages/page-passages.ts";
 import { parseQuery } from "./query.ts";
 import { type RankRequest, rank } from "./rank.ts";
 import { snippetOf } from "./snippet.ts";

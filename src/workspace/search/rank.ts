@@ -1,4 +1,4 @@
-import type { Located } from "./passage.ts";
+import type { Located } from "../passages/passage.ts";
 import { joinPhrases, matchExpression, type Query } from "./query.ts";
 import type { Scope, Store } from "./store.ts";
 

@@ -2,16 +2,32 @@ import { type DocumentPath, isAtOrUnder } from "../../model/document.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
 import { isDocument } from "../../model/kinds.ts";
 import type { SearchAnswer, SearchHit, SearchProgress } from "../../model/wire/search.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Access } from "../access/access.ts";
+import type { Documents } from "../documents/documents.ts";
+import type { EventBus } from "../events.ts";
+import type { Extent } from "../kinds/extent.ts";
+import type { Edit } from "../log/act.ts";
+import type { Media } from "../media/media.ts";
+import type { Passage } from "../passages/passage.ts";
+import type { Tree } from "../tree/tree.ts";
 import { findBacklinks } from "./backlinks.ts";
 import { ChunkFinder, fuse } from "./chunks.ts";
 import { Indexer } from "./indexer.ts";
 import { askLightRag, type Chunk } from "./lightrag.ts";
 import { readLightRagServer } from "./lightrag-settings.ts";
-import { findMends, type Mend } from "./mends.ts";
-import type { Passage } from "./passage.ts";
+import { planLinkUpdates } from "./link-updates.ts";
 import { parseQuery, type Query } from "./query.ts";
-import { type Part, Sources } from "./sources.ts";
+import { Sources } from "./sources.ts";
+
+interface Parts {
+  access: Access;
+  documents: Documents;
+  events: EventBus;
+  home: string;
+  media: Media;
+  stateFolder: string;
+  tree: Tree;
+}
 
 const DEFAULT_LIMIT = 10;
 const LARGEST_LIMIT = 100;
@@ -25,8 +41,8 @@ interface SearchRequest {
   /** The last word may be unfinished. */
   typing?: boolean;
   mayRead?: (path: DocumentPath) => boolean;
-  /** A fence: nothing outside these parts has any effect on the answer (P8). */
-  only?: Part[];
+  /** A fence: nothing outside these has any effect on the answer (P8). They must be of today's versions. */
+  only?: Map<DocumentPath, Extent>;
 }
 
 interface Ask {
@@ -40,12 +56,12 @@ type Gate = (path: DocumentPath) => boolean;
 
 /** Cited search over the pages, cards and drawings of every root, and the links between them. */
 export class Search {
-  readonly #workspace: Workspace;
+  readonly #parts: Parts;
   readonly #indexer: Indexer;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
-    this.#indexer = new Indexer(workspace);
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.#indexer = new Indexer(parts);
   }
 
   start(): void {
@@ -73,13 +89,13 @@ export class Search {
     const isWanted: Gate = (path) => (!under || isAtOrUnder(path, under)) && mayRead(path);
     if (only) return { hits: await this.#hitsAmong(ask, only, isWanted), notes: [] };
 
-    const isAllowed: Gate = (path) => isDocument(path) && this.#workspace.tree.has(path) && isWanted(path);
+    const isAllowed: Gate = (path) => isDocument(path) && this.#parts.tree.has(path) && isWanted(path);
     const remote = this.#askLightRag(request.query, limit);
     const local = await this.#withIndex(() => this.#fromIndex(ask, isAllowed));
     const { chunks, note } = await remote;
     if (note) local.notes.push(note);
     if (chunks.length === 0) return local;
-    const finder = new ChunkFinder(this.#workspace, this.#indexer.thread, new Sources(this.#workspace));
+    const finder = new ChunkFinder(this.#parts.tree, this.#indexer.thread, new Sources(this.#parts));
     const found: SearchHit[] = [];
     for (const chunk of chunks) {
       const hit = await finder.find(chunk, [...query.required, ...query.optional], isAllowed);
@@ -90,17 +106,17 @@ export class Search {
 
   /** The passages and cards of other documents that link to this file. */
   backlinks(path: DocumentPath): Promise<SearchAnswer> {
-    return this.#withIndex(() => findBacklinks(this.#workspace, this.#indexer.thread, path));
+    return this.#withIndex(() => findBacklinks(this.#parts, this.#indexer.thread, path));
   }
 
   /**
    * Finds what may link to a file or folder that is about to move. Call the result just before the move: it reads those
    * documents as they are then, and gives the edits that keep their links pointing where they do, by their old paths.
    */
-  async mendsFor(from: DocumentPath, to: DocumentPath): Promise<() => Mend[]> {
+  async planLinkUpdates(from: DocumentPath, to: DocumentPath): Promise<() => Edit[]> {
     const find = async () => {
       await this.#indexer.complete();
-      return findMends(this.#workspace, this.#indexer.thread, from, to);
+      return planLinkUpdates(this.#parts, this.#indexer.thread, from, to);
     };
     return find().catch(find);
   }
@@ -123,7 +139,7 @@ export class Search {
     const without = new Set<DocumentPath>();
     for (let round = 1; ; round++) {
       const { found, phrases } = await this.#indexer.thread.ask("rank", { ...ask, without: [...without] });
-      const sources = new Sources(this.#workspace);
+      const sources = new Sources(this.#parts);
       const hits: SearchHit[] = [];
       const stale = new Set<DocumentPath>();
       for (const located of found) {
@@ -139,18 +155,18 @@ export class Search {
   }
 
   /** LightRAG is not asked: it ranks by what is outside the fence, and the query may quote what is inside. */
-  async #hitsAmong(ask: Ask, only: Part[], isWanted: Gate): Promise<SearchHit[]> {
-    const sources = new Sources(this.#workspace);
-    const documents: [DocumentPath, Passage[]][] = [...Map.groupBy(only, (part) => part.path)]
-      .filter(([path]) => isWanted(path))
-      .map(([path, parts]) => [path, sources.passages(path, parts)]);
+  async #hitsAmong(ask: Ask, only: Map<DocumentPath, Extent>, isWanted: Gate): Promise<SearchHit[]> {
+    const sources = new Sources(this.#parts);
+    const documents: [DocumentPath, Passage[]][] = [...only]
+      .filter(([path]) => isDocument(path) && isWanted(path))
+      .map(([path, extent]) => [path, sources.passages(path, extent)]);
     const { found, phrases } = await this.#indexer.thread.ask("rankAmong", { ...ask, documents });
     return found.flatMap((located) => sources.hitAt(located, phrases) ?? []);
   }
 
   async #askLightRag(query: string, limit: number): Promise<{ chunks: Chunk[]; note?: string }> {
     try {
-      const server = readLightRagServer(this.#workspace.home);
+      const server = readLightRagServer(this.#parts.home);
       return server ? await askLightRag(server, query, limit) : { chunks: [] };
     } catch (error) {
       return { chunks: [], note: `LightRAG was not asked. ${toFailure(error).message}` };

@@ -1,9 +1,8 @@
 import { DatabaseSync, type StatementSync } from "node:sqlite";
 import type { DocumentPath } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
-import type { Contents } from "./contents.ts";
-import { type Link, linkKeyOf } from "./links.ts";
-import { digestOf, type Located, type Passage } from "./passage.ts";
+import { type Link, linkKeyOf } from "../passages/links.ts";
+import { digestOf, type Located, type Passage } from "../passages/passage.ts";
 import { tokensOf } from "./words.ts";
 
 /** Raise it whenever the tables, the passages or the terms change: an index of another format is built again. */
@@ -97,7 +96,7 @@ export class Store {
   }
 
   /** Passages that are as they were keep their terms, so a small edit to a long document is a small job. */
-  put(path: DocumentPath, stamp: string, contents: Contents): void {
+  put(path: DocumentPath, stamp: string, contents: Passage[]): void {
     if (!this.#db.isTransaction) this.#db.exec("BEGIN");
     const document = this.#stamp(path, stamp);
     const oldRows = this.#rows<PassageRow>("SELECT * FROM passages WHERE document = ? ORDER BY id DESC", document);

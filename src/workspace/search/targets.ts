@@ -1,13 +1,17 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { parseAddress } from "../../model/link.ts";
-import { withSlashes } from "../access/real-path.ts";
-import { reachableStats, realPathOrSame } from "../reachable.ts";
-import type { Workspace } from "../workspace.ts";
-import { type Link, unescaped } from "./links.ts";
+import type { Access } from "../access/access.ts";
+import { reachableStats, realPathOrSame, withSlashes } from "../disk/paths.ts";
+import type { Media } from "../media/media.ts";
+import { type Link, unescaped } from "../passages/links.ts";
 
 /** The absolute path of the file or folder that a link leads to, by the rules that showing it follows. */
-export function targetOf({ access, media }: Workspace, from: DocumentPath, link: Link): string | undefined {
+export function targetOf(
+  { access, media }: { access: Access; media: Media },
+  from: DocumentPath,
+  link: Link,
+): string | undefined {
   const named = unlessRefused(() => {
     if (link.as !== "own") return media.target(from, unescaped(link), link.as);
     return withSlashes(access.realOf(parseAddress(link.target, access.roots()).path));

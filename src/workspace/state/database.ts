@@ -3,10 +3,13 @@ import { basename } from "node:path";
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { Refusal } from "../../model/errors.ts";
 import { Signal } from "../events.ts";
-import { MIGRATIONS } from "./schema.ts";
+import { CONVERSIONS, MIGRATIONS } from "./schema.ts";
 
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
+
+const OUTERMOST = ["BEGIN IMMEDIATE", "COMMIT", "ROLLBACK"] as const;
+const NESTED = ["SAVEPOINT nested", "RELEASE nested", "ROLLBACK TO nested; RELEASE nested"] as const;
 
 function isDamage(error: unknown): boolean {
   const code = error instanceof Error && "errcode" in error ? Number(error.errcode) & 0xff : 0;
@@ -28,7 +31,6 @@ export class Database {
   readonly #migrations: readonly string[];
   readonly #statements = new Map<string, StatementSync>();
   #connection: DatabaseSync;
-  #inTransaction = false;
 
   constructor(file: string, migrations = MIGRATIONS) {
     this.#file = file;
@@ -37,6 +39,7 @@ export class Database {
     try {
       this.#migrate();
     } catch (error) {
+      this.close();
       if (!isDamage(error)) throw error;
       this.#replace();
     }
@@ -68,20 +71,18 @@ export class Database {
     }
   }
 
-  /** Joins the transaction that is under way, if there is one. */
+  /** Inside another it is a savepoint, so a failure that the outer one survives leaves none of this one's rows. */
   transaction<T>(work: () => T): T {
-    if (this.#inTransaction) return work();
-    this.run("BEGIN IMMEDIATE");
-    this.#inTransaction = true;
+    const connection = this.#connection;
+    const [begin, commit, rollBack] = connection.isTransaction ? NESTED : OUTERMOST;
+    this.run(begin);
     try {
       const result = work();
-      this.run("COMMIT");
+      this.run(commit);
       return result;
     } catch (error) {
-      if (this.#connection.isTransaction) this.#connection.exec("ROLLBACK");
+      if (connection.isOpen && connection.isTransaction) connection.exec(rollBack);
       throw error;
-    } finally {
-      this.#inTransaction = false;
     }
   }
 
@@ -96,10 +97,10 @@ export class Database {
       "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST",
     );
     const version = Number(this.#connection.prepare("PRAGMA user_version").get()?.user_version);
-    if (version > this.#migrations.length) {
-      this.close();
+    if (version > this.#migrations.length)
       throw new Refusal("UNREADABLE", "A newer onlythis has written this project's state.", "Upgrade onlythis.");
-    }
+    for (const [name, convert] of Object.entries(CONVERSIONS)) this.#connection.function(name, convert);
+    // A step and its version commit together, so a crash leaves the older version whole.
     this.#migrations.slice(version).forEach((step, index) => {
       this.#connection.exec(`BEGIN; ${step}; PRAGMA user_version = ${version + index + 1}; COMMIT`);
     });

@@ -1,3 +1,5 @@
+import type { SQLOutputValue } from "node:sqlite";
+
 /** Step N takes `state.db` from version N to N + 1. A released step is never edited: add another. */
 export const MIGRATIONS: readonly string[] = [
   `
@@ -49,4 +51,37 @@ export const MIGRATIONS: readonly string[] = [
     by_person INTEGER NOT NULL, disclosed TEXT NOT NULL, call_id TEXT, pulled_at INTEGER
   );
   `,
+  `
+  UPDATE receipts SET pointers = name_whole(pointers) WHERE pointers IS NOT NULL;
+  UPDATE sightings SET pointer = name_whole(pointer);
+  UPDATE queue SET pointer = name_whole(pointer);
+  UPDATE records SET value = name_whole(value);
+  ALTER TABLE sightings RENAME TO reads;
+
+  UPDATE changes SET summary = iif(moved_from IS NULL, tally_of(summary), 'null');
+  ALTER TABLE changes RENAME COLUMN summary TO tally;
+  `,
 ];
+
+/** The functions that the steps call. */
+export const CONVERSIONS: Record<string, (value: SQLOutputValue) => string> = {
+  /** Version 1 gave the pointer to a whole file the kind `page`. Inside a JSON string the quotes would be escaped. */
+  name_whole: (json) => String(json).replaceAll('"kind":"page"', '"kind":"whole"'),
+
+  /** Version 1 stored a sentence, such as `created, +3 −0 lines` or `2 cards added, 1 edge added`. */
+  tally_of(summary) {
+    const [, added, removed] = /\+(\d+) −(\d+) lines$/.exec(String(summary)) ?? [];
+    if (added) return JSON.stringify({ unit: "lines", added: Number(added), removed: Number(removed) });
+    const counts = Array.from(
+      String(summary).matchAll(/(\d+) (card|frame|edge)s? (\w+)/g),
+      ([, count, noun, verb]) => ({
+        noun,
+        verb,
+        count: Number(count),
+      }),
+    );
+    return JSON.stringify(
+      counts.length > 0 || /nothing changed$/.test(String(summary)) ? { unit: "items", counts } : null,
+    );
+  },
+};

@@ -1,11 +1,9 @@
 import { type Dirent, lstatSync, opendirSync, realpathSync, type Stats, statSync } from "node:fs";
 import type { DocumentPath } from "../../model/document.ts";
 import { joinPath } from "../../model/document.ts";
-import { ifReachable } from "../reachable.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Access } from "../access/access.ts";
+import { ifReachable } from "../disk/paths.ts";
 import type { EntryType } from "./listing.ts";
-
-type Access = Workspace["access"];
 
 /** A folder's entries as a stream, so that a huge folder can be read a little at a time. */
 function* direntsOf(real: string): Generator<Dirent> {

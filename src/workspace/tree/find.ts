@@ -1,6 +1,6 @@
 import { type DocumentPath, fileName } from "../../model/document.ts";
 import { fold } from "../../model/fold.ts";
-import { documentName, kindOfPath } from "../../model/kinds.ts";
+import { documentName, isDocument } from "../../model/kinds.ts";
 
 /** How many characters `word` skips to be spelt out in order within `text`, or -1 if it cannot be. */
 function gapsOf(word: string, text: string): number {
@@ -36,7 +36,7 @@ export function findPaths(paths: Iterable<DocumentPath>, query: string, limit: n
     let cost = path.length / 100;
     for (const word of words) cost += costOf(word, folded);
     if (cost >= (best[limit - 1]?.cost ?? Infinity)) continue;
-    if (kindOfPath(path) === "text") cost += 50;
+    if (!isDocument(path)) cost += 50;
     best.splice(best.findLastIndex((other) => other.cost <= cost) + 1, 0, { path, cost });
     best.length = Math.min(best.length, limit);
   }

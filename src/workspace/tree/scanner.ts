@@ -1,11 +1,17 @@
 import { type DocumentPath, fileName, folderOf, joinPath } from "../../model/document.ts";
 import { isDocument } from "../../model/kinds.ts";
-import { withSlashes } from "../access/real-path.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Access } from "../access/access.ts";
+import { withSlashes } from "../disk/paths.ts";
+import type { Notices } from "../events.ts";
+import type { Work } from "../slices.ts";
 import { entriesOnDisk, typeOnDisk } from "./disk.ts";
 import { type EntryType, Listing } from "./listing.ts";
-import type { Steps } from "./slices.ts";
 import { type FolderListener, isOutOfWatches, type WatchFolder } from "./watch.ts";
+
+interface Parts {
+  access: Access;
+  notices: Notices;
+}
 
 /** Other files cost memory too, but a project may have many more of them than of documents. */
 const FILES_PER_DOCUMENT = 5;
@@ -30,7 +36,7 @@ export class Scanner {
   readonly listing = new Listing();
   /** The folders of the roots. */
   readonly tops = new Set<DocumentPath>();
-  readonly #workspace: Workspace;
+  readonly #parts: Parts;
   readonly #options: ScanOptions;
   readonly #onEvent: (path: DocumentPath, event: "rename" | "change") => void;
   readonly #watches = new Map<DocumentPath, () => void>();
@@ -38,12 +44,8 @@ export class Scanner {
   readonly #unsure = new Set<DocumentPath>();
   readonly #told = new Set<string>();
 
-  constructor(
-    workspace: Workspace,
-    options: ScanOptions,
-    onEvent: (path: DocumentPath, event: "rename" | "change") => void,
-  ) {
-    this.#workspace = workspace;
+  constructor(parts: Parts, options: ScanOptions, onEvent: (path: DocumentPath, event: "rename" | "change") => void) {
+    this.#parts = parts;
     this.#options = options;
     this.#onEvent = onEvent;
   }
@@ -56,7 +58,7 @@ export class Scanner {
   /** From memory where that is known to be right, else from the disk. */
   entries(folder: DocumentPath): Iterable<[string, EntryType | undefined]> {
     const known = this.#unsure.has(folder) ? undefined : this.listing.entries(folder);
-    return known ?? entriesOnDisk(this.#workspace.access, folder);
+    return known ?? entriesOnDisk(this.#parts.access, folder);
   }
 
   typeOf(path: DocumentPath): EntryType | undefined {
@@ -64,15 +66,15 @@ export class Scanner {
   }
 
   /** Looks at one path again, and at all that is below it. */
-  *refresh(path: DocumentPath, findings: Findings): Steps {
+  *refresh(path: DocumentPath, findings: Findings): Work {
     if (this.tops.has(path)) return yield* this.#scan(path, findings);
     const folder = folderOf(path);
     if (this.listing.entries(folder)) {
-      yield* this.#put(folder, fileName(path), typeOnDisk(this.#workspace.access, path), findings);
+      yield* this.#put(folder, fileName(path), typeOnDisk(this.#parts.access, path), findings);
     }
   }
 
-  *drop(folder: DocumentPath, findings: Findings): Steps {
+  *drop(folder: DocumentPath, findings: Findings): Work {
     this.#watches.get(folder)?.();
     this.#watches.delete(folder);
     for (const name of this.listing.entries(folder)?.keys() ?? []) yield* this.#put(folder, name, undefined, findings);
@@ -80,13 +82,13 @@ export class Scanner {
     this.#unsure.delete(folder);
   }
 
-  *#scan(folder: DocumentPath, findings: Findings): Steps {
+  *#scan(folder: DocumentPath, findings: Findings): Work {
     this.#unsure.add(folder);
     // Watch first: a file made between reading the folder and watching it would never be seen.
     let sure = this.#watch(folder);
     this.listing.open(folder);
     const unseen = new Set(this.listing.entries(folder)?.keys());
-    for (const [name, type] of entriesOnDisk(this.#workspace.access, folder)) {
+    for (const [name, type] of entriesOnDisk(this.#parts.access, folder)) {
       unseen.delete(name);
       yield* this.#put(folder, name, type, findings);
       if (type && !this.listing.entries(folder)?.has(name)) sure = false;
@@ -95,7 +97,7 @@ export class Scanner {
     if (sure) this.#unsure.delete(folder);
   }
 
-  *#put(folder: DocumentPath, name: string, type: EntryType | undefined, findings: Findings): Steps {
+  *#put(folder: DocumentPath, name: string, type: EntryType | undefined, findings: Findings): Work {
     yield;
     const path = joinPath(folder, name);
     // Another root inside this one is listed under its own name.
@@ -113,7 +115,7 @@ export class Scanner {
   }
 
   #isOtherRoot(path: DocumentPath): boolean {
-    return this.tops.size > 1 && path === this.#workspace.access.roots()[0]?.folder;
+    return this.tops.size > 1 && path === this.#parts.access.roots()[0]?.folder;
   }
 
   #isFullFor(name: string): boolean {
@@ -139,7 +141,7 @@ export class Scanner {
     const listener: FolderListener = (event, name) =>
       name ? this.#onEvent(joinPath(folder, withSlashes(name)), event) : this.#onEvent(folder, "rename");
     try {
-      this.#watches.set(folder, watch(this.#workspace.access.realOf(folder), recursive, listener));
+      this.#watches.set(folder, watch(this.#parts.access.realOf(folder), recursive, listener));
       return true;
     } catch (error) {
       if (isOutOfWatches(error)) {
@@ -158,6 +160,6 @@ export class Scanner {
   #tell(id: string, message: string): void {
     if (this.#told.has(id)) return;
     this.#told.add(id);
-    this.#workspace.notices.raise(id, message);
+    this.#parts.notices.raise(id, message);
   }
 }

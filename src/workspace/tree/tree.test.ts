@@ -9,8 +9,8 @@ import { type WatchFolder, watchFolder } from "./watch.ts";
 /** A tree of its own on a workspace that has not been started, with the real disk and the real watcher. */
 async function open(files: Record<string, string>, options?: Partial<ScanOptions>) {
   const { workspace } = openTestWorkspace(files);
-  const notice = vi.spyOn(workspace.documents, "notice");
-  const survey = vi.spyOn(workspace.documents, "survey");
+  const notice = vi.spyOn(workspace.documents.survey, "check");
+  const survey = vi.spyOn(workspace.documents.survey, "checkAll");
   const tree = new Tree(workspace, options);
   onTestFinished(() => tree.close());
   tree.start();

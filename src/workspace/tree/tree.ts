@@ -2,16 +2,25 @@ import { type DocumentPath, fileName, folderOf, isAbsolutePath, joinPath } from 
 import { isDocument, isEditable, kindOfPath } from "../../model/kinds.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { TreeEntry } from "../../model/wire/files.ts";
-import { reachableStats } from "../reachable.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Access } from "../access/access.ts";
+import { reachableStats } from "../disk/paths.ts";
+import type { Documents } from "../documents/documents.ts";
+import { type EventBus, type Notices, Signal } from "../events.ts";
+import { runInSlices, type Work } from "../slices.ts";
 import { Batch } from "./batch.ts";
 import { findPaths } from "./find.ts";
 import { Findings, Scanner, type ScanOptions } from "./scanner.ts";
-import { runInSlices, type Steps } from "./slices.ts";
 import { followFile, watchFolder } from "./watch.ts";
 
+interface Parts {
+  access: Access;
+  documents: Documents;
+  events: EventBus;
+  notices: Notices;
+}
+
 /** Linux drops events, unannounced, when about twice this many wait to be read. */
-const EVENTS_BEFORE_DOUBT = 8000;
+const EVENTS_THAT_MAY_OVERFLOW = 8000;
 const FEW_PATHS = 100;
 const DEFAULT_FIND_LIMIT = 50;
 
@@ -28,32 +37,33 @@ const fileEntry = (path: DocumentPath): TreeEntry => ({ path, name: fileName(pat
 
 /** The files of every root, kept up to date. It tells `documents` of what changes around us. */
 export class Tree {
-  readonly #workspace: Workspace;
+  readonly #parts: Parts;
   readonly #options: ScanOptions;
   readonly #scanner: Scanner;
   readonly #closing = new AbortController();
   readonly #batch = new Batch<DocumentPath>((paths) => this.#enqueue(this.#catchUp(paths)));
-  readonly #listeners = new Set<(paths: DocumentPath[]) => void>();
+  /** Documents that may have been added to the listing, changed or taken out of it. */
+  readonly documentsChanged = new Signal<[paths: DocumentPath[]]>();
   readonly #openWatches = new Map<DocumentPath, () => void>();
   #eventCount = 0;
   #isStarted = false;
   #isScanned = false;
   #work: Promise<void> = Promise.resolve();
 
-  constructor(workspace: Workspace, options: Partial<ScanOptions> = {}) {
-    this.#workspace = workspace;
+  constructor(parts: Parts, options: Partial<ScanOptions> = {}) {
+    this.#parts = parts;
     this.#options = { ...DEFAULTS, ...options };
-    this.#scanner = new Scanner(workspace, this.#options, (path, event) => this.#hear(path, event));
+    this.#scanner = new Scanner(parts, this.#options, (path, event) => this.#hear(path, event));
   }
 
   /** Does nothing a second time. */
   start(): void {
     if (this.#isStarted || this.#closing.signal.aborted) return;
     this.#isStarted = true;
-    const { documents, events } = this.#workspace;
+    const { documents, events } = this.#parts;
     events.on("project.changed", () => this.#enqueue(this.#followRoots()));
-    documents.onChange((path) => this.refresh(path));
-    documents.onOpen((path) => {
+    documents.announcer.changed.on((path) => this.refresh(path));
+    documents.announcer.opened.on((path) => {
       if (!this.has(path)) this.refresh(path);
       this.#watchOpen([path, ...documents.openPaths()]);
     });
@@ -110,11 +120,6 @@ export class Tree {
     return this.#scanner.listing.files({ links: false });
   }
 
-  /** Hears of documents that may have been added to the listing, changed or taken out of it. */
-  onDocuments(listener: (paths: DocumentPath[]) => void): void {
-    this.#listeners.add(listener);
-  }
-
   /** Calls back soon after the file is written, replaced, made or removed. It need not be listed, or exist. */
   watchFile(real: string, listener: () => void): () => void {
     const batch = new Batch<string>(listener);
@@ -143,15 +148,15 @@ export class Tree {
     if (event === "rename" || isDocument(path) || fileName(path) === ".gitignore") this.#batch.add(path);
   }
 
-  #enqueue(steps: Steps): void {
+  #enqueue(work: Work): void {
     this.#work = this.#work
-      .then(() => runInSlices(steps, this.#closing.signal))
-      .catch((error) => this.#workspace.notices.raise("watcher", `Following the project's files failed: ${error}`));
+      .then(() => runInSlices(work, this.#closing.signal))
+      .catch((error) => this.#parts.notices.raise("watcher", `Following the project's files failed: ${error}`));
   }
 
-  *#followRoots(): Steps {
+  *#followRoots(): Work {
     const { tops } = this.#scanner;
-    const { access } = this.#workspace;
+    const { access } = this.#parts;
     // A root inside the project has the project's paths, and is listed with it.
     const outside = [
       "",
@@ -173,7 +178,7 @@ export class Tree {
     this.#isScanned = true;
   }
 
-  *#survey(folder: DocumentPath): Steps {
+  *#survey(folder: DocumentPath): Work {
     const findings = new Findings();
     yield* this.#scanner.refresh(folder, findings);
     this.#announce(findings);
@@ -182,21 +187,21 @@ export class Tree {
       yield;
       if (isEditable(path) && this.has(path)) found.push(path);
     }
-    this.#workspace.documents.survey(found);
+    this.#parts.documents.survey.checkAll(found);
   }
 
-  *#catchUp(paths: DocumentPath[]): Steps {
-    const mayHaveMissed = this.#eventCount >= EVENTS_BEFORE_DOUBT;
+  *#catchUp(paths: DocumentPath[]): Work {
+    const mayHaveMissed = this.#eventCount >= EVENTS_THAT_MAY_OVERFLOW;
     this.#eventCount = 0;
     const newRules = paths.some((path) => fileName(path) === ".gitignore");
-    const { access, documents } = this.#workspace;
+    const { access, documents } = this.#parts;
     // A folder that has just come may have brought rules of its own.
     const isFolder = (path: DocumentPath) => !isDocument(path) && reachableStats(access.realOf(path))?.isDirectory();
     if (newRules || mayHaveMissed || paths.length > FEW_PATHS || paths.some(isFolder)) access.forgetIgnoreRules();
     const findings = new Findings();
     for (const path of paths) yield* this.#scanner.refresh(path, findings);
     const changed = new Set([...findings.documents, ...paths.filter((path) => this.#openWatches.has(path))]);
-    if (changed.size > 0) documents.notice([...changed]);
+    if (changed.size > 0) documents.survey.check([...changed]);
     this.#announce(findings);
     if (newRules || mayHaveMissed) for (const top of this.#scanner.tops) yield* this.#survey(top);
   }
@@ -211,7 +216,7 @@ export class Tree {
     }
     for (const path of paths) {
       if (this.#openWatches.has(path)) continue;
-      const real = this.#workspace.access.realOf(path);
+      const real = this.#parts.access.realOf(path);
       this.#openWatches.set(
         path,
         followFile(real, () => this.#batch.add(path), this.#options.watch),
@@ -220,7 +225,7 @@ export class Tree {
   }
 
   #announce({ folders, documents }: Findings): void {
-    if (folders.size > 0) this.#workspace.events.emit("tree.changed", { folders: [...folders] });
-    if (documents.size > 0) for (const listener of this.#listeners) listener([...documents]);
+    if (folders.size > 0) this.#parts.events.emit("tree.changed", { folders: [...folders] });
+    if (documents.size > 0) this.documentsChanged.emit([...documents]);
   }
 }

@@ -1,7 +1,7 @@
 import { watch } from "node:fs";
 import { basename, dirname, relative, sep } from "node:path";
-import { errorCode } from "../access/real-path.ts";
-import { reachableStats } from "../reachable.ts";
+import { fileStamp } from "../disk/disk.ts";
+import { errorCode, reachableStats } from "../disk/paths.ts";
 
 const POLL_MS = 500;
 
@@ -24,7 +24,7 @@ export const isOutOfWatches = (error: unknown): boolean =>
 function poll(real: string, listener: () => void): () => void {
   const look = () => {
     const stats = reachableStats(real);
-    return stats && `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+    return stats && fileStamp(stats);
   };
   let seen = look();
   const timer = setInterval(() => {

@@ -1,0 +1,67 @@
+import { type ErrorCode, Refusal, unlessRefused } from "../../model/errors.ts";
+import { findLinks, printLink } from "../../model/link.ts";
+import { NEW_LINK, type Pointer } from "../../model/pointer.ts";
+import type { Access } from "../access/access.ts";
+import type { Documents } from "../documents/documents.ts";
+import { HANDLERS } from "../kinds/handlers.ts";
+import type { Target } from "../kinds/kind.ts";
+import type { Snapshot } from "../kinds/snapshot.ts";
+import type { ChangeLog } from "../log/log.ts";
+import { MOST_LINKS, pointerOf } from "./links.ts";
+import { Passages } from "./passages.ts";
+
+interface Parts {
+  access: Access;
+  documents: Documents;
+  log: ChangeLog;
+}
+
+const GONE: Record<Pointer["kind"], ErrorCode> = {
+  whole: "NOT_FOUND",
+  section: "POINTER_GONE",
+  passage: "POINTER_GONE",
+  cards: "FRAME_SCOPE_UNAVAILABLE",
+};
+
+/** Finds what pointers name, and turns links into pointers and back. The caller decides who may see it. */
+export class Locator {
+  readonly passages: Passages;
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.passages = new Passages(parts.log);
+  }
+
+  linkOf(pointer: Pointer): string {
+    return printLink(pointer, this.#parts.access.roots());
+  }
+
+  pointerOf(link: string): Pointer {
+    return pointerOf(this.#parts, link);
+  }
+
+  /** What the links in a person's message hold at this moment. One that names nothing opens nothing (P2). */
+  pointersIn(text: string): Pointer[] {
+    const links = findLinks(text).slice(0, MOST_LINKS);
+    return links.flatMap((link) => unlessRefused(() => this.locate(this.pointerOf(link)).pointer) ?? []);
+  }
+
+  /** Fails where the target is not there: it never widens to the document (P2). */
+  locate(given: Pointer): Target {
+    const pointer = { ...given, path: this.#parts.access.locate(given.path, { agent: false }).path };
+    const snapshot = this.#parts.documents.find(pointer.path);
+    if (!snapshot) throw new Refusal(GONE[pointer.kind], `${pointer.path} does not exist.`, NEW_LINK);
+    return this.locateIn(snapshot, pointer);
+  }
+
+  /** In one version of its document, which need not be the latest. */
+  locateIn(snapshot: Snapshot, pointer: Pointer): Target {
+    return HANDLERS[snapshot.kind].find(snapshot, pointer, (passage) => this.passages.rangeIn(snapshot, passage));
+  }
+
+  /** The same pointer in today's version, so that it no longer depends on history. */
+  repinned(pointer: Pointer): Pointer {
+    return (pointer.kind === "passage" && unlessRefused(() => this.locate(pointer).pointer)) || pointer;
+  }
+}

@@ -1,0 +1,81 @@
+import { mapRange } from "../../model/change/map.ts";
+import { hunkEnd, type TextChange } from "../../model/change/text.ts";
+import type { Version } from "../../model/document.ts";
+import { Refusal } from "../../model/errors.ts";
+import { convertRange } from "../../model/page/endings.ts";
+import type { PassagePointer } from "../../model/pointer.ts";
+import { NEW_LINK, rangeOf } from "../../model/pointer.ts";
+import type { Range } from "../../model/text.ts";
+import type { Snapshot } from "../kinds/snapshot.ts";
+import { type ChangeLog, leadTo } from "../log/log.ts";
+import { patchOf, type Step } from "../log/steps.ts";
+
+/** What had become of a passage by some step: its range in the text as on disk, or what would bring it back. */
+type Whereabouts = { raw: Range } | { words: string; lastedThrough: ReadonlySet<Version | null> };
+
+const MOST_REMEMBERED = 2000;
+
+const reachesEdge = (change: TextChange, { from, to }: Range) =>
+  change.some((hunk) => [from, to].some((edge) => hunk.at <= edge && edge <= hunkEnd(hunk)));
+
+/** Undefined when the steps may have taken or given back part of the passage, which only its whole history can tell. */
+function carriedOn(where: Whereabouts, steps: Step[], now: Snapshot): Whereabouts | undefined {
+  if ("words" in where) {
+    const mayBeBack = steps.some(({ after }) => where.lastedThrough.has(after)) || now.plain.includes(where.words);
+    return steps.length > 0 && mayBeBack ? undefined : where;
+  }
+  let raw: Range | undefined = where.raw;
+  for (const change of steps.map(patchOf)) raw = raw && !reachesEdge(change, raw) ? mapRange(raw, change) : undefined;
+  return raw && { raw };
+}
+
+/**
+ * Follows passages through history (P4). The fence and the queue ask again after every few keystrokes, so each passage
+ * goes on from where it was last found.
+ */
+export class Passages {
+  readonly #log: ChangeLog;
+  readonly #known = new Map<string, { step: number; version: Version; where: Whereabouts }>();
+
+  constructor(log: ChangeLog) {
+    this.#log = log;
+  }
+
+  /** In the plain text of that version of its document, which need not be the latest. */
+  rangeIn(snapshot: Snapshot, pointer: PassagePointer): Range {
+    const { version = snapshot.version } = pointer;
+    if (version === snapshot.version) return rangeOf(snapshot.plain, pointer);
+    const head = this.#log.heads.at(snapshot.path);
+    const where =
+      head?.version === snapshot.version
+        ? this.#whereToday(head.id, snapshot, pointer, version)
+        : this.#trace(snapshot, pointer, version);
+    const range = "raw" in where ? convertRange(snapshot.text, where.raw, "plain") : undefined;
+    if (range && range.from < range.to) return range;
+    throw new Refusal("POINTER_GONE", `That passage of ${pointer.path} has been deleted.`, NEW_LINK);
+  }
+
+  /** For when steps have been dropped. */
+  forget(): void {
+    this.#known.clear();
+  }
+
+  #whereToday(document: number, today: Snapshot, pointer: PassagePointer, version: Version): Whereabouts {
+    const key = JSON.stringify([document, version, pointer.from, pointer.to]);
+    const known = this.#known.get(key);
+    const since = known ? this.#log.steps.after(document, known.step) : [];
+    const goesOn = known && (since[0]?.before ?? today.version) === known.version && leadTo(since, today.version);
+    const where = (goesOn && carriedOn(known.where, since, today)) || this.#trace(today, pointer, version);
+    if (this.#known.size >= MOST_REMEMBERED) this.forget();
+    this.#known.set(key, { step: this.#log.steps.lastId(document), version: today.version, where });
+    return where;
+  }
+
+  #trace(now: Snapshot, pointer: PassagePointer, version: Version): Whereabouts {
+    const past = this.#log.past(now, version);
+    if (!past) throw new Refusal("POINTER_GONE", `History does not have that version of ${pointer.path}.`, NEW_LINK);
+    const range = rangeOf(past.snapshot.plain, pointer);
+    const found = past.follow(convertRange(past.snapshot.text, range, "raw"));
+    return "from" in found ? { raw: found } : { ...found, words: past.snapshot.plain.slice(range.from, range.to) };
+  }
+}

@@ -1,0 +1,154 @@
+import { createHash, type Hash } from "node:crypto";
+import fs, { type BigIntStats } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Version } from "../../model/document.ts";
+import { errorCode, isAbsent } from "./paths.ts";
+
+/** The calls that change files. A test passes its own, to fail the Nth. */
+export type FileCalls = Pick<
+  typeof fs,
+  "openSync" | "writevSync" | "fsyncSync" | "fchmodSync" | "renameSync" | "unlinkSync" | "mkdirSync" | "cpSync"
+>;
+
+export const versionFrom = (hash: Hash): Version => hash.digest("hex").slice(0, 12);
+
+export const versionOf = (content: string | Uint8Array): Version => versionFrom(createHash("sha256").update(content));
+
+/** A file that does not exist is planned on as an empty one. */
+export const NO_FILE = versionOf("");
+
+export function statOf(real: string): BigIntStats | undefined {
+  try {
+    return fs.statSync(real, { bigint: true, throwIfNoEntry: false });
+  } catch (error) {
+    if (isAbsent(error)) return undefined;
+    throw error;
+  }
+}
+
+const pause = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+
+const REFILL_MS = 100;
+
+/** A program that saves in place empties the file first. One that has only just been emptied gets a moment to fill. */
+export function statOnceRefilled(real: string): BigIntStats | undefined {
+  let stats = statOf(real);
+  while (stats?.size === 0n && Math.abs(Date.now() - Number(stats.mtimeMs)) < REFILL_MS) {
+    pause(2);
+    stats = statOf(real);
+  }
+  return stats;
+}
+
+/** File times move in ticks, so two writes within one tick can look the same. */
+const FINE_TICK_MS = 12;
+const COARSE_TICK_MS = 2000;
+
+/** Changes whenever the file does, unless two writes fall within one tick. */
+export const fileStamp = ({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string =>
+  `${ino}:${size}:${mtimeNs}:${ctimeNs}`;
+
+/** The stamp, once it proves that a file is unchanged without reading it; null while the file is too fresh for that. */
+export function stampOf(stats: BigIntStats | undefined): string | null {
+  if (!stats) return null;
+  const tick = stats.mtimeNs % 1_000_000_000n === 0n ? COARSE_TICK_MS : FINE_TICK_MS;
+  return Math.abs(Date.now() - Number(stats.mtimeMs)) <= tick ? null : fileStamp(stats);
+}
+
+/** Short whatever the file's name is, and the same each time, so that start-up can find one that a crash left. */
+export const temporaryOf = (real: string): string => join(dirname(real), `.onlythis-${versionOf(basename(real))}.tmp`);
+
+/** The file operations of the one write path (W1). */
+export class Disk {
+  readonly #calls: FileCalls;
+
+  constructor(calls: FileCalls = fs) {
+    this.#calls = calls;
+  }
+
+  /** Writes and syncs the temporary file, with the mode and owner of the file that it will replace. */
+  stage(real: string, buffers: Buffer[]): void {
+    const old = statOf(real);
+    // A rename would replace even a file that was made read-only on purpose.
+    if (old) fs.accessSync(real, fs.constants.W_OK);
+    else this.#calls.mkdirSync(dirname(real), { recursive: true });
+    const descriptor = this.#create(temporaryOf(real), old ? 0o600 : 0o666);
+    try {
+      this.#writeAll(descriptor, buffers);
+      if (old && process.getuid?.() === 0) fs.fchownSync(descriptor, Number(old.uid), Number(old.gid));
+      if (old) this.#calls.fchmodSync(descriptor, Number(old.mode) & 0o7777);
+      // Dated just over a tick ago, the file has a stamp at once, and the next write need not read it back.
+      const date = (Date.now() - FINE_TICK_MS - 2) / 1000;
+      fs.futimesSync(descriptor, date, date);
+      this.#calls.fsyncSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  }
+
+  /** Puts the staged file in place. */
+  replace(real: string): void {
+    this.#rename(temporaryOf(real), real);
+  }
+
+  discard(real: string): void {
+    if (statOf(dirname(real))?.isDirectory()) fs.rmSync(temporaryOf(real), { force: true, recursive: true });
+  }
+
+  remove(real: string): void {
+    this.#calls.unlinkSync(real);
+  }
+
+  move(from: string, to: string): void {
+    this.#calls.mkdirSync(dirname(to), { recursive: true });
+    try {
+      this.#rename(from, to);
+    } catch (error) {
+      if (errorCode(error) !== "EXDEV") throw error;
+      const options = { recursive: true, preserveTimestamps: true, verbatimSymlinks: true };
+      this.#calls.cpSync(from, temporaryOf(to), options);
+      this.replace(to);
+      fs.rmSync(from, { recursive: true });
+    }
+  }
+
+  /** Makes a rename or removal in the folder last through a power cut. Windows has no such call. */
+  syncFolderOf(real: string): void {
+    if (process.platform === "win32") return;
+    const descriptor = this.#calls.openSync(dirname(real), "r");
+    try {
+      this.#calls.fsyncSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  }
+
+  /** A disk that is filling up takes some of the bytes without an error, and gives one only when asked for more. */
+  #writeAll(descriptor: number, buffers: Buffer[]): void {
+    const written = this.#calls.writevSync(descriptor, buffers);
+    if (written < buffers.reduce((sum, { length }) => sum + length, 0))
+      fs.writeFileSync(descriptor, Buffer.concat(buffers).subarray(written));
+  }
+
+  /** Never opens what is already there: a cloned folder could hold a symlink by that name. */
+  #create(path: string, mode: number): number {
+    try {
+      return this.#calls.openSync(path, "wx", mode);
+    } catch (error) {
+      if (errorCode(error) !== "EEXIST") throw error;
+      fs.unlinkSync(path);
+      return this.#calls.openSync(path, "wx", mode);
+    }
+  }
+
+  /** Windows refuses a rename for as long as a scanner or an indexer has the file open, which is not long. */
+  #rename(from: string, to: string, tries = process.platform === "win32" ? 20 : 1): void {
+    try {
+      this.#calls.renameSync(from, to);
+    } catch (error) {
+      if (tries === 1 || !["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "")) throw error;
+      pause(25);
+      this.#rename(from, to, tries - 1);
+    }
+  }
+}

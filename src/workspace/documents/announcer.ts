@@ -1,0 +1,69 @@
+import { afterMove, type DocumentPath, isAtOrUnder } from "../../model/document.ts";
+import type { ReceiptId } from "../../model/receipt.ts";
+import type { Access } from "../access/access.ts";
+import { isInTrash } from "../disk/trash.ts";
+import { type EventBus, Signal } from "../events.ts";
+import { HANDLERS } from "../kinds/handlers.ts";
+import type { Transition } from "../kinds/kind.ts";
+import type { Move } from "../log/act.ts";
+import { type Act, OUTSIDE_ACT } from "../log/act.ts";
+import type { DocumentCache } from "./cache.ts";
+
+interface Parts {
+  access: Access;
+  cache: DocumentCache;
+  events: EventBus;
+}
+
+/** Undefined when a view must open the document again instead. */
+function changeForViews({ before, after, text, board }: Transition, act: Act) {
+  if (!before || !after || before.kind !== after.kind) return undefined;
+  const versions = { before: before.version, after: after.version };
+  if (HANDLERS[after.kind].editing?.by !== "items") return text && { ...versions, text };
+  // Another program may have added or mended an item that cannot be used, which a list of items does not show.
+  const sameProblems = () => before.boardFile.problems.join() === after.boardFile.problems.join();
+  return board && (act !== OUTSIDE_ACT || sameProblems()) ? { ...versions, board } : undefined;
+}
+
+/** Tells the views, and the floors above, what has happened to documents. */
+export class Announcer {
+  /** Any write, creation, deletion or move. */
+  readonly changed = new Signal<[path: DocumentPath]>();
+  readonly opened = new Signal<[path: DocumentPath]>();
+  /** A step by another program has been recorded. A move has no transition. */
+  readonly recorded = new Signal<[receipt: ReceiptId, transition?: Transition]>();
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** For when a view cannot get from what it has to what is there by a change. */
+  reset(path: DocumentPath): void {
+    this.#parts.events.emit("document.reset", { path });
+    this.changed.emit(path);
+  }
+
+  step(transition: Transition, act: Act, receipt?: ReceiptId): void {
+    const { path } = transition;
+    const change = changeForViews(transition, act);
+    const by = { by: act.conversation, callId: act.callId, receipt };
+    if (change) this.#parts.events.emit("document.changed", { path, ...change, ...by });
+    else this.#parts.events.emit("document.reset", { path });
+    this.changed.emit(path);
+  }
+
+  move({ from, to }: Move): void {
+    const { access, cache, events } = this.#parts;
+    const affected = cache.paths().filter((path) => isAtOrUnder(path, from) || isAtOrUnder(path, to));
+    for (const path of affected) cache.drop(path);
+    if (isInTrash(from) || isInTrash(to)) events.emit("trash.changed", {});
+    else {
+      for (const path of access.knownPaths()) access.remember(afterMove(path, from, to));
+      events.emit("document.moved", { from, to });
+    }
+    for (const path of cache.openPaths())
+      if (isAtOrUnder(path, to) || (isAtOrUnder(path, from) && isInTrash(to))) events.emit("document.reset", { path });
+    for (const path of [from, to]) if (!isInTrash(path)) this.changed.emit(path);
+  }
+}

@@ -1,0 +1,110 @@
+import { lstatSync, mkdirSync } from "node:fs";
+import { diffText } from "../model/change/diff.ts";
+import { type DocumentPath, fileName, folderOf, isAtOrUnder } from "../model/document.ts";
+import { Refusal, systemReason, unlessRefused } from "../model/errors.ts";
+import { isEditable, withEnding } from "../model/kinds.ts";
+import type { TrashEntry } from "../model/wire/files.ts";
+import type { Access } from "./access/access.ts";
+import type { Trash } from "./disk/trash.ts";
+import { type Documents, retryIfOvertaken } from "./documents/documents.ts";
+import { HANDLERS } from "./kinds/handlers.ts";
+import { personAct } from "./log/act.ts";
+import type { ChangeLog } from "./log/log.ts";
+import type { Search } from "./search/search.ts";
+import type { Tree } from "./tree/tree.ts";
+
+interface Parts {
+  access: Access;
+  documents: Documents;
+  log: ChangeLog;
+  search: Search;
+  trash: Trash;
+  tree: Tree;
+}
+
+// What the person does to files and folders in the tree. Each is a change, so each can be undone.
+
+/** The entry itself: renaming or deleting a symlink must not reach for the file that it leads to. */
+function entryOf({ access }: Parts, given: string): { path: DocumentPath; isFolder: boolean | undefined } {
+  const name = fileName(given);
+  if (["", ".", ".."].includes(name)) throw new Refusal("INVALID", "That is not a name for a file or folder.");
+  const target = access.locate(given, { agent: false, write: true });
+  const parent = access.locate(folderOf(given) || (given.startsWith("/") ? "/" : ""), { agent: false, write: true });
+  const literal = parent.path === "" ? name : `${parent.path}/${name}`;
+  const stats = lstatSync(access.realOf(literal), { throwIfNoEntry: false });
+  const path =
+    stats?.isSymbolicLink() || name.toLowerCase() === fileName(target.path).toLowerCase() ? literal : target.path;
+  if (access.roots().some((root) => isAtOrUnder(access.pathOf(root.folder), path)))
+    throw new Refusal("INVALID", `${given} is an allowed root, or holds one.`, "Remove it in Settings first.");
+  return { path, isFolder: (stats ?? lstatSync(target.real, { throwIfNoEntry: false }))?.isDirectory() };
+}
+
+const earlierPath = (parts: Parts, callId: string) =>
+  parts.documents.savedBy(callId) && parts.log.steps.ofCall(callId).at(-1)?.path;
+
+export function createEntry(
+  parts: Parts,
+  given: string,
+  kind: "page" | "board" | "folder",
+  callId: string,
+): DocumentPath {
+  const earlier = earlierPath(parts, callId);
+  if (earlier) return earlier;
+  const { path, isFolder } = entryOf(parts, kind === "folder" ? given : withEnding(given, kind));
+  if (isFolder !== undefined) throw new Refusal("CONFLICT", `${path} already exists.`, "Choose another name.");
+  if (kind === "folder") {
+    try {
+      mkdirSync(parts.access.realOf(path), { recursive: true });
+    } catch (error) {
+      throw new Refusal("SAVE_FAILED", `${path} could not be made (${systemReason(error)}).`);
+    }
+    parts.tree.refresh(path);
+  } else if (!parts.documents.find(path)) {
+    const text = diffText("", HANDLERS[kind].editing?.empty ?? "");
+    parts.documents.write(personAct("create", callId), [{ path, text }]);
+  }
+  return path;
+}
+
+/** History follows a document through a move only if it has seen the document as it is now. */
+function catchUp({ documents }: Parts, path: DocumentPath): void {
+  if (isEditable(path)) unlessRefused(() => documents.find(path));
+}
+
+export async function moveEntry(parts: Parts, givenFrom: string, givenTo: string, callId: string) {
+  const earlier = earlierPath(parts, callId);
+  if (earlier) return { path: earlier, mended: parts.log.steps.ofCall(callId).length - 1 };
+  const from = entryOf(parts, givenFrom).path;
+  const to = entryOf(parts, givenTo).path;
+  if (from === to) return { path: to, mended: 0 };
+  if (isAtOrUnder(to, from)) throw new Refusal("INVALID", "A folder cannot move into itself.");
+  const linkUpdates = await parts.search.planLinkUpdates(from, to);
+  return retryIfOvertaken(() => {
+    catchUp(parts, from);
+    const edits = linkUpdates();
+    parts.documents.write(personAct("move", callId), edits, [{ from, to }]);
+    return { path: to, mended: edits.length };
+  });
+}
+
+export function trashEntry(parts: Parts, given: string, callId: string): TrashEntry {
+  const { documents, trash } = parts;
+  const earlier = earlierPath(parts, callId);
+  const known = earlier && trash.list().find((entry) => trash.pathOf(entry) === earlier);
+  if (known) return known;
+  const { path, isFolder } = entryOf(parts, given);
+  if (isFolder === undefined) throw new Refusal("NOT_FOUND", `${given} does not exist.`);
+  catchUp(parts, path);
+  const entry = trash.prepare(path, isFolder);
+  documents.write(personAct("delete", callId), [], [{ from: path, to: trash.pathOf(entry) }]);
+  return entry;
+}
+
+export function restoreEntry(parts: Parts, id: string, callId: string): DocumentPath {
+  const { documents, trash } = parts;
+  const earlier = earlierPath(parts, callId);
+  if (earlier) return earlier;
+  const entry = trash.find(id);
+  documents.write(personAct("restore", callId), [], [{ from: trash.pathOf(entry), to: entry.path }]);
+  return entry.path;
+}

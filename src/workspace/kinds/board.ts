@@ -1,0 +1,155 @@
+import { Board } from "../../model/board/board.ts";
+import { cardSummary, firstLine } from "../../model/board/card.ts";
+import { diffBoards, tallyItems, undoBoardChange } from "../../model/board/change.ts";
+import { membersOf } from "../../model/board/frames.ts";
+import { contains, overlaps } from "../../model/board/geometry.ts";
+import { outlineBoard } from "../../model/board/outline.ts";
+import type { Card } from "../../model/board/types.ts";
+import { diffText } from "../../model/change/diff.ts";
+import { applyChange, invertChange } from "../../model/change/text.ts";
+import type { DocumentPath } from "../../model/document.ts";
+import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { documentName } from "../../model/kinds.ts";
+import { NEW_LINK, type Pointer } from "../../model/pointer.ts";
+import { counted } from "../../model/text.ts";
+import { boardPassages, searchedText } from "../passages/card-passages.ts";
+import { cardText, edgesAmong, edgeText, type HeldCards, idsNamedBy, inReadingOrder, quoted } from "./card-text.ts";
+import { Extent } from "./extent.ts";
+import type { Editing, Handler, ReadContext, Reading } from "./kind.ts";
+import { decodeUtf8, Snapshot } from "./snapshot.ts";
+
+/** The cards with these ids, and the members of those that are frames (P3). */
+export function cardsHeld(board: Board, ids: readonly string[]): Card[] {
+  const named = ids.flatMap((id) => board.cards.get(id) ?? []);
+  return [...new Set([...named, ...named.flatMap((card) => (card.type === "group" ? membersOf(board, card) : []))])];
+}
+
+/** Only the cards inside, and the edges among them. */
+export function visiblePart(board: Board, extent: Extent): Board {
+  if (extent.isAll) return board;
+  const cards = [...board.cards.values()].filter(({ id }) => extent.hasId(id));
+  const edges = [...board.edges.values()].filter((edge) => extent.hasId(edge.fromNode) && extent.hasId(edge.toNode));
+  return new Board({ cards, edges });
+}
+
+export const pointerToExtent = (path: DocumentPath, extent: Extent): Pointer =>
+  extent.isAll ? { kind: "whole", path } : { kind: "cards", path, ids: [...extent.ids] };
+
+function readCards(path: DocumentPath, target: HeldCards, context: ReadContext): Reading {
+  const { board, named } = target;
+  const frames = named.filter((card) => card.type === "group");
+  const onlyFrame = named.length === 1 ? frames[0] : undefined;
+  const ordered = inReadingOrder(target);
+  const cards = ordered.map(({ card }) => card);
+  const texts = new Map<string, string>();
+  const images = new Map<string, string>();
+  const seen: Pointer[] = [{ kind: "cards", path, ids: cards.map(({ id }) => id) }];
+  const parts = ordered.flatMap(({ card, parent }): Reading["parts"] => {
+    if (card === onlyFrame) return [];
+    const within = parent === onlyFrame ? undefined : parent;
+    if (card.type !== "file") return [cardText(card, within)];
+    const content = context.contentOf(card);
+    const text = cardText(card, within, content);
+    if (content.type === "text") texts.set(card.id, content.text);
+    if (content.type === "text" && content.path && !card.subpath) seen.push({ kind: "whole", path: content.path });
+    if (content.type !== "image") return [text];
+    images.set(card.id, content.real);
+    return [text, { picture: () => context.pictures.scaleImage(content.real) }];
+  });
+  const { inside: edges, crossing } = edgesAmong(target);
+  if (edges.length > 0) parts.push(["Edges:", ...edges.map(edgeText)].join("\n"));
+  if (context.image) parts.push({ picture: () => context.pictures.paintCards({ cards, edges, texts, images }) });
+
+  const served = new Set(cards);
+  const isNamed = new Set(named);
+  const near = new Set(
+    frames.flatMap((frame) => board.cardsIn(frame).filter((card) => overlaps(frame, card) && !contains(card, frame))),
+  );
+  const straddling = [...near].filter((card) => !served.has(card)).length;
+  const members = cards.filter((card) => card.type !== "group");
+  return {
+    parts,
+    seen,
+    scope: frames.length === named.length ? "frame-only" : "cards-only",
+    label: onlyFrame
+      ? `Frame${quoted(onlyFrame.label)}`
+      : counted(named.length, frames.length === named.length ? "frame" : "card"),
+    excerpt: firstLine(members.slice(0, 5).map(cardSummary).join(" · ")),
+    served: {
+      cards: members.length,
+      frames: cards.length - members.length - (onlyFrame ? 1 : 0),
+      edges: edges.length,
+      images: images.size,
+    },
+    leftOut: {
+      cards: board.cards.size - cards.length - straddling,
+      straddlingCards: straddling,
+      crossingEdges: crossing,
+    },
+    // Judged from the geometry again, not from the index that chose them.
+    outsideTextIncluded: cards.some((card) => !isNamed.has(card) && !frames.some((frame) => contains(frame, card))),
+  };
+}
+
+const editing: Editing = {
+  by: "items",
+  empty: '{\n\t"nodes":[],\n\t"edges":[]\n}',
+  compare: (before, after) => unlessRefused(() => diffBoards(before.boardFile.board, after.boardFile.board)),
+  tally: ({ board }) => board && tallyItems(board),
+  undo({ text, board, left, today }) {
+    const file = board && unlessRefused(() => today.boardFile);
+    if (!board || !file) {
+      const older = applyChange(left, invertChange(text));
+      const overlap = {
+        older: "(The whole board as it was before that change.)",
+        current: "(The board has changed since.)",
+      };
+      return { change: diffText(today.text, older), result: new Snapshot(today.path, older, ""), overlaps: [overlap] };
+    }
+    const undo = undoBoardChange(file.board, board);
+    const splice = file.prepare(undo.change);
+    splice.commit();
+    const result = new Snapshot(today.path, applyChange(today.text, splice.text), "");
+    result.inheritBoard(today);
+    return { change: splice.text, result, overlaps: undo.overlaps };
+  },
+};
+
+export const boardHandler: Handler = {
+  decode: decodeUtf8,
+
+  find(snapshot, pointer) {
+    const ids = idsNamedBy(pointer);
+    const { board } = snapshot.boardFile;
+    const named = ids.map((id) => {
+      const card = board.cards.get(id);
+      if (card) return card;
+      const cause = `${pointer.path} has no frame or card "${id.slice(0, 80)}".`;
+      throw new Refusal("FRAME_SCOPE_UNAVAILABLE", cause, NEW_LINK);
+    });
+    const cards = cardsHeld(board, ids);
+    const read = (context: ReadContext) => readCards(snapshot.path, { board, named, cards }, context);
+    return { snapshot, pointer, cards, extent: Extent.ofItems(cards), read };
+  },
+
+  readWhole: ({ path, boardFile }, extent) => ({
+    text: outlineBoard(visiblePart(boardFile.board, extent)),
+    seen: pointerToExtent(path, extent),
+  }),
+
+  passages: ({ path, boardFile }, extent) =>
+    boardPassages(documentName(path), visiblePart(boardFile.board, extent).toData()),
+
+  passageAt({ path, boardFile: { board } }, spot) {
+    const card = "card" in spot && board.cards.get(spot.card);
+    if (card) return { text: searchedText(card), pointer: { kind: "cards", path, ids: [card.id] } };
+    const edge = "edge" in spot && board.edges.get(spot.edge);
+    if (!edge) return undefined;
+    return {
+      text: edge.label ?? "",
+      pointer: { kind: "cards", path, ids: [...new Set([edge.fromNode, edge.toNode])] },
+    };
+  },
+
+  editing,
+};

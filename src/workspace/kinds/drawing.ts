@@ -1,0 +1,84 @@
+import { firstLine } from "../../model/board/card.ts";
+import {
+  type Drawing,
+  drawingFrames,
+  drawingScope,
+  drawingText,
+  drawingTexts,
+  parseDrawing,
+} from "../../model/drawing/drawing.ts";
+import { documentName } from "../../model/kinds.ts";
+import { counted } from "../../model/text.ts";
+import { drawingPassages } from "../passages/card-passages.ts";
+import { idsNamedBy, quoted } from "./card-text.ts";
+import { Extent } from "./extent.ts";
+import type { Handler, ReadContext, Reading } from "./kind.ts";
+import { decodeUtf8, type Snapshot } from "./snapshot.ts";
+
+type Scope = ReturnType<typeof drawingScope>;
+
+const drawings = new WeakMap<Snapshot, Drawing>();
+
+function drawingOf(snapshot: Snapshot): Drawing {
+  const drawing = drawings.get(snapshot) ?? parseDrawing(snapshot.text);
+  drawings.set(snapshot, drawing);
+  return drawing;
+}
+
+function readElements(drawing: Drawing, ids: Set<string>, scope: Scope, { image, pictures }: ReadContext): Reading {
+  const { elements, allFrames, leftOut } = scope;
+  const held = new Set(elements.map(({ id }) => id));
+  const named = elements.filter(({ id }) => ids.has(id));
+  const picture = () => pictures.paintDrawing(drawing, elements);
+  return {
+    scope: allFrames ? "frame-only" : "cards-only",
+    label:
+      allFrames && named.length === 1
+        ? `Frame${quoted(named[0]?.name)}`
+        : counted(named.length, allFrames ? "frame" : "element"),
+    excerpt: firstLine(
+      elements
+        .flatMap(({ text }) => (text ? firstLine(text) : []))
+        .slice(0, 5)
+        .join(" · "),
+    ),
+    parts: [drawingText(elements), ...(image ? [{ picture }] : [])],
+    seen: [],
+    served: { elements: elements.length },
+    leftOut: { elements: drawing.elements.length - elements.length - leftOut, crossingElements: leftOut },
+    outsideTextIncluded: elements.some(
+      ({ id, frameId, containerId }) => !ids.has(id) && !held.has(frameId ?? "") && !held.has(containerId ?? ""),
+    ),
+  };
+}
+
+export const drawingHandler: Handler = {
+  decode: decodeUtf8,
+
+  find(snapshot, pointer) {
+    const ids = idsNamedBy(pointer);
+    const drawing = drawingOf(snapshot);
+    const scope = drawingScope(drawing, ids);
+    const read = (context: ReadContext) => readElements(drawing, new Set(ids), scope, context);
+    return { snapshot, pointer, extent: Extent.ofItems(scope.elements), read };
+  },
+
+  readWhole(snapshot, extent, linkOf) {
+    const frames = drawingFrames(drawingOf(snapshot))
+      .filter(({ id }) => extent.hasId(id))
+      .map(({ id, name }) => `- Frame${quoted(name)} ${linkOf({ kind: "cards", path: snapshot.path, ids: [id] })}`);
+    if (frames.length === 0) return { text: "A drawing with no frames to read." };
+    return { text: ["A drawing. Read its frames with link_read:", ...frames].join("\n") };
+  },
+
+  passages(snapshot, extent) {
+    const drawing = drawingOf(snapshot);
+    const elements = drawing.elements.filter(({ id }) => extent.hasId(id));
+    return drawingPassages(documentName(snapshot.path), { ...drawing, elements });
+  },
+
+  passageAt(snapshot, spot) {
+    const found = "card" in spot && drawingTexts(drawingOf(snapshot)).find(({ id }) => id === spot.card);
+    return found ? { text: found.text, pointer: { kind: "cards", path: snapshot.path, ids: [found.id] } } : undefined;
+  },
+};

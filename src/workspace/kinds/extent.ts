@@ -1,0 +1,70 @@
+import type { Board } from "../../model/board/board.ts";
+import type { BoardChange, ItemChange } from "../../model/board/types.ts";
+import { hunkEnd, type TextChange } from "../../model/change/text.ts";
+import { holds, joinRanges, type Range, sharedRanges } from "../../model/text.ts";
+
+/** How much of one document: all of it, or these ranges of its plain text, or these cards or elements. */
+export class Extent {
+  static readonly ALL = new Extent([], [], true);
+  readonly ranges: Range[];
+  readonly ids: ReadonlySet<string>;
+  readonly isAll: boolean;
+
+  constructor(ranges: Range[] = [], ids: Iterable<string> = [], isAll = false) {
+    this.ranges = joinRanges(ranges);
+    this.ids = new Set(ids);
+    this.isAll = isAll;
+  }
+
+  static ofItems(items: { id: string }[]): Extent {
+    const ids = items.map(({ id }) => id);
+    return new Extent([], ids);
+  }
+
+  static union(extents: Extent[]): Extent {
+    if (extents.some(({ isAll }) => isAll)) return Extent.ALL;
+    return new Extent(
+      extents.flatMap(({ ranges }) => ranges),
+      extents.flatMap(({ ids }) => [...ids]),
+    );
+  }
+
+  get isNone(): boolean {
+    return !this.isAll && this.ranges.length + this.ids.size === 0;
+  }
+
+  and(other: Extent): Extent {
+    if (this.isAll || other.isAll) return this.isAll ? other : this;
+    return new Extent(
+      sharedRanges(this.ranges, other.ranges),
+      [...this.ids].filter((id) => other.ids.has(id)),
+    );
+  }
+
+  hasId(id: string): boolean {
+    return this.isAll || this.ids.has(id);
+  }
+
+  hasRange(range: Range): boolean {
+    return this.isAll || this.ranges.some((own) => holds(own, range));
+  }
+
+  /** Whether a change to the plain text stays inside. */
+  hasChange(change: TextChange): boolean {
+    return change.every((hunk) => this.hasRange({ from: hunk.at, to: hunkEnd(hunk) }));
+  }
+
+  /** An item of the change that is on this board, but not inside. */
+  strayIn(board: Board, change: BoardChange): ItemChange | undefined {
+    return change.find(({ on, id }) => {
+      if (on === "card") return board.cards.has(id) && !this.hasId(id);
+      const edge = board.edges.get(id);
+      return edge && !(this.hasId(edge.fromNode) && this.hasId(edge.toNode));
+    });
+  }
+
+  covers(other: Extent): boolean {
+    if (this.isAll || other.isAll) return this.isAll;
+    return other.ranges.every((range) => this.hasRange(range)) && [...other.ids].every((id) => this.ids.has(id));
+  }
+}

@@ -1,0 +1,31 @@
+import type { BoardChange } from "../../model/board/types.ts";
+import type { DocumentPath } from "../../model/document.ts";
+import { Refusal } from "../../model/errors.ts";
+import { type DocumentKind, kindOfPath } from "../../model/kinds.ts";
+import { versionOf } from "../disk/disk.ts";
+import { boardHandler } from "./board.ts";
+import { drawingHandler } from "./drawing.ts";
+import type { Editing, Handler } from "./kind.ts";
+import { Snapshot } from "./snapshot.ts";
+import { pageHandler, textHandler } from "./text.ts";
+
+/** The workspace's table of kinds. */
+export const HANDLERS: Record<DocumentKind, Handler> = {
+  page: pageHandler,
+  board: boardHandler,
+  drawing: drawingHandler,
+  text: textHandler,
+};
+
+export const decode = (path: DocumentPath, bytes: Buffer, version = versionOf(bytes)): Snapshot =>
+  new Snapshot(path, HANDLERS[kindOfPath(path)].decode(path, bytes), version);
+
+/** What differs item by item, for a kind that has items. */
+export const compareItems = (before: Snapshot, after: Snapshot): BoardChange | undefined =>
+  HANDLERS[after.kind].editing?.compare?.(before, after);
+
+export function editingOf({ path, kind }: Pick<Snapshot, "path" | "kind">): Editing {
+  const { editing } = HANDLERS[kind];
+  if (!editing) throw new Refusal("READ_ONLY", `${path} is not a page or a board, so onlythis only reads it.`);
+  return editing;
+}

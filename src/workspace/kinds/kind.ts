@@ -1,0 +1,109 @@
+import type { BoardChange, Card } from "../../model/board/types.ts";
+import type { TextChange } from "../../model/change/text.ts";
+import type { DocumentPath } from "../../model/document.ts";
+import type { PassagePointer, Pointer, ReadScope } from "../../model/pointer.ts";
+import type { Tally } from "../../model/tally.ts";
+import type { Range } from "../../model/text.ts";
+import type { ImageBlock } from "../../model/tool.ts";
+import type { Overlap } from "../../model/wire/history.ts";
+import type { Passage, Spot } from "../passages/passage.ts";
+import type * as pictures from "../pictures/pictures.ts";
+import type { Extent } from "./extent.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+/** What the workspace does with one kind of document. All of it works on snapshots, and none of it passes a gate. */
+export interface Handler {
+  /** Refuses what cannot be read as this kind. */
+  decode(path: DocumentPath, bytes: Buffer): string | Buffer;
+  /** Finds a part, or fails: it never widens to the document (P2). */
+  find(snapshot: Snapshot, pointer: Pointer, follow: (passage: PassagePointer) => Range): Target;
+  /** The document as `file_read` gives it, less what is outside `extent`. Undefined when it cannot be given in part. */
+  readWhole(snapshot: Snapshot, extent: Extent, linkOf: (pointer: Pointer) => string): WholeReading | undefined;
+  /** For search: the passages that the document would have if it held only `extent`. */
+  passages(snapshot: Snapshot, extent: Extent): Passage[];
+  passageAt(snapshot: Snapshot, spot: Spot): { text: string; pointer: Pointer } | undefined;
+  editing?: Editing;
+}
+
+export interface Editing {
+  /** What an edit is made of, which decides how a fence judges it and which tool makes it. */
+  by: "text" | "items";
+  /** What a new document holds. */
+  empty: string;
+  /** For a kind that is edited by items; undefined when either version cannot be read. */
+  compare?(before: Snapshot, after: Snapshot): BoardChange | undefined;
+  tally(transition: Transition & { text: TextChange }): Tally | undefined;
+  /** Takes an earlier change out of `today`. It overrides later work wherever `overlaps` says so. */
+  undo(undoing: Undoing): { change: TextChange; result: Snapshot; overlaps: Omit<Overlap, "path">[] };
+}
+
+/** A missing document is undefined, and counts as empty text. */
+export interface Transition {
+  path: DocumentPath;
+  before: Snapshot | undefined;
+  after: Snapshot | undefined;
+  /** Absent when the text before is not known. */
+  text?: TextChange;
+  board?: BoardChange;
+}
+
+export interface Undoing {
+  /** What to take back, as a change to the text and, if it is known, to the items. */
+  text: TextChange;
+  board?: BoardChange;
+  /** The text that it left, and how that became `today`. */
+  left: string;
+  later: TextChange;
+  /** A copy, which the undo may use up. */
+  today: Snapshot;
+}
+
+/** What a pointer holds in one version of its document. `pointer` is brought up to that version. */
+export interface Target {
+  snapshot: Snapshot;
+  pointer: Pointer;
+  extent: Extent;
+  /** Set for a part of a text. */
+  range?: Range;
+  /** Set for a part of a board: its cards, which may show other files. */
+  cards?: Card[];
+  read(context: ReadContext): Reading;
+}
+
+/** What a model gets for a file card. `path` is set when the file is open to agents. */
+export type CardContent = { path?: DocumentPath } & (
+  | { type: "text"; text: string }
+  | { type: "image"; real: string }
+  | { type: "none"; why?: string }
+);
+
+export interface ReadContext {
+  /** Adds a picture of cards or a frame. */
+  image?: boolean;
+  contentOf(card: Card): CardContent;
+  /** Handed in, so that the search worker can load the kinds without the painter. */
+  pictures: typeof pictures;
+}
+
+/** Drawn only if the page of output that holds it is served. */
+export interface Picture {
+  picture(): Promise<ImageBlock>;
+}
+
+export interface Reading {
+  scope: ReadScope;
+  label: string;
+  excerpt: string;
+  parts: (string | Picture)[];
+  /** What the agent has now seen, in this document and in those that its cards show. */
+  seen: Pointer[];
+  served: Record<string, number>;
+  leftOut: Record<string, number>;
+  outsideTextIncluded: boolean;
+}
+
+export interface WholeReading {
+  text: string;
+  title?: string;
+  seen?: Pointer;
+}

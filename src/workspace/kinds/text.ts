@@ -1,0 +1,114 @@
+import { firstLine } from "../../model/board/card.ts";
+import { tallyLines } from "../../model/change/lines.ts";
+import { composeChanges } from "../../model/change/map.ts";
+import { mergeChanges } from "../../model/change/merge.ts";
+import { applyChange, invertChange, type TextChange } from "../../model/change/text.ts";
+import { documentName, KINDS } from "../../model/kinds.ts";
+import { noSuchPart } from "../../model/link.ts";
+import { findSection, titleOf } from "../../model/page/outline.ts";
+import { describeLines, type Pointer, passageOf, type ReadScope } from "../../model/pointer.ts";
+import type { Range } from "../../model/text.ts";
+import { pagePassages, withLinks } from "../passages/page-passages.ts";
+import { quoted } from "./card-text.ts";
+import { Extent } from "./extent.ts";
+import type { Editing, Handler, Target } from "./kind.ts";
+import { decodeUtf8, NotText, Snapshot } from "./snapshot.ts";
+
+function targetOf(snapshot: Snapshot, pointer: Pointer, range: Range, scope: ReadScope, label: string): Target {
+  const read = () => {
+    const text = snapshot.plain.slice(range.from, range.to);
+    return {
+      scope,
+      label,
+      excerpt: firstLine(text.replace(/^#+ .*\n(?=\s*\S)/, "")),
+      parts: [text],
+      seen: [pointer],
+      served: { characters: text.length },
+      leftOut: { characters: snapshot.plain.length - text.length },
+      outsideTextIncluded: text.length > range.to - range.from,
+    };
+  };
+  return { snapshot, pointer, range, extent: pointer.kind === "whole" ? Extent.ALL : new Extent([range]), read };
+}
+
+const allOf = ({ plain }: Snapshot): Range => ({ from: 0, to: plain.length });
+
+export const textHandler: Handler = {
+  decode(path, bytes) {
+    if (bytes.includes(0)) throw new NotText(path, bytes);
+    return decodeUtf8(path, bytes);
+  },
+
+  find(snapshot, pointer, follow) {
+    const { path, kind, version, plain } = snapshot;
+    if (pointer.kind === "whole") return targetOf(snapshot, pointer, allOf(snapshot), "page", KINDS[kind].label);
+    if (pointer.kind === "section") {
+      const { from, to } = findSection(plain, pointer.heading);
+      return targetOf(snapshot, pointer, { from, to }, "section-only", `Section${quoted(pointer.heading.at(-1))}`);
+    }
+    if (pointer.kind !== "passage") throw noSuchPart(path, kind);
+    const range = follow(pointer);
+    const today = passageOf(path, version, plain, range);
+    return targetOf(snapshot, today, range, "passage-only", describeLines(today));
+  },
+
+  readWhole: ({ path, plain }, extent) => (extent.isAll ? { text: plain, seen: { kind: "whole", path } } : undefined),
+
+  passages({ path, plain }, extent) {
+    if (extent.isAll) return withLinks(pagePassages(documentName(path), plain), plain);
+    return extent.ranges.flatMap(({ from, to }) =>
+      pagePassages(documentName(path), plain.slice(from, to)).map(({ spot, ...passage }) => ({
+        ...passage,
+        spot: { from: from + spot.from, to: from + spot.to },
+      })),
+    );
+  },
+
+  passageAt: ({ path, version, plain }, spot) =>
+    "from" in spot
+      ? { text: plain.slice(spot.from, spot.to), pointer: passageOf(path, version, plain, spot) }
+      : undefined,
+};
+
+/** Deleted text that later work has brought back, as `git checkout` does, must not come back twice. */
+function withoutRestored(text: string, undo: TextChange, later: TextChange): TextChange {
+  let first = 0;
+  return undo.filter(({ at, remove, insert }) => {
+    if (remove !== "" || insert.trim() === "") return true;
+    while ((later[first]?.at ?? Infinity) < at - insert.length) first++;
+    for (let index = first, other = later[index]; other && other.at <= at + insert.length; other = later[++index]) {
+      // Two diffs may place the same insertion differently: "a, c" becomes "a, b, c" by "b, " or by ", b". So shift
+      // ours to where theirs is, and compare the two there.
+      const between = text.slice(Math.min(at, other.at), Math.max(at, other.at));
+      const whole = other.at < at ? between + insert : insert + between;
+      const slides = other.at < at ? whole.endsWith(between) : whole.startsWith(between);
+      const told = other.at < at ? whole.slice(0, insert.length) : whole.slice(between.length);
+      const isAmongLines = told.includes("\n") && (other.insert.startsWith(told) || other.insert.endsWith(told));
+      if (slides && (other.insert === told || isAmongLines)) return false;
+    }
+    return true;
+  });
+}
+
+const editing: Editing = {
+  by: "text",
+  empty: "",
+  tally: ({ before, text }) => tallyLines(before?.text ?? "", text),
+  undo({ text, left, later, today }) {
+    const merge = mergeChanges(left, withoutRestored(left, invertChange(text), later), later);
+    const forced = merge.clashes.map(({ at, mine, theirs }) => ({ at, remove: theirs, insert: mine }));
+    const change = composeChanges(merge.change, forced);
+    const overlaps = merge.clashes.map(({ mine, theirs }) => ({ older: mine, current: theirs }));
+    return { change, overlaps, result: new Snapshot(today.path, applyChange(today.text, change), "") };
+  },
+};
+
+export const pageHandler: Handler = {
+  ...textHandler,
+  decode: decodeUtf8,
+  readWhole(snapshot, extent, linkOf) {
+    const whole = textHandler.readWhole(snapshot, extent, linkOf);
+    return whole && { ...whole, title: titleOf(snapshot.path, snapshot.plain) };
+  },
+  editing,
+};

@@ -1,0 +1,43 @@
+import type { BoardChange } from "../../model/board/types.ts";
+import type { TextChange } from "../../model/change/text.ts";
+import type { DocumentPath, Version } from "../../model/document.ts";
+import type { Pointer } from "../../model/pointer.ts";
+import type { Conversation, ReceiptId } from "../../model/receipt.ts";
+
+/** Who is changing documents, and through what. */
+export interface Act {
+  conversation: Conversation;
+  tool: string;
+  /** Stored with the change, so that a retry is not a second write (W6). */
+  callId?: string;
+  pointers?: Pointer[];
+  note?: string;
+  /** The receipts that this takes back whole. */
+  undoes?: ReceiptId[];
+}
+
+export interface Edit {
+  path: DocumentPath;
+  /** The version that it was planned on. Give it when other reads may have come in between. */
+  base?: Version;
+  /** On the text as on disk; a file that does not exist counts as empty, and is made. */
+  text?: TextChange;
+  board?: BoardChange;
+  remove?: boolean;
+}
+
+/** Of a file or a folder. A group's moves come after its edits. */
+export interface Move {
+  from: DocumentPath;
+  to: DocumentPath;
+}
+
+export const PERSON: Conversation = { id: "person", kind: "person", client: "You", startedAt: 0 };
+export const OUTSIDE: Conversation = { id: "outside", kind: "outside", client: "Outside", startedAt: 0 };
+
+/** A run of these on one document grows one receipt. */
+export const TYPING = "typing";
+
+export const personAct = (tool: string, callId?: string): Act => ({ conversation: PERSON, tool, callId });
+
+export const OUTSIDE_ACT: Act = { conversation: OUTSIDE, tool: "outside" };

@@ -1,0 +1,258 @@
+import { hash } from "node:crypto";
+import type { Failure } from "../../model/errors.ts";
+import type { ChangeSummary, Conversation, Receipt, ReceiptId, ReceiptKind } from "../../model/receipt.ts";
+import { type ToolResult, textOf } from "../../model/tool.ts";
+import type { HistoryFilter } from "../../model/wire/history.ts";
+import { isInTrash } from "../disk/trash.ts";
+import type { EventBus } from "../events.ts";
+import type { Database } from "../state/database.ts";
+import { type Packed, pack, unpack } from "../state/packing.ts";
+import { type Act, TYPING } from "./act.ts";
+import type { Step } from "./steps.ts";
+
+interface Row {
+  id: number;
+  at: number;
+  conversation: string;
+  tool: string;
+  kind: ReceiptKind;
+  pointers: string | null;
+  refusal: string | null;
+  note: string | null;
+  served_size: number | null;
+  undoes: string | null;
+  undone_by: number | null;
+  outside_fence: number | null;
+  author: Conversation["kind"];
+  client: string;
+  started_at: number;
+  folder: string | null;
+}
+
+type Served = ToolResult["content"];
+
+export interface Outcome {
+  refusal?: Failure;
+  served?: Served;
+  outsideFence?: boolean;
+}
+
+const SELECT = `SELECT r.*, c.kind AS author, c.client, c.started_at, c.folder
+  FROM receipts r JOIN conversations c ON c.id = r.conversation`;
+/** Leaves out a change whose write is not yet known to have reached the disk. */
+const SETTLED = `(r.kind != 'change' OR EXISTS (SELECT 1 FROM changes WHERE receipt = r.id AND pending IS NULL))`;
+
+/** One line for each document, however many steps a run of typing took. */
+const SUMMARIES = `SELECT min(id) AS first, max(id) AS last, count(*) AS steps, sum(typed) AS typed, sum(erased) AS erased,
+    count(*) OVER () AS total
+  FROM changes WHERE receipt = ? AND pending IS NULL GROUP BY coalesce(document, -id) ORDER BY first LIMIT ?`;
+
+const SHOWN_CHANGES = 20;
+const TYPING_PAUSE_MS = 5 * 60_000;
+const MOST_TYPING_STEPS = 500;
+
+const json = (value: unknown) => (value === undefined ? null : JSON.stringify(value));
+
+export class Receipts {
+  readonly #db: Database;
+  readonly #events: EventBus;
+
+  constructor(db: Database, events: EventBus) {
+    this.#db = db;
+    this.#events = events;
+  }
+
+  add(act: Act, kind: ReceiptKind, { refusal, served, outsideFence }: Outcome = {}): ReceiptId {
+    return this.#db.transaction(() => {
+      this.#meet(act.conversation);
+      return this.#db.run(
+        `INSERT INTO receipts (at, conversation, tool, kind, call_id, path, pointers, refusal, note, served, served_size,
+          undoes, outside_fence) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+        Date.now(),
+        act.conversation.id,
+        act.tool,
+        kind,
+        kind === "change" ? null : (act.callId ?? null),
+        act.pointers?.[0]?.path ?? null,
+        json(act.pointers),
+        json(refusal),
+        act.note ?? null,
+        served ? this.#keep(served) : null,
+        served ? textOf({ content: served }).length : null,
+        json(act.undoes),
+        outsideFence ? 1 : null,
+      );
+    });
+  }
+
+  /** The receipt that more typing in this document joins: the very last one, so that no agent has looked since. */
+  openForTyping(document: number): ReceiptId | undefined {
+    const last = this.#db.get<Row>("SELECT * FROM receipts ORDER BY id DESC LIMIT 1");
+    if (last?.tool !== TYPING) return undefined;
+    const run = this.#db.get<{ steps: number; at: number }>(
+      "SELECT count(*) AS steps, max(at) AS at FROM changes INDEXED BY changes_by_receipt WHERE receipt = ? AND document = ?",
+      last.id,
+      document,
+    );
+    return run && run.steps < MOST_TYPING_STEPS && Date.now() - run.at < TYPING_PAUSE_MS ? last.id : undefined;
+  }
+
+  dropIfEmpty(id: ReceiptId): void {
+    this.#db.run("DELETE FROM receipts WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM changes WHERE receipt = ?1)", id);
+  }
+
+  /** Marks what this receipt takes back as undone. What those had undone stands again, and so on down. */
+  applyUndoes(id: ReceiptId): ReceiptId[] {
+    const touched: ReceiptId[] = [];
+    const work = [{ by: id, stands: true }];
+    for (const { by, stands } of work) {
+      const undoes = this.#db.get<Row>("SELECT undoes FROM receipts WHERE id = ?", by)?.undoes;
+      for (const target of JSON.parse(undoes ?? "[]") as ReceiptId[]) {
+        this.#db.run("UPDATE receipts SET undone_by = ? WHERE id = ?", stands ? by : null, target);
+        work.push({ by: target, stands: !stands });
+        touched.push(target);
+      }
+    }
+    return touched;
+  }
+
+  flagOutsideFence(id: ReceiptId): void {
+    this.#db.run("UPDATE receipts SET outside_fence = 1 WHERE id = ?", id);
+  }
+
+  /** Gives a step that was recorded as an outside change to the agent that turns out to have made it. */
+  reassign(step: number, from: ReceiptId, act: Act): ReceiptId {
+    return this.#db.transaction(() => {
+      const id = this.add(act, "change", { outsideFence: this.get(from)?.outsideFence });
+      this.#db.run("UPDATE changes SET receipt = ? WHERE id = ?", id, step);
+      this.dropIfEmpty(from);
+      return id;
+    });
+  }
+
+  announce(id: ReceiptId): void {
+    const receipt = this.get(id);
+    if (receipt) this.#events.emit("history.receipt", receipt);
+  }
+
+  get(id: ReceiptId): Receipt | undefined {
+    const row = this.#db.get<Row>(`${SELECT} WHERE r.id = ? AND ${SETTLED}`, id);
+    return row && this.#toReceipt(row);
+  }
+
+  ofCall(callId: string): Receipt | undefined {
+    const row = this.#db.get<Row>(`${SELECT} WHERE r.call_id = ?`, callId);
+    return row && this.#toReceipt(row);
+  }
+
+  /** Newest first. */
+  list({
+    path,
+    conversation,
+    author,
+    kind,
+    outsideFence,
+    before,
+    after,
+    limit = 100,
+  }: HistoryFilter & { after?: ReceiptId }): Receipt[] {
+    const ofPath = `r.id IN (SELECT id FROM receipts WHERE path = ?3
+      UNION SELECT receipt FROM changes WHERE document IN (SELECT id FROM documents WHERE path = ?3)
+      UNION SELECT receipt FROM changes INDEXED BY changes_by_origin WHERE moved_from IS NOT NULL AND ?3 IN (path, moved_from))`;
+    const sql = `${SELECT} WHERE r.id < ?1 AND r.id > ?2 AND ${path === undefined ? "?3 IS NULL" : ofPath}
+      AND ${conversation === undefined ? "?4 IS NULL" : "r.conversation = ?4"} AND (?5 IS NULL OR c.kind = ?5)
+      AND (?6 IS NULL OR r.kind = ?6) ${outsideFence ? "AND r.outside_fence" : ""} AND ${SETTLED} ORDER BY r.id DESC LIMIT ?7`;
+    const range = [before ?? Number.MAX_SAFE_INTEGER, after ?? 0];
+    return this.#db
+      .all<Row>(sql, ...range, path ?? null, conversation ?? null, author ?? null, kind ?? null, limit)
+      .map((row) => this.#toReceipt(row));
+  }
+
+  lastId(until = Number.MAX_SAFE_INTEGER): ReceiptId {
+    return this.#db.get<Row>("SELECT id FROM receipts WHERE at < ? ORDER BY id DESC LIMIT 1", until)?.id ?? 0;
+  }
+
+  served(id: ReceiptId): Served | undefined {
+    const sql = "SELECT body FROM served JOIN receipts ON receipts.served = hash WHERE receipts.id = ?";
+    const row = this.#db.get<{ body: Packed }>(sql, id);
+    return row && unpack(row.body);
+  }
+
+  /** How far a conversation has caught up: by asking (`looked_at`), or by being told with a message (`told_at`). */
+  bookmark(conversation: Conversation, mark: "looked_at" | "told_at"): ReceiptId {
+    this.#meet(conversation);
+    return (
+      this.#db.get<{ at: number }>(`SELECT ${mark} AS at FROM conversations WHERE id = ?`, conversation.id)?.at ?? 0
+    );
+  }
+
+  setBookmark(conversation: Conversation, mark: "looked_at" | "told_at", id: ReceiptId): void {
+    this.#db.run(`UPDATE conversations SET ${mark} = max(${mark}, ?) WHERE id = ?`, id, conversation.id);
+  }
+
+  /** Every document that the receipt changed. */
+  summaries(id: ReceiptId, tool: string, limit = -1): { changes: ChangeSummary[]; changeCount: number } {
+    type Group = Record<"first" | "last" | "steps" | "typed" | "erased" | "total", number>;
+    type Ends = Pick<Step, "path" | "moved_from" | "before" | "after"> & { tally: string; undoable: number };
+    const groups = this.#db.all<Group>(SUMMARIES, id, limit);
+    const changes = groups.flatMap(({ first, last, steps, typed, erased }): ChangeSummary | [] => {
+      const ends = this.#db.get<Ends>(
+        `SELECT z.path, z.moved_from, a.before, z.after, z.tally, z.patch IS NOT NULL OR z.moved_from IS NOT NULL AS undoable
+          FROM changes a, changes z WHERE a.id = ? AND z.id = ?`,
+        first,
+        last,
+      );
+      if (!ends) return [];
+      const { path, moved_from: from, before, after } = ends;
+      const summary = { path, before, after, undoable: ends.undoable === 1 };
+      if (from !== null && isInTrash(path)) return { ...summary, path: from, move: "trashed" };
+      if (from !== null) return { ...summary, move: isInTrash(from) ? "restored" : { from } };
+      if (tool === TYPING && steps > 1)
+        return { ...summary, tally: { unit: "characters", added: typed, removed: erased } };
+      return { ...summary, tally: JSON.parse(ends.tally) ?? undefined };
+    });
+    return { changes, changeCount: groups[0]?.total ?? 0 };
+  }
+
+  #meet({ id, kind, client, startedAt, folder }: Conversation): void {
+    if (this.#db.get("SELECT 1 FROM conversations WHERE id = ?", id)) return;
+    const start = this.lastId(startedAt);
+    const values = [id, kind, client, startedAt, folder ?? null, start, start];
+    this.#db.run("INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?)", ...values);
+  }
+
+  /** Stored once for each content. */
+  #keep(served: Served): string {
+    const key = hash("sha256", JSON.stringify(served), "base64url");
+    if (this.#db.get("SELECT 1 FROM served WHERE hash = ?", key))
+      this.#db.run("UPDATE served SET used_at = ? WHERE hash = ?", Date.now(), key);
+    else this.#db.run("INSERT INTO served VALUES (?, ?, ?)", key, Date.now(), pack(served));
+    return key;
+  }
+
+  #toReceipt(row: Row): Receipt {
+    const parsed = (text: string | null) => (text === null ? undefined : JSON.parse(text));
+    const { id, at, tool, kind, client } = row;
+    return {
+      id,
+      at,
+      tool,
+      kind,
+      conversation: {
+        id: row.conversation,
+        kind: row.author,
+        client,
+        startedAt: row.started_at,
+        folder: row.folder ?? undefined,
+      },
+      pointers: parsed(row.pointers) ?? [],
+      ...(kind === "change" ? this.summaries(id, tool, SHOWN_CHANGES) : { changes: [], changeCount: 0 }),
+      refusal: parsed(row.refusal),
+      note: row.note ?? undefined,
+      servedSize: row.served_size ?? undefined,
+      undoes: parsed(row.undoes),
+      undoneBy: row.undone_by ?? undefined,
+      outsideFence: row.outside_fence === 1 || undefined,
+    };
+  }
+}

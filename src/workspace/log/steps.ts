@@ -1,0 +1,174 @@
+import type { BoardChange } from "../../model/board/types.ts";
+import { groupByLines } from "../../model/change/lines.ts";
+import type { TextChange } from "../../model/change/text.ts";
+import { afterMove, type DocumentPath, type Version } from "../../model/document.ts";
+import { kindOfPath } from "../../model/kinds.ts";
+import { isAgent, type ReceiptId } from "../../model/receipt.ts";
+import { isInTrash } from "../disk/trash.ts";
+import { HANDLERS } from "../kinds/handlers.ts";
+import type { Transition } from "../kinds/kind.ts";
+import type { Database } from "../state/database.ts";
+import { type Packed, pack, unpack } from "../state/packing.ts";
+import type { Act, Move } from "./act.ts";
+
+/** A row of `changes`: how one document went from one version to the next, or a move. */
+export interface Step {
+  id: number;
+  /** Null for files that we only read: their steps serve to follow passages, and show nowhere. */
+  receipt: ReceiptId | null;
+  call_id: string | null;
+  document: number | null;
+  path: DocumentPath;
+  moved_from: DocumentPath | null;
+  before: Version | null;
+  after: Version | null;
+  /** For an agent's change to a page: the size of each group of hunks, negative once the person has seen it. */
+  unseen: string | null;
+  /** Null when the text before was not known, which is a gap in the document's history. */
+  patch: Packed | null;
+  board: Packed | null;
+}
+
+export const patchOf = (step: Step): TextChange => (step.patch === null ? [] : unpack(step.patch));
+
+export const boardChangeOf = (step: Step): BoardChange | undefined =>
+  step.board === null ? undefined : unpack(step.board);
+
+export const unseenOf = (before: string, change: TextChange): string =>
+  JSON.stringify(groupByLines(before, change).map((group) => group.length));
+
+/** The version that stands for “it existed, but we never saw it”. */
+const UNKNOWN = "unknown";
+
+const INSERT = `INSERT INTO changes
+  (at, receipt, call_id, document, path, moved_from, before, after, tally, typed, erased, pending, unseen, patch, board)
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+
+export interface StepOwner {
+  act: Act;
+  receipt: ReceiptId | null;
+  pending: boolean;
+}
+
+export class Steps {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  add({ act, receipt, pending }: StepOwner, document: number, transition: Transition): number {
+    const { path, before, after, text, board } = transition;
+    const { editing } = HANDLERS[(after ?? before)?.kind ?? kindOfPath(path)];
+    const tally = text && after && editing?.tally({ ...transition, text });
+    const size = (side: "insert" | "remove") => (text ?? []).reduce((sum, hunk) => sum + hunk[side].length, 0);
+    const forReview = before && after && text && editing?.by === "text" && isAgent(act.conversation) && !act.undoes;
+    return this.#db.run(
+      INSERT,
+      Date.now(),
+      receipt,
+      act.callId ?? null,
+      document,
+      path,
+      null,
+      before?.version ?? (text ? null : UNKNOWN),
+      after?.version ?? null,
+      JSON.stringify(tally ?? null),
+      size("insert"),
+      size("remove"),
+      pending ? 1 : null,
+      forReview ? unseenOf(before.text, text) : null,
+      text ? pack(text) : null,
+      board ? pack(board) : null,
+    );
+  }
+
+  addMove({ act, receipt, pending }: StepOwner, { from, to }: Move, version: Version): number {
+    return this.#db.run(
+      INSERT,
+      Date.now(),
+      receipt,
+      act.callId ?? null,
+      null,
+      to,
+      from,
+      isInTrash(from) ? null : version,
+      isInTrash(to) ? null : version,
+      "null",
+      0,
+      0,
+      pending ? 1 : null,
+      null,
+      null,
+      null,
+    );
+  }
+
+  pending(): Step[] {
+    return this.#db.all("SELECT * FROM changes INDEXED BY changes_pending WHERE pending IS NOT NULL ORDER BY id");
+  }
+
+  confirm(id: number): void {
+    this.#db.run("UPDATE changes SET pending = NULL WHERE id = ?", id);
+  }
+
+  drop(id: number): void {
+    this.#db.run("DELETE FROM changes WHERE id = ?", id);
+  }
+
+  ofCall(callId: string): Step[] {
+    return this.#db.all("SELECT * FROM changes WHERE call_id = ? AND pending IS NULL ORDER BY id", callId);
+  }
+
+  ofReceipt(receipt: ReceiptId): Step[] {
+    return this.#db.all("SELECT * FROM changes WHERE receipt = ? AND pending IS NULL ORDER BY id", receipt);
+  }
+
+  /** For each document that the receipt changed, its steps; a move stands alone. */
+  runsOf(receipt: ReceiptId): Step[][] {
+    return [...Map.groupBy(this.ofReceipt(receipt), (step) => step.document ?? -step.id).values()];
+  }
+
+  /** Oldest first. */
+  after(document: number, step: number): Step[] {
+    return this.#db.all(
+      "SELECT * FROM changes WHERE document = ? AND id > ? AND pending IS NULL ORDER BY id",
+      document,
+      step,
+    );
+  }
+
+  /** Newest first, each with the conversation that made it. */
+  recent(document: number, after: number, limit = -1): (Step & { conversation: string | null })[] {
+    const sql = `SELECT s.*, r.conversation FROM changes s LEFT JOIN receipts r ON r.id = s.receipt
+      WHERE document = ? AND s.id > ? AND pending IS NULL ORDER BY s.id DESC LIMIT ?`;
+    return this.#db.all(sql, document, after, limit);
+  }
+
+  /** The last step that led away from this version. */
+  leaving(document: number, version: Version): number | undefined {
+    const sql = "SELECT id FROM changes WHERE document = ? AND before = ? AND pending IS NULL ORDER BY id DESC LIMIT 1";
+    return this.#db.get<{ id: number }>(sql, document, version)?.id;
+  }
+
+  /** 0 when the document has none. */
+  lastId(document: number): number {
+    const sql = "SELECT id FROM changes WHERE document = ? AND pending IS NULL ORDER BY id DESC LIMIT 1";
+    return this.#db.get<{ id: number }>(sql, document)?.id ?? 0;
+  }
+
+  /** Where the last file that was moved away from this path is now, by its own moves and those of its folders. */
+  movedTo(path: DocumentPath): DocumentPath {
+    const moves = `SELECT id, moved_from AS "from", path AS "to" FROM changes INDEXED BY changes_by_origin
+      WHERE moved_from IS NOT NULL AND moved_from IN (SELECT value FROM json_each(?)) AND id > ? AND pending IS NULL`;
+    const moveOf = (from: DocumentPath, after: number, order: "ASC" | "DESC") => {
+      const places = from.split("/").map((_, index, parts) => parts.slice(0, index + 1).join("/"));
+      const sql = `${moves} ORDER BY id ${order} LIMIT 1`;
+      return this.#db.get<Move & { id: number }>(sql, JSON.stringify(places), after);
+    };
+    let now = path;
+    for (let move = moveOf(path, 0, "DESC"); move; move = moveOf(now, move.id, "ASC"))
+      now = afterMove(now, move.from, move.to);
+    return now;
+  }
+}

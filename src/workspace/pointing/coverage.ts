@@ -1,0 +1,130 @@
+import type { Board } from "../../model/board/board.ts";
+import { cardKind } from "../../model/board/card.ts";
+import { type DocumentPath, isAtOrUnder } from "../../model/document.ts";
+import { unlessRefused } from "../../model/errors.ts";
+import { findSection } from "../../model/page/outline.ts";
+import { findSubpath } from "../../model/page/subpath.ts";
+import type { Pointer } from "../../model/pointer.ts";
+import type { Range } from "../../model/text.ts";
+import type { Locator } from "../anchors/locator.ts";
+import type { Documents } from "../documents/documents.ts";
+import type { Background } from "../events.ts";
+import { cardsHeld } from "../kinds/board.ts";
+import { Extent } from "../kinds/extent.ts";
+import type { Snapshot } from "../kinds/snapshot.ts";
+import type { CardFiles } from "./card-files.ts";
+
+export interface CoverageParts {
+  cardFiles: CardFiles;
+  documents: Documents;
+  locator: Locator;
+}
+
+/** Finds a part of a page by its name, so an edit to the page can change which text that is. */
+export type Finder = (plain: string) => Range | undefined;
+
+/** All that a list of pointers holds today, with the parts of files that their cards show. */
+export class Coverage {
+  readonly #parts: CoverageParts;
+  readonly #pointers: readonly Pointer[];
+  readonly #extents = new Map<DocumentPath, Extent[]>();
+  readonly #finders = new Map<DocumentPath, Finder[]>();
+
+  constructor(parts: CoverageParts, pointers: readonly Pointer[]) {
+    this.#parts = parts;
+    this.#pointers = pointers;
+    for (const pointer of pointers) unlessRefused(() => this.#take(pointer));
+  }
+
+  paths(): DocumentPath[] {
+    return [...this.#extents.keys()];
+  }
+
+  of(path: DocumentPath): Extent {
+    return Extent.union(this.#extents.get(path) ?? []);
+  }
+
+  /** What the same pointers would hold of a board, if it were like this. */
+  ofBoard(path: DocumentPath, board: Board): Extent {
+    const own = this.#pointers.filter((pointer) => pointer.path === path);
+    if (own.some(({ kind }) => kind === "whole")) return Extent.ALL;
+    const cards = cardsHeld(
+      board,
+      own.flatMap((pointer) => (pointer.kind === "cards" ? pointer.ids : [])),
+    );
+    return Extent.ofItems(cards);
+  }
+
+  /** What the same pointers held of a page, when it was like this. */
+  ofPage(page: Snapshot): Extent {
+    if (this.of(page.path).isAll) return Extent.ALL;
+    const passages = this.#pointers
+      .filter(({ kind, path }) => kind === "passage" && path === page.path)
+      .flatMap((pointer) => unlessRefused(() => this.#parts.locator.locateIn(page, pointer).extent) ?? []);
+    return Extent.union([...passages, new Extent(this.findersOf(page.path).flatMap((find) => find(page.plain) ?? []))]);
+  }
+
+  findersOf(path: DocumentPath): Finder[] {
+    return this.#finders.get(path) ?? [];
+  }
+
+  #take(pointer: Pointer): void {
+    if (pointer.kind === "whole") push(this.#extents, pointer.path, Extent.ALL);
+    else if (pointer.kind === "section")
+      this.#takeNamed(pointer.path, (plain) => unlessRefused(() => findSection(plain, pointer.heading)));
+    else this.#takeLocated(pointer);
+  }
+
+  #takeLocated(pointer: Pointer): void {
+    const { cardFiles, documents, locator } = this.#parts;
+    const { path } = pointer;
+    // One deleted card must not take the others of a fence with it.
+    const each = pointer.kind === "cards" ? pointer.ids.map((id) => ({ ...pointer, ids: [id] })) : [pointer];
+    const snapshot = documents.read(path);
+    for (const { extent, cards = [] } of each.flatMap(
+      (one) => unlessRefused(() => locator.locateIn(snapshot, one)) ?? [],
+    )) {
+      push(this.#extents, path, extent);
+      for (const card of cards) {
+        const file = card.type === "file" ? cardFiles.fileOf(path, card) : undefined;
+        if (!file?.isOpen || (cardKind(card) !== "page" && cardKind(card) !== "image")) continue;
+        if (cardKind(card) === "page" && unlessRefused(() => documents.find(file.path))?.kind !== "page") continue;
+        const { subpath } = card;
+        if (subpath) this.#takeNamed(file.path, (plain) => findSubpath(plain, subpath));
+        else push(this.#extents, file.path, Extent.ALL);
+      }
+    }
+  }
+
+  #takeNamed(path: DocumentPath, find: Finder): void {
+    push(this.#finders, path, find);
+    const snapshot = unlessRefused(() => this.#parts.documents.find(path));
+    const range = snapshot && find(snapshot.plain);
+    if (range) push(this.#extents, path, new Extent([range]));
+  }
+}
+
+function push<T>(lists: Map<DocumentPath, T[]>, path: DocumentPath, item: T): void {
+  const list = lists.get(path) ?? [];
+  list.push(item);
+  lists.set(path, list);
+}
+
+const PAUSE_MS = 120;
+
+/** Calls `refresh` soon after a change that may alter what the pointers hold, once for a run of changes. */
+export function followDocuments(
+  { background, documents }: { background: Background; documents: Documents },
+  pointers: () => Pointer[],
+  refresh: () => void,
+): void {
+  let timer: NodeJS.Timeout | undefined;
+  documents.announcer.changed.on((path) => {
+    // A card may show any page, so cards follow them all.
+    if (timer || !pointers().some((pointer) => pointer.kind === "cards" || isAtOrUnder(pointer.path, path))) return;
+    timer = setTimeout(() => {
+      timer = undefined;
+      background.run(refresh);
+    }, PAUSE_MS).unref();
+  });
+}

@@ -1,0 +1,137 @@
+import { diffItem } from "../../model/board/item.ts";
+import type { Card } from "../../model/board/types.ts";
+import { applyChange, type TextChange } from "../../model/change/text.ts";
+import { afterMove, type DocumentPath, fileName, folderOf, isAtOrUnder } from "../../model/document.ts";
+import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { documentName, isDocument, kindOfPath } from "../../model/kinds.ts";
+import { printLink } from "../../model/link.ts";
+import { toRawChange } from "../../model/page/endings.ts";
+import type { Access } from "../access/access.ts";
+import { withSlashes } from "../disk/paths.ts";
+import type { Documents } from "../documents/documents.ts";
+import { HANDLERS } from "../kinds/handlers.ts";
+import type { Edit } from "../log/act.ts";
+import type { Media } from "../media/media.ts";
+import { type Link, linksIn, nameKeyOf } from "../passages/links.ts";
+import type { Tree } from "../tree/tree.ts";
+import type { IndexThread } from "./index-thread.ts";
+import { type Ends, escapeUrl, respell } from "./respell.ts";
+import { targetOf } from "./targets.ts";
+
+interface Parts {
+  access: Access;
+  documents: Documents;
+  media: Media;
+  tree: Tree;
+}
+
+/** Works out the edits for one move, while the files are still where they were. */
+class LinkUpdater {
+  readonly #parts: Parts;
+  readonly #from: string;
+  readonly #to: string;
+  readonly #newVault: string;
+  readonly #names: Set<string>;
+
+  /** `names` are the name keys of all that moves, old and new. */
+  constructor(parts: Parts, from: DocumentPath, to: DocumentPath, names: Set<string>) {
+    this.#names = names;
+    this.#parts = parts;
+    this.#from = this.#realOf(from);
+    this.#to = this.#realOf(to);
+    this.#newVault = parts.media.vaultOf(to);
+  }
+
+  /** Nothing for a document that needs no change, or that cannot be read or written. */
+  editsOf(path: DocumentPath): Edit[] {
+    const { access, documents } = this.#parts;
+    const snapshot = unlessRefused(() => documents.find(access.locate(path, { agent: false, write: true }).path));
+    const by = snapshot && HANDLERS[snapshot.kind].editing?.by;
+    if (!by) return [];
+    if (by === "text") {
+      const change = this.#updateMarkdown(path, snapshot.plain);
+      return change.length > 0 ? [{ path, text: toRawChange(snapshot.text, change) }] : [];
+    }
+    const cards = unlessRefused(() => snapshot.boardFile.board.cards.values()) ?? [];
+    const board = [...cards].flatMap((card) => diffItem("card", card.id, card, this.#updateCard(path, card)) ?? []);
+    return board.length > 0 ? [{ path, board }] : [];
+  }
+
+  #updateCard(path: DocumentPath, card: Card): Card {
+    if (card.file) return { ...card, file: this.#newTarget(path, { as: "card", target: card.file }) ?? card.file };
+    if (!card.text || card.plain) return card;
+    return { ...card, text: applyChange(card.text, this.#updateMarkdown(path, card.text)) };
+  }
+
+  #updateMarkdown(path: DocumentPath, markdown: string): TextChange {
+    return linksIn(markdown).flatMap((link) => {
+      const target = this.#newTarget(path, link);
+      if (target === undefined) return [];
+      if (link.as === "wikilink" && /[[\]|#\n]/.test(target)) {
+        const cause = `${path} has a wikilink to this file, and a wikilink cannot hold the [ ] | or # in “${target}”.`;
+        throw new Refusal("INVALID", cause, "Choose a name without them.");
+      }
+      return { at: link.at, remove: link.target, insert: link.as === "url" ? escapeUrl(target, link) : target };
+    });
+  }
+
+  #newTarget(path: DocumentPath, link: Link): string | undefined {
+    const { access, media } = this.#parts;
+    const target = targetOf(this.#parts, path, link);
+    if (!target) return undefined;
+    const source = this.#realOf(path);
+    const [sourceMoves, targetMoves] = [source, target].map((each) => isAtOrUnder(each, this.#from));
+    if (link.as === "own") {
+      const moved = { kind: "whole", path: access.pathOf(this.#after(target)) } as const;
+      return targetMoves ? printLink(moved, access.roots()) : undefined;
+    }
+    // A file that moves can also capture the wikilinks to another of the same name.
+    const mayBeCaptured = link.as === "wikilink" && this.#names.has(nameKeyOf(target));
+    if (!sourceMoves && !targetMoves && !mayBeCaptured) return undefined;
+    const vault = media.vaultOf(path);
+    const newVault = sourceMoves && !isAtOrUnder(vault, this.#from) ? this.#newVault : this.#after(vault);
+    const after = { source: this.#after(source), vault: newVault, target: this.#after(target) };
+    const needsPath = link.as === "wikilink" && !this.#isFoundByName(after);
+    return respell({ ...link, as: link.as }, { before: { source, vault, target }, after, needsPath });
+  }
+
+  /** Whether its name alone will lead to the target: one at the top of the vault wins, then one beside the source. */
+  #isFoundByName(after: Ends): boolean {
+    const { access, tree } = this.#parts;
+    if (!isAtOrUnder(after.target, after.vault)) return false;
+    const namesakes = [fileName(after.target), documentName(after.target)].flatMap((name) => tree.byName(name));
+    const newcomer = nameKeyOf(this.#to) === nameKeyOf(after.target) ? [this.#to] : [];
+    const rivals = [...namesakes.map((other) => this.#after(this.#realOf(other))), ...newcomer].filter(
+      (rival) =>
+        rival !== after.target && nameKeyOf(rival) === nameKeyOf(after.target) && isAtOrUnder(rival, after.vault),
+    );
+    const isBeside = folderOf(after.source) === folderOf(after.target) && kindOfPath(after.target) === "page";
+    if (isBeside) return !rivals.some((rival) => folderOf(rival) === after.vault);
+    return rivals.length === 0 && access.isListed(access.pathOf(after.target), false);
+  }
+
+  #after(real: string): string {
+    return afterMove(real, this.#from, this.#to);
+  }
+
+  #realOf(path: DocumentPath): string {
+    return withSlashes(this.#parts.access.realOf(path));
+  }
+}
+
+export async function planLinkUpdates(
+  parts: Parts,
+  thread: IndexThread,
+  from: DocumentPath,
+  to: DocumentPath,
+): Promise<() => Edit[]> {
+  const moved = [...parts.tree.files()].filter((path) => isAtOrUnder(path, from));
+  // Any folder on the way to a moved file may be a link's target too.
+  const names = new Set([from, to, ...moved.flatMap((path) => path.slice(from.length).split("/"))].map(nameKeyOf));
+  const linking = await thread.ask("linksNamed", [...names]);
+  const paths = new Set([...moved.filter(isDocument), ...linking.map(({ path }) => path)]);
+  return () => {
+    const updater = new LinkUpdater(parts, from, to, names);
+    return [...paths].flatMap((path) => updater.editsOf(path));
+  };
+}
