@@ -1,8 +1,5 @@
 import fs, { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { Database } from "../workspace/state/database.ts";
-import { MIGRATIONS } from "../workspace/state/schema.ts";
 import { card, openTestDesk } from "./testing/desk.ts";
 
 const FILE_CALLS = [
@@ -119,15 +116,4 @@ test("W5: a save by another program in the middle of a write is kept, and so is 
   intrude = () => desk.write("a.md", "ONE\ntwo\n");
   await desk.call("file_patch", { path: "a.md", edits: [{ old: "two", new: "TWO" }] });
   expect(desk.read("a.md")).toBe("ONE\nTWO\n");
-});
-
-test("state.db migrates step by step, and one from a newer release is left alone", () => {
-  const file = join(openTestDesk().folder, "other.db");
-  const old = new Database(file);
-  old.run("INSERT INTO records VALUES ('scope', 'key', '1')");
-  old.close();
-  const migrated = new Database(file, [...MIGRATIONS, "ALTER TABLE records ADD COLUMN extra DEFAULT 7"]);
-  expect(migrated.all("SELECT key, extra FROM records")).toEqual([{ key: "key", extra: 7 }]);
-  migrated.close();
-  expect(() => new Database(file)).toThrow(/newer onlythis/);
 });

@@ -129,7 +129,7 @@ test("W8: overlapping work stops an undo, which can then restore the older text 
 
 test("W8: one hunk is undone or kept by itself", async () => {
   const desk = openTestDesk({ "a.md": "one\r\n\r\ntwo\r\n\r\nthree\r\n" });
-  const { review } = desk.workspace.history;
+  const { review } = desk.workspace;
   const receipt = await patch(desk, "a.md", ["one", "first"], ["two", "2"], ["three", "3"]);
   desk.type("a.md", "first", "top\r\n\r\nfirst");
   expect(review.detail(receipt).changes[0].hunks[1]).toEqual({ hunk: 1, line: 3, before: "two\n", after: "2\n" });
@@ -215,7 +215,7 @@ test("W8: a move with its mended links, and a deleted folder, come back", async 
   workspace.start();
   await workspace.tree.settled();
   const edit = await patch(desk, "notes/a.md", ["one", "two"]);
-  expect(await moveEntry(workspace, "notes", "docs", "move")).toEqual({ path: "docs", mended: 1 });
+  expect(await moveEntry(workspace, "notes", "docs", "move")).toEqual({ path: "docs", relinked: 1 });
   const move = workspace.log.receipts.lastId();
   restoreEntry(workspace, trashEntry(workspace, "docs", "trash").id, "restore");
   trashEntry(workspace, "docs", "again");
@@ -319,8 +319,8 @@ test("W7: what the watcher reports straight after another report is recorded too
   const { documents, log } = desk.workspace;
   documents.read("b.md");
   desk.write("b.md", "2\n");
-  documents.notice([]);
-  documents.notice(["b.md"]);
+  documents.survey.check([]);
+  documents.survey.check(["b.md"]);
   await documents.survey.finished();
   expect(log.receipts.list({ path: "b.md" })).toHaveLength(1);
 });

@@ -73,17 +73,17 @@ function catchUp({ documents }: Parts, path: DocumentPath): void {
 
 export async function moveEntry(parts: Parts, givenFrom: string, givenTo: string, callId: string) {
   const earlier = earlierPath(parts, callId);
-  if (earlier) return { path: earlier, mended: parts.log.steps.ofCall(callId).length - 1 };
+  if (earlier) return { path: earlier, relinked: parts.log.steps.ofCall(callId).length - 1 };
   const from = entryOf(parts, givenFrom).path;
   const to = entryOf(parts, givenTo).path;
-  if (from === to) return { path: to, mended: 0 };
+  if (from === to) return { path: to, relinked: 0 };
   if (isAtOrUnder(to, from)) throw new Refusal("INVALID", "A folder cannot move into itself.");
   const linkUpdates = await parts.search.planLinkUpdates(from, to);
   return retryIfOvertaken(() => {
     catchUp(parts, from);
     const edits = linkUpdates();
     parts.documents.write(personAct("move", callId), edits, [{ from, to }]);
-    return { path: to, mended: edits.length };
+    return { path: to, relinked: edits.length };
   });
 }
 

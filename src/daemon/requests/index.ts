@@ -1,9 +1,9 @@
-import { undo } from "../../workspace/history/undo.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import type { REQUESTS } from "../../model/wire/index.ts";
 import type { LightRagSettings } from "../../model/wire/search.ts";
-import { personAct } from "../../workspace/log/act.ts";
 import { createEntry, moveEntry, restoreEntry, trashEntry } from "../../workspace/entries.ts";
+import { undo } from "../../workspace/history/undo.ts";
+import { personAct } from "../../workspace/log/act.ts";
 import { readLightRagServer, saveLightRagServer } from "../../workspace/search/lightrag-settings.ts";
 import { thisBuild } from "../installation.ts";
 import { attentionRequests } from "./attention.ts";

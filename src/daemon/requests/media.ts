@@ -1,7 +1,7 @@
 import { Refusal } from "../../model/errors.ts";
 import type { MEDIA_REQUESTS, Reference } from "../../model/wire/files.ts";
-import { mediaUrl } from "../project/tokens.ts";
 import { reachableStats } from "../../workspace/disk/paths.ts";
+import { mediaUrl } from "../project/tokens.ts";
 import type { Handlers, RequestContext, Tab } from "./handler.ts";
 
 /** Watches cost kernel memory. A tab asks again for all that it shows, so the oldest are the ones out of sight. */

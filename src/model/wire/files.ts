@@ -23,7 +23,7 @@ export const FILE_REQUESTS = {
   "tree.find": takes({ query: text, limit: count.optional(), documentsOnly: flag.optional() }).gives<TreeEntry[]>(),
   "file.create": takes({ path, kind: z.enum(["page", "board", "folder"]), callId }).gives<{ path: DocumentPath }>(),
   /** Also mends the links and cards that point to it, as one undoable group. */
-  "file.move": takes({ from: path, to: path, callId }).gives<{ path: DocumentPath; mended: number }>(),
+  "file.move": takes({ from: path, to: path, callId }).gives<{ path: DocumentPath; relinked: number }>(),
   "file.trash": takes({ path, callId }).gives<TrashEntry>(),
   "trash.list": takes().gives<TrashEntry[]>(),
   "trash.restore": takes({ id: path, callId }).gives<{ path: DocumentPath }>(),

@@ -4,8 +4,8 @@ import { linksIn } from "../../workspace/anchors/links.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
 import { type Resolved, textOfParts } from "../../workspace/pointing/resolver.ts";
 import type { pointingTools } from "../definitions/pointing.ts";
-import { documentOutput } from "./files.ts";
 import type { Handlers, Output, Part } from "../handler.ts";
+import { documentOutput } from "./files.ts";
 import { deliveryParts, promptContext } from "./prompt.ts";
 
 function readQueue(desk: Desk, { take, batch }: { take: boolean; batch?: string }): Output {

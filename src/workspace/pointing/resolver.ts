@@ -1,4 +1,4 @@
-import { Version } from "../../model/document.ts";
+import type { Version } from "../../model/document.ts";
 import { toFailure, unlessRefused } from "../../model/errors.ts";
 import { documentName, KINDS } from "../../model/kinds.ts";
 import type { Pointer } from "../../model/pointer.ts";

@@ -1,11 +1,11 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { decode } from "../kinds/handlers.ts";
 import { openTestWorkspace } from "../testing/workspace.ts";
-import { readContents } from "./contents.ts";
 import { IndexJobs } from "./index-jobs.ts";
 
-vi.mock("./contents.ts", { spy: true });
+vi.mock("../kinds/handlers.ts", { spy: true });
 
 test("after a restart only changed files are read", async () => {
   const { projectRoot, stateFolder, write } = openTestWorkspace({ "a.md": "one", "b.md": "one" });
@@ -13,11 +13,11 @@ test("after a restart only changed files are read", async () => {
   // A file that has only just been written is always read again.
   await expect.poll(() => Date.now() - statSync(join(projectRoot, "b.md")).ctimeMs).toBeGreaterThan(50);
   const filesRead = () => {
-    vi.mocked(readContents).mockClear();
+    vi.mocked(decode).mockClear();
     const jobs = new IndexJobs(join(stateFolder, "index.db"));
     for (const update of updates) jobs.update({ updates: [update], isLast: false });
     jobs.close();
-    return vi.mocked(readContents).mock.calls.map(([path]) => path);
+    return vi.mocked(decode).mock.calls.map(([path]) => path);
   };
   expect(filesRead()).toEqual(["a.md", "b.md"]);
   write("b.md", "two");

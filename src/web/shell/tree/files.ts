@@ -20,9 +20,9 @@ export async function createEntry(kind: NewKind, folder: DocumentPath, name: str
 
 async function move(from: DocumentPath, to: string): Promise<void> {
   if (to === from) return;
-  const { path, mended } = await requestOnce("file.move", { from, to });
+  const { path, relinked } = await requestOnce("file.move", { from, to });
   revealInTree(path);
-  if (mended > 0) toast(`Mended the links to it in ${count(mended, "document")}`);
+  if (relinked > 0) toast(`Mended the links to it in ${count(relinked, "document")}`);
 }
 
 /** The tree shows a document without its ending, so a new name keeps the old ending unless it brings its own. */

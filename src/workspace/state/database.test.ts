@@ -1,0 +1,68 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { expect, test } from "vitest";
+import { openTestWorkspace } from "../testing/workspace.ts";
+import { Database } from "./database.ts";
+import { MIGRATIONS } from "./schema.ts";
+
+test("state.db migrates step by step, and one from a newer release is left alone", () => {
+  const file = join(openTestWorkspace().folder, "other.db");
+  const old = new Database(file);
+  old.run("INSERT INTO records VALUES ('scope', 'key', '1')");
+  old.close();
+  const migrated = new Database(file, [...MIGRATIONS, "ALTER TABLE records ADD COLUMN extra DEFAULT 7"]);
+  expect(migrated.all("SELECT key, extra FROM records")).toEqual([{ key: "key", extra: 7 }]);
+  migrated.close();
+  expect(() => new Database(file)).toThrow(/newer onlythis/);
+});
+
+function released() {
+  const file = join(openTestWorkspace().folder, "released.db");
+  const db = new DatabaseSync(file);
+  db.exec(readFileSync("e2e/upgrade/0.1.0/state.sql", "utf8"));
+  db.close();
+  return file;
+}
+
+function contentsOf(file) {
+  const db = new DatabaseSync(file);
+  const tables = db.prepare("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY name").all();
+  const rows = tables.map(({ name }) => [name, db.prepare(`SELECT * FROM ${name}`).all()]);
+  const version = db.prepare("PRAGMA user_version").get();
+  db.close();
+  return { version, rows };
+}
+
+test("a process that is killed in mid-migration leaves version 1 whole, and the next start migrates it", () => {
+  const [file, undisturbed] = [released(), released()];
+  const before = contentsOf(file);
+  // The tallies are converted last, when the step has already rewritten four tables.
+  const script = `
+    import { Database } from ${JSON.stringify(new URL("./database.ts", import.meta.url))};
+    import { CONVERSIONS } from ${JSON.stringify(new URL("./schema.ts", import.meta.url))};
+    let calls = 0;
+    CONVERSIONS.tally_of = (_) => (++calls > 5 && process.kill(process.pid, "SIGKILL"), "null");
+    new Database(${JSON.stringify(file)});`;
+  expect(spawnSync(process.execPath, ["--input-type=module", "-e", script]).signal).toBe("SIGKILL");
+  expect(contentsOf(file)).toEqual(before);
+
+  for (const each of [file, undisturbed]) new Database(each).close();
+  expect(contentsOf(file).version).toEqual({ user_version: 2 });
+  expect(contentsOf(file)).toEqual(contentsOf(undisturbed));
+});
+
+test("a nested transaction that fails leaves none of its rows, and the outer one goes on", () => {
+  const { db, records } = openTestWorkspace().workspace;
+  db.transaction(() => {
+    records.set("scope", "before", 1);
+    const inner = () => {
+      records.set("scope", "inside", 1);
+      throw new Error("Failed");
+    };
+    expect(() => db.transaction(inner)).toThrow("Failed");
+    db.transaction(() => records.set("scope", "later", 1));
+  });
+  expect(records.list("scope").map(([key]) => key)).toEqual(["before", "later"]);
+});
