@@ -146,7 +146,7 @@ export function LinkCard({ card }: { card: Card }) {
 function AcceptHostButton({ url }: { url: string }) {
   const { label, hint } = gateWords(url);
   return (
-    <button type="button" className="media-notice " title={hint} onClick={() => acceptHost(url)}>
+    <button type="button" className="media-notice" title={hint} onClick={() => acceptHost(url)}>
       {label}
     </button>
   );
