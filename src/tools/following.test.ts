@@ -124,7 +124,7 @@ test("W7: files with the same content keep their own history when a shell rename
   expect(documents.find("new/b.md")).toBeUndefined();
   renameSync(join(desk.projectRoot, "old"), join(desk.projectRoot, "new"));
   documents.read("new/b.md");
-  expect(log.steps.movedTo("old/b.md")).toBe("new/b.md");
+  expect(log.steps.movedTo("old/b.md")).toEqual(["new/b.md"]);
 });
 
 const documented = (name) => `/**\n * About ${name}.\n */\nfunction ${name}() {\n}`;

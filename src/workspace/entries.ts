@@ -5,6 +5,7 @@ import { Refusal, systemReason, unlessRefused } from "../model/errors.ts";
 import { isEditable, withEnding } from "../model/kinds.ts";
 import type { TrashEntry } from "../model/wire/files.ts";
 import type { Access } from "./access/access.ts";
+import { isInOtherCase } from "./disk/paths.ts";
 import type { Trash } from "./disk/trash.ts";
 import { type Documents, retryIfOvertaken } from "./documents/documents.ts";
 import { HANDLERS } from "./kinds/handlers.ts";
@@ -37,6 +38,14 @@ function entryOf({ access }: Parts, given: string): { path: DocumentPath; isFold
   if (access.roots().some((root) => isAtOrUnder(access.pathOf(root.folder), path)))
     throw new Refusal("INVALID", `${given} is an allowed root, or holds one.`, "Remove it in Settings first.");
   return { path, isFolder: (stats ?? lstatSync(target.real, { throwIfNoEntry: false }))?.isDirectory() };
+}
+
+/** An entry to move or delete. A name in another letter case is not its name, whatever the disk makes of it. */
+function existingEntry(parts: Parts, given: string): { path: DocumentPath; isFolder: boolean } {
+  const { path, isFolder } = entryOf(parts, given);
+  if (isFolder === undefined || isInOtherCase(parts.access.realOf(given)))
+    throw new Refusal("NOT_FOUND", `${given} does not exist.`);
+  return { path, isFolder };
 }
 
 const earlierPath = (parts: Parts, callId: string) =>
@@ -74,13 +83,13 @@ function catchUp({ documents }: Parts, path: DocumentPath): void {
 export async function moveEntry(parts: Parts, givenFrom: string, givenTo: string, callId: string) {
   const earlier = earlierPath(parts, callId);
   if (earlier) return { path: earlier, relinked: parts.log.steps.ofCall(callId).length - 1 };
-  const from = entryOf(parts, givenFrom).path;
+  const from = existingEntry(parts, givenFrom).path;
   const to = entryOf(parts, givenTo).path;
   if (from === to) return { path: to, relinked: 0 };
   if (isAtOrUnder(to, from)) throw new Refusal("INVALID", "A folder cannot move into itself.");
   const linkUpdates = await parts.search.planLinkUpdates(from, to);
   return retryIfOvertaken(() => {
-    catchUp(parts, from);
+    for (const path of [from, to]) catchUp(parts, path);
     const edits = linkUpdates();
     parts.documents.write(personAct("move", callId), edits, [{ from, to }]);
     return { path: to, relinked: edits.length };
@@ -92,8 +101,7 @@ export function trashEntry(parts: Parts, given: string, callId: string): TrashEn
   const earlier = earlierPath(parts, callId);
   const known = earlier && trash.list().find((entry) => trash.pathOf(entry) === earlier);
   if (known) return known;
-  const { path, isFolder } = entryOf(parts, given);
-  if (isFolder === undefined) throw new Refusal("NOT_FOUND", `${given} does not exist.`);
+  const { path, isFolder } = existingEntry(parts, given);
   catchUp(parts, path);
   const entry = trash.prepare(path, isFolder);
   documents.write(personAct("delete", callId), [], [{ from: path, to: trash.pathOf(entry) }]);

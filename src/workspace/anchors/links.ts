@@ -1,4 +1,4 @@
-import type { DocumentPath } from "../../model/document.ts";
+import type { DocumentPath, Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { parseJson } from "../../model/json/parse.ts";
 import { isDocument } from "../../model/kinds.ts";
@@ -46,11 +46,25 @@ function mindrawPointer(parts: Parts, link: string): Pointer {
   );
 }
 
-/** A link that was copied before its file was renamed still leads there. */
-function followMoves({ access, documents, log }: Parts, linked: DocumentPath): DocumentPath | undefined {
+/**
+ * A link that was copied before its file was renamed still leads there. If several files have had the name, its version
+ * says which is meant; failing that, it means the file that has the name now, or none (P9).
+ */
+function followMoves({ access, documents, log }: Parts, linked: DocumentPath, version?: Version | null) {
   const given = unlessRefused(() => access.locate(linked, { agent: false }).path);
-  const path = given === undefined || documents.exists(given) ? given : log.steps.movedTo(given);
-  return path !== undefined && !isInTrash(path) && documents.exists(path) ? path : undefined;
+  if (given === undefined) return undefined;
+  documents.noticeMoves(given);
+  const hadVersion = (path?: DocumentPath) => {
+    const head = version && path !== undefined ? log.heads.at(path) : undefined;
+    return head && version && (head.version === version || log.steps.leaving(head.id, version) !== undefined);
+  };
+  const isTaken = documents.exists(given);
+  if (isTaken && (!version || hadVersion(given))) return given;
+  const wasThere = (path?: DocumentPath) => path === undefined || log.heads.at(path) || documents.exists(path);
+  const holders = [...new Set([given, ...log.steps.movedTo(given)])].filter(wasThere);
+  const [path, ...others] = holders.some(hadVersion) ? holders.filter(hadVersion) : holders;
+  if (path !== undefined && others.length === 0 && !isInTrash(path) && documents.exists(path)) return path;
+  return isTaken ? given : undefined;
 }
 
 export function pointerOf(parts: Parts, link: string): Pointer {
@@ -59,7 +73,7 @@ export function pointerOf(parts: Parts, link: string): Pointer {
     return { ...pointer, path: followMoves(parts, pointer.path) ?? pointer.path };
   }
   const address = parseAddress(link, parts.access.roots());
-  const path = followMoves(parts, address.path);
+  const path = followMoves(parts, address.path, new URLSearchParams(address.query).get("v"));
   if (path === undefined) return pointerAt(address);
   // A drawing may be saved under a page's name, which only its content shows.
   return (

@@ -98,6 +98,7 @@ export class Call {
   reach(): Reach {
     const { fence, offers, queue } = this.parts;
     this.checkMayAct();
+    for (const { path } of fence.pointers) this.parts.documents.noticeMoves(path);
     const given = queue.all().filter(({ byPerson }) => byPerson);
     const counts = (pulledAt = Infinity) =>
       !this.isFenced || (pulledAt >= fence.since && (pulledAt === Infinity || !this.caller.fence));

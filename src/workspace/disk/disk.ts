@@ -2,7 +2,7 @@ import { createHash, type Hash } from "node:crypto";
 import fs, { type BigIntStats } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Version } from "../../model/document.ts";
-import { errorCode, isAbsent } from "./paths.ts";
+import { errorCode, isAbsent, isInOtherCase } from "./paths.ts";
 
 /** The calls that change files. A test passes its own, to fail the Nth. */
 export type FileCalls = Pick<
@@ -26,6 +26,12 @@ export function statOf(real: string): BigIntStats | undefined {
   }
 }
 
+/** Nothing is at a path that differs from its file's in letter case. */
+export function statAsSpelt(real: string): BigIntStats | undefined {
+  const stats = statOf(real);
+  return stats && !isInOtherCase(real) ? stats : undefined;
+}
+
 const pause = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
 const REFILL_MS = 100;
@@ -44,6 +50,8 @@ export function statOnceRefilled(real: string): BigIntStats | undefined {
 const FINE_TICK_MS = 12;
 const COARSE_TICK_MS = 2000;
 
+export const tickOf = (timeNs: bigint): number => (timeNs % 1_000_000_000n === 0n ? COARSE_TICK_MS : FINE_TICK_MS);
+
 /** Changes whenever the file does, unless two writes fall within one tick. */
 export const fileStamp = ({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string =>
   `${ino}:${size}:${mtimeNs}:${ctimeNs}`;
@@ -51,8 +59,7 @@ export const fileStamp = ({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string 
 /** The stamp, once it proves that a file is unchanged without reading it; null while the file is too fresh for that. */
 export function stampOf(stats: BigIntStats | undefined): string | null {
   if (!stats) return null;
-  const tick = stats.mtimeNs % 1_000_000_000n === 0n ? COARSE_TICK_MS : FINE_TICK_MS;
-  return Math.abs(Date.now() - Number(stats.mtimeMs)) <= tick ? null : fileStamp(stats);
+  return Math.abs(Date.now() - Number(stats.mtimeMs)) <= tickOf(stats.mtimeNs) ? null : fileStamp(stats);
 }
 
 /** Short whatever the file's name is, and the same each time, so that start-up can find one that a crash left. */

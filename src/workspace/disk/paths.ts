@@ -13,10 +13,33 @@ function twinOf(folder: string, name: string): string | undefined {
   return readdirSync(folder).find((entry) => entry.normalize() === name.normalize());
 }
 
+/** Whether the disk takes the last name in a path in another letter case too. */
+function isCaseBlind(real: string): boolean {
+  const name = basename(real);
+  const other = name === name.toUpperCase() ? name.toLowerCase() : name.toUpperCase();
+  if (other === name) return dirname(real) !== real && isCaseBlind(dirname(real));
+  return ifReachable(() => lstatSync(join(dirname(real), other), { throwIfNoEntry: false })) !== undefined;
+}
+
+/** In the letter case that its folders list it. The system's `realpath` sees to that, except on Linux. */
+function asListed(real: string): string {
+  if (process.platform !== "linux" || !isCaseBlind(real)) return real;
+  const [folder, name] = [asListed(dirname(real)), basename(real)];
+  const names = ifReachable(() => readdirSync(folder))?.filter((each) => each.toLowerCase() === name.toLowerCase());
+  return join(folder, names?.includes(name) ? name : (names?.[0] ?? name));
+}
+
+/** On a case-blind disk, a file still answers to the name that it had before a rename changed only letter case. */
+export function isInOtherCase(absolute: string): boolean {
+  const listed = isCaseBlind(absolute) && ifReachable(() => realPathOf(absolute).normalize());
+  const given = resolve(absolute).normalize();
+  return Boolean(listed && listed !== given && listed.toLowerCase() === given.toLowerCase());
+}
+
 /** Follows every symlink, dangling ones too, in a path whose last parts may not exist yet. */
 export function realPathOf(absolute: string): string {
   try {
-    return realpathSync.native(absolute);
+    return asListed(realpathSync.native(absolute));
   } catch (error) {
     if (!isAbsent(error) || dirname(absolute) === absolute) throw error;
   }

@@ -7,7 +7,7 @@ import { kindOfPath } from "../../model/kinds.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { Saved } from "../../model/wire/documents.ts";
 import type { Access } from "../access/access.ts";
-import { type Disk, NO_FILE, statOf } from "../disk/disk.ts";
+import { type Disk, NO_FILE, statAsSpelt, statOf } from "../disk/disk.ts";
 import { isInTrash, type Trash } from "../disk/trash.ts";
 import type { Background, EventBus } from "../events.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
@@ -196,6 +196,12 @@ export class Documents {
   catchUp(path: DocumentPath): void {
     this.#reader.look(path, { keep: false });
     this.#outside.endBurst();
+  }
+
+  /** Call it before relying on a path that was kept: another program may have moved its file a moment ago. */
+  noticeMoves(path: DocumentPath): void {
+    this.settle();
+    if (!isInTrash(path)) this.#reader.noticeMoves(path, statAsSpelt(this.#access.realOf(path)));
   }
 
   /** Closes any intent that a crash or a failure left open (W2). */

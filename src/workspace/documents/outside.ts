@@ -1,10 +1,11 @@
 import type { BigIntStats } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import { diffText } from "../../model/change/diff.ts";
-import { type DocumentPath, fileName, type Root } from "../../model/document.ts";
+import type { DocumentPath, Root } from "../../model/document.ts";
 import { KINDS, kindOfPath } from "../../model/kinds.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { Access } from "../access/access.ts";
-import { statOf } from "../disk/disk.ts";
+import { type Mark, markOf } from "../disk/identity.ts";
 import { compareItems } from "../kinds/handlers.ts";
 import type { Transition } from "../kinds/kind.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
@@ -74,20 +75,43 @@ export class OutsideRecorder {
     const { db, log } = this.#parts;
     const after = now.snapshot;
     const head = log.heads.at(path);
+    const mark = markOf(stats, now.stamp);
     if ((head?.version ?? undefined) === after?.version) {
-      if (head && after && head.stamp !== now.stamp) log.heads.set(head.id, after.version, now.stamp);
+      if (head && after && !isDeepStrictEqual({ ...head, ...mark }, { ...head }))
+        log.heads.set(head.id, after.version, mark);
       if (head && after && !log.heads.hasCopy(head.id)) log.heads.copy(head.id, after.text);
       return undefined;
     }
     return db.transaction(() => {
-      if (!head?.version && after && stats) return this.#recordArrival(after, now.stamp, stats, head, last);
+      if (!head?.version && after && stats) return this.#recordArrival(after, mark, stats, head, last);
       if (!head) return undefined;
       const before = last?.snapshot?.version === head.version ? last.snapshot : log.heads.rebuild(head);
-      return this.#recordStep(head.id, { path, before, after }, now.stamp, before !== undefined);
+      return this.#recordStep(head.id, { path, before, after }, mark, before !== undefined);
     });
   }
 
-  #recordArrival(after: Snapshot, stamp: string | null, stats: BigIntStats, head?: Head, last?: Found) {
+  /** In the order given. A file that one lands on has been deleted. */
+  recordMoves(moves: Move[]): OutsideChange[] {
+    const { heads, steps } = this.#parts.log;
+    let receipt: ReceiptId | undefined;
+    return this.#parts.db.transaction(() =>
+      moves.flatMap((move) => {
+        const [moved, replaced] = [heads.at(move.from), heads.at(move.to)];
+        if (!moved?.version) return [];
+        const changes: OutsideChange[] = [];
+        if (replaced?.version) {
+          const deletion = { path: move.to, before: heads.rebuild(replaced), after: undefined };
+          changes.push(this.#recordStep(replaced.id, deletion, markOf(undefined), deletion.before !== undefined));
+        }
+        receipt ??= this.#receiptFor(moved.id);
+        steps.addMove({ act: OUTSIDE_ACT, receipt, pending: false }, move, moved.version);
+        heads.move(move);
+        return [...changes, { receipt, move }];
+      }),
+    );
+  }
+
+  #recordArrival(after: Snapshot, mark: Mark, stats: BigIntStats, head?: Head, last?: Found) {
     const { access, log } = this.#parts;
     const { path } = after;
     const root = access.rootOf(path);
@@ -96,32 +120,17 @@ export class OutsideRecorder {
     const isFresh =
       baseline && Number(stats.ctimeMs) > baseline.since && KINDS[after.kind].editable && access.isListed(path, false);
     if (!wasAbsent && !isFresh) {
-      log.heads.copy(log.heads.addExisting(after, stamp), after.text);
+      log.heads.copy(log.heads.addExisting(after, mark), after.text);
       return undefined;
     }
-    const isGone = (other: Head) => access.rootOf(other.path) && !statOf(access.realOf(other.path));
-    const twins = log.heads.withVersion(after.version);
-    const origin =
-      twins.find((other) => fileName(other.path) === fileName(path) && isGone(other)) ?? twins.find(isGone);
-    if (origin) return this.#recordMove(origin, after, stamp);
     // Calling an old file new would let an undo delete it.
     const bornAt = Number(stats.birthtimeMs || stats.ctimeMs);
     const isNew = wasAbsent || (baseline?.complete === true && bornAt >= baseline.since);
-    const id = head?.id ?? (isNew ? log.heads.addAbsent(path) : log.heads.addExisting(after, stamp));
-    return this.#recordStep(id, { path, before: undefined, after }, stamp, isNew);
+    const id = head?.id ?? (isNew ? log.heads.addAbsent(path) : log.heads.addExisting(after, mark));
+    return this.#recordStep(id, { path, before: undefined, after }, mark, isNew);
   }
 
-  #recordMove(origin: Head, after: Snapshot, stamp: string | null): OutsideChange {
-    const { heads, steps } = this.#parts.log;
-    const move = { from: origin.path, to: after.path };
-    const receipt = this.#receiptFor(origin.id);
-    steps.addMove({ act: OUTSIDE_ACT, receipt, pending: false }, move, after.version);
-    heads.move(move);
-    heads.set(origin.id, after.version, stamp);
-    return { receipt, move };
-  }
-
-  #recordStep(id: number, transition: Transition, stamp: string | null, beforeIsKnown: boolean): OutsideChange {
+  #recordStep(id: number, transition: Transition, mark: Mark, beforeIsKnown: boolean): OutsideChange {
     const { heads, steps } = this.#parts.log;
     const { before, after } = transition;
     if (beforeIsKnown) transition.text = diffText(before?.text ?? "", after?.text ?? "");
@@ -130,7 +139,7 @@ export class OutsideRecorder {
       ? this.#receiptFor(id)
       : null;
     steps.add({ act: OUTSIDE_ACT, receipt, pending: false }, id, transition);
-    heads.set(id, after?.version ?? null, stamp);
+    heads.set(id, after?.version ?? null, mark);
     if (!beforeIsKnown) heads.copy(id, after?.text ?? "");
     return { receipt, transition };
   }

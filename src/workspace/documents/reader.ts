@@ -1,13 +1,15 @@
+import type { BigIntStats } from "node:fs";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { Access } from "../access/access.ts";
-import { NO_FILE, stampOf, statOf, statOnceRefilled, versionOf } from "../disk/disk.ts";
+import { NO_FILE, stampOf, statAsSpelt, statOnceRefilled, versionOf } from "../disk/disk.ts";
 import { decode } from "../kinds/handlers.ts";
 import { readBytes } from "../kinds/snapshot.ts";
 import { OUTSIDE_ACT } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import type { Announcer } from "./announcer.ts";
 import type { DocumentCache, Found } from "./cache.ts";
+import { MoveFinder } from "./moves.ts";
 import type { OutsideChange, OutsideRecorder } from "./outside.ts";
 import { Overtaken, type Writer } from "./writer.ts";
 
@@ -23,9 +25,11 @@ interface Parts {
 /** Reads what is at a path now. If another program has changed it, that is recorded and announced first (W7). */
 export class Reader {
   readonly #parts: Parts;
+  readonly #moves: MoveFinder;
 
   constructor(parts: Parts) {
     this.#parts = parts;
+    this.#moves = new MoveFinder(parts.access, parts.log.heads);
   }
 
   /** Without `keep`, a document that is not in the cache stays out of it. */
@@ -33,15 +37,21 @@ export class Reader {
     const { access, announcer, cache, log, outside, writer } = this.#parts;
     writer.settle();
     const real = access.realOf(path);
-    let stats = statOf(real);
+    let stats = statAsSpelt(real);
     if (stats?.size === 0n && (log.heads.at(path)?.version ?? NO_FILE) !== NO_FILE) stats = statOnceRefilled(real);
     const stamp = stampOf(stats);
-    const last = cache.get(path);
-    const now: Found = { stamp };
-    if (last && stamp !== null && stamp === last.stamp) {
-      cache.put(path, last);
-      return last;
+    const known = cache.get(path);
+    if (known && stamp !== null && stamp === known.stamp) {
+      cache.put(path, known);
+      return known;
     }
+    const now: Found = { stamp };
+    try {
+      this.noticeMoves(path, stats);
+    } catch (error) {
+      now.unrecorded = error;
+    }
+    const last = cache.get(path);
     try {
       // What was a file may have become a symlink to somewhere that is not ours to read.
       if (stats && access.locate(path, { agent: false }).path !== path) throw new Overtaken(path);
@@ -55,6 +65,7 @@ export class Reader {
     }
     let change: OutsideChange | undefined;
     try {
+      if (now.unrecorded) throw now.unrecorded;
       if (!now.failure) change = outside.record(path, last, now, stats);
     } catch (error) {
       cache.drop(path);
@@ -62,12 +73,26 @@ export class Reader {
     }
     if (keep || last) cache.put(path, now);
 
-    if (change?.move) announcer.move(change.move);
     if (change?.transition && !last?.failure)
       announcer.step(change.transition, OUTSIDE_ACT, change.receipt ?? undefined);
     else if (last && (last.snapshot !== now.snapshot || last.failure?.message !== now.failure?.message))
       announcer.reset(path);
     if (change?.receipt) announcer.recorded.emit(change.receipt, change.transition);
     return now;
+  }
+
+  /** Records and announces what other programs have moved to or from a path. */
+  noticeMoves(path: DocumentPath, stats: BigIntStats | undefined): void {
+    const { announcer, cache, outside } = this.#parts;
+    const moves = this.#moves.around(path, stats);
+    if (moves.length === 0) return;
+    const changes = outside.recordMoves(moves);
+    // Those who hear of the first move may read the files of the others.
+    for (const { from, to } of moves) for (const each of [from, to]) cache.drop(each);
+    for (const { move, transition, receipt } of changes) {
+      if (move) announcer.move(move);
+      if (transition) announcer.step(transition, OUTSIDE_ACT, receipt ?? undefined);
+      if (receipt) announcer.recorded.emit(receipt, transition);
+    }
   }
 }

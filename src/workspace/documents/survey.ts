@@ -1,7 +1,8 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { isEditable } from "../../model/kinds.ts";
 import type { Access } from "../access/access.ts";
-import { stampOf, statOf } from "../disk/disk.ts";
+import { stampOf, statAsSpelt, statOf } from "../disk/disk.ts";
+import { markOf } from "../disk/identity.ts";
 import type { Background } from "../events.ts";
 import type { ChangeLog } from "../log/log.ts";
 import { runInSlices, runSlice, type Work } from "../slices.ts";
@@ -26,7 +27,7 @@ export class Survey {
   /** What the watcher reports goes before a full scan. */
   readonly #noticed = new Set<DocumentPath>();
   readonly #scanned = new Set<DocumentPath>();
-  /** Judged last, so that a file that was renamed is first met under its new name. */
+  /** Judged last, so that a file that was renamed is met under its new name, and need not be searched for. */
   readonly #missing = new Set<DocumentPath>();
   #scannedRoots: string[] = [];
   #running: Promise<void> | undefined;
@@ -95,10 +96,12 @@ export class Survey {
     const head = log.heads.at(path);
     const isOpen = queue !== this.#scanned && cache.openPaths().includes(path);
     if (!head && !isOpen && !isEditable(path)) return;
-    const stats = statOf(access.realOf(path));
+    const stats = statAsSpelt(access.realOf(path));
     if (!stats && queue !== this.#missing) this.#missing.add(path);
-    // A root that is unplugged or moved has not had its documents deleted.
-    else if (stats ? isOpen || !head?.stamp || head.stamp !== stampOf(stats) : statOf(root.folder))
-      reader.look(path, { keep: false });
+    else if (!stats) {
+      // A root that is unplugged or moved has not had its documents deleted.
+      if (statOf(root.folder)) reader.look(path, { keep: false });
+    } else if (isOpen || !head?.stamp || head.stamp !== stampOf(stats)) reader.look(path, { keep: false });
+    else if (head.birth !== markOf(stats).birth) log.heads.set(head.id, head.version, markOf(stats));
   }
 }

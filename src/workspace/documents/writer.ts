@@ -5,6 +5,8 @@ import { Refusal, systemReason } from "../../model/errors.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { Access } from "../access/access.ts";
 import { type Disk, stampOf, statOf, versionOf } from "../disk/disk.ts";
+import { type Mark, markOf } from "../disk/identity.ts";
+import { isInOtherCase } from "../disk/paths.ts";
 import { isInTrash, type Trash } from "../disk/trash.ts";
 import type { EventBus } from "../events.ts";
 import { editingOf } from "../kinds/handlers.ts";
@@ -43,6 +45,7 @@ export class Overtaken extends Refusal {
 }
 
 const entryAt = (real: string) => lstatSync(real, { throwIfNoEntry: false });
+const entryNamed = (real: string) => (isInOtherCase(real) ? undefined : entryAt(real));
 
 export function prepareEdit(edit: Edit, real: string, { snapshot: before, stamp }: Found): Prepared {
   const { path } = edit;
@@ -101,6 +104,7 @@ export class Writer {
           );
     let receipt: ReceiptId;
     let landed = 0;
+    const marks: Mark[] = [];
     try {
       this.#unsettled = true;
       const intent = this.#recordIntent(act, edits, moves);
@@ -115,6 +119,7 @@ export class Writer {
           landed++;
           const stats = statOf(edit.real);
           edit.stamp = stats && Number(stats.size) === edit.after?.size ? stampOf(stats) : null;
+          marks.push(markOf(stats, edit.stamp));
         }
         for (const { from, to } of moves) {
           this.#parts.disk.move(this.#realOf(from), this.#realOf(to));
@@ -122,7 +127,7 @@ export class Writer {
         }
         const folders = [...edits.map((edit) => edit.real), ...moves.map((move) => this.#realOf(move.to))];
         for (const real of folders) this.#parts.disk.syncFolderOf(real);
-        this.#markDone(intent.steps.map((step, index) => ({ ...step, stamp: edits[index]?.stamp ?? null })));
+        this.#markDone(intent.steps.map((step, index) => ({ ...step, mark: marks[index] ?? markOf(undefined) })));
         this.#unsettled = false;
       } catch (error) {
         if (landed === 0) throw error;
@@ -158,7 +163,7 @@ export class Writer {
       for (const step of steps) this.#parts.disk.discard(this.#realOf(step.path));
       db.transaction(() => {
         for (const step of steps) if (!done.includes(step)) log.steps.drop(step.id);
-        this.#markDone(done.map((step) => ({ ...step, stamp: null })));
+        this.#markDone(done.map((step) => ({ ...step, mark: markOf(statOf(this.#realOf(step.path)), null) })));
         if (receipt !== null) log.receipts.dropIfEmpty(receipt);
       });
     }
@@ -203,14 +208,12 @@ export class Writer {
     });
   }
 
-  #markDone(
-    done: (Pick<Step, "id" | "receipt" | "document" | "path" | "moved_from" | "after"> & Pick<Found, "stamp">)[],
-  ) {
+  #markDone(done: (Pick<Step, "id" | "receipt" | "document" | "path" | "moved_from" | "after"> & { mark: Mark })[]) {
     const { heads, receipts, steps } = this.#parts.log;
     this.#parts.db.transaction(() => {
       for (const step of done) {
         steps.confirm(step.id);
-        if (step.document !== null) heads.set(step.document, step.after, step.stamp);
+        if (step.document !== null) heads.set(step.document, step.after, step.mark);
         if (step.moved_from !== null) heads.move({ from: step.moved_from, to: step.path });
       }
       if (done[0]?.receipt) receipts.applyUndoes(done[0].receipt);
@@ -223,17 +226,18 @@ export class Writer {
   }
 
   #checkMove({ from, to }: Move): void {
-    const [source, taken] = [entryAt(this.#realOf(from)), entryAt(this.#realOf(to))];
+    const [source, taken] = [entryNamed(this.#realOf(from)), entryAt(this.#realOf(to))];
     if (!source)
       throw new Refusal("NOT_FOUND", isInTrash(from) ? `${to} is no longer in the trash.` : `${from} does not exist.`);
     // Where case does not count, a rename that changes only case finds the file itself in its way.
-    const isItself = taken?.ino === source.ino && from.toLowerCase() === to.toLowerCase();
+    const isItself = from.toLowerCase() === to.toLowerCase() && isInOtherCase(this.#realOf(to));
     if (taken && !isItself)
       throw new Refusal("CONFLICT", `${to} already exists.`, "Choose another name, or move that first.");
   }
 
   #hasLanded(step: Step): boolean {
-    if (step.moved_from !== null) return !!entryAt(this.#realOf(step.path)) && !entryAt(this.#realOf(step.moved_from));
+    if (step.moved_from !== null)
+      return !!entryNamed(this.#realOf(step.path)) && !entryNamed(this.#realOf(step.moved_from));
     return this.#versionAt(this.#realOf(step.path)) === step.after;
   }
 

@@ -138,6 +138,7 @@ function receiptsOf({ log }: UndoParts, target: UndoTarget): Receipt[] {
 
 function rewind(parts: UndoParts, document: number, targets: Step[], hunk?: number): Rewind {
   const { access, documents, log } = parts;
+  documents.noticeMoves(log.heads.byId(document)?.path ?? "");
   const path = log.heads.byId(document)?.path ?? "";
   if (isInTrash(path)) throw new Refusal("CONFLICT", `${targets[0]?.path} is in the trash.`, "Restore it first.");
   access.locate(path, { agent: false, write: true });
@@ -164,12 +165,17 @@ function rewind(parts: UndoParts, document: number, targets: Step[], hunk?: numb
 }
 
 /** A file that was moved several times goes back in one move, since a group's moves are all checked first. */
-function movesBack(steps: Step[]): Move[] {
+function movesBack({ documents, log }: UndoParts, steps: Step[]): Move[] {
   const origins = new Map<DocumentPath, DocumentPath>();
   for (const { path, moved_from } of steps) {
     const from = moved_from ?? "";
     origins.set(path, origins.get(from) ?? from);
     origins.delete(from);
+  }
+  for (const path of origins.keys()) {
+    documents.noticeMoves(path);
+    if (log.steps.follow(path, steps.findLast((step) => step.path === path)?.id ?? 0) !== path)
+      throw new Refusal("CONFLICT", `What was moved to ${path} is no longer there.`, "Undo the later move first.");
   }
   return Array.from(origins, ([from, to]) => ({ from, to }))
     .filter(({ from, to }) => from !== to)
@@ -187,7 +193,7 @@ export function planUndo(parts: UndoParts, target: UndoTarget): UndoPlan {
 
   const plan: UndoPlan = { edits: [], moves: [], overlaps: [], undoes: [] };
   for (const [document, own] of Map.groupBy(steps, (step) => step.document)) {
-    if (document === null) plan.moves = movesBack(own);
+    if (document === null) plan.moves = movesBack(parts, own);
     else {
       const state = rewind(parts, document, own, hunk);
       const edit = state.edit();

@@ -3,18 +3,18 @@ import { deflateRaw, deflateRawSync, inflateRawSync } from "node:zlib";
 import { composeAll } from "../../model/change/map.ts";
 import { applyChange } from "../../model/change/text.ts";
 import type { DocumentPath, Version } from "../../model/document.ts";
+import type { Mark } from "../disk/identity.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
 import type { Database } from "../state/database.ts";
 import type { Move } from "./act.ts";
 import { patchOf, type Steps } from "./steps.ts";
 
 /** The last version that history has seen of a file. */
-export interface Head {
+export interface Head extends Mark {
   id: number;
   path: DocumentPath;
   /** Null once it is deleted. */
   version: Version | null;
-  stamp: string | null;
 }
 
 /** Larger texts are compressed off the main thread. */
@@ -45,8 +45,8 @@ export class Heads {
     return this.#db.get("SELECT * FROM documents WHERE id = ?", id);
   }
 
-  withVersion(version: Version): Head[] {
-    return this.#db.all("SELECT * FROM documents WHERE version = ? LIMIT 50", version);
+  withInode(inode: string): Head[] {
+    return this.#db.all("SELECT * FROM documents WHERE inode = ? AND version IS NOT NULL", inode);
   }
 
   livePaths(): DocumentPath[] {
@@ -64,13 +64,14 @@ export class Heads {
     return id;
   }
 
-  addExisting(snapshot: Snapshot, stamp: string | null): number {
-    const sql = "INSERT INTO documents (path, version, stamp) VALUES (?, ?, ?)";
-    return this.#db.run(sql, snapshot.path, snapshot.version, stamp);
+  addExisting(snapshot: Snapshot, { stamp, inode, birth }: Mark): number {
+    const sql = "INSERT INTO documents (path, version, stamp, inode, birth) VALUES (?, ?, ?, ?, ?)";
+    return this.#db.run(sql, snapshot.path, snapshot.version, stamp, inode, birth);
   }
 
-  set(id: number, version: Version | null, stamp: string | null): void {
-    this.#db.run("UPDATE documents SET version = ?, stamp = ? WHERE id = ?", version, stamp, id);
+  set(id: number, version: Version | null, { stamp, inode, birth }: Mark): void {
+    const sql = "UPDATE documents SET version = ?, stamp = ?, inode = ?, birth = ? WHERE id = ?";
+    this.#db.run(sql, version, stamp, inode, birth, id);
   }
 
   move({ from, to }: Move): void {

@@ -1,7 +1,7 @@
 import type { BoardChange } from "../../model/board/types.ts";
 import { groupByLines } from "../../model/change/lines.ts";
 import type { TextChange } from "../../model/change/text.ts";
-import { afterMove, type DocumentPath, type Version } from "../../model/document.ts";
+import { afterMove, type DocumentPath, isAtOrUnder, type Version } from "../../model/document.ts";
 import { kindOfPath } from "../../model/kinds.ts";
 import { isAgent, type ReceiptId } from "../../model/receipt.ts";
 import { isInTrash } from "../disk/trash.ts";
@@ -43,6 +43,16 @@ const UNKNOWN = "unknown";
 const INSERT = `INSERT INTO changes
   (at, receipt, call_id, document, path, moved_from, before, after, tally, typed, erased, pending, unseen, patch, board)
   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+
+type NumberedMove = Move & { id: number };
+
+const MOVES = `SELECT id, moved_from AS "from", path AS "to" FROM changes INDEXED BY changes_by_origin
+  WHERE moved_from IS NOT NULL AND pending IS NULL`;
+const PLACES = "(SELECT value FROM json_each(?1))";
+
+/** A path and the folders above it. */
+const placesOf = (path: DocumentPath) =>
+  JSON.stringify(path.split("/").map((_, index, parts) => parts.slice(0, index + 1).join("/")));
 
 export interface StepOwner {
   act: Act;
@@ -157,18 +167,18 @@ export class Steps {
     return this.#db.get<{ id: number }>(sql, document)?.id ?? 0;
   }
 
-  /** Where the last file that was moved away from this path is now, by its own moves and those of its folders. */
-  movedTo(path: DocumentPath): DocumentPath {
-    const moves = `SELECT id, moved_from AS "from", path AS "to" FROM changes INDEXED BY changes_by_origin
-      WHERE moved_from IS NOT NULL AND moved_from IN (SELECT value FROM json_each(?)) AND id > ? AND pending IS NULL`;
-    const moveOf = (from: DocumentPath, after: number, order: "ASC" | "DESC") => {
-      const places = from.split("/").map((_, index, parts) => parts.slice(0, index + 1).join("/"));
-      const sql = `${moves} ORDER BY id ${order} LIMIT 1`;
-      return this.#db.get<Move & { id: number }>(sql, JSON.stringify(places), after);
-    };
-    let now = path;
-    for (let move = moveOf(path, 0, "DESC"); move; move = moveOf(now, move.id, "ASC"))
-      now = afterMove(now, move.from, move.to);
-    return now;
+  /** Where each file that was moved away from this path is now. Undefined for one that another has replaced. */
+  movedTo(path: DocumentPath): (DocumentPath | undefined)[] {
+    const sql = `${MOVES} AND moved_from IN ${PLACES}`;
+    const moves = this.#db.all<NumberedMove>(sql, placesOf(path));
+    return [...new Set(moves.map(({ id, from, to }) => this.follow(afterMove(path, from, to), id)))];
+  }
+
+  /** Where what was at a path after a step is now, by its own moves and its folders'. Undefined once replaced. */
+  follow(path: DocumentPath, step: number): DocumentPath | undefined {
+    const sql = `${MOVES} AND id > ?2 AND (moved_from IN ${PLACES} OR path IN ${PLACES}) ORDER BY id LIMIT 1`;
+    const move = this.#db.get<NumberedMove>(sql, placesOf(path), step);
+    if (!move) return path;
+    return isAtOrUnder(path, move.from) ? this.follow(afterMove(path, move.from, move.to), move.id) : undefined;
   }
 }

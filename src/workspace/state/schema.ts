@@ -60,6 +60,13 @@ export const MIGRATIONS: readonly string[] = [
 
   UPDATE changes SET summary = iif(moved_from IS NULL, tally_of(summary), 'null');
   ALTER TABLE changes RENAME COLUMN summary TO tally;
+
+  -- Which file on the disk each head is, so that a move can be proved. A stamp begins with the inode number.
+  ALTER TABLE documents ADD COLUMN inode TEXT;
+  ALTER TABLE documents ADD COLUMN birth TEXT;
+  UPDATE documents SET inode = substr(stamp, 1, instr(stamp, ':') - 1);
+  DROP INDEX documents_by_version;
+  CREATE INDEX documents_by_inode ON documents (inode);
   `,
 ];
 

@@ -2,7 +2,7 @@ import { type Dirent, lstatSync, opendirSync, realpathSync, type Stats, statSync
 import type { DocumentPath } from "../../model/document.ts";
 import { joinPath } from "../../model/document.ts";
 import type { Access } from "../access/access.ts";
-import { ifReachable } from "../disk/paths.ts";
+import { ifReachable, isInOtherCase } from "../disk/paths.ts";
 import type { EntryType } from "./listing.ts";
 
 /** A folder's entries as a stream, so that a huge folder can be read a little at a time. */
@@ -27,6 +27,7 @@ function linksToListedFile(access: Access, path: DocumentPath): boolean {
 export function typeOnDisk(access: Access, path: DocumentPath, known?: Dirent): EntryType | undefined {
   const found: Dirent | Stats | undefined = known ?? ifReachable(() => lstatSync(access.realOf(path)));
   if (!found || !access.isListed(path, found.isDirectory())) return undefined;
+  if (!known && isInOtherCase(access.realOf(path))) return undefined;
   if (found.isDirectory()) return "folder";
   if (found.isFile()) return "file";
   return found.isSymbolicLink() && ifReachable(() => linksToListedFile(access, path)) ? "link" : undefined;
