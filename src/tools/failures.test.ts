@@ -1,4 +1,5 @@
-import fs, { readdirSync } from "node:fs";
+import fs, { linkSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { card, openTestDesk } from "./testing/desk.ts";
 
@@ -11,6 +12,7 @@ const FILE_CALLS = [
   "unlinkSync",
   "mkdirSync",
   "cpSync",
+  "linkSync",
 ];
 const FILES = { "a.md": "one\n", "b.md": "alpha\n", "board.canvas": { nodes: [card("c", 0, 0)] } };
 
@@ -43,6 +45,13 @@ const count = (desk, path) => desk.read(path).split("added").length - 1;
 
 const WRITES = {
   "a patch": { paths: ["a.md"], write: async (desk) => (await desk.call("file_patch", append("a.md"), "id")).code },
+  "a patch of a page that has a hard link": {
+    paths: ["a.md"],
+    prepare: (desk) => linkSync(join(desk.projectRoot, "a.md"), join(desk.folder, "other.md")),
+    write: async (desk) => (await desk.call("file_patch", append("a.md"), "id")).code,
+    check: (desk) =>
+      expect([desk.read("../other.md"), statSync(join(desk.folder, "other.md")).nlink]).toEqual([desk.read("a.md"), 2]),
+  },
   "a new card": {
     paths: ["board.canvas"],
     write: async (desk) => (await desk.call("canvas_add_text", { content: "added" }, "id")).code,
@@ -63,7 +72,7 @@ const WRITES = {
   },
 };
 
-for (const [name, { paths, prepare, write }] of Object.entries(WRITES)) {
+for (const [name, { paths, prepare, write, check }] of Object.entries(WRITES)) {
   test.each([false, true])(
     `W1, W2, W6: ${name} survives the failure of each of its operations (crash: %s)`,
     { timeout: 120_000 },
@@ -91,7 +100,9 @@ for (const [name, { paths, prepare, write }] of Object.entries(WRITES)) {
         expect(log.steps.pending()).toEqual([]);
         expect(readdirSync(desk.projectRoot).sort()).toEqual(Object.keys(FILES));
 
+        check?.(desk);
         expect(await write(desk)).toBeUndefined();
+        check?.(desk);
         for (const path of paths) expect([at, count(desk, path)]).toEqual([at, 1]);
         expect(JSON.parse(desk.read("board.canvas")).nodes[0].id).toBe("c");
         await desk.close();

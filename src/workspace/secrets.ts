@@ -1,10 +1,15 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { Refusal } from "../model/errors.ts";
 
 /** The person's settings that hold API keys, under their onlythis folder. */
 const KEY_FILES = ["agent/auth.json", "agent/endpoints.json", "lightrag.json"];
 /** A shorter one is a placeholder for a local server, and may be an ordinary word. */
 const KEY_FIELD = /"(?:key|access|refresh)"\s*:\s*"([^"\\]{20,})"/g;
+
+const MARKER = "[withheld]";
+
+const countOf = (text: string, part: string) => text.split(part).length - 1;
 
 /** Strings that must reach no model and no receipt, even from inside a document (A6). */
 export class Secrets {
@@ -47,6 +52,25 @@ export class Secrets {
   }
 
   scrub(text: string): string {
-    return [...this.#tokens, this.#stateFolder].reduce((rest, secret) => rest.replaceAll(secret, "[withheld]"), text);
+    return this.#all().reduce((rest, secret) => rest.replaceAll(secret, MARKER), text);
+  }
+
+  /** An agent was shown the marker in place of a secret, so by writing back what it read it would destroy that. */
+  refuseMarker(before: string, after: string): void {
+    const markers = countOf(after, MARKER);
+    if (markers === 0) return;
+    const lost = this.#all().some((secret) => countOf(after, secret) < countOf(before, secret));
+    // With a marker that is really in the text, there is no telling which of the two has been kept.
+    if (markers <= countOf(before, MARKER) && !lost) return;
+    throw new Refusal(
+      "INVALID",
+      `${MARKER} stands for a secret that you were not shown, and cannot be written. Nothing was changed.`,
+      "Change only the text around it, with file_patch and an `old` that leaves it out. For a card or a label that " +
+        "holds it, add another or ask the person.",
+    );
+  }
+
+  #all(): string[] {
+    return [...this.#tokens, this.#stateFolder];
   }
 }

@@ -38,7 +38,7 @@ export class Access {
   readonly #roots: Roots;
   readonly #records: Records;
   readonly #home: string;
-  readonly #rules = new Map<string, IgnoreRules>();
+  readonly #rules = new Map<string, { git: IgnoreRules; own: IgnoreRules }>();
   readonly #known = new Set<DocumentPath>();
   readonly #knownFolders = new Set<DocumentPath>();
 
@@ -129,23 +129,20 @@ export class Access {
     return /(^|\/)\./.test(this.#inRoot(path)?.inside ?? "");
   }
 
-  isIgnored(path: DocumentPath, isFolder: boolean): boolean {
-    const found = this.#inRoot(path);
-    if (!found) return false;
-    const rules = this.#rules.get(found.root.folder) ?? new IgnoreRules(found.root.folder);
-    this.#rules.set(found.root.folder, rules);
-    return rules.ignores(found.inside, isFolder);
-  }
-
   /** Closed to agents, unless the person points at it. */
   isClosed(path: DocumentPath): boolean {
-    return this.isHidden(path) || (!isEditable(path) && this.isIgnored(path, false));
+    if (this.isHidden(path)) return true;
+    const found = isEditable(path) ? undefined : this.#inRoot(path);
+    if (!found) return false;
+    const { git } = this.#rulesOf(found.root);
+    git.refresh();
+    return git.ignores(found.inside, false);
   }
 
   /** Whether it belongs in the tree and in search. */
   isListed(path: DocumentPath, isFolder: boolean): boolean {
     if ((isFolder ? this.#knownFolders : this.#known).has(path)) return true;
-    if (this.isHidden(path) || this.isIgnored(path, isFolder)) return false;
+    if (this.isHidden(path) || this.#isLeftOut(path, isFolder)) return false;
     return isFolder ? !this.isOwnState(this.realOf(path)) : !isKeyFile(path);
   }
 
@@ -161,7 +158,24 @@ export class Access {
   }
 
   forgetIgnoreRules(): void {
-    this.#rules.clear();
+    for (const { git, own } of this.#rules.values()) for (const rules of [git, own]) rules.forget();
+  }
+
+  #isLeftOut(path: DocumentPath, isFolder: boolean): boolean {
+    const found = this.#inRoot(path);
+    if (!found) return false;
+    const { git, own } = this.#rulesOf(found.root);
+    // The person has opened this root on purpose, and would otherwise see an empty tree.
+    return (git.excludesRoot ? own : git).ignores(found.inside, isFolder);
+  }
+
+  #rulesOf({ folder }: Root) {
+    const rules = this.#rules.get(folder) ?? {
+      git: new IgnoreRules(folder),
+      own: new IgnoreRules(folder, { looksAbove: false }),
+    };
+    this.#rules.set(folder, rules);
+    return rules;
   }
 
   #know(path: DocumentPath): void {

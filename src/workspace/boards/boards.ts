@@ -105,7 +105,7 @@ export class Boards {
       return { file: media.cardPath(DEFAULT_BOARD, realPathOrSame(resolve(access.realOf(""), source))) };
     }
     const data = unlessRefused(() => readDataUrl(source));
-    return data ? { file: media.cardPath(DEFAULT_BOARD, saveData(access, DEFAULT_BOARD, data)) } : { url: source };
+    return data ? { file: media.cardPath(DEFAULT_BOARD, saveData(access, DEFAULT_BOARD, data).real) } : { url: source };
   }
 }
 

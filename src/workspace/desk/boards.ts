@@ -9,7 +9,7 @@ import type { Pointer } from "../../model/pointer.ts";
 import { retryIfOvertaken } from "../documents/documents.ts";
 import { pointerToExtent, visiblePart } from "../kinds/board.ts";
 import type { Extent } from "../kinds/extent.ts";
-import { prepareSources } from "../media/card-sources.ts";
+import { withSources } from "../media/card-sources.ts";
 import type { Call, DeskParts } from "./call.ts";
 import { showsOnlyInside } from "./file-cards.ts";
 
@@ -126,11 +126,9 @@ export async function editBoard(
     const [, file, subpath] = (("file" in op && op.file) || "").match(/^(.+?)((?<=\.md)#.+)?$/is) ?? [];
     if (file && !showsOnlyInside(parts, early, path, { file, subpath })) throw early.refusal(path, "That file");
   }
-  const ops = await prepareSources(parts, path, given, caller.conversation);
-  await prepareEngine(ops);
-  const ownFiles = ops.flatMap((op, index) => ("file" in op && op.file && !Object(given[index]).file ? op.file : []));
+  await prepareEngine(given);
 
-  return retryIfOvertaken(() => {
+  const write = (ops: BoardOp[]) => {
     const { board, version } = parts.documents.readBoard(path);
     const reach = call.reach();
     const extent = reach.writable(path);
@@ -158,8 +156,14 @@ export async function editBoard(
       : planOps(board, intoFence(ops, board, extent), { near, visible: extent.ids });
     const pointer = pointerToChange(path, change);
     call.act.pointers = [pointer];
+    const ownFiles = ops.flatMap((op, index) => ("file" in op && op.file && !Object(given[index]).file ? op.file : []));
     const { versions } = call.write([{ path, base: version, board: change }], { ownFiles });
-    rememberBoard(call, { path, card: added.at(-1) });
-    return { added, change, line: call.closingLine(versions.get(path) ?? version, pointer) };
-  });
+    return { added, change, pointer, version: versions.get(path) ?? version };
+  };
+  const request = { board: path, ops: given, conversation: caller.conversation };
+  const { added, change, pointer, version } = await withSources(parts, request, (ops) =>
+    retryIfOvertaken(() => write(ops)),
+  );
+  rememberBoard(call, { path, card: added.at(-1) });
+  return { added, change, line: call.closingLine(version, pointer) };
 }

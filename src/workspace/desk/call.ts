@@ -8,6 +8,7 @@ import type { Access } from "../access/access.ts";
 import type { KeptPointers } from "../anchors/kept-pointers.ts";
 import type { Locator } from "../anchors/locator.ts";
 import type { Boards } from "../boards/boards.ts";
+import { NO_FILE } from "../disk/disk.ts";
 import type { Documents, Written } from "../documents/documents.ts";
 import type { Background, EventBus } from "../events.ts";
 import type { Read, ReadLog } from "../history/read-log.ts";
@@ -151,6 +152,7 @@ export class Call {
       throw new Refusal("READ_ONLY", "Plan mode changes nothing.", "Ask the person to switch to Build.");
     const reach = this.reach();
     for (const edit of edits) this.#checkEdit(reach, edit, ownFiles);
+    for (const edit of undoes ? [] : edits) this.#checkMarker(edit);
     const written = this.parts.documents.write({ ...this.act, undoes }, edits);
     this.receipt = written.receipt;
     return written;
@@ -188,6 +190,18 @@ export class Call {
     return (
       this.caller.conversation.kind === "drawer" && INSTRUCTION_FILE.test(fileName(path)) && !this.#approved.has(path)
     );
+  }
+
+  #checkMarker({ path, base, text = [], board }: Edit): void {
+    const { documents, secrets } = this.parts;
+    if (board) {
+      for (const { before, after } of board)
+        secrets.refuseMarker(JSON.stringify(before ?? {}), JSON.stringify(after ?? {}));
+      return;
+    }
+    const { text: before = "", version = NO_FILE } = documents.find(path) ?? {};
+    // Planned on another version, it is about to be planned again.
+    if (version === (base ?? version)) secrets.refuseMarker(before, applyChange(before, text));
   }
 
   #checkEdit(reach: Reach, edit: Edit, ownFiles: string[]): void {

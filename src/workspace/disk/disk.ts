@@ -2,12 +2,20 @@ import { createHash, type Hash } from "node:crypto";
 import fs, { type BigIntStats } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Version } from "../../model/document.ts";
-import { errorCode, isAbsent, isInOtherCase } from "./paths.ts";
+import { errorCode, ifReachable, isAbsent, isInOtherCase } from "./paths.ts";
 
 /** The calls that change files. A test passes its own, to fail the Nth. */
 export type FileCalls = Pick<
   typeof fs,
-  "openSync" | "writevSync" | "fsyncSync" | "fchmodSync" | "renameSync" | "unlinkSync" | "mkdirSync" | "cpSync"
+  | "openSync"
+  | "writevSync"
+  | "fsyncSync"
+  | "fchmodSync"
+  | "renameSync"
+  | "unlinkSync"
+  | "mkdirSync"
+  | "cpSync"
+  | "linkSync"
 >;
 
 export const versionFrom = (hash: Hash): Version => hash.digest("hex").slice(0, 12);
@@ -65,9 +73,27 @@ export function stampOf(stats: BigIntStats | undefined): string | null {
 /** Short whatever the file's name is, and the same each time, so that start-up can find one that a crash left. */
 export const temporaryOf = (real: string): string => join(dirname(real), `.onlythis-${versionOf(basename(real))}.tmp`);
 
+/** Where a file that has other names waits while it is saved. */
+const asideOf = (real: string) => `${temporaryOf(real)}-link`;
+
+/** Our own writing of a file that was set aside ends long before this. */
+const REJOIN_MS = 5000n;
+
+/** Gives the way to take back those that it had to make, for as long as they are empty. */
+export function makeFolders(folder: string, calls: Pick<FileCalls, "mkdirSync"> = fs): () => void {
+  const missing: string[] = [];
+  for (let each = folder; !statOf(each) && dirname(each) !== each; each = dirname(each)) missing.push(each);
+  calls.mkdirSync(folder, { recursive: true });
+  return () => {
+    for (const each of missing) ifReachable(() => fs.rmdirSync(each));
+  };
+}
+
 /** The file operations of the one write path (W1). */
 export class Disk {
   readonly #calls: FileCalls;
+  /** For each staged file that needed new folders, the way to take them back. */
+  readonly #madeFolders = new Map<string, () => void>();
 
   constructor(calls: FileCalls = fs) {
     this.#calls = calls;
@@ -75,10 +101,11 @@ export class Disk {
 
   /** Writes and syncs the temporary file, with the mode and owner of the file that it will replace. */
   stage(real: string, buffers: Buffer[]): void {
+    this.rejoin(real);
     const old = statOf(real);
     // A rename would replace even a file that was made read-only on purpose.
     if (old) fs.accessSync(real, fs.constants.W_OK);
-    else this.#calls.mkdirSync(dirname(real), { recursive: true });
+    else this.#madeFolders.set(real, makeFolders(dirname(real), this.#calls));
     const descriptor = this.#create(temporaryOf(real), old ? 0o600 : 0o666);
     try {
       this.#writeAll(descriptor, buffers);
@@ -93,13 +120,47 @@ export class Disk {
     }
   }
 
-  /** Puts the staged file in place. */
+  /** Puts the staged file in place. Call `rejoin` next. */
   replace(real: string): void {
+    if ((statOf(real)?.nlink ?? 1n) > 1n) this.#calls.linkSync(real, asideOf(real));
     this.#rename(temporaryOf(real), real);
+    this.#madeFolders.delete(real);
   }
 
+  /**
+   * A rename would split a hard link (W3), and a crash could tear a file that is written in place (W2). So the linked
+   * file is written while it is set aside and a whole copy holds its path, and then it is put back.
+   */
+  rejoin(real: string): void {
+    const aside = asideOf(real);
+    const linked = ifReachable(() => fs.lstatSync(aside, { bigint: true, throwIfNoEntry: false }));
+    if (!linked) return;
+    const saved = statOf(real);
+    const isSplit = saved && linked.isFile() && linked.nlink > 1n && linked.ino !== saved.ino;
+    // After a crash, someone may have edited it under another name. Then both texts stay.
+    if (!isSplit || linked.mtimeMs > saved.ctimeMs + REJOIN_MS) {
+      fs.rmSync(aside, { recursive: true });
+      return;
+    }
+    this.syncFolderOf(real);
+    const bytes = fs.readFileSync(real);
+    const descriptor = this.#calls.openSync(aside, "r+");
+    try {
+      this.#writeAll(descriptor, [bytes]);
+      fs.ftruncateSync(descriptor, bytes.length);
+      this.#calls.fsyncSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+    this.#rename(aside, real);
+  }
+
+  /** Clears up after a save that failed or was cut short. */
   discard(real: string): void {
     if (statOf(dirname(real))?.isDirectory()) fs.rmSync(temporaryOf(real), { force: true, recursive: true });
+    this.rejoin(real);
+    this.#madeFolders.get(real)?.();
+    this.#madeFolders.delete(real);
   }
 
   remove(real: string): void {

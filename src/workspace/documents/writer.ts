@@ -117,6 +117,7 @@ export class Writer {
           if (edit.after) this.#parts.disk.replace(edit.real);
           else this.#parts.disk.remove(edit.real);
           landed++;
+          this.#parts.disk.rejoin(edit.real);
           const stats = statOf(edit.real);
           edit.stamp = stats && Number(stats.size) === edit.after?.size ? stampOf(stats) : null;
           marks.push(markOf(stats, edit.stamp));

@@ -1,13 +1,4 @@
-import {
-  closeSync,
-  createWriteStream,
-  fsyncSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { closeSync, createWriteStream, fsyncSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
@@ -15,10 +6,16 @@ import mime from "mime";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { Access } from "../access/access.ts";
-import { versionOf } from "../disk/disk.ts";
+import { makeFolders, versionOf } from "../disk/disk.ts";
 import { errorCode, reachableStats } from "../disk/paths.ts";
 import type { UrlData } from "./data-url.ts";
 import { baseOf, pathBelow } from "./targets.ts";
+
+export interface Attachment {
+  real: string;
+  /** Removes it, and the folders made for it. Absent if it was there already. */
+  takeBack?: () => void;
+}
 
 /** File systems allow 255 bytes, and the rest is room for a number and an ending. */
 const STEM_BYTES = 200;
@@ -50,24 +47,30 @@ function claim(access: Access, document: DocumentPath, name: string) {
   const { stem, ending } = nameParts(name);
   for (let count = 1; ; count++) {
     const place = placeFor(access, document, `${stem}${count > 1 ? `-${count}` : ""}${ending}`);
+    let removeFolders = () => {};
     try {
-      mkdirSync(dirname(place.real), { recursive: true });
-      return { ...place, descriptor: openSync(place.real, "wx") };
+      removeFolders = makeFolders(dirname(place.real));
+      const takeBack = () => {
+        rmSync(place.real, { force: true });
+        removeFolders();
+      };
+      return { real: place.real, takeBack, descriptor: openSync(place.real, "wx") };
     } catch (error) {
+      removeFolders();
       const { code, syscall } = error as NodeJS.ErrnoException;
       if (code !== "EEXIST" || syscall !== "open") throw saveFailed(error);
     }
   }
 }
 
-function saveBytes(access: Access, document: DocumentPath, bytes: Uint8Array, name: string): string {
-  const { real, descriptor } = claim(access, document, name);
+function saveBytes(access: Access, document: DocumentPath, bytes: Uint8Array, name: string): Attachment {
+  const { real, takeBack, descriptor } = claim(access, document, name);
   try {
     writeFileSync(descriptor, bytes);
     fsyncSync(descriptor);
-    return real;
+    return { real, takeBack };
   } catch (error) {
-    rmSync(real, { force: true });
+    takeBack();
     throw saveFailed(error);
   } finally {
     closeSync(descriptor);
@@ -81,13 +84,13 @@ export async function saveFile(
   content: Uint8Array | Readable,
   name: string,
 ): Promise<string> {
-  if (content instanceof Uint8Array) return saveBytes(access, document, content, name);
-  const { real, descriptor } = claim(access, document, name);
+  if (content instanceof Uint8Array) return saveBytes(access, document, content, name).real;
+  const { real, takeBack, descriptor } = claim(access, document, name);
   try {
     await pipeline(content, createWriteStream(real, { fd: descriptor, flush: true }));
     return real;
   } catch (error) {
-    rmSync(real, { force: true });
+    takeBack();
     throw saveFailed(error);
   }
 }
@@ -99,12 +102,12 @@ const USUAL_ENDINGS = new Map([
   ["video/quicktime", "mov"],
 ]);
 
-/** Named by its content, so that a call which is retried leaves one file (W6). Gives the real path. */
-export function saveData(access: Access, document: DocumentPath, { type, bytes }: UrlData): string {
+/** Named by its content, so that a call which is retried leaves one file (W6). */
+export function saveData(access: Access, document: DocumentPath, { type, bytes }: UrlData): Attachment {
   const hash = versionOf(bytes);
   const kind = /^(image|video|audio)\//.exec(type)?.[1] ?? "file";
   const name = `${kind}-${hash}.${USUAL_ENDINGS.get(type) ?? mime.getExtension(type) ?? "bin"}`;
   const { real } = placeFor(access, document, name);
   const isSaved = reachableStats(real)?.size === BigInt(bytes.length) && readFileSync(real).equals(bytes);
-  return isSaved ? real : saveBytes(access, document, bytes, name);
+  return isSaved ? { real } : saveBytes(access, document, bytes, name);
 }

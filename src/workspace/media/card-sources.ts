@@ -10,14 +10,17 @@ import { LIMITS } from "../../model/limits.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import type { Access } from "../access/access.ts";
 import { errorCode, reachableStats, realPathOrSame, withSlashes } from "../disk/paths.ts";
+import type { Background } from "../events.ts";
+import type { measureImage } from "../pictures/measure.ts";
 import type { Tree } from "../tree/tree.ts";
-import { saveData } from "./attachments.ts";
+import { type Attachment, saveData } from "./attachments.ts";
 import { isDataUrl, readDataUrl } from "./data-url.ts";
 import type { Media } from "./media.ts";
 import { candidatesFor, firstExisting, withoutFileScheme } from "./targets.ts";
 
 interface Parts {
   access: Access;
+  background: Background;
   media: Media;
   tree: Tree;
 }
@@ -26,39 +29,51 @@ type CardOp = OpOf<"add" | "update">;
 
 const HEADER_BYTES = 512 * 1024;
 
-/** Checks and grants the files that operations name, saves their data URLs and sizes their images (A3). */
-export async function prepareSources(
+/**
+ * Checks the files that operations name, saves their data URLs and sizes their images, for `write`. If that succeeds
+ * the files are granted (A3), and if not, nothing is left behind.
+ */
+export async function withSources<T>(
   parts: Parts,
-  board: DocumentPath,
-  ops: BoardOp[],
-  conversation: Conversation,
-): Promise<BoardOp[]> {
-  if (conversation.kind === "person") return respellFiles(parts, board, ops);
-  const prepared: BoardOp[] = [];
-  const grants: string[] = [];
-  for (const op of ops) {
-    const isCardOp = op?.op === "add" || op?.op === "update";
-    const source = isCardOp ? sourceOf(parts, board, op, conversation) : undefined;
-    if (!isCardOp || !source) {
-      prepared.push(op);
-      continue;
-    }
+  { board, ops, conversation }: { board: DocumentPath; ops: BoardOp[]; conversation: Conversation },
+  write: (ops: BoardOp[]) => T,
+): Promise<T> {
+  if (conversation.kind === "person") return write(respellFiles(parts, board, ops));
+  const namesFile = ops.some((op) => op?.op === "add" && (op.file ?? op.url));
+  const measure = namesFile ? (await import("../pictures/measure.ts")).measureImage : undefined;
+  // Nothing waits from here on, so no other call can come to rely on an attachment that is then taken back.
+  const sources: Source[] = [];
+  const prepare = (op: BoardOp): BoardOp => {
+    if (op?.op !== "add" && op?.op !== "update") return op;
+    const source = sourceOf(parts, board, op, conversation);
+    if (!source) return op;
+    sources.push(source);
     const { real, mayLook, subpath = op.subpath } = source;
-    const file = parts.media.cardPath(board, real);
-    const ready = { ...op, file, subpath } as CardOp;
+    const ready = { ...op, file: parts.media.cardPath(board, real), subpath } as CardOp;
     if (op.url && isDataUrl(op.url)) Object.assign(ready, { url: undefined, type: op.type && "file" });
-    if (mayLook) grants.push(real);
-    prepared.push(ready.op === "add" && mayLook ? await sized(ready, real) : ready);
+    return ready.op === "add" && mayLook && measure ? sized(ready, real, measure) : ready;
+  };
+  let written: T;
+  try {
+    written = write(ops.map(prepare));
+  } catch (error) {
+    for (const { takeBack } of sources.reverse()) takeBack?.();
+    throw error;
   }
-  for (const real of grants) parts.media.grant(real);
-  return prepared;
+  // The board holds the change, so a grant that fails must not turn it into a failure (W2).
+  for (const { real, mayLook } of sources) if (mayLook) parts.background.run(() => parts.media.grant(real));
+  return written;
 }
 
 /**
  * For the person's edits, which refuse no file and grant none: undo and paste bring cards back just as they were. A
  * path from the tree becomes the path that the board's vault has for it.
  */
-export function respellFiles({ access, media }: Parts, board: DocumentPath, ops: BoardOp[]): BoardOp[] {
+export function respellFiles(
+  { access, media }: Pick<Parts, "access" | "media">,
+  board: DocumentPath,
+  ops: BoardOp[],
+): BoardOp[] {
   return ops.map((op) => {
     if ((op?.op !== "add" && op?.op !== "update") || typeof op.file !== "string") return op;
     const given = op.file;
@@ -69,8 +84,7 @@ export function respellFiles({ access, media }: Parts, board: DocumentPath, ops:
   });
 }
 
-interface Source {
-  real: string;
+interface Source extends Attachment {
   subpath?: string;
   /** False when the caller may not even learn whether the file exists. */
   mayLook: boolean;
@@ -83,7 +97,7 @@ function sourceOf(parts: Parts, board: DocumentPath, op: CardOp, { kind, folder 
     if (!(op.media ? data.type.startsWith(`${op.media}/`) : isMedia)) {
       throw new Refusal("INVALID", `The data URL holds ${data.type}, not ${op.media ?? "an image, video or audio"}.`);
     }
-    return { real: saveData(parts.access, board, data), mayLook: true };
+    return { ...saveData(parts.access, board, data), mayLook: true };
   }
   if (typeof op.file !== "string") return undefined;
   if (op.file === "" || op.file.length > LIMITS.pathCharacters || op.file.includes("\0"))
@@ -141,13 +155,12 @@ function headerOf(real: string): Uint8Array {
 }
 
 /** An image's card takes its proportions. */
-async function sized(op: OpOf<"add">, real: string): Promise<OpOf<"add">> {
+function sized(op: OpOf<"add">, real: string, measure: typeof measureImage): OpOf<"add"> {
   const named = mediaKindOf(real);
   const add = { ...op, media: named ? undefined : op.media };
   const kind = cardKind({ id: "", type: "file", file: real, media: op.media, x: 0, y: 0, width: 1, height: 1 });
   if ((kind !== "image" && op.media !== "image") || (op.width && op.height)) return add;
-  const { measureImage } = await import("../pictures/measure.ts");
-  const pixels = kind === "image" ? measureImage(headerOf(real)) : undefined;
+  const pixels = kind === "image" ? measure(headerOf(real)) : undefined;
   if (!pixels && !named)
     throw new Refusal("INVALID", `${op.file} is not an image.`, "Use canvas_add_file for other files.");
   if (!pixels) return add;

@@ -4,7 +4,7 @@ import { Readable } from "node:stream";
 import { expect, test } from "vitest";
 import type { Conversation } from "../../model/receipt.ts";
 import { openTestWorkspace } from "../testing/workspace.ts";
-import { prepareSources } from "./card-sources.ts";
+import { withSources } from "./card-sources.ts";
 
 const caller = (kind: Conversation["kind"]): Conversation => ({ id: kind, kind, client: kind, startedAt: 0 });
 
@@ -13,7 +13,11 @@ test("A3 the drawer's agent grants nothing, and cannot tell whether a file outsi
   const [present = "", absent = ""] = ["present.pdf", "absent.pdf"].map((name) => join(folder, name));
   writeFileSync(present, "private");
   const prepare = (file: string, kind: Conversation["kind"]) =>
-    prepareSources(workspace, "board.canvas", [{ op: "add", file }], caller(kind));
+    withSources(
+      workspace,
+      { board: "board.canvas", ops: [{ op: "add", file }], conversation: caller(kind) },
+      (ops) => ops,
+    );
 
   for (const file of [present, absent]) expect(await prepare(file, "drawer")).toEqual([{ op: "add", file }]);
   expect(() => workspace.media.fileToServe(present)).toThrow(/outside/);
@@ -24,10 +28,8 @@ test("A3 the drawer's agent grants nothing, and cannot tell whether a file outsi
 test("an agent in another checkout gets its own file before the project's", async () => {
   const { workspace, projectRoot } = openTestWorkspace({ "a.txt": "", "b.txt": "", "checkout/a.txt": "" });
   const ops = ["a.txt", "b.txt"].map((file) => ({ op: "add" as const, file }));
-  const prepared = await prepareSources(workspace, "board.canvas", ops, {
-    ...caller("mcp"),
-    folder: join(projectRoot, "checkout"),
-  });
+  const conversation = { ...caller("mcp"), folder: join(projectRoot, "checkout") };
+  const prepared = await withSources(workspace, { board: "board.canvas", ops, conversation }, (ready) => ready);
   expect(prepared).toMatchObject([{ file: "checkout/a.txt" }, { file: "b.txt" }]);
 });
 

@@ -1,0 +1,103 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { folderOf } from "../../model/document.ts";
+import { fileStamp } from "../disk/disk.ts";
+import { ifReachable, reachableStats } from "../disk/paths.ts";
+
+const GIT_TIMEOUT_MS = 5000;
+
+/** Git also goes on without a file that it cannot read. */
+export const textOf = (file: string): string =>
+  (reachableStats(file)?.isFile() && ifReachable(() => new TextDecoder().decode(readFileSync(file)))) || "";
+
+export const stampsOf = (files: string[]): string =>
+  files
+    .map(reachableStats)
+    .map((stats) => stats && fileStamp(stats))
+    .join();
+
+/** A value that is worked out when it is needed, and again once one of its files has changed. */
+function cached<T>(files: string[], workOut: () => T): () => T {
+  let last: { stamps: string; value: T } | undefined;
+  return () => {
+    const stamps = stampsOf(files);
+    if (last?.stamps !== stamps) last = { stamps, value: workOut() };
+    return last.value;
+  };
+}
+
+/** The folder in which git keeps the checkout that begins here, if one does. A worktree's `.git` is a file. */
+export function gitFolderOf(top: string): string | undefined {
+  const entry = join(top, ".git");
+  if (!reachableStats(entry)) return undefined;
+  const folder = resolve(top, /^gitdir: (.+)/.exec(textOf(entry))?.[1] ?? entry);
+  return reachableStats(join(folder, "HEAD")) ? folder : undefined;
+}
+
+/** The top of the checkout that holds a folder. */
+export const checkoutAround = (folder: string): string | undefined =>
+  gitFolderOf(folder) ? folder : dirname(folder) === folder ? undefined : checkoutAround(dirname(folder));
+
+/** What git knows of one checkout. Without git, its settings are the defaults and no file is tracked. */
+export class Repository {
+  /** Its answers can change only when one of these does. */
+  readonly files: string[];
+  /** `excludeFiles` has the weakest first. */
+  readonly settings: () => { excludeFiles: string[]; ignoreCase: boolean };
+  /** The files in the index, and the folders that hold them. */
+  readonly tracked: () => Set<string>;
+  readonly #top: string;
+
+  constructor(top: string, gitFolder: string) {
+    this.#top = top;
+    const common = resolve(gitFolder, textOf(join(gitFolder, "commondir")).trim());
+    const personal = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git");
+    const global = process.env.GIT_CONFIG_GLOBAL ?? join(homedir(), ".gitconfig");
+    const configs = [join(common, "config"), join(gitFolder, "config.worktree"), join(personal, "config"), global];
+    const index = join(gitFolder, "index");
+    this.files = [...configs, index];
+    this.settings = cached(configs, () => {
+      const [excludes = join(personal, "ignore")] = this.#ask("config", "-z", "--path", "--get", "core.excludesFile");
+      const [ignoreCase] = this.#ask("config", "-z", "--bool", "--get", "core.ignoreCase");
+      return {
+        excludeFiles: [resolve(top, excludes), join(common, "info", "exclude")],
+        ignoreCase: ignoreCase
+          ? ignoreCase === "true"
+          : /^\s*ignorecase\s*=\s*true/im.test(textOf(join(common, "config"))),
+      };
+    });
+    this.tracked = cached([index], () => {
+      const paths = new Set(this.#ask("ls-files", "-z"));
+      for (const path of paths) paths.add(folderOf(path));
+      return paths;
+    });
+  }
+
+  /**
+   * The project's configuration may name programs, and none may run (A4). Of those, reading the settings or the index
+   * could start only a file monitor, or a fetch of what a partial clone lacks.
+   */
+  #ask(...command: string[]): string[] {
+    const inherited = Object.entries(process.env).filter(
+      ([name]) => !/^GIT_(?!CONFIG_(GLOBAL|(NO)?SYSTEM)$)/.test(name),
+    );
+    const { status, stdout } = spawnSync("git", ["--no-pager", "-C", this.#top, "-c", "core.fsmonitor=", ...command], {
+      // Windows looks for a program in the working folder first.
+      cwd: dirname(process.execPath),
+      env: {
+        ...Object.fromEntries(inherited),
+        GIT_OPTIONAL_LOCKS: "0",
+        GIT_NO_LAZY_FETCH: "1",
+        GIT_ALLOW_PROTOCOL: "none",
+      },
+      stdio: ["ignore", "pipe", "ignore"],
+      encoding: "utf8",
+      maxBuffer: 2 ** 28,
+      timeout: GIT_TIMEOUT_MS,
+      windowsHide: true,
+    });
+    return status === 0 ? stdout.split("\0").slice(0, -1) : [];
+  }
+}
