@@ -155,3 +155,15 @@ test("P8: an outside write beyond the fence is flagged on screen, until undone o
   await button(flag, "Dismiss").click();
   await expect(flag).toBeHidden();
 });
+
+test("a refusal shows what was asked for, as text, in the app and in the shell", async ({ desk, page }) => {
+  await desk.open(page, "plan.md");
+  const agent = await desk.mcp({ name: "writer" });
+  await agent.call("file_patch", { path: "plan.md", edits: [{ old: "<b>Tuesday</b>", new: "Friday" }] });
+  const history = await app(page).showHistory();
+  await history.getByRole("region", { name: "writer" }).getByRole("button", { expanded: false }).click();
+  await expect(history.getByRole("region", { name: "What was asked for" })).toHaveText(
+    'path: plan.mdedits: [{"old":"<b>Tuesday</b>","new":"Friday"}]',
+  );
+  expect((await desk.cli("history", "--path", "plan.md")).stdout).toMatch(/NO_MATCH; asked path="plan.md" .*Tuesday/);
+});

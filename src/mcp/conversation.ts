@@ -18,10 +18,11 @@ export class Conversation {
     this.presence = new Presence(this.daemon, this.self);
   }
 
-  async call(tool: string, args: unknown, { embeds = false } = {}): Promise<ToolResult> {
+  /** `signal` hangs up on the daemon, which then gives the call up. */
+  async call(tool: string, args: unknown, signal: AbortSignal, { embeds = false } = {}): Promise<ToolResult> {
     await this.presence.join();
     const call: ConversationCall = { conversation: this.self, id: randomUUID(), tool, args, embeds };
-    return this.daemon.post("/api/conversation/call", call);
+    return this.daemon.post("/api/conversation/call", call, { signal });
   }
 
   /** Starts no daemon: with none running, nothing has recorded the edit. */

@@ -11,7 +11,7 @@ async function contextFor(prompt: string, cwd: string | undefined, context: Call
   try {
     const conversation = await context.conversation(cwd);
     if (!needed && !(await conversation.daemon.running())) return "";
-    const result = await conversation.call("prompt_context", { prompt });
+    const result = await conversation.call("prompt_context", { prompt }, context.signal);
     return result.isError && !needed ? "" : textOf(result);
   } catch (error) {
     // A hook runs on every prompt in every folder, so it speaks of a failure only to someone who pasted a link.

@@ -62,7 +62,7 @@ export async function callTool(name: string, args: unknown, context: CallContext
     const local = localTools.find(({ definition }) => definition.name === name);
     if (local) return await local.call(args, context);
     if (name === "canvas_show" && context.embeds) return await showInChat(args, context);
-    const { content, isError } = await (await context.conversation()).call(name, args);
+    const { content, isError } = await (await context.conversation()).call(name, args, context.signal);
     return { content, isError };
   } catch (error) {
     return { content: failedResult(toFailure(error)).content, isError: true };

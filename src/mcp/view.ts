@@ -8,7 +8,7 @@ const keys = () => import("./view-keys.ts");
 /** `canvas_show` for a host that can embed the view. */
 export async function showInChat(args: unknown, context: CallContext): Promise<CallToolResult> {
   const conversation = await context.conversation();
-  const { content, isError, details } = await conversation.call("canvas_show", args, { embeds: true });
+  const { content, isError, details } = await conversation.call("canvas_show", args, context.signal, { embeds: true });
   const shown = details.shown as { path: string; url: string } | undefined;
   const key = shown && (await keys()).keyFor(conversation.daemon.project, shown.path);
   if (isError || !shown || !key) return { content, isError };
@@ -44,7 +44,7 @@ export const enqueueTool = localTool(
   },
   async ({ key, ...args }, context) => {
     if (key === undefined) {
-      const { content, isError } = await (await context.conversation()).call("canvas_enqueue", args);
+      const { content, isError } = await (await context.conversation()).call("canvas_enqueue", args, context.signal);
       return { content, isError };
     }
     const { daemon, board } = (await keys()).unlock(key);

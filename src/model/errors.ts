@@ -15,6 +15,7 @@ export type ErrorCode =
   | "INVALID"
   | "TOO_LARGE"
   | "RATE_LIMITED"
+  | "CANCELLED"
   | "INTERNAL";
 
 /** A failure as it crosses a process boundary. */

@@ -45,12 +45,18 @@ export function describeChange({ before, after, tally, move, undoable }: Omit<Ch
   return `${before === null ? "created, " : ""}${tally ? describeTally(tally) : "changed"}`;
 }
 
+/** A call's arguments as they were given, each as text. Long ones are cut, and secrets are withheld. */
+export type Asked = Record<string, string>;
+
 export interface Receipt {
   id: ReceiptId;
   at: number;
   conversation: Conversation;
   tool: string;
   kind: ReceiptKind;
+  /** For the person: no tool gives it to an agent. */
+  asked?: Asked;
+  /** All that it served or named, with the files that its cards showed. */
   pointers: Pointer[];
   /** The first few; `changeCount` has them all. */
   changes: ChangeSummary[];

@@ -7,6 +7,7 @@ import { Desk } from "../workspace/desk/desk.ts";
 import { boardChangeOf } from "../workspace/log/steps.ts";
 import { textOfParts } from "../workspace/pointing/resolver.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { askedIn } from "./asked.ts";
 import type { ToolDefinition } from "./definitions/definition.ts";
 import { catalog } from "./definitions/index.ts";
 import type { Host, Output, Part, ToolContext } from "./handler.ts";
@@ -18,7 +19,7 @@ export type { Caller, Host };
 /** A tool from outside the catalog: an extension's, or a custom agent's. */
 export interface ExtraTool {
   definition: ToolDefinition;
-  run(args: Record<string, unknown>): Promise<ToolResult["content"]>;
+  run(args: Record<string, unknown>, signal?: AbortSignal): Promise<ToolResult["content"]>;
 }
 
 export interface ToolCall {
@@ -69,11 +70,13 @@ function earlierAnswer(call: Call, definition: ToolDefinition): ToolResult | und
     return { content: [{ type: "text", text }], details: { ...saved, added } };
   }
   const receipt = log.receipts.ofCall(callId);
-  if (!receipt || receipt.refusal || receipt.conversation.id !== call.caller.conversation.id) return undefined;
+  if (!receipt || receipt.conversation.id !== call.caller.conversation.id) return undefined;
   const content = log.receipts.served(receipt.id) ?? [{ type: "text", text: `Done. receipt=${receipt.id}` }];
   // A sign-in ticket is never kept, and a second one does no harm.
   return textOf({ content }).includes(NO_TICKET) ? undefined : { content, details: { receipt: receipt.id } };
 }
+
+const withoutTickets = (text: string) => text.replace(/#ticket=[\w.-]+/g, NO_TICKET);
 
 const mapText = (content: ToolResult["content"], change: (text: string) => string) =>
   content.map((block) => (block.type === "text" ? { ...block, text: change(block.text) } : block));
@@ -87,10 +90,11 @@ export interface Serving {
 }
 
 /** Runs the work at the caller's desk, cuts its output to size and leaves the receipt. It never throws. */
-export async function serve(call: Call, prepare: () => Serving | ToolResult): Promise<ToolResult> {
+export async function serve(call: Call, prepare: () => Serving | ToolResult, args?: unknown): Promise<ToolResult> {
   const { secrets } = call.parts;
   try {
     secrets.refresh();
+    call.act.asked = askedIn(call.act.tool, args, (text) => withoutTickets(secrets.scrub(text)));
     call.checkMayAct();
     const serving = prepare();
     if ("content" in serving) return serving;
@@ -103,7 +107,9 @@ export async function serve(call: Call, prepare: () => Serving | ToolResult): Pr
     const { content, marks, cursor: next } = await pageOf(clean, cursor, resume, limit);
     // A script gets the text uncut, and the receipt must show all that went out.
     const uncut = next && details?.promptableText ? [{ type: "text" as const, text: textOfParts(clean) }] : undefined;
-    const served = mapText(uncut ?? content, (text) => text.replace(/#ticket=[\w.-]+/g, NO_TICKET));
+    const served = mapText(uncut ?? content, withoutTickets);
+    // A read has done nothing until its marks run, so it can be given up to the last. Other work is done by now.
+    if (serving.kind === "read") call.checkMayAct();
     const receipt = call.finish(serving.kind, { served }, marks);
     return { content, details: { ...secrets.scrubAll(details), receipt, ...(next && { cursor: next }) } };
   } catch (error) {
@@ -129,7 +135,7 @@ function asRefusal(error: unknown): Refusal {
 function run(workspace: Workspace, { id, tool, args, caller, host, extra, refusal }: ToolCall): Promise<ToolResult> {
   const call = new Call(workspace, caller, tool.slice(0, 100), id);
   workspace.queue.noteActivity(caller.conversation);
-  return serve(call, () => {
+  const prepare = (): Serving | ToolResult => {
     if (refusal) throw refusal;
     const definition = definitions.get(tool) ?? extra?.definition;
     if (!definition) {
@@ -140,7 +146,7 @@ function run(workspace: Workspace, { id, tool, args, caller, host, extra, refusa
     const input = checked(definition.name, definition.input, args ?? {}) as Record<string, unknown>;
     const kind = definition.effect === "read" || ["canvas_pull", "prompt_context"].includes(tool) ? "read" : "action";
     if (!definitions.has(tool) && extra)
-      return { kind, produce: async () => ({ parts: (await extra.run(input)).map(asPart) }) };
+      return { kind, produce: async () => ({ parts: (await extra.run(input, caller.signal)).map(asPart) }) };
     const handle = handlers[tool as keyof typeof handlers] as (
       args: unknown,
       context: ToolContext,
@@ -153,7 +159,8 @@ function run(workspace: Workspace, { id, tool, args, caller, host, extra, refusa
         produce: (desk, resume) => handle(input, { desk, host, resume }),
       }
     );
-  });
+  };
+  return serve(call, prepare, args);
 }
 
 const asPart = (block: ToolResult["content"][number]): Part =>
@@ -165,7 +172,12 @@ export function dispatch(workspace: Workspace, toolCall: ToolCall): Promise<Tool
   if (id === undefined) return run(workspace, toolCall);
   const calls = underWay.get(workspace) ?? new Map<string, Promise<ToolResult>>();
   underWay.set(workspace, calls);
-  const answer = calls.get(id) ?? run(workspace, toolCall).finally(() => calls.delete(id));
+  const attempt = () => run(workspace, toolCall);
+  // A lost connection cancels the first attempt, but its retry still wants the work done.
+  const again = (first: ToolResult) => (first.details.failure?.code === "CANCELLED" ? attempt() : first);
+  const answer: Promise<ToolResult> = (calls.get(id)?.then(again) ?? attempt()).finally(() => {
+    if (calls.get(id) === answer) calls.delete(id);
+  });
   calls.set(id, answer);
   return answer;
 }

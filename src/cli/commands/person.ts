@@ -8,13 +8,23 @@ import { describeChange } from "../../model/receipt.ts";
 import type { FenceState } from "../../model/wire/attention.ts";
 import { clientFor, JSON_OPTION, positiveInteger, print } from "./context.ts";
 
+const SHOWN_OF_ARGUMENT = 80;
+
+/** On one line, and with no character that a terminal would obey. */
+const quote = (text: string) =>
+  JSON.stringify(text).replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
+const describeArgument = ([name, text]: [string, string]) =>
+  `${/^\w+$/.test(name) ? name : quote(name)}=${quote(text.slice(0, SHOWN_OF_ARGUMENT))}${text.length > SHOWN_OF_ARGUMENT ? "…" : ""}`;
+
 function describeReceipt(receipt: Receipt): string {
-  const { id, at, conversation, tool, changes, changeCount, pointers, refusal, note, undoneBy } = receipt;
+  const { id, at, conversation, tool, asked, changes, changeCount, pointers, refusal, note, undoneBy } = receipt;
   const facts = [
     ...changes.map((change) => `${change.path}: ${describeChange(change)}`),
     changeCount > changes.length && `and ${changeCount - changes.length} more`,
     changeCount === 0 && [...new Set(pointers.map(({ path }) => path))].join(", "),
     refusal?.code,
+    asked && `asked ${Object.entries(asked).map(describeArgument).join(" ")}`,
     note?.split("\n", 1)[0],
     undoneBy && `undone by ${undoneBy}`,
   ];

@@ -79,6 +79,7 @@ export class DaemonClient {
     for (let attempt = 1; ; attempt++) {
       const connection = this.connect();
       const { port, tokens } = await connection;
+      options.signal?.throwIfAborted();
       try {
         return await readAnswer<T>(await send(port, { ...options, path, body, token: tokens[as] }));
       } catch (error) {

@@ -169,7 +169,7 @@ export class Drawer {
     const known = this.chats.find(id)?.record;
     this.#sends.take();
     const record = { id, settings, startedAt: known?.startedAt ?? Date.now() };
-    const begin = await this.#prepare(message, record);
+    const begin = await this.#prepare(message, record, withdrawal);
     withdrawal.throwIfAborted();
     let chat = this.chats.find(id);
     if (!chat) {
@@ -182,7 +182,11 @@ export class Drawer {
   }
 
   /** Runs every check that may refuse the message, and returns a function that then starts it in a chat. */
-  async #prepare(message: Incoming, record: Parameters<typeof callerOf>[0]): Promise<(chat: Chat) => void> {
+  async #prepare(
+    message: Incoming,
+    record: Parameters<typeof callerOf>[0],
+    signal: AbortSignal,
+  ): Promise<(chat: Chat) => void> {
     const { text, chips, settings, page, selection, tab } = message;
     const [, command, args = ""] = COMMAND.exec(text) ?? [];
     if (command !== undefined && command !== "compact") {
@@ -196,8 +200,9 @@ export class Drawer {
     const { workspace } = this.#services;
     const attached = chips.map(({ pointer }) => pointer);
     const pointers = [...attached, ...workspace.locator.pointersIn(text)];
-    const caller = { ...callerOf(record), page, selection };
+    const caller = { ...callerOf(record), page, selection, signal };
     const context = await messageContext(workspace, caller, { text, pointers: attached });
+    signal.throwIfAborted();
     const { failure } = context.details;
     if (failure) throw new Refusal(failure.code, failure.message);
     const content = [...context.content, { type: "text" as const, text: messageText(text, chips, settings.mode) }];

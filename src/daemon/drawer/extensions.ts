@@ -82,15 +82,15 @@ export class Extensions {
   }
 
   /** A tool in the form that the dispatcher runs. With no chat it may be any agent's, and nobody answers its cards. */
-  async tool(name: string, within?: { chat: Chat; agent: string | null; signal: AbortSignal }) {
+  async tool(name: string, within?: { chat: Chat; agent: string | null }) {
     const owner = (await this.#load()).extensions.find(
       (extension) => (!within || serves(extension, within.agent)) && extension.tools.some((tool) => tool.name === name),
     );
     if (!owner) return undefined;
-    const run = async (args: unknown) => {
+    const run = async (args: unknown, cancelled?: AbortSignal) => {
       // A card that the tool leaves open ends with the call.
       const finished = new AbortController();
-      const signal = AbortSignal.any([finished.signal, ...(within ? [within.signal] : [])]);
+      const signal = AbortSignal.any([finished.signal, ...(cancelled ? [cancelled] : [])]);
       const audience: Audience = within?.chat.audience(signal, owner.source.path) ?? { signal };
       const { content, isError } = await this.#host
         .runTool(owner, name, args, audience)

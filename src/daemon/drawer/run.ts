@@ -135,15 +135,10 @@ export class Run implements Task {
   }
 
   async callTool(name: string, args: unknown): Promise<ToolOutcome> {
-    const { signal } = this.#stopper;
     const { content, isError } = await this.#record(name, args, async () => {
       this.#services.toolCalls.take();
       if (ownTools.some((tool) => tool.name === name)) return this.#dispatch({ tool: name, args });
-      const extra = await this.#services.extensions.tool(name, {
-        chat: this.chat,
-        agent: this.#settings.agent,
-        signal,
-      });
+      const extra = await this.#services.extensions.tool(name, { chat: this.chat, agent: this.#settings.agent });
       if (!extra) throw new Refusal("NOT_FOUND", `${name} has changed, or is no longer trusted.`, "Tell the person.");
       return this.#dispatch({ tool: name, args, extra });
     });

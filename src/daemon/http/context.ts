@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { HttpBindings } from "@hono/node-server";
 import type { Context, Hono } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
@@ -13,6 +14,23 @@ export type App = Hono<Environment>;
 /** The request's JSON body, if it fits the schema. */
 export const bodyOf = async <T>(c: Context<Environment>, schema: z.ZodType<T>): Promise<T> =>
   checked(c.req.path, schema, await readBody(c.env.incoming));
+
+/** Aborted once the client has hung up. Ask for it after reading the body, just before the work. */
+export async function cancellationOf({ incoming: { socket }, outgoing }: HttpBindings): Promise<AbortSignal> {
+  const hungUp = new AbortController();
+  const abort = () => outgoing.writableEnded || hungUp.abort();
+  if (socket.readableEnded || socket.destroyed) abort();
+  // The request's own signal waits for the socket to close, which is several turns after its end.
+  socket.once("end", abort);
+  outgoing.once("close", () => {
+    socket.off("end", abort);
+    abort();
+  });
+  // If we were busy, the hang-up may be waiting right behind the request. It is read in the next turn of the loop.
+  await setImmediate();
+  await setImmediate();
+  return hungUp.signal;
+}
 
 const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   OUTSIDE_ROOTS: 403,

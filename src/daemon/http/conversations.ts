@@ -7,7 +7,7 @@ import { dispatch } from "../../tools/dispatch.ts";
 import { readBody } from "../body.ts";
 import type { Uses } from "../services.ts";
 import type { ViewServices } from "../tabs/embedded.ts";
-import { type App, bodyOf } from "./context.ts";
+import { type App, bodyOf, cancellationOf } from "./context.ts";
 
 /**
  * The routes of `onlythis mcp`. They take the person's token, which that process reads and its model never sees:
@@ -29,7 +29,7 @@ export function addConversationRoutes(app: App, daemon: ViewServices & Uses<"adm
         return { opened: true, url: shown.url };
       },
     };
-    const caller = { conversation: admit(conversation) };
+    const caller = { conversation: admit(conversation), signal: await cancellationOf(c.env) };
     const { content, isError } = await dispatch(workspace, {
       id,
       tool,

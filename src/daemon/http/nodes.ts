@@ -1,8 +1,9 @@
+import type { HttpBindings } from "@hono/node-server";
 import { cardKind } from "../../model/board/card.ts";
 import type { Card, Edge } from "../../model/board/types.ts";
 import { Refusal } from "../../model/errors.ts";
 import { readBody } from "../body.ts";
-import type { App } from "./context.ts";
+import { type App, cancellationOf } from "./context.ts";
 import { callFromShell, type ShellServices } from "./tools.ts";
 
 /** AI Canvas has no pages or links: it would hold either as a file. */
@@ -37,14 +38,14 @@ function toolFor({ kind, title, content, sourcePath }: Record<string, unknown>):
 
 /** Cards in AI Canvas's shape, for scripts written against it. They pass the dispatcher like any other call. */
 export function addNodeRoutes(app: App, daemon: ShellServices): void {
-  async function call(tool: string, args: object, id?: string) {
-    const { details } = await callFromShell(daemon, tool, args, { id });
+  async function call(http: HttpBindings, tool: string, args: object, id?: string) {
+    const { details } = await callFromShell(daemon, tool, args, { id, signal: await cancellationOf(http) });
     if (details.failure) throw new Refusal(details.failure.code, details.failure.message);
     return details as typeof details & { board: string; cards: Card[]; edges: Edge[] };
   }
 
   app.get("/api/nodes", async (c) => {
-    const { board, cards, edges } = await call("canvas_nodes", { board: c.req.query("board") });
+    const { board, cards, edges } = await call(c.env, "canvas_nodes", { board: c.req.query("board") });
     const nodes = cards.filter(({ type }) => type !== "group").map(toNode);
     const ids = new Set(nodes.map(({ id }) => id));
     const between = edges.filter(({ fromNode, toNode }) => ids.has(fromNode) && ids.has(toNode));
@@ -59,9 +60,9 @@ export function addNodeRoutes(app: App, daemon: ShellServices): void {
     const body = await readBody(c.env.incoming);
     const [tool, args] = toolFor(body);
     const board = body.board ?? c.req.query("board");
-    const done = await call(tool, { ...args, board }, c.req.header("idempotency-key"));
+    const done = await call(c.env, tool, { ...args, board }, c.req.header("idempotency-key"));
     // The answer to a retry holds only the card's id.
-    const listed = done.cards ? done : await call("canvas_nodes", { board });
+    const listed = done.cards ? done : await call(c.env, "canvas_nodes", { board });
     const card = listed.cards.find(({ id }) => id === done.added?.[0]);
     return c.json({ board: listed.board, node: card && toNode(card), receipt: done.receipt });
   });

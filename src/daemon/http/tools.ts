@@ -6,7 +6,7 @@ import type { Host } from "../../tools/dispatch.ts";
 import { dispatch } from "../../tools/dispatch.ts";
 import { readBody } from "../body.ts";
 import type { Uses } from "../services.ts";
-import { type App, statusOf } from "./context.ts";
+import { type App, cancellationOf, statusOf } from "./context.ts";
 
 export type ShellServices = Uses<"workspace" | "host" | "drawer" | "admitCheckout">;
 
@@ -17,14 +17,21 @@ export async function callFromShell(
   daemon: ShellServices,
   tool: string,
   args: unknown,
-  { id, folder }: { id?: string; folder?: string },
+  { id, folder, signal }: { id?: string; folder?: string; signal: AbortSignal },
 ): Promise<ToolResult> {
   const isOurs = catalog.some(({ name }) => name === tool);
   const extra = isOurs ? undefined : await (await daemon.drawer())?.extraTool(tool);
   // A ticket is worth the person's token, so the agents' token never earns one.
   const host: Host = { showInBrowser: (path) => daemon.host.showInBrowser(path, { mayCarryTicket: false }) };
   const conversation = { ...SHELL, folder: daemon.admitCheckout(folder) };
-  return dispatch(daemon.workspace, { id: id && `shell:${id}`, tool, args, caller: { conversation }, host, extra });
+  return dispatch(daemon.workspace, {
+    id: id && `shell:${id}`,
+    tool,
+    args,
+    caller: { conversation, signal },
+    host,
+    extra,
+  });
 }
 
 export function addToolRoutes(app: App, daemon: ShellServices): void {
@@ -40,6 +47,7 @@ export function addToolRoutes(app: App, daemon: ShellServices): void {
       await callFromShell(daemon, c.req.param("name"), args, {
         id: c.req.header("idempotency-key"),
         folder: c.req.query("worktree"),
+        signal: await cancellationOf(c.env),
       }),
     );
   });

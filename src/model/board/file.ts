@@ -44,6 +44,11 @@ export class BoardFile {
     this.problems = source.problems;
   }
 
+  /** What `problems` speaks of, as it is in the file. */
+  get unusable(): Record<On, Record<string, unknown>[]> {
+    return this.#source.unusable;
+  }
+
   static parse(text: string): BoardFile {
     return new BoardFile(readSource(text));
   }
@@ -154,6 +159,7 @@ function lengthOf({ entries, close }: Sequence): number {
 interface Source {
   board: Board;
   problems: string[];
+  unusable: BoardFile["unusable"];
   /** Ids whose coming or going would let an item that is left out take its place on the board. */
   awaited: Set<string>;
   /** As first read: good only for its style. */
@@ -175,7 +181,14 @@ function readSource(text: string): Source {
     throw new Refusal("TOO_LARGE", cause, "Split it.");
   }
   const root = readSequence(isBlank ? "{}" : text, Math.max(0, text.indexOf("{")));
-  const source: Source = { board: new Board(), problems: [], awaited: new Set(), root, ...splitLists(text, root) };
+  const source: Source = {
+    board: new Board(),
+    problems: [],
+    unusable: { card: [], edge: [] },
+    awaited: new Set(),
+    root,
+    ...splitLists(text, root),
+  };
   for (const on of KINDS) {
     const list = source.lists.find((candidate) => candidate.on === on);
     if (list) admitItems(source, list, values[on]);
@@ -218,7 +231,11 @@ function splitLists(text: string, root: Sequence): Pick<Source, "lists" | "tail"
   return { lists, tail: text.slice(done) };
 }
 
-function admitItems({ board, problems, awaited }: Source, { on, sequence, entryOf }: List, values: unknown[]): void {
+function admitItems(
+  { board, problems, unusable, awaited }: Source,
+  { on, sequence, entryOf }: List,
+  values: unknown[],
+): void {
   const faultOf = (item: Item): string | undefined => {
     if (entryOf.has(item.id)) {
       awaited.add(item.id);
@@ -238,6 +255,7 @@ function admitItems({ board, problems, awaited }: Source, { on, sequence, entryO
       items.set(item.id, item);
       entryOf.set(item.id, entry);
     } else {
+      unusable[on].push(isRecord(value) ? value : {});
       const id = isRecord(value) && typeof value.id === "string" ? ` (${JSON.stringify(value.id.slice(0, 80))})` : "";
       problems.push(`${on === "card" ? "Card" : "Edge"} ${index + 1}${id} ${fault}. It stays in the file, unshown.`);
     }

@@ -13,6 +13,8 @@ export { drawingText } from "./text.ts";
 export interface Drawing {
   /** Live elements, back to front. */
   elements: DrawingElement[];
+  /** Live ones that lack an id or a type, as they are in the file. */
+  unusable: Record<string, unknown>[];
   /** Data URLs by file id. A drawing never makes us load anything. */
   images: Map<string, string>;
   background: string;
@@ -29,7 +31,12 @@ export function parseDrawing(text: string): Drawing {
   if (!isRecord(data) || !Array.isArray(raws)) {
     throw new Refusal("UNREADABLE", 'The file is not an Excalidraw drawing: it has no list of "elements".');
   }
-  const elements = raws.flatMap((raw) => readElement(raw) ?? []);
+  const unusable: Drawing["unusable"] = [];
+  const elements = raws.flatMap((raw) => {
+    const element = readElement(raw);
+    if (!element && isRecord(raw) && !raw.isDeleted) unusable.push(raw);
+    return element ?? [];
+  });
   if (elements.length > LIMITS.boardCards) {
     throw new Refusal(
       "TOO_LARGE",
@@ -47,7 +54,7 @@ export function parseDrawing(text: string): Drawing {
   }
   const background = isRecord(data.appState) ? data.appState.viewBackgroundColor : undefined;
   const isColor = typeof background === "string" && /^#([\da-f]{3}){1,2}$/i.test(background);
-  return { elements, images: imagesOf(data.files), background: isColor ? background : "#ffffff" };
+  return { elements, unusable, images: imagesOf(data.files), background: isColor ? background : "#ffffff" };
 }
 
 function imagesOf(files: unknown): Map<string, string> {

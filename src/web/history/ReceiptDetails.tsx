@@ -2,7 +2,7 @@ import { ArrowUpRight, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { BoardChange, ItemChange } from "../../model/board/types.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import type { Receipt, ReceiptId } from "../../model/receipt.ts";
+import type { Asked, Receipt, ReceiptId } from "../../model/receipt.ts";
 import { describeChange } from "../../model/receipt.ts";
 import type { ReceiptDetail } from "../../model/wire/history.ts";
 import { useAnswer } from "../connection/answer.ts";
@@ -10,7 +10,7 @@ import { openDocument, openPointer } from "../navigation.ts";
 import { useLit } from "../pointing/store.ts";
 import { Button } from "../ui/Button.tsx";
 import { FailureText } from "../ui/Input.tsx";
-import { LongText } from "../ui/LongText.tsx";
+import { LongText, Quoted } from "../ui/LongText.tsx";
 import { undo } from "./undo.ts";
 import { WordDiff } from "./WordDiff.tsx";
 
@@ -28,6 +28,7 @@ export function ReceiptDetails({ id }: { id: ReceiptId }) {
   return (
     <div className="space-y-1.5 px-2 pb-2 text-xs">
       <FailureText failure={failure} />
+      {value?.receipt.asked && <AskedFor asked={value.receipt.asked} />}
       {value?.receipt.refusal && <p className="wrap-anywhere text-danger">{value.receipt.refusal.message}</p>}
       {value?.receipt.note && <p className="wrap-anywhere whitespace-pre-wrap text-sm">{value.receipt.note}</p>}
       {value?.changes.length === 0 && <Served {...value} />}
@@ -37,6 +38,21 @@ export function ReceiptDetails({ id }: { id: ReceiptId }) {
         </ShowMore>
       )}
     </div>
+  );
+}
+
+function AskedFor({ asked }: { asked: Asked }) {
+  return (
+    <>
+      <p className="text-faint">Asked for</p>
+      <Quoted label="What was asked for">
+        {Object.entries(asked).map(([name, text]) => (
+          <div key={name}>
+            <span className="text-faint">{name}:</span> {text}
+          </div>
+        ))}
+      </Quoted>
+    </>
   );
 }
 

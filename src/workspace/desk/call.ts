@@ -1,6 +1,6 @@
 import { applyChange } from "../../model/change/text.ts";
 import { type DocumentPath, fileName, type Version } from "../../model/document.ts";
-import { Refusal } from "../../model/errors.ts";
+import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { toPlainChange } from "../../model/page/endings.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation, ReceiptId } from "../../model/receipt.ts";
@@ -67,6 +67,7 @@ export interface Caller {
   page?: DocumentPath | null;
   selection?: Pointer | null;
   confirm?(title: string, message: string): Promise<boolean>;
+  /** Aborted when nobody waits for the answer any more: a cancelled call, a closed connection, or Stop. */
   signal?: AbortSignal;
 }
 
@@ -83,6 +84,7 @@ export class Call {
   /** The page or selection that this very call asks for, which the person is pointing at. */
   readonly pointed: Pointer[] = [];
   readonly #reads: Read[] = [];
+  readonly #named = new Set<string>();
   readonly #approved = new Set<DocumentPath>();
 
   constructor(parts: DeskParts, caller: Caller, tool: string, callId?: string) {
@@ -114,7 +116,7 @@ export class Call {
   }
 
   checkMayAct(): void {
-    if (this.caller.signal?.aborted) throw new Refusal("READ_ONLY", "The person has stopped this conversation.");
+    if (this.caller.signal?.aborted) throw new Refusal("CANCELLED", "The call was stopped, so nothing was done.");
     if (this.parts.fence.isLost)
       throw new Refusal(
         "OUTSIDE_FENCE",
@@ -131,7 +133,13 @@ export class Call {
 
   /** Names what the call is about on its receipt, whatever becomes of it. */
   about(pointer: Pointer): void {
-    if (this.act.pointers.length < 50) this.act.pointers.push(pointer);
+    const { access, secrets } = this.parts;
+    // History finds a file by its one spelling, whichever a link used.
+    const path = unlessRefused(() => access.locate(pointer.path, { agent: false }).path) ?? pointer.path;
+    const named = secrets.scrubAll({ ...pointer, path });
+    const key = JSON.stringify(named);
+    if (!this.#named.has(key)) this.act.pointers.push(named);
+    this.#named.add(key);
   }
 
   saw(pointer: Pointer): void {

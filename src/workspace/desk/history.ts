@@ -1,6 +1,6 @@
 import { Refusal } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import type { ReceiptId } from "../../model/receipt.ts";
+import { RECEIPT_KINDS, type ReceiptId, type ReceiptKind } from "../../model/receipt.ts";
 import { NO_FILE } from "../disk/disk.ts";
 import { retryIfOvertaken } from "../documents/documents.ts";
 import { planUndo } from "../history/undo.ts";
@@ -52,16 +52,17 @@ export class DeskHistory {
     // Read the file first, since the watcher may not have reported its last change yet.
     if (path !== undefined && parts.documents.exists(path)) parts.background.run(() => parts.documents.find(path));
     const { since = receipts.bookmark(caller.conversation, mark), until = receipts.lastId() } = range;
-    const ofKind = (kind: "change" | "note") =>
+    const ofKind = (kind: ReceiptKind) =>
       receipts.list({ kind, path, after: since, before: until + 1, limit: MOST_RECEIPTS });
     const describe = receiptDescriber(parts, reach, caller.conversation.id, path);
-    const changes = ofKind("change");
-    const lines = [...changes, ...ofKind("note")]
+    const lists = (path === undefined ? (["change", "note"] as const) : RECEIPT_KINDS).map(ofKind);
+    const lines = lists
+      .flat()
       .filter(({ conversation }) => !byPeople || conversation.kind === "person" || conversation.kind === "outside")
       .sort((a, b) => a.id - b.id)
       .flatMap((receipt) => describe(receipt) ?? []);
     const markRead = () => path === undefined && receipts.setBookmark(caller.conversation, mark, until);
-    return { lines, since, until, isCut: changes.length === MOST_RECEIPTS, markRead };
+    return { lines, since, until, isCut: lists.some(({ length }) => length === MOST_RECEIPTS), markRead };
   }
 
   note(note: string, pointer?: Pointer): ReceiptId {

@@ -119,7 +119,15 @@ function describeReceipt(viewer: Viewer, receipt: Receipt, reader: string, only?
     const isShared = !reach.isFenced && receipt.pointers.every(({ path }) => reach.readable(path).isAll);
     return isShared || isOwn(receipt.id) ? `${head} noted: ${receipt.note?.replace(/\s+/g, " ")}` : undefined;
   }
-  if (receipt.kind !== "change") return undefined;
+  if (receipt.kind !== "change") {
+    // Who else looked at a file that is partly outside would tell of the part outside.
+    if (only === undefined || !(reach.readable(only).isAll || isOwn(receipt.id))) return undefined;
+    // A refused call may name any tool at all, so its name is the caller's own text.
+    const what = receipt.refusal ? `was refused (${receipt.refusal.code})` : `(${receipt.tool})`;
+    return `${head} ${what}: ${only} ${receipt.kind === "read" ? "read" : "named"}`;
+  }
+  const today = only && log.mentions.todaysPath(only);
+  const isOfFile = ([step]: Step[]) => step && (log.heads.byId(step.document ?? 0)?.path ?? step.path) === today;
   const runs = log.steps.runsOf(receipt.id);
   const { changes } = log.receipts.summaries(receipt.id, receipt.tool);
   const undone = receipt.undoes ?? [];
@@ -128,7 +136,7 @@ function describeReceipt(viewer: Viewer, receipt: Receipt, reader: string, only?
     const change = changes[index];
     return (
       (change &&
-        (only === undefined || runs.length === 1 || change.path === only) &&
+        (only === undefined || runs.length === 1 || isOfFile(run)) &&
         describeRun(viewer, run, describeChange(change), ownWork)) ||
       []
     );

@@ -39,7 +39,8 @@ export function readPointer(
 ): Resolved {
   call.about(pointer);
   const target = admit(call, pointer, reach);
-  const resolved = call.parts.resolver.read(target, options);
+  const resolved = call.parts.resolver.read(target, options, pointer);
+  for (const path of resolved.shownFiles) call.about({ kind: "whole", path });
   for (const seen of resolved.seen) call.saw(seen);
   if (target.cards) rememberBoard(call, { path: target.snapshot.path });
   return resolved;

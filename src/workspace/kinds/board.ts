@@ -4,6 +4,7 @@ import { diffBoards, tallyItems, undoBoardChange } from "../../model/board/chang
 import { membersOf } from "../../model/board/frames.ts";
 import { contains, overlaps } from "../../model/board/geometry.ts";
 import { outlineBoard } from "../../model/board/outline.ts";
+import { numberIn, POSITION } from "../../model/board/schema.ts";
 import type { Card } from "../../model/board/types.ts";
 import { diffText } from "../../model/change/diff.ts";
 import { applyChange, invertChange } from "../../model/change/text.ts";
@@ -13,6 +14,7 @@ import { documentName } from "../../model/kinds.ts";
 import { NEW_LINK, type Pointer } from "../../model/pointer.ts";
 import { counted } from "../../model/text.ts";
 import { boardPassages, searchedText } from "../passages/card-passages.ts";
+import { auditCards } from "./audit.ts";
 import { cardText, edgesAmong, edgeText, type HeldCards, idsNamedBy, inReadingOrder, quoted } from "./card-text.ts";
 import { Extent } from "./extent.ts";
 import type { Editing, Handler, ReadContext, Reading } from "./kind.ts";
@@ -35,7 +37,15 @@ export function visiblePart(board: Board, extent: Extent): Board {
 export const pointerToExtent = (path: DocumentPath, extent: Extent): Pointer =>
   extent.isAll ? { kind: "whole", path } : { kind: "cards", path, ids: [...extent.ids] };
 
-function readCards(path: DocumentPath, target: HeldCards, context: ReadContext): Reading {
+/** For a card that cannot be used. Where its place is not known either, any frame may hold it. */
+function mayLieIn(frame: Card, raw: Record<string, unknown>): boolean {
+  const [x, y, width, height] = [raw.x, raw.y, raw.width, raw.height].map(numberIn);
+  if (!POSITION.holds(x) || !POSITION.holds(y)) return true;
+  const size = (length: unknown) => (POSITION.holds(length) && length > 0 ? length : 1);
+  return overlaps(frame, { x, y, width: size(width), height: size(height) });
+}
+
+function readCards({ path, boardFile }: Snapshot, target: HeldCards, context: ReadContext): Reading {
   const { board, named } = target;
   const frames = named.filter((card) => card.type === "group");
   const onlyFrame = named.length === 1 ? frames[0] : undefined;
@@ -60,12 +70,13 @@ function readCards(path: DocumentPath, target: HeldCards, context: ReadContext):
   if (edges.length > 0) parts.push(["Edges:", ...edges.map(edgeText)].join("\n"));
   if (context.image) parts.push({ picture: () => context.pictures.paintCards({ cards, edges, texts, images }) });
 
-  const served = new Set(cards);
-  const isNamed = new Set(named);
+  const served = new Set(cards.map(({ id }) => id));
+  const unusable = boardFile.unusable.card.filter((card) => frames.some((frame) => mayLieIn(frame, card))).length;
+  const isServed = (id: unknown) => served.has(String(id));
   const near = new Set(
     frames.flatMap((frame) => board.cardsIn(frame).filter((card) => overlaps(frame, card) && !contains(card, frame))),
   );
-  const straddling = [...near].filter((card) => !served.has(card)).length;
+  const straddling = [...near].filter((card) => !served.has(card.id)).length;
   const members = cards.filter((card) => card.type !== "group");
   return {
     parts,
@@ -82,12 +93,13 @@ function readCards(path: DocumentPath, target: HeldCards, context: ReadContext):
       images: images.size,
     },
     leftOut: {
-      cards: board.cards.size - cards.length - straddling,
+      cards: board.cards.size - cards.length - straddling + boardFile.unusable.card.length - unusable,
       straddlingCards: straddling,
       crossingEdges: crossing,
+      unusableCards: unusable,
+      unusableEdges: boardFile.unusable.edge.filter(({ fromNode, toNode }) => [fromNode, toNode].some(isServed)).length,
+      fileContents: cards.filter(({ id, type }) => type === "file" && !texts.has(id) && !images.has(id)).length,
     },
-    // Judged from the geometry again, not from the index that chose them.
-    outsideTextIncluded: cards.some((card) => !isNamed.has(card) && !frames.some((frame) => contains(frame, card))),
   };
 }
 
@@ -128,9 +140,11 @@ export const boardHandler: Handler = {
       throw new Refusal("FRAME_SCOPE_UNAVAILABLE", cause, NEW_LINK);
     });
     const cards = cardsHeld(board, ids);
-    const read = (context: ReadContext) => readCards(snapshot.path, { board, named, cards }, context);
+    const read = (context: ReadContext) => readCards(snapshot, { board, named, cards }, context);
     return { snapshot, pointer, cards, extent: Extent.ofItems(cards), read };
   },
+
+  audit: auditCards,
 
   readWhole: ({ path, boardFile }, extent) => ({
     text: outlineBoard(visiblePart(boardFile.board, extent)),

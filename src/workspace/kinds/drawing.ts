@@ -10,6 +10,7 @@ import {
 import { documentName } from "../../model/kinds.ts";
 import { counted } from "../../model/text.ts";
 import { drawingPassages } from "../passages/card-passages.ts";
+import { auditElements } from "./audit.ts";
 import { idsNamedBy, quoted } from "./card-text.ts";
 import { Extent } from "./extent.ts";
 import type { Handler, ReadContext, Reading } from "./kind.ts";
@@ -29,6 +30,7 @@ function readElements(drawing: Drawing, ids: Set<string>, scope: Scope, { image,
   const { elements, allFrames, leftOut } = scope;
   const held = new Set(elements.map(({ id }) => id));
   const named = elements.filter(({ id }) => ids.has(id));
+  const unusable = drawing.unusable.filter(({ frameId }) => held.has(String(frameId))).length;
   const picture = () => pictures.paintDrawing(drawing, elements);
   return {
     scope: allFrames ? "frame-only" : "cards-only",
@@ -45,10 +47,11 @@ function readElements(drawing: Drawing, ids: Set<string>, scope: Scope, { image,
     parts: [drawingText(elements), ...(image ? [{ picture }] : [])],
     seen: [],
     served: { elements: elements.length },
-    leftOut: { elements: drawing.elements.length - elements.length - leftOut, crossingElements: leftOut },
-    outsideTextIncluded: elements.some(
-      ({ id, frameId, containerId }) => !ids.has(id) && !held.has(frameId ?? "") && !held.has(containerId ?? ""),
-    ),
+    leftOut: {
+      elements: drawing.elements.length - elements.length - leftOut + drawing.unusable.length - unusable,
+      crossingElements: leftOut,
+      unusableElements: unusable,
+    },
   };
 }
 
@@ -62,6 +65,8 @@ export const drawingHandler: Handler = {
     const read = (context: ReadContext) => readElements(drawing, new Set(ids), scope, context);
     return { snapshot, pointer, extent: Extent.ofItems(scope.elements), read };
   },
+
+  audit: (snapshot, pointer, outgoing) => auditElements(drawingOf(snapshot), pointer, outgoing),
 
   readWhole(snapshot, extent, linkOf) {
     const frames = drawingFrames(drawingOf(snapshot))

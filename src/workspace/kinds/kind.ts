@@ -17,6 +17,8 @@ export interface Handler {
   decode(path: DocumentPath, bytes: Buffer): string | Buffer;
   /** Finds a part, or fails: it never widens to the document (P2). */
   find(snapshot: Snapshot, pointer: Pointer, follow: (passage: PassagePointer) => Range): Target;
+  /** Checks what `find` and `read` came up with, by other means. */
+  audit: Auditor;
   /** The document as `file_read` gives it, less what is outside `extent`. Undefined when it cannot be given in part. */
   readWhole(snapshot: Snapshot, extent: Extent, linkOf: (pointer: Pointer) => string): WholeReading | undefined;
   /** For search: the passages that the document would have if it held only `extent`. */
@@ -99,8 +101,23 @@ export interface Reading {
   seen: Pointer[];
   served: Record<string, number>;
   leftOut: Record<string, number>;
-  outsideTextIncluded: boolean;
 }
+
+/** What is about to go out for a pointer. */
+export interface Outgoing {
+  text: string;
+  /** The cards, edges or elements that a picture is to show. */
+  painted?: { id: string }[];
+  /** By card id: what was given of its file, and all of that file if it is an open page. */
+  files: ReadonlyMap<string, { content: CardContent; page?: string }>;
+}
+
+export interface Verdict {
+  outsideTextIncluded: boolean;
+  fallbackToDocumentRead: boolean;
+}
+
+export type Auditor = (snapshot: Snapshot, pointer: Pointer, outgoing: Outgoing) => Verdict;
 
 export interface WholeReading {
   text: string;

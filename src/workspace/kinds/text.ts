@@ -9,6 +9,7 @@ import { findSection, titleOf } from "../../model/page/outline.ts";
 import { describeLines, type Pointer, passageOf, type ReadScope } from "../../model/pointer.ts";
 import type { Range } from "../../model/text.ts";
 import { pagePassages, withLinks } from "../passages/page-passages.ts";
+import { auditText } from "./audit.ts";
 import { quoted } from "./card-text.ts";
 import { Extent } from "./extent.ts";
 import type { Editing, Handler, Target } from "./kind.ts";
@@ -25,7 +26,6 @@ function targetOf(snapshot: Snapshot, pointer: Pointer, range: Range, scope: Rea
       seen: [pointer],
       served: { characters: text.length },
       leftOut: { characters: snapshot.plain.length - text.length },
-      outsideTextIncluded: text.length > range.to - range.from,
     };
   };
   return { snapshot, pointer, range, extent: pointer.kind === "whole" ? Extent.ALL : new Extent([range]), read };
@@ -51,6 +51,8 @@ export const textHandler: Handler = {
     const today = passageOf(path, version, plain, range);
     return targetOf(snapshot, today, range, "passage-only", describeLines(today));
   },
+
+  audit: auditText,
 
   readWhole: ({ path, plain }, extent) => (extent.isAll ? { text: plain, seen: { kind: "whole", path } } : undefined),
 

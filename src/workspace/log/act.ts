@@ -2,7 +2,7 @@ import type { BoardChange } from "../../model/board/types.ts";
 import type { TextChange } from "../../model/change/text.ts";
 import type { DocumentPath, Version } from "../../model/document.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import type { Conversation, ReceiptId } from "../../model/receipt.ts";
+import type { Asked, Conversation, ReceiptId } from "../../model/receipt.ts";
 
 /** Who is changing documents, and through what. */
 export interface Act {
@@ -11,6 +11,7 @@ export interface Act {
   /** Stored with the change, so that a retry is not a second write (W6). */
   callId?: string;
   pointers?: Pointer[];
+  asked?: Asked;
   note?: string;
   /** The receipts that this takes back whole. */
   undoes?: ReceiptId[];

@@ -8,6 +8,7 @@ import type { EventBus } from "../events.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
 import type { Database } from "../state/database.ts";
 import { Heads } from "./heads.ts";
+import { Mentions } from "./mentions.ts";
 import { Receipts } from "./receipts.ts";
 import { patchOf, type Step, Steps } from "./steps.ts";
 
@@ -83,12 +84,14 @@ export class Past {
 export class ChangeLog {
   readonly steps: Steps;
   readonly heads: Heads;
+  readonly mentions: Mentions;
   readonly receipts: Receipts;
 
   constructor(db: Database, events: EventBus) {
     this.steps = new Steps(db);
     this.heads = new Heads(db, this.steps);
-    this.receipts = new Receipts(db, events);
+    this.mentions = new Mentions(db, this.heads, this.steps);
+    this.receipts = new Receipts(db, events, this.mentions);
   }
 
   /** Undefined when history does not reach back to that version. `now` need not be the latest. */

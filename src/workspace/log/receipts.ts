@@ -8,6 +8,7 @@ import type { EventBus } from "../events.ts";
 import type { Database } from "../state/database.ts";
 import { type Packed, pack, unpack } from "../state/packing.ts";
 import { type Act, TYPING } from "./act.ts";
+import { type Mentions, RECEIPTS_OF_FILE } from "./mentions.ts";
 import type { Step } from "./steps.ts";
 
 interface Row {
@@ -16,6 +17,7 @@ interface Row {
   conversation: string;
   tool: string;
   kind: ReceiptKind;
+  asked: string | null;
   pointers: string | null;
   refusal: string | null;
   note: string | null;
@@ -56,8 +58,10 @@ const json = (value: unknown) => (value === undefined ? null : JSON.stringify(va
 export class Receipts {
   readonly #db: Database;
   readonly #events: EventBus;
+  readonly #mentions: Mentions;
 
-  constructor(db: Database, events: EventBus) {
+  constructor(db: Database, events: EventBus, mentions: Mentions) {
+    this.#mentions = mentions;
     this.#db = db;
     this.#events = events;
   }
@@ -65,15 +69,15 @@ export class Receipts {
   add(act: Act, kind: ReceiptKind, { refusal, served, outsideFence }: Outcome = {}): ReceiptId {
     return this.#db.transaction(() => {
       this.#meet(act.conversation);
-      return this.#db.run(
-        `INSERT INTO receipts (at, conversation, tool, kind, call_id, path, pointers, refusal, note, served, served_size,
+      const id = this.#db.run(
+        `INSERT INTO receipts (at, conversation, tool, kind, call_id, asked, pointers, refusal, note, served, served_size,
           undoes, outside_fence) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
         Date.now(),
         act.conversation.id,
         act.tool,
         kind,
         kind === "change" ? null : (act.callId ?? null),
-        act.pointers?.[0]?.path ?? null,
+        json(act.asked),
         json(act.pointers),
         json(refusal),
         act.note ?? null,
@@ -82,6 +86,8 @@ export class Receipts {
         json(act.undoes),
         outsideFence ? 1 : null,
       );
+      this.#mentions.add(id, act.pointers ?? []);
+      return id;
     });
   }
 
@@ -140,8 +146,9 @@ export class Receipts {
     return row && this.#toReceipt(row);
   }
 
+  /** Of the attempt that went through, if any did. */
   ofCall(callId: string): Receipt | undefined {
-    const row = this.#db.get<Row>(`${SELECT} WHERE r.call_id = ?`, callId);
+    const row = this.#db.get<Row>(`${SELECT} WHERE r.call_id = ? AND r.kind != 'refusal'`, callId);
     return row && this.#toReceipt(row);
   }
 
@@ -156,15 +163,13 @@ export class Receipts {
     after,
     limit = 100,
   }: HistoryFilter & { after?: ReceiptId }): Receipt[] {
-    const ofPath = `r.id IN (SELECT id FROM receipts WHERE path = ?3
-      UNION SELECT receipt FROM changes WHERE document IN (SELECT id FROM documents WHERE path = ?3)
-      UNION SELECT receipt FROM changes INDEXED BY changes_by_origin WHERE moved_from IS NOT NULL AND ?3 IN (path, moved_from))`;
-    const sql = `${SELECT} WHERE r.id < ?1 AND r.id > ?2 AND ${path === undefined ? "?3 IS NULL" : ofPath}
+    const file = path === undefined ? null : this.#mentions.fileAt(path);
+    const sql = `${SELECT} WHERE r.id < ?1 AND r.id > ?2 AND ${file === null ? "?3 IS NULL" : `r.id IN (${RECEIPTS_OF_FILE})`}
       AND ${conversation === undefined ? "?4 IS NULL" : "r.conversation = ?4"} AND (?5 IS NULL OR c.kind = ?5)
       AND (?6 IS NULL OR r.kind = ?6) ${outsideFence ? "AND r.outside_fence" : ""} AND ${SETTLED} ORDER BY r.id DESC LIMIT ?7`;
     const range = [before ?? Number.MAX_SAFE_INTEGER, after ?? 0];
     return this.#db
-      .all<Row>(sql, ...range, path ?? null, conversation ?? null, author ?? null, kind ?? null, limit)
+      .all<Row>(sql, ...range, file, conversation ?? null, author ?? null, kind ?? null, limit)
       .map((row) => this.#toReceipt(row));
   }
 
@@ -245,6 +250,7 @@ export class Receipts {
         startedAt: row.started_at,
         folder: row.folder ?? undefined,
       },
+      asked: parsed(row.asked),
       pointers: parsed(row.pointers) ?? [],
       ...(kind === "change" ? this.summaries(id, tool, SHOWN_CHANGES) : { changes: [], changeCount: 0 }),
       refusal: parsed(row.refusal),

@@ -174,6 +174,15 @@ export class Steps {
     return [...new Set(moves.map(({ id, from, to }) => this.follow(afterMove(path, from, to), id)))];
   }
 
+  /** The last move before a step that led to or from this path, or a folder above it. */
+  lastMove(path: DocumentPath, step: number): (NumberedMove & { receipt: ReceiptId }) | undefined {
+    const last = (end: string) => `SELECT max(id) FROM changes
+      WHERE moved_from IS NOT NULL AND ${end} IN ${PLACES} AND +id < ?2 AND +pending IS NULL`;
+    const sql = `SELECT id, receipt, moved_from AS "from", path AS "to" FROM changes
+      WHERE id IN ((${last("moved_from")}), (${last("path")})) ORDER BY id DESC LIMIT 1`;
+    return this.#db.get(sql, placesOf(path), step);
+  }
+
   /** Where what was at a path after a step is now, by its own moves and its folders'. Undefined once replaced. */
   follow(path: DocumentPath, step: number): DocumentPath | undefined {
     const sql = `${MOVES} AND id > ?2 AND (moved_from IN ${PLACES} OR path IN ${PLACES}) ORDER BY id LIMIT 1`;

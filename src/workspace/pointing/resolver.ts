@@ -1,12 +1,13 @@
-import type { Version } from "../../model/document.ts";
-import { toFailure, unlessRefused } from "../../model/errors.ts";
+import type { DocumentPath, Version } from "../../model/document.ts";
+import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import { documentName, KINDS } from "../../model/kinds.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import { counted } from "../../model/text.ts";
 import type { DescribedPointer } from "../../model/wire/attention.ts";
 import type { Locator } from "../anchors/locator.ts";
 import type { Documents } from "../documents/documents.ts";
-import type { Reading, Target } from "../kinds/kind.ts";
+import { HANDLERS } from "../kinds/handlers.ts";
+import type { CardContent, Outgoing, Reading, Target, Verdict } from "../kinds/kind.ts";
 import * as pictures from "../pictures/pictures.ts";
 import type { CardFiles } from "./card-files.ts";
 
@@ -16,11 +17,9 @@ interface Parts {
   locator: Locator;
 }
 
-export interface ScopeAudit {
+export interface ScopeAudit extends Verdict {
   served: Record<string, number>;
   leftOut: Record<string, number>;
-  outsideTextIncluded: boolean;
-  fallbackToDocumentRead: boolean;
 }
 
 /** A pointer as an agent gets it. */
@@ -31,6 +30,8 @@ export interface Resolved extends Pick<Reading, "scope" | "label" | "excerpt" | 
   /** A heading line, the content, and a line that audits it. */
   parts: Reading["parts"];
   audit: ScopeAudit;
+  /** The files whose content its cards gave. */
+  shownFiles: DocumentPath[];
 }
 
 export interface ResolveOptions {
@@ -51,6 +52,18 @@ const listCounts = (counts: Record<string, number>) =>
     )
     .join(", ") || "nothing";
 
+/** Refuses what fails its audit: a flag beside the text would come too late, with the text already out (P1, P2). */
+function checkScope({ snapshot, pointer: found }: Target, asked: Pointer, outgoing: Outgoing): Verdict {
+  // The positions of a passage say nothing about a later version.
+  const wasFollowed = asked.kind === "passage" && (asked.version ?? snapshot.version) !== snapshot.version;
+  const pointer = wasFollowed && found.kind === "passage" ? found : asked;
+  const verdict = HANDLERS[snapshot.kind].audit(snapshot, pointer, outgoing);
+  const failed = Object.entries(verdict).flatMap(([check, hasFailed]) => (hasFailed ? check : []));
+  if (failed.length === 0) return verdict;
+  const cause = `What was found in ${snapshot.path} failed its audit (${failed.join(", ")}), so it was not served.`;
+  throw new Refusal("INTERNAL", cause, "Tell the person: this is a fault in onlythis.");
+}
+
 /** The one resolver: it turns a pointer into all of its target and nothing else (P1). */
 export class Resolver {
   readonly #parts: Parts;
@@ -60,16 +73,38 @@ export class Resolver {
   }
 
   resolve(pointer: Pointer, options: ResolveOptions = {}): Resolved {
-    return this.read(this.#parts.locator.locate(pointer), options);
+    return this.read(this.#parts.locator.locate(pointer), options, pointer);
   }
 
-  read(target: Target, { image, disclosed = [] }: ResolveOptions = {}): Resolved {
+  /** `asked` is the pointer as it was given, which the audit holds the reading against. */
+  read(target: Target, { image, disclosed = [] }: ResolveOptions = {}, asked = target.pointer): Resolved {
+    const { cardFiles, documents } = this.#parts;
     const { pointer, snapshot } = target;
-    const { served, leftOut, outsideTextIncluded, ...reading } = target.read({
+    const files = new Map<string, { content: CardContent; page?: string }>();
+    const shownFiles: DocumentPath[] = [];
+    const { served, leftOut, ...reading } = target.read({
       image,
-      pictures,
-      contentOf: (card) => this.#parts.cardFiles.contentOf(snapshot.path, card, disclosed),
+      pictures: {
+        ...pictures,
+        paintCards(picture) {
+          checkScope(target, asked, { text: "", files, painted: [...picture.cards, ...picture.edges] });
+          return pictures.paintCards(picture);
+        },
+        paintDrawing(drawing, elements) {
+          checkScope(target, asked, { text: "", files, painted: elements });
+          return pictures.paintDrawing(drawing, elements);
+        },
+      },
+      contentOf(card) {
+        const content = cardFiles.contentOf(snapshot.path, card, disclosed);
+        const isPart = content.type === "text" && card.subpath;
+        files.set(card.id, { content, page: isPart && content.path ? documents.find(content.path)?.plain : undefined });
+        const shown = content.type !== "none" && (content.path ?? cardFiles.fileOf(snapshot.path, card)?.path);
+        if (shown) shownFiles.push(shown);
+        return content;
+      },
     });
+    const verdict = checkScope(target, asked, { text: textOfParts(reading.parts), files });
     const link = this.#parts.locator.linkOf(pointer);
     // A passage has its version in its link, and what has no use for one is not given one.
     const version =
@@ -77,14 +112,14 @@ export class Resolver {
         ? ""
         : ` version=${snapshot.version}`;
     const auditLine = `Audit: ${reading.scope}; served ${listCounts(served)}; left out ${listCounts(leftOut)}.`;
-    const fallbackToDocumentRead = reading.scope === "page" && pointer.kind !== "whole";
     return {
       ...reading,
       pointer,
       version: snapshot.version,
       link,
       parts: [`${reading.label} ${link}${version}`, ...reading.parts, auditLine],
-      audit: { served, leftOut, outsideTextIncluded, fallbackToDocumentRead },
+      audit: { served, leftOut, ...verdict },
+      shownFiles,
     };
   }
 

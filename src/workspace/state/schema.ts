@@ -67,6 +67,16 @@ export const MIGRATIONS: readonly string[] = [
   UPDATE documents SET inode = substr(stamp, 1, instr(stamp, ':') - 1);
   DROP INDEX documents_by_version;
   CREATE INDEX documents_by_inode ON documents (inode);
+
+  -- Each file that a receipt served or named, by its name at the time.
+  CREATE TABLE mentions (path TEXT, receipt INTEGER, PRIMARY KEY (path, receipt)) WITHOUT ROWID;
+  CREATE INDEX mentions_by_receipt ON mentions (receipt);
+  CREATE TRIGGER forget_mentions AFTER DELETE ON receipts BEGIN DELETE FROM mentions WHERE receipt = old.id; END;
+  INSERT OR IGNORE INTO mentions SELECT p.value ->> 'path', r.id FROM receipts r, json_each(r.pointers) p;
+  CREATE INDEX changes_by_destination ON changes (path) WHERE moved_from IS NOT NULL;
+  DROP INDEX receipts_by_path;
+  ALTER TABLE receipts DROP COLUMN path;
+  ALTER TABLE receipts ADD COLUMN asked TEXT;
   `,
 ];
 

@@ -1,0 +1,74 @@
+import { request } from "node:http";
+import { expect, test } from "../harness/index.ts";
+
+const PATCH = { path: "plan.md", edits: [{ old: "late", new: "late again" }] };
+const PLAN = "The ferry is late.\n";
+
+test.skip(process.platform === "win32", "Windows cannot pause a process.");
+
+test.beforeEach(async ({ desk }) => {
+  desk.write("plan.md", PLAN);
+  await desk.request("queue.add", { pointers: [{ kind: "whole", path: "plan.md" }], callId: "queued" });
+});
+
+/** Pauses the daemon, as if it were busy, while a call is sent and given up. Then waits for that call's receipt. */
+async function whileBusy(desk, tool, sendAndGiveUp) {
+  const { pid } = await desk.start();
+  process.kill(pid, "SIGSTOP");
+  await sendAndGiveUp().finally(() => process.kill(pid, "SIGCONT"));
+  await expect
+    .poll(async () => (await desk.request("history.list", { limit: 1 }))[0])
+    .toMatchObject({ tool, refusal: { code: "CANCELLED" } });
+}
+
+/** The server takes messages in order, so after a few of these it has acted on all that came before. */
+async function roundTrips(client) {
+  for (let trip = 0; trip < 5; trip++) await client.ping();
+}
+
+test("a cancelled MCP call takes nothing from the queue and writes nothing", async ({ desk }) => {
+  const client = await desk.mcp();
+  for (const [name, args] of [
+    ["canvas_pull", {}],
+    ["prompt_context", { prompt: "See onlythis://project/plan.md" }],
+    ["file_patch", PATCH],
+  ]) {
+    await client.call("roots_describe");
+    await whileBusy(desk, name, async () => {
+      const stop = new AbortController();
+      const answer = client.callTool({ name, arguments: args }, { signal: stop.signal });
+      await roundTrips(client);
+      stop.abort();
+      await expect(answer).rejects.toThrow();
+      await roundTrips(client);
+    });
+  }
+  expect(desk.read("plan.md")).toBe(PLAN);
+  expect((await client.call("canvas_pull")).text).toContain("ferry");
+});
+
+test("a client that goes away takes nothing from the queue", async ({ desk }) => {
+  const client = await desk.mcp();
+  await client.call("roots_describe");
+  await whileBusy(desk, "canvas_pull", async () => {
+    const answer = client.call("canvas_pull").catch(() => {});
+    await roundTrips(client);
+    await client.close();
+    await answer;
+  });
+  expect((await desk.call("canvas_pull")).text).toContain("ferry");
+});
+
+test("W6: an aborted HTTP write does not happen, and its retries happen once", async ({ desk }) => {
+  const { url, tokens } = await desk.start();
+  const route = `${url}/api/tools/file_patch`;
+  const options = { method: "POST", headers: { authorization: `Bearer ${tokens.agent}`, "idempotency-key": "once" } };
+  const body = JSON.stringify(PATCH);
+  await whileBusy(desk, "file_patch", async () => {
+    const sent = request(route, { ...options, agent: false });
+    await new Promise((closed) => sent.on("error", closed).end(body, () => sent.destroy()));
+  });
+  expect(desk.read("plan.md")).toBe(PLAN);
+  for (const _ of [1, 2]) expect((await (await fetch(route, { ...options, body })).json()).isError).toBeFalsy();
+  expect(desk.read("plan.md")).toBe("The ferry is late again.\n");
+});

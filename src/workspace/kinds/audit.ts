@@ -1,0 +1,125 @@
+import { cardKind } from "../../model/board/card.ts";
+import { contains } from "../../model/board/geometry.ts";
+import type { Drawing, DrawingElement } from "../../model/drawing/drawing.ts";
+import { headingsOf } from "../../model/page/outline.ts";
+import type { PassagePointer, Pointer } from "../../model/pointer.ts";
+import type { Auditor, Outgoing, Verdict } from "./kind.ts";
+
+// A second opinion on what is about to be served. Each auditor works out from the pointer and the document alone what
+// may go out, and must use none of the code that chose it: no target, range, index or member list.
+
+const wordsIn = (texts: (string | undefined)[]): string[] => texts.join(" ").match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** Words are counted, so that the twin of a card inside is found too. `free` ones may come any number of times. */
+function hasMoreWords(text: string, content: (string | undefined)[], free: string[]): boolean {
+  const isFree = new Set(wordsIn(free));
+  const left = new Map<string, number>();
+  for (const word of wordsIn(content)) left.set(word, (left.get(word) ?? 0) + 1);
+  return wordsIn([text]).some((word) => {
+    const count = left.get(word) ?? 0;
+    left.set(word, count - 1);
+    return count <= 0 && !isFree.has(word);
+  });
+}
+
+/** Whether there is more in the text than the target, and whether it has every word of the document as well. */
+function verdictOn(text: string, isOutside: boolean, document: () => (string | undefined)[]): Verdict {
+  return {
+    outsideTextIncluded: isOutside,
+    fallbackToDocumentRead: isOutside && !hasMoreWords(document().join(" "), [text], []),
+  };
+}
+
+const lettersOf = (text: string) => wordsIn([text.normalize("NFC").toLowerCase()]).join("");
+
+/** A link may leave out a heading's marks, comments and addresses, but it adds no letters. */
+function couldName(name: string, heading: string): boolean {
+  const letters = lettersOf(heading);
+  let at = 0;
+  return lettersOf(name)
+    .split("")
+    .every((letter) => {
+      at = letters.indexOf(letter, at) + 1;
+      return at > 0;
+    });
+}
+
+/** It starts at a heading of this name, and passes no heading of the same level or a higher one. */
+function isOneSection(plain: string, text: string, name = ""): boolean {
+  const headings = headingsOf(plain);
+  return headings.some(
+    ({ from, bodyFrom, level, text: title }) =>
+      plain.startsWith(text, from) &&
+      couldName(name, title + plain.slice(from, bodyFrom)) &&
+      !headings.some((other) => other.level <= level && other.from > from && other.from < from + text.length),
+  );
+}
+
+function textAt(plain: string, { from, to }: PassagePointer): string {
+  const lines = plain.split("\n", to.line).slice(from.line - 1);
+  if (to.column !== undefined) lines.push(lines.pop()?.slice(0, to.column - 1) ?? "");
+  return lines.join("\n").slice((from.column ?? 1) - 1);
+}
+
+export const auditText: Auditor = ({ plain }, pointer, { text }) => {
+  const isInside =
+    pointer.kind === "section"
+      ? isOneSection(plain, text, pointer.heading.at(-1))
+      : (pointer.kind === "passage" ? textAt(plain, pointer) : plain).includes(text);
+  return verdictOn(text, !isInside, () => [plain]);
+};
+
+const idsOf = (pointer: Pointer) => new Set(pointer.kind === "cards" ? pointer.ids : []);
+
+export const auditCards: Auditor = ({ boardFile: { board } }, pointer, { text, painted = [], files }) => {
+  const named = idsOf(pointer);
+  const all = [...board.cards.values()];
+  const frames = all.filter(({ id, type }) => type === "group" && named.has(id));
+  const cards = all.filter((card) => named.has(card.id) || frames.some((frame) => contains(frame, card)));
+  const ids = new Set(cards.map(({ id }) => id));
+  const edges = [...board.edges.values()].filter(({ fromNode, toNode }) => ids.has(fromNode) && ids.has(toNode));
+  const content = cards.flatMap(({ id, title, label, text, url, file, subpath = "" }) => {
+    const given = files.get(id)?.content;
+    const shown = given?.type === "text" ? given.text : given?.type === "none" ? given.why : undefined;
+    return [title, label, text, url, (given?.path ?? file ?? "") + subpath, shown];
+  });
+  const items = new Set([...cards, ...edges].map(({ id }) => id));
+  const showsWholePage = cards.some(({ id, subpath = "" }) => {
+    const { content, page } = files.get(id) ?? {};
+    return /^#[^^]/.test(subpath) && content?.type === "text" && content.text === page && !isOneSection(page, page);
+  });
+  if (showsWholePage) return { outsideTextIncluded: true, fallbackToDocumentRead: true };
+  const isOutside =
+    painted.some(({ id }) => !items.has(id)) ||
+    hasMoreWords(
+      text,
+      [...content, ...edges.map(({ label }) => label)],
+      [...ids, ...cards.map(cardKind), "Frame Edges in"],
+    );
+  return verdictOn(text, isOutside, () => all.map((card) => card.text));
+};
+
+const DRAWING_WORDS = "Frame id Connections elsewhere In none of these frames pen stroke embed";
+
+export function auditElements({ elements }: Drawing, pointer: Pointer, { text, painted = [] }: Outgoing): Verdict {
+  const named = idsOf(pointer);
+  const byId = new Map(elements.map((element) => [element.id, element]));
+  const isInside = (element: DrawingElement) => {
+    const owners = new Set([element]);
+    for (const { id, frameId, containerId } of owners) {
+      if (named.has(id)) return true;
+      for (const owner of [byId.get(frameId ?? ""), byId.get(containerId ?? "")]) if (owner) owners.add(owner);
+    }
+    return false;
+  };
+  const inside = elements.filter(isInside);
+  const items = new Set<{ id: string }>(inside);
+  const isOutside =
+    painted.some((item) => !items.has(item)) ||
+    hasMoreWords(
+      text.replace(/^Without words: \d+ [\w ,]+$/gm, ""),
+      inside.flatMap((element) => [element.text, element.name, element.link]),
+      [...inside.flatMap(({ id, type }) => [id, type]), DRAWING_WORDS],
+    );
+  return verdictOn(text, isOutside, () => elements.map((element) => element.text));
+}

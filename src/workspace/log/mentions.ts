@@ -1,0 +1,63 @@
+import { afterMove, type DocumentPath, isAtOrUnder } from "../../model/document.ts";
+import type { ReceiptId } from "../../model/receipt.ts";
+import type { Database } from "../state/database.ts";
+import type { Heads } from "./heads.ts";
+import type { Steps } from "./steps.ts";
+
+/** A file had this name from just after one receipt, up to and including another. */
+type Naming = [path: DocumentPath, after: ReceiptId, until: ReceiptId];
+
+const NOW = Number.MAX_SAFE_INTEGER;
+
+/** The receipts about one file, for the value that `Mentions.fileAt` gives as ?3. */
+export const RECEIPTS_OF_FILE = `SELECT m.receipt FROM json_each(?3, '$.names') n CROSS JOIN mentions m
+    ON m.path = n.value ->> 0 AND m.receipt > n.value ->> 1 AND m.receipt <= n.value ->> 2
+  UNION SELECT receipt FROM changes WHERE document = ?3 ->> '$.document'
+  UNION SELECT value FROM json_each(?3, '$.moves')`;
+
+/**
+ * Which files each receipt served or named. They are kept under the name of that moment, and the moves in history say
+ * which file had it. So a rename rewrites nothing, and an image, which has no head, is followed as well as a page.
+ */
+export class Mentions {
+  readonly #db: Database;
+  readonly #heads: Heads;
+  readonly #steps: Steps;
+
+  constructor(db: Database, heads: Heads, steps: Steps) {
+    this.#db = db;
+    this.#heads = heads;
+    this.#steps = steps;
+  }
+
+  add(receipt: ReceiptId, named: { path: DocumentPath }[]): void {
+    for (const { path } of named) this.#db.run("INSERT OR IGNORE INTO mentions VALUES (?, ?)", path, receipt);
+  }
+
+  /** A name that no file has today stands for the last one that had it, such as a page in the trash. */
+  todaysPath(path: DocumentPath): DocumentPath {
+    const move = this.#heads.at(path) ? undefined : this.#steps.lastMove(path, NOW);
+    return (move && isAtOrUnder(path, move.from) && this.#steps.follow(path, move.id - 1)) || path;
+  }
+
+  fileAt(path: DocumentPath): string {
+    const today = this.todaysPath(path);
+    const { names, moves } = this.#pastOf(today);
+    // Calls may have asked for it under its old name since it left.
+    if (today !== path) names.push([path, this.#steps.lastMove(path, NOW)?.receipt ?? 0, NOW]);
+    return JSON.stringify({ names, moves, document: this.#heads.at(today)?.id });
+  }
+
+  #pastOf(today: DocumentPath): { names: Naming[]; moves: ReceiptId[] } {
+    const names: Naming[] = [];
+    const moves: ReceiptId[] = [];
+    for (let path = today, step = NOW, until = NOW; ; ) {
+      const move = this.#steps.lastMove(path, step);
+      names.push([path, move?.receipt ?? 0, until]);
+      // A move away from this name took another file with it.
+      if (!move || !isAtOrUnder(path, move.to)) return { names, moves };
+      moves.push(move.receipt);
+      [path, step, until] = [afterMove(path, move.to, move.from), move.id, move.receipt];
+    }
+  }
+}
