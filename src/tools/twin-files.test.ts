@@ -113,6 +113,14 @@ test("P9: when a new file takes the old name, the fence, an undo and a link with
   expect([desk.read("a.md"), desk.read("b.md")]).toEqual(["Nothing now.\n", TEMPLATE]);
 });
 
+test("P9: a link does not lead to a twin that has just replaced its file at the new name", async () => {
+  const desk = await openTwins(["a.md", "b.md"]);
+  desk.shell("mv a.md c.md");
+  await desk.survey();
+  desk.shell("mv b.md c.md");
+  expect(["a.md", "b.md"].map((path) => desk.leadsTo(`onlythis://project/${path}`))).toEqual([undefined, "c.md"]);
+});
+
 test("P9: undoing a move never moves a file that has since taken that name", async () => {
   const desk = await openTwins(["a.md", "b.md"]);
   desk.shell("mv a.md c.md");
@@ -172,6 +180,8 @@ test("P9: no link, fence or undo lands on a twin, and a file that was moved is f
       if (verb === "move" || verb === "moveEdit") move(path, newName());
       if (verb === "edit" || verb === "moveEdit") appendFileSync(real(file.path), "\nMore.\n");
       if (verb === "folder") move(two % 2 ? dirname(path) : path.split("/")[0], `folder${++names}`);
+      // A file that was never seen and takes a known one's place is how editors save, so these copies are seen first.
+      if (["onto", "swap"].includes(verb) && !(file.first && other.first)) await desk.survey();
       if (verb === "onto") move(path, other.path);
       if (verb === "swap")
         for (const [from, to] of [

@@ -60,6 +60,7 @@ function followMoves({ access, documents, log }: Parts, linked: DocumentPath, ve
   };
   const isTaken = documents.exists(given);
   if (isTaken && (!version || hadVersion(given))) return given;
+  for (const path of log.steps.movedTo(given)) if (path !== undefined) documents.noticeMoves(path);
   const wasThere = (path?: DocumentPath) => path === undefined || log.heads.at(path) || documents.exists(path);
   const holders = [...new Set([given, ...log.steps.movedTo(given)])].filter(wasThere);
   const [path, ...others] = holders.some(hadVersion) ? holders.filter(hadVersion) : holders;

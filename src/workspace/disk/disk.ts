@@ -112,7 +112,8 @@ export class Disk {
       if (old && process.getuid?.() === 0) fs.fchownSync(descriptor, Number(old.uid), Number(old.gid));
       if (old) this.#calls.fchmodSync(descriptor, Number(old.mode) & 0o7777);
       // Dated just over a tick ago, the file has a stamp at once, and the next write need not read it back.
-      const date = (Date.now() - FINE_TICK_MS - 2) / 1000;
+      // The half keeps it off the whole second, which would pass for a coarse clock.
+      const date = (Date.now() - FINE_TICK_MS - 2.5) / 1000;
       fs.futimesSync(descriptor, date, date);
       this.#calls.fsyncSync(descriptor);
     } finally {
