@@ -167,3 +167,34 @@ test("a refusal shows what was asked for, as text, in the app and in the shell",
   );
   expect((await desk.cli("history", "--path", "plan.md")).stdout).toMatch(/NO_MATCH; asked path="plan.md" .*Tuesday/);
 });
+
+test("W8: a double click undoes once, an undone part shows as undone, and Redo brings back one row", async ({
+  desk,
+  page,
+}) => {
+  const agent = await desk.mcp({ name: "writer" });
+  await patch(agent, ["Monday", "Tuesday"], ["small", "generous"]);
+  await patch(agent, ["The end", "The close"]);
+  await desk.open(page, "plan.md");
+  const history = await app(page).showHistory();
+  const writer = history.getByRole("region", { name: "writer" });
+  const [later, earlier] = [writer.getByRole("listitem").first(), writer.getByRole("listitem").last()];
+  const undos = async () => (await desk.request("history.list", { author: "person" })).length;
+
+  await button(later, "Undo").dblclick({ delay: 150 });
+  await expect(later).toContainText("undone");
+  await earlier.getByRole("button", { expanded: false }).click();
+  await button(earlier, "Undo this part").first().click();
+  await expect(earlier).toContainText("Line 3 · undone");
+  expect([desk.read("plan.md"), await undos()]).toEqual([PLAN.replace("small", "generous"), 2]);
+  await button(earlier, "Redo this part").click();
+  await button(later, "Redo").click();
+  await expect.poll(() => desk.read("plan.md")).toMatch(/Tuesday.*generous.*The close/s);
+
+  await button(writer, "Undo all").click();
+  await expect.poll(() => desk.read("plan.md")).toBe(PLAN);
+  await button(later, "Redo").click();
+  await expect(later).not.toContainText("undone");
+  await expect(earlier).toContainText("undone");
+  expect(desk.read("plan.md")).toBe(PLAN.replace("The end", "The close"));
+});

@@ -20,6 +20,12 @@ test.skip(process.platform === "win32", "The stored paths are spelled with slash
 /** An answer of 0.1.0 in today's shape. The words of a change's summary are compared as the command prints them. */
 function asToday(_key, value) {
   if (value?.kind === "page" && "path" in value) return { ...value, kind: "whole" };
+  const part = /^Undid part of receipt (\d+)/.exec(value?.note);
+  if (part)
+    return {
+      ...Object.fromEntries(Object.entries(value).filter(([key]) => !/^(note|undoes)$/.test(key))),
+      undoesPart: Number(part[1]),
+    };
   if (value?.path === undefined) return value;
   const { summary: _, ...rest } = value;
   return rest;

@@ -66,6 +66,10 @@ export interface Receipt {
   /** How many characters the agent was given. */
   servedSize?: number;
   undoes?: ReceiptId[];
+  /** The receipt of which this took back only a document or a hunk. */
+  undoesPart?: ReceiptId;
+  /** Receipts that were undone together with others, and that this made again. */
+  redoes?: ReceiptId[];
   /** Set while the whole change stands undone. */
   undoneBy?: ReceiptId;
   /** An outside write that fell beyond the fence. */

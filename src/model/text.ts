@@ -39,3 +39,13 @@ export function lineEnd(text: string, offset: number): number {
 }
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, "\n");
+
+/** Without the white space at its ends; undefined if that is all there is. */
+export function inked(text: string, range: Range | undefined): Range | undefined {
+  const words = range && text.slice(range.from, range.to).trimStart();
+  return range && words
+    ? { from: range.to - words.length, to: range.to - words.length + words.trimEnd().length }
+    : undefined;
+}

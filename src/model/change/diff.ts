@@ -1,115 +1,26 @@
-import { diffArrays } from "diff";
-import { lineStart } from "../text.ts";
-import { joinWhereWordsCross, likeLines, linesIn, type Pair, uniqueLines } from "./pair-lines.ts";
-import { type Hunk, hunkEnd, type TextChange } from "./text.ts";
+import { inked, lineEnd, lineStart, type Range } from "../text.ts";
+import { align, inOrder } from "./align.ts";
+import type { Span } from "./edits.ts";
+import type { Hunk, TextChange } from "./text.ts";
+import { BREAKS, type Unit, unitsOf } from "./units.ts";
+import { Budget, commonPrefix, commonSuffix, diffSpacing, diffWords, trimHunk } from "./words.ts";
 
-/** Past these a finer diff costs more than it is worth, and the whole stretch counts as replaced. */
-const MAX_EDITS = 1_500;
-const MAX_WORD_DIFF_CHARACTERS = 100_000;
-/** Two stretches that share less than this are different texts, and the odd common word is chance. */
-const MIN_SHARED = 0.25;
+/** How much unchanged text on each side is looked at, to tell what changed from its twins. */
+const CONTEXT = 8000;
+const LEVELS = [BREAKS.lines, BREAKS.sentences, BREAKS.clauses];
 
-/** What one diff may spend in all, in steps of a search. A page that is rewritten whole must not stall the daemon. */
-const MAX_WORK = 4 * MAX_EDITS ** 2;
-/** A search this short is always made, since its cost grows only with the text. */
-const MIN_EDITS = 12;
+type Moved = Range & { move: number };
 
-interface Budget {
-  work: number;
-}
-
-const WORDS = /(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}\p{M}_])+|\S/gu;
-const SPACES = /\r\n|\s/g;
-const STRIDE = 1024;
-
-export function commonPrefix(a: string, b: string): number {
-  const most = Math.min(a.length, b.length);
-  let length = 0;
-  while (length + STRIDE <= most && a.slice(length, length + STRIDE) === b.slice(length, length + STRIDE))
-    length += STRIDE;
-  while (length < most && a.charCodeAt(length) === b.charCodeAt(length)) length++;
-  return length;
-}
-
-export function commonSuffix(a: string, b: string, most: number): number {
-  const stride = (text: string, length: number) => text.slice(text.length - length - STRIDE, text.length - length);
-  let length = 0;
-  while (length + STRIDE <= most && stride(a, length) === stride(b, length)) length += STRIDE;
-  while (length < most && a.charCodeAt(a.length - 1 - length) === b.charCodeAt(b.length - 1 - length)) length++;
-  return length;
-}
-
-/** The tokens that stay, in order. Undefined when the two sides differ in too many places. */
-function sameTokens(before: string[], after: string[], budget: Budget): Pair[] | undefined {
-  const maxEditLength = Math.max(MIN_EDITS, Math.min(MAX_EDITS, Math.sqrt(Math.max(0, budget.work)) >> 1));
-  const runs = diffArrays(before, after, { maxEditLength });
-  const pairs: Pair[] = [];
-  let [i, j] = [0, 0];
-  for (const { added, removed, count } of runs ?? []) {
-    if (added) j += count;
-    else if (removed) i += count;
-    else for (let n = 0; n < count; n++) pairs.push([i++, j++]);
-  }
-  const edits = runs ? i + j - 2 * pairs.length : maxEditLength;
-  if (edits > MIN_EDITS) budget.work -= edits ** 2;
-  return runs && pairs;
-}
-
-/** Leaves out the white space that both sides start and end with. */
-function trimSpaces({ at, remove, insert }: Hunk): Hunk {
-  const shared = (a: string, b: string, side: "start" | "end") => {
-    const [x = [], y = []] = [a, b].map((text) =>
-      side === "start"
-        ? (text.slice(0, text.length - text.trimStart().length).match(SPACES) ?? [])
-        : (text.slice(text.trimEnd().length).match(SPACES)?.reverse() ?? []),
-    );
-    const differsAt = x.findIndex((space, index) => space !== y[index]);
-    return x.slice(0, differsAt < 0 ? undefined : differsAt).join("").length;
-  };
-  const start = shared(remove, insert, "start");
-  const end = shared(remove.slice(start), insert.slice(start), "end");
-  return {
-    at: at + start,
-    remove: remove.slice(start, remove.length - end),
-    insert: insert.slice(start, insert.length - end),
-  };
-}
-
-/** What differs between the words that stay. White space has no say in which those are: it would outvote them. */
-function betweenSameWords(lines: Hunk, budget: Budget): TextChange | undefined {
-  const wordsIn = (text: string) =>
-    Array.from(text.matchAll(WORDS), ({ 0: word, index }) => ({ word, from: index, to: index + word.length }));
-  const [before, after] = [wordsIn(lines.remove), wordsIn(lines.insert)];
-  const same = sameTokens(
-    before.map(({ word }) => word),
-    after.map(({ word }) => word),
-    budget,
+/** Leaves out the white space that both sides share, so that whole lines come and go with their own indent and ending. */
+function withoutSharedSpace({ at, remove, insert }: Hunk, startsLine: boolean): Hunk {
+  const shared = remove.slice(0, commonPrefix(remove, insert));
+  const space = shared.slice(0, shared.length - shared.trimStart().length);
+  const start = startsLine || space.includes("\n") ? space.lastIndexOf("\n") + 1 : space.replace(/\r$/, "").length;
+  const tail = remove.slice(
+    remove.length - commonSuffix(remove, insert, Math.min(remove.length, insert.length) - start),
   );
-  if (!same) return undefined;
-  const hunks: TextChange = [];
-  let [from, insertFrom] = [0, 0];
-  const differUntil = (to?: number, insertTo?: number) => {
-    const [remove, insert] = [lines.remove.slice(from, to), lines.insert.slice(insertFrom, insertTo)];
-    if (remove !== insert) hunks.push(trimSpaces({ at: lines.at + from, remove, insert }));
-  };
-  for (const [i, j] of same) {
-    differUntil(before[i]?.from, after[j]?.from);
-    [from, insertFrom] = [before[i]?.to ?? 0, after[j]?.to ?? 0];
-  }
-  differUntil();
-  return hunks;
-}
-
-/** Leaves out the characters that both sides start and end with, never half of a surrogate pair or of a CRLF. */
-export function trimHunk({ at, remove, insert }: Hunk): Hunk {
-  let start = commonPrefix(remove, insert);
-  if (/[\r\uD800-\uDBFF]/.test(remove[start - 1] ?? "")) start--;
-  let end = commonSuffix(remove, insert, Math.min(remove.length, insert.length) - start);
-  const splitsPair = (text: string) =>
-    /^(\r\n|[\uD800-\uDBFF][\uDC00-\uDFFF])/.test(
-      text.slice(Math.max(0, text.length - end - 1), text.length - end + 1),
-    );
-  if (end > 0 && (splitsPair(remove) || splitsPair(insert))) end--;
+  let end = tail.length - tail.trimEnd().length;
+  if (end > 0 && tail.at(-end) === "\n" && [remove, insert].some((side) => side.at(-end - 1) === "\r")) end--;
   return {
     at: at + start,
     remove: remove.slice(start, remove.length - end),
@@ -117,131 +28,138 @@ export function trimHunk({ at, remove, insert }: Hunk): Hunk {
   };
 }
 
-const inkOf = (text: string) => text.replace(/\s+/g, "").length;
-
-function diffWords(lines: Hunk, budget: Budget): TextChange {
-  if (!lines.remove || !lines.insert) return [lines];
-  const isShort = lines.remove.length + lines.insert.length <= MAX_WORD_DIFF_CHARACTERS;
-  const found = isShort ? betweenSameWords(lines, budget) : undefined;
-  if (!found) return [trimHunk(lines)];
-  const hunks = joinAcross(lines, found, /^[ \t]+$/);
-  if (hunks.length < 2) return hunks;
-  const shared = hunks.reduce((rest, hunk) => rest - inkOf(hunk.remove), inkOf(lines.remove));
-  if (shared >= MIN_SHARED * Math.min(inkOf(lines.remove), inkOf(lines.insert))) return hunks;
-  const ending = /\r?\n$/.exec(lines.remove)?.[0] ?? "";
-  const keep = ending && /\r?\n$/.exec(lines.insert)?.[0] === ending ? -ending.length : undefined;
-  return [{ at: lines.at, remove: lines.remove.slice(0, keep), insert: lines.insert.slice(0, keep) }];
+/** The unit's start, or its line's if only an indent comes before it. */
+function indented(text: string, { from, starts }: Unit): number {
+  let start = from;
+  while (starts !== "inline" && (text[start - 1] === " " || text[start - 1] === "\t")) start--;
+  return start;
 }
 
-/** Cuts a hunk of whole lines into its pairs of lines and the stretches between them, less those that are the same. */
-function cutAtPairs(whole: Hunk, pair: (before: string[], after: string[]) => Pair[]): TextChange {
-  const [before, after] = [linesIn(whole.remove), linesIn(whole.insert)];
-  const pieces: TextChange = [];
-  let [at, i, j] = [whole.at, 0, 0];
-  const cut = (nextI: number, nextJ: number) => {
-    const [remove, insert] = [before.slice(i, nextI).join(""), after.slice(j, nextJ).join("")];
-    if (remove !== insert) pieces.push({ at, remove, insert });
-    [at, i, j] = [at + remove.length, nextI, nextJ];
-  };
-  for (const [x, y] of pair(before, after)) {
-    cut(x, y);
-    cut(x + 1, y + 1);
+const PROBE = 200;
+
+/** Long stretches of whole lines that both texts have, in order. A save that changes a large page twice skips them. */
+function longRuns(a: string, b: string): [Range[], Range[]] {
+  const runs: [Range[], Range[]] = [[], []];
+  let [doneA, doneB] = [0, 0];
+  for (let ahead = CONTEXT; doneA + ahead + PROBE < a.length; ahead *= 2) {
+    const probe = doneA + ahead;
+    const found = b.slice(0, doneB + 4 * ahead).indexOf(a.slice(probe, probe + PROBE), doneB);
+    const length = found < 0 ? 0 : commonPrefix(a.slice(probe), b.slice(found));
+    const back = length && commonSuffix(a.slice(0, probe), b.slice(0, found), Math.min(ahead, found - doneB));
+    const from = lineEnd(a, probe - back + CONTEXT);
+    const inner = inked(a, { from, to: Math.max(from, lineStart(a, Math.max(0, probe + length - CONTEXT))) });
+    if (!inner) continue;
+    runs[0].push(inner);
+    runs[1].push({ from: inner.from + found - probe, to: inner.to + found - probe });
+    [doneA, doneB, ahead] = [probe + length, found + length, CONTEXT / 2];
   }
-  cut(before.length, after.length);
+  return runs;
+}
+
+class Diff {
+  readonly hunks: TextChange = [];
+  readonly #budget = new Budget();
+  #moves = 0;
+
+  /** Finds which unit became which before it compares their words, and does the same more finely inside each. */
+  add(whole: Hunk, level = 0): void {
+    const { at, remove: a, insert: b } = whole;
+    if (a === b) return;
+    const breaks = LEVELS[level];
+    const direct = breaks ? level > 0 && diffSpacing(whole) : diffWords(whole, this.#budget);
+    if (direct) {
+      for (const hunk of direct) this.hunks.push(hunk);
+      return;
+    }
+    const [sameA, sameB] = level === 0 ? longRuns(a, b) : [];
+    const [before, after] = [unitsOf(a, breaks, sameA), unitsOf(b, breaks, sameB)];
+    const isOneUnit = level > 0 && before.length + after.length === 2;
+    const spans = isOneUnit ? [{ a: 0, aEnd: 1, b: 0, bEnd: 1 }] : align(before, after, this.#budget);
+    const rangesOf = (
+      { a: i, aEnd, b: j, bEnd }: Span,
+      startOf = (_: string, unit: Unit) => unit.from,
+    ): [Range, Range] => [
+      { from: startOf(a, before[i] as Unit), to: before[aEnd - 1]?.to ?? 0 },
+      { from: startOf(b, after[j] as Unit), to: after[bEnd - 1]?.to ?? 0 },
+    ];
+    const staying = new Set(inOrder(spans));
+    const [left, arrived]: [Moved[], Moved[]] = [[], []];
+    // Among clauses and cells, the same words in another place are more often chance than a move.
+    for (const run of breaks === BREAKS.clauses ? [] : runsOf(spans.filter((span) => !staying.has(span)))) {
+      const [from, to] = rangesOf(run, indented);
+      left.push({ ...from, move: this.#moves });
+      arrived.push({ ...to, move: this.#moves++ });
+    }
+    left.reverse();
+    arrived.sort((x, y) => y.from - x.from);
+
+    let [doneA, doneB] = [0, 0];
+    const between = (endA: number, endB: number) => {
+      const stretch = { at: doneA, remove: a.slice(doneA, endA), insert: b.slice(doneB, endB) };
+      if (stretch.remove === stretch.insert && stretch.remove.trim() === "") return;
+      const { at: start, remove, insert } = withoutSharedSpace(stretch, level === 0 && doneA === 0);
+      if ((remove + insert).trim() === "") return void this.hunks.push(trimHunk({ at: at + start, remove, insert }));
+      // Apart, and not as one replacement: what came is no edit of what went.
+      for (const { from, text, ...move } of cutAtMoves(remove, start, left))
+        this.hunks.push({ at: at + from, remove: text, insert: "", ...move });
+      for (const { from: _, text, ...move } of cutAtMoves(insert, doneB + start - doneA, arrived))
+        this.hunks.push({ at: at + start + remove.length, remove: "", insert: text, ...move });
+    };
+    for (const span of staying) {
+      const [old, now] = rangesOf(span);
+      between(old.from, now.from);
+      this.add({ at: at + old.from, remove: a.slice(old.from, old.to), insert: b.slice(now.from, now.to) }, level + 1);
+      [doneA, doneB] = [old.to, now.to];
+    }
+    between(a.length, b.length);
+  }
+}
+
+/** Spans that follow each other in both texts, made one. */
+function runsOf(spans: Span[]): Span[] {
+  const runs: Span[] = [];
+  for (const span of spans) {
+    const last = runs.at(-1);
+    if (last?.aEnd === span.a && last.bEnd === span.b) Object.assign(last, { aEnd: span.aEnd, bEnd: span.bEnd });
+    else runs.push({ ...span });
+  }
+  return runs;
+}
+
+/** Cuts a text that starts at `start` into what moved and what lies between. It uses up `moved`, from its end. */
+function cutAtMoves(text: string, start: number, moved: Moved[]): { from: number; text: string; move?: number }[] {
+  const pieces: { from: number; text: string; move?: number }[] = [];
+  let from = start;
+  const cut = (to: number, move: { move?: number } = {}) => {
+    if (to > from) pieces.push({ from, text: text.slice(from - start, to - start), ...move });
+    from = Math.max(from, to);
+  };
+  for (let next = moved.at(-1); next && next.to <= start + text.length; next = moved.at(-1)) {
+    cut(next.from);
+    cut(next.to, { move: next.move });
+    moved.pop();
+  }
+  cut(start + text.length);
   return pieces;
 }
 
-const inOrder = (before: string[], after: string[]): Pair[] =>
-  before.length === after.length ? before.map((_, index) => [index, index]) : [];
-
-/** Makes one hunk of those parts of `whole` that have only a slight gap between them. */
-function joinAcross(whole: Hunk, hunks: TextChange, slight: RegExp): TextChange {
-  const joined: TextChange = [];
-  for (const hunk of hunks) {
-    const last = joined.at(-1);
-    const gap = last ? whole.remove.slice(hunkEnd(last) - whole.at, hunk.at - whole.at) : "";
-    if (last && slight.test(gap)) {
-      last.remove += gap + hunk.remove;
-      last.insert += gap + hunk.insert;
-    } else joined.push({ ...hunk });
-  }
-  return joined;
-}
-
-/** The runs of lines that differ. A blank line is like every other, so it says nothing of what became what. */
-function changedBlocks(middle: Hunk, budget: Budget): TextChange {
-  const diffLines = (whole: Hunk) => {
-    if (!whole.remove || !whole.insert) return [whole];
-    const same = sameTokens(linesIn(whole.remove), linesIn(whole.insert), budget);
-    return same && cutAtPairs(whole, () => same);
-  };
-  const hunks = diffLines(middle) ?? cutAtPairs(middle, uniqueLines).flatMap((piece) => diffLines(piece) ?? piece);
-  return joinAcross(middle, hunks, /^\s*$/);
-}
-
-/** The change when only white space differs, as after a formatter has wrapped the lines anew. */
-function diffSpacing({ at, remove, insert }: Hunk): TextChange | undefined {
-  if (remove.replace(/\s+/g, " ") !== insert.replace(/\s+/g, " ")) return undefined;
-  const spaces = insert.match(/\s+/g) ?? [];
-  return [...remove.matchAll(/\s+/g)].flatMap(({ 0: space, index }, nth) =>
-    space === spaces[nth] ? [] : trimHunk({ at: at + index, remove: space, insert: spaces[nth] ?? "" }),
-  );
-}
-
 /**
- * Finds which line became which before it compares their words. Otherwise a new line that starts like the edited one
- * below it would count as text typed into that one, and a passage there would take it in (P1).
+ * The change from `a` to `b`, in whole words. It is true before it is small: a line or sentence is shown as edited or
+ * moved only where it is provably the same one, and otherwise as removed beside one that is added (P9).
  */
-function diffBlock(block: Hunk, budget: Budget): TextChange {
-  if (!block.remove || !block.insert) return [block];
-  const respaced = diffSpacing(block);
-  if (respaced) return respaced;
-  const pair = (before: string[], after: string[]) => {
-    const work = before.length * after.length;
-    if (work === 1) return [];
-    if (work > budget.work / 16) return uniqueLines(before, after);
-    budget.work -= work;
-    return likeLines(before, after);
-  };
-  const pieces = cutAtPairs(block, pair).flatMap((piece) => cutAtPairs(piece, inOrder));
-  return joinWhereWordsCross(pieces).flatMap((piece) => diffWords(piece, budget));
-}
-
-const MOST_LINES_RAISED = 20;
-
-/**
- * Lines that were added or removed above others that start the same way can be told from either start. This tells them
- * as a block that ends in a blank line, where there is such a way below `floor`.
- */
-function raisedToBreak(text: string, block: Hunk, floor: number): Hunk {
-  const side = block.remove ? "remove" : "insert";
-  if ((block.remove && block.insert) || /^[ \t\r]*\n/.test(block[side])) return block;
-  let { at, [side]: lines } = block;
-  for (let raised = 0; raised <= MOST_LINES_RAISED && lines.endsWith("\n"); raised++) {
-    const last = lines.slice(lineStart(lines, lines.length - 1));
-    if (last.trim() === "") return { ...block, at, [side]: lines };
-    if (at - last.length < floor || text.slice(lineStart(text, at - 1), at) !== last) break;
-    at -= last.length;
-    lines = last + lines.slice(0, -last.length);
-  }
-  return block;
-}
-
-/** The smallest change from `a` to `b` in whole words: by line first, then by word inside the lines that differ. */
 export function diffText(a: string, b: string): TextChange {
   if (a === b) return [];
+  if (!a || !b) return [{ at: 0, remove: a, insert: b }];
   const prefix = commonPrefix(a, b);
-  const at = prefix === 0 ? 0 : a.lastIndexOf("\n", prefix - 1) + 1;
-  let tail = commonSuffix(a, b, Math.min(a.length, b.length) - at);
-  const startsLine = (text: string) => text.length - tail === at || text[text.length - tail - 1] === "\n";
-  if (!startsLine(a) || !startsLine(b)) {
-    const lineEnd = a.indexOf("\n", a.length - tail);
-    tail = lineEnd < 0 ? 0 : a.length - lineEnd - 1;
-  }
-  const middle = { at, remove: a.slice(at, a.length - tail), insert: b.slice(at, b.length - tail) };
-  const budget = { work: MAX_WORK };
-  return changedBlocks(middle, budget).flatMap((block, index, blocks) => {
-    const above = blocks[index - 1];
-    return diffBlock(raisedToBreak(a, block, above ? hunkEnd(above) : 0), budget);
-  });
+  const suffix = commonSuffix(a, b, Math.min(a.length, b.length) - prefix);
+  // An edit within one line needs only the lines beside it.
+  const isInLine = [a, b].every((text) => lineEnd(text, prefix) >= text.length - suffix);
+  const context = isInLine ? CONTEXT / 8 : CONTEXT;
+  const at = lineStart(a, Math.max(0, prefix - context));
+  const tail = a.length - lineEnd(a, Math.min(a.length, a.length - suffix + context));
+  const whole = { at, remove: a.slice(at, a.length - tail), insert: b.slice(at, b.length - tail) };
+  const diff = new Diff();
+  const respaced = diffSpacing(whole);
+  if (!respaced) diff.add(whole);
+  return respaced ?? diff.hunks;
 }

@@ -1,6 +1,5 @@
 import type { Range } from "../text.ts";
 import { meets } from "../text.ts";
-import { trimHunk } from "./diff.ts";
 import {
   applyChange,
   growth,
@@ -11,6 +10,7 @@ import {
   type TextChange,
   totalGrowth,
 } from "./text.ts";
+import { trimHunk } from "./words.ts";
 
 /** Where an offset is after a change. One inside replaced text goes to the start of what replaced it. */
 export function mapOffset(offset: number, change: TextChange): number {
@@ -61,12 +61,16 @@ export function mapRange({ from, to }: Range, change: TextChange): Range | undef
   return mapped.from < mapped.to ? mapped : undefined;
 }
 
+const changesText = ({ remove, insert }: Hunk) => remove !== insert;
+
 /** One change that does `first` and then `second`. Edits that cancel out leave nothing. */
 export function composeChanges(first: TextChange, second: TextChange): TextChange {
   // Both lists speak of the text in between, and wherever hunks meet, their `remove`s spell that text out.
+  const firstFree = first.reduce((free, { move = -1 }) => Math.max(free, move + 1), 0);
+  const renumbered = second.map((hunk) => (hunk.move === undefined ? hunk : { ...hunk, move: firstFree + hunk.move }));
   const hunks = [
     ...invertChange(first).map((hunk) => ({ hunk, side: "back" as const })),
-    ...second.map((hunk) => ({ hunk, side: "on" as const })),
+    ...renumbered.map((hunk) => ({ hunk, side: "on" as const })),
   ].sort((a, b) => a.hunk.at - b.hunk.at);
   const stretches: { at: number; text: string; back: TextChange; on: TextChange }[] = [];
   for (const { hunk, side } of hunks) {
@@ -80,14 +84,13 @@ export function composeChanges(first: TextChange, second: TextChange): TextChang
   }
   let shift = 0;
   return stretches.flatMap(({ at, text, back, on }) => {
-    const hunk = {
-      at: at + shift,
-      remove: applyChange(text, shiftChange(back, -at)),
-      insert: applyChange(text, shiftChange(on, -at)),
-    };
+    const start = shift;
     shift += totalGrowth(back);
-    if (hunk.remove === hunk.insert) return [];
-    return back.length > 0 && on.length > 0 ? [trimHunk(hunk)] : [hunk];
+    // Hunks that only one change has stay as they are, with what they say of moves and of what is no edit.
+    if (back.length === 0) return shiftChange(on, start).filter(changesText);
+    if (on.length === 0) return shiftChange(invertChange(back), start).filter(changesText);
+    const [remove, insert] = [applyChange(text, shiftChange(back, -at)), applyChange(text, shiftChange(on, -at))];
+    return remove === insert ? [] : [trimHunk({ at: at + start, remove, insert })];
   });
 }
 

@@ -5,6 +5,8 @@ export interface Hunk {
   insert: string;
   /** Set when the edit was made to a passage, at its edge: the new text is then part of the text on that side. */
   joins?: "previous" | "next";
+  /** Shared by a hunk that only removes and one that only inserts, when they are the same text that has moved. */
+  move?: number;
 }
 
 /** Hunks in order, none overlapping. It holds what it removes, so it can be inverted without the text. */
@@ -39,7 +41,7 @@ export function invertChange(change: TextChange): TextChange {
   return change.map((hunk) => {
     const inverse = { at: hunk.at + shift, remove: hunk.insert, insert: hunk.remove };
     shift += growth(hunk);
-    return inverse;
+    return hunk.move === undefined ? inverse : { ...inverse, move: hunk.move };
   });
 }
 

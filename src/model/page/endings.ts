@@ -1,6 +1,7 @@
 import { diffText } from "../change/diff.ts";
 import { applyChange, hunkEnd, type TextChange } from "../change/text.ts";
 import type { Range } from "../text.ts";
+import { withLineFeeds } from "../text.ts";
 
 // Editors and agents work on plain text: LF endings, no BOM. These functions carry offsets and changes between that
 // and the raw text on disk, so that bytes which nobody touched stay (W3).
@@ -8,8 +9,6 @@ import type { Range } from "../text.ts";
 const BOM = "\uFEFF";
 
 const isPlain = (raw: string) => !raw.startsWith(BOM) && !raw.includes("\r");
-
-export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, "\n");
 
 export const plainText = (raw: string): string => (isPlain(raw) ? raw : withLineFeeds(raw.replace(/^\uFEFF/, "")));
 

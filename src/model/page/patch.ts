@@ -1,11 +1,11 @@
-import { commonPrefix, diffText } from "../change/diff.ts";
+import { diffText } from "../change/diff.ts";
 import { composeAll } from "../change/map.ts";
 import { applyChange, type Hunk, hunkEnd, shiftChange, type TextChange } from "../change/text.ts";
+import { commonPrefix } from "../change/words.ts";
 import { Refusal } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { Range } from "../text.ts";
-import { countLineBreaks, lineEnd, lineStart } from "../text.ts";
-import { withLineFeeds } from "./endings.ts";
+import { countLineBreaks, lineEnd, lineStart, withLineFeeds } from "../text.ts";
 import { headingsOf } from "./outline.ts";
 
 export interface PatchEdit {

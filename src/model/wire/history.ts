@@ -28,13 +28,15 @@ export interface HunkView {
   line: number;
   before: string;
   after: string;
+  /** Set while this hunk stands undone by itself. */
+  undoneBy?: ReceiptId;
 }
 
 export interface ReceiptDetail {
   receipt: Receipt;
   /** Exactly what the agent saw; absent once it has expired. Pictures are data URLs. */
   served?: { text: string; pictures: string[] };
-  changes: (ChangeSummary & { hunks?: HunkView[]; board?: BoardChange })[];
+  changes: (ChangeSummary & { hunks?: HunkView[]; board?: BoardChange; undoneBy?: ReceiptId })[];
 }
 
 export type UndoTarget = z.infer<typeof undoTarget>;
@@ -42,6 +44,8 @@ const undoTarget = z.union([
   z.strictObject({ receipt, path: path.optional(), hunk: count.optional() }),
   z.strictObject({ receipts: z.array(receipt) }),
   z.strictObject({ conversation: text }),
+  /** Brings back this one receipt, even if it was undone together with others. */
+  z.strictObject({ redo: receipt }),
 ]);
 
 /** Later work that stands in an undo's way. */

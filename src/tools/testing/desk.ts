@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { diffText } from "../../model/change/diff.ts";
 import { printLink } from "../../model/link.ts";
+import { convertRange } from "../../model/page/endings.ts";
 import { passageOf } from "../../model/pointer.ts";
 import { textOf } from "../../model/tool.ts";
 import { undo } from "../../workspace/history/undo.ts";
@@ -36,6 +37,10 @@ export function openTestDesk(files, options) {
     agent,
     call: agent("first"),
     link: (pointer) => printLink(pointer, project.workspace.access.roots()),
+    passageAt(path, raw) {
+      const { version, text, plain } = project.workspace.documents.read(path);
+      return passageOf(path, version, plain, convertRange(text, raw, "plain"));
+    },
     passage(path, words) {
       const { version, plain } = project.workspace.documents.read(path);
       const from = plain.indexOf(words);

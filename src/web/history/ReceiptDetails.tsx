@@ -1,4 +1,4 @@
-import { ArrowUpRight, Undo2 } from "lucide-react";
+import { ArrowUpRight, Redo2, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { BoardChange, ItemChange } from "../../model/board/types.ts";
 import type { Pointer } from "../../model/pointer.ts";
@@ -109,9 +109,16 @@ function ChangeDetails({ receipt, change }: { receipt: Receipt; change: Change }
   const { path, hunks = [], board, undoable } = change;
   const [cards] = changedCards(change);
   const canUndo = undoable && receipt.undoneBy === undefined;
-  const undoButton = (label: string, hunk?: number) => (
-    <Button size="sm" variant="ghost" icon={Undo2} onClick={() => undo({ receipt: receipt.id, path, hunk })}>
-      {label}
+  const undoButton = (label: string, undoneBy?: ReceiptId, hunk?: number) => (
+    <Button
+      size="sm"
+      variant="ghost"
+      icon={undoneBy ? Redo2 : Undo2}
+      onClick={() =>
+        undo(undoneBy ? { receipt: undoneBy } : { receipt: receipt.id, path, hunk }, { isRedo: !!undoneBy })
+      }
+    >
+      {undoneBy ? "Redo" : "Undo"} {label}
     </Button>
   );
   return (
@@ -120,17 +127,20 @@ function ChangeDetails({ receipt, change }: { receipt: Receipt; change: Change }
         <Place onClick={() => (cards ? openPointer(cards) : openDocument(path))}>
           {path} {receipt.changeCount > 1 && <span className="text-faint">{describeChange(change)}</span>}
         </Place>
-        {canUndo && receipt.changeCount > 1 && undoButton("Undo here")}
+        {canUndo && receipt.changeCount > 1 && undoButton("here", change.undoneBy)}
       </div>
       {!undoable && <p className="text-faint">This cannot be undone: no copy of the earlier text was kept.</p>}
       {board && <BoardItems change={board} />}
       <ShowMore items={hunks}>
-        {({ hunk, line, before, after }) => (
+        {({ hunk, line, before, after, undoneBy }) => (
           <div key={hunk}>
-            <WordDiff label={`Change at line ${line}`} before={before} after={after} />
+            <div className={(undoneBy ?? change.undoneBy) ? "opacity-50" : undefined}>
+              <WordDiff label={`Change at line ${line}`} before={before} after={after} />
+            </div>
             <div className="flex h-6 items-center justify-between text-faint">
               Line {line}
-              {canUndo && hunks.length > 1 && undoButton("Undo this part", hunk)}
+              {(undoneBy ?? change.undoneBy) && " · undone"}
+              {canUndo && !change.undoneBy && hunks.length > 1 && undoButton("this part", undoneBy, hunk)}
             </div>
           </div>
         )}

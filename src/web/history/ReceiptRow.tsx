@@ -64,7 +64,7 @@ export function ReceiptRow({ receipt, known, opened, onOpen }: ReceiptRowProps) 
               side="left"
               label={isRedo ? "Redo" : "Undo"}
               icon={isRedo ? Redo2 : Undo2}
-              onClick={() => undo({ receipt: undoneBy ?? id }, { isRedo })}
+              onClick={() => undo(isUndone ? { redo: id } : { receipt: id }, { isRedo })}
             />
           )}
         </span>

@@ -19,12 +19,11 @@ export function authorName({ kind, client }: Conversation): string {
   return kind === "outside" ? "Other programs" : client;
 }
 
-/** An undo of only part of a change names no receipt in `undoes`. */
 const takesBack = ({ tool, undoes }: Receipt): boolean => tool === "undo" || !!undoes?.length;
 
 /** Whether a receipt took work away, as against making it or bringing it back: an undo of an undo is a redo. */
 export function isUndo(receipt: Receipt | undefined, known: ReadonlyMap<ReceiptId, Receipt>): boolean {
-  if (!receipt || !takesBack(receipt)) return false;
+  if (!receipt || !takesBack(receipt) || receipt.redoes) return false;
   const undone = receipt.undoes?.[0];
   return undone === undefined || !isUndo(known.get(undone), known);
 }

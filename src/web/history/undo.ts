@@ -24,11 +24,17 @@ function askToRestore(overlaps: Overlap[]): Promise<boolean> {
   });
 }
 
+/** An undo changes what is under the mouse, to Redo or to another change, so a double click must count once. */
+let isRepeatedClick = false;
+for (const type of ["click", "keydown"] as const)
+  globalThis.addEventListener?.(type, ({ detail }) => (isRepeatedClick = detail > 1), { capture: true });
+
 /**
  * Takes a change back (W8). If later work overlaps it, the person sees the overlap and may restore the older text.
  * It shows its own outcome, and tells whether anything changed. Redo is the undo of an undo: `isRedo` only words it so.
  */
 export async function undo(target: UndoTarget, { isRedo = false } = {}): Promise<boolean> {
+  if (isRepeatedClick) return false;
   const attempt = (restore: boolean) => requestOnce("history.undo", { target, restore });
   try {
     let outcome = await attempt(false);

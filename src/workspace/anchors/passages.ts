@@ -1,5 +1,6 @@
-import { mapRange } from "../../model/change/map.ts";
-import { hunkEnd, type TextChange } from "../../model/change/text.ts";
+import { followRange, Trail } from "../../model/change/follow.ts";
+import { composeAll } from "../../model/change/map.ts";
+import { applyChange, hunkEnd, invertChange, type TextChange } from "../../model/change/text.ts";
 import type { Version } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { convertRange } from "../../model/page/endings.ts";
@@ -24,8 +25,15 @@ function carriedOn(where: Whereabouts, steps: Step[], now: Snapshot): Whereabout
     const mayBeBack = steps.some(({ after }) => where.lastedThrough.has(after)) || now.plain.includes(where.words);
     return steps.length > 0 && mayBeBack ? undefined : where;
   }
+  const changes = steps.map(patchOf);
+  let trail: Trail | undefined;
+  const textAt = (step: number) => {
+    trail ??= new Trail(applyChange(now.text, invertChange(composeAll(changes))), changes);
+    return trail.textAt(step);
+  };
   let raw: Range | undefined = where.raw;
-  for (const change of steps.map(patchOf)) raw = raw && !reachesEdge(change, raw) ? mapRange(raw, change) : undefined;
+  for (const [step, change] of changes.entries())
+    raw = raw && !reachesEdge(change, raw) ? followRange(raw, change, () => textAt(step)) : undefined;
   return raw && { raw };
 }
 
@@ -52,7 +60,11 @@ export class Passages {
         : this.#trace(snapshot, pointer, version);
     const range = "raw" in where ? convertRange(snapshot.text, where.raw, "plain") : undefined;
     if (range && range.from < range.to) return range;
-    throw new Refusal("POINTER_GONE", `That passage of ${pointer.path} has been deleted.`, NEW_LINK);
+    throw new Refusal(
+      "POINTER_GONE",
+      `That passage of ${pointer.path} has been deleted, replaced or scattered.`,
+      NEW_LINK,
+    );
   }
 
   /** For when steps have been dropped. */

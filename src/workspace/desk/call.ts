@@ -155,13 +155,13 @@ export class Call {
   }
 
   /** The one way in which a tool writes. `ownFiles` are files that this call has just made, which a card may show. */
-  write(edits: Edit[], { undoes, ownFiles = [] }: { undoes?: ReceiptId[]; ownFiles?: string[] } = {}): Written {
+  write(edits: Edit[], { record, ownFiles = [] }: { record?: Partial<Act>; ownFiles?: string[] } = {}): Written {
     if (this.caller.plan)
       throw new Refusal("READ_ONLY", "Plan mode changes nothing.", "Ask the person to switch to Build.");
     const reach = this.reach();
     for (const edit of edits) this.#checkEdit(reach, edit, ownFiles);
-    for (const edit of undoes ? [] : edits) this.#checkMarker(edit);
-    const written = this.parts.documents.write({ ...this.act, undoes }, edits);
+    for (const edit of record ? [] : edits) this.#checkMarker(edit);
+    const written = this.parts.documents.write({ ...this.act, ...record }, edits);
     this.receipt = written.receipt;
     return written;
   }

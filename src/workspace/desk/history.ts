@@ -87,14 +87,14 @@ export class DeskHistory {
       await this.#call.approve(path);
     }
     return retryIfOvertaken(() => {
-      const { edits, overlaps, undoes } = planUndo(parts, { receipt: id });
+      const { edits, overlaps, record } = planUndo(parts, { receipt: id });
       if (overlaps.length > 0)
         throw new Refusal(
           "CONFLICT",
           `Later work overlaps receipt ${id}, so nothing was undone.`,
           "Read it again and edit it, or ask the person.",
         );
-      const { versions } = this.#call.write(edits, { undoes });
+      const { versions } = this.#call.write(edits, { record });
       const paths = edits.map(({ path }) => path);
       const [path = ""] = paths;
       return { paths, line: this.#call.closingLine(versions.get(path) ?? NO_FILE, { kind: "whole", path }) };

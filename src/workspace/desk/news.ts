@@ -5,10 +5,11 @@ import { composeAll, mapRange, touches } from "../../model/change/map.ts";
 import { invertChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
-import { convertRange, withLineFeeds } from "../../model/page/endings.ts";
+import { convertRange } from "../../model/page/endings.ts";
 import type { Receipt } from "../../model/receipt.ts";
 import { describeChange } from "../../model/receipt.ts";
 import type { Range } from "../../model/text.ts";
+import { withLineFeeds } from "../../model/text.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { ChangeLog } from "../log/log.ts";
@@ -130,8 +131,9 @@ function describeReceipt(viewer: Viewer, receipt: Receipt, reader: string, only?
   const isOfFile = ([step]: Step[]) => step && (log.heads.byId(step.document ?? 0)?.path ?? step.path) === today;
   const runs = log.steps.runsOf(receipt.id);
   const { changes } = log.receipts.summaries(receipt.id, receipt.tool);
-  const undone = receipt.undoes ?? [];
-  const ownWork = isOwn(receipt.id) || undone.some(isOwn);
+  const { undoes, undoesPart, redoes } = receipt;
+  const others = undoes ?? redoes ?? (undoesPart ? [undoesPart] : []);
+  const ownWork = isOwn(receipt.id) || others.some(isOwn);
   const lines = runs.flatMap((run, index) => {
     const change = changes[index];
     return (
@@ -142,10 +144,9 @@ function describeReceipt(viewer: Viewer, receipt: Receipt, reader: string, only?
     );
   });
   if (lines.length === 0) return undefined;
-  const verb =
-    undone.length > 0
-      ? `undid receipt ${undone.map((id) => (isOwn(id) ? `${id} (yours)` : id)).join(", ")}`
-      : (receipt.note ?? `(${receipt.tool})`);
+  const did = redoes ? "redid" : undoesPart ? "undid part of" : "undid";
+  const ids = others.map((id) => (isOwn(id) ? `${id} (yours)` : id)).join(", ");
+  const verb = others.length > 0 ? `${did} receipt ${ids}` : (receipt.note ?? `(${receipt.tool})`);
   const more = lines.length > MOST_DOCUMENTS ? `; and ${lines.length - MOST_DOCUMENTS} more documents` : "";
   const standing = receipt.undoneBy ? ` [undone by receipt ${receipt.undoneBy}]` : "";
   return `${head} ${verb}: ${lines.slice(0, MOST_DOCUMENTS).join("; ")}${more}${standing}`;

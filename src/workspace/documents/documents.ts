@@ -170,7 +170,11 @@ export class Documents {
         this.announcer.step(edit, act, receipt);
       }
       for (const move of moves) this.announcer.move(move);
-      for (const id of [receipt, ...(act.undoes ?? [])]) this.#log.receipts.announce(id);
+      for (const id of [
+        receipt,
+        ...(act.undoes || act.undoesPart || act.redoes ? this.#log.receipts.affectedBy(receipt) : []),
+      ])
+        this.#log.receipts.announce(id);
     } catch (error) {
       console.error(error);
     }

@@ -4,9 +4,9 @@ import { applyChange, hunkEnd, invertChange, shiftChange, type TextChange } from
 import type { DocumentPath, Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
-import { offsetConverter, plainText, withLineFeeds } from "../../model/page/endings.ts";
+import { offsetConverter, plainText } from "../../model/page/endings.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
-import { countLineBreaks } from "../../model/text.ts";
+import { countLineBreaks, withLineFeeds } from "../../model/text.ts";
 import { textOf } from "../../model/tool.ts";
 import type { HunkView, ReceiptDetail, UnseenHunk } from "../../model/wire/history.ts";
 import { isInTrash } from "../disk/trash.ts";
@@ -14,7 +14,7 @@ import type { Documents } from "../documents/documents.ts";
 import type { EventBus } from "../events.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import { type ChangeLog, leadTo } from "../log/log.ts";
-import { boardChangeOf, patchOf, type Step } from "../log/steps.ts";
+import { boardChangeOf, partKey, patchOf, type Step } from "../log/steps.ts";
 import type { Database } from "../state/database.ts";
 
 interface Parts {
@@ -47,12 +47,16 @@ export class Review {
       block.type === "image" ? `data:${block.mimeType};base64,${block.data}` : [],
     );
     const runs = steps.runsOf(id);
-    const changes = receipts.summaries(id, receipt.tool).changes.map((summary, index) => {
-      const run = runs[index];
-      if (!run || run[0]?.document === null || index >= MOST_DETAILED_DOCUMENTS) return summary;
+    const undone = receipts.undoneParts(id);
+    const changes = receipts.summaries(id, receipt.tool).changes.map((change, index) => {
+      const run = runs[index] ?? [];
+      const own = undone.filter(({ part }) => run[0] && part.key === partKey(run[0]));
+      const summary = { ...change, undoneBy: own.find(({ part }) => !part.hunks)?.by };
+      if (change.move || index >= MOST_DETAILED_DOCUMENTS) return summary;
       if (HANDLERS[kindOfPath(summary.path)].editing?.by === "items")
         return { ...summary, board: run.flatMap((step) => boardChangeOf(step) ?? []) };
-      return { ...summary, hunks: this.hunksOf(run) };
+      const undoneBy = (hunk: number) => own.find(({ part }) => part.hunks?.includes(hunk))?.by;
+      return { ...summary, hunks: this.hunksOf(run)?.map((view) => ({ ...view, undoneBy: undoneBy(view.hunk) })) };
     });
     return { receipt, changes, served: content && { text: textOf({ content }), pictures: pictures ?? [] } };
   }

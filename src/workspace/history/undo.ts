@@ -1,22 +1,16 @@
-import { diffText } from "../../model/change/diff.ts";
-import { groupByLines } from "../../model/change/lines.ts";
-import { composeAll, composeChanges } from "../../model/change/map.ts";
-import { applyChange, invertChange, shiftChange, type TextChange, totalGrowth } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { Receipt, ReceiptId } from "../../model/receipt.ts";
 import type { Overlap, UndoOutcome, UndoTarget } from "../../model/wire/history.ts";
 import type { Access } from "../access/access.ts";
-import { NO_FILE } from "../disk/disk.ts";
 import { isInTrash } from "../disk/trash.ts";
 import { type Documents, retryIfOvertaken } from "../documents/documents.ts";
 import type { EventBus } from "../events.ts";
-import { editingOf } from "../kinds/handlers.ts";
-import { Snapshot } from "../kinds/snapshot.ts";
 import type { Act, Edit, Move } from "../log/act.ts";
 import { type ChangeLog, leadTo } from "../log/log.ts";
-import { boardChangeOf, patchOf, type Step } from "../log/steps.ts";
+import { partKey, type Step } from "../log/steps.ts";
 import type { Review } from "./review.ts";
+import { Rewind, type Run } from "./rewind.ts";
 
 export interface UndoParts {
   access: Access;
@@ -30,95 +24,11 @@ export interface UndoPlan {
   edits: Edit[];
   moves: Move[];
   overlaps: Overlap[];
-  /** The receipts that it takes back whole. */
-  undoes: ReceiptId[];
-  note?: string;
+  /** What its receipt says that it did. */
+  record: Pick<Act, "undoes" | "redoes" | "undoesPart">;
 }
 
-const DELETED = "(The file is deleted.)";
-
-/** One document, as an undo works back through its history. */
-class Rewind {
-  readonly overlaps: Overlap[] = [];
-  readonly #path: DocumentPath;
-  readonly #today: Snapshot | undefined;
-  /** The document with the undos made so far, and how today's text becomes it. */
-  #result: Snapshot | undefined;
-  #undone: TextChange = [];
-  /** The text at the point in history reached so far, and how that becomes the result. */
-  #then: string;
-  #later: TextChange = [];
-
-  constructor(path: DocumentPath, today: Snapshot | undefined) {
-    this.#path = path;
-    this.#today = today;
-    // A copy: committing a change to today's own parsed board would get ahead of the file.
-    this.#result = today && this.#copyOf(today.text);
-    this.#then = today?.text ?? "";
-  }
-
-  /** Goes back past steps that stay. */
-  pass(change: TextChange): void {
-    this.#then = applyChange(this.#then, invertChange(change));
-    this.#later = composeChanges(change, this.#later);
-  }
-
-  /** Goes back past steps that follow each other, and takes them, or one group of their hunks, out of the result. */
-  undo(steps: Step[], hunk?: number): void {
-    const change = composeAll(steps.map(patchOf));
-    const older = applyChange(this.#then, invertChange(change));
-    const result = this.#result;
-    const isUntouched = steps.at(-1)?.after === null ? !result : result?.text === this.#then;
-    const existed = steps[0]?.before !== null;
-    // The change that made a board only put cards on it, and others may have put theirs there since.
-    const sharesBoard = !isUntouched && steps.every((step) => step.board !== null);
-    if ((!existed && !sharesBoard) || !result || steps.at(-1)?.after === null) {
-      const wanted = existed ? older : undefined;
-      if (!isUntouched && result?.text !== wanted) this.#overlap(wanted ?? DELETED, result?.text ?? DELETED);
-      this.#apply(diffText(result?.text ?? "", wanted ?? ""), existed ? this.#copyOf(older) : undefined);
-    } else if (isUntouched && hunk === undefined) this.#apply(invertChange(change), this.#copyOf(older));
-    else {
-      const text = hunk === undefined ? change : this.#groupOf(older, change, hunk);
-      const board = steps.every((step) => step.board !== null)
-        ? steps.flatMap((step) => boardChangeOf(step) ?? [])
-        : undefined;
-      const undone = editingOf(result).undo({ text, board, left: this.#then, later: this.#later, today: result });
-      for (const { older, current } of undone.overlaps) this.#overlap(older, current);
-      this.#apply(undone.change, undone.result);
-    }
-    this.pass(change);
-  }
-
-  edit(): Edit | undefined {
-    const [today, result] = [this.#today, this.#result];
-    if (today?.text === result?.text) return undefined;
-    return { path: this.#path, base: today?.version ?? NO_FILE, text: this.#undone, remove: !result };
-  }
-
-  /** Placed as if the groups before it had been applied, since it is about to be inverted on the text after. */
-  #groupOf(older: string, change: TextChange, hunk: number): TextChange {
-    const groups = groupByLines(older, change);
-    const group = groups[hunk];
-    if (!group) throw new Refusal("NOT_FOUND", `That change has no hunk ${hunk}.`);
-    return shiftChange(group, totalGrowth(groups.slice(0, hunk).flat()));
-  }
-
-  #apply(change: TextChange, result: Snapshot | undefined): void {
-    this.#result = result;
-    this.#undone = composeChanges(this.#undone, change);
-    this.#later = composeChanges(this.#later, change);
-  }
-
-  #copyOf(text: string): Snapshot {
-    return new Snapshot(this.#path, text, "");
-  }
-
-  #overlap(older: string, current: string): void {
-    this.overlaps.push({ path: this.#path, older, current });
-  }
-}
-
-function receiptsOf({ log }: UndoParts, target: UndoTarget): Receipt[] {
+function receiptsOf({ log }: UndoParts, target: Exclude<UndoTarget, { redo: ReceiptId }>): Receipt[] {
   if ("conversation" in target) {
     const changes = log.receipts.list({ conversation: target.conversation, kind: "change", limit: -1 });
     const own = new Set(changes.map(({ id }) => id));
@@ -130,13 +40,16 @@ function receiptsOf({ log }: UndoParts, target: UndoTarget): Receipt[] {
     if (!receipt) throw new Refusal("NOT_FOUND", `There is no receipt ${id}.`);
     if (receipt.kind !== "change")
       throw new Refusal("INVALID", `Receipt ${id} changed nothing, so there is nothing to undo.`);
+    const whole = log.receipts.get(receipt.undoesPart ?? 0);
+    if (whole?.undoneBy && !receipt.undoneBy)
+      throw new Refusal("CONFLICT", `All of receipt ${whole.id} has been undone since.`, "Redo that first.");
     if (!receipt.undoneBy) return receipt;
     if ("receipts" in target) return [];
     throw new Refusal("CONFLICT", `Receipt ${id} is already undone.`, `Undo receipt ${receipt.undoneBy} to redo it.`);
   });
 }
 
-function rewind(parts: UndoParts, document: number, targets: Step[], hunk?: number): Rewind {
+function rewind(parts: UndoParts, document: number, targets: Step[]): Rewind {
   const { access, documents, log } = parts;
   documents.noticeMoves(log.heads.byId(document)?.path ?? "");
   const path = log.heads.byId(document)?.path ?? "";
@@ -148,65 +61,107 @@ function rewind(parts: UndoParts, document: number, targets: Step[], hunk?: numb
   const steps = log.steps.after(document, Math.min(...targets.map(({ id }) => id)) - 1);
   if (!leadTo(steps, today?.version ?? null))
     throw new Refusal("CONFLICT", `That cannot be undone: history has no copy of ${path} from that time.`);
+  return new Rewind(path, today, steps);
+}
 
-  const chosen = new Set(targets.map(({ receipt }) => receipt));
-  const runs: { isChosen: boolean; steps: Step[] }[] = [];
-  for (const step of steps) {
-    const isChosen = chosen.has(step.receipt);
-    if (runs.at(-1)?.isChosen !== isChosen) runs.push({ isChosen, steps: [] });
-    runs.at(-1)?.steps.push(step);
-  }
-  const state = new Rewind(path, today);
-  for (const run of runs.reverse()) {
-    if (run.isChosen) state.undo(run.steps, hunk);
-    else state.pass(composeAll(run.steps.map(patchOf)));
-  }
-  return state;
+/** The runs of chosen steps that follow each other. A receipt that is taken in part has a run to itself. */
+function runsIn({ steps }: Rewind, chosen: Step[], isApart: (step: Step) => boolean): Run[] {
+  const ids = new Set(chosen.map(({ id }) => id));
+  const runs: Run[] = [];
+  steps.forEach((step, index) => {
+    const [last, previous] = [runs.at(-1), steps[index - 1]];
+    if (!ids.has(step.id)) return;
+    const joins = previous && (previous.receipt === step.receipt || !(isApart(previous) || isApart(step)));
+    if (last?.to === index && joins) last.to++;
+    else runs.push({ from: index, to: index + 1 });
+  });
+  return runs;
 }
 
 /** A file that was moved several times goes back in one move, since a group's moves are all checked first. */
-function movesBack({ documents, log }: UndoParts, steps: Step[]): Move[] {
+function movesOf({ documents, log }: UndoParts, steps: Step[], redo: boolean): Move[] {
   const origins = new Map<DocumentPath, DocumentPath>();
   for (const { path, moved_from } of steps) {
     const from = moved_from ?? "";
     origins.set(path, origins.get(from) ?? from);
     origins.delete(from);
   }
-  for (const path of origins.keys()) {
-    documents.noticeMoves(path);
-    if (log.steps.follow(path, steps.findLast((step) => step.path === path)?.id ?? 0) !== path)
-      throw new Refusal("CONFLICT", `What was moved to ${path} is no longer there.`, "Undo the later move first.");
+  for (const [path, origin] of origins) {
+    const expected = redo ? origin : path;
+    documents.noticeMoves(expected);
+    if (log.steps.follow(path, steps.findLast((step) => step.path === path)?.id ?? 0) !== expected)
+      throw new Refusal("CONFLICT", `What was moved to ${expected} is no longer there.`, "Undo the later move first.");
   }
-  return Array.from(origins, ([from, to]) => ({ from, to }))
-    .filter(({ from, to }) => from !== to)
-    .reverse();
+  const moves = Array.from(origins, ([to, from]) => ({ from, to })).filter(({ from, to }) => from !== to);
+  return redo ? moves : moves.map(({ from, to }) => ({ from: to, to: from })).reverse();
 }
 
-/** Works out the whole undo, across documents, before anything is written (W8). */
+/** An undo of several receipts is redone as a whole only while none of them has been redone by itself. */
+function chosenBy(parts: UndoParts, target: UndoTarget): { receipts: Receipt[]; redo: boolean } {
+  const { receipts } = parts.log;
+  const undoneBy = "redo" in target ? receipts.get(target.redo)?.undoneBy : undefined;
+  if ("redo" in target && undoneBy === undefined)
+    throw new Refusal("CONFLICT", `Receipt ${target.redo} is not undone.`);
+  const chosen = receiptsOf(parts, "redo" in target ? { receipt: undoneBy ?? 0 } : target);
+  const [only] = chosen;
+  const taken = only && chosen.length === 1 && !("path" in target) ? (only.undoes ?? []) : [];
+  const wanted = "redo" in target ? [target.redo] : taken;
+  const undone = wanted.flatMap((id) => receipts.get(id) ?? []).filter((receipt) => receipt.undoneBy === only?.id);
+  const isWhole = "redo" in target ? taken.join() === String(target.redo) : undone.length === taken.length;
+  return isWhole ? { receipts: chosen, redo: false } : { receipts: undone, redo: true };
+}
+
+/** Works out the whole undo or redo, across documents, before anything is written (W8). */
 export function planUndo(parts: UndoParts, target: UndoTarget): UndoPlan {
   const { log } = parts;
-  const receipts = receiptsOf(parts, target);
+  const { receipts, redo } = chosenBy(parts, target);
   const { path, hunk } = "receipt" in target ? target : { path: undefined, hunk: undefined };
-  const all = receipts.flatMap(({ id }) => log.steps.ofReceipt(id));
+  // What was undone by itself stays so, whatever becomes of the rest.
+  const undone = new Map(receipts.map(({ id }) => [id, log.receipts.undoneParts(id)]));
+  const undoneIn = (step: Step) =>
+    undone.get(step.receipt ?? 0)?.filter(({ part }) => part.key === partKey(step)) ?? [];
+  const all = receipts
+    .flatMap(({ id }) => log.steps.ofReceipt(id))
+    .filter((step) => undoneIn(step).every(({ part }) => part.hunks));
   const isAt = (step: Step) => step.path === path || log.heads.byId(step.document ?? 0)?.path === path;
   const steps = all.filter((step) => path === undefined || isAt(step)).sort((a, b) => a.id - b.id);
 
-  const plan: UndoPlan = { edits: [], moves: [], overlaps: [], undoes: [] };
+  const plan: UndoPlan = { edits: [], moves: [], overlaps: [], record: {} };
+  let hunks: number[] | undefined;
   for (const [document, own] of Map.groupBy(steps, (step) => step.document)) {
-    if (document === null) plan.moves = movesBack(parts, own);
-    else {
-      const state = rewind(parts, document, own, hunk);
-      const edit = state.edit();
-      if (edit) plan.edits.push(edit);
-      plan.overlaps.push(...state.overlaps);
+    if (document === null) {
+      plan.moves = movesOf(parts, own, redo);
+      continue;
     }
+    const state = rewind(parts, document, own);
+    const runs = runsIn(state, own, (step) => undoneIn(step).length > 0);
+    for (const run of redo ? runs : runs.reverse()) {
+      const skipped = undoneIn(state.steps[run.from] as Step).flatMap(({ part }) => part.hunks ?? []);
+      const groups = hunk === undefined ? undefined : state.hunksOf(run);
+      const chosen = groups?.[hunk ?? 0];
+      if (groups && !chosen) throw new Refusal("NOT_FOUND", `That change has no hunk ${hunk}.`);
+      if (groups?.some((_, each) => !skipped.includes(each) && !chosen?.includes(each))) hunks = chosen;
+      const isTaken = (each: number) => !skipped.includes(each) && (chosen?.includes(each) ?? true);
+      state.apply({ ...run, hunks: chosen || skipped.length > 0 ? isTaken : undefined }, redo);
+    }
+    const edit = state.edit();
+    if (edit) plan.edits.push(edit);
+    plan.overlaps.push(...state.overlaps);
   }
   if (plan.edits.length + plan.moves.length + plan.overlaps.length === 0)
-    throw new Refusal("CONFLICT", "There is nothing to undo: none of that change still stands.");
-  const hunks = (id: ReceiptId) => parts.review.detail(id).changes.flatMap((change) => change.hunks ?? []).length;
-  const isWhole = steps.length === all.length && (hunk === undefined || receipts.every(({ id }) => hunks(id) === 1));
-  if (isWhole) plan.undoes = receipts.map(({ id }) => id);
-  else plan.note = `Undid part of receipt ${receipts[0]?.id}.`;
+    throw new Refusal(
+      "CONFLICT",
+      redo
+        ? "There is nothing to redo: all of that is back."
+        : "There is nothing to undo: none of that change still stands.",
+    );
+  const ids = receipts.map(({ id }) => id);
+  if (steps.length === all.length && !hunks) plan.record = redo ? { redoes: ids } : { undoes: ids };
+  else
+    plan.record.undoesPart = {
+      receipt: ids[0] ?? 0,
+      parts: [...new Set(steps.map(partKey))].map((key) => ({ key, hunks })),
+    };
   return plan;
 }
 
@@ -226,10 +181,12 @@ export function undo(
   const earlier = documents.savedBy(act.callId)?.receipt;
   if (earlier) return done(earlier);
   return retryIfOvertaken(() => {
-    const { edits, moves, overlaps, undoes, note } = planUndo(parts, target);
+    const { edits, moves, overlaps, record } = planUndo(parts, target);
     if (overlaps.length > 0 && !restore) return { undone: false, overlaps };
-    const { receipt } = documents.write({ ...act, undoes, note }, edits, moves);
-    if ("receipt" in target && note) for (const { path } of edits) review.keep(path, target.receipt, target.hunk);
+    const { receipt } = documents.write({ ...act, ...record }, edits, moves);
+    for (const { path } of edits)
+      for (const hunk of record.undoesPart ? (record.undoesPart.parts[0]?.hunks ?? [undefined]) : [])
+        review.keep(path, record.undoesPart?.receipt, hunk);
     return receipt ? done(receipt) : { undone: false, overlaps };
   });
 }

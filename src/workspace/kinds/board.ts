@@ -7,7 +7,7 @@ import { outlineBoard } from "../../model/board/outline.ts";
 import { numberIn, POSITION } from "../../model/board/schema.ts";
 import type { Card } from "../../model/board/types.ts";
 import { diffText } from "../../model/change/diff.ts";
-import { applyChange, invertChange } from "../../model/change/text.ts";
+import { applyChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { documentName } from "../../model/kinds.ts";
@@ -108,10 +108,10 @@ const editing: Editing = {
   empty: '{\n\t"nodes":[],\n\t"edges":[]\n}',
   compare: (before, after) => unlessRefused(() => diffBoards(before.boardFile.board, after.boardFile.board)),
   tally: ({ board }) => board && tallyItems(board),
-  undo({ text, board, left, today }) {
+  undo({ back, board, left, today }) {
     const file = board && unlessRefused(() => today.boardFile);
     if (!board || !file) {
-      const older = applyChange(left, invertChange(text));
+      const older = applyChange(left, back);
       const overlap = {
         older: "(The whole board as it was before that change.)",
         current: "(The board has changed since.)",

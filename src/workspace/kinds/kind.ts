@@ -1,4 +1,5 @@
 import type { BoardChange, Card } from "../../model/board/types.ts";
+import type { Since } from "../../model/change/revert.ts";
 import type { TextChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import type { PassagePointer, Pointer, ReadScope } from "../../model/pointer.ts";
@@ -49,13 +50,11 @@ export interface Transition {
   board?: BoardChange;
 }
 
-export interface Undoing {
-  /** What to take back, as a change to the text and, if it is known, to the items. */
-  text: TextChange;
+export interface Undoing extends Since {
+  /** The inverse of what is taken back, on the text that it left. */
+  back: TextChange;
+  /** What is taken back, item by item, if that is known. */
   board?: BoardChange;
-  /** The text that it left, and how that became `today`. */
-  left: string;
-  later: TextChange;
   /** A copy, which the undo may use up. */
   today: Snapshot;
 }

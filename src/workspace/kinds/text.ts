@@ -1,8 +1,7 @@
 import { firstLine } from "../../model/board/card.ts";
 import { tallyLines } from "../../model/change/lines.ts";
-import { composeChanges } from "../../model/change/map.ts";
-import { mergeChanges } from "../../model/change/merge.ts";
-import { applyChange, invertChange, type TextChange } from "../../model/change/text.ts";
+import { revert } from "../../model/change/revert.ts";
+import { applyChange } from "../../model/change/text.ts";
 import { documentName, KINDS } from "../../model/kinds.ts";
 import { noSuchPart } from "../../model/link.ts";
 import { findSection, titleOf } from "../../model/page/outline.ts";
@@ -72,35 +71,12 @@ export const textHandler: Handler = {
       : undefined,
 };
 
-/** Deleted text that later work has brought back, as `git checkout` does, must not come back twice. */
-function withoutRestored(text: string, undo: TextChange, later: TextChange): TextChange {
-  let first = 0;
-  return undo.filter(({ at, remove, insert }) => {
-    if (remove !== "" || insert.trim() === "") return true;
-    while ((later[first]?.at ?? Infinity) < at - insert.length) first++;
-    for (let index = first, other = later[index]; other && other.at <= at + insert.length; other = later[++index]) {
-      // Two diffs may place the same insertion differently: "a, c" becomes "a, b, c" by "b, " or by ", b". So shift
-      // ours to where theirs is, and compare the two there.
-      const between = text.slice(Math.min(at, other.at), Math.max(at, other.at));
-      const whole = other.at < at ? between + insert : insert + between;
-      const slides = other.at < at ? whole.endsWith(between) : whole.startsWith(between);
-      const told = other.at < at ? whole.slice(0, insert.length) : whole.slice(between.length);
-      const isAmongLines = told.includes("\n") && (other.insert.startsWith(told) || other.insert.endsWith(told));
-      if (slides && (other.insert === told || isAmongLines)) return false;
-    }
-    return true;
-  });
-}
-
 const editing: Editing = {
   by: "text",
   empty: "",
   tally: ({ before, text }) => tallyLines(before?.text ?? "", text),
-  undo({ text, left, later, today }) {
-    const merge = mergeChanges(left, withoutRestored(left, invertChange(text), later), later);
-    const forced = merge.clashes.map(({ at, mine, theirs }) => ({ at, remove: theirs, insert: mine }));
-    const change = composeChanges(merge.change, forced);
-    const overlaps = merge.clashes.map(({ mine, theirs }) => ({ older: mine, current: theirs }));
+  undo({ back, today, ...since }) {
+    const { change, overlaps } = revert(back, since, today.text);
     return { change, overlaps, result: new Snapshot(today.path, applyChange(today.text, change), "") };
   },
 };

@@ -15,6 +15,15 @@ export interface Act {
   note?: string;
   /** The receipts that this takes back whole. */
   undoes?: ReceiptId[];
+  undoesPart?: { receipt: ReceiptId; parts: Part[] };
+  /** Receipts that were undone together with others, and that this makes again. */
+  redoes?: ReceiptId[];
+}
+
+/** What a receipt did to one document or by one move, or only some of those hunks. */
+export interface Part {
+  key: number;
+  hunks?: number[];
 }
 
 export interface Edit {

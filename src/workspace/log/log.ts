@@ -1,8 +1,7 @@
-import { diffText } from "../../model/change/diff.ts";
-import { composeAll, mapRange } from "../../model/change/map.ts";
+import { Trail } from "../../model/change/follow.ts";
+import { composeAll } from "../../model/change/map.ts";
 import { applyChange, invertChange, type TextChange } from "../../model/change/text.ts";
 import type { Version } from "../../model/document.ts";
-import { withLineFeeds } from "../../model/page/endings.ts";
 import type { Range } from "../../model/text.ts";
 import type { EventBus } from "../events.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
@@ -31,12 +30,11 @@ function withoutRoundTrips(steps: Step[]): Step[] {
   return route;
 }
 
-const occurrences = (text: string, part: string) => withLineFeeds(text).split(part).length - 1;
-
 /** An earlier version of a document, with the way from it to a later one. */
 export class Past {
   readonly #route: Step[];
   readonly #changes: TextChange[];
+  #trail?: Trail;
   readonly change: TextChange;
   readonly snapshot: Snapshot;
 
@@ -50,33 +48,10 @@ export class Past {
 
   /** Where a range of that version's text is in the later one, both as on disk, or that it is gone (P4). */
   follow(range: Range): Range | { lastedThrough: Set<Version | null> } {
-    let followed = range;
-    for (let index = 0; index < this.#changes.length; index++) {
-      const mapped = mapRange(followed, this.#changes[index] ?? []);
-      const next = mapped ? { range: mapped, index } : this.#foundAgain(followed, index);
-      if (!next) return { lastedThrough: new Set(this.#route.slice(0, index + 1).map(({ before }) => before)) };
-      ({ range: followed, index } = next);
-    }
-    return followed;
-  }
-
-  /**
-   * An editor that empties a file before it writes it has deleted nothing, and neither has a change that is undone.
-   * Looks for the very same words in their place, soon after the step that took them, and at the end.
-   */
-  #foundAgain(range: Range, lostAt: number): { range: Range; index: number } | undefined {
-    const textAfter = (steps: number) => applyChange(this.snapshot.text, composeAll(this.#changes.slice(0, steps)));
-    const then = textAfter(lostAt);
-    const words = withLineFeeds(then.slice(range.from, range.to));
-    const count = occurrences(then, words);
-    const last = this.#changes.length - 1;
-    for (const index of new Set([lostAt, lostAt + 1, lostAt + 2, last].filter((each) => each <= last))) {
-      const later = textAfter(index + 1);
-      // With fewer of them than before, a match would be the deleted passage's twin.
-      const found = occurrences(later, words) >= count ? mapRange(range, diffText(then, later)) : undefined;
-      if (found && withLineFeeds(later.slice(found.from, found.to)) === words) return { range: found, index };
-    }
-    return undefined;
+    this.#trail ??= new Trail(this.snapshot.text, this.#changes);
+    const found = this.#trail.follow(range);
+    if (!("lostAt" in found)) return { from: found.from, to: found.to };
+    return { lastedThrough: new Set(this.#route.slice(0, found.lostAt + 1).map(({ before }) => before)) };
   }
 }
 

@@ -7,7 +7,7 @@ import { isInTrash } from "../disk/trash.ts";
 import type { EventBus } from "../events.ts";
 import type { Database } from "../state/database.ts";
 import { type Packed, pack, unpack } from "../state/packing.ts";
-import { type Act, TYPING } from "./act.ts";
+import { type Act, type Part, TYPING } from "./act.ts";
 import { type Mentions, RECEIPTS_OF_FILE } from "./mentions.ts";
 import type { Step } from "./steps.ts";
 
@@ -23,6 +23,8 @@ interface Row {
   note: string | null;
   served_size: number | null;
   undoes: string | null;
+  redoes: string | null;
+  part_of: ReceiptId | null;
   undone_by: number | null;
   outside_fence: number | null;
   author: Conversation["kind"];
@@ -71,7 +73,7 @@ export class Receipts {
       this.#meet(act.conversation);
       const id = this.#db.run(
         `INSERT INTO receipts (at, conversation, tool, kind, call_id, asked, pointers, refusal, note, served, served_size,
-          undoes, outside_fence) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+          undoes, redoes, part_of, parts, outside_fence) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
         Date.now(),
         act.conversation.id,
         act.tool,
@@ -84,6 +86,9 @@ export class Receipts {
         served ? this.#keep(served) : null,
         served ? textOf({ content: served }).length : null,
         json(act.undoes),
+        json(act.redoes),
+        act.undoesPart?.receipt ?? null,
+        json(act.undoesPart?.parts),
         outsideFence ? 1 : null,
       );
       this.#mentions.add(id, act.pointers ?? []);
@@ -107,19 +112,45 @@ export class Receipts {
     this.#db.run("DELETE FROM receipts WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM changes WHERE receipt = ?1)", id);
   }
 
-  /** Marks what this receipt takes back as undone. What those had undone stands again, and so on down. */
-  applyUndoes(id: ReceiptId): ReceiptId[] {
-    const touched: ReceiptId[] = [];
-    const work = [{ by: id, stands: true }];
-    for (const { by, stands } of work) {
-      const undoes = this.#db.get<Row>("SELECT undoes FROM receipts WHERE id = ?", by)?.undoes;
-      for (const target of JSON.parse(undoes ?? "[]") as ReceiptId[]) {
-        this.#db.run("UPDATE receipts SET undone_by = ? WHERE id = ?", stands ? by : null, target);
-        work.push({ by: target, stands: !stands });
-        touched.push(target);
-      }
+  /**
+   * Marks what this receipt takes back as undone, and what it redoes as standing. What those had undone stands again,
+   * and so on down. A receipt that something else has undone or redone meanwhile stays as it is.
+   */
+  applyUndoes(id: ReceiptId): void {
+    /** `cause` is what has undone the receipt, if it no longer stands. */
+    const work: { id: ReceiptId; cause?: ReceiptId }[] = [{ id }];
+    const rowOf = (each: ReceiptId) =>
+      this.#db.get<Row>("SELECT undoes, redoes, undone_by FROM receipts WHERE id = ?", each);
+    const mark = (target: ReceiptId, by: ReceiptId | undefined, ifBy?: ReceiptId) => {
+      const now = rowOf(target)?.undone_by ?? undefined;
+      if (by === undefined ? now === undefined || now !== (ifBy ?? now) : now !== undefined) return;
+      this.#db.run("UPDATE receipts SET undone_by = ? WHERE id = ?", by ?? null, target);
+      work.push({ id: target, cause: by });
+    };
+    for (const { id: own, cause } of work) {
+      const row = rowOf(own);
+      for (const target of JSON.parse(row?.undoes ?? "[]")) mark(target, cause ? undefined : own, own);
+      for (const target of JSON.parse(row?.redoes ?? "[]")) mark(target, cause);
     }
-    return touched;
+  }
+
+  /** The receipts whose standing this one may have changed. */
+  affectedBy(id: ReceiptId): ReceiptId[] {
+    const found = new Set([id]);
+    for (const each of found) {
+      const row = this.#db.get<Row>("SELECT undoes, redoes, part_of FROM receipts WHERE id = ?", each);
+      for (const list of [row?.undoes, row?.redoes]) for (const other of JSON.parse(list ?? "[]")) found.add(other);
+      if (row?.part_of) found.add(row.part_of);
+    }
+    return [...found].slice(1);
+  }
+
+  /** The parts of a receipt that stand undone by themselves. */
+  undoneParts(id: ReceiptId): { part: Part; by: ReceiptId }[] {
+    const sql = `SELECT id, parts FROM receipts r WHERE part_of = ? AND undone_by IS NULL AND ${SETTLED}`;
+    return this.#db
+      .all<{ id: ReceiptId; parts: string | null }>(sql, id)
+      .flatMap((row) => (JSON.parse(row.parts ?? "[]") as Part[]).map((part) => ({ part, by: row.id })));
   }
 
   flagOutsideFence(id: ReceiptId): void {
@@ -257,6 +288,8 @@ export class Receipts {
       note: row.note ?? undefined,
       servedSize: row.served_size ?? undefined,
       undoes: parsed(row.undoes),
+      undoesPart: row.part_of ?? undefined,
+      redoes: parsed(row.redoes),
       undoneBy: row.undone_by ?? undefined,
       outsideFence: row.outside_fence === 1 || undefined,
     };

@@ -31,6 +31,9 @@ export interface Step {
 
 export const patchOf = (step: Step): TextChange => (step.patch === null ? [] : unpack(step.patch));
 
+/** Tells the parts of one receipt apart: its steps in one document are one part, and so is each move. */
+export const partKey = (step: Step): number => step.document ?? -step.id;
+
 export const boardChangeOf = (step: Step): BoardChange | undefined =>
   step.board === null ? undefined : unpack(step.board);
 
@@ -136,7 +139,7 @@ export class Steps {
 
   /** For each document that the receipt changed, its steps; a move stands alone. */
   runsOf(receipt: ReceiptId): Step[][] {
-    return [...Map.groupBy(this.ofReceipt(receipt), (step) => step.document ?? -step.id).values()];
+    return [...Map.groupBy(this.ofReceipt(receipt), partKey).values()];
   }
 
   /** Oldest first. */

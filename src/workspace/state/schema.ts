@@ -58,6 +58,14 @@ export const MIGRATIONS: readonly string[] = [
   UPDATE records SET value = name_whole(value);
   ALTER TABLE sightings RENAME TO reads;
 
+  -- An undo of some of a receipt names it, and its parts unless version 1 wrote it. A redo names what it made again.
+  ALTER TABLE receipts ADD COLUMN part_of INTEGER;
+  ALTER TABLE receipts ADD COLUMN parts TEXT;
+  ALTER TABLE receipts ADD COLUMN redoes TEXT;
+  CREATE INDEX receipts_by_whole ON receipts (part_of) WHERE part_of IS NOT NULL;
+  UPDATE receipts SET part_of = CAST(substr(note, 23) AS INTEGER), note = NULL, undoes = NULL
+    WHERE tool = 'undo' AND note LIKE 'Undid part of receipt %';
+
   UPDATE changes SET summary = iif(moved_from IS NULL, tally_of(summary), 'null');
   ALTER TABLE changes RENAME COLUMN summary TO tally;
 

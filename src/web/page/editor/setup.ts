@@ -5,7 +5,7 @@ import { EditorState, type Extension, Prec } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import type { DocumentPath } from "../../../model/document.ts";
-import { withLineFeeds } from "../../../model/page/endings.ts";
+import { withLineFeeds } from "../../../model/text.ts";
 import { attachments } from "./attachments.ts";
 import { wikilinkCompletion } from "./completion.ts";
 import { documentPath } from "./document.ts";

@@ -1,0 +1,206 @@
+import { Edits, type Span } from "./edits.ts";
+import { hasWords, type Unit } from "./units.ts";
+import type { Budget } from "./words.ts";
+
+const NONE = -1;
+
+/** The most of the spans, given in order of the old text, that are also in order in the new. In n log n. */
+export function inOrder<T extends { b: number }>(spans: T[]): T[] {
+  interface Chain {
+    span: T;
+    previous: Chain | undefined;
+  }
+  /** For each length, the rising chain that ends lowest. */
+  const chains: Chain[] = [];
+  for (const span of spans) {
+    let [low, high] = [0, chains.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((chains[middle]?.span.b ?? 0) < span.b) low = middle + 1;
+      else high = middle;
+    }
+    chains[low] = { span, previous: chains[low - 1] };
+  }
+  const kept: T[] = [];
+  for (let chain = chains.at(-1); chain; chain = chain.previous) kept.push(chain.span);
+  return kept.reverse();
+}
+
+const indexes = (from: number, to: number) => Array.from({ length: to - from }, (_, index) => from + index);
+
+/** One of the two texts. */
+class Side {
+  readonly units: Unit[];
+  /** For each unit, the index of the one that it is in the other text. */
+  readonly partners: Int32Array;
+  /** For each unit, the nearest heading at or above it that has no twin. */
+  readonly sections: number[];
+  #byKey?: Map<string, Unit[]>;
+
+  constructor(units: Unit[]) {
+    this.units = units;
+    this.partners = new Int32Array(units.length).fill(NONE);
+    const headings = Map.groupBy(units, (unit) => unit.starts === "heading" && unit.key);
+    let section = NONE;
+    this.sections = units.map((unit, index) => {
+      if (unit.starts === "heading" && headings.get(unit.key)?.length === 1) section = index;
+      return section;
+    });
+  }
+
+  key = (index: number): string => this.units[index]?.key ?? "";
+  isInNewSection = (index: number, since: number): boolean => (this.sections[index] ?? NONE) >= since;
+  hasTwin(index: number): boolean {
+    this.#byKey ??= Map.groupBy(this.units, ({ key }) => key);
+    return this.#byKey.get(this.key(index))?.length !== 1;
+  }
+
+  isPaired = (index: number): boolean => this.partners[index] !== NONE;
+
+  /** Where the unpaired units that start here end. With `inSection`, the next section ends them too. */
+  gapEnd(start: number, inSection = false): number {
+    let end = start;
+    while (!this.isPaired(end) && !(inSection && this.sections[end] === end)) end++;
+    return end;
+  }
+}
+
+/**
+ * Which unit of one text became which of the next. It pairs only what it can prove, since a wrong pair makes a link or an
+ * undo act on another item (P9). What it leaves unpaired was deleted, or is new.
+ */
+class Alignment {
+  readonly #old: Side;
+  readonly #now: Side;
+
+  constructor(before: Unit[], after: Unit[]) {
+    [this.#old, this.#now] = [new Side(before), new Side(after)];
+  }
+
+  spans(budget: Budget): Span[] {
+    const [old, now] = [this.#old, this.#now];
+    // A unit that each text has once is itself, wherever it is.
+    this.#pairUnique((side, index) => side.units[index]?.text);
+    this.#pairUnique((side, index) => side.key(index));
+    // A twin is told from the others by its place: under the same heading, or between the same neighbours.
+    this.#pairUnique((side, index) => {
+      const section = side.sections[index] ?? NONE;
+      const name = side === now || section === NONE ? section : old.isPaired(section) ? old.partners[section] : "gone";
+      return `${name} ${side.key(index)}`;
+    });
+    const proven = old.partners.slice();
+    for (const gap of this.#gaps()) this.#pairBetweenNeighbours(gap);
+    this.#pairBelowMoved();
+
+    const edits = new Edits(old.units, now.units, { before: old.isPaired, after: now.isPaired }, budget);
+    const edited = this.#gaps().flatMap((gap) => edits.in(gap));
+    const editOf = new Map(edited.map(({ a, b }) => [a, b]));
+    // What was paired by its place alone must still be in its section, if it has a twin or its heading was replaced.
+    const isInItsSection = ({ a, b }: Span) => {
+      const [was = NONE, is = NONE] = [old.sections[a], now.sections[b]];
+      if (proven[a] !== NONE || was === a || (editOf.get(was) ?? old.partners[was] ?? NONE) === is) return true;
+      return !hasWords(old.key(a)) || (!old.hasTwin(a) && (old.isPaired(was) || now.isPaired(is)));
+    };
+    const same = Array.from(this.#pairs(), ([a, b]) => ({ a, aEnd: a + 1, b, bEnd: b + 1 })).slice(1);
+    return [...same, ...edited].filter(isInItsSection).sort((x, y) => x.a - y.a);
+  }
+
+  #pair(a: number, b: number): void {
+    [this.#old.partners[a], this.#now.partners[b]] = [b, a];
+  }
+
+  #pairUnique(nameOf: (side: Side, index: number) => string | undefined): void {
+    const [old, now] = [this.#old, this.#now];
+    if (!old.partners.includes(NONE) || !now.partners.includes(NONE)) return;
+    const placesIn = (side: Side) => {
+      const places = new Map<string | undefined, number>();
+      for (let index = 0; index < side.units.length; index++) {
+        if (side.isPaired(index)) continue;
+        const name = nameOf(side, index);
+        places.set(name, places.has(name) ? NONE : index);
+      }
+      return places;
+    };
+    const later = placesIn(now);
+    for (const [name, a] of placesIn(old)) {
+      const b = later.get(name) ?? NONE;
+      if (a !== NONE && b !== NONE && hasWords(old.units[a]?.text ?? "")) this.#pair(a, b);
+    }
+  }
+
+  /** Each paired unit with its partner, after the start of the two texts. */
+  *#pairs(): Generator<[a: number, b: number]> {
+    yield [NONE, NONE];
+    for (const [a, b] of this.#old.partners.entries()) if (b !== NONE) yield [a, b];
+  }
+
+  /** The unpaired units of both texts that lie between the same two neighbours. */
+  #gaps(): Span[] {
+    const [old, now] = [this.#old, this.#now];
+    const gaps: Span[] = [];
+    for (const [a, b] of this.#pairs()) {
+      const [aEnd, bEnd] = [old.gapEnd(a + 1), now.gapEnd(b + 1)];
+      const isClosed = bEnd === (old.partners[aEnd] ?? now.units.length);
+      if (isClosed && aEnd > a + 1 && bEnd > b + 1) gaps.push({ a: a + 1, aEnd, b: b + 1, bEnd });
+    }
+    return gaps;
+  }
+
+  #pairBetweenNeighbours({ a, aEnd, b, bEnd }: Span): void {
+    const [old, now] = [this.#old, this.#now];
+    const shorter = Math.min(aEnd - a, bEnd - b);
+    // A twin under a heading that has come or gone is not the one that was above it.
+    const same = (i: number, j: number) =>
+      old.key(i) === now.key(j) && (!hasWords(old.key(i)) || old.isInNewSection(i, a) === now.isInNewSection(j, b));
+    let [first, last] = [0, 0];
+    while (first < shorter && same(a + first, b + first)) first++;
+    while (last < shorter && same(aEnd - 1 - last, bEnd - 1 - last)) last++;
+    const removed = aEnd - a - (bEnd - b);
+    if (first + last < shorter) {
+      // Something was replaced, so a twin below it is itself only if none of its sort has come or gone.
+      const worded = indexes(0, last).findIndex((back) => hasWords(old.key(aEnd - 1 - back)));
+      last = worded < 0 ? last : worded;
+      this.#pairEqualCounts({ a: a + first, aEnd: aEnd - last, b: b + first, bEnd: bEnd - last }, same);
+    } else if (removed > 0 && first + last - shorter >= removed && hasWords(old.key(a + shorter - last))) {
+      // One of several twins in a row was deleted, and nothing says which.
+      [first, last] = [shorter - last, shorter - first];
+    } else {
+      // A block was only added or removed. If its edges repeat, it starts where blocks usually do.
+      const [longer, start, size] = removed > 0 ? [old, a, removed] : [now, b, -removed];
+      const startScore = (at: number) => STARTS[longer.units[start + at]?.starts ?? "paragraph"];
+      const score = (at: number) => startScore(at) + startScore(at + size);
+      first = indexes(shorter - last, first + 1).reduce((best, at) => (score(at) >= score(best) ? at : best));
+      last = shorter - first;
+    }
+    for (let index = 0; index < first; index++) this.#pair(a + index, b + index);
+    for (let back = 1; back <= last; back++) this.#pair(aEnd - back, bEnd - back);
+  }
+
+  #pairEqualCounts({ a, aEnd, b, bEnd }: Span, same: (a: number, b: number) => boolean): void {
+    const later = Map.groupBy(indexes(b, bEnd), this.#now.key);
+    const pairs = [...Map.groupBy(indexes(a, aEnd), this.#old.key)].flatMap(([key, own]) => {
+      const others = later.get(key);
+      return others?.length === own.length ? own.map((a, nth) => ({ a, b: others[nth] ?? NONE })) : [];
+    });
+    for (const { a, b } of inOrder(pairs.sort((x, y) => x.a - y.a))) if (same(a, b)) this.#pair(a, b);
+  }
+
+  /** Twins that follow a unit in its section, all unchanged, have moved with it. */
+  #pairBelowMoved(): void {
+    const [old, now] = [this.#old, this.#now];
+    for (const [a, b] of [...this.#pairs()]) {
+      const size = old.gapEnd(a + 1, true) - a - 1;
+      if (size === 0 || size !== now.gapEnd(b + 1, true) - b - 1) continue;
+      const isSameSection = (old.partners[old.sections[a] ?? NONE] ?? NONE) === (now.sections[b] ?? NONE);
+      const below = indexes(1, size + 1);
+      if (isSameSection && below.every((step) => old.key(a + step) === now.key(b + step)))
+        for (const step of below) this.#pair(a + step, b + step);
+    }
+  }
+}
+
+const STARTS: Record<Unit["starts"], number> = { heading: 4, paragraph: 2, item: 1, line: 1, inline: 0 };
+
+/** The spans whose two sides are the same thing, unchanged or edited, in the order of the old text. */
+export const align = (before: Unit[], after: Unit[], budget: Budget): Span[] =>
+  new Alignment(before, after).spans(budget);

@@ -1,0 +1,162 @@
+import { holds, inked, lineEnd, lineStart, meets, type Range, withLineFeeds } from "../text.ts";
+import { diffText } from "./diff.ts";
+import { composeAll, mapRange } from "./map.ts";
+import { applyChange, type Hunk, hunkEnd, invertChange, type TextChange } from "./text.ts";
+import { unitsOf } from "./units.ts";
+
+const rangeOf = (hunk: Hunk): Range => ({ from: hunk.at, to: hunkEnd(hunk) });
+
+const LONGEST_SPACE = 64;
+
+/** Whether it only removes, across one edge of the range, or only inserts, close inside one. */
+function maySlide({ from, to }: Range, hunk: Hunk): boolean {
+  if (hunk.joins || hunk.move !== undefined || (hunk.remove && hunk.insert)) return false;
+  if (hunk.insert) return Math.min(hunk.at - from, to - hunk.at) < hunk.insert.length;
+  return hunk.at < from ? hunkEnd(hunk) < to : hunk.at > from && hunkEnd(hunk) > to;
+}
+
+/**
+ * Where text repeats, a diff may put an insertion or a deletion in several places: from "the red, the blue" it may take
+ * "red, the ". If one of those places leaves the range whole, or takes all of it, that is the one that is meant.
+ */
+function slidToEdge(text: string, { from, to }: Range, hunk: Hunk, room: Range): Hunk {
+  const side = hunk.remove ? "remove" : "insert";
+  const size = hunk.remove.length;
+  const takesAll = (at: number) => at <= from && to <= at + size;
+  const slid = (at: number): Hunk | undefined => {
+    if (at < room.from || at + size > Math.min(room.to, text.length)) return undefined;
+    const passed = at < hunk.at ? text.slice(at, hunk.at) : text.slice(hunkEnd(hunk), at + size);
+    const both = at < hunk.at ? passed + hunk[side] : hunk[side] + passed;
+    if (!(at < hunk.at ? both.endsWith(passed) : both.startsWith(passed))) return undefined;
+    return { ...hunk, at, [side]: at < hunk.at ? both.slice(0, hunk[side].length) : both.slice(passed.length) };
+  };
+  const places = [...[from, to - size].filter(takesAll), from - size, to];
+  return places.reduce<Hunk | undefined>((found, at) => found ?? slid(at), undefined) ?? hunk;
+}
+
+/** Where the parts of a range are that a change has moved, or undefined if other text has moved in among them. */
+function withMoves(before: string, range: Range, change: TextChange, stayed: Range | undefined): Range | undefined {
+  const [after, inverse] = [applyChange(before, change), invertChange(change)];
+  const arrivals = new Map(
+    inverse.flatMap((hunk) => (hunk.move !== undefined && hunk.remove ? [[hunk.move, hunk]] : [])),
+  );
+  const parts = change.flatMap((hunk) => {
+    const arrival = hunk.move !== undefined && hunk.remove && meets(rangeOf(hunk), range) && arrivals.get(hunk.move);
+    if (!arrival) return [];
+    const own = { from: Math.max(0, range.from - hunk.at), to: Math.min(range.to, hunkEnd(hunk)) - hunk.at };
+    const there = followRange(own, diffText(hunk.remove, arrival.remove), () => hunk.remove);
+    return there ? { from: arrival.at + there.from, to: arrival.at + there.to } : [];
+  });
+  const all = stayed ? [...parts, stayed] : parts;
+  if (all.length === 0) return undefined;
+  const hull = all.reduce((x, y) => ({ from: Math.min(x.from, y.from), to: Math.max(x.to, y.to) }));
+  // All that the new range holds must be its own: a part that moved, or what stayed, less any stranger that moved there.
+  const strangers = [...arrivals.values()].map(rangeOf).filter((each) => stayed && holds(stayed, each));
+  if (strangers.some((stranger) => !parts.some((part) => holds(part, inked(after, stranger) ?? stranger))))
+    return undefined;
+  let done = hull.from;
+  for (const { from, to } of all.sort((x, y) => x.from - y.from)) {
+    if (from > done && after.slice(done, from).trim() !== "") return undefined;
+    done = Math.max(done, to);
+  }
+  return hull;
+}
+
+/**
+ * Where a passage is after a change, or undefined when it is gone or has been scattered (P9). It follows a move, and
+ * takes in edits inside it and nothing else. The text before the change is asked for only if the change touches it.
+ */
+export function followRange(range: Range, change: TextChange, textBefore: () => string): Range | undefined {
+  const touches = (hunk: Hunk) => hunk.at < range.to && hunkEnd(hunk) > range.from;
+  const placed = change.map((hunk, index) => {
+    if (!touches(hunk) || !maySlide(range, hunk)) return hunk;
+    const [above, below] = [change[index - 1], change[index + 1]];
+    return slidToEdge(textBefore(), range, hunk, { from: above ? hunkEnd(above) : 0, to: below?.at ?? Infinity });
+  });
+  const mapped = mapRange(range, placed);
+  const isMoved = placed.some((hunk) => hunk.move !== undefined && touches(hunk));
+  const mayBeBlank =
+    mapped && mapped.to - mapped.from < LONGEST_SPACE && placed.some((hunk) => hunk.remove && touches(hunk));
+  if (!isMoved && !mayBeBlank) return mapped;
+  const ink = inked(applyChange(textBefore(), placed), mapped);
+  return isMoved ? withMoves(textBefore(), range, placed, ink) : ink && mapped;
+}
+
+/** The lines or sentences that a range lies in. */
+export function unitsAround(text: string, { from, to }: Range): Range {
+  const start = lineStart(text, from);
+  const units = unitsOf(text.slice(start, lineEnd(text, to))).filter(
+    (unit) => unit.to > from - start && unit.from < to - start,
+  );
+  return { from: start + (units[0]?.from ?? from - start), to: start + (units.at(-1)?.to ?? to - start) };
+}
+
+const wordsAt = (text: string, { from, to }: Range) => text.slice(from, to).replace(/\s+/g, " ");
+
+/** How many steps after a passage was lost it is looked for, besides at the end. */
+const STEPS_TO_RETURN = 3;
+
+/** A text and the changes that followed it, through which ranges are followed one change at a time. */
+export class Trail {
+  readonly changes: readonly TextChange[];
+  readonly #texts: Map<number, string>;
+  readonly #diffs = new Map<string, TextChange>();
+
+  constructor(text: string, changes: readonly TextChange[]) {
+    this.changes = changes;
+    this.#texts = new Map([[0, text]]);
+  }
+
+  /** The text after this many changes. */
+  textAt(step: number): string {
+    const known = this.#texts.get(step);
+    if (known !== undefined) return known;
+    const from = Math.max(...[...this.#texts.keys()].filter((each) => each <= step));
+    const text = applyChange(this.#texts.get(from) ?? "", composeAll(this.changes.slice(from, step)));
+    // Each may be as large as the document, so only the first and the latest few are kept.
+    if (this.#texts.size > 2 * STEPS_TO_RETURN) this.#texts.delete([...this.#texts.keys()][1] ?? 0);
+    this.#texts.set(step, text);
+    return text;
+  }
+
+  /** Where a range of the text after `start` changes is at the end, or the index of the change that took it. */
+  follow(range: Range, start = 0): (Range & { returned: boolean }) | { lostAt: number } {
+    let [followed, returned] = [range, false];
+    for (let step = start; step < this.changes.length; step++) {
+      const mapped = followRange(followed, this.changes[step] ?? [], () => this.textAt(step));
+      const next = mapped ? { range: mapped, step } : this.#foundAgain(followed, step);
+      if (!next) return { lostAt: step };
+      returned ||= !mapped;
+      ({ range: followed, step } = next);
+    }
+    return { ...followed, returned };
+  }
+
+  /**
+   * Text that is cut and pasted, or deleted and brought back, is still itself, and so is a file's text that an editor
+   * empties before it writes it. Looks for the very same words soon after the step that took them, and at the end.
+   */
+  #foundAgain(range: Range, lostAt: number): { range: Range; step: number } | undefined {
+    const then = this.textAt(lostAt);
+    const units = unitsAround(then, range);
+    // If its whole line or sentence went, that must be back too: the same word in a look-alike is another word.
+    const wanted = followRange(units, this.changes[lostAt] ?? [], () => then) ? [range] : [units, range];
+    const last = this.changes.length - 1;
+    const words = withLineFeeds(then.slice(range.from, range.to));
+    const count = (text: string) => withLineFeeds(text).split(words).length;
+    for (const step of new Set([...Array.from({ length: STEPS_TO_RETURN }, (_, later) => lostAt + later), last])) {
+      const later = step <= last ? this.textAt(step + 1) : "";
+      // With fewer of them than before, a match would be the deleted passage's twin.
+      if (count(later) < count(then)) continue;
+      const diff = this.#diffs.get(`${lostAt} ${step}`) ?? diffText(then, later);
+      this.#diffs.set(`${lostAt} ${step}`, diff);
+      const found = wanted.map((each) => {
+        const there = followRange(each, diff, () => then);
+        return there && wordsAt(later, there) === wordsAt(then, each) ? there : undefined;
+      });
+      const own = found.at(-1);
+      if (own && found.every(Boolean)) return { range: own, step };
+    }
+    return undefined;
+  }
+}

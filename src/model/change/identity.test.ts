@@ -1,0 +1,165 @@
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { diffText } from "./diff.ts";
+import { Trail } from "./follow.ts";
+import { composeAll } from "./map.ts";
+import { revert } from "./revert.ts";
+import { histories, render, SHAPES } from "./testing/look-alikes.ts";
+import { applyChange, invertChange } from "./text.ts";
+
+const changesOf = (texts) => texts.slice(1).map((text, index) => diffText(texts[index], text));
+
+/** What the passage between « and » holds once each of the later texts has been saved. */
+function followed(marked, ...later) {
+  const texts = [marked.replace(/[«»]/g, ""), ...later];
+  const found = new Trail(texts[0], changesOf(texts)).follow({
+    from: marked.indexOf("«"),
+    to: marked.indexOf("»") - 1,
+  });
+  return "lostAt" in found ? undefined : mark(texts.at(-1), found);
+}
+
+const mark = (text, { from, to }) => `${text.slice(0, from)}«${text.slice(from, to)}»${text.slice(to)}`;
+
+test.each([
+  ["The launch is in March. «The budget is forty.» The team is small.", "The launch is in March. The team is small."],
+  ["会议在三月。«预算在四月。»团队在五月。", "会议在三月。团队在五月。"],
+  ["The launch is near.«The budget is near.»The team is near.", "The launch is near.The team is near."],
+  ["the red car, «the blue car», the green car\n", "the red car, the green car\n"],
+  ["go to the red «to the blue» to the green\n", "go to the red to the green\n"],
+  ["- Offline (ios)\n«- Offline (web)»\n- Offline (mac)\n", "- Offline (ios)\n- Offline (tv)\n- Offline (mac)\n"],
+  ["- Buy milk\n«- Pay rent»\n- Walk\n", "- Buy milk\n- Call home\n- Walk\n"],
+  ["a\n«- [ ] Test»\n- [ ] Test\nb\n", "a\n- [ ] Test\nb\n"],
+  ["# A\n- [ ] Test\n# B\n«- [ ] Test»\n", "# A\n- [ ] Test\n"],
+  ["one\n«two»\nthree\n", "one\nrewritten\nsecret\nthree\n"],
+  ["- d\n«- a\n- c»\n- b\n", "- a\n- b\n- c\n- d\n"],
+  ["Aa bb cc. «Aa dd\ncc.» Aa ee cc and\nmore.\n", "Aa bb cc. Aa ee\ncc and more.\n"],
+])("P9: %j is gone from %j", (marked, after) => {
+  expect(followed(marked, after)).toBeUndefined();
+});
+
+test.each([
+  ["- c\n«- a»\n- b\n", "«- a»\n- b\n- c\n"],
+  ["«- c\n- a\n- b»\nend\n", "«- a\n- b\n- c»\nend\n"],
+  ["1. c\n2. b\n3. «a»\n", "1. «a»\n2. b\n3. c\n"],
+  ["# A\n«- [ ] Test»\n# B\n- [ ] Test\n", "# B\n- [ ] Test\n# A\n«- [ ] Test»\n"],
+  ["# A\n- [ ] Test\n# B\n«- [ ] Test»\n", "# A\n- [ ] Test\n# B\n«- [x] Test»\n"],
+  ["«| web | todo |»\n| ios | done |\n", "«| web | done |»\n| ios | done |\n"],
+  ["The plan is set. «The sum is forty.»\n", "The plan is set. The sum is low. «The sum is forty.» The sum is high.\n"],
+  ["take «the blue car» now\n", "take the pink car and «the blue car» now\n"],
+  ["the red car, the blue car, «the green car»\n", "the red car, «the green car»\n"],
+  ["One is here. «Two is here.»\n\nThree is here.\n", "One is here.\n\nThree is here. «Two is here.»\n"],
+  ["Top\n\n«An old thought. And one more.»\n\nEnd\n", "Top\n\n«Something else entirely.»\n\nEnd\n"],
+])("P9: %j becomes %j", (marked, after) => {
+  expect(followed(marked, after.replace(/[«»]/g, ""))).toBe(after);
+});
+
+test("P9: text that is cut and pasted is followed, and a look-alike that takes its place later is not", () => {
+  expect(followed("«- a one»\n- b\n- c\n", "- b\n- c\n", "- b\n- c\n- a one\n")).toBe("- b\n- c\n«- a one»\n");
+  expect(followed("top\n- [«x»] Sync web\n", "top\n", "top\n- [x] Sync ios\n")).toBeUndefined();
+});
+
+test("P9: a line is followed when it moves across a long stretch that stays as it was", () => {
+  const rows = Array.from({ length: 6000 }, (_, n) => `- Task ${n} is open\n`);
+  const text = (...parts) => parts.flat().join("");
+  const after = text("new\n", rows.slice(0, 3000), "«- Mine»\n", rows.slice(3000), "end\n");
+  const [before, plain] = [text("«- Mine»\n", rows), after.replace(/[«»]/g, "")];
+  expect(followed(before, plain)).toBe(after);
+  expect(
+    diffText(before.replace(/[«»]/g, ""), plain)
+      .map(({ remove }) => remove)
+      .join(""),
+  ).toBe("- Mine");
+});
+
+/** Takes back the change from the first text to the second. Undefined when it refuses. */
+function undone(...texts) {
+  const [change, ...later] = changesOf(texts);
+  const result = revert(invertChange(change), { left: texts[1], later, composed: composeAll(later) }, texts.at(-1));
+  return result.overlaps.length > 0 ? undefined : applyChange(texts.at(-1), result.change);
+}
+
+test.each([
+  [
+    "a tick, after a sort",
+    "- [ ] On (web)\n- [x] On (ios)\n- [x] On (mac)\n",
+    "- [x] On (web)\n- [x] On (ios)\n- [x] On (mac)\n",
+    "- [x] On (ios)\n- [x] On (mac)\n- [x] On (web)\n",
+    "- [x] On (ios)\n- [x] On (mac)\n- [ ] On (web)\n",
+  ],
+  ["a new line, after a sort", "- c\n- a\n", "- c\n- d\n- a\n", "- a\n- c\n- d\n", "- a\n- c\n"],
+  [
+    "a deletion, after its section moved",
+    "# A\n- a\n- x\n# B\n- b\n",
+    "# A\n- a\n# B\n- b\n",
+    "# B\n- b\n# A\n- a\n",
+    "# B\n- b\n# A\n- a\n- x\n",
+  ],
+  [
+    "a deletion that a checkout brought back",
+    "a\nmine\nb\n",
+    "a\nb\n",
+    "a\nnew\nmine\nnewer\nb\n",
+    "a\nnew\nmine\nnewer\nb\n",
+  ],
+  [
+    "a deletion that came back in another section",
+    "# A\nmine\n# B\nb\n",
+    "# A\n# B\nb\n",
+    "# A\n# B\nb\nmine\n",
+    undefined,
+  ],
+  ["two deleted lines of which one came back", "a\none\ntwo\nb\n", "a\nb\n", "a\nnew\ntwo\nnewer\nb\n", undefined],
+])("P9, W8: undoing %s", (_, before, after, today, expected) => {
+  expect(undone(before, after, today)).toBe(expected);
+});
+
+test("P9, W8: an undo does not act on a look-alike that has taken its item's place", () => {
+  expect(undone("a\n- [ ] On (web)\n", "a\n- [x] On (web)\n", "a\n", "a\n- [x] On (ios)\n")).toBeUndefined();
+});
+
+const seeded = { seed: 14, numRuns: 150 };
+
+test.each(Object.keys(SHAPES))(
+  "P9: among look-alike %s a passage is its own item or none, and is mostly followed",
+  async (shape) => {
+    const unique = { all: 0, followed: 0 };
+    await fc.assert(
+      fc.property(histories(shape), (states) => {
+        const pages = states.map(render);
+        const [first, last] = [pages[0], pages.at(-1)];
+        const trail = new Trail(first.text, changesOf(pages.map(({ text }) => text)));
+        for (const [id, range] of first.ranges) {
+          const found = trail.follow(range);
+          const story = [mark(first.text, range), ...pages.slice(1).map(({ text }) => text)];
+          const own = last.ranges.get(id);
+          if (!("lostAt" in found))
+            expect(mark(last.text, found), story.join("\n→\n")).toBe(own && mark(last.text, own));
+          if (!own || !pages.every((page) => page.isUnique(id))) continue;
+          unique.all++;
+          if (!("lostAt" in found)) unique.followed++;
+        }
+      }),
+      seeded,
+    );
+    expect(unique.all).toBeGreaterThan(200);
+    expect(unique.followed / unique.all).toBeGreaterThanOrEqual(0.95);
+  },
+);
+
+test.each(Object.keys(SHAPES))("P9, W8: among look-alike %s an undo changes its own item or nothing", async (shape) => {
+  const outcomes = [];
+  await fc.assert(
+    fc.property(histories(shape), fc.nat(), (states, pick) => {
+      const ids = [...render(states[0]).ranges.keys()].filter((id) => !id.startsWith("heading"));
+      const id = ids[pick % ids.length];
+      const edited = states.map((state) => render({ ...state, edited: [id] }));
+      const texts = [render(states[0]), ...edited].map(({ text }) => text);
+      const result = undone(...texts);
+      if (result !== undefined) expect(result, texts.join("\n→\n")).toBe(render(states.at(-1)).text);
+      if (edited.every((page) => page.isUnique(id))) outcomes.push(result !== undefined);
+    }),
+    seeded,
+  );
+  expect(outcomes.filter(Boolean).length / outcomes.length).toBeGreaterThanOrEqual(0.95);
+});

@@ -1,0 +1,77 @@
+import type { Range } from "../text.ts";
+
+const SENTENCE_END = /[.!?…](?<!^[ \t]{0,40}\d{1,9}.)[)\]"'”’*_]*(?=\s|(?<=\p{Ll}.)\p{Lu}\p{Ll})|[。！？][」』”’）]*/u
+  .source;
+
+/** Where units end, from the coarsest way to cut a text to the finest. */
+export const BREAKS = {
+  lines: new RegExp(`${SENTENCE_END}|[\\r\\n]`, "gmu"),
+  /** For prose that has been wrapped anew. */
+  sentences: new RegExp(SENTENCE_END, "gmu"),
+  clauses: /[,;](?=\s)|[，；、]|\|/gu,
+};
+
+const MARK = /^(?:>\s*)*(?:[-*+]|\d{1,9}[.)])\s+/;
+const HEADING = /^#{1,6}\s/;
+
+/** A piece of text that has an identity of its own: a line, a sentence or a clause, without the space around it. */
+export class Unit implements Range {
+  readonly from: number;
+  readonly to: number;
+  readonly text: string;
+  /** `item` is a list's item or a table's row. `inline` does not start a line. */
+  readonly starts: "heading" | "item" | "paragraph" | "line" | "inline";
+  #key?: string;
+  #terms?: Set<string>;
+
+  /** `space` is what parts it from the unit before, if there is one. */
+  constructor(from: number, text: string, space = "\n\n") {
+    [this.from, this.to, this.text] = [from, from + text.length, text];
+    if (space === " " || !/[\r\n]/.test(space)) this.starts = "inline";
+    else if (HEADING.test(text)) this.starts = "heading";
+    else if (text[0] === "|" || MARK.test(text)) this.starts = "item";
+    else this.starts = space.indexOf("\n") < space.lastIndexOf("\n") ? "paragraph" : "line";
+  }
+
+  /** The text less what a formatter may change: spaces, a list's mark or number, and the choice of `*` or `_`. */
+  get key(): string {
+    this.#key ??= this.text.replace(MARK, "").replace(/\s+/g, "").replaceAll("_", "*");
+    return this.#key;
+  }
+
+  /** Enough of its words to know it by, however long it is. */
+  get terms(): Set<string> {
+    this.#terms ??= new Set(termsIn(this.text.slice(0, 1000).replace(MARK, "")));
+    return this.#terms;
+  }
+}
+
+/** Each of the `solid` ranges, which are in order and start and end with ink, is one unit whatever it holds. */
+export function unitsOf(text: string, breaks = BREAKS.lines, solid: Range[] = []): Unit[] {
+  const units: Unit[] = [];
+  let start = 0;
+  const endAt = (end: number) => {
+    const piece = text.slice(start, end).trimStart();
+    const [last, from] = [units.at(-1), end - piece.length];
+    start = end;
+    if (piece) units.push(new Unit(from, piece.trimEnd(), last && text.slice(last.to, from)));
+  };
+  for (const { from, to } of [...solid, { from: text.length, to: text.length }]) {
+    const [offset, stretch] = [start, text.slice(start, from)];
+    for (breaks.lastIndex = 0; breaks.test(stretch); ) endAt(offset + breaks.lastIndex);
+    endAt(from);
+    start = to;
+    // Its length stands for its text, which is too long to be worth comparing again.
+    if (to > from)
+      units.push(Object.assign(new Unit(from, `${text.slice(from, from + 200)} ${to - from}`, "\n"), { to }));
+  }
+  return units;
+}
+
+const TERMS =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}\p{M}])+/gu;
+
+export const termsIn = (text: string): string[] => text.match(/[^\t -~]/.test(text) ? TERMS : /[a-z\d]+/gi) ?? [];
+
+/** A unit with no words, such as `}` or `---`, is like every other of its sort, and stands for nothing. */
+export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);

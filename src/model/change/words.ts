@@ -1,0 +1,153 @@
+import { diffArrays } from "diff";
+import { type Hunk, hunkEnd, type TextChange } from "./text.ts";
+
+/** Past these a finer diff costs more than it is worth, and the whole stretch counts as replaced. */
+const MAX_EDITS = 1_500;
+const MAX_CHARACTERS = 100_000;
+/** Two stretches that share less than this are different texts, and the odd common word is chance. */
+const MIN_SHARED = 0.25;
+/** A search this short is always made, since its cost grows only with the text. */
+const MIN_EDITS = 12;
+
+/** What one diff may spend in all, in steps of a search. A page that is rewritten whole must not stall the daemon. */
+export class Budget {
+  work = 4 * MAX_EDITS ** 2;
+}
+
+const WORDS = /(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}\p{M}_])+|\S/gu;
+const SPACES = /\r\n|\s/g;
+const STRIDE = 1024;
+
+export function commonPrefix(a: string, b: string): number {
+  const most = Math.min(a.length, b.length);
+  let length = 0;
+  while (length + STRIDE <= most && a.slice(length, length + STRIDE) === b.slice(length, length + STRIDE))
+    length += STRIDE;
+  while (length < most && a.charCodeAt(length) === b.charCodeAt(length)) length++;
+  return length;
+}
+
+export function commonSuffix(a: string, b: string, most: number): number {
+  const stride = (text: string, length: number) => text.slice(text.length - length - STRIDE, text.length - length);
+  let length = 0;
+  while (length + STRIDE <= most && stride(a, length) === stride(b, length)) length += STRIDE;
+  while (length < most && a.charCodeAt(a.length - 1 - length) === b.charCodeAt(b.length - 1 - length)) length++;
+  return length;
+}
+
+/** The tokens that stay, in order. Undefined when the two sides differ in too many places. */
+function sameTokens(before: string[], after: string[], budget: Budget): [number, number][] | undefined {
+  const maxEditLength = Math.max(MIN_EDITS, Math.min(MAX_EDITS, Math.sqrt(Math.max(0, budget.work)) >> 1));
+  const runs = diffArrays(before, after, { maxEditLength });
+  const pairs: [number, number][] = [];
+  let [i, j] = [0, 0];
+  for (const { added, removed, count } of runs ?? []) {
+    if (added) j += count;
+    else if (removed) i += count;
+    else for (let n = 0; n < count; n++) pairs.push([i++, j++]);
+  }
+  const edits = runs ? i + j - 2 * pairs.length : maxEditLength;
+  if (edits > MIN_EDITS) budget.work -= edits ** 2;
+  return runs && pairs;
+}
+
+/** Leaves out the white space that both sides start and end with. */
+function trimSpaces({ at, remove, insert }: Hunk): Hunk {
+  const shared = (a: string, b: string, side: "start" | "end") => {
+    const [x = [], y = []] = [a, b].map((text) =>
+      side === "start"
+        ? (text.slice(0, text.length - text.trimStart().length).match(SPACES) ?? [])
+        : (text.slice(text.trimEnd().length).match(SPACES)?.reverse() ?? []),
+    );
+    const differsAt = x.findIndex((space, index) => space !== y[index]);
+    return x.slice(0, differsAt < 0 ? undefined : differsAt).join("").length;
+  };
+  const start = shared(remove, insert, "start");
+  const end = shared(remove.slice(start), insert.slice(start), "end");
+  return {
+    at: at + start,
+    remove: remove.slice(start, remove.length - end),
+    insert: insert.slice(start, insert.length - end),
+  };
+}
+
+/** What differs between the words that stay. White space has no say in which those are: it would outvote them. */
+function betweenSameWords(lines: Hunk, budget: Budget): TextChange | undefined {
+  const wordsIn = (text: string) =>
+    Array.from(text.matchAll(WORDS), ({ 0: word, index }) => ({ word, from: index, to: index + word.length }));
+  const [before, after] = [wordsIn(lines.remove), wordsIn(lines.insert)];
+  const same = sameTokens(
+    before.map(({ word }) => word),
+    after.map(({ word }) => word),
+    budget,
+  );
+  if (!same) return undefined;
+  const hunks: TextChange = [];
+  let [from, insertFrom] = [0, 0];
+  const differUntil = (to?: number, insertTo?: number) => {
+    const [remove, insert] = [lines.remove.slice(from, to), lines.insert.slice(insertFrom, insertTo)];
+    if (remove !== insert) hunks.push(trimSpaces({ at: lines.at + from, remove, insert }));
+  };
+  for (const [i, j] of same) {
+    differUntil(before[i]?.from, after[j]?.from);
+    [from, insertFrom] = [before[i]?.to ?? 0, after[j]?.to ?? 0];
+  }
+  differUntil();
+  return hunks;
+}
+
+/** Leaves out the characters that both sides start and end with, never half of a surrogate pair or of a CRLF. */
+export function trimHunk({ at, remove, insert }: Hunk): Hunk {
+  let start = commonPrefix(remove, insert);
+  if (/[\r\uD800-\uDBFF]/.test(remove[start - 1] ?? "")) start--;
+  let end = commonSuffix(remove, insert, Math.min(remove.length, insert.length) - start);
+  const splitsPair = (text: string) =>
+    /^(\r\n|[\uD800-\uDBFF][\uDC00-\uDFFF])/.test(
+      text.slice(Math.max(0, text.length - end - 1), text.length - end + 1),
+    );
+  if (end > 0 && (splitsPair(remove) || splitsPair(insert))) end--;
+  return {
+    at: at + start,
+    remove: remove.slice(start, remove.length - end),
+    insert: insert.slice(start, insert.length - end),
+  };
+}
+
+/** Makes one hunk of those parts of `whole` that have only spaces between them. */
+function joinAcrossSpaces(whole: Hunk, hunks: TextChange): TextChange {
+  const joined: TextChange = [];
+  for (const hunk of hunks) {
+    const last = joined.at(-1);
+    const gap = last ? whole.remove.slice(hunkEnd(last) - whole.at, hunk.at - whole.at) : "";
+    if (last && /^[ \t]+$/.test(gap)) {
+      last.remove += gap + hunk.remove;
+      last.insert += gap + hunk.insert;
+    } else joined.push({ ...hunk });
+  }
+  return joined;
+}
+
+/** The change when only white space differs, as after a formatter has wrapped the lines anew. */
+export function diffSpacing({ at, remove, insert }: Hunk): TextChange | undefined {
+  // Words that differ near the start settle most cases without reading the rest.
+  const ink = (text: string) => text.replace(/\s+/g, " ");
+  const [start, other] = [ink(remove.slice(0, 20_000)), ink(insert.slice(0, 20_000))];
+  if (!(start.startsWith(other) || other.startsWith(start)) || ink(remove) !== ink(insert)) return undefined;
+  const spaces = insert.match(/\s+/g) ?? [];
+  return [...remove.matchAll(/\s+/g)].flatMap(({ 0: space, index }, nth) =>
+    space === spaces[nth] ? [] : trimHunk({ at: at + index, remove: space, insert: spaces[nth] ?? "" }),
+  );
+}
+
+const inkOf = (text: string) => text.replace(/\s+/g, "").length;
+
+/** The smallest change in whole words, between two texts that are known to be the same thing. */
+export function diffWords(whole: Hunk, budget: Budget): TextChange {
+  const isShort = whole.remove.length + whole.insert.length <= MAX_CHARACTERS;
+  const found = isShort ? betweenSameWords(whole, budget) : undefined;
+  if (!found) return [trimHunk(whole)];
+  const hunks = joinAcrossSpaces(whole, found);
+  if (hunks.length < 2) return hunks;
+  const shared = hunks.reduce((rest, hunk) => rest - inkOf(hunk.remove), inkOf(whole.remove));
+  return shared >= MIN_SHARED * Math.min(inkOf(whole.remove), inkOf(whole.insert)) ? hunks : [whole];
+}
