@@ -217,6 +217,7 @@ test("a broken board says where, is left alone, and comes back once mended; one 
   desk.write(PATH, broken);
   await desk.open(page, PATH);
   await expect(page.getByRole("alert")).toContainText(/cannot be read.*line 2/);
+  await expect(page.getByRole("alert").locator("pre")).toContainText("sizeless");
   await board.press("n");
   expect(desk.read(PATH)).toBe(broken);
 

@@ -40,7 +40,7 @@ export class Channel<Remote extends Calls<Remote>, Local extends Calls<Local>> {
     if ("method" in packet) return void this.#answer(packet);
     const waiter = this.#waiting.get(packet.id);
     this.#waiting.delete(packet.id);
-    if (packet.error) waiter?.reject(new Refusal(packet.error.code, packet.error.message));
+    if (packet.error) waiter?.reject(Refusal.from(packet.error));
     else waiter?.resolve(packet.result);
   }
 

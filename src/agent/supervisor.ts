@@ -26,7 +26,8 @@ export class Supervisor<Remote extends Calls<Remote>, Local extends Calls<Local>
   #running?: { child: ChildProcess; channel: Channel<Remote, Local> };
   #openCalls = 0;
   #idleTimer?: NodeJS.Timeout;
-  lastCrash?: string;
+  /** What the calls that were open at the last crash failed with. */
+  lastCrash?: Refusal;
 
   constructor(options: Options<Local>) {
     this.#options = options;
@@ -54,12 +55,12 @@ export class Supervisor<Remote extends Calls<Remote>, Local extends Calls<Local>
 
   /** Ends a child that may no longer be listening. Its open calls fail with `reason`. */
   kill(reason: string): void {
-    this.#release(reason)?.kill("SIGKILL");
+    this.#release(new Refusal("INTERNAL", reason))?.kill("SIGKILL");
   }
 
   /** Lets the child finish writing, which a sign-in token that has just been renewed depends on. */
   async close(): Promise<void> {
-    const child = this.#release(`${this.#options.name} was shut down.`);
+    const child = this.#release(new Refusal("INTERNAL", `${this.#options.name} was shut down.`));
     if (!child) return;
     const exited = new Promise((resolve) => child.once("exit", resolve));
     const timer = setTimeout(() => child.kill("SIGKILL"), EXIT_GRACE_MS);
@@ -76,7 +77,7 @@ export class Supervisor<Remote extends Calls<Remote>, Local extends Calls<Local>
     const channel = new Channel<Remote, Local>((packet) => child.send(packet, () => {}), answers);
     const crashed = (how: string) => {
       if (this.#running?.child !== child) return;
-      this.lastCrash = `${name} crashed (${how}).`;
+      this.lastCrash = new Refusal("INTERNAL", `${name} crashed (${how}).`);
       this.#release(this.lastCrash);
     };
     child.on("message", (message) => this.#running?.child === child && channel.receive(message));
@@ -85,11 +86,11 @@ export class Supervisor<Remote extends Calls<Remote>, Local extends Calls<Local>
     return { child, channel };
   }
 
-  #release(reason: string): ChildProcess | undefined {
+  #release(reason: Refusal): ChildProcess | undefined {
     const running = this.#running;
     if (!running) return undefined;
     this.#running = undefined;
-    running.channel.failAll(new Refusal("INTERNAL", reason));
+    running.channel.failAll(reason);
     this.#options.onGone?.();
     return running.child;
   }

@@ -23,7 +23,8 @@ export class BrowserHost implements Host {
 
   async showInBrowser(path: DocumentPath | undefined, { mayCarryTicket }: { mayCarryTicket: boolean }) {
     const opened = await openBrowser(this.signInUrl(path));
-    return { opened, url: !opened && mayCarryTicket ? this.signInUrl(path) : this.plainUrl(path) };
+    const signsIn = !opened && mayCarryTicket;
+    return { opened, signsIn, url: signsIn ? this.signInUrl(path) : this.plainUrl(path) };
   }
 }
 

@@ -22,21 +22,28 @@ export type ErrorCode =
 export interface Failure {
   code: ErrorCode;
   message: string;
+  /** Where a file that cannot be read is at fault. */
+  line?: number;
 }
 
 /** The one error type. Its message names the cause, then the next step. */
 export class Refusal extends Error implements Failure {
   readonly code: ErrorCode;
+  line?: number;
 
   constructor(code: ErrorCode, cause: string, nextStep?: string) {
     super(nextStep ? `${cause} ${nextStep}` : cause);
     this.name = "Refusal";
     this.code = code;
   }
+
+  static from({ code, message, line }: Failure, prefix = ""): Refusal {
+    return Object.assign(new Refusal(code, prefix + message), { line });
+  }
 }
 
 export function toFailure(error: unknown): Failure {
-  if (error instanceof Refusal) return { code: error.code, message: error.message };
+  if (error instanceof Refusal) return { code: error.code, message: error.message, line: error.line };
   return { code: "INTERNAL", message: error instanceof Error ? error.message : String(error) };
 }
 

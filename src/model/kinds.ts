@@ -14,6 +14,8 @@ export interface Kind {
   savedAs?: { kind: DocumentKind; test(text: string): boolean };
   /** The parts that a link can name. Without `whole`, a link that names no part is given nothing (P2). */
   parts: Pointer["kind"][];
+  /** What a card that names such a file is: a `page` shows its text, and a `file` its name or its media. */
+  card: "page" | "file";
   /** Whether onlythis writes it, and shows its changes in history. */
   editable: boolean;
   /** Whether it is listed to agents and searched. */
@@ -31,6 +33,7 @@ export const KINDS: Record<DocumentKind, Kind> = {
     label: "Page",
     endings: [".md", ".markdown"],
     parts: ["whole", "section", "passage"],
+    card: "page",
     editable: true,
     listed: true,
     maxBytes: LIMITS.pageBytes,
@@ -39,6 +42,7 @@ export const KINDS: Record<DocumentKind, Kind> = {
     label: "Board",
     endings: [".canvas"],
     parts: ["cards"],
+    card: "file",
     editable: true,
     listed: true,
     maxBytes: LIMITS.boardBytes,
@@ -48,6 +52,7 @@ export const KINDS: Record<DocumentKind, Kind> = {
     endings: [".excalidraw", ".excalidraw.md"],
     savedAs: { kind: "page", test: hasExcalidrawFrontMatter },
     parts: ["cards"],
+    card: "file",
     editable: false,
     listed: true,
     maxBytes: LIMITS.boardBytes,
@@ -57,6 +62,7 @@ export const KINDS: Record<DocumentKind, Kind> = {
     label: "File",
     endings: [],
     parts: ["whole", "section", "passage"],
+    card: "file",
     editable: false,
     listed: false,
     maxBytes: LIMITS.pageBytes,

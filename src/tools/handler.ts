@@ -9,7 +9,7 @@ export interface Host {
   showInBrowser(
     path: DocumentPath | undefined,
     options: { mayCarryTicket: boolean },
-  ): Promise<{ opened: boolean; url: string }>;
+  ): Promise<{ opened: boolean; url: string; signsIn?: boolean }>;
 }
 
 export interface ToolContext {

@@ -19,7 +19,7 @@ function report(command: Command, result: ToolResult, data: unknown): void {
   if (pictures > 0 && !command.opts().json)
     console.error(`Pictures left out: ${pictures}. \`onlythis call --json\` has them.`);
   const { failure } = result.details;
-  if (result.isError) throw failure ? new Refusal(failure.code, failure.message) : new Error(textOf(result));
+  if (result.isError) throw failure ? Refusal.from(failure) : new Error(textOf(result));
 }
 
 /** Without the details that only the drawer's rows use. */

@@ -43,7 +43,7 @@ export async function launchDaemon(project: Project): Promise<DaemonRecord> {
       child.once("error", reject);
       child.once("message", (report: LaunchReport) => {
         if ("record" in report) resolve(report.record);
-        else reject(new Refusal(report.failure.code, report.failure.message));
+        else reject(Refusal.from(report.failure));
       });
       child.once("close", () =>
         reject(new Refusal("INTERNAL", "The daemon ended as it started.", `See ${logFile(project)}.`)),

@@ -148,7 +148,8 @@ export class Drawer {
 
   async diagnostics(chat: string): Promise<Diagnostics> {
     const { pid, lastCrash } = this.agent;
-    return { pid, lastCrash, request: pid === undefined ? undefined : await this.agent.call("lastRequest", { chat }) };
+    const request = pid === undefined ? undefined : await this.agent.call("lastRequest", { chat });
+    return { pid, lastCrash: lastCrash?.message, request };
   }
 
   #wasTaken({ chat, callId }: OutgoingMessage): boolean {
@@ -204,7 +205,7 @@ export class Drawer {
     const context = await messageContext(workspace, caller, { text, pointers: attached });
     signal.throwIfAborted();
     const { failure } = context.details;
-    if (failure) throw new Refusal(failure.code, failure.message);
+    if (failure) throw Refusal.from(failure);
     const content = [...context.content, { type: "text" as const, text: messageText(text, chips, settings.mode) }];
 
     return (chat) => {

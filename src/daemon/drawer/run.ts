@@ -9,8 +9,7 @@ import type { ChatSettings, ChatStatus, MessageEntry, NoticeEntry, OutgoingMessa
 import { type Caller, dispatch, type Host } from "../../tools/dispatch.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Chat, type ChatRecord, conversationOf, type Task } from "./chat.ts";
-import type { Extensions } from "./extensions.ts";
-import { offeredTools, ownTools } from "./extensions.ts";
+import { type Extensions, offeredTools, ownTools } from "./extensions.ts";
 import { instructionsWith } from "./instructions.ts";
 import type { RateLimit } from "./limits.ts";
 import { changesEntry, finishedRow, runningRow } from "./tool-row.ts";
@@ -82,9 +81,8 @@ export class Run implements Task {
       const { failure } = await agent.call("run", { run: this.id, setup, message });
       this.#end(failure ? { as: "failed", notice: { text: failure, aboutModel: !!delivery } } : { as: "done" });
     } catch (error) {
-      const { message } = toFailure(error);
-      const nextStep = message === agent.lastCrash ? " The chat is kept, and your next message restarts it." : "";
-      this.#end({ as: "failed", notice: { text: message + nextStep } });
+      const nextStep = error === agent.lastCrash ? " The chat is kept, and your next message restarts it." : "";
+      this.#end({ as: "failed", notice: { text: toFailure(error).message + nextStep } });
     } finally {
       clearTimeout(this.#stuckTimer);
     }
@@ -207,10 +205,9 @@ export class Run implements Task {
     const row = this.chat.timeline.add(running);
     const markStopped = () => row.update({ state: "stopped" });
     signal.addEventListener("abort", markStopped);
-    const result = await call().catch((error) => {
-      const { code, message } = toFailure(error);
-      return this.#dispatch({ tool: name, args, refusal: new Refusal(code, message) });
-    });
+    const result = await call().catch((error) =>
+      this.#dispatch({ tool: name, args, refusal: Refusal.from(toFailure(error)) }),
+    );
     signal.removeEventListener("abort", markStopped);
     const receipt =
       result.details.receipt === undefined ? undefined : workspace.log.receipts.get(result.details.receipt);

@@ -1,8 +1,7 @@
 import type { Root } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { parseLink } from "../../model/link.ts";
-import type { Receipt } from "../../model/receipt.ts";
-import { describeChange } from "../../model/receipt.ts";
+import { describeChange, type Receipt } from "../../model/receipt.ts";
 import { counted } from "../../model/text.ts";
 import type { ToolResult } from "../../model/tool.ts";
 import type { ChangesEntry, ToolEntry } from "../../model/wire/drawer.ts";

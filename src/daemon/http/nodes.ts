@@ -40,7 +40,7 @@ function toolFor({ kind, title, content, sourcePath }: Record<string, unknown>):
 export function addNodeRoutes(app: App, daemon: ShellServices): void {
   async function call(http: HttpBindings, tool: string, args: object, id?: string) {
     const { details } = await callFromShell(daemon, tool, args, { id, signal: await cancellationOf(http) });
-    if (details.failure) throw new Refusal(details.failure.code, details.failure.message);
+    if (details.failure) throw Refusal.from(details.failure);
     return details as typeof details & { board: string; cards: Card[]; edges: Edge[] };
   }
 

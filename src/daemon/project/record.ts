@@ -1,7 +1,6 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Failure } from "../../model/errors.ts";
-import { orNothing } from "../../model/errors.ts";
+import { type Failure, orNothing } from "../../model/errors.ts";
 import type { Build } from "../installation.ts";
 import { readJsonFile, writeJsonFile } from "../json-file.ts";
 import type { Project } from "./registry.ts";

@@ -1,5 +1,5 @@
 import { fileName } from "../document.ts";
-import { kindOfPath } from "../kinds.ts";
+import { KINDS, kindOfPath } from "../kinds.ts";
 import type { Card } from "./types.ts";
 
 export type MediaKind = "image" | "video" | "audio";
@@ -20,7 +20,8 @@ export function cardKind(card: Card): CardKind {
   if (card.type === "text") return card.plain ? "text" : "markdown";
   if (card.type === "link") return card.media ?? mediaKindOf(card.url?.split(/[?#]/, 1)[0] ?? "") ?? "link";
   const file = card.file ?? "";
-  return kindOfPath(file) === "page" ? "page" : (mediaKindOf(file) ?? card.media ?? "file");
+  const kind = KINDS[kindOfPath(file)].card;
+  return kind === "file" ? (mediaKindOf(file) ?? card.media ?? kind) : kind;
 }
 
 const SUMMARY_LENGTH = 120;

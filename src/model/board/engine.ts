@@ -57,7 +57,7 @@ function naming(where: string, step: () => void): void {
   try {
     step();
   } catch (error) {
-    throw error instanceof Refusal ? new Refusal(error.code, where + error.message) : error;
+    throw error instanceof Refusal ? Refusal.from(error, where) : error;
   }
 }
 

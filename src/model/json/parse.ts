@@ -1,4 +1,5 @@
 import { Refusal } from "../errors.ts";
+import { countLineBreaks, lineStart } from "../text.ts";
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -11,19 +12,10 @@ export function parseJson(text: string, what: string): unknown {
   } catch {
     const at = firstFault(text, start);
     const found = at < text.length ? `unexpected ${JSON.stringify(text[at])}` : "it ends too early";
-    const column = at - (at === 0 ? -1 : text.lastIndexOf("\n", at - 1));
-    throw new Refusal(
-      "UNREADABLE",
-      `${what} is not valid JSON at line ${lineAt(text, at)}, column ${column}: ${found}.`,
-      "Mend the file there; it is left as it is until then.",
-    );
+    const [line, column] = [1 + countLineBreaks(text, 0, at), 1 + at - lineStart(text, at)];
+    const message = `${what} is not valid JSON at line ${line}, column ${column}: ${found}. Mend the file there; it is left as it is until then.`;
+    throw Refusal.from({ code: "UNREADABLE", message, line });
   }
-}
-
-function lineAt(text: string, offset: number): number {
-  let line = 1;
-  for (let at = text.indexOf("\n"); at !== -1 && at < offset; at = text.indexOf("\n", at + 1)) line++;
-  return line;
 }
 
 const SPACE = /[ \t\r\n]*/y;

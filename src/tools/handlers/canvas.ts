@@ -50,9 +50,9 @@ const add = (context: ToolContext, board: string | undefined, card: Omit<OpOf<"a
 async function open({ board }: { board?: string }, { desk, host }: ToolContext): Promise<Output> {
   const path = desk.boardPath(board);
   const mayCarryTicket = desk.conversation.kind === "mcp" && !desk.isFenced;
-  const { opened, url } = await host.showInBrowser(path, { mayCarryTicket });
+  const { opened, url, signsIn } = await host.showInBrowser(path, { mayCarryTicket });
   if (opened) return `Opened ${desk.nameOf(path)} in the browser: ${url}`;
-  const nextStep = url.includes("#ticket=")
+  const nextStep = signsIn
     ? "Give the person this link, which signs in once, within five minutes"
     : "Ask the person to run `onlythis` to sign in, then to open";
   return `No browser could be opened. ${nextStep}: ${url}`;

@@ -30,7 +30,7 @@ async function upload(file: Blob, name: string, forDocument: DocumentPath): Retu
       throw new Refusal("SAVE_FAILED", `The connection broke while ${name} was being saved.`, "Add it again.");
     });
     const body = await answer.json();
-    if (!answer.ok) throw new Refusal(body.code, body.message);
+    if (!answer.ok) throw Refusal.from(body);
     return body;
   } finally {
     trackUnsent(key, false);

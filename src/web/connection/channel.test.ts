@@ -76,3 +76,13 @@ test("A1: a signed-out tab stops dialling, and keeps its edits for the next sign
   channel.connect();
   expect(open()).toHaveLength(1);
 });
+
+test("a close that the old line never answered does not end a subscription on the new one", async () => {
+  const { channel, open, drop } = setUp();
+  open();
+  void channel.request("document.open", { path: "a.md" });
+  const closed = channel.request("document.close", { path: "a.md" });
+  drop();
+  expect(open().map(({ method }) => method)).toEqual(["document.open"]);
+  await closed;
+});

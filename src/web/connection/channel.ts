@@ -16,6 +16,7 @@ export interface LineEvents {
 }
 
 interface Waiting {
+  method: Method;
   text: string;
   isEdit: boolean;
   resolve(result: unknown): void;
@@ -69,7 +70,11 @@ export class Channel {
         this.#isDialling = false;
         this.#line = line;
         this.#retryMs = FIRST_RETRY_MS;
-        for (const { text } of this.#waiting.values()) line.send(text);
+        for (const [id, { method, text }] of this.#waiting) {
+          // Subscriptions ended with the old line. Sent again, this would end one that is made on the new line.
+          if (method === "document.close") this.#receive({ id });
+          else line.send(text);
+        }
         this.#setStatus("online");
       },
       received: (text) => this.#receive(JSON.parse(text)),
@@ -95,7 +100,7 @@ export class Channel {
         throw new Refusal("TOO_LARGE", `This edit is over the limit of ${limit}.`, "Make it in smaller parts.");
       }
       const isEdit = "callId" in params || EDITS.has(method);
-      this.#waiting.set(id, { text, isEdit, resolve: resolve as Waiting["resolve"], reject });
+      this.#waiting.set(id, { method, text, isEdit, resolve: resolve as Waiting["resolve"], reject });
       if (isEdit && this.#edits++ === 0) this.#onUnsent(true);
       this.#line?.send(text);
     });
@@ -128,7 +133,7 @@ export class Channel {
     if (!waiting) return;
     this.#waiting.delete(message.id);
     if (waiting.isEdit && --this.#edits === 0) this.#onUnsent(false);
-    if ("error" in message) waiting.reject(new Refusal(message.error.code, message.error.message));
+    if ("error" in message) waiting.reject(Refusal.from(message.error));
     else waiting.resolve(message.result);
   }
 }

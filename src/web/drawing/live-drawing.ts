@@ -22,7 +22,7 @@ export function useLiveDrawing(path: DocumentPath): LiveDrawing {
       const opened = await followed.open();
       try {
         if (opened.kind === "missing") throw new Refusal("NOT_FOUND", "The file has been moved or deleted.");
-        if (opened.kind === "unreadable") throw new Refusal(opened.failure.code, opened.failure.message);
+        if (opened.kind === "unreadable") throw Refusal.from(opened.failure);
         if (opened.kind === "board") return;
         const drawing = opened.version === version ? undefined : parseDrawing(opened.text);
         version = opened.version;

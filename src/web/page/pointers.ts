@@ -21,7 +21,7 @@ export async function saveAll(session: PageSession): Promise<void> {
   }
   const { failure, phase, path } = session.state;
   if (phase === "missing") throw new Refusal("NOT_FOUND", `${path} no longer exists.`, "Save it again first.");
-  if (failure && (phase === "unreadable" || !isSaved())) throw new Refusal(failure.code, failure.message);
+  if (failure && (phase === "unreadable" || !isSaved())) throw Refusal.from(failure);
   if (!isSaved()) throw new Refusal("SAVE_FAILED", "Your typing is not saved yet.", "Try again in a moment.");
 }
 

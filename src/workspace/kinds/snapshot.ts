@@ -53,7 +53,7 @@ export class Snapshot {
     try {
       this.#boardFile ??= BoardFile.parse(this.text);
     } catch (error) {
-      throw error instanceof Refusal ? new Refusal(error.code, `${this.path}: ${error.message}`) : error;
+      throw error instanceof Refusal ? Refusal.from(error, `${this.path}: `) : error;
     }
     return this.#boardFile;
   }
@@ -82,7 +82,7 @@ export class NotText extends Refusal {
     const line = 1 + countLineBreaks(reading, 0, reading.indexOf("\uFFFD"));
     const cause = utf16 ? "is saved as UTF-16" : binary ? "is not a text file" : `is not UTF-8: see line ${line}`;
     super("UNREADABLE", `${path} ${cause}.`, binary ? undefined : "Save it as UTF-8; until then it is left untouched.");
-    if (!utf16 && !binary) this.bestReading = reading;
+    if (!utf16 && !binary) [this.bestReading, this.line] = [reading, line];
   }
 }
 

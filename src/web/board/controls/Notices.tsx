@@ -111,7 +111,7 @@ function WayToCards() {
 
 /** The cause and its place in the file. The board comes back by itself once the file is mended (W4). */
 export function Unreadable({ failure, text }: { failure: Failure; text?: string }) {
-  const faultAt = Number(/\bline (\d+)/i.exec(failure.message)?.[1]);
+  const faultAt = failure.line ?? 0;
   const first = Math.max(0, faultAt - 1 - SOURCE_LINES_AROUND);
   const lines = text && faultAt ? text.split("\n", faultAt + SOURCE_LINES_AROUND).slice(first) : [];
   const numbered = lines.map((line, place) => ({ number: first + place + 1, line: line.slice(0, 400) }));
