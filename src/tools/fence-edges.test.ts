@@ -76,7 +76,8 @@ test.each([
   const read = () => desk.call("link_read", { link: desk.link(sectionA) });
   desk.type("a.md", "one", `one\n${begun}`);
   expect((await read()).code).toBe("OUTSIDE_FENCE");
-  expect(desk.workspace.fence.state().pointers[0].failure.code).toBe("AMBIGUOUS");
+  const [{ link }] = desk.workspace.fence.state().pointers;
+  expect((await desk.call("link_read", { link })).text).toContain(`\n# A\none\n${begun}\nAudit`);
   desk.type("a.md", begun, done);
   expect((await read()).text).toContain(`\n# A\none\n${done}\n\nAudit`);
 });

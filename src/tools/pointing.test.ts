@@ -224,5 +224,5 @@ test("the prompt hook sends links and a fresh queue, and only mentions what is b
   ]);
   leave[1]();
   expect(await hook()).toMatch(/\nqueued\n[\s\S]*# Top\nToo big .*canvas_pull/);
-  expect(queue.waiting().map(({ pointer }) => pointer.path)).toEqual(["big.md"]);
+  expect(queue.waiting().map(({ anchor }) => anchor.pointer.path)).toEqual(["big.md"]);
 });

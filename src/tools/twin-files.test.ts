@@ -205,7 +205,7 @@ test("P9: no link, fence or undo lands on a twin, and a file that was moved is f
     }
 
     const live = files.filter(({ path }) => path);
-    const isReplaced = !fenced.path && live.some(({ path }) => path === desk.workspace.fence.pointers[0]?.path);
+    const isReplaced = !fenced.path && live.some(({ path }) => path === desk.workspace.fence.held()[0]?.path);
     for (const file of live)
       if (file !== fenced && !isReplaced)
         expect((await desk.call("file_read", { path: file.path })).code).toBe("OUTSIDE_FENCE");

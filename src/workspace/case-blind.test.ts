@@ -48,7 +48,7 @@ test.each([
   expect(existsSync(real("docs/plan.md"))).toBe(true);
   await expect.poll(() => [...workspace.tree.files()]).toEqual([now]);
   expect(workspace.documents.find("docs/plan.md")).toBeUndefined();
-  expect(workspace.fence.pointers.map(({ path }) => path)).toEqual([now]);
+  expect(workspace.fence.held().map(({ path }) => path)).toEqual([now]);
   expect(workspace.log.heads.livePaths()).toEqual([now]);
   for (const old of [from, "docs/plan.md"]) expect(() => trashEntry(workspace, old, old)).toThrow("does not exist");
   expect(workspace.documents.read(now).text).toBe("one\n");

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { ProjectInfo } from "../model/wire/project.ts";
 import { Access } from "./access/access.ts";
-import { KeptPointers } from "./anchors/kept-pointers.ts";
+import { Anchors } from "./anchors/anchors.ts";
 import { Locator } from "./anchors/locator.ts";
 import { Boards } from "./boards/boards.ts";
 import { Disk, type FileCalls } from "./disk/disk.ts";
@@ -18,8 +18,10 @@ import { Media } from "./media/media.ts";
 import { Attention } from "./pointing/attention.ts";
 import { CardFiles } from "./pointing/card-files.ts";
 import { Fence } from "./pointing/fence.ts";
+import { Offers } from "./pointing/offers.ts";
 import { Queue } from "./pointing/queue.ts";
 import { Resolver } from "./pointing/resolver.ts";
+import { SectionCards } from "./pointing/section-cards.ts";
 import { Search } from "./search/search.ts";
 import { Secrets } from "./secrets.ts";
 import { Database } from "./state/database.ts";
@@ -58,8 +60,8 @@ export class Workspace {
   readonly media: Media;
   readonly boards: Boards;
   readonly locator: Locator;
-  /** Parts of closed files whose links the person has copied (A2). */
-  readonly offers: KeptPointers;
+  readonly anchors: Anchors;
+  readonly offers: Offers;
   readonly cardFiles: CardFiles;
   readonly resolver: Resolver;
   readonly queue: Queue;
@@ -94,9 +96,11 @@ export class Workspace {
     this.locator = new Locator({ access, documents, log });
     this.cardFiles = new CardFiles({ access, documents, media });
     const { cardFiles, locator } = this;
-    this.offers = new KeptPointers({ events, locator, records }, "offers");
+    this.anchors = new Anchors({ access, background, db, documents, locator, log });
+    const { anchors } = this;
+    this.offers = new Offers({ access, anchors, locator });
     this.resolver = new Resolver({ cardFiles, documents, locator });
-    const pointing = { background, cardFiles, db, documents, events, locator, resolver: this.resolver };
+    const pointing = { anchors, background, cardFiles, db, documents, events, locator, resolver: this.resolver };
     this.queue = new Queue(pointing);
     this.fence = new Fence({ ...pointing, access, records, stateFolder });
 
@@ -104,10 +108,12 @@ export class Workspace {
     this.review = new Review({ db, documents, events, log });
     this.outsideChanges = new OutsideChanges({ access, background, db, documents, events, fence: this.fence, log });
     this.retention = new Retention({ background, db, documents, events, log }, () => {
-      for (const holder of [this.queue, this.fence, this.offers, this.conflicts]) holder.repin();
+      anchors.catchUp();
+      this.conflicts.repin();
       locator.passages.forget();
     });
     this.search = new Search({ access, documents, events, home, media, stateFolder, tree });
+    new SectionCards({ ...pointing, log, linkingTo: (path) => this.search.linkingTo(path) });
 
     db.replaced.on(() => {
       locator.passages.forget();
@@ -115,6 +121,7 @@ export class Workspace {
     });
     if (db.setAsideAs) this.#reportDamage();
     background.run(() => documents.start());
+    background.run(() => anchors.catchUp());
   }
 
   /** Begins the work that no call has to wait for: watching, indexing and tidying. */
@@ -129,6 +136,7 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
+    this.background.run(() => this.anchors.catchUp());
     this.background.stop();
     this.tree.close();
     await Promise.all([this.search.close(), this.log.heads.settled()]);

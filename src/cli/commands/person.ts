@@ -41,7 +41,10 @@ const describeRoot = ({ name, folder, writable }: Root) =>
 function describeFence({ pointers, lost }: FenceState): string {
   if (lost) return "The fence was lost with damaged state, so agents wait. Set it again, or lift it.";
   if (pointers.length === 0) return "No fence is up.";
-  return ["Agents are fenced to:", ...pointers.map(({ label, link }) => `  ${label}  ${link}`)].join("\n");
+  return [
+    "Agents are fenced to:",
+    ...pointers.map(({ label, link, loss }) => `  ${label}  ${link}${loss ? `  (${loss.what})` : ""}`),
+  ].join("\n");
 }
 
 function addHistoryCommands(program: Command): void {

@@ -27,11 +27,6 @@ export interface Task {
   stop(): void;
 }
 
-export const summaryOf = ({ startedAt, calls, ...shown }: ChatRecord, status: ChatStatus): ChatSummary => ({
-  ...shown,
-  status,
-});
-
 export const conversationOf = ({ id, startedAt }: Pick<ChatRecord, "id" | "startedAt">): Conversation => ({
   id,
   kind: "drawer",

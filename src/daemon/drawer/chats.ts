@@ -1,13 +1,14 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal, toFailure } from "../../model/errors.ts";
-import type { ChatSummary, Entry } from "../../model/wire/drawer.ts";
+import type { ChatSettings, ChatSummary, Entry } from "../../model/wire/drawer.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { Chat, type ChatRecord, summaryOf } from "./chat.ts";
+import { Chat, type ChatRecord } from "./chat.ts";
+import { ChatFence, chatOfHolder } from "./chat-fence.ts";
 import { DRAWER_LIMITS } from "./limits.ts";
 import { Timeline, type TimelineListener } from "./timeline.ts";
 
-type ChatStore = Pick<Workspace, "records" | "events" | "notices" | "stateFolder">;
+type ChatStore = Pick<Workspace, "anchors" | "db" | "records" | "events" | "notices" | "stateFolder">;
 
 /** As much of a tab as the drawer needs. */
 export interface Viewer {
@@ -29,6 +30,10 @@ export class Chats {
   constructor(workspace: ChatStore, unloadSession: (chat: string) => Promise<void>) {
     this.#workspace = workspace;
     this.#unloadSession = unloadSession;
+    workspace.anchors.moved.on((holder) => {
+      const record = workspace.records.get<ChatRecord>(SCOPE, chatOfHolder(holder) ?? "");
+      if (record) workspace.events.emit("drawer.chat", this.#summaryOf(record));
+    });
   }
 
   get active(): Chat[] {
@@ -38,7 +43,7 @@ export class Chats {
   list(): ChatSummary[] {
     return this.#workspace.records
       .list<ChatRecord>(SCOPE)
-      .map(([id, record]) => summaryOf(record, this.#loaded.get(id)?.chat.status ?? "idle"))
+      .map(([, record]) => this.#summaryOf(record))
       .sort((a, b) => b.updatedAt - a.updatedAt);
   }
 
@@ -60,7 +65,19 @@ export class Chats {
     if (this.#workspace.records.list(SCOPE).length >= DRAWER_LIMITS.chats) {
       throw new Refusal("TOO_LARGE", `A project keeps at most ${DRAWER_LIMITS.chats} chats.`, "Delete some.");
     }
-    return this.#load({ ...start, title: "", updatedAt: start.startedAt, dollars: 0, calls: [] });
+    const fence = new ChatFence(this.#workspace.anchors, start.id, null).change(start.settings.fence);
+    const settings = { ...start.settings, fence };
+    return this.#load({ ...start, settings, title: "", updatedAt: start.startedAt, dollars: 0, calls: [] });
+  }
+
+  fenceOf({ id, settings }: Pick<ChatRecord, "id" | "settings">): ChatFence {
+    return new ChatFence(this.#workspace.anchors, id, settings.fence);
+  }
+
+  configure(chat: Chat, settings: ChatSettings): void {
+    this.#workspace.db.transaction(() =>
+      chat.configure({ ...settings, fence: this.fenceOf(chat.record).change(settings.fence) }),
+    );
   }
 
   watch(tab: Viewer, id: string): Entry[] {
@@ -75,6 +92,7 @@ export class Chats {
     if (!chat) return;
     chat.stop();
     this.#workspace.records.delete(SCOPE, id);
+    this.fenceOf(chat.record).change(null);
     this.#workspace.events.emit("drawer.deleted", { chat: id });
     // Pi may still be writing the end of a stopped run.
     await this.#unload(id);
@@ -102,10 +120,15 @@ export class Chats {
       if (loaded?.chat !== chat) return;
       loaded.idleTimer.refresh();
       this.#workspace.records.set(SCOPE, id, record);
-      this.#workspace.events.emit("drawer.chat", summaryOf(record, chat.status));
+      this.#workspace.events.emit("drawer.chat", this.#summaryOf(record));
     });
     this.#loaded.set(id, { chat, idleTimer: setTimeout(() => this.#unloadIfIdle(id), DRAWER_LIMITS.idleMs).unref() });
     return chat;
+  }
+
+  #summaryOf({ startedAt, calls, ...shown }: ChatRecord): ChatSummary {
+    const status = this.#loaded.get(shown.id)?.chat.status ?? "idle";
+    return { ...shown, status, settings: { ...shown.settings, fence: this.fenceOf(shown).shown() } };
   }
 
   #listenerFor(chat: string): TimelineListener {

@@ -1,4 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { renameSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { heldText, startScriptedProvider } from "../../agent/testing/scripted-provider.ts";
 import type { Pointer } from "../../model/pointer.ts";
@@ -21,7 +23,7 @@ const fenced: ChatSettings = { ...settings, fence: [{ pointer: planPage, label: 
 const PAY_LINK = "onlythis://project/pay.md";
 
 function openDrawer(files: Record<string, string> = {}) {
-  const { workspace, folder } = openTestWorkspace(files);
+  const { workspace, folder, projectRoot, write } = openTestWorkspace(files);
   vi.stubEnv("HOME", folder);
   vi.stubEnv("PI_CODING_AGENT_DIR", folder);
   const drawer = new Drawer({ workspace, host: { plainUrl: () => "" } });
@@ -37,7 +39,7 @@ function openDrawer(files: Record<string, string> = {}) {
     chat.accept("call", "Title");
     return chat;
   };
-  return { workspace, drawer, send, create };
+  return { workspace, drawer, send, create, projectRoot, write };
 }
 
 /** A real run that is held in mid-answer, with the id under which its child calls tools. */
@@ -110,6 +112,38 @@ test("P8: a link sent under a fence stays readable after the fenced page is edit
   expect(await drawer.callTool({ chat, run, name: "file_read", args: { path: "pay.md" } })).toMatchObject({
     content: [{ text: expect.stringContaining("Salaries") }],
   });
+});
+
+test("P9: a chat's fence and what it was sent follow a rename, and do not open a new file of the old name", async () => {
+  const { workspace, drawer, chat, run, provider, answer, projectRoot, write } = await startRun();
+  drawer.configure(chat, fenced);
+  const message = { chat, page: null, selection: null, settings: fenced };
+  const next = heldText("Reading");
+  provider.play(next, { text: "Done." });
+  await drawer.send({ ...message, text: PAY_LINK, chips: [], callId: randomUUID() }, "tab");
+  answer.release();
+  await expect.poll(() => provider.requests).toHaveLength(1);
+
+  for (const name of ["plan.md", "pay.md"]) {
+    renameSync(join(projectRoot, name), join(projectRoot, `old-${name}`));
+    write(name, "SECRET\n");
+  }
+  const read = async (path: string) =>
+    JSON.stringify(await drawer.callTool({ chat, run, name: "file_read", args: { path } }));
+  expect(await read("plan.md")).toContain("OUTSIDE_FENCE");
+  expect(await read("pay.md")).toContain("OUTSIDE_FENCE");
+  expect(await read("old-plan.md")).toContain("Monday");
+  expect(await read("old-pay.md")).toContain("Salaries");
+  expect(drawer.chats.list()[0]?.settings.fence).toMatchObject([{ pointer: { path: "old-plan.md" } }]);
+
+  // A view that has not heard of the rename still sends the chip that it gave.
+  await drawer.send({ ...message, text: "Again", chips: fenced.fence ?? [], callId: randomUUID() }, "tab");
+  next.release();
+  await expect.poll(() => drawer.isBusy()).toBe(false);
+  expect(JSON.stringify(provider.requests.at(-1))).toContain("Monday");
+  expect(JSON.stringify(provider.requests)).not.toContain("SECRET");
+  await drawer.chats.delete(chat);
+  expect(workspace.db.all("SELECT * FROM anchors")).toEqual([]);
 });
 
 test("P8: narrowing a chat that has read something says that the model still has it", async () => {

@@ -1,12 +1,22 @@
+import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { ToolCall, ToolOutcome } from "../../agent/protocol.ts";
 import { type AgentProcess, superviseAgent } from "../../agent/supervisor.ts";
 import { Refusal } from "../../model/errors.ts";
-import type { ChatSettings, Diagnostics, MessageEntry, OfferedTool, OutgoingMessage } from "../../model/wire/drawer.ts";
+import type {
+  ChatSettings,
+  Chip,
+  Diagnostics,
+  MessageEntry,
+  OfferedTool,
+  OutgoingMessage,
+} from "../../model/wire/drawer.ts";
 import { messageContext } from "../../tools/context.ts";
 import { dispatch, type ExtraTool } from "../../tools/dispatch.ts";
+import { refusalOf } from "../../workspace/pointing/descriptions.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { BrowserHost } from "../browser.ts";
+import type { ChatRecord } from "./chat.ts";
 import { type Chat, conversationOf } from "./chat.ts";
 import { Chats } from "./chats.ts";
 import { Extensions, offeredTools } from "./extensions.ts";
@@ -18,6 +28,7 @@ import { callerOf, type Delivery, Run, type RunServices, STOPPED } from "./run.t
 
 type Incoming = OutgoingMessage & { tab: string };
 
+const SENT = "sent:";
 const COMMAND = /^\/([\w:-]+)(?:\s+(.*))?$/s;
 const ALREADY_READ =
   "Only this holds from now on. The model still has what this chat read earlier. Start a new chat to leave that out.";
@@ -73,6 +84,8 @@ export class Drawer {
       },
     });
     this.#services = { workspace, hostFor, agent: this.agent, extensions: this.extensions, toolCalls };
+    // What a daemon that was killed had sent to its runs.
+    workspace.background.run(() => workspace.anchors.release(`${SENT}*`));
     let fencedSince = workspace.fence.since;
     workspace.events.on("fence.changed", () => {
       // The event also comes when the fence is lifted, and when an edit moves its edges.
@@ -120,8 +133,8 @@ export class Drawer {
     const outbox = this.#outboxes.get(id);
     const before = chat?.record.settings ?? outbox?.settings;
     if (outbox) outbox.settings = settings;
-    chat?.configure(settings);
-    if (!before || !narrows(before.fence, settings.fence)) return;
+    if (chat) this.chats.configure(chat, settings);
+    if (!before || !narrows(before.fence, (chat?.record.settings ?? settings).fence)) return;
     this.#fenceIn(id);
     if (chat?.timeline.snapshot().some((entry) => entry.kind === "message" && entry.state === "sent")) {
       chat.notify({ level: "warning", text: ALREADY_READ });
@@ -185,10 +198,10 @@ export class Drawer {
   /** Runs every check that may refuse the message, and returns a function that then starts it in a chat. */
   async #prepare(
     message: Incoming,
-    record: Parameters<typeof callerOf>[0],
+    record: Pick<ChatRecord, "id" | "startedAt" | "settings">,
     signal: AbortSignal,
   ): Promise<(chat: Chat) => void> {
-    const { text, chips, settings, page, selection, tab } = message;
+    const { text, settings, page, selection, tab } = message;
     const [, command, args = ""] = COMMAND.exec(text) ?? [];
     if (command !== undefined && command !== "compact") {
       const start = await this.extensions.command(command, settings.agent);
@@ -199,9 +212,12 @@ export class Drawer {
     if (command !== undefined) return (chat) => this.#startRun(chat);
 
     const { workspace } = this.#services;
+    const known = this.chats.find(record.id)?.record;
+    const chips = this.#upToDate(message.chips, known);
+    const fence = known ? this.chats.fenceOf(known).held() : settings.fence?.map(({ pointer }) => pointer);
     const attached = chips.map(({ pointer }) => pointer);
     const pointers = [...attached, ...workspace.locator.pointersIn(text)];
-    const caller = { ...callerOf(record), page, selection, signal };
+    const caller = { ...callerOf(record, fence), page, selection, signal };
     const context = await messageContext(workspace, caller, { text, pointers: attached });
     signal.throwIfAborted();
     const { failure } = context.details;
@@ -220,10 +236,23 @@ export class Drawer {
         if (running) entry.update({ state });
         if (state === "sent") workspace.queue.markPulled(chips.flatMap(({ queued }) => queued?.id ?? []));
       };
-      const delivery = { content, pointers, page, selection, settings, tab, mark };
+      const holder = SENT + randomUUID();
+      for (const pointer of pointers) workspace.anchors.add(holder, pointer);
+      const delivery = { content, holder, page, selection, settings, tab, mark };
       if (running) running.waiting.push(delivery);
       else this.#startRun(chat, [delivery]);
     };
+  }
+
+  /** A chip of the chat's fence or of the queue means what its anchor holds now, whatever the view last heard. */
+  #upToDate(chips: Chip[], chat: ChatRecord | undefined): Chip[] {
+    const fenced = chat ? this.chats.fenceOf(chat).anchorsOf(chips) : [];
+    const queue = chips.some(({ queued }) => queued) ? this.#services.workspace.queue.all() : [];
+    return chips.map((chip, index) => {
+      const anchor = fenced[index] ?? queue.find(({ id }) => id === chip.queued?.id)?.anchor;
+      if (anchor?.isLost) throw refusalOf(anchor);
+      return anchor ? { ...chip, pointer: anchor.pointer, loss: anchor.loss?.what } : chip;
+    });
   }
 
   #mustHaveRoom(chat: string, canWait: boolean): void {

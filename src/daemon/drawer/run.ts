@@ -2,13 +2,14 @@ import { randomUUID } from "node:crypto";
 import type { Content, RunEvent, SessionSetup, ToolOutcome } from "../../agent/protocol.ts";
 import type { AgentProcess } from "../../agent/supervisor.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
-import type { Pointer } from "../../model/pointer.ts";
 import type { Receipt } from "../../model/receipt.ts";
 import type { ToolResult } from "../../model/tool.ts";
 import type { ChatSettings, ChatStatus, MessageEntry, NoticeEntry, OutgoingMessage } from "../../model/wire/drawer.ts";
 import { type Caller, dispatch, type Host } from "../../tools/dispatch.ts";
+import { heldBy } from "../../workspace/anchors/anchors.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Chat, type ChatRecord, conversationOf, type Task } from "./chat.ts";
+import { ChatFence } from "./chat-fence.ts";
 import { type Extensions, offeredTools, ownTools } from "./extensions.ts";
 import { instructionsWith } from "./instructions.ts";
 import type { RateLimit } from "./limits.ts";
@@ -27,8 +28,8 @@ export interface RunServices {
 export interface Delivery extends Pick<OutgoingMessage, "page" | "selection" | "settings"> {
   tab: string;
   content: Content;
-  /** Its chips and links, which the model may read even beyond a fence (P8). */
-  pointers: Pointer[];
+  /** The holder of the anchors to its chips and links, which the model may read even beyond a fence (P8). */
+  holder: string;
   mark(state: MessageEntry["state"]): void;
 }
 
@@ -38,10 +39,13 @@ type Ending = { as: "done" } | { as: "stopped" } | { as: "failed"; notice: Omit<
 
 export const STOPPED = new Refusal("READ_ONLY", "This conversation was stopped or has expired, so nothing was done.");
 
-export const callerOf = (record: Pick<ChatRecord, "id" | "startedAt" | "settings">): Caller => ({
+export const callerOf = (
+  record: Pick<ChatRecord, "id" | "startedAt" | "settings">,
+  fence: Caller["fence"],
+): Caller => ({
   conversation: conversationOf(record),
   plan: record.settings.mode === "plan",
-  fence: record.settings.fence?.map(({ pointer }) => pointer),
+  fence,
 });
 
 /** The agent's work on a message, from its sending to the last reply. Once it has ended, nothing acts in its name. */
@@ -58,7 +62,7 @@ export class Run implements Task {
   readonly #changes: Receipt[] = [];
   #pane: Pick<Delivery, "page" | "selection"> = { page: null, selection: null };
   #tab = "";
-  #sent: Pointer[] = [];
+  readonly #sent: string[] = [];
   #stuckTimer?: NodeJS.Timeout;
   #turns = 0;
   #dollars = 0;
@@ -100,7 +104,7 @@ export class Run implements Task {
 
   /** A new fence is not widened by what was sent before it, whether that has reached the model or still waits. */
   forgetSent(): void {
-    this.#sent = [];
+    this.#release(this.#sent.splice(0));
     this.#dropWaiting();
   }
 
@@ -162,10 +166,10 @@ export class Run implements Task {
     return this.#stopper.signal.aborted;
   }
 
-  #deliver({ content, pointers, page, selection, tab, mark }: Delivery): Content {
+  #deliver({ content, holder, page, selection, tab, mark }: Delivery): Content {
     this.#tab = tab;
     this.#pane = { page, selection };
-    this.#sent.push(...pointers);
+    this.#sent.push(holder);
     mark("sent");
     return content;
   }
@@ -223,22 +227,35 @@ export class Run implements Task {
     const host = this.#services.hostFor(this.#tab);
     const { signal } = this.#stopper;
     const caller: Caller = {
-      ...callerOf(this.chat.record),
+      ...this.#caller(),
       ...this.#pane,
-      sent: this.#sent,
       signal,
       confirm: async (title, message) => {
         const isAgreed = (await this.chat.ask({ type: "confirm", title, message }, signal)) === true;
         // The card may have been open for long, and the mode or the fence changed meanwhile.
-        Object.assign(caller, callerOf(this.chat.record), { sent: this.#sent });
+        Object.assign(caller, this.#caller());
         return isAgreed;
       },
     };
     return dispatch(workspace, { ...call, caller, host, ...(this.#isOver && { refusal: STOPPED }) });
   }
 
+  #caller(): Caller {
+    const { anchors } = this.#services.workspace;
+    const { record } = this.chat;
+    const fence = new ChatFence(anchors, record.id, record.settings.fence).held();
+    return { ...callerOf(record, fence), sent: this.#sent.flatMap((holder) => heldBy(anchors.of(holder))) };
+  }
+
+  #release(holders: string[]): void {
+    const { anchors, background } = this.#services.workspace;
+    for (const holder of holders) background.run(() => anchors.release(holder));
+  }
+
   #dropWaiting(): void {
-    for (const { mark } of this.waiting.splice(0)) mark("unsent");
+    const unsent = this.waiting.splice(0);
+    for (const { mark } of unsent) mark("unsent");
+    this.#release(unsent.map(({ holder }) => holder));
   }
 
   #spend(dollars: number): void {
@@ -259,6 +276,7 @@ export class Run implements Task {
     if (ending.as === "failed") chat.notify({ level: "error", ...ending.notice });
     this.#showChanges();
     if (ending.as !== "done") this.#dropWaiting();
+    this.#release(this.#sent.splice(0));
     this.#onEnd(this.waiting);
     chat.untrack(this);
   }

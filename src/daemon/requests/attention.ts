@@ -5,8 +5,6 @@ import { textOfParts } from "../../workspace/pointing/resolver.ts";
 import { gatedPath } from "./documents.ts";
 import type { Handlers } from "./handler.ts";
 
-const MOST_OFFERS = 100;
-
 export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
   "pane.report": ({ pane, path, selection, used }, { workspace, tab }) => {
     const shown = path === null ? undefined : unlessRefused(() => gatedPath(workspace, path));
@@ -27,7 +25,9 @@ export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
 
   "pointer.preview": ({ pointer }, { workspace }) => {
     const target = workspace.locator.locate(pointer);
-    const queued = workspace.queue.all().findLast((item) => JSON.stringify(item.pointer) === JSON.stringify(pointer));
+    const queued = workspace.queue
+      .all()
+      .findLast((item) => JSON.stringify(item.anchor.pointer) === JSON.stringify(pointer));
     const disclosed = queued?.disclosed ?? workspace.cardFiles.closedFilesOf(target);
     const { parts } = workspace.resolver.read(target, { disclosed });
     const text = workspace.secrets.scrub(textOfParts(parts));
@@ -36,12 +36,7 @@ export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
 
   "pointer.parse": ({ text }, { workspace }) => linksIn(text).map((link) => workspace.locator.pointerOf(link)),
 
-  "pointer.offer": ({ pointers }, { workspace }) => {
-    const closed = pointers
-      .filter(({ path }) => workspace.access.isClosed(path))
-      .map((pointer) => workspace.locator.locate(pointer).pointer);
-    if (closed.length > 0) workspace.offers.set([...workspace.offers.get(), ...closed].slice(-MOST_OFFERS));
-  },
+  "pointer.offer": ({ pointers }, { workspace }) => workspace.offers.add(pointers),
 
   "queue.get": (_, { workspace }) => workspace.queue.state(),
   "queue.add": ({ pointers, note, callId }, { workspace }) =>

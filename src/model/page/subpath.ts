@@ -1,6 +1,7 @@
 import { unlessRefused } from "../errors.ts";
 import type { Range } from "../text.ts";
 import { lineEnd, lineStart } from "../text.ts";
+import type { Heading } from "./outline.ts";
 import { findSection, headingsOf } from "./outline.ts";
 
 /** GitHub links to `Next steps!` as `#next-steps`. */
@@ -41,3 +42,7 @@ export function findSubpath(plain: string, subpath: string): Range | undefined {
   const name = subpath.replace(/^#/, "");
   return name.startsWith("^") ? findBlock(plain, name.slice(1)) : findHeading(plain, name);
 }
+
+/** How a card names this heading. Undefined when no name is its alone. */
+export const subpathOf = (plain: string, { text, path, from }: Heading): string | undefined =>
+  [`#${text}`, `#${path.join("#")}`].find((each) => text !== "" && findSubpath(plain, each)?.from === from);

@@ -6,6 +6,14 @@ import type { Conversation } from "../receipt.ts";
 import type { Range } from "../text.ts";
 import { callId, count, flag, path, pointer, takes, text } from "./request.ts";
 
+/** What has become of an anchor that no longer holds all of its target. */
+export interface Loss {
+  /** Says which part is gone. Agents are told this too, so it quotes nothing. */
+  what: string;
+  /** The words that stood there, for the person alone. */
+  words: string;
+}
+
 /** A pointer with what a list needs to show it. */
 export interface DescribedPointer {
   /** Brought up to today's version. */
@@ -18,6 +26,7 @@ export interface DescribedPointer {
   size: number;
   /** Why it no longer resolves. */
   failure?: Failure;
+  loss?: Loss;
 }
 
 export interface QueueItem extends DescribedPointer {

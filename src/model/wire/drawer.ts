@@ -17,6 +17,9 @@ const chip = z.object({
   label: text,
   /** Set when it comes from the queue, which it leaves once it is sent. */
   queued: z.object({ id: count, note: text }).optional(),
+  /** Set by the daemon on the chips of a chat's fence: the anchor that keeps it, and what of it is gone. */
+  anchor: count.optional(),
+  loss: text.optional(),
 });
 
 /** What one run may spend. A turn is one request to the model. */

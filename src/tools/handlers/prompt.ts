@@ -42,10 +42,11 @@ export function withinBudget(total: number, { pictures }: { pictures: boolean })
   };
 }
 
-export function deliveryParts({ read, note, byPerson }: Delivery, index: number): Part[] {
+export function deliveryParts({ read, note, byPerson, loss }: Delivery, index: number): Part[] {
   const content = read();
   const title = `${index > 0 ? "\n" : ""}Item ${index + 1}${byPerson ? "" : ", queued by an agent"}${note ? `. The person's note: ${note}` : ":"}`;
-  return [title, ...("code" in content ? [`${content.code}: ${content.message}`] : content.parts)];
+  if ("code" in content) return [title, `${content.code}: ${content.message} It stays queued.`];
+  return [title, ...(loss ? [`Since it was queued: ${loss}`] : []), ...content.parts];
 }
 
 export function linkParts(desk: Desk, links: string[], admit: Admit): Part[] {

@@ -7,6 +7,7 @@ import { Banner } from "../ui/Banner.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Tooltip } from "../ui/Tooltip.tsx";
 import { liftFence } from "./actions.ts";
+import { LossNote } from "./LossNote.tsx";
 import { hintOf, POINTER_ICONS } from "./QueuedItem.tsx";
 import { useLighting, usePointing } from "./store.ts";
 
@@ -43,20 +44,28 @@ export function FenceBanner() {
             and {pointers.length - shown.length} more
           </Button>
         )}
+        {pointers.map(
+          ({ link, label, loss }) =>
+            loss && (
+              <div key={link} className="w-full">
+                <LossNote loss={loss} name={label} />
+              </div>
+            ),
+        )}
       </div>
     </Banner>
   );
 }
 
 function FencedPlace(described: DescribedPointer) {
-  const { pointer, label, failure } = described;
+  const { pointer, label, failure, loss } = described;
   const Icon = POINTER_ICONS[pointer.kind];
   return (
-    <Tooltip label={failure?.message ?? `Show it in ${pointer.path}`}>
+    <Tooltip label={loss?.what ?? failure?.message ?? `Show it in ${pointer.path}`}>
       <button
         type="button"
         onClick={() => openPointer(pointer)}
-        {...useLighting([pointer])}
+        {...useLighting(failure ? [] : [pointer])}
         className="flex h-6 max-w-64 items-center gap-1.5 rounded-md border border-accent/25 bg-surface px-1.5 text-xs hover:border-accent"
       >
         <Icon size={12} className="text-accent" />

@@ -11,6 +11,7 @@ import { Boundary } from "../ui/EmptyState.tsx";
 import { FailureText } from "../ui/Input.tsx";
 import { ContextMenu } from "../ui/Menu.tsx";
 import { POINTER_ACTIONS, removeFromQueue } from "./actions.ts";
+import { LossNote } from "./LossNote.tsx";
 import { useLighting } from "./store.ts";
 
 const Preview = lazy(() => import("./Preview.tsx"));
@@ -19,7 +20,7 @@ const Preview = lazy(() => import("./Preview.tsx"));
 export const QueuedItem = memo(Item, (a, b) => JSON.stringify(a.item) === JSON.stringify(b.item));
 
 function Item({ item }: { item: QueueItem }) {
-  const { id, pointer, label, excerpt, failure } = item;
+  const { id, pointer, label, excerpt, failure, loss } = item;
   const [isOpen, setOpen] = useState(false);
   const roots = useProject((project) => project.roots);
   const Icon = POINTER_ICONS[pointer.kind];
@@ -28,9 +29,13 @@ function Item({ item }: { item: QueueItem }) {
     icon,
     run: () => act([pointer]),
   }));
+  const remove = { label: "Remove from the queue", icon: X, run: () => removeFromQueue([id]) };
   return (
-    <ContextMenu items={menu}>
-      <li {...useLighting([pointer])} className="relative rounded-lg border bg-raised hover:border-accent/60">
+    <ContextMenu items={failure ? [remove] : menu}>
+      <li
+        {...useLighting(failure ? [] : [pointer])}
+        className="relative rounded-lg border bg-raised hover:border-accent/60"
+      >
         <button
           type="button"
           aria-expanded={isOpen}
@@ -39,7 +44,7 @@ function Item({ item }: { item: QueueItem }) {
           className="block w-full rounded-lg px-2.5 py-2 text-left"
         >
           <span className="flex items-center gap-1.5 pr-12">
-            <Icon size={14} className="text-accent" />
+            <Icon size={14} className={failure ? "text-faint" : "text-accent"} />
             <span className="truncate font-medium">{label}</span>
           </span>
           <span className="block truncate text-faint text-xs">
@@ -55,17 +60,14 @@ function Item({ item }: { item: QueueItem }) {
             icon={ArrowUpRight}
             onClick={() => openPointer(pointer)}
           />
-          <IconButton size="sm" label="Remove from the queue" icon={X} onClick={() => removeFromQueue([id])} />
+          <IconButton size="sm" label={remove.label} icon={remove.icon} onClick={remove.run} />
         </div>
         <div className="px-2.5 pb-2 empty:hidden">
-          {failure ? (
-            <FailureText failure={failure} />
-          ) : (
-            isOpen && (
-              <Boundary>
-                <Preview pointer={pointer} />
-              </Boundary>
-            )
+          {loss ? <LossNote loss={loss} /> : <FailureText failure={failure} />}
+          {isOpen && !failure && (
+            <Boundary>
+              <Preview pointer={pointer} />
+            </Boundary>
           )}
         </div>
         <Note id={id} saved={item.note} />

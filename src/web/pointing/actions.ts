@@ -6,7 +6,7 @@ import { requestOnce, tell, transport } from "../connection/transport.ts";
 import { useCommands } from "../ui/commands.ts";
 import type { MenuItem } from "../ui/Menu.tsx";
 import { copyText, showFailure, toast } from "../ui/toast.ts";
-import { usePointing } from "./store.ts";
+import { foundOf, usePointing } from "./store.ts";
 
 /** Each action shows its own outcome, and never rejects. */
 async function act(pointers: Pointer[], action: () => Promise<void>): Promise<void> {
@@ -72,8 +72,7 @@ export const removeFromQueue = (ids: number[]): Promise<void> => tell("queue.rem
 
 export const clearQueue = (): Promise<void> => removeFromQueue(queued().map(({ id }) => id));
 
-export const fenceToQueue = (): Promise<void> =>
-  fenceTo(queued().flatMap(({ pointer, failure }) => (failure ? [] : [pointer])));
+export const fenceToQueue = (): Promise<void> => fenceTo(foundOf(queued()));
 
 export function useQueueCommands(): void {
   const hasQueue = usePointing(({ queue }) => queue.items.length > 0);

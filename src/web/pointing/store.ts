@@ -2,7 +2,7 @@ import { type FocusEvent, useEffect, useState } from "react";
 import { create } from "zustand";
 import type { DocumentPath } from "../../model/document.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import type { FenceState, QueueState } from "../../model/wire/attention.ts";
+import type { DescribedPointer, FenceState, QueueState } from "../../model/wire/attention.ts";
 import { transport, whenOnline } from "../connection/transport.ts";
 import { showFailure } from "../ui/toast.ts";
 
@@ -73,10 +73,14 @@ export function useLighting(pointers: Pointer[]) {
   };
 }
 
+/** A lost one still has its old name, which may be something else's by now. */
+export const foundOf = (described: DescribedPointer[]): Pointer[] =>
+  described.flatMap(({ pointer, failure }) => (failure ? [] : pointer));
+
 /** What views mark: all that an agent will get, and what the mouse is over. */
 export const markedPointers = ({ fence, queue, lit } = usePointing.getState()) => ({
-  fenced: fence.pointers.map(({ pointer }) => pointer),
-  queued: queue.items.map(({ pointer }) => pointer),
+  fenced: foundOf(fence.pointers),
+  queued: foundOf(queue.items),
   lit,
 });
 

@@ -16,7 +16,7 @@ interface Parts {
   log: ChangeLog;
 }
 
-const GONE: Record<Pointer["kind"], ErrorCode> = {
+export const GONE: Record<Pointer["kind"], ErrorCode> = {
   whole: "NOT_FOUND",
   section: "POINTER_GONE",
   passage: "POINTER_GONE",
@@ -58,10 +58,5 @@ export class Locator {
   /** In one version of its document, which need not be the latest. */
   locateIn(snapshot: Snapshot, pointer: Pointer): Target {
     return HANDLERS[snapshot.kind].find(snapshot, pointer, (passage) => this.passages.rangeIn(snapshot, passage));
-  }
-
-  /** The same pointer in today's version, so that it no longer depends on history. */
-  repinned(pointer: Pointer): Pointer {
-    return (pointer.kind === "passage" && unlessRefused(() => this.locate(pointer).pointer)) || pointer;
   }
 }

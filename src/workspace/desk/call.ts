@@ -5,7 +5,7 @@ import { toPlainChange } from "../../model/page/endings.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation, ReceiptId } from "../../model/receipt.ts";
 import type { Access } from "../access/access.ts";
-import type { KeptPointers } from "../anchors/kept-pointers.ts";
+import { type Held, heldBy } from "../anchors/anchors.ts";
 import type { Locator } from "../anchors/locator.ts";
 import type { Boards } from "../boards/boards.ts";
 import { NO_FILE } from "../disk/disk.ts";
@@ -22,6 +22,7 @@ import type { Media } from "../media/media.ts";
 import type { Attention } from "../pointing/attention.ts";
 import type { CardFiles } from "../pointing/card-files.ts";
 import type { Fence } from "../pointing/fence.ts";
+import type { Offers } from "../pointing/offers.ts";
 import type { Queue } from "../pointing/queue.ts";
 import type { Resolver } from "../pointing/resolver.ts";
 import type { Search } from "../search/search.ts";
@@ -45,7 +46,7 @@ export interface DeskParts {
   locator: Locator;
   log: ChangeLog;
   media: Media;
-  offers: KeptPointers;
+  offers: Offers;
   queue: Queue;
   readLog: ReadLog;
   resolver: Resolver;
@@ -60,7 +61,7 @@ export interface Caller {
   /** Plan mode: nothing may be written. */
   plan?: boolean;
   /** This chat's own fence. */
-  fence?: Pointer[];
+  fence?: Held[];
   /** What the person has sent to this chat. */
   sent?: Pointer[];
   /** The page of the pane that sent the message, or null. Absent for agents that follow the pane last used. */
@@ -101,17 +102,17 @@ export class Call {
   reach(): Reach {
     const { fence, offers, queue } = this.parts;
     this.checkMayAct();
-    for (const { path } of fence.pointers) this.parts.documents.noticeMoves(path);
-    const given = queue.all().filter(({ byPerson }) => byPerson);
     const counts = (pulledAt = Infinity) =>
       !this.isFenced || (pulledAt >= fence.since && (pulledAt === Infinity || !this.caller.fence));
     return new Reach(this.parts, {
-      fences: [...(fence.isUp ? [fence.pointers] : []), ...(this.caller.fence ? [this.caller.fence] : [])],
-      shared: [
-        ...given.filter(({ pulledAt }) => counts(pulledAt)).map(({ pointer }) => pointer),
+      fences: [...(fence.isUp ? [fence.held()] : []), ...(this.caller.fence ? [this.caller.fence] : [])],
+      shared: () => [
+        ...heldBy(
+          queue.all().flatMap(({ anchor, byPerson, pulledAt }) => (byPerson && counts(pulledAt) ? anchor : [])),
+        ),
         ...(this.caller.sent ?? []),
       ],
-      pointed: [...offers.get(), ...this.pointed],
+      pointed: () => [...offers.held(), ...this.pointed],
     });
   }
 

@@ -72,7 +72,7 @@ export class Desk {
   fenceLinks(): string[] {
     const { parts, caller } = this.#call;
     const reach = this.#call.reach();
-    return [...parts.fence.pointers, ...(caller.fence ?? [])].flatMap((pointer) => {
+    return [...parts.fence.held(), ...(caller.fence ?? [])].flatMap((pointer) => {
       const isWhole = pointer.kind === "whole" && reach.readable(pointer.path).isAll;
       return unlessRefused(() => this.linkOf(isWhole ? pointer : admit(this.#call, pointer, reach).pointer)) ?? [];
     });

@@ -1,6 +1,7 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { type Failure, Refusal, toFailure } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
+import { refusalOf } from "../pointing/descriptions.ts";
 import type { Queued } from "../pointing/queue.ts";
 import type { Resolved } from "../pointing/resolver.ts";
 import type { Call } from "./call.ts";
@@ -9,7 +10,9 @@ import { admit, readPointer } from "./reading.ts";
 export interface Delivery extends Pick<Queued, "note" | "addedAt" | "byPerson"> {
   /** Reading counts as having been shown it, so do it only for what will be sent. */
   read(): Resolved | Failure;
-  /** Takes it off the queue. Run it once all of it has been served. */
+  /** Which part of it is gone, when the rest can still be read. */
+  loss?: string;
+  /** Takes it off the queue, unless none of it could be read. Run it once all of it has been served. */
   take(): void;
 }
 
@@ -36,23 +39,32 @@ export class DeskQueue {
     return queue
       .all()
       .filter(({ pulledAt = batch }) => pulledAt === batch)
-      .filter(({ pointer, byPerson }) => byPerson || !reach.readable(pointer.path).isNone)
-      .map(({ id, pointer, disclosed, note, addedAt, byPerson }) => ({
-        note,
-        addedAt,
-        byPerson,
-        take: () => queue.markPulled([id], batch),
-        read: () => {
-          try {
-            // The person's own item says why it is gone, where a fence would only say that it is not inside.
-            if (byPerson && reach.isFenced) this.#call.parts.resolver.resolve(pointer);
-            return readPointer(this.#call, pointer, { disclosed }, reach);
-          } catch (error) {
-            if (error instanceof Refusal) return toFailure(error);
-            throw error;
-          }
-        },
-      }));
+      .filter(({ anchor, byPerson }) => byPerson || !reach.readable(anchor.pointer.path).isNone)
+      .map(({ id, anchor, disclosed, note, addedAt, byPerson }) => {
+        let wasRead = false;
+        return {
+          note,
+          addedAt,
+          byPerson,
+          loss: anchor.loss?.what,
+          take: () => {
+            if (wasRead) queue.markPulled([id], batch);
+          },
+          read: () => {
+            try {
+              if (anchor.isLost) throw refusalOf(anchor);
+              // The person's own item says why it cannot be read, where a fence would only say that it is not inside.
+              if (byPerson && reach.isFenced) this.#call.parts.resolver.resolve(anchor.pointer);
+              const resolved = readPointer(this.#call, anchor.pointer, { disclosed }, reach);
+              wasRead = true;
+              return resolved;
+            } catch (error) {
+              if (error instanceof Refusal) return toFailure(error);
+              throw error;
+            }
+          },
+        };
+      });
   }
 
   /** As an agent: it can queue only what it may read, and that opens nothing (P8). */

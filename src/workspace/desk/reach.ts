@@ -4,8 +4,8 @@ import { stretchRange } from "../../model/change/map.ts";
 import { applyChange, type TextChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
-import type { Pointer } from "../../model/pointer.ts";
 import { type Access, closedToAgents } from "../access/access.ts";
+import type { Held } from "../anchors/anchors.ts";
 import { Extent } from "../kinds/extent.ts";
 import { Coverage, type CoverageParts } from "../pointing/coverage.ts";
 
@@ -18,11 +18,11 @@ export interface ReachParts extends CoverageParts {
 
 export interface Bounds {
   /** Each fence that is up. Only what all of them hold is inside. */
-  fences: Pointer[][];
+  fences: Held[][];
   /** Queued or sent by the person: it may be read, fence or no fence. */
-  shared: Pointer[];
+  shared(): Held[];
   /** The person pointed at these, which opens them in a file that is closed to agents (A2). */
-  pointed: Pointer[];
+  pointed(): Held[];
 }
 
 /** What one caller may read and write, at one moment. This is where rules A2 and P8 are decided. */
@@ -31,6 +31,7 @@ export class Reach {
   readonly #bounds: Bounds;
   readonly #fences: Coverage[];
   #shared?: Coverage;
+  #pointed?: Held[];
 
   constructor(parts: ReachParts, bounds: Bounds) {
     this.#parts = parts;
@@ -76,7 +77,7 @@ export class Reach {
     );
   }
 
-  /** Refuses a change to a page that writes outside, or that would bring outside text in. */
+  /** Refuses a change to a page that writes outside, leaves text there, or would bring outside text in. */
   checkText(path: DocumentPath, plain: string, change: TextChange): void {
     const writable = this.writable(path);
     if (writable.isAll) return;
@@ -97,6 +98,14 @@ export class Reach {
         "Keep its heading and close any code block, or ask the person to lift the fence.",
       );
     }
+    const stretched = new Extent(writable.ranges.map((range) => stretchRange(range, change)));
+    if (this.#coveragesOf(path).every((coverage) => coverage.ofChangedPage(path, change, after).covers(stretched)))
+      return;
+    throw new Refusal(
+      "OUTSIDE_FENCE",
+      "That heading would end the section that the person gave you, and what follows it would lie outside.",
+      "Use a deeper heading, or ask the person to lift the fence.",
+    );
   }
 
   /** Refuses a change to a board that touches a card outside, leaves one there, or would bring one in. */
@@ -109,6 +118,14 @@ export class Reach {
     after.apply(change);
     const writableAfter = this.writable(path, after);
     if (writableAfter.strayIn(after, change)) throw this.refusal(path, "The place where that would land");
+    const named = new Set(this.#fences.flatMap((fence) => fence.namedOn(path)));
+    const isFencingFrame = (id: string) => named.has(id) && before.cards.get(id)?.type === "group";
+    for (const id of writable.ids) {
+      if (isFencingFrame(id) && after.cards.get(id)?.type !== "group")
+        throw new Refusal("OUTSIDE_FENCE", `The frame "${id}" is the fence itself, so it must stay.`, ASK);
+      if (after.cards.has(id) && !writableAfter.hasId(id))
+        throw this.refusal(path, "The place where that would leave a card");
+    }
     const gains = (was: Extent, is: Extent) => [...is.ids].some((id) => before.cards.has(id) && !was.hasId(id));
     if (gains(writable, writableAfter) || gains(this.readable(path), this.readable(path, after)))
       throw this.refusal(path, "A card that the frame would take in");
@@ -117,12 +134,13 @@ export class Reach {
   #coveragesOf(path: DocumentPath): Coverage[] {
     if (!this.#parts.access.isClosed(path)) return this.#fences;
     const { fences, shared, pointed } = this.#bounds;
-    const own = [...fences.flat(), ...shared, ...pointed].filter((pointer) => pointer.path === path);
+    this.#pointed ??= [...fences.flat(), ...shared(), ...pointed()];
+    const own = this.#pointed.filter((pointer) => pointer.path === path);
     return [...this.#fences, new Coverage(this.#parts, own)];
   }
 
   #sharedCoverage(): Coverage {
-    this.#shared ??= new Coverage(this.#parts, this.#bounds.shared);
+    this.#shared ??= new Coverage(this.#parts, this.#bounds.shared());
     return this.#shared;
   }
 }

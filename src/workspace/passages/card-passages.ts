@@ -6,7 +6,7 @@ import { linksOfCard } from "./links.ts";
 import { type Passage, shortHeading } from "./passage.ts";
 
 /** What the card itself says. A file card's content belongs to that file, and is found there. */
-export function searchedText(card: Card): string {
+export function searchedText(card: Partial<Card>): string {
   const address = card.url?.startsWith("data:") ? undefined : card.url;
   return [card.title, card.label, card.text, card.file, address].filter(Boolean).join("\n");
 }

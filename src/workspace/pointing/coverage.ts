@@ -1,14 +1,16 @@
 import type { Board } from "../../model/board/board.ts";
 import { cardKind } from "../../model/board/card.ts";
-import { type DocumentPath, isAtOrUnder } from "../../model/document.ts";
+import { stretchRange } from "../../model/change/map.ts";
+import type { TextChange } from "../../model/change/text.ts";
+import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
-import { findSection } from "../../model/page/outline.ts";
+import { findSection, headingsOf } from "../../model/page/outline.ts";
 import { findSubpath } from "../../model/page/subpath.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Range } from "../../model/text.ts";
+import type { Held } from "../anchors/anchors.ts";
 import type { Locator } from "../anchors/locator.ts";
 import type { Documents } from "../documents/documents.ts";
-import type { Background } from "../events.ts";
 import { cardsHeld } from "../kinds/board.ts";
 import { Extent } from "../kinds/extent.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
@@ -21,16 +23,17 @@ export interface CoverageParts {
 }
 
 /** Finds a part of a page by its name, so an edit to the page can change which text that is. */
-export type Finder = (plain: string) => Range | undefined;
+type Finder = (plain: string) => Range | undefined;
 
 /** All that a list of pointers holds today, with the parts of files that their cards show. */
 export class Coverage {
   readonly #parts: CoverageParts;
-  readonly #pointers: readonly Pointer[];
+  readonly #pointers: readonly Held[];
   readonly #extents = new Map<DocumentPath, Extent[]>();
+  readonly #passages = new Map<DocumentPath, (Range & Pick<Held, "isSection">)[]>();
   readonly #finders = new Map<DocumentPath, Finder[]>();
 
-  constructor(parts: CoverageParts, pointers: readonly Pointer[]) {
+  constructor(parts: CoverageParts, pointers: readonly Held[]) {
     this.#parts = parts;
     this.#pointers = pointers;
     for (const pointer of pointers) unlessRefused(() => this.#take(pointer));
@@ -48,11 +51,7 @@ export class Coverage {
   ofBoard(path: DocumentPath, board: Board): Extent {
     const own = this.#pointers.filter((pointer) => pointer.path === path);
     if (own.some(({ kind }) => kind === "whole")) return Extent.ALL;
-    const cards = cardsHeld(
-      board,
-      own.flatMap((pointer) => (pointer.kind === "cards" ? pointer.ids : [])),
-    );
-    return Extent.ofItems(cards);
+    return Extent.ofItems(cardsHeld(board, this.namedOn(path)));
   }
 
   /** What the same pointers held of a page, when it was like this. */
@@ -62,6 +61,22 @@ export class Coverage {
       .filter(({ kind, path }) => kind === "passage" && path === page.path)
       .flatMap((pointer) => unlessRefused(() => this.#parts.locator.locateIn(page, pointer).extent) ?? []);
     return Extent.union([...passages, new Extent(this.findersOf(page.path).flatMap((find) => find(page.plain) ?? []))]);
+  }
+
+  /** What they would hold of a page after this change, of which `after` is the result. */
+  ofChangedPage(path: DocumentPath, change: TextChange, after: string): Extent {
+    if (this.of(path).isAll) return Extent.ALL;
+    const passages = (this.#passages.get(path) ?? []).map(({ isSection, ...range }) => {
+      const { from, to } = stretchRange(range, change);
+      const heading = isSection ? headingsOf(after).find((each) => each.from === from) : undefined;
+      return { from, to: Math.min(to, heading?.to ?? to) };
+    });
+    return new Extent([...passages, ...this.findersOf(path).flatMap((find) => find(after) ?? [])]);
+  }
+
+  /** The cards and frames that were pointed at, without the frames' members. */
+  namedOn(path: DocumentPath): string[] {
+    return this.#pointers.flatMap((pointer) => (pointer.kind === "cards" && pointer.path === path ? pointer.ids : []));
   }
 
   findersOf(path: DocumentPath): Finder[] {
@@ -75,16 +90,17 @@ export class Coverage {
     else this.#takeLocated(pointer);
   }
 
-  #takeLocated(pointer: Pointer): void {
+  #takeLocated(pointer: Held): void {
     const { cardFiles, documents, locator } = this.#parts;
     const { path } = pointer;
     // One deleted card must not take the others of a fence with it.
     const each = pointer.kind === "cards" ? pointer.ids.map((id) => ({ ...pointer, ids: [id] })) : [pointer];
     const snapshot = documents.read(path);
-    for (const { extent, cards = [] } of each.flatMap(
+    for (const { extent, range, cards = [] } of each.flatMap(
       (one) => unlessRefused(() => locator.locateIn(snapshot, one)) ?? [],
     )) {
       push(this.#extents, path, extent);
+      if (range) push(this.#passages, path, { ...range, isSection: pointer.isSection });
       for (const card of cards) {
         const file = card.type === "file" ? cardFiles.fileOf(path, card) : undefined;
         if (!file?.isOpen || (cardKind(card) !== "page" && cardKind(card) !== "image")) continue;
@@ -108,23 +124,4 @@ function push<T>(lists: Map<DocumentPath, T[]>, path: DocumentPath, item: T): vo
   const list = lists.get(path) ?? [];
   list.push(item);
   lists.set(path, list);
-}
-
-const PAUSE_MS = 120;
-
-/** Calls `refresh` soon after a change that may alter what the pointers hold, once for a run of changes. */
-export function followDocuments(
-  { background, documents }: { background: Background; documents: Documents },
-  pointers: () => Pointer[],
-  refresh: () => void,
-): void {
-  let timer: NodeJS.Timeout | undefined;
-  documents.announcer.changed.on((path) => {
-    // A card may show any page, so cards follow them all.
-    if (timer || !pointers().some((pointer) => pointer.kind === "cards" || isAtOrUnder(pointer.path, path))) return;
-    timer = setTimeout(() => {
-      timer = undefined;
-      background.run(refresh);
-    }, PAUSE_MS).unref();
-  });
 }

@@ -1,34 +1,26 @@
-import { afterMove } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import type { QueueItem, QueueState } from "../../model/wire/attention.ts";
-import type { Locator } from "../anchors/locator.ts";
-import type { Documents } from "../documents/documents.ts";
-import type { Background, EventBus } from "../events.ts";
+import type { Anchor } from "../anchors/anchors.ts";
+import type { EventBus } from "../events.ts";
 import type { Database } from "../state/database.ts";
-import type { CardFiles } from "./card-files.ts";
-import { followDocuments } from "./coverage.ts";
-import type { Resolver } from "./resolver.ts";
+import { type DescriptionParts, Descriptions } from "./descriptions.ts";
 
-interface Parts {
-  background: Background;
-  cardFiles: CardFiles;
+interface Parts extends DescriptionParts {
   db: Database;
-  documents: Documents;
   events: EventBus;
-  locator: Locator;
-  resolver: Resolver;
 }
 
-export interface Queued extends Pick<QueueItem, "id" | "pointer" | "note" | "addedAt" | "byPerson" | "pulledAt"> {
+export interface Queued extends Pick<QueueItem, "id" | "note" | "addedAt" | "byPerson" | "pulledAt"> {
+  anchor: Anchor;
   /** The closed files that its cards showed when the person queued them. A card added later opens nothing (A3). */
   disclosed: string[];
 }
 
 interface Row {
   id: number;
-  pointer: string;
+  anchor: number;
   note: string;
   added_at: number;
   by_person: number;
@@ -36,60 +28,45 @@ interface Row {
   pulled_at: number | null;
 }
 
+const HOLDER = "queue";
 const MOST_ITEMS = 500;
 const PULLED_KEPT = 200;
 const PULLED_SHOWN = 20;
+
+const isWaiting = ({ pulledAt }: Pick<Queued, "pulledAt">) => pulledAt === undefined;
 
 /** What the person has set aside for an agent, and which agents are there to take it. */
 export class Queue {
   readonly #parts: Parts;
   readonly #connected = new Map<string, { conversation: Conversation; lastActiveAt: number; connections: number }>();
   #recipient: string | null = null;
-  #entries: Queued[] | undefined;
+  readonly #descriptions: Descriptions;
+  #rows: Row[] | undefined;
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    parts.events.on("document.moved", ({ from, to }) =>
-      this.#rewrite((pointer) => ({ ...pointer, path: afterMove(pointer.path, from, to) })),
-    );
+    this.#descriptions = new Descriptions(parts, HOLDER, () => this.#announce());
     parts.db.replaced.on(() => this.#changed());
-    followDocuments(
-      parts,
-      () => this.waiting().map(({ pointer }) => pointer),
-      () => this.#announce(),
-    );
   }
 
-  /** Waiting or lately pulled, oldest first. */
+  /** Waiting or lately pulled, oldest first, as they stand at this moment. */
   all(): Queued[] {
-    this.#entries ??= this.#parts.db.all<Row>("SELECT * FROM queue ORDER BY id").map((row) => ({
-      id: row.id,
-      pointer: JSON.parse(row.pointer),
-      note: row.note,
-      addedAt: row.added_at,
-      byPerson: row.by_person === 1,
-      disclosed: JSON.parse(row.disclosed),
-      pulledAt: row.pulled_at ?? undefined,
-    }));
-    return this.#entries;
+    this.#parts.anchors.get(this.#allRows().map(({ anchor }) => anchor));
+    return this.#lastSeen();
   }
 
   waiting(): Queued[] {
-    return this.all().filter(({ pulledAt }) => pulledAt === undefined);
+    return this.all().filter(isWaiting);
   }
 
-  state(): QueueState {
-    const describe = ({ disclosed, ...item }: Queued) => ({
-      ...item,
-      ...this.#parts.resolver.describe(item.pointer, disclosed),
-    });
-    const pulled = this.all().filter(({ pulledAt }) => pulledAt !== undefined);
+  state(all = this.all()): QueueState {
+    const pulled = all.filter((item) => !isWaiting(item)).sort((a, b) => (b.pulledAt ?? 0) - (a.pulledAt ?? 0));
+    const shown = this.#descriptions
+      .of([...all.filter(isWaiting), ...pulled.slice(0, PULLED_SHOWN)])
+      .map(([{ anchor, disclosed, ...item }, described]) => ({ ...item, ...described }));
     return {
-      items: this.waiting().map(describe),
-      pulled: pulled
-        .sort((a, b) => (b.pulledAt ?? 0) - (a.pulledAt ?? 0))
-        .slice(0, PULLED_SHOWN)
-        .map(describe),
+      items: shown.filter(isWaiting),
+      pulled: shown.filter((item) => !isWaiting(item)),
       conversations: Array.from(this.#connected.values(), ({ conversation, lastActiveAt }) => ({
         ...conversation,
         lastActiveAt,
@@ -103,9 +80,10 @@ export class Queue {
     pointers: Pointer[],
     { note = "", byPerson, callId }: { note?: string; byPerson: boolean; callId?: string },
   ): void {
-    const { db } = this.#parts;
+    const { anchors, db } = this.#parts;
     if (callId !== undefined && db.get("SELECT 1 FROM queue WHERE call_id = ?", callId)) return;
-    if (this.waiting().length + pointers.length > MOST_ITEMS)
+    const before = this.waiting();
+    if (before.length + pointers.length > MOST_ITEMS)
       throw new Refusal(
         "TOO_LARGE",
         `The queue holds at most ${MOST_ITEMS} items.`,
@@ -113,20 +91,19 @@ export class Queue {
       );
     const targets = pointers.map((pointer) => this.#parts.locator.locate(pointer));
     const waiting = new Map(
-      this.waiting().flatMap((item) =>
-        item.byPerson === byPerson ? [[JSON.stringify(this.#parts.locator.repinned(item.pointer)), item]] : [],
+      before.flatMap((item) =>
+        item.byPerson === byPerson && !item.anchor.isLost ? [[JSON.stringify(item.anchor.pointer), item]] : [],
       ),
     );
     db.transaction(() => {
       for (const target of targets) {
-        const pointer = JSON.stringify(target.pointer);
-        const twin = waiting.get(pointer);
-        if (twin) db.run("DELETE FROM queue WHERE id = ?", twin.id);
+        const twin = waiting.get(JSON.stringify(target.pointer));
+        if (twin) this.remove([twin.id]);
         const notes = [...new Set([twin?.note, note.trim()])].filter(Boolean).join("\n");
         const disclosed = byPerson ? this.#parts.cardFiles.closedFilesOf(target) : [];
         db.run(
-          "INSERT INTO queue (pointer, note, added_at, by_person, disclosed, call_id) VALUES (?, ?, ?, ?, ?, ?)",
-          pointer,
+          "INSERT INTO queue (anchor, note, added_at, by_person, disclosed, call_id) VALUES (?, ?, ?, ?, ?, ?)",
+          anchors.add(HOLDER, target.pointer),
           notes,
           Date.now(),
           byPerson ? 1 : 0,
@@ -143,7 +120,7 @@ export class Queue {
   }
 
   remove(ids: number[]): void {
-    this.#update("DELETE FROM queue WHERE id IN (SELECT value FROM json_each(?))", JSON.stringify(ids));
+    this.#delete("SELECT value FROM json_each(?)", JSON.stringify(ids));
   }
 
   resend(id: number): void {
@@ -154,11 +131,7 @@ export class Queue {
     const { db } = this.#parts;
     db.run("UPDATE queue SET pulled_at = ? WHERE id IN (SELECT value FROM json_each(?))", at, JSON.stringify(ids));
     const oldest = "SELECT id FROM queue WHERE pulled_at < ?1 ORDER BY pulled_at DESC LIMIT -1 OFFSET ?2";
-    this.#update(`DELETE FROM queue WHERE id IN (${oldest})`, at, PULLED_KEPT);
-  }
-
-  repin(): void {
-    this.#rewrite((pointer) => this.#parts.locator.repinned(pointer));
+    this.#delete(oldest, at, PULLED_KEPT);
   }
 
   /** The conversation that the queue is for, as long as it is connected. */
@@ -189,17 +162,36 @@ export class Queue {
   noteActivity({ id }: Conversation): void {
     const entry = this.#connected.get(id);
     if (!entry) return;
-    // The list shows minutes, and telling it means resolving every item.
+    // The list shows minutes.
     const shows = Date.now() - entry.lastActiveAt > 30_000;
     if (shows) entry.lastActiveAt = Date.now();
     if (shows) this.#changed();
   }
 
-  #rewrite(change: (pointer: Pointer) => Pointer): void {
-    for (const { id, pointer } of this.all()) {
-      const changed = JSON.stringify(change(pointer));
-      if (changed !== JSON.stringify(pointer)) this.#update("UPDATE queue SET pointer = ? WHERE id = ?", changed, id);
-    }
+  #allRows(): Row[] {
+    this.#rows ??= this.#parts.db.all<Row>("SELECT * FROM queue ORDER BY id");
+    return this.#rows;
+  }
+
+  #lastSeen(): Queued[] {
+    return this.#allRows().flatMap((row) =>
+      this.#parts.anchors.lastSeen([row.anchor]).map((anchor) => ({
+        id: row.id,
+        anchor,
+        note: row.note,
+        addedAt: row.added_at,
+        byPerson: row.by_person === 1,
+        disclosed: JSON.parse(row.disclosed),
+        pulledAt: row.pulled_at ?? undefined,
+      })),
+    );
+  }
+
+  #delete(selectIds: string, ...values: (string | number)[]): void {
+    const { anchors, db } = this.#parts;
+    const sql = `DELETE FROM queue WHERE id IN (${selectIds}) RETURNING anchor`;
+    db.transaction(() => anchors.drop(db.all<Row>(sql, ...values).map(({ anchor }) => anchor)));
+    this.#changed();
   }
 
   #update(sql: string, ...values: (string | number)[]): void {
@@ -211,17 +203,17 @@ export class Queue {
 
   /** Told once the change that is under way, which may be inside a transaction, has ended. */
   #changed(): void {
-    this.#entries = undefined;
+    this.#rows = undefined;
     if (this.#isAnnouncing) return;
     this.#isAnnouncing = true;
     queueMicrotask(() => {
       this.#isAnnouncing = false;
-      this.#entries = undefined;
+      this.#rows = undefined;
       this.#parts.background.run(() => this.#announce());
     });
   }
 
   #announce(): void {
-    this.#parts.events.emit("queue.changed", this.state());
+    this.#parts.events.emit("queue.changed", this.state(this.#lastSeen()));
   }
 }

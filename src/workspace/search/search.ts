@@ -8,6 +8,7 @@ import type { EventBus } from "../events.ts";
 import type { Extent } from "../kinds/extent.ts";
 import type { Edit } from "../log/act.ts";
 import type { Media } from "../media/media.ts";
+import { nameKeyOf } from "../passages/links.ts";
 import type { Passage } from "../passages/passage.ts";
 import type { Tree } from "../tree/tree.ts";
 import { findBacklinks } from "./backlinks.ts";
@@ -107,6 +108,13 @@ export class Search {
   /** The passages and cards of other documents that link to this file. */
   backlinks(path: DocumentPath): Promise<SearchAnswer> {
     return this.#withIndex(() => findBacklinks(this.#parts, this.#indexer.thread, path));
+  }
+
+  /** The documents that may link to this file. */
+  async linkingTo(path: DocumentPath): Promise<DocumentPath[]> {
+    await this.#indexer.complete();
+    const links = await this.#indexer.thread.ask("linksNamed", [nameKeyOf(path)]);
+    return [...new Set(links.map((link) => link.path))];
   }
 
   /**

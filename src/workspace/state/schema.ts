@@ -85,6 +85,32 @@ export const MIGRATIONS: readonly string[] = [
   DROP INDEX receipts_by_path;
   ALTER TABLE receipts DROP COLUMN path;
   ALTER TABLE receipts ADD COLUMN asked TEXT;
+
+  -- A kept pointer: anchors/anchors.ts says what each column means. The queue's items keep their ids.
+  CREATE TABLE anchors (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, holder TEXT NOT NULL, document INTEGER, path TEXT NOT NULL, step INTEGER,
+    deleted TEXT, version TEXT, kind TEXT NOT NULL, standing TEXT NOT NULL
+  );
+  CREATE INDEX anchors_by_holder ON anchors (holder);
+  INSERT INTO anchors (id, holder, path, kind, standing)
+    SELECT id, holder, pointer ->> 'path', pointer ->> 'kind', json_object('pointer', json(pointer), 'words', '') FROM (
+      SELECT id, 'queue' AS holder, 0 AS place, pointer FROM queue
+      UNION ALL SELECT NULL, r.key, e.key, e.value FROM records r, json_each(r.value) e WHERE scope = 'pointers'
+      UNION ALL SELECT NULL, 'chat:' || r.key, e.key, e.value -> 'pointer'
+        FROM records r, json_each(r.value, '$.settings.fence') e WHERE scope = 'chats' AND e.type = 'object'
+    ) ORDER BY id IS NULL, holder, place;
+  UPDATE anchors SET document =
+    (SELECT id FROM documents d WHERE d.path = anchors.path ORDER BY d.version IS NULL, d.id DESC LIMIT 1);
+  UPDATE anchors SET
+    step = coalesce((SELECT max(id) FROM changes c WHERE c.document = anchors.document AND pending IS NULL), 0),
+    deleted = (
+      SELECT coalesce((SELECT before FROM changes c WHERE c.document = d.id ORDER BY c.id DESC LIMIT 1), '')
+      FROM documents d WHERE d.id = anchors.document AND d.version IS NULL
+    ) WHERE document IS NOT NULL;
+  DELETE FROM records WHERE scope = 'pointers';
+  ALTER TABLE queue DROP COLUMN pointer;
+  ALTER TABLE queue ADD COLUMN anchor INTEGER;
+  UPDATE queue SET anchor = id;
   `,
 ];
 

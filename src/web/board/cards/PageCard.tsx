@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { Card } from "../../../model/board/types.ts";
 import type { DocumentPath } from "../../../model/document.ts";
 import { type Heading, headingsOf } from "../../../model/page/outline.ts";
-import { findSubpath } from "../../../model/page/subpath.ts";
+import { subpathOf } from "../../../model/page/subpath.ts";
 import { cardName } from "../../../model/paint/card-shapes.ts";
 import { readPageText } from "../../connection/pages.ts";
 import { PageExcerpt } from "../../markdown/Markdown.tsx";
@@ -43,8 +43,7 @@ function HeadingMenu({ card, path }: PageCardProps) {
   const show = (subpath: string | null) => editor.edit([{ op: "update", id: card.id, subpath }]);
 
   function narrowTo(heading: Heading): void {
-    const spellings = [`#${heading.text}`, `#${heading.path.join("#")}`];
-    const subpath = spellings.find((each) => findSubpath(text, each)?.from === heading.from);
+    const subpath = subpathOf(text, heading);
     if (subpath) show(subpath);
     else toast(`More than one heading is called “${heading.text}”. Rename one of them first.`);
   }

@@ -94,14 +94,14 @@ export function Chips({ onMention }: { onMention(): void }) {
 }
 
 /** In the accent colour, because the agent gets it. */
-export function ChipView({ chip: { pointer, label, queued }, onRemove }: { chip: Chip; onRemove?(): void }) {
+export function ChipView({ chip: { pointer, label, queued, loss }, onRemove }: { chip: Chip; onRemove?(): void }) {
   return (
     <span className="inline-flex h-5.5 min-w-0 max-w-full items-center rounded-md bg-accent-soft text-accent text-xs">
       <button
         type="button"
-        title={queued?.note || pointer.path}
+        title={loss || queued?.note || pointer.path}
         onClick={() => openPointer(pointer, { focus: false })}
-        className="h-full truncate rounded-md px-1.5"
+        className={clsx("h-full truncate rounded-md px-1.5", loss && "text-danger")}
         {...useLighting([pointer])}
       >
         {label}

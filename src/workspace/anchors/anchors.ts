@@ -1,0 +1,296 @@
+import { type DocumentPath, isAtOrUnder, type Version } from "../../model/document.ts";
+import { unlessRefused } from "../../model/errors.ts";
+import { KINDS } from "../../model/kinds.ts";
+import type { Pointer, WholePointer } from "../../model/pointer.ts";
+import type { Access } from "../access/access.ts";
+import { isInTrash } from "../disk/trash.ts";
+import type { Documents } from "../documents/documents.ts";
+import { type Background, Signal } from "../events.ts";
+import type { Snapshot } from "../kinds/snapshot.ts";
+import type { Head } from "../log/heads.ts";
+import type { ChangeLog } from "../log/log.ts";
+import type { Database } from "../state/database.ts";
+import { cardsFollower } from "./follow-cards.ts";
+import { passageFollower } from "./follow-passage.ts";
+import { sectionFollower } from "./follow-section.ts";
+import type { Follower, Standing } from "./follower.ts";
+import type { Locator } from "./locator.ts";
+import { Route } from "./route.ts";
+
+interface Parts {
+  access: Access;
+  background: Background;
+  db: Database;
+  documents: Documents;
+  locator: Locator;
+  log: ChangeLog;
+}
+
+/** A kept pointer, as it stands. It is the same object for as long as its document does not change. */
+export interface Anchor extends Omit<Standing, "place"> {
+  id: number;
+}
+
+/** A pointer that an anchor holds. */
+export type Held = Pointer & Pick<Anchor, "isSection">;
+
+/** What these anchors hold now. A lost one holds nothing, whatever has taken its name or its place (P9). */
+export const heldBy = (anchors: Anchor[]): Held[] =>
+  anchors.flatMap(({ pointer, isLost, isSection }) => (isLost ? [] : isSection ? { ...pointer, isSection } : pointer));
+
+/** A row of `anchors`. */
+interface Kept {
+  id: number;
+  holder: string;
+  /** Its head. Null when there is none, which leaves the anchor lost. */
+  document: number | null;
+  path: DocumentPath;
+  /** The last of the document's steps that has been looked at; null before the first look. */
+  step: number | null;
+  /** While the file is deleted, the version that it had. Any other that appears at its path is another file. */
+  deleted: Version | null;
+  /** The version that `standing` is of; null while the pointer is still as it was given. */
+  version: Version | null;
+  kind: Pointer["kind"];
+  standing: Standing;
+}
+
+const OPENING_LENGTH = 300;
+const PAUSE_MS = 120;
+
+const opening = (snapshot: Snapshot, pointer: WholePointer) => ({
+  pointer,
+  words: KINDS[snapshot.kind].parts.includes("whole") ? snapshot.plain.slice(0, OPENING_LENGTH).toWellFormed() : "",
+  place: null,
+});
+
+const wholeFollower: Follower<WholePointer, WholePointer, null> = {
+  start: opening,
+  follow: ({ pointer }, { end }) => opening(end, pointer),
+};
+
+const FOLLOWERS: Record<Pointer["kind"], Follower<Pointer, Pointer, unknown>> = {
+  whole: wholeFollower,
+  section: sectionFollower,
+  passage: passageFollower,
+  cards: cardsFollower,
+};
+
+const BEHIND = `SELECT a.id FROM anchors a LEFT JOIN documents d ON d.id = a.document
+  WHERE a.step IS NULL OR (a.version IS NULL AND a.deleted IS NULL AND d.version IS NOT NULL) OR d.path != a.path
+    OR EXISTS (SELECT 1 FROM changes WHERE document = a.document AND id > a.step)`;
+
+/**
+ * The one store of kept pointers. Each belongs to a holder, such as the fence or a chat. An anchor goes on from where it
+ * was last found, when it is asked for or soon after its document changes, and that progress is stored.
+ */
+export class Anchors {
+  /** Some of this holder's anchors have been moved on. Told after a pause, once for a run of changes. */
+  readonly moved = new Signal<[holder: string]>();
+  readonly #parts: Parts;
+  /** `previous` is where it stood before it was last moved on. */
+  readonly #loaded = new Map<number, { kept: Kept; anchor: Anchor; previous?: Kept }>();
+  readonly #untold = new Set<string>();
+  readonly #touched = new Set<DocumentPath>();
+  #timer?: NodeJS.Timeout;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    parts.db.replaced.on(() => this.#loaded.clear());
+    parts.documents.announcer.changed.on((path) => {
+      this.#touched.add(path);
+      this.#timer ??= setTimeout(() => parts.background.run(() => this.catchUp()), PAUSE_MS).unref();
+    });
+  }
+
+  /** A pointer that names nothing is kept too, as lost. A whole file may be one that is yet to be made. */
+  add(holder: string, given: Pointer): number {
+    const { access, db, documents, log } = this.#parts;
+    const gated = unlessRefused(() => access.locate(given.path, { agent: false }).path);
+    const path = gated ?? given.path;
+    if (gated !== undefined) unlessRefused(() => documents.find(path));
+    const isToBeMade = given.kind === "whole" && gated !== undefined;
+    const document = log.heads.at(path)?.id ?? (isToBeMade ? log.heads.addAbsent(path) : null);
+    const sql = "INSERT INTO anchors (holder, document, path, step, kind, standing) VALUES (?, ?, ?, ?, ?, ?)";
+    const standing = JSON.stringify({ pointer: { ...given, path }, words: "" });
+    const id = db.run(sql, holder, document, path, log.steps.lastId(document ?? 0), given.kind, standing);
+    this.#loaded.delete(id);
+    this.get([id]);
+    return id;
+  }
+
+  /** Oldest first. */
+  idsOf(holder: string): number[] {
+    const rows = this.#parts.db.all<{ id: number }>("SELECT id FROM anchors WHERE holder = ? ORDER BY id", holder);
+    return rows.map(({ id }) => id);
+  }
+
+  of(holder: string): Anchor[] {
+    return this.get(this.idsOf(holder));
+  }
+
+  /** As they stand on disk at this moment. */
+  get(ids: number[]): Anchor[] {
+    const all = ids.flatMap((id) => this.#load(id)?.kept ?? []);
+    for (const same of Map.groupBy(all, ({ document, path }) => document ?? path).values()) this.#moveOn(same);
+    return this.lastSeen(ids);
+  }
+
+  /** Without a look at the disk, which will do for a list that is told of each change. */
+  lastSeen(ids: number[]): Anchor[] {
+    return ids.flatMap((id) => this.#load(id)?.anchor ?? []);
+  }
+
+  /** What a holder's anchors on one document held in a version of it that has only just passed. */
+  heldIn(holder: string, snapshot: Snapshot): Held[] {
+    const { log } = this.#parts;
+    const document = log.heads.at(snapshot.path)?.id;
+    return this.idsOf(holder).flatMap((id) => {
+      const { kept, previous } = this.#load(id) ?? {};
+      if (!kept || kept.document !== document) return [];
+      const states = previous ? [kept, previous] : [kept];
+      const exact = states.find(({ version, deleted }) => version === snapshot.version && deleted === null);
+      const from = exact ?? previous ?? kept;
+      if (from.version === null || from.deleted !== null) return [];
+      const route = new Route(log, document, from.version, snapshot);
+      const standing = exact ? from.standing : unlessRefused(() => this.#follow(from, route, []));
+      return standing ? heldBy([{ ...standing, id }]) : [];
+    });
+  }
+
+  drop(ids: number[]): void {
+    this.#parts.db.run("DELETE FROM anchors WHERE id IN (SELECT value FROM json_each(?))", JSON.stringify(ids));
+    for (const id of ids) this.#loaded.delete(id);
+  }
+
+  /** Drops the anchors of every holder whose name fits the pattern, in which `*` stands for anything. */
+  release(holders: string): void {
+    const sql = "DELETE FROM anchors WHERE holder GLOB ? RETURNING id";
+    for (const { id } of this.#parts.db.all<{ id: number }>(sql, holders)) this.#loaded.delete(id);
+  }
+
+  /** Moves on the anchors of the documents that have changed, and no others. Call it before steps are forgotten. */
+  catchUp(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    // A file that can no longer be read has taken no step.
+    const touched = [...this.#touched];
+    this.#touched.clear();
+    for (const { kept } of this.#loaded.values())
+      if (touched.some((path) => isAtOrUnder(kept.path, path))) this.#untold.add(kept.holder);
+    this.get(this.#parts.db.all<{ id: number }>(BEHIND).map(({ id }) => id));
+    const holders = [...this.#untold];
+    this.#untold.clear();
+    for (const holder of holders) this.moved.emit(holder);
+  }
+
+  #load(id: number) {
+    const loaded = this.#loaded.get(id);
+    if (loaded) return loaded;
+    const row = this.#parts.db.get<Omit<Kept, "standing"> & { standing: string }>(
+      "SELECT * FROM anchors WHERE id = ?",
+      id,
+    );
+    return row && this.#remember({ ...row, standing: JSON.parse(row.standing) });
+  }
+
+  #remember(kept: Kept, previous?: Kept) {
+    const { place: _, ...standing } = kept.standing;
+    const hasFile = kept.document !== null && kept.deleted === null && !isInTrash(kept.path);
+    const isFound = hasFile && (kept.version !== null || kept.kind === "whole");
+    const what = hasFile ? "It is not in the file." : "The file has been deleted.";
+    const lost = isFound ? {} : { isLost: true, loss: { what, words: standing.words } };
+    const loaded = { kept, previous, anchor: { ...standing, ...lost, id: kept.id } };
+    this.#loaded.set(kept.id, loaded);
+    return loaded;
+  }
+
+  /** For anchors on one document. */
+  #moveOn(all: Kept[]): void {
+    const { background, db, log } = this.#parts;
+    const [first] = all;
+    const known = first && this.#headOf(first);
+    const { head, today } = known ? this.#lookAt(known) : {};
+    const step = head ? log.steps.lastId(head.id) : 0;
+    const isOwn = today && log.heads.at(today.path)?.id === head?.id;
+    const deletions = new Map<string, Version | null>();
+    const routes = new Map<Version, Route>();
+
+    const changed = all.flatMap((kept) => {
+      const next = { ...kept, document: head?.id ?? null, path: head?.path ?? kept.path };
+      next.step = Math.max(step, kept.step ?? 0);
+      if (head && next.step !== kept.step) {
+        const key = `${kept.step} ${kept.deleted}`;
+        if (!deletions.has(key)) deletions.set(key, this.#deletedAfter(head.id, kept.step ?? step, kept.deleted));
+        next.deleted = deletions.get(key) ?? null;
+      }
+      // Another file has been moved to where this one was yet to be made.
+      if (today && !isOwn) next.deleted ??= "";
+      if (head && today && next.deleted === null && today.version !== kept.version) {
+        const { version } = kept;
+        const routeFrom = (from: Version) =>
+          routes.get(from) ?? routes.set(from, new Route(log, head.id, from, today)).get(from);
+        const route = version === null ? undefined : routeFrom(version);
+        const standing = unlessRefused(() => (route ? this.#follow(kept, route, all) : this.#start(kept, today)));
+        if (standing) Object.assign(next, { standing, version: today.version });
+      }
+      const { pointer } = next.standing;
+      if (pointer.path !== next.path && !isInTrash(next.path) && next.deleted === null)
+        next.standing = { ...next.standing, pointer: { ...pointer, path: next.path } };
+      const keys = ["document", "path", "step", "deleted", "standing"] as const;
+      if (keys.every((key) => next[key] === kept[key])) return [];
+      this.#remember(next, kept.version === null ? undefined : kept);
+      if (kept.version !== null || kept.path !== next.path) this.#untold.add(kept.holder);
+      return next;
+    });
+
+    const sql =
+      "UPDATE anchors SET document = ?, path = ?, step = ?, deleted = ?, version = ?, standing = ? WHERE id = ?";
+    const store = () => {
+      for (const { id, document, path, step, deleted, version, standing } of changed)
+        db.run(sql, document, path, step, deleted, version, JSON.stringify(standing), id);
+    };
+    // Progress that cannot be stored is made again after the next start, so a full disk must not fail a read.
+    if (changed.length > 0) background.run(() => db.transaction(store));
+  }
+
+  /** A look at the disk may come upon a move, and then the file is to be read at its new place. */
+  #lookAt(known: Head): { head?: Head; today?: Snapshot } {
+    const { documents, log } = this.#parts;
+    const today = isInTrash(known.path) ? undefined : unlessRefused(() => documents.find(known.path));
+    const head = log.heads.byId(known.id);
+    return head && head.path !== known.path ? this.#lookAt(head) : { head, today };
+  }
+
+  /** Version 1 kept only a path, and history may have had no head there. */
+  #headOf({ document, path, step }: Kept): Head | undefined {
+    const { documents, log } = this.#parts;
+    if (document !== null) return log.heads.byId(document);
+    if (step !== null) return undefined;
+    unlessRefused(() => documents.find(path));
+    const [moved, ...others] = log.steps.movedTo(path);
+    return log.heads.at(path) ?? (moved !== undefined && others.length === 0 ? log.heads.at(moved) : undefined);
+  }
+
+  #deletedAfter(document: number, step: number, deleted: Version | null): Version | null {
+    return this.#parts.log.steps.after(document, step).reduce((last, { before, after }) => {
+      if (last === null) return after === null ? before : null;
+      return after === last ? null : last;
+    }, deleted);
+  }
+
+  #start({ kind, standing: { pointer } }: Kept, today: Snapshot): Standing {
+    const start = () => FOLLOWERS[kind].start(today, { ...pointer, path: today.path }, this.#parts.locator);
+    // History can still say what became of a passage of some version. A name or a line number would be a guess.
+    if (pointer.kind === "cards" || (pointer.kind === "passage" && pointer.version)) return start();
+    const loss = { what: "It is not in the file.", words: "" };
+    return unlessRefused(start) ?? { pointer, words: "", isLost: true, loss, place: undefined };
+  }
+
+  #follow({ id, holder, kind, standing }: Kept, route: Route, others: Kept[]): Standing {
+    if (standing.place === undefined) return standing;
+    const isFellow = (other: Kept) => other.holder === holder && other.id !== id && !other.standing.isLost;
+    const fellows = () => others.filter(isFellow).map((other) => other.standing);
+    return FOLLOWERS[kind].follow(standing, route, this.#parts.locator, fellows);
+  }
+}

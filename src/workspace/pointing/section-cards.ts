@@ -1,0 +1,118 @@
+import { diffItem } from "../../model/board/item.ts";
+import type { Card } from "../../model/board/types.ts";
+import { hunkEnd } from "../../model/change/text.ts";
+import type { DocumentPath, Version } from "../../model/document.ts";
+import { unlessRefused } from "../../model/errors.ts";
+import { kindOfPath } from "../../model/kinds.ts";
+import { findSubpath, subpathOf } from "../../model/page/subpath.ts";
+import { lineEnd, lineStart } from "../../model/text.ts";
+import { followSection, type SectionPlace } from "../anchors/follow-section.ts";
+import { type Leg, Route } from "../anchors/route.ts";
+import { allOf, headingAt } from "../anchors/section-identity.ts";
+import type { Documents } from "../documents/documents.ts";
+import type { Background, EventBus } from "../events.ts";
+import { personAct } from "../log/act.ts";
+import type { ChangeLog } from "../log/log.ts";
+import type { CardFiles } from "./card-files.ts";
+
+interface Parts {
+  background: Background;
+  cardFiles: CardFiles;
+  documents: Documents;
+  events: EventBus;
+  log: ChangeLog;
+  /** The documents that may link to this one. */
+  linkingTo(path: DocumentPath): Promise<DocumentPath[]>;
+}
+
+/** A page in which the person is writing. */
+interface Writing {
+  /** Its cards were right for this version. */
+  since: Version;
+  /** By subpath, the sections whose heading has no usable name at the moment. */
+  unnamed: Map<string, SectionPlace>;
+  timer?: NodeJS.Timeout;
+}
+
+const PAUSE_MS = 400;
+
+/** A quick look that spares most typing a reading of the whole page. */
+const mayTouchHeading = ({ before: { plain }, change }: Leg) =>
+  change.some((hunk) => {
+    const last = lineEnd(plain, hunkEnd(hunk));
+    const lines = plain.slice(lineStart(plain, hunk.at), last);
+    return lines.includes("#") || /^ *(=+|-+) *$/.test(plain.slice(last + 1, lineEnd(plain, last + 1)));
+  });
+
+/**
+ * A card names its section in the board's file, where other programs read it too. So when the person renames a heading,
+ * the cards that show it are rewritten, as links are when a file is renamed. Nobody else's edit makes us write.
+ */
+export class SectionCards {
+  readonly #parts: Parts;
+  readonly #pages = new Map<DocumentPath, Writing>();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    parts.events.on("document.changed", ({ path, before, by }) => {
+      if (by.kind !== "person" || kindOfPath(path) !== "page") return;
+      const writing: Writing = this.#pages.get(path) ?? { since: before, unnamed: new Map() };
+      this.#pages.set(path, writing);
+      clearTimeout(writing.timer);
+      writing.timer = setTimeout(() => this.#mend(path, writing).catch(console.error), PAUSE_MS).unref();
+    });
+  }
+
+  async #mend(path: DocumentPath, writing: Writing): Promise<void> {
+    const { background, documents, linkingTo } = this.#parts;
+    const isLive = () => !background.signal.aborted && this.#pages.get(path) === writing;
+    if (!isLive()) return;
+    const mayMatter = writing.unnamed.size > 0 || this.#routeOf(path, writing)?.legs(1).some(mayTouchHeading);
+    const boards = mayMatter ? (await linkingTo(path)).filter((each) => kindOfPath(each) === "board") : [];
+    if (!isLive()) return;
+    this.#pages.delete(path);
+    const route = boards.length > 0 && this.#routeOf(path, writing);
+    if (!route) return;
+
+    const unnamed = new Map<string, SectionPlace>();
+    const mended = (board: DocumentPath, card: Card): Card => {
+      if (!card.subpath || this.#parts.cardFiles.fileOf(board, card)?.path !== path) return card;
+      return { ...card, subpath: renamed(card.subpath, route, writing.unnamed, unnamed) ?? card.subpath };
+    };
+    for (const board of boards)
+      unlessRefused(() => {
+        const cards = [...documents.readBoard(board).board.cards.values()];
+        const change = cards.flatMap((card) => diffItem("card", card.id, card, mended(board, card)) ?? []);
+        if (change.length > 0) documents.write(personAct("edit"), [{ path: board, board: change }]);
+      });
+    if (unnamed.size > 0) this.#pages.set(path, { since: route.end.version, unnamed });
+  }
+
+  #routeOf(path: DocumentPath, { since }: Writing): Route | undefined {
+    const { documents, log } = this.#parts;
+    const today = unlessRefused(() => documents.find(path));
+    const head = log.heads.at(path);
+    return today && head && new Route(log, head.id, since, today);
+  }
+}
+
+/** The subpath that names the same heading at the route's end, if this one no longer does. */
+function renamed(
+  subpath: string,
+  route: Route,
+  wereUnnamed: Writing["unnamed"],
+  areUnnamed: Writing["unnamed"],
+): string | undefined {
+  const start = route.legs(1)[0]?.before;
+  const shown = start && !subpath.startsWith("#^") && findSubpath(start.plain, subpath);
+  const was = shown && headingAt(start, shown.from);
+  const last = wereUnnamed.get(subpath) ?? (was ? { held: allOf(was) } : undefined);
+  const place = last && followSection(last, route);
+  if (!place?.held) return undefined;
+  const { plain } = route.end;
+  const heading = headingAt(route.end, place.held.range.from);
+  if (heading && findSubpath(plain, subpath)?.from === heading.from) return undefined;
+  const name = heading && subpathOf(plain, heading);
+  if (!name) areUnnamed.set(subpath, place);
+  return name;
+}
