@@ -205,10 +205,8 @@ test("P9: no link, fence or undo lands on a twin, and a file that was moved is f
     }
 
     const live = files.filter(({ path }) => path);
-    const isReplaced = !fenced.path && live.some(({ path }) => path === desk.workspace.fence.held()[0]?.path);
     for (const file of live)
-      if (file !== fenced && !isReplaced)
-        expect((await desk.call("file_read", { path: file.path })).code).toBe("OUTSIDE_FENCE");
+      if (file !== fenced) expect((await desk.call("file_read", { path: file.path })).code).toBe("OUTSIDE_FENCE");
     for (const file of originals) {
       // A link with no version is only a name, and means the file that has it now.
       const meant = existsSync(real(file.first)) ? file.first : file.path;
