@@ -142,3 +142,13 @@ test("a patch with too many edits is refused before any is tried", async () => {
   const edits = Array.from({ length: 5001 }, () => ({ new: "more", append: true }));
   expect((await desk.call("file_patch", { path: "a.md", edits })).code).toBe("TOO_LARGE");
 });
+
+test("P9: a near heading is only a hint, and none under a fence", async () => {
+  const desk = openTestDesk({ "a.md": "## C#\nsecret\n## D\nd\n" });
+  const section = (name) => ({ kind: "section", path: "a.md", heading: [name] });
+  const link = desk.link(section("C"));
+  expect(await desk.call("link_read", { link })).toMatchObject({ code: "POINTER_GONE", text: expect.stringContaining("“C#”") });
+  const fenced = await desk.agent("fenced", { fence: [section("D")] })("link_read", { link });
+  expect(fenced.code).toBe("OUT_OF_SCOPE");
+  expect(fenced.text).not.toContain("C#");
+});

@@ -1,3 +1,7 @@
+import { isCode, leafAt, treeOf } from "../page/structure.ts";
+import { matchCallout } from "../page/syntax.ts";
+import { lineEnd, lineStart } from "../text.ts";
+import { type CardLine, cardLines, LONGEST_LINE } from "./card-lines.ts";
 import { type Font, type GlyphWidth, wrappedLines } from "./text-layout.ts";
 
 /** How text sits in a card. The browser's style sheet uses the same numbers. */
@@ -34,8 +38,6 @@ const BODY: Font = { size: CARD_TEXT.size };
 const CODE: Font = { size: 13, mono: true };
 const HEADING_SCALES = [1.45, 1.25, 1.1];
 const LIST_INDENT = 22;
-/** More than any card shows, so that one enormous line does not slow every paint. */
-const LONGEST_LINE = 20_000;
 
 function withoutInlineMarks(line: string): string {
   if (!/[[*_`~=\\]/.test(line)) return line;
@@ -47,51 +49,43 @@ function withoutInlineMarks(line: string): string {
     .replace(/\\([^\w\s])/g, "$1");
 }
 
-function markdownBlock(line: string, gapBefore: number): TextBlock | undefined {
-  const heading = /^ {0,3}(#{1,6}) +/.exec(line);
-  if (heading?.[1]) {
-    const font = { size: CARD_TEXT.size * (HEADING_SCALES[heading[1].length - 1] ?? 1), bold: true };
-    return { text: withoutInlineMarks(line.slice(heading[0].length)), font, gapBefore: CARD_TEXT.gap, indent: 0 };
+function markdownBlock(line: CardLine, gapBefore: number): TextBlock {
+  const { kind, level, depth, isQuoted } = line;
+  const indent = LIST_INDENT * Math.min(depth, 7) + (isQuoted ? 14 : 0);
+  const [boxMarks = "", box] = (line.marker && /^\[([ xX])\] +/.exec(line.text)) || [];
+  const marker = box ? (box === " " ? "□" : "✓") : line.marker?.replace(/[-*+]/, "•");
+  const block = { font: BODY, gapBefore, indent, marker };
+  if (kind === "code") return { ...block, font: CODE, text: line.text.replaceAll("\t", "  ") };
+  if (kind === "row") {
+    const cells = line.text.split("|").map((cell) => withoutInlineMarks(cell.trim()));
+    return { ...block, text: cells.filter(Boolean).join("  |  "), extraHeight: 12 };
   }
-  if (/^[\s|:*_-]+$/.test(line)) return undefined;
-  const item = /^(\s*)(?:[-*+]|(\d+[.)])) +(?:\[([ xX])\] +)?/.exec(line);
-  if (item) {
-    const [whole, space = "", number, box] = item;
-    const depth = Math.min(6, Math.ceil(space.replaceAll("\t", "  ").length / 3));
-    const marker = box ? (box === " " ? "□" : "✓") : (number ?? "•");
-    const text = withoutInlineMarks(line.slice(whole.length));
-    return { text, font: BODY, gapBefore, marker, indent: LIST_INDENT * (depth + 1) };
+  const marks = boxMarks || (isQuoted && matchCallout(line.text, 0)?.[0]) || "";
+  const text = withoutInlineMarks(line.text.slice(marks.length));
+  if (kind !== "heading") return { ...block, text, extraHeight: line.text.includes("![") ? 160 : 0 };
+  const font = { size: CARD_TEXT.size * (HEADING_SCALES[level - 1] ?? 1), bold: true };
+  return { ...block, text, font, gapBefore: CARD_TEXT.gap };
+}
+
+function* plainBlocks(text: string, gap: number): Generator<TextBlock, void> {
+  for (let from = 0, to = 0; from < text.length; from = to + 1) {
+    to = lineEnd(text, from);
+    const line = text.slice(from, Math.min(to, from + LONGEST_LINE)).trimEnd();
+    yield { text: line.replaceAll("\t", "  "), font: BODY, gapBefore: from === 0 ? gap : 0, indent: 0 };
   }
-  if (line.startsWith("|")) {
-    const cells = line.split("|").map((cell) => withoutInlineMarks(cell.trim()));
-    return { text: cells.filter(Boolean).join("  |  "), font: BODY, gapBefore, indent: 0, extraHeight: 12 };
-  }
-  const quote = /^>[> ]*(\[![\w-]+\][+-]? *)?/.exec(line)?.[0] ?? "";
-  const text = withoutInlineMarks(line.slice(quote.length).trim());
-  return { text, font: BODY, gapBefore, indent: quote ? 14 : 0, extraHeight: line.includes("![") ? 160 : 0 };
 }
 
 /** Lazy, so that showing the top of a long text costs only that much. */
 export function* textBlocks({ text, title, plain }: CardText): Generator<TextBlock, void> {
   if (title) yield { text: title, font: { size: CARD_TEXT.size, bold: true }, gapBefore: 0, indent: 0 };
   let gapBefore = title ? CARD_TEXT.gap : 0;
-  let inCode = false;
-  const frontMatter = plain || !text.startsWith("---") ? null : /^---\r?\n[\s\S]*?\n---(\r?\n|$)/.exec(text);
-  for (let from = frontMatter?.[0].length ?? 0; from < text.length; ) {
-    const newline = text.indexOf("\n", from);
-    const to = newline < 0 ? text.length : newline;
-    const line = text.slice(from, Math.min(to, from + LONGEST_LINE)).trimEnd();
-    from = to + 1;
-    if (!plain && /^\s*(```|~~~)/.test(line)) {
-      inCode = !inCode;
-      gapBefore = CARD_TEXT.gap * 2;
-    } else if (plain || inCode) {
-      yield { text: line.replaceAll("\t", "  "), font: inCode ? CODE : BODY, gapBefore, indent: 0 };
-      gapBefore = 0;
-    } else {
-      const block = line ? markdownBlock(line, gapBefore) : undefined;
-      if (block) yield block;
-      gapBefore = !line || block?.font.bold ? CARD_TEXT.gap : 0;
+  if (plain) return yield* plainBlocks(text, gapBefore);
+  for (const line of cardLines(text)) {
+    if (line.kind === "fence") gapBefore = CARD_TEXT.gap * 2;
+    else if (line.kind === "blank") gapBefore = CARD_TEXT.gap;
+    else if (line.kind !== "mark") {
+      yield markdownBlock(line, gapBefore);
+      gapBefore = line.kind === "heading" ? CARD_TEXT.gap : 0;
     }
   }
 }
@@ -113,6 +107,14 @@ export function* textLines(content: CardText, width: number, glyphWidth?: GlyphW
   }
 }
 
+/** What the browser needs below the last line: the edge of a box or table, or a picture. */
+function roomBelow(text: string): number {
+  const end = text.trimEnd().length;
+  const last = leafAt(treeOf(text), end);
+  if (last && (isCode(last) || last.name === "Table")) return 20;
+  return text.includes("![", lineStart(text, end)) ? 160 : 0;
+}
+
 /** The height at which a card `width` wide shows all of its text, up to `limit`. */
 export function textCardHeight(content: CardText, width: number, limit = 4000): number {
   let bottom: number = CARD_TEXT.paddingY + CARD_TEXT.lineHeight;
@@ -120,7 +122,5 @@ export function textCardHeight(content: CardText, width: number, limit = 4000): 
     bottom = line.top + line.height;
     if (bottom > limit) return limit;
   }
-  const lastLine = content.text.trimEnd().split("\n").at(-1) ?? "";
-  const closing = /^\s*(```|~~~|\|)/.test(lastLine) ? 20 : lastLine.includes("![") ? 160 : 0;
-  return Math.ceil(bottom + (content.plain ? 0 : closing) + CARD_TEXT.paddingY + 4);
+  return Math.ceil(bottom + (content.plain ? 0 : roomBelow(content.text)) + CARD_TEXT.paddingY + 4);
 }

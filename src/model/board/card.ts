@@ -1,5 +1,6 @@
 import { fileName } from "../document.ts";
 import { KINDS, kindOfPath } from "../kinds.ts";
+import { frontMatterEnd } from "../page/front-matter.ts";
 import type { Card } from "./types.ts";
 
 export type MediaKind = "image" | "video" | "audio";
@@ -40,6 +41,7 @@ export function cardSummary(card: Card): string {
   if (card.type === "file") return firstLine(fileName(card.file ?? "") + (card.subpath ?? ""));
   if (card.type === "link") return firstLine(card.url ?? "");
   if (card.plain) return firstLine(card.text ?? "");
-  const body = (card.text ?? "").replace(/^---\n[\s\S]{0,2000}?\n---\n|^(```|~~~).*\n/, "");
+  const text = card.text ?? "";
+  const body = text.slice(frontMatterEnd(text)).replace(/^(```|~~~).*\n/, "");
   return firstLine(body).replace(/^#{1,6}\s+/, "");
 }

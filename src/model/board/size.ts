@@ -1,4 +1,5 @@
 import { type CardKind, cardKind } from "./card.ts";
+import { type CardLine, cardLines } from "./card-lines.ts";
 import { textCardHeight } from "./card-text.ts";
 import type { Size } from "./geometry.ts";
 import { textWidth } from "./text-layout.ts";
@@ -26,15 +27,13 @@ const SIDE_ROOM = 64;
 const roundUp = (length: number) => Math.ceil(length / 10) * 10;
 
 /** Code and tables read badly when they wrap, so they ask for their own width. */
-function unwrappedWidth(text: string): number {
+function unwrappedWidth(lines: CardLine[]): number {
   let widest = 0;
-  let inCode = false;
   let columns: number[] = [];
-  for (const line of text.split("\n")) {
-    if (/^\s*(```|~~~)/.test(line)) inCode = !inCode;
-    else if (inCode) widest = Math.max(widest, textWidth(line, { size: 13, mono: true }));
-    else if (!line.trimStart().startsWith("|")) columns = [];
-    else {
+  for (const { kind, text: line } of lines) {
+    if (kind === "code") widest = Math.max(widest, textWidth(line, { size: 13, mono: true }));
+    else if (kind === "blank") columns = [];
+    else if (kind === "row") {
       const cells = line
         .trim()
         .replace(/^\||\|$/g, "")
@@ -68,8 +67,9 @@ export function sizeFor(card: Card, width?: number): Size {
   }
   if (width) return { width, height: heightAt(card, width) };
   const text = (card.text ?? "").slice(0, (WIDEST * TALLEST) / CHARACTER_AREA);
-  const least = card.plain ? 0 : unwrappedWidth(text);
-  const isDiagram = !card.plain && /^\s*```mermaid/m.test(text);
+  const lines = card.plain ? [] : [...cardLines(text)];
+  const least = card.plain ? 0 : unwrappedWidth(lines);
+  const isDiagram = lines.some(({ kind, text }) => kind === "fence" && text.startsWith("mermaid"));
   for (const width of WIDTHS) {
     const tallest = width * (width < 400 ? 0.5 : 0.9);
     // A short text is always measured, since much of it may be the address of a link.

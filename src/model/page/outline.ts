@@ -1,128 +1,125 @@
+import type { SyntaxNode, Tree } from "@lezer/common";
 import { Refusal } from "../errors.ts";
 import { documentName } from "../kinds.ts";
 import type { SectionPointer } from "../pointer.ts";
+import { lineEnd, lineStart } from "../text.ts";
+import { declaredTitle } from "./front-matter.ts";
+import { exactly, lettersOf, shownWords, withoutComments } from "./heading-names.ts";
+import { headingSource, leafAt, leavesOf, levelOf, treeOf } from "./structure.ts";
+import { closesMathsBlock } from "./syntax.ts";
 
 export interface Heading {
   level: number;
+  /** Its name: as it is written, without comments. */
   text: string;
+  /** With its comments. */
+  written: string;
+  parent?: Heading;
   /** The texts of the headings above it, then its own. */
   path: string[];
+  /** Where its line starts. */
   from: number;
   /** Just past the heading's own line. */
   bodyFrom: number;
-  /** Where the next heading of this level or a higher one starts. */
+  /** Where the next heading of this level or a higher one starts, or where the quote or list item that holds it ends. */
   to: number;
-  /** Set when a code block or comment that was left open may hide the heading that should end it. */
+  /** Set when a block that was left open may hide the heading that should end it. */
   mayRunOn?: true;
 }
 
-/** Just past the front matter, or 0 when there is none. */
-export function frontMatterEnd(plain: string): number {
-  return /^---[ \t]*\n(?:[\s\S]*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)/.exec(plain)?.[0].length ?? 0;
+/** A heading, or a block with a line that looks like one. Its offsets count from the start of its chunk. */
+type Landmark = Pick<Heading, "level" | "from"> &
+  ((Pick<Heading, "text" | "written" | "bodyFrom"> & { limit: number }) | { isLeftOpen: boolean });
+
+/** Code and comments can be left open too, but only by running to the end of the page. */
+function isLeftOpen({ name }: SyntaxNode, source: string): boolean {
+  if (name === "MathsBlock") return !closesMathsBlock(source);
+  // Only a blank line ends most HTML, which is easily forgotten above a heading.
+  return name === "HTMLBlock" && !/^<(?:script|pre|style|textarea|!)/i.test(source);
 }
 
-const ATX = /^ {0,3}(#{1,6})(?:[ \t](.*))?$/s;
-const UNDERLINE = /^ {0,3}(=+|-+)[ \t]*$/;
-const RULE = /^ {0,3}([-*_])(?:[ \t]*\1){2,}[ \t]*$/;
-const LIST_ITEM = /^ {0,3}(?:[-*+]|\d{1,9}[.)])(?:[ \t]{1,4}|$)/;
-const FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
-
-/** For a line that opens code, maths or a comment: what the line that closes it looks like. */
-function closerOf(line: string): RegExp | undefined {
-  const fence = FENCE.exec(line)?.[1];
-  if (fence) return new RegExp(`^ {0,3}${fence[0]}{${fence.length},}[ \\t]*$`);
-  if (/^ {0,3}<!--/.test(line) && !line.includes("-->")) return /-->/;
-  return /^ {0,3}\$\$[ \t]*$/.test(line) ? /\$\$[ \t]*$|^[ \t]*$/ : undefined;
+function endsOpen(plain: string, tree: Tree): boolean {
+  const last = leafAt(tree, plain.trimEnd().length);
+  if (last?.parent?.name !== "Chunk") return false;
+  if (last.name === "FencedCode") return last.getChildren("CodeMark").length < 2;
+  const source = plain.slice(last.from, last.to);
+  if (last.name === "CommentBlock") return !source.includes(source.startsWith("%%") ? "%%" : "-->", 2);
+  return last.to === plain.length && plain.endsWith("\n") && last.name !== "MathsBlock";
 }
 
-function withoutClosingMarks(title: string): string {
-  let end = title.length;
-  while (title[end - 1] === "#") end--;
-  return end === 0 || /[ \t]/.test(title[end - 1] ?? "") ? title.slice(0, end).trim() : title;
+function landmarksIn(chunk: Tree, plain: string, offset: number): Landmark[] {
+  const pastLine = (at: number) => lineEnd(plain, offset + at) + 1 - offset;
+  return leavesOf(chunk).flatMap((leaf): Landmark | [] => {
+    const level = levelOf(leaf);
+    if (level > 0) {
+      const written = headingSource(leaf, plain, offset);
+      const from = lineStart(plain, offset + leaf.from) - offset;
+      const limit = leaf.parent?.parent ? pastLine(leaf.parent.to) : Infinity;
+      return { level, text: withoutComments(written), written, from, bodyFrom: pastLine(leaf.to), limit };
+    }
+    if (!/^FencedCode$|.Block$/.test(leaf.name) || leaf.name === "CodeBlock") return [];
+    const source = plain.slice(offset + leaf.from, offset + leaf.to);
+    let highest = Infinity;
+    for (const [, marks = ""] of source.matchAll(/\n {0,3}(#{1,6})(?!\S)/g)) highest = Math.min(highest, marks.length);
+    return highest <= 6 ? { level: highest, from: leaf.from, isLeftOpen: isLeftOpen(leaf, source) } : [];
+  });
 }
 
-/** The headings that divide the page: not those in code, quotes, lists, comments or front matter. */
-export function headingsOf(plain: string): Heading[] {
+function outlineOf(plain: string, tree: Tree): Heading[] {
   const headings: Heading[] = [];
-  const open: Heading[] = [];
-  const add = (level: number, text: string, from: number, bodyFrom: number) => {
-    for (let last = open.at(-1); last && last.level >= level; last = open.at(-1)) {
-      last.to = from;
-      open.pop();
-    }
-    const heading = { level, text, path: [...(open.at(-1)?.path ?? []), text], from, bodyFrom, to: plain.length };
-    open.push(heading);
-    headings.push(heading);
-  };
-
-  let closer: RegExp | undefined;
-  const hidingTheirEnd = new Set<Heading>();
-  /** Where the open paragraph starts; `nested` when it is in a list, quote or table, where no underline can end it. */
-  let paragraph: number | "nested" | undefined;
-  let listIndent = 0;
-  for (let from = frontMatterEnd(plain), next = from; from < plain.length; from = next) {
-    next = plain.indexOf("\n", from) + 1 || plain.length;
-    const line = plain.slice(from, plain[next - 1] === "\n" ? next - 1 : next);
-    const indent = line.search(/[^ \t]/);
-    if (listIndent > 0 && (indent < 0 || indent >= listIndent || line[0] === "\t")) {
-      paragraph = indent < 0 || FENCE.test(line.trimStart()) || ATX.test(line.trimStart()) ? undefined : "nested";
-      continue;
-    }
-    if (closer) {
-      const level = ATX.exec(line)?.[1]?.length ?? Infinity;
-      for (const heading of open) if (level <= heading.level) hidingTheirEnd.add(heading);
-      if (closer.test(line)) closer = undefined;
-      continue;
-    }
-    const started = paragraph;
-    paragraph = undefined;
-    if (indent < 0) continue;
-    const indentOfList = listIndent;
-    listIndent = 0;
-    const atx = ATX.exec(line);
-    closer = closerOf(line);
-    if (atx?.[1]) add(atx[1].length, withoutClosingMarks((atx[2] ?? "").trim()), from, next);
-    else if (typeof started === "number" && UNDERLINE.test(line))
-      add(line.includes("=") ? 1 : 2, plain.slice(started, from).trim().replace(/\s+/g, " "), started, next);
-    else if (closer || RULE.test(line)) continue;
-    else if (LIST_ITEM.test(line)) {
-      listIndent = Math.max(LIST_ITEM.exec(line)?.[0].length ?? 0, 2);
-      paragraph = "nested";
-    } else if (/^ {0,3}[>|<]/.test(line)) paragraph = "nested";
-    else if (started !== undefined) {
-      paragraph = started;
-      listIndent = indentOfList;
-    } else if (indent < 4 && line[0] !== "\t") paragraph = from;
-  }
+  let open: Heading[] = [];
   // One mark too many pairs all the later ones wrongly, so any block may be the one that was left open.
-  if (closer) for (const heading of hidingTheirEnd) heading.mayRunOn = true;
+  const isMispaired = endsOpen(plain, tree);
+  for (const [index, chunk] of (tree.children as Tree[]).entries()) {
+    const offset = tree.positions[index] ?? 0;
+    const found = landmarks.get(chunk) ?? landmarksIn(chunk, plain, offset);
+    landmarks.set(chunk, found);
+    for (const mark of found) {
+      const from = offset + mark.from;
+      for (const heading of open) {
+        if (heading.to <= from || heading.level < mark.level) continue;
+        if ("text" in mark) heading.to = from;
+        else if (isMispaired || mark.isLeftOpen) heading.mayRunOn = true;
+      }
+      if (!("text" in mark)) continue;
+      open = open.filter(({ to }) => to > from);
+      const { level, text, written } = mark;
+      const parent = open.at(-1);
+      const bodyFrom = Math.min(offset + mark.bodyFrom, plain.length);
+      const to = Math.min(offset + mark.limit, parent?.to ?? plain.length);
+      const heading = { level, text, written, parent, path: [...(parent?.path ?? []), text], from, bodyFrom, to };
+      open.push(heading);
+      headings.push(heading);
+    }
+  }
   return headings;
 }
 
-const exactly = (text: string) => text.normalize("NFC").trim();
-/** As people type a heading into a wikilink: in any case, without its marks. */
-const loosely = (text: string) =>
-  exactly(text)
-    .toLowerCase()
-    .replace(/[*_`~[\]:#^|\\\s-]+/g, " ")
-    .trim();
+const landmarks = new WeakMap<Tree, Landmark[]>();
+const outlines = new WeakMap<Tree, Heading[]>();
 
-function matchesOf(headings: Heading[], wanted: string[]): Heading[] {
-  for (const spell of [exactly, loosely]) {
-    const tail = wanted.map(spell);
-    const slashed = tail.join("/");
-    const matches = headings.filter(
-      ({ path, text }) =>
-        tail.every((part, index) => spell(path.at(index - tail.length) ?? "\0") === part) ||
-        (tail.length > 1 && spell(text) === slashed),
-    );
-    const whole = matches.filter(({ path }) => path.length === tail.length);
-    if (matches.length > 0) return whole.length > 0 ? whole : matches;
-  }
-  return [];
+/** Every heading that the editor draws as one, in quotes and lists too. Callers share the result, and must not change it. */
+export function headingsOf(plain: string): Heading[] {
+  const tree = treeOf(plain);
+  const headings = outlines.get(tree) ?? outlineOf(plain, tree);
+  outlines.set(tree, headings);
+  return headings;
 }
 
-/** The one section with this heading path, or this tail of it. Its errors name no heading but the one asked for. */
+/** The headings with this path, or else with this tail of one, when both are spelt by `spell`. */
+export function matchesOf(headings: Heading[], wanted: string[], spell = exactly): Heading[] {
+  const tail = wanted.map(spell);
+  const slashed = tail.join("/");
+  const isCalled = ({ text, written }: Heading, name?: string) =>
+    spell(text) === name || (written !== text && spell(written) === name);
+  const endsIn = (heading: Heading | undefined, length: number): boolean =>
+    length === 0 || (!!heading && isCalled(heading, tail[length - 1]) && endsIn(heading.parent, length - 1));
+  const matches = headings.filter((each) => endsIn(each, tail.length) || (tail.length > 1 && isCalled(each, slashed)));
+  const whole = matches.filter(({ path }) => path.length === tail.length);
+  return whole.length > 0 ? whole : matches;
+}
+
+/** The one section with exactly this heading path, or this tail of it. Its errors name no heading but the one asked for. */
 export function findSection(plain: string, wanted: string[]): Heading {
   const name = wanted.join("/");
   const [match, ...others] = wanted.length > 0 ? matchesOf(headingsOf(plain), wanted) : [];
@@ -131,7 +128,7 @@ export function findSection(plain: string, wanted: string[]): Heading {
   if (others.length === 0)
     throw new Refusal(
       "AMBIGUOUS",
-      `A code block or comment is left open, so it is not clear where the section “${name}” ends.`,
+      `A code block, formula, comment or block of HTML is left open, so it is not clear where the section “${name}” ends.`,
       "Ask the person to close it, or for a link to the passage.",
     );
   throw new Refusal(
@@ -139,6 +136,13 @@ export function findSection(plain: string, wanted: string[]): Heading {
     `${others.length + 1} sections are called “${name}”.`,
     "Put the parent heading first, as in #heading=Parent/Child, or ask the person for a link.",
   );
+}
+
+/** A heading whose name differs from the one wanted only in case and marks. It is for a hint, never for an answer (P9). */
+export function nearHeading(plain: string, wanted: string[]): Heading | undefined {
+  const name = wanted.at(-1) ?? "";
+  const letters = lettersOf(name);
+  return headingsOf(plain).find(({ text }) => letters && text !== name && lettersOf(shownWords(text)) === letters);
 }
 
 /** By the shortest tail that names it alone. Undefined when no name will do: point at its passage then. */
@@ -153,8 +157,6 @@ export function sectionPointer(path: string, headings: Heading[], heading: Headi
 
 /** The title in the front matter, else a first heading of level one, else the file's name. */
 export function titleOf(path: string, plain: string): string {
-  const start = plain.slice(0, 20_000);
-  const declared = /^title:[ \t]*(["']?)(.+)\1[ \t]*$/m.exec(start.slice(0, frontMatterEnd(start)))?.[2];
-  const [first] = headingsOf(start);
-  return declared?.trim() || (first?.level === 1 && first.text) || documentName(path);
+  const [first] = headingsOf(plain.slice(0, 20_000));
+  return declaredTitle(plain) || (first?.level === 1 && first.text) || documentName(path);
 }

@@ -6,6 +6,7 @@ import { Refusal } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { Range } from "../text.ts";
 import { countLineBreaks, lineEnd, lineStart, withLineFeeds } from "../text.ts";
+import { nestedLike, setApart } from "./insertion.ts";
 import { headingsOf } from "./outline.ts";
 
 export interface PatchEdit {
@@ -84,21 +85,24 @@ function appendToPage(text: string, addition: string): Hunk {
 }
 
 /** The blank lines before the next heading stay, and so does the heading unless the new text brings its own. */
-function editSection(text: string, edit: PatchEdit): Hunk {
-  const [own] = headingsOf(text);
+function editSection(page: string, from: number, text: string, edit: PatchEdit): Hunk {
+  const own = headingsOf(page).find((heading) => heading.from === from);
   const [first] = headingsOf(edit.new);
   const offered = first && edit.new.slice(0, first.from).trim() === "" ? first : undefined;
   const end = contentEnd(text);
+  const nested = (lines: string) => (own && lines ? nestedLike(page, from, lines) : lines);
   if (edit.append) {
     const body = offered && offered.text === own?.text ? edit.new.slice(offered.bodyFrom) : edit.new;
-    return { at: end, remove: "", insert: `\n${withoutFinalBreaks(body)}` };
+    return { at: end, remove: "", insert: `\n${nested(withoutFinalBreaks(body))}` };
   }
   const content = withoutFinalBreaks(edit.new);
   if (!own || (offered && (offered.text === own.text || offered.level <= own.level)))
     return { at: 0, remove: text.slice(0, end), insert: content.slice(offered?.from) };
-  const at = Math.min(end, lineEnd(text, own.bodyFrom - 1));
-  const gap = (at < end && /^\n+/.exec(text.slice(at))?.[0]) || "\n\n";
-  return { at, remove: text.slice(at, end), insert: content && gap + content.replace(/^\n+/, "") };
+  const at = Math.min(end, lineEnd(text, own.bodyFrom - from - 1));
+  const body = content.replace(/^\n+/, "");
+  // A blank line would end a quote.
+  const gap = (at < end && /^\n+/.exec(text.slice(at))?.[0]) || (/^\s*>/.test(text) ? "\n" : "\n\n");
+  return { at, remove: text.slice(at, end), insert: body && gap + nested(body) };
 }
 
 function joinedTo({ from, to }: Range, hunk: Hunk): Hunk {
@@ -114,7 +118,7 @@ export function planPatch(plain: string, scope: PatchScope, edits: PatchEdit[]):
   const wholeLines = lineStart(plain, scope.from) === scope.from && lineEnd(plain, scope.to) === scope.to;
   let text = plain.slice(scope.from, scope.to);
 
-  const hunkFor = (edit: PatchEdit, label: string): Hunk => {
+  const hunkFor = (edit: PatchEdit, label: string, isFirst: boolean): Hunk => {
     if (edit.old) {
       const at = findOnce(text, edit.old, label, firstLine);
       if (edit.append) return { at: at + edit.old.length, remove: "", insert: edit.new };
@@ -122,16 +126,19 @@ export function planPatch(plain: string, scope: PatchScope, edits: PatchEdit[]):
     }
     if (edit.old === "" && !edit.append && text !== "")
       throw new Refusal("INVALID", `${label} is empty.`, "Give the text to replace, or set `append`.");
-    if (scope.kind === "section") return editSection(text, edit);
-    if (!edit.append) return { at: 0, remove: text, insert: edit.new };
-    if (scope.kind === "whole") return appendToPage(text, edit.new);
+    if (scope.kind !== "section" && !edit.append) return { at: 0, remove: text, insert: edit.new };
+    const page = isFirst ? plain : plain.slice(0, scope.from) + text + plain.slice(scope.to);
+    const asLines = (hunk: Hunk) => ({ ...setApart(page, { ...hunk, at: scope.from + hunk.at }), at: hunk.at });
+    if (scope.kind === "section") return asLines(editSection(page, scope.from, text, edit));
+    if (scope.kind === "whole") return asLines(appendToPage(text, edit.new));
     const ownLine = wholeLines && /^[^\s,.;:!?)，。；：！？）]/.test(edit.new);
-    return { at: text.length, remove: "", insert: ownLine ? `\n${edit.new.replace(/\n$/, "")}` : edit.new };
+    const hunk = { at: text.length, remove: "", insert: ownLine ? `\n${edit.new.replace(/\n$/, "")}` : edit.new };
+    return wholeLines && hunk.insert.startsWith("\n") ? asLines(hunk) : hunk;
   };
 
   const steps = edits.map((given, index) => {
     const edit = { ...given, old: given.old && withLineFeeds(given.old), new: withLineFeeds(given.new) };
-    const hunk = hunkFor(edit, edits.length > 1 ? `The \`old\` of edit ${index + 1}` : "`old`");
+    const hunk = hunkFor(edit, edits.length > 1 ? `The \`old\` of edit ${index + 1}` : "`old`", index === 0);
     // Diffing keeps what `old` and `new` share out of the change, with whatever line endings it has on disk.
     const step = shiftChange(diffText(hunk.remove, hunk.insert), hunk.at);
     text = applyChange(text, step);

@@ -9,6 +9,17 @@ test.each([
   ["#^p", "# A\n«one\ntwo ^p»\n\nafter"],
   ["#^item", "- one\n«- two ^item»\n- three"],
   ["#^t", "before\n\n«| a |\n| - |\n\n^t»\n"],
+  ["#^l", "before\n\n«- one\n- two\n\n^l»\n"],
+  ["#^l", "before\n\n«- one\n- two\n^l»\n"],
+  ["#^q", "«> one\n>\n> two\n\n^q»\n"],
+  ["#^c", "«```\na ^c\n\nb\n```\n^c»\n"],
+  ["#docs-page", "«## [Docs](url) page\n»## B\n"],
+  ["#Docs page", "«## [Docs](url) page\n»## B\n"],
+  ["#setup-1", "## Setup\n«## Setup\n»## Setup\n"],
+  ["#a--b_c", "## ABC\n«## A &amp; `b_c`\n»"],
+  ["#C#", "## C\n«## C#\n»"],
+  ["#risks", "«## Risks <!-- check -->\n»"],
+  ["#setup", "## Setup\n## Setup\n"],
   ["#Notes", "# A\n## Notes\n# B\n## Notes\n"],
   ["#Gone", "# A\n"],
   ["#^twice", "a ^twice\n\nb ^twice"],
@@ -17,4 +28,9 @@ test.each([
   const plain = marked.replace(/[«»]/g, "");
   const range = marked.includes("«") ? { from: marked.indexOf("«"), to: marked.indexOf("»") - 1 } : undefined;
   expect(findSubpath(plain, subpath)).toEqual(range);
+});
+
+test("in a Markdown link, an anchor is GitHub's: the plain one names the first of its kind", () => {
+  expect(findSubpath("## Setup\n## Setup\n## Setup 1\n", "#setup", "url")).toEqual({ from: 0, to: 9 });
+  expect(findSubpath("## Setup\n## Setup\n## Setup 1\n", "#setup-1", "url")).toEqual({ from: 9, to: 18 });
 });

@@ -1,46 +1,67 @@
-import { unlessRefused } from "../errors.ts";
-import type { Range } from "../text.ts";
-import { lineEnd, lineStart } from "../text.ts";
-import type { Heading } from "./outline.ts";
-import { findSection, headingsOf } from "./outline.ts";
+import type { SyntaxNode, Tree } from "@lezer/common";
+import GithubSlugger from "github-slugger";
+import { lineStart, type Range } from "../text.ts";
+import type { Spelling } from "../wire/files.ts";
+import { exactly, lettersOf, loosely, shownWords } from "./heading-names.ts";
+import { type Heading, headingsOf, matchesOf } from "./outline.ts";
+import { blocksAt, isCode, leafAt, treeOf } from "./structure.ts";
 
-/** GitHub links to `Next steps!` as `#next-steps`. */
-const slugOf = (heading: string): string => heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-
-function findHeading(plain: string, name: string): Range | undefined {
-  const bySlug = () => {
-    const found = headingsOf(plain).filter(({ text }) => slugOf(text) === slugOf(name));
-    return found.length === 1 && slugOf(name) ? found[0] : undefined;
-  };
-  const heading = unlessRefused(() => findSection(plain, name.split("#"))) ?? bySlug();
-  return heading && { from: heading.from, to: heading.to };
+/** GitHub links to `Next steps!` as `#next-steps`, and to a second one as `#next-steps-1`. */
+function bySlug(headings: Heading[], name: string): Heading[] {
+  const slugger = new GithubSlugger();
+  return headings.filter(({ text }) => slugger.slug(shownWords(text)) === name);
 }
 
-const STARTS_BLOCK = /^\s*(?:[-*+]|\d+[.)]|#{1,6})\s/;
+function findHeading(plain: string, name: string, as: Spelling): Range | undefined {
+  const headings = name ? headingsOf(plain) : [];
+  const path = name.split("#");
+  const letters = lettersOf(name);
+  // The first rule that finds any heading decides.
+  const rules = [
+    () => (as === "url" ? bySlug(headings, name) : []),
+    () => matchesOf(headings, path, exactly),
+    () => matchesOf(headings, [name], exactly),
+    () => matchesOf(headings, path, loosely),
+    () => bySlug(headings, name),
+    () => headings.filter(({ text }) => letters && [text, shownWords(text)].map(lettersOf).includes(letters)),
+  ];
+  for (const rule of rules) {
+    const [found, second] = rule();
+    if (found) return second || found.mayRunOn ? undefined : { from: found.from, to: found.to };
+  }
+  return undefined;
+}
 
-/** The paragraph or list item that ends in `^id`. */
+/** The block before this one in the same quote or list item, or in the page. */
+function blockBefore(plain: string, tree: Tree, block: SyntaxNode): SyntaxNode | undefined {
+  if (block.parent?.name === "Chunk") return blocksAt(tree, plain.slice(0, block.from).trimEnd().length).at(-1);
+  let before = block.prevSibling;
+  while (before && !before.type.is("Block")) before = before.prevSibling;
+  return before ?? undefined;
+}
+
+const holdsIds = (leaf?: SyntaxNode) => leaf && !isCode(leaf) && !/^(FrontMatter|CommentBlock)$/.test(leaf.name);
+
+/** The paragraph or list item that ends in `^id`. On a line of its own, the id names the whole list, quote or table above. */
 function findBlock(plain: string, id: string): Range | undefined {
   if (!/^[\w-]+$/.test(id)) return undefined;
-  const [mark, second] = plain.matchAll(new RegExp(`(?<=\\s)\\^${id}[ \\t]*$`, "gm"));
+  const tree = treeOf(plain);
+  const marks = [...plain.matchAll(new RegExp(`(?<=\\s)\\^${id}[ \\t]*$`, "gm"))];
+  const [mark, second] = marks.filter(({ index }) => holdsIds(leafAt(tree, index + 1)));
   if (!mark || second) return undefined;
-  let from = lineStart(plain, mark.index);
-  // The id of a table or a quote stands alone, below a blank line.
-  if (from === mark.index && plain[from - 2] === "\n") from = lineStart(plain, from - 2);
-  while (from > 0 && !STARTS_BLOCK.test(plain.slice(from, lineEnd(plain, from)))) {
-    const above = lineStart(plain, from - 1);
-    if (/^(\s*$|#{1,6}\s|---\s*$)/.test(plain.slice(above, from))) break;
-    from = above;
-  }
-  return { from, to: mark.index + mark[0].length };
+  const own = blocksAt(tree, mark.index + 1).at(plain[mark.index - 1] === "\n" ? -1 : 0);
+  const block = own?.from === mark.index ? (blockBefore(plain, tree, own) ?? own) : own;
+  if (!block || block.name === "FrontMatter") return undefined;
+  return { from: lineStart(plain, block.from), to: mark.index + mark[0].length };
 }
 
 /**
- * The part of a page that a link or card names after its `#`: `#Heading`, `#Heading#Subheading` or `#^block`.
+ * The part of a page that a link or card names after its `#`: `#Heading`, `#Heading#Subheading`, `#a-slug` or `#^block`.
  * Undefined when there is none, or more than one (P2).
  */
-export function findSubpath(plain: string, subpath: string): Range | undefined {
+export function findSubpath(plain: string, subpath: string, as: Spelling = "wikilink"): Range | undefined {
   const name = subpath.replace(/^#/, "");
-  return name.startsWith("^") ? findBlock(plain, name.slice(1)) : findHeading(plain, name);
+  return name.startsWith("^") ? findBlock(plain, name.slice(1)) : findHeading(plain, name, as);
 }
 
 /** How a card names this heading. Undefined when no name is its alone. */

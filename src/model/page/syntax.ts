@@ -70,10 +70,28 @@ export function matchMaths(text: string, at: number): { length: number; tex: str
   return found ? { length: found[0].length, tex: found[1] ?? "", display: display !== null } : undefined;
 }
 
-/** Whether a line starts display maths that goes on below it. */
-export const opensMathsBlock = (line: string): boolean => line.startsWith("$$") && !line.includes("$$", 2);
+/** `%% a comment %%` */
+export const matchComment = matcher(/%%[\s\S]{0,2000}?%%/y);
+
+/** A block that runs from a line that starts with its mark to a line that closes it, within its quote or list item. */
+export interface Delimited {
+  mark: string;
+  closes(line: string): boolean;
+  spansBlankLines: boolean;
+}
 
 export const closesMathsBlock = (line: string): boolean => line.trimEnd().endsWith("$$");
+
+export const MATHS_BLOCK: Delimited = { mark: "$$", closes: closesMathsBlock, spansBlankLines: false };
+
+export const COMMENT_BLOCK: Delimited = { mark: "%%", closes: (line) => line.includes("%%"), spansBlankLines: true };
+
+export const opensBlock = ({ mark }: Delimited, line: string): boolean =>
+  line.startsWith(mark) && !line.includes(mark, mark.length);
+
+/** Below a paragraph that has left the same mark open, the line closes that and opens nothing. */
+export const interrupts = (block: Delimited, line: string, paragraph: () => string): boolean =>
+  opensBlock(block, line) && paragraph().split(block.mark).length % 2 === 1;
 
 type CalloutTone = "note" | "good" | "warning" | "bad" | "quiet";
 

@@ -1,12 +1,15 @@
 import type { MarkdownIt, StateBlock, StateCore } from "markdown-it";
-import { frontMatterEnd } from "../../model/page/outline.ts";
+import { frontMatterEnd } from "../../model/page/front-matter.ts";
 import {
+  COMMENT_BLOCK,
   calloutTitle,
   calloutTone,
-  closesMathsBlock,
+  type Delimited,
+  interrupts,
+  MATHS_BLOCK,
   matchCallout,
   matchFootnoteDefinition,
-  opensMathsBlock,
+  opensBlock,
 } from "../../model/page/syntax.ts";
 
 const lineText = (state: StateBlock, line: number): string =>
@@ -17,30 +20,42 @@ function frontMatter(state: StateBlock, start: number): boolean {
   if (end === 0) return false;
   const lines = state.src.slice(0, end).trimEnd().split("\n");
   const yaml = state.md.utils.escapeHtml(lines.slice(1, -1).join("\n"));
-  state.push("html_block", "", 0).content = `<pre class="md-front-matter">${yaml}</pre>\n`;
+  state.push("html_inline", "", 0).content = `<pre class="md-front-matter">${yaml}</pre>\n`;
   state.line = lines.length;
   return true;
 }
 
-function mathsBlock(state: StateBlock, start: number, end: number, silent: boolean): boolean {
-  if (!opensMathsBlock(lineText(state, start))) return false;
-  let last = start + 1;
-  // Stopping at any `$$` keeps many unclosed openers from each reading to the end.
-  while (last < end && !state.isEmpty(last) && !lineText(state, last).includes("$$")) last++;
-  if (last >= end || !closesMathsBlock(lineText(state, last))) return false;
-  if (silent) return true;
-  const source = state.getLines(start, last + 1, state.blkIndent, false).trim();
-  const tex = state.md.utils.escapeHtml(source.slice(2, -2));
-  state.push("html_block", "", 0).content = `<p><span data-maths="display">${tex}</span></p>\n`;
-  state.line = last + 1;
-  return true;
-}
+const isIndentedCode = (state: StateBlock, line: number): boolean => (state.sCount[line] ?? 0) - state.blkIndent >= 4;
+
+/** `draw` gets the block's source, escaped, and whether a line closed it. */
+const delimited =
+  (block: Delimited, draw: (source: string, closed: boolean) => string) =>
+  (state: StateBlock, start: number, end: number, silent: boolean): boolean => {
+    const first = lineText(state, start);
+    if (isIndentedCode(state, start) || !opensBlock(block, first)) return false;
+    if (silent) return interrupts(block, first, () => state.getLines(state.line, start, 0, false));
+    const goesOn = (line: number) =>
+      state.isEmpty(line) ? block.spansBlankLines : (state.sCount[line] ?? 0) >= state.blkIndent;
+    let next = start + 1;
+    let closed = false;
+    while (!closed && next < end && goesOn(next)) closed = block.closes(lineText(state, next++));
+    const source = state.md.utils.escapeHtml(state.getLines(start, next, state.blkIndent, false).trim());
+    state.push("html_inline", "", 0).content = draw(source, closed);
+    state.line = next;
+    return true;
+  };
+
+const asSource = (source: string): string => `<p class="md-note">${source.replaceAll("\n", "<br>")}</p>\n`;
+
+const mathsBlock = delimited(MATHS_BLOCK, (source, closed) =>
+  closed ? `<p><span data-maths="display">${source.slice(2, -2)}</span></p>\n` : asSource(source),
+);
 
 /** A footnote is shown where it is written, as it is in the editor. */
 function footnote(state: StateBlock, start: number, _end: number, silent: boolean): boolean {
   const line = lineText(state, start);
   const found = matchFootnoteDefinition(line, 0);
-  if (!found) return false;
+  if (!found || isIndentedCode(state, start)) return false;
   if (silent) return true;
   state.push("paragraph_open", "p", 1).attrSet("class", "md-footnote");
   const inline = state.push("inline", "", 0);
@@ -93,10 +108,11 @@ function tasks(state: StateCore): void {
 }
 
 export function blockRules(md: MarkdownIt): void {
-  const interrupts = { alt: ["paragraph", "reference"] };
+  const endsOthers = { alt: ["paragraph", "reference", "blockquote"] };
   md.block.ruler.before("table", "front_matter", frontMatter);
-  md.block.ruler.before("table", "maths_block", mathsBlock, interrupts);
-  md.block.ruler.before("reference", "footnote", footnote, interrupts);
+  md.block.ruler.before("table", "maths_block", mathsBlock, endsOthers);
+  md.block.ruler.before("table", "comment_block", delimited(COMMENT_BLOCK, asSource), endsOthers);
+  md.block.ruler.before("reference", "footnote", footnote, endsOthers);
   md.core.ruler.after("block", "callouts", callouts);
   md.core.ruler.after("callouts", "tasks", tasks);
 }

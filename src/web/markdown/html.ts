@@ -4,7 +4,9 @@ import { matchPointerLink } from "../../model/page/syntax.ts";
 import { blockRules } from "./block-rules.ts";
 import { inlineRules } from "./inline-rules.ts";
 
-const md = new MarkdownIt({ html: false, linkify: true, breaks: true })
+// Blocks of HTML are found, so that they end where the editor ends them, but their tags stay text.
+const md = new MarkdownIt({ html: true, linkify: true, breaks: true })
+  .disable("html_inline")
   .use(cjkFriendly)
   .use(inlineRules)
   .use(blockRules);
@@ -17,6 +19,9 @@ for (const scheme of ["onlythis:", "mindraw:"])
     validate: (text: string, at: number) =>
       (matchPointerLink(text, at - scheme.length)?.[0] ?? scheme).length - scheme.length,
   });
+
+md.renderer.rules.html_block = (tokens, index, _options, env) =>
+  `<p>${md.renderInline(tokens[index]?.content.trim() ?? "", env)}</p>\n`;
 
 md.renderer.rules.link_open = (tokens, index) => {
   const address = escapeHtml(String(tokens[index]?.attrGet("href") ?? ""));

@@ -40,9 +40,9 @@ export function splitAddress(address: string, as: Spelling): { target: string; s
   return { target, subpath: as === "url" && subpath ? decodeUrlPart(subpath) : subpath };
 }
 
-async function openPlace(path: DocumentPath, subpath: string): Promise<void> {
+async function openPlace(path: DocumentPath, subpath: string, as: Spelling): Promise<void> {
   const page = await readPage(path);
-  const range = page && findSubpath(page.plain, subpath);
+  const range = page && findSubpath(page.plain, subpath, as);
   if (page && range) return openPointer(passageOf(path, page.version, page.plain, range));
   if (page) toast(`${path} has no single “${subpath.slice(1)}”.`);
   openDocument(path);
@@ -56,14 +56,14 @@ function offerToCreate(path: string): void {
 
 async function openFile(from: DocumentPath, address: string, as: Spelling, beside: boolean): Promise<void> {
   const { target, subpath } = splitAddress(address, as);
-  if (target === "") return subpath ? openPlace(from, subpath) : undefined;
+  if (target === "") return subpath ? openPlace(from, subpath, as) : undefined;
   const reference = await resolveTarget(from, target, as);
   if (!reference) return;
   if (reference.state === "refused") throw new Refusal("OUTSIDE_ROOTS", reference.message);
   if (reference.state === "needs-grant")
     throw new Refusal("OUTSIDE_ROOTS", `${reference.path} is outside the project.`, "Allow its folder in settings.");
   if (reference.state === "missing") offerToCreate(reference.path);
-  else if (subpath && !beside) await openPlace(reference.path, subpath);
+  else if (subpath && !beside) await openPlace(reference.path, subpath, as);
   else openDocument(reference.path, { beside });
 }
 

@@ -1,5 +1,6 @@
 import type { DocumentPath, Version } from "../../model/document.ts";
-import { unlessRefused } from "../../model/errors.ts";
+import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { nearHeading } from "../../model/page/outline.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Extent } from "../kinds/extent.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
@@ -9,9 +10,22 @@ import { rememberBoard } from "./boards.ts";
 import type { Call } from "./call.ts";
 import type { Reach } from "./reach.ts";
 
+/** Only for a caller that may read all of the page, since the hint names another of its headings. */
+function locateWithHint({ parts }: Call, pointer: Pointer): Target {
+  try {
+    return parts.locator.locate(pointer);
+  } catch (error) {
+    if (pointer.kind !== "section" || !(error instanceof Refusal) || error.code !== "POINTER_GONE") throw error;
+    const near = nearHeading(parts.documents.find(pointer.path)?.plain ?? "", pointer.heading);
+    if (!near) throw error;
+    const cause = `The page has no section “${pointer.heading.join("/")}”. The nearest name is “${near.text}”.`;
+    throw new Refusal("POINTER_GONE", cause, "That may be another section, so ask the person if you are not sure.");
+  }
+}
+
 /** In a document that is only partly open, a target that is not there gets the same answer as one that is outside. */
 export function locateWithin(call: Call, reach: Reach, pointer: Pointer, extent: Extent): Target {
-  if (extent.isAll) return call.parts.locator.locate(pointer);
+  if (extent.isAll) return locateWithHint(call, pointer);
   const target = extent.isNone ? undefined : unlessRefused(() => call.parts.locator.locate(pointer));
   if (target && extent.covers(target.extent)) return target;
   throw reach.refusal(pointer.path);

@@ -1,40 +1,23 @@
-import type { Range } from "../../model/text.ts";
-import { lineEnd } from "../../model/text.ts";
+import { headingsOf } from "../../model/page/outline.ts";
+import { isCode, leavesOf, levelOf, treeOf } from "../../model/page/structure.ts";
+import { lineEnd, lineStart, type Range } from "../../model/text.ts";
 
-/** Also inside a quote or a list item. Groups: the fence, what follows it. */
-const FENCE = /^[ \t>]{0,40}(?:[-*+] +|\d{1,9}[.)] +)?(`{3,}|~{3,})(.*)$/;
-const LIST_ITEM = /^ {0,3}(?:[-*+]|\d{1,9}[.)]|\[\^[^\]]{1,100}\]:)\s/;
-const INDENTED = /^(?: {4}|\t)/;
-
-export interface Block extends Range {
-  isCode: boolean;
-}
-
-/** The runs of whole lines between blank lines. Fenced code is one block, blank lines and all. */
-export function blocksOf(plain: string, range: Range): Block[] {
-  const blocks: Block[] = [];
-  let open: Block | undefined;
-  let fence = "";
-  let inList = false;
-  for (let from = range.from, to = from; from < range.to; from = to + 1) {
-    to = Math.min(lineEnd(plain, from), range.to);
-    const line = plain.slice(from, to);
-    const [, mark = "", rest = ""] = FENCE.exec(line) ?? [];
-    if (line.trim() === "") {
-      if (!fence) open = undefined;
-    } else if (open && fence) {
-      open.to = to;
-      if (mark.startsWith(fence) && rest.trim() === "") [open, fence] = [undefined, ""];
-    } else {
-      const indented = INDENTED.test(line);
-      inList = LIST_ITEM.test(line) || (inList && (open !== undefined || /^\s/.test(line)));
-      if (!(mark.startsWith("`") && rest.includes("`"))) fence = mark;
-      if (!open || fence || (open.isCode && !indented)) {
-        open = { from, to, isCode: fence !== "" || (indented && !inList) };
-        blocks.push(open);
-      }
-      open.to = to;
+/** The whole lines of a page's blocks, without its headings. Blocks with no blank line between them are one, except code. */
+export function runsOf(plain: string): Range[] {
+  const runs: Range[] = [];
+  const sectionEnds = new Set(headingsOf(plain).map(({ to }) => to));
+  let open: Range | undefined;
+  for (const leaf of leavesOf(treeOf(plain))) {
+    const standsAlone = isCode(leaf) || leaf.name === "FrontMatter";
+    const to = lineEnd(plain, leaf.from + plain.slice(leaf.from, leaf.to).trimEnd().length);
+    if (sectionEnds.has(lineStart(plain, leaf.from))) open = undefined;
+    if (levelOf(leaf) > 0) open = undefined;
+    else if (open && !standsAlone && !/\n[ \t]*\n/.test(plain.slice(open.to, leaf.from))) open.to = to;
+    else {
+      const run = { from: lineStart(plain, leaf.from), to };
+      runs.push(run);
+      open = standsAlone ? undefined : run;
     }
   }
-  return blocks;
+  return runs;
 }

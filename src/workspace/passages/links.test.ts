@@ -13,6 +13,9 @@ test.each([
   "[a](https://example.com/a.md) [b](//example.com/b.md) [c](mailto:x) [d](#here)",
   "`[[a]]` ``[b](b.md) ` `` \\[[c]] [[«d»]]",
   "```\n[[a]]\n\n[[b]]\n```\n[[«c»]]\n> ~~~\n> [[d]]\n> ~~~",
+  "- a `\n- [[«b»]] `\n\n# H\n    [[c]]\n\n>     [[d]]\n\n- > ```\n  > [[e]]\n\n[[«f»]]",
+  "$[[a]]$ $5 [[«b»]] $6\n\n$$\n[[c]]\n$$\n\n> [d]: «d.md»",
+  "```\r\n[[a]]\r\n```\r\n[[«b»]]",
   "text\n\n    [[a]]\n\n- item\n\n    [[«b»]]\n  ```\n  [[c]]\n  ```",
 ])("the links of %j", (marked) => {
   const text = marked.replace(/[«»]/g, "");

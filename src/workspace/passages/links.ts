@@ -1,8 +1,11 @@
+import type { SyntaxNode } from "@lezer/common";
 import type { Card } from "../../model/board/types.ts";
 import { documentName } from "../../model/kinds.ts";
+import { unquoted } from "../../model/page/front-matter.ts";
+import { inlineTreeOf, isCode, leavesOf, treeOf } from "../../model/page/structure.ts";
 import { decodeUrlPart, parseWikilink, splitSubpath } from "../../model/page/syntax.ts";
 import type { Range } from "../../model/text.ts";
-import { blocksOf } from "./blocks.ts";
+import { type Quoting, quotingIn } from "./yaml.ts";
 
 /** How a target is spelt: a card's path, a Markdown URL, a wikilink or one of our own links. */
 type LinkStyle = "card" | "url" | "wikilink" | "own";
@@ -16,6 +19,9 @@ export interface Link {
 /** A link in Markdown, with where its target starts. */
 interface WrittenLink extends Link {
   at: number;
+  /** The target's own characters, which in front matter may hold YAML's escapes. */
+  source: string;
+  quoting?: Quoting;
   /** It stands in angle brackets or quotes, so it may hold spaces. */
   enclosed: boolean;
 }
@@ -23,8 +29,7 @@ interface WrittenLink extends Link {
 // Every span is bounded, so that a long line of unclosed openers does not cost the square of its length.
 const LINK = new RegExp(
   [
-    /\\[[\]`]/,
-    /(?<!`)(?<ticks>`{1,20})(?!`)[\s\S]{0,2000}?(?<!`)\k<ticks>(?!`)/,
+    /\\[[\]]/,
     /\[\[(?<wikilink>[^[\]\n]{1,1000})\]\]/,
     /(?:\]\(\s{0,20}|^ {0,3}\[(?!\^)[^[\]\n]{1,200}\]:[ \t]{0,20})<(?<angled>[^<>\n]{1,1000})>/,
     /\]\(\s{0,20}(?<inline>(?:[^\s()\\]|\\.|\([^\s()]{0,200}\)){1,1000})(?=\s{0,20}(?:\)|["'(]))/,
@@ -44,22 +49,51 @@ function linkOf(style: string, written: string): Link | undefined {
   return /^(?:[a-z][a-z\d+.-]+:|\/\/)/i.test(target) ? undefined : { as: "url", target };
 }
 
-function* linksInProse(text: string, { from, to }: Range): Generator<WrittenLink> {
-  for (const match of text.slice(from, to).matchAll(LINK)) {
+function* linksInProse(text: string, from: number): Generator<WrittenLink> {
+  for (const match of text.matchAll(LINK)) {
     const [style, written] = Object.entries(match.groups ?? {}).find(([, value]) => value !== undefined) ?? [];
-    if (!style || !written || style === "ticks") continue;
+    if (!style || !written) continue;
     const link = linkOf(style, written);
     const start = match.indices?.groups?.[style]?.[0] ?? 0;
     const enclosed = style === "angled" || style === "attribute";
-    if (link?.target) yield { ...link, enclosed, at: from + start + written.indexOf(link.target) };
+    if (link?.target) yield { ...link, enclosed, source: link.target, at: from + start + written.indexOf(link.target) };
   }
 }
 
-/** The links to files in Markdown, in order. What stands in code is not a link. */
+function linksInFrontMatter(yaml: string): WrittenLink[] {
+  const quotingAt = quotingIn(yaml);
+  return [...linksInProse(yaml, 0)].map((link) => {
+    const quoting = quotingAt(link.at);
+    return { ...link, quoting, target: unquoted(link.source, quoting) };
+  });
+}
+
+/** Prose with spaces in place of its code and maths. */
+function withoutLiterals(prose: string): string {
+  if (!/[`$]/.test(prose) || !MAY_LINK.test(prose)) return prose;
+  let kept = "";
+  inlineTreeOf(prose).iterate({
+    enter({ name, from, to }) {
+      if (name === "InlineCode" || name === "Maths") kept += prose.slice(kept.length, from) + " ".repeat(to - from);
+    },
+  });
+  return kept + prose.slice(kept.length);
+}
+
+const rowsOf = (table: SyntaxNode): Range[] => [...table.getChildren("TableHeader"), ...table.getChildren("TableRow")];
+
+const MAY_LINK = /\]\(|\[\[|\]:|(?:src|href)=|onlythis:/;
+
+/** The links to files in Markdown, in order. What stands in code or maths is not a link. */
 export function linksIn(markdown: string): WrittenLink[] {
-  if (!/\]\(|\[\[|\]:|(?:src|href)=|onlythis:/.test(markdown)) return [];
-  const blocks = blocksOf(markdown, { from: 0, to: markdown.length });
-  return blocks.flatMap((block) => (block.isCode ? [] : [...linksInProse(markdown, block)]));
+  if (!MAY_LINK.test(markdown)) return [];
+  // A card's text may have CRLF line endings, and offsets must stay as they are.
+  return leavesOf(treeOf(markdown.replaceAll("\r", " "))).flatMap((leaf) => {
+    if (isCode(leaf) || leaf.name === "MathsBlock" || !MAY_LINK.test(markdown.slice(leaf.from, leaf.to))) return [];
+    if (leaf.name === "FrontMatter") return linksInFrontMatter(markdown.slice(0, leaf.to));
+    const parts: Range[] = leaf.name === "Table" ? rowsOf(leaf) : [leaf];
+    return parts.flatMap(({ from, to }) => [...linksInProse(withoutLiterals(markdown.slice(from, to)), from)]);
+  });
 }
 
 export function linksOfCard(card: Card): Link[] {

@@ -12,6 +12,8 @@ test.each([
   ["Steps:\n\n- a\n- b\n\nc", ["Steps:\n\n- a\n- b", "c"]],
   ["---\ntags: x\n---\na", ["a", "---\ntags: x\n---"]],
   ['<a id="x"></a>\n\na\n\nb\n\n</div>', ['<a id="x"></a>\n\na', "b\n\n</div>"]],
+  ["# A\n- ## B\n  b\n- c\n\nd", ["A > B >   b", "A > - c", "A > d"]],
+  ["# A\n$$\nx\n=\ny\n$$", ["A > $$\nx\n=\ny\n$$"]],
   ["\n \n", []],
 ])("the passages of %j", (page, expected) => expect(cut(page)).toEqual(expected));
 

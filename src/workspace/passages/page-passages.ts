@@ -1,6 +1,7 @@
-import { frontMatterEnd, headingsOf } from "../../model/page/outline.ts";
-import type { Range } from "../../model/text.ts";
-import { blocksOf } from "./blocks.ts";
+import { frontMatterEnd } from "../../model/page/front-matter.ts";
+import { type Heading, headingsOf } from "../../model/page/outline.ts";
+import { lineEnd, type Range } from "../../model/text.ts";
+import { runsOf } from "./blocks.ts";
 import { linksIn } from "./links.ts";
 import { type Passage, shortHeading } from "./passage.ts";
 
@@ -38,9 +39,8 @@ const showsNoWords = (text: string): boolean =>
  * Paragraphs, lists, tables and code. One that ends in a colon introduces the next, and the two stay together. So does
  * one with no words to show, which would be a poor result by itself.
  */
-function rangesIn(plain: string, body: Range): Range[] {
+function rangesIn(plain: string, blocks: Range[]): Range[] {
   const joined: Range[] = [];
-  const blocks = blocksOf(plain, body);
   let leadsOn = false;
   for (const block of blocks) {
     const last = joined.at(-1);
@@ -62,20 +62,29 @@ export function pagePassages(name: string, plain: string): Passage<Range>[] {
     }
   };
   const headings = headingsOf(plain);
-  const bodyFrom = frontMatterEnd(plain);
-  add(rangesIn(plain, { from: bodyFrom, to: headings[0]?.from ?? plain.length }), []);
+  const runs = runsOf(plain);
+  const frontMatter = runs.splice(0, frontMatterEnd(plain) > 0 ? 1 : 0);
+  let taken = 0;
+  const rangesBefore = (end: number) => {
+    const first = taken;
+    while ((runs[taken]?.from ?? end) < end) taken++;
+    return rangesIn(plain, runs.slice(first, taken));
+  };
+  add(rangesBefore(headings[0]?.from ?? plain.length), []);
   headings.forEach((heading, index) => {
     const next = headings[index + 1];
-    const body = rangesIn(plain, { from: heading.bodyFrom, to: next?.from ?? plain.length });
-    const standsAlone = body.length === 0 && !(next && next.level > heading.level);
+    const end = next?.from ?? plain.length;
+    const body = rangesBefore(Math.min(end, heading.to));
+    const standsAlone = body.length === 0 && next?.parent !== heading;
+    const ownLines = { from: heading.from, to: lineEnd(plain, heading.bodyFrom - 1) };
     opens.push(shortHeading(heading.text));
-    add(
-      standsAlone ? rangesIn(plain, { from: heading.from, to: heading.bodyFrom }) : body,
-      heading.path.map(shortHeading),
-    );
+    add(standsAlone ? rangesIn(plain, [ownLines]) : body, heading.path.map(shortHeading));
+    // A section ends with its quote or list item, and what follows belongs to the sections around it.
+    for (let ended: Heading | undefined = heading; ended && ended.to < end; ended = ended.parent)
+      add(rangesBefore(Math.min(end, ended.parent?.to ?? end)), ended.parent?.path.map(shortHeading) ?? []);
   });
   // Last, so that the file's name leads to its text and not to its front matter.
-  add(rangesIn(plain, { from: 0, to: bodyFrom }), []);
+  add(rangesIn(plain, frontMatter), []);
   return passages;
 }
 

@@ -2,6 +2,7 @@ import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { applyChange } from "../../model/change/text.ts";
 import { afterMove, folderOf } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
@@ -94,4 +95,23 @@ test("after any move, every link leads to the file that it led to before", async
     }),
     { seed: 8, numRuns: 25 },
   );
+});
+
+const frontMatter = (name) =>
+  `a: '[[${name.replaceAll("'", "''")}]]'\nb:\n  - ${JSON.stringify(`[[${name}]]`)}\nc: |\n  '[[${name}]]'\n`;
+
+test.each([
+  ["Idea", "It's done"],
+  ["It's done", 'The "end"'],
+  ['The "end"', "Q, A"],
+])("renaming %s to %s keeps front matter valid", async (from, to) => {
+  const workspace = await open({ [`${from}.md`]: "", "s.md": `---\n${frontMatter(from)}---\n` });
+  const { "s.md": text = "" } = await mended(workspace, `${from}.md`, `${to}.md`);
+  expect(parse(text.slice(4, -4))).toEqual({ a: `[[${to}]]`, b: [`[[${to}]]`], c: `'[[${to}]]'\n` });
+});
+
+test("a name that would break unquoted front matter is refused", async () => {
+  const workspace = await open({ "Idea.md": "", "s.md": "---\nup: [[Idea]]\n---\n" });
+  expect(await mended(workspace, "Idea.md", "It's done.md")).toEqual({ "s.md": "---\nup: [[It's done]]\n---\n" });
+  await expect(mended(workspace, "Idea.md", "@home.md")).rejects.toThrow("would need quotes");
 });

@@ -13,6 +13,7 @@ import { HANDLERS } from "../kinds/handlers.ts";
 import type { Edit } from "../log/act.ts";
 import type { Media } from "../media/media.ts";
 import { type Link, linksIn, nameKeyOf } from "../passages/links.ts";
+import { quotedAs } from "../passages/yaml.ts";
 import type { Tree } from "../tree/tree.ts";
 import type { IndexThread } from "./index-thread.ts";
 import { type Ends, escapeUrl, respell } from "./respell.ts";
@@ -71,7 +72,10 @@ class LinkUpdater {
         const cause = `${path} has a wikilink to this file, and a wikilink cannot hold the [ ] | or # in “${target}”.`;
         throw new Refusal("INVALID", cause, "Choose a name without them.");
       }
-      return { at: link.at, remove: link.target, insert: link.as === "url" ? escapeUrl(target, link) : target };
+      const insert = quotedAs(link.as === "url" ? escapeUrl(target, link) : target, link.quoting);
+      if (insert !== undefined) return { at: link.at, remove: link.source, insert };
+      const cause = `${path} links to this file in its front matter, where “${target}” would need quotes.`;
+      throw new Refusal("INVALID", cause, "Put quotes around that value, or choose another name.");
     });
   }
 

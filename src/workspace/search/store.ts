@@ -6,7 +6,7 @@ import { digestOf, type Located, type Passage } from "../passages/passage.ts";
 import { tokensOf } from "./words.ts";
 
 /** Raise it whenever the tables, the passages or the terms change: an index of another format is built again. */
-const FORMAT = 1;
+const FORMAT = 2;
 const MOST_COMPLETIONS = 24;
 
 const SCHEMA = `

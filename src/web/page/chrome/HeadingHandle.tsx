@@ -2,6 +2,7 @@ import { syntaxTree } from "@codemirror/language";
 import type { EditorView } from "@codemirror/view";
 import { Ellipsis } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
+import { leafAt, levelOf } from "../../../model/page/structure.ts";
 import { stopAll } from "../../connection/transport.ts";
 import { pointerMenuItems } from "../../pointing/actions.ts";
 import { IconButton } from "../../ui/Button.tsx";
@@ -13,8 +14,8 @@ const HANDLE_SIZE = 24;
 
 function headingAtHeight(view: EditorView, clientY: number): { at: number; top: number } | undefined {
   const block = view.lineBlockAtHeight(clientY - view.documentTop);
-  const node = syntaxTree(view.state).topNode.childAfter(block.from)?.childAfter(block.from);
-  if (!node?.name.includes("Heading") || node.from > block.to || node.from < block.from) return undefined;
+  const node = leafAt(syntaxTree(view.state), block.to);
+  if (!node || !levelOf(node) || node.from < block.from) return undefined;
   const text = view.coordsAtPos(block.to, -1);
   if (!text) return undefined;
   return {

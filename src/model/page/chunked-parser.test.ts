@@ -2,7 +2,7 @@ import { type Tree, TreeFragment } from "@lezer/common";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { ChunkedParser } from "./chunked-parser.ts";
-import { pageParser } from "./language.ts";
+import { pageParser } from "./structure.ts";
 
 const PIECES = [
   ...[
@@ -23,7 +23,7 @@ const PIECES = [
     "---",
     "===",
   ],
-  ...["a | b", "| - | - |", "[a]: b", "[^1]: ", "<div>", "<!--", "-->", "key: 1"],
+  ...["a | b", "| - | - |", "[a]: b", "[^1]: ", "<div>", "<!--", "-->", "key: 1", "%%", "\n---\n"],
 ];
 const textOf = (most: number) =>
   fc.array(fc.constantFrom(...PIECES), { maxLength: most, size: "max" }).map((pieces) => pieces.join(""));

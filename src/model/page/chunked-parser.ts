@@ -37,9 +37,14 @@ export class ChunkedParser extends Parser {
   }
 
   createParse(input: Input, fragments: readonly TreeFragment[]): PartialParse {
-    return new ChunkedParse(this, input, fragments);
+    const opensWithRule = input.read(0, Math.min(3, input.length)) === "---";
+    return new ChunkedParse(this, input, opensWithRule ? fragments.map(withoutFirstBlock) : fragments);
   }
 }
+
+/** An edit far below a rule at the very top can make front matter of it. */
+const withoutFirstBlock = (old: TreeFragment): TreeFragment =>
+  old.from > 0 ? old : new TreeFragment(1, old.to, old.tree, old.offset, true, old.openEnd);
 
 /** The chunks of earlier trees that no edit has touched, by where they start now, in order. */
 function untouchedChunks(fragments: readonly TreeFragment[]): Map<number, Chunk> {
@@ -98,14 +103,19 @@ class ChunkedParse implements PartialParse {
     this.#current = undefined;
 
     const blocks = tree.topNode.getChildren("Block");
-    if (limit >= Math.min(this.#input.length, this.stoppedAt ?? Number.POSITIVE_INFINITY)) {
+    if (
+      limit >=
+      Math.min(this.#input.length, this.stoppedAt ?? Number.POSITIVE_INFINITY)
+    ) {
       this.#add({ tree: groupOf(blocks), span: tree.length });
       return this.#finish();
     }
     // The last block may go on past the limit, so it starts the next chunk.
     const last = blocks.pop();
     if (!last || blocks.length === 0) {
-      this.#start(limit + 7 * (limit - this.#position));
+      this.#start(
+        Math.max(limit + 7 * (limit - this.#position), this.#position + tree.length + this.#parser.chunkSize),
+      );
       return null;
     }
     const chunk = {

@@ -1,0 +1,66 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "@playwright/test";
+import { withLineFeeds } from "../../src/model/text.ts";
+import { headingsOf } from "../../src/model/page/outline.ts";
+import { isCode, levelOf, treeOf } from "../../src/model/page/structure.ts";
+import { lineStart } from "../../src/model/text.ts";
+import { markdownToHtml } from "../../src/web/markdown/html.ts";
+import { pageLanguage } from "../../src/web/page/editor/language.ts";
+import { linksIn } from "../../src/workspace/passages/links.ts";
+
+function filesIn(name, ending) {
+  const folder = join(process.env.CORPUS ?? "", name);
+  const names = existsSync(folder) ? readdirSync(folder).filter((each) => each.endsWith(ending)) : [];
+  return names.map((each) => [each, withLineFeeds(readFileSync(join(folder, each), "utf8").replace(/^\uFEFF/, ""))]);
+}
+
+const examplesIn = ([name, text]) =>
+  [...text.matchAll(/^`{32} example.*\n([\s\S]*?)^\.$/gm)].map(([, markdown], index) => [
+    `${name}, example ${index + 1}`,
+    markdown.replaceAll("→", "\t"),
+  ]);
+
+function nodesOf(tree, isWanted) {
+  const nodes = [];
+  tree.iterate({ enter: (node) => void (isWanted(node) && nodes.push(node.node)) });
+  return nodes;
+}
+
+const blocksOf = (tree) => nodesOf(tree, ({ type }) => type.is("Block")).map((b) => `${b.name} ${b.from}-${b.to}`);
+
+/** What the daemon or the renderer reads otherwise than the editor. */
+function disagreements([name, text]) {
+  const drawn = pageLanguage.parser.parse(text);
+  const headings = nodesOf(drawn, (node) => node.type.is("Block") && levelOf(node) > 0);
+  const code = nodesOf(drawn, (node) => isCode(node) || node.name === "InlineCode");
+  const pairs = {
+    blocks: [blocksOf(treeOf(text)), blocksOf(drawn)],
+    headings: [
+      headingsOf(text).map(({ level, from }) => [level, from]),
+      headings.map((node) => [levelOf(node), lineStart(text, node.from)]),
+    ],
+    "rendered headings": [
+      Array.from(markdownToHtml(text).matchAll(/<h(\d)>/g), ([, level]) => Number(level)),
+      headings.map(levelOf),
+    ],
+    "links in code": [linksIn(text).filter(({ at }) => code.some(({ from, to }) => from <= at && at < to)), []],
+  };
+  return Object.entries(pairs)
+    .filter(([, [ours, editors]]) => JSON.stringify(ours) !== JSON.stringify(editors))
+    .map(([what]) => `${name}: ${what}`);
+}
+
+test("P1: in every page of the corpus, the daemon's headings and blocks are the editor's", () => {
+  const pages = filesIn("markdown", ".md");
+  expect(pages).not.toEqual([]);
+  expect(pages.flatMap(disagreements)).toEqual([]);
+});
+
+test("P1: in every example of the specifications, the daemon's headings and blocks are the editor's", () => {
+  const specifications = filesIn("specs", ".txt");
+  test.skip(specifications.length === 0, "The corpus has no specs folder.");
+  const examples = specifications.flatMap(examplesIn);
+  expect(examples.length).toBeGreaterThan(600);
+  expect([...examples, ...specifications].flatMap(disagreements)).toEqual([]);
+});

@@ -1,0 +1,105 @@
+/** The one reading of a page's structure: its blocks, by the editor's own grammar. */
+import { type SyntaxNode, type SyntaxNodeRef, type Tree, TreeFragment } from "@lezer/common";
+import { parser } from "@lezer/markdown";
+import { commonPrefix, commonSuffix } from "../change/words.ts";
+import { ChunkedParser } from "./chunked-parser.ts";
+import { pageGrammar } from "./grammar.ts";
+
+export const pageParser = parser.configure(pageGrammar);
+
+/** What stands inside a line never moves a block's edges, and reading it takes most of the time. */
+export const blockParser = Object.assign(parser.configure(pageGrammar), { parseInline: () => [] });
+
+/** It knows no block but the paragraph. */
+const paragraphParser = Object.assign(parser.configure(pageGrammar), {
+  blockParsers: [],
+  leafBlockParsers: [],
+  endLeafBlock: [],
+});
+
+const chunkedParser = new ChunkedParser(blockParser);
+
+interface Reading {
+  plain: string;
+  tree: Tree;
+}
+
+/** From this length on, a page is worth reading only where it differs from one that was read before. */
+const LONG = 30_000;
+const LONG_PAGES_KEPT = 2;
+
+let lastShort: Reading | undefined;
+let lastLong: Reading[] = [];
+
+/** The parts of an earlier reading that still hold, if that was of much the same text. */
+function fragmentsOf({ plain: old, tree }: Reading, plain: string): readonly TreeFragment[] | undefined {
+  const start = commonPrefix(old, plain);
+  const end = commonSuffix(old, plain, Math.min(old.length, plain.length) - start);
+  if (start + end < LONG / 2) return undefined;
+  const change = { fromA: start, toA: old.length - end, fromB: start, toB: plain.length - end };
+  return TreeFragment.applyChanges(TreeFragment.addTree(tree), [change]);
+}
+
+function readLong(plain: string): Reading {
+  for (const earlier of lastLong) {
+    const fragments = fragmentsOf(earlier, plain);
+    if (fragments) return { plain, tree: chunkedParser.parse(plain, fragments) };
+  }
+  return { plain, tree: chunkedParser.parse(plain) };
+}
+
+/** The blocks of a page, in chunks. A chunk that an edit has not touched is the same object as before. */
+export function treeOf(plain: string): Tree {
+  if (plain.length < LONG) {
+    if (lastShort?.plain !== plain) lastShort = { plain, tree: chunkedParser.parse(plain) };
+    return lastShort.tree;
+  }
+  const reading = lastLong.find((each) => each.plain === plain) ?? readLong(plain);
+  lastLong = [reading, ...lastLong.filter((each) => each !== reading)].slice(0, LONG_PAGES_KEPT);
+  return reading.tree;
+}
+
+/** What stands inside the lines of one block, such as links and code. */
+export const inlineTreeOf = (text: string): Tree => paragraphParser.parse(text);
+
+/** The blocks that hold no others, in order. */
+export function leavesOf(tree: Tree): SyntaxNode[] {
+  const leaves: SyntaxNode[] = [];
+  tree.iterate({
+    enter(node) {
+      if (!node.type.is("LeafBlock")) return true;
+      leaves.push(node.node);
+      return false;
+    },
+  });
+  return leaves;
+}
+
+/** The blocks that hold the character before `position`, from the innermost out. */
+export function blocksAt(tree: Tree, position: number): SyntaxNode[] {
+  const blocks: SyntaxNode[] = [];
+  for (let node = tree.resolve(position, -1); node.parent; node = node.parent)
+    if (node.type.is("Block")) blocks.push(node);
+  return blocks;
+}
+
+export const leafAt = (tree: Tree, position: number): SyntaxNode | undefined =>
+  blocksAt(tree, position).find((block) => block.type.is("LeafBlock"));
+
+/** 0 for a block that is no heading. */
+export const levelOf = ({ name }: SyntaxNodeRef): number => (name.includes("Heading") ? Number(name.at(-1)) : 0);
+
+export const isCode = ({ name }: SyntaxNodeRef): boolean => name === "FencedCode" || name === "CodeBlock";
+
+/** A heading's text as it is written, on one line, without the marks that make it a heading. */
+export function headingSource(heading: SyntaxNode, plain: string, offset = 0): string {
+  let text = "";
+  let from = heading.from;
+  for (let mark = heading.firstChild; mark; mark = mark.nextSibling) {
+    if (mark.name !== "HeaderMark" && mark.name !== "QuoteMark") continue;
+    text += plain.slice(offset + from, offset + mark.from);
+    from = mark.to;
+  }
+  text = (text + plain.slice(offset + from, offset + heading.to)).trim();
+  return heading.name.startsWith("Setext") ? text.replace(/\s+/g, " ") : text;
+}
