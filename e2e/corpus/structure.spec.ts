@@ -1,13 +1,16 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { withLineFeeds } from "../../src/model/text.ts";
+import { runnerImport } from "vite";
+import { isCode, levelOf, treeOf } from "../../src/model/markdown/structure.ts";
 import { headingsOf } from "../../src/model/page/outline.ts";
-import { isCode, levelOf, treeOf } from "../../src/model/page/structure.ts";
-import { lineStart } from "../../src/model/text.ts";
+import { lineStart, withLineFeeds } from "../../src/model/text.ts";
 import { markdownToHtml } from "../../src/web/markdown/html.ts";
-import { pageLanguage } from "../../src/web/page/editor/language.ts";
 import { linksIn } from "../../src/workspace/passages/links.ts";
+
+// The app's modules read `import.meta.env`, which only Vite provides.
+const { pageLanguage } = (await runnerImport(join(import.meta.dirname, "../../src/web/page/editor/language.ts")))
+  .module;
 
 function filesIn(name, ending) {
   const folder = join(process.env.CORPUS ?? "", name);

@@ -147,8 +147,11 @@ test("P9: a near heading is only a hint, and none under a fence", async () => {
   const desk = openTestDesk({ "a.md": "## C#\nsecret\n## D\nd\n" });
   const section = (name) => ({ kind: "section", path: "a.md", heading: [name] });
   const link = desk.link(section("C"));
-  expect(await desk.call("link_read", { link })).toMatchObject({ code: "POINTER_GONE", text: expect.stringContaining("“C#”") });
+  expect(await desk.call("link_read", { link })).toMatchObject({
+    code: "POINTER_GONE",
+    text: expect.stringContaining("“C#”"),
+  });
   const fenced = await desk.agent("fenced", { fence: [section("D")] })("link_read", { link });
-  expect(fenced.code).toBe("OUT_OF_SCOPE");
+  expect(fenced.code).toBe("OUTSIDE_FENCE");
   expect(fenced.text).not.toContain("C#");
 });

@@ -1,7 +1,6 @@
 import type { SyntaxNode, Tree } from "@lezer/common";
-import { withLineFeeds } from "../text.ts";
-import { blockParser, blocksAt, headingSource, levelOf } from "../page/structure.ts";
-import { lineEnd } from "../text.ts";
+import { blockParser, blocksAt, headingSource, levelOf } from "../markdown/structure.ts";
+import { lineEnd, withLineFeeds } from "../text.ts";
 
 /** A line of a card's Markdown, as the page grammar reads it. */
 export interface CardLine {

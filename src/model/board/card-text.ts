@@ -1,5 +1,5 @@
-import { isCode, leafAt, treeOf } from "../page/structure.ts";
-import { matchCallout } from "../page/syntax.ts";
+import { isCode, leafAt, treeOf } from "../markdown/structure.ts";
+import { matchCallout } from "../markdown/syntax.ts";
 import { lineEnd, lineStart } from "../text.ts";
 import { type CardLine, cardLines, LONGEST_LINE } from "./card-lines.ts";
 import { type Font, type GlyphWidth, wrappedLines } from "./text-layout.ts";

@@ -1,6 +1,6 @@
 import { fileName } from "../document.ts";
 import { KINDS, kindOfPath } from "../kinds.ts";
-import { frontMatterEnd } from "../page/front-matter.ts";
+import { frontMatterEnd } from "../markdown/front-matter.ts";
 import type { Card } from "./types.ts";
 
 export type MediaKind = "image" | "video" | "audio";

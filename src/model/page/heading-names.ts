@@ -1,5 +1,5 @@
 import type { SyntaxNode } from "@lezer/common";
-import { inlineTreeOf } from "./structure.ts";
+import { inlineTreeOf } from "../markdown/structure.ts";
 
 /** A heading's text, with what `replace` gives in place of each inline node that it gives something for. */
 function rewritten(text: string, replace: (node: SyntaxNode, source: string) => string | undefined): string {

@@ -1,8 +1,8 @@
 import type { SyntaxNode } from "@lezer/common";
 import { applyChange, type Hunk, hunkEnd } from "../change/text.ts";
 import { Refusal } from "../errors.ts";
+import { blockParser, isCode, leafAt, treeOf } from "../markdown/structure.ts";
 import { lineEnd, lineStart } from "../text.ts";
-import { blockParser, isCode, leafAt, treeOf } from "./structure.ts";
 
 /** A line of text, an item of a list or a row: all that is alike goes on from the line above it. */
 const kindOfLine = (line: string) =>

@@ -1,12 +1,12 @@
 import type { SyntaxNode, Tree } from "@lezer/common";
 import { Refusal } from "../errors.ts";
 import { documentName } from "../kinds.ts";
+import { declaredTitle } from "../markdown/front-matter.ts";
+import { headingSource, leafAt, leavesOf, levelOf, treeOf } from "../markdown/structure.ts";
+import { closesMathsBlock } from "../markdown/syntax.ts";
 import type { SectionPointer } from "../pointer.ts";
 import { lineEnd, lineStart } from "../text.ts";
-import { declaredTitle } from "./front-matter.ts";
 import { exactly, lettersOf, shownWords, withoutComments } from "./heading-names.ts";
-import { headingSource, leafAt, leavesOf, levelOf, treeOf } from "./structure.ts";
-import { closesMathsBlock } from "./syntax.ts";
 
 export interface Heading {
   level: number;

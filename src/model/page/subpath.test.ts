@@ -31,6 +31,6 @@ test.each([
 });
 
 test("in a Markdown link, an anchor is GitHub's: the plain one names the first of its kind", () => {
-  expect(findSubpath("## Setup\n## Setup\n## Setup 1\n", "#setup", "url")).toEqual({ from: 0, to: 9 });
-  expect(findSubpath("## Setup\n## Setup\n## Setup 1\n", "#setup-1", "url")).toEqual({ from: 9, to: 18 });
+  expect(findSubpath("## Setup\n## Setup\n## Setup 1\n", "#setup", true)).toEqual({ from: 0, to: 9 });
+  expect(findSubpath("## Setup\n## Setup\n## Setup 1\n", "#setup-1", true)).toEqual({ from: 9, to: 18 });
 });

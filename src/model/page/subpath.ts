@@ -1,10 +1,9 @@
 import type { SyntaxNode, Tree } from "@lezer/common";
 import GithubSlugger from "github-slugger";
+import { blocksAt, isCode, leafAt, treeOf } from "../markdown/structure.ts";
 import { lineStart, type Range } from "../text.ts";
-import type { Spelling } from "../wire/files.ts";
 import { exactly, lettersOf, loosely, shownWords } from "./heading-names.ts";
 import { type Heading, headingsOf, matchesOf } from "./outline.ts";
-import { blocksAt, isCode, leafAt, treeOf } from "./structure.ts";
 
 /** GitHub links to `Next steps!` as `#next-steps`, and to a second one as `#next-steps-1`. */
 function bySlug(headings: Heading[], name: string): Heading[] {
@@ -12,13 +11,13 @@ function bySlug(headings: Heading[], name: string): Heading[] {
   return headings.filter(({ text }) => slugger.slug(shownWords(text)) === name);
 }
 
-function findHeading(plain: string, name: string, as: Spelling): Range | undefined {
+function findHeading(plain: string, name: string, isUrl: boolean): Range | undefined {
   const headings = name ? headingsOf(plain) : [];
   const path = name.split("#");
   const letters = lettersOf(name);
   // The first rule that finds any heading decides.
   const rules = [
-    () => (as === "url" ? bySlug(headings, name) : []),
+    () => (isUrl ? bySlug(headings, name) : []),
     () => matchesOf(headings, path, exactly),
     () => matchesOf(headings, [name], exactly),
     () => matchesOf(headings, path, loosely),
@@ -57,11 +56,11 @@ function findBlock(plain: string, id: string): Range | undefined {
 
 /**
  * The part of a page that a link or card names after its `#`: `#Heading`, `#Heading#Subheading`, `#a-slug` or `#^block`.
- * Undefined when there is none, or more than one (P2).
+ * Undefined when there is none, or more than one (P2). In a URL, a slug is tried first.
  */
-export function findSubpath(plain: string, subpath: string, as: Spelling = "wikilink"): Range | undefined {
+export function findSubpath(plain: string, subpath: string, isUrl = false): Range | undefined {
   const name = subpath.replace(/^#/, "");
-  return name.startsWith("^") ? findBlock(plain, name.slice(1)) : findHeading(plain, name, as);
+  return name.startsWith("^") ? findBlock(plain, name.slice(1)) : findHeading(plain, name, isUrl);
 }
 
 /** How a card names this heading. Undefined when no name is its alone. */

@@ -1,5 +1,5 @@
 import type { MarkdownIt, StateBlock, StateCore } from "markdown-it";
-import { frontMatterEnd } from "../../model/page/front-matter.ts";
+import { frontMatterEnd } from "../../model/markdown/front-matter.ts";
 import {
   COMMENT_BLOCK,
   calloutTitle,
@@ -10,7 +10,7 @@ import {
   matchCallout,
   matchFootnoteDefinition,
   opensBlock,
-} from "../../model/page/syntax.ts";
+} from "../../model/markdown/syntax.ts";
 
 const lineText = (state: StateBlock, line: number): string =>
   state.src.slice((state.bMarks[line] ?? 0) + (state.tShift[line] ?? 0), state.eMarks[line]);

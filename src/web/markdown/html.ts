@@ -1,6 +1,6 @@
 import MarkdownIt from "markdown-it";
 import cjkFriendly from "markdown-it-cjk-friendly";
-import { matchPointerLink } from "../../model/page/syntax.ts";
+import { matchPointerLink } from "../../model/markdown/syntax.ts";
 import { blockRules } from "./block-rules.ts";
 import { inlineRules } from "./inline-rules.ts";
 

@@ -6,7 +6,7 @@ import {
   matchWikilink,
   parseWikilink,
   wikilinkLabel,
-} from "../../model/page/syntax.ts";
+} from "../../model/markdown/syntax.ts";
 
 /** What a rule found: how much source it takes, and the HTML for it, with all of the author's text escaped. */
 type Found = { length: number; html: string } | undefined;

@@ -1,7 +1,7 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
+import { decodeUrlPart, splitSubpath } from "../../model/markdown/syntax.ts";
 import { findSubpath } from "../../model/page/subpath.ts";
-import { decodeUrlPart, splitSubpath } from "../../model/page/syntax.ts";
 import { passageOf } from "../../model/pointer.ts";
 import type { Spelling } from "../../model/wire/files.ts";
 import { resolveTarget } from "../connection/answer.ts";
@@ -42,7 +42,7 @@ export function splitAddress(address: string, as: Spelling): { target: string; s
 
 async function openPlace(path: DocumentPath, subpath: string, as: Spelling): Promise<void> {
   const page = await readPage(path);
-  const range = page && findSubpath(page.plain, subpath, as);
+  const range = page && findSubpath(page.plain, subpath, as === "url");
   if (page && range) return openPointer(passageOf(path, page.version, page.plain, range));
   if (page) toast(`${path} has no single “${subpath.slice(1)}”.`);
   openDocument(path);

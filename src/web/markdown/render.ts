@@ -1,7 +1,7 @@
 import { fileName } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
+import { splitImageLabel, toggleTask, wikilinkLabel } from "../../model/markdown/syntax.ts";
 import type { PageSession } from "../../model/page/session.ts";
-import { splitImageLabel, toggleTask, wikilinkLabel } from "../../model/page/syntax.ts";
 import { lineStart } from "../../model/text.ts";
 import type { Reference, Spelling } from "../../model/wire/files.ts";
 import { connectSession, partOf } from "../connection/pages.ts";

@@ -2,7 +2,7 @@ import { historyField } from "@codemirror/commands";
 import { EditorState, type Extension, type StateEffect } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import { diffText } from "../../model/change/diff.ts";
-import { frontMatterEnd } from "../../model/page/front-matter.ts";
+import { frontMatterEnd } from "../../model/markdown/front-matter.ts";
 import { editFromElsewhere, toChangeSet } from "./editor/document.ts";
 
 const MOST_REMEMBERED = 20;

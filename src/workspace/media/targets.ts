@@ -2,7 +2,7 @@ import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type DocumentPath, fileName } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
-import { decodeUrlPart } from "../../model/page/syntax.ts";
+import { decodeUrlPart } from "../../model/markdown/syntax.ts";
 import type { Spelling } from "../../model/wire/files.ts";
 import type { Access } from "../access/access.ts";
 import { reachableStats, withSlashes } from "../disk/paths.ts";

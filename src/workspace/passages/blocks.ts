@@ -1,5 +1,5 @@
+import { isCode, leavesOf, levelOf, treeOf } from "../../model/markdown/structure.ts";
 import { headingsOf } from "../../model/page/outline.ts";
-import { isCode, leavesOf, levelOf, treeOf } from "../../model/page/structure.ts";
 import { lineEnd, lineStart, type Range } from "../../model/text.ts";
 
 /** The whole lines of a page's blocks, without its headings. Blocks with no blank line between them are one, except code. */

@@ -1,9 +1,9 @@
 import type { SyntaxNode } from "@lezer/common";
 import type { Card } from "../../model/board/types.ts";
 import { documentName } from "../../model/kinds.ts";
-import { unquoted } from "../../model/page/front-matter.ts";
-import { inlineTreeOf, isCode, leavesOf, treeOf } from "../../model/page/structure.ts";
-import { decodeUrlPart, parseWikilink, splitSubpath } from "../../model/page/syntax.ts";
+import { unquoted } from "../../model/markdown/front-matter.ts";
+import { inlineTreeOf, isCode, leavesOf, treeOf } from "../../model/markdown/structure.ts";
+import { decodeUrlPart, parseWikilink, splitSubpath } from "../../model/markdown/syntax.ts";
 import type { Range } from "../../model/text.ts";
 import { type Quoting, quotingIn } from "./yaml.ts";
 

@@ -1,4 +1,4 @@
-import { frontMatterEnd } from "../../model/page/front-matter.ts";
+import { frontMatterEnd } from "../../model/markdown/front-matter.ts";
 import { type Heading, headingsOf } from "../../model/page/outline.ts";
 import { lineEnd, type Range } from "../../model/text.ts";
 import { runsOf } from "./blocks.ts";

@@ -2,7 +2,7 @@ import { syntaxTree } from "@codemirror/language";
 import type { EditorView } from "@codemirror/view";
 import { Ellipsis } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import { leafAt, levelOf } from "../../../model/page/structure.ts";
+import { leafAt, levelOf } from "../../../model/markdown/structure.ts";
 import { stopAll } from "../../connection/transport.ts";
 import { pointerMenuItems } from "../../pointing/actions.ts";
 import { IconButton } from "../../ui/Button.tsx";

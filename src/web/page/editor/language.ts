@@ -1,8 +1,8 @@
 import { commonmarkLanguage } from "@codemirror/lang-markdown";
 import { Language, ParseContext } from "@codemirror/language";
 import { type MarkdownParser, parseCode } from "@lezer/markdown";
-import { ChunkedParser } from "../../../model/page/chunked-parser.ts";
-import { pageGrammar } from "../../../model/page/grammar.ts";
+import { ChunkedParser } from "../../../model/markdown/chunked-parser.ts";
+import { withPageGrammar } from "../../../model/markdown/grammar.ts";
 import { languageNamed } from "../../markdown/languages.ts";
 
 function codeParser(info: string) {
@@ -13,6 +13,6 @@ function codeParser(info: string) {
 }
 
 /** Built from its parts, because the stock `markdown()` brings the HTML, CSS and JavaScript parsers with it. */
-const pageParser = (commonmarkLanguage.parser as MarkdownParser).configure([pageGrammar, parseCode({ codeParser })]);
+const pageParser = withPageGrammar(commonmarkLanguage.parser as MarkdownParser).configure(parseCode({ codeParser }));
 
 export const pageLanguage = new Language(commonmarkLanguage.data, new ChunkedParser(pageParser), [], "markdown");

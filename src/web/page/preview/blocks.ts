@@ -2,7 +2,7 @@ import { syntaxTree } from "@codemirror/language";
 import { type EditorState, Prec, type Range as Ranged, StateEffect, StateField } from "@codemirror/state";
 import { type Command, Decoration, type DecorationSet, EditorView, keymap } from "@codemirror/view";
 import type { SyntaxNodeRef } from "@lezer/common";
-import { closesMathsBlock } from "../../../model/page/syntax.ts";
+import { closesMathsBlock } from "../../../model/markdown/syntax.ts";
 import type { Range } from "../../../model/text.ts";
 import { caret, isAtCaret } from "./caret.ts";
 import { BlockWidget } from "./widgets.ts";

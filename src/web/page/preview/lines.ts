@@ -1,5 +1,5 @@
 import type { SyntaxNode } from "@lezer/common";
-import { calloutTitle, calloutTone, matchCallout } from "../../../model/page/syntax.ts";
+import { calloutTitle, calloutTone, matchCallout } from "../../../model/markdown/syntax.ts";
 import type { Decorator } from "./decorator.ts";
 import type { NodeRule } from "./spans.ts";
 import { LabelWidget, TaskWidget } from "./widgets.ts";

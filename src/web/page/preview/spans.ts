@@ -1,6 +1,6 @@
 import { StateField, type Text } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
-import { parseWikilink } from "../../../model/page/syntax.ts";
+import { parseWikilink } from "../../../model/markdown/syntax.ts";
 import type { Range } from "../../../model/text.ts";
 import type { Spelling } from "../../../model/wire/files.ts";
 import type { Embed } from "../../markdown/render.ts";

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { leavesOf, levelOf, pageParser, treeOf } from "../markdown/structure.ts";
 import { headingsOf } from "./outline.ts";
-import { leavesOf, levelOf, pageParser, treeOf } from "./structure.ts";
 
 const LINES = ["# A", "- ## B", "> ## C", "text", "", "---", "===", "```", "$$", "%%", "key: 1", "<div>", "  more"];
 

@@ -9,6 +9,7 @@ import {
   type InlineParser,
   type Line,
   type MarkdownConfig,
+  type MarkdownParser,
 } from "@lezer/markdown";
 import { frontMatterEnd, LONGEST_FRONT_MATTER } from "./front-matter.ts";
 import {
@@ -141,4 +142,4 @@ const additions: MarkdownConfig = {
 };
 
 /** What a page is, beyond CommonMark. The editor draws by it, and everything else finds a page's parts by it. */
-export const pageGrammar = [GFM, additions];
+export const withPageGrammar = (commonMark: MarkdownParser): MarkdownParser => commonMark.configure([GFM, additions]);

@@ -103,10 +103,7 @@ class ChunkedParse implements PartialParse {
     this.#current = undefined;
 
     const blocks = tree.topNode.getChildren("Block");
-    if (
-      limit >=
-      Math.min(this.#input.length, this.stoppedAt ?? Number.POSITIVE_INFINITY)
-    ) {
+    if (limit >= Math.min(this.#input.length, this.stoppedAt ?? Number.POSITIVE_INFINITY)) {
       this.#add({ tree: groupOf(blocks), span: tree.length });
       return this.#finish();
     }

@@ -3,15 +3,15 @@ import { type SyntaxNode, type SyntaxNodeRef, type Tree, TreeFragment } from "@l
 import { parser } from "@lezer/markdown";
 import { commonPrefix, commonSuffix } from "../change/words.ts";
 import { ChunkedParser } from "./chunked-parser.ts";
-import { pageGrammar } from "./grammar.ts";
+import { withPageGrammar } from "./grammar.ts";
 
-export const pageParser = parser.configure(pageGrammar);
+export const pageParser = withPageGrammar(parser);
 
 /** What stands inside a line never moves a block's edges, and reading it takes most of the time. */
-export const blockParser = Object.assign(parser.configure(pageGrammar), { parseInline: () => [] });
+export const blockParser = Object.assign(withPageGrammar(parser), { parseInline: () => [] });
 
 /** It knows no block but the paragraph. */
-const paragraphParser = Object.assign(parser.configure(pageGrammar), {
+const paragraphParser = Object.assign(withPageGrammar(parser), {
   blockParsers: [],
   leafBlockParsers: [],
   endLeafBlock: [],
