@@ -42,10 +42,6 @@ export class ExtensionHost {
   #pending: Promise<unknown> = Promise.resolve();
 
   constructor({ projectRoot, beforeStart, onProblem }: Options) {
-    const report = (source: string, message: string) => {
-      this.#strayErrors.set(source, message);
-      onProblem();
-    };
     this.#child = new Supervisor<ExtensionCalls, CallsFromExtensions>({
       name: "The extensions' process",
       entry: new URL("./child/extensions/main.ts", import.meta.url),
@@ -58,8 +54,10 @@ export class ExtensionHost {
       answers: {
         ask: ({ id, question }) => this.#audiences.get(id)?.ui?.ask(question),
         notify: ({ id, text, level }) => this.#audiences.get(id)?.ui?.notify(text, level),
-        strayError: ({ file, message }) =>
-          report(this.#sources.find(({ real }) => real === file)?.path ?? "An extension", message),
+        strayError: ({ file, message }) => {
+          this.#strayErrors.set(this.#sources.find(({ real }) => real === file)?.path ?? "An extension", message);
+          onProblem();
+        },
       },
     });
   }
@@ -148,9 +146,7 @@ export class ExtensionHost {
     if (this.#child.pid === undefined) return;
     const timer = setTimeout(() => this.#child.kill(`${source.path} did not stop, so extensions restart.`), ABORT_MS);
     const settled = () => clearTimeout(timer);
-    this.#pending = Promise.all([this.#pending, this.#child.call("abort", { id }).then(settled, settled)]).then(
-      () => {},
-    );
+    this.#pending = Promise.all([this.#pending, this.#child.call("abort", { id }).then(settled, settled)]);
   }
 }
 

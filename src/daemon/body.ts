@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { Refusal, toFailure } from "../model/errors.ts";
+import { isRecord } from "../model/json/parse.ts";
 import { LIMITS } from "../model/limits.ts";
 
 export const requestTooLarge = (limit: number = LIMITS.requestBytes): Refusal =>
@@ -33,6 +34,6 @@ export function parseObject(json: string): Record<string, unknown> {
   } catch (error) {
     throw new Refusal("INVALID", `The request is not JSON: ${toFailure(error).message}.`);
   }
-  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value as Record<string, unknown>;
+  if (isRecord(value)) return value;
   throw new Refusal("INVALID", "The request must be a JSON object.");
 }

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { Refusal } from "../model/errors.ts";
@@ -7,13 +8,13 @@ import type { Drawer } from "./drawer/drawer.ts";
 import { Gate } from "./gate.ts";
 import { createApp, upgrade } from "./http/app.ts";
 import { thisBuild } from "./installation.ts";
+import { writeJsonFile } from "./json-file.ts";
 import { describeFault, type Log } from "./lifecycle/log.ts";
 import { listen } from "./lifecycle/port.ts";
 import { IdleTimer, watchProjectFolders } from "./lifecycle/when-to-stop.ts";
 import { mainCheckoutOf } from "./project/find.ts";
 import { homeFolder } from "./project/home.ts";
-import { type DaemonRecord, removeRecord, writeRecord } from "./project/record.ts";
-import { type Project, register } from "./project/registry.ts";
+import { type DaemonRecord, type Project, recordFile, register } from "./project/registry.ts";
 import { ensureTokens, type Tokens } from "./project/tokens.ts";
 import type { Services } from "./services.ts";
 
@@ -43,7 +44,7 @@ export class Daemon implements Services {
   /** The caller holds the project's lock. */
   constructor(project: Project, log: Log) {
     this.project = project;
-    removeRecord(project);
+    rmSync(recordFile(project), { force: true });
     this.tokens = ensureTokens(project);
     this.gate = new Gate(this.tokens);
     this.host = new BrowserHost(this.gate, () => this.port);
@@ -68,7 +69,7 @@ export class Daemon implements Services {
       build: thisBuild,
     };
     register(project, { port: this.port });
-    writeRecord(project, record);
+    writeJsonFile(recordFile(project), record);
     this.checkFolders = watchProjectFolders(project, (reason) => this.stop(reason));
     this.log(`onlythis ${thisBuild.version} serves ${project.root} on port ${this.port} as process ${process.pid}.`);
     // Watching and indexing wait, so that the call which started the daemon is answered first.
@@ -103,7 +104,7 @@ export class Daemon implements Services {
     this.log(`Stopping: ${reason}.`);
     setTimeout(() => process.exit(1), CLOSING_MS);
     try {
-      removeRecord(this.project);
+      rmSync(recordFile(this.project), { force: true });
       await (await this.loadedDrawer)?.close();
       await this.workspace.close();
     } catch (error) {

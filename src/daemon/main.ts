@@ -4,8 +4,7 @@ import { toFailure } from "../model/errors.ts";
 import { lockOrFindRival } from "./lifecycle/lock.ts";
 import { describeFault, openLog } from "./lifecycle/log.ts";
 import { compileCacheFolder } from "./project/home.ts";
-import { type DaemonRecord, type LaunchReport, logFile } from "./project/record.ts";
-import { type Project, projectWithId } from "./project/registry.ts";
+import { type DaemonRecord, type LaunchReport, logFile, type Project, projectWithId } from "./project/registry.ts";
 
 /** By then the first calls have loaded what most calls need. */
 const CACHE_FLUSH_MS = 2000;

@@ -1,6 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { z } from "zod";
-import { checked } from "../model/checked.ts";
+import { checked } from "../model/errors.ts";
 import type { ToolDefinition } from "../tools/definitions/definition.ts";
 import type { Conversation } from "./conversation.ts";
 

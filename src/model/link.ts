@@ -26,7 +26,7 @@ function decode(text: string): string {
 }
 
 /** A link taken apart. What its fragment means depends on the kind of document at its path. */
-export interface Address {
+interface Address {
   path: DocumentPath;
   query?: string;
   fragment?: string;

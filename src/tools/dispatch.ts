@@ -1,5 +1,4 @@
-import { checked } from "../model/checked.ts";
-import { Refusal, systemReason, toFailure } from "../model/errors.ts";
+import { checked, Refusal, systemReason, toFailure } from "../model/errors.ts";
 import { failedResult, type ToolResult, textOf } from "../model/tool.ts";
 import { pointerToChange } from "../workspace/desk/boards.ts";
 import { Call, type Caller } from "../workspace/desk/call.ts";

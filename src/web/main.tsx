@@ -7,7 +7,7 @@ import { followAddress } from "./layout/address.ts";
 import { followAttention } from "./layout/attention.ts";
 import { goTo } from "./layout/store.ts";
 import { onNavigate, openLink, openPointer } from "./navigation.ts";
-import { hasDrafts } from "./page/draft-keys.ts";
+import { draftKeys } from "./page/drafts.ts";
 import { followPointing } from "./pointing/store.ts";
 import { App } from "./shell/Shell.tsx";
 import { followTree } from "./shell/tree/store.ts";
@@ -39,7 +39,8 @@ function startShell(): void {
     followAddress();
     followAttention();
     followTree();
-    if (hasDrafts(id)) import("./page/sessions.ts").then(({ recoverDrafts }) => recoverDrafts(id)).catch(showFailure);
+    if (draftKeys(id).length > 0)
+      import("./page/sessions.ts").then(({ recoverDrafts }) => recoverDrafts(id)).catch(showFailure);
     transport.on("reference.open", ({ pointer }) => openPointer(pointer, { focus: false }));
     window.addEventListener("paste", followPastedLink);
     window.addEventListener("dragover", refuseStrayDrop);

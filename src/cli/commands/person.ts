@@ -3,8 +3,7 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import type { Root } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
-import type { Receipt } from "../../model/receipt.ts";
-import { describeChange } from "../../model/receipt.ts";
+import { describeChange, type Receipt } from "../../model/receipt.ts";
 import type { FenceState } from "../../model/wire/attention.ts";
 import { clientFor, JSON_OPTION, positiveInteger, print } from "./context.ts";
 
@@ -47,7 +46,8 @@ function describeFence({ pointers, lost }: FenceState): string {
   ].join("\n");
 }
 
-function addHistoryCommands(program: Command): void {
+/** These act as the person, as the app does. */
+export function addPersonCommands(program: Command): void {
   program
     .command("history")
     .description("list receipts, newest first")
@@ -82,9 +82,7 @@ function addHistoryCommands(program: Command): void {
         "Add --restore to replace it.",
       );
     });
-}
 
-function addAccessCommands(program: Command): void {
   program
     .command("allow")
     .description("let the app and agents use another folder; with none, list the allowed roots")
@@ -132,10 +130,4 @@ function addAccessCommands(program: Command): void {
       const lines = [heading, ...trust.files.map(({ path }) => `  ${path}`)];
       print(command, trust, trust.files.length > 0 ? lines.join("\n") : "This project has no extensions.");
     });
-}
-
-/** These act as the person, as the app does. */
-export function addPersonCommands(program: Command): void {
-  addHistoryCommands(program);
-  addAccessCommands(program);
 }

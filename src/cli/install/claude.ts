@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { type Client, isOnPath, run, type Server } from "./client.ts";
-import { readConfig, replaceJson } from "./config-file.ts";
+import { type Client, isOnPath, readConfig, replaceJson, run, type Server } from "./client.ts";
 import { claudeHooks, isOurPlugin, SERVER_NAME } from "./hooks.ts";
 
 /** A JSON file that lists servers under `mcpServers`. */

@@ -3,8 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { parse, stringify } from "smol-toml";
 import { orNothing, Refusal } from "../../model/errors.ts";
-import { type Client, isOnPath, run, type Server } from "./client.ts";
-import { readConfig, readText, replaceConfig } from "./config-file.ts";
+import { type Client, isOnPath, readConfig, readText, replaceConfig, run, type Server } from "./client.ts";
 import { isOurPlugin, promptHooks, SERVER_NAME } from "./hooks.ts";
 
 interface CodexConfig {

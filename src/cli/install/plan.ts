@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { catalog } from "../../tools/definitions/index.ts";
 import { claudeCode, claudeDesktop } from "./claude.ts";
-import type { Client, Server } from "./client.ts";
+import { type Client, readConfig, replaceJson, type Server } from "./client.ts";
 import { codex } from "./codex.ts";
-import { readConfig, replaceJson } from "./config-file.ts";
 import { type Hooks, withOurHooks } from "./hooks.ts";
 
 export interface Step {

@@ -1,3 +1,3 @@
 // Apart from the rest of the client, so that the MCP server can say what it is before it loads any networking.
 export { embeddedViewFile, thisBuild } from "../installation.ts";
-export { isAlive } from "../project/record.ts";
+export { isAlive } from "../project/registry.ts";

@@ -3,8 +3,7 @@ import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { Refusal, toFailure } from "../../model/errors.ts";
 import { homeFolder } from "../project/home.ts";
-import { type DaemonRecord, type LaunchReport, logFile } from "../project/record.ts";
-import type { Project } from "../project/registry.ts";
+import { type DaemonRecord, type LaunchReport, logFile, type Project } from "../project/registry.ts";
 
 export const daemonEntry = new URL("../main.ts", import.meta.url);
 

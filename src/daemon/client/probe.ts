@@ -1,8 +1,7 @@
 import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import { Refusal } from "../../model/errors.ts";
-import { type DaemonRecord, isAlive, logFile, readRecord } from "../project/record.ts";
-import type { Project } from "../project/registry.ts";
+import { type DaemonRecord, isAlive, logFile, type Project, readRecord } from "../project/registry.ts";
 import { readTokens } from "../project/tokens.ts";
 import { readAnswer, send } from "./http.ts";
 

@@ -7,7 +7,7 @@ import type { Pointer } from "../../model/pointer.ts";
 import type { ChatSettings } from "../../model/wire/drawer.ts";
 import { openTestWorkspace } from "../../workspace/testing/workspace.ts";
 import { Drawer } from "./drawer.ts";
-import { DRAWER_LIMITS, RateLimit } from "./limits.ts";
+import { DRAWER_LIMITS, rateLimit } from "./limits.ts";
 
 const settings: ChatSettings = {
   mode: "build",
@@ -212,14 +212,14 @@ test("messages and new chats are capped by the minute", async () => {
 test("a rate limit refills evenly, and saves up no more than a minute", () => {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
-  const limit = new RateLimit("things", 2);
+  const limit = rateLimit("things", 2);
   vi.advanceTimersByTime(600_000);
-  limit.take();
-  limit.take();
-  expect(() => limit.take()).toThrow("2 things a minute");
+  limit();
+  limit();
+  expect(() => limit()).toThrow("2 things a minute");
   vi.advanceTimersByTime(30_000);
-  limit.take();
-  expect(() => limit.take()).toThrow("2 things a minute");
+  limit();
+  expect(() => limit()).toThrow("2 things a minute");
 });
 
 test("an idle chat unloads and comes back whole, and a busy one stays", () => {

@@ -12,18 +12,16 @@ import type {
   OutgoingMessage,
 } from "../../model/wire/drawer.ts";
 import { messageContext } from "../../tools/context.ts";
-import { dispatch, type ExtraTool } from "../../tools/dispatch.ts";
+import { dispatch } from "../../tools/dispatch.ts";
 import { refusalOf } from "../../workspace/pointing/descriptions.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { BrowserHost } from "../browser.ts";
-import type { ChatRecord } from "./chat.ts";
-import { type Chat, conversationOf } from "./chat.ts";
+import { type Chat, type ChatRecord, conversationOf, Outbox } from "./chat.ts";
 import { Chats } from "./chats.ts";
 import { Extensions, offeredTools } from "./extensions.ts";
 import { messageText } from "./instructions.ts";
-import { DRAWER_LIMITS, RateLimit } from "./limits.ts";
+import { DRAWER_LIMITS, rateLimit } from "./limits.ts";
 import { ModelSetup } from "./model-setup.ts";
-import { Outbox } from "./outbox.ts";
 import { callerOf, type Delivery, Run, type RunServices, STOPPED } from "./run.ts";
 
 type Incoming = OutgoingMessage & { tab: string };
@@ -56,11 +54,11 @@ export class Drawer {
   readonly #services: RunServices;
   readonly #runs = new Map<string, Run>();
   readonly #outboxes = new Map<string, Outbox>();
-  readonly #starts = new RateLimit("starts", DRAWER_LIMITS.startsPerMinute);
-  readonly #sends = new RateLimit("messages", DRAWER_LIMITS.sendsPerMinute);
+  readonly #countStart = rateLimit("starts", DRAWER_LIMITS.startsPerMinute);
+  readonly #countSend = rateLimit("messages", DRAWER_LIMITS.sendsPerMinute);
 
   constructor({ workspace, host }: { workspace: Workspace; host: Pick<BrowserHost, "plainUrl"> }) {
-    const beforeStart = () => this.#starts.take();
+    const beforeStart = this.#countStart;
     this.agent = superviseAgent(workspace, {
       beforeStart,
       answers: {
@@ -76,16 +74,18 @@ export class Drawer {
     });
     this.extensions = new Extensions(workspace, beforeStart);
     this.modelSetup = new ModelSetup(workspace.events, this.agent);
-    const toolCalls = new RateLimit("tool calls", DRAWER_LIMITS.toolCallsPerMinute);
+    const countToolCall = rateLimit("tool calls", DRAWER_LIMITS.toolCallsPerMinute);
     const hostFor: RunServices["hostFor"] = (tab) => ({
       async showInBrowser(path) {
         if (path) workspace.events.emit("reference.open", { pointer: { kind: "whole", path } }, tab);
         return { opened: true, url: host.plainUrl(path) };
       },
     });
-    this.#services = { workspace, hostFor, agent: this.agent, extensions: this.extensions, toolCalls };
+
+    this.#services = { workspace, hostFor, agent: this.agent, extensions: this.extensions, countToolCall };
     // What a daemon that was killed had sent to its runs.
     workspace.background.run(() => workspace.anchors.release(`${SENT}*`));
+
     let fencedSince = workspace.fence.since;
     workspace.events.on("fence.changed", () => {
       // The event also comes when the fence is lifted, and when an edit moves its edges.
@@ -103,11 +103,6 @@ export class Drawer {
   async close(): Promise<void> {
     this.chats.close();
     await Promise.all([this.agent.close(), this.extensions.close()]);
-  }
-
-  /** For `onlythis call`. */
-  extraTool(name: string): Promise<ExtraTool | undefined> {
-    return this.extensions.tool(name);
   }
 
   /** Answers once the message is taken. A refused one leaves no trace, so the composer can keep it. */
@@ -181,14 +176,14 @@ export class Drawer {
     const { chat: id, text, settings, callId } = message;
     if (this.#wasTaken(message)) return;
     const known = this.chats.find(id)?.record;
-    this.#sends.take();
+    this.#countSend();
     const record = { id, settings, startedAt: known?.startedAt ?? Date.now() };
     const begin = await this.#prepare(message, record, withdrawal);
     withdrawal.throwIfAborted();
     let chat = this.chats.find(id);
     if (!chat) {
       if (known) throw new Refusal("NOT_FOUND", "This chat was deleted.", "Start a new one.");
-      this.#starts.take();
+      this.#countStart();
       chat = this.chats.create({ ...record, settings: outbox.settings });
     }
     chat.accept(callId, text);

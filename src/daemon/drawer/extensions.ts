@@ -8,7 +8,7 @@ import { catalog } from "../../tools/definitions/index.ts";
 import type { ExtraTool } from "../../tools/dispatch.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Chat, Task } from "./chat.ts";
-import { grantTrust, revokeTrust, surveyTrust, type TrustStore } from "./trust.ts";
+import { storeTrust, surveyTrust, type TrustStore } from "./trust.ts";
 
 const BUILT_IN = [...catalog.map(({ name }) => name), "/compact", "/new"];
 const TRUST_FIRST = "Review it in the drawer, or run `onlythis trust`.";
@@ -36,8 +36,7 @@ export class Extensions {
   }
 
   async setTrust(trusted: boolean, digest?: string): Promise<TrustState> {
-    if (trusted) grantTrust(this.#workspace, digest);
-    else revokeTrust(this.#workspace);
+    storeTrust(this.#workspace, trusted, digest);
     // Ends what is running, and gives those that failed to load another try.
     await this.#host.use([]);
     this.#announce();

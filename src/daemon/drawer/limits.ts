@@ -12,30 +12,16 @@ export const DRAWER_LIMITS = {
   toolCallsPerMinute: 600,
 } as const;
 
-/** A token bucket: two numbers, however many calls it has seen. */
-export class RateLimit {
-  readonly #what: string;
-  readonly #perMinute: number;
-  #tokens: number;
-  #filledAt = performance.now();
-
-  constructor(what: string, perMinute: number) {
-    this.#what = what;
-    this.#perMinute = perMinute;
-    this.#tokens = perMinute;
-  }
-
-  take(): void {
+/** A token bucket: two numbers, however many calls it has seen. Each call of the result takes one token, or is refused. */
+export function rateLimit(what: string, perMinute: number): () => void {
+  let tokens = perMinute;
+  let filledAt = performance.now();
+  return () => {
     const now = performance.now();
-    this.#tokens = Math.min(this.#perMinute, this.#tokens + ((now - this.#filledAt) * this.#perMinute) / 60_000);
-    this.#filledAt = now;
-    if (this.#tokens < 1) {
-      throw new Refusal(
-        "RATE_LIMITED",
-        `The drawer allows ${this.#perMinute} ${this.#what} a minute.`,
-        "Wait a moment.",
-      );
-    }
-    this.#tokens--;
-  }
+    tokens = Math.min(perMinute, tokens + ((now - filledAt) * perMinute) / 60_000);
+    filledAt = now;
+    if (tokens < 1)
+      throw new Refusal("RATE_LIMITED", `The drawer allows ${perMinute} ${what} a minute.`, "Wait a moment.");
+    tokens--;
+  };
 }

@@ -12,8 +12,7 @@ import { type Chat, type ChatRecord, conversationOf, type Task } from "./chat.ts
 import { ChatFence } from "./chat-fence.ts";
 import { type Extensions, offeredTools, ownTools } from "./extensions.ts";
 import { instructionsWith } from "./instructions.ts";
-import type { RateLimit } from "./limits.ts";
-import { changesEntry, finishedRow, runningRow } from "./tool-row.ts";
+import { changesEntry, finishedRow, runningRow } from "./timeline.ts";
 
 export interface RunServices {
   workspace: Workspace;
@@ -21,7 +20,7 @@ export interface RunServices {
   hostFor(tab: string): Host;
   agent: AgentProcess;
   extensions: Extensions;
-  toolCalls: RateLimit;
+  countToolCall(): void;
 }
 
 /** A message with its context, on its way to the model. */
@@ -138,7 +137,7 @@ export class Run implements Task {
 
   async callTool(name: string, args: unknown): Promise<ToolOutcome> {
     const { content, isError } = await this.#record(name, args, async () => {
-      this.#services.toolCalls.take();
+      this.#services.countToolCall();
       if (ownTools.some((tool) => tool.name === name)) return this.#dispatch({ tool: name, args });
       const extra = await this.#services.extensions.tool(name, { chat: this.chat, agent: this.#settings.agent });
       if (!extra) throw new Refusal("NOT_FOUND", `${name} has changed, or is no longer trusted.`, "Tell the person.");
@@ -188,8 +187,8 @@ export class Run implements Task {
   }
 
   async #reject({ name, args, reason }: Extract<RunEvent, { type: "rejected" }>): Promise<ToolResult> {
-    const { workspace, extensions, toolCalls } = this.#services;
-    toolCalls.take();
+    const { workspace, extensions, countToolCall } = this.#services;
+    countToolCall();
     const offer = (await offeredTools(workspace.fence, extensions, this.#settings)).find((tool) => tool.name === name);
     if (!offer) throw new Refusal("NOT_FOUND", `The drawer has no tool named ${name}.`);
     if (!offer.withheld) throw new Refusal("INVALID", reason);

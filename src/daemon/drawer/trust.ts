@@ -41,14 +41,11 @@ export function surveyTrust({ projectRoot, records }: TrustStore): Survey {
   };
 }
 
-export function grantTrust(workspace: TrustStore, shownDigest?: string): void {
+export function storeTrust(workspace: TrustStore, trusted: boolean, shownDigest?: string): void {
+  if (!trusted) return void workspace.records.delete(SCOPE, KEY);
   const { state, hashes } = surveyTrust(workspace);
   if (shownDigest !== undefined && shownDigest !== state.digest) {
     throw new Refusal("CONFLICT", "The files changed while you were looking at them.", "Review them again.");
   }
   workspace.records.set(SCOPE, KEY, hashes);
-}
-
-export function revokeTrust(workspace: TrustStore): void {
-  workspace.records.delete(SCOPE, KEY);
 }

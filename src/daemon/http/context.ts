@@ -3,8 +3,7 @@ import type { HttpBindings } from "@hono/node-server";
 import type { Context, Hono } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { z } from "zod";
-import { checked } from "../../model/checked.ts";
-import type { ErrorCode } from "../../model/errors.ts";
+import { checked, type ErrorCode } from "../../model/errors.ts";
 import { readBody } from "../body.ts";
 import type { Bearer } from "../gate.ts";
 

@@ -19,7 +19,7 @@ export async function callFromShell(
   { id, folder, signal }: { id?: string; folder?: string; signal: AbortSignal },
 ): Promise<ToolResult> {
   const isOurs = catalog.some(({ name }) => name === tool);
-  const extra = isOurs ? undefined : await (await daemon.drawer())?.extraTool(tool);
+  const extra = isOurs ? undefined : await (await daemon.drawer())?.extensions.tool(tool);
   // A ticket is worth the person's token, so the agents' token never earns one.
   const host: Host = { showInBrowser: (path) => daemon.host.showInBrowser(path, { mayCarryTicket: false }) };
   const conversation = { ...SHELL, folder: daemon.admitCheckout(folder) };

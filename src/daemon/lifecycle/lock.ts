@@ -2,8 +2,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { Refusal } from "../../model/errors.ts";
 import { runningDaemon } from "../client/probe.ts";
-import { type DaemonRecord, logFile } from "../project/record.ts";
-import type { Project } from "../project/registry.ts";
+import { type DaemonRecord, logFile, type Project } from "../project/registry.ts";
 
 const SQLITE_BUSY = 5;
 const TURN_MS = 30;

@@ -1,7 +1,6 @@
 import { existsSync, statSync, watch } from "node:fs";
 import { basename } from "node:path";
-import { hasRecord, recordFile } from "../project/record.ts";
-import type { Project } from "../project/registry.ts";
+import { type Project, recordFile } from "../project/registry.ts";
 
 const statsOf = (folder: string) => (existsSync(folder) ? statSync(folder, { bigint: true }) : undefined);
 
@@ -24,7 +23,7 @@ export function watchProjectFolders(project: Project, onLost: (reason: string) =
   const original = statsOf(root);
   const check = () => {
     if (statsOf(root)?.ino !== original?.ino) onLost(`${root} has been moved or deleted`);
-    else if (!hasRecord(project)) onLost("the daemon's record has been removed");
+    else if (!existsSync(recordFile(project))) onLost("the daemon's record has been removed");
   };
   onRename(recordFile(project), check);
   onRename(root, (name) => {

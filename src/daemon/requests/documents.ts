@@ -1,13 +1,15 @@
+import { isEngineReady, prepareEngine } from "../../model/board/engine.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import { KINDS, kindOfPath } from "../../model/kinds.ts";
-import type { DOCUMENT_REQUESTS, OpenedDocument } from "../../model/wire/documents.ts";
+import type { BOARD_REQUESTS, DOCUMENT_REQUESTS, OpenedDocument, Saved } from "../../model/wire/documents.ts";
 import { Overtaken } from "../../workspace/documents/writer.ts";
 import { HANDLERS } from "../../workspace/kinds/handlers.ts";
 import { NotText } from "../../workspace/kinds/snapshot.ts";
 import { personAct, TYPING } from "../../workspace/log/act.ts";
+import { respellFiles } from "../../workspace/media/card-sources.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { Handlers } from "./handler.ts";
+import type { Handlers, Tab } from "./handler.ts";
 
 export const gatedPath = ({ access }: Workspace, given: string): DocumentPath =>
   access.locate(given, { agent: false }).path;
@@ -69,4 +71,32 @@ export const documentRequests: Handlers<typeof DOCUMENT_REQUESTS> = {
     workspace.conflicts.keep({ ...conflict, path: gatedPath(workspace, conflict.path) }),
   "conflict.list": ({ path }, { workspace }) => workspace.conflicts.list(gatedPath(workspace, path)),
   "conflict.drop": ({ id }, { workspace }) => workspace.conflicts.drop(id),
+};
+
+/** The last of a tab's edits that is waiting for the engine to load. Its later edits must not overtake it. */
+const waiting = new WeakMap<Tab, Promise<unknown>>();
+
+export const boardRequests: Handlers<typeof BOARD_REQUESTS> = {
+  "board.edit": ({ path, ops, callId }, { workspace, tab }) => {
+    const edit = (): Saved => {
+      const board = gatedPath(workspace, path);
+      const { version, receipt } = workspace.documents.editBoard(
+        personAct("edit", callId),
+        board,
+        respellFiles(workspace, board, ops),
+      );
+      return { version, receipt };
+    };
+    if (!waiting.has(tab) && isEngineReady(ops)) return edit();
+    const saved = Promise.allSettled([waiting.get(tab), prepareEngine(ops)]).then(() => {
+      if (waiting.get(tab) === saved) waiting.delete(tab);
+      return edit();
+    });
+    waiting.set(tab, saved);
+    return saved;
+  },
+  "board.default": (_, { workspace }) => ({ path: workspace.boards.defaultPath() }),
+  "viewport.get": ({ path }, { workspace }) => workspace.boards.viewport(gatedPath(workspace, path)),
+  "viewport.set": ({ path, viewport }, { workspace }) =>
+    workspace.boards.setViewport(gatedPath(workspace, path), viewport),
 };

@@ -1,6 +1,5 @@
-import { checked } from "../../model/checked.ts";
 import type { DocumentPath } from "../../model/document.ts";
-import { Refusal } from "../../model/errors.ts";
+import { checked, Refusal } from "../../model/errors.ts";
 import type { ParamsOf, Request, ResultOf } from "../../model/wire/request.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Uses } from "../services.ts";

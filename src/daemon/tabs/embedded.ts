@@ -1,11 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { z } from "zod";
-import { checked } from "../../model/checked.ts";
 import type { DocumentPath } from "../../model/document.ts";
-import { Refusal, toFailure } from "../../model/errors.ts";
+import { checked, Refusal, toFailure } from "../../model/errors.ts";
+import { VIEW_REQUESTS, viewCall } from "../../model/wire/conversation.ts";
 import type { EventName, Method } from "../../model/wire/index.ts";
 import { VIEW_MESSAGE_BYTES } from "../../model/wire/view.ts";
-import { VIEW_REQUESTS, viewCall } from "../../model/wire/view-requests.ts";
 import { parseObject } from "../body.ts";
 import { pathInMediaUrl } from "../project/tokens.ts";
 import { type Handlers, handle } from "../requests/handler.ts";

@@ -27,11 +27,9 @@ function subjectOf({ event, data }: EventMessage): DocumentPath | undefined {
 function broadcast(message: EventMessage, toTab?: string): void {
   let json: string | undefined;
   for (const session of sessions) {
-    if (toTab !== undefined && toTab !== session.id) continue;
-    session.hear(message, () => {
-      json ??= JSON.stringify(message);
-      return json;
-    });
+    if ((toTab ?? session.id) !== session.id || !session.hears(message)) continue;
+    json ??= JSON.stringify(message);
+    session.onEvent(json, message);
   }
 }
 
@@ -40,7 +38,7 @@ export class TabSession implements Tab {
   readonly id = randomUUID();
   readonly context: RequestContext;
   private readonly daemon: TabServices;
-  private readonly onEvent: (json: string, message: EventMessage) => void;
+  readonly onEvent: (json: string, message: EventMessage) => void;
   private readonly opened: DocumentPath[] = [];
   private readonly closers: (() => void)[];
 
@@ -76,9 +74,9 @@ export class TabSession implements Tab {
     for (const path of this.opened.splice(0)) this.daemon.workspace.documents.close(path);
   }
 
-  hear(message: EventMessage, json: () => string): void {
+  hears(message: EventMessage): boolean {
     const subject = subjectOf(message);
-    if (subject === undefined || this.opened.includes(subject)) this.onEvent(json(), message);
+    return subject === undefined || this.opened.includes(subject);
   }
 
   /** The result, or a promise of it if the handler is not synchronous. Throws what the handler throws. */

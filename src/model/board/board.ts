@@ -1,9 +1,9 @@
 import RBush, { type BBox } from "rbush";
-import { bottomOf, rightOf } from "./geometry.ts";
+import { areaOf, type Box, bottomOf, boxAt, contains, rightOf } from "./geometry.ts";
 import { itemAfter } from "./item.ts";
-import type { BoardChange, BoardData, Box, Card, Edge } from "./types.ts";
+import type { BoardChange, BoardData, Card, Edge } from "./types.ts";
 
-const extentOf = (box: Box): BBox => ({ minX: box.x, minY: box.y, maxX: rightOf(box), maxY: bottomOf(box) });
+export const extentOf = (box: Box): BBox => ({ minX: box.x, minY: box.y, maxX: rightOf(box), maxY: bottomOf(box) });
 
 class CardIndex extends RBush<Card> {
   override toBBox(card: Card): BBox {
@@ -90,4 +90,34 @@ export class Board {
 function attach(edgeIds: Map<string, Set<string>>, edge: Edge): void {
   for (const end of [edge.fromNode, edge.toNode])
     edgeIds.set(end, (edgeIds.get(end) ?? new Set<string>()).add(edge.id));
+}
+
+type Space = Pick<Board, "cardsIn">;
+
+/** The cards wholly inside a frame, nested frames and their cards included (P3), in no particular order. */
+export const membersOf = (board: Space, frame: Card): Card[] =>
+  board.cardsIn(frame).filter((card) => card.id !== frame.id && contains(frame, card));
+
+/** The frames that hold a card, innermost first. */
+export const framesAround = (board: Space, card: Card): Card[] =>
+  board
+    .cardsIn(boxAt(card))
+    .filter((frame) => frame.type === "group" && frame.id !== card.id && contains(frame, card))
+    .sort((a, b) => areaOf(a) - areaOf(b));
+
+/** Rows from the top, each from the left. A card joins a row if it starts in the upper half of every card there. */
+export function readingOrder<T extends Box>(cards: Iterable<T>): T[] {
+  const rows: T[][] = [];
+  let rowLimit = Number.NEGATIVE_INFINITY;
+  for (const card of [...cards].sort((a, b) => a.y - b.y || a.x - b.x)) {
+    const middle = card.y + card.height / 2;
+    if (card.y < rowLimit) {
+      rows.at(-1)?.push(card);
+      rowLimit = Math.min(rowLimit, middle);
+    } else {
+      rows.push([card]);
+      rowLimit = middle;
+    }
+  }
+  return rows.flatMap((row) => row.sort((a, b) => a.x - b.x));
 }

@@ -25,7 +25,7 @@ export interface TextBlock {
   extraHeight?: number;
 }
 
-export interface TextLine {
+interface TextLine {
   text: string;
   font: Font;
   x: number;

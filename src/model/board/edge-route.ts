@@ -1,5 +1,5 @@
-import type { Point } from "./geometry.ts";
-import type { Box, Edge, Side } from "./types.ts";
+import type { Box, Point } from "./geometry.ts";
+import type { Edge, Side } from "./types.ts";
 
 /** A cubic Bézier curve that leaves and meets each card at a right angle. */
 export interface Route {

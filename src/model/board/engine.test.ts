@@ -1,11 +1,10 @@
 import * as fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { unlessRefused } from "../errors.ts";
-import { Board } from "./board.ts";
+import { Board, membersOf } from "./board.ts";
 import { textCardHeight } from "./card-text.ts";
 import { pointOnRoute, routeEdge } from "./edge-route.ts";
 import { planOps, prepareEngine } from "./engine.ts";
-import { membersOf } from "./frames.ts";
 import { contains, overlaps } from "./geometry.ts";
 import type { BoardOp } from "./ops.ts";
 import { anyBoardData, boardOf, card, cardOn, edited, frame, opsFor, placingOp } from "./testing/boards.ts";

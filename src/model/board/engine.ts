@@ -13,8 +13,6 @@ import { readCard } from "./schema.ts";
 import { sizeFor } from "./size.ts";
 import type { BoardChange, Card, Edge } from "./types.ts";
 
-export { newId } from "./op-items.ts";
-
 export interface PlanOptions {
   /** Other cards do not exist for operations or hints, but still take up room. */
   visible?: ReadonlySet<string>;

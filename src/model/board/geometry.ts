@@ -1,4 +1,9 @@
-import type { Box } from "./types.ts";
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
 
 export type Point = Pick<Box, "x" | "y">;
 export type Size = Pick<Box, "width" | "height">;
@@ -34,3 +39,16 @@ export function boundsOf(boxes: Iterable<Box>): Box | undefined {
   for (const box of boxes) bounds = join(bounds ?? box, box);
   return bounds;
 }
+
+export const boxAt = ({ x, y }: Point): Box => ({ x, y, width: 0, height: 0 });
+
+export const boxBetween = (a: Point, b: Point): Box => join(boxAt(a), boxAt(b));
+
+export const distanceBetween = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
+
+export const rounded = ({ x, y }: Point): Point => ({ x: Math.round(x), y: Math.round(y) });
+
+export type Axis = "x" | "y";
+
+export const LENGTH = { x: "width", y: "height" } as const;
+export const placeOn = (box: Box, axis: Axis, share: number): number => box[axis] + box[LENGTH[axis]] * share;

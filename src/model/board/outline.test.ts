@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { Board } from "./board.ts";
+import { Board, membersOf, readingOrder } from "./board.ts";
 import { cardKind } from "./card.ts";
-import { membersOf, readingOrder } from "./frames.ts";
 import { outlineBoard } from "./outline.ts";
 import { boardOf, card, frame } from "./testing/boards.ts";
 import type { Card } from "./types.ts";

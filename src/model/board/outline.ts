@@ -1,8 +1,7 @@
 import { Refusal } from "../errors.ts";
 import { counted } from "../text.ts";
-import { Board } from "./board.ts";
+import { Board, framesAround, readingOrder } from "./board.ts";
 import { cardKind, cardSummary, firstLine } from "./card.ts";
-import { framesAround, readingOrder } from "./frames.ts";
 import { areaOf } from "./geometry.ts";
 import type { Card, Edge } from "./types.ts";
 

@@ -14,7 +14,7 @@ export const MONO_FONTS = "ui-monospace, 'SF Mono', Menlo, Consolas, 'DejaVu San
 const isWide = (character: string): boolean => character.charCodeAt(0) >= 0x2e80;
 
 /** Errs on the wide side, so that text wrapped with it stays inside its card in any common font. */
-export const estimateGlyphWidth: GlyphWidth = (character, { bold, mono }) => {
+const estimateGlyphWidth: GlyphWidth = (character, { bold, mono }) => {
   if (isWide(character)) return character.length > 1 ? 1.25 : 1;
   if (mono) return 0.61;
   const weight = bold ? 1.06 : 1;

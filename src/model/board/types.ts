@@ -1,9 +1,4 @@
-export interface Box {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
+import type { Box } from "./geometry.ts";
 
 export type Side = "top" | "right" | "bottom" | "left";
 

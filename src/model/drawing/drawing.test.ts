@@ -3,8 +3,8 @@ import lzString from "lz-string";
 import { describe, expect, test } from "vitest";
 import { unlessRefused } from "../errors.ts";
 import { paintSvg } from "../paint/svg.ts";
-import { decompressScene } from "./decompress.ts";
 import { drawingFrames, drawingScope, drawingText, drawingTexts, parseDrawing } from "./drawing.ts";
+import { decompressScene } from "./obsidian.ts";
 import { drawingBox, drawingShapes } from "./shapes.ts";
 import { element, obsidianDrawing, scene, textElement, twoFrames } from "./testing/drawings.ts";
 

@@ -1,6 +1,5 @@
-import { readingOrder } from "../board/frames.ts";
-import { boundsOf, overlaps } from "../board/geometry.ts";
-import type { Box } from "../board/types.ts";
+import { readingOrder } from "../board/board.ts";
+import { type Box, boundsOf, overlaps } from "../board/geometry.ts";
 import { Refusal } from "../errors.ts";
 import { isRecord, parseJson } from "../json/parse.ts";
 import { LIMITS } from "../limits.ts";

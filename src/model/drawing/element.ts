@@ -1,6 +1,5 @@
-import { boundsOf, centreOf, type Point } from "../board/geometry.ts";
+import { type Box, boundsOf, boxAt, boxBetween, centreOf, type Point } from "../board/geometry.ts";
 import { numberIn, POSITION } from "../board/schema.ts";
-import type { Box } from "../board/types.ts";
 import { isRecord } from "../json/parse.ts";
 
 /** An Excalidraw element, with every value checked or replaced by its default. */
@@ -89,21 +88,13 @@ export function readElement(raw: unknown): DrawingElement | undefined {
 
 export const isFrame = ({ type }: DrawingElement): boolean => type === "frame" || type === "magicframe";
 
-const boxAround = (points: Point[]) => boundsOf(points.map(({ x, y }) => ({ x, y, width: 0, height: 0 })));
-
 export const pointsOf = ({ x, y, points }: DrawingElement): Point[] =>
   points.map((point) => ({ x: x + point.x, y: y + point.y }));
 
 /** Before it is turned. A line's points may lie left of or above its `x` and `y`, and sizes may be negative. */
 export function uprightBox(element: DrawingElement): Box {
   const { x, y, width, height } = element;
-  const box = {
-    x: Math.min(x, x + width),
-    y: Math.min(y, y + height),
-    width: Math.abs(width),
-    height: Math.abs(height),
-  };
-  return boxAround(pointsOf(element)) ?? box;
+  return boundsOf(pointsOf(element).map(boxAt)) ?? boxBetween({ x, y }, { x: x + width, y: y + height });
 }
 
 /** The room that the element takes on the sheet. */

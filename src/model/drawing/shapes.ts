@@ -1,6 +1,5 @@
-import { boundsOf, centreOf, inflate, type Point } from "../board/geometry.ts";
+import { type Box, boundsOf, boxAt, centreOf, distanceBetween, inflate, type Point } from "../board/geometry.ts";
 import { clipText, textWidth, wrapText } from "../board/text-layout.ts";
-import type { Box } from "../board/types.ts";
 import type { Shape } from "../paint/shape.ts";
 import type { Drawing } from "./drawing.ts";
 import { type DrawingElement, elementBox, isFrame, pointsOf, uprightBox } from "./element.ts";
@@ -113,7 +112,7 @@ function lineShapes(element: DrawingElement): Shape[] {
   const [first, last] = [points[0], points.at(-1)];
   if (!first || !last) return [];
   const d = points.length === 1 ? polyline([first, first]) : element.isRounded ? spline(points) : polyline(points);
-  const isLoop = element.type !== "arrow" && points.length > 2 && Math.hypot(last.x - first.x, last.y - first.y) < 8;
+  const isLoop = element.type !== "arrow" && points.length > 2 && distanceBetween(last, first) < 8;
   const pen = { ...element, strokeWidth: element.strokeWidth * (element.type === "freedraw" ? 2 : 1) };
   return [
     ...filled({ type: "path", d }, isLoop ? pen : { ...pen, background: "transparent" }),
@@ -123,7 +122,7 @@ function lineShapes(element: DrawingElement): Shape[] {
 }
 
 function arrowhead(element: DrawingElement, kind: string | undefined, tip: Point, from?: Point): Shape[] {
-  const distance = from ? Math.hypot(tip.x - from.x, tip.y - from.y) : 0;
+  const distance = from ? distanceBetween(tip, from) : 0;
   if (!kind || !from || distance === 0) return [];
   const length = Math.min(12 + 2 * element.strokeWidth, distance / 2);
   const [dx, dy] = [((from.x - tip.x) / distance) * length, ((from.y - tip.y) / distance) * length];
@@ -133,8 +132,7 @@ function arrowhead(element: DrawingElement, kind: string | undefined, tip: Point
   });
   const pen = { ...penOf(element), dash: undefined };
   const solid = { ...pen, fill: kind.endsWith("_outline") ? "#ffffff" : pen.stroke };
-  if (/^(dot|circle)/.test(kind))
-    return [{ type: "ellipse", ...inflate({ ...tip, width: 0, height: 0 }, length / 3), ...solid }];
+  if (/^(dot|circle)/.test(kind)) return [{ type: "ellipse", ...inflate(boxAt(tip), length / 3), ...solid }];
   if (kind === "bar") return [{ type: "path", d: polyline([point(0, 0.5), point(0, -0.5)]), ...pen }];
   if (kind.startsWith("diamond")) {
     return [{ type: "path", d: `${polyline([tip, point(0.7, 0.4), point(1.4, 0), point(0.7, -0.4)])}Z`, ...solid }];

@@ -1,4 +1,4 @@
-import { readingOrder } from "../board/frames.ts";
+import { readingOrder } from "../board/board.ts";
 import { counted } from "../text.ts";
 import { type DrawingElement, elementBox, isFrame } from "./element.ts";
 

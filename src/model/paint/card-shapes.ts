@@ -1,11 +1,11 @@
 import { cardKind } from "../board/card.ts";
 import { CARD_TEXT, type CardText, textBlocks, textLines } from "../board/card-text.ts";
-import { boxOf, type Size } from "../board/geometry.ts";
+import { type Box, boxOf, type Size } from "../board/geometry.ts";
 import { clipText, textWidth, wrappedLines } from "../board/text-layout.ts";
-import type { Box, Card } from "../board/types.ts";
+import type { Card } from "../board/types.ts";
 import { fileName } from "../document.ts";
 import { documentName } from "../kinds.ts";
-import { baselineIn, type Look, legibleSize, READING_ZOOM } from "./look.ts";
+import { baselineIn, type Look, legibleSize, READING_ZOOM } from "./palette.ts";
 import type { Shape } from "./shape.ts";
 
 export const CARD_RADIUS = 8;

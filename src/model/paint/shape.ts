@@ -1,5 +1,4 @@
-import type { Point } from "../board/geometry.ts";
-import type { Box } from "../board/types.ts";
+import type { Box, Point } from "../board/geometry.ts";
 
 interface Paint {
   fill?: string;

@@ -1,8 +1,8 @@
+import type { Box } from "../board/geometry.ts";
 import { MONO_FONTS, SANS_FONTS } from "../board/text-layout.ts";
-import type { Box } from "../board/types.ts";
 import type { Shape } from "./shape.ts";
 
-export interface SvgOptions {
+interface SvgOptions {
   box: Box;
   background?: string;
   /** An image with no URL is drawn as a dashed box. */

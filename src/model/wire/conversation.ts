@@ -1,4 +1,6 @@
 import { z } from "zod";
+import type { DocumentPath } from "../document.ts";
+import { count, path, takes, text } from "./request.ts";
 
 /** What an `onlythis mcp` process says of itself. Its `folder` is the project, or a linked worktree of it. */
 export type McpConversation = z.infer<typeof mcpConversation>;
@@ -22,3 +24,23 @@ export const conversationCall = z.object({
 
 export type EditCredit = z.infer<typeof editCredit>;
 export const editCredit = z.object({ conversation: mcpConversation, tool: z.string(), path: z.string() });
+
+export type ViewCall = z.infer<typeof viewCall>;
+export const viewCall = z.discriminatedUnion("action", [
+  // Answers `{ session }`.
+  z.object({ action: z.literal("open") }),
+  // Each message is a `RequestMessage` as JSON. Its answer comes through `poll`, in order with the events.
+  z.object({ action: z.literal("send"), session: text, messages: z.array(text) }),
+  // Waits for messages beyond the first `seen`, and answers `{ messages }`: each a `ServerMessage` as JSON.
+  z.object({ action: z.literal("poll"), session: text, seen: count }),
+  z.object({ action: z.literal("close"), session: text }),
+]);
+
+/** What only the embedded view asks, since it can neither load a URL nor open a tab. */
+export const VIEW_REQUESTS = {
+  /** The image behind a signed media URL as a data URL, scaled down if it is large. */
+  "view.image": takes({ url: text }).gives<string>(),
+  "view.upload": takes({ base64: text, name: text }).gives<{ path: DocumentPath; reference: string }>(),
+  /** Gives a sign-in URL for the host to open if the daemon could not. */
+  "view.browse": takes({ path }).gives<{ opened: boolean; url: string }>(),
+};

@@ -143,7 +143,7 @@ export interface OfferedTool {
   withheld: boolean;
 }
 
-export interface ModelChoice {
+interface ModelChoice {
   id: ModelId;
   name: string;
   provider: string;

@@ -1,23 +1,62 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { PALETTES } from "../../model/paint/palette.ts";
-import { IS_EMBEDDED } from "../connection/transport.ts";
+import { IS_EMBEDDED, stopAll, transport } from "../connection/transport.ts";
 import type { ViewProps } from "../navigation.ts";
 import { usePointerCommands } from "../pointing/actions.ts";
 import { reportSelection } from "../pointing/panes.ts";
 import { useCommands } from "../ui/commands.ts";
 import { useTheme } from "../ui/theme.ts";
-import { useBoardCommands } from "./controls/command-controls.tsx";
 import { FilePicker } from "./controls/FilePicker.tsx";
 import { Minimap } from "./controls/Minimap.tsx";
 import { NameEditor } from "./controls/NameEditor.tsx";
 import { Notices, Unreadable } from "./controls/Notices.tsx";
 import { Outline } from "./controls/Outline.tsx";
 import { SelectionBar } from "./controls/SelectionBar.tsx";
-import { Toolbars } from "./controls/Toolbars.tsx";
+import { Toolbars, useBoardCommands } from "./controls/Toolbars.tsx";
 import { BoardEditor, EditorContext, useBoard, useEditor } from "./editor.ts";
 import { Surface } from "./Surface.tsx";
-import { rememberViewport } from "./viewport.ts";
 import "./board.css";
+import type { Viewport } from "../../model/wire/documents.ts";
+
+/** Puts the origin, where an agent's first card lands, near the top left. */
+const ON_EMPTY_BOARD: Viewport = { x: 80, y: 80, zoom: 1 };
+
+/** Opens the board where the person left it, or else with all of it in view, and saves each place where they rest. */
+function rememberViewport(editor: BoardEditor): () => void {
+  const { path, camera, scene } = editor;
+  let remembered: Viewport | null | undefined;
+  let known: string | undefined;
+
+  function start(): void {
+    if (remembered === undefined || camera.width === 0 || editor.state.status.state !== "ready") return;
+    stopWaiting();
+    const bounds = scene.bounds();
+    camera.jumpTo(remembered ?? (bounds ? camera.fitting(bounds) : ON_EMPTY_BOARD));
+    known = JSON.stringify(camera.viewport);
+    editor.set({ restingAt: camera.viewport });
+  }
+
+  function save(): void {
+    const viewport = camera.viewport;
+    if (known === undefined || known === JSON.stringify(viewport)) return;
+    known = JSON.stringify(viewport);
+    // A place that is not remembered costs one pan, which is not worth a message.
+    transport.request("viewport.set", { path, viewport }).catch(() => {});
+  }
+
+  const stopWaiting = stopAll(camera.subscribe(start), editor.store.subscribe(start));
+  const stopSaving = editor.store.subscribe((now, before) => now.restingAt !== before.restingAt && save());
+  window.addEventListener("pagehide", save);
+  void transport
+    .request("viewport.get", { path })
+    .catch(() => null)
+    .then((viewport) => {
+      remembered = viewport;
+      start();
+    });
+
+  return stopAll(stopWaiting, stopSaving, () => window.removeEventListener("pagehide", save), save);
+}
 
 export default function BoardView(props: ViewProps) {
   const [editor, setEditor] = useState<BoardEditor>();

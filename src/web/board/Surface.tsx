@@ -6,8 +6,8 @@ import { stopAll } from "../connection/transport.ts";
 import { ContextMenu } from "../ui/Menu.tsx";
 import { watchSize } from "../ui/Resizer.tsx";
 import { CardView } from "./cards/CardView.tsx";
-import { contextMenuOf } from "./controls/command-controls.tsx";
 import { GestureMarks, Handles } from "./controls/Handles.tsx";
+import { contextMenuOf } from "./controls/Toolbars.tsx";
 import { useBoard, useEditor } from "./editor.ts";
 import { followKeyboard, followTransfers } from "./gestures/keys-and-clipboard.ts";
 import { PointerInput } from "./gestures/pointer-input.ts";
@@ -68,7 +68,7 @@ export function Surface({ root, active }: SurfaceProps) {
           inert={isUnreadable}
           // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes the keyboard itself
           tabIndex={0}
-          className="board-surface"
+          className="board-surface pannable"
           data-tool={tool}
           data-over={isOverLine ? "line" : undefined}
         >

@@ -1,13 +1,12 @@
 import { createContext, use } from "react";
 import { createStore, useStore } from "zustand";
-import { newId } from "../../model/board/engine.ts";
 import { centreOf, type Point } from "../../model/board/geometry.ts";
+import { newId } from "../../model/board/op-items.ts";
 import type { BoardOp } from "../../model/board/ops.ts";
 import type { BoardChange, Card } from "../../model/board/types.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
-import { type Look, READING_ZOOM } from "../../model/paint/look.ts";
-import { PALETTES } from "../../model/paint/palette.ts";
+import { type Look, PALETTES, READING_ZOOM } from "../../model/paint/palette.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import { trackUnsent, transport } from "../connection/transport.ts";
 import type { Reveal } from "../navigation.ts";

@@ -1,13 +1,12 @@
 import type { StoreApi } from "zustand";
 import { overlaps } from "../../model/board/geometry.ts";
 import type { DocumentPath } from "../../model/document.ts";
-import { READING_ZOOM } from "../../model/paint/look.ts";
+import { READING_ZOOM } from "../../model/paint/palette.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import { cardIdsIn, markedPointers, usePointing } from "../pointing/store.ts";
 import type { Camera } from "../ui/camera.ts";
 import { toast } from "../ui/toast.ts";
-import { type Mark, marksOf } from "./scene/marks.ts";
-import type { Scene } from "./scene/scene.ts";
+import { type Mark, marksOf, type Scene } from "./scene/scene.ts";
 import type { BoardState } from "./state.ts";
 
 const REVEAL_MS = 3000;

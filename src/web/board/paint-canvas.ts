@@ -2,7 +2,7 @@ import { type Font, type GlyphWidth, MONO_FONTS, SANS_FONTS } from "../../model/
 import type { Shape } from "../../model/paint/shape.ts";
 
 type ImageShape = Extract<Shape, { type: "image" }>;
-export type PictureOf = (shape: ImageShape) => ImageBitmap | undefined;
+type PictureOf = (shape: ImageShape) => ImageBitmap | undefined;
 
 const cssFont = ({ size, bold, mono }: Font) => `${bold ? 600 : 400} ${size}px ${mono ? MONO_FONTS : SANS_FONTS}`;
 

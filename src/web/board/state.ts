@@ -1,14 +1,14 @@
-import type { Point } from "../../model/board/geometry.ts";
-import type { Box, Card } from "../../model/board/types.ts";
+import type { Box, Point } from "../../model/board/geometry.ts";
+import type { Card } from "../../model/board/types.ts";
 import type { Failure } from "../../model/errors.ts";
 import type { RoutedEdge } from "../../model/paint/board-shapes.ts";
 import type { Theme } from "../../model/paint/palette.ts";
 import type { Viewport } from "../../model/wire/documents.ts";
-import type { Marks } from "./scene/marks.ts";
+import type { Marks } from "./scene/scene.ts";
 import type { BoardStatus } from "./sync/session.ts";
 
 /** Cards that move as one during a drag. They are painted once, on a canvas of their own. */
-export interface Lifted {
+interface Lifted {
   cards: Card[];
   edges: RoutedEdge[];
   bounds: Box;

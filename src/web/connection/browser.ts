@@ -39,10 +39,10 @@ async function upload(file: Blob, name: string, forDocument: DocumentPath): Retu
 
 /** The app's transport: one socket to the daemon that served it. */
 export function connectToDaemon(): Transport {
-  const { connect, request, on, status, onStatus } = new Channel(dial, (unsent) => trackUnsent("requests", unsent));
-  connect();
-  onNewCredentials(connect);
+  const channel = new Channel(dial, (unsent) => trackUnsent("requests", unsent));
+  channel.connect();
+  onNewCredentials(channel.connect);
   // Browsers slow a hidden tab's timers to one a minute.
-  window.addEventListener("focus", connect);
-  return { request, on, status, onStatus, upload };
+  window.addEventListener("focus", channel.connect);
+  return Object.assign(channel, { upload });
 }

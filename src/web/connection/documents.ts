@@ -3,7 +3,7 @@ import { toFailure } from "../../model/errors.ts";
 import type { DocumentChanged, OpenedDocument } from "../../model/wire/documents.ts";
 import { stopAll, type Transport } from "./transport.ts";
 
-export interface Follower {
+interface Follower {
   /** Asked each time, since a document may be moved. */
   path(): DocumentPath;
   changed(event: DocumentChanged): void;

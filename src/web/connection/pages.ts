@@ -4,9 +4,8 @@ import { type Base, baseOf } from "../../model/page/rebase.ts";
 import { PageSession, type SessionLink } from "../../model/page/session.ts";
 import { findSubpath } from "../../model/page/subpath.ts";
 import type { Method, Params, Result } from "../../model/wire/index.ts";
-import { readDocument } from "./answer.ts";
 import { followDocument } from "./documents.ts";
-import { transport } from "./transport.ts";
+import { readDocument, transport } from "./transport.ts";
 
 /** Starts a session for a page, which follows it until it is disconnected. */
 export function connectSession(

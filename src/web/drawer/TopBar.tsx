@@ -2,12 +2,13 @@ import { clsx } from "clsx";
 import { Check, ChevronDown, Ellipsis, FoldVertical, MessageSquare, SquarePen, Trash2 } from "lucide-react";
 import { useState } from "react";
 import type { ChatStatus } from "../../model/wire/drawer.ts";
+import { tell } from "../connection/transport.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { useCommands } from "../ui/commands.ts";
-import { ConfirmDialog } from "../ui/confirm.tsx";
+import { ConfirmDialog } from "../ui/Dialog.tsx";
 import { QuietSelect } from "../ui/form.tsx";
 import { Menu } from "../ui/Menu.tsx";
-import { configure, deleteOpenChat, modelOf, sendMessage, stop } from "./actions.ts";
+import { configure, modelOf, sendMessage, stop } from "./actions.ts";
 import { openChat, openChatOf, useDrawer } from "./store.ts";
 
 const STATUS: Record<ChatStatus, string> = {
@@ -92,7 +93,7 @@ export function TopBar() {
           label="Delete"
           question="Delete this chat?"
           consequence="Its messages are gone for good. Its changes and their receipts stay in the history."
-          onConfirm={deleteOpenChat}
+          onConfirm={() => open && tell("drawer.delete", { chat: open.id })}
           onClose={() => setDeleting(false)}
         />
       )}

@@ -3,7 +3,7 @@ import type { Answer, ChatSettings, Chip, ExtensionsState, ModelId, ModelsState 
 import { requestOnce, tell, transport } from "../connection/transport.ts";
 import { usePointing } from "../pointing/store.ts";
 import { showFailure } from "../ui/toast.ts";
-import { followDrawer, openChat, openChatOf, refreshModels, rememberSettings, useDrawer } from "./store.ts";
+import { followDrawer, openChat, refreshModels, rememberSettings, useDrawer } from "./store.ts";
 
 const { getState: get, setState: set } = useDrawer;
 
@@ -95,35 +95,13 @@ export function stop(): void {
   tell("drawer.stop", { chat: get().chat });
 }
 
-export function answer(id: number, given: Answer): void {
-  tell("drawer.answer", { chat: get().chat, id, answer: given });
-}
-
-export function deleteOpenChat(): void {
-  const chat = openChatOf(get())?.id;
-  if (chat) tell("drawer.delete", { chat });
-}
-
-export interface SlashCommand {
-  name: string;
-  description: string;
-  /** The extension's file. */
-  source?: string;
-}
-
-const BUILT_IN: SlashCommand[] = [
-  { name: "compact", description: "Summarise earlier messages to make room" },
-  { name: "new", description: "Start a new chat" },
-];
-
-export const extensionCommands = (extensions: ExtensionsState | undefined, agent: string | null): SlashCommand[] =>
+export const extensionCommands = (extensions: ExtensionsState | undefined, agent: string | null) =>
   extensions?.commands.filter((command) => command.agent === undefined || command.agent === agent) ?? [];
-
-export const slashCommands = (extensions: ExtensionsState | undefined, agent: string | null): SlashCommand[] => [
-  ...extensionCommands(extensions, agent),
-  ...BUILT_IN,
-];
 
 export const COMPOSER_ID = "drawer-composer";
 
 export const focusComposer = (): void => document.getElementById(COMPOSER_ID)?.focus();
+
+export function answer(id: number, given: Answer): void {
+  tell("drawer.answer", { chat: get().chat, id, answer: given });
+}

@@ -1,10 +1,16 @@
 import { Maximize, Minus, Plus, TriangleAlert } from "lucide-react";
 import { memo, useEffect, useMemo, useState } from "react";
-import { areaOf, contains, inflate, type Point } from "../../model/board/geometry.ts";
-import { type Drawing, type DrawingElement, drawingFrames, drawingScope } from "../../model/drawing/drawing.ts";
+import { areaOf, boxAt, contains, inflate, type Point } from "../../model/board/geometry.ts";
+import {
+  type Drawing,
+  type DrawingElement,
+  drawingFrames,
+  drawingScope,
+  parseDrawing,
+} from "../../model/drawing/drawing.ts";
 import { elementBox, isFrame } from "../../model/drawing/element.ts";
 import { drawingBox } from "../../model/drawing/shapes.ts";
-import { unlessRefused } from "../../model/errors.ts";
+import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { ViewProps } from "../navigation.ts";
 import { usePointerCommands } from "../pointing/actions.ts";
@@ -13,13 +19,50 @@ import { reportSelection } from "../pointing/panes.ts";
 import { cardIdsIn, markedPointers, usePointing } from "../pointing/store.ts";
 import { Banner } from "../ui/Banner.tsx";
 import { IconButton } from "../ui/Button.tsx";
-import { boxAt, Camera, ZOOM_STEP } from "../ui/camera.ts";
+import { Camera } from "../ui/camera.ts";
 import { useCommands } from "../ui/commands.ts";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { DrawingSurface } from "./DrawingSurface.tsx";
 import { FrameList } from "./FrameList.tsx";
-import { useLiveDrawing } from "./live-drawing.ts";
 import "./drawing.css";
+import type { DocumentPath } from "../../model/document.ts";
+import { followDocument } from "../connection/documents.ts";
+import { coalesce, transport } from "../connection/transport.ts";
+
+/** While the file cannot be read, as in the middle of another program's save, `drawing` is the last one that could. */
+interface LiveDrawing {
+  drawing?: Drawing;
+  problem?: string;
+}
+
+function useLiveDrawing(path: DocumentPath): LiveDrawing {
+  const [live, setLive] = useState<LiveDrawing>({});
+  useEffect(() => {
+    let isShown = true;
+    let version: string | undefined;
+    const refresh = coalesce(async () => {
+      if (!isShown) return;
+      const opened = await followed.open();
+      try {
+        if (opened.kind === "missing") throw new Refusal("NOT_FOUND", "The file has been moved or deleted.");
+        if (opened.kind === "unreadable") throw Refusal.from(opened.failure);
+        if (opened.kind === "board") return;
+        const drawing = opened.version === version ? undefined : parseDrawing(opened.text);
+        version = opened.version;
+        setLive((old) => ({ drawing: drawing ?? old.drawing }));
+      } catch (error) {
+        setLive((old) => ({ drawing: old.drawing, problem: toFailure(error).message }));
+      }
+    });
+    const followed = followDocument(transport, { path: () => path, changed: refresh, reopen: refresh });
+    refresh();
+    return () => {
+      isShown = false;
+      followed.close();
+    };
+  }, [path]);
+  return live;
+}
 
 const REVEAL_MS = 3000;
 
@@ -62,17 +105,16 @@ function ShownDrawing({ pane, path, active, reveal, drawing }: ViewProps & { dra
   useEffect(() => {
     if (reveal?.pointer.kind !== "cards" || reveal === faded) return;
     const held = elementsOf(drawing, reveal.pointer.ids);
-    if (held.length > 0) camera.glideTo(camera.fitting(drawingBox(held)));
+    if (held.length > 0) camera.glideToFit(drawingBox(held));
     if (reveal.focus) choose(reveal.pointer.ids);
     const timer = setTimeout(() => setFaded(reveal), REVEAL_MS);
     return () => clearTimeout(timer);
   }, [reveal, faded, drawing, camera]);
 
-  const zoomBy = (factor: number) => () => camera.glideToZoom(camera.zoom * factor);
-  const fit = () => camera.glideTo(camera.fitting(drawingBox(drawing.elements)));
+  const fit = () => camera.glideToFit(drawingBox(drawing.elements));
   const zoomCommands = [
-    { id: "drawing.zoomOut", title: "Zoom out", shortcut: "-", icon: Minus, run: zoomBy(1 / ZOOM_STEP) },
-    { id: "drawing.zoomIn", title: "Zoom in", shortcut: "=", icon: Plus, run: zoomBy(ZOOM_STEP) },
+    { id: "drawing.zoomOut", title: "Zoom out", shortcut: "-", icon: Minus, run: camera.zoomOut },
+    { id: "drawing.zoomIn", title: "Zoom in", shortcut: "=", icon: Plus, run: camera.zoomIn },
     { id: "drawing.fit", title: "Zoom to fit", shortcut: "Shift+1", icon: Maximize, run: fit },
   ];
   useCommands(zoomCommands, active);
@@ -102,7 +144,7 @@ function ShownDrawing({ pane, path, active, reveal, drawing }: ViewProps & { dra
         selection={selection}
         onChoose={({ id }) => {
           choose([id]);
-          camera.glideTo(camera.fitting(drawingBox(elementsOf(drawing, [id])), 1.5));
+          camera.glideToFit(drawingBox(elementsOf(drawing, [id])), 1.5);
         }}
       />
       <div className="relative min-w-0 flex-1">

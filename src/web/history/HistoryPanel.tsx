@@ -2,7 +2,7 @@ import { Bot, FileCog, History, Pi, SquareTerminal, Undo2, User } from "lucide-r
 import { useState } from "react";
 import { isAgent, type ReceiptId } from "../../model/receipt.ts";
 import type { HistoryFilter } from "../../model/wire/history.ts";
-import { useAnswer } from "../connection/answer.ts";
+import { useAnswer } from "../connection/transport.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { printTime } from "../ui/wording.ts";

@@ -1,9 +1,8 @@
 import { ShieldAlert, Undo2, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { Receipt } from "../../model/receipt.ts";
-import { coalesce } from "../connection/answer.ts";
 import { useProject } from "../connection/project.ts";
-import { stopAll, transport, whenOnline } from "../connection/transport.ts";
+import { coalesce, stopAll, transport, whenOnline } from "../connection/transport.ts";
 import { Banner } from "../ui/Banner.tsx";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { showFailure } from "../ui/toast.ts";

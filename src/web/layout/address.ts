@@ -1,8 +1,7 @@
 import { afterMove, type DocumentPath } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
-import { resolveTarget } from "../connection/answer.ts";
 import { useProject } from "../connection/project.ts";
-import { transport } from "../connection/transport.ts";
+import { resolveTarget, transport } from "../connection/transport.ts";
 import { followMove, parseLayout, printLayout } from "./layout.ts";
 import { activePath, goTo, useLayout } from "./store.ts";
 

@@ -15,7 +15,7 @@ function follow(): void {
 
 /** The host that an http(s) URL would be fetched from. */
 export function hostOf(url: string): string | undefined {
-  const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  const parsed = URL.parse(url);
   return parsed && /^https?:$/.test(parsed.protocol) ? parsed.host : undefined;
 }
 

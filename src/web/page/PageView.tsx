@@ -9,20 +9,69 @@ import Backlinks from "../search/Backlinks.tsx";
 import { Button } from "../ui/Button.tsx";
 import { isTextField } from "../ui/commands.ts";
 import { EmptyState } from "../ui/EmptyState.tsx";
-import { showFailure } from "../ui/toast.ts";
-import { usePageCommands, usePageLook } from "./chrome/actions.ts";
+import { copyText, showFailure } from "../ui/toast.ts";
 import { ConflictPanel } from "./chrome/ConflictPanel.tsx";
 import { HeadingHandle } from "./chrome/HeadingHandle.tsx";
 import { Margin } from "./chrome/Margin.tsx";
 import { Outline } from "./chrome/Outline.tsx";
-import { PageBar } from "./chrome/PageBar.tsx";
-import { Problem } from "./chrome/Problem.tsx";
+import { PageBar, usePageCommands, usePageLook } from "./chrome/PageBar.tsx";
 import { SelectionToolbar } from "./chrome/SelectionToolbar.tsx";
 import { followMarks, showPlace } from "./marks/follow.ts";
 import { PageEditor } from "./page-editor.ts";
 import { followSelection } from "./pointers.ts";
 import { useSession, useSessionState } from "./sessions.ts";
 import "./page.css";
+import { ConfirmDialog } from "../ui/Dialog.tsx";
+
+function describe({ phase, failure, unsaved }: SessionState): string | undefined {
+  const kept = unsaved ? " Your typing is kept here." : "";
+  if (phase === "missing") return `This file is no longer on disk.${kept} ${failure?.message ?? ""}`;
+  if (phase === "unreadable") return `Read-only. ${failure?.message}${kept}`;
+  return failure && `Not saved. ${failure.message}${kept}`;
+}
+
+/** Why the page cannot be read or saved, with the ways out. */
+export function Problem({ session, state }: { session: PageSession; state: SessionState }) {
+  const [confirming, setConfirming] = useState(false);
+  const problem = describe(state);
+  if (!problem) return null;
+
+  return (
+    <div role="alert" className="flex shrink-0 flex-wrap items-center gap-2 border-y bg-danger/6 px-3 py-1.5">
+      <CircleAlert size={14} className="text-danger" />
+      <span className="wrap-anywhere min-w-48 flex-1">{problem}</span>
+      {state.phase !== "missing" && (
+        <Button size="sm" onClick={() => (state.phase === "page" ? session.save() : session.reopen())}>
+          Try again
+        </Button>
+      )}
+      {state.phase === "missing" && lookOf(state.path).isMarkdown && (
+        <Button size="sm" onClick={() => session.recreate()}>
+          Save it again
+        </Button>
+      )}
+      {state.unsaved && (
+        <>
+          <Button size="sm" onClick={() => copyText(session.text(), "Text copied").catch(showFailure)}>
+            Copy the text
+          </Button>
+          <Button size="sm" variant="danger" onClick={() => setConfirming(true)}>
+            Discard my typing
+          </Button>
+        </>
+      )}
+      {confirming && (
+        <ConfirmDialog
+          label="Discard"
+          question="Discard your unsaved typing?"
+          consequence="It is in no file and not in the history, so it cannot be brought back."
+          onConfirm={() => session.discard()}
+          onClose={() => setConfirming(false)}
+        />
+      )}
+    </div>
+  );
+}
 
 const DrawingView = lazy(() => import("../drawing/DrawingView.tsx"));
 

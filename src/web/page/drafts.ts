@@ -1,5 +1,10 @@
+import { orNothing } from "../../model/errors.ts";
 import type { Draft } from "../../model/page/draft.ts";
-import { draftKeys, prefixOf } from "./draft-keys.ts";
+
+const prefixOf = (project: string) => `onlythis.draft.${project}.`;
+
+export const draftKeys = (project: string) =>
+  Object.keys(localStorage).filter((key) => key.startsWith(prefixOf(project)));
 
 /**
  * A place in this browser for one session's draft. Its tab holds a lock of the same name, which the browser frees when
@@ -14,12 +19,8 @@ export interface DraftSlot {
 }
 
 function read(key: string): Draft | undefined {
-  try {
-    const draft: Draft | null = JSON.parse(localStorage.getItem(key) ?? "null");
-    return draft && [draft.unsent, draft.lines, draft.conflicts].every(Array.isArray) ? draft : undefined;
-  } catch {
-    return undefined;
-  }
+  const draft = orNothing((): Draft | null => JSON.parse(localStorage.getItem(key) ?? "null"));
+  return draft && [draft.unsent, draft.lines, draft.conflicts].every(Array.isArray) ? draft : undefined;
 }
 
 function write(key: string, draft: Draft | undefined): boolean {

@@ -7,8 +7,40 @@ import { useProject } from "../connection/project.ts";
 import { stopAll, trackUnsent, transport } from "../connection/transport.ts";
 import { openDocument } from "../navigation.ts";
 import { showFailure, toast } from "../ui/toast.ts";
-import { autosave } from "./autosave.ts";
 import { claimLeftDrafts, claimNewSlot, type DraftSlot } from "./drafts.ts";
+
+const PAUSE_MS = 250;
+const LONGEST_WAIT_MS = 1500;
+const RETRY_MS = 3000;
+
+/** Saves after a pause in the typing, now and then during it, when the tab is left, and again after a failure. */
+function autosave(session: PageSession): () => void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let deadline: number | undefined;
+
+  function save(): void {
+    clearTimeout(timer);
+    timer = deadline = undefined;
+    if (session.state.unsaved) void session.save();
+  }
+
+  const stop = session.listen(({ origin }) => {
+    if (origin) {
+      deadline ??= performance.now() + LONGEST_WAIT_MS;
+      clearTimeout(timer);
+      timer = setTimeout(save, Math.min(PAUSE_MS, deadline - performance.now()));
+    } else if (session.state.failure && timer === undefined) timer = setTimeout(save, RETRY_MS);
+  });
+  const listening = new AbortController();
+  for (const name of ["blur", "pagehide", "visibilitychange"])
+    window.addEventListener(name, save, { signal: listening.signal });
+
+  return stopAll(
+    stop,
+    () => listening.abort(),
+    () => clearTimeout(timer),
+  );
+}
 
 /** Panes that show one page share its session. It outlives them for as long as it holds unsaved typing. */
 interface SharedSession {

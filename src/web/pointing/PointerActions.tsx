@@ -1,8 +1,7 @@
 import { PencilLine } from "lucide-react";
 import { useState } from "react";
-import { Button, IconButton, keepFocus } from "../ui/Button.tsx";
-import { Input } from "../ui/Input.tsx";
-import { Tooltip } from "../ui/Tooltip.tsx";
+import { Button, IconButton, keepFocus, Tooltip } from "../ui/Button.tsx";
+import { Input } from "../ui/form.tsx";
 import { actOn, addToChat, POINTER_ACTIONS, type PointerSource } from "./actions.ts";
 
 const { add, link, fence } = POINTER_ACTIONS;

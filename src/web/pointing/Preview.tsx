@@ -1,6 +1,6 @@
 import type { Pointer } from "../../model/pointer.ts";
-import { useAnswer } from "../connection/answer.ts";
-import { FailureText } from "../ui/Input.tsx";
+import { useAnswer } from "../connection/transport.ts";
+import { FailureText } from "../ui/form.tsx";
 import { LongText } from "../ui/LongText.tsx";
 import { count } from "../ui/wording.ts";
 

@@ -8,7 +8,7 @@ import { tell } from "../connection/transport.ts";
 import { openPointer } from "../navigation.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Boundary } from "../ui/EmptyState.tsx";
-import { FailureText } from "../ui/Input.tsx";
+import { FailureText } from "../ui/form.tsx";
 import { ContextMenu } from "../ui/Menu.tsx";
 import { POINTER_ACTIONS, removeFromQueue } from "./actions.ts";
 import { LossNote } from "./LossNote.tsx";

@@ -1,7 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import { lazy } from "react";
 import type { DocumentPath } from "../../model/document.ts";
-import { useAnswer } from "../connection/answer.ts";
+import { useAnswer } from "../connection/transport.ts";
 import { Boundary } from "../ui/EmptyState.tsx";
 import { count } from "../ui/wording.ts";
 

@@ -1,10 +1,8 @@
 import { useState } from "react";
 import type { LightRagSettings as Settings } from "../../model/wire/search.ts";
-import { useAnswer } from "../connection/answer.ts";
-import { transport } from "../connection/transport.ts";
+import { transport, useAnswer } from "../connection/transport.ts";
 import { Button } from "../ui/Button.tsx";
-import { useSubmit } from "../ui/form.tsx";
-import { FailureText, Input } from "../ui/Input.tsx";
+import { FailureText, Input, useSubmit } from "../ui/form.tsx";
 import { toast } from "../ui/toast.ts";
 
 export default function LightRagSettings() {

@@ -1,13 +1,64 @@
 import { FolderSearch, Search, SearchX } from "lucide-react";
 import { type KeyboardEvent, useEffect, useId, useMemo, useState } from "react";
 import { create } from "zustand";
-import { useAnswer } from "../connection/answer.ts";
+import { type Failure, toFailure } from "../../model/errors.ts";
+import type { Params } from "../../model/wire/index.ts";
+import type { SearchAnswer } from "../../model/wire/search.ts";
+import { stopAll, transport, useAnswer, whenOnline } from "../connection/transport.ts";
 import { openPointer } from "../navigation.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
-import { FailureText, Input } from "../ui/Input.tsx";
+import { FailureText, Input } from "../ui/form.tsx";
 import { HitRow, hitKey } from "./HitRow.tsx";
-import { ask, useResults } from "./results.ts";
+
+const TYPING_PAUSE_MS = 80;
+/** While the index is being built, results are asked for again this often. */
+const REFRESH_MS = 1500;
+
+type Question = Params<"search.query">;
+
+interface Results extends SearchAnswer {
+  /** Results stay on screen until the next have come, so this may be an earlier question. */
+  question: Question;
+  failure?: Failure;
+}
+
+export async function ask(question: Question): Promise<Results> {
+  try {
+    return { question, ...(await transport.request("search.query", question)) };
+  } catch (error) {
+    return { question, hits: [], notes: [], failure: toFailure(error) };
+  }
+}
+
+/** Asks after a pause in typing, and again whenever the index changes. */
+function useResults(question: Question | undefined): Results | undefined {
+  const [results, setResults] = useState<Results>();
+  useEffect(() => {
+    if (!question) return setResults(undefined);
+    let latest = 0;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const refreshIn = (delay: number) => {
+      clearTimeout(timer);
+      timer = setTimeout(async () => {
+        timer = undefined;
+        const mine = ++latest;
+        const answer = await ask(question);
+        if (mine === latest) setResults(answer);
+      }, delay);
+    };
+    return stopAll(
+      whenOnline(() => refreshIn(TYPING_PAUSE_MS)),
+      transport.on("search.changed", () => refreshIn(TYPING_PAUSE_MS)),
+      transport.on("search.progress", () => timer ?? refreshIn(REFRESH_MS)),
+      () => {
+        latest++;
+        clearTimeout(timer);
+      },
+    );
+  }, [question]);
+  return results;
+}
 
 const FIRST_RESULTS = 25;
 const MOST_RESULTS = 100;

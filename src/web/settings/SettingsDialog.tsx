@@ -2,15 +2,12 @@ import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Root } from "../../model/document.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { useAnswer } from "../connection/answer.ts";
 import { useProject } from "../connection/project.ts";
-import { tell, transport } from "../connection/transport.ts";
+import { tell, transport, useAnswer } from "../connection/transport.ts";
 import LightRagSettings from "../search/LightRagSettings.tsx";
 import { Button, IconButton } from "../ui/Button.tsx";
-import { ConfirmButton } from "../ui/confirm.tsx";
-import { Dialog } from "../ui/Dialog.tsx";
-import { Select, useSubmit } from "../ui/form.tsx";
-import { FailureText, Input } from "../ui/Input.tsx";
+import { ConfirmButton, Dialog } from "../ui/Dialog.tsx";
+import { FailureText, Input, Select, useSubmit } from "../ui/form.tsx";
 import { chooseTheme, type ThemeChoice, useThemeChoice } from "../ui/theme.ts";
 import { count, printBytes } from "../ui/wording.ts";
 

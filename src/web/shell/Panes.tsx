@@ -1,6 +1,6 @@
 import { CircleAlert, Columns2 } from "lucide-react";
 import { type ComponentType, Fragment, lazy, type ReactNode, useEffect } from "react";
-import { useAnswer } from "../connection/answer.ts";
+import { useAnswer } from "../connection/transport.ts";
 import { type KindLook, lookOf } from "../kinds.ts";
 import type { Pane } from "../layout/layout.ts";
 import { useSides } from "../layout/sides.ts";

@@ -1,28 +1,54 @@
-import { Inbox, Info, PanelLeft, PanelRight, Pi, X } from "lucide-react";
+import { Inbox, Info, KeyRound, PanelLeft, PanelRight, Pi, Unplug, X } from "lucide-react";
 import { lazy } from "react";
-import { useConnectionStatus } from "../connection/answer.ts";
-import { OfflineBanner, SignedOut } from "../connection/notices.tsx";
 import { useProject } from "../connection/project.ts";
-import { tell } from "../connection/transport.ts";
+import { tell, useConnectionStatus } from "../connection/transport.ts";
 import { OutsideFenceBanner } from "../history/OutsideFenceBanner.tsx";
 import { useOverlapQuestion } from "../history/undo.ts";
 import { closeDialog, showRight, useDialog, useSides } from "../layout/sides.ts";
 import { useQueueCommands } from "../pointing/actions.ts";
 import { FenceBanner } from "../pointing/FenceBanner.tsx";
 import { usePointing } from "../pointing/store.ts";
-import { Banner } from "../ui/Banner.tsx";
-import { Button, IconButton } from "../ui/Button.tsx";
+import { Banner, Code } from "../ui/Banner.tsx";
+import { Button, IconButton, Tooltip } from "../ui/Button.tsx";
 import { useCommands } from "../ui/commands.ts";
 import { Boundary } from "../ui/EmptyState.tsx";
 import { Toaster } from "../ui/Toaster.tsx";
-import { Tooltip } from "../ui/Tooltip.tsx";
 import { ACTIONS, buttonFor, DRAWER_ACTION } from "./actions.ts";
-import { LeftSide } from "./LeftSide.tsx";
 import { Panes } from "./Panes.tsx";
-import { CommandPalette } from "./palette/CommandPalette.tsx";
-import { QuickOpen } from "./palette/QuickOpen.tsx";
-import { QueueCount, RightSide } from "./RightSide.tsx";
+import { CommandPalette, QuickOpen } from "./pickers.tsx";
+import { LeftSide, QueueCount, RightSide } from "./SidePanel.tsx";
 import { useFileCommands } from "./tree/commands.ts";
+
+function SignedOut() {
+  return (
+    <main className="fixed inset-0 z-80 grid place-items-center bg-panel p-6">
+      <div className="floating w-full max-w-sm p-6">
+        <KeyRound size={20} className="text-faint" />
+        <h1 className="mt-3 font-semibold text-base">This browser is not signed in</h1>
+        <p className="mt-1 text-muted">A sign-in link works once, for five minutes. To get a new one, either:</p>
+        <ul className="mt-3 list-disc space-y-1.5 pl-4 marker:text-faint">
+          <li>
+            ask your agent to “open the board”, which calls <Code>canvas_open</Code>, or
+          </li>
+          <li>
+            run <Code>onlythis</Code> in the project's folder.
+          </li>
+        </ul>
+        <p className="mt-3 text-faint">This tab then carries on by itself.</p>
+      </div>
+    </main>
+  );
+}
+
+function OfflineBanner() {
+  if (useConnectionStatus() !== "offline") return null;
+  return (
+    <Banner label="Connection" icon={Unplug} tone="danger">
+      <b className="font-medium">The daemon is not answering. Reconnecting…</b> Your edits wait in this tab. If it has
+      stopped, ask your agent to open the board, or run <Code>onlythis start</Code>.
+    </Banner>
+  );
+}
 
 const OverlapDialog = lazy(() => import("../history/OverlapDialog.tsx"));
 const DIALOGS = {

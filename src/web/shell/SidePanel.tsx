@@ -1,12 +1,20 @@
+import { Command as CommandIcon, FileSearch, PanelLeft, PanelRight, Plus, Settings, Trash2 } from "lucide-react";
 import { Tabs } from "radix-ui";
-import type { ReactNode } from "react";
-import { type Side, useSides } from "../layout/sides.ts";
+import { lazy, type ReactNode } from "react";
+import { useProject } from "../connection/project.ts";
+import { type LeftPanel, type RightPanel, type Side, showRight, useSides } from "../layout/sides.ts";
+import { QueuePanel } from "../pointing/QueuePanel.tsx";
+import { usePointing } from "../pointing/store.ts";
+import { IconButton, Tooltip } from "../ui/Button.tsx";
 import type { Command } from "../ui/commands.ts";
 import { Boundary } from "../ui/EmptyState.tsx";
+import { Menu } from "../ui/Menu.tsx";
 import { Resizer } from "../ui/Resizer.tsx";
-import { Tooltip } from "../ui/Tooltip.tsx";
+import { ACTIONS, buttonFor, DRAWER_ACTION } from "./actions.ts";
+import { creationItems } from "./tree/commands.ts";
+import { FileTree } from "./tree/FileTree.tsx";
 
-export interface PanelTab<Name extends string> {
+interface PanelTab<Name extends string> {
   name: Name;
   title: ReactNode;
   /** Gives the tab its tooltip. */
@@ -71,5 +79,84 @@ export function SidePanel<Name extends string>(props: SidePanelProps<Name>) {
         onChange={(value) => useSides.setState((sides) => ({ width: { ...sides.width, [side]: value } }))}
       />
     </aside>
+  );
+}
+
+const SearchPanel = lazy(() => import("../search/SearchPanel.tsx"));
+
+const LEFT_TABS: PanelTab<LeftPanel>[] = [
+  { name: "files", title: "Files", action: ACTIONS.files, content: <FileTree /> },
+  { name: "search", title: "Search", action: ACTIONS.search, content: <SearchPanel /> },
+];
+
+export function LeftSide() {
+  const current = useSides((sides) => sides.left);
+  const project = useProject(({ roots }) => roots[0]);
+  return (
+    <SidePanel
+      side="left"
+      label="Files and search"
+      tabs={LEFT_TABS}
+      current={current}
+      onChoose={(name) => ACTIONS[name].run()}
+      tools={
+        <>
+          <Menu items={creationItems}>
+            <IconButton label="New" icon={Plus} />
+          </Menu>
+          <IconButton icon={PanelLeft} {...buttonFor(ACTIONS.left)} />
+        </>
+      }
+      foot={
+        <div className="flex h-10 shrink-0 items-center border-t pr-1.5 pl-3.5">
+          <h1 title={project?.folder} className="mr-auto truncate pr-1 font-medium text-muted">
+            {project?.name}
+          </h1>
+          <IconButton side="top" icon={FileSearch} {...buttonFor(ACTIONS.open)} />
+          <IconButton side="top" icon={CommandIcon} {...buttonFor(ACTIONS.commands)} />
+          <IconButton side="top" icon={Trash2} {...buttonFor(ACTIONS.trash)} />
+          <IconButton side="top" icon={Settings} {...buttonFor(ACTIONS.settings)} />
+        </div>
+      }
+    />
+  );
+}
+
+const HistoryPanel = lazy(() => import("../history/HistoryPanel.tsx"));
+const DrawerPanel = lazy(() => import("../drawer/DrawerPanel.tsx"));
+
+export function QueueCount() {
+  const queued = usePointing(({ queue }) => queue.items.length);
+  if (queued === 0) return null;
+  return <span className="min-w-4 rounded-full bg-accent px-1 text-center text-[11px]/4 text-on-accent">{queued}</span>;
+}
+
+const RIGHT_TABS: PanelTab<RightPanel>[] = [
+  {
+    name: "queue",
+    title: (
+      <>
+        Queue <QueueCount />
+      </>
+    ),
+    action: ACTIONS.queue,
+    content: <QueuePanel />,
+  },
+  { name: "history", title: "History", action: ACTIONS.history, content: <HistoryPanel /> },
+  { name: "drawer", title: "Agent", action: DRAWER_ACTION, content: <DrawerPanel /> },
+];
+
+export function RightSide() {
+  const current = useSides((sides) => sides.right);
+  const hasDrawer = useProject((project) => project.drawer);
+  return (
+    <SidePanel
+      side="right"
+      label="Agents"
+      tabs={RIGHT_TABS.filter(({ name }) => hasDrawer || name !== "drawer")}
+      current={current}
+      onChoose={showRight}
+      tools={<IconButton icon={PanelRight} {...buttonFor(ACTIONS.right)} />}
+    />
   );
 }

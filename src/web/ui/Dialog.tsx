@@ -1,8 +1,8 @@
 import { clsx } from "clsx";
 import { X } from "lucide-react";
 import { Dialog as Primitive } from "radix-ui";
-import { type ReactNode, useRef } from "react";
-import { IconButton } from "./Button.tsx";
+import { type ReactNode, useRef, useState } from "react";
+import { Button, IconButton } from "./Button.tsx";
 
 interface DialogProps {
   title: string;
@@ -52,5 +52,54 @@ export function Dialog({ title, description, onClose, actions, wide, bare, child
         </Primitive.Content>
       </Primitive.Portal>
     </Primitive.Root>
+  );
+}
+
+interface ConfirmProps {
+  /** Of the button that does it. */
+  label: string;
+  question: string;
+  consequence: string;
+  onConfirm(): void;
+}
+
+/** For the few actions that cannot be undone. */
+export function ConfirmDialog({
+  label,
+  question,
+  consequence,
+  onConfirm,
+  onClose,
+}: ConfirmProps & { onClose(): void }) {
+  const confirm = () => {
+    onClose();
+    onConfirm();
+  };
+  return (
+    <Dialog
+      title={question}
+      description={consequence}
+      onClose={onClose}
+      actions={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button variant="danger" onClick={confirm}>
+            {label}
+          </Button>
+        </>
+      }
+    />
+  );
+}
+
+export function ConfirmButton({ disabled, ...rest }: ConfirmProps & { disabled?: boolean }) {
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <>
+      <Button disabled={disabled} onClick={() => setAsking(true)}>
+        {rest.label}…
+      </Button>
+      {isAsking && <ConfirmDialog {...rest} onClose={() => setAsking(false)} />}
+    </>
   );
 }

@@ -2,7 +2,7 @@ import { clsx } from "clsx";
 import type { LucideIcon } from "lucide-react";
 import { DropdownMenu, ContextMenu as RightClickMenu } from "radix-ui";
 import { type ReactElement, useRef } from "react";
-import { Shortcut } from "./Tooltip.tsx";
+import { Shortcut } from "./Button.tsx";
 
 export interface MenuItem {
   label: string;

@@ -1,5 +1,4 @@
-import { centreOf, contains, type Point } from "../../model/board/geometry.ts";
-import type { Box } from "../../model/board/types.ts";
+import { type Box, boxBetween, centreOf, contains, distanceBetween, type Point } from "../../model/board/geometry.ts";
 import type { Viewport } from "../../model/wire/documents.ts";
 
 const MIN_ZOOM = 0.002;
@@ -7,7 +6,7 @@ const MAX_ZOOM = 4;
 const GLIDE_MS = 220;
 const WHEEL_LINE_PIXELS = 20;
 /** How much one press of Zoom in magnifies. */
-export const ZOOM_STEP = 1.4;
+const ZOOM_STEP = 1.4;
 
 /** A trackpad's pinch arrives as a wheel with Ctrl held. */
 export const isZoomWheel = (event: WheelEvent): boolean => event.ctrlKey || event.metaKey;
@@ -107,6 +106,13 @@ export class Camera {
     this.glideTo(this.centeredOn(centreOf(this.view()), clampZoom(zoom)));
   }
 
+  readonly zoomIn = (): void => this.glideToZoom(this.zoom * ZOOM_STEP);
+  readonly zoomOut = (): void => this.glideToZoom(this.zoom / ZOOM_STEP);
+
+  glideToFit(box: Box | undefined, maxZoom?: number): void {
+    if (box) this.glideTo(this.fitting(box, maxZoom));
+  }
+
   /** Moves only if `box` is not already in full view at `minZoom` or closer. */
   bringIntoView(box: Box, minZoom = 0): void {
     const target = this.fitting(box, this.zoom < minZoom ? 1 : this.zoom);
@@ -139,21 +145,3 @@ export class Camera {
     for (const listener of this.#listeners) listener();
   }
 }
-
-export const boxAt = ({ x, y }: Point): Box => ({ x, y, width: 0, height: 0 });
-
-export const boxBetween = (a: Point, b: Point): Box => ({
-  x: Math.min(a.x, b.x),
-  y: Math.min(a.y, b.y),
-  width: Math.abs(a.x - b.x),
-  height: Math.abs(a.y - b.y),
-});
-
-export const distanceBetween = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
-
-export const rounded = ({ x, y }: Point): Point => ({ x: Math.round(x), y: Math.round(y) });
-
-export type Axis = "x" | "y";
-
-export const LENGTH = { x: "width", y: "height" } as const;
-export const placeOn = (box: Box, axis: Axis, share: number): number => box[axis] + box[LENGTH[axis]] * share;

@@ -2,7 +2,24 @@ import { clsx } from "clsx";
 import { ChevronDown } from "lucide-react";
 import { type ComponentProps, type ReactNode, type SyntheticEvent, useState } from "react";
 import { type Failure, toFailure } from "../../model/errors.ts";
-import { FIELD_CLASS } from "./Input.tsx";
+
+/** Shared by every field that takes text or a choice. */
+export const FIELD_CLASS =
+  "min-w-0 rounded-md border bg-surface text-ink outline-none placeholder:text-faint focus:border-selected disabled:opacity-45";
+
+export function Input({ className, ...rest }: ComponentProps<"input">) {
+  return <input autoComplete="off" spellCheck={false} className={clsx(FIELD_CLASS, "h-7 px-2", className)} {...rest} />;
+}
+
+/** A failure, shown where it happened. */
+export function FailureText({ failure }: { failure: Failure | undefined }) {
+  if (!failure) return null;
+  return (
+    <p role="alert" className="wrap-anywhere py-1 text-danger text-xs">
+      {failure.message}
+    </p>
+  );
+}
 
 /** The browser's own list, which is already right for keyboards and screen readers. It takes `<option>` children. */
 export function Select({ className, ...rest }: ComponentProps<"select">) {

@@ -1,4 +1,4 @@
-import { framesAround } from "../../model/board/frames.ts";
+import { framesAround } from "../../model/board/board.ts";
 import type { Card, ItemChange } from "../../model/board/types.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import type { CardsPointer } from "../../model/pointer.ts";

@@ -1,4 +1,4 @@
-import { newId } from "../../model/board/engine.ts";
+import { newId } from "../../model/board/op-items.ts";
 import type { OpOf } from "../../model/board/ops.ts";
 import { POSITION } from "../../model/board/schema.ts";
 import type { Card } from "../../model/board/types.ts";

@@ -1,7 +1,6 @@
-import { Board } from "../../model/board/board.ts";
+import { Board, membersOf } from "../../model/board/board.ts";
 import { cardSummary, firstLine } from "../../model/board/card.ts";
 import { diffBoards, tallyItems, undoBoardChange } from "../../model/board/change.ts";
-import { membersOf } from "../../model/board/frames.ts";
 import { contains, overlaps } from "../../model/board/geometry.ts";
 import { outlineBoard } from "../../model/board/outline.ts";
 import { numberIn, POSITION } from "../../model/board/schema.ts";

@@ -1,6 +1,5 @@
-import type { Board } from "../../model/board/board.ts";
+import { type Board, framesAround, readingOrder } from "../../model/board/board.ts";
 import { cardKind } from "../../model/board/card.ts";
-import { framesAround, readingOrder } from "../../model/board/frames.ts";
 import { areaOf } from "../../model/board/geometry.ts";
 import type { Card, Edge } from "../../model/board/types.ts";
 import { Refusal } from "../../model/errors.ts";

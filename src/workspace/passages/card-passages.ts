@@ -1,5 +1,4 @@
-import { Board } from "../../model/board/board.ts";
-import { framesAround } from "../../model/board/frames.ts";
+import { Board, framesAround } from "../../model/board/board.ts";
 import type { BoardData, Card } from "../../model/board/types.ts";
 import { type Drawing, drawingTexts } from "../../model/drawing/drawing.ts";
 import { linksOfCard } from "./links.ts";

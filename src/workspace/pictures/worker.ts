@@ -1,7 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { parentPort } from "node:worker_threads";
-import { boundsOf, type Size } from "../../model/board/geometry.ts";
-import type { Box } from "../../model/board/types.ts";
+import { type Box, boundsOf, type Size } from "../../model/board/geometry.ts";
 import type { Drawing } from "../../model/drawing/drawing.ts";
 import { drawingBox, drawingShapes } from "../../model/drawing/shapes.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";

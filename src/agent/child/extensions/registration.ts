@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { ExtensionApi, ExtensionCommand, ExtensionToolDefinition } from "../../../kit/extension-kit.ts";
-import { checked } from "../../../model/checked.ts";
-import { Refusal } from "../../../model/errors.ts";
+import { checked, Refusal } from "../../../model/errors.ts";
 import type { Contribution } from "../../protocol.ts";
 
 const SUPPORTED =

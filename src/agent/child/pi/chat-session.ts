@@ -9,7 +9,7 @@ import { createLockedSession, type SessionFolders } from "./locked-session.ts";
 import { type Models, secretsOf, type UsableModel } from "./models.ts";
 import { explainProviderError, withoutSecrets } from "./provider-errors.ts";
 
-export interface Surroundings extends SessionFolders {
+interface Surroundings extends SessionFolders {
   parent: Channel<CallsFromAgent, AgentCalls>;
   models: Promise<Models>;
 }

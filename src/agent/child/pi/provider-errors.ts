@@ -1,3 +1,5 @@
+import { orNothing } from "../../../model/errors.ts";
+
 const NEXT_STEPS: [RegExp, string][] = [
   [
     /\b402\b|quota|billing|credit|insufficient|usage limit/i,
@@ -28,12 +30,8 @@ const NEXT_STEPS: [RegExp, string][] = [
 ];
 
 function messageIn(json: string): string {
-  try {
-    const body = JSON.parse(json);
-    return [body.error?.message, body.message, body.error].find((words) => typeof words === "string") ?? json;
-  } catch {
-    return json;
-  }
+  const body = orNothing(() => JSON.parse(json));
+  return [body?.error?.message, body?.message, body?.error].find((words) => typeof words === "string") ?? json;
 }
 
 /** The provider's own words, then what to do. */

@@ -1,7 +1,5 @@
-import { type Point, rightOf } from "../geometry.ts";
-import type { Box } from "../types.ts";
-import { type Block, blockOf, type Link, shifted } from "./block.ts";
-import { type Places, placed } from "./flow.ts";
+import { type Box, type Point, rightOf } from "../geometry.ts";
+import { type Block, blockOf, type Link, type Places, placed, shifted } from "./flow.ts";
 import { isClearBetween } from "./sides.ts";
 
 const MOST_COLUMNS = 6;

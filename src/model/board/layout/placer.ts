@@ -1,10 +1,10 @@
 import { Refusal } from "../../errors.ts";
+import { framesAround, membersOf, readingOrder } from "../board.ts";
 import type { Draft } from "../draft.ts";
-import { framesAround, membersOf, readingOrder } from "../frames.ts";
-import { areaOf, boundsOf, contains, inflate, overlaps, type Point } from "../geometry.ts";
+import { areaOf, type Box, boundsOf, contains, inflate, overlaps, type Point } from "../geometry.ts";
 import type { Direction } from "../ops.ts";
-import type { Box, Card } from "../types.ts";
-import { type Block, blockOf, framed, linkedSets, linksAmong, shifted } from "./block.ts";
+import type { Card } from "../types.ts";
+import { type Block, blockOf, framed, linkedSets, linksAmong, shifted } from "./flow.ts";
 import { Layout, mostReadable } from "./layout.ts";
 import {
   findRoom,

@@ -1,7 +1,17 @@
 import type { Draft } from "../draft.ts";
 import { facingSides, OUTWARD, pointOnRoute, routeEdge, SIDES } from "../edge-route.ts";
-import { bottomOf, contains, inflate, join, overlaps, type Point, rightOf } from "../geometry.ts";
-import type { Box, Card, Edge, Side } from "../types.ts";
+import {
+  type Box,
+  bottomOf,
+  contains,
+  distanceBetween,
+  inflate,
+  join,
+  overlaps,
+  type Point,
+  rightOf,
+} from "../geometry.ts";
+import type { Card, Edge, Side } from "../types.ts";
 
 type Sides = Required<Pick<Edge, "fromSide" | "toSide">>;
 
@@ -82,7 +92,7 @@ function cross(first: Point[], second: Point[]): boolean {
 /** How far the curve strays from a straight run out of one side and into the opposite one. */
 function ownCost({ from, to }: Line, sides: Sides): number {
   const { start, end } = routeEdge(sides, from, to);
-  const length = Math.hypot(end.x - start.x, end.y - start.y) || 1;
+  const length = distanceBetween(end, start) || 1;
   const [out, into] = [OUTWARD[sides.fromSide], OUTWARD[sides.toSide]];
   const heading = (way: Point) => (way.x * (end.x - start.x) + way.y * (end.y - start.y)) / length;
   const backwards = Math.max(0, -heading(out)) + Math.max(0, heading(into));

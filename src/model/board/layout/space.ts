@@ -1,10 +1,12 @@
+import { framesAround } from "../board.ts";
 import type { Draft } from "../draft.ts";
-import { framesAround } from "../frames.ts";
 import {
+  type Box,
   bottomOf,
   boundsOf,
   centreOf,
   contains,
+  distanceBetween,
   inflate,
   join,
   overlaps,
@@ -12,7 +14,7 @@ import {
   rightOf,
   type Size,
 } from "../geometry.ts";
-import type { Box, Card } from "../types.ts";
+import type { Card } from "../types.ts";
 
 /** Between neighbours. It also leaves room for the label that is drawn above a frame or a titled picture. */
 export const GAP = 50;
@@ -72,8 +74,7 @@ function* freeBoxes(draft: Draft, size: Size, wish: Wish, frame?: Card): Generat
     const key = `${box.x} ${box.y}`;
     if (seen.has(key) || (frame && (box.x < frame.x || box.y < frame.y))) return;
     seen.add(key);
-    const centre = centreOf(box);
-    open.push({ box, cost: rank ?? Math.hypot(centre.x - target.x, centre.y - target.y) });
+    open.push({ box, cost: rank ?? distanceBetween(centreOf(box), target) });
   };
   for (const [rank, spot] of wish.spots.entries()) offer(spot, rank - wish.spots.length);
 
@@ -91,7 +92,7 @@ function* freeBoxes(draft: Draft, size: Size, wish: Wish, frame?: Card): Generat
 export function findRoom(draft: Draft, size: Size, wish: Wish): Point {
   const near = freeBoxes(draft, size, wish).next().value;
   if (near) return near;
-  const distance = ({ x, y }: Point) => Math.hypot(x - wish.around.x, y - wish.around.y);
+  const distance = (point: Point) => distanceBetween(point, wish.around);
   const beyond = beside(draft.bounds() ?? wish.around, size, wish.around);
   const { x, y } = beyond.reduce((a, b) => (distance(b) < distance(a) ? b : a));
   return { x: Math.round(x), y: Math.round(y) };

@@ -8,7 +8,7 @@ import { transport } from "../../connection/transport.ts";
 import { hostOf } from "../../media/hosts.ts";
 import { DOCUMENT_DRAG_TYPE, openLink } from "../../navigation.ts";
 import type { BoardEditor } from "../editor.ts";
-import { withMembers } from "../scene/marks.ts";
+import { withMembers } from "../scene/scene.ts";
 import { addContents, addCopies, addFiles, type Content } from "./create.ts";
 import { boardMarkdown } from "./markdown.ts";
 

@@ -41,21 +41,21 @@ import {
 } from "lucide-react";
 import { COLOR_NAMES } from "../../../model/paint/palette.ts";
 import { IS_EMBEDDED } from "../../connection/transport.ts";
-import { ZOOM_STEP } from "../../ui/camera.ts";
 import type { Command } from "../../ui/commands.ts";
-import { showFailure } from "../../ui/toast.ts";
 import type { BoardEditor } from "../editor.ts";
-import { align, distribute, tidy } from "./arrange.ts";
-import { addFiles, chooseFiles, frameSelection, writeCard } from "./create.ts";
+import { chooseFiles, frameSelection, writeCard } from "./create.ts";
 import type { ExportFormat } from "./export.ts";
 import {
+  align,
   colorSelection,
   connectSelection,
+  distribute,
   duplicateSelection,
   openItem,
   removeSelection,
   reverseEdges,
   setArrowheads,
+  tidy,
 } from "./selection.ts";
 
 export interface BoardCommand extends Command {
@@ -81,9 +81,8 @@ function command(
 function viewCommands(editor: BoardEditor) {
   const { camera, scene, state } = editor;
   const hasCards = scene.board.cards.size > 0;
-  const show = (box = scene.bounds(), maxZoom?: number) => box && camera.glideTo(camera.fitting(box, maxZoom));
-  const zoomBy = (factor: number) => () => camera.glideToZoom(camera.zoom * factor);
-  const fitSelection = () => show(editor.scene.boxAround(state.selection), 1.25);
+
+  const fitSelection = () => camera.glideToFit(scene.boxAround(state.selection), 1.25);
   const what = state.selection.size > 0 ? "selection" : "board";
   const exportAs = (name: string, format: ExportFormat) =>
     command(`Export ${what} as ${name}`, Download, hasCards && !IS_EMBEDDED, async () => {
@@ -93,10 +92,10 @@ function viewCommands(editor: BoardEditor) {
   const toggleMinimap = () => editor.set({ showsMinimap: !state.showsMinimap });
   const toggleSnapping = () => editor.set({ snaps: !state.snaps });
   return {
-    zoomIn: { ...command("Zoom in", Plus, true, zoomBy(ZOOM_STEP), "Mod+="), otherShortcut: "=" },
-    zoomOut: { ...command("Zoom out", Minus, true, zoomBy(1 / ZOOM_STEP), "Mod+-"), otherShortcut: "-" },
+    zoomIn: { ...command("Zoom in", Plus, true, camera.zoomIn, "Mod+="), otherShortcut: "=" },
+    zoomOut: { ...command("Zoom out", Minus, true, camera.zoomOut, "Mod+-"), otherShortcut: "-" },
     actualSize: command("Zoom to 100%", ScanSearch, true, () => camera.glideToZoom(1), "Shift+0"),
-    fit: command("Zoom to fit", Maximize, hasCards, () => show(), "Shift+1"),
+    fit: command("Zoom to fit", Maximize, hasCards, () => camera.glideToFit(scene.bounds()), "Shift+1"),
     fitSelection: command("Zoom to selection", ScanSearch, state.selection.size > 0, fitSelection, "Shift+2"),
     find: command("Find on this board", Search, true, () => editor.set({ outline: {} }), "Mod+F"),
     selectAll: command("Select all cards", BoxSelect, hasCards, () => editor.select(scene.board.cards.keys()), "Mod+A"),
@@ -111,14 +110,13 @@ function viewCommands(editor: BoardEditor) {
 function addCommands(editor: BoardEditor) {
   const { isWritable, undoStack } = editor;
   const mayBrowse = isWritable && !IS_EMBEDDED;
-  const upload = () =>
-    chooseFiles(editor, (files) => addFiles(editor, files, editor.landingPoint()).catch(showFailure));
+
   const drawFrame = () => editor.set({ tool: editor.state.tool === "frame" ? "select" : "frame" });
   const redo = command("Redo", Redo2, isWritable && undoStack.canRedo, () => editor.undoOrRedo("redo"), "Mod+Shift+Z");
   return {
     addCard: command("Add a card", StickyNote, isWritable, () => writeCard(editor, editor.landingPoint()), "N"),
     addPage: command("Add a page or file", FileText, mayBrowse, () => editor.set({ picking: {} }), "P"),
-    addMedia: command("Add from this computer", Image, mayBrowse, upload, "I"),
+    addMedia: command("Add from this computer", Image, mayBrowse, () => chooseFiles(editor), "I"),
     drawFrame: command("Draw a frame", Frame, isWritable, drawFrame, "F"),
     undo: command("Undo", Undo2, isWritable && undoStack.canUndo, () => editor.undoOrRedo("undo"), "Mod+Z"),
     redo: { ...redo, otherShortcut: "Mod+Y" },

@@ -1,14 +1,13 @@
 import { cardKind } from "../../../model/board/card.ts";
 import { opsOf } from "../../../model/board/change.ts";
-import { newId } from "../../../model/board/engine.ts";
-import { inflate, type Point, type Size } from "../../../model/board/geometry.ts";
+import { type Box, inflate, type Point, rounded, type Size } from "../../../model/board/geometry.ts";
 import { fieldsOf } from "../../../model/board/item.ts";
+import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import { sizeFor, sizeForImage } from "../../../model/board/size.ts";
-import type { BoardData, Box, Card, ItemChange } from "../../../model/board/types.ts";
-import { resolveTarget } from "../../connection/answer.ts";
-import { transport } from "../../connection/transport.ts";
-import { rounded } from "../../ui/camera.ts";
+import type { BoardData, Card, ItemChange } from "../../../model/board/types.ts";
+import { resolveTarget, transport } from "../../connection/transport.ts";
+import { showFailure } from "../../ui/toast.ts";
 import type { BoardEditor } from "../editor.ts";
 import type { Editing } from "../state.ts";
 
@@ -110,9 +109,9 @@ export async function addFiles(editor: BoardEditor, files: File[], centre: Point
   }
 }
 
-export function chooseFiles(editor: BoardEditor, onChosen: (files: File[]) => void): void {
+export function chooseFiles(editor: BoardEditor): void {
   const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-  input.addEventListener("change", () => onChosen([...(input.files ?? [])]));
+  input.onchange = () => addFiles(editor, [...(input.files ?? [])], editor.landingPoint()).catch(showFailure);
   input.click();
   editor.focus();
 }

@@ -4,13 +4,13 @@ import { Refusal } from "../../../model/errors.ts";
 import { documentName } from "../../../model/kinds.ts";
 import { boardShapes } from "../../../model/paint/board-shapes.ts";
 import { paintSvg } from "../../../model/paint/svg.ts";
-import { resolveTarget } from "../../connection/answer.ts";
 import { readPageText } from "../../connection/pages.ts";
+import { resolveTarget } from "../../connection/transport.ts";
 import { isHostAccepted } from "../../media/hosts.ts";
 import type { BoardEditor } from "../editor.ts";
 import { contextOf, measureGlyphWidth, paintCanvas } from "../paint-canvas.ts";
 import { decodePicture } from "../render/thumbnails.ts";
-import { withMembers } from "../scene/marks.ts";
+import { withMembers } from "../scene/scene.ts";
 import { boardMarkdown } from "./markdown.ts";
 
 export type ExportFormat = "png" | "svg" | "md";

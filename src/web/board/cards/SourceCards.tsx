@@ -1,8 +1,18 @@
-import { Download, File, FileQuestion, Globe, type LucideIcon, ShieldQuestion } from "lucide-react";
-import type { ComponentType, ReactNode } from "react";
+import {
+  Download,
+  File,
+  FileQuestion,
+  FileText,
+  Globe,
+  Heading as HeadingIcon,
+  type LucideIcon,
+  ShieldQuestion,
+  SquareArrowOutUpRight,
+} from "lucide-react";
+import { type ComponentType, type ReactNode, useState } from "react";
 import { cardKind } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
-import { fileName } from "../../../model/document.ts";
+import { type DocumentPath, fileName } from "../../../model/document.ts";
 import { isDocument } from "../../../model/kinds.ts";
 import { cardName } from "../../../model/paint/card-shapes.ts";
 import type { Reference } from "../../../model/wire/files.ts";
@@ -11,14 +21,74 @@ import { type KindLook, lookOf } from "../../kinds.ts";
 import { acceptHost, gateWords, hostOf, useHostAccepted } from "../../media/hosts.ts";
 import { grantFile, useReference } from "../../media/references.ts";
 import { openDocument } from "../../navigation.ts";
-import { Button } from "../../ui/Button.tsx";
-import { Tooltip } from "../../ui/Tooltip.tsx";
-import { showFailure } from "../../ui/toast.ts";
+import { Button, IconButton, Tooltip } from "../../ui/Button.tsx";
+import { showFailure, toast } from "../../ui/toast.ts";
 import { printBytes } from "../../ui/wording.ts";
 import { useEditor } from "../editor.ts";
 import { Picture, Player } from "./media.tsx";
-import { OpenButton, PageCard } from "./PageCard.tsx";
 import "../../media/media.css";
+import { type Heading, headingsOf } from "../../../model/page/outline.ts";
+import { subpathOf } from "../../../model/page/subpath.ts";
+import { readPageText } from "../../connection/pages.ts";
+import { PageExcerpt } from "../../markdown/Markdown.tsx";
+import { Menu, type MenuEntry } from "../../ui/Menu.tsx";
+import { openItem } from "../actions/selection.ts";
+
+interface PageCardProps {
+  card: Card;
+  path: DocumentPath;
+}
+
+function PageCard({ card, path }: PageCardProps) {
+  const { isWritable } = useEditor();
+  return (
+    <>
+      <header className="sticky top-0 z-1 flex h-9 touch-none items-center border-b bg-(--card-fill) pr-1 pl-4 text-muted text-sm">
+        <FileText size={14} />
+        <span className="mx-2 flex-1 truncate font-medium">{cardName(card)}</span>
+        {isWritable && <HeadingMenu card={card} path={path} />}
+        <OpenButton card={card} />
+      </header>
+      <div className="card-text">
+        <PageExcerpt path={path} subpath={card.subpath} />
+      </div>
+    </>
+  );
+}
+
+/** Narrows the card to one section, which is then also all that an agent gets of it (P3). */
+function HeadingMenu({ card, path }: PageCardProps) {
+  const editor = useEditor();
+  const [text, setText] = useState("");
+  const load = () => readPageText(path).then((page = "") => setText(page), showFailure);
+  const show = (subpath: string | null) => editor.edit([{ op: "update", id: card.id, subpath }]);
+
+  function narrowTo(heading: Heading): void {
+    const subpath = subpathOf(text, heading);
+    if (subpath) show(subpath);
+    else toast(`More than one heading is called “${heading.text}”. Rename one of them first.`);
+  }
+  const items = (): MenuEntry[] => [
+    { label: "The whole page", run: () => show(null) },
+    "separator",
+    ...headingsOf(text).map((heading) => ({
+      label: "\u2003".repeat(heading.path.length - 1) + heading.text,
+      run: () => narrowTo(heading),
+    })),
+  ];
+  return (
+    <Menu align="end" items={items}>
+      <IconButton label="Show one heading" icon={HeadingIcon} onPointerDownCapture={load} onFocus={load} />
+    </Menu>
+  );
+}
+
+function OpenButton({ card }: { card: Card }) {
+  const editor = useEditor();
+  return (
+    <IconButton label="Open" shortcut="Enter" icon={SquareArrowOutUpRight} onClick={() => openItem(editor, card.id)} />
+  );
+}
 
 interface SummaryProps {
   icon: LucideIcon;

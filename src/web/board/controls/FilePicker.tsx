@@ -3,10 +3,10 @@ import { useState } from "react";
 import { centreOf } from "../../../model/board/geometry.ts";
 import { fileName, isAbsolutePath } from "../../../model/document.ts";
 import { Refusal, toFailure } from "../../../model/errors.ts";
-import { resolveTarget, useAnswer } from "../../connection/answer.ts";
+import { resolveTarget, useAnswer } from "../../connection/transport.ts";
 import { grantFile } from "../../media/references.ts";
 import { Dialog } from "../../ui/Dialog.tsx";
-import { FIELD_CLASS } from "../../ui/Input.tsx";
+import { FIELD_CLASS } from "../../ui/form.tsx";
 import { addContents } from "../actions/create.ts";
 import { type BoardEditor, useEditor } from "../editor.ts";
 

@@ -1,6 +1,6 @@
 import { anchorOf, SIDES, stepOut } from "../../../model/board/edge-route.ts";
-import type { Point } from "../../../model/board/geometry.ts";
-import type { Box, Card } from "../../../model/board/types.ts";
+import type { Box, Point } from "../../../model/board/geometry.ts";
+import type { Card } from "../../../model/board/types.ts";
 import type { RoutedEdge } from "../../../model/paint/board-shapes.ts";
 import { useBoard, useEditor } from "../editor.ts";
 

@@ -1,6 +1,5 @@
 import { type PointerEvent, useEffect, useRef } from "react";
-import { centreOf, contains } from "../../../model/board/geometry.ts";
-import type { Box } from "../../../model/board/types.ts";
+import { type Box, centreOf, contains } from "../../../model/board/geometry.ts";
 import { layeredShapes } from "../../../model/paint/board-shapes.ts";
 import { stopAll } from "../../connection/transport.ts";
 import { useBoard, useEditor } from "../editor.ts";

@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "react";
 import { pointOnRoute } from "../../../model/board/edge-route.ts";
-import { Input } from "../../ui/Input.tsx";
+import { Input } from "../../ui/form.tsx";
 import { useBoard, useEditor } from "../editor.ts";
 import type { Editing } from "../state.ts";
 

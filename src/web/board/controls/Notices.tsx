@@ -99,11 +99,7 @@ function WayToCards() {
   const bounds = scene.bounds();
   if (!bounds || scene.hasCardIn(view)) return null;
   return (
-    <Button
-      className="pointer-events-auto shadow-float"
-      icon={LocateFixed}
-      onClick={() => camera.glideTo(camera.fitting(bounds))}
-    >
+    <Button className="pointer-events-auto shadow-float" icon={LocateFixed} onClick={() => camera.glideToFit(bounds)}>
       Back to the cards
     </Button>
   );

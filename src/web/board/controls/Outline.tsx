@@ -5,7 +5,7 @@ import { type KeyboardEvent, useDeferredValue, useEffect, useId, useMemo, useRef
 import { type CardKind, cardKind, cardSummary } from "../../../model/board/card.ts";
 import { counted } from "../../../model/text.ts";
 import { IconButton, keepFocus } from "../../ui/Button.tsx";
-import { Input } from "../../ui/Input.tsx";
+import { Input } from "../../ui/form.tsx";
 import { goTo } from "../actions/selection.ts";
 import { useBoard, useEditor } from "../editor.ts";
 import { findRows, outlineRows } from "../scene/outline.ts";

@@ -2,18 +2,15 @@ import { clsx } from "clsx";
 import { AlignStartVertical, ArrowRight, Ellipsis, Palette } from "lucide-react";
 import { useLayoutEffect, useRef, useState } from "react";
 import { pointOnRoute } from "../../../model/board/edge-route.ts";
-import { overlaps } from "../../../model/board/geometry.ts";
-import type { Box } from "../../../model/board/types.ts";
+import { type Box, boxAt, overlaps } from "../../../model/board/geometry.ts";
 import { COLOR_NAMES } from "../../../model/paint/palette.ts";
 import { PointerActions } from "../../pointing/PointerActions.tsx";
-import { IconButton, keepFocus } from "../../ui/Button.tsx";
-import { boxAt } from "../../ui/camera.ts";
+import { IconButton, keepFocus, Tooltip } from "../../ui/Button.tsx";
 import { Menu } from "../../ui/Menu.tsx";
 import { watchSize } from "../../ui/Resizer.tsx";
-import { Tooltip } from "../../ui/Tooltip.tsx";
 import { colorSelection } from "../actions/selection.ts";
 import { type BoardEditor, useBoard, useEditor } from "../editor.ts";
-import { CommandButton, contextMenuOf, Divider, menuOf, useBoardCommands } from "./command-controls.tsx";
+import { CommandButton, contextMenuOf, Divider, menuOf, useBoardCommands } from "./Toolbars.tsx";
 
 /** On screen: clear of the connection dots and of a frame's label, and of the fixed toolbars at the top and bottom. */
 const GAP = 26;

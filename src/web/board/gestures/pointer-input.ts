@@ -1,5 +1,5 @@
-import { contains, inflate, type Point } from "../../../model/board/geometry.ts";
-import { boxAt, distanceBetween, isZoomWheel } from "../../ui/camera.ts";
+import { boxAt, contains, distanceBetween, inflate, type Point } from "../../../model/board/geometry.ts";
+import { isZoomWheel } from "../../ui/camera.ts";
 import type { BoardEditor } from "../editor.ts";
 import { hitAt } from "../scene/hit-test.ts";
 import type { Gesture, Keys } from "../state.ts";

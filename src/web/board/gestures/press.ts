@@ -1,13 +1,11 @@
 import { SIDES } from "../../../model/board/edge-route.ts";
-import { contains, type Point } from "../../../model/board/geometry.ts";
-import { boxAt, boxBetween, rounded } from "../../ui/camera.ts";
+import { boxAt, boxBetween, contains, type Point, rounded } from "../../../model/board/geometry.ts";
 import { addFrame, writeCard } from "../actions/create.ts";
 import { openItem } from "../actions/selection.ts";
 import type { BoardEditor } from "../editor.ts";
 import { hitAt } from "../scene/hit-test.ts";
 import type { Gesture } from "../state.ts";
-import { drawEdge, reattachEdge } from "./connect.ts";
-import { dragSelection, resizeCard } from "./reshape.ts";
+import { dragSelection, drawEdge, reattachEdge, resizeCard } from "./drags.ts";
 
 /** What a press becomes: a gesture or a pan if the pointer moves, else a click. */
 export interface Press {

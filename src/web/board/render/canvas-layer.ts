@@ -1,10 +1,9 @@
-import { boundsOf, centreOf, contains, inflate } from "../../../model/board/geometry.ts";
-import type { Box } from "../../../model/board/types.ts";
+import { type Box, boundsOf, centreOf, contains, inflate } from "../../../model/board/geometry.ts";
 import type { Viewport } from "../../../model/wire/documents.ts";
 import { contextOf } from "../paint-canvas.ts";
 
 /** Paints all that touches `area`. The context is clipped to it, and takes board coordinates. */
-export type PaintArea = (context: CanvasRenderingContext2D, area: Box, zoom: number) => void;
+type PaintArea = (context: CanvasRenderingContext2D, area: Box, zoom: number) => void;
 
 export interface OnScreen {
   viewport: Viewport;

@@ -14,7 +14,7 @@ interface Thumbnail {
   shrunkAt?: number;
 }
 
-export interface PictureRequest {
+interface PictureRequest {
   /** Asked again when its turn comes: the view may have moved on. */
   isStillWanted(): boolean;
   onReady(): void;

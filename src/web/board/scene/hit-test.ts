@@ -1,20 +1,21 @@
 import { anchorOf, distanceToRoute, OUTWARD, SIDES } from "../../../model/board/edge-route.ts";
-import { centreOf, contains, inflate, type Point } from "../../../model/board/geometry.ts";
-import type { Box, Card, Edge, Side } from "../../../model/board/types.ts";
-import { largestFirst } from "../../../model/paint/board-shapes.ts";
+import {
+  type Box,
+  boxAt,
+  centreOf,
+  contains,
+  distanceBetween,
+  inflate,
+  type Point,
+} from "../../../model/board/geometry.ts";
+import type { Card, Side } from "../../../model/board/types.ts";
+import { edgeLabelLayout, largestFirst } from "../../../model/paint/board-shapes.ts";
 import { labelLayout } from "../../../model/paint/card-shapes.ts";
-import { edgeLabelLayout } from "../../../model/paint/edge-shapes.ts";
-import type { Look } from "../../../model/paint/look.ts";
-import { boxAt, distanceBetween } from "../../ui/camera.ts";
+import type { Look } from "../../../model/paint/palette.ts";
 import type { Scene } from "./scene.ts";
 
-export type Hit =
-  | { on: "card"; id: string; card: Card }
-  /** A frame's label or border. */
-  | { on: "frame"; id: string; card: Card }
-  /** The empty inside of a frame. */
-  | { on: "inside"; id: string; card: Card }
-  | { on: "edge"; id: string; edge: Edge };
+/** `frame` is a frame's label or border, and `inside` its empty inside. */
+type Hit = { on: "card" | "frame" | "inside"; id: string; card: Card } | { on: "edge"; id: string };
 
 /** How near a line the pointer must be, on screen. */
 const REACH_PIXELS = 7;
@@ -34,7 +35,7 @@ export function hitAt(scene: Scene, point: Point, look: Look): Hit | undefined {
   const edge = scene
     .edgesIn(inflate(spot, reach))
     .find(({ edge, route }) => distanceToRoute(route, point) <= reach || isOn(edgeLabelLayout(edge, route, look)?.box));
-  if (edge) return { on: "edge", id: edge.edge.id, edge: edge.edge };
+  if (edge) return { on: "edge", id: edge.edge.id };
   const frame = frames.findLast((each) => isOn(inflate(each, reach)));
   return frame && { on: isOn(inflate(frame, -reach)) ? "inside" : "frame", id: frame.id, card: frame };
 }

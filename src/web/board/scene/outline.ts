@@ -1,9 +1,8 @@
-import type { Board } from "../../../model/board/board.ts";
-import { framesAround, readingOrder } from "../../../model/board/frames.ts";
+import { type Board, framesAround, readingOrder } from "../../../model/board/board.ts";
 import { areaOf } from "../../../model/board/geometry.ts";
 import type { Card } from "../../../model/board/types.ts";
 
-export interface OutlineRow {
+interface OutlineRow {
   card: Card;
   depth: number;
 }

@@ -1,21 +1,11 @@
-import RBush from "rbush";
-import { Board } from "../../../model/board/board.ts";
+import RBush, { type BBox } from "rbush";
+import { Board, extentOf, membersOf } from "../../../model/board/board.ts";
 import { routeBounds, routeEdge } from "../../../model/board/edge-route.ts";
-import { boundsOf, contains, inflate, overlaps } from "../../../model/board/geometry.ts";
-import type { BoardChange, BoardData, Box, Card, Edge } from "../../../model/board/types.ts";
+import { type Box, boundsOf, contains, inflate, overlaps } from "../../../model/board/geometry.ts";
+import type { BoardChange, BoardData, Card, Edge } from "../../../model/board/types.ts";
 import type { RoutedEdge } from "../../../model/paint/board-shapes.ts";
 
-interface IndexedEdge extends RoutedEdge {
-  box: Box;
-}
-
-const corners = ({ x, y, width, height }: Box) => ({ minX: x, minY: y, maxX: x + width, maxY: y + height });
-
-class EdgeTree extends RBush<IndexedEdge> {
-  override toBBox = (item: IndexedEdge) => corners(item.box);
-  override compareMinX = (a: IndexedEdge, b: IndexedEdge) => a.box.x - b.box.x;
-  override compareMinY = (a: IndexedEdge, b: IndexedEdge) => a.box.y - b.box.y;
-}
+type IndexedEdge = RoutedEdge & BBox & { box: Box };
 
 /** Past this many items, starting afresh is quicker than following each one. */
 const LARGE_CHANGE = 300;
@@ -26,7 +16,7 @@ export const paintedBoundsOf = ({ edge, route }: RoutedEdge): Box =>
   inflate(routeBounds(route), edge.label ? LABEL_REACH : 0);
 
 /** `area` holds all that looked different before or after; without it, anything may have. */
-export type SceneListener = (area: Box | undefined) => void;
+type SceneListener = (area: Box | undefined) => void;
 
 /** The board as it is shown, with what drawing needs beyond it: the routes of edges and the stacking order. */
 export class Scene {
@@ -34,7 +24,7 @@ export class Scene {
   #stacking = new Map<string, number>();
   #top = 0;
   #routes?: Map<string, IndexedEdge>;
-  #tree?: EdgeTree;
+  #tree?: RBush<IndexedEdge>;
   #bounds?: Box;
   readonly #listeners = new Set<SceneListener>();
 
@@ -109,8 +99,8 @@ export class Scene {
   edgesIn(area: Box): RoutedEdge[] {
     const routes = this.#allRoutes();
     if (this.#coversMost(area)) return [...routes.values()].filter(({ box }) => overlaps(area, box));
-    this.#tree ??= new EdgeTree().load([...routes.values()]);
-    return this.#tree.search(corners(area));
+    this.#tree ??= new RBush<IndexedEdge>().load([...routes.values()]);
+    return this.#tree.search(extentOf(area));
   }
 
   routed(edgeId: string): RoutedEdge | undefined {
@@ -155,7 +145,8 @@ export class Scene {
     const to = this.board.cards.get(edge.toNode);
     if (!from || !to) return;
     const route = routeEdge(edge, from, to);
-    const indexed = { edge, route, box: paintedBoundsOf({ edge, route }) };
+    const box = paintedBoundsOf({ edge, route });
+    const indexed = { edge, route, box, ...extentOf(box) };
     this.#routes?.set(edge.id, indexed);
     this.#tree?.insert(indexed);
   }
@@ -177,4 +168,34 @@ export class Scene {
     this.#bounds = undefined;
     for (const listener of this.#listeners) listener(area);
   }
+}
+
+/** `revealed` is a brief highlight of a place or a change. The others say "the agent will get this". */
+export type Mark = "fenced" | "queued" | "lit" | "revealed";
+export type Marks = ReadonlyMap<string, Mark>;
+
+/** These cards with the members of the frames among them, and the edges with both ends in the lot (P3). */
+export function withMembers(board: Board, ids: Iterable<string>): { cards: Card[]; edges: Edge[] } {
+  const cards = new Map<string, Card>();
+  for (const id of ids) {
+    const card = board.cards.get(id);
+    if (!card || cards.has(id)) continue;
+    cards.set(id, card);
+    if (card.type === "group") for (const member of membersOf(board, card)) cards.set(member.id, member);
+  }
+  const edges = [...cards.keys()].flatMap((id) =>
+    board.edgesOf(id).filter((edge) => edge.fromNode === id && cards.has(edge.toNode)),
+  );
+  return { cards: [...cards.values()], edges };
+}
+
+/** Each entry is one pointer's ids. Where two meet, the later mark shows. */
+export function marksOf(board: Board, pointed: readonly [Mark, readonly string[]][]): Marks {
+  const marks = new Map<string, Mark>();
+  for (const [mark, ids] of pointed) {
+    for (const id of ids) if (board.edges.has(id)) marks.set(id, mark);
+    const { cards, edges } = withMembers(board, ids);
+    for (const { id } of [...cards, ...edges]) marks.set(id, mark);
+  }
+  return marks;
 }

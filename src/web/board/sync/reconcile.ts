@@ -1,6 +1,6 @@
 import type { Board } from "../../../model/board/board.ts";
 import { opsOf } from "../../../model/board/change.ts";
-import { newId } from "../../../model/board/engine.ts";
+import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { diffText } from "../../../model/change/diff.ts";
@@ -13,7 +13,7 @@ export interface Typing {
   text: string;
 }
 
-export interface Reconciled {
+interface Reconciled {
   /** What the card should hold, if it is there. */
   text?: string;
   /** Operations that keep the person's words some other way. */

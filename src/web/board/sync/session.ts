@@ -1,5 +1,6 @@
 import { invertBoardChange } from "../../../model/board/change.ts";
-import { newId, planOps } from "../../../model/board/engine.ts";
+import { planOps } from "../../../model/board/engine.ts";
+import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import type { BoardChange } from "../../../model/board/types.ts";
 import { afterMove, type DocumentPath, type Version } from "../../../model/document.ts";
@@ -17,7 +18,7 @@ export type BoardStatus =
   | { state: "ready"; writable: boolean; problems: string[] }
   | { state: "unreadable"; failure: Failure; text?: string };
 
-export interface SessionListener {
+interface SessionListener {
   status(status: BoardStatus): void;
   /** Somebody else's new cards, already shown. Who added them is not known if they came with a fresh copy. */
   arrived(ids: string[], by?: Conversation): void;

@@ -3,10 +3,10 @@ import { AtSign, Focus, X } from "lucide-react";
 import type { Chip } from "../../../model/wire/drawer.ts";
 import { openPointer } from "../../navigation.ts";
 import { useLighting } from "../../pointing/store.ts";
-import { Tooltip } from "../../ui/Tooltip.tsx";
+import { Tooltip } from "../../ui/Button.tsx";
 import { addChips, chipKey, configure, focusComposer, setChips } from "../actions.ts";
 import { useDrawer } from "../store.ts";
-import { useOffers } from "./offers.ts";
+import { useOffers } from "./completions.ts";
 
 const PILL = "inline-flex h-5.5 shrink-0 items-center gap-0.5 rounded-md px-1.25 text-xs disabled:opacity-45";
 const OFFER = `${PILL} border border-dashed text-faint enabled:hover:bg-hover enabled:hover:text-ink`;

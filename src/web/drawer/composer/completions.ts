@@ -1,11 +1,44 @@
 import { useEffect, useState } from "react";
-import { folderOf } from "../../../model/document.ts";
+import { fileName, folderOf } from "../../../model/document.ts";
+import { documentName } from "../../../model/kinds.ts";
+import { describeLines, type Pointer } from "../../../model/pointer.ts";
+import type { Chip } from "../../../model/wire/drawer.ts";
 import type { TreeEntry } from "../../../model/wire/files.ts";
 import { transport } from "../../connection/transport.ts";
+import { usePointing } from "../../pointing/store.ts";
 import { showFailure } from "../../ui/toast.ts";
-import { addChips, slashCommands } from "../actions.ts";
+import { addChips, extensionCommands } from "../actions.ts";
 import { refreshExtensions, useDrawer } from "../store.ts";
-import { documentChip } from "./offers.ts";
+
+const documentChip = (path: string): Chip => ({ pointer: { kind: "whole", path }, label: fileName(path) });
+
+function selectionChip(pointer: Pointer): Chip {
+  const name = documentName(pointer.path);
+  switch (pointer.kind) {
+    case "whole":
+      return documentChip(pointer.path);
+    case "section":
+      return { pointer, label: `${name}: ${pointer.heading.at(-1)}` };
+    case "passage":
+      return { pointer, label: `${name}: ${describeLines(pointer).toLowerCase()}` };
+    case "cards":
+      return { pointer, label: `${name}: ${pointer.ids.length} selected` };
+  }
+}
+
+/** What could be attached now. None of it is sent until the person picks it (P7). */
+export function useOffers(): Record<"page" | "selection" | "queue", Chip[]> {
+  const pane = usePointing((state) => state.activePane);
+  const items = usePointing((state) => state.queue.items);
+  return {
+    page: pane ? [documentChip(pane.path)] : [],
+    selection: pane?.selection ? [selectionChip(pane.selection)] : [],
+    queue: items
+      // What an agent queued must not reach a model as if the person had sent it (P8).
+      .filter(({ failure, byPerson }) => byPerson && !failure)
+      .map(({ pointer, label, id, note }) => ({ pointer, label, queued: { id, note } })),
+  };
+}
 
 export interface Completion {
   key: string;
@@ -18,6 +51,11 @@ export interface Completion {
   isCommand?: boolean;
   onPick?(): void;
 }
+
+const BUILT_IN: { name: string; description: string; source?: string }[] = [
+  { name: "compact", description: "Summarise earlier messages to make room" },
+  { name: "new", description: "Start a new chat" },
+];
 
 /** Commands after a leading `/`, and documents after an `@`. `typed` is the draft up to the caret. */
 export function useCompletions(typed: string): Completion[] {
@@ -44,7 +82,7 @@ export function useCompletions(typed: string): Completion[] {
   }, [mention]);
 
   if (command !== undefined) {
-    return slashCommands(extensions, agent)
+    return [...extensionCommands(extensions, agent), ...BUILT_IN]
       .filter(({ name }) => name.toLowerCase().startsWith(command.toLowerCase()))
       .sort((a, b) => Number(b.name === command) - Number(a.name === command))
       .map(({ name, description, source }) => ({

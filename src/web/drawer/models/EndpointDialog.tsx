@@ -3,8 +3,7 @@ import type { EndpointDraft } from "../../../model/wire/drawer.ts";
 import { transport } from "../../connection/transport.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
-import { Field, useAttempt } from "../../ui/form.tsx";
-import { Input } from "../../ui/Input.tsx";
+import { Field, Input, useAttempt } from "../../ui/form.tsx";
 import { switchToProvider } from "../actions.ts";
 
 function draftOf(form: HTMLFormElement | null): EndpointDraft {

@@ -4,8 +4,7 @@ import type { ProviderState, SignInMethod, SignInState } from "../../../model/wi
 import { stopAll, tell, transport } from "../../connection/transport.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
-import { Field, useAttempt } from "../../ui/form.tsx";
-import { Input } from "../../ui/Input.tsx";
+import { Field, Input, useAttempt } from "../../ui/form.tsx";
 import { switchToProvider } from "../actions.ts";
 
 const CHOICE = "w-full rounded-md px-2 py-1 text-left hover:bg-hover";
@@ -13,7 +12,6 @@ const CHOICE = "w-full rounded-md px-2 py-1 text-left hover:bg-hover";
 const reply = (value?: string) => tell("models.reply", { value });
 
 function Prompt({ prompt: { message, placeholder, secret, options } }: { prompt: NonNullable<SignInState["prompt"]> }) {
-  const [typed, setTyped] = useState("");
   if (options) {
     return (
       <div className="flex flex-col gap-1">
@@ -27,21 +25,14 @@ function Prompt({ prompt: { message, placeholder, secret, options } }: { prompt:
     );
   }
   return (
-    <form
-      className="grid grid-cols-[1fr_auto] items-end gap-2"
-      onSubmit={(event) => {
-        event.preventDefault();
-        reply(typed);
-      }}
-    >
+    <form className="grid grid-cols-[1fr_auto] items-end gap-2" action={(form) => reply(String(form.get("answer")))}>
       <Field label={message}>
         <Input
           autoFocus
           type={secret ? "password" : "text"}
           required={secret}
           placeholder={placeholder}
-          value={typed}
-          onChange={({ target }) => setTyped(target.value)}
+          name="answer"
         />
       </Field>
       <Button type="submit" variant="primary">

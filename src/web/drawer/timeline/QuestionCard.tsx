@@ -1,11 +1,9 @@
-import { useState } from "react";
 import type { Answer, Question, QuestionEntry } from "../../../model/wire/drawer.ts";
 import { Button } from "../../ui/Button.tsx";
-import { Input } from "../../ui/Input.tsx";
+import { Input } from "../../ui/form.tsx";
 import { answer } from "../actions.ts";
 
 function Choices({ question, give }: { question: Question; give(answer: Answer): void }) {
-  const [typed, setTyped] = useState("");
   const cancel = (
     <Button variant="ghost" onClick={() => give(undefined)}>
       Cancel
@@ -39,20 +37,8 @@ function Choices({ question, give }: { question: Question; give(answer: Answer):
     );
   }
   return (
-    <form
-      className="mt-2 flex gap-1.5"
-      onSubmit={(event) => {
-        event.preventDefault();
-        give(typed);
-      }}
-    >
-      <Input
-        aria-label={question.title}
-        placeholder={question.placeholder}
-        value={typed}
-        onChange={({ target }) => setTyped(target.value)}
-        className="flex-1"
-      />
+    <form className="mt-2 flex gap-1.5" action={(form) => give(String(form.get("answer")))}>
+      <Input aria-label={question.title} placeholder={question.placeholder} name="answer" className="flex-1" />
       <Button type="submit" variant="primary">
         OK
       </Button>

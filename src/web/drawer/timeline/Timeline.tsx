@@ -2,9 +2,8 @@ import { ArrowDown } from "lucide-react";
 import { memo, useEffect, useRef, useState } from "react";
 import type { Entry } from "../../../model/wire/drawer.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
-import { Changes, Message, Notice, Reply, Thinking } from "./entries.tsx";
+import { Changes, Message, Notice, Reply, Thinking, ToolRow } from "./entries.tsx";
 import { QuestionCard } from "./QuestionCard.tsx";
-import { ToolRow } from "./ToolRow.tsx";
 
 const PAGE = 150;
 const NEAR_END = 32;

@@ -1,7 +1,6 @@
 import type { ChangeSpec, EditorState } from "@codemirror/state";
 import { type ReactNode, useState } from "react";
-import { useConnectionStatus } from "../../connection/answer.ts";
-import { transport } from "../../connection/transport.ts";
+import { transport, useConnectionStatus } from "../../connection/transport.ts";
 import { Button } from "../../ui/Button.tsx";
 import { showFailure } from "../../ui/toast.ts";
 import { type Mark, marksField, marksOf } from "../editor/marks.ts";

@@ -1,7 +1,6 @@
 import { Check, Undo2 } from "lucide-react";
 import type { UnseenHunk } from "../../../model/wire/history.ts";
-import { IconButton } from "../../ui/Button.tsx";
-import { Tooltip } from "../../ui/Tooltip.tsx";
+import { IconButton, Tooltip } from "../../ui/Button.tsx";
 import { type Mark, visibleMarks } from "../editor/marks.ts";
 import { keepChange, undoChange } from "../marks/review.ts";
 import { type PageEditor, useEditorValue } from "../page-editor.ts";

@@ -8,9 +8,8 @@ import {
 import { type DocumentPath, fileName, folderOf } from "../../../model/document.ts";
 import { documentName } from "../../../model/kinds.ts";
 import { headingsOf } from "../../../model/page/outline.ts";
-import { resolveTarget } from "../../connection/answer.ts";
 import { readPage } from "../../connection/pages.ts";
-import { transport } from "../../connection/transport.ts";
+import { resolveTarget, transport } from "../../connection/transport.ts";
 import { lookOf } from "../../kinds.ts";
 import { documentPath } from "./document.ts";
 

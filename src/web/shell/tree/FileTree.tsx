@@ -1,21 +1,18 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { clsx } from "clsx";
-import { type DragEvent, lazy, type SyntheticEvent, useEffect, useMemo, useRef, useState } from "react";
-import { type DocumentPath, isAtOrUnder } from "../../../model/document.ts";
+import { type DragEvent, type SyntheticEvent, useEffect, useMemo, useRef, useState } from "react";
+import { type DocumentPath, fileName, folderOf, isAtOrUnder } from "../../../model/document.ts";
 import { useProject } from "../../connection/project.ts";
 import { useActivePath } from "../../layout/store.ts";
 import { Button } from "../../ui/Button.tsx";
-import { Boundary, EmptyState } from "../../ui/EmptyState.tsx";
+import { Dialog } from "../../ui/Dialog.tsx";
+import { EmptyState } from "../../ui/EmptyState.tsx";
+import { FailureText, Input, useSubmit } from "../../ui/form.tsx";
 import { ContextMenu } from "../../ui/Menu.tsx";
 import { showFailure } from "../../ui/toast.ts";
-import { folderAt, isWritable, rowMenu } from "./commands.ts";
-import { moveEntry } from "./files.ts";
-import { handleTreeKey } from "./keys.ts";
-import { type Row, visibleRows } from "./rows.ts";
-import { startCreating, useTree } from "./store.ts";
+import { folderAt, handleTreeKey, isWritable, moveEntry, rowMenu } from "./commands.ts";
+import { type Row, startCreating, useTree, visibleRows } from "./store.ts";
 import { ENTRY_DRAG_TYPE, NewRow, ROW_HEIGHT, rowId, TreeRow } from "./TreeRow.tsx";
-
-const MoveDialog = lazy(() => import("./MoveDialog.tsx"));
 
 export function FileTree() {
   const { listings, open, naming, moving, failure } = useTree();
@@ -33,9 +30,8 @@ export function FileTree() {
   return (
     <>
       <Rows rows={rows} />
-      <Boundary>
-        {moving !== undefined && <MoveDialog path={moving} onClose={() => useTree.setState({ moving: undefined })} />}
-      </Boundary>
+
+      {moving !== undefined && <MoveDialog path={moving} onClose={() => useTree.setState({ moving: undefined })} />}
     </>
   );
 }
@@ -125,5 +121,27 @@ function Rows({ rows }: { rows: Row[] }) {
         })}
       </div>
     </ContextMenu>
+  );
+}
+
+function MoveDialog({ path, onClose }: { path: DocumentPath; onClose(): void }) {
+  const [folder, setFolder] = useState(folderOf(path));
+  const { onSubmit, failure } = useSubmit(() => moveEntry(path, folder.trim().replace(/\/+$/, "")).then(onClose));
+  return (
+    <Dialog title={`Move ${fileName(path)}`} description="Links and cards that point to it follow." onClose={onClose}>
+      <form onSubmit={onSubmit} className="flex gap-2">
+        <Input
+          aria-label="Folder"
+          placeholder="A folder, or nothing for the top of the project"
+          className="flex-1"
+          value={folder}
+          onChange={(event) => setFolder(event.target.value)}
+        />
+        <Button type="submit" variant="primary">
+          Move
+        </Button>
+      </form>
+      <FailureText failure={failure} />
+    </Dialog>
   );
 }

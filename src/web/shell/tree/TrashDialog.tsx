@@ -1,15 +1,13 @@
 import { Folder, RotateCcw, Trash2 } from "lucide-react";
-import { useAnswer } from "../../connection/answer.ts";
-import { tell } from "../../connection/transport.ts";
+import { tell, useAnswer } from "../../connection/transport.ts";
 import { lookOf } from "../../kinds.ts";
 import { Button } from "../../ui/Button.tsx";
-import { ConfirmButton } from "../../ui/confirm.tsx";
-import { Dialog } from "../../ui/Dialog.tsx";
+import { ConfirmButton, Dialog } from "../../ui/Dialog.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";
-import { FailureText } from "../../ui/Input.tsx";
+import { FailureText } from "../../ui/form.tsx";
 import { showFailure } from "../../ui/toast.ts";
 import { count, printTime } from "../../ui/wording.ts";
-import { restoreEntry } from "./files.ts";
+import { restoreEntry } from "./commands.ts";
 
 export default function TrashDialog({ onClose }: { onClose(): void }) {
   const { value: entries, failure } = useAnswer("trash.list", {}, ["trash.changed"]);

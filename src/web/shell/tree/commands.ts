@@ -1,17 +1,60 @@
 import { Columns2, Copy, FolderInput, FolderPlus, Pencil, Settings, Trash2 } from "lucide-react";
-import { type DocumentPath, folderOf } from "../../../model/document.ts";
+import type { KeyboardEvent } from "react";
+import { type DocumentPath, fileName, folderOf, isAtOrUnder, joinPath } from "../../../model/document.ts";
+import { documentName, withEnding } from "../../../model/kinds.ts";
+import type { TrashEntry } from "../../../model/wire/files.ts";
 import { rootOf, useProject } from "../../connection/project.ts";
+import { requestOnce } from "../../connection/transport.ts";
 import { LOOKS, wholeDocument } from "../../kinds.ts";
+import { closeTabs } from "../../layout/layout.ts";
 import { openDialog, showLeft } from "../../layout/sides.ts";
-import { useActivePath } from "../../layout/store.ts";
+import { focusDocument, useActivePath, useLayout } from "../../layout/store.ts";
 import { openDocument } from "../../navigation.ts";
 import { pointerMenuItems } from "../../pointing/actions.ts";
 import { useCommands } from "../../ui/commands.ts";
 import type { MenuEntry } from "../../ui/Menu.tsx";
-import { copyText, showFailure } from "../../ui/toast.ts";
-import { trashEntry } from "./files.ts";
-import type { Row } from "./rows.ts";
-import { startCreating, startRenaming, useTree } from "./store.ts";
+import { copyText, showFailure, toast } from "../../ui/toast.ts";
+import { count } from "../../ui/wording.ts";
+import { type NewKind, type Row, revealInTree, setFolderOpen, startCreating, startRenaming, useTree } from "./store.ts";
+
+export async function createEntry(kind: NewKind, folder: DocumentPath, name: string): Promise<void> {
+  const wanted = joinPath(folder, kind === "folder" ? name : withEnding(name, kind));
+  const { path } = await requestOnce("file.create", { path: wanted, kind });
+  revealInTree(path);
+  if (kind === "folder") return;
+  openDocument(path);
+  focusDocument();
+}
+
+async function move(from: DocumentPath, to: string): Promise<void> {
+  if (to === from) return;
+  const { path, relinked } = await requestOnce("file.move", { from, to });
+  revealInTree(path);
+  if (relinked > 0) toast(`Mended the links to it in ${count(relinked, "document")}`);
+}
+
+/** The tree shows a document without its ending, so a new name keeps the old ending unless it brings its own. */
+export function renameEntry(path: DocumentPath, isFolder: boolean, name: string): Promise<void> {
+  const ending = isFolder || documentName(name) !== name ? "" : fileName(path).slice(documentName(path).length);
+  return move(path, joinPath(folderOf(path), name + ending));
+}
+
+export const moveEntry = (path: DocumentPath, folder: DocumentPath): Promise<void> =>
+  move(path, joinPath(folder, fileName(path)));
+
+export async function restoreEntry({ id }: TrashEntry): Promise<void> {
+  const { path } = await requestOnce("trash.restore", { id });
+  revealInTree(path);
+  toast(`Restored ${path}`);
+}
+
+export async function trashEntry(path: DocumentPath): Promise<void> {
+  const entry = await requestOnce("file.trash", { path });
+  useLayout.setState((layout) => closeTabs(layout, (tab) => isAtOrUnder(tab, path)));
+  toast(`Moved ${fileName(path)} to the trash`, {
+    action: { label: "Restore", run: () => restoreEntry(entry).catch(showFailure) },
+  });
+}
 
 export const isWritable = (path: DocumentPath): boolean => rootOf(path, useProject.getState().roots)?.writable ?? false;
 
@@ -82,4 +125,66 @@ export function useFileCommands(): void {
     ],
     path !== "" && isWritable(path),
   );
+}
+
+const PAGE_ROWS = 20;
+const TYPING_PAUSE_MS = 700;
+const typed = { text: "", at: 0 };
+
+export function openRow({ path, isFolder }: Row, beside: boolean): void {
+  useTree.setState({ cursor: path });
+  if (isFolder) setFolderOpen(path, !useTree.getState().open.has(path));
+  else openDocument(path, { beside });
+}
+
+/** The next row whose name starts with the letters just typed. */
+function findTyped(rows: Row[], at: number, { key, timeStamp }: KeyboardEvent): number {
+  typed.text = (timeStamp - typed.at < TYPING_PAUSE_MS ? typed.text : "") + key.toLowerCase();
+  typed.at = timeStamp;
+  const matches = (row: Row) => row.label.toLowerCase().startsWith(typed.text);
+  const start = typed.text.length > 1 ? at : at + 1;
+  const below = rows.findIndex((row, place) => place >= start && matches(row));
+  return below >= 0 ? below : rows.findIndex(matches);
+}
+
+/** The keys of the ARIA tree pattern, with F2 and Delete. `at` is the cursor's row, or -1. */
+export function handleTreeKey(event: KeyboardEvent, rows: Row[], at: number): void {
+  const row = rows[at];
+  const isOpen = !!row && useTree.getState().open.has(row.path);
+  const withMod = event.ctrlKey || event.metaKey;
+  const moveTo = (place: number) => {
+    const target = rows[Math.max(0, Math.min(rows.length - 1, place))];
+    if (target) useTree.setState({ cursor: target.path });
+  };
+  const moveToFound = (place: number) => place >= 0 && moveTo(place);
+  const trash = () => {
+    if (!row || !isMovable(row)) return;
+    const next = rows.find((other, place) => place > at && other.depth <= row.depth) ?? rows[at - 1];
+    trashEntry(row.path).then(() => useTree.setState({ cursor: next?.path }), showFailure);
+  };
+  const keys: Record<string, () => unknown> = {
+    ArrowDown: () => moveTo(at + 1),
+    ArrowUp: () => moveTo(at - 1),
+    PageDown: () => moveTo(at + PAGE_ROWS),
+    PageUp: () => moveTo(at - PAGE_ROWS),
+    Home: () => moveTo(0),
+    End: () => moveTo(rows.length - 1),
+    ArrowRight: () => row?.isFolder && (isOpen ? moveTo(at + 1) : setFolderOpen(row.path, true)),
+    ArrowLeft() {
+      if (row && isOpen) setFolderOpen(row.path, false);
+      else if (row) moveToFound(rows.findIndex(({ path }) => path === folderOf(row.path)));
+    },
+    Enter() {
+      if (row) openRow(row, withMod);
+      if (row && !row.isFolder) focusDocument();
+    },
+    F2: () => row && isMovable(row) && startRenaming(row.path),
+    Delete: trash,
+    ...(withMod && { Backspace: trash }),
+  };
+  const isLetter = event.key.length === 1 && !withMod;
+  const action = keys[event.key] ?? (isLetter && (() => moveToFound(findTyped(rows, at, event))));
+  if (!action || event.altKey) return;
+  event.preventDefault();
+  action();
 }

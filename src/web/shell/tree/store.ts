@@ -1,12 +1,49 @@
 import { create } from "zustand";
-import { afterMove, type DocumentPath, folderOf } from "../../../model/document.ts";
+import { afterMove, type DocumentPath, folderOf, type Root } from "../../../model/document.ts";
 import { type Failure, toFailure } from "../../../model/errors.ts";
-import { coalesce } from "../../connection/answer.ts";
+import { documentName } from "../../../model/kinds.ts";
+import type { TreeEntry } from "../../../model/wire/files.ts";
 import { foldersAbove, rootOf, useProject } from "../../connection/project.ts";
-import { transport, whenOnline } from "../../connection/transport.ts";
+import { coalesce, transport, whenOnline } from "../../connection/transport.ts";
 import { showLeft } from "../../layout/sides.ts";
 import { activePath, useLayout } from "../../layout/store.ts";
-import type { Listings } from "./rows.ts";
+
+/** One line of the tree as it is shown. */
+export interface Row {
+  path: DocumentPath;
+  label: string;
+  isFolder: boolean;
+  depth: number;
+  /** Its place among its siblings, from 1, and their number: a screen reader sees only the rows in view. */
+  place: number;
+  siblings: number;
+  /** Set on the row that stands for another allowed root. */
+  root?: Root;
+}
+
+type Listings = ReadonlyMap<DocumentPath, TreeEntry[]>;
+
+/** The project's entries, then each other root as a folder, with open folders' entries beneath them. */
+export function visibleRows(listings: Listings, open: ReadonlySet<DocumentPath>, roots: Root[]): Row[] {
+  const rows: Row[] = [];
+  const addEntries = (folder: DocumentPath, depth: number) => {
+    const entries = listings.get(folder) ?? [];
+    entries.forEach(({ path, name, kind }, at) => {
+      const isFolder = kind === "folder";
+      const label = isFolder ? name : documentName(name) || name;
+      rows.push({ path, label, isFolder, depth, place: at + 1, siblings: entries.length });
+      if (isFolder && open.has(path)) addEntries(path, depth + 1);
+    });
+  };
+  addEntries("", 0);
+  const others = roots.filter((root) => !root.isProject);
+  others.forEach((root, at) => {
+    const { folder: path, name: label } = root;
+    rows.push({ path, label, isFolder: true, depth: 0, place: at + 1, siblings: others.length, root });
+    if (open.has(path)) addEntries(path, 1);
+  });
+  return rows;
+}
 
 export type NewKind = "page" | "board" | "folder";
 
@@ -95,14 +132,10 @@ export function startRenaming(path: DocumentPath): void {
   useTree.setState({ naming: { rename: path } });
 }
 
-function storedFolders(key: string): DocumentPath[] {
-  return localStorage.getItem(key)?.split("\0").filter(Boolean) ?? [];
-}
-
 /** Keeps the open folders listed and remembered, and the cursor on the active document. */
 export function followTree(): void {
   const storageKey = `onlythis.folders.${useProject.getState().id}`;
-  useTree.setState({ open: new Set(storedFolders(storageKey)) });
+  useTree.setState({ open: new Set(localStorage.getItem(storageKey)?.split("\0").filter(Boolean)) });
   useTree.subscribe(
     ({ open }, before) => open === before.open || localStorage.setItem(storageKey, [...open].join("\0")),
   );
