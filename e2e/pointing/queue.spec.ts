@@ -58,6 +58,28 @@ test("P2: an item whose card is gone says so", async ({ desk, page }) => {
   await expect(app(page).queue.last().getByRole("alert")).toHaveCount(0);
 });
 
+test("P9: the queue and the fence say which part is gone, with its old words, until that is undone", async ({
+  desk,
+  page,
+}) => {
+  const plan = "# Plan\n\n## Risks\n\nThe van is late.\n\n## Pay\n\nThe band gets 300.\n";
+  desk.write("plan.md", plan);
+  const pointers = [
+    { kind: "section" as const, path: "plan.md", heading: ["Risks"] },
+    { ...card("b"), ids: ["b", "c"] },
+  ];
+  await desk.request("queue.add", { pointers, callId: "both" });
+  await desk.request("fence.set", { pointers });
+  await desk.open(page);
+  await desk.call("canvas_edit", { ops: [{ op: "remove", id: "c" }] });
+  desk.write("plan.md", plan.replace("## Risks\n\nThe van is late.\n\n", ""));
+  const losses = [/section has been deleted.*The van is late/s, /1 of the 2 cards has been deleted.*cherry/s];
+  const places = [app(page).queue, app(page).banner("Fence")];
+  for (const place of places) await expect(place.getByRole("alert")).toContainText(losses);
+  desk.write("plan.md", plan);
+  for (const place of places) await expect(place.getByRole("alert")).toHaveText(losses.slice(1));
+});
+
 test("the person picks which of two conversations the queue is for", async ({ desk, page }) => {
   const [first, second] = [await desk.mcp({ name: "first-client" }), await desk.mcp({ name: "second-client" })];
   for (const agent of [first, second]) await agent.call("roots_describe");

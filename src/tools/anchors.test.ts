@@ -91,6 +91,13 @@ test("P9: a section that the person starts below the fenced one stays outside, e
   expect(desk.held()).toBe("## Risks\n\nlate");
 });
 
+test("P9: a deleted section does not live on in a twin line below it", () => {
+  const desk = fencedTo({ "a.md": "## Risks\nnone\n## Pay\nnone\n" }, risks);
+  desk.key("none\n", "## Pay\n", "");
+  desk.key("", "## Risks\nnone\n", "");
+  expect(desk.held()).toBe("");
+});
+
 test("P9: what another program writes in a section joins it, and what it moves there does not", () => {
   const desk = fencedTo({ "a.md": PAGE }, risks);
   desk.outside("a.md", PAGE.replace("rain\n", "rain\nwind\n"));

@@ -7,6 +7,7 @@ const sectionA = { kind: "section", path: "a.md", heading: ["A"] };
 test.each([
   ["the next section", "# A\none\n# C\nthree\n", true],
   ["the next heading", "# A\none\ntwo\n# C\nthree\n", true],
+  ["the whole fenced section", "# B\ntwo\n# C\nthree\n", undefined],
   ["the fenced section's last line", "# A\n# B\ntwo\n# C\nthree\n", undefined],
 ])("P8: an outside program deletes %s", async (_, content, flag) => {
   const desk = openTestDesk({ "a.md": "# A\none\n# B\ntwo\n# C\nthree\n" });

@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 import { Focus, TriangleAlert } from "lucide-react";
 import { useState } from "react";
+import { fileName } from "../../model/document.ts";
 import type { DescribedPointer } from "../../model/wire/attention.ts";
 import { openPointer } from "../navigation.ts";
 import { Banner } from "../ui/Banner.tsx";
@@ -44,12 +45,7 @@ export function FenceBanner() {
           </Button>
         )}
         {pointers.map(
-          ({ link, label, loss }) =>
-            loss && (
-              <div key={link} className="w-full">
-                <LossNote loss={loss} name={label} />
-              </div>
-            ),
+          ({ link, pointer, loss }) => loss && <LossNote key={link} loss={loss} file={fileName(pointer.path)} />,
         )}
       </div>
     </Banner>

@@ -1,15 +1,22 @@
+import { clsx } from "clsx";
 import type { Loss } from "../../model/wire/attention.ts";
 
-/** Which part of a kept place is gone, with the words that stood there. */
-export function LossNote({ loss: { what, words }, name }: { loss: Loss; name?: string }) {
+/** Which part of a kept place is gone, with the words that stood there. Given its `file`, it takes one line. */
+export function LossNote({ loss: { what, words }, file }: { loss: Loss; file?: string }) {
   return (
-    <div role="alert" className="min-w-0 space-y-1 text-xs">
-      <p className="text-danger">
-        {name && <b className="font-medium">{name}: </b>}
+    <div role="alert" className={clsx("text-xs", file ? "flex w-full min-w-0 gap-2" : "space-y-1")}>
+      <p className="shrink-0 text-danger">
+        {file && <b className="font-medium">{file}: </b>}
         {what}
       </p>
       {words && (
-        <blockquote className="wrap-anywhere line-clamp-3 whitespace-pre-line border-l-2 pl-2 text-muted">
+        <blockquote
+          title={words}
+          className={clsx(
+            "border-l-2 pl-2 text-muted",
+            file ? "truncate" : "wrap-anywhere line-clamp-3 whitespace-pre-line",
+          )}
+        >
           {words.replace(/\n\s*\n/g, "\n")}
         </blockquote>
       )}

@@ -101,7 +101,7 @@ class Crossing {
     if (!heading && was && (!byPerson || this.#inPlace)) return undefined;
     const { level, path } = heading?.text ? heading : this.#held;
     const from = heading?.from ?? this.#mapped.from;
-    const to = this.#endOf(from, level);
+    const to = this.#endOf(from, level, heading ? Infinity : this.#mapped.to);
     return to === undefined ? undefined : { range: { from, to }, level, path };
   }
 
@@ -134,26 +134,28 @@ class Crossing {
   }
 
   /** Goes on for as long as the lines are the section's own, or newly written into it. Undefined if none is. */
-  #endOf(from: number, level: number): number | undefined {
+  #endOf(from: number, level: number, limit: number): number | undefined {
     const { before, after, byPerson } = this.#leg;
     const { plain } = after;
     const next = headingsIn(after).find((each) => each.from > from && each.level <= level && !isHalfTyped(after, each));
-    const bound = next?.from ?? plain.length;
+    const bound = Math.min(next?.from ?? plain.length, limit);
     if (wordsAt(after, { from, to: bound }) === this.#words) return bound;
 
     const own = countLines(this.#words);
     const isInPlace = from === this.#mapped.from;
     const reach = isInPlace ? this.#mapped.to : this.#endOfOwnLines(from, bound, own);
+    const isByHand = byPerson && isInPlace;
     let to = from;
     let metStranger = false;
     while (to < bound) {
       const end = lineEnd(plain, to);
       const line = plain.slice(to, end);
       const left = own.get(line) ?? 0;
-      if (left > 0) own.set(line, left - 1);
+      // The person's edits are exact, so a line beyond them is another's, however like one of ours it is.
+      if (left > 0 && !(isByHand && to >= reach)) own.set(line, left - 1);
       else if (line.trim() !== "") {
         const hasMoved = (linesIn(after).get(line) ?? 0) <= (linesIn(before).get(line) ?? 0);
-        metStranger = hasMoved && !(byPerson && isInPlace) && !this.#isFellow(line);
+        metStranger = hasMoved && !isByHand && !this.#isFellow(line);
         if (metStranger) break;
         if (end > reach) {
           to = Math.max(to, reach);

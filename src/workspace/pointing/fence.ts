@@ -129,7 +129,7 @@ export class Fence {
           then.ofPage(before).hasChange(wordsOf(change)) &&
           at(after)
             .ofPage(after)
-            .hasChange(wordsOf(invertChange(change)))
+            .hasChange(wordsOf(invertChange(change).filter(({ remove }) => remove.trim())))
         );
       }
       if (!board || then.namedOn(path).length === 0) return false;
