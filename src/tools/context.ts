@@ -33,7 +33,7 @@ export function messageContext(
     const parts: Part[] = [
       openPageLine(desk) ?? (caller.page ? "The open page is not yours to read." : "No page is open."),
     ];
-    if (desk.isFenced) parts.push(`The person has fenced you to: ${desk.fenceLinks().join(" ")}`);
+    if (desk.boundsWrites) parts.push(`The person has fenced you to: ${desk.fenceLinks().join(" ")}`);
     const attached = new Set(message.pointers.map((pointer) => desk.linkOf(pointer)));
     for (const pointer of message.pointers) {
       const content = attachmentParts(desk, pointer);

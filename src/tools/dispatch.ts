@@ -45,7 +45,8 @@ function checkMode(call: Call, { name, effect }: ToolDefinition): void {
       `${name} is not available in Plan mode.`,
       "Describe the change, and ask the person to switch to Build.",
     );
-  if (effect === "unconfined" && call.isFenced)
+  // What such code writes beyond the project's fence is flagged, but nothing watches over a chat's own.
+  if (effect === "unconfined" && (call.boundsReads || call.caller.fence))
     throw new Refusal(
       "OUTSIDE_FENCE",
       `${name} runs code that a fence cannot hold.`,

@@ -37,11 +37,11 @@ function describeReceipt(receipt: Receipt): string {
 const describeRoot = ({ name, folder, writable }: Root) =>
   `${name}  ${folder}  ${writable ? "read and write" : "read only"}`;
 
-function describeFence({ pointers, lost }: FenceState): string {
+function describeFence({ pointers, lost, writesOnly, conversation }: FenceState): string {
   if (lost) return "The fence was lost with damaged state, so agents wait. Set it again, or lift it.";
   if (pointers.length === 0) return "No fence is up.";
   return [
-    "Agents are fenced to:",
+    `${conversation ? `${conversation.client} is` : "Agents are"} fenced to${writesOnly ? " changing" : ""}:`,
     ...pointers.map(({ label, link, loss }) => `  ${label}  ${link}${loss ? `  (${loss.what})` : ""}`),
   ].join("\n");
 }
@@ -103,14 +103,16 @@ export function addPersonCommands(program: Command): void {
     .command("fence")
     .description("keep all agents to what these links point at; with none, show the fence")
     .argument("[link...]")
+    .option("--writes", "bound only what agents change, and leave reading and running free")
     .option("--lift", "take the fence down")
     .option(...JSON_OPTION)
-    .action(async (links: string[], { lift }, command: Command) => {
+    .action(async (links: string[], { lift, writes }, command: Command) => {
       if (lift && links.length > 0) command.error("error: give links or --lift, not both.");
+      if (writes && links.length === 0) command.error("error: --writes needs the links that agents may change.");
       const client = clientFor(command);
       if (lift) await client.request("fence.lift", {});
       const parsed = await Promise.all(links.map((text) => client.request("pointer.parse", { text })));
-      if (links.length > 0) await client.request("fence.set", { pointers: parsed.flat() });
+      if (links.length > 0) await client.request("fence.set", { pointers: parsed.flat(), writesOnly: writes });
       const fence = await client.request("fence.get", {});
       print(command, fence, describeFence(fence));
     });

@@ -18,7 +18,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import type { BrowserHost } from "../browser.ts";
 import { type Chat, type ChatRecord, conversationOf, Outbox } from "./chat.ts";
 import { Chats } from "./chats.ts";
-import { Extensions, offeredTools } from "./extensions.ts";
+import { bindsDrawerReads, Extensions, offeredTools } from "./extensions.ts";
 import { messageText } from "./instructions.ts";
 import { DRAWER_LIMITS, rateLimit } from "./limits.ts";
 import { ModelSetup } from "./model-setup.ts";
@@ -39,10 +39,13 @@ function checkText(text: string): void {
   }
 }
 
-/** Whether something that was within reach is no longer. */
-function narrows(before: ChatSettings["fence"], after: ChatSettings["fence"]): boolean {
-  if (after === null) return false;
-  return !before?.every((old) => after.some(({ pointer }) => isDeepStrictEqual(pointer, old.pointer)));
+/** Whether something that could be read no longer can. */
+function narrows(before: ChatSettings, { fence: after, writesOnly }: ChatSettings): boolean {
+  if (after === null || writesOnly) return false;
+  return (
+    !!before.writesOnly ||
+    !before.fence?.every((old) => after.some(({ pointer }) => isDeepStrictEqual(pointer, old.pointer)))
+  );
 }
 
 /** The daemon's side of the built-in agent. Nothing is forked until a model or a trusted extension is needed. */
@@ -91,6 +94,7 @@ export class Drawer {
       // The event also comes when the fence is lifted, and when an edit moves its edges.
       if (workspace.fence.since === fencedSince) return;
       fencedSince = workspace.fence.since;
+      if (!bindsDrawerReads(workspace.fence)) return;
       for (const id of [...this.#outboxes.keys(), ...this.chats.active.map(({ record }) => record.id)])
         this.#fenceIn(id);
     });
@@ -129,7 +133,7 @@ export class Drawer {
     const before = chat?.record.settings ?? outbox?.settings;
     if (outbox) outbox.settings = settings;
     if (chat) this.chats.configure(chat, settings);
-    if (!before || !narrows(before.fence, (chat?.record.settings ?? settings).fence)) return;
+    if (!before || !narrows(before, chat?.record.settings ?? settings)) return;
     this.#fenceIn(id);
     if (chat?.timeline.snapshot().some((entry) => entry.kind === "message" && entry.state === "sent")) {
       chat.notify({ level: "warning", text: ALREADY_READ });

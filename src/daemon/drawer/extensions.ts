@@ -186,13 +186,17 @@ export const ownTools: ToolSpec[] = catalog
     return { name, description, parameters };
   });
 
+/** A narrowed fence is for an outside client's conversation, so it is never for a chat of the drawer. */
+export const bindsDrawerReads = (fence: Workspace["fence"]): boolean =>
+  fence.binds({ id: "", kind: "drawer", client: "" }) && !fence.writesOnly;
+
 /** Only what the model is told of. The dispatcher refuses a withheld tool whether or not it was offered. */
 export async function offeredTools(
   fence: Workspace["fence"],
   extensions: Extensions,
   settings: ChatSettings,
 ): Promise<Offer[]> {
-  const isConfined = settings.mode === "plan" || settings.fence !== null || fence.isUp;
+  const isConfined = settings.mode === "plan" || settings.fence !== null || bindsDrawerReads(fence);
   return [
     ...ownTools.map((tool) => ({ ...tool, withheld: false })),
     ...(await extensions.tools(settings.agent)).map((tool) => ({ ...tool, withheld: isConfined })),

@@ -45,6 +45,7 @@ export const callerOf = (
   conversation: conversationOf(record),
   plan: record.settings.mode === "plan",
   fence,
+  writesOnly: record.settings.writesOnly,
 });
 
 /** The agent's work on a message, from its sending to the last reply. Once it has ended, nothing acts in its name. */

@@ -47,6 +47,9 @@ export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
   "queue.address": ({ recipient }, { workspace }) => workspace.queue.address(recipient),
 
   "fence.get": (_, { workspace }) => workspace.fence.state(),
-  "fence.set": ({ pointers }, { workspace }) => workspace.fence.set(pointers),
+  "fence.set": ({ pointers, writesOnly }, { workspace }) => workspace.fence.set(pointers, { writesOnly }),
+  "fence.switch": ({ writesOnly }, { workspace }) => workspace.fence.switch({ writesOnly }),
+  "fence.narrow": ({ conversation }, { workspace }) =>
+    workspace.fence.narrow(conversation, workspace.queue.state().conversations),
   "fence.lift": (_, { workspace }) => workspace.fence.lift(),
 };

@@ -52,6 +52,10 @@ export interface FenceState {
   pointers: DescribedPointer[];
   /** The state was lost, so agents wait until the person lifts or sets the fence. */
   lost: boolean;
+  /** Only change this: reading and running are free. */
+  writesOnly?: boolean;
+  /** The conversation that it is narrowed to. Without one, it binds every agent. */
+  conversation?: Conversation;
 }
 
 /** Where a pointer is now. A range is in the LF text, without BOM. */
@@ -76,7 +80,11 @@ export const ATTENTION_REQUESTS = {
   "queue.resend": takes({ id: count }),
   "queue.address": takes({ recipient: text.nullable() }),
   "fence.get": takes().gives<FenceState>(),
-  "fence.set": takes({ pointers }),
+  /** A new fence binds every agent. */
+  "fence.set": takes({ pointers, writesOnly: flag.optional() }),
+  "fence.switch": takes({ writesOnly: flag }),
+  /** To a conversation that is connected; null binds every agent again. */
+  "fence.narrow": takes({ conversation: text.nullable() }),
   "fence.lift": takes(),
 };
 

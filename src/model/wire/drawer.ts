@@ -36,6 +36,8 @@ const settings = z.object({
   budget,
   /** All that this chat may read and write; null when it is not fenced. */
   fence: z.array(chip).min(1, "Only this needs at least one chip").nullable(),
+  /** That fence is Only change this, and leaves reading free. */
+  writesOnly: z.boolean().optional(),
 });
 
 export type ChatStatus = "idle" | "working" | "asking" | "retrying" | "compacting";

@@ -49,8 +49,7 @@ const add = (context: ToolContext, board: string | undefined, card: Omit<OpOf<"a
 
 async function open({ board }: { board?: string }, { desk, host }: ToolContext): Promise<Output> {
   const path = desk.boardPath(board);
-  const mayCarryTicket = desk.conversation.kind === "mcp" && !desk.isFenced;
-  const { opened, url, signsIn } = await host.showInBrowser(path, { mayCarryTicket });
+  const { opened, url, signsIn } = await host.showInBrowser(path, { mayCarryTicket: desk.mayHaveTicket });
   if (opened) return `Opened ${desk.nameOf(path)} in the browser: ${url}`;
   const nextStep = signsIn
     ? "Give the person this link, which signs in once, within five minutes"

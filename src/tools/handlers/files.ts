@@ -16,6 +16,11 @@ export const documentOutput = (desk: Desk, document: WholeDocument): Output => (
   details: { path: document.path, version: document.version },
 });
 
+export const fenceRule = ({ boundsReads }: Desk): string =>
+  boundsReads
+    ? "The person has set a fence (Only this). You may read and change only these, and read what they queue:"
+    : "The person has set a fence (Only change this). You may read and run anything, but change only these:";
+
 const edited = (desk: Desk, { path, summary, line }: PageEdited) => `${desk.nameOf(path)}: ${summary}.\n${line}`;
 
 export const fileHandlers: Handlers<typeof fileTools> = {
@@ -24,12 +29,9 @@ export const fileHandlers: Handlers<typeof fileTools> = {
       const rights = writable && !desk.isPlanning ? "read, and write pages and boards" : "read only";
       return `- ${name}${isProject ? " (the project)" : ""}: ${folder} (${rights})`;
     });
-    const fence = desk.isFenced
-      ? [
-          "The person has set a fence. You may use only these, and what they queue:",
-          ...desk.fenceLinks().map((link) => `- ${link}`),
-        ]
-      : ["No fence is up."];
+    const fence = desk.boundsWrites
+      ? [fenceRule(desk), ...desk.fenceLinks().map((link) => `- ${link}`)]
+      : ["No fence binds you."];
     return [
       "Roots:",
       ...roots,

@@ -119,7 +119,7 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
       ({ link, path, headings, snippet }, index) =>
         `${index + 1}. ${[path, ...headings].join(" › ")}\n   ${snippet}\n   ${link}`,
     );
-    const none = desk.isFenced ? "Nothing inside the fence matches." : "Nothing matches.";
+    const none = desk.boundsReads ? "Nothing inside the fence matches." : "Nothing matches.";
     const details = { hits: cited, notes, citations: hits.map(({ pointer }) => pointer) };
     return { parts: [...notes, ...(lines.length > 0 ? lines : [none])], details };
   },

@@ -55,10 +55,11 @@ export function boardPath(call: Call, given?: string): DocumentPath {
   }
   const reach = call.reach();
   const open = call.caller.page === undefined ? attention.lastUsed()?.path : call.caller.page;
-  const usable = [lastBoardOf(call)?.path, open, ...(reach.isFenced ? reach.paths() : [])].find(
-    (path) => path && kindOfPath(path) === "board" && documents.exists(path) && !reach.readable(path).isNone,
+  const usable = [lastBoardOf(call)?.path, open, ...(reach.boundsWrites ? reach.paths() : [])].filter(
+    (path): path is DocumentPath =>
+      !!path && kindOfPath(path) === "board" && documents.exists(path) && !reach.readable(path).isNone,
   );
-  return usable ?? boards.defaultPath();
+  return usable.find((path) => !reach.writable(path).isNone) ?? usable[0] ?? boards.defaultPath();
 }
 
 /** Only the cards that the caller may see, and the edges among them. */
@@ -122,7 +123,7 @@ export async function editBoard(
   if (early.writable(path).isNone) throw early.refusal(path);
   // Preparing saves attachments, and says whether a file exists.
   parts.documents.readBoard(path);
-  for (const op of early.isFenced ? given : []) {
+  for (const op of early.boundsWrites ? given : []) {
     const [, file, subpath] = (("file" in op && op.file) || "").match(/^(.+?)((?<=\.md)#.+)?$/is) ?? [];
     if (file && !showsOnlyInside(parts, early, path, { file, subpath })) throw early.refusal(path, "That file");
   }

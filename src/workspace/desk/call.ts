@@ -30,7 +30,7 @@ import type { Secrets } from "../secrets.ts";
 import type { Database } from "../state/database.ts";
 import type { Tree } from "../tree/tree.ts";
 import { checkFileCards } from "./file-cards.ts";
-import { Reach } from "./reach.ts";
+import { type Fencing, Reach } from "./reach.ts";
 
 /** The floors that a tool call may use, always through its `Reach`. */
 export interface DeskParts {
@@ -62,6 +62,8 @@ export interface Caller {
   plan?: boolean;
   /** This chat's own fence. */
   fence?: Held[];
+  /** That fence is Only change this. */
+  writesOnly?: boolean;
   /** What the person has sent to this chat. */
   sent?: Pointer[];
   /** The page of the pane that sent the message, or null. Absent for agents that follow the pane last used. */
@@ -94,8 +96,27 @@ export class Call {
     this.act = { conversation: caller.conversation, tool, callId, pointers: [] };
   }
 
-  get isFenced(): boolean {
-    return this.parts.fence.isUp || this.caller.fence !== undefined;
+  /** Only this binds the caller. */
+  get boundsReads(): boolean {
+    const { parts, caller } = this;
+    return (
+      (parts.fence.binds(caller.conversation) && !parts.fence.writesOnly) || (!!caller.fence && !caller.writesOnly)
+    );
+  }
+
+  /** A fence of either strength binds the caller. */
+  get boundsWrites(): boolean {
+    return this.parts.fence.binds(this.caller.conversation) || this.caller.fence !== undefined;
+  }
+
+  /** The project's fence if it binds the caller, and then the chat's own. */
+  fences(): Fencing[] {
+    const { fence } = this.parts;
+    const { conversation, fence: own, writesOnly = false } = this.caller;
+    return [
+      ...(fence.binds(conversation) ? [{ held: fence.held(), writesOnly: fence.writesOnly }] : []),
+      ...(own ? [{ held: own, writesOnly }] : []),
+    ];
   }
 
   /** Good until the next `await` or write, since either can change what pointers hold. */
@@ -103,9 +124,9 @@ export class Call {
     const { fence, offers, queue } = this.parts;
     this.checkMayAct();
     const counts = (pulledAt = Infinity) =>
-      !this.isFenced || (pulledAt >= fence.since && (pulledAt === Infinity || !this.caller.fence));
+      !this.boundsReads || (pulledAt >= fence.since && (pulledAt === Infinity || !this.caller.fence));
     return new Reach(this.parts, {
-      fences: [...(fence.isUp ? [fence.held()] : []), ...(this.caller.fence ? [this.caller.fence] : [])],
+      fences: this.fences(),
       shared: () => [
         ...heldBy(
           queue.all().flatMap(({ anchor, byPerson, pulledAt }) => (byPerson && counts(pulledAt) ? anchor : [])),
@@ -218,7 +239,7 @@ export class Call {
     const writable = reach.writable(path);
     if (writable.isNone) throw reach.refusal(path);
     if (this.#needsApproval(path)) throw new Refusal("READ_ONLY", `The person has not agreed to a change of ${path}.`);
-    if (writable.isAll && !reach.isFenced) return;
+    if (writable.isAll && !reach.boundsWrites) return;
     const before = this.parts.documents.find(path) ?? new Snapshot(path, "");
     if (edit.remove && !writable.isAll) throw reach.refusal(path);
     if (editingOf(before).by === "text") {

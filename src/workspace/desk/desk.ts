@@ -37,8 +37,17 @@ export class Desk {
     return this.#call.caller.conversation;
   }
 
-  get isFenced(): boolean {
-    return this.#call.isFenced;
+  get boundsReads(): boolean {
+    return this.#call.boundsReads;
+  }
+
+  get boundsWrites(): boolean {
+    return this.#call.boundsWrites;
+  }
+
+  /** A sign-in ticket earns the person's token, which could lift a fence, whomever that binds (P8). */
+  get mayHaveTicket(): boolean {
+    return this.conversation.kind === "mcp" && !this.#call.parts.fence.isUp;
   }
 
   get isPlanning(): boolean {
@@ -70,12 +79,14 @@ export class Desk {
 
   /** The pointers of the fences that the caller may read. */
   fenceLinks(): string[] {
-    const { parts, caller } = this.#call;
     const reach = this.#call.reach();
-    return [...parts.fence.held(), ...(caller.fence ?? [])].flatMap((pointer) => {
-      const isWhole = pointer.kind === "whole" && reach.readable(pointer.path).isAll;
-      return unlessRefused(() => this.linkOf(isWhole ? pointer : admit(this.#call, pointer, reach).pointer)) ?? [];
-    });
+    return this.#call
+      .fences()
+      .flatMap(({ held }) => held)
+      .flatMap((pointer) => {
+        const isWhole = pointer.kind === "whole" && reach.readable(pointer.path).isAll;
+        return unlessRefused(() => this.linkOf(isWhole ? pointer : admit(this.#call, pointer, reach).pointer)) ?? [];
+      });
   }
 
   read(pointer: Pointer, options?: ResolveOptions): Resolved {
@@ -163,7 +174,7 @@ export class Desk {
     // Until the first scan is over, the tree reads a folder from the disk.
     if (tree.isScanned) await tree.settled();
     const reach = this.#call.reach();
-    const inside = reach.isFenced ? reach.paths() : undefined;
+    const inside = reach.boundsReads ? reach.paths() : undefined;
     const leadsInside = (path: string) => !inside || inside.some((each) => path === "" || isAtOrUnder(each, path));
     if (folder !== "" && (!leadsInside(folder) || access.isHidden(folder))) throw reach.refusal(folder);
     const stats = statOf(access.realOf(folder));
@@ -177,13 +188,13 @@ export class Desk {
     const { access, search } = this.#call.parts;
     const under = path === undefined ? undefined : this.#call.place(path);
     const before = this.#call.reach();
-    const only = before.isFenced ? new Map(before.paths().map((each) => [each, before.readable(each)])) : undefined;
+    const only = before.boundsReads ? new Map(before.paths().map((each) => [each, before.readable(each)])) : undefined;
     const mayRead = only ? undefined : (each: DocumentPath) => !access.isClosed(each);
     const answer = await search.query({ query, limit, path: under || undefined, only, mayRead });
     // A fence may have gone up while the index was being asked.
     const reach = this.#call.reach();
     const hits = answer.hits.filter(
-      ({ pointer }) => !reach.isFenced || unlessRefused(() => admit(this.#call, pointer, reach)),
+      ({ pointer }) => !reach.boundsReads || unlessRefused(() => admit(this.#call, pointer, reach)),
     );
     for (const { pointer } of hits) this.#call.about(pointer);
     return { ...answer, hits };

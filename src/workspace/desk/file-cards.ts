@@ -31,7 +31,7 @@ interface Proposal {
 
 /** Under a fence, refuses a change that has a card show something from outside. */
 export function checkFileCards(parts: CoverageParts, reach: Reach, { path, board, change, ownFiles }: Proposal): void {
-  if (!reach.isFenced) return;
+  if (!reach.boundsWrites) return;
   for (const item of change) {
     if (
       item.on !== "card" ||

@@ -117,7 +117,7 @@ function describeReceipt(viewer: Viewer, receipt: Receipt, reader: string, only?
   const head = `receipt=${receipt.id} ${new Date(receipt.at).toISOString().slice(0, 19)}Z ${authorOf(receipt, reader)}`;
   const isOwn = (id: number) => log.receipts.get(id)?.conversation.id === reader;
   if (receipt.kind === "note") {
-    const isShared = !reach.isFenced && receipt.pointers.every(({ path }) => reach.readable(path).isAll);
+    const isShared = !reach.boundsReads && receipt.pointers.every(({ path }) => reach.readable(path).isAll);
     return isShared || isOwn(receipt.id) ? `${head} noted: ${receipt.note?.replace(/\s+/g, " ")}` : undefined;
   }
   if (receipt.kind !== "change") {

@@ -54,7 +54,7 @@ export class DeskQueue {
             try {
               if (anchor.isLost) throw refusalOf(anchor);
               // The person's own item says why it cannot be read, where a fence would only say that it is not inside.
-              if (byPerson && reach.isFenced) this.#call.parts.resolver.resolve(anchor.pointer);
+              if (byPerson && reach.boundsReads) this.#call.parts.resolver.resolve(anchor.pointer);
               const resolved = readPointer(this.#call, anchor.pointer, { disclosed }, reach);
               wasRead = true;
               return resolved;

@@ -10,15 +10,22 @@ import { Extent } from "../kinds/extent.ts";
 import { Coverage, type CoverageParts } from "../pointing/coverage.ts";
 
 const ASK = "Ask the person to add it to the chat, or to lift the fence.";
+const ASK_TO_WRITE = "Say what else needs changing, and ask the person to widen or lift the fence.";
 const MOST_LINKS_NAMED = 5;
 
 export interface ReachParts extends CoverageParts {
   access: Access;
 }
 
+export interface Fencing {
+  held: Held[];
+  /** Only change this: it leaves reading free. */
+  writesOnly: boolean;
+}
+
 export interface Bounds {
-  /** Each fence that is up. Only what all of them hold is inside. */
-  fences: Held[][];
+  /** Each fence that binds the caller. Only what all of them hold is inside. */
+  fences: Fencing[];
   /** Queued or sent by the person: it may be read, fence or no fence. */
   shared(): Held[];
   /** The person pointed at these, which opens them in a file that is closed to agents (A2). */
@@ -30,20 +37,29 @@ export class Reach {
   readonly #parts: ReachParts;
   readonly #bounds: Bounds;
   readonly #fences: Coverage[];
+  /** Those of them that bound reading too. */
+  readonly #readFences: Coverage[];
   #shared?: Coverage;
   #pointed?: Held[];
 
   constructor(parts: ReachParts, bounds: Bounds) {
     this.#parts = parts;
     this.#bounds = bounds;
-    this.#fences = bounds.fences.map((pointers) => new Coverage(parts, pointers));
+    this.#fences = bounds.fences.map(({ held }) => new Coverage(parts, held));
+    this.#readFences = this.#fences.filter((_, index) => !bounds.fences[index]?.writesOnly);
   }
 
-  get isFenced(): boolean {
+  /** Only this. */
+  get boundsReads(): boolean {
+    return this.#readFences.length > 0;
+  }
+
+  /** A fence of either strength. */
+  get boundsWrites(): boolean {
     return this.#fences.length > 0;
   }
 
-  /** Under a fence: every document of which something may be read. */
+  /** Under a fence: every document that it, or what the person has shared, holds a readable part of. */
   paths(): DocumentPath[] {
     const held = [...this.#fences, this.#sharedCoverage()].flatMap((coverage) => coverage.paths());
     return [...new Set(held)].filter((path) => !this.readable(path).isNone);
@@ -51,30 +67,25 @@ export class Reach {
 
   /** With `board`, as it would be if the board were like that. */
   writable(path: DocumentPath, board?: Board): Extent {
-    return this.#coveragesOf(path).reduce(
-      (extent, coverage) => extent.and(extentOf(coverage, path, board)),
-      Extent.ALL,
-    );
+    return insideAll(this.#coveragesOf(path), path, board);
   }
 
   readable(path: DocumentPath, board?: Board): Extent {
-    const writable = this.writable(path, board);
-    return writable.isAll ? writable : Extent.union([writable, extentOf(this.#sharedCoverage(), path, board)]);
+    const inside = insideAll(this.#coveragesOf(path, this.#readFences), path, board);
+    return inside.isAll ? inside : Extent.union([inside, extentOf(this.#sharedCoverage(), path, board)]);
   }
 
   /** The same words whatever lies outside, and whether or not it exists. */
   refusal(path: DocumentPath, what = "That"): Refusal {
-    if (!this.isFenced) return closedToAgents(path);
-    const pointers = this.#bounds.fences.at(-1)?.filter((pointer) => !this.readable(pointer.path).isNone) ?? [];
+    if (!this.boundsWrites || (!this.boundsReads && !this.readable(path).isAll)) return closedToAgents(path);
+    const pointers = this.#bounds.fences.at(-1)?.held.filter((pointer) => !this.writable(pointer.path).isNone) ?? [];
     const links = pointers
       .slice(0, MOST_LINKS_NAMED)
       .flatMap((pointer) => unlessRefused(() => this.#parts.locator.linkOf(pointer)) ?? []);
-    const inside = links.length > 0 ? ` You may use: ${links.join(" ")} ` : "";
-    return new Refusal(
-      "OUTSIDE_FENCE",
-      `${what} is outside the fence that the person has set.${inside}`.trimEnd(),
-      ASK,
-    );
+    const may = this.boundsReads ? "You may use" : "You may read anything, but change only";
+    const inside = links.length > 0 ? ` ${may}: ${links.join(" ")}` : "";
+    const cause = `${what} is outside the fence that the person has set.${inside}`;
+    return new Refusal("OUTSIDE_FENCE", cause, this.boundsReads ? ASK : ASK_TO_WRITE);
   }
 
   /** Refuses a change to a page that writes outside, leaves text there, or would bring outside text in. */
@@ -122,7 +133,7 @@ export class Reach {
     const isFencingFrame = (id: string) => named.has(id) && before.cards.get(id)?.type === "group";
     for (const id of writable.ids) {
       if (isFencingFrame(id) && after.cards.get(id)?.type !== "group")
-        throw new Refusal("OUTSIDE_FENCE", `The frame "${id}" is the fence itself, so it must stay.`, ASK);
+        throw new Refusal("OUTSIDE_FENCE", `The frame "${id}" is the fence itself, so it must stay.`, ASK_TO_WRITE);
       if (after.cards.has(id) && !writableAfter.hasId(id))
         throw this.refusal(path, "The place where that would leave a card");
     }
@@ -131,12 +142,12 @@ export class Reach {
       throw this.refusal(path, "A card that the frame would take in");
   }
 
-  #coveragesOf(path: DocumentPath): Coverage[] {
-    if (!this.#parts.access.isClosed(path)) return this.#fences;
+  #coveragesOf(path: DocumentPath, binding = this.#fences): Coverage[] {
+    if (!this.#parts.access.isClosed(path)) return binding;
     const { fences, shared, pointed } = this.#bounds;
-    this.#pointed ??= [...fences.flat(), ...shared(), ...pointed()];
+    this.#pointed ??= [...fences.flatMap(({ held }) => held), ...shared(), ...pointed()];
     const own = this.#pointed.filter((pointer) => pointer.path === path);
-    return [...this.#fences, new Coverage(this.#parts, own)];
+    return [...binding, new Coverage(this.#parts, own)];
   }
 
   #sharedCoverage(): Coverage {
@@ -147,3 +158,6 @@ export class Reach {
 
 const extentOf = (coverage: Coverage, path: DocumentPath, board?: Board) =>
   board ? coverage.ofBoard(path, board) : coverage.of(path);
+
+const insideAll = (coverages: Coverage[], path: DocumentPath, board?: Board) =>
+  coverages.reduce((extent, coverage) => extent.and(extentOf(coverage, path, board)), Extent.ALL);

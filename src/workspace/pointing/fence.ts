@@ -4,6 +4,7 @@ import { invertChange, type TextChange } from "../../model/change/text.ts";
 import { Refusal } from "../../model/errors.ts";
 import { toPlainChange } from "../../model/page/endings.ts";
 import type { Pointer } from "../../model/pointer.ts";
+import type { Conversation } from "../../model/receipt.ts";
 import type { FenceState } from "../../model/wire/attention.ts";
 import type { Access } from "../access/access.ts";
 import { type Held, heldBy } from "../anchors/anchors.ts";
@@ -24,6 +25,13 @@ interface Parts extends DescriptionParts {
   stateFolder: string;
 }
 
+/** What the fence bounds, and for whom. With neither field, it bounds all that every agent reads and writes. */
+interface Terms {
+  writesOnly?: boolean;
+  /** `others` were connected beside it when the person chose it. */
+  narrowed?: { to: Conversation; others: string[] };
+}
+
 const HOLDER = "fence";
 const SCOPE = "fence";
 
@@ -34,7 +42,7 @@ const wordsOf = (change: TextChange): TextChange =>
     return start < 0 ? hunk : { ...hunk, at: hunk.at + start, remove: hunk.remove.trim() };
   });
 
-/** The fence for all agents (P8). `desk/reach.ts` enforces it. */
+/** The project's fence (P8). `desk/reach.ts` enforces it. */
 export class Fence {
   readonly #parts: Parts;
   readonly #descriptions: Descriptions;
@@ -42,6 +50,8 @@ export class Fence {
   /** Says, apart from `state.db`, since when a fence is up. If the two disagree, the state was lost. */
   readonly #marker: string;
   #lost: boolean;
+  #terms: Terms;
+  /** When it was last set, switched or narrowed. */
   since: number;
 
   constructor(parts: Parts) {
@@ -50,6 +60,7 @@ export class Fence {
     this.#descriptions = new Descriptions(parts, HOLDER, () => this.#announce());
     this.#marker = join(parts.stateFolder, "fenced");
     this.since = parts.records.get<number>(SCOPE, "since") ?? 0;
+    this.#terms = parts.records.get<Terms>(SCOPE, "terms") ?? {};
     this.#lost =
       existsSync(this.#marker) &&
       (this.#anchors.length === 0 || readFileSync(this.#marker, "utf8") !== String(this.since));
@@ -73,28 +84,52 @@ export class Fence {
     return this.#lost || this.#anchors.length > 0;
   }
 
-  state(): FenceState {
-    const items = this.#parts.anchors.get(this.#lost ? [] : this.#anchors).map((anchor) => ({ anchor }));
-    return { pointers: this.#descriptions.of(items).map(([, described]) => described), lost: this.#lost };
+  /** Only change this. A lost fence is taken at its strongest. */
+  get writesOnly(): boolean {
+    return this.isUp && !this.#lost && this.#terms.writesOnly === true;
   }
 
-  set(given: Pointer[]): void {
-    const { access, anchors, db, documents, records } = this.#parts;
+  /**
+   * A narrowed fence frees only who is known to be someone else. A later chat of the same client may be the same one,
+   * cleared or reopened, and the shell may be run by any agent.
+   */
+  binds({ id, kind, client }: Pick<Conversation, "id" | "kind" | "client">): boolean {
+    const { narrowed } = this.#terms;
+    if (!this.isUp || this.#lost || !narrowed) return this.isUp;
+    return (
+      id === narrowed.to.id || kind === "shell" || (client === narrowed.to.client && !narrowed.others.includes(id))
+    );
+  }
+
+  state(): FenceState {
+    const items = this.#parts.anchors.get(this.#lost ? [] : this.#anchors).map((anchor) => ({ anchor }));
+    const { writesOnly, narrowed } = items.length > 0 ? this.#terms : {};
+    const pointers = this.#descriptions.of(items).map(([, described]) => described);
+    return { pointers, lost: this.#lost, writesOnly, conversation: narrowed?.to };
+  }
+
+  set(given: Pointer[], { writesOnly }: Pick<Terms, "writesOnly"> = {}): void {
+    const { access, anchors, documents } = this.#parts;
     if (given.length === 0) throw new Refusal("INVALID", "A fence needs at least one passage, page, card or frame.");
     const pointers = given.map((pointer): Pointer => {
       if (pointer.kind !== "whole") return this.#parts.locator.locate(pointer).pointer;
       return { kind: "whole", path: documents.read(access.locate(pointer.path, { agent: false }).path).path };
     });
-    const since = Date.now();
-    writeFileSync(this.#marker, String(since), { flush: true, mode: 0o600 });
-    this.#anchors = db.transaction(() => {
-      records.set(SCOPE, "since", since);
+    this.#store({ writesOnly }, () => {
       anchors.release(HOLDER);
       return pointers.map((pointer) => anchors.add(HOLDER, pointer));
     });
-    this.since = since;
-    this.#lost = false;
-    this.#announce();
+  }
+
+  switch({ writesOnly }: Pick<Terms, "writesOnly">): void {
+    this.#amend({ writesOnly });
+  }
+
+  /** To one of the conversations that are `connected`, or with null to every agent again. */
+  narrow(id: string | null, connected: Conversation[]): void {
+    const to = connected.find((each) => each.id === id);
+    if (id !== null && !to) throw new Refusal("NOT_FOUND", "That conversation is no longer connected.");
+    this.#amend({ narrowed: to && { to, others: connected.flatMap((each) => (each === to ? [] : each.id)) } });
   }
 
   lift(): void {
@@ -137,6 +172,27 @@ export class Fence {
         ({ boardFile }) => !then.ofBoard(path, boardFile.board).strayIn(boardFile.board, board),
       );
     });
+  }
+
+  #amend(terms: Terms): void {
+    if (!this.isUp || this.#lost) throw new Refusal("NOT_FOUND", "There is no fence to change.", "Set one first.");
+    this.#store({ ...this.#terms, ...terms }, () => this.#anchors);
+  }
+
+  /** The marker moves on with the terms, so that a database which lacks the latest ones counts as lost. */
+  #store(terms: Terms, keepAnchors: () => number[]): void {
+    const { db, records } = this.#parts;
+    const since = Math.max(Date.now(), this.since + 1);
+    writeFileSync(this.#marker, String(since), { flush: true, mode: 0o600 });
+    this.#anchors = db.transaction(() => {
+      records.set(SCOPE, "since", since);
+      records.set(SCOPE, "terms", terms);
+      return keepAnchors();
+    });
+    this.#terms = terms;
+    this.since = since;
+    this.#lost = false;
+    this.#announce();
   }
 
   #announce(): void {
