@@ -21,7 +21,8 @@ interface WrittenLink extends Link {
   at: number;
   /** The target's own characters, which in front matter may hold YAML's escapes. */
   source: string;
-  quoting?: Quoting;
+  /** It parses the front matter, which indexing seldom needs to. */
+  quoting?(): Quoting | undefined;
   /** It stands in angle brackets or quotes, so it may hold spaces. */
   enclosed: boolean;
 }
@@ -63,14 +64,16 @@ function* linksInProse(text: string, from: number): Generator<WrittenLink> {
 function linksInFrontMatter(yaml: string): WrittenLink[] {
   const quotingAt = quotingIn(yaml);
   return [...linksInProse(yaml, 0)].map((link) => {
-    const quoting = quotingAt(link.at);
-    return { ...link, quoting, target: unquoted(link.source, quoting) };
+    const quoting = () => quotingAt(link.at);
+    return { ...link, quoting, target: /''|\\/.test(link.source) ? unquoted(link.source, quoting()) : link.source };
   });
 }
 
 /** Prose with spaces in place of its code and maths. */
 function withoutLiterals(prose: string): string {
-  if (!/[`$]/.test(prose) || !MAY_LINK.test(prose)) return prose;
+  const first = prose.search(/[`$]/);
+  const last = Math.max(prose.lastIndexOf("`"), prose.lastIndexOf("$"));
+  if (first < 0 || !MAY_LINK.test(prose.slice(first, last))) return prose;
   let kept = "";
   inlineTreeOf(prose).iterate({
     enter({ name, from, to }) {

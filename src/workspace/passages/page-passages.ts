@@ -98,7 +98,7 @@ export function withLinks(passages: Passage<Range>[], plain: string): Passage[] 
     while (passage && passage.spot.to <= link.at && index < inOrder.length - 1) passage = inOrder[++index];
     if (!passage) break;
     passage.links ??= [];
-    passage.links.push(link);
+    passage.links.push({ as: link.as, target: link.target });
   }
   return passages;
 }

@@ -1,3 +1,4 @@
+import type { Tree } from "@lezer/common";
 import { parser } from "@lezer/yaml";
 
 /** How text stands in YAML: in quotes, bare, or bare in brackets, as an unquoted `[[wikilink]]` does. */
@@ -5,8 +6,9 @@ export type Quoting = "'" | '"' | "bare" | "bracketed";
 
 /** Tells the quoting at each offset of some YAML. There is none in a comment or a block of text. */
 export function quotingIn(yaml: string): (at: number) => Quoting | undefined {
-  const tree = parser.parse(yaml);
+  let tree: Tree | undefined;
   return (at) => {
+    tree ??= parser.parse(yaml);
     const node = tree.resolve(at, 1);
     if (node.name === "QuotedLiteral") return yaml[node.from] === "'" ? "'" : '"';
     if (node.name === "Comment" || node.name.startsWith("BlockLiteral")) return undefined;

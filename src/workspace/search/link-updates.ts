@@ -72,7 +72,7 @@ class LinkUpdater {
         const cause = `${path} has a wikilink to this file, and a wikilink cannot hold the [ ] | or # in “${target}”.`;
         throw new Refusal("INVALID", cause, "Choose a name without them.");
       }
-      const insert = quotedAs(link.as === "url" ? escapeUrl(target, link) : target, link.quoting);
+      const insert = quotedAs(link.as === "url" ? escapeUrl(target, link) : target, link.quoting?.());
       if (insert !== undefined) return { at: link.at, remove: link.source, insert };
       const cause = `${path} links to this file in its front matter, where “${target}” would need quotes.`;
       throw new Refusal("INVALID", cause, "Put quotes around that value, or choose another name.");
