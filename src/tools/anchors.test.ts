@@ -270,3 +270,50 @@ test("progress is stored: neither a restart nor a save elsewhere reads history o
   anchors.catchUp();
   expect(described.mock.calls.map(([{ path }]) => path)).toEqual(["other.md"]);
 });
+
+const showing = (more) => ({
+  nodes: [
+    frame("f", 0, 0, 500, 500),
+    card("c", 10, 10, { type: "file", text: undefined, file: "a.md", subpath: "#Risks" }),
+    ...(more ?? []),
+  ],
+});
+
+test.each([
+  ["removes the next heading", (desk) => desk.outside("a.md", PAGE.replace("## Pay\n\n", ""))],
+  [
+    "points the card at another section",
+    (desk) => desk.outside("b.canvas", desk.read("b.canvas").replace("#Risks", "#Pay")),
+  ],
+  [
+    "adds a card for the whole page",
+    (desk) => desk.outside("b.canvas", showing([card("d", 200, 10, { type: "file", text: undefined, file: "a.md" })])),
+  ],
+  [
+    "puts another page under the name",
+    (desk) => {
+      renameSync(join(desk.projectRoot, "a.md"), join(desk.projectRoot, "moved.md"));
+      desk.outside("a.md", "## Risks\n\nSECRET\n");
+    },
+  ],
+])("P9: a page card in a fenced frame brings no more when another program %s", async (_, change) => {
+  const desk = fencedTo({ "a.md": PAGE, "b.canvas": showing() }, cards("f"));
+  change(desk);
+  await desk.restart();
+  for (const link of ["b.canvas#f", "a.md#heading=Risks", "a.md#heading=Pay", "a.md"])
+    expect((await desk.call("link_read", { link: `onlythis://project/${link}` })).text).not.toContain("SECRET");
+  expect((await desk.call("file_patch", { path: "a.md", edits: [{ old: "SECRET", new: "x" }] })).code).toBe(
+    "OUTSIDE_FENCE",
+  );
+});
+
+test("P9: a page card in a fenced frame brings its section as it is edited, and what the person chooses next", async () => {
+  const desk = fencedTo({ "a.md": PAGE, "b.canvas": showing() }, cards("f"));
+  const read = async () => (await desk.call("link_read", { link: "onlythis://project/b.canvas#f" })).text;
+  desk.outside("a.md", PAGE.replace("late", "late\n\nand dear"));
+  expect(await read()).toContain("and dear");
+  desk.edit("b.canvas", { op: "update", id: "c", subpath: "#Pay" });
+  expect(await read()).toContain("SECRET");
+  desk.workspace.fence.lift();
+  expect(desk.workspace.db.all("SELECT * FROM anchors")).toEqual([]);
+});

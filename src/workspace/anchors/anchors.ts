@@ -32,11 +32,18 @@ export interface Anchor extends Omit<Standing, "place"> {
 }
 
 /** A pointer that an anchor holds. */
-export type Held = Pointer & Pick<Anchor, "isSection">;
+export type Held = Pointer & Pick<Anchor, "isSection" | "retargeted"> & { anchor?: number };
 
 /** What these anchors hold now. A lost one holds nothing, whatever has taken its name or its place (P9). */
 export const heldBy = (anchors: Anchor[]): Held[] =>
-  anchors.flatMap(({ pointer, isLost, isSection }) => (isLost ? [] : isSection ? { ...pointer, isSection } : pointer));
+  anchors.flatMap(({ id, pointer, isLost, isSection, retargeted }) => {
+    if (isLost) return [];
+    return pointer.kind === "cards"
+      ? { ...pointer, anchor: id, retargeted }
+      : isSection
+        ? { ...pointer, isSection }
+        : pointer;
+  });
 
 /** A row of `anchors`. */
 interface Kept {
@@ -119,6 +126,14 @@ export class Anchors {
     return id;
   }
 
+  /** An anchor that lasts as long as another does, such as what one of its cards shows. It is placed at first use. */
+  dependent(owner: number, name: string, place: () => Pointer | undefined): Anchor[] {
+    const holder = `of ${owner} ${name}`;
+    const pointer = this.idsOf(holder).length === 0 ? place() : undefined;
+    if (pointer) this.add(holder, pointer);
+    return this.of(holder);
+  }
+
   /** Oldest first. */
   idsOf(holder: string): number[] {
     const rows = this.#parts.db.all<{ id: number }>("SELECT id FROM anchors WHERE holder = ? ORDER BY id", holder);
@@ -160,13 +175,13 @@ export class Anchors {
 
   drop(ids: number[]): void {
     this.#parts.db.run("DELETE FROM anchors WHERE id IN (SELECT value FROM json_each(?))", JSON.stringify(ids));
-    for (const id of ids) this.#loaded.delete(id);
+    for (const id of ids) this.#forget(id);
   }
 
   /** Drops the anchors of every holder whose name fits the pattern, in which `*` stands for anything. */
   release(holders: string): void {
     const sql = "DELETE FROM anchors WHERE holder GLOB ? RETURNING id";
-    for (const { id } of this.#parts.db.all<{ id: number }>(sql, holders)) this.#loaded.delete(id);
+    for (const { id } of this.#parts.db.all<{ id: number }>(sql, holders)) this.#forget(id);
   }
 
   /** Moves on the anchors of the documents that have changed, and no others. Call it before steps are forgotten. */
@@ -182,6 +197,12 @@ export class Anchors {
     const holders = [...this.#untold];
     this.#untold.clear();
     for (const holder of holders) this.moved.emit(holder);
+  }
+
+  #forget(id: number): void {
+    this.#loaded.delete(id);
+    const sql = "DELETE FROM anchors WHERE holder > ?1 || ' ' AND holder < ?1 || '!' RETURNING id";
+    for (const row of this.#parts.db.all<{ id: number }>(sql, `of ${id}`)) this.#loaded.delete(row.id);
   }
 
   #load(id: number) {

@@ -49,6 +49,8 @@ function changesOf(route: Route): Map<string, CardChange[]> {
 const isMove = ({ before, after }: ItemChange) =>
   before && after && ["x", "y", "width", "height", "type"].some((key) => key in after);
 
+const choosesFile = ({ after }: ItemChange) => after && ["file", "subpath", "type"].some((key) => key in after);
+
 const wordsOf = (snapshot: Snapshot, id: string) =>
   HANDLERS[snapshot.kind].passageAt(snapshot, { card: id })?.text ?? "";
 
@@ -118,7 +120,7 @@ export const cardsFollower: Follower<CardsPointer, CardsPointer, Place> = {
     return standingOf(snapshot, { named, held: cardsOf(snapshot, named, locator).map(({ id }) => id), strangers: [] });
   },
 
-  follow({ place }, route, locator, fellows) {
+  follow({ place, retargeted }, route, locator, fellows) {
     const named = place.named.map((each) => followNamed(each, route, locator));
     const members = cardsOf(route.end, named, locator);
     const frames = members.filter(({ type }) => type === "group").map(({ id }) => id);
@@ -132,6 +134,10 @@ export const cardsFollower: Follower<CardsPointer, CardsPointer, Place> = {
       (id) => (isHeld(id) ? "held" : "strangers"),
     );
     const former = named.some(({ isGone }) => isGone) ? [...known] : undefined;
-    return standingOf(route.end, { named, held, strangers, former });
+    const isRetargeted = (id: string) => {
+      const last = changesOf(route).get(id)?.findLast(choosesFile);
+      return last ? !last.byPerson : retargeted?.includes(id);
+    };
+    return { ...standingOf(route.end, { named, held, strangers, former }), retargeted: held.filter(isRetargeted) };
   },
 };

@@ -5,7 +5,7 @@ import { toPlainChange } from "../../model/page/endings.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation, ReceiptId } from "../../model/receipt.ts";
 import type { Access } from "../access/access.ts";
-import { type Held, heldBy } from "../anchors/anchors.ts";
+import { type Anchors, type Held, heldBy } from "../anchors/anchors.ts";
 import type { Locator } from "../anchors/locator.ts";
 import type { Boards } from "../boards/boards.ts";
 import { NO_FILE } from "../disk/disk.ts";
@@ -35,6 +35,7 @@ import { type Fencing, Reach } from "./reach.ts";
 /** The floors that a tool call may use, always through its `Reach`. */
 export interface DeskParts {
   access: Access;
+  anchors: Anchors;
   attention: Attention;
   background: Background;
   boards: Boards;

@@ -53,7 +53,7 @@ export function readPointer(
 ): Resolved {
   call.about(pointer);
   const target = admit(call, pointer, reach);
-  const resolved = call.parts.resolver.read(target, options, pointer);
+  const resolved = call.parts.resolver.read(target, { ...options, within: (path) => reach.readable(path) }, pointer);
   for (const path of resolved.shownFiles) call.about({ kind: "whole", path });
   for (const seen of resolved.seen) call.saw(seen);
   if (target.cards) rememberBoard(call, { path: target.snapshot.path });

@@ -1,14 +1,13 @@
 import type { Board } from "../../model/board/board.ts";
-import { cardKind } from "../../model/board/card.ts";
+import type { Card } from "../../model/board/types.ts";
 import { stretchRange } from "../../model/change/map.ts";
 import type { TextChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { findSection, headingsOf } from "../../model/page/outline.ts";
-import { findSubpath } from "../../model/page/subpath.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Range } from "../../model/text.ts";
-import type { Held } from "../anchors/anchors.ts";
+import { type Anchors, type Held, heldBy } from "../anchors/anchors.ts";
 import type { Locator } from "../anchors/locator.ts";
 import type { Documents } from "../documents/documents.ts";
 import { cardsHeld } from "../kinds/board.ts";
@@ -17,6 +16,7 @@ import type { Snapshot } from "../kinds/snapshot.ts";
 import type { CardFiles } from "./card-files.ts";
 
 export interface CoverageParts {
+  anchors: Anchors;
   cardFiles: CardFiles;
   documents: Documents;
   locator: Locator;
@@ -91,7 +91,7 @@ export class Coverage {
   }
 
   #takeLocated(pointer: Held): void {
-    const { cardFiles, documents, locator } = this.#parts;
+    const { documents, locator } = this.#parts;
     const { path } = pointer;
     // One deleted card must not take the others of a fence with it.
     const each = pointer.kind === "cards" ? pointer.ids.map((id) => ({ ...pointer, ids: [id] })) : [pointer];
@@ -101,15 +101,18 @@ export class Coverage {
     )) {
       push(this.#extents, path, extent);
       if (range) push(this.#passages, path, { ...range, isSection: pointer.isSection });
-      for (const card of cards) {
-        const file = card.type === "file" ? cardFiles.fileOf(path, card) : undefined;
-        if (!file?.isOpen || (cardKind(card) !== "page" && cardKind(card) !== "image")) continue;
-        if (cardKind(card) === "page" && unlessRefused(() => documents.find(file.path))?.kind !== "page") continue;
-        const { subpath } = card;
-        if (subpath) this.#takeNamed(file.path, (plain) => findSubpath(plain, subpath));
-        else push(this.#extents, file.path, Extent.ALL);
-      }
+      for (const card of cards) if (!pointer.retargeted?.includes(card.id)) this.#takeShown(pointer, card);
     }
+  }
+
+  /** A card names its part of a file by a path and a heading. Once it is kept, that part is followed instead (P9). */
+  #takeShown({ path, anchor }: Held, card: Card): void {
+    const { anchors, cardFiles } = this.#parts;
+    if (card.type !== "file") return;
+    const place = () => cardFiles.pointerOf(path, card);
+    const name = JSON.stringify([card.id, card.file, card.subpath]);
+    const shown = anchor === undefined ? [place() ?? []].flat() : heldBy(anchors.dependent(anchor, name, place));
+    for (const pointer of shown) unlessRefused(() => this.#take(pointer));
   }
 
   #takeNamed(path: DocumentPath, find: Finder): void {

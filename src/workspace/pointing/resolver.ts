@@ -9,7 +9,7 @@ import type { Documents } from "../documents/documents.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { CardContent, Outgoing, Reading, Target, Verdict } from "../kinds/kind.ts";
 import * as pictures from "../pictures/pictures.ts";
-import type { CardFiles } from "./card-files.ts";
+import type { CardFiles, Within } from "./card-files.ts";
 
 interface Parts {
   cardFiles: CardFiles;
@@ -39,6 +39,7 @@ export interface ResolveOptions {
   image?: boolean;
   /** Files that are closed to agents, but that the person gave with these cards (A3). */
   disclosed?: readonly string[];
+  within?: Within;
 }
 
 export const textOfParts = (parts: readonly unknown[]): string =>
@@ -77,7 +78,7 @@ export class Resolver {
   }
 
   /** `asked` is the pointer as it was given, which the audit holds the reading against. */
-  read(target: Target, { image, disclosed = [] }: ResolveOptions = {}, asked = target.pointer): Resolved {
+  read(target: Target, { image, disclosed = [], within }: ResolveOptions = {}, asked = target.pointer): Resolved {
     const { cardFiles, documents } = this.#parts;
     const { pointer, snapshot } = target;
     const files = new Map<string, { content: CardContent; page?: string }>();
@@ -96,7 +97,7 @@ export class Resolver {
         },
       },
       contentOf(card) {
-        const content = cardFiles.contentOf(snapshot.path, card, disclosed);
+        const content = cardFiles.contentOf(snapshot.path, card, disclosed, within);
         const isPart = content.type === "text" && card.subpath;
         files.set(card.id, { content, page: isPart && content.path ? documents.find(content.path)?.plain : undefined });
         const shown = content.type !== "none" && (content.path ?? cardFiles.fileOf(snapshot.path, card)?.path);
