@@ -4,29 +4,19 @@ import type { Host } from "../tools/dispatch.ts";
 import type { Gate } from "./gate.ts";
 
 /** The app's addresses, and the way to put one before the person. */
-export class BrowserHost implements Host {
-  private readonly gate: Gate;
-  private readonly port: () => number;
-
-  constructor(gate: Gate, port: () => number) {
-    this.gate = gate;
-    this.port = port;
-  }
-
-  plainUrl(path?: DocumentPath): string {
-    return `http://127.0.0.1:${this.port()}/${path ? `?doc=${encodeURIComponent(path)}` : ""}`;
-  }
-
-  signInUrl(path?: DocumentPath): string {
-    return `${this.plainUrl(path)}#ticket=${this.gate.issueTicket()}`;
-  }
-
-  async showInBrowser(path: DocumentPath | undefined, { mayCarryTicket }: { mayCarryTicket: boolean }) {
-    const opened = await openBrowser(this.signInUrl(path));
+export function browserHost(gate: Gate, port: () => number) {
+  const plainUrl = (path?: DocumentPath) =>
+    `http://127.0.0.1:${port()}/${path ? `?doc=${encodeURIComponent(path)}` : ""}`;
+  const signInUrl = (path?: DocumentPath) => `${plainUrl(path)}#ticket=${gate.issueTicket()}`;
+  const showInBrowser: Host["showInBrowser"] = async (path, { mayCarryTicket }) => {
+    const opened = await openBrowser(signInUrl(path));
     const signsIn = !opened && mayCarryTicket;
-    return { opened, signsIn, url: signsIn ? this.signInUrl(path) : this.plainUrl(path) };
-  }
+    return { opened, signsIn, url: signsIn ? signInUrl(path) : plainUrl(path) };
+  };
+  return { plainUrl, signInUrl, showInBrowser };
 }
+
+export type BrowserHost = ReturnType<typeof browserHost>;
 
 /** A launcher that finds no browser says so at once. One that still runs after this long has become the browser. */
 const VERDICT_MS = 1500;

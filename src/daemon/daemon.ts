@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { Refusal } from "../model/errors.ts";
 import { Workspace } from "../workspace/workspace.ts";
-import { BrowserHost } from "./browser.ts";
+import { type BrowserHost, browserHost } from "./browser.ts";
 import type { Drawer } from "./drawer/drawer.ts";
 import { Gate } from "./gate.ts";
 import { createApp, upgrade } from "./http/app.ts";
@@ -47,7 +47,7 @@ export class Daemon implements Services {
     rmSync(recordFile(project), { force: true });
     this.tokens = ensureTokens(project);
     this.gate = new Gate(this.tokens);
-    this.host = new BrowserHost(this.gate, () => this.port);
+    this.host = browserHost(this.gate, () => this.port);
     const { root: projectRoot, stateFolder, id } = project;
     this.workspace = new Workspace({ projectRoot, stateFolder, id, home: homeFolder() });
     this.log = (message) => log(this.workspace.secrets.scrub(message));

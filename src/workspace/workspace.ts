@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { ProjectInfo } from "../model/wire/project.ts";
+import type { ProjectInfo } from "../model/wire/files.ts";
 import { Access } from "./access/access.ts";
 import { Anchors } from "./anchors/anchors.ts";
 import { Locator } from "./anchors/locator.ts";

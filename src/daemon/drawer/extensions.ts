@@ -3,7 +3,7 @@ import { type Audience, type Extension, ExtensionHost } from "../../agent/extens
 import type { ToolSpec } from "../../agent/protocol.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
 import { textOf } from "../../model/tool.ts";
-import type { ChatSettings, ExtensionsState, TrustState } from "../../model/wire/drawer.ts";
+import type { ChatSettings, ExtensionsState, OfferedTool, TrustState } from "../../model/wire/drawer.ts";
 import { catalog } from "../../tools/definitions/index.ts";
 import type { ExtraTool } from "../../tools/dispatch.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -173,11 +173,6 @@ function withoutClashes(loaded: Extension[]) {
   return { extensions, clashes };
 }
 
-export interface Offer extends ToolSpec {
-  source?: string;
-  withheld: boolean;
-}
-
 /** Hidden tools serve hosts and hooks, and are never the model's to call. */
 export const ownTools: ToolSpec[] = catalog
   .filter(({ hidden }) => !hidden)
@@ -195,8 +190,9 @@ export async function offeredTools(
   fence: Workspace["fence"],
   extensions: Extensions,
   settings: ChatSettings,
-): Promise<Offer[]> {
+): Promise<(ToolSpec & OfferedTool)[]> {
   const isConfined = settings.mode === "plan" || settings.fence !== null || bindsDrawerReads(fence);
+
   return [
     ...ownTools.map((tool) => ({ ...tool, withheld: false })),
     ...(await extensions.tools(settings.agent)).map((tool) => ({ ...tool, withheld: isConfined })),

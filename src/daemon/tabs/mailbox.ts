@@ -21,17 +21,12 @@ export class Mailbox {
       this.backlog -= arrived.length;
       this.delivered++;
     }
-    if (this.messages.length === 0) await this.next(waitMs);
-    return this.messages.slice(0, batchLength(this.messages));
-  }
-
-  private next(waitMs: number): Promise<void> {
-    return new Promise((resolve) => {
+    if (this.messages.length === 0) {
+      const { promise, resolve } = Promise.withResolvers<void>();
       const timer = setTimeout(resolve, waitMs);
-      this.wake = () => {
-        clearTimeout(timer);
-        resolve();
-      };
-    });
+      this.wake = resolve;
+      await promise.finally(() => clearTimeout(timer));
+    }
+    return this.messages.slice(0, batchLength(this.messages));
   }
 }

@@ -1,7 +1,6 @@
 import RBush, { type BBox } from "rbush";
 import { areaOf, type Box, bottomOf, boxAt, contains, rightOf } from "./geometry.ts";
-import { itemAfter } from "./item.ts";
-import type { BoardChange, BoardData, Card, Edge } from "./types.ts";
+import { type BoardChange, type BoardData, type Card, type Edge, itemAfter } from "./types.ts";
 
 export const extentOf = (box: Box): BBox => ({ minX: box.x, minY: box.y, maxX: rightOf(box), maxY: bottomOf(box) });
 
@@ -121,3 +120,7 @@ export function readingOrder<T extends Box>(cards: Iterable<T>): T[] {
   }
   return rows.flatMap((row) => row.sort((a, b) => a.x - b.x));
 }
+
+/** The innermost of the frames around a card. Two frames of one size hold each other; neither is the other's parent. */
+export const parentAmong = (around: Card[], card: Card): Card | undefined =>
+  around.find((frame) => card.type !== "group" || areaOf(frame) > areaOf(card));

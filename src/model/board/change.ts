@@ -4,10 +4,22 @@ import { applyChange } from "../change/text.ts";
 import { describeTally, type ItemCount, type Tally } from "../tally.ts";
 import type { Board } from "./board.ts";
 import { cardSummary } from "./card.ts";
-import { diffItem, type Fields, fieldsOf, type Item, isSameValue, itemAfter, ownValue, patched } from "./item.ts";
 import type { BoardOp } from "./ops.ts";
-import { CARD_KEYS, EDGE_KEYS } from "./schema.ts";
-import type { BoardChange, Edge, ItemChange } from "./types.ts";
+import {
+  type BoardChange,
+  CARD_KEYS,
+  diffItem,
+  EDGE_KEYS,
+  type Edge,
+  type Fields,
+  fieldsOf,
+  type Item,
+  type ItemChange,
+  isSameValue,
+  itemAfter,
+  ownValue,
+  patched,
+} from "./types.ts";
 
 export const invertBoardChange = (change: BoardChange): BoardChange =>
   change.map(({ on, id, before, after }) => ({ on, id, before: after, after: before })).reverse();

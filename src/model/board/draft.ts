@@ -1,8 +1,7 @@
 import { Refusal } from "../errors.ts";
 import { Board } from "./board.ts";
 import { type Box, boundsOf } from "./geometry.ts";
-import { diffItem } from "./item.ts";
-import type { BoardChange, Card, Edge } from "./types.ts";
+import { type BoardChange, type Card, diffItem, type Edge } from "./types.ts";
 
 /** Where thousands of cards lie on one spot, every search finds them all. This ends such an edit within seconds. */
 const MOST_LOOKS = 20_000_000;

@@ -9,9 +9,8 @@ import { attachEdges } from "./layout/sides.ts";
 import { growToHold } from "./layout/space.ts";
 import { newCard, newEdge, updatedCard, updatedEdge } from "./op-items.ts";
 import { type BoardOp, checkOp, type OpOf } from "./ops.ts";
-import { readCard } from "./schema.ts";
 import { sizeFor } from "./size.ts";
-import type { BoardChange, Card, Edge } from "./types.ts";
+import { type BoardChange, type Card, type Edge, readCard } from "./types.ts";
 
 export interface PlanOptions {
   /** Other cards do not exist for operations or hints, but still take up room. */

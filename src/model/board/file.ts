@@ -14,9 +14,7 @@ import { LIMITS } from "../limits.ts";
 import { Board } from "./board.ts";
 import { diffBoards } from "./change.ts";
 import { type FileStyle, printItem, styleOf } from "./file-style.ts";
-import { diffItem, type Item, itemAfter } from "./item.ts";
-import { readCard, readEdge } from "./schema.ts";
-import type { BoardChange, ItemChange } from "./types.ts";
+import { type BoardChange, diffItem, type Item, type ItemChange, itemAfter, readCard, readEdge } from "./types.ts";
 
 type On = ItemChange["on"];
 const LIST_KEY = { card: "nodes", edge: "edges" } as const;

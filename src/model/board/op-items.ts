@@ -1,9 +1,17 @@
 import { Refusal } from "../errors.ts";
-import { type Fields, fieldsOf, patched } from "./item.ts";
 import type { OpOf } from "./ops.ts";
-import { CARD_KEYS, CONTENT_KEY, EDGE_KEYS, type Rule } from "./schema.ts";
 import { sizeFor } from "./size.ts";
-import type { Card, Edge } from "./types.ts";
+import {
+  CARD_KEYS,
+  type Card,
+  CONTENT_KEY,
+  EDGE_KEYS,
+  type Edge,
+  type Fields,
+  fieldsOf,
+  patched,
+  type Rule,
+} from "./types.ts";
 
 /** Sixteen hex digits, as Obsidian writes them. */
 export const newId = (): string =>

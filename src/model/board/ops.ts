@@ -1,6 +1,6 @@
 import { Refusal } from "../errors.ts";
 import { isRecord } from "../json/parse.ts";
-import { CARD_RULES, EDGE_RULES, FLAG, ID, oneOf, POSITION, type Rule, ruleOf, TEXT } from "./schema.ts";
+import { CARD_RULES, EDGE_RULES, FLAG, ID, oneOf, POSITION, type Rule, ruleOf, TEXT } from "./types.ts";
 
 export const DIRECTIONS = ["right", "down", "left", "up"] as const;
 export type Direction = (typeof DIRECTIONS)[number];

@@ -1,8 +1,7 @@
 import { Refusal } from "../errors.ts";
 import { counted } from "../text.ts";
-import { Board, framesAround, readingOrder } from "./board.ts";
+import { Board, framesAround, parentAmong, readingOrder } from "./board.ts";
 import { cardKind, cardSummary, firstLine } from "./card.ts";
-import { areaOf } from "./geometry.ts";
 import type { Card, Edge } from "./types.ts";
 
 /** Pairs of a card and a frame around it: enough for the largest board, fifty frames deep. */
@@ -20,7 +19,7 @@ export function outlineBoard(board: Board): string {
     const around = framesAround(frameBoard, card);
     looks += around.length;
     if (looks > MOST_NESTINGS) throw new Refusal("TOO_LARGE", "The board's frames are nested too deeply to outline.");
-    return around.find((frame) => card.type !== "group" || areaOf(frame) > areaOf(card));
+    return parentAmong(around, card);
   };
   const cardsOf = Map.groupBy(
     all.filter((card) => card.type !== "group"),

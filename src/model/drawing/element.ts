@@ -1,5 +1,5 @@
 import { type Box, boundsOf, boxAt, boxBetween, centreOf, type Point } from "../board/geometry.ts";
-import { numberIn, POSITION } from "../board/schema.ts";
+import { numberIn, POSITION } from "../board/types.ts";
 import { isRecord } from "../json/parse.ts";
 
 /** An Excalidraw element, with every value checked or replaced by its default. */

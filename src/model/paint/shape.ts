@@ -1,4 +1,5 @@
 import type { Box, Point } from "../board/geometry.ts";
+import type { Font } from "../board/text-layout.ts";
 
 interface Paint {
   fill?: string;
@@ -20,16 +21,7 @@ export type Shape = Paint &
     /** A cubic Bézier curve. Boards have thousands, and this spares printing and parsing a path for each. */
     | { type: "curve"; start: Point; startControl: Point; endControl: Point; end: Point }
     /** One line, already wrapped; `y` is its baseline. */
-    | {
-        type: "text";
-        text: string;
-        x: number;
-        y: number;
-        size: number;
-        bold?: boolean;
-        mono?: boolean;
-        align?: "start" | "middle" | "end";
-      }
+    | ({ type: "text"; text: string; align?: "start" | "middle" | "end" } & Point & Font)
     /** `source` is a key that the painter's caller turns into pixels. */
     | ({ type: "image"; source: string } & Box)
   );

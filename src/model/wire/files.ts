@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { DocumentPath } from "../document.ts";
+import type { DocumentPath, Root } from "../document.ts";
 import type { DocumentKind } from "../kinds.ts";
 import { callId, count, flag, path, takes, text } from "./request.ts";
 
@@ -61,4 +61,28 @@ export interface MediaEvents {
   /** Files that were resolved before have changed, appeared or gone: resolve them again. */
   "media.changed": { paths: string[] };
   "hosts.changed": { hosts: string[] };
+}
+
+/** Something about the project that the person must be told, such as damaged state or too few watches. */
+export interface Notice {
+  id: string;
+  message: string;
+}
+
+export interface ProjectInfo {
+  id: string;
+  /** The project first. */
+  roots: Root[];
+  notices: Notice[];
+}
+
+export const PROJECT_REQUESTS = {
+  "project.info": takes().gives<ProjectInfo & { version: string; drawer: boolean }>(),
+  "roots.allow": takes({ folder: path, writable: flag }).gives<Root>(),
+  "roots.remove": takes({ folder: path }),
+  "notice.dismiss": takes({ id: text }),
+};
+
+export interface ProjectEvents {
+  "project.changed": ProjectInfo;
 }

@@ -2,9 +2,15 @@ import type { Failure } from "../errors.ts";
 import { ATTENTION_REQUESTS, type AttentionEvents } from "./attention.ts";
 import { BOARD_REQUESTS, DOCUMENT_REQUESTS, type DocumentEvents } from "./documents.ts";
 import { DRAWER_REQUESTS, type DrawerEvents } from "./drawer.ts";
-import { FILE_REQUESTS, type FileEvents, MEDIA_REQUESTS, type MediaEvents } from "./files.ts";
+import {
+  FILE_REQUESTS,
+  type FileEvents,
+  MEDIA_REQUESTS,
+  type MediaEvents,
+  PROJECT_REQUESTS,
+  type ProjectEvents,
+} from "./files.ts";
 import { HISTORY_REQUESTS, type HistoryEvents } from "./history.ts";
-import { PROJECT_REQUESTS, type ProjectEvents } from "./project.ts";
 import type { ParamsOf, ResultOf } from "./request.ts";
 import { SEARCH_REQUESTS, type SearchEvents } from "./search.ts";
 

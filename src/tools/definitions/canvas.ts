@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type BoardOp, DIRECTIONS, OPS } from "../../model/board/ops.ts";
-import type { Rule } from "../../model/board/schema.ts";
+import type { Rule } from "../../model/board/types.ts";
 import { defineTool } from "./definition.ts";
 import { cursor, path, version } from "./fields.ts";
 

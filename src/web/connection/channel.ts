@@ -1,5 +1,6 @@
 import { Refusal } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { browserSignal, type Signal } from "../../model/signal.ts";
 import type { EventName, Events, Method, Params, Result, ServerMessage } from "../../model/wire/index.ts";
 import type { ConnectionStatus } from "./transport.ts";
 
@@ -29,24 +30,14 @@ const EDITS: ReadonlySet<Method> = new Set(["conflict.keep", "queue.note", "queu
 const FIRST_RETRY_MS = 100;
 const SLOWEST_RETRY_MS = 2000;
 
-/** One listener's fault must not keep a message from the others. */
-function tellAll<T>(listeners: Iterable<(value: T) => void>, value: T): void {
-  for (const listener of [...listeners]) {
-    try {
-      listener(value);
-    } catch (error) {
-      reportError(error);
-    }
-  }
-}
-
 /** Requests and events over a line that may drop: whatever has no answer yet is sent again, in order. */
 export class Channel {
   readonly #dial: (events: LineEvents) => void;
   readonly #onUnsent: (unsent: boolean) => void;
   readonly #waiting = new Map<number, Waiting>();
-  readonly #listeners = new Map<EventName, Set<(data: never) => void>>();
-  readonly #statusListeners = new Set<(status: ConnectionStatus) => void>();
+  readonly #listeners = new Map<EventName, Signal<[never]>>();
+  readonly #statusChanged = browserSignal<[ConnectionStatus]>();
+  readonly onStatus = this.#statusChanged.on;
   #status: ConnectionStatus = "connecting";
   #line: Line | undefined;
   #isDialling = false;
@@ -106,27 +97,22 @@ export class Channel {
     });
 
   on = <E extends EventName>(event: E, listener: (data: Events[E]) => void): (() => void) => {
-    const listeners = this.#listeners.get(event) ?? new Set();
-    this.#listeners.set(event, listeners.add(listener));
-    return () => void listeners.delete(listener);
+    const signal = this.#listeners.get(event) ?? browserSignal();
+    this.#listeners.set(event, signal);
+    return signal.on(listener);
   };
 
   status = (): ConnectionStatus => this.#status;
 
-  onStatus = (listener: (status: ConnectionStatus) => void): (() => void) => {
-    this.#statusListeners.add(listener);
-    return () => void this.#statusListeners.delete(listener);
-  };
-
   #setStatus(status: ConnectionStatus): void {
     if (status === this.#status) return;
     this.#status = status;
-    tellAll(this.#statusListeners, status);
+    this.#statusChanged.emit(status);
   }
 
   #receive(message: ServerMessage): void {
     if ("event" in message) {
-      tellAll(this.#listeners.get(message.event) ?? [], message.data as never);
+      this.#listeners.get(message.event)?.emit(message.data as never);
       return;
     }
     const waiting = this.#waiting.get(message.id);

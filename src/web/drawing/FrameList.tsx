@@ -9,40 +9,33 @@ import { count } from "../ui/wording.ts";
 
 interface FrameListProps {
   path: DocumentPath;
-  frames: DrawingFrame[];
   selection: string[];
   onChoose(frame: DrawingFrame): void;
 }
 
-export function FrameList({ path, frames, selection, onChoose }: FrameListProps) {
+export function FrameList({ frames, ...props }: FrameListProps & { frames: DrawingFrame[] }) {
   if (frames.length === 0) return null;
   return (
     <section aria-label="Frames" className="flex w-60 max-w-[45%] shrink-0 flex-col border-r bg-panel">
       <h2 className="px-3 pt-3 pb-1 font-medium text-faint text-xs">Frames</h2>
       <ul className="min-h-0 overflow-y-auto px-1.5 pb-1.5">
         {frames.map((frame, index) => (
-          <FrameRow
-            key={frame.id}
-            name={frame.name || `Frame ${index + 1}`}
-            frame={frame}
-            pointer={{ kind: "cards", path, ids: [frame.id] }}
-            isSelected={selection.includes(frame.id)}
-            onChoose={onChoose}
-          />
+          <FrameRow key={frame.id} {...props} frame={frame} place={index + 1} />
         ))}
       </ul>
     </section>
   );
 }
 
-interface FrameRowProps extends Pick<FrameListProps, "onChoose"> {
-  name: string;
-  frame: DrawingFrame;
-  pointer: Pointer;
-  isSelected: boolean;
-}
-
-function FrameRow({ name, frame, pointer, isSelected, onChoose }: FrameRowProps) {
+function FrameRow({
+  frame,
+  place,
+  path,
+  selection,
+  onChoose,
+}: FrameListProps & { frame: DrawingFrame; place: number }) {
+  const pointer: Pointer = { kind: "cards", path, ids: [frame.id] };
+  const isSelected = selection.includes(frame.id);
   return (
     <li
       className={clsx("flex items-center rounded-md pr-1 hover:bg-hover", isSelected && "bg-hover")}
@@ -54,7 +47,7 @@ function FrameRow({ name, frame, pointer, isSelected, onChoose }: FrameRowProps)
         className="min-w-0 flex-1 rounded-md px-1.5 py-1 text-left"
         onClick={() => onChoose(frame)}
       >
-        <span className="block truncate">{name}</span>
+        <span className="block truncate">{frame.name || `Frame ${place}`}</span>
         <span className="block text-faint text-xs">{count(frame.count, "element")}</span>
       </button>
       {Object.values(POINTER_ACTIONS).map(({ label, icon, act }) => (

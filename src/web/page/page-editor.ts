@@ -13,6 +13,7 @@ import { useCallback, useSyncExternalStore } from "react";
 import { invertChange, type TextChange } from "../../model/change/text.ts";
 import { fileName } from "../../model/document.ts";
 import type { PageSession, SessionUpdate } from "../../model/page/session.ts";
+import { browserSignal } from "../../model/signal.ts";
 import type { Range } from "../../model/text.ts";
 import { lookOf } from "../kinds.ts";
 import { languageOfFile } from "../markdown/languages.ts";
@@ -47,7 +48,8 @@ export class PageEditor {
   readonly #pane: string;
   readonly #mode = new Compartment();
   readonly #readOnly = new Compartment();
-  readonly #listeners = new Set<(update: ViewUpdate) => void>();
+  readonly #updated = browserSignal<[ViewUpdate]>();
+  readonly onUpdate = this.#updated.on;
   readonly #fading = new Map<string, ReturnType<typeof setTimeout>>();
   readonly #stopListening: () => void;
   #destroyed = false;
@@ -64,11 +66,6 @@ export class PageEditor {
     });
     this.#stopListening = session.listen((update) => this.#follow(update));
     if (!this.isMarkdown) this.#loadLanguage().catch(console.warn);
-  }
-
-  onUpdate(listener: (update: ViewUpdate) => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
   }
 
   showSource(source: boolean): void {
@@ -117,9 +114,7 @@ export class PageEditor {
         compositionend: endComposition,
         blur: endComposition,
       }),
-      EditorView.updateListener.of((update) => {
-        for (const listener of this.#listeners) listener(update);
-      }),
+      EditorView.updateListener.of((update) => this.#updated.emit(update)),
     ];
   }
 

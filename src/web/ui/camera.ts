@@ -1,4 +1,5 @@
 import { type Box, boxBetween, centreOf, contains, distanceBetween, type Point } from "../../model/board/geometry.ts";
+import { browserSignal } from "../../model/signal.ts";
 import type { Viewport } from "../../model/wire/documents.ts";
 
 const MIN_ZOOM = 0.002;
@@ -19,12 +20,8 @@ export class Camera {
   width = 0;
   height = 0;
   #glide = 0;
-  readonly #listeners = new Set<() => void>();
-
-  readonly subscribe = (listener: () => void): (() => void) => {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
-  };
+  readonly #moved = browserSignal();
+  readonly subscribe = this.#moved.on;
 
   get zoom(): number {
     return this.viewport.zoom;
@@ -142,6 +139,6 @@ export class Camera {
 
   #show(viewport: Viewport): void {
     this.viewport = viewport;
-    for (const listener of this.#listeners) listener();
+    this.#moved.emit();
   }
 }

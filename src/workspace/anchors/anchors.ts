@@ -2,10 +2,11 @@ import { type DocumentPath, isAtOrUnder, type Version } from "../../model/docume
 import { unlessRefused } from "../../model/errors.ts";
 import { KINDS } from "../../model/kinds.ts";
 import type { Pointer, WholePointer } from "../../model/pointer.ts";
+import { Signal } from "../../model/signal.ts";
 import type { Access } from "../access/access.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { Documents } from "../documents/documents.ts";
-import { type Background, Signal } from "../events.ts";
+import type { Background } from "../events.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import type { Head } from "../log/heads.ts";
 import type { ChangeLog } from "../log/log.ts";

@@ -1,7 +1,6 @@
 import { newId } from "../../model/board/op-items.ts";
 import type { OpOf } from "../../model/board/ops.ts";
-import { POSITION } from "../../model/board/schema.ts";
-import type { Card } from "../../model/board/types.ts";
+import { type Card, POSITION } from "../../model/board/types.ts";
 import { Refusal } from "../../model/errors.ts";
 import { isRecord, parseJson } from "../../model/json/parse.ts";
 import type { Viewport } from "../../model/wire/documents.ts";

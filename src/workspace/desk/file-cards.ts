@@ -1,6 +1,5 @@
 import type { Board } from "../../model/board/board.ts";
-import { itemAfter } from "../../model/board/item.ts";
-import type { BoardChange, Card } from "../../model/board/types.ts";
+import { type BoardChange, type Card, itemAfter } from "../../model/board/types.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { findSubpath } from "../../model/page/subpath.ts";

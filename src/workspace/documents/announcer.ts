@@ -1,12 +1,12 @@
 import { afterMove, type DocumentPath, isAtOrUnder } from "../../model/document.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
+import { Signal } from "../../model/signal.ts";
 import type { Access } from "../access/access.ts";
 import { isInTrash } from "../disk/trash.ts";
-import { type EventBus, Signal } from "../events.ts";
+import type { EventBus } from "../events.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { Transition } from "../kinds/kind.ts";
-import type { Move } from "../log/act.ts";
-import { type Act, OUTSIDE_ACT } from "../log/act.ts";
+import { type Act, type Move, OUTSIDE_ACT } from "../log/act.ts";
 import type { DocumentCache } from "./cache.ts";
 
 interface Parts {

@@ -1,5 +1,4 @@
-import { diffItem } from "../../model/board/item.ts";
-import type { Card } from "../../model/board/types.ts";
+import { type Card, diffItem } from "../../model/board/types.ts";
 import { hunkEnd } from "../../model/change/text.ts";
 import type { DocumentPath, Version } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";

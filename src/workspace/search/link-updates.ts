@@ -1,5 +1,4 @@
-import { diffItem } from "../../model/board/item.ts";
-import type { Card } from "../../model/board/types.ts";
+import { type Card, diffItem } from "../../model/board/types.ts";
 import { applyChange, type TextChange } from "../../model/change/text.ts";
 import { afterMove, type DocumentPath, fileName, folderOf, isAtOrUnder } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";

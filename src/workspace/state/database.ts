@@ -2,7 +2,7 @@ import { existsSync, renameSync } from "node:fs";
 import { basename } from "node:path";
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { Refusal } from "../../model/errors.ts";
-import { Signal } from "../events.ts";
+import { Signal } from "../../model/signal.ts";
 import { CONVERSIONS, MIGRATIONS } from "./schema.ts";
 
 const SQLITE_CORRUPT = 11;

@@ -1,11 +1,12 @@
 import { type DocumentPath, fileName, folderOf, isAbsolutePath, joinPath } from "../../model/document.ts";
 import { isDocument, isEditable, kindOfPath } from "../../model/kinds.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { Signal } from "../../model/signal.ts";
 import type { TreeEntry } from "../../model/wire/files.ts";
 import type { Access } from "../access/access.ts";
 import { reachableStats } from "../disk/paths.ts";
 import type { Documents } from "../documents/documents.ts";
-import { type EventBus, type Notices, Signal } from "../events.ts";
+import type { EventBus, Notices } from "../events.ts";
 import { runInSlices, type Work } from "../slices.ts";
 import { Batch } from "./batch.ts";
 import { findPaths } from "./find.ts";

@@ -1,6 +1,5 @@
 import { boundsOf, centreOf, type Point } from "../../../model/board/geometry.ts";
-import { readCard, readEdge } from "../../../model/board/schema.ts";
-import type { BoardData, Card } from "../../../model/board/types.ts";
+import { type BoardData, type Card, readCard, readEdge } from "../../../model/board/types.ts";
 import { Refusal } from "../../../model/errors.ts";
 import { findLinks } from "../../../model/link.ts";
 import type { Pointer } from "../../../model/pointer.ts";

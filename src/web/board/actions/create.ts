@@ -1,11 +1,10 @@
 import { cardKind } from "../../../model/board/card.ts";
 import { opsOf } from "../../../model/board/change.ts";
 import { type Box, inflate, type Point, rounded, type Size } from "../../../model/board/geometry.ts";
-import { fieldsOf } from "../../../model/board/item.ts";
 import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import { sizeFor, sizeForImage } from "../../../model/board/size.ts";
-import type { BoardData, Card, ItemChange } from "../../../model/board/types.ts";
+import { type BoardData, type Card, fieldsOf, type ItemChange } from "../../../model/board/types.ts";
 import { resolveTarget, transport } from "../../connection/transport.ts";
 import { showFailure } from "../../ui/toast.ts";
 import type { BoardEditor } from "../editor.ts";

@@ -12,7 +12,7 @@ import {
 import { type ComponentType, type ReactNode, useState } from "react";
 import { cardKind } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
-import { type DocumentPath, fileName } from "../../../model/document.ts";
+import { fileName } from "../../../model/document.ts";
 import { isDocument } from "../../../model/kinds.ts";
 import { cardName } from "../../../model/paint/card-shapes.ts";
 import type { Reference } from "../../../model/wire/files.ts";
@@ -34,12 +34,7 @@ import { PageExcerpt } from "../../markdown/Markdown.tsx";
 import { Menu, type MenuEntry } from "../../ui/Menu.tsx";
 import { openItem } from "../actions/selection.ts";
 
-interface PageCardProps {
-  card: Card;
-  path: DocumentPath;
-}
-
-function PageCard({ card, path }: PageCardProps) {
+function PageCard({ card, path }: Pick<FoundProps, "card" | "path">) {
   const { isWritable } = useEditor();
   return (
     <>
@@ -57,7 +52,7 @@ function PageCard({ card, path }: PageCardProps) {
 }
 
 /** Narrows the card to one section, which is then also all that an agent gets of it (P3). */
-function HeadingMenu({ card, path }: PageCardProps) {
+function HeadingMenu({ card, path }: Pick<FoundProps, "card" | "path">) {
   const editor = useEditor();
   const [text, setText] = useState("");
   const load = () => readPageText(path).then((page = "") => setText(page), showFailure);

@@ -1,5 +1,4 @@
-import { type Board, framesAround, readingOrder } from "../../../model/board/board.ts";
-import { areaOf } from "../../../model/board/geometry.ts";
+import { type Board, framesAround, parentAmong, readingOrder } from "../../../model/board/board.ts";
 import type { Card } from "../../../model/board/types.ts";
 
 interface OutlineRow {
@@ -11,10 +10,8 @@ interface OutlineRow {
 export function outlineRows(board: Board): OutlineRow[] {
   const cards = [...board.cards.values()];
   const hasFrames = cards.some((card) => card.type === "group");
-  // Two frames of one size hold each other; neither may be the other's parent.
-  const parentOf = (card: Card) =>
-    framesAround(board, card).find((frame) => card.type !== "group" || areaOf(frame) > areaOf(card));
-  const children = Map.groupBy(cards, (card) => (hasFrames ? parentOf(card) : undefined));
+
+  const children = Map.groupBy(cards, (card) => (hasFrames ? parentAmong(framesAround(board, card), card) : undefined));
   const rows: OutlineRow[] = [];
   function visit(parent: Card | undefined, depth: number): void {
     const inOrder = readingOrder(children.get(parent) ?? []);

@@ -4,6 +4,7 @@ import { routeBounds, routeEdge } from "../../../model/board/edge-route.ts";
 import { type Box, boundsOf, contains, inflate, overlaps } from "../../../model/board/geometry.ts";
 import type { BoardChange, BoardData, Card, Edge } from "../../../model/board/types.ts";
 import type { RoutedEdge } from "../../../model/paint/board-shapes.ts";
+import { browserSignal } from "../../../model/signal.ts";
 
 type IndexedEdge = RoutedEdge & BBox & { box: Box };
 
@@ -15,9 +16,6 @@ const LABEL_REACH = 280;
 export const paintedBoundsOf = ({ edge, route }: RoutedEdge): Box =>
   inflate(routeBounds(route), edge.label ? LABEL_REACH : 0);
 
-/** `area` holds all that looked different before or after; without it, anything may have. */
-type SceneListener = (area: Box | undefined) => void;
-
 /** The board as it is shown, with what drawing needs beyond it: the routes of edges and the stacking order. */
 export class Scene {
   board = new Board();
@@ -26,12 +24,9 @@ export class Scene {
   #routes?: Map<string, IndexedEdge>;
   #tree?: RBush<IndexedEdge>;
   #bounds?: Box;
-  readonly #listeners = new Set<SceneListener>();
-
-  onChange(listener: SceneListener): () => void {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
-  }
+  readonly #changed = browserSignal<[area: Box | undefined]>();
+  /** `area` holds all that looked different before or after; without it, anything may have. */
+  readonly onChange = this.#changed.on;
 
   reset(data?: BoardData): void {
     this.board = new Board(data);
@@ -166,7 +161,7 @@ export class Scene {
 
   #announce(area: Box | undefined): void {
     this.#bounds = undefined;
-    for (const listener of this.#listeners) listener(area);
+    this.#changed.emit(area);
   }
 }
 
