@@ -11,7 +11,7 @@ import { thisBuild } from "./installation.ts";
 import { writeJsonFile } from "./json-file.ts";
 import { describeFault, type Log } from "./lifecycle/log.ts";
 import { listen } from "./lifecycle/port.ts";
-import { IdleTimer, watchProjectFolders } from "./lifecycle/when-to-stop.ts";
+import { idleTimer, watchProjectFolders } from "./lifecycle/when-to-stop.ts";
 import { mainCheckoutOf } from "./project/find.ts";
 import { homeFolder } from "./project/home.ts";
 import { type DaemonRecord, type Project, recordFile, register } from "./project/registry.ts";
@@ -31,7 +31,7 @@ export class Daemon implements Services {
   readonly gate: Gate;
   readonly host: BrowserHost;
   readonly workspace: Workspace;
-  readonly idle = new IdleTimer(Math.min(IDLE_SECONDS * 1000, LONGEST_TIMER_MS), () => this.stopIfIdle());
+  readonly idle = idleTimer(Math.min(IDLE_SECONDS * 1000, LONGEST_TIMER_MS), () => this.stopIfIdle());
   port = 0;
 
   // No timeouts: an upload may be of any size, and a client stays connected for as long as it runs.
@@ -114,7 +114,7 @@ export class Daemon implements Services {
   }
 
   private async stopIfIdle(): Promise<void> {
-    if ((await this.loadedDrawer)?.isBusy()) this.idle.touch();
+    if ((await this.loadedDrawer)?.isBusy()) this.idle.restart();
     else if (this.exitWhenIdle) await this.stop("no tab or client for a long time");
   }
 }

@@ -1,10 +1,39 @@
 import { enableCompileCache, flushCompileCache } from "node:module";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { format } from "node:util";
-import { toFailure } from "../model/errors.ts";
-import { lockOrFindRival } from "./lifecycle/lock.ts";
+import { Refusal, toFailure } from "../model/errors.ts";
+import { runningDaemon } from "./client/probe.ts";
 import { describeFault, openLog } from "./lifecycle/log.ts";
 import { compileCacheFolder } from "./project/home.ts";
 import { type DaemonRecord, type LaunchReport, logFile, type Project, projectWithId } from "./project/registry.ts";
+
+const SQLITE_BUSY = 5;
+const TURN_MS = 30;
+const PATIENCE_MS = 30_000;
+
+/** Kept reachable for the life of the process: collecting it would free the lock. */
+let lock: DatabaseSync | undefined;
+
+/**
+ * Makes this process the project's one daemon, or gives the record of the one that is. The lock is a transaction that
+ * never ends, because the system frees that after a crash. Its holder may be starting or stopping, so it is given time.
+ */
+async function lockOrFindRival(project: Project): Promise<DaemonRecord | undefined> {
+  lock = new DatabaseSync(join(project.stateFolder, "daemon.lock"), { timeout: TURN_MS });
+  const deadline = Date.now() + PATIENCE_MS;
+  while (Date.now() < deadline) {
+    try {
+      lock.exec("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
+      return undefined;
+    } catch (error) {
+      if ((error as { errcode?: number }).errcode !== SQLITE_BUSY) throw error;
+    }
+    const rival = await runningDaemon(project);
+    if (rival) return rival;
+  }
+  throw new Refusal("INTERNAL", "Another daemon holds this project and does not answer.", `See ${logFile(project)}.`);
+}
 
 /** By then the first calls have loaded what most calls need. */
 const CACHE_FLUSH_MS = 2000;

@@ -3,7 +3,6 @@ import type { BrowserHost } from "./browser.ts";
 import type { Drawer } from "./drawer/drawer.ts";
 import type { Gate } from "./gate.ts";
 import type { Log } from "./lifecycle/log.ts";
-import type { IdleTimer } from "./lifecycle/when-to-stop.ts";
 import type { Project } from "./project/registry.ts";
 import type { Tokens } from "./project/tokens.ts";
 
@@ -14,7 +13,7 @@ export interface Services {
   tokens: Tokens;
   gate: Gate;
   host: BrowserHost;
-  idle: IdleTimer;
+  idle: { hold(): () => void };
   log: Log;
   /** False when `ONLYTHIS_AGENT=0` has turned the drawer off. */
   hasDrawer: boolean;

@@ -1,17 +1,47 @@
 import { type IncomingMessage, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
+import { serveStatic } from "@hono/node-server/serve-static";
 import { Hono } from "hono/tiny";
 import { Refusal, toFailure } from "../../model/errors.ts";
+import { webFolder } from "../installation.ts";
 import { describeFault } from "../lifecycle/log.ts";
 import type { Services, Uses } from "../services.ts";
 import type { TabServices } from "../tabs/session.ts";
-import { addAssetRoutes } from "./assets.ts";
 import { type App, statusOf } from "./context.ts";
 import { addConversationRoutes } from "./conversations.ts";
 import { addMediaRoutes } from "./media.ts";
 import { addNodeRoutes } from "./nodes.ts";
 import { addPersonRoutes } from "./person.ts";
 import { addToolRoutes } from "./tools.ts";
+
+/**
+ * Only our own files run as script (A5). Remote images and media are open here because the person accepts hosts while
+ * the page is loaded, and a policy cannot change then: the app itself loads nothing from a host not accepted.
+ */
+const pagePolicy = (host: string) =>
+  [
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self' 'unsafe-inline'",
+    "font-src 'self' data:",
+    "img-src 'self' data: blob: http: https:",
+    "media-src 'self' data: blob: http: https:",
+    `connect-src 'self' ws://${host}`,
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+  ].join("; ");
+
+function addAssetRoutes(app: App): void {
+  app.get("*", (c, next) => {
+    const onFound = () => {
+      c.header("content-security-policy", pagePolicy(c.req.header("host") ?? ""));
+      // Each asset has its content's hash in its name.
+      c.header("cache-control", c.req.path.startsWith("/assets/") ? "max-age=31536000, immutable" : "no-cache");
+    };
+    return serveStatic({ root: webFolder, onFound })(c, next);
+  });
+}
 
 /** For every answer. The app's page and media files then set a policy and caching of their own. */
 const HEADERS = new Map([

@@ -36,25 +36,16 @@ export function watchProjectFolders(project: Project, onLost: (reason: string) =
 }
 
 /** Calls `onIdle` once nobody has been connected or asked anything for `milliseconds`. */
-export class IdleTimer {
-  private holds = 0;
-  private readonly timer: NodeJS.Timeout;
-
-  constructor(milliseconds: number, onIdle: () => void) {
-    this.timer = setTimeout(() => this.holds === 0 && onIdle(), milliseconds).unref();
-  }
-
-  /** Starts the wait afresh. */
-  touch(): void {
-    this.timer.refresh();
-  }
-
+export function idleTimer(milliseconds: number, onIdle: () => void) {
+  let holds = 0;
+  const timer = setTimeout(() => holds === 0 && onIdle(), milliseconds).unref();
   /** Keeps the daemon alive until the function that it gives is called, once. */
-  hold(): () => void {
-    this.holds++;
+  function hold(): () => void {
+    holds++;
     return () => {
-      this.holds--;
-      this.touch();
+      holds--;
+      timer.refresh();
     };
   }
+  return { hold, restart: () => timer.refresh() };
 }

@@ -7,7 +7,7 @@ import { DRAWER_REQUESTS } from "../../model/wire/drawer.ts";
 import { REQUESTS } from "../../model/wire/index.ts";
 import { openTestWorkspace } from "../../workspace/testing/workspace.ts";
 import { Drawer } from "../drawer/drawer.ts";
-import { IdleTimer } from "../lifecycle/when-to-stop.ts";
+import { idleTimer } from "../lifecycle/when-to-stop.ts";
 import { serveView } from "./embedded.ts";
 import { requestOnce } from "./session.ts";
 
@@ -52,7 +52,7 @@ function openServices() {
     await drawer.close();
   });
   const tokens = { agent: "agent", person: "person" };
-  const idle = new IdleTimer(60_000, () => {});
+  const idle = idleTimer(60_000, () => {});
   return {
     workspace,
     tokens,

@@ -1,5 +1,4 @@
-import type { Range } from "../text.ts";
-import { meets } from "../text.ts";
+import { meets, type Range } from "../text.ts";
 import {
   applyChange,
   growth,

@@ -1,7 +1,6 @@
 import { diffText } from "../change/diff.ts";
 import { applyChange, hunkEnd, type TextChange } from "../change/text.ts";
-import type { Range } from "../text.ts";
-import { withLineFeeds } from "../text.ts";
+import { type Range, withLineFeeds } from "../text.ts";
 
 // Editors and agents work on plain text: LF endings, no BOM. These functions carry offsets and changes between that
 // and the raw text on disk, so that bytes which nobody touched stay (W3).

@@ -4,8 +4,7 @@ import { applyChange, type Hunk, hunkEnd, shiftChange, type TextChange } from ".
 import { commonPrefix } from "../change/words.ts";
 import { Refusal } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import type { Range } from "../text.ts";
-import { countLineBreaks, lineEnd, lineStart, withLineFeeds } from "../text.ts";
+import { countLineBreaks, lineEnd, lineStart, type Range, withLineFeeds } from "../text.ts";
 import { nestedLike, setApart } from "./insertion.ts";
 import { headingsOf } from "./outline.ts";
 

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import type { BoardChange } from "../board/types.ts";
 import type { DocumentPath, Version } from "../document.ts";
-import type { ChangeSummary, Receipt, ReceiptId } from "../receipt.ts";
-import { AUTHORS, RECEIPT_KINDS } from "../receipt.ts";
+import { AUTHORS, type ChangeSummary, RECEIPT_KINDS, type Receipt, type ReceiptId } from "../receipt.ts";
 import type { Range } from "../text.ts";
 import { callId, count, flag, path, takes, text } from "./request.ts";
 

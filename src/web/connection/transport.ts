@@ -89,15 +89,8 @@ export function coalesce(task: () => Promise<unknown>): () => void {
   };
 }
 
-export interface Answer<T> {
-  value?: T;
-  failure?: Failure;
-  /** False while `value` still answers earlier parameters. */
-  isCurrent: boolean;
-}
-
 /** The answer to a request that changes nothing, asked again after each of `events` and each reconnection. */
-export function useAnswer<M extends Method>(method: M, params: Params<M>, events: EventName[] = []): Answer<Result<M>> {
+export function useAnswer<M extends Method>(method: M, params: Params<M>, events: EventName[] = []) {
   const question = JSON.stringify([params, events]);
   const [answer, setAnswer] = useState<{ question?: string; value?: Result<M>; failure?: Failure }>({});
   useEffect(() => {
@@ -115,6 +108,7 @@ export function useAnswer<M extends Method>(method: M, params: Params<M>, events
       isWanted = false;
     });
   }, [method, question]);
+  // It is not current while `value` still answers earlier parameters.
   return { value: answer.value, failure: answer.failure, isCurrent: answer.question === question };
 }
 

@@ -1,6 +1,5 @@
 import { fileName } from "../../model/document.ts";
-import type { Conversation, Receipt, ReceiptId } from "../../model/receipt.ts";
-import { describeChange } from "../../model/receipt.ts";
+import { type Conversation, describeChange, type Receipt, type ReceiptId } from "../../model/receipt.ts";
 import { count } from "../ui/wording.ts";
 
 export interface Group {

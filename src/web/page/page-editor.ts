@@ -1,3 +1,4 @@
+import { historyField } from "@codemirror/commands";
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, type StateEffect, type Transaction } from "@codemirror/state";
 import {
@@ -10,8 +11,10 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import { useCallback, useSyncExternalStore } from "react";
+import { diffText } from "../../model/change/diff.ts";
 import { invertChange, type TextChange } from "../../model/change/text.ts";
 import { fileName } from "../../model/document.ts";
+import { frontMatterEnd } from "../../model/markdown/front-matter.ts";
 import type { PageSession, SessionUpdate } from "../../model/page/session.ts";
 import { browserSignal } from "../../model/signal.ts";
 import type { Range } from "../../model/text.ts";
@@ -20,9 +23,39 @@ import { languageOfFile } from "../markdown/languages.ts";
 import { editFromElsewhere, fromElsewhere, toChangeSet, toTextChange } from "./editor/document.ts";
 import { marksField, replaceMarks } from "./editor/marks.ts";
 import { markdownSetup, textSetup } from "./editor/setup.ts";
-import { rememberPlace, restorePlace } from "./place-memory.ts";
 import { caret } from "./preview/caret.ts";
 import { livePreview } from "./preview/preview.ts";
+
+const MOST_REMEMBERED = 20;
+const FIELDS = { history: historyField };
+
+const remembered = new Map<string, { state: unknown; scroll: StateEffect<unknown> }>();
+
+/** Keeps an editor's caret, scroll position and undo stack for when its tab is shown again. */
+function rememberPlace(key: string, view: EditorView): void {
+  remembered.delete(key);
+  remembered.set(key, { state: view.state.toJSON(FIELDS), scroll: view.scrollSnapshot() });
+  const [oldest] = remembered.keys();
+  if (remembered.size > MOST_REMEMBERED && oldest) remembered.delete(oldest);
+}
+
+/** Below the front matter and the title, which would otherwise open as source. */
+function firstCaret(text: string): number {
+  const start = frontMatterEnd(text);
+  return start + (/^\n*# .*\n/.exec(text.slice(start, start + 500))?.[0].length ?? 0);
+}
+
+function restorePlace(
+  key: string,
+  text: string,
+  extensions: Extension,
+): { state: EditorState; scrollTo?: StateEffect<unknown> } {
+  const place = remembered.get(key);
+  if (!place) return { state: EditorState.create({ doc: text, selection: { anchor: firstCaret(text) }, extensions }) };
+  const old = EditorState.fromJSON(place.state, { extensions }, FIELDS);
+  const changes = toChangeSet(diffText(old.doc.toString(), text), old.doc.length);
+  return { state: old.update(editFromElsewhere(changes)).state, scrollTo: place.scroll.map(changes) };
+}
 
 const HIGHLIGHT_MS = { changed: 1600, revealed: 2600 };
 const MOST_HIGHLIGHTED = 500;

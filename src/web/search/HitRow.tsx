@@ -8,8 +8,6 @@ import { DOCUMENT_DRAG_TYPE, openPointer } from "../navigation.ts";
 import { pointerMenuItems } from "../pointing/actions.ts";
 import { ContextMenu } from "../ui/Menu.tsx";
 
-export const hitKey = ({ pointer }: SearchHit): string => JSON.stringify(pointer);
-
 /** In a narrow panel the first match must come early, or it is below the lines that are shown. */
 const LEAD = 48;
 

@@ -9,7 +9,7 @@ import { openPointer } from "../navigation.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { FailureText, Input } from "../ui/form.tsx";
-import { HitRow, hitKey } from "./HitRow.tsx";
+import { HitRow } from "./HitRow.tsx";
 
 const TYPING_PAUSE_MS = 80;
 /** While the index is being built, results are asked for again this often. */
@@ -173,7 +173,7 @@ export default function SearchPanel() {
         <div id={listId} role="listbox" aria-label="Search results" aria-busy={answer?.question !== question}>
           {hits.map((hit, index) => (
             <HitRow
-              key={hitKey(hit)}
+              key={JSON.stringify(hit.pointer)}
               id={`${listId}-${index}`}
               role="option"
               aria-selected={index === active}

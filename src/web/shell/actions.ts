@@ -1,5 +1,5 @@
 import { activePane, otherPane } from "../layout/layout.ts";
-import { openDialog, showLeft, toggleRight, toggleSide } from "../layout/sides.ts";
+import { type LeftPanel, openDialog, showLeft, toggleRight, toggleSide } from "../layout/sides.ts";
 import { activePath, closeTab, focusDocument, focusWhenShown, showInPane, useLayout } from "../layout/store.ts";
 import { openDocument } from "../navigation.ts";
 import type { Command } from "../ui/commands.ts";
@@ -11,6 +11,11 @@ function stepTab(step: number): void {
   const pane = activePane(useLayout.getState());
   const next = pane?.tabs.at((pane.tabs.indexOf(pane.current) + step) % pane.tabs.length);
   if (pane && next) showInPane(pane.id, next);
+}
+
+function goToPanel(panel: LeftPanel, field: string): void {
+  showLeft(panel);
+  focusWhenShown(`[data-panel=${panel}] ${field}`);
 }
 
 function withActivePath(action: (path: string) => void): () => void {
@@ -27,22 +32,8 @@ export const ACTIONS = {
   newPage: { title: "New page", shortcut: NEW_PAGE_SHORTCUT, run: () => startCreating("page") },
   newBoard: { title: "New board", run: () => startCreating("board") },
   newFolder: { title: "New folder", run: () => startCreating("folder") },
-  search: {
-    title: "Search all documents",
-    shortcut: "Mod+Shift+F",
-    run() {
-      showLeft("search");
-      focusWhenShown("[data-panel=search] input");
-    },
-  },
-  files: {
-    title: "Show the files",
-    shortcut: "Mod+Shift+E",
-    run() {
-      showLeft("files");
-      focusWhenShown("[role=tree]");
-    },
-  },
+  search: { title: "Search all documents", shortcut: "Mod+Shift+F", run: () => goToPanel("search", "input") },
+  files: { title: "Show the files", shortcut: "Mod+Shift+E", run: () => goToPanel("files", "[role=tree]") },
   queue: { title: "Show or hide the queue", shortcut: "Mod+Shift+Y", run: () => toggleRight("queue") },
   history: { title: "Show or hide the history", shortcut: "Mod+Shift+H", run: () => toggleRight("history") },
   left: { title: "Fold or unfold the left side", shortcut: "Mod+;", run: () => toggleSide("left") },

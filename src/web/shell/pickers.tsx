@@ -30,7 +30,14 @@ interface PickerProps extends Omit<ComponentProps<typeof Primitive>, "title"> {
 function Picker({ title, placeholder, query, onQuery, onClose, empty, foot, children, ...rest }: PickerProps) {
   return (
     <Dialog bare wide title={title} onClose={onClose}>
-      <Primitive label={title} loop vimBindings={false} className="flex min-h-0 flex-col" {...rest}>
+      <Primitive
+        label={title}
+        loop
+        shouldFilter={false}
+        vimBindings={false}
+        className="flex min-h-0 flex-col"
+        {...rest}
+      >
         <Primitive.Input
           value={query}
           onValueChange={onQuery}
@@ -122,7 +129,6 @@ export function QuickOpen({ onClose }: { onClose(): void }) {
       title="Open a document"
       placeholder="Type a name, or paste a link"
       empty={failure?.message ?? (isCurrent && (query ? "No file has such a name." : "There is nothing else to open."))}
-      shouldFilter={false}
       query={typed}
       onQuery={(text) => {
         setTyped(text);
@@ -192,7 +198,6 @@ export function CommandPalette({ onClose }: { onClose(): void }) {
         title="Commands"
         placeholder="Type a command"
         empty="No command has those words."
-        shouldFilter={false}
         query={query}
         onQuery={setQuery}
         onClose={onClose}

@@ -12,7 +12,7 @@ export function Input({ className, ...rest }: ComponentProps<"input">) {
 }
 
 /** A failure, shown where it happened. */
-export function FailureText({ failure }: { failure: Failure | undefined }) {
+export function FailureText({ failure }: { failure: Pick<Failure, "message"> | undefined }) {
   if (!failure) return null;
   return (
     <p role="alert" className="wrap-anywhere py-1 text-danger text-xs">

@@ -4,8 +4,7 @@ import { applyChange, hunkEnd, invertChange, type TextChange } from "../../model
 import type { Version } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { convertRange } from "../../model/page/endings.ts";
-import type { PassagePointer } from "../../model/pointer.ts";
-import { NEW_LINK, rangeOf } from "../../model/pointer.ts";
+import { NEW_LINK, type PassagePointer, rangeOf } from "../../model/pointer.ts";
 import type { Range } from "../../model/text.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import { type ChangeLog, leadTo } from "../log/log.ts";

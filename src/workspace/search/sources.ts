@@ -7,8 +7,7 @@ import { Extent } from "../kinds/extent.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { Handler } from "../kinds/kind.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
-import type { Located, Passage } from "../passages/passage.ts";
-import { digestOf } from "../passages/passage.ts";
+import { digestOf, type Located, type Passage } from "../passages/passage.ts";
 import { snippetOf } from "./snippet.ts";
 
 /**

@@ -1,6 +1,5 @@
 import { type Dirent, lstatSync, opendirSync, realpathSync, type Stats, statSync } from "node:fs";
-import type { DocumentPath } from "../../model/document.ts";
-import { joinPath } from "../../model/document.ts";
+import { type DocumentPath, joinPath } from "../../model/document.ts";
 import type { Access } from "../access/access.ts";
 import { ifReachable, isInOtherCase } from "../disk/paths.ts";
 import type { EntryType } from "./listing.ts";

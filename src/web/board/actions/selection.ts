@@ -24,10 +24,7 @@ const selectedEdges = ({ state, scene }: BoardEditor): Edge[] =>
   [...state.selection].flatMap((id) => scene.board.edges.get(id) ?? []);
 
 /** Deleting a frame leaves its members unless they are asked for, as a cut does. */
-export function removeSelection(editor: BoardEditor, options: { withMembers?: boolean } = {}): void {
-  const cards = options.withMembers
-    ? withMembers(editor.scene.board, editor.state.selection).cards
-    : editor.selectedCards();
+export function removeSelection(editor: BoardEditor, cards = editor.selectedCards()): void {
   // Edges go first, since a card takes its own along.
   editor.edit([...selectedEdges(editor), ...cards].map(({ id }) => ({ op: "remove", id })));
 }

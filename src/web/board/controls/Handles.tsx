@@ -66,30 +66,20 @@ function CardHandles({ card, isSelected }: { card: Card; isSelected: boolean }) 
         );
       })}
       {SIDES.map((side) => (
-        <div
-          key={side}
-          className="board-handle"
-          data-handle={`connect ${side}`}
-          data-for={card.id}
-          data-look="dot"
-          style={at(stepOut(anchorOf(box, side), side, DOT_DISTANCE))}
-        />
+        <Dot key={side} job={`connect ${side}`} id={card.id} point={stepOut(anchorOf(box, side), side, DOT_DISTANCE)} />
       ))}
     </>
   );
 }
 
+const Dot = ({ job, id, point }: { job: string; id: string; point: Point }) => (
+  <div className="board-handle" data-handle={job} data-for={id} data-look="dot" style={at(point)} />
+);
+
 function EdgeHandles({ edge, route }: RoutedEdge) {
   const { camera } = useEditor();
   return Object.entries({ from: route.start, to: route.end }).map(([end, point]) => (
-    <div
-      key={end}
-      className="board-handle"
-      data-handle={`end ${end}`}
-      data-for={edge.id}
-      data-look="dot"
-      style={at(camera.toScreen(point))}
-    />
+    <Dot key={end} job={`end ${end}`} id={edge.id} point={camera.toScreen(point)} />
   ));
 }
 

@@ -6,6 +6,7 @@ import { copySelection, receiveTransfer } from "../actions/clipboard.ts";
 import { boardCommands } from "../actions/commands.ts";
 import { goToNeighbour, nudge, removeSelection } from "../actions/selection.ts";
 import type { BoardEditor } from "../editor.ts";
+import { withMembers } from "../scene/scene.ts";
 import type { PointerInput } from "./pointer-input.ts";
 
 const ARROWS: Record<string, Side> = { ArrowUp: "top", ArrowRight: "right", ArrowDown: "bottom", ArrowLeft: "left" };
@@ -78,7 +79,7 @@ export function followTransfers({ editor, pointer, isOurs, signal }: Listening):
   onClipboard("copy", (data) => copySelection(editor, data));
   onClipboard("cut", (data) => {
     const isCopied = copySelection(editor, data);
-    if (isCopied) removeSelection(editor, { withMembers: true });
+    if (isCopied) removeSelection(editor, withMembers(editor.scene.board, editor.state.selection).cards);
     return isCopied;
   });
   onClipboard("paste", (data) => {

@@ -32,8 +32,7 @@ export class Scene {
     this.board = new Board(data);
     this.#stacking = new Map();
     for (const id of this.board.cards.keys()) this.#stacking.set(id, ++this.#top);
-    this.#forgetRoutes();
-    this.#announce(undefined);
+    this.#startAfresh();
   }
 
   apply(change: BoardChange): void {
@@ -43,8 +42,7 @@ export class Scene {
     }
     if (change.length > LARGE_CHANGE) {
       this.board.apply(change);
-      this.#forgetRoutes();
-      this.#announce(undefined);
+      this.#startAfresh();
       return;
     }
     const ids = change.map(({ id }) => id);
@@ -154,9 +152,10 @@ export class Scene {
     if (edge) this.#addRoute(edge);
   }
 
-  #forgetRoutes(): void {
+  #startAfresh(): void {
     this.#routes = undefined;
     this.#tree = undefined;
+    this.#announce(undefined);
   }
 
   #announce(area: Box | undefined): void {

@@ -4,7 +4,7 @@ import type { EndpointDraft, ProviderState, SignInMethod } from "../../../model/
 import { transport } from "../../connection/transport.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
-import { Field, Input, useAttempt } from "../../ui/form.tsx";
+import { FailureText, Field, Input, useAttempt } from "../../ui/form.tsx";
 import { modelOf, switchToProvider } from "../actions.ts";
 import { useDrawer } from "../store.ts";
 import { SignInDialog } from "./SignInDialog.tsx";
@@ -139,9 +139,7 @@ export function Connections() {
   return (
     <div className="flex flex-col gap-2">
       {models.problems.map((problem) => (
-        <p key={problem} role="alert" className="wrap-anywhere text-danger text-xs">
-          {problem}
-        </p>
+        <FailureText key={problem} failure={{ message: problem }} />
       ))}
       {connected.length > 0 && (
         <ul className="divide-y rounded-lg border bg-raised">
