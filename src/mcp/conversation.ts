@@ -1,21 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { DaemonClient, type FoundProject, Presence } from "../daemon/client/index.ts";
+import type { DaemonClient, Presence } from "../daemon/client/index.ts";
 import type { ToolResult } from "../model/tool.ts";
 import type { ConversationCall, EditCredit, McpConversation } from "../model/wire/conversation.ts";
 
-/** One process is one conversation, in whichever projects its calls land. */
-const identity = { id: randomUUID(), startedAt: Date.now() };
-
-/** This conversation, in one project. */
+/** One session, in one project, at the moment of one request. */
 export class Conversation {
   readonly daemon: DaemonClient;
   readonly presence: Presence;
   private readonly self: McpConversation;
 
-  constructor(project: FoundProject, client: string) {
-    this.self = { ...identity, client, folder: project.checkout };
-    this.daemon = new DaemonClient(project);
-    this.presence = new Presence(this.daemon, this.self);
+  constructor(daemon: DaemonClient, presence: Presence, self: McpConversation) {
+    this.daemon = daemon;
+    this.presence = presence;
+    this.self = self;
   }
 
   /** `signal` hangs up on the daemon, which then gives the call up. */

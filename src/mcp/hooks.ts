@@ -5,11 +5,18 @@ import { isDocument } from "../model/kinds.ts";
 import { hasLink } from "../model/link.ts";
 import { failedResult, textOf } from "../model/tool.ts";
 import { type CallContext, jsonResult, localTool } from "./local-tool.ts";
+import type { Heard } from "./projects.ts";
 
-async function contextFor(prompt: string, cwd: string | undefined, context: CallContext): Promise<string> {
-  const needed = hasLink(prompt);
+const whereFrom = { session: z.string().optional(), cwd: z.string().optional() };
+
+/** Claude Code hands these to the prompt hook too. The person wrote none of it, so it begins no turn and takes nothing. */
+const isBackgroundResult = (prompt: string) => prompt.trimStart().startsWith("<task-notification>");
+
+async function contextFor(prompt: string, heard: Heard, context: CallContext): Promise<string> {
+  const needed = hasLink(heard.prompt ?? "");
   try {
-    const conversation = await context.conversation(cwd);
+    const conversation = await context.conversation(heard);
+    if (heard.prompt === undefined) return "";
     if (!needed && !(await conversation.daemon.running())) return "";
     const result = await conversation.call("prompt_context", { prompt }, context.signal);
     return result.isError && !needed ? "" : textOf(result);
@@ -25,14 +32,29 @@ export const promptHook = localTool(
   {
     name: "prompt_context",
     description: "For the client's UserPromptSubmit hook.",
-    input: z.object({ prompt: z.string(), cwd: z.string().optional() }),
+    input: z.object({ prompt: z.string(), ...whereFrom }),
     effect: "signal",
   },
-  async ({ prompt, cwd }, context) => {
-    const additionalContext = await contextFor(prompt, cwd, context);
+  async ({ prompt, ...from }, context) => {
+    const heard: Heard = { hook: "prompt", ...from, prompt: isBackgroundResult(prompt) ? undefined : prompt };
+    const additionalContext = await contextFor(prompt, heard, context);
     return jsonResult(
       additionalContext ? { hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext } } : {},
     );
+  },
+);
+
+export const beforeHook = localTool(
+  {
+    name: "before_tool",
+    description: "For the client's PreToolUse hook.",
+    input: z.object({ call: z.string(), ...whereFrom }),
+    effect: "signal",
+  },
+  async ({ call, ...from }, context) => {
+    // A folder that is no project says so when the tool is called.
+    await context.conversation({ hook: "before", ...from, announces: call }).catch(() => {});
+    return jsonResult({});
   },
 );
 

@@ -3,10 +3,10 @@ import type { z } from "zod";
 import { checked } from "../model/errors.ts";
 import type { ToolDefinition } from "../tools/definitions/definition.ts";
 import type { Conversation } from "./conversation.ts";
+import type { Heard } from "./projects.ts";
 
 export interface CallContext {
-  /** `hint` is a folder to go by when the client gives none. */
-  conversation(hint?: string): Promise<Conversation>;
+  conversation(heard?: Heard): Promise<Conversation>;
   /** Whether the client can show a board inside the chat. */
   embeds: boolean;
   signal: AbortSignal;

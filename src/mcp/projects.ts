@@ -1,47 +1,107 @@
 import { existsSync, realpathSync } from "node:fs";
 import {
+  DaemonClient,
   type FoundProject,
   findProject,
   isFileSystemRoot,
   lastOpenedProject,
   namedFolder,
+  Presence,
 } from "../daemon/client/index.ts";
-import { Refusal } from "../model/errors.ts";
+import { Refusal, unlessRefused } from "../model/errors.ts";
+import type { Hook } from "../model/receipt.ts";
 import { Conversation } from "./conversation.ts";
+import { type Session, Sessions } from "./sessions.ts";
 
 export interface ProjectOptions {
   project?: string | undefined;
   lastOpened?: boolean | undefined;
 }
 
-interface Origin {
+/** What a request itself says of where it comes from. */
+export interface Origin {
   client: string;
   /** The working folder that came with this request, as it does from Codex. */
   folder?: string | undefined;
-  /** A folder named in a hook's arguments. A model could name one too, so it counts only when nothing else does. */
-  hint?: string | undefined;
+  /** Codex names the session too, and the thread, which is another for a subagent. */
+  session?: string | undefined;
+  thread?: string | undefined;
+  /** The id of the model's call, as the hook before it had it. */
+  call?: string | undefined;
 }
 
-/** Works out which project each request is for. */
+/** What a hook's arguments say. */
+export interface Heard {
+  hook: Hook;
+  session?: string | undefined;
+  cwd?: string | undefined;
+  /** The person's prompt, which begins a turn. */
+  prompt?: string | undefined;
+  /** The id of the call to one of our tools that comes next. */
+  announces?: string | undefined;
+}
+
+/** Works out which project and which session each request is for. */
 export class Projects {
   private readonly options: ProjectOptions;
-  private readonly conversations = new Map<string, Conversation>();
+  private readonly sessions = new Sessions();
+  private readonly links = new Map<string, { daemon: DaemonClient; presence: Presence }>();
   /** Only tool calls carry the folder, so a resource or a prompt goes where the last call went. */
   private lastFolder: string | undefined;
+  /** Finding a project reads every registration, which is too slow to do around each of the client's tools. */
+  private readonly lastFound = new Map<string | undefined, FoundProject>();
 
   constructor(options: ProjectOptions) {
     this.options = options;
   }
 
-  conversationFor(origin: Origin): Conversation {
-    const project = this.find(origin);
-    const key = JSON.stringify([project.id, project.root, project.checkout]);
-    const conversation = this.conversations.get(key) ?? new Conversation(project, origin.client);
-    this.conversations.set(key, conversation);
-    return conversation;
+  conversationFor(origin: Origin, heard?: Heard): Conversation {
+    const { session, cwd } = this.sessionFor(origin, heard);
+    if (!heard || heard.hook === "prompt") this.lastFound.clear();
+    const project = this.lastFound.get(cwd) ?? this.findCheckout(origin.folder, cwd);
+    this.lastFound.set(cwd, project);
+
+    const isSubagent = origin.thread !== undefined && origin.thread !== session.said.session;
+    const self = { ...structuredClone(session.said), isSubagent, client: origin.client, folder: project.checkout };
+    const key = JSON.stringify([project.id, project.root]);
+    let link = this.links.get(key);
+    if (!link) {
+      const daemon = new DaemonClient(project);
+      link = { daemon, presence: new Presence(daemon, self) };
+      this.links.set(key, link);
+    }
+    if (session === this.sessions.current) link.presence.speakFor(self);
+    return new Conversation(link.daemon, link.presence, self);
   }
 
-  private find({ folder, hint }: Origin): FoundProject {
+  private sessionFor(origin: Origin, heard: Heard | undefined): { session: Session; cwd: string | undefined } {
+    const { sessions } = this;
+    // This is right until the first `/clear` or `/resume`, and from then on the hooks say more.
+    if (origin.client === "claude-code" && sessions.current.said.session === undefined)
+      sessions.named(process.env.CLAUDE_CODE_SESSION_ID);
+    const session = sessions.named(origin.session || heard?.session);
+    if (!heard) return sessions.originOf(origin.call) ?? { session, cwd: session.cwd };
+
+    const cwd = heard.cwd || session.cwd;
+    // A hook that names no session was registered by an earlier release, and holds less than today's.
+    if (heard.session) session.hear(heard.hook);
+    if (heard.announces) sessions.announce(heard.announces, session, cwd);
+    if (heard.hook === "prompt") session.cwd = cwd;
+    if (heard.prompt !== undefined && (origin.thread ?? origin.session) === origin.session) {
+      session.beginTurn(heard.prompt);
+      sessions.current = session;
+    }
+    return { session, cwd };
+  }
+
+  /** A session that enters a worktree works there. One that only steps into another folder keeps its project. */
+  private findCheckout(folder: string | undefined, cwd: string | undefined): FoundProject {
+    const project = this.find(folder, cwd);
+    const around = cwd && !folder ? unlessRefused(() => findProject({ workingFolder: cwd })) : undefined;
+    return around?.id === project.id ? around : project;
+  }
+
+  private find(folder: string | undefined, hint: string | undefined): FoundProject {
     const named = namedFolder(this.options.project);
     if (named) return findProject({ named });
     if (this.options.lastOpened) return lastOpenedProject();
@@ -52,6 +112,7 @@ export class Projects {
 
     // Codex starts a plugin in the plugin's own folder, which is nobody's project, and which an upgrade deletes.
     if (existsSync(".codex-plugin") && !existsSync(".git")) {
+      this.lastFolder = hint;
       if (hint) return findProject({ workingFolder: hint });
       throw new Refusal("NOTHING_OPEN", "The client has not yet said which project this is.", "Call any tool first.");
     }

@@ -12,7 +12,7 @@ import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/s
 import { isAlive, thisBuild } from "../daemon/client/installation.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { CallContext } from "./local-tool.ts";
-import type { ProjectOptions, Projects } from "./projects.ts";
+import type { Origin, ProjectOptions, Projects } from "./projects.ts";
 import { getPrompt, prompts } from "./prompts.ts";
 import { readResource, resources } from "./resources.ts";
 import { callTool, listTools } from "./tools.ts";
@@ -28,10 +28,15 @@ const CODEX_SANDBOX = "codex/sandbox-state-meta";
 const APPS_EXTENSION = "io.modelcontextprotocol/ui";
 const PARENT_CHECK_MS = 5000;
 
-function codexFolder({ mcpReq }: ServerContext): string | undefined {
-  const folder = (mcpReq._meta?.[CODEX_SANDBOX] as { sandboxCwd?: unknown } | undefined)?.sandboxCwd;
-  if (typeof folder !== "string") return undefined;
-  return folder.startsWith("file:") ? fileURLToPath(folder) : folder;
+function originIn({ mcpReq: { _meta: meta = {} } }: ServerContext): Omit<Origin, "client"> {
+  const text = (value: unknown) => (typeof value === "string" ? value : undefined);
+  const folder = text(Object(meta[CODEX_SANDBOX]).sandboxCwd);
+  return {
+    folder: folder?.startsWith("file:") ? fileURLToPath(folder) : folder,
+    session: text(meta.sessionId),
+    thread: text(meta.sessionId) && text(meta.threadId),
+    call: text(meta["claudecode/toolUseId"] ?? meta.callId),
+  };
 }
 
 function createServer(projects: () => Promise<Projects>): Server {
@@ -50,12 +55,11 @@ function createServer(projects: () => Promise<Projects>): Server {
     const capabilities =
       (envelope[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities | undefined) ?? server.getClientCapabilities();
     return {
-      conversation: async (hint) =>
-        (await projects()).conversationFor({
-          client: client?.name.slice(0, 100) || "MCP client",
-          folder: codexFolder(request),
-          hint,
-        }),
+      conversation: async (heard) =>
+        (await projects()).conversationFor(
+          { client: client?.name.slice(0, 100) || "MCP client", ...originIn(request) },
+          heard,
+        ),
       embeds: capabilities?.extensions?.[APPS_EXTENSION] !== undefined,
       signal: request.mcpReq.signal,
     };

@@ -4,7 +4,7 @@ import { toFailure } from "../model/errors.ts";
 import { failedResult } from "../model/tool.ts";
 import type { Effect, ToolDefinition } from "../tools/definitions/definition.ts";
 import { catalog } from "../tools/definitions/index.ts";
-import { editHook, promptHook } from "./hooks.ts";
+import { beforeHook, editHook, promptHook } from "./hooks.ts";
 import type { CallContext } from "./local-tool.ts";
 import { enqueueTool, showInChat, viewTool } from "./view.ts";
 
@@ -50,11 +50,13 @@ export function describeTool(definition: ToolDefinition): Tool {
   };
 }
 
-const localTools = [enqueueTool, viewTool, promptHook, editHook];
+const viewTools = [enqueueTool, viewTool];
+/** A hook can call a tool that is not listed, and a model cannot. */
+const localTools = [...viewTools, promptHook, beforeHook, editHook];
 
 /** The catalog's other hidden tools serve resources and HTTP, so no client needs to hear of them. */
 export const listTools = (): Tool[] =>
-  [...catalog.filter(({ hidden }) => !hidden), ...localTools.map(({ definition }) => definition)].map(describeTool);
+  [...catalog.filter(({ hidden }) => !hidden), ...viewTools.map(({ definition }) => definition)].map(describeTool);
 
 /** The daemon checks the arguments, so that every interface refuses in the same words and leaves the same receipt. */
 export async function callTool(name: string, args: unknown, context: CallContext): Promise<CallToolResult> {

@@ -14,6 +14,22 @@ export interface Conversation {
   startedAt: number;
   /** The working folder, where the caller has one. */
   folder?: string;
+  /** The start of its first prompt. For the person: no tool gives it to another agent. */
+  title?: string;
+  /** For an MCP client: the hooks that have been heard. `protectionsOf` says what that means. */
+  heard?: Hook[];
+}
+
+/** A client's hooks: on a prompt, and before and after a call to a tool. */
+export const HOOKS = ["prompt", "before", "after"] as const;
+export type Hook = (typeof HOOKS)[number];
+
+/** One prompt, and all that the conversation did until the next. */
+export interface Turn {
+  /** From 1, in its conversation. */
+  number: number;
+  /** The start of it. */
+  prompt: string;
 }
 
 export const isAgent = ({ kind }: Conversation): boolean => kind !== "person" && kind !== "outside";
@@ -52,6 +68,9 @@ export interface Receipt {
   id: ReceiptId;
   at: number;
   conversation: Conversation;
+  /** Absent where we hear of no prompts. */
+  turn?: Turn;
+  /** One of ours, or the client's own, such as `Edit` or `Bash`. */
   tool: string;
   kind: ReceiptKind;
   /** For the person: no tool gives it to an agent. */
@@ -72,6 +91,8 @@ export interface Receipt {
   redoes?: ReceiptId[];
   /** Set while the whole change stands undone. */
   undoneBy?: ReceiptId;
-  /** An outside write that fell beyond the fence. */
+  /** These changes were made while its shell command ran, so another program may have made some of them (W10). */
+  duringCommand?: boolean;
+  /** A write that fell beyond the fence, by another program or by a client's own tool. */
   outsideFence?: boolean;
 }

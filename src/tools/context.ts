@@ -28,6 +28,11 @@ export function messageContext(
 ): Promise<ToolResult> {
   const links = findLinks(message.text).slice(0, MOST_LINKS);
   const sent = [...(caller.sent ?? []), ...message.pointers, ...workspace.locator.pointersIn(message.text)];
+  const { background, log, secrets } = workspace;
+  background.run(() => {
+    secrets.refresh();
+    log.conversations.beginTurn(caller.conversation, crypto.randomUUID(), secrets.scrub(message.text));
+  });
   const produce = (desk: Desk) => {
     const admit = withinBudget(BUDGET, { pictures: true });
     const parts: Part[] = [

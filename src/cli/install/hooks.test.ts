@@ -13,7 +13,10 @@ test("adding twice adds once, and removing gives back what was there", () => {
 });
 
 test("a hook that the person added after ours keeps its place", () => {
-  const hooks = { UserPromptSubmit: [...(ours.UserPromptSubmit ?? []), { hooks: [theirs] }] };
+  const hooks = {
+    ...promptHooks("onlythis"),
+    UserPromptSubmit: [...(ours.UserPromptSubmit ?? []), { hooks: [theirs] }],
+  };
   expect(withOurHooks(hooks, promptHooks("onlythis"))).toEqual(hooks);
 });
 

@@ -19,8 +19,13 @@ export type Hooks = Record<string, { matcher?: string; hooks?: Hook[] }[]>;
 
 /** Resolves pasted links and the queue before the model's first request. */
 export function promptHooks(server: string): Hooks {
-  const input = { prompt: "${prompt}", cwd: "${cwd}" };
-  return { UserPromptSubmit: [{ hooks: [{ type: "mcp_tool", server, tool: "prompt_context", input }] }] };
+  const hook = (tool: string, input: object) => [
+    { type: "mcp_tool", server, tool, input: { session: "${session_id}", cwd: "${cwd}", ...input } },
+  ];
+  return {
+    UserPromptSubmit: [{ hooks: hook("prompt_context", { prompt: "${prompt}" }) }],
+    PreToolUse: [{ matcher: "mcp__.*onlythis__.*", hooks: hook("before_tool", { call: "${tool_use_id}" }) }],
+  };
 }
 
 /** Also credits Claude Code's own file edits to its conversation. */

@@ -1,4 +1,5 @@
 import { type FSWatcher, watch } from "node:fs";
+import type { IncomingMessage } from "node:http";
 import type { McpConversation } from "../../model/wire/conversation.ts";
 import { isOutdated } from "../installation.ts";
 import type { DaemonClient } from "./client.ts";
@@ -7,13 +8,26 @@ import { send } from "./http.ts";
 /** Keeps one request open, by which the daemon knows that a conversation is connected. It never starts a daemon. */
 export class Presence {
   private readonly client: DaemonClient;
-  private readonly conversation: McpConversation;
+  private conversation: McpConversation;
+  private response: IncomingMessage | undefined;
   private joined: Promise<void> | undefined;
   private watcher: FSWatcher | undefined;
 
   constructor(client: DaemonClient, conversation: McpConversation) {
     this.client = client;
     this.conversation = conversation;
+  }
+
+  /** Whether a daemon is there, known without asking it. */
+  get isJoined(): boolean {
+    return this.response !== undefined;
+  }
+
+  /** After the client has gone on to another session, that one is connected and the last is not. */
+  speakFor(conversation: McpConversation): void {
+    const isOther = conversation.session !== this.conversation.session;
+    this.conversation = conversation;
+    if (isOther && this.joined) this.joined = this.joined.then(() => this.reopen()).catch(() => this.leave());
   }
 
   /** Joins the daemon now if one runs, and otherwise when one starts. Never rejects. */
@@ -41,15 +55,24 @@ export class Presence {
       body: JSON.stringify(this.conversation),
     };
     const response = await send(port, exchange).catch(() => undefined);
-    const leave = () => {
-      this.joined = undefined;
-      this.client.forget();
-      this.watchForDaemon();
-    };
-    if (response?.resume().statusCode !== 200) return leave();
+    if (response?.resume().statusCode !== 200) return this.leave();
     this.watcher?.close();
     this.watcher = undefined;
-    response.on("error", () => {}).once("close", leave);
+    this.response = response;
+    response.on("error", () => {}).once("close", () => this.response === response && this.leave());
+  }
+
+  private async reopen(): Promise<void> {
+    const last = this.response;
+    if (!last) return;
+    await this.open().finally(() => last.destroy());
+  }
+
+  private leave(): void {
+    this.joined = undefined;
+    this.response = undefined;
+    this.client.forget();
+    this.watchForDaemon();
   }
 
   /** With no daemon nothing writes to the state folder, so this costs nothing while it waits. */

@@ -16,7 +16,11 @@ export function addConversationRoutes(app: App, daemon: ViewServices & Uses<"adm
   const { workspace } = daemon;
 
   function admit(conversation: McpConversation): Conversation {
-    return { ...conversation, kind: "mcp", folder: daemon.admitCheckout(conversation.folder) };
+    const { log, secrets } = workspace;
+    const { firstPrompt, turn } = conversation;
+    secrets.refresh();
+    const folder = daemon.admitCheckout(conversation.folder);
+    return log.conversations.admit({ ...conversation, ...secrets.scrubAll({ firstPrompt, turn }), folder });
   }
 
   app.post("/api/conversation/call", async (c) => {

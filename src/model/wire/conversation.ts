@@ -1,14 +1,23 @@
 import { z } from "zod";
 import type { DocumentPath } from "../document.ts";
+import { HOOKS } from "../receipt.ts";
 import { count, path, takes, text } from "./request.ts";
 
 /** What an `onlythis mcp` process says of itself. Its `folder` is the project, or a linked worktree of it. */
 export type McpConversation = z.infer<typeof mcpConversation>;
 export const mcpConversation = z.object({
+  /** Of the process. */
   id: z.string(),
   client: z.string(),
   startedAt: z.number(),
   folder: z.string(),
+  /** The client's own id for the session, once it has given one. */
+  session: z.string().optional(),
+  /** The process serves a subagent of that session. */
+  isSubagent: z.boolean().optional(),
+  firstPrompt: z.string().optional(),
+  turn: z.object({ key: z.string(), prompt: z.string() }).optional(),
+  heard: z.array(z.enum(HOOKS)).optional(),
 });
 
 export type ConversationCall = z.infer<typeof conversationCall>;

@@ -1,7 +1,14 @@
 import { z } from "zod";
 import type { BoardChange } from "../board/types.ts";
 import type { DocumentPath, Version } from "../document.ts";
-import { AUTHORS, type ChangeSummary, RECEIPT_KINDS, type Receipt, type ReceiptId } from "../receipt.ts";
+import {
+  AUTHORS,
+  type ChangeSummary,
+  type Conversation,
+  RECEIPT_KINDS,
+  type Receipt,
+  type ReceiptId,
+} from "../receipt.ts";
 import type { Range } from "../text.ts";
 import { callId, count, flag, path, takes, text } from "./request.ts";
 
@@ -11,6 +18,8 @@ export type HistoryFilter = z.infer<typeof historyFilter>;
 const historyFilter = z.object({
   path: path.optional(),
   conversation: text.optional(),
+  /** With `conversation`: only this turn of it. */
+  turn: count.optional(),
   author: z.enum(AUTHORS).optional(),
   kind: z.enum(RECEIPT_KINDS).optional(),
   /** Only outside writes that fell beyond a fence. */
@@ -42,7 +51,8 @@ export type UndoTarget = z.infer<typeof undoTarget>;
 const undoTarget = z.union([
   z.strictObject({ receipt, path: path.optional(), hunk: count.optional() }),
   z.strictObject({ receipts: z.array(receipt) }),
-  z.strictObject({ conversation: text }),
+  /** With `turn`, only that turn of it. */
+  z.strictObject({ conversation: text, turn: count.optional() }),
   /** Brings back this one receipt, even if it was undone together with others. */
   z.strictObject({ redo: receipt }),
 ]);
@@ -84,6 +94,8 @@ export interface HistoryEvents {
   /** A new receipt, or a new state of one. The person's typing grows one receipt for as long as it goes on. */
   "history.receipt": Receipt;
   "history.cleared": object;
+  /** It has got its title, or another of its hooks has been heard. */
+  "conversation.changed": Conversation;
   /** Ask for `history.unseen` again. */
   "history.unseen": { path: DocumentPath };
 }

@@ -91,7 +91,7 @@ export class Retention {
   }
 
   #forgetUntil(time: number): void {
-    const { db } = this.#parts;
+    const { db, log } = this.#parts;
     const oldest = (table: string) => db.get<{ at: number }>(`SELECT at FROM ${table} ORDER BY id LIMIT 1`)?.at;
     if (Math.min(oldest("receipts") ?? Infinity, oldest("changes") ?? Infinity) > time) return;
     this.#beforeForgetting();
@@ -105,7 +105,7 @@ export class Retention {
         time,
       );
       db.run("DELETE FROM receipts WHERE at <= ?", time);
-      db.run("DELETE FROM conversations WHERE id NOT IN (SELECT conversation FROM receipts)");
+      log.conversations.forget(time);
       const isSpent =
         "(version IS NULL OR path LIKE '//trash/%') AND NOT EXISTS (SELECT 1 FROM changes WHERE document = documents.id)";
       db.run(`DELETE FROM copies WHERE document IN (SELECT id FROM documents WHERE ${isSpent})`);

@@ -30,7 +30,7 @@ export interface UndoPlan {
 
 function receiptsOf({ log }: UndoParts, target: Exclude<UndoTarget, { redo: ReceiptId }>): Receipt[] {
   if ("conversation" in target) {
-    const changes = log.receipts.list({ conversation: target.conversation, kind: "change", limit: -1 });
+    const changes = log.receipts.list({ ...target, kind: "change", limit: -1 });
     const own = new Set(changes.map(({ id }) => id));
     // Work that the conversation took back itself needs no undoing, and neither does the undo.
     return changes.filter(({ undoneBy, undoes }) => !undoneBy && !undoes?.every((id) => own.has(id)));

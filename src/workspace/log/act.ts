@@ -13,6 +13,8 @@ export interface Act {
   pointers?: Pointer[];
   asked?: Asked;
   note?: string;
+  /** The changes were only seen to happen while its shell command ran (W10). */
+  duringCommand?: boolean;
   /** The receipts that this takes back whole. */
   undoes?: ReceiptId[];
   undoesPart?: { receipt: ReceiptId; parts: Part[] };

@@ -6,6 +6,7 @@ import type { Range } from "../../model/text.ts";
 import type { EventBus } from "../events.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
 import type { Database } from "../state/database.ts";
+import { Conversations } from "./conversations.ts";
 import { Heads } from "./heads.ts";
 import { Mentions } from "./mentions.ts";
 import { Receipts } from "./receipts.ts";
@@ -60,13 +61,15 @@ export class ChangeLog {
   readonly steps: Steps;
   readonly heads: Heads;
   readonly mentions: Mentions;
+  readonly conversations: Conversations;
   readonly receipts: Receipts;
 
   constructor(db: Database, events: EventBus) {
     this.steps = new Steps(db);
     this.heads = new Heads(db, this.steps);
     this.mentions = new Mentions(db, this.heads, this.steps);
-    this.receipts = new Receipts(db, events, this.mentions);
+    this.conversations = new Conversations(db, events);
+    this.receipts = new Receipts(db, events, this.mentions, this.conversations);
   }
 
   /** Undefined when history does not reach back to that version. `now` need not be the latest. */

@@ -8,13 +8,13 @@ import type { EventBus } from "../events.ts";
 import type { Database } from "../state/database.ts";
 import { type Packed, pack, unpack } from "../state/packing.ts";
 import { type Act, type Part, TYPING } from "./act.ts";
+import { CONVERSATION_COLUMNS, type ConversationRow, type Conversations, conversationIn } from "./conversations.ts";
 import { type Mentions, RECEIPTS_OF_FILE } from "./mentions.ts";
 import type { Step } from "./steps.ts";
 
-interface Row {
+interface Row extends ConversationRow {
   id: number;
   at: number;
-  conversation: string;
   tool: string;
   kind: ReceiptKind;
   asked: string | null;
@@ -27,10 +27,9 @@ interface Row {
   part_of: ReceiptId | null;
   undone_by: number | null;
   outside_fence: number | null;
-  author: Conversation["kind"];
-  client: string;
-  started_at: number;
-  folder: string | null;
+  during_command: number | null;
+  turn: number | null;
+  prompt: string | null;
 }
 
 type Served = ToolResult["content"];
@@ -41,8 +40,8 @@ export interface Outcome {
   outsideFence?: boolean;
 }
 
-const SELECT = `SELECT r.*, c.kind AS author, c.client, c.started_at, c.folder
-  FROM receipts r JOIN conversations c ON c.id = r.conversation`;
+const SELECT = `SELECT r.*, ${CONVERSATION_COLUMNS}, t.prompt FROM receipts r JOIN conversations c ON c.id = r.conversation
+  LEFT JOIN turns t ON t.conversation = r.conversation AND t.number = r.turn`;
 /** Leaves out a change whose write is not yet known to have reached the disk. */
 const SETTLED = `(r.kind != 'change' OR EXISTS (SELECT 1 FROM changes WHERE receipt = r.id AND pending IS NULL))`;
 
@@ -61,8 +60,10 @@ export class Receipts {
   readonly #db: Database;
   readonly #events: EventBus;
   readonly #mentions: Mentions;
+  readonly #conversations: Conversations;
 
-  constructor(db: Database, events: EventBus, mentions: Mentions) {
+  constructor(db: Database, events: EventBus, mentions: Mentions, conversations: Conversations) {
+    this.#conversations = conversations;
     this.#mentions = mentions;
     this.#db = db;
     this.#events = events;
@@ -70,10 +71,11 @@ export class Receipts {
 
   add(act: Act, kind: ReceiptKind, { refusal, served, outsideFence }: Outcome = {}): ReceiptId {
     return this.#db.transaction(() => {
-      this.#meet(act.conversation);
+      this.#conversations.meet(act.conversation);
       const id = this.#db.run(
         `INSERT INTO receipts (at, conversation, tool, kind, call_id, asked, pointers, refusal, note, served, served_size,
-          undoes, redoes, part_of, parts, outside_fence) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+          undoes, redoes, part_of, parts, outside_fence, during_command, turn)
+          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT max(number) FROM turns WHERE conversation = ?))`,
         Date.now(),
         act.conversation.id,
         act.tool,
@@ -90,6 +92,8 @@ export class Receipts {
         act.undoesPart?.receipt ?? null,
         json(act.undoesPart?.parts),
         outsideFence ? 1 : null,
+        act.duringCommand ? 1 : null,
+        act.conversation.id,
       );
       this.#mentions.add(id, act.pointers ?? []);
       return id;
@@ -187,6 +191,7 @@ export class Receipts {
   list({
     path,
     conversation,
+    turn,
     author,
     kind,
     outsideFence,
@@ -197,10 +202,11 @@ export class Receipts {
     const file = path === undefined ? null : this.#mentions.fileAt(path);
     const sql = `${SELECT} WHERE r.id < ?1 AND r.id > ?2 AND ${file === null ? "?3 IS NULL" : `r.id IN (${RECEIPTS_OF_FILE})`}
       AND ${conversation === undefined ? "?4 IS NULL" : "r.conversation = ?4"} AND (?5 IS NULL OR c.kind = ?5)
-      AND (?6 IS NULL OR r.kind = ?6) ${outsideFence ? "AND r.outside_fence" : ""} AND ${SETTLED} ORDER BY r.id DESC LIMIT ?7`;
+      AND (?6 IS NULL OR r.kind = ?6) AND (?8 IS NULL OR r.turn = ?8) ${outsideFence ? "AND r.outside_fence" : ""}
+      AND ${SETTLED} ORDER BY r.id DESC LIMIT ?7`;
     const range = [before ?? Number.MAX_SAFE_INTEGER, after ?? 0];
     return this.#db
-      .all<Row>(sql, ...range, file, conversation ?? null, author ?? null, kind ?? null, limit)
+      .all<Row>(sql, ...range, file, conversation ?? null, author ?? null, kind ?? null, limit, turn ?? null)
       .map((row) => this.#toReceipt(row));
   }
 
@@ -216,7 +222,7 @@ export class Receipts {
 
   /** How far a conversation has caught up: by asking (`looked_at`), or by being told with a message (`told_at`). */
   bookmark(conversation: Conversation, mark: "looked_at" | "told_at"): ReceiptId {
-    this.#meet(conversation);
+    this.#conversations.meet(conversation);
     return (
       this.#db.get<{ at: number }>(`SELECT ${mark} AS at FROM conversations WHERE id = ?`, conversation.id)?.at ?? 0
     );
@@ -250,13 +256,6 @@ export class Receipts {
     return { changes, changeCount: groups[0]?.total ?? 0 };
   }
 
-  #meet({ id, kind, client, startedAt, folder }: Conversation): void {
-    if (this.#db.get("SELECT 1 FROM conversations WHERE id = ?", id)) return;
-    const start = this.lastId(startedAt);
-    const values = [id, kind, client, startedAt, folder ?? null, start, start];
-    this.#db.run("INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?, ?)", ...values);
-  }
-
   /** Stored once for each content. */
   #keep(served: Served): string {
     const key = hash("sha256", JSON.stringify(served), "base64url");
@@ -268,19 +267,15 @@ export class Receipts {
 
   #toReceipt(row: Row): Receipt {
     const parsed = (text: string | null) => (text === null ? undefined : JSON.parse(text));
-    const { id, at, tool, kind, client } = row;
+    const { id, at, tool, kind } = row;
     return {
       id,
       at,
       tool,
       kind,
-      conversation: {
-        id: row.conversation,
-        kind: row.author,
-        client,
-        startedAt: row.started_at,
-        folder: row.folder ?? undefined,
-      },
+      conversation: conversationIn(row),
+      turn: row.turn === null ? undefined : { number: row.turn, prompt: row.prompt ?? "" },
+      duringCommand: row.during_command === 1 || undefined,
       asked: parsed(row.asked),
       pointers: parsed(row.pointers) ?? [],
       ...(kind === "change" ? this.summaries(id, tool, SHOWN_CHANGES) : { changes: [], changeCount: 0 }),

@@ -47,6 +47,11 @@ export class Queue {
     this.#parts = parts;
     this.#descriptions = new Descriptions(parts, HOLDER, () => this.#announce());
     parts.db.replaced.on(() => this.#changed());
+    parts.events.on("conversation.changed", (conversation) => {
+      const entry = this.#connected.get(conversation.id);
+      if (entry) entry.conversation = conversation;
+      if (entry) this.#changed();
+    });
   }
 
   /** Waiting or lately pulled, oldest first, as they stand at this moment. */

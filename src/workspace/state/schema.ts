@@ -86,6 +86,19 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE receipts DROP COLUMN path;
   ALTER TABLE receipts ADD COLUMN asked TEXT;
 
+  -- A conversation is a client's session. Its server is the MCP process that heard those hooks.
+  ALTER TABLE conversations ADD COLUMN session TEXT;
+  ALTER TABLE conversations ADD COLUMN title TEXT;
+  ALTER TABLE conversations ADD COLUMN server TEXT;
+  ALTER TABLE conversations ADD COLUMN heard TEXT;
+  CREATE INDEX conversations_by_session ON conversations (session) WHERE session IS NOT NULL;
+  CREATE TABLE turns (
+    conversation TEXT, number INTEGER, key TEXT NOT NULL, at INTEGER NOT NULL, prompt TEXT NOT NULL,
+    PRIMARY KEY (conversation, number), UNIQUE (conversation, key)
+  ) WITHOUT ROWID;
+  ALTER TABLE receipts ADD COLUMN turn INTEGER;
+  ALTER TABLE receipts ADD COLUMN during_command INTEGER;
+
   -- A kept pointer: anchors/anchors.ts says what each column means. The queue's items keep their ids.
   CREATE TABLE anchors (
     id INTEGER PRIMARY KEY AUTOINCREMENT, holder TEXT NOT NULL, document INTEGER, path TEXT NOT NULL, step INTEGER,
