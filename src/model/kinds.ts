@@ -16,8 +16,14 @@ export interface Kind {
   parts: Pointer["kind"][];
   /** What a card that names such a file is: a `page` shows its text, and a `file` its name or its media. */
   card: "page" | "file";
-  /** Whether onlythis writes it, and shows its changes in history. */
+  /** It has history up to this size: its changes are shown with their diffs, and can be undone (W9). */
+  historyBytes: number;
+  /** Whether the person can edit it in the app. */
   editable: boolean;
+  /** Whether agents' tools write it. */
+  writtenByAgents: boolean;
+  /** One of our own formats: its links are mended, and git's ignoring it keeps it from neither agents nor history. */
+  native: boolean;
   /** Whether it is listed to agents and searched. */
   listed: boolean;
   maxBytes: number;
@@ -34,7 +40,10 @@ export const KINDS: Record<DocumentKind, Kind> = {
     endings: [".md", ".markdown"],
     parts: ["whole", "section", "passage"],
     card: "page",
+    historyBytes: LIMITS.pageBytes,
     editable: true,
+    writtenByAgents: true,
+    native: true,
     listed: true,
     maxBytes: LIMITS.pageBytes,
   },
@@ -43,7 +52,10 @@ export const KINDS: Record<DocumentKind, Kind> = {
     endings: [".canvas"],
     parts: ["cards"],
     card: "file",
+    historyBytes: LIMITS.boardBytes,
     editable: true,
+    writtenByAgents: true,
+    native: true,
     listed: true,
     maxBytes: LIMITS.boardBytes,
   },
@@ -53,7 +65,10 @@ export const KINDS: Record<DocumentKind, Kind> = {
     savedAs: { kind: "page", test: hasExcalidrawFrontMatter },
     parts: ["cards"],
     card: "file",
+    historyBytes: LIMITS.historyBytes,
     editable: false,
+    writtenByAgents: false,
+    native: false,
     listed: true,
     maxBytes: LIMITS.boardBytes,
   },
@@ -63,7 +78,10 @@ export const KINDS: Record<DocumentKind, Kind> = {
     endings: [],
     parts: ["whole", "section", "passage"],
     card: "file",
+    historyBytes: LIMITS.historyBytes,
     editable: false,
+    writtenByAgents: false,
+    native: false,
     listed: false,
     maxBytes: LIMITS.pageBytes,
   },
@@ -89,6 +107,6 @@ export const documentName = (path: string): string => fileName(path).replace(END
 export const withEnding = (name: string, kind: DocumentKind): string =>
   kindOfPath(name) === kind ? name : name + (KINDS[kind].endings[0] ?? "");
 
-export const isEditable = (path: string): boolean => KINDS[kindOfPath(path)].editable;
+export const isNative = (path: string): boolean => KINDS[kindOfPath(path)].native;
 
 export const isDocument = (path: string): boolean => KINDS[kindOfPath(path)].listed;

@@ -3,6 +3,8 @@ const MB = 1024 * 1024;
 export const LIMITS = {
   pageBytes: 16 * MB,
   boardBytes: 64 * MB,
+  /** Of a file that is not a document: the most that history keeps a copy of. */
+  historyBytes: 2 * MB,
   boardCards: 100_000,
   requestBytes: 32 * MB,
   operations: 5_000,

@@ -40,6 +40,30 @@ export type ReceiptId = number;
 export const RECEIPT_KINDS = ["read", "change", "refusal", "note", "action"] as const;
 export type ReceiptKind = (typeof RECEIPT_KINDS)[number];
 
+/** Why a file's change cannot be undone (W9). */
+export type Obstacle = "binary" | "too-large" | "not-utf8" | "no-copy";
+
+export const OBSTACLES: Record<Obstacle, string> = {
+  binary: "not a text file",
+  "too-large": "too large for history",
+  "not-utf8": "not UTF-8",
+  "no-copy": "no earlier copy",
+};
+
+/** A file that an undo has to leave as it is. */
+export interface Skipped {
+  path: DocumentPath;
+  obstacle: Obstacle;
+}
+
+const MOST_SKIPPED_NAMED = 5;
+
+export function describeSkipped(skipped: Skipped[]): string {
+  const named = skipped.slice(0, MOST_SKIPPED_NAMED).map(({ path, obstacle }) => `${path} (${OBSTACLES[obstacle]})`);
+  const more = skipped.length - named.length;
+  return `${named.join(", ")}${more > 0 ? ` and ${more} more` : ""} cannot be undone`;
+}
+
 export interface ChangeSummary {
   path: DocumentPath;
   /** Null when the change created the document. */
@@ -50,15 +74,22 @@ export interface ChangeSummary {
   tally?: Tally;
   /** Set when the change moved the file: where from, or which way through the trash. */
   move?: { from: DocumentPath } | "trashed" | "restored";
+  /** Set when the change altered the file's permissions. */
+  mode?: { before: number; after: number };
   undoable: boolean;
+  /** Why not. */
+  obstacle?: Obstacle;
 }
 
-export function describeChange({ before, after, tally, move, undoable }: Omit<ChangeSummary, "path">): string {
+export function describeChange({ before, after, tally, move, mode, obstacle }: Omit<ChangeSummary, "path">): string {
   if (typeof move === "object") return `moved from ${move.from}`;
   if (move) return move === "trashed" ? "moved to the trash" : "restored from the trash";
-  if (!undoable) return "changed; no earlier copy";
-  if (after === null) return "deleted";
-  return `${before === null ? "created, " : ""}${tally ? describeTally(tally) : "changed"}`;
+  const verb = after === null ? "deleted" : before === null ? "created" : "changed";
+  if (obstacle) return `${verb}; cannot be undone: ${OBSTACLES[obstacle]}`;
+  if (after === null) return verb;
+  const permissions = mode && `mode ${mode.before.toString(8)} to ${mode.after.toString(8)}`;
+  if (permissions && before === after) return permissions;
+  return [before === null && verb, tally ? describeTally(tally) : "changed", permissions].filter(Boolean).join(", ");
 }
 
 /** A call's arguments as they were given, each as text. Long ones are cut, and secrets are withheld. */

@@ -47,7 +47,11 @@ const WRITES = {
   "a patch": { paths: ["a.md"], write: async (desk) => (await desk.call("file_patch", append("a.md"), "id")).code },
   "a patch of a page that has a hard link": {
     paths: ["a.md"],
-    prepare: (desk) => linkSync(join(desk.projectRoot, "a.md"), join(desk.folder, "other.md")),
+    prepare(desk) {
+      // Linking touches the file, which would count as a change before its first copy.
+      desk.workspace.documents.read("a.md");
+      linkSync(join(desk.projectRoot, "a.md"), join(desk.folder, "other.md"));
+    },
     write: async (desk) => (await desk.call("file_patch", append("a.md"), "id")).code,
     check: (desk) =>
       expect([desk.read("../other.md"), statSync(join(desk.folder, "other.md")).nlink]).toEqual([desk.read("a.md"), 2]),

@@ -1,8 +1,8 @@
 import { lstatSync, mkdirSync } from "node:fs";
 import { diffText } from "../model/change/diff.ts";
 import { type DocumentPath, fileName, folderOf, isAtOrUnder } from "../model/document.ts";
-import { Refusal, systemReason, unlessRefused } from "../model/errors.ts";
-import { isEditable, withEnding } from "../model/kinds.ts";
+import { Refusal, systemReason } from "../model/errors.ts";
+import { isNative, withEnding } from "../model/kinds.ts";
 import type { TrashEntry } from "../model/wire/files.ts";
 import type { Access } from "./access/access.ts";
 import { isInOtherCase } from "./disk/paths.ts";
@@ -75,9 +75,9 @@ export function createEntry(
   return path;
 }
 
-/** History follows a document through a move only if it has seen the document as it is now. */
-function catchUp({ documents }: Parts, path: DocumentPath): void {
-  if (isEditable(path)) unlessRefused(() => documents.find(path));
+/** History follows a file through a move only if it has seen the file as it is now. */
+function catchUp({ documents, log, tree }: Parts, path: DocumentPath): void {
+  if (isNative(path) || tree.has(path) || log.heads.at(path)) documents.catchUp(path);
 }
 
 export async function moveEntry(parts: Parts, givenFrom: string, givenTo: string, callId: string) {

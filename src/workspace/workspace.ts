@@ -85,7 +85,7 @@ export class Workspace {
     const { access, db, log, records, trash } = this;
 
     const disk = new Disk(fileCalls);
-    this.documents = new Documents({ access, background, db, disk, events, log, records, trash });
+    this.documents = new Documents({ access, background, db, disk, events, log, notices, records, trash });
     const { documents } = this;
     this.conflicts = new Conflicts({ documents, events, log, records });
     this.tree = new Tree({ access, documents, events, notices });

@@ -54,7 +54,9 @@ export const documentRequests: Handlers<typeof DOCUMENT_REQUESTS> = {
     const path = gatedPath(workspace, given);
     const earlier = documents.savedBy(callId);
     if (earlier) return earlier;
-    if (HANDLERS[kindOfPath(path)].editing?.by !== "text") throw new Refusal("READ_ONLY", `${path} is not a page.`);
+    const kind = kindOfPath(path);
+    if (!KINDS[kind].editable || HANDLERS[kind].editing?.by !== "text")
+      throw new Refusal("READ_ONLY", `${path} is not a page.`);
     if (documents.find(path)?.version !== base) return "stale";
     try {
       const { receipt, versions } = documents.write(personAct(TYPING, callId), [{ path, base, text: change }]);

@@ -8,6 +8,7 @@ import {
   RECEIPT_KINDS,
   type Receipt,
   type ReceiptId,
+  type Skipped,
 } from "../receipt.ts";
 import type { Range } from "../text.ts";
 import { callId, count, flag, path, takes, text } from "./request.ts";
@@ -66,8 +67,10 @@ export interface Overlap {
   current: string;
 }
 
+/** Whoever shows an outcome must name what was `skipped`. */
 export type UndoOutcome =
-  { undone: true; receipt: ReceiptId; paths: DocumentPath[] } | { undone: false; overlaps: Overlap[] };
+  | { undone: true; receipt: ReceiptId; paths: DocumentPath[]; skipped?: Skipped[] }
+  | { undone: false; overlaps: Overlap[] };
 
 /** A part of an agent's change that the person has neither kept nor undone. The range is in the LF text. */
 export interface UnseenHunk extends Range {

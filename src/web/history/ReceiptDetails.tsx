@@ -2,7 +2,7 @@ import { ArrowUpRight, Redo2, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { BoardChange, ItemChange } from "../../model/board/types.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import { type Asked, describeChange, type Receipt, type ReceiptId } from "../../model/receipt.ts";
+import { type Asked, describeChange, OBSTACLES, type Receipt, type ReceiptId } from "../../model/receipt.ts";
 import type { ReceiptDetail } from "../../model/wire/history.ts";
 import { useAnswer } from "../connection/transport.ts";
 import { openDocument, openPointer } from "../navigation.ts";
@@ -105,7 +105,7 @@ function Served({ receipt, served }: ReceiptDetail) {
 }
 
 function ChangeDetails({ receipt, change }: { receipt: Receipt; change: Change }) {
-  const { path, hunks = [], board, undoable } = change;
+  const { path, hunks = [], board, undoable, obstacle } = change;
   const [cards] = changedCards(change);
   const canUndo = undoable && receipt.undoneBy === undefined;
   const undoButton = (label: string, undoneBy?: ReceiptId, hunk?: number) => (
@@ -128,7 +128,7 @@ function ChangeDetails({ receipt, change }: { receipt: Receipt; change: Change }
         </Place>
         {canUndo && receipt.changeCount > 1 && undoButton("here", change.undoneBy)}
       </div>
-      {!undoable && <p className="text-faint">This cannot be undone: no copy of the earlier text was kept.</p>}
+      {obstacle && <p className="text-faint">This cannot be undone: {OBSTACLES[obstacle]}.</p>}
       {board && <BoardItems change={board} />}
       <ShowMore items={hunks}>
         {({ hunk, line, before, after, undoneBy }) => (

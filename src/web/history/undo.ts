@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import { fileName } from "../../model/document.ts";
+import { describeSkipped } from "../../model/receipt.ts";
 import type { Overlap, UndoTarget } from "../../model/wire/history.ts";
 import { requestOnce } from "../connection/transport.ts";
 import { showFailure, toast } from "../ui/toast.ts";
@@ -43,9 +44,10 @@ export async function undo(target: UndoTarget, { isRedo = false } = {}): Promise
       if (!outcome.undone) toast("The older text could not be put back. Nothing was changed.", { isFailure: true });
     }
     if (!outcome.undone) return false;
-    const { receipt, paths } = outcome;
+    const { receipt, paths, skipped } = outcome;
     const where = paths.length === 1 ? fileName(paths[0] ?? "") : count(paths.length, "document");
-    toast(`${isRedo ? "Redone" : "Undone"} in ${where}`, {
+    toast(`${isRedo ? "Redone" : "Undone"} in ${where}${skipped ? `, but ${describeSkipped(skipped)}` : ""}`, {
+      isFailure: skipped !== undefined,
       action: { label: isRedo ? "Undo" : "Redo", run: () => void undo({ receipt }, { isRedo: !isRedo }) },
     });
     return true;

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type DocumentPath, folderOf, isAbsolutePath, isAtOrUnder, type Root } from "../../model/document.ts";
 import { Refusal, systemReason } from "../../model/errors.ts";
-import { isEditable } from "../../model/kinds.ts";
+import { isNative } from "../../model/kinds.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { realPathOf, withSlashes } from "../disk/paths.ts";
 import type { Records } from "../state/records.ts";
@@ -132,7 +132,7 @@ export class Access {
   /** Closed to agents, unless the person points at it. */
   isClosed(path: DocumentPath): boolean {
     if (this.isHidden(path)) return true;
-    const found = isEditable(path) ? undefined : this.#inRoot(path);
+    const found = isNative(path) ? undefined : this.#inRoot(path);
     if (!found) return false;
     const { git } = this.#rulesOf(found.root);
     git.refresh();
@@ -152,7 +152,7 @@ export class Access {
 
   /** A hidden or ignored page or board joins the tree once it has been opened or made here. */
   remember(path: DocumentPath): void {
-    if (!isEditable(path) || this.isListed(path, false)) return;
+    if (!isNative(path) || this.isListed(path, false)) return;
     this.#records.set(KNOWN, path, true);
     this.#know(path);
   }

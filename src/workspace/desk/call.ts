@@ -1,6 +1,7 @@
 import { applyChange } from "../../model/change/text.ts";
 import { type DocumentPath, fileName, type Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { KINDS, kindOfPath } from "../../model/kinds.ts";
 import { toPlainChange } from "../../model/page/endings.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation, ReceiptId } from "../../model/receipt.ts";
@@ -239,6 +240,8 @@ export class Call {
     const { path, text = [] } = edit;
     const writable = reach.writable(path);
     if (writable.isNone) throw reach.refusal(path);
+    if (!KINDS[kindOfPath(path)].writtenByAgents)
+      throw new Refusal("READ_ONLY", `${path} is not a page or a board, and agents write only those.`);
     if (this.#needsApproval(path)) throw new Refusal("READ_ONLY", `The person has not agreed to a change of ${path}.`);
     if (writable.isAll && !reach.boundsWrites) return;
     const before = this.parts.documents.find(path) ?? new Snapshot(path, "");

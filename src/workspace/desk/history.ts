@@ -3,7 +3,7 @@ import type { Pointer } from "../../model/pointer.ts";
 import { RECEIPT_KINDS, type ReceiptId, type ReceiptKind } from "../../model/receipt.ts";
 import { NO_FILE } from "../disk/disk.ts";
 import { retryIfOvertaken } from "../documents/documents.ts";
-import { planUndo } from "../history/undo.ts";
+import { cannotUndo, planUndo } from "../history/undo.ts";
 import type { Call } from "./call.ts";
 import { receiptDescriber } from "./news.ts";
 import { admitAsPlace } from "./reading.ts";
@@ -87,7 +87,8 @@ export class DeskHistory {
       await this.#call.approve(path);
     }
     return retryIfOvertaken(() => {
-      const { edits, overlaps, record } = planUndo(parts, { receipt: id });
+      const { edits, overlaps, skipped, record } = planUndo(parts, { receipt: id });
+      if (skipped.length > 0) throw cannotUndo(skipped);
       if (overlaps.length > 0)
         throw new Refusal(
           "CONFLICT",

@@ -5,6 +5,7 @@ import { composeAll, mapRange, touches } from "../../model/change/map.ts";
 import { invertChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
+import { KINDS, kindOfPath } from "../../model/kinds.ts";
 import { convertRange } from "../../model/page/endings.ts";
 import { describeChange, type Receipt } from "../../model/receipt.ts";
 import { type Range, withLineFeeds } from "../../model/text.ts";
@@ -79,7 +80,10 @@ function describeRun(
   }
   if (!extent.isAll)
     return ownWork || run.some(({ id }) => inside(path, first).has(id)) ? `${path} changed` : undefined;
-  if (first.board !== null || first.before === null || run.at(-1)?.after === null) return `${path} ${summary}`;
+  // A drawing's own text holds more than an agent is given of it, such as deleted elements.
+  const hasWords = first.board === null && KINDS[kindOfPath(path)].parts.includes("whole");
+  if (!hasWords || first.before === null || run.at(-1)?.after === null || run.some((step) => step.obstacle))
+    return `${path} ${summary}`;
   const places = composeAll(run.map(patchOf)).filter((hunk) => hunk.remove.trim() || hunk.insert.trim());
   const words = places
     .slice(0, MOST_PLACES)

@@ -4,7 +4,7 @@ import { stretchRange } from "../../model/change/map.ts";
 import { applyChange, type TextChange } from "../../model/change/text.ts";
 import { type DocumentPath, fileName, type Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
-import { documentName, kindOfPath } from "../../model/kinds.ts";
+import { documentName, KINDS, kindOfPath } from "../../model/kinds.ts";
 import { hasLink } from "../../model/link.ts";
 import { plainText, toRawChange } from "../../model/page/endings.ts";
 import { findSection } from "../../model/page/outline.ts";
@@ -39,7 +39,7 @@ export function notFound(call: Call, path: DocumentPath): Refusal {
 function checkIsPage(path: DocumentPath, kind = kindOfPath(path)): void {
   const by = HANDLERS[kind].editing?.by;
   if (by === "items") throw new Refusal("INVALID", `${path} is a board.`, "Change it with canvas_edit.");
-  if (!by)
+  if (!KINDS[kind].writtenByAgents)
     throw new Refusal("READ_ONLY", `${fileName(path)} is not a Markdown page, and agents write only pages and boards.`);
 }
 

@@ -18,7 +18,10 @@ export type FileCalls = Pick<
   | "linkSync"
 >;
 
-export const versionFrom = (hash: Hash): Version => hash.digest("hex").slice(0, 12);
+/** Of a content's SHA-256 in hex, or the start of that. */
+export const versionInKey = (key: string): Version => key.slice(0, 12);
+
+export const versionFrom = (hash: Hash): Version => versionInKey(hash.digest("hex"));
 
 export const versionOf = (content: string | Uint8Array): Version => versionFrom(createHash("sha256").update(content));
 
@@ -99,18 +102,19 @@ export class Disk {
     this.#calls = calls;
   }
 
-  /** Writes and syncs the temporary file, with the mode and owner of the file that it will replace. */
-  stage(real: string, buffers: Buffer[]): void {
+  /** Writes and syncs the temporary file, with the owner of the file that it will replace and, by default, its mode. */
+  stage(real: string, buffers: Buffer[], mode?: number): void {
     this.rejoin(real);
     const old = statOf(real);
     // A rename would replace even a file that was made read-only on purpose.
-    if (old) fs.accessSync(real, fs.constants.W_OK);
-    else this.#madeFolders.set(real, makeFolders(dirname(real), this.#calls));
-    const descriptor = this.#create(temporaryOf(real), old ? 0o600 : 0o666);
+    if (old && mode === undefined) fs.accessSync(real, fs.constants.W_OK);
+    if (!old) this.#madeFolders.set(real, makeFolders(dirname(real), this.#calls));
+    const wanted = mode ?? (old && Number(old.mode) & 0o7777);
+    const descriptor = this.#create(temporaryOf(real), wanted === undefined ? 0o666 : 0o600);
     try {
       this.#writeAll(descriptor, buffers);
       if (old && process.getuid?.() === 0) fs.fchownSync(descriptor, Number(old.uid), Number(old.gid));
-      if (old) this.#calls.fchmodSync(descriptor, Number(old.mode) & 0o7777);
+      if (wanted !== undefined) this.#calls.fchmodSync(descriptor, wanted);
       // Dated just over a tick ago, the file has a stamp at once, and the next write need not read it back.
       // The half keeps it off the whole second, which would pass for a coarse clock.
       const date = (Date.now() - FINE_TICK_MS - 2.5) / 1000;
@@ -149,6 +153,7 @@ export class Disk {
     try {
       this.#writeAll(descriptor, [bytes]);
       fs.ftruncateSync(descriptor, bytes.length);
+      if (saved.mode !== linked.mode) this.#calls.fchmodSync(descriptor, Number(saved.mode) & 0o7777);
       this.#calls.fsyncSync(descriptor);
     } finally {
       fs.closeSync(descriptor);

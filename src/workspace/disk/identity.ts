@@ -7,6 +7,8 @@ export interface Mark {
   inode: string | null;
   /** With the device. Null in what version 1 stored. */
   birth: string | null;
+  /** Its permissions. Null in what version 1 stored. */
+  mode: number | null;
 }
 
 const birthOf = ({ dev, birthtimeNs }: BigIntStats) => `${dev}:${birthtimeNs}`;
@@ -15,6 +17,7 @@ export const markOf = (stats: BigIntStats | undefined, stamp = stampOf(stats)): 
   stamp,
   inode: stats ? String(stats.ino) : null,
   birth: stats ? birthOf(stats) : null,
+  mode: stats ? Number(stats.mode) & 0o7777 : null,
 });
 
 /** Nothing says that it is another file. That is enough for one that is still at its path. */

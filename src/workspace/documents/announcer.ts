@@ -16,7 +16,8 @@ interface Parts {
 }
 
 /** Undefined when a view must open the document again instead. */
-function changeForViews({ before, after, text, board }: Transition, act: Act) {
+function changeForViews({ before, after, text, board, versions: ends }: Transition, act: Act) {
+  if ((ends?.before ?? before?.version) !== before?.version) return undefined;
   if (!before || !after || before.kind !== after.kind) return undefined;
   const versions = { before: before.version, after: after.version };
   if (HANDLERS[after.kind].editing?.by !== "items") return text && { ...versions, text };

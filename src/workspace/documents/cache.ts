@@ -55,6 +55,10 @@ export class DocumentCache {
     else this.#opened.delete(path);
   }
 
+  isOpen(path: DocumentPath): boolean {
+    return this.#opened.has(path);
+  }
+
   openPaths(): DocumentPath[] {
     return [...this.#opened.keys()];
   }

@@ -9,17 +9,20 @@ import type { Saved } from "../../model/wire/documents.ts";
 import type { Access } from "../access/access.ts";
 import { type Disk, NO_FILE, statAsSpelt, statOf } from "../disk/disk.ts";
 import { isInTrash, type Trash } from "../disk/trash.ts";
-import type { Background, EventBus } from "../events.ts";
+import type { Background, EventBus, Notices } from "../events.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
 import { type Act, type Edit, type Move, TYPING } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
 import { Announcer } from "./announcer.ts";
+import { Baselines } from "./baselines.ts";
+import { BusyFiles } from "./busy.ts";
 import { DocumentCache } from "./cache.ts";
 import { OutsideRecorder } from "./outside.ts";
 import { Reader } from "./reader.ts";
 import { Survey } from "./survey.ts";
+import { Whereabouts } from "./whereabouts.ts";
 import { Overtaken, prepareEdit, Writer } from "./writer.ts";
 
 interface Parts {
@@ -29,6 +32,7 @@ interface Parts {
   disk: Disk;
   events: EventBus;
   log: ChangeLog;
+  notices: Notices;
   records: Records;
   trash: Trash;
 }
@@ -63,19 +67,24 @@ export class Documents {
   readonly #access: Access;
   readonly #log: ChangeLog;
   readonly #cache = new DocumentCache();
+  readonly #baselines: Baselines;
   readonly #writer: Writer;
   readonly #reader: Reader;
   readonly #outside: OutsideRecorder;
 
-  constructor({ access, background, db, disk, events, log, records, trash }: Parts) {
+  constructor({ access, background, db, disk, events, log, notices, records, trash }: Parts) {
     const cache = this.#cache;
     this.#access = access;
     this.#log = log;
     const announcer = new Announcer({ access, cache, events });
     const writer = new Writer({ access, cache, db, disk, events, log, trash });
-    const outside = new OutsideRecorder({ access, db, log, records });
-    const reader = new Reader({ access, announcer, cache, log, outside, writer });
-    this.survey = new Survey({ access, background, cache, db, log, outside, reader });
+    const whereabouts = new Whereabouts(access);
+    const baselines = new Baselines(access, records);
+    const busy = new BusyFiles({ db, events, log });
+    const outside = new OutsideRecorder({ access, baselines, busy, db, log });
+    this.#baselines = baselines;
+    const reader = new Reader({ access, announcer, cache, log, outside, whereabouts, writer });
+    this.survey = new Survey({ access, background, baselines, busy, cache, db, log, notices, reader, whereabouts });
     [this.announcer, this.#writer, this.#outside, this.#reader] = [announcer, writer, outside, reader];
     db.replaced.on(() => {
       for (const path of cache.paths()) cache.drop(path);
@@ -150,7 +159,7 @@ export class Documents {
           );
         return prepareEdit(edit, place.real, found);
       })
-      .filter(({ before, after }) => before?.version !== after?.version);
+      .filter(({ before, after, modes }) => before?.version !== after?.version || modes?.before !== modes?.after);
     for (const path of moves.flatMap(({ from, to }) => [from, to])) if (!isInTrash(path)) gate(path);
     if (prepared.length + moves.length === 0) return { versions: new Map() };
     if (!statOf(access.realOf("")))
@@ -215,6 +224,6 @@ export class Documents {
 
   start(): void {
     this.settle();
-    for (const root of this.#access.roots()) this.#outside.baselineOf(root);
+    this.#baselines.begin();
   }
 }

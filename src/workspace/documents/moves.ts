@@ -7,7 +7,7 @@ import { isSameFile, mayBeSameFile } from "../disk/identity.ts";
 import { ifReachable, realPathOrSame, withSlashes } from "../disk/paths.ts";
 import type { Move } from "../log/act.ts";
 import type { Heads } from "../log/heads.ts";
-import { Whereabouts } from "./whereabouts.ts";
+import type { Places } from "./whereabouts.ts";
 
 const onlyOne = <T>(items: T[]): T | undefined => (items.length === 1 ? items[0] : undefined);
 
@@ -35,22 +35,20 @@ function inOrder(targets: Map<DocumentPath, DocumentPath>): Move[] {
 export class MoveFinder {
   readonly #access: Access;
   readonly #heads: Heads;
-  readonly #whereabouts: Whereabouts;
 
   constructor(access: Access, heads: Heads) {
     this.#access = access;
     this.#heads = heads;
-    this.#whereabouts = new Whereabouts(access);
   }
 
   /** The moves to and from a path, and those that they depend on, in an order in which they can be made. */
-  around(path: DocumentPath, stats: BigIntStats | undefined): Move[] {
+  around(path: DocumentPath, stats: BigIntStats | undefined, places: Places): Move[] {
     const targets = new Map<DocumentPath, DocumentPath>();
     const paths = new Set([path]);
     for (const here of paths) {
       const found = here === path ? stats : this.#statsAt(here);
       if (this.#staysAt(here, found)) continue;
-      for (const move of [this.#arrival(here, found), this.#departure(here)]) {
+      for (const move of [this.#arrival(here, found), this.#departure(here, places)]) {
         if (!move || targets.has(move.from) || this.#isBackup(move) || !this.#isPlain(move.to)) continue;
         targets.set(move.from, move.to);
         paths.add(move.from).add(move.to);
@@ -64,10 +62,10 @@ export class MoveFinder {
     return origin === undefined ? undefined : { from: origin, to };
   }
 
-  #departure(from: DocumentPath): Move | undefined {
+  #departure(from: DocumentPath, places: Places): Move | undefined {
     const head = this.#heads.at(from);
     if (!head?.version || head.inode === null) return undefined;
-    const to = onlyOne(this.#whereabouts.of(head).filter((path) => !this.#staysAt(path)));
+    const to = onlyOne(places.of(head).filter((path) => !this.#staysAt(path)));
     return to !== undefined && this.#arrival(to, this.#statsAt(to))?.from === from ? { from, to } : undefined;
   }
 

@@ -1,8 +1,7 @@
 import type { BigIntStats } from "node:fs";
-import { isDeepStrictEqual } from "node:util";
 import { diffText } from "../../model/change/diff.ts";
-import type { DocumentPath, Root } from "../../model/document.ts";
-import { KINDS, kindOfPath } from "../../model/kinds.ts";
+import type { DocumentPath } from "../../model/document.ts";
+import { isNative } from "../../model/kinds.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { Access } from "../access/access.ts";
 import { type Mark, markOf } from "../disk/identity.ts";
@@ -12,26 +11,36 @@ import type { Snapshot } from "../kinds/snapshot.ts";
 import { type Move, OUTSIDE_ACT } from "../log/act.ts";
 import type { Head } from "../log/heads.ts";
 import type { ChangeLog } from "../log/log.ts";
+import { UNKNOWN } from "../log/steps.ts";
 import type { Database } from "../state/database.ts";
-import type { Records } from "../state/records.ts";
+import { keyOf } from "../state/packing.ts";
+import type { Baselines } from "./baselines.ts";
+import type { BusyFiles } from "./busy.ts";
 import type { Found } from "./cache.ts";
+import { isTooLarge, type Opaque, tooLarge } from "./opaque.ts";
 
 interface Parts {
   access: Access;
+  baselines: Baselines;
+  busy: BusyFiles;
   db: Database;
   log: ChangeLog;
-  records: Records;
 }
 
-/** When we first saw a root, and whether every document that it had then has a head. */
-interface Baseline {
-  since: number;
-  complete: boolean;
-}
-
-const BASELINE = "baseline";
 /** Outside changes that follow each other this closely, as in a branch switch, are one receipt. */
 const BURST_GAP_MS = 300;
+
+/** What is at a path: a text, something else, or neither, which is no file. */
+export interface Sighting {
+  snapshot?: Snapshot;
+  opaque?: Opaque;
+  stats?: BigIntStats;
+  mark: Mark;
+}
+
+const GONE: Sighting = { mark: markOf(undefined) };
+
+const versionIn = ({ snapshot, opaque }: Sighting) => (opaque ?? snapshot)?.version ?? null;
 
 export interface OutsideChange {
   receipt: ReceiptId | null;
@@ -39,7 +48,7 @@ export interface OutsideChange {
   move?: Move;
 }
 
-/** Brings history into step with what other programs did to the files (W7). */
+/** Brings history into step with what other programs did to the files (W7, W9). */
 export class OutsideRecorder {
   readonly #parts: Parts;
   #burst: { receipt: ReceiptId; at: number; documents: Set<number> } | undefined;
@@ -48,46 +57,34 @@ export class OutsideRecorder {
     this.#parts = parts;
   }
 
-  baselineOf(root: Root): Baseline {
-    const { records } = this.#parts;
-    const key = root.isProject ? "" : root.folder;
-    const stored = records.get<Baseline>(BASELINE, key);
-    if (stored) return stored;
-    const baseline = { since: Date.now(), complete: false };
-    records.set(BASELINE, key, baseline);
-    return baseline;
-  }
-
-  completeBaseline(root: Root): void {
-    this.#parts.records.set(BASELINE, root.isProject ? "" : root.folder, {
-      ...this.baselineOf(root),
-      complete: true,
-    });
-  }
-
   /** The next outside change starts a receipt of its own. */
   endBurst(): void {
     this.#burst = undefined;
   }
 
   /** `last` is what was found there before, if that is still in memory. */
-  record(path: DocumentPath, last: Found | undefined, now: Found, stats?: BigIntStats): OutsideChange | undefined {
+  record(path: DocumentPath, last: Found | undefined, now: Sighting): OutsideChange | undefined {
     const { db, log } = this.#parts;
-    const after = now.snapshot;
+    const { mark, stats } = now;
     const head = log.heads.at(path);
-    const mark = markOf(stats, now.stamp);
-    if ((head?.version ?? undefined) === after?.version) {
-      if (head && after && !isDeepStrictEqual({ ...head, ...mark }, { ...head }))
-        log.heads.set(head.id, after.version, mark);
-      if (head && after && !log.heads.hasCopy(head.id)) log.heads.copy(head.id, after.text);
-      return undefined;
-    }
-    return db.transaction(() => {
-      if (!head?.version && after && stats) return this.#recordArrival(after, mark, stats, head, last);
-      if (!head) return undefined;
-      const before = last?.snapshot?.version === head.version ? last.snapshot : log.heads.rebuild(head);
-      return this.#recordStep(head.id, { path, before, after }, mark, before !== undefined);
-    });
+    const version = versionIn(now);
+    if (!head) return stats && db.transaction(() => this.#recordArrival(path, now, stats, last));
+    // A large file that is read for the first time gets its true version, without having changed.
+    const isSame = head.version === version || (stats !== undefined && head.version === tooLarge(stats).version);
+    const hasOtherMode = head.mode !== null && head.mode !== mark.mode && !head.obstacle;
+    if (!isSame || (hasOtherMode && version)) return db.transaction(() => this.#recordStep(head, now, last?.snapshot));
+    if (!version) return undefined;
+    if (head.version !== version) log.heads.dropCopy(head.id);
+    if (head.version !== version || Object.entries(mark).some(([key, value]) => head[key as keyof Mark] !== value))
+      log.heads.set(head.id, version, mark, now.opaque?.obstacle);
+    if (head.version !== version || !log.heads.hasCopy(head) || this.#hasGrownLarge(head, now))
+      this.#keep(head.id, now);
+    return undefined;
+  }
+
+  /** For a file that the tree showed, and that went before history met it. */
+  recordLoss(path: DocumentPath): OutsideChange {
+    return this.#parts.db.transaction(() => this.#recordStep(this.#addUnknown(path), GONE));
   }
 
   /** In the order given. A file that one lands on has been deleted. */
@@ -99,10 +96,7 @@ export class OutsideRecorder {
         const [moved, replaced] = [heads.at(move.from), heads.at(move.to)];
         if (!moved?.version) return [];
         const changes: OutsideChange[] = [];
-        if (replaced?.version) {
-          const deletion = { path: move.to, before: heads.rebuild(replaced), after: undefined };
-          changes.push(this.#recordStep(replaced.id, deletion, markOf(undefined), deletion.before !== undefined));
-        }
+        if (replaced?.version) changes.push(this.#recordStep(replaced, GONE));
         receipt ??= this.#receiptFor(moved.id);
         steps.addMove({ act: OUTSIDE_ACT, receipt, pending: false }, move, moved.version);
         heads.move(move);
@@ -111,37 +105,78 @@ export class OutsideRecorder {
     );
   }
 
-  #recordArrival(after: Snapshot, mark: Mark, stats: BigIntStats, head?: Head, last?: Found) {
-    const { access, log } = this.#parts;
-    const { path } = after;
+  #recordArrival(path: DocumentPath, now: Sighting, stats: BigIntStats, last?: Found): OutsideChange | undefined {
+    const { access, baselines, log } = this.#parts;
     const root = access.rootOf(path);
-    const baseline = root && this.baselineOf(root);
-    const wasAbsent = head !== undefined || (last !== undefined && !last.snapshot && !last.failure);
-    const isFresh =
-      baseline && Number(stats.ctimeMs) > baseline.since && KINDS[after.kind].editable && access.isListed(path, false);
+    const baseline = root && baselines.of(root, path);
+    const wasAbsent = last !== undefined && !last.snapshot && !last.failure;
+    const isFresh = baseline && Number(stats.ctimeMs) > baseline.since && access.isListed(path, false);
     if (!wasAbsent && !isFresh) {
-      log.heads.copy(log.heads.addExisting(after, mark), after.text);
+      const obstacle = now.opaque?.obstacle ?? null;
+      this.#keep(log.heads.add({ path, version: versionIn(now), obstacle, copy: null, ...now.mark }), now);
       return undefined;
     }
     // Calling an old file new would let an undo delete it.
     const bornAt = Number(stats.birthtimeMs || stats.ctimeMs);
     const isNew = wasAbsent || (baseline?.complete === true && bornAt >= baseline.since);
-    const id = head?.id ?? (isNew ? log.heads.addAbsent(path) : log.heads.addExisting(after, mark));
-    return this.#recordStep(id, { path, before: undefined, after }, mark, isNew);
+    return this.#recordStep(isNew ? (log.heads.byId(log.heads.addAbsent(path)) as Head) : this.#addUnknown(path), now);
   }
 
-  #recordStep(id: number, transition: Transition, mark: Mark, beforeIsKnown: boolean): OutsideChange {
-    const { heads, steps } = this.#parts.log;
-    const { before, after } = transition;
-    if (beforeIsKnown) transition.text = diffText(before?.text ?? "", after?.text ?? "");
-    if (before && after) transition.board = compareItems(before, after);
-    const receipt = KINDS[(after ?? before)?.kind ?? kindOfPath(transition.path)].editable
-      ? this.#receiptFor(id)
-      : null;
+  #addUnknown(path: DocumentPath): Head {
+    const { heads } = this.#parts.log;
+    return heads.byId(heads.add({ path, version: UNKNOWN, obstacle: null, copy: null, ...GONE.mark })) as Head;
+  }
+
+  /**
+   * While a file is not text, history's text stays the last that it had. So a file that is spoilt and then mended, or
+   * is met half written, keeps its past.
+   */
+  #recordStep(head: Head, now: Sighting, inMemory?: Snapshot): OutsideChange {
+    const { access, busy, log } = this.#parts;
+    const { heads, steps } = log;
+    const { id, path } = head;
+    const { snapshot: after, opaque, mark } = now;
+    const isNew = head.version === null;
+    const remembered = inMemory?.version === head.version ? inMemory : undefined;
+    const before = isNew ? undefined : head.obstacle ? heads.lastText(head) : (remembered ?? heads.rebuild(head));
+    const isKnown = before !== undefined || (isNew && !opaque);
+    const text = !isKnown ? undefined : opaque ? [] : diffText(before?.text ?? "", after?.text ?? "");
+    const isMended = after !== undefined && text !== undefined && text.length > 0;
+    const transition: Transition = {
+      path,
+      before,
+      after,
+      text,
+      board: before && after && compareItems(before, after),
+      modes: { before: head.mode, after: mark.mode },
+      obstacle: opaque?.obstacle ?? (isMended ? undefined : (head.obstacle ?? (text ? undefined : "no-copy"))),
+      versions: { before: head.version ?? undefined, after: opaque?.version },
+    };
+    const isShown = isNative(path) || access.isListed(path, false);
+    const receipt = isShown ? (!isNative(path) && busy.receiptFor(id)) || this.#receiptFor(id) : null;
     steps.add({ act: OUTSIDE_ACT, receipt, pending: false }, id, transition);
-    heads.set(id, after?.version ?? null, mark);
-    if (!beforeIsKnown) heads.copy(id, after?.text ?? "");
+    heads.set(id, versionIn(now), mark, opaque?.obstacle);
+    if (!isKnown) heads.dropCopy(id);
+    if (!isKnown || opaque || !heads.hasCopy(head) || heads.isBehind(head) || this.#hasGrownLarge(head, now))
+      this.#keep(id, now);
     return { receipt, transition };
+  }
+
+  /** A large file that someone has read is followed from then on, and its large copy is what says so. */
+  #hasGrownLarge(head: Head, { snapshot, stats }: Sighting): boolean {
+    return Boolean(snapshot && stats && isTooLarge(head.path, stats) && !this.isFollowed(head));
+  }
+
+  /** Whether it is read even though it is too large for history. */
+  isFollowed(head: Head | undefined): boolean {
+    return head?.obstacle === null && isTooLarge(head.path, { size: this.#parts.log.heads.copySize(head) });
+  }
+
+  #keep(id: number, { snapshot, opaque }: Sighting): void {
+    const { busy, log } = this.#parts;
+    if (!opaque) log.heads.copy(id, snapshot?.text ?? "");
+    else if (opaque.bytes && !busy.has(id) && log.contents.hasRoomFor("resting"))
+      log.contents.add(keyOf(opaque.bytes), opaque.bytes);
   }
 
   #receiptFor(document: number): ReceiptId {

@@ -3,6 +3,7 @@ import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { Access } from "../access/access.ts";
 import { NO_FILE, stampOf, statAsSpelt, statOnceRefilled, versionOf } from "../disk/disk.ts";
+import { markOf } from "../disk/identity.ts";
 import { decode } from "../kinds/handlers.ts";
 import { readBytes } from "../kinds/snapshot.ts";
 import { OUTSIDE_ACT } from "../log/act.ts";
@@ -10,7 +11,9 @@ import type { ChangeLog } from "../log/log.ts";
 import type { Announcer } from "./announcer.ts";
 import type { DocumentCache, Found } from "./cache.ts";
 import { MoveFinder } from "./moves.ts";
+import { isTooLarge, type Opaque, opaqueOf, tooLarge } from "./opaque.ts";
 import type { OutsideChange, OutsideRecorder } from "./outside.ts";
+import type { Places, Whereabouts } from "./whereabouts.ts";
 import { Overtaken, type Writer } from "./writer.ts";
 
 interface Parts {
@@ -19,6 +22,7 @@ interface Parts {
   cache: DocumentCache;
   log: ChangeLog;
   outside: OutsideRecorder;
+  whereabouts: Whereabouts;
   writer: Writer;
 }
 
@@ -32,8 +36,8 @@ export class Reader {
     this.#moves = new MoveFinder(parts.access, parts.log.heads);
   }
 
-  /** Without `keep`, a document that is not in the cache stays out of it. */
-  look(path: DocumentPath, { keep = true } = {}): Found {
+  /** Without `keep`, a document that is not in the cache stays out of it, and a file too large for history is not read. */
+  look(path: DocumentPath, { keep = true, places }: { keep?: boolean; places?: Places } = {}): Found {
     const { access, announcer, cache, log, outside, writer } = this.#parts;
     writer.settle();
     const real = access.realOf(path);
@@ -47,18 +51,24 @@ export class Reader {
     }
     const now: Found = { stamp };
     try {
-      this.noticeMoves(path, stats);
+      this.noticeMoves(path, stats, places);
     } catch (error) {
       now.unrecorded = error;
     }
     const last = cache.get(path);
+    let opaque: Opaque | undefined;
     try {
       // What was a file may have become a symlink to somewhere that is not ours to read.
       if (stats && access.locate(path, { agent: false }).path !== path) throw new Overtaken(path);
-      const bytes = stats && readBytes(path, real, stats);
-      const version = bytes && versionOf(bytes);
-      if (bytes && version)
+      if (stats?.isFile() && isTooLarge(path, stats)) opaque = tooLarge(stats);
+      const isWanted = !opaque || keep || last !== undefined || outside.isFollowed(log.heads.at(path));
+      const bytes = stats && isWanted ? readBytes(path, real, stats) : undefined;
+      if (bytes) {
+        const version = versionOf(bytes);
+        opaque ??= opaqueOf(path, bytes, version);
         now.snapshot = last?.snapshot?.version === version ? last.snapshot : decode(path, bytes, version);
+        if (!now.snapshot.bytes) opaque = undefined;
+      }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       now.failure = error;
@@ -66,25 +76,33 @@ export class Reader {
     let change: OutsideChange | undefined;
     try {
       if (now.unrecorded) throw now.unrecorded;
-      if (!now.failure) change = outside.record(path, last, now, stats);
+      const sighting = { snapshot: opaque ? undefined : now.snapshot, opaque, stats, mark: markOf(stats, stamp) };
+      if (opaque || !now.failure) change = outside.record(path, last, sighting);
     } catch (error) {
       cache.drop(path);
       return { ...now, unrecorded: error };
     }
     if (keep || last) cache.put(path, now);
 
-    if (change?.transition && !last?.failure)
+    if (change?.transition && !last?.failure && !change.transition.obstacle)
       announcer.step(change.transition, OUTSIDE_ACT, change.receipt ?? undefined);
-    else if (last && (last.snapshot !== now.snapshot || last.failure?.message !== now.failure?.message))
+    else if (change || (last && (last.snapshot !== now.snapshot || last.failure?.message !== now.failure?.message)))
       announcer.reset(path);
     if (change?.receipt) announcer.recorded.emit(change.receipt, change.transition);
     return now;
   }
 
+  /** Records and announces that a file went before history had met it. */
+  noticeLoss(path: DocumentPath): void {
+    const { announcer, outside } = this.#parts;
+    const { receipt, transition } = outside.recordLoss(path);
+    if (receipt) announcer.recorded.emit(receipt, transition);
+  }
+
   /** Records and announces what other programs have moved to or from a path. */
-  noticeMoves(path: DocumentPath, stats: BigIntStats | undefined): void {
+  noticeMoves(path: DocumentPath, stats: BigIntStats | undefined, places: Places = this.#parts.whereabouts): void {
     const { announcer, cache, outside } = this.#parts;
-    const moves = this.#moves.around(path, stats);
+    const moves = this.#moves.around(path, stats, places);
     if (moves.length === 0) return;
     const changes = outside.recordMoves(moves);
     // Those who hear of the first move may read the files of the others.

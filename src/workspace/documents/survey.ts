@@ -1,25 +1,36 @@
-import type { DocumentPath } from "../../model/document.ts";
-import { isEditable } from "../../model/kinds.ts";
+import { type DocumentPath, isAbsolutePath } from "../../model/document.ts";
+import { isDocument, isNative } from "../../model/kinds.ts";
 import type { Access } from "../access/access.ts";
 import { stampOf, statAsSpelt, statOf } from "../disk/disk.ts";
-import { markOf } from "../disk/identity.ts";
-import type { Background } from "../events.ts";
+import { markOf, mayBeSameFile } from "../disk/identity.ts";
+import { reachableStats } from "../disk/paths.ts";
+import type { Background, Notices } from "../events.ts";
+import type { Head } from "../log/heads.ts";
 import type { ChangeLog } from "../log/log.ts";
 import { runInSlices, runSlice, type Work } from "../slices.ts";
 import type { Database } from "../state/database.ts";
+import type { Baselines } from "./baselines.ts";
+import type { BusyFiles } from "./busy.ts";
 import type { DocumentCache } from "./cache.ts";
-import type { OutsideRecorder } from "./outside.ts";
+import { FirstCopies } from "./first-copies.ts";
 import type { Reader } from "./reader.ts";
+import { holdsFileOf, isStillSince, type Places, type Whereabouts } from "./whereabouts.ts";
 
 interface Parts {
   access: Access;
   background: Background;
+  baselines: Baselines;
+  busy: BusyFiles;
   cache: DocumentCache;
   db: Database;
   log: ChangeLog;
-  outside: OutsideRecorder;
+  notices: Notices;
   reader: Reader;
+  whereabouts: Whereabouts;
 }
+
+/** A busy file is read no more often than this, unless someone asks for it. */
+const BUSY_PAUSE_MS = 2000;
 
 /** Compares files with history a few milliseconds at a time, so that a large project never stalls a call. */
 export class Survey {
@@ -27,8 +38,18 @@ export class Survey {
   /** What the watcher reports goes before a full scan. */
   readonly #noticed = new Set<DocumentPath>();
   readonly #scanned = new Set<DocumentPath>();
-  /** Judged last, so that a file that was renamed is met under its new name, and need not be searched for. */
-  readonly #missing = new Set<DocumentPath>();
+  /** Listed in a root that is new to history. */
+  readonly #uncopied = new Set<DocumentPath>();
+  /** Not the file that history has there. Judged late, so that a file that was renamed is met under its new name. */
+  readonly #replaced = new Set<DocumentPath>();
+  /** Listed, and gone before history met them. */
+  readonly #lost = new Set<DocumentPath>();
+  readonly #resting = new Set<DocumentPath>();
+  /** The paths in `#replaced`, by the inode that is there now. */
+  readonly #arrivals = new Map<string, DocumentPath[]>();
+  /** The watcher has told us of every move before this time. */
+  #heardUntil = 0;
+  #scans: { roots: string[]; paths: DocumentPath[] }[] = [];
   #scannedRoots: string[] = [];
   #running: Promise<void> | undefined;
 
@@ -36,24 +57,23 @@ export class Survey {
     this.#parts = parts;
   }
 
-  /** The watcher's call: these may have been added, changed or removed. */
-  check(paths: DocumentPath[]): void {
+  /** The watcher's call: these may have been added, changed or removed, and nothing else has up to `heardUntil`. */
+  check(paths: DocumentPath[], heardUntil = 0): void {
     for (const path of paths) this.#noticed.add(path);
+    this.#heardUntil = heardUntil;
     this.#start();
   }
 
-  /** Every page and board that a scan found. Those that history knows, and that are not among them, may be gone. */
-  checkAll(paths: DocumentPath[]): void {
-    const { access, log, outside } = this.#parts;
-    for (const root of access.roots()) outside.baselineOf(root);
-    for (const path of paths) this.#scanned.add(path);
-    for (const path of log.heads.livePaths()) if (isEditable(path)) this.#scanned.add(path);
-    this.#scannedRoots = access.roots().map((root) => root.folder);
+  /** Every file that a scan of these roots found. Those that history knows, and that are not among them, may be gone. */
+  checkAll(paths: DocumentPath[], roots = this.#parts.access.roots()): void {
+    this.#parts.baselines.begin();
+    this.#scans.push({ paths, roots: roots.map((root) => root.folder) });
     this.#start();
   }
 
   /** Resolves when every path has been looked at. */
   async finished(): Promise<void> {
+    this.#wake();
     while (this.#running) await this.#running;
   }
 
@@ -64,44 +84,160 @@ export class Survey {
       () => {
         this.#running = undefined;
         // More may have come between the last slice and now.
-        if (this.#noticed.size + this.#scanned.size > 0) background.run(() => this.#start());
+        if (this.#noticed.size + this.#scans.length + this.#replaced.size > 0) background.run(() => this.#start());
       },
       (error) => {
         this.#running = undefined;
+        this.#scannedRoots = [];
         console.error(error);
       },
     );
   }
 
   *#work(): Work {
-    const { access, background, outside } = this.#parts;
-    const queues = [this.#noticed, this.#scanned, this.#missing];
-    const next = () => queues.find(({ size }) => size > 0);
-    for (let queue = next(); queue; queue = next()) {
-      for (const path of queue) {
-        queue.delete(path);
-        background.run(() => this.#compare(path, queue));
+    const { access, background, baselines, notices } = this.#parts;
+    let copies: FirstCopies | undefined;
+    for (;;) {
+      const scan = this.#scans.shift();
+      if (scan) yield* this.#sort(scan.paths, scan.roots);
+      else if (this.#noticed.size > 0) yield* this.#drain(this.#noticed);
+      else if (this.#scanned.size > 0) yield* this.#drain(this.#scanned);
+      else if (this.#replaced.size > 0) yield* this.#judgeReplaced();
+      else if (this.#uncopied.size > 0) {
+        copies ??= new FirstCopies(access, this.#parts.log);
+        this.#copy(copies);
         yield;
-        if (queue !== next()) break;
-      }
+      } else break;
     }
-    for (const root of access.roots()) if (this.#scannedRoots.includes(root.folder)) outside.completeBaseline(root);
+    for (const path of this.#lost) {
+      this.#lost.delete(path);
+      background.run(() => this.#recordLoss(path));
+      yield;
+    }
+    for (const root of access.roots()) if (this.#scannedRoots.includes(root.folder)) baselines.complete(root);
     this.#scannedRoots = [];
+    if (copies?.isOutOfRoom)
+      notices.raise(
+        "copies-full",
+        "This project is too large for history to keep a copy of every file. The first change to a file that has none " +
+          "is listed, but cannot be undone. Add the folders that you do not need to .gitignore, or open a smaller folder.",
+      );
   }
 
-  #compare(path: DocumentPath, queue: Set<DocumentPath>): void {
-    const { access, cache, log, reader } = this.#parts;
-    const root = access.rootOf(path);
-    if (!root) return;
+  *#sort(paths: DocumentPath[], roots: string[]): Work {
+    const { access, baselines, log } = this.#parts;
+    const known = new Set<DocumentPath>();
+    for (const page of log.heads.livePages()) {
+      for (const path of page) known.add(path);
+      yield;
+    }
+    const isNew = access.roots().some((root) => roots.includes(root.folder) && !baselines.of(root).complete);
+    const others: DocumentPath[] = [];
+    for (const path of paths) {
+      if (known.delete(path) || !isNew) this.#scanned.add(path);
+      // Documents first, since the room may run out.
+      else if (isDocument(path)) this.#uncopied.add(path);
+      else others.push(path);
+      yield;
+    }
+    for (const path of others) this.#uncopied.add(path);
+    for (const path of known) {
+      if (isNative(path) || access.isListed(path, false)) this.#scanned.add(path);
+      yield;
+    }
+    this.#scannedRoots.push(...roots);
+  }
+
+  #copy(copies: FirstCopies): void {
+    const { access, baselines } = this.#parts;
+    const roots = access.roots();
+    const known = new Map<string, number>();
+    const sinceOf = (path: DocumentPath) => {
+      const root = roots.length === 1 && !isAbsolutePath(path) ? roots[0] : access.rootOf(path);
+      const key = `${isNative(path)} ${root?.folder}`;
+      if (!known.has(key)) known.set(key, root ? baselines.of(root, path).since : 0);
+      return known.get(key) ?? 0;
+    };
+    for (const path of copies.takeFrom(this.#uncopied, sinceOf)) {
+      this.#scanned.add(path);
+      this.#lost.add(path);
+    }
+  }
+
+  *#drain(queue: Set<DocumentPath>): Work {
+    for (const path of queue) {
+      queue.delete(path);
+      this.#parts.background.run(() => this.#compare(path, queue === this.#noticed));
+      yield;
+      if (queue !== this.#noticed && this.#noticed.size > 0) return;
+    }
+  }
+
+  #compare(path: DocumentPath, isNoticed: boolean): void {
+    const { access, busy, cache, log, reader } = this.#parts;
+    if (!access.rootOf(path)) return;
     const head = log.heads.at(path);
-    const isOpen = queue !== this.#scanned && cache.openPaths().includes(path);
-    if (!head && !isOpen && !isEditable(path)) return;
+    const isOpen = isNoticed && cache.isOpen(path);
+    if (this.#uncopied.delete(path)) this.#lost.add(path);
+    if (!head && !isOpen && !isNative(path) && !access.isListed(path, false)) return;
     const stats = statAsSpelt(access.realOf(path));
-    if (!stats && queue !== this.#missing) this.#missing.add(path);
-    else if (!stats) {
-      // A root that is unplugged or moved has not had its documents deleted.
-      if (statOf(root.folder)) reader.look(path, { keep: false });
-    } else if (isOpen || !head?.stamp || head.stamp !== stampOf(stats)) reader.look(path, { keep: false });
-    else if (head.birth !== markOf(stats).birth) log.heads.set(head.id, head.version, markOf(stats));
+    if (!stats || (head?.version && !mayBeSameFile(head, stats))) {
+      this.#replaced.add(path);
+      if (stats) this.#arrivals.set(`${stats.ino}`, [...(this.#arrivals.get(`${stats.ino}`) ?? []), path]);
+    } else if (isOpen || !head?.stamp || head.stamp !== stampOf(stats)) {
+      if (isOpen || !head || !busy.has(head.id)) reader.look(path, { keep: false, places: this.#places });
+      else this.#rest(path);
+    } else if (head.mode === null) log.heads.set(head.id, head.version, markOf(stats), head.obstacle);
+  }
+
+  *#judgeReplaced(): Work {
+    const { access, background, log, reader, whereabouts } = this.#parts;
+    for (const path of this.#replaced) {
+      const head = log.heads.at(path);
+      const hasLeft = head?.version && !mayBeSameFile(head, reachableStats(access.realOf(path)));
+      if (hasLeft && !this.#hasHeardAllOf(path)) yield* whereabouts.prepare(path);
+      this.#replaced.delete(path);
+      background.run(() => {
+        const root = access.rootOf(path);
+        // A root that is unplugged or moved has not had its files deleted.
+        if (root && statOf(root.folder)) reader.look(path, { keep: false, places: this.#places });
+      });
+      yield;
+      if (this.#noticed.size > 0) return;
+    }
+    this.#arrivals.clear();
+  }
+
+  /** Where the watcher has told all, a file that left can only be at a path that it named, and needs no search. */
+  readonly #places: Places = {
+    of: (head: Head) =>
+      this.#hasHeardAllOf(head.path)
+        ? [...new Set(this.#arrivals.get(head.inode ?? ""))].filter((path) =>
+            holdsFileOf(this.#parts.access, head, path),
+          )
+        : this.#parts.whereabouts.of(head),
+  };
+
+  #hasHeardAllOf(path: DocumentPath): boolean {
+    const waiting = this.#noticed.size + this.#scanned.size + this.#scans.length;
+    return waiting === 0 && isStillSince(this.#parts.access, path, this.#heardUntil);
+  }
+
+  #recordLoss(path: DocumentPath): void {
+    const { access, log, reader } = this.#parts;
+    const root = access.rootOf(path);
+    if (!root || !statOf(root.folder) || log.heads.at(path) || statOf(access.realOf(path))) return;
+    if (log.steps.movedTo(path).length === 0) reader.noticeLoss(path);
+  }
+
+  #rest(path: DocumentPath): void {
+    if (this.#resting.size === 0) setTimeout(() => this.#wake(), BUSY_PAUSE_MS).unref();
+    this.#resting.add(path);
+  }
+
+  #wake(): void {
+    for (const path of this.#resting) this.#replaced.add(path);
+    if (this.#resting.size > 0) this.#parts.background.run(() => this.#start());
+    this.#resting.clear();
   }
 }

@@ -7,6 +7,7 @@ import { stampOf, tickOf } from "../disk/disk.ts";
 import { isSameFile } from "../disk/identity.ts";
 import { ifReachable, reachableStats } from "../disk/paths.ts";
 import type { Head } from "../log/heads.ts";
+import type { Work } from "../slices.ts";
 
 interface Folder {
   stamp: string | null;
@@ -16,31 +17,53 @@ interface Folder {
 }
 
 const MOST_FILES = LIMITS.documents * 5;
+/** A large project's folders take some megabytes, and are rarely needed. */
+const FORGET_AFTER_MS = 60_000;
+
+export interface Places {
+  /** Every listed path that holds the very file of this head. */
+  of(head: Head): DocumentPath[];
+}
+
+/** Whether no folder above a path has gained or lost an entry since then. */
+export function isStillSince(access: Access, path: DocumentPath, time: number): boolean {
+  const folder = folderOf(path);
+  if (folder === path || !access.rootOf(folder)) return true;
+  const stats = reachableStats(access.realOf(folder));
+  const isOlder = !stats || Number(stats.ctimeMs) + tickOf(stats.ctimeNs) < time;
+  return isOlder && isStillSince(access, folder, time);
+}
+
+export function holdsFileOf(access: Access, head: Head, path: DocumentPath): boolean {
+  const stats = reachableStats(access.realOf(path));
+  return stats !== undefined && isSameFile(head, stats) && access.isListed(path, false);
+}
 
 /**
  * Finds a file that has left its path, without waiting for the watcher. It reads the listed folders on first use, and
  * after that only those that have changed.
  */
-export class Whereabouts {
+export class Whereabouts implements Places {
   readonly #access: Access;
   #folders = new Map<DocumentPath, Folder>();
   #readAt = 0;
+  #forgetting: NodeJS.Timeout | undefined;
 
   constructor(access: Access) {
     this.#access = access;
   }
 
-  /** Every listed path that holds the very file of this head. */
   of(head: Head): DocumentPath[] {
-    // One reading serves all the files that had left by then, as after a branch switch.
-    if (!this.#wasReadSinceChangeAbove(head.path)) this.#read();
-    const holdsIt = (path: DocumentPath) => {
-      const stats = reachableStats(this.#access.realOf(path));
-      return stats !== undefined && isSameFile(head, stats);
-    };
-    const hasMovedOn = (path: DocumentPath) => !this.#wasReadSinceChangeAbove(path) && !holdsIt(path);
-    if (this.#withInodeOf(head).some(hasMovedOn)) this.#read();
-    return this.#withInodeOf(head).filter((path) => holdsIt(path) && this.#access.isListed(path, false));
+    Array.from(this.prepare(head.path));
+    const holdsIt = (path: DocumentPath) => holdsFileOf(this.#access, head, path);
+    const hasMovedOn = (path: DocumentPath) => !isStillSince(this.#access, path, this.#readAt) && !holdsIt(path);
+    if (this.#withInodeOf(head).some(hasMovedOn)) Array.from(this.#read());
+    return this.#withInodeOf(head).filter(holdsIt);
+  }
+
+  /** One reading serves all the files that had left by then, as after a branch switch. */
+  *prepare(left: DocumentPath): Work {
+    if (!isStillSince(this.#access, left, this.#readAt)) yield* this.#read();
   }
 
   #withInodeOf({ inode }: Head): DocumentPath[] {
@@ -50,30 +73,27 @@ export class Whereabouts {
     return paths;
   }
 
-  #wasReadSinceChangeAbove(path: DocumentPath): boolean {
-    const folder = folderOf(path);
-    if (folder === path || !this.#access.rootOf(folder)) return true;
-    const stats = reachableStats(this.#access.realOf(folder));
-    const isOlder = !stats || Number(stats.ctimeMs) + tickOf(stats.ctimeNs) < this.#readAt;
-    return isOlder && this.#wasReadSinceChangeAbove(folder);
-  }
-
-  #read(): void {
+  *#read(): Work {
     const access = this.#access;
-    const known = this.#folders;
-    this.#folders = new Map();
-    this.#readAt = Date.now();
+    const folders = new Map<DocumentPath, Folder>();
+    const startedAt = Date.now();
     const waiting = new Set(access.roots().map((root) => access.pathOf(root.folder)));
     let count = 0;
     for (const path of waiting) {
       const stats = reachableStats(access.realOf(path));
-      const last = known.get(path);
+      const last = this.#folders.get(path);
       const folder = last?.stamp && last.stamp === stampOf(stats) ? last : this.#readFolder(path, stats);
-      this.#folders.set(path, folder);
+      folders.set(path, folder);
       count += folder.files.size;
-      if (count > MOST_FILES) return;
+      if (count > MOST_FILES) break;
       for (const inner of folder.folders) if (access.isListed(inner, true)) waiting.add(inner);
+      yield;
     }
+    [this.#folders, this.#readAt] = [folders, startedAt];
+    clearTimeout(this.#forgetting);
+    this.#forgetting = setTimeout(() => {
+      [this.#folders, this.#readAt] = [new Map(), 0];
+    }, FORGET_AFTER_MS).unref();
   }
 
   #readFolder(path: DocumentPath, stats: BigIntStats | undefined): Folder {

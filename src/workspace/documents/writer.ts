@@ -44,11 +44,16 @@ export class Overtaken extends Refusal {
   }
 }
 
+const newMode = (before?: number | null, after?: number | null): number | undefined =>
+  after === before ? undefined : (after ?? undefined);
+
 const entryAt = (real: string) => lstatSync(real, { throwIfNoEntry: false });
 const entryNamed = (real: string) => (isInOtherCase(real) ? undefined : entryAt(real));
 
 export function prepareEdit(edit: Edit, real: string, { snapshot: before, stamp }: Found): Prepared {
   const { path } = edit;
+  const { mode } = markOf(statOf(real));
+  const modes = { before: mode, after: edit.remove ? null : (edit.mode ?? mode) };
   const base = before ?? new Snapshot(path, "");
   const { compare } = editingOf(base);
   if (edit.remove)
@@ -58,6 +63,7 @@ export function prepareEdit(edit: Edit, real: string, { snapshot: before, stamp 
       stamp,
       before,
       after: undefined,
+      modes,
       text: [{ at: 0, remove: base.text, insert: "" }],
     };
   const splice = edit.board && base.boardFile.prepare(edit.board);
@@ -72,6 +78,7 @@ export function prepareEdit(edit: Edit, real: string, { snapshot: before, stamp 
     before,
     after,
     text,
+    modes,
     board: edit.board ?? compare?.(base, after),
   };
   if (splice)
@@ -109,7 +116,8 @@ export class Writer {
       this.#unsettled = true;
       const intent = this.#recordIntent(act, edits, moves);
       receipt = intent.receipt;
-      for (const { real, after } of edits) if (after) this.#parts.disk.stage(real, after.encoded.buffers);
+      for (const { real, after, modes } of edits)
+        if (after) this.#parts.disk.stage(real, after.encoded.buffers, newMode(modes?.before, modes?.after));
       for (const edit of edits) this.#checkUnchanged(edit);
       for (const move of moves) this.#checkMove(move);
       try {
@@ -239,7 +247,9 @@ export class Writer {
   #hasLanded(step: Step): boolean {
     if (step.moved_from !== null)
       return !!entryNamed(this.#realOf(step.path)) && !entryNamed(this.#realOf(step.moved_from));
-    return this.#versionAt(this.#realOf(step.path)) === step.after;
+    const real = this.#realOf(step.path);
+    if (step.before === step.after && markOf(statOf(real)).mode !== step.mode_after) return false;
+    return this.#versionAt(real) === step.after;
   }
 
   /** False when the file is neither as before nor as after: another program has written it since. */
@@ -253,7 +263,11 @@ export class Writer {
     else if (step.after === null) this.#parts.disk.remove(real);
     else {
       const before = step.before === null ? "" : readFileSync(real, "utf8");
-      this.#parts.disk.stage(real, [Buffer.from(applyChange(before, patchOf(step)))]);
+      this.#parts.disk.stage(
+        real,
+        [Buffer.from(applyChange(before, patchOf(step)))],
+        newMode(step.mode_before, step.mode_after),
+      );
       this.#parts.disk.replace(real);
     }
     this.#parts.disk.syncFolderOf(real);

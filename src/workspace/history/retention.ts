@@ -1,8 +1,10 @@
 import { LIMITS } from "../../model/limits.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Background, EventBus } from "../events.ts";
-import type { Head } from "../log/heads.ts";
+import { BUSY_ACT, OUTSIDE } from "../log/act.ts";
+import { type Head, MOST_TO_REPLAY } from "../log/heads.ts";
 import type { ChangeLog } from "../log/log.ts";
+import { runInSlices } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 
 interface Parts {
@@ -14,17 +16,22 @@ interface Parts {
 }
 
 const DAY_MS = 24 * 60 * 60_000;
-export const CAP_BYTES = 512 * 2 ** 20;
-/** Replaying more steps than this on a document's copy costs more than a new copy does. */
-const STEPS_PER_COPY = 500;
 const ENTRIES_PER_TIDY = 1000;
+/** The file may grow by this much of the cap between one tidying and the next. */
+const GROWTH_PER_TIDY = 1 / 32;
+/** How much of the cap the changes of busy files may take, even while there is room. */
+const BUSY_SHARE = 1 / 8;
 
-/** Keeps history within its age and size. */
+const BUSY = `SELECT id FROM receipts WHERE conversation = '${OUTSIDE.id}' AND tool = '${BUSY_ACT.tool}'`;
+
+/** Keeps history, and the copies that it builds on, within their age and size. */
 export class Retention {
   readonly #parts: Parts;
   readonly #beforeForgetting: () => void;
   #entries = 0;
-  #tidiedAt = Date.now();
+  #tidied = { at: Date.now(), bytes: 0 };
+  /** Some content may have lost its last use. */
+  #needsSweep = false;
 
   /** `beforeForgetting` brings up to date whatever is followed through the steps that are about to go. */
   constructor(parts: Parts, beforeForgetting: () => void) {
@@ -33,30 +40,64 @@ export class Retention {
     this.#parts = parts;
   }
 
-  /** The documents' copies do not count: they grow with the project, not with its history. */
   usage(): { receipts: number; bytes: number; capBytes: number } {
-    const row = this.#parts.db.get<{
-      receipts: number;
-      bytes: number;
-    }>(`SELECT (SELECT count(*) FROM receipts) AS receipts,
-      (page_count - freelist_count) * page_size - (SELECT total(length(body)) FROM copies) AS bytes
-      FROM pragma_page_count, pragma_freelist_count, pragma_page_size`);
-    return { receipts: row?.receipts ?? 0, bytes: row?.bytes ?? 0, capBytes: CAP_BYTES };
+    const { db, log } = this.#parts;
+    const receipts = db.get<{ count: number }>("SELECT count(*) AS count FROM receipts")?.count ?? 0;
+    return { receipts, bytes: this.#bytes(), capBytes: log.contents.capBytes };
   }
 
   /** Counts one more write or receipt. A daemon may run for months, so tidying cannot wait for the next start. */
   #count(): void {
-    if (++this.#entries % ENTRIES_PER_TIDY !== 0 && Date.now() - this.#tidiedAt < DAY_MS) return;
-    this.#tidiedAt = Date.now();
-    setImmediate(() => this.#parts.background.run(() => this.tidy())).unref();
+    const { background, log } = this.#parts;
+    const bytes = this.#bytes();
+    const hasGrown = bytes - this.#tidied.bytes > log.contents.capBytes * GROWTH_PER_TIDY;
+    if (++this.#entries % ENTRIES_PER_TIDY !== 0 && !hasGrown && Date.now() - this.#tidied.at < DAY_MS) return;
+    this.#tidied = { at: Date.now(), bytes };
+    // A copy that has been renewed leaves the older one behind.
+    this.#needsSweep ||= hasGrown;
+    setImmediate(() => background.run(() => this.tidy())).unref();
   }
 
-  tidy(now = Date.now(), capBytes = CAP_BYTES): void {
-    const { db } = this.#parts;
+  tidy(now = Date.now(), capBytes = this.#parts.log.contents.capBytes): void {
+    const { background, db, log } = this.#parts;
     db.run("DELETE FROM served WHERE used_at < ?", now - LIMITS.servedDays * DAY_MS);
     db.run("DELETE FROM reads WHERE at < ?", now - LIMITS.servedDays * DAY_MS);
     this.#forgetUntil(now - LIMITS.changeDays * DAY_MS);
-    while (this.#fileBytes() > capBytes && this.usage().bytes > capBytes) {
+    const busyBytes = `SELECT total(length(patch) + 200) AS bytes FROM changes WHERE receipt IN (${BUSY})`;
+    if ((db.get<{ bytes: number }>(busyBytes)?.bytes ?? 0) > capBytes * BUSY_SHARE) this.#forgetBusy();
+    if (this.#bytes() > capBytes) this.#makeRoom(capBytes);
+    const many = "SELECT document FROM changes GROUP BY document HAVING count(*) > ?1";
+    const behind = db.all<Head>(`SELECT * FROM documents WHERE id IN (${many})`, MOST_TO_REPLAY.steps);
+    this.#renewCopies(behind.filter((head) => log.heads.isBehind(head)));
+    if (this.#needsSweep) runInSlices(log.contents.sweep(), background.signal).catch(console.error);
+    this.#needsSweep = false;
+    db.all("PRAGMA incremental_vacuum");
+    this.#tidied = { at: Date.now(), bytes: this.#bytes() };
+  }
+
+  clear(): void {
+    const { db, documents, events } = this.#parts;
+    documents.settle();
+    db.run("DELETE FROM served");
+    this.#forgetUntil(Number.MAX_SAFE_INTEGER);
+    this.#sweepNow();
+    db.all("PRAGMA incremental_vacuum");
+    db.all("PRAGMA wal_checkpoint(TRUNCATE)");
+    events.emit("history.cleared", {});
+    for (const path of documents.openPaths()) events.emit("history.unseen", { path });
+  }
+
+  #bytes(): number {
+    const sql = `SELECT (page_count - freelist_count) * page_size AS bytes
+      FROM pragma_page_count, pragma_freelist_count, pragma_page_size`;
+    return this.#parts.db.get<{ bytes: number }>(sql)?.bytes ?? 0;
+  }
+
+  #makeRoom(capBytes: number): void {
+    const { db } = this.#parts;
+    this.#forgetBusy();
+    this.#sweepNow();
+    while (this.#bytes() > capBytes) {
       // What was served goes first, since it is only a record; a change is also the way to undo.
       const quarter = (table: string, time: string) =>
         db.get<{ at: number }>(
@@ -67,59 +108,52 @@ export class Retention {
       if (served !== undefined) db.run("DELETE FROM served WHERE used_at <= ?", served);
       else if (changed !== undefined) this.#forgetUntil(changed);
       else break;
+      if (this.#needsSweep) this.#sweepNow();
     }
-    const busy = "SELECT document FROM changes GROUP BY document HAVING count(*) > ?1";
-    const behind = "(SELECT count(*) FROM changes WHERE document = d.id AND id > copy_at) > ?1";
-    this.#renewCopies(`d.id IN (${busy}) AND ${behind}`, STEPS_PER_COPY);
-    db.all("PRAGMA incremental_vacuum");
   }
 
-  clear(): void {
-    const { db, documents, events } = this.#parts;
-    documents.settle();
-    db.run("DELETE FROM served");
-    this.#forgetUntil(Number.MAX_SAFE_INTEGER);
-    db.all("PRAGMA incremental_vacuum");
-    db.all("PRAGMA wal_checkpoint(TRUNCATE)");
+  #sweepNow(): void {
+    Array.from(this.#parts.log.contents.sweep());
+    this.#needsSweep = false;
+  }
+
+  #forgetBusy(): void {
+    const { db, events } = this.#parts;
+    if (!db.get(BUSY)) return;
+    this.#forget(`receipt IN (${BUSY})`, `id IN (${BUSY})`);
     events.emit("history.cleared", {});
-    for (const path of documents.openPaths()) events.emit("history.unseen", { path });
-  }
-
-  #fileBytes(): number {
-    const sql = "SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size";
-    return this.#parts.db.get<{ bytes: number }>(sql)?.bytes ?? 0;
   }
 
   #forgetUntil(time: number): void {
     const { db, log } = this.#parts;
     const oldest = (table: string) => db.get<{ at: number }>(`SELECT at FROM ${table} ORDER BY id LIMIT 1`)?.at;
     if (Math.min(oldest("receipts") ?? Infinity, oldest("changes") ?? Infinity) > time) return;
-    this.#beforeForgetting();
-    db.transaction(() => {
-      this.#renewCopies(
-        "d.id IN (SELECT document FROM changes WHERE at <= ?1 OR receipt IN (SELECT id FROM receipts WHERE at <= ?1))",
-        time,
-      );
-      db.run(
-        "DELETE FROM changes WHERE pending IS NULL AND (at <= ?1 OR receipt IN (SELECT id FROM receipts WHERE at <= ?1))",
-        time,
-      );
-      db.run("DELETE FROM receipts WHERE at <= ?", time);
-      log.conversations.forget(time);
-      const isSpent =
-        "(version IS NULL OR path LIKE '//trash/%') AND NOT EXISTS (SELECT 1 FROM changes WHERE document = documents.id)";
-      db.run(`DELETE FROM copies WHERE document IN (SELECT id FROM documents WHERE ${isSpent})`);
-      db.run(`DELETE FROM documents WHERE ${isSpent}`);
-    });
+    this.#forget("at <= ?1 OR receipt IN (SELECT id FROM receipts WHERE at <= ?1)", "at <= ?1", time);
+    log.conversations.forget(time);
   }
 
-  #renewCopies(condition: string, value: number): void {
+  /** Takes a condition on each of the two tables. */
+  #forget(changes: string, receipts: string, ...values: number[]): void {
     const { db, log } = this.#parts;
-    const sql = `SELECT d.* FROM documents d JOIN copies ON copies.document = d.id WHERE ${condition}`;
-    for (const head of db.all<Head>(sql, value)) {
-      const text = head.version === null ? "" : log.heads.rebuild(head)?.text;
-      if (text === undefined) db.run("DELETE FROM copies WHERE document = ?", head.id);
-      else log.heads.copy(head.id, text, { now: true });
-    }
+    this.#beforeForgetting();
+    db.transaction(() => {
+      const sql = `SELECT * FROM documents WHERE id IN (SELECT document FROM changes WHERE ${changes})`;
+      for (const { id } of this.#renewCopies(db.all<Head>(sql, ...values))) log.heads.dropCopy(id);
+      db.run(`DELETE FROM changes WHERE pending IS NULL AND (${changes})`, ...values);
+      db.run(`DELETE FROM receipts WHERE ${receipts}`, ...values);
+      db.run(`DELETE FROM documents WHERE (version IS NULL OR path LIKE '//trash/%')
+        AND NOT EXISTS (SELECT 1 FROM changes WHERE document = documents.id)`);
+    });
+    this.#needsSweep = true;
+  }
+
+  /** Gives those that could not be renewed. */
+  #renewCopies(all: Head[]): Head[] {
+    const { heads } = this.#parts.log;
+    this.#needsSweep ||= all.length > 0;
+    return all.filter((head) => {
+      const text = head.version === null ? "" : heads.rebuild(head)?.text;
+      return text === undefined || !heads.copy(head.id, text, { now: true });
+    });
   }
 }

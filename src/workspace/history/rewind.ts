@@ -18,6 +18,8 @@ export interface Run {
   from: number;
   to: number;
   hunks?: (hunk: number) => boolean;
+  /** More of it is left standing. */
+  isPart?: boolean;
 }
 
 /** One document, as changes are taken out of it or put back, each across the steps that came after it. */
@@ -29,11 +31,14 @@ export class Rewind {
   /** Those of the steps, and then those made here. */
   readonly #changes: TextChange[];
   #result: Snapshot | undefined;
+  /** The file's permissions, today and in the result. */
+  readonly #modes: { today: number | null; result: number | null };
   /** A point in history: how many changes come before it, its text, and how that becomes the result. */
   #point: { index: number; text: string; composed: TextChange };
 
   /** The steps must lead to `today`. */
-  constructor(path: DocumentPath, today: Snapshot | undefined, steps: Step[]) {
+  constructor(path: DocumentPath, today: Snapshot | undefined, steps: Step[], mode: number | null) {
+    this.#modes = { today: mode, result: mode };
     [this.#path, this.#today, this.steps, this.#changes] = [path, today, steps, steps.map(patchOf)];
     // A copy: committing a change to today's own parsed board would get ahead of the file.
     this.#result = today && this.#copyOf(today.text);
@@ -67,6 +72,11 @@ export class Rewind {
     const ends = [steps[0]?.before !== null, steps.at(-1)?.after !== null];
     const [existed, isWanted] = redo ? ends : ends.reverse();
     const result = this.#result;
+    const modes = [steps[0]?.mode_before ?? null, steps.at(-1)?.mode_after ?? null];
+    const [leftMode, wantedMode = null] = redo ? modes : modes.reverse();
+    // A mode that has been changed again since stays, and so does one of which only a hunk is asked for.
+    if (wantedMode !== null && (!result || (leftMode === this.#modes.result && !run.isPart)))
+      this.#modes.result = wantedMode;
     const isUntouched = existed ? result?.text === left : !result;
     const items = steps.every((step) => step.board !== null)
       ? steps.flatMap((step) => boardChangeOf(step) ?? [])
@@ -96,9 +106,10 @@ export class Rewind {
 
   edit(): Edit | undefined {
     const [today, result] = [this.#today, this.#result];
-    if (today?.text === result?.text) return undefined;
+    const mode = result && this.#modes.result !== this.#modes.today ? (this.#modes.result ?? undefined) : undefined;
+    if (today?.text === result?.text && mode === undefined) return undefined;
     const text = composeAll(this.#changes.slice(this.steps.length));
-    return { path: this.#path, base: today?.version ?? NO_FILE, text, remove: !result };
+    return { path: this.#path, base: today?.version ?? NO_FILE, text, remove: !result, mode };
   }
 
   #end() {

@@ -1,6 +1,6 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
-import type { Receipt, ReceiptId } from "../../model/receipt.ts";
+import { describeSkipped, type Receipt, type ReceiptId, type Skipped } from "../../model/receipt.ts";
 import type { Overlap, UndoOutcome, UndoTarget } from "../../model/wire/history.ts";
 import type { Access } from "../access/access.ts";
 import { isInTrash } from "../disk/trash.ts";
@@ -24,8 +24,10 @@ export interface UndoPlan {
   edits: Edit[];
   moves: Move[];
   overlaps: Overlap[];
+  /** The files of the group that it leaves as they are. Whoever carries it out must say so, or refuse. */
+  skipped: Skipped[];
   /** What its receipt says that it did. */
-  record: Pick<Act, "undoes" | "redoes" | "undoesPart">;
+  record: Pick<Act, "undoes" | "redoes" | "undoesPart" | "note">;
 }
 
 function receiptsOf({ log }: UndoParts, target: Exclude<UndoTarget, { redo: ReceiptId }>): Receipt[] {
@@ -49,19 +51,23 @@ function receiptsOf({ log }: UndoParts, target: Exclude<UndoTarget, { redo: Rece
   });
 }
 
-function rewind(parts: UndoParts, document: number, targets: Step[]): Rewind {
+function rewind(parts: UndoParts, document: number, targets: Step[]): Rewind | Skipped {
   const { access, documents, log } = parts;
   documents.noticeMoves(log.heads.byId(document)?.path ?? "");
   const path = log.heads.byId(document)?.path ?? "";
   if (isInTrash(path)) throw new Refusal("CONFLICT", `${targets[0]?.path} is in the trash.`, "Restore it first.");
   access.locate(path, { agent: false, write: true });
+  const ownObstacle = targets.find((step) => step.obstacle)?.obstacle;
+  if (ownObstacle) return { path, obstacle: ownObstacle };
+  documents.catchUp(path);
+  const head = log.heads.byId(document);
+  if (head?.obstacle) return { path, obstacle: head.obstacle };
   const today = documents.find(path);
   if (log.heads.at(path)?.id !== document)
     throw new Refusal("CONFLICT", `Another file has taken the place of ${path}.`, "Move that one first.");
   const steps = log.steps.after(document, Math.min(...targets.map(({ id }) => id)) - 1);
-  if (!leadTo(steps, today?.version ?? null))
-    throw new Refusal("CONFLICT", `That cannot be undone: history has no copy of ${path} from that time.`);
-  return new Rewind(path, today, steps);
+  if (!leadTo(steps, today?.version ?? null)) return { path, obstacle: "no-copy" };
+  return new Rewind(path, today, steps, head?.mode ?? null);
 }
 
 /** The runs of chosen steps that follow each other. A receipt that is taken in part has a run to itself. */
@@ -111,6 +117,9 @@ function chosenBy(parts: UndoParts, target: UndoTarget): { receipts: Receipt[]; 
   return isWhole ? { receipts: chosen, redo: false } : { receipts: undone, redo: true };
 }
 
+export const cannotUndo = (skipped: Skipped[]): Refusal =>
+  new Refusal("CONFLICT", `${describeSkipped(skipped)}.`, "Nothing was changed.");
+
 /** Works out the whole undo or redo, across documents, before anything is written (W8). */
 export function planUndo(parts: UndoParts, target: UndoTarget): UndoPlan {
   const { log } = parts;
@@ -126,7 +135,8 @@ export function planUndo(parts: UndoParts, target: UndoTarget): UndoPlan {
   const isAt = (step: Step) => step.path === path || log.heads.byId(step.document ?? 0)?.path === path;
   const steps = all.filter((step) => path === undefined || isAt(step)).sort((a, b) => a.id - b.id);
 
-  const plan: UndoPlan = { edits: [], moves: [], overlaps: [], record: {} };
+  const plan: UndoPlan = { edits: [], moves: [], overlaps: [], skipped: [], record: {} };
+  const standing = new Set<Step>();
   let hunks: number[] | undefined;
   for (const [document, own] of Map.groupBy(steps, (step) => step.document)) {
     if (document === null) {
@@ -134,6 +144,11 @@ export function planUndo(parts: UndoParts, target: UndoTarget): UndoPlan {
       continue;
     }
     const state = rewind(parts, document, own);
+    if (!(state instanceof Rewind)) {
+      plan.skipped.push(state);
+      for (const step of own) standing.add(step);
+      continue;
+    }
     const runs = runsIn(state, own, (step) => undoneIn(step).length > 0);
     for (const run of redo ? runs : runs.reverse()) {
       const skipped = undoneIn(state.steps[run.from] as Step).flatMap(({ part }) => part.hunks ?? []);
@@ -142,26 +157,33 @@ export function planUndo(parts: UndoParts, target: UndoTarget): UndoPlan {
       if (groups && !chosen) throw new Refusal("NOT_FOUND", `That change has no hunk ${hunk}.`);
       if (groups?.some((_, each) => !skipped.includes(each) && !chosen?.includes(each))) hunks = chosen;
       const isTaken = (each: number) => !skipped.includes(each) && (chosen?.includes(each) ?? true);
-      state.apply({ ...run, hunks: chosen || skipped.length > 0 ? isTaken : undefined }, redo);
+      state.apply(
+        { ...run, hunks: chosen || skipped.length > 0 ? isTaken : undefined, isPart: hunks !== undefined },
+        redo,
+      );
     }
     const edit = state.edit();
     if (edit) plan.edits.push(edit);
     plan.overlaps.push(...state.overlaps);
   }
-  if (plan.edits.length + plan.moves.length + plan.overlaps.length === 0)
+  const isEmpty = plan.edits.length + plan.moves.length + plan.overlaps.length === 0;
+  if (isEmpty && plan.skipped.length > 0) throw cannotUndo(plan.skipped);
+  if (isEmpty)
     throw new Refusal(
       "CONFLICT",
       redo
         ? "There is nothing to redo: all of that is back."
         : "There is nothing to undo: none of that change still stands.",
     );
-  const ids = receipts.map(({ id }) => id);
+  const taken = new Set(steps.flatMap((step) => (standing.has(step) ? [] : step.receipt)));
+  const ids = receipts.map(({ id }) => id).filter((id) => standing.size === 0 || taken.has(id));
   if (steps.length === all.length && !hunks) plan.record = redo ? { redoes: ids } : { undoes: ids };
   else
     plan.record.undoesPart = {
       receipt: ids[0] ?? 0,
       parts: [...new Set(steps.map(partKey))].map((key) => ({ key, hunks })),
     };
+  if (plan.skipped.length > 0) plan.record.note = `Not all: ${describeSkipped(plan.skipped)}.`;
   return plan;
 }
 
@@ -173,20 +195,20 @@ export function undo(
   restore = false,
 ): UndoOutcome {
   const { documents, events, log, review } = parts;
-  const done = (receipt: ReceiptId): UndoOutcome => {
+  const done = (receipt: ReceiptId, skipped: Skipped[] = []): UndoOutcome => {
     const paths = log.receipts.summaries(receipt, act.tool).changes.map(({ path }) => path);
     for (const path of paths) events.emit("history.unseen", { path });
-    return { undone: true, receipt, paths };
+    return { undone: true, receipt, paths, ...(skipped.length > 0 && { skipped }) };
   };
   const earlier = documents.savedBy(act.callId)?.receipt;
   if (earlier) return done(earlier);
   return retryIfOvertaken(() => {
-    const { edits, moves, overlaps, record } = planUndo(parts, target);
+    const { edits, moves, overlaps, skipped, record } = planUndo(parts, target);
     if (overlaps.length > 0 && !restore) return { undone: false, overlaps };
     const { receipt } = documents.write({ ...act, ...record }, edits, moves);
     for (const { path } of edits)
       for (const hunk of record.undoesPart ? (record.undoesPart.parts[0]?.hunks ?? [undefined]) : [])
         review.keep(path, record.undoesPart?.receipt, hunk);
-    return receipt ? done(receipt) : { undone: false, overlaps };
+    return receipt ? done(receipt, skipped) : { undone: false, overlaps };
   });
 }

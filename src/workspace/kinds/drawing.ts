@@ -15,6 +15,7 @@ import { idsNamedBy, quoted } from "./card-text.ts";
 import { Extent } from "./extent.ts";
 import type { Handler, ReadContext, Reading } from "./kind.ts";
 import { decodeUtf8, type Snapshot } from "./snapshot.ts";
+import { textEditing } from "./text.ts";
 
 type Scope = ReturnType<typeof drawingScope>;
 
@@ -57,6 +58,7 @@ function readElements(drawing: Drawing, ids: Set<string>, scope: Scope, { image,
 
 export const drawingHandler: Handler = {
   decode: decodeUtf8,
+  editing: textEditing,
 
   find(snapshot, pointer) {
     const ids = idsNamedBy(pointer);

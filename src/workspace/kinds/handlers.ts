@@ -26,6 +26,6 @@ export const compareItems = (before: Snapshot, after: Snapshot): BoardChange | u
 
 export function editingOf({ path, kind }: Pick<Snapshot, "path" | "kind">): Editing {
   const { editing } = HANDLERS[kind];
-  if (!editing) throw new Refusal("READ_ONLY", `${path} is not a page or a board, so onlythis only reads it.`);
+  if (!editing) throw new Refusal("READ_ONLY", `onlythis only reads ${path}.`);
   return editing;
 }

@@ -1,8 +1,9 @@
 import type { BoardChange, Card } from "../../model/board/types.ts";
 import type { Since } from "../../model/change/revert.ts";
 import type { TextChange } from "../../model/change/text.ts";
-import type { DocumentPath } from "../../model/document.ts";
+import type { DocumentPath, Version } from "../../model/document.ts";
 import type { PassagePointer, Pointer, ReadScope } from "../../model/pointer.ts";
+import type { Obstacle } from "../../model/receipt.ts";
 import type { Tally } from "../../model/tally.ts";
 import type { Range } from "../../model/text.ts";
 import type { ImageBlock } from "../../model/tool.ts";
@@ -25,6 +26,7 @@ export interface Handler {
   /** For search: the passages that the document would have if it held only `extent`. */
   passages(snapshot: Snapshot, extent: Extent): Passage[];
   passageAt(snapshot: Snapshot, spot: Spot): { text: string; pointer: Pointer } | undefined;
+  /** How it is compared and undone. Who may write it is for `KINDS` to say. */
   editing?: Editing;
 }
 
@@ -48,6 +50,12 @@ export interface Transition {
   /** Absent when the text before is not known. */
   text?: TextChange;
   board?: BoardChange;
+  /** The file's permissions, where they are known. */
+  modes?: { before: number | null; after: number | null };
+  /** Set when it cannot be undone. */
+  obstacle?: Obstacle;
+  /** For an end that exists and has no snapshot. */
+  versions?: { before?: Version; after?: Version };
 }
 
 export interface Undoing extends Since {

@@ -32,6 +32,16 @@ function targetOf(snapshot: Snapshot, pointer: Pointer, range: Range, scope: Rea
 
 const allOf = ({ plain }: Snapshot): Range => ({ from: 0, to: plain.length });
 
+export const textEditing: Editing = {
+  by: "text",
+  empty: "",
+  tally: ({ before, text }) => tallyLines(before?.text ?? "", text),
+  undo({ back, today, ...since }) {
+    const { change, overlaps } = revert(back, since, today.text);
+    return { change, overlaps, result: new Snapshot(today.path, applyChange(today.text, change), "") };
+  },
+};
+
 export const textHandler: Handler = {
   decode(path, bytes) {
     if (bytes.includes(0)) throw new NotText(path, bytes);
@@ -69,16 +79,8 @@ export const textHandler: Handler = {
     "from" in spot
       ? { text: plain.slice(spot.from, spot.to), pointer: passageOf(path, version, plain, spot) }
       : undefined,
-};
 
-const editing: Editing = {
-  by: "text",
-  empty: "",
-  tally: ({ before, text }) => tallyLines(before?.text ?? "", text),
-  undo({ back, today, ...since }) {
-    const { change, overlaps } = revert(back, since, today.text);
-    return { change, overlaps, result: new Snapshot(today.path, applyChange(today.text, change), "") };
-  },
+  editing: textEditing,
 };
 
 export const pageHandler: Handler = {
@@ -88,5 +90,4 @@ export const pageHandler: Handler = {
     const whole = textHandler.readWhole(snapshot, extent, linkOf);
     return whole && { ...whole, title: titleOf(snapshot.path, snapshot.plain) };
   },
-  editing,
 };

@@ -36,6 +36,8 @@ export interface Edit {
   text?: TextChange;
   board?: BoardChange;
   remove?: boolean;
+  /** The permissions that the file is to have, if not its own. */
+  mode?: number;
 }
 
 /** Of a file or a folder. A group's moves come after its edits. */
@@ -53,3 +55,6 @@ export const TYPING = "typing";
 export const personAct = (tool: string, callId?: string): Act => ({ conversation: PERSON, tool, callId });
 
 export const OUTSIDE_ACT: Act = { conversation: OUTSIDE, tool: "outside" };
+
+/** Outside changes to files that never rest, such as a log. They share a receipt, and are the first to be forgotten. */
+export const BUSY_ACT: Act = { conversation: OUTSIDE, tool: "busy" };

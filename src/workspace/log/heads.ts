@@ -1,12 +1,13 @@
-import { promisify } from "node:util";
-import { deflateRaw, deflateRawSync, inflateRawSync } from "node:zlib";
 import { composeAll } from "../../model/change/map.ts";
 import { applyChange } from "../../model/change/text.ts";
 import type { DocumentPath, Version } from "../../model/document.ts";
+import type { Obstacle } from "../../model/receipt.ts";
 import type { Mark } from "../disk/identity.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
 import type { Database } from "../state/database.ts";
+import { compressOffThread, keyOf } from "../state/packing.ts";
 import type { Move } from "./act.ts";
+import type { Contents } from "./contents.ts";
 import { patchOf, type Steps } from "./steps.ts";
 
 /** The last version that history has seen of a file. */
@@ -15,23 +16,36 @@ export interface Head extends Mark {
   path: DocumentPath;
   /** Null once it is deleted. */
   version: Version | null;
+  /** Set while the file is no text that history can follow. Its copy is then the last text that it had. */
+  obstacle: Obstacle | null;
+  /** The key of its text as of step `copy_at`. */
+  copy: string | null;
+  copy_at: number;
 }
 
+export type NewHead = Mark & Pick<Head, "path" | "version" | "obstacle" | "copy">;
+
 /** Larger texts are compressed off the main thread. */
-const QUICK_TO_COMPRESS = 64 * 1024;
+const QUICK_TO_COMPRESS = 512 * 1024;
+/** Replaying more than this on a copy costs more than a new copy does. */
+export const MOST_TO_REPLAY = { steps: 500, characters: 2 * 2 ** 20 };
+
+const EMPTY = keyOf("");
 
 const UNDER = "(path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0'))";
 
 /**
- * Each document's head, with a compressed copy of some version of it. That copy and the steps since give the text that
+ * Each file's head, with a copy of some version of it. That copy and the steps since give the text that
  * an outside program replaced (W7), so a write never has to copy its document.
  */
 export class Heads {
   readonly #db: Database;
   readonly #steps: Steps;
+  readonly #contents: Contents;
   readonly #copying = new Map<number, Promise<void>>();
 
-  constructor(db: Database, steps: Steps) {
+  constructor(db: Database, steps: Steps, contents: Contents) {
+    this.#contents = contents;
     this.#db = db;
     this.#steps = steps;
   }
@@ -49,8 +63,11 @@ export class Heads {
     return this.#db.all("SELECT * FROM documents WHERE inode = ? AND version IS NOT NULL", inode);
   }
 
-  livePaths(): DocumentPath[] {
-    return this.#db.all<Head>("SELECT path FROM documents WHERE version IS NOT NULL").map((head) => head.path);
+  /** The paths of the files that exist, some thousands at a time. */
+  *livePages(): Generator<DocumentPath[]> {
+    const sql = "SELECT id, path FROM documents WHERE id > ? AND version IS NOT NULL ORDER BY id LIMIT 2000";
+    for (let page = this.#db.all<Head>(sql, 0); page.length > 0; page = this.#db.all(sql, page.at(-1)?.id ?? 0))
+      yield page.map(({ path }) => path);
   }
 
   under(path: DocumentPath): Head[] {
@@ -59,19 +76,25 @@ export class Heads {
 
   /** The head of a file that does not exist yet, with the empty copy that its first step builds on. */
   addAbsent(path: DocumentPath): number {
-    const id = this.#db.run("INSERT INTO documents (path) VALUES (?)", path);
-    this.#store(id, 0, deflateRawSync(""));
-    return id;
+    return this.#db.run("INSERT INTO documents (path, copy) VALUES (?, ?)", path, EMPTY);
   }
 
-  addExisting(snapshot: Snapshot, { stamp, inode, birth }: Mark): number {
-    const sql = "INSERT INTO documents (path, version, stamp, inode, birth) VALUES (?, ?, ?, ?, ?)";
-    return this.#db.run(sql, snapshot.path, snapshot.version, stamp, inode, birth);
+  add({ path, version, obstacle, copy, stamp, inode, birth, mode }: NewHead): number {
+    const sql = `INSERT INTO documents (path, version, obstacle, copy, stamp, inode, birth, mode)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?)`;
+    return this.#db.run(sql, path, version, obstacle, copy, stamp, inode, birth, mode);
   }
 
-  set(id: number, version: Version | null, { stamp, inode, birth }: Mark): void {
-    const sql = "UPDATE documents SET version = ?, stamp = ?, inode = ?, birth = ? WHERE id = ?";
-    this.#db.run(sql, version, stamp, inode, birth, id);
+  /** Whether a head has this path, or may be this very file under another. */
+  knows(path: DocumentPath, inode: string | null): boolean {
+    const sql = "SELECT 1 FROM documents WHERE path = ? UNION ALL SELECT 1 FROM documents WHERE inode = ?";
+    return this.#db.get(sql, path, inode) !== undefined;
+  }
+
+  set(id: number, version: Version | null, mark: Mark, obstacle: Obstacle | null = null): void {
+    const sql =
+      "UPDATE documents SET version = ?, obstacle = ?, stamp = ?, inode = ?, birth = ?, mode = ? WHERE id = ?";
+    this.#db.run(sql, version, obstacle, mark.stamp, mark.inode, mark.birth, mark.mode, id);
   }
 
   move({ from, to }: Move): void {
@@ -79,42 +102,61 @@ export class Heads {
     this.#db.run(sql, from, to);
   }
 
-  /** The head's text from history alone; undefined when there is no copy to start from. */
+  /** The head's text from history alone; undefined when there is no copy to start from, or the file is not text. */
   rebuild(head: Head): Snapshot | undefined {
-    const copy = this.#db.get<{ copy_at: number; body: Uint8Array }>(
-      "SELECT * FROM copies WHERE document = ?",
-      head.id,
-    );
-    if (!copy) return undefined;
-    const since = composeAll(this.#steps.after(head.id, copy.copy_at).map(patchOf));
-    const snapshot = new Snapshot(head.path, applyChange(inflateRawSync(copy.body).toString(), since));
-    return snapshot.version === head.version ? snapshot : undefined;
+    const snapshot = head.obstacle ? undefined : this.lastText(head);
+    return snapshot?.version === head.version ? snapshot : undefined;
   }
 
-  hasCopy(id: number): boolean {
-    return this.#copying.has(id) || this.#db.get("SELECT 1 FROM copies WHERE document = ?", id) !== undefined;
+  /** The text that the head's steps have led to. Steps across what is not text leave it as it is. */
+  lastText({ id, path, copy, copy_at }: Head): Snapshot | undefined {
+    const start = copy === EMPTY ? "" : copy === null ? undefined : this.#contents.get(copy)?.toString();
+    if (start === undefined) return undefined;
+    return new Snapshot(path, applyChange(start, composeAll(this.#steps.after(id, copy_at).map(patchOf))));
   }
 
-  /** `text` must be the head's own. */
-  copy(id: number, text: string, { now = text.length < QUICK_TO_COMPRESS } = {}): void {
+  hasCopy(head: Head): boolean {
+    return head.copy !== null || this.#copying.has(head.id);
+  }
+
+  copySize({ copy }: Head): number {
+    return (copy && this.#contents.sizeOf(copy)) || 0;
+  }
+
+  isBehind({ id, copy_at }: Head): boolean {
+    const { steps, characters } = this.#steps.volume(id, copy_at);
+    return steps > MOST_TO_REPLAY.steps || characters > MOST_TO_REPLAY.characters;
+  }
+
+  /** `text` must be the head's own. Gives false, and keeps the older copy, when the copies have no more room. */
+  copy(id: number, text: string, { now = text.length < QUICK_TO_COMPRESS } = {}): boolean {
     const step = this.#steps.lastId(id);
-    if (now) this.#store(id, step, deflateRawSync(text, { level: 1 }));
+    const bytes = Buffer.from(text);
+    const key = keyOf(bytes);
+    const isStored = key === EMPTY || this.#contents.sizeOf(key) !== undefined;
+    if (!isStored && !this.#contents.hasRoomFor("active")) return false;
+    const store = (body?: Buffer) =>
+      this.#db.transaction(() => {
+        if (key !== EMPTY) this.#contents.add(key, bytes, body);
+        this.#db.run("UPDATE documents SET copy = ?3, copy_at = ?2 WHERE id = ?1 AND copy_at <= ?2", id, step, key);
+      });
+    if (now || isStored) store();
     else {
-      const copying = promisify(deflateRaw)(text, { level: 1 })
-        .then((body) => this.#store(id, step, body))
+      const copying = compressOffThread(bytes)
+        .then(store)
         .catch(console.error)
         .finally(() => this.#copying.get(id) === copying && this.#copying.delete(id));
       this.#copying.set(id, copying);
     }
+    return true;
+  }
+
+  /** For when its steps no longer lead on from its copy. */
+  dropCopy(id: number): void {
+    this.#db.run("UPDATE documents SET copy = NULL, copy_at = ? WHERE id = ?", this.#steps.lastId(id), id);
   }
 
   async settled(): Promise<void> {
     await Promise.all(this.#copying.values());
-  }
-
-  #store(id: number, step: number, body: Uint8Array): void {
-    const sql = `INSERT INTO copies VALUES (?1, ?2, ?3)
-      ON CONFLICT (document) DO UPDATE SET copy_at = ?2, body = ?3 WHERE copy_at <= ?2`;
-    this.#db.run(sql, id, step, body);
   }
 }

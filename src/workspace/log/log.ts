@@ -3,9 +3,11 @@ import { composeAll } from "../../model/change/map.ts";
 import { applyChange, invertChange, type TextChange } from "../../model/change/text.ts";
 import type { Version } from "../../model/document.ts";
 import type { Range } from "../../model/text.ts";
+import { versionOf } from "../disk/disk.ts";
 import type { EventBus } from "../events.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
 import type { Database } from "../state/database.ts";
+import { Contents } from "./contents.ts";
 import { Conversations } from "./conversations.ts";
 import { Heads } from "./heads.ts";
 import { Mentions } from "./mentions.ts";
@@ -59,6 +61,7 @@ export class Past {
 /** Every receipt and change of one project, as stored. */
 export class ChangeLog {
   readonly steps: Steps;
+  readonly contents: Contents;
   readonly heads: Heads;
   readonly mentions: Mentions;
   readonly conversations: Conversations;
@@ -66,10 +69,27 @@ export class ChangeLog {
 
   constructor(db: Database, events: EventBus) {
     this.steps = new Steps(db);
-    this.heads = new Heads(db, this.steps);
+    this.contents = new Contents(db);
+    this.heads = new Heads(db, this.steps, this.contents);
     this.mentions = new Mentions(db, this.heads, this.steps);
     this.conversations = new Conversations(db, events);
     this.receipts = new Receipts(db, events, this.mentions, this.conversations);
+  }
+
+  /**
+   * The bytes that a file had at a version, from history alone: any text whose steps are still kept, and pictures up to
+   * the size that history keeps. `document` is its head's id, as a step names it.
+   */
+  bytesOf(document: number, version: Version): Buffer | undefined {
+    const head = this.heads.byId(document);
+    const first = head?.version === version ? undefined : this.steps.leaving(document, version);
+    if (!head || (first === undefined && head.version !== version)) return undefined;
+    const stored = this.contents.get(version);
+    if (stored) return stored;
+    const since = first === undefined ? [] : this.steps.after(document, first - 1);
+    const last = leadTo(since, head.version) ? this.heads.lastText(head) : undefined;
+    const bytes = last && Buffer.from(applyChange(last.text, invertChange(composeAll(since.map(patchOf)))));
+    return bytes && versionOf(bytes) === version ? bytes : undefined;
   }
 
   /** Undefined when history does not reach back to that version. `now` need not be the latest. */

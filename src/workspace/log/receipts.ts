@@ -7,7 +7,7 @@ import { isInTrash } from "../disk/trash.ts";
 import type { EventBus } from "../events.ts";
 import type { Database } from "../state/database.ts";
 import { type Packed, pack, unpack } from "../state/packing.ts";
-import { type Act, type Part, TYPING } from "./act.ts";
+import { type Act, BUSY_ACT, type Part, TYPING } from "./act.ts";
 import { CONVERSATION_COLUMNS, type ConversationRow, type Conversations, conversationIn } from "./conversations.ts";
 import { type Mentions, RECEIPTS_OF_FILE } from "./mentions.ts";
 import type { Step } from "./steps.ts";
@@ -47,7 +47,7 @@ const SETTLED = `(r.kind != 'change' OR EXISTS (SELECT 1 FROM changes WHERE rece
 
 /** One line for each document, however many steps a run of typing took. */
 const SUMMARIES = `SELECT min(id) AS first, max(id) AS last, count(*) AS steps, sum(typed) AS typed, sum(erased) AS erased,
-    count(*) OVER () AS total
+    max(obstacle) AS obstacle, count(*) OVER () AS total
   FROM changes WHERE receipt = ? AND pending IS NULL GROUP BY coalesce(document, -id) ORDER BY first LIMIT ?`;
 
 const SHOWN_CHANGES = 20;
@@ -110,6 +110,13 @@ export class Receipts {
       document,
     );
     return run && run.steps < MOST_TYPING_STEPS && Date.now() - run.at < TYPING_PAUSE_MS ? last.id : undefined;
+  }
+
+  /** Whether more can join it: it is still there, and none of it has been undone. */
+  isOpen(id: ReceiptId): boolean {
+    const sql = `SELECT 1 FROM receipts WHERE id = ?1 AND undone_by IS NULL
+      AND NOT EXISTS (SELECT 1 FROM receipts WHERE part_of = ?1)`;
+    return this.#db.get(sql, id) !== undefined;
   }
 
   dropIfEmpty(id: ReceiptId): void {
@@ -234,22 +241,26 @@ export class Receipts {
 
   /** Every document that the receipt changed. */
   summaries(id: ReceiptId, tool: string, limit = -1): { changes: ChangeSummary[]; changeCount: number } {
-    type Group = Record<"first" | "last" | "steps" | "typed" | "erased" | "total", number>;
-    type Ends = Pick<Step, "path" | "moved_from" | "before" | "after"> & { tally: string; undoable: number };
+    type Group = Record<"first" | "last" | "steps" | "typed" | "erased" | "total", number> & Pick<Step, "obstacle">;
+    type Ends = Pick<Step, "path" | "moved_from" | "before" | "after" | "mode_before" | "mode_after"> & {
+      tally: string;
+    };
     const groups = this.#db.all<Group>(SUMMARIES, id, limit);
-    const changes = groups.flatMap(({ first, last, steps, typed, erased }): ChangeSummary | [] => {
+    const changes = groups.flatMap(({ first, last, steps, typed, erased, obstacle }): ChangeSummary | [] => {
       const ends = this.#db.get<Ends>(
-        `SELECT z.path, z.moved_from, a.before, z.after, z.tally, z.patch IS NOT NULL OR z.moved_from IS NOT NULL AS undoable
+        `SELECT z.path, z.moved_from, a.before, z.after, z.tally, a.mode_before, z.mode_after
           FROM changes a, changes z WHERE a.id = ? AND z.id = ?`,
         first,
         last,
       );
       if (!ends) return [];
       const { path, moved_from: from, before, after } = ends;
-      const summary = { path, before, after, undoable: ends.undoable === 1 };
+      const summary: ChangeSummary = { path, before, after, undoable: !obstacle, ...(obstacle && { obstacle }) };
+      if (ends.mode_before !== null && ends.mode_after !== null && ends.mode_before !== ends.mode_after)
+        summary.mode = { before: ends.mode_before, after: ends.mode_after };
       if (from !== null && isInTrash(path)) return { ...summary, path: from, move: "trashed" };
       if (from !== null) return { ...summary, move: isInTrash(from) ? "restored" : { from } };
-      if (tool === TYPING && steps > 1)
+      if (steps > 1 && (tool === TYPING || tool === BUSY_ACT.tool))
         return { ...summary, tally: { unit: "characters", added: typed, removed: erased } };
       return { ...summary, tally: JSON.parse(ends.tally) ?? undefined };
     });

@@ -3,7 +3,7 @@ import { groupByLines } from "../../model/change/lines.ts";
 import type { TextChange } from "../../model/change/text.ts";
 import { afterMove, type DocumentPath, isAtOrUnder, type Version } from "../../model/document.ts";
 import { kindOfPath } from "../../model/kinds.ts";
-import { isAgent, type ReceiptId } from "../../model/receipt.ts";
+import { isAgent, type Obstacle, type ReceiptId } from "../../model/receipt.ts";
 import { isInTrash } from "../disk/trash.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { Transition } from "../kinds/kind.ts";
@@ -27,6 +27,10 @@ export interface Step {
   /** Null when the text before was not known, which is a gap in the document's history. */
   patch: Packed | null;
   board: Packed | null;
+  /** Why it cannot be undone. */
+  obstacle: Obstacle | null;
+  mode_before: number | null;
+  mode_after: number | null;
 }
 
 export const patchOf = (step: Step): TextChange => (step.patch === null ? [] : unpack(step.patch));
@@ -41,11 +45,12 @@ export const unseenOf = (before: string, change: TextChange): string =>
   JSON.stringify(groupByLines(before, change).map((group) => group.length));
 
 /** The version that stands for “it existed, but we never saw it”. */
-const UNKNOWN = "unknown";
+export const UNKNOWN = "unknown";
 
 const INSERT = `INSERT INTO changes
-  (at, receipt, call_id, document, path, moved_from, before, after, tally, typed, erased, pending, unseen, patch, board)
-  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+  (at, receipt, call_id, document, path, moved_from, before, after, tally, typed, erased, pending, unseen, patch, board,
+    obstacle, mode_before, mode_after)
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
 
 type NumberedMove = Move & { id: number };
 
@@ -71,7 +76,7 @@ export class Steps {
   }
 
   add({ act, receipt, pending }: StepOwner, document: number, transition: Transition): number {
-    const { path, before, after, text, board } = transition;
+    const { path, before, after, text, board, modes, obstacle, versions } = transition;
     const { editing } = HANDLERS[(after ?? before)?.kind ?? kindOfPath(path)];
     const tally = text && after && editing?.tally({ ...transition, text });
     const size = (side: "insert" | "remove") => (text ?? []).reduce((sum, hunk) => sum + hunk[side].length, 0);
@@ -84,8 +89,8 @@ export class Steps {
       document,
       path,
       null,
-      before?.version ?? (text ? null : UNKNOWN),
-      after?.version ?? null,
+      versions?.before ?? before?.version ?? null,
+      versions?.after ?? after?.version ?? null,
       JSON.stringify(tally ?? null),
       size("insert"),
       size("remove"),
@@ -93,6 +98,9 @@ export class Steps {
       forReview ? unseenOf(before.text, text) : null,
       text ? pack(text) : null,
       board ? pack(board) : null,
+      obstacle ?? null,
+      modes?.before ?? null,
+      modes?.after ?? null,
     );
   }
 
@@ -111,6 +119,9 @@ export class Steps {
       0,
       0,
       pending ? 1 : null,
+      null,
+      null,
+      null,
       null,
       null,
       null,
@@ -156,6 +167,13 @@ export class Steps {
     const sql = `SELECT s.*, r.conversation FROM changes s LEFT JOIN receipts r ON r.id = s.receipt
       WHERE document = ? AND s.id > ? AND pending IS NULL ORDER BY s.id DESC LIMIT ?`;
     return this.#db.all(sql, document, after, limit);
+  }
+
+  /** How much has happened to a document since a step. */
+  volume(document: number, step: number): { steps: number; characters: number } {
+    const sql =
+      "SELECT count(*) AS steps, total(typed + erased) AS characters FROM changes WHERE document = ? AND id > ?";
+    return this.#db.get(sql, document, step) ?? { steps: 0, characters: 0 };
   }
 
   /** The last step that led away from this version. */

@@ -2,7 +2,7 @@ import { type Card, diffItem } from "../../model/board/types.ts";
 import { applyChange, type TextChange } from "../../model/change/text.ts";
 import { afterMove, type DocumentPath, fileName, folderOf, isAtOrUnder } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
-import { documentName, isDocument, kindOfPath } from "../../model/kinds.ts";
+import { documentName, isDocument, KINDS, kindOfPath } from "../../model/kinds.ts";
 import { printLink } from "../../model/link.ts";
 import { toRawChange } from "../../model/page/endings.ts";
 import type { Access } from "../access/access.ts";
@@ -46,7 +46,7 @@ class LinkUpdater {
   editsOf(path: DocumentPath): Edit[] {
     const { access, documents } = this.#parts;
     const snapshot = unlessRefused(() => documents.find(access.locate(path, { agent: false, write: true }).path));
-    const by = snapshot && HANDLERS[snapshot.kind].editing?.by;
+    const by = snapshot && KINDS[snapshot.kind].native && HANDLERS[snapshot.kind].editing?.by;
     if (!by) return [];
     if (by === "text") {
       const change = this.#updateMarkdown(path, snapshot.plain);

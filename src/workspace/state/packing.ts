@@ -1,4 +1,6 @@
-import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { hash } from "node:crypto";
+import { promisify } from "node:util";
+import { constants, deflateRawSync, inflateRawSync, zstdCompress, zstdCompressSync } from "node:zlib";
 
 /** A column that holds JSON: as text while it is small, deflated when that pays. */
 export type Packed = string | Uint8Array;
@@ -12,3 +14,13 @@ export function pack(value: unknown): Packed {
 
 export const unpack = <T>(packed: Packed): T =>
   JSON.parse(typeof packed === "string" ? packed : inflateRawSync(packed).toString());
+
+/** What a content is stored under. It begins with its version, which alone is too short to rule out a mix-up. */
+export const keyOf = (content: string | Uint8Array): string => hash("sha256", content).slice(0, 24);
+
+const QUICKLY = { params: { [constants.ZSTD_c_compressionLevel]: 1, [constants.ZSTD_c_checksumFlag]: 1 } };
+
+/** The body of a row of `packs`. */
+export const compress = (bytes: Uint8Array): Buffer => zstdCompressSync(bytes, QUICKLY);
+
+export const compressOffThread = (bytes: Uint8Array): Promise<Buffer> => promisify(zstdCompress)(bytes, QUICKLY);

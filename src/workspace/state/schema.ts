@@ -1,4 +1,6 @@
-import type { SQLOutputValue } from "node:sqlite";
+import type { SQLInputValue, SQLOutputValue } from "node:sqlite";
+import { inflateRawSync } from "node:zlib";
+import { compress, keyOf } from "./packing.ts";
 
 /** Step N takes `state.db` from version N to N + 1. A released step is never edited: add another. */
 export const MIGRATIONS: readonly string[] = [
@@ -124,11 +126,47 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE queue DROP COLUMN pointer;
   ALTER TABLE queue ADD COLUMN anchor INTEGER;
   UPDATE queue SET anchor = id;
+
+  -- Each content once, in packs that are compressed as a whole. A head names its copy as of change copy_at.
+  CREATE TABLE packs (id INTEGER PRIMARY KEY AUTOINCREMENT, size INTEGER NOT NULL, body BLOB NOT NULL);
+  CREATE TABLE contents (
+    key TEXT PRIMARY KEY, pack INTEGER NOT NULL, start INTEGER NOT NULL, size INTEGER NOT NULL
+  ) WITHOUT ROWID;
+  ALTER TABLE documents ADD COLUMN copy TEXT;
+  ALTER TABLE documents ADD COLUMN copy_at INTEGER NOT NULL DEFAULT 0;
+  UPDATE documents SET copy = key_of(c.body), copy_at = c.copy_at FROM copies c WHERE c.document = documents.id;
+  INSERT OR IGNORE INTO contents SELECT d.copy, d.id, 0, size_of(c.body)
+    FROM documents d JOIN copies c ON c.document = d.id WHERE d.copy IS NOT NULL;
+  INSERT INTO packs SELECT pack, size, recompress(body) FROM contents JOIN copies ON document = pack;
+  DROP TABLE copies;
+
+  -- Why a file has no text in history, or a change cannot be undone; and permissions.
+  ALTER TABLE documents ADD COLUMN obstacle TEXT;
+  ALTER TABLE documents ADD COLUMN mode INTEGER;
+  ALTER TABLE changes ADD COLUMN obstacle TEXT;
+  ALTER TABLE changes ADD COLUMN mode_before INTEGER;
+  ALTER TABLE changes ADD COLUMN mode_after INTEGER;
+  UPDATE changes SET obstacle = 'no-copy' WHERE patch IS NULL AND moved_from IS NULL;
   `,
 ];
 
+/** Version 1 deflated each copy by itself. One that is damaged is no copy, and is made again. */
+function fromCopy(convert: (bytes: Buffer) => SQLInputValue) {
+  return (body: SQLOutputValue) => {
+    try {
+      return convert(inflateRawSync(body as Uint8Array));
+    } catch {
+      return null;
+    }
+  };
+}
+
 /** The functions that the steps call. */
-export const CONVERSIONS: Record<string, (value: SQLOutputValue) => string> = {
+export const CONVERSIONS: Record<string, (value: SQLOutputValue) => SQLInputValue> = {
+  key_of: fromCopy(keyOf),
+  size_of: fromCopy(({ length }) => length),
+  recompress: fromCopy(compress),
+
   /** Version 1 gave the pointer to a whole file the kind `page`. Inside a JSON string the quotes would be escaped. */
   name_whole: (json) => String(json).replaceAll('"kind":"page"', '"kind":"whole"'),
 

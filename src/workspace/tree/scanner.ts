@@ -27,8 +27,8 @@ export interface ScanOptions {
 export class Findings {
   /** Folders whose entries differ from before. */
   readonly folders = new Set<DocumentPath>();
-  /** Documents that were seen, or that have left the listing. */
-  readonly documents = new Set<DocumentPath>();
+  /** Files that were seen, or that have left the listing. */
+  readonly files = new Set<DocumentPath>();
 }
 
 /** Makes the listing agree with the disk, and keeps a watch on every folder in it. */
@@ -59,6 +59,11 @@ export class Scanner {
   entries(folder: DocumentPath): Iterable<[string, EntryType | undefined]> {
     const known = this.#unsure.has(folder) ? undefined : this.listing.entries(folder);
     return known ?? entriesOnDisk(this.#parts.access, folder);
+  }
+
+  /** Whether every folder has been read and is watched. */
+  get isSure(): boolean {
+    return this.#unsure.size === 0;
   }
 
   typeOf(path: DocumentPath): EntryType | undefined {
@@ -111,7 +116,7 @@ export class Scanner {
     if (before === "folder" && type !== "folder") yield* this.drop(path, findings);
     if (before !== type) this.listing.set(folder, name, type);
     if (type === "folder") yield* this.#scan(path, findings);
-    if ((type === "file" || before === "file") && isDocument(name)) findings.documents.add(path);
+    if (type === "file" || before === "file") findings.files.add(path);
   }
 
   #isOtherRoot(path: DocumentPath): boolean {

@@ -62,7 +62,7 @@ test("A2: it lists folders first, in natural order, without what is hidden, igno
   ]);
   expect(tree.list("out")).toEqual([]);
   expect(files()).toEqual(["A.png", "b10.md", "b2.md", "z/c.canvas"]);
-  expect(survey.mock.calls.map(([paths]) => paths.toSorted())).toEqual([["b10.md", "b2.md", "z/c.canvas"]]);
+  expect(survey.mock.calls.map(([paths]) => paths.toSorted())).toEqual([files()]);
 });
 
 test("A2: a symlink shows only if it leads to a listed file, and is never followed", async () => {
@@ -111,9 +111,9 @@ test("W7: a rename's halves come together, for a file or a folder, and the folde
   workspace.events.on("tree.changed", ({ folders }) => changed.push(...folders));
   await hears(["b.md", "d/c.md"], () => move("b.md", "d/c.md"));
   expect(new Set(changed)).toEqual(new Set(["", "d"]));
-  await hears(["d/c.md", "d/e/a.md", "f/c.md", "f/e/a.md"], () => move("d", "f"));
+  await hears(["d/c.md", "d/e/a.md", "d/x.ts", "f/c.md", "f/e/a.md", "f/x.ts"], () => move("d", "f"));
   await hears(["f/e/a.md"], () => write("f/e/a.md", "new"));
-  await hears(["f/c.md", "f/e/a.md"], () => remove("f"));
+  await hears(["f/c.md", "f/e/a.md", "f/x.ts"], () => remove("f"));
 });
 
 test("W7: a burst such as a branch switch is one call", async () => {

@@ -1,5 +1,5 @@
-import { type DocumentPath, fileName, folderOf, isAbsolutePath, joinPath } from "../../model/document.ts";
-import { isDocument, isEditable, kindOfPath } from "../../model/kinds.ts";
+import { type DocumentPath, fileName, folderOf, isAbsolutePath, joinPath, type Root } from "../../model/document.ts";
+import { isDocument, kindOfPath } from "../../model/kinds.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { Signal } from "../../model/signal.ts";
 import type { TreeEntry } from "../../model/wire/files.ts";
@@ -42,7 +42,7 @@ export class Tree {
   readonly #options: ScanOptions;
   readonly #scanner: Scanner;
   readonly #closing = new AbortController();
-  readonly #batch = new Batch<DocumentPath>((paths) => this.#enqueue(this.#catchUp(paths)));
+  readonly #batch = new Batch<DocumentPath>((paths) => this.#enqueue(this.#catchUp(paths, Date.now())));
   /** Documents that may have been added to the listing, changed or taken out of it. */
   readonly documentsChanged = new Signal<[paths: DocumentPath[]]>();
   readonly #openWatches = new Map<DocumentPath, () => void>();
@@ -145,8 +145,10 @@ export class Tree {
 
   #hear(path: DocumentPath, event: "rename" | "change"): void {
     this.#eventCount++;
-    if (!this.#scanner.typeOf(path) && !this.#scanner.typeOf(folderOf(path))) return;
-    if (event === "rename" || isDocument(path) || fileName(path) === ".gitignore") this.#batch.add(path);
+    const type = this.#scanner.typeOf(path);
+    if (!type && !this.#scanner.typeOf(folderOf(path))) return;
+    if (event === "rename" || type === "file" || isDocument(path) || fileName(path) === ".gitignore")
+      this.#batch.add(path);
   }
 
   #enqueue(work: Work): void {
@@ -184,14 +186,17 @@ export class Tree {
     yield* this.#scanner.refresh(folder, findings);
     this.#announce(findings);
     const found: DocumentPath[] = [];
-    for (const path of findings.documents) {
+    for (const path of findings.files) {
       yield;
-      if (isEditable(path) && this.has(path)) found.push(path);
+      if (this.has(path)) found.push(path);
     }
-    this.#parts.documents.survey.checkAll(found);
+    const { access, documents } = this.#parts;
+    const topOf = ({ folder }: Root) => (isAbsolutePath(access.pathOf(folder)) ? folder : "");
+    const roots = access.roots().filter((root) => topOf(root) === folder);
+    documents.survey.checkAll(found, roots);
   }
 
-  *#catchUp(paths: DocumentPath[]): Work {
+  *#catchUp(paths: DocumentPath[], heardUntil: number): Work {
     const mayHaveMissed = this.#eventCount >= EVENTS_THAT_MAY_OVERFLOW;
     this.#eventCount = 0;
     const newRules = paths.some((path) => fileName(path) === ".gitignore");
@@ -201,8 +206,9 @@ export class Tree {
     if (newRules || mayHaveMissed || paths.length > FEW_PATHS || paths.some(isFolder)) access.forgetIgnoreRules();
     const findings = new Findings();
     for (const path of paths) yield* this.#scanner.refresh(path, findings);
-    const changed = new Set([...findings.documents, ...paths.filter((path) => this.#openWatches.has(path))]);
-    if (changed.size > 0) documents.survey.check([...changed]);
+    const changed = new Set([...findings.files, ...paths.filter((path) => this.#openWatches.has(path))]);
+    const hasHeardAll = this.#isScanned && this.#scanner.isSure && !mayHaveMissed && !newRules;
+    if (changed.size > 0) documents.survey.check([...changed], hasHeardAll ? heardUntil : 0);
     this.#announce(findings);
     if (newRules || mayHaveMissed) for (const top of this.#scanner.tops) yield* this.#survey(top);
   }
@@ -225,8 +231,9 @@ export class Tree {
     }
   }
 
-  #announce({ folders, documents }: Findings): void {
+  #announce({ folders, files }: Findings): void {
     if (folders.size > 0) this.#parts.events.emit("tree.changed", { folders: [...folders] });
-    if (documents.size > 0) this.documentsChanged.emit([...documents]);
+    const documents = [...files].filter(isDocument);
+    if (documents.length > 0) this.documentsChanged.emit(documents);
   }
 }

@@ -1,0 +1,130 @@
+import { zstdDecompressSync } from "node:zlib";
+import type { Version } from "../../model/document.ts";
+import { ifReachable } from "../disk/paths.ts";
+import type { Work } from "../slices.ts";
+import type { Database } from "../state/database.ts";
+import { compress } from "../state/packing.ts";
+
+/** Where a content is in its pack, once that is decompressed. */
+export interface Entry {
+  key: string;
+  start: number;
+  size: number;
+}
+
+const CAP_BYTES = 512 * 2 ** 20;
+
+/**
+ * How much of the cap the copies may take. Files that are in use have more room than those that only lie there, and
+ * the last quarter is always history's.
+ */
+const SHARES = { resting: 1 / 2, active: 3 / 4 };
+
+/** What a file's rows and their indexes take beside its content. */
+const BYTES_PER_HEAD = 300;
+
+/** Each is a head's copy, or the bytes of a version that is not text. */
+const UNUSED = `key NOT IN (SELECT copy FROM documents WHERE copy IS NOT NULL) AND substr(key, 1, 12) NOT IN (
+  SELECT version FROM documents WHERE obstacle IS NOT NULL AND version IS NOT NULL
+  UNION SELECT before FROM changes WHERE obstacle IS NOT NULL AND before IS NOT NULL
+  UNION SELECT after FROM changes WHERE obstacle IS NOT NULL AND after IS NOT NULL)`;
+
+/** The bytes that history keeps of files: each content once, and many small ones compressed together. */
+export class Contents {
+  capBytes = CAP_BYTES;
+  readonly #db: Database;
+  #bytes: number | undefined;
+  /** Neighbours are often wanted together, as in a branch switch. It is kept for one run of synchronous code. */
+  #lastOpened: { id: number; bytes: Buffer } | undefined;
+
+  constructor(db: Database) {
+    this.#db = db;
+    db.replaced.on(() => {
+      this.#bytes = this.#lastOpened = undefined;
+    });
+  }
+
+  /** About what the copies take on disk. */
+  get bytes(): number {
+    const sql = "SELECT total(length(body)) + ? * (SELECT count(*) FROM documents) AS bytes FROM packs";
+    this.#bytes ??= this.#db.get<{ bytes: number }>(sql, BYTES_PER_HEAD)?.bytes ?? 0;
+    return this.#bytes;
+  }
+
+  hasRoomFor(file: keyof typeof SHARES): boolean {
+    return this.bytes < this.capBytes * SHARES[file];
+  }
+
+  /** Undefined if it is not stored. */
+  sizeOf(key: string): number | undefined {
+    return this.#db.get<Entry>("SELECT size FROM contents WHERE key = ?", key)?.size;
+  }
+
+  /** By its key or its version. Undefined if it is not stored, is damaged, or shares that version with another. */
+  get(key: string | Version): Buffer | undefined {
+    const sql = "SELECT * FROM contents WHERE key >= ?1 AND key < ?1 || 'g' LIMIT 2";
+    const [entry, twin] = this.#db.all<Entry & { pack: number }>(sql, key);
+    return entry && !twin ? this.#open(entry.pack)?.subarray(entry.start, entry.start + entry.size) : undefined;
+  }
+
+  /** Stores one content by itself, unless it is there already. */
+  add(key: string, bytes: Uint8Array, body?: Buffer): void {
+    if (this.sizeOf(key) === undefined) this.addPack([{ key, start: 0, size: bytes.length }], bytes, body);
+  }
+
+  addPack(entries: Entry[], bytes: Uint8Array, body = compress(bytes)): void {
+    const db = this.#db;
+    const before = this.bytes;
+    db.transaction(() => {
+      const pack = db.run("INSERT INTO packs (size, body) VALUES (?, ?)", bytes.length, body);
+      for (const { key, start, size } of entries)
+        db.run("INSERT OR REPLACE INTO contents VALUES (?, ?, ?, ?)", key, pack, start, size);
+    });
+    this.#bytes = before + body.length + entries.length * BYTES_PER_HEAD;
+  }
+
+  /** Removes every trace of the contents that nothing names any more. */
+  *sweep(): Work {
+    const db = this.#db;
+    for (const digit of "0123456789abcdef") {
+      db.run(`DELETE FROM contents WHERE key >= ?1 AND key < ?1 || 'g' AND ${UNUSED}`, digit);
+      yield;
+    }
+    const sql = `SELECT id, entries FROM packs p LEFT JOIN (
+        SELECT pack, total(size) AS used, group_concat(key) AS entries FROM contents GROUP BY pack
+      ) ON pack = id WHERE used IS NULL OR used < p.size`;
+    for (const { id, entries } of db.all<{ id: number; entries: string | null }>(sql)) {
+      db.transaction(() => this.#repack(id, entries?.split(",") ?? []));
+      this.#bytes = undefined;
+      yield;
+    }
+    this.#bytes = undefined;
+  }
+
+  #repack(id: number, keys: string[]): void {
+    const db = this.#db;
+    const old = keys.length > 0 ? this.#open(id) : undefined;
+    const kept = keys.flatMap(
+      (key) => db.get<Entry>("DELETE FROM contents WHERE key = ? AND pack = ? RETURNING *", key, id) ?? [],
+    );
+    db.run("DELETE FROM packs WHERE id = ?", id);
+    if (!old || kept.length === 0) return;
+    let end = 0;
+    const entries = kept.map(({ key, size }) => {
+      end += size;
+      return { key, start: end - size, size };
+    });
+    this.addPack(entries, Buffer.concat(kept.map(({ start, size }) => old.subarray(start, start + size))));
+  }
+
+  #open(id: number): Buffer | undefined {
+    if (this.#lastOpened?.id === id) return this.#lastOpened.bytes;
+    const row = this.#db.get<{ body: Uint8Array }>("SELECT body FROM packs WHERE id = ?", id);
+    const bytes = row && ifReachable(() => zstdDecompressSync(row.body));
+    this.#lastOpened = bytes && { id, bytes };
+    queueMicrotask(() => {
+      this.#lastOpened = undefined;
+    });
+    return bytes;
+  }
+}
