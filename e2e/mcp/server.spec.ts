@@ -91,7 +91,7 @@ test("the queue resource leaves the queue, and the pull prompt empties it", asyn
 test("P8: the fence binds resources, and keeps the ticket out of canvas_open", async ({ desk }) => {
   await queueCard(desk);
   const client = await desk.mcp();
-  expect((await client.call("canvas_show")).text).toContain("#ticket=");
+  expect((await client.call("canvas_show")).text).toMatch(/signs in once.*#ticket=/);
   await desk.request("fence.set", { pointers: [{ kind: "cards", path: "board.canvas", ids: ["a"] }] });
   const outline = JSON.stringify(await client.readResource({ uri: "canvas://all" }));
   expect(outline).toContain("Queued words");
