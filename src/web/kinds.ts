@@ -1,5 +1,5 @@
-import { File, FileText, Film, Image, LayoutDashboard, type LucideIcon, Music, PenTool } from "lucide-react";
-import { type MediaKind, mediaKindOf } from "../model/board/card.ts";
+import { File, FileCode, FileText, Film, Image, LayoutDashboard, type LucideIcon, Music, PenTool } from "lucide-react";
+import { isSource, type MediaKind, mediaKindOf } from "../model/board/card.ts";
 import type { DocumentPath } from "../model/document.ts";
 import { type DocumentKind, KINDS, kindOfPath } from "../model/kinds.ts";
 import type { Pointer } from "../model/pointer.ts";
@@ -22,17 +22,16 @@ export const LOOKS: Record<DocumentKind, KindLook> = {
   page: { view: "text", card: "excerpt", icon: FileText, isMarkdown: true },
   board: { view: "board", card: "summary", icon: LayoutDashboard, isMarkdown: false },
   drawing: { view: "drawing", card: "summary", icon: PenTool, isMarkdown: false },
-  text: { view: "text", card: "media", icon: File, isMarkdown: false },
+  text: { view: "text", card: "media", icon: FileCode, isMarkdown: false },
 };
 
 const MEDIA_ICONS: Record<MediaKind, LucideIcon> = { image: Image, video: Film, audio: Music };
-const BINARY = /\.(pdf|zip|gz|tgz|xz|7z|tar|docx?|xlsx?|pptx?|woff2?|[ot]tf|wasm|sqlite|exe|dmg|heic|psd)$/i;
 
 /** The model calls every file with no kind of its own `text`. Those that plainly are not go to the media view. */
 export function lookOf(path: string): KindLook {
   const kind = kindOfPath(path);
   const media = mediaKindOf(path);
-  if (kind !== "text" || !(media || BINARY.test(path))) return LOOKS[kind];
+  if (kind !== "text" || isSource(path)) return LOOKS[kind];
   return { ...LOOKS.text, view: "media", icon: media ? MEDIA_ICONS[media] : File };
 }
 

@@ -17,6 +17,7 @@ import { ChangeLog } from "./log/log.ts";
 import { Media } from "./media/media.ts";
 import { Attention } from "./pointing/attention.ts";
 import { CardFiles } from "./pointing/card-files.ts";
+import { CodeCards } from "./pointing/code-cards.ts";
 import { Fence } from "./pointing/fence.ts";
 import { Offers } from "./pointing/offers.ts";
 import { Queue } from "./pointing/queue.ts";
@@ -94,10 +95,11 @@ export class Workspace {
     this.boards = new Boards({ access, documents, events, media, notices, records });
 
     this.locator = new Locator({ access, documents, log });
-    this.cardFiles = new CardFiles({ access, documents, media });
-    const { cardFiles, locator } = this;
+    const { locator } = this;
     this.anchors = new Anchors({ access, background, db, documents, locator, log });
     const { anchors } = this;
+    this.cardFiles = new CardFiles({ access, codeCards: new CodeCards({ anchors, documents }), documents, media });
+    const { cardFiles } = this;
     this.offers = new Offers({ access, anchors, locator });
     this.resolver = new Resolver({ cardFiles, documents, locator });
     const pointing = { anchors, background, cardFiles, db, documents, events, locator, resolver: this.resolver };

@@ -6,13 +6,13 @@ import { readBody } from "../body.ts";
 import { type App, cancellationOf } from "./context.ts";
 import { callFromShell, type ShellServices } from "./tools.ts";
 
-/** AI Canvas has no pages or links: it would hold either as a file. */
+/** AI Canvas has no pages, code or links: it would hold each as a file. */
 function toNode(card: Card) {
   const { id, title, text, file, url, x, y, width, height } = card;
   const kind = cardKind(card);
   return {
     id,
-    kind: kind === "page" || kind === "link" ? "file" : kind,
+    kind: kind === "page" || kind === "code" || kind === "link" ? "file" : kind,
     title,
     content: text,
     sourcePath: file ?? url,

@@ -1,4 +1,5 @@
-import { Refusal } from "../../model/errors.ts";
+import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { countLineBreaks, lineStart } from "../../model/text.ts";
 import type { MEDIA_REQUESTS, Reference } from "../../model/wire/files.ts";
 import { reachableStats } from "../../workspace/disk/paths.ts";
 import { mediaUrl } from "../project/tokens.ts";
@@ -39,7 +40,32 @@ function referenceTo(absolute: string, context: RequestContext): Reference {
   return { state: "ready", path, url: mediaUrl(context.daemon.tokens, path, String(stamp)), mime, size };
 }
 
+/** A card shows a few screens of code at most. */
+function startOf(text: string): { text: string; more: number } {
+  const start = text.slice(0, 30_000).split("\n", 400).join("\n");
+  const end =
+    start.length === text.length || text[start.length] === "\n" ? start.length : lineStart(text, start.length) - 1;
+  const shown = end < 0 ? start.toWellFormed() : text.slice(0, end);
+  return { text: shown, more: countLineBreaks(text, shown.length) };
+}
+
 export const mediaRequests: Handlers<typeof MEDIA_REQUESTS> = {
+  "card.code": ({ board, ...card }, context) => {
+    const { cardFiles, documents } = context.workspace;
+    const code = cardFiles.codeOf(board, card);
+    const file = code?.file ?? cardFiles.fileOf(board, card);
+    if (file) follow(context, file.path, file.real);
+    if (!code) return null;
+    const { path, real } = code.file;
+    if ("loss" in code) {
+      const { what, words } = code.loss;
+      const version = code.file.isOpen ? unlessRefused(() => documents.find(path))?.version : undefined;
+      return words || reachableStats(real) ? { path, version, loss: what, ...startOf(words) } : null;
+    }
+    const { snapshot, range, lines } = code;
+    const text = snapshot.plain.slice(range.from, range.to);
+    return { path, version: snapshot.version, lines, ...startOf(lines ? text : text.replace(/\n$/, "")) };
+  },
   "media.resolve": ({ from, targets, as }, context) =>
     targets.map((target) => {
       try {

@@ -27,6 +27,7 @@ const METHODS = new Set<string>([
   "document.close",
   "board.edit",
   "media.resolve",
+  "card.code",
   "hosts.list",
   "tree.find",
   "pane.report",

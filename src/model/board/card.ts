@@ -4,7 +4,7 @@ import { frontMatterEnd } from "../markdown/front-matter.ts";
 import type { Card } from "./types.ts";
 
 export type MediaKind = "image" | "video" | "audio";
-export type CardKind = "text" | "markdown" | "page" | MediaKind | "file" | "link" | "frame";
+export type CardKind = "text" | "markdown" | "page" | "code" | MediaKind | "file" | "link" | "frame";
 
 const ENDINGS: [MediaKind, RegExp][] = [
   ["image", /\.(png|apng|jpe?g|gif|webp|avif|bmp|ico|svg)$/i],
@@ -15,14 +15,21 @@ const ENDINGS: [MediaKind, RegExp][] = [
 export const mediaKindOf = (path: string): MediaKind | undefined =>
   ENDINGS.find(([, ending]) => ending.test(path))?.[0];
 
+const BINARY =
+  /\.(pdf|zip|gz|tgz|xz|bz2|7z|rar|tar|jar|docx?|xlsx?|pptx?|od[tsp]|epub|woff2?|[ot]tf|wasm|sqlite|db|bin|exe|dll|so|dylib|dmg|iso|heic|tiff?|psd)$/i;
+
+/** A file with no kind of its own, unless its name says that it is not text. */
+export const isSource = (path: string): boolean =>
+  kindOfPath(path) === "text" && !mediaKindOf(path) && !BINARY.test(path);
+
 /** A `file` or a `link` card may be media: look at its `type` to know whether the source is a path or a URL. */
-export function cardKind(card: Card): CardKind {
+export function cardKind(card: Pick<Card, "type" | "plain" | "media" | "url" | "file">): CardKind {
   if (card.type === "group") return "frame";
   if (card.type === "text") return card.plain ? "text" : "markdown";
   if (card.type === "link") return card.media ?? mediaKindOf(card.url?.split(/[?#]/, 1)[0] ?? "") ?? "link";
   const file = card.file ?? "";
   const kind = KINDS[kindOfPath(file)].card;
-  return kind === "file" ? (mediaKindOf(file) ?? card.media ?? kind) : kind;
+  return kind === "file" ? (mediaKindOf(file) ?? card.media ?? (isSource(file) ? "code" : kind)) : kind;
 }
 
 const SUMMARY_LENGTH = 120;
@@ -38,7 +45,7 @@ export function firstLine(text: string): string {
 export function cardSummary(card: Card): string {
   if (card.type === "group") return firstLine(card.label ?? "");
   if (card.title?.trim()) return firstLine(card.title);
-  if (card.type === "file") return firstLine(fileName(card.file ?? "") + (card.subpath ?? ""));
+  if (card.type === "file") return firstLine(fileName(card.file ?? "") + (card.subpath?.replace(/&v=\w+$/, "") ?? ""));
   if (card.type === "link") return firstLine(card.url ?? "");
   if (card.plain) return firstLine(card.text ?? "");
   const text = card.text ?? "";

@@ -1,16 +1,20 @@
 import { type CardKind, cardKind } from "./card.ts";
 import { type CardLine, cardLines } from "./card-lines.ts";
 import { textCardHeight } from "./card-text.ts";
+import { linesOf, sizeForCode } from "./code.ts";
 import type { Size } from "./geometry.ts";
 import { textWidth } from "./text-layout.ts";
 import type { Card } from "./types.ts";
 
-const FIXED: Record<Exclude<CardKind, "text" | "markdown">, Size> = {
+/** For a card that only names its file. */
+export const FILE_SIZE: Size = { width: 300, height: 80 };
+
+const FIXED: Record<Exclude<CardKind, "text" | "markdown" | "code">, Size> = {
   page: { width: 420, height: 400 },
   image: { width: 400, height: 300 },
   video: { width: 480, height: 270 },
   audio: { width: 360, height: 90 },
-  file: { width: 300, height: 80 },
+  file: FILE_SIZE,
   link: { width: 360, height: 90 },
   frame: { width: 480, height: 320 },
 };
@@ -60,6 +64,7 @@ function heightAt({ text = "", title, plain }: Card, width: number): number {
 /** The size that shows a card's content, at `width` when that is given. */
 export function sizeFor(card: Card, width?: number): Size {
   const kind = cardKind(card);
+  if (kind === "code") return { ...sizeForCode(linesOf(card.subpath)), ...(width && { width }) };
   if (kind !== "text" && kind !== "markdown") {
     const usual = FIXED[kind];
     const scale = width && (kind === "image" || kind === "video") ? width / usual.width : 1;

@@ -98,7 +98,7 @@ export const CARD_RULES = {
   type: oneOf("text", "file", "link", "group"),
   text: TEXT,
   file: TEXT,
-  /** `#Heading`: the part of a page that a file card shows. */
+  /** The part that a file card shows: `#Heading` of a page, or `#L10-L40&v=<version>` of a source file. */
   subpath: TEXT,
   url: TEXT,
   x: POSITION,

@@ -1,5 +1,6 @@
 import { cardKind } from "../board/card.ts";
 import { CARD_TEXT, type CardText, textBlocks, textLines } from "../board/card-text.ts";
+import { CODE_TEXT, codeRows, gutterWidth, linesOf } from "../board/code.ts";
 import { type Box, boxOf, type Size } from "../board/geometry.ts";
 import { clipText, textWidth, wrappedLines } from "../board/text-layout.ts";
 import type { Card } from "../board/types.ts";
@@ -15,7 +16,16 @@ const TITLE_PIXELS = 36;
 const BORDER_PIXELS = 16;
 const TITLE_LENGTH = 100;
 const TITLE_LEADING = 1.22;
-const KIND_NAMES = { image: "Image", video: "Video", audio: "Audio", file: "File" };
+/** What code looks like from afar: each bar's indent and length, as shares of the width. */
+const CODE_BARS: [number, number][] = [
+  [0, 0.6],
+  [0.06, 0.8],
+  [0.06, 0.45],
+  [0.12, 0.65],
+  [0.06, 0.3],
+  [0, 0.1],
+];
+const KIND_NAMES = { image: "Image", video: "Video", audio: "Audio", file: "File", code: "" };
 
 /** What a card is called when it does not show text of its own. */
 export function cardName(card: Card): string {
@@ -30,6 +40,7 @@ function contentOf(card: Card, look: Look): CardText {
   if (kind === "text" || kind === "markdown" || kind === "frame") {
     return { text: card.text ?? "", title: card.title, plain: card.plain };
   }
+  if (kind === "code") return { title: cardName(card), text: "", plain: true };
   if (kind === "page") return { title: cardName(card), text: look.textOf?.(card) ?? "" };
   return { title: cardName(card), text: kind === "link" ? (card.url ?? "") : KIND_NAMES[kind], plain: true };
 }
@@ -47,6 +58,50 @@ function bodyText(card: Card, content: CardText, { palette, glyphWidth }: Look):
       shapes.push({ type: "text", text: marker, x: card.x + x - 6, y, ...font, align: "end", fill: palette.muted });
     }
     if (text) shapes.push({ type: "text", text, x: card.x + x, y, ...font, fill: palette.ink });
+  }
+  return shapes;
+}
+
+/** A name, then numbered lines that are cut at the card's edge. Whoever gives the text gives the card today's numbers. */
+function codeText(card: Card, _: CardText, { palette, glyphWidth, textOf }: Look): Shape[] {
+  const { size, lineHeight, header, paddingX, paddingY } = CODE_TEXT;
+  const [font, bold] = [
+    { size, mono: true },
+    { size, bold: true },
+  ];
+  const text = textOf?.(card);
+  const lines = text === undefined ? undefined : linesOf(card.subpath);
+  const name = clipText(cardName(card), card.width - 2 * paddingX, bold, glyphWidth);
+  const shapes: Shape[] = [
+    {
+      type: "text",
+      text: name,
+      x: card.x + paddingX,
+      y: card.y + baselineIn(header, size),
+      ...bold,
+      fill: palette.ink,
+    },
+    { type: "box", x: card.x, y: card.y + header, width: card.width, height: 1, fill: palette.tint(card.color).border },
+  ];
+  const room = Math.max(0, Math.floor((card.height - header - paddingY) / lineHeight));
+  const rows = text === undefined ? [] : codeRows(lines ? text : text.trimEnd(), room + 1);
+  const first = lines?.first ?? 1;
+  const gutter = gutterWidth(first + rows.length - 1);
+  for (const [index, row] of rows.slice(0, room).entries()) {
+    const y = card.y + header + paddingY + index * lineHeight + baselineIn(lineHeight, size);
+    const isCut = index === room - 1 && rows.length > room;
+    const code = clipText(isCut ? `${row} …` : row, card.width - gutter - paddingX, font, glyphWidth);
+    const number = String(first + index);
+    shapes.push({
+      type: "text",
+      text: number,
+      x: card.x + gutter - paddingX,
+      y,
+      ...font,
+      align: "end",
+      fill: palette.muted,
+    });
+    if (code) shapes.push({ type: "text", text: code, x: card.x + gutter, y, ...font, fill: palette.ink });
   }
   return shapes;
 }
@@ -90,11 +145,20 @@ function distantText(card: Card, content: CardText, look: Look): Shape[] {
   const step = Math.max(CARD_TEXT.lineHeight, 6 / zoom);
   const fill = palette.tint(card.color).greek;
   const unshown = card.type === "text" ? content.text.length - (content.title ? 0 : title.length + 8) : 0;
-  let length = cardKind(card) === "page" ? Number.POSITIVE_INFINITY : unshown * CARD_TEXT.size * 0.5;
+  const isCode = cardKind(card) === "code";
+  let length = isCode || cardKind(card) === "page" ? Number.POSITIVE_INFINITY : unshown * CARD_TEXT.size * 0.5;
   for (let y = top + lines.length * lineHeight + step * 0.4; length > 0; y += step) {
     if (y + step * 0.4 > card.y + card.height - padding * 0.6) break;
     const ragged = width * (1 - ((shapes.length * 7) % 4) * 0.05);
-    shapes.push({ type: "box", x, y, width: Math.min(ragged, length), height: step * 0.4, fill });
+    const [indent, share] = (isCode && CODE_BARS[(shapes.length - lines.length) % CODE_BARS.length]) || [0, 1];
+    shapes.push({
+      type: "box",
+      x: x + indent * width,
+      y,
+      width: Math.min(ragged * share, length),
+      height: step * 0.4,
+      fill,
+    });
     length -= (width * step) / CARD_TEXT.lineHeight;
   }
   return shapes;
@@ -119,7 +183,8 @@ export function cardShapes(card: Card, look: Look, highlight?: string): Shape[] 
   }
   const body: Shape = { type: "box", x, y, width, height, radius, fill: tint.fill, stroke, strokeWidth };
   if (width * zoom < TITLE_PIXELS) return [body];
-  return [body, ...(zoom < READING_ZOOM ? distantText : bodyText)(card, contentOf(card, look), look)];
+  const nearText = cardKind(card) === "code" ? codeText : bodyText;
+  return [body, ...(zoom < READING_ZOOM ? distantText : nearText)(card, contentOf(card, look), look)];
 }
 
 export function frameShape(frame: Card, { palette, zoom }: Look, highlight?: string): Shape {

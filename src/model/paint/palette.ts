@@ -94,7 +94,7 @@ export interface Look {
   /** Screen pixels to a board unit. Detail drops and labels grow as it falls. */
   zoom: number;
   glyphWidth?: GlyphWidth;
-  /** The text that a page card shows. */
+  /** The text that a page card or a code card shows. */
   textOf?(card: Card): string | undefined;
   /** False while an image card has no pixels to show; it then shows its name. */
   hasPicture?(card: Card): boolean;

@@ -1,5 +1,8 @@
 import { z } from "zod";
-import type { DocumentPath, Root } from "../document.ts";
+
+import type { Lines } from "../board/code.ts";
+import type { DocumentPath, Root, Version } from "../document.ts";
+
 import type { DocumentKind } from "../kinds.ts";
 import { callId, count, flag, path, takes, text } from "./request.ts";
 
@@ -49,7 +52,28 @@ export type Reference =
 export type Spelling = z.infer<typeof spelling>;
 const spelling = z.enum(["card", "url", "wikilink"]);
 
+/** What a code card shows today. */
+export interface CardCode {
+  path: DocumentPath;
+  /** Of the file, if it is there. */
+  version?: Version;
+  /** Absent for a whole file, and for lines that are gone. */
+  lines?: Lines;
+  /** With `loss`, the words that stood there. */
+  text: string;
+  /** How many lines are left off. */
+  more: number;
+  loss?: string;
+}
+
 export const MEDIA_REQUESTS = {
+  /** Null when the file cannot be shown as text. `media.changed` tells when to ask again. */
+  "card.code": takes({
+    board: path,
+    id: text.optional(),
+    file: text,
+    subpath: text.optional(),
+  }).gives<CardCode | null>(),
   "media.resolve": takes({ from: path, targets: z.array(text), as: spelling }).gives<Reference[]>(),
   "media.grant": takes({ path }),
   /** Hosts that remote media may load from (A5). */

@@ -65,7 +65,7 @@ export const canvasTools = [
   }),
   defineTool({
     name: "canvas_add_file",
-    description: "Add a card for any file. A Markdown page shows live; `page.md#Heading` shows one section.",
+    description: "Add a card for any file. Pages and code show live; `page.md#Heading` or `a.ts#L10-L40` shows a part.",
     input: z.strictObject({ path, title, board }),
     effect: "add",
   }),
@@ -92,7 +92,7 @@ export const canvasTools = [
     name: "canvas_edit",
     description: [
       "Change a board, all ops or none. Leave out x, y and sizes: new cards are sized, and laid out along their edges.",
-      "add {id?, text (Markdown) | file | url, title?, color?, near?: card, in?: frame}: give ids to use in later ops",
+      "add {id?, text (Markdown) | file (as canvas_add_file) | url, title?, color?, near?: card, in?: frame}: give ids to use in later ops",
       "update {id, fields of add; label for a frame or edge}",
       "remove {id}: a card with its edges, an edge, or a frame without its cards",
       "connect {from, to, label?}",

@@ -43,5 +43,13 @@ export function toBoardOp({ color, url, ...op }: GivenOp): BoardOp {
   const cleared = Object.fromEntries(
     (["title", "label"] as const).flatMap((key) => (op[key] === "" ? [[key, null]] : [])),
   );
-  return { ...op, ...source, ...cleared, color: tint, fit: true } as BoardOp;
+  // A new `file` names its own part, or none.
+  return {
+    ...op,
+    ...source,
+    ...cleared,
+    ...(op.file !== undefined && { subpath: null }),
+    color: tint,
+    fit: true,
+  } as BoardOp;
 }

@@ -5,7 +5,7 @@ import { languages } from "@codemirror/language-data";
 const known = import.meta.env.MODE === "embed" ? [] : languages;
 
 export const languageNamed = (name: string): LanguageDescription | null =>
-  LanguageDescription.matchLanguageName(known, name, false) ?? languageOfFile(`code.${name}`);
+  LanguageDescription.matchLanguageName(known, name, false) ?? languageOfFile(name) ?? languageOfFile(`code.${name}`);
 
 export const languageOfFile = (name: string): LanguageDescription | null =>
   LanguageDescription.matchFilename(known, name);

@@ -1,3 +1,5 @@
+import { isSource } from "../../model/board/card.ts";
+import { linesOf, passageOfLines } from "../../model/board/code.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { decodeUrlPart, splitSubpath } from "../../model/markdown/syntax.ts";
@@ -43,6 +45,8 @@ async function openPlace(path: DocumentPath, subpath: string, as: Spelling): Pro
   const page = await readPage(path);
   const range = page && findSubpath(page.plain, subpath, as === "url");
   if (page && range) return openPointer(passageOf(path, page.version, page.plain, range));
+  const lines = linesOf(subpath);
+  if (lines) return openPointer(passageOfLines(path, lines));
   if (page) toast(`${path} has no single “${subpath.slice(1)}”.`);
   openDocument(path);
 }
@@ -61,7 +65,9 @@ async function openFile(from: DocumentPath, address: string, as: Spelling, besid
   if (reference.state === "refused") throw new Refusal("OUTSIDE_ROOTS", reference.message);
   if (reference.state === "needs-grant")
     throw new Refusal("OUTSIDE_ROOTS", `${reference.path} is outside the project.`, "Allow its folder in settings.");
+  const lines = isSource(reference.path) ? linesOf(subpath) : undefined;
   if (reference.state === "missing") offerToCreate(reference.path);
+  else if (lines) openPointer(passageOfLines(reference.path, lines), { beside });
   else if (subpath && !beside) await openPlace(reference.path, subpath, as);
   else openDocument(reference.path, { beside });
 }

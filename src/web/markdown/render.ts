@@ -11,6 +11,7 @@ import { acceptHost, gateWords, hostOf, isHostAccepted, watchHosts } from "../me
 import { grantFile, watchReference } from "../media/references.ts";
 import { openDocument } from "../navigation.ts";
 import { showFailure } from "../ui/toast.ts";
+import { activatePlace } from "./code-places.ts";
 import { element, successiveSignals, untilAborted } from "./dom.ts";
 import { markdownToHtml } from "./html.ts";
 import { activateLink, kindOfAddress, type RenderContext, spellingOf, splitAddress } from "./links.ts";
@@ -24,6 +25,8 @@ export function renderMarkdown(host: HTMLElement, text: string, context: RenderC
   host.innerHTML = markdownToHtml(text);
   // All are found before any is filled, since filling adds content that belongs to other documents.
   const places = host.querySelectorAll<HTMLElement>("[data-link], [data-embed], [data-maths], [data-language], input");
+  for (const code of host.querySelectorAll<HTMLElement>("code:not(pre *, a *)"))
+    activatePlace(code, context.from, context.signal);
   for (const place of places) {
     const { link, embed, label = "", maths, language, line } = place.dataset;
     const source = place.textContent;

@@ -1,15 +1,7 @@
 import { historyField } from "@codemirror/commands";
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, type StateEffect, type Transaction } from "@codemirror/state";
-import {
-  Decoration,
-  dropCursor,
-  EditorView,
-  keymap,
-  lineNumbers,
-  placeholder,
-  type ViewUpdate,
-} from "@codemirror/view";
+import { Decoration, dropCursor, EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
 import { useCallback, useSyncExternalStore } from "react";
 import { diffText } from "../../model/change/diff.ts";
 import { invertChange, type TextChange } from "../../model/change/text.ts";
@@ -22,7 +14,9 @@ import { lookOf } from "../kinds.ts";
 import { languageOfFile } from "../markdown/languages.ts";
 import { editFromElsewhere, fromElsewhere, toChangeSet, toTextChange } from "./editor/document.ts";
 import { marksField, replaceMarks } from "./editor/marks.ts";
-import { markdownSetup, textSetup } from "./editor/setup.ts";
+
+import { codeSetup, markdownSetup, textSetup } from "./editor/setup.ts";
+
 import { caret } from "./preview/caret.ts";
 import { livePreview } from "./preview/preview.ts";
 
@@ -132,7 +126,9 @@ export class PageEditor {
       void setTimeout(() => this.session.setComposing(this.view.compositionStarted && this.view.hasFocus));
     return [
       textSetup(fileName(path)),
-      this.isMarkdown ? [markdownSetup(path), placeholder("Start writing. Type [[ to link to a page.")] : lineNumbers(),
+      this.isMarkdown
+        ? [markdownSetup(path), placeholder("Start writing. Type [[ to link to a page.")]
+        : codeSetup(path, this.session.text()),
       caret,
       this.#mode.of(this.isMarkdown && !source ? livePreview : []),
       this.#readOnly.of(EditorState.readOnly.of(!editable)),

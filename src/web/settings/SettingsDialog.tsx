@@ -5,6 +5,9 @@ import { LIMITS } from "../../model/limits.ts";
 import type { Result } from "../../model/wire/index.ts";
 import { useProject } from "../connection/project.ts";
 import { tell, transport, useAnswer } from "../connection/transport.ts";
+
+import { EDITORS, type EditorName, useEditorChoice } from "../open-in-editor.ts";
+
 import { Button, IconButton } from "../ui/Button.tsx";
 import { ConfirmButton, Dialog } from "../ui/Dialog.tsx";
 import { FailureText, Input, Select, useSubmit } from "../ui/form.tsx";
@@ -18,6 +21,7 @@ export default function SettingsDialog({ onClose }: { onClose(): void }) {
     <Dialog wide title="Settings" description={`onlythis ${version}`} onClose={onClose}>
       <div className="divide-y">
         <ThemeSettings />
+        <EditorSettings />
         <RootSettings />
         <HostSettings />
         <HistorySettings />
@@ -39,6 +43,26 @@ function ThemeSettings() {
           <option value="system">As the system</option>
           <option value="light">Light</option>
           <option value="dark">Dark</option>
+        </Select>
+      }
+    />
+  );
+}
+
+function EditorSettings() {
+  const { name } = useEditorChoice();
+  const choose = (name: string) => useEditorChoice.setState({ name: name as EditorName });
+  return (
+    <Section
+      title="Code editor"
+      about="Where Open in editor takes a source file."
+      control={
+        <Select aria-label="Code editor" value={name} onChange={(event) => choose(event.target.value)}>
+          {Object.entries(EDITORS).map(([value, { label }]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
         </Select>
       }
     />

@@ -141,6 +141,12 @@ export class Anchors {
     return rows.map(({ id }) => id);
   }
 
+  /** Of every holder whose name fits the pattern, in which `*` stands for anything. Oldest first. */
+  idsLike(holders: string): number[] {
+    const sql = "SELECT id FROM anchors WHERE holder GLOB ? ORDER BY id";
+    return this.#parts.db.all<{ id: number }>(sql, holders).map(({ id }) => id);
+  }
+
   of(holder: string): Anchor[] {
     return this.get(this.idsOf(holder));
   }

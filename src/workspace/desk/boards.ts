@@ -1,4 +1,5 @@
 import type { Board } from "../../model/board/board.ts";
+import { splitPart } from "../../model/board/code.ts";
 import { planOps, prepareEngine } from "../../model/board/engine.ts";
 import type { BoardOp } from "../../model/board/ops.ts";
 import type { BoardChange } from "../../model/board/types.ts";
@@ -124,7 +125,7 @@ export async function editBoard(
   // Preparing saves attachments, and says whether a file exists.
   parts.documents.readBoard(path);
   for (const op of early.boundsWrites ? given : []) {
-    const [, file, subpath] = (("file" in op && op.file) || "").match(/^(.+?)((?<=\.md)#.+)?$/is) ?? [];
+    const { file, subpath } = splitPart(("file" in op && op.file) || "");
     if (file && !showsOnlyInside(parts, early, path, { file, subpath })) throw early.refusal(path, "That file");
   }
   await prepareEngine(given);
@@ -159,6 +160,7 @@ export async function editBoard(
     call.act.pointers = [pointer];
     const ownFiles = ops.flatMap((op, index) => ("file" in op && op.file && !Object(given[index]).file ? op.file : []));
     const { versions } = call.write([{ path, base: version, board: change }], { ownFiles });
+    parts.background.run(() => parts.cardFiles.keepLines(path, change));
     return { added, change, pointer, version: versions.get(path) ?? version };
   };
   const request = { board: path, ops: given, conversation: caller.conversation };

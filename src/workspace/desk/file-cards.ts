@@ -1,5 +1,8 @@
 import type { Board } from "../../model/board/board.ts";
+
+import { cardKind } from "../../model/board/card.ts";
 import { type BoardChange, type Card, itemAfter } from "../../model/board/types.ts";
+
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { findSubpath } from "../../model/page/subpath.ts";
@@ -11,8 +14,12 @@ export function showsOnlyInside(
   parts: CoverageParts,
   reach: Reach,
   board: DocumentPath,
-  card: Pick<Card, "file" | "subpath">,
+  card: Pick<Card, "file" | "subpath" | "media"> & { id?: string },
 ): boolean {
+  if (card.subpath && cardKind({ ...card, type: "file" }) === "code") {
+    const code = parts.cardFiles.codeOf(board, card);
+    return !!code && "range" in code && reach.writable(code.file.path).hasRange(code.range);
+  }
   const file = parts.cardFiles.fileOf(board, card);
   const extent = file && reach.writable(file.path);
   if (!file || !extent || extent.isAll) return extent?.isAll ?? false;

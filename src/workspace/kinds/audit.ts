@@ -81,7 +81,9 @@ export const auditCards: Auditor = ({ boardFile: { board } }, pointer, { text, p
   const content = cards.flatMap(({ id, title, label, text, url, file, subpath = "" }) => {
     const given = files.get(id)?.content;
     const shown = given?.type === "text" ? given.text : given?.type === "none" ? given.why : undefined;
-    return [title, label, text, url, (given?.path ?? file ?? "") + subpath, shown];
+    const lines = given?.type === "text" ? given.lines : undefined;
+    const part = lines ? ` L${lines.first} L${lines.last}` : subpath;
+    return [title, label, text, url, (given?.path ?? file ?? "") + part, shown];
   });
   const items = new Set([...cards, ...edges].map(({ id }) => id));
   const showsWholePage = cards.some(({ id, subpath = "" }) => {
@@ -89,7 +91,20 @@ export const auditCards: Auditor = ({ boardFile: { board } }, pointer, { text, p
     return /^#[^^]/.test(subpath) && content?.type === "text" && content.text === page && !isOneSection(page, page);
   });
   if (showsWholePage) return { outsideTextIncluded: true, fallbackToDocumentRead: true };
+  const showsOtherLines = cards.some((card) => {
+    const { content, page } = files.get(card.id) ?? {};
+    if (cardKind(card) !== "code" || !card.subpath || content?.type !== "text") return false;
+    if (!content.lines) return true;
+    const { first, last, version } = content.lines;
+    // The card's own numbers hold in the version that they were counted in.
+    const [, from, to = from] = card.subpath.endsWith(`&v=${version}`)
+      ? (/^#L(\d+)\w*(?:-L?(\d+))?/.exec(card.subpath) ?? [])
+      : [];
+    const lines = page?.split("\n", Number(to ?? last)).slice(Number(from ?? first) - 1);
+    return lines ? !lines.join("\n").includes(content.text) : content.text.split("\n").length > last - first + 1;
+  });
   const isOutside =
+    showsOtherLines ||
     painted.some(({ id }) => !items.has(id)) ||
     hasMoreWords(
       text,

@@ -1,6 +1,7 @@
 import { Board, membersOf } from "../../model/board/board.ts";
 import { cardSummary, firstLine } from "../../model/board/card.ts";
 import { diffBoards, tallyItems, undoBoardChange } from "../../model/board/change.ts";
+import { passageOfLines } from "../../model/board/code.ts";
 import { contains, overlaps } from "../../model/board/geometry.ts";
 import { outlineBoard } from "../../model/board/outline.ts";
 import { type Card, numberIn, POSITION } from "../../model/board/types.ts";
@@ -13,7 +14,16 @@ import { NEW_LINK, type Pointer } from "../../model/pointer.ts";
 import { counted } from "../../model/text.ts";
 import { boardPassages, searchedText } from "../passages/card-passages.ts";
 import { auditCards } from "./audit.ts";
-import { cardText, edgesAmong, edgeText, type HeldCards, idsNamedBy, inReadingOrder, quoted } from "./card-text.ts";
+import {
+  cardText,
+  edgesAmong,
+  edgeText,
+  type HeldCards,
+  idsNamedBy,
+  inReadingOrder,
+  quoted,
+  subpathToday,
+} from "./card-text.ts";
 import { Extent } from "./extent.ts";
 import type { Editing, Handler, ReadContext, Reading } from "./kind.ts";
 import { decodeUtf8, Snapshot } from "./snapshot.ts";
@@ -51,6 +61,7 @@ function readCards({ path, boardFile }: Snapshot, target: HeldCards, context: Re
   const cards = ordered.map(({ card }) => card);
   const texts = new Map<string, string>();
   const images = new Map<string, string>();
+  const painted = new Map(cards.map((card) => [card, card]));
   const seen: Pointer[] = [{ kind: "cards", path, ids: cards.map(({ id }) => id) }];
   const parts = ordered.flatMap(({ card, parent }): Reading["parts"] => {
     if (card === onlyFrame) return [];
@@ -60,13 +71,17 @@ function readCards({ path, boardFile }: Snapshot, target: HeldCards, context: Re
     const text = cardText(card, within, content);
     if (content.type === "text") texts.set(card.id, content.text);
     if (content.type === "text" && content.path && !card.subpath) seen.push({ kind: "whole", path: content.path });
+    if (content.type === "text" && content.path && content.lines)
+      seen.push(passageOfLines(content.path, content.lines));
+    painted.set(card, { ...card, subpath: subpathToday(card, content) });
     if (content.type !== "image") return [text];
     images.set(card.id, content.real);
     return [text, { picture: () => context.pictures.scaleImage(content.real) }];
   });
   const { inside: edges, crossing } = edgesAmong(target);
   if (edges.length > 0) parts.push(["Edges:", ...edges.map(edgeText)].join("\n"));
-  if (context.image) parts.push({ picture: () => context.pictures.paintCards({ cards, edges, texts, images }) });
+  if (context.image)
+    parts.push({ picture: () => context.pictures.paintCards({ cards: [...painted.values()], edges, texts, images }) });
 
   const served = new Set(cards.map(({ id }) => id));
   const unusable = boardFile.unusable.card.filter((card) => frames.some((frame) => mayLieIn(frame, card))).length;

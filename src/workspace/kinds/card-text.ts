@@ -1,5 +1,6 @@
 import { type Board, framesAround, readingOrder } from "../../model/board/board.ts";
 import { cardKind } from "../../model/board/card.ts";
+import { printLines } from "../../model/board/code.ts";
 import { areaOf } from "../../model/board/geometry.ts";
 import type { Card, Edge } from "../../model/board/types.ts";
 import { Refusal } from "../../model/errors.ts";
@@ -53,12 +54,16 @@ export function inReadingOrder({ board, cards }: HeldCards): { card: Card; paren
   return ordered;
 }
 
+/** A code card's lines may have moved since it was made. */
+export const subpathToday = (card: Card, content?: CardContent): string | undefined =>
+  content?.type === "text" && content.lines ? printLines({ ...content.lines, version: undefined }) : card.subpath;
+
 /** `within` names the nested frame that holds the card, if any. */
 export function cardText(card: Card, within: Card | undefined, content?: CardContent): string {
   const id = `[${card.id}${within ? ` in ${within.id}` : ""}]`;
   if (card.type === "group") return `${id} Frame${quoted(card.label)}`;
   if (card.type === "text") return `${id}${card.title ? `${quoted(card.title)}\n` : " "}${(card.text ?? "").trimEnd()}`;
-  const source = card.type === "link" ? card.url : `${content?.path ?? card.file}${card.subpath ?? ""}`;
+  const source = card.type === "link" ? card.url : `${content?.path ?? card.file}${subpathToday(card, content) ?? ""}`;
   const head = `${id} ${cardKind(card)}${quoted(card.title)}: ${oneLine(source)}`;
   if (content?.type === "text") return `${head}\n${content.text.trimEnd()}`;
   return content?.type === "none" && content.why ? `${head} (${content.why})` : head;

@@ -1,3 +1,4 @@
+import type { Lines } from "../../model/board/code.ts";
 import type { BoardChange, Card } from "../../model/board/types.ts";
 import type { Since } from "../../model/change/revert.ts";
 import type { TextChange } from "../../model/change/text.ts";
@@ -81,7 +82,7 @@ export interface Target {
 
 /** What a model gets for a file card. `path` is set when the file is open to agents. */
 export type CardContent = { path?: DocumentPath } & (
-  | { type: "text"; text: string }
+  | { type: "text"; text: string /** For a part of a source file: where it is today. */; lines?: Lines }
   | { type: "image"; real: string }
   | { type: "none"; why?: string }
 );

@@ -1,15 +1,20 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, resolve } from "node:path";
-import { cardKind, mediaKindOf } from "../../model/board/card.ts";
+import { cardKind, isSource, mediaKindOf } from "../../model/board/card.ts";
+import { linesOf, passageOfLines, printLines, sizeForCode, splitPart } from "../../model/board/code.ts";
 import type { BoardOp, OpOf } from "../../model/board/ops.ts";
-import { sizeForImage } from "../../model/board/size.ts";
+import { FILE_SIZE, sizeForImage } from "../../model/board/size.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { kindOfPath } from "../../model/kinds.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { rangeOf } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
+import { counted, countLineBreaks } from "../../model/text.ts";
 import type { Access } from "../access/access.ts";
 import { errorCode, reachableStats, realPathOrSame, withSlashes } from "../disk/paths.ts";
+import type { Documents } from "../documents/documents.ts";
 import type { Background } from "../events.ts";
 import type { measureImage } from "../pictures/measure.ts";
 import type { Tree } from "../tree/tree.ts";
@@ -21,6 +26,7 @@ import { candidatesFor, firstExisting, withoutFileScheme } from "./targets.ts";
 interface Parts {
   access: Access;
   background: Background;
+  documents: Documents;
   media: Media;
   tree: Tree;
 }
@@ -51,6 +57,7 @@ export async function withSources<T>(
     const { real, mayLook, subpath = op.subpath } = source;
     const ready = { ...op, file: parts.media.cardPath(board, real), subpath } as CardOp;
     if (op.url && isDataUrl(op.url)) Object.assign(ready, { url: undefined, type: op.type && "file" });
+    if (isSource(real) && !op.media) return withCode(parts, ready, real);
     return ready.op === "add" && mayLook && measure ? sized(ready, real, measure) : ready;
   };
   let written: T;
@@ -112,15 +119,15 @@ function sourceOf(parts: Parts, board: DocumentPath, op: CardOp, { kind, folder 
       from(project, given),
       ...candidatesFor(parts, board, given, "card"),
     ]);
-  const [, page, subpath] = /^(.+?\.(?:md|markdown))(#.+)$/is.exec(op.file) ?? [];
-  const isSection = page !== undefined && !reachableStats(find(op.file));
-  const path = find(isSection ? page : op.file);
+  const { file, subpath } = splitPart(op.file);
+  const isPart = subpath !== undefined && !reachableStats(find(op.file));
+  const path = find(isPart ? file : op.file);
   const real = realPathOrSame(path);
-  const found = { real, subpath: isSection ? subpath : undefined };
+  const found = { real, subpath: isPart ? subpath : undefined };
 
   parts.media.refuseSecret(path);
   if (kind === "drawer" && !unlessRefused(() => parts.access.locate(path, { agent: true }))) {
-    return { real: from(project, op.file), mayLook: false };
+    return { real: from(project, file), subpath, mayLook: false };
   }
   const stats = reachableStats(real);
   if (!stats) {
@@ -137,7 +144,30 @@ function sourceOf(parts: Parts, board: DocumentPath, op: CardOp, { kind, folder 
       "A card shows one file.",
     );
   }
+  if (isPart && !isSource(real) && kindOfPath(real) !== "page")
+    throw new Refusal("INVALID", `${file} is not a source file, so a card cannot show lines of it.`);
   return { ...found, mayLook: true };
+}
+
+/** Lines are counted in today's version, and size their card. Of a file that is closed to agents, nothing is told (A3). */
+function withCode({ access, documents }: Parts, op: CardOp, real: string): CardOp {
+  const given = linesOf(op.subpath);
+  if (op.subpath && (!given || given.last < given.first))
+    throw new Refusal("INVALID", `${op.subpath.slice(0, 40)} names no lines.`, "Write them as #L10-L40.");
+  const path = unlessRefused(() => access.locate(real, { agent: true }).path);
+  if (path === undefined || given?.version) return op;
+  const snapshot = given ? documents.read(path) : unlessRefused(() => documents.read(path));
+  const { plain = "", version } = snapshot ?? {};
+  const count = countLineBreaks(plain) + (plain.endsWith("\n") ? 0 : 1);
+  if (given && given.last > count)
+    throw new Refusal("INVALID", `${path} has only ${counted(count, "line")}.`, "Name lines that it has.");
+  const range = given && unlessRefused(() => rangeOf(plain, passageOfLines(path, given)));
+  if (given && !range)
+    throw new Refusal("INVALID", `Line ${given.first} of ${path} is empty.`, "Name lines with code.");
+  const ready = { ...op, subpath: given ? printLines({ ...given, version }) : op.subpath } as CardOp;
+  if (op.op === "update") return ready;
+  const size = snapshot ? sizeForCode(given, plain.slice(range?.from, range?.to)) : FILE_SIZE;
+  return { ...ready, width: op.width ?? size.width, height: op.height ?? size.height } as CardOp;
 }
 
 function headerOf(real: string): Uint8Array {
@@ -158,7 +188,7 @@ function headerOf(real: string): Uint8Array {
 function sized(op: OpOf<"add">, real: string, measure: typeof measureImage): OpOf<"add"> {
   const named = mediaKindOf(real);
   const add = { ...op, media: named ? undefined : op.media };
-  const kind = cardKind({ id: "", type: "file", file: real, media: op.media, x: 0, y: 0, width: 1, height: 1 });
+  const kind = cardKind({ type: "file", file: real, media: op.media });
   if ((kind !== "image" && op.media !== "image") || (op.width && op.height)) return add;
   const pixels = kind === "image" ? measure(headerOf(real)) : undefined;
   if (!pixels && !named)

@@ -1,11 +1,16 @@
 import { cardKind } from "../../model/board/card.ts";
-import type { Card } from "../../model/board/types.ts";
+import { type Lines, linesOf, passageOfLines } from "../../model/board/code.ts";
+import type { BoardChange, Card } from "../../model/board/types.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { KINDS } from "../../model/kinds.ts";
 import { headingsOf, sectionPointer } from "../../model/page/outline.ts";
 import { findSubpath } from "../../model/page/subpath.ts";
-import { type Pointer, passageOf } from "../../model/pointer.ts";
+
+import { type Pointer, passageOf, rangeOf } from "../../model/pointer.ts";
+import type { Range } from "../../model/text.ts";
+import type { Loss } from "../../model/wire/attention.ts";
+
 import type { Access } from "../access/access.ts";
 import { statOf } from "../disk/disk.ts";
 import type { Documents } from "../documents/documents.ts";
@@ -14,9 +19,11 @@ import { decode } from "../kinds/handlers.ts";
 import type { CardContent, Target } from "../kinds/kind.ts";
 import { readBytes, type Snapshot } from "../kinds/snapshot.ts";
 import type { Media } from "../media/media.ts";
+import type { CodeCards } from "./code-cards.ts";
 
 interface Parts {
   access: Access;
+  codeCards: CodeCards;
   documents: Documents;
   media: Media;
 }
@@ -37,12 +44,24 @@ export type Within = (path: DocumentPath) => Extent;
 
 const OUTSIDE: CardContent = { type: "none", why: "what it shows now is not all inside the fence" };
 
+type FileCard = Pick<Card, "file" | "subpath"> & { id?: string };
+
+/** What a code card shows. Without `lines`, that is its whole file. */
+export type ShownCode = { file: ShownFile } & ({ snapshot: Snapshot; range: Range; lines?: Lines } | { loss: Loss });
+
 const partShown = (file: ShownFile, card: Card) => file.real + (card.subpath ?? "");
 
 function readUntracked({ path, real }: ShownFile): Snapshot {
   const stats = statOf(real);
   if (!stats) throw new Refusal("NOT_FOUND", "The file is missing.");
   return decode(path, readBytes(path, real, stats));
+}
+
+function contentOfCode(code: ShownCode, extent: Extent): CardContent {
+  if ("loss" in code)
+    return { type: "none", why: code.loss.what.replace(/^.|\.$/g, (end) => end.toLowerCase().replace(".", "")) };
+  const { snapshot, range, lines } = code;
+  return extent.hasRange(range) ? { type: "text", text: snapshot.plain.slice(range.from, range.to), lines } : OUTSIDE;
 }
 
 /** The files that cards show, and how much of each an agent gets. */
@@ -53,12 +72,43 @@ export class CardFiles {
     this.#parts = parts;
   }
 
+  /** The file that the card names. Its lines may since have moved with their file: `codeOf` follows them. */
   fileOf(board: DocumentPath, { file }: Pick<Card, "file">): ShownFile | undefined {
-    const { access, media } = this.#parts;
-    const found = file === undefined ? undefined : unlessRefused(() => media.locate(media.target(board, file, "card")));
-    if (!found) return undefined;
-    const isOpen = unlessRefused(() => access.locate(found.real, { agent: true })) !== undefined;
-    return { real: found.real, path: found.path, isOpen, isVisible: found.mayShow };
+    const { media } = this.#parts;
+    return file === undefined ? undefined : unlessRefused(() => this.#fileAt(media.target(board, file, "card")));
+  }
+
+  /** It passes no gate but that of key files: the caller looks at `file` to see who may have it. */
+  codeOf(board: DocumentPath, card: FileCard): ShownCode | undefined {
+    const { codeCards } = this.#parts;
+    const named = this.fileOf(board, card);
+    if (!named?.isVisible) return undefined;
+    const given = linesOf(card.subpath);
+    const lost = (file: ShownFile, what: string) => ({ file, loss: { what, words: "" } });
+    if (card.subpath && !given) return lost(named, "The card names no lines of its file.");
+    return unlessRefused(() => {
+      // Outside the roots there is no history to follow.
+      const found = given && this.#isInRoots(named) ? codeCards.follow(named.path, given, card.id) : undefined;
+      const file = found && found.path !== named.path ? this.#fileAt(found.path) : named;
+      if (found && "loss" in found) return { file, loss: found.loss };
+      const snapshot = this.#snapshotOf(file);
+      const counted = found?.lines ?? given;
+      if (!counted) return { file, snapshot, range: { from: 0, to: snapshot.plain.length } };
+      const lines = { ...counted, version: snapshot.version };
+      const range = unlessRefused(() => rangeOf(snapshot.plain, passageOfLines(file.path, lines)));
+      return range ? { file, snapshot, range, lines } : lost(file, "Those lines are gone.");
+    });
+  }
+
+  /** Starts to follow the lines that a change to a board has just named. */
+  keepLines(board: DocumentPath, change: BoardChange): void {
+    const { codeCards, documents } = this.#parts;
+    for (const { id, after } of change) {
+      const lines = typeof after?.subpath === "string" ? linesOf(after.subpath) : undefined;
+      const card = lines && documents.readBoard(board).board.cards.get(id);
+      const file = card && cardKind(card) === "code" ? this.fileOf(board, card) : undefined;
+      if (lines && file && this.#isInRoots(file)) unlessRefused(() => codeCards.keep(file.path, lines, id));
+    }
   }
 
   /** The files, or parts of them, that an agent gets only because the person has pointed at these very cards. */
@@ -69,8 +119,13 @@ export class CardFiles {
     });
   }
 
-  /** The part of an open page, or the open image, that a card shows now. */
+  /** The part of an open page or source file, or the open image, that a card shows now. */
   pointerOf(board: DocumentPath, card: Card): Pointer | undefined {
+    if (cardKind(card) === "code") {
+      const code = this.codeOf(board, card);
+      if (!code?.file.isOpen || "loss" in code) return undefined;
+      return code.lines ? passageOfLines(code.file.path, code.lines) : { kind: "whole", path: code.file.path };
+    }
     const file = this.fileOf(board, card);
     if (!file?.isOpen) return undefined;
     const { path } = file;
@@ -89,11 +144,30 @@ export class CardFiles {
 
   /** What a model gets for a file card: the part that it shows, and nothing that this embeds (P3). */
   contentOf(board: DocumentPath, card: Card, disclosed: readonly string[], within?: Within): CardContent {
-    const file = this.fileOf(board, card);
-    if (!file || !(file.isOpen || disclosed.includes(partShown(file, card))))
-      return { type: "none", why: "content not shared" };
+    const named = this.fileOf(board, card);
+    const code = cardKind(card) === "code" ? this.codeOf(board, card) : undefined;
+    const file = code?.file ?? named;
+    // Lines that were given while their file was open stay behind if it moves to where agents may not go.
+    const isDisclosed = named && named.real === file?.real && disclosed.includes(partShown(named, card));
+    if (!file || !(file.isOpen || isDisclosed)) return { type: "none", why: "content not shared" };
     const extent = (file.isOpen && within?.(file.path)) || Extent.ALL;
-    return { ...this.#read(file, card, extent), path: file.isOpen ? file.path : undefined };
+    const content = code ? contentOfCode(code, extent) : this.#read(file, card, extent);
+    return { ...content, path: file.isOpen ? file.path : undefined };
+  }
+
+  #fileAt(given: string): ShownFile {
+    const { access, media } = this.#parts;
+    const { real, path, mayShow } = media.locate(given);
+    const isOpen = unlessRefused(() => access.locate(real, { agent: true })) !== undefined;
+    return { real, path, isOpen, isVisible: mayShow };
+  }
+
+  #isInRoots({ isOpen, real }: ShownFile): boolean {
+    return isOpen || unlessRefused(() => this.#parts.access.locate(real, { agent: false })) !== undefined;
+  }
+
+  #snapshotOf(file: ShownFile): Snapshot {
+    return this.#isInRoots(file) ? this.#parts.documents.read(file.path) : readUntracked(file);
   }
 
   #read(file: ShownFile, card: Card, extent: Extent): CardContent {
@@ -102,6 +176,7 @@ export class CardFiles {
     const kind = cardKind(card);
     if (kind === "image") return extent.isAll ? { type: "image", real: file.real } : OUTSIDE;
     // An agent can read any other open file by its path, but it has no other way to one that is closed.
+    if (kind === "code") return { type: "none", why: "not readable as text" };
     if (kind !== "page" && (file.isOpen || kind !== "file")) return { type: "none" };
     const snapshot = unlessRefused(() => (file.isOpen ? this.#parts.documents.read(file.path) : readUntracked(file)));
     if (!snapshot) return { type: "none", why: "not readable as text" };

@@ -1,3 +1,5 @@
+import { isSource } from "../../../model/board/card.ts";
+import { linesOfPassage, printLines } from "../../../model/board/code.ts";
 import { boundsOf, centreOf, type Point } from "../../../model/board/geometry.ts";
 import { type BoardData, type Card, readCard, readEdge } from "../../../model/board/types.ts";
 import { Refusal } from "../../../model/errors.ts";
@@ -55,6 +57,8 @@ async function pasteCards(editor: BoardEditor, json: string, centre: Point): Pro
 }
 
 function contentOfPointer(pointer: Pointer): Content {
+  if (pointer.kind === "passage" && isSource(pointer.path))
+    return { type: "file", file: pointer.path, subpath: printLines(linesOfPassage(pointer)) };
   const subpath = pointer.kind === "section" ? { subpath: `#${pointer.heading.join("#")}` } : {};
   return { type: "file", file: pointer.path, ...subpath };
 }

@@ -1,10 +1,14 @@
 import { cardKind } from "../../../model/board/card.ts";
 import { opsOf } from "../../../model/board/change.ts";
+import { sizeForCode } from "../../../model/board/code.ts";
 import { type Box, inflate, type Point, rounded, type Size } from "../../../model/board/geometry.ts";
 import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
-import { sizeFor, sizeForImage } from "../../../model/board/size.ts";
+
+import { FILE_SIZE, sizeFor, sizeForImage } from "../../../model/board/size.ts";
 import { type BoardData, type Card, fieldsOf, type ItemChange } from "../../../model/board/types.ts";
+import type { CardCode } from "../../../model/wire/files.ts";
+
 import { resolveTarget, transport } from "../../connection/transport.ts";
 import { showFailure } from "../../ui/toast.ts";
 import type { BoardEditor } from "../editor.ts";
@@ -75,8 +79,18 @@ async function pictureSize(editor: BoardEditor, file: string): Promise<Size | un
   return image.naturalWidth > 0 ? sizeForImage({ width: image.naturalWidth, height: image.naturalHeight }) : undefined;
 }
 
+/** What a code card shows at this moment. Null for any other card. */
+export async function readCode({ path: board }: BoardEditor, card: Card): Promise<CardCode | null> {
+  const { id, file = "", subpath } = card;
+  return cardKind(card) === "code" ? transport.request("card.code", { board, id, file, subpath }) : null;
+}
+
 async function sized(editor: BoardEditor, content: Content): Promise<Card> {
   const card: Card = { id: newId(), ...content, x: 0, y: 0, ...NEW_CARD };
+  if (cardKind(card) === "code") {
+    const code = await readCode(editor, card);
+    return { ...card, ...(code ? sizeForCode(code.lines, code.text) : FILE_SIZE) };
+  }
   const own = card.file && cardKind(card) === "image" ? await pictureSize(editor, card.file) : undefined;
   return { ...card, ...(own ?? sizeFor(card)) };
 }

@@ -1,4 +1,5 @@
 import { cardKind } from "../../../model/board/card.ts";
+import { printLines } from "../../../model/board/code.ts";
 import type { BoardData, Card } from "../../../model/board/types.ts";
 import { Refusal } from "../../../model/errors.ts";
 import { documentName } from "../../../model/kinds.ts";
@@ -11,6 +12,7 @@ import type { BoardEditor } from "../editor.ts";
 import { contextOf, measureGlyphWidth, paintCanvas } from "../paint-canvas.ts";
 import { decodePicture } from "../render/thumbnails.ts";
 import { withMembers } from "../scene/scene.ts";
+import { readCode } from "./create.ts";
 import { boardMarkdown } from "./markdown.ts";
 
 export type ExportFormat = "png" | "svg" | "md";
@@ -93,9 +95,19 @@ export async function exportBoard(editor: BoardEditor, format: ExportFormat): Pr
   const { scene } = editor;
   const selected = editor.selectedCards();
   const chosen = selected.length > 0 ? withMembers(scene.board, editor.state.selection) : scene.board.toData();
-  const data = { cards: scene.backToFront(chosen.cards), edges: chosen.edges };
+  const data = { cards: [...scene.backToFront(chosen.cards)], edges: chosen.edges };
   const pages = data.cards.filter((card) => cardKind(card) === "page");
   const texts = await gather(editor, pages, ({ path = "" }, card) => readPageText(path, card.subpath));
+  for (const [index, card] of data.cards.entries()) {
+    const code = await readCode(editor, card);
+    if (!code || code.loss) continue;
+    texts.set(card.id, code.more > 0 ? `${code.text}\n…` : code.text);
+    data.cards[index] = {
+      ...card,
+      file: card.subpath ? code.path : card.file,
+      subpath: code.lines && printLines({ ...code.lines, version: undefined }),
+    };
+  }
   const blob =
     format === "md"
       ? new Blob([boardMarkdown(data, ({ id }) => texts.get(id)), "\n"], { type: "text/markdown" })

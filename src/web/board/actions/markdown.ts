@@ -12,6 +12,10 @@ function cardMarkdown(card: Card, depth: number, pageText?: string): string {
   if (card.type === "text") return [card.title && `**${escaped(card.title)}**`, card.text].filter(Boolean).join("\n\n");
   const target = ((card.file ?? card.url ?? "") + (card.subpath ?? "")).replace(/[<>\n]/g, encodeURIComponent);
   const link = `${cardKind(card) === "image" ? "!" : ""}[${escaped(cardName(card))}](<${target}>)`;
+  if (pageText && cardKind(card) === "code") {
+    const fence = "`".repeat(Math.max(3, ...Array.from(pageText.matchAll(/`+/g), ([run]) => run.length + 1)));
+    return `${link}\n\n${fence}${/\.(\w+)$/.exec(card.file ?? "")?.[1] ?? ""}\n${pageText}\n${fence}`;
+  }
   return pageText ? `${link}\n\n${pageText.trim()}` : link;
 }
 

@@ -1,6 +1,7 @@
 import { membersOf } from "../../../model/board/board.ts";
 import { cardKind } from "../../../model/board/card.ts";
 import { opsOf } from "../../../model/board/change.ts";
+import { passageOfLines } from "../../../model/board/code.ts";
 import { facingSides, OUTWARD } from "../../../model/board/edge-route.ts";
 import { planOps, prepareEngine } from "../../../model/board/engine.ts";
 import { type Axis, boundsOf, centreOf, LENGTH, placeOn } from "../../../model/board/geometry.ts";
@@ -16,7 +17,7 @@ import { showFailure, toast } from "../../ui/toast.ts";
 import type { BoardEditor } from "../editor.ts";
 import { nearestFirst, neighbourOf } from "../scene/hit-test.ts";
 import { withMembers } from "../scene/scene.ts";
-import { addCopies } from "./create.ts";
+import { addCopies, readCode } from "./create.ts";
 
 const DUPLICATE_OFFSET = { x: 24, y: 24 };
 
@@ -89,6 +90,9 @@ export function goToNeighbour(editor: BoardEditor, side: Side): void {
 }
 
 async function openFile(editor: BoardEditor, card: Card): Promise<void> {
+  const code = await readCode(editor, card);
+  if (code?.lines) return openPointer(passageOfLines(code.path, code.lines), { beside: true });
+  if (code?.version) return openDocument(code.path, { beside: true });
   const reference = await resolveTarget(editor.path, card.file ?? "", "card");
   if (reference?.state !== "ready") return toast(`${card.file} cannot be opened. Its card says why.`);
   const isSection = cardKind(card) === "page" && card.subpath && !card.subpath.startsWith("#^");

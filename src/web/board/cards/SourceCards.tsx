@@ -25,6 +25,7 @@ import { Button, IconButton, Tooltip } from "../../ui/Button.tsx";
 import { showFailure, toast } from "../../ui/toast.ts";
 import { printBytes } from "../../ui/wording.ts";
 import { useEditor } from "../editor.ts";
+import { CodeCard } from "./CodeCard.tsx";
 import { Picture, Player } from "./media.tsx";
 import "../../media/media.css";
 import { type Heading, headingsOf } from "../../../model/page/outline.ts";
@@ -109,6 +110,15 @@ function Summary({ icon: Icon, name, detail, children }: SummaryProps) {
 }
 
 export function FileCard({ card }: { card: Card }) {
+  // Code is asked for first, since its lines may have outlived their file, or followed it elsewhere.
+  return cardKind(card) === "code" ? (
+    <CodeCard card={card} fallback={<NamedFile card={card} />} />
+  ) : (
+    <NamedFile card={card} />
+  );
+}
+
+function NamedFile({ card }: { card: Card }) {
   const editor = useEditor();
   const reference = useReference(editor.path, card.file ?? "", "card");
   const name = cardName(card);
@@ -185,7 +195,7 @@ function FileSummary({
 function MediaCard(found: FoundProps) {
   const { card, path, url, size } = found;
   const kind = cardKind(card);
-  if (kind === "file") return <FileSummary {...found} />;
+  if (kind === "file" || kind === "code") return <FileSummary {...found} />;
   if (IS_EMBEDDED && kind !== "image") return <FileSummary {...found} detail="Plays in the browser" />;
   const source = { card, url, fallback: <FileSummary {...found} detail={`This browser cannot show ${path}.`} /> };
   return kind === "image" ? <Picture key={url} {...source} bytes={size} /> : <Player key={url} {...source} />;

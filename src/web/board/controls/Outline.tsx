@@ -1,6 +1,18 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { clsx } from "clsx";
-import { File, FileText, Film, Frame, Globe, Image, type LucideIcon, Music, StickyNote, X } from "lucide-react";
+import {
+  File,
+  FileCode,
+  FileText,
+  Film,
+  Frame,
+  Globe,
+  Image,
+  type LucideIcon,
+  Music,
+  StickyNote,
+  X,
+} from "lucide-react";
 import { type KeyboardEvent, useDeferredValue, useEffect, useId, useMemo, useRef, useState } from "react";
 import { type CardKind, cardKind, cardSummary } from "../../../model/board/card.ts";
 import { counted } from "../../../model/text.ts";
@@ -15,6 +27,7 @@ const ICONS: Record<CardKind, LucideIcon> = {
   text: StickyNote,
   markdown: StickyNote,
   page: FileText,
+  code: FileCode,
   image: Image,
   video: Film,
   audio: Music,

@@ -1,5 +1,5 @@
 import { openSearchPanel } from "@codemirror/search";
-import { CheckCheck, Code, ListTree, Search } from "lucide-react";
+import { CheckCheck, Code, FilePen, ListTree, Search } from "lucide-react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { SessionState } from "../../../model/page/session.ts";
@@ -13,6 +13,7 @@ import { marksOf } from "../editor/marks.ts";
 import { changeAtCaret, goToNextChange, keepChange, undoChange } from "../marks/review.ts";
 import { type PageEditor, useEditorValue } from "../page-editor.ts";
 import { caretPointers, pagePointers, saveAll } from "../pointers.ts";
+import { addToBoard, openAtCaret } from "./code-actions.ts";
 
 /** How the person likes pages shown. It holds for every page. */
 export const usePageLook = create(persist(() => ({ source: false, outline: false }), { name: "onlythis.page" }));
@@ -50,7 +51,7 @@ function reviewCommands(editor: PageEditor): Command[] {
   ];
 }
 
-function writingCommands({ view, session }: PageEditor): Command[] {
+function writingCommands({ view }: PageEditor): Command[] {
   const formats = FORMATS.map(({ title, shortcut, run }) => ({
     id: `page.format.${title}`,
     title,
@@ -63,8 +64,13 @@ function writingCommands({ view, session }: PageEditor): Command[] {
       run(view);
     },
   }));
-  return [{ id: "page.save", title: "Save now", shortcut: "Mod+S", run: () => saveAll(session) }, ...formats];
+  return formats;
 }
+
+const codeCommands = (editor: PageEditor): Command[] => [
+  { id: "code.editor", title: "Open in editor", run: () => openAtCaret(editor) },
+  { id: "code.card", title: "Add the selected lines to a board", run: () => addToBoard(editor) },
+];
 
 /** Offers all that a page can do in the palette, while its pane is the active one. */
 export function usePageCommands(editor: PageEditor, active: boolean): void {
@@ -77,7 +83,9 @@ export function usePageCommands(editor: PageEditor, active: boolean): void {
       shortcut,
       run: () => run(editor),
     }));
-  useCommands(editor.isMarkdown ? [...looks, ...reviewCommands(editor), ...writingCommands(editor)] : looks, active);
+  const save = { id: "page.save", title: "Save now", shortcut: "Mod+S", run: () => saveAll(editor.session) };
+  const own = (editor.isMarkdown ? writingCommands : codeCommands)(editor);
+  useCommands([...looks, ...reviewCommands(editor), save, ...own], active);
 }
 
 function saveMark({ unsaved, editable, phase }: SessionState): string {
@@ -120,6 +128,9 @@ export function PageBar({ editor, state }: { editor: PageEditor; state: SessionS
         {saveMark(state)}
       </span>
       {button("find")}
+      {!editor.isMarkdown && (
+        <IconButton size="sm" label="Open in editor" icon={FilePen} onClick={() => openAtCaret(editor)} />
+      )}
       {editor.isMarkdown && button("source", look.source)}
       {editor.isMarkdown && button("outline", look.outline)}
       <span className="mx-1 h-3.5 border-l" />

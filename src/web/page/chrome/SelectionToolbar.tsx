@@ -1,11 +1,15 @@
 import { searchPanelOpen } from "@codemirror/search";
+import { LayoutDashboard } from "lucide-react";
 import { useLayoutEffect, useRef, useState } from "react";
 import { stopAll } from "../../connection/transport.ts";
 import { PointerActions } from "../../pointing/PointerActions.tsx";
+import { IconButton, keepFocus } from "../../ui/Button.tsx";
 import { watchSize } from "../../ui/Resizer.tsx";
+import { showFailure } from "../../ui/toast.ts";
 import { type PageEditor, useEditorValue } from "../page-editor.ts";
 import { selectionPointers } from "../pointers.ts";
 import { caret } from "../preview/caret.ts";
+import { addToBoard } from "./code-actions.ts";
 
 const GAP = 6;
 
@@ -43,7 +47,7 @@ function Toolbar({ editor, onFocusChange }: { editor: PageEditor; onFocusChange(
       ref={toolbar}
       role="toolbar"
       aria-label="Selected passage"
-      className="floating absolute z-10 w-max p-1"
+      className="floating absolute z-10 flex w-max items-center gap-0.5 p-1"
       onFocus={() => onFocusChange(true)}
       onBlur={(event) => onFocusChange(event.currentTarget.contains(event.relatedTarget) || !document.hasFocus())}
       onKeyDownCapture={({ key, nativeEvent }) => {
@@ -51,6 +55,15 @@ function Toolbar({ editor, onFocusChange }: { editor: PageEditor; onFocusChange(
       }}
     >
       <PointerActions pointers={() => selectionPointers(editor)} />
+      {!editor.isMarkdown && (
+        <IconButton
+          side="top"
+          label="Add to a board"
+          icon={LayoutDashboard}
+          onMouseDown={keepFocus}
+          onClick={() => addToBoard(editor).catch(showFailure)}
+        />
+      )}
     </div>
   );
 }

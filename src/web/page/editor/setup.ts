@@ -1,10 +1,11 @@
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, indentLess, indentMore, indentWithTab } from "@codemirror/commands";
 import { deleteMarkupBackward, insertNewlineContinueMarkupCommand, pasteURLAsLink } from "@codemirror/lang-markdown";
-import { indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { bracketMatching, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { EditorState, type Extension, Prec } from "@codemirror/state";
-import { EditorView, keymap } from "@codemirror/view";
+import { type Command, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import type { DocumentPath } from "../../../model/document.ts";
+import { indentUnitOf } from "../../../model/page/indentation.ts";
 import { withLineFeeds } from "../../../model/text.ts";
 import { attachments } from "./attachments.ts";
 import { wikilinkCompletion } from "./completion.ts";
@@ -25,6 +26,22 @@ export const textSetup = (label: string): Extension => [
   EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
   // On a Mac, the key that redoes a selection is the queue's.
   keymap.of([...defaultKeymap, ...historyKeymap.filter(({ key }) => key !== "Alt-u")]),
+];
+
+/** With a selection, Tab indents its lines. At a caret, it types one level, as the file writes that. */
+const tab: Command = (view) => {
+  const { state } = view;
+  if (state.readOnly || !state.selection.main.empty) return indentMore(view);
+  view.dispatch(state.replaceSelection(state.facet(indentUnit)), { scrollIntoView: true, userEvent: "input" });
+  return true;
+};
+
+/** What writing code adds. Nothing reformats a line that the person has not asked to indent. */
+export const codeSetup = (path: DocumentPath, text: string): Extension => [
+  lineNumbers(),
+  bracketMatching(),
+  indentUnit.of(indentUnitOf(path, text)),
+  keymap.of([{ key: "Tab", run: tab, shift: indentLess }]),
 ];
 
 /** What writing Markdown adds, in a page or on a card. */

@@ -1,6 +1,8 @@
 import { EditorView } from "@codemirror/view";
 import type { Version } from "../../../model/document.ts";
+import { Refusal } from "../../../model/errors.ts";
 import type { Pointer } from "../../../model/pointer.ts";
+import type { Range } from "../../../model/text.ts";
 import { stopAll, transport } from "../../connection/transport.ts";
 import type { Reveal } from "../../navigation.ts";
 import { markedPointers, usePointing } from "../../pointing/store.ts";
@@ -121,18 +123,21 @@ export async function showPlace(editor: PageEditor, { pointer, focus }: Reveal):
   const { view } = editor;
   if (focus) view.focus();
   if (pointer.kind === "whole") return;
-  await placeInEditor(
-    editor,
-    () => locate(pointer),
-    ([range]) => {
-      if (!range) return;
-      view.dispatch({
-        selection: focus ? { anchor: range.from } : undefined,
-        effects: [
-          EditorView.scrollIntoView(range.from, { y: "start", yMargin: SPACE_ABOVE }),
-          editor.highlight("revealed", [range]),
-        ],
-      });
-    },
-  );
+  const show = ([range]: Range[]) => {
+    if (!range) return;
+    view.dispatch({
+      selection: focus ? { anchor: range.from } : undefined,
+      effects: [
+        EditorView.scrollIntoView(range.from, { y: "start", yMargin: SPACE_ABOVE }),
+        editor.highlight("revealed", range.from < range.to ? [range] : []),
+      ],
+    });
+  };
+  if (pointer.kind !== "passage" || pointer.version || pointer.from.column || pointer.to.column)
+    return placeInEditor(editor, () => locate(pointer), show);
+  // Bare line numbers are today's. A blank line holds nothing to point at, but it is a place to go.
+  const { doc } = view.state;
+  const [first = 1, last = 1] = [pointer.from.line, pointer.to.line].sort((a, b) => a - b);
+  if (first > doc.lines) throw new Refusal("POINTER_GONE", `${pointer.path} has no line ${first}.`);
+  show([{ from: doc.line(first).from, to: doc.line(Math.min(last, doc.lines)).to }]);
 }

@@ -6,6 +6,7 @@ import { followLink, spellingOf } from "../../markdown/links.ts";
 import { documentPath, fromElsewhere } from "../editor/document.ts";
 import { blockPreview } from "./blocks.ts";
 import { caret } from "./caret.ts";
+import { codePlaces } from "./code-places.ts";
 import { Decorator } from "./decorator.ts";
 import { LINE_RULES } from "./lines.ts";
 import { definitions, SPAN_RULES } from "./spans.ts";
@@ -68,5 +69,6 @@ export const livePreview: Extension = [
   inlinePreview,
   blockPreview,
   followClicks,
+  codePlaces,
   EditorView.editorAttributes.of({ class: "page-preview" }),
 ];
