@@ -4,7 +4,6 @@ import { constants } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { cacheFolder, npm } from "./npm.js";
 
-const NPM_NODE_VERSION = "24.18.1";
 const windows = process.platform === "win32";
 
 /** Holds the path of the installed Node. It is written last, so half an install is never used. */
@@ -26,12 +25,18 @@ function installFromCondaForge(folder) {
   return status === 0 ? join(prefix, windows ? "node.exe" : "bin/node") : undefined;
 }
 
+/** The npm package with Node for a system. Windows on ARM has none of Node 24, and onlythis runs on 22 as well. */
+export function nodePackage(platform, arch) {
+  const system = `${platform === "win32" ? "win" : platform}-${arch}`;
+  const name = system === "darwin-arm64" ? `node-bin-${system}` : `node-${system}`;
+  return { name, version: system === "win-arm64" ? "22.23.2" : "24.18.1" };
+}
+
 /** Takes the binary that the `node` package's install script would fetch, without running that script. */
 function installFromNpm(folder) {
-  const system = `${windows ? "win" : process.platform}-${process.arch}`;
-  const name = system === "darwin-arm64" ? `node-bin-${system}` : `node-${system}`;
+  const { name, version } = nodePackage(process.platform, process.arch);
   writeFileSync(join(folder, "package.json"), "{}");
-  npm(folder, "install", `${name}@${NPM_NODE_VERSION}`);
+  npm(folder, "install", `${name}@${version}`);
   return join(folder, "node_modules", name, "bin", windows ? "node.exe" : "node");
 }
 

@@ -37,8 +37,11 @@ test("an edit is all or none, and its refusal names the operation", async ({ des
 });
 
 test("text is plain unless it is called Markdown, and an update sets and clears what it names", async ({ desk }) => {
-  expect(await addCard(desk, "canvas_add_text", { content: "*a*" })).toMatchObject({ text: "*a*", plain: true });
-  const { id, plain } = await addCard(desk, "canvas_add_text", { content: "# B", title: "Title", markdown: true });
+  expect(await addCard(desk, "canvas_add_text", { content: "*a*", markdown: false })).toMatchObject({
+    text: "*a*",
+    plain: true,
+  });
+  const { id, plain } = await addCard(desk, "canvas_add_text", { content: "# B", title: "Title" });
   expect(plain).toBeUndefined();
   await desk.call("canvas_edit", { ops: [{ op: "update", id, color: "green", title: "" }] });
   const updated = savedBoard(desk).nodes[1];

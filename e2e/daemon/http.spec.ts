@@ -114,22 +114,22 @@ test("/api/nodes lists and adds cards in AI Canvas's shape, with receipts, insid
   const { port, tokens } = await desk.start();
   const list = async () => JSON.parse((await raw(port, "/api/nodes", bearer(tokens.agent))).body);
   const add = (node: object) => desk.post("/api/nodes", node, "agent");
-  expect((await list()).nodes).toEqual([]);
+  expect(await list()).toEqual([]);
 
-  const { node } = await (await add({ kind: "markdown", title: "Plan", content: "# Go" })).json();
+  const layout = { position: { x: 900, y: -40 }, size: { width: 320, height: 180 } };
+  const node = { id: "plan", kind: "markdown", title: "Plan", content: "# Go", layout };
+  expect(await (await add(node)).json()).toEqual(node);
+  expect((await add(node)).ok).toBe(false);
+  expect(await (await add({ ...node, id: "b", layout: { position: { x: "left" } } })).text()).toContain("layout");
   await add({ kind: "text", content: "outside the fence" });
   await add({ kind: "file", sourcePath: "notes.txt" });
-  expect((await list()).nodes).toMatchObject([
-    { id: node.id, kind: "markdown", title: "Plan", content: "# Go" },
-    { kind: "text" },
-    { kind: "file", sourcePath: "notes.txt" },
-  ]);
+  expect(await list()).toMatchObject([node, { kind: "text" }, { kind: "file", sourcePath: "notes.txt" }]);
   expect(await desk.request("history.list", { kind: "change", author: "shell" })).toHaveLength(3);
   expect((await add({ kind: "poem" })).status).toBe(400);
   expect((await add({ kind: "image", sourcePath: "missing.png" })).status).toBe(404);
 
   await desk.request("fence.set", { pointers: [{ kind: "cards", path: "board.canvas", ids: [node.id] }] });
-  expect((await list()).nodes).toMatchObject([{ id: node.id }]);
+  expect(await list()).toMatchObject([{ id: node.id }]);
 });
 
 test("W6: a repeated Idempotency-Key writes once, across a restart", async ({ desk }) => {

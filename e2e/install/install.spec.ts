@@ -29,7 +29,13 @@ const FILES = {
 };
 
 function personAt(home: string, project: string) {
-  const env = { HOME: home, USERPROFILE: home, APPDATA: join(home, "AppData/Roaming"), PATH: "" };
+  const env = {
+    HOME: home,
+    USERPROFILE: home,
+    APPDATA: join(home, "AppData/Roaming"),
+    LOCALAPPDATA: join(home, "AppData/Local"),
+    PATH: "",
+  };
   const read = (path: string) => readFileSync(join(home, path), "utf8");
   return {
     home,

@@ -4,16 +4,18 @@ import type { Host } from "../tools/dispatch.ts";
 import type { Gate } from "./gate.ts";
 
 /** The app's addresses, and the way to put one before the person. */
-export function browserHost(gate: Gate, port: () => number) {
+export function browserHost(gate: Gate, port: () => number, showInTab: (path: DocumentPath) => boolean) {
   const plainUrl = (path?: DocumentPath) =>
     `http://127.0.0.1:${port()}/${path ? `?doc=${encodeURIComponent(path)}` : ""}`;
   const signInUrl = (path?: DocumentPath) => `${plainUrl(path)}#ticket=${gate.issueTicket()}`;
-  const showInBrowser: Host["showInBrowser"] = async (path, { mayCarryTicket }) => {
+  const openTab: Host["showInBrowser"] = async (path, { mayCarryTicket }) => {
     const opened = await openBrowser(signInUrl(path));
     const signsIn = !opened && mayCarryTicket;
     return { opened, signsIn, url: signsIn ? signInUrl(path) : plainUrl(path) };
   };
-  return { plainUrl, signInUrl, showInBrowser };
+  const showInBrowser: Host["showInBrowser"] = async (path, options) =>
+    path && showInTab(path) ? { opened: true, url: plainUrl(path) } : openTab(path, options);
+  return { plainUrl, signInUrl, openTab, showInBrowser };
 }
 
 export type BrowserHost = ReturnType<typeof browserHost>;

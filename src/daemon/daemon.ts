@@ -17,6 +17,7 @@ import { homeFolder } from "./project/home.ts";
 import { type DaemonRecord, type Project, recordFile, register } from "./project/registry.ts";
 import { ensureTokens, type Tokens } from "./project/tokens.ts";
 import type { Services } from "./services.ts";
+import { showInTab } from "./tabs/session.ts";
 
 const IDLE_SECONDS = Number(process.env.ONLYTHIS_IDLE_SECONDS) || 3600;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -47,7 +48,11 @@ export class Daemon implements Services {
     rmSync(recordFile(project), { force: true });
     this.tokens = ensureTokens(project);
     this.gate = new Gate(this.tokens);
-    this.host = browserHost(this.gate, () => this.port);
+    this.host = browserHost(
+      this.gate,
+      () => this.port,
+      (path) => showInTab(this.workspace, path),
+    );
     const { root: projectRoot, stateFolder, id } = project;
     this.workspace = new Workspace({ projectRoot, stateFolder, id, home: homeFolder() });
     this.log = (message) => log(this.workspace.secrets.scrub(message));

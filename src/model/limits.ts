@@ -8,7 +8,9 @@ export const LIMITS = {
   boardCards: 100_000,
   requestBytes: 32 * MB,
   operations: 5_000,
-  resultCharacters: 24_000,
+  /** In UTF-8. Codex cuts the middle out of a result above 40 kB, and of a hook's text above 10 kB. */
+  resultBytes: 24_000,
+  hookBytes: 9_500,
   documents: 200_000,
   pathCharacters: 4096,
   changeDays: 90,

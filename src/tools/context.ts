@@ -1,4 +1,3 @@
-import { KINDS, kindOfPath } from "../model/kinds.ts";
 import { findLinks } from "../model/link.ts";
 import type { Pointer } from "../model/pointer.ts";
 import type { ToolResult } from "../model/tool.ts";
@@ -7,18 +6,10 @@ import { Call, type Caller } from "../workspace/desk/call.ts";
 import type { Desk } from "../workspace/desk/desk.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { serve } from "./dispatch.ts";
-import type { Part } from "./handler.ts";
-import { documentText } from "./handlers/files.ts";
-import { linkParts, openPageLine, withinBudget } from "./handlers/prompt.ts";
+import { admitPointer, fenceParts, linkParts, newsParts, openPageLine, withinBudget } from "./handlers/prompt.ts";
 
 const BUDGET = 48_000;
-const MOST_NEWS = 12;
-
-function attachmentParts(desk: Desk, pointer: Pointer): Part[] {
-  if (pointer.kind === "whole" && !KINDS[kindOfPath(pointer.path)].parts.includes("whole"))
-    return [documentText(desk, desk.readWhole(pointer))];
-  return desk.queue.readSent(pointer).parts;
-}
+const NEWS_BYTES = 8000;
 
 /** What travels with a message from the drawer, in the user's role (P6). It passes the fence and leaves a receipt. */
 export function messageContext(
@@ -34,28 +25,22 @@ export function messageContext(
     log.conversations.beginTurn(caller.conversation, crypto.randomUUID(), secrets.scrub(message.text));
   });
   const produce = (desk: Desk) => {
-    const admit = withinBudget(BUDGET, { pictures: true });
-    const parts: Part[] = [
-      openPageLine(desk) ?? (caller.page ? "The open page is not yours to read." : "No page is open."),
-    ];
-    if (desk.boundsWrites) parts.push(`The person has fenced you to: ${desk.fenceLinks().join(" ")}`);
+    const admit = withinBudget(desk, BUDGET, { pictures: true });
+    const open = openPageLine(desk) ?? (caller.page ? "The open page is not yours to read." : "No page is open.");
     const attached = new Set(message.pointers.map((pointer) => desk.linkOf(pointer)));
-    for (const pointer of message.pointers) {
-      const content = attachmentParts(desk, pointer);
-      const tool = pointer.kind === "whole" ? `file_read on ${pointer.path}` : `link_read on ${desk.linkOf(pointer)}`;
-      parts.push("", "Attached by the person:", ...admit(content, `Call ${tool} for all of it.`).parts);
-    }
-    parts.push(
+    const pointed = [
+      ...message.pointers.flatMap((pointer) => [
+        "",
+        "Attached by the person:",
+        ...admitPointer(desk, pointer, admit, () => desk.queue.readSent(pointer)),
+      ]),
       ...linkParts(
         desk,
         links.filter((link) => !attached.has(link)),
         admit,
       ),
-    );
-    const news = desk.history.news({ byPeople: true });
-    const older = news.lines.length > MOST_NEWS ? ` (the last ${MOST_NEWS}; receipt_list has the rest)` : "";
-    if (news.lines.length > 0) parts.push("", `Changed since your last turn${older}:`, ...news.lines.slice(-MOST_NEWS));
-    return { parts: [...parts, { whenServed: news.markRead }] };
+    ];
+    return { parts: [open, ...fenceParts(desk, admit, pointed), ...pointed, ...newsParts(desk, NEWS_BYTES)] };
   };
   return serve(new Call(workspace, { ...caller, sent }, "message"), () => ({ kind: "read", limit: Infinity, produce }));
 }

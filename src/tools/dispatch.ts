@@ -11,7 +11,7 @@ import type { ToolDefinition } from "./definitions/definition.ts";
 import { catalog } from "./definitions/index.ts";
 import type { Host, Output, Part, ToolContext } from "./handler.ts";
 import { handlers } from "./handlers/index.ts";
-import { pageOf, parseCursor } from "./paging.ts";
+import { pageOf, parseCursor, shortened } from "./paging.ts";
 
 export type { Caller, Host };
 
@@ -84,7 +84,7 @@ const mapText = (content: ToolResult["content"], change: (text: string) => strin
 export interface Serving {
   kind: "read" | "action";
   cursor?: string;
-  /** In characters; a result's limit by default. */
+  /** In bytes; a result's limit by default. */
   limit?: number;
   produce(desk: Desk, resume?: string): Output | Promise<Output>;
 }
@@ -115,7 +115,7 @@ export async function serve(call: Call, prepare: () => Serving | ToolResult, arg
   } catch (error) {
     if (!(error instanceof Refusal)) console.error(error);
     const cause = error instanceof Refusal ? error : asRefusal(error);
-    const failure = { code: cause.code, message: secrets.scrub(cause.message).slice(0, LONGEST_MESSAGE) };
+    const failure = { code: cause.code, message: shortened(secrets.scrub(cause.message), LONGEST_MESSAGE) };
     const result = failedResult(failure);
     call.parts.background.run(() => {
       result.details.receipt = call.finish("refusal", { refusal: failure });

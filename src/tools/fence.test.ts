@@ -57,6 +57,11 @@ const ARGUMENTS = {
   canvas_add_image: fc.record({ url: fc.constant("https://example.com/a.png") }),
   canvas_add_media: fc.record({ kind: fc.constant("video"), url: path }),
   canvas_add_file: fc.record({ path }),
+  canvas_add_node: optional(
+    { kind: fc.constantFrom("text", "file"), content: path, id, x: far, y: far },
+    "kind",
+    "content",
+  ),
   canvas_relink: fc.record({ id, path }),
   canvas_enqueue: fc.record({ nodes: ids.map((list) => list.map((each) => ({ id: each }))) }),
   canvas_edit: fc.record({ ops: fc.array(op, { minLength: 1, maxLength: 2 }) }),

@@ -116,15 +116,15 @@ test.runIf(process.platform !== "win32")("W3: the file's mode and a symlink to i
 });
 
 test.each([
-  ["English", "a line of words\n".repeat(5000), 24_000],
-  ["Chinese", "发布计划已定😀".repeat(5000), 8_000],
-])("P5: a long %s page comes whole through its cursors", async (_, content, most) => {
+  ["English", "a line of words\n".repeat(5000)],
+  ["Chinese", "发布计划已定😀".repeat(5000)],
+])("P5: a long %s page comes whole through its cursors", async (_, content) => {
   const desk = openTestDesk({ "a.md": content });
   let joined = "";
   let cursor = "";
   do {
     const { text } = await desk.call("file_read", { path: "a.md", cursor });
-    expect(text.length).toBeLessThanOrEqual(most + 200);
+    expect(Buffer.byteLength(text)).toBeLessThanOrEqual(24_000);
     cursor = /cursor=(\S+)$/.exec(text)?.[1];
     joined += text.replace(/\n\[Cut here.*$/, "");
   } while (cursor);

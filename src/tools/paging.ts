@@ -16,8 +16,6 @@ export interface Cursor {
 const ROOM_FOR_ENDING = 300;
 const MOST_PICTURES = 8;
 const MOST_PICTURE_BYTES = 6 * 2 ** 20;
-/** From here up, a character costs a model about a token, which is three characters of English. */
-const FIRST_WIDE = 0x2e80;
 
 export function parseCursor(text: string): Cursor {
   const [, part, offset, check, resume] = /^(\d+)\.(\d+)\.(\d+)(?:\.([\w-]+))?$/.exec(text) ?? [];
@@ -25,22 +23,23 @@ export function parseCursor(text: string): Cursor {
   return { part: Number(part), offset: Number(offset), check: Number(check), resume };
 }
 
-/** How much of the text fits in the budget, and what that costs. */
+/** How much of the text fits in a budget of UTF-8 bytes, and how many that takes. No character is split. */
 export function measure(text: string, budget = Infinity): { length: number; cost: number } {
-  let cost = 0;
-  for (let length = 0; length < text.length; length++) {
-    const next = cost + (text.charCodeAt(length) >= FIRST_WIDE ? 3 : 1);
-    if (next > budget) return { length, cost };
-    cost = next;
-  }
-  return { length: text.length, cost };
+  const cost = Buffer.byteLength(text);
+  if (cost <= budget) return { length: text.length, cost };
+  const { read, written } = new TextEncoder().encodeInto(text, new Uint8Array(Math.max(budget, 0)));
+  return { length: read, cost: written };
 }
 
-/** At a line's end where one is near, and never inside a character. */
+/** For a text that has no next page, such as an error. */
+export function shortened(text: string, bytes: number): string {
+  return measure(text, bytes).length === text.length ? text : `${text.slice(0, measure(text, bytes - 3).length)}…`;
+}
+
+/** At a line's end where one is near. */
 function cutAt(text: string, most: number): number {
   const lineEnd = text.slice(0, most).lastIndexOf("\n") + 1;
-  if (lineEnd > most * 0.8) return lineEnd;
-  return /[\uD800-\uDBFF]/.test(text[most - 1] ?? "") ? most - 1 : most;
+  return lineEnd > most * 0.8 ? lineEnd : most;
 }
 
 const checkOf = (parts: Part[], part: number, offset: number): number =>
@@ -60,7 +59,7 @@ export async function pageOf(
   parts: Part[],
   from: Cursor | undefined,
   resume?: string,
-  limit: number = LIMITS.resultCharacters,
+  limit: number = LIMITS.resultBytes,
 ): Promise<Page> {
   let { part, offset } = from ?? { part: 0, offset: 0 };
   if (from && (part >= parts.length || checkOf(parts, part, offset) !== from.check))

@@ -223,6 +223,7 @@ test("the prompt hook sends links and a fresh queue, and only mentions what is b
     expect.stringContaining("another conversation"),
   ]);
   leave[1]();
+  queue.address(null);
   expect(await hook()).toMatch(/\nqueued\n[\s\S]*# Top\nToo big .*canvas_pull/);
   expect(queue.waiting().map(({ anchor }) => anchor.pointer.path)).toEqual(["big.md"]);
 });

@@ -103,7 +103,7 @@ export class Workspace {
     this.offers = new Offers({ access, anchors, locator });
     this.resolver = new Resolver({ cardFiles, documents, locator });
     const pointing = { anchors, background, cardFiles, db, documents, events, locator, resolver: this.resolver };
-    this.queue = new Queue(pointing);
+    this.queue = new Queue({ ...pointing, records });
     this.fence = new Fence({ ...pointing, access, records, stateFolder });
 
     this.readLog = new ReadLog({ db, locator, log });

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { type Client, isOnPath, readConfig, replaceJson, run, type Server } from "./client.ts";
@@ -49,8 +49,22 @@ export function claudeCode(): Client {
 
 function applicationData(): string {
   if (process.platform === "darwin") return join(homedir(), "Library/Application Support");
-  if (process.platform === "win32") return process.env.APPDATA || join(homedir(), "AppData/Roaming");
+  if (process.platform === "win32") {
+    const { APPDATA, LOCALAPPDATA } = process.env;
+    return (
+      storeData(LOCALAPPDATA || join(homedir(), "AppData/Local")) ?? (APPDATA || join(homedir(), "AppData/Roaming"))
+    );
+  }
   return process.env.XDG_CONFIG_HOME || join(homedir(), ".config");
+}
+
+/** Windows gives the Store build a private copy of `%APPDATA%`, and that is where it looks first. */
+export function storeData(localAppData: string): string | undefined {
+  const packages = join(localAppData, "Packages");
+  return (existsSync(packages) ? readdirSync(packages) : [])
+    .filter((name) => name.startsWith("Claude_"))
+    .map((name) => join(packages, name, "LocalCache/Roaming"))
+    .find((folder) => existsSync(join(folder, "Claude")));
 }
 
 export function claudeDesktop(): Client {

@@ -69,7 +69,7 @@ function viewRequests(daemon: ViewServices, board: DocumentPath): Handlers<typeo
     "view.upload": ({ base64, name }) =>
       daemon.workspace.media.saveAttachment(board, Buffer.from(base64, "base64"), name),
     // A ticket earns the person's token, which could lift the fence (P8).
-    "view.browse": ({ path }) => daemon.host.showInBrowser(path, { mayCarryTicket: !daemon.workspace.fence.isUp }),
+    "view.browse": ({ path }) => daemon.host.openTab(path, { mayCarryTicket: !daemon.workspace.fence.isUp }),
   };
 }
 

@@ -39,6 +39,8 @@ export class TabSession implements Tab {
   readonly context: RequestContext;
   private readonly daemon: TabServices;
   readonly onEvent: (json: string, message: EventMessage) => void;
+  /** False for a board inside a chat, and for a request with no connection. */
+  isInBrowser = false;
   private readonly opened: DocumentPath[] = [];
   private readonly closers: (() => void)[];
 
@@ -99,6 +101,14 @@ export class TabSession implements Tab {
       fail(error);
     }
   }
+}
+
+/** Shows a document in the browser tab that was last used. False when none is open. */
+export function showInTab({ attention, events }: TabServices["workspace"], path: DocumentPath): boolean {
+  const tabs = [...sessions].filter(({ isInBrowser }) => isInBrowser);
+  const tab = tabs.find(({ id }) => id === attention.lastUsed()?.tab) ?? tabs.at(-1);
+  if (tab) events.emit("reference.open", { pointer: { kind: "whole", path } }, tab.id);
+  return tab !== undefined;
 }
 
 /** For a caller with no connection to keep. */

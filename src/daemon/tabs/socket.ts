@@ -36,6 +36,7 @@ function serve(daemon: TabServices, socket: WebSocket): void {
       readOn();
     });
   });
+  session.isInBrowser = true;
 
   function take(data: Buffer): void {
     const reply = (answer: object) => socket.send(JSON.stringify(answer), readOn);

@@ -58,7 +58,7 @@ function nearMatch(text: string, old: string): { at: number; lines: string } | u
   return { at: best.at, lines: lines.join("\n") };
 }
 
-function findOnce(text: string, old: string, label: string, firstLine: number): number {
+function findOnce(text: string, old: string, label: string, firstLine: number, scope: PatchScope["kind"]): number {
   const lineAt = (offset: number) => firstLine + countLineBreaks(text, 0, offset);
   const places: number[] = [];
   for (let at = text.indexOf(old); at >= 0 && places.length < 6; at = text.indexOf(old, at + 1)) places.push(at);
@@ -69,7 +69,12 @@ function findOnce(text: string, old: string, label: string, firstLine: number): 
   if (places[0] !== undefined) return places[0];
   const near = nearMatch(text, old);
   const hint = near ? ` The nearest text, on line ${lineAt(near.at)}, is ${spelledOut(near.lines)}.` : "";
-  throw new Refusal("NO_MATCH", `${label} matches nothing, so nothing was changed.${hint}`, "Copy the text exactly.");
+  const where = scope === "whole" ? "" : ` in that ${scope}`;
+  throw new Refusal(
+    "NO_MATCH",
+    `${label} matches nothing${where}, so nothing was changed.${hint}`,
+    "Copy the text exactly.",
+  );
 }
 
 /** Where the last line with anything on it ends. */
@@ -119,7 +124,7 @@ export function planPatch(plain: string, scope: PatchScope, edits: PatchEdit[]):
 
   const hunkFor = (edit: PatchEdit, label: string, isFirst: boolean): Hunk => {
     if (edit.old) {
-      const at = findOnce(text, edit.old, label, firstLine);
+      const at = findOnce(text, edit.old, label, firstLine, scope.kind);
       if (edit.append) return { at: at + edit.old.length, remove: "", insert: edit.new };
       return { at, remove: edit.old, insert: edit.new };
     }

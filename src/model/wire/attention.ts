@@ -43,8 +43,10 @@ export interface QueueState {
   pulled: QueueItem[];
   /** Agent clients that are connected now. */
   conversations: (Conversation & { lastActiveAt: number })[];
-  /** The one of them that the queue is for. */
+  /** The conversation that the queue is for. */
   recipient: string | null;
+  /** That conversation, while it is not connected. The queue waits for it. */
+  absent?: Conversation;
 }
 
 export interface FenceState {

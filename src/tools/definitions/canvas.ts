@@ -47,7 +47,7 @@ export const canvasTools = [
   }),
   defineTool({
     name: "canvas_add_text",
-    description: "Add a text card to a board; set `markdown` to render it. For several cards use canvas_edit.",
+    description: "Add a text card to a board: Markdown, unless `markdown` is false. For several cards use canvas_edit.",
     input: z.strictObject({ content: z.string(), title, markdown: z.boolean().optional(), board }),
     effect: "add",
   }),
@@ -80,6 +80,19 @@ export const canvasTools = [
     description: "A board's cards and edges as data, for programs.",
     input: z.strictObject({ board }),
     effect: "read",
+    hidden: true,
+  }),
+  defineTool({
+    name: "canvas_add_node",
+    description: "Add a card of any kind, with its own id and place, for programs. `content` is its text or source.",
+    input: z.strictObject({
+      kind: z.enum(["text", "markdown", "image", "video", "audio", "file"]),
+      content: z.string(),
+      title,
+      board,
+      ...operation.pick({ id: true, x: true, y: true, width: true, height: true }).shape,
+    }),
+    effect: "add",
     hidden: true,
   }),
   defineTool({

@@ -45,7 +45,7 @@ export const pointingTools = [
   }),
   defineTool({
     name: "reference_open",
-    description: "Show the person the place that a link names, highlighted.",
+    description: "Show the person a file by its path, or the place that a link names, highlighted.",
     input: z.strictObject({ link: z.string().min(1) }),
     effect: "signal",
   }),

@@ -31,12 +31,14 @@ export function sourceOf(source: string, media?: MediaKind): Pick<Card, "file" |
   return { url: source, media: mediaKindOf(url.pathname) === media ? undefined : media };
 }
 
+export function checkNewId(id = ""): void {
+  if (/^.{201}|\p{Cc}/su.test(id)) throw new Refusal("INVALID", "A new id must be one line of at most 200 characters.");
+}
+
 export function toBoardOp({ color, url, ...op }: GivenOp): BoardOp {
   if (url !== undefined && op.file !== undefined)
     throw new Refusal("INVALID", 'A card takes "file" or "url", not both.');
-  if (op.op !== "update" && op.op !== "remove" && /^.{201}|\p{Cc}/su.test(op.id ?? "")) {
-    throw new Refusal("INVALID", "A new id must be one line of at most 200 characters.");
-  }
+  if (op.op !== "update" && op.op !== "remove") checkNewId(op.id);
   const tint = color === undefined ? undefined : colorOf(color);
   const source = url === undefined ? {} : sourceOf(url);
   if (op.op !== "update") return { ...op, ...source, color: tint ?? undefined } as BoardOp;

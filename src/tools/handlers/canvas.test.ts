@@ -7,5 +7,5 @@ test("P5 an edit that adds more cards than a result can name says how many are l
   const { text } = await openTestDesk({}).call("canvas_edit", { ops });
   const [, left] = /\nAnd (\d+) more cards; canvas_list gives their ids\.\nreceipt=/.exec(text) ?? [];
   expect(text.match(/\bid=/g).length + Number(left)).toBe(ops.length);
-  expect(text.length).toBeLessThan(LIMITS.resultCharacters);
+  expect(Buffer.byteLength(text)).toBeLessThan(LIMITS.resultBytes);
 });

@@ -8,16 +8,16 @@ import { LIMITS } from "../../model/limits.ts";
 import { counted } from "../../model/text.ts";
 import type { canvasTools } from "../definitions/canvas.ts";
 import type { Handlers, Output, ToolContext } from "../handler.ts";
-import { sourceOf, toBoardOp } from "./canvas-ops.ts";
+import { checkNewId, sourceOf, toBoardOp } from "./canvas-ops.ts";
 
 /** A change's result is never paged, so the names leave room for the rest of it (P5). */
-const NAMES_LENGTH = 15_000;
+const NAMES_BYTES = 15_000;
 
 function asManyAsFit(names: string[]): string {
   let length = 0;
   const shown = names.filter((name) => {
-    length += name.length + 1;
-    return length <= NAMES_LENGTH;
+    length += Buffer.byteLength(name) + 1;
+    return length <= NAMES_BYTES;
   });
   const left = names.length - shown.length;
   return shown.join(" ") + (left > 0 ? `\nAnd ${counted(left, "more card")}; canvas_list gives their ids.` : "");
@@ -60,11 +60,17 @@ async function open({ board }: { board?: string }, { desk, host }: ToolContext):
 export const canvasHandlers: Handlers<typeof canvasTools> = {
   canvas_open: open,
   canvas_show: open,
-  canvas_add_text: ({ content, title, markdown, board }, context) =>
+  canvas_add_text: ({ content, title, markdown = true, board }, context) =>
     add(context, board, { text: content, title, plain: markdown ? undefined : true }),
   canvas_add_image: ({ url, title, board }, context) => add(context, board, { ...sourceOf(url, "image"), title }),
   canvas_add_media: ({ kind, url, title, board }, context) => add(context, board, { ...sourceOf(url, kind), title }),
   canvas_add_file: ({ path, title, board }, context) => add(context, board, { ...sourceOf(path), title }),
+  canvas_add_node: ({ kind, content, board, ...card }, context) => {
+    checkNewId(card.id);
+    if (kind === "text" || kind === "markdown")
+      return add(context, board, { ...card, text: content, plain: kind === "text" || undefined });
+    return add(context, board, { ...card, ...sourceOf(content, kind === "file" ? undefined : kind) });
+  },
 
   canvas_list: ({ board }, { desk }) => {
     const path = desk.boardPath(board);

@@ -30,7 +30,7 @@ export const fileHandlers: Handlers<typeof fileTools> = {
       return `- ${name}${isProject ? " (the project)" : ""}: ${folder} (${rights})`;
     });
     const fence = desk.boundsWrites
-      ? [fenceRule(desk), ...desk.fenceLinks().map((link) => `- ${link}`)]
+      ? [fenceRule(desk), ...desk.fenced().map((pointer) => `- ${desk.linkOf(pointer)}`)]
       : ["No fence binds you."];
     return [
       "Roots:",

@@ -10,7 +10,7 @@ import { deliveryParts, promptContext } from "./prompt.ts";
 
 function readQueue(desk: Desk, { take, batch }: { take: boolean; batch?: string }): Output {
   if (desk.queue.audience === "other")
-    return "The person has addressed the queue to another conversation, so nothing was taken.";
+    return "The person has addressed the queue to another conversation, so nothing was taken. They can change that in its panel.";
   const at = batch ? Number(batch) : Date.now();
   const deliveries = desk.queue.deliveries(at);
   if (deliveries.length === 0)
@@ -104,8 +104,7 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
     };
   },
 
-  reference_open: ({ link }, { desk }) =>
-    `Shown to the person: ${desk.linkOf(desk.reveal(desk.pointerOf(linksIn(link)[0])))}`,
+  reference_open: ({ link }, { desk }) => `Shown to the person: ${desk.linkOf(desk.reveal(desk.pointerTo(link)))}`,
 
   knowledge_query: async (request, { desk }) => {
     const { hits, notes } = await desk.search(request);

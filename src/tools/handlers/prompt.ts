@@ -1,42 +1,59 @@
-import { Refusal } from "../../model/errors.ts";
+import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { KINDS, kindOfPath } from "../../model/kinds.ts";
+import { LIMITS } from "../../model/limits.ts";
 import { findLinks } from "../../model/link.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import { counted } from "../../model/text.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
 import type { Delivery } from "../../workspace/desk/queue.ts";
-import { textOfParts } from "../../workspace/pointing/resolver.ts";
+import { type Resolved, textOfParts } from "../../workspace/pointing/resolver.ts";
 import type { Part } from "../handler.ts";
-import { measure } from "../paging.ts";
+import { measure, shortened } from "../paging.ts";
+import { documentText, fenceRule } from "./files.ts";
 
-/** Clients cut a hook's text at about 10,000 characters. The rest is for the lines around the content. */
+/** In bytes. The rest of a hook's limit is for the lines around the content. */
 const HOOK_BUDGET = 6500;
+const HOOK_NEWS_BYTES = 1500;
+const MOST_NEWS = 12;
+const MOST_FENCED = 8;
 const HOOK_LINKS = 8;
 const FRESH_MS = 10 * 60_000;
 const OUTLINE_LINES = 8;
 
-type Admit = (parts: Part[], howToGetAll: string) => { parts: Part[]; isWhole: boolean };
+type Admit = (read: () => Part[], howToGetAll: string) => { parts: Part[]; isWhole: boolean };
 
 const isPicture = (part: Part) => typeof part === "object" && "picture" in part;
 
-/** Content goes whole while there is room. After that it goes as an outline, with the way to get it all (P5). */
-export function withinBudget(total: number, { pictures }: { pictures: boolean }): Admit {
+/**
+ * Content goes whole while there is room. After that it goes as an outline, with the way to get it all (P5), and does
+ * not count as seen (W5).
+ */
+export function withinBudget(desk: Desk, total: number, { pictures }: { pictures: boolean }): Admit {
   let budget = total;
   let picturesLeft = pictures ? 8 : 0;
-  return (parts, howToGetAll) => {
+  return (read, howToGetAll) => {
+    const { value: parts, confirm } = desk.tentatively(read);
+    const seen = { whenServed: confirm };
     const text = textOfParts(parts);
     const { cost, length } = measure(text, budget);
     const count = parts.filter(isPicture).length;
     if (length === text.length) {
       budget -= cost;
       if (count > picturesLeft)
-        return { parts: [text, `It has ${counted(count, "image")}, not shown here. ${howToGetAll}`], isWhole: false };
+        return {
+          parts: [text, `It has ${counted(count, "image")}, not shown here. ${howToGetAll}`, seen],
+          isWhole: false,
+        };
       picturesLeft -= count;
-      return { parts, isWhole: true };
+      return { parts: [...parts, seen], isWhole: true };
     }
     const [heading = "", ...lines] = text.slice(0, 200_000).split("\n");
     const marks = lines
       .filter((line) => /^(#{1,6} |\[\S+( in \S+)?\] )/.test(line))
       .slice(0, budget > 600 ? OUTLINE_LINES : 0);
-    const outline = [heading.slice(0, 200), ...marks.map((line) => `  ${line.slice(0, 60).toWellFormed()}`)].join("\n");
+    // Half a link could name something else.
+    const title = heading.length > 300 ? heading.slice(0, 300).replace(/\S*$/, "…") : heading;
+    const outline = [title, ...marks.map((line) => `  ${line.slice(0, 60).toWellFormed()}`)].join("\n");
     budget -= measure(outline).cost;
     return { parts: [outline, `Too big to include (${text.length} characters). ${howToGetAll}`], isWhole: false };
   };
@@ -52,15 +69,14 @@ export function deliveryParts({ read, note, byPerson, loss }: Delivery, index: n
 export function linkParts(desk: Desk, links: string[], admit: Admit): Part[] {
   return links.flatMap((link, index) => {
     try {
-      const { parts } = desk.read(desk.pointerOf(link));
       return [
         "",
         `Link ${index + 1} in the message holds this, and only this:`,
-        ...admit(parts, "Call link_read with that link.").parts,
+        ...admit(() => desk.read(desk.pointerOf(link)).parts, "Call link_read with that link.").parts,
       ];
     } catch (error) {
       if (error instanceof Refusal)
-        return ["", `Link ${index + 1} in the message was not read. ${error.code}: ${error.message.slice(0, 400)}`];
+        return ["", `Link ${index + 1} in the message was not read. ${error.code}: ${shortened(error.message, 400)}`];
       throw error;
     }
   });
@@ -68,10 +84,67 @@ export function linkParts(desk: Desk, links: string[], admit: Admit): Part[] {
 
 export function openPageLine(desk: Desk): string | undefined {
   const page = desk.openPage();
-  return (
-    page &&
-    `The person has ${desk.nameOf(page.path)}${page.title ? ` (“${page.title.slice(0, 200)}”)` : ""} open in onlythis; current_page_read reads it.`
+  if (!page) return undefined;
+  const how = page.isWhole ? "current_page_read reads it" : "you may read only the part that they gave you";
+  return `The person has ${desk.nameOf(page.path)}${page.title ? ` (“${shortened(page.title, 200)}”)` : ""} open in onlythis; ${how}.`;
+}
+
+/** A whole board or drawing has no link that can be read, so it goes as its outline. */
+export function admitPointer(desk: Desk, pointer: Pointer, admit: Admit, read: () => Resolved): Part[] {
+  const isOutline = pointer.kind === "whole" && !KINDS[kindOfPath(pointer.path)].parts.includes("whole");
+  const call =
+    pointer.kind === "whole" ? `file_read on ${desk.nameOf(pointer.path)}` : `link_read on ${desk.linkOf(pointer)}`;
+  const parts = () => (isOutline ? [documentText(desk, desk.readWhole(pointer))] : read().parts);
+  return admit(parts, `Call ${call} for all of it.`).parts;
+}
+
+/** The caller's fence with its content, less what `others`, the rest of the same message, already gives. */
+export function fenceParts(desk: Desk, admit: Admit, others: Part[]): Part[] {
+  if (!desk.boundsWrites) return [];
+  const given = new Set(
+    others.flatMap((part) => (typeof part === "string" ? findLinks(part.split("\n", 1)[0] ?? "") : [])),
   );
+  const fenced = desk.fenced();
+  const parts = fenced.slice(0, MOST_FENCED).flatMap((pointer) => {
+    const link = desk.linkOf(pointer);
+    const read = () => admitPointer(desk, pointer, admit, () => desk.read(pointer));
+    return (given.has(link) ? undefined : unlessRefused(read)) ?? link;
+  });
+  if (fenced.length === 0) parts.push("Nothing: what it held is gone. Ask the person to set it again, or to lift it.");
+  if (fenced.length > MOST_FENCED)
+    parts.push(`And ${fenced.length - MOST_FENCED} more; roots_describe lists them all.`);
+  return ["", fenceRule(desk), ...parts];
+}
+
+/** What people did since the caller's last turn. The newest go, as many as fit in `bytes`. */
+export function newsParts(desk: Desk, bytes: number): Part[] {
+  const { lines, since, markRead } = desk.history.news({ byPeople: true });
+  let room = bytes;
+  const shown = lines
+    .slice(-MOST_NEWS)
+    .map((line) => shortened(line, bytes))
+    .toReversed()
+    .filter((line) => {
+      room -= Buffer.byteLength(line);
+      return room >= 0;
+    })
+    .toReversed();
+  const older =
+    lines.length > shown.length ? ` (the last ${shown.length}; receipt_list with since=${since} has all)` : "";
+  const title = `Changed since your last turn${older}. Build on these, and do not bring back what was undone:`;
+  return [...(shown.length > 0 ? ["", title, ...shown] : []), { whenServed: markRead }];
+}
+
+/** Long names and notes can pass the budget. What is left out here is not marked as served, and the client cuts nothing. */
+function withinHookLimit(parts: Part[]): Part[] {
+  let room: number = LIMITS.hookBytes;
+  const over = parts.findIndex((part) => {
+    if (typeof part === "string") room -= Buffer.byteLength(part) + 1;
+    return room < 0;
+  });
+  if (over < 0) return parts;
+  const how = "roots_describe gives any fence, canvas_pull the queue, and receipt_list what has changed";
+  return [...parts.slice(0, over), `[Cut here, for lack of room: ${how}.]`];
 }
 
 function queueParts(desk: Desk, admit: Admit): Part[] {
@@ -83,7 +156,7 @@ function queueParts(desk: Desk, admit: Admit): Part[] {
   const parts: Part[] = fresh.length > 0 ? ["", "The person queued this in onlythis for you:"] : [];
   let waiting = deliveries.length;
   for (const [index, delivery] of fresh.entries()) {
-    const fitted = admit(deliveryParts(delivery, index), "It stays queued: call canvas_pull.");
+    const fitted = admit(() => deliveryParts(delivery, index), "It stays queued: call canvas_pull.");
     parts.push(...fitted.parts);
     if (!fitted.isWhole) break;
     parts.push({ whenServed: delivery.take });
@@ -99,15 +172,15 @@ function queueParts(desk: Desk, admit: Admit): Part[] {
 
 /** What a client's prompt hook adds to the person's prompt. Nothing, when there is nothing to say. */
 export function promptContext(desk: Desk, prompt: string): Part[] {
-  const admit = withinBudget(HOOK_BUDGET, { pictures: false });
+  const admit = withinBudget(desk, HOOK_BUDGET, { pictures: false });
   const links = findLinks(prompt);
-  const more = links.length > HOOK_LINKS ? ["", "The message has more links: read them with link_read."] : [];
-  const parts = [
-    openPageLine(desk) ?? "",
-    ...linkParts(desk, links.slice(0, HOOK_LINKS), admit),
-    ...more,
-    ...queueParts(desk, admit),
-  ];
-  const first = parts.findIndex((part) => part !== "");
-  return first < 0 ? [""] : parts.slice(first);
+  const which = desk.boundsReads ? "those that are inside the fence" : "them";
+  const more = links.length > HOOK_LINKS ? ["", `The message has more links: read ${which} with link_read.`] : [];
+  const pointed = [...linkParts(desk, links.slice(0, HOOK_LINKS), admit), ...more, ...queueParts(desk, admit)];
+  const news = newsParts(desk, HOOK_NEWS_BYTES);
+  const parts = [openPageLine(desk) ?? "", ...fenceParts(desk, admit, pointed), ...news, ...pointed];
+  const first = parts.findIndex((part) => typeof part === "string" && part !== "");
+  // Marks run also when there is nothing to say.
+  const said = parts.filter((part, index) => part !== "" || (first >= 0 && index > first));
+  return withinHookLimit(first < 0 ? ["", ...said] : said);
 }

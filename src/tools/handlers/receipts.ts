@@ -1,6 +1,5 @@
 import { Refusal } from "../../model/errors.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
-import { linksIn } from "../../workspace/anchors/links.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
 import type { receiptTools } from "../definitions/receipts.ts";
 import type { Handlers } from "../handler.ts";
@@ -29,7 +28,7 @@ export const receiptHandlers: Handlers<typeof receiptTools> = {
   },
 
   receipt_write: ({ note, link }, { desk }) =>
-    `Noted. receipt=${desk.history.note(note, link ? desk.pointerOf(linksIn(link)[0]) : undefined)}`,
+    `Noted. receipt=${desk.history.note(note, link ? desk.pointerTo(link) : undefined)}`,
 
   receipt_undo: async ({ receipt }, { desk }) => {
     const id = receiptId(receipt);

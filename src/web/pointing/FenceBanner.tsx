@@ -1,12 +1,15 @@
 import { clsx } from "clsx";
-import { Focus, TriangleAlert } from "lucide-react";
+import { TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { fileName } from "../../model/document.ts";
 import type { DescribedPointer } from "../../model/wire/attention.ts";
+import { tell } from "../connection/transport.ts";
 import { openPointer } from "../navigation.ts";
 import { Banner } from "../ui/Banner.tsx";
 import { Button, Tooltip } from "../ui/Button.tsx";
-import { liftFence } from "./actions.ts";
+import { QuietSelect } from "../ui/form.tsx";
+import { conversationName } from "../ui/wording.ts";
+import { liftFence, STRENGTHS, switchFence } from "./actions.ts";
 import { LossNote } from "./LossNote.tsx";
 import { hintOf, POINTER_ICONS } from "./QueuedItem.tsx";
 import { useLighting, usePointing } from "./store.ts";
@@ -14,7 +17,7 @@ import { useLighting, usePointing } from "./store.ts";
 const SHOWN_AT_FIRST = 4;
 
 export function FenceBanner() {
-  const { pointers, lost } = usePointing((pointing) => pointing.fence);
+  const { pointers, lost, writesOnly = false, conversation } = usePointing((pointing) => pointing.fence);
   const [isWhole, setWhole] = useState(false);
   const lift = (
     <Button hint="Let agents use the whole project again" size="sm" onClick={liftFence}>
@@ -31,11 +34,30 @@ export function FenceBanner() {
   }
   if (pointers.length === 0) return null;
   const shown = isWhole ? pointers : pointers.slice(0, SHOWN_AT_FIRST);
+  const [own, other] = writesOnly ? [STRENGTHS[1], STRENGTHS[0]] : STRENGTHS;
+  const actions = (
+    <>
+      <Whom />
+      <Button
+        hint={`Let agents ${other.means}`}
+        size="sm"
+        variant="ghost"
+        icon={other.icon}
+        onClick={() => switchFence(other.writesOnly)}
+      >
+        {writesOnly ? "Bound reading too" : "Allow reading"}
+      </Button>
+      {lift}
+    </>
+  );
   return (
-    <Banner label="Fence" icon={Focus} tone="accent" actions={lift}>
+    <Banner label="Fence" icon={own.icon} tone="accent" actions={actions}>
       <div className="flex max-h-32 flex-wrap items-center gap-x-1.5 gap-y-1 overflow-y-auto">
-        <b className="font-medium text-accent">Only this.</b>
-        <span className="text-muted">Agents are fenced to</span>
+        <b className="font-medium text-accent">{own.label}.</b>
+        <span className="text-muted">
+          {conversation ? "One conversation" : "Agents"}{" "}
+          {writesOnly ? "may change only" : `${conversation ? "is" : "are"} fenced to`}
+        </span>
         {shown.map((described) => (
           <FencedPlace key={described.link} {...described} />
         ))}
@@ -47,8 +69,37 @@ export function FenceBanner() {
         {pointers.map(
           ({ link, pointer, loss }) => loss && <LossNote key={link} loss={loss} file={fileName(pointer.path)} />,
         )}
+        {conversation && (
+          <p className="w-full text-muted text-xs">
+            The others are free. A new or cleared chat of {conversation.client} is fenced too, also after this one ends.
+          </p>
+        )}
       </div>
     </Banner>
+  );
+}
+
+/** Whom the fence binds. With nobody connected, there is nobody to choose. */
+function Whom() {
+  const connected = usePointing(({ queue }) => queue.conversations);
+  const chosen = usePointing(({ fence }) => fence.conversation);
+  const hasEnded = chosen && !connected.some(({ id }) => id === chosen.id);
+  if (connected.length === 0 && !chosen) return null;
+  return (
+    <QuietSelect
+      aria-label="The fence binds"
+      className="max-w-56"
+      value={chosen?.id ?? ""}
+      onChange={({ target }) => tell("fence.narrow", { conversation: target.value || null })}
+    >
+      <option value="">For every agent</option>
+      {connected.map((each) => (
+        <option key={each.id} value={each.id}>
+          For {conversationName(each)}
+        </option>
+      ))}
+      {hasEnded && <option value={chosen.id}>Ended: {conversationName(chosen)}</option>}
+    </QuietSelect>
   );
 }
 

@@ -4,7 +4,7 @@ import { Button, IconButton, keepFocus, Tooltip } from "../ui/Button.tsx";
 import { Input } from "../ui/form.tsx";
 import { actOn, addToChat, POINTER_ACTIONS, type PointerSource } from "./actions.ts";
 
-const { add, link, fence } = POINTER_ACTIONS;
+const { add, link, fence, fenceWrites } = POINTER_ACTIONS;
 
 /** A bare row of buttons: the view that shows it supplies the border, and keeps it mounted while the note has focus. */
 export function PointerActions({ pointers }: { pointers: PointerSource }) {
@@ -46,7 +46,7 @@ export function PointerActions({ pointers }: { pointers: PointerSource }) {
             onClick={() => setNote("")}
             onMouseDown={keepFocus}
           />
-          {[link, fence].map(({ act, ...look }) => (
+          {[link, fence, fenceWrites].map(({ act, ...look }) => (
             <IconButton
               key={look.label}
               side="top"

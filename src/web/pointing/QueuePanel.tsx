@@ -1,11 +1,11 @@
-import { Focus, Inbox, RotateCcw } from "lucide-react";
+import { Inbox, RotateCcw } from "lucide-react";
 import type { QueueItem } from "../../model/wire/attention.ts";
 import { tell } from "../connection/transport.ts";
 import { openPointer } from "../navigation.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { count, printTime } from "../ui/wording.ts";
-import { clearQueue, fenceToQueue } from "./actions.ts";
+import { clearQueue, fenceToQueue, STRENGTHS } from "./actions.ts";
 import { hintOf, QueuedItem } from "./QueuedItem.tsx";
 import { Recipients } from "./Recipients.tsx";
 import { useLighting, usePointing } from "./store.ts";
@@ -47,9 +47,19 @@ function Queued({ items }: { items: QueueItem[] }) {
         <Button hint="Remove everything from the queue" size="sm" variant="ghost" onClick={clearQueue}>
           Clear
         </Button>
-        <Button hint="Fence all agents to what is queued" size="sm" icon={Focus} onClick={fenceToQueue}>
-          Only this
-        </Button>
+      </div>
+      <div className="flex shrink-0 gap-1 px-2 pb-2">
+        {STRENGTHS.map(({ label, icon, means, writesOnly }) => (
+          <Button
+            key={label}
+            hint={`Fence agents to what is queued: they ${means}`}
+            size="sm"
+            icon={icon}
+            onClick={() => fenceToQueue(writesOnly)}
+          >
+            {label}
+          </Button>
+        ))}
       </div>
       <div className="min-h-0 flex-1 overflow-y-auto px-2 pb-2">
         <ul aria-label="Queue" className="space-y-1.5">

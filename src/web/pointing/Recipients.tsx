@@ -5,9 +5,8 @@ import { usePointing } from "./store.ts";
 
 /** The conversations that are connected, and which of them the queue is for. */
 export function Recipients() {
-  const { conversations, recipient } = usePointing((pointing) => pointing.queue);
-  const hasLeft = recipient !== null && !conversations.some(({ id }) => id === recipient);
-  if (conversations.length === 0 && !hasLeft) {
+  const { conversations, absent } = usePointing((pointing) => pointing.queue);
+  if (conversations.length === 0 && !absent) {
     return <p className="flex h-10 shrink-0 items-center border-t px-3.5 text-faint text-xs">No agent is connected.</p>;
   }
   return (
@@ -25,8 +24,11 @@ export function Recipients() {
             title={`${folder}\nStarted ${printTime(startedAt)}`}
           />
         ))}
-        {hasLeft && <Recipient id={recipient} name="An agent that is no longer connected" />}
+        {absent && <Recipient id={absent.id} name={absent.client} activity="not connected" />}
       </div>
+      {absent && (
+        <p className="px-2 pt-1 text-muted text-xs">The queue waits for it. Choose another to send it elsewhere.</p>
+      )}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { Focus, Link, MessageSquarePlus } from "lucide-react";
+import { Focus, Link, MessageSquarePlus, SquarePen } from "lucide-react";
 import { printLink } from "../../model/link.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import { useProject } from "../connection/project.ts";
@@ -30,8 +30,30 @@ export const addToChat = (pointers: Pointer[], note?: string): Promise<void> =>
     toast("Added to the queue");
   });
 
-const fenceTo = (pointers: Pointer[]): Promise<void> =>
-  act(pointers, () => transport.request("fence.set", { pointers }));
+/** The fence's two strengths. */
+export const STRENGTHS = [
+  { writesOnly: false, label: "Only this", icon: Focus, means: "read and change nothing else" },
+  {
+    writesOnly: true,
+    label: "Only change this",
+    icon: SquarePen,
+    means: "change nothing else, but read and run freely",
+  },
+] as const;
+
+const [ONLY_THIS, ONLY_CHANGE_THIS] = STRENGTHS;
+
+const fenceTo = (pointers: Pointer[], writesOnly: boolean): Promise<void> =>
+  act(pointers, () => transport.request("fence.set", { pointers, writesOnly }));
+
+const fenceAction = ({ label, icon, writesOnly }: (typeof STRENGTHS)[number], shortcut: string) => ({
+  label,
+  icon,
+  shortcut,
+  act: (pointers: Pointer[]) => fenceTo(pointers, writesOnly),
+});
+
+export const switchFence = (writesOnly: boolean): Promise<void> => tell("fence.switch", { writesOnly });
 
 export const liftFence = (): Promise<void> => tell("fence.lift", {});
 
@@ -41,7 +63,8 @@ export type PointerSource = () => Pointer[] | Promise<Pointer[]>;
 export const POINTER_ACTIONS = {
   add: { label: "Add to chat", icon: MessageSquarePlus, shortcut: "Mod+Shift+L", act: addToChat },
   link: { label: "Copy link", icon: Link, shortcut: "Mod+Shift+C", act: copyLink },
-  fence: { label: "Only this", icon: Focus, shortcut: "Mod+Shift+O", act: fenceTo },
+  fence: fenceAction(ONLY_THIS, "Mod+Shift+O"),
+  fenceWrites: fenceAction(ONLY_CHANGE_THIS, "Mod+Shift+M"),
 };
 
 export async function actOn(pointers: PointerSource, act: (pointers: Pointer[]) => Promise<void>): Promise<void> {
@@ -55,7 +78,7 @@ export async function actOn(pointers: PointerSource, act: (pointers: Pointer[]) 
 export const pointerMenuItems = (pointers: PointerSource): MenuItem[] =>
   Object.values(POINTER_ACTIONS).map(({ label, icon, act }) => ({ label, icon, run: () => actOn(pointers, act) }));
 
-/** Puts the three actions in the palette and on their shortcuts. A view enables it while it is active. */
+/** Puts the actions in the palette and on their shortcuts. A view enables it while it is active. */
 export function usePointerCommands(pointers: PointerSource, enabled: boolean): void {
   const commands = Object.entries(POINTER_ACTIONS).map(([name, { label, shortcut, act }]) => ({
     id: `pointer.${name}`,
@@ -72,17 +95,27 @@ export const removeFromQueue = (ids: number[]): Promise<void> => tell("queue.rem
 
 export const clearQueue = (): Promise<void> => removeFromQueue(queued().map(({ id }) => id));
 
-export const fenceToQueue = (): Promise<void> => fenceTo(foundOf(queued()));
+export const fenceToQueue = (writesOnly: boolean): Promise<void> => fenceTo(foundOf(queued()), writesOnly);
 
 export function useQueueCommands(): void {
   const hasQueue = usePointing(({ queue }) => queue.items.length > 0);
   const hasFence = usePointing(({ fence }) => fence.lost || fence.pointers.length > 0);
   useCommands(
     [
-      { id: "queue.fence", title: "Only this: fence agents to the queue", run: fenceToQueue },
+      ...STRENGTHS.map(({ label, writesOnly }) => ({
+        id: writesOnly ? "queue.fenceWrites" : "queue.fence",
+        title: `${label}: fence agents to the queue`,
+        run: () => fenceToQueue(writesOnly),
+      })),
       { id: "queue.clear", title: "Clear the queue", run: clearQueue },
     ],
     hasQueue,
   );
   useCommands([{ id: "fence.lift", title: "Lift the fence", run: liftFence }], hasFence);
+  const { writesOnly, pointers } = usePointing(({ fence }) => fence);
+  const other = writesOnly ? ONLY_THIS : ONLY_CHANGE_THIS;
+  useCommands(
+    [{ id: "fence.switch", title: `Switch the fence to ${other.label}`, run: () => switchFence(other.writesOnly) }],
+    pointers.length > 0,
+  );
 }

@@ -1,3 +1,5 @@
+import type { Conversation } from "../../model/receipt.ts";
+
 export const count = (amount: number, noun: string): string =>
   `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 
@@ -15,3 +17,7 @@ export function printTime(at: number): string {
   const isToday = new Date(at).toDateString() === new Date().toDateString();
   return isToday ? clock.format(at) : `${calendar.format(at)}, ${clock.format(at)}`;
 }
+
+/** Tells two chats of one client apart. */
+export const conversationName = ({ client, startedAt }: Conversation): string =>
+  `${client}, since ${printTime(startedAt)}`;

@@ -89,6 +89,7 @@ function intoFence(ops: BoardOp[], board: Board, extent: Extent): BoardOp[] {
   });
 }
 
+const NAMING = ["from", "to", "near", "in", "cards"];
 const CONTENT = ["text", "title", "label", "file", "url"];
 
 const replacesContent = (op: BoardOp) =>
@@ -141,7 +142,10 @@ export async function editBoard(
         "Read it again, then redo the edit.",
       );
     const named = ops.flatMap((op) => ("id" in op && op.id ? op.id : []));
-    if (named.some((id) => board.cards.has(id) && !extent.hasId(id)))
+    // The engine would say that the board has no such card, which is fair only if the caller cannot see it.
+    const readable = reach.readable(path);
+    const used = ops.flatMap((op) => NAMING.flatMap((key) => Object(op)[key] ?? [])).filter((id) => readable.hasId(id));
+    if ([...named, ...used].some((id) => board.cards.has(id) && !extent.hasId(id)))
       throw reach.refusal(path, "A card that this names");
     const replaced = ops.flatMap((op) =>
       replacesContent(op) && "id" in op && op.id && board.cards.has(op.id) ? op.id : [],
@@ -151,8 +155,8 @@ export async function editBoard(
       const link = parts.locator.linkOf({ kind: "cards", path, ids: [stale] });
       throw new Refusal("CONFLICT", `Someone has changed the card "${stale}" since you saw it.`, `Read ${link} first.`);
     }
-    const used = lastBoardOf(call);
-    const near = used?.path === path && used.card !== undefined && extent.hasId(used.card) ? used.card : undefined;
+    const last = lastBoardOf(call);
+    const near = last?.path === path && last.card !== undefined && extent.hasId(last.card) ? last.card : undefined;
     const { change, added } = extent.isAll
       ? planOps(board, ops, { near })
       : planOps(board, intoFence(ops, board, extent), { near, visible: extent.ids });

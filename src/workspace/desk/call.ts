@@ -171,6 +171,14 @@ export class Call {
     if (read) this.#reads.push(read);
   }
 
+  /** What `read` sees counts as shown to the caller (W5) only once `confirm` has run. */
+  tentatively<T>(read: () => T): { value: T; confirm(): void } {
+    const start = this.#reads.length;
+    const value = read();
+    const reads = this.#reads.splice(start);
+    return { value, confirm: () => void this.#reads.push(...reads) };
+  }
+
   /** Call it before planning a write: the answer may take minutes, and the page may change meanwhile. */
   async approve(path: DocumentPath): Promise<void> {
     if (!this.#needsApproval(path) || this.reach().writable(path).isNone) return;

@@ -2,12 +2,14 @@ import type { BoardOp } from "../../model/board/ops.ts";
 import { type DocumentPath, isAtOrUnder, type Root, type Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
+import { hasLink } from "../../model/link.ts";
 import { titleOf } from "../../model/page/outline.ts";
 import type { PatchEdit } from "../../model/page/patch.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import type { TreeEntry } from "../../model/wire/files.ts";
 import type { SearchAnswer } from "../../model/wire/search.ts";
+import { linksIn } from "../anchors/links.ts";
 import { statOf } from "../disk/disk.ts";
 import { withSlashes } from "../disk/paths.ts";
 import type { Resolved, ResolveOptions } from "../pointing/resolver.ts";
@@ -16,7 +18,15 @@ import type { Call } from "./call.ts";
 import { DeskHistory } from "./history.ts";
 import { notFound, patchPage, writePage } from "./pages.ts";
 import { DeskQueue } from "./queue.ts";
-import { admit, admitAsPlace, readDocument, readPointer, type WholeDocument } from "./reading.ts";
+import {
+  admit,
+  admitAsPlace,
+  locateWithin,
+  onlyPart,
+  readDocument,
+  readPointer,
+  type WholeDocument,
+} from "./reading.ts";
 
 /**
  * The project as one tool call sees it. A tool gets this and never the workspace, and every method here asks `Reach`,
@@ -77,16 +87,25 @@ export class Desk {
     return this.#call.parts.secrets.foundIn(text);
   }
 
-  /** The pointers of the fences that the caller may read. */
-  fenceLinks(): string[] {
+  /** The parts of the caller's fences that are still there, and inside all of them. */
+  fenced(): Pointer[] {
     const reach = this.#call.reach();
-    return this.#call
-      .fences()
-      .flatMap(({ held }) => held)
-      .flatMap((pointer) => {
-        const isWhole = pointer.kind === "whole" && reach.readable(pointer.path).isAll;
-        return unlessRefused(() => this.linkOf(isWhole ? pointer : admit(this.#call, pointer, reach).pointer)) ?? [];
-      });
+    const inside = (pointer: Pointer) => {
+      const extent = reach.writable(pointer.path);
+      if (pointer.kind === "whole" && extent.isAll) return pointer;
+      return unlessRefused(() => locateWithin(this.#call, reach, pointer, extent).pointer) ?? [];
+    };
+    return this.#call.fences().flatMap(({ held }) => held.flatMap(inside));
+  }
+
+  tentatively<T>(read: () => T): { value: T; confirm(): void } {
+    return this.#call.tentatively(read);
+  }
+
+  /** A link, or a plain path as the caller would spell it. */
+  pointerTo(linkOrPath: string): Pointer {
+    if (hasLink(linkOrPath)) return this.pointerOf(linksIn(linkOrPath)[0]);
+    return { kind: "whole", path: this.#call.place(linkOrPath) };
   }
 
   read(pointer: Pointer, options?: ResolveOptions): Resolved {
@@ -123,12 +142,13 @@ export class Desk {
   }
 
   /** The page that the person has open, if the caller may know of it. The title may lie outside a fence. */
-  openPage(): { path: DocumentPath; title?: string } | undefined {
+  openPage(): { path: DocumentPath; title?: string; isWhole: boolean } | undefined {
     const path = this.#pane().path;
     if (!path || this.#call.parts.access.isClosed(path)) return undefined;
     const extent = this.#call.reach().readable(path);
     const page = extent.isAll ? unlessRefused(() => this.#call.parts.documents.find(path)) : undefined;
-    return extent.isNone ? undefined : { path, title: page && titleOf(path, page.kind === "page" ? page.plain : "") };
+    const title = page && titleOf(path, page.kind === "page" ? page.plain : "");
+    return extent.isNone ? undefined : { path, title, isWhole: extent.isAll };
   }
 
   readOpenPage(): WholeDocument {
@@ -179,6 +199,7 @@ export class Desk {
     if (folder !== "" && (!leadsInside(folder) || access.isHidden(folder))) throw reach.refusal(folder);
     const stats = statOf(access.realOf(folder));
     if (!stats) throw notFound(this.#call, folder);
+    if (!stats.isDirectory() && !reach.readable(folder).isAll) throw onlyPart(this.#call, reach, folder, "read");
     if (!stats.isDirectory()) throw new Refusal("INVALID", `${folder} is a file.`, "Read it with file_read.");
     const entries = tree.list(folder).filter(({ path }) => leadsInside(path) && !access.isHidden(path));
     return { folder, entries };

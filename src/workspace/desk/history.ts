@@ -1,3 +1,4 @@
+import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import { RECEIPT_KINDS, type ReceiptId, type ReceiptKind } from "../../model/receipt.ts";
@@ -26,7 +27,7 @@ interface NewsRequest {
   since?: ReceiptId;
   until?: ReceiptId;
   path?: string;
-  /** Only what people did, for a message's context; it has its own bookmark. */
+  /** Only what people did to documents that the caller has read or changed. It has its own bookmark. */
   byPeople?: boolean;
 }
 
@@ -54,7 +55,14 @@ export class DeskHistory {
     const { since = receipts.bookmark(caller.conversation, mark), until = receipts.lastId() } = range;
     const ofKind = (kind: ReceiptKind) =>
       receipts.list({ kind, path, after: since, before: until + 1, limit: MOST_RECEIPTS });
-    const describe = receiptDescriber(parts, reach, caller.conversation.id, path);
+    const reader = caller.conversation.id;
+    const known = new Map<DocumentPath, boolean>();
+    const concerns = (each: DocumentPath) => {
+      const has = (kind: ReceiptKind) => receipts.list({ kind, path: each, conversation: reader, limit: 1 }).length > 0;
+      if (byPeople && !known.has(each)) known.set(each, has("read") || has("change"));
+      return known.get(each) ?? true;
+    };
+    const describe = receiptDescriber(parts, reach, reader, { only: path, concerns });
     const lists = (path === undefined ? (["change", "note"] as const) : RECEIPT_KINDS).map(ofKind);
     const lines = lists
       .flat()

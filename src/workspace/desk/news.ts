@@ -34,6 +34,7 @@ const excerpt = (text: string) => {
 interface Viewer {
   parts: Parts;
   reach: Reach;
+  concerns(path: DocumentPath): boolean;
   /** The steps of a page, from `oldest` on, that changed the part of it that may be read. */
   inside(path: DocumentPath, oldest: Step): ReadonlySet<number>;
 }
@@ -53,7 +54,7 @@ function stepsInside({ documents, log }: Parts, path: DocumentPath, plain: Range
 
 /** The words themselves are given only where the whole page may be read: older text may never have been inside. */
 function describeRun(
-  { parts: { log }, reach, inside }: Viewer,
+  { parts: { log }, reach, inside, concerns }: Viewer,
   run: Step[],
   summary: string,
   ownWork: boolean,
@@ -63,7 +64,7 @@ function describeRun(
   if (!first || today === undefined) return undefined;
   const path = isInTrash(today) ? (first.moved_from ?? first.path) : today;
   const extent = unlessRefused(() => reach.readable(path));
-  if (!extent || extent.isNone || isInTrash(path)) return undefined;
+  if (!extent || extent.isNone || isInTrash(path) || !concerns(path)) return undefined;
   if (first.moved_from !== null)
     return `${path} ${isInTrash(first.moved_from) || reach.readable(first.moved_from).isAll ? summary : "moved"}`;
 
@@ -103,14 +104,19 @@ const authorOf = ({ conversation }: Receipt, reader: string) => {
  * Gives each receipt as a line for an agent, less all that it may not see, or undefined when that leaves nothing. Ask
  * for the oldest first.
  */
-export function receiptDescriber(parts: Parts, reach: Reach, reader: string, only?: DocumentPath) {
+export function receiptDescriber(
+  parts: Parts,
+  reach: Reach,
+  reader: string,
+  { only, concerns }: { only?: DocumentPath } & Pick<Viewer, "concerns">,
+) {
   const found = new Map<DocumentPath, Set<number>>();
   const inside = (path: DocumentPath, oldest: Step) => {
     const steps = found.get(path) ?? stepsInside(parts, path, reach.readable(path).ranges, oldest);
     found.set(path, steps);
     return steps;
   };
-  return (receipt: Receipt) => describeReceipt({ parts, reach, inside }, receipt, reader, only);
+  return (receipt: Receipt) => describeReceipt({ parts, reach, inside, concerns }, receipt, reader, only);
 }
 
 function describeReceipt(viewer: Viewer, receipt: Receipt, reader: string, only?: DocumentPath): string | undefined {

@@ -11,14 +11,15 @@ import { findSection } from "../../model/page/outline.ts";
 import { type PatchEdit, type PatchScope, planPatch, replacesScope } from "../../model/page/patch.ts";
 import { type Pointer, passageOf } from "../../model/pointer.ts";
 import { describeTally } from "../../model/tally.ts";
-import { countLineBreaks, type Range } from "../../model/text.ts";
+import { countLineBreaks, type Range, withLineFeeds } from "../../model/text.ts";
 import { linksIn } from "../anchors/links.ts";
 import { NO_FILE } from "../disk/disk.ts";
 import { retryIfOvertaken } from "../documents/documents.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import { checkSize, type Snapshot } from "../kinds/snapshot.ts";
 import type { Call } from "./call.ts";
-import { locateWithin } from "./reading.ts";
+import type { Reach } from "./reach.ts";
+import { locateWithin, onlyPart } from "./reading.ts";
 
 export interface PageEdited {
   path: DocumentPath;
@@ -62,7 +63,7 @@ export async function writePage(call: Call, given: string, content: string, expe
   await call.approve(path);
   return retryIfOvertaken(() => {
     const reach = call.reach();
-    if (!reach.writable(path).isAll) throw reach.refusal(path);
+    if (!reach.writable(path).isAll) throw onlyPart(call, reach, path, "change");
     checkIsPage(path);
     checkSize(path, content.length);
     const before = call.parts.documents.find(path);
@@ -89,22 +90,50 @@ export async function writePage(call: Call, given: string, content: string, expe
   });
 }
 
+const isNoMatch = (error: unknown) => error instanceof Refusal && error.code === "NO_MATCH";
+
+/** Text that is on the page but beside the link is no typing mistake. Only what may be read is searched for it. */
+function patchLinked(reach: Reach, { path, plain }: Snapshot, scope: PatchScope, edits: PatchEdit[]): TextChange {
+  try {
+    return planPatch(plain, scope, edits);
+  } catch (error) {
+    if (!isNoMatch(error)) throw error;
+    const readable = reach.readable(path);
+    const olds = edits.flatMap(({ old }) => (old ? withLineFeeds(old) : []));
+    const old = olds.find((each) => !plain.slice(scope.from, scope.to).includes(each)) ?? "";
+    for (const { from, to } of readable.isAll ? [{ from: 0, to: plain.length }] : readable.ranges) {
+      const at = old ? plain.slice(from, to).indexOf(old) : -1;
+      if (at < 0) continue;
+      const what = `\`old\`, on line ${1 + countLineBreaks(plain, 0, from + at)},`;
+      if (!reach.writable(path).hasRange({ from: from + at, to: from + at + old.length }))
+        throw reach.refusal(path, what);
+      const cause = `${what} is not within the ${scope.kind} that the link names, so nothing was changed.`;
+      throw new Refusal("NO_MATCH", cause, "If the person wants that changed too, pass the page's path.");
+    }
+    throw error;
+  }
+}
+
 /** A plain path under a fence means the part of the page that is inside it. */
 function patchWithin(call: Call, snapshot: Snapshot, ranges: Range[], edits: PatchEdit[]) {
+  const reach = call.reach();
+  if (!edits.every((edit) => edit.old)) throw onlyPart(call, reach, snapshot.path, "change");
   const plans = ranges.flatMap((range) => {
     try {
-      return edits.every((edit) => edit.old)
-        ? { range, change: planPatch(snapshot.plain, { ...range, kind: "passage" }, edits) }
-        : [];
+      return { range, change: planPatch(snapshot.plain, { ...range, kind: "passage" }, edits) };
     } catch (error) {
-      if (error instanceof Refusal && error.code === "NO_MATCH") return [];
+      if (isNoMatch(error)) return [];
       throw error;
     }
   });
   if (plans.length > 1)
     throw new Refusal("AMBIGUOUS", "`old` matches in more than one passage.", "Pass the passage's link as `path`.");
-  if (!plans[0]) throw call.reach().refusal(snapshot.path, "The text that this would change, if it is anywhere,");
-  return plans[0];
+  if (plans[0]) return plans[0];
+  if (!reach.readable(snapshot.path).isAll)
+    throw reach.refusal(snapshot.path, "The text that this would change, if it is anywhere,");
+  // The caller may read the whole page, so it may hear that its text is on none of it.
+  planPatch(snapshot.plain, { from: 0, to: snapshot.plain.length, kind: "whole" }, edits);
+  throw reach.refusal(snapshot.path, "Text that this would change");
 }
 
 export async function patchPage(
@@ -152,7 +181,7 @@ export async function patchPage(
         );
     }
     const { range, change } = target?.range
-      ? { range: target.range, change: planPatch(before.plain, { ...target.range, kind }, edits) }
+      ? { range: target.range, change: patchLinked(reach, before, { ...target.range, kind }, edits) }
       : patchWithin(call, before, writable.ranges, edits);
 
     const { versions } = call.write([{ path, base: before.version, text: toRawChange(before.text, change) }]);

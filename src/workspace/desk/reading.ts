@@ -1,7 +1,7 @@
 import type { DocumentPath, Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { nearHeading } from "../../model/page/outline.ts";
-import type { Pointer } from "../../model/pointer.ts";
+import { type Pointer, passageOf } from "../../model/pointer.ts";
 import type { Extent } from "../kinds/extent.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { Target } from "../kinds/kind.ts";
@@ -23,12 +23,34 @@ function locateWithHint({ parts }: Call, pointer: Pointer): Target {
   }
 }
 
+const MOST_PARTS_NAMED = 8;
+
+/** For a call on the whole of a file, of which the caller may read or change a part or nothing. */
+export function onlyPart(call: Call, reach: Reach, path: DocumentPath, verb: "read" | "change"): Refusal {
+  const { documents, locator } = call.parts;
+  const { ranges, ids } = verb === "read" ? reach.readable(path) : reach.writable(path);
+  const page = ranges.length > 0 ? unlessRefused(() => documents.find(path)) : undefined;
+  const refusal = reach.refusal(path);
+  const cause = `You may ${verb} only part of ${path}.`;
+  if (ids.size > 0) return new Refusal(refusal.code, cause, `Use ${verb === "read" ? "file_read" : "canvas_edit"}.`);
+  if (!page) return refusal;
+  const links = ranges
+    .slice(0, MOST_PARTS_NAMED)
+    .map((range) => locator.linkOf(passageOf(path, page.version, page.plain, range)));
+  const how = verb === "read" ? "Call link_read with" : "Call file_patch with, as `path`,";
+  const more = ranges.length > links.length ? ` (and ${ranges.length - links.length} more parts)` : "";
+  return new Refusal(refusal.code, cause, `${how} ${links.join(" or ")}${more}`);
+}
+
 /** In a document that is only partly open, a target that is not there gets the same answer as one that is outside. */
 export function locateWithin(call: Call, reach: Reach, pointer: Pointer, extent: Extent): Target {
   if (extent.isAll) return locateWithHint(call, pointer);
-  const target = extent.isNone ? undefined : unlessRefused(() => call.parts.locator.locate(pointer));
+  if (extent.isNone) throw reach.refusal(pointer.path);
+  const locate = () => call.parts.locator.locate(pointer);
+  const target = reach.readable(pointer.path).isAll ? locate() : unlessRefused(locate);
   if (target && extent.covers(target.extent)) return target;
-  throw reach.refusal(pointer.path);
+  if (pointer.kind === "whole") throw onlyPart(call, reach, pointer.path, "read");
+  throw reach.refusal(pointer.path, "That, or some of it,");
 }
 
 /** `pointer.path` is from the project, wherever the caller works. */
@@ -80,7 +102,7 @@ export function readDocument(call: Call, path: DocumentPath): WholeDocument | un
       : unlessRefused(() => documents.find(path));
   call.about({ kind: "whole", path });
   const whole = snapshot && HANDLERS[snapshot.kind].readWhole(snapshot, extent, (pointer) => locator.linkOf(pointer));
-  if (!whole && !extent.isAll) throw reach.refusal(path, `All of ${path}`);
+  if (!whole && !extent.isAll) throw onlyPart(call, reach, path, "read");
   if (!whole) return undefined;
   if (whole.seen) call.saw(whole.seen);
   if (snapshot.kind === "board") rememberBoard(call, { path });

@@ -5,11 +5,13 @@ import type { QueueItem, QueueState } from "../../model/wire/attention.ts";
 import type { Anchor } from "../anchors/anchors.ts";
 import type { EventBus } from "../events.ts";
 import type { Database } from "../state/database.ts";
+import type { Records } from "../state/records.ts";
 import { type DescriptionParts, Descriptions } from "./descriptions.ts";
 
 interface Parts extends DescriptionParts {
   db: Database;
   events: EventBus;
+  records: Records;
 }
 
 export interface Queued extends Pick<QueueItem, "id" | "note" | "addedAt" | "byPerson" | "pulledAt"> {
@@ -39,7 +41,6 @@ const isWaiting = ({ pulledAt }: Pick<Queued, "pulledAt">) => pulledAt === undef
 export class Queue {
   readonly #parts: Parts;
   readonly #connected = new Map<string, { conversation: Conversation; lastActiveAt: number; connections: number }>();
-  #recipient: string | null = null;
   readonly #descriptions: Descriptions;
   #rows: Row[] | undefined;
 
@@ -69,6 +70,7 @@ export class Queue {
     const shown = this.#descriptions
       .of([...all.filter(isWaiting), ...pulled.slice(0, PULLED_SHOWN)])
       .map(([{ anchor, disclosed, ...item }, described]) => ({ ...item, ...described }));
+    const chosen = this.#chosen();
     return {
       items: shown.filter(isWaiting),
       pulled: shown.filter((item) => !isWaiting(item)),
@@ -76,7 +78,8 @@ export class Queue {
         ...conversation,
         lastActiveAt,
       })),
-      recipient: this.recipient,
+      recipient: chosen?.id ?? null,
+      absent: chosen && !this.#connected.has(chosen.id) ? chosen : undefined,
     };
   }
 
@@ -139,9 +142,9 @@ export class Queue {
     this.#delete(oldest, at, PULLED_KEPT);
   }
 
-  /** The conversation that the queue is for, as long as it is connected. */
+  /** The conversation that the queue is for, connected or not, until the person chooses again. */
   get recipient(): string | null {
-    return this.#recipient !== null && this.#connected.has(this.#recipient) ? this.#recipient : null;
+    return this.#chosen()?.id ?? null;
   }
 
   get connectedCount(): number {
@@ -149,7 +152,11 @@ export class Queue {
   }
 
   address(recipient: string | null): void {
-    this.#recipient = recipient;
+    const { records } = this.#parts;
+    const chosen = this.#connected.get(recipient ?? "")?.conversation;
+    if (recipient === null) records.delete(HOLDER, "recipient");
+    else if (chosen) records.set(HOLDER, "recipient", chosen);
+    else if (recipient !== this.recipient) throw new Refusal("NOT_FOUND", "That conversation is no longer connected.");
     this.#announce();
   }
 
@@ -171,6 +178,10 @@ export class Queue {
     const shows = Date.now() - entry.lastActiveAt > 30_000;
     if (shows) entry.lastActiveAt = Date.now();
     if (shows) this.#changed();
+  }
+
+  #chosen(): Conversation | undefined {
+    return this.#parts.records.get<Conversation>(HOLDER, "recipient");
   }
 
   #allRows(): Row[] {

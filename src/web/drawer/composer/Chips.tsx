@@ -1,7 +1,8 @@
 import { clsx } from "clsx";
-import { AtSign, Focus, X } from "lucide-react";
+import { AtSign, X } from "lucide-react";
 import type { Chip } from "../../../model/wire/drawer.ts";
 import { openPointer } from "../../navigation.ts";
+import { STRENGTHS } from "../../pointing/actions.ts";
 import { useLighting } from "../../pointing/store.ts";
 import { Tooltip } from "../../ui/Button.tsx";
 import { addChips, chipKey, configure, focusComposer, setChips } from "../actions.ts";
@@ -39,9 +40,12 @@ export function Chips({ onMention }: { onMention(): void }) {
   const { page, selection, queue } = useOffers();
   const fence = [chips, selection, page].find(({ length }) => length > 0);
 
-  function toggleFence() {
+  const boundsOnlyWrites = useDrawer((state) => state.settings.writesOnly === true);
+  const isOn = (writesOnly: boolean) => isFenced && writesOnly === boundsOnlyWrites;
+
+  function toggleFence(writesOnly: boolean) {
     if (!isFenced && fence) setChips(fence);
-    configure({ fence: isFenced ? null : (fence ?? null) });
+    configure({ fence: isOn(writesOnly) ? null : (fence ?? null), writesOnly });
   }
 
   return (
@@ -59,21 +63,30 @@ export function Chips({ onMention }: { onMention(): void }) {
             <AtSign size={11} />
           </button>
         </Tooltip>
-        <Tooltip
-          label="From now on, this chat reads and writes only its chips. The model keeps what it read earlier."
-          side="top"
-        >
-          <button
-            type="button"
-            aria-pressed={isFenced}
-            disabled={!fence}
-            onClick={toggleFence}
-            className={clsx(PILL, "ml-auto gap-1", isFenced ? "bg-accent text-on-accent" : "text-muted hover:bg-hover")}
-          >
-            <Focus size={12} />
-            Only this
-          </button>
-        </Tooltip>
+        <span className="ml-auto flex gap-0.5">
+          {STRENGTHS.map(({ label, icon: Icon, means, writesOnly }) => (
+            <Tooltip
+              key={label}
+              label={`From now on, this chat may use its chips and ${means}.${writesOnly ? "" : " The model keeps what it read earlier."}`}
+              side="top"
+            >
+              <button
+                type="button"
+                aria-pressed={isOn(writesOnly)}
+                disabled={!fence}
+                onClick={() => toggleFence(writesOnly)}
+                className={clsx(
+                  PILL,
+                  "gap-1",
+                  isOn(writesOnly) ? "bg-accent text-on-accent" : "text-muted hover:bg-hover",
+                )}
+              >
+                <Icon size={12} />
+                {label}
+              </button>
+            </Tooltip>
+          ))}
+        </span>
       </div>
       {chips.length > 0 && (
         <ul aria-label="Attached" className="flex max-h-24 flex-wrap gap-1 overflow-y-auto">
