@@ -1,10 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BrowserContext, Page } from "@playwright/test";
-import { build, preview } from "vite";
 import type { Desk } from "../../e2e/harness/desk.ts";
 import type { Viewport } from "../../src/model/wire/documents.ts";
-import { installPeers } from "../peers.ts";
+import { servePeerPages } from "../peers.ts";
 import { Probe } from "./probe.ts";
 import { excalidrawElements, type Scene, WINDOW } from "./scenes.ts";
 
@@ -60,19 +59,14 @@ export async function onlythis(desk: Desk, context: BrowserContext): Promise<App
 
 /** Builds the peers' pages for production and serves them on loopback. */
 export async function servePeers(): Promise<{ apps: App[]; close(): Promise<void> }> {
-  const root = installPeers("board");
-  const input = ["excalidraw.html", "react-flow.html"].map((name) => join(root, name));
-  const config = { root, configFile: false, logLevel: "error", build: { rolldownOptions: { input } } } as const;
-  await build(config);
-  const server = await preview({ ...config, preview: { host: "127.0.0.1", port: 0 } });
-  const origin = server.resolvedUrls?.local[0];
+  const { origin, served, close } = await servePeerPages("board", ["excalidraw.html", "react-flow.html"]);
 
   const peer = (name: string, file: string, dataOf: (scene: Scene) => object, wheelFor: App["wheelFor"]): App => ({
     name,
     top: 0,
     async prepare(scene, viewport) {
-      writeFileSync(join(root, "dist", "scene.json"), JSON.stringify(dataOf(scene)));
-      writeFileSync(join(root, "dist", "blank.html"), "");
+      writeFileSync(join(served, "scene.json"), JSON.stringify(dataOf(scene)));
+      writeFileSync(join(served, "blank.html"), "");
       return {
         blank: `${origin}blank.html`,
         url: `${origin}${file}?scene=scene.json&viewport=${JSON.stringify(viewport)}`,
@@ -91,7 +85,7 @@ export async function servePeers(): Promise<{ apps: App[]; close(): Promise<void
       (from, to) => -500 * Math.log2(to / from),
     ),
   ];
-  return { apps, close: () => server.close() };
+  return { apps, close };
 }
 
 /** Opens the scene in a new tab, and gives the CPU that it took to come to rest. */

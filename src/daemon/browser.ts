@@ -7,7 +7,9 @@ import type { Gate } from "./gate.ts";
 export function browserHost(gate: Gate, port: () => number, showInTab: (path: DocumentPath) => boolean) {
   const plainUrl = (path?: DocumentPath) =>
     `http://127.0.0.1:${port()}/${path ? `?doc=${encodeURIComponent(path)}` : ""}`;
-  const signInUrl = (path?: DocumentPath) => `${plainUrl(path)}#ticket=${gate.issueTicket()}`;
+  /** `worktree` is for the Changes view. */
+  const signInUrl = (path?: DocumentPath, worktree?: string) =>
+    `${plainUrl(path)}${worktree ? `&in=${encodeURIComponent(worktree)}` : ""}#ticket=${gate.issueTicket()}`;
   const openTab: Host["showInBrowser"] = async (path, { mayCarryTicket }) => {
     const opened = await openBrowser(signInUrl(path));
     const signsIn = !opened && mayCarryTicket;

@@ -24,6 +24,9 @@ export const folderOf = (path: string): string => path.slice(0, Math.max(0, path
 
 export const joinPath = (folder: DocumentPath, name: string): DocumentPath => (folder ? `${folder}/${name}` : name);
 
+/** Stands for the Changes view wherever a tab or an address names a document. No real path starts so. */
+export const CHANGES = "//Changes";
+
 export const DEFAULT_BOARD = "board.canvas";
 
 export const isAtOrUnder = (path: string, folder: string): boolean =>

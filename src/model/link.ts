@@ -66,6 +66,13 @@ const SYNTAX: { [K in Pointer["kind"]]: Syntax<Extract<Pointer, { kind: K }>> } 
     print: ({ ids }) => `#${ids.map(encode).join(",")}`,
     parse: (path, fragment) => ({ kind: "cards", path, ids: [...new Set(fragment.split(",").map(decode))] }),
   },
+  removed: {
+    print: ({ id }) => `#removed=${encode(id)}`,
+    parse: (path, fragment) =>
+      fragment.startsWith("removed=")
+        ? { kind: "removed", path, id: decode(fragment.slice("removed=".length)) }
+        : undefined,
+  },
 };
 
 const printPart = (pointer: Pointer) => (SYNTAX[pointer.kind] as Syntax<Pointer>).print(pointer);
@@ -146,7 +153,9 @@ export function parseAddress(link: string, roots: readonly Root[]): Address {
 export function pointerAt({ path, query, fragment }: Address, kind = kindOfPath(path)): Pointer {
   const { parts } = KINDS[kind];
   if (fragment) {
-    const [pointer] = parts.flatMap((part) => SYNTAX[part].parse(path, fragment, query) ?? []);
+    const [pointer] = (["removed", ...parts] as const).flatMap(
+      (part) => SYNTAX[part].parse(path, fragment, query) ?? [],
+    );
     if (!pointer) throw noSuchPart(path, kind);
     return pointer;
   }

@@ -39,7 +39,14 @@ export interface CardsPointer {
   ids: string[];
 }
 
-export type Pointer = WholePointer | SectionPointer | PassagePointer | CardsPointer;
+/** Lines that are no longer in their file, as the person picked them in Changes. A document of any kind may have some. */
+export interface RemovedPointer {
+  kind: "removed";
+  path: DocumentPath;
+  id: string;
+}
+
+export type Pointer = WholePointer | SectionPointer | PassagePointer | CardsPointer | RemovedPointer;
 
 export type ReadScope = "frame-only" | "cards-only" | "passage-only" | "section-only" | "page";
 
@@ -76,6 +83,6 @@ export function rangeOf(plain: string, passage: Pick<PassagePointer, "from" | "t
   return { from, to };
 }
 
-export function describeLines({ from, to }: PassagePointer): string {
+export function describeLines({ from, to }: Pick<PassagePointer, "from" | "to">): string {
   return from.line === to.line ? `Line ${from.line}` : `Lines ${from.line}–${to.line}`;
 }

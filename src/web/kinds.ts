@@ -1,6 +1,17 @@
-import { File, FileCode, FileText, Film, Image, LayoutDashboard, type LucideIcon, Music, PenTool } from "lucide-react";
+import {
+  Diff,
+  File,
+  FileCode,
+  FileText,
+  Film,
+  Image,
+  LayoutDashboard,
+  type LucideIcon,
+  Music,
+  PenTool,
+} from "lucide-react";
 import { isSource, type MediaKind, mediaKindOf } from "../model/board/card.ts";
-import type { DocumentPath } from "../model/document.ts";
+import { CHANGES, type DocumentPath } from "../model/document.ts";
 import { type DocumentKind, KINDS, kindOfPath } from "../model/kinds.ts";
 import type { Pointer } from "../model/pointer.ts";
 
@@ -10,7 +21,7 @@ import type { Pointer } from "../model/pointer.ts";
  */
 export interface KindLook {
   /** What fills a pane. `shell/Panes.tsx` has a component for each name. */
-  view: "text" | "board" | "drawing" | "media";
+  view: "text" | "board" | "drawing" | "media" | "changes";
   /** What stands for it on a board. `board/cards/SourceCards.tsx` has a component for each name. */
   card: "excerpt" | "summary" | "media";
   icon: LucideIcon;
@@ -29,6 +40,7 @@ const MEDIA_ICONS: Record<MediaKind, LucideIcon> = { image: Image, video: Film, 
 
 /** The model calls every file with no kind of its own `text`. Those that plainly are not go to the media view. */
 export function lookOf(path: string): KindLook {
+  if (path === CHANGES) return { ...LOOKS.text, view: "changes", icon: Diff };
   const kind = kindOfPath(path);
   const media = mediaKindOf(path);
   if (kind !== "text" || isSource(path)) return LOOKS[kind];
@@ -37,4 +49,4 @@ export function lookOf(path: string): KindLook {
 
 /** A pointer to all of a file, if it can have one (P2). */
 export const wholeDocument = (path: DocumentPath): Pointer[] =>
-  KINDS[kindOfPath(path)].parts.includes("whole") && lookOf(path).view !== "media" ? [{ kind: "whole", path }] : [];
+  KINDS[kindOfPath(path)].parts.includes("whole") && lookOf(path).view === "text" ? [{ kind: "whole", path }] : [];

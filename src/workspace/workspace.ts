@@ -94,7 +94,7 @@ export class Workspace {
     const { media, tree } = this;
     this.boards = new Boards({ access, documents, events, media, notices, records });
 
-    this.locator = new Locator({ access, documents, log });
+    this.locator = new Locator({ access, documents, log, records });
     const { locator } = this;
     this.anchors = new Anchors({ access, background, db, documents, locator, log });
     const { anchors } = this;
@@ -108,7 +108,7 @@ export class Workspace {
 
     this.readLog = new ReadLog({ db, locator, log });
     this.review = new Review({ db, documents, events, log });
-    this.outsideChanges = new OutsideChanges({ access, background, db, documents, events, fence: this.fence, log });
+    this.outsideChanges = new OutsideChanges({ access, background, documents, events, fence: this.fence, log });
     this.retention = new Retention({ background, db, documents, events, log }, () => {
       anchors.catchUp();
       this.conflicts.repin();

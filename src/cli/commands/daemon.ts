@@ -120,6 +120,18 @@ function sshAdvice(port: string): string {
   return `On your own machine, run this and then open the URL:\n  ssh -L ${port}:127.0.0.1:${port} -N ${userInfo().username}@${address}\n`;
 }
 
+async function show(project: FoundProject, what: { file?: string; review?: true }, open: boolean): Promise<void> {
+  const { toOpen, toPrint } = await new DaemonClient(project).post<{ toOpen: string; toPrint: string }>("/api/open", {
+    ...what,
+    checkout: project.checkout,
+  });
+  console.log(`onlythis serves ${project.root}`);
+  if (isUnderSsh()) console.log(sshAdvice(new URL(toPrint).port));
+  console.log(`${toPrint}\nThis link signs one browser in, within five minutes.`);
+  if (open && !(await openBrowser(toOpen)) && !isUnderSsh())
+    console.error("No browser could be opened here. Open the link yourself.");
+}
+
 export function addOpenAction(program: Command): void {
   program
     .argument("[path]", "a folder to open as the project, or a file to open in its project")
@@ -130,15 +142,13 @@ export function addOpenAction(program: Command): void {
         program.error(`error: '${path}' is not a command, a folder or a file. See onlythis --help.`);
       const file = path !== undefined && stats?.isFile() ? realpathSync.native(path) : undefined;
       const project = file ? projectOfFile(file, named) : findProject({ named: named ?? path });
-
-      const { toOpen, toPrint } = await new DaemonClient(project).post<{ toOpen: string; toPrint: string }>(
-        "/api/open",
-        { file, checkout: project.checkout },
-      );
-      console.log(`onlythis serves ${project.root}`);
-      if (isUnderSsh()) console.log(sshAdvice(new URL(toPrint).port));
-      console.log(`${toPrint}\nThis link signs one browser in, within five minutes.`);
-      if (open && !(await openBrowser(toOpen)) && !isUnderSsh())
-        console.error("No browser could be opened here. Open the link yourself.");
+      await show(project, { file }, open);
+    });
+  program
+    .command("review")
+    .description("open the Changes view, to keep or undo what agents have changed")
+    .action(async (_options, command: Command) => {
+      const { project: named, open } = command.optsWithGlobals<{ project?: string; open: boolean }>();
+      await show(findProject({ named }), { review: true }, open);
     });
 }

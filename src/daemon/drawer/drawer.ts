@@ -233,7 +233,9 @@ export class Drawer {
       });
       const mark: Delivery["mark"] = (state) => {
         if (running) entry.update({ state });
-        if (state === "sent") workspace.queue.markPulled(chips.flatMap(({ queued }) => queued?.id ?? []));
+        if (state !== "sent") return;
+        workspace.queue.markPulled(chips.flatMap(({ queued }) => queued?.id ?? []));
+        workspace.log.conversations.beginTurn(caller.conversation, randomUUID(), workspace.secrets.scrub(text));
       };
       const holder = SENT + randomUUID();
       for (const pointer of pointers) workspace.anchors.add(holder, pointer);

@@ -1,6 +1,6 @@
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { z } from "zod";
-import { DEFAULT_BOARD } from "../../model/document.ts";
+import { CHANGES, DEFAULT_BOARD } from "../../model/document.ts";
 import { toFailure } from "../../model/errors.ts";
 import { readBody } from "../body.ts";
 import { thisBuild } from "../installation.ts";
@@ -48,15 +48,16 @@ export function addPersonRoutes(
   });
 
   app.post("/api/open", async (c) => {
-    const { file, checkout } = await bodyOf(
+    const { file, checkout, review } = await bodyOf(
       c,
-      z.object({ file: z.string().optional(), checkout: z.string().optional() }),
+      z.object({ file: z.string().optional(), checkout: z.string().optional(), review: z.boolean().optional() }),
     );
-    daemon.admitCheckout(checkout);
-    const path = file && daemon.workspace.access.locate(file, { agent: false }).path;
+    const folder = daemon.admitCheckout(checkout);
+    const path = review ? CHANGES : file && daemon.workspace.access.locate(file, { agent: false }).path;
     register(project, { openedAt: Date.now() });
     // A ticket works once, so the browser that opens must not spend the one that is printed.
-    return c.json({ toOpen: daemon.host.signInUrl(path), toPrint: daemon.host.signInUrl(path) });
+    const url = () => daemon.host.signInUrl(path, review && folder !== project.root ? folder : undefined);
+    return c.json({ toOpen: url(), toPrint: url() });
   });
 
   app.post("/api/requests/:method", async (c) => {

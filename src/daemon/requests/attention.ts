@@ -38,6 +38,9 @@ export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
 
   "pointer.offer": ({ pointers }, { workspace }) => workspace.offers.add(pointers),
 
+  "pointer.removed": ({ path, text, line }, { workspace }) =>
+    workspace.locator.removed.add(gatedPath(workspace, path), text, line),
+
   "queue.get": (_, { workspace }) => workspace.queue.state(),
   "queue.add": ({ pointers, note, callId }, { workspace }) =>
     workspace.queue.add(pointers, { note, callId, byPerson: true }),

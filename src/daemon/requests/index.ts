@@ -7,6 +7,7 @@ import { personAct } from "../../workspace/log/act.ts";
 import { readLightRagServer, saveLightRagServer } from "../../workspace/search/lightrag-settings.ts";
 import { thisBuild } from "../installation.ts";
 import { attentionRequests } from "./attention.ts";
+import { changesRequests } from "./changes.ts";
 import { boardRequests, documentRequests, gatedPath } from "./documents.ts";
 import { drawerRequests } from "./drawer.ts";
 import type { Handlers } from "./handler.ts";
@@ -16,6 +17,7 @@ import { mediaRequests } from "./media.ts";
 export const requests: Handlers<typeof REQUESTS> = {
   ...attentionRequests,
   ...boardRequests,
+  ...changesRequests,
   ...documentRequests,
   ...drawerRequests,
   ...mediaRequests,
@@ -38,7 +40,10 @@ export const requests: Handlers<typeof REQUESTS> = {
   "history.keep": ({ path, receipt, hunk }, { workspace }) =>
     workspace.review.keep(gatedPath(workspace, path), receipt, hunk),
   "history.usage": (_, { workspace }) => workspace.retention.usage(),
-  "history.clear": (_, { workspace }) => workspace.retention.clear(),
+  "history.clear": (_, { workspace }) => {
+    workspace.locator.removed.forget();
+    workspace.retention.clear();
+  },
 
   "tree.list": ({ folder }, { workspace }) => workspace.tree.list(gatedPath(workspace, folder)),
   "tree.find": ({ query, ...options }, { workspace }) => workspace.tree.find(query, options),

@@ -75,6 +75,8 @@ export const ATTENTION_REQUESTS = {
   "pointer.parse": takes({ text }).gives<Pointer[]>(),
   /** The person copied links to these. In a file that is closed to agents, exactly these parts become readable (A2). */
   "pointer.offer": takes({ pointers }),
+  /** A pointer to lines that are no longer in the file. `line` is where they began. */
+  "pointer.removed": takes({ path, text: text.min(1), line: count.optional() }).gives<Pointer>(),
   "queue.get": takes().gives<QueueState>(),
   "queue.add": takes({ pointers, note: text.optional(), callId }),
   "queue.note": takes({ id: count, note: text }),

@@ -72,11 +72,13 @@ export type UndoOutcome =
   | { undone: true; receipt: ReceiptId; paths: DocumentPath[]; skipped?: Skipped[] }
   | { undone: false; overlaps: Overlap[] };
 
-/** A part of an agent's change that the person has neither kept nor undone. The range is in the LF text. */
+/** A part of somebody else's change that the person has neither kept nor undone. The range is in the LF text. */
 export interface UnseenHunk extends Range {
   receipt: ReceiptId;
   hunk: number;
   removed: string;
+  /** The words that went, each where it stood. */
+  deletions: { at: number; text: string }[];
   client: string;
 }
 

@@ -1,5 +1,6 @@
 import type { Failure } from "../errors.ts";
 import { ATTENTION_REQUESTS, type AttentionEvents } from "./attention.ts";
+import { CHANGES_REQUESTS, type ChangesEvents } from "./changes.ts";
 import { BOARD_REQUESTS, DOCUMENT_REQUESTS, type DocumentEvents } from "./documents.ts";
 import { DRAWER_REQUESTS, type DrawerEvents } from "./drawer.ts";
 import {
@@ -18,6 +19,7 @@ import { SEARCH_REQUESTS, type SearchEvents } from "./search.ts";
 export const REQUESTS = {
   ...ATTENTION_REQUESTS,
   ...BOARD_REQUESTS,
+  ...CHANGES_REQUESTS,
   ...DOCUMENT_REQUESTS,
   ...DRAWER_REQUESTS,
   ...FILE_REQUESTS,
@@ -30,6 +32,7 @@ export const REQUESTS = {
 /** All that a view is told unasked. */
 export interface Events
   extends AttentionEvents,
+    ChangesEvents,
     DocumentEvents,
     DrawerEvents,
     FileEvents,

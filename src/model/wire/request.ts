@@ -42,4 +42,5 @@ export const pointer = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("section"), path, heading: z.array(text) }),
   z.object({ kind: z.literal("passage"), path, version: text.optional(), from: position, to: position }),
   z.object({ kind: z.literal("cards"), path, ids: z.array(text) }),
+  z.object({ kind: z.literal("removed"), path, id: text }),
 ]) satisfies z.ZodType<Pointer>;

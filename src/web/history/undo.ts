@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import { fileName } from "../../model/document.ts";
 import { describeSkipped } from "../../model/receipt.ts";
-import type { Overlap, UndoTarget } from "../../model/wire/history.ts";
+import type { Overlap, UndoOutcome, UndoTarget } from "../../model/wire/history.ts";
 import { requestOnce } from "../connection/transport.ts";
 import { showFailure, toast } from "../ui/toast.ts";
 import { count } from "../ui/wording.ts";
@@ -34,9 +34,12 @@ for (const type of ["click", "keydown"] as const)
  * Takes a change back (W8). If later work overlaps it, the person sees the overlap and may restore the older text.
  * It shows its own outcome, and tells whether anything changed. Redo is the undo of an undo: `isRedo` only words it so.
  */
-export async function undo(target: UndoTarget, { isRedo = false } = {}): Promise<boolean> {
+export const undo = (target: UndoTarget, { isRedo = false } = {}): Promise<boolean> =>
+  undoBy((restore) => requestOnce("history.undo", { target, restore }), isRedo);
+
+/** The same, for any request that undoes. */
+export async function undoBy(attempt: (restore: boolean) => Promise<UndoOutcome>, isRedo = false): Promise<boolean> {
   if (isRepeatedClick) return false;
-  const attempt = (restore: boolean) => requestOnce("history.undo", { target, restore });
   try {
     let outcome = await attempt(false);
     if (!outcome.undone && (await askToRestore(outcome.overlaps))) {

@@ -1,4 +1,4 @@
-import { afterMove, type DocumentPath } from "../../model/document.ts";
+import { afterMove, CHANGES, type DocumentPath } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
 import { useProject } from "../connection/project.ts";
 import { resolveTarget, transport } from "../connection/transport.ts";
@@ -49,7 +49,7 @@ export function followAddress(): void {
   const renameTabs = (from: string, to: DocumentPath) => {
     if (from !== to) follow(() => useLayout.setState((layout) => followMove(layout, from, to)));
   };
-  if (asked) spellingOf(asked).then((path) => renameTabs(asked, path), console.warn);
+  if (asked && asked !== CHANGES) spellingOf(asked).then((path) => renameTabs(asked, path), console.warn);
   transport.on("document.moved", (move) => {
     moves.push(move);
     renameTabs(move.from, move.to);

@@ -1,3 +1,4 @@
+import { CHANGES } from "../../model/document.ts";
 import { transport } from "../connection/transport.ts";
 import { activatePane, reportAllPanes, reportPane } from "../pointing/panes.ts";
 import type { PaneId } from "./layout.ts";
@@ -11,7 +12,8 @@ const wasLastUsed = () => localStorage.getItem(LAST_USED_KEY) === thisTab;
 
 function report(used: boolean): void {
   const { panes, active } = useLayout.getState();
-  for (const id of PANES) reportPane(id, panes.find((pane) => pane.id === id)?.current ?? null);
+  for (const id of PANES)
+    reportPane(id, panes.find((pane) => pane.id === id && pane.current !== CHANGES)?.current ?? null);
   activatePane(active, used);
 }
 

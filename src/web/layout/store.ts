@@ -45,7 +45,7 @@ export function focusDocument(): void {
   const pane = activePane(useLayout.getState());
   if (!pane) return;
   const view = `[data-pane=${pane.id}] [data-document="${CSS.escape(pane.current)}"]`;
-  focusWhenShown(`${view} :is(.cm-content, [role=application])`);
+  focusWhenShown(`${view} :is(.cm-content, [role=application], .changes-list)`);
 }
 
 const PATIENCE_MS = 3000;

@@ -110,8 +110,9 @@ export const POINTER_ICONS: Record<Pointer["kind"], LucideIcon> = {
   section: Heading,
   passage: TextQuote,
   cards: Frame,
+  removed: TextQuote,
 };
 
 /** What tells two places apart in one line: the first words where the label is a mere "1 card" or "Lines 3–4". */
 export const hintOf = ({ pointer, label, excerpt }: DescribedPointer): string =>
-  (/^(\d|Line)/.test(label) && excerpt) || fileName(pointer.path);
+  (/^(\d|Line|Former)/.test(label) && excerpt) || fileName(pointer.path);

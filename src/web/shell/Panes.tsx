@@ -16,6 +16,7 @@ const VIEWS: Record<KindLook["view"], ComponentType<ViewProps>> = {
   text: lazy(() => import("../page/PageView.tsx")),
   media: lazy(() => import("../media/MediaView.tsx")),
   board: lazy(() => import("../board/BoardView.tsx")),
+  changes: lazy(() => import("../changes/ChangesView.tsx")),
   drawing: lazy(() => import("../drawing/DrawingView.tsx")),
 };
 

@@ -1,4 +1,4 @@
-import { Command as CommandIcon, FileSearch, PanelLeft, PanelRight, Plus, Settings, Trash2 } from "lucide-react";
+import { Command as CommandIcon, Diff, FileSearch, PanelLeft, PanelRight, Plus, Settings, Trash2 } from "lucide-react";
 import { Tabs } from "radix-ui";
 import { lazy, type ReactNode } from "react";
 import { useProject } from "../connection/project.ts";
@@ -101,6 +101,7 @@ export function LeftSide() {
       onChoose={(name) => ACTIONS[name].run()}
       tools={
         <>
+          <IconButton icon={Diff} {...buttonFor(ACTIONS.changes)} />
           <Menu items={creationItems}>
             <IconButton label="New" icon={Plus} />
           </Menu>

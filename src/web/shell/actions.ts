@@ -1,3 +1,4 @@
+import { CHANGES } from "../../model/document.ts";
 import { activePane, otherPane } from "../layout/layout.ts";
 import { type LeftPanel, openDialog, showLeft, toggleRight, toggleSide } from "../layout/sides.ts";
 import { activePath, closeTab, focusDocument, focusWhenShown, showInPane, useLayout } from "../layout/store.ts";
@@ -34,6 +35,14 @@ export const ACTIONS = {
   newFolder: { title: "New folder", run: () => startCreating("folder") },
   search: { title: "Search all documents", shortcut: "Mod+Shift+F", run: () => goToPanel("search", "input") },
   files: { title: "Show the files", shortcut: "Mod+Shift+E", run: () => goToPanel("files", "[role=tree]") },
+  changes: {
+    title: "Review the changes",
+    shortcut: "Mod+Alt+G",
+    run() {
+      openDocument(CHANGES);
+      focusDocument();
+    },
+  },
   queue: { title: "Show or hide the queue", shortcut: "Mod+Shift+Y", run: () => toggleRight("queue") },
   history: { title: "Show or hide the history", shortcut: "Mod+Shift+H", run: () => toggleRight("history") },
   left: { title: "Fold or unfold the left side", shortcut: "Mod+;", run: () => toggleSide("left") },

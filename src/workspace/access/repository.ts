@@ -40,6 +40,34 @@ export function gitFolderOf(top: string): string | undefined {
 export const checkoutAround = (folder: string): string | undefined =>
   gitFolderOf(folder) ? folder : dirname(folder) === folder ? undefined : checkoutAround(dirname(folder));
 
+/**
+ * Only for commands that read what git has stored; undefined if one fails. The project's configuration may name programs,
+ * and none may run (A4). Of those, such a command could start only a file monitor, or a fetch of what a partial clone lacks.
+ */
+export function runGit(folder: string, command: string[], input?: string): Buffer | undefined {
+  const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_(GLOBAL|(NO)?SYSTEM)$)/.test(name));
+  const { status, stdout } = spawnSync("git", ["--no-pager", "-C", folder, "-c", "core.fsmonitor=", ...command], {
+    // Windows looks for a program in the working folder first.
+    cwd: dirname(process.execPath),
+    env: {
+      ...Object.fromEntries(inherited),
+      GIT_OPTIONAL_LOCKS: "0",
+      GIT_NO_LAZY_FETCH: "1",
+      GIT_ALLOW_PROTOCOL: "none",
+    },
+    input,
+    stdio: ["pipe", "pipe", "ignore"],
+    maxBuffer: 2 ** 28,
+    timeout: GIT_TIMEOUT_MS,
+    windowsHide: true,
+  });
+  return status === 0 ? stdout : undefined;
+}
+
+/** For a command that ends each field with a NUL. */
+export const gitFields = (folder: string, ...command: string[]): string[] =>
+  runGit(folder, command)?.toString().split("\0").slice(0, -1) ?? [];
+
 /** What git knows of one checkout. Without git, its settings are the defaults and no file is tracked. */
 export class Repository {
   /** Its answers can change only when one of these does. */
@@ -48,10 +76,8 @@ export class Repository {
   readonly settings: () => { excludeFiles: string[]; ignoreCase: boolean };
   /** The files in the index, and the folders that hold them. */
   readonly tracked: () => Set<string>;
-  readonly #top: string;
 
   constructor(top: string, gitFolder: string) {
-    this.#top = top;
     const common = resolve(gitFolder, textOf(join(gitFolder, "commondir")).trim());
     const personal = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git");
     const global = process.env.GIT_CONFIG_GLOBAL ?? join(homedir(), ".gitconfig");
@@ -59,8 +85,15 @@ export class Repository {
     const index = join(gitFolder, "index");
     this.files = [...configs, index];
     this.settings = cached(configs, () => {
-      const [excludes = join(personal, "ignore")] = this.#ask("config", "-z", "--path", "--get", "core.excludesFile");
-      const [ignoreCase] = this.#ask("config", "-z", "--bool", "--get", "core.ignoreCase");
+      const [excludes = join(personal, "ignore")] = gitFields(
+        top,
+        "config",
+        "-z",
+        "--path",
+        "--get",
+        "core.excludesFile",
+      );
+      const [ignoreCase] = gitFields(top, "config", "-z", "--bool", "--get", "core.ignoreCase");
       return {
         excludeFiles: [resolve(top, excludes), join(common, "info", "exclude")],
         ignoreCase: ignoreCase
@@ -69,35 +102,9 @@ export class Repository {
       };
     });
     this.tracked = cached([index], () => {
-      const paths = new Set(this.#ask("ls-files", "-z"));
+      const paths = new Set(gitFields(top, "ls-files", "-z"));
       for (const path of paths) paths.add(folderOf(path));
       return paths;
     });
-  }
-
-  /**
-   * The project's configuration may name programs, and none may run (A4). Of those, reading the settings or the index
-   * could start only a file monitor, or a fetch of what a partial clone lacks.
-   */
-  #ask(...command: string[]): string[] {
-    const inherited = Object.entries(process.env).filter(
-      ([name]) => !/^GIT_(?!CONFIG_(GLOBAL|(NO)?SYSTEM)$)/.test(name),
-    );
-    const { status, stdout } = spawnSync("git", ["--no-pager", "-C", this.#top, "-c", "core.fsmonitor=", ...command], {
-      // Windows looks for a program in the working folder first.
-      cwd: dirname(process.execPath),
-      env: {
-        ...Object.fromEntries(inherited),
-        GIT_OPTIONAL_LOCKS: "0",
-        GIT_NO_LAZY_FETCH: "1",
-        GIT_ALLOW_PROTOCOL: "none",
-      },
-      stdio: ["ignore", "pipe", "ignore"],
-      encoding: "utf8",
-      maxBuffer: 2 ** 28,
-      timeout: GIT_TIMEOUT_MS,
-      windowsHide: true,
-    });
-    return status === 0 ? stdout.split("\0").slice(0, -1) : [];
   }
 }

@@ -59,7 +59,7 @@ interface Kept {
   deleted: Version | null;
   /** The version that `standing` is of; null while the pointer is still as it was given. */
   version: Version | null;
-  kind: Pointer["kind"];
+  kind: Followed;
   standing: Standing;
 }
 
@@ -77,7 +77,10 @@ const wholeFollower: Follower<WholePointer, WholePointer, null> = {
   follow: ({ pointer }, { end }) => opening(end, pointer),
 };
 
-const FOLLOWERS: Record<Pointer["kind"], Follower<Pointer, Pointer, unknown>> = {
+/** Removed lines are in no document, so their anchor has nothing to follow. */
+type Followed = Exclude<Pointer["kind"], "removed">;
+
+const FOLLOWERS: Record<Followed, Follower<Pointer, Pointer, unknown>> = {
   whole: wholeFollower,
   section: sectionFollower,
   passage: passageFollower,
@@ -118,7 +121,8 @@ export class Anchors {
     const path = gated ?? given.path;
     if (gated !== undefined) unlessRefused(() => documents.find(path));
     const isToBeMade = given.kind === "whole" && gated !== undefined;
-    const document = log.heads.at(path)?.id ?? (isToBeMade ? log.heads.addAbsent(path) : null);
+    const head = given.kind === "removed" ? undefined : log.heads.at(path);
+    const document = head?.id ?? (isToBeMade ? log.heads.addAbsent(path) : null);
     const sql = "INSERT INTO anchors (holder, document, path, step, kind, standing) VALUES (?, ?, ?, ?, ?, ?)";
     const standing = JSON.stringify({ pointer: { ...given, path }, words: "" });
     const id = db.run(sql, holder, document, path, log.steps.lastId(document ?? 0), given.kind, standing);
@@ -225,7 +229,8 @@ export class Anchors {
   #remember(kept: Kept, previous?: Kept) {
     const { place: _, ...standing } = kept.standing;
     const hasFile = kept.document !== null && kept.deleted === null && !isInTrash(kept.path);
-    const isFound = hasFile && (kept.version !== null || kept.kind === "whole");
+    const isFound =
+      standing.pointer.kind === "removed" || (hasFile && (kept.version !== null || kept.kind === "whole"));
     const what = hasFile ? "It is not in the file." : "The file has been deleted.";
     const lost = isFound ? {} : { isLost: true, loss: { what, words: standing.words } };
     const loaded = { kept, previous, anchor: { ...standing, ...lost, id: kept.id } };

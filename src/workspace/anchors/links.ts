@@ -74,6 +74,8 @@ export function pointerOf(parts: Parts, link: string): Pointer {
     return { ...pointer, path: followMoves(parts, pointer.path) ?? pointer.path };
   }
   const address = parseAddress(link, parts.access.roots());
+  // They were removed from the file that had this name then.
+  if (address.fragment?.startsWith("removed=")) return pointerAt(address);
   const path = followMoves(parts, address.path, new URLSearchParams(address.query).get("v"));
   if (path === undefined) return pointerAt(address);
   // A drawing may be saved under a page's name, which only its content shows.

@@ -7,13 +7,16 @@ import { HANDLERS } from "../kinds/handlers.ts";
 import type { Target } from "../kinds/kind.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import type { ChangeLog } from "../log/log.ts";
+import type { Records } from "../state/records.ts";
 import { MOST_LINKS, pointerOf } from "./links.ts";
 import { Passages } from "./passages.ts";
+import { RemovedLines } from "./removed-lines.ts";
 
 interface Parts {
   access: Access;
   documents: Documents;
   log: ChangeLog;
+  records: Records;
 }
 
 export const GONE: Record<Pointer["kind"], ErrorCode> = {
@@ -21,16 +24,19 @@ export const GONE: Record<Pointer["kind"], ErrorCode> = {
   section: "POINTER_GONE",
   passage: "POINTER_GONE",
   cards: "FRAME_SCOPE_UNAVAILABLE",
+  removed: "POINTER_GONE",
 };
 
 /** Finds what pointers name, and turns links into pointers and back. The caller decides who may see it. */
 export class Locator {
   readonly passages: Passages;
+  readonly removed: RemovedLines;
   readonly #parts: Parts;
 
   constructor(parts: Parts) {
     this.#parts = parts;
     this.passages = new Passages(parts.log);
+    this.removed = new RemovedLines(parts.records);
   }
 
   linkOf(pointer: Pointer): string {
@@ -50,6 +56,7 @@ export class Locator {
   /** Fails where the target is not there: it never widens to the document (P2). */
   locate(given: Pointer): Target {
     const pointer = { ...given, path: this.#parts.access.locate(given.path, { agent: false }).path };
+    if (pointer.kind === "removed") return this.removed.find(pointer);
     const snapshot = this.#parts.documents.find(pointer.path);
     if (!snapshot) throw new Refusal(GONE[pointer.kind], `${pointer.path} does not exist.`, NEW_LINK);
     return this.locateIn(snapshot, pointer);

@@ -155,6 +155,12 @@ export async function patchPage(
     const reach = call.reach();
     const writable = reach.writable(path);
     if (writable.isNone) throw reach.refusal(path);
+    if (pointer.kind === "removed")
+      throw new Refusal(
+        "INVALID",
+        "Those lines are no longer in the file.",
+        "To put them back, patch the file by its path.",
+      );
     checkIsPage(path);
     const snapshot = parts.documents.find(path);
     if (!snapshot && pointer.kind === "whole") throw notFound(call, path);

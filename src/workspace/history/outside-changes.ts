@@ -3,18 +3,14 @@ import type { Conversation, ReceiptId } from "../../model/receipt.ts";
 import type { Access } from "../access/access.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Background, EventBus } from "../events.ts";
-import { HANDLERS } from "../kinds/handlers.ts";
 import type { Transition } from "../kinds/kind.ts";
 import { type Act, OUTSIDE } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
-import { patchOf, unseenOf } from "../log/steps.ts";
 import type { Fence } from "../pointing/fence.ts";
-import type { Database } from "../state/database.ts";
 
 interface Parts {
   access: Access;
   background: Background;
-  db: Database;
   documents: Documents;
   events: EventBus;
   fence: Fence;
@@ -42,7 +38,7 @@ export class OutsideChanges {
 
   /** An outside agent says that its own tool has just written this file. */
   credit(conversation: Conversation, tool: string, real: string): void {
-    const { access, db, documents, events, log } = this.#parts;
+    const { access, documents, events, log } = this.#parts;
     const path = unlessRefused(() => access.locate(real, { agent: false }).path);
     if (path === undefined) return;
     documents.catchUp(path);
@@ -51,10 +47,6 @@ export class OutsideChanges {
     if (!step || !outside || Date.now() - outside.at > CREDIT_WINDOW_MS) return;
     const act: Act = { conversation, tool, pointers: [{ kind: "whole", path }] };
     const receipt = log.receipts.reassign(step.id, outside.id, act);
-    const today = unlessRefused(() => documents.find(path));
-    const before = today && HANDLERS[today.kind].editing?.by === "text" && step.before && log.past(today, step.before);
-    if (before)
-      db.run("UPDATE changes SET unseen = ? WHERE id = ?", unseenOf(before.snapshot.text, patchOf(step)), step.id);
     events.emit("history.cleared", {});
     events.emit("history.unseen", { path });
     log.receipts.announce(receipt);

@@ -5,7 +5,7 @@ import type { DocumentPath, Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
 import { offsetConverter, plainText } from "../../model/page/endings.ts";
-import type { ReceiptId } from "../../model/receipt.ts";
+import { isAgent, type ReceiptId } from "../../model/receipt.ts";
 import { countLineBreaks, withLineFeeds } from "../../model/text.ts";
 import { textOf } from "../../model/tool.ts";
 import type { HunkView, ReceiptDetail, UnseenHunk } from "../../model/wire/history.ts";
@@ -24,10 +24,12 @@ interface Parts {
   log: ChangeLog;
 }
 
+type Marks = Pick<Step, "id" | "unseen">;
+
 const MOST_DETAILED_DOCUMENTS = 50;
 const MOST_UNSEEN_STEPS = 200;
 
-/** History as the person reads it: what a receipt served or changed, and which agent edits are still unseen. */
+/** History as the person reads it: what a receipt served or changed, and which edits are still unseen. */
 export class Review {
   readonly #parts: Parts;
 
@@ -91,7 +93,8 @@ export class Review {
       if (step.patch === null) break;
       const patch = patchOf(step);
       const receipt = step.unseen === null || step.receipt === null ? undefined : log.receipts.get(step.receipt);
-      if (receipt && !receipt.undoneBy) {
+      // A file that is new as a whole has nothing to mark.
+      if (receipt && !receipt.undoneBy && step.before !== null && step.after !== null && step.board === null) {
         later = composeChanges(composeAll(passed.reverse()), later);
         passed = [];
         const inverse = invertChange(patch);
@@ -103,33 +106,47 @@ export class Review {
           const to = mapOffset(hunkEnd(last), later);
           const from = to - (hunkEnd(last) - first.at);
           const removed = withLineFeeds(applyChange(text.slice(from, to), shiftChange(group, -first.at)));
-          hunks.push({ from, to, receipt: receipt.id, hunk, removed, client: receipt.conversation.client });
+          const deletions = group.flatMap(({ at, insert }) =>
+            insert ? { at: from + at - first.at, text: withLineFeeds(insert) } : [],
+          );
+          const client = isAgent(receipt.conversation) ? receipt.conversation.client : "Another program";
+          hunks.push({ from, to, receipt: receipt.id, hunk, removed, deletions, client });
         });
       }
       passed.push(patch);
     }
     hunks.sort((a, b) => a.from - b.from || a.to - b.to);
     const toPlain = offsetConverter(text, "plain");
-    return { version, hunks: hunks.map((hunk) => ({ ...hunk, from: toPlain(hunk.from), to: toPlain(hunk.to) })) };
+    const inPlain = (hunk: UnseenHunk) => ({
+      ...hunk,
+      from: toPlain(hunk.from),
+      deletions: hunk.deletions.map(({ at, text }) => ({ at: toPlain(at), text })),
+      to: toPlain(hunk.to),
+    });
+    return { version, hunks: hunks.map(inPlain) };
   }
 
   keep(path: DocumentPath, receipt?: ReceiptId, hunk?: number): void {
-    const { db, events, log } = this.#parts;
-    const steps = db.all<Pick<Step, "id" | "unseen">>(
+    const { db, log } = this.#parts;
+    const steps = db.all<Marks>(
       "SELECT id, unseen FROM changes WHERE document = ?1 AND unseen IS NOT NULL AND (?2 IS NULL OR receipt = ?2)",
       log.heads.at(path)?.id ?? 0,
       receipt ?? null,
     );
+    this.mark(path, steps, (_, group) => hunk === undefined || hunk === group);
+  }
+
+  /** Marks those groups of a file's steps as seen. */
+  mark(path: DocumentPath, steps: Marks[], isSeen: (step: number, group: number) => boolean = () => true): void {
+    const { db, events } = this.#parts;
     db.transaction(() => {
       for (const { id, unseen } of steps) {
-        const sizes = (JSON.parse(unseen ?? "[]") as number[]).map((size, index) =>
-          hunk === undefined || hunk === index ? -Math.abs(size) : size,
+        if (unseen === null) continue;
+        const sizes = (JSON.parse(unseen) as number[]).map((size, group) =>
+          isSeen(id, group) ? -Math.abs(size) : size,
         );
-        db.run(
-          "UPDATE changes SET unseen = ? WHERE id = ?",
-          sizes.some((size) => size > 0) ? JSON.stringify(sizes) : null,
-          id,
-        );
+        const marks = sizes.some((size) => size > 0) ? JSON.stringify(sizes) : null;
+        db.run("UPDATE changes SET unseen = ? WHERE id = ?", marks, id);
       }
     });
     events.emit("history.unseen", { path });

@@ -84,14 +84,20 @@ function runsIn({ steps }: Rewind, chosen: Step[], isApart: (step: Step) => bool
   return runs;
 }
 
-/** A file that was moved several times goes back in one move, since a group's moves are all checked first. */
-function movesOf({ documents, log }: UndoParts, steps: Step[], redo: boolean): Move[] {
+/** For each place where the moves left something, where that was before the first of them. */
+export function originsOf(steps: Step[]): Map<DocumentPath, DocumentPath> {
   const origins = new Map<DocumentPath, DocumentPath>();
   for (const { path, moved_from } of steps) {
     const from = moved_from ?? "";
     origins.set(path, origins.get(from) ?? from);
     origins.delete(from);
   }
+  return origins;
+}
+
+/** A file that was moved several times goes back in one move, since a group's moves are all checked first. */
+function movesOf({ documents, log }: UndoParts, steps: Step[], redo: boolean): Move[] {
+  const origins = originsOf(steps);
   for (const [path, origin] of origins) {
     const expected = redo ? origin : path;
     documents.noticeMoves(expected);
@@ -188,11 +194,15 @@ export function planUndo(parts: UndoParts, target: UndoTarget): UndoPlan {
 }
 
 /** As the person. With `restore`, the older text replaces what overlaps it. */
-export function undo(
+export const undo = (parts: UndoParts & { events: EventBus }, act: Act, target: UndoTarget, restore = false) =>
+  carryOut(parts, act, () => planUndo(parts, target), restore);
+
+/** Writes a plan, which is made again if another program gets in between. */
+export function carryOut(
   parts: UndoParts & { events: EventBus },
   act: Act,
-  target: UndoTarget,
-  restore = false,
+  plan: () => UndoPlan,
+  restore: boolean,
 ): UndoOutcome {
   const { documents, events, log, review } = parts;
   const done = (receipt: ReceiptId, skipped: Skipped[] = []): UndoOutcome => {
@@ -203,12 +213,14 @@ export function undo(
   const earlier = documents.savedBy(act.callId)?.receipt;
   if (earlier) return done(earlier);
   return retryIfOvertaken(() => {
-    const { edits, moves, overlaps, skipped, record } = planUndo(parts, target);
+    const { edits, moves, overlaps, skipped, record } = plan();
     if (overlaps.length > 0 && !restore) return { undone: false, overlaps };
     const { receipt } = documents.write({ ...act, ...record }, edits, moves);
-    for (const { path } of edits)
-      for (const hunk of record.undoesPart ? (record.undoesPart.parts[0]?.hunks ?? [undefined]) : [])
-        review.keep(path, record.undoesPart?.receipt, hunk);
+    for (const { key, hunks } of record.undoesPart?.parts ?? []) {
+      const path = log.heads.byId(key)?.path;
+      if (path !== undefined)
+        for (const hunk of hunks ?? [undefined]) review.keep(path, record.undoesPart?.receipt, hunk);
+    }
     return receipt ? done(receipt, skipped) : { undone: false, overlaps };
   });
 }

@@ -3,7 +3,7 @@ import { groupByLines } from "../../model/change/lines.ts";
 import type { TextChange } from "../../model/change/text.ts";
 import { afterMove, type DocumentPath, isAtOrUnder, type Version } from "../../model/document.ts";
 import { kindOfPath } from "../../model/kinds.ts";
-import { isAgent, type Obstacle, type ReceiptId } from "../../model/receipt.ts";
+import type { Obstacle, ReceiptId } from "../../model/receipt.ts";
 import { isInTrash } from "../disk/trash.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { Transition } from "../kinds/kind.ts";
@@ -22,7 +22,7 @@ export interface Step {
   moved_from: DocumentPath | null;
   before: Version | null;
   after: Version | null;
-  /** For an agent's change to a page: the size of each group of hunks, negative once the person has seen it. */
+  /** Until the person has seen all of it: the size of each group of hunks or of a board's items, negative once seen. */
   unseen: string | null;
   /** Null when the text before was not known, which is a gap in the document's history. */
   patch: Packed | null;
@@ -41,8 +41,17 @@ export const partKey = (step: Step): number => step.document ?? -step.id;
 export const boardChangeOf = (step: Step): BoardChange | undefined =>
   step.board === null ? undefined : unpack(step.board);
 
-export const unseenOf = (before: string, change: TextChange): string =>
-  JSON.stringify(groupByLines(before, change).map((group) => group.length));
+const ONE_MARK = "[1]";
+
+/** What the person did needs no review, and neither does an undo. Another program may be an agent's shell. */
+const isForReview = ({ act, receipt }: StepOwner) =>
+  receipt !== null && act.conversation.kind !== "person" && !act.undoes;
+
+function unseenOf({ before, after, text, board }: Transition): string {
+  if (board?.length) return JSON.stringify(board.map(() => 1));
+  if (!before || !after || !text?.length) return ONE_MARK;
+  return JSON.stringify(groupByLines(before.text, text).map((group) => group.length));
+}
 
 /** The version that stands for “it existed, but we never saw it”. */
 export const UNKNOWN = "unknown";
@@ -75,12 +84,12 @@ export class Steps {
     this.#db = db;
   }
 
-  add({ act, receipt, pending }: StepOwner, document: number, transition: Transition): number {
+  add(owner: StepOwner, document: number, transition: Transition): number {
+    const { act, receipt, pending } = owner;
     const { path, before, after, text, board, modes, obstacle, versions } = transition;
     const { editing } = HANDLERS[(after ?? before)?.kind ?? kindOfPath(path)];
     const tally = text && after && editing?.tally({ ...transition, text });
     const size = (side: "insert" | "remove") => (text ?? []).reduce((sum, hunk) => sum + hunk[side].length, 0);
-    const forReview = before && after && text && editing?.by === "text" && isAgent(act.conversation) && !act.undoes;
     return this.#db.run(
       INSERT,
       Date.now(),
@@ -95,7 +104,7 @@ export class Steps {
       size("insert"),
       size("remove"),
       pending ? 1 : null,
-      forReview ? unseenOf(before.text, text) : null,
+      isForReview(owner) ? unseenOf(transition) : null,
       text ? pack(text) : null,
       board ? pack(board) : null,
       obstacle ?? null,
@@ -104,7 +113,8 @@ export class Steps {
     );
   }
 
-  addMove({ act, receipt, pending }: StepOwner, { from, to }: Move, version: Version): number {
+  addMove(owner: StepOwner, { from, to }: Move, version: Version): number {
+    const { act, receipt, pending } = owner;
     return this.#db.run(
       INSERT,
       Date.now(),
@@ -119,7 +129,7 @@ export class Steps {
       0,
       0,
       pending ? 1 : null,
-      null,
+      isForReview(owner) ? ONE_MARK : null,
       null,
       null,
       null,

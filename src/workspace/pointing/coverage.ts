@@ -87,6 +87,7 @@ export class Coverage {
     if (pointer.kind === "whole") push(this.#extents, pointer.path, Extent.ALL);
     else if (pointer.kind === "section")
       this.#takeNamed(pointer.path, (plain) => unlessRefused(() => findSection(plain, pointer.heading)));
+    else if (pointer.kind === "removed") push(this.#extents, pointer.path, this.#parts.locator.locate(pointer).extent);
     else this.#takeLocated(pointer);
   }
 

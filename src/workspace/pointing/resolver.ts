@@ -58,7 +58,11 @@ function checkScope({ snapshot, pointer: found }: Target, asked: Pointer, outgoi
   // The positions of a passage say nothing about a later version.
   const wasFollowed = asked.kind === "passage" && (asked.version ?? snapshot.version) !== snapshot.version;
   const pointer = wasFollowed && found.kind === "passage" ? found : asked;
-  const verdict = HANDLERS[snapshot.kind].audit(snapshot, pointer, outgoing);
+  // The snapshot of removed lines is their kept words alone.
+  const verdict =
+    asked.kind === "removed"
+      ? HANDLERS.text.audit(snapshot, { kind: "whole", path: asked.path }, outgoing)
+      : HANDLERS[snapshot.kind].audit(snapshot, pointer, outgoing);
   const failed = Object.entries(verdict).flatMap(([check, hasFailed]) => (hasFailed ? check : []));
   if (failed.length === 0) return verdict;
   const cause = `What was found in ${snapshot.path} failed its audit (${failed.join(", ")}), so it was not served.`;
@@ -109,7 +113,7 @@ export class Resolver {
     const link = this.#parts.locator.linkOf(pointer);
     // A passage has its version in its link, and what has no use for one is not given one.
     const version =
-      pointer.kind === "passage" || (!target.range && !KINDS[snapshot.kind].editable)
+      pointer.kind === "passage" || pointer.kind === "removed" || (!target.range && !KINDS[snapshot.kind].editable)
         ? ""
         : ` version=${snapshot.version}`;
     const auditLine = `Audit: ${reading.scope}; served ${listCounts(served)}; left out ${listCounts(leftOut)}.`;

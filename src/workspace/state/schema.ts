@@ -60,6 +60,8 @@ export const MIGRATIONS: readonly string[] = [
   UPDATE records SET value = name_whole(value);
   ALTER TABLE sightings RENAME TO reads;
 
+  CREATE INDEX changes_unseen ON changes (document) WHERE unseen IS NOT NULL;
+
   -- An undo of some of a receipt names it, and its parts unless version 1 wrote it. A redo names what it made again.
   ALTER TABLE receipts ADD COLUMN part_of INTEGER;
   ALTER TABLE receipts ADD COLUMN parts TEXT;

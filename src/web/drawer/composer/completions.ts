@@ -21,6 +21,8 @@ function selectionChip(pointer: Pointer): Chip {
       return { pointer, label: `${name}: ${pointer.heading.at(-1)}` };
     case "passage":
       return { pointer, label: `${name}: ${describeLines(pointer).toLowerCase()}` };
+    case "removed":
+      return { pointer, label: `${name}: removed lines` };
     case "cards":
       return { pointer, label: `${name}: ${pointer.ids.length} selected` };
   }

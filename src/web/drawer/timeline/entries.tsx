@@ -145,6 +145,8 @@ function placeOf(pointer: Pointer): string {
       return `${pointer.path} › ${pointer.heading.at(-1)}`;
     case "passage":
       return `${pointer.path}:${pointer.from.line}`;
+    case "removed":
+      return `${pointer.path} › removed lines`;
     case "cards":
       return `${pointer.path} › ${pointer.ids.join(", ")}`;
   }

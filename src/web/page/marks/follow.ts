@@ -80,7 +80,10 @@ export function followMarks(editor: PageEditor): () => void {
   const unseen = refresher(editor, "unseen", async () => {
     if (!isPage()) return [];
     const { version, hunks } = await transport.request("history.unseen", { path: path() });
-    return hunks.map((hunk) => ({ from: hunk.from, to: hunk.to, version, hunk }));
+    return hunks.map((hunk) => {
+      const deletions = hunk.deletions.map(({ at, text }) => ({ offset: at - hunk.from, text }));
+      return { from: hunk.from, to: hunk.to, version, hunk, deletions };
+    });
   });
   const conflicts = refresher(editor, "conflict", async () => {
     const stored = isPage() ? await transport.request("conflict.list", { path: path() }) : [];

@@ -1,6 +1,6 @@
 import { Columns2, Copy, FolderInput, FolderPlus, Pencil, Settings, Trash2 } from "lucide-react";
 import type { KeyboardEvent } from "react";
-import { type DocumentPath, fileName, folderOf, isAtOrUnder, joinPath } from "../../../model/document.ts";
+import { CHANGES, type DocumentPath, fileName, folderOf, isAtOrUnder, joinPath } from "../../../model/document.ts";
 import { documentName, withEnding } from "../../../model/kinds.ts";
 import type { TrashEntry } from "../../../model/wire/files.ts";
 import { rootOf, useProject } from "../../connection/project.ts";
@@ -115,7 +115,8 @@ export function rowMenu(row: Row | undefined): MenuEntry[] {
 
 /** The palette's entries for the document in the active pane. */
 export function useFileCommands(): void {
-  const path = useActivePath() ?? "";
+  const active = useActivePath();
+  const path = active === undefined || active === CHANGES ? "" : active;
   useCommands([{ id: "file.copyPath", title: "Copy this document's path", run: () => copyPath(path) }], path !== "");
   useCommands(
     [

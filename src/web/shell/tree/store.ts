@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { afterMove, type DocumentPath, folderOf, type Root } from "../../../model/document.ts";
+import { afterMove, CHANGES, type DocumentPath, folderOf, type Root } from "../../../model/document.ts";
 import { type Failure, toFailure } from "../../../model/errors.ts";
 import { documentName } from "../../../model/kinds.ts";
 import type { TreeEntry } from "../../../model/wire/files.ts";
@@ -156,7 +156,7 @@ export function followTree(): void {
   let revealed: DocumentPath | undefined;
   const revealActive = () => {
     const path = activePath();
-    if (path !== undefined && path !== revealed) revealInTree(path);
+    if (path !== undefined && path !== CHANGES && path !== revealed) revealInTree(path);
     revealed = path;
   };
   revealActive();

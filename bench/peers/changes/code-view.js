@@ -1,0 +1,9 @@
+import { CodeView, parsePatchFiles } from "@pierre/diffs";
+
+// It is handed git's patch, so it compares no files itself.
+window.openChanges = async () => {
+  const [{ files }] = parsePatchFiles(await (await fetch("changes.patch")).text());
+  const view = new CodeView({ diffStyle: "unified", overflow: "wrap", stickyHeaders: true });
+  view.setup(document.getElementById("root"));
+  view.setItems(files.map((fileDiff) => ({ id: fileDiff.name, type: "diff", fileDiff })));
+};

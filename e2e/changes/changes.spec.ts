@@ -1,0 +1,166 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { AxeBuilder } from "@axe-core/playwright";
+import { CHANGES } from "../../src/model/document.ts";
+import { expect, test } from "../harness/index.ts";
+import { caretAfter, openPage, patch } from "../page/editor.ts";
+import { app } from "../shell/app.ts";
+import { changesView, shell, startWith } from "./view.ts";
+
+const rows = (count: number, name = "step") =>
+  Array.from({ length: count }, (_, row) => `const ${name}${row + 1} = "open";\n`).join("");
+const done = (text: string, ...numbers: number[]) =>
+  numbers.reduce((all, number) => all.replace(`step${number} = "open"`, `step${number} = "done"`), text);
+
+test("W8, W9: a shell's work on source files is undone after a restart, and the person's edit and .git stay", async ({
+  desk,
+  page,
+}) => {
+  const files = { "a.ts": rows(30), "b.ts": rows(5, "b"), "old.ts": rows(5, "old"), "run.sh": "echo run\n" };
+  for (const [path, text] of Object.entries(files)) desk.write(path, text);
+  shell(desk, "chmod 755 run.sh; git init -q; git add -A; git commit -qm First");
+  const at = (path: string) => join(desk.project, path);
+  const gitFolder = () =>
+    readdirSync(at(".git"), { recursive: true, encoding: "utf8" }).map((name) => {
+      const [file, stats] = [at(`.git/${name}`), statSync(at(`.git/${name}`))];
+      return [name, stats.mtimeMs, stats.isFile() && createHash("sha1").update(readFileSync(file)).digest("hex")];
+    });
+  const gitBefore = gitFolder();
+  for (const path of Object.keys(files)) await desk.request("document.open", { path });
+  await desk.open(page, "a.ts");
+
+  await caretAfter(page, "step10 =");
+  await page.keyboard.type(" // mine");
+  await expect.poll(() => desk.read("a.ts")).toContain("// mine");
+  shell(
+    desk,
+    `sed -e '2s/open/done/' -e '20s/open/done/' a.ts > a.new; mv a.new a.ts
+    echo 'const more = 1;' >> b.ts; echo 'export {};' > new.ts; mv old.ts moved.ts; rm run.sh`,
+  );
+  await page.keyboard.type(", too");
+  const mine = files["a.ts"].replace('step10 = "open";', 'step10 = "open"; // mine, too');
+  await expect.poll(() => desk.read("a.ts")).toBe(done(mine, 2, 20));
+
+  await desk.stop();
+  await desk.open(page, CHANGES);
+  const view = changesView(page);
+  await view.compareWith("Git's HEAD");
+  await expect(view.line("// mine, too")).toHaveAttribute("data-change", "+");
+  await view.compareWith("Not yet seen");
+  await expect(page.getByRole("button", { name: /^5 files/ })).toBeVisible();
+  await expect(view.line("// mine")).toHaveCount(0);
+
+  await view.hunk(20).getByRole("button", { name: "Undo this change" }).click();
+  await expect.poll(() => desk.read("a.ts")).toBe(done(mine, 2));
+  await expect(view.hunk(20)).toHaveCount(0);
+  await expect(view.header("moved.ts")).toContainText("Moved from old.ts");
+  await app(page).button("Undo all").click();
+  await app(page).dialog("Undo the changes to 5 files?").getByRole("button", { name: "Undo all" }).click();
+  await expect(page.getByText("You have seen every change")).toBeVisible();
+
+  expect(Object.keys(files).map((path) => desk.read(path))).toEqual(Object.values({ ...files, "a.ts": mine }));
+  expect(["new.ts", "moved.ts"].map(at).filter(existsSync)).toEqual([]);
+  expect(statSync(at("run.sh")).mode & 0o777).toBe(0o755);
+  expect(gitFolder()).toEqual(gitBefore);
+});
+
+test("a review is done from the keyboard, and its marks last until the file changes again", async ({ desk, page }) => {
+  await startWith(desk, { "a.ts": rows(60), "b.ts": rows(3), "yarn.lock": "one\n" });
+  for (const [path, text] of Object.entries({
+    "a.ts": done(rows(60), 2, 40, 50),
+    "b.ts": done(rows(3), 1),
+    "yarn.lock": "two\n",
+  }))
+    desk.write(path, text);
+  await desk.open(page, CHANGES);
+  const view = changesView(page);
+  await expect(view.header("yarn.lock")).toContainText("Lock file");
+  await expect(view.line("two")).toHaveCount(0);
+  await expect(view.line('step40 = "done"').locator(".changes-word")).toHaveText("done");
+  await expect(view.line('step40 = "done"').locator(".tok-keyword")).toHaveText("const");
+  expect((await new AxeBuilder({ page }).include("main").analyze()).violations).toEqual([]);
+  await view.list.getByRole("button", { name: "Show 31 unchanged lines" }).click();
+  await expect(view.line("step20 =")).toBeVisible();
+
+  for (const key of "jy") await page.keyboard.press(key);
+  await expect(view.hunk(2)).toHaveCount(0);
+  await page.keyboard.press("u");
+  await expect.poll(() => desk.read("a.ts")).toBe(done(rows(60), 2, 50));
+  await expect(view.hunk(40)).toHaveCount(0);
+  await page.keyboard.press("s");
+  await expect(view.line('step50 = "open"')).toHaveAttribute("data-column", "before");
+  await page.keyboard.press("Shift+Y");
+  await expect(view.header("a.ts")).toHaveCount(0);
+  await app(page).runCommand("Finish the review");
+  await expect(page.getByText("You have seen every change")).toBeVisible();
+
+  await desk.stop();
+  desk.write("b.ts", done(rows(3), 1, 3));
+  await desk.open(page, CHANGES);
+  await expect(view.list.locator("ins")).toHaveText(['const step3 = "done";']);
+  await view.compareWith(/Since the last review/);
+  await expect(view.list.locator("ins")).toHaveText(['const step3 = "done";']);
+});
+
+test("it follows the disk without losing its place, or a note that is half written", async ({ desk, page }) => {
+  const even = Array.from({ length: 40 }, (_, row) => 4 * row + 4);
+  await startWith(desk, { "a.ts": rows(200, "a"), "b.ts": rows(200) });
+  desk.write("b.ts", done(rows(200), ...even));
+  await desk.open(page, CHANGES);
+  const view = changesView(page);
+  await expect(view.hunk(4)).toBeVisible();
+  await view.list.evaluate((list) => list.scrollTo(0, 2200));
+  const [removed, added] = [view.line('step100 = "open"'), view.line('step100 = "done"')];
+  await removed.locator(".changes-numbers").click();
+  await added.locator(".changes-numbers").click({ modifiers: ["Shift"] });
+  await page.keyboard.press("n");
+  await page.keyboard.type("Why");
+  const before = await added.boundingBox();
+
+  desk.write("a.ts", rows(200, "a").replaceAll("open", `a line long enough to wrap ${"in this pane ".repeat(12)}`));
+  desk.write("b.ts", rows(50, "top") + done(rows(200), ...even));
+  await expect(added).toHaveAttribute("data-line", "150");
+  await expect(page.getByRole("button", { name: /^2 files/ })).toBeVisible();
+  await expect.poll(() => added.boundingBox()).toEqual(before);
+  await expect(added).toHaveAttribute("data-picked");
+
+  await page.keyboard.type(" this?");
+  await page.keyboard.press("Enter");
+  await expect(app(page).queue).toHaveCount(2);
+  const { text } = await desk.call("canvas_pull");
+  expect(text.match(/const .*/g)).toEqual(['const step100 = "open";', 'const step100 = "done";']);
+  expect(text).toMatch(/Former line 100, now removed[\s\S]*Line 150/);
+  expect(text).toContain("Why this?");
+});
+
+test("onlythis review in a worktree compares that checkout with its HEAD, and follows a commit", async ({
+  desk,
+  page,
+}) => {
+  desk.write("a.ts", rows(3));
+  shell(desk, "git init -q; git add -A; git commit -qm First; git worktree add -q ../feature");
+  desk.write("a.ts", done(rows(3), 1));
+  desk.write("../feature/a.ts", done(rows(3), 3));
+  const { stdout } = await desk.run(["review", "--no-open"], { cwd: join(desk.folder, "feature") });
+  await page.goto(/http:\S+/.exec(stdout)?.[0] ?? "");
+  await app(page).button("Compare with git's HEAD in feature").click();
+  const view = changesView(page);
+  await expect(view.header("feature/a.ts")).toBeVisible();
+  await expect(view.list.locator("ins")).toHaveText(['const step3 = "done";']);
+  shell(desk, "git -C ../feature commit -qam Second");
+  await expect(page.getByText("The files are as in git's HEAD")).toBeVisible();
+});
+
+test("in the editor, an unseen change shows the removed words in place until it is kept", async ({ desk, page }) => {
+  await openPage(desk, page, "We ship on Friday.\n\nNobody tests it.\n\nThe end.\n");
+  await patch(desk, "Friday.\n\nNobody tests it.", "Monday.");
+  const removed = page.locator(".cm-content del.page-removed");
+  await expect.poll(async () => (await removed.allTextContents()).join(" ")).toMatch(/Friday[\s\S]*Nobody tests it/);
+  await expect(page.locator(".cm-line").first()).toContainText("We ship on FridayMonday");
+  await page.keyboard.press("ControlOrMeta+Alt+g");
+  await changesView(page).header("plan.md").getByRole("button", { name: "Keep" }).click();
+  await expect(page.getByText("You have seen every change")).toBeVisible();
+  await app(page).tabs.getByRole("button", { name: "plan", exact: true }).click();
+  await expect(page.locator(".cm-line").first()).toHaveText("We ship on Monday.");
+});

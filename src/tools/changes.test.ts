@@ -1,0 +1,226 @@
+import { chmodSync, existsSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { personAct } from "../workspace/log/act.ts";
+import { openTestChanges, UNSEEN } from "./testing/changes.ts";
+import { card } from "./testing/desk.ts";
+
+const ROWS = Array.from({ length: 9 }, (_, row) => `- task ${row + 1} is open\n`).join("");
+const done = (text, ...rows) => rows.reduce((all, row) => all.replace(`${row} is open`, `${row} is done`), text);
+const hunk = (row) => `- task ${row} is open → - task ${row} is done`;
+const patch = (call, row, path = "a.md") =>
+  call("file_patch", { path, edits: [{ old: `${row} is open`, new: `${row} is done` }] });
+const of = (conversation) => ({ kind: "conversation", conversation });
+
+test("what agents and other programs changed is unseen, and what the person typed is not", async () => {
+  const desk = openTestChanges({ "a.md": ROWS });
+  await patch(desk.call, 1);
+  desk.type("a.md", "5 is open", "5 is mine");
+  desk.shell("a.md", done(desk.read("a.md"), 9));
+  expect(await desk.shown()).toEqual({ "a.md": [hunk(1), hunk(9)] });
+  const [{ content }] = await desk.list();
+  expect(content.words.after.map(({ from, to }) => content.after.slice(from, to))).toEqual(["done", "done"]);
+});
+
+test("a seen mark is the editor's too, outlives a restart, and lasts until the file changes again", async () => {
+  const desk = openTestChanges({ "a.md": ROWS });
+  desk.shell("a.md", done(ROWS, 1, 5, 9));
+  await desk.keep(UNSEEN, "a.md", 0);
+  const { hunks } = desk.workspace.review.unseen("a.md");
+  expect(hunks.map(({ deletions }) => deletions)).toEqual([5, 9].map((row) => [{ at: 17 * row - 5, text: "open" }]));
+  desk.workspace.review.keep("a.md", hunks[0].receipt, hunks[0].hunk);
+  await desk.restart();
+  expect(await desk.shown()).toEqual({ "a.md": [hunk(9)] });
+  await desk.keep(UNSEEN, "a.md");
+  await desk.restart();
+  expect(await desk.list()).toEqual([]);
+  expect(await desk.list({ kind: "review" })).toMatchObject([{ isSeen: true }]);
+  desk.shell("a.md", done(desk.read("a.md"), 3));
+  expect(await desk.shown()).toEqual({ "a.md": [hunk(3)] });
+  expect(await desk.list({ kind: "review" })).toMatchObject([{ isSeen: false }]);
+});
+
+test("keeping one hunk of a file that was deleted and written again leaves its others unseen", async () => {
+  const desk = openTestChanges({ "a.md": ROWS });
+  rmSync(join(desk.projectRoot, "a.md"));
+  desk.shell("a.md", done(ROWS, 2, 8));
+  expect(await desk.list()).toMatchObject([{ status: "changed" }]);
+  await desk.keep(UNSEEN, "a.md", 0);
+  expect(await desk.shown()).toEqual({ "a.md": [hunk(8)] });
+  await desk.keep(UNSEEN, "a.md", 0);
+  desk.shell("a.md", done(desk.read("a.md"), 5));
+  expect(await desk.shown()).toEqual({ "a.md": [hunk(5)] });
+});
+
+test("a file that changed after it was shown is neither kept nor undone", async () => {
+  const desk = openTestChanges({ "a.md": ROWS });
+  await patch(desk.call, 1);
+  const [file, one] = [await desk.choose(UNSEEN, "a.md"), await desk.choose(UNSEEN, "a.md", 0)];
+  await patch(desk.call, 2);
+  for (const choices of [file, one]) {
+    expect(desk.changes().keep(UNSEEN, choices)).toEqual(["a.md"]);
+    expect(() => desk.changes().undo(personAct("undo"), UNSEEN, choices)).toThrow(
+      "a.md has changed since it was shown",
+    );
+  }
+  expect(desk.read("a.md")).toBe(done(ROWS, 1, 2));
+  expect(await desk.list()).toHaveLength(1);
+});
+
+test("W8: a conversation shows and undoes only its own changes, and History knows what is undone", async () => {
+  const crlf = ROWS.replaceAll("\n", "\r\n");
+  const desk = openTestChanges({ "a.md": crlf });
+  const edits = [1, 7].map((row) => ({ old: `${row} is open`, new: `${row} is done` }));
+  const { receipt } = await desk.call("file_patch", { path: "a.md", edits });
+  await patch(desk.agent("second"), 2);
+  expect(await desk.shown(of("first"))).toEqual({ "a.md": [hunk(1), hunk(7)] });
+  const first = await desk.take(of("first"), "a.md", 1);
+  expect(desk.read("a.md")).toBe(done(crlf, 1, 2));
+  expect(desk.workspace.review.detail(receipt).changes[0].hunks.map(({ undoneBy }) => undoneBy)).toEqual([
+    undefined,
+    first.receipt,
+  ]);
+  const rest = await desk.take(of("first"));
+  expect(desk.read("a.md")).toBe(done(crlf, 2));
+  expect(desk.workspace.log.receipts.get(receipt).undoneBy).toBe(rest.receipt);
+  expect([await desk.shown(of("first")), await desk.shown()]).toEqual([{}, { "a.md": [hunk(2)] }]);
+  desk.undo(rest.receipt);
+  expect(await desk.shown(of("first"))).toEqual({ "a.md": [hunk(1)] });
+});
+
+test("W8: an undo asks before it takes words that the person has written in a change", async () => {
+  const desk = openTestChanges({ "a.md": ROWS });
+  await desk.call("file_write", { path: "new.md", content: ROWS });
+  desk.type("new.md", "5 is open", "5 is mine");
+  expect(await desk.list()).toMatchObject([{ status: "added", hunks: [{ isOverlapped: true }] }]);
+  expect(await desk.take(UNSEEN)).toMatchObject({ undone: false, overlaps: [{ path: "new.md" }] });
+  expect(desk.read("new.md")).toContain("mine");
+  await desk.take(UNSEEN, "new.md", undefined, true);
+  expect(existsSync(join(desk.projectRoot, "new.md"))).toBe(false);
+});
+
+test("W8: added, moved and deleted files are listed, and go back in one undo", async () => {
+  const desk = openTestChanges({ "old.md": ROWS, "gone.md": "Gone\n", "only.md": "Only moved\n" });
+  const at = (path) => join(desk.projectRoot, path);
+  renameSync(at("old.md"), at("moved.md"));
+  renameSync(at("only.md"), at("there.md"));
+  desk.shell("moved.md", done(ROWS, 4));
+  rmSync(at("gone.md"));
+  desk.look("there.md", "gone.md");
+  desk.shell("new.md", "");
+  expect(await desk.list()).toMatchObject([
+    { path: "gone.md", status: "deleted" },
+    { path: "moved.md", from: "old.md", hunks: [{ line: 4 }] },
+    { path: "new.md", status: "added", note: "It is empty." },
+    { path: "there.md", from: "only.md", hunks: [] },
+  ]);
+  await desk.take(UNSEEN);
+  expect(["old.md", "gone.md", "only.md"].map(desk.read)).toEqual([ROWS, "Gone\n", "Only moved\n"]);
+  expect(["moved.md", "new.md", "there.md"].map(at).filter(existsSync)).toEqual([]);
+  expect(await desk.list()).toEqual([]);
+});
+
+test("W9: a file that cannot be undone is listed with the reason, a picture with its two versions, a key file never", async () => {
+  const picture = (byte) => new Uint8Array([0x89, 0x50, 0, byte]);
+  const desk = openTestChanges({ "big.txt": "a", "logo.png": picture(1), "run.sh": "run\n", ".env": "KEY=1" });
+  for (const [path, content] of Object.entries({ "big.txt": "a".repeat(3e6), "logo.png": picture(2), ".env": "KEY=2" }))
+    desk.write(path, content);
+  chmodSync(join(desk.projectRoot, "run.sh"), 0o700);
+  desk.look("big.txt", "logo.png", "run.sh", ".env");
+  const [before, after] = [1, 2].map(
+    (byte) => `data:image/png;base64,${Buffer.from(picture(byte)).toString("base64")}`,
+  );
+  expect(await desk.list()).toMatchObject([
+    { path: "big.txt", reason: "It is too large for history." },
+    { path: "logo.png", reason: "It is not a text file.", content: { pictures: { before, after } } },
+    { path: "run.sh", note: expect.stringContaining("permissions") },
+  ]);
+  await expect(desk.take(UNSEEN)).rejects.toThrow("big.txt cannot be undone");
+  await desk.take(UNSEEN, "run.sh");
+  await desk.keep(UNSEEN, "logo.png");
+  expect(await desk.list()).toMatchObject([{ path: "big.txt" }]);
+});
+
+test("a board's hunks are its cards, each kept or undone by itself", async () => {
+  const desk = openTestChanges({
+    "b.canvas": { nodes: [card("a", 0, 0), card("b", 200, 0), card("c", 400, 0)], edges: [] },
+  });
+  desk.shell("b.canvas", { nodes: [card("a", 0, 0, { text: "new words" }), card("b", 200, 90)], edges: [] });
+  desk.edit("b.canvas", { op: "update", id: "a", color: "2" });
+  const labels = async () => (await desk.list()).flatMap(({ hunks }) => hunks.map(({ item }) => item.label));
+  expect(await labels()).toEqual(["Card “new words” changed", "Card “bword” moved", "Card “cword” removed"]);
+  await desk.keep(UNSEEN, "b.canvas", 1);
+  await desk.take(UNSEEN, "b.canvas", 0);
+  expect(await labels()).toEqual(["Card “cword” removed"]);
+  await desk.take(UNSEEN);
+  expect(JSON.parse(desk.read("b.canvas")).nodes).toEqual([
+    card("a", 0, 0, { color: "2" }),
+    card("b", 200, 90),
+    card("c", 400, 0),
+  ]);
+});
+
+test("a turn ends at a pause or, where prompts are heard, at the next one", async () => {
+  const desk = openTestChanges({ "a.md": ROWS });
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => vi.useRealTimers());
+  const wait = () => vi.setSystemTime(Date.now() + 5 * 60_000);
+  await patch(desk.call, 1);
+  await patch(desk.call, 3);
+  wait();
+  await patch(desk.call, 5);
+  desk.workspace.log.conversations.beginTurn(desk.workspace.log.conversations.get("first"), "1", "Finish the rest");
+  await patch(desk.call, 7);
+  wait();
+  await patch(desk.call, 9);
+  const { turns } = desk.changes().bases();
+  expect(turns.map(({ prompt }) => prompt)).toEqual(["Finish the rest", undefined, undefined]);
+  const shown = await Promise.all(turns.map(({ first }) => desk.shown({ kind: "turn", conversation: "first", first })));
+  expect(shown.map((files) => files["a.md"])).toEqual([[hunk(7), hunk(9)], [hunk(5)], [hunk(1), hunk(3)]]);
+});
+
+test("the last review ends at what was listed, and shows the person's own later edits too", async () => {
+  const desk = openTestChanges({ "a.md": ROWS });
+  await patch(desk.call, 1);
+  const { through } = await desk.changes().list(UNSEEN);
+  await patch(desk.call, 5);
+  desk.changes().finish(through);
+  desk.type("a.md", "9 is open", "9 is done");
+  await desk.restart();
+  expect(await desk.shown({ kind: "review" })).toEqual({ "a.md": [hunk(5), hunk(9)] });
+});
+
+test.each(["a.md", "deleted.md"])(
+  "P1, P2, P8: removed lines of %s give an agent their words, and nothing to change",
+  async (path) => {
+    const desk = openTestChanges({ "a.md": ROWS });
+    const pointer = desk.workspace.locator.removed.add(path, "first gone\nsecond gone", 4);
+    const other = desk.workspace.locator.removed.add(path, "another secret", 9);
+    const read = (each) => desk.call("link_read", { link: desk.link(each) });
+    expect((await read({ ...pointer, id: "0" })).code).toBe("POINTER_GONE");
+    expect((await read({ ...pointer, path: "b.md" })).code).toBe("POINTER_GONE");
+    desk.workspace.fence.set([pointer]);
+    await desk.restart();
+
+    const { text } = await read(pointer);
+    expect(text).toContain(`Former lines 4–5, now removed ${desk.link(pointer)}\nfirst gone\nsecond gone\nAudit`);
+    expect(text).not.toContain("task");
+    const refused = [
+      await read(other),
+      await desk.call("file_read", { path }),
+      await patch(desk.call, 4, path),
+      await desk.call("file_write", { path, content: "" }),
+    ];
+    expect(refused.map(({ code }) => code)).toEqual(refused.map(() => "OUTSIDE_FENCE"));
+    expect(refused.map((result) => result.text).join()).not.toMatch(/task|secret/);
+
+    desk.workspace.fence.lift();
+    expect((await desk.call("file_patch", { path: desk.link(pointer), edits: [{ new: "mine" }] })).isError).toBe(true);
+    desk.workspace.queue.add([other], { note: "Why did this go?", byPerson: true });
+    expect((await desk.call("canvas_pull")).text).toMatch(
+      /Why did this go\?[\s\S]*another secret|another secret[\s\S]*Why did/,
+    );
+    expect(desk.read("a.md")).toBe(ROWS);
+    expect(existsSync(join(desk.projectRoot, "deleted.md"))).toBe(false);
+  },
+);

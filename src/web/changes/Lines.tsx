@@ -1,0 +1,97 @@
+import { Check, Undo2 } from "lucide-react";
+import type { ChangedFile, ChangedHunk } from "../../model/wire/changes.ts";
+import { IconButton, keepFocus } from "../ui/Button.tsx";
+import { keep, undo } from "./actions.ts";
+import { hasLine, type LinesBlock, type Side, type Span } from "./blocks.ts";
+import { type Token, useTokens } from "./colours.ts";
+import { KEYS } from "./keys.ts";
+
+/** The picked lines of a file, on each side. */
+export type Picked = Record<Side, Span[]>;
+
+const SIGNS = { before: "−", after: "+" };
+
+export function HunkButtons({ file, hunk }: { file: ChangedFile; hunk: ChangedHunk }) {
+  if (file.status !== "changed") return null;
+  const asks = hunk.isOverlapped ? ", which has been edited since" : "";
+  return (
+    <fieldset aria-label={hunk.item?.label ?? `Change at line ${hunk.line}`} className="changes-buttons">
+      <IconButton
+        size="sm"
+        side="top"
+        icon={Check}
+        label={hunk.isSeen ? "Seen" : "Keep this change"}
+        shortcut={KEYS.keep}
+        disabled={hunk.isSeen}
+        onMouseDown={keepFocus}
+        onClick={() => keep([{ file, hunk }])}
+      />
+      <IconButton
+        size="sm"
+        side="top"
+        icon={Undo2}
+        label={`Undo this change${asks}`}
+        shortcut={KEYS.undo}
+        onMouseDown={keepFocus}
+        onClick={() => undo([{ file, hunk }])}
+      />
+    </fieldset>
+  );
+}
+
+export function Lines({ block, isSplit, picked }: { block: LinesBlock; isSplit: boolean; picked?: Picked }) {
+  const { file, hunk, before, after } = block;
+  const tokensOf = useTokens(file);
+  const tokens = { after: tokensOf("after", after), before: hunk ? tokensOf("before", before) : [] };
+  const hasNumbers = !hunk?.item;
+
+  /** `column` is where it is drawn. An unchanged line is today's in either. */
+  const line = (column: Side, row: number) => {
+    const side = hunk ? column : "after";
+    if (row >= block[column].count) return <div key={`${column}${row}`} className="changes-blank" />;
+    const number = block[side].from + row;
+    const Words = !hunk ? "code" : side === "before" ? "del" : "ins";
+    const other = hunk ? "" : `${before.from + row}`;
+    const numbers = isSplit ? [block[column].from + row] : side === "before" ? [number, ""] : [other, number];
+    return (
+      <div
+        key={`${column}${row}`}
+        className="changes-line"
+        data-side={side}
+        data-line={number}
+        data-column={isSplit ? column : undefined}
+        data-change={hunk && SIGNS[side]}
+        data-picked={picked?.[side].some((span) => hasLine(span, number)) || undefined}
+      >
+        <span className="changes-numbers">
+          {numbers.map((each) => `${hasNumbers ? each : ""}`.padStart(5)).join("")}
+          {` ${hunk ? SIGNS[side] : " "}`}
+        </span>
+        <Words>{tokens[side][row]?.map(drawToken)}</Words>
+      </div>
+    );
+  };
+  const rows = (count: number) => Array.from({ length: count }, (_, row) => row);
+  return (
+    <>
+      <div className={isSplit ? "changes-columns" : undefined}>
+        {isSplit
+          ? rows(Math.max(before.count, after.count)).flatMap((row) => [line("before", row), line("after", row)])
+          : [
+              ...rows(hunk ? before.count : 0).map((row) => line("before", row)),
+              ...rows(after.count).map((row) => line("after", row)),
+            ]}
+      </div>
+      {hunk && block.isFirst && <HunkButtons file={file} hunk={hunk} />}
+    </>
+  );
+}
+
+const drawToken = ({ at, text, className }: Token) =>
+  className ? (
+    <span key={at} className={className}>
+      {text}
+    </span>
+  ) : (
+    text
+  );

@@ -1,0 +1,238 @@
+import { readFileSync } from "node:fs";
+import mime from "mime";
+import { mediaKindOf } from "../../model/board/card.ts";
+import type { DocumentPath } from "../../model/document.ts";
+import { orNothing, Refusal, unlessRefused } from "../../model/errors.ts";
+import type { Base, Bases, ChangedContent, ChangedFile, ChangeList, Choice } from "../../model/wire/changes.ts";
+import type { UndoOutcome } from "../../model/wire/history.ts";
+import { checkoutAround } from "../access/repository.ts";
+import { statOf } from "../disk/disk.ts";
+import { isInTrash } from "../disk/trash.ts";
+import type { Background, EventBus } from "../events.ts";
+import { splitLines } from "../history/pieces.ts";
+import { carryOut } from "../history/undo.ts";
+import type { Act } from "../log/act.ts";
+import { runInSlices, type Work } from "../slices.ts";
+import type { Tree } from "../tree/tree.ts";
+import type { Candidates } from "./comparison.ts";
+import { Difference } from "./difference.ts";
+import { foldedBecause } from "./folded.ts";
+import { Seen, type SeenParts } from "./seen.ts";
+import { SinceGit } from "./since-git.ts";
+import { type Selection, sinceHistory, UNSEEN } from "./since-history.ts";
+import { changingTurns, runsOf } from "./turns.ts";
+import { planUndoOf, type Taken } from "./undo-plan.ts";
+
+interface Parts extends SeenParts {
+  background: Background;
+  events: EventBus;
+  tree: Tree;
+}
+
+const MOST_FILES = 2000;
+/** Characters of content in one answer, beyond its first file's. */
+const CONTENT_BUDGET = 60_000;
+const LARGEST_PICTURE = 4 * 2 ** 20;
+const LAST_REVIEW = ["review", "last"] as const;
+/** An undo, and what it undid, are no part of what a conversation has left behind. */
+const OF_CONVERSATION = "r.conversation = ? AND r.undone_by IS NULL AND r.undoes IS NULL";
+
+const byPath = new Intl.Collator("en", { numeric: true }).compare;
+
+/** Today's files against a base, for the person to keep or undo. It holds no diffs of its own. */
+export class Changes {
+  readonly #parts: Parts;
+  readonly #checkouts = new Map<string, SinceGit>();
+  #untold: Set<DocumentPath> | undefined;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    const { documents, events } = parts;
+    const tell = (path: DocumentPath) => this.#tell(path);
+    documents.announcer.changed.on(tell);
+    events.on("history.unseen", ({ path }) => tell(path));
+    events.on("history.cleared", () => events.emit("changes.changed", {}));
+  }
+
+  bases(): Bases {
+    const { access } = this.#parts;
+    return {
+      turns: changingTurns(this.#parts),
+      reviewedAt: this.#lastReview()?.at,
+      checkouts: access.roots().flatMap(({ folder }) => (statOf(folder) && checkoutAround(folder) ? folder : [])),
+    };
+  }
+
+  async list(base: Base, paths?: DocumentPath[]): Promise<ChangeList> {
+    const { background, db } = this.#parts;
+    const through = db.get<{ id: number | null }>("SELECT max(id) AS id FROM changes")?.id ?? 0;
+    const list: ChangeList = { files: [], leftOut: 0, through };
+    await runInSlices(this.#fill(list, base, paths), background.signal);
+    return list;
+  }
+
+  /** Gives the files that have changed since they were shown. Those stay unseen. */
+  keep(base: Base, choices: Choice[]): DocumentPath[] {
+    const taken = this.#find(base, choices);
+    this.#parts.db.transaction(() => {
+      for (const each of taken) if (each) new Seen(this.#parts, each.difference).add(each.hunk);
+    });
+    return choices.flatMap(({ path }, index) => (taken[index] ? [] : path));
+  }
+
+  /** All of it or none, as one change (W8). */
+  undo(act: Act, base: Base, choices: Choice[], restore = false): UndoOutcome {
+    const plan = () => {
+      const taken = this.#find(base, choices).map((each, index) => {
+        if (each) return each;
+        const cause = `${choices[index]?.path} has changed since it was shown.`;
+        throw new Refusal("CONFLICT", cause, "Nothing was undone. Look at it again.");
+      });
+      return planUndoOf(this.#parts.log, taken, base.kind === "unseen");
+    };
+    return carryOut(this.#parts, act, plan, restore);
+  }
+
+  /** The last review is now the files as they were at that step. */
+  finish(through: number): void {
+    this.#parts.records.set(...LAST_REVIEW, { step: through, at: Date.now() });
+    this.#parts.events.emit("changes.changed", {});
+  }
+
+  *#fill(list: ChangeList, base: Base, paths?: DocumentPath[]): Work {
+    let room = CONTENT_BUDGET;
+    for (const [path, candidate] of [...this.#candidates(base, paths)].sort(([a], [b]) => byPath(a, b))) {
+      if (list.files.length >= MOST_FILES) list.leftOut++;
+      const difference = list.leftOut > 0 ? undefined : this.#differenceOf(base, candidate);
+      if (!difference) continue;
+      const file = this.#describe(difference);
+      if (room > 0 && (!file.folded || paths?.includes(path))) {
+        file.content = { ...difference.content(), pictures: file.isPicture ? this.#pictures(difference) : undefined };
+        room -= JSON.stringify(file.content).length;
+      }
+      list.files.push(file);
+      yield;
+    }
+  }
+
+  #lastReview() {
+    return this.#parts.records.get<{ step: number; at: number }>(...LAST_REVIEW);
+  }
+
+  #selectionOf(base: Exclude<Base, { kind: "git" }>): Selection {
+    if (base.kind === "unseen") return UNSEEN;
+    if (base.kind === "review") return { where: "s.id > ?", values: [this.#lastReview()?.step ?? 0] };
+    if (base.kind === "conversation") return { where: OF_CONVERSATION, values: [base.conversation] };
+    // A turn that is under way still grows.
+    const [run] = runsOf(this.#parts.db, base.conversation, base.first);
+    const values = [base.conversation, base.first, run?.last ?? base.first];
+    return { where: `${OF_CONVERSATION} AND r.id BETWEEN ? AND ?`, values };
+  }
+
+  #candidates(base: Base, paths?: DocumentPath[]): Candidates {
+    const { access } = this.#parts;
+    const candidates =
+      base.kind === "git"
+        ? this.#checkout(base.root).candidates(paths)
+        : sinceHistory(this.#parts, this.#selectionOf(base), paths);
+    // History outlives a root, and a file may have been given a key file's name since.
+    for (const path of candidates.keys())
+      if (!unlessRefused(() => access.locate(path, { agent: false }))) candidates.delete(path);
+    return candidates;
+  }
+
+  #checkout(folder: string): SinceGit {
+    const { access, events, tree } = this.#parts;
+    if (!access.roots().some((root) => root.folder === folder))
+      throw new Refusal("OUTSIDE_ROOTS", `${folder} is neither this project nor one of its roots.`);
+    let checkout = this.#checkouts.get(folder);
+    if (checkout) return checkout;
+    checkout = new SinceGit(this.#parts, folder);
+    this.#checkouts.set(folder, checkout);
+    for (const file of checkout.watched) {
+      const stop = tree.watchFile(file, () => events.emit("changes.changed", {}));
+      this.#parts.background.signal.addEventListener("abort", stop);
+    }
+    return checkout;
+  }
+
+  /** Undefined when there is nothing to show. */
+  #differenceOf(base: Base, candidate: ReturnType<Candidates["get"]>): Difference | undefined {
+    const comparison = candidate?.();
+    const difference = comparison && new Difference(comparison);
+    if (!difference || difference.isEmpty) return undefined;
+    if (base.kind !== "unseen") return difference;
+    const seen = new Seen(this.#parts, difference);
+    if (seen.isAll) return undefined;
+    const kept = new Set(difference.hunks.flatMap((hunk) => (seen.has(hunk) ? hunk.back : [])));
+    if (kept.size === 0) return difference;
+    return new Difference({ ...comparison, pieces: comparison.pieces.filter((piece) => !kept.has(piece)) });
+  }
+
+  #find(base: Base, choices: Choice[]): (Taken | undefined)[] {
+    const candidates = this.#candidates(
+      base,
+      choices.map(({ path }) => path),
+    );
+    return choices.map(({ path, id, hunk: hunkId }) => {
+      const difference = this.#differenceOf(base, candidates.get(path));
+      if (hunkId === undefined) return difference?.id === id ? { difference } : undefined;
+      const hunk = difference?.hunks.find((each) => each.id === hunkId);
+      // A file that came or went did so as a whole.
+      return difference && hunk && { difference, hunk: difference.status === "changed" ? hunk : undefined };
+    });
+  }
+
+  #describe(difference: Difference): ChangedFile {
+    const { of, status, version, id, note } = difference;
+    const { path, move } = of;
+    const seen = new Seen(this.#parts, difference);
+    const isReadOnly = this.#parts.access.rootOf(path)?.writable === false;
+    return {
+      path,
+      status,
+      from: move && !isInTrash(move.from) && !isInTrash(move.to) ? move.to : undefined,
+      version,
+      id,
+      lines: splitLines(difference.after).length,
+      hunks: difference.hunks.map((hunk) => ({
+        id: hunk.id,
+        line: hunk.line,
+        added: hunk.added.length,
+        removed: hunk.removed.length,
+        isSeen: seen.has(hunk),
+        isOverlapped: hunk.back.some(({ isOverlapped }) => isOverlapped) || undefined,
+        item: hunk.item,
+      })),
+      isSeen: seen.isAll,
+      isPicture: (mediaKindOf(path) === "image" && !(move && !of.reason && of.pieces.length === 0)) || undefined,
+      folded: foldedBecause(path, of.today.snapshot?.text ?? difference.older),
+      note,
+      reason: of.reason ?? (isReadOnly ? "Its root is read-only." : undefined),
+    };
+  }
+
+  #pictures({ of, older, status }: Difference): ChangedContent["pictures"] {
+    const place = unlessRefused(() => this.#parts.access.locate(of.path, { agent: false }));
+    const stats = place?.path === of.path ? statOf(place.real) : undefined;
+    const isShown = place && stats?.isFile() && stats.size <= LARGEST_PICTURE;
+    const urlOf = (bytes: Uint8Array | string | undefined) =>
+      bytes?.length ? `data:${mime.getType(of.path)};base64,${Buffer.from(bytes).toString("base64")}` : undefined;
+    return {
+      before: status === "added" ? undefined : urlOf(of.earlierBytes?.() ?? (of.reason ? undefined : older)),
+      after: urlOf(isShown ? orNothing(() => readFileSync(place.real)) : undefined),
+    };
+  }
+
+  /** Once for all that happens before the daemon next waits. */
+  #tell(path: DocumentPath): void {
+    if (!this.#untold)
+      setImmediate(() => {
+        const paths = [...(this.#untold ?? [])];
+        this.#untold = undefined;
+        this.#parts.events.emit("changes.changed", { paths });
+      });
+    this.#untold ??= new Set();
+    this.#untold.add(path);
+  }
+}

@@ -1,0 +1,266 @@
+import { isUtf8 } from "node:buffer";
+import { createHash } from "node:crypto";
+import { type BigIntStats, lstatSync, readFileSync, readlinkSync } from "node:fs";
+import { join } from "node:path";
+import { diffText } from "../../model/change/diff.ts";
+import { type DocumentPath, isAtOrUnder, joinPath } from "../../model/document.ts";
+import { orNothing, Refusal } from "../../model/errors.ts";
+import { LIMITS } from "../../model/limits.ts";
+import { plainText, toRawChange } from "../../model/page/endings.ts";
+import type { Access } from "../access/access.ts";
+import { checkoutAround, gitFields, gitFolderOf, runGit, stampsOf } from "../access/repository.ts";
+import { fileStamp, stampOf } from "../disk/disk.ts";
+import type { Documents } from "../documents/documents.ts";
+import { splitLines } from "../history/pieces.ts";
+import { type Candidates, type Comparison, todayAt } from "./comparison.ts";
+
+interface Parts {
+  access: Access;
+  documents: Documents;
+}
+
+/** A file in HEAD. */
+interface Entry {
+  mode: string;
+  blob: string;
+}
+
+const [LINK, SUBMODULE] = ["120000", "160000"];
+const LARGEST_BLOB = 2 * 2 ** 20;
+const MOST_BLOB_BYTES = 2 ** 27;
+/** Looking for renames compares every deleted file with every new one. */
+const MOST_PAIRS = 2500;
+const LEAST_SHARED = 0.5;
+const INDEX_ENTRY =
+  /(\S) \d+ (\w+) \d\t([^\0]*)\0 {2}ctime: (\d+):\d+\n {2}mtime: (\d+):(\d+)\n.*\n.*\n {2}size: (\d+).*\n/g;
+
+const textIn = (bytes: Buffer | undefined) => (bytes && isUtf8(bytes) && !bytes.includes(0) ? `${bytes}` : undefined);
+
+function sharedLines(a: string[], b: string[]): number {
+  const [own, other] = [new Set(a), new Set(b)];
+  return own.intersection(other).size / Math.max(1, own.size, other.size);
+}
+
+/**
+ * One root against git's HEAD. Git is asked only what it has stored, and never to look at a file: that would run the
+ * filters that the project names, and write the index (A4, W9). So the files are compared here.
+ */
+export class SinceGit {
+  /** Written by each commit, checkout and reset. */
+  readonly watched: string[];
+  readonly #parts: Parts;
+  readonly #folder: string;
+  readonly #index: string;
+  #state = "";
+  #head = new Map<string, Entry>();
+  /** What the index says of a file that was HEAD's when git last looked. True for one that is not checked out. */
+  #clean = new Map<string, string | true>();
+  readonly #hashes = new Map<string, { stamp: string; blob?: string }>();
+  #changed = new Set<string>();
+  /** Null for one that is too large. */
+  #blobs = new Map<string, Buffer | null>();
+
+  constructor(parts: Parts, folder: string) {
+    const gitFolder = gitFolderOf(checkoutAround(folder) ?? folder);
+    if (!gitFolder) throw new Refusal("NOT_FOUND", `${folder} is not in a git checkout.`, "Pick another base.");
+    [this.#parts, this.#folder, this.#index] = [parts, folder, join(gitFolder, "index")];
+    this.watched = [join(gitFolder, "HEAD"), join(gitFolder, "logs", "HEAD")];
+  }
+
+  /** With `paths`, no other file is looked at again unless it differed before. */
+  candidates(paths?: DocumentPath[]): Candidates {
+    const { access } = this.#parts;
+    const top = access.pathOf(this.#folder);
+    const asked = paths?.flatMap((path) =>
+      access.rootOf(path)?.folder === this.#folder ? path.slice(top.length).replace(/^\//, "") : [],
+    );
+    const isNew = this.#readHead();
+    const isFile = (name: string) =>
+      this.#head.has(name) || this.#changed.has(name) || this.#stat(name)?.isDirectory() === false;
+    const isOwn = (name: string) => this.#head.has(name) || access.isListed(joinPath(top, name), false);
+    const names =
+      !isNew && asked?.every(isFile)
+        ? [...this.#changed, ...asked.filter(isOwn)]
+        : [
+            ...this.#head.keys(),
+            ...gitFields(this.#folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard"),
+          ];
+    const mayShow = (name: string) =>
+      !access.isKeyFile(join(this.#folder, name)) && !access.isOwnState(join(this.#folder, name));
+    this.#changed = new Set([...new Set(names)].filter((name) => this.#differs(name) && mayShow(name)));
+    this.#readBlobs();
+
+    const filtered = this.#filtered();
+    const origins = this.#renames(filtered);
+    const moved = new Set(origins.values());
+    const candidates: Candidates = new Map();
+    for (const name of this.#changed) {
+      const origin = origins.get(name);
+      const isAsked = asked?.some((each) => isAtOrUnder(name, each) || each === origin) ?? true;
+      if (moved.has(name) || !isAsked) continue;
+      const [path, from] = [joinPath(top, name), origin && joinPath(top, origin)];
+      const entry = this.#head.get(origin ?? name);
+      const blob = entry && this.#blobs.get(entry.blob);
+      const compare = () => this.#compare({ name, path, from, entry, blob, isFiltered: filtered.has(name) });
+      candidates.set(path, compare);
+    }
+    return candidates;
+  }
+
+  #compare(file: {
+    name: string;
+    path: DocumentPath;
+    from?: DocumentPath;
+    entry?: Entry;
+    blob?: Buffer | null;
+    isFiltered: boolean;
+  }): Comparison {
+    const { name, path, from, entry, blob } = file;
+    const stats = this.#stat(name);
+    const exists = stats !== undefined && !stats.isDirectory();
+    const unread = { path, today: { exists, stamp: stats && fileStamp(stats) }, existed: !!entry, pieces: [] };
+    if (entry?.mode === LINK || stats?.isSymbolicLink()) return { ...unread, reason: "It is a symbolic link." };
+    if (file.isFiltered) return { ...unread, reason: "Git keeps it through a filter, which onlythis does not run." };
+    const today = todayAt(this.#parts, path);
+    const move = from === undefined ? undefined : { from: path, to: from };
+    const comparison = { ...unread, today, move, earlierBytes: () => blob ?? undefined };
+    if (move && this.#hashOf(name, entry?.blob ?? "") === entry?.blob) return comparison;
+    if (entry && !blob) return { ...comparison, reason: "Git's copy is too large to compare, or is not on this disk." };
+    const older = blob ? textIn(blob) : "";
+    if (today.problem || older === undefined)
+      return { ...comparison, reason: today.problem ?? "Git's copy is not a text file." };
+    // Git may have converted the line endings on its way in, so today's stay.
+    const { snapshot } = today;
+    const back = snapshot
+      ? toRawChange(snapshot.text, diffText(snapshot.plain, plainText(older)))
+      : diffText("", older);
+    const mode = !exists && entry?.mode === "100755" ? 0o755 : undefined;
+    return { ...comparison, mode, pieces: back.map((hunk) => ({ ...hunk, sources: [] })) };
+  }
+
+  /** Gives whether HEAD or the index has changed. */
+  #readHead(): boolean {
+    const commit = runGit(this.#folder, ["rev-parse", "--quiet", "--verify", "HEAD"])?.toString().trim();
+    const state = `${commit} ${stampsOf([this.#index])}`;
+    if (state === this.#state) return false;
+    const index = runGit(this.#folder, ["ls-files", "-z", "-t", "--stage", "--debug"]);
+    // Before the first commit there is no tree, and all is new.
+    const tree = commit ? runGit(this.#folder, ["ls-tree", "-r", "-z", commit]) : "";
+    if (index === undefined || tree === undefined)
+      throw new Refusal("UNREADABLE", `Git could not read ${this.#folder}.`, "See whether `git status` works there.");
+    this.#head = new Map();
+    for (const [, mode = "", blob = "", name = ""] of `${tree}`.matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g))
+      this.#head.set(name, { mode, blob });
+    const writtenAt = orNothing(() => lstatSync(this.#index, { bigint: true }).mtimeNs) ?? 0n;
+    this.#clean = new Map();
+    for (const [, tag, blob, name = "", ctime, seconds = 0, nanos = 0, size] of `${index}`.matchAll(INDEX_ENTRY)) {
+      const mtime = BigInt(seconds) * 1_000_000_000n + BigInt(nanos);
+      if (tag === "S") this.#clean.set(name, true);
+      // A file that was written in the same tick as the index may have changed again within it.
+      else if (this.#head.get(name)?.blob === blob && mtime < writtenAt)
+        this.#clean.set(name, `${ctime} ${mtime} ${size}`);
+    }
+    this.#state = state;
+    return true;
+  }
+
+  #stat(name: string): BigIntStats | undefined {
+    return orNothing(() => lstatSync(join(this.#folder, name), { bigint: true, throwIfNoEntry: false }));
+  }
+
+  #differs(name: string): boolean {
+    const [entry, clean, stats] = [this.#head.get(name), this.#clean.get(name), this.#stat(name)];
+    if (entry?.mode === SUBMODULE) return false;
+    if (!stats || stats.isDirectory()) return entry !== undefined && clean !== true;
+    if (!entry) return true;
+    if (clean === `${stats.ctimeNs / 1_000_000_000n} ${stats.mtimeNs} ${stats.size}`) return false;
+    return this.#hashOf(name, entry.blob, stats) !== entry.blob;
+  }
+
+  /** The name that git would give these bytes, by the same hash as `like`. */
+  #hashOf(name: string, like: string, stats = this.#stat(name)): string | undefined {
+    if (!stats || stats.size > LIMITS.boardBytes || !(stats.isFile() || stats.isSymbolicLink())) return undefined;
+    const stamp = stampOf(stats);
+    const known = this.#hashes.get(name);
+    if (known?.stamp === stamp) return known.blob;
+    const real = join(this.#folder, name);
+    const bytes = orNothing(() => (stats.isFile() ? readFileSync(real) : readlinkSync(real, "buffer")));
+    const hash = createHash(like.length > 40 ? "sha256" : "sha1");
+    const blob = bytes && hash.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+    if (stamp !== null) this.#hashes.set(name, { stamp, blob });
+    return blob;
+  }
+
+  #readBlobs(): void {
+    const wanted = new Set([...this.#changed].flatMap((name) => this.#head.get(name)?.blob ?? []));
+    this.#blobs = new Map([...this.#blobs].filter(([blob]) => wanted.has(blob)));
+    const ask = (what: string, blobs: string[]) =>
+      (blobs.length > 0 && runGit(this.#folder, ["cat-file", what], `${blobs.join("\n")}\n`)) || Buffer.alloc(0);
+    const missing = [...wanted].filter((blob) => !this.#blobs.has(blob));
+    for (const blob of missing) this.#blobs.set(blob, null);
+    let room = MOST_BLOB_BYTES;
+    const fitting = [...`${ask("--batch-check", missing)}`.matchAll(/^(\w+) blob (\d+)$/gm)].flatMap(
+      ([, blob = "", size]) => {
+        if (Number(size) > Math.min(room, LARGEST_BLOB)) return [];
+        room -= Number(size);
+        return blob;
+      },
+    );
+    const output = ask("--batch", fitting);
+    for (let at = 0; at < output.length; ) {
+      const start = output.indexOf("\n", at) + 1;
+      const [blob = "", , size] = output.toString("latin1", at, start - 1).split(" ");
+      this.#blobs.set(blob, output.subarray(start, start + Number(size)));
+      at = start + Number(size) + 1;
+    }
+  }
+
+  /** The changed files whose blob is not what a checkout would write, as with LFS. */
+  #filtered(): Set<string> {
+    const names = [...this.#changed].filter((name) => this.#head.has(name));
+    if (names.length === 0) return new Set();
+    const command = ["check-attr", "-z", "--stdin", "filter", "working-tree-encoding"];
+    const output = runGit(this.#folder, command, `${names.join("\0")}\0`);
+    const attributes = [...`${output}`.matchAll(/([^\0]*)\0[^\0]*\0([^\0]*)\0/g)];
+    if (!output) return new Set(names);
+    return new Set(
+      attributes.flatMap(([, name = "", value]) => (/^(unspecified|unset)$/.test(value ?? "") ? [] : name)),
+    );
+  }
+
+  /** For each new file that has most of a deleted one's lines, that one. Undoing either way gives HEAD's files. */
+  #renames(filtered: Set<string>): Map<string, string> {
+    const added = [...this.#changed].filter((name) => !this.#head.has(name) && this.#stat(name)?.isFile());
+    const deleted = [...this.#changed].filter(
+      (name) => !this.#stat(name) && !filtered.has(name) && this.#head.get(name)?.mode !== LINK,
+    );
+    const origins = new Map<string, string>();
+    const blobOf = (name: string) => this.#head.get(name)?.blob ?? "";
+    const byBlob = Map.groupBy(deleted, blobOf);
+    for (const name of deleted[0] === undefined ? [] : added) {
+      const origin = this.#stat(name)?.size
+        ? byBlob.get(this.#hashOf(name, blobOf(deleted[0] ?? "")) ?? "")?.pop()
+        : undefined;
+      if (origin !== undefined) origins.set(name, origin);
+    }
+    const [left, arrived] = [[...byBlob.values()].flat(), added.filter((name) => !origins.has(name))];
+    if (left.length === 0 || left.length * arrived.length > MOST_PAIRS) return origins;
+    const linesIn = (bytes?: Buffer | null) =>
+      splitLines(plainText(textIn(bytes ?? undefined) ?? "")).filter((line) => /\w/.test(line));
+    const olds = left.map((origin) => ({ origin, lines: linesIn(this.#blobs.get(blobOf(origin))) }));
+    const pairs = arrived.flatMap((name) => {
+      const isSmall = (this.#stat(name)?.size ?? 0) <= LARGEST_BLOB;
+      const lines = linesIn(isSmall ? orNothing(() => readFileSync(join(this.#folder, name))) : undefined);
+      return olds.map(({ origin, lines: old }) => ({ name, origin, shared: sharedLines(old, lines) }));
+    });
+    const taken = new Set<string>();
+    for (const { name, origin } of pairs
+      .filter(({ shared }) => shared >= LEAST_SHARED)
+      .sort((a, b) => b.shared - a.shared)) {
+      if (origins.has(name) || taken.has(origin)) continue;
+      origins.set(name, origin);
+      taken.add(origin);
+    }
+    return origins;
+  }
+}

@@ -1,0 +1,114 @@
+import { type DocumentPath, isAtOrUnder } from "../../model/document.ts";
+import type { Access } from "../access/access.ts";
+import { isInTrash } from "../disk/trash.ts";
+import type { Documents } from "../documents/documents.ts";
+import { type Chooser, chooseUnseen, standingOf } from "../history/standing.ts";
+import { originsOf } from "../history/undo.ts";
+import type { Head } from "../log/heads.ts";
+import type { ChangeLog } from "../log/log.ts";
+import { boardChangeOf, type Step } from "../log/steps.ts";
+import type { Database } from "../state/database.ts";
+import { type Candidates, type Comparison, reasonFor, todayAt } from "./comparison.ts";
+
+export interface HistoryParts {
+  access: Access;
+  db: Database;
+  documents: Documents;
+  log: ChangeLog;
+}
+
+/** Some of history's steps: a condition on `changes s` and its `receipts r`. */
+export interface Selection {
+  where: string;
+  values: (string | number)[];
+  /** Only their unseen hunks count. */
+  isUnseen?: boolean;
+}
+
+export const UNSEEN: Selection = { where: "s.unseen IS NOT NULL AND r.undone_by IS NULL", values: [], isUnseen: true };
+
+const stepsOf = (selection: Selection) =>
+  `FROM changes s JOIN receipts r ON r.id = s.receipt WHERE s.pending IS NULL AND ${selection.where}`;
+
+/** Permissions that somebody else has changed again stay. */
+function earlierMode(steps: Step[], { version, mode }: Head): number | undefined {
+  const changing = steps.filter((step) => step.mode_before !== null && step.mode_before !== step.mode_after);
+  const earlier = changing[0]?.mode_before ?? undefined;
+  const stands = [null, mode].includes(changing.at(-1)?.mode_after ?? null);
+  return version === null || (stands && earlier !== mode) ? earlier : undefined;
+}
+
+/** One document, with the selected steps taken out and all the others left in. */
+export function compareDocument(parts: HistoryParts, selection: Selection, path: DocumentPath): Comparison {
+  const { db, log } = parts;
+  // First, since the look at the disk may come upon one more step.
+  const today = todayAt(parts, path);
+  const head = log.heads.at(path);
+  const sql = `SELECT s.id ${stepsOf(selection)} AND s.document = ? ORDER BY s.id`;
+  const ids = db.all<{ id: number }>(sql, ...selection.values, head?.id ?? 0).map(({ id }) => id);
+  if (!head || ids[0] === undefined) return { path, today, pieces: [], existed: today.exists, steps: [] };
+
+  const selected = new Set(ids);
+  const choose: Chooser = (step) =>
+    !selected.has(step.id) ? undefined : selection.isUnseen ? chooseUnseen(step) : () => true;
+  const all = log.steps.after(head.id, ids[0] - 1);
+  const chosen = all.filter(({ id }) => selected.has(id));
+  const { pieces, existed, hasGap } = standingOf(all, choose, selection.isUnseen);
+  const isKnown = !today.problem && head.version === (today.snapshot?.version ?? null);
+  const obstacle =
+    all.at(-1)?.obstacle ??
+    (hasGap || !isKnown ? (chosen.find((step) => step.obstacle)?.obstacle ?? "no-copy") : undefined);
+  const isAsBefore = chosen[0]?.before === head.version;
+  const hasItems = today.snapshot?.kind === "board" && chosen.every(({ board }) => board !== null);
+  return {
+    path,
+    today,
+    existed,
+    pieces: isKnown ? pieces : [],
+    items: hasItems
+      ? chosen.flatMap((step) => {
+          const isChosen = choose(step);
+          return boardChangeOf(step)?.filter((_, index) => isChosen?.(index)) ?? [];
+        })
+      : undefined,
+    reason: isAsBefore ? undefined : (today.problem ?? (obstacle ? reasonFor(obstacle) : undefined)),
+    earlierBytes: () => (chosen[0]?.before ? log.bytesOf(head.id, chosen[0].before) : undefined),
+    mode: earlierMode(chosen, head),
+    steps: chosen,
+  };
+}
+
+/** With `paths`, only what is at or under them, or has moved from there. */
+export function sinceHistory(parts: HistoryParts, selection: Selection, paths?: DocumentPath[]): Candidates {
+  const { db, log } = parts;
+  const isAsked = (path?: DocumentPath) =>
+    path !== undefined && (paths?.some((each) => isAtOrUnder(path, each)) ?? true);
+  const candidates: Candidates = new Map();
+  const changed = `SELECT path FROM documents WHERE id IN (SELECT s.document ${stepsOf(selection)})`;
+  for (const { path } of db.all<{ path: DocumentPath }>(changed, ...selection.values))
+    if (!isInTrash(path) && isAsked(path)) candidates.set(path, () => compareDocument(parts, selection, path));
+
+  const moves = db.all<Step>(
+    `SELECT s.* ${stepsOf(selection)} AND s.moved_from IS NOT NULL ORDER BY s.id`,
+    ...selection.values,
+  );
+  const movesTo = Map.groupBy(moves, ({ path }) => path);
+  for (const [from, to] of originsOf(moves)) {
+    const back = { from, to };
+    const own = movesTo.get(back.from) ?? [];
+    const now = log.steps.follow(back.from, own.at(-1)?.id ?? 0);
+    if (now === undefined || now === back.to || !(isAsked(now) || isAsked(back.to))) continue;
+    const path = isInTrash(now) ? back.to : now;
+    if (isInTrash(path) || (isInTrash(now) && (now !== back.from || candidates.has(path)))) continue;
+    const move = { from: now, to: back.to };
+    const compare = (): Comparison | undefined => {
+      if (isInTrash(now)) return { path, move, today: { exists: false }, existed: true, pieces: [], steps: own };
+      const file = compareDocument(parts, selection, path);
+      const isOnlyMoved = file.steps?.length === 0 && file.pieces.length === 0;
+      if (!file.today.exists || !file.existed) return isOnlyMoved ? undefined : file;
+      return { ...file, move, reason: isOnlyMoved ? undefined : file.reason, steps: [...(file.steps ?? []), ...own] };
+    };
+    candidates.set(path, compare);
+  }
+  return candidates;
+}

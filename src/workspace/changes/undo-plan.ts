@@ -1,0 +1,98 @@
+import { undoBoardChange } from "../../model/board/change.ts";
+import { groupByLines } from "../../model/change/lines.ts";
+import { Refusal } from "../../model/errors.ts";
+import { NO_FILE } from "../disk/disk.ts";
+import { isInTrash } from "../disk/trash.ts";
+import type { Source } from "../history/standing.ts";
+import type { UndoPlan } from "../history/undo.ts";
+import type { Part } from "../log/act.ts";
+import type { ChangeLog } from "../log/log.ts";
+import { partKey, patchOf, type Step } from "../log/steps.ts";
+import type { Difference, DifferenceHunk } from "./difference.ts";
+import { keyOf } from "./items.ts";
+
+/** A file's whole difference, or one hunk of it. */
+export interface Taken {
+  difference: Difference;
+  hunk?: DifferenceHunk;
+}
+
+function addFile(plan: UndoPlan, { difference, hunk }: Taken): void {
+  const { status, items } = difference;
+  const { path, today, pieces, move, reason, mode } = difference.of;
+  if (reason && !hunk) throw new Refusal("CONFLICT", `${path} cannot be undone. ${reason}`, "Nothing was changed.");
+  if (move && !hunk) plan.moves.push(move);
+  if (move && (isInTrash(move.from) || isInTrash(move.to))) return;
+
+  const base = today.snapshot?.version ?? NO_FILE;
+  if (items && today.snapshot && status === "changed") {
+    const own = items.filter((item) => !hunk || keyOf(item) === hunk.key);
+    const { change, overlaps } = undoBoardChange(today.snapshot.boardFile.board, own);
+    if (change.length > 0) plan.edits.push({ path, base, board: change });
+    plan.overlaps.push(...overlaps.map((overlap) => ({ ...overlap, path })));
+    return;
+  }
+  const back = hunk?.back ?? pieces;
+  const text = back.map(({ at, remove, insert }) => ({ at, remove, insert }));
+  const edit = { path, base, text, remove: status === "added", mode: hunk ? undefined : mode };
+  if (text.length > 0 || status !== "changed" || edit.mode !== undefined) plan.edits.push(edit);
+  for (const { isOverlapped, insert, remove } of back)
+    if (isOverlapped) plan.overlaps.push({ path, older: insert, current: remove });
+}
+
+/** The steps that the undo takes back, each with the groups of its hunks unless that is all of them. */
+function stepsTaken(log: ChangeLog, { difference, hunk }: Taken, isUnseen: boolean): [Step, Part["hunks"]][] {
+  const { steps = [], pieces, today } = difference.of;
+  const back = new Set(hunk?.back ?? pieces);
+  const [taken, left] = [true, false].map((isTaken) =>
+    Map.groupBy(
+      pieces.flatMap((piece) => (back.has(piece) === isTaken ? piece.sources : [])),
+      ({ step }) => step.id,
+    ),
+  );
+  return steps.flatMap((step): [Step, Part["hunks"]][] => {
+    const isPartlyKept = isUnseen && step.unseen?.includes("-");
+    if (!hunk && !isPartlyKept) return [[step, undefined]];
+    const before =
+      taken?.has(step.id) && !difference.items && today.snapshot && log.past(today.snapshot, step.before ?? "");
+    if (!before) return [];
+    const groups = groupByLines(before.snapshot.text, patchOf(step));
+    const groupOf = groups.flatMap((group, number) => group.map(() => number));
+    const groupsOf = (sources: Source[] = []) => new Set(sources.map(({ index }) => groupOf[index] ?? 0));
+    const own = groupsOf(taken?.get(step.id)).difference(groupsOf(left?.get(step.id)));
+    const earlier = log.receipts.undoneParts(step.receipt ?? 0).filter(({ part }) => part.key === partKey(step));
+    const all = own.union(new Set(earlier.flatMap(({ part }) => part.hunks ?? [])));
+    return own.size === 0 ? [] : [[step, all.size === groups.length ? undefined : [...own]]];
+  });
+}
+
+/** So that History shows the receipts as undone. A receipt can name a part of only one other. */
+function recordOf(log: ChangeLog, taken: [Step, Part["hunks"]][]): UndoPlan["record"] {
+  const whole = new Set(taken.flatMap(([step, hunks]) => (hunks ? [] : step.id)));
+  const byReceipt = Map.groupBy(taken, ([step]) => step.receipt ?? 0);
+  const undoes = [...byReceipt.keys()].filter((receipt) => {
+    const earlier = new Set(log.receipts.undoneParts(receipt).flatMap(({ part }) => (part.hunks ? [] : part.key)));
+    return log.steps.ofReceipt(receipt).every((step) => whole.has(step.id) || earlier.has(partKey(step)));
+  });
+  if (undoes.length > 0) return { undoes };
+  const [[receipt, own] = [], ...others] = byReceipt;
+  if (receipt === undefined || !own || others.length > 0) return {};
+  // The hunks of a run of typing are numbered over all of its steps.
+  const keys = Map.groupBy(log.steps.ofReceipt(receipt), partKey);
+  const parts = own.flatMap(([step, hunks]) =>
+    keys.get(partKey(step))?.length === 1 ? { key: partKey(step), hunks } : [],
+  );
+  return parts.length > 0 ? { undoesPart: { receipt, parts } } : {};
+}
+
+/** Puts back exactly the lines that the person was shown as removed. */
+export function planUndoOf(log: ChangeLog, all: Taken[], isUnseen: boolean): UndoPlan {
+  const steps = all.flatMap((taken) => stepsTaken(log, taken, isUnseen));
+  const standing = steps.filter(([step]) => {
+    const receipt = log.receipts.get(step.receipt ?? 0);
+    return receipt && !receipt.undoneBy && !receipt.undoes;
+  });
+  const plan: UndoPlan = { edits: [], moves: [], overlaps: [], skipped: [], record: recordOf(log, standing) };
+  for (const taken of all) addFile(plan, taken);
+  return plan;
+}

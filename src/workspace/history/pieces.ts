@@ -1,0 +1,137 @@
+import { diffText } from "../../model/change/diff.ts";
+import { applyChange, growth, type Hunk, hunkEnd, shiftChange, type TextChange } from "../../model/change/text.ts";
+import { plainText } from "../../model/page/endings.ts";
+import { countLineBreaks, lineEnd, lineStart } from "../../model/text.ts";
+
+/** A hunk that takes the latest text back to what some of its changes replaced. It knows which those are. */
+export interface Piece<Source> extends Hunk {
+  sources: Source[];
+  /** A change that is not among them has been made to the same words. */
+  isOverlapped?: boolean;
+}
+
+interface Stretch<Source> {
+  at: number;
+  text: string;
+  pieces: Piece<Source>[];
+  hunks: Piece<Source>[];
+}
+
+const WORD_START = /^[\p{L}\p{N}\p{M}_]/u;
+const WORD_END = /[\p{L}\p{N}\p{M}_]$/u;
+
+const isTracked = ({ pieces, hunks }: Stretch<unknown>) => pieces.length > 0 || hunks.some((own) => own.sources.length);
+
+/** What a stretch leaves standing: a hunk's new text, or a piece's present one. */
+const wordsOf = ({ text, hunks }: Stretch<unknown>) => hunks.at(-1)?.insert ?? text;
+
+function belongTogether(left: Stretch<unknown>, right: Stretch<unknown>): boolean {
+  const end = left.at + left.text.length;
+  if (right.at !== end) return right.at < end;
+  if (isTracked(left) === isTracked(right)) return true;
+  const [own, other] = isTracked(left) ? [left, right] : [right, left];
+  const putsBack = own.text + other.text === "" && own.pieces[0]?.insert === wordsOf(other);
+  return putsBack || (WORD_END.test(wordsOf(left).slice(-2)) && WORD_START.test(wordsOf(right)));
+}
+
+/** Carries pieces over one more change. Those of its hunks that have a source become pieces too; the others stay. */
+export function carryPieces<Source>(
+  pieces: Piece<Source>[],
+  change: TextChange,
+  sourceOf: (hunk: number) => Source | undefined,
+): Piece<Source>[] {
+  const hunks: Piece<Source>[] = [];
+  change.forEach(({ at, remove, insert }, index) => {
+    const [last, source] = [hunks.at(-1), sourceOf(index)];
+    if (last && hunkEnd(last) === at) [last.remove, last.insert] = [last.remove + remove, last.insert + insert];
+    else hunks.push({ at, remove, insert, sources: source === undefined ? [] : [source] });
+  });
+  const stretches: Stretch<Source>[] = [];
+  for (const next of [
+    ...pieces.map((piece) => ({ at: piece.at, text: piece.remove, pieces: [piece], hunks: [] })),
+    ...hunks.map((hunk) => ({ at: hunk.at, text: hunk.remove, pieces: [], hunks: [hunk] })),
+  ].sort((a, b) => a.at - b.at || a.text.length - b.text.length)) {
+    const last = stretches.at(-1);
+    if (last && belongTogether(last, next)) {
+      last.text += next.text.slice(last.at + last.text.length - next.at);
+      last.pieces.push(...next.pieces);
+      last.hunks.push(...next.hunks);
+    } else stretches.push(next);
+  }
+  let shift = 0;
+  return stretches.flatMap((stretch) => {
+    const { at, text, pieces, hunks } = stretch;
+    const piece = {
+      at: at + shift,
+      remove: applyChange(text, shiftChange(hunks, -at)),
+      insert: applyChange(text, shiftChange(pieces, -at)),
+      sources: [...pieces, ...hunks].flatMap(({ sources }) => sources),
+      isOverlapped: pieces.some((own) => own.isOverlapped) || hunks.some(({ sources }) => sources.length === 0),
+    };
+    for (const hunk of hunks) shift += growth(hunk);
+    return isTracked(stretch) && piece.remove !== piece.insert ? piece : [];
+  });
+}
+
+/** Text that was deleted and then written again, as a whole file often is, may hardly differ. */
+export const refinePieces = <Source>(pieces: Piece<Source>[]): Piece<Source>[] =>
+  pieces.flatMap((piece) =>
+    piece.isOverlapped || ![piece.remove, piece.insert].every((side) => side.trim().includes("\n"))
+      ? piece
+      : diffText(piece.remove, piece.insert).map(({ at, remove, insert }) => ({
+          ...piece,
+          at: piece.at + at,
+          remove,
+          insert,
+        })),
+  );
+
+/** Whole lines, each with its LF. `line` counts from 1, in the latest text. */
+export interface LineHunk<Back> {
+  line: number;
+  added: string[];
+  removed: string[];
+  back: Back[];
+}
+
+export const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+
+/** The lines that differ, given the way `back` from `raw`. Lines that follow each other are one hunk. */
+export function lineHunks<Back extends Hunk>(raw: string, back: Back[]): LineHunk<Back>[] {
+  const text = raw.replace(/\r(?!\n)/g, "\n");
+  const spans: { from: number; to: number; older: string; done: number; back: Back[] }[] = [];
+  for (const hunk of back) {
+    const from = lineStart(text, hunk.at);
+    let span = spans.at(-1);
+    if (!span || from >= span.to) {
+      span = { from, to: from, older: "", done: from, back: [] };
+      spans.push(span);
+    }
+    span.older += text.slice(span.done, hunk.at) + hunk.insert;
+    span.done = hunkEnd(hunk);
+    span.back.push(hunk);
+    const endsLine = lineStart(text, span.done) === span.done && (span.older === "" || span.older.endsWith("\n"));
+    span.to = endsLine ? span.done : lineEnd(text, span.done) + 1;
+  }
+
+  const hunks: LineHunk<Back>[] = [];
+  let [line, counted] = [1, 0];
+  for (const { from, to, older, done, back } of spans) {
+    line += countLineBreaks(text.slice(counted, from));
+    counted = from;
+    const [now = [], then = []] = [text.slice(from, to), older + text.slice(done, to)].map(plainText).map(splitLines);
+    let [start, end] = [0, 0];
+    const most = Math.min(now.length, then.length);
+    while (start < most && now[start] === then[start]) start++;
+    while (start + end < most && now.at(-1 - end) === then.at(-1 - end)) end++;
+    const [added, removed] = [now.slice(start, now.length - end), then.slice(start, then.length - end)];
+    if (added.length + removed.length === 0) continue;
+    const last = hunks.at(-1);
+    if (last && last.line + last.added.length === line + start) {
+      for (const each of added) last.added.push(each);
+      for (const each of removed) last.removed.push(each);
+      for (const each of back) last.back.push(each);
+    } else hunks.push({ line: line + start, added, removed, back });
+  }
+  return hunks;
+}

@@ -1,0 +1,60 @@
+import type { Version } from "../../model/document.ts";
+import { patchOf, type Step } from "../log/steps.ts";
+import { carryPieces, type Piece, refinePieces } from "./pieces.ts";
+
+/** One hunk of a step's text, or one item of its board. */
+export interface Source {
+  step: Step;
+  index: number;
+}
+
+/** Which of a step's hunks or items count. Undefined when none does. */
+export type Chooser = (step: Step) => ((index: number) => boolean) | undefined;
+
+/** What is left today of some of a document's changes. */
+export interface Standing {
+  pieces: Piece<Source>[];
+  /** Whether the file would be there without them. */
+  existed: boolean;
+  /** Some of them are from a time that history has no copy of. */
+  hasGap: boolean;
+}
+
+/** For each hunk or item of a step that has unseen ones, the number of its group and whether that is unseen. */
+export function groupsOf({ unseen }: Pick<Step, "unseen">): { group: number; isUnseen: boolean }[] {
+  const sizes: number[] = JSON.parse(unseen ?? "[]");
+  return sizes.flatMap((size, group) => Array(Math.abs(size)).fill({ group, isUnseen: size > 0 }));
+}
+
+export const chooseUnseen: Chooser = (step) => {
+  const groups = groupsOf(step);
+  // A step that has a single mark has it for all that it did.
+  return groups.length > 0 ? (index) => (groups[index] ?? groups[0])?.isUnseen === true : undefined;
+};
+
+/** Follows the chosen parts of `steps` through the rest. With `forgets`, a line that is edited since is let go. */
+export function standingOf(steps: Step[], choose: Chooser, forgets = false): Standing {
+  let now: Standing = { pieces: [], existed: steps[0]?.before !== null, hasGap: false };
+  const earlier = new Map<Version | null, Standing>();
+  steps.forEach((step, place) => {
+    earlier.set(step.before, now);
+    const isChosen = choose(step);
+    const isGap = step.patch === null || (place > 0 && steps[place - 1]?.after !== step.before);
+    // Going back to an earlier version, as an undo or `git checkout` does, needs no tracing.
+    const same = isChosen ? undefined : earlier.get(step.after);
+    if (same) now = same;
+    else if (!isChosen && (step.after === null || step.before === null))
+      now = { pieces: [], existed: step.after !== null, hasGap: false };
+    else if (isGap) {
+      const isNew = step.before === null ? !now.existed : !now.existed && now.hasGap;
+      now = { pieces: [], existed: !isNew, hasGap: now.hasGap || now.pieces.length > 0 || isChosen !== undefined };
+    } else {
+      const all = carryPieces(now.pieces, patchOf(step), (index) => (isChosen?.(index) ? { step, index } : undefined));
+      const pieces = all.filter(
+        ({ isOverlapped, remove }) => !(forgets && isOverlapped && !/\S\s*\n\s*\S/.test(remove)),
+      );
+      now = { ...now, pieces };
+    }
+  });
+  return { ...now, pieces: refinePieces(now.pieces) };
+}
