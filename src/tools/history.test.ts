@@ -186,7 +186,11 @@ test("W7: what was edited, made, deleted and renamed while the daemon was down i
     return desk.workspace.documents.survey.finished();
   };
   await survey(...Object.keys(files));
-  await new Promise((resolve) => setTimeout(resolve, 20));
+  // Met within a tick of its making, as a watcher may meet any file.
+  desk.write("saved", "moving\n");
+  renameSync(at("saved"), at("old.md"));
+  desk.workspace.documents.survey.check(["old.md"]);
+  await desk.workspace.documents.survey.finished();
   await desk.restart(() => {
     desk.write("edit.md", "two\n");
     desk.write("made.md", "new\n");

@@ -1,7 +1,8 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { type DocumentPath, isAbsolutePath } from "../../model/document.ts";
 import { isDocument, isNative } from "../../model/kinds.ts";
 import type { Access } from "../access/access.ts";
-import { stampOf, statAsSpelt, statOf } from "../disk/disk.ts";
+import { stampOf, statAsSpelt, statOf, tickOf } from "../disk/disk.ts";
 import { markOf, mayBeSameFile } from "../disk/identity.ts";
 import { reachableStats } from "../disk/paths.ts";
 import type { Background, Notices } from "../events.ts";
@@ -45,6 +46,9 @@ export class Survey {
   /** Listed, and gone before history met them. */
   readonly #lost = new Set<DocumentPath>();
   readonly #resting = new Set<DocumentPath>();
+  /** Met too fresh for a stamp, without which a later move cannot be proved. Each is looked at once more. */
+  readonly #fresh = new Map<DocumentPath, Promise<void>>();
+  readonly #ripe = new Set<DocumentPath>();
   /** The paths in `#replaced`, by the inode that is there now. */
   readonly #arrivals = new Map<string, DocumentPath[]>();
   /** The watcher has told us of every move before this time. */
@@ -74,7 +78,7 @@ export class Survey {
   /** Resolves when every path has been looked at. */
   async finished(): Promise<void> {
     this.#wake();
-    while (this.#running) await this.#running;
+    while (this.#running || this.#fresh.size > 0) await Promise.all([this.#running, ...this.#fresh.values()]);
   }
 
   #start(): void {
@@ -174,7 +178,7 @@ export class Survey {
   }
 
   #compare(path: DocumentPath, isNoticed: boolean): void {
-    const { access, busy, cache, log, reader } = this.#parts;
+    const { access, busy, cache, log } = this.#parts;
     if (!access.rootOf(path)) return;
     const head = log.heads.at(path);
     const isOpen = isNoticed && cache.isOpen(path);
@@ -185,13 +189,13 @@ export class Survey {
       this.#replaced.add(path);
       if (stats) this.#arrivals.set(`${stats.ino}`, [...(this.#arrivals.get(`${stats.ino}`) ?? []), path]);
     } else if (isOpen || !head?.stamp || head.stamp !== stampOf(stats)) {
-      if (isOpen || !head || !busy.has(head.id)) reader.look(path, { keep: false, places: this.#places });
+      if (isOpen || !head || !busy.has(head.id)) this.#look(path);
       else this.#rest(path);
     } else if (head.mode === null) log.heads.set(head.id, head.version, markOf(stats), head.obstacle);
   }
 
   *#judgeReplaced(): Work {
-    const { access, background, log, reader, whereabouts } = this.#parts;
+    const { access, background, log, whereabouts } = this.#parts;
     for (const path of this.#replaced) {
       const head = log.heads.at(path);
       const hasLeft = head?.version && !mayBeSameFile(head, reachableStats(access.realOf(path)));
@@ -200,12 +204,26 @@ export class Survey {
       background.run(() => {
         const root = access.rootOf(path);
         // A root that is unplugged or moved has not had its files deleted.
-        if (root && statOf(root.folder)) reader.look(path, { keep: false, places: this.#places });
+        if (root && statOf(root.folder)) this.#look(path);
       });
       yield;
       if (this.#noticed.size > 0) return;
     }
     this.#arrivals.clear();
+  }
+
+  #look(path: DocumentPath): void {
+    const { access, background, busy, log, reader } = this.#parts;
+    const isSecondLook = this.#ripe.delete(path);
+    reader.look(path, { keep: false, places: this.#places });
+    const head = log.heads.at(path);
+    if (isSecondLook || !head?.version || head.stamp || this.#fresh.has(path) || busy.has(head.id)) return;
+    const lookAgain = () => {
+      this.#fresh.delete(path);
+      for (const queue of [this.#ripe, this.#replaced]) queue.add(path);
+      background.run(() => this.#start());
+    };
+    this.#fresh.set(path, delay(2 * tickOf(statOf(access.realOf(path))?.mtimeNs ?? 1n)).then(lookAgain));
   }
 
   /** Where the watcher has told all, a file that left can only be at a path that it named, and needs no search. */
