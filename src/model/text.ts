@@ -49,3 +49,6 @@ export function inked(text: string, range: Range | undefined): Range | undefined
     ? { from: range.to - words.length, to: range.to - words.length + words.trimEnd().length }
     : undefined;
 }
+
+/** It counts as white space, but belongs to the file and not to its first line. */
+export const bomLength = (text: string): number => Number(text[0] === "\uFEFF");

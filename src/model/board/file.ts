@@ -11,6 +11,7 @@ import {
   spliceSequence,
 } from "../json/source.ts";
 import { LIMITS } from "../limits.ts";
+import { bomLength } from "../text.ts";
 import { Board } from "./board.ts";
 import { diffBoards } from "./change.ts";
 import { type FileStyle, printItem, styleOf } from "./file-style.ts";
@@ -126,7 +127,7 @@ export class BoardFile {
     );
     if (text.includes("{")) return spliceObject(text, text.indexOf("{"), values, style.root);
     const insert = applyChange("{}", spliceObject("{}", 0, values, style.root));
-    return [{ at: text.startsWith("\uFEFF") ? 1 : 0, remove: "", insert }];
+    return [{ at: bomLength(text), remove: "", insert }];
   }
 
   #text(): string {

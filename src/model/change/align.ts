@@ -1,5 +1,5 @@
-import { Edits, type Span } from "./edits.ts";
-import { hasWords, type Unit } from "./units.ts";
+import { Edits, likeness, type Span } from "./edits.ts";
+import { hasWords, ownersOf, type Unit } from "./units.ts";
 import type { Budget } from "./words.ts";
 
 const NONE = -1;
@@ -35,10 +35,12 @@ class Side {
   readonly partners: Int32Array;
   /** For each unit, the nearest heading at or above it that has no twin. */
   readonly sections: number[];
+  readonly owners: number[];
   #byKey?: Map<string, Unit[]>;
 
   constructor(units: Unit[]) {
     this.units = units;
+    this.owners = ownersOf(units);
     this.partners = new Int32Array(units.length).fill(NONE);
     const headings = Map.groupBy(units, (unit) => unit.starts === "heading" && unit.key);
     let section = NONE;
@@ -56,6 +58,13 @@ class Side {
   }
 
   isPaired = (index: number): boolean => this.partners[index] !== NONE;
+
+  /** The nearest paired unit above this one. */
+  pairedAbove(index: number): number {
+    let above = index - 1;
+    while (above > NONE && !this.isPaired(above)) above--;
+    return above;
+  }
 
   /** Where the unpaired units that start here end. With `inSection`, the next section ends them too. */
   gapEnd(start: number, inSection = false): number {
@@ -102,7 +111,41 @@ class Alignment {
       return !hasWords(old.key(a)) || (!old.hasTwin(a) && (old.isPaired(was) || now.isPaired(is)));
     };
     const same = Array.from(this.#pairs(), ([a, b]) => ({ a, aEnd: a + 1, b, bEnd: b + 1 })).slice(1);
-    return [...same, ...edited].filter(isInItsSection).sort((x, y) => x.a - y.a);
+    const standing = edited.filter(isInItsSection);
+    const kept = [...same.filter(isInItsSection), ...standing];
+    const doubtful = this.#doubtful(same, standing);
+    return kept.filter((span) => !doubtful.has(span)).sort((x, y) => x.a - y.a);
+  }
+
+  /**
+   * "Status: open" under another heading may have moved there, or be that heading's own line. These are the pairs that
+   * have changed owners where edits in place, or one more copy of a template, would leave the same text.
+   */
+  #doubtful(same: Span[], edited: Span[]): Set<Span> {
+    const [old, now] = [this.#old, this.#now];
+    const [forth, back] = [old.partners.slice(), now.partners.slice()];
+    for (const { a, b } of edited) [forth[a], back[b]] = [b, a];
+    /** 2 if a look-alike with no other origin has the unit's place under its owner, 1 if one from elsewhere has it. */
+    const doubt = (side: Side, other: Side, partners: Int32Array, index: number) => {
+      const owner = side.owners[index] ?? NONE;
+      const there = partners[owner] ?? NONE;
+      if (there === NONE) return 0;
+      const rival = there + index - owner;
+      if (other.owners[rival] !== there || !likeness(side.units[index] as Unit, other.units[rival] as Unit)) return 0;
+      return other.isPaired(rival) ? Number(side.owners[other.partners[rival] ?? NONE] !== owner) : 2;
+    };
+    const replacedInPlace = new Map<string, boolean>();
+    const isDoubtful = ({ a, b }: Span) => {
+      const [was = NONE, is = NONE] = [old.owners[a], now.owners[b]];
+      if (was === NONE || is === NONE || forth[was] === is) return false;
+      const strangers = Number(forth[was] === NONE) + Number(back[is] === NONE);
+      if (strangers < 2) return strangers + doubt(old, now, forth, a) + doubt(now, old, back, b) >= 2;
+      const owners = `${was} ${is}`;
+      if (!replacedInPlace.has(owners))
+        replacedInPlace.set(owners, (old.partners[old.pairedAbove(was)] ?? NONE) === now.pairedAbove(is));
+      return a - was === b - is && !replacedInPlace.get(owners);
+    };
+    return new Set(same.filter(isDoubtful));
   }
 
   #pair(a: number, b: number): void {

@@ -1,4 +1,4 @@
-import { inked, lineEnd, lineStart, type Range } from "../text.ts";
+import { bomLength, inked, lineEnd, lineStart, type Range } from "../text.ts";
 import { align, inOrder } from "./align.ts";
 import type { Span } from "./edits.ts";
 import type { Hunk, TextChange } from "./text.ts";
@@ -15,7 +15,10 @@ type Moved = Range & { move: number };
 function withoutSharedSpace({ at, remove, insert }: Hunk, startsLine: boolean): Hunk {
   const shared = remove.slice(0, commonPrefix(remove, insert));
   const space = shared.slice(0, shared.length - shared.trimStart().length);
-  const start = startsLine || space.includes("\n") ? space.lastIndexOf("\n") + 1 : space.replace(/\r$/, "").length;
+  const start =
+    startsLine || space.includes("\n")
+      ? space.lastIndexOf("\n") + 1 || bomLength(space)
+      : space.replace(/\r$/, "").length;
   const tail = remove.slice(
     remove.length - commonSuffix(remove, insert, Math.min(remove.length, insert.length) - start),
   );

@@ -17,7 +17,7 @@ const MIN_CROSSING = 0.4;
 const MOST_JOINED_UNITS = 400;
 
 /** From 0 to 1, and 0 for units that share too few words for one to be an edit of the other. */
-function likeness(old: Unit, now: Unit): number {
+export function likeness(old: Unit, now: Unit): number {
   const [a, b] = [old.terms, now.terms];
   let shared = 0;
   for (const term of a) if (b.has(term)) shared++;

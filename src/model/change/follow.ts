@@ -34,26 +34,39 @@ function slidToEdge(text: string, { from, to }: Range, hunk: Hunk, room: Range):
   return places.reduce<Hunk | undefined>((found, at) => found ?? slid(at), undefined) ?? hunk;
 }
 
+const outcomes = new WeakMap<TextChange, { after: string; arrivals: Map<number | undefined, Hunk> }>();
+
+/** The text that a change leaves, and where each move lands in it. An undo asks for these once for each of its hunks. */
+function outcomeOf(before: string, change: TextChange) {
+  const outcome = outcomes.get(change) ?? {
+    after: applyChange(before, change),
+    arrivals: new Map(
+      invertChange(change).flatMap((hunk) => (hunk.move !== undefined && hunk.remove ? [[hunk.move, hunk]] : [])),
+    ),
+  };
+  outcomes.set(change, outcome);
+  return outcome;
+}
+
 /** Where the parts of a range are that a change has moved, or undefined if other text has moved in among them. */
 function withMoves(before: string, range: Range, change: TextChange, stayed: Range | undefined): Range | undefined {
-  const [after, inverse] = [applyChange(before, change), invertChange(change)];
-  const arrivals = new Map(
-    inverse.flatMap((hunk) => (hunk.move !== undefined && hunk.remove ? [[hunk.move, hunk]] : [])),
-  );
-  const parts = change.flatMap((hunk) => {
-    const arrival = hunk.move !== undefined && hunk.remove && meets(rangeOf(hunk), range) && arrivals.get(hunk.move);
-    if (!arrival) return [];
+  const { after, arrivals } = outcomeOf(before, change);
+  const parts = new Map<Hunk, Range>();
+  for (const hunk of change) {
+    const arrival = hunk.remove && meets(rangeOf(hunk), range) && arrivals.get(hunk.move);
+    if (!arrival) continue;
     const own = { from: Math.max(0, range.from - hunk.at), to: Math.min(range.to, hunkEnd(hunk)) - hunk.at };
     const there = followRange(own, diffText(hunk.remove, arrival.remove), () => hunk.remove);
-    return there ? { from: arrival.at + there.from, to: arrival.at + there.to } : [];
-  });
-  const all = stayed ? [...parts, stayed] : parts;
+    if (there) parts.set(arrival, { from: arrival.at + there.from, to: arrival.at + there.to });
+  }
+  const all = [...parts.values(), ...(stayed ? [stayed] : [])];
   if (all.length === 0) return undefined;
   const hull = all.reduce((x, y) => ({ from: Math.min(x.from, y.from), to: Math.max(x.to, y.to) }));
   // All that the new range holds must be its own: a part that moved, or what stayed, less any stranger that moved there.
-  const strangers = [...arrivals.values()].map(rangeOf).filter((each) => stayed && holds(stayed, each));
-  if (strangers.some((stranger) => !parts.some((part) => holds(part, inked(after, stranger) ?? stranger))))
-    return undefined;
+  for (const arrival of stayed ? arrivals.values() : []) {
+    const [there, part] = [rangeOf(arrival), parts.get(arrival)];
+    if (stayed && holds(stayed, there) && !(part && holds(part, inked(after, there) ?? there))) return undefined;
+  }
   let done = hull.from;
   for (const { from, to } of all.sort((x, y) => x.from - y.from)) {
     if (from > done && after.slice(done, from).trim() !== "") return undefined;
@@ -68,17 +81,18 @@ function withMoves(before: string, range: Range, change: TextChange, stayed: Ran
  */
 export function followRange(range: Range, change: TextChange, textBefore: () => string): Range | undefined {
   const touches = (hunk: Hunk) => hunk.at < range.to && hunkEnd(hunk) > range.from;
-  const placed = change.map((hunk, index) => {
+  const slid = change.map((hunk, index) => {
     if (!touches(hunk) || !maySlide(range, hunk)) return hunk;
     const [above, below] = [change[index - 1], change[index + 1]];
     return slidToEdge(textBefore(), range, hunk, { from: above ? hunkEnd(above) : 0, to: below?.at ?? Infinity });
   });
+  const placed = slid.every((hunk, index) => hunk === change[index]) ? change : slid;
   const mapped = mapRange(range, placed);
   const isMoved = placed.some((hunk) => hunk.move !== undefined && touches(hunk));
   const mayBeBlank =
     mapped && mapped.to - mapped.from < LONGEST_SPACE && placed.some((hunk) => hunk.remove && touches(hunk));
   if (!isMoved && !mayBeBlank) return mapped;
-  const ink = inked(applyChange(textBefore(), placed), mapped);
+  const ink = inked(outcomeOf(textBefore(), placed).after, mapped);
   return isMoved ? withMoves(textBefore(), range, placed, ink) : ink && mapped;
 }
 

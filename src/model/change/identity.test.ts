@@ -34,6 +34,10 @@ test.each([
   ["one\n«two»\nthree\n", "one\nrewritten\nsecret\nthree\n"],
   ["- d\n«- a\n- c»\n- b\n", "- a\n- b\n- c\n- d\n"],
   ["Aa bb cc. «Aa dd\ncc.» Aa ee cc and\nmore.\n", "Aa bb cc. Aa ee\ncc and more.\n"],
+  ["## Ann\n«- [ ] Pay»\n## Bo\n- [x] Pay\n", "## Ann\n- [x] Pay\n## Bo\n- [ ] Pay\n"],
+  ["- Ann\n  «- [ ] Pay»\n- Bo\n  - [x] Pay\n", "- Ann\n  - [x] Pay\n- Bo\n  - [ ] Pay\n"],
+  ["«## A\nStatus: open»\n\n## B\nStatus: done\n", "## B\nStatus: done\n\n## C\nStatus: open\n"],
+  ["«- Offline. Due soon.»\n- Sync. Due later.\n", "- Sync. Due later.\n- Export. Due soon.\n"],
 ])("P9: %j is gone from %j", (marked, after) => {
   expect(followed(marked, after)).toBeUndefined();
 });
@@ -50,6 +54,9 @@ test.each([
   ["the red car, the blue car, «the green car»\n", "the red car, «the green car»\n"],
   ["One is here. «Two is here.»\n\nThree is here.\n", "One is here.\n\nThree is here. «Two is here.»\n"],
   ["Top\n\n«An old thought. And one more.»\n\nEnd\n", "Top\n\n«Something else entirely.»\n\nEnd\n"],
+  ["# Open\n«- Sync web»\n- Sync ios\n# Done\n- Sync mac\n", "# Open\n- Sync ios\n# Done\n«- Sync web»\n- Sync mac\n"],
+  ["# Open\n«- Sync web»\n- Sync ios\n", "# Open\n- Sync ios\n# Done\n«- Sync web»\n"],
+  ["# Old\n«- Sync web»\n", "# Quite new\n\n«- Sync web»\n"],
 ])("P9: %j becomes %j", (marked, after) => {
   expect(followed(marked, after.replace(/[«»]/g, ""))).toBe(after);
 });
@@ -110,6 +117,31 @@ test.each([
     undefined,
   ],
   ["two deleted lines of which one came back", "a\none\ntwo\nb\n", "a\nb\n", "a\nnew\ntwo\nnewer\nb\n", undefined],
+  ["a sort, after the lines were put back", "- c\n- a\n- b\n", "- a\n- b\n- c\n", "- c\n- a\n- b\n- d\n", undefined],
+  ["a sort, after another", "- c\n- a\n- b\n", "- a\n- b\n- c\n", "- c\n- b\n- a\n", undefined],
+  ["a sort, after the moved line was deleted", "- c\n- a\n- b\n", "- a\n- b\n- c\n", "- a\n- b\n", undefined],
+  ["a sort, after an edit", "- c\n- a\n- b\n", "- a\n- b\n- c\n", "- a done\n- b\n- c\n", "- c\n- a done\n- b\n"],
+  ["two new lines that a sort has scattered", "b\nc\nd\n", "b\nc\na\ne\nd\n", "a\nb\nc\nd\ne\n", undefined],
+  ["a deletion whose section is gone", "# Z\nq\n# A\nx\ny\n# B\n", "# Z\nq\n# A\nx\n# B\n", "# Z\nq\n# B\n", undefined],
+  ["a deletion whose parent is gone", "- Z\n- A\n  - y\n- B\n", "- Z\n- A\n- B\n", "- Z\n- B\n", undefined],
+  ["a deletion whose neighbour is gone", "# A\nx\ny\nz\n", "# A\nx\nz\n", "# A\nz\n", "# A\ny\nz\n"],
+  [
+    "a tick, when only another's is left",
+    "# A\n- [ ] Pay\n# B\n- [ ] Pay\n",
+    "# A\n- [x] Pay\n# B\n- [ ] Pay\n",
+    "# B\n- [x] Pay\n",
+    undefined,
+  ],
+  [
+    "a first item's deletion, after a sort",
+    "# T\n\n- x\n- b\n- a\n",
+    "# T\n\n- b\n- a\n",
+    "# T\n\n- a\n- b\n",
+    "# T\n\n- a\n- x\n- b\n",
+  ],
+  ["a deletion, after the line endings changed", "a\nb\nc\n", "a\nc\n", "a\r\nc\r\n", "a\r\nb\r\nc\r\n"],
+  ["a new line that was sorted up to the BOM", "\uFEFFb\nc\n", "\uFEFFb\nc\na\n", "\uFEFFa\nb\nc\n", "\uFEFFb\nc\n"],
+  ["a new line after the BOM", "\uFEFFc\nb\n", "\uFEFFa\nc\nb\n", "\uFEFFa\nb\nc\n", "\uFEFFb\nc\n"],
 ])("P9, W8: undoing %s", (_, before, after, today, expected) => {
   expect(undone(before, after, today)).toBe(expected);
 });
@@ -162,4 +194,25 @@ test.each(Object.keys(SHAPES))("P9, W8: among look-alike %s an undo changes its 
     seeded,
   );
   expect(outcomes.filter(Boolean).length / outcomes.length).toBeGreaterThanOrEqual(0.95);
+});
+
+test("W8: whatever two saves add, remove and reorder, undoing the first loses, doubles and tears no line", async () => {
+  // No two are alike, since a look-alike in a line's place is an edit of it.
+  const lines = fc.shuffledSubarray(["Buy milk", "Pay rent", "Call home", "Walk", "Mend the gate", "Sleep"], {
+    minLength: 3,
+  });
+  let taken = 0;
+  await fc.assert(
+    fc.property(lines, lines, lines, (first, second, third) => {
+      const result = undone(...[first, second, third].map((each) => each.map((line) => `- ${line}\n`).join("")));
+      if (result === undefined) return;
+      taken++;
+      const stands = (line) =>
+        first.includes(line) === second.includes(line) ? third.includes(line) : first.includes(line);
+      const expected = [...new Set([...first, ...third])].filter(stands).map((line) => `- ${line}`);
+      expect(result.split("\n").sort()).toEqual(["", ...expected].sort());
+    }),
+    { seed: 14, numRuns: 1000 },
+  );
+  expect(taken).toBeGreaterThan(20);
 });

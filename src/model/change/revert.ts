@@ -1,8 +1,8 @@
-import { countLineBreaks, inked, lineEnd, lineStart, meets, type Range } from "../text.ts";
+import { bomLength, countLineBreaks, inked, lineEnd, lineStart, meets, type Range } from "../text.ts";
 import { Trail, unitsAround } from "./follow.ts";
 import { composeChanges } from "./map.ts";
 import { mergeChanges } from "./merge.ts";
-import { fits, type Hunk, hunkEnd, invertChange, type TextChange } from "./text.ts";
+import { applyChange, fits, type Hunk, hunkEnd, invertChange, shiftChange, type TextChange } from "./text.ts";
 import { hasWords, unitsOf } from "./units.ts";
 
 /** The text that a change left, and the changes that came after it: one by one, and as one. */
@@ -20,13 +20,14 @@ export interface Reverted {
 }
 
 const GONE = "(That text is no longer there.)";
+const STARTS_WITH_HEADING = /^\s*#{1,6}\s/;
 const WORD = /[\p{L}\p{N}\p{M}_]/u;
 
 /** Less the words that later work has already put back in their place. */
 function withoutRestored(text: string, undo: TextChange, later: TextChange): TextChange {
   let first = 0;
-  return undo.filter(({ at, remove, insert }) => {
-    if (remove !== "" || insert.trim() === "") return true;
+  return undo.filter(({ at, remove, insert, move }) => {
+    if (remove !== "" || move !== undefined || insert.trim() === "") return true;
     while ((later[first]?.at ?? Infinity) < at - insert.length) first++;
     for (let index = first, other = later[index]; other && other.at <= at + insert.length; other = later[++index]) {
       // Two diffs may place the same insertion differently: "a, c" becomes "a, b, c" by "b, " or by ", b". So shift
@@ -42,6 +43,19 @@ function withoutRestored(text: string, undo: TextChange, later: TextChange): Tex
   });
 }
 
+/** The hunks that put back deleted lines or sentences, and not just words. */
+function restoringWholeUnits(text: string, undo: TextChange): Set<Hunk> {
+  const [older, inverse] = [applyChange(text, undo), invertChange(undo)];
+  const isLine = (hunk: Hunk) =>
+    /^[\n\uFEFF]?$/.test(older[hunk.at - 1] ?? "") && /^[\r\n]?$/.test(older[hunkEnd(hunk)] ?? "");
+  return new Set(
+    undo.filter(
+      ({ move, insert }, index) =>
+        move === undefined && (/[\n.!?。！？]/.test(insert) || isLine(inverse[index] as Hunk)),
+    ),
+  );
+}
+
 const oneLine = (text: string) => text.trim().replace(/\s+/g, " ");
 const inkBefore = (text: string, offset: number) => text.slice(0, offset).trimEnd().length;
 const inkAfter = (text: string, offset: number) => text.length - text.slice(offset).trimStart().length;
@@ -52,7 +66,8 @@ function withSpace(text: string, { from, to }: Range): Range {
   const [before, after] = [text.slice(start, from), text.slice(to, end)];
   const takesBefore = start > 0 && (end === text.length || countLineBreaks(before) <= countLineBreaks(after));
   if (takesBefore) return { from: start, to };
-  return after.includes("\n") ? { from: lineStart(text, from), to: lineStart(text, end) } : { from, to: end };
+  if (!after.includes("\n")) return { from, to: end };
+  return { from: lineStart(text, from) || bomLength(text), to: lineStart(text, end) };
 }
 
 /** The line of the nearest heading above an offset. */
@@ -62,6 +77,24 @@ function headingAbove(text: string, offset: number): Range | undefined {
     if (/^#{1,6}\s/.test(text.slice(at, at + 8))) return inked(text, { from: at, to: lineEnd(text, at) });
   }
   return undefined;
+}
+
+/** The line that one with this indent would belong to at an offset: the nearest that is indented less, or the heading. */
+function ownerAbove(text: string, offset: number, indent: number): Range | undefined {
+  for (let to = inkBefore(text, offset); indent > 0 && to > 0; to = inkBefore(text, lineStart(text, to))) {
+    const from = inkAfter(text, lineStart(text, to));
+    if (from - lineStart(text, to) < indent) return { from, to };
+  }
+  return headingAbove(text, offset);
+}
+
+/** Restored lines end as the file's do now, if later work has changed all of those. */
+function withEndingsOf(today: string, then: string, change: TextChange): TextChange {
+  const [ending, other] = today.includes("\r\n") ? ["\r\n", /(?<!\r)\n/g] : ["\n", /\r\n/g];
+  if (!today.includes("\n") || today.search(other) >= 0 || then.search(other) < 0) return change;
+  return change.map((hunk) =>
+    today[hunk.at - 1] === "\r" ? hunk : { ...hunk, insert: hunk.insert.replace(other, ending) },
+  );
 }
 
 /** The hunks that take a change back, each carried through all that came after it. */
@@ -85,10 +118,11 @@ class Reversal {
   }
 
   of(back: TextChange): Reverted {
-    for (const hunk of withoutRestored(this.#then, back, this.#later)) {
+    const whole = restoringWholeUnits(this.#then, back);
+    for (const hunk of withoutRestored(this.#then, this.#withoutTangled(back, whole), this.#later)) {
       const own = inked(this.#then, { from: hunk.at, to: hunkEnd(hunk) });
       if (own) this.#replace(hunk, own);
-      else if (!this.#hasComeBack(hunk)) this.#insert(hunk);
+      else if (!(whole.has(hunk) && this.#hasComeBack(hunk))) this.#insert(hunk);
     }
     // Text that merges cleanly into the place of what is gone belongs to a look-alike.
     for (const { insert, remove } of mergeChanges(this.#then, this.#lost, this.#later).change)
@@ -103,11 +137,39 @@ class Reversal {
       merge.clashes.map(({ at, mine, theirs }) => ({ at, remove: theirs, insert: mine })),
     );
     const all = [...merged, ...this.#placed].sort(byPlace);
-    if (fits(this.#today, all)) return { change: all, overlaps };
+    if (fits(this.#today, all)) return { change: withEndingsOf(this.#today, this.#then, all), overlaps };
     return {
       change: merged,
       overlaps: [...overlaps, ...this.#placed.map(({ insert, remove }) => ({ older: insert, current: remove }))],
     };
+  }
+
+  /**
+   * Lines that were reordered, and have been reordered or removed since, have no one place to go back to. All of that
+   * stretch is then taken back as one hunk, which clashes with any later work in it.
+   */
+  #withoutTangled(back: TextChange, whole: Set<Hunk>): TextChange {
+    const isMove = ({ move }: Hunk) => move !== undefined;
+    const isTangled = (hunk: Hunk) => {
+      if (!isMove(hunk) || !this.#isDisturbed(hunk)) return false;
+      const own = inked(this.#then, { from: hunk.at, to: hunkEnd(hunk) });
+      return this.#hasMoves || (own !== undefined && this.#follow(own)?.returned !== false);
+    };
+    if (!back.some(isMove)) return back;
+    const touchesNext = (index: number) => back[index] && back[index + 1]?.at === hunkEnd(back[index]);
+    let [first, last] = [back.findIndex(isMove), back.findLastIndex(isMove)];
+    while (touchesNext(first - 1)) first--;
+    while (touchesNext(last)) last++;
+    const stretch = back.slice(first, last + 1);
+    // A deletion beside a move holds the moved line's line break, so it cannot be left out when its text is back.
+    const [returned] = stretch.flatMap((hunk) => (whole.has(hunk) ? this.#returnsOf(hunk).flat() : []));
+    if (!returned && !stretch.some(isTangled)) return back;
+    const at = back[first]?.at ?? 0;
+    const remove = this.#then.slice(at, hunkEnd(back[last] as Hunk));
+    const insert = applyChange(remove, shiftChange(stretch, -at));
+    this.#inPlace.push({ at, remove, insert });
+    if (returned) this.#overlaps.push({ older: insert, current: this.#today.slice(returned.from, returned.to) });
+    return back.toSpliced(first, last + 1 - first);
   }
 
   #follow(range: Range | undefined, start = 0) {
@@ -124,9 +186,20 @@ class Reversal {
 
   #replace(hunk: Hunk, own: Range): void {
     const found = this.#isDisturbed(hunk) && this.#follow(own);
-    if (found === undefined) this.#lost.push(hunk);
+    if (found === undefined) this.#lose(hunk);
     else if (found && (found.returned || this.#hasMoves)) this.#replaceAt(hunk, own, found);
     else this.#inPlace.push(hunk);
+  }
+
+  /** Lines that a sort has scattered are still there, although their place looks as if they had been taken back. */
+  #lose(hunk: Hunk): void {
+    this.#lost.push(hunk);
+    const units = unitsOf(hunk.remove).filter(({ text }) => hasWords(text));
+    for (const { from, to } of units.length > 1 && this.#hasMoves ? units : []) {
+      const found = this.#follow({ from: hunk.at + from, to: hunk.at + to });
+      if (found)
+        return void this.#overlaps.push({ older: hunk.insert, current: this.#today.slice(found.from, found.to) });
+    }
   }
 
   #replaceAt(hunk: Hunk, own: Range, found: Range): void {
@@ -149,13 +222,37 @@ class Reversal {
     const unit = unitsAround(this.#then, { from: hunk.at, to: hunk.at });
     const isInside = unit.from < hunk.at && hunkEnd(hunk) < unit.to;
     const isDisturbed = this.#isDisturbed(hunk);
-    if (isDisturbed && isInside && !this.#follow(unit)) this.#lost.push(hunk);
+    if (isDisturbed && (isInside ? !this.#follow(unit) : this.#isOrphan(hunk))) this.#lost.push(hunk);
     else if (!isDisturbed || !this.#hasMoves) this.#inPlace.push(hunk);
     else if (hunk.insert.trim() || isInside) {
-      const placed = isInside ? this.#inside(hunk, unit) : (this.#beside(hunk, "above") ?? this.#beside(hunk, "below"));
+      const placed = isInside ? this.#inside(hunk, unit) : this.#besideEither(hunk);
       if (!placed) this.#overlaps.push({ older: hunk.insert, current: GONE });
       (placed ? this.#placed : this.#inPlace).push(placed ?? hunk);
     }
+  }
+
+  /** Whether its heading or its parent item has gone, with the line above it, so that it would join another. */
+  #isOrphan({ at, insert }: Hunk): boolean {
+    const then = this.#then;
+    if (insert.trim() === "" || STARTS_WITH_HEADING.test(insert)) return false;
+    const lead = then.slice(lineStart(then, at), at) + insert.slice(0, inkAfter(insert, 0));
+    const owner = ownerAbove(then, at, /(?:^|\n)([ \t]*)$/.exec(lead)?.[1]?.length ?? 0);
+    const edge = inkBefore(then, at);
+    return (
+      owner !== undefined &&
+      ![owner, unitsAround(then, { from: edge - 1, to: edge })].some((each) => this.#follow(each))
+    );
+  }
+
+  /** The closer neighbour first: a list's first item goes with the second, and not with the heading. */
+  #besideEither(hunk: Hunk): Hunk | undefined {
+    const then = this.#then;
+    const text =
+      then.slice(inkBefore(then, hunk.at), hunk.at) + hunk.insert + then.slice(hunk.at, inkAfter(then, hunk.at));
+    const [above, below] = [text.slice(0, inkAfter(text, 0)), text.slice(inkBefore(text, text.length))];
+    const [first, second] =
+      countLineBreaks(below) < countLineBreaks(above) ? (["below", "above"] as const) : (["above", "below"] as const);
+    return this.#beside(hunk, first) ?? this.#beside(hunk, second);
   }
 
   /** In its line or sentence, as long as the words before it there are unchanged. */
@@ -202,19 +299,23 @@ class Reversal {
    * are, or they are in another section, nothing says whether that is what was meant.
    */
   #hasComeBack(hunk: Hunk): boolean {
-    if (hunk.move !== undefined || !/[\n.!?。！？]/.test(hunk.insert)) return false;
-    this.#arrivals ??= this.#gatherArrivals();
-    const units = unitsOf(hunk.insert).filter(({ key }) => hasWords(key));
-    const back = units.map(({ key }) =>
-      (this.#arrivals?.get(key) ?? []).flatMap(({ step, range }) => this.#follow(range, step) ?? []),
-    );
+    const back = this.#returnsOf(hunk);
     const [some] = back.flat();
     if (!some) return false;
-    const bringsHeading = units[0]?.starts === "heading";
-    if (back.every((places) => places.some(({ from }) => bringsHeading || this.#isSameSection(hunk.at, from))))
-      return true;
+    const bringsHeading = STARTS_WITH_HEADING.test(hunk.insert);
+    const isInSection = ({ from }: Range) => bringsHeading || this.#isSameSection(hunk.at, from);
+    // Text with no space of its own gave its place to other text, and leaving it out would leave a hole.
+    if (hunk.insert !== hunk.insert.trim() && back.every((places) => places.some(isInSection))) return true;
     this.#overlaps.push({ older: hunk.insert, current: this.#today.slice(some.from, some.to) });
     return false;
+  }
+
+  /** For each line or sentence that the hunk would restore, where later work has put the same one. */
+  #returnsOf({ insert }: Hunk): Range[][] {
+    this.#arrivals ??= this.#gatherArrivals();
+    return unitsOf(insert)
+      .filter(({ key }) => hasWords(key))
+      .map(({ key }) => (this.#arrivals?.get(key) ?? []).flatMap(({ step, range }) => this.#follow(range, step) ?? []));
   }
 
   #gatherArrivals() {

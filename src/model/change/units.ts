@@ -21,12 +21,14 @@ export class Unit implements Range {
   readonly text: string;
   /** `item` is a list's item or a table's row. `inline` does not start a line. */
   readonly starts: "heading" | "item" | "paragraph" | "line" | "inline";
+  readonly indent: number;
   #key?: string;
   #terms?: Set<string>;
 
   /** `space` is what parts it from the unit before, if there is one. */
   constructor(from: number, text: string, space = "\n\n") {
     [this.from, this.to, this.text] = [from, from + text.length, text];
+    this.indent = space.length - space.lastIndexOf("\n") - 1;
     if (space === " " || !/[\r\n]/.test(space)) this.starts = "inline";
     else if (HEADING.test(text)) this.starts = "heading";
     else if (text[0] === "|" || MARK.test(text)) this.starts = "item";
@@ -66,6 +68,22 @@ export function unitsOf(text: string, breaks = BREAKS.lines, solid: Range[] = []
       units.push(Object.assign(new Unit(from, `${text.slice(from, from + 200)} ${to - from}`, "\n"), { to }));
   }
   return units;
+}
+
+/**
+ * For each unit, the index of the one that it belongs to, or -1: the start of the block that it continues, else the
+ * nearest line above that is indented less, else its heading.
+ */
+export function ownersOf(units: Unit[]): number[] {
+  const open: { index: number; indent: number }[] = [];
+  return units.map(({ starts, indent }, index) => {
+    if (starts === "heading") open.length = 0;
+    const continues = starts === "inline" || starts === "line";
+    while (!continues && (open.at(-1)?.indent ?? -1) >= indent) open.pop();
+    const owner = open.at(-1)?.index ?? -1;
+    if (!continues) open.push({ index, indent: starts === "heading" ? -1 : indent });
+    return owner;
+  });
 }
 
 const TERMS =

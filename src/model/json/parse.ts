@@ -1,12 +1,12 @@
 import { Refusal } from "../errors.ts";
-import { countLineBreaks, lineStart } from "../text.ts";
+import { bomLength, countLineBreaks, lineStart } from "../text.ts";
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Parses a file's JSON, after any BOM. `what` opens the refusal, as in "The board". */
 export function parseJson(text: string, what: string): unknown {
-  const start = text.startsWith("\uFEFF") ? 1 : 0;
+  const start = bomLength(text);
   try {
     return JSON.parse(text.slice(start));
   } catch {
