@@ -96,6 +96,17 @@ test("A2, P8: bash, a path outside the roots, a write in Plan mode and a read ou
   );
 });
 
+test("P10: Only change this lets a chat read anything, and change only its chips", async ({ desk, drawer, model }) => {
+  desk.write("other.md", "Beyond the fence\n");
+  await drawer.button("Only change this").click();
+  const patch = { path: "other.md", edits: [{ old: "Beyond", new: "Past" }] };
+  model.play({ call: ["file_read", { path: "other.md" }] }, { call: ["file_patch", patch] }, echoToolResult);
+  await drawer.send("Change the other page");
+  await expect(drawer.answers.last()).toContainText("OUTSIDE_FENCE");
+  expect(JSON.stringify(model.requests)).toContain("Beyond the fence");
+  expect(desk.read("other.md")).toBe("Beyond the fence\n");
+});
+
 test("P7: chips carry the selection, a document and the queue, and citations open their place", async ({
   desk,
   model,

@@ -54,7 +54,9 @@ test("a read opens to exactly what the agent saw, and filters narrow the timelin
   const history = await app(page).showHistory();
   const rows = history.getByRole("listitem");
   const filter = (name: string, label: string) => history.getByRole("combobox", { name }).selectOption({ label });
-  await expect(rows).toHaveCount(4);
+  await expect(rows).toHaveCount(2);
+  await history.getByRole("button", { name: "1 read plan.md" }).click();
+  await expect(rows).toHaveCount(3);
 
   await filter("Kind", "Refusals");
   await expect(rows).toHaveText([/OUTSIDE_ROOTS/]);

@@ -84,7 +84,7 @@ test("the person picks which of two conversations the queue is for", async ({ de
   const [first, second] = [await desk.mcp({ name: "first-client" }), await desk.mcp({ name: "second-client" })];
   for (const agent of [first, second]) await agent.call("roots_describe");
   await desk.open(page);
-  await expect(page.getByRole("radio", { name: /first-client project active/ })).toBeVisible();
+  await expect(page.getByRole("radio", { name: /first-client active .* project/ })).toBeVisible();
   await page.getByRole("radio", { name: /second-client/ }).click();
   await expect(page.getByRole("radio", { name: /second-client/ })).toBeChecked();
 
@@ -92,6 +92,8 @@ test("the person picks which of two conversations the queue is for", async ({ de
   expect((await second.call("canvas_pull")).text).toMatch(/apricot/);
   await first.close();
   await expect(page.getByRole("radio", { name: /first-client/ })).toBeHidden();
+  await second.close();
+  await expect(page.getByRole("radio", { name: /second-client not connected/ })).toBeChecked();
 });
 
 test("P8: Only this fences agents to the queue, across a restart, until the banner lifts it", async ({

@@ -41,7 +41,7 @@ function describeFence({ pointers, lost, writesOnly, conversation }: FenceState)
   if (lost) return "The fence was lost with damaged state, so agents wait. Set it again, or lift it.";
   if (pointers.length === 0) return "No fence is up.";
   return [
-    `${conversation ? `${conversation.client} is` : "Agents are"} fenced to${writesOnly ? " changing" : ""}:`,
+    `${conversation ? `${[conversation.client, conversation.title].filter(Boolean).join(": ")} is` : "Agents are"} fenced to${writesOnly ? " changing" : ""}:`,
     ...pointers.map(({ label, link, loss }) => `  ${label}  ${link}${loss ? `  (${loss.what})` : ""}`),
   ].join("\n");
 }

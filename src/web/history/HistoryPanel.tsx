@@ -1,25 +1,21 @@
-import { Bot, FileCog, History, Pi, SquareTerminal, Undo2, User } from "lucide-react";
+import { History } from "lucide-react";
 import { useState } from "react";
-import { isAgent, type ReceiptId } from "../../model/receipt.ts";
+import type { ReceiptId } from "../../model/receipt.ts";
 import type { HistoryFilter } from "../../model/wire/history.ts";
 import { useAnswer } from "../connection/transport.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
-import { printTime } from "../ui/wording.ts";
+import { ConversationGroup } from "./ConversationGroup.tsx";
 import { HistoryFilters } from "./HistoryFilters.tsx";
-import { ReceiptRow, type ReceiptRowProps } from "./ReceiptRow.tsx";
-import { authorName, type Group, groupByConversation } from "./timeline.ts";
-import { undo } from "./undo.ts";
+import { groupByConversation } from "./timeline.ts";
 
 const PAGE = 100;
-const ROWS_AT_FIRST = 8;
-const AUTHOR_ICONS = { mcp: Bot, drawer: Pi, shell: SquareTerminal, person: User, outside: FileCog };
 
 export default function HistoryPanel() {
   const [filter, setFilter] = useState<HistoryFilter>({});
   const [opened, setOpened] = useState<ReceiptId>();
   const { before, ...narrowing } = filter;
-  const events = ["history.receipt", "history.cleared"] as const;
+  const events = ["history.receipt", "history.cleared", "conversation.changed"] as const;
   const { value: receipts, failure } = useAnswer("history.list", { ...filter, limit: PAGE }, [...events]);
   const known = new Map(receipts?.map((receipt) => [receipt.id, receipt]));
   const isNarrowed = Object.values(narrowing).some((value) => value !== undefined);
@@ -42,6 +38,7 @@ export default function HistoryPanel() {
             <ConversationGroup
               key={group.conversation.id}
               {...group}
+              showsReads={filter.kind === "read"}
               known={known}
               opened={opened}
               onOpen={setOpened}
@@ -62,49 +59,5 @@ export default function HistoryPanel() {
         </div>
       )}
     </div>
-  );
-}
-
-type ConversationGroupProps = Group & Omit<ReceiptRowProps, "receipt">;
-
-function ConversationGroup({ conversation, receipts, known, opened, onOpen }: ConversationGroupProps) {
-  const [isWhole, setWhole] = useState(false);
-  // New receipts must not push away the one that the person is reading.
-  const shown = receipts.filter(({ id }, place) => isWhole || place < ROWS_AT_FIRST || id === opened);
-  const Icon = AUTHOR_ICONS[conversation.kind];
-  const name = authorName(conversation);
-  const hasChanges = receipts.some(({ kind, undoneBy }) => kind === "change" && undoneBy === undefined);
-  return (
-    <section aria-label={name} className="border-t px-1.5 pb-1.5">
-      <div className="sticky top-0 z-10 flex h-9 items-center gap-2 bg-panel pr-0.5 pl-2">
-        <Icon size={14} className="text-muted" />
-        <h2 className="truncate font-semibold">{name}</h2>
-        {["mcp", "drawer"].includes(conversation.kind) && (
-          <span className="shrink-0 text-faint text-xs">since {printTime(conversation.startedAt)}</span>
-        )}
-        {isAgent(conversation) && hasChanges && (
-          <Button
-            hint="Undo all that this conversation changed, and keep everyone else's work"
-            size="sm"
-            variant="ghost"
-            icon={Undo2}
-            className="ml-auto"
-            onClick={() => undo({ conversation: conversation.id })}
-          >
-            Undo all
-          </Button>
-        )}
-      </div>
-      <ul>
-        {shown.map((receipt) => (
-          <ReceiptRow key={receipt.id} receipt={receipt} known={known} opened={opened} onOpen={onOpen} />
-        ))}
-      </ul>
-      {shown.length < receipts.length && (
-        <Button size="sm" variant="ghost" className="ml-5.5" onClick={() => setWhole(true)}>
-          Show {receipts.length - shown.length} more
-        </Button>
-      )}
-    </section>
   );
 }

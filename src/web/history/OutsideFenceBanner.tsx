@@ -1,12 +1,13 @@
 import { ShieldAlert, Undo2, X } from "lucide-react";
 import { useEffect, useState } from "react";
-import type { Receipt } from "../../model/receipt.ts";
+import { isAgent, type Receipt } from "../../model/receipt.ts";
 import { useProject } from "../connection/project.ts";
 import { coalesce, stopAll, transport, whenOnline } from "../connection/transport.ts";
 import { Banner } from "../ui/Banner.tsx";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { showFailure } from "../ui/toast.ts";
-import { count } from "../ui/wording.ts";
+import { conversationName, count } from "../ui/wording.ts";
+import { groupByConversation } from "./timeline.ts";
 import { undo } from "./undo.ts";
 
 /** The changes beyond the fence that still stand, including those made while no tab was open. */
@@ -23,6 +24,14 @@ function useFlaggedReceipts(): Receipt[] {
     );
   }, []);
   return flagged.filter(({ undoneBy }) => undoneBy === undefined);
+}
+
+/** Names a conversation only if all of it is that one's, and no more surely than its receipts do (W10). */
+function blame(flagged: Receipt[]): string {
+  const [only, ...others] = groupByConversation(flagged);
+  if (!only || others.length > 0 || !isAgent(only.conversation)) return "by a shell, an editor or another program";
+  const name = conversationName(only.conversation);
+  return flagged.some(({ duringCommand }) => duringCommand) ? `while a command ran for ${name}` : `by ${name}`;
 }
 
 /** An agent's own shell is beyond the fence's reach, so what it writes outside is flagged here (P8). */
@@ -62,7 +71,7 @@ export function OutsideFenceBanner({ onReview }: { onReview(): void }) {
       }
     >
       <b className="font-medium">Changed outside the fence:</b> {first}
-      {rest}, by a shell, an editor or another program.
+      {rest}, {blame(flagged)}.
     </Banner>
   );
 }

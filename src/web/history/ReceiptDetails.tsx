@@ -30,6 +30,9 @@ export function ReceiptDetails({ id }: { id: ReceiptId }) {
       {value?.receipt.asked && <AskedFor asked={value.receipt.asked} />}
       {value?.receipt.refusal && <p className="wrap-anywhere text-danger">{value.receipt.refusal.message}</p>}
       {value?.receipt.note && <p className="wrap-anywhere whitespace-pre-wrap text-sm">{value.receipt.note}</p>}
+      {value?.receipt.duringCommand && (
+        <p className="text-faint">This changed while the command ran. Another program may have made part of it.</p>
+      )}
       {value?.changes.length === 0 && <Served {...value} />}
       {value && (
         <ShowMore items={value.changes}>
@@ -95,7 +98,13 @@ function Served({ receipt, served }: ReceiptDetail) {
           </Place>
         )}
       </ShowMore>
-      {receipt.kind === "read" && !served && <p className="text-faint">What was served is no longer kept.</p>}
+      {receipt.kind === "read" && !served && (
+        <p className="text-faint">
+          {receipt.servedSize === undefined
+            ? "The client read this with its own tool, so we kept no copy."
+            : "What was served is no longer kept."}
+        </p>
+      )}
       {receipt.kind === "read" && served && <LongText label="What the agent saw" text={served.text} />}
       <ShowMore items={served?.pictures ?? []}>
         {(url, key) => <img key={key} src={url} alt="As served to the agent" className="rounded-md border" />}

@@ -1,11 +1,11 @@
 import { clsx } from "clsx";
-import { Ban, Eye, MousePointer2, Pencil, Redo2, StickyNote, Undo2 } from "lucide-react";
+import { Ban, Eye, MousePointer2, Pencil, Redo2, SquareTerminal, StickyNote, Undo2 } from "lucide-react";
 import type { Receipt, ReceiptId } from "../../model/receipt.ts";
 import { useLighting } from "../pointing/store.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { printTime } from "../ui/wording.ts";
 import { ReceiptDetails } from "./ReceiptDetails.tsx";
-import { describeReceipt, isUndo } from "./timeline.ts";
+import { commandOf, describeReceipt, isUndo } from "./timeline.ts";
 import { undo } from "./undo.ts";
 
 const KIND_ICONS = { read: Eye, change: Pencil, refusal: Ban, note: StickyNote, action: MousePointer2 };
@@ -22,7 +22,8 @@ export function ReceiptRow({ receipt, known, opened, onOpen }: ReceiptRowProps) 
   const { id, kind, at, undoneBy, outsideFence, pointers } = receipt;
   const [what, how] = describeReceipt(receipt, known);
   const isOpen = id === opened;
-  const Icon = KIND_ICONS[kind];
+  const isCommand = kind === "action" && commandOf(receipt) !== undefined;
+  const Icon = isCommand || receipt.duringCommand ? SquareTerminal : KIND_ICONS[kind];
   const isUndone = undoneBy !== undefined;
   const isRedo = isUndone !== isUndo(receipt, known);
   const canUndo = receipt.changes.some(({ undoable }) => undoable);
@@ -45,7 +46,11 @@ export function ReceiptRow({ receipt, known, opened, onOpen }: ReceiptRowProps) 
           />
           <span className="min-w-0 flex-1">
             <span className="flex items-baseline gap-2">
-              <span className={clsx("truncate", isUndone && "text-faint line-through")}>{what}</span>
+              <span
+                className={clsx("truncate", isCommand && "font-mono text-xs", isUndone && "text-faint line-through")}
+              >
+                {what}
+              </span>
               {outsideFence && <span className="shrink-0 font-medium text-danger text-xs">outside the fence</span>}
               <time dateTime={new Date(at).toISOString()} className="ml-auto shrink-0 text-faint text-xs tabular-nums">
                 {printTime(at)}

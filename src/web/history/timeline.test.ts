@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { passageOf } from "../../model/pointer.ts";
 import type { Conversation, Receipt } from "../../model/receipt.ts";
 import { describeReceipt, groupByConversation } from "./timeline.ts";
 
@@ -40,4 +41,14 @@ test("W8: an undo of an undo reads as a redo, also when the first undid only a p
 
 test("a burst counts all its documents, not only those listed", () => {
   expect(describeReceipt(change(1, { tool: "outside", changeCount: 1200 }), new Map())[0]).toBe("1,200 documents");
+});
+
+test("W10: a client's own read names its lines, its command is shown, and a change during one says so", () => {
+  const said = (more) => describeReceipt(change(1, { changes: [], changeCount: 0, ...more }), new Map());
+  const pointers = [passageOf("src/a.ts", "v", "one\ntwo\nthree\n", { from: 4, to: 13 })];
+  expect(said({ kind: "read", tool: "Read", pointers })).toEqual(["a.ts", "Read · lines 2–3"]);
+  const bash = { tool: "Bash", asked: { command: "npm run\n  format" } };
+  expect(said({ kind: "action", ...bash })).toEqual(["npm run format", "shell command"]);
+  const during = describeReceipt(change(1, { ...bash, duringCommand: true }), new Map());
+  expect(during).toEqual(["plan.md", expect.stringMatching(/^while “npm run format” ran · /)]);
 });

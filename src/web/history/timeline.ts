@@ -1,4 +1,5 @@
 import { fileName } from "../../model/document.ts";
+import { describeLines } from "../../model/pointer.ts";
 import { type Conversation, describeChange, type Receipt, type ReceiptId } from "../../model/receipt.ts";
 import { count } from "../ui/wording.ts";
 
@@ -12,6 +13,15 @@ export function groupByConversation(receipts: Receipt[]): Group[] {
   const groups = Map.groupBy(receipts, ({ conversation }) => conversation.id).values();
   return [...groups].flatMap((own) => (own[0] ? { conversation: own[0].conversation, receipts: own } : []));
 }
+
+/** One conversation's receipts by turn, the last first. Those that are in no turn stay together. */
+export const groupByTurn = (receipts: Receipt[]): Receipt[][] => [
+  ...Map.groupBy(receipts, ({ turn }) => turn?.number).values(),
+];
+
+export const filesIn = (receipts: Receipt[]): string[] => [
+  ...new Set(receipts.flatMap(({ pointers }) => pointers.map(({ path }) => fileName(path)))),
+];
 
 export function authorName({ kind, client }: Conversation): string {
   if (kind === "person") return "You";
@@ -35,25 +45,41 @@ function documentsOf({ changes, changeCount, pointers }: Receipt): string {
 
 const joined = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" · ");
 
+/** Receipts that no tool call stands behind. */
+const CALLED: Record<string, string> = { prompt_context: "With the prompt", message: "With the message" };
+
+/** Claude Code and Codex both name their shell so. */
+export const commandOf = ({ tool, asked }: Receipt): string | undefined =>
+  tool === "Bash" ? asked?.command?.trim().replace(/\s+/g, " ") : undefined;
+
 /** The two lines of a row: what happened, then how. */
 export function describeReceipt(receipt: Receipt, known: ReadonlyMap<ReceiptId, Receipt>): [string, string] {
-  const { kind, tool, changes, servedSize } = receipt;
+  const { kind, changes, servedSize, pointers, duringCommand } = receipt;
+  const tool = CALLED[receipt.tool] ?? receipt.tool;
   const documents = documentsOf(receipt);
+  const command = commandOf(receipt);
   switch (kind) {
     case "change": {
       const verb = !takesBack(receipt) ? tool : isUndo(receipt, known) ? "undo" : "redo";
-      return [
-        documents,
-        joined(verb !== "outside" && verb, changes.length === 1 && changes.map(describeChange).join()),
-      ];
+      const tally = changes.length === 1 && changes.map(describeChange).join();
+      if (duringCommand) return [documents, joined(`while ${command ? `“${command}”` : "a command"} ran`, tally)];
+      return [documents, joined(verb !== "outside" && verb, tally)];
     }
-    case "read":
-      return [documents || tool, joined(documents && tool, count(servedSize ?? 0, "character"))];
+    case "read": {
+      const [only] = pointers.length === 1 ? pointers : [];
+      const lines = only?.kind === "passage" && describeLines(only).toLowerCase();
+      // What a client's own tool read never passed through us, so it has no size.
+      const size = servedSize !== undefined && count(servedSize, "character");
+      return [documents || tool, joined(documents && tool, lines, size)];
+    }
     case "refusal":
-      return [`Refused: ${documents || tool}`, joined(documents && tool, receipt.refusal?.code)];
+      return [
+        `Refused: ${documents || command || tool}`,
+        joined((documents || command) && tool, receipt.refusal?.code),
+      ];
     case "note":
       return [receipt.note ?? "", documents ? `note on ${documents}` : "note"];
     case "action":
-      return [documents || tool, documents && tool];
+      return command ? [command, "shell command"] : [documents || tool, documents && tool];
   }
 }

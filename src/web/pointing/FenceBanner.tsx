@@ -45,7 +45,7 @@ export function FenceBanner() {
         icon={other.icon}
         onClick={() => switchFence(other.writesOnly)}
       >
-        {writesOnly ? "Bound reading too" : "Allow reading"}
+        Switch to {other.label}
       </Button>
       {lift}
     </>
@@ -74,8 +74,23 @@ export function FenceBanner() {
             The others are free. A new or cleared chat of {conversation.client} is fenced too, also after this one ends.
           </p>
         )}
+        <Unheard />
       </div>
     </Banner>
+  );
+}
+
+/** A client whose hooks are off passes the fence with its own tools, and nothing else would say so (P10). */
+function Unheard() {
+  const connected = usePointing(({ queue }) => queue.conversations);
+  const chosen = usePointing(({ fence }) => fence.conversation);
+  const silent = connected.filter(({ id, heard = [] }) => heard.length === 0 && (!chosen || chosen.id === id));
+  if (silent.length === 0) return null;
+  return (
+    <p className="w-full text-muted text-xs">
+      No hook has been heard from {[...new Set(silent.map(({ client }) => client))].join(" or ")}, so the fence may bind
+      only the onlythis tools there. The Queue panel says what to do.
+    </p>
   );
 }
 

@@ -1,6 +1,8 @@
 import { fileName } from "../../model/document.ts";
+import type { Conversation } from "../../model/receipt.ts";
 import { tell } from "../connection/transport.ts";
 import { printTime } from "../ui/wording.ts";
+import { Protections } from "./Protections.tsx";
 import { usePointing } from "./store.ts";
 
 /** The conversations that are connected, and which of them the queue is for. */
@@ -12,19 +14,17 @@ export function Recipients() {
   return (
     <div role="radiogroup" aria-label="The queue is for" className="shrink-0 border-t px-1.5 py-2">
       <h2 className="px-2 pb-1 font-medium text-faint text-xs">The queue is for</h2>
-      <div className="max-h-40 overflow-y-auto">
-        <Recipient id={null} name="Whichever agent asks" />
-        {conversations.map(({ id, client, folder = "", startedAt, lastActiveAt }) => (
-          <Recipient
-            key={id}
-            id={id}
-            name={client}
-            folder={fileName(folder.replaceAll("\\", "/"))}
-            activity={`active ${printTime(lastActiveAt)}`}
-            title={`${folder}\nStarted ${printTime(startedAt)}`}
-          />
+      <div className="max-h-64 overflow-y-auto">
+        <Recipient />
+        {conversations.map((conversation) => (
+          <div key={conversation.id}>
+            <Recipient conversation={conversation} activity={`active ${printTime(conversation.lastActiveAt)}`} />
+            <div className="pl-7">
+              <Protections conversation={conversation} />
+            </div>
+          </div>
         ))}
-        {absent && <Recipient id={absent.id} name={absent.client} activity="not connected" />}
+        {absent && <Recipient conversation={absent} activity="not connected" />}
       </div>
       {absent && (
         <p className="px-2 pt-1 text-muted text-xs">The queue waits for it. Choose another to send it elsewhere.</p>
@@ -33,24 +33,29 @@ export function Recipients() {
   );
 }
 
-interface RecipientProps {
-  id: string | null;
-  name: string;
-  folder?: string;
-  activity?: string;
-  title?: string;
-}
-
-function Recipient({ id, name, folder, activity, title }: RecipientProps) {
+/** With no conversation, it stands for all of them. */
+function Recipient({ conversation, activity }: { conversation?: Conversation; activity?: string }) {
+  const { id = null, client, title, folder = "" } = conversation ?? {};
   const isChosen = usePointing(({ queue }) => queue.recipient === id);
   const choose = () => tell("queue.address", { recipient: id });
+  const about = conversation && [
+    title && client,
+    fileName(folder.replaceAll("\\", "/")),
+    `since ${printTime(conversation.startedAt)}`,
+  ];
   return (
-    <label title={title} className="flex h-7 items-center gap-2 rounded-md px-2 hover:bg-hover">
-      <input type="radio" name="recipient" checked={isChosen} onChange={choose} className="shrink-0" />
-      <span className="min-w-0 flex-1 truncate">
-        {name} <span className="ml-1 text-faint text-xs">{folder}</span>
+    <label
+      title={[title, folder].filter(Boolean).join("\n")}
+      className="flex gap-2 rounded-md px-2 py-1 hover:bg-hover"
+    >
+      <input type="radio" name="recipient" checked={isChosen} onChange={choose} className="mt-1 shrink-0 self-start" />
+      <span className="min-w-0 flex-1">
+        <span className="flex items-baseline justify-between gap-2">
+          <span className="truncate">{title ?? client ?? "Whichever agent asks"}</span>{" "}
+          <span className="shrink-0 text-faint text-xs">{activity}</span>
+        </span>{" "}
+        <span className="block truncate text-faint text-xs">{about?.filter(Boolean).join(" · ")}</span>
       </span>
-      <span className="shrink-0 text-faint text-xs">{activity}</span>
     </label>
   );
 }

@@ -1,4 +1,4 @@
-import { Focus, Link, MessageSquarePlus, SquarePen } from "lucide-react";
+import { Fence, Focus, Link, MessageSquarePlus } from "lucide-react";
 import { printLink } from "../../model/link.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import { useProject } from "../connection/project.ts";
@@ -36,7 +36,7 @@ export const STRENGTHS = [
   {
     writesOnly: true,
     label: "Only change this",
-    icon: SquarePen,
+    icon: Fence,
     means: "change nothing else, but read and run freely",
   },
 ] as const;

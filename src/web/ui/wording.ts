@@ -19,5 +19,5 @@ export function printTime(at: number): string {
 }
 
 /** Tells two chats of one client apart. */
-export const conversationName = ({ client, startedAt }: Conversation): string =>
-  `${client}, since ${printTime(startedAt)}`;
+export const conversationName = ({ client, startedAt, title }: Conversation): string =>
+  title ? `“${title}” (${client}, ${printTime(startedAt)})` : `${client} (${printTime(startedAt)})`;

@@ -1,0 +1,88 @@
+import { expect, type McpClient, test } from "../harness/index.ts";
+import { app, boardOf } from "../shell/app.ts";
+
+const PLAN = "# Plan\n\nShip on Monday.\n\nThe budget is small.\n";
+
+const prompt = (client: McpClient, session: string, text: string) =>
+  client.call("prompt_context", { session, prompt: text });
+const patch = (client: McpClient, old: string, text: string) =>
+  client.call("file_patch", { path: "plan.md", edits: [{ old, new: text }] });
+
+test.beforeEach(({ desk }) => {
+  desk.write("plan.md", PLAN);
+  desk.write("other.md", "Elsewhere.\n");
+});
+
+test("two chats of one client differ by title, a turn is undone alone, and silent hooks are explained", async ({
+  desk,
+  page,
+}) => {
+  await desk.open(page, "plan.md");
+  const [first, second] = [await desk.mcp({ name: "codex" }), await desk.mcp({ name: "codex" })];
+  await prompt(second, "b", "Look around");
+  await prompt(first, "a", "Move the date");
+  await first.call("file_read", { path: "other.md" });
+  await patch(first, "Monday", "Friday");
+  await prompt(first, "a", "Now raise the budget");
+  await patch(first, "small", "generous");
+  await expect(page.getByRole("radio", { name: /Move the date/ })).toBeVisible();
+  await expect(page.getByRole("radio", { name: /Look around/ })).toBeVisible();
+
+  const history = await app(page).showHistory();
+  await expect(history.getByRole("heading", { level: 2 })).toHaveText(["Move the date", "Look around"]);
+  const chat = history.getByRole("region", { name: "Move the date" });
+  const turn = chat.getByRole("group", { name: "Turn 1" });
+  await expect(turn.getByRole("listitem")).toHaveText([/plan\.md/]);
+  await turn.getByRole("button", { name: "2 reads other.md" }).click();
+  await expect(turn.getByRole("listitem")).toHaveText([/plan\.md/, /other\.md/, /With the prompt/]);
+  await turn.getByRole("button", { name: "Undo turn" }).click();
+  await expect.poll(() => desk.read("plan.md")).toBe(PLAN.replace("small", "generous"));
+
+  await chat.getByText("1 of 3 hooks heard").click();
+  await expect(chat.getByText("Not heard: The fence binds its own tools")).toBeVisible();
+  await expect(chat.getByText("onlythis install codex")).toBeVisible();
+});
+
+test("P10: Only change this is set from a menu and the shell, switched, and narrowed to one conversation", async ({
+  desk,
+  page,
+}) => {
+  const ui = app(page);
+  const banner = ui.banner("Fence");
+  await desk.open(page, "plan.md");
+  const [bound, free] = [await desk.mcp({ name: "claude-code" }), await desk.mcp({ name: "codex" })];
+  const mayRead = async (client: McpClient) => !(await client.call("file_read", { path: "other.md" })).isError;
+  await prompt(bound, "a", "Rewrite the plan");
+  await ui.choose(ui.row("plan"), "Only change this");
+  await expect(banner).toContainText("Only change this.");
+  expect(await mayRead(free)).toBe(true);
+  expect((await free.call("file_write", { path: "new.md", content: "x" })).text).toMatch(/^OUTSIDE_FENCE/);
+  await expect(banner).toContainText("No hook has been heard from codex");
+
+  await ui.button("Switch to Only this").click();
+  await expect(banner).toContainText("Only this.");
+  const label = await banner.getByRole("option", { name: /Rewrite the plan/ }).innerText();
+  await banner.getByRole("combobox", { name: "The fence binds" }).selectOption({ label });
+  await expect(banner).toContainText("The others are free");
+  expect([await mayRead(bound), await mayRead(free)]).toEqual([false, true]);
+  await prompt(bound, "cleared", "Start again");
+  expect(await mayRead(bound)).toBe(false);
+  await expect(banner.getByRole("option", { name: /Ended: .*Rewrite the plan/ })).toBeAttached();
+
+  expect((await desk.cli("fence", "--writes", "onlythis://project/other.md")).stdout).toContain(
+    "Agents are fenced to changing",
+  );
+  await expect(banner).toContainText("Only change this.");
+});
+
+test("canvas_open and canvas_show use the tab that is open, and hand out no sign-in link", async ({ desk, page }) => {
+  desk.write("a.canvas", boardOf({ a: "apricot" }));
+  desk.write("b.canvas", boardOf({ b: "banana" }));
+  await desk.open(page, "plan.md");
+  await expect(app(page).editor("plan.md")).toBeVisible();
+  const agent = await desk.mcp();
+  for (const [tool, board] of Object.entries({ canvas_open: "a.canvas", canvas_show: "b.canvas" })) {
+    expect((await agent.call(tool, { board })).text).toMatch(/^Opened [^#]*$/);
+    await expect(app(page).view(board)).toBeVisible();
+  }
+});
