@@ -1,15 +1,6 @@
 // The MCP server beside three others, each driven by the official client over stdio, in turn.
 import { execFileSync } from "node:child_process";
-import {
-  closeSync,
-  existsSync,
-  fsyncSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  writeFileSync,
-} from "node:fs";
+import { closeSync, existsSync, fsyncSync, openSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
@@ -17,6 +8,7 @@ import { chromium } from "@playwright/test";
 import { startDesk } from "../../e2e/harness/desk.ts";
 import { launchOptions } from "../../scripts/chromium.ts";
 import { dist } from "../../scripts/root.ts";
+import { cpuMilliseconds, residentMegabytes } from "../processes.ts";
 import type { Row } from "../row.ts";
 import { interleaved, timed } from "../timing.ts";
 import { boardOf, cardText, pageOf } from "../tools/inputs.ts";
@@ -100,17 +92,6 @@ async function adds(prepare: Prepare): Promise<Row[]> {
 }
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-
-function residentMegabytes(pids: number[]): number {
-  const kilobytes = execFileSync("ps", ["-o", "rss=", "-p", pids.join()], { encoding: "utf8" }).trim().split(/\s+/);
-  return sum(kilobytes.map(Number)) / 1024;
-}
-
-/** From Linux's scheduler, over every thread. */
-function cpuMilliseconds(pids: number[]): number {
-  const threads = pids.flatMap((pid) => readdirSync(`/proc/${pid}/task`).map((id) => `/proc/${pid}/task/${id}`));
-  return sum(threads.map((thread) => Number.parseInt(readFileSync(`${thread}/schedstat`, "utf8"), 10))) / 1e6;
-}
 
 async function atRest(prepare: Prepare): Promise<Row[]> {
   const [ours, peer] = [await prepare("onlythis"), await prepare(CANVAS_PEER)];

@@ -44,6 +44,7 @@ async function prepareServer(name: ServerName, home: string, files: Iterable<[st
 
   return {
     project,
+    home,
     client,
     cli,
     /** Spawns it, and goes as far as a client does before the model's first request. */

@@ -63,7 +63,7 @@ export function describeReceipt(receipt: Receipt, known: ReadonlyMap<ReceiptId, 
       const verb = !takesBack(receipt) ? tool : isUndo(receipt, known) ? "undo" : "redo";
       const tally = changes.length === 1 && changes.map(describeChange).join();
       if (duringCommand) return [documents, joined(`while ${command ? `“${command}”` : "a command"} ran`, tally)];
-      return [documents, joined(verb !== "outside" && verb, tally)];
+      return [documents, joined(verb === "busy" ? "keeps changing" : verb !== "outside" && verb, tally)];
     }
     case "read": {
       const [only] = pointers.length === 1 ? pointers : [];

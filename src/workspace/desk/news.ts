@@ -11,6 +11,7 @@ import { describeChange, type Receipt } from "../../model/receipt.ts";
 import { type Range, withLineFeeds } from "../../model/text.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { Documents } from "../documents/documents.ts";
+import { BUSY_ACT } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import { boardChangeOf, patchOf, type Step } from "../log/steps.ts";
 import type { Reach } from "./reach.ts";
@@ -57,7 +58,7 @@ function describeRun(
   { parts: { log }, reach, inside, concerns }: Viewer,
   run: Step[],
   summary: string,
-  ownWork: boolean,
+  { ownWork, isBrief }: { ownWork: boolean; isBrief: boolean },
 ): string | undefined {
   const [first] = run;
   const today = first && (log.heads.byId(first.document ?? 0)?.path ?? first.path);
@@ -82,7 +83,7 @@ function describeRun(
   if (!extent.isAll)
     return ownWork || run.some(({ id }) => inside(path, first).has(id)) ? `${path} changed` : undefined;
   // A drawing's own text holds more than an agent is given of it, such as deleted elements.
-  const hasWords = first.board === null && KINDS[kindOfPath(path)].parts.includes("whole");
+  const hasWords = !isBrief && first.board === null && KINDS[kindOfPath(path)].parts.includes("whole");
   if (!hasWords || first.before === null || run.at(-1)?.after === null || run.some((step) => step.obstacle))
     return `${path} ${summary}`;
   const places = composeAll(run.map(patchOf)).filter((hunk) => hunk.remove.trim() || hunk.insert.trim());
@@ -142,14 +143,14 @@ function describeReceipt(viewer: Viewer, receipt: Receipt, reader: string, only?
   const { undoes, undoesPart, redoes } = receipt;
   const others = undoes ?? redoes ?? (undoesPart ? [undoesPart] : []);
   const ownWork = isOwn(receipt.id) || others.some(isOwn);
-  const lines = runs.flatMap((run, index) => {
+  const lines: string[] = [];
+  runs.forEach((run, index) => {
     const change = changes[index];
-    return (
-      (change &&
-        (only === undefined || runs.length === 1 || isOfFile(run)) &&
-        describeRun(viewer, run, describeChange(change), ownWork)) ||
-      []
-    );
+    if (!change || !(only === undefined || runs.length === 1 || isOfFile(run))) return;
+    // Past the first few they are only counted, and a branch switch may have thousands.
+    const isBrief = lines.length >= MOST_DOCUMENTS || receipt.tool === BUSY_ACT.tool;
+    const line = describeRun(viewer, run, describeChange(change), { ownWork, isBrief });
+    if (line) lines.push(line);
   });
   if (lines.length === 0) return undefined;
   const did = redoes ? "redid" : undoesPart ? "undid part of" : "undid";
