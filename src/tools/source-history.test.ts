@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { zstdDecompressSync } from "node:zlib";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { describeChange } from "../model/receipt.ts";
 import { openTestDesk } from "./testing/desk.ts";
 
@@ -205,7 +205,8 @@ test("W9: history gives the bytes of a picture and of a text, before and after",
   desk.outside("a.ts", "two\n");
   const typed = desk.outside("a.ts", "three\n");
   desk.outside("a.ts", "four\n");
-  Array.from(desk.workspace.log.contents.sweep());
+  desk.workspace.log.contents.needsSweep = true;
+  Array.from(desk.workspace.log.contents.sweepIfNeeded());
   expect(both(drawn)).toEqual([picture(1), picture(2)]);
   expect(both(typed).map(String)).toEqual(["two\n", "three\n"]);
 });
@@ -258,6 +259,19 @@ test("W9: key files, hidden and ignored files leave no trace, and a cleared hist
   expect(desk.stored()).not.toContain("departed");
   desk.undo(desk.outside("a.ts", "lost\n"));
   expect(desk.read("a.ts")).toBe("kept\n");
+});
+
+test("W9: a file that comes to be ignored loses its copy, and one that ceases to be is not taken for new", async () => {
+  const desk = await openScanned({ ".gitignore": "late.ts\n", "a.ts": "kept\n", "local.ts": "private\n" });
+  desk.write("late.ts", "old\n");
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 10_000 });
+  onTestFinished(() => void vi.useRealTimers());
+  await desk.whileDown(() => desk.write(".gitignore", "late.ts\nlocal.ts\n"));
+  expect(desk.stored()).not.toMatch(/private|local/);
+  await desk.whileDown(() => desk.write(".gitignore", ""));
+  expect(desk.changes()).toEqual([]);
+  desk.undo({ receipts: await desk.whileDown(() => fs.rmSync(desk.at("late.ts"))) });
+  expect(desk.read("late.ts")).toBe("old\n");
 });
 
 test("P8: source changes beyond the fence are flagged, and agents hear nothing of them or of closed files", async () => {
@@ -322,6 +336,7 @@ test("W9: the cap covers the copies; a project that would pass it says so, and k
   expect(notices.list().map(({ id }) => id)).toEqual(["copies-full"]);
   const bare = Object.keys(files).find((path) => !log.heads.at(path).copy);
   const page = desk.outside("z.md", "# Other\n");
+  // This ends the burst, so that the next change has a receipt of its own.
   desk.workspace.documents.catchUp("z.md");
   expect(() => desk.undo(desk.outside(bare, "one\n"), true)).toThrow("(no earlier copy) cannot be undone");
   const again = desk.outside(bare, "two\n");

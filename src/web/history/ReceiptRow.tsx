@@ -26,7 +26,7 @@ export function ReceiptRow({ receipt, known, opened, onOpen }: ReceiptRowProps) 
   const Icon = isCommand || receipt.duringCommand ? SquareTerminal : KIND_ICONS[kind];
   const isUndone = undoneBy !== undefined;
   const isRedo = isUndone !== isUndo(receipt, known);
-  const canUndo = receipt.changes.some(({ undoable }) => undoable);
+  const canUndo = receipt.changeCount > receipt.changes.length || receipt.changes.some(({ undoable }) => undoable);
   // A change points at its whole page, and lighting all of that would overstate it.
   const lighting = useLighting(pointers.filter((pointer) => kind === "read" || pointer.kind === "cards"));
   return (

@@ -1,9 +1,10 @@
 import type { DocumentPath, Root } from "../../model/document.ts";
 import { isNative } from "../../model/kinds.ts";
 import type { Access } from "../access/access.ts";
+import { COARSE_TICK_MS } from "../disk/disk.ts";
 import type { Records } from "../state/records.ts";
 
-/** When we first saw a root, and whether every file that it had then has a head. */
+/** When we first saw a root or last scanned it, and whether every file that it listed then has a head. */
 export interface Baseline {
   since: number;
   complete: boolean;
@@ -34,9 +35,12 @@ export class Baselines {
     return this.#get(path !== undefined && isNative(path) ? SCOPES.native : SCOPES.other, root);
   }
 
-  complete(root: Root): void {
-    for (const scope of Object.values(SCOPES))
-      this.#records.set(scope, keyOf(root), { ...this.#get(scope, root), complete: true });
+  /** A file older than `scannedAt` that has no head was not listed then. It is not new if it is listed later. */
+  complete(root: Root, scannedAt: number): void {
+    for (const scope of Object.values(SCOPES)) {
+      const since = Math.max(this.#get(scope, root).since, scannedAt - COARSE_TICK_MS);
+      this.#records.set(scope, keyOf(root), { since, complete: true });
+    }
   }
 
   #get(scope: string, root: Root): Baseline {

@@ -205,9 +205,12 @@ export class Documents {
     return this.#cache.openPaths();
   }
 
-  /** Takes in what another program has just written there, and keeps it apart from whatever is written next. */
-  catchUp(path: DocumentPath): void {
-    this.#reader.look(path, { keep: false });
+  /**
+   * Takes in what another program has just written there, and keeps it apart from whatever is written next. With
+   * `wasSaved`, that program says that it saved this very file, so the one that it replaced need not be searched for.
+   */
+  catchUp(path: DocumentPath, { wasSaved = false } = {}): void {
+    this.#reader.look(path, { keep: false, places: wasSaved && this.survey.isUpToDate ? { of: () => [] } : undefined });
     this.#outside.endBurst();
   }
 

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { type DocumentPath, isAbsolutePath } from "../../model/document.ts";
+import { type DocumentPath, isAbsolutePath, type Root } from "../../model/document.ts";
 import { isDocument, isNative } from "../../model/kinds.ts";
 import type { Access } from "../access/access.ts";
 import { stampOf, statAsSpelt, statOf, tickOf } from "../disk/disk.ts";
@@ -30,6 +30,12 @@ interface Parts {
   whereabouts: Whereabouts;
 }
 
+interface Scan {
+  paths: DocumentPath[];
+  roots: Root[];
+  startedAt: number;
+}
+
 /** A busy file is read no more often than this, unless someone asks for it. */
 const BUSY_PAUSE_MS = 2000;
 
@@ -53,8 +59,9 @@ export class Survey {
   readonly #arrivals = new Map<string, DocumentPath[]>();
   /** The watcher has told us of every move before this time. */
   #heardUntil = 0;
-  #scans: { roots: string[]; paths: DocumentPath[] }[] = [];
-  #scannedRoots: string[] = [];
+  readonly #scans: Scan[] = [];
+  /** When the scan of each root began, until all that it found has been looked at. */
+  readonly #scannedAt = new Map<string, number>();
   #running: Promise<void> | undefined;
 
   constructor(parts: Parts) {
@@ -64,15 +71,24 @@ export class Survey {
   /** The watcher's call: these may have been added, changed or removed, and nothing else has up to `heardUntil`. */
   check(paths: DocumentPath[], heardUntil = 0): void {
     for (const path of paths) this.#noticed.add(path);
-    this.#heardUntil = heardUntil;
+    this.hear(heardUntil);
     this.#start();
   }
 
+  hear(until: number): void {
+    this.#heardUntil = until;
+  }
+
   /** Every file that a scan of these roots found. Those that history knows, and that are not among them, may be gone. */
-  checkAll(paths: DocumentPath[], roots = this.#parts.access.roots()): void {
+  checkAll(paths: DocumentPath[], roots = this.#parts.access.roots(), startedAt = 0): void {
     this.#parts.baselines.begin();
-    this.#scans.push({ paths, roots: roots.map((root) => root.folder) });
+    this.#scans.push({ paths, roots, startedAt });
     this.#start();
+  }
+
+  /** Whether history has all that the watcher has told, and the watcher has been telling all. */
+  get isUpToDate(): boolean {
+    return this.#heardUntil > 0 && !this.#running;
   }
 
   /** Resolves when every path has been looked at. */
@@ -92,7 +108,7 @@ export class Survey {
       },
       (error) => {
         this.#running = undefined;
-        this.#scannedRoots = [];
+        this.#scannedAt.clear();
         console.error(error);
       },
     );
@@ -103,7 +119,7 @@ export class Survey {
     let copies: FirstCopies | undefined;
     for (;;) {
       const scan = this.#scans.shift();
-      if (scan) yield* this.#sort(scan.paths, scan.roots);
+      if (scan) yield* this.#sort(scan);
       else if (this.#noticed.size > 0) yield* this.#drain(this.#noticed);
       else if (this.#scanned.size > 0) yield* this.#drain(this.#scanned);
       else if (this.#replaced.size > 0) yield* this.#judgeReplaced();
@@ -118,8 +134,11 @@ export class Survey {
       background.run(() => this.#recordLoss(path));
       yield;
     }
-    for (const root of access.roots()) if (this.#scannedRoots.includes(root.folder)) baselines.complete(root);
-    this.#scannedRoots = [];
+    for (const root of access.roots()) {
+      const scannedAt = this.#scannedAt.get(root.folder);
+      if (scannedAt !== undefined) baselines.complete(root, scannedAt);
+    }
+    this.#scannedAt.clear();
     if (copies?.isOutOfRoom)
       notices.raise(
         "copies-full",
@@ -128,14 +147,14 @@ export class Survey {
       );
   }
 
-  *#sort(paths: DocumentPath[], roots: string[]): Work {
-    const { access, baselines, log } = this.#parts;
+  *#sort({ paths, roots, startedAt }: Scan): Work {
+    const { access, baselines, cache, log } = this.#parts;
     const known = new Set<DocumentPath>();
     for (const page of log.heads.livePages()) {
       for (const path of page) known.add(path);
       yield;
     }
-    const isNew = access.roots().some((root) => roots.includes(root.folder) && !baselines.of(root).complete);
+    const isNew = roots.some((root) => !baselines.of(root).complete);
     const others: DocumentPath[] = [];
     for (const path of paths) {
       if (known.delete(path) || !isNew) this.#scanned.add(path);
@@ -146,10 +165,13 @@ export class Survey {
     }
     for (const path of others) this.#uncopied.add(path);
     for (const path of known) {
-      if (isNative(path) || access.isListed(path, false)) this.#scanned.add(path);
+      if (isNative(path) || (access.rootOf(path) && access.isListed(path, false))) this.#scanned.add(path);
+      // It has come to be ignored, or its root has gone.
+      else if (!cache.get(path)) log.heads.dropIfUnused(path);
       yield;
     }
-    this.#scannedRoots.push(...roots);
+    for (const { folder } of roots) this.#scannedAt.set(folder, startedAt);
+    yield* log.contents.sweepIfNeeded();
   }
 
   #copy(copies: FirstCopies): void {

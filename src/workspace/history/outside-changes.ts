@@ -41,7 +41,9 @@ export class OutsideChanges {
     const { access, documents, events, log } = this.#parts;
     const path = unlessRefused(() => access.locate(real, { agent: false }).path);
     if (path === undefined) return;
-    documents.catchUp(path);
+    documents.catchUp(path, { wasSaved: true });
+    // Its flag goes with it to the new receipt.
+    this.#announce();
     const [step] = log.steps.recent(log.heads.at(path)?.id ?? 0, 0, 1);
     const outside = step?.conversation === OUTSIDE.id ? log.receipts.get(step.receipt ?? 0) : undefined;
     if (!step || !outside || Date.now() - outside.at > CREDIT_WINDOW_MS) return;

@@ -30,8 +30,6 @@ export class Retention {
   readonly #beforeForgetting: () => void;
   #entries = 0;
   #tidied = { at: Date.now(), bytes: 0 };
-  /** Some content may have lost its last use. */
-  #needsSweep = false;
 
   /** `beforeForgetting` brings up to date whatever is followed through the steps that are about to go. */
   constructor(parts: Parts, beforeForgetting: () => void) {
@@ -53,8 +51,6 @@ export class Retention {
     const hasGrown = bytes - this.#tidied.bytes > log.contents.capBytes * GROWTH_PER_TIDY;
     if (++this.#entries % ENTRIES_PER_TIDY !== 0 && !hasGrown && Date.now() - this.#tidied.at < DAY_MS) return;
     this.#tidied = { at: Date.now(), bytes };
-    // A copy that has been renewed leaves the older one behind.
-    this.#needsSweep ||= hasGrown;
     setImmediate(() => background.run(() => this.tidy())).unref();
   }
 
@@ -69,15 +65,15 @@ export class Retention {
     const many = "SELECT document FROM changes GROUP BY document HAVING count(*) > ?1";
     const behind = db.all<Head>(`SELECT * FROM documents WHERE id IN (${many})`, MOST_TO_REPLAY.steps);
     this.#renewCopies(behind.filter((head) => log.heads.isBehind(head)));
-    if (this.#needsSweep) runInSlices(log.contents.sweep(), background.signal).catch(console.error);
-    this.#needsSweep = false;
+    runInSlices(log.contents.sweepIfNeeded(), background.signal).catch(console.error);
     db.all("PRAGMA incremental_vacuum");
     this.#tidied = { at: Date.now(), bytes: this.#bytes() };
   }
 
   clear(): void {
-    const { db, documents, events } = this.#parts;
+    const { db, documents, events, log } = this.#parts;
     documents.settle();
+    log.contents.needsSweep = true;
     db.run("DELETE FROM served");
     this.#forgetUntil(Number.MAX_SAFE_INTEGER);
     this.#sweepNow();
@@ -94,7 +90,8 @@ export class Retention {
   }
 
   #makeRoom(capBytes: number): void {
-    const { db } = this.#parts;
+    const { db, log } = this.#parts;
+    log.contents.needsSweep = true;
     this.#forgetBusy();
     this.#sweepNow();
     while (this.#bytes() > capBytes) {
@@ -108,13 +105,12 @@ export class Retention {
       if (served !== undefined) db.run("DELETE FROM served WHERE used_at <= ?", served);
       else if (changed !== undefined) this.#forgetUntil(changed);
       else break;
-      if (this.#needsSweep) this.#sweepNow();
+      this.#sweepNow();
     }
   }
 
   #sweepNow(): void {
-    Array.from(this.#parts.log.contents.sweep());
-    this.#needsSweep = false;
+    Array.from(this.#parts.log.contents.sweepIfNeeded());
   }
 
   #forgetBusy(): void {
@@ -144,13 +140,12 @@ export class Retention {
       db.run(`DELETE FROM documents WHERE (version IS NULL OR path LIKE '//trash/%')
         AND NOT EXISTS (SELECT 1 FROM changes WHERE document = documents.id)`);
     });
-    this.#needsSweep = true;
+    log.contents.needsSweep = true;
   }
 
   /** Gives those that could not be renewed. */
   #renewCopies(all: Head[]): Head[] {
     const { heads } = this.#parts.log;
-    this.#needsSweep ||= all.length > 0;
     return all.filter((head) => {
       const text = head.version === null ? "" : heads.rebuild(head)?.text;
       return text === undefined || !heads.copy(head.id, text, { now: true });

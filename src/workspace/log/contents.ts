@@ -24,7 +24,8 @@ const SHARES = { resting: 1 / 2, active: 3 / 4 };
 const BYTES_PER_HEAD = 300;
 
 /** Each is a head's copy, or the bytes of a version that is not text. */
-const UNUSED = `key NOT IN (SELECT copy FROM documents WHERE copy IS NOT NULL) AND substr(key, 1, 12) NOT IN (
+const UNUSED = `key NOT IN (SELECT copy FROM documents WHERE copy >= ?1 AND copy < ?1 || 'g')
+  AND substr(key, 1, 12) NOT IN (
   SELECT version FROM documents WHERE obstacle IS NOT NULL AND version IS NOT NULL
   UNION SELECT before FROM changes WHERE obstacle IS NOT NULL AND before IS NOT NULL
   UNION SELECT after FROM changes WHERE obstacle IS NOT NULL AND after IS NOT NULL)`;
@@ -32,6 +33,8 @@ const UNUSED = `key NOT IN (SELECT copy FROM documents WHERE copy IS NOT NULL) A
 /** The bytes that history keeps of files: each content once, and many small ones compressed together. */
 export class Contents {
   capBytes = CAP_BYTES;
+  /** Some content may have lost its last use. */
+  needsSweep = false;
   readonly #db: Database;
   #bytes: number | undefined;
   /** Neighbours are often wanted together, as in a branch switch. It is kept for one run of synchronous code. */
@@ -84,8 +87,10 @@ export class Contents {
   }
 
   /** Removes every trace of the contents that nothing names any more. */
-  *sweep(): Work {
+  *sweepIfNeeded(): Work {
     const db = this.#db;
+    if (!this.needsSweep) return;
+    this.needsSweep = false;
     for (const digit of "0123456789abcdef") {
       db.run(`DELETE FROM contents WHERE key >= ?1 AND key < ?1 || 'g' AND ${UNUSED}`, digit);
       yield;

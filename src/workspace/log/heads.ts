@@ -97,6 +97,15 @@ export class Heads {
     this.#db.run(sql, version, obstacle, mark.stamp, mark.inode, mark.birth, mark.mode, id);
   }
 
+  /** With its copy, unless a step, an anchor or a read names it. */
+  dropIfUnused(path: DocumentPath): void {
+    const names = ["changes", "anchors", "reads"].map(
+      (table) => `id NOT IN (SELECT document FROM ${table} WHERE document = d.id)`,
+    );
+    if (this.#db.get(`DELETE FROM documents AS d WHERE path = ? AND ${names.join(" AND ")} RETURNING id`, path))
+      this.#contents.needsSweep = true;
+  }
+
   move({ from, to }: Move): void {
     const sql = `UPDATE documents SET path = ?2 || substr(path, length(?1) + 1) WHERE ${UNDER} AND version IS NOT NULL`;
     this.#db.run(sql, from, to);
@@ -138,6 +147,7 @@ export class Heads {
     const store = (body?: Buffer) =>
       this.#db.transaction(() => {
         if (key !== EMPTY) this.#contents.add(key, bytes, body);
+        if (step > 0) this.#contents.needsSweep = true;
         this.#db.run("UPDATE documents SET copy = ?3, copy_at = ?2 WHERE id = ?1 AND copy_at <= ?2", id, step, key);
       });
     if (now || isStored) store();

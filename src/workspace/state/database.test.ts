@@ -3,6 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { expect, test } from "vitest";
+import { EventBus } from "../events.ts";
+import { ChangeLog } from "../log/log.ts";
 import { openTestWorkspace } from "../testing/workspace.ts";
 import { Database } from "./database.ts";
 import { MIGRATIONS } from "./schema.ts";
@@ -51,6 +53,18 @@ test("a process that is killed in mid-migration leaves version 1 whole, and the 
   for (const each of [file, undisturbed]) new Database(each).close();
   expect(contentsOf(file).version).toEqual({ user_version: 2 });
   expect(contentsOf(file)).toEqual(contentsOf(undisturbed));
+});
+
+test("version 1's copies still give each document's text, and each content is stored once", () => {
+  const db = new Database(released());
+  const { heads } = new ChangeLog(db, new EventBus());
+  const live = db.all("SELECT * FROM documents WHERE version IS NOT NULL");
+  expect(live.length).toBeGreaterThan(5);
+  expect(live.map((head) => heads.rebuild(head)?.version)).toEqual(live.map(({ version }) => version));
+  const copies = db.all("SELECT copy FROM documents").map(({ copy }) => copy);
+  expect(new Set(copies).size).toBeLessThan(copies.length);
+  expect(db.all("SELECT id FROM packs")).toHaveLength(new Set(copies).size);
+  db.close();
 });
 
 test("a nested transaction that fails leaves none of its rows, and the outer one goes on", () => {

@@ -142,6 +142,8 @@ export const MIGRATIONS: readonly string[] = [
   INSERT INTO packs SELECT pack, size, recompress(body) FROM contents JOIN copies ON document = pack;
   DROP TABLE copies;
 
+  CREATE INDEX reads_by_document ON reads (document);
+
   -- Why a file has no text in history, or a change cannot be undone; and permissions.
   ALTER TABLE documents ADD COLUMN obstacle TEXT;
   ALTER TABLE documents ADD COLUMN mode INTEGER;

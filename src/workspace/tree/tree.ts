@@ -182,6 +182,7 @@ export class Tree {
   }
 
   *#survey(folder: DocumentPath): Work {
+    const startedAt = Date.now();
     const findings = new Findings();
     yield* this.#scanner.refresh(folder, findings);
     this.#announce(findings);
@@ -193,7 +194,9 @@ export class Tree {
     const { access, documents } = this.#parts;
     const topOf = ({ folder }: Root) => (isAbsolutePath(access.pathOf(folder)) ? folder : "");
     const roots = access.roots().filter((root) => topOf(root) === folder);
-    documents.survey.checkAll(found, roots);
+    documents.survey.checkAll(found, roots, startedAt);
+    // What was moved while nobody watched has been found by this scan, and need not be searched for.
+    if (this.#scanner.isSure && roots.length === access.roots().length) documents.survey.hear(startedAt);
   }
 
   *#catchUp(paths: DocumentPath[], heardUntil: number): Work {
