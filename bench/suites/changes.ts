@@ -130,7 +130,7 @@ export default async function measure(): Promise<Row[]> {
       await desk.open(page, "notes.md");
       await page.locator(".cm-content").waitFor();
       const open = async () => {
-        await page.keyboard.press("ControlOrMeta+Alt+g");
+        await page.keyboard.press("ControlOrMeta+Alt+r");
         await page.waitForFunction(() => document.querySelector(".changes-line .tok-keyword"), null, { polling: 200 });
       };
       samples.ours.push(await measureView(page, open, ".changes-list", ".changes-line .tok-keyword"));

@@ -156,11 +156,14 @@ test("in the editor, an unseen change shows the removed words in place until it 
   await openPage(desk, page, "We ship on Friday.\n\nNobody tests it.\n\nThe end.\n");
   await patch(desk, "Friday.\n\nNobody tests it.", "Monday.");
   const removed = page.locator(".cm-content del.page-removed");
-  await expect.poll(async () => (await removed.allTextContents()).join(" ")).toMatch(/Friday[\s\S]*Nobody tests it/);
-  await expect(page.locator(".cm-line").first()).toContainText("We ship on FridayMonday");
-  await page.keyboard.press("ControlOrMeta+Alt+g");
+  const words = () =>
+    removed.evaluateAll((all) => all.map((each) => getComputedStyle(each, "::before").content).join());
+  await expect.poll(words).toMatch(/Friday.*Nobody tests it/);
+  await expect(page.locator(".cm-line").first().locator("del").first()).toBeVisible();
+  await page.keyboard.press("ControlOrMeta+Alt+r");
   await changesView(page).header("plan.md").getByRole("button", { name: "Keep" }).click();
   await expect(page.getByText("You have seen every change")).toBeVisible();
   await app(page).tabs.getByRole("button", { name: "plan", exact: true }).click();
   await expect(page.locator(".cm-line").first()).toHaveText("We ship on Monday.");
+  await expect(removed).toHaveCount(0);
 });

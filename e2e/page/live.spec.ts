@@ -73,7 +73,7 @@ test("a patch far above leaves the text that the person is reading, and their se
   await selectEndOf(page, "the end", 3);
   const before = await lineWith(page, "the end").boundingBox();
   await patch(desk, "start", `start${"\n\nmore".repeat(30)}`);
-  await expect(page.getByRole("button", { name: "1 agent change" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "1 unseen change" })).toBeVisible();
   expect((await lineWith(page, "the end").boundingBox())?.y).toBeCloseTo(before?.y ?? 0, -1);
   await page.keyboard.type("finish");
   await expect.poll(() => desk.read("plan.md")).toMatch(/more\n\nfiller.*\nthe finish$/s);

@@ -70,17 +70,16 @@ function Picture({ side, url, isLoaded }: { side: "Before" | "After"; url?: stri
 interface BlockViewProps {
   block: Block;
   isOpen: boolean;
-  isSplit: boolean;
   picked?: Picked;
 }
 
-export const BlockView = memo(function BlockView({ block, isOpen, isSplit, picked }: BlockViewProps) {
+export const BlockView = memo(function BlockView({ block, isOpen, picked }: BlockViewProps) {
   const { file } = block;
   switch (block.type) {
     case "header":
       return <FileHeader file={file} isOpen={isOpen} />;
     case "lines":
-      return <Lines block={block} isSplit={isSplit} picked={picked} />;
+      return <Lines block={block} picked={picked} />;
     case "gap":
       return <Gap block={block} />;
     case "item":

@@ -107,7 +107,7 @@ export function ChangeList({ files, active, ref }: { files: ChangedFile[]; activ
     count: blocks.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => blocks[index]?.key ?? index, [blocks]),
-    estimateSize: (index) => heightOf(blocks[index] as Block, isSplit),
+    estimateSize: (index) => heightOf(blocks[index] as Block),
     overscan: 1,
     paddingEnd: ROOM_BELOW,
   });
@@ -183,7 +183,6 @@ export function ChangeList({ files, active, ref }: { files: ChangedFile[]; activ
                 <BlockView
                   block={block}
                   isOpen={isOpen(file, shapes.get(file.path))}
-                  isSplit={isSplit}
                   picked={file === pickedFile ? picked : undefined}
                 />
               </div>

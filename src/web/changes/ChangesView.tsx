@@ -69,6 +69,7 @@ export default function ChangesView({ active }: ViewProps) {
     title: isSplit ? "Show changes in one column" : "Show changes side by side",
     run: () => chooseSplit(!isSplit),
   };
+  const layout = isSplit ? "One column" : "Side by side";
   const addNote = () => {
     const state = useChanges.getState();
     const stop = stopAtCursor(state);
@@ -151,12 +152,16 @@ export default function ChangesView({ active }: ViewProps) {
         <span className="flex-1" />
         {hasFiles && (
           <>
-            <IconButton
-              label={split.title}
-              shortcut={KEYS.split}
+            <Button
+              variant="ghost"
               icon={isSplit ? Rows2 : Columns2}
+              hint={split.title}
+              shortcut={KEYS.split}
+              aria-label={layout}
               onClick={split.run}
-            />
+            >
+              <span className="@max-3xl:hidden">{layout}</span>
+            </Button>
             <Button
               variant="ghost"
               icon={Undo2}

@@ -39,8 +39,8 @@ export function HunkButtons({ file, hunk }: { file: ChangedFile; hunk: ChangedHu
   );
 }
 
-export function Lines({ block, isSplit, picked }: { block: LinesBlock; isSplit: boolean; picked?: Picked }) {
-  const { file, hunk, before, after } = block;
+export function Lines({ block, picked }: { block: LinesBlock; picked?: Picked }) {
+  const { file, hunk, before, after, isSplit } = block;
   const tokensOf = useTokens(file);
   const tokens = { after: tokensOf("after", after), before: hunk ? tokensOf("before", before) : [] };
   const hasNumbers = !hunk?.item;

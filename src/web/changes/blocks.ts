@@ -13,7 +13,7 @@ export type Block = { key: string; file: ChangedFile; line: number } & (
   | { type: "header" | "note" | "pictures" }
   | { type: "gap"; count: number }
   | { type: "item"; hunk: ChangedHunk }
-  | { type: "lines"; before: Span; after: Span; hunk?: ChangedHunk; isFirst?: boolean }
+  | { type: "lines"; before: Span; after: Span; hunk?: ChangedHunk; isFirst?: boolean; isSplit: boolean }
 );
 
 export type LinesBlock = Extract<Block, { type: "lines" }>;
@@ -35,13 +35,15 @@ export const isOpen = (file: ChangedFile, shape?: Shape): boolean => shape?.isOp
 
 export const hasLine = ({ from, count }: Span, line: number): boolean => from <= line && line < from + count;
 
-export function heightOf(block: Block, isSplit: boolean): number {
+export function heightOf(block: Block): number {
   if (block.type !== "lines") return { header: 37, note: 36, pictures: 248, gap: 24, item: 28 }[block.type];
-  const { before, after, hunk } = block;
+  const { before, after, hunk, isSplit } = block;
   return ROW_HEIGHT * (hunk && !isSplit ? before.count + after.count : Math.max(before.count, after.count));
 }
 
-export function blocksOf(file: ChangedFile, shape: Shape | undefined, isSplit: boolean): Block[] {
+export function blocksOf(file: ChangedFile, shape: Shape | undefined, wantsSplit: boolean): Block[] {
+  // A file that came or went has only one side.
+  const isSplit = wantsSplit && file.status === "changed";
   const blocks: Block[] = [];
   const whole = (type: "header" | "note" | "pictures") =>
     blocks.push({ type, key: `${type} ${file.path}`, file, line: 0 });
@@ -56,7 +58,7 @@ export function blocksOf(file: ChangedFile, shape: Shape | undefined, isSplit: b
   let shift = 0;
   const addLines = (before: Span, after: Span, hunk?: ChangedHunk, isFirst?: boolean) => {
     const key = keyOf(isSplit ? "split" : "unified", before.from, before.count, after.from, after.count);
-    blocks.push({ type: "lines", key, file, line: after.from, before, after, hunk, isFirst });
+    blocks.push({ type: "lines", key, file, line: after.from, before, after, hunk, isFirst, isSplit });
   };
   const addSame = (from: number, to: number) => {
     for (let line = from; line < to; line += MOST_ROWS) {

@@ -37,7 +37,7 @@ export const ACTIONS = {
   files: { title: "Show the files", shortcut: "Mod+Shift+E", run: () => goToPanel("files", "[role=tree]") },
   changes: {
     title: "Review the changes",
-    shortcut: "Mod+Alt+G",
+    shortcut: "Mod+Alt+R",
     run() {
       openDocument(CHANGES);
       focusDocument();

@@ -61,7 +61,6 @@ export class RemovedLines {
       leftOut: {},
       outsideTextIncluded: false,
     });
-    // The id is no card's, so a fence that holds it lets nothing else be read or changed.
-    return { snapshot: new Snapshot(path, text), pointer, extent: new Extent([], [`\0${id}`]), read };
+    return { snapshot: new Snapshot(path, text), pointer, extent: Extent.ofRemoved(id), read };
   }
 }

@@ -67,7 +67,7 @@ export class Reach {
 
   /** With `board`, as it would be if the board were like that. */
   writable(path: DocumentPath, board?: Board): Extent {
-    return insideAll(this.#coveragesOf(path), path, board);
+    return insideAll(this.#coveragesOf(path), path, board).present;
   }
 
   readable(path: DocumentPath, board?: Board): Extent {

@@ -3,6 +3,8 @@ import type { BoardChange, ItemChange } from "../../model/board/types.ts";
 import { hunkEnd, type TextChange } from "../../model/change/text.ts";
 import { holds, joinRanges, type Range, sharedRanges } from "../../model/text.ts";
 
+const REMOVED = "\0";
+
 /** How much of one document: all of it, or these ranges of its plain text, or these cards or elements. */
 export class Extent {
   static readonly ALL = new Extent([], [], true);
@@ -21,6 +23,11 @@ export class Extent {
     return new Extent([], ids);
   }
 
+  /** Lines that have left the document. No card has such an id, so it covers nothing but itself. */
+  static ofRemoved(id: string): Extent {
+    return new Extent([], [REMOVED + id]);
+  }
+
   static union(extents: Extent[]): Extent {
     if (extents.some(({ isAll }) => isAll)) return Extent.ALL;
     return new Extent(
@@ -31,6 +38,12 @@ export class Extent {
 
   get isNone(): boolean {
     return !this.isAll && this.ranges.length + this.ids.size === 0;
+  }
+
+  /** Less any removed lines, which can only be read. */
+  get present(): Extent {
+    const ids = [...this.ids].filter((id) => !id.startsWith(REMOVED));
+    return ids.length === this.ids.size ? this : new Extent(this.ranges, ids);
   }
 
   and(other: Extent): Extent {

@@ -16,7 +16,10 @@ function describe({ client, removed, from, to }: UnseenHunk): string {
 
 /** In the editor's own estimates, so that placing a mark reads nothing from the DOM. */
 function extentOf({ view }: PageEditor, { from, to }: Mark): { top: number; height: number } {
-  const { top } = view.lineBlockAt(from);
+  const { top, type } = view.lineBlockAt(from);
+  // Where lines were only removed, the bar is beside them and not beside the line that is left.
+  const removed = from === to && Array.isArray(type) ? type.find(({ widget }) => widget) : undefined;
+  if (removed) return { top: removed.top + view.documentPadding.top, height: removed.height };
   return { top: top + view.documentPadding.top, height: view.lineBlockAt(Math.max(from, to - 1)).bottom - top };
 }
 
@@ -34,7 +37,15 @@ export function Margin({ editor }: { editor: PageEditor }) {
     const extent = extentOf(editor, mark);
     const { hunk, kind } = mark;
     const key = hunk ? `${hunk.receipt}.${hunk.hunk}` : `${kind}${index}`;
-    const bar = <div key={key} data-mark={kind} className="page-bar" style={extent} />;
+    const bar = (
+      <div
+        key={key}
+        data-mark={kind}
+        data-removed={mark.from === mark.to || undefined}
+        className="page-bar"
+        style={extent}
+      />
+    );
     if (!hunk) return bar;
     // Changes in one paragraph share its top, so their buttons go one below the other.
     const top = Math.max(extent.top, taken);

@@ -41,13 +41,13 @@ function reviewCommands(editor: PageEditor): Command[] {
   return [
     {
       id: "page.next",
-      title: "Go to the next agent change",
+      title: "Go to the next unseen change",
       shortcut: NEXT_CHANGE_SHORTCUT,
       run: () => goToNextChange(editor),
     },
-    { id: "page.keep", title: "Keep the agent change at the caret", run: atCaret(keepChange) },
-    { id: "page.undo", title: "Undo the agent change at the caret", run: atCaret(undoChange) },
-    { id: "page.keepAll", title: "Keep all agent changes in this page", run: () => keepChange(editor) },
+    { id: "page.keep", title: "Keep the unseen change at the caret", run: atCaret(keepChange) },
+    { id: "page.undo", title: "Undo the unseen change at the caret", run: atCaret(undoChange) },
+    { id: "page.keepAll", title: "Keep all unseen changes in this page", run: () => keepChange(editor) },
   ];
 }
 
@@ -107,7 +107,7 @@ function UnseenChanges({ editor }: { editor: PageEditor }) {
         onClick={() => goToNextChange(editor)}
       >
         <span className="size-1.5 rounded-full bg-added" />
-        {count(unseen, "agent change")}
+        {count(unseen, "unseen change")}
       </Button>
       <IconButton size="sm" label="Keep all" icon={CheckCheck} onClick={() => keepChange(editor)} />
     </>

@@ -1,8 +1,9 @@
-import { StateEffect, StateField } from "@codemirror/state";
+import { StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, EditorView, WidgetType } from "@codemirror/view";
 import type { Range } from "../../../model/text.ts";
 import type { Conflict } from "../../../model/wire/documents.ts";
 import type { UnseenHunk } from "../../../model/wire/history.ts";
+import { element } from "../../markdown/dom.ts";
 
 export type MarkKind = "queued" | "fenced" | "lit" | "revealed" | "changed" | "unseen" | "conflict";
 
@@ -22,33 +23,39 @@ const MOST_CHARACTERS_SHOWN = 1200;
 
 /** It is no part of the text: it cannot be selected, copied or pointed at. */
 class RemovedWords extends WidgetType {
-  readonly text: string;
+  readonly #text: string;
+  readonly #isBlock: boolean;
 
-  constructor(text: string) {
+  constructor(text: string, isBlock: boolean) {
     super();
-    this.text = text;
+    [this.#text, this.#isBlock] = [text, isBlock];
   }
 
   override eq(other: RemovedWords): boolean {
-    return other.text === this.text;
+    return other.#text === this.#text && other.#isBlock === this.#isBlock;
   }
 
   toDOM(): HTMLElement {
-    const shown = this.text.slice(0, MOST_CHARACTERS_SHOWN).split("\n", MOST_LINES_SHOWN).join("\n").toWellFormed();
-    const rest = this.text.slice(shown.length);
-    const element = document.createElement("del");
-    element.className = "page-removed";
-    element.textContent = rest.trim() ? `${shown}…${rest.endsWith("\n") ? "\n" : ""}` : this.text;
-    return element;
+    // Inside a line, a break would bend the indent of the list or quote that the line is in.
+    const text = this.#isBlock ? this.#text.replace(/^\n+|\n+$/g, "") : this.#text.replace(/\n\s*/g, " ¶ ");
+    const shown = text.slice(0, MOST_CHARACTERS_SHOWN).split("\n", MOST_LINES_SHOWN).join("\n").toWellFormed();
+    const words = element("del", { className: "page-removed" });
+    // Drawn by CSS, so that the browser's own find and copy pass it by.
+    words.dataset.words = shown.length < text.length ? `${shown}…` : text;
+    return this.#isBlock ? element("div", { className: "page-removed-lines" }, words) : words;
   }
 }
 
-const removedWordsOf = ({ from, to, deletions = [] }: Mark) =>
-  deletions
-    .filter(({ text }) => text.trim() !== "")
-    .map(({ offset, text }) =>
-      Decoration.widget({ widget: new RemovedWords(text), side: -1 }).range(Math.min(to, from + offset)),
-    );
+/** Whole lines stand by themselves, so that they do not take the look of the line that is now in their place. */
+const removedWordsOf = (doc: Text, { from, to, deletions = [] }: Mark) =>
+  deletions.flatMap(({ offset, text }) => {
+    const at = Math.min(doc.length, to, from + offset);
+    const line = doc.lineAt(at);
+    const isAbove = at === line.from && (text.endsWith("\n") || line.length === 0);
+    const block = isAbove || (at === line.to && text.startsWith("\n"));
+    const side = block && !isAbove ? 1 : -1;
+    return text.trim() ? Decoration.widget({ widget: new RemovedWords(text, block), block, side }).range(at) : [];
+  });
 
 const setMarks = StateEffect.define<{ kind: MarkKind; marks: Mark[] }>();
 
@@ -74,7 +81,12 @@ export const marksField = StateField.define<readonly Mark[]>({
     return marks;
   },
   provide: (field) => [
-    EditorView.decorations.from(field, (marks) => Decoration.set(marks.flatMap(removedWordsOf), true)),
+    EditorView.decorations.compute([field], (state) =>
+      Decoration.set(
+        state.field(field).flatMap((mark) => removedWordsOf(state.doc, mark)),
+        true,
+      ),
+    ),
     EditorView.outerDecorations.of((view) => {
       const tinted = visibleMarks(view).filter((mark) => mark.from < mark.to && !mark.marginOnly);
       const tint = ({ kind, from, to }: Mark) => Decoration.mark({ class: `page-mark-${kind}` }).range(from, to);
