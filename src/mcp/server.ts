@@ -22,6 +22,7 @@ const INSTRUCTIONS = `Read onlythis:// and mindraw:// links with link_read, neve
 onlythis is a desk of Markdown pages and boards that you share with the person, who sees your changes live and can undo each one.
 Put work that is better seen than scrolled on a board (canvas_add_*, canvas_edit), then call canvas_show once.
 When they mention what they queued or added to chat, call canvas_pull. "This page" is current_page_read; "this" may be selection_read.
+Cite code as \`src/a.ts:83\`, and show it on a board as src/a.ts#L10-L40. Edit code with your own tools.
 Edit pages with file_patch. If you are told OUTSIDE_FENCE, ask the person; do not reach the content another way.`;
 
 const CODEX_SANDBOX = "codex/sandbox-state-meta";

@@ -20,8 +20,8 @@ export interface Kind {
   historyBytes: number;
   /** Whether the person can edit it in the app. */
   editable: boolean;
-  /** Whether agents' tools write it. */
-  writtenByAgents: boolean;
+  /** Where agents' tools write it: `pointed` is only inside what the person has pointed at for that caller (A2). */
+  writtenByAgents: "anywhere" | "pointed" | false;
   /** One of our own formats: its links are mended, and git's ignoring it keeps it from neither agents nor history. */
   native: boolean;
   /** Whether it is listed to agents and searched. */
@@ -42,7 +42,7 @@ export const KINDS: Record<DocumentKind, Kind> = {
     card: "page",
     historyBytes: LIMITS.pageBytes,
     editable: true,
-    writtenByAgents: true,
+    writtenByAgents: "anywhere",
     native: true,
     listed: true,
     maxBytes: LIMITS.pageBytes,
@@ -54,7 +54,7 @@ export const KINDS: Record<DocumentKind, Kind> = {
     card: "file",
     historyBytes: LIMITS.boardBytes,
     editable: true,
-    writtenByAgents: true,
+    writtenByAgents: "anywhere",
     native: true,
     listed: true,
     maxBytes: LIMITS.boardBytes,
@@ -79,8 +79,8 @@ export const KINDS: Record<DocumentKind, Kind> = {
     parts: ["whole", "section", "passage"],
     card: "file",
     historyBytes: LIMITS.historyBytes,
-    editable: false,
-    writtenByAgents: false,
+    editable: true,
+    writtenByAgents: "pointed",
     native: false,
     listed: false,
     maxBytes: LIMITS.pageBytes,

@@ -54,7 +54,7 @@ const earlierPath = (parts: Parts, callId: string) =>
 export function createEntry(
   parts: Parts,
   given: string,
-  kind: "page" | "board" | "folder",
+  kind: "page" | "board" | "text" | "folder",
   callId: string,
 ): DocumentPath {
   const earlier = earlierPath(parts, callId);

@@ -234,7 +234,10 @@ export class Drawer {
       const mark: Delivery["mark"] = (state) => {
         if (running) entry.update({ state });
         if (state !== "sent") return;
-        workspace.queue.markPulled(chips.flatMap(({ queued }) => queued?.id ?? []));
+        workspace.queue.markPulled(
+          chips.flatMap(({ queued }) => queued?.id ?? []),
+          caller.conversation.id,
+        );
         workspace.log.conversations.beginTurn(caller.conversation, randomUUID(), workspace.secrets.scrub(text));
       };
       const holder = SENT + randomUUID();

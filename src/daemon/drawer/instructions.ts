@@ -21,6 +21,6 @@ export function messageText(text: string, chips: Chip[], mode: ChatSettings["mod
   const modeLine =
     mode === "plan"
       ? "Plan mode is on: read and propose, since every change will be refused."
-      : "Build mode is on: you may change pages and boards.";
+      : "Build mode is on: you may change pages and boards, and the code that the person has pointed at.";
   return ["", ...notes, modeLine, `The person's message:\n${text}`].join("\n");
 }

@@ -5,7 +5,7 @@ import { KINDS, kindOfPath } from "../../model/kinds.ts";
 import type { BOARD_REQUESTS, DOCUMENT_REQUESTS, OpenedDocument, Saved } from "../../model/wire/documents.ts";
 import { Overtaken } from "../../workspace/documents/writer.ts";
 import { HANDLERS } from "../../workspace/kinds/handlers.ts";
-import { NotText } from "../../workspace/kinds/snapshot.ts";
+import { checkEditable, NotText } from "../../workspace/kinds/snapshot.ts";
 import { personAct, TYPING } from "../../workspace/log/act.ts";
 import { respellFiles } from "../../workspace/media/card-sources.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -19,7 +19,11 @@ function contentOf({ access, documents, log }: Workspace, path: DocumentPath, si
     const snapshot = documents.find(path);
     if (!snapshot) return { path, kind: "missing" };
     const { kind, version, text } = snapshot;
-    const writable = KINDS[kind].editable && access.rootOf(path)?.writable === true;
+    const writable =
+      unlessRefused(() => {
+        checkEditable(snapshot);
+        return access.locate(path, { agent: false, write: true });
+      }) !== undefined;
     if (kind !== "board")
       return {
         path,
@@ -57,7 +61,9 @@ export const documentRequests: Handlers<typeof DOCUMENT_REQUESTS> = {
     const kind = kindOfPath(path);
     if (!KINDS[kind].editable || HANDLERS[kind].editing?.by !== "text")
       throw new Refusal("READ_ONLY", `${path} is not a page.`);
-    if (documents.find(path)?.version !== base) return "stale";
+    const before = documents.find(path);
+    if (before?.version !== base) return "stale";
+    checkEditable(before);
     try {
       const { receipt, versions } = documents.write(personAct(TYPING, callId), [{ path, base, text: change }]);
       return { receipt, version: versions.get(path) ?? base };

@@ -16,6 +16,8 @@ export interface PatchEdit {
 
 export interface PatchScope extends Range {
   kind: "whole" | "section" | "passage";
+  /** Markdown's blocks and headings then mean nothing. */
+  isCode?: boolean;
 }
 
 export const replacesScope = (edit: PatchEdit): boolean => !edit.old && !edit.append;
@@ -130,7 +132,10 @@ export function planPatch(plain: string, scope: PatchScope, edits: PatchEdit[]):
     }
     if (edit.old === "" && !edit.append && text !== "")
       throw new Refusal("INVALID", `${label} is empty.`, "Give the text to replace, or set `append`.");
-    if (scope.kind !== "section" && !edit.append) return { at: 0, remove: text, insert: edit.new };
+    if ((scope.kind !== "section" || scope.isCode) && !edit.append) return { at: 0, remove: text, insert: edit.new };
+    if (scope.isCode && scope.kind !== "passage") return appendToPage(text, edit.new);
+    if (scope.isCode)
+      return { at: text.length, remove: "", insert: wholeLines ? `\n${edit.new.replace(/^\n|\n$/g, "")}` : edit.new };
     const page = isFirst ? plain : plain.slice(0, scope.from) + text + plain.slice(scope.to);
     const asLines = (hunk: Hunk) => ({ ...setApart(page, { ...hunk, at: scope.from + hunk.at }), at: hunk.at });
     if (scope.kind === "section") return asLines(editSection(page, scope.from, text, edit));

@@ -4,6 +4,7 @@ import type { Clash } from "../change/merge.ts";
 import { applyChange, hunkEnd, type TextChange } from "../change/text.ts";
 import { afterMove, type DocumentPath } from "../document.ts";
 import { type Failure, toFailure } from "../errors.ts";
+import { kindOfPath } from "../kinds.ts";
 import type { Conversation } from "../receipt.ts";
 import type { Conflict, DocumentChanged, OpenedDocument } from "../wire/documents.ts";
 import type { Method, Params, Result } from "../wire/index.ts";
@@ -18,6 +19,9 @@ export interface SessionLink {
   /** Called before anything is sent, so that what is stored is never behind the file. Undefined: all is saved. */
   storeDraft?(draft: Draft | undefined): void;
 }
+
+/** Whether the file is there, and of a kind that a session saves. */
+export const isWritten = (phase: SessionState["phase"]): boolean => phase === "page" || phase === "text";
 
 export interface SessionState {
   path: DocumentPath;
@@ -172,7 +176,7 @@ export class PageSession {
     if (this.#composing) return undefined;
     if (this.#wants.open) return this.#open();
     if (this.#wants.recreate) return this.#recreate();
-    if (!this.#wants.save || this.#state.phase !== "page") return undefined;
+    if (!this.#wants.save || !isWritten(this.#state.phase)) return undefined;
     const [conflict] = this.#conflicts;
     if (conflict) return this.#keep(conflict);
     this.#wants.save = false;
@@ -234,7 +238,7 @@ export class PageSession {
     const failure = opened.kind === "unreadable" ? opened.failure : undefined;
     const state = { path: opened.path, phase: opened.kind, editable: false, failure };
 
-    if (opened.kind === "page") {
+    if (opened.kind === "page" || opened.kind === "text") {
       const today = baseOf(opened.version, opened.text);
       state.editable = opened.writable;
       if (this.#state.unsaved) this.#wants.save = true;
@@ -318,16 +322,20 @@ export class PageSession {
     this.#wants.recreate = false;
     if (this.#state.phase !== "missing") return;
     const { path } = this.#state;
-    await this.#link.request("file.create", { path, kind: "page", callId: this.#link.newId() });
+    await this.#link.request("file.create", {
+      path,
+      kind: kindOfPath(path) === "text" ? "text" : "page",
+      callId: this.#link.newId(),
+    });
     const made = await this.#link.request("document.open", { path });
-    if (made.kind !== "page") return;
+    if (made.kind !== "page" && made.kind !== "text") return;
     // The whole text becomes typing on the new file, so that it is kept like any typing until it is saved.
     const raw = applyChange(this.#base.raw, toRawChange(this.#base.raw, this.#unsent));
     const empty = baseOf(made.version, made.text);
     this.#unsent = [{ at: 0, remove: empty.plain, insert: this.text() }];
     this.#base = empty;
     this.#draft = undefined;
-    this.#publish({ phase: "page", editable: made.writable, failure: undefined });
+    this.#publish({ phase: made.kind, editable: made.writable, failure: undefined });
     await this.#send([{ at: 0, remove: empty.raw, insert: raw }]);
   }
 

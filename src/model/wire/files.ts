@@ -24,7 +24,9 @@ export const FILE_REQUESTS = {
   "tree.list": takes({ folder: path }).gives<TreeEntry[]>(),
   /** Files by a loose match of their path, best first: for quick open and completion. */
   "tree.find": takes({ query: text, limit: count.optional(), documentsOnly: flag.optional() }).gives<TreeEntry[]>(),
-  "file.create": takes({ path, kind: z.enum(["page", "board", "folder"]), callId }).gives<{ path: DocumentPath }>(),
+  "file.create": takes({ path, kind: z.enum(["page", "board", "text", "folder"]), callId }).gives<{
+    path: DocumentPath;
+  }>(),
   /** Also mends the links and cards that point to it, as one undoable group. */
   "file.move": takes({ from: path, to: path, callId }).gives<{ path: DocumentPath; relinked: number }>(),
   "file.trash": takes({ path, callId }).gives<TrashEntry>(),

@@ -31,7 +31,7 @@ export const fileTools = [
   defineTool({
     name: "file_patch",
     description:
-      "Edit a Markdown page, all edits or none. Each `old` must match exactly once; `append` puts `new` after it, or " +
+      "Edit a Markdown page, or code that the person pointed at, all edits or none. Each `old` must match exactly once; `append` puts `new` after it, or " +
       "at the end. `path` may be a link: matches are then confined to it, and an edit with no `old` replaces it.",
     input: z.strictObject({
       path,

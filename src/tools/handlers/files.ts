@@ -26,7 +26,10 @@ const edited = (desk: Desk, { path, summary, line }: PageEdited) => `${desk.name
 export const fileHandlers: Handlers<typeof fileTools> = {
   roots_describe: (_, { desk }) => {
     const roots = desk.roots().map(({ name, folder, writable, isProject }) => {
-      const rights = writable && !desk.isPlanning ? "read, and write pages and boards" : "read only";
+      const rights =
+        writable && !desk.isPlanning
+          ? "read, and write pages and boards, and code that the person points at for you"
+          : "read only";
       return `- ${name}${isProject ? " (the project)" : ""}: ${folder} (${rights})`;
     });
     const fence = desk.boundsWrites

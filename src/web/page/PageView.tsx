@@ -3,6 +3,7 @@ import { CircleAlert, FileQuestion } from "lucide-react";
 import { lazy, Suspense, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
 import type { PageSession, SessionState } from "../../model/page/session.ts";
+import { isWritten } from "../../model/page/session.ts";
 import { lookOf } from "../kinds.ts";
 import type { Reveal, ViewProps } from "../navigation.ts";
 import Backlinks from "../search/Backlinks.tsx";
@@ -41,11 +42,11 @@ export function Problem({ session, state }: { session: PageSession; state: Sessi
       <CircleAlert size={14} className="text-danger" />
       <span className="wrap-anywhere min-w-48 flex-1">{problem}</span>
       {state.phase !== "missing" && (
-        <Button size="sm" onClick={() => (state.phase === "page" ? session.save() : session.reopen())}>
+        <Button size="sm" onClick={() => (isWritten(state.phase) ? session.save() : session.reopen())}>
           Try again
         </Button>
       )}
-      {state.phase === "missing" && lookOf(state.path).isMarkdown && (
+      {state.phase === "missing" && (
         <Button size="sm" onClick={() => session.recreate()}>
           Save it again
         </Button>
@@ -75,7 +76,7 @@ export function Problem({ session, state }: { session: PageSession; state: Sessi
 
 const DrawingView = lazy(() => import("../drawing/DrawingView.tsx"));
 
-/** A page to write in, or any other text file to read. */
+/** A page or a source file, to write in. */
 export default function PageView(props: ViewProps) {
   const session = useSession(props.path);
   return session ? <SessionView {...props} session={session} /> : null;

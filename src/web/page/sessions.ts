@@ -2,6 +2,7 @@ import { useEffect, useState, useSyncExternalStore } from "react";
 import { type DocumentPath, fileName } from "../../model/document.ts";
 import type { Draft } from "../../model/page/draft.ts";
 import type { PageSession, SessionState } from "../../model/page/session.ts";
+import { isWritten } from "../../model/page/session.ts";
 import { connectSession } from "../connection/pages.ts";
 import { useProject } from "../connection/project.ts";
 import { stopAll, trackUnsent, transport } from "../connection/transport.ts";
@@ -52,7 +53,7 @@ interface SharedSession {
 const sessions = new Set<SharedSession>();
 
 const isStuck = ({ unsaved, failure, phase }: SessionState) =>
-  unsaved && (failure !== undefined || (phase !== "page" && phase !== "opening"));
+  unsaved && (failure !== undefined || (!isWritten(phase) && phase !== "opening"));
 
 function start(path: DocumentPath, slot: DraftSlot | undefined): SharedSession {
   const key = crypto.randomUUID();

@@ -94,6 +94,8 @@ export class Access {
       throw new Refusal("OUTSIDE_ROOTS", `${given} may hold keys, so onlythis never opens it.`);
     const path = this.pathOf(real);
     if (agent && this.isClosed(path)) throw closedToAgents(given);
+    if (write && /(^|\/)\.git(\/|$)/i.test(withSlashes(real).slice(root.folder.length)))
+      throw new Refusal("READ_ONLY", `${given} is git's own, so onlythis never writes it.`);
     if (write && !root.writable)
       throw new Refusal(
         "READ_ONLY",

@@ -63,6 +63,9 @@ interface Kept {
   standing: Standing;
 }
 
+/** The queue's items are given one by one, some by agents, so what moves from one into another comes from outside. */
+export const QUEUE = "queue";
+
 const OPENING_LENGTH = 300;
 const PAUSE_MS = 120;
 
@@ -322,7 +325,8 @@ export class Anchors {
 
   #follow({ id, holder, kind, standing }: Kept, route: Route, others: Kept[]): Standing {
     if (standing.place === undefined) return standing;
-    const isFellow = (other: Kept) => other.holder === holder && other.id !== id && !other.standing.isLost;
+    const isFellow = (other: Kept) =>
+      holder !== QUEUE && other.holder === holder && other.id !== id && !other.standing.isLost;
     const fellows = () => others.filter(isFellow).map((other) => other.standing);
     return FOLLOWERS[kind].follow(standing, route, this.#parts.locator, fellows);
   }

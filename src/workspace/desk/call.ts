@@ -79,6 +79,9 @@ export interface Caller {
 /** Other agents obey these files, so the drawer's agent needs the person's yes to write them (A2). */
 const INSTRUCTION_FILE = /^(AGENTS|CLAUDE|SKILL)(\.(local|override))?\.md$/i;
 
+/** Such files start programs, as hidden ones like `.pi/extensions` and `.github` do. Any caller needs a yes for these. */
+const AGENT_SETTINGS = /^(mcp|opencode)\.jsonc?$/i;
+
 /** One tool call: who makes it, what it may reach, and what goes on its receipt. */
 export class Call {
   readonly parts: DeskParts;
@@ -125,6 +128,13 @@ export class Call {
   reach(): Reach {
     const { fence, offers, queue } = this.parts;
     this.checkMayAct();
+    const {
+      sent = [],
+      selection,
+      conversation: { id },
+    } = this.caller;
+    // Selected cards have no anchor to tell them from those that an agent adds.
+    const selected = selection?.kind === "passage" ? [selection] : [];
     const counts = (pulledAt = Infinity) =>
       !this.boundsReads || (pulledAt >= fence.since && (pulledAt === Infinity || !this.caller.fence));
     return new Reach(this.parts, {
@@ -133,9 +143,14 @@ export class Call {
         ...heldBy(
           queue.all().flatMap(({ anchor, byPerson, pulledAt }) => (byPerson && counts(pulledAt) ? anchor : [])),
         ),
-        ...(this.caller.sent ?? []),
+        ...sent,
       ],
       pointed: () => [...offers.held(), ...this.pointed],
+      given: () => [
+        ...heldBy(queue.all().flatMap(({ anchor, byPerson, pulledBy }) => (byPerson && pulledBy === id ? anchor : []))),
+        ...sent,
+        ...selected,
+      ],
     });
   }
 
@@ -181,8 +196,11 @@ export class Call {
 
   /** Call it before planning a write: the answer may take minutes, and the page may change meanwhile. */
   async approve(path: DocumentPath): Promise<void> {
-    if (!this.#needsApproval(path) || this.reach().writable(path).isNone) return;
-    const question = `Other agents take ${path} as their instructions. Let this one change it?`;
+    if (!this.#needsApproval(path) || this.reach().patchable(path).isNone) return;
+    const question =
+      kindOfPath(path) === "text"
+        ? `${path} may be run, or obeyed by other agents, without your asking. Let this one change it?`
+        : `Other agents take ${path} as their instructions. Let this one change it?`;
     if (await this.caller.confirm?.(`Change ${fileName(path)}?`, question)) this.#approved.add(path);
   }
 
@@ -227,9 +245,9 @@ export class Call {
   }
 
   #needsApproval(path: DocumentPath): boolean {
-    return (
-      this.caller.conversation.kind === "drawer" && INSTRUCTION_FILE.test(fileName(path)) && !this.#approved.has(path)
-    );
+    if (this.#approved.has(path)) return false;
+    if (kindOfPath(path) === "text") return this.parts.access.isClosed(path) || AGENT_SETTINGS.test(fileName(path));
+    return this.caller.conversation.kind === "drawer" && INSTRUCTION_FILE.test(fileName(path));
   }
 
   #checkMarker({ path, base, text = [], board }: Edit): void {
@@ -246,11 +264,15 @@ export class Call {
 
   #checkEdit(reach: Reach, edit: Edit, ownFiles: string[]): void {
     const { path, text = [] } = edit;
-    const writable = reach.writable(path);
+    const writable = reach.patchable(path);
     if (writable.isNone) throw reach.refusal(path);
-    if (!KINDS[kindOfPath(path)].writtenByAgents)
-      throw new Refusal("READ_ONLY", `${path} is not a page or a board, and agents write only those.`);
-    if (this.#needsApproval(path)) throw new Refusal("READ_ONLY", `The person has not agreed to a change of ${path}.`);
+    if (!KINDS[kindOfPath(path)].writtenByAgents) throw new Refusal("READ_ONLY", `Agents only read ${path}.`);
+    if (this.#needsApproval(path))
+      throw new Refusal(
+        "READ_ONLY",
+        `The person has not agreed to a change of ${path}.`,
+        this.caller.confirm ? undefined : "Use your client's own editor.",
+      );
     if (writable.isAll && !reach.boundsWrites) return;
     const before = this.parts.documents.find(path) ?? new Snapshot(path, "");
     if (edit.remove && !writable.isAll) throw reach.refusal(path);

@@ -16,7 +16,7 @@ import { linksIn } from "../anchors/links.ts";
 import { NO_FILE } from "../disk/disk.ts";
 import { retryIfOvertaken } from "../documents/documents.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
-import { checkSize, type Snapshot } from "../kinds/snapshot.ts";
+import { checkEditable, checkSize, type Snapshot } from "../kinds/snapshot.ts";
 import type { Call } from "./call.ts";
 import type { Reach } from "./reach.ts";
 import { locateWithin, onlyPart } from "./reading.ts";
@@ -41,7 +41,12 @@ function checkIsPage(path: DocumentPath, kind = kindOfPath(path)): void {
   const by = HANDLERS[kind].editing?.by;
   if (by === "items") throw new Refusal("INVALID", `${path} is a board.`, "Change it with canvas_edit.");
   if (!KINDS[kind].writtenByAgents)
-    throw new Refusal("READ_ONLY", `${fileName(path)} is not a Markdown page, and agents write only pages and boards.`);
+    throw new Refusal("READ_ONLY", `${fileName(path)} is a drawing, which agents only read.`);
+}
+
+function checkIsWritten(snapshot: Snapshot): void {
+  checkIsPage(snapshot.path, snapshot.kind);
+  checkEditable(snapshot);
 }
 
 function checkVersion(snapshot: Snapshot, expected: Version | undefined): void {
@@ -63,11 +68,11 @@ export async function writePage(call: Call, given: string, content: string, expe
   await call.approve(path);
   return retryIfOvertaken(() => {
     const reach = call.reach();
-    if (!reach.writable(path).isAll) throw onlyPart(call, reach, path, "change");
+    if (!reach.patchable(path).isAll) throw onlyPart(call, reach, path, "change");
     checkIsPage(path);
     checkSize(path, content.length);
     const before = call.parts.documents.find(path);
-    if (before) checkIsPage(path, before.kind);
+    if (before) checkIsWritten(before);
     if (before && expected === undefined)
       throw new Refusal(
         "CONFLICT",
@@ -153,7 +158,7 @@ export async function patchPage(
 
   return retryIfOvertaken(() => {
     const reach = call.reach();
-    const writable = reach.writable(path);
+    const writable = reach.patchable(path);
     if (writable.isNone) throw reach.refusal(path);
     if (pointer.kind === "removed")
       throw new Refusal(
@@ -164,7 +169,7 @@ export async function patchPage(
     checkIsPage(path);
     const snapshot = parts.documents.find(path);
     if (!snapshot && pointer.kind === "whole") throw notFound(call, path);
-    if (snapshot) checkIsPage(path, snapshot.kind);
+    if (snapshot) checkIsWritten(snapshot);
     const isConfined = snapshot && pointer.kind === "whole" && !writable.isAll;
     const target = isConfined ? undefined : locateWithin(call, reach, pointer, writable);
     const before = target?.snapshot ?? snapshot;
@@ -187,7 +192,10 @@ export async function patchPage(
         );
     }
     const { range, change } = target?.range
-      ? { range: target.range, change: patchLinked(reach, before, { ...target.range, kind }, edits) }
+      ? {
+          range: target.range,
+          change: patchLinked(reach, before, { ...target.range, kind, isCode: before.kind === "text" }, edits),
+        }
       : patchWithin(call, before, writable.ranges, edits);
 
     const { versions } = call.write([{ path, base: before.version, text: toRawChange(before.text, change) }]);

@@ -48,7 +48,7 @@ export class DeskQueue {
           byPerson,
           loss: anchor.loss?.what,
           take: () => {
-            if (wasRead) queue.markPulled([id], batch);
+            if (wasRead) queue.markPulled([id], this.#call.caller.conversation.id, batch);
           },
           read: () => {
             try {

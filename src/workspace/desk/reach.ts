@@ -4,6 +4,8 @@ import { stretchRange } from "../../model/change/map.ts";
 import { applyChange, type TextChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { KINDS, kindOfPath } from "../../model/kinds.ts";
+import { passageOf } from "../../model/pointer.ts";
 import { type Access, closedToAgents } from "../access/access.ts";
 import type { Held } from "../anchors/anchors.ts";
 import { Extent } from "../kinds/extent.ts";
@@ -30,6 +32,8 @@ export interface Bounds {
   shared(): Held[];
   /** The person pointed at these, which opens them in a file that is closed to agents (A2). */
   pointed(): Held[];
+  /** The person pointed at these for this very caller, which lets it change them in a source file (A2). */
+  given(): Held[];
 }
 
 /** What one caller may read and write, at one moment. This is where rules A2 and P8 are decided. */
@@ -41,6 +45,7 @@ export class Reach {
   readonly #readFences: Coverage[];
   #shared?: Coverage;
   #pointed?: Held[];
+  #given?: Coverage;
 
   constructor(parts: ReachParts, bounds: Bounds) {
     this.#parts = parts;
@@ -70,6 +75,14 @@ export class Reach {
     return insideAll(this.#coveragesOf(path), path, board).present;
   }
 
+  /** What our own tools may write. Of a source file, that is what a fence holds or else what the caller was given. */
+  patchable(path: DocumentPath): Extent {
+    const writable = this.writable(path);
+    if (!this.#needsGiving(path)) return writable;
+    this.#given ??= new Coverage(this.#parts, this.#bounds.given());
+    return writable.and(this.#given.of(path));
+  }
+
   readable(path: DocumentPath, board?: Board): Extent {
     const inside = insideAll(this.#coveragesOf(path, this.#readFences), path, board);
     return inside.isAll ? inside : Extent.union([inside, extentOf(this.#sharedCoverage(), path, board)]);
@@ -77,6 +90,7 @@ export class Reach {
 
   /** The same words whatever lies outside, and whether or not it exists. */
   refusal(path: DocumentPath, what = "That"): Refusal {
+    if (this.#needsGiving(path) && this.readable(path).isAll) return this.#notGiven(path);
     if (!this.boundsWrites || (!this.boundsReads && !this.readable(path).isAll)) return closedToAgents(path);
     const pointers = this.#bounds.fences.at(-1)?.held.filter((pointer) => !this.writable(pointer.path).isNone) ?? [];
     const links = pointers
@@ -90,6 +104,7 @@ export class Reach {
 
   /** Refuses a change to a page that writes outside, leaves text there, or would bring outside text in. */
   checkText(path: DocumentPath, plain: string, change: TextChange): void {
+    if (this.#needsGiving(path) && !this.patchable(path).hasChange(change)) throw this.refusal(path);
     const writable = this.writable(path);
     if (writable.isAll) return;
     if (writable.isNone || !writable.hasChange(change)) throw this.refusal(path);
@@ -140,6 +155,25 @@ export class Reach {
     const gains = (was: Extent, is: Extent) => [...is.ids].some((id) => before.cards.has(id) && !was.hasId(id));
     if (gains(writable, writableAfter) || gains(this.readable(path), this.readable(path, after)))
       throw this.refusal(path, "A card that the frame would take in");
+  }
+
+  #needsGiving(path: DocumentPath): boolean {
+    return !this.boundsWrites && KINDS[kindOfPath(path)].writtenByAgents === "pointed";
+  }
+
+  #notGiven(path: DocumentPath): Refusal {
+    const { documents, locator } = this.#parts;
+    const { ranges } = this.patchable(path);
+    const { version = "", plain = "" } = (ranges.length > 0 && documents.find(path)) || {};
+    const links = ranges
+      .slice(0, MOST_LINKS_NAMED)
+      .map((range) => locator.linkOf(passageOf(path, version, plain, range)));
+    const inside = links.length > 0 ? `, which is ${links.join(" ")}` : "";
+    return new Refusal(
+      "READ_ONLY",
+      `${path} is not a page or a board, so onlythis changes only what the person has pointed at for you${inside}.`,
+      "Use your client's own editor, or ask the person to select the lines and use Add to chat.",
+    );
   }
 
   #coveragesOf(path: DocumentPath, binding = this.#fences): Coverage[] {

@@ -101,3 +101,11 @@ export function decodeUtf8(path: DocumentPath, bytes: Buffer): string {
   if (!isUtf8(bytes)) throw new NotText(path, bytes);
   return bytes.toString();
 }
+
+/** What history cannot keep a copy of could not be undone, so it is not edited here (W9). */
+export function checkEditable({ path, kind, text }: Snapshot): void {
+  const { editable, historyBytes } = KINDS[kind];
+  if (!editable) throw new Refusal("READ_ONLY", `onlythis only reads ${path}.`);
+  if (text.length > historyBytes / 3 && Buffer.byteLength(text) > historyBytes)
+    throw new Refusal("READ_ONLY", `${path} is too large for history, so onlythis only reads it.`);
+}

@@ -2,7 +2,7 @@ import { Refusal } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import type { QueueItem, QueueState } from "../../model/wire/attention.ts";
-import type { Anchor } from "../anchors/anchors.ts";
+import { type Anchor, QUEUE } from "../anchors/anchors.ts";
 import type { EventBus } from "../events.ts";
 import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
@@ -18,6 +18,8 @@ export interface Queued extends Pick<QueueItem, "id" | "note" | "addedAt" | "byP
   anchor: Anchor;
   /** The closed files that its cards showed when the person queued them. A card added later opens nothing (A3). */
   disclosed: string[];
+  /** The conversation that it was given to. */
+  pulledBy?: string;
 }
 
 interface Row {
@@ -28,9 +30,9 @@ interface Row {
   by_person: number;
   disclosed: string;
   pulled_at: number | null;
+  pulled_by: string | null;
 }
 
-const HOLDER = "queue";
 const MOST_ITEMS = 500;
 const PULLED_KEPT = 200;
 const PULLED_SHOWN = 20;
@@ -46,7 +48,7 @@ export class Queue {
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    this.#descriptions = new Descriptions(parts, HOLDER, () => this.#announce());
+    this.#descriptions = new Descriptions(parts, QUEUE, () => this.#announce());
     parts.db.replaced.on(() => this.#changed());
     parts.events.on("conversation.changed", (conversation) => {
       const entry = this.#connected.get(conversation.id);
@@ -69,7 +71,7 @@ export class Queue {
     const pulled = all.filter((item) => !isWaiting(item)).sort((a, b) => (b.pulledAt ?? 0) - (a.pulledAt ?? 0));
     const shown = this.#descriptions
       .of([...all.filter(isWaiting), ...pulled.slice(0, PULLED_SHOWN)])
-      .map(([{ anchor, disclosed, ...item }, described]) => ({ ...item, ...described }));
+      .map(([{ anchor, disclosed, pulledBy, ...item }, described]) => ({ ...item, ...described }));
     const chosen = this.#chosen();
     return {
       items: shown.filter(isWaiting),
@@ -111,7 +113,7 @@ export class Queue {
         const disclosed = byPerson ? this.#parts.cardFiles.closedFilesOf(target) : [];
         db.run(
           "INSERT INTO queue (anchor, note, added_at, by_person, disclosed, call_id) VALUES (?, ?, ?, ?, ?, ?)",
-          anchors.add(HOLDER, target.pointer),
+          anchors.add(QUEUE, target.pointer),
           notes,
           Date.now(),
           byPerson ? 1 : 0,
@@ -132,12 +134,17 @@ export class Queue {
   }
 
   resend(id: number): void {
-    this.#update("UPDATE queue SET pulled_at = NULL, added_at = ? WHERE id = ?", Date.now(), id);
+    this.#update("UPDATE queue SET pulled_at = NULL, pulled_by = NULL, added_at = ? WHERE id = ?", Date.now(), id);
   }
 
-  markPulled(ids: number[], at = Date.now()): void {
+  markPulled(ids: number[], by: string, at = Date.now()): void {
     const { db } = this.#parts;
-    db.run("UPDATE queue SET pulled_at = ? WHERE id IN (SELECT value FROM json_each(?))", at, JSON.stringify(ids));
+    db.run(
+      "UPDATE queue SET pulled_at = ?, pulled_by = ? WHERE id IN (SELECT value FROM json_each(?))",
+      at,
+      by,
+      JSON.stringify(ids),
+    );
     const oldest = "SELECT id FROM queue WHERE pulled_at < ?1 ORDER BY pulled_at DESC LIMIT -1 OFFSET ?2";
     this.#delete(oldest, at, PULLED_KEPT);
   }
@@ -154,8 +161,8 @@ export class Queue {
   address(recipient: string | null): void {
     const { records } = this.#parts;
     const chosen = this.#connected.get(recipient ?? "")?.conversation;
-    if (recipient === null) records.delete(HOLDER, "recipient");
-    else if (chosen) records.set(HOLDER, "recipient", chosen);
+    if (recipient === null) records.delete(QUEUE, "recipient");
+    else if (chosen) records.set(QUEUE, "recipient", chosen);
     else if (recipient !== this.recipient) throw new Refusal("NOT_FOUND", "That conversation is no longer connected.");
     this.#announce();
   }
@@ -181,7 +188,7 @@ export class Queue {
   }
 
   #chosen(): Conversation | undefined {
-    return this.#parts.records.get<Conversation>(HOLDER, "recipient");
+    return this.#parts.records.get<Conversation>(QUEUE, "recipient");
   }
 
   #allRows(): Row[] {
@@ -199,6 +206,7 @@ export class Queue {
         byPerson: row.by_person === 1,
         disclosed: JSON.parse(row.disclosed),
         pulledAt: row.pulled_at ?? undefined,
+        pulledBy: row.pulled_by ?? undefined,
       })),
     );
   }

@@ -127,6 +127,7 @@ export const MIGRATIONS: readonly string[] = [
   DELETE FROM records WHERE scope = 'pointers';
   ALTER TABLE queue DROP COLUMN pointer;
   ALTER TABLE queue ADD COLUMN anchor INTEGER;
+  ALTER TABLE queue ADD COLUMN pulled_by TEXT;
   UPDATE queue SET anchor = id;
 
   -- Each content once, in packs that are compressed as a whole. A head names its copy as of change copy_at.

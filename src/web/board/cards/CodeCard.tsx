@@ -7,10 +7,12 @@ import { counted } from "../../../model/text.ts";
 import { IS_EMBEDDED, useAnswer } from "../../connection/transport.ts";
 import { element } from "../../markdown/dom.ts";
 import { highlightCodeIn } from "../../markdown/on-demand.ts";
+import { useReference } from "../../media/references.ts";
 import { openInEditor } from "../../open-in-editor.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { openItem } from "../actions/selection.ts";
 import { useEditor } from "../editor.ts";
+import { DownloadLink } from "./DownloadLink.tsx";
 import "../../markdown/markdown.css";
 
 /** Lines of a source file, or the start of one. `fallback` stands in for a file that cannot be shown as text. */
@@ -19,6 +21,7 @@ export function CodeCard({ card, fallback }: { card: Card; fallback: ReactNode }
   const { id, file = "", subpath } = card;
   const events = ["media.changed" as const, "document.moved" as const];
   const { value: code, failure } = useAnswer("card.code", { board: editor.path, id, file, subpath }, events);
+  const reference = useReference(editor.path, file, "card");
   if (code === null || failure) return fallback;
   if (!code) return null;
   const { path, lines, text, more, loss } = code;
@@ -35,6 +38,7 @@ export function CodeCard({ card, fallback }: { card: Card; fallback: ReactNode }
         <span className="mx-2 min-w-0 flex-1 basis-0 truncate text-faint text-xs">
           {card.title ? path : path.slice(0, -fileName(path).length)}
         </span>
+        {!IS_EMBEDDED && !subpath && reference?.state === "ready" && <DownloadLink {...reference} />}
         {!IS_EMBEDDED && (
           <IconButton label="Open in editor" icon={FilePen} onClick={() => openInEditor(path, lines?.first)} />
         )}

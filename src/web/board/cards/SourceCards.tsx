@@ -1,5 +1,4 @@
 import {
-  Download,
   File,
   FileQuestion,
   FileText,
@@ -12,7 +11,6 @@ import {
 import { type ComponentType, type ReactNode, useState } from "react";
 import { cardKind } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
-import { fileName } from "../../../model/document.ts";
 import { isDocument } from "../../../model/kinds.ts";
 import { cardName } from "../../../model/paint/card-shapes.ts";
 import type { Reference } from "../../../model/wire/files.ts";
@@ -21,11 +19,12 @@ import { type KindLook, lookOf } from "../../kinds.ts";
 import { acceptHost, gateWords, hostOf, useHostAccepted } from "../../media/hosts.ts";
 import { grantFile, useReference } from "../../media/references.ts";
 import { openDocument } from "../../navigation.ts";
-import { Button, IconButton, Tooltip } from "../../ui/Button.tsx";
+import { Button, IconButton } from "../../ui/Button.tsx";
 import { showFailure, toast } from "../../ui/toast.ts";
 import { printBytes } from "../../ui/wording.ts";
 import { useEditor } from "../editor.ts";
 import { CodeCard } from "./CodeCard.tsx";
+import { DownloadLink } from "./DownloadLink.tsx";
 import { Picture, Player } from "./media.tsx";
 import "../../media/media.css";
 import { type Heading, headingsOf } from "../../../model/page/outline.ts";
@@ -173,20 +172,7 @@ function FileSummary({
 }: FoundProps & { detail?: string }) {
   return (
     <Summary icon={File} name={cardName(card)} detail={detail}>
-      {IS_EMBEDDED || isDocument(path) ? (
-        <OpenButton card={card} />
-      ) : (
-        <Tooltip label="Download">
-          <a
-            href={url}
-            download={fileName(path)}
-            aria-label={`Download ${fileName(path)}`}
-            className="rounded-md p-1.5 text-faint hover:bg-hover hover:text-ink"
-          >
-            <Download size={16} />
-          </a>
-        </Tooltip>
-      )}
+      {IS_EMBEDDED || isDocument(path) ? <OpenButton card={card} /> : <DownloadLink path={path} url={url} />}
     </Summary>
   );
 }

@@ -55,7 +55,7 @@ function BudgetPicker() {
 }
 
 const MODES = [
-  { mode: "build", label: "Build", hint: "The agent may change pages and boards" },
+  { mode: "build", label: "Build", hint: "The agent may change pages, boards and the code that you point at" },
   { mode: "plan", label: "Plan", hint: "The agent only reads: every change is refused" },
 ] as const;
 

@@ -1,6 +1,7 @@
 import { EditorView } from "@codemirror/view";
 import type { Version } from "../../../model/document.ts";
 import { Refusal } from "../../../model/errors.ts";
+import { isWritten } from "../../../model/page/session.ts";
 import type { Pointer } from "../../../model/pointer.ts";
 import type { Range } from "../../../model/text.ts";
 import { stopAll, transport } from "../../connection/transport.ts";
@@ -61,7 +62,7 @@ function refresher(editor: PageEditor, kind: MarkKind, ask: () => Promise<Found[
 /** Keeps the editor's marks true to the queue, the fence, hovering, unseen changes and conflicts. */
 export function followMarks(editor: PageEditor): () => void {
   const path = () => editor.session.state.path;
-  const isPage = () => editor.session.state.phase === "page";
+  const isPage = () => isWritten(editor.session.state.phase);
 
   const pointerMarks = (kind: "queued" | "fenced" | "lit") =>
     refresher(editor, kind, async () => {
