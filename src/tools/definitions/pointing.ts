@@ -52,7 +52,7 @@ export const pointingTools = [
   defineTool({
     name: "knowledge_query",
     description:
-      'Search pages, cards and drawings by question, keywords or "exact phrase". Gives ranked passages, each with a ' +
+      'Search pages, cards, drawings, then code, by question, keywords, name or "exact phrase". Gives ranked passages, each with a ' +
       "link to cite. `path` keeps to one folder or file.",
     input: z.strictObject({
       query: z.string().min(1),

@@ -1,5 +1,6 @@
 import { clsx } from "clsx";
 import type { ComponentProps } from "react";
+import { isSource } from "../../model/board/card.ts";
 import { fileName, folderOf } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
 import type { SearchHit } from "../../model/wire/search.ts";
@@ -23,17 +24,19 @@ function shortLead(text: string): string {
     : text;
 }
 
-function Snippet({ hit: { snippet, marks } }: { hit: SearchHit }) {
+function Snippet({ hit: { pointer, snippet, marks } }: { hit: SearchHit }) {
+  const isCode = isSource(pointer.path);
+  const shown = isCode ? String : withoutMarkup;
   const parts = marks.flatMap(({ from, to }, index) => [
-    withoutMarkup(index === 0 ? shortLead(snippet.slice(0, from)) : snippet.slice(marks[index - 1]?.to, from)),
+    shown(index === 0 ? shortLead(snippet.slice(0, from)) : snippet.slice(marks[index - 1]?.to, from)),
     <mark key={from} className="rounded-xs bg-selected/20 text-ink">
       {snippet.slice(from, to)}
     </mark>,
   ]);
   return (
-    <span className="wrap-anywhere line-clamp-4 text-muted">
+    <span className={clsx("wrap-anywhere line-clamp-4 text-muted", isCode && "font-mono text-xs")}>
       {parts}
-      {withoutMarkup(snippet.slice(marks.at(-1)?.to))}
+      {shown(snippet.slice(marks.at(-1)?.to))}
     </span>
   );
 }
@@ -41,7 +44,8 @@ function Snippet({ hit: { snippet, marks } }: { hit: SearchHit }) {
 /** A click shows the place; with Ctrl or Cmd, beside the open document. It can also be dragged to a board or a chat. */
 export function HitRow({ hit, className, ...rest }: { hit: SearchHit } & ComponentProps<"button">) {
   const { pointer } = hit;
-  const name = documentName(pointer.path);
+  const line = pointer.kind === "passage" && isSource(pointer.path) ? `:${pointer.from.line}` : "";
+  const name = documentName(pointer.path) + line;
   const headings = hit.headings.filter((heading, index) => index > 0 || heading.toLowerCase() !== name.toLowerCase());
   const Icon = lookOf(pointer.path).icon;
   const items = [

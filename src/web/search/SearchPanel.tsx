@@ -129,7 +129,7 @@ export default function SearchPanel() {
             aria-controls={listId}
             aria-expanded={hits.length > 0}
             aria-activedescendant={activeId}
-            placeholder="Search pages and boards"
+            placeholder="Search pages, boards and code"
             className="flex-1"
             value={query}
             onChange={({ target }) => edit({ query: target.value })}

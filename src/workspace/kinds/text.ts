@@ -2,11 +2,13 @@ import { firstLine } from "../../model/board/card.ts";
 import { tallyLines } from "../../model/change/lines.ts";
 import { revert } from "../../model/change/revert.ts";
 import { applyChange } from "../../model/change/text.ts";
+import { fileName } from "../../model/document.ts";
 import { documentName, KINDS } from "../../model/kinds.ts";
 import { noSuchPart } from "../../model/link.ts";
 import { findSection, titleOf } from "../../model/page/outline.ts";
 import { describeLines, type Pointer, passageOf, type ReadScope } from "../../model/pointer.ts";
 import type { Range } from "../../model/text.ts";
+import { codePassages } from "../passages/code-passages.ts";
 import { pagePassages, withLinks } from "../passages/page-passages.ts";
 import { auditText } from "./audit.ts";
 import { quoted } from "./card-text.ts";
@@ -65,15 +67,10 @@ export const textHandler: Handler = {
 
   readWhole: ({ path, plain }, extent) => (extent.isAll ? { text: plain, seen: { kind: "whole", path } } : undefined),
 
-  passages({ path, plain }, extent) {
-    if (extent.isAll) return withLinks(pagePassages(documentName(path), plain), plain);
-    return extent.ranges.flatMap(({ from, to }) =>
-      pagePassages(documentName(path), plain.slice(from, to)).map(({ spot, ...passage }) => ({
-        ...passage,
-        spot: { from: from + spot.from, to: from + spot.to },
-      })),
-    );
-  },
+  passages: (snapshot, { isAll, ranges }) =>
+    (isAll ? [allOf(snapshot)] : ranges).flatMap((range) =>
+      codePassages(fileName(snapshot.path), snapshot.plain, range),
+    ),
 
   passageAt: ({ path, version, plain }, spot) =>
     "from" in spot
@@ -86,6 +83,15 @@ export const textHandler: Handler = {
 export const pageHandler: Handler = {
   ...textHandler,
   decode: decodeUtf8,
+  passages({ path, plain }, extent) {
+    if (extent.isAll) return withLinks(pagePassages(documentName(path), plain), plain);
+    return extent.ranges.flatMap(({ from, to }) =>
+      pagePassages(documentName(path), plain.slice(from, to)).map(({ spot, ...passage }) => ({
+        ...passage,
+        spot: { from: from + spot.from, to: from + spot.to },
+      })),
+    );
+  },
   readWhole(snapshot, extent, linkOf) {
     const whole = textHandler.readWhole(snapshot, extent, linkOf);
     return whole && { ...whole, title: titleOf(snapshot.path, snapshot.plain) };

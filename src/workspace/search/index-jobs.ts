@@ -1,10 +1,13 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
 import type { DocumentPath } from "../../model/document.ts";
+import { isDocument } from "../../model/kinds.ts";
+import { LIMITS } from "../../model/limits.ts";
 import { stampOf } from "../disk/disk.ts";
 import { ifReachable, reachableStats } from "../disk/paths.ts";
 import { Extent } from "../kinds/extent.ts";
 import { decode, HANDLERS } from "../kinds/handlers.ts";
 import { checkSize } from "../kinds/snapshot.ts";
+import { isMachineMade } from "../passages/generated.ts";
 import type { Passage } from "../passages/passage.ts";
 import { runSlice, type Work } from "../slices.ts";
 import { type Ranking, type RankRequest, rank } from "./rank.ts";
@@ -27,8 +30,11 @@ function passagesOf(path: DocumentPath, real: string): Passage[] {
   // It was a plain file when it was listed, but may since have become a symlink or a pipe.
   const file = openSync(real, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
   try {
-    checkSize(path, fstatSync(file).size);
+    const { size } = fstatSync(file);
+    if (!isDocument(path) && size > LIMITS.historyBytes) return [];
+    checkSize(path, size);
     const snapshot = decode(path, readFileSync(file), "");
+    if (!isDocument(path) && isMachineMade(path, snapshot.plain)) return [];
     return HANDLERS[snapshot.kind].passages(snapshot, Extent.ALL);
   } finally {
     closeSync(file);

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { isSource } from "../../model/board/card.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { isDocument } from "../../model/kinds.ts";
 import type { SearchProgress } from "../../model/wire/search.ts";
@@ -33,26 +34,41 @@ async function within(patience: number, work: Promise<void>): Promise<void> {
   await Promise.race([work, delay(patience, undefined, { signal: timeout.signal })]).finally(() => timeout.abort());
 }
 
-/** Keeps the index in step with the tree. */
+/**
+ * Code has an index and a thread of its own, so that it changes neither the rank of a page nor how soon one is found.
+ * It is read only once a query needs it: most of a repository is code, and agents change it all day.
+ */
+const INDEXES = {
+  documents: { file: "index.db", takes: isDocument, changes: "documentsChanged", isEager: true },
+  code: { file: "code-index.db", takes: isSource, changes: "othersChanged", isEager: false },
+} as const;
+
+/** Keeps an index in step with the tree. */
 export class Indexer {
   readonly thread: IndexThread;
   readonly #parts: Parts;
+  readonly #index: (typeof INDEXES)[keyof typeof INDEXES];
   readonly #recent: Queue = new Map();
   readonly #backlog: Queue = new Map();
   #done = 0;
   #toldAt = 0;
+  #hasFiles = false;
   #isStarted = false;
   #isPruned = false;
   #isClosed = false;
   #timer: NodeJS.Timeout | undefined;
   #building: Promise<void> | undefined;
 
-  constructor(parts: Parts) {
+  constructor(parts: Parts, name: keyof typeof INDEXES) {
     this.#parts = parts;
-    this.thread = new IndexThread(join(parts.stateFolder, "index.db"), () => {
-      this.#done = 0;
-      for (const path of parts.tree.files()) if (isDocument(path)) this.#backlog.set(path, { force: false });
-    });
+    this.#index = INDEXES[name];
+    this.thread = new IndexThread(join(parts.stateFolder, this.#index.file), () => this.#queueAll());
+  }
+
+  /** Whether the tree has had any file for this index. If not, there is no need to start its thread. */
+  get hasFiles(): boolean {
+    this.start();
+    return this.#hasFiles;
   }
 
   /** Also called by whatever needs the index: the call that starts a daemon comes before its background work. */
@@ -61,14 +77,18 @@ export class Indexer {
     this.#isStarted = true;
     const { tree } = this.#parts;
     tree.start();
-    tree.documentsChanged.on((paths) => {
+    const { changes, isEager, takes } = this.#index;
+    if (!isEager) this.#queueAll();
+    tree[changes].on((changed) => {
+      const paths = changed.filter(takes);
+      this.#hasFiles ||= paths.length > 0;
       for (const path of paths) (paths.length <= FEW ? this.#recent : this.#backlog).set(path, { force: false });
       for (const [oldest, ticket] of this.#recent) {
         if (this.#recent.size <= FEW) break;
         this.#recent.delete(oldest);
         this.#backlog.set(oldest, ticket);
       }
-      this.#schedule();
+      if (isEager) this.#schedule();
     });
   }
 
@@ -79,7 +99,8 @@ export class Indexer {
   }
 
   progress(): SearchProgress {
-    return { done: this.#done, total: this.#done + this.#backlog.size };
+    const left = this.#index.isEager || this.#building ? this.#backlog.size : 0;
+    return { done: this.#done, total: this.#done + left };
   }
 
   /** For documents that turn out to differ from what the index says of them. */
@@ -88,7 +109,7 @@ export class Indexer {
   }
 
   /** Takes in what has just changed. Resolves to whether the index is now whole; if not, it is being built. */
-  async freshen(): Promise<boolean> {
+  async freshen(smallBuild = SMALL_BUILD): Promise<boolean> {
     this.start();
     const { tree } = this.#parts;
     await within(tree.isScanned ? PATIENCE_MS.watcher : PATIENCE_MS.scan, tree.settled());
@@ -96,7 +117,7 @@ export class Indexer {
     await this.#work(this.#recent);
     if (this.#backlog.size > 0 || !this.#isPruned) {
       const building = this.#build();
-      if (tree.isScanned && this.progress().total <= SMALL_BUILD) await within(PATIENCE_MS.build, building);
+      if (tree.isScanned && this.progress().total <= smallBuild) await within(PATIENCE_MS.build, building);
     }
     return tree.isScanned && this.#backlog.size === 0;
   }
@@ -109,6 +130,12 @@ export class Indexer {
     do await this.#build();
     while (this.#backlog.size > 0);
     await this.#work(this.#recent);
+  }
+
+  #queueAll(): void {
+    this.#done = 0;
+    for (const path of this.#parts.tree.files()) if (this.#index.takes(path)) this.#backlog.set(path, { force: false });
+    this.#hasFiles ||= this.#backlog.size > 0;
   }
 
   #schedule(): void {

@@ -1,5 +1,5 @@
 import { Refusal } from "../../model/errors.ts";
-import { type Token, tokensOf } from "./words.ts";
+import { type Token, tokensOf, withPartsApart } from "./words.ts";
 
 const LONGEST_QUERY = 2000;
 /** Up to this many words, a query is keywords, where `foo-bar` is likely to be a name. */
@@ -61,6 +61,21 @@ export function parseQuery(text: string): Query {
     query.last = { word: last.word, term: last.term, starred: loose.endsWith("*") };
   }
   return query;
+}
+
+/** Such as `chargeCard` or `charge_card`. */
+export const isCodeName = (text: string): boolean =>
+  /^[\w$.]*[^\W_]_+[^\W_][\w$.()]*$/.test(withPartsApart(text.trim()));
+
+/** For source files. A name matches only with all of its parts in a row, and a few words may be a name's parts. */
+export function parseCodeQuery(text: string): Query {
+  const { last } = parseQuery(text);
+  const apart = withPartsApart(text).slice(0, LONGEST_QUERY);
+  const { required, optional } = parseQuery(apart);
+  const words = [...tokensOf(apart.replace(QUOTED, " "))];
+  if (isCodeName(text)) return { required, optional: [phraseOf(words)], last: /[_.]/.test(text) ? undefined : last };
+  const asName = words.length > 1 && words.length <= LONGEST_COMPOUND ? [phraseOf(words)] : [];
+  return { required, optional: [...new Set([...optional, ...asName])], last };
 }
 
 /** In FTS5's syntax. Terms hold no quotes, so quoting them is enough to keep them from being read as operators. */

@@ -1,11 +1,13 @@
+import { isSource } from "../../model/board/card.ts";
 import { type DocumentPath, isAtOrUnder } from "../../model/document.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
 import { isDocument } from "../../model/kinds.ts";
 import type { SearchAnswer, SearchHit, SearchProgress } from "../../model/wire/search.ts";
 import type { Access } from "../access/access.ts";
+import { reachableStats } from "../disk/paths.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { EventBus } from "../events.ts";
-import type { Extent } from "../kinds/extent.ts";
+import { Extent } from "../kinds/extent.ts";
 import type { Edit } from "../log/act.ts";
 import type { Media } from "../media/media.ts";
 import { nameKeyOf } from "../passages/links.ts";
@@ -17,7 +19,7 @@ import { Indexer } from "./indexer.ts";
 import { askLightRag, type Chunk } from "./lightrag.ts";
 import { readLightRagServer } from "./lightrag-settings.ts";
 import { planLinkUpdates } from "./link-updates.ts";
-import { parseQuery, type Query } from "./query.ts";
+import { isCodeName, parseCodeQuery, parseQuery, type Query } from "./query.ts";
 import { Sources } from "./sources.ts";
 
 interface Parts {
@@ -33,6 +35,8 @@ interface Parts {
 const DEFAULT_LIMIT = 10;
 const LARGEST_LIMIT = 100;
 const MOST_ROUNDS = 6;
+/** Pages that have been found wait for no larger a build of the code's index. */
+const FEW_SOURCES = 100;
 
 interface SearchRequest {
   query: string;
@@ -55,26 +59,35 @@ interface Ask {
 
 type Gate = (path: DocumentPath) => boolean;
 
-/** Cited search over the pages, cards and drawings of every root, and the links between them. */
+function isMostlyCode(paths: Iterable<DocumentPath>, folder: DocumentPath): boolean {
+  let lead = 0;
+  for (const path of paths) if (isAtOrUnder(path, folder)) lead += Number(isSource(path)) - Number(isDocument(path));
+  return lead > 0;
+}
+
+/** Cited search over the pages, cards, drawings and code of every root, and the links between them. */
 export class Search {
   readonly #parts: Parts;
   readonly #indexer: Indexer;
+  readonly #code: Indexer;
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    this.#indexer = new Indexer(parts);
+    this.#indexer = new Indexer(parts, "documents");
+    this.#code = new Indexer(parts, "code");
   }
 
   start(): void {
     this.#indexer.start();
   }
 
-  close(): Promise<void> {
-    return this.#indexer.close();
+  async close(): Promise<void> {
+    await Promise.all([this.#indexer.close(), this.#code.close()]);
   }
 
   progress(): SearchProgress {
-    return this.#indexer.progress();
+    const [documents, code] = [this.#indexer.progress(), this.#code.progress()];
+    return { done: documents.done + code.done, total: documents.total + code.total };
   }
 
   async query(request: SearchRequest): Promise<SearchAnswer> {
@@ -88,11 +101,39 @@ export class Search {
     }
     const ask = { query, limit, typing, under };
     const isWanted: Gate = (path) => (!under || isAtOrUnder(path, under)) && mayRead(path);
-    if (only) return { hits: await this.#hitsAmong(ask, only, isWanted), notes: [] };
+    const codeAsk = { ...ask, query: parseCodeQuery(request.query) };
+    const isCode: Gate = (path) => isSource(path) && isWanted(path);
+    const { tree } = this.#parts;
+    // A file that is asked for by name is read as it is, even if it is generated.
+    if (!only && under && isCode(under) && reachableStats(this.#parts.access.realOf(under))?.isFile())
+      return this.#hitsAmong(codeAsk, new Map([[under, Extent.ALL]]), isCode);
 
+    const documents = await (only
+      ? this.#hitsAmong(ask, only, (path) => isDocument(path) && isWanted(path))
+      : this.#fromDocuments(request.query, ask, isWanted));
+    const isCodeFirst = under !== undefined && isMostlyCode(only?.keys() ?? tree.files(), under);
+    // Pages match a name by any one of its parts, and must not crowd out the code that has it whole.
+    const room = isCodeFirst
+      ? limit
+      : Math.max(limit - documents.hits.length, isCodeName(request.query) ? limit >> 1 : 0);
+    if (room === 0 || !(only ? [...only.keys()].some(isCode) : this.#code.hasFiles)) return documents;
+    const fromIndex = () =>
+      this.#fromIndex(this.#code, { ...codeAsk, limit: room }, (path) => tree.has(path) && isCode(path));
+    const code = await (only
+      ? this.#hitsAmong({ ...codeAsk, limit: room }, only, isCode)
+      : this.#withIndex(fromIndex, this.#code, documents.hits.length > 0 && !isCodeFirst ? FEW_SOURCES : undefined));
+    const kept = documents.hits.slice(0, limit - code.hits.length);
+    return {
+      hits: isCodeFirst ? [...code.hits, ...kept] : [...kept, ...code.hits],
+      notes: [...new Set([...documents.notes, ...code.notes])],
+    };
+  }
+
+  async #fromDocuments(text: string, ask: Ask, isWanted: Gate): Promise<SearchAnswer> {
+    const { query, limit } = ask;
     const isAllowed: Gate = (path) => isDocument(path) && this.#parts.tree.has(path) && isWanted(path);
-    const remote = this.#askLightRag(request.query, limit);
-    const local = await this.#withIndex(() => this.#fromIndex(ask, isAllowed));
+    const remote = this.#askLightRag(text, limit);
+    const local = await this.#withIndex(() => this.#fromIndex(this.#indexer, ask, isAllowed));
     const { chunks, note } = await remote;
     if (note) local.notes.push(note);
     if (chunks.length === 0) return local;
@@ -130,11 +171,11 @@ export class Search {
   }
 
   /** A damaged index is discarded when it fails, so a second try starts to build a new one. */
-  #withIndex(answer: () => Promise<SearchAnswer>): Promise<SearchAnswer> {
+  #withIndex(answer: () => Promise<SearchAnswer>, indexer = this.#indexer, smallBuild?: number): Promise<SearchAnswer> {
     const attempt = async () => {
-      const isWhole = await this.#indexer.freshen();
-      const { done, total } = this.progress();
-      const count = total > 0 ? ` (${done} of ${total} documents)` : "";
+      const isWhole = await indexer.freshen(smallBuild);
+      const { done, total } = indexer.progress();
+      const count = total > 0 ? ` (${done} of ${total} ${indexer === this.#code ? "source files" : "documents"})` : "";
       const result = await answer();
       if (!isWhole) result.notes.unshift(`These results are partial: the index is still being built${count}.`);
       return result;
@@ -143,10 +184,10 @@ export class Search {
   }
 
   /** What may not be read is left out, and what has changed is read again, before asking the index once more. */
-  async #fromIndex(ask: Ask, isAllowed: Gate): Promise<SearchAnswer> {
+  async #fromIndex(indexer: Indexer, ask: Ask, isAllowed: Gate): Promise<SearchAnswer> {
     const without = new Set<DocumentPath>();
     for (let round = 1; ; round++) {
-      const { found, phrases } = await this.#indexer.thread.ask("rank", { ...ask, without: [...without] });
+      const { found, phrases } = await indexer.thread.ask("rank", { ...ask, without: [...without] });
       const sources = new Sources(this.#parts);
       const hits: SearchHit[] = [];
       const stale = new Set<DocumentPath>();
@@ -158,18 +199,18 @@ export class Search {
       if (hits.length === found.length || round === MOST_ROUNDS) {
         return { hits, notes: stale.size > 0 ? ["Some results are missing: their documents are still changing."] : [] };
       }
-      await this.#indexer.reread(stale);
+      await indexer.reread(stale);
     }
   }
 
   /** LightRAG is not asked: it ranks by what is outside the fence, and the query may quote what is inside. */
-  async #hitsAmong(ask: Ask, only: Map<DocumentPath, Extent>, isWanted: Gate): Promise<SearchHit[]> {
+  async #hitsAmong(ask: Ask, only: Map<DocumentPath, Extent>, isWanted: Gate): Promise<SearchAnswer> {
     const sources = new Sources(this.#parts);
     const documents: [DocumentPath, Passage[]][] = [...only]
-      .filter(([path]) => isDocument(path) && isWanted(path))
+      .filter(([path]) => isWanted(path))
       .map(([path, extent]) => [path, sources.passages(path, extent)]);
     const { found, phrases } = await this.#indexer.thread.ask("rankAmong", { ...ask, documents });
-    return found.flatMap((located) => sources.hitAt(located, phrases) ?? []);
+    return { hits: found.flatMap((located) => sources.hitAt(located, phrases) ?? []), notes: [] };
   }
 
   async #askLightRag(query: string, limit: number): Promise<{ chunks: Chunk[]; note?: string }> {

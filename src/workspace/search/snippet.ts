@@ -1,5 +1,5 @@
-import type { Range } from "../../model/text.ts";
-import { type Token, tokensOf } from "./words.ts";
+import { lineEnd, lineStart, type Range } from "../../model/text.ts";
+import { codeTokensOf, type Token, tokensOf } from "./words.ts";
 
 const LENGTH = 240;
 /** How much is shown before the first match. */
@@ -8,14 +8,14 @@ const LEAD = 40;
 const MOST_MATCHES = 2000;
 
 /** The places in `text` that hold one of the phrases, in order of their ends. */
-function matchesIn(text: string, phrases: string[]): Token[] {
+function matchesIn(text: string, phrases: string[], read: typeof tokensOf): Token[] {
   const wanted = Map.groupBy(
     phrases.map((phrase) => phrase.split(" ")),
     (terms) => terms.at(-1),
   );
   const seen: Token[] = [];
   const matches: Token[] = [];
-  for (const token of tokensOf(text)) {
+  for (const token of read(text)) {
     seen.push(token);
     for (const terms of wanted.get(token.term) ?? []) {
       const run = seen.slice(-terms.length);
@@ -47,9 +47,9 @@ function cutNear(line: string, at: number): number {
 }
 
 /** One line of `text` around its best matches. */
-export function snippetOf(text: string, phrases: string[]): { snippet: string; marks: Range[] } {
+export function snippetOf(text: string, phrases: string[], read = tokensOf): { snippet: string; marks: Range[] } {
   const line = text.replace(/\s+/g, " ").trim();
-  const matches = matchesIn(line, phrases);
+  const matches = matchesIn(line, phrases, read);
   const from = cutNear(line, Math.min(bestStart(matches) - LEAD, line.length - LENGTH));
   const to = cutNear(line, from + LENGTH + 20);
   const opening = from > 0 ? "…" : "";
@@ -64,4 +64,15 @@ export function snippetOf(text: string, phrases: string[]): { snippet: string; m
     else marks.push(mark);
   }
   return { snippet, marks };
+}
+
+/** The line of code that holds most of the phrases: where it starts in `text`, and its snippet. */
+export function bestLineOf(text: string, phrases: string[]): { from: number; snippet: string; marks: Range[] } {
+  const lines = Map.groupBy(matchesIn(text, phrases, codeTokensOf), ({ from }) => lineStart(text, from));
+  const scored = Array.from(lines, ([from, matches]) => ({
+    from,
+    count: new Set(matches.map(({ term }) => term)).size,
+  }));
+  const from = scored.sort((a, b) => b.count - a.count)[0]?.from ?? 0;
+  return { from, ...snippetOf(text.slice(from, lineEnd(text, from)), phrases, codeTokensOf) };
 }

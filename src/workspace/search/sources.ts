@@ -1,5 +1,6 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
+import { isDocument } from "../../model/kinds.ts";
 import type { SearchHit } from "../../model/wire/search.ts";
 import type { Access } from "../access/access.ts";
 import type { Documents } from "../documents/documents.ts";
@@ -8,7 +9,7 @@ import { HANDLERS } from "../kinds/handlers.ts";
 import type { Handler } from "../kinds/kind.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import { digestOf, type Located, type Passage } from "../passages/passage.ts";
-import { snippetOf } from "./snippet.ts";
+import { bestLineOf, snippetOf } from "./snippet.ts";
 
 /**
  * Reads documents for one answer. Every hit is made from today's text, through `documents`, so its version is one that
@@ -32,7 +33,14 @@ export class Sources {
   hitAt({ path, spot, headings, digest }: Located, phrases: string[]): SearchHit | undefined {
     const found = this.#use(path, (handler, snapshot) => handler.passageAt(snapshot, spot));
     if (!found || digestOf(found.text) !== digest) return undefined;
-    return { pointer: found.pointer, headings, ...snippetOf(found.text, phrases) };
+    if (isDocument(path) || !("from" in spot))
+      return { pointer: found.pointer, headings, ...snippetOf(found.text, phrases) };
+    // A citation of code starts at the line that matched.
+    const { from, ...snippet } = bestLineOf(found.text, phrases);
+    const cited = this.#use(path, (handler, snapshot) =>
+      handler.passageAt(snapshot, { ...spot, from: spot.from + from }),
+    );
+    return cited && { pointer: cited.pointer, headings, ...snippet };
   }
 
   #use<T>(path: DocumentPath, use: (handler: Handler, snapshot: Snapshot) => T): T | undefined {

@@ -1,9 +1,9 @@
 import { DatabaseSync, type StatementSync } from "node:sqlite";
 import type { DocumentPath } from "../../model/document.ts";
-import { documentName } from "../../model/kinds.ts";
+import { documentName, isDocument } from "../../model/kinds.ts";
 import { type Link, linkKeyOf } from "../passages/links.ts";
 import { digestOf, type Located, type Passage } from "../passages/passage.ts";
-import { tokensOf } from "./words.ts";
+import { codeTokensOf, type Token, tokensOf } from "./words.ts";
 
 /** Raise it whenever the tables, the passages or the terms change: an index of another format is built again. */
 const FORMAT = 2;
@@ -191,13 +191,14 @@ export class Store {
   #addTerms(id: number, path: DocumentPath, { headings, opens, text }: Passage): void {
     const above = [documentName(path), ...headings];
     const inherits = above.slice(0, Math.max(0, above.length - opens.length));
-    const columns = [opens.join("\n"), inherits.join("\n"), text].map((column) => this.#termsOf(column));
+    const read = isDocument(path) ? tokensOf : codeTokensOf;
+    const columns = [opens.join("\n"), inherits.join("\n"), text].map((column) => this.#termsOf(read(column)));
     this.#sql("INSERT INTO terms (rowid, opens, inherits, body) VALUES (?, ?, ?, ?)").run(id, ...columns);
   }
 
-  #termsOf(text: string): string {
+  #termsOf(tokens: Iterable<Token>): string {
     const terms: string[] = [];
-    for (const { term, word } of tokensOf(text)) {
+    for (const { term, word } of tokens) {
       terms.push(term);
       if (!word || this.#savedWords.has(word)) continue;
       if (this.#savedWords.size > 500_000) this.#savedWords.clear();

@@ -86,3 +86,28 @@ export function* tokensOf(text: string): Generator<Token> {
     }
   }
 }
+
+/** Where the next part of a name starts: `charge|Card`, `HTTP|Server`, `utf8|Text`. Underscores part words anyway. */
+const NEXT_PART = /(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu;
+
+export const withPartsApart = (text: string): string => text.replace(NEXT_PART, "_");
+
+/** For code: the parts of every name in order, so that a name is a phrase however it is spelt. Then the whole names. */
+export function* codeTokensOf(text: string): Generator<Token> {
+  const names: Token[] = [];
+  for (const token of tokensOf(text)) {
+    const spelling = token.word ? text.slice(token.from, Math.min(token.to, token.from + LONGEST_WORD)) : "";
+    const parts = /.\p{Lu}/u.test(spelling) ? spelling.split(NEXT_PART) : [];
+    if (parts.length < 2) {
+      yield token;
+      continue;
+    }
+    names.push(token);
+    let { from } = token;
+    for (const part of parts) {
+      yield { ...analyse(part), from, to: from + part.length };
+      from += part.length;
+    }
+  }
+  yield* names;
+}

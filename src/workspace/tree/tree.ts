@@ -45,6 +45,8 @@ export class Tree {
   readonly #batch = new Batch<DocumentPath>((paths) => this.#enqueue(this.#catchUp(paths, Date.now())));
   /** Documents that may have been added to the listing, changed or taken out of it. */
   readonly documentsChanged = new Signal<[paths: DocumentPath[]]>();
+  /** The same for all other files. */
+  readonly othersChanged = new Signal<[paths: DocumentPath[]]>();
   readonly #openWatches = new Map<DocumentPath, () => void>();
   #eventCount = 0;
   #isStarted = false;
@@ -236,7 +238,8 @@ export class Tree {
 
   #announce({ folders, files }: Findings): void {
     if (folders.size > 0) this.#parts.events.emit("tree.changed", { folders: [...folders] });
-    const documents = [...files].filter(isDocument);
-    if (documents.length > 0) this.documentsChanged.emit(documents);
+    const { documents, others } = Object.groupBy(files, (path) => (isDocument(path) ? "documents" : "others"));
+    if (documents) this.documentsChanged.emit(documents);
+    if (others) this.othersChanged.emit(others);
   }
 }

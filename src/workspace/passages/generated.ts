@@ -1,4 +1,5 @@
 import { type DocumentPath, fileName } from "../../model/document.ts";
+import { countLineBreaks } from "../../model/text.ts";
 import type { ChangedFile } from "../../model/wire/changes.ts";
 
 const LOCK_FILE = /[.-]lock(\.(json|ya?ml|hcl))?$|\.lock(b|file)$|^(npm-shrinkwrap\.json|go\.sum|Package\.resolved)$/i;
@@ -15,3 +16,9 @@ export function foldedBecause(path: DocumentPath, text: string): ChangedFile["fo
     GENERATED_NAME.test(path) || GENERATED_FOLDER.test(path) || GENERATED_NOTICE.test(text.slice(0, NOTICE_LENGTH));
   return isGenerated ? "Generated" : undefined;
 }
+
+const MINIFIED_LINE = 500;
+
+/** Such a file would match nearly any query, so search passes it over unless it is asked for by name. */
+export const isMachineMade = (path: DocumentPath, text: string): boolean =>
+  foldedBecause(path, text) !== undefined || text.length > Math.max(5, countLineBreaks(text)) * MINIFIED_LINE;
