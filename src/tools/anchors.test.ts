@@ -106,6 +106,18 @@ test("P9: what another program writes in a section joins it, and what it moves t
   expect(desk.held()).toBe(`${RISKS}\nwind`);
 });
 
+test.each([
+  ["ticked", "rain\n- [ ] wind", "- [ ] SECRET", "rain\n- [x] wind", "- [x] SECRET"],
+  ["renumbered", "1. rain", "1. SECRET", "1. rain", "2. SECRET"],
+])(
+  "P9: an item that another program moves into a section stays out, also when it is %s",
+  (_, own, other, kept, moved) => {
+    const desk = fencedTo({ "a.md": `## Risks\n${own}\n## Pay\n${other}\n` }, risks);
+    desk.outside("a.md", `## Risks\n${kept}\n${moved}\n## Pay\n`);
+    expect(desk.held()).toBe(`## Risks\n${kept}`);
+  },
+);
+
 test("P8: an agent may move text between two fenced sections, and cards between two fenced frames", async () => {
   const nodes = [frame("f", 0, 0, 400, 400), frame("g", 500, 0, 400, 400), card("c", 20, 20)];
   const pay = { ...risks, heading: ["Pay"] };

@@ -88,3 +88,12 @@ test.each(["b.canvas#f", "d.excalidraw#f"])(
     expect(text).toContain(OUTSIDE);
   },
 );
+
+test("P1: the audit passes a frame whose elements have no words, whatever their types are called", async () => {
+  const types = ["sticky-note", "sticky-note", "freedraw", "freedraw", "iframe", "iframe", "ellipse"];
+  const elements = types.map((type, index) => ({ id: `e${index}`, type, frameId: "f" }));
+  const desk = openTestDesk({ "d.excalidraw": { elements: [{ id: "f", type: "frame" }, ...elements] } });
+  expect((await desk.call("link_read", { link: "onlythis://project/d.excalidraw#f" })).text).toContain(
+    "2 sticky-notes",
+  );
+});

@@ -152,3 +152,15 @@ test.each(Object.keys(SHAPES))(
     expect(outcomes.filter(Boolean).length / outcomes.length).toBeGreaterThanOrEqual(0.95);
   },
 );
+
+test("W8: a part that was undone between two rounds of undo and redo stays undone", async () => {
+  const desk = openTestDesk({ "a.md": "one\n\ntwo\n\nthree\n" });
+  const receipt = await patch(desk, "a.md", ["one", "1"], ["three", "3"]);
+  const whole = desk.undo(receipt).receipt;
+  desk.undo(whole);
+  const part = desk.undo({ receipt, path: "a.md", hunk: 0 }).receipt;
+  desk.undo({ redo: whole });
+  desk.undo(whole);
+  expect(desk.read("a.md")).toBe("one\n\ntwo\n\n3\n");
+  expect(hunksUndoneBy(desk, receipt)).toEqual([part, undefined]);
+});

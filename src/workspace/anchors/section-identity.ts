@@ -33,8 +33,12 @@ function countLines(text: string): Map<string, number> {
   return counts;
 }
 
+/** Less what changes when an item is moved to another list: its indent, its mark or number, and its tick. */
+const bare = (text: string) => text.replace(/^[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+(?:\[.\] )?)?/gm, "");
+
 export const headingsIn = perSnapshot(headingsOf);
 const linesIn = perSnapshot(countLines);
+const bareLinesIn = perSnapshot((plain) => countLines(bare(plain)));
 
 export const wordsAt = ({ plain }: Snapshot, { from, to }: Range): string => plain.slice(from, to).trimEnd();
 
@@ -141,7 +145,9 @@ class Crossing {
     const bound = Math.min(next?.from ?? plain.length, limit);
     if (wordsAt(after, { from, to: bound }) === this.#words) return bound;
 
-    const own = countLines(this.#words);
+    const [own, ownBare] = [countLines(this.#words), countLines(bare(this.#words))];
+    const isNoMoreCommon = (counts: typeof linesIn, line: string) =>
+      (counts(after).get(line) ?? 0) <= (counts(before).get(line) ?? 0);
     const isInPlace = from === this.#mapped.from;
     const reach = isInPlace ? this.#mapped.to : this.#endOfOwnLines(from, bound, own);
     const isByHand = byPerson && isInPlace;
@@ -150,11 +156,14 @@ class Crossing {
     while (to < bound) {
       const end = lineEnd(plain, to);
       const line = plain.slice(to, end);
-      const left = own.get(line) ?? 0;
+      const [left, words] = [own.get(line) ?? 0, bare(line)];
+      const leftBare = ownBare.get(words) ?? 0;
+      ownBare.set(words, leftBare - 1);
       // The person's edits are exact, so a line beyond them is another's, however like one of ours it is.
       if (left > 0 && !(isByHand && to >= reach)) own.set(line, left - 1);
       else if (line.trim() !== "") {
-        const hasMoved = (linesIn(after).get(line) ?? 0) <= (linesIn(before).get(line) ?? 0);
+        const hasMoved =
+          isNoMoreCommon(linesIn, line) || (leftBare <= 0 && words.trim() !== "" && isNoMoreCommon(bareLinesIn, words));
         metStranger = hasMoved && !isByHand && !this.#isFellow(line);
         if (metStranger) break;
         if (end > reach) {

@@ -119,7 +119,10 @@ function chosenBy(parts: UndoParts, target: UndoTarget): { receipts: Receipt[]; 
   const taken = only && chosen.length === 1 && !("path" in target) ? (only.undoes ?? []) : [];
   const wanted = "redo" in target ? [target.redo] : taken;
   const undone = wanted.flatMap((id) => receipts.get(id) ?? []).filter((receipt) => receipt.undoneBy === only?.id);
-  const isWhole = "redo" in target ? taken.join() === String(target.redo) : undone.length === taken.length;
+  // Taking the undo itself back would also bring back a part that has been undone by itself since.
+  const hasLaterPart = undone.some(({ id }) => receipts.undoneParts(id).some(({ by }) => by > (only?.id ?? 0)));
+  const isWhole =
+    !hasLaterPart && ("redo" in target ? taken.join() === String(target.redo) : undone.length === taken.length);
   return isWhole ? { receipts: chosen, redo: false } : { receipts: undone, redo: true };
 }
 

@@ -114,7 +114,7 @@ export const auditCards: Auditor = ({ boardFile: { board } }, pointer, { text, p
   return verdictOn(text, isOutside, () => all.map((card) => card.text));
 };
 
-const DRAWING_WORDS = "Frame id Connections elsewhere In none of these frames pen stroke embed";
+const DRAWING_WORDS = "Frame id Connections elsewhere In none of these frames pen stroke strokes embed embeds";
 
 export function auditElements({ elements }: Drawing, pointer: Pointer, { text, painted = [] }: Outgoing): Verdict {
   const named = idsOf(pointer);
@@ -132,9 +132,9 @@ export function auditElements({ elements }: Drawing, pointer: Pointer, { text, p
   const isOutside =
     painted.some((item) => !items.has(item)) ||
     hasMoreWords(
-      text.replace(/^Without words: \d+ [\w ,]+$/gm, ""),
+      text.replace(/^Without words: .*/gm, (counts) => counts.replace(/(?:^Without words:|,) \d+/g, "")),
       inside.flatMap((element) => [element.text, element.name, element.link]),
-      [...inside.flatMap(({ id, type }) => [id, type]), DRAWING_WORDS],
+      [...inside.flatMap(({ id, type }) => [id, type, `${type}s`]), DRAWING_WORDS],
     );
   return verdictOn(text, isOutside, () => elements.map((element) => element.text));
 }
