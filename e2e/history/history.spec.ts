@@ -1,4 +1,4 @@
-import { renameSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Locator } from "@playwright/test";
 import { expect, type McpClient, test } from "../harness/index.ts";
@@ -41,6 +41,30 @@ test("W8: undoing an agent's patch after a restart keeps the person's typing and
   await button(history.getByRole("region", { name: "writer" }), "Undo").click();
   await expect(ui.editor("plan.md")).toContainText("The budget is small.");
   expect(desk.read("plan.md")).toBe(PLAN.replace("Monday", "Friday").replace("The end", "The end, typed below"));
+});
+
+test("W9: a shell's changes to source are undone from History, which names the file that it had to leave", async ({
+  desk,
+  page,
+}) => {
+  const files = { "src/a.ts": "const a = 1;\n", "src/b.ts": "const b = 2;\n", "data.bin": "\0one" };
+  for (const [path, text] of Object.entries(files)) desk.write(path, text);
+  await desk.open(page, "plan.md");
+  for (const path of Object.keys(files)) await desk.call("file_read", { path });
+  await desk.stop();
+  desk.write("src/a.ts", "const a = 100;\n");
+  desk.write("data.bin", "\0two");
+  rmSync(join(desk.project, "src/b.ts"));
+  await desk.start();
+  await expect.poll(async () => (await desk.cli("history")).stdout).toContain("src/b.ts: deleted");
+  expect((await desk.cli("history")).stdout).toContain("data.bin: changed; cannot be undone: not a text file");
+
+  const others = (await app(page).showHistory()).getByRole("region", { name: "Other programs" });
+  await others.getByRole("button", { name: "3 documents" }).click();
+  await expect(others).toContainText("This cannot be undone: not a text file.");
+  await button(others, "Undo").click();
+  await expect(page.getByText("but data.bin (not a text file) cannot be undone")).toBeVisible();
+  expect(Object.keys(files).map((path) => desk.read(path))).toEqual([files["src/a.ts"], files["src/b.ts"], "\0two"]);
 });
 
 test("a read opens to exactly what the agent saw, and filters narrow the timeline", async ({ desk, page }) => {

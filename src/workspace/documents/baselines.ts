@@ -35,6 +35,11 @@ export class Baselines {
     return this.#get(path !== undefined && isNative(path) ? SCOPES.native : SCOPES.other, root);
   }
 
+  /** Nothing in the root that has not changed since then is fresh. */
+  earliest(root: Root): number {
+    return Math.min(...Object.values(SCOPES).map((scope) => this.#get(scope, root).since));
+  }
+
   /** A file older than `scannedAt` that has no head was not listed then. It is not new if it is listed later. */
   complete(root: Root, scannedAt: number): void {
     for (const scope of Object.values(SCOPES)) {

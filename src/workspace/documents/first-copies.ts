@@ -14,7 +14,7 @@ import { isKeptPicture, isTooLarge, obstacleIn, tooLarge } from "./opaque.ts";
 /** Larger packs compress no better to speak of, and the whole of one is decompressed to get a file back. */
 const PACK_BYTES = 512 * 1024;
 /** For a slow disk, or a great many small files. */
-const PACK_MS = 15;
+const PACK_MS = 25;
 /** A larger page or board is left to the reader, which compresses it off the main thread. */
 const MOST_FILE_BYTES = 2 * 2 ** 20;
 
@@ -32,19 +32,21 @@ export class FirstCopies {
   readonly #log: ChangeLog;
   /** One byte more than fits shows that a file has grown. */
   readonly #buffer = Buffer.allocUnsafeSlow(PACK_BYTES + MOST_FILE_BYTES + 1);
+  readonly #stored = new Set<string>();
   #folder = { real: "", isPlain: false };
 
   constructor(access: Access, log: ChangeLog) {
     this.#access = access;
     this.#log = log;
+    log.contents.index();
   }
 
-  /** Takes paths until a pack is full. Gives those that need a closer look: changed since `sinceOf`, moved or gone. */
-  takeFrom(paths: Set<DocumentPath>, sinceOf: (path: DocumentPath) => number): DocumentPath[] {
+  /** Takes paths until a pack is full. Gives those that need a closer look: fresh, moved or gone. */
+  takeFrom(paths: Set<DocumentPath>, isFresh: (path: DocumentPath, changedAt: number) => boolean): DocumentPath[] {
     const { contents, heads } = this.#log;
     const until = performance.now() + PACK_MS;
     const hasRoom = contents.hasRoomFor("resting");
-    const entries = new Map<string, Entry>();
+    const entries: Entry[] = [];
     const added: NewHead[] = [];
     const left: DocumentPath[] = [];
     let end = 0;
@@ -54,24 +56,27 @@ export class FirstCopies {
       paths.delete(path);
       const { stats, bytes } = ifReachable(() => this.#read(path, end)) ?? {};
       const mark = markOf(stats);
-      if (!stats || stats.ctimeMs > sinceOf(path) || heads.knows(path, mark.inode)) left.push(path);
+      if (!stats || isFresh(path, Number(stats.ctimeMs))) left.push(path);
       else if (!bytes) added.push({ path, copy: null, ...tooLarge(stats), ...mark });
       else {
         const key = keyOf(bytes);
         const obstacle = obstacleIn(path, bytes) ?? null;
         const isWanted = !obstacle || isKeptPicture(path, bytes);
-        const isNew = isWanted && !entries.has(key) && contents.sizeOf(key) === undefined;
+        const isNew = isWanted && !this.#stored.has(key) && !contents.isIndexed(key);
         if (isNew && hasRoom) {
-          entries.set(key, { key, start: end, size: bytes.length });
+          entries.push({ key, start: end, size: bytes.length });
+          this.#stored.add(key);
           end += bytes.length;
         } else if (isNew) this.isOutOfRoom = true;
         const copy = obstacle || (isNew && !hasRoom) ? null : key;
         added.push({ path, version: versionInKey(key), obstacle, copy, ...mark });
       }
     }
-    if (entries.size > 0) contents.addPack([...entries.values()], this.#buffer.subarray(0, end));
-    for (const head of added) heads.add(head);
-    return left;
+    // A file that is passed over leaves its content unused.
+    const known = heads.addUnknown(added);
+    contents.needsSweep ||= known.length > 0;
+    if (entries.length > 0) contents.addPack(entries, this.#buffer.subarray(0, end));
+    return [...left, ...known];
   }
 
   /** Without `bytes` for a file that is too large for history. */

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { type DocumentPath, isAbsolutePath, type Root } from "../../model/document.ts";
+import type { DocumentPath, Root } from "../../model/document.ts";
 import { isDocument, isNative } from "../../model/kinds.ts";
 import type { Access } from "../access/access.ts";
 import { stampOf, statAsSpelt, statOf, tickOf } from "../disk/disk.ts";
@@ -177,14 +177,13 @@ export class Survey {
   #copy(copies: FirstCopies): void {
     const { access, baselines } = this.#parts;
     const roots = access.roots();
-    const known = new Map<string, number>();
-    const sinceOf = (path: DocumentPath) => {
-      const root = roots.length === 1 && !isAbsolutePath(path) ? roots[0] : access.rootOf(path);
-      const key = `${isNative(path)} ${root?.folder}`;
-      if (!known.has(key)) known.set(key, root ? baselines.of(root, path).since : 0);
-      return known.get(key) ?? 0;
+    const earliest = Math.min(...roots.map((root) => baselines.earliest(root)));
+    const isFresh = (path: DocumentPath, changedAt: number) => {
+      if (changedAt <= earliest) return false;
+      const root = access.rootOf(path);
+      return !root || changedAt > baselines.of(root, path).since;
     };
-    for (const path of copies.takeFrom(this.#uncopied, sinceOf)) {
+    for (const path of copies.takeFrom(this.#uncopied, isFresh)) {
       this.#scanned.add(path);
       this.#lost.add(path);
     }

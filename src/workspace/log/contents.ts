@@ -23,6 +23,9 @@ const SHARES = { resting: 1 / 2, active: 3 / 4 };
 /** What a file's rows and their indexes take beside its content. */
 const BYTES_PER_HEAD = 300;
 
+/** Keys fall all over their index, so adding each pack's by itself would write the whole index again each time. */
+const MOST_UNINDEXED = 4000;
+
 /** Each is a head's copy, or the bytes of a version that is not text. */
 const UNUSED = `key NOT IN (SELECT copy FROM documents WHERE copy >= ?1 AND copy < ?1 || 'g')
   AND substr(key, 1, 12) NOT IN (
@@ -37,6 +40,8 @@ export class Contents {
   needsSweep = false;
   readonly #db: Database;
   #bytes: number | undefined;
+  /** About how many contents wait in `unindexed`. */
+  #unindexed = 0;
   /** Neighbours are often wanted together, as in a branch switch. It is kept for one run of synchronous code. */
   #lastOpened: { id: number; bytes: Buffer } | undefined;
 
@@ -60,11 +65,18 @@ export class Contents {
 
   /** Undefined if it is not stored. */
   sizeOf(key: string): number | undefined {
+    this.index();
     return this.#db.get<Entry>("SELECT size FROM contents WHERE key = ?", key)?.size;
+  }
+
+  /** Quicker than `sizeOf`, but blind to what `addPack` has stored lately. */
+  isIndexed(key: string): boolean {
+    return this.#db.get("SELECT 1 FROM contents WHERE key = ?", key) !== undefined;
   }
 
   /** By its key or its version. Undefined if it is not stored, is damaged, or shares that version with another. */
   get(key: string | Version): Buffer | undefined {
+    this.index();
     const sql = "SELECT * FROM contents WHERE key >= ?1 AND key < ?1 || 'g' LIMIT 2";
     const [entry, twin] = this.#db.all<Entry & { pack: number }>(sql, key);
     return entry && !twin ? this.#open(entry.pack)?.subarray(entry.start, entry.start + entry.size) : undefined;
@@ -80,9 +92,10 @@ export class Contents {
     const before = this.bytes;
     db.transaction(() => {
       const pack = db.run("INSERT INTO packs (size, body) VALUES (?, ?)", bytes.length, body);
-      for (const { key, start, size } of entries)
-        db.run("INSERT OR REPLACE INTO contents VALUES (?, ?, ?, ?)", key, pack, start, size);
+      db.run("INSERT INTO unindexed VALUES (?, ?)", pack, JSON.stringify(entries));
     });
+    this.#unindexed += entries.length;
+    if (this.#unindexed > MOST_UNINDEXED) this.index();
     this.#bytes = before + body.length + entries.length * BYTES_PER_HEAD;
   }
 
@@ -92,9 +105,11 @@ export class Contents {
     if (!this.needsSweep) return;
     this.needsSweep = false;
     for (const digit of "0123456789abcdef") {
+      this.index();
       db.run(`DELETE FROM contents WHERE key >= ?1 AND key < ?1 || 'g' AND ${UNUSED}`, digit);
       yield;
     }
+    this.index();
     const sql = `SELECT id, entries FROM packs p LEFT JOIN (
         SELECT pack, total(size) AS used, group_concat(key) AS entries FROM contents GROUP BY pack
       ) ON pack = id WHERE used IS NULL OR used < p.size`;
@@ -104,6 +119,18 @@ export class Contents {
       yield;
     }
     this.#bytes = undefined;
+  }
+
+  /** Takes in the contents that `addPack` has left waiting. */
+  index(): void {
+    const db = this.#db;
+    if (!db.get("SELECT 1 FROM unindexed")) return;
+    db.transaction(() => {
+      db.run(`INSERT OR IGNORE INTO contents SELECT e.value ->> 'key', pack, e.value ->> 'start', e.value ->> 'size'
+        FROM unindexed, json_each(entries) e ORDER BY 1`);
+      db.run("DELETE FROM unindexed");
+    });
+    this.#unindexed = 0;
   }
 
   #repack(id: number, keys: string[]): void {

@@ -85,10 +85,14 @@ export class Heads {
     return this.#db.run(sql, path, version, obstacle, copy, stamp, inode, birth, mode);
   }
 
-  /** Whether a head has this path, or may be this very file under another. */
-  knows(path: DocumentPath, inode: string | null): boolean {
-    const sql = "SELECT 1 FROM documents WHERE path = ? UNION ALL SELECT 1 FROM documents WHERE inode = ?";
-    return this.#db.get(sql, path, inode) !== undefined;
+  /** Gives the paths that it passed over: a head has that path, or may be that very file under another. */
+  addUnknown(all: NewHead[]): DocumentPath[] {
+    const sql = `SELECT value ->> 0 AS path FROM json_each(?) WHERE EXISTS (SELECT 1 FROM documents WHERE path = value ->> 0)
+      OR EXISTS (SELECT 1 FROM documents WHERE inode = value ->> 1)`;
+    const known = this.#db.all<Head>(sql, JSON.stringify(all.map(({ path, inode }) => [path, inode])));
+    const paths = new Set(known.map(({ path }) => path));
+    for (const head of all) if (!paths.has(head.path)) this.add(head);
+    return [...paths];
   }
 
   set(id: number, version: Version | null, mark: Mark, obstacle: Obstacle | null = null): void {

@@ -18,7 +18,11 @@ export const unpack = <T>(packed: Packed): T =>
 /** What a content is stored under. It begins with its version, which alone is too short to rule out a mix-up. */
 export const keyOf = (content: string | Uint8Array): string => hash("sha256", content).slice(0, 24);
 
-const QUICKLY = { params: { [constants.ZSTD_c_compressionLevel]: 1, [constants.ZSTD_c_checksumFlag]: 1 } };
+/** A whole project passes through this at its first start, so time counts for more than room. */
+const QUICKLY = {
+  chunkSize: 2 ** 18,
+  params: { [constants.ZSTD_c_compressionLevel]: -2, [constants.ZSTD_c_checksumFlag]: 1 },
+};
 
 /** The body of a row of `packs`. */
 export const compress = (bytes: Uint8Array): Buffer => zstdCompressSync(bytes, QUICKLY);

@@ -135,6 +135,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE contents (
     key TEXT PRIMARY KEY, pack INTEGER NOT NULL, start INTEGER NOT NULL, size INTEGER NOT NULL
   ) WITHOUT ROWID;
+  CREATE TABLE unindexed (pack INTEGER PRIMARY KEY, entries TEXT NOT NULL);
   ALTER TABLE documents ADD COLUMN copy TEXT;
   ALTER TABLE documents ADD COLUMN copy_at INTEGER NOT NULL DEFAULT 0;
   UPDATE documents SET copy = key_of(c.body), copy_at = c.copy_at FROM copies c WHERE c.document = documents.id;
