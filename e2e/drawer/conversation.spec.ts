@@ -98,6 +98,7 @@ test("A2, P8: bash, a path outside the roots, a write in Plan mode and a read ou
 
 test("P10: Only change this lets a chat read anything, and change only its chips", async ({ desk, drawer, model }) => {
   desk.write("other.md", "Beyond the fence\n");
+  await drawer.open(desk, "plan.md");
   await drawer.button("Only change this").click();
   const patch = { path: "other.md", edits: [{ old: "Beyond", new: "Past" }] };
   model.play({ call: ["file_read", { path: "other.md" }] }, { call: ["file_patch", patch] }, echoToolResult);
