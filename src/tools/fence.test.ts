@@ -150,7 +150,7 @@ test("P8: under a fence, no sequence of calls reveals or changes a word outside 
         await desk.close();
       },
     ),
-    { seed: 21, numRuns: 60, endOnFailure: true },
+    { seed: 21, numRuns: 75, endOnFailure: true },
   );
   expect(Math.min(tally.changes, tally.refusals)).toBeGreaterThan(100);
 });

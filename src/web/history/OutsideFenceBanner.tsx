@@ -31,7 +31,7 @@ function blame(flagged: Receipt[]): string {
   const [only, ...others] = groupByConversation(flagged);
   if (!only || others.length > 0 || !isAgent(only.conversation)) return "by a shell, an editor or another program";
   const name = conversationName(only.conversation);
-  return flagged.some(({ duringCommand }) => duringCommand) ? `while a command ran for ${name}` : `by ${name}`;
+  return flagged.some(({ duringCommand }) => duringCommand) ? `while a tool ran for ${name}` : `by ${name}`;
 }
 
 /** An agent's own shell is beyond the fence's reach, so what it writes outside is flagged here (P8). */

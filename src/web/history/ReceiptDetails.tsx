@@ -31,7 +31,7 @@ export function ReceiptDetails({ id }: { id: ReceiptId }) {
       {value?.receipt.refusal && <p className="wrap-anywhere text-danger">{value.receipt.refusal.message}</p>}
       {value?.receipt.note && <p className="wrap-anywhere whitespace-pre-wrap text-sm">{value.receipt.note}</p>}
       {value?.receipt.duringCommand && (
-        <p className="text-faint">This changed while the command ran. Another program may have made part of it.</p>
+        <p className="text-faint">This changed while the call ran. Another program may have made part of it.</p>
       )}
       {value?.changes.length === 0 && <Served {...value} />}
       {value && (

@@ -22,8 +22,8 @@ export function ReceiptRow({ receipt, known, opened, onOpen }: ReceiptRowProps) 
   const { id, kind, at, undoneBy, outsideFence, pointers } = receipt;
   const [what, how] = describeReceipt(receipt, known);
   const isOpen = id === opened;
-  const isCommand = kind === "action" && commandOf(receipt) !== undefined;
-  const Icon = isCommand || receipt.duringCommand ? SquareTerminal : KIND_ICONS[kind];
+  const isCommand = kind !== "refusal" && commandOf(receipt) !== undefined;
+  const Icon = isCommand ? SquareTerminal : KIND_ICONS[kind];
   const isUndone = undoneBy !== undefined;
   const isRedo = isUndone !== isUndo(receipt, known);
   const canUndo = receipt.changeCount > receipt.changes.length || receipt.changes.some(({ undoable }) => undoable);
@@ -47,7 +47,11 @@ export function ReceiptRow({ receipt, known, opened, onOpen }: ReceiptRowProps) 
           <span className="min-w-0 flex-1">
             <span className="flex items-baseline gap-2">
               <span
-                className={clsx("truncate", isCommand && "font-mono text-xs", isUndone && "text-faint line-through")}
+                className={clsx(
+                  "truncate",
+                  isCommand && kind === "action" && "font-mono text-xs",
+                  isUndone && "text-faint line-through",
+                )}
               >
                 {what}
               </span>

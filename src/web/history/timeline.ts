@@ -48,9 +48,10 @@ const joined = (...parts: (string | false | undefined)[]): string => parts.filte
 /** Receipts that no tool call stands behind. */
 const CALLED: Record<string, string> = { prompt_context: "With the prompt", message: "With the message" };
 
-/** Claude Code and Codex both name their shell so. */
+const SHELLS = ["Bash", "PowerShell", "Monitor"];
+
 export const commandOf = ({ tool, asked }: Receipt): string | undefined =>
-  tool === "Bash" ? asked?.command?.trim().replace(/\s+/g, " ") : undefined;
+  SHELLS.includes(tool) ? asked?.command?.trim().replace(/\s+/g, " ") : undefined;
 
 /** The two lines of a row: what happened, then how. */
 export function describeReceipt(receipt: Receipt, known: ReadonlyMap<ReceiptId, Receipt>): [string, string] {
@@ -62,7 +63,7 @@ export function describeReceipt(receipt: Receipt, known: ReadonlyMap<ReceiptId, 
     case "change": {
       const verb = !takesBack(receipt) ? tool : isUndo(receipt, known) ? "undo" : "redo";
       const tally = changes.length === 1 && changes.map(describeChange).join();
-      if (duringCommand) return [documents, joined(`while ${command ? `“${command}”` : "a command"} ran`, tally)];
+      if (duringCommand) return [documents, joined(`while ${command ? `“${command}”` : tool} ran`, tally)];
       return [documents, joined(verb === "busy" ? "keeps changing" : verb !== "outside" && verb, tally)];
     }
     case "read": {
