@@ -144,7 +144,10 @@ function run(workspace: Workspace, { id, tool, args, caller, host, extra, refusa
     }
     checkMode(call, definition);
     const input = checked(definition.name, definition.input, args ?? {}) as Record<string, unknown>;
-    const kind = definition.effect === "read" || ["canvas_pull", "prompt_context"].includes(tool) ? "read" : "action";
+    const kind =
+      definition.effect === "read" || ["canvas_pull", "remark_list", "prompt_context"].includes(tool)
+        ? "read"
+        : "action";
     if (!definitions.has(tool) && extra)
       return { kind, produce: async () => ({ parts: (await extra.run(input, caller.signal)).map(asPart) }) };
     const handle = handlers[tool as keyof typeof handlers] as (

@@ -200,7 +200,7 @@ test("P5: a pull takes an item only once all of it has been served", async () =>
     { byPerson: true, note: "shorten this" },
   );
   const first = await desk.call("canvas_pull", {}, "pull");
-  expect(first.text).toMatch(/^Item 1\. The person's note: shorten this\n/);
+  expect(first.text).toMatch(/^Item 1, remark=1\. The person's note: shorten this\n/);
   expect((await desk.call("canvas_pull", {}, "pull")).text).toBe(first.text);
   expect(desk.workspace.queue.waiting()).toHaveLength(2);
   await desk.restart();

@@ -20,7 +20,9 @@ import { CardFiles } from "./pointing/card-files.ts";
 import { CodeCards } from "./pointing/code-cards.ts";
 import { Fence } from "./pointing/fence.ts";
 import { Offers } from "./pointing/offers.ts";
+import { Places } from "./pointing/places.ts";
 import { Queue } from "./pointing/queue.ts";
+import { Remarks } from "./pointing/remarks.ts";
 import { Resolver } from "./pointing/resolver.ts";
 import { SectionCards } from "./pointing/section-cards.ts";
 import { Search } from "./search/search.ts";
@@ -65,6 +67,8 @@ export class Workspace {
   readonly offers: Offers;
   readonly cardFiles: CardFiles;
   readonly resolver: Resolver;
+  readonly places: Places;
+  readonly remarks: Remarks;
   readonly queue: Queue;
   readonly fence: Fence;
   readonly readLog: ReadLog;
@@ -103,14 +107,18 @@ export class Workspace {
     this.offers = new Offers({ access, anchors, locator });
     this.resolver = new Resolver({ cardFiles, documents, locator });
     const pointing = { anchors, background, cardFiles, db, documents, events, locator, resolver: this.resolver };
-    this.queue = new Queue({ ...pointing, records });
     this.fence = new Fence({ ...pointing, access, records, stateFolder });
+    this.places = new Places({ ...pointing, log });
+    this.remarks = new Remarks({ anchors, db, places: this.places });
+    const { fence, places, remarks } = this;
+    this.queue = new Queue({ ...pointing, access, fence, places, records, remarks });
 
     this.readLog = new ReadLog({ db, locator, log });
     this.review = new Review({ db, documents, events, log });
     this.outsideChanges = new OutsideChanges({ access, background, documents, events, fence: this.fence, log });
     this.retention = new Retention({ background, db, documents, events, log }, () => {
       anchors.catchUp();
+      this.queue.refresh();
       this.conflicts.repin();
       locator.passages.forget();
     });

@@ -221,7 +221,11 @@ export class Drawer {
     signal.throwIfAborted();
     const { failure } = context.details;
     if (failure) throw Refusal.from(failure);
-    const content = [...context.content, { type: "text" as const, text: messageText(text, chips, settings.mode) }];
+    const remarks = chips.flatMap(({ queued }) => (queued && workspace.remarks.find(queued.id)) ?? []);
+    const content = [
+      ...context.content,
+      { type: "text" as const, text: messageText(text, chips, remarks, settings.mode) },
+    ];
 
     return (chat) => {
       const running = this.#runOf(record.id);
@@ -234,10 +238,7 @@ export class Drawer {
       const mark: Delivery["mark"] = (state) => {
         if (running) entry.update({ state });
         if (state !== "sent") return;
-        workspace.queue.markPulled(
-          chips.flatMap(({ queued }) => queued?.id ?? []),
-          caller.conversation.id,
-        );
+        workspace.remarks.markHanded(remarks, caller.conversation);
         workspace.log.conversations.beginTurn(caller.conversation, randomUUID(), workspace.secrets.scrub(text));
       };
       const holder = SENT + randomUUID();
@@ -251,7 +252,7 @@ export class Drawer {
   /** A chip of the chat's fence or of the queue means what its anchor holds now, whatever the view last heard. */
   #upToDate(chips: Chip[], chat: ChatRecord | undefined): Chip[] {
     const fenced = chat ? this.chats.fenceOf(chat).anchorsOf(chips) : [];
-    const queue = chips.some(({ queued }) => queued) ? this.#services.workspace.queue.all() : [];
+    const queue = chips.some(({ queued }) => queued) ? this.#services.workspace.remarks.all() : [];
     return chips.map((chip, index) => {
       const anchor = fenced[index] ?? queue.find(({ id }) => id === chip.queued?.id)?.anchor;
       if (anchor?.isLost) throw refusalOf(anchor);

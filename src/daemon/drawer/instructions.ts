@@ -1,3 +1,4 @@
+import { isThread, type Thread, threadLines } from "../../model/remark.ts";
 import type { ChatSettings, Chip } from "../../model/wire/drawer.ts";
 
 const INSTRUCTIONS = `You are the assistant in onlythis, where a person keeps a project's Markdown pages and boards. \
@@ -16,8 +17,11 @@ export const instructionsWith = (agentInstructions?: string): string =>
   agentInstructions ? `${INSTRUCTIONS}\n\n${agentInstructions}` : INSTRUCTIONS;
 
 /** Follows the context in the user's role, since a proxy may drop the system prompt (P6). */
-export function messageText(text: string, chips: Chip[], mode: ChatSettings["mode"]): string {
-  const notes = chips.flatMap(({ label, queued }) => (queued?.note ? `Their note on ${label}: ${queued.note}` : []));
+export function messageText(text: string, chips: Chip[], remarks: Thread[], mode: ChatSettings["mode"]): string {
+  const notes = chips.flatMap(({ label, queued }) => {
+    const thread = remarks.find(({ id }) => id === queued?.id);
+    return thread && isThread(thread) ? [`On ${label}, remark=${thread.id}:`, ...threadLines(thread)] : [];
+  });
   const modeLine =
     mode === "plan"
       ? "Plan mode is on: read and propose, since every change will be refused."

@@ -23,13 +23,15 @@ export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
     return target.range ? { path, version, range: target.range } : { path, version, ids: [...target.extent.ids] };
   },
 
-  "pointer.preview": ({ pointer }, { workspace }) => {
-    const target = workspace.locator.locate(pointer);
-    const queued = workspace.queue
-      .all()
-      .findLast((item) => JSON.stringify(item.anchor.pointer) === JSON.stringify(pointer));
-    const disclosed = queued?.disclosed ?? workspace.cardFiles.closedFilesOf(target);
-    const { parts } = workspace.resolver.read(target, { disclosed });
+  "pointer.preview": ({ pointer, remark: id }, { workspace }) => {
+    const remark =
+      id === undefined
+        ? workspace.remarks.all().findLast((item) => JSON.stringify(item.anchor.pointer) === JSON.stringify(pointer))
+        : workspace.remarks.get(id);
+    const target = workspace.locator.locate(remark?.anchor.pointer ?? pointer);
+    const disclosed = remark?.disclosed ?? workspace.cardFiles.closedFilesOf(target);
+    const headings = remark && workspace.queue.namesHeadings(remark);
+    const { parts } = workspace.resolver.read(target, { disclosed, headings });
     const text = workspace.secrets.scrub(textOfParts(parts));
     return { text, size: text.length, images: parts.filter((part) => typeof part !== "string").length };
   },
@@ -41,18 +43,21 @@ export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
   "pointer.removed": ({ path, text, line }, { workspace }) =>
     workspace.locator.removed.add(gatedPath(workspace, path), text, line),
 
-  "queue.get": (_, { workspace }) => workspace.queue.state(),
-  "queue.add": ({ pointers, note, callId }, { workspace }) =>
-    workspace.queue.add(pointers, { note, callId, byPerson: true }),
-  "queue.note": ({ id, note }, { workspace }) => workspace.queue.setNote(id, note),
-  "queue.remove": ({ ids }, { workspace }) => workspace.queue.remove(ids),
-  "queue.resend": ({ id }, { workspace }) => workspace.queue.resend(id),
+  "queue.get": (_, { workspace, tab }) => {
+    // The app asks for it on each new connection, after all that it had kept.
+    if (tab.isInBrowser) tab.onClose(workspace.queue.tabs.arrive(tab.id));
+    return workspace.queue.state();
+  },
+  "queue.add": ({ pointers, ...remark }, { workspace }) => workspace.queue.add(pointers, { ...remark, byPerson: true }),
+  "queue.note": ({ id, note }, { workspace }) => workspace.remarks.setNote(id, note),
+  "queue.remove": ({ ids }, { workspace }) => workspace.remarks.withdraw(ids),
+  "queue.resend": ({ id }, { workspace }) => workspace.remarks.resend(id),
   "queue.address": ({ recipient }, { workspace }) => workspace.queue.address(recipient),
 
   "fence.get": (_, { workspace }) => workspace.fence.state(),
   "fence.set": ({ pointers, writesOnly }, { workspace }) => workspace.fence.set(pointers, { writesOnly }),
   "fence.switch": ({ writesOnly }, { workspace }) => workspace.fence.switch({ writesOnly }),
   "fence.narrow": ({ conversation }, { workspace }) =>
-    workspace.fence.narrow(conversation, workspace.queue.state().conversations),
+    workspace.fence.narrow(conversation, workspace.queue.recipients().conversations),
   "fence.lift": (_, { workspace }) => workspace.fence.lift(),
 };

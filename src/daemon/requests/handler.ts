@@ -7,6 +7,8 @@ import type { Uses } from "../services.ts";
 /** One signed-in connection. A request over plain HTTP gets a tab that closes with its answer. */
 export interface Tab {
   id: string;
+  /** False for a board inside a chat, and for a request with no connection. */
+  isInBrowser: boolean;
   /** The tab hears of the document's changes until each `openDocument` has had its `closeDocument`. */
   openDocument(path: DocumentPath): void;
   closeDocument(path: DocumentPath): void;

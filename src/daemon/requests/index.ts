@@ -12,10 +12,12 @@ import { boardRequests, documentRequests, gatedPath } from "./documents.ts";
 import { drawerRequests } from "./drawer.ts";
 import type { Handlers } from "./handler.ts";
 import { mediaRequests } from "./media.ts";
+import { remarkRequests } from "./remarks.ts";
 
 /** Every request that a signed-in view can make. Those that only pass a call on to the workspace are written here. */
 export const requests: Handlers<typeof REQUESTS> = {
   ...attentionRequests,
+  ...remarkRequests,
   ...boardRequests,
   ...changesRequests,
   ...documentRequests,

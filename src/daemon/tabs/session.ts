@@ -39,7 +39,6 @@ export class TabSession implements Tab {
   readonly context: RequestContext;
   private readonly daemon: TabServices;
   readonly onEvent: (json: string, message: EventMessage) => void;
-  /** False for a board inside a chat, and for a request with no connection. */
   isInBrowser = false;
   private readonly opened: DocumentPath[] = [];
   private readonly closers: (() => void)[];

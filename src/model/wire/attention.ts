@@ -3,6 +3,7 @@ import type { DocumentPath, Version } from "../document.ts";
 import type { Failure } from "../errors.ts";
 import type { Pointer } from "../pointer.ts";
 import type { Conversation } from "../receipt.ts";
+import type { RemarkState, Thread } from "../remark.ts";
 import type { Range } from "../text.ts";
 import { callId, count, flag, path, pointer, takes, text } from "./request.ts";
 
@@ -29,18 +30,33 @@ export interface DescribedPointer {
   loss?: Loss;
 }
 
-export interface QueueItem extends DescribedPointer {
-  id: number;
-  note: string;
+/** A remark. Its pointer may be of an earlier version, which is followed like any other. */
+export interface QueueItem extends DescribedPointer, Thread {
+  state: RemarkState;
   addedAt: number;
   byPerson: boolean;
   pulledAt?: number;
+  /** The client that was last handed it. */
+  handedTo?: string;
+  /** Its place is not as it was when the remark was written. */
+  hasChanged: boolean;
+  /** Since an agent was handed it, it has got neither a reply nor a change. */
+  isUntouched: boolean;
 }
 
-export interface QueueState {
+export interface QueueState extends Recipients {
+  /** To send, oldest first. */
   items: QueueItem[];
-  /** The last few that were taken, to send again. */
+  /** The other threads, and the last few items that had no note. The last sent comes first. */
   pulled: QueueItem[];
+}
+
+export interface RemarkChanges {
+  changed: QueueItem[];
+  removed: number[];
+}
+
+export interface Recipients {
   /** Agent clients that are connected now. */
   conversations: (Conversation & { lastActiveAt: number })[];
   /** The conversation that the queue is for. */
@@ -70,7 +86,11 @@ export const ATTENTION_REQUESTS = {
   "pane.report": takes({ pane: text, path: path.nullable(), selection: pointer.nullable(), used: flag }),
   "pointer.locate": takes({ pointer }).gives<Located>(),
   /** The very text that an agent would get. */
-  "pointer.preview": takes({ pointer }).gives<{ text: string; size: number; images: number }>(),
+  "pointer.preview": takes({ pointer, remark: count.optional() }).gives<{
+    text: string;
+    size: number;
+    images: number;
+  }>(),
   /** The pointers of the links in a text. */
   "pointer.parse": takes({ text }).gives<Pointer[]>(),
   /** The person copied links to these. In a file that is closed to agents, exactly these parts become readable (A2). */
@@ -78,8 +98,9 @@ export const ATTENTION_REQUESTS = {
   /** A pointer to lines that are no longer in the file. `line` is where they began. */
   "pointer.removed": takes({ path, text: text.min(1), line: count.optional() }).gives<Pointer>(),
   "queue.get": takes().gives<QueueState>(),
-  "queue.add": takes({ pointers, note: text.optional(), callId }),
+  "queue.add": takes({ pointers, note: text.optional(), replacement: text.optional(), callId }),
   "queue.note": takes({ id: count, note: text }),
+  /** Of a thread that an agent has had, it takes back only what is not yet sent. */
   "queue.remove": takes({ ids: z.array(count) }),
   "queue.resend": takes({ id: count }),
   "queue.address": takes({ recipient: text.nullable() }),
@@ -92,8 +113,23 @@ export const ATTENTION_REQUESTS = {
   "fence.lift": takes(),
 };
 
+export const REMARK_REQUESTS = {
+  "remark.reply": takes({ id: count, text: text.trim().min(1), callId }),
+  "remark.close": takes({ ids: z.array(count) }),
+  "remark.reopen": takes({ id: count }),
+  /** Puts its replacement in, as the person's own change. */
+  "remark.apply": takes({ id: count, callId }),
+  /** Its place when it was written, and now. Null when that was too long to keep. */
+  "remark.change": takes({ id: count }).gives<{ before: string; after: string } | null>(),
+  /** Where the open remarks on a text are. */
+  "remark.ranges": takes({ path }).gives<{ version: Version; ranges: (Range & { id: number })[] }>(),
+  /** For an agent with no MCP. Copying is no delivery, so it marks nothing. */
+  "remark.text": takes({ ids: z.array(count) }).gives<string>(),
+};
+
 export interface AttentionEvents {
-  "queue.changed": QueueState;
+  /** Only the remarks that differ from what `queue.get` and earlier events gave. */
+  "queue.changed": RemarkChanges & Recipients;
   "fence.changed": FenceState;
   /** An agent wants the person to see this. Sent to the tab last used. */
   "reference.open": { pointer: Pointer };

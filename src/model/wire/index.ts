@@ -1,5 +1,5 @@
 import type { Failure } from "../errors.ts";
-import { ATTENTION_REQUESTS, type AttentionEvents } from "./attention.ts";
+import { ATTENTION_REQUESTS, type AttentionEvents, REMARK_REQUESTS } from "./attention.ts";
 import { CHANGES_REQUESTS, type ChangesEvents } from "./changes.ts";
 import { BOARD_REQUESTS, DOCUMENT_REQUESTS, type DocumentEvents } from "./documents.ts";
 import { DRAWER_REQUESTS, type DrawerEvents } from "./drawer.ts";
@@ -26,6 +26,7 @@ export const REQUESTS = {
   ...HISTORY_REQUESTS,
   ...MEDIA_REQUESTS,
   ...PROJECT_REQUESTS,
+  ...REMARK_REQUESTS,
   ...SEARCH_REQUESTS,
 };
 

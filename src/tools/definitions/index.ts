@@ -3,6 +3,13 @@ import type { ToolDefinition } from "./definition.ts";
 import { fileTools } from "./files.ts";
 import { pointingTools } from "./pointing.ts";
 import { receiptTools } from "./receipts.ts";
+import { remarkTools } from "./remarks.ts";
 
 /** The one catalog. It loads without any handler, so that the MCP process stays small. */
-export const catalog: readonly ToolDefinition[] = [...canvasTools, ...pointingTools, ...fileTools, ...receiptTools];
+export const catalog: readonly ToolDefinition[] = [
+  ...canvasTools,
+  ...pointingTools,
+  ...remarkTools,
+  ...fileTools,
+  ...receiptTools,
+];

@@ -8,11 +8,12 @@ import type { Handlers, Output, Part } from "../handler.ts";
 import { documentOutput } from "./files.ts";
 import { deliveryParts, promptContext } from "./prompt.ts";
 
-function readQueue(desk: Desk, { take, batch }: { take: boolean; batch?: string }): Output {
+async function readQueue(desk: Desk, { take, batch }: { take: boolean; batch?: string }): Promise<Output> {
+  await desk.queue.settled();
   if (desk.queue.audience === "other")
     return "The person has addressed the queue to another conversation, so nothing was taken. They can change that in its panel.";
   const at = batch ? Number(batch) : Date.now();
-  const deliveries = desk.queue.deliveries(at);
+  const deliveries = desk.queue.deliveries(batch ? at : undefined, at);
   if (deliveries.length === 0)
     return "The queue is empty. The person fills it with Add to chat, on a passage, cards or a frame.";
   const parts = deliveries.flatMap((delivery, index): Part[] => [
@@ -123,5 +124,8 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
     return { parts: [...notes, ...(lines.length > 0 ? lines : [none])], details };
   },
 
-  prompt_context: ({ prompt }, { desk }) => ({ parts: promptContext(desk, prompt) }),
+  async prompt_context({ prompt }, { desk }) {
+    await desk.queue.settled();
+    return { parts: promptContext(desk, prompt) };
+  },
 };

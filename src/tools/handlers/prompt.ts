@@ -3,6 +3,7 @@ import { KINDS, kindOfPath } from "../../model/kinds.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { findLinks } from "../../model/link.ts";
 import type { Pointer } from "../../model/pointer.ts";
+import { threadLines } from "../../model/remark.ts";
 import { counted } from "../../model/text.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
 import type { Delivery } from "../../workspace/desk/queue.ts";
@@ -59,10 +60,11 @@ export function withinBudget(desk: Desk, total: number, { pictures }: { pictures
   };
 }
 
-export function deliveryParts({ read, note, byPerson, loss }: Delivery, index: number): Part[] {
+export function deliveryParts({ read, thread, byPerson, loss }: Delivery, index: number): Part[] {
   const content = read();
-  const title = `${index > 0 ? "\n" : ""}Item ${index + 1}${byPerson ? "" : ", queued by an agent"}${note ? `. The person's note: ${note}` : ":"}`;
-  if ("code" in content) return [title, `${content.code}: ${content.message} It stays queued.`];
+  const item = `${index > 0 ? "\n" : ""}Item ${index + 1}${byPerson ? "" : ", queued by an agent"}`;
+  const title = thread ? `${item}, remark=${thread.id}. ${threadLines(thread).join("\n")}` : `${item}:`;
+  if ("code" in content) return [title, `${content.code}: ${content.message}${thread ? "" : " It stays queued."}`];
   return [title, ...(loss ? [`Since it was queued: ${loss}`] : []), ...content.parts];
 }
 

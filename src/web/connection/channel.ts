@@ -25,7 +25,14 @@ interface Waiting {
 }
 
 /** Requests that carry no `callId`, yet which the person would be sorry to lose. */
-const EDITS: ReadonlySet<Method> = new Set(["conflict.keep", "queue.note", "queue.remove", "fence.set"]);
+const EDITS: ReadonlySet<Method> = new Set([
+  "conflict.keep",
+  "queue.note",
+  "queue.remove",
+  "remark.close",
+  "remark.reopen",
+  "fence.set",
+]);
 
 const FIRST_RETRY_MS = 100;
 const SLOWEST_RETRY_MS = 2000;

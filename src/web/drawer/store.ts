@@ -3,6 +3,7 @@ import { toFailure } from "../../model/errors.ts";
 import type { Receipt } from "../../model/receipt.ts";
 import type { ChatSettings, ChatSummary, Chip, Entry, ExtensionsState, ModelsState } from "../../model/wire/drawer.ts";
 import { transport, whenOnline } from "../connection/transport.ts";
+import { usePointing } from "../pointing/store.ts";
 import { showFailure } from "../ui/toast.ts";
 
 export const RECEIPTS_SHOWN = 200;
@@ -126,9 +127,9 @@ export function followDrawer(): Promise<void> {
       const receipts = [receipt, ...get().receipts.filter(({ id }) => id !== receipt.id)];
       set({ receipts: receipts.sort((a, b) => b.id - a.id).slice(0, RECEIPTS_SHOWN) });
     });
-    transport.on("queue.changed", ({ items }) => {
+    usePointing.subscribe(({ queue: { items } }, before) => {
       // What the person takes off the queue, or rewords, must not still go out as a chip. A fence stays as it is shown.
-      if (get().settings.fence) return;
+      if (items === before.queue.items || get().settings.fence) return;
       const chips = get().chips.flatMap((chip) => {
         const item = items.find(({ id }) => id === chip.queued?.id);
         return !chip.queued ? chip : item ? { ...chip, queued: { id: item.id, note: item.note } } : [];

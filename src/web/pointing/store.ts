@@ -2,7 +2,8 @@ import { type FocusEvent, useEffect, useState } from "react";
 import { create } from "zustand";
 import type { DocumentPath } from "../../model/document.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import type { DescribedPointer, FenceState, QueueState } from "../../model/wire/attention.ts";
+import type { DescribedPointer, FenceState, QueueItem, QueueState } from "../../model/wire/attention.ts";
+import type { Events } from "../../model/wire/index.ts";
 import { transport, whenOnline } from "../connection/transport.ts";
 import { showFailure } from "../ui/toast.ts";
 
@@ -27,11 +28,31 @@ export const usePointing = create<Pointing>(() => ({
   activePane: null,
 }));
 
+/** A list that nothing has changed in stays the same array, so that its views rest. */
+function withChanges(
+  { items, pulled }: QueueState,
+  { changed, removed, ...recipients }: Events["queue.changed"],
+): QueueState {
+  const gone = new Set([...removed, ...changed.map(({ id }) => id)]);
+  const next = (list: QueueItem[], isQueued: boolean, rank: (item: QueueItem) => number) => {
+    const kept = list.filter(({ id }) => !gone.has(id));
+    const added = changed.filter(({ state }) => (state === "queued") === isQueued);
+    return kept.length === list.length && added.length === 0
+      ? list
+      : [...kept, ...added].sort((a, b) => rank(a) - rank(b));
+  };
+  return {
+    ...recipients,
+    items: next(items, true, ({ id }) => id),
+    pulled: next(pulled, false, ({ pulledAt = 0 }) => -pulledAt),
+  };
+}
+
 /** Keeps the queue and the fence up to date. Called once, after the transport is set. */
 export function followPointing(): void {
   const setQueue = (queue: QueueState) => usePointing.setState({ queue });
   const setFence = (fence: FenceState) => usePointing.setState({ fence });
-  transport.on("queue.changed", setQueue);
+  transport.on("queue.changed", (changes) => setQueue(withChanges(usePointing.getState().queue, changes)));
   transport.on("fence.changed", setFence);
   whenOnline(() => {
     transport.request("queue.get", {}).then(setQueue, showFailure);

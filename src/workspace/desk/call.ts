@@ -24,7 +24,9 @@ import type { Attention } from "../pointing/attention.ts";
 import type { CardFiles } from "../pointing/card-files.ts";
 import type { Fence } from "../pointing/fence.ts";
 import type { Offers } from "../pointing/offers.ts";
+import type { Places } from "../pointing/places.ts";
 import type { Queue } from "../pointing/queue.ts";
+import { isQueued, type Remark, type Remarks } from "../pointing/remarks.ts";
 import type { Resolver } from "../pointing/resolver.ts";
 import type { Search } from "../search/search.ts";
 import type { Secrets } from "../secrets.ts";
@@ -49,8 +51,10 @@ export interface DeskParts {
   log: ChangeLog;
   media: Media;
   offers: Offers;
+  places: Places;
   queue: Queue;
   readLog: ReadLog;
+  remarks: Remarks;
   resolver: Resolver;
   review: Review;
   search: Search;
@@ -126,7 +130,7 @@ export class Call {
 
   /** Good until the next `await` or write, since either can change what pointers hold. */
   reach(): Reach {
-    const { fence, offers, queue } = this.parts;
+    const { offers, remarks } = this.parts;
     this.checkMayAct();
     const {
       sent = [],
@@ -135,23 +139,26 @@ export class Call {
     } = this.caller;
     // Selected cards have no anchor to tell them from those that an agent adds.
     const selected = selection?.kind === "passage" ? [selection] : [];
-    const counts = (pulledAt = Infinity) =>
-      !this.boundsReads || (pulledAt >= fence.since && (pulledAt === Infinity || !this.caller.fence));
+    // An agent chose the place of its own thread, so the person's reply there opens nothing (P8).
+    const placesOf = (counts: (remark: Remark) => boolean) =>
+      heldBy(remarks.all().flatMap((each) => (each.byPerson && !each.agent && counts(each) ? each.anchor : [])));
     return new Reach(this.parts, {
       fences: this.fences(),
-      shared: () => [
-        ...heldBy(
-          queue.all().flatMap(({ anchor, byPerson, pulledAt }) => (byPerson && counts(pulledAt) ? anchor : [])),
-        ),
-        ...sent,
-      ],
+      shared: () => [...placesOf((remark) => this.isShared(remark)), ...sent],
       pointed: () => [...offers.held(), ...this.pointed],
       given: () => [
-        ...heldBy(queue.all().flatMap(({ anchor, byPerson, pulledBy }) => (byPerson && pulledBy === id ? anchor : []))),
+        ...placesOf(({ pulledAt, handing }) => pulledAt !== undefined && handing?.to.id === id),
         ...sent,
         ...selected,
       ],
     });
+  }
+
+  /** The person has queued it, or has sent it since the fence went up. */
+  isShared(remark: Remark): boolean {
+    const { byPerson, pulledAt } = remark;
+    if (!byPerson || pulledAt === undefined) return byPerson && isQueued(remark);
+    return !this.boundsReads || (pulledAt >= this.parts.fence.since && !this.caller.fence);
   }
 
   checkMayAct(): void {

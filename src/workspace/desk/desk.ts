@@ -27,6 +27,7 @@ import {
   readPointer,
   type WholeDocument,
 } from "./reading.ts";
+import { DeskRemarks } from "./remarks.ts";
 
 /**
  * The project as one tool call sees it. A tool gets this and never the workspace, and every method here asks `Reach`,
@@ -34,12 +35,14 @@ import {
  */
 export class Desk {
   readonly queue: DeskQueue;
+  readonly remarks: DeskRemarks;
   readonly history: DeskHistory;
   readonly #call: Call;
 
   constructor(call: Call) {
     this.#call = call;
     this.queue = new DeskQueue(call);
+    this.remarks = new DeskRemarks(call);
     this.history = new DeskHistory(call);
   }
 
@@ -106,6 +109,21 @@ export class Desk {
   pointerTo(linkOrPath: string): Pointer {
     if (hasLink(linkOrPath)) return this.pointerOf(linksIn(linkOrPath)[0]);
     return { kind: "whole", path: this.#call.place(linkOrPath) };
+  }
+
+  /** As `pointerTo`, but a path may end in lines or a heading, as a card's file does. */
+  placeAt(given: string): Pointer {
+    const [, path, part] = (!hasLink(given) && /^([^#]+)#(.+)$/s.exec(given)) || [];
+    if (!path || !part) return this.pointerTo(given);
+    const whole = this.pointerTo(path);
+    const [, first, last = first] = /^L(\d+)(?:-L?(\d+))?$/.exec(part) ?? [];
+    if (!first) return { kind: "section", path: whole.path, heading: part.split("#") };
+    return {
+      kind: "passage",
+      path: whole.path,
+      from: { line: Math.max(1, Number(first)) },
+      to: { line: Number(last) },
+    };
   }
 
   read(pointer: Pointer, options?: ResolveOptions): Resolved {

@@ -1,19 +1,37 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { type Failure, Refusal, toFailure } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
+import { isThread, type Thread } from "../../model/remark.ts";
 import { refusalOf } from "../pointing/descriptions.ts";
-import type { Queued } from "../pointing/queue.ts";
+import { isQueued, type Remark } from "../pointing/remarks.ts";
 import type { Resolved } from "../pointing/resolver.ts";
 import type { Call } from "./call.ts";
+import type { Reach } from "./reach.ts";
 import { admit, readPointer } from "./reading.ts";
 
-export interface Delivery extends Pick<Queued, "note" | "addedAt" | "byPerson"> {
+export interface Delivery extends Pick<Remark, "addedAt" | "byPerson"> {
+  /** Absent for an item with no note. */
+  thread?: Thread;
   /** Reading counts as having been shown it, so do it only for what will be sent. */
   read(): Resolved | Failure;
   /** Which part of it is gone, when the rest can still be read. */
   loss?: string;
-  /** Takes it off the queue, unless none of it could be read. Run it once all of it has been served. */
+  /** Takes it off the queue, unless it has neither a note nor anything that could be read. Run it once all of it has been served. */
   take(): void;
+}
+
+export function readRemark(call: Call, remark: Remark, reach: Reach): Resolved | Failure {
+  const { anchor, byPerson, disclosed } = remark;
+  try {
+    if (anchor.isLost) throw refusalOf(anchor);
+    // The person's own item says why it cannot be read, where a fence would only say that it is not inside.
+    if (byPerson && reach.boundsReads) call.parts.resolver.resolve(anchor.pointer);
+    const headings = !reach.boundsWrites && call.parts.queue.namesHeadings(remark);
+    return readPointer(call, anchor.pointer, { disclosed, headings }, reach);
+  } catch (error) {
+    if (error instanceof Refusal) return toFailure(error);
+    throw error;
+  }
 }
 
 /** The queue as one tool call sees it. */
@@ -32,36 +50,35 @@ export class DeskQueue {
     return connectedCount > 1 ? "undecided" : "me";
   }
 
-  /** What is waiting, with what an earlier page of the same pull (`batch`) has taken. */
-  deliveries(batch = Date.now()): Delivery[] {
-    const { queue } = this.#call.parts;
-    const reach = this.#call.reach();
-    return queue
+  /** Wait for it before handing anything over: a tab may hold what the person did while the daemon was down. */
+  settled(): Promise<void> {
+    return this.#call.parts.queue.tabs.back;
+  }
+
+  /** What is waiting, with what an earlier page of the same pull (`resumed`) has taken. `batch` names this pull. */
+  deliveries(resumed?: number, batch = resumed ?? Date.now()): Delivery[] {
+    const call = this.#call;
+    const reach = call.reach();
+    return call.parts.remarks
       .all()
-      .filter(({ pulledAt = batch }) => pulledAt === batch)
+      .filter((remark) => isQueued(remark) || (resumed !== undefined && remark.pulledAt === resumed))
       .filter(({ anchor, byPerson }) => byPerson || !reach.readable(anchor.pointer.path).isNone)
-      .map(({ id, anchor, disclosed, note, addedAt, byPerson }) => {
+      .map((remark) => {
+        const thread = isThread(remark) ? remark : undefined;
         let wasRead = false;
         return {
-          note,
-          addedAt,
-          byPerson,
-          loss: anchor.loss?.what,
+          thread,
+          addedAt: remark.addedAt,
+          byPerson: remark.byPerson,
+          loss: remark.anchor.loss?.what,
           take: () => {
-            if (wasRead) queue.markPulled([id], this.#call.caller.conversation.id, batch);
+            if (wasRead) call.parts.remarks.markHanded([remark], call.caller.conversation, batch);
           },
           read: () => {
-            try {
-              if (anchor.isLost) throw refusalOf(anchor);
-              // The person's own item says why it cannot be read, where a fence would only say that it is not inside.
-              if (byPerson && reach.boundsReads) this.#call.parts.resolver.resolve(anchor.pointer);
-              const resolved = readPointer(this.#call, anchor.pointer, { disclosed }, reach);
-              wasRead = true;
-              return resolved;
-            } catch (error) {
-              if (error instanceof Refusal) return toFailure(error);
-              throw error;
-            }
+            const content = readRemark(call, remark, reach);
+            // A thread stays in sight, and can be answered though its place is gone.
+            wasRead = !!thread || !("code" in content);
+            return content;
           },
         };
       });

@@ -5,7 +5,9 @@ import type { Pointer } from "../../model/pointer.ts";
 import { counted } from "../../model/text.ts";
 import type { DescribedPointer } from "../../model/wire/attention.ts";
 import type { Locator } from "../anchors/locator.ts";
+import { headingsIn } from "../anchors/section-identity.ts";
 import type { Documents } from "../documents/documents.ts";
+import { quoted } from "../kinds/card-text.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { CardContent, Outgoing, Reading, Target, Verdict } from "../kinds/kind.ts";
 import * as pictures from "../pictures/pictures.ts";
@@ -40,6 +42,8 @@ export interface ResolveOptions {
   /** Files that are closed to agents, but that the person gave with these cards (A3). */
   disclosed?: readonly string[];
   within?: Within;
+  /** Names a passage by the headings above it too. */
+  headings?: boolean;
 }
 
 export const textOfParts = (parts: readonly unknown[]): string =>
@@ -69,6 +73,12 @@ function checkScope({ snapshot, pointer: found }: Target, asked: Pointer, outgoi
   throw new Refusal("INTERNAL", cause, "Tell the person: this is a fault in onlythis.");
 }
 
+/** The headings that a passage of a page lies under, outermost first. */
+function headingsAbove({ snapshot, pointer, range }: Target): string[] {
+  if (snapshot.kind !== "page" || pointer.kind !== "passage" || !range) return [];
+  return headingsIn(snapshot).findLast(({ from, to }) => from <= range.from && range.from < to)?.path ?? [];
+}
+
 /** The one resolver: it turns a pointer into all of its target and nothing else (P1). */
 export class Resolver {
   readonly #parts: Parts;
@@ -82,7 +92,11 @@ export class Resolver {
   }
 
   /** `asked` is the pointer as it was given, which the audit holds the reading against. */
-  read(target: Target, { image, disclosed = [], within }: ResolveOptions = {}, asked = target.pointer): Resolved {
+  read(
+    target: Target,
+    { image, disclosed = [], within, headings }: ResolveOptions = {},
+    asked = target.pointer,
+  ): Resolved {
     const { cardFiles, documents } = this.#parts;
     const { pointer, snapshot } = target;
     const files = new Map<string, { content: CardContent; page?: string }>();
@@ -117,12 +131,15 @@ export class Resolver {
         ? ""
         : ` version=${snapshot.version}`;
     const auditLine = `Audit: ${reading.scope}; served ${listCounts(served)}; left out ${listCounts(leftOut)}.`;
+    const above = headings ? headingsAbove(target) : [];
+    const label = above.length > 0 ? `${reading.label} under${above.map(quoted).join(" ›")}` : reading.label;
     return {
       ...reading,
+      label,
       pointer,
       version: snapshot.version,
       link,
-      parts: [`${reading.label} ${link}${version}`, ...reading.parts, auditLine],
+      parts: [`${label} ${link}${version}`, ...reading.parts, auditLine],
       audit: { served, leftOut, ...verdict },
       shownFiles,
     };

@@ -45,6 +45,10 @@ export class Database {
     }
   }
 
+  get isInTransaction(): boolean {
+    return this.#connection.isTransaction;
+  }
+
   get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
     return this.execute(sql, (statement) => statement.get(...bound(sql, values))) as Row | undefined;
   }

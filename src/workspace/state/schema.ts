@@ -127,8 +127,13 @@ export const MIGRATIONS: readonly string[] = [
   DELETE FROM records WHERE scope = 'pointers';
   ALTER TABLE queue DROP COLUMN pointer;
   ALTER TABLE queue ADD COLUMN anchor INTEGER;
-  ALTER TABLE queue ADD COLUMN pulled_by TEXT;
   UPDATE queue SET anchor = id;
+
+  -- The queue is the remarks that are not yet sent: see pointing/remarks.ts. What version 1 had delivered was over.
+  ALTER TABLE queue RENAME TO remarks;
+  ALTER TABLE remarks ADD COLUMN closed_at INTEGER;
+  ALTER TABLE remarks ADD COLUMN thread TEXT NOT NULL DEFAULT '{}';
+  UPDATE remarks SET closed_at = pulled_at WHERE note != '';
 
   -- Each content once, in packs that are compressed as a whole. A head names its copy as of change copy_at.
   CREATE TABLE packs (id INTEGER PRIMARY KEY AUTOINCREMENT, size INTEGER NOT NULL, body BLOB NOT NULL);

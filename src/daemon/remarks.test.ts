@@ -1,0 +1,211 @@
+import { expect, test, vi } from "vitest";
+import { card, frame, openTestDesk } from "../tools/testing/desk.ts";
+import { requests } from "./requests/index.ts";
+
+const PLAN = "# Plan\n\n## Budget\n\nThe hall costs 120 a day.\n\nThe van is small.\n\n## Risks\n\nRain on Tuesday.\n";
+
+function open(files = { "plan.md": PLAN }) {
+  const desk = openTestDesk(files);
+  const ask = (method, params = {}, tab = {}) => requests[method](params, { workspace: desk.workspace, tab });
+  const all = () => Object.values(ask("queue.get")).slice(0, 2).flat();
+  return Object.assign(desk, {
+    ask,
+    item: (id) => all().find((each) => each.id === id),
+    remark(place, note, more = {}) {
+      const pointers = [typeof place === "string" ? desk.passage("plan.md", place) : place];
+      ask("queue.add", { pointers, note, callId: crypto.randomUUID(), ...more });
+      return ask("queue.get").items.at(-1).id;
+    },
+    reply: (id, text, call = desk.call) => call("remark_reply", { replies: [{ id, text, done: true }] }),
+  });
+}
+
+test("R1: a thread goes from queued to waiting, answered and closed, and outlives a restart and history", async () => {
+  const desk = open();
+  const id = desk.remark("120", "Too much");
+  const plain = desk.remark("Rain");
+  await desk.call("canvas_peek");
+  expect(desk.item(id).state).toBe("queued");
+  expect((await desk.call("canvas_pull")).text).toContain(`remark=${id}. The person's note: Too much`);
+  expect([desk.item(id), desk.item(plain)]).toMatchObject([{ state: "waiting", handedTo: "first" }, { state: "done" }]);
+
+  desk.type("plan.md", "120", "90");
+  await desk.reply(id, "Now 90");
+  desk.workspace.retention.clear();
+  await desk.restart();
+  expect(desk.item(id)).toMatchObject({ state: "answered", hasChanged: true, replies: [{ text: "Now 90" }] });
+  expect(desk.ask("remark.change", { id }).before).toBe("120");
+
+  for (const _ of ["first try", "retry"]) desk.ask("remark.reply", { id, text: "Lower", callId: "once" });
+  expect(desk.item(id)).toMatchObject({ state: "queued", replies: { length: 2 } });
+  expect((await desk.call("remark_list")).text).toMatch(/Too much\nAgent \(first, done\): Now 90\n.*reply: Lower$/);
+  expect(desk.item(id)).toMatchObject({ state: "waiting", isUntouched: true });
+
+  desk.ask("remark.close", { ids: [id] });
+  expect((await desk.call("remark_list")).text).toBe("No open remarks.");
+  expect((await desk.reply(id, "Late")).code).toBe("NOT_FOUND");
+  desk.ask("remark.reopen", { id });
+  expect(desk.item(id).state).toBe("waiting");
+});
+
+test("R1: an open thread outlasts any number of items that are done", async () => {
+  const desk = open();
+  const id = desk.remark("120", "Too much");
+  const rain = desk.passage("plan.md", "Rain");
+  const { queue, remarks } = desk.workspace;
+  for (let at = 1; at < 210; at++) {
+    queue.add([rain], { byPerson: true });
+    remarks.markHanded(queue.waiting(), { id: "a", client: "a" }, at);
+  }
+  expect(remarks.all()).toHaveLength(202);
+  expect(desk.item(id).state).toBe("waiting");
+});
+
+test("the one that got neither reply nor change stands out, and the agent is told of it", async () => {
+  const desk = open();
+  const [changed, answered, skipped] = ["small", "120", "Tuesday"].map((words) => desk.remark(words, "Why?"));
+  await desk.call("canvas_pull");
+  await desk.call("file_patch", { path: "plan.md", edits: [{ old: "The van is small.", new: "Hire a lorry!" }] });
+  const { text } = await desk.reply(answered, "It is the rate");
+  expect(text).toBe(`Answered 1 remark. Not yet answered: remark=${changed} remark=${skipped}`);
+  expect([changed, answered, skipped].map((id) => desk.item(id).isUntouched)).toEqual([false, false, true]);
+  expect(desk.item(answered).hasChanged).toBe(false);
+  expect(desk.ask("remark.change", { id: changed })).toEqual({ before: "small", after: "Hire a lorry!" });
+
+  desk.ask("remark.reply", { id: changed, text: "Bring it back", callId: "back" });
+  expect((await desk.call("canvas_pull")).text).toMatch(/Bring it back\nPOINTER_GONE/);
+  expect((await desk.reply(changed, "Will do")).code).toBeUndefined();
+});
+
+test("a change to a card in a frame counts, and one beside the frame does not", async () => {
+  const desk = open({ "b.canvas": { nodes: [frame("f", 0, 0, 300, 300), card("a", 10, 10), card("z", 900, 0)] } });
+  const id = desk.remark({ kind: "cards", path: "b.canvas", ids: ["f"] }, "Tidy");
+  desk.edit("b.canvas", { op: "update", id: "z", text: "other" });
+  expect(desk.item(id).hasChanged).toBe(false);
+  desk.edit("b.canvas", { op: "update", id: "a", text: "tidied" });
+  expect(desk.item(id).hasChanged).toBe(true);
+  expect(desk.ask("remark.change", { id }).after).toContain("tidied");
+});
+
+test("a remark is named by its headings only with no fence up, as its preview shows, and has no other text", async () => {
+  for (const isFenced of [false, true]) {
+    const desk = open();
+    const id = desk.remark("120", "Too much");
+    if (isFenced) desk.workspace.fence.set([desk.passage("plan.md", "Rain")]);
+    const preview = desk.ask("pointer.preview", { pointer: desk.item(id).pointer, remark: id }).text;
+    const { text } = await desk.call("canvas_pull");
+    expect(text).toContain(preview);
+    expect(text.includes("Line 5 under “Plan” › “Budget”")).toBe(!isFenced);
+    expect(text).not.toMatch(isFenced ? /hall|Budget/ : /hall|Risks/);
+  }
+});
+
+test("a replacement is applied once, by the person or the agent, and never to words that have changed", async () => {
+  const desk = open({ "plan.md": PLAN.replaceAll("\n", "\r\n"), "a.ts": "const a = 1;\nconst b = 1;\n" });
+  const mine = desk.remark("120", "", { replacement: "90\nor so" });
+  const stale = desk.remark("Rain on Tuesday", "", { replacement: "Sun" });
+  const code = desk.remark(desk.passage("a.ts", "b = 1"), "", { replacement: "b = 2" });
+  for (const _ of ["first try", "retry"]) desk.ask("remark.apply", { id: mine, callId: "once" });
+  expect(desk.read("plan.md")).toContain("costs 90\r\nor so a day");
+  expect(desk.item(mine)).toMatchObject({ state: "closed", isApplied: true });
+
+  expect((await desk.call("remark_apply", { id: code })).code).toBe("NOT_FOUND");
+  expect((await desk.call("canvas_pull")).text).toContain("The person's replacement: b = 2");
+  desk.type("plan.md", " on ", " by ");
+  expect((await desk.call("remark_apply", { id: stale })).code).toBe("CONFLICT");
+  const { receipt } = await desk.call("remark_apply", { id: code });
+  expect(desk.read("a.ts")).toBe("const a = 1;\nconst b = 2;\n");
+  expect(desk.item(code)).toMatchObject({ state: "answered", isApplied: true });
+  desk.undo(receipt);
+  expect(desk.read("a.ts")).toBe("const a = 1;\nconst b = 1;\n");
+});
+
+test("P8: threads obey the fence, and an agent's own opens nothing", async () => {
+  const desk = open();
+  const outside = desk.remark("120", "Too much");
+  await desk.call("canvas_pull");
+  const added = await desk.call("remark_add", { link: "plan.md#L7", text: "Which van?" }, "call");
+  expect((await desk.call("remark_add", { link: "plan.md#L7", text: "Which van?" }, "call")).text).toBe(added.text);
+  const own = Number(added.text.replace("remark=", ""));
+  expect(desk.item(own)).toMatchObject({ state: "answered", agent: "first", excerpt: "The van is small." });
+  expect(desk.workspace.log.receipts.get(added.receipt).pointers).toMatchObject([{ path: "plan.md" }]);
+
+  await new Promise((resolve) => setTimeout(resolve, 2));
+  desk.workspace.fence.set([{ kind: "section", path: "plan.md", heading: ["Risks"] }]);
+  expect((await desk.call("remark_list")).text).toBe("No open remarks.");
+  expect((await desk.reply(outside, "Hm")).text).toBe((await desk.reply(99, "Hm")).text.replace("99", outside));
+  expect((await desk.call("remark_add", { link: "plan.md#Budget", text: "?" })).code).toBe("OUTSIDE_FENCE");
+  expect((await desk.call("remark_add", { link: "plan.md#Risks", text: "?" })).code).toBeUndefined();
+
+  desk.ask("remark.reply", { id: own, text: "The red one", callId: "red" });
+  const { text } = await desk.call("canvas_pull");
+  expect(text).toMatch(/The red one\nOUTSIDE_FENCE/);
+  expect(text).not.toContain("small");
+});
+
+test("threads obey the recipient, and replies are all or none", async () => {
+  const desk = open();
+  const first = desk.remark("120", "For the first");
+  await desk.call("canvas_pull");
+  desk.workspace.queue.connect({ id: "second", kind: "mcp", client: "second", startedAt: 0 });
+  desk.workspace.queue.address("second");
+  const second = desk.remark("small", "For the second");
+  expect((await desk.call("remark_list")).text).not.toContain("For the second");
+  expect((await desk.agent("third")("remark_list")).text).toBe("No open remarks.");
+  expect((await desk.agent("second")("remark_list", { path: "plan.md" })).text).toContain("> small");
+  const replies = [first, second].map((id) => ({ id, text: "Mine" }));
+  expect((await desk.call("remark_reply", { replies })).code).toBe("NOT_FOUND");
+  expect(desk.item(first).replies).toEqual([]);
+});
+
+test("R1: a note that comes after the pull is sent after it, and a removal takes back only what was not sent", async () => {
+  const desk = open();
+  const id = desk.remark("120", "Too");
+  await desk.call("canvas_pull");
+  desk.ask("queue.note", { id, note: "Too much" });
+  expect((await desk.call("canvas_pull")).text).toContain("Too much");
+  desk.ask("remark.reply", { id, text: "Never mind", callId: "reply" });
+  desk.ask("queue.remove", { ids: [id] });
+  expect(desk.item(id)).toMatchObject({ state: "waiting", note: "Too much", replies: [] });
+});
+
+test("a pull that starts the daemon waits for the tab that was open, and what it kept", async () => {
+  const desk = open();
+  const tab = (id) => ({ id, isInBrowser: true, onClose() {} });
+  const [removed, noted] = ["120", "small"].map((words) => desk.remark(words));
+  desk.ask("queue.get", {}, tab("before"));
+  await desk.restart();
+  const pull = desk.call("canvas_pull");
+  await new Promise((resolve) => setTimeout(resolve, 20));
+  desk.ask("queue.remove", { ids: [removed] });
+  desk.ask("queue.note", { id: noted, note: "How small?" });
+  desk.ask("queue.get", {}, tab("after"));
+  const { text } = await pull;
+  expect(text).toContain("How small?");
+  expect(text).not.toContain("\n120\n");
+});
+
+test("views are told only of the remarks that changed", async () => {
+  const desk = open();
+  const [, van] = ["120", "The van is small", "Tuesday"].map((words) => desk.remark(words, "Why?"));
+  await desk.call("canvas_pull");
+  const told = vi.fn();
+  desk.workspace.events.on("queue.changed", ({ changed }) => told(changed.map(({ id }) => id)));
+  for (const [old, words] of [
+    ["hall", "big hall"],
+    [" is ", " is very "],
+  ]) {
+    desk.type("plan.md", old, words);
+    desk.workspace.anchors.catchUp();
+  }
+  expect(told.mock.calls).toEqual([[[van]]]);
+});
+
+test("threads are copied as text with their places, which delivers nothing", () => {
+  const desk = open();
+  const id = desk.remark("120", "Too much\nby far");
+  expect(desk.ask("remark.text", { ids: [id] })).toBe(
+    "1. plan.md: Line 5 under “Plan” › “Budget”\n> 120\nThe person's note: Too much\n  by far",
+  );
+  expect(desk.item(id).state).toBe("queued");
+});

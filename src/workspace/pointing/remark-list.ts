@@ -1,0 +1,95 @@
+import { isDeepStrictEqual } from "node:util";
+import { unlessRefused } from "../../model/errors.ts";
+import { isThread } from "../../model/remark.ts";
+import type { DescribedPointer, QueueItem, RemarkChanges } from "../../model/wire/attention.ts";
+import type { Anchor } from "../anchors/anchors.ts";
+import { QUEUE } from "../anchors/anchors.ts";
+import { type DescriptionParts, Descriptions } from "./descriptions.ts";
+import type { Places } from "./places.ts";
+import { type Remark, stateOf } from "./remarks.ts";
+
+export interface RemarkListParts extends DescriptionParts {
+  places: Places;
+}
+
+const DONE_SHOWN = 20;
+
+function shown(all: Remark[]): Remark[] {
+  const done = all.filter((remark) => stateOf(remark) === "done").sort((a, b) => (b.pulledAt ?? 0) - (a.pulledAt ?? 0));
+  const older = new Set(done.slice(DONE_SHOWN));
+  return all.filter((remark) => !older.has(remark));
+}
+
+/** Typing elsewhere gives a passage a new version and little else. The pointer that views have is still followed. */
+function looksTheSame(a: Anchor, b: Anchor): boolean {
+  const [was, is] = [a.pointer, b.pointer];
+  if (a.words !== b.words || a.loss?.what !== b.loss?.what || was.path !== is.path) return false;
+  if (was.kind === "passage" && is.kind === "passage") return was.from.line === is.from.line;
+  return was.kind === "section" && isDeepStrictEqual(was, is);
+}
+
+/** The remarks as views show them, and what the views have yet to be told. */
+export class RemarkList {
+  readonly #places: Places;
+  readonly #descriptions: Descriptions;
+  readonly #digests = new WeakMap<DescribedPointer, string | undefined>();
+  #told = new Map<number, { remark: Remark; item?: QueueItem }>();
+
+  constructor(parts: RemarkListParts, announce: () => void) {
+    this.#places = parts.places;
+    this.#descriptions = new Descriptions(parts, QUEUE, announce);
+  }
+
+  /** For a view that starts, which from then on is told only what differs. */
+  items(all: Remark[]): QueueItem[] {
+    const items = this.#itemsOf(shown(all));
+    for (const [remark] of items) if (!this.#told.has(remark.id)) this.#told.set(remark.id, { remark });
+    return items.map(([, item]) => item);
+  }
+
+  /** Since it was last asked. */
+  changes(all: Remark[]): RemarkChanges {
+    const told = this.#told;
+    this.#told = new Map();
+    const others = shown(all).filter((remark) => {
+      const last = told.get(remark.id);
+      const isSame = last?.remark.stored === remark.stored && looksTheSame(last.remark.anchor, remark.anchor);
+      if (isSame) this.#told.set(remark.id, last);
+      return !isSame;
+    });
+    const changed = this.#itemsOf(others).flatMap(([remark, item]) => {
+      this.#told.set(remark.id, { remark, item });
+      return isDeepStrictEqual(item, told.get(remark.id)?.item) ? [] : item;
+    });
+    return { changed, removed: [...told.keys()].filter((id) => !this.#told.has(id)) };
+  }
+
+  /** For when history is forgotten, and older pointers can no longer be followed. */
+  forget(): void {
+    for (const [id, { remark }] of this.#told)
+      this.#told.set(id, { remark: { ...remark, stored: { ...remark.stored } } });
+  }
+
+  #itemsOf(remarks: Remark[]): [Remark, QueueItem][] {
+    return this.#descriptions.of(remarks).map(([remark, described]) => {
+      const { id, note, agent, replacement, isApplied, replies, addedAt, byPerson, pulledAt, handing } = remark;
+      const state = stateOf(remark);
+      const digest = isThread(remark) ? this.#digestOf(remark, described) : undefined;
+      const item = {
+        ...described,
+        ...{ id, note, agent, replacement, isApplied, replies, addedAt, byPerson, pulledAt, state },
+        handedTo: handing?.to.client,
+        hasChanged: !!digest && !!remark.written && digest !== remark.written.digest,
+        isUntouched: state === "waiting" && digest === handing?.digest,
+      };
+      return [remark, item];
+    });
+  }
+
+  /** A description lasts for as long as the place does not change. */
+  #digestOf(remark: Remark, described: DescribedPointer): string | undefined {
+    if (!this.#digests.has(described))
+      this.#digests.set(described, unlessRefused(() => this.#places.written(remark))?.digest);
+    return this.#digests.get(described);
+  }
+}
