@@ -52,6 +52,26 @@ test("keeping one hunk of a file that was deleted and written again leaves its o
   expect(await desk.shown()).toEqual({ "a.md": [hunk(5)] });
 });
 
+test("W8: a file that is saved by moving a new one over it is changed, and is not new", async () => {
+  const desk = openTestChanges({ "a.ts": ROWS });
+  const save = (row) => {
+    desk.shell("a.tmp", done(desk.read("a.ts"), row));
+    renameSync(join(desk.projectRoot, "a.tmp"), join(desk.projectRoot, "a.ts"));
+    desk.look("a.ts");
+  };
+  desk.type("a.ts", "3 is open", "3 is mine");
+  save(1);
+  desk.type("a.ts", "5 is open", "5 is mine");
+  save(7);
+  save(9);
+  expect(await desk.shown()).toEqual({ "a.ts": [hunk(1), hunk(7), hunk(9)] });
+  await desk.take(UNSEEN, "a.ts", 1);
+  expect(await desk.shown()).toEqual({ "a.ts": [hunk(1), hunk(9)] });
+  await desk.take(UNSEEN);
+  expect(desk.read("a.ts")).toBe(ROWS.replace(/([35]) is open/g, "$1 is mine"));
+  expect(await desk.list()).toEqual([]);
+});
+
 test("a file that changed after it was shown is neither kept nor undone", async () => {
   const desk = openTestChanges({ "a.md": ROWS });
   await patch(desk.call, 1);
@@ -139,6 +159,17 @@ test("W9: a file that cannot be undone is listed with the reason, a picture with
   await desk.take(UNSEEN, "run.sh");
   await desk.keep(UNSEEN, "logo.png");
   expect(await desk.list()).toMatchObject([{ path: "big.txt" }]);
+});
+
+test("W7: with no earlier copy there is no undo, and it says so", async () => {
+  const desk = openTestChanges({ "a.ts": ROWS });
+  const { heads } = desk.workspace.log;
+  heads.dropCopy(heads.at("a.ts").id);
+  await desk.restart(() => desk.write("a.ts", done(ROWS, 1)));
+  desk.shell("a.ts", done(ROWS, 1, 5));
+  expect(await desk.list()).toMatchObject([{ status: "changed", reason: "History has no earlier copy." }]);
+  for (const hunk of [undefined, 0]) await expect(desk.take(UNSEEN, "a.ts", hunk)).rejects.toThrow("cannot be undone");
+  expect(desk.read("a.ts")).toBe(done(ROWS, 1, 5));
 });
 
 test("a board's hunks are its cards, each kept or undone by itself", async () => {

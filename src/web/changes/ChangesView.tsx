@@ -6,7 +6,7 @@ import { lookOf } from "../kinds.ts";
 import type { ViewProps } from "../navigation.ts";
 import { usePointerCommands } from "../pointing/actions.ts";
 import { PointerActions } from "../pointing/PointerActions.tsx";
-import { Button, IconButton } from "../ui/Button.tsx";
+import { Button, IconButton, keepFocus } from "../ui/Button.tsx";
 import { isTextField, useCommands } from "../ui/commands.ts";
 import { ConfirmDialog } from "../ui/Dialog.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -158,6 +158,7 @@ export default function ChangesView({ active }: ViewProps) {
               hint={split.title}
               shortcut={KEYS.split}
               aria-label={layout}
+              onMouseDown={keepFocus}
               onClick={split.run}
             >
               <span className="@max-3xl:hidden">{layout}</span>

@@ -32,6 +32,7 @@ export function HunkButtons({ file, hunk }: { file: ChangedFile; hunk: ChangedHu
         icon={Undo2}
         label={`Undo this change${asks}`}
         shortcut={KEYS.undo}
+        disabled={file.reason !== undefined}
         onMouseDown={keepFocus}
         onClick={() => undo([{ file, hunk }])}
       />

@@ -38,20 +38,44 @@ function earlierMode(steps: Step[], { version, mode }: Head): number | undefined
   return version === null || (stands && earlier !== mode) ? earlier : undefined;
 }
 
+/** The last step of the file that lost its place to this one, if that came after a given step. */
+const REPLACED = `SELECT s.* FROM documents d JOIN changes s ON s.document = d.id
+  WHERE d.path = ? AND d.version IS NULL AND d.id < ? AND s.after IS NULL AND s.id > ? AND s.pending IS NULL
+  ORDER BY d.id DESC, s.id DESC LIMIT 1`;
+
+/**
+ * From the first selected step on. A program may save by writing a new file and moving it over the old one. The old
+ * one's steps then come first, or the file would count as new and an undo would delete it.
+ */
+function stepsAt({ db, log }: HistoryParts, selection: Selection, head?: Head): { all: Step[]; selected: Set<number> } {
+  const sql = `SELECT s.id ${stepsOf(selection)} AND s.document = ? ORDER BY s.id`;
+  const selected = new Set<number>();
+  let all: Step[] = [];
+  let deletion: Step | undefined;
+  for (let document = head?.id; document; document = deletion?.document ?? undefined) {
+    const ids = db.all<{ id: number }>(sql, ...selection.values, document).map(({ id }) => id);
+    if (deletion) ids.push(deletion.id);
+    for (const id of ids) selected.add(id);
+    if (ids[0] !== undefined) all = [...log.steps.after(document, ids[0] - 1), ...all];
+    const [first] = all;
+    deletion = first?.before === null ? db.get(REPLACED, head?.path ?? "", document, first.id) : undefined;
+  }
+  return { all, selected };
+}
+
 /** One document, with the selected steps taken out and all the others left in. */
 export function compareDocument(parts: HistoryParts, selection: Selection, path: DocumentPath): Comparison {
-  const { db, log } = parts;
+  const { log } = parts;
   // First, since the look at the disk may come upon one more step.
   const today = todayAt(parts, path);
   const head = log.heads.at(path);
-  const sql = `SELECT s.id ${stepsOf(selection)} AND s.document = ? ORDER BY s.id`;
-  const ids = db.all<{ id: number }>(sql, ...selection.values, head?.id ?? 0).map(({ id }) => id);
-  if (!head || ids[0] === undefined) return { path, today, pieces: [], existed: today.exists, steps: [] };
+  const { all, selected } = stepsAt(parts, selection, head);
+  if (!head || all.length === 0) return { path, today, pieces: [], existed: today.exists, steps: [] };
 
-  const selected = new Set(ids);
-  const choose: Chooser = (step) =>
-    !selected.has(step.id) ? undefined : selection.isUnseen ? chooseUnseen(step) : () => true;
-  const all = log.steps.after(head.id, ids[0] - 1);
+  const choose: Chooser = (step) => {
+    if (!selected.has(step.id)) return undefined;
+    return (selection.isUnseen ? chooseUnseen(step) : undefined) ?? (() => true);
+  };
   const chosen = all.filter(({ id }) => selected.has(id));
   const { pieces, existed, hasGap } = standingOf(all, choose, selection.isUnseen);
   const isKnown = !today.problem && head.version === (today.snapshot?.version ?? null);
@@ -72,7 +96,7 @@ export function compareDocument(parts: HistoryParts, selection: Selection, path:
         })
       : undefined,
     reason: isAsBefore ? undefined : (today.problem ?? (obstacle ? reasonFor(obstacle) : undefined)),
-    earlierBytes: () => (chosen[0]?.before ? log.bytesOf(head.id, chosen[0].before) : undefined),
+    earlierBytes: () => (all[0]?.before ? log.bytesOf(all[0].document ?? 0, all[0].before) : undefined),
     mode: earlierMode(chosen, head),
     steps: chosen,
   };
@@ -105,8 +129,11 @@ export function sinceHistory(parts: HistoryParts, selection: Selection, paths?: 
       if (isInTrash(now)) return { path, move, today: { exists: false }, existed: true, pieces: [], steps: own };
       const file = compareDocument(parts, selection, path);
       const isOnlyMoved = file.steps?.length === 0 && file.pieces.length === 0;
-      if (!file.today.exists || !file.existed) return isOnlyMoved ? undefined : file;
-      return { ...file, move, reason: isOnlyMoved ? undefined : file.reason, steps: [...(file.steps ?? []), ...own] };
+      const steps = [...(file.steps ?? []), ...own];
+      // A file that was made after the base has no place to go back to.
+      const isMade = !file.existed || new Set(file.steps?.map(({ document }) => document)).size > 1;
+      if (!file.today.exists || isMade) return isOnlyMoved ? undefined : { ...file, steps };
+      return { ...file, move, reason: isOnlyMoved ? undefined : file.reason, steps };
     };
     candidates.set(path, compare);
   }

@@ -20,7 +20,7 @@ export interface Taken {
 function addFile(plan: UndoPlan, { difference, hunk }: Taken): void {
   const { status, items } = difference;
   const { path, today, pieces, move, reason, mode } = difference.of;
-  if (reason && !hunk) throw new Refusal("CONFLICT", `${path} cannot be undone. ${reason}`, "Nothing was changed.");
+  if (reason) throw new Refusal("CONFLICT", `${path} cannot be undone. ${reason}`, "Nothing was changed.");
   if (move && !hunk) plan.moves.push(move);
   if (move && (isInTrash(move.from) || isInTrash(move.to))) return;
 

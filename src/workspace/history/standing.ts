@@ -36,9 +36,13 @@ export const chooseUnseen: Chooser = (step) => {
 export function standingOf(steps: Step[], choose: Chooser, forgets = false): Standing {
   let now: Standing = { pieces: [], existed: steps[0]?.before !== null, hasGap: false };
   const earlier = new Map<Version | null, Standing>();
+  let isCoarse = false;
   steps.forEach((step, place) => {
-    earlier.set(step.before, now);
     const isChosen = choose(step);
+    // Or a later edit anywhere in a file that was written anew would overlap all of it.
+    if (isCoarse && !isChosen) now = { ...now, pieces: refinePieces(now.pieces) };
+    isCoarse = isChosen !== undefined;
+    earlier.set(step.before, now);
     const isGap = step.patch === null || (place > 0 && steps[place - 1]?.after !== step.before);
     // Going back to an earlier version, as an undo or `git checkout` does, needs no tracing.
     const same = isChosen ? undefined : earlier.get(step.after);
@@ -56,5 +60,5 @@ export function standingOf(steps: Step[], choose: Chooser, forgets = false): Sta
       now = { ...now, pieces };
     }
   });
-  return { ...now, pieces: refinePieces(now.pieces) };
+  return isCoarse ? { ...now, pieces: refinePieces(now.pieces) } : now;
 }
