@@ -1,5 +1,7 @@
 // Search through `knowledge_query` over MCP. Set SCIFACT to a folder with SciFact in BEIR's layout to measure quality.
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import type { Row } from "../row.ts";
 import { notes, queryFrom } from "../search/notes.ts";
 import { ndcgAt10, readSciFact } from "../search/scifact.ts";
@@ -99,6 +101,60 @@ async function atScale(prepare: Prepare): Promise<Row[]> {
   ];
 }
 
+/** Real code: the packages that this checkout has installed. */
+function sources(count: number): [path: string, text: string][] {
+  const folder = fileURLToPath(new URL("../../node_modules/", import.meta.url));
+  const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) =>
+    /^[^.].*\.[cm]?[jt]s$/.test(name),
+  );
+  const isSmall = (name: string) => statSync(folder + name).isFile() && statSync(folder + name).size < 50_000;
+  const chosen = names.sort().filter(isSmall).slice(0, count);
+  return chosen.map((name) => [`src/${name.replaceAll("node_modules", "deps")}`, readFileSync(folder + name, "utf8")]);
+}
+
+export async function amongCode(prepare: Prepare): Promise<Row[]> {
+  const code = sources(20_000);
+  const [alone, mixed] = [await prepare("onlythis", notes(1000)), await prepare("onlythis", [...notes(1000), ...code])];
+  await Promise.all([alone.connect(), mixed.connect()]);
+  await untilIndexed(alone);
+  const isPartial = async (query: string) => (await search(mixed, query)).includes("results are partial");
+  while (await isPartial(queryFrom(0, 4))) await setTimeout(100);
+  let round = 0;
+  const onPages = (server: Server) => () => timed(() => search(server, queryFrom(31 * (round++ >> 1), 4)));
+  const meanwhile = { alone: [] as number[], mixed: [] as number[], read: [] as number[] };
+  const build = await timed(async () => {
+    while (await isPartial("createElement")) {
+      meanwhile.alone.push(await onPages(alone)());
+      meanwhile.mixed.push(await onPages(mixed)());
+      meanwhile.read.push(await timed(() => mixed.call("file_read", { path: "notes/0/0.md" })));
+      await setTimeout(200);
+    }
+  });
+  const after = await interleaved(31, { alone: onPages(alone), mixed: onPages(mixed) });
+  const names = ["createElement", "read_file", "parseOptions", "getToken", "syntax tree", "toString", "isArray"];
+  const byName: number[] = [];
+  for (const name of [...names, ...names, ...names]) byName.push(await timed(() => search(mixed, name)));
+  await Promise.all([alone.close(), mixed.close()]);
+  const megabytes = Math.round(code.reduce((sum, [, text]) => sum + text.length, 0) / 2 ** 20);
+  const beside = (measure: string, ours: number, value: number): Row => ({
+    measure,
+    unit: "ms",
+    ours,
+    peer: { name: "the same pages with no code", value },
+  });
+  return [
+    { measure: `The first index of ${code.length} source files, ${megabytes} MB`, unit: "s", ours: build / 1000 },
+    { measure: "A read meanwhile, 95th percentile", unit: "ms", ours: percentile(meanwhile.read, 95) },
+    beside(
+      "A query on 1,000 notes meanwhile, median",
+      percentile(meanwhile.mixed, 50),
+      percentile(meanwhile.alone, 50),
+    ),
+    beside("A query on 1,000 notes afterwards, median", after.mixed, after.alone),
+    { measure: "A name in that code, median", unit: "ms", ours: percentile(byName, 50) },
+  ];
+}
+
 export default function measure(): Promise<Row[]> {
   const { SCIFACT } = process.env;
   if (!SCIFACT) console.error("SCIFACT names no folder, so the quality of search is not measured.");
@@ -106,5 +162,6 @@ export default function measure(): Promise<Row[]> {
     ...(SCIFACT ? await quality(prepare, SCIFACT) : []),
     ...(await besidePeer(prepare)),
     ...(await atScale(prepare)),
+    ...(await amongCode(prepare)),
   ]);
 }

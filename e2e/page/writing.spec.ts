@@ -142,12 +142,12 @@ test("a pasted and a dropped image.png are two files, and both show", async ({ d
   expect(readdirSync(join(desk.project, "attachments"))).toHaveLength(2);
 });
 
-test("a code file is highlighted and read-only, and follows the disk", async ({ desk, page }) => {
-  await openPage(desk, page, "const a = 1;\n", "src/a.ts");
+test("W9: a code file in .git is highlighted and read-only, and follows the disk", async ({ desk, page }) => {
+  await openPage(desk, page, "const a = 1;\n", ".git/a.ts");
   await expect(page.locator(".tok-keyword")).toHaveText("const");
   await expect(saveMark(page)).toHaveText("Read-only");
   await page.keyboard.type("x");
   await expect(editorOf(page)).toHaveText("const a = 1;");
-  desk.write("src/a.ts", "let b = 2;\n");
+  desk.write(".git/a.ts", "let b = 2;\n");
   await expect(editorOf(page)).toHaveText("let b = 2;");
 });

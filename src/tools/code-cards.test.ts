@@ -2,6 +2,7 @@ import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { boardShapes } from "../model/paint/board-shapes.ts";
+import { moveEntry } from "../workspace/entries.ts";
 import { auditCards } from "../workspace/kinds/audit.ts";
 import { frame, openTestDesk } from "./testing/desk.ts";
 
@@ -60,6 +61,15 @@ test("P9: the lines are followed through edits, a move, a rename and restarts, a
   await desk.restart();
   expect(await desk.served()).toContain(`src/billing.ts#L13-L17\n${edited}\nAudit`);
   expect(desk.read("b.canvas")).toBe(board);
+});
+
+test("a rename in the app mends the card, which keeps its lines after history is cleared", async () => {
+  const desk = await deskWithCard();
+  desk.outside("src/pay.ts", `// Payments\n${SOURCE}`);
+  await moveEntry(desk.workspace, "src", "lib", "move");
+  desk.workspace.retention.clear();
+  expect(desk.stored().file).toBe("lib/pay.ts");
+  expect(await desk.served()).toContain(`lib/pay.ts#L7-L10\n${CHARGE}\nAudit`);
 });
 
 test("P2: lines that are gone serve nothing, not even what has taken their place, and the person sees the old words", async () => {
@@ -133,6 +143,6 @@ test("a painted code card has its name, its line numbers and every line", async 
   const { shapes } = boardShapes({ cards: [desk.stored()], edges: [] }, { theme: "light", textOf: () => CHARGE });
   expect(shapes.flatMap(({ text }) => text ?? [])).toEqual([
     "pay.ts",
-    ...CHARGE.split("\n").flatMap((line, index) => [String(6 + index), line.replace("\t", "    ")]),
+    ...CHARGE.split("\n").flatMap((line, index) => [String(6 + index), line.trim()]),
   ]);
 });

@@ -83,6 +83,13 @@ function codeText(card: Card, _: CardText, { palette, glyphWidth, textOf }: Look
     },
     { type: "box", x: card.x, y: card.y + header, width: card.width, height: 1, fill: palette.tint(card.color).border },
   ];
+  if (textOf && text === undefined) {
+    const y = card.y + header + paddingY + baselineIn(lineHeight, size);
+    return [
+      ...shapes,
+      { type: "text", text: "Gone, or not shown", x: card.x + paddingX, y, size, fill: palette.muted },
+    ];
+  }
   const room = Math.max(0, Math.floor((card.height - header - paddingY) / lineHeight));
   const rows = text === undefined ? [] : codeRows(lines ? text : text.trimEnd(), room + 1);
   const first = lines?.first ?? 1;
@@ -90,7 +97,10 @@ function codeText(card: Card, _: CardText, { palette, glyphWidth, textOf }: Look
   for (const [index, row] of rows.slice(0, room).entries()) {
     const y = card.y + header + paddingY + index * lineHeight + baselineIn(lineHeight, size);
     const isCut = index === room - 1 && rows.length > room;
-    const code = clipText(isCut ? `${row} …` : row, card.width - gutter - paddingX, font, glyphWidth);
+    // Indented by its place and not by spaces, since a picture for a model has no font of even width.
+    const indent = gutter + textWidth(/^ */.exec(row)?.[0] ?? "", font, glyphWidth);
+    const words = (isCut ? `${row} …` : row).trimStart();
+    const code = clipText(words, Math.max(0, card.width - indent - paddingX), font, glyphWidth);
     const number = String(first + index);
     shapes.push({
       type: "text",
@@ -101,7 +111,7 @@ function codeText(card: Card, _: CardText, { palette, glyphWidth, textOf }: Look
       align: "end",
       fill: palette.muted,
     });
-    if (code) shapes.push({ type: "text", text: code, x: card.x + gutter, y, ...font, fill: palette.ink });
+    if (code) shapes.push({ type: "text", text: code, x: card.x + indent, y, ...font, fill: palette.ink });
   }
   return shapes;
 }

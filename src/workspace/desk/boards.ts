@@ -164,7 +164,12 @@ export async function editBoard(
     call.act.pointers = [pointer];
     const ownFiles = ops.flatMap((op, index) => ("file" in op && op.file && !Object(given[index]).file ? op.file : []));
     const { versions } = call.write([{ path, base: version, board: change }], { ownFiles });
-    parts.background.run(() => parts.cardFiles.keepLines(path, change));
+    parts.background.run(() =>
+      parts.cardFiles.keepLines(
+        path,
+        change.map(({ id, after }) => ({ ...after, id })),
+      ),
+    );
     return { added, change, pointer, version: versions.get(path) ?? version };
   };
   const request = { board: path, ops: given, conversation: caller.conversation };

@@ -1,6 +1,6 @@
 import { cardKind } from "../../model/board/card.ts";
 import { type Lines, linesOf, passageOfLines } from "../../model/board/code.ts";
-import type { BoardChange, Card } from "../../model/board/types.ts";
+import type { Card } from "../../model/board/types.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { KINDS } from "../../model/kinds.ts";
@@ -100,11 +100,11 @@ export class CardFiles {
     });
   }
 
-  /** Starts to follow the lines that a change to a board has just named. */
-  keepLines(board: DocumentPath, change: BoardChange): void {
+  /** Starts to follow the lines that these cards have just been given, while the words that stand there can be kept. */
+  keepLines(board: DocumentPath, cards: { id?: string; subpath?: unknown }[]): void {
     const { codeCards, documents } = this.#parts;
-    for (const { id, after } of change) {
-      const lines = typeof after?.subpath === "string" ? linesOf(after.subpath) : undefined;
+    for (const { id = "", subpath } of cards) {
+      const lines = typeof subpath === "string" ? linesOf(subpath) : undefined;
       const card = lines && documents.readBoard(board).board.cards.get(id);
       const file = card && cardKind(card) === "code" ? this.fileOf(board, card) : undefined;
       if (lines && file && this.#isInRoots(file)) unlessRefused(() => codeCards.keep(file.path, lines, id));
