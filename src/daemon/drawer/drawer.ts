@@ -237,9 +237,7 @@ export class Drawer {
       });
       const mark: Delivery["mark"] = (state) => {
         if (running) entry.update({ state });
-        if (state !== "sent") return;
-        workspace.remarks.markHanded(remarks, caller.conversation);
-        workspace.log.conversations.beginTurn(caller.conversation, randomUUID(), workspace.secrets.scrub(text));
+        if (state === "sent") workspace.remarks.markHanded(remarks, caller.conversation);
       };
       const holder = SENT + randomUUID();
       for (const pointer of pointers) workspace.anchors.add(holder, pointer);

@@ -100,9 +100,12 @@ export class Changes {
   }
 
   *#fill(list: ChangeList, base: Base, paths?: DocumentPath[]): Work {
-    let room = CONTENT_BUDGET;
+    let [room, isFirst] = [CONTENT_BUDGET, true];
     for (const [path, candidate] of [...this.#candidates(base, paths)].sort(([a], [b]) => byPath(a, b))) {
       if (list.files.length >= MOST_FILES) list.leftOut++;
+      // Not after the last, so that the answer about one file waits for nothing else.
+      if (!isFirst) yield;
+      isFirst = false;
       const difference = list.leftOut > 0 ? undefined : this.#differenceOf(base, candidate);
       if (!difference) continue;
       const file = this.#describe(difference);
@@ -111,7 +114,6 @@ export class Changes {
         room -= JSON.stringify(file.content).length;
       }
       list.files.push(file);
-      yield;
     }
   }
 

@@ -11,6 +11,8 @@ interface Row {
   turn: number | null;
 }
 
+const PROMPT =
+  "SELECT prompt FROM receipts r JOIN turns t ON t.conversation = r.conversation AND t.number = r.turn WHERE r.id = ?";
 const MOST_RECEIPTS = 5000;
 const MOST_TURNS = 100;
 /** Where we hear of no prompts, a pause this long ends a turn. */
@@ -42,11 +44,11 @@ export function changingTurns({ db, log }: { db: Database; log: ChangeLog }): Ch
   const sql = "SELECT DISTINCT conversation FROM receipts WHERE id >= ? AND kind = 'change' AND conversation != ?";
   return db
     .all<{ conversation: string }>(sql, from, PERSON.id)
-    .flatMap(({ conversation }) => runsOf(db, conversation, from))
+    .flatMap(({ conversation: id }) => {
+      const conversation = log.conversations.get(id);
+      return conversation ? runsOf(db, id, from).map((run) => ({ ...run, conversation })) : [];
+    })
     .sort((a, b) => b.last - a.last)
     .slice(0, MOST_TURNS)
-    .flatMap((run) => {
-      const receipt = log.receipts.get(run.last);
-      return receipt ? { ...run, conversation: receipt.conversation, prompt: receipt.turn?.prompt || undefined } : [];
-    });
+    .map((turn) => ({ ...turn, prompt: db.get<{ prompt: string }>(PROMPT, turn.last)?.prompt || undefined }));
 }
