@@ -121,11 +121,12 @@ export async function amongCode(prepare: Prepare): Promise<Row[]> {
   while (await isPartial(queryFrom(0, 4))) await setTimeout(100);
   let round = 0;
   const onPages = (server: Server) => () => timed(() => search(server, queryFrom(31 * (round++ >> 1), 4)));
-  const meanwhile = { alone: [] as number[], mixed: [] as number[], read: [] as number[] };
+  const meanwhile = { alone: [] as number[], mixed: [] as number[], read: [] as number[], readAlone: [] as number[] };
   const build = await timed(async () => {
     while (await isPartial("createElement")) {
       meanwhile.alone.push(await onPages(alone)());
       meanwhile.mixed.push(await onPages(mixed)());
+      meanwhile.readAlone.push(await timed(() => alone.call("file_read", { path: "notes/0/0.md" })));
       meanwhile.read.push(await timed(() => mixed.call("file_read", { path: "notes/0/0.md" })));
       await setTimeout(200);
     }
@@ -144,7 +145,7 @@ export async function amongCode(prepare: Prepare): Promise<Row[]> {
   });
   return [
     { measure: `The first index of ${code.length} source files, ${megabytes} MB`, unit: "s", ours: build / 1000 },
-    { measure: "A read meanwhile, 95th percentile", unit: "ms", ours: percentile(meanwhile.read, 95) },
+    beside("A read meanwhile, 95th percentile", percentile(meanwhile.read, 95), percentile(meanwhile.readAlone, 95)),
     beside(
       "A query on 1,000 notes meanwhile, median",
       percentile(meanwhile.mixed, 50),

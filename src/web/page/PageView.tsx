@@ -161,7 +161,8 @@ function EditorOverlay({ editor, pane, active, reveal }: ViewProps & { editor: P
   });
   useLayoutEffect(() => takeFocus(), []);
 
-  useEffect(() => {
+  // With the focus, so that typing which starts at once lands on a line that was asked for.
+  useLayoutEffect(() => {
     if (!reveal || revealed.has(reveal)) return;
     revealed.add(reveal);
     showPlace(editor, reveal).catch(showFailure);
