@@ -5,7 +5,7 @@ import { text } from "node:stream/consumers";
 
 export interface Call {
   tool: string;
-  args: object;
+  args: object | string;
   /** One of the client's own tools, not one of ours. */
   builtIn?: boolean;
 }
@@ -37,19 +37,17 @@ function messagesEvents(request: string, id: string, call: Call | undefined): St
   ];
 }
 
+/** Codex's own tools come in three shapes: its search, a patch as plain text, and functions. */
+function itemFor(id: string, { tool, args, builtIn }: Call) {
+  if (tool === "tool_search") return { type: "tool_search_call", call_id: id, execution: "client", arguments: args };
+  if (typeof args === "string") return { type: "custom_tool_call", call_id: id, name: tool, input: args };
+  const namespace = builtIn ? undefined : "mcp__onlythis";
+  return { type: "function_call", call_id: id, namespace, name: tool, arguments: JSON.stringify(args) };
+}
+
 /** OpenAI's Responses API. */
 function responsesEvents(id: string, call: Call | undefined): StreamEvent[] {
-  const item = !call
-    ? { type: "message", role: "assistant", content: [{ type: "output_text", text: "done" }] }
-    : call.builtIn
-      ? { type: `${call.tool}_call`, call_id: id, execution: "client", arguments: call.args }
-      : {
-          type: "function_call",
-          call_id: id,
-          namespace: "mcp__onlythis",
-          name: call.tool,
-          arguments: JSON.stringify(call.args),
-        };
+  const item = call ? itemFor(id, call) : { type: "message", role: "assistant", content: [{ type: "output_text", text: "done" }] };
   return [
     { type: "response.created", response: { id } },
     { type: "response.output_item.done", item },
