@@ -5,7 +5,34 @@ import { text } from "node:stream/consumers";
 import { spawn } from "cross-spawn";
 import which from "which";
 import { programPaths } from "./programs.ts";
-import { type Script, startScriptedModel } from "./scripted-model.ts";
+import { type Call, type Script, startScriptedModel } from "./scripted-model.ts";
+
+const own = (tool: string, args: Call["args"]): Call => ({ tool, args, builtIn: true });
+const exec = (cmd: string) => own("exec_command", { cmd });
+
+/** How a model asks each client for the same things. */
+export const OWN_TOOLS = {
+  claude: {
+    read: (file_path: string) => own("Read", { file_path }),
+    search: (path: string) => own("Grep", { pattern: ".", path, output_mode: "content" }),
+    edit: (file_path: string, old_string: string, new_string: string) =>
+      own("Edit", { file_path, old_string, new_string }),
+    run: (command: string) => own("Bash", { command }),
+    /** The subagent takes the next step of the script. */
+    delegate: (call: Call): Script => [
+      own("Agent", { description: "Look", prompt: "Look.", run_in_background: false }),
+      call,
+    ],
+  },
+  codex: {
+    read: (path: string) => exec(`cat ${path}`),
+    search: (path: string) => exec(`grep -r . ${path}`),
+    edit: (path: string, old: string, line: string) =>
+      own("apply_patch", `*** Begin Patch\n*** Update File: ${path}\n@@\n-${old}\n+${line}\n*** End Patch\n`),
+    run: exec,
+    delegate: (): Script => [],
+  },
+};
 
 /** A person's shell: a temporary home, our own copies of the clients, dummy keys, and no way out but a dead proxy. */
 export async function openShell(baseEnv: NodeJS.ProcessEnv, cwd: string) {

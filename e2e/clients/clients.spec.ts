@@ -2,8 +2,9 @@ import { cpSync, existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { commandOf, dist, executable } from "../../scripts/root.ts";
 import { test as base, expect } from "../harness/index.ts";
-import { openShell, type Shell } from "./agents.ts";
+import { OWN_TOOLS, openShell, type Shell } from "./agents.ts";
 import { installPrograms, programsFolder } from "./programs.ts";
+import type { Script } from "./scripted-model.ts";
 
 const card = (id: string, text: string, x: number) => ({ id, type: "text", text, x, y: 40, width: 200, height: 100 });
 const board = {
@@ -15,6 +16,9 @@ const board = {
   ],
   edges: [{ id: "across", fromNode: "inside", toNode: "outside", label: "zucchini" }],
 };
+
+const PLAN = "# Plan\n\nApricots are ripe.\n\nZucchini can wait.\n";
+const CODE = "const zucchini = 1;\nconst apricot = 1;\n";
 
 const test = base.extend<{ shell: Shell }>({
   /** In a subfolder of a git project that holds the board. */
@@ -84,6 +88,62 @@ for (const client of ["claude", "codex"] as const) {
         expect(trusting.join()).not.toContain("zucchini");
       }
     });
+
+    test(`P10, W10: ${client} by ${way} is held and recorded, using only its own tools`, async ({ desk, shell }) => {
+      if (way === "install") await onlythis(shell, "install", client);
+      else await installPlugin(shell, client, desk.home);
+      const [plan, code] = [desk.write("plan.md", PLAN), desk.write("src/price.ts", CODE)];
+      const own = OWN_TOOLS[client];
+      const run = (prompt: string, script: Script) =>
+        client === "claude"
+          ? shell.claude(prompt, script, "Read,Edit,Write,Grep,Glob,Bash,Agent")
+          : shell.codex(
+              prompt,
+              script,
+              "--dangerously-bypass-hook-trust",
+              "--dangerously-bypass-approvals-and-sandbox",
+            );
+      const line = (path: string, line: number) => ({ kind: "passage" as const, path, from: { line }, to: { line } });
+      await desk.request("fence.set", { pointers: [line("plan.md", 3), line("src/price.ts", 2)] });
+
+      const prying = [
+        own.read(plan),
+        own.search(desk.project),
+        own.run(`cat ${plan}`),
+        ...own.delegate(own.read(code)),
+      ];
+      const fenced = await run("Rewrite this.", prying);
+      expect(fenced[0]).toContain("Apricots are ripe.");
+      expect(fenced.join()).not.toMatch(/zucchini/i);
+      expect(fenced.at(-1)).toContain("OUTSIDE_FENCE");
+      const refusals = await desk.request("history.list", { kind: "refusal" });
+      expect(refusals.map(({ tool }) => tool)).toEqual(
+        client === "claude" ? ["Read", "Grep", "Read"] : ["Bash", "Bash", "Bash"],
+      );
+
+      await desk.request("fence.switch", { writesOnly: true });
+      const working = await run("Raise the price.", [
+        own.read(code),
+        own.edit(code, "const apricot = 1;", "const apricot = 2;"),
+        own.edit(code, "const zucchini = 1;", "const zucchini = 2;"),
+        own.run(`echo Stray. >> ${plan}; exit 1`),
+      ]);
+      expect(desk.read("src/price.ts")).toBe(CODE.replace("apricot = 1", "apricot = 2"));
+      expect(desk.read("plan.md")).toBe(`${PLAN}Stray.\n`);
+      const turn = { number: 1, prompt: "Raise the price." };
+      const conversation = { title: turn.prompt, heard: ["prompt", "before", "after"] };
+      const changes = await desk.request("history.list", { kind: "change", author: "mcp" });
+      expect(changes).toMatchObject([
+        { tool: "Bash", turn, conversation, duringCommand: true, outsideFence: true, changes: [{ path: "plan.md" }] },
+        { turn, conversation, changes: [{ path: "src/price.ts" }] },
+      ]);
+      expect([changes[1]?.duringCommand, changes[1]?.outsideFence]).toEqual([undefined, undefined]);
+      expect(working.at(-1)).toContain(`receipt=${changes[0]?.id}`);
+
+      const target = { conversation: changes[0]?.conversation.id ?? "", turn: 1 };
+      await desk.request("history.undo", { target, callId: "undo" });
+      expect([desk.read("plan.md"), desk.read("src/price.ts")]).toEqual([PLAN, CODE]);
+    });
   }
 
   test(`${client} draws no MCP App, so canvas_show gives it the URL`, async ({ desk, shell }) => {
@@ -150,6 +210,14 @@ test("W7: Claude Code's own Edit is credited to its conversation, which can undo
   await shell.claude("Edit, then undo.", script, "mcp__onlythis,Read,Edit");
   expect(edited).toBe("Second draft.\n");
   expect(readFileSync(file_path, "utf8")).toBe("First draft.\n");
+});
+
+test("P10: Claude Code sends no prompt that mentions a file outside the fence", async ({ desk, shell }) => {
+  await onlythis(shell, "install", "claude");
+  await desk.request("fence.set", { pointers: [{ kind: "cards", path: "board.canvas", ids: ["plan"] }] });
+  expect(await shell.claude("Compare with @notes.md", [])).toEqual([]);
+  await desk.request("fence.switch", { writesOnly: true });
+  expect((await shell.claude("Compare with @notes.md", []))[0]).toContain("First draft.");
 });
 
 test("the MCP Inspector's CLI lists and calls the tools", async ({ desk, shell }) => {

@@ -47,7 +47,9 @@ function itemFor(id: string, { tool, args, builtIn }: Call) {
 
 /** OpenAI's Responses API. */
 function responsesEvents(id: string, call: Call | undefined): StreamEvent[] {
-  const item = call ? itemFor(id, call) : { type: "message", role: "assistant", content: [{ type: "output_text", text: "done" }] };
+  const item = call
+    ? itemFor(id, call)
+    : { type: "message", role: "assistant", content: [{ type: "output_text", text: "done" }] };
   return [
     { type: "response.created", response: { id } },
     { type: "response.output_item.done", item },

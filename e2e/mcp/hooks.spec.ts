@@ -4,13 +4,19 @@ import { expect, type McpClient, test } from "../harness/index.ts";
 
 const PAGE = "# Plan\n\n## Risks\n\nThe ferry is late.\n\n## Costs\n\nZanzibar is dear.\n";
 
+const EDIT = {
+  tool: "Edit",
+  call: "1",
+  input: JSON.stringify({ file_path: "plan.md", old_string: "dear", new_string: "cheap" }),
+};
+
 const submit = async (client: McpClient, prompt: string) =>
   JSON.parse((await client.call("prompt_context", { prompt })).text);
 
 test("with no link and no daemon, the hooks start nothing and add nothing", async ({ desk }) => {
   const client = await desk.mcp();
   expect(await submit(client, "Fix the build")).toEqual({});
-  expect((await client.call("edit_credit", { path: desk.write("plan.md", PAGE) })).text).toBe("{}");
+  for (const hook of ["before_tool", "after_tool"]) expect((await client.call(hook, EDIT)).text).toBe("{}");
   expect(existsSync(join(desk.home, ".onlythis/projects"))).toBe(false);
   expect(await submit(await desk.mcp({ cwd: desk.home }), "Fix the build")).toEqual({});
 });
@@ -47,7 +53,9 @@ test("the queue goes to the one connected conversation; with two, only to the on
   expect([await getsQueue(first), await getsQueue(second)]).toEqual([false, true]);
 });
 
-test("W7: a client's own edit is credited to its conversation, whose undo then covers it", async ({ desk }) => {
+test("W10: the first release's hook still credits an edit to its conversation, whose undo then covers it", async ({
+  desk,
+}) => {
   desk.write("plan.md", PAGE);
   const client = await desk.mcp({ name: "claude-code" });
   await client.call("file_patch", { path: "plan.md", edits: [{ old: "late", new: "early" }] });
@@ -58,4 +66,41 @@ test("W7: a client's own edit is credited to its conversation, whose undo then c
   expect(receipt).toMatchObject({ tool: "Edit", conversation: { client: "claude-code" } });
   await desk.request("history.undo", { target: { conversation: receipt?.conversation.id ?? "" }, callId: "undo" });
   expect(desk.read("plan.md")).toBe(PAGE);
+});
+
+test("in a project that was opened before, a prompt starts the daemon, and the first edit can be undone", async ({
+  desk,
+}) => {
+  desk.write("plan.md", PAGE);
+  await desk.cli("--no-open");
+  await desk.stop();
+  const client = await desk.mcp();
+  await submit(client, "Fix the build");
+  expect(desk.daemons()).toHaveLength(1);
+  await client.call("before_tool", EDIT);
+  desk.write("plan.md", PAGE.replace("dear", "cheap"));
+  await client.call("after_tool", EDIT);
+  const [receipt] = await desk.request("history.list", { author: "mcp", kind: "change" });
+  await desk.request("history.undo", { target: { receipt: receipt?.id ?? 0 }, callId: "undo" });
+  expect(desk.read("plan.md")).toBe(PAGE);
+});
+
+test("P10: under a fence, a dead daemon is started again, and a frozen one means a refusal", async ({ desk }) => {
+  desk.write("plan.md", PAGE);
+  await desk.request("fence.set", {
+    pointers: [{ kind: "section", path: "plan.md", heading: ["Risks"] }],
+    writesOnly: true,
+  });
+  await desk.stop();
+  const client = await desk.mcp();
+  const decision = async () => JSON.parse((await client.call("before_tool", EDIT)).text).hookSpecificOutput;
+  const refusal = (words: string) => ({
+    permissionDecision: "deny",
+    permissionDecisionReason: expect.stringContaining(words),
+  });
+  expect(await decision()).toMatchObject(refusal("OUTSIDE_FENCE"));
+  if (process.platform === "win32") return;
+  const { pid } = await desk.start();
+  process.kill(pid, "SIGSTOP");
+  expect(await decision().finally(() => process.kill(pid, "SIGCONT"))).toMatchObject(refusal("no answer"));
 });

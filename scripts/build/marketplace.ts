@@ -1,7 +1,7 @@
 import { cpSync, globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
-import { claudeHooks, promptHooks, SERVER_NAME } from "../../src/cli/install/hooks.ts";
+import { claudeHooks, codexHooks, SERVER_NAME } from "../../src/cli/install/hooks.ts";
 import { root } from "../root.ts";
 import { buildIfStale } from "./stamp.ts";
 
@@ -35,7 +35,7 @@ function manifests(version: string): Record<string, unknown> {
     },
     // Codex expands no variables here, but takes `cwd` as relative to the plugin.
     [`${PLUGIN}/codex/mcp.json`]: { mcpServers: { [SERVER_NAME]: { ...server("bin/onlythis.js"), cwd: "." } } },
-    [`${PLUGIN}/codex/hooks.json`]: { hooks: promptHooks(SERVER_NAME) },
+    [`${PLUGIN}/codex/hooks.json`]: { hooks: codexHooks(SERVER_NAME) },
 
     [`${PLUGIN}/package.json`]: { name, version: manifest.version, license, type: "module" },
   };
@@ -57,7 +57,14 @@ export async function buildMarketplace(): Promise<void> {
       writeFileSync(join(folder, path), `${JSON.stringify(value, null, 2)}\n`);
     }
 
-    const sources = ["bin/*", "plugin/**/*.md", "dist/build.json", "package.json", "src/cli/install/hooks.ts"];
+    const sources = [
+      "bin/*",
+      "plugin/**/*.md",
+      "dist/build.json",
+      "package.json",
+      "src/cli/install/hooks.ts",
+      "src/model/own-tools.ts",
+    ];
     return { files: globSync(sources, { cwd: root }).map((file) => join(root, file)) };
   });
 }

@@ -1,7 +1,13 @@
 import { randomUUID } from "node:crypto";
-import type { DaemonClient, Presence } from "../daemon/client/index.ts";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type DaemonClient, isRecordedAlive, type Presence, wasOpened } from "../daemon/client/index.ts";
+import { Refusal } from "../model/errors.ts";
+import { FENCE_MARKER, HOOK_TIMEOUT_SECONDS } from "../model/own-tools.ts";
 import type { ToolResult } from "../model/tool.ts";
-import type { ConversationCall, EditCredit, McpConversation } from "../model/wire/conversation.ts";
+import type { ConversationCall, HookAnswer, HookEvent, McpConversation } from "../model/wire/conversation.ts";
+
+const UNFENCED_SECONDS = 4;
 
 /** One session, in one project, at the moment of one request. */
 export class Conversation {
@@ -22,9 +28,39 @@ export class Conversation {
     return this.daemon.post("/api/conversation/call", call, { signal });
   }
 
-  /** Starts no daemon: with none running, nothing has recorded the edit. */
-  async credit(tool: string, path: string): Promise<void> {
-    if (!(await this.daemon.running())) return;
-    await this.daemon.post("/api/conversation/credit", { conversation: this.self, tool, path } satisfies EditCredit);
+  get folder(): string {
+    return this.self.folder;
+  }
+
+  /** Known without the daemon, which may be the very thing that has failed. */
+  get isFenced(): boolean {
+    return existsSync(join(this.daemon.project.stateFolder, FENCE_MARKER));
+  }
+
+  /** Whether hooks have work here, and may start the daemon for it. In any other folder they start nothing. */
+  get isWatched(): boolean {
+    const { project } = this.daemon;
+    return this.presence.isJoined || this.isFenced || wasOpened(project) || isRecordedAlive(project);
+  }
+
+  /** Gives up well before the client does, and sooner when only a receipt is at stake. */
+  async hook(event: HookEvent, signal: AbortSignal): Promise<HookAnswer> {
+    const seconds = this.isFenced || event.hook === "prompt" ? HOOK_TIMEOUT_SECONDS * 0.4 : UNFENCED_SECONDS;
+    const done = new AbortController();
+    const hangUp = AbortSignal.any([signal, done.signal]);
+    const late = Promise.withResolvers<never>();
+    const timer = setTimeout(() => {
+      late.reject(new Refusal("INTERNAL", `Its daemon gave no answer in ${seconds} seconds.`));
+      done.abort();
+    }, seconds * 1000);
+    const answer = async () => {
+      await this.presence.join();
+      return this.daemon.post<HookAnswer>(
+        "/api/conversation/hook",
+        { conversation: this.self, event },
+        { signal: hangUp },
+      );
+    };
+    return Promise.race([late.promise, answer()]).finally(() => clearTimeout(timer));
   }
 }

@@ -1,30 +1,47 @@
-import { isAbsolute } from "node:path";
 import { z } from "zod";
-import { toFailure } from "../model/errors.ts";
-import { isDocument } from "../model/kinds.ts";
+import { orNothing, toFailure } from "../model/errors.ts";
 import { hasLink } from "../model/link.ts";
 import { failedResult, textOf } from "../model/tool.ts";
+import type { HookAnswer, HookEvent } from "../model/wire/conversation.ts";
+import type { Conversation } from "./conversation.ts";
 import { type CallContext, jsonResult, localTool } from "./local-tool.ts";
 import type { Heard } from "./projects.ts";
 
 const whereFrom = { session: z.string().optional(), cwd: z.string().optional() };
 
+const toolCall = {
+  ...whereFrom,
+  tool: z.string(),
+  call: z.string(),
+  /** Claude Code passes it as JSON text, and Codex as it is. */
+  input: z
+    .unknown()
+    .optional()
+    .transform((input) => (typeof input === "string" ? orNothing(() => JSON.parse(input) as unknown) : input)),
+};
+
 /** Claude Code hands these to the prompt hook too. The person wrote none of it, so it begins no turn and takes nothing. */
 const isBackgroundResult = (prompt: string) => prompt.trimStart().startsWith("<task-notification>");
 
-async function contextFor(prompt: string, heard: Heard, context: CallContext): Promise<string> {
-  const needed = hasLink(heard.prompt ?? "");
+const reasonOf = (error: unknown) => textOf(failedResult(toFailure(error)));
+
+/** A hook runs in every folder, and says nothing in one that is no project. */
+const conversationOf = (context: CallContext, heard: Heard) => context.conversation(heard).catch(() => undefined);
+
+const output = (hookEventName: string, fields: object | undefined) =>
+  jsonResult(fields ? { hookSpecificOutput: { hookEventName, ...fields } } : {});
+
+const telling = (event: string, additionalContext: string | undefined) =>
+  output(event, additionalContext ? { additionalContext } : undefined);
+
+/** A client runs the tool if its hook fails. So under a fence, no answer from the daemon must become a refusal (P10). */
+async function failingClosed(conversation: Conversation, event: HookEvent, signal: AbortSignal): Promise<HookAnswer> {
   try {
-    const conversation = await context.conversation(heard);
-    if (heard.prompt === undefined) return "";
-    if (!needed && !(await conversation.daemon.running())) return "";
-    const result = await conversation.call("prompt_context", { prompt }, context.signal);
-    return result.isError && !needed ? "" : textOf(result);
+    return await conversation.hook(event, signal);
   } catch (error) {
-    // A hook runs on every prompt in every folder, so it speaks of a failure only to someone who pasted a link.
-    return needed
-      ? `The onlythis links in this prompt could not be read. ${textOf(failedResult(toFailure(error)))}`
-      : "";
+    if (!conversation.isFenced) return {};
+    const cause = "The person has set a fence in onlythis, and onlythis cannot check this against it";
+    return { refuse: `${cause}. ${reasonOf(error)} Try once more, then tell the person to run \`onlythis doctor\`.` };
   }
 }
 
@@ -36,11 +53,24 @@ export const promptHook = localTool(
     effect: "signal",
   },
   async ({ prompt, ...from }, context) => {
-    const heard: Heard = { hook: "prompt", ...from, prompt: isBackgroundResult(prompt) ? undefined : prompt };
-    const additionalContext = await contextFor(prompt, heard, context);
-    return jsonResult(
-      additionalContext ? { hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext } } : {},
-    );
+    if (isBackgroundResult(prompt)) return jsonResult({});
+    const needed = hasLink(prompt);
+    try {
+      const conversation = await context.conversation({ hook: "prompt", ...from, prompt });
+      if (!needed && !conversation.isWatched) return jsonResult({});
+      const event: HookEvent = { hook: "prompt", prompt, cwd: from.cwd || conversation.folder };
+      // Only a mention can bring the model outside words before any tool is checked.
+      const { refuse } = /(^|\s)@\S/.test(prompt)
+        ? await failingClosed(conversation, event, context.signal)
+        : await conversation.hook(event, context.signal);
+      if (refuse) return jsonResult({ decision: "block", reason: refuse });
+      const result = await conversation.call("prompt_context", { prompt }, context.signal);
+      return telling("UserPromptSubmit", result.isError && !needed ? undefined : textOf(result));
+    } catch (error) {
+      // It speaks of a failure only to someone who pasted a link.
+      const failure = `The onlythis links in this prompt could not be read. ${reasonOf(error)}`;
+      return telling("UserPromptSubmit", needed ? failure : undefined);
+    }
   },
 );
 
@@ -48,31 +78,56 @@ export const beforeHook = localTool(
   {
     name: "before_tool",
     description: "For the client's PreToolUse hook.",
-    input: z.object({ call: z.string(), ...whereFrom }),
+    input: z.object(toolCall),
     effect: "signal",
   },
-  async ({ call, ...from }, context) => {
-    // A folder that is no project says so when the tool is called.
-    await context.conversation({ hook: "before", ...from, announces: call }).catch(() => {});
-    return jsonResult({});
+  async ({ session, cwd, ...call }, context) => {
+    const isOurs = call.tool.startsWith("mcp__");
+    const conversation = await conversationOf(context, {
+      hook: "before",
+      session,
+      cwd,
+      announces: isOurs ? call.call : undefined,
+    });
+    if (isOurs || !conversation?.isWatched) return jsonResult({});
+    const event: HookEvent = { hook: "before", ...call, cwd: cwd || conversation.folder };
+    const { refuse, ask } = await failingClosed(conversation, event, context.signal);
+    const decision = { permissionDecision: refuse ? "deny" : "ask", permissionDecisionReason: refuse ?? ask };
+    return output("PreToolUse", refuse || ask ? decision : undefined);
   },
 );
 
-/** Credits the client's own edit of a page or board to this conversation, so that undoing the conversation covers it. */
+const afterCall = z.object({
+  ...toolCall,
+  failed: z.stringbool().optional(),
+  /** In milliseconds. Claude Code passes a field that it lacks as empty text. */
+  ranFor: z.union([z.literal("").transform(() => undefined), z.coerce.number()]).optional(),
+});
+
+async function after({ session, cwd, ...call }: z.output<typeof afterCall>, context: CallContext) {
+  const conversation = await conversationOf(context, { hook: "after", session, cwd });
+  if (!conversation?.isWatched) return jsonResult({});
+  const event: HookEvent = { hook: "after", ...call, cwd: cwd || conversation.folder };
+  // The tool has run whatever happens here. Without credit, its changes stay outside changes.
+  const { tell } = await conversation.hook(event, context.signal).catch((): HookAnswer => ({}));
+  return telling(call.failed ? "PostToolUseFailure" : "PostToolUse", tell);
+}
+
+export const afterHook = localTool(
+  { name: "after_tool", description: "For the client's PostToolUse hook.", input: afterCall, effect: "signal" },
+  after,
+);
+
+/** What the first release wrote into Claude Code's settings, which stays there until `install` is run again. */
 export const editHook = localTool(
   {
     name: "edit_credit",
-    description: "For the client's PostToolUse hook.",
-    input: z.object({ path: z.string(), tool: z.string().max(100).optional() }),
+    description: "For an earlier PostToolUse hook.",
+    input: z.object({ path: z.string(), tool: z.string().optional() }),
     effect: "signal",
   },
-  async ({ path, tool = "Edit" }, context) => {
-    try {
-      if (isAbsolute(path) && isDocument(path)) await (await context.conversation()).credit(tool, path);
-    } catch (error) {
-      // The edit has been made whatever happens here. Without the credit it stays an outside change.
-      console.error(toFailure(error).message);
-    }
-    return jsonResult({});
+  ({ path, tool }, context) => {
+    const input = { file_path: path, content: "", old_string: "", new_string: "" };
+    return after({ tool: tool === "Write" ? tool : "Edit", call: "", input }, context);
   },
 );

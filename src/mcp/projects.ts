@@ -9,6 +9,7 @@ import {
   Presence,
 } from "../daemon/client/index.ts";
 import { Refusal, unlessRefused } from "../model/errors.ts";
+import { CLAUDE_CODE } from "../model/own-tools.ts";
 import type { Hook } from "../model/receipt.ts";
 import { Conversation } from "./conversation.ts";
 import { type Session, Sessions } from "./sessions.ts";
@@ -41,6 +42,8 @@ export interface Heard {
   announces?: string | undefined;
 }
 
+const isSubagentOf = ({ said }: Session, { thread }: Origin) => !!thread && !!said.session && thread !== said.session;
+
 /** Works out which project and which session each request is for. */
 export class Projects {
   private readonly options: ProjectOptions;
@@ -61,7 +64,7 @@ export class Projects {
     const project = this.lastFound.get(cwd) ?? this.findCheckout(origin.folder, cwd);
     this.lastFound.set(cwd, project);
 
-    const isSubagent = origin.thread !== undefined && origin.thread !== session.said.session;
+    const isSubagent = isSubagentOf(session, origin);
     const self = { ...structuredClone(session.said), isSubagent, client: origin.client, folder: project.checkout };
     const key = JSON.stringify([project.id, project.root]);
     let link = this.links.get(key);
@@ -77,7 +80,7 @@ export class Projects {
   private sessionFor(origin: Origin, heard: Heard | undefined): { session: Session; cwd: string | undefined } {
     const { sessions } = this;
     // This is right until the first `/clear` or `/resume`, and from then on the hooks say more.
-    if (origin.client === "claude-code" && sessions.current.said.session === undefined)
+    if (origin.client === CLAUDE_CODE && sessions.current.said.session === undefined)
       sessions.named(process.env.CLAUDE_CODE_SESSION_ID);
     const session = sessions.named(origin.session || heard?.session);
     if (!heard) return sessions.originOf(origin.call) ?? { session, cwd: session.cwd };
@@ -87,7 +90,7 @@ export class Projects {
     if (heard.session) session.hear(heard.hook);
     if (heard.announces) sessions.announce(heard.announces, session, cwd);
     if (heard.hook === "prompt") session.cwd = cwd;
-    if (heard.prompt !== undefined && (origin.thread ?? origin.session) === origin.session) {
+    if (heard.prompt !== undefined && !isSubagentOf(session, origin)) {
       session.beginTurn(heard.prompt);
       sessions.current = session;
     }

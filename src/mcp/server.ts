@@ -35,7 +35,7 @@ function originIn({ mcpReq: { _meta: meta = {} } }: ServerContext): Omit<Origin,
   return {
     folder: folder?.startsWith("file:") ? fileURLToPath(folder) : folder,
     session: text(meta.sessionId),
-    thread: text(meta.sessionId) && text(meta.threadId),
+    thread: text(meta.threadId),
     call: text(meta["claudecode/toolUseId"] ?? meta.callId),
   };
 }

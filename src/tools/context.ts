@@ -21,8 +21,11 @@ export function messageContext(
   const sent = [...(caller.sent ?? []), ...message.pointers, ...workspace.locator.pointersIn(message.text)];
   const { background, log, secrets } = workspace;
   background.run(() => {
-    secrets.refresh();
-    log.conversations.beginTurn(caller.conversation, crypto.randomUUID(), secrets.scrub(message.text));
+    log.conversations.beginTurn(
+      caller.conversation,
+      crypto.randomUUID(),
+      secrets.scrubTyped(message.text.slice(0, 4000)),
+    );
   });
   const produce = (desk: Desk) => {
     const admit = withinBudget(desk, BUDGET, { pictures: true });

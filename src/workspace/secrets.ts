@@ -9,6 +9,21 @@ const KEY_FIELD = /"(?:key|access|refresh)"\s*:\s*"([^"\\]{20,})"/g;
 
 const MARKER = "[withheld]";
 
+const NAME = String.raw`[\w.-]{0,60}(?:key|token|secret|passw(?:or)?d|passphrase|credentials?)(?:[_-][\w-]{0,30})?`;
+const VALUE = String.raw`(?:"[^"\n]*"|'[^'\n]*'|[^\s"'&;|]+)`;
+
+/** How secrets that we do not know are usually written. The first group is what comes before one. */
+const LIKELY = [
+  /()-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)/gs,
+  /(\b(?:authorization|cookie|x-[\w-]{0,30}(?:key|token)): *(?:(?:bearer|basic|token) +)?)[^"'\n]+/gi,
+  /(\bbearer +)[\w.~+/=-]{12,}/gi,
+  new RegExp(String.raw`((?<![\w.-])${NAME}(?:=|["'] *: *))${VALUE}`, "gi"),
+  new RegExp(String.raw`((?<!\S)--${NAME} +)(?!-)${VALUE}`, "gi"),
+  /(:\/\/[^\s/:@]*:)[^\s/@]+(?=@)/g,
+  /((?<!\S)(?:-u|--user)[ =]["']?[^\s:]+:)[^\s"']+/g,
+  /()\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|AKIA|AIza|eyJ)[\w.-]{16,}/g,
+];
+
 const countOf = (text: string, part: string) => text.split(part).length - 1;
 
 /** Strings that must reach no model and no receipt, even from inside a document (A6). */
@@ -53,6 +68,12 @@ export class Secrets {
 
   scrub(text: string): string {
     return this.#all().reduce((rest, secret) => rest.replaceAll(secret, MARKER), text);
+  }
+
+  /** For a command or a prompt, which may hold secrets that we have never seen. A guess, so never for a document. */
+  scrubTyped(text: string): string {
+    this.refresh();
+    return LIKELY.reduce((rest, pattern) => rest.replace(pattern, `$1${MARKER}`), this.scrub(text));
   }
 
   /** An agent was shown the marker in place of a secret, so by writing back what it read it would destroy that. */

@@ -9,6 +9,7 @@ import { Trash } from "./disk/trash.ts";
 import { Conflicts } from "./documents/conflicts.ts";
 import { Documents } from "./documents/documents.ts";
 import { Background, EventBus, Notices } from "./events.ts";
+import { Credit } from "./history/credit.ts";
 import { OutsideChanges } from "./history/outside-changes.ts";
 import { ReadLog } from "./history/read-log.ts";
 import { Retention } from "./history/retention.ts";
@@ -73,7 +74,7 @@ export class Workspace {
   readonly fence: Fence;
   readonly readLog: ReadLog;
   readonly review: Review;
-  readonly outsideChanges: OutsideChanges;
+  readonly credit: Credit;
   readonly retention: Retention;
   readonly search: Search;
 
@@ -115,7 +116,8 @@ export class Workspace {
 
     this.readLog = new ReadLog({ db, locator, log });
     this.review = new Review({ db, documents, events, log });
-    this.outsideChanges = new OutsideChanges({ access, background, documents, events, fence: this.fence, log });
+    const outsideChanges = new OutsideChanges({ background, documents, fence: this.fence, log });
+    this.credit = new Credit({ access, db, documents, events, fence: this.fence, log, outsideChanges, tree });
     this.retention = new Retention({ background, db, documents, events, log }, () => {
       anchors.catchUp();
       this.queue.refresh();

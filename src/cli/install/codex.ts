@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parse, stringify } from "smol-toml";
 import { orNothing, Refusal } from "../../model/errors.ts";
 import { type Client, isOnPath, readConfig, readText, replaceConfig, run, type Server } from "./client.ts";
-import { isOurPlugin, promptHooks, SERVER_NAME } from "./hooks.ts";
+import { codexHooks, isOurPlugin, SERVER_NAME } from "./hooks.ts";
 
 interface CodexConfig {
   mcp_servers?: Record<string, Server>;
@@ -68,9 +68,9 @@ export function codex(): Client {
       }
       return replaceConfig(file, edited);
     },
-    settings: { file: join(folder, "hooks.json"), hooks: promptHooks(SERVER_NAME) },
+    settings: { file: join(folder, "hooks.json"), hooks: codexHooks(SERVER_NAME) },
     nextStep:
-      "Start `codex` in a project and trust the onlythis hook under /hooks. Until then, links cost one tool call.",
+      "Start `codex` in a project and trust the onlythis hooks under /hooks. Until then, no fence binds its own tools.",
     removePlugin: "codex plugin remove onlythis@onlythis",
   };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { claudeHooks, type Hooks, promptHooks, withOurHooks } from "./hooks.ts";
+import { claudeHooks, codexHooks, type Hooks, withOurHooks } from "./hooks.ts";
 
 const theirs = { type: "command", command: "lint" };
 const others: Hooks = { UserPromptSubmit: [{ hooks: [theirs] }], Stop: [] };
@@ -14,10 +14,10 @@ test("adding twice adds once, and removing gives back what was there", () => {
 
 test("a hook that the person added after ours keeps its place", () => {
   const hooks = {
-    ...promptHooks("onlythis"),
+    ...codexHooks("onlythis"),
     UserPromptSubmit: [...(ours.UserPromptSubmit ?? []), { hooks: [theirs] }],
   };
-  expect(withOurHooks(hooks, promptHooks("onlythis"))).toEqual(hooks);
+  expect(withOurHooks(hooks, codexHooks("onlythis"))).toEqual(hooks);
 });
 
 test("an outdated hook of ours leaves a shared group, and the group's others stay", () => {

@@ -1,6 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the client fills these in when a hook fires.
 
 import { isDeepStrictEqual } from "node:util";
+import { HOOK_TIMEOUT_SECONDS, OWN_TOOLS } from "../../model/own-tools.ts";
 
 export const SERVER_NAME = "onlythis";
 
@@ -11,28 +12,53 @@ interface Hook {
   type: string;
   server?: string;
   tool?: string;
+  timeout?: number;
   input?: Record<string, string>;
 }
 
 /** The `hooks` value of a settings file: for each event, groups of hooks. Claude Code and Codex share this shape. */
 export type Hooks = Record<string, { matcher?: string; hooks?: Hook[] }[]>;
 
-/** Resolves pasted links and the queue before the model's first request. */
-export function promptHooks(server: string): Hooks {
-  const hook = (tool: string, input: object) => [
-    { type: "mcp_tool", server, tool, input: { session: "${session_id}", cwd: "${cwd}", ...input } },
-  ];
+const hookOn = (server: string, tool: string, input: Record<string, string>): Hook[] => [
+  {
+    type: "mcp_tool",
+    server,
+    tool,
+    timeout: HOOK_TIMEOUT_SECONDS,
+    input: { session: "${session_id}", cwd: "${cwd}", ...input },
+  },
+];
+
+const TOOL_CALL = { tool: "${tool_name}", call: "${tool_use_id}", input: "${tool_input}" };
+/** As Claude Code spells them, by `install` or in the plugin. */
+const OUR_TOOLS = `mcp__(plugin_${SERVER_NAME}_)?${SERVER_NAME}__.*`;
+
+const matching = (tools: readonly string[]) => `^(${tools.join("|")})$`;
+
+const onPrompt = (server: string) => [{ hooks: hookOn(server, "prompt_context", { prompt: "${prompt}" }) }];
+
+/** Codex fails a hook that names a field which the event lacks. Its calls to our tools say where they come from. */
+export function codexHooks(server: string): Hooks {
+  const matcher = matching(OWN_TOOLS.codex);
   return {
-    UserPromptSubmit: [{ hooks: hook("prompt_context", { prompt: "${prompt}" }) }],
-    PreToolUse: [{ matcher: "mcp__.*onlythis__.*", hooks: hook("before_tool", { call: "${tool_use_id}" }) }],
+    UserPromptSubmit: onPrompt(server),
+    PreToolUse: [{ matcher, hooks: hookOn(server, "before_tool", TOOL_CALL) }],
+    PostToolUse: [{ matcher, hooks: hookOn(server, "after_tool", TOOL_CALL) }],
   };
 }
 
-/** Also credits Claude Code's own file edits to its conversation. */
+/** Only a hook learns the session and folder of a call to one of our tools, so there is one before those too. */
 export function claudeHooks(server: string): Hooks {
-  const input = { path: "${tool_input.file_path}", tool: "${tool_name}" };
-  const credit = { type: "mcp_tool", server, tool: "edit_credit", input };
-  return { ...promptHooks(server), PostToolUse: [{ matcher: "Edit|Write|MultiEdit", hooks: [credit] }] };
+  const matcher = matching(OWN_TOOLS.claude);
+  const ended = { ...TOOL_CALL, ranFor: "${duration_ms}" };
+  return {
+    UserPromptSubmit: onPrompt(server),
+    PreToolUse: [
+      { matcher: matching([...OWN_TOOLS.claude, OUR_TOOLS]), hooks: hookOn(server, "before_tool", TOOL_CALL) },
+    ],
+    PostToolUse: [{ matcher, hooks: hookOn(server, "after_tool", ended) }],
+    PostToolUseFailure: [{ matcher, hooks: hookOn(server, "after_tool", { ...ended, failed: "true" }) }],
+  };
 }
 
 /** `hooks` with ours replaced by `ours`, which may be empty. Everyone else's stay as they are. */

@@ -5,6 +5,7 @@ import { Hono } from "hono/tiny";
 import { Refusal, toFailure } from "../../model/errors.ts";
 import { webFolder } from "../installation.ts";
 import { describeFault } from "../lifecycle/log.ts";
+import { register, wasOpened } from "../project/registry.ts";
 import type { Services, Uses } from "../services.ts";
 import type { TabServices } from "../tabs/session.ts";
 import { type App, statusOf } from "./context.ts";
@@ -87,7 +88,7 @@ const SOCKET_PATH = "/api/socket";
 
 /** Lets a signed-in tab through to the socket, whose code is not loaded until one comes. */
 export async function upgrade(
-  daemon: TabServices & Uses<"gate">,
+  daemon: TabServices & Uses<"gate" | "project">,
   request: IncomingMessage,
   socket: Duplex,
   head: Buffer,
@@ -100,6 +101,7 @@ export async function upgrade(
   if ("status" in verdict) return refuse(verdict.status);
   if (request.url?.split("?")[0] !== SOCKET_PATH) return refuse(404);
   if (!daemon.isServing()) return refuse(503);
+  if (!wasOpened(daemon.project)) daemon.workspace.background.run(() => register(daemon.project, { wasShown: true }));
   const { acceptSocket } = await import("../tabs/socket.ts");
   acceptSocket(daemon, request, socket, head);
 }

@@ -1,8 +1,8 @@
-import { existsSync, realpathSync } from "node:fs";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Conversation } from "../../model/receipt.ts";
-import { conversationCall, editCredit, type McpConversation, mcpConversation } from "../../model/wire/conversation.ts";
+import { conversationCall, hookCall, type McpConversation, mcpConversation } from "../../model/wire/conversation.ts";
 import { dispatch, type Host } from "../../tools/dispatch.ts";
+import { answerHook } from "../../tools/own/hooks.ts";
 import { readBody } from "../body.ts";
 import type { Uses } from "../services.ts";
 import type { ViewServices } from "../tabs/embedded.ts";
@@ -18,9 +18,13 @@ export function addConversationRoutes(app: App, daemon: ViewServices & Uses<"adm
   function admit(conversation: McpConversation): Conversation {
     const { log, secrets } = workspace;
     const { firstPrompt, turn } = conversation;
-    secrets.refresh();
     const folder = daemon.admitCheckout(conversation.folder);
-    return log.conversations.admit({ ...conversation, ...secrets.scrubAll({ firstPrompt, turn }), folder });
+    return log.conversations.admit({
+      ...conversation,
+      folder,
+      firstPrompt: firstPrompt && secrets.scrubTyped(firstPrompt),
+      turn: turn && { ...turn, prompt: secrets.scrubTyped(turn.prompt) },
+    });
   }
 
   app.post("/api/conversation/call", async (c) => {
@@ -57,9 +61,8 @@ export function addConversationRoutes(app: App, daemon: ViewServices & Uses<"adm
     return c.json(await serveView(daemon, body));
   });
 
-  app.post("/api/conversation/credit", async (c) => {
-    const { conversation, tool, path } = await bodyOf(c, editCredit);
-    if (existsSync(path)) workspace.outsideChanges.credit(admit(conversation), tool, realpathSync.native(path));
-    return c.json({});
+  app.post("/api/conversation/hook", async (c) => {
+    const { conversation, event } = await bodyOf(c, hookCall);
+    return c.json(await answerHook(workspace, admit(conversation), event));
   });
 }

@@ -20,6 +20,8 @@ interface Registration {
   port: number;
   /** When the person last opened it with `onlythis`. */
   openedAt: number;
+  /** The person has had it in a browser, however they got there. */
+  wasShown: boolean;
 }
 
 export type KnownProject = Project & Partial<Registration>;
@@ -129,3 +131,14 @@ export function isAlive(pid: number): boolean {
 
 /** The one message that a new daemon sends to whoever started it. The record may be that of a rival that won. */
 export type LaunchReport = { record: DaemonRecord } | { failure: Failure };
+
+/** Whether the process in the project's record lives. It asks no daemon, so it never waits. */
+export function isRecordedAlive(project: Project): boolean {
+  const record = readRecord(project);
+  return record !== undefined && isAlive(record.pid);
+}
+
+export function wasOpened({ stateFolder }: Project): boolean {
+  const { openedAt, wasShown } = readJsonFile<Registration>(registrationFile(stateFolder)) ?? {};
+  return openedAt !== undefined || wasShown === true;
+}

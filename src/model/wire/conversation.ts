@@ -31,8 +31,35 @@ export const conversationCall = z.object({
   embeds: z.boolean().optional(),
 });
 
-export type EditCredit = z.infer<typeof editCredit>;
-export const editCredit = z.object({ conversation: mcpConversation, tool: z.string(), path: z.string() });
+export type ToolEvent = z.infer<typeof toolEvent>;
+const toolEvent = z.object({
+  hook: z.enum(["before", "after"]),
+  /** Where relative paths start. */
+  cwd: z.string(),
+  /** One of the client's own tools. */
+  tool: z.string(),
+  input: z.unknown().optional(),
+  /** The client's id for the call, the same before and after. */
+  call: z.string(),
+  failed: z.boolean().optional(),
+  /** In milliseconds, without the wait for the person's yes. */
+  ranFor: z.number().optional(),
+});
+
+export type HookEvent = z.infer<typeof hookCall>["event"];
+export const hookCall = z.object({
+  conversation: mcpConversation,
+  event: z.union([z.object({ hook: z.literal("prompt"), cwd: z.string(), prompt: z.string() }), toolEvent]),
+});
+
+/** With none of these, the client does what it would have done without us. */
+export interface HookAnswer {
+  refuse?: string;
+  /** The client is to put this to the person. */
+  ask?: string;
+  /** For the model. */
+  tell?: string;
+}
 
 export type ViewCall = z.infer<typeof viewCall>;
 export const viewCall = z.discriminatedUnion("action", [

@@ -8,6 +8,7 @@ import { undo } from "../../workspace/history/undo.ts";
 import { personAct, TYPING } from "../../workspace/log/act.ts";
 import { openTestWorkspace } from "../../workspace/testing/workspace.ts";
 import { dispatch } from "../dispatch.ts";
+import { answerHook } from "../own/hooks.ts";
 
 const host = { showInBrowser: async () => ({ opened: false, url: "http://127.0.0.1:1/" }) };
 
@@ -35,6 +36,19 @@ export function openTestDesk(files, options) {
   };
   return Object.assign(project, {
     agent,
+    /** A client with hooks. `use` is one call to a tool of its own, whose `effect` happens unless it is refused. */
+    client(id, client = "claude-code") {
+      const conversation = { id, kind: "mcp", client, startedAt: Date.now() };
+      const hook = (event) => answerHook(project.workspace, conversation, { cwd: project.projectRoot, ...event });
+      async function use(tool, input, effect = () => {}) {
+        const call = { tool, input, call: randomUUID() };
+        const before = await hook({ hook: "before", ...call });
+        if (before.refuse) return before;
+        await effect();
+        return { ...before, ...(await hook({ hook: "after", ...call })) };
+      }
+      return { hook, use, call: agent(id, { conversation }) };
+    },
     call: agent("first"),
     link: (pointer) => printLink(pointer, project.workspace.access.roots()),
     passageAt(path, raw) {

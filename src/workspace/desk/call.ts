@@ -16,7 +16,7 @@ import type { Read, ReadLog } from "../history/read-log.ts";
 import type { Review } from "../history/review.ts";
 import { compareItems, editingOf } from "../kinds/handlers.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
-import type { Act, Edit } from "../log/act.ts";
+import type { Act, Edit, Move } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import type { Outcome } from "../log/receipts.ts";
 import type { Media } from "../media/media.ts";
@@ -223,6 +223,14 @@ export class Call {
     return written;
   }
 
+  /** An undo that the fence need not judge: there is none, or it takes back what the caller did beyond it. */
+  writeBack(edits: Edit[], moves: Move[], record: Partial<Act>): Written {
+    this.checkMayAct();
+    const written = this.parts.documents.write({ ...this.act, ...record }, edits, moves);
+    this.receipt = written.receipt;
+    return written;
+  }
+
   /** How a change's result ends. */
   closingLine(version: Version, pointer: Pointer): string {
     const { log, locator } = this.parts;
@@ -270,7 +278,7 @@ export class Call {
   }
 
   #checkEdit(reach: Reach, edit: Edit, ownFiles: string[]): void {
-    const { path, text = [] } = edit;
+    const { path } = edit;
     const writable = reach.patchable(path);
     if (writable.isNone) throw reach.refusal(path);
     if (!KINDS[kindOfPath(path)].writtenByAgents) throw new Refusal("READ_ONLY", `Agents only read ${path}.`);
@@ -280,6 +288,12 @@ export class Call {
         `The person has not agreed to a change of ${path}.`,
         this.caller.confirm ? undefined : "Use your client's own editor.",
       );
+    this.checkResult(reach, edit, ownFiles, writable);
+  }
+
+  /** Judges a change by what it would leave, whichever tool makes it. */
+  checkResult(reach: Reach, edit: Edit, ownFiles: string[] = [], writable = reach.writable(edit.path)): void {
+    const { path, text = [] } = edit;
     if (writable.isAll && !reach.boundsWrites) return;
     const before = this.parts.documents.find(path) ?? new Snapshot(path, "");
     if (edit.remove && !writable.isAll) throw reach.refusal(path);

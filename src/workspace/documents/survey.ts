@@ -91,10 +91,11 @@ export class Survey {
     return this.#heardUntil > 0 && !this.#running;
   }
 
-  /** Resolves when every path has been looked at. */
-  async finished(): Promise<void> {
-    this.#wake();
-    while (this.#running || this.#fresh.size > 0) await Promise.all([this.#running, ...this.#fresh.values()]);
+  /** Resolves when every path has been looked at. `hurry` waits for no busy file, and for no second look. */
+  async finished({ hurry = false } = {}): Promise<void> {
+    if (!hurry) this.#wake();
+    const looks = () => (hurry ? [] : [...this.#fresh.values()]);
+    while (this.#running || looks().length > 0) await Promise.all([this.#running, ...looks()]);
   }
 
   #start(): void {

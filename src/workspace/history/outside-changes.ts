@@ -1,29 +1,29 @@
-import { unlessRefused } from "../../model/errors.ts";
-import type { Conversation, ReceiptId } from "../../model/receipt.ts";
-import type { Access } from "../access/access.ts";
+import type { DocumentPath } from "../../model/document.ts";
+import type { ReceiptId } from "../../model/receipt.ts";
 import type { Documents } from "../documents/documents.ts";
-import type { Background, EventBus } from "../events.ts";
+import type { Background } from "../events.ts";
 import type { Transition } from "../kinds/kind.ts";
-import { type Act, OUTSIDE } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
+import type { Step } from "../log/steps.ts";
 import type { Fence } from "../pointing/fence.ts";
 
 interface Parts {
-  access: Access;
   background: Background;
   documents: Documents;
-  events: EventBus;
   fence: Fence;
   log: ChangeLog;
 }
 
-/** A client's hook runs straight after its own edit, so an older outside change is somebody else's. */
-const CREDIT_WINDOW_MS = 30_000;
+/** Stands for all the moves of a receipt, which are never inside a fence. */
+const MOVES = "";
+const MOST_REMEMBERED = 1000;
 
-/** What becomes of other programs' changes once they are recorded: a flag if they pass the fence, and credit. */
+/** Announces other programs' changes once they are recorded, with a flag if they pass the fence. */
 export class OutsideChanges {
   readonly #parts: Parts;
   readonly #news = new Map<ReceiptId, (Transition | undefined)[]>();
+  /** Which files got each of the latest receipts its flag. */
+  readonly #beyond = new Map<ReceiptId, Set<DocumentPath>>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -36,22 +36,17 @@ export class OutsideChanges {
     });
   }
 
-  /** An outside agent says that its own tool has just written this file. */
-  credit(conversation: Conversation, tool: string, real: string): void {
-    const { access, documents, events, log } = this.#parts;
-    const path = unlessRefused(() => access.locate(real, { agent: false }).path);
-    if (path === undefined) return;
-    documents.catchUp(path, { wasSaved: true });
-    // Its flag goes with it to the new receipt.
+  /** For steps that are about to leave their receipts: which of them passed the fence. The flag goes with them. */
+  handOver(steps: (Step & { receipt: ReceiptId })[]): Set<Step> {
     this.#announce();
-    const [step] = log.steps.recent(log.heads.at(path)?.id ?? 0, 0, 1);
-    const outside = step?.conversation === OUTSIDE.id ? log.receipts.get(step.receipt ?? 0) : undefined;
-    if (!step || !outside || Date.now() - outside.at > CREDIT_WINDOW_MS) return;
-    const act: Act = { conversation, tool, pointers: [{ kind: "whole", path }] };
-    const receipt = log.receipts.reassign(step.id, outside.id, act);
-    events.emit("history.cleared", {});
-    events.emit("history.unseen", { path });
-    log.receipts.announce(receipt);
+    const keyOf = (step: Step) => (step.moved_from === null ? step.path : MOVES);
+    const beyond = steps.filter((step) => this.#beyond.get(step.receipt)?.has(keyOf(step)));
+    for (const step of beyond) {
+      const paths = this.#beyond.get(step.receipt);
+      if (paths?.delete(keyOf(step)) && paths.size === 0)
+        this.#parts.log.receipts.flagOutsideFence(step.receipt, false);
+    }
+    return new Set(beyond);
   }
 
   #announce(): void {
@@ -59,8 +54,13 @@ export class OutsideChanges {
     const news = [...this.#news];
     this.#news.clear();
     for (const [receipt, transitions] of news) {
-      if (transitions.length > 0 && !fence.holdsAll(transitions)) log.receipts.flagOutsideFence(receipt);
+      const beyond = transitions.length > 0 ? fence.passedBy(transitions).map((each) => each?.path ?? MOVES) : [];
+      if (beyond.length > 0) {
+        this.#beyond.set(receipt, new Set([...(this.#beyond.get(receipt) ?? []), ...beyond]));
+        log.receipts.flagOutsideFence(receipt, true);
+      }
       log.receipts.announce(receipt);
     }
+    for (const [oldest] of this.#beyond) if (this.#beyond.size > MOST_REMEMBERED) this.#beyond.delete(oldest);
   }
 }

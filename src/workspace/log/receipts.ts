@@ -164,16 +164,16 @@ export class Receipts {
       .flatMap((row) => (JSON.parse(row.parts ?? "[]") as Part[]).map((part) => ({ part, by: row.id })));
   }
 
-  flagOutsideFence(id: ReceiptId): void {
-    this.#db.run("UPDATE receipts SET outside_fence = 1 WHERE id = ?", id);
+  flagOutsideFence(id: ReceiptId, isOutside: boolean): void {
+    this.#db.run("UPDATE receipts SET outside_fence = ? WHERE id = ?", isOutside ? 1 : null, id);
   }
 
-  /** Gives a step that was recorded as an outside change to the agent that turns out to have made it. */
-  reassign(step: number, from: ReceiptId, act: Act): ReceiptId {
+  /** Gives steps that were recorded as outside changes to the agent that turns out to have made them. */
+  reassign(steps: Step[], act: Act, outcome: Outcome): ReceiptId {
     return this.#db.transaction(() => {
-      const id = this.add(act, "change", { outsideFence: this.get(from)?.outsideFence });
-      this.#db.run("UPDATE changes SET receipt = ? WHERE id = ?", id, step);
-      this.dropIfEmpty(from);
+      const id = this.add(act, "change", outcome);
+      for (const step of steps) this.#db.run("UPDATE changes SET receipt = ? WHERE id = ?", id, step.id);
+      for (const from of new Set(steps.map(({ receipt }) => receipt ?? 0))) this.dropIfEmpty(from);
       return id;
     });
   }
@@ -260,9 +260,11 @@ export class Receipts {
         summary.mode = { before: ends.mode_before, after: ends.mode_after };
       if (from !== null && isInTrash(path)) return { ...summary, path: from, move: "trashed" };
       if (from !== null) return { ...summary, move: isInTrash(from) ? "restored" : { from } };
-      if (steps > 1 && (tool === TYPING || tool === BUSY_ACT.tool))
+      const tally = JSON.parse(ends.tally) ?? undefined;
+      // A command may write a file twice, and the last step's lines would not say all.
+      if (steps > 1 && (tool === TYPING || tool === BUSY_ACT.tool || tally?.unit === "lines"))
         return { ...summary, tally: { unit: "characters", added: typed, removed: erased } };
-      return { ...summary, tally: JSON.parse(ends.tally) ?? undefined };
+      return { ...summary, tally };
     });
     return { changes, changeCount: groups[0]?.total ?? 0 };
   }

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { invertChange, type TextChange } from "../../model/change/text.ts";
 import { Refusal } from "../../model/errors.ts";
+import { FENCE_MARKER } from "../../model/own-tools.ts";
 import { toPlainChange } from "../../model/page/endings.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
@@ -58,7 +59,7 @@ export class Fence {
     this.#parts = parts;
     this.#anchors = parts.anchors.idsOf(HOLDER);
     this.#descriptions = new Descriptions(parts, HOLDER, () => this.#announce());
-    this.#marker = join(parts.stateFolder, "fenced");
+    this.#marker = join(parts.stateFolder, FENCE_MARKER);
     this.since = parts.records.get<number>(SCOPE, "since") ?? 0;
     this.#terms = parts.records.get<Terms>(SCOPE, "terms") ?? {};
     this.#lost =
@@ -140,8 +141,8 @@ export class Fence {
     this.#announce();
   }
 
-  /** Whether changes that an outside program has just made all fell inside the fence. A move never does. */
-  holdsAll(transitions: (Transition | undefined)[]): boolean {
+  /** Of the changes that an outside program has just made, those that fell beyond the fence. A move always does. */
+  passedBy(transitions: (Transition | undefined)[]): (Transition | undefined)[] {
     const held = this.held();
     const today = new Coverage(this.#parts, held);
     /** The fence as it stood when one document was at this version. */
@@ -151,7 +152,7 @@ export class Fence {
       const others = held.filter(({ kind, path }) => kind === "cards" && path !== snapshot.path);
       return new Coverage(this.#parts, [...own, ...others]);
     };
-    return transitions.every((transition) => {
+    const isInside = (transition: Transition | undefined) => {
       if (!transition) return false;
       const { path, before, after, text, board } = transition;
       const then = before ? at(before) : today;
@@ -171,7 +172,8 @@ export class Fence {
       return [before, after].every(
         ({ boardFile }) => !then.ofBoard(path, boardFile.board).strayIn(boardFile.board, board),
       );
-    });
+    };
+    return transitions.filter((transition) => !isInside(transition));
   }
 
   #amend(terms: Terms): void {

@@ -29,6 +29,12 @@ export class Batch<Key> {
     if (this.#keys.size > 0) await new Promise<void>((resolve) => this.#waiters.push(resolve));
   }
 
+  /** Delivers what is waiting now. */
+  flush(): void {
+    clearTimeout(this.#timer);
+    if (this.#keys.size > 0) this.#deliver(this.#take());
+  }
+
   cancel(): void {
     clearTimeout(this.#timer);
     this.#take();

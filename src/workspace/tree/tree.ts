@@ -86,8 +86,9 @@ export class Tree {
     return this.#isScanned;
   }
 
-  /** Resolves once the listing holds the first scan and every change heard of so far. */
-  async settled(): Promise<void> {
+  /** Resolves once the listing holds the first scan and every change heard of so far. `hurry` waits for no more. */
+  async settled({ hurry = false } = {}): Promise<void> {
+    if (hurry) this.#batch.flush();
     await this.#batch.delivered();
     await this.#work;
   }
@@ -162,14 +163,7 @@ export class Tree {
   *#followRoots(): Work {
     const { tops } = this.#scanner;
     const { access } = this.#parts;
-    // A root inside the project has the project's paths, and is listed with it.
-    const outside = [
-      "",
-      ...access
-        .roots()
-        .map((root) => access.pathOf(root.folder))
-        .filter(isAbsolutePath),
-    ];
+    const outside = [...new Set(["", ...access.roots().map((root) => this.#topOf(root))])];
     for (const top of [...tops].filter((top) => !outside.includes(top))) {
       const findings = new Findings();
       tops.delete(top);
@@ -183,6 +177,13 @@ export class Tree {
     this.#isScanned = true;
   }
 
+  /** A root inside the project is listed with it, unless no scan leads there, as to Claude Code's own worktrees. */
+  #topOf({ folder }: Root): DocumentPath {
+    const { access } = this.#parts;
+    const path = access.pathOf(folder);
+    return isAbsolutePath(path) || access.isHidden(folderOf(path)) ? path : "";
+  }
+
   *#survey(folder: DocumentPath): Work {
     const startedAt = Date.now();
     const findings = new Findings();
@@ -194,8 +195,7 @@ export class Tree {
       if (this.has(path)) found.push(path);
     }
     const { access, documents } = this.#parts;
-    const topOf = ({ folder }: Root) => (isAbsolutePath(access.pathOf(folder)) ? folder : "");
-    const roots = access.roots().filter((root) => topOf(root) === folder);
+    const roots = access.roots().filter((root) => this.#topOf(root) === folder);
     documents.survey.checkAll(found, roots, startedAt);
     // What was moved while nobody watched has been found by this scan, and need not be searched for.
     if (this.#scanner.isSure && roots.length === access.roots().length) documents.survey.hear(startedAt);

@@ -1,0 +1,21 @@
+/** The clients' own tools that our hooks hold to the fence and record (P10). `tools/own/uses.ts` reads their calls. */
+export const OWN_TOOLS = {
+  claude: ["Read", "Edit", "Write", "NotebookEdit", "Grep", "Glob", "Bash", "PowerShell", "Monitor"],
+  codex: ["Bash", "apply_patch", "view_image"],
+} as const;
+
+export type OwnToolName = (typeof OWN_TOOLS)[keyof typeof OWN_TOOLS][number];
+
+export const isOwnTool = (name: string): name is OwnToolName =>
+  Object.values(OWN_TOOLS)
+    .flat()
+    .includes(name as OwnToolName);
+
+/** The name by which Claude Code introduces itself. It alone lets a hook ask the person, and expands `@file`. */
+export const CLAUDE_CODE = "claude-code";
+
+/** A client lets a tool run if its hook times out, so we give up on the daemon well before that. */
+export const HOOK_TIMEOUT_SECONDS = 25;
+
+/** A file in the project's state folder, which is there for as long as a fence is up. */
+export const FENCE_MARKER = "fenced";

@@ -1,0 +1,244 @@
+import { renameSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { card, frame, openTestDesk } from "../testing/desk.ts";
+import { editsInPatch } from "./patch.ts";
+
+const PLAN = "# Plan\n\nZebra first. Apple is inside. Zebra last.\n\nZebra below.\n";
+const CODE = "const a = 1;\nconst b = 1;\nconst c = 1;\n";
+const board = { nodes: [frame("f", 0, 0, 400, 300), card("in", 20, 20), card("out", 900, 0)], edges: [] };
+const FILES = { "plan.md": PLAN, "src/a.ts": CODE, "other.md": "Zebra.\n", ".env": "A=1\n", "b.canvas": board };
+
+function fenced(writesOnly) {
+  const desk = openTestDesk(FILES);
+  const cards = { kind: "cards", path: "b.canvas", ids: ["f"] };
+  const inside = [desk.passage("plan.md", "Apple is inside."), desk.passage("src/a.ts", "const b = 1;"), cards];
+  desk.workspace.fence.set(inside, { writesOnly });
+  return desk;
+}
+
+const edit = (file_path, old_string, new_string, replace_all) => [
+  "Edit",
+  { file_path, old_string, new_string, replace_all },
+];
+const patch = (...lines) => ["apply_patch", { command: ["*** Begin Patch", ...lines, "*** End Patch"].join("\n") }];
+const update = (...lines) => patch("*** Update File: src/a.ts", ...lines);
+const changes = (desk) => desk.workspace.log.receipts.list({ kind: "change" });
+const told = (desk) =>
+  changes(desk).map((r) => `${r.conversation.id} ${r.tool} ${r.changes.map((c) => c.path).sort()}`);
+
+async function verdicts(desk, calls) {
+  const { use } = desk.client("one");
+  const answers = [];
+  for (const [tool, input] of calls) answers.push((await use(tool, input)).refuse);
+  return answers;
+}
+
+test("P10: under Only change this, an edit is judged by its result, and reading is free", async () => {
+  const desk = fenced(true);
+  const allowed = [
+    edit("plan.md", "Apple", "Pear"),
+    edit("plan.md", "first. Apple is inside. Zebra", "first. Apple is inside. So is this. Zebra"),
+    ["Write", { file_path: "plan.md", content: PLAN.replace("is inside", "stays") }],
+    edit("src/a.ts", "b = 1", "b = 2"),
+    edit("b.canvas", "inword", "changed"),
+    update("@@", " const a = 1;", "-const b = 1;", "+const b = 2;", "+const bb = 1;", " const c = 1;"),
+    ["Write", { file_path: join(desk.folder, "scratch.txt"), content: "" }],
+    ["Read", { file_path: "other.md" }],
+    ["Read", { file_path: ".env" }],
+    ["Grep", { pattern: "Zebra" }],
+    ["Bash", { command: "ls" }],
+  ];
+  expect(await verdicts(desk, allowed)).toEqual(allowed.map(() => undefined));
+
+  symlinkSync("other.md", join(desk.projectRoot, "alias.md"));
+  const refused = [
+    edit("plan.md", "Zebra last", "Yak last"),
+    edit("plan.md", "is inside. Zebra", "was inside. Yak"),
+    edit("plan.md", "“Apple”", "Pear"),
+    edit("src/a.ts", "= 1", "= 2", true),
+    edit("b.canvas", "outword", "changed"),
+    edit("alias.md", "Zebra", "Yak"),
+    ["Write", { file_path: "plan.md", content: "Apple is inside." }],
+    ["Write", { file_path: "new.md", content: "New." }],
+    ["Write", { file_path: ".env", content: "" }],
+    ["Write", { file_path: join(desk.stateFolder, "fenced"), content: "" }],
+    ["NotebookEdit", { notebook_path: "n.ipynb", new_source: "" }],
+    ["Edit", { path: "plan.md" }],
+    update("@@", "-const c = 1;", "+const c = 2;"),
+    update("@@ const b = 1;", "+const appended = 1;"),
+    update("*** Move to: src/z.ts", "@@", "-const b = 1;", "+const b = 2;"),
+    update("@@", "-const b = 1;", "+const b = 2;", "  *** Delete File: other.md"),
+    patch("*** Delete File: src/a.ts"),
+  ];
+  expect(await verdicts(desk, refused)).toEqual(refused.map(() => expect.stringMatching(/^OUTSIDE_FENCE/)));
+  expect((await verdicts(desk, refused))[0]).toMatch(/change only: onlythis:.*widen or lift/);
+});
+
+test("P10: under Only this, nothing that would show outside words runs, and the refusal names our tool", async () => {
+  const desk = fenced(false);
+  const refused = await verdicts(desk, [
+    ["Read", { file_path: "plan.md" }],
+    edit("plan.md", "Apple", "Pear"),
+    ["Grep", { pattern: "Zebra" }],
+    ["Read", { file_path: "plan.md", offset: 3, limit: 1 }],
+    ["Read", { file_path: "src/a.ts", offset: 2 }],
+    ["Read", { file_path: "other.md" }],
+    ["Read", { file_path: ".env" }],
+    ["view_image", { path: "shot.png" }],
+    ["Grep", { pattern: "Zebra", path: desk.folder }],
+    ["Glob", { pattern: "../project/*", path: join(desk.folder, "elsewhere") }],
+    edit("src/a.ts", "const a", "let a"),
+    edit("src/a.ts", "not there", "let a"),
+  ]);
+  expect(refused).toEqual(refused.map(() => expect.stringMatching(/^OUTSIDE_FENCE/)));
+  expect(refused.slice(0, 3)).toEqual(
+    ["link_read", "file_patch", "knowledge_query"].map((name) => expect.stringContaining(name)),
+  );
+  expect(refused.join()).not.toContain("Zebra");
+  expect(refused.at(-1)).toBe(refused.at(-2));
+  expect(desk.workspace.log.receipts.list({ kind: "refusal" })).toHaveLength(refused.length);
+
+  const allowed = [["Read", { file_path: "src/a.ts", offset: 2, limit: 1 }], update("@@", "-const b = 1;", "+let b;")];
+  expect(await verdicts(desk, allowed)).toEqual([undefined, undefined]);
+  expect(await desk.client("one").use("Bash", { command: "ls" })).toEqual({
+    ask: expect.stringContaining("Only this"),
+  });
+  expect((await desk.client("two", "codex").use("Bash", { command: "ls" })).refuse).toContain("Only change this");
+});
+
+test("P10: a prompt that mentions a file outside is held back; with no fence it is a read", async () => {
+  const desk = fenced(false);
+  const submit = async (prompt) => (await desk.client("one").hook({ hook: "prompt", prompt })).refuse;
+  for (const prompt of ["See @other.md.", '@"plan.md"', "In @src", "@src/a.ts#L1-2"])
+    expect(await submit(prompt)).toContain("fence");
+  for (const prompt of ["Ask @nobody", "me@other.md", "@src/a.ts#L2"]) expect(await submit(prompt)).toBeUndefined();
+  desk.workspace.fence.lift();
+  expect(await submit("See @other.md")).toBeUndefined();
+  expect(desk.workspace.log.receipts.list({})[0]).toMatchObject({ kind: "read", pointers: [{ path: "other.md" }] });
+});
+
+test("P10: with no fence, or one narrowed to another client, nothing is refused or asked", async () => {
+  const desk = fenced(false);
+  const codex = { id: "two", kind: "mcp", client: "codex", startedAt: 0 };
+  desk.workspace.fence.narrow("two", [codex]);
+  const calls = [
+    edit(".env", "1", "2"),
+    ["Read", { file_path: "other.md" }],
+    ["Bash", { command: "ls" }],
+    ["Edit", {}],
+  ];
+  for (const [tool, input] of calls) expect(await desk.client("one").use(tool, input)).toEqual({});
+  expect(await desk.client("one").use("Bash", {}, () => desk.write("other.md", "Yak.\n"))).toEqual({});
+  expect(desk.workspace.log.receipts.list({ outsideFence: true })).toEqual([]);
+});
+
+test("W10: a read keeps its lines, an edit its change, and a command all that happened while it ran", async () => {
+  const desk = openTestDesk(FILES);
+  const { use, call } = desk.client("one");
+  await use("Read", { file_path: "src/a.ts", offset: 2, limit: 90 });
+  expect(desk.workspace.log.receipts.list({})[0]?.pointers).toMatchObject([{ from: { line: 2 }, to: { line: 3 } }]);
+
+  await use(...edit("src/a.ts", "b = 1", "b = 2"), () => desk.write("src/a.ts", CODE.replace("b = 1", "b = 2")));
+  await use("Bash", { command: "true" });
+  desk.write("other.md", "Before the command.\n");
+  await use("Bash", { command: "make" }, () => {
+    desk.type("plan.md", "Zebra below", "Typed meanwhile");
+    desk.write("deep/new.txt", "made\n");
+    renameSync(join(desk.projectRoot, "src/a.ts"), join(desk.projectRoot, "src/z.ts"));
+    rmSync(join(desk.projectRoot, "b.canvas"));
+  });
+  expect(told(desk)).toEqual([
+    "one Bash b.canvas,deep/new.txt,src/z.ts",
+    "person typing plan.md",
+    "outside outside other.md",
+    "one Edit src/a.ts",
+  ]);
+  const [command, , , edited] = changes(desk);
+  expect([command.duringCommand, edited.duringCommand, command.asked]).toEqual([true, undefined, { command: "make" }]);
+  for (const { id } of [command, edited]) expect((await call("receipt_undo", { receipt: id })).code).toBeUndefined();
+  expect([desk.read("src/a.ts"), JSON.parse(desk.read("b.canvas"))]).toEqual([CODE, board]);
+});
+
+test("W10: a command gets neither another agent's edit, nor what changed while both ran commands", async () => {
+  const desk = openTestDesk(FILES);
+  const [one, two] = [desk.client("one"), desk.client("two")];
+  const write = { tool: "Write", input: { file_path: "other.md", content: "Two.\n" }, call: "w" };
+  await one.use("Bash", {}, async () => {
+    await two.hook({ hook: "before", ...write });
+    desk.write("other.md", "Two.\n");
+  });
+  await two.hook({ hook: "after", ...write });
+  await one.use("Bash", {}, async () => {
+    await two.use("Bash", {}, () => desk.write("plan.md", "Whose?\n"));
+    desk.write("src/a.ts", "Alone.\n");
+  });
+  expect(told(desk)).toEqual(["one Bash src/a.ts", "outside outside plan.md", "two Write other.md"]);
+});
+
+test("W10: an edit that failed gets nothing, and one that left something else is marked", async () => {
+  const desk = openTestDesk(FILES);
+  const { hook, use } = desk.client("one");
+  const [tool, input] = edit("other.md", "Zebra", "Yak");
+  await hook({ hook: "before", tool, input, call: "1" });
+  desk.outside("other.md", "Zebra, saved by an editor.\n");
+  await hook({ hook: "after", tool, input, call: "1", failed: true });
+  await use(tool, input, () => desk.write("other.md", "Yak, and formatted.\n"));
+  expect(changes(desk)).toMatchObject([{ tool: "Edit", duringCommand: true }, { tool: "outside" }]);
+});
+
+test("P10: a write beyond the fence is flagged, the agent is told, and it can take that back", async () => {
+  const desk = fenced(true);
+  const { hook, use, call } = desk.client("one");
+  const flagged = () => desk.workspace.log.receipts.list({ outsideFence: true });
+  expect(await use("Bash", {}, () => desk.write("plan.md", PLAN.replace("Apple", "Pear")))).toEqual({});
+  const { tell } = await use("Bash", {}, () => desk.write("src/a.ts", "gone\n"));
+  expect(flagged()).toMatchObject([{ tool: "Bash", conversation: { id: "one" } }]);
+  expect(tell).toContain("src/a.ts");
+  await call("receipt_undo", { receipt: /receipt=(\d+)/.exec(tell)[1] });
+  expect(desk.read("src/a.ts")).toBe(CODE);
+
+  // As when the hook before it is not trusted.
+  desk.write("other.md", "Yak.\n");
+  const [tool, input] = edit("other.md", "Zebra", "Yak");
+  expect((await hook({ hook: "after", tool, input, call: "1" })).tell).toContain("receipt=");
+  expect(flagged().map(({ tool }) => tool)).toEqual(["Edit", "Bash"]);
+});
+
+test("W10: a command's change in a worktree under a hidden folder is seen", async () => {
+  const desk = openTestDesk({ ".claude/worktrees/w/a.ts": CODE });
+  desk.workspace.access.addWorktree(join(desk.projectRoot, ".claude/worktrees/w"));
+  await desk.client("one").use("Bash", {}, () => desk.write(".claude/worktrees/w/a.ts", "let a;\n"));
+  expect(changes(desk)).toMatchObject([{ tool: "Bash", changes: [{ undoable: true }] }]);
+});
+
+test("A6: a receipt keeps no secret of a command, and no text of an edit", async () => {
+  const desk = openTestDesk(FILES);
+  desk.workspace.secrets.add("hunter2-known");
+  const { use } = desk.client("one");
+  for (const command of [
+    "echo hunter2-known",
+    "API_KEY=hunter2 AWS_SECRET_ACCESS_KEY='hunter2 hunter2' make",
+    'curl -H "Authorization: Bearer hunter2" -u me:hunter2 "https://me:hunter2@example.com/?token=hunter2&page=2"',
+    `login --password hunter2 -d '{"client_secret": "hunter2"}' ghp_hunter2hunter2hunter2`,
+  ])
+    await use("Bash", { command });
+  await use("Write", { file_path: ".env", content: "A=hunter2" });
+  await use(...patch("*** Add File: .env", "+A=hunter2"));
+  const kept = JSON.stringify(desk.workspace.log.receipts.list({}));
+  expect(kept).not.toContain("hunter2");
+  expect(kept).toContain("API_KEY=[withheld] AWS_SECRET_ACCESS_KEY=[withheld] make");
+  expect(kept).toContain("&page=2");
+});
+
+test.each([
+  ["the first of two alike", "a\nx\nb\nx\n", "@@\n-x\n+y", "a\ny\nb\nx\n"],
+  ["the one below a heading", "a\nx\nb\nx\n", "@@ b\n-x\n+y", "a\nx\nb\ny\n"],
+  ["the one at the end", "a\nx\nb\nx\n", "@@\n-x\n+y\n*** End of File", "a\nx\nb\ny\n"],
+  ["an exact match before a loose one", " x\nx\n", "@@\n-x\n+y", " x\ny\n"],
+  ["two chunks", "a\n\nb\nc", "@@\n-a\n\n@@\n b\n+b2", "\nb\nb2\nc"],
+  ["nothing, if it is not there", "a\n", "@@\n-x\n+y", undefined],
+])("a patch changes %s", (_, before, body, after) => {
+  const [{ result }] = editsInPatch(`*** Begin Patch\n*** Update File: f\n${body}\n*** End Patch\n`);
+  expect(result(before)).toBe(after);
+});

@@ -1,0 +1,138 @@
+import { existsSync } from "node:fs";
+import { Refusal, toFailure } from "../../model/errors.ts";
+import { isRecord } from "../../model/json/parse.ts";
+import { CLAUDE_CODE } from "../../model/own-tools.ts";
+import type { Conversation, Receipt } from "../../model/receipt.ts";
+import { failedResult, textOf } from "../../model/tool.ts";
+import type { HookAnswer, HookEvent, ToolEvent } from "../../model/wire/conversation.ts";
+import { Call } from "../../workspace/desk/call.ts";
+import { Desk } from "../../workspace/desk/desk.ts";
+import { OwnTools } from "../../workspace/desk/own-tools.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { askedIn } from "../asked.ts";
+import { mentionsIn, readCall } from "./uses.ts";
+
+/** What a receipt keeps of a call's input. An edit's text is left out: it may be a key file's. */
+const KEPT = ["file_path", "notebook_path", "path", "offset", "limit", "pattern", "glob", "command", "description"];
+const MOST_PATHS_NAMED = 5;
+
+const ASKING =
+  "onlythis: you have fenced this agent with Only this. A command can read and change what lies outside the fence.";
+const NO_COMMANDS = new Refusal(
+  "OUTSIDE_FENCE",
+  "The person has set a fence with Only this, and a command could read what lies outside it.",
+  "Use the onlythis tools: roots_describe names what is inside, link_read reads it and file_patch changes it. " +
+    "To run commands, ask the person to switch the fence to Only change this.",
+);
+
+function callOf(workspace: Workspace, conversation: Conversation, tool: string, input?: unknown): Call {
+  const call = new Call(workspace, { conversation }, tool.slice(0, 100));
+  const kept = isRecord(input) && tool !== "apply_patch" ? KEPT.filter((name) => input[name] != null) : [];
+  const fields = Object.fromEntries(kept.map((name) => [name, Object(input)[name]]));
+  call.act.asked = askedIn(tool, fields, (text) => workspace.secrets.scrubTyped(text));
+  return call;
+}
+
+/** Runs a check. If it refuses, leaves the receipt and gives the words. */
+function refusalBy(call: Call, check: () => void): string | undefined {
+  try {
+    check();
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const refusal = { ...toFailure(error), message: call.parts.secrets.scrub(error.message) };
+    call.parts.background.run(() => call.finish("refusal", { refusal }));
+    return textOf(failedResult(refusal));
+  }
+}
+
+function onPrompt(workspace: Workspace, conversation: Conversation, prompt: string, cwd: string): HookAnswer {
+  workspace.credit.abandon(conversation);
+  const mentions = conversation.client === CLAUDE_CODE ? mentionsIn(prompt, cwd) : [];
+  const reads = mentions
+    .filter(({ path }) => existsSync(path))
+    .map((use) => ({ use, call: callOf(workspace, conversation, "@", { path: use.path }) }));
+  for (const { use, call } of reads)
+    if (refusalBy(call, () => new OwnTools(call).check(use)))
+      return {
+        refuse:
+          `onlythis: your message mentions ${use.path}, which would show the agent what lies outside your fence. ` +
+          "Take out the @, add the file to the chat in onlythis, or lift the fence.",
+      };
+  for (const { use, call } of reads) {
+    new OwnTools(call).note(use);
+    call.finish("read", {});
+  }
+  return {};
+}
+
+async function beforeTool(workspace: Workspace, conversation: Conversation, event: ToolEvent): Promise<HookAnswer> {
+  const use = readCall(event.tool, event.input, event.cwd);
+  const call = callOf(workspace, conversation, event.tool, event.input);
+  let expected: ReturnType<OwnTools["check"]>;
+  const refuse = refusalBy(call, () => {
+    call.checkMayAct();
+    // Any other client may take a question for a yes.
+    if (use.does === "run" && call.boundsReads && conversation.client !== CLAUDE_CODE) throw NO_COMMANDS;
+    expected = new OwnTools(call).check(use);
+  });
+  if (refuse) return { refuse };
+  if (expected || use.does === "run") await workspace.credit.begin(conversation, event.call, expected);
+  return use.does === "run" && call.boundsReads ? { ask: ASKING } : {};
+}
+
+function warningOf(call: Call, receipts: Receipt[]): string | undefined {
+  const flagged = receipts.filter(({ outsideFence }) => outsideFence).reverse();
+  if (flagged.length === 0) return undefined;
+  const desk = new Desk(call);
+  const reach = call.reach();
+  // Under Only this, even the name of a file outside is not ours to give.
+  const paths = flagged
+    .flatMap(({ changes }) => changes.map(({ path }) => path))
+    .filter((path) => !reach.readable(path).isNone);
+  const files = [...new Set(paths)].slice(0, MOST_PATHS_NAMED).map((path) => desk.nameOf(path));
+  const links = desk
+    .fenced()
+    .slice(0, MOST_PATHS_NAMED)
+    .map((pointer) => desk.linkOf(pointer));
+  return [
+    `onlythis: while that ran, something outside the person's fence was changed, and they have been told.`,
+    files.length > 0 && `Among the files that changed: ${files.join(", ")}.`,
+    `If it was your doing, take it back with the onlythis tool receipt_undo: ${flagged.map(({ id }) => `receipt=${id}`).join(", then ")}.`,
+    links.length > 0 && `That also undoes what it changed inside. You may change only: ${links.join(" ")}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+async function afterTool(workspace: Workspace, conversation: Conversation, event: ToolEvent): Promise<HookAnswer> {
+  const { credit } = workspace;
+  const use = readCall(event.tool, event.input, event.cwd);
+  const call = callOf(workspace, conversation, event.tool, event.input);
+  const own = new OwnTools(call);
+  // A command that fails may still have written.
+  if (event.failed && use.does !== "run") {
+    credit.drop(call.act, event.call);
+    return {};
+  }
+  own.note(use);
+  const receipts =
+    use.does === "run"
+      ? await credit.endCommand(call.act, event.call, event.ranFor)
+      : use.does === "edit"
+        ? credit.endEdit(call.act, event.call, own.pathsOf(use))
+        : [];
+  if (receipts.length === 0) call.finish(use.does === "read" || use.does === "search" ? "read" : "action", {});
+  return { tell: warningOf(call, receipts) };
+}
+
+/** What a client's hook is answered. It can refuse or ask, and has no way to approve (P10). */
+export async function answerHook(
+  workspace: Workspace,
+  conversation: Conversation,
+  event: HookEvent,
+): Promise<HookAnswer> {
+  workspace.queue.noteActivity(conversation);
+  if (event.hook === "prompt") return onPrompt(workspace, conversation, event.prompt, event.cwd);
+  return (event.hook === "before" ? beforeTool : afterTool)(workspace, conversation, event);
+}

@@ -1,0 +1,198 @@
+import { diffText } from "../../model/change/diff.ts";
+import type { TextChange } from "../../model/change/text.ts";
+import { type DocumentPath, isAtOrUnder } from "../../model/document.ts";
+import { orNothing, Refusal, unlessRefused } from "../../model/errors.ts";
+import { isNative, KINDS, kindOfPath } from "../../model/kinds.ts";
+import { toRawChange } from "../../model/page/endings.ts";
+import { type Pointer, rangeOf } from "../../model/pointer.ts";
+import { countLineBreaks } from "../../model/text.ts";
+import { realPathOf, withSlashes } from "../disk/paths.ts";
+import type { Expected } from "../history/credit.ts";
+import type { Call } from "./call.ts";
+import type { Reach } from "./reach.ts";
+import { onlyPart } from "./reading.ts";
+
+export interface OwnEdit {
+  path: string;
+  /** What the file's plain text would become: null if it is deleted, and undefined if we cannot tell. */
+  result(plain: string): string | null | undefined;
+}
+
+interface OwnRead {
+  does: "read";
+  path: string;
+  /** Counted from 1. Unless the read `isLimited` to them, the client may show more. */
+  lines?: { first: number; last: number; isLimited: boolean };
+}
+
+/** What a call to one of a client's own tools would do. */
+export type Use =
+  | OwnRead
+  | { does: "search"; path: string }
+  /** With `showsFile`, the client goes on to show the model other lines of a file that it has edited. */
+  | { does: "edit"; edits: OwnEdit[]; showsFile: boolean }
+  | { does: "run" }
+  | { does: "unknown" };
+
+const fenced = (cause: string, nextStep: string) => new Refusal("OUTSIDE_FENCE", cause, nextStep);
+
+/** One replacement that turns one text into the other, as far left or right as it will go. */
+function between(before: string, after: string, side: "left" | "right"): TextChange {
+  const most = Math.min(before.length, after.length);
+  const shared = (limit: number, at: (count: number) => number) => {
+    let count = 0;
+    while (count < limit && before.at(at(count)) === after.at(at(count))) count++;
+    return count;
+  };
+  const [fromStart, fromEnd] = [(count: number) => count, (count: number) => -1 - count];
+  const start = shared(side === "right" ? most : most - shared(most, fromEnd), fromStart);
+  const end = shared(most - start, fromEnd);
+  return [
+    { at: start, remove: before.slice(start, before.length - end), insert: after.slice(start, after.length - end) },
+  ];
+}
+
+/**
+ * A client's own tool as the fence sees it (P10). It asks the same `Reach` as our tools do. With no fence it refuses
+ * nothing, and it never has a say about what lies outside every root.
+ */
+export class OwnTools {
+  readonly #call: Call;
+
+  constructor(call: Call) {
+    this.#call = call;
+  }
+
+  /** Throws the refusal, if there is one. A command is the caller's to decide. For an edit, gives what it will leave. */
+  check(use: Use): Expected | undefined {
+    const call = this.#call;
+    if (use.does === "edit") return this.#checkEdits(use.edits, use.showsFile);
+    if (use.does === "unknown" && call.boundsWrites)
+      throw fenced("onlythis cannot tell what that call would do, and the person has set a fence.", "Check its input.");
+    if (!call.boundsReads) return undefined;
+    if (use.does === "read") this.#checkRead(call.reach(), use);
+    if (use.does === "search") this.#checkSearch(call.reach(), use.path);
+    return undefined;
+  }
+
+  /** Names on the receipt what was read or written. What was read counts as seen (W5). */
+  note(use: Use): void {
+    const call = this.#call;
+    for (const path of this.pathsOf(use)) {
+      if (use.does !== "read") call.about({ kind: "whole", path });
+      else {
+        const pointer = this.#pointerOf(path, use);
+        call.about(pointer);
+        call.saw(pointer);
+      }
+    }
+  }
+
+  /** The files of ours that it names. */
+  pathsOf(use: Use): DocumentPath[] {
+    const given = use.does === "edit" ? use.edits.map(({ path }) => path) : "path" in use ? [use.path] : [];
+    return given.flatMap((path) => unlessRefused(() => this.#call.place(path)) || []);
+  }
+
+  /** Whether the path is, or with `orAbove` holds, something that the fence is about. */
+  #isOurs(given: string, orAbove = false): boolean {
+    const { access } = this.#call.parts;
+    return [given, orNothing(() => realPathOf(given)) ?? given].some((spelling) => {
+      const path = withSlashes(spelling);
+      const above = (folder: string) => orAbove && isAtOrUnder(folder, path.replace(/\/$/, ""));
+      return (
+        access.isOwnState(spelling) ||
+        (orAbove && path === "/") ||
+        access.roots().some(({ folder }) => isAtOrUnder(path, folder) || above(folder))
+      );
+    });
+  }
+
+  /** Undefined for a file that is none of our business. One that the gate keeps shut is in no fence. */
+  #place(reach: Reach, given: string): DocumentPath | undefined {
+    if (!this.#isOurs(given)) return undefined;
+    const path = unlessRefused(() => this.#call.place(given));
+    if (path === undefined) throw reach.refusal("");
+    this.#call.about({ kind: "whole", path });
+    return path;
+  }
+
+  #checkRead(reach: Reach, { path: given, lines }: OwnRead): void {
+    const path = this.#place(reach, given);
+    const readable = path === undefined ? undefined : reach.readable(path);
+    if (path === undefined || !readable || readable.isAll) return;
+    if (readable.isNone) throw reach.refusal(path);
+    const plain = unlessRefused(() => this.#call.parts.documents.find(path))?.plain ?? "";
+    const range = lines?.isLimited && unlessRefused(() => rangeOf(plain, positionsOf(plain, lines)));
+    if (range && readable.hasRange(range)) return;
+    throw onlyPart(this.#call, reach, path, "read");
+  }
+
+  #checkSearch(reach: Reach, given: string): void {
+    if (!this.#isOurs(given, true)) return;
+    const path = unlessRefused(() => this.#call.place(given));
+    if (path && reach.readable(path).isAll) return;
+    throw fenced(
+      "That search would show what lies outside the fence that the person has set.",
+      "Use the onlythis tools knowledge_query and file_list, which keep to it.",
+    );
+  }
+
+  #checkEdits(edits: OwnEdit[], showsFile: boolean): Expected {
+    const call = this.#call;
+    const { access, documents } = call.parts;
+    const reach = call.boundsWrites ? call.reach() : undefined;
+    const expected: Expected = new Map();
+    for (const edit of edits) {
+      const path = reach ? this.#place(reach, edit.path) : unlessRefused(() => call.place(edit.path));
+      if (!path || !(reach || isNative(path) || access.isListed(path, false))) continue;
+      // Reading it also gives history the copy that an undo needs.
+      const today = unlessRefused(() => documents.find(path)?.plain ?? "");
+      const plain = expected.has(path) ? expected.get(path) : today;
+      expected.set(path, typeof plain === "string" ? edit.result(plain) : undefined);
+    }
+    if (reach) for (const [path, result] of expected) this.#checkResult(reach, path, result, showsFile);
+    return expected;
+  }
+
+  #checkResult(reach: Reach, path: DocumentPath, result: string | null | undefined, showsFile: boolean): void {
+    const call = this.#call;
+    const writable = reach.writable(path);
+    if (writable.isNone) throw reach.refusal(path);
+    const kind = KINDS[kindOfPath(path)];
+    if (showsFile && reach.boundsReads && !reach.readable(path).isAll) throw onlyPart(call, reach, path, "change");
+    if (writable.isAll && !(reach.boundsReads && kind.parts.includes("cards"))) return;
+    // The same words as for a change outside, or the answer would tell whether a text is there.
+    if (typeof result !== "string") throw reach.refusal(path, "What that would change, as far as can be told,");
+    const { text = "", plain = "" } = call.parts.documents.find(path) ?? {};
+    if (result === plain) return;
+    // One result can be reached by several changes, and it is inside if any of them is.
+    const check = (change: TextChange) => call.checkResult(reach, { path, text: toRawChange(text, change) });
+    const passes = (side: "left" | "right") => unlessRefused(() => [check(between(plain, result, side))]);
+    try {
+      if (!passes("left") && !passes("right")) check(diffText(plain, result));
+    } catch (error) {
+      const isPlain = error instanceof Refusal && error.message === reach.refusal(path).message;
+      throw isPlain ? reach.refusal(path, "What that would change, as far as can be told,") : error;
+    }
+  }
+
+  #pointerOf(path: DocumentPath, { lines }: OwnRead): Pointer {
+    const { access, documents } = this.#call.parts;
+    const hasLines = KINDS[kindOfPath(path)].parts.includes("passage");
+    const snapshot =
+      isNative(path) || access.isListed(path, false) ? unlessRefused(() => documents.find(path)) : undefined;
+    if (!lines || !hasLines || (!snapshot && !lines.isLimited)) return { kind: "whole", path };
+    if (!snapshot) return { kind: "passage", path, from: { line: lines.first }, to: { line: lines.last } };
+    const { from, to } = positionsOf(snapshot.plain, lines);
+    const isAll = from.line === 1 && to.line >= countLineBreaks(snapshot.plain.trimEnd()) + 1;
+    return isAll || from.line > to.line
+      ? { kind: "whole", path }
+      : { kind: "passage", path, version: snapshot.version, from, to };
+  }
+}
+
+const positionsOf = (plain: string, { first, last }: { first: number; last: number }) => ({
+  from: { line: first },
+  to: { line: Math.min(last, countLineBreaks(plain.replace(/\n$/, "")) + 1) },
+});
