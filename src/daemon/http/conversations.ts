@@ -49,9 +49,12 @@ export function addConversationRoutes(app: App, daemon: ViewServices & Uses<"adm
 
   // The answer never ends: the conversation is connected for as long as its process keeps this open.
   app.post("/api/conversation/presence", async (c) => {
-    const conversation = admit(await bodyOf(c, mcpConversation));
+    const said = await bodyOf(c, mcpConversation);
+    const conversation = admit(said);
     const { outgoing } = c.env;
-    if (!outgoing.closed) outgoing.once("close", workspace.queue.connect(conversation)).flushHeaders();
+    if (outgoing.closed) return RESPONSE_ALREADY_SENT;
+    outgoing.once("close", workspace.queue.connect(conversation)).flushHeaders();
+    if (!said.isSubagent) outgoing.once("close", () => workspace.credit.abandon(conversation));
     return RESPONSE_ALREADY_SENT;
   });
 

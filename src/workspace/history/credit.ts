@@ -46,7 +46,7 @@ const OUTSIDE_STEPS = `SELECT s.*, r.tool FROM changes s JOIN receipts r ON r.id
   WHERE s.id > ? AND s.at >= ? AND s.pending IS NULL AND +r.conversation = '${OUTSIDE.id}' ORDER BY s.id`;
 
 /** A call that the person declines never reports back, and must not stand in the way of others' credit for ever. */
-const RIVAL_MS = 10 * 60_000;
+const RIVAL_MS = 2 * 60_000;
 /** For an edit that no hook announced. The hook after it runs at once, so an older change is somebody else's. */
 const UNANNOUNCED_MS = 5000;
 const LONGEST_WAIT_MS = 2000;
@@ -71,7 +71,7 @@ export class Credit {
     for (const [oldest] of this.#running) if (this.#running.size > MOST_RUNNING) this.#running.delete(oldest);
   }
 
-  /** Whatever has not reported back by a conversation's next prompt never will. */
+  /** Whatever has not reported back by a conversation's next prompt, or by its end, never will. */
   abandon({ id }: Conversation): void {
     for (const [key, { conversation }] of this.#running) if (conversation === id) this.#running.delete(key);
   }
