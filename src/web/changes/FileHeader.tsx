@@ -1,5 +1,6 @@
 import { clsx } from "clsx";
 import { Check, ChevronDown, ChevronRight, SquareArrowOutUpRight, Undo2 } from "lucide-react";
+import { memo } from "react";
 import { type DocumentPath, fileName, folderOf, isAtOrUnder } from "../../model/document.ts";
 import type { ChangedFile } from "../../model/wire/changes.ts";
 import { useProject } from "../connection/project.ts";
@@ -26,7 +27,7 @@ export function Tally({ files }: { files: ChangedFile[] }) {
   );
 }
 
-export function FileHeader({ file, isOpen }: { file: ChangedFile; isOpen: boolean }) {
+export const FileHeader = memo(function FileHeader({ file, isOpen }: { file: ChangedFile; isOpen: boolean }) {
   const { path, from, status, isSeen, reason } = file;
   const folder = folderOf(shortPath(path));
   const Chevron = isOpen ? ChevronDown : ChevronRight;
@@ -94,4 +95,4 @@ export function FileHeader({ file, isOpen }: { file: ChangedFile; isOpen: boolea
       </Button>
     </fieldset>
   );
-}
+});

@@ -1,6 +1,5 @@
-import { Check, Undo2 } from "lucide-react";
 import type { ChangedFile, ChangedHunk } from "../../model/wire/changes.ts";
-import { IconButton, keepFocus } from "../ui/Button.tsx";
+import { keepFocus } from "../ui/Button.tsx";
 import { keep, undo } from "./actions.ts";
 import { hasLine, type LinesBlock, type Side, type Span } from "./blocks.ts";
 import { type Token, useTokens } from "./colours.ts";
@@ -11,32 +10,27 @@ export type Picked = Record<Side, Span[]>;
 
 const SIGNS = { before: "−", after: "+" };
 
+/** With the browser's own tooltips and icons from CSS, since each turn of the wheel brings several pairs. */
 export function HunkButtons({ file, hunk }: { file: ChangedFile; hunk: ChangedHunk }) {
   if (file.status !== "changed") return null;
-  const asks = hunk.isOverlapped ? ", which has been edited since" : "";
+  const button = (name: "keep" | "undo", label: string, disabled: boolean) => (
+    <button
+      type="button"
+      aria-label={label}
+      title={`${label} (${KEYS[name]})`}
+      className={`changes-${name}`}
+      disabled={disabled}
+      onMouseDown={keepFocus}
+      // The next hunk's button may have come under the mouse.
+      onClick={({ detail }) => detail > 1 || { keep, undo }[name]([{ file, hunk }])}
+    />
+  );
   return (
-    <fieldset aria-label={hunk.item?.label ?? `Change at line ${hunk.line}`} className="changes-buttons">
-      <IconButton
-        size="sm"
-        side="top"
-        icon={Check}
-        label={hunk.isSeen ? "Seen" : "Keep this change"}
-        shortcut={KEYS.keep}
-        disabled={hunk.isSeen}
-        onMouseDown={keepFocus}
-        onClick={() => keep([{ file, hunk }])}
-      />
-      <IconButton
-        size="sm"
-        side="top"
-        icon={Undo2}
-        label={`Undo this change${asks}`}
-        shortcut={KEYS.undo}
-        disabled={file.reason !== undefined}
-        onMouseDown={keepFocus}
-        onClick={() => undo([{ file, hunk }])}
-      />
-    </fieldset>
+    // biome-ignore lint/a11y/useSemanticElements: a fieldset costs more to lay out
+    <div role="group" aria-label={hunk.item?.label ?? `Change at line ${hunk.line}`} className="changes-buttons">
+      {button("keep", hunk.isSeen ? "Seen" : "Keep this change", hunk.isSeen)}
+      {button("undo", `Undo this change${hunk.isOverlapped ? ", which has been edited since" : ""}`, !!file.reason)}
+    </div>
   );
 }
 
@@ -64,10 +58,7 @@ export function Lines({ block, picked }: { block: LinesBlock; picked?: Picked })
         data-change={hunk && SIGNS[side]}
         data-picked={picked?.[side].some((span) => hasLine(span, number)) || undefined}
       >
-        <span className="changes-numbers">
-          {numbers.map((each) => `${hasNumbers ? each : ""}`.padStart(5)).join("")}
-          {` ${hunk ? SIGNS[side] : " "}`}
-        </span>
+        <span className="changes-numbers">{`${numbers.map((each) => `${hasNumbers ? each : ""}`.padStart(5)).join("")} ${hunk ? SIGNS[side] : " "}`}</span>
         <Words>{tokens[side][row]?.map(drawToken)}</Words>
       </div>
     );
