@@ -1,3 +1,5 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
 import { expect, type McpClient, test } from "../harness/index.ts";
 import { app, boardOf } from "../shell/app.ts";
 
@@ -85,4 +87,45 @@ test("canvas_open and canvas_show use the tab that is open, and hand out no sign
     expect((await agent.call(tool, { board })).text).toMatch(/^Opened [^#]*$/);
     await expect(app(page).view(board)).toBeVisible();
   }
+});
+
+test("W10: a client's own read, edit and commands are listed, and a change during a command is marked", async ({
+  desk,
+  page,
+}) => {
+  await desk.open(page, "plan.md");
+  const client = await desk.mcp({ name: "claude-code" });
+  const own = async (tool: string, input: object, run = () => {}) => {
+    const call = { session: "a", cwd: desk.project, tool, call: randomUUID(), input: JSON.stringify(input) };
+    await client.call("before_tool", call);
+    run();
+    await client.call("after_tool", call);
+  };
+  const file_path = join(desk.project, "plan.md");
+  await prompt(client, "a", "Move the date");
+  await own("Read", { file_path, offset: 3, limit: 3 });
+  await own(
+    "Edit",
+    { file_path, old_string: "Monday", new_string: "Friday" },
+    () => void desk.write("plan.md", PLAN.replace("Monday", "Friday")),
+  );
+  await own("Bash", { command: "npm test" });
+  await desk.request("fence.set", { pointers: [{ kind: "whole", path: "plan.md" }], writesOnly: true });
+  await own("Bash", { command: "npm run format" }, () => void desk.write("other.md", "Formatted.\n"));
+  await expect(app(page).banner("Changed outside the fence")).toContainText(
+    "other.md, while a tool ran for “Move the date”",
+  );
+
+  const history = await app(page).showHistory();
+  await expect(history.getByText("All hooks live")).toBeVisible();
+  await history.getByRole("button", { name: /2 reads/ }).click();
+  await expect(history.getByRole("listitem")).toHaveText([
+    /other\.md.*outside the fence.*while “npm run format” ran/,
+    /npm test.*shell command/,
+    /plan\.md.*Edit · \+1/,
+    /plan\.md.*Read · lines 3–5/,
+    /With the prompt/,
+  ]);
+  await history.getByRole("button", { name: "Undo turn" }).click();
+  await expect.poll(() => [desk.read("plan.md"), desk.read("other.md")]).toEqual([PLAN, "Elsewhere.\n"]);
 });
