@@ -6,7 +6,16 @@ import { Call, type Caller } from "../workspace/desk/call.ts";
 import type { Desk } from "../workspace/desk/desk.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { serve } from "./dispatch.ts";
-import { admitPointer, fenceParts, linkParts, newsParts, openPageLine, withinBudget } from "./handlers/prompt.ts";
+import {
+  admitPointer,
+  fenceParts,
+  linkParts,
+  newsParts,
+  openPageLine,
+  sentParts,
+  verdictParts,
+  withinBudget,
+} from "./handlers/prompt.ts";
 
 const BUDGET = 48_000;
 const NEWS_BYTES = 8000;
@@ -43,7 +52,14 @@ export function messageContext(
         admit,
       ),
     ];
-    return { parts: [open, ...fenceParts(desk, admit, pointed), ...pointed, ...newsParts(desk, NEWS_BYTES)] };
+    const answers = desk.reviews.answers();
+    const verdicts = answers.flatMap((answer) => [
+      "",
+      ...verdictParts(desk, answer),
+      ...sentParts(desk, answer.remarks, admit),
+    ]);
+    const news = newsParts(desk, NEWS_BYTES, answers[0]?.receipt);
+    return { parts: [open, ...fenceParts(desk, admit, pointed), ...verdicts, ...pointed, ...news] };
   };
   return serve(new Call(workspace, { ...caller, sent }, "message"), () => ({ kind: "read", limit: Infinity, produce }));
 }

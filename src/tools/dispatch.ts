@@ -145,7 +145,7 @@ function run(workspace: Workspace, { id, tool, args, caller, host, extra, refusa
     checkMode(call, definition);
     const input = checked(definition.name, definition.input, args ?? {}) as Record<string, unknown>;
     const kind =
-      definition.effect === "read" || ["canvas_pull", "remark_list", "prompt_context"].includes(tool)
+      definition.effect === "read" || ["canvas_pull", "remark_list", "review_request", "prompt_context"].includes(tool)
         ? "read"
         : "action";
     if (!definitions.has(tool) && extra)

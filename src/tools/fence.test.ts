@@ -78,6 +78,7 @@ const ARGUMENTS = {
   }),
   receipt_list: optional({ since: fc.constant(0), path }, "since"),
   receipt_write: optional({ note: fc.constant("note"), link }, "note"),
+  review_request: optional({ path }),
   receipt_undo: fc.record({ receipt: fc.nat(12) }),
 };
 const anyCall = fc.oneof(
@@ -103,6 +104,10 @@ test("P8: under a fence, no sequence of calls reveals or changes a word outside 
           "wo2x.md": "",
         });
         desk.workspace.tree.start();
+        desk.workspace.events.on("reviews.changed", (reviews) => {
+          for (const { id } of reviews.filter(({ isAwaited }) => isAwaited))
+            desk.workspace.reviews.decide(id, { decision: "dismissed", note: "", callId: id }, {});
+        });
         await desk.call("file_patch", { path: "other.md", edits: [{ old: "wo1x", new: "wo1x wo3x" }] });
         await desk.agent("second")("receipt_write", { note: "wo4x" });
         desk.workspace.attention.report("tab", "a", "other.md", desk.passage("other.md", "wo1x"), true);

@@ -9,6 +9,7 @@ import { goTo } from "./layout/store.ts";
 import { onNavigate, openLink, openPointer } from "./navigation.ts";
 import { draftKeys } from "./page/drafts.ts";
 import { followPointing } from "./pointing/store.ts";
+import { followReviews } from "./reviews/store.ts";
 import { App } from "./shell/Shell.tsx";
 import { followTree } from "./shell/tree/store.ts";
 import { isTextField } from "./ui/commands.ts";
@@ -39,6 +40,7 @@ function startShell(): void {
     followAddress();
     followAttention();
     followTree();
+    followReviews();
     if (draftKeys(id).length > 0)
       import("./page/sessions.ts").then(({ recoverDrafts }) => recoverDrafts(id)).catch(showFailure);
     transport.on("reference.open", ({ pointer }) => openPointer(pointer, { focus: false }));

@@ -26,6 +26,7 @@ import { Queue } from "./pointing/queue.ts";
 import { Remarks } from "./pointing/remarks.ts";
 import { Resolver } from "./pointing/resolver.ts";
 import { SectionCards } from "./pointing/section-cards.ts";
+import { Reviews } from "./reviews/reviews.ts";
 import { Search } from "./search/search.ts";
 import { Secrets } from "./secrets.ts";
 import { Database } from "./state/database.ts";
@@ -71,6 +72,7 @@ export class Workspace {
   readonly places: Places;
   readonly remarks: Remarks;
   readonly queue: Queue;
+  readonly reviews: Reviews;
   readonly fence: Fence;
   readonly readLog: ReadLog;
   readonly review: Review;
@@ -113,6 +115,7 @@ export class Workspace {
     this.remarks = new Remarks({ anchors, db, places: this.places });
     const { fence, places, remarks } = this;
     this.queue = new Queue({ ...pointing, access, fence, places, records, remarks });
+    this.reviews = new Reviews({ ...pointing, log, queue: this.queue, records });
 
     this.readLog = new ReadLog({ db, locator, log });
     this.review = new Review({ db, documents, events, log });

@@ -13,11 +13,13 @@ import { drawerRequests } from "./drawer.ts";
 import type { Handlers } from "./handler.ts";
 import { mediaRequests } from "./media.ts";
 import { remarkRequests } from "./remarks.ts";
+import { reviewRequests } from "./reviews.ts";
 
 /** Every request that a signed-in view can make. Those that only pass a call on to the workspace are written here. */
 export const requests: Handlers<typeof REQUESTS> = {
   ...attentionRequests,
   ...remarkRequests,
+  ...reviewRequests,
   ...boardRequests,
   ...changesRequests,
   ...documentRequests,

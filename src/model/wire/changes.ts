@@ -12,6 +12,8 @@ const base = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("turn"), conversation: text, first: count }),
   z.object({ kind: z.literal("conversation"), conversation: text }),
   z.object({ kind: z.literal("review") }),
+  // What came after the step at which a review had its last verdict.
+  z.object({ kind: z.literal("round"), step: count, path: path.optional(), conversation: text.optional() }),
   z.object({ kind: z.literal("git"), root: path }),
 ]);
 

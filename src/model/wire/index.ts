@@ -13,6 +13,7 @@ import {
 } from "./files.ts";
 import { HISTORY_REQUESTS, type HistoryEvents } from "./history.ts";
 import type { ParamsOf, ResultOf } from "./request.ts";
+import { REVIEW_REQUESTS, type ReviewEvents } from "./reviews.ts";
 import { SEARCH_REQUESTS, type SearchEvents } from "./search.ts";
 
 /** All that a signed-in view can ask. The app imports only types from the wire, and so bundles no schema. */
@@ -27,6 +28,7 @@ export const REQUESTS = {
   ...MEDIA_REQUESTS,
   ...PROJECT_REQUESTS,
   ...REMARK_REQUESTS,
+  ...REVIEW_REQUESTS,
   ...SEARCH_REQUESTS,
 };
 
@@ -40,6 +42,7 @@ export interface Events
     HistoryEvents,
     MediaEvents,
     ProjectEvents,
+    ReviewEvents,
     SearchEvents {}
 
 export type Method = keyof typeof REQUESTS;

@@ -3,6 +3,7 @@ import { fileHandlers } from "./files.ts";
 import { pointingHandlers } from "./pointing.ts";
 import { receiptHandlers } from "./receipts.ts";
 import { remarkHandlers } from "./remarks.ts";
+import { reviewHandlers } from "./reviews.ts";
 
 export const handlers = {
   ...canvasHandlers,
@@ -10,4 +11,5 @@ export const handlers = {
   ...fileHandlers,
   ...receiptHandlers,
   ...remarkHandlers,
+  ...reviewHandlers,
 };

@@ -3,10 +3,12 @@ import { KINDS, kindOfPath } from "../../model/kinds.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { findLinks } from "../../model/link.ts";
 import type { Pointer } from "../../model/pointer.ts";
+import type { ReceiptId } from "../../model/receipt.ts";
 import { threadLines } from "../../model/remark.ts";
 import { counted } from "../../model/text.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
 import type { Delivery } from "../../workspace/desk/queue.ts";
+import type { Answer } from "../../workspace/desk/reviews.ts";
 import { type Resolved, textOfParts } from "../../workspace/pointing/resolver.ts";
 import type { Part } from "../handler.ts";
 import { measure, shortened } from "../paging.ts";
@@ -119,8 +121,8 @@ export function fenceParts(desk: Desk, admit: Admit, others: Part[]): Part[] {
 }
 
 /** What people did since the caller's last turn. The newest go, as many as fit in `bytes`. */
-export function newsParts(desk: Desk, bytes: number): Part[] {
-  const { lines, since, markRead } = desk.history.news({ byPeople: true });
+export function newsParts(desk: Desk, bytes: number, reviewedFrom?: ReceiptId): Part[] {
+  const { lines, since, markRead } = desk.history.news({ byPeople: true, reviewedFrom });
   let room = bytes;
   const shown = lines
     .slice(-MOST_NEWS)
@@ -149,21 +151,52 @@ function withinHookLimit(parts: Part[]): Part[] {
   return [...parts.slice(0, over), `[Cut here, for lack of room: ${how}.]`];
 }
 
-function queueParts(desk: Desk, admit: Admit): Part[] {
+/** As many as fit, each taken off the queue once it is served. */
+function fittedParts(deliveries: Delivery[], admit: Admit): { parts: Part[]; taken: number } {
+  const parts: Part[] = [];
+  for (const [index, delivery] of deliveries.entries()) {
+    const fitted = admit(() => deliveryParts(delivery, index), "It stays queued: call canvas_pull.");
+    parts.push(...fitted.parts);
+    if (!fitted.isWhole) return { parts, taken: index };
+    parts.push({ whenServed: delivery.take });
+  }
+  return { parts, taken: deliveries.length };
+}
+
+const deliveriesFor = (desk: Desk) => (desk.queue.audience === "other" ? [] : desk.queue.deliveries());
+
+/** The remarks that the person sent with a verdict or with Send, less those that have left the queue since. */
+export function sentParts(desk: Desk, ids: number[], admit: Admit): Part[] {
+  const deliveries = ids.length > 0 ? deliveriesFor(desk).filter(({ id }) => ids.includes(id)) : [];
+  if (deliveries.length === 0) return [];
+  const { parts, taken } = fittedParts(deliveries, admit);
+  const left = deliveries.length - taken;
+  const how = deliveries.some(({ thread }) => thread) ? ["", "Answer each remark with remark_reply."] : [];
+  return ["", ...parts, ...(left > 0 ? [`${counted(left, "item")} did not fit: call canvas_pull.`] : []), ...how];
+}
+
+/** It starts with “Approved” only if what the person approved is what is there now (R2). */
+export function verdictParts(desk: Desk, { decision, note, path, isOutdated, take }: Answer): Part[] {
+  const subject = path === undefined ? "your changes" : desk.nameOf(path);
+  const title = {
+    approved: isOutdated
+      ? `No verdict on ${subject} now: the person approved an earlier version. Call review_request again.`
+      : `Approved: ${subject}.`,
+    changes: `Changes requested: ${subject}. Make them, then call review_request again.`,
+    dismissed: `No verdict: the person dismissed the review of ${subject}. Ask them how to go on.`,
+  }[decision];
+  return [title, ...(note ? [`The person says: ${note}`] : []), { whenServed: take }];
+}
+
+function queueParts(desk: Desk, admit: Admit, sent: number[]): Part[] {
   const { audience } = desk.queue;
-  const deliveries = audience === "other" ? [] : desk.queue.deliveries();
+  const deliveries = deliveriesFor(desk).filter(({ id }) => !sent.includes(id));
   const fresh = deliveries.filter(
     ({ byPerson, addedAt }) => audience === "me" && byPerson && Date.now() - addedAt < FRESH_MS,
   );
-  const parts: Part[] = fresh.length > 0 ? ["", "The person queued this in onlythis for you:"] : [];
-  let waiting = deliveries.length;
-  for (const [index, delivery] of fresh.entries()) {
-    const fitted = admit(() => deliveryParts(delivery, index), "It stays queued: call canvas_pull.");
-    parts.push(...fitted.parts);
-    if (!fitted.isWhole) break;
-    parts.push({ whenServed: delivery.take });
-    waiting--;
-  }
+  const fitted = fittedParts(fresh, admit);
+  const parts = fresh.length > 0 ? ["", "The person queued this in onlythis for you:", ...fitted.parts] : [];
+  const waiting = deliveries.length - fitted.taken;
   if (waiting > 0)
     parts.push(
       "",
@@ -178,9 +211,13 @@ export function promptContext(desk: Desk, prompt: string): Part[] {
   const links = findLinks(prompt);
   const which = desk.boundsReads ? "those that are inside the fence" : "them";
   const more = links.length > HOOK_LINKS ? ["", `The message has more links: read ${which} with link_read.`] : [];
-  const pointed = [...linkParts(desk, links.slice(0, HOOK_LINKS), admit), ...more, ...queueParts(desk, admit)];
-  const news = newsParts(desk, HOOK_NEWS_BYTES);
-  const parts = [openPageLine(desk) ?? "", ...fenceParts(desk, admit, pointed), ...news, ...pointed];
+  const answers = desk.reviews.answers();
+  const verdicts = answers.flatMap((answer) => ["", "A review that you asked for:", ...verdictParts(desk, answer)]);
+  const sent = answers.flatMap(({ remarks }) => remarks);
+  const linked = linkParts(desk, links.slice(0, HOOK_LINKS), admit);
+  const pointed = [...sentParts(desk, sent, admit), ...linked, ...more, ...queueParts(desk, admit, sent)];
+  const news = newsParts(desk, HOOK_NEWS_BYTES, answers[0]?.receipt);
+  const parts = [openPageLine(desk) ?? "", ...fenceParts(desk, admit, pointed), ...verdicts, ...news, ...pointed];
   const first = parts.findIndex((part) => typeof part === "string" && part !== "");
   // Marks run also when there is nothing to say.
   const said = parts.filter((part, index) => part !== "" || (first >= 0 && index > first));

@@ -10,7 +10,7 @@ import { openTestWorkspace } from "../../workspace/testing/workspace.ts";
 import { dispatch } from "../dispatch.ts";
 import { answerHook } from "../own/hooks.ts";
 
-const host = { showInBrowser: async () => ({ opened: false, url: "http://127.0.0.1:1/" }) };
+const noBrowser = { showInBrowser: async () => ({ opened: false, url: "http://127.0.0.1:1/" }) };
 
 export const card = (id, x, y, more = {}) => ({
   id,
@@ -27,7 +27,7 @@ export const frame = (id, x, y, width, height) => ({ id, type: "group", label: `
 /** A real workspace, with agents that call tools through the dispatcher and a person who types and points. */
 export function openTestDesk(files, options) {
   const project = openTestWorkspace(files, options);
-  const agent = (name, caller = {}) => {
+  const agent = (name, { host = noBrowser, ...caller } = {}) => {
     const conversation = { id: name, kind: "mcp", client: name, startedAt: Date.now(), ...caller.conversation };
     return async (tool, args = {}, id = randomUUID()) => {
       const result = await dispatch(project.workspace, { id, tool, args, host, caller: { ...caller, conversation } });

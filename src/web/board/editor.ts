@@ -8,6 +8,7 @@ import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { type Look, PALETTES, READING_ZOOM } from "../../model/paint/palette.ts";
 import type { Pointer } from "../../model/pointer.ts";
+import { offerSaver } from "../connection/saving.ts";
 import { trackUnsent, transport } from "../connection/transport.ts";
 import type { Reveal } from "../navigation.ts";
 import { Camera } from "../ui/camera.ts";
@@ -32,6 +33,8 @@ export class BoardEditor {
   surface?: HTMLElement;
   /** Where the pointer is in the pane, while it is over the board. */
   pointerAt?: Point;
+
+  readonly #withdrawSaver = offerSaver(() => this.session.saved());
 
   constructor(path: DocumentPath) {
     this.path = path;
@@ -68,6 +71,7 @@ export class BoardEditor {
   close(): void {
     this.stopEditing();
     this.highlights.close();
+    this.#withdrawSaver();
     this.session.close().catch(showFailure);
   }
 

@@ -32,6 +32,7 @@ const NOTHING: Record<Base["kind"], [title: string, advice: string]> = {
   turn: ["Nothing is left of this turn", "Its changes have been undone or replaced."],
   conversation: ["Nothing is left of this conversation", "Its changes have been undone or replaced."],
   review: ["Nothing has changed since the last review", "What changes next shows here as it happens."],
+  round: ["Nothing has changed since the last round", "What changes next shows here as it happens."],
   git: ["The files are as in git's HEAD", "What changes next shows here as it happens."],
 };
 
@@ -60,7 +61,7 @@ export default function ChangesView({ active }: ViewProps) {
     chooseBase(offer.base);
     queueMicrotask(forgetPlace);
   };
-  const offers = offersOf(bases);
+  const offers = offersOf(bases, base);
   const offered = offers.map((group) => group.slice(0, MOST_OFFERED));
   const chosen = offers.flat().find((offer) => isSameBase(offer.base, base));
   const undoable = files?.filter(({ reason }) => !reason) ?? [];
@@ -218,7 +219,7 @@ export default function ChangesView({ active }: ViewProps) {
           label="Undo all"
           question={`Undo the changes to ${count(undoing.length, "file")}?`}
           consequence={[
-            base.kind === "git" || base.kind === "review"
+            base.kind === "git" || base.kind === "review" || (base.kind === "round" && !base.conversation)
               ? "Your own edits among them go too."
               : "Everyone else's work stays.",
             undoing.length < (files?.length ?? 0) && "Files that cannot be undone stay as they are.",

@@ -35,7 +35,7 @@ export function gitOffers({ checkouts, turns }: Bases): Offer[] {
 }
 
 /** Those that always make sense, then turns, then conversations. */
-export function offersOf(bases: Bases = { turns: [], checkouts: [] }): Offer[][] {
+export function offersOf(bases: Bases = { turns: [], checkouts: [] }, chosen?: Base): Offer[][] {
   const { turns, reviewedAt } = bases;
   const review = reviewedAt
     ? `Since the last review, ${printTime(reviewedAt)}`
@@ -45,6 +45,7 @@ export function offersOf(bases: Bases = { turns: [], checkouts: [] }): Offer[][]
   );
   return [
     [
+      ...(chosen?.kind === "round" ? [{ base: chosen, label: "Since the last round", icon: History }] : []),
       { base: { kind: "unseen" }, label: "Not yet seen", icon: Eye },
       { base: { kind: "review" }, label: review, icon: History },
       ...gitOffers(bases),

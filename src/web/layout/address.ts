@@ -1,9 +1,13 @@
+import { create } from "zustand";
 import { afterMove, CHANGES, type DocumentPath } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
 import { useProject } from "../connection/project.ts";
 import { resolveTarget, transport } from "../connection/transport.ts";
 import { followMove, parseLayout, printLayout } from "./layout.ts";
 import { activePath, goTo, useLayout } from "./store.ts";
+
+/** What the tab's title says before the document's name, to a person who is looking at another tab. */
+export const useTitleMark = create(() => "");
 
 const pathInUrl = () => new URLSearchParams(location.search).get("doc") || undefined;
 
@@ -27,12 +31,18 @@ export function followAddress(): void {
   const asked = pathInUrl();
   if (asked) goTo({ path: asked });
 
+  const entitle = () => {
+    const [path, mark] = [activePath(), useTitleMark.getState()];
+    const names = [mark && `● ${mark}`, path && documentName(path), roots[0]?.name ?? "onlythis"];
+    document.title = names.filter(Boolean).join(" · ");
+  };
+  useTitleMark.subscribe(entitle);
   const record = (isStep: boolean) => {
     for (const storage of [sessionStorage, localStorage])
       storage.setItem(storageKey, printLayout(useLayout.getState()));
     const path = activePath();
     if (path === undefined) return;
-    document.title = `${documentName(path)} · ${roots[0]?.name ?? "onlythis"}`;
+    entitle();
     if (path === pathInUrl()) return;
     // An entry remembers how many moves it has seen, so that Back finds a document that was renamed since.
     history[isStep && pathInUrl() ? "pushState" : "replaceState"]({ moves: moves.length }, "", urlOf(path));

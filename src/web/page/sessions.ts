@@ -5,6 +5,7 @@ import type { PageSession, SessionState } from "../../model/page/session.ts";
 import { isWritten } from "../../model/page/session.ts";
 import { connectSession } from "../connection/pages.ts";
 import { useProject } from "../connection/project.ts";
+import { offerSaver } from "../connection/saving.ts";
 import { stopAll, trackUnsent, transport } from "../connection/transport.ts";
 import { openDocument } from "../navigation.ts";
 import { showFailure, toast } from "../ui/toast.ts";
@@ -38,6 +39,10 @@ function autosave(session: PageSession): () => void {
 
   return stopAll(
     stop,
+    offerSaver(async () => {
+      if (session.state.unsaved) await session.save();
+      return session.state.unsaved ? session.state.failure : undefined;
+    }),
     () => listening.abort(),
     () => clearTimeout(timer),
   );

@@ -8,6 +8,7 @@ import { closeDialog, showRight, useDialog, useSides } from "../layout/sides.ts"
 import { useQueueCommands } from "../pointing/actions.ts";
 import { FenceBanner } from "../pointing/FenceBanner.tsx";
 import { usePointing } from "../pointing/store.ts";
+import { useReviews } from "../reviews/store.ts";
 import { Banner, Code } from "../ui/Banner.tsx";
 import { Button, IconButton, Tooltip } from "../ui/Button.tsx";
 import { useCommands } from "../ui/commands.ts";
@@ -72,6 +73,7 @@ function Shell() {
       <Notices />
       <FenceBanner />
       <OutsideFenceBanner onReview={() => showRight("history")} />
+      <Reviews />
       <div className="flex min-h-0 flex-1">
         {isOpen.left && <LeftSide />}
         <main className="relative flex min-w-0 flex-1">
@@ -95,6 +97,13 @@ function Commands({ hasDrawer }: { hasDrawer: boolean }) {
   useFileCommands();
   useQueueCommands();
   return null;
+}
+
+const ReviewBars = lazy(() => import("../reviews/ReviewBars.tsx"));
+
+function Reviews() {
+  const hasReviews = useReviews(({ reviews }) => reviews.length > 0);
+  return <Boundary>{hasReviews && <ReviewBars />}</Boundary>;
 }
 
 function Notices() {

@@ -124,6 +124,9 @@ export class Changes {
   #selectionOf(base: Exclude<Base, { kind: "git" }>): Selection {
     if (base.kind === "unseen") return UNSEEN;
     if (base.kind === "review") return { where: "s.id > ?", values: [this.#lastReview()?.step ?? 0] };
+    if (base.kind === "round" && base.conversation)
+      return { where: `${OF_CONVERSATION} AND s.id > ?`, values: [base.conversation, base.step] };
+    if (base.kind === "round") return { where: "s.id > ?", values: [base.step] };
     if (base.kind === "conversation") return { where: OF_CONVERSATION, values: [base.conversation] };
     // A turn that is under way still grows.
     const [run] = runsOf(this.#parts.db, base.conversation, base.first);
@@ -137,9 +140,11 @@ export class Changes {
       base.kind === "git"
         ? this.#checkout(base.root).candidates(paths)
         : sinceHistory(this.#parts, this.#selectionOf(base), paths);
+    const only = base.kind === "round" ? base.path : undefined;
     // History outlives a root, and a file may have been given a key file's name since.
     for (const path of candidates.keys())
-      if (!unlessRefused(() => access.locate(path, { agent: false }))) candidates.delete(path);
+      if (path !== (only ?? path) || !unlessRefused(() => access.locate(path, { agent: false })))
+        candidates.delete(path);
     return candidates;
   }
 

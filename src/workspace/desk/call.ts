@@ -28,6 +28,7 @@ import type { Places } from "../pointing/places.ts";
 import type { Queue } from "../pointing/queue.ts";
 import { isQueued, type Remark, type Remarks } from "../pointing/remarks.ts";
 import type { Resolver } from "../pointing/resolver.ts";
+import type { Reviews } from "../reviews/reviews.ts";
 import type { Search } from "../search/search.ts";
 import type { Secrets } from "../secrets.ts";
 import type { Database } from "../state/database.ts";
@@ -57,6 +58,7 @@ export interface DeskParts {
   remarks: Remarks;
   resolver: Resolver;
   review: Review;
+  reviews: Reviews;
   search: Search;
   secrets: Secrets;
   tree: Tree;

@@ -28,6 +28,7 @@ import {
   type WholeDocument,
 } from "./reading.ts";
 import { DeskRemarks } from "./remarks.ts";
+import { DeskReviews } from "./reviews.ts";
 
 /**
  * The project as one tool call sees it. A tool gets this and never the workspace, and every method here asks `Reach`,
@@ -36,6 +37,7 @@ import { DeskRemarks } from "./remarks.ts";
 export class Desk {
   readonly queue: DeskQueue;
   readonly remarks: DeskRemarks;
+  readonly reviews: DeskReviews;
   readonly history: DeskHistory;
   readonly #call: Call;
 
@@ -43,6 +45,7 @@ export class Desk {
     this.#call = call;
     this.queue = new DeskQueue(call);
     this.remarks = new DeskRemarks(call);
+    this.reviews = new DeskReviews(call);
     this.history = new DeskHistory(call);
   }
 

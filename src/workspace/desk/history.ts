@@ -2,7 +2,7 @@ import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { isOwnTool } from "../../model/own-tools.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import { RECEIPT_KINDS, type ReceiptId, type ReceiptKind } from "../../model/receipt.ts";
+import { RECEIPT_KINDS, type Receipt, type ReceiptId, type ReceiptKind } from "../../model/receipt.ts";
 import { NO_FILE } from "../disk/disk.ts";
 import { retryIfOvertaken } from "../documents/documents.ts";
 import { cannotUndo, planUndo } from "../history/undo.ts";
@@ -30,6 +30,8 @@ interface NewsRequest {
   path?: string;
   /** Only what people did to documents that the caller has read or changed. It has its own bookmark. */
   byPeople?: boolean;
+  /** From this receipt on the person was reviewing, so what they did counts in any document. */
+  reviewedFrom?: ReceiptId;
 }
 
 /** History as one tool call sees it. */
@@ -44,7 +46,7 @@ export class DeskHistory {
     return this.#call.parts.log.receipts.lastId(time);
   }
 
-  news({ path: given, byPeople, ...range }: NewsRequest): News {
+  news({ path: given, byPeople, reviewedFrom = Infinity, ...range }: NewsRequest): News {
     const { parts, caller } = this.#call;
     const { receipts } = parts.log;
     const mark = byPeople ? "told_at" : "looked_at";
@@ -64,12 +66,14 @@ export class DeskHistory {
       return known.get(each) ?? true;
     };
     const describe = receiptDescriber(parts, reach, reader, { only: path, concerns });
+    const describeAny = receiptDescriber(parts, reach, reader, { only: path, concerns: () => true });
+    const isOfReview = ({ id, conversation }: Receipt) => conversation.kind === "person" && id >= reviewedFrom;
     const lists = (path === undefined ? (["change", "note"] as const) : RECEIPT_KINDS).map(ofKind);
     const lines = lists
       .flat()
       .filter(({ conversation }) => !byPeople || conversation.kind === "person" || conversation.kind === "outside")
       .sort((a, b) => a.id - b.id)
-      .flatMap((receipt) => describe(receipt) ?? []);
+      .flatMap((receipt) => (isOfReview(receipt) ? describeAny : describe)(receipt) ?? []);
     const markRead = () => path === undefined && receipts.setBookmark(caller.conversation, mark, until);
     return { lines, since, until, isCut: lists.some(({ length }) => length === MOST_RECEIPTS), markRead };
   }

@@ -9,7 +9,7 @@ import type { Call } from "./call.ts";
 import type { Reach } from "./reach.ts";
 import { admit, readPointer } from "./reading.ts";
 
-export interface Delivery extends Pick<Remark, "addedAt" | "byPerson"> {
+export interface Delivery extends Pick<Remark, "id" | "addedAt" | "byPerson"> {
   /** Absent for an item with no note. */
   thread?: Thread;
   /** Reading counts as having been shown it, so do it only for what will be sent. */
@@ -67,6 +67,7 @@ export class DeskQueue {
         const thread = isThread(remark) ? remark : undefined;
         let wasRead = false;
         return {
+          id: remark.id,
           thread,
           addedAt: remark.addedAt,
           byPerson: remark.byPerson,

@@ -1,0 +1,101 @@
+import { expect, test } from "../harness/index.ts";
+
+const PLAN = "# Plan\n\n## Budget\n\nThe hall costs 120 a day.\n\n## Risks\n\nRain on Tuesday.\n";
+const line = (number) => ({ kind: "passage", path: "plan.md", from: { line: number }, to: { line: number } });
+const remark = (desk, number, note) => desk.request("queue.add", { pointers: [line(number)], note, callId: note });
+const barOf = (page) => page.getByRole("region", { name: /^Review of/ });
+const press = (page, name) => barOf(page).getByRole("button", { name, exact: true }).click();
+
+test("two rounds on a plan, which opens beside the caret and then on what changed", async ({ desk, page }, info) => {
+  desk.write("plan.md", PLAN);
+  desk.write("diary.md", "Today\n");
+  await desk.open(page, "diary.md");
+  await page.locator(".cm-line").first().click();
+  const agent = await desk.mcp({ name: "planner" });
+  const first = agent.call("review_request", { path: "plan.md", message: "Is the **hall** too dear?" });
+  await expect(barOf(page)).toContainText("Is the hall too dear?");
+  await expect(page).toHaveTitle(/^● Review · /);
+  await expect(page.getByText("Rain on Tuesday.")).toBeVisible();
+  await page.keyboard.type("!");
+  await expect.poll(() => desk.read("diary.md")).toBe("Today!\n");
+
+  const [{ id, version }] = await desk.request("review.list", {});
+  const approval = { id, version, decision: "approved", callId: "script" };
+  expect((await desk.post("/api/requests/review.decide", approval, "agent")).status).toBe(403);
+  await expect(desk.request("review.decide", approval)).rejects.toThrow(/only in the app/);
+
+  await remark(desk, 5, "Too much");
+  await page.screenshot({ path: info.outputPath("first.png") });
+  await page.getByText("Rain on Tuesday.").click();
+  await page.keyboard.press("End");
+  await page.keyboard.type(" Hail");
+  await press(page, "Request changes");
+  expect((await first).text).toMatch(/^Changes requested[\s\S]*Too much[\s\S]*Budget[\s\S]*the person.*Hail/);
+  await expect(barOf(page)).toBeHidden();
+  await expect(page).not.toHaveTitle(/Review/);
+
+  await agent.call("file_patch", { path: "plan.md", edits: [{ old: "120", new: "90" }] });
+  const second = agent.call("review_request", { path: "plan.md", message: "Now 90." });
+  await expect(barOf(page)).toContainText("round 2");
+  await expect(page.getByRole("button", { name: "Base: Since the last round" })).toBeVisible();
+  await expect(page.locator(".changes-list")).toContainText("120");
+  await page.screenshot({ path: info.outputPath("second.png") });
+  await press(page, "Approve");
+  expect((await second).text).toBe("Approved: plan.md.");
+});
+
+test("R2: a kill of the daemon at each step of a review loses and doubles nothing", async ({ desk, page }) => {
+  test.skip(process.platform === "win32", "It holds a process still with a signal.");
+  test.slow();
+  desk.write("plan.md", PLAN);
+  await desk.open(page, "plan.md");
+  await page.getByText("Rain on Tuesday.").waitFor();
+  const agent = await desk.mcp();
+  const prompt = async () => (await agent.call("prompt_context", { prompt: "Go on" })).text;
+  const awaited = async () => (await desk.request("review.list", {})).map(({ isAwaited }) => isAwaited);
+  await agent.call("file_patch", { path: "plan.md", edits: [{ old: "120", new: "90" }] });
+
+  // While the call waits, and after a remark.
+  const first = agent.call("review_request", {});
+  await expect(page.locator(".changes-list")).toContainText("120");
+  await desk.kill();
+  await expect.poll(awaited).toEqual([true]);
+  await remark(desk, 5, "Too much");
+  // The verdict is given while the daemon is down. The waiting call would start it again, so its server is held still.
+  process.kill(agent.pid, "SIGSTOP");
+  try {
+    await desk.kill();
+    await press(page, "Request changes");
+    await desk.start();
+    await expect(page.getByRole("status", { name: "Verdict" })).toContainText("Not delivered yet");
+    // Stored, and not yet handed over.
+    await desk.kill();
+  } finally {
+    process.kill(agent.pid, "SIGCONT");
+  }
+  const { text } = await first;
+  expect(text.match(/^Changes requested|Too much/g), text).toEqual(["Changes requested", "Too much"]);
+  // Handed over.
+  await desk.kill();
+  expect(await awaited()).toEqual([]);
+  expect(await prompt()).not.toMatch(/Changes requested|Too much/);
+
+  // With the call cancelled and the tab closed.
+  await expect(page.getByRole("status", { name: /Verdict|Connection/ })).toHaveCount(0);
+  const stop = new AbortController();
+  const second = agent.callTool({ name: "review_request", arguments: { path: "plan.md" } }, { signal: stop.signal });
+  await expect.poll(awaited).toEqual([true]);
+  stop.abort();
+  await expect(second).rejects.toThrow();
+  await expect.poll(awaited).toEqual([false]);
+  await page.goto("about:blank");
+  await desk.kill();
+  await desk.open(page, "plan.md");
+  await remark(desk, 9, "Or snow");
+  await press(page, "Approve");
+  await expect(page.getByRole("status", { name: "Verdict" })).toContainText("Not delivered yet");
+  await desk.kill();
+  await desk.start();
+  expect((await prompt()).match(/Approved|Or snow|Too much/g)).toEqual(["Approved", "Or snow"]);
+  expect(await prompt()).not.toMatch(/Approved|Or snow/);
+});

@@ -1,0 +1,15 @@
+import { Refusal } from "../../model/errors.ts";
+import type { REVIEW_REQUESTS } from "../../model/wire/reviews.ts";
+import type { Handlers } from "./handler.ts";
+
+export const reviewRequests: Handlers<typeof REVIEW_REQUESTS> = {
+  "review.list": (_, { workspace }) => workspace.reviews.list(),
+
+  "review.decide": ({ id, decision, note = "", callId, version, through }, { workspace, tab }) => {
+    // Commands and scripts hold the person's token too, but have shown the person nothing (R2).
+    if (!tab.isInBrowser) throw new Refusal("READ_ONLY", "A verdict is given only in the app.", "Run `onlythis`.");
+    workspace.reviews.decide(id, { decision, note: note.trim(), callId }, { version, through });
+  },
+
+  "queue.send": (_, { workspace }) => ({ isAwaited: workspace.reviews.send() }),
+};

@@ -1,0 +1,170 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { openTestDesk } from "../tools/testing/desk.ts";
+import { requests } from "./requests/index.ts";
+
+const PLAN = "# Plan\n\n## Budget\n\nThe hall costs 120 a day.\n\n## Risks\n\nRain on Tuesday.\n";
+
+function open() {
+  const desk = openTestDesk({ "plan.md": PLAN, "menu.md": "Soup\n" });
+  const shown = [];
+  const host = { showInBrowser: async (path) => ({ opened: shown.push(path) > 0, url: "" }) };
+  const ask = (method, params = {}, tab = { isInBrowser: true }) =>
+    requests[method]({ callId: crypto.randomUUID(), ...params }, { workspace: desk.workspace, tab });
+  return Object.assign(desk, {
+    ask,
+    shown,
+    /** Resolves once the call waits. */
+    async request(args = { path: "plan.md" }, name = "first", caller = {}) {
+      const answer = desk.agent(name, { host, ...caller })("review_request", args);
+      const isOurs = ({ conversation, isAwaited }) => isAwaited && conversation.id === name;
+      const review = await vi.waitUntil(() => ask("review.list").find(isOurs), { interval: 1 });
+      return { review, text: answer.then(({ text }) => text) };
+    },
+    decide: ({ id, version }, decision, more = {}) => ask("review.decide", { id, version, decision, ...more }),
+    remark: (path, words, note) => ask("queue.add", { pointers: [desk.passage(path, words)], note }),
+    patch: (path, old, text, call = desk.call) => call("file_patch", { path, edits: [{ old, new: text }] }),
+    prompt: async (name = "first") => (await desk.agent(name)("prompt_context", { prompt: "Go on" })).text,
+    async abandoned() {
+      const stop = new AbortController();
+      const { review, text } = await this.request(undefined, "first", { signal: stop.signal });
+      stop.abort();
+      expect(await text).toMatch(/^CANCELLED/);
+      return review;
+    },
+  });
+}
+
+test("the answer holds the verdict, each remark with its place, and the person's edits and undos", async () => {
+  const desk = open();
+  const { receipt } = await desk.patch("menu.md", "Soup", "Stew");
+  const { review, text } = await desk.request({ path: "plan.md", message: "Is it too dear?" });
+  expect(review).toMatchObject({ path: "plan.md", message: "Is it too dear?", round: 1, base: undefined });
+  desk.remark("plan.md", "120", "Too much");
+  desk.type("plan.md", "Tuesday", "Friday");
+  desk.undo(receipt);
+  desk.decide(review, "changes", { note: "Nearly" });
+  expect(await text).toMatch(/^Changes requested: plan.md.*\nThe person says: Nearly\n/);
+  expect(await text).toMatch(/remark=1.*Too much\n.*Budget[\s\S]*120/);
+  expect(await text).toMatch(/the person.*plan.md.*Friday[\s\S]*the person undid receipt \d+ \(yours\): menu.md/);
+  expect(desk.ask("review.list")).toEqual([]);
+  expect(await desk.prompt()).toBe("");
+});
+
+test("a second round opens on what changed since the first, in that document alone", async () => {
+  const desk = open();
+  await desk.patch("plan.md", "Rain", "Snow");
+  const first = await desk.request();
+  desk.decide(first.review, "changes");
+  await first.text;
+  await desk.patch("plan.md", "120", "90");
+  await desk.patch("menu.md", "Soup", "Stew");
+  const { review, text } = await desk.request();
+  expect([review.round, desk.shown.length, desk.shown[0] === desk.shown[1]]).toEqual([2, 2, false]);
+  const { files } = await desk.ask("changes.list", { base: review.base });
+  expect(files).toMatchObject([{ path: "plan.md", content: { before: PLAN.replace("Rain", "Snow") } }]);
+  desk.decide(review, "approved");
+  expect(await text).toBe("Approved: plan.md.");
+});
+
+test("R2: only a browser tab gives a verdict, and only on the version that it showed", async () => {
+  const desk = open();
+  const { review, text } = await desk.request();
+  const approval = { id: review.id, version: review.version, decision: "approved" };
+  expect(() => desk.ask("review.decide", approval, { isInBrowser: false })).toThrow(/only in the app/);
+  expect(() => desk.decide({ id: review.id }, "approved")).toThrow(/changed since you saw it/);
+  desk.write("plan.md", `${PLAN}\nAnd fireworks.\n`);
+  expect(() => desk.decide(review, "approved")).toThrow(/changed since you saw it/);
+  const [seen] = desk.ask("review.list");
+  desk.type("plan.md", "120", "90");
+  for (const _ of ["first try", "retry"]) desk.decide(seen, "approved", { callId: "once" });
+  expect(() => desk.decide(seen, "changes")).toThrow(/answered already/);
+  expect(await text).toMatch(/^Approved/);
+});
+
+test("R2: a conversation's changes are judged as they were listed, whatever happens to other files", async () => {
+  const desk = open();
+  await desk.patch("plan.md", "120", "90");
+  const { review, text } = await desk.request({});
+  const list = () => desk.ask("changes.list", { base: review.base });
+  const { through, files } = await list();
+  expect(files.map(({ path }) => path)).toEqual(["plan.md"]);
+  await desk.patch("plan.md", "Rain", "Snow");
+  expect(() => desk.decide(review, "approved", { through })).toThrow(/changed since you saw it/);
+  const seen = await list();
+  desk.outside("menu.md", "Stew\n");
+  desk.decide(review, "approved", { through: seen.through });
+  expect(await text).toMatch(/^Approved: your changes/);
+});
+
+test("R2: silence, a dismissal and the approval of an earlier version are not approval", async () => {
+  const desk = open();
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => vi.useRealTimers());
+  for (const [client, timeout] of Object.entries({ "some-client": 60_000, "codex-mcp-client": 300_000 })) {
+    const { review, text } = await desk.request(undefined, client);
+    await vi.advanceTimersByTimeAsync(timeout - 5000);
+    expect(await text).toMatch(/^Still waiting/);
+    const again = await desk.request(undefined, client);
+    expect(again.review.id).toBe(review.id);
+    desk.decide(review, "dismissed");
+    expect(await again.text).toMatch(/^No verdict/);
+  }
+  expect(desk.shown).toEqual(["plan.md", "plan.md"]);
+
+  desk.decide(await desk.abandoned(), "approved");
+  await desk.patch("plan.md", "120", "9000");
+  expect((await desk.call("review_request", { path: "plan.md" })).text).toMatch(/^No verdict on plan.md now/);
+});
+
+test("a verdict that finds no one waiting outlives a restart, and goes once, with that conversation's next prompt", async () => {
+  const desk = open();
+  const review = await desk.abandoned();
+  await desk.restart();
+  desk.decide(review, "changes");
+  desk.remark("plan.md", "120", "Too much");
+  await desk.restart();
+  expect(desk.ask("review.list")).toMatchObject([{ decision: "changes", isAwaited: false }]);
+  expect((await desk.prompt()).match(/Changes requested|Too much/g)).toEqual(["Changes requested", "Too much"]);
+  expect(await desk.prompt()).toBe("");
+
+  const second = await desk.abandoned();
+  desk.remark("plan.md", "Rain", "Or snow");
+  desk.decide(second, "approved");
+  expect(await desk.prompt("other")).not.toContain("Approved");
+  expect(await desk.prompt()).toContain("Approved: plan.md");
+});
+
+test("several wait at once, and each gets its own verdict and the remarks on its own document", async () => {
+  const desk = open();
+  const plan = await desk.request();
+  const menu = await desk.request({ path: "menu.md" }, "second");
+  desk.remark("plan.md", "120", "Too much");
+  desk.remark("menu.md", "Soup", "Cold");
+  desk.decide(menu.review, "approved");
+  expect((await menu.text).match(/^Approved|Cold|Too much/g)).toEqual(["Approved", "Cold"]);
+  desk.decide(plan.review, "changes");
+  expect((await plan.text).match(/^Changes|Cold|Too much/g)).toEqual(["Changes", "Too much"]);
+});
+
+test("a later call takes over from an earlier one, and remarks that do not fit stay queued", async () => {
+  const desk = open();
+  const earlier = await desk.request();
+  const { review, text } = await desk.request();
+  expect(await earlier.text).toMatch(/^Still waiting. Your later call/);
+  for (const words of ["120", "Rain", "hall"]) desk.remark("plan.md", words, "é".repeat(4000));
+  desk.decide(review, "changes", { note: "語".repeat(2000) });
+  expect(await text).toContain("2 items did not fit: call canvas_pull");
+  expect(await text).not.toContain("cursor=");
+  expect(desk.workspace.queue.waiting()).toHaveLength(2);
+});
+
+test("Send hands the queue to a waiting call, and the review goes on", async () => {
+  const desk = open();
+  desk.remark("plan.md", "120", "Too much");
+  expect(desk.ask("queue.send")).toEqual({ isAwaited: false });
+  const { review, text } = await desk.request();
+  expect(desk.ask("queue.send")).toEqual({ isAwaited: true });
+  expect(await text).toMatch(/^Still waiting[\s\S]*Too much/);
+  expect(desk.workspace.queue.waiting()).toEqual([]);
+  expect((await desk.request()).review.id).toBe(review.id);
+});

@@ -1,0 +1,28 @@
+import type { reviewTools } from "../definitions/reviews.ts";
+import type { Handlers } from "../handler.ts";
+import { newsParts, sentParts, verdictParts, withinBudget } from "./prompt.ts";
+
+/** In bytes. With the verdict and its note they fit one result, since this tool has no next page. */
+const REMARKS_BYTES = 13_000;
+const NEWS_BYTES = 3000;
+
+const AGAIN = "call review_request again";
+
+export const reviewHandlers: Handlers<typeof reviewTools> = {
+  async review_request({ path, message }, { desk, host }) {
+    await desk.queue.settled();
+    const { review, view } = desk.reviews.ask(path, message);
+    // A sign-in link in the answer would let the agent give the verdict itself (R2).
+    if (view !== undefined && !(await host.showInBrowser(view, { mayCarryTicket: false })).opened)
+      return `Still waiting. No browser could be opened: ask the person to run \`onlythis\`, and ${AGAIN}.`;
+    const why = await desk.reviews.wait(review);
+    if (why === "replaced") return "Still waiting. Your later call has taken over, and will get the verdict.";
+    const admit = withinBudget(desk, REMARKS_BYTES, { pictures: true });
+    const [answer] = desk.reviews.answers(review.id);
+    const news = () => newsParts(desk, NEWS_BYTES, review.receipt);
+    if (answer) return { parts: [...verdictParts(desk, answer), ...sentParts(desk, answer.remarks, admit), ...news()] };
+    if (typeof why === "string") return `Still waiting. This is not approval: ${AGAIN}.`;
+    const title = `Still waiting. The person sent these meanwhile. Deal with them, then ${AGAIN}.`;
+    return { parts: [title, ...sentParts(desk, why, admit), ...news()] };
+  },
+};

@@ -1,0 +1,168 @@
+import { Bell, Check, Clock, Eye, MessageSquareReply, X } from "lucide-react";
+import { useEffect, useState } from "react";
+import { CHANGES } from "../../model/document.ts";
+import type { Decision, OpenReview } from "../../model/wire/reviews.ts";
+import { isSameBase } from "../changes/bases.ts";
+import { chooseBase, useChanges } from "../changes/store.ts";
+import { saveAll } from "../connection/saving.ts";
+import { requestOnce } from "../connection/transport.ts";
+import { paneShowing } from "../layout/layout.ts";
+import { useLayout } from "../layout/store.ts";
+import { Markdown } from "../markdown/Markdown.tsx";
+import { openDocument } from "../navigation.ts";
+import { usePointing } from "../pointing/store.ts";
+import { Banner } from "../ui/Banner.tsx";
+import { Button, IconButton } from "../ui/Button.tsx";
+import { useCommands } from "../ui/commands.ts";
+import { Input } from "../ui/form.tsx";
+import { showFailure } from "../ui/toast.ts";
+import { count } from "../ui/wording.ts";
+import { agentName, subjectName, useReviews } from "./store.ts";
+
+/** The reviews whose base this tab has put in the Changes view. After that, the person's choice of base stays. */
+const introduced = new Set<string>();
+
+const useIsInView = (path?: string) => useLayout((layout) => path !== undefined && !!paneShowing(layout, path));
+
+async function decide({ id, version }: OpenReview, decision: Decision, note?: string): Promise<void> {
+  // Taken at the press: what arrives while the person's edits are being saved has not been seen (R2).
+  const { through } = useChanges.getState();
+  if (decision !== "dismissed") await saveAll();
+  await requestOnce("review.decide", { id, decision, note, version, through });
+}
+
+export default function ReviewBars() {
+  const reviews = useReviews((state) => state.reviews);
+  const showsChanges = useIsInView(CHANGES);
+  useEffect(() => {
+    const fresh = reviews.filter(({ id, base, decision }) => showsChanges && base && !decision && !introduced.has(id));
+    for (const { id } of fresh) introduced.add(id);
+    const base = fresh.at(-1)?.base;
+    if (base) chooseBase(base);
+  }, [reviews, showsChanges]);
+  return (
+    <div className="max-h-[40vh] shrink-0 overflow-y-auto">
+      {reviews.map((review) =>
+        review.decision ? <Undelivered key={review.id} {...review} /> : <ReviewBar key={review.id} {...review} />,
+      )}
+    </div>
+  );
+}
+
+function ReviewBar(review: OpenReview) {
+  const { id, conversation, path, base, message, round, isAwaited } = review;
+  const [note, setNote] = useState("");
+  const [isDeciding, setDeciding] = useState(false);
+  const queued = usePointing(({ queue }) => queue.items.length);
+  const showsDocument = useIsInView(path);
+  const hasBase = useChanges((state) => !!base && isSameBase(state.base, base) && state.files !== undefined);
+  const showsChanges = useIsInView(CHANGES) && hasBase;
+  const isShown = showsDocument || showsChanges;
+
+  function showChanges() {
+    if (base && !hasBase) chooseBase(base);
+    openDocument(CHANGES);
+  }
+  function give(decision: Decision) {
+    setDeciding(true);
+    decide(review, decision, note)
+      .catch(showFailure)
+      .finally(() => setDeciding(false));
+  }
+  const subject = subjectName(review);
+  const whose = `${subject} (${agentName(conversation)})`;
+  useCommands(
+    [
+      { id: `review.approve.${id}`, title: `Approve ${whose}`, run: () => give("approved") },
+      { id: `review.changes.${id}`, title: `Request changes to ${whose}`, run: () => give("changes") },
+    ],
+    isShown,
+  );
+  const about = [round > 1 && `round ${round}`, conversation.title, !isAwaited && "not waiting now"].filter(Boolean);
+  const withQueue = queued > 0 ? `, your edits and the queue's ${count(queued, "item")}` : " and your edits";
+
+  return (
+    <section
+      aria-label={`Review of ${subject}`}
+      className="flex flex-wrap items-start gap-x-4 gap-y-1.5 border-b bg-panel py-2 pr-2 pl-3.5"
+    >
+      <div className="flex min-w-0 flex-1 basis-80 gap-2 pt-1">
+        <Eye size={15} className="mt-0.5 shrink-0 text-faint" />
+        <div className="min-w-0 flex-1">
+          <p role="status" className="truncate">
+            <b className="font-medium">
+              {agentName(conversation)} asks you to review {subject}
+            </b>
+            <span className="text-faint">{about.map((each) => ` · ${each}`)}</span>
+          </p>
+          <div className="wrap-anywhere max-h-28 overflow-y-auto text-muted">
+            <Markdown text={message} from={path ?? ""} />
+          </div>
+        </div>
+      </div>
+      <div className="flex flex-wrap items-center gap-1.5">
+        {path !== undefined && !showsDocument && (
+          <Button variant="ghost" onClick={() => openDocument(path)}>
+            Show the document
+          </Button>
+        )}
+        {base && !showsChanges && (
+          <Button variant="ghost" onClick={showChanges}>
+            Show what changed
+          </Button>
+        )}
+        <Input
+          aria-label="A word with your verdict"
+          placeholder="Add a word…"
+          maxLength={2000}
+          value={note}
+          onChange={({ target }) => setNote(target.value)}
+          className="w-44"
+        />
+        <Button
+          icon={MessageSquareReply}
+          hint={`Ask for another round. It gets this${withQueue}`}
+          disabled={!isShown || isDeciding}
+          onClick={() => give("changes")}
+        >
+          Request changes
+        </Button>
+        <Button
+          variant="accent"
+          icon={Check}
+          hint={`Approve it as it is now. The agent gets this${withQueue}`}
+          disabled={!isShown || isDeciding}
+          onClick={() => give("approved")}
+        >
+          Approve
+        </Button>
+        <AllowNotifications />
+        <IconButton label="Dismiss, with no verdict" icon={X} onClick={() => give("dismissed")} />
+      </div>
+    </section>
+  );
+}
+
+function Undelivered(review: OpenReview) {
+  const takeBack = () => decide(review, "dismissed").catch(showFailure);
+  return (
+    <Banner
+      label="Verdict"
+      icon={Clock}
+      actions={<IconButton label="Take the verdict back" icon={X} onClick={takeBack} />}
+    >
+      <b className="font-medium">
+        You {review.decision === "approved" ? "approved" : "requested changes to"} {subjectName(review)}. Not delivered
+        yet.
+      </b>{" "}
+      {agentName(review.conversation)} gets it with your next message, or when it asks again.
+    </Banner>
+  );
+}
+
+function AllowNotifications() {
+  const [permission, setPermission] = useState(globalThis.Notification?.permission);
+  if (permission !== "default") return null;
+  const ask = () => Notification.requestPermission().then(setPermission);
+  return <IconButton label="Notify me when an agent waits" icon={Bell} onClick={ask} />;
+}

@@ -1,0 +1,78 @@
+import type { DocumentPath, Version } from "../../model/document.ts";
+import { unlessRefused } from "../../model/errors.ts";
+import type { Base } from "../../model/wire/changes.ts";
+import type { Documents } from "../documents/documents.ts";
+import { PERSON } from "../log/act.ts";
+import type { ChangeLog } from "../log/log.ts";
+import type { Database } from "../state/database.ts";
+
+export interface SubjectParts {
+  db: Database;
+  documents: Documents;
+  log: ChangeLog;
+}
+
+/** How far a view had got: a document's version, or the last step in a list of changes. */
+export interface Sight {
+  version?: Version;
+  through?: number;
+}
+
+const STEPS = "FROM changes s JOIN receipts r ON r.id = s.receipt WHERE s.pending IS NULL";
+
+/** What a review is about: one document, or with no path a conversation's changes. */
+export class Subject {
+  readonly #parts: SubjectParts;
+  readonly #conversation: string;
+  readonly #path: DocumentPath | undefined;
+
+  constructor(parts: SubjectParts, conversation: string, path?: DocumentPath) {
+    [this.#parts, this.#conversation, this.#path] = [parts, conversation, path];
+  }
+
+  /** None for a conversation whose edits are not credited to it, as when its client has no hooks. */
+  paths(): DocumentPath[] {
+    if (this.#path !== undefined) return [this.#path];
+    const sql = `SELECT path FROM documents WHERE id IN (SELECT s.document ${STEPS} AND r.conversation = ?)`;
+    return this.#parts.db.all<{ path: DocumentPath }>(sql, this.#conversation).map(({ path }) => path);
+  }
+
+  /** As it is on disk. */
+  now(): Sight & { through: number } {
+    const { db, documents } = this.#parts;
+    const versions = this.paths().map((path) => unlessRefused(() => documents.find(path))?.version);
+    const through = db.get<{ id: number | null }>("SELECT max(id) AS id FROM changes")?.id ?? 0;
+    return { version: this.#path === undefined ? undefined : versions[0], through };
+  }
+
+  /** What shows it. `step` is where history stood at the last verdict on it. */
+  base(step?: number): Base | undefined {
+    const [path, conversation] = [this.#path, this.#conversation];
+    const { heads, steps } = this.#parts.log;
+    if (path !== undefined)
+      return step !== undefined && steps.lastId(heads.at(path)?.id ?? 0) > step
+        ? { kind: "round", step, path }
+        : undefined;
+    if (this.paths().length === 0) return step === undefined ? { kind: "unseen" } : { kind: "round", step };
+    return step === undefined ? { kind: "conversation", conversation } : { kind: "round", step, conversation };
+  }
+
+  /** Whether anyone but the person has changed it since that sight of it. */
+  hasMovedOn({ version, through }: Sight): boolean {
+    const { db, log } = this.#parts;
+    const now = this.now();
+    if (this.#path !== undefined) {
+      if (version === undefined || now.version === undefined) return true;
+      if (version === now.version) return false;
+      const document = log.heads.at(this.#path)?.id ?? 0;
+      const step = log.steps.leaving(document, version);
+      return step === undefined || log.steps.recent(document, step - 1).some((s) => s.conversation !== PERSON.id);
+    }
+    if (through === undefined) return true;
+    const own = new Set(this.paths());
+    const sql = `SELECT DISTINCT s.path, r.conversation ${STEPS} AND s.id > ? AND r.conversation != ?`;
+    return db
+      .all<{ path: DocumentPath; conversation: string }>(sql, through, PERSON.id)
+      .some(({ path, conversation }) => own.size === 0 || own.has(path) || conversation === this.#conversation);
+  }
+}
