@@ -76,14 +76,15 @@ export class DaemonClient {
     const body = JSON.stringify(value);
     if (Buffer.byteLength(body) > LIMITS.requestBytes) throw requestTooLarge();
     for (let attempt = 1; ; attempt++) {
-      const connection = this.connect();
-      const { port, tokens } = await connection;
+      const { pid, port, tokens } = await this.connect();
       options.signal?.throwIfAborted();
       try {
         return await readAnswer<T>(await send(port, { ...options, path, body, token: tokens[as] }));
       } catch (error) {
         if (!(error instanceof Unreachable)) throw error;
-        if (this.connection === connection) this.forget();
+        // Another request may have connected again meanwhile, to its successor or to the very daemon that has gone.
+        const known = this.connection;
+        if ((await known?.catch(() => undefined))?.pid === pid && this.connection === known) this.forget();
         if (attempt === ATTEMPTS) {
           throw new Refusal("INTERNAL", `Cannot reach the daemon: ${error.message}.`, `See ${logFile(this.project)}.`);
         }

@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { fileName } from "../../model/document.ts";
 import { documentName, isDocument } from "../../model/kinds.ts";
 import { type Conversation, isAgent } from "../../model/receipt.ts";
 import type { OpenReview } from "../../model/wire/reviews.ts";
@@ -14,7 +15,7 @@ export const useReviews = create<{ reviews: OpenReview[]; hasNewDocument: boolea
 export const agentName = ({ kind, client }: Conversation): string =>
   kind === "drawer" ? "The built-in agent" : client;
 
-export const subjectName = ({ path }: OpenReview): string => (path === undefined ? "its changes" : documentName(path));
+export const subjectName = ({ path }: OpenReview): string => (path === undefined ? "its changes" : fileName(path));
 
 /** Only to a person who is elsewhere. The tag makes one notification of those that several tabs send. */
 function notify(title: string, tag: string, body?: string): void {
