@@ -79,6 +79,10 @@ const ARGUMENTS = {
   receipt_list: optional({ since: fc.constant(0), path }, "since"),
   receipt_write: optional({ note: fc.constant("note"), link }, "note"),
   review_request: optional({ path }),
+  remark_list: optional({ path }),
+  remark_add: fc.record({ link: fc.oneof(link, path), text: fc.constant("Why?") }),
+  remark_reply: fc.record({ replies: fc.tuple(fc.record({ id: fc.nat(3), text: fc.constant("So") })) }),
+  remark_apply: fc.record({ id: fc.nat(3) }),
   receipt_undo: fc.record({ receipt: fc.nat(12) }),
 };
 const anyCall = fc.oneof(
