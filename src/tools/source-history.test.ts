@@ -344,3 +344,16 @@ test("W9: the cap covers the copies; a project that would pass it says so, and k
   desk.undo({ receipts: [page, again] });
   expect([desk.read("z.md"), desk.read(bare)]).toEqual(["# Page\n", "one\n"]);
 });
+
+test("W9, P9: a save through a temporary file that history has already seen is an edit, and is undone as one", async () => {
+  const desk = await openScanned({ "a.ts": code("a") });
+  const link = desk.link(desk.passage("a.ts", "const a3 = 3;"));
+  desk.outside("a.tmp", code("a").replace("a9 = 9", "a9 = 90"));
+  fs.renameSync(join(desk.projectRoot, "a.tmp"), join(desk.projectRoot, "a.ts"));
+  desk.workspace.documents.read("a.ts");
+  const [saved] = desk.workspace.log.receipts.list({ kind: "change", path: "a.ts" });
+  expect(saved.changes.filter(({ path }) => path === "a.ts").map(describeChange)).toEqual(["+1 −1 lines"]);
+  expect((await desk.call("link_read", { link })).text).toContain("const a3 = 3;");
+  desk.undo({ receipt: saved.id, path: "a.ts" });
+  expect(desk.read("a.ts")).toBe(code("a"));
+});

@@ -1,4 +1,5 @@
 import type { BigIntStats } from "node:fs";
+import { extname } from "node:path";
 import { type DocumentPath, fileName, folderOf, joinPath } from "../../model/document.ts";
 import { kindOfPath } from "../../model/kinds.ts";
 import type { Access } from "../access/access.ts";
@@ -59,7 +60,9 @@ export class MoveFinder {
 
   #arrival(to: DocumentPath, stats: BigIntStats | undefined): Move | undefined {
     const origin = stats?.isFile() ? this.#originOf(stats) : undefined;
-    return origin === undefined ? undefined : { from: origin, to };
+    // A script saves through a file with another ending, as in `sed … > a.tmp; mv a.tmp a.ts`, however long it takes.
+    const isSave = origin !== undefined && extname(origin) !== extname(to) && this.#heads.at(to)?.version;
+    return origin === undefined || isSave ? undefined : { from: origin, to };
   }
 
   #departure(from: DocumentPath, places: Places): Move | undefined {
