@@ -1,9 +1,10 @@
 import { execSync } from "node:child_process";
-import { appendFileSync, copyFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import fs, { appendFileSync, copyFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
+import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { unlessRefused } from "../model/errors.ts";
 import { describeChange } from "../model/receipt.ts";
 import { openTestDesk } from "./testing/desk.ts";
@@ -13,7 +14,8 @@ const CLIENTS = ["a", "b", "c", "d", "e"].map((name) => `clients/${name}/notes.m
 /** File times move in ticks, and the disk can prove nothing about a file that is younger than one. */
 const tick = () => sleep(15);
 
-async function openTwins(paths) {
+/** With `isWatched`, a survey also tells that nothing else has moved, as the tree's does. */
+async function openTwins(paths, isWatched = false) {
   const desk = openTestDesk(Object.fromEntries(paths.map((path) => [path, TEMPLATE])));
   const pages = () =>
     readdirSync(desk.projectRoot, { recursive: true })
@@ -21,6 +23,7 @@ async function openTwins(paths) {
       .sort();
   async function survey() {
     await tick();
+    if (isWatched) desk.workspace.documents.survey.hear(Date.now());
     desk.workspace.documents.survey.checkAll(pages());
     await desk.workspace.documents.survey.finished();
   }
@@ -59,14 +62,45 @@ const CASES = [
 ];
 
 test.each(CASES)("P9: twin files after %s, whichever is looked at first", async (_, command, a, b) => {
-  for (const first of ["a.md", "b.md", "c.md"]) {
-    const desk = await openTwins(["a.md", "b.md"]);
+  for (const [first, isWatched] of ["a.md", "b.md", "c.md"].flatMap((path) => [[path], [path, true]])) {
+    const desk = await openTwins(["a.md", "b.md"], isWatched);
     const ids = ["a.md", "b.md"].map(desk.idAt);
     desk.shell(command);
     desk.workspace.documents.find(first);
     await desk.survey();
     expect(ids.map(desk.pathOf)).toEqual([a, b]);
   }
+});
+
+test("P9: a folder that has moved and come back is followed before the watcher tells", async () => {
+  const desk = await openTwins(CLIENTS, true);
+  const id = desk.idAt(CLIENTS[2]);
+  desk.shell("mv clients customers");
+  await tick();
+  const moved = CLIENTS.map((path) => path.replace("clients", "customers"));
+  desk.workspace.documents.survey.check([...CLIENTS, ...moved], Date.now());
+  await desk.workspace.documents.survey.finished();
+  expect(desk.pathOf(id)).toBe(moved[2]);
+  desk.shell("mv customers clients");
+  desk.workspace.documents.find(moved[2]);
+  expect(desk.pathOf(id)).toBe(CLIENTS[2]);
+});
+
+test("the search for a deleted file looks at no file of another name in a folder that has not changed", async () => {
+  const desk = await openTwins([...CLIENTS, "old/plan.md", "old/list.md"], true);
+  const id = desk.idAt("old/plan.md");
+  rmSync(join(desk.projectRoot, "old/plan.md"));
+  const lstat = vi.spyOn(fs, "lstatSync");
+  onTestFinished(() => {
+    lstat.mockRestore();
+    syncBuiltinESMExports();
+  });
+  syncBuiltinESMExports();
+  desk.workspace.documents.find("old/plan.md");
+  expect(desk.pathOf(id)).toBeUndefined();
+  const names = lstat.mock.calls.map(([path]) => basename(path));
+  expect(names).toContain("list.md");
+  expect(names).not.toContain("notes.md");
 });
 
 test("P9: git writes a renamed file anew on checkout, so that is a deletion and a creation", async () => {
@@ -150,8 +184,8 @@ const VERBS = [
 test("P9: no link, fence or undo lands on a twin, and a file that was moved is followed", async () => {
   const count = { moved: 0, followed: 0 };
   const script = fc.array(fc.tuple(fc.constantFrom(...VERBS), number, number), { minLength: 6, maxLength: 12 });
-  const property = fc.asyncProperty(script, async (steps) => {
-    const desk = await openTwins(CLIENTS);
+  const property = fc.asyncProperty(script, fc.boolean(), async (steps, isWatched) => {
+    const desk = await openTwins(CLIENTS, isWatched);
     const real = (path) => join(desk.projectRoot, path);
     // The model: each file knows where it is. All get the same edit, so they stay twins.
     const originals = CLIENTS.map((path) => ({ path, first: path, receipt: desk.type(path, "yet", "now") }));

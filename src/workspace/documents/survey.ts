@@ -15,7 +15,7 @@ import type { BusyFiles } from "./busy.ts";
 import type { DocumentCache } from "./cache.ts";
 import { FirstCopies } from "./first-copies.ts";
 import type { Reader } from "./reader.ts";
-import { holdsFileOf, isStillSince, type Places, type Whereabouts } from "./whereabouts.ts";
+import { type Heard, holdsFileOf, isStillSince, type Places, type Whereabouts } from "./whereabouts.ts";
 
 interface Parts {
   access: Access;
@@ -58,7 +58,7 @@ export class Survey {
   /** The paths in `#replaced`, by the inode that is there now. */
   readonly #arrivals = new Map<string, DocumentPath[]>();
   /** The watcher has told us of every move before this time. */
-  #heardUntil = 0;
+  #heard: Heard = { until: 0, roots: [] };
   readonly #scans: Scan[] = [];
   /** When the scan of each root began, until all that it found has been looked at. */
   readonly #scannedAt = new Map<string, number>();
@@ -76,7 +76,7 @@ export class Survey {
   }
 
   hear(until: number): void {
-    this.#heardUntil = until;
+    this.#heard = { until, roots: this.#parts.access.roots() };
   }
 
   /** Every file that a scan of these roots found. Those that history knows, and that are not among them, may be gone. */
@@ -88,7 +88,7 @@ export class Survey {
 
   /** Whether history has all that the watcher has told, and the watcher has been telling all. */
   get isUpToDate(): boolean {
-    return this.#heardUntil > 0 && !this.#running;
+    return this.#heard.until > 0 && !this.#running;
   }
 
   /** Resolves when every path has been looked at. `hurry` waits for no busy file, and for no second look. */
@@ -116,15 +116,22 @@ export class Survey {
   }
 
   *#work(): Work {
-    const { access, background, baselines, notices } = this.#parts;
+    const { access, background, baselines, notices, whereabouts } = this.#parts;
     let copies: FirstCopies | undefined;
+    let hasScanned = false;
     for (;;) {
       const scan = this.#scans.shift();
+      hasScanned ||= scan !== undefined;
       if (scan) yield* this.#sort(scan);
       else if (this.#noticed.size > 0) yield* this.#drain(this.#noticed);
       else if (this.#scanned.size > 0) yield* this.#drain(this.#scanned);
       else if (this.#replaced.size > 0) yield* this.#judgeReplaced();
-      else if (this.#uncopied.size > 0) {
+      else if (this.#heard.until > 0 && whereabouts.heard !== this.#heard) whereabouts.heard = this.#heard;
+      else if (hasScanned) {
+        hasScanned = false;
+        // Here it can be done in slices. A call that needs it cannot wait.
+        yield* whereabouts.read();
+      } else if (this.#uncopied.size > 0) {
         copies ??= new FirstCopies(access, this.#parts.log);
         this.#copy(copies);
         yield;
@@ -260,7 +267,7 @@ export class Survey {
 
   #hasHeardAllOf(path: DocumentPath): boolean {
     const waiting = this.#noticed.size + this.#scanned.size + this.#scans.length;
-    return waiting === 0 && isStillSince(this.#parts.access, path, this.#heardUntil);
+    return waiting === 0 && isStillSince(this.#parts.access, path, this.#heard.until);
   }
 
   #recordLoss(path: DocumentPath): void {
