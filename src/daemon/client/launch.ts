@@ -7,6 +7,9 @@ import { type DaemonRecord, type LaunchReport, logFile, type Project } from "../
 
 export const daemonEntry = new URL("../main.ts", import.meta.url);
 
+/** Left to itself, V8 answers the first scan of a large project by taking up to 128 MB for new objects, and keeps it. */
+const NODE_FLAGS = ["--disable-warning=ExperimentalWarning", "--max-semi-space-size=4"];
+
 export function openLogFile(project: Project): number {
   try {
     mkdirSync(project.stateFolder, { recursive: true, mode: 0o700 });
@@ -25,7 +28,7 @@ export async function launchDaemon(project: Project): Promise<DaemonRecord> {
   const log = openLogFile(project);
   const child = spawn(
     process.execPath,
-    ["--disable-warning=ExperimentalWarning", fileURLToPath(daemonEntry), "--detached", project.root, project.id],
+    [...NODE_FLAGS, fileURLToPath(daemonEntry), "--detached", project.root, project.id],
     {
       // Not the project: Windows cannot rename or delete a folder that a process stands in.
       cwd: homeFolder(),

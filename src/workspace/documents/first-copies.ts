@@ -8,7 +8,7 @@ import { ifReachable, realPathOrSame, withSlashes } from "../disk/paths.ts";
 import type { Entry } from "../log/contents.ts";
 import type { NewHead } from "../log/heads.ts";
 import type { ChangeLog } from "../log/log.ts";
-import { keyOf } from "../state/packing.ts";
+import { keyOf, withCompressed } from "../state/packing.ts";
 import { isKeptPicture, isTooLarge, obstacleIn, tooLarge } from "./opaque.ts";
 
 /** Larger packs compress no better to speak of, and the whole of one is decompressed to get a file back. */
@@ -33,12 +33,15 @@ export class FirstCopies {
   /** One byte more than fits shows that a file has grown. */
   readonly #buffer = Buffer.allocUnsafeSlow(PACK_BYTES + MOST_FILE_BYTES + 1);
   readonly #stored = new Set<string>();
+  /** A new project has nothing stored, and asking about each of its files would take a twentieth of the time. */
+  readonly #isFirst: boolean;
   #folder = { real: "", isPlain: false };
 
   constructor(access: Access, log: ChangeLog) {
     this.#access = access;
     this.#log = log;
     log.contents.index();
+    this.#isFirst = log.contents.isEmpty;
   }
 
   /** Takes paths until a pack is full. Gives those that need a closer look: fresh, moved or gone. */
@@ -62,7 +65,7 @@ export class FirstCopies {
         const key = keyOf(bytes);
         const obstacle = obstacleIn(path, bytes) ?? null;
         const isWanted = !obstacle || isKeptPicture(path, bytes);
-        const isNew = isWanted && !this.#stored.has(key) && !contents.isIndexed(key);
+        const isNew = isWanted && !this.#stored.has(key) && (this.#isFirst || !contents.isIndexed(key));
         if (isNew && hasRoom) {
           entries.push({ key, start: end, size: bytes.length });
           this.#stored.add(key);
@@ -75,7 +78,8 @@ export class FirstCopies {
     // A file that is passed over leaves its content unused.
     const known = heads.addUnknown(added);
     contents.needsSweep ||= known.length > 0;
-    if (entries.length > 0) contents.addPack(entries, this.#buffer.subarray(0, end));
+    const pack = this.#buffer.subarray(0, end);
+    if (entries.length > 0) withCompressed(pack, (body) => contents.addPack(entries, pack, body));
     return [...left, ...known];
   }
 

@@ -59,6 +59,10 @@ export class Contents {
     return this.#bytes;
   }
 
+  get isEmpty(): boolean {
+    return this.#db.get("SELECT 1 FROM packs") === undefined;
+  }
+
   hasRoomFor(file: keyof typeof SHARES): boolean {
     return this.bytes < this.capBytes * SHARES[file];
   }

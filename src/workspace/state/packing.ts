@@ -27,4 +27,16 @@ const QUICKLY = {
 /** The body of a row of `packs`. */
 export const compress = (bytes: Uint8Array): Buffer => zstdCompressSync(bytes, QUICKLY);
 
+/**
+ * Lends the compressed bytes to `use`, and frees them at once. Left to the collector, a large project's pile up by tens
+ * of megabytes, which the allocator never gives back.
+ */
+export function withCompressed(bytes: Uint8Array, use: (body: Buffer) => void): void {
+  // Room for all of it in one buffer, which is too large to come from Node's shared pool.
+  const chunkSize = bytes.length + (bytes.length >> 7) + Buffer.poolSize;
+  const body = zstdCompressSync(bytes, { ...QUICKLY, chunkSize });
+  use(body);
+  (body.buffer as ArrayBuffer).transfer(0);
+}
+
 export const compressOffThread = (bytes: Uint8Array): Promise<Buffer> => promisify(zstdCompress)(bytes, QUICKLY);
