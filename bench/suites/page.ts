@@ -8,6 +8,8 @@ import { median } from "../timing.ts";
 const MB = 1024 * 1024;
 const OPENS = 3;
 const PATCHES = 15;
+const THREADS = 500;
+const ROUNDS = 3;
 const TYPED = "the quick brown fox jumps over the lazy dog and runs on home";
 /** The pace of a fast typist, so that what runs between keys is counted too. */
 const KEY_GAP_MS = 80;
@@ -45,6 +47,13 @@ async function cpuMeter(page: Page): Promise<(work: () => Promise<unknown>) => P
     await work();
     return (await read()) - before;
   };
+}
+
+async function keystrokeAfter(page: Page, cpu: Awaited<ReturnType<typeof cpuMeter>>, words: string): Promise<number> {
+  await page.locator(".cm-line", { hasText: words }).click();
+  await page.keyboard.press("End");
+  await delay(2000);
+  return (await cpu(() => page.keyboard.type(` ${TYPED}`, { delay: KEY_GAP_MS }))) / (TYPED.length + 1);
 }
 
 /** From the call's start to the frame that holds the new word. */
@@ -98,20 +107,14 @@ async function measure(browser: Browser, megabytes: number): Promise<Row[]> {
       await delay(300);
     }
 
-    const keystroke = async (after: string) => {
-      await page.locator(".cm-line", { hasText: after }).click();
-      await page.keyboard.press("End");
-      await delay(2000);
-      return (await cpu(() => page.keyboard.type(` ${TYPED}`, { delay: KEY_GAP_MS }))) / (TYPED.length + 1);
-    };
-    const atTop = await keystroke("Status:");
+    const atTop = await keystrokeAfter(page, cpu, "Status:");
     await page.keyboard.press("ControlOrMeta+End");
     // Until the parser has caught up, typing at the end would be cheaper than it really is.
     await page
       .locator(".page-heading", { hasText: /Section \d{4}/ })
       .last()
       .waitFor({ timeout: 60_000 });
-    const atEnd = await keystroke("The end");
+    const atEnd = await keystrokeAfter(page, cpu, "The end");
 
     const row = (what: string, ours: number, limit: number): Row => ({
       measure: `${megabytes} MB page: ${what}`,
@@ -131,10 +134,47 @@ async function measure(browser: Browser, megabytes: number): Promise<Row[]> {
   }
 }
 
+/** Each page is typed in by turns, so that a busy moment of the machine falls on both. */
+async function measureThreads(browser: Browser): Promise<Row> {
+  const desk = startDesk();
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  try {
+    const text = pageOf(MB / 3, "plan");
+    for (const path of ["bare.md", "remarked.md"]) desk.write(path, text);
+    const lines = text.split("\n").flatMap((words, index) => (words.startsWith("The plan for") ? index + 1 : []));
+    const pointers = lines.slice(0, THREADS).map((line) => ({
+      kind: "passage" as const,
+      path: "remarked.md",
+      from: { line, column: 5 },
+      to: { line, column: 20 },
+    }));
+    await desk.request("queue.add", { pointers, note: "Is this **firm**?", callId: "threads" });
+    let cursor: unknown;
+    do cursor = /cursor=(\S+)$/.exec((await desk.call("canvas_pull", { cursor })).text)?.[1];
+    while (cursor);
+    await desk.open(page, "bare.md");
+    await page.getByText(`${THREADS} of ${THREADS} open`).waitFor();
+    const cpu = await cpuMeter(page);
+    const times = { bare: [] as number[], remarked: [] as number[] };
+    for (let round = 0; round < ROUNDS; round++)
+      for (const name of ["bare", "remarked"] as const) {
+        await page.getByRole("treeitem", { name }).click();
+        if (name === "remarked") await page.locator("[data-pin]").first().waitFor();
+        times[name].push(await keystrokeAfter(page, cpu, "Status:"));
+      }
+    const ours = median(times.remarked) - median(times.bare);
+    const measure = `${THREADS} open threads on the page: added to a keystroke, main-thread CPU`;
+    return { measure, unit: "ms", ours, target: "under 1 ms", met: ours < 1 };
+  } finally {
+    await page.close();
+    await desk.close();
+  }
+}
+
 export default async function (): Promise<Row[]> {
   const browser = await chromium.launch(launchOptions());
   try {
-    return [...(await measure(browser, 1)), ...(await measure(browser, 5))];
+    return [...(await measure(browser, 1)), ...(await measure(browser, 5)), await measureThreads(browser)];
   } finally {
     await browser.close();
   }

@@ -76,6 +76,10 @@ test("its queue is pulled with its notes, and what was pulled can be sent again"
     expect(text).toContain(words);
   expect(text).not.toMatch(/Too short|printer|Tea bar/);
 
+  expect((await agent.call("remark_list")).text).not.toContain("Too short?");
+  await desk.request("remark.reopen", { id: 1 });
+  expect(await agent.call("remark_reply", { replies: [{ id: 1, text: "No" }] })).toMatchObject({ isError: false });
+
   await desk.request("queue.resend", { id: 1 });
   const again = (await agent.call("canvas_pull")).text;
   expect(again).toContain("Too short?");

@@ -77,6 +77,17 @@ test("the one that got neither reply nor change stands out, and the agent is tol
   expect((await desk.reply(changed, "Will do")).code).toBeUndefined();
 });
 
+test("a reply that crosses the person's own does not answer it", async () => {
+  const desk = open();
+  const id = desk.remark("120", "Too much");
+  await desk.call("canvas_pull");
+  desk.ask("remark.reply", { id, text: "Under 100", callId: "more" });
+  await desk.reply(id, "Now 110");
+  expect(desk.item(id).state).toBe("queued");
+  await desk.call("canvas_pull");
+  expect(desk.item(id).state).toBe("waiting");
+});
+
 test("a change to a card in a frame counts, and one beside the frame does not", async () => {
   const desk = open({ "b.canvas": { nodes: [frame("f", 0, 0, 300, 300), card("a", 10, 10), card("z", 900, 0)] } });
   const id = desk.remark({ kind: "cards", path: "b.canvas", ids: ["f"] }, "Tidy");
@@ -187,18 +198,27 @@ test("a pull that starts the daemon waits for the tab that was open, and what it
 
 test("views are told only of the remarks that changed", async () => {
   const desk = open();
-  const [, van] = ["120", "The van is small", "Tuesday"].map((words) => desk.remark(words, "Why?"));
+  const [, van, day] = ["120", "The van is small", "Tuesday"].map((words) => desk.remark(words, "Why?"));
   await desk.call("canvas_pull");
   const told = vi.fn();
-  desk.workspace.events.on("queue.changed", ({ changed }) => told(changed.map(({ id }) => id)));
+  desk.workspace.events.on("queue.changed", ({ changed, moved }) =>
+    told(
+      changed.map(({ id }) => id),
+      moved.map(([id, { from }]) => [id, from.line]),
+    ),
+  );
   for (const [old, words] of [
     ["hall", "big hall"],
     [" is ", " is very "],
+    ["## Risks", "\n## Risks"],
   ]) {
     desk.type("plan.md", old, words);
     desk.workspace.anchors.catchUp();
   }
-  expect(told.mock.calls).toEqual([[[van]]]);
+  expect(told.mock.calls).toEqual([
+    [[van], []],
+    [[], [[day, 12]]],
+  ]);
 });
 
 test("threads are copied as text with their places, which delivers nothing", () => {

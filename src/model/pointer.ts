@@ -1,6 +1,6 @@
 import type { DocumentPath, Version } from "./document.ts";
 import { Refusal } from "./errors.ts";
-import { countLineBreaks, lineEnd, lineStart, type Range } from "./text.ts";
+import { lineEnd, lineStart, type Range } from "./text.ts";
 
 /**
  * A caret position. Both numbers count from 1, and columns count UTF-16 units. With no column it is the line's start
@@ -53,10 +53,35 @@ export type ReadScope = "frame-only" | "cards-only" | "passage-only" | "section-
 /** The next step, for an agent whose pointer names nothing. */
 export const NEW_LINK = "Ask the person for a new link.";
 
+/** Of the text last asked about, since hundreds of anchors may be placed in one version, one after another. */
+let indexed = { plain: "", starts: [0] };
+
+/** Where lines start. The list reaches at least as far as `isEnough` wants, or else to the last line. */
+function lineStartsOf(plain: string, isEnough: (starts: number[]) => boolean): number[] {
+  indexed = { plain, starts: indexed.plain === plain ? indexed.starts : [0] };
+  const { starts } = indexed;
+  while (!isEnough(starts)) {
+    const next = plain.indexOf("\n", starts.at(-1)) + 1;
+    if (next === 0) break;
+    starts.push(next);
+  }
+  return starts;
+}
+
+function lineAt(plain: string, offset: number): number {
+  const starts = lineStartsOf(plain, (known) => (known.at(-1) ?? 0) > offset);
+  let [low, high] = [1, starts.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((starts[middle] ?? 0) <= offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** Whole lines get no columns, which keeps their link short. */
 export function passageOf(path: DocumentPath, version: Version, plain: string, range: Range): PassagePointer {
-  const first = 1 + countLineBreaks(plain, 0, range.from);
-  const last = first + countLineBreaks(plain, range.from, range.to);
+  const [first, last] = [lineAt(plain, range.from), lineAt(plain, range.to)];
   const whole = lineStart(plain, range.from) === range.from && lineEnd(plain, range.to) === range.to;
   const position = (line: number, offset: number): Position =>
     whole ? { line } : { line, column: offset - lineStart(plain, offset) + 1 };
@@ -64,11 +89,8 @@ export function passageOf(path: DocumentPath, version: Version, plain: string, r
 }
 
 function offsetOf(plain: string, { line, column }: Position, otherwise: "start" | "end"): number | undefined {
-  let start = 0;
-  for (let passed = 1; passed < line; passed++) {
-    start = plain.indexOf("\n", start) + 1;
-    if (start === 0) return undefined;
-  }
+  const start = lineStartsOf(plain, (known) => known.length >= line)[Math.max(0, line - 1)];
+  if (start === undefined) return undefined;
   const end = lineEnd(plain, start);
   if (column === undefined) return otherwise === "start" ? start : end;
   return start + column - 1 <= end ? start + column - 1 : undefined;

@@ -101,7 +101,7 @@ export class Workspace {
     const { media, tree } = this;
     this.boards = new Boards({ access, documents, events, media, notices, records });
 
-    this.locator = new Locator({ access, documents, log, records });
+    this.locator = new Locator({ access, db, documents, log, records });
     const { locator } = this;
     this.anchors = new Anchors({ access, background, db, documents, locator, log });
     const { anchors } = this;

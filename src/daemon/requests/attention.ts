@@ -36,6 +36,11 @@ export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
     return { text, size: text.length, images: parts.filter((part) => typeof part !== "string").length };
   },
 
+  "pointer.words": ({ pointer }, { workspace }) => {
+    const { snapshot, range } = workspace.locator.locate(pointer);
+    return range ? snapshot.plain.slice(range.from, range.to) : "";
+  },
+
   "pointer.parse": ({ text }, { workspace }) => linksIn(text).map((link) => workspace.locator.pointerOf(link)),
 
   "pointer.offer": ({ pointers }, { workspace }) => workspace.offers.add(pointers),

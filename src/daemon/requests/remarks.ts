@@ -46,7 +46,7 @@ export const remarkRequests: Handlers<typeof REMARK_REQUESTS> = {
     const snapshot = workspace.documents.read(path);
     const ranges = here.flatMap(({ id, anchor: { pointer } }) => {
       const range =
-        pointer.kind !== "whole" && unlessRefused(() => workspace.locator.locateIn(snapshot, pointer).range);
+        pointer.kind !== "removed" && unlessRefused(() => workspace.locator.locateIn(snapshot, pointer).range);
       return range ? { id, ...range } : [];
     });
     return { version: snapshot.version, ranges };

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { DocumentPath, Version } from "../document.ts";
 import type { Failure } from "../errors.ts";
-import type { Pointer } from "../pointer.ts";
+import type { PassagePointer, Pointer } from "../pointer.ts";
 import type { Conversation } from "../receipt.ts";
 import type { RemarkState, Thread } from "../remark.ts";
 import type { Range } from "../text.ts";
@@ -36,6 +36,8 @@ export interface QueueItem extends DescribedPointer, Thread {
   addedAt: number;
   byPerson: boolean;
   pulledAt?: number;
+  /** On removed lines: where they began, and the first of them. */
+  former?: { line?: number; words: string };
   /** The client that was last handed it. */
   handedTo?: string;
   /** Its place is not as it was when the remark was written. */
@@ -53,6 +55,8 @@ export interface QueueState extends Recipients {
 
 export interface RemarkChanges {
   changed: QueueItem[];
+  /** Passages that are as they were, on other lines. */
+  moved: [id: number, pointer: PassagePointer][];
   removed: number[];
 }
 
@@ -91,6 +95,8 @@ export const ATTENTION_REQUESTS = {
     size: number;
     images: number;
   }>(),
+  /** The text of a passage, to start a replacement from. */
+  "pointer.words": takes({ pointer }).gives<string>(),
   /** The pointers of the links in a text. */
   "pointer.parse": takes({ text }).gives<Pointer[]>(),
   /** The person copied links to these. In a file that is closed to agents, exactly these parts become readable (A2). */

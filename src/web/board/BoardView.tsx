@@ -3,6 +3,7 @@ import { PALETTES } from "../../model/paint/palette.ts";
 import { IS_EMBEDDED, stopAll, transport } from "../connection/transport.ts";
 import type { ViewProps } from "../navigation.ts";
 import { usePointerCommands } from "../pointing/actions.ts";
+import { Pins } from "../pointing/Pins.tsx";
 import { reportSelection } from "../pointing/panes.ts";
 import { useCommands } from "../ui/commands.ts";
 import { useTheme } from "../ui/theme.ts";
@@ -101,6 +102,7 @@ function OpenBoard({ pane, active, reveal }: ViewProps) {
       {status.state === "unreadable" && <Unreadable {...status} />}
       {status.state === "ready" && isShown && (
         <>
+          {!IS_EMBEDDED && <BoardPins />}
           <Minimap />
           <Notices />
           <NameEditor />
@@ -113,6 +115,14 @@ function OpenBoard({ pane, active, reveal }: ViewProps) {
       )}
     </div>
   );
+}
+
+/** Gone while the view or a card moves, so that pins cost a gesture nothing. */
+function BoardPins() {
+  const { path, camera, scene } = useEditor();
+  const isStill = useBoard((state) => !state.isCameraMoving && !state.preview);
+  useBoard((state) => state.revision);
+  return isStill && <Pins path={path} camera={camera} boxAround={(ids) => scene.boxAround(ids)} />;
 }
 
 /** Apart from the view, so that a change of selection renders nothing else. */

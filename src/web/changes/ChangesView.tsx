@@ -239,11 +239,9 @@ export default function ChangesView({ active }: ViewProps) {
 function SelectionBar({ onDone }: { onDone(): void }) {
   const selection = useChanges((state) => state.selection);
   if (!selection) return null;
-  const pointers = async () => {
-    const found = await selectedPointers();
+  const finish = () => {
     clearSelection();
     onDone();
-    return found;
   };
   return (
     <div
@@ -254,7 +252,7 @@ function SelectionBar({ onDone }: { onDone(): void }) {
       <span className="whitespace-nowrap px-2 @max-md:hidden text-faint text-xs">
         {count(selectedRows(selection).length, "line")}
       </span>
-      <PointerActions pointers={pointers} />
+      <PointerActions pointers={selectedPointers} onDone={finish} />
       <IconButton side="top" label="Pick nothing" shortcut="Escape" icon={X} onClick={clearSelection} />
     </div>
   );

@@ -1,4 +1,9 @@
+import { useShallow } from "zustand/react/shallow";
+import type { QueueItem } from "../../model/wire/attention.ts";
 import type { ChangedFile, ChangedHunk } from "../../model/wire/changes.ts";
+import { PIN_SIZE, Pin } from "../pointing/Pin.tsx";
+import { usePointing } from "../pointing/store.ts";
+import { threadsOn } from "../pointing/threads.ts";
 import { keepFocus } from "../ui/Button.tsx";
 import { keep, undo } from "./actions.ts";
 import { hasLine, type LinesBlock, type Side, type Span } from "./blocks.ts";
@@ -34,11 +39,18 @@ export function HunkButtons({ file, hunk }: { file: ChangedFile; hunk: ChangedHu
   );
 }
 
+/** A thread on removed lines was written against some base, so its number counts only where its words stand too. */
+function startsAt({ pointer, former }: QueueItem, side: Side, line: number, words: () => string): boolean {
+  if (side === "after") return pointer.kind === "passage" && pointer.from.line === line;
+  return former?.line === line && former.words === words();
+}
+
 export function Lines({ block, picked }: { block: LinesBlock; picked?: Picked }) {
   const { file, hunk, before, after, isSplit } = block;
   const tokensOf = useTokens(file);
   const tokens = { after: tokensOf("after", after), before: hunk ? tokensOf("before", before) : [] };
   const hasNumbers = !hunk?.item;
+  const threads = usePointing(useShallow(({ queue }) => (hasNumbers ? threadsOn(queue, file.path) : [])));
 
   /** `column` is where it is drawn. An unchanged line is today's in either. */
   const line = (column: Side, row: number) => {
@@ -48,6 +60,8 @@ export function Lines({ block, picked }: { block: LinesBlock; picked?: Picked })
     const Words = !hunk ? "code" : side === "before" ? "del" : "ins";
     const other = hunk ? "" : `${before.from + row}`;
     const numbers = isSplit ? [block[column].from + row] : side === "before" ? [number, ""] : [other, number];
+    const words = () => tokens[side][row]?.map(({ text }) => text).join("") ?? "";
+    const pinned = isSplit && column !== side ? [] : threads.filter((each) => startsAt(each, side, number, words));
     return (
       <div
         key={`${column}${row}`}
@@ -58,6 +72,9 @@ export function Lines({ block, picked }: { block: LinesBlock; picked?: Picked })
         data-change={hunk && SIGNS[side]}
         data-picked={picked?.[side].some((span) => hasLine(span, number)) || undefined}
       >
+        {pinned.map(({ id }, index) => (
+          <Pin key={id} id={id} style={{ left: 3 + index * PIN_SIZE }} />
+        ))}
         <span className="changes-numbers">{`${numbers.map((each) => `${hasNumbers ? each : ""}`.padStart(5)).join("")} ${hunk ? SIGNS[side] : " "}`}</span>
         <Words>{tokens[side][row]?.map(drawToken)}</Words>
       </div>

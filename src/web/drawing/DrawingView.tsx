@@ -14,6 +14,7 @@ import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { ViewProps } from "../navigation.ts";
 import { usePointerCommands } from "../pointing/actions.ts";
+import { Pins } from "../pointing/Pins.tsx";
 import { PointerActions } from "../pointing/PointerActions.tsx";
 import { reportSelection } from "../pointing/panes.ts";
 import { cardIdsIn, markedPointers, usePointing } from "../pointing/store.ts";
@@ -147,12 +148,13 @@ function ShownDrawing({ pane, path, active, reveal, drawing }: ViewProps & { dra
           camera.glideToFit(drawingBox(elementsOf(drawing, [id])), 1.5);
         }}
       />
-      <div className="relative min-w-0 flex-1">
+      <div className="relative min-w-0 flex-1 overflow-clip">
         <DrawingSurface drawing={drawing} camera={camera} onClick={onClick}>
           {marked.map(([mark, all]) => (
             <Marks key={mark} drawing={drawing} mark={mark} pointed={JSON.stringify(cardIdsIn(path, all))} />
           ))}
         </DrawingSurface>
+        <Pins path={path} camera={camera} boxAround={(ids) => drawingBox(elementsOf(drawing, ids))} />
         <div
           role="toolbar"
           aria-label="View of the drawing"

@@ -5,8 +5,12 @@ import { LongText } from "../ui/LongText.tsx";
 import { count } from "../ui/wording.ts";
 
 /** Exactly what the agent will get for a pointer. */
-export default function Preview({ pointer }: { pointer: Pointer }) {
-  const { value, failure } = useAnswer("pointer.preview", { pointer }, ["queue.changed", "history.receipt"]);
+export default function Preview({ pointer, remark }: { pointer: Pointer; remark?: number }) {
+  const { value, failure } = useAnswer("pointer.preview", { pointer, remark }, [
+    "queue.changed",
+    "fence.changed",
+    "history.receipt",
+  ]);
   if (!value) return <FailureText failure={failure} />;
   return (
     <>

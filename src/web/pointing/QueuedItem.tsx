@@ -12,17 +12,22 @@ import { FailureText } from "../ui/form.tsx";
 import { ContextMenu } from "../ui/Menu.tsx";
 import { POINTER_ACTIONS, removeFromQueue } from "./actions.ts";
 import { LossNote } from "./LossNote.tsx";
+import { NoteField } from "./NoteField.tsx";
 import { useLighting } from "./store.ts";
+import { useShown } from "./use-shown.ts";
 
 const Preview = lazy(() => import("./Preview.tsx"));
 
-/** The whole queue arrives anew with each keystroke in a note, so items are compared by value. */
-export const QueuedItem = memo(Item, (a, b) => JSON.stringify(a.item) === JSON.stringify(b.item));
+const Messages = lazy(() => import("./Messages.tsx"));
+
+export const QueuedItem = memo(Item);
 
 function Item({ item }: { item: QueueItem }) {
   const { id, pointer, label, excerpt, failure, loss } = item;
   const [isOpen, setOpen] = useState(false);
   const roots = useProject((project) => project.roots);
+  // What an agent has answered or asked is not rewritten.
+  const isEditable = item.replies.length === 0 && !item.agent;
   const Icon = POINTER_ICONS[pointer.kind];
   const menu = [POINTER_ACTIONS.link, POINTER_ACTIONS.fence].map(({ label, icon, act }) => ({
     label,
@@ -33,8 +38,9 @@ function Item({ item }: { item: QueueItem }) {
   return (
     <ContextMenu items={failure ? [remove] : menu}>
       <li
+        {...useShown(id)}
         {...useLighting(failure ? [] : [pointer])}
-        className="relative rounded-lg border bg-raised hover:border-accent/60"
+        className="relative rounded-lg border bg-raised hover:border-accent/60 aria-[current=true]:border-accent"
       >
         <button
           type="button"
@@ -66,11 +72,14 @@ function Item({ item }: { item: QueueItem }) {
           {loss ? <LossNote loss={loss} /> : <FailureText failure={failure} />}
           {isOpen && !failure && (
             <Boundary>
-              <Preview pointer={pointer} />
+              <Preview pointer={pointer} remark={id} />
             </Boundary>
           )}
         </div>
-        <Note id={id} saved={item.note} />
+        <Boundary>
+          {(!isEditable || item.replacement !== undefined) && <Messages thread={item} withNote={!isEditable} />}
+        </Boundary>
+        {isEditable && <Note id={id} saved={item.note} />}
       </li>
     </ContextMenu>
   );
@@ -84,8 +93,7 @@ function Note({ id, saved }: { id: number; saved: string }) {
     if (!isFocused && draft?.trim() === saved.trim()) setDraft(undefined);
   }, [isFocused, draft, saved]);
   return (
-    <textarea
-      rows={1}
+    <NoteField
       aria-label="Note for the agent"
       placeholder="Add a note…"
       value={draft ?? saved}
@@ -95,12 +103,8 @@ function Note({ id, saved }: { id: number; saved: string }) {
         setDraft(note);
         tell("queue.note", { id, note });
       }}
-      onKeyDown={(event) => {
-        if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
-        event.preventDefault();
-        event.currentTarget.blur();
-      }}
-      className="field-sizing-content block max-h-32 w-full resize-none rounded-b-lg border-t px-2.5 py-1.5 outline-none placeholder:text-faint focus:bg-panel"
+      onEnter={(field) => field.blur()}
+      className="rounded-b-lg border-t focus:bg-panel"
     />
   );
 }

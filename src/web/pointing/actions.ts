@@ -2,11 +2,13 @@ import { Fence, Focus, Link, MessageSquarePlus } from "lucide-react";
 import { printLink } from "../../model/link.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import { useProject } from "../connection/project.ts";
-import { requestOnce, tell, transport } from "../connection/transport.ts";
+import { IS_EMBEDDED, requestOnce, tell, transport } from "../connection/transport.ts";
 import { useCommands } from "../ui/commands.ts";
 import type { MenuItem } from "../ui/Menu.tsx";
 import { copyText, showFailure, toast } from "../ui/toast.ts";
+import { editDraft, sendDraft, useDrafts } from "./drafts.ts";
 import { foundOf, usePointing } from "./store.ts";
+import { showInPanel } from "./threads.ts";
 
 /** Each action shows its own outcome, and never rejects. */
 async function act(pointers: Pointer[], action: () => Promise<void>): Promise<void> {
@@ -24,11 +26,35 @@ const copyLink = (pointers: Pointer[]): Promise<void> =>
     ]);
   });
 
-export const addToChat = (pointers: Pointer[], note?: string): Promise<void> =>
+export const addToChat = (pointers: Pointer[]): Promise<void> =>
   act(pointers, async () => {
-    await requestOnce("queue.add", { pointers, note: note?.trim() || undefined });
+    await requestOnce("queue.add", { pointers });
     toast("Added to the queue");
   });
+
+export function queueDraft(key: string): Promise<void> {
+  const { pointers = [] } = useDrafts.getState()[key] ?? {};
+  return act(pointers, async () => {
+    await sendDraft(key, (draft) => transport.request("queue.add", { ...draft, pointers }));
+    toast("Added to the queue");
+  });
+}
+
+export const REMARK_SHORTCUT = "Mod+Alt+M";
+
+/** Beside the selection where that has a toolbar, and else in the panel. */
+function startRemark(pointers: PointerSource): unknown {
+  const view = IS_EMBEDDED ? document : document.activeElement?.closest("[data-document]");
+  const button = view?.querySelector<HTMLElement>("[data-starts-remark]");
+  if (button) return button.click();
+  return actOn(pointers, (found) =>
+    act(found, async () => {
+      const key = crypto.randomUUID();
+      editDraft(key, { pointers: found });
+      showInPanel(key);
+    }),
+  );
+}
 
 /** The fence's two strengths. */
 export const STRENGTHS = [
@@ -86,7 +112,13 @@ export function usePointerCommands(pointers: PointerSource, enabled: boolean): v
     shortcut,
     run: () => actOn(pointers, act),
   }));
-  useCommands(commands, enabled);
+  const remark = {
+    id: "pointer.remark",
+    title: "Add a note",
+    shortcut: REMARK_SHORTCUT,
+    run: () => startRemark(pointers),
+  };
+  useCommands([...commands, remark], enabled);
 }
 
 const queued = () => usePointing.getState().queue.items;

@@ -1,7 +1,7 @@
 import { type FocusEvent, useEffect, useState } from "react";
 import { create } from "zustand";
 import type { DocumentPath } from "../../model/document.ts";
-import type { Pointer } from "../../model/pointer.ts";
+import { describeLines, type Pointer } from "../../model/pointer.ts";
 import type { DescribedPointer, FenceState, QueueItem, QueueState } from "../../model/wire/attention.ts";
 import type { Events } from "../../model/wire/index.ts";
 import { transport, whenOnline } from "../connection/transport.ts";
@@ -19,6 +19,8 @@ interface Pointing {
   /** What views light up, because the person is hovering over something that names it. */
   lit: Pointer[];
   activePane: PaneState | null;
+  /** The thread or the draft that was last asked for. Each request is a new object. */
+  shown?: { id: number | string };
 }
 
 export const usePointing = create<Pointing>(() => ({
@@ -31,15 +33,18 @@ export const usePointing = create<Pointing>(() => ({
 /** A list that nothing has changed in stays the same array, so that its views rest. */
 function withChanges(
   { items, pulled }: QueueState,
-  { changed, removed, ...recipients }: Events["queue.changed"],
+  { changed, moved, removed, ...recipients }: Events["queue.changed"],
 ): QueueState {
   const gone = new Set([...removed, ...changed.map(({ id }) => id)]);
+  const places = new Map(moved);
+  const placed = (item: QueueItem) => {
+    const pointer = places.get(item.id);
+    return pointer ? { ...item, pointer, label: describeLines(pointer) } : item;
+  };
   const next = (list: QueueItem[], isQueued: boolean, rank: (item: QueueItem) => number) => {
-    const kept = list.filter(({ id }) => !gone.has(id));
     const added = changed.filter(({ state }) => (state === "queued") === isQueued);
-    return kept.length === list.length && added.length === 0
-      ? list
-      : [...kept, ...added].sort((a, b) => rank(a) - rank(b));
+    if (added.length === 0 && !list.some(({ id }) => gone.has(id) || places.has(id))) return list;
+    return [...list.filter(({ id }) => !gone.has(id)).map(placed), ...added].sort((a, b) => rank(a) - rank(b));
   };
   return {
     ...recipients,

@@ -7,6 +7,7 @@ import { useOverlapQuestion } from "../history/undo.ts";
 import { closeDialog, showRight, useDialog, useSides } from "../layout/sides.ts";
 import { useQueueCommands } from "../pointing/actions.ts";
 import { FenceBanner } from "../pointing/FenceBanner.tsx";
+import { useRemarkCommands } from "../pointing/remark-commands.ts";
 import { usePointing } from "../pointing/store.ts";
 import { useReviews } from "../reviews/store.ts";
 import { Banner, Code } from "../ui/Banner.tsx";
@@ -96,6 +97,7 @@ function Commands({ hasDrawer }: { hasDrawer: boolean }) {
   useCommands([{ id: "shell.drawer", ...DRAWER_ACTION }], hasDrawer);
   useFileCommands();
   useQueueCommands();
+  useRemarkCommands();
   return null;
 }
 

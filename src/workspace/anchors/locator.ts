@@ -7,6 +7,7 @@ import { HANDLERS } from "../kinds/handlers.ts";
 import type { Target } from "../kinds/kind.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import type { ChangeLog } from "../log/log.ts";
+import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
 import { MOST_LINKS, pointerOf } from "./links.ts";
 import { Passages } from "./passages.ts";
@@ -14,6 +15,7 @@ import { RemovedLines } from "./removed-lines.ts";
 
 interface Parts {
   access: Access;
+  db: Database;
   documents: Documents;
   log: ChangeLog;
   records: Records;
@@ -36,7 +38,7 @@ export class Locator {
   constructor(parts: Parts) {
     this.#parts = parts;
     this.passages = new Passages(parts.log);
-    this.removed = new RemovedLines(parts.records);
+    this.removed = new RemovedLines(parts);
   }
 
   linkOf(pointer: Pointer): string {

@@ -2,11 +2,12 @@ import { firstLine } from "../../model/board/card.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { describeLines, NEW_LINK, type RemovedPointer } from "../../model/pointer.ts";
-import { countLineBreaks } from "../../model/text.ts";
+import { countLineBreaks, lineEnd } from "../../model/text.ts";
 import { versionOf } from "../disk/disk.ts";
 import { Extent } from "../kinds/extent.ts";
 import type { Target } from "../kinds/kind.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
+import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
 
 interface Stored {
@@ -26,8 +27,10 @@ const MOST_KEPT = 1000;
  */
 export class RemovedLines {
   readonly #records: Records;
+  readonly #db: Database;
 
-  constructor(records: Records) {
+  constructor({ db, records }: { db: Database; records: Records }) {
+    this.#db = db;
     this.#records = records;
   }
 
@@ -38,10 +41,16 @@ export class RemovedLines {
     return { kind: "removed", path, id };
   }
 
-  /** All but the newest. */
+  /** All but the newest, and those that an anchor holds (R1). */
   forget(kept = 0): void {
     const all = this.#records.list<Stored>(REMOVED).sort(([, a], [, b]) => b.at - a.at);
-    for (const [id] of all.slice(kept)) this.#records.delete(REMOVED, id);
+    const sql = "SELECT 1 FROM anchors WHERE kind = 'removed' AND standing ->> '$.pointer.id' = ?";
+    for (const [id] of all.slice(kept)) if (!this.#db.get(sql, id)) this.#records.delete(REMOVED, id);
+  }
+
+  startOf({ id }: RemovedPointer): { line?: number; words: string } | undefined {
+    const stored = this.#records.get<Stored>(REMOVED, id);
+    return stored && { line: stored.line, words: stored.text.slice(0, lineEnd(stored.text, 0)) };
   }
 
   find(pointer: RemovedPointer): Target {

@@ -171,7 +171,7 @@ export class Queue {
 
   #announce({ ifChanged = false } = {}): void {
     const changes = this.#list.changes(this.#parts.remarks.lastSeen());
-    if (ifChanged && changes.changed.length + changes.removed.length === 0) return;
+    if (ifChanged && Object.values(changes).every(({ length }) => length === 0)) return;
     this.#parts.events.emit("queue.changed", { ...changes, ...this.recipients() });
   }
 }

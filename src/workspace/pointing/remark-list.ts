@@ -20,23 +20,22 @@ function shown(all: Remark[]): Remark[] {
   return all.filter((remark) => !older.has(remark));
 }
 
-/** Typing elsewhere gives a passage a new version and little else. The pointer that views have is still followed. */
+/** Typing elsewhere gives a passage a new version, and perhaps other lines, but nothing that needs reading again. */
 function looksTheSame(a: Anchor, b: Anchor): boolean {
   const [was, is] = [a.pointer, b.pointer];
   if (a.words !== b.words || a.loss?.what !== b.loss?.what || was.path !== is.path) return false;
-  if (was.kind === "passage" && is.kind === "passage") return was.from.line === is.from.line;
-  return was.kind === "section" && isDeepStrictEqual(was, is);
+  return was.kind === "passage" ? is.kind === "passage" : was.kind === "section" && isDeepStrictEqual(was, is);
 }
 
 /** The remarks as views show them, and what the views have yet to be told. */
 export class RemarkList {
-  readonly #places: Places;
+  readonly #parts: RemarkListParts;
   readonly #descriptions: Descriptions;
   readonly #digests = new WeakMap<DescribedPointer, string | undefined>();
-  #told = new Map<number, { remark: Remark; item?: QueueItem }>();
+  #told = new Map<number, { remark: Remark; item?: QueueItem; digest?: string }>();
 
   constructor(parts: RemarkListParts, announce: () => void) {
-    this.#places = parts.places;
+    this.#parts = parts;
     this.#descriptions = new Descriptions(parts, QUEUE, announce);
   }
 
@@ -51,17 +50,23 @@ export class RemarkList {
   changes(all: Remark[]): RemarkChanges {
     const told = this.#told;
     this.#told = new Map();
+    const moved: RemarkChanges["moved"] = [];
     const others = shown(all).filter((remark) => {
       const last = told.get(remark.id);
-      const isSame = last?.remark.stored === remark.stored && looksTheSame(last.remark.anchor, remark.anchor);
-      if (isSame) this.#told.set(remark.id, last);
-      return !isSame;
+      if (last?.remark.stored !== remark.stored || !looksTheSame(last.remark.anchor, remark.anchor)) return true;
+      const [was, is] = [last.remark.anchor.pointer, remark.anchor.pointer];
+      // On the same line, the pointer that views have will do: it is followed like any other.
+      const hasMoved = was.kind === "passage" && is.kind === "passage" && was.from.line !== is.from.line;
+      if (hasMoved) moved.push([remark.id, is]);
+      this.#told.set(remark.id, hasMoved ? { remark } : last);
+      return false;
     });
-    const changed = this.#itemsOf(others).flatMap(([remark, item]) => {
-      this.#told.set(remark.id, { remark, item });
-      return isDeepStrictEqual(item, told.get(remark.id)?.item) ? [] : item;
+    const changed = this.#itemsOf(others).flatMap(([remark, item, digest]) => {
+      this.#told.set(remark.id, { remark, item, digest });
+      const last = told.get(remark.id);
+      return last && isDeepStrictEqual(item, last.item) && last.digest === digest ? [] : item;
     });
-    return { changed, removed: [...told.keys()].filter((id) => !this.#told.has(id)) };
+    return { changed, moved, removed: [...told.keys()].filter((id) => !this.#told.has(id)) };
   }
 
   /** For when history is forgotten, and older pointers can no longer be followed. */
@@ -70,26 +75,28 @@ export class RemarkList {
       this.#told.set(id, { remark: { ...remark, stored: { ...remark.stored } } });
   }
 
-  #itemsOf(remarks: Remark[]): [Remark, QueueItem][] {
+  #itemsOf(remarks: Remark[]): [Remark, QueueItem, digest?: string][] {
     return this.#descriptions.of(remarks).map(([remark, described]) => {
       const { id, note, agent, replacement, isApplied, replies, addedAt, byPerson, pulledAt, handing } = remark;
+      const { pointer } = described;
       const state = stateOf(remark);
       const digest = isThread(remark) ? this.#digestOf(remark, described) : undefined;
       const item = {
         ...described,
         ...{ id, note, agent, replacement, isApplied, replies, addedAt, byPerson, pulledAt, state },
+        former: pointer.kind === "removed" ? this.#parts.locator.removed.startOf(pointer) : undefined,
         handedTo: handing?.to.client,
         hasChanged: !!digest && !!remark.written && digest !== remark.written.digest,
         isUntouched: state === "waiting" && digest === handing?.digest,
       };
-      return [remark, item];
+      return [remark, item, digest];
     });
   }
 
   /** A description lasts for as long as the place does not change. */
   #digestOf(remark: Remark, described: DescribedPointer): string | undefined {
     if (!this.#digests.has(described))
-      this.#digests.set(described, unlessRefused(() => this.#places.written(remark))?.digest);
+      this.#digests.set(described, unlessRefused(() => this.#parts.places.written(remark))?.digest);
     return this.#digests.get(described);
   }
 }

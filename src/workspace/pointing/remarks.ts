@@ -65,7 +65,10 @@ export function stateOf(remark: Omit<Stored, "anchor">): RemarkState {
   if (remark.closedAt !== undefined) return "closed";
   if (remark.pulledAt === undefined) return "queued";
   if (!isThread(remark)) return "done";
-  return (remark.replies.at(-1) ?? remark).agent ? "answered" : "waiting";
+  const { agent, replies, handing } = remark;
+  // A reply that was written before the agent had the person's last words does not answer them.
+  const isAnswered = replies.slice(handing?.replies).some((reply) => reply.agent);
+  return isAnswered || (agent && replies.every((reply) => reply.agent)) ? "answered" : "waiting";
 }
 
 export const isQueued = (remark: Omit<Stored, "anchor">): boolean => stateOf(remark) === "queued";

@@ -133,7 +133,9 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE queue RENAME TO remarks;
   ALTER TABLE remarks ADD COLUMN closed_at INTEGER;
   ALTER TABLE remarks ADD COLUMN thread TEXT NOT NULL DEFAULT '{}';
-  UPDATE remarks SET closed_at = pulled_at WHERE note != '';
+  UPDATE remarks SET closed_at = pulled_at, thread = json_object(
+    'handing', json_object('at', pulled_at, 'to', json_object('id', '', 'client', 'an agent'), 'replies', 0)
+  ) WHERE note != '' AND pulled_at IS NOT NULL;
 
   -- Each content once, in packs that are compressed as a whole. A head names its copy as of change copy_at.
   CREATE TABLE packs (id INTEGER PRIMARY KEY AUTOINCREMENT, size INTEGER NOT NULL, body BLOB NOT NULL);

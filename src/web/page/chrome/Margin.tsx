@@ -1,5 +1,6 @@
 import { Check, Undo2 } from "lucide-react";
 import type { UnseenHunk } from "../../../model/wire/history.ts";
+import { PIN_SIZE, Pin } from "../../pointing/Pin.tsx";
 import { IconButton, Tooltip } from "../../ui/Button.tsx";
 import { type Mark, visibleMarks } from "../editor/marks.ts";
 import { keepChange, undoChange } from "../marks/review.ts";
@@ -26,45 +27,60 @@ function extentOf({ view }: PageEditor, { from, to }: Mark): { top: number; heig
 /** Equal for as long as the margin looks the same, which spares most keystrokes a render. */
 const layoutOf = (editor: PageEditor): string =>
   JSON.stringify(
-    visibleMarks(editor.view).map((mark) => [mark.kind, mark.hunk?.receipt, mark.hunk?.hunk, extentOf(editor, mark)]),
+    visibleMarks(editor.view).map((mark) => [
+      mark.kind,
+      mark.thread,
+      mark.hunk?.receipt,
+      mark.hunk?.hunk,
+      extentOf(editor, mark),
+    ]),
   );
 
-/** A bar beside each mark, which also shows for a rendered table or diagram, and Keep and Undo for agents' changes. */
+/** A bar beside each mark, which also shows for a rendered table or diagram, a pin for each thread, and Keep and Undo for agents' changes. */
 export function Margin({ editor }: { editor: PageEditor }) {
   useEditorValue(editor, layoutOf);
   let taken = 0;
-  return visibleMarks(editor.view).map((mark, index) => {
-    const extent = extentOf(editor, mark);
-    const { hunk, kind } = mark;
-    const key = hunk ? `${hunk.receipt}.${hunk.hunk}` : `${kind}${index}`;
-    const bar = (
-      <div
-        key={key}
-        data-mark={kind}
-        data-removed={mark.from === mark.to || undefined}
-        className="page-bar"
-        style={extent}
-      />
-    );
-    if (!hunk) return bar;
-    // Changes in one paragraph share its top, so their buttons go one below the other.
-    const top = Math.max(extent.top, taken);
-    taken = top + BUTTONS_HEIGHT;
-    return (
-      <div key={key}>
-        <Tooltip label={describe(hunk)} side="left">
-          {bar}
-        </Tooltip>
-        <fieldset aria-label={describe(hunk)} className="absolute left-full ml-1 flex" style={{ top }}>
-          <IconButton size="sm" label="Keep this change" icon={Check} onClick={() => keepChange(editor, hunk)} />
-          <IconButton
-            size="sm"
-            label={`Undo: ${describe(hunk)}`}
-            icon={Undo2}
-            onClick={() => undoChange(editor, hunk)}
-          />
-        </fieldset>
-      </div>
-    );
-  });
+  return visibleMarks(editor.view)
+    .sort((a, b) => a.from - b.from || Number(!a.hunk) - Number(!b.hunk))
+    .map((mark, index) => {
+      const extent = extentOf(editor, mark);
+      const { hunk, kind, thread } = mark;
+      const key = hunk ? `${hunk.receipt}.${hunk.hunk}` : thread ? `${kind} of ${thread}` : `${kind}${index}`;
+      const bar = (
+        <div
+          key={key}
+          data-mark={kind}
+          data-removed={mark.from === mark.to || undefined}
+          className="page-bar"
+          style={extent}
+        />
+      );
+      if (!hunk && !thread) return bar;
+      // Marks in one paragraph share its top, so their buttons go one below the other.
+      const top = Math.max(extent.top, taken);
+      taken = top + (hunk ? BUTTONS_HEIGHT : PIN_SIZE);
+      if (!hunk)
+        return (
+          <div key={key}>
+            {bar}
+            {thread && <Pin id={thread} className="left-full mt-0.5 ml-0.5" style={{ top }} />}
+          </div>
+        );
+      return (
+        <div key={key}>
+          <Tooltip label={describe(hunk)} side="left">
+            {bar}
+          </Tooltip>
+          <fieldset aria-label={describe(hunk)} className="absolute left-full ml-1 flex" style={{ top }}>
+            <IconButton size="sm" label="Keep this change" icon={Check} onClick={() => keepChange(editor, hunk)} />
+            <IconButton
+              size="sm"
+              label={`Undo: ${describe(hunk)}`}
+              icon={Undo2}
+              onClick={() => undoChange(editor, hunk)}
+            />
+          </fieldset>
+        </div>
+      );
+    });
 }

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef, useState } from "react";
 import { stopAll } from "../../connection/transport.ts";
 import { PointerActions } from "../../pointing/PointerActions.tsx";
 import { IconButton, keepFocus } from "../../ui/Button.tsx";
+import { isTextField } from "../../ui/commands.ts";
 import { watchSize } from "../../ui/Resizer.tsx";
 import { showFailure } from "../../ui/toast.ts";
 import { type PageEditor, useEditorValue } from "../page-editor.ts";
@@ -50,8 +51,9 @@ function Toolbar({ editor, onFocusChange }: { editor: PageEditor; onFocusChange(
       className="floating absolute z-10 flex w-max items-center gap-0.5 p-1"
       onFocus={() => onFocusChange(true)}
       onBlur={(event) => onFocusChange(event.currentTarget.contains(event.relatedTarget) || !document.hasFocus())}
-      onKeyDownCapture={({ key, nativeEvent }) => {
-        if (!nativeEvent.isComposing && (key === "Enter" || key === "Escape")) setTimeout(() => editor.view.focus());
+      onKeyDownCapture={({ key, shiftKey, target, nativeEvent }) => {
+        const endsNote = key === "Escape" || (key === "Enter" && !shiftKey && isTextField(target));
+        if (endsNote && !nativeEvent.isComposing) setTimeout(() => editor.view.focus());
       }}
     >
       <PointerActions pointers={() => selectionPointers(editor)} />

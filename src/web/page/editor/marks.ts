@@ -5,13 +5,15 @@ import type { Conflict } from "../../../model/wire/documents.ts";
 import type { UnseenHunk } from "../../../model/wire/history.ts";
 import { element } from "../../markdown/dom.ts";
 
-export type MarkKind = "queued" | "fenced" | "lit" | "revealed" | "changed" | "unseen" | "conflict";
+export type MarkKind = "queued" | "remark" | "fenced" | "lit" | "revealed" | "changed" | "unseen" | "conflict";
 
 /** A range of the page that is shown in the margin, and follows edits. */
 export interface Mark extends Range {
   kind: MarkKind;
   /** For a range so large that tinting its text would only be noise. */
   marginOnly?: boolean;
+  /** The id of its thread. */
+  thread?: number;
   hunk?: UnseenHunk;
   /** For an unseen change: the words that went, each at its distance from `from`. */
   deletions?: { offset: number; text: string }[];

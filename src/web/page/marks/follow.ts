@@ -3,10 +3,12 @@ import type { Version } from "../../../model/document.ts";
 import { Refusal } from "../../../model/errors.ts";
 import { isWritten } from "../../../model/page/session.ts";
 import type { Pointer } from "../../../model/pointer.ts";
+import { isThread } from "../../../model/remark.ts";
 import type { Range } from "../../../model/text.ts";
 import { stopAll, transport } from "../../connection/transport.ts";
 import type { Reveal } from "../../navigation.ts";
 import { markedPointers, usePointing } from "../../pointing/store.ts";
+import { threadsOn } from "../../pointing/threads.ts";
 import { toChangeSet } from "../editor/document.ts";
 import { type Mark, type MarkKind, marksOf, replaceMarks } from "../editor/marks.ts";
 import type { PageEditor } from "../page-editor.ts";
@@ -64,7 +66,7 @@ export function followMarks(editor: PageEditor): () => void {
   const path = () => editor.session.state.path;
   const isPage = () => isWritten(editor.session.state.phase);
 
-  const pointerMarks = (kind: "queued" | "fenced" | "lit") =>
+  const pointerMarks = (kind: "fenced" | "lit") =>
     refresher(editor, kind, async () => {
       const here = markedPointers()[kind].filter((pointer) => pointer.path === path());
       const found = here.map(async (pointer) => {
@@ -74,7 +76,32 @@ export function followMarks(editor: PageEditor): () => void {
       });
       return (await Promise.all(found)).flat();
     });
-  const queued = pointerMarks("queued");
+  const remarksHere = (kind: "queued" | "remark", { queue } = usePointing.getState()) =>
+    kind === "queued"
+      ? queue.items.filter(({ pointer, failure }) => pointer.path === path() && !failure)
+      : threadsOn(queue, path()).filter(({ state }) => state !== "queued");
+  /** Their pointers may be of older versions, so all their places are asked for at once. */
+  const remarkMarks = (kind: "queued" | "remark") => {
+    const refresh = refresher(editor, kind, async () => {
+      const here = new Map(remarksHere(kind).map((item) => [item.id, item]));
+      if (here.size === 0) return [];
+      const { version, ranges } = await transport.request("remark.ranges", { path: path() });
+      return ranges.flatMap(({ id, from, to }) => {
+        const item = here.get(id);
+        if (!item) return [];
+        const isSent = kind === "remark" && item.pointer.kind === "whole";
+        const marginOnly = item.pointer.kind !== "passage";
+        return { from, to: isSent ? from : to, version, marginOnly, thread: isThread(item) ? id : undefined };
+      });
+    });
+    // Typing moves marks by itself, so a change of line is no reason to ask again.
+    const keyOf = (state: ReturnType<typeof usePointing.getState>) =>
+      remarksHere(kind, state)
+        .map((item) => `${item.id} ${isThread(item)} ${item.excerpt} ${item.hasChanged}`)
+        .join();
+    return { refresh, keyOf };
+  };
+  const remarks = [remarkMarks("queued"), remarkMarks("remark")];
   const fenced = pointerMarks("fenced");
   const lit = pointerMarks("lit");
 
@@ -95,7 +122,7 @@ export function followMarks(editor: PageEditor): () => void {
   });
 
   const refreshAll = () => {
-    for (const refresh of [queued, fenced, lit, unseen, conflicts]) refresh();
+    for (const refresh of [...remarks.map(({ refresh }) => refresh), fenced, lit, unseen, conflicts]) refresh();
   };
   let timer = setTimeout(refreshAll);
   const refreshSoon = () => {
@@ -113,7 +140,8 @@ export function followMarks(editor: PageEditor): () => void {
     transport.on("history.unseen", (event) => event.path === path() && unseen()),
     transport.on("conflict.changed", (event) => event.path === path() && conflicts()),
     usePointing.subscribe((now, before) => {
-      if (now.queue.items !== before.queue.items) queued();
+      for (const { refresh, keyOf } of now.queue === before.queue ? [] : remarks)
+        if (keyOf(now) !== keyOf(before)) refresh();
       if (now.fence !== before.fence) fenced();
       if (now.lit !== before.lit) lit();
     }),

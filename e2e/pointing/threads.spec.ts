@@ -1,0 +1,148 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { CHANGES } from "../../src/model/document.ts";
+import { expect, test } from "../harness/index.ts";
+import { caretAfter, editorOf, openPage, patch, selectEndOf } from "../page/editor.ts";
+import { app, boardOf } from "../shell/app.ts";
+
+const PLAN = "# Plan\n\n## Budget\n\nThe hall costs 120\n\nThe van is small\n\n## Risks\n\nRain on Tuesday\n";
+
+const threadsOf = (page: Page) => page.getByRole("list", { name: "Threads" }).locator("> li");
+const line = (path: string, at: number) => ({ kind: "passage" as const, path, from: { line: at }, to: { line: at } });
+
+async function remark(page: Page, words: string, note: string): Promise<void> {
+  await selectEndOf(page, words);
+  await expect(page.getByRole("toolbar", { name: "Selected passage" })).toBeVisible();
+  await page.keyboard.press("ControlOrMeta+Alt+m");
+  await page.keyboard.type(`${note}\n`);
+  await expect(app(page).queue.getByRole("textbox").last()).toHaveValue(note);
+}
+
+test("R1: remarks stay through a round, and the one that was skipped stands out", async ({ desk, page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  const [ui, threads, agent] = [app(page), threadsOf(page), await desk.mcp()];
+  await openPage(desk, page, PLAN);
+  await remark(page, "120", "Too **much**");
+  await remark(page, "small", "How small?");
+  await remark(page, "Tuesday", "Which week?");
+  await expect(page.locator("[data-pin=queued]")).toHaveCount(3);
+
+  expect((await agent.call("canvas_pull")).text).toContain("Line 5 under “Plan” › “Budget”");
+  await expect(page.locator(".page-mark-remark")).toHaveText(["120", "small", "Tuesday"]);
+  await patch(desk, "120", "90");
+  const replies = [
+    { id: 1, text: "Down to `90`", done: true },
+    { id: 2, text: "Made it bigger", done: true },
+  ];
+  await agent.call("remark_reply", { replies });
+  await agent.call("remark_add", { link: "plan.md#Risks", text: "Is there a tent?" });
+  const [price, van, skipped] = ["much", "How small", "Which week"].map((hasText) => threads.filter({ hasText }));
+  await expect(price.locator("strong")).toHaveText("much");
+  await expect(price.locator("del")).toHaveText("120");
+  await expect(price.locator("ins")).toHaveText("90");
+  await expect(van).toContainText("Nothing has changed here");
+  await patch(desk, "## Risks", "One more line\n\n## Risks");
+  await expect(skipped).toContainText("Line 13");
+  await expect(threads.filter({ hasText: "No reply, no change" })).toHaveText([/Which week/]);
+  await expect(threads.filter({ hasText: "Asks you" })).toHaveText([/tent/]);
+  expect((await new AxeBuilder({ page }).include("[data-panel=queue]").analyze()).violations).toEqual([]);
+
+  await price.getByRole("button", { name: "Close this thread" }).click();
+  await expect(page.getByText("3 of 4 open")).toBeVisible();
+  await page.getByRole("button", { name: "No reply, no change: Which week?" }).click();
+  await expect(skipped.getByRole("textbox")).toBeFocused();
+  for (const _ of ["the question", "the van"]) await page.keyboard.press("ControlOrMeta+Alt+j");
+  await page.keyboard.type("It is not");
+  await page.reload();
+  await van.getByRole("textbox").press("Enter");
+  await expect(ui.queue).toContainText(["It is not"]);
+  expect((await agent.call("canvas_pull")).text).toContain("The person's reply: It is not");
+
+  await ui.button("1 closed").click();
+  await ui.button("Reopen").click();
+  await expect(page.getByText("4 of 4 open")).toBeVisible();
+  await ui.button("Copy the open remarks as text").click();
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toMatch(/> Tuesday\n.*Which week/);
+});
+
+test("a draft of several lines survives a reload, and its replacement is applied in one step", async ({
+  desk,
+  page,
+}) => {
+  await openPage(desk, page, PLAN);
+  await selectEndOf(page, "small");
+  await app(page).button("Add a note").click();
+  await page.keyboard.type("One");
+  await page.keyboard.press("Shift+Enter");
+  await page.keyboard.type("Two");
+  await app(page).button("Suggest a replacement").click();
+  await expect(page.getByLabel("Replacement", { exact: true })).toHaveValue("small");
+  await page.getByLabel("Replacement", { exact: true }).fill("roomy");
+
+  await page.reload();
+  await patch(desk, "# Plan\n", "# Plan\n\nA small start.\n");
+  const drafts = page.getByRole("list", { name: "Drafts" });
+  await expect(drafts.getByLabel("Note for the agent")).toHaveValue("One\nTwo");
+  await drafts.getByRole("button", { name: "Add to chat" }).click();
+  await expect(drafts).toHaveCount(0);
+  await app(page).button("Apply").click();
+  await expect(editorOf(page)).toContainText("The van is roomy");
+  expect(desk.read("plan.md")).toContain("A small start.");
+
+  await caretAfter(page, "Risks");
+  await page.keyboard.press("ControlOrMeta+Alt+m");
+  await expect(drafts.getByRole("textbox")).toBeFocused();
+  await page.keyboard.type("Add more\n");
+  await expect(app(page).queue.last()).toContainText("Section “Risks”");
+});
+
+test("threads are pinned on cards, source files and both sides of a diff, and one queue sends them all", async ({
+  desk,
+  page,
+}) => {
+  desk.write("board.canvas", boardOf({ a: "apricot", b: "banana" }));
+  desk.write("a.ts", "const a = 1;\nconst b = 2;\n");
+  await desk.open(page, "board.canvas");
+  await app(page).card("b").click();
+  await page.keyboard.press("ControlOrMeta+Alt+m");
+  await page.keyboard.type("Is it ripe?\n");
+  await expect(page.getByRole("button", { name: "To send: Is it ripe?" })).toBeVisible();
+
+  await app(page).row("a.ts").click();
+  await expect(editorOf(page)).toContainText("const b");
+  desk.write("a.ts", "const a = 1;\nconst b = 3;\n");
+  await expect(editorOf(page)).toContainText("b = 3");
+  await remark(page, "3;", "Why three?");
+  await expect(page.getByRole("button", { name: "To send: Why three?" })).toBeVisible();
+
+  await desk.open(page, CHANGES);
+  await page.locator("[data-change='−'] .changes-numbers").click();
+  await page.keyboard.press("ControlOrMeta+Alt+m");
+  await page.keyboard.type("Two was right\n");
+  await expect(app(page).queue).toHaveCount(3);
+  const { text } = await desk.call("canvas_pull");
+  for (const note of ["Is it ripe?", "Why three?", "Two was right"]) expect(text).toContain(note);
+  await expect(page.locator("[data-change='−'] [data-pin=waiting]")).toHaveAccessibleName(/Two was right/);
+  await expect(page.locator("[data-change='+'] [data-pin=waiting]")).toHaveAccessibleName(/Why three/);
+
+  await desk.request("history.clear", {});
+  expect((await desk.call("remark_list")).text).toMatch(/Former line 2.*\n.*Two was right/);
+});
+
+test("R1: what the person does while the daemon is down reaches the pull that starts it", async ({ desk, page }) => {
+  const ui = app(page);
+  desk.write("plan.md", PLAN);
+  await desk.request("queue.add", { pointers: [line("plan.md", 5), line("plan.md", 7)], callId: "both" });
+  await desk.open(page, "plan.md");
+  await expect(ui.queue).toHaveCount(2);
+  await desk.stop();
+  await expect(ui.banner("Connection")).toBeVisible();
+  await ui.queue.first().getByRole("button", { name: "Remove from the queue" }).click();
+  await ui.queue.last().getByRole("textbox").fill("How small?");
+  await expect(threadsOf(page)).toHaveCount(0);
+
+  const { text } = await desk.call("canvas_pull");
+  expect(text).toContain("How small?");
+  expect(text).not.toContain("hall");
+  await expect(threadsOf(page)).toContainText(["How small?"]);
+});
