@@ -6,8 +6,8 @@ import { openTestDesk } from "./desk.ts";
 export const UNSEEN = { kind: "unseen" };
 
 /** A desk whose files history has met, with the Changes view's requests. */
-export function openTestChanges(files) {
-  const desk = openTestDesk(files);
+export function openTestChanges(files, options) {
+  const desk = openTestDesk(files, options);
   const look = (...paths) => {
     for (const path of paths) desk.workspace.documents.catchUp(path);
   };

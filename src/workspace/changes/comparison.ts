@@ -8,7 +8,7 @@ import type { Documents } from "../documents/documents.ts";
 import { isTooLarge } from "../documents/opaque.ts";
 import type { Standing } from "../history/standing.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
-import type { Move } from "../log/act.ts";
+import type { Edit, Move } from "../log/act.ts";
 import type { Step } from "../log/steps.ts";
 
 /** What is at a path now. */
@@ -30,6 +30,8 @@ export interface Comparison extends Pick<Standing, "pieces" | "existed"> {
   items?: BoardChange;
   /** The move that takes it back. */
   move?: Move;
+  /** Brings back the files that it replaced, when it goes back. */
+  replaced?: Edit[];
   /** Why its lines cannot be shown or undone. */
   reason?: string;
   /** Of a picture, where they were kept. */

@@ -120,6 +120,7 @@ export class Difference {
   /** What there is to say of a file that differs, but in none of its lines. */
   get note(): string | undefined {
     const { today, move, reason, mode } = this.of;
+    if (this.of.replaced?.length) return "It took the place of another file, which Undo brings back.";
     if (mode !== undefined && this.status === "changed")
       return `Its permissions were ${mode.toString(8)}, and have changed.`;
     if (this.hunks.length > 0 || reason) return undefined;

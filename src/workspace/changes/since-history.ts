@@ -1,9 +1,11 @@
+import { applyChange } from "../../model/change/text.ts";
 import { type DocumentPath, isAtOrUnder } from "../../model/document.ts";
 import type { Access } from "../access/access.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { Documents } from "../documents/documents.ts";
 import { type Chooser, chooseUnseen, standingOf } from "../history/standing.ts";
-import { originsOf } from "../history/undo.ts";
+import { revivalOf, routeOfDeleted, routesOf } from "../history/undo.ts";
+import type { Edit } from "../log/act.ts";
 import type { Head } from "../log/heads.ts";
 import type { ChangeLog } from "../log/log.ts";
 import { boardChangeOf, type Step } from "../log/steps.ts";
@@ -63,6 +65,40 @@ function stepsAt({ db, log }: HistoryParts, selection: Selection, head?: Head): 
   return { all, selected };
 }
 
+const chooserOf =
+  (selection: Selection, selected: Set<number>): Chooser =>
+  (step) => {
+    if (!selected.has(step.id)) return undefined;
+    return (selection.isUnseen ? chooseUnseen(step) : undefined) ?? (() => true);
+  };
+
+/** Adds the files of the base that lost its path to one that was moved in. They have no place of their own in a list. */
+function withReplaced(parts: HistoryParts, selection: Selection, file: Comparison | undefined, moves: Step[]) {
+  if (!file) return undefined;
+  const { db, log } = parts;
+  const { path } = file;
+  let { move } = file;
+  const [steps, replaced] = [[...(file.steps ?? [])], [] as Edit[]];
+  for (const head of db.all<Head>(
+    "SELECT * FROM documents WHERE path = ? AND version IS NULL ORDER BY id DESC",
+    path,
+  )) {
+    const route = routeOfDeleted(log, head.id, path, moves);
+    const isShown = file.existed && file.steps?.[0]?.document === head.id;
+    if (isShown) move = route.origin === path ? undefined : { from: path, to: route.origin };
+    steps.push(...route.steps.filter(({ id }) => !steps.some((step) => step.id === id)));
+    if (steps.some(({ document }) => document === head.id)) continue;
+    const { all, selected } = stepsAt(parts, selection, head);
+    const own = all.filter(({ id }) => selected.has(id));
+    const { pieces, existed, hasGap } = standingOf(all, chooserOf(selection, selected));
+    if (!existed || hasGap || own.at(-1)?.after !== null || own.some(({ obstacle }) => obstacle)) continue;
+    const text = [{ at: 0, remove: "", insert: applyChange("", pieces) }];
+    replaced.push(revivalOf(log, head.id, { path, text, mode: earlierMode(own, head) }, moves));
+    steps.push(...own);
+  }
+  return { ...file, move, steps, replaced };
+}
+
 /** One document, with the selected steps taken out and all the others left in. */
 export function compareDocument(parts: HistoryParts, selection: Selection, path: DocumentPath): Comparison {
   const { log } = parts;
@@ -72,10 +108,7 @@ export function compareDocument(parts: HistoryParts, selection: Selection, path:
   const { all, selected } = stepsAt(parts, selection, head);
   if (!head || all.length === 0) return { path, today, pieces: [], existed: today.exists, steps: [] };
 
-  const choose: Chooser = (step) => {
-    if (!selected.has(step.id)) return undefined;
-    return (selection.isUnseen ? chooseUnseen(step) : undefined) ?? (() => true);
-  };
+  const choose = chooserOf(selection, selected);
   const chosen = all.filter(({ id }) => selected.has(id));
   const { pieces, existed, hasGap } = standingOf(all, choose, selection.isUnseen);
   const isKnown = !today.problem && head.version === (today.snapshot?.version ?? null);
@@ -116,10 +149,8 @@ export function sinceHistory(parts: HistoryParts, selection: Selection, paths?: 
     `SELECT s.* ${stepsOf(selection)} AND s.moved_from IS NOT NULL ORDER BY s.id`,
     ...selection.values,
   );
-  const movesTo = Map.groupBy(moves, ({ path }) => path);
-  for (const [from, to] of originsOf(moves)) {
+  for (const [from, { origin: to, steps: own }] of routesOf(moves)) {
     const back = { from, to };
-    const own = movesTo.get(back.from) ?? [];
     const now = log.steps.follow(back.from, own.at(-1)?.id ?? 0);
     if (now === undefined || now === back.to || !(isAsked(now) || isAsked(back.to))) continue;
     const path = isInTrash(now) ? back.to : now;
@@ -132,10 +163,14 @@ export function sinceHistory(parts: HistoryParts, selection: Selection, paths?: 
       const steps = [...(file.steps ?? []), ...own];
       // A file that was made after the base has no place to go back to.
       const isMade = !file.existed || new Set(file.steps?.map(({ document }) => document)).size > 1;
-      if (!file.today.exists || isMade) return isOnlyMoved ? undefined : { ...file, steps };
+      if (isMade || (isOnlyMoved && !file.today.exists)) return isOnlyMoved ? undefined : { ...file, steps };
       return { ...file, move, reason: isOnlyMoved ? undefined : file.reason, steps };
     };
     candidates.set(path, compare);
+  }
+  for (const path of new Set(moves.map(({ path }) => path))) {
+    const compare = candidates.get(path);
+    if (compare) candidates.set(path, () => withReplaced(parts, selection, compare(), moves));
   }
   return candidates;
 }

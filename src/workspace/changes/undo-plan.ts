@@ -19,9 +19,10 @@ export interface Taken {
 
 function addFile(plan: UndoPlan, { difference, hunk }: Taken): void {
   const { status, items } = difference;
-  const { path, today, pieces, move, reason, mode } = difference.of;
+  const { path, today, pieces, move, replaced, reason, mode } = difference.of;
   if (reason) throw new Refusal("CONFLICT", `${path} cannot be undone. ${reason}`, "Nothing was changed.");
   if (move && !hunk) plan.moves.push(move);
+  if (replaced && !hunk) plan.edits.push(...replaced);
   if (move && (isInTrash(move.from) || isInTrash(move.to))) return;
 
   const base = today.snapshot?.version ?? NO_FILE;

@@ -19,11 +19,12 @@ import { Announcer } from "./announcer.ts";
 import { Baselines } from "./baselines.ts";
 import { BusyFiles } from "./busy.ts";
 import { DocumentCache } from "./cache.ts";
+import { inOrder } from "./moves.ts";
 import { OutsideRecorder } from "./outside.ts";
 import { Reader } from "./reader.ts";
 import { Survey } from "./survey.ts";
 import { Whereabouts } from "./whereabouts.ts";
-import { Overtaken, prepareEdit, Writer } from "./writer.ts";
+import { Overtaken, type Prepared, prepareEdit, Writer } from "./writer.ts";
 
 interface Parts {
   access: Access;
@@ -138,7 +139,8 @@ export class Documents {
   }
 
   /** The one write path (W1). The edits must have been planned on what `find` or `read` last gave. */
-  write(act: Act, edits: Edit[], moves: Move[] = []): Written {
+  write(act: Act, edits: Edit[], unordered: Move[] = []): Written {
+    const moves = inOrder(new Map(unordered.map(({ from, to }) => [from, to])));
     const access = this.#access;
     this.settle();
     const gate = (path: DocumentPath) => access.locate(path, { agent: false, write: true });
@@ -147,6 +149,7 @@ export class Documents {
         const place = gate(edit.path);
         // A symlink has been put in its way since the caller passed the gate.
         if (place.path !== edit.path) throw new Overtaken(edit.path);
+        if (edit.revives) return prepareEdit(edit, place.real, { stamp: null });
         const found = this.#cache.get(edit.path) ?? this.#reader.look(edit.path);
         if (edit.base !== undefined && edit.base !== (found.snapshot?.version ?? NO_FILE))
           throw new Overtaken(edit.path);
@@ -165,20 +168,26 @@ export class Documents {
     if (!statOf(access.realOf("")))
       throw new Refusal("SAVE_FAILED", "The project's folder is gone.", "Nothing was changed.");
 
-    const receipt = this.#writer.write(act, prepared, moves);
+    const revived = prepared.filter(({ revives }) => revives);
+    const others = prepared.filter(({ revives }) => !revives);
+    const receipt = this.#writer.write(act, others, moves, revived);
     const versions = new Map<DocumentPath, Version>();
-    for (const edit of prepared) {
+    for (const edit of [...others, ...revived]) {
       edit.commit?.();
       this.#cache.put(edit.path, { stamp: edit.stamp, snapshot: edit.after });
       if (edit.after) versions.set(edit.path, edit.after.version);
     }
     // The files hold the change now, so nothing that follows may turn it into a failure (W2).
     try {
-      for (const edit of prepared) {
+      const announce = (edit: Prepared) => {
         if (!edit.before) access.remember(edit.path);
         this.announcer.step(edit, act, receipt);
-      }
+      };
+      // Those who hear of an edit may read its path, where a move may have put another file.
+      for (const { from, to } of moves) for (const each of [from, to]) this.#cache.drop(each);
+      others.forEach(announce);
       for (const move of moves) this.announcer.move(move);
+      revived.forEach(announce);
       for (const id of [
         receipt,
         ...(act.undoes || act.undoesPart || act.redoes ? this.#log.receipts.affectedBy(receipt) : []),

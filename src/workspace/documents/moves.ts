@@ -13,7 +13,7 @@ import type { Places } from "./whereabouts.ts";
 const onlyOne = <T>(items: T[]): T | undefined => (items.length === 1 ? items[0] : undefined);
 
 /** So that none lands on a file that has yet to leave. Files that swapped places go by way of a spare name. */
-function inOrder(targets: Map<DocumentPath, DocumentPath>): Move[] {
+export function inOrder(targets: Map<DocumentPath, DocumentPath>): Move[] {
   const moves: Move[] = [];
   for (const start of targets.keys()) {
     const chain: Move[] = [];

@@ -5,7 +5,7 @@ import { Refusal, systemReason } from "../../model/errors.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { Access } from "../access/access.ts";
 import { type Disk, stampOf, statOf, versionOf } from "../disk/disk.ts";
-import { type Mark, markOf } from "../disk/identity.ts";
+import { type Mark, markOf, mayBeSameFile } from "../disk/identity.ts";
 import { isInOtherCase } from "../disk/paths.ts";
 import { isInTrash, type Trash } from "../disk/trash.ts";
 import type { EventBus } from "../events.ts";
@@ -33,6 +33,7 @@ export interface Prepared extends Transition {
   real: string;
   /** Of the file that was read, and once the write is done, of the file that it made. */
   stamp: string | null;
+  revives?: number;
   /** Brings the parsed board up to date, once the file is. */
   commit?(): void;
 }
@@ -51,8 +52,8 @@ const entryAt = (real: string) => lstatSync(real, { throwIfNoEntry: false });
 const entryNamed = (real: string) => (isInOtherCase(real) ? undefined : entryAt(real));
 
 export function prepareEdit(edit: Edit, real: string, { snapshot: before, stamp }: Found): Prepared {
-  const { path } = edit;
-  const { mode } = markOf(statOf(real));
+  const { path, revives } = edit;
+  const { mode } = markOf(revives ? undefined : statOf(real));
   const modes = { before: mode, after: edit.remove ? null : (edit.mode ?? mode) };
   const base = before ?? new Snapshot(path, "");
   const { compare } = editingOf(base);
@@ -79,6 +80,7 @@ export function prepareEdit(edit: Edit, real: string, { snapshot: before, stamp 
     after,
     text,
     modes,
+    revives,
     board: edit.board ?? compare?.(base, after),
   };
   if (splice)
@@ -100,48 +102,55 @@ export class Writer {
   }
 
   /** Returns once the files hold the whole group. Throws if they hold none of it, or if the rest has to wait. */
-  write(act: Act, edits: Prepared[], moves: Move[]): ReceiptId {
+  write(act: Act, edits: Prepared[], moves: Move[], revived: Prepared[]): ReceiptId {
+    const { disk } = this.#parts;
     const failed = (error: unknown, nextStep: string) =>
       error instanceof Refusal
         ? error
         : new Refusal(
             "SAVE_FAILED",
-            `${edits[0]?.path ?? moves[0]?.from} could not be saved (${systemReason(error)}).`,
+            `${edits[0]?.path ?? moves[0]?.from ?? revived[0]?.path} could not be saved (${systemReason(error)}).`,
             nextStep,
           );
     let receipt: ReceiptId;
     let landed = 0;
     const marks: Mark[] = [];
+    const stage = ({ real, after, modes }: Prepared) =>
+      after && disk.stage(real, after.encoded.buffers, newMode(modes?.before, modes?.after));
+    const land = (edit: Prepared) => {
+      if (edit.after) disk.replace(edit.real);
+      else disk.remove(edit.real);
+      const index = landed++;
+      disk.rejoin(edit.real);
+      const stats = statOf(edit.real);
+      edit.stamp = stats && Number(stats.size) === edit.after?.size ? stampOf(stats) : null;
+      marks[index] = markOf(stats, edit.stamp);
+    };
     try {
       this.#unsettled = true;
-      const intent = this.#recordIntent(act, edits, moves);
+      const intent = this.#recordIntent(act, edits, moves, revived);
       receipt = intent.receipt;
-      for (const { real, after, modes } of edits)
-        if (after) this.#parts.disk.stage(real, after.encoded.buffers, newMode(modes?.before, modes?.after));
+      edits.forEach(stage);
       for (const edit of edits) this.#checkUnchanged(edit);
-      for (const move of moves) this.#checkMove(move);
+      this.#checkPlaces(edits, moves, revived);
       try {
-        for (const edit of edits) {
-          if (edit.after) this.#parts.disk.replace(edit.real);
-          else this.#parts.disk.remove(edit.real);
-          landed++;
-          this.#parts.disk.rejoin(edit.real);
-          const stats = statOf(edit.real);
-          edit.stamp = stats && Number(stats.size) === edit.after?.size ? stampOf(stats) : null;
-          marks.push(markOf(stats, edit.stamp));
-        }
+        edits.forEach(land);
         for (const { from, to } of moves) {
-          this.#parts.disk.move(this.#realOf(from), this.#realOf(to));
+          disk.move(this.#realOf(from), this.#realOf(to));
           landed++;
         }
-        const folders = [...edits.map((edit) => edit.real), ...moves.map((move) => this.#realOf(move.to))];
-        for (const real of folders) this.#parts.disk.syncFolderOf(real);
+        for (const edit of revived) {
+          stage(edit);
+          this.#checkUnchanged(edit);
+          land(edit);
+        }
+        for (const { path } of intent.steps) disk.syncFolderOf(this.#realOf(path));
         this.#markDone(intent.steps.map((step, index) => ({ ...step, mark: marks[index] ?? markOf(undefined) })));
         this.#unsettled = false;
       } catch (error) {
         if (landed === 0) throw error;
         // Some files have changed, so finish the group instead of undoing it. If they all have, the write stands.
-        if (!this.#trySettle() && landed < edits.length + moves.length) throw error;
+        if (!this.#trySettle() && landed < intent.steps.length) throw error;
       }
     } catch (error) {
       if (landed > 0) throw failed(error, "Part of the change is made, and the rest will follow once saving works.");
@@ -165,10 +174,17 @@ export class Writer {
     const { db, log } = this.#parts;
     const open = log.steps.pending();
     for (const [receipt, steps] of Map.groupBy(open, (step) => step.receipt)) {
-      const begun = steps.some((step) => this.#hasLanded(step));
-      // Moves come last, so once one has landed every edit has, wherever its file is now.
-      const moved = steps.some((step) => step.moved_from !== null && this.#hasLanded(step));
-      const done = steps.filter((step) => begun && ((moved && step.moved_from === null) || this.#finish(step)));
+      const last = steps.findLastIndex((step) => this.#hasLanded(step));
+      // Steps land in order, and a later one may have taken an earlier one's file away, or filled the place that it left.
+      const isPassed = ({ path, moved_from }: Step, index: number) =>
+        steps
+          .slice(index + 1, last + 1)
+          .some(
+            (later) =>
+              later.path === (moved_from ?? path) ||
+              (later.moved_from !== null && (moved_from === null || later.moved_from === path)),
+          );
+      const done = steps.filter((step, index) => last >= 0 && (isPassed(step, index) || this.#finish(step)));
       for (const step of steps) this.#parts.disk.discard(this.#realOf(step.path));
       db.transaction(() => {
         for (const step of steps) if (!done.includes(step)) log.steps.drop(step.id);
@@ -190,30 +206,26 @@ export class Writer {
     }
   }
 
-  #recordIntent(act: Act, edits: Prepared[], moves: Move[]) {
+  #recordIntent(act: Act, edits: Prepared[], moves: Move[], revived: Prepared[]) {
     const { heads, receipts, steps } = this.#parts.log;
     return this.#parts.db.transaction(() => {
-      const documents = edits.map((edit) => ({ edit, id: heads.at(edit.path)?.id ?? heads.addAbsent(edit.path) }));
-      const typedIn = act.tool === TYPING ? documents[0]?.id : undefined;
+      const documentOf = ({ path, revives }: Prepared) => revives ?? heads.at(path)?.id ?? heads.addAbsent(path);
+      const typedIn = act.tool === TYPING && edits[0] ? documentOf(edits[0]) : undefined;
       const receipt = (typedIn && receipts.openForTyping(typedIn)) || receipts.add(act, "change");
       const owner = { act, receipt, pending: true };
-      const editSteps = documents.map(({ edit, id }) => ({
-        id: steps.add(owner, id, edit),
-        receipt,
-        document: id,
-        path: edit.path,
-        moved_from: null,
-        after: edit.after?.version ?? null,
-      }));
-      const moveSteps = moves.map((move) => ({
+      const addEdit = (edit: Prepared) => {
+        const [document, after] = [documentOf(edit), edit.after?.version ?? null];
+        return { id: steps.add(owner, document, edit), receipt, document, path: edit.path, moved_from: null, after };
+      };
+      const addMove = (move: Move) => ({
         id: steps.addMove(owner, move, heads.at(move.from)?.version ?? ""),
         receipt,
         document: null,
         path: move.to,
         moved_from: move.from,
         after: null,
-      }));
-      return { receipt, steps: [...editSteps, ...moveSteps] };
+      });
+      return { receipt, steps: [...edits.map(addEdit), ...moves.map(addMove), ...revived.map(addEdit)] };
     });
   }
 
@@ -222,7 +234,10 @@ export class Writer {
     this.#parts.db.transaction(() => {
       for (const step of done) {
         steps.confirm(step.id);
-        if (step.document !== null) heads.set(step.document, step.after, step.mark);
+        if (step.document !== null) {
+          heads.set(step.document, step.after, step.mark);
+          heads.place(step.document, step.path);
+        }
         if (step.moved_from !== null) heads.move({ from: step.moved_from, to: step.path });
       }
       if (done[0]?.receipt) receipts.applyUndoes(done[0].receipt);
@@ -234,17 +249,31 @@ export class Writer {
     if (this.#versionAt(real) !== (before?.version ?? null)) throw new Overtaken(path);
   }
 
-  #checkMove({ from, to }: Move): void {
-    const [source, taken] = [entryNamed(this.#realOf(from)), entryAt(this.#realOf(to))];
-    if (!source)
-      throw new Refusal("NOT_FOUND", isInTrash(from) ? `${to} is no longer in the trash.` : `${from} does not exist.`);
-    // Where case does not count, a rename that changes only case finds the file itself in its way.
-    const isItself = from.toLowerCase() === to.toLowerCase() && isInOtherCase(this.#realOf(to));
-    if (taken && !isItself)
-      throw new Refusal("CONFLICT", `${to} already exists.`, "Choose another name, or move that first.");
+  /** Each move and revival is judged by what the steps before it will have left. */
+  #checkPlaces(edits: Prepared[], moves: Move[], revived: Prepared[]): void {
+    const isFilled = new Map(edits.map(({ path, after }) => [path, after !== undefined]));
+    const fill = (to: DocumentPath, isItself = false) => {
+      if (isFilled.get(to) ?? (entryAt(this.#realOf(to)) && !isItself))
+        throw new Refusal("CONFLICT", `${to} already exists.`, "Choose another name, or move that first.");
+      isFilled.set(to, true);
+    };
+    for (const { from, to } of moves) {
+      if (!(isFilled.get(from) ?? entryNamed(this.#realOf(from))))
+        throw new Refusal(
+          "NOT_FOUND",
+          isInTrash(from) ? `${to} is no longer in the trash.` : `${from} does not exist.`,
+        );
+      // Where case does not count, a rename that changes only case finds the file itself in its way.
+      fill(to, from.toLowerCase() === to.toLowerCase() && isInOtherCase(this.#realOf(to)));
+      isFilled.set(from, false);
+    }
+    for (const { path } of revived) fill(path);
   }
 
   #hasLanded(step: Step): boolean {
+    const holder = this.#parts.log.heads.at(step.path);
+    // The file that was to make way for it is still there.
+    if (holder && holder.id !== step.document && mayBeSameFile(holder, statOf(this.#realOf(step.path)))) return false;
     if (step.moved_from !== null)
       return !!entryNamed(this.#realOf(step.path)) && !entryNamed(this.#realOf(step.moved_from));
     const real = this.#realOf(step.path);

@@ -62,9 +62,7 @@ function rewind(parts: UndoParts, document: number, targets: Step[]): Rewind | S
   documents.catchUp(path);
   const head = log.heads.byId(document);
   if (head?.obstacle) return { path, obstacle: head.obstacle };
-  const today = documents.find(path);
-  if (log.heads.at(path)?.id !== document)
-    throw new Refusal("CONFLICT", `Another file has taken the place of ${path}.`, "Move that one first.");
+  const today = log.heads.at(path)?.id === document ? documents.find(path) : undefined;
   const steps = log.steps.after(document, Math.min(...targets.map(({ id }) => id)) - 1);
   if (!leadTo(steps, today?.version ?? null)) return { path, obstacle: "no-copy" };
   return new Rewind(path, today, steps, head?.mode ?? null);
@@ -84,27 +82,52 @@ function runsIn({ steps }: Rewind, chosen: Step[], isApart: (step: Step) => bool
   return runs;
 }
 
-/** For each place where the moves left something, where that was before the first of them. */
-export function originsOf(steps: Step[]): Map<DocumentPath, DocumentPath> {
-  const origins = new Map<DocumentPath, DocumentPath>();
-  for (const { path, moved_from } of steps) {
-    const from = moved_from ?? "";
-    origins.set(path, origins.get(from) ?? from);
-    origins.delete(from);
+/** For each place where the moves left something, where that was before the first of them, and those that carried it. */
+export function routesOf(moves: Step[]): Map<DocumentPath, { origin: DocumentPath; steps: Step[] }> {
+  const routes: ReturnType<typeof routesOf> = new Map();
+  for (const step of moves) {
+    const from = step.moved_from ?? "";
+    const { origin = from, steps = [] } = routes.get(from) ?? {};
+    routes.set(step.path, { origin, steps: [...steps, step] });
+    routes.delete(from);
   }
-  return origins;
+  return routes;
 }
 
-/** A file that was moved several times goes back in one move, since a group's moves are all checked first. */
-function movesOf({ documents, log }: UndoParts, steps: Step[], redo: boolean): Move[] {
-  const origins = originsOf(steps);
-  for (const [path, origin] of origins) {
+/** The moves that had brought a file to where it was deleted. */
+export function routeOfDeleted(log: ChangeLog, document: number, path: DocumentPath, moves: Step[]) {
+  const deletion = log.steps.lastId(document);
+  return routesOf(moves.filter(({ id }) => id < deletion)).get(path) ?? { origin: path, steps: [] };
+}
+
+/** Has a deleted file come back under the name that it had before these moves, whatever is at its last one now. */
+export function revivalOf(log: ChangeLog, document: number, edit: Edit, moves: Step[]): Edit {
+  const path = routeOfDeleted(log, document, edit.path, moves).origin;
+  const isPlain = moves.length === 0 && log.heads.at(path)?.id === document;
+  return isPlain ? edit : { ...edit, path, revives: document };
+}
+
+function checkRevivals({ log }: UndoParts, { edits, moves }: UndoPlan): void {
+  const cleared = new Set([
+    ...edits.flatMap(({ path, remove }) => (remove ? path : [])),
+    ...moves.map(({ from }) => from),
+  ]);
+  for (const { path, revives } of edits)
+    if (revives && log.heads.at(path)?.version && !cleared.has(path))
+      throw new Refusal("CONFLICT", `Another file has taken the place of ${path}.`, "Move that one first.");
+}
+
+/** A file that was moved several times goes back in one move. One that is `gone` when the moves are made needs none. */
+function movesOf({ documents, log }: UndoParts, steps: Step[], redo: boolean, gone: Set<DocumentPath>): Move[] {
+  const routes = routesOf(steps);
+  for (const path of gone) routes.delete(path);
+  for (const [path, { origin, steps: own }] of routes) {
     const expected = redo ? origin : path;
     documents.noticeMoves(expected);
-    if (log.steps.follow(path, steps.findLast((step) => step.path === path)?.id ?? 0) !== expected)
+    if (log.steps.follow(path, own.at(-1)?.id ?? 0) !== expected)
       throw new Refusal("CONFLICT", `What was moved to ${expected} is no longer there.`, "Undo the later move first.");
   }
-  const moves = Array.from(origins, ([to, from]) => ({ from, to })).filter(({ from, to }) => from !== to);
+  const moves = Array.from(routes, ([to, { origin: from }]) => ({ from, to })).filter(({ from, to }) => from !== to);
   return redo ? moves : moves.map(({ from, to }) => ({ from: to, to: from })).reverse();
 }
 
@@ -147,11 +170,10 @@ export function planUndo(parts: UndoParts, target: UndoTarget): UndoPlan {
   const plan: UndoPlan = { edits: [], moves: [], overlaps: [], skipped: [], record: {} };
   const standing = new Set<Step>();
   let hunks: number[] | undefined;
+  const moves = steps.filter((step) => step.document === null);
+  const gone = new Set<DocumentPath>();
   for (const [document, own] of Map.groupBy(steps, (step) => step.document)) {
-    if (document === null) {
-      plan.moves = movesOf(parts, own, redo);
-      continue;
-    }
+    if (document === null) continue;
     const state = rewind(parts, document, own);
     if (!(state instanceof Rewind)) {
       plan.skipped.push(state);
@@ -172,9 +194,13 @@ export function planUndo(parts: UndoParts, target: UndoTarget): UndoPlan {
       );
     }
     const edit = state.edit();
-    if (edit) plan.edits.push(edit);
+    const { path: last = "", version } = log.heads.byId(document) ?? {};
+    if (edit?.remove || !log.heads.at(last)?.version) gone.add(last);
+    if (edit) plan.edits.push(version ? edit : revivalOf(log, document, edit, redo ? [] : moves));
     plan.overlaps.push(...state.overlaps);
   }
+  plan.moves = movesOf(parts, moves, redo, gone);
+  checkRevivals(parts, plan);
   const isEmpty = plan.edits.length + plan.moves.length + plan.overlaps.length === 0;
   if (isEmpty && plan.skipped.length > 0) throw cannotUndo(plan.skipped);
   if (isEmpty)

@@ -38,9 +38,11 @@ export interface Edit {
   remove?: boolean;
   /** The permissions that the file is to have, if not its own. */
   mode?: number;
+  /** The deleted document that this brings back. It is written last, so the group may first clear its path. */
+  revives?: number;
 }
 
-/** Of a file or a folder. A group's moves come after its edits. */
+/** Of a file or a folder. A group's moves come after its edits, and before what it revives. */
 export interface Move {
   from: DocumentPath;
   to: DocumentPath;

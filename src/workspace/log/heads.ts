@@ -110,6 +110,11 @@ export class Heads {
       this.#contents.needsSweep = true;
   }
 
+  /** A deleted file may come back under an earlier name. */
+  place(id: number, path: DocumentPath): void {
+    this.#db.run("UPDATE documents SET path = ?2 WHERE id = ?1 AND path != ?2", id, path);
+  }
+
   move({ from, to }: Move): void {
     const sql = `UPDATE documents SET path = ?2 || substr(path, length(?1) + 1) WHERE ${UNDER} AND version IS NOT NULL`;
     this.#db.run(sql, from, to);
