@@ -10,8 +10,8 @@ import { useLit } from "../pointing/store.ts";
 import { Button } from "../ui/Button.tsx";
 import { FailureText } from "../ui/form.tsx";
 import { LongText, Quoted } from "../ui/LongText.tsx";
+import { WordDiff } from "../ui/WordDiff.tsx";
 import { undo } from "./undo.ts";
-import { WordDiff } from "./WordDiff.tsx";
 
 type Change = ReceiptDetail["changes"][number];
 

@@ -4,11 +4,11 @@ import { toFailure } from "../../model/errors.ts";
 import type { Reply } from "../../model/remark.ts";
 import type { QueueItem } from "../../model/wire/attention.ts";
 import { requestOnce, transport } from "../connection/transport.ts";
-import { WordDiff } from "../history/WordDiff.tsx";
 import { Markdown } from "../markdown/Markdown.tsx";
 import { Button } from "../ui/Button.tsx";
 import { useAttempt } from "../ui/form.tsx";
 import { Quoted } from "../ui/LongText.tsx";
+import { WordDiff } from "../ui/WordDiff.tsx";
 import { printTime } from "../ui/wording.ts";
 
 /** What has been said and done in a thread. `withNote` is false where the note is still being edited. */

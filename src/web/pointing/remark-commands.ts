@@ -1,7 +1,6 @@
 import { useEffect } from "react";
 import type { QueueItem } from "../../model/wire/attention.ts";
 import { transport } from "../connection/transport.ts";
-import { showRight } from "../layout/sides.ts";
 import { openPointer } from "../navigation.ts";
 import { useCommands } from "../ui/commands.ts";
 import { copyText } from "../ui/toast.ts";
@@ -38,10 +37,10 @@ export const REMARK_COMMANDS = {
   },
 };
 
-export function useRemarkCommands(): void {
+export function useRemarkCommands(showPanel: () => void): void {
   useCommands(
     Object.values(REMARK_COMMANDS),
     usePointing(({ queue }) => openThreads(queue).length > 0),
   );
-  useEffect(() => usePointing.subscribe((now, before) => now.shown !== before.shown && showRight("queue")), []);
+  useEffect(() => usePointing.subscribe((now, before) => now.shown !== before.shown && showPanel()), [showPanel]);
 }

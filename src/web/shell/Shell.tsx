@@ -91,13 +91,15 @@ function Shell() {
   );
 }
 
+const showQueue = () => showRight("queue");
+
 /** A component of its own, so that the state which commands depend on does not redraw the shell. */
 function Commands({ hasDrawer }: { hasDrawer: boolean }) {
   useCommands(COMMANDS);
   useCommands([{ id: "shell.drawer", ...DRAWER_ACTION }], hasDrawer);
   useFileCommands();
   useQueueCommands();
-  useRemarkCommands();
+  useRemarkCommands(showQueue);
   return null;
 }
 

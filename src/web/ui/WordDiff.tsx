@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from "react";
 import { diffText } from "../../model/change/diff.ts";
 import { hunkEnd } from "../../model/change/text.ts";
-import { LongText, Quoted } from "../ui/LongText.tsx";
+import { LongText, Quoted } from "./LongText.tsx";
 
 /** Beyond this many characters, marking words costs more than it tells. */
 const LONGEST_MARKED = 60_000;
