@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { commandOf, dist, executable } from "../../scripts/root.ts";
 import { test as base, expect } from "../harness/index.ts";
@@ -166,6 +166,11 @@ for (const client of ["claude", "codex"] as const) {
     await expect(onlythis(shell, "doctor")).rejects.toThrow("registered twice");
     expect(await onlythis(shell, "install", client)).toContain("The plugin already provides");
     expect(await registrations()).toBe(0);
+
+    const manifests = `.${client}/plugins/cache/*/*/*/{.claude-plugin/plugin,codex/hooks}.json`;
+    for (const file of globSync(manifests, { cwd: desk.home }).map((path) => join(desk.home, path)))
+      writeFileSync(file, readFileSync(file, "utf8").replaceAll("before_tool", "an_older_hook"));
+    await expect(onlythis(shell, "doctor")).rejects.toThrow(`${client} plugin marketplace`);
   });
 }
 
@@ -211,6 +216,27 @@ test("W7: Claude Code's own Edit is credited to its conversation, which can undo
   expect(edited).toBe("Second draft.\n");
   expect(readFileSync(file_path, "utf8")).toBe("First draft.\n");
 });
+
+for (const way of ["install", "plugin"] as const) {
+  test(`Claude Code by ${way} can be turned off in one project, and no hook fails there`, async ({ desk, shell }) => {
+    if (way === "install") await onlythis(shell, "install", "claude");
+    else await installPlugin(shell, "claude", desk.home);
+    expect(await onlythis(shell, "doctor").catch(String)).toMatch(/✓ Claude Code: (registered, with hooks|installed as a plugin)\n/);
+    const state = JSON.parse(readFileSync(join(desk.home, ".claude/.claude.json"), "utf8"));
+    const projects = { [desk.project]: { disabledMcpServers: ["onlythis", "plugin:onlythis:onlythis"] } };
+    writeFileSync(join(desk.home, ".claude/.claude.json"), JSON.stringify({ ...state, projects }));
+    await expect(onlythis(shell, "doctor")).rejects.toThrow("--here");
+    const events = () =>
+      shell.run("claude", "-p", "Hello.", "--output-format=stream-json", "--verbose", "--include-hook-events");
+
+    await onlythis(shell, "uninstall", "claude", "--here");
+    expect(await events()).not.toMatch(/"outcome":"error"|onlythis__link_read/);
+    await onlythis(shell, "install", "claude", "--here");
+    expect(await events()).toMatch(
+      /"outcome":"success".*onlythis__link_read|onlythis__link_read.*"outcome":"success"/s,
+    );
+  });
+}
 
 test("P10: Claude Code sends no prompt that mentions a file outside the fence", async ({ desk, shell }) => {
   await onlythis(shell, "install", "claude");

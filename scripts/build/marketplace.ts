@@ -1,7 +1,7 @@
 import { cpSync, globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
-import { claudeHooks, codexHooks, SERVER_NAME } from "../../src/cli/install/hooks.ts";
+import { claudeHooks, codexHooks, PLUGIN_SERVER, SERVER_NAME } from "../../src/cli/install/hooks.ts";
 import { root } from "../root.ts";
 import { buildIfStale } from "./stamp.ts";
 
@@ -23,7 +23,7 @@ function manifests(version: string): Record<string, unknown> {
     [`${PLUGIN}/.claude-plugin/plugin.json`]: {
       ...about,
       mcpServers: { [SERVER_NAME]: server(`\${CLAUDE_PLUGIN_ROOT}/bin/onlythis.js`) },
-      hooks: claudeHooks(`plugin:${name}:${SERVER_NAME}`),
+      hooks: claudeHooks(PLUGIN_SERVER),
     },
 
     ".agents/plugins/marketplace.json": { name, plugins: [{ name, source: { source: "local", path: `./${PLUGIN}` } }] },

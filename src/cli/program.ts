@@ -14,6 +14,7 @@ function addInstallCommands(program: Command): void {
     .argument("[client...]", `${clients}. Any other name prints the configuration`)
     .option("--allow-reads", "let Claude Code use the read-only tools without asking each time")
     .option("--no-allow-reads", "do not offer that")
+    .option("--here", "only turn it on again for Claude Code in this project")
     .option("--dry-run", "say what would change, and change nothing")
     .action(async (names: string[], _options, command: Command) => {
       const { install } = await import("./install/install.ts");
@@ -23,10 +24,11 @@ function addInstallCommands(program: Command): void {
     .command("uninstall")
     .description("remove what install added; documents and history stay")
     .argument("[client...]", clients)
+    .option("--here", "only turn it off for Claude Code in this project")
     .option("--dry-run", "say what would change, and change nothing")
-    .action(async (names: string[], options) => {
+    .action(async (names: string[], _options, command: Command) => {
       const { uninstall } = await import("./install/install.ts");
-      await uninstall(names, options);
+      await uninstall(names, command.optsWithGlobals());
     });
   program
     .command("doctor")
@@ -55,6 +57,7 @@ function createProgram(): Command {
     .command("mcp")
     .description("serve MCP over stdio, for an agent client")
     .option("--last-opened", "use the project that was opened last, for a client with no working folder")
+    .option("--off", "offer nothing, and answer every hook with nothing; `uninstall --here` sets this up")
     .action(async (_options, command: Command) => {
       const { serveMcp } = await import("../mcp/server.ts");
       serveMcp(command.optsWithGlobals());

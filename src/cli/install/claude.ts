@@ -1,8 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { type Client, isOnPath, readConfig, replaceJson, run, type Server } from "./client.ts";
-import { claudeHooks, isOurPlugin, SERVER_NAME } from "./hooks.ts";
+import { claudeProjects } from "./claude-projects.ts";
+import { type Client, isOnPath, pluginHooksIn, readConfig, replaceJson, run, type Server } from "./client.ts";
+import { claudeHooks, isOurPlugin, PLUGIN_SERVER, SERVER_NAME } from "./hooks.ts";
 
 /** A JSON file that lists servers under `mcpServers`. */
 function serverList(file: string): Pick<Client, "server" | "setServer"> {
@@ -20,16 +21,24 @@ export function claudeCode(): Client {
   const chosenFolder = process.env.CLAUDE_CONFIG_DIR;
   const folder = chosenFolder || join(homedir(), ".claude");
   const settingsFile = join(folder, "settings.json");
-  const list = serverList(join(chosenFolder || homedir(), ".claude.json"));
+  const stateFile = join(chosenFolder || homedir(), ".claude.json");
+  const list = serverList(stateFile);
+  const plugins = () => {
+    const { enabledPlugins = {} } = readConfig<{ enabledPlugins: Record<string, boolean> }>(settingsFile, JSON.parse);
+    return Object.keys(enabledPlugins).filter((id) => enabledPlugins[id] && isOurPlugin(id));
+  };
   return {
     names: ["claude-code", "claude"],
     title: "Claude Code",
     knowsFolder: true,
     isPresent: () => isOnPath("claude") || existsSync(folder),
-    hasPlugin() {
-      const { enabledPlugins = {} } = readConfig<{ enabledPlugins: Record<string, boolean> }>(settingsFile, JSON.parse);
-      return Object.entries(enabledPlugins).some(([id, enabled]) => enabled && isOurPlugin(id));
+    hasPlugin: () => plugins().length > 0,
+    plugin: {
+      copies: () => pluginHooksIn(folder, ".claude-plugin/plugin.json"),
+      hooks: claudeHooks(PLUGIN_SERVER),
+      update: "claude plugin marketplace update onlythis && claude plugin update onlythis@onlythis",
     },
+    projects: claudeProjects(stateFile, plugins),
     server: list.server,
     setServer(server) {
       if (!isOnPath("claude")) return list.setServer(server);

@@ -1,6 +1,7 @@
 import {
   copyFileSync,
   existsSync,
+  globSync,
   mkdirSync,
   readFileSync,
   realpathSync,
@@ -8,18 +9,35 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { spawnSync } from "cross-spawn";
 import which from "which";
 import { Refusal, toFailure } from "../../model/errors.ts";
 import { isRecord } from "../../model/json/parse.ts";
-import type { Hooks } from "./hooks.ts";
+import { type Hooks, SERVER_NAME } from "./hooks.ts";
 
 /** How a client starts our MCP server. */
 export interface Server {
   command: string;
   args?: string[];
   env?: Record<string, string>;
+}
+
+export interface Step {
+  /** An imperative phrase. */
+  what: string;
+  /** Does it, and says how. */
+  run(): string;
+}
+
+/** Turning onlythis off in single projects. `idle` is a server that offers nothing. */
+export interface Projects {
+  /** Whether the client's own switch has disabled our server there, and left its hooks to fail. */
+  isDisabled(root: string): boolean;
+  /** Off with `idle`, and on without. */
+  turn(root: string, idle?: Server): Step[];
+  /** Updates or removes the idle server wherever it stands. */
+  renew(idle?: Server): Step[];
 }
 
 /** An agent client that we know how to register with. Reading never starts the client, so a dry run writes nothing. */
@@ -31,6 +49,9 @@ export interface Client {
   knowsFolder: boolean;
   isPresent(): boolean;
   hasPlugin(): boolean;
+  /** The hooks of each copy of the plugin that the client keeps, what they should be, and how to get those. */
+  plugin?: { copies(): unknown[]; hooks: Hooks; update: string };
+  projects?: Projects;
   server(): Server | undefined;
   /** Registers `server` in place of any there is, or removes ours. Says how it was done. */
   setServer(server: Server | undefined): string;
@@ -51,6 +72,12 @@ export function run(command: string, args: string[]): string {
   const reason = error?.message ?? (stderr.trim() || stdout.trim() || `exit code ${status}`);
   throw new Refusal("INTERNAL", `\`${[command, ...args.slice(0, 2)].join(" ")}\` failed: ${reason}`);
 }
+
+/** The `hooks` in this file of each copy of our plugin. Both clients keep their copies alike. */
+export const pluginHooksIn = (folder: string, file: string): unknown[] =>
+  globSync(`plugins/cache/*/${SERVER_NAME}/*/${file}`, { cwd: folder }).map(
+    (path) => readConfig<{ hooks: Hooks }>(join(folder, path), JSON.parse).hooks,
+  );
 
 export function readText(file: string): string {
   return existsSync(file) ? readFileSync(file, "utf8") : "";

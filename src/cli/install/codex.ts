@@ -3,7 +3,16 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { parse, stringify } from "smol-toml";
 import { orNothing, Refusal } from "../../model/errors.ts";
-import { type Client, isOnPath, readConfig, readText, replaceConfig, run, type Server } from "./client.ts";
+import {
+  type Client,
+  isOnPath,
+  pluginHooksIn,
+  readConfig,
+  readText,
+  replaceConfig,
+  run,
+  type Server,
+} from "./client.ts";
 import { codexHooks, isOurPlugin, SERVER_NAME } from "./hooks.ts";
 
 interface CodexConfig {
@@ -45,6 +54,11 @@ export function codex(): Client {
     isPresent: () => isOnPath("codex") || existsSync(folder),
     hasPlugin: () =>
       Object.entries(read().plugins ?? {}).some(([id, { enabled }]) => enabled !== false && isOurPlugin(id)),
+    plugin: {
+      copies: () => pluginHooksIn(folder, "codex/hooks.json"),
+      hooks: codexHooks(SERVER_NAME),
+      update: "codex plugin marketplace upgrade onlythis && codex plugin add onlythis@onlythis",
+    },
     server: () => read().mcp_servers?.[SERVER_NAME],
     setServer(server) {
       // `codex mcp add` would drop whatever else the person has set on our entry, such as a timeout.

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import { DaemonClient, findProject } from "../../daemon/client/index.ts";
 import { toFailure, unlessRefused } from "../../model/errors.ts";
 import { type Client, run, type Server } from "./client.ts";
@@ -19,9 +20,18 @@ function faultOf({ command, args = [] }: Server): string | undefined {
   return starts ? undefined : `\`${[command, ...executable].join(" ")}\` does not start`;
 }
 
-function checkClient(client: Client): Finding {
+function checkClient(client: Client, root: string | undefined): Finding {
   const fix = `Run \`onlythis install ${client.names[0]}\`.`;
+  if (root && client.projects?.isDisabled(root))
+    return {
+      found: "its server is disabled in this project, so its hooks fail",
+      fix: `Turn it off with \`onlythis uninstall ${client.names[0]} --here\`, or on with \`install\` in place of \`uninstall\`.`,
+    };
   if (client.hasPlugin()) {
+    const { plugin } = client;
+    const copies = plugin?.copies() ?? [];
+    if (plugin && copies.length > 0 && !copies.some((hooks) => isDeepStrictEqual(hooks, plugin.hooks)))
+      return { found: "installed as a plugin, whose hooks are not this version's", fix: `Run \`${plugin.update}\`.` };
     const isTwice = plan(client, { server: undefined }).length > 0;
     return isTwice ? { found: "registered twice, as a plugin and by itself", fix } : { found: "installed as a plugin" };
   }
@@ -57,9 +67,10 @@ async function checkDaemon(named: string | undefined): Promise<Finding> {
 
 export async function doctor(options: { project?: string; json?: boolean }): Promise<void> {
   const { clients } = chooseClients([]);
+  const root = unlessRefused(() => findProject({ named: options.project }).root);
   const checks: [string, () => Finding | Promise<Finding>][] = [
     ["Node", checkNode],
-    ...clients.map((client): [string, () => Finding] => [client.title, () => checkClient(client)]),
+    ...clients.map((client): [string, () => Finding] => [client.title, () => checkClient(client, root)]),
     ["Daemon", () => checkDaemon(options.project)],
   ];
 

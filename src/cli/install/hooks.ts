@@ -8,6 +8,9 @@ export const SERVER_NAME = "onlythis";
 /** A plugin's id is `<plugin>@<marketplace>`. */
 export const isOurPlugin = (id: string): boolean => id.startsWith(`${SERVER_NAME}@`);
 
+/** What Claude Code calls the plugin's server. */
+export const PLUGIN_SERVER = `plugin:${SERVER_NAME}:${SERVER_NAME}`;
+
 interface Hook {
   type: string;
   server?: string;

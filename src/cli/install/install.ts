@@ -3,14 +3,15 @@ import { resolve } from "node:path";
 import { createInterface } from "node:readline/promises";
 import { findProject } from "../../daemon/client/index.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
-import type { Client, Server } from "./client.ts";
+import type { Client, Server, Step } from "./client.ts";
 import { SERVER_NAME } from "./hooks.ts";
-import { chooseClients, lacksReadRules, plan, type Step } from "./plan.ts";
+import { chooseClients, lacksReadRules, plan } from "./plan.ts";
 
 interface Options {
   project?: string;
   allowReads?: boolean;
   dryRun?: boolean;
+  here?: boolean;
 }
 
 const say = (line: string) => console.log(`  ${line}`);
@@ -54,7 +55,17 @@ async function forEachClient(clients: Client[], work: (client: Client) => Promis
   }
 }
 
+/** With `idle`, it is turned off. */
+function turnHere(names: string[], options: Options, idle?: Server): Promise<void> {
+  const { clients, unknown } = chooseClients(names.length > 0 ? names : ["claude-code"]);
+  if (unknown.length > 0 || clients.some(({ projects }) => !projects))
+    throw new Refusal("INVALID", "--here is only for claude-code.");
+  const { root } = findProject({ named: options.project });
+  return forEachClient(clients, ({ projects }) => carryOut(projects?.turn(root, idle) ?? [], options));
+}
+
 export async function install(names: string[], options: Options): Promise<void> {
+  if (options.here) return turnHere(names, options);
   const { clients, unknown } = chooseClients(names);
   const project = options.project && findProject({ named: options.project }).root;
   const projectFlags = project ? ["--project", project] : [];
@@ -67,7 +78,8 @@ export async function install(names: string[], options: Options): Promise<void> 
 
     const flags = client.knowsFolder ? [] : project ? projectFlags : ["--last-opened"];
     const allowReads = (await agreesToReads(client, options)) || undefined;
-    carryOut(plan(client, { server: hasPlugin ? undefined : serverWith(...flags), allowReads }), options);
+    const steps = plan(client, { server: hasPlugin ? undefined : serverWith(...flags), allowReads });
+    carryOut([...steps, ...(client.projects?.renew(serverWith("--off")) ?? [])], options);
     if (!options.dryRun) say(`Next: ${client.nextStep}`);
   });
 
@@ -83,6 +95,7 @@ export async function install(names: string[], options: Options): Promise<void> 
 }
 
 export async function uninstall(names: string[], options: Options): Promise<void> {
+  if (options.here) return turnHere(names, options, serverWith("--off"));
   const { clients, unknown } = chooseClients(names);
   if (unknown.length > 0) {
     const cause = `uninstall knows claude-code, codex and claude-desktop, not ${unknown.join(", ")}.`;
@@ -90,7 +103,7 @@ export async function uninstall(names: string[], options: Options): Promise<void
   }
   if (clients.length === 0) console.log("Found no client to remove it from.");
   await forEachClient(clients, (client) => {
-    carryOut(plan(client, { server: undefined, allowReads: false }), options);
+    carryOut([...plan(client, { server: undefined, allowReads: false }), ...(client.projects?.renew() ?? [])], options);
     if (client.hasPlugin()) say(`The plugin is still installed. Remove it with \`${client.removePlugin}\`.`);
   });
 }

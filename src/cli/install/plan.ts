@@ -1,16 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { catalog } from "../../tools/definitions/index.ts";
 import { claudeCode, claudeDesktop } from "./claude.ts";
-import { type Client, readConfig, replaceJson, type Server } from "./client.ts";
+import { type Client, readConfig, replaceJson, type Server, type Step } from "./client.ts";
 import { codex } from "./codex.ts";
 import { type Hooks, withOurHooks } from "./hooks.ts";
-
-export interface Step {
-  /** An imperative phrase. */
-  what: string;
-  /** Does it, and says how. */
-  run(): string;
-}
 
 /** What a client's configuration should hold. */
 interface Wanted {

@@ -176,6 +176,21 @@ test("W10: a command gets neither another agent's edit, nor what changed while b
   expect(told(desk)).toEqual(["one Bash src/a.ts", "outside outside plan.md", "two Write other.md"]);
 });
 
+test("W10: a declined command stands in nobody's way, and the wait for a yes is no part of a command", async () => {
+  const desk = openTestDesk(FILES);
+  const [one, two] = [desk.client("one"), desk.client("two")];
+  const command = { tool: "Bash", input: {}, call: "1" };
+  await two.hook({ hook: "before", ...command });
+  await two.hook({ hook: "prompt", prompt: "No, not that." });
+  await one.hook({ hook: "before", ...command });
+  desk.outside("other.md", "Saved while the client asked.\n");
+  desk.workspace.db.run("UPDATE changes SET at = at - 60000");
+  desk.write("src/a.ts", "Made.\n");
+  await one.hook({ hook: "after", ...command, ranFor: 30_000 });
+  await two.hook({ hook: "after", ...command });
+  expect(told(desk)).toEqual(["one Bash src/a.ts", "outside outside other.md"]);
+});
+
 test("W10: an edit that failed gets nothing, and one that left something else is marked", async () => {
   const desk = openTestDesk(FILES);
   const { hook, use } = desk.client("one");

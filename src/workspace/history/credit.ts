@@ -38,6 +38,8 @@ interface Running {
   expected?: Expected;
   /** History had caught up with the disk when it began. */
   wasCurrent: boolean;
+  /** It was most likely declined, or left running in the background. */
+  isAbandoned?: boolean;
 }
 
 type OutsideStep = Step & { receipt: ReceiptId; at: number; tool: string };
@@ -71,9 +73,9 @@ export class Credit {
     for (const [oldest] of this.#running) if (this.#running.size > MOST_RUNNING) this.#running.delete(oldest);
   }
 
-  /** Whatever has not reported back by a conversation's next prompt, or by its end, never will. */
+  /** Whatever has not reported back by a conversation's next prompt, or by its end, is not waited for. */
   abandon({ id }: Conversation): void {
-    for (const [key, { conversation }] of this.#running) if (conversation === id) this.#running.delete(key);
+    for (const running of this.#running.values()) if (running.conversation === id) running.isAbandoned = true;
   }
 
   /** An edit of these files has ended. If one is not as expected, something else may have had a hand in it. */
@@ -101,8 +103,9 @@ export class Credit {
     const started = Date.now() - ranFor - HOOK_DELAY_MS;
     await this.#catchUp();
     const running = this.#end(act, call);
-    if (!running) return [];
-    const others = [...this.#running.values()].filter(({ since }) => Date.now() - since < RIVAL_MS);
+    // With no telling how long it ran, it would be given all that has happened since.
+    if (!running || (running.isAbandoned && ranFor === Infinity)) return [];
+    const others = [...this.#running.values()].filter(({ since, isAbandoned }) => !isAbandoned && Date.now() - since < RIVAL_MS);
     const rivals = others.filter(({ conversation, expected }) => !expected && conversation !== running.conversation);
     const isOwn = ({ id, path, tool }: OutsideStep) =>
       tool === OUTSIDE_ACT.tool &&
