@@ -1,11 +1,14 @@
 // What our hooks add to one call of a client's own tool: the hook before it and the one after, over stdio.
 import { writeFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { startDesk } from "../../e2e/harness/desk.ts";
 import type { Row } from "../row.ts";
 import { interleaved, timed } from "../timing.ts";
 
 const LIMIT_MS = 5;
-const ROUNDS = 201;
+const ROUNDS = 101;
+/** Between calls, in which the daemon records the last one. A real model takes far longer. */
+const MODEL_MS = 30;
 
 const sourceWith = (value: number) =>
   Array.from({ length: 300 }, (_, line) => `export const value${line} = ${line === 150 ? value : 0};\n`).join("");
@@ -41,7 +44,8 @@ export default async function measure(): Promise<Row[]> {
     const samplers: Record<string, () => Promise<number>> = {};
     for (const [what, tool, input, effect] of tools) {
       let given = {};
-      samplers[`before ${what}`] = () => {
+      samplers[`before ${what}`] = async () => {
+        await setTimeout(MODEL_MS);
         calls++;
         given = input();
         return hook("before_tool", tool, given);
@@ -51,7 +55,10 @@ export default async function measure(): Promise<Row[]> {
         return hook("after_tool", tool, given);
       };
     }
-    return Object.entries(await interleaved(ROUNDS, samplers)).map(([name, ours]) => ({
+    const times = await interleaved(ROUNDS, samplers);
+    const edits = await desk.request("history.list", { author: "mcp", kind: "change", limit: 10 * ROUNDS });
+    if (edits.length !== value) throw new Error(`${edits.length} of ${value} changes were credited.`);
+    return Object.entries(times).map(([name, ours]) => ({
       measure: `The hook ${name}, under a fence`,
       unit: "ms",
       ours,

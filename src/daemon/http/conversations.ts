@@ -2,8 +2,9 @@ import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Conversation } from "../../model/receipt.ts";
 import { conversationCall, hookCall, type McpConversation, mcpConversation } from "../../model/wire/conversation.ts";
 import { dispatch, type Host } from "../../tools/dispatch.ts";
-import { answerHook } from "../../tools/own/hooks.ts";
+import { answerHook, needsNoAnswer } from "../../tools/own/hooks.ts";
 import { readBody } from "../body.ts";
+import { describeFault } from "../lifecycle/log.ts";
 import type { Uses } from "../services.ts";
 import type { ViewServices } from "../tabs/embedded.ts";
 import { type App, bodyOf, cancellationOf } from "./context.ts";
@@ -12,7 +13,7 @@ import { type App, bodyOf, cancellationOf } from "./context.ts";
  * The routes of `onlythis mcp`. They take the person's token, which that process reads and its model never sees:
  * with the agents' token, a script could pose as any conversation and be handed a ticket.
  */
-export function addConversationRoutes(app: App, daemon: ViewServices & Uses<"admitCheckout">): void {
+export function addConversationRoutes(app: App, daemon: ViewServices & Uses<"admitCheckout" | "log">): void {
   const { workspace } = daemon;
 
   function admit(conversation: McpConversation): Conversation {
@@ -65,7 +66,12 @@ export function addConversationRoutes(app: App, daemon: ViewServices & Uses<"adm
   });
 
   app.post("/api/conversation/hook", async (c) => {
-    const { conversation, event } = await bodyOf(c, hookCall);
-    return c.json(await answerHook(workspace, admit(conversation), event));
+    const { conversation: said, event } = await bodyOf(c, hookCall);
+    const conversation = admit(said);
+    const answer = () => answerHook(workspace, conversation, event);
+    if (!needsNoAnswer(conversation, event)) return c.json(await answer());
+    // This runs before the next request is read, so whoever asks next finds the receipt.
+    c.env.outgoing.once("close", () => answer().catch((error) => daemon.log(describeFault(error))));
+    return c.json({});
   });
 }

@@ -2,7 +2,7 @@ import type { BigIntStats } from "node:fs";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { Access } from "../access/access.ts";
-import { NO_FILE, stampOf, statAsSpelt, statOnceRefilled, versionOf } from "../disk/disk.ts";
+import { NO_FILE, stampOf, statAsSpelt, statOf, statOnceRefilled, versionOf } from "../disk/disk.ts";
 import { markOf } from "../disk/identity.ts";
 import { decode } from "../kinds/handlers.ts";
 import { readBytes } from "../kinds/snapshot.ts";
@@ -63,6 +63,8 @@ export class Reader {
       if (stats?.isFile() && isTooLarge(path, stats)) opaque = tooLarge(stats);
       const isWanted = !opaque || keep || last !== undefined || outside.isFollowed(log.heads.at(path));
       const bytes = stats && isWanted ? readBytes(path, real, stats) : undefined;
+      // A save in place has emptied it since it was measured.
+      if (bytes?.length === 0 && stats?.size && statOf(real)?.ctimeNs !== stats.ctimeNs) return this.look(path, { keep, places });
       if (bytes) {
         const version = versionOf(bytes);
         opaque ??= opaqueOf(path, bytes, version);
