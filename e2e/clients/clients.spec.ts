@@ -221,7 +221,9 @@ for (const way of ["install", "plugin"] as const) {
   test(`Claude Code by ${way} can be turned off in one project, and no hook fails there`, async ({ desk, shell }) => {
     if (way === "install") await onlythis(shell, "install", "claude");
     else await installPlugin(shell, "claude", desk.home);
-    expect(await onlythis(shell, "doctor").catch(String)).toMatch(/✓ Claude Code: (registered, with hooks|installed as a plugin)\n/);
+    expect(await onlythis(shell, "doctor").catch(String)).toMatch(
+      /✓ Claude Code: (registered, with hooks|installed as a plugin)\n/,
+    );
     const state = JSON.parse(readFileSync(join(desk.home, ".claude/.claude.json"), "utf8"));
     const projects = { [desk.project]: { disabledMcpServers: ["onlythis", "plugin:onlythis:onlythis"] } };
     writeFileSync(join(desk.home, ".claude/.claude.json"), JSON.stringify({ ...state, projects }));

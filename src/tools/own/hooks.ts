@@ -128,7 +128,9 @@ async function afterTool(workspace: Workspace, conversation: Conversation, event
 
 /** A read or an edit that was judged before it ran leaves nothing to say, so the client need not wait for its receipt. */
 export const needsNoAnswer = ({ heard }: Conversation, event: HookEvent): boolean =>
-  event.hook === "after" && heard?.includes("before") === true && readCall(event.tool, event.input, event.cwd).does !== "run";
+  event.hook === "after" &&
+  heard?.includes("before") === true &&
+  readCall(event.tool, event.input, event.cwd).does !== "run";
 
 /** What a client's hook is answered. It can refuse or ask, and has no way to approve (P10). */
 export async function answerHook(

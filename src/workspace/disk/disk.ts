@@ -46,11 +46,16 @@ export function statAsSpelt(real: string): BigIntStats | undefined {
 const pause = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
 const REFILL_MS = 100;
+/** The system empties a file before it sets the time, so one that seems long empty may only just be. */
+const EMPTYING_MS = 30;
 
 /** A program that saves in place empties the file first. One that has only just been emptied gets a moment to fill. */
 export function statOnceRefilled(real: string): BigIntStats | undefined {
   let stats = statOf(real);
-  while (stats?.size === 0n && Math.abs(Date.now() - Number(stats.mtimeMs)) < REFILL_MS) {
+  const seenAt = Date.now();
+  const mayFill = (emptiedAt: number) =>
+    Math.abs(Date.now() - emptiedAt) < REFILL_MS || Date.now() - seenAt < EMPTYING_MS;
+  while (stats?.size === 0n && mayFill(Number(stats.mtimeMs))) {
     pause(2);
     stats = statOf(real);
   }

@@ -26,6 +26,11 @@ interface Parts {
   writer: Writer;
 }
 
+function hasChanged(real: string, { size, ctimeNs }: BigIntStats): boolean {
+  const now = statOf(real);
+  return now?.size !== size || now.ctimeNs !== ctimeNs;
+}
+
 /** Reads what is at a path now. If another program has changed it, that is recorded and announced first (W7). */
 export class Reader {
   readonly #parts: Parts;
@@ -64,7 +69,7 @@ export class Reader {
       const isWanted = !opaque || keep || last !== undefined || outside.isFollowed(log.heads.at(path));
       const bytes = stats && isWanted ? readBytes(path, real, stats) : undefined;
       // A save in place has emptied it since it was measured.
-      if (bytes?.length === 0 && stats?.size && statOf(real)?.ctimeNs !== stats.ctimeNs) return this.look(path, { keep, places });
+      if (bytes?.length === 0 && stats?.size && hasChanged(real, stats)) return this.look(path, { keep, places });
       if (bytes) {
         const version = versionOf(bytes);
         opaque ??= opaqueOf(path, bytes, version);

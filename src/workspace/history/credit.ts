@@ -105,7 +105,9 @@ export class Credit {
     const running = this.#end(act, call);
     // With no telling how long it ran, it would be given all that has happened since.
     if (!running || (running.isAbandoned && ranFor === Infinity)) return [];
-    const others = [...this.#running.values()].filter(({ since, isAbandoned }) => !isAbandoned && Date.now() - since < RIVAL_MS);
+    const others = [...this.#running.values()].filter(
+      ({ since, isAbandoned }) => !isAbandoned && Date.now() - since < RIVAL_MS,
+    );
     const rivals = others.filter(({ conversation, expected }) => !expected && conversation !== running.conversation);
     const isOwn = ({ id, path, tool }: OutsideStep) =>
       tool === OUTSIDE_ACT.tool &&
