@@ -213,14 +213,14 @@ test("W9: history gives the bytes of a picture and of a text, before and after",
 
 test("W8: an undo of one conversation's source edits keeps another's, and agents still write no source", async () => {
   const desk = await openScanned({ "a.ts": code("a") });
-  const edit = (id, old) => {
-    desk.write("a.ts", desk.read("a.ts").replace(old, `${id} =`));
-    desk.workspace.outsideChanges.credit({ id, kind: "mcp", client: id, startedAt: 0 }, "Edit", desk.at("a.ts"));
+  const edit = async (id, old) => {
+    const input = { file_path: "a.ts", old_string: old, new_string: `${id} =` };
+    await desk.client(id).use("Edit", input, () => desk.write("a.ts", desk.read("a.ts").replace(old, `${id} =`)));
     return desk.workspace.log.receipts.lastId();
   };
-  const receipt = edit("first", "a2 =");
-  edit("second", "a10 =");
-  edit("first", "a20 =");
+  const receipt = await edit("first", "a2 =");
+  await edit("second", "a10 =");
+  await edit("first", "a20 =");
   expect((await desk.call("receipt_undo", { receipt })).code).toBe("READ_ONLY");
   expect((await desk.call("file_write", { path: "a.ts", content: "" })).code).toBe("READ_ONLY");
   desk.undo({ conversation: "first" });

@@ -156,7 +156,8 @@ test("W10: a read keeps its lines, an edit its change, and a command all that ha
   ]);
   const [command, , , edited] = changes(desk);
   expect([command.duringCommand, edited.duringCommand, command.asked]).toEqual([true, undefined, { command: "make" }]);
-  for (const { id } of [command, edited]) expect((await call("receipt_undo", { receipt: id })).code).toBeUndefined();
+  expect((await call("receipt_undo", { receipt: command.id })).code).toBe("READ_ONLY");
+  for (const { id } of [command, edited]) desk.undo(id);
   expect([desk.read("src/a.ts"), JSON.parse(desk.read("b.canvas"))]).toEqual([CODE, board]);
 });
 

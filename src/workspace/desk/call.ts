@@ -225,7 +225,7 @@ export class Call {
     return written;
   }
 
-  /** An undo that the fence need not judge: there is none, or it takes back what the caller did beyond it. */
+  /** An undo of what the caller did beyond the fence, which the fence must not refuse. */
   writeBack(edits: Edit[], moves: Move[], record: Partial<Act>): Written {
     this.checkMayAct();
     const written = this.parts.documents.write({ ...this.act, ...record }, edits, moves);

@@ -1,6 +1,5 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
-import { isOwnTool } from "../../model/own-tools.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import { RECEIPT_KINDS, type Receipt, type ReceiptId, type ReceiptKind } from "../../model/receipt.ts";
 import { NO_FILE } from "../disk/disk.ts";
@@ -93,10 +92,8 @@ export class DeskHistory {
     if (!receipt) throw new Refusal("NOT_FOUND", `There is no receipt ${id}.`, "See receipt_list.");
     if (receipt.conversation.id !== caller.conversation.id)
       throw new Refusal("READ_ONLY", `Receipt ${id} is not this conversation's.`, "The person can undo it in History.");
-    // What its own tool did, it may take back: with no fence anywhere, and under one if it went beyond it (P10).
+    // What its own tool or command did beyond this fence, it must be able to take back (P10).
     const mends = receipt.outsideFence === true && receipt.at >= parts.fence.since;
-    const isFree = () =>
-      mends || (isOwnTool(receipt.tool) && caller.conversation.kind === "mcp" && !this.#call.boundsWrites);
     for (const { path } of receipt.changes) {
       const reach = this.#call.reach();
       if (!mends && reach.writable(path).isNone) throw reach.refusal(path);
@@ -112,9 +109,13 @@ export class DeskHistory {
           `Later work overlaps receipt ${id}, so nothing was undone.`,
           "Read it again and edit it, or ask the person.",
         );
-      const [move] = moves;
-      if (move && !isFree()) throw this.#call.reach().refusal(move.to, "That move");
-      const { versions } = isFree() ? this.#call.writeBack(edits, moves, record) : this.#call.write(edits, { record });
+      if (moves.length > 0 && !mends)
+        throw new Refusal(
+          "READ_ONLY",
+          `Receipt ${id} moved a file, and no tool moves one.`,
+          "The person can undo it in History.",
+        );
+      const { versions } = mends ? this.#call.writeBack(edits, moves, record) : this.#call.write(edits, { record });
       const paths = [...edits.map(({ path }) => path), ...moves.map(({ to }) => to)];
       const [path = ""] = paths;
       return { paths, line: this.#call.closingLine(versions.get(path) ?? NO_FILE, { kind: "whole", path }) };
