@@ -1,4 +1,5 @@
 import type { SyntaxNode, Tree } from "@lezer/common";
+import { proseAt } from "../markdown/prose.ts";
 import { blockParser, blocksAt, headingSource, levelOf } from "../markdown/structure.ts";
 import { lineEnd, withLineFeeds } from "../text.ts";
 
@@ -50,9 +51,26 @@ function contentOf(text: string, leaf: SyntaxNode, from: number, to: number): Pi
 /** Lazy, so that showing the top of a long text costs only that much. Front matter has no lines. */
 export function* cardLines(markdown: string): Generator<CardLine, void> {
   const text = withLineFeeds(markdown);
-  let limit = FIRST_READ;
+  let from = 0;
+  for (let prose = proseAt(text, 0); prose; prose = proseAt(text, from)) {
+    const { level } = prose;
+    for (let to = 0; from < prose.next; from = Math.min(to + 1, text.length)) {
+      to = lineEnd(text, from);
+      const kind = from === to ? "blank" : level > 0 ? "heading" : "text";
+      const line = text.slice(from, to);
+      const words =
+        kind === "heading" ? line.slice(level).trim().slice(0, LONGEST_LINE) : line.slice(0, LONGEST_LINE).trimEnd();
+      yield { kind, text: words, level: kind === "heading" ? level : 0, depth: 0, isQuoted: false, marker: undefined };
+    }
+  }
+  if (from < text.length) yield* parsedLines(text, from);
+}
+
+/** The lines from the one at `start`, by the grammar alone. */
+export function* parsedLines(text: string, start = 0): Generator<CardLine, void> {
+  let limit = start + FIRST_READ;
   let tree = parsedUpTo(text, limit);
-  for (let from = 0, to = 0; from < text.length; from = to + 1) {
+  for (let from = start, to = 0; from < text.length; from = to + 1) {
     to = lineEnd(text, from);
     if (from > limit) {
       limit = from * 4;

@@ -1,8 +1,11 @@
 import { type Tree, TreeFragment } from "@lezer/common";
+import { GFM, parser } from "@lezer/markdown";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { cardLines, parsedLines } from "../board/card-lines.ts";
+import { withLineFeeds } from "../text.ts";
 import { ChunkedParser } from "./chunked-parser.ts";
-import { pageParser } from "./structure.ts";
+import { blockParser, pageParser, proseChunk } from "./structure.ts";
 
 const PIECES = [
   ...[
@@ -25,8 +28,30 @@ const PIECES = [
   ],
   ...["a | b", "| - | - |", "[a]: b", "[^1]: ", "<div>", "<!--", "-->", "key: 1", "%%", "\n---\n"],
 ];
-const textOf = (most: number) =>
-  fc.array(fc.constantFrom(...PIECES), { maxLength: most, size: "max" }).map((pieces) => pieces.join(""));
+/** Mostly what the quick reader takes, and what comes close to it. */
+const PROSE = [
+  ...Array(12).fill(["\n\nWords", "\n\n## Title", "\nmore"]).flat(),
+  ...[
+    "\n#",
+    "\n####### x",
+    "\n#\tx",
+    " #",
+    " ",
+    "\t",
+    "\u00a0",
+    "\r",
+    "\n字",
+    "\n𝒜",
+    "\n😀",
+    "|",
+    "\n-|-",
+    "\n===",
+    "\n- ",
+  ],
+  ...PIECES,
+];
+const textOf = (most: number, pieces = PIECES) =>
+  fc.array(fc.constantFrom(...pieces), { maxLength: most, size: "max" }).map((pieces) => pieces.join(""));
 
 function nodesOf(tree: Tree): string[] {
   const nodes: string[] = [];
@@ -34,10 +59,12 @@ function nodesOf(tree: Tree): string[] {
   return nodes.filter((node) => !node.startsWith("Chunk "));
 }
 
-test("after any edits, a tree made of chunks is the tree of a fresh parse", async () => {
-  const chunked = new ChunkedParser(pageParser, 20);
+test.each([
+  ["chunks", new ChunkedParser(pageParser, 20), textOf(120)],
+  ["quickly read chunks", new ChunkedParser(blockParser, 20, proseChunk), textOf(60, PROSE)],
+])("after any edits, a tree made of %s is the tree of a fresh parse", async (_, chunked, texts) => {
   const edits = fc.array(fc.record({ at: fc.nat(999), remove: fc.nat(6), insert: textOf(3) }), { maxLength: 6 });
-  const property = fc.property(textOf(120), edits, (first, edits) => {
+  const property = fc.property(texts, edits, (first, edits) => {
     let text = first;
     let tree = chunked.parse(text);
     for (const { at, remove, insert } of edits) {
@@ -47,7 +74,24 @@ test("after any edits, a tree made of chunks is the tree of a fresh parse", asyn
       const change = { fromA: from, toA: to, fromB: from, toB: from + insert.length };
       tree = chunked.parse(text, TreeFragment.applyChanges(TreeFragment.addTree(tree), [change], 0));
     }
-    expect(nodesOf(tree)).toEqual(nodesOf(pageParser.parse(text)));
+    expect(nodesOf(tree)).toEqual(nodesOf(chunked.inner.parse(text)));
+  });
+  await fc.assert(property, { seed: 7, numRuns: 1500 });
+});
+
+test("a card's lines are the grammar's, whether or not they are read quickly", async () => {
+  const property = fc.property(textOf(8, PROSE), (pieces) => {
+    const text = withLineFeeds(pieces).trimStart();
+    expect([...cardLines(text)]).toEqual([...parsedLines(text)]);
+  });
+  await fc.assert(property, { seed: 7, numRuns: 5000 });
+});
+
+test("tables are found as the library finds them by itself", async () => {
+  const library = parser.configure(GFM);
+  const pieces = ["\n", "\n", "\n\n", "a", "|", "\\|", "a | b\n", "-|-\n", "|-|\n", "> ", "- ", "  "];
+  const property = fc.property(textOf(20, pieces), (text) => {
+    expect(nodesOf(pageParser.parse(text))).toEqual(nodesOf(library.parse(text)));
   });
   await fc.assert(property, { seed: 7, numRuns: 1500 });
 });

@@ -1,7 +1,7 @@
 import { type Input, NodeType, Parser, type PartialParse, type SyntaxNode, Tree, TreeFragment } from "@lezer/common";
 import type { MarkdownParser } from "@lezer/markdown";
 
-interface Chunk {
+export interface Chunk {
   tree: Tree;
   /** From its start to the next chunk's. */
   span: number;
@@ -9,10 +9,13 @@ interface Chunk {
   reach: number;
 }
 
+/** The chunk that starts at `from` and ends at `limit` or soon after, if that can be told without the parser. */
+export type QuickReader = (input: Input, from: number, limit: number) => Chunk | undefined;
+
 const finished = new WeakMap<object, Chunk>();
 
 /** It has a name, because highlighting would step through every child of an anonymous node. */
-const CHUNK = NodeType.define({ id: 0, name: "Chunk" });
+export const CHUNK = NodeType.define({ id: 0, name: "Chunk" });
 
 const groupOf = (blocks: SyntaxNode[]): Tree =>
   new Tree(
@@ -29,9 +32,11 @@ const groupOf = (blocks: SyntaxNode[]): Tree =>
 export class ChunkedParser extends Parser {
   readonly inner: MarkdownParser;
   readonly chunkSize: number;
+  readonly quickly: QuickReader | undefined;
 
-  constructor(inner: MarkdownParser, chunkSize = 3000) {
+  constructor(inner: MarkdownParser, chunkSize = 3000, quickly?: QuickReader) {
     super();
+    this.quickly = quickly;
     this.inner = inner;
     this.chunkSize = chunkSize;
   }
@@ -96,6 +101,12 @@ class ChunkedParse implements PartialParse {
       for (let chunk = this.#nextUntouched(); chunk && this.#position <= end; chunk = this.#nextUntouched())
         this.#add(chunk);
       if (this.#position > end) return this.#finish();
+      const chunk = this.#parser.quickly?.(this.#input, this.#position, this.#nextLimit());
+      if (chunk) {
+        finished.set(chunk.tree, chunk);
+        this.#add(chunk);
+        return this.#position < this.#input.length ? null : this.#finish();
+      }
     }
     const { parse, limit } = this.#current ?? this.#start(this.#nextLimit());
     const tree = parse.advance();

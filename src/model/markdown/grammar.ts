@@ -10,6 +10,7 @@ import {
   type Line,
   type MarkdownConfig,
   type MarkdownParser,
+  Table,
 } from "@lezer/markdown";
 import { frontMatterEnd, LONGEST_FRONT_MATTER } from "./front-matter.ts";
 import {
@@ -141,5 +142,16 @@ const additions: MarkdownConfig = {
   ],
 };
 
+/** The library looks through every paragraph for a bar, a character at a time, which was a third of all its work. */
+const table: MarkdownConfig = {
+  ...Table,
+  parseBlock: Table.parseBlock?.map((block) => ({
+    ...block,
+    leaf: (cx, leaf) => (leaf.content.includes("|") && block.leaf?.(cx, leaf)) || null,
+    endLeaf: (cx, line, leaf) => line.text.includes("|") && Boolean(block.endLeaf?.(cx, line, leaf)),
+  })),
+};
+
 /** What a page is, beyond CommonMark. The editor draws by it, and everything else finds a page's parts by it. */
-export const withPageGrammar = (commonMark: MarkdownParser): MarkdownParser => commonMark.configure([GFM, additions]);
+export const withPageGrammar = (commonMark: MarkdownParser): MarkdownParser =>
+  commonMark.configure([GFM.map((part) => (part === Table ? table : part)), additions]);

@@ -1,9 +1,10 @@
 /** The one reading of a page's structure: its blocks, by the editor's own grammar. */
-import { type SyntaxNode, type SyntaxNodeRef, type Tree, TreeFragment } from "@lezer/common";
+import { NodeType, type SyntaxNode, type SyntaxNodeRef, Tree, TreeFragment } from "@lezer/common";
 import { parser } from "@lezer/markdown";
 import { commonPrefix, commonSuffix } from "../change/words.ts";
-import { ChunkedParser } from "./chunked-parser.ts";
+import { CHUNK, ChunkedParser, type QuickReader } from "./chunked-parser.ts";
 import { withPageGrammar } from "./grammar.ts";
+import { proseAt } from "./prose.ts";
 
 export const pageParser = withPageGrammar(parser);
 
@@ -17,7 +18,32 @@ const paragraphParser = Object.assign(withPageGrammar(parser), {
   endLeafBlock: [],
 });
 
-const chunkedParser = new ChunkedParser(blockParser);
+const typeNamed = (name: string) => blockParser.nodeSet.types.find((type) => type.name === name) ?? NodeType.none;
+
+const PROSE_TYPES = [0, 1, 2, 3, 4, 5, 6].map((level) => ({
+  type: typeNamed(level > 0 ? `ATXHeading${level}` : "Paragraph"),
+  marks: level > 0 ? [new Tree(typeNamed("HeaderMark"), [], [], level)] : [],
+  positions: level > 0 ? [0] : [],
+}));
+
+/** A chunk of nothing but plain headings and paragraphs, as `blockParser` would read it. */
+export const proseChunk: QuickReader = (input, start, limit) => {
+  const text = input.read(0, input.length);
+  const blocks: Tree[] = [];
+  const starts: number[] = [];
+  let [from, end] = [start, start];
+  do {
+    const prose = proseAt(text, from);
+    const kind = prose && PROSE_TYPES[prose.level];
+    if (!prose || !kind) return undefined;
+    blocks.push(new Tree(kind.type, kind.marks, kind.positions, prose.to - from));
+    starts.push(from - start);
+    [from, end] = [prose.next, prose.to];
+  } while (from < Math.min(limit, text.length));
+  return { tree: new Tree(CHUNK, blocks, starts, end - start), span: from - start, reach: from - start };
+};
+
+const chunkedParser = new ChunkedParser(blockParser, undefined, proseChunk);
 
 interface Reading {
   plain: string;
