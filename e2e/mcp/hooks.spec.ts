@@ -53,14 +53,13 @@ test("the queue goes to the one connected conversation; with two, only to the on
   expect([await getsQueue(first), await getsQueue(second)]).toEqual([false, true]);
 });
 
-test("W10: the first release's hook still credits an edit to its conversation, whose undo then covers it", async ({
-  desk,
-}) => {
+test("W10: the hooks credit an edit to its conversation, whose undo then covers it", async ({ desk }) => {
   desk.write("plan.md", PAGE);
   const client = await desk.mcp({ name: "claude-code" });
   await client.call("file_patch", { path: "plan.md", edits: [{ old: "late", new: "early" }] });
-  const path = desk.write("plan.md", desk.read("plan.md").replace("dear", "cheap"));
-  await client.call("edit_credit", { path, tool: "Edit" });
+  await client.call("before_tool", EDIT);
+  desk.write("plan.md", desk.read("plan.md").replace("dear", "cheap"));
+  await client.call("after_tool", EDIT);
 
   const [receipt] = await desk.request("history.list", { kind: "change" });
   expect(receipt).toMatchObject({ tool: "Edit", conversation: { client: "claude-code" } });

@@ -117,17 +117,3 @@ export const afterHook = localTool(
   { name: "after_tool", description: "For the client's PostToolUse hook.", input: afterCall, effect: "signal" },
   after,
 );
-
-/** What the first release wrote into Claude Code's settings, which stays there until `install` is run again. */
-export const editHook = localTool(
-  {
-    name: "edit_credit",
-    description: "For an earlier PostToolUse hook.",
-    input: z.object({ path: z.string(), tool: z.string().optional() }),
-    effect: "signal",
-  },
-  ({ path, tool }, context) => {
-    const input = { file_path: path, content: "", old_string: "", new_string: "" };
-    return after({ tool: tool === "Write" ? tool : "Edit", call: "", input }, context);
-  },
-);
