@@ -65,6 +65,24 @@ test("W8, W9: a shell's work on source files is undone after a restart, and the 
   expect(gitFolder()).toEqual(gitBefore);
 });
 
+test("a double click on a file's Undo or Keep leaves the next file alone", async ({ desk, page }) => {
+  const names = ["a.ts", "b.ts", "c.ts", "d.ts"];
+  await startWith(desk, Object.fromEntries(names.map((name) => [name, "old\n"])));
+  for (const name of names) desk.write(name, "new\n");
+  await desk.open(page, CHANGES);
+  const view = changesView(page);
+  for (const [path, name] of Object.entries({ "a.ts": "Undo", "b.ts": "Keep" })) {
+    await view.header(path).getByRole("button", { name, exact: true }).click();
+    await expect(view.header(path)).toHaveCount(0);
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+  }
+  await view.header("d.ts").getByRole("button", { name: "Keep", exact: true }).click();
+  await expect(view.header("d.ts")).toHaveCount(0);
+  await expect(view.header("c.ts")).toBeVisible();
+  expect(names.map((name) => desk.read(name))).toEqual(["old\n", "new\n", "new\n", "new\n"]);
+});
+
 test("a review is done from the keyboard, and its marks last until the file changes again", async ({ desk, page }) => {
   await startWith(desk, { "a.ts": rows(60), "b.ts": rows(3), "yarn.lock": "one\n" });
   for (const [path, text] of Object.entries({

@@ -5,7 +5,7 @@ import { type DocumentPath, fileName, folderOf, isAtOrUnder } from "../../model/
 import type { ChangedFile } from "../../model/wire/changes.ts";
 import { useProject } from "../connection/project.ts";
 import { Button, IconButton, keepFocus } from "../ui/Button.tsx";
-import { keep, openFile, undo } from "./actions.ts";
+import { clickTo, keep, openFile, undo } from "./actions.ts";
 import { KEYS } from "./keys.ts";
 import { reshape } from "./store.ts";
 
@@ -77,7 +77,7 @@ export const FileHeader = memo(function FileHeader({ file, isOpen }: { file: Cha
         shortcut={KEYS.keepFile}
         disabled={isSeen}
         onMouseDown={keepFocus}
-        onClick={() => keep([{ file }])}
+        onClick={clickTo(keep, { file })}
       >
         {isSeen ? "Seen" : "Keep"}
       </Button>
@@ -89,7 +89,7 @@ export const FileHeader = memo(function FileHeader({ file, isOpen }: { file: Cha
         shortcut={KEYS.undoFile}
         disabled={reason !== undefined}
         onMouseDown={keepFocus}
-        onClick={() => undo([{ file }])}
+        onClick={clickTo(undo, { file })}
       >
         Undo
       </Button>

@@ -5,7 +5,7 @@ import { PIN_SIZE, Pin } from "../pointing/Pin.tsx";
 import { usePointing } from "../pointing/store.ts";
 import { threadsOn } from "../pointing/threads.ts";
 import { keepFocus } from "../ui/Button.tsx";
-import { keep, undo } from "./actions.ts";
+import { clickTo, keep, undo } from "./actions.ts";
 import { hasLine, type LinesBlock, type Side, type Span } from "./blocks.ts";
 import { type Token, useTokens } from "./colours.ts";
 import { KEYS } from "./keys.ts";
@@ -26,8 +26,7 @@ export function HunkButtons({ file, hunk }: { file: ChangedFile; hunk: ChangedHu
       className={`changes-${name}`}
       disabled={disabled}
       onMouseDown={keepFocus}
-      // The next hunk's button may have come under the mouse.
-      onClick={({ detail }) => detail > 1 || { keep, undo }[name]([{ file, hunk }])}
+      onClick={clickTo({ keep, undo }[name], { file, hunk })}
     />
   );
   return (

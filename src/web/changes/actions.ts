@@ -67,6 +67,12 @@ export async function undo(stops: Stop[]): Promise<void> {
   await refresh(stops.map(({ file }) => file.path));
 }
 
+/** A double click acts once: by its second click, the next hunk's or file's button has come under the mouse. */
+export const clickTo =
+  (act: typeof keep | typeof undo, stop: Stop) =>
+  ({ detail }: { detail: number }) =>
+    detail > 1 || act([stop]);
+
 /** Keeps all that is listed, and makes this moment the last review. */
 export async function finishReview(): Promise<void> {
   const { files, through } = useChanges.getState();
