@@ -146,3 +146,15 @@ test("a painted code card has its name, its line numbers and every line", async 
     ...CHARGE.split("\n").flatMap((line, index) => [String(6 + index), line.trim()]),
   ]);
 });
+
+test("a board's outline gives a code card's place of today, unless its file has gone where agents may not", async () => {
+  const desk = await deskWithCard();
+  const listed = async () => (await desk.call("canvas_list", { board: "b.canvas" })).text.split("id=c code: ")[1];
+  desk.outside("src/pay.ts", `// Payments\n\n${SOURCE}`);
+  expect(await listed()).toBe("src/pay.ts#L8-L11");
+  expect((await desk.call("file_read", { path: "b.canvas" })).text).toContain("src/pay.ts#L8-L11");
+  desk.outside("src/pay.ts", fn("refund"));
+  expect(await listed()).toBe("src/pay.ts (Those lines are gone.)");
+  await desk.restart(() => desk.write(".gitignore", "src/\n"));
+  expect(await listed()).toMatch(/^src\/pay.ts#L6-L9&v=/);
+});

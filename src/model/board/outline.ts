@@ -7,8 +7,11 @@ import type { Card, Edge } from "./types.ts";
 /** Pairs of a card and a frame around it: enough for the largest board, fifty frames deep. */
 const MOST_NESTINGS = 5_000_000;
 
-/** A board for a model, a line for each item: frames, then cards under the innermost frame that holds them, then edges. */
-export function outlineBoard(board: Board): string {
+/**
+ * A board for a model, a line for each item: frames, then cards under the innermost frame that holds them, then edges.
+ * `placeToday` names what a file card shows, where that is no longer what it stores.
+ */
+export function outlineBoard(board: Board, placeToday?: (card: Card) => string | undefined): string {
   if (board.cards.size === 0) return "The board is empty.";
   const all = readingOrder(board.cards.values());
   const frames = all.filter((card) => card.type === "group");
@@ -39,16 +42,15 @@ export function outlineBoard(board: Board): string {
     const cards = cardsOf.get(frame);
     if (!cards) continue;
     lines.push(frame ? `Cards in ${frame.id}:` : frames.length > 0 ? "Cards in no frame:" : "Cards:");
-    for (const card of cards) lines.push(cardLine(card));
+    for (const card of cards) lines.push(cardLine(card, placeToday?.(card)));
   }
   if (board.edges.size > 0) lines.push("Edges:");
   for (const edge of board.edges.values()) lines.push(edgeLine(edge));
   return lines.join("\n");
 }
 
-function cardLine(card: Card): string {
-  const source =
-    card.type === "file" ? `${card.file}${card.subpath ?? ""}` : card.type === "link" ? card.url : undefined;
+function cardLine(card: Card, place = `${card.file}${card.subpath ?? ""}`): string {
+  const source = card.type === "file" ? place : card.type === "link" ? card.url : undefined;
   const words = source === undefined ? cardSummary(card) : card.title ? `${cardSummary(card)} (${source})` : source;
   return `- id=${card.id} ${cardKind(card)}: ${words.slice(0, 1000).replace(/[\r\n]+/g, " ")}`;
 }

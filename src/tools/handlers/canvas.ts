@@ -75,7 +75,8 @@ export const canvasHandlers: Handlers<typeof canvasTools> = {
   canvas_list: ({ board }, { desk }) => {
     const path = desk.boardPath(board);
     const read = desk.readBoard(path);
-    const lines = [`${desk.nameOf(path)} version=${read.version}`, ...read.problems, outlineBoard(read.board)];
+    const outline = outlineBoard(read.board, desk.codePlaces(path));
+    const lines = [`${desk.nameOf(path)} version=${read.version}`, ...read.problems, outline];
     return { parts: [lines.join("\n")], details: { version: read.version } };
   },
 

@@ -1,8 +1,9 @@
 import type { Board } from "../../model/board/board.ts";
-import { splitPart } from "../../model/board/code.ts";
+import { cardKind } from "../../model/board/card.ts";
+import { printLines, splitPart } from "../../model/board/code.ts";
 import { planOps, prepareEngine } from "../../model/board/engine.ts";
 import type { BoardOp } from "../../model/board/ops.ts";
-import type { BoardChange } from "../../model/board/types.ts";
+import type { BoardChange, Card } from "../../model/board/types.ts";
 import { DEFAULT_BOARD, type DocumentPath, type Version } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
@@ -74,6 +75,17 @@ export function readBoard(call: Call, path: DocumentPath): { version: Version; b
   rememberBoard(call, { path });
   const problems = (extent.isAll && call.parts.documents.find(path)?.boardFile.problems) || [];
   return { version, board: visiblePart(board, extent), problems };
+}
+
+/** Where the lines of a board's code cards are today. Nothing is said of a file that the caller may not read. */
+export function codePlaces(call: Call, board: DocumentPath): (card: Card) => string | undefined {
+  const reach = call.reach();
+  return (card) => {
+    const code = card.subpath && cardKind(card) === "code" ? call.parts.cardFiles.codeOf(board, card) : undefined;
+    if (!code || reach.readable(code.file.path).isNone || !code.file.isOpen) return undefined;
+    if ("loss" in code) return `${code.file.path} (${code.loss.what})`;
+    return code.lines && code.file.path + printLines({ ...code.lines, version: undefined });
+  };
 }
 
 /** Under a fence, a new card with no place of its own goes into the fenced frame. */

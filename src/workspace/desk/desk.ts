@@ -13,7 +13,7 @@ import { linksIn } from "../anchors/links.ts";
 import { statOf } from "../disk/disk.ts";
 import { withSlashes } from "../disk/paths.ts";
 import type { Resolved, ResolveOptions } from "../pointing/resolver.ts";
-import { boardPath, editBoard, readBoard } from "./boards.ts";
+import { boardPath, codePlaces, editBoard, readBoard } from "./boards.ts";
 import type { Call } from "./call.ts";
 import { DeskHistory } from "./history.ts";
 import { notFound, patchPage, writePage } from "./pages.ts";
@@ -156,6 +156,10 @@ export class Desk {
 
   readBoard(path: DocumentPath) {
     return readBoard(this.#call, path);
+  }
+
+  codePlaces(board: DocumentPath) {
+    return codePlaces(this.#call, board);
   }
 
   editBoard(path: DocumentPath, ops: BoardOp[], version?: Version) {

@@ -6,7 +6,7 @@ import type { Extent } from "../kinds/extent.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { Target } from "../kinds/kind.ts";
 import type { Resolved, ResolveOptions } from "../pointing/resolver.ts";
-import { rememberBoard } from "./boards.ts";
+import { codePlaces, rememberBoard } from "./boards.ts";
 import type { Call } from "./call.ts";
 import type { Reach } from "./reach.ts";
 
@@ -101,7 +101,8 @@ export function readDocument(call: Call, path: DocumentPath): WholeDocument | un
       ? documents.find(path)
       : unlessRefused(() => documents.find(path));
   call.about({ kind: "whole", path });
-  const whole = snapshot && HANDLERS[snapshot.kind].readWhole(snapshot, extent, (pointer) => locator.linkOf(pointer));
+  const names = { linkOf: (pointer: Pointer) => locator.linkOf(pointer), placeOf: codePlaces(call, path) };
+  const whole = snapshot && HANDLERS[snapshot.kind].readWhole(snapshot, extent, names);
   if (!whole && !extent.isAll) throw onlyPart(call, reach, path, "read");
   if (!whole) return undefined;
   if (whole.seen) call.saw(whole.seen);

@@ -159,8 +159,8 @@ export const boardHandler: Handler = {
 
   audit: auditCards,
 
-  readWhole: ({ path, boardFile }, extent) => ({
-    text: outlineBoard(visiblePart(boardFile.board, extent)),
+  readWhole: ({ path, boardFile }, extent, { placeOf }) => ({
+    text: outlineBoard(visiblePart(boardFile.board, extent), placeOf),
     seen: pointerToExtent(path, extent),
   }),
 

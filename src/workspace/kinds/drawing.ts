@@ -70,7 +70,7 @@ export const drawingHandler: Handler = {
 
   audit: (snapshot, pointer, outgoing) => auditElements(drawingOf(snapshot), pointer, outgoing),
 
-  readWhole(snapshot, extent, linkOf) {
+  readWhole(snapshot, extent, { linkOf }) {
     const frames = drawingFrames(drawingOf(snapshot))
       .filter(({ id }) => extent.hasId(id))
       .map(({ id, name }) => `- Frame${quoted(name)} ${linkOf({ kind: "cards", path: snapshot.path, ids: [id] })}`);

@@ -23,7 +23,7 @@ export interface Handler {
   /** Checks what `find` and `read` came up with, by other means. */
   audit: Auditor;
   /** The document as `file_read` gives it, less what is outside `extent`. Undefined when it cannot be given in part. */
-  readWhole(snapshot: Snapshot, extent: Extent, linkOf: (pointer: Pointer) => string): WholeReading | undefined;
+  readWhole(snapshot: Snapshot, extent: Extent, names: Names): WholeReading | undefined;
   /** For search: the passages that the document would have if it held only `extent`. */
   passages(snapshot: Snapshot, extent: Extent): Passage[];
   passageAt(snapshot: Snapshot, spot: Spot): { text: string; pointer: Pointer } | undefined;
@@ -131,4 +131,11 @@ export interface WholeReading {
   text: string;
   title?: string;
   seen?: Pointer;
+}
+
+/** How a whole reading names what it only lists. */
+export interface Names {
+  linkOf(pointer: Pointer): string;
+  /** What a file card shows today, where that may differ from what it stores. */
+  placeOf(card: Card): string | undefined;
 }

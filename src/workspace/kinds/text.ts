@@ -92,8 +92,9 @@ export const pageHandler: Handler = {
       })),
     );
   },
-  readWhole(snapshot, extent, linkOf) {
-    const whole = textHandler.readWhole(snapshot, extent, linkOf);
+  readWhole(snapshot, extent, names) {
+    const { linkOf } = names;
+    const whole = textHandler.readWhole(snapshot, extent, names);
     return whole && { ...whole, title: titleOf(snapshot.path, snapshot.plain) };
   },
 };
