@@ -93,7 +93,6 @@ export const pageHandler: Handler = {
     );
   },
   readWhole(snapshot, extent, names) {
-    const { linkOf } = names;
     const whole = textHandler.readWhole(snapshot, extent, names);
     return whole && { ...whole, title: titleOf(snapshot.path, snapshot.plain) };
   },
