@@ -25,7 +25,7 @@ const SCRIPTS = [
   "mv a.ts b.ts; rm b.ts",
 ];
 
-/** History sees the outcome of each command. */
+/** History sees the outcome of each command, as one receipt. */
 async function openAfter(script, options) {
   const desk = openTestChanges(FILES, options);
   const disk = () =>
@@ -38,7 +38,8 @@ async function openAfter(script, options) {
     await sleep(15);
     for (const name of NAMES) desk.workspace.documents.find(name);
     execFileSync("sh", ["-c", command], { cwd: desk.projectRoot });
-    desk.look(...NAMES);
+    for (const name of NAMES.slice(0, -1)) desk.workspace.documents.find(name);
+    desk.look("d.ts");
   }
   const receipts = desk.workspace.log.receipts.list({ kind: "change" }).map(({ id }) => id);
   return Object.assign(desk, { disk, before, receipts });
@@ -57,6 +58,14 @@ test.each(SCRIPTS)("W8: `%s` is undone as a group, and redone", async (script) =
 
 test.each(SCRIPTS)("W8: `%s` is undone from Changes", async (script) => {
   const desk = await openAfter(script);
+  await desk.take(UNSEEN);
+  expect(desk.disk()).toEqual(desk.before);
+  expect(await desk.list()).toEqual([]);
+});
+
+test("W8: work that was stashed and brought back leaves nothing in Changes once it is undone", async () => {
+  const [work, stash] = ["echo more >> a.ts && rm b.ts", "echo first > a.ts && echo second > b.ts"];
+  const desk = await openAfter(`${work}; ${stash} && echo brief > c.ts; ${work}; rm c.ts`);
   await desk.take(UNSEEN);
   expect(desk.disk()).toEqual(desk.before);
   expect(await desk.list()).toEqual([]);

@@ -67,14 +67,38 @@ function stepsTaken(log: ChangeLog, { difference, hunk }: Taken, isUnseen: boole
   });
 }
 
+const comesBack = (steps: Step[]) =>
+  steps.some(({ after }, index) => steps.slice(0, index).some(({ before }) => before === after));
+
+/**
+ * A file may have gone back and forth, as with `git stash`. With only some of those receipts marked as undone, the way
+ * back would stand alone and show as a change, so it is all of them or none.
+ */
+function keepTogether(undone: number[], steps: Step[]): number[] {
+  const marked = new Set(undone);
+  const edits = steps.filter(({ document }) => document !== null);
+  const trips = [...Map.groupBy(edits, partKey).values()].filter(comesBack);
+  for (let size = -1; size !== marked.size; ) {
+    size = marked.size;
+    for (const trip of trips)
+      if (trip.some(({ receipt }) => !marked.has(receipt ?? 0)))
+        for (const { receipt } of trip) marked.delete(receipt ?? 0);
+  }
+  return [...marked];
+}
+
 /** So that History shows the receipts as undone. A receipt can name a part of only one other. */
 function recordOf(log: ChangeLog, taken: [Step, Part["hunks"]][]): UndoPlan["record"] {
   const whole = new Set(taken.flatMap(([step, hunks]) => (hunks ? [] : step.id)));
   const byReceipt = Map.groupBy(taken, ([step]) => step.receipt ?? 0);
-  const undoes = [...byReceipt.keys()].filter((receipt) => {
+  const complete = [...byReceipt.keys()].filter((receipt) => {
     const earlier = new Set(log.receipts.undoneParts(receipt).flatMap(({ part }) => (part.hunks ? [] : part.key)));
     return log.steps.ofReceipt(receipt).every((step) => whole.has(step.id) || earlier.has(partKey(step)));
   });
+  const undoes = keepTogether(
+    complete,
+    taken.map(([step]) => step),
+  );
   if (undoes.length > 0) return { undoes };
   const [[receipt, own] = [], ...others] = byReceipt;
   if (receipt === undefined || !own || others.length > 0) return {};
