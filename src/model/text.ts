@@ -52,3 +52,11 @@ export function inked(text: string, range: Range | undefined): Range | undefined
 
 /** It counts as white space, but belongs to the file and not to its first line. */
 export const bomLength = (text: string): number => Number(text[0] === "\uFEFF");
+
+let collator: Intl.Collator | undefined;
+
+/** `2` comes before `10`. The collator is made on first use, since it slows the daemon's start. */
+export function byNaturalOrder(a: string, b: string): number {
+  collator ??= new Intl.Collator("en", { numeric: true });
+  return collator.compare(a, b);
+}

@@ -3,6 +3,7 @@ import mime from "mime";
 import { mediaKindOf } from "../../model/board/card.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { orNothing, Refusal, unlessRefused } from "../../model/errors.ts";
+import { byNaturalOrder } from "../../model/text.ts";
 import type { Base, Bases, ChangedContent, ChangedFile, ChangeList, Choice } from "../../model/wire/changes.ts";
 import type { UndoOutcome } from "../../model/wire/history.ts";
 import { checkoutAround } from "../access/repository.ts";
@@ -36,8 +37,6 @@ const LARGEST_PICTURE = 4 * 2 ** 20;
 const LAST_REVIEW = ["review", "last"] as const;
 /** An undo, and what it undid, are no part of what a conversation has left behind. */
 const OF_CONVERSATION = "r.conversation = ? AND r.undone_by IS NULL AND r.undoes IS NULL";
-
-const byPath = new Intl.Collator("en", { numeric: true }).compare;
 
 /** Today's files against a base, for the person to keep or undo. It holds no diffs of its own. */
 export class Changes {
@@ -101,7 +100,7 @@ export class Changes {
 
   *#fill(list: ChangeList, base: Base, paths?: DocumentPath[]): Work {
     let [room, isFirst] = [CONTENT_BUDGET, true];
-    for (const [path, candidate] of [...this.#candidates(base, paths)].sort(([a], [b]) => byPath(a, b))) {
+    for (const [path, candidate] of [...this.#candidates(base, paths)].sort(([a], [b]) => byNaturalOrder(a, b))) {
       if (list.files.length >= MOST_FILES) list.leftOut++;
       // Not after the last, so that the answer about one file waits for nothing else.
       if (!isFirst) yield;

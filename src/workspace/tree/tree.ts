@@ -2,6 +2,7 @@ import { type DocumentPath, fileName, folderOf, isAbsolutePath, joinPath, type R
 import { isDocument, kindOfPath } from "../../model/kinds.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { Signal } from "../../model/signal.ts";
+import { byNaturalOrder } from "../../model/text.ts";
 import type { TreeEntry } from "../../model/wire/files.ts";
 import type { Access } from "../access/access.ts";
 import { reachableStats } from "../disk/paths.ts";
@@ -31,8 +32,6 @@ const DEFAULTS: ScanOptions = {
   recursive: process.platform === "darwin" || process.platform === "win32",
   documentLimit: LIMITS.documents,
 };
-
-const byNaturalOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 const fileEntry = (path: DocumentPath): TreeEntry => ({ path, name: fileName(path), kind: kindOfPath(path) });
 
