@@ -107,6 +107,20 @@ test("P10: under Only this, nothing that would show outside words runs, and the 
   expect((await desk.client("two", "codex").use("Bash", { command: "ls" })).refuse).toContain("Only change this");
 });
 
+test("P10: lines may be read only where the client shows just those, and counts them as we do", async () => {
+  const desk = openTestDesk({
+    "n.ipynb": "[\nApple\nZebra\n",
+    "cr.log": "a\rApple\nZebra\n",
+    "crlf.txt": "a\r\nApple\r\nZebra\r\n",
+  });
+  const paths = ["n.ipynb", "cr.log", "crlf.txt"];
+  desk.workspace.fence.set(paths.map((path) => desk.passage(path, "Apple")));
+  const reads = paths.map((file_path) => ["Read", { file_path, offset: 2, limit: 1 }]);
+  const refusal = expect.stringContaining("link_read");
+  expect(await verdicts(desk, reads)).toEqual([refusal, refusal, undefined]);
+  expect((await desk.client("one").hook({ hook: "prompt", prompt: "@n.ipynb#L2" })).refuse).toContain("fence");
+});
+
 test("P10: a prompt that mentions a file outside is held back; with no fence it is a read", async () => {
   const desk = fenced(false);
   const submit = async (prompt) => (await desk.client("one").hook({ hook: "prompt", prompt })).refuse;

@@ -3,7 +3,7 @@ import { isAbsolute, resolve } from "node:path";
 import { z } from "zod";
 import { isOwnTool, type OwnToolName } from "../../model/own-tools.ts";
 import { plainText } from "../../model/page/endings.ts";
-import type { Use } from "../../workspace/desk/own-tools.ts";
+import type { OwnRead, Use } from "../../workspace/desk/own-tools.ts";
 import { editsInPatch } from "./patch.ts";
 
 /** Claude Code's Read gives this many lines unless it is told otherwise. */
@@ -21,6 +21,13 @@ function replaced(plain: string, old: string, replacement: string, all: boolean)
   return plain.replaceAll(takesLine ? `${old}\n` : old, () => replacement);
 }
 
+/** Claude Code shows all of a notebook, whichever lines are asked for. */
+const reading = (path: string, lines: OwnRead["lines"]): OwnRead => ({
+  does: "read",
+  path,
+  lines: /\.ipynb\s*$/i.test(path) ? undefined : lines,
+});
+
 const command = z.object({}).transform((): Use => ({ does: "run" }));
 
 const USES: Record<OwnToolName, z.ZodType<Use>> = {
@@ -28,7 +35,7 @@ const USES: Record<OwnToolName, z.ZodType<Use>> = {
     .object({ file_path: text, offset: optional(z.coerce.number()), limit: optional(z.coerce.number()) })
     .transform(({ file_path: path, offset, limit }): Use => {
       const first = Math.max(offset ?? 1, 1);
-      return { does: "read", path, lines: { first, last: first + (limit || READ_LINES) - 1, isLimited: !!limit } };
+      return reading(path, { first, last: first + (limit || READ_LINES) - 1, isLimited: !!limit });
     }),
   view_image: z.object({ path: text }).transform(({ path }): Use => ({ does: "read", path })),
   Grep: z.object({ path: optional(text) }).transform(({ path }): Use => ({ does: "search", path: path || "." })),
@@ -68,13 +75,13 @@ export function readCall(tool: string, input: unknown, cwd: string): Use {
 }
 
 /** Claude Code reads what a prompt mentions as `@path` or `@path#L1-9`, with no hook before the read. */
-export function mentionsIn(prompt: string, cwd: string): Extract<Use, { does: "read" }>[] {
+export function mentionsIn(prompt: string, cwd: string): OwnRead[] {
   return Array.from(prompt.matchAll(/(?<![\w.+-])@(?:"([^"]+)"|(\S+))/g)).flatMap(([, quoted, bare = ""]) =>
     // The mention may or may not end before the punctuation that follows it.
     [...new Set(quoted ? [quoted] : [bare, bare.replace(/\W+$/, "")])].filter(Boolean).map((mention) => {
       const [, path = "", first, last = first] = /^([^#]*)(?:#L(\d+)(?:-(\d+))?(?=#|$))?/.exec(mention) ?? [];
       const lines = first ? { first: Number(first), last: Number(last), isLimited: true } : undefined;
-      return { does: "read" as const, path: absolute(cwd, path), lines };
+      return reading(absolute(cwd, path), lines);
     }),
   );
 }

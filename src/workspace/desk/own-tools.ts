@@ -18,7 +18,7 @@ export interface OwnEdit {
   result(plain: string): string | null | undefined;
 }
 
-interface OwnRead {
+export interface OwnRead {
   does: "read";
   path: string;
   /** Counted from 1. Unless the read `isLimited` to them, the client may show more. */
@@ -122,8 +122,10 @@ export class OwnTools {
     const readable = path === undefined ? undefined : reach.readable(path);
     if (path === undefined || !readable || readable.isAll) return;
     if (readable.isNone) throw reach.refusal(path);
-    const plain = unlessRefused(() => this.#call.parts.documents.find(path))?.plain ?? "";
-    const range = lines?.isLimited && unlessRefused(() => rangeOf(plain, positionsOf(plain, lines)));
+    const { text = "", plain = "" } = unlessRefused(() => this.#call.parts.documents.find(path)) ?? {};
+    // A carriage return by itself ends a line for us and not for the client, whose numbers then name later text.
+    const countsAlike = !/\r(?!\n)/.test(text);
+    const range = lines?.isLimited && countsAlike && unlessRefused(() => rangeOf(plain, positionsOf(plain, lines)));
     if (range && readable.hasRange(range)) return;
     throw onlyPart(this.#call, reach, path, "read");
   }
