@@ -206,6 +206,26 @@ test("W10: a declined command stands in nobody's way, and the wait for a yes is 
   expect(told(desk)).toEqual(["one Bash src/a.ts", "outside outside other.md"]);
 });
 
+test("W10: a command gets what it wrote after a patch of that file failed, which Codex does not report", async () => {
+  const desk = fenced(true);
+  const { hook, use } = desk.client("one", "codex");
+  const [tool, input] = update("@@", "-const b = 1;", "+const b = 2;");
+  await hook({ hook: "before", tool, input, call: "1" });
+  expect((await use("Bash", {}, () => desk.write("src/a.ts", "gone\n"))).tell).toContain("receipt=");
+  expect(told(desk)).toEqual(["one Bash src/a.ts"]);
+});
+
+test("W10: a long command keeps what it wrote before and after another conversation's short one", async () => {
+  const desk = openTestDesk(FILES);
+  const [one, two] = [desk.client("one"), desk.client("two")];
+  await one.use("Bash", {}, async () => {
+    desk.write("other.md", "Before.\n");
+    await two.use("Bash", {}, () => desk.write("plan.md", "Whose?\n"));
+    desk.write("src/a.ts", "After.\n");
+  });
+  expect(told(desk).sort()).toEqual(["one Bash other.md,src/a.ts", "outside outside plan.md"]);
+});
+
 test("W10: an edit that failed gets nothing, and one that left something else is marked", async () => {
   const desk = openTestDesk(FILES);
   const { hook, use } = desk.client("one");

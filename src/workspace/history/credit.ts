@@ -36,6 +36,8 @@ interface Running {
   after: number;
   /** For an edit. A command may write anything. */
   expected?: Expected;
+  /** The steps that were made while a command of another conversation ran too, one that has ended since. */
+  shared: { after: number; until: number }[];
   /** History had caught up with the disk when it began. */
   wasCurrent: boolean;
   /** It was most likely declined, or left running in the background. */
@@ -68,7 +70,7 @@ export class Credit {
   /** With `expected` it is an edit, whose files have just been read. Without, it is a command. */
   async begin({ id: conversation }: Conversation, call: string, expected?: Expected): Promise<void> {
     const wasCurrent = expected !== undefined || (await this.#catchUp());
-    const running = { conversation, since: Date.now(), after: this.#lastStep(), expected, wasCurrent };
+    const running = { conversation, since: Date.now(), after: this.#lastStep(), shared: [], expected, wasCurrent };
     this.#running.set(`${conversation} ${call}`, running);
     for (const [oldest] of this.#running) if (this.#running.size > MOST_RUNNING) this.#running.delete(oldest);
   }
@@ -88,9 +90,7 @@ export class Credit {
     let duringCommand = false;
     const own = [...new Set(paths)].flatMap((path) => {
       const ofFile = steps.filter((step) => step.path === path);
-      const expected = running?.expected?.get(path);
-      if (expected !== undefined && unlessRefused(() => documents.find(path)?.plain ?? null) === expected)
-        return ofFile;
+      if (this.#isAsExpected(path, running?.expected)) return ofFile;
       duringCommand ||= ofFile.length > 0;
       return ofFile.slice(-1);
     });
@@ -109,14 +109,18 @@ export class Credit {
       ({ since, isAbandoned }) => !isAbandoned && Date.now() - since < RIVAL_MS,
     );
     const rivals = others.filter(({ conversation, expected }) => !expected && conversation !== running.conversation);
+    // An edit that failed may never report back, and the command is often the same agent's second try.
+    const isEditing = ({ conversation, expected }: Running, path: DocumentPath) =>
+      expected?.has(path) && (conversation !== running.conversation || this.#isAsExpected(path, expected));
     const isOwn = ({ id, path, tool }: OutsideStep) =>
       tool === OUTSIDE_ACT.tool &&
       rivals.every(({ after }) => id <= after) &&
-      others.every(({ after, expected }) => id <= after || !expected?.has(path)) &&
+      running.shared.every(({ after, until }) => id <= after || id > until) &&
+      others.every((other) => id <= other.after || !isEditing(other, path)) &&
       (running.wasCurrent || Number(reachableStats(access.realOf(path))?.ctimeMs ?? 0) >= running.since);
     const own = db.all<OutsideStep>(OUTSIDE_STEPS, running.after, Math.max(started, 0)).filter(isOwn);
     // What changed while two conversations' commands ran is neither's.
-    for (const rival of rivals) rival.after = this.#lastStep();
+    for (const rival of rivals) rival.shared.push({ after: running.after, until: this.#lastStep() });
     return this.#give({ ...act, duringCommand: true }, own);
   }
 
@@ -130,6 +134,11 @@ export class Credit {
     const running = this.#running.get(key);
     this.#running.delete(key);
     return running;
+  }
+
+  #isAsExpected(path: DocumentPath, expected: Expected | undefined): boolean {
+    const result = expected?.get(path);
+    return result !== undefined && unlessRefused(() => this.#parts.documents.find(path)?.plain ?? null) === result;
   }
 
   #lastStep(): number {
