@@ -128,4 +128,5 @@ test("W10: a client's own read, edit and commands are listed, and a change durin
   ]);
   await history.getByRole("button", { name: "Undo turn" }).click();
   await expect.poll(() => [desk.read("plan.md"), desk.read("other.md")]).toEqual([PLAN, "Elsewhere.\n"]);
+  await expect(page.getByText("Undone in 2 documents. other.md changed while a tool ran")).toBeVisible();
 });

@@ -56,13 +56,17 @@ export interface Skipped {
   obstacle: Obstacle;
 }
 
-const MOST_SKIPPED_NAMED = 5;
+const MOST_NAMED = 5;
 
-export function describeSkipped(skipped: Skipped[]): string {
-  const named = skipped.slice(0, MOST_SKIPPED_NAMED).map(({ path, obstacle }) => `${path} (${OBSTACLES[obstacle]})`);
-  const more = skipped.length - named.length;
-  return `${named.join(", ")}${more > 0 ? ` and ${more} more` : ""} cannot be undone`;
-}
+const firstOf = (names: string[]) =>
+  `${names.slice(0, MOST_NAMED).join(", ")}${names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : ""}`;
+
+export const describeSkipped = (skipped: Skipped[]): string =>
+  `${firstOf(skipped.map(({ path, obstacle }) => `${path} (${OBSTACLES[obstacle]})`))} cannot be undone`;
+
+/** What follows an undo of changes that a command only may have made (W10). */
+export const describeDuringCommand = (paths: DocumentPath[]): string =>
+  `${firstOf(paths)} changed while a tool ran, so any save of yours there in that time is undone too`;
 
 export interface ChangeSummary {
   path: DocumentPath;

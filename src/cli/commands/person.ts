@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import type { Root } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
-import { describeChange, describeSkipped, type Receipt } from "../../model/receipt.ts";
+import { describeChange, describeDuringCommand, describeSkipped, type Receipt } from "../../model/receipt.ts";
 import type { FenceState } from "../../model/wire/attention.ts";
 import { clientFor, JSON_OPTION, positiveInteger, print } from "./context.ts";
 
@@ -73,8 +73,13 @@ export function addPersonCommands(program: Command): void {
         callId: randomUUID(),
       });
       if (outcome.undone) {
+        const also = outcome.duringCommand ? ` ${describeDuringCommand(outcome.duringCommand)}.` : "";
         const but = outcome.skipped ? ` Not all: ${describeSkipped(outcome.skipped)}.` : "";
-        return print(command, outcome, `Undone in ${outcome.paths.join(", ")}.${but} receipt=${outcome.receipt}`);
+        return print(
+          command,
+          outcome,
+          `Undone in ${outcome.paths.join(", ")}.${but}${also} receipt=${outcome.receipt}`,
+        );
       }
       const places = outcome.overlaps.map(({ path, older, current }) => `${path}\n  was: ${older}\n  now: ${current}`);
       print(command, outcome, places.join("\n"));

@@ -67,9 +67,9 @@ export interface Overlap {
   current: string;
 }
 
-/** Whoever shows an outcome must name what was `skipped`. */
+/** Whoever shows an outcome must name what was `skipped`, and what may not have been the agent's work (W10). */
 export type UndoOutcome =
-  | { undone: true; receipt: ReceiptId; paths: DocumentPath[]; skipped?: Skipped[] }
+  | { undone: true; receipt: ReceiptId; paths: DocumentPath[]; skipped?: Skipped[]; duringCommand?: DocumentPath[] }
   | { undone: false; overlaps: Overlap[] };
 
 /** A part of somebody else's change that the person has neither kept nor undone. The range is in the LF text. */

@@ -226,6 +226,19 @@ test("W10: a long command keeps what it wrote before and after another conversat
   expect(told(desk).sort()).toEqual(["one Bash other.md,src/a.ts", "outside outside plan.md"]);
 });
 
+test("W10: an undo names what only changed while a command ran, and so does an agent's history", async () => {
+  const desk = openTestDesk(FILES);
+  const { use, call } = desk.client("one");
+  await use(...edit("plan.md", "Apple", "Pear"), () => desk.write("plan.md", PLAN.replace("Apple", "Pear")));
+  await use("Bash", { command: "npm test" }, () => desk.write("other.md", "Saved in an editor.\n"));
+  const { text } = await call("receipt_list", { since: 0 });
+  expect(text).toContain("you (Edit): plan.md");
+  expect(text).toContain("you or another program (while Bash ran): other.md");
+  const outcome = desk.undo({ conversation: "one" });
+  expect(outcome.duringCommand).toEqual(["other.md"]);
+  expect(desk.undo(outcome.receipt).duringCommand).toBeUndefined();
+});
+
 test("W10: an edit that failed gets nothing, and one that left something else is marked", async () => {
   const desk = openTestDesk(FILES);
   const { hook, use } = desk.client("one");

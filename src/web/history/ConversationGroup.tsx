@@ -20,6 +20,12 @@ interface GroupProps extends Group, Omit<ReceiptRowProps, "receipt"> {
 const hasChanges = (receipts: Receipt[]) =>
   receipts.some(({ kind, undoneBy }) => kind === "change" && undoneBy === undefined);
 
+/** What a command is credited with may be somebody else's (W10). */
+const whatIsKept = (receipts: Receipt[]) =>
+  receipts.some(({ duringCommand, undoneBy }) => duringCommand && undoneBy === undefined)
+    ? "and whatever other programs saved while its commands ran"
+    : "and keep all other work";
+
 export function ConversationGroup(props: GroupProps) {
   const { conversation, receipts, opened } = props;
   const [isWhole, setWhole] = useState(false);
@@ -40,7 +46,7 @@ export function ConversationGroup(props: GroupProps) {
         </h2>
         {isAgent(conversation) && hasChanges(receipts) && (
           <Button
-            hint="Undo all that this conversation changed, and keep everyone else's work"
+            hint={`Undo all that this conversation changed, ${whatIsKept(receipts)}`}
             size="sm"
             variant="ghost"
             icon={Undo2}
@@ -89,7 +95,7 @@ function TurnGroup({ conversation, receipts, showsReads, known, opened, onOpen }
           </h3>
           {hasChanges(receipts) && (
             <Button
-              hint="Undo what this turn changed, and keep all other work"
+              hint={`Undo what this turn changed, ${whatIsKept(receipts)}`}
               size="sm"
               variant="ghost"
               icon={Undo2}

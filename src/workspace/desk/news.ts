@@ -123,7 +123,7 @@ export function receiptDescriber(
 function describeReceipt(viewer: Viewer, receipt: Receipt, reader: string, only?: DocumentPath): string | undefined {
   const { log } = viewer.parts;
   const { reach } = viewer;
-  const head = `receipt=${receipt.id} ${new Date(receipt.at).toISOString().slice(0, 19)}Z ${authorOf(receipt, reader)}`;
+  const head = `receipt=${receipt.id} ${new Date(receipt.at).toISOString().slice(0, 19)}Z ${authorOf(receipt, reader)}${receipt.duringCommand ? " or another program" : ""}`;
   const isOwn = (id: number) => log.receipts.get(id)?.conversation.id === reader;
   if (receipt.kind === "note") {
     const isShared = !reach.boundsReads && receipt.pointers.every(({ path }) => reach.readable(path).isAll);
@@ -155,7 +155,8 @@ function describeReceipt(viewer: Viewer, receipt: Receipt, reader: string, only?
   if (lines.length === 0) return undefined;
   const did = redoes ? "redid" : undoesPart ? "undid part of" : "undid";
   const ids = others.map((id) => (isOwn(id) ? `${id} (yours)` : id)).join(", ");
-  const verb = others.length > 0 ? `${did} receipt ${ids}` : (receipt.note ?? `(${receipt.tool})`);
+  const how = receipt.duringCommand ? `while ${receipt.tool} ran` : receipt.tool;
+  const verb = others.length > 0 ? `${did} receipt ${ids}` : (receipt.note ?? `(${how})`);
   const more = lines.length > MOST_DOCUMENTS ? `; and ${lines.length - MOST_DOCUMENTS} more documents` : "";
   const standing = receipt.undoneBy ? ` [undone by receipt ${receipt.undoneBy}]` : "";
   return `${head} ${verb}: ${lines.slice(0, MOST_DOCUMENTS).join("; ")}${more}${standing}`;

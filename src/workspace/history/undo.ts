@@ -237,7 +237,15 @@ export function carryOut(
   const done = (receipt: ReceiptId, skipped: Skipped[] = []): UndoOutcome => {
     const paths = log.receipts.summaries(receipt, act.tool).changes.map(({ path }) => path);
     for (const path of paths) events.emit("history.unseen", { path });
-    return { undone: true, receipt, paths, ...(skipped.length > 0 && { skipped }) };
+    const unsure = (log.receipts.get(receipt)?.undoes ?? []).filter((id) => log.receipts.get(id)?.duringCommand);
+    const duringCommand = [...new Set(unsure.flatMap((id) => log.steps.ofReceipt(id).map(({ path }) => path)))];
+    return {
+      undone: true,
+      receipt,
+      paths,
+      ...(skipped.length > 0 && { skipped }),
+      ...(duringCommand.length > 0 && { duringCommand }),
+    };
   };
   const earlier = documents.savedBy(act.callId)?.receipt;
   if (earlier) return done(earlier);
