@@ -63,6 +63,8 @@ test("P10: Only change this is set from a menu and the shell, switched, and narr
 
   await ui.button("Switch to Only this").click();
   await expect(banner).toContainText("Only this.");
+  // The second half of a double click finds the opposite button, and must not switch back.
+  await ui.button("Switch to Only change this").dispatchEvent("click", { detail: 2 });
   const label = await banner.getByRole("option", { name: /Rewrite the plan/ }).innerText();
   await banner.getByRole("combobox", { name: "The fence binds" }).selectOption({ label });
   await expect(banner).toContainText("The others are free");

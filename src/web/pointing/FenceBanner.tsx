@@ -43,7 +43,7 @@ export function FenceBanner() {
         size="sm"
         variant="ghost"
         icon={other.icon}
-        onClick={() => switchFence(other.writesOnly)}
+        onClick={({ detail }) => detail > 1 || switchFence(other.writesOnly)}
       >
         Switch to {other.label}
       </Button>
