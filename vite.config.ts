@@ -1,15 +1,32 @@
 import { join } from "node:path";
 import tailwind from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vite";
+import { defineConfig, type Plugin } from "vite";
 import { oneFile } from "./scripts/build/one-file.ts";
 
 const EMBED_MAX_BYTES = 2_000_000;
 
+/**
+ * The list of code languages loads the stock `markdown()` on demand. If it shared that module with the page editor, the
+ * HTML, CSS and JavaScript parsers that it imports would load with every page, so it gets a copy of its own.
+ */
+const stockMarkdownApart: Plugin = {
+  name: "stock-markdown-apart",
+  apply: "build",
+  enforce: "pre",
+  resolveId: {
+    filter: { id: /^@codemirror\/lang-markdown$/ },
+    async handler(id, importer) {
+      const found = importer?.includes("language-data") && (await this.resolve(id, importer));
+      return found ? { ...found, id: `${found.id}?stock` } : null;
+    },
+  },
+};
+
 export default defineConfig(({ mode }) => ({
   root: join(import.meta.dirname, mode === "embed" ? "src/web/embed" : "src/web"),
   cacheDir: join(import.meta.dirname, "node_modules/.vite"),
-  plugins: [react(), tailwind(), mode === "embed" && oneFile(EMBED_MAX_BYTES)],
+  plugins: [react(), tailwind(), stockMarkdownApart, mode === "embed" && oneFile(EMBED_MAX_BYTES)],
   build: {
     target: "es2023",
     // Every browser that can run the app preloads modules by itself.
