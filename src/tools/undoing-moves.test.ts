@@ -71,6 +71,19 @@ test("W8: work that was stashed and brought back leaves nothing in Changes once 
   expect(await desk.list()).toEqual([]);
 });
 
+test("W9: a file whose name a folder has taken is listed, named by a group's undo, and back once that has gone", async () => {
+  const desk = openTestChanges(FILES);
+  const shell = (command) => execFileSync("sh", ["-c", command], { cwd: desk.projectRoot });
+  shell("rm a.ts b.ts; mkdir a.ts");
+  desk.look("a.ts", "b.ts");
+  expect((await desk.list())[0]).toMatchObject({ path: "a.ts", reason: expect.stringContaining("is a folder") });
+  const receipts = desk.workspace.log.receipts.list({}).map(({ id }) => id);
+  expect(desk.undo({ receipts })).toMatchObject({ paths: ["b.ts"], skipped: [{ path: "a.ts" }] });
+  shell("rmdir a.ts");
+  await desk.take(UNSEEN);
+  expect(desk.read("a.ts")).toBe(FILES["a.ts"]);
+});
+
 test("W8: a file does not come back over one that the undo leaves there", async () => {
   const desk = await openAfter("rm b.ts; mv a.ts b.ts");
   expect(() => desk.undo(Math.min(...desk.receipts), true)).toThrow("Another file has taken the place of b.ts.");

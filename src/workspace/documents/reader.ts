@@ -85,6 +85,8 @@ export class Reader {
       if (now.unrecorded) throw now.unrecorded;
       const sighting = { snapshot: opaque ? undefined : now.snapshot, opaque, stats, mark: markOf(stats, stamp) };
       if (opaque || !now.failure) change = outside.record(path, last, sighting);
+      // A folder has taken a file's name, so that file is deleted.
+      else if (stats?.isDirectory()) change = outside.record(path, last, { mark: markOf(undefined) });
     } catch (error) {
       cache.drop(path);
       return { ...now, unrecorded: error };

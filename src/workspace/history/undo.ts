@@ -3,6 +3,7 @@ import { Refusal } from "../../model/errors.ts";
 import { describeSkipped, type Receipt, type ReceiptId, type Skipped } from "../../model/receipt.ts";
 import type { Overlap, UndoOutcome, UndoTarget } from "../../model/wire/history.ts";
 import type { Access } from "../access/access.ts";
+import { statOf } from "../disk/disk.ts";
 import { isInTrash } from "../disk/trash.ts";
 import { type Documents, retryIfOvertaken } from "../documents/documents.ts";
 import type { EventBus } from "../events.ts";
@@ -62,6 +63,7 @@ function rewind(parts: UndoParts, document: number, targets: Step[]): Rewind | S
   documents.catchUp(path);
   const head = log.heads.byId(document);
   if (head?.obstacle) return { path, obstacle: head.obstacle };
+  if (statOf(access.realOf(path))?.isDirectory()) return { path, obstacle: "binary" };
   const today = log.heads.at(path)?.id === document ? documents.find(path) : undefined;
   const steps = log.steps.after(document, Math.min(...targets.map(({ id }) => id)) - 1);
   if (!leadTo(steps, today?.version ?? null)) return { path, obstacle: "no-copy" };
