@@ -121,6 +121,19 @@ test("P10: lines may be read only where the client shows just those, and counts 
   expect((await desk.client("one").hook({ hook: "prompt", prompt: "@n.ipynb#L2" })).refuse).toContain("fence");
 });
 
+test("P10: a Write may not change the line endings or BOM of a file that is only partly inside", async () => {
+  const raw = "\uFEFFa\r\nApple\r\nb\r\n";
+  const desk = openTestDesk({ "part.txt": raw, "whole.txt": raw });
+  const inside = [desk.passage("part.txt", "Apple"), { kind: "whole", path: "whole.txt" }];
+  desk.workspace.fence.set(inside, { writesOnly: true });
+  const kept = raw.replace("Apple", "Pear");
+  const contents = [kept, kept.slice(1), kept.replaceAll("\r", "")];
+  const writes = (file_path) => contents.map((content) => ["Write", { file_path, content }]);
+  const refusal = expect.stringContaining("line endings");
+  expect(await verdicts(desk, writes("part.txt"))).toEqual([undefined, refusal, refusal]);
+  expect(await verdicts(desk, writes("whole.txt"))).toEqual([undefined, undefined, undefined]);
+});
+
 test("P10: a prompt that mentions a file outside is held back; with no fence it is a read", async () => {
   const desk = fenced(false);
   const submit = async (prompt) => (await desk.client("one").hook({ hook: "prompt", prompt })).refuse;

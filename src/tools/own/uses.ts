@@ -50,7 +50,7 @@ const USES: Record<OwnToolName, z.ZodType<Use>> = {
       return { does: "edit", edits: [{ path, result }], showsFile: true };
     }),
   Write: z.object({ file_path: text, content: text }).transform(({ file_path: path, content }): Use => {
-    return { does: "edit", edits: [{ path, result: () => plainText(content) }], showsFile: true };
+    return { does: "edit", edits: [{ path, result: () => plainText(content), raw: content }], showsFile: true };
   }),
   NotebookEdit: z.object({ notebook_path: text }).transform(({ notebook_path: path }): Use => {
     return { does: "edit", edits: [{ path, result: () => undefined }], showsFile: true };

@@ -3,7 +3,7 @@ import type { TextChange } from "../../model/change/text.ts";
 import { type DocumentPath, isAtOrUnder } from "../../model/document.ts";
 import { orNothing, Refusal, unlessRefused } from "../../model/errors.ts";
 import { isNative, KINDS, kindOfPath } from "../../model/kinds.ts";
-import { toRawChange } from "../../model/page/endings.ts";
+import { plainText, toRawChange } from "../../model/page/endings.ts";
 import { type Pointer, rangeOf } from "../../model/pointer.ts";
 import { countLineBreaks } from "../../model/text.ts";
 import { realPathOf, withSlashes } from "../disk/paths.ts";
@@ -16,6 +16,8 @@ export interface OwnEdit {
   path: string;
   /** What the file's plain text would become: null if it is deleted, and undefined if we cannot tell. */
   result(plain: string): string | null | undefined;
+  /** The file's new text as it will be on disk, where the tool writes all of it. */
+  raw?: string;
 }
 
 export interface OwnRead {
@@ -35,6 +37,9 @@ export type Use =
   | { does: "unknown" };
 
 const fenced = (cause: string, nextStep: string) => new Refusal("OUTSIDE_FENCE", cause, nextStep);
+
+/** What plain text hides of a file: its BOM, and which line endings it uses. */
+const endingsOf = (raw: string) => [...new Set(raw.match(/^\uFEFF|\r\n?|\n/g))].sort().join();
 
 /** One replacement that turns one text into the other, as far left or right as it will go. */
 function between(before: string, after: string, side: "left" | "right"): TextChange {
@@ -153,8 +158,21 @@ export class OwnTools {
       const plain = expected.has(path) ? expected.get(path) : today;
       expected.set(path, typeof plain === "string" ? edit.result(plain) : undefined);
     }
-    if (reach) for (const [path, result] of expected) this.#checkResult(reach, path, result, showsFile);
+    if (!reach) return expected;
+    for (const [path, result] of expected) this.#checkResult(reach, path, result, showsFile);
+    for (const edit of edits) this.#checkEndings(reach, edit);
     return expected;
+  }
+
+  #checkEndings(reach: Reach, { path: given, raw }: OwnEdit): void {
+    const path = raw === undefined ? undefined : this.#place(reach, given);
+    if (raw === undefined || path === undefined || reach.writable(path).isAll) return;
+    const text = this.#call.parts.documents.find(path)?.text ?? "";
+    if ([text, raw].every((each) => each === plainText(each)) || endingsOf(text) === endingsOf(raw)) return;
+    throw fenced(
+      `That would change the line endings or BOM of ${path}, also outside the fence that the person has set.`,
+      "Use Edit, or the onlythis tool file_patch.",
+    );
   }
 
   #checkResult(reach: Reach, path: DocumentPath, result: string | null | undefined, showsFile: boolean): void {
