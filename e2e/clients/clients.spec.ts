@@ -146,6 +146,64 @@ for (const client of ["claude", "codex"] as const) {
     });
   }
 
+  test(`R2: ${client} has two rounds on a plan and one on code, and is seen to skip a remark`, async ({
+    desk,
+    page,
+    shell,
+  }) => {
+    await onlythis(shell, "install", client);
+    const steps = [1, 2, 3, 4, 5];
+    const plan = desk.write("plan.md", steps.map((step) => `Step ${step} is vague.\n`).join("\n"));
+    const code = desk.write("src/price.ts", CODE);
+    await desk.open(page, "plan.md");
+    const own = OWN_TOOLS[client];
+    const review = (message: string, path?: string) => ({ tool: "review_request", args: { path, message } });
+    const allButOne = (request: string) => {
+      const ids = [...new Set(request.match(/(?<=remark=)\d+/g))].slice(0, -1);
+      return { tool: "remark_reply", args: { replies: ids.map((id) => ({ id: Number(id), text: "Noted" })) } };
+    };
+    const script = [
+      review("First draft", plan),
+      own.read(plan),
+      own.edit(plan, "Step 1 is vague.", "Step 1 is exact."),
+      allButOne,
+      review("Second draft", plan),
+      own.read(code),
+      own.edit(code, "const apricot = 1;", "const apricot = 2;"),
+      review("The code"),
+    ];
+    const session =
+      client === "claude"
+        ? shell.claude("Plan it.", script, "mcp__onlythis,Read,Edit")
+        : shell.codex(
+            "Plan it.",
+            script,
+            "--dangerously-bypass-hook-trust",
+            "--dangerously-bypass-approvals-and-sandbox",
+          );
+    const barSaying = (message: string) =>
+      page.getByRole("region", { name: /^Review of/ }).filter({ hasText: message });
+
+    await barSaying("First draft").waitFor();
+    for (const step of steps) {
+      const line = { line: 2 * step - 1 };
+      const pointers = [{ kind: "passage" as const, path: "plan.md", from: line, to: line }];
+      await desk.request("queue.add", { pointers, note: `Sharpen ${step}`, callId: `remark ${step}` });
+    }
+    await barSaying("First draft").getByRole("button", { name: "Request changes" }).click();
+    await barSaying("Second draft").waitFor();
+    await expect(page.locator(".changes-list")).toContainText("Step 1 is exact.");
+    await expect(page.getByText("1 with no reply or change")).toBeVisible();
+    await barSaying("Second draft").getByRole("button", { name: "Approve" }).click();
+    await barSaying("The code").waitFor();
+    await expect(page.locator(".changes-list")).toContainText("const apricot = 2;");
+    await barSaying("The code").getByRole("button", { name: "Approve" }).click();
+
+    const last = (await session).at(-1);
+    for (const said of ["Changes requested: plan.md", "Sharpen 5", "Approved: plan.md", "Approved: your changes"])
+      expect(last).toContain(said);
+  });
+
   test(`${client} draws no MCP App, so canvas_show gives it the URL`, async ({ desk, shell }) => {
     await onlythis(shell, "install", client);
     const requests = await shell[client]("Show the board.", [{ tool: "canvas_show", args: {} }]);

@@ -99,3 +99,28 @@ test("R2: a kill of the daemon at each step of a review loses and doubles nothin
   expect((await prompt()).match(/Approved|Or snow|Too much/g)).toEqual(["Approved", "Or snow"]);
   expect(await prompt()).not.toMatch(/Approved|Or snow/);
 });
+
+test("a tab in the background tells of a new document and of an agent that waits", async ({ desk, page }) => {
+  const notified = [];
+  await page.exposeFunction("notified", (title) => notified.push(title));
+  // A headless browser always has the focus, and shows no notification.
+  await page.addInitScript(() => {
+    document.hasFocus = () => false;
+    window.Notification = class {
+      static permission = "granted";
+      constructor(title) {
+        window.notified(title);
+      }
+    };
+  });
+  desk.write("diary.md", "Today\n");
+  await desk.open(page, "diary.md");
+  await page.getByText("Today").waitFor();
+  const agent = await desk.mcp({ name: "planner" });
+  await agent.call("file_write", { path: "plan.md", content: PLAN });
+  await expect(page).toHaveTitle(/^● New document · /);
+  const answer = agent.call("review_request", { path: "plan.md" });
+  await expect.poll(() => notified).toEqual(["planner made plan", "planner asks you to review plan.md"]);
+  await press(page, "Dismiss, with no verdict");
+  expect((await answer).text).toMatch(/^No verdict/);
+});

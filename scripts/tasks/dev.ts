@@ -8,12 +8,12 @@ import { build } from "../build/parts.ts";
 import { scratchExample } from "../example.ts";
 import { executable, root, runNode, startFolder } from "../root.ts";
 
+await build();
 const [folder] = process.argv.slice(2);
-const project = folder ? resolve(startFolder, folder) : scratchExample();
+const project = folder ? resolve(startFolder, folder) : await scratchExample();
 const onlythis = (...args: string[]) =>
   execFileSync(process.execPath, [executable, "--project", project, ...args], { encoding: "utf8" });
 
-await build();
 const signIn = new URL(/http:\S+/.exec(onlythis("--no-open"))?.[0] ?? "");
 
 // The Host header passes through unchanged, so the daemon sees one origin.

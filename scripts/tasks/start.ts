@@ -8,7 +8,7 @@ await build();
 const args = process.argv.slice(2);
 const namesFolder = args.some((arg) => !arg.startsWith("-") || arg.startsWith("--project="));
 if (!namesFolder) {
-  const example = scratchExample();
+  const example = await scratchExample();
   args.push("--project", example, join(example, "README.md"));
 }
 process.exitCode = runNode([executable, ...args], { cwd: startFolder });

@@ -84,7 +84,7 @@ test("R2: only a browser tab gives a verdict, and only on the version that it sh
 test("R2: a conversation's changes are judged as they were listed, whatever happens to other files", async () => {
   const desk = open();
   await desk.patch("plan.md", "120", "90");
-  const { review, text } = await desk.request({});
+  const { review, text } = await desk.request({}, "first", { conversation: { heard: ["after"] } });
   const list = () => desk.ask("changes.list", { base: review.base });
   const { through, files } = await list();
   expect(files.map(({ path }) => path)).toEqual(["plan.md"]);
@@ -94,6 +94,18 @@ test("R2: a conversation's changes are judged as they were listed, whatever happ
   desk.outside("menu.md", "Stew\n");
   desk.decide(review, "approved", { through: seen.through });
   expect(await text).toMatch(/^Approved: your changes/);
+});
+
+test("R2: without hooks, a review of a conversation's changes also shows those that nobody is credited with", async () => {
+  const desk = open();
+  await desk.patch("plan.md", "120", "90");
+  desk.workspace.documents.read("menu.md");
+  desk.outside("menu.md", "Stew\n");
+  const { review } = await desk.request({});
+  const { files, through } = await desk.ask("changes.list", { base: review.base });
+  expect(files.map(({ path }) => path)).toEqual(["menu.md", "plan.md"]);
+  desk.outside("menu.md", "Pie\n");
+  expect(() => desk.decide(review, "approved", { through })).toThrow(/changed since you saw it/);
 });
 
 test("R2: silence, a dismissal and the approval of an earlier version are not approval", async () => {

@@ -18,10 +18,12 @@ import { readResource, resources } from "./resources.ts";
 import { callTool, listTools } from "./tools.ts";
 
 /** Codex shows only the first line up front. */
-const INSTRUCTIONS = `Read onlythis:// and mindraw:// links with link_read, never by opening the file: a link names exactly what the person wants you to see.
-onlythis is a desk of Markdown pages and boards that you share with the person, who sees your changes live and can undo each one.
-Put work that is better seen than scrolled on a board (canvas_add_*, canvas_edit), then call canvas_show once.
+const INSTRUCTIONS = `Read onlythis:// and mindraw:// links with link_read; to have the person review a plan or your changes, call review_request.
+onlythis is a desk of pages, boards and changes that you share with the person, who sees your edits live and can undo each one.
+Only an answer that starts with "Approved" is approval. On "Still waiting", call again. Deal with every remark, answer them all with remark_reply, and after "Changes requested" ask again.
+A link or remark names exactly what they mean. Read on as far as you need to keep the document consistent: only a fence forbids that.
 When they mention what they queued or added to chat, call canvas_pull. "This page" is current_page_read; "this" may be selection_read.
+Put work that is better seen than scrolled on a board (canvas_add_*, canvas_edit), then call canvas_show once.
 Cite code as \`src/a.ts:83\`, and show it on a board as src/a.ts#L10-L40. Edit code with your own tools.
 Edit pages with file_patch. If you are told OUTSIDE_FENCE, ask the person; do not reach the content another way.`;
 

@@ -1,4 +1,5 @@
 import { toFailure } from "../../model/errors.ts";
+import type { QueueItem } from "../../model/wire/attention.ts";
 import type { Answer, ChatSettings, Chip, ExtensionsState, ModelId, ModelsState } from "../../model/wire/drawer.ts";
 import { requestOnce, tell, transport } from "../connection/transport.ts";
 import { usePointing } from "../pointing/store.ts";
@@ -50,6 +51,12 @@ export function setChips(wanted: Chip[]): void {
   set({ chips, refusal: undefined });
   if (isFenced) configure({ fence: chips });
 }
+
+/** What an agent queued must not reach a model as if the person had sent it (P8). */
+export const queueChips = (items: QueueItem[]): Chip[] =>
+  items
+    .filter(({ failure, byPerson }) => byPerson && !failure)
+    .map(({ pointer, label, id, note }) => ({ pointer, label, queued: { id, note } }));
 
 export const addChips = (chips: Chip[]): void => setChips([...get().chips, ...chips]);
 

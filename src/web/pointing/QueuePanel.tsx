@@ -1,5 +1,5 @@
 import { ArrowDown, Copy, Inbox, RotateCcw } from "lucide-react";
-import { lazy } from "react";
+import { lazy, type ReactNode } from "react";
 import { useShallow } from "zustand/react/shallow";
 import type { QueueItem } from "../../model/wire/attention.ts";
 import { tell } from "../connection/transport.ts";
@@ -20,7 +20,8 @@ import { openThreads } from "./threads.ts";
 const Drafts = lazy(() => import("./Drafts.tsx"));
 const Threads = lazy(() => import("./Threads.tsx"));
 
-export function QueuePanel() {
+/** `send` goes under the list. It comes from the shell, which knows of the drawer too. */
+export function QueuePanel({ send }: { send: ReactNode }) {
   const queue = usePointing((pointing) => pointing.queue);
   const held = useHeldDrafts();
   const drafts = useDrafts(
@@ -57,6 +58,7 @@ export function QueuePanel() {
           </ul>
         </section>
       )}
+      {send}
       <Recipients />
     </div>
   );
@@ -111,7 +113,6 @@ function Queued({ items }: { items: QueueItem[] }) {
       </div>
       <div className="px-2 pb-2">
         <LongList label="Queue" items={items} draw={(item) => <QueuedItem key={item.id} item={item} />} />
-        <p className="px-1.5 pt-2.5 text-faint text-xs">Now write to your agent, or tell it to “pull the queue”.</p>
       </div>
     </>
   );

@@ -1,6 +1,10 @@
 import { fileName } from "../../model/document.ts";
 import type { Conversation } from "../../model/receipt.ts";
+import { useProject } from "../connection/project.ts";
 import { tell } from "../connection/transport.ts";
+import { Code } from "../ui/Banner.tsx";
+import { Button } from "../ui/Button.tsx";
+import { copyText } from "../ui/toast.ts";
 import { printTime } from "../ui/wording.ts";
 import { Protections } from "./Protections.tsx";
 import { usePointing } from "./store.ts";
@@ -8,9 +12,7 @@ import { usePointing } from "./store.ts";
 /** The conversations that are connected, and which of them the queue is for. */
 export function Recipients() {
   const { conversations, absent } = usePointing((pointing) => pointing.queue);
-  if (conversations.length === 0 && !absent) {
-    return <p className="flex h-10 shrink-0 items-center border-t px-3.5 text-faint text-xs">No agent is connected.</p>;
-  }
+  if (conversations.length === 0 && !absent) return <NoAgent />;
   return (
     <div role="radiogroup" aria-label="The queue is for" className="shrink-0 border-t px-1.5 py-2">
       <h2 className="px-2 pb-1 font-medium text-faint text-xs">The queue is for</h2>
@@ -29,6 +31,23 @@ export function Recipients() {
       {absent && (
         <p className="px-2 pt-1 text-muted text-xs">The queue waits for it. Choose another to send it elsewhere.</p>
       )}
+    </div>
+  );
+}
+
+const INSTALL = "onlythis install";
+
+function NoAgent() {
+  const hasDrawer = useProject((project) => project.drawer);
+  return (
+    <div className="shrink-0 border-t px-3.5 py-2.5 text-faint text-xs">
+      <p>
+        No agent is connected. Run <Code>{INSTALL}</Code> once, then start Claude Code or Codex in this project.
+        {hasDrawer && " Or chat here, under Agent."}
+      </p>
+      <Button size="sm" className="mt-1.5" onClick={() => copyText(INSTALL, "Command copied")}>
+        Copy the command
+      </Button>
     </div>
   );
 }

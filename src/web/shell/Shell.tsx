@@ -18,6 +18,7 @@ import { Toaster } from "../ui/Toaster.tsx";
 import { ACTIONS, buttonFor, DRAWER_ACTION } from "./actions.ts";
 import { Panes } from "./Panes.tsx";
 import { CommandPalette, QuickOpen } from "./pickers.tsx";
+import { useSendCommand } from "./SendBar.tsx";
 import { LeftSide, QueueCount, RightSide } from "./SidePanel.tsx";
 import { useFileCommands } from "./tree/commands.ts";
 
@@ -100,6 +101,7 @@ function Commands({ hasDrawer }: { hasDrawer: boolean }) {
   useFileCommands();
   useQueueCommands();
   useRemarkCommands(showQueue);
+  useSendCommand();
   return null;
 }
 

@@ -11,6 +11,7 @@ import { Boundary } from "../ui/EmptyState.tsx";
 import { Menu } from "../ui/Menu.tsx";
 import { Resizer } from "../ui/Resizer.tsx";
 import { ACTIONS, buttonFor, DRAWER_ACTION } from "./actions.ts";
+import { SendBar } from "./SendBar.tsx";
 import { creationItems } from "./tree/commands.ts";
 import { FileTree } from "./tree/FileTree.tsx";
 
@@ -141,7 +142,7 @@ const RIGHT_TABS: PanelTab<RightPanel>[] = [
       </>
     ),
     action: ACTIONS.queue,
-    content: <QueuePanel />,
+    content: <QueuePanel send={<SendBar />} />,
   },
   { name: "history", title: "History", action: ACTIONS.history, content: <HistoryPanel /> },
   { name: "drawer", title: "Agent", action: DRAWER_ACTION, content: <DrawerPanel /> },

@@ -73,7 +73,7 @@ export class Reviews {
   }
 
   subjectOf({ conversation, path }: Pick<ReviewRequest, "conversation" | "path">): Subject {
-    return new Subject(this.#parts, conversation.id, path);
+    return new Subject(this.#parts, conversation, path);
   }
 
   list(): OpenReview[] {
@@ -180,8 +180,10 @@ export class Reviews {
     const { queue } = this.#parts;
     const { id } = review.conversation;
     if ((queue.recipient ?? id) !== id) return [];
-    const hasRival =
-      queue.recipient === null && this.open().some(({ conversation, verdict }) => conversation.id !== id && !verdict);
+    const connected = queue.recipients().conversations.map((conversation) => conversation.id);
+    const isRival = ({ id: other, conversation, verdict }: ReviewRequest) =>
+      conversation.id !== id && !verdict && (this.#waiting.has(other) || connected.includes(conversation.id));
+    const hasRival = queue.recipient === null && this.open().some(isRival);
     const own = hasRival ? this.subjectOf(review).paths() : undefined;
     return queue.waiting().flatMap((remark) => (!own || own.includes(remark.anchor.pointer.path) ? remark.id : []));
   }

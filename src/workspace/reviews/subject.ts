@@ -1,5 +1,6 @@
 import type { DocumentPath, Version } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
+import type { Conversation } from "../../model/receipt.ts";
 import type { Base } from "../../model/wire/changes.ts";
 import type { Documents } from "../documents/documents.ts";
 import { PERSON } from "../log/act.ts";
@@ -24,13 +25,15 @@ const STEPS = "FROM changes s JOIN receipts r ON r.id = s.receipt WHERE s.pendin
 export class Subject {
   readonly #parts: SubjectParts;
   readonly #conversation: string;
+  /** All its edits are known to be its own. Without the hook that tells us, only those made with our tools are. */
+  readonly #isCredited: boolean;
   readonly #path: DocumentPath | undefined;
 
-  constructor(parts: SubjectParts, conversation: string, path?: DocumentPath) {
-    [this.#parts, this.#conversation, this.#path] = [parts, conversation, path];
+  constructor(parts: SubjectParts, { id, kind, heard }: Conversation, path?: DocumentPath) {
+    [this.#parts, this.#conversation, this.#path] = [parts, id, path];
+    this.#isCredited = kind === "drawer" || !!heard?.includes("after");
   }
 
-  /** None for a conversation whose edits are not credited to it, as when its client has no hooks. */
   paths(): DocumentPath[] {
     if (this.#path !== undefined) return [this.#path];
     const sql = `SELECT path FROM documents WHERE id IN (SELECT s.document ${STEPS} AND r.conversation = ?)`;
@@ -53,7 +56,7 @@ export class Subject {
       return step !== undefined && steps.lastId(heads.at(path)?.id ?? 0) > step
         ? { kind: "round", step, path }
         : undefined;
-    if (this.paths().length === 0) return step === undefined ? { kind: "unseen" } : { kind: "round", step };
+    if (!this.#isCredited) return step === undefined ? { kind: "unseen" } : { kind: "round", step };
     return step === undefined ? { kind: "conversation", conversation } : { kind: "round", step, conversation };
   }
 
@@ -73,6 +76,6 @@ export class Subject {
     const sql = `SELECT DISTINCT s.path, r.conversation ${STEPS} AND s.id > ? AND r.conversation != ?`;
     return db
       .all<{ path: DocumentPath; conversation: string }>(sql, through, PERSON.id)
-      .some(({ path, conversation }) => own.size === 0 || own.has(path) || conversation === this.#conversation);
+      .some(({ path, conversation }) => !this.#isCredited || own.has(path) || conversation === this.#conversation);
   }
 }

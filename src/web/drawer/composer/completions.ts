@@ -7,7 +7,7 @@ import type { TreeEntry } from "../../../model/wire/files.ts";
 import { transport } from "../../connection/transport.ts";
 import { usePointing } from "../../pointing/store.ts";
 import { showFailure } from "../../ui/toast.ts";
-import { addChips, extensionCommands } from "../actions.ts";
+import { addChips, extensionCommands, queueChips } from "../actions.ts";
 import { refreshExtensions, useDrawer } from "../store.ts";
 
 const documentChip = (path: string): Chip => ({ pointer: { kind: "whole", path }, label: fileName(path) });
@@ -35,10 +35,7 @@ export function useOffers(): Record<"page" | "selection" | "queue", Chip[]> {
   return {
     page: pane ? [documentChip(pane.path)] : [],
     selection: pane?.selection ? [selectionChip(pane.selection)] : [],
-    queue: items
-      // What an agent queued must not reach a model as if the person had sent it (P8).
-      .filter(({ failure, byPerson }) => byPerson && !failure)
-      .map(({ pointer, label, id, note }) => ({ pointer, label, queued: { id, note } })),
+    queue: queueChips(items),
   };
 }
 
