@@ -11,11 +11,16 @@ test.beforeEach(async ({ desk }) => {
   await desk.request("queue.add", { pointers: [{ kind: "whole", path: "plan.md" }], callId: "queued" });
 });
 
-/** Pauses the daemon, as if it were busy, while a call is sent and given up. Then waits for that call's receipt. */
-async function whileBusy(desk, tool, sendAndGiveUp) {
+/** Pauses the daemon, as if it were busy, while a call is sent and given up. */
+async function whilePaused(desk, sendAndGiveUp) {
   const { pid } = await desk.start();
   process.kill(pid, "SIGSTOP");
   await sendAndGiveUp().finally(() => process.kill(pid, "SIGCONT"));
+}
+
+/** Also waits for that call's receipt. */
+async function whileBusy(desk, tool, sendAndGiveUp) {
+  await whilePaused(desk, sendAndGiveUp);
   await expect
     .poll(async () => (await desk.request("history.list", { limit: 1 }))[0])
     .toMatchObject({ tool, refusal: { code: "CANCELLED" } });
@@ -26,25 +31,38 @@ async function roundTrips(client) {
   for (let trip = 0; trip < 5; trip++) await client.ping();
 }
 
+async function callAndCancel(client, name, args) {
+  const stop = new AbortController();
+  const answer = client.callTool({ name, arguments: args }, { signal: stop.signal });
+  await roundTrips(client);
+  stop.abort();
+  await expect(answer).rejects.toThrow();
+  await roundTrips(client);
+}
+
 test("a cancelled MCP call takes nothing from the queue and writes nothing", async ({ desk }) => {
   const client = await desk.mcp();
   for (const [name, args] of [
     ["canvas_pull", {}],
-    ["prompt_context", { prompt: "See onlythis://project/plan.md" }],
     ["file_patch", PATCH],
   ]) {
     await client.call("roots_describe");
-    await whileBusy(desk, name, async () => {
-      const stop = new AbortController();
-      const answer = client.callTool({ name, arguments: args }, { signal: stop.signal });
-      await roundTrips(client);
-      stop.abort();
-      await expect(answer).rejects.toThrow();
-      await roundTrips(client);
-    });
+    await whileBusy(desk, name, () => callAndCancel(client, name, args));
   }
   expect(desk.read("plan.md")).toBe(PLAN);
   expect((await client.call("canvas_pull")).text).toContain("ferry");
+});
+
+test("a cancelled prompt hook reads nothing, and the next one gets the queue", async ({ desk }) => {
+  const client = await desk.mcp();
+  const args = { prompt: "Go on" };
+  await client.call("roots_describe");
+  await whilePaused(desk, () => callAndCancel(client, "prompt_context", args));
+  await client.call("roots_describe");
+  const tools = async () => (await desk.request("history.list", { limit: 10 })).map(({ tool }) => tool);
+  expect(await tools()).not.toContain("prompt_context");
+  expect((await client.call("prompt_context", args)).text).toContain("ferry");
+  expect(await tools()).toContain("prompt_context");
 });
 
 test("a client that goes away takes nothing from the queue", async ({ desk }) => {

@@ -264,10 +264,13 @@ test("a card follows the heading that the person renames, through a name that it
 
 test("progress is stored: neither a restart nor a save elsewhere reads history or resolves an anchor again", async () => {
   const lines = Array.from({ length: 50 }, (_, index) => `line ${index}.`);
-  const desk = openTestDesk({ "a.md": `${lines.join("\n")}\nend\n`, "other.md": "x\n" });
-  desk.workspace.queue.add([...lines.map((line) => desk.passage("a.md", line)), desk.passage("other.md", "x")], {
-    byPerson: true,
-  });
+  const desk = openTestDesk({ "a.md": `${lines.join("\n")}\nend\n`, "other.md": "not far off\n" });
+  desk.workspace.queue.add(
+    [...lines.map((line) => desk.passage("a.md", line)), desk.passage("other.md", "not far off")],
+    {
+      byPerson: true,
+    },
+  );
   for (let edits = 0; edits < 20; edits++) desk.type("a.md", "end", "more\nend");
   const traced = vi.spyOn(desk.workspace.log, "past");
   await desk.restart();
@@ -275,10 +278,13 @@ test("progress is stored: neither a restart nor a save elsewhere reads history o
 
   const { anchors, log, queue, resolver } = desk.workspace;
   const [read, described] = [vi.spyOn(log.steps, "recent"), vi.spyOn(resolver, "describe")];
-  expect(queue.state().items.map(({ excerpt }) => excerpt)).toEqual([...lines, "x"]);
+  expect(queue.state().items.map(({ excerpt }) => excerpt)).toEqual([...lines, "not far off"]);
   expect(read).not.toHaveBeenCalled();
   described.mockClear();
-  desk.type("other.md", "x", "above\nx");
+  desk.outside("other.md", "above\n\nnot far off\n");
+  anchors.catchUp();
+  expect(described).not.toHaveBeenCalled();
+  desk.type("other.md", "far", "far far");
   anchors.catchUp();
   expect(described.mock.calls.map(([{ path }]) => path)).toEqual(["other.md"]);
 });
