@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { editorOf, lineWith, selectEndOf } from "../page/editor.ts";
+import { editorOf, gateRequests, lineWith, selectEndOf } from "../page/editor.ts";
 import { card, expect, PATH, test } from "./fixtures.ts";
 
 const fn = (name: string) =>
@@ -43,6 +43,7 @@ test("P9: a code card is highlighted, follows its lines, and says when they are 
 });
 
 test("a selection and a dropped file become code cards, which open at their lines", async ({ board, desk, page }) => {
+  const places = await gateRequests(page, "pointer.locate");
   await desk.open(page, "src/pay.ts");
   await selectEndOf(page, "// charge", 4);
   await page.getByRole("button", { name: "Add to a board" }).click();
@@ -66,7 +67,12 @@ test("a selection and a dropped file become code cards, which open at their line
   const line = shown.filter({ hasNotText: "function refund" });
   await line.getByRole("button", { name: "Open in editor" }).click();
   await expect(page).toHaveTitle(`vscode://file${desk.project}/src/pay.ts:7`);
+  places.shut();
   await line.getByRole("button", { name: "Open", exact: true }).click();
+  // Until the line is found, a key would land at the top of the file.
+  await expect(editorOf(page)).toBeVisible();
+  await expect(editorOf(page)).not.toBeFocused();
+  places.open();
   await expect(editorOf(page)).toBeFocused();
   await page.keyboard.type("/**/");
   await expect(lineWith(page, "/**/")).toContainText("// charge");

@@ -35,11 +35,13 @@ export async function patch(desk: Desk, old: string, replacement: string, path =
 }
 
 /** Puts a gate in the page's socket. While it is shut, what the page sends waits. Call it before the page loads. */
-export async function gateRequests(page: Page): Promise<{ shut(): void; open(): void }> {
+export async function gateRequests(page: Page, named = ""): Promise<{ shut(): void; open(): void }> {
   let waiting: (() => void)[] | undefined;
   await page.routeWebSocket(/\/api\/socket/, (socket) => {
     const daemon = socket.connectToServer();
-    socket.onMessage((message) => (waiting ? waiting.push(() => daemon.send(message)) : daemon.send(message)));
+    socket.onMessage((message) =>
+      waiting && message.includes(named) ? waiting.push(() => daemon.send(message)) : daemon.send(message),
+    );
   });
   return {
     shut() {

@@ -157,7 +157,8 @@ function EditorOverlay({ editor, pane, active, reveal }: ViewProps & { editor: P
   const takeFocus = useEffectEvent(() => {
     const focused = document.activeElement;
     const isBusy = isTextField(focused) || focused?.closest("[role=dialog], [role=menu], [role=tree]:focus-visible");
-    if (active && reveal?.focus !== false && !isBusy) editor.view.focus();
+    const isOnItsWay = reveal?.focus && !revealed.has(reveal);
+    if (active && reveal?.focus !== false && !isOnItsWay && !isBusy) editor.view.focus();
   });
   useLayoutEffect(() => takeFocus(), []);
 

@@ -153,8 +153,8 @@ const SPACE_ABOVE = 96;
 /** Scrolls to a place and highlights it. The caret and the focus move only if the person asked for the place. */
 export async function showPlace(editor: PageEditor, { pointer, focus }: Reveal): Promise<void> {
   const { view } = editor;
-  if (focus) view.focus();
-  if (pointer.kind === "whole") return;
+  const takeFocus = () => focus && view.focus();
+  if (pointer.kind === "whole") return void takeFocus();
   const show = ([range]: Range[]) => {
     if (!range) return;
     view.dispatch({
@@ -166,7 +166,9 @@ export async function showPlace(editor: PageEditor, { pointer, focus }: Reveal):
     });
   };
   if (pointer.kind !== "passage" || pointer.version || pointer.from.column || pointer.to.column)
-    return placeInEditor(editor, () => locate(pointer), show);
+    // The focus waits for the caret, or else a key typed meanwhile would land at the top of the file.
+    return placeInEditor(editor, () => locate(pointer), show).finally(takeFocus);
+  takeFocus();
   // Bare line numbers are today's. A blank line holds nothing to point at, but it is a place to go.
   const { doc } = view.state;
   const [first = 1, last = 1] = [pointer.from.line, pointer.to.line].sort((a, b) => a - b);
