@@ -34,7 +34,7 @@ test("A2: search opens code at its line, and the drawer fixes what is selected t
 }) => {
   desk.write("pay.sh", SCRIPT);
   await drawer.open(desk, "plan.md");
-  await page.keyboard.press("ControlOrMeta+Shift+f");
+  await page.keyboard.press("ControlOrMeta+Shift+F");
   await page.getByPlaceholder("Search pages, boards and code").fill("chargeCard");
   await page.getByText("pay.sh:2").click();
   await expect(lineWith(page, "charge_card")).toBeVisible();
