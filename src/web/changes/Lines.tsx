@@ -69,6 +69,7 @@ export function Lines({ block, picked }: { block: LinesBlock; picked?: Picked })
         data-line={number}
         data-column={isSplit ? column : undefined}
         data-change={hunk && SIGNS[side]}
+        data-pinned={pinned.length > 0 || undefined}
         data-picked={picked?.[side].some((span) => hasLine(span, number)) || undefined}
       >
         {pinned.map(({ id }, index) => (
