@@ -1,5 +1,5 @@
 import { chmodSync, rmSync, statSync } from "node:fs";
-import { caretAfter, expectFile, lineWith, openPage, selectEndOf } from "../page/editor.ts";
+import { caretAfter, editorOf, expectFile, lineWith, openPage, selectEndOf } from "../page/editor.ts";
 import { expect, test } from "./fixtures.ts";
 
 const SCRIPT = "#!/bin/sh\r\ncharge_card() {\r\n\t# - first\r\n\techo fee\r\n}\r\necho done\r\n";
@@ -38,7 +38,9 @@ test("A2: search opens code at its line, and the drawer fixes what is selected t
   await page.getByPlaceholder("Search pages, boards and code").fill("chargeCard");
   await page.getByText("pay.sh:2").click();
   await expect(lineWith(page, "charge_card")).toBeVisible();
+  await expect(editorOf(page)).toBeFocused();
   await selectEndOf(page, "echo fee");
+  await expect(page.getByRole("button", { name: "Selection", exact: true })).toBeEnabled();
   const patch = (old: string) => ({ call: ["file_patch", { path: "pay.sh", edits: [{ old, new: "echo 0" }] }] });
   model.play(patch("echo done"), patch("echo fee"), { text: "Fixed at `pay.sh:4`." });
   await drawer.send("Fix this");

@@ -1,5 +1,6 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { personAct } from "../workspace/log/act.ts";
 import { openTestDesk } from "./testing/desk.ts";
@@ -120,6 +121,8 @@ test("a patch that renames its section answers with a link that still works", as
 test("W7: files with the same content keep their own history when a shell renames their folder", async () => {
   const desk = openTestDesk({ "old/a.md": "same\n", "old/b.md": "same\n" });
   const { documents, log } = desk.workspace;
+  // The disk proves nothing of a file that is seen only within the tick of its birth.
+  await sleep(15);
   for (const name of ["a", "b"]) documents.read(`old/${name}.md`);
   expect(documents.find("new/b.md")).toBeUndefined();
   renameSync(join(desk.projectRoot, "old"), join(desk.projectRoot, "new"));

@@ -28,6 +28,8 @@ async function openScanned(files, prepare = () => {}) {
   desk.workspace.records.delete("baseline-of-files", "");
   await sleep(2);
   await scan();
+  // Times of birth lag the clock by up to a tick, so a file made sooner could pass for one that was there.
+  await sleep(15);
   return Object.assign(desk, {
     at,
     receipts,
