@@ -2,6 +2,7 @@ import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { countLineBreaks, lineStart } from "../../model/text.ts";
 import type { MEDIA_REQUESTS, Reference } from "../../model/wire/files.ts";
 import { reachableStats } from "../../workspace/disk/paths.ts";
+import { readVaultSettings, settingsFileOf, vaultFolderOf } from "../../workspace/media/vault.ts";
 import { mediaUrl } from "../project/tokens.ts";
 import type { Handlers, RequestContext, Tab } from "./handler.ts";
 
@@ -50,6 +51,13 @@ function startOf(text: string): { text: string; more: number } {
 }
 
 export const mediaRequests: Handlers<typeof MEDIA_REQUESTS> = {
+  "vault.settings": ({ path }, context) => {
+    const vault = vaultFolderOf(context.workspace.access, path);
+    if (!vault) return null;
+    const file = settingsFileOf(vault);
+    follow(context, file, file);
+    return readVaultSettings(vault);
+  },
   "card.code": ({ board, ...card }, context) => {
     const { cardFiles, documents } = context.workspace;
     const code = cardFiles.codeOf(board, card);

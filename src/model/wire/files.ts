@@ -68,7 +68,17 @@ export interface CardCode {
   loss?: string;
 }
 
+/** What we follow of an Obsidian vault's settings, under Obsidian's own names. */
+export interface VaultSettings {
+  /** Off, a single line break in a paragraph shows as one. */
+  strictLineBreaks: boolean;
+  /** From the vault's folder, or from the document's if it starts with `./`. */
+  attachmentFolderPath?: string;
+}
+
 export const MEDIA_REQUESTS = {
+  /** Null when the document is in no vault. `media.changed` tells when to ask again. */
+  "vault.settings": takes({ path }).gives<VaultSettings | null>(),
   /** Null when the file cannot be shown as text. `media.changed` tells when to ask again. */
   "card.code": takes({
     board: path,

@@ -19,7 +19,7 @@ export interface Transport {
   status(): ConnectionStatus;
   /** Events are missed while offline: on `online`, ask again for what you show. */
   onStatus(listener: (status: ConnectionStatus) => void): () => void;
-  /** Saves a file under `attachments/` in the root of the document that it is for, under a name not yet taken. */
+  /** Saves a file among the attachments of the document that it is for, under a name not yet taken. */
   upload(file: Blob, name: string, forDocument: DocumentPath): Promise<{ path: DocumentPath; reference: string }>;
 }
 

@@ -4,12 +4,13 @@ import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import mime from "mime";
 import type { DocumentPath } from "../../model/document.ts";
-import { Refusal } from "../../model/errors.ts";
+import { Refusal, unlessRefused } from "../../model/errors.ts";
 import type { Access } from "../access/access.ts";
 import { makeFolders, versionOf } from "../disk/disk.ts";
 import { errorCode, reachableStats } from "../disk/paths.ts";
 import type { UrlData } from "./data-url.ts";
 import { baseOf, pathBelow } from "./targets.ts";
+import { readVaultSettings, vaultFolderOf } from "./vault.ts";
 
 export interface Attachment {
   real: string;
@@ -30,11 +31,22 @@ function nameParts(given: string): { stem: string; ending: string } {
   return { stem: /^(con|prn|aux|nul|com\d|lpt\d)$/i.test(stem) ? `${stem}-file` : stem, ending };
 }
 
+/** The folder that the document's vault names for attachments. A setting never leads out of the root, or into hiding (A4). */
+function chosenFolder(access: Access, document: DocumentPath): string | undefined {
+  const vault = vaultFolderOf(access, document);
+  const setting = vault && readVaultSettings(vault).attachmentFolderPath;
+  if (!setting) return undefined;
+  const { real, root } = access.locate(document, { agent: false });
+  const folder = join(/^\.(\/|$)/.test(setting) ? dirname(real) : vault, setting);
+  const place = unlessRefused(() => access.locate(folder, { agent: false }));
+  return place?.root.folder === root.folder && !access.isHidden(place.path) ? place.real : undefined;
+}
+
 function placeFor(access: Access, document: DocumentPath, name: string) {
   const { root } = access.locate(document, { agent: false });
   // A vault may begin above the root, where we do not write.
-  const folder = join(root.folder, pathBelow(root.folder, baseOf(access, document)) ?? "", "attachments");
-  return access.locate(join(folder, name), { agent: false, write: true });
+  const usual = join(root.folder, pathBelow(root.folder, baseOf(access, document)) ?? "", "attachments");
+  return access.locate(join(chosenFolder(access, document) ?? usual, name), { agent: false, write: true });
 }
 
 const saveFailed = (error: unknown) =>
@@ -77,7 +89,7 @@ function saveBytes(access: Access, document: DocumentPath, bytes: Uint8Array, na
   }
 }
 
-/** Saves a file in `attachments/` beside the document's other files, and gives its real path. */
+/** Saves a file among the document's attachments, and gives its real path. */
 export async function saveFile(
   access: Access,
   document: DocumentPath,

@@ -7,15 +7,11 @@ import type { Spelling } from "../../model/wire/files.ts";
 import type { Access } from "../access/access.ts";
 import { reachableStats, withSlashes } from "../disk/paths.ts";
 import type { Tree } from "../tree/tree.ts";
+import { vaultFolderOf } from "./vault.ts";
 
-/** Where a document's card paths and wikilinks start: the nearest folder that holds `.obsidian`, else its root. */
-export function baseOf(access: Access, document: DocumentPath): string {
-  const { real, root } = access.locate(document, { agent: false });
-  for (let folder = dirname(real); folder !== dirname(folder); folder = dirname(folder)) {
-    if (reachableStats(join(folder, ".obsidian"))) return withSlashes(folder);
-  }
-  return root.folder;
-}
+/** Where a document's card paths and wikilinks start: in its vault, else in its root. */
+export const baseOf = (access: Access, document: DocumentPath): string =>
+  vaultFolderOf(access, document) ?? access.locate(document, { agent: false }).root.folder;
 
 /** The path from the folder down to the file, or undefined if the file is not below it. */
 export function pathBelow(folder: string, file: string): string | undefined {
