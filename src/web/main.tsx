@@ -13,6 +13,7 @@ import { followReviews } from "./reviews/store.ts";
 import { App } from "./shell/Shell.tsx";
 import { followTree } from "./shell/tree/store.ts";
 import { isTextField } from "./ui/commands.ts";
+import { leaveKeysToInputMethod } from "./ui/input-method.ts";
 import { followTheme } from "./ui/theme.ts";
 import { showFailure } from "./ui/toast.ts";
 import "./theme.css";
@@ -49,6 +50,7 @@ function startShell(): void {
   });
 }
 
+leaveKeysToInputMethod();
 followTheme();
 setTransport(connectToDaemon());
 followProject();

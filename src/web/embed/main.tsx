@@ -16,6 +16,7 @@ import BoardView from "../board/BoardView.tsx";
 import { type Destination, onNavigate, type Reveal } from "../navigation.ts";
 import { activatePane, reportAllPanes, reportPane } from "../pointing/panes.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
+import { leaveKeysToInputMethod } from "../ui/input-method.ts";
 import { showFailure } from "../ui/toast.ts";
 
 const PANE = "chat";
@@ -123,5 +124,6 @@ document.addEventListener("click", (event) => {
   void app.openLink({ url: link.href });
 });
 
+leaveKeysToInputMethod();
 say("Opening the board…");
 void connectToHost();

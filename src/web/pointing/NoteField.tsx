@@ -11,7 +11,7 @@ export function NoteField({
     <textarea
       rows={1}
       onKeyDown={(event) => {
-        if (!onEnter || event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+        if (!onEnter || event.key !== "Enter" || event.shiftKey) return;
         event.preventDefault();
         onEnter(event.currentTarget);
       }}

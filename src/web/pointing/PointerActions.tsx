@@ -81,7 +81,7 @@ function NewRemark({ draft, pointers, take, onEnd }: NewRemarkProps) {
       }}
       onKeyDown={(event) => {
         event.stopPropagation();
-        if (event.key === "Escape" && !event.nativeEvent.isComposing) onEnd();
+        if (event.key === "Escape") onEnd();
       }}
     >
       <RemarkForm

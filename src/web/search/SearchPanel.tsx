@@ -104,7 +104,6 @@ export default function SearchPanel() {
   };
 
   const onKeyDown = async (event: KeyboardEvent) => {
-    if (event.nativeEvent.isComposing) return;
     if (event.key === "ArrowDown" || event.key === "ArrowUp") {
       event.preventDefault();
       setChosen(Math.max(0, active + (event.key === "ArrowDown" ? 1 : -1)));

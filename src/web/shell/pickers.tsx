@@ -138,7 +138,7 @@ export function QuickOpen({ onClose }: { onClose(): void }) {
       onValueChange={(chosen) => setPlace(Number(chosen) || 0)}
       onClose={onClose}
       onKeyDown={(event) => {
-        if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
+        if (event.key !== "Enter") return;
         event.preventDefault();
         const beside = event.ctrlKey || event.metaKey;
         if (isCurrent) choose(choices[place], beside);

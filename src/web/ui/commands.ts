@@ -39,7 +39,7 @@ export async function runCommand(command: Command): Promise<void> {
 }
 
 function runShortcut(event: KeyboardEvent): void {
-  if (event.defaultPrevented || event.isComposing || event.getModifierState("AltGraph")) return;
+  if (event.defaultPrevented || event.getModifierState("AltGraph")) return;
   if (event.target instanceof Element && event.target.closest("[role=dialog], [role=menu]")) return;
   if (isTextField(event.target) && !event.ctrlKey && !event.metaKey) return;
   const command = listCommands().findLast(

@@ -51,7 +51,7 @@ function NameField({ editing }: { editing: Editing }) {
       }}
       onBlur={(event) => save(event.currentTarget)}
       onKeyDown={(event) => {
-        if (event.nativeEvent.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
+        if (event.key !== "Enter" && event.key !== "Escape") return;
         event.preventDefault();
         if (event.key === "Escape") event.currentTarget.value = event.currentTarget.defaultValue;
         editor.focus();

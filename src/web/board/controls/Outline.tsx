@@ -74,7 +74,6 @@ export function Outline({ request }: { request: object }) {
     editor.set({ outline: undefined });
   };
   const onKeyDown = (event: KeyboardEvent) => {
-    if (event.nativeEvent.isComposing) return;
     if (event.key === "ArrowDown") go(current + 1);
     else if (event.key === "ArrowUp") go(Math.max(current, 0) - 1);
     else if (event.key === "Enter" || event.key === "Escape") {

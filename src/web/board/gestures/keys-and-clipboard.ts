@@ -57,7 +57,7 @@ interface Listening {
 export function followKeyboard({ editor, pointer, isOurs, signal }: Listening): void {
   const stopPanning = () => editor.state.tool === "pan" && editor.set({ tool: "select" });
   const onKey = (event: KeyboardEvent) => {
-    if (event.defaultPrevented || event.isComposing || !isOurs() || isTextField(event.target)) return;
+    if (event.defaultPrevented || !isOurs() || isTextField(event.target)) return;
     if (act(editor, pointer, event)) event.preventDefault();
   };
   document.addEventListener("keydown", onKey, { signal });

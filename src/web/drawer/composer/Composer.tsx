@@ -50,7 +50,7 @@ export function Composer() {
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    const action = event.nativeEvent.isComposing ? undefined : actionFor(event);
+    const action = actionFor(event);
     if (!action) return;
     event.preventDefault();
     action();

@@ -51,9 +51,9 @@ function Toolbar({ editor, onFocusChange }: { editor: PageEditor; onFocusChange(
       className="floating absolute z-10 flex w-max items-center gap-0.5 p-1"
       onFocus={() => onFocusChange(true)}
       onBlur={(event) => onFocusChange(event.currentTarget.contains(event.relatedTarget) || !document.hasFocus())}
-      onKeyDownCapture={({ key, shiftKey, target, nativeEvent }) => {
+      onKeyDownCapture={({ key, shiftKey, target }) => {
         const endsNote = key === "Escape" || (key === "Enter" && !shiftKey && isTextField(target));
-        if (endsNote && !nativeEvent.isComposing) setTimeout(() => editor.view.focus());
+        if (endsNote) setTimeout(() => editor.view.focus());
       }}
     >
       <PointerActions pointers={() => selectionPointers(editor)} />

@@ -48,7 +48,6 @@ export function NameField({ label, initial = "", submit, onDone }: NameFieldProp
         onBlur={(event) => document.hasFocus() && end(failure ? "" : event.target.value.trim(), false)}
         onKeyDown={(event) => {
           event.stopPropagation();
-          if (event.nativeEvent.isComposing) return;
           if (event.key === "Enter") void end(event.currentTarget.value.trim(), true);
           if (event.key === "Escape") void end("", true);
         }}
