@@ -1,4 +1,4 @@
-import { setImmediate, setTimeout } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import type { Conversation, Receipt, ReceiptId } from "../../model/receipt.ts";
@@ -157,9 +157,9 @@ export class Credit {
       await documents.survey.finished({ hurry: true });
       return true;
     };
-    const done = new AbortController();
-    const late = setTimeout(LONGEST_WAIT_MS, false, { signal: done.signal }).catch(() => false);
-    return Promise.race([caughtUp(), late]).finally(() => done.abort());
+    const late = Promise.withResolvers<boolean>();
+    const timer = setTimeout(late.resolve, LONGEST_WAIT_MS, false);
+    return Promise.race([caughtUp(), late.promise]).finally(() => clearTimeout(timer));
   }
 
   #give(act: Act, given: OutsideStep[]): Receipt[] {
@@ -176,8 +176,7 @@ export class Credit {
     });
     events.emit("history.cleared", {});
     for (const path of new Set(steps.map(({ path }) => path))) events.emit("history.unseen", { path });
-    for (const id of made) log.receipts.announce(id);
-    return made.flatMap((id) => log.receipts.get(id) ?? []);
+    return made.flatMap((id) => log.receipts.announce(id) ?? []);
   }
 
   /** A document's steps in one receipt must follow each other, so somebody else's in between starts another. */

@@ -52,11 +52,11 @@ export class Heads {
 
   /** A file that was moved onto a deleted one's path leaves two heads there; the live one counts. */
   at(path: DocumentPath): Head | undefined {
-    return this.#db.get("SELECT * FROM documents WHERE path = ? ORDER BY version IS NULL, id DESC LIMIT 1", path);
+    return this.#db.recall("SELECT * FROM documents WHERE path = ? ORDER BY version IS NULL, id DESC LIMIT 1", path);
   }
 
   byId(id: number): Head | undefined {
-    return this.#db.get("SELECT * FROM documents WHERE id = ?", id);
+    return this.#db.recall("SELECT * FROM documents WHERE id = ?", id);
   }
 
   withInode(inode: string): Head[] {

@@ -178,9 +178,10 @@ export class Receipts {
     });
   }
 
-  announce(id: ReceiptId): void {
+  announce(id: ReceiptId): Receipt | undefined {
     const receipt = this.get(id);
     if (receipt) this.#events.emit("history.receipt", receipt);
+    return receipt;
   }
 
   get(id: ReceiptId): Receipt | undefined {

@@ -144,18 +144,21 @@ export class Fence {
   /** Of the changes that an outside program has just made, those that fell beyond the fence. A move always does. */
   passedBy(transitions: (Transition | undefined)[]): (Transition | undefined)[] {
     const held = this.held();
-    const today = new Coverage(this.#parts, held);
+    let today: Coverage | undefined;
     /** The fence as it stood when one document was at this version. */
-    const at = (snapshot: Snapshot) => {
-      const own = this.#parts.anchors.heldIn(HOLDER, snapshot);
-      if (own.length === 0) return today;
+    const at = (snapshot: Snapshot | undefined) => {
+      const own = snapshot ? this.#parts.anchors.heldIn(HOLDER, snapshot) : [];
+      if (!snapshot || own.length === 0) {
+        today ??= new Coverage(this.#parts, held);
+        return today;
+      }
       const others = held.filter(({ kind, path }) => kind === "cards" && path !== snapshot.path);
       return new Coverage(this.#parts, [...own, ...others]);
     };
     const isInside = (transition: Transition | undefined) => {
       if (!transition) return false;
       const { path, before, after, text, board } = transition;
-      const then = before ? at(before) : today;
+      const then = at(before);
       if (then.of(path).isAll) return true;
       if (!before || !after || !text) return false;
       if (HANDLERS[after.kind].editing?.by !== "items") {

@@ -80,3 +80,20 @@ test("a nested transaction that fails leaves none of its rows, and the outer one
   });
   expect(records.list("scope").map(([key]) => key)).toEqual(["before", "later"]);
 });
+
+test("a recalled row follows every kind of write, and a rollback", () => {
+  const db = new Database(join(openTestWorkspace().folder, "other.db"));
+  const value = () => db.recall("SELECT value FROM records WHERE key = ?", "key")?.value;
+  expect(value()).toBeUndefined();
+  db.run("INSERT INTO records VALUES ('scope', 'key', 'first')");
+  expect(value()).toBe("first");
+  const undone = () => {
+    db.run("UPDATE records SET value = 'second'");
+    throw new Error(value());
+  };
+  expect(() => db.transaction(undone)).toThrow("second");
+  expect(value()).toBe("first");
+  db.get("DELETE FROM records RETURNING key");
+  expect(value()).toBeUndefined();
+  db.close();
+});

@@ -30,6 +30,8 @@ export class Database {
   readonly #file: string;
   readonly #migrations: readonly string[];
   readonly #statements = new Map<string, StatementSync>();
+  /** The latest answer to each query that `recall` was given, since the last write. */
+  readonly #answers = new Map<string, { key: SQLInputValue; row: unknown }>();
   #connection: DatabaseSync;
 
   constructor(file: string, migrations = MIGRATIONS) {
@@ -53,6 +55,14 @@ export class Database {
     return this.execute(sql, (statement) => statement.get(...bound(sql, values))) as Row | undefined;
   }
 
+  /** `get`, for a row that one piece of work asks for many times. Callers share the row, and must not change it. */
+  recall<Row>(sql: string, key: SQLInputValue): Readonly<Row> | undefined {
+    const last = this.#answers.get(sql);
+    const row = last?.key === key ? last.row : this.get(sql, key);
+    this.#answers.set(sql, { key, row });
+    return row as Row | undefined;
+  }
+
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
     return this.execute(sql, (statement) => statement.all(...bound(sql, values))) as Row[];
   }
@@ -64,6 +74,7 @@ export class Database {
 
   /** Every statement passes here, which is where a test makes the Nth one fail. */
   execute<T>(sql: string, use: (statement: StatementSync) => T): T {
+    if (!sql.startsWith("SELECT")) this.#answers.clear();
     try {
       const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
       this.#statements.set(sql, statement);
@@ -85,6 +96,7 @@ export class Database {
       this.run(commit);
       return result;
     } catch (error) {
+      this.#answers.clear();
       if (connection.isOpen && connection.isTransaction) connection.exec(rollBack);
       throw error;
     }
@@ -113,6 +125,7 @@ export class Database {
   #replace(): void {
     this.close();
     this.#statements.clear();
+    this.#answers.clear();
     const aside = `${this.#file}.damaged-${Date.now()}`;
     for (const part of ["", "-wal", "-shm"])
       if (existsSync(this.#file + part)) renameSync(this.#file + part, aside + part);
