@@ -74,3 +74,27 @@ test("edits that wait in a tab never reach another project that takes the port",
     await other.close();
   }
 });
+
+test("what cannot be shown without the daemon says so, and shows by itself on its return", async ({ desk, page }) => {
+  for (const path of ["a.md", "b.md", "c.svg"]) desk.write(path, `words of ${path}`);
+  const ui = app(page);
+  await desk.open(page, "a.md");
+  await expect(ui.editor("a.md")).toBeVisible();
+  await expect(ui.row("b")).toBeVisible();
+  await desk.kill();
+  await expect(ui.banner("Connection")).toBeVisible();
+
+  await ui.row("c.svg").click();
+  await expect(ui.view("c.svg")).toContainText("Waiting for the daemon");
+  await ui.row("b").click();
+  await expect(ui.view("b.md")).toContainText("Waiting for the daemon");
+  const history = await ui.showHistory();
+  await expect(history).toContainText("Waiting for the daemon");
+  await ui.button("Settings").click();
+  await expect(ui.dialog("Waiting for the daemon")).toBeVisible();
+
+  await desk.start();
+  await ui.dialog("Settings").getByRole("button", { name: "Close" }).click();
+  await expect(ui.editor("b.md")).toHaveText("words of b.md");
+  await expect(history.getByRole("combobox").first()).toBeVisible();
+});

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "../harness/index.ts";
 import { app } from "./app.ts";
 
@@ -27,4 +29,62 @@ test("the Enter and the Escape that end an input method's word do nothing else",
   await expect(ui.dialog("Open a document").getByRole("option")).toHaveText(["发布计划"]);
   await page.keyboard.press("Enter");
   await expect(ui.editor("发布计划.md")).toBeFocused();
+});
+
+test("after a click in the tree the keys are the tree's, and after a double click the page's", async ({
+  desk,
+  page,
+}) => {
+  const ui = app(page);
+  await desk.open(page, "alpha.md");
+  await expect(ui.editor("alpha.md")).toBeFocused();
+  await ui.row("beta").click();
+  await expect(ui.editor("beta.md")).toBeVisible();
+  await page.keyboard.press("Delete");
+  await expect(ui.row("beta")).toBeHidden();
+  expect(existsSync(join(desk.project, "beta.md"))).toBe(false);
+  await ui.button("Restore").click();
+  await ui.row("beta").dblclick();
+  await page.keyboard.type("typed");
+  await expect.poll(() => desk.read("beta.md")).toBe("# Beta\ntyped\nsecond page\n");
+});
+
+test("what is typed while a panel or dialog loads goes to it, and never to the page", async ({ desk, page }) => {
+  const ui = app(page);
+  await desk.open(page, "alpha.md");
+  for (const [part, shortcut, field] of [
+    ["SearchPanel", "Shift+F", page.getByRole("combobox", { name: "Search" })],
+    ["DrawerPanel", "j", page.getByRole("textbox", { name: "Message" })],
+    ["SettingsDialog", ",", undefined],
+  ] as const) {
+    const typed = Promise.withResolvers<void>();
+    await page.route(`**/${part}-*.js`, (route) => typed.promise.then(() => route.continue()));
+    await ui.editor("alpha.md").getByText("first page").click({ clickCount: 3 });
+    await page.keyboard.press(`ControlOrMeta+${shortcut}`);
+    await page.keyboard.type("second");
+    typed.resolve();
+    if (field) await expect(field).toHaveValue("second");
+  }
+  await expect(ui.dialog("Settings")).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(ui.editor("alpha.md")).toBeFocused();
+  await expect(ui.editor("alpha.md")).toContainText("first page");
+});
+
+test("P6: the caret goes with the active pane, on a split and on Back", async ({ desk, page }) => {
+  const ui = app(page);
+  await desk.open(page, "alpha.md");
+  await expect(ui.editor("alpha.md")).toBeFocused();
+  await page.keyboard.press("ControlOrMeta+\\");
+  await expect(ui.editor("alpha.md").nth(1)).toBeFocused();
+  await page.keyboard.press("ControlOrMeta+p");
+  await page.keyboard.type("beta\n");
+  await expect(ui.editor("beta.md")).toBeFocused();
+
+  await page.goBack();
+  await page.keyboard.type("typed");
+  await expect.poll(() => desk.read("alpha.md")).toContain("typed");
+  await ui.runCommand("Move this document to the trash");
+  await expect(ui.row("alpha")).toBeHidden();
+  expect(desk.read("beta.md")).toBe("# Beta\n\nsecond page\n");
 });

@@ -138,3 +138,14 @@ test("with ONLYTHIS_AGENT=0 there is no drawer", async ({ desk, page }) => {
   await expect(page.getByRole("tablist", { name: "Agents" }).getByRole("tab")).toHaveText(["Queue", "History"]);
   await expect(app(page).button("Ask the built-in agent")).toHaveCount(0);
 });
+
+test("two panes with the outline leave room to read at 800 px", async ({ desk, page }) => {
+  const ui = app(page);
+  await page.setViewportSize({ width: 800, height: 700 });
+  await desk.open(page, "alpha.md");
+  await ui.button("Outline").click();
+  await ui.button("Open in a second pane").click();
+  await expect(page.getByRole("navigation", { name: "Outline" })).toHaveText(["Alpha", "Alpha"]);
+  for (const editor of await ui.editor("alpha.md").all())
+    expect((await editor.boundingBox())?.width).toBeGreaterThan(200);
+});

@@ -5,6 +5,7 @@ import { followProject, useProject } from "./connection/project.ts";
 import { setTransport, transport } from "./connection/transport.ts";
 import { followAddress } from "./layout/address.ts";
 import { followAttention } from "./layout/attention.ts";
+import { keepCaretInActivePane } from "./layout/caret.ts";
 import { goTo } from "./layout/store.ts";
 import { onNavigate, openLink, openPointer } from "./navigation.ts";
 import { draftKeys } from "./page/drafts.ts";
@@ -40,6 +41,7 @@ function startShell(): void {
     onNavigate(goTo);
     followAddress();
     followAttention();
+    keepCaretInActivePane();
     followTree();
     followReviews();
     if (draftKeys(id).length > 0)

@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { PALETTES } from "../../model/paint/palette.ts";
+import { Waiting } from "../connection/on-demand.tsx";
 import { IS_EMBEDDED, stopAll, transport } from "../connection/transport.ts";
 import type { ViewProps } from "../navigation.ts";
 import { usePointerCommands } from "../pointing/actions.ts";
@@ -99,6 +100,7 @@ function OpenBoard({ pane, active, reveal }: ViewProps) {
   return (
     <div ref={root} className="@container relative isolate h-full min-h-0 flex-1 overflow-clip" style={ground}>
       <Surface root={root} active={active} />
+      {status.state === "loading" && <Waiting />}
       {status.state === "unreadable" && <Unreadable {...status} />}
       {status.state === "ready" && isShown && (
         <>

@@ -1,6 +1,7 @@
 import { Check, CheckCheck, ChevronDown, CircleAlert, Columns2, Rows2, Undo2, X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import type { Base, ChangedFile } from "../../model/wire/changes.ts";
+import { Waiting } from "../connection/on-demand.tsx";
 import { useAnswer } from "../connection/transport.ts";
 import { lookOf } from "../kinds.ts";
 import type { ViewProps } from "../navigation.ts";
@@ -187,6 +188,7 @@ export default function ChangesView({ active }: ViewProps) {
           <span className="@max-md:hidden">Finish review</span>
         </Button>
       </div>
+      {!files && !failure && <Waiting />}
       {failure && (
         <EmptyState icon={CircleAlert} title="The changes could not be listed">
           {failure.message}

@@ -1,7 +1,7 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { Channel, type LineEvents } from "./channel.ts";
-import { type Transport, trackUnsent, whenOnline } from "./transport.ts";
+import { type Transport, trackUnsent, untilOnline } from "./transport.ts";
 
 const TOKEN_KEY = "onlythis.token";
 
@@ -72,10 +72,7 @@ async function upload(file: Blob, name: string, forDocument: DocumentPath): Retu
   const key = crypto.randomUUID();
   trackUnsent(key, true);
   try {
-    const online = Promise.withResolvers<void>();
-    const stopWaiting = whenOnline(online.resolve);
-    await online.promise;
-    stopWaiting();
+    await untilOnline();
     const url = `/api/attachments?${new URLSearchParams({ for: forDocument, name })}`;
     const answer = await fetch(url, { method: "POST", headers: authorization(), body: file }).catch(() => {
       throw new Refusal("SAVE_FAILED", `The connection broke while ${name} was being saved.`, "Add it again.");

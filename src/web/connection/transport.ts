@@ -38,6 +38,13 @@ export function whenOnline(refresh: () => void): () => void {
   });
 }
 
+export async function untilOnline(): Promise<void> {
+  const online = Promise.withResolvers<void>();
+  const stopWaiting = whenOnline(online.resolve);
+  await online.promise;
+  stopWaiting();
+}
+
 const unsentKeys = new Set<string>();
 
 const warn = (event: BeforeUnloadEvent) => event.preventDefault();

@@ -12,6 +12,7 @@ import { elementBox, isFrame } from "../../model/drawing/element.ts";
 import { drawingBox } from "../../model/drawing/shapes.ts";
 import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
+import { Waiting } from "../connection/on-demand.tsx";
 import type { ViewProps } from "../navigation.ts";
 import { usePointerCommands } from "../pointing/actions.ts";
 import { Pins } from "../pointing/Pins.tsx";
@@ -74,7 +75,9 @@ export default function DrawingView(props: ViewProps) {
       <EmptyState icon={TriangleAlert} title="This drawing cannot be shown">
         {problem}
       </EmptyState>
-    ) : null;
+    ) : (
+      <Waiting />
+    );
   }
   return (
     <div className="flex h-full flex-col">

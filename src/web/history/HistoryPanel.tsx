@@ -2,6 +2,7 @@ import { History } from "lucide-react";
 import { useState } from "react";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { HistoryFilter } from "../../model/wire/history.ts";
+import { Waiting } from "../connection/on-demand.tsx";
 import { useAnswer } from "../connection/transport.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -23,6 +24,7 @@ export default function HistoryPanel() {
   return (
     <div className="flex h-full flex-col">
       <HistoryFilters filter={narrowing} receipts={receipts ?? []} onChange={setFilter} />
+      {!receipts && !failure && <Waiting />}
       {failure && <EmptyState title="The history cannot be read">{failure.message}</EmptyState>}
       {receipts?.length === 0 && !isNarrowed && !before && (
         <EmptyState icon={History} title="Nothing has happened yet">

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import { focusDocument } from "./store.ts";
+import { focusDocument } from "./caret.ts";
 
 export type LeftPanel = "files" | "search";
 export type RightPanel = "queue" | "history" | "drawer";

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { mediaKindOf } from "../../model/board/card.ts";
 import { fileName } from "../../model/document.ts";
 import type { Reference } from "../../model/wire/files.ts";
+import { Waiting } from "../connection/on-demand.tsx";
 import type { ViewProps } from "../navigation.ts";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { printBytes } from "../ui/wording.ts";
@@ -11,7 +12,7 @@ import { useReference } from "./references.ts";
 export default function MediaView({ path }: ViewProps) {
   const name = fileName(path);
   const reference = useReference(path, `./${encodeURIComponent(name)}`, "url");
-  if (!reference) return null;
+  if (!reference) return <Waiting />;
   if (reference.state !== "ready") {
     return (
       <EmptyState icon={FileQuestion} title={`${name} cannot be shown`}>

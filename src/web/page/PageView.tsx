@@ -1,9 +1,10 @@
 import { clsx } from "clsx";
 import { CircleAlert, FileQuestion } from "lucide-react";
-import { lazy, Suspense, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import { Suspense, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
 import type { PageSession, SessionState } from "../../model/page/session.ts";
 import { isWritten } from "../../model/page/session.ts";
+import { onDemand, Waiting } from "../connection/on-demand.tsx";
 import { lookOf } from "../kinds.ts";
 import type { Reveal, ViewProps } from "../navigation.ts";
 import Backlinks from "../search/Backlinks.tsx";
@@ -74,7 +75,7 @@ export function Problem({ session, state }: { session: PageSession; state: Sessi
   );
 }
 
-const DrawingView = lazy(() => import("../drawing/DrawingView.tsx"));
+const DrawingView = onDemand(() => import("../drawing/DrawingView.tsx"));
 
 /** A page or a source file, to write in. */
 export default function PageView(props: ViewProps) {
@@ -86,7 +87,7 @@ type SessionProps = ViewProps & { session: PageSession };
 
 function SessionView({ session, ...props }: SessionProps) {
   const state = useSessionState(session);
-  if (state.phase === "opening") return null;
+  if (state.phase === "opening") return <Waiting />;
   if (state.phase === "drawing")
     return (
       <Suspense>
@@ -131,10 +132,10 @@ function Editor({ session, state, ...props }: SessionProps & { state: SessionSta
 
   const look = !lookOf(state.path).isMarkdown ? "page-code" : source && "page-plain";
   return (
-    <div className="flex h-full flex-col">
+    <div className="@container flex h-full flex-col">
       {editor ? <PageBar editor={editor} state={state} /> : <div className="h-8 shrink-0" />}
       <Problem session={session} state={state} />
-      <div className="flex min-h-0 flex-1">
+      <div className="flex min-h-0 flex-1 @max-xl:flex-col-reverse">
         <div ref={host} className={clsx("page-editor min-w-0 flex-1", look)} />
         {editor?.isMarkdown && outline && <Outline editor={editor} />}
       </div>
@@ -156,7 +157,7 @@ function EditorOverlay({ editor, pane, active, reveal }: ViewProps & { editor: P
 
   const takeFocus = useEffectEvent(() => {
     const focused = document.activeElement;
-    const isBusy = isTextField(focused) || focused?.closest("[role=dialog], [role=menu], [role=tree]:focus-visible");
+    const isBusy = isTextField(focused) || focused?.closest("[role=dialog], [role=menu], [role=tree]");
     const isOnItsWay = reveal?.focus && !revealed.has(reveal);
     if (active && reveal?.focus !== false && !isOnItsWay && !isBusy) editor.view.focus();
   });

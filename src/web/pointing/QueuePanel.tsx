@@ -1,7 +1,8 @@
 import { ArrowDown, Copy, Inbox, RotateCcw } from "lucide-react";
-import { lazy, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { useShallow } from "zustand/react/shallow";
 import type { QueueItem } from "../../model/wire/attention.ts";
+import { onDemand } from "../connection/on-demand.tsx";
 import { tell } from "../connection/transport.ts";
 import { openPointer } from "../navigation.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
@@ -17,8 +18,8 @@ import { REMARK_COMMANDS } from "./remark-commands.ts";
 import { useLighting, usePointing } from "./store.ts";
 import { openThreads } from "./threads.ts";
 
-const Drafts = lazy(() => import("./Drafts.tsx"));
-const Threads = lazy(() => import("./Threads.tsx"));
+const Drafts = onDemand(() => import("./Drafts.tsx"));
+const Threads = onDemand(() => import("./Threads.tsx"));
 
 /** `send` goes under the list. It comes from the shell, which knows of the drawer too. */
 export function QueuePanel({ send }: { send: ReactNode }) {

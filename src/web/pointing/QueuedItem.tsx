@@ -1,8 +1,9 @@
 import { ArrowUpRight, FileText, Frame, Heading, type LucideIcon, TextQuote, X } from "lucide-react";
-import { lazy, memo, useEffect, useState } from "react";
+import { memo, useEffect, useState } from "react";
 import { fileName } from "../../model/document.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { DescribedPointer, QueueItem } from "../../model/wire/attention.ts";
+import { onDemand } from "../connection/on-demand.tsx";
 import { shortPath, useProject } from "../connection/project.ts";
 import { tell } from "../connection/transport.ts";
 import { openPointer } from "../navigation.ts";
@@ -16,9 +17,9 @@ import { NoteField } from "./NoteField.tsx";
 import { useLighting } from "./store.ts";
 import { useShown } from "./use-shown.ts";
 
-const Preview = lazy(() => import("./Preview.tsx"));
+const Preview = onDemand(() => import("./Preview.tsx"));
 
-const Messages = lazy(() => import("./Messages.tsx"));
+const Messages = onDemand(() => import("./Messages.tsx"));
 
 export const QueuedItem = memo(Item);
 

@@ -4,6 +4,7 @@ import type { Pointer } from "../../model/pointer.ts";
 import { useProject } from "../connection/project.ts";
 import { IS_EMBEDDED, requestOnce, tell, transport } from "../connection/transport.ts";
 import { useCommands } from "../ui/commands.ts";
+import { focusWhenShown } from "../ui/focus.ts";
 import type { MenuItem } from "../ui/Menu.tsx";
 import { copyText, showFailure, toast } from "../ui/toast.ts";
 import { editDraft, sendDraft, useDrafts } from "./drafts.ts";
@@ -52,6 +53,7 @@ function startRemark(pointers: PointerSource): unknown {
       const key = crypto.randomUUID();
       editDraft(key, { pointers: found });
       showInPanel(key);
+      if (!IS_EMBEDDED) focusWhenShown("[data-panel=queue] [aria-current=true] textarea");
     }),
   );
 }

@@ -1,12 +1,12 @@
 import { ChevronRight } from "lucide-react";
-import { lazy } from "react";
 import type { DocumentPath } from "../../model/document.ts";
+import { onDemand } from "../connection/on-demand.tsx";
 import { useAnswer } from "../connection/transport.ts";
 import { Boundary } from "../ui/EmptyState.tsx";
 import { count } from "../ui/wording.ts";
 
 // Most pages have no backlinks, so the rows are no part of a page's first load.
-const HitRow = lazy(async () => ({ default: (await import("./HitRow.tsx")).HitRow }));
+const HitRow = onDemand(async () => ({ default: (await import("./HitRow.tsx")).HitRow }));
 
 /** The passages and cards that link to a document. With none, it takes no room. */
 export default function Backlinks({ path }: { path: DocumentPath }) {

@@ -1,7 +1,9 @@
 import { CircleAlert, Columns2 } from "lucide-react";
-import { type ComponentType, Fragment, lazy, type ReactNode, useEffect } from "react";
+import { type ComponentType, Fragment, type ReactNode, useEffect } from "react";
+import { onDemand, Waiting } from "../connection/on-demand.tsx";
 import { useAnswer } from "../connection/transport.ts";
 import { type KindLook, lookOf } from "../kinds.ts";
+import { enterPane } from "../layout/caret.ts";
 import type { Pane } from "../layout/layout.ts";
 import { useSides } from "../layout/sides.ts";
 import { useLayout } from "../layout/store.ts";
@@ -13,11 +15,11 @@ import { ACTIONS, buttonFor } from "./actions.ts";
 import { TabStrip } from "./TabStrip.tsx";
 
 const VIEWS: Record<KindLook["view"], ComponentType<ViewProps>> = {
-  text: lazy(() => import("../page/PageView.tsx")),
-  media: lazy(() => import("../media/MediaView.tsx")),
-  board: lazy(() => import("../board/BoardView.tsx")),
-  changes: lazy(() => import("../changes/ChangesView.tsx")),
-  drawing: lazy(() => import("../drawing/DrawingView.tsx")),
+  text: onDemand(() => import("../page/PageView.tsx")),
+  media: onDemand(() => import("../media/MediaView.tsx")),
+  board: onDemand(() => import("../board/BoardView.tsx")),
+  changes: onDemand(() => import("../changes/ChangesView.tsx")),
+  drawing: onDemand(() => import("../drawing/DrawingView.tsx")),
 };
 
 const BAR_CLASS = "flex h-10 shrink-0 items-center gap-1 border-b px-1.5";
@@ -41,7 +43,7 @@ export function Panes({ start, end }: { start: ReactNode; end: ReactNode }) {
   const isSplit = panes.length > 1;
   return panes.map((pane, place) => {
     const name = !isSplit ? "Document" : place === 0 ? "Left pane" : "Right pane";
-    const activate = () => pane.id === active || useLayout.setState({ active: pane.id });
+    const activate = () => enterPane(pane.id);
     return (
       <Fragment key={pane.id}>
         {place > 0 && (
@@ -79,7 +81,7 @@ function DocumentView({ pane: { id, current, reveal }, active }: { pane: Pane; a
   const View = VIEWS[lookOf(current).view];
   return (
     <div data-document={current} className="relative isolate min-h-0 flex-1 overflow-hidden">
-      <Boundary>
+      <Boundary meanwhile={<Waiting />}>
         <View pane={id} path={current} active={active} reveal={reveal} />
       </Boundary>
     </div>
@@ -92,7 +94,7 @@ function DefaultBoard() {
   useEffect(() => {
     if (value) openDocument(value.path);
   }, [value]);
-  if (!failure) return null;
+  if (!failure) return <Waiting />;
   return (
     <EmptyState icon={CircleAlert} title="The project's board could not be opened">
       {failure.message}

@@ -1,5 +1,6 @@
 import { Inbox, Info, KeyRound, PanelLeft, PanelRight, Pi, Unplug, X } from "lucide-react";
-import { lazy } from "react";
+import { useLayoutEffect } from "react";
+import { onDemand, Waiting } from "../connection/on-demand.tsx";
 import { useProject } from "../connection/project.ts";
 import { tell, useConnectionStatus } from "../connection/transport.ts";
 import { OutsideFenceBanner } from "../history/OutsideFenceBanner.tsx";
@@ -13,7 +14,9 @@ import { useReviews } from "../reviews/store.ts";
 import { Banner, Code } from "../ui/Banner.tsx";
 import { Button, IconButton, Tooltip } from "../ui/Button.tsx";
 import { useCommands } from "../ui/commands.ts";
+import { Dialog } from "../ui/Dialog.tsx";
 import { Boundary } from "../ui/EmptyState.tsx";
+import { handOverFocus } from "../ui/focus.ts";
 import { Toaster } from "../ui/Toaster.tsx";
 import { ACTIONS, buttonFor, DRAWER_ACTION } from "./actions.ts";
 import { Panes } from "./Panes.tsx";
@@ -53,18 +56,15 @@ function OfflineBanner() {
   );
 }
 
-const OverlapDialog = lazy(() => import("../history/OverlapDialog.tsx"));
+const OverlapDialog = onDemand(() => import("../history/OverlapDialog.tsx"));
 const DIALOGS = {
   open: QuickOpen,
   commands: CommandPalette,
-  settings: lazy(() => import("../settings/SettingsDialog.tsx")),
-  trash: lazy(() => import("./tree/TrashDialog.tsx")),
+  settings: onDemand(() => import("../settings/SettingsDialog.tsx")),
+  trash: onDemand(() => import("./tree/TrashDialog.tsx")),
 };
 
-const COMMANDS = [
-  ...Object.entries(ACTIONS).map(([id, action]) => ({ id: `shell.${id}`, ...action })),
-  { ...ACTIONS.commands, id: "shell.commands.alias", shortcut: "Mod+Shift+P" },
-];
+const COMMANDS = Object.entries(ACTIONS).map(([id, action]) => ({ id: `shell.${id}`, ...action }));
 
 function Shell() {
   const isOpen = useSides((sides) => sides.isOpen);
@@ -105,7 +105,7 @@ function Commands({ hasDrawer }: { hasDrawer: boolean }) {
   return null;
 }
 
-const ReviewBars = lazy(() => import("../reviews/ReviewBars.tsx"));
+const ReviewBars = onDemand(() => import("../reviews/ReviewBars.tsx"));
 
 function Reviews() {
   const hasReviews = useReviews(({ reviews }) => reviews.length > 0);
@@ -160,12 +160,25 @@ function DrawerButton() {
   );
 }
 
+/** The keys are no longer the page's, though the dialog's code has yet to come. */
+function DialogOnItsWay() {
+  const isOffline = useConnectionStatus() === "offline";
+  useLayoutEffect(() => void (isOffline || handOverFocus()), [isOffline]);
+  return (
+    isOffline && (
+      <Dialog bare title="Waiting for the daemon" onClose={closeDialog}>
+        <Waiting />
+      </Dialog>
+    )
+  );
+}
+
 function Dialogs() {
   const name = useDialog((dialog) => dialog.name);
   const question = useOverlapQuestion((state) => state.question);
   const Shown = name && DIALOGS[name];
   return (
-    <Boundary key={name}>
+    <Boundary key={name} meanwhile={name && <DialogOnItsWay />}>
       {Shown && <Shown onClose={closeDialog} />}
       {question && <OverlapDialog {...question} />}
     </Boundary>

@@ -1,6 +1,7 @@
 import { Command as CommandIcon, Diff, FileSearch, PanelLeft, PanelRight, Plus, Settings, Trash2 } from "lucide-react";
 import { Tabs } from "radix-ui";
-import { lazy, type ReactNode } from "react";
+import type { ReactNode } from "react";
+import { onDemand, Waiting } from "../connection/on-demand.tsx";
 import { useProject } from "../connection/project.ts";
 import { type LeftPanel, type RightPanel, type Side, showRight, useSides } from "../layout/sides.ts";
 import { QueuePanel } from "../pointing/QueuePanel.tsx";
@@ -67,7 +68,7 @@ export function SidePanel<Name extends string>(props: SidePanelProps<Name>) {
         </div>
         {tabs.map(({ name, content }) => (
           <Tabs.Content key={name} value={name} data-panel={name} tabIndex={-1} className="min-h-0 flex-1 outline-none">
-            <Boundary>{content}</Boundary>
+            <Boundary meanwhile={<Waiting />}>{content}</Boundary>
           </Tabs.Content>
         ))}
         {foot}
@@ -83,7 +84,7 @@ export function SidePanel<Name extends string>(props: SidePanelProps<Name>) {
   );
 }
 
-const SearchPanel = lazy(() => import("../search/SearchPanel.tsx"));
+const SearchPanel = onDemand(() => import("../search/SearchPanel.tsx"));
 
 const LEFT_TABS: PanelTab<LeftPanel>[] = [
   { name: "files", title: "Files", action: ACTIONS.files, content: <FileTree /> },
@@ -124,8 +125,8 @@ export function LeftSide() {
   );
 }
 
-const HistoryPanel = lazy(() => import("../history/HistoryPanel.tsx"));
-const DrawerPanel = lazy(() => import("../drawer/DrawerPanel.tsx"));
+const HistoryPanel = onDemand(() => import("../history/HistoryPanel.tsx"));
+const DrawerPanel = onDemand(() => import("../drawer/DrawerPanel.tsx"));
 
 export function QueueCount() {
   const queued = usePointing(({ queue }) => queue.items.length);

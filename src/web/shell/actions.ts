@@ -1,9 +1,11 @@
 import { CHANGES } from "../../model/document.ts";
+import { focusDocument } from "../layout/caret.ts";
 import { activePane, otherPane } from "../layout/layout.ts";
-import { type LeftPanel, openDialog, showLeft, toggleRight, toggleSide } from "../layout/sides.ts";
-import { activePath, closeTab, focusDocument, focusWhenShown, showInPane, useLayout } from "../layout/store.ts";
+import { type LeftPanel, openDialog, showLeft, toggleRight, toggleSide, useSides } from "../layout/sides.ts";
+import { activePath, closeTab, showInPane, useLayout } from "../layout/store.ts";
 import { openDocument } from "../navigation.ts";
 import type { Command } from "../ui/commands.ts";
+import { focusWhenShown } from "../ui/focus.ts";
 import { chooseTheme } from "../ui/theme.ts";
 import { NEW_PAGE_SHORTCUT } from "./tree/commands.ts";
 import { startCreating } from "./tree/store.ts";
@@ -11,7 +13,9 @@ import { startCreating } from "./tree/store.ts";
 function stepTab(step: number): void {
   const pane = activePane(useLayout.getState());
   const next = pane?.tabs.at((pane.tabs.indexOf(pane.current) + step) % pane.tabs.length);
-  if (pane && next) showInPane(pane.id, next);
+  if (!pane || !next) return;
+  showInPane(pane.id, next);
+  focusDocument();
 }
 
 function goToPanel(panel: LeftPanel, field: string): void {
@@ -62,7 +66,7 @@ export const ACTIONS = {
   },
   closeTab: {
     title: "Close this tab",
-    shortcut: "Mod+Alt+W",
+    shortcut: "Mod+Alt+X",
     run: withActivePath((path) => closeTab(useLayout.getState().active, path)),
   },
   nextTab: { title: "Next tab", shortcut: "Mod+Alt+PageDown", run: () => stepTab(1) },
@@ -74,7 +78,14 @@ export const ACTIONS = {
   system: { title: "Theme: follow the system", run: () => chooseTheme("system") },
 } satisfies Record<string, Omit<Command, "id">>;
 
-export const DRAWER_ACTION = { title: "Ask the built-in agent", shortcut: "Mod+J", run: () => toggleRight("drawer") };
+export const DRAWER_ACTION = {
+  title: "Ask the built-in agent",
+  shortcut: "Mod+J",
+  run() {
+    toggleRight("drawer");
+    if (useSides.getState().isOpen.right) focusWhenShown("[data-panel=drawer] textarea");
+  },
+};
 
 /** The properties of a button that runs an action. */
 export const buttonFor = ({ title, shortcut, run }: Omit<Command, "id">) => ({ label: title, shortcut, onClick: run });

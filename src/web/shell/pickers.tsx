@@ -1,14 +1,16 @@
 import { Command as Primitive } from "cmdk";
 import { CornerDownRight, Link, type LucideIcon } from "lucide-react";
-import { type ComponentProps, lazy, type ReactNode, Suspense, useEffect, useRef, useState } from "react";
+import { type ComponentProps, type ReactNode, Suspense, useEffect, useRef, useState } from "react";
 import { type DocumentPath, folderOf } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
 import { hasLink } from "../../model/link.ts";
+import { onDemand } from "../connection/on-demand.tsx";
 import { shortPath, useProject } from "../connection/project.ts";
 import { readDocument, useAnswer } from "../connection/transport.ts";
 import { lookOf } from "../kinds.ts";
+import { focusDocument } from "../layout/caret.ts";
 import { showRight } from "../layout/sides.ts";
-import { activePath, focusDocument, useLayout } from "../layout/store.ts";
+import { activePath, useLayout } from "../layout/store.ts";
 import { openDocument, openLink } from "../navigation.ts";
 import { Shortcut } from "../ui/Button.tsx";
 import { type Command, runCommand, useCommandList } from "../ui/commands.ts";
@@ -21,15 +23,16 @@ interface PickerProps extends Omit<ComponentProps<typeof Primitive>, "title"> {
   query: string;
   onQuery(query: string): void;
   onClose(): void;
+  onGone?(): void;
   /** Shown when no item matches. */
   empty: ReactNode;
   foot?: ReactNode;
 }
 
 /** A field over a list that narrows as the person types. */
-function Picker({ title, placeholder, query, onQuery, onClose, empty, foot, children, ...rest }: PickerProps) {
+function Picker({ title, placeholder, query, onQuery, onClose, onGone, empty, foot, children, ...rest }: PickerProps) {
   return (
-    <Dialog bare wide title={title} onClose={onClose}>
+    <Dialog bare wide title={title} onClose={onClose} onGone={onGone}>
       <Primitive
         label={title}
         loop
@@ -169,7 +172,7 @@ export function QuickOpen({ onClose }: { onClose(): void }) {
   );
 }
 
-const ExtensionCommands = lazy(() => import("../drawer/ExtensionCommands.tsx"));
+const ExtensionCommands = onDemand(() => import("../drawer/ExtensionCommands.tsx"));
 
 /** Titles that hold every word typed, first those that start with the query, or else the pointing actions. */
 function matching(commands: Command[], query: string): Command[] {
@@ -185,11 +188,11 @@ function matching(commands: Command[], query: string): Command[] {
 export function CommandPalette({ onClose }: { onClose(): void }) {
   const [query, setQuery] = useState("");
   const hasDrawer = useProject((project) => project.drawer);
-  const commands = useCommandList().filter(({ id }) => !id.startsWith("shell.commands"));
+  const commands = useCommandList().filter(({ id }) => id !== "shell.commands");
+  const chosen = useRef<Command>(undefined);
   const choose = (command: Command) => {
+    chosen.current = command;
     onClose();
-    // The focus goes back to the document first, since most commands act on it or move it on.
-    setTimeout(() => setTimeout(() => runCommand(command)));
   };
   return (
     <>
@@ -200,6 +203,8 @@ export function CommandPalette({ onClose }: { onClose(): void }) {
         empty="No command has those words."
         query={query}
         onQuery={setQuery}
+        // The focus goes back to the document first, since most commands act on it or move it on.
+        onGone={() => chosen.current && runCommand(chosen.current)}
         onClose={onClose}
       >
         {matching(commands, query).map((command) => (

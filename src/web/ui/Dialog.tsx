@@ -3,11 +3,14 @@ import { X } from "lucide-react";
 import { Dialog as Primitive } from "radix-ui";
 import { type ReactNode, useRef, useState } from "react";
 import { Button, IconButton } from "./Button.tsx";
+import { focusHolder } from "./focus.ts";
 
 interface DialogProps {
   title: string;
   description?: string;
   onClose(): void;
+  /** Once it has closed and given the focus back. */
+  onGone?(): void;
   /** Buttons for the foot. */
   actions?: ReactNode;
   wide?: boolean;
@@ -16,7 +19,7 @@ interface DialogProps {
   children?: ReactNode;
 }
 
-export function Dialog({ title, description, onClose, actions, wide, bare, children }: DialogProps) {
+export function Dialog({ title, description, onClose, onGone, actions, wide, bare, children }: DialogProps) {
   const opener = useRef<Element | null>(null);
   return (
     <Primitive.Root open onOpenChange={onClose}>
@@ -25,11 +28,12 @@ export function Dialog({ title, description, onClose, actions, wide, bare, child
         <Primitive.Content
           {...(description ? {} : { "aria-describedby": undefined })}
           onOpenAutoFocus={() => {
-            opener.current = document.activeElement;
+            opener.current = focusHolder();
           }}
           onCloseAutoFocus={() => {
             const isFocusLost = document.activeElement === document.body;
             if (isFocusLost && opener.current instanceof HTMLElement) opener.current.focus();
+            onGone?.();
           }}
           className={clsx(
             "floating fixed inset-x-4 top-[12vh] z-50 mx-auto flex max-h-[78vh] flex-col rounded-xl outline-none",

@@ -24,7 +24,7 @@ export function EmptyState({ icon: Icon, title, children, actions }: EmptyStateP
 }
 
 /** Holds a part that loads on demand, so that neither its wait nor its fault takes the rest of the app with it. */
-export class Boundary extends Component<{ children: ReactNode }, { failure?: Failure }> {
+export class Boundary extends Component<{ children: ReactNode; meanwhile?: ReactNode }, { failure?: Failure }> {
   override state: { failure?: Failure } = {};
 
   static getDerivedStateFromError(error: unknown) {
@@ -33,7 +33,7 @@ export class Boundary extends Component<{ children: ReactNode }, { failure?: Fai
 
   override render() {
     const { failure } = this.state;
-    if (!failure) return <Suspense>{this.props.children}</Suspense>;
+    if (!failure) return <Suspense fallback={this.props.meanwhile}>{this.props.children}</Suspense>;
     return (
       <EmptyState
         icon={CircleAlert}

@@ -39,7 +39,7 @@ export async function runCommand(command: Command): Promise<void> {
 }
 
 function runShortcut(event: KeyboardEvent): void {
-  if (event.defaultPrevented || event.getModifierState("AltGraph")) return;
+  if (event.defaultPrevented) return;
   if (event.target instanceof Element && event.target.closest("[role=dialog], [role=menu]")) return;
   if (isTextField(event.target) && !event.ctrlKey && !event.metaKey) return;
   const command = listCommands().findLast(
@@ -80,6 +80,8 @@ export function printShortcut(shortcut: string): string {
 export function matchesShortcut(event: KeyboardEvent, shortcut: string): boolean {
   const keys = shortcut.split(/\+(?=.)/);
   const wanted = keys.pop()?.toLowerCase();
+  // AltGr types a character, and may pass for Ctrl+Alt. But Firefox on a Mac gives its name to Option.
+  if (!isApple && keys.includes("Mod") && event.getModifierState("AltGraph")) return false;
   if ((isApple ? event.metaKey : event.ctrlKey) !== keys.includes("Mod")) return false;
   if (isApple ? event.ctrlKey : event.metaKey) return false;
   if (event.altKey !== keys.includes("Alt") || event.shiftKey !== keys.includes("Shift")) return false;

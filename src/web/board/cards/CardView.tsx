@@ -1,13 +1,14 @@
-import { lazy, memo, Suspense, useEffect, useLayoutEffect, useRef } from "react";
+import { memo, Suspense, useEffect, useLayoutEffect, useRef } from "react";
 import { cardKind, cardSummary } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { PALETTES } from "../../../model/paint/palette.ts";
+import { onDemand } from "../../connection/on-demand.tsx";
 import { Markdown } from "../../markdown/Markdown.tsx";
 import { watchSize } from "../../ui/Resizer.tsx";
 import { useBoard, useEditor } from "../editor.ts";
 import { FileCard, LinkCard } from "./SourceCards.tsx";
 
-const CardEditor = lazy(() => import("../../page/CardEditor.tsx"));
+const CardEditor = onDemand(() => import("../../page/CardEditor.tsx"));
 
 /** Past this, a card that is being written scrolls and no longer grows. */
 const TALLEST_GROWN = 900;

@@ -71,7 +71,7 @@ export function Margin({ editor }: { editor: PageEditor }) {
           <Tooltip label={describe(hunk)} side="left">
             {bar}
           </Tooltip>
-          <fieldset aria-label={describe(hunk)} className="absolute left-full ml-1 flex" style={{ top }}>
+          <fieldset aria-label={describe(hunk)} className="absolute left-full @max-sm:-ml-2 ml-1 flex" style={{ top }}>
             <IconButton size="sm" label="Keep this change" icon={Check} onClick={() => keepChange(editor, hunk)} />
             <IconButton
               size="sm"

@@ -46,7 +46,11 @@ export function Outline({ editor }: { editor: PageEditor }) {
   }
 
   return (
-    <nav ref={scroller} aria-label="Outline" className="w-56 max-w-[35%] shrink-0 overflow-y-auto p-2 text-muted">
+    <nav
+      ref={scroller}
+      aria-label="Outline"
+      className="@xl:w-56 @xl:max-w-[35%] @max-xl:h-32 shrink-0 overflow-y-auto @max-xl:border-b p-2 text-muted"
+    >
       {headings.length === 0 && <p className="p-2 text-faint">Start a line with # to make a heading.</p>}
       <div className="relative" style={{ height: rows.getTotalSize() }}>
         {rows.getVirtualItems().map(({ index, start, key }) => {

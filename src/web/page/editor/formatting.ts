@@ -106,7 +106,7 @@ export const FORMATS: Format[] = [
   { title: "Bold", shortcut: "Mod+B", run: toggleInline("**", "StrongEmphasis") },
   { title: "Italic", shortcut: "Mod+I", run: toggleInline("*", "Emphasis") },
   { title: "Strike through", shortcut: "Mod+Shift+X", run: toggleInline("~~", "Strikethrough") },
-  { title: "Inline code", shortcut: "Mod+`", run: toggleInline("`", "InlineCode") },
+  { title: "Inline code", shortcut: "Mod+Alt+E", run: toggleInline("`", "InlineCode") },
   { title: "Insert link", shortcut: "Mod+Shift+K", run: insertLink },
   { title: "Make or tick a task", shortcut: "Mod+Enter", run: tickTask },
   { title: "Numbered list", shortcut: "Mod+Shift+7", run: toggleList("1. ", /^\d/) },

@@ -3,6 +3,7 @@ import { ChevronDown, ChevronRight, Folder, Lock } from "lucide-react";
 import { type CSSProperties, useRef, useState } from "react";
 import { type Failure, toFailure } from "../../../model/errors.ts";
 import { LOOKS, lookOf } from "../../kinds.ts";
+import { focusDocument } from "../../layout/caret.ts";
 import { DOCUMENT_DRAG_TYPE } from "../../navigation.ts";
 import { FailureText, Input } from "../../ui/form.tsx";
 import { createEntry, isMovable, openRow, renameEntry } from "./commands.ts";
@@ -13,7 +14,7 @@ interface NameFieldProps {
   initial?: string;
   submit(name: string): Promise<void>;
   /** `byKey` says that the person ended it from the keyboard, and has not moved the focus themselves. */
-  onDone(byKey: boolean): void;
+  onDone(byKey: boolean, wasTaken: boolean): void;
 }
 
 /** Takes a name in place. A refused name stays in the field, with the reason beneath it. */
@@ -25,8 +26,9 @@ export function NameField({ label, initial = "", submit, onDone }: NameFieldProp
     if (isEnding.current) return;
     isEnding.current = true;
     try {
-      if (name !== "" && name !== initial) await submit(name);
-      onDone(byKey);
+      const isNew = name !== "" && name !== initial;
+      if (isNew) await submit(name);
+      onDone(byKey, isNew);
     } catch (error) {
       isEnding.current = false;
       setFailure(toFailure(error));
@@ -76,8 +78,10 @@ const placed = (top: number, depth: number): CSSProperties => ({
   paddingLeft: 8 + depth * 14,
 });
 
+const focusTree = () => document.querySelector<HTMLElement>("[role=tree]")?.focus();
+
 function endNaming(byKey: boolean): void {
-  if (byKey) document.querySelector<HTMLElement>("[role=tree]")?.focus();
+  if (byKey) focusTree();
   useTree.setState({ naming: undefined });
 }
 
@@ -114,12 +118,16 @@ export function TreeRow({ row, index, top, isActive, isDropTarget }: TreeRowProp
         if (isMovable(row)) dataTransfer.setData(ENTRY_DRAG_TYPE, path);
         if (!isFolder) dataTransfer.setData(DOCUMENT_DRAG_TYPE, JSON.stringify({ kind: "whole", path }));
       }}
-      onClick={(event) => openRow(row, event.ctrlKey || event.metaKey)}
+      onClick={(event) => {
+        focusTree();
+        openRow(row, event.ctrlKey || event.metaKey);
+      }}
+      onDoubleClick={() => isFolder || isRenaming || focusDocument()}
       style={placed(top, row.depth)}
       className={clsx(
         ROW_CLASS,
         isActive ? "bg-hover text-ink" : "text-muted hover:bg-hover/60",
-        hasCursor && "ring-selected ring-inset group-focus-visible:ring-1 group-data-[state=open]:ring-1",
+        hasCursor && "ring-selected ring-inset group-focus:ring-1 group-data-[state=open]:ring-1",
         isDropTarget && "bg-selected/15",
         isRenaming && "z-10",
       )}
@@ -142,6 +150,10 @@ export function TreeRow({ row, index, top, isActive, isDropTarget }: TreeRowProp
 
 export function NewRow({ kind, folder, top, depth }: { kind: NewKind; folder: string; top: number; depth: number }) {
   const Icon = kind === "folder" ? Folder : LOOKS[kind].icon;
+  const onDone = (byKey: boolean, wasTaken: boolean) => {
+    endNaming(byKey);
+    if (wasTaken && kind !== "folder") focusDocument();
+  };
   return (
     <div
       role="treeitem"
@@ -151,7 +163,7 @@ export function NewRow({ kind, folder, top, depth }: { kind: NewKind; folder: st
       className={clsx(ROW_CLASS, "z-10")}
     >
       <Icon size={14} className="text-faint" />
-      <NameField label={`Name of the ${kind}`} submit={(name) => createEntry(kind, folder, name)} onDone={endNaming} />
+      <NameField label={`Name of the ${kind}`} submit={(name) => createEntry(kind, folder, name)} onDone={onDone} />
     </div>
   );
 }

@@ -6,9 +6,10 @@ import type { TrashEntry } from "../../../model/wire/files.ts";
 import { rootOf, useProject } from "../../connection/project.ts";
 import { requestOnce } from "../../connection/transport.ts";
 import { LOOKS, wholeDocument } from "../../kinds.ts";
+import { focusDocument } from "../../layout/caret.ts";
 import { closeTabs } from "../../layout/layout.ts";
 import { openDialog, showLeft } from "../../layout/sides.ts";
-import { focusDocument, useActivePath, useLayout } from "../../layout/store.ts";
+import { useActivePath, useLayout } from "../../layout/store.ts";
 import { openDocument } from "../../navigation.ts";
 import { pointerMenuItems } from "../../pointing/actions.ts";
 import { useCommands } from "../../ui/commands.ts";
@@ -21,9 +22,7 @@ export async function createEntry(kind: NewKind, folder: DocumentPath, name: str
   const wanted = joinPath(folder, kind === "folder" ? name : withEnding(name, kind));
   const { path } = await requestOnce("file.create", { path: wanted, kind });
   revealInTree(path);
-  if (kind === "folder") return;
-  openDocument(path);
-  focusDocument();
+  if (kind !== "folder") openDocument(path);
 }
 
 async function move(from: DocumentPath, to: string): Promise<void> {
