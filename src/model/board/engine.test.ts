@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { unlessRefused } from "../errors.ts";
 import { Board, membersOf } from "./board.ts";
 import { textCardHeight } from "./card-text.ts";
-import { pointOnRoute, routeEdge } from "./edge-route.ts";
+import { plainCurve, pointsAlong } from "./edge-route.ts";
 import { planOps, prepareEngine } from "./engine.ts";
 import { contains, overlaps } from "./geometry.ts";
 import type { BoardOp } from "./ops.ts";
@@ -161,8 +161,8 @@ describe("a flow chart of 30 cards in one edit", () => {
     const { width = 0, height = 0 } = board.bounds() ?? {};
     expect(Math.min(1440 / width, 900 / height)).toBeGreaterThan(0.45);
     const hidden = [...board.edges.values()].filter((edge) => {
-      const route = routeEdge(edge, cardOn(board, edge.fromNode), cardOn(board, edge.toNode));
-      const points = Array.from({ length: 19 }, (_, step) => pointOnRoute(route, (step + 1) / 20));
+      const route = plainCurve(edge, cardOn(board, edge.fromNode), cardOn(board, edge.toNode));
+      const points = pointsAlong(route).slice(1, -1);
       return points.some((point) =>
         board.cardsIn({ ...point, width: 0, height: 0 }).some(({ type }) => type !== "group"),
       );

@@ -1,7 +1,7 @@
 import type { Box, Point } from "../../model/board/geometry.ts";
 import type { Card } from "../../model/board/types.ts";
 import type { Failure } from "../../model/errors.ts";
-import type { RoutedEdge } from "../../model/paint/board-shapes.ts";
+import type { RoutedEdge } from "../../model/paint/edges/router.ts";
 import type { Theme } from "../../model/paint/palette.ts";
 import type { Viewport } from "../../model/wire/documents.ts";
 import type { Marks } from "./scene/scene.ts";

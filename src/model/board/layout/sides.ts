@@ -1,29 +1,18 @@
 import type { Draft } from "../draft.ts";
-import { facingSides, OUTWARD, pointOnRoute, routeEdge, SIDES } from "../edge-route.ts";
-import {
-  type Box,
-  bottomOf,
-  contains,
-  distanceBetween,
-  inflate,
-  join,
-  overlaps,
-  type Point,
-  rightOf,
-} from "../geometry.ts";
+import { OUTWARD, passesThrough, plainCurve, pointsAlong, SIDES, sidesOf, turn } from "../edge-route.ts";
+import { type Box, contains, distanceBetween, inflate, join, overlaps, type Point } from "../geometry.ts";
 import type { Card, Edge, Side } from "../types.ts";
 
 type Sides = Required<Pick<Edge, "fromSide" | "toSide">>;
 
 export const PAIRS = SIDES.flatMap((fromSide) => SIDES.map((toSide): Sides => ({ fromSide, toSide })));
-const SAMPLES = 24;
 /** Past these, an edge simply takes the sides that face each other: no choice would read well, and choosing is slow. */
 const MOST_STEERED = 250;
 const MOST_OBSTACLES = 60;
 const LONGEST_STEERED = 4000;
 
 /** In units of about one pixel of detour. */
-const COST = { turn: 70, corner: 60, behindCard: 800, crossing: 170, oneSideBothWays: 220, labelsMeet: 200, fan: -45 };
+const COST = { turn: 70, corner: 60, detour: 800, crossing: 170, oneSideBothWays: 220, labelsMeet: 200, fan: -45 };
 
 type Space = Pick<Draft, "card" | "cardsIn">;
 
@@ -38,24 +27,7 @@ interface Line {
   area: Box;
 }
 
-function pointsOf(sides: Sides, from: Box, to: Box): Point[] {
-  const route = routeEdge(sides, from, to);
-  return Array.from({ length: SAMPLES - 1 }, (_, step) => pointOnRoute(route, (step + 1) / SAMPLES));
-}
-
-/** Its sign says on which hand `c` lies, going from `a` to `b`. */
-const turn = (a: Point, b: Point, c: Point) => (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-
-function passesThrough(points: Point[], box: Box): boolean {
-  const [left, top, right, bottom] = [box.x, box.y, rightOf(box), bottomOf(box)];
-  return points.some((b, at) => {
-    const a = points[at - 1] ?? b;
-    if (Math.max(a.x, b.x) <= left || Math.min(a.x, b.x) >= right) return false;
-    if (Math.max(a.y, b.y) <= top || Math.min(a.y, b.y) >= bottom) return false;
-    const hands = [left, right].flatMap((x) => [top, bottom].map((y) => turn(a, b, { x, y })));
-    return Math.min(...hands) <= 0 && Math.max(...hands) >= 0;
-  });
-}
+const pointsOf = (sides: Sides, from: Box, to: Box): Point[] => pointsAlong(plainCurve(sides, from, to)).slice(1, -1);
 
 const cardsPassed = (points: Point[], from: Card, to: Card, cards: Card[]): number =>
   cards.filter((card) => {
@@ -91,7 +63,7 @@ function cross(first: Point[], second: Point[]): boolean {
 
 /** How far the curve strays from a straight run out of one side and into the opposite one. */
 function ownCost({ from, to }: Line, sides: Sides): number {
-  const { start, end } = routeEdge(sides, from, to);
+  const { start, end } = plainCurve(sides, from, to);
   const length = distanceBetween(end, start) || 1;
   const [out, into] = [OUTWARD[sides.fromSide], OUTWARD[sides.toSide]];
   const heading = (way: Point) => (way.x * (end.x - start.x) + way.y * (end.y - start.y)) / length;
@@ -104,13 +76,18 @@ function costBeside(line: Line, sides: Sides, points: Point[], other: Line): num
   const meets = (card: Card, side: Side, otherCard: Card, otherSide: Side) =>
     card.id === otherCard.id && side === otherSide;
   const { from, to } = line;
+  const isReturn =
+    meets(from, sides.fromSide, other.to, other.sides.toSide) &&
+    meets(to, sides.toSide, other.from, other.sides.fromSide);
+  // The way back is drawn beside the way there.
+  if (isReturn && from !== to) return COST.fan;
   const fans =
     meets(from, sides.fromSide, other.from, other.sides.fromSide) ||
     meets(to, sides.toSide, other.to, other.sides.toSide);
   const clashes =
     meets(from, sides.fromSide, other.to, other.sides.toSide) ||
     meets(to, sides.toSide, other.from, other.sides.fromSide);
-  const [middle, otherMiddle] = [points[SAMPLES / 2 - 1], other.points[SAMPLES / 2 - 1]];
+  const [middle, otherMiddle] = [points, other.points].map((each) => each[each.length >> 1]);
   const labelsMeet =
     line.edge.label &&
     other.edge.label &&
@@ -133,7 +110,7 @@ function steer(space: Space, line: Line, others: Line[]): void {
     if ((keep.fromSide ?? sides.fromSide) !== sides.fromSide || (keep.toSide ?? sides.toSide) !== sides.toSide)
       continue;
     const points = pointsOf(sides, from, to);
-    let cost = ownCost(line, sides) + COST.behindCard * cardsPassed(points, from, to, obstacles);
+    let cost = ownCost(line, sides) + (cardsPassed(points, from, to, obstacles) > 0 ? COST.detour : 0);
     if (cost + 4 * COST.fan > least) continue;
     for (const other of neighbours) cost += costBeside(line, sides, points, other);
     if (cost >= least) continue;
@@ -146,8 +123,8 @@ function steeredLines(space: Space, edges: { edge: Edge; keep: Partial<Sides> }[
   const lines = edges.flatMap(({ edge, keep }): Line[] => {
     const [from, to] = [space.card(edge.fromNode), space.card(edge.toNode)];
     if (!from || !to) return [];
-    const [fromSide, toSide] = from === to ? (["right", "top"] as const) : facingSides(from, to);
-    const sides = { fromSide: keep.fromSide ?? fromSide, toSide: keep.toSide ?? toSide };
+    const [fromSide, toSide] = sidesOf(keep, from, to);
+    const sides = { fromSide, toSide };
     return [{ edge, from, to, keep, sides, points: [], area: inflate(join(from, to), 100) }];
   });
   if (lines.length <= MOST_STEERED) {

@@ -1,7 +1,7 @@
 import { anchorOf, SIDES, stepOut } from "../../../model/board/edge-route.ts";
 import type { Box, Point } from "../../../model/board/geometry.ts";
 import type { Card } from "../../../model/board/types.ts";
-import type { RoutedEdge } from "../../../model/paint/board-shapes.ts";
+import type { RoutedEdge } from "../../../model/paint/edges/router.ts";
 import { useBoard, useEditor } from "../editor.ts";
 
 /** All on screen. A card smaller than `ROOMY` would be lost under its own handles. */

@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "react";
-import { pointOnRoute } from "../../../model/board/edge-route.ts";
+import { edgeMiddle } from "../../../model/paint/edges/shapes.ts";
 import { Input } from "../../ui/form.tsx";
 import { useBoard, useEditor } from "../editor.ts";
 import type { Editing } from "../state.ts";
@@ -25,7 +25,7 @@ function NameField({ editing }: { editing: Editing }) {
 
   useEffect(() => field.current?.select(), []);
 
-  const point = card ?? (routed && pointOnRoute(routed.route, 0.5));
+  const point = card ?? (routed && edgeMiddle(routed));
   if (!point) return null;
   const { x, y } = camera.toScreen(point);
   const [left, top] = card ? [x, y - FIELD.height - FIELD.gap] : [x - FIELD.width / 2, y - FIELD.height / 2];

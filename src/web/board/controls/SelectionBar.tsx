@@ -1,8 +1,8 @@
 import { clsx } from "clsx";
 import { AlignStartVertical, ArrowRight, Ellipsis, Palette } from "lucide-react";
 import { useLayoutEffect, useRef, useState } from "react";
-import { pointOnRoute } from "../../../model/board/edge-route.ts";
 import { type Box, boxAt, overlaps } from "../../../model/board/geometry.ts";
+import { edgeMiddle } from "../../../model/paint/edges/shapes.ts";
 import { COLOR_NAMES } from "../../../model/paint/palette.ts";
 import { PointerActions } from "../../pointing/PointerActions.tsx";
 import { IconButton, keepFocus, Tooltip } from "../../ui/Button.tsx";
@@ -20,7 +20,7 @@ const RIM = { side: 8, top: 56, bottom: 56 };
 function selectionOnScreen(editor: BoardEditor): Box | undefined {
   const [only = ""] = editor.state.selection.size === 1 ? editor.state.selection : [];
   const routed = editor.scene.routed(only);
-  const box = routed ? boxAt(pointOnRoute(routed.route, 0.5)) : editor.scene.boxAround(editor.state.selection);
+  const box = routed ? boxAt(edgeMiddle(routed)) : editor.scene.boxAround(editor.state.selection);
   return box && overlaps(editor.camera.view(), box) ? editor.camera.boxOnScreen(box) : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { cardKind } from "../../../model/board/card.ts";
-import { facingSides, OUTWARD, routeEdge } from "../../../model/board/edge-route.ts";
+import { facingSides, OUTWARD, plainCurve } from "../../../model/board/edge-route.ts";
 import {
   type Axis,
   type Box,
@@ -16,11 +16,12 @@ import {
 import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import type { Card, Edge, Side } from "../../../model/board/types.ts";
-import type { RoutedEdge } from "../../../model/paint/board-shapes.ts";
+import { paintedBoundsOf } from "../../../model/paint/edges/shapes.ts";
 import { addCopies, NEW_CARD, writeCard } from "../actions/create.ts";
 import type { BoardEditor } from "../editor.ts";
+import { previewEdges } from "../scene/edge-preview.ts";
 import { hitAt, nearestFirst, nearestSide } from "../scene/hit-test.ts";
-import { paintedBoundsOf, withMembers } from "../scene/scene.ts";
+import { withMembers } from "../scene/scene.ts";
 import type { Gesture, Keys } from "../state.ts";
 
 const SNAP_PIXELS = 6;
@@ -76,14 +77,6 @@ function snapperFor(editor: BoardEditor, moving: ReadonlySet<string>) {
 
 const SMALLEST_CARD = { width: 60, height: 40 };
 
-/** Routes edges to where `placed` says their cards now are. */
-function rerouted(editor: BoardEditor, edges: Edge[], placed: (card: Card) => Box): RoutedEdge[] {
-  return edges.flatMap((edge) => {
-    const [from, to] = editor.scene.cardsOf([edge.fromNode, edge.toNode]);
-    return from && to ? [{ edge, route: routeEdge(edge, placed(from), placed(to)) }] : [];
-  });
-}
-
 /** Drags the selection, and the members of its frames. Shift keeps to one axis; `copies` leaves the originals. */
 export function dragSelection(editor: BoardEditor, from: Point, copies: boolean): Gesture | undefined {
   const { scene } = editor;
@@ -96,7 +89,7 @@ export function dragSelection(editor: BoardEditor, from: Point, copies: boolean)
   const stretched = attached.filter((edge) => !ids.has(edge.fromNode) || !ids.has(edge.toNode));
   const edges = carried.edges.flatMap(({ id }) => scene.routed(id) ?? []);
   const hidden = new Set(copies ? [] : [...ids, ...attached.map(({ id }) => id)]);
-  const lifted = { cards, edges, bounds: boundsOf([box, ...edges.map(paintedBoundsOf)]) ?? box };
+  const lifted = { cards, edges, bounds: boundsOf([box, ...edges.map((routed) => paintedBoundsOf(routed))]) ?? box };
   const snap = snapperFor(editor, hidden);
   let offset = { x: 0, y: 0 };
 
@@ -109,8 +102,10 @@ export function dragSelection(editor: BoardEditor, from: Point, copies: boolean)
       const { shift, guides } = snap({ ...box, x: box.x + free.x, y: box.y + free.y }, shares, keys);
       offset = { x: free.x + shift.x, y: free.y + shift.y };
       const placed = (card: Card) =>
-        ids.has(card.id) ? { ...boxOf(card), x: card.x + offset.x, y: card.y + offset.y } : card;
-      editor.set({ preview: { hidden, lifted, offset, guides, edges: rerouted(editor, stretched, placed) } });
+        ids.has(card.id) ? { ...card, x: card.x + offset.x, y: card.y + offset.y } : card;
+      editor.set({
+        preview: { hidden, lifted, offset, guides, edges: previewEdges(editor.scene.board, stretched, placed) },
+      });
     },
     finish() {
       if (copies) addCopies(editor, carried, offset);
@@ -142,8 +137,15 @@ export function resizeCard(editor: BoardEditor, card: Card, pull: Point, from: P
       const by = { x: to.x - from.x, y: to.y - from.y };
       const { shift, guides } = snap(stretchedBy(by, keepsShape), keepsShape ? { ...shares, y: [] } : shares, keys);
       box = stretchedBy({ x: by.x + shift.x, y: by.y + shift.y }, keepsShape);
-      const placed = (each: Card) => (each.id === card.id ? box : each);
-      editor.set({ preview: { hidden, guides, cards: [{ ...card, ...box }], edges: rerouted(editor, edges, placed) } });
+      const placed = (each: Card) => (each.id === card.id ? { ...each, ...box } : each);
+      editor.set({
+        preview: {
+          hidden,
+          guides,
+          cards: [{ ...card, ...box }],
+          edges: previewEdges(editor.scene.board, edges, placed),
+        },
+      });
     },
     finish() {
       editor.edit([{ op: "update", id: card.id, ...box }]);
@@ -181,10 +183,12 @@ function dragEnd(editor: BoardEditor, edge: Edge, end: "from" | "to", drop: (lan
       const target = card?.id === fixed.id ? undefined : card;
       const side = target ? nearestSide(target, point) : facingSides(fixed, boxAt(point))[1];
       landing = card?.id === fixed.id ? undefined : { point, side, card };
-      const loose = target ?? boxAt(point);
-      const [from, to] = end === "to" ? [fixed, loose] : [loose, fixed];
-      const route = routeEdge({ ...edge, [`${end}Side`]: side }, from, to);
-      editor.set({ preview: { hidden, edges: [{ edge, route }], target } });
+      const moved = { ...edge, [`${end}Side`]: side, [`${end}Node`]: target?.id };
+      const [from, to] = end === "to" ? [fixed, boxAt(point)] : [boxAt(point), fixed];
+      const edges = target
+        ? previewEdges(scene.board, [moved], (each) => each)
+        : [{ edge, route: plainCurve(moved, from, to) }];
+      editor.set({ preview: { hidden, edges, target } });
     },
     finish() {
       if (landing) drop(landing);

@@ -1,15 +1,17 @@
 import { type Box, boxOf, inflate, overlaps } from "../../../model/board/geometry.ts";
 import type { Card } from "../../../model/board/types.ts";
 import type { DocumentPath } from "../../../model/document.ts";
-import { layeredShapes, type RoutedEdge } from "../../../model/paint/board-shapes.ts";
+import { layeredShapes } from "../../../model/paint/board-shapes.ts";
 import { CARD_RADIUS } from "../../../model/paint/card-shapes.ts";
+import type { RoutedEdge } from "../../../model/paint/edges/router.ts";
+import { paintedBoundsOf } from "../../../model/paint/edges/shapes.ts";
 import type { Look } from "../../../model/paint/palette.ts";
 import type { Shape } from "../../../model/paint/shape.ts";
 import { isHostAccepted, watchHosts } from "../../media/hosts.ts";
 import { watchReference } from "../../media/references.ts";
 import type { BoardEditor } from "../editor.ts";
 import { paintCanvas } from "../paint-canvas.ts";
-import { type Mark, paintedBoundsOf } from "../scene/scene.ts";
+import type { Mark } from "../scene/scene.ts";
 import { thumbnailOf } from "./thumbnails.ts";
 
 interface PictureHost {
@@ -102,7 +104,7 @@ export class BoardPainter {
     const { scene, state } = this.#editor;
     const hidden = state.preview?.hidden;
     const cards = scene.cardsIn(area).filter(({ id }) => !hidden?.has(id));
-    const edges = scene.edgesIn(area).filter(({ edge }) => !hidden?.has(edge.id));
+    const edges = scene.edgesIn(area, zoom).filter(({ edge }) => !hidden?.has(edge.id));
     this.#paintGround(context, area, zoom);
     this.#paintItems(context, cards, edges, zoom);
   }

@@ -1,10 +1,10 @@
 import { type Box, boundsOf, centreOf, inflate, overlaps, type Point } from "../../../model/board/geometry.ts";
 import type { Card } from "../../../model/board/types.ts";
+import { paintedBoundsOf } from "../../../model/paint/edges/shapes.ts";
 import { READING_ZOOM } from "../../../model/paint/palette.ts";
 import type { Viewport } from "../../../model/wire/documents.ts";
 import type { BoardEditor } from "../editor.ts";
 import { nearestFirst } from "../scene/hit-test.ts";
-import { paintedBoundsOf } from "../scene/scene.ts";
 import { type BoardState, NOTHING } from "../state.ts";
 import { BoardPainter, Pictures } from "./board-painter.ts";
 import { CanvasLayer, type OnScreen } from "./canvas-layer.ts";
@@ -112,6 +112,7 @@ export class Renderer {
     );
     this.#stops = [
       scene.onChange((area) => this.#invalidate(area)),
+      scene.onSketch((area) => this.#invalidate(area)),
       camera.subscribe(() => this.#followCamera()),
       editor.store.subscribe(() => this.#schedule()),
       () => pictures.close(),
@@ -214,7 +215,7 @@ export class Renderer {
 
     if (this.#liveArea) this.#live.invalidate(this.#liveArea);
     const { cards = [], edges = [], lifted } = now.preview ?? {};
-    this.#liveArea = boundsOf([...cards, ...edges.map(paintedBoundsOf)]);
+    this.#liveArea = boundsOf([...cards, ...edges.map((routed) => paintedBoundsOf(routed))]);
     if (this.#liveArea) this.#live.invalidate(this.#liveArea);
     if (lifted !== before.preview?.lifted) this.#carry((lifted && now.preview?.hidden) ?? NOTHING);
   }

@@ -9,8 +9,9 @@ import {
   type Point,
 } from "../../../model/board/geometry.ts";
 import type { Card, Side } from "../../../model/board/types.ts";
-import { edgeLabelLayout, largestFirst } from "../../../model/paint/board-shapes.ts";
+import { largestFirst } from "../../../model/paint/board-shapes.ts";
 import { labelLayout } from "../../../model/paint/card-shapes.ts";
+import { edgeLabelBox } from "../../../model/paint/edges/shapes.ts";
 import type { Look } from "../../../model/paint/palette.ts";
 import type { Scene } from "./scene.ts";
 
@@ -32,9 +33,11 @@ export function hitAt(scene: Scene, point: Point, look: Look): Hit | undefined {
   if (labelled) return { on: "frame", id: labelled.id, card: labelled };
   const card = nearby.findLast((each) => each.type !== "group" && isOn(each));
   if (card) return { on: "card", id: card.id, card };
-  const edge = scene
-    .edgesIn(inflate(spot, reach))
-    .find(({ edge, route }) => distanceToRoute(route, point) <= reach || isOn(edgeLabelLayout(edge, route, look)?.box));
+  const edges = scene.edgesIn(inflate(spot, reach), look.zoom);
+  const lines = edges.map((routed) => ({ ...routed, distance: distanceToRoute(routed.route, point) }));
+  const edge =
+    edges.find((routed) => isOn(edgeLabelBox(routed, look.zoom))) ??
+    lines.sort((a, b) => a.distance - b.distance).find(({ distance }) => distance <= reach);
   if (edge) return { on: "edge", id: edge.edge.id };
   const frame = frames.findLast((each) => isOn(inflate(each, reach)));
   return frame && { on: isOn(inflate(frame, -reach)) ? "inside" : "frame", id: frame.id, card: frame };

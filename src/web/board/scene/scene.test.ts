@@ -30,7 +30,7 @@ test("after any edits, the edge index answers as one built afresh", async () => 
       fresh.reset(scene.board.toData());
       const area = { x, y, width: 2500, height: 2500 };
       const routesIn = (from: Scene) =>
-        Object.fromEntries(from.edgesIn(area).map(({ edge, route }) => [edge.id, route]));
+        Object.fromEntries(from.edgesIn(area, 1).map((routed) => [routed.edge.id, routed]));
       expect(routesIn(scene)).toEqual(routesIn(fresh));
     }
   });

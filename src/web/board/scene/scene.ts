@@ -1,32 +1,32 @@
-import RBush, { type BBox } from "rbush";
-import { Board, extentOf, membersOf } from "../../../model/board/board.ts";
-import { routeBounds, routeEdge } from "../../../model/board/edge-route.ts";
+import { Board, membersOf } from "../../../model/board/board.ts";
+import { routeBounds } from "../../../model/board/edge-route.ts";
 import { type Box, boundsOf, contains, inflate, overlaps } from "../../../model/board/geometry.ts";
-import type { BoardChange, BoardData, Card, Edge } from "../../../model/board/types.ts";
-import type { RoutedEdge } from "../../../model/paint/board-shapes.ts";
+import type { BoardChange, BoardData, Card, Edge, ItemChange } from "../../../model/board/types.ts";
+import { type RoutedEdge, Router } from "../../../model/paint/edges/router.ts";
+import { ARROW_ZOOM } from "../../../model/paint/edges/shapes.ts";
 import { browserSignal } from "../../../model/signal.ts";
-
-type IndexedEdge = RoutedEdge & BBox & { box: Box };
 
 /** Past this many items, starting afresh is quicker than following each one. */
 const LARGE_CHANGE = 300;
-/** Half the width of the largest edge label. */
-const LABEL_REACH = 280;
+/** How long one look at a large board may spend on routes. The rest are sketched, and routed on the frames after. */
+const ROUTING_MS = 6;
 
-export const paintedBoundsOf = ({ edge, route }: RoutedEdge): Box =>
-  inflate(routeBounds(route), edge.label ? LABEL_REACH : 0);
+const bearsOnRoutes = ({ on, before, after }: ItemChange) =>
+  on === "edge" || !before || !after || Object.keys(after).some((key) => key !== "text" && key !== "color");
 
 /** The board as it is shown, with what drawing needs beyond it: the routes of edges and the stacking order. */
 export class Scene {
   board = new Board();
   #stacking = new Map<string, number>();
   #top = 0;
-  #routes?: Map<string, IndexedEdge>;
-  #tree?: RBush<IndexedEdge>;
+  #routes?: Router;
   #bounds?: Box;
   readonly #changed = browserSignal<[area: Box | undefined]>();
   /** `area` holds all that looked different before or after; without it, anything may have. */
   readonly onChange = this.#changed.on;
+  readonly #sketched = browserSignal<[area: Box | undefined]>();
+  /** Some edges in `area` were given as sketches, and asking again will route more of them. */
+  readonly onSketch = this.#sketched.on;
 
   reset(data?: BoardData): void {
     this.board = new Board(data);
@@ -46,11 +46,15 @@ export class Scene {
       return;
     }
     const ids = change.map(({ id }) => id);
-    const edgeIds = this.#edgesAround(ids);
-    const before = this.areaOf(ids);
+    const moving = change.filter(bearsOnRoutes).map(({ id }) => id);
+    const [router, before] = [this.#router, this.cardsOf(ids)];
+    const [moved, edgeIds] = [this.cardsOf(moving), this.#edgesAround(moving)];
     this.board.apply(change);
-    for (const id of new Set([...edgeIds, ...this.#edgesAround(ids)])) this.#reroute(id);
-    this.#announce(boundsOf([before, this.areaOf(ids)].filter((box) => box !== undefined)));
+    const rerouted = router.follow(
+      [...moved, ...this.cardsOf(moving)],
+      new Set([...edgeIds, ...this.#edgesAround(moving)]),
+    );
+    this.#announce(boundsOf([...before, ...this.cardsOf(ids), ...rerouted]));
   }
 
   has(id: string): boolean {
@@ -89,15 +93,24 @@ export class Scene {
     return false;
   }
 
-  edgesIn(area: Box): RoutedEdge[] {
-    const routes = this.#allRoutes();
-    if (this.#coversMost(area)) return [...routes.values()].filter(({ box }) => overlaps(area, box));
-    this.#tree ??= new RBush<IndexedEdge>().load([...routes.values()]);
-    return this.#tree.search(extentOf(area));
+  /** The edges that may show in the area. From so far that a large board is only a pattern, none is routed. */
+  edgesIn(area: Box, zoom: number): RoutedEdge[] {
+    const router = this.#router;
+    const spans = router.spansIn(area, this.#coversMost(area));
+    if (router.isLarge && zoom < ARROW_ZOOM) return spans.flatMap(({ edge }) => router.sketch(edge.id) ?? []);
+    const deadline = router.isLarge ? performance.now() + ROUTING_MS : Number.POSITIVE_INFINITY;
+    const late: Box[] = [];
+    const edges = spans.flatMap(({ edge: { id }, reach }) => {
+      if (router.isRouted(id) || performance.now() < deadline) return router.routed(id) ?? [];
+      late.push(reach);
+      return router.sketch(id) ?? [];
+    });
+    if (late.length > 0) setTimeout(() => this.#sketched.emit(boundsOf(late)));
+    return edges;
   }
 
   routed(edgeId: string): RoutedEdge | undefined {
-    return this.#allRoutes().get(edgeId);
+    return this.#router.routed(edgeId);
   }
 
   boxAround(ids: Iterable<string>): Box | undefined {
@@ -111,7 +124,7 @@ export class Scene {
 
   /** The box around these items and the edges that end on them. */
   areaOf(ids: readonly string[]): Box | undefined {
-    const edgeBoxes = [...this.#edgesAround(ids)].flatMap((id) => this.#allRoutes().get(id)?.box ?? []);
+    const edgeBoxes = [...this.#edgesAround(ids)].flatMap((id) => this.#router.reachOf(id) ?? []);
     return boundsOf([...this.cardsOf(ids), ...edgeBoxes]);
   }
 
@@ -126,35 +139,13 @@ export class Scene {
     return new Set(ids.flatMap(around));
   }
 
-  #allRoutes(): Map<string, IndexedEdge> {
-    if (this.#routes) return this.#routes;
-    this.#routes = new Map();
-    for (const edge of this.board.edges.values()) this.#addRoute(edge);
+  get #router(): Router {
+    this.#routes ??= new Router(this.board);
     return this.#routes;
-  }
-
-  #addRoute(edge: Edge): void {
-    const from = this.board.cards.get(edge.fromNode);
-    const to = this.board.cards.get(edge.toNode);
-    if (!from || !to) return;
-    const route = routeEdge(edge, from, to);
-    const box = paintedBoundsOf({ edge, route });
-    const indexed = { edge, route, box, ...extentOf(box) };
-    this.#routes?.set(edge.id, indexed);
-    this.#tree?.insert(indexed);
-  }
-
-  #reroute(edgeId: string): void {
-    const old = this.#allRoutes().get(edgeId);
-    if (old) this.#tree?.remove(old);
-    this.#routes?.delete(edgeId);
-    const edge = this.board.edges.get(edgeId);
-    if (edge) this.#addRoute(edge);
   }
 
   #startAfresh(): void {
     this.#routes = undefined;
-    this.#tree = undefined;
     this.#announce(undefined);
   }
 
