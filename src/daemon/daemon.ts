@@ -17,7 +17,7 @@ import { homeFolder } from "./project/home.ts";
 import { type DaemonRecord, type Project, recordFile, register } from "./project/registry.ts";
 import { ensureTokens, type Tokens } from "./project/tokens.ts";
 import type { Services } from "./services.ts";
-import { showInTab } from "./tabs/session.ts";
+import { showInTab } from "./tabs/open-tabs.ts";
 
 const IDLE_SECONDS = Number(process.env.ONLYTHIS_IDLE_SECONDS) || 3600;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;

@@ -6,6 +6,7 @@ import { describeFault } from "../lifecycle/log.ts";
 import { handle, type RequestContext, type Tab } from "../requests/handler.ts";
 import { requests } from "../requests/index.ts";
 import type { Uses } from "../services.ts";
+import { addOpenTab, openTabs } from "./open-tabs.ts";
 
 export type TabServices = RequestContext["daemon"] & Uses<"workspace" | "idle" | "log" | "isServing">;
 
@@ -14,23 +15,11 @@ type Answer = Exclude<ServerMessage, EventMessage>;
 /** A view that falls this many characters of events behind is dropped. */
 export const MAX_EVENT_BACKLOG = 32 * 1024 * 1024;
 
-const sessions = new Set<TabSession>();
-let listening = false;
-
 /** The document that an event is about, if only tabs that opened it should hear of it. */
 function subjectOf({ event, data }: EventMessage): DocumentPath | undefined {
   return event === "document.changed" || event === "document.reset" || event === "conflict.changed"
     ? data.path
     : undefined;
-}
-
-function broadcast(message: EventMessage, toTab?: string): void {
-  let json: string | undefined;
-  for (const session of sessions) {
-    if ((toTab ?? session.id) !== session.id || !session.hears(message)) continue;
-    json ??= JSON.stringify(message);
-    session.onEvent(json, message);
-  }
 }
 
 /** One signed-in view, whatever carries its messages: it runs requests, and hears the events that concern it. */
@@ -48,9 +37,7 @@ export class TabSession implements Tab {
     this.daemon = daemon;
     this.onEvent = onEvent;
     this.closers = [daemon.idle.hold(), () => daemon.workspace.attention.dropTab(this.id)];
-    sessions.add(this);
-    if (!listening) daemon.workspace.events.onAny(broadcast);
-    listening = true;
+    addOpenTab(this, daemon.workspace.events);
   }
 
   openDocument(path: DocumentPath): void {
@@ -65,12 +52,12 @@ export class TabSession implements Tab {
   }
 
   onClose(listener: () => void): void {
-    if (sessions.has(this)) this.closers.push(listener);
+    if (openTabs.has(this)) this.closers.push(listener);
     else listener();
   }
 
   close(): void {
-    if (!sessions.delete(this) || !this.daemon.isServing()) return;
+    if (!openTabs.delete(this) || !this.daemon.isServing()) return;
     for (const closer of this.closers) closer();
     for (const path of this.opened.splice(0)) this.daemon.workspace.documents.close(path);
   }
@@ -100,14 +87,6 @@ export class TabSession implements Tab {
       fail(error);
     }
   }
-}
-
-/** Shows a document in the browser tab that was last used. False when none is open. */
-export function showInTab({ attention, events }: TabServices["workspace"], path: DocumentPath): boolean {
-  const tabs = [...sessions].filter(({ isInBrowser }) => isInBrowser);
-  const tab = tabs.find(({ id }) => id === attention.lastUsed()?.tab) ?? tabs.at(-1);
-  if (tab) events.emit("reference.open", { pointer: { kind: "whole", path } }, tab.id);
-  return tab !== undefined;
 }
 
 /** For a caller with no connection to keep. */
