@@ -1,12 +1,11 @@
 import { rmSync } from "node:fs";
 import { createServer } from "node:http";
-import { getRequestListener } from "@hono/node-server";
 import { Refusal } from "../model/errors.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { type BrowserHost, browserHost } from "./browser.ts";
 import type { Drawer } from "./drawer/drawer.ts";
 import { Gate } from "./gate.ts";
-import { createApp, upgrade } from "./http/app.ts";
+import { requestListener, upgrade } from "./http/app.ts";
 import { thisBuild } from "./installation.ts";
 import { writeJsonFile } from "./json-file.ts";
 import { describeFault, type Log } from "./lifecycle/log.ts";
@@ -62,7 +61,7 @@ export class Daemon implements Services {
   async start({ exitWhenIdle }: { exitWhenIdle: boolean }): Promise<DaemonRecord> {
     const { project } = this;
     this.exitWhenIdle = exitWhenIdle;
-    this.server.on("request", getRequestListener(createApp(this).fetch));
+    this.server.on("request", requestListener(this));
     this.server.on("upgrade", (request, socket, head) => upgrade(this, request, socket, head));
     this.port = await listen(this.server, project);
 

@@ -1,19 +1,18 @@
-import { type IncomingMessage, STATUS_CODES } from "node:http";
+import { type IncomingMessage, type RequestListener, type ServerResponse, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
-import { serveStatic } from "@hono/node-server/serve-static";
-import { Hono } from "hono/tiny";
 import { Refusal, toFailure } from "../../model/errors.ts";
 import { webFolder } from "../installation.ts";
 import { describeFault } from "../lifecycle/log.ts";
 import { register, wasOpened } from "../project/registry.ts";
 import type { Services, Uses } from "../services.ts";
 import type { TabServices } from "../tabs/session.ts";
-import { type App, statusOf } from "./context.ts";
-import { addConversationRoutes } from "./conversations.ts";
-import { addMediaRoutes } from "./media.ts";
-import { addNodeRoutes } from "./nodes.ts";
-import { addPersonRoutes } from "./person.ts";
-import { addToolRoutes } from "./tools.ts";
+import { conversationRoutes } from "./conversations.ts";
+import { type Exchange, statusOf } from "./exchange.ts";
+import { sendFile } from "./files.ts";
+import { mediaRoutes } from "./media.ts";
+import { nodeRoutes } from "./nodes.ts";
+import { personRoutes } from "./person.ts";
+import { toolRoutes } from "./tools.ts";
 
 /**
  * Only our own files run as script (A5). Remote images and media are open here because the person accepts hosts while
@@ -33,15 +32,17 @@ const pagePolicy = (host: string) =>
     "frame-ancestors 'none'",
   ].join("; ");
 
-function addAssetRoutes(app: App): void {
-  app.get("*", (c, next) => {
-    const onFound = () => {
-      c.header("content-security-policy", pagePolicy(c.req.header("host") ?? ""));
+function sendAsset(exchange: Exchange): Promise<void> {
+  const path = exchange.url.pathname;
+  return sendFile(
+    exchange,
+    { root: webFolder, path },
+    {
+      "content-security-policy": pagePolicy(exchange.incoming.headers.host ?? ""),
       // Each asset has its content's hash in its name.
-      c.header("cache-control", c.req.path.startsWith("/assets/") ? "max-age=31536000, immutable" : "no-cache");
-    };
-    return serveStatic({ root: webFolder, onFound })(c, next);
-  });
+      "cache-control": path.startsWith("/assets/") ? "max-age=31536000, immutable" : "no-cache",
+    },
+  );
 }
 
 /** For every answer. The app's page and media files then set a policy and caching of their own. */
@@ -53,35 +54,40 @@ const HEADERS = new Map([
   ["cache-control", "no-store"],
 ]);
 
-export function createApp(daemon: Services): App {
-  const app: App = new Hono();
+function sendJson(outgoing: ServerResponse, value: unknown, status = outgoing.statusCode): void {
+  const json = JSON.stringify(value);
+  outgoing
+    .writeHead(status, { "content-type": "application/json", "content-length": Buffer.byteLength(json) })
+    .end(json);
+}
 
-  app.use(async (c, next) => {
-    const { incoming, outgoing } = c.env;
-    outgoing.setHeaders(HEADERS);
-    // The gate judges the very path that the router matches.
-    const verdict = daemon.gate.judge(c.req.method, c.req.path, incoming.headers);
-    if ("status" in verdict) return c.json({ code: "INVALID", message: verdict.message }, verdict.status);
-    if (!daemon.isServing()) return c.json({ code: "INTERNAL", message: "it is stopping" }, 503);
+export function requestListener(daemon: Services): RequestListener {
+  const groups = [toolRoutes, nodeRoutes, conversationRoutes, personRoutes, mediaRoutes];
+  const routes = new Map(groups.flatMap((routesOf) => Object.entries(routesOf(daemon))));
+
+  async function answer(incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {
+    const method = incoming.method === "HEAD" ? "GET" : (incoming.method ?? "");
+    const url = incoming.url?.startsWith("/") && URL.parse(`http://localhost${incoming.url}`);
+    if (!url) throw new Refusal("INVALID", "The request's address is not a path.");
+    // The gate judges the very path that the route is found by.
+    const verdict = daemon.gate.judge(method, url.pathname, incoming.headers);
+    if ("status" in verdict) return sendJson(outgoing, { code: "INVALID", message: verdict.message }, verdict.status);
+    if (!daemon.isServing()) return sendJson(outgoing, { code: "INTERNAL", message: "it is stopping" }, 503);
     if (verdict.bearer !== "anyone") outgoing.once("close", daemon.idle.hold());
-    c.set("bearer", verdict.bearer);
-    return next();
-  });
+    const key = `${method} ${url.pathname}`;
+    const route = routes.get(key) ?? routes.get(key.replace(/[^/]+$/, "*")) ?? (method === "GET" && sendAsset);
+    if (!route) throw new Refusal("NOT_FOUND", "There is no such route.");
+    const value = await route({ incoming, outgoing, url, bearer: verdict.bearer });
+    if (value !== undefined) sendJson(outgoing, value);
+  }
 
-  addToolRoutes(app, daemon);
-  addNodeRoutes(app, daemon);
-  addConversationRoutes(app, daemon);
-  addPersonRoutes(app, daemon);
-  addMediaRoutes(app, daemon);
-  addAssetRoutes(app);
-
-  app.notFound((c) => c.json({ code: "NOT_FOUND", message: "There is no such route." }, 404));
-  app.onError((error, c) => {
-    if (!(error instanceof Refusal)) daemon.log(describeFault(error));
-    const failure = toFailure(error);
-    return c.json(failure, statusOf(failure.code));
-  });
-  return app;
+  return (incoming, outgoing) =>
+    answer(incoming, outgoing.setHeaders(HEADERS)).catch((error) => {
+      if (!(error instanceof Refusal)) daemon.log(describeFault(error));
+      const failure = toFailure(error);
+      if (outgoing.headersSent) outgoing.destroy();
+      else sendJson(outgoing, failure, statusOf(failure.code));
+    });
 }
 
 const SOCKET_PATH = "/api/socket";

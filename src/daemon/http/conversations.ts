@@ -1,4 +1,3 @@
-import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Conversation } from "../../model/receipt.ts";
 import { conversationCall, hookCall, type McpConversation, mcpConversation } from "../../model/wire/conversation.ts";
 import { dispatch, type Host } from "../../tools/dispatch.ts";
@@ -7,13 +6,13 @@ import { readBody } from "../body.ts";
 import { describeFault } from "../lifecycle/log.ts";
 import type { Uses } from "../services.ts";
 import type { ViewServices } from "../tabs/embedded.ts";
-import { type App, bodyOf, cancellationOf } from "./context.ts";
+import { bodyOf, cancellationOf, type Routes } from "./exchange.ts";
 
 /**
  * The routes of `onlythis mcp`. They take the person's token, which that process reads and its model never sees:
  * with the agents' token, a script could pose as any conversation and be handed a ticket.
  */
-export function addConversationRoutes(app: App, daemon: ViewServices & Uses<"admitCheckout" | "log">): void {
+export function conversationRoutes(daemon: ViewServices & Uses<"admitCheckout" | "log">): Routes {
   const { workspace } = daemon;
 
   function admit(conversation: McpConversation): Conversation {
@@ -28,50 +27,51 @@ export function addConversationRoutes(app: App, daemon: ViewServices & Uses<"adm
     });
   }
 
-  app.post("/api/conversation/call", async (c) => {
-    const { conversation, id, tool, args, embeds } = await bodyOf(c, conversationCall);
-    let shown: { path: string | undefined; url: string } | undefined;
-    const inChat: Host = {
-      async showInBrowser(path) {
-        shown = { path, url: daemon.host.plainUrl(path) };
-        return { opened: true, url: shown.url };
-      },
-    };
-    const caller = { conversation: admit(conversation), signal: await cancellationOf(c.env) };
-    const { content, isError } = await dispatch(workspace, {
-      id,
-      tool,
-      args,
-      caller,
-      host: embeds ? inChat : daemon.host,
-    });
-    return c.json({ content, isError, details: { shown } });
-  });
+  return {
+    "POST /api/conversation/call": async (exchange) => {
+      const { conversation, id, tool, args, embeds } = await bodyOf(exchange, conversationCall);
+      let shown: { path: string | undefined; url: string } | undefined;
+      const inChat: Host = {
+        async showInBrowser(path) {
+          shown = { path, url: daemon.host.plainUrl(path) };
+          return { opened: true, url: shown.url };
+        },
+      };
+      const caller = { conversation: admit(conversation), signal: await cancellationOf(exchange) };
+      const { content, isError } = await dispatch(workspace, {
+        id,
+        tool,
+        args,
+        caller,
+        host: embeds ? inChat : daemon.host,
+      });
+      return { content, isError, details: { shown } };
+    },
 
-  // The answer never ends: the conversation is connected for as long as its process keeps this open.
-  app.post("/api/conversation/presence", async (c) => {
-    const said = await bodyOf(c, mcpConversation);
-    const conversation = admit(said);
-    const { outgoing } = c.env;
-    if (outgoing.closed) return RESPONSE_ALREADY_SENT;
-    outgoing.once("close", workspace.queue.connect(conversation)).flushHeaders();
-    if (!said.isSubagent) outgoing.once("close", () => workspace.credit.abandon(conversation));
-    return RESPONSE_ALREADY_SENT;
-  });
+    // The answer never ends: the conversation is connected for as long as its process keeps this open.
+    "POST /api/conversation/presence": async (exchange) => {
+      const said = await bodyOf(exchange, mcpConversation);
+      const conversation = admit(said);
+      const { outgoing } = exchange;
+      if (outgoing.closed) return;
+      outgoing.once("close", workspace.queue.connect(conversation)).flushHeaders();
+      if (!said.isSubagent) outgoing.once("close", () => workspace.credit.abandon(conversation));
+    },
 
-  app.post("/api/conversation/view", async (c) => {
-    const body = await readBody(c.env.incoming);
-    const { serveView } = await import("../tabs/embedded.ts");
-    return c.json(await serveView(daemon, body));
-  });
+    "POST /api/conversation/view": async (exchange) => {
+      const body = await readBody(exchange.incoming);
+      const { serveView } = await import("../tabs/embedded.ts");
+      return serveView(daemon, body);
+    },
 
-  app.post("/api/conversation/hook", async (c) => {
-    const { conversation: said, event } = await bodyOf(c, hookCall);
-    const conversation = admit(said);
-    const answer = () => answerHook(workspace, conversation, event);
-    if (!needsNoAnswer(conversation, event)) return c.json(await answer());
-    // This runs before the next request is read, so whoever asks next finds the receipt.
-    c.env.outgoing.once("close", () => answer().catch((error) => daemon.log(describeFault(error))));
-    return c.json({});
-  });
+    "POST /api/conversation/hook": async (exchange) => {
+      const { conversation: said, event } = await bodyOf(exchange, hookCall);
+      const conversation = admit(said);
+      const answer = () => answerHook(workspace, conversation, event);
+      if (!needsNoAnswer(conversation, event)) return answer();
+      // This runs before the next request is read, so whoever asks next finds the receipt.
+      exchange.outgoing.once("close", () => answer().catch((error) => daemon.log(describeFault(error))));
+      return {};
+    },
+  };
 }

@@ -1,10 +1,9 @@
-import type { HttpBindings } from "@hono/node-server";
 import { z } from "zod";
 import { cardKind } from "../../model/board/card.ts";
 import type { Card } from "../../model/board/types.ts";
 import { checked, Refusal } from "../../model/errors.ts";
 import { readBody } from "../body.ts";
-import { type App, cancellationOf } from "./context.ts";
+import { callIdOf, cancellationOf, type Exchange, queryOf, type Routes } from "./exchange.ts";
 import { callFromShell, type ShellServices } from "./tools.ts";
 
 /** AI Canvas has no pages, code or links: it would hold each as a file. */
@@ -49,26 +48,29 @@ function cardOf(node: Record<string, unknown>): object {
 }
 
 /** Cards in AI Canvas's shape, for scripts written against it. They pass the dispatcher like any other call. */
-export function addNodeRoutes(app: App, daemon: ShellServices): void {
-  async function call(http: HttpBindings, tool: string, args: object, id?: string) {
-    const { details } = await callFromShell(daemon, tool, args, { id, signal: await cancellationOf(http) });
+export function nodeRoutes(daemon: ShellServices): Routes {
+  async function call(exchange: Exchange, tool: string, args: object, id?: string) {
+    const { details } = await callFromShell(daemon, tool, args, { id, signal: await cancellationOf(exchange) });
     if (details.failure) throw Refusal.from(details.failure);
     return details as typeof details & { cards: Card[] };
   }
 
-  app.get("/api/nodes", async (c) => {
-    const { cards } = await call(c.env, "canvas_nodes", { board: c.req.query("board") });
-    return c.json(cards.filter(({ type }) => type !== "group").map(toNode));
-  });
+  return {
+    "GET /api/nodes": async (exchange) => {
+      const { cards } = await call(exchange, "canvas_nodes", { board: queryOf(exchange, "board") });
+      return cards.filter(({ type }) => type !== "group").map(toNode);
+    },
 
-  app.post("/api/nodes", async (c) => {
-    const body = await readBody(c.env.incoming);
-    const board = body.board ?? c.req.query("board");
-    const done = await call(c.env, "canvas_add_node", { ...cardOf(body), board }, c.req.header("idempotency-key"));
-    // The answer to a retry holds only the card's id.
-    const listed = done.cards ? done : await call(c.env, "canvas_nodes", { board });
-    const card = listed.cards.find(({ id }) => id === done.added?.[0]);
-    if (!card) throw new Refusal("NOT_FOUND", "The node was added by the first attempt, and has been removed since.");
-    return c.json(toNode(card), 200, { "Onlythis-Receipt": String(done.receipt) });
-  });
+    "POST /api/nodes": async (exchange) => {
+      const body = await readBody(exchange.incoming);
+      const board = body.board ?? queryOf(exchange, "board");
+      const done = await call(exchange, "canvas_add_node", { ...cardOf(body), board }, callIdOf(exchange));
+      // The answer to a retry holds only the card's id.
+      const listed = done.cards ? done : await call(exchange, "canvas_nodes", { board });
+      const card = listed.cards.find(({ id }) => id === done.added?.[0]);
+      if (!card) throw new Refusal("NOT_FOUND", "The node was added by the first attempt, and has been removed since.");
+      exchange.outgoing.setHeader("Onlythis-Receipt", String(done.receipt));
+      return toNode(card);
+    },
+  };
 }

@@ -1,4 +1,3 @@
-import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { z } from "zod";
 import { CHANGES, DEFAULT_BOARD } from "../../model/document.ts";
 import { toFailure } from "../../model/errors.ts";
@@ -7,7 +6,7 @@ import { thisBuild } from "../installation.ts";
 import { register } from "../project/registry.ts";
 import type { Uses } from "../services.ts";
 import type { TabServices } from "../tabs/session.ts";
-import { type App, bodyOf } from "./context.ts";
+import { bodyOf, nameIn, type Routes } from "./exchange.ts";
 
 /** Small, since this request needs no token. */
 const TICKET_REQUEST_BYTES = 1024;
@@ -23,52 +22,50 @@ function loadError({ workspace: { documents } }: Uses<"workspace">): string | nu
 }
 
 /** Health, signing in, and what the CLI does as the person. */
-export function addPersonRoutes(
-  app: App,
+export function personRoutes(
   daemon: TabServices & Uses<"project" | "gate" | "host" | "admitCheckout" | "stop">,
-): void {
+): Routes {
   const { project, gate } = daemon;
 
-  app.get("/api/health", (c) => {
-    const open = { ok: true, version: thisBuild.version, projectId: project.id };
-    if (c.get("bearer") === "anyone") return c.json(open);
-    return c.json({ ...open, pid: process.pid, projectRoot: project.root, loadError: loadError(daemon) });
-  });
+  return {
+    "GET /api/health": (exchange) => {
+      const open = { ok: true, version: thisBuild.version, projectId: project.id };
+      if (exchange.bearer === "anyone") return open;
+      return { ...open, pid: process.pid, projectRoot: project.root, loadError: loadError(daemon) };
+    },
 
-  app.get("/api/session", (c) => c.json({ ok: true }));
+    "GET /api/session": () => ({ ok: true }),
 
-  app.post("/api/session", async (c) => {
-    const { ticket } = await readBody(c.env.incoming, TICKET_REQUEST_BYTES);
-    const token = typeof ticket === "string" && gate.redeemTicket(ticket);
-    if (token) return c.json({ token });
-    return c.json(
-      { code: "INVALID", message: "This sign-in link is used or expired. Run `onlythis` for a new one." },
-      401,
-    );
-  });
+    "POST /api/session": async (exchange) => {
+      const { ticket } = await readBody(exchange.incoming, TICKET_REQUEST_BYTES);
+      const token = typeof ticket === "string" && gate.redeemTicket(ticket);
+      if (token) return { token };
+      exchange.outgoing.statusCode = 401;
+      return { code: "INVALID", message: "This sign-in link is used or expired. Run `onlythis` for a new one." };
+    },
 
-  app.post("/api/open", async (c) => {
-    const { file, checkout, review } = await bodyOf(
-      c,
-      z.object({ file: z.string().optional(), checkout: z.string().optional(), review: z.boolean().optional() }),
-    );
-    const folder = daemon.admitCheckout(checkout);
-    const path = review ? CHANGES : file && daemon.workspace.access.locate(file, { agent: false }).path;
-    register(project, { openedAt: Date.now() });
-    // A ticket works once, so the browser that opens must not spend the one that is printed.
-    const url = () => daemon.host.signInUrl(path, review && folder !== project.root ? folder : undefined);
-    return c.json({ toOpen: url(), toPrint: url() });
-  });
+    "POST /api/open": async (exchange) => {
+      const { file, checkout, review } = await bodyOf(
+        exchange,
+        z.object({ file: z.string().optional(), checkout: z.string().optional(), review: z.boolean().optional() }),
+      );
+      const folder = daemon.admitCheckout(checkout);
+      const path = review ? CHANGES : file && daemon.workspace.access.locate(file, { agent: false }).path;
+      register(project, { openedAt: Date.now() });
+      // A ticket works once, so the browser that opens must not spend the one that is printed.
+      const url = () => daemon.host.signInUrl(path, review && folder !== project.root ? folder : undefined);
+      return { toOpen: url(), toPrint: url() };
+    },
 
-  app.post("/api/requests/:method", async (c) => {
-    const params = await readBody(c.env.incoming);
-    const { requestOnce } = await import("../tabs/session.ts");
-    return c.json({ result: await requestOnce(daemon, c.req.param("method"), params) });
-  });
+    "POST /api/requests/*": async (exchange) => {
+      const params = await readBody(exchange.incoming);
+      const { requestOnce } = await import("../tabs/session.ts");
+      return { result: await requestOnce(daemon, nameIn(exchange), params) };
+    },
 
-  app.post("/api/stop", (c) => {
-    c.env.outgoing.flushHeaders();
-    void daemon.stop("asked to");
-    return RESPONSE_ALREADY_SENT;
-  });
+    "POST /api/stop": (exchange) => {
+      exchange.outgoing.flushHeaders();
+      void daemon.stop("asked to");
+    },
+  };
 }

@@ -5,7 +5,7 @@ import { catalog } from "../../tools/definitions/index.ts";
 import { dispatch, type Host } from "../../tools/dispatch.ts";
 import { readBody } from "../body.ts";
 import type { Uses } from "../services.ts";
-import { type App, cancellationOf, statusOf } from "./context.ts";
+import { callIdOf, cancellationOf, nameIn, queryOf, type Routes, statusOf } from "./exchange.ts";
 
 export type ShellServices = Uses<"workspace" | "host" | "drawer" | "admitCheckout">;
 
@@ -33,21 +33,22 @@ export async function callFromShell(
   });
 }
 
-export function addToolRoutes(app: App, daemon: ShellServices): void {
-  app.post("/api/tools/:name", async (c) => {
-    let args: unknown;
-    try {
-      args = await readBody(c.env.incoming);
-    } catch (error) {
-      const failure = toFailure(error);
-      return c.json(failedResult(failure), statusOf(failure.code));
-    }
-    return c.json(
-      await callFromShell(daemon, c.req.param("name"), args, {
-        id: c.req.header("idempotency-key"),
-        folder: c.req.query("worktree"),
-        signal: await cancellationOf(c.env),
-      }),
-    );
-  });
+export function toolRoutes(daemon: ShellServices): Routes {
+  return {
+    "POST /api/tools/*": async (exchange) => {
+      let args: unknown;
+      try {
+        args = await readBody(exchange.incoming);
+      } catch (error) {
+        const failure = toFailure(error);
+        exchange.outgoing.statusCode = statusOf(failure.code);
+        return failedResult(failure);
+      }
+      return callFromShell(daemon, nameIn(exchange), args, {
+        id: callIdOf(exchange),
+        folder: queryOf(exchange, "worktree"),
+        signal: await cancellationOf(exchange),
+      });
+    },
+  };
 }
