@@ -1,6 +1,8 @@
 import { join } from "node:path";
+import { mock } from "node:test";
 import type { Page } from "@playwright/test";
 import { build } from "rolldown";
+import { sign } from "../../src/daemon/project/tokens.ts";
 import { VIEW_GRANT, type ViewGrant } from "../../src/model/wire/view.ts";
 import { type Desk, expect, type McpClient, test } from "../harness/index.ts";
 
@@ -156,4 +158,23 @@ test("P8: only the key acts as the person, and only as far as one board needs", 
   expect(answers.flatMap((answer: { error?: { code: string } }) => answer.error?.code ?? [])).toEqual(
     Array(4).fill("READ_ONLY"),
   );
+});
+
+test("a view's key expires after a week, but a view that is open is given new ones", async ({ desk, page }) => {
+  const { client, result, grant } = await setUp(desk);
+  const { tokens } = await desk.start();
+  const keyFrom = (daysAgo: number) => {
+    const then = Date.now() - daysAgo * 24 * 3_600_000;
+    const clock = mock.method(Date, "now", () => then);
+    const key = grant.key.replace(/[^.]+$/, sign(tokens, "view", grant.board));
+    clock.mock.restore();
+    return key;
+  };
+  expect((await client.call("canvas_view", { key: keyFrom(8), call: { action: "open" } })).text).toMatch(/expired/);
+
+  const calls = mock.method(client, "callTool");
+  const key = keyFrom(6);
+  await showInHost(page, client, { ...result, _meta: { [VIEW_GRANT]: { ...grant, key } } });
+  const keysUsed = () => [...new Set(calls.mock.calls.map((call) => call.arguments[0]?.arguments?.key))];
+  await expect.poll(keysUsed).toEqual([key, keyFrom(0)]);
 });

@@ -26,8 +26,11 @@ export const viewTool = localTool(
     effect: "edit",
   },
   async ({ key, call }, { signal }) => {
-    const { daemon, board } = (await keys()).unlock(key);
-    return jsonResult(await daemon.post("/api/conversation/view", { board, call }, { signal }));
+    const { unlock, keyFor } = await keys();
+    const { daemon, board } = unlock(key);
+    const answer = await daemon.post<object>("/api/conversation/view", { board, call }, { signal });
+    // A view polls for as long as it is open, so only the key of one that was left expires.
+    return jsonResult(call.action === "poll" ? { ...answer, key: keyFor(daemon.project, board) } : answer);
   },
 );
 

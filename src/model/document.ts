@@ -18,6 +18,13 @@ export interface Root {
 
 export const isAbsolutePath = (path: string): boolean => /^(\/|[A-Za-z]:\/)/.test(path);
 
+/** A path as people paste it, perhaps in quotes or with the backslashes of Windows, as we spell it. */
+export function typedPath(typed: string): string {
+  const path = typed.trim().replace(/^"(.*)"$/s, "$1");
+  // Elsewhere a backslash may be part of a name.
+  return path.startsWith("/") ? path : path.replaceAll("\\", "/");
+}
+
 export const fileName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
 export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));

@@ -7,6 +7,7 @@ import { followAddress } from "./layout/address.ts";
 import { followAttention } from "./layout/attention.ts";
 import { keepCaretInActivePane } from "./layout/caret.ts";
 import { goTo } from "./layout/store.ts";
+import { followHosts } from "./media/hosts.ts";
 import { onNavigate, openLink, openPointer } from "./navigation.ts";
 import { draftKeys } from "./page/drafts.ts";
 import { followPointing } from "./pointing/store.ts";
@@ -55,6 +56,7 @@ function startShell(): void {
 leaveKeysToInputMethod();
 followTheme();
 setTransport(connectToDaemon());
+followHosts();
 followProject();
 followPointing();
 startShell();

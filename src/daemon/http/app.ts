@@ -15,8 +15,8 @@ import { personRoutes } from "./person.ts";
 import { toolRoutes } from "./tools.ts";
 
 /**
- * Only our own files run as script (A5). Remote images and media are open here because the person accepts hosts while
- * the page is loaded, and a policy cannot change then: the app itself loads nothing from a host not accepted.
+ * Only our own files run as script (A5). Before it shows any content, the app adds a second policy that narrows images
+ * and media to the accepted hosts, which are not for anyone who fetches this page to know.
  */
 const pagePolicy = (host: string) =>
   [

@@ -35,11 +35,28 @@ const digest = (text: string) => createHash("sha256").update(text).digest();
 export const sameSecret = (given: string, expected: string): boolean =>
   timingSafeEqual(digest(given), digest(expected));
 
-/** Proof that the person's side issued `facts` for this one purpose. */
-export const sign = ({ person }: Tokens, purpose: "media" | "view", ...facts: string[]): string =>
-  createHmac("sha256", person)
-    .update(JSON.stringify([purpose, ...facts]))
-    .digest("base64url");
+const DAY_MS = 24 * 60 * 60_000;
+
+/** How long a signature lasts at the least. Whatever is still on show asks for a new one well before. */
+const DAYS_VALID = { media: 1, view: 7 };
+type Purpose = keyof typeof DAYS_VALID;
+
+const signUntil = ({ person }: Tokens, lastDay: number, facts: string[]): string =>
+  `${lastDay}~${createHmac("sha256", person)
+    .update(JSON.stringify([lastDay, ...facts]))
+    .digest("base64url")}`;
+
+const today = () => Math.floor(Date.now() / DAY_MS);
+
+/** Proof that the person's side issued `facts` for this one purpose. It is the same all day, so it can be cached. */
+export const sign = (tokens: Tokens, purpose: Purpose, ...facts: string[]): string =>
+  signUntil(tokens, today() + DAYS_VALID[purpose], [purpose, ...facts]);
+
+export function judgeSignature(tokens: Tokens, signature: string, purpose: Purpose, ...facts: string[]) {
+  const lastDay = Number.parseInt(signature, 10);
+  if (!sameSecret(signature, signUntil(tokens, lastDay, [purpose, ...facts]))) return "forged";
+  return today() <= lastDay ? "valid" : "expired";
+}
 
 /** A media element cannot send a header, so its URL is signed, for this one file (A1). */
 export const mediaUrl = (tokens: Tokens, path: string, stamp: string): string =>
@@ -52,6 +69,9 @@ export function pathInMediaUrl(tokens: Tokens, url: string): string {
     v = "",
     signature = "",
   } = Object.fromEntries(URL.parse(url, "http://localhost")?.searchParams ?? []);
-  if (sameSecret(signature, sign(tokens, "media", path, v))) return path;
+  const verdict = judgeSignature(tokens, signature, "media", path, v);
+  if (verdict === "valid") return path;
+  if (verdict === "expired")
+    throw new Refusal("OUTSIDE_ROOTS", "This address has expired.", "Open the file in the app.");
   throw new Refusal("OUTSIDE_ROOTS", "This address is not signed for that file.");
 }

@@ -42,7 +42,7 @@ export interface FileEvents {
 
 /** What a card's `file`, an image's source or a wikilink leads to. */
 export type Reference =
-  /** `url` is signed for this one file, and changes when the file does. */
+  /** `url` is signed for this one file, and changes when the file does, and each day. */
   | { state: "ready"; path: DocumentPath; url: string; mime: string; size: number }
   /** `path` is where it would be. */
   | { state: "missing"; path: string }
@@ -75,6 +75,9 @@ export interface VaultSettings {
   /** From the vault's folder, or from the document's if it starts with `./`. */
   attachmentFolderPath?: string;
 }
+
+/** A name or an IPv4 address, perhaps with a port. A browser's policy can name no other, and takes `*` for any. */
+export const isPlainHost = (host: string): boolean => /^[a-z\d-]+(\.[a-z\d-]+)*\.?(:\d+)?$/i.test(host);
 
 export const MEDIA_REQUESTS = {
   /** Null when the document is in no vault. `media.changed` tells when to ask again. */

@@ -11,10 +11,13 @@ import type { Transport } from "../connection/transport.ts";
 
 class WrongKey extends Error {}
 
+/** Each poll renews the key. */
+type Grant = { key: string };
+
 /** Stands in for the socket, since a host lets its views reach nothing but tools. Resolves once the line has closed. */
-async function dialThroughHost(app: App, key: string, events: LineEvents, leaving: AbortSignal): Promise<void> {
+async function dialThroughHost(app: App, grant: Grant, events: LineEvents, leaving: AbortSignal): Promise<void> {
   async function ask<Answer>(call: ViewCall): Promise<Answer> {
-    const result = await app.callServerTool({ name: VIEW_TOOL, arguments: { key, call } });
+    const result = await app.callServerTool({ name: VIEW_TOOL, arguments: { key: grant.key, call } });
     if (!result.isError) return JSON.parse(textOf(result));
     throw textOf(result).startsWith("READ_ONLY") ? new WrongKey() : new Error(textOf(result));
   }
@@ -48,7 +51,8 @@ async function dialThroughHost(app: App, key: string, events: LineEvents, leavin
     leaving.addEventListener("abort", leave);
     events.opened({ send });
     for (let seen = 0; isOpen; ) {
-      const { messages } = await ask<{ messages: string[] }>({ action: "poll", session, seen });
+      const { messages, key } = await ask<Grant & { messages: string[] }>({ action: "poll", session, seen });
+      grant.key = key;
       seen += messages.length;
       if (isOpen) for (const message of messages) events.received(message);
     }
@@ -77,9 +81,10 @@ function base64Of(file: Blob): Promise<string> {
 
 /** The transport inside a chat, where a view can load no URL: images arrive as data, like everything else. */
 export function connectThroughHost(app: App, key: string): HostTransport {
+  const grant = { key };
   const leaving = new AbortController();
   const channel = new Channel(
-    (events) => leaving.signal.aborted || dialThroughHost(app, key, events, leaving.signal),
+    (events) => leaving.signal.aborted || dialThroughHost(app, grant, events, leaving.signal),
     () => {},
   );
   const ask = channel.request as unknown as <M extends keyof typeof VIEW_REQUESTS>(

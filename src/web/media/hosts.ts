@@ -1,17 +1,28 @@
 import { create } from "zustand";
-import { tell, transport, whenOnline } from "../connection/transport.ts";
+import { reloadApp } from "../connection/saving.ts";
+import { IS_EMBEDDED, transport, whenOnline } from "../connection/transport.ts";
+import { showFailure } from "../ui/toast.ts";
+import { isHostPermitted, permitOnly } from "./host-policy.ts";
 
-const useHosts = create(() => ({ accepted: new Set<string>() }));
+/** Those that are accepted, and that this tab may load from. Undefined until the daemon has answered. */
+const useHosts = create<{ accepted?: Set<string> }>(() => ({}));
 let following = false;
 
-function follow(): void {
+function setHosts(hosts: string[]): void {
+  if (!IS_EMBEDDED) permitOnly(hosts);
+  useHosts.setState({ accepted: new Set(hosts.filter(isHostPermitted)) });
+}
+
+export function followHosts(): void {
   if (following) return;
   following = true;
-  const setHosts = (hosts: string[]) => useHosts.setState({ accepted: new Set(hosts) });
   transport.on("hosts.changed", ({ hosts }) => setHosts(hosts));
   // Without an answer no host is accepted, which is the safe side.
   whenOnline(() => transport.request("hosts.list", {}).then(setHosts, () => setHosts([])));
 }
+
+/** No content may be shown before this. */
+export const useHostsEnforced = (): boolean => useHosts(({ accepted }) => accepted !== undefined);
 
 /** The host that an http(s) URL would be fetched from. */
 export function hostOf(url: string): string | undefined {
@@ -20,26 +31,28 @@ export function hostOf(url: string): string | undefined {
 }
 
 export function isHostAccepted(url: string): boolean {
-  follow();
+  followHosts();
   const host = hostOf(url);
-  return host !== undefined && useHosts.getState().accepted.has(host);
+  return host !== undefined && useHosts.getState().accepted?.has(host) === true;
 }
 
 /** Calls `listener` whenever the accepted hosts change. */
 export function watchHosts(listener: () => void): () => void {
-  follow();
+  followHosts();
   return useHosts.subscribe(listener);
 }
 
 export const useHostAccepted = (url: string): boolean => useHosts(() => isHostAccepted(url));
 
-export async function acceptHost(url: string): Promise<void> {
-  const host = hostOf(url);
-  if (host) await tell("hosts.set", { host, accepted: true });
+export async function acceptHostName(host: string): Promise<void> {
+  await transport.request("hosts.set", { host, accepted: true });
+  if (!isHostPermitted(host)) await reloadApp();
 }
+
+export const acceptHost = (url: string): Promise<void> => acceptHostName(hostOf(url) ?? url).catch(showFailure);
 
 /** The words of the button that accepts a URL's host. */
 export const gateWords = (url: string) => ({
   label: `Load from ${hostOf(url) ?? "this address"}`,
-  hint: `${url}\nLoading it tells that host the address. Later media from the host loads without asking.`,
+  hint: `${url}\nLoading it tells that host the address. The app reloads, and later media from the host loads without asking.`,
 });

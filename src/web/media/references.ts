@@ -13,13 +13,27 @@ interface Entry {
 }
 
 const REFRESH_DELAY_MS = 50;
+/** A signed URL lasts a day at the least. */
+const RENEW_AFTER_MS = 60 * 60_000;
+const CLOCK_CHECK_MS = 60_000;
 
 const entries = new Map<string, Entry>();
 const wanted = new Set<Entry>();
 let following = false;
 let refreshDue = false;
+let refreshedAt = Date.now();
 
 const keyOf = (from: DocumentPath, target: string, as: Spelling) => `${as}\0${from}\0${target}`;
+
+/** A new URL would start a video again, so one that is playing keeps its old signature until a later refresh. */
+function wouldInterrupt(old: Reference | undefined, next: Reference): boolean {
+  if (old?.state !== "ready" || next.state !== "ready") return false;
+  const unsigned = (url: string) => url.replace(/&signature=.*/, "");
+  const players = [...document.querySelectorAll<HTMLMediaElement>("video, audio")];
+  return (
+    unsigned(old.url) === unsigned(next.url) && players.some(({ src, paused }) => !paused && src.endsWith(old.url))
+  );
+}
 
 async function resolveBatch(batch: Entry[]): Promise<void> {
   const [first] = batch;
@@ -30,6 +44,7 @@ async function resolveBatch(batch: Entry[]): Promise<void> {
   for (const [index, entry] of batch.entries()) {
     const reference = references[index];
     if (!reference || JSON.stringify(reference) === JSON.stringify(entry.reference)) continue;
+    if (wouldInterrupt(entry.reference, reference)) continue;
     entry.reference = reference;
     for (const listener of [...entry.listeners]) listener(reference);
   }
@@ -50,6 +65,7 @@ function want(entry: Entry): void {
 function refresh(): void {
   if (refreshDue) return;
   refreshDue = true;
+  refreshedAt = Date.now();
   setTimeout(() => {
     refreshDue = false;
     for (const [key, entry] of entries) {
@@ -59,6 +75,11 @@ function refresh(): void {
   }, REFRESH_DELAY_MS);
 }
 
+/** By the clock, since timers stand still while a computer sleeps. */
+function renewIfOld(): void {
+  if (Date.now() - refreshedAt > RENEW_AFTER_MS) refresh();
+}
+
 function follow(): void {
   if (following) return;
   following = true;
@@ -66,6 +87,7 @@ function follow(): void {
   // A new file anywhere may be what a wikilink means.
   transport.on("tree.changed", refresh);
   transport.onStatus((status) => status === "online" && refresh());
+  setInterval(renewIfOld, CLOCK_CHECK_MS);
 }
 
 /** Tells `listener` what a target leads to, at once if that is known, and again whenever it changes. */
@@ -76,6 +98,7 @@ export function watchReference(
   listener: (reference: Reference) => void,
 ): () => void {
   follow();
+  renewIfOld();
   const key = keyOf(from, target, as);
   const known = entries.get(key);
   const entry: Entry = known ?? { from, target, as, listeners: new Set() };

@@ -14,6 +14,7 @@ import { lookOf } from "../kinds.ts";
 import { languageOfFile } from "../markdown/languages.ts";
 import { editFromElsewhere, fromElsewhere, toChangeSet, toTextChange } from "./editor/document.ts";
 import { marksField, replaceMarks } from "./editor/marks.ts";
+import { keepPlaceOverReload, placeBeforeReload } from "./editor/reloading.ts";
 
 import { codeSetup, markdownSetup, textSetup } from "./editor/setup.ts";
 
@@ -45,7 +46,10 @@ function restorePlace(
   extensions: Extension,
 ): { state: EditorState; scrollTo?: StateEffect<unknown> } {
   const place = remembered.get(key);
-  if (!place) return { state: EditorState.create({ doc: text, selection: { anchor: firstCaret(text) }, extensions }) };
+  if (!place) {
+    const { caret: anchor = firstCaret(text), scrollTo } = placeBeforeReload(key, text.length);
+    return { state: EditorState.create({ doc: text, selection: { anchor }, extensions }), scrollTo };
+  }
   const old = EditorState.fromJSON(place.state, { extensions }, FIELDS);
   const changes = toChangeSet(diffText(old.doc.toString(), text), old.doc.length);
   return { state: old.update(editFromElsewhere(changes)).state, scrollTo: place.scroll.map(changes) };
@@ -86,9 +90,10 @@ export class PageEditor {
     this.session = session;
     this.#pane = pane;
     this.isMarkdown = lookOf(path).isMarkdown;
+    const key = `${pane} ${path}`;
     this.view = new EditorView({
       parent,
-      ...restorePlace(`${pane} ${path}`, session.text(), this.#extensions(source)),
+      ...restorePlace(key, session.text(), [this.#extensions(source), keepPlaceOverReload(key)]),
       dispatchTransactions: (transactions) => this.#dispatch(transactions),
     });
     this.#stopListening = session.listen((update) => this.#follow(update));

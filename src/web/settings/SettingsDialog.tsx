@@ -1,10 +1,11 @@
 import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Root } from "../../model/document.ts";
+import { type Root, typedPath } from "../../model/document.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { Result } from "../../model/wire/index.ts";
 import { useProject } from "../connection/project.ts";
 import { tell, transport, useAnswer } from "../connection/transport.ts";
+import { acceptHostName, hostOf } from "../media/hosts.ts";
 
 import { EDITORS, type EditorName, useEditorChoice } from "../open-in-editor.ts";
 
@@ -94,11 +95,6 @@ function HistorySettings() {
 
 function RootSettings() {
   const roots = useProject((project) => project.roots);
-  const [folder, setFolder] = useState("");
-  const { onSubmit, failure } = useSubmit(async () => {
-    await transport.request("roots.allow", { folder: folder.trim(), writable: false });
-    setFolder("");
-  });
   return (
     <Section title="Allowed folders" about="You and your agents can open and search these. A new one starts read-only.">
       <Rows>
@@ -106,19 +102,12 @@ function RootSettings() {
           <RootRow key={root.folder} {...root} />
         ))}
       </Rows>
-      <form onSubmit={onSubmit} className="flex gap-2">
-        <Input
-          aria-label="Folder to allow"
-          placeholder="The full path of a folder, such as an Obsidian vault"
-          className="flex-1"
-          value={folder}
-          onChange={(event) => setFolder(event.target.value)}
-        />
-        <Button type="submit" disabled={folder.trim() === ""}>
-          Allow
-        </Button>
-      </form>
-      <FailureText failure={failure} />
+      <AddForm
+        label="Folder to allow"
+        placeholder="The full path of a folder, such as an Obsidian vault"
+        button="Allow"
+        add={(folder) => transport.request("roots.allow", { folder: typedPath(folder), writable: false })}
+      />
     </Section>
   );
 }
@@ -156,7 +145,7 @@ function HostSettings() {
   return (
     <Section
       title="Accepted hosts"
-      about={`Remote images load only from hosts that you accept, with “Load from” on the image. ${hosts?.length === 0 ? "There are none yet." : ""}`}
+      about={`Remote images load only from hosts that you accept, with “Load from” on the image. If a host passes its images on to another, accept that one here. ${hosts?.length === 0 ? "There are none yet." : ""}`}
     >
       <Rows>
         {hosts?.map((host) => (
@@ -171,7 +160,42 @@ function HostSettings() {
         ))}
       </Rows>
       <FailureText failure={failure} />
+      <AddForm
+        label="Host to accept"
+        placeholder="A host, such as example.com"
+        button="Accept and reload"
+        add={(typed) => acceptHostName(hostOf(typed) ?? typed.toLowerCase())}
+      />
     </Section>
+  );
+}
+
+interface AddFormProps {
+  label: string;
+  placeholder: string;
+  button: string;
+  add(typed: string): Promise<unknown>;
+}
+
+function AddForm({ label, placeholder, button, add }: AddFormProps) {
+  const [typed, setTyped] = useState("");
+  const { onSubmit, failure } = useSubmit(() => add(typed.trim()).then(() => setTyped("")));
+  return (
+    <>
+      <form onSubmit={onSubmit} className="flex gap-2">
+        <Input
+          aria-label={label}
+          placeholder={placeholder}
+          className="flex-1"
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+        <Button type="submit" disabled={typed.trim() === ""}>
+          {button}
+        </Button>
+      </form>
+      <FailureText failure={failure} />
+    </>
   );
 }
 

@@ -6,6 +6,7 @@ import { tell, useConnectionStatus } from "../connection/transport.ts";
 import { OutsideFenceBanner } from "../history/OutsideFenceBanner.tsx";
 import { useOverlapQuestion } from "../history/undo.ts";
 import { closeDialog, showRight, useDialog, useSides } from "../layout/sides.ts";
+import { useHostsEnforced } from "../media/hosts.ts";
 import { useQueueCommands } from "../pointing/actions.ts";
 import { FenceBanner } from "../pointing/FenceBanner.tsx";
 import { useRemarkCommands } from "../pointing/remark-commands.ts";
@@ -188,12 +189,13 @@ function Dialogs() {
 export function App() {
   const isSignedOut = useConnectionStatus() === "signed-out";
   const isKnown = useProject((project) => project.id !== "");
+  const areHostsEnforced = useHostsEnforced();
   return (
     <>
       {/* The shell stays mounted while signed out, because it may hold edits that are still to be sent. */}
       <div inert={isSignedOut} className="flex h-full flex-col">
         <OfflineBanner />
-        {isKnown && <Shell />}
+        {isKnown && areHostsEnforced && <Shell />}
       </div>
       {isSignedOut && <SignedOut />}
       <Toaster />

@@ -4,7 +4,7 @@ import mime from "mime";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { KINDS, kindOfPath } from "../../model/kinds.ts";
-import type { Spelling } from "../../model/wire/files.ts";
+import { isPlainHost, type Spelling } from "../../model/wire/files.ts";
 import type { Access } from "../access/access.ts";
 import { fileStamp } from "../disk/disk.ts";
 import { reachableStats, realPathOrSame, withSlashes } from "../disk/paths.ts";
@@ -142,8 +142,8 @@ export class Media {
 
   setHost(given: string, accepted: boolean): void {
     const { records, events } = this.#parts;
-    const url = URL.parse(`x://${given}`);
-    if (!url?.host || url.host !== given) throw new Refusal("INVALID", `"${given}" is not a host name.`);
+    if (accepted && !isPlainHost(given))
+      throw new Refusal("INVALID", `"${given}" is not a host name.`, "Give one such as example.com.");
     if (accepted) records.set("host", given.toLowerCase(), true);
     else records.delete("host", given.toLowerCase());
     events.emit("hosts.changed", { hosts: this.hosts() });
