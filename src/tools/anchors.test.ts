@@ -106,9 +106,18 @@ test("P9: what another program writes in a section joins it, and what it moves t
   expect(desk.held()).toBe(`${RISKS}\nwind`);
 });
 
+test("P9: a new line joins its section though the same save edits a look-alike outside", () => {
+  const row = (name, state) => `- Ship the ${name} build to staging: ${state}`;
+  const page = (own, other) => `## Risks\n${own}\n## Pay\n${other}\n`;
+  const desk = fencedTo({ "a.md": page("rain", row("web", "open")) }, risks);
+  desk.outside("a.md", page(`rain\n${row("phone", "done")}`, row("web", "done")));
+  expect(desk.held()).toBe(`## Risks\nrain\n${row("phone", "done")}`);
+});
+
 test.each([
   ["ticked", "rain\n- [ ] wind", "- [ ] SECRET", "rain\n- [x] wind", "- [x] SECRET"],
   ["renumbered", "1. rain", "1. SECRET", "1. rain", "2. SECRET"],
+  ["reworded", "rain", "The SECRET bonus is paid in May", "rain", "The SECRET bonus is paid in June"],
 ])(
   "P9: an item that another program moves into a section stays out, also when it is %s",
   (_, own, other, kept, moved) => {

@@ -2,6 +2,7 @@ import { growth, hunkEnd } from "../../model/change/text.ts";
 import { type Heading, headingsOf } from "../../model/page/outline.ts";
 import { lineEnd, type Range } from "../../model/text.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
+import { rewordedFromOutside } from "./reworded.ts";
 import type { Leg } from "./route.ts";
 
 // Which text a section has become after a change (P9). A diff alone cannot say: between sections that were made from
@@ -151,6 +152,15 @@ class Crossing {
     const isInPlace = from === this.#mapped.from;
     const reach = isInPlace ? this.#mapped.to : this.#endOfOwnLines(from, bound, own);
     const isByHand = byPerson && isInPlace;
+    let reworded: LineTest | undefined;
+    const isReworded = (line: string) => {
+      reworded ??= rewordedFromOutside(
+        { plain: before.plain, section: this.#held.range, lines: linesIn(before) },
+        { plain, section: { from, to: bound }, lines: linesIn(after) },
+        this.#isFellow,
+      );
+      return reworded(line);
+    };
     let to = from;
     let metStranger = false;
     while (to < bound) {
@@ -164,7 +174,7 @@ class Crossing {
       else if (line.trim() !== "") {
         const hasMoved =
           isNoMoreCommon(linesIn, line) || (leftBare <= 0 && words.trim() !== "" && isNoMoreCommon(bareLinesIn, words));
-        metStranger = hasMoved && !isByHand && !this.#isFellow(line);
+        metStranger = !isByHand && (hasMoved ? !this.#isFellow(line) : isReworded(line));
         if (metStranger) break;
         if (end > reach) {
           to = Math.max(to, reach);
