@@ -1,6 +1,7 @@
 import { fileName } from "../document.ts";
-import { KINDS, kindOfPath } from "../kinds.ts";
+import { documentName, KINDS, kindOfPath } from "../kinds.ts";
 import { frontMatterEnd } from "../markdown/front-matter.ts";
+import { subpathNames } from "../markdown/syntax.ts";
 import type { Card } from "./types.ts";
 
 export type MediaKind = "image" | "video" | "audio";
@@ -30,6 +31,14 @@ export function cardKind(card: Pick<Card, "type" | "plain" | "media" | "url" | "
   const file = card.file ?? "";
   const kind = KINDS[kindOfPath(file)].card;
   return kind === "file" ? (mediaKindOf(file) ?? card.media ?? (isSource(file) ? "code" : kind)) : kind;
+}
+
+/** What a card is called when it does not show text of its own. */
+export function cardName(card: Pick<Card, "type" | "title" | "file" | "subpath" | "url">): string {
+  if (card.title) return card.title;
+  if (card.file === undefined) return card.url?.replace(/^https?:\/\/(www\.)?|\/$/g, "").slice(0, 200) ?? "";
+  if (cardKind(card) !== "page") return fileName(card.file);
+  return [documentName(card.file), ...subpathNames(card.subpath ?? "")].join(" › ");
 }
 
 const SUMMARY_LENGTH = 120;

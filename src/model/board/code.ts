@@ -60,7 +60,7 @@ export function codeRows(text: string, most: number): string[] {
 export const gutterWidth = (lastLine: number): number => 2 * CODE_TEXT.paddingX + String(lastLine).length * 8;
 
 /** More scroll in their card. */
-const MOST_ROWS = { lines: 60, file: 18 };
+const MOST_ROWS = { lines: 200, file: 18 };
 const WIDTH = { least: 320, unknown: 560, most: 960 };
 
 /** The size that shows these lines, or the start of a whole file. `text` is theirs, if it is at hand. */

@@ -2,7 +2,8 @@ import * as fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { unlessRefused } from "../errors.ts";
 import { Board, membersOf } from "./board.ts";
-import { textCardHeight } from "./card-text.ts";
+import { blocksOf } from "./content/blocks.ts";
+import { layOut } from "./content/layout.ts";
 import { plainCurve, pointsAlong } from "./edge-route.ts";
 import { planOps, prepareEngine } from "./engine.ts";
 import { contains, overlaps } from "./geometry.ts";
@@ -191,8 +192,9 @@ describe("sizes", () => {
     "a card holds its text",
     (text) => {
       const { width, height } = sized(text);
-      expect(height - textCardHeight({ text }, width)).toBeGreaterThanOrEqual(0);
-      expect(height - textCardHeight({ text }, width)).toBeLessThan(10);
+      const spare = height - 2 - layOut(blocksOf({ text }), width, height).height;
+      expect(spare).toBeGreaterThanOrEqual(0);
+      expect(spare).toBeLessThan(10);
     },
   );
 

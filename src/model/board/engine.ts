@@ -2,6 +2,7 @@ import { Refusal } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { Board } from "./board.ts";
 import { cardSummary } from "./card.ts";
+import type { Insets } from "./content/insets.ts";
 import { Draft } from "./draft.ts";
 import { isLayoutLoaded, loadLayout } from "./layout/flow.ts";
 import { type Hints, Placer } from "./layout/placer.ts";
@@ -17,6 +18,8 @@ export interface PlanOptions {
   visible?: ReadonlySet<string>;
   /** The card that new ones follow when nothing else says where they go. */
   near?: string;
+  /** The sizes of the pictures, diagrams and formulas in the texts that are given a size. */
+  insets?: Insets;
 }
 
 /** Whether `planOps` can run these operations now. Flow layout is large, and only a few operations need it. */
@@ -67,6 +70,7 @@ const DEEPEST_NESTING = 50;
 class Plan {
   readonly #draft: Draft;
   readonly #placer: Placer;
+  readonly #insets?: Insets;
   /** New cards with no place yet. */
   readonly #waiting = new Map<string, Hints>();
   /** Placing that involves cards which have a place already. */
@@ -75,7 +79,8 @@ class Plan {
   readonly #unsided = new Map<string, Pick<Edge, "fromSide" | "toSide">>();
   #where = "";
 
-  constructor(board: Board, { visible, near }: PlanOptions) {
+  constructor(board: Board, { visible, near, insets }: PlanOptions) {
+    this.#insets = insets;
     this.#draft = new Draft(board, visible);
     this.#placer = new Placer(this.#draft, near);
   }
@@ -160,7 +165,7 @@ class Plan {
   }
 
   #add(op: OpOf<"add">): void {
-    const card = newCard(op);
+    const card = newCard(op, this.#insets);
     this.#claim(card.id);
     const hints = this.#hintsOf(op);
     if (op.x !== undefined) return void this.#draft.put(card);
@@ -190,7 +195,7 @@ class Plan {
     const card = updatedCard(old, op);
     const mayFit = op.fit && card.type === "text" && op.height === undefined && (op.text ?? op.title) !== undefined;
     const isPlaced = !this.#waiting.has(card.id);
-    this.#store(mayFit && !isPlaced ? { ...card, ...sizeFor(card, op.width ?? undefined) } : card);
+    this.#store(mayFit && !isPlaced ? { ...card, ...sizeFor(card, op.width ?? undefined, this.#insets) } : card);
     if (mayFit && isPlaced) this.#later(() => this.#fit(card.id));
     if (hints.near === undefined && hints.in === undefined) return;
     if (isPlaced) this.#later(() => this.#placer.relocate(card.id, hints));
@@ -200,9 +205,9 @@ class Plan {
   #fit(id: string): void {
     const card = this.#draft.card(id);
     if (!card) return;
-    const tall = sizeFor(card, card.width);
+    const tall = sizeFor(card, card.width, this.#insets);
     if (tall.height <= card.height) return;
-    const natural = sizeFor(card);
+    const natural = sizeFor(card, undefined, this.#insets);
     const sizes = tall.height > card.width ? [natural, tall] : [tall, natural];
     sizes.some((size) => growToHold(this.#draft, card, { ...card, ...size }));
   }

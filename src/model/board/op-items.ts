@@ -1,4 +1,5 @@
 import { Refusal } from "../errors.ts";
+import type { Insets } from "./content/insets.ts";
 import type { OpOf } from "./ops.ts";
 import { sizeFor } from "./size.ts";
 import {
@@ -50,14 +51,14 @@ const geometryOf = (op: OpOf<"add" | "update">) => ({
   height: whole(op.height, 1),
 });
 
-export function newCard(op: OpOf<"add">): Card {
+export function newCard(op: OpOf<"add">, insets?: Insets): Card {
   const type = op.type ?? typeOfContent(op);
   if (!type) throw new Refusal("INVALID", 'A card needs one of "text", "file" and "url".');
   if ((op.x === undefined) !== (op.y === undefined)) throw new Refusal("INVALID", 'Give both "x" and "y", or neither.');
   const { x = 0, y = 0, width, height } = geometryOf(op);
   const given = { ...op, id: op.id ?? newId(), type, x, y, width: width ?? 1, height: height ?? 1 };
   const card = checkContent(fieldsFrom(given, CARD_KEYS) as unknown as Card);
-  return width && height ? card : patched(card, { ...sizeFor(card, width), ...(height && { height }) });
+  return width && height ? card : patched(card, { ...sizeFor(card, width, insets), ...(height && { height }) });
 }
 
 function refuseKeys(op: OpOf<"update">, keys: (keyof OpOf<"update">)[], what: string): void {

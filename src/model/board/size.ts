@@ -1,89 +1,103 @@
-import { type CardKind, cardKind } from "./card.ts";
-import { type CardLine, cardLines } from "./card-lines.ts";
-import { textCardHeight } from "./card-text.ts";
-import { linesOf, sizeForCode } from "./code.ts";
+import { type CardKind, cardKind, cardName } from "./card.ts";
+import { CODE_TEXT, linesOf, sizeForCode } from "./code.ts";
+import { blocksOf, type CardText } from "./content/blocks.ts";
+import type { Filled, Insets } from "./content/insets.ts";
+import { type LaidOut, layOut } from "./content/layout.ts";
 import type { Size } from "./geometry.ts";
 import { textWidth } from "./text-layout.ts";
 import type { Card } from "./types.ts";
-
-/** For a card that only names its file. */
-export const FILE_SIZE: Size = { width: 300, height: 80 };
 
 const FIXED: Record<Exclude<CardKind, "text" | "markdown" | "code">, Size> = {
   page: { width: 420, height: 400 },
   image: { width: 400, height: 300 },
   video: { width: 480, height: 270 },
   audio: { width: 360, height: 90 },
-  file: FILE_SIZE,
+  file: { width: 300, height: 90 },
   link: { width: 360, height: 90 },
   frame: { width: 480, height: 320 },
 };
 
 /** Few widths, so that cards added together line up. */
-const WIDTHS = [160, 200, 260, 320, 400, 480, 560, 640] as const;
-const WIDEST = 720;
+const WIDTHS = [160, 200, 260, 320, 400, 480, 560, 640, 720] as const;
+/** Only a table or a diagram that cannot be read otherwise makes a card wider than those. */
+export const WIDEST = 1600;
 /** A longer text scrolls in its card. */
-const TALLEST = 1200;
-/** The least room that a character of running text takes, in square pixels. */
-const CHARACTER_AREA = 130;
-const SIDE_ROOM = 64;
+export const TALLEST = 4000;
+/** The card of a longer page is a window on it. */
+const TALLEST_PAGE = 900;
+const SMALLEST_DIAGRAM_SCALE = 0.75;
+/** An icon, a button and their padding. */
+const BESIDE_NAME = 112;
 
-const roundUp = (length: number) => Math.ceil(length / 10) * 10;
+const roundUp = (length: number, step = 10) => Math.ceil(length / step) * step;
 
-/** Code and tables read badly when they wrap, so they ask for their own width. */
-function unwrappedWidth(lines: CardLine[]): number {
-  let widest = 0;
-  let columns: number[] = [];
-  for (const { kind, text: line } of lines) {
-    if (kind === "code") widest = Math.max(widest, textWidth(line, { size: 13, mono: true }));
-    else if (kind === "blank") columns = [];
-    else if (kind === "row") {
-      const cells = line
-        .trim()
-        .replace(/^\||\|$/g, "")
-        .split("|");
-      columns = cells.map((cell, at) => Math.max(columns[at] ?? 0, textWidth(cell.trim(), { size: 14 }) + 24));
-      widest = Math.max(
-        widest,
-        columns.reduce((sum, column) => sum + column),
-      );
-    }
+const heightOf = ({ height }: LaidOut) => Math.min(TALLEST, roundUp(height + 2));
+
+/** The narrowest card that is not much taller than wide, or that more width would hardly shorten. */
+function sizeForText(content: CardText, insets: Insets | undefined, given?: number): Size {
+  const blocks = [...blocksOf(content)];
+  const at = (width: number) => layOut(blocks, width, TALLEST, { insets });
+  if (given) return { width: given, height: heightOf(at(given)) };
+  // A picture is as tall as it is, and more width would only make it taller.
+  const textHeight = ({ height, pieces }: LaidOut) =>
+    pieces.reduce((rest, piece) => (piece.kind === "picture" ? rest - piece.height : rest), height);
+  const last = WIDTHS.at(-1) ?? 0;
+  let widest: LaidOut | undefined;
+  let least = 0;
+  for (const width of WIDTHS.slice(0, -1)) {
+    if (width < least) continue;
+    const laidOut = at(width);
+    least = laidOut.height > TALLEST ? Math.max(2 * width, laidOut.bestWidth) : laidOut.bestWidth;
+    if (width < least) continue;
+    const size = { width, height: heightOf(laidOut) };
+    if (textHeight(laidOut) <= width * (width < 400 ? 0.5 : 0.9)) return size;
+    widest ??= at(last);
+    if (width >= 260 && textHeight(laidOut) <= textHeight(widest) * 1.1) return size;
   }
-  return widest + SIDE_ROOM;
-}
-
-function heightAt({ text = "", title, plain }: Card, width: number): number {
-  // More characters than this overflow the tallest card even when they are narrow.
-  const measured = text.slice(0, Math.ceil((width * TALLEST) / CHARACTER_AREA));
-  return Math.min(
-    TALLEST,
-    roundUp(textCardHeight({ text: measured, title: title?.slice(0, 1000), plain }, width, TALLEST)),
+  widest ??= at(last);
+  const needed = widest.pieces.reduce(
+    (most, piece) => Math.max(most, piece.kind === "picture" ? piece.picture.width * SMALLEST_DIAGRAM_SCALE : 0),
+    widest.leastWidth,
   );
+  const width = Math.min(WIDEST, roundUp(needed, 40));
+  return { width, height: heightOf(width === last ? widest : at(width)) };
 }
 
-/** The size that shows a card's content, at `width` when that is given. */
-export function sizeFor(card: Card, width?: number): Size {
+/** For a card that only names its file or address. */
+export function sizeForName(card: Pick<Card, "type" | "file" | "url" | "title">): Size {
+  const usual = card.type === "link" ? FIXED.link : FIXED.file;
+  const name = card.title ?? (card.type === "link" ? "" : cardName(card));
+  const needed = textWidth(name.slice(0, 200), { size: 15, bold: true }) + BESIDE_NAME;
+  return { ...usual, width: Math.max(usual.width, Math.min(720, roundUp(needed, 40))) };
+}
+
+/**
+ * The size that shows a card's content in any common font, at `width` when that is given. Without `insets`, pictures,
+ * diagrams and formulas take the room of their source.
+ */
+export function sizeFor(card: Card, width?: number, insets?: Insets): Size {
   const kind = cardKind(card);
-  if (kind === "code") return { ...sizeForCode(linesOf(card.subpath)), ...(width && { width }) };
-  if (kind !== "text" && kind !== "markdown") {
+  if (kind === "text" || kind === "markdown") return sizeForText({ ...card, text: card.text ?? "" }, insets, width);
+  if (kind === "image" || kind === "video") {
     const usual = FIXED[kind];
-    const scale = width && (kind === "image" || kind === "video") ? width / usual.width : 1;
-    return { width: width ?? usual.width, height: Math.ceil(usual.height * scale) };
+    return { width: width ?? usual.width, height: Math.ceil((usual.height * (width ?? usual.width)) / usual.width) };
   }
-  if (width) return { width, height: heightAt(card, width) };
-  const text = (card.text ?? "").slice(0, (WIDEST * TALLEST) / CHARACTER_AREA);
-  const lines = card.plain ? [] : [...cardLines(text)];
-  const least = card.plain ? 0 : unwrappedWidth(lines);
-  const isDiagram = lines.some(({ kind, text }) => kind === "fence" && text.startsWith("mermaid"));
-  for (const width of WIDTHS) {
-    const tallest = width * (width < 400 ? 0.5 : 0.9);
-    // A short text is always measured, since much of it may be the address of a link.
-    const isTooLong = text.length > 500 && text.length * CHARACTER_AREA > width * tallest;
-    if (width < least || isTooLong || (isDiagram && width < 480)) continue;
-    const height = Math.max(heightAt(card, width), isDiagram ? 360 : 0);
-    if (height <= tallest) return { width, height };
-  }
-  return { width: WIDEST, height: heightAt(card, WIDEST) };
+  const usual =
+    kind === "code"
+      ? sizeForCode(linesOf(card.subpath))
+      : kind === "file" || kind === "link"
+        ? sizeForName(card)
+        : FIXED[kind];
+  return { ...usual, ...(width && { width }) };
+}
+
+/** For the card of a page, or of a part of one. It keeps some room, since a page grows and its card does not. */
+export function sizeForPage({ text, insets }: Filled, given?: number, tallest = TALLEST_PAGE): Size {
+  const width = given ?? Math.max(FIXED.page.width, sizeForText({ text }, insets).width);
+  const height = roundUp(sizeForText({ text }, insets, width).height + CODE_TEXT.header);
+  return height > tallest
+    ? { ...FIXED.page, width: given ?? FIXED.page.width }
+    : { width, height: Math.max(160, height) };
 }
 
 /** A picture's own proportions, at a size that sits well among text cards. */

@@ -1,6 +1,7 @@
 export interface Font {
   size: number;
   bold?: boolean;
+  italic?: boolean;
   mono?: boolean;
 }
 
@@ -13,15 +14,26 @@ export const MONO_FONTS = "ui-monospace, 'SF Mono', Menlo, Consolas, 'DejaVu San
 /** CJK and emoji: a full em wide, and a line may break after any of them. */
 const isWide = (character: string): boolean => character.charCodeAt(0) >= 0x2e80;
 
+/**
+ * Printable ASCII in hundredths of an em, regular and bold: the widest that each is in Inter, Liberation Sans and DejaVu
+ * Sans. The last is the widest font that a system is known to draw cards in.
+ */
+const ASCII_WIDTHS = [
+  "32 41 47 84 65 99 78 30 40 40 51 84 32 46 32 37 64 64 64 64 65 64 64 64 64 64 34 34 84 84 84 56 102 69 69 74 78 67 62 78 76 30 58 68 57 91 76 79 67 79 73 67 65 75 69 99 69 68 69 40 37 40 84 56 50 62 64 58 64 62 38 64 64 28 28 58 28 98 64 62 64 64 42 53 40 64 60 82 60 60 56 64 34 64 84",
+  "35 46 56 84 70 102 88 34 46 46 56 84 38 47 38 39 70 70 70 70 70 70 70 70 70 70 40 40 84 84 84 62 102 78 77 74 84 69 69 83 84 38 59 78 64 100 84 86 74 86 78 73 69 82 78 111 78 74 73 46 39 46 84 56 50 68 72 60 72 68 44 72 72 35 35 67 35 105 72 69 72 72 50 60 48 72 66 93 65 66 59 72 38 72 84",
+].map((widths) => widths.split(" ").map((width) => Number(width) / 100));
+
 /** Errs on the wide side, so that text wrapped with it stays inside its card in any common font. */
-const estimateGlyphWidth: GlyphWidth = (character, { bold, mono }) => {
-  if (isWide(character)) return character.length > 1 ? 1.25 : 1;
+export const estimateGlyphWidth: GlyphWidth = (character, { bold, mono }) => {
+  const ascii = ASCII_WIDTHS[bold ? 1 : 0]?.[character.charCodeAt(0) - 32];
+  if (ascii) return mono ? 0.61 : ascii;
+  if (/[\p{Mn}\p{Cf}]/u.test(character)) return character === "\ufe0f" ? 0.4 : 0;
+  if (/\p{Emoji_Presentation}/u.test(character)) return 1.28;
+  if (isWide(character)) return 1;
   if (mono) return 0.61;
-  const weight = bold ? 1.06 : 1;
-  if (" ijlI.,:;'!|".includes(character)) return 0.29 * weight;
-  if ("ftr()[]-/".includes(character)) return 0.39 * weight;
-  if ("mwMW@%—".includes(character)) return 0.92 * weight;
-  return (character === character.toLowerCase() ? 0.6 : 0.71) * weight;
+  const isCapital = character !== character.toLowerCase();
+  const isBroad = /[\p{S}—…жмфшщыюæœ]/iu.test(character);
+  return (isBroad ? (isCapital ? 1.1 : 0.95) : isCapital ? 0.78 : 0.63) * (bold ? 1.12 : 1);
 };
 
 export function textWidth(text: string, font: Font, glyphWidth = estimateGlyphWidth): number {
@@ -78,3 +90,6 @@ export function clipText(text: string, width: number, font: Font, glyphWidth = e
   }
   return text;
 }
+
+/** From the top of a line of text to its baseline. */
+export const baselineIn = (lineHeight: number, size: number): number => lineHeight / 2 + size * 0.36;

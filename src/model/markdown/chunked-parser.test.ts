@@ -2,8 +2,6 @@ import { type Tree, TreeFragment } from "@lezer/common";
 import { GFM, parser } from "@lezer/markdown";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { cardLines, parsedLines } from "../board/card-lines.ts";
-import { withLineFeeds } from "../text.ts";
 import { ChunkedParser } from "./chunked-parser.ts";
 import { blockParser, pageParser, proseChunk } from "./structure.ts";
 
@@ -77,14 +75,6 @@ test.each([
     expect(nodesOf(tree)).toEqual(nodesOf(chunked.inner.parse(text)));
   });
   await fc.assert(property, { seed: 7, numRuns: 1500 });
-});
-
-test("a card's lines are the grammar's, whether or not they are read quickly", async () => {
-  const property = fc.property(textOf(8, PROSE), (pieces) => {
-    const text = withLineFeeds(pieces).trimStart();
-    expect([...cardLines(text)]).toEqual([...parsedLines(text)]);
-  });
-  await fc.assert(property, { seed: 7, numRuns: 5000 });
 });
 
 test("tables are found as the library finds them by itself", async () => {

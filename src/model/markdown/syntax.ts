@@ -30,8 +30,12 @@ export function parseWikilink(inner: string): Wikilink {
 }
 
 export function wikilinkLabel({ target, subpath = "", alias }: Wikilink): string {
-  return alias ?? [target, ...subpath.split("#")].filter(Boolean).join(" › ");
+  return alias ?? [target, ...subpathNames(subpath)].filter(Boolean).join(" › ");
 }
+
+/** The headings in `#Plan#Risks`, for showing. A `#` that ends a word or starts one, as in `C# and F#`, is a letter. */
+export const subpathNames = (subpath: string): string[] =>
+  subpath.split(/^#|(?<=\S)#(?![\s#/,;:)+'’-]|$)/).filter(Boolean);
 
 const matcher =
   (sticky: RegExp) =>
@@ -93,7 +97,7 @@ export const opensBlock = ({ mark }: Delimited, line: string): boolean =>
 export const interrupts = (block: Delimited, line: string, paragraph: () => string): boolean =>
   opensBlock(block, line) && paragraph().split(block.mark).length % 2 === 1;
 
-type CalloutTone = "note" | "good" | "warning" | "bad" | "quiet";
+export type CalloutTone = "note" | "good" | "warning" | "bad" | "quiet";
 
 const CALLOUT_KINDS: [CalloutTone, RegExp][] = [
   ["good", /^(tip|hint|success|check|done)$/i],

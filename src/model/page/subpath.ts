@@ -1,9 +1,11 @@
 import type { SyntaxNode, Tree } from "@lezer/common";
 import GithubSlugger from "github-slugger";
+import type { DocumentPath, Version } from "../document.ts";
 import { blocksAt, isCode, leafAt, treeOf } from "../markdown/structure.ts";
+import { type Pointer, passageOf } from "../pointer.ts";
 import { lineStart, type Range } from "../text.ts";
 import { exactly, lettersOf, loosely, shownWords } from "./heading-names.ts";
-import { type Heading, headingsOf, matchesOf } from "./outline.ts";
+import { type Heading, headingsOf, matchesOf, sectionPointer } from "./outline.ts";
 
 /** GitHub links to `Next steps!` as `#next-steps`, and to a second one as `#next-steps-1`. */
 function bySlug(headings: Heading[], name: string): Heading[] {
@@ -66,3 +68,22 @@ export function findSubpath(plain: string, subpath: string, isUrl = false): Rang
 /** How a card names this heading. Undefined when no name is its alone. */
 export const subpathOf = (plain: string, { text, path, from }: Heading): string | undefined =>
   [`#${text}`, `#${path.join("#")}`].find((each) => text !== "" && findSubpath(plain, each)?.from === from);
+
+/** The part that `subpath` names (`#Heading`, `#^block`) if there is just one, or with no subpath all of it. */
+export function partOf(text: string, subpath?: string): string | undefined {
+  const range = subpath ? findSubpath(text, subpath) : { from: 0, to: text.length };
+  return range && text.slice(range.from, range.to);
+}
+
+/** The section that `subpath` names, or else its passage. */
+export function pointerToPart(
+  path: DocumentPath,
+  version: Version,
+  plain: string,
+  subpath: string,
+): Pointer | undefined {
+  const range = findSubpath(plain, subpath);
+  const headings = headingsOf(plain);
+  const heading = headings.find(({ from, to }) => from === range?.from && to === range.to);
+  return (heading && sectionPointer(path, headings, heading)) ?? (range && passageOf(path, version, plain, range));
+}

@@ -1,6 +1,5 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { textCardHeight, textLines } from "../board/card-text.ts";
 import { textWidth, wrapText } from "../board/text-layout.ts";
 import type { Card } from "../board/types.ts";
 import { boardShapes } from "./board-shapes.ts";
@@ -28,21 +27,6 @@ test("wrapping keeps every character, and no line is wider than its room", async
     for (const line of lines) expect(textWidth(line.trimEnd(), { size: 15 })).toBeLessThanOrEqual(width + 1e-6);
   });
   await fc.assert(property, { seed: 1, numRuns: 500 });
-});
-
-test("Markdown loses its marks, and code and plain text keep theirs", () => {
-  const lines = (text: string, plain = false) =>
-    [...textLines({ text, plain }, 900)].map((line) => (line.marker ?? "") + line.text);
-  const text = "---\na: b\n---\n## **Big** [[x|plan]]\n- [x] see [it](u) in snake_case_name\n```\n# **code**\n```";
-  expect(lines(text)).toEqual(["Big plan", "✓see it in snake_case_name", "# **code**"]);
-  expect(lines("# *a*", true)).toEqual(["# *a*"]);
-});
-
-test("P5: a card of the estimated height shows all its text, and a shorter one ends in an ellipsis", () => {
-  const text = `${"several words ".repeat(30)}end`;
-  const height = textCardHeight({ text }, 300);
-  expect(textsOf({ cards: [card("a", { text, height })], edges: [] }).at(-1)?.text).toMatch(/end$/);
-  expect(textsOf({ cards: [card("a", { text, height: height / 2 })], edges: [] }).at(-1)?.text).toMatch(/…$/);
 });
 
 test("P1: an edge with an end outside the cards is not drawn, nor its label", () => {

@@ -1,5 +1,7 @@
+import type { Insets } from "../board/content/insets.ts";
 import type { GlyphWidth } from "../board/text-layout.ts";
 import type { Card } from "../board/types.ts";
+import type { CalloutTone } from "../markdown/syntax.ts";
 
 export type Theme = "light" | "dark";
 
@@ -21,6 +23,10 @@ export interface Palette {
   dots: string;
   ink: string;
   muted: string;
+  /** Callouts and links, as in `markdown.css`. */
+  tones: Record<CalloutTone, string>;
+  /** The ground of highlighted words. */
+  marker: string;
   /** JSON Canvas colours are presets `"1"` to `"6"` or hex. Anything else is the neutral tint. */
   tint(color: string | undefined): Tint;
 }
@@ -33,6 +39,8 @@ const THEMES = {
     dots: "#d4d4d9",
     ink: "#1f2024",
     muted: "#63666e",
+    tones: { note: "#1c5fb8", good: "#1c7040", warning: "#8f5200", bad: "#b42b35", quiet: "#50505a" },
+    marker: "#f5c51847",
     neutral: { fill: "#ffffff", border: "#d3d4d9", line: "#a3a6ae", label: "#63666e", greek: "#e3e4e8" },
     presets: ["#e5484d", "#ee7c22", "#d9a800", "#2fa463", "#12a5b8", "#8e5cd9"],
   },
@@ -41,6 +49,8 @@ const THEMES = {
     dots: "#303237",
     ink: "#e6e7ea",
     muted: "#9b9fa8",
+    tones: { note: "#86b4f5", good: "#82c99a", warning: "#e2b56b", bad: "#f2918f", quiet: "#b0b0ba" },
+    marker: "#f5c51847",
     neutral: { fill: "#212226", border: "#3d3f46", line: "#666a74", label: "#9b9fa8", greek: "#383a40" },
     presets: ["#f2686c", "#f0954a", "#dfc04a", "#4cc285", "#46c2d1", "#a983ee"],
   },
@@ -96,6 +106,10 @@ export interface Look {
   glyphWidth?: GlyphWidth;
   /** The text that a page card or a code card shows. */
   textOf?(card: Card): string | undefined;
+  /** What the pictures, diagrams, formulas and embedded pages in a card's text show. */
+  insetsOf?(card: Card): Insets | undefined;
+  /** Why a file card has nothing to show, if its file or its part of it is gone. */
+  lossOf?(card: Card): string | undefined;
   /** False while an image card has no pixels to show; it then shows its name. */
   hasPicture?(card: Card): boolean;
 }
@@ -105,6 +119,3 @@ export const READING_ZOOM = 0.45;
 
 /** The size in board units of a label that is `size` up close, and never under `pixels` on screen. */
 export const legibleSize = (size: number, pixels: number, zoom: number): number => Math.max(size, pixels / zoom);
-
-/** From the top of a line of text to its baseline. */
-export const baselineIn = (lineHeight: number, size: number): number => lineHeight / 2 + size * 0.36;

@@ -9,6 +9,8 @@ interface Paint {
   opacity?: number;
   /** Radians, about a point. */
   rotate?: { angle: number; x: number; y: number };
+  /** Nothing of the shape shows beyond it. */
+  clip?: Box;
 }
 
 /** What every painter draws, in board coordinates. Boards and drawings both become lists of these. */
@@ -20,8 +22,8 @@ export type Shape = Paint &
     | { type: "path"; d: string }
     /** A cubic Bézier curve. Boards have thousands, and this spares printing and parsing a path for each. */
     | { type: "curve"; start: Point; startControl: Point; endControl: Point; end: Point }
-    /** One line, already wrapped; `y` is its baseline. */
-    | ({ type: "text"; text: string; align?: "start" | "middle" | "end" } & Point & Font)
+    /** One line, already wrapped; `y` is its baseline. A viewer with other fonts keeps it to its `length`. */
+    | ({ type: "text"; text: string; align?: "start" | "middle" | "end"; length?: number } & Point & Font)
     /** `source` is a key that the painter's caller turns into pixels. */
-    | ({ type: "image"; source: string } & Box)
+    | ({ type: "image"; source: string; isThemed?: boolean } & Box)
   );

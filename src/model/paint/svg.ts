@@ -31,6 +31,10 @@ function element(name: string, attributes: Attributes, content = ""): string {
 const safeColor = (color: string | undefined) =>
   color !== undefined && /^(#?\w+|(rgb|hsl)a?\([\d\s.,%/]*\))$/.test(color) ? color : undefined;
 
+/** A nested SVG shows nothing beyond its own box. */
+const clipped = (content: string, clip?: Box): string =>
+  clip ? element("svg", { ...clip, viewBox: `${clip.x} ${clip.y} ${clip.width} ${clip.height}` }, content) : content;
+
 function shapeElement(shape: Shape, imageUrl: SvgOptions["imageUrl"]): string {
   const { rotate } = shape;
   const paint: Attributes = {
@@ -52,8 +56,11 @@ function shapeElement(shape: Shape, imageUrl: SvgOptions["imageUrl"]): string {
     const font = {
       "font-size": shape.size,
       "font-weight": shape.bold ? 600 : undefined,
+      "font-style": shape.italic ? "italic" : undefined,
       "font-family": shape.mono ? MONO_FONTS : undefined,
       "text-anchor": shape.align,
+      textLength: shape.length,
+      lengthAdjust: shape.length && "spacingAndGlyphs",
     };
     return element("text", { x: shape.x, y: shape.y, ...font, ...paint }, escapeXml(shape.text));
   }
@@ -80,5 +87,9 @@ export function paintSvg(shapes: readonly Shape[], { box, background, imageUrl }
     "stroke-linejoin": "round",
     "xml:space": "preserve",
   };
-  return element("svg", root, [...backdrop, ...shapes].map((shape) => shapeElement(shape, imageUrl)).join("\n"));
+  return element(
+    "svg",
+    root,
+    [...backdrop, ...shapes].map((shape) => clipped(shapeElement(shape, imageUrl), shape.clip)).join("\n"),
+  );
 }

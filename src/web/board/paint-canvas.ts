@@ -2,9 +2,11 @@ import { type Font, type GlyphWidth, MONO_FONTS, SANS_FONTS } from "../../model/
 import type { Shape } from "../../model/paint/shape.ts";
 
 type ImageShape = Extract<Shape, { type: "image" }>;
-type PictureOf = (shape: ImageShape) => ImageBitmap | undefined;
+/** `ground` goes under a picture that is partly transparent. */
+type PictureOf = (shape: ImageShape) => { bitmap: ImageBitmap; ground?: string } | undefined;
 
-const cssFont = ({ size, bold, mono }: Font) => `${bold ? 600 : 400} ${size}px ${mono ? MONO_FONTS : SANS_FONTS}`;
+const cssFont = ({ size, bold, italic, mono }: Font) =>
+  `${italic ? "italic " : ""}${bold ? 600 : 400} ${size}px ${mono ? MONO_FONTS : SANS_FONTS}`;
 
 export function contextOf(canvas: HTMLCanvasElement, alpha = true): CanvasRenderingContext2D {
   const context = canvas.getContext("2d", { alpha });
@@ -30,10 +32,22 @@ export const measureGlyphWidth: GlyphWidth = (character, { bold, mono }) => {
 };
 
 /** As large as fits in the box, centred, without stretching. */
-function drawPicture(context: CanvasRenderingContext2D, picture: ImageBitmap, box: ImageShape): void {
-  const scale = Math.min(box.width / picture.width, box.height / picture.height);
-  const [width, height] = [picture.width * scale, picture.height * scale];
-  context.drawImage(picture, box.x + (box.width - width) / 2, box.y + (box.height - height) / 2, width, height);
+function drawPicture(context: CanvasRenderingContext2D, box: ImageShape, bitmap: ImageBitmap, ground?: string): void {
+  const scale = Math.min(box.width / bitmap.width, box.height / bitmap.height);
+  const [width, height] = [bitmap.width * scale, bitmap.height * scale];
+  const place = [box.x + (box.width - width) / 2, box.y + (box.height - height) / 2, width, height] as const;
+  context.save();
+  if (box.clip) {
+    context.beginPath();
+    context.rect(box.clip.x, box.clip.y, box.clip.width, box.clip.height);
+    context.clip();
+  }
+  if (ground) {
+    context.fillStyle = ground;
+    context.fillRect(...place);
+  }
+  context.drawImage(bitmap, ...place);
+  context.restore();
 }
 
 /** Paints a board's shapes under the context's transform. Ellipses, rotation and opacity belong to drawings alone. */
@@ -73,16 +87,15 @@ export function paintCanvas(context: CanvasRenderingContext2D, shapes: readonly 
       if (shape.fill) context.fill(path);
       if (shape.stroke) context.stroke(path);
     } else if (shape.type === "text") {
-      if (shape.size !== font?.size || shape.bold !== font.bold || shape.mono !== font.mono) {
-        context.font = cssFont(shape);
-      }
+      const isSame = shape.size === font?.size && shape.bold === font.bold && shape.italic === font.italic;
+      if (!isSame || shape.mono !== font?.mono) context.font = cssFont(shape);
       font = shape;
       const wanted = shape.align === "middle" ? "center" : (shape.align ?? "start");
       if (wanted !== align) align = context.textAlign = wanted;
       context.fillText(shape.text, shape.x, shape.y);
     } else if (shape.type === "image") {
       const picture = pictureOf(shape);
-      if (picture) drawPicture(context, picture, shape);
+      if (picture) drawPicture(context, shape, picture.bitmap, picture.ground);
     }
   }
   if (dash) context.setLineDash([]);

@@ -2,7 +2,7 @@ import type { DocumentPath } from "../../model/document.ts";
 import type { Draft } from "../../model/page/draft.ts";
 import { type Base, baseOf } from "../../model/page/rebase.ts";
 import { PageSession, type SessionLink } from "../../model/page/session.ts";
-import { findSubpath } from "../../model/page/subpath.ts";
+import { partOf } from "../../model/page/subpath.ts";
 import type { Method, Params, Result } from "../../model/wire/index.ts";
 import { followDocument } from "./documents.ts";
 import { readDocument, transport } from "./transport.ts";
@@ -38,10 +38,4 @@ export async function readPage(path: DocumentPath): Promise<Base | undefined> {
 export async function readPageText(path: DocumentPath, subpath?: string): Promise<string | undefined> {
   const page = await readPage(path);
   return page && partOf(page.plain, subpath);
-}
-
-/** The part that `subpath` names (`#Heading`, `#^block`) if there is just one, or with no subpath all of it. */
-export function partOf(text: string, subpath?: string): string | undefined {
-  const range = subpath ? findSubpath(text, subpath) : { from: 0, to: text.length };
-  return range && text.slice(range.from, range.to);
 }

@@ -1,4 +1,5 @@
 import { toFailure } from "../../model/errors.ts";
+import { drawDiagram } from "../../model/markdown/diagram.ts";
 import { element } from "./dom.ts";
 
 const LONGEST_HIGHLIGHTED = 100_000;
@@ -61,11 +62,8 @@ const MOST_REMEMBERED = 50;
 const remembered = new Map<string, Drawn>();
 
 async function draw(source: string): Promise<Drawn> {
-  const { render } = await import("mermaid");
-  const { svg, width, height } = await render("diagram", source, {
-    config: { theme: "neutral", securityLevel: "strict" },
-  });
-  const drawn = { src: `data:image/svg+xml,${encodeURIComponent(svg.toWellFormed())}`, width, height };
+  const { svg, width, height } = await drawDiagram(source);
+  const drawn = { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, width, height };
   if (remembered.size >= MOST_REMEMBERED) remembered.clear();
   remembered.set(source, drawn);
   return drawn;

@@ -11,6 +11,7 @@ import type { Pointer } from "../../model/pointer.ts";
 import { retryIfOvertaken } from "../documents/documents.ts";
 import { pointerToExtent, visiblePart } from "../kinds/board.ts";
 import type { Extent } from "../kinds/extent.ts";
+import { CardMeasurer } from "../media/card-insets.ts";
 import { withSources } from "../media/card-sources.ts";
 import type { Call, DeskParts } from "./call.ts";
 import { showsOnlyInside } from "./file-cards.ts";
@@ -107,6 +108,15 @@ const CONTENT = ["text", "title", "label", "file", "url"];
 const replacesContent = (op: BoardOp) =>
   op.op === "remove" || (op.op === "update" && CONTENT.some((key) => Object(op)[key] !== undefined));
 
+/** The texts whose cards the engine will find a size for. */
+function textsToSize(ops: BoardOp[], board: Board): string[] {
+  return ops.flatMap((op) => {
+    if ((op.op !== "add" && op.op !== "update") || op.height !== undefined || op.plain) return [];
+    const text = op.text ?? (op.op === "update" && op.title !== undefined ? board.cards.get(op.id)?.text : undefined);
+    return typeof text === "string" ? text : [];
+  });
+}
+
 export interface BoardEdited {
   added: string[];
   change: BoardChange;
@@ -136,12 +146,14 @@ export async function editBoard(
   const early = call.reach();
   if (early.writable(path).isNone) throw early.refusal(path);
   // Preparing saves attachments, and says whether a file exists.
-  parts.documents.readBoard(path);
+  const { board: before } = parts.documents.readBoard(path);
   for (const op of early.boundsWrites ? given : []) {
     const { file, subpath } = splitPart(("file" in op && op.file) || "");
     if (file && !showsOnlyInside(parts, early, path, { file, subpath })) throw early.refusal(path, "That file");
   }
   await prepareEngine(given);
+  const measurer = new CardMeasurer(parts, (file) => early.readable(file).isAll);
+  const insets = await measurer.insetsOf(path, textsToSize(given, before));
 
   const write = (ops: BoardOp[]) => {
     const { board, version } = parts.documents.readBoard(path);
@@ -170,8 +182,8 @@ export async function editBoard(
     const last = lastBoardOf(call);
     const near = last?.path === path && last.card !== undefined && extent.hasId(last.card) ? last.card : undefined;
     const { change, added } = extent.isAll
-      ? planOps(board, ops, { near })
-      : planOps(board, intoFence(ops, board, extent), { near, visible: extent.ids });
+      ? planOps(board, ops, { near, insets })
+      : planOps(board, intoFence(ops, board, extent), { near, insets, visible: extent.ids });
     const pointer = pointerToChange(path, change);
     call.act.pointers = [pointer];
     const ownFiles = ops.flatMap((op, index) => ("file" in op && op.file && !Object(given[index]).file ? op.file : []));
@@ -184,7 +196,7 @@ export async function editBoard(
     );
     return { added, change, pointer, version: versions.get(path) ?? version };
   };
-  const request = { board: path, ops: given, conversation: caller.conversation };
+  const request = { board: path, ops: given, conversation: caller.conversation, measurer };
   const { added, change, pointer, version } = await withSources(parts, request, (ops) =>
     retryIfOvertaken(() => write(ops)),
   );

@@ -61,6 +61,7 @@ function readCards({ path, boardFile }: Snapshot, target: HeldCards, context: Re
   const cards = ordered.map(({ card }) => card);
   const texts = new Map<string, string>();
   const images = new Map<string, string>();
+  const losses = new Map<string, string>();
   const painted = new Map(cards.map((card) => [card, card]));
   const seen: Pointer[] = [{ kind: "cards", path, ids: cards.map(({ id }) => id) }];
   const parts = ordered.flatMap(({ card, parent }): Reading["parts"] => {
@@ -69,6 +70,7 @@ function readCards({ path, boardFile }: Snapshot, target: HeldCards, context: Re
     if (card.type !== "file") return [cardText(card, within)];
     const content = context.contentOf(card);
     const text = cardText(card, within, content);
+    if (content.type === "none" && content.isLost) losses.set(card.id, `Not shown: ${content.why}`);
     if (content.type === "text") texts.set(card.id, content.text);
     if (content.type === "text" && content.path && !card.subpath) seen.push({ kind: "whole", path: content.path });
     if (content.type === "text" && content.path && content.lines)
@@ -81,7 +83,9 @@ function readCards({ path, boardFile }: Snapshot, target: HeldCards, context: Re
   const { inside: edges, crossing } = edgesAmong(target);
   if (edges.length > 0) parts.push(["Edges:", ...edges.map(edgeText)].join("\n"));
   if (context.image)
-    parts.push({ picture: () => context.pictures.paintCards({ cards: [...painted.values()], edges, texts, images }) });
+    parts.push({
+      picture: () => context.pictures.paintCards({ cards: [...painted.values()], edges, texts, images, losses }),
+    });
 
   const served = new Set(cards.map(({ id }) => id));
   const unusable = boardFile.unusable.card.filter((card) => frames.some((frame) => mayLieIn(frame, card))).length;

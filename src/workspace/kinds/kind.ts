@@ -84,7 +84,7 @@ export interface Target {
 export type CardContent = { path?: DocumentPath } & (
   | { type: "text"; text: string /** For a part of a source file: where it is today. */; lines?: Lines }
   | { type: "image"; real: string }
-  | { type: "none"; why?: string }
+  | { type: "none"; why?: string; isLost?: boolean }
 );
 
 export interface ReadContext {

@@ -1,10 +1,9 @@
-import { closeSync, openSync, readSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, resolve } from "node:path";
 import { cardKind, isSource, mediaKindOf } from "../../model/board/card.ts";
 import { linesOf, passageOfLines, printLines, sizeForCode, splitPart } from "../../model/board/code.ts";
 import type { BoardOp, OpOf } from "../../model/board/ops.ts";
-import { FILE_SIZE, sizeForImage } from "../../model/board/size.ts";
+import { sizeForImage, sizeForName } from "../../model/board/size.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
@@ -13,12 +12,13 @@ import { rangeOf } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import { counted, countLineBreaks } from "../../model/text.ts";
 import type { Access } from "../access/access.ts";
-import { errorCode, reachableStats, realPathOrSame, withSlashes } from "../disk/paths.ts";
+import { reachableStats, realPathOrSame, withSlashes } from "../disk/paths.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Background } from "../events.ts";
-import type { measureImage } from "../pictures/measure.ts";
+import type { measureFile } from "../pictures/measure.ts";
 import type { Tree } from "../tree/tree.ts";
 import { type Attachment, saveData } from "./attachments.ts";
+import type { CardMeasurer } from "./card-insets.ts";
 import { isDataUrl, readDataUrl } from "./data-url.ts";
 import type { Media } from "./media.ts";
 import { candidatesFor, firstExisting, withoutFileScheme } from "./targets.ts";
@@ -33,20 +33,24 @@ interface Parts {
 
 type CardOp = OpOf<"add" | "update">;
 
-const HEADER_BYTES = 512 * 1024;
+interface Request {
+  board: DocumentPath;
+  ops: BoardOp[];
+  conversation: Conversation;
+  /** Without it, the card of a page has the usual size. */
+  measurer?: CardMeasurer;
+}
 
 /**
  * Checks the files that operations name, saves their data URLs and sizes their images, for `write`. If that succeeds
  * the files are granted (A3), and if not, nothing is left behind.
  */
-export async function withSources<T>(
-  parts: Parts,
-  { board, ops, conversation }: { board: DocumentPath; ops: BoardOp[]; conversation: Conversation },
-  write: (ops: BoardOp[]) => T,
-): Promise<T> {
-  if (conversation.kind === "person") return write(respellFiles(parts, board, ops));
+export async function withSources<T>(parts: Parts, request: Request, write: (ops: BoardOp[]) => T): Promise<T> {
+  const { board, conversation } = request;
+  if (conversation.kind === "person") return write(respellFiles(parts, board, request.ops));
+  const ops = await withPageSizes(parts, request);
   const namesFile = ops.some((op) => op?.op === "add" && (op.file ?? op.url));
-  const measure = namesFile ? (await import("../pictures/measure.ts")).measureImage : undefined;
+  const measure = namesFile ? (await import("../pictures/measure.ts")).measureFile : undefined;
   // Nothing waits from here on, so no other call can come to rely on an attachment that is then taken back.
   const sources: Source[] = [];
   const prepare = (op: BoardOp): BoardOp => {
@@ -70,6 +74,19 @@ export async function withSources<T>(
   // The board holds the change, so a grant that fails must not turn it into a failure (W2).
   for (const { real, mayLook } of sources) if (mayLook) parts.background.run(() => parts.media.grant(real));
   return written;
+}
+
+/** A page's card takes the size of what it shows. A file that cannot be had is refused later, in its turn. */
+async function withPageSizes(parts: Parts, { board, ops, conversation, measurer }: Request): Promise<BoardOp[]> {
+  const sizedOps: BoardOp[] = [];
+  for (const op of ops) {
+    const isUnsized = op?.op === "add" && typeof op.file === "string" && !op.url && op.height === undefined;
+    const source = isUnsized ? unlessRefused(() => sourceOf(parts, board, op, conversation)) : undefined;
+    const isPage = isUnsized && source && kindOfPath(source.real) === "page";
+    const size = isPage ? await measurer?.pageSize(source.real, source.subpath ?? op.subpath, op.width) : undefined;
+    sizedOps.push(size ? { ...op, ...size } : op);
+  }
+  return sizedOps;
 }
 
 /**
@@ -166,31 +183,19 @@ function withCode({ access, documents }: Parts, op: CardOp, real: string): CardO
     throw new Refusal("INVALID", `Line ${given.first} of ${path} is empty.`, "Name lines with code.");
   const ready = { ...op, subpath: given ? printLines({ ...given, version }) : op.subpath } as CardOp;
   if (op.op === "update") return ready;
-  const size = snapshot ? sizeForCode(given, plain.slice(range?.from, range?.to)) : FILE_SIZE;
+  const size = snapshot
+    ? sizeForCode(given, plain.slice(range?.from, range?.to))
+    : sizeForName({ type: "file", file: real });
   return { ...ready, width: op.width ?? size.width, height: op.height ?? size.height } as CardOp;
 }
 
-function headerOf(real: string): Uint8Array {
-  try {
-    const descriptor = openSync(real, "r");
-    try {
-      const header = Buffer.allocUnsafe(HEADER_BYTES);
-      return header.subarray(0, readSync(descriptor, header));
-    } finally {
-      closeSync(descriptor);
-    }
-  } catch (error) {
-    throw new Refusal("UNREADABLE", `The image cannot be read: ${errorCode(error)}.`);
-  }
-}
-
 /** An image's card takes its proportions. */
-function sized(op: OpOf<"add">, real: string, measure: typeof measureImage): OpOf<"add"> {
+function sized(op: OpOf<"add">, real: string, measure: typeof measureFile): OpOf<"add"> {
   const named = mediaKindOf(real);
   const add = { ...op, media: named ? undefined : op.media };
   const kind = cardKind({ type: "file", file: real, media: op.media });
   if ((kind !== "image" && op.media !== "image") || (op.width && op.height)) return add;
-  const pixels = kind === "image" ? measure(headerOf(real)) : undefined;
+  const pixels = kind === "image" ? measure(real) : undefined;
   if (!pixels && !named)
     throw new Refusal("INVALID", `${op.file} is not an image.`, "Use canvas_add_file for other files.");
   if (!pixels) return add;

@@ -1,7 +1,7 @@
 import { Board, framesAround } from "../../model/board/board.ts";
 import type { BoardData, Card } from "../../model/board/types.ts";
 import { type Drawing, drawingTexts } from "../../model/drawing/drawing.ts";
-import { linksOfCard } from "./links.ts";
+import { linksOfCard } from "../../model/page/links.ts";
 import { type Passage, shortHeading } from "./passage.ts";
 
 /** What the card itself says. A file card's content belongs to that file, and is found there. */

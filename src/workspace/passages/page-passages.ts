@@ -1,8 +1,8 @@
 import { frontMatterEnd } from "../../model/markdown/front-matter.ts";
+import { linksIn } from "../../model/page/links.ts";
 import { type Heading, headingsOf } from "../../model/page/outline.ts";
 import { lineEnd, type Range } from "../../model/text.ts";
 import { runsOf } from "./blocks.ts";
-import { linksIn } from "./links.ts";
 import { type Passage, shortHeading } from "./passage.ts";
 
 /** About 500 words. */

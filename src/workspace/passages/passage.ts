@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
+import type { Link } from "../../model/page/links.ts";
 import type { Range } from "../../model/text.ts";
-import type { Link } from "./links.ts";
 
 /** Headings are repeated for every passage below them, so a page-long one must not be. */
 const LONGEST_HEADING = 200;

@@ -1,6 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { create, type Font } from "fontkitten";
+import { estimateGlyphWidth, type GlyphWidth } from "../../model/board/text-layout.ts";
 
 export const SHIPPED_FAMILY = "Inter";
 
@@ -9,6 +11,16 @@ const SHIPPED = [
   import.meta.resolve("@expo-google-fonts/inter/400Regular/Inter_400Regular.ttf"),
   import.meta.resolve("@expo-google-fonts/inter/600SemiBold/Inter_600SemiBold.ttf"),
 ];
+
+/** The widths of the shipped font, which also stands in for code, so that a line strikes the very words that it should. */
+export function shippedGlyphWidth(): GlyphWidth {
+  const fonts = SHIPPED.map((url) => create(readFileSync(new URL(url))) as Font);
+  return (character, style) => {
+    const [font, code] = [fonts[style.bold ? 1 : 0], character.codePointAt(0) ?? 0];
+    if (!font?.hasGlyphForCodePoint(code)) return estimateGlyphWidth(character, style);
+    return font.glyphForCodePoint(code).advanceWidth / font.unitsPerEm;
+  };
+}
 
 interface Script {
   letters: RegExp;

@@ -1,3 +1,4 @@
+import type { Picture } from "../../model/board/content/insets.ts";
 import type { Card, Edge } from "../../model/board/types.ts";
 import type { Drawing } from "../../model/drawing/drawing.ts";
 import type { Failure } from "../../model/errors.ts";
@@ -10,12 +11,19 @@ export interface CardsPicture {
   texts: Map<string, string>;
   /** The real path of each image that may be shown, by card id. */
   images: Map<string, string>;
+  /** Why a card has nothing to show, where its file or its part of that is gone. */
+  losses?: Map<string, string>;
 }
 
-export type Job =
+export type PaintJob =
   { kind: "image"; real: string } | ({ kind: "cards" } & CardsPicture) | { kind: "drawing"; drawing: Drawing };
 
-export type Outcome = { image: ImageBlock } | { failure: Failure };
+export type MeasureJob = { kind: "diagram"; source: string } | { kind: "maths"; tex: string; isDisplay: boolean };
+
+export type Job = PaintJob | MeasureJob;
+
+/** `isSound` says that the job failed for its input alone, so that the worker can go on. */
+export type Outcome = { value: ImageBlock | Picture } | { failure: Failure; isSound?: boolean };
 
 /** Models shrink anything larger, and refuse files of more than a few megabytes. */
 export const MODEL_LIMITS = { edge: 1568, bytes: 1024 * 1024 } as const;

@@ -1,8 +1,9 @@
 import { Worker } from "node:worker_threads";
+import type { Picture } from "../../model/board/content/insets.ts";
 import type { Drawing, DrawingElement } from "../../model/drawing/drawing.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { ImageBlock } from "../../model/tool.ts";
-import type { CardsPicture, Job, Outcome } from "./job.ts";
+import type { CardsPicture, Job, MeasureJob, Outcome, PaintJob } from "./job.ts";
 
 /** An image file as a model can take it. One that cannot be decoded is refused, since it would fail the model's turn. */
 export const scaleImage = (real: string): Promise<ImageBlock> => run({ kind: "image", real });
@@ -17,6 +18,12 @@ export function paintDrawing(drawing: Drawing, elements: DrawingElement[]): Prom
   return run({ kind: "drawing", drawing: { ...drawing, elements, images } });
 }
 
+/** The size of a Mermaid diagram. The library is large, and in the worker it leaves the daemon's memory again. */
+export const measureDiagram = (source: string): Promise<Picture> => run({ kind: "diagram", source });
+
+export const measureFormula = (tex: string, isDisplay: boolean): Promise<Picture> =>
+  run({ kind: "maths", tex, isDisplay });
+
 /** WebAssembly never gives memory back, so the worker ends soon after its last job. */
 const IDLE_MS = 10_000;
 const JOB_MS = 30_000;
@@ -25,7 +32,9 @@ let worker: Worker | undefined;
 let idle: NodeJS.Timeout | undefined;
 let lastJob: Promise<unknown> = Promise.resolve();
 
-function run(job: Job): Promise<ImageBlock> {
+function run(job: PaintJob): Promise<ImageBlock>;
+function run(job: MeasureJob): Promise<Picture>;
+function run(job: Job): Promise<ImageBlock | Picture> {
   const result = lastJob.then(() => send(job));
   lastJob = result.catch(() => undefined);
   return result;
@@ -36,18 +45,16 @@ function stop(): void {
   worker = undefined;
 }
 
-async function send(job: Job): Promise<ImageBlock> {
+async function send(job: Job): Promise<ImageBlock | Picture> {
   clearTimeout(idle);
   worker ??= new Worker(new URL("./worker.ts", import.meta.url));
   const outcome = await outcomeOf(worker, job);
-  if ("failure" in outcome) {
-    // A decoder that gave up part way may have left its memory in any state.
-    stop();
-    throw new Refusal(outcome.failure.code, outcome.failure.message);
-  }
   worker.unref();
-  idle = setTimeout(stop, IDLE_MS).unref();
-  return outcome.image;
+  // A decoder that gave up part way may have left its memory in any state.
+  if ("failure" in outcome && !outcome.isSound) stop();
+  else idle = setTimeout(stop, IDLE_MS).unref();
+  if ("failure" in outcome) throw new Refusal(outcome.failure.code, outcome.failure.message);
+  return outcome.value;
 }
 
 function outcomeOf(thread: Worker, job: Job): Promise<Outcome> {

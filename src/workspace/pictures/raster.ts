@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import photon, { type PhotonImage } from "@silvia-odwyer/photon-node";
 import { Refusal } from "../../model/errors.ts";
+import { inkOf } from "../../model/paint/ink.ts";
 import type { ImageBlock } from "../../model/tool.ts";
 import { fontsFor, SHIPPED_FAMILY } from "./fonts.ts";
 import { MODEL_LIMITS } from "./job.ts";
@@ -65,8 +66,9 @@ export async function fitImage(bytes: Uint8Array, edge: number): Promise<ImageBl
   }
   try {
     const fits = Math.max(size.width, size.height) <= edge && bytes.length <= MODEL_LIMITS.bytes;
-    if (fits && size.orientation === 1 && (size.type === "png" || size.type === "jpg"))
-      return blockOf(bytes, size.type);
+    const showsOnWhite = () =>
+      size.type === "jpg" || (size.type === "png" && inkOf(image.get_raw_pixels()) !== "light");
+    if (fits && size.orientation === 1 && showsOnWhite()) return blockOf(bytes, size.type === "png" ? "png" : "jpg");
     return encode(image, edge, size.orientation, size.type === "jpg");
   } finally {
     image.free();
@@ -85,7 +87,7 @@ function encode(image: PhotonImage, edge: number, orientation: number, isPhoto: 
     Math.max(1, Math.round(side * scale)),
   );
   const scaled = photon.resize(image, width, height, photon.SamplingFilter.Triangle);
-  const flat = uprightOnWhite(scaled.get_raw_pixels(), width, height, orientation);
+  const flat = uprightOnGround(scaled.get_raw_pixels(), width, height, orientation);
   scaled.free();
   try {
     const png = isPhoto ? undefined : flat.get_bytes();
@@ -99,12 +101,15 @@ function encode(image: PhotonImage, edge: number, orientation: number, isPhoto: 
   }
 }
 
-/** Applies an Exif orientation, and lays the pixels on white: JPEG would turn what is transparent black. */
-function uprightOnWhite(pixels: Uint8Array, width: number, height: number, orientation: number): PhotonImage {
+const DARK_GROUND = 44;
+
+/** Applies an Exif orientation, and lays the pixels on a ground that they show on: JPEG has no transparency. */
+function uprightOnGround(pixels: Uint8Array, width: number, height: number, orientation: number): PhotonImage {
   const isTurned = orientation >= 5;
   const mirrorsX = [2, 3, 7, 8].includes(orientation);
   const mirrorsY = [3, 4, 6, 7].includes(orientation);
   const result = new Uint8Array(pixels.length).fill(255);
+  const ground = inkOf(pixels) === "light" ? DARK_GROUND : 255;
   for (let y = 0, from = 0; y < height; y++) {
     for (let x = 0; x < width; x++, from += 4) {
       const column = mirrorsX ? width - 1 - x : x;
@@ -112,7 +117,7 @@ function uprightOnWhite(pixels: Uint8Array, width: number, height: number, orien
       const to = 4 * (isTurned ? column * height + row : row * width + column);
       const alpha = (pixels[from + 3] ?? 255) / 255;
       for (let channel = 0; channel < 3; channel++)
-        result[to + channel] = 255 - (255 - (pixels[from + channel] ?? 0)) * alpha;
+        result[to + channel] = ground + ((pixels[from + channel] ?? 0) - ground) * alpha;
     }
   }
   return isTurned ? new photon.PhotonImage(result, height, width) : new photon.PhotonImage(result, width, height);

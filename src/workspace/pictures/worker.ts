@@ -1,14 +1,20 @@
 import { readFileSync, statSync } from "node:fs";
 import { parentPort } from "node:worker_threads";
+import { fillInsets } from "../../model/board/content/fill.ts";
+import type { Picture } from "../../model/board/content/insets.ts";
 import { type Box, boundsOf, type Size } from "../../model/board/geometry.ts";
 import type { Drawing } from "../../model/drawing/drawing.ts";
 import { drawingBox, drawingShapes } from "../../model/drawing/shapes.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
+import { drawDiagram } from "../../model/markdown/diagram.ts";
 import { boardShapes } from "../../model/paint/board-shapes.ts";
+import { READING_ZOOM } from "../../model/paint/palette.ts";
 import type { Shape } from "../../model/paint/shape.ts";
 import { paintSvg } from "../../model/paint/svg.ts";
 import type { ImageBlock } from "../../model/tool.ts";
+import { shippedGlyphWidth } from "./fonts.ts";
 import { type CardsPicture, type Job, MODEL_LIMITS, type Outcome } from "./job.ts";
+import { measureMaths } from "./maths.ts";
 import { fitImage, renderSvg } from "./raster.ts";
 
 const LARGEST_FILE = 64 * 1024 * 1024;
@@ -54,16 +60,34 @@ async function embeddedUrl(read: () => Uint8Array | undefined, edge: number): Pr
   }
 }
 
-function paintCards({ cards, edges, texts, images }: CardsPicture): Promise<ImageBlock> {
-  const shapesAt = (zoom: number) =>
-    boardShapes(
-      { cards, edges },
-      { theme: "light", zoom, textOf: (card) => texts.get(card.id), hasPicture: (card) => images.has(card.id) },
-    );
-  const { shapes, box, background } = shapesAt(Math.min(1, zoomFor(boundsOf(cards) ?? { width: 1, height: 1 })));
-  return paint(shapes, box, background, (id) => {
-    const real = images.get(id);
-    return real === undefined ? undefined : readImage(real);
+/** A diagram is a part of its card's text. What the text embeds is not followed (P3), and is drawn by its name. */
+async function paintCards({ cards, edges, texts, images, losses }: CardsPicture): Promise<ImageBlock> {
+  const zoom = Math.min(1, zoomFor(boundsOf(cards) ?? { width: 1, height: 1 }));
+  const markdown = zoom < READING_ZOOM ? [] : [...cards.map(({ text = "" }) => text), ...texts.values()];
+  const diagrams = new Map<string, Uint8Array>();
+  const insets = await fillInsets(markdown, "", {
+    async diagram(text) {
+      const { svg, width, height } = await drawDiagram(text);
+      const source = crypto.randomUUID();
+      diagrams.set(source, Buffer.from(svg));
+      return { source, width, height };
+    },
+  });
+  const { shapes, box, background } = boardShapes(
+    { cards, edges },
+    {
+      theme: "light",
+      zoom,
+      glyphWidth: shippedGlyphWidth(),
+      textOf: (card) => texts.get(card.id),
+      insetsOf: () => insets,
+      lossOf: (card) => losses?.get(card.id),
+      hasPicture: (card) => images.has(card.id),
+    },
+  );
+  return paint(shapes, box, background, (source) => {
+    const real = images.get(source);
+    return real === undefined ? diagrams.get(source) : readImage(real);
   });
 }
 
@@ -74,12 +98,19 @@ function paintDrawing(drawing: Drawing): Promise<ImageBlock> {
   });
 }
 
+async function resultOf(job: Job): Promise<ImageBlock | Picture> {
+  if (job.kind === "image") return fitImage(readImage(job.real), MODEL_LIMITS.edge);
+  if (job.kind === "maths") return measureMaths(job.tex, job.isDisplay);
+  if (job.kind !== "diagram") return job.kind === "cards" ? paintCards(job) : paintDrawing(job.drawing);
+  const { width, height } = await drawDiagram(job.source);
+  return { width, height };
+}
+
 async function perform(job: Job): Promise<Outcome> {
   try {
-    if (job.kind === "image") return { image: await fitImage(readImage(job.real), MODEL_LIMITS.edge) };
-    return { image: await (job.kind === "cards" ? paintCards(job) : paintDrawing(job.drawing)) };
+    return { value: await resultOf(job) };
   } catch (error) {
-    return { failure: toFailure(error) };
+    return { failure: toFailure(error), isSound: job.kind === "maths" || job.kind === "diagram" };
   }
 }
 

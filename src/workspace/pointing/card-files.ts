@@ -4,10 +4,9 @@ import type { Card } from "../../model/board/types.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { KINDS } from "../../model/kinds.ts";
-import { headingsOf, sectionPointer } from "../../model/page/outline.ts";
-import { findSubpath } from "../../model/page/subpath.ts";
+import { findSubpath, pointerToPart } from "../../model/page/subpath.ts";
 
-import { type Pointer, passageOf, rangeOf } from "../../model/pointer.ts";
+import { type Pointer, rangeOf } from "../../model/pointer.ts";
 import type { Range } from "../../model/text.ts";
 import type { Loss } from "../../model/wire/attention.ts";
 
@@ -59,7 +58,11 @@ function readUntracked({ path, real }: ShownFile): Snapshot {
 
 function contentOfCode(code: ShownCode, extent: Extent): CardContent {
   if ("loss" in code)
-    return { type: "none", why: code.loss.what.replace(/^.|\.$/g, (end) => end.toLowerCase().replace(".", "")) };
+    return {
+      type: "none",
+      why: code.loss.what.replace(/^.|\.$/g, (end) => end.toLowerCase().replace(".", "")),
+      isLost: true,
+    };
   const { snapshot, range, lines } = code;
   return extent.hasRange(range) ? { type: "text", text: snapshot.plain.slice(range.from, range.to), lines } : OUTSIDE;
 }
@@ -133,13 +136,7 @@ export class CardFiles {
     const page = cardKind(card) === "page" ? unlessRefused(() => this.#parts.documents.find(path)) : undefined;
     if (page?.kind !== "page") return undefined;
     if (!card.subpath) return { kind: "whole", path };
-    const range = findSubpath(page.plain, card.subpath);
-    const headings = headingsOf(page.plain);
-    const heading = headings.find(({ from, to }) => from === range?.from && to === range.to);
-    return (
-      (heading && sectionPointer(path, headings, heading)) ??
-      (range && passageOf(path, page.version, page.plain, range))
-    );
+    return pointerToPart(path, page.version, page.plain, card.subpath);
   }
 
   /** What a model gets for a file card: the part that it shows, and nothing that this embeds (P3). */
@@ -172,7 +169,8 @@ export class CardFiles {
 
   #read(file: ShownFile, card: Card, extent: Extent): CardContent {
     const stats = statOf(file.real);
-    if (!stats?.isFile()) return { type: "none", why: stats ? "a folder, not a file" : "the file is missing" };
+    if (!stats) return { type: "none", why: "the file is missing", isLost: true };
+    if (!stats.isFile()) return { type: "none", why: "a folder, not a file" };
     const kind = cardKind(card);
     if (kind === "image") return extent.isAll ? { type: "image", real: file.real } : OUTSIDE;
     // An agent can read any other open file by its path, but it has no other way to one that is closed.
@@ -182,7 +180,7 @@ export class CardFiles {
     if (!snapshot) return { type: "none", why: "not readable as text" };
     if (!KINDS[snapshot.kind].parts.includes("whole")) return { type: "none" };
     const range = card.subpath ? findSubpath(snapshot.plain, card.subpath) : { from: 0, to: snapshot.plain.length };
-    if (!range) return { type: "none", why: "that part of the page is gone" };
+    if (!range) return { type: "none", why: "that part of the page is gone", isLost: true };
     const text = snapshot.plain.slice(range.from, range.to);
     return extent.hasRange({ from: range.from, to: range.from + text.trimEnd().length })
       ? { type: "text", text }

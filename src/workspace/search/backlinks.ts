@@ -1,11 +1,11 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
+import { nameKeyOf } from "../../model/page/links.ts";
 import type { SearchAnswer, SearchHit } from "../../model/wire/search.ts";
 import type { Access } from "../access/access.ts";
 import { withSlashes } from "../disk/paths.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Media } from "../media/media.ts";
-import { nameKeyOf } from "../passages/links.ts";
 import { runInSlices, type Work } from "../slices.ts";
 import type { Tree } from "../tree/tree.ts";
 import type { IndexThread } from "./index-thread.ts";

@@ -6,7 +6,7 @@ import { parse } from "yaml";
 import { applyChange } from "../../model/change/text.ts";
 import { afterMove, folderOf } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
-import { linksIn } from "../passages/links.ts";
+import { linksIn } from "../../model/page/links.ts";
 import { openTestWorkspace } from "../testing/workspace.ts";
 import type { Workspace } from "../workspace.ts";
 import { targetOf } from "./targets.ts";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { fileName, folderOf } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
-import { type Link, pathSpeltBy } from "../passages/links.ts";
+import { type Link, pathSpeltBy } from "../../model/page/links.ts";
 
 /** Absolute paths, with `/`. */
 export interface Ends {

@@ -1,7 +1,7 @@
 import { DatabaseSync, type StatementSync } from "node:sqlite";
 import type { DocumentPath } from "../../model/document.ts";
 import { documentName, isDocument } from "../../model/kinds.ts";
-import { type Link, linkKeyOf } from "../passages/links.ts";
+import { type Link, linkKeyOf } from "../../model/page/links.ts";
 import { digestOf, type Located, type Passage } from "../passages/passage.ts";
 import { codeTokensOf, type Token, tokensOf } from "./words.ts";
 

@@ -1,10 +1,10 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { parseAddress } from "../../model/link.ts";
+import { type Link, unescaped } from "../../model/page/links.ts";
 import type { Access } from "../access/access.ts";
 import { reachableStats, realPathOrSame, withSlashes } from "../disk/paths.ts";
 import type { Media } from "../media/media.ts";
-import { type Link, unescaped } from "../passages/links.ts";
 
 /** The absolute path of the file or folder that a link leads to, by the rules that showing it follows. */
 export function targetOf(

@@ -58,8 +58,14 @@ const isFrame = (card: Card) => card.type === "group";
 const titlesOf = (cards: Card[], zoom: number): Box[] =>
   cards.flatMap((card) => {
     const look = { zoom: isFrame(card) ? zoom : 1, palette: PALETTES.light };
-    const box = labelLayout(card, look)?.box;
-    return box ? { ...box, height: Math.max(card.y, bottomOf(box)) - box.y } : [];
+    const { box, text } = labelLayout(card, look) ?? {};
+    if (!box) return [];
+    // A name that is cut here may be cut a little further on in smaller type.
+    return {
+      ...box,
+      width: text?.endsWith("…") ? card.width : box.width,
+      height: Math.max(card.y, bottomOf(box)) - box.y,
+    };
   });
 
 /** Scatters ids, so that in a long row of like edges each does not wait for the one before it. */

@@ -1,8 +1,8 @@
 import { between, type Detour, OUTWARD, routeBounds, stepOut } from "../../board/edge-route.ts";
 import { type Box, centreOf, distanceBetween, inflate, join, type Point } from "../../board/geometry.ts";
-import { textWidth } from "../../board/text-layout.ts";
+import { baselineIn, textWidth } from "../../board/text-layout.ts";
 import type { Side } from "../../board/types.ts";
-import { baselineIn, type Look, legibleSize } from "../palette.ts";
+import { type Look, legibleSize } from "../palette.ts";
 import type { Shape } from "../shape.ts";
 import { grownBox, LABEL_TEXT, middleOf } from "./label.ts";
 import type { RoutedEdge } from "./plan.ts";

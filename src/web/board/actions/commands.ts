@@ -37,6 +37,7 @@ import {
   Trash2,
   Type,
   Undo2,
+  UnfoldVertical,
   Unlink,
 } from "lucide-react";
 import { COLOR_NAMES } from "../../../model/paint/palette.ts";
@@ -51,6 +52,7 @@ import {
   connectSelection,
   distribute,
   duplicateSelection,
+  fitToContent,
   openItem,
   removeSelection,
   reverseEdges,
@@ -143,6 +145,8 @@ function selectionCommands(editor: BoardEditor) {
   };
   const color = (name: string, value: string | null) =>
     command(`Colour: ${name}`, Palette, mayEdit, () => colorSelection(editor, value));
+  const fittable = editor.selectedCards().filter(({ type }) => type !== "group");
+  const fit = () => fitToContent(editor, fittable);
   const relink = () => editor.set({ picking: { relink: only } });
   return {
     open: opens
@@ -155,6 +159,7 @@ function selectionCommands(editor: BoardEditor) {
       () => editor.startEditing({ id: only, part: "name" }),
       "F2",
     ),
+    fitContent: command("Fit to content", UnfoldVertical, isWritable && fittable.length > 0, fit, "Shift+F"),
     relink: command("Relink", Unlink, isWritable && card?.type === "file" && !IS_EMBEDDED, relink),
     copy: clipboard("Copy", Copy, cards > 0, "C"),
     cut: clipboard("Cut", Scissors, mayEditCards, "X"),

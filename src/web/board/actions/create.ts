@@ -1,15 +1,13 @@
 import { cardKind } from "../../../model/board/card.ts";
 import { opsOf } from "../../../model/board/change.ts";
-import { sizeForCode } from "../../../model/board/code.ts";
 import { type Box, inflate, type Point, rounded, type Size } from "../../../model/board/geometry.ts";
 import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 
-import { FILE_SIZE, sizeFor, sizeForImage } from "../../../model/board/size.ts";
 import { type BoardData, type Card, fieldsOf, type ItemChange } from "../../../model/board/types.ts";
 import type { CardCode } from "../../../model/wire/files.ts";
 
-import { resolveTarget, transport } from "../../connection/transport.ts";
+import { transport } from "../../connection/transport.ts";
 import { showFailure } from "../../ui/toast.ts";
 import type { BoardEditor } from "../editor.ts";
 import type { Editing } from "../state.ts";
@@ -71,14 +69,6 @@ export function addCopies(editor: BoardEditor, { cards, edges }: BoardData, offs
   if (editor.edit(opsOf([...cardCopies, ...edgeCopies])).length > 0) editor.select(ids.values());
 }
 
-async function pictureSize(editor: BoardEditor, file: string): Promise<Size | undefined> {
-  const reference = await resolveTarget(editor.path, file, "card");
-  if (reference?.state !== "ready") return undefined;
-  const image = new Image();
-  await new Promise((settle) => Object.assign(image, { onload: settle, onerror: settle, src: reference.url }));
-  return image.naturalWidth > 0 ? sizeForImage({ width: image.naturalWidth, height: image.naturalHeight }) : undefined;
-}
-
 /** What a code card shows at this moment. Null for any other card. */
 export async function readCode({ path: board }: BoardEditor, card: Card): Promise<CardCode | null> {
   const { id, file = "", subpath } = card;
@@ -87,12 +77,8 @@ export async function readCode({ path: board }: BoardEditor, card: Card): Promis
 
 async function sized(editor: BoardEditor, content: Content): Promise<Card> {
   const card: Card = { id: newId(), ...content, x: 0, y: 0, ...NEW_CARD };
-  if (cardKind(card) === "code") {
-    const code = await readCode(editor, card);
-    return { ...card, ...(code ? sizeForCode(code.lines, code.text) : FILE_SIZE) };
-  }
-  const own = card.file && cardKind(card) === "image" ? await pictureSize(editor, card.file) : undefined;
-  return { ...card, ...(own ?? sizeFor(card)) };
+  const { sizeOf } = await import("../contents/sizes.ts");
+  return { ...card, ...(await sizeOf(editor, card)) };
 }
 
 /** Adds a card for each, sized to its content: the first centred on `centre`, the rest in rows from there. */

@@ -1,19 +1,22 @@
-import { cardKind } from "../../../model/board/card.ts";
-import { printLines } from "../../../model/board/code.ts";
 import type { BoardData, Card } from "../../../model/board/types.ts";
+import { folderOf } from "../../../model/document.ts";
 import { Refusal } from "../../../model/errors.ts";
 import { documentName } from "../../../model/kinds.ts";
+import { frontMatterEnd } from "../../../model/markdown/front-matter.ts";
 import { boardShapes } from "../../../model/paint/board-shapes.ts";
+import type { Theme } from "../../../model/paint/palette.ts";
+import type { Shape } from "../../../model/paint/shape.ts";
 import { paintSvg } from "../../../model/paint/svg.ts";
-import { readPageText } from "../../connection/pages.ts";
 import { resolveTarget } from "../../connection/transport.ts";
-import { isHostAccepted } from "../../media/hosts.ts";
+import { toast } from "../../ui/toast.ts";
+import { type Content, contentOf } from "../contents/contents.ts";
 import type { BoardEditor } from "../editor.ts";
 import { contextOf, measureGlyphWidth, paintCanvas } from "../paint-canvas.ts";
+import { groundOf } from "../render/picture-ground.ts";
 import { decodePicture } from "../render/thumbnails.ts";
 import { withMembers } from "../scene/scene.ts";
-import { readCode } from "./create.ts";
-import { boardMarkdown } from "./markdown.ts";
+import { fragmentOf, type Locate, relinked, urlBeside } from "./export-links.ts";
+import { boardMarkdown, type Exported } from "./markdown.ts";
 
 export type ExportFormat = "png" | "svg" | "md";
 
@@ -23,51 +26,46 @@ const PNG_LIMITS = { side: 16_000, pixels: 64_000_000 };
 /** All the pictures of one export share this many decoded pixels. */
 const PICTURE_PIXELS = 48_000_000;
 
-async function sourceOf(editor: BoardEditor, card: Card): Promise<{ url: string; path?: string } | undefined> {
-  if (card.type === "link") return card.url && isHostAccepted(card.url) ? { url: card.url } : undefined;
-  const reference = await resolveTarget(editor.path, card.file ?? "", "card");
-  return reference?.state === "ready" ? reference : undefined;
-}
+type Contents = ReadonlyMap<string, Content>;
+type Pixels = { bitmap: ImageBitmap; ground?: string };
 
-/** By card id. A card whose source cannot be had is left out, and then shows its name. */
-async function gather<T>(
-  editor: BoardEditor,
-  cards: Card[],
-  load: (source: { url: string; path?: string }, card: Card) => Promise<T | undefined>,
-) {
-  const loaded = new Map<string, T>();
-  for (const card of cards) {
-    const source = await sourceOf(editor, card);
-    const content = source && (await load(source, card).catch(() => undefined));
-    if (content !== undefined) loaded.set(card.id, content);
+/** By source, each at the size that it is drawn in. One that cannot be read is left out. */
+async function pixelsOf(shapes: Shape[], contents: Contents, theme: Theme): Promise<Map<string, Pixels>> {
+  const images = shapes.filter((shape) => shape.type === "image").sort((a, b) => b.width - a.width);
+  const widest = Math.min(2048, Math.sqrt(PICTURE_PIXELS / images.length));
+  const pixels = new Map<string, Pixels>();
+  for (const { source, width, isThemed } of images) {
+    if (pixels.has(source)) continue;
+    const url = contents.get(source)?.picture?.source ?? source;
+    const bitmap = await decodePicture(url, Math.ceil(Math.min(widest, width * SHARPNESS)), true).catch(() => {});
+    if (bitmap) pixels.set(source, { bitmap, ground: isThemed ? undefined : groundOf(bitmap, theme) });
   }
-  return loaded;
+  return pixels;
 }
 
-function dataUrlOf(picture: ImageBitmap | undefined): string | undefined {
-  if (!picture) return undefined;
-  const canvas = Object.assign(document.createElement("canvas"), { width: picture.width, height: picture.height });
-  contextOf(canvas).drawImage(picture, 0, 0);
+function dataUrlOf(pixels: Pixels | undefined): string | undefined {
+  if (!pixels) return undefined;
+  const { width, height } = pixels.bitmap;
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  paintCanvas(contextOf(canvas), [{ type: "image", source: "", x: 0, y: 0, width, height }], () => pixels);
   return canvas.toDataURL();
 }
 
-async function pictureOf(editor: BoardEditor, data: BoardData, format: "png" | "svg", texts: Map<string, string>) {
-  const images = data.cards.filter((card) => cardKind(card) === "image");
-  const widest = Math.min(2048, Math.sqrt(PICTURE_PIXELS / images.length));
-  const pictures = await gather(editor, images, ({ url }, card) =>
-    decodePicture(url, Math.ceil(Math.min(widest, card.width * SHARPNESS)), true),
-  );
+async function pictureOf(data: BoardData, contents: Contents, theme: Theme, format: "png" | "svg"): Promise<Blob> {
   const shapesAt = (zoom: number) =>
     boardShapes(data, {
-      theme: editor.state.theme,
+      theme,
       zoom,
       glyphWidth: measureGlyphWidth,
-      textOf: ({ id }) => texts.get(id),
-      hasPicture: ({ id }) => pictures.has(id),
+      textOf: ({ id }) => contents.get(id)?.text,
+      insetsOf: ({ id }) => contents.get(id)?.insets,
+      lossOf: ({ id }) => contents.get(id)?.loss,
+      hasPicture: ({ id }) => contents.get(id)?.picture !== undefined,
     });
   const full = shapesAt(1);
+  const pictures = await pixelsOf(full.shapes, contents, theme);
   if (format === "svg") {
-    const svg = paintSvg(full.shapes, { ...full, imageUrl: (id) => dataUrlOf(pictures.get(id)) });
+    const svg = paintSvg(full.shapes, { ...full, imageUrl: (source) => dataUrlOf(pictures.get(source)) });
     return new Blob([svg], { type: "image/svg+xml" });
   }
   const { width, height } = full.box;
@@ -90,28 +88,39 @@ async function pictureOf(editor: BoardEditor, data: BoardData, format: "png" | "
   return png;
 }
 
+const locate: Locate = async (from, target, as) => {
+  const reference = await resolveTarget(from, target, as);
+  return reference?.state === "ready" ? reference.path : undefined;
+};
+
+/** Every link in it starts from the board's folder, wherever the text that holds it comes from. */
+async function markdownOf({ path: board }: BoardEditor, data: BoardData, contents: Contents): Promise<Blob> {
+  const exported = new Map<Card, Exported>();
+  for (const { card, path, code, loss, text = card.text } of contents.values()) {
+    const isMarkdown = text !== undefined && !code && !card.plain;
+    exported.set(card, {
+      text: isMarkdown ? await relinked(text.slice(frontMatterEnd(text)), path ?? board, board, locate) : text,
+      url: path && urlBeside(board, path) + fragmentOf(card.subpath),
+      loss,
+    });
+  }
+  const markdown = boardMarkdown(data, (card) => exported.get(card));
+  if (/\]\(<?(?![a-z]+:)/i.test(markdown))
+    toast(`Its links work once it lies beside the board, in ${folderOf(board) || "the project's folder"}.`);
+  return new Blob([markdown, "\n"], { type: "text/markdown" });
+}
+
 /** Downloads the selection with its members, or the whole board if no card is selected. */
 export async function exportBoard(editor: BoardEditor, format: ExportFormat): Promise<void> {
   const { scene } = editor;
   const selected = editor.selectedCards();
   const chosen = selected.length > 0 ? withMembers(scene.board, editor.state.selection) : scene.board.toData();
-  const data = { cards: [...scene.backToFront(chosen.cards)], edges: chosen.edges };
-  const pages = data.cards.filter((card) => cardKind(card) === "page");
-  const texts = await gather(editor, pages, ({ path = "" }, card) => readPageText(path, card.subpath));
-  for (const [index, card] of data.cards.entries()) {
-    const code = await readCode(editor, card);
-    if (!code || code.loss) continue;
-    texts.set(card.id, code.more > 0 ? `${code.text}\n…` : code.text);
-    data.cards[index] = {
-      ...card,
-      file: card.subpath ? code.path : card.file,
-      subpath: code.lines && printLines({ ...code.lines, version: undefined }),
-    };
-  }
-  const blob =
-    format === "md"
-      ? new Blob([boardMarkdown(data, ({ id }) => texts.get(id)), "\n"], { type: "text/markdown" })
-      : await pictureOf(editor, data, format, texts);
+  const { theme } = editor.state;
+  const contents = new Map<string, Content>();
+  for (const card of scene.backToFront(chosen.cards))
+    contents.set(card.id, await contentOf(editor.path, card, format === "md" ? undefined : theme));
+  const data = { cards: [...contents.values()].map(({ card }) => card), edges: chosen.edges };
+  const blob = await (format === "md" ? markdownOf(editor, data, contents) : pictureOf(data, contents, theme, format));
   const name = (selected.length === 1 && selected[0]?.label) || documentName(editor.path);
   const href = URL.createObjectURL(blob);
   Object.assign(document.createElement("a"), { href, download: `${name}.${format}` }).click();

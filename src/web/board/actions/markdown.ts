@@ -1,22 +1,37 @@
 import { Board } from "../../../model/board/board.ts";
-import { cardKind, cardSummary } from "../../../model/board/card.ts";
+import { cardKind, cardName, cardSummary } from "../../../model/board/card.ts";
 import type { BoardData, Card, Edge } from "../../../model/board/types.ts";
-import { cardName } from "../../../model/paint/card-shapes.ts";
 import { outlineRows } from "../scene/outline.ts";
 
-const escaped = (text: string) => text.replace(/[\\`*_[\]<>]/g, "\\$&");
+export const escaped = (text: string): string => text.replace(/[\\`*_[\]<>~$]|==|%%/g, "\\$&");
 
-function cardMarkdown(card: Card, depth: number, pageText?: string): string {
+/** What is known of a card beyond its own keys. */
+export interface Exported {
+  /** In place of a text card's own, or that of the page or code which a card shows. */
+  text?: string;
+  url?: string;
+  loss?: string;
+}
+
+function fenced(code: string, language = ""): string {
+  const fence = "`".repeat(Math.max(3, ...Array.from(code.matchAll(/`+/g), ([run]) => run.length + 1)));
+  return `${fence}${language}\n${code}\n${fence}`;
+}
+
+function cardMarkdown(card: Card, depth: number, exported?: Exported): string {
+  const { text = card.text, url, loss } = exported ?? {};
   const heading = (words: string) => `${"#".repeat(Math.min(6, depth + 1))} ${escaped(words.replaceAll("\n", " "))}`;
   if (card.type === "group") return heading(card.label || "Frame");
-  if (card.type === "text") return [card.title && `**${escaped(card.title)}**`, card.text].filter(Boolean).join("\n\n");
-  const target = ((card.file ?? card.url ?? "") + (card.subpath ?? "")).replace(/[<>\n]/g, encodeURIComponent);
-  const link = `${cardKind(card) === "image" ? "!" : ""}[${escaped(cardName(card))}](<${target}>)`;
-  if (pageText && cardKind(card) === "code") {
-    const fence = "`".repeat(Math.max(3, ...Array.from(pageText.matchAll(/`+/g), ([run]) => run.length + 1)));
-    return `${link}\n\n${fence}${/\.(\w+)$/.exec(card.file ?? "")?.[1] ?? ""}\n${pageText}\n${fence}`;
+  if (card.type === "text") {
+    // In an export, plain text must not come to be read as Markdown.
+    const body = card.plain && exported && text ? fenced(text) : text;
+    return [card.title && `**${escaped(card.title)}**`, body].filter(Boolean).join("\n\n");
   }
-  return pageText ? `${link}\n\n${pageText.trim()}` : link;
+  if (loss) return `${escaped(cardName(card))} (${escaped(loss)})`;
+  const target = url ?? ((card.file ?? card.url ?? "") + (card.subpath ?? "")).replace(/[<>\n]/g, encodeURIComponent);
+  const link = `${cardKind(card) === "image" ? "!" : ""}[${escaped(cardName(card))}](<${target}>)`;
+  if (!text) return link;
+  return `${link}\n\n${cardKind(card) === "code" ? fenced(text, /\.(\w+)$/.exec(card.file ?? "")?.[1]) : text.trim()}`;
 }
 
 function edgeMarkdown(board: Board, edge: Edge): string[] {
@@ -29,9 +44,9 @@ function edgeMarkdown(board: Board, edge: Edge): string[] {
 }
 
 /** Cards in reading order under their frames' labels, then the edges as a list. */
-export function boardMarkdown(data: BoardData, textOf?: (card: Card) => string | undefined): string {
+export function boardMarkdown(data: BoardData, exportedOf?: (card: Card) => Exported | undefined): string {
   const board = new Board(data);
-  const cards = outlineRows(board).map(({ card, depth }) => cardMarkdown(card, depth, textOf?.(card)));
+  const cards = outlineRows(board).map(({ card, depth }) => cardMarkdown(card, depth, exportedOf?.(card)));
   const edges = data.edges.flatMap((edge) => edgeMarkdown(board, edge));
   return [...cards, ...(edges.length > 0 ? ["**Connections**", edges.join("\n")] : [])].filter(Boolean).join("\n\n");
 }

@@ -9,7 +9,9 @@ import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import type { Card, Edge, Side } from "../../../model/board/types.ts";
 import { hasLink } from "../../../model/link.ts";
+import { pointerToPart } from "../../../model/page/subpath.ts";
 import { READING_ZOOM } from "../../../model/paint/palette.ts";
+import { readPage } from "../../connection/pages.ts";
 import { resolveTarget } from "../../connection/transport.ts";
 import { hostOf } from "../../media/hosts.ts";
 import { openDocument, openLink, openPointer } from "../../navigation.ts";
@@ -33,6 +35,10 @@ export function removeSelection(editor: BoardEditor, cards = editor.selectedCard
 export function duplicateSelection(editor: BoardEditor): void {
   const { cards, edges } = withMembers(editor.scene.board, editor.state.selection);
   addCopies(editor, { cards: editor.scene.backToFront(cards), edges }, DUPLICATE_OFFSET);
+}
+
+export function fitToContent(editor: BoardEditor, cards: Card[]): void {
+  import("../contents/sizes.ts").then(({ fitCards }) => fitCards(editor, cards)).catch(showFailure);
 }
 
 export function colorSelection(editor: BoardEditor, color: string | null): void {
@@ -95,10 +101,11 @@ async function openFile(editor: BoardEditor, card: Card): Promise<void> {
   if (code?.version) return openDocument(code.path, { beside: true });
   const reference = await resolveTarget(editor.path, card.file ?? "", "card");
   if (reference?.state !== "ready") return toast(`${card.file} cannot be opened. Its card says why.`);
-  const isSection = cardKind(card) === "page" && card.subpath && !card.subpath.startsWith("#^");
-  const heading = isSection ? (card.subpath ?? "").split("#").filter(Boolean) : [];
-  if (heading.length > 0) openPointer({ kind: "section", path: reference.path, heading }, { beside: true });
-  else openDocument(reference.path, { beside: true });
+  const { path } = reference;
+  const page = cardKind(card) === "page" && card.subpath ? await readPage(path) : undefined;
+  const part = page && pointerToPart(path, page.version, page.plain, card.subpath ?? "");
+  if (part) openPointer(part, { beside: true });
+  else openDocument(path, { beside: true });
 }
 
 /** What a double click or Enter does: write in a text card, name a frame or an edge, open a file or a link. */

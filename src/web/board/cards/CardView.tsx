@@ -4,8 +4,12 @@ import type { Card } from "../../../model/board/types.ts";
 import { PALETTES } from "../../../model/paint/palette.ts";
 import { onDemand } from "../../connection/on-demand.tsx";
 import { Markdown } from "../../markdown/Markdown.tsx";
+import { keepFocus } from "../../ui/Button.tsx";
 import { watchSize } from "../../ui/Resizer.tsx";
+import { fitToContent } from "../actions/selection.ts";
+import { followOverflow } from "../contents/overflow.ts";
 import { useBoard, useEditor } from "../editor.ts";
+import { markInk } from "../render/picture-ground.ts";
 import { FileCard, LinkCard } from "./SourceCards.tsx";
 
 const CardEditor = onDemand(() => import("../../page/CardEditor.tsx"));
@@ -20,7 +24,7 @@ function TextCard({ card }: { card: Card }) {
   const text = card.text ?? "";
   const toggleTask = (next: string) => editor.type(card.id, next);
   return (
-    <div className="card-text">
+    <div ref={followOverflow} className="card-text">
       <Title card={card} />
       {card.plain ? (
         <div className="whitespace-pre-wrap">{text}</div>
@@ -97,7 +101,7 @@ function EarlyField({ text, onChange, onDone }: { text: string; onChange(text: s
 
 /** A nearby card as real elements, over the same card painted on the canvas. */
 export const CardView = memo(function CardView({ card }: { card: Card }) {
-  const { scene } = useEditor();
+  const editor = useEditor();
   const { id, x, y, width, height } = card;
   const isSelected = useBoard((state) => state.selection.has(id));
   const mark = useBoard((state) => state.marks.get(id));
@@ -108,7 +112,7 @@ export const CardView = memo(function CardView({ card }: { card: Card }) {
     top: y,
     width,
     height,
-    "--card-depth": scene.depthOf(id),
+    "--card-depth": editor.scene.depthOf(id),
     "--card-fill": tint.fill,
     "--card-border": tint.border,
   };
@@ -123,11 +127,20 @@ export const CardView = memo(function CardView({ card }: { card: Card }) {
       data-selected={isSelected ? "" : undefined}
       data-mark={mark}
     >
-      <div className="card-body">
+      <div className="card-body" onLoadCapture={({ target }) => target instanceof HTMLImageElement && markInk(target)}>
         {card.type === "text" && <TextCard card={card} />}
         {card.type === "file" && <FileCard card={card} />}
         {card.type === "link" && <LinkCard card={card} />}
       </div>
+      <button
+        type="button"
+        className="card-more"
+        aria-label="Show all"
+        title="This card holds more. Fit it to its content (Shift+F)"
+        disabled={!editor.isWritable}
+        onMouseDown={keepFocus}
+        onClick={() => fitToContent(editor, [card])}
+      />
     </article>
   );
 });

@@ -11,6 +11,7 @@ import { useReference } from "../../media/references.ts";
 import { openInEditor } from "../../open-in-editor.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { openItem } from "../actions/selection.ts";
+import { followOverflow } from "../contents/overflow.ts";
 import { useEditor } from "../editor.ts";
 import { DownloadLink } from "./DownloadLink.tsx";
 import "../../markdown/markdown.css";
@@ -76,7 +77,7 @@ function Code({ text, path, first }: { text: string; path: string; first?: numbe
     highlightCodeIn(code, fileName(path));
   }, [shown, path]);
   return (
-    <div className="card-code" data-lost={first === undefined ? "" : undefined}>
+    <div ref={followOverflow} className="card-code" data-lost={first === undefined ? "" : undefined}>
       {first !== undefined && (
         <pre data-numbers aria-hidden style={{ width: gutterWidth(first + rows.length - 1) }}>
           {rows.map((_, index) => first + index).join("\n")}

@@ -9,10 +9,9 @@ import {
   SquareArrowOutUpRight,
 } from "lucide-react";
 import { type ComponentType, type ReactNode, useState } from "react";
-import { cardKind } from "../../../model/board/card.ts";
+import { cardKind, cardName } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { isDocument } from "../../../model/kinds.ts";
-import { cardName } from "../../../model/paint/card-shapes.ts";
 import type { Reference } from "../../../model/wire/files.ts";
 import { IS_EMBEDDED } from "../../connection/transport.ts";
 import { type KindLook, lookOf } from "../../kinds.ts";
@@ -22,6 +21,7 @@ import { openDocument } from "../../navigation.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { showFailure, toast } from "../../ui/toast.ts";
 import { printBytes } from "../../ui/wording.ts";
+import { followOverflow } from "../contents/overflow.ts";
 import { useEditor } from "../editor.ts";
 import { CodeCard } from "./CodeCard.tsx";
 import { DownloadLink } from "./DownloadLink.tsx";
@@ -44,7 +44,7 @@ function PageCard({ card, path }: Pick<FoundProps, "card" | "path">) {
         {isWritable && <HeadingMenu card={card} path={path} />}
         <OpenButton card={card} />
       </header>
-      <div className="card-text">
+      <div ref={followOverflow} className="card-text">
         <PageExcerpt path={path} subpath={card.subpath} />
       </div>
     </>

@@ -1,9 +1,9 @@
 import { type ReactNode, useLayoutEffect, useReducer, useRef, useState } from "react";
-import { cardKind } from "../../../model/board/card.ts";
+import { cardKind, cardName } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
-import { cardName } from "../../../model/paint/card-shapes.ts";
 import { useBoard, useEditor } from "../editor.ts";
 import { contextOf } from "../paint-canvas.ts";
+import { markInk } from "../render/picture-ground.ts";
 import { hasFailed, thumbnailOf } from "../render/thumbnails.ts";
 
 interface MediaProps {
@@ -47,6 +47,7 @@ function Photo({ card, url, fallback }: MediaProps) {
     drawn.current = bitmap;
     Object.assign(canvas.current, { width: bitmap.width, height: bitmap.height });
     contextOf(canvas.current).drawImage(bitmap, 0, 0);
+    markInk(canvas.current);
   });
 
   if (hasFailed(url)) return fallback;

@@ -66,7 +66,7 @@ export function contextMenuOf(editor: BoardEditor): MenuEntry[] {
     ...(hasCards ? pointerMenuItems(editor.pointers) : []),
     ...menuOf(
       editor,
-      [all.open, all.rename, all.relink, all.frame, all.connect, all.tidy, all.fitSelection],
+      [all.open, all.rename, all.fitContent, all.relink, all.frame, all.connect, all.tidy, all.fitSelection],
       hasCards ? exports : [all.noArrow, all.oneArrow, all.twoArrows, all.reverse],
       [all.cut, all.copy, all.duplicate, all.remove],
     ),

@@ -1,3 +1,4 @@
+import { cardKind } from "../../../model/board/card.ts";
 import { type Box, boxOf, inflate, overlaps } from "../../../model/board/geometry.ts";
 import type { Card } from "../../../model/board/types.ts";
 import type { DocumentPath } from "../../../model/document.ts";
@@ -7,11 +8,13 @@ import type { RoutedEdge } from "../../../model/paint/edges/router.ts";
 import { paintedBoundsOf } from "../../../model/paint/edges/shapes.ts";
 import type { Look } from "../../../model/paint/palette.ts";
 import type { Shape } from "../../../model/paint/shape.ts";
+import { transport } from "../../connection/transport.ts";
 import { isHostAccepted, watchHosts } from "../../media/hosts.ts";
 import { watchReference } from "../../media/references.ts";
 import type { BoardEditor } from "../editor.ts";
 import { paintCanvas } from "../paint-canvas.ts";
 import type { Mark } from "../scene/scene.ts";
+import { groundOf } from "./picture-ground.ts";
 import { thumbnailOf } from "./thumbnails.ts";
 
 interface PictureHost {
@@ -20,11 +23,19 @@ interface PictureHost {
   repaint(card?: Card): void;
 }
 
-/** The pixels of a board's image cards, for the canvas. Files are looked up when they are first painted. */
+interface CardFile {
+  url?: string;
+  isMissing?: boolean;
+  cards: Map<string, Card>;
+}
+
+/** The pixels of a board's image cards, and which files are lost. Files are looked up when they are first painted. */
 export class Pictures {
   readonly #path: DocumentPath;
   readonly #host: PictureHost;
-  readonly #files = new Map<string, { url?: string; cards: Map<string, Card> }>();
+  readonly #files = new Map<string, CardFile>();
+  /** Cards whose lines have followed their file to another name. Undefined while that is being asked. */
+  readonly #followed = new Map<string, boolean | undefined>();
   readonly #stops: (() => void)[];
 
   constructor(path: DocumentPath, host: PictureHost) {
@@ -42,24 +53,48 @@ export class Pictures {
     });
   }
 
+  lossOf(card: Card): string | undefined {
+    if (!this.#fileOf(card).isMissing) return undefined;
+    const mayFollow = card.subpath !== undefined && cardKind(card) === "code";
+    if (mayFollow && !this.#followed.has(card.id)) this.#askWhere(card).catch(console.warn);
+    return mayFollow && this.#followed.get(card.id) !== false ? undefined : `Not found: ${card.file}`;
+  }
+
+  async #askWhere(card: Card): Promise<void> {
+    const { id, file = "", subpath } = card;
+    this.#followed.set(id, undefined);
+    const code = await transport.request("card.code", { board: this.#path, id, file, subpath });
+    this.#followed.set(id, code !== null && !code.loss);
+    this.#host.repaint(card);
+  }
+
   close(): void {
     for (const stop of this.#stops) stop();
   }
 
   #urlOf(card: Card): string | undefined {
     if (card.type === "link") return card.url && isHostAccepted(card.url) ? card.url : undefined;
-    const file = this.#files.get(card.file ?? "") ?? this.#watch(card.file ?? "");
-    file.cards.set(card.id, card);
-    return file.url;
+    return this.#fileOf(card).url;
   }
 
-  #watch(target: string) {
-    const file: { url?: string; cards: Map<string, Card> } = { cards: new Map() };
+  #fileOf(card: Card): CardFile {
+    const file = this.#files.get(card.file ?? "") ?? this.#watch(card.file ?? "");
+    file.cards.set(card.id, card);
+    return file;
+  }
+
+  #watch(target: string): CardFile {
+    const file: CardFile = { cards: new Map() };
     this.#files.set(target, file);
     this.#stops.push(
       watchReference(this.#path, target, "card", (reference) => {
         file.url = reference.state === "ready" ? reference.url : undefined;
-        for (const card of file.cards.values()) this.#host.repaint(card);
+        const wasMissing = file.isMissing ?? false;
+        file.isMissing = reference.state === "missing";
+        for (const card of file.cards.values()) {
+          this.#followed.delete(card.id);
+          if (file.isMissing !== wasMissing || cardKind(card) === "image") this.#host.repaint(card);
+        }
       }),
     );
     return file;
@@ -134,12 +169,13 @@ export class BoardPainter {
   }
 
   #paintItems(context: CanvasRenderingContext2D, cards: Card[], edges: RoutedEdge[], zoom: number): void {
-    const { selection, marks } = this.#editor.state;
+    const { selection, marks, theme } = this.#editor.state;
     const { accent, selected } = this.#colors;
     const colorOf = (mark: Mark) => (mark === "revealed" ? selected : accent);
     const bitmaps = new Map<string, ImageBitmap>();
     const look: Look = {
       ...this.#editor.look(zoom),
+      lossOf: (card) => this.#pictures.lossOf(card),
       hasPicture: (card) => {
         const bitmap = this.#pictures.pictureOf(card, zoom);
         if (bitmap) bitmaps.set(card.id, bitmap);
@@ -156,6 +192,9 @@ export class BoardPainter {
       const mark = marks.get(card.id);
       if (mark) shapes.push(ringOf(card, mark, zoom, colorOf(mark)));
     }
-    paintCanvas(context, shapes, ({ source }) => bitmaps.get(source));
+    paintCanvas(context, shapes, ({ source }) => {
+      const bitmap = bitmaps.get(source);
+      return bitmap && { bitmap, ground: groundOf(bitmap, theme) };
+    });
   }
 }

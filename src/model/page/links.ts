@@ -1,10 +1,10 @@
 import type { SyntaxNode } from "@lezer/common";
-import type { Card } from "../../model/board/types.ts";
-import { documentName } from "../../model/kinds.ts";
-import { unquoted } from "../../model/markdown/front-matter.ts";
-import { inlineTreeOf, isCode, leavesOf, treeOf } from "../../model/markdown/structure.ts";
-import { decodeUrlPart, parseWikilink, splitSubpath } from "../../model/markdown/syntax.ts";
-import type { Range } from "../../model/text.ts";
+import type { Card } from "../board/types.ts";
+import { documentName } from "../kinds.ts";
+import { unquoted } from "../markdown/front-matter.ts";
+import { inlineTreeOf, isCode, leavesOf, treeOf } from "../markdown/structure.ts";
+import { decodeUrlPart, parseWikilink, splitSubpath } from "../markdown/syntax.ts";
+import type { Range } from "../text.ts";
 import { type Quoting, quotingIn } from "./yaml.ts";
 
 /** How a target is spelt: a card's path, a Markdown URL, a wikilink or one of our own links. */
