@@ -76,9 +76,6 @@ export interface VaultSettings {
   attachmentFolderPath?: string;
 }
 
-/** A name or an IPv4 address, perhaps with a port. A browser's policy can name no other, and takes `*` for any. */
-export const isPlainHost = (host: string): boolean => /^[a-z\d-]+(\.[a-z\d-]+)*\.?(:\d+)?$/i.test(host);
-
 export const MEDIA_REQUESTS = {
   /** Null when the document is in no vault. `media.changed` tells when to ask again. */
   "vault.settings": takes({ path }).gives<VaultSettings | null>(),

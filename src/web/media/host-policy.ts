@@ -1,4 +1,4 @@
-import { isPlainHost } from "../../model/wire/files.ts";
+import { isPlainHost } from "../../model/hosts.ts";
 
 /**
  * The hosts that this tab's Content Security Policy lets media load from. Undefined inside a chat, where the policy is
