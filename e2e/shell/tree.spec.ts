@@ -59,6 +59,9 @@ test("the tree works from the keyboard", async ({ desk, page }) => {
   await press("ArrowLeft", "ArrowLeft");
   await expect(ui.row("guide")).toBeHidden();
   await press("o", "F2");
+  await page.keyboard.type("CI/CD pipeline\n");
+  await expect(ui.tree.getByRole("alert")).toContainText("A name cannot hold “/”");
+  await press("ControlOrMeta+a");
   await page.keyboard.type("zeta\n");
   await expect(ui.row("zeta")).toBeVisible();
   expect(desk.read("zeta.md")).toBe("# omega.md\n");
@@ -81,9 +84,14 @@ test("an entry moves by drag or by dialog, and its tab and the links to it follo
   expect(desk.read("archive/index.md")).toMatch(/\((\.\/)?plan\.md\)/);
 
   await ui.choose(ui.row("archive"), "Move to…");
-  await page.getByRole("textbox", { name: "Folder" }).fill("2026");
-  await page.keyboard.press("Enter");
-  await expect(ui.editor("2026/archive/plan.md")).toBeVisible();
+  await expect(ui.dialog("Move archive")).toBeVisible();
+  await page.keyboard.type("old\\2026\n");
+  await expect(ui.editor("old/2026/archive/plan.md")).toBeVisible();
+
+  await ui.runCommand("Move this document to a folder");
+  await expect(ui.dialog("Move plan.md").getByRole("option")).toHaveText([/the top of the project/, "old", "old/2026"]);
+  await page.keyboard.type("26\n");
+  await expect(ui.editor("old/2026/plan.md")).toBeVisible();
   await expect(ui.tabs).toHaveText(["plan"]);
 });
 
@@ -119,7 +127,7 @@ test("A2: hidden and ignored files stay out of the tree, and open by name", asyn
   await expect(ui.tree.getByRole("treeitem")).toHaveText(["seen"]);
 
   await page.keyboard.press("ControlOrMeta+p");
-  await page.keyboard.type(".notes/private.md\n");
+  await page.keyboard.type('".notes\\private.md"\n');
   await expect(ui.editor(".notes/private.md")).toHaveText(".notes/private.md");
 });
 

@@ -1,11 +1,13 @@
 import { lstatSync, mkdirSync } from "node:fs";
+import { extname } from "node:path";
 import { diffText } from "../model/change/diff.ts";
 import { type DocumentPath, fileName, folderOf, isAtOrUnder } from "../model/document.ts";
 import { Refusal, systemReason } from "../model/errors.ts";
-import { isNative, withEnding } from "../model/kinds.ts";
+import { documentName, isNative, withEnding } from "../model/kinds.ts";
 import type { TrashEntry } from "../model/wire/files.ts";
 import type { Access } from "./access/access.ts";
-import { isInOtherCase } from "./disk/paths.ts";
+import { refuseTwin } from "./disk/look-alikes.ts";
+import { ifReachable, isInOtherCase } from "./disk/paths.ts";
 import type { Trash } from "./disk/trash.ts";
 import { type Documents, retryIfOvertaken } from "./documents/documents.ts";
 import { HANDLERS } from "./kinds/handlers.ts";
@@ -62,6 +64,7 @@ export function createEntry(
   const { path, isFolder } = entryOf(parts, kind === "folder" ? given : withEnding(given, kind));
   if (isFolder !== undefined) throw new Refusal("CONFLICT", `${path} already exists.`, "Choose another name.");
   if (kind === "folder") {
+    refuseTwin(parts.access, parts.access.realOf(path));
     try {
       mkdirSync(parts.access.realOf(path), { recursive: true });
     } catch (error) {
@@ -87,6 +90,7 @@ export async function moveEntry(parts: Parts, givenFrom: string, givenTo: string
   const to = entryOf(parts, givenTo).path;
   if (from === to) return { path: to, relinked: 0 };
   if (isAtOrUnder(to, from)) throw new Refusal("INVALID", "A folder cannot move into itself.");
+  refuseTwin(parts.access, parts.access.realOf(to), from);
   const linkUpdates = await parts.search.planLinkUpdates(from, to);
   return retryIfOvertaken(() => {
     for (const path of [from, to]) catchUp(parts, path);
@@ -108,11 +112,21 @@ export function trashEntry(parts: Parts, given: string, callId: string): TrashEn
   return entry;
 }
 
+function freePathFor({ access }: Parts, { path, isFolder }: TrashEntry): DocumentPath {
+  const ending = isFolder ? "" : fileName(path).slice(documentName(path).length) || extname(path);
+  const stem = path.slice(0, path.length - ending.length);
+  let free = path;
+  for (let count = 1; ifReachable(() => lstatSync(access.realOf(free))); count++)
+    free = `${stem} (restored${count > 1 ? ` ${count}` : ""})${ending}`;
+  return free;
+}
+
 export function restoreEntry(parts: Parts, id: string, callId: string): DocumentPath {
   const { documents, trash } = parts;
   const earlier = earlierPath(parts, callId);
   if (earlier) return earlier;
   const entry = trash.find(id);
-  documents.write(personAct("restore", callId), [], [{ from: trash.pathOf(entry), to: entry.path }]);
-  return entry.path;
+  const to = freePathFor(parts, entry);
+  documents.write(personAct("restore", callId), [], [{ from: trash.pathOf(entry), to }]);
+  return to;
 }

@@ -51,6 +51,7 @@ export const requests: Handlers<typeof REQUESTS> = {
 
   "tree.list": ({ folder }, { workspace }) => workspace.tree.list(gatedPath(workspace, folder)),
   "tree.find": ({ query, ...options }, { workspace }) => workspace.tree.find(query, options),
+  "tree.folders": ({ query, limit }, { workspace }) => workspace.tree.findFolders(query, limit),
   "file.create": ({ path, kind, callId }, { workspace }) => ({ path: createEntry(workspace, path, kind, callId) }),
   "file.move": ({ from, to, callId }, { workspace }) => moveEntry(workspace, from, to, callId),
   "file.trash": ({ path, callId }, { workspace }) => trashEntry(workspace, path, callId),

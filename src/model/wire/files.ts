@@ -24,6 +24,8 @@ export const FILE_REQUESTS = {
   "tree.list": takes({ folder: path }).gives<TreeEntry[]>(),
   /** Files by a loose match of their path, best first: for quick open and completion. */
   "tree.find": takes({ query: text, limit: count.optional(), documentsOnly: flag.optional() }).gives<TreeEntry[]>(),
+  /** The same for folders. */
+  "tree.folders": takes({ query: text, limit: count.optional() }).gives<DocumentPath[]>(),
   "file.create": takes({ path, kind: z.enum(["page", "board", "text", "folder"]), callId }).gives<{
     path: DocumentPath;
   }>(),
@@ -31,6 +33,7 @@ export const FILE_REQUESTS = {
   "file.move": takes({ from: path, to: path, callId }).gives<{ path: DocumentPath; relinked: number }>(),
   "file.trash": takes({ path, callId }).gives<TrashEntry>(),
   "trash.list": takes().gives<TrashEntry[]>(),
+  /** Under another name if its own is taken. */
   "trash.restore": takes({ id: path, callId }).gives<{ path: DocumentPath }>(),
   "trash.empty": takes(),
 };

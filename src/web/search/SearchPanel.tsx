@@ -1,6 +1,7 @@
 import { FolderSearch, Search, SearchX } from "lucide-react";
 import { type KeyboardEvent, useEffect, useId, useMemo, useState } from "react";
 import { create } from "zustand";
+import { typedPath } from "../../model/document.ts";
 import { type Failure, toFailure } from "../../model/errors.ts";
 import type { Params } from "../../model/wire/index.ts";
 import type { SearchAnswer } from "../../model/wire/search.ts";
@@ -86,7 +87,7 @@ export default function SearchPanel() {
   const [chosen, setChosen] = useState(0);
   const listId = useId();
   const question = useMemo(
-    () => (query.trim() ? { query, path: path?.trim() || undefined, limit, typing: true } : undefined),
+    () => (query.trim() ? { query, path: typedPath(path ?? "") || undefined, limit, typing: true } : undefined),
     [query, path, limit],
   );
   const answer = useResults(question);

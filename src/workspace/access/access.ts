@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { parse, resolve, sep } from "node:path";
 import { type DocumentPath, folderOf, isAbsolutePath, isAtOrUnder, type Root } from "../../model/document.ts";
 import { Refusal, systemReason } from "../../model/errors.ts";
 import { isNative } from "../../model/kinds.ts";
@@ -8,6 +8,7 @@ import type { Records } from "../state/records.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 import { isKeyFile } from "./key-files.ts";
 import { Roots } from "./roots.ts";
+import { refuseWindowsName } from "./windows-names.ts";
 
 /** A path that has passed the gate. The file need not exist. */
 export interface Place {
@@ -81,6 +82,8 @@ export class Access {
         `${given} is outside the project and its allowed roots.`,
         "The person can allow its folder in Settings, or with `onlythis allow`.",
       );
+    if (write && process.platform === "win32")
+      for (const name of asked.slice(parse(asked).root.length).split(sep)) refuseWindowsName(name);
     let real: string;
     try {
       real = realPathOf(asked);

@@ -8,6 +8,7 @@ import type { ReceiptId } from "../../model/receipt.ts";
 import type { Saved } from "../../model/wire/documents.ts";
 import type { Access } from "../access/access.ts";
 import { type Disk, NO_FILE, statAsSpelt, statOf } from "../disk/disk.ts";
+import { refuseTwin } from "../disk/look-alikes.ts";
 import { isInTrash, type Trash } from "../disk/trash.ts";
 import type { Background, EventBus, Notices } from "../events.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
@@ -160,6 +161,7 @@ export class Documents {
             `History cannot be saved (${systemReason(found.unrecorded)}).`,
             "Nothing was changed.",
           );
+        if (!found.snapshot && !(act.undoes ?? act.undoesPart ?? act.redoes)) refuseTwin(access, place.real);
         return prepareEdit(edit, place.real, found);
       })
       .filter(({ before, after, modes }) => before?.version !== after?.version || modes?.before !== modes?.after);

@@ -6,6 +6,7 @@ import mime from "mime";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import type { Access } from "../access/access.ts";
+import { isDeviceName } from "../access/windows-names.ts";
 import { makeFolders, versionOf } from "../disk/disk.ts";
 import { errorCode, reachableStats } from "../disk/paths.ts";
 import type { UrlData } from "./data-url.ts";
@@ -28,7 +29,7 @@ function nameParts(given: string): { stem: string; ending: string } {
   const clean = name.slice(0, name.length - ending.length).replace(/[\p{Cc}<>:"|?*]/gu, "-");
   const { read } = new TextEncoder().encodeInto(clean, new Uint8Array(STEM_BYTES));
   const stem = clean.slice(0, read).replace(/^[.\s]+|[.\s]+$/g, "") || "attachment";
-  return { stem: /^(con|prn|aux|nul|com\d|lpt\d)$/i.test(stem) ? `${stem}-file` : stem, ending };
+  return { stem: isDeviceName(stem) ? `file-${stem}` : stem, ending };
 }
 
 /** The folder that the document's vault names for attachments. A setting never leads out of the root, or into hiding (A4). */

@@ -12,6 +12,7 @@ import { rangeOf } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import { counted, countLineBreaks } from "../../model/text.ts";
 import type { Access } from "../access/access.ts";
+import { hintAtLookAlike, lookAlikeOf } from "../disk/look-alikes.ts";
 import { reachableStats, realPathOrSame, withSlashes } from "../disk/paths.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Background } from "../events.ts";
@@ -148,10 +149,13 @@ function sourceOf(parts: Parts, board: DocumentPath, op: CardOp, { kind, folder 
   }
   const stats = reachableStats(real);
   if (!stats) {
+    const twin = lookAlikeOf(real);
     throw new Refusal(
       "NOT_FOUND",
       `There is no file ${op.file}.`,
-      "Give a path from the project's folder, or an absolute one.",
+      twin && reachableStats(twin)
+        ? hintAtLookAlike(parts.access.pathOf(twin))
+        : "Give a path from the project's folder, or an absolute one.",
     );
   }
   if (!stats.isFile()) {

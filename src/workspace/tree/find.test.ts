@@ -17,5 +17,6 @@ test("a name beats its start, a part of it, a folder and scattered letters, and 
 
 test("every word must match, whatever its case or accents", () => {
   expect(findPaths(PATHS, "PLAN deep", 9)).toEqual(["deep/er/Plan.md"]);
+  expect(findPaths(PATHS, "er\\plan", 9)).toEqual(["deep/er/Plan.md"]);
   expect(findPaths(PATHS, "cafe", 9)).toEqual(["Café.md"]);
 });

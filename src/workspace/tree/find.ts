@@ -1,4 +1,4 @@
-import { type DocumentPath, fileName } from "../../model/document.ts";
+import { type DocumentPath, fileName, typedPath } from "../../model/document.ts";
 import { fold } from "../../model/fold.ts";
 import { documentName, isDocument } from "../../model/kinds.ts";
 
@@ -29,7 +29,7 @@ function costOf(word: string, path: string): number {
 
 /** The paths that loosely match every word of the query, best first. Short paths and documents win ties. */
 export function findPaths(paths: Iterable<DocumentPath>, query: string, limit: number): DocumentPath[] {
-  const words = fold(query).split(/\s+/).filter(Boolean);
+  const words = fold(typedPath(query)).split(/\s+/).filter(Boolean);
   const best: { path: DocumentPath; cost: number }[] = [];
   for (const path of paths) {
     const folded = fold(path);

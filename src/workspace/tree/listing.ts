@@ -39,6 +39,10 @@ export class Listing {
     this.#name(joinPath(folder, name), type === "file" || type === "link");
   }
 
+  folders(): Iterable<DocumentPath> {
+    return this.#folders.keys();
+  }
+
   *files({ links }: { links: boolean }): Generator<DocumentPath> {
     for (const [folder, entries] of this.#folders) {
       for (const [name, type] of entries) {

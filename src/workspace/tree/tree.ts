@@ -109,6 +109,11 @@ export class Tree {
     return findPaths(paths, query, limit ?? DEFAULT_FIND_LIMIT).map(fileEntry);
   }
 
+  /** With no query, the top of the project and the shortest paths. */
+  findFolders(query: string, limit = DEFAULT_FIND_LIMIT): DocumentPath[] {
+    return findPaths(this.#scanner.listing.folders(), query, limit);
+  }
+
   /** Files of this name in any folder, whatever its case, shortest path first. A document's ending may be left off. */
   byName(name: string): DocumentPath[] {
     return this.#scanner.listing.byName(name);

@@ -1,7 +1,7 @@
 import { Command } from "cmdk";
 import { useState } from "react";
 import { centreOf } from "../../../model/board/geometry.ts";
-import { fileName, isAbsolutePath } from "../../../model/document.ts";
+import { fileName, isAbsolutePath, typedPath } from "../../../model/document.ts";
 import { Refusal, toFailure } from "../../../model/errors.ts";
 import { resolveTarget, useAnswer } from "../../connection/transport.ts";
 import { grantFile } from "../../media/references.ts";
@@ -39,7 +39,7 @@ export function FilePicker({ relink }: { relink?: string }) {
     else await addContents(editor, [{ type: "file", file }], centreOf(editor.camera.view()));
   }
 
-  const typed = query.trim();
+  const typed = typedPath(query);
   const paths = [...new Set([...(isAbsolutePath(typed) ? [typed] : []), ...found])];
   return (
     <Dialog

@@ -1,16 +1,15 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { clsx } from "clsx";
 import { type DragEvent, type SyntheticEvent, useEffect, useMemo, useRef, useState } from "react";
-import { type DocumentPath, fileName, folderOf, isAtOrUnder } from "../../../model/document.ts";
+import { type DocumentPath, isAtOrUnder } from "../../../model/document.ts";
 import { useProject } from "../../connection/project.ts";
 import { useActivePath } from "../../layout/store.ts";
 import { Button } from "../../ui/Button.tsx";
-import { Dialog } from "../../ui/Dialog.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";
-import { FailureText, Input, useSubmit } from "../../ui/form.tsx";
 import { ContextMenu } from "../../ui/Menu.tsx";
 import { showFailure } from "../../ui/toast.ts";
 import { folderAt, handleTreeKey, isWritable, moveEntry, rowMenu } from "./commands.ts";
+import { MoveDialog } from "./MoveDialog.tsx";
 import { type Row, startCreating, useTree, visibleRows } from "./store.ts";
 import { ENTRY_DRAG_TYPE, NewRow, ROW_HEIGHT, rowId, TreeRow } from "./TreeRow.tsx";
 
@@ -121,27 +120,5 @@ function Rows({ rows }: { rows: Row[] }) {
         })}
       </div>
     </ContextMenu>
-  );
-}
-
-function MoveDialog({ path, onClose }: { path: DocumentPath; onClose(): void }) {
-  const [folder, setFolder] = useState(folderOf(path));
-  const { onSubmit, failure } = useSubmit(() => moveEntry(path, folder.trim().replace(/\/+$/, "")).then(onClose));
-  return (
-    <Dialog title={`Move ${fileName(path)}`} description="Links and cards that point to it follow." onClose={onClose}>
-      <form onSubmit={onSubmit} className="flex gap-2">
-        <Input
-          aria-label="Folder"
-          placeholder="A folder, or nothing for the top of the project"
-          className="flex-1"
-          value={folder}
-          onChange={(event) => setFolder(event.target.value)}
-        />
-        <Button type="submit" variant="primary">
-          Move
-        </Button>
-      </form>
-      <FailureText failure={failure} />
-    </Dialog>
   );
 }

@@ -1,6 +1,7 @@
 import { Columns2, Copy, FolderInput, FolderPlus, Pencil, Settings, Trash2 } from "lucide-react";
 import type { KeyboardEvent } from "react";
 import { CHANGES, type DocumentPath, fileName, folderOf, isAtOrUnder, joinPath } from "../../../model/document.ts";
+import { Refusal } from "../../../model/errors.ts";
 import { documentName, withEnding } from "../../../model/kinds.ts";
 import type { TrashEntry } from "../../../model/wire/files.ts";
 import { rootOf, useProject } from "../../connection/project.ts";
@@ -18,8 +19,15 @@ import { copyText, showFailure, toast } from "../../ui/toast.ts";
 import { count } from "../../ui/wording.ts";
 import { type NewKind, type Row, revealInTree, setFolderOpen, startCreating, startRenaming, useTree } from "./store.ts";
 
+/** A slash in a name would make a folder that nobody asked for. */
+function pathIn(folder: DocumentPath, name: string): DocumentPath {
+  const [slash] = /[/\\]/.exec(name) ?? [];
+  if (slash) throw new Refusal("INVALID", `A name cannot hold “${slash}”.`, "Use “-”, or Move to… for another folder.");
+  return joinPath(folder, name);
+}
+
 export async function createEntry(kind: NewKind, folder: DocumentPath, name: string): Promise<void> {
-  const wanted = joinPath(folder, kind === "folder" ? name : withEnding(name, kind));
+  const wanted = pathIn(folder, kind === "folder" ? name : withEnding(name, kind));
   const { path } = await requestOnce("file.create", { path: wanted, kind });
   revealInTree(path);
   if (kind !== "folder") openDocument(path);
@@ -35,16 +43,16 @@ async function move(from: DocumentPath, to: string): Promise<void> {
 /** The tree shows a document without its ending, so a new name keeps the old ending unless it brings its own. */
 export function renameEntry(path: DocumentPath, isFolder: boolean, name: string): Promise<void> {
   const ending = isFolder || documentName(name) !== name ? "" : fileName(path).slice(documentName(path).length);
-  return move(path, joinPath(folderOf(path), name + ending));
+  return move(path, pathIn(folderOf(path), name + ending));
 }
 
 export const moveEntry = (path: DocumentPath, folder: DocumentPath): Promise<void> =>
   move(path, joinPath(folder, fileName(path)));
 
-export async function restoreEntry({ id }: TrashEntry): Promise<void> {
+export async function restoreEntry({ id, path: old }: TrashEntry): Promise<void> {
   const { path } = await requestOnce("trash.restore", { id });
   revealInTree(path);
-  toast(`Restored ${path}`);
+  toast(path === old ? `Restored ${path}` : `Restored as ${path}, since ${fileName(old)} is taken`);
 }
 
 export async function trashEntry(path: DocumentPath): Promise<void> {
