@@ -39,6 +39,9 @@ test("A5: results come while typing, as text, and a click or Enter shows the pla
 
   desk.write("docs/new.md", "Another walrus.");
   await expect(results).toHaveCount(2);
+  await input.fill("walrsu");
+  await expect(page.getByText("“walrsu” found nothing, so “walrus” was searched for.")).toBeVisible();
+  await expect(results.locator("mark")).toHaveText(["walrus", "walrus"]);
   await input.fill("camel");
   await expect(page.getByText("Nothing found")).toBeVisible();
 });

@@ -52,8 +52,8 @@ export const pointingTools = [
   defineTool({
     name: "knowledge_query",
     description:
-      'Search pages, cards, drawings, then code, by question, keywords, name or "exact phrase". Gives ranked passages, each with a ' +
-      "link to cite. `path` keeps to one folder or file.",
+      'Search pages, cards, drawings, then code, by words or "exact phrase", not meaning: try synonyms too. Gives ranked passages ' +
+      "with links to cite. `path` keeps to one folder or file.",
     input: z.strictObject({
       query: z.string().min(1),
       limit: z.number().int().min(1).max(100).optional(),

@@ -119,7 +119,8 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
       ({ link, path, headings, snippet }, index) =>
         `${index + 1}. ${[path, ...headings].join(" › ")}\n   ${snippet}\n   ${link}`,
     );
-    const none = desk.boundsReads ? "Nothing inside the fence matches." : "Nothing matches.";
+    const where = desk.boundsReads ? " inside the fence" : "";
+    const none = `Nothing${where} matches. Search goes by words, not meaning: try others that the text might use.`;
     const details = { hits: cited, notes, citations: hits.map(({ pointer }) => pointer) };
     return { parts: [...notes, ...(lines.length > 0 ? lines : [none])], details };
   },

@@ -1,4 +1,5 @@
 import { Refusal } from "../../model/errors.ts";
+import { INVISIBLE } from "../../model/fold.ts";
 import { type Token, tokensOf, withPartsApart } from "./words.ts";
 
 const LONGEST_QUERY = 2000;
@@ -14,6 +15,11 @@ const STOP_WORDS = new Set(
   и в во не на с со что как а по к но из у за от о об для это ли же бы мы я где когда кто почему`.split(/\s+/),
 );
 
+export interface Word {
+  word: string;
+  term: string;
+}
+
 /** A query as terms of the index. A phrase is its terms with spaces between. */
 export interface Query {
   /** Quoted phrases: a passage must hold every one. */
@@ -21,7 +27,9 @@ export interface Query {
   /** A passage ranks higher for each of these, and needs one if nothing is required. */
   optional: string[];
   /** The last word, if the query ends in it and so may be unfinished. */
-  last?: { word: string; term: string; starred: boolean };
+  last?: Word & { starred: boolean };
+  /** The words in which a typo is forgiven. */
+  words?: Word[];
 }
 
 const phraseOf = (tokens: Token[]): string => tokens.map((token) => token.term).join(" ");
@@ -46,7 +54,7 @@ export function parseQuery(text: string): Query {
     throw new Refusal("TOO_LARGE", `A query can have ${LONGEST_QUERY} characters.`, "Search for fewer words.");
   }
   const required = [...text.matchAll(QUOTED)].map((quoted) => phraseOf([...tokensOf(quoted[0])])).filter(Boolean);
-  const loose = text.replace(QUOTED, " ");
+  const loose = text.replace(QUOTED, " ").replace(INVISIBLE, "");
   const chunks = loose
     .split(/\s+/)
     .map((chunk) => [...tokensOf(chunk)])
@@ -56,6 +64,7 @@ export function parseQuery(text: string): Query {
   const names = chunks.length <= MOST_KEYWORDS ? chunks.filter((chunk) => chunk.length > 1).map(phraseOf) : [];
   const terms = (telling.length > 0 || required.length > 0 ? telling : tokens).map((token) => token.term);
   const query: Query = { required: [...new Set(required)], optional: [...new Set([...terms, ...names])] };
+  query.words = [...new Map(telling.flatMap(({ word, term }) => (word ? [[word, { word, term }]] : []))).values()];
   const last = tokens.at(-1);
   if (last?.word && /[\p{L}\p{N}\p{M}]\*?$/u.test(loose)) {
     query.last = { word: last.word, term: last.term, starred: loose.endsWith("*") };
@@ -69,13 +78,13 @@ export const isCodeName = (text: string): boolean =>
 
 /** For source files. A name matches only with all of its parts in a row, and a few words may be a name's parts. */
 export function parseCodeQuery(text: string): Query {
-  const { last } = parseQuery(text);
+  const { last, words: whole } = parseQuery(text);
   const apart = withPartsApart(text).slice(0, LONGEST_QUERY);
   const { required, optional } = parseQuery(apart);
   const words = [...tokensOf(apart.replace(QUOTED, " "))];
   if (isCodeName(text)) return { required, optional: [phraseOf(words)], last: /[_.]/.test(text) ? undefined : last };
   const asName = words.length > 1 && words.length <= LONGEST_COMPOUND ? [phraseOf(words)] : [];
-  return { required, optional: [...new Set([...optional, ...asName])], last };
+  return { required, optional: [...new Set([...optional, ...asName])], last, words: whole };
 }
 
 /** In FTS5's syntax. Terms hold no quotes, so quoting them is enough to keep them from being read as operators. */

@@ -44,6 +44,18 @@ describe("what a query finds", () => {
     ['"red fox" jumps', "The red fox sleeps", "The fox jumps"],
     ["organiza", "Our organization", "Our orchard"],
     ["runn", "Still running", "Still ruined"],
+    ["كتاب", "هذا كِتَابٌ جديد", "هذا كاتب جديد"],
+    ["كِتَابٌ", "هذا كتـــاب جديد", "هذا كاتب جديد"],
+    ["احمد", "جاء أَحْمَد", "جاء محمد"],
+    ["كتاب", "این کتاب است", "این کاتب است"],
+    ["שלום", "שָׁלוֹם עולם", "שלם עולם"],
+    ["ܫܠܡܐ", "ܫܠܳܡܳܐ", "ܥܠܡܐ"],
+    ["जरूर", "ज\u093cरूर आना", "जरा आना"],
+    ["काम", "काम करो", "कम करो"],
+    ["میخواهم", "می\u200cخواهم", "می روم"],
+    ["cooperation", "co\u00adop\u200bera\u2060ti\ufeffon", "co op"],
+    ["coop\u00aderat\u200e", "cooperation", "co op"],
+    ['"葛飾区"', "葛\u{e0100}飾\u200b区", "葛と飾区"],
     ["🚀", "Launch 🚀", "Launch 🎉"],
     ['NOT NEAR(a "b', "It is near b", "Far away"],
   ])("%s finds %s, and not %s", (query, wanted, other) => {
@@ -135,6 +147,8 @@ describe("a snippet", () => {
   test.each([
     ["We ran\n  the Migrations.", "migration", "We ran the «Migrations»."],
     ["发布计划已定", "计划", "发布«计划»已定"],
+    ["هذا كِتَابٌ جديد", "كتاب", "هذا «كِتَابٌ» جديد"],
+    ["发\u200b布\u200b计\u200b划已定", "计划", "发\u200b布\u200b«计\u200b划»已定"],
     ["A blue sky, a blue whale", '"blue whale"', "A blue sky, a «blue whale»"],
   ])("of %j marks %s", (text, query, expected) => expect(marked(text, query)).toBe(expected));
 

@@ -1,6 +1,7 @@
 import type { Located } from "../passages/passage.ts";
 import { joinPhrases, matchExpression, type Query } from "./query.ts";
 import type { Scope, Store } from "./store.ts";
+import { findTypos, type Typo } from "./typos.ts";
 
 /** A document's further passages wait until the other documents have had their turn. */
 const FIRST_TURN = 3;
@@ -18,6 +19,7 @@ export interface Ranking {
   found: Located[];
   /** The phrases that were looked for, completions of the last word included. */
   phrases: string[];
+  typos: Typo[];
 }
 
 function spread(found: Located[]): Located[] {
@@ -63,14 +65,15 @@ function bestMatches(store: Store, query: Query, scope: Scope, limit: number): L
 export function rank(store: Store, { query, limit, typing, ...scope }: RankRequest): Ranking {
   const match = (each: Query) => bestMatches(store, each, scope, limit);
   const { last, required, optional } = query;
+  const typos = findTypos(store, query, scope);
   const isPrefix = last && (last.starred || store.count(last.term, 1) === 0);
   let found = isPrefix ? [] : match(query);
   if (!last || !(isPrefix || (typing && found.length < limit))) {
-    return { found: found.slice(0, limit), phrases: [...required, ...optional] };
+    return { found: found.slice(0, limit), phrases: [...required, ...optional], typos };
   }
   const completed = [...new Set([...optional, ...store.completions(last.word)])];
   const keyOf = ({ path, spot }: Located) => JSON.stringify([path, spot]);
   const seen = new Set(found.map(keyOf));
   found = [...found, ...match({ required, optional: completed }).filter((each) => !seen.has(keyOf(each)))];
-  return { found: found.slice(0, limit), phrases: [...required, ...completed] };
+  return { found: found.slice(0, limit), phrases: [...required, ...completed], typos };
 }

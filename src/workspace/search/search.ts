@@ -21,6 +21,7 @@ import { readLightRagServer } from "./lightrag-settings.ts";
 import { planLinkUpdates } from "./link-updates.ts";
 import { isCodeName, parseCodeQuery, parseQuery, type Query } from "./query.ts";
 import { Sources } from "./sources.ts";
+import { corrections, type Typo } from "./typos.ts";
 
 interface Parts {
   access: Access;
@@ -57,6 +58,20 @@ interface Ask {
   under?: DocumentPath;
 }
 
+/** With the typos of each index that was asked. */
+interface Found extends SearchAnswer {
+  typos: Typo[][];
+}
+
+/** One request, as each source of hits takes it. */
+interface Asks {
+  documents: Query;
+  code: Query;
+  remote(): Promise<Remote>;
+}
+
+type Remote = { chunks: Chunk[]; note?: string };
+
 type Gate = (path: DocumentPath) => boolean;
 
 function isMostlyCode(paths: Iterable<DocumentPath>, folder: DocumentPath): boolean {
@@ -91,7 +106,7 @@ export class Search {
   }
 
   async query(request: SearchRequest): Promise<SearchAnswer> {
-    const { limit = DEFAULT_LIMIT, path: under, typing, mayRead = () => true, only } = request;
+    const { limit = DEFAULT_LIMIT } = request;
     if (!Number.isInteger(limit) || limit < 1 || limit > LARGEST_LIMIT) {
       throw new Refusal("INVALID", `limit must be a whole number from 1 to ${LARGEST_LIMIT}.`);
     }
@@ -99,9 +114,29 @@ export class Search {
     if (query.required.length + query.optional.length === 0) {
       return { hits: [], notes: ["The query has no letters or digits, and punctuation is not searched."] };
     }
-    const ask = { query, limit, typing, under };
+    const code = parseCodeQuery(request.query);
+    let asked: Promise<Remote> | undefined;
+    const remote = () => (asked ??= this.#askLightRag(request.query, limit));
+    const asTyped = await this.#find(request, { documents: query, code, remote });
+
+    const mended = corrections(asTyped.typos);
+    const terms = mended.map(({ meant }) => meant.term);
+    const forgiving = (each: Query) => ({ ...each, optional: [...new Set([...each.optional, ...terms])], words: [] });
+    const { hits, notes } =
+      mended.length > 0
+        ? await this.#find(request, { documents: forgiving(query), code: forgiving(code), remote })
+        : asTyped;
+    for (const { typed, meant } of mended) notes.push(`“${typed}” found nothing, so “${meant.word}” was searched for.`);
+    if (hits.length === LARGEST_LIMIT)
+      notes.push(`Results stop at ${LARGEST_LIMIT}. To reach others, quote a phrase or keep to one folder.`);
+    return { hits, notes };
+  }
+
+  async #find(request: SearchRequest, asks: Asks): Promise<Found> {
+    const { limit = DEFAULT_LIMIT, path: under, typing, mayRead = () => true, only } = request;
+    const ask = { query: asks.documents, limit, typing, under };
     const isWanted: Gate = (path) => (!under || isAtOrUnder(path, under)) && mayRead(path);
-    const codeAsk = { ...ask, query: parseCodeQuery(request.query) };
+    const codeAsk = { ...ask, query: asks.code };
     const isCode: Gate = (path) => isSource(path) && isWanted(path);
     const { tree } = this.#parts;
     // A file that is asked for by name is read as it is, even if it is generated.
@@ -110,7 +145,7 @@ export class Search {
 
     const documents = await (only
       ? this.#hitsAmong(ask, only, (path) => isDocument(path) && isWanted(path))
-      : this.#fromDocuments(request.query, ask, isWanted));
+      : this.#fromDocuments(ask, asks.remote(), isWanted));
     const isCodeFirst = under !== undefined && isMostlyCode(only?.keys() ?? tree.files(), under);
     // Pages match a name by any one of its parts, and must not crowd out the code that has it whole.
     const room = isCodeFirst
@@ -126,13 +161,13 @@ export class Search {
     return {
       hits: isCodeFirst ? [...code.hits, ...kept] : [...kept, ...code.hits],
       notes: [...new Set([...documents.notes, ...code.notes])],
+      typos: [...documents.typos, ...code.typos],
     };
   }
 
-  async #fromDocuments(text: string, ask: Ask, isWanted: Gate): Promise<SearchAnswer> {
+  async #fromDocuments(ask: Ask, remote: Promise<Remote>, isWanted: Gate): Promise<Found> {
     const { query, limit } = ask;
     const isAllowed: Gate = (path) => isDocument(path) && this.#parts.tree.has(path) && isWanted(path);
-    const remote = this.#askLightRag(text, limit);
     const local = await this.#withIndex(() => this.#fromIndex(this.#indexer, ask, isAllowed));
     const { chunks, note } = await remote;
     if (note) local.notes.push(note);
@@ -171,7 +206,11 @@ export class Search {
   }
 
   /** A damaged index is discarded when it fails, so a second try starts to build a new one. */
-  #withIndex(answer: () => Promise<SearchAnswer>, indexer = this.#indexer, smallBuild?: number): Promise<SearchAnswer> {
+  #withIndex<Answer extends SearchAnswer>(
+    answer: () => Promise<Answer>,
+    indexer = this.#indexer,
+    smallBuild?: number,
+  ): Promise<Answer> {
     const attempt = async () => {
       const isWhole = await indexer.freshen(smallBuild);
       const { done, total } = indexer.progress();
@@ -184,10 +223,10 @@ export class Search {
   }
 
   /** What may not be read is left out, and what has changed is read again, before asking the index once more. */
-  async #fromIndex(indexer: Indexer, ask: Ask, isAllowed: Gate): Promise<SearchAnswer> {
+  async #fromIndex(indexer: Indexer, ask: Ask, isAllowed: Gate): Promise<Found> {
     const without = new Set<DocumentPath>();
     for (let round = 1; ; round++) {
-      const { found, phrases } = await indexer.thread.ask("rank", { ...ask, without: [...without] });
+      const { found, phrases, typos } = await indexer.thread.ask("rank", { ...ask, without: [...without] });
       const sources = new Sources(this.#parts);
       const hits: SearchHit[] = [];
       const stale = new Set<DocumentPath>();
@@ -196,24 +235,29 @@ export class Search {
         if (hit) hits.push(hit);
         else (hit === false ? without : stale).add(located.path);
       }
-      if (hits.length === found.length || round === MOST_ROUNDS) {
-        return { hits, notes: stale.size > 0 ? ["Some results are missing: their documents are still changing."] : [] };
+      const closed = typos.flatMap(({ meant }) => (meant && !isAllowed(meant.path) ? meant.path : []));
+      for (const path of closed) without.add(path);
+      if ((hits.length === found.length && closed.length === 0) || round === MOST_ROUNDS) {
+        const notes = stale.size > 0 ? ["Some results are missing: their documents are still changing."] : [];
+        // While the index is being built, a word may only be waiting its turn.
+        const { done, total } = indexer.progress();
+        return { hits, notes, typos: [closed.length === 0 && done === total ? typos : []] };
       }
       await indexer.reread(stale);
     }
   }
 
   /** LightRAG is not asked: it ranks by what is outside the fence, and the query may quote what is inside. */
-  async #hitsAmong(ask: Ask, only: Map<DocumentPath, Extent>, isWanted: Gate): Promise<SearchAnswer> {
+  async #hitsAmong(ask: Ask, only: Map<DocumentPath, Extent>, isWanted: Gate): Promise<Found> {
     const sources = new Sources(this.#parts);
     const documents: [DocumentPath, Passage[]][] = [...only]
       .filter(([path]) => isWanted(path))
       .map(([path, extent]) => [path, sources.passages(path, extent)]);
-    const { found, phrases } = await this.#indexer.thread.ask("rankAmong", { ...ask, documents });
-    return { hits: found.flatMap((located) => sources.hitAt(located, phrases) ?? []), notes: [] };
+    const { found, phrases, typos } = await this.#indexer.thread.ask("rankAmong", { ...ask, documents });
+    return { hits: found.flatMap((located) => sources.hitAt(located, phrases) ?? []), notes: [], typos: [typos] };
   }
 
-  async #askLightRag(query: string, limit: number): Promise<{ chunks: Chunk[]; note?: string }> {
+  async #askLightRag(query: string, limit: number): Promise<Remote> {
     try {
       const server = readLightRagServer(this.#parts.home);
       return server ? await askLightRag(server, query, limit) : { chunks: [] };

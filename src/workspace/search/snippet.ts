@@ -48,7 +48,7 @@ function cutNear(line: string, at: number): number {
 
 /** One line of `text` around its best matches. */
 export function snippetOf(text: string, phrases: string[], read = tokensOf): { snippet: string; marks: Range[] } {
-  const line = text.replace(/\s+/g, " ").trim();
+  const line = text.replace(/[^\S\ufeff]+/g, " ").trim();
   const matches = matchesIn(line, phrases, read);
   const from = cutNear(line, Math.min(bestStart(matches) - LEAD, line.length - LENGTH));
   const to = cutNear(line, from + LENGTH + 20);

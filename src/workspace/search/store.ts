@@ -3,10 +3,11 @@ import type { DocumentPath } from "../../model/document.ts";
 import { documentName, isDocument } from "../../model/kinds.ts";
 import { type Link, linkKeyOf } from "../../model/page/links.ts";
 import { digestOf, type Located, type Passage } from "../passages/passage.ts";
+import type { Word } from "./query.ts";
 import { codeTokensOf, type Token, tokensOf } from "./words.ts";
 
 /** Raise it whenever the tables, the passages or the terms change: an index of another format is built again. */
-const FORMAT = 2;
+const FORMAT = 3;
 const MOST_COMPLETIONS = 24;
 
 const SCHEMA = `
@@ -28,6 +29,9 @@ const SCHEMA = `
   PRAGMA user_version = ${FORMAT};`;
 
 const LOCATED = "documents.path, passages.spot, passages.headings, passages.digest";
+/** "0" is the character after "/". */
+const IS_UNDER = "path = :under OR (path >= :under || '/' AND path < :under || '0')";
+const IS_LEFT_OUT = "path IN (SELECT value FROM json_each(:without))";
 
 interface PassageRow {
   id: number;
@@ -133,6 +137,24 @@ export class Store {
     return this.#rows<{ count: number }>(query, `"${phrase}"`, most)[0]?.count ?? 0;
   }
 
+  /** Any one document that has a term. */
+  holderOf(term: string, { under = "", without = [] }: Scope): DocumentPath | undefined {
+    const row = this.#sql(`
+      SELECT path FROM terms CROSS JOIN passages ON passages.id = terms.rowid CROSS JOIN documents ON documents.id = document
+      WHERE terms MATCH :phrase AND (:under = '' OR ${IS_UNDER}) AND NOT ${IS_LEFT_OUT} LIMIT 1`).get({
+      phrase: `"${term}"`,
+      under,
+      without: JSON.stringify(without),
+    });
+    return row?.path as DocumentPath | undefined;
+  }
+
+  /** Those that a passage has, or once had. */
+  wordsAmong(spellings: string[]): Word[] {
+    const query = "SELECT word, term FROM words WHERE word IN (SELECT value FROM json_each(?))";
+    return this.#rows<Word>(query, JSON.stringify(spellings));
+  }
+
   /** The terms of the shortest words that start this way. */
   completions(start: string): string[] {
     const query =
@@ -144,15 +166,12 @@ export class Store {
   match(expression: string, { under, without = [], among = "" }: Scope, limit: number): Located[] {
     const passagesOf = (test: string) =>
       `(SELECT passages.id FROM documents JOIN passages ON document = documents.id WHERE ${test})`;
-    // "0" is the character after "/".
-    const isUnder = passagesOf("path = :under OR (path >= :under || '/' AND path < :under || '0')");
-    const isLeftOut = passagesOf("path IN (SELECT value FROM json_each(:without))");
     const rows = this.#sql(`
       SELECT ${LOCATED} FROM (
         SELECT rowid AS id, bm25(terms) AS score FROM terms
         WHERE terms MATCH :expression
-          AND (:under = '' OR +rowid IN ${isUnder})
-          AND (:without = '[]' OR +rowid NOT IN ${isLeftOut})
+          AND (:under = '' OR +rowid IN ${passagesOf(IS_UNDER)})
+          AND (:without = '[]' OR +rowid NOT IN ${passagesOf(IS_LEFT_OUT)})
           AND (:among = '' OR +rowid IN (SELECT rowid FROM terms WHERE terms MATCH :among))
           AND bm25(terms, 1, 0, 1) < 0
         ORDER BY score, id LIMIT :limit

@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { fold } from "../../model/fold.ts";
+import { fold, IGNORED, INVISIBLE } from "../../model/fold.ts";
 import type { Range } from "../../model/text.ts";
 
 /** Longer runs are hashes or encoded data. They are still found, by their start. */
@@ -12,8 +12,8 @@ const UNSPACED =
 const WORD = new RegExp(
   [
     ";base64,",
-    `(${UNSPACED}{1,4096})`,
-    `([A-Za-z](?:\\+\\+|#(?![\\p{L}\\p{N}]))|[\\p{L}\\p{N}][[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}--\\p{sc=Inherited}]]{0,4096}|\\p{Extended_Pictographic})`,
+    `(${UNSPACED}[${UNSPACED}\\p{sc=Inherited}${INVISIBLE.source}]{0,4096})`,
+    `([A-Za-z](?:\\+\\+|#(?![\\p{L}\\p{N}]))|[\\p{L}\\p{N}][[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}--\\p{sc=Inherited}]]${INVISIBLE.source}]{0,4096}|\\p{Extended_Pictographic})`,
   ].join("|"),
   "gv",
 );
@@ -58,8 +58,10 @@ function analyse(spelling: string): { word: string; term: string } {
 function* unspacedTokens(run: string, start: number): Generator<Token> {
   const end = start + run.length;
   let previous: Token | undefined;
+  const ignored = new Map(Array.from(run.matchAll(IGNORED), (sign) => [start + sign.index, sign[0].length]));
   for (const term of fold(run)) {
-    const from = previous?.to ?? start;
+    let from = previous?.to ?? start;
+    while (ignored.has(from)) from += ignored.get(from) ?? 1;
     const token = { term, from, to: Math.min(from + term.length, end) };
     if (previous) yield { term: previous.term + term, from: previous.from, to: token.to };
     yield token;
