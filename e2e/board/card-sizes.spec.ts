@@ -63,7 +63,6 @@ test("P5: each kind of card that an agent adds is the size of what the browser d
   for (const font of ["the system's", "Inter"]) {
     if (font === "Inter") await installInter(board);
     const sizes = await measured(board);
-    if (process.env.SIZES) console.log(sizes.map((s) => `${s.id} ${s.content} +${s.spare}`).join(", "));
     expect
       .soft(
         sizes.filter(({ spare, isWider }) => spare < 0 || isWider),

@@ -41,6 +41,9 @@ export function cardName(card: Pick<Card, "type" | "title" | "file" | "subpath" 
   return [documentName(card.file), ...subpathNames(card.subpath ?? "")].join(" › ");
 }
 
+/** The same, but for a link its host alone. */
+export const shortName = (card: Card): string => card.title || URL.parse(card.url ?? "")?.host || cardName(card);
+
 const SUMMARY_LENGTH = 120;
 
 /** The first line that has words, cut to the length of a title. */

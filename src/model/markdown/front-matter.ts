@@ -15,6 +15,10 @@ export function frontMatterEnd(plain: string): number {
   return isYaml || KEY.test(lines[0] ?? "") || yaml.trim() === "" ? whole.length : 0;
 }
 
+/** Obsidian's way to draw an empty shape: a card with nothing but the classes that style it. */
+export const isOnlyStyles = (plain: string): boolean =>
+  /^---\s+cssclass(es)?:/.test(plain) && plain.slice(frontMatterEnd(plain)).trim() === "";
+
 /** What text means between YAML's single or double quotes. */
 export function unquoted(text: string, quote: string | undefined): string {
   if (quote === "'") return text.replaceAll("''", "'");

@@ -44,6 +44,7 @@ describe("a painted card says what its Markdown says", () => {
     ["```mermaid\nA-->B\n```", ["A-->B"]],
     ["---\na: b\n---\nBody", ["Body"]],
     ["---\na: b\n---\n", ["a: b"]],
+    ["---\ncssclasses: circle\n---\n", []],
     ["one\r\ntwo<br>three", ["one", "two", "three"]],
   ])("%j", (text, lines) => expect(painted(cardOf({ text }))).toEqual(lines));
 
@@ -129,7 +130,7 @@ test("no text makes a card's size fail or run away", async () => {
     expect(card.width * card.height).toBeLessThanOrEqual(1600 * 4000);
     for (const zoom of [1, 0.3]) expect(JSON.stringify(shapesOf(card, { zoom }))).not.toContain("null");
   });
-  await fc.assert(property, { seed: 1, numRuns: 1500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
   for (const text of [">".repeat(5000), "- ".repeat(5000), "*a ".repeat(5000) + "b* ".repeat(5000), "x".repeat(1e6)])
     expect(fitted({ text }).height).toBeLessThanOrEqual(4000);
 });

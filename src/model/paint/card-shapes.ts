@@ -1,4 +1,4 @@
-import { cardKind, cardName } from "../board/card.ts";
+import { cardKind, cardName, shortName } from "../board/card.ts";
 import type { CardText } from "../board/content/blocks.ts";
 import { type Box, boxOf } from "../board/geometry.ts";
 import { baselineIn, clipText, textWidth } from "../board/text-layout.ts";
@@ -16,7 +16,7 @@ const BORDER_PIXELS = 16;
 
 function distantShapes(card: Card, look: Look, isLost: boolean): Shape[] {
   const own: CardText = { text: card.text ?? "", title: card.title, plain: card.plain };
-  if (!isLost) return distantText(card, card.type === "text" ? own : { title: cardName(card), text: "" }, look);
+  if (!isLost) return distantText(card, card.type === "text" ? own : { title: shortName(card), text: "" }, look);
   // As a text card, which has no bars that stand for a page's lines.
   const red = { ...look, palette: { ...look.palette, ink: look.palette.tones.bad } };
   return distantText({ ...card, type: "text" }, { title: `Missing: ${cardName(card)}`, text: "" }, red);

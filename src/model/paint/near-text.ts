@@ -1,4 +1,4 @@
-import { cardKind, cardName } from "../board/card.ts";
+import { cardKind, cardName, shortName } from "../board/card.ts";
 import { CODE_TEXT, codeRows, gutterWidth, linesOf } from "../board/code.ts";
 import { blocksOf, type CardText, LONGEST_TEXT } from "../board/content/blocks.ts";
 import { CARD_TEXT, layOut } from "../board/content/layout.ts";
@@ -73,7 +73,7 @@ function summary(card: Card, detail: string, fill: string, { palette, glyphWidth
   const lines = all.slice(0, rows);
   if (rows > 0 && all.length > rows) lines[rows - 1] = clipText(all.slice(rows - 1).join(" "), room, small, glyphWidth);
   const [x, top] = [card.x + paddingX, card.y + (card.height - lineHeight - 16 * lines.length) / 2];
-  const name = clipText(card.title ?? URL.parse(card.url ?? "")?.host ?? cardName(card), room, bold, glyphWidth);
+  const name = clipText(shortName(card), room, bold, glyphWidth);
   return [
     { type: "text", text: name, x, y: top + baselineIn(lineHeight, size), ...bold, fill: palette.ink },
     ...lines.map((text, row): Shape => {

@@ -23,7 +23,8 @@ export type Shape = Paint &
     /** A cubic Bézier curve. Boards have thousands, and this spares printing and parsing a path for each. */
     | { type: "curve"; start: Point; startControl: Point; endControl: Point; end: Point }
     /** One line, already wrapped; `y` is its baseline. A viewer with other fonts keeps it to its `length`. */
-    | ({ type: "text"; text: string; align?: "start" | "middle" | "end"; length?: number } & Point & Font)
+    | ({ type: "text"; text: string; align?: "start" | "middle" | "end"; length?: number; family?: string } & Point &
+        Font)
     /** `source` is a key that the painter's caller turns into pixels. */
     | ({ type: "image"; source: string; isThemed?: boolean } & Box)
   );

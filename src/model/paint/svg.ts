@@ -57,7 +57,7 @@ function shapeElement(shape: Shape, imageUrl: SvgOptions["imageUrl"]): string {
       "font-size": shape.size,
       "font-weight": shape.bold ? 600 : undefined,
       "font-style": shape.italic ? "italic" : undefined,
-      "font-family": shape.mono ? MONO_FONTS : undefined,
+      "font-family": shape.family ?? (shape.mono ? MONO_FONTS : undefined),
       "text-anchor": shape.align,
       textLength: shape.length,
       lengthAdjust: shape.length && "spacingAndGlyphs",

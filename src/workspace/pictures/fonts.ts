@@ -12,15 +12,21 @@ const SHIPPED = [
   import.meta.resolve("@expo-google-fonts/inter/600SemiBold/Inter_600SemiBold.ttf"),
 ];
 
+export const EMOJI_FAMILY = "Noto Emoji";
+const EMOJI_FILE = import.meta.resolve("@expo-google-fonts/noto-emoji/400Regular/NotoEmoji_400Regular.ttf");
+/** Signs that are also plain letters, such as ©, ↔ and ▶, are emoji only where they ask to be. */
+export const EMOJI = /\p{RGI_Emoji}|[\p{Extended_Pictographic}--[\u00a0-\u21ff▶◀]]/gv;
+
+let shippedFonts: Font[] | undefined;
+
 /** The widths of the shipped font, which also stands in for code, so that a line strikes the very words that it should. */
-export function shippedGlyphWidth(): GlyphWidth {
-  const fonts = SHIPPED.map((url) => create(readFileSync(new URL(url))) as Font);
-  return (character, style) => {
-    const [font, code] = [fonts[style.bold ? 1 : 0], character.codePointAt(0) ?? 0];
-    if (!font?.hasGlyphForCodePoint(code)) return estimateGlyphWidth(character, style);
-    return font.glyphForCodePoint(code).advanceWidth / font.unitsPerEm;
-  };
-}
+export const shippedGlyphWidth: GlyphWidth = (character, style) => {
+  shippedFonts ??= SHIPPED.map((url) => create(readFileSync(new URL(url))) as Font);
+  const [font, code] = [shippedFonts[style.bold ? 1 : 0], character.codePointAt(0) ?? 0];
+  if (!font?.hasGlyphForCodePoint(code) || /\p{Emoji_Presentation}|\ufe0f/u.test(character))
+    return estimateGlyphWidth(character, style);
+  return font.glyphForCodePoint(code).advanceWidth / font.unitsPerEm;
+};
 
 interface Script {
   letters: RegExp;
@@ -65,5 +71,6 @@ export function fontsFor(text: string): Uint8Array[] {
     if (!systemFonts.has(script)) systemFonts.set(script, findSystemFont(script));
     return systemFonts.get(script) ?? [];
   });
-  return [...SHIPPED.map((url) => new URL(url)), ...new Set(files)].map((file) => readFileSync(file));
+  const shipped = text.includes(EMOJI_FAMILY) ? [...SHIPPED, EMOJI_FILE] : SHIPPED;
+  return [...shipped.map((url) => new URL(url)), ...new Set(files)].map((file) => readFileSync(file));
 }

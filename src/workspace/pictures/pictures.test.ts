@@ -66,6 +66,11 @@ describe("an image for a model", { timeout: 60_000 }, () => {
     expect([image.mimeType, decodeImage(image).count(BLUE)]).toEqual(["image/png", 400]);
   });
 
+  test("has a dark ground if it is white lines on nothing", async () => {
+    const png = makeImage(20, 20, (x) => (x < 5 ? [255, 255, 255, 255] : [0, 0, 0, 0]));
+    expect(decodeImage(await scaleImage(saved("chalk.png", png))).count([44, 44, 44, 255])).toBe(300);
+  });
+
   test("A5 is drawn from SVG, which can bring in no other file", async () => {
     const other = saved("other.png", makeImage(10, 10));
     const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 10"><rect width="20" height="10" fill="blue"/><image href="${other}" width="10" height="10"/></svg>`;
@@ -115,6 +120,22 @@ describe("P1 a picture", { timeout: 60_000 }, () => {
   // Letters that a font lacks all look the same, so two words of one length then give one picture.
   test("draws Cyrillic with the shipped font", async () => {
     expect(await saying("план")).not.toBe(await saying("цель"));
+  });
+
+  test.each([
+    ["✅ Ship", "❌ Ship"],
+    ["🔴 office", "🟢 office"],
+    ["👍🏽 one", "👍🏽 two"],
+    ["~~Use JWT~~", "Use JWT"],
+  ])("tells %s from %s", async (one, other) => {
+    expect(await saying(one)).not.toBe(await saying(other));
+  });
+
+  test("draws a card's diagram", async () => {
+    const text = "```mermaid\ngraph LR\nA-->B\nstyle A fill:#0000ff\n```";
+    expect(
+      decodeImage(await paint([{ ...card("a", 0, 0), width: 500, height: 200, text }])).count(BLUE),
+    ).toBeGreaterThan(3000);
   });
 
   test.skipIf(!fontsFor("计").some((font) => font.length > 2 ** 21))(

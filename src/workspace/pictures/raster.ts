@@ -4,16 +4,13 @@ import photon, { type PhotonImage } from "@silvia-odwyer/photon-node";
 import { Refusal } from "../../model/errors.ts";
 import { inkOf } from "../../model/paint/ink.ts";
 import type { ImageBlock } from "../../model/tool.ts";
-import { fontsFor, SHIPPED_FAMILY } from "./fonts.ts";
+import { EMOJI, fontsFor, SHIPPED_FAMILY } from "./fonts.ts";
 import { MODEL_LIMITS } from "./job.ts";
 import { measureImage } from "./measure.ts";
 
 /** Decoding takes four bytes a pixel, twice over. */
 const MOST_PIXELS = 110_000_000;
 const DECODABLE = ["png", "jpg", "gif", "webp", "bmp", "ico", "tiff"];
-
-/** resvg cannot draw these, and one of them makes it give up on the CJK in the same line. */
-const EMOJI = /\p{RGI_Emoji}|[\p{Extended_Pictographic}--[\u00a0-\u21ff]]/gv;
 
 let resvgReady: Promise<void> | undefined;
 
@@ -25,7 +22,7 @@ export async function renderSvg(svg: string, edge: number): Promise<Uint8Array> 
   const probe = new Resvg(svg, { font: { fontBuffers: [] } });
   const mode = probe.width >= probe.height ? "width" : "height";
   probe.free();
-  const renderer = new Resvg(svg.replace(EMOJI, "•"), {
+  const renderer = new Resvg(svg, {
     font: { fontBuffers: fontsFor(svg), ...Object.fromEntries(families) },
     fitTo: { mode, value: Math.max(1, Math.round(edge)) },
     background: "white",
@@ -47,7 +44,9 @@ export async function fitImage(bytes: Uint8Array, edge: number): Promise<ImageBl
     );
   if (size?.type === "svg" || (!size && Buffer.from(bytes.subarray(0, 4096)).includes("<svg"))) {
     const natural = size ? Math.max(size.width, size.height, 256) * 2 : edge;
-    const png = await renderSvg(new TextDecoder().decode(bytes), Math.min(edge, natural)).catch(() => undefined);
+    // In a line with other letters, one emoji would make resvg give up on the rest.
+    const svg = new TextDecoder().decode(bytes).replace(EMOJI, "•");
+    const png = await renderSvg(svg, Math.min(edge, natural)).catch(() => undefined);
     if (!png) throw undecodable();
     return fitImage(png, edge);
   }

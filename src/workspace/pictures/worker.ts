@@ -12,6 +12,7 @@ import { READING_ZOOM } from "../../model/paint/palette.ts";
 import type { Shape } from "../../model/paint/shape.ts";
 import { paintSvg } from "../../model/paint/svg.ts";
 import type { ImageBlock } from "../../model/tool.ts";
+import { withEmojiApart } from "./emoji.ts";
 import { shippedGlyphWidth } from "./fonts.ts";
 import { type CardsPicture, type Job, MODEL_LIMITS, type Outcome } from "./job.ts";
 import { measureMaths } from "./maths.ts";
@@ -45,7 +46,11 @@ async function paint(
     const edge = Math.ceil(Math.max(shape.width, shape.height) * zoom);
     urls.set(shape.source, await embeddedUrl(() => bytesOf(shape.source), edge));
   }
-  const svg = paintSvg(shapes, { box, background, imageUrl: (source) => urls.get(source) });
+  const svg = paintSvg(withEmojiApart(shapes, shippedGlyphWidth), {
+    box,
+    background,
+    imageUrl: (source) => urls.get(source),
+  });
   return fitImage(await renderSvg(svg, Math.max(box.width, box.height) * zoom), MODEL_LIMITS.edge);
 }
 
@@ -78,7 +83,7 @@ async function paintCards({ cards, edges, texts, images, losses }: CardsPicture)
     {
       theme: "light",
       zoom,
-      glyphWidth: shippedGlyphWidth(),
+      glyphWidth: shippedGlyphWidth,
       textOf: (card) => texts.get(card.id),
       insetsOf: () => insets,
       lossOf: (card) => losses?.get(card.id),

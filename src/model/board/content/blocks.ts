@@ -1,4 +1,5 @@
 import type { SyntaxNode } from "@lezer/common";
+import { isOnlyStyles } from "../../markdown/front-matter.ts";
 import { headingSource, isCode, leavesOf, levelOf, treeOf } from "../../markdown/structure.ts";
 import { type CalloutTone, calloutTitle, calloutTone, closesMathsBlock, matchCallout } from "../../markdown/syntax.ts";
 import { withLineFeeds } from "../../text.ts";
@@ -73,7 +74,8 @@ class BlockReader {
         yield block;
       }
     }
-    if (frontMatter) yield { kind: "code", text: frontMatter.split("\n").slice(1, -1).join("\n") };
+    if (frontMatter && !isOnlyStyles(this.#text))
+      yield { kind: "code", text: frontMatter.split("\n").slice(1, -1).join("\n") };
   }
 
   /** Without the marks of the quotes that it stands in. */

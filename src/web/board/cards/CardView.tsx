@@ -1,6 +1,7 @@
 import { memo, Suspense, useEffect, useLayoutEffect, useRef } from "react";
 import { cardKind, cardSummary } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
+import { isOnlyStyles } from "../../../model/markdown/front-matter.ts";
 import { PALETTES } from "../../../model/paint/palette.ts";
 import { onDemand } from "../../connection/on-demand.tsx";
 import { Markdown } from "../../markdown/Markdown.tsx";
@@ -29,7 +30,11 @@ function TextCard({ card }: { card: Card }) {
       {card.plain ? (
         <div className="whitespace-pre-wrap">{text}</div>
       ) : (
-        <Markdown text={text} from={editor.path} onToggleTask={editor.isWritable ? toggleTask : undefined} />
+        <Markdown
+          text={isOnlyStyles(text) ? "" : text}
+          from={editor.path}
+          onToggleTask={editor.isWritable ? toggleTask : undefined}
+        />
       )}
     </div>
   );

@@ -1,3 +1,4 @@
+import { clsx } from "clsx";
 import {
   File,
   FileQuestion,
@@ -89,17 +90,21 @@ interface SummaryProps {
   icon: LucideIcon;
   name: string;
   detail: string;
+  isLost?: boolean;
   children?: ReactNode;
 }
 
 /** A card that names its source and does not show it. */
-function Summary({ icon: Icon, name, detail, children }: SummaryProps) {
+function Summary({ icon: Icon, name, detail, isLost, children }: SummaryProps) {
   return (
     <div className="flex min-h-full flex-wrap content-center items-center justify-center gap-x-3 gap-y-2 px-4 py-2">
       <Icon size={22} className="text-faint" />
       <div className="min-w-0 flex-1 basis-24">
         <div className="truncate font-semibold">{name}</div>
-        <div className="wrap-anywhere line-clamp-3 text-faint text-xs" title={detail}>
+        <div
+          className={clsx("wrap-anywhere line-clamp-3 text-xs", isLost ? "text-danger" : "text-faint")}
+          title={detail}
+        >
           {detail}
         </div>
       </div>
@@ -146,7 +151,7 @@ function NamedFile({ card }: { card: Card }) {
   if (reference.state !== "ready") {
     const detail = reference.state === "missing" ? `Not found: ${card.file}` : reference.message;
     return (
-      <Summary icon={FileQuestion} name={name} detail={detail}>
+      <Summary icon={FileQuestion} name={name} detail={detail} isLost={reference.state === "missing"}>
         {relink}
       </Summary>
     );
