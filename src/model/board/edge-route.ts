@@ -138,9 +138,11 @@ export function distanceToRoute(route: Route, point: Point): number {
 export const turn = (a: Point, b: Point, c: Point): number => (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 
 export function passesThrough(points: readonly Point[], box: Box): boolean {
-  const [left, top, right, bottom] = [box.x, box.y, rightOf(box), bottomOf(box)];
+  const { x: left, y: top } = box;
+  const right = rightOf(box);
+  const bottom = bottomOf(box);
   return points.some((b, at) => {
-    const a = points[at - 1] ?? b;
+    const a = points[Math.max(0, at - 1)] ?? b;
     if (Math.max(a.x, b.x) <= left || Math.min(a.x, b.x) >= right) return false;
     if (Math.max(a.y, b.y) <= top || Math.min(a.y, b.y) >= bottom) return false;
     const hands = [left, right].flatMap((x) => [top, bottom].map((y) => turn(a, b, { x, y })));

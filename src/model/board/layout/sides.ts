@@ -12,7 +12,7 @@ const MOST_OBSTACLES = 60;
 const LONGEST_STEERED = 4000;
 
 /** In units of about one pixel of detour. */
-const COST = { turn: 70, corner: 60, detour: 800, crossing: 170, oneSideBothWays: 220, labelsMeet: 200, fan: -45 };
+const COST = { turn: 70, corner: 60, detour: 800, crossing: 170, oneSideBothWays: 220, labelsMeet: 200, fan: -20 };
 
 type Space = Pick<Draft, "card" | "cardsIn">;
 
@@ -53,9 +53,12 @@ export function hiddenEdges(cards: Card[], edges: Edge[], pairs: readonly Sides[
 
 function cross(first: Point[], second: Point[]): boolean {
   for (let i = 2; i < first.length; i += 2) {
-    for (let j = 2; j < second.length; j += 2) {
-      const [a, b, c, d] = [first[i - 2], first[i], second[j - 2], second[j]];
-      if (a && b && c && d && turn(a, b, c) * turn(a, b, d) < 0 && turn(c, d, a) * turn(c, d, b) < 0) return true;
+    const a = first[i - 2];
+    const b = first[i];
+    for (let j = 2; a && b && j < second.length; j += 2) {
+      const c = second[j - 2];
+      const d = second[j];
+      if (c && d && turn(a, b, c) * turn(a, b, d) < 0 && turn(c, d, a) * turn(c, d, b) < 0) return true;
     }
   }
   return false;

@@ -133,7 +133,7 @@ export class Plan {
     const [fromSide, toSide] = sidesOf(span.edge, span.from, span.to);
     const [start, end] = [this.#near.portOf(span, "from"), this.#near.portOf(span, "to")];
     const curve = curveBetween({ start, end, fromSide, toSide });
-    const cards = this.#isTooLong ? [] : this.#near.cardsIn(inflate(routeBounds(curve), GRAZE));
+    const cards = this.#isTooLong ? [] : this.#near.cardsIn(inflate(routeBounds(curve), TITLE_REACH / 3));
     const points = pointsAlong(curve);
     const isLoop = span.from === span.to;
     const inTheWay = this.#obstaclesAmong(cards, curve).filter((card) =>
@@ -141,7 +141,9 @@ export class Plan {
         ? isLoop || passesThrough(points, inflate(card, -1))
         : passesThrough(points, inflate(card, GRAZE)),
     );
-    return { curve, inTheWay };
+    // A curve that vanishes under the name of some other frame seems to end there.
+    const strangers = cards.filter((card) => isFrame(card) && ![span.from, span.to].some((end) => overlaps(card, end)));
+    return { curve, inTheWay: [...inTheWay, ...titlesOf(strangers, 1).filter((title) => passesThrough(points, title))] };
   }
 
   #findRoute(): Route {

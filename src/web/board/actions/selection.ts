@@ -62,12 +62,13 @@ export function reverseEdges(editor: BoardEditor): void {
   editor.edit(selectedEdges(editor).map(reversed));
 }
 
-/** Joins the selected cards in the order that they were selected. */
+/** Joins the selected cards in the order that they were selected, except those that are joined that way already. */
 export function connectSelection(editor: BoardEditor): void {
   const cards = editor.selectedCards();
   const ops = cards.flatMap((to, place): BoardOp[] => {
     const from = cards[place - 1];
-    if (!from) return [];
+    const isJoined = (edge: Edge) => edge.fromNode === from?.id && edge.toNode === to.id;
+    if (!from || editor.scene.board.edgesOf(to.id).some(isJoined)) return [];
     const [fromSide, toSide] = facingSides(from, to);
     return [{ op: "connect", id: newId(), from: from.id, to: to.id, fromSide, toSide }];
   });
