@@ -97,3 +97,16 @@ test("P1: the audit passes a frame whose elements have no words, whatever their 
     "2 sticky-notes",
   );
 });
+
+test("P3: the audit passes what lies wholly inside a marker frame, in text and in picture", async () => {
+  const box = { y: 0, width: 100, height: 100 };
+  const elements = [
+    { id: "m", type: "frame", frameRole: "marker", ...box, x: 0, width: 150 },
+    { id: "in", type: "rectangle", label: { text: "Within" }, ...box, x: 0 },
+    { id: "out", type: "rectangle", label: { text: "Across" }, ...box, x: 100 },
+  ];
+  const desk = openTestDesk({ "d.excalidraw": { elements } });
+  const { text } = await desk.call("link_read", { link: "onlythis://project/d.excalidraw#m", image: true });
+  expect(text).toContain("id=in rectangle: Within");
+  expect(text).not.toContain("Across");
+});

@@ -21,6 +21,13 @@ export const contains = (outer: Box, inner: Box): boolean =>
 export const overlaps = (a: Box, b: Box): boolean =>
   a.x < rightOf(b) && b.x < rightOf(a) && a.y < bottomOf(b) && b.y < bottomOf(a);
 
+/** What two boxes share, if they overlap. */
+export function overlapOf(a: Box, b: Box): Box | undefined {
+  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
+  const [width, height] = [Math.min(rightOf(a), rightOf(b)) - x, Math.min(bottomOf(a), bottomOf(b)) - y];
+  return width > 0 && height > 0 ? { x, y, width, height } : undefined;
+}
+
 export const inflate = (box: Box, by: number): Box => ({
   x: box.x - by,
   y: box.y - by,

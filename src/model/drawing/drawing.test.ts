@@ -177,3 +177,79 @@ test("any values in a drawing's fields give a sound picture or a refusal", async
     { seed: 8, numRuns: 300 },
   );
 });
+
+describe("the short form that MCP servers write", () => {
+  const short = scene([
+    { type: "cameraUpdate", x: 0, y: 0, width: 800, height: 600 },
+    element("api", "rectangle", { width: 120, height: 80, label: { text: "API gateway service", fontSize: 16 } }),
+    element("db", "ellipse", { x: 400, label: "Store" }),
+    {
+      id: "go",
+      type: "arrow",
+      x: 120,
+      y: 40,
+      width: 280,
+      start: { id: "api" },
+      end: { id: "db" },
+      label: { text: "reads" },
+    },
+    { id: "ask", type: "diamond", x: 0, y: 200, label: { text: "Found?", strokeColor: "#e03131" } },
+  ]);
+
+  test("gives its labels to a model and to search, under the shape's id", () => {
+    expect(read(short, "api", "db", "go").text).toBe(
+      "- id=api rectangle: API gateway service\n- id=db ellipse: Store\nConnections:\n- api -> db: reads",
+    );
+    expect(drawingTexts(parseDrawing(short))).toContainEqual({ id: "ask", text: "Found?" });
+  });
+
+  test("draws each label wrapped in the middle of its shape, which is sized to it if need be", () => {
+    const drawing = parseDrawing(short);
+    expect(drawingShapes(drawing, drawing.elements).filter(({ type }) => type === "text")).toMatchObject([
+      { text: "API gateway", x: expect.closeTo(60), size: 16, align: "middle" },
+      { text: "service", x: expect.closeTo(60) },
+      { text: "Store", x: 450 },
+      { text: "reads", x: 260, y: 47 },
+      { text: "Found?", fill: "#e03131" },
+    ]);
+    expect(drawing.elements.at(-1)?.width).toBeGreaterThan(130);
+  });
+
+  test("yields to text that has since been bound to the shape", () => {
+    const bound = [
+      element("a", "rectangle", { label: { text: "old" } }),
+      textElement("t", "new", { containerId: "a" }),
+    ];
+    const { text, svg } = read(scene(bound), "a");
+    expect([text, svg.includes("old")]).toEqual(["- id=a rectangle: new", false]);
+  });
+});
+
+test("P3 a marker frame gives what lies wholly inside it, with its bound text, and cuts nothing off", () => {
+  const marker = (id: string, more: object) => element(id, "frame", { name: id, frameRole: "marker", ...more });
+  const text = scene([
+    marker("page", { width: 600, height: 400 }),
+    marker("detail", { x: 10, y: 10, width: 200, height: 100 }),
+    textElement("a", "nested", { x: 20, y: 20 }),
+    element("b", "rectangle", { x: 500, y: 20 }),
+    textElement("c", "overhanging", { x: 520, y: 20, containerId: "b" }),
+    element("d", "rectangle", { x: 450, y: 200, width: 200 }),
+    textElement("e", "straddler", { x: 460, y: 200, containerId: "d" }),
+    element("inner", "frame", { name: "inner", x: 10, y: 300, width: 300 }),
+    textElement("f", "framed", { x: 20, y: 300, frameId: "inner" }),
+    textElement("g", "faraway", { x: 900, frameId: "inner" }),
+  ]);
+  const page = read(text, "page");
+  expect(page.text.split("\n\n").sort()).toEqual([
+    'Frame "detail" id=detail\n- id=a text: nested',
+    'Frame "inner" id=inner\n- id=f text: framed',
+    'Frame "page" id=page\n- id=b rectangle: overhanging',
+  ]);
+  expect([page.leftOut, /straddler|faraway/.test(page.svg)]).toEqual([2, false]);
+  expect(read(text, "detail").text).toBe('Frame "detail" id=detail\n- id=a text: nested');
+  expect(Object.fromEntries(drawingFrames(parseDrawing(text)).map(({ id, count }) => [id, count]))).toEqual({
+    page: 6,
+    detail: 1,
+    inner: 2,
+  });
+});

@@ -1,10 +1,11 @@
 import { readingOrder } from "../board/board.ts";
-import { type Box, boundsOf, overlaps } from "../board/geometry.ts";
+import { areaOf, type Box, boundsOf, overlaps } from "../board/geometry.ts";
 import { Refusal } from "../errors.ts";
 import { isRecord, parseJson } from "../json/parse.ts";
 import { LIMITS } from "../limits.ts";
 import { counted } from "../text.ts";
 import { type DrawingElement, elementBox, isFrame, readElement } from "./element.ts";
+import { markerContents } from "./frames.ts";
 import { readObsidianDrawing, textElements } from "./obsidian.ts";
 
 export type { DrawingElement } from "./element.ts";
@@ -44,14 +45,19 @@ export function parseDrawing(text: string): Drawing {
   }
   const texts = textElements(notes, new Set(raws.map((raw) => raw?.id)));
   const byId = new Map(elements.map((element) => [element.id, element]));
+  const settings = isRecord(data.appState) ? data.appState : {};
+  const framing = isRecord(settings.frameRendering) ? settings.frameRendering : {};
   for (const element of elements) {
+    element.clips &&= framing.enabled !== false && framing.clip !== false;
     const container = element.containerId === undefined ? undefined : byId.get(element.containerId);
     if (container && container.type !== "text" && !isFrame(container)) element.frameId = container.frameId;
     else element.containerId = undefined;
+    // Once Excalidraw has made bound text of a label, that text is what the person edits.
+    if (container && element.containerId) container.text = undefined;
     const edited = element.type === "text" ? texts.get(element.id) : undefined;
     if (edited !== undefined && edited !== element.text) Object.assign(element, { text: edited, wrapped: undefined });
   }
-  const background = isRecord(data.appState) ? data.appState.viewBackgroundColor : undefined;
+  const background = settings.viewBackgroundColor;
   const isColor = typeof background === "string" && /^#([\da-f]{3}){1,2}$/i.test(background);
   return { elements, unusable, images: imagesOf(data.files), background: isColor ? background : "#ffffff" };
 }
@@ -76,18 +82,20 @@ export interface DrawingFrame {
 /** In reading order. */
 export function drawingFrames({ elements }: Drawing): DrawingFrame[] {
   const members = Map.groupBy(elements, (element) => element.frameId);
+  const marked = markerContents(elements);
   const frames = elements.filter(isFrame).map((frame) => ({ ...elementBox(frame), frame }));
   return readingOrder(frames).map(({ frame, ...box }) => ({
     id: frame.id,
     name: frame.name ?? "",
     box,
-    count: members.get(frame.id)?.length ?? 0,
+    count: new Set([...(members.get(frame.id) ?? []), ...marked(frame)]).size,
   }));
 }
 
 /**
  * The elements with these ids, the live elements that name one of them as their frame, and the text bound to any of
- * those (P3). `leftOut` counts others that lie across a named frame or are tied to a member.
+ * those (P3); for a marker frame, what lies wholly inside. `leftOut` counts
+ * others that lie across a named frame or are tied to a member.
  */
 export function drawingScope(
   { elements }: Drawing,
@@ -115,6 +123,8 @@ export function drawingScope(
       if (follower.containerId === undefined || only(follower.containerId)) members.add(follower);
     }
   }
+
+  for (const inside of named.flatMap(markerContents(elements))) members.add(inside);
 
   const frames = named.filter(isFrame).map(elementBox);
   const reach = boundsOf(frames);
@@ -185,9 +195,14 @@ export function drawingText(elements: readonly DrawingElement[]): string {
 
   const frames = inReadingOrder(elements.filter(isFrame));
   const frameIds = new Set(frames.map(({ id }) => id));
+  const marked = markerContents(elements);
+  // Largest first, so that where markers nest the smallest has the last word.
+  const markers = frames.toSorted((a, b) => areaOf(elementBox(b)) - areaOf(elementBox(a)));
+  const markerOf = new Map<DrawingElement, string>();
+  for (const marker of markers) for (const inside of marked(marker)) markerOf.set(inside, marker.id);
   const byFrame = Map.groupBy(
     elements.filter((element) => !isFrame(element) && !known(element.containerId)),
-    ({ frameId }) => (frameId !== undefined && frameIds.has(frameId) ? frameId : undefined),
+    (element) => (frameIds.has(element.frameId ?? "") ? element.frameId : markerOf.get(element)),
   );
   const sections = frames.map((frame) => [
     `Frame${frame.name ? ` "${frame.name}"` : ""} id=${frame.id}`,

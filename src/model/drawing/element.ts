@@ -1,4 +1,5 @@
-import { type Box, boundsOf, boxAt, boxBetween, centreOf, type Point } from "../board/geometry.ts";
+import { type Box, boundsOf, boxAt, boxBetween, centreOf, type Point, type Size } from "../board/geometry.ts";
+import { textWidth } from "../board/text-layout.ts";
 import { numberIn, POSITION } from "../board/types.ts";
 import { isRecord } from "../json/parse.ts";
 
@@ -10,7 +11,7 @@ export interface DrawingElement extends Box {
   /** For bound text, the frame of its container. */
   frameId?: string;
   containerId?: string;
-  /** As it was typed. */
+  /** As it was typed. On a shape, the words of its `label`. */
   text?: string;
   /** As Excalidraw wrapped it; absent when the text was edited outside the scene. */
   wrapped?: string;
@@ -35,6 +36,13 @@ export interface DrawingElement extends Box {
   lineHeight: number;
   isMono: boolean;
   textAlign?: string;
+  verticalAlign?: string;
+  /** The colour of its words. */
+  ink: string;
+  /** A frame of Obsidian's that only marks an area. */
+  isMarker: boolean;
+  /** A frame that hides what its members have beyond it. */
+  clips: boolean;
 }
 
 const MONO_FAMILIES: unknown[] = [3, 8];
@@ -43,46 +51,80 @@ const words = (value: unknown): string | undefined => (typeof value === "string"
 
 const amount = (value: unknown, usual = 0): number => (POSITION.holds(numberIn(value)) ? Number(value) : usual);
 
-const boundTo = (binding: unknown) => (isRecord(binding) ? words(binding.elementId) : undefined);
+const idIn = (record: unknown, key: string) => (isRecord(record) ? words(record[key]) : undefined);
 
-/** Undefined for what is deleted or has no id. */
+const LABELLED = ["rectangle", "ellipse", "diamond", "arrow", "line"];
+
+export function textSize(text: string, style: Pick<DrawingElement, "fontSize" | "isMono" | "lineHeight">): Size {
+  const lines = text.split("\n");
+  const font = { size: style.fontSize, mono: style.isMono };
+  const width = lines.reduce((most, line) => Math.max(most, textWidth(line, font)), 0);
+  return { width, height: lines.length * style.fontSize * style.lineHeight };
+}
+
+/**
+ * Undefined for what is deleted or has no id. It also reads the short form that Excalidraw's MCP servers write, with a
+ * `label` in place of bound text, `start` and `end` in place of bindings, and sizes left out.
+ */
 export function readElement(raw: unknown): DrawingElement | undefined {
   if (!isRecord(raw) || raw.isDeleted) return undefined;
   const [id, type] = [words(raw.id), words(raw.type)];
   if (!id || !type) return undefined;
   const isText = type === "text";
-  const points = Array.isArray(raw.points) ? raw.points.filter(Array.isArray) : [];
+  const straight =
+    type === "arrow" || type === "line"
+      ? [
+          [0, 0],
+          [amount(raw.width, 100), raw.height],
+        ]
+      : [];
+  const points = Array.isArray(raw.points) ? raw.points.filter(Array.isArray) : straight;
+  const label = !LABELLED.includes(type) ? {} : isRecord(raw.label) ? raw.label : { text: raw.label };
+  const typed: Record<string, unknown> = isText ? raw : label;
+  const text = words(typed.originalText) ?? words(typed.text);
+  const font = {
+    fontSize: Math.max(1, amount(typed.fontSize, 20)),
+    lineHeight: Math.max(0.5, amount(typed.lineHeight, 1.25)),
+    isMono: MONO_FAMILIES.includes(typed.fontFamily),
+  };
+  const lacksSize = text !== undefined && (raw.width === undefined || raw.height === undefined);
+  const needed = lacksSize ? textSize(text, font) : { width: 0, height: 0 };
+  const growth = isText ? 1 : type === "rectangle" ? 1.3 : 2.3;
+  const stroke = words(raw.strokeColor) ?? "#1e1e1e";
+  const isMarker = type === "frame" && raw.frameRole === "marker";
   return {
     id,
     type,
     x: amount(raw.x),
     y: amount(raw.y),
-    width: amount(raw.width),
-    height: amount(raw.height),
+    width: amount(raw.width, needed.width * growth),
+    height: amount(raw.height, needed.height * growth),
     angle: amount(raw.angle),
     frameId: words(raw.frameId),
     containerId: isText ? words(raw.containerId) : undefined,
-    text: isText ? (words(raw.originalText) ?? words(raw.text)) : undefined,
+    text,
     wrapped: isText ? words(raw.text) : undefined,
     name: words(raw.name),
     link: words(raw.link),
     fileId: words(raw.fileId),
-    startId: boundTo(raw.startBinding),
-    endId: boundTo(raw.endBinding),
+    startId: idIn(raw.startBinding, "elementId") ?? idIn(raw.start, "id"),
+    endId: idIn(raw.endBinding, "elementId") ?? idIn(raw.end, "id"),
     startArrowhead: words(raw.startArrowhead),
     endArrowhead: raw.endArrowhead === undefined && type === "arrow" ? "arrow" : words(raw.endArrowhead),
     points: points.map(([x, y]) => ({ x: amount(x), y: amount(y) })),
-    stroke: words(raw.strokeColor) ?? "#1e1e1e",
+    stroke,
     background: words(raw.backgroundColor) ?? "transparent",
     isSolid: (raw.fillStyle ?? "solid") === "solid",
     strokeWidth: Math.abs(amount(raw.strokeWidth, 2)),
     strokeStyle: words(raw.strokeStyle),
     opacity: Math.min(1, Math.max(0, amount(raw.opacity, 100) / 100)),
     isRounded: Boolean(raw.roundness) || raw.strokeSharpness === "round",
-    fontSize: Math.max(1, amount(raw.fontSize, 20)),
-    lineHeight: Math.max(0.5, amount(raw.lineHeight, 1.25)),
-    isMono: MONO_FAMILIES.includes(raw.fontFamily),
-    textAlign: words(raw.textAlign),
+    ...font,
+    textAlign: words(typed.textAlign) ?? (isText ? undefined : "center"),
+    verticalAlign: words(typed.verticalAlign),
+    ink: words(typed.strokeColor) ?? (stroke === "transparent" ? "#1e1e1e" : stroke),
+    isMarker,
+    clips: !isMarker,
   };
 }
 

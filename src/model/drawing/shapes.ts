@@ -1,21 +1,39 @@
-import { type Box, boundsOf, boxAt, centreOf, distanceBetween, inflate, type Point } from "../board/geometry.ts";
+import {
+  type Box,
+  boundsOf,
+  boxAt,
+  centreOf,
+  contains,
+  distanceBetween,
+  inflate,
+  type Point,
+} from "../board/geometry.ts";
 import { clipText, textWidth, wrapText } from "../board/text-layout.ts";
 import type { Shape } from "../paint/shape.ts";
 import type { Drawing } from "./drawing.ts";
 import { type DrawingElement, elementBox, isFrame, pointsOf, uprightBox } from "./element.ts";
+import { clipsAmong, shownBoxes } from "./frames.ts";
+import { labelOf } from "./label.ts";
 
 const FRAME_INK = "#868e96";
 const FRAME_NAME_SIZE = 14;
 const MARGIN = 32;
 
+const withLabels = (elements: readonly DrawingElement[]) =>
+  elements.flatMap((element) => [element, labelOf(element) ?? []].flat());
+
 /** The box that a picture of these elements needs, with room for frame names and arrowheads. */
 export const drawingBox = (elements: readonly DrawingElement[]): Box =>
-  inflate(boundsOf(elements.map(elementBox)) ?? { x: 0, y: 0, width: 0, height: 0 }, MARGIN);
+  inflate(boundsOf(shownBoxes(withLabels(elements)).map(({ box }) => box)) ?? { x: 0, y: 0, width: 0, height: 0 }, MARGIN);
 
 /** Clean lines in place of Excalidraw's sketchy ones. An image's `source` is its key in `drawing.images`. */
 export function drawingShapes(drawing: Drawing, elements: readonly DrawingElement[]): Shape[] {
   const arrows = new Set(elements.flatMap(({ id, points }) => (points.length > 0 ? id : [])));
-  return elements.flatMap((element) => {
+  const clipOf = clipsAmong(elements);
+  return withLabels(elements).flatMap((element) => {
+    // Most members lie well inside their frame, and a clip for each would only slow the picture.
+    const frame = clipOf(element);
+    const clip = frame && !contains(frame, inflate(elementBox(element), element.strokeWidth + 8)) ? frame : undefined;
     const onLine = element.containerId !== undefined && arrows.has(element.containerId);
     const backing: Shape[] = onLine
       ? [{ type: "box", ...inflate(uprightBox(element), 3), fill: drawing.background }]
@@ -23,7 +41,7 @@ export function drawingShapes(drawing: Drawing, elements: readonly DrawingElemen
     const rotate = element.angle ? { angle: element.angle, ...centreOf(uprightBox(element)) } : undefined;
     return [...backing, ...uprightShapes(element)].map((shape) => {
       const opacity = element.opacity * (shape.opacity ?? 1);
-      return { ...shape, rotate, opacity: opacity < 1 ? opacity : undefined };
+      return { ...shape, rotate, clip, opacity: opacity < 1 ? opacity : undefined };
     });
   });
 }
@@ -53,7 +71,13 @@ function uprightShapes(element: DrawingElement): Shape[] {
       size: FRAME_NAME_SIZE,
     });
     return [
-      { type: "box", ...box, radius: 8, stroke: "#bbbbbb", strokeWidth: 1.5 },
+      {
+        type: "box",
+        ...box,
+        stroke: "#bbbbbb",
+        strokeWidth: 1.5,
+        ...(element.isMarker ? { dash: [8, 6] } : { radius: 8 }),
+      },
       { type: "text", text, x, y: y - 7, size: FRAME_NAME_SIZE, fill: FRAME_INK },
     ];
   }

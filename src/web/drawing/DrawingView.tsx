@@ -9,6 +9,7 @@ import {
   parseDrawing,
 } from "../../model/drawing/drawing.ts";
 import { elementBox, isFrame } from "../../model/drawing/element.ts";
+import { shownBoxes } from "../../model/drawing/frames.ts";
 import { drawingBox } from "../../model/drawing/shapes.ts";
 import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
@@ -207,8 +208,8 @@ const FRAME_NAME_HEIGHT = 24;
 /** The id of the smallest thing at a point. A shape and the text bound to it are one thing. */
 function idAt({ elements }: Drawing, point: Point, slack: number): string | undefined {
   const spot = boxAt(point);
-  const hits = elements
-    .map((element) => ({ element, box: inflate(elementBox(element), isFrame(element) ? FRAME_NAME_HEIGHT : slack) }))
+  const hits = shownBoxes(elements)
+    .map(({ element, box }) => ({ element, box: inflate(box, isFrame(element) ? FRAME_NAME_HEIGHT : slack) }))
     .filter(({ box }) => contains(box, spot));
   const smallest = hits.sort((a, b) => areaOf(a.box) - areaOf(b.box))[0]?.element;
   return smallest?.containerId ?? smallest?.id;

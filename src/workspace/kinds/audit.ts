@@ -1,6 +1,7 @@
 import { cardKind } from "../../model/board/card.ts";
 import { contains } from "../../model/board/geometry.ts";
 import type { Drawing, DrawingElement } from "../../model/drawing/drawing.ts";
+import { elementBox } from "../../model/drawing/element.ts";
 import { headingsOf } from "../../model/page/outline.ts";
 import type { PassagePointer, Pointer } from "../../model/pointer.ts";
 import type { Auditor, Outgoing, Verdict } from "./kind.ts";
@@ -119,7 +120,10 @@ const DRAWING_WORDS = "Frame id Connections elsewhere In none of these frames pe
 export function auditElements({ elements }: Drawing, pointer: Pointer, { text, painted = [] }: Outgoing): Verdict {
   const named = idsOf(pointer);
   const byId = new Map(elements.map((element) => [element.id, element]));
+  const marked = elements.filter(({ id, isMarker }) => isMarker && named.has(id)).map(elementBox);
   const isInside = (element: DrawingElement) => {
+    const shape = byId.get(element.containerId ?? "") ?? element;
+    if (marked.some((box) => contains(box, elementBox(shape)))) return true;
     const owners = new Set([element]);
     for (const { id, frameId, containerId } of owners) {
       if (named.has(id)) return true;

@@ -145,6 +145,22 @@ describe("P1 a picture", { timeout: 60_000 }, () => {
     },
   );
 
+  test("of a drawing's frame cuts its members off at its border, unless the drawing turns that off", async () => {
+    const elements = [
+      element("f", "frame", { width: 300, height: 200 }),
+      element("wide", "rectangle", { x: 200, width: 400, frameId: "f", backgroundColor: "#0000ff" }),
+      element("beyond", "rectangle", { x: 305, y: 100, frameId: "f", backgroundColor: "#ff0000" }),
+      element("whole", "rectangle", { y: 100, frameId: "f", backgroundColor: "#00ff00" }),
+    ];
+    const shares = async (more = {}) => {
+      const drawing = parseDrawing(scene(elements, more));
+      const image = decodeImage(await paintDrawing(drawing, drawing.elements));
+      return [BLUE, RED].map((color) => Math.round((4 * image.count(color)) / image.count([0, 255, 0])) / 4);
+    };
+    expect(await shares()).toEqual([1, 0]);
+    expect(await shares({ appState: { frameRendering: { enabled: true, clip: false } } })).toEqual([4, 1]);
+  });
+
   test("of a drawing's frame leaves out what only lies across it", async () => {
     const drawing = parseDrawing(
       scene([

@@ -1,4 +1,4 @@
-import { type Box, boundsOf, centreOf, contains, inflate } from "../../../model/board/geometry.ts";
+import { type Box, boundsOf, centreOf, contains, inflate, overlapOf } from "../../../model/board/geometry.ts";
 import type { Viewport } from "../../../model/wire/documents.ts";
 import { contextOf } from "../paint-canvas.ts";
 
@@ -28,14 +28,6 @@ const viewOf = ({ viewport: { x, y, zoom }, width, height }: OnScreen): Box => (
 
 /** How far beyond an item's box its labels, arrowheads and marks may reach. */
 const bleedAt = (zoom: number): number => Math.max(36, 26 / zoom);
-
-function overlapOf(a: Box, b: Box): Box | undefined {
-  const x = Math.max(a.x, b.x);
-  const y = Math.max(a.y, b.y);
-  const width = Math.min(a.x + a.width, b.x + b.width) - x;
-  const height = Math.min(a.y + a.height, b.y + b.height) - y;
-  return width > 0 && height > 0 ? { x, y, width, height } : undefined;
-}
 
 function toPixels(box: Box, scale: number): Box {
   const x = Math.floor(box.x * scale);
