@@ -24,7 +24,10 @@ const withLabels = (elements: readonly DrawingElement[]) =>
 
 /** The box that a picture of these elements needs, with room for frame names and arrowheads. */
 export const drawingBox = (elements: readonly DrawingElement[]): Box =>
-  inflate(boundsOf(shownBoxes(withLabels(elements)).map(({ box }) => box)) ?? { x: 0, y: 0, width: 0, height: 0 }, MARGIN);
+  inflate(
+    boundsOf(shownBoxes(withLabels(elements)).map(({ box }) => box)) ?? { x: 0, y: 0, width: 0, height: 0 },
+    MARGIN,
+  );
 
 /** Clean lines in place of Excalidraw's sketchy ones. An image's `source` is its key in `drawing.images`. */
 export function drawingShapes(drawing: Drawing, elements: readonly DrawingElement[]): Shape[] {

@@ -43,7 +43,9 @@ export function boardShapes(
   const look: Look = { ...options, zoom, palette: PALETTES[theme] };
   // The router is given nothing else, so no bend tells of a card that the picture leaves out (P1).
   const router = new Router(new Board({ cards: [...cards], edges: [...edges] }));
-  const routed = edges.flatMap(({ id }) => router.routed(id) ?? []);
+  const ids = edges.map(({ id }) => id);
+  router.prepare(ids, zoom);
+  const routed = ids.flatMap((id) => router.asDrawn(id) ?? []);
   const bounds = boundsOf([
     ...cards,
     ...cards.flatMap((card) => labelLayout(card, look)?.box ?? []),

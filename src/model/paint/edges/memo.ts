@@ -1,5 +1,20 @@
 /** The memo that is being worked out, for as long as that takes. */
 let reader: Memo<unknown> | undefined;
+/** The clock starts when the first value is found, so that every attempt gets somewhere. */
+let ration: { ms: number; deadline?: number } | undefined;
+const OUT_OF_TIME = Symbol("out of time");
+
+/** Runs `work` until it has spent about this long on memos. Those that it finished stay known. */
+export function within(ms: number, work: () => void): void {
+  ration = { ms };
+  try {
+    work();
+  } catch (error) {
+    if (error !== OUT_OF_TIME) throw error;
+  } finally {
+    ration = undefined;
+  }
+}
 
 /** A value that is worked out when first read, and forgotten along with any memo that it read. */
 export class Memo<T, Owner = unknown> {
@@ -20,9 +35,12 @@ export class Memo<T, Owner = unknown> {
   read(): T {
     const outer = reader;
     if (outer) this.#readers = (this.#readers ?? new Set<Memo<unknown>>()).add(outer);
+    if (this.#known) return this.#known.value;
+    if (ration?.deadline !== undefined && performance.now() > ration.deadline) throw OUT_OF_TIME;
     reader = this;
     try {
-      this.#known ??= { value: this.#work() };
+      this.#known = { value: this.#work() };
+      if (ration) ration.deadline ??= performance.now() + ration.ms;
       return this.#known.value;
     } finally {
       reader = outer;

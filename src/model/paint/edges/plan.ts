@@ -143,7 +143,10 @@ export class Plan {
     );
     // A curve that vanishes under the name of some other frame seems to end there.
     const strangers = cards.filter((card) => isFrame(card) && ![span.from, span.to].some((end) => overlaps(card, end)));
-    return { curve, inTheWay: [...inTheWay, ...titlesOf(strangers, 1).filter((title) => passesThrough(points, title))] };
+    return {
+      curve,
+      inTheWay: [...inTheWay, ...titlesOf(strangers, 1).filter((title) => passesThrough(points, title))],
+    };
   }
 
   #findRoute(): Route {

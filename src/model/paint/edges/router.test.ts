@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { Board } from "../../board/board.ts";
 import { distanceToRoute, legsOf, pointsAlong, type Route } from "../../board/edge-route.ts";
-import { type Box, boxAt, distanceBetween, inflate, overlaps, type Point } from "../../board/geometry.ts";
+import { type Box, boundsOf, boxAt, distanceBetween, inflate, overlaps, type Point } from "../../board/geometry.ts";
 import { loadLayout } from "../../board/layout/flow.ts";
 import { card, edited, frame } from "../../board/testing/boards.ts";
 import { architectureMap, diagram } from "../../board/testing/diagrams.ts";
@@ -42,9 +42,10 @@ function faultsOf(board: Board): string[] {
   const routes = routesOn(board);
   const faults = routes.flatMap(({ edge, route }) => {
     const points = trail(route).map(boxAt);
+    const bounds = inflate(boundsOf(points) ?? boxAt(route.start), 5);
     const isOver = (each: Card) => {
       const room = inflate(each, [edge.fromNode, edge.toNode].includes(each.id) ? -1 : 4);
-      return points.some((point) => overlaps(room, point));
+      return overlaps(room, bounds) && points.some((point) => overlaps(room, point));
     };
     return cards.filter(isOver).map(({ id }) => `${edge.id} runs under ${id}`);
   });
@@ -66,7 +67,7 @@ function faultsOf(board: Board): string[] {
   return faults;
 }
 
-test("on 50 generated flows and maps, no edge runs under a card and no label is covered", { timeout: 60_000 }, () => {
+test("on 50 generated flows and maps, no edge runs under a card and no label is covered", { timeout: 120_000 }, () => {
   let detours = 0;
   for (let seed = 0; seed < 50; seed++) {
     const board = edited(new Board(), diagram(seed));

@@ -1,11 +1,12 @@
 import RBush, { type BBox } from "rbush";
 import { type Board, extentOf } from "../../board/board.ts";
 import { anchorOf, plainCurve } from "../../board/edge-route.ts";
-import { type Box, inflate, join, overlaps, type Point } from "../../board/geometry.ts";
+import { type Box, boundsOf, inflate, join, overlaps, type Point } from "../../board/geometry.ts";
 import type { Card, Edge } from "../../board/types.ts";
-import { Memo } from "./memo.ts";
+import { Memo, within } from "./memo.ts";
 import { type Neighbourhood, Plan, type RoutedEdge, type Span, TITLE_REACH } from "./plan.ts";
 import { portKey, portsOn } from "./ports.ts";
+import { ARROW_ZOOM } from "./shapes.ts";
 
 export type { RoutedEdge } from "./plan.ts";
 
@@ -14,6 +15,8 @@ const REACH = { least: 300, most: 1000, share: 0.7 };
 /** On a board of more edges than this, a detour heeds only those that start in its district, which bounds its cost. */
 const MANY_EDGES = 300;
 const DISTRICT = 2500;
+/** Past this many, one search of the box around them is quicker than one for each. */
+const MANY_AREAS = 40;
 
 interface Entry extends Span, BBox {
   plan?: Plan;
@@ -51,26 +54,33 @@ export class Router {
     };
   }
 
-  /** Whether routing all of it at once would be felt. */
-  get isLarge(): boolean {
-    return this.#isLarge;
-  }
-
   routed(id: string): RoutedEdge | undefined {
     const entry = this.#entries.get(id);
     if (entry) entry.shown = this.#planOf(entry).routed.read();
     return entry?.shown;
   }
 
-  isRouted(id: string): boolean {
-    return this.#entries.get(id)?.plan?.routed.isKnown ?? false;
+  /** At no cost on a large board: the edge as it was last routed, or else its plain curve. */
+  asDrawn(id: string): RoutedEdge | undefined {
+    const entry = this.#entries.get(id);
+    if (!entry || !this.#isLarge || entry.plan?.routed.isKnown) return this.routed(id);
+    entry.shown ??= { edge: entry.edge, route: plainCurve(entry.edge, entry.from, entry.to) };
+    return entry.shown;
   }
 
-  /** At no cost: the edge as it was last routed, or else its plain curve. */
-  sketch(id: string): RoutedEdge | undefined {
-    const entry = this.#entries.get(id);
-    if (entry) entry.shown ??= { edge: entry.edge, route: plainCurve(entry.edge, entry.from, entry.to) };
-    return entry?.shown;
+  /**
+   * Routes these edges for drawing, and gives the reach of those that a large board had no time for. From so far that
+   * a large board is only a pattern, none is routed.
+   */
+  prepare(ids: readonly string[], zoom: number, ms = Number.POSITIVE_INFINITY): Box[] {
+    if (!this.#isLarge || zoom < ARROW_ZOOM) return [];
+    within(ms, () => {
+      for (const id of ids) this.routed(id);
+    });
+    return ids.flatMap((id) => {
+      const entry = this.#entries.get(id);
+      return entry && !entry.plan?.routed.isKnown ? entry.reach : [];
+    });
   }
 
   /** Holds the edge and its label however it is routed. */
@@ -79,8 +89,9 @@ export class Router {
   }
 
   /** The edges that may show in the area. For an area that holds most of them, the index would only cost time. */
-  spansIn(area: Box, holdsMost = false): Span[] {
-    return holdsMost ? [...this.#entries.values()].filter(({ reach }) => overlaps(area, reach)) : this.#entriesIn(area);
+  idsIn(area: Box, holdsMost: boolean): string[] {
+    const near = holdsMost ? [...this.#entries.values()].filter(({ reach }) => overlaps(area, reach)) : undefined;
+    return (near ?? this.#entriesIn(area)).map(({ edge }) => edge.id);
   }
 
   /**
@@ -97,9 +108,13 @@ export class Router {
     }
     for (const { from, to } of renewed) for (const { id } of [from, to]) this.#ports.delete(id);
     const areas = [...cards.map((card) => inflate(card, TITLE_REACH)), ...renewed.map(({ reach }) => reach)];
+    const joined = areas.length > MANY_AREAS && boundsOf(areas);
     const wasLarge = this.#isLarge;
     this.#isLarge = this.#board.edges.size > MANY_EDGES;
-    const near = wasLarge === this.#isLarge ? areas.flatMap((area) => this.#entriesIn(area)) : this.#entries.values();
+    const near =
+      wasLarge === this.#isLarge
+        ? (joined ? [joined] : areas).flatMap((area) => this.#entriesIn(area))
+        : this.#entries.values();
     const memos = [...new Set([...renewed, ...near])].flatMap(({ plan }) => plan?.memos ?? []);
     return [...renewed, ...Memo.forget(memos)].map(({ reach }) => reach);
   }

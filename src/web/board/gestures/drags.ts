@@ -87,7 +87,7 @@ export function dragSelection(editor: BoardEditor, from: Point, copies: boolean)
   const ids = new Set(cards.map(({ id }) => id));
   const attached = copies ? [] : cards.flatMap(({ id }) => scene.board.edgesOf(id));
   const stretched = attached.filter((edge) => !ids.has(edge.fromNode) || !ids.has(edge.toNode));
-  const edges = carried.edges.flatMap(({ id }) => scene.routed(id) ?? []);
+  const edges = scene.edgesAsDrawn(carried.edges.map(({ id }) => id));
   const hidden = new Set(copies ? [] : [...ids, ...attached.map(({ id }) => id)]);
   const lifted = { cards, edges, bounds: boundsOf([box, ...edges.map((routed) => paintedBoundsOf(routed))]) ?? box };
   const snap = snapperFor(editor, hidden);

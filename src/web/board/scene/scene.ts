@@ -3,7 +3,6 @@ import { routeBounds } from "../../../model/board/edge-route.ts";
 import { type Box, boundsOf, contains, inflate, overlaps } from "../../../model/board/geometry.ts";
 import type { BoardChange, BoardData, Card, Edge, ItemChange } from "../../../model/board/types.ts";
 import { type RoutedEdge, Router } from "../../../model/paint/edges/router.ts";
-import { ARROW_ZOOM } from "../../../model/paint/edges/shapes.ts";
 import { browserSignal } from "../../../model/signal.ts";
 
 /** Past this many items, starting afresh is quicker than following each one. */
@@ -24,7 +23,7 @@ export class Scene {
   readonly #changed = browserSignal<[area: Box | undefined]>();
   /** `area` holds all that looked different before or after; without it, anything may have. */
   readonly onChange = this.#changed.on;
-  readonly #sketched = browserSignal<[area: Box | undefined]>();
+  readonly #sketched = browserSignal<[area: Box]>();
   /** Some edges in `area` were given as sketches, and asking again will route more of them. */
   readonly onSketch = this.#sketched.on;
 
@@ -93,20 +92,17 @@ export class Scene {
     return false;
   }
 
-  /** The edges that may show in the area. From so far that a large board is only a pattern, none is routed. */
+  /** The edges that may show in the area. */
   edgesIn(area: Box, zoom: number): RoutedEdge[] {
-    const router = this.#router;
-    const spans = router.spansIn(area, this.#coversMost(area));
-    if (router.isLarge && zoom < ARROW_ZOOM) return spans.flatMap(({ edge }) => router.sketch(edge.id) ?? []);
-    const deadline = router.isLarge ? performance.now() + ROUTING_MS : Number.POSITIVE_INFINITY;
-    const late: Box[] = [];
-    const edges = spans.flatMap(({ edge: { id }, reach }) => {
-      if (router.isRouted(id) || performance.now() < deadline) return router.routed(id) ?? [];
-      late.push(reach);
-      return router.sketch(id) ?? [];
-    });
-    if (late.length > 0) setTimeout(() => this.#sketched.emit(boundsOf(late)));
-    return edges;
+    const ids = this.#router.idsIn(area, this.#coversMost(area));
+    const late = boundsOf(this.#router.prepare(ids, zoom, ROUTING_MS));
+    if (late) setTimeout(() => this.#sketched.emit(late));
+    return this.edgesAsDrawn(ids);
+  }
+
+  /** On a large board, one that has not been in view may be only a sketch. */
+  edgesAsDrawn(ids: readonly string[]): RoutedEdge[] {
+    return ids.flatMap((id) => this.#router.asDrawn(id) ?? []);
   }
 
   routed(edgeId: string): RoutedEdge | undefined {
@@ -116,7 +112,7 @@ export class Scene {
   boxAround(ids: Iterable<string>): Box | undefined {
     const boxOf = (id: string) => {
       const card = this.board.cards.get(id);
-      const routed = card ? undefined : this.routed(id);
+      const routed = card ? undefined : this.#router.asDrawn(id);
       return card ?? (routed ? routeBounds(routed.route) : []);
     };
     return boundsOf([...ids].flatMap(boxOf));
