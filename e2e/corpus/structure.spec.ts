@@ -1,28 +1,16 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import { runnerImport } from "vite";
 import { isCode, levelOf, treeOf } from "../../src/model/markdown/structure.ts";
 import { headingsOf } from "../../src/model/page/outline.ts";
-import { lineStart, withLineFeeds } from "../../src/model/text.ts";
+import { lineStart } from "../../src/model/text.ts";
 import { markdownToHtml } from "../../src/web/markdown/html.ts";
 import { linksIn } from "../../src/workspace/passages/links.ts";
+import { examplesIn, filesIn } from "./examples.ts";
 
 // The app's modules read `import.meta.env`, which only Vite provides.
 const { pageLanguage } = (await runnerImport(join(import.meta.dirname, "../../src/web/page/editor/language.ts")))
   .module;
-
-function filesIn(name, ending) {
-  const folder = join(process.env.CORPUS ?? "", name);
-  const names = existsSync(folder) ? readdirSync(folder).filter((each) => each.endsWith(ending)) : [];
-  return names.map((each) => [each, withLineFeeds(readFileSync(join(folder, each), "utf8").replace(/^\uFEFF/, ""))]);
-}
-
-const examplesIn = ([name, text]) =>
-  [...text.matchAll(/^`{32} example.*\n([\s\S]*?)^\.$/gm)].map(([, markdown], index) => [
-    `${name}, example ${index + 1}`,
-    markdown.replaceAll("→", "\t"),
-  ]);
 
 function nodesOf(tree, isWanted) {
   const nodes = [];
@@ -44,7 +32,7 @@ function disagreements([name, text]) {
       headings.map((node) => [levelOf(node), lineStart(text, node.from)]),
     ],
     "rendered headings": [
-      Array.from(markdownToHtml(text).matchAll(/<h(\d)>/g), ([, level]) => Number(level)),
+      Array.from(markdownToHtml(text).matchAll(/<h(\d) data-line/g), ([, level]) => Number(level)),
       headings.map(levelOf),
     ],
     "links in code": [linksIn(text).filter(({ at }) => code.some(({ from, to }) => from <= at && at < to)), []],

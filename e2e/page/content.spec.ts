@@ -49,13 +49,14 @@ ${TAG}
 \`\`\`
 `;
 
-test("A5: script stays text in the editor, an embed, the outline and completion", async ({ desk, page }) => {
+test("A5: no script runs in the editor, an embed, the outline and completion", async ({ desk, page }) => {
   desk.write("script.svg", `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9" onload="top.${RUN}"/>`);
   desk.write("embedded.md", SCRIPT_EVERYWHERE);
   await openPage(desk, page, `${SCRIPT_EVERYWHERE}\n![[embedded]]\n\n`);
   await page.getByRole("button", { name: "Outline" }).click();
   await expect(page.getByRole("navigation", { name: "Outline" })).toContainText(TAG);
-  await expect(page.locator(".md-embed h1")).toHaveText(TAG);
+  await expect(page.locator(".md-embed h1")).toHaveText("x is missing");
+  await expect(page.locator(".md-embed")).toContainText(`<script>${RUN}</script>`);
   await expect(page.locator(".md-diagram img")).toHaveCount(2);
   await expect(page.locator(".md-error")).toHaveCount(2);
   await expectLoaded(page.getByRole("img", { name: "drawing" }).last());
@@ -88,6 +89,10 @@ test("A5: nothing is fetched from a host until the person accepts it, and never 
 
 ![far](http://${host}/image) <img src="http://${host}/html"> ![[http://${host}/embed]] $\\includegraphics{http://${host}/maths}$
 
+<table background="http://${host}/table"><tr><td style="background: url(http://${host}/style)">cell</td></tr></table>
+<link rel="stylesheet" href="http://${host}/link"><video poster="http://${host}/poster"></video>
+<span data-embed="http://${host}/forged" class="forged" id="forged">span</span> <a ="><b class=forged>">odd</a>
+
 \`\`\`mermaid
 %%{init: {"themeCSS": "* { background: url(http://${host}/css) }"}}%%
 flowchart LR
@@ -97,10 +102,12 @@ flowchart LR
     );
     await expectLoaded(page.locator(".md-diagram img"));
     await expect(page.locator(".katex")).toBeVisible();
+    await expect(page.getByRole("cell", { name: "cell" })).toBeVisible();
+    await expect(page.locator(".forged, #forged")).toHaveCount(0);
     expect(requested).toEqual([]);
-    await page.getByRole("button", { name: `Load from ${host}` }).click();
+    await page.getByRole("button", { name: `far Load from ${host}` }).click();
     await expectLoaded(page.getByRole("img", { name: "far" }));
-    expect(requested).toEqual(["/image"]);
+    await expect.poll(() => requested.toSorted()).toEqual(["/html", "/image"]);
   } finally {
     server.close().closeAllConnections();
   }

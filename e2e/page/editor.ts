@@ -13,11 +13,21 @@ export async function openPage(desk: Desk, page: Page, content: string | Uint8Ar
   await expect(editorOf(page)).toBeFocused();
 }
 
-/** Clicks in the empty space after a short line. */
+/** Clicks at the end of the short line that holds `text`: after it, or where the next line runs on from it. */
 export async function caretAfter(scope: Page | Locator, text: string): Promise<void> {
   const line = lineWith(scope, text);
-  const { width = 0, height = 0 } = (await line.boundingBox()) ?? {};
-  await line.click({ position: { x: width - 4, y: height / 2 } });
+  const position = await line.evaluate((shown, text) => {
+    const box = shown.getBoundingClientRect();
+    const before = new Range();
+    before.selectNodeContents(shown);
+    for (const join of shown.querySelectorAll(".page-join")) {
+      before.setEndBefore(join);
+      const { left, top, height } = join.getBoundingClientRect();
+      if (before.toString().includes(text)) return { x: left - box.left - 1, y: top - box.top + height / 2 };
+    }
+    return { x: box.width - 4, y: box.height / 2 };
+  }, text);
+  await line.click({ position });
 }
 
 /** Selects the last characters of the line that holds `text`. */

@@ -4,44 +4,59 @@ import {
   type BlockContext,
   type BlockParser,
   type Element,
-  GFM,
   type InlineContext,
   type InlineParser,
   type Line,
   type MarkdownConfig,
   type MarkdownParser,
+  Strikethrough,
   Table,
+  TaskList,
 } from "@lezer/markdown";
+import { matchAddress } from "./addresses.ts";
 import { frontMatterEnd, LONGEST_FRONT_MATTER } from "./front-matter.ts";
 import {
   COMMENT_BLOCK,
   type Delimited,
   interrupts,
   MATHS_BLOCK,
+  matchBlockId,
   matchComment,
   matchFootnoteDefinition,
   matchFootnoteMark,
   matchHighlight,
   matchMaths,
-  matchPointerLink,
+  matchTag,
   matchWikilink,
   opensBlock,
 } from "./syntax.ts";
 
+const WORD_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+const IS_IN_WORD = Array.from({ length: 128 }, (_, code) => WORD_CHARACTERS.includes(String.fromCharCode(code)));
+
 /** An inline node whose whole extent one pattern gives. */
-function span(
+type Span = [
   name: string,
   openers: string,
   measure: (text: string, at: number) => number | undefined,
-  children: (cx: InlineContext, from: number, to: number) => Element[] = () => [],
-): InlineParser {
-  const codes = new Set([...openers].map((opener) => opener.charCodeAt(0)));
+  children?: (cx: InlineContext, from: number, to: number) => Element[],
+];
+
+/** The library asks every parser about every character, so all of ours are one, which looks the character up. */
+function spans(all: Span[]): InlineParser {
+  const byOpener = Array.from({ length: 128 }, (_, code) =>
+    all.filter(([, openers]) => openers.includes(String.fromCharCode(code))),
+  );
   return {
-    name: `Page${name}`,
+    name: "PageSpans",
     before: "Emphasis",
     parse(cx, next, from) {
-      const length = codes.has(next) ? measure(cx.text, from - cx.offset) : undefined;
-      return length ? cx.addElement(cx.elt(name, from, from + length, children(cx, from, from + length))) : -1;
+      if (next > 127 || (IS_IN_WORD[next] && IS_IN_WORD[cx.text.charCodeAt(from - cx.offset - 1)])) return -1;
+      for (const [name, , measure, children] of byOpener[next] ?? []) {
+        const length = measure(cx.text, from - cx.offset);
+        if (length) return cx.addElement(cx.elt(name, from, from + length, children?.(cx, from, from + length)));
+      }
+      return -1;
     },
   };
 }
@@ -125,6 +140,8 @@ const additions: MarkdownConfig = {
     { name: "Maths", style: tags.literal },
     "FootnoteMark",
     "Highlight",
+    "Tag",
+    "BlockId",
   ],
   parseBlock: [frontMatter, delimited("MathsBlock", MATHS_BLOCK), delimited("CommentBlock", COMMENT_BLOCK), footnote],
   wrap(parse, input) {
@@ -132,13 +149,17 @@ const additions: MarkdownConfig = {
     return parse;
   },
   parseInline: [
-    span("Wikilink", "![", (text, at) => matchWikilink(text, at)?.[0].length),
-    span("FootnoteMark", "[", (text, at) => matchFootnoteMark(text, at)?.[0].length),
-    span("Maths", "$", (text, at) => matchMaths(text, at)?.length),
-    span("Highlight", "=", (text, at) => matchHighlight(text, at)?.[0].length, betweenDoubleMarks),
-    span("StrongEmphasis", "*", measureCjkStrong, betweenDoubleMarks),
-    span("Comment", "%", (text, at) => matchComment(text, at)?.[0].length),
-    span("URL", "om", (text, at) => matchPointerLink(text, at)?.[0].length),
+    spans([
+      ["Wikilink", "![", (text, at) => matchWikilink(text, at)?.[0].length],
+      ["FootnoteMark", "[", (text, at) => matchFootnoteMark(text, at)?.[0].length],
+      ["Maths", "$", (text, at) => matchMaths(text, at)?.length],
+      ["Highlight", "=", (text, at) => matchHighlight(text, at)?.[0].length, betweenDoubleMarks],
+      ["StrongEmphasis", "*", measureCjkStrong, betweenDoubleMarks],
+      ["Comment", "%", (text, at) => matchComment(text, at)?.[0].length],
+      ["Tag", "#", (text, at) => matchTag(text, at)?.[0].length],
+      ["BlockId", "^", (text, at) => matchBlockId(text, at)?.[0].length],
+      ["URL", WORD_CHARACTERS, (text, at) => matchAddress(text, at)?.length],
+    ]),
   ],
 };
 
@@ -154,4 +175,4 @@ const table: MarkdownConfig = {
 
 /** What a page is, beyond CommonMark. The editor draws by it, and everything else finds a page's parts by it. */
 export const withPageGrammar = (commonMark: MarkdownParser): MarkdownParser =>
-  commonMark.configure([GFM.map((part) => (part === Table ? table : part)), additions]);
+  commonMark.configure([table, TaskList, Strikethrough, additions]);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { matchMaths, parseWikilink, splitImageLabel, toggleTask } from "./syntax.ts";
+import { matchMaths, parseWikilink, runsRightToLeft, splitImageLabel, toggleTask } from "./syntax.ts";
 
 test.each([
   ["Plan", { target: "Plan" }],
@@ -16,6 +16,14 @@ test.each([
   ["$\\$5$", "\\$5"],
   ["$5 or $10", undefined],
   ["$5-$10", undefined],
+  ["$HOME/$USER", undefined],
+  ["$HOME$USER", undefined],
+  ["$dir/$name", undefined],
+  ["$(pwd):$(date)", undefined],
+  ["$a->$b", undefined],
+  ["$n$th", "n"],
+  ["$x$的", "x"],
+  ["$`a$b`$", "a$b"],
   ["$HOME and `$PATH`", undefined],
 ])("the maths at the start of %j", (text, tex) => {
   expect(matchMaths(text, 0)?.tex).toBe(tex);
@@ -29,4 +37,14 @@ test("an image's label may end in a width, and a year in it is no width", () => 
 test("W3: ticking a task changes one character", () => {
   expect(toggleTask("- [ ] a\r\n- [ ] b [ ]\n- [X] c", 1)).toBe("- [ ] a\r\n- [x] b [ ]\n- [X] c");
   expect(toggleTask("- [X] c", 0)).toBe("- [ ] c");
+});
+
+test.each([
+  ["1. مرحبا hello", true],
+  ["hello مرحبا", false],
+  ["[x] <b>שלום</b>", true],
+  ["[!note] שלום", true],
+  ["12 + 3", undefined],
+])("%j runs right to left: %s", (source, expected) => {
+  expect(runsRightToLeft(source)).toBe(expected);
 });

@@ -61,17 +61,25 @@ export const matchCallout = matcher(/\[!([^\s[\]|]{1,40})(?:\|[^\]\n]{0,100})?\]
 /** `==highlighted==` */
 export const matchHighlight = matcher(/==(?![\s=])[^\n]{1,2000}?(?<![\s=])==/y);
 
-/** One of our links, bare in a sentence. It ends before closing punctuation. */
-export const matchPointerLink = matcher(/(?:onlythis|mindraw):\/\/[!#-'*-;=?-Z_a-z~]*[\w%/=-]/y);
+/** `#tag` or `#nested/tag`, at the start of a word. `#12` is a number. */
+export const matchTag = matcher(/(?<!\S)#(?=\d{0,100}[\p{L}_])[\p{L}\p{M}\p{N}_/-]{1,200}/uy);
+
+/** `^id` at the end of a line. */
+export const matchBlockId = matcher(/(?<!\S)\^[\w-]{1,200}(?=[ \t]*$)/my);
 
 const matchDisplayMaths = matcher(/\$\$((?:[^$\\]|\\.){1,5000})\$\$/sy);
-const matchInlineMaths = matcher(/\$(?!\s)((?:[^$\\\n`]|\\.){1,2000})(?<!\s)\$(?!\d)/y);
+const matchQuotedMaths = matcher(/\$`([^`\n]{1,2000})`\$/y);
+const matchInlineMaths = matcher(/\$(?!\s)((?:[^$\\\n`]|\\.){1,2000})(?<!\s)\$/y);
 
-/** In `$5 or $10` there is no maths: the dollars must hug it, and no digit may follow. */
+/** After a dollar that starts a price or a variable, as in `$5-$10`, `$HOME$USER` and `$dir/$name`, but not `$n$th`. */
+const matchAfterOpeningDollar = matcher(/[\d{]|[A-Z_]{2}|(?<=[/:;,.=_>"'-]\$)[a-zA-Z_(]/y);
+
+/** In `$5 or $10` there is no maths: the dollars must hug it, and the second must not start something else. */
 export function matchMaths(text: string, at: number): { length: number; tex: string; display: boolean } | undefined {
   const display = matchDisplayMaths(text, at);
-  const found = display ?? matchInlineMaths(text, at);
-  return found ? { length: found[0].length, tex: found[1] ?? "", display: display !== null } : undefined;
+  const found = display ?? matchQuotedMaths(text, at) ?? matchInlineMaths(text, at);
+  if (!found || (!display && matchAfterOpeningDollar(text, at + found[0].length))) return undefined;
+  return { length: found[0].length, tex: found[1] ?? "", display: display !== null };
 }
 
 /** `%% a comment %%` */
@@ -122,4 +130,13 @@ export function toggleTask(text: string, line: number): string {
   const parts = text.split(/(\r\n?|\n)/);
   const toggled = parts[line * 2]?.replace(/\[([ xX])\]/, (_, mark) => (mark === " " ? "[x]" : "[ ]"));
   return toggled === undefined ? text : parts.with(line * 2, toggled).join("");
+}
+
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+const UNREAD = /^\[[xX]\]|\[![^\]]*\]|<[^<>]*>|\]\([^)]*\)|&\w+;/g;
+
+/** Whether a block runs right to left: its first letter that is read decides. Undefined if it has none. */
+export function runsRightToLeft(source: string): boolean | undefined {
+  const letter = /[\p{L}\u200e\u200f]/u.exec(source.slice(0, 300).replace(UNREAD, ""))?.[0];
+  return letter === undefined ? undefined : RIGHT_TO_LEFT.test(letter);
 }

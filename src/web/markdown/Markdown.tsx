@@ -1,5 +1,6 @@
 import { memo, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
 import type { DocumentPath } from "../../model/document.ts";
+import { previewLinksIn } from "./hover.ts";
 import { renderExcerpt, renderMarkdown } from "./render.ts";
 
 interface MarkdownProps {
@@ -24,6 +25,7 @@ export const Markdown = memo(function Markdown({ text, from, onToggleTask }: Mar
       onToggleTask: canToggle ? (next: string) => toggle(next) : undefined,
     };
     renderMarkdown(host.current, text, context);
+    previewLinksIn(host.current, context);
     return () => shown.abort();
   }, [text, from, canToggle]);
 
@@ -39,6 +41,7 @@ export function PageExcerpt({ path, subpath }: { path: DocumentPath; subpath?: s
     const shown = new AbortController();
     host.current.replaceChildren();
     renderExcerpt(host.current, subpath, { from: path, signal: shown.signal, within: [path + (subpath ?? "")] });
+    previewLinksIn(host.current, { from: path, signal: shown.signal });
     return () => shown.abort();
   }, [path, subpath]);
 

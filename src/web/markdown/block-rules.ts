@@ -1,4 +1,4 @@
-import type { MarkdownIt, StateBlock, StateCore } from "markdown-it";
+import type { MarkdownIt, StateBlock, StateCore, Token } from "markdown-it";
 import { frontMatterEnd } from "../../model/markdown/front-matter.ts";
 import {
   COMMENT_BLOCK,
@@ -10,6 +10,7 @@ import {
   matchCallout,
   matchFootnoteDefinition,
   opensBlock,
+  runsRightToLeft,
 } from "../../model/markdown/syntax.ts";
 
 const lineText = (state: StateBlock, line: number): string =>
@@ -20,7 +21,7 @@ function frontMatter(state: StateBlock, start: number): boolean {
   if (end === 0) return false;
   const lines = state.src.slice(0, end).trimEnd().split("\n");
   const yaml = state.md.utils.escapeHtml(lines.slice(1, -1).join("\n"));
-  state.push("html_inline", "", 0).content = `<pre class="md-front-matter">${yaml}</pre>\n`;
+  state.push("ours", "", 0).content = `<pre class="md-front-matter">${yaml}</pre>\n`;
   state.line = lines.length;
   return true;
 }
@@ -40,7 +41,7 @@ const delimited =
     let closed = false;
     while (!closed && next < end && goesOn(next)) closed = block.closes(lineText(state, next++));
     const source = state.md.utils.escapeHtml(state.getLines(start, next, state.blkIndent, false).trim());
-    state.push("html_inline", "", 0).content = draw(source, closed);
+    state.push("ours", "", 0).content = draw(source, closed);
     state.line = next;
     return true;
   };
@@ -50,6 +51,12 @@ const asSource = (source: string): string => `<p class="md-note">${source.replac
 const mathsBlock = delimited(MATHS_BLOCK, (source, closed) =>
   closed ? `<p><span data-maths="display">${source.slice(2, -2)}</span></p>\n` : asSource(source),
 );
+
+/** One that is left open shows, or the rest of the text would be gone. So do the words after its end. */
+const commentBlock = delimited(COMMENT_BLOCK, (source, closed) => {
+  const shown = closed ? source.slice(source.indexOf("%%", 2) + 2) : source;
+  return shown && asSource(shown);
+});
 
 /** A footnote is shown where it is written, as it is in the editor. */
 function footnote(state: StateBlock, start: number, _end: number, silent: boolean): boolean {
@@ -100,10 +107,58 @@ function tasks(state: StateCore): void {
     inline.content = inline.content.slice(box.length);
     item.attrSet("class", "md-task");
     const label = state.md.utils.escapeHtml(inline.content);
-    const checkbox = new state.Token("html_inline", "", 0);
+    const checkbox = new state.Token("ours", "", 0);
     const checked = mark === " " ? "" : " checked";
     checkbox.content = `<input type="checkbox" class="md-checkbox" aria-label="${label}" data-line="${inline.map[0]}"${checked}>`;
     inline.children = [checkbox];
+  }
+}
+
+/** GitHub drops the cells that a row has beyond its header's, and with them their words. */
+function surplusCells(state: StateCore): void {
+  if (!state.tokens.some(({ type }) => type === "tbody_open")) return;
+  const lines = state.src.split("\n");
+  let missing: string[] = [];
+  state.tokens = state.tokens.flatMap((token) => {
+    if (token.type === "tr_open") missing = cellsOf(lines[token.map?.[0] ?? 0] ?? "");
+    if (token.type === "th_open") missing = [];
+    if (token.type === "td_open") missing.shift();
+    if (token.type !== "tr_close" || !missing.some(Boolean)) return token;
+    const cells = missing.flatMap((content) => [
+      new state.Token("td_open", "td", 1),
+      Object.assign(new state.Token("inline", "", 0), { content, children: [] }),
+      new state.Token("td_close", "td", -1),
+    ]);
+    return [...cells, token];
+  });
+}
+
+const cellsOf = (row: string): string[] =>
+  row
+    .trimEnd()
+    .replace(/^[\s>]*\|?|(?<!\\)\|$/g, "")
+    .split(/(?<!\\)\|/)
+    .map((cell) => cell.trim().replaceAll("\\|", "|"));
+
+/** Each block says where it comes from, so that a click in the editor can put the caret there, and which way it runs. */
+function blockAttributes({ tokens }: StateCore): void {
+  const open: { token: Token; isRightToLeft?: boolean }[] = [];
+  for (const token of tokens) {
+    if (token.nesting === 1) open.push({ token });
+    if (token.nesting === -1) open.pop();
+    if (token.nesting === 1 && token.map) token.attrSet("data-line", String(token.map[0]));
+    const alignment = /(?<=^text-align:).*/.exec(String(token.attrGet("style")))?.[0];
+    if (alignment) token.attrs = [["align", alignment]];
+
+    const direction = token.type === "inline" ? runsRightToLeft(token.content) : undefined;
+    if (direction === undefined) continue;
+    for (const [depth, block] of open.entries()) {
+      if (block.isRightToLeft !== undefined) continue;
+      const outer = open[depth - 1]?.isRightToLeft ?? false;
+      // Rows keep their table's order of columns.
+      block.isRightToLeft = /^(thead|tbody|tr)$/.test(block.token.tag) ? outer : direction;
+      if (block.isRightToLeft !== outer) block.token.attrSet("dir", direction ? "rtl" : "ltr");
+    }
   }
 }
 
@@ -111,8 +166,10 @@ export function blockRules(md: MarkdownIt): void {
   const endsOthers = { alt: ["paragraph", "reference", "blockquote"] };
   md.block.ruler.before("table", "front_matter", frontMatter);
   md.block.ruler.before("table", "maths_block", mathsBlock, endsOthers);
-  md.block.ruler.before("table", "comment_block", delimited(COMMENT_BLOCK, asSource), endsOthers);
+  md.block.ruler.before("table", "comment_block", commentBlock, endsOthers);
   md.block.ruler.before("reference", "footnote", footnote, endsOthers);
   md.core.ruler.after("block", "callouts", callouts);
   md.core.ruler.after("callouts", "tasks", tasks);
+  md.core.ruler.after("tasks", "surplus_cells", surplusCells);
+  md.core.ruler.after("surplus_cells", "block_attributes", blockAttributes);
 }

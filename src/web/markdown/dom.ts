@@ -25,3 +25,11 @@ export function successiveSignals(parent: AbortSignal): () => AbortSignal {
     return parent.aborted ? parent : current.signal;
   };
 }
+
+/** `&amp;`, `&#169;` and their like as characters. The browser has the table, and an unknown name stays as it is. */
+export const decodeEntities = (text: string): string =>
+  text.replace(/&(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,31});/gi, (entity) => {
+    const reader = Object.assign(document.createElement("textarea"), { innerHTML: entity });
+    // A browser also reads `&notes;` as `&not` and the rest.
+    return reader.value.length > 1 && reader.value.endsWith(";") ? entity : reader.value;
+  });

@@ -1,8 +1,12 @@
-import type { MarkdownIt, StateInline } from "markdown-it";
+import type { Env, MarkdownIt, StateInline } from "markdown-it";
+import { matchAddress, withScheme } from "../../model/markdown/addresses.ts";
 import {
+  matchBlockId,
+  matchComment,
   matchFootnoteMark,
   matchHighlight,
   matchMaths,
+  matchTag,
   matchWikilink,
   parseWikilink,
   wikilinkLabel,
@@ -14,12 +18,12 @@ type Found = { length: number; html: string } | undefined;
 export function inlineRules(md: MarkdownIt): void {
   const { escapeHtml } = md.utils;
 
-  function addRule(name: string, openers: string, find: (source: string, at: number) => Found): void {
+  function addRule(name: string, openers: string, find: (source: string, at: number, env: Env) => Found): void {
     md.inline.ruler.before("link", name, (state: StateInline, silent: boolean) => {
       if (!openers.includes(state.src.charAt(state.pos))) return false;
-      const found = find(state.src, state.pos);
+      const found = find(state.src, state.pos, state.env);
       if (!found || state.pos + found.length > state.posMax) return false;
-      if (!silent) state.push("html_inline", "", 0).content = found.html;
+      if (!silent) state.push("ours", "", 0).content = found.html;
       state.pos += found.length;
       return true;
     });
@@ -49,14 +53,45 @@ export function inlineRules(md: MarkdownIt): void {
     return { length: maths.length, html };
   });
 
-  addRule("highlight", "=", (source, at) => {
+  addRule("highlight", "=", (source, at, env) => {
     const whole = matchHighlight(source, at)?.[0];
-    return whole ? { length: whole.length, html: `<mark>${md.renderInline(whole.slice(2, -2))}</mark>` } : undefined;
+    return whole
+      ? { length: whole.length, html: `<mark>${md.renderInline(whole.slice(2, -2), env)}</mark>` }
+      : undefined;
   });
 
-  // The one tag that is honoured, since a table cell has no other way to break a line.
-  addRule("line_break", "<", (source, at) => {
-    const tag = /^<br ?\/?>/i.exec(source.slice(at, at + 6))?.[0];
-    return tag ? { length: tag.length, html: "<br>" } : undefined;
+  addRule("tag", "#", (source, at) => {
+    const tag = matchTag(source, at)?.[0];
+    return tag ? { length: tag.length, html: `<span class="md-tag">${escapeHtml(tag)}</span>` } : undefined;
   });
+
+  const hidden = (found: RegExpExecArray | null): Found => (found ? { length: found[0].length, html: "" } : undefined);
+  addRule("comment", "%", (source, at) => hidden(matchComment(source, at)));
+  addRule("block_id", "^", (source, at) => hidden(matchBlockId(source, at)));
+
+  md.inline.ruler.before("text", "address", address);
+  md.inline.ruler.at("text", word);
+}
+
+const WORD = /[a-zA-Z\d]+|[^!-~\n]+/y;
+
+/** The library's rule takes all up to the next mark, and would pass over the start of an address. */
+function word(state: StateInline, silent: boolean): boolean {
+  WORD.lastIndex = state.pos;
+  if (!WORD.test(state.src)) return false;
+  const end = Math.min(WORD.lastIndex, state.posMax);
+  if (!silent) state.pending += state.src.slice(state.pos, end);
+  state.pos = end;
+  return true;
+}
+
+function address(state: StateInline, silent: boolean): boolean {
+  const mayStart = !silent && state.linkLevel <= 0 && /[a-z\d]/i.test(state.src.charAt(state.pos));
+  const written = mayStart && matchAddress(state.src, state.pos);
+  if (!written || state.pos + written.length > state.posMax) return false;
+  state.push("link_open", "a", 1).attrSet("href", withScheme(written));
+  state.push("text", "", 0).content = written;
+  state.push("link_close", "a", -1);
+  state.pos += written.length;
+  return true;
 }

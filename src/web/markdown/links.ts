@@ -22,7 +22,7 @@ export interface RenderContext {
   /** The embeds that this text is inside of, outermost first. */
   within?: string[];
   /** Without it, task boxes cannot be clicked. */
-  onToggleTask?(newText: string): void;
+  onToggleTask?(newText: string, line: number): void;
 }
 
 export const spellingOf = (marked: HTMLElement): Spelling => (marked.dataset.as === "wikilink" ? "wikilink" : "url");
@@ -82,20 +82,24 @@ export function followLink(from: DocumentPath, address: string, as: Spelling, { 
 
 export function activateLink(link: HTMLAnchorElement, address: string, as: Spelling, context: RenderContext): void {
   const kind = kindOfAddress(address, as);
-  link.title = address;
   if (kind === "web") {
+    link.title = [link.title, address].filter(Boolean).join("\n");
     Object.assign(link, { href: address, target: "_blank", rel: "noopener noreferrer" });
     return;
   }
+  Object.assign(link.dataset, { link: address, as, from: context.from });
   Object.assign(link, { role: "link", tabIndex: 0 });
   link.onclick = (event) => followLink(context.from, address, as, { beside: event.altKey });
   link.onkeydown = (event) => {
     if (event.key === "Enter") followLink(context.from, address, as);
   };
+  const mark = (isDead: boolean) => link.classList.toggle("md-unresolved", isDead);
+  untilAborted(context.signal, watchDead(context.from, address, as, mark));
+}
+
+/** Tells `listener` whether a link leads to no file, and again when that changes. */
+export function watchDead(from: DocumentPath, address: string, as: Spelling, listener: (isDead: boolean) => void) {
   const { target } = splitAddress(address, as);
-  if (kind !== "file" || target === "") return;
-  const stop = watchReference(context.from, target, as, ({ state }) => {
-    link.classList.toggle("md-unresolved", state !== "ready");
-  });
-  untilAborted(context.signal, stop);
+  if (kindOfAddress(address, as) !== "file" || target === "") return () => {};
+  return watchReference(from, target, as, ({ state }) => listener(state !== "ready"));
 }

@@ -2,6 +2,19 @@ import { toFailure } from "../../model/errors.ts";
 import { drawDiagram } from "../../model/markdown/diagram.ts";
 import { element } from "./dom.ts";
 
+/** Hands a module to `use`: at once if it has loaded, so that nothing flickers, and else when it arrives. */
+export function onDemand<Module>(load: () => Promise<Module>) {
+  let loaded: Module | undefined;
+  return (use: (module: Module) => void, fail: (error: unknown) => void = console.warn): void => {
+    if (loaded) use(loaded);
+    else
+      load().then((module) => {
+        loaded = module;
+        use(module);
+      }, fail);
+  };
+}
+
 const LONGEST_HIGHLIGHTED = 100_000;
 
 async function highlight(code: HTMLElement, languageName: string): Promise<void> {
@@ -29,27 +42,20 @@ export function highlightCodeIn(code: HTMLElement, languageName: string): void {
   highlight(code, languageName).catch(console.warn);
 }
 
-let loaded: typeof import("./katex.ts") | undefined;
+const withKatex = import.meta.env.MODE === "embed" ? undefined : onDemand(() => import("./katex.ts"));
 
 /** Shows a formula: as its source until KaTeX has loaded, and wherever KaTeX is left out. */
 export function renderMaths(host: HTMLElement, tex: string, display: boolean): void {
   host.classList.add(display ? "md-maths-display" : "md-maths");
   host.textContent = tex;
-  if (import.meta.env.MODE === "embed") return;
-  const typeset = () => {
+  withKatex?.(({ typeset }) => {
     try {
-      loaded?.typeset(host, tex, display);
+      typeset(host, tex, display);
     } catch {
       // KaTeX shows its own parse errors; this is for the rest, such as nesting too deep for the stack.
       host.textContent = tex;
     }
-  };
-  if (loaded) typeset();
-  else
-    import("./katex.ts").then((module) => {
-      loaded = module;
-      typeset();
-    }, console.warn);
+  });
 }
 
 interface Drawn {

@@ -1,6 +1,8 @@
+import { mediaKindOf } from "../../model/board/card.ts";
 import { fileName } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
-import { splitImageLabel, toggleTask, wikilinkLabel } from "../../model/markdown/syntax.ts";
+import { readDefinitions } from "../../model/markdown/definitions.ts";
+import { decodeUrlPart, splitImageLabel, toggleTask, wikilinkLabel } from "../../model/markdown/syntax.ts";
 import type { PageSession } from "../../model/page/session.ts";
 import { partOf } from "../../model/page/subpath.ts";
 import { lineStart } from "../../model/text.ts";
@@ -14,16 +16,39 @@ import { openDocument } from "../navigation.ts";
 import { showFailure } from "../ui/toast.ts";
 import { activatePlace } from "./code-places.ts";
 import { element, successiveSignals, untilAborted } from "./dom.ts";
-import { markdownToHtml } from "./html.ts";
+import { AUTHORED, type HtmlOptions, markdownToHtml } from "./html.ts";
 import { activateLink, kindOfAddress, type RenderContext, spellingOf, splitAddress } from "./links.ts";
-import { highlightCodeIn, renderDiagram, renderMaths } from "./on-demand.ts";
+import { highlightCodeIn, onDemand, renderDiagram, renderMaths } from "./on-demand.ts";
+import { followReflow } from "./reflow.ts";
 import "./markdown.css";
 import "../media/media.css";
 
+const withSanitiser = onDemand(() => import("./sanitise.ts"));
+
 /** The one Markdown renderer. Text shows at once; what needs a file or a library follows when that arrives. */
-export function renderMarkdown(host: HTMLElement, text: string, context: RenderContext): void {
+export function renderMarkdown(
+  host: HTMLElement,
+  text: string,
+  context: RenderContext,
+  options: HtmlOptions & { onDrawn?(): void } = {},
+): void {
   host.classList.add("md");
-  host.innerHTML = markdownToHtml(text);
+  const html = markdownToHtml(text, options);
+  function draw(content: Node): void {
+    if (context.signal.aborted) return;
+    host.replaceChildren(content);
+    fillPlaces(host, text, context);
+    options.onDrawn?.();
+  }
+  if (html.includes(AUTHORED))
+    withSanitiser(
+      ({ sanitise }) => draw(sanitise(html)),
+      () => draw(element("pre", {}, text)),
+    );
+  else draw(Object.assign(element("template"), { innerHTML: html }).content);
+}
+
+function fillPlaces(host: HTMLElement, text: string, context: RenderContext): void {
   // All are found before any is filled, since filling adds content that belongs to other documents.
   const places = host.querySelectorAll<HTMLElement>("[data-link], [data-embed], [data-maths], [data-language], input");
   for (const code of host.querySelectorAll<HTMLElement>("code:not(pre *, a *)"))
@@ -38,7 +63,7 @@ export function renderMarkdown(host: HTMLElement, text: string, context: RenderC
     else if (language) highlightCodeIn(place, language);
     else if (place instanceof HTMLInputElement) {
       place.disabled = !context.onToggleTask;
-      place.onchange = () => context.onToggleTask?.(toggleTask(text, Number(line)));
+      place.onchange = () => context.onToggleTask?.(toggleTask(text, Number(line)), Number(line));
     }
   }
 }
@@ -74,9 +99,18 @@ function media(url: string, mime: string, label: string): HTMLElement {
   const shown = mime.startsWith("video/")
     ? element("video", { controls: true, preload: "metadata", src: url })
     : element("img", { alt, referrerPolicy: "no-referrer", draggable: false, src: url });
-  if (width) shown.width = width;
+  if (width) shown.style.setProperty("--width", `${width}px`);
   shown.onerror = () => shown.replaceWith(notice(`${alt || "This file"} could not be shown.`));
   return shown;
+}
+
+/** It bears the image's name, so that a row of badges can be read without loading any. */
+function gate(url: string, name: string): HTMLElement {
+  const words = gateWords(url);
+  const button = question(words.label, words.hint, () => acceptHost(url));
+  button.classList.toggle("md-gate", name !== "");
+  if (name) button.prepend(element("span", { className: "md-gate-name" }, name), " ");
+  return button;
 }
 
 function renderRemote(host: HTMLElement, url: string, label: string, signal: AbortSignal): void {
@@ -84,9 +118,9 @@ function renderRemote(host: HTMLElement, url: string, label: string, signal: Abo
   function show(): void {
     if (shown === isHostAccepted(url)) return;
     shown = isHostAccepted(url);
-    const words = gateWords(url);
+    const file = decodeUrlPart(fileName(new URL(url).pathname));
     host.replaceChildren(
-      shown ? media(url, "image/*", label) : question(words.label, words.hint, () => acceptHost(url)),
+      shown ? media(url, `${mediaKindOf(file) ?? "image"}/*`, label) : gate(url, splitImageLabel(label).alt || file),
     );
   }
   untilAborted(signal, watchHosts(show));
@@ -167,8 +201,14 @@ export function renderExcerpt(host: HTMLElement, subpath: string | undefined, co
     const { text, note } = excerptOf(session, subpath);
     if (text === shown.text && note === shown.note) return;
     shown = { text, note };
-    renderMarkdown(host, text, { ...context, signal: nextSignal() });
-    if (note) host.append(element("p", { className: "md-note" }, note));
+    const body = element("div");
+    const definitions = text.includes("]") ? readDefinitions(session.text().split("\n")) : undefined;
+    host.replaceChildren(body, note ? element("p", { className: "md-note" }, note) : "");
+    renderMarkdown(body, text, { ...context, signal: nextSignal() }, { definitions });
   });
+  untilAborted(
+    context.signal,
+    followReflow(context.from, (reflows) => host.style.setProperty("--soft-break", reflows ? "none" : "inline")),
+  );
   untilAborted(context.signal, disconnect);
 }

@@ -36,7 +36,6 @@ export default function CardEditor({ text, from, onChange, onDone }: CardEditorP
     const view = new EditorView({
       parent: host.current ?? undefined,
       doc: currentText(),
-      selection: { anchor: currentText().length },
       extensions: [
         Prec.highest(keymap.of(["Escape", "Mod-Enter"].map((key) => ({ key, run: finish, stopPropagation: true })))),
         textSetup("Card text"),
@@ -50,6 +49,7 @@ export default function CardEditor({ text, from, onChange, onDone }: CardEditorP
       ],
     });
     editor.current = view;
+    view.dispatch({ selection: { anchor: view.state.doc.length } });
     view.focus();
     return () => view.destroy();
   }, [from]);

@@ -17,9 +17,10 @@ import { marksField, replaceMarks } from "./editor/marks.ts";
 import { keepPlaceOverReload, placeBeforeReload } from "./editor/reloading.ts";
 
 import { codeSetup, markdownSetup, textSetup } from "./editor/setup.ts";
-
 import { caret } from "./preview/caret.ts";
+import { linkKeys } from "./preview/links.ts";
 import { livePreview } from "./preview/preview.ts";
+import { pageReflow } from "./preview/reflow.ts";
 
 const MOST_REMEMBERED = 20;
 const FIELDS = { history: historyField };
@@ -132,7 +133,7 @@ export class PageEditor {
     return [
       textSetup(fileName(path)),
       this.isMarkdown
-        ? [markdownSetup(path), placeholder("Start writing. Type [[ to link to a page.")]
+        ? [markdownSetup(path), pageReflow, linkKeys, placeholder("Start writing. Type [[ to link to a page.")]
         : codeSetup(path, this.session.text()),
       caret,
       this.#mode.of(this.isMarkdown && !source ? livePreview : []),

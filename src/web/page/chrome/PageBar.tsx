@@ -13,6 +13,7 @@ import { marksOf } from "../editor/marks.ts";
 import { changeAtCaret, goToNextChange, keepChange, undoChange } from "../marks/review.ts";
 import { type PageEditor, useEditorValue } from "../page-editor.ts";
 import { caretPointers, pagePointers, saveAll } from "../pointers.ts";
+import { FOLLOW_SHORTCUT, followAtCaret } from "../preview/links.ts";
 import { addToBoard, openAtCaret } from "./code-actions.ts";
 
 /** How the person likes pages shown. It holds for every page. */
@@ -64,7 +65,9 @@ function writingCommands({ view }: PageEditor): Command[] {
       run(view);
     },
   }));
-  return formats;
+  const follow = () => followAtCaret(view) || toast("There is no link at the caret.");
+  const title = "Follow the link at the caret";
+  return [...formats, { id: "page.follow", title, shortcut: FOLLOW_SHORTCUT, bound: false, run: follow }];
 }
 
 const codeCommands = (editor: PageEditor): Command[] => [

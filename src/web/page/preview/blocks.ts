@@ -1,61 +1,32 @@
 import { syntaxTree } from "@codemirror/language";
-import { type EditorState, Prec, type Range as Ranged, StateEffect, StateField } from "@codemirror/state";
+import { type EditorState, Prec, StateEffect, StateField } from "@codemirror/state";
 import { type Command, Decoration, type DecorationSet, EditorView, keymap } from "@codemirror/view";
-import type { SyntaxNodeRef } from "@lezer/common";
-import { closesMathsBlock } from "../../../model/markdown/syntax.ts";
 import type { Range } from "../../../model/text.ts";
-import { caret, isAtCaret } from "./caret.ts";
-import { BlockWidget } from "./widgets.ts";
+import { decorateBlocks } from "./block-decorations.ts";
+import { caret } from "./caret.ts";
+import { reflow } from "./reflow.ts";
 
 /** How far beyond the viewport blocks are kept up to date, in characters. */
 const REACH = 12_000;
-/** A larger block stays source, which the editor draws only where it is seen. */
-const LARGEST_RENDERED = 60_000;
-const CONTAINERS = new Set(["Document", "Chunk", "Blockquote", "BulletList", "OrderedList", "ListItem"]);
-
-function isRendered(state: EditorState, { name, from, to }: SyntaxNodeRef): boolean {
-  if (name === "Table") return true;
-  if (name === "MathsBlock") return to - from > 4 && closesMathsBlock(state.sliceDoc(state.doc.lineAt(to).from, to));
-  return name === "FencedCode" && /^[`~]+\s*mermaid\s/.test(state.sliceDoc(from, from + 30));
-}
-
-function renderedBlocks(state: EditorState, area: Range): Ranged<Decoration>[] {
-  const found: Ranged<Decoration>[] = [];
-  syntaxTree(state).iterate({
-    ...area,
-    enter(node) {
-      if (CONTAINERS.has(node.name)) return true;
-      if (node.to - node.from > LARGEST_RENDERED || !isRendered(state, node)) return false;
-      const lines = { from: state.doc.lineAt(node.from).from, to: state.doc.lineAt(node.to).to };
-      const prefix = state.sliceDoc(lines.from, node.from);
-      if (/[^\s>]/.test(prefix)) return false;
-      const source = state.sliceDoc(lines.from, lines.to).replace(new RegExp(`^[ \\t>]{0,${prefix.length}}`, "gm"), "");
-      const widget = new BlockWidget(source);
-      if (!isAtCaret(state, lines)) found.push(Decoration.replace({ widget, block: true }).range(lines.from, lines.to));
-      else if (node.name === "MathsBlock")
-        found.push(Decoration.widget({ widget, block: true, side: 1 }).range(lines.to));
-      return false;
-    },
-  });
-  return found;
-}
-
 const moveArea = StateEffect.define<Range>();
 
 /**
  * Widgets that replace whole lines have to live in the state, which knows no viewport. So the state holds an area
  * around it, and only that is searched: a keystroke costs the same in a page of any size.
  */
-const blocks = StateField.define<{ area: Range; decorations: DecorationSet }>({
+const blocks = StateField.define<{ area: Range; decorations: DecorationSet; joins: DecorationSet }>({
   create(state) {
     const area = { from: 0, to: REACH };
-    return { area, decorations: Decoration.set(renderedBlocks(state, area), true) };
+    const { add, joins } = decorateBlocks(state, area);
+    return { area, joins, decorations: Decoration.set(add, true) };
   },
   update(before, transaction) {
     const { state, startState, changes } = transaction;
     const moved = transaction.effects.find((effect) => effect.is(moveArea))?.value;
     const sameCaret = state.field(caret).ranges === startState.field(caret, false)?.ranges;
-    if (!moved && changes.empty && sameCaret && syntaxTree(state) === syntaxTree(startState)) return before;
+    const sameBreaks = state.field(reflow) === startState.field(reflow, false);
+    if (!moved && changes.empty && sameCaret && sameBreaks && syntaxTree(state) === syntaxTree(startState))
+      return before;
 
     const from = moved?.from ?? changes.mapPos(Math.min(before.area.from, changes.length));
     const end = moved?.to ?? changes.mapPos(Math.min(before.area.to, changes.length), 1);
@@ -64,12 +35,16 @@ const blocks = StateField.define<{ area: Range; decorations: DecorationSet }>({
     changes.iterChangedRanges((filterFrom, filterTo) => {
       decorations = decorations.update({ filter: () => false, filterFrom, filterTo });
     });
-    const add = renderedBlocks(state, area);
-    const filterFrom = Math.min(area.from, add[0]?.from ?? area.from);
-    const filterTo = Math.max(area.to, add.at(-1)?.to ?? area.to);
-    return { area, decorations: decorations.map(changes).update({ filter: () => false, filterFrom, filterTo, add }) };
+    const { add, joins } = decorateBlocks(state, area);
+    const filterFrom = add.reduce((least, { from }) => Math.min(least, from), area.from);
+    const filterTo = add.reduce((most, { to }) => Math.max(most, to), area.to);
+    const replace = { filter: () => false, filterFrom, filterTo, add, sort: true };
+    return { area, joins, decorations: decorations.map(changes).update(replace) };
   },
-  provide: (field) => EditorView.decorations.from(field, ({ decorations }) => decorations),
+  provide: (field) => [
+    EditorView.decorations.from(field, ({ decorations }) => decorations),
+    EditorView.atomicRanges.of(({ state }) => state.field(field).joins),
+  ],
 });
 
 const followViewport = EditorView.updateListener.of(({ view, viewportChanged }) => {
@@ -89,11 +64,11 @@ const enterBlock =
   (view) => {
     const { main } = view.state.selection;
     if (!main.empty) return false;
-    const line = view.state.doc.lineAt(main.head);
+    const line = view.lineBlockAt(main.head);
     const anchor = forward ? line.to + 1 : line.from - 1;
     let isBlock = false;
-    view.state.field(blocks).decorations.between(anchor, anchor, (from, to) => {
-      isBlock ||= from < to && anchor === (forward ? from : to);
+    view.state.field(blocks).decorations.between(anchor, anchor, (from, to, { spec }) => {
+      isBlock ||= spec.block && from < to && anchor === (forward ? from : to);
     });
     if (!isBlock) return false;
     const { head } = view.moveVertically(main, forward);
@@ -103,6 +78,7 @@ const enterBlock =
   };
 
 export const blockPreview = [
+  reflow,
   blocks,
   followViewport,
   Prec.high(
@@ -112,3 +88,6 @@ export const blockPreview = [
     ]),
   ),
 ];
+
+/** The line breaks that are not drawn, each with the indent after it. */
+export const joinsOf = (state: EditorState): DecorationSet => state.field(blocks).joins;

@@ -1,10 +1,10 @@
 import type { SyntaxNode } from "@lezer/common";
-import { calloutTitle, calloutTone, matchCallout } from "../../../model/markdown/syntax.ts";
+import { calloutTitle, calloutTone, matchCallout, runsRightToLeft } from "../../../model/markdown/syntax.ts";
 import type { Decorator } from "./decorator.ts";
-import type { NodeRule } from "./spans.ts";
-import { LabelWidget, TaskWidget } from "./widgets.ts";
-
-const LIST_INDENT_EM = 1.6;
+import { depthIn, listIndentOf } from "./depth.ts";
+import { LabelWidget, TaskWidget } from "./plain-widgets.ts";
+import { comment, type NodeRule } from "./spans.ts";
+import { InlineWidget } from "./widgets.ts";
 
 const eachLine =
   (className: string): NodeRule =>
@@ -12,21 +12,43 @@ const eachLine =
     for (const line of paint.lines(node)) paint.styleLine(line, className);
   };
 
-function depthIn(node: SyntaxNode, name: string): number {
-  let depth = 0;
-  for (let at: SyntaxNode | null = node; at; at = at.parent) if (at.name === name) depth++;
-  return depth;
+/** Sets a box or a quote in from the edge as far as its list item's text is. */
+function nest(paint: Decorator, node: SyntaxNode): void {
+  const first = paint.lineAt(node.from);
+  const indent = first.text.slice(0, node.from - first.from);
+  if (node.parent?.name !== "ListItem" || indent.trim()) return;
+  const style = `--nest: ${listIndentOf(node)}em; --spaces: ${indent.replaceAll("\t", "    ").length}`;
+  for (const line of paint.lines(node)) paint.styleLine(line, "page-nested", style);
 }
 
 /** Draws lines as one box with rounded ends. */
 function box(paint: Decorator, node: SyntaxNode, className: string): void {
+  nest(paint, node);
   for (const line of paint.lines(node)) {
     const ends = `${line.from <= node.from ? " page-box-first" : ""}${line.to >= node.to ? " page-box-last" : ""}`;
     paint.styleLine(line, `page-box ${className}${ends}`);
   }
 }
 
+const direction: NodeRule = (paint, node) => {
+  if (runsRightToLeft(paint.text({ from: node.from, to: Math.min(node.to, node.from + 300) })))
+    for (const line of paint.lines(node)) paint.runRightToLeft(line);
+};
+
+/** A list counts on from its first number, whatever the later items say. */
+function numberOf(paint: Decorator, item: SyntaxNode): number {
+  const list = item.parent ?? item;
+  let before = paint.counts.get(list.from);
+  if (before === undefined) {
+    before = Number.parseInt(paint.text(list.firstChild?.getChild("ListMark") ?? item), 10) - 1;
+    for (const cursor = item.cursor(); cursor.prevSibling(); ) if (cursor.name === "ListItem") before++;
+  }
+  paint.counts.set(list.from, before + 1);
+  return before + 1;
+}
+
 const heading: NodeRule = (paint, node) => {
+  direction(paint, node);
   const line = paint.lineAt(node.from);
   paint.styleLine(line, `page-heading page-h${node.name.at(-1)}`);
   if (paint.atCaret({ from: line.from, to: node.to })) return;
@@ -45,12 +67,15 @@ function hangItem(paint: Decorator, item: SyntaxNode): undefined {
   const marks = { from: mark.from, to: (taskBox ?? mark).to };
   const isBullet = item.parent?.name === "BulletList";
   const checked = !!taskBox && paint.text(taskBox) !== "[ ]";
+  const number = isBullet ? undefined : `${numberOf(paint, item)}${paint.text(mark).at(-1)}`;
+  if (number && number !== paint.text(mark) && !paint.atCaret(mark))
+    paint.replace(mark, new LabelWidget(number, "page-quiet"));
   if (task && checked) paint.style({ from: marks.to + 1, to: task.to }, "page-done");
   if (paint.atCaret(marks) || !(taskBox || isBullet)) paint.style(mark, "page-quiet");
   else if (taskBox) paint.replace(isBullet ? marks : taskBox, new TaskWidget(checked));
   else paint.style(mark, "page-bullet");
 
-  const style = `--hang: ${(depthIn(item, "ListItem") * LIST_INDENT_EM).toFixed(1)}em`;
+  const style = `--hang: ${listIndentOf(item)}em`;
   const ownText = [mark, ...item.getChildren("Paragraph"), ...(task ? [task] : [])];
   const lines = new Map(ownText.flatMap((part) => [...paint.lines(part)].map((line) => [line.from, line] as const)));
   for (const line of lines.values()) {
@@ -63,6 +88,7 @@ function hangItem(paint: Decorator, item: SyntaxNode): undefined {
 }
 
 function quote(paint: Decorator, node: SyntaxNode): undefined {
+  nest(paint, node);
   const first = paint.lineAt(node.from);
   const at = node.from - first.from + (/^> */.exec(first.text.slice(node.from - first.from))?.[0].length ?? 0);
   const [mark, kind = ""] = matchCallout(first.text, at) ?? [];
@@ -71,7 +97,9 @@ function quote(paint: Decorator, node: SyntaxNode): undefined {
     paint.styleLine(line, mark ? `page-quote page-callout md-tone-${calloutTone(kind)}` : "page-quote", style);
   if (!mark) return;
   paint.styleLine(first, "md-callout-title page-callout-first");
-  paint.styleLine(paint.lineAt(node.to), "page-callout-last");
+  let last = paint.lineAt(node.to);
+  while (paint.runsOn(last)) last = paint.lineAt(last.from - 1);
+  paint.styleLine(last, "page-callout-last");
   const range = { from: first.from + at, to: first.from + at + mark.length };
   if (!paint.atCaret(first))
     paint.replace(range, range.to === first.to ? new LabelWidget(calloutTitle(kind)) : undefined);
@@ -85,9 +113,19 @@ export const LINE_RULES: Record<string, NodeRule> = {
   Blockquote: quote,
   Footnote: eachLine("md-footnote"),
   LinkReference: eachLine("md-footnote"),
-  HTMLBlock: eachLine("page-source page-quiet"),
-  CommentBlock: eachLine("page-source page-quiet"),
+  Paragraph: direction,
+  Task: direction,
+  CommentBlock: comment,
   MathsBlock: eachLine("page-source"),
+
+  HTMLBlock(paint, node) {
+    // After a list's mark it cannot be drawn as whole lines.
+    const line = paint.lineAt(node.from);
+    const followsMark = /[^\s>]/.test(line.text.slice(0, node.from - line.from));
+    if (followsMark && node.to === line.to && !paint.atCaret(node))
+      paint.replace(node, new InlineWidget(paint.text(node)));
+    else eachLine("page-source page-html")(paint, node);
+  },
 
   Table(paint, node) {
     eachLine("page-source")(paint, node);
@@ -95,7 +133,8 @@ export const LINE_RULES: Record<string, NodeRule> = {
   },
 
   QuoteMark(paint, node) {
-    if (!paint.atCaret(paint.lineAt(node.from))) paint.hideMark(node);
+    const line = paint.lineAt(node.from);
+    if (!paint.atCaret(line) && !paint.runsOn(line)) paint.hideMark(node);
   },
 
   HorizontalRule(paint, node) {

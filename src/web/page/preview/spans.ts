@@ -1,11 +1,14 @@
-import { StateField, type Text } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
-import { parseWikilink } from "../../../model/markdown/syntax.ts";
 import type { Range } from "../../../model/text.ts";
-import type { Spelling } from "../../../model/wire/files.ts";
+import { decodeEntities } from "../../markdown/dom.ts";
+import { kindOfAddress } from "../../markdown/links.ts";
 import type { Embed } from "../../markdown/render.ts";
+import { isHiddenComment } from "./block-decorations.ts";
 import type { Decorator } from "./decorator.ts";
-import { EmbedWidget, LabelWidget, MathsWidget } from "./widgets.ts";
+import { drawTagsIn } from "./inline-html.ts";
+import { type Link, readLink } from "./links.ts";
+import { LabelWidget } from "./plain-widgets.ts";
+import { CommentWidget, EmbedWidget, InlineWidget, MathsWidget } from "./widgets.ts";
 
 /** Decorates one kind of node. Returning false leaves its children alone. */
 export type NodeRule = (paint: Decorator, node: SyntaxNode) => boolean | undefined;
@@ -19,9 +22,13 @@ const marked =
     return true;
   };
 
-function styleLink(paint: Decorator, node: Range, label: Range, address: string, as: Spelling): void {
-  const className = paint.atCaret(node) ? "page-link page-link-source" : "page-link md-link";
-  paint.style(label, className, { "data-link": address, "data-as": as, title: address });
+function styleLink(paint: Decorator, node: Range, link: Link): void {
+  const { label, address, as } = link;
+  const look = paint.atCaret(node) ? "page-link-source" : "md-link";
+  // A link to a file has a preview instead.
+  const title = /^(web|other)$/.test(kindOfAddress(address, as)) ? { title: address } : undefined;
+  const className = `page-link ${look}${paint.isDead(link) ? " md-unresolved" : ""}`;
+  paint.style(label, className, { "data-link": address, "data-as": as, ...title });
 }
 
 function showOnly(paint: Decorator, node: Range, kept: Range): void {
@@ -37,25 +44,12 @@ function showEmbed(paint: Decorator, node: Range, embed: Embed): false {
   return false;
 }
 
-/** The label and address of `[label](url)`, `[label][name]` or `[name]`. Brackets that lead nowhere are just text. */
-function readLink(paint: Decorator, node: SyntaxNode): { label: Range; address: string } | undefined {
-  const [open, close, parenthesis] = node.getChildren("LinkMark");
-  if (!open || !close) return undefined;
-  const label = { from: open.to, to: close.from };
-  if (parenthesis) {
-    const url = node.getChildren("URL").find(({ from }) => from >= parenthesis.to);
-    return url && { label, address: paint.text(url).replace(/^<|>$|\\(?=\p{P})/gu, "") };
-  }
-  const named = node.getChild("LinkLabel");
-  const name = (named && paint.text(named).slice(1, -1)) || paint.text(label);
-  const address = definedUrl(paint.state.field(definitions), name);
-  return address === undefined ? undefined : { label, address };
-}
-
-function bareAddress(text: string): string {
-  if (text.startsWith("www.")) return `https://${text}`;
-  return /^[^:/]+@/.test(text) ? `mailto:${text}` : text;
-}
+/** Obsidian's comments are notes to oneself, and stay in sight as they do there. HTML's are hidden, as on GitHub. */
+export const comment: NodeRule = (paint, node) => {
+  if (isHiddenComment(paint.state, node)) paint.replace(node, new CommentWidget(paint.text(node)));
+  else paint.style(node, "page-comment");
+  return false;
+};
 
 export const SPAN_RULES: Record<string, NodeRule> = {
   Emphasis: marked(),
@@ -69,36 +63,66 @@ export const SPAN_RULES: Record<string, NodeRule> = {
     showOnly(paint, node, { from: node.from + 1, to: node.to });
   },
 
+  Entity(paint, node) {
+    const source = paint.text(node);
+    const shown = paint.atCaret(node) ? source : decodeEntities(source);
+    if (shown !== source) paint.replace(node, new LabelWidget(shown.replace("\n", " ")));
+  },
+
+  HardBreak(paint, { from, to }) {
+    if (!paint.atCaret({ from, to: to - 1 })) paint.replace({ from, to: to - 1 });
+  },
+
   Link(paint, node) {
-    const link = readLink(paint, node);
+    const link = readLink(paint.state, node);
     if (!link || link.label.from === link.label.to) return;
-    styleLink(paint, node, link.label, link.address, "url");
+    if ((node.getChild("Image") || node.getChild("HTMLTag")) && !paint.atCaret(node)) {
+      paint.cover({ from: node.from, to: node.to }, new InlineWidget(paint.text(node), paint.definitions));
+      return false;
+    }
+    styleLink(paint, node, link);
     showOnly(paint, node, link.label);
+    return true;
   },
 
   Image(paint, node) {
-    const link = readLink(paint, node);
-    return link && showEmbed(paint, node, { address: link.address, as: "url", label: paint.text(link.label) });
+    const link = readLink(paint.state, node);
+    return link && showEmbed(paint, node, { ...link, label: paint.text(link.label) });
   },
 
   URL(paint, node) {
-    if (node.parent?.name === "Link" || node.parent?.name === "Image") paint.style(node, "page-quiet");
-    else styleLink(paint, node, node, bareAddress(paint.text(node)), "url");
+    const link = readLink(paint.state, node);
+    if (link) styleLink(paint, node, link);
+    else if (paint.text({ from: node.from - 2, to: node.from }) === "](") paint.style(node, "page-quiet");
   },
 
   Wikilink(paint, node) {
     const source = paint.text(node);
-    const isEmbed = source.startsWith("!");
-    const { target, subpath = "", alias } = parseWikilink(source.slice(isEmbed ? 3 : 2, -2));
-    if (isEmbed) return showEmbed(paint, node, { address: target + subpath, as: "wikilink", label: alias ?? "" });
-    const label = { from: node.from + (alias ? source.indexOf("|") + 1 : 2), to: node.to - 2 };
-    styleLink(paint, node, label, target + subpath, "wikilink");
-    showOnly(paint, node, label);
+    const link = readLink(paint.state, node);
+    if (!link) return false;
+    const hasAlias = source.charAt(link.label.from - node.from - 1) === "|";
+    if (source.startsWith("!"))
+      return showEmbed(paint, node, { ...link, label: hasAlias ? paint.text(link.label).trim() : "" });
+    styleLink(paint, node, link);
+    showOnly(paint, node, link.label);
     const hash = source.indexOf("#");
-    if (subpath && !alias && !paint.atCaret(node))
-      paint.replace({ from: node.from + hash, to: node.from + hash + 1 }, target ? new LabelWidget(" › ") : undefined);
+    if (hash > 0 && !hasAlias && !paint.atCaret(node))
+      paint.replace(
+        { from: node.from + hash, to: node.from + hash + 1 },
+        hash > 2 ? new LabelWidget(" › ") : undefined,
+      );
     return false;
   },
+
+  Tag(paint, node) {
+    paint.style(node, "md-tag");
+  },
+
+  BlockId(paint, node) {
+    paint.style(node, "page-block-id");
+  },
+
+  Comment: comment,
 
   Maths(paint, node) {
     if (!paint.atCaret(node)) paint.replace(node, new MathsWidget(paint.text(node)));
@@ -113,33 +137,8 @@ export const SPAN_RULES: Record<string, NodeRule> = {
   },
 
   HTMLTag(paint, node) {
+    const { parent } = node;
+    if (parent && paint.isFirstVisit(parent)) drawTagsIn(paint, parent);
     paint.style(node, "page-quiet");
   },
 };
-
-const normalise = (label: string): string => label.trim().replace(/\s+/g, " ").toLowerCase();
-
-function readDefinitions(doc: Text): Map<string, string> {
-  const found = new Map<string, string>();
-  for (const line of doc.iterLines()) {
-    const [, label, url] = (line.includes("]:") && /^ {0,3}\[([^\]]+)\]:\s*<?([^\s>]+)/.exec(line)) || [];
-    if (label && url && !found.has(normalise(label))) found.set(normalise(label), url);
-  }
-  return found;
-}
-
-/** The page's `[label]: url` lines, read again only when one of them is edited. */
-export const definitions = StateField.define({
-  create: (state) => readDefinitions(state.doc),
-  update(before, { changes, startState, newDoc }) {
-    const defines = (doc: Text, from: number, to: number) =>
-      /^ {0,3}\[[^^].*\]:/m.test(doc.sliceString(doc.lineAt(from).from, doc.lineAt(to).to));
-    let edited = false;
-    changes.iterChangedRanges((oldFrom, oldTo, from, to) => {
-      edited ||= defines(startState.doc, oldFrom, oldTo) || defines(newDoc, from, to);
-    });
-    return edited ? readDefinitions(newDoc) : before;
-  },
-});
-
-const definedUrl = (defined: Map<string, string>, label: string): string | undefined => defined.get(normalise(label));

@@ -1,70 +1,109 @@
 import { type EditorView, WidgetType } from "@codemirror/view";
+import type { Definitions } from "../../../model/markdown/definitions.ts";
+import { matchMaths } from "../../../model/markdown/syntax.ts";
 import { element, untilAborted } from "../../markdown/dom.ts";
 import type { RenderContext } from "../../markdown/links.ts";
-import { renderMaths } from "../../markdown/on-demand.ts";
-import { type Embed, renderEmbed, renderMarkdown } from "../../markdown/render.ts";
+import { onDemand, renderMaths } from "../../markdown/on-demand.ts";
+import type { Embed } from "../../markdown/render.ts";
 import { watchSize } from "../../ui/Resizer.tsx";
 import { documentPath } from "../editor/document.ts";
+import { openSource } from "./caret.ts";
+import { clickedPlace } from "./clicked-place.ts";
+import { toggleTaskAt } from "./plain-widgets.ts";
+
+/** A page of plain prose never loads the renderer. */
+const withRenderer = onDemand(() => import("../../markdown/render.ts"));
 
 const shown = new WeakMap<HTMLElement, AbortController>();
 
 /** Something that the Markdown renderer draws in place of its source. A click on it puts the caret in the source. */
 abstract class RenderedWidget extends WidgetType {
   readonly source: string;
+  readonly definitions: Definitions | undefined;
 
-  constructor(source: string) {
+  constructor(source: string, definitions?: Definitions) {
     super();
     this.source = source;
+    this.definitions = source.includes("]") ? definitions : undefined;
   }
 
-  protected abstract render(context: RenderContext): HTMLElement;
+  protected abstract render(context: RenderContext, view: EditorView): HTMLElement;
 
   override eq(other: RenderedWidget): boolean {
-    return other.source === this.source;
+    return other.source === this.source && other.definitions === this.definitions;
   }
 
   toDOM(view: EditorView): HTMLElement {
     const controller = new AbortController();
-    const dom = this.render({ from: view.state.facet(documentPath), signal: controller.signal });
+    const dom = this.render({ from: view.state.facet(documentPath), signal: controller.signal }, view);
     shown.set(dom, controller);
     // Images and diagrams arrive later, and the editor must learn their height.
     untilAborted(
       controller.signal,
       watchSize(dom, () => view.requestMeasure()),
     );
-    dom.onmousedown = (event) => editSource(view, dom, event);
+    dom.onmousedown = (event) => {
+      const { target } = event;
+      if (event.button !== 0 || !(target instanceof Element)) return;
+      if (target.closest("a[data-link], [role=link], button, input, summary, video, audio")) return;
+      if (target.matches(".md-table") && event.offsetY >= target.clientHeight) return;
+      event.preventDefault();
+      const { anchor, meant } = clickedPlace(view, { dom, source: this.source }, target, event);
+      openSource(view, anchor, meant);
+    };
     return dom;
   }
 
   override destroy(dom: HTMLElement): void {
     shown.get(dom)?.abort();
   }
-}
 
-function editSource(view: EditorView, dom: HTMLElement, event: MouseEvent): void {
-  const { target } = event;
-  if (event.button !== 0 || !(target instanceof Element)) return;
-  if (target.closest("a, button, input, summary, video, audio")) return;
-  if (target.matches(".md-table") && event.offsetY >= target.clientHeight) return;
-  event.preventDefault();
-  const { doc } = view.state;
-  let anchor = view.posAtDOM(dom);
-  const cell = target.closest(".md-embed") ? null : target.closest<HTMLTableCellElement>("td, th");
-  if (cell) {
-    const row = doc.line(Math.min(doc.lines, doc.lineAt(anchor).number + Number(cell.parentElement?.dataset.line)));
-    const cellEnds = [...row.text.matchAll(/(?<=[^\s>].*?) *(?:(?<!\\)\||$)/g)];
-    anchor = row.from + (cellEnds[cell.cellIndex]?.index ?? row.length);
-  }
-  view.focus();
-  view.dispatch({ selection: { anchor }, userEvent: "select" });
-}
-
-/** A table, a diagram or display maths. */
-export class BlockWidget extends RenderedWidget {
-  protected render(context: RenderContext): HTMLElement {
-    const dom = element("div", { className: "page-block" });
-    renderMarkdown(dom, this.source, context);
+  /** If the renderer cannot be fetched, the source shows. */
+  protected fill(dom: HTMLElement, { signal }: RenderContext, draw: Parameters<typeof withRenderer>[0]): HTMLElement {
+    withRenderer(
+      (renderer) => signal.aborted || draw(renderer),
+      () => dom.append(this.source),
+    );
     return dom;
+  }
+}
+
+/** For each editor, which folds the person has opened or shut, by the first line of their block and their own title. */
+const folds = new WeakMap<EditorView, Map<string, boolean>>();
+
+/** A table, a diagram, display maths, HTML or a callout that folds. */
+export class BlockWidget extends RenderedWidget {
+  /** In em. */
+  readonly indent: number;
+
+  constructor(source: string, definitions: Definitions, indent: number) {
+    super(source, definitions);
+    this.indent = indent;
+  }
+
+  override eq(other: BlockWidget): boolean {
+    return super.eq(other) && other.indent === this.indent;
+  }
+
+  protected render(context: RenderContext, view: EditorView): HTMLElement {
+    const dom = element("div", { className: "page-block" });
+    dom.style.paddingInlineStart = `${this.indent}em`;
+    const chosen = folds.get(view) ?? new Map<string, boolean>();
+    folds.set(view, chosen);
+    const keyOf = (fold: Element) => `${this.source.split("\n", 1)} ${fold.querySelector("summary")?.textContent}`;
+    dom.onclick = ({ target, defaultPrevented }) => {
+      const fold = target instanceof Element && !defaultPrevented && target.closest("summary")?.parentElement;
+      if (fold instanceof HTMLDetailsElement) chosen.set(keyOf(fold), !fold.open);
+    };
+    function onDrawn(): void {
+      for (const fold of dom.querySelectorAll("details")) fold.open = chosen.get(keyOf(fold)) ?? fold.open;
+    }
+    const toggle = (_: string, line: number) =>
+      toggleTaskAt(view, view.state.doc.line(view.state.doc.lineAt(view.posAtDOM(dom)).number + line));
+    const onToggleTask = view.state.readOnly ? undefined : toggle;
+    return this.fill(dom, context, ({ renderMarkdown }) =>
+      renderMarkdown(dom, this.source, { ...context, onToggleTask }, { definitions: this.definitions, onDrawn }),
+    );
   }
 
   override get estimatedHeight(): number {
@@ -72,80 +111,48 @@ export class BlockWidget extends RenderedWidget {
   }
 }
 
+/** HTML within a line, or an image that is a link. */
+export class InlineWidget extends RenderedWidget {
+  protected render(context: RenderContext): HTMLElement {
+    const dom = element("span", { className: "page-inline" });
+    return this.fill(dom, context, ({ renderMarkdown }) =>
+      renderMarkdown(dom, this.source, context, { definitions: this.definitions, isInline: true }),
+    );
+  }
+}
+
+/** A small sign where a comment is hidden: agents read it, so the person should be able to find it. */
+export class CommentWidget extends RenderedWidget {
+  protected render(): HTMLElement {
+    return element("span", { className: "page-comment-sign", title: this.source.slice(0, 500) });
+  }
+}
+
 export class EmbedWidget extends RenderedWidget {
   readonly embed: Embed;
 
   constructor(embed: Embed) {
-    super(JSON.stringify(embed));
+    super(`![${embed.label}](${embed.address})`);
     this.embed = embed;
+  }
+
+  override eq(other: EmbedWidget): boolean {
+    return super.eq(other) && other.embed.as === this.embed.as;
   }
 
   protected render(context: RenderContext): HTMLElement {
     const dom = element("span", { className: "md page-embed" });
-    renderEmbed(dom, this.embed, { ...context, within: [context.from] });
-    return dom;
+    return this.fill(dom, context, ({ renderEmbed }) =>
+      renderEmbed(dom, this.embed, { ...context, within: [context.from] }),
+    );
   }
 }
 
 export class MathsWidget extends RenderedWidget {
   protected render(): HTMLElement {
-    const display = this.source.startsWith("$$");
+    const { tex = this.source, display = false } = matchMaths(this.source, 0) ?? {};
     const dom = element("span", { className: "md page-maths" });
-    renderMaths(dom, display ? this.source.slice(2, -2) : this.source.slice(1, -1), display);
+    renderMaths(dom, tex, display);
     return dom;
-  }
-}
-
-/** Plain words in place of a mark, such as a callout's kind. */
-export class LabelWidget extends WidgetType {
-  readonly label: string;
-
-  constructor(label: string) {
-    super();
-    this.label = label;
-  }
-
-  override eq(other: LabelWidget): boolean {
-    return other.label === this.label;
-  }
-
-  toDOM(): HTMLElement {
-    return element("span", {}, this.label);
-  }
-
-  override ignoreEvent(): boolean {
-    return false;
-  }
-}
-
-export class TaskWidget extends WidgetType {
-  readonly checked: boolean;
-
-  constructor(checked: boolean) {
-    super();
-    this.checked = checked;
-  }
-
-  override eq(other: TaskWidget): boolean {
-    return other.checked === this.checked;
-  }
-
-  toDOM(view: EditorView): HTMLElement {
-    const box = element("input", { type: "checkbox", className: "md-checkbox", checked: this.checked, tabIndex: -1 });
-    box.ariaLabel = "Done";
-    box.onmousedown = (event) => event.preventDefault();
-    box.onclick = (event) => {
-      const line = view.state.doc.lineAt(view.posAtDOM(box));
-      const mark = /\[[ xX]\]/.exec(line.text);
-      if (!mark || view.state.readOnly) return event.preventDefault();
-      const from = line.from + mark.index + 1;
-      view.dispatch({ changes: { from, to: from + 1, insert: box.checked ? "x" : " " }, userEvent: "input.task" });
-    };
-    return box;
-  }
-
-  override updateDOM(box: HTMLInputElement): boolean {
-    box.checked = this.checked;
-    return true;
   }
 }

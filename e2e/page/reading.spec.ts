@@ -1,0 +1,161 @@
+import type { Locator, Page } from "@playwright/test";
+import { expect, test } from "../harness/index.ts";
+import { caretAfter, editorOf, expectFile, expectLoaded, lineWith, openPage, PIXEL } from "./editor.ts";
+
+const linesOf = (page: Page): Locator => editorOf(page).locator(".cm-line").filter({ hasText: /\S/ });
+
+/** The middle of a word, as it is drawn now. */
+const placeOf = (page: Page, word: string) =>
+  editorOf(page).evaluate((editor, word): [number, number] => {
+    const texts = document.createTreeWalker(editor, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode() && !texts.currentNode.textContent?.includes(word));
+    const range = new Range();
+    const at = texts.currentNode.textContent?.indexOf(word) ?? 0;
+    range.setStart(texts.currentNode, at);
+    range.setEnd(texts.currentNode, at + word.length);
+    const { x, y, width, height } = range.getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+  }, word);
+
+test("W3: wrapped paragraphs run on and are edited in place, unless their vault says otherwise", async ({
+  desk,
+  page,
+}) => {
+  const text = "one\ntwo  \nthree\n\n> [!note] Title\n> four\n> five\n\n1. six\n   seven\n1. 中文\n   句子\n\nend\n";
+  await openPage(desk, page, text);
+  await expect(linesOf(page)).toHaveText([
+    "one two",
+    "three",
+    "Title",
+    "four five",
+    "1. six seven",
+    "2. 中文句子",
+    "end",
+  ]);
+
+  // A break and the marks after it are one step for the caret. A new break shows until the caret leaves.
+  await caretAfter(page, "five");
+  for (let step = 0; step < 5; step++) await page.keyboard.press("ArrowLeft");
+  await page.keyboard.type("!");
+  await caretAfter(page, "end");
+  await page.keyboard.type("\nmore");
+  await expect(linesOf(page).last()).toHaveText("more");
+  await page.keyboard.press("ControlOrMeta+Home");
+  await expect(linesOf(page).last()).toHaveText("end more");
+  await expectFile(desk, `${text.replace("four", "four!")}more\n`);
+
+  desk.write("vault/.obsidian/app.json", "{}");
+  await openPage(desk, page, "one\ntwo\n\n![[../plan]]\n", "vault/note.md");
+  await expect(lineWith(page, "one").first()).toHaveText("one");
+  await expect(page.locator(".md-embed p").first()).toHaveJSProperty("innerText", "one two\nthree");
+  desk.write("vault/.obsidian/app.json", '{ "strictLineBreaks": true }');
+  await expect(lineWith(page, "one").first()).toHaveText("one two");
+});
+
+const README = `<div align="center">
+<picture><source media="(prefers-color-scheme: dark)" srcset="dark.png"><img src="light.png" alt="Logo" width="40"></picture>
+
+[![Build](https://badges.example/a.svg)](https://example.com) [![Version][badge]](https://example.com)
+
+</div>
+
+<!-- a secret
+of two lines -->
+
+Press <kbd>Esc</kbd> &amp; H<sub>2</sub>O<!-- secret --> in $HOME/$USER, Vec<T> #idea ^b1
+
+<details><summary>More</summary>
+
+- [ ] inner task
+
+</details>
+
+> [!faq]- Why
+> because
+
+مرحبا بالعالم
+
+[badge]: https://badges.example/b.svg
+`;
+
+test("A5: HTML reads as on GitHub in a page and on a card, and Obsidian's marks as there", async ({ desk, page }) => {
+  for (const name of ["light.png", "dark.png"]) desk.write(name, PIXEL);
+  await openPage(desk, page, README);
+  async function expectRead(scope: Locator): Promise<void> {
+    const logo = scope.getByRole("img", { name: "Logo" });
+    await expectLoaded(logo);
+    await expect(logo).toHaveCSS("width", "40px");
+    await expect(logo).toHaveCSS("text-align", /center/);
+    await expect(scope.getByRole("button", { name: /badges.example/ })).toHaveText([/^Build /, /^Version /]);
+    await expect(scope.locator("kbd, sub, .md-tag")).toHaveText(["Esc", "2", "#idea"]);
+    await expect(scope).toContainText("Press Esc & H2O in $HOME/$USER, Vec<T>");
+    await expect(scope).not.toContainText("secret");
+    await expect(scope.getByText("مرحبا")).toHaveCSS("direction", "rtl");
+    await expect(scope.getByText("because")).toBeHidden();
+    await expect(scope.getByText("inner task")).toBeHidden();
+  }
+  const editor = editorOf(page);
+  await expectRead(editor);
+  await expect(editor.locator(".page-block-id")).toHaveText("^b1");
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expect(editor.getByRole("img", { name: "Logo" })).toHaveAttribute("src", /dark\.png/);
+
+  await editor.getByText("More").click();
+  await editor.getByRole("checkbox").click();
+  await expectFile(desk, README.replace("[ ]", "[x]"));
+  await expect(editor.getByText("inner task")).toBeVisible();
+  await editor.getByText("Why").click();
+  await expect(editor.getByText("because")).toBeVisible();
+
+  const card = { id: "a", type: "text", x: 0, y: 0, width: 700, height: 500, text: README };
+  desk.write("board.canvas", JSON.stringify({ nodes: [card], edges: [] }));
+  await desk.open(page, "board.canvas");
+  await expectRead(page.locator(".card-text"));
+  await expect(page.locator(".card-text")).not.toContainText("^b1");
+});
+
+test("a double click selects the word that was under the mouse, whatever its first click redraws", async ({
+  desk,
+  page,
+}) => {
+  const rows = "| tea | milk sugar |\n".repeat(4);
+  const text = `# T\n\n| a | b |\n|-|-|\n${rows}| green leaf | c |\n\nfirst word\n\n[a link](https://example.com/far) second\n\n<p align="right">right <b>and</b> right third</p>\n\nlast\n`;
+  await openPage(desk, page, text);
+  await page.getByRole("cell", { name: "tea" }).first().click();
+  let expected = text;
+  for (const word of ["first", "second", "third", "green", "last"]) {
+    await expect(editorOf(page)).toContainText(word);
+    await page.mouse.move(...(await placeOf(page, word)));
+    for (const clickCount of [1, 2]) {
+      await page.mouse.down({ clickCount });
+      await page.mouse.up({ clickCount });
+    }
+    await page.keyboard.type(word.toUpperCase());
+    expected = expected.replace(word, word.toUpperCase());
+    await expectFile(desk, expected);
+  }
+});
+
+test("a link shows whether it is dead, previews under the mouse, and opens by a key", async ({ desk, page }) => {
+  desk.write("other.md", "# Other\n\nleft out\n\n## Part\n\nthe words\n");
+  const scripts: string[] = [];
+  page.on("request", (request) => scripts.push(request.url()));
+  await openPage(desk, page, "# T\n\nSee [[gone]], www.example.com[^1] and [[other#Part|this]]\n\n[^1]: The note.\n");
+  await expect(page.locator(".md-unresolved")).toHaveText(["gone"]);
+  expect(scripts.filter((url) => /\/(render|sanitise)-/.test(url))).toEqual([]);
+  desk.write("gone.md", "back");
+  await expect(page.locator(".md-unresolved")).toHaveCount(0);
+
+  const preview = page.locator(".md-preview");
+  await page.locator("[data-footnote]").hover();
+  await expect(preview).toHaveText("The note.");
+  await editorOf(page).getByText("this").hover();
+  await expect(preview).toContainText("the words");
+  await expect(preview).not.toContainText("left out");
+  expect(scripts.filter((url) => /\/render-.*js/.test(url))).toHaveLength(1);
+  await page.keyboard.press("ArrowDown");
+  await expect(preview).toHaveCount(0);
+  await page.keyboard.press("End");
+  await page.keyboard.press("Alt+Enter");
+  await expect(editorOf(page)).toContainText("left out");
+});
