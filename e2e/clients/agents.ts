@@ -1,11 +1,12 @@
 import { once } from "node:events";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { spawn } from "cross-spawn";
 import which from "which";
 import { programPaths } from "./programs.ts";
 import { type Call, type Script, startScriptedModel } from "./scripted-model.ts";
+import { openTerminal, type Terminal } from "./terminal.ts";
 
 const own = (tool: string, args: Call["args"]): Call => ({ tool, args, builtIn: true });
 const exec = (cmd: string) => own("exec_command", { cmd });
@@ -35,7 +36,7 @@ export const OWN_TOOLS = {
 };
 
 /** A person's shell: a temporary home, our own copies of the clients, dummy keys, and no way out but a dead proxy. */
-export async function openShell(baseEnv: NodeJS.ProcessEnv, cwd: string) {
+export async function openShell(baseEnv: NodeJS.ProcessEnv, project: string, cwd: string) {
   const missing = programPaths.find((path) => !existsSync(path));
   // Otherwise PATH could fall through to a client that belongs to this machine.
   if (missing) throw new Error(`${missing} is missing, so the tests have no client of their own.`);
@@ -65,6 +66,7 @@ model_provider = "scripted"
 check_for_update_on_startup = false
 # A scripted model answers at once, so on a busy machine it could ask for a tool before the server has started.
 mcp_optional_startup_grace_ms = 30000
+notice = { model_migrations = { "gpt-5.5" = "gpt-6-sol" } }
 analytics = { enabled = false }
 features = { daemon_auto_start = false }
 
@@ -73,6 +75,9 @@ name = "scripted"
 base_url = "${model.url}/v1"
 env_key = "SCRIPTED_KEY"
 wire_api = "responses"
+
+[projects.${JSON.stringify(project)}]
+trust_level = "trusted"
 `,
   );
 
@@ -90,10 +95,32 @@ wire_api = "responses"
     return requests;
   }
 
+  const terminals: Terminal[] = [];
+
+  /** As someone who has been through each client's first start, and trusts this folder. */
+  function interactive(command: "claude" | "codex", ...args: string[]): Terminal {
+    if (command === "claude") {
+      const file = join(env.CLAUDE_CONFIG_DIR, ".claude.json");
+      const state = JSON.parse(readFileSync(file, "utf8"));
+      const trusted = { ...state.projects?.[project], hasTrustDialogAccepted: true };
+      const projects = { ...state.projects, [project]: trusted };
+      const customApiKeyResponses = { approved: [env.ANTHROPIC_API_KEY], rejected: [] };
+      writeFileSync(file, JSON.stringify({ ...state, hasCompletedOnboarding: true, customApiKeyResponses, projects }));
+    }
+    const terminal = openTerminal(which.sync(command, { path: env.PATH }), args, { cwd, env });
+    terminals.push(terminal);
+    return terminal;
+  }
+
   // Both clients offer MCP tools only once the model has searched for them, so each script starts with that.
   return {
     run,
-    close: model.close,
+    interactive,
+    play: model.play,
+    async close() {
+      await Promise.all(terminals.map((terminal) => terminal.close()));
+      model.close();
+    },
     claude(prompt: string, script: Script, allowed = "mcp__onlythis,mcp__plugin_onlythis_onlythis") {
       const search = (request: string) => {
         const names = new Set(request.match(/mcp__\w*onlythis__\w+/g));

@@ -1,51 +1,14 @@
-import { cpSync, existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { commandOf, dist, executable } from "../../scripts/root.ts";
-import { test as base, expect } from "../harness/index.ts";
-import { OWN_TOOLS, openShell, type Shell } from "./agents.ts";
-import { installPrograms, programsFolder } from "./programs.ts";
+import { commandOf, executable } from "../../scripts/root.ts";
+import { expect } from "../harness/index.ts";
+import { OWN_TOOLS } from "./agents.ts";
+import { installPlugin, onlythis, test } from "./fixture.ts";
+import { programsFolder } from "./programs.ts";
 import type { Script } from "./scripted-model.ts";
-
-const card = (id: string, text: string, x: number) => ({ id, type: "text", text, x, y: 40, width: 200, height: 100 });
-const board = {
-  nodes: [
-    { id: "plan", type: "group", label: "Plan", x: 0, y: 0, width: 400, height: 300 },
-    card("inside", "apricot", 40),
-    card("outside", "zucchini", 1000),
-    card("queued", "quince", 2000),
-  ],
-  edges: [{ id: "across", fromNode: "inside", toNode: "outside", label: "zucchini" }],
-};
 
 const PLAN = "# Plan\n\nApricots are ripe.\n\nZucchini can wait.\n";
 const CODE = "const zucchini = 1;\nconst apricot = 1;\n";
-
-const test = base.extend<{ shell: Shell }>({
-  /** In a subfolder of a git project that holds the board. */
-  shell: async ({ desk }, use) => {
-    desk.write("board.canvas", JSON.stringify(board));
-    desk.write("packages/app/notes.md", "First draft.\n");
-    const shell = await openShell(desk.env, join(desk.project, "packages/app"));
-    await shell.run("git", "init", "--quiet", desk.project);
-    await use(shell);
-    shell.close();
-  },
-});
-
-test.beforeAll(() => {
-  test.setTimeout(600_000);
-  installPrograms();
-});
-
-const onlythis = (shell: Shell, ...args: string[]) => shell.run(process.execPath, executable, ...args);
-
-/** From a copy, so that nothing can be found by way of this checkout. */
-async function installPlugin(shell: Shell, client: "claude" | "codex", home: string) {
-  const marketplace = join(home, "marketplace");
-  cpSync(join(dist, "marketplace"), marketplace, { recursive: true });
-  await shell.run(client, "plugin", "marketplace", "add", marketplace);
-  await shell.run(client, "plugin", client === "claude" ? "install" : "add", "onlythis@onlythis");
-}
 
 for (const client of ["claude", "codex"] as const) {
   for (const way of ["install", "plugin"] as const) {
@@ -282,15 +245,12 @@ for (const way of ["install", "plugin"] as const) {
     expect(await onlythis(shell, "doctor").catch(String)).toMatch(
       /✓ Claude Code: (registered, with hooks|installed as a plugin)\n/,
     );
-    const state = JSON.parse(readFileSync(join(desk.home, ".claude/.claude.json"), "utf8"));
-    const projects = { [desk.project]: { disabledMcpServers: ["onlythis", "plugin:onlythis:onlythis"] } };
-    writeFileSync(join(desk.home, ".claude/.claude.json"), JSON.stringify({ ...state, projects }));
-    await expect(onlythis(shell, "doctor")).rejects.toThrow("--here");
     const events = () =>
       shell.run("claude", "-p", "Hello.", "--output-format=stream-json", "--verbose", "--include-hook-events");
 
     await onlythis(shell, "uninstall", "claude", "--here");
     expect(await events()).not.toMatch(/"outcome":"error"|onlythis__link_read/);
+    expect(await onlythis(shell, "doctor").catch(String)).toContain("✓ Claude Code: turned off in this project");
     await onlythis(shell, "install", "claude", "--here");
     expect(await events()).toMatch(
       /"outcome":"success".*onlythis__link_read|onlythis__link_read.*"outcome":"success"/s,

@@ -11,18 +11,21 @@ export interface Call {
 }
 
 /** What the model does on each turn, given the request. When the script ends, it says "done". */
-export type Script = (Call | ((request: string) => Call | Promise<Call>))[];
+export type Script = (Step | ((request: string) => Step | Promise<Step>))[];
+
+/** Words end the turn. */
+type Step = Call | { says: string };
 
 type StreamEvent = { type: string } & Record<string, unknown>;
 
 /** Anthropic's Messages API. A tool is called by the name under which Claude Code offered it. */
-function messagesEvents(request: string, id: string, call: Call | undefined): StreamEvent[] {
+function messagesEvents(request: string, id: string, call: Call | undefined, words: string): StreamEvent[] {
   const offered: { name: string }[] = JSON.parse(request).tools ?? [];
   const name = call?.builtIn ? call.tool : offered.find((tool) => tool.name.endsWith(`onlythis__${call?.tool}`))?.name;
   const block = name ? { type: "tool_use", id, name, input: {} } : { type: "text", text: "" };
   const delta = name
     ? { type: "input_json_delta", partial_json: JSON.stringify(call?.args) }
-    : { type: "text_delta", text: call ? `${call.tool} was not offered` : "done" };
+    : { type: "text_delta", text: call ? `${call.tool} was not offered` : words };
   const usage = { input_tokens: 1, output_tokens: 1 };
   return [
     {
@@ -46,10 +49,10 @@ function itemFor(id: string, { tool, args, builtIn }: Call) {
 }
 
 /** OpenAI's Responses API. */
-function responsesEvents(id: string, call: Call | undefined): StreamEvent[] {
+function responsesEvents(id: string, call: Call | undefined, words: string): StreamEvent[] {
   const item = call
     ? itemFor(id, call)
-    : { type: "message", role: "assistant", content: [{ type: "output_text", text: "done" }] };
+    : { type: "message", role: "assistant", content: [{ type: "output_text", text: words }] };
   return [
     { type: "response.created", response: { id } },
     { type: "response.output_item.done", item },
@@ -68,11 +71,13 @@ export async function startScriptedModel() {
     if (path !== "/v1/messages" && path !== "/v1/responses") return response.writeHead(404).end();
 
     requests.push(body);
-    // A request with no tools is a side errand, such as naming the session.
-    const step = JSON.parse(body).tools?.length ? steps.shift() : undefined;
-    const call = typeof step === "function" ? await step(body) : step;
+    // A request with no tools, or for an answer in a set format, is a side errand, such as naming the session.
+    const { tools, text: wanted } = JSON.parse(body);
+    const step = tools?.length && !wanted?.format ? steps.shift() : undefined;
+    const next = (typeof step === "function" ? await step(body) : step) ?? { says: "done" };
+    const [call, words] = "says" in next ? [undefined, next.says] : [next, ""];
     const id = `call_${requests.length}`;
-    const events = path === "/v1/messages" ? messagesEvents(body, id, call) : responsesEvents(id, call);
+    const events = path === "/v1/messages" ? messagesEvents(body, id, call, words) : responsesEvents(id, call, words);
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
   });

@@ -16,6 +16,7 @@ import { test as base, expect } from "../harness/index.ts";
 
 const applicationData = { darwin: "Library/Application Support", win32: "AppData/Roaming" }[String(process.platform)];
 const DESKTOP = `${applicationData ?? ".config"}/Claude/claude_desktop_config.json`;
+const HOOKS = ".claude/skills/onlythis-hooks/.claude-plugin/plugin.json";
 const other = { command: "other", env: { KEY: "secret" } };
 const theirHook = { hooks: [{ type: "command", command: "lint" }] };
 const FILES = {
@@ -68,7 +69,11 @@ test("install finds each client, keeps their other entries with a backup, and un
   expect(person.read(".codex/config.toml")).toMatch(/^# mine\n[\s\S]*\[mcp_servers.onlythis\]/);
   expect(person.read(".codex/hooks.json")).toContain("prompt_context");
   const { hooks, permissions } = person.json(".claude/settings.json");
-  expect(hooks.UserPromptSubmit).toMatchObject([theirHook, { hooks: [{ tool: "prompt_context" }] }]);
+  expect(hooks).toEqual({ UserPromptSubmit: [theirHook] });
+  expect(person.json(HOOKS).hooks).toMatchObject({
+    UserPromptSubmit: [{ hooks: [{ tool: "prompt_context" }] }],
+    SessionStart: [{ hooks: [{ command: process.execPath, args: [executable, "claude-hook"] }] }],
+  });
   expect(permissions.allow).toContain("mcp__onlythis__link_read");
   expect(permissions.allow).not.toContain("mcp__onlythis__file_write");
   const backups = person.files().filter((path) => path.endsWith(".bak"));
@@ -84,6 +89,24 @@ test("install finds each client, keeps their other entries with a backup, and un
     expect(path.endsWith(".json") ? JSON.stringify(person.json(path)) : person.read(path)).toBe(text);
   }
   expect(person.json(".codex/hooks.json")).toEqual({});
+  expect(existsSync(join(person.home, HOOKS, "../.."))).toBe(false);
+});
+
+test("install takes an earlier release's hooks out of Claude Code's settings, and doctor notices any that differ", ({
+  person,
+}) => {
+  person.run("install", "claude");
+  const old = { hooks: [{ type: "mcp_tool", server: "onlythis", tool: "prompt_context" }] };
+  for (const files of [
+    { ".claude/settings.json": JSON.stringify({ hooks: { UserPromptSubmit: [old, theirHook] } }) },
+    { [HOOKS]: person.read(HOOKS).replace("plan_ready", "an_older_hook") },
+  ]) {
+    person.write(files);
+    expect(person.run("doctor").stdout).toContain("hooks are missing or out of date");
+    person.run("install", "claude");
+    expect(person.run("doctor").stdout).toContain("✓ Claude Code");
+  }
+  expect(person.json(".claude/settings.json").hooks).toEqual({ UserPromptSubmit: [theirHook] });
 });
 
 test("a dry run says what it would do and changes no file of a client", ({ person }) => {
@@ -96,7 +119,7 @@ test("a dry run says what it would do and changes no file of a client", ({ perso
 
 test("no allow rule is added unasked", ({ person }) => {
   expect(person.run("install", "claude-code").stdout).toContain("--allow-reads");
-  expect(person.json(".claude/settings.json").permissions).toBeUndefined();
+  expect(existsSync(join(person.home, ".claude/settings.json"))).toBe(false);
 });
 
 test("a file that does not parse is named, not quoted or written, and the other clients go ahead", ({ person }) => {

@@ -100,6 +100,18 @@ test("R2: a kill of the daemon at each step of a review loses and doubles nothin
   expect(await prompt()).not.toMatch(/Approved|Or snow/);
 });
 
+test("a waiting call ends when the person stops the daemon, and does not start it again", async ({ desk, page }) => {
+  desk.write("plan.md", PLAN);
+  await desk.open(page, "plan.md");
+  await page.getByText("Rain on Tuesday.").waitFor();
+  const answer = (await desk.mcp()).call("review_request", { path: "plan.md" });
+  await expect.poll(() => desk.request("review.list", {})).toMatchObject([{ isAwaited: true }]);
+  await desk.stop();
+  expect((await answer).text).toMatch(/^No verdict yet: the person has stopped onlythis/);
+  expect(desk.daemons()).toEqual([]);
+  expect(await desk.request("review.list", {})).toMatchObject([{ path: "plan.md", isAwaited: false }]);
+});
+
 test("a tab in the background tells of a new document and of an agent that waits", async ({ desk, page }) => {
   const notified = [];
   await page.exposeFunction("notified", (title) => notified.push(title));

@@ -65,21 +65,24 @@ test("R1: remarks stay through a round, and the one that was skipped stands out"
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toMatch(/> Tuesday\n.*Which week/);
 });
 
-test("a draft of several lines survives a reload, and its replacement is applied in one step", async ({
+test("a draft of several lines survives its tab, and its replacement is applied in one step", async ({
   desk,
-  page,
+  page: closed,
+  context,
 }) => {
-  await openPage(desk, page, PLAN);
-  await selectEndOf(page, "small");
-  await app(page).button("Add a note").click();
-  await page.keyboard.type("One");
-  await page.keyboard.press("Shift+Enter");
-  await page.keyboard.type("Two");
-  await app(page).button("Suggest a replacement").click();
-  await expect(page.getByLabel("Replacement", { exact: true })).toHaveValue("small");
-  await page.getByLabel("Replacement", { exact: true }).fill("roomy");
+  await openPage(desk, closed, PLAN);
+  await selectEndOf(closed, "small");
+  await app(closed).button("Add a note").click();
+  await closed.keyboard.type("One");
+  await closed.keyboard.press("Shift+Enter");
+  await closed.keyboard.type("Two");
+  await app(closed).button("Suggest a replacement").click();
+  await expect(closed.getByLabel("Replacement", { exact: true })).toHaveValue("small");
+  await closed.getByLabel("Replacement", { exact: true }).fill("roomy");
 
-  await page.reload();
+  await closed.close();
+  const page = await context.newPage();
+  await desk.open(page, "plan.md");
   await patch(desk, "# Plan\n", "# Plan\n\nA small start.\n");
   const drafts = page.getByRole("list", { name: "Drafts" });
   await expect(drafts.getByLabel("Note for the agent")).toHaveValue("One\nTwo");

@@ -1,7 +1,7 @@
 import { cpSync, globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
-import { claudeHooks, codexHooks, PLUGIN_SERVER, SERVER_NAME } from "../../src/cli/install/hooks.ts";
+import { claudeHooks, codexHooks, PLUGIN_COMMAND, PLUGIN_SERVER, SERVER_NAME } from "../../src/cli/install/hooks.ts";
 import { root } from "../root.ts";
 import { buildIfStale } from "./stamp.ts";
 
@@ -23,7 +23,7 @@ function manifests(version: string): Record<string, unknown> {
     [`${PLUGIN}/.claude-plugin/plugin.json`]: {
       ...about,
       mcpServers: { [SERVER_NAME]: server(`\${CLAUDE_PLUGIN_ROOT}/bin/onlythis.js`) },
-      hooks: claudeHooks(PLUGIN_SERVER),
+      hooks: claudeHooks(PLUGIN_SERVER, PLUGIN_COMMAND),
     },
 
     ".agents/plugins/marketplace.json": { name, plugins: [{ name, source: { source: "local", path: `./${PLUGIN}` } }] },
@@ -63,6 +63,7 @@ export async function buildMarketplace(): Promise<void> {
       "dist/build.json",
       "package.json",
       "src/cli/install/hooks.ts",
+      "src/model/bell.ts",
       "src/model/own-tools.ts",
     ];
     return { files: globSync(sources, { cwd: root }).map((file) => join(root, file)) };

@@ -57,7 +57,6 @@ function createProgram(): Command {
     .command("mcp")
     .description("serve MCP over stdio, for an agent client")
     .option("--last-opened", "use the project that was opened last, for a client with no working folder")
-    .option("--off", "offer nothing, and answer every hook with nothing; `uninstall --here` sets this up")
     .action(async (_options, command: Command) => {
       const { serveMcp } = await import("../mcp/server.ts");
       serveMcp(command.optsWithGlobals());

@@ -102,14 +102,16 @@ export class Daemon implements Services {
     return this.loadedDrawer;
   }
 
-  async stop(reason: string): Promise<void> {
+  async stop(reason: string, { isReplaced = false } = {}): Promise<void> {
     if (this.stopping) return;
     this.stopping = true;
     this.log(`Stopping: ${reason}.`);
     setTimeout(() => process.exit(1), CLOSING_MS);
     try {
       rmSync(recordFile(this.project), { force: true });
-      await (await this.loadedDrawer)?.close();
+      // A call that was merely cut off would be sent again, and start the daemon that the person has just stopped.
+      const released = this.workspace.reviews.release(isReplaced ? "nothing" : "stopped");
+      await Promise.all([released, this.loadedDrawer?.then((drawer) => drawer.close())]);
       await this.workspace.close();
     } catch (error) {
       this.log(describeFault(error));

@@ -1,4 +1,8 @@
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { bellOf } from "../model/bell.ts";
+import { WAKE_MESSAGE } from "../model/own-tools.ts";
 import { openTestDesk } from "../tools/testing/desk.ts";
 import { requests } from "./requests/index.ts";
 
@@ -24,6 +28,28 @@ function open() {
     remark: (path, words, note) => ask("queue.add", { pointers: [desk.passage(path, words)], note }),
     patch: (path, old, text, call = desk.call) => call("file_patch", { path, edits: [{ old, new: text }] }),
     prompt: async (name = "first") => (await desk.agent(name)("prompt_context", { prompt: "Go on" })).text,
+    /** A hook of plan mode. Resolves once it waits. */
+    async plan(text = PLAN, { client = "claude-code", key = crypto.randomUUID() } = {}) {
+      const conversation = { id: "first", kind: "mcp", client, startedAt: Date.now() };
+      desk.workspace.queue.tabs.arrive("tab");
+      const answer = desk.workspace.plans.review(conversation, { key, text }, { show: (path) => shown.push(path) });
+      const review = await vi.waitUntil(() => ask("review.list").find(({ isAwaited }) => isAwaited), { interval: 1 });
+      return { review, answer };
+    },
+    /** A connected Claude Code that watches its bell. Gives whether that has rung since it was last asked. */
+    listener(id) {
+      const bell = bellOf(desk.workspace.home, id);
+      mkdirSync(dirname(bell), { recursive: true });
+      writeFileSync(bell, "");
+      desk.workspace.waking.hear(id, { session: id });
+      desk.workspace.queue.connect({ id, kind: "mcp", client: id, startedAt: 0 });
+      return () => {
+        const hasRung = readFileSync(bell, "utf8") !== "";
+        writeFileSync(bell, "");
+        return hasRung;
+      };
+    },
+    woken: async (name = "first") => (await desk.agent(name)("prompt_context", { prompt: WAKE_MESSAGE })).text,
     async abandoned() {
       const stop = new AbortController();
       const { review, text } = await this.request(undefined, "first", { signal: stop.signal });
@@ -179,4 +205,128 @@ test("Send hands the queue to a waiting call, and the review goes on", async () 
   expect(await text).toMatch(/^Still waiting[\s\S]*Too much/);
   expect(desk.workspace.queue.waiting()).toEqual([]);
   expect((await desk.request()).review.id).toBe(review.id);
+});
+
+test("a call that still waits answers before the workspace closes", async () => {
+  const desk = open();
+  const { text } = await desk.request();
+  await desk.restart();
+  expect(await text).toMatch(/^Still waiting/);
+});
+
+test("R1: Send wakes the one conversation that the queue is for, and only that turn's hook delivers, once", async () => {
+  const desk = open();
+  desk.remark("plan.md", "120", "Too much");
+  expect(await desk.ask("queue.wake")).toEqual({});
+  const [first, second] = [desk.listener("first"), desk.listener("second")];
+  expect([await desk.ask("queue.wake"), first(), second()]).toEqual([{ lacks: "recipient" }, false, false]);
+  desk.ask("queue.address", { recipient: "second" });
+  expect([await desk.ask("queue.wake"), first(), second()]).toEqual([{ woken: "second" }, false, true]);
+  expect(desk.workspace.queue.waiting()).toHaveLength(1);
+
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 3600_000 });
+  onTestFinished(() => vi.useRealTimers());
+  await desk.restart();
+  expect(await desk.woken("first")).toBe("");
+  expect(await desk.woken("second")).toContain("Too much");
+  expect(await desk.woken("second")).toBe("");
+});
+
+test("a client that watches no bell is not said to be woken, and a failure to reach Codex is told", async () => {
+  const desk = open();
+  const { queue, waking, home } = desk.workspace;
+  queue.connect({ id: "first", kind: "mcp", client: "any", startedAt: 0 });
+  waking.hear("first", { session: "unattended" });
+  expect(await desk.ask("queue.wake")).toEqual({});
+  mkdirSync(home, { recursive: true });
+  waking.hear("first", { session: "thread", codex: { home, path: home } });
+  expect(await desk.ask("queue.wake")).toEqual({ lacks: "setting" });
+  desk.ask("waking.set", { wakesCodex: true });
+  await expect(desk.ask("queue.wake")).rejects.toThrow(/could not wake Codex.*ENOENT/);
+});
+
+test("a verdict wakes its conversation only if no call waits for it, and a dismissal never", async () => {
+  const desk = open();
+  const hasRung = desk.listener("first");
+  const { review, text } = await desk.request();
+  desk.decide(review, "changes");
+  await text;
+  expect(hasRung()).toBe(false);
+  desk.decide(await desk.abandoned(), "approved");
+  expect(hasRung()).toBe(true);
+  expect(await desk.woken()).toContain("Approved: plan.md");
+  desk.decide(await desk.abandoned(), "dismissed");
+  expect(hasRung()).toBe(false);
+});
+
+test("with no tab open, a plan stays in the terminal and nothing is written", async () => {
+  const { workspace } = open();
+  const conversation = { id: "first", kind: "mcp", client: "claude-code", startedAt: 0 };
+  expect(await workspace.plans.review(conversation, { key: "a", text: PLAN }, {})).toEqual({ outcome: "none" });
+  expect([workspace.reviews.list(), workspace.log.receipts.list({})]).toEqual([[], []]);
+});
+
+test("a plan's remarks and edits go back once, also under a fence, and its copy is none of the agent's changes", async () => {
+  const desk = open();
+  const first = await desk.plan(PLAN, { key: "same" });
+  const { path } = first.review;
+  expect(path).toMatch(/^\.onlythis\/plans\/plan-[\w-]+\.md$/);
+  desk.type(path, "Tuesday", "Friday");
+  desk.remark(path, "120", "Too much");
+  await desk.restart();
+  expect(await first.answer).toEqual({ outcome: "again" });
+  const { review, answer } = await desk.plan(PLAN, { key: "same" });
+  desk.decide(review, "changes");
+  expect(await answer).toEqual({ outcome: "revise", sent: [] });
+  expect((await desk.call("plan_answer")).text).toMatch(
+    /requests changes[\s\S]*- Rain on Tuesday.\n\+ Rain on Friday.[\s\S]*Too much\n.*Budget/,
+  );
+  expect([(await desk.call("plan_answer")).text, await desk.prompt()]).toEqual(["", ""]);
+
+  desk.ask("fence.set", { pointers: [desk.passage("menu.md", "Soup")] });
+  const second = await desk.plan(PLAN.replace("120", "90"));
+  expect(second.review).toMatchObject({ round: 2, base: { kind: "round", path } });
+  desk.remark(path, "Rain", "Or snow");
+  desk.ask("queue.send");
+  const { sent } = await second.answer;
+  expect((await desk.call("plan_answer", { sent })).text).toMatch(/no verdict[\s\S]*Or snow[\s\S]*Rain/);
+  expect(desk.ask("review.list")).toEqual([]);
+  expect(desk.workspace.reviews.subjectOf({ conversation: review.conversation }).paths()).toEqual([]);
+});
+
+test("R2: a plan is approved only by the person's press, and no words of ours say that it is", async () => {
+  const desk = open();
+  const dismissed = await desk.plan();
+  desk.decide(dismissed.review, "dismissed");
+  expect(await dismissed.answer).toEqual({ outcome: "none" });
+
+  const answeredInTerminal = await desk.plan();
+  desk.remark(answeredInTerminal.review.path, "120", "Too much");
+  desk.type(answeredInTerminal.review.path, "Rain", "Snow");
+  expect(await desk.prompt()).toMatch(/\+ Snow on Tuesday[\s\S]*Too much/);
+  expect(await answeredInTerminal.answer).toEqual({ outcome: "none" });
+  expect(() => desk.decide(answeredInTerminal.review, "approved")).toThrow(/answered already/);
+
+  const { review, answer } = await desk.plan(PLAN, { client: "codex" });
+  expect(review).toMatchObject({ round: 1, plan: { isApprovedHere: false } });
+  desk.type(review.path, "120", "90");
+  desk.decide(review, "approved", { note: "Mind the rain" });
+  expect(await answer).toEqual({ outcome: "approved", edited: PLAN.replace("120", "90") });
+  const said = await desk.prompt();
+  expect(said).toMatch(/Mind the rain[\s\S]*\+ The hall costs 90/);
+  expect(said).not.toMatch(/approv/i);
+  expect((await desk.plan("# Hire a band!\n")).review).toMatchObject({
+    round: 1,
+    path: expect.stringContaining("/hire-a-band-"),
+  });
+});
+
+test("a plan is not copied through a link that the project has put in its folder's place", async () => {
+  const { workspace, projectRoot, write } = open();
+  write("src/a.ts", "");
+  mkdirSync(join(projectRoot, ".onlythis"));
+  symlinkSync(join(projectRoot, "src"), join(projectRoot, ".onlythis/plans"), "junction");
+  workspace.queue.tabs.arrive("tab");
+  await expect(workspace.plans.review({ id: "first" }, { key: "a", text: PLAN }, {})).rejects.toThrow(/is a link/);
+  expect(readdirSync(join(projectRoot, "src"))).toEqual(["a.ts"]);
 });

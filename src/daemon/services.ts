@@ -24,7 +24,7 @@ export interface Services {
   /** The folder that a caller works in: the project, or a linked worktree of it, which then becomes a writable root. */
   admitCheckout(folder?: string): string;
   /** Ends the process, which closes every connection and frees the lock. */
-  stop(reason: string): Promise<void>;
+  stop(reason: string, options?: { isReplaced: boolean }): Promise<void>;
 }
 
 export type Uses<Names extends keyof Services> = Pick<Services, Names>;

@@ -5,7 +5,14 @@ import { type DaemonClient, isRecordedAlive, type Presence, wasOpened } from "..
 import { Refusal } from "../model/errors.ts";
 import { FENCE_MARKER, HOOK_TIMEOUT_SECONDS } from "../model/own-tools.ts";
 import type { ToolResult } from "../model/tool.ts";
-import type { ConversationCall, HookAnswer, HookEvent, McpConversation } from "../model/wire/conversation.ts";
+import type {
+  ConversationCall,
+  HookAnswer,
+  HookEvent,
+  McpConversation,
+  PlanAnswer,
+  PlanCall,
+} from "../model/wire/conversation.ts";
 
 const UNFENCED_SECONDS = 4;
 
@@ -28,6 +35,25 @@ export class Conversation {
     return this.daemon.post("/api/conversation/call", call, { signal });
   }
 
+  /** Waits for the person's answer to a plan. `key` names this giving of it. */
+  async reviewPlan(key: string, text: string, signal: AbortSignal): Promise<PlanAnswer> {
+    for (;;) {
+      await this.presence.join();
+      const call: PlanCall = { conversation: this.self, key, text };
+      const answer = await this.daemon.post<PlanAnswer>("/api/conversation/plan", call, { signal });
+      if (answer.outcome !== "again") return answer;
+    }
+  }
+
+  get session(): string | undefined {
+    return this.self.session;
+  }
+
+  /** With no daemon there is no tab, so nothing is started for a plan. */
+  get isServed(): boolean {
+    return this.presence.isJoined || isRecordedAlive(this.daemon.project);
+  }
+
   get folder(): string {
     return this.self.folder;
   }
@@ -39,8 +65,7 @@ export class Conversation {
 
   /** Whether hooks have work here, and may start the daemon for it. In any other folder they start nothing. */
   get isWatched(): boolean {
-    const { project } = this.daemon;
-    return this.presence.isJoined || this.isFenced || wasOpened(project) || isRecordedAlive(project);
+    return this.isServed || this.isFenced || wasOpened(this.daemon.project);
   }
 
   /** Gives up well before the client does, and sooner when only a receipt is at stake. */

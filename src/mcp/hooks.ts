@@ -1,37 +1,43 @@
 import { z } from "zod";
 import { orNothing, toFailure } from "../model/errors.ts";
 import { hasLink } from "../model/link.ts";
+import { WAKE_MESSAGE, WAKE_TITLE } from "../model/own-tools.ts";
 import { failedResult, textOf } from "../model/tool.ts";
 import type { HookAnswer, HookEvent } from "../model/wire/conversation.ts";
 import type { Conversation } from "./conversation.ts";
 import { type CallContext, jsonResult, localTool } from "./local-tool.ts";
 import type { Heard } from "./projects.ts";
 
-const whereFrom = { session: z.string().optional(), cwd: z.string().optional() };
+export const whereFrom = { session: z.string().optional(), cwd: z.string().optional() };
+
+/** Claude Code passes it as JSON text, and Codex as it is. */
+export const toolInput = z
+  .unknown()
+  .optional()
+  .transform((input) => (typeof input === "string" ? orNothing(() => JSON.parse(input) as unknown) : input));
 
 const toolCall = {
   ...whereFrom,
   tool: z.string(),
   call: z.string(),
-  /** Claude Code passes it as JSON text, and Codex as it is. */
-  input: z
-    .unknown()
-    .optional()
-    .transform((input) => (typeof input === "string" ? orNothing(() => JSON.parse(input) as unknown) : input)),
+  input: toolInput,
 };
 
 /** Claude Code hands these to the prompt hook too. The person wrote none of it, so it begins no turn and takes nothing. */
 const isBackgroundResult = (prompt: string) => prompt.trimStart().startsWith("<task-notification>");
 
+const NOTHING_LEFT = "onlythis: what you sent has been delivered already, or taken back.";
+
 const reasonOf = (error: unknown) => textOf(failedResult(toFailure(error)));
 
 /** A hook runs in every folder, and says nothing in one that is no project. */
-const conversationOf = (context: CallContext, heard: Heard) => context.conversation(heard).catch(() => undefined);
+export const conversationOf = (context: CallContext, heard: Heard) =>
+  context.conversation(heard).catch(() => undefined);
 
-const output = (hookEventName: string, fields: object | undefined) =>
+export const output = (hookEventName: string, fields: object | undefined) =>
   jsonResult(fields ? { hookSpecificOutput: { hookEventName, ...fields } } : {});
 
-const telling = (event: string, additionalContext: string | undefined) =>
+export const telling = (event: string, additionalContext: string | undefined) =>
   output(event, additionalContext ? { additionalContext } : undefined);
 
 /** A client runs the tool if its hook fails. So under a fence, no answer from the daemon must become a refusal (P10). */
@@ -49,14 +55,20 @@ export const promptHook = localTool(
   {
     name: "prompt_context",
     description: "For the client's UserPromptSubmit hook.",
-    input: z.object({ prompt: z.string(), ...whereFrom }),
+    input: z.object({ prompt: z.string(), transcript: z.string().nullish(), ...whereFrom }),
     effect: "signal",
   },
-  async ({ prompt, ...from }, context) => {
-    if (isBackgroundResult(prompt)) return jsonResult({});
+  async ({ prompt: given, ...from }, context) => {
+    const isWake = given === WAKE_MESSAGE || (isBackgroundResult(given) && given.includes(WAKE_MESSAGE));
+    if (!isWake && isBackgroundResult(given)) return jsonResult({});
+    const prompt = isWake ? WAKE_MESSAGE : given;
     const needed = hasLink(prompt);
     try {
-      const conversation = await context.conversation({ hook: "prompt", ...from, prompt });
+      const conversation = await context.conversation({
+        hook: "prompt",
+        ...from,
+        prompt: isWake ? WAKE_TITLE : prompt,
+      });
       if (!needed && !conversation.isWatched) return jsonResult({});
       const event: HookEvent = { hook: "prompt", prompt, cwd: from.cwd || conversation.folder };
       // Only a mention can bring the model outside words before any tool is checked.
@@ -65,6 +77,7 @@ export const promptHook = localTool(
         : await conversation.hook(event, context.signal);
       if (refuse) return jsonResult({ decision: "block", reason: refuse });
       const result = await conversation.call("prompt_context", { prompt }, context.signal);
+      if (isWake && textOf(result) === "") return jsonResult({ decision: "block", reason: NOTHING_LEFT });
       return telling("UserPromptSubmit", result.isError && !needed ? undefined : textOf(result));
     } catch (error) {
       // It speaks of a failure only to someone who pasted a link.

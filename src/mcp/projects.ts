@@ -33,11 +33,14 @@ export interface Origin {
 
 /** What a hook's arguments say. */
 export interface Heard {
-  hook: Hook;
+  /** Absent for a hook that is none of the protections. */
+  hook?: Hook;
   session?: string | undefined;
   cwd?: string | undefined;
   /** The person's prompt, which begins a turn. */
   prompt?: string | undefined;
+  /** Codex's record of the session, which lies in its home. Its servers are not told where that is. */
+  transcript?: string | null | undefined;
   /** The id of the call to one of our tools that comes next. */
   announces?: string | undefined;
 }
@@ -87,7 +90,9 @@ export class Projects {
 
     const cwd = heard.cwd || session.cwd;
     // A hook that names no session was registered by an earlier release, and holds less than today's.
-    if (heard.session) session.hear(heard.hook);
+    if (heard.session && heard.hook) session.hear(heard.hook);
+    const home = /^(.+)[\\/]sessions[\\/]/.exec(heard.transcript ?? "")?.[1];
+    if (home) session.said.codex = { home, path: process.env.PATH ?? "" };
     if (heard.announces) sessions.announce(heard.announces, session, cwd);
     if (heard.hook === "prompt") session.cwd = cwd;
     if (heard.prompt !== undefined && !isSubagentOf(session, origin)) {

@@ -11,7 +11,7 @@ import {
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { isAlive, thisBuild } from "../daemon/client/installation.ts";
 import { LIMITS } from "../model/limits.ts";
-import { type CallContext, jsonResult } from "./local-tool.ts";
+import type { CallContext } from "./local-tool.ts";
 import type { Origin, ProjectOptions, Projects } from "./projects.ts";
 import { getPrompt, prompts } from "./prompts.ts";
 import { readResource, resources } from "./resources.ts";
@@ -86,16 +86,8 @@ function createServer(projects: () => Promise<Projects>): Server {
   return server;
 }
 
-/** Stands in where the person has turned onlythis off, since the client still calls its hooks. */
-function createIdleServer(): Server {
-  const server = new Server({ name: "onlythis", version: thisBuild.version }, { capabilities: { tools: {} } });
-  server.setRequestHandler("tools/list", () => ({ tools: [] }));
-  server.setRequestHandler("tools/call", () => jsonResult({}));
-  return server;
-}
-
 /** Serves until the client goes. Our connection to the daemon would keep an orphan alive, so the exit is explicit. */
-export function serveMcp(options: ProjectOptions & { off?: boolean }): void {
+export function serveMcp(options: ProjectOptions): void {
   let loaded: Promise<Projects> | undefined;
   const projects = () => {
     // The client waits for the list of tools, which needs nothing of the daemon's client.
@@ -104,7 +96,7 @@ export function serveMcp(options: ProjectOptions & { off?: boolean }): void {
   };
   // Past this the transport gives up for good. Up to it, a request that is too large can still be told so.
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: 4 * LIMITS.requestBytes });
-  serveStdio(() => (options.off ? createIdleServer() : createServer(projects)), {
+  serveStdio(() => createServer(projects), {
     transport,
     onerror: (error) => console.error(error.message),
   });

@@ -6,6 +6,7 @@ import type { Effect, ToolDefinition } from "../tools/definitions/definition.ts"
 import { catalog } from "../tools/definitions/index.ts";
 import { afterHook, beforeHook, promptHook } from "./hooks.ts";
 import type { CallContext } from "./local-tool.ts";
+import { planHooks } from "./plan-hooks.ts";
 import { enqueueTool, showInChat, viewTool } from "./view.ts";
 
 export const VIEW_URI = "ui://canvas/app.html";
@@ -52,7 +53,7 @@ export function describeTool(definition: ToolDefinition): Tool {
 
 const viewTools = [enqueueTool, viewTool];
 /** A hook can call a tool that is not listed, and a model cannot. */
-const localTools = [...viewTools, promptHook, beforeHook, afterHook];
+const localTools = [...viewTools, promptHook, beforeHook, afterHook, ...planHooks];
 
 /** The catalog's other hidden tools serve resources and HTTP, so no client needs to hear of them. */
 export const listTools = (): Tool[] =>

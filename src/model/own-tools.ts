@@ -19,3 +19,12 @@ export const HOOK_TIMEOUT_SECONDS = 25;
 
 /** A file in the project's state folder, which is there for as long as a fence is up. */
 export const FENCE_MARKER = "fenced";
+
+/** Where the plans of clients' plan modes are copied to be reviewed. */
+export const PLANS_FOLDER = ".onlythis/plans";
+
+export const isPlanCopy = (path: string): boolean => path.startsWith(`${PLANS_FOLDER}/`);
+
+/** What a client is woken with, by which its prompt hook knows a wake. The second sentence is for when that hook fails. */
+export const WAKE_TITLE = "Sent from onlythis";
+export const WAKE_MESSAGE = `${WAKE_TITLE}. If nothing came with this message, call its canvas_pull tool.`;

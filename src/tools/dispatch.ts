@@ -36,6 +36,7 @@ export interface ToolCall {
 const definitions = new Map(catalog.map((definition) => [definition.name, definition]));
 const underWay = new WeakMap<Workspace, Map<string, Promise<ToolResult>>>();
 const NO_TICKET = "#ticket=[withheld]";
+const HANDING_OVER = ["canvas_pull", "remark_list", "review_request", "prompt_context", "plan_answer"];
 const LONGEST_MESSAGE = 4000;
 
 function checkMode(call: Call, { name, effect }: ToolDefinition): void {
@@ -144,10 +145,7 @@ function run(workspace: Workspace, { id, tool, args, caller, host, extra, refusa
     }
     checkMode(call, definition);
     const input = checked(definition.name, definition.input, args ?? {}) as Record<string, unknown>;
-    const kind =
-      definition.effect === "read" || ["canvas_pull", "remark_list", "review_request", "prompt_context"].includes(tool)
-        ? "read"
-        : "action";
+    const kind = definition.effect === "read" || HANDING_OVER.includes(tool) ? "read" : "action";
     if (!definitions.has(tool) && extra)
       return { kind, produce: async () => ({ parts: (await extra.run(input, caller.signal)).map(asPart) }) };
     const handle = handlers[tool as keyof typeof handlers] as (

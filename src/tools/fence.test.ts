@@ -68,6 +68,7 @@ const ARGUMENTS = {
   link_read: fc.record({ link }),
   reference_open: fc.record({ link }),
   prompt_context: fc.record({ prompt: link }),
+  plan_answer: fc.record({ sent: fc.array(fc.nat(9)) }),
   knowledge_query: fc.record({ query: fc.constantFrom("some here", "wo1x", "wc1x wc2x wc3x wf1x", "wp1x wp2x wp5x") }),
   file_list: optional({ path }),
   file_read: fc.record({ path }),

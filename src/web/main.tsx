@@ -10,6 +10,7 @@ import { goTo } from "./layout/store.ts";
 import { followHosts } from "./media/hosts.ts";
 import { onNavigate, openLink, openPointer } from "./navigation.ts";
 import { draftKeys } from "./page/drafts.ts";
+import { keepDrafts } from "./pointing/drafts.ts";
 import { followPointing } from "./pointing/store.ts";
 import { followReviews } from "./reviews/store.ts";
 import { App } from "./shell/Shell.tsx";
@@ -59,6 +60,7 @@ setTransport(connectToDaemon());
 followHosts();
 followProject();
 followPointing();
+keepDrafts();
 startShell();
 
 const root = document.getElementById("root");

@@ -26,7 +26,9 @@ import { Queue } from "./pointing/queue.ts";
 import { Remarks } from "./pointing/remarks.ts";
 import { Resolver } from "./pointing/resolver.ts";
 import { SectionCards } from "./pointing/section-cards.ts";
+import { Plans } from "./reviews/plans.ts";
 import { Reviews } from "./reviews/reviews.ts";
+import { Waking } from "./reviews/waking.ts";
 import { Search } from "./search/search.ts";
 import { Secrets } from "./secrets.ts";
 import { Database } from "./state/database.ts";
@@ -73,6 +75,8 @@ export class Workspace {
   readonly remarks: Remarks;
   readonly queue: Queue;
   readonly reviews: Reviews;
+  readonly waking: Waking;
+  readonly plans: Plans;
   readonly fence: Fence;
   readonly readLog: ReadLog;
   readonly review: Review;
@@ -116,6 +120,8 @@ export class Workspace {
     const { fence, places, remarks } = this;
     this.queue = new Queue({ ...pointing, access, fence, places, records, remarks });
     this.reviews = new Reviews({ ...pointing, log, queue: this.queue, records });
+    this.waking = new Waking({ home, queue: this.queue, records });
+    this.plans = new Plans({ access, documents, queue: this.queue, reviews: this.reviews, waking: this.waking });
 
     this.readLog = new ReadLog({ db, locator, log });
     this.review = new Review({ db, documents, events, log });
@@ -151,6 +157,7 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
+    await this.reviews.release("nothing");
     this.background.run(() => this.anchors.catchUp());
     this.background.stop();
     this.tree.close();

@@ -1,9 +1,20 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { claudeProjects } from "./claude-projects.ts";
-import { type Client, isOnPath, pluginHooksIn, readConfig, replaceJson, run, type Server } from "./client.ts";
-import { claudeHooks, isOurPlugin, PLUGIN_SERVER, SERVER_NAME } from "./hooks.ts";
+import { isDeepStrictEqual } from "node:util";
+import { orNothing } from "../../model/errors.ts";
+import { claudeSwitch } from "./claude-switch.ts";
+import {
+  type Client,
+  isOnPath,
+  pluginHooksIn,
+  readConfig,
+  replaceJson,
+  run,
+  type Server,
+  type Step,
+} from "./client.ts";
+import { claudeHooks, HOOKS_PLUGIN, isOurPlugin, PLUGIN_COMMAND, PLUGIN_SERVER, SERVER_NAME } from "./hooks.ts";
 
 /** A JSON file that lists servers under `mcpServers`. */
 function serverList(file: string): Pick<Client, "server" | "setServer"> {
@@ -17,6 +28,30 @@ function serverList(file: string): Pick<Client, "server" | "setServer"> {
   };
 }
 
+/** The folder is all ours, so it needs no backup. */
+function hooksPluginStep(folder: string, server: Server | undefined): Step | undefined {
+  const file = join(folder, ".claude-plugin/plugin.json");
+  if (!server) {
+    const run = () => {
+      rmSync(folder, { recursive: true });
+      return `in ${folder}`;
+    };
+    return existsSync(file) ? { what: "remove the hooks", run } : undefined;
+  }
+  const { command, args = [], env } = server;
+  // A hook's entry has no environment of its own.
+  const hookArgs = [...args.slice(0, args.indexOf("mcp")), "claude-hook", env?.ONLYTHIS_HOME ?? []].flat();
+  const manifest = {
+    name: HOOKS_PLUGIN,
+    description: "The hooks of the onlythis MCP server. `onlythis install` writes this.",
+    hooks: claudeHooks(SERVER_NAME, { command, args: hookArgs }),
+  };
+  const current = orNothing(() => readConfig(file, JSON.parse));
+  if (isDeepStrictEqual(current, manifest)) return undefined;
+  const what = `${existsSync(file) ? "update" : "add"} the hooks`;
+  return { what, run: () => replaceJson(file, manifest, { backup: false }) };
+}
+
 export function claudeCode(): Client {
   const chosenFolder = process.env.CLAUDE_CONFIG_DIR;
   const folder = chosenFolder || join(homedir(), ".claude");
@@ -27,18 +62,20 @@ export function claudeCode(): Client {
     const { enabledPlugins = {} } = readConfig<{ enabledPlugins: Record<string, boolean> }>(settingsFile, JSON.parse);
     return Object.keys(enabledPlugins).filter((id) => enabledPlugins[id] && isOurPlugin(id));
   };
+  const hasPlugin = () => plugins().length > 0;
   return {
     names: ["claude-code", "claude"],
     title: "Claude Code",
     knowsFolder: true,
     isPresent: () => isOnPath("claude") || existsSync(folder),
-    hasPlugin: () => plugins().length > 0,
+    hasPlugin,
     plugin: {
       copies: () => pluginHooksIn(folder, ".claude-plugin/plugin.json"),
-      hooks: claudeHooks(PLUGIN_SERVER),
+      hooks: claudeHooks(PLUGIN_SERVER, PLUGIN_COMMAND),
       update: "claude plugin marketplace update onlythis && claude plugin update onlythis@onlythis",
     },
-    projects: claudeProjects(stateFile, plugins),
+    projects: claudeSwitch(stateFile, () => (hasPlugin() ? plugins() : [`${HOOKS_PLUGIN}@skills-dir`]), hasPlugin),
+    hooksStep: (server) => hooksPluginStep(join(folder, "skills", HOOKS_PLUGIN), server),
     server: list.server,
     setServer(server) {
       if (!isOnPath("claude")) return list.setServer(server);
@@ -48,7 +85,8 @@ export function claudeCode(): Client {
     },
     settings: {
       file: settingsFile,
-      hooks: claudeHooks(SERVER_NAME),
+      // Any that are there are an earlier release's.
+      hooks: {},
       rulePrefix: { installed: `mcp__${SERVER_NAME}__`, plugin: `mcp__plugin_${SERVER_NAME}_${SERVER_NAME}__` },
     },
     nextStep: 'Start `claude` in a project and say: "Put a hello card on the board and open it."',

@@ -30,14 +30,13 @@ export interface Step {
   run(): string;
 }
 
-/** Turning onlythis off in single projects. `idle` is a server that offers nothing. */
+/** Turning onlythis off in single projects. */
 export interface Projects {
-  /** Whether the client's own switch has disabled our server there, and left its hooks to fail. */
-  isDisabled(root: string): boolean;
-  /** Off with `idle`, and on without. */
-  turn(root: string, idle?: Server): Step[];
-  /** Updates or removes the idle server wherever it stands. */
-  renew(idle?: Server): Step[];
+  /** Whether the client's own switch has our server off there. */
+  isOff(root: string): boolean;
+  hooksStep(root: string, isOn: boolean): Step[];
+  /** The server and the hooks. */
+  turn(root: string, isOn: boolean): Step[];
 }
 
 /** An agent client that we know how to register with. Reading never starts the client, so a dry run writes nothing. */
@@ -57,6 +56,8 @@ export interface Client {
   setServer(server: Server | undefined): string;
   /** The JSON file with its hooks. Where it has `rulePrefix`, the file also holds its allow rules. */
   settings?: { file: string; hooks: Hooks; rulePrefix?: { installed: string; plugin: string } };
+  /** For hooks that are kept apart from `settings`: puts in those that go with `server`, or with none takes them out. */
+  hooksStep?(server: Server | undefined): Step | undefined;
   nextStep: string;
   removePlugin?: string;
 }
@@ -98,7 +99,7 @@ export function readConfig<Config extends object>(file: string, parse: (text: st
 }
 
 /** Replaces a file in one step, after a backup. A symlink and the file's mode survive. Says what was done. */
-export function replaceConfig(file: string, text: string): string {
+export function replaceConfig(file: string, text: string, options = { backup: true }): string {
   try {
     if (!existsSync(file)) {
       mkdirSync(dirname(file), { recursive: true });
@@ -107,18 +108,18 @@ export function replaceConfig(file: string, text: string): string {
     }
     const real = realpathSync(file);
     const backup = `${file}.${Date.now()}.bak`;
-    copyFileSync(real, backup);
+    if (options.backup) copyFileSync(real, backup);
     const next = `${real}.${process.pid}.tmp`;
     writeFileSync(next, text, { mode: statSync(real).mode, flush: true });
     renameSync(next, real);
-    return `in ${file} (backup: ${backup})`;
+    return options.backup ? `in ${file} (backup: ${backup})` : `in ${file}`;
   } catch (error) {
     throw new Refusal("SAVE_FAILED", `Cannot write ${file}: ${toFailure(error).message}.`);
   }
 }
 
 /** Writes `config` with the indentation that the file already has. */
-export function replaceJson(file: string, config: object): string {
+export function replaceJson(file: string, config: object, options?: { backup: boolean }): string {
   const indent = /^[ \t]+/m.exec(readText(file))?.[0] ?? 2;
-  return replaceConfig(file, `${JSON.stringify(config, null, indent)}\n`);
+  return replaceConfig(file, `${JSON.stringify(config, null, indent)}\n`, options);
 }

@@ -22,11 +22,18 @@ function faultOf({ command, args = [] }: Server): string | undefined {
 
 function checkClient(client: Client, root: string | undefined): Finding {
   const fix = `Run \`onlythis install ${client.names[0]}\`.`;
-  if (root && client.projects?.isDisabled(root))
-    return {
-      found: "its server is disabled in this project, so its hooks fail",
-      fix: `Turn it off with \`onlythis uninstall ${client.names[0]} --here\`, or on with \`install\` in place of \`uninstall\`.`,
-    };
+  if (root && client.projects) {
+    const isOff = client.projects.isOff(root);
+    const here = `Run \`onlythis ${isOff ? "uninstall" : "install"} ${client.names[0]} --here\`.`;
+    const differ = client.projects.hooksStep(root, !isOff).length > 0;
+    // With the plugin's hooks, its server is off too.
+    if (isOff ? !differ : differ && client.hasPlugin()) return { found: "turned off in this project" };
+    if (differ)
+      return {
+        found: `in this project, its ${isOff ? "server is off and its hooks fail" : "hooks are off"}`,
+        fix: here,
+      };
+  }
   if (client.hasPlugin()) {
     const { plugin } = client;
     const copies = plugin?.copies() ?? [];
@@ -39,7 +46,8 @@ function checkClient(client: Client, root: string | undefined): Finding {
   if (!server) return { found: "not registered", fix };
   const fault = faultOf(server);
   if (fault) return { found: `registered, but ${fault}`, fix };
-  if (settingsStep(client, { server })) return { found: "registered, but its hooks are missing or out of date", fix };
+  if (settingsStep(client, { server }) ?? client.hooksStep?.(server))
+    return { found: "registered, but its hooks are missing or out of date", fix };
   return { found: client.settings ? "registered, with hooks" : "registered" };
 }
 

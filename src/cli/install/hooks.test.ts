@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { claudeHooks, codexHooks, type Hooks, withOurHooks } from "./hooks.ts";
+import { codexHooks, type Hooks, withOurHooks } from "./hooks.ts";
 
 const theirs = { type: "command", command: "lint" };
-const others: Hooks = { UserPromptSubmit: [{ hooks: [theirs] }], Stop: [] };
-const ours = claudeHooks("onlythis");
+const others: Hooks = { UserPromptSubmit: [{ hooks: [theirs] }], Unused: [] };
+const ours = codexHooks("onlythis");
 
 test("adding twice adds once, and removing gives back what was there", () => {
   const added = withOurHooks(others, ours);
@@ -21,6 +21,6 @@ test("a hook that the person added after ours keeps its place", () => {
 });
 
 test("an outdated hook of ours leaves a shared group, and the group's others stay", () => {
-  const hooks = { Stop: [{ matcher: "x", hooks: [{ type: "mcp_tool", server: "onlythis", tool: "old" }, theirs] }] };
-  expect(withOurHooks(hooks, ours)).toEqual({ Stop: [{ matcher: "x", hooks: [theirs] }], ...ours });
+  const hooks = { Old: [{ matcher: "x", hooks: [{ type: "mcp_tool", server: "onlythis", tool: "old" }, theirs] }] };
+  expect(withOurHooks(hooks, ours)).toEqual({ Old: [{ matcher: "x", hooks: [theirs] }], ...ours });
 });

@@ -55,17 +55,16 @@ async function forEachClient(clients: Client[], work: (client: Client) => Promis
   }
 }
 
-/** With `idle`, it is turned off. */
-function turnHere(names: string[], options: Options, idle?: Server): Promise<void> {
+function turnHere(names: string[], options: Options, isOn: boolean): Promise<void> {
   const { clients, unknown } = chooseClients(names.length > 0 ? names : ["claude-code"]);
   if (unknown.length > 0 || clients.some(({ projects }) => !projects))
     throw new Refusal("INVALID", "--here is only for claude-code.");
   const { root } = findProject({ named: options.project });
-  return forEachClient(clients, ({ projects }) => carryOut(projects?.turn(root, idle) ?? [], options));
+  return forEachClient(clients, ({ projects }) => carryOut(projects?.turn(root, isOn) ?? [], options));
 }
 
 export async function install(names: string[], options: Options): Promise<void> {
-  if (options.here) return turnHere(names, options);
+  if (options.here) return turnHere(names, options, true);
   const { clients, unknown } = chooseClients(names);
   const project = options.project && findProject({ named: options.project }).root;
   const projectFlags = project ? ["--project", project] : [];
@@ -79,7 +78,7 @@ export async function install(names: string[], options: Options): Promise<void> 
     const flags = client.knowsFolder ? [] : project ? projectFlags : ["--last-opened"];
     const allowReads = (await agreesToReads(client, options)) || undefined;
     const steps = plan(client, { server: hasPlugin ? undefined : serverWith(...flags), allowReads });
-    carryOut([...steps, ...(client.projects?.renew(serverWith("--off")) ?? [])], options);
+    carryOut(steps, options);
     if (!options.dryRun) say(`Next: ${client.nextStep}`);
   });
 
@@ -95,7 +94,7 @@ export async function install(names: string[], options: Options): Promise<void> 
 }
 
 export async function uninstall(names: string[], options: Options): Promise<void> {
-  if (options.here) return turnHere(names, options, serverWith("--off"));
+  if (options.here) return turnHere(names, options, false);
   const { clients, unknown } = chooseClients(names);
   if (unknown.length > 0) {
     const cause = `uninstall knows claude-code, codex and claude-desktop, not ${unknown.join(", ")}.`;
@@ -103,7 +102,7 @@ export async function uninstall(names: string[], options: Options): Promise<void
   }
   if (clients.length === 0) console.log("Found no client to remove it from.");
   await forEachClient(clients, (client) => {
-    carryOut([...plan(client, { server: undefined, allowReads: false }), ...(client.projects?.renew() ?? [])], options);
+    carryOut(plan(client, { server: undefined, allowReads: false }), options);
     if (client.hasPlugin()) say(`The plugin is still installed. Remove it with \`${client.removePlugin}\`.`);
   });
 }

@@ -46,7 +46,7 @@ export function settingsStep(client: Client, { server, allowReads }: Wanted): St
   const hooks = withOurHooks(hooksBefore, server ? ours : {});
   if (!isDeepStrictEqual(hooks, hooksBefore)) {
     changes.hooks = Object.keys(hooks).length > 0 ? hooks : undefined;
-    parts.push(`${server ? "add" : "remove"} the hooks`);
+    parts.push(Object.keys(ours).length === 0 ? "remove the old hooks" : `${server ? "add" : "remove"} the hooks`);
   }
 
   const allowed = permissions?.allow ?? [];
@@ -65,7 +65,8 @@ export function settingsStep(client: Client, { server, allowReads }: Wanted): St
 
 /** The steps that are still needed. Every file is read first, so one that cannot be read stops them all. */
 export function plan(client: Client, wanted: Wanted): Step[] {
-  return [serverStep(client, wanted), settingsStep(client, wanted)].filter((step) => step !== undefined);
+  const steps = [serverStep(client, wanted), client.hooksStep?.(wanted.server), settingsStep(client, wanted)];
+  return steps.filter((step) => step !== undefined);
 }
 
 export function lacksReadRules(client: Client): boolean {

@@ -97,7 +97,7 @@ export class DaemonClient {
     // A port that does not answer may now be another program's. Launch anyway: the lock stops a second daemon.
     let record = await this.running().catch(() => undefined);
     if (record && isOutdated(record.build)) {
-      await stopDaemon(this.project, record);
+      await stopDaemon(this.project, record, { isReplaced: true });
       record = undefined;
     }
     if (!existsSync(root)) throw new Refusal("NOT_FOUND", `The project ${root} has been moved or deleted.`);

@@ -26,11 +26,10 @@ export async function runningDaemon(project: Project): Promise<DaemonRecord | un
 }
 
 /** Asks over HTTP, because on Windows a signal ends a process with no chance to close its files. */
-export async function stopDaemon(project: Project, record: DaemonRecord): Promise<void> {
+export async function stopDaemon(project: Project, record: DaemonRecord, { isReplaced = false } = {}): Promise<void> {
   const signal = AbortSignal.timeout(PATIENCE_MS);
-  const response = await send(record.port, { path: "/api/stop", token: readTokens(project)?.person, signal }).catch(
-    () => undefined,
-  );
+  const path = `/api/stop?replaced=${isReplaced}`;
+  const response = await send(record.port, { path, token: readTokens(project)?.person, signal }).catch(() => undefined);
   if (response?.statusCode === 401) {
     throw new Refusal("INTERNAL", "The daemon no longer accepts this project's token.", `End process ${record.pid}.`);
   }

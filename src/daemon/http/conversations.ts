@@ -1,5 +1,12 @@
+import type { DocumentPath } from "../../model/document.ts";
 import type { Conversation } from "../../model/receipt.ts";
-import { conversationCall, hookCall, type McpConversation, mcpConversation } from "../../model/wire/conversation.ts";
+import {
+  conversationCall,
+  hookCall,
+  type McpConversation,
+  mcpConversation,
+  planCall,
+} from "../../model/wire/conversation.ts";
 import { dispatch, type Host } from "../../tools/dispatch.ts";
 import { answerHook, needsNoAnswer } from "../../tools/own/hooks.ts";
 import { readBody } from "../body.ts";
@@ -19,12 +26,14 @@ export function conversationRoutes(daemon: ViewServices & Uses<"admitCheckout" |
     const { log, secrets } = workspace;
     const { firstPrompt, turn } = conversation;
     const folder = daemon.admitCheckout(conversation.folder);
-    return log.conversations.admit({
+    const admitted = log.conversations.admit({
       ...conversation,
       folder,
       firstPrompt: firstPrompt && secrets.scrubTyped(firstPrompt),
       turn: turn && { ...turn, prompt: secrets.scrubTyped(turn.prompt) },
     });
+    workspace.waking.hear(admitted.id, conversation);
+    return admitted;
   }
 
   return {
@@ -55,7 +64,18 @@ export function conversationRoutes(daemon: ViewServices & Uses<"admitCheckout" |
       const { outgoing } = exchange;
       if (outgoing.closed) return;
       outgoing.once("close", workspace.queue.connect(conversation)).flushHeaders();
-      if (!said.isSubagent) outgoing.once("close", () => workspace.credit.abandon(conversation));
+      if (said.isSubagent) return;
+      outgoing.once("close", () => {
+        workspace.credit.abandon(conversation);
+        workspace.background.run(() => workspace.reviews.endUndecidedPlans(conversation.id));
+      });
+    },
+
+    "POST /api/conversation/plan": async (exchange) => {
+      const { conversation, ...plan } = await bodyOf(exchange, planCall);
+      const show = (path: DocumentPath) => void daemon.host.showInBrowser(path, { mayCarryTicket: false });
+      const signal = await cancellationOf(exchange);
+      return workspace.plans.review(admit(conversation), plan, { show, signal });
     },
 
     "POST /api/conversation/view": async (exchange) => {

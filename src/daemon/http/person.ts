@@ -65,7 +65,7 @@ export function personRoutes(
 
     "POST /api/stop": (exchange) => {
       exchange.outgoing.flushHeaders();
-      void daemon.stop("asked to");
+      void daemon.stop("asked to", { isReplaced: exchange.url.searchParams.get("replaced") === "true" });
     },
   };
 }

@@ -18,6 +18,8 @@ export const mcpConversation = z.object({
   firstPrompt: z.string().optional(),
   turn: z.object({ key: z.string(), prompt: z.string() }).optional(),
   heard: z.array(z.enum(HOOKS)).optional(),
+  /** The `CODEX_HOME` and `PATH` under which `codex queue` reaches the session. */
+  codex: z.object({ home: z.string(), path: z.string() }).optional(),
 });
 
 export type ConversationCall = z.infer<typeof conversationCall>;
@@ -60,6 +62,18 @@ export interface HookAnswer {
   /** For the model. */
   tell?: string;
 }
+
+export type PlanCall = z.infer<typeof planCall>;
+export const planCall = z.object({
+  conversation: mcpConversation,
+  /** The same on a retry (W6). */
+  key: z.string(),
+  text: z.string(),
+});
+
+/** `none` leaves the plan to the client's terminal. `again` is from a daemon that makes way for a newer one. */
+export type PlanAnswer =
+  { outcome: "none" | "again" } | { outcome: "revise"; sent: number[] } | { outcome: "approved"; edited?: string };
 
 export type ViewCall = z.infer<typeof viewCall>;
 export const viewCall = z.discriminatedUnion("action", [

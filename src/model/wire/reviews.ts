@@ -23,6 +23,14 @@ export interface OpenReview {
   /** A call waits for it at this moment. */
   isAwaited: boolean;
   decision?: Decision;
+  /** It is the plan of a client's plan mode. Codex takes the yes to one only in its terminal. */
+  plan?: { isApprovedHere: boolean };
+}
+
+/** The client that is being woken, or what the person can do so that one is. Only the queue tells of delivery (R1). */
+export interface Wake {
+  woken?: string;
+  lacks?: "recipient" | "setting";
 }
 
 export const REVIEW_REQUESTS = {
@@ -38,8 +46,12 @@ export const REVIEW_REQUESTS = {
   }),
   /** Hands the queue to a call that waits for a review, and gives whether there was one. */
   "queue.send": takes().gives<{ isAwaited: boolean }>(),
+  "queue.wake": takes().gives<Wake>(),
+  "waking.get": takes().gives<{ wakesCodex: boolean }>(),
+  "waking.set": takes({ wakesCodex: z.boolean() }),
 };
 
 export interface ReviewEvents {
   "reviews.changed": OpenReview[];
+  "waking.changed": { wakesCodex: boolean };
 }

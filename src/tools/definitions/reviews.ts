@@ -9,4 +9,11 @@ export const reviewTools = [
     input: z.strictObject({ path: path.optional(), message: z.string().max(4000).optional() }),
     effect: "signal",
   }),
+  defineTool({
+    name: "plan_answer",
+    description: "Ends the review of a plan and gives what the person said of it, for a client's plan hooks.",
+    input: z.strictObject({ sent: z.array(z.number()).optional(), closeOnly: z.boolean().optional() }),
+    effect: "signal",
+    hidden: true,
+  }),
 ] as const;

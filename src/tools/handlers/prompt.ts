@@ -2,6 +2,7 @@ import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { KINDS, kindOfPath } from "../../model/kinds.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { findLinks } from "../../model/link.ts";
+import { WAKE_MESSAGE } from "../../model/own-tools.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import { threadLines } from "../../model/remark.ts";
@@ -17,11 +18,14 @@ import { documentText, fenceRule } from "./files.ts";
 /** In bytes. The rest of a hook's limit is for the lines around the content. */
 const HOOK_BUDGET = 6500;
 const HOOK_NEWS_BYTES = 1500;
+const PLAN_EDITS_BYTES = 3000;
 const MOST_NEWS = 12;
 const MOST_FENCED = 8;
 const HOOK_LINKS = 8;
 const FRESH_MS = 10 * 60_000;
 const OUTLINE_LINES = 8;
+
+const ANSWER_EACH = "Answer each remark with remark_reply.";
 
 type Admit = (read: () => Part[], howToGetAll: string) => { parts: Part[]; isWhole: boolean };
 
@@ -171,12 +175,47 @@ export function sentParts(desk: Desk, ids: number[], admit: Admit): Part[] {
   if (deliveries.length === 0) return [];
   const { parts, taken } = fittedParts(deliveries, admit);
   const left = deliveries.length - taken;
-  const how = deliveries.some(({ thread }) => thread) ? ["", "Answer each remark with remark_reply."] : [];
+  const how = deliveries.some(({ thread }) => thread) ? ["", ANSWER_EACH] : [];
   return ["", ...parts, ...(left > 0 ? [`${counted(left, "item")} did not fit: call canvas_pull.`] : []), ...how];
 }
 
+const REVISE =
+  "The links name a copy of the plan: revise your own, with any replacements that they suggest, and present it again.";
+
+function editParts(edits: string[]): Part[] {
+  const text = edits.join("\n");
+  const { length } = measure(text, PLAN_EDITS_BYTES);
+  const cut = length < text.length ? ["[They edited more than fits here. Ask them for the rest.]"] : [];
+  return text ? ["They edited the plan:", text.slice(0, length), ...cut] : [];
+}
+
+/** It never says “Approved”: only the client's own answer ends plan mode, and the terminal may have given another. */
+function planParts({ decision, note, remarks, take }: Answer, edits: string[]): Part[] {
+  const said = [...(note ? [`The person says: ${note}`] : []), ...editParts(edits)];
+  const isSilent = decision === "dismissed" || (decision === "approved" && said.length + remarks.length === 0);
+  const title =
+    decision === "changes"
+      ? `The person has read your plan in onlythis, and requests changes. ${REVISE}`
+      : "The person has read your plan in onlythis, and adds this to their answer.";
+  return [...(isSilent ? [] : [title, ...said]), { whenServed: take }];
+}
+
+/** Ends the review of the caller's plan. `sent` are the remarks of a Send that came with no verdict. */
+export function planAnswer(desk: Desk, sent: number[]): Part[] {
+  const admit = withinBudget(desk, HOOK_BUDGET - PLAN_EDITS_BYTES, { pictures: false });
+  const answer = desk.reviews.answers().find(({ edits }) => edits);
+  if (answer) return withinHookLimit([...verdictParts(desk, answer), ...sentParts(desk, answer.remarks, admit), ""]);
+  const plan = desk.reviews.undecidedPlan();
+  if (!plan) return [""];
+  const title = `The person is reading your plan in onlythis, and sent this, with no verdict. ${REVISE}`;
+  const said = sent.length > 0 ? [title, ...editParts(plan.edits), ...sentParts(desk, sent, admit)] : [""];
+  return withinHookLimit([{ whenServed: plan.end }, ...said]);
+}
+
 /** It starts with “Approved” only if what the person approved is what is there now (R2). */
-export function verdictParts(desk: Desk, { decision, note, path, isOutdated, take }: Answer): Part[] {
+export function verdictParts(desk: Desk, answer: Answer): Part[] {
+  if (answer.edits) return planParts(answer, answer.edits);
+  const { decision, note, path, isOutdated, take } = answer;
   const subject = path === undefined ? "your changes" : desk.nameOf(path);
   const title = {
     approved: isOutdated
@@ -188,14 +227,15 @@ export function verdictParts(desk: Desk, { decision, note, path, isOutdated, tak
   return [title, ...(note ? [`The person says: ${note}`] : []), { whenServed: take }];
 }
 
-function queueParts(desk: Desk, admit: Admit, sent: number[]): Part[] {
+function queueParts(desk: Desk, admit: Admit, sent: number[], isWake: boolean): Part[] {
   const { audience } = desk.queue;
   const deliveries = deliveriesFor(desk).filter(({ id }) => !sent.includes(id));
   const fresh = deliveries.filter(
-    ({ byPerson, addedAt }) => audience === "me" && byPerson && Date.now() - addedAt < FRESH_MS,
+    ({ byPerson, addedAt }) => audience === "me" && (isWake || (byPerson && Date.now() - addedAt < FRESH_MS)),
   );
   const fitted = fittedParts(fresh, admit);
   const parts = fresh.length > 0 ? ["", "The person queued this in onlythis for you:", ...fitted.parts] : [];
+  if (fresh.slice(0, fitted.taken).some(({ thread }) => thread)) parts.push("", ANSWER_EACH);
   const waiting = deliveries.length - fitted.taken;
   if (waiting > 0)
     parts.push(
@@ -212,12 +252,22 @@ export function promptContext(desk: Desk, prompt: string): Part[] {
   const which = desk.boundsReads ? "those that are inside the fence" : "them";
   const more = links.length > HOOK_LINKS ? ["", `The message has more links: read ${which} with link_read.`] : [];
   const answers = desk.reviews.answers();
-  const verdicts = answers.flatMap((answer) => ["", "A review that you asked for:", ...verdictParts(desk, answer)]);
+  const isWake = prompt === WAKE_MESSAGE;
+  // It has gone some other way meanwhile, and the hook then calls the turn off.
+  if (isWake && answers.length + deliveriesFor(desk).length === 0) return [""];
+  const verdicts = answers.flatMap((answer) => [
+    ...(answer.edits ? [] : ["", "A review that you asked for:"]),
+    ...verdictParts(desk, answer),
+  ]);
+  const plan = desk.reviews.undecidedPlan();
   const sent = answers.flatMap(({ remarks }) => remarks);
   const linked = linkParts(desk, links.slice(0, HOOK_LINKS), admit);
-  const pointed = [...sentParts(desk, sent, admit), ...linked, ...more, ...queueParts(desk, admit, sent)];
+  const pointed = [...sentParts(desk, sent, admit), ...linked, ...more, ...queueParts(desk, admit, sent, isWake)];
   const news = newsParts(desk, HOOK_NEWS_BYTES, answers[0]?.receipt);
-  const parts = [openPageLine(desk) ?? "", ...fenceParts(desk, admit, pointed), ...verdicts, ...news, ...pointed];
+  // A prompt answers a plan in the terminal, and so closes its review.
+  const closing = plan ? [...editParts(plan.edits), { whenServed: plan.end }] : [];
+  const fence = fenceParts(desk, admit, pointed);
+  const parts = [openPageLine(desk) ?? "", ...fence, ...verdicts, ...closing, ...news, ...pointed];
   const first = parts.findIndex((part) => typeof part === "string" && part !== "");
   // Marks run also when there is nothing to say.
   const said = parts.filter((part, index) => part !== "" || (first >= 0 && index > first));

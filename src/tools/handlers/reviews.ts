@@ -1,6 +1,6 @@
 import type { reviewTools } from "../definitions/reviews.ts";
 import type { Handlers } from "../handler.ts";
-import { newsParts, sentParts, verdictParts, withinBudget } from "./prompt.ts";
+import { newsParts, planAnswer, sentParts, verdictParts, withinBudget } from "./prompt.ts";
 
 /** In bytes. With the verdict and its note they fit one result, since this tool has no next page. */
 const REMARKS_BYTES = 13_000;
@@ -17,6 +17,8 @@ export const reviewHandlers: Handlers<typeof reviewTools> = {
       return `Still waiting. No browser could be opened: ask the person to run \`onlythis\`, and ${AGAIN}.`;
     const why = await desk.reviews.wait(review);
     if (why === "replaced") return "Still waiting. Your later call has taken over, and will get the verdict.";
+    if (why === "stopped")
+      return `No verdict yet: the person has stopped onlythis. The review stays open. Only if they ask, ${AGAIN}.`;
     const admit = withinBudget(desk, REMARKS_BYTES, { pictures: true });
     const [answer] = desk.reviews.answers(review.id);
     const news = () => newsParts(desk, NEWS_BYTES, review.receipt);
@@ -24,5 +26,12 @@ export const reviewHandlers: Handlers<typeof reviewTools> = {
     if (typeof why === "string") return `Still waiting. This is not approval: ${AGAIN}.`;
     const title = `Still waiting. The person sent these meanwhile. Deal with them, then ${AGAIN}.`;
     return { parts: [title, ...sentParts(desk, why, admit), ...news()] };
+  },
+
+  plan_answer({ sent = [], closeOnly }, { desk }) {
+    if (!closeOnly) return { parts: planAnswer(desk, sent) };
+    // Nobody would read the answer, so a verdict stays for the next prompt (R1).
+    desk.reviews.undecidedPlan()?.end();
+    return "";
   },
 };

@@ -46,7 +46,12 @@ function documentsOf({ changes, changeCount, pointers }: Receipt): string {
 const joined = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" · ");
 
 /** Receipts that no tool call stands behind. */
-const CALLED: Record<string, string> = { prompt_context: "With the prompt", message: "With the message" };
+const CALLED: Record<string, string> = {
+  prompt_context: "With the prompt",
+  message: "With the message",
+  plan: "Its plan, copied for review",
+  plan_answer: "With the answer to its plan",
+};
 
 const SHELLS = ["Bash", "PowerShell", "Monitor"];
 

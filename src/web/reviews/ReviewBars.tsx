@@ -22,6 +22,11 @@ import { agentName, subjectName, useReviews } from "./store.ts";
 /** The reviews whose base this tab has put in the Changes view. After that, the person's choice of base stays. */
 const introduced = new Set<string>();
 
+const PLAN_MESSAGES = {
+  here: "Approving ends plan mode, and it still asks before each edit. You can answer in its terminal instead.",
+  terminal: "Your remarks and edits go back from here. The yes to a plan is given in its terminal.",
+};
+
 const useIsInView = (path?: string) => useLayout((layout) => path !== undefined && !!paneShowing(layout, path));
 
 async function decide({ id, version }: OpenReview, decision: Decision, note?: string): Promise<void> {
@@ -50,7 +55,7 @@ export default function ReviewBars() {
 }
 
 function ReviewBar(review: OpenReview) {
-  const { id, conversation, path, base, message, round, isAwaited } = review;
+  const { id, conversation, path, base, message, round, isAwaited, plan } = review;
   const [note, setNote] = useState("");
   const [isDeciding, setDeciding] = useState(false);
   const queued = usePointing(({ queue }) => queue.items.length);
@@ -70,6 +75,7 @@ function ReviewBar(review: OpenReview) {
       .finally(() => setDeciding(false));
   }
   const subject = subjectName(review);
+  const isInTerminal = plan?.isApprovedHere === false;
   const whose = `${subject} (${agentName(conversation)})`;
   useCommands(
     [
@@ -78,7 +84,9 @@ function ReviewBar(review: OpenReview) {
     ],
     isShown,
   );
-  const about = [round > 1 && `round ${round}`, conversation.title, !isAwaited && "not waiting now"].filter(Boolean);
+  const about = [round > 1 && `round ${round}`, conversation.title, !isAwaited && !plan && "not waiting now"].filter(
+    Boolean,
+  );
   const withQueue = queued > 0 ? `, your edits and the queue's ${count(queued, "item")}` : " and your edits";
 
   return (
@@ -96,7 +104,7 @@ function ReviewBar(review: OpenReview) {
             <span className="text-faint">{about.map((each) => ` · ${each}`)}</span>
           </p>
           <div className="wrap-anywhere max-h-28 overflow-y-auto text-muted">
-            <Markdown text={message} from={path ?? ""} />
+            <Markdown text={plan ? PLAN_MESSAGES[isInTerminal ? "terminal" : "here"] : message} from={path ?? ""} />
           </div>
         </div>
       </div>
@@ -130,11 +138,11 @@ function ReviewBar(review: OpenReview) {
         <Button
           variant="accent"
           icon={Check}
-          hint={`Approve it as it is now. The agent gets this${withQueue}`}
+          hint={`${isInTerminal ? "Leave the yes to its terminal" : "Approve it as it is now"}. The agent gets this${withQueue}`}
           disabled={!isShown || isDeciding}
           onClick={() => give("approved")}
         >
-          Approve
+          {isInTerminal ? "Go on in the terminal" : "Approve"}
         </Button>
         <AllowNotifications />
         <IconButton label="Dismiss, with no verdict" icon={X} onClick={() => give("dismissed")} />
@@ -145,6 +153,7 @@ function ReviewBar(review: OpenReview) {
 
 function Undelivered(review: OpenReview) {
   const takeBack = () => decide(review, "dismissed").catch(showFailure);
+  const approved = review.plan?.isApprovedHere === false ? "have read" : "approved";
   return (
     <Banner
       label="Verdict"
@@ -152,10 +161,11 @@ function Undelivered(review: OpenReview) {
       actions={<IconButton label="Take the verdict back" icon={X} onClick={takeBack} />}
     >
       <b className="font-medium">
-        You {review.decision === "approved" ? "approved" : "requested changes to"} {subjectName(review)}. Not delivered
+        You {review.decision === "approved" ? approved : "requested changes to"} {subjectName(review)}. Not delivered
         yet.
       </b>{" "}
-      {agentName(review.conversation)} gets it with your next message, or when it asks again.
+      {agentName(review.conversation)} gets it with your next message
+      {review.plan ? " or answer in its terminal." : ", or when it asks again."}
     </Banner>
   );
 }

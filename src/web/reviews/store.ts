@@ -15,7 +15,8 @@ export const useReviews = create<{ reviews: OpenReview[]; hasNewDocument: boolea
 export const agentName = ({ kind, client }: Conversation): string =>
   kind === "drawer" ? "The built-in agent" : client;
 
-export const subjectName = ({ path }: OpenReview): string => (path === undefined ? "its changes" : fileName(path));
+export const subjectName = ({ path, plan }: OpenReview): string =>
+  plan ? "its plan" : path === undefined ? "its changes" : fileName(path);
 
 /** Only to a person who is elsewhere. The tag makes one notification of those that several tabs send. */
 function notify(title: string, tag: string, body?: string): void {

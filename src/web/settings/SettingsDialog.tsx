@@ -23,6 +23,7 @@ export default function SettingsDialog({ onClose }: { onClose(): void }) {
       <div className="divide-y">
         <ThemeSettings />
         <EditorSettings />
+        <WakingSettings />
         <RootSettings />
         <HostSettings />
         <HistorySettings />
@@ -64,6 +65,30 @@ function EditorSettings() {
               {label}
             </option>
           ))}
+        </Select>
+      }
+    />
+  );
+}
+
+function WakingSettings() {
+  const { value, failure } = useAnswer("waking.get", {}, ["waking.changed"]);
+  return (
+    <Section
+      title="Waking Codex"
+      about={
+        failure?.message ??
+        "Lets Send and a verdict start a turn in Codex, in this project. A thread that you have cleared or just quit runs that turn unseen."
+      }
+      control={
+        <Select
+          aria-label="Waking Codex"
+          disabled={!value}
+          value={value?.wakesCodex ? "on" : "off"}
+          onChange={({ target }) => tell("waking.set", { wakesCodex: target.value === "on" })}
+        >
+          <option value="off">Off</option>
+          <option value="on">On</option>
         </Select>
       }
     />

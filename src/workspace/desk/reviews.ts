@@ -1,6 +1,8 @@
 import { CHANGES, type DocumentPath } from "../../model/document.ts";
+import { unlessRefused } from "../../model/errors.ts";
 import type { Conversation, ReceiptId } from "../../model/receipt.ts";
-import type { ReviewRequest, Verdict, Waking } from "../reviews/reviews.ts";
+import { editsTo } from "../reviews/plans.ts";
+import { LONGEST_CALL_MS, type ReviewRequest, type Verdict, type WaitEnd } from "../reviews/reviews.ts";
 import type { Call } from "./call.ts";
 import { admitAsPlace } from "./reading.ts";
 
@@ -12,13 +14,15 @@ export interface Answer extends Pick<Verdict, "decision" | "note" | "remarks"> {
   isOutdated: boolean;
   /** History's last when the review began. */
   receipt: ReceiptId;
+  /** For a plan of plan mode, what the person did to its copy. */
+  edits?: string[];
   /** Run it once the verdict has been served. */
   take(): void;
 }
 
-/** A call answers before its client gives up: Codex does after 300 seconds, and MCP's libraries by default after 60. */
+/** A call answers before its client gives up, as MCP's libraries by default do after 60 seconds. */
 const patienceOf = ({ kind, client }: Conversation): number =>
-  kind === "drawer" || /^(claude.code|codex)/i.test(client) ? 280_000 : 50_000;
+  kind === "drawer" || /^(claude.code|codex)/i.test(client) ? LONGEST_CALL_MS : 50_000;
 
 /** The caller's own reviews. Nothing here can give a verdict (R2). */
 export class DeskReviews {
@@ -51,7 +55,7 @@ export class DeskReviews {
     return { review, view: isNew ? (review.base ? CHANGES : path) : undefined };
   }
 
-  async wait(review: ReviewRequest): Promise<Waking> {
+  async wait(review: ReviewRequest): Promise<WaitEnd> {
     const why = await this.#call.parts.reviews.wait(review, this.#call.caller.signal);
     this.#call.checkMayAct();
     return why;
@@ -64,8 +68,20 @@ export class DeskReviews {
       const { verdict, path, receipt } = review;
       if (!verdict || (id ?? review.id) !== review.id) return [];
       const isOutdated = reviews.subjectOf(review).hasMovedOn(verdict);
-      return { ...verdict, path, receipt, isOutdated, take: () => reviews.markHanded(review) };
+      const take = () => reviews.markHanded(review);
+      return { ...verdict, path, receipt, isOutdated, edits: this.#editsOf(review), take };
     });
+  }
+
+  /** The caller's plan that has no verdict, of which the person may have sent remarks and edits all the same. */
+  undecidedPlan(): { edits: string[]; end(): void } | undefined {
+    const review = this.#own().find(({ plan, verdict }) => plan && !verdict);
+    const end = () => this.#call.parts.reviews.endUndecidedPlans(this.#call.caller.conversation.id);
+    return review && { edits: this.#editsOf(review) ?? [], end };
+  }
+
+  #editsOf({ plan, path = "" }: ReviewRequest): string[] | undefined {
+    return plan && editsTo(plan.text, unlessRefused(() => this.#call.parts.documents.find(path))?.text ?? plan.text);
   }
 
   #own(): ReviewRequest[] {

@@ -1,4 +1,5 @@
 import { Refusal } from "../../model/errors.ts";
+import { isPlanCopy } from "../../model/own-tools.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import { isThread } from "../../model/remark.ts";
@@ -106,7 +107,9 @@ export class Queue {
   /** Whether a remark's place is named by the headings above it. They lie outside it, so only where all may read them. */
   namesHeadings(remark: Remark): boolean {
     const { access, fence } = this.#parts;
-    return isThread(remark) && !fence.isUp && !access.isClosed(remark.anchor.pointer.path);
+    const { path } = remark.anchor.pointer;
+    // A plan's copy is closed so that agents revise the plan itself, not because it is secret.
+    return isThread(remark) && !fence.isUp && (isPlanCopy(path) || !access.isClosed(path));
   }
 
   /** Sends views every remark again, with today's pointer. Call it when history forgets versions. */

@@ -27,6 +27,10 @@ export class ReturningTabs {
     return this.#back.promise;
   }
 
+  get isAnyOpen(): boolean {
+    return this.#present.size > 0;
+  }
+
   /** Call it once the tab has sent all that it kept. Gives what to call when it leaves. */
   arrive(tab: string): () => void {
     const isNew = !this.#present.has(tab);

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { afterMove, type DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
+import { isPlanCopy } from "../../model/own-tools.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { Decision, OpenReview } from "../../model/wire/reviews.ts";
 import type { Background, EventBus } from "../events.ts";
@@ -23,7 +24,7 @@ export interface Verdict extends Sight {
   callId: string;
 }
 
-export interface ReviewRequest extends Omit<OpenReview, "version" | "isAwaited" | "decision"> {
+export interface ReviewRequest extends Omit<OpenReview, "version" | "isAwaited" | "decision" | "plan"> {
   askedAt: number;
   /** History's last, when it was asked for. */
   receipt: ReceiptId;
@@ -32,12 +33,17 @@ export interface ReviewRequest extends Omit<OpenReview, "version" | "isAwaited" 
   /** The last call that waited, and when it must answer. Its retry after a restart keeps that time. */
   call: { id?: string; until: number };
   verdict?: Verdict;
+  /** `text` is as its client gave it, and `key` names that giving. */
+  plan?: OpenReview["plan"] & { key: string; text: string };
   /** Its agent has had the verdict. It is kept as the start of the next round. */
   isHanded?: boolean;
 }
 
-/** Why a call stopped waiting: a verdict, Send with these remarks, a later call for the same review, or none of them. */
-export type Waking = "decided" | number[] | "replaced" | "nothing";
+/** Why a call stopped waiting. A list is the remarks of a Send, and `replaced` a later call for the same review. */
+export type WaitEnd = "decided" | number[] | "replaced" | "stopped" | "nothing";
+
+/** Codex gives a call up after 300 seconds. */
+export const LONGEST_CALL_MS = 280_000;
 
 const SCOPE = "reviews";
 const MOST_OPEN = 50;
@@ -46,10 +52,11 @@ const HANDED_KEPT = 200;
 /** The requests that wait for a verdict. Each is stored before it is shown, and a verdict before it is handed on. */
 export class Reviews {
   readonly #parts: Parts;
-  readonly #waiting = new Map<string, (why: Waking) => void>();
+  readonly #waiting = new Map<string, (why: WaitEnd) => void>();
   /** The documents that views were last told are under review. */
   #shown = new Set<DocumentPath | undefined>();
   #isAnnouncing = false;
+  #released: WaitEnd | undefined;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -72,6 +79,16 @@ export class Reviews {
     return this.#parts.records.get(SCOPE, id);
   }
 
+  plansOf(conversation: string): ReviewRequest[] {
+    return this.open().filter((review) => review.plan && review.conversation.id === conversation);
+  }
+
+  /** The copy of the conversation's last plan, unless that was approved: its next one is then another round of it. */
+  planUnderWay(conversation: string): DocumentPath | undefined {
+    const last = this.#all().findLast((each) => each.conversation.id === conversation && isPlanCopy(each.path ?? ""));
+    return last?.verdict?.decision === "approved" ? undefined : last?.path;
+  }
+
   subjectOf({ conversation, path }: Pick<ReviewRequest, "conversation" | "path">): Subject {
     return new Subject(this.#parts, conversation, path);
   }
@@ -83,12 +100,13 @@ export class Reviews {
       const { id, conversation, path, message, round, base, verdict } = review;
       const version = path && this.subjectOf(review).now().version;
       const isAwaited = this.#waiting.has(id);
-      return { id, conversation, path, version, message, round, base, isAwaited, decision: verdict?.decision };
+      const plan = review.plan && { isApprovedHere: review.plan.isApprovedHere };
+      return { id, conversation, path, version, message, round, base, isAwaited, plan, decision: verdict?.decision };
     });
   }
 
   /** Resumes the conversation's open review of that subject, or else begins its next round. */
-  ask(asked: Pick<ReviewRequest, "conversation" | "path" | "call"> & { message?: string }) {
+  ask(asked: Pick<ReviewRequest, "conversation" | "path" | "call" | "plan"> & { message?: string }) {
     const { db, log, records } = this.#parts;
     const { conversation, path } = asked;
     const subject = this.subjectOf(asked);
@@ -102,7 +120,7 @@ export class Reviews {
     }
     if (this.list().length >= MOST_OPEN)
       throw new Refusal("TOO_LARGE", `${MOST_OPEN} reviews are open.`, "Ask the person to answer or dismiss some.");
-    const wasJudged = last?.verdict?.decision !== "dismissed";
+    const wasJudged = !last || (last.verdict?.decision ?? "dismissed") !== "dismissed";
     const since = wasJudged ? last?.verdict?.through : last?.since;
     const review = {
       ...asked,
@@ -123,14 +141,14 @@ export class Reviews {
   }
 
   /** A review has one waiting call, the latest, so that nothing is handed over twice. */
-  wait({ id, call }: ReviewRequest, signal?: AbortSignal): Promise<Waking> {
+  wait({ id, call }: ReviewRequest, signal?: AbortSignal): Promise<WaitEnd> {
     if (this.find(id)?.verdict) return Promise.resolve("decided");
-    if (signal?.aborted) return Promise.resolve("nothing");
+    if (this.#released || signal?.aborted) return Promise.resolve(this.#released ?? "nothing");
     this.#waiting.get(id)?.("replaced");
-    const { promise, resolve } = Promise.withResolvers<Waking>();
+    const { promise, resolve } = Promise.withResolvers<WaitEnd>();
     const giveUp = () => wake("nothing");
     const timer = setTimeout(giveUp, call.until - Date.now()).unref();
-    const wake = (why: Waking) => {
+    const wake = (why: WaitEnd) => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", giveUp);
       this.#waiting.delete(id);
@@ -143,10 +161,21 @@ export class Reviews {
     return promise;
   }
 
-  /** The caller has made sure that this is the person, in a view that showed `sight` (R2). */
-  decide(id: string, { decision, note, callId }: Pick<Verdict, "decision" | "note" | "callId">, sight: Sight): void {
+  /** Lets every waiting call answer, before the workspace closes. Only the first reason counts. */
+  async release(why: "stopped" | "nothing"): Promise<void> {
+    this.#released ??= why;
+    if (this.#waiting.size === 0) return;
+    for (const wake of this.#waiting.values()) wake(this.#released);
+    await new Promise(setImmediate);
+  }
+
+  /**
+   * The caller has made sure that this is the person, in a view that showed `sight` (R2). Gives the conversation if it
+   * has something to act on and no call waiting.
+   */
+  decide(id: string, { decision, note, callId }: Pick<Verdict, "decision" | "note" | "callId">, sight: Sight) {
     const review = this.find(id);
-    if (review?.verdict?.callId === callId) return;
+    if (review?.verdict?.callId === callId) return undefined;
     // A verdict that its agent has not come for can still be taken back.
     if (!review || review.isHanded || (review.verdict && decision !== "dismissed"))
       throw new Refusal("CONFLICT", "That review has been answered already.");
@@ -155,7 +184,10 @@ export class Reviews {
       throw new Refusal("CONFLICT", "It has changed since you saw it, so no verdict was given.", "Look at it again.");
     const remarks = decision === "dismissed" ? [] : this.#remarksFor(review);
     this.#store({ ...review, verdict: { decision, note, callId, remarks, ...subject.now() } });
-    this.#waiting.get(id)?.("decided");
+    const wake = this.#waiting.get(id);
+    wake?.("decided");
+    const isWork = decision === "changes" || (decision === "approved" && !review.plan);
+    return isWork && !wake ? review.conversation.id : undefined;
   }
 
   /** Wakes the waiting calls that have queued remarks to take. Gives whether there was one. */
@@ -172,7 +204,18 @@ export class Reviews {
 
   markHanded({ id, verdict }: ReviewRequest): void {
     const review = this.find(id);
-    if (review && review.verdict?.callId === verdict?.callId) this.#store({ ...review, isHanded: true });
+    if (review && review.verdict?.callId === verdict?.callId) this.end(review);
+  }
+
+  /** With no verdict, as when a plan is answered in the terminal, the next round starts where this one did. */
+  end({ plan: _, ...review }: ReviewRequest): void {
+    this.#store({ ...review, isHanded: true });
+    this.#waiting.get(review.id)?.("replaced");
+  }
+
+  /** Its client has moved on from the question that these stood for. A verdict that was given still goes. */
+  endUndecidedPlans(conversation: string): void {
+    for (const review of this.plansOf(conversation)) if (!review.verdict) this.end(review);
   }
 
   /** The whole queue. But while another conversation waits too, and it is addressed to neither, only those on its files. */

@@ -1,0 +1,183 @@
+// The clients as a person runs them, on a terminal, beside the app in a browser.
+import { globSync } from "node:fs";
+import type { Page } from "@playwright/test";
+import { type Desk, expect } from "../harness/index.ts";
+import { installPlugin, onlythis, test } from "./fixture.ts";
+import type { Script } from "./scripted-model.ts";
+
+const PLAN = "# Plan\n\n## Budget\n\nThe hall costs 120 a day.\n\nRain on Tuesday.\n";
+const NOTES = "packages/app/notes.md";
+
+const barOf = (page: Page) => page.getByRole("region", { name: "Review of its plan" });
+const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
+const deliveryOf = (page: Page) => page.getByRole("status", { name: "Delivery" });
+const timesIn = (request: string | undefined, words: string) => (request ?? "").split(words).length - 1;
+
+function remark(desk: Desk, path: string, line: number, note: string) {
+  const pointers = [{ kind: "passage" as const, path, from: { line }, to: { line } }];
+  return desk.request("queue.add", { pointers, note, callId: note });
+}
+
+/** The path of the plan's copy, once its client waits for the answer. */
+async function awaitedPlan(desk: Desk): Promise<string> {
+  await expect.poll(() => desk.request("review.list", {})).toMatchObject([{ isAwaited: true }]);
+  return (await desk.request("review.list", {}))[0]?.path ?? "";
+}
+
+async function append(page: Page, line: string, words: string) {
+  await page.locator(".cm-line", { hasText: line }).click();
+  await page.keyboard.press("End");
+  await page.keyboard.type(words);
+}
+
+for (const way of ["install", "plugin"] as const) {
+  test(`R1, R2: Claude Code by ${way} is woken, and its plan is answered on the desk or in the terminal`, async ({
+    desk,
+    page,
+    shell,
+  }, info) => {
+    if (way === "install") await onlythis(shell, "install", "claude");
+    else await installPlugin(shell, "claude", desk.home);
+    await desk.open(page, NOTES);
+    const terminal = shell.interactive("claude");
+    await page.getByRole("radio", { name: /claude-code/ }).waitFor();
+    await expect.poll(() => globSync(".onlythis/bells/*/*", { cwd: desk.home })).toHaveLength(1);
+    shell.play([{ says: "Ready." }]);
+    await terminal.enter("Hello there");
+    await terminal.shows("Ready.");
+
+    const woken = shell.play([{ says: "Awake." }]);
+    await remark(desk, NOTES, 1, "Make it second");
+    await press(page, "Send");
+    await expect(deliveryOf(page)).toContainText("Not delivered yet: waking claude-code");
+    // Between the bell and the turn. The turn's own hook starts the daemon again.
+    await desk.kill();
+    await terminal.shows("Awake.");
+    expect(timesIn(woken.at(-1), "Make it second")).toBe(1);
+    await expect(deliveryOf(page)).toHaveText("Delivered to claude-code.");
+
+    const own = (tool: string, args = {}) => ({ tool, args, builtIn: true });
+    const present = own("ExitPlanMode");
+    const write = (content: string) => (request: string) =>
+      own("Write", { file_path: /\/[^\s"`]+\/plans\/[\w-]+\.md/.exec(request)?.[0], content });
+    const planning = shell.play([
+      own("ToolSearch", { query: "select:ExitPlanMode" }),
+      write(PLAN),
+      present,
+      write(`${PLAN}\nBring tents.\n`),
+      present,
+      { says: "Building." },
+    ]);
+    await terminal.enter("/plan Plan the fair");
+    const path = await awaitedPlan(desk);
+    await append(page, "Rain on Tuesday.", " Hail too.");
+    await remark(desk, path, 5, "Too much");
+    await expect.poll(() => desk.read(path)).toContain("Hail too.");
+    // While the hook waits. It asks again, and the edit stays.
+    await desk.kill();
+    await awaitedPlan(desk);
+    await page.screenshot({ path: info.outputPath("plan.png") });
+    await press(page, "Request changes");
+
+    await expect(barOf(page)).toContainText("round 2");
+    await expect(page.locator(".changes-list")).toContainText("Bring tents.");
+    for (const words of ["Too much", "+ Rain on Tuesday. Hail too."]) expect(timesIn(planning.at(-1), words)).toBe(1);
+    await press(page, "Show the document");
+    await append(page, "Bring tents.", " And pegs.");
+    await barOf(page).getByRole("textbox").fill("Mind the rain");
+    await press(page, "Approve");
+    await terminal.shows("Building.");
+    await terminal.shows("manual mode on");
+    expect(planning.at(-1)).toMatch(/approved your plan.*And pegs\..*Mind the rain/);
+    await expect(barOf(page)).toBeHidden();
+    expect(await shell.run("git", "status", "--porcelain", "--untracked-files=all", desk.project)).not.toMatch(/plans/);
+
+    // Esc, and then the plain yes.
+    for (const [index, keys] of ["\x1b", "2"].entries()) {
+      shell.play([present]);
+      await terminal.enter(index === 0 ? "/plan Once more" : "And again");
+      await awaitedPlan(desk);
+      await terminal.shows("Would you like to proceed?");
+      await expect(async () => {
+        // The question ignores keys for a moment after it shows.
+        if (terminal.text().includes("Would you like to proceed?")) terminal.press(keys);
+        await expect(barOf(page)).toBeHidden({ timeout: 1000 });
+      }).toPass();
+    }
+    expect(await desk.request("review.list", {})).toEqual([]);
+    expect(terminal.text()).not.toContain("hook failed");
+  });
+
+  test(`Claude Code by ${way} follows the switch under /mcp, off and on again`, async ({ desk, shell }) => {
+    if (way === "install") await onlythis(shell, "install", "claude");
+    else await installPlugin(shell, "claude", desk.home);
+    const server = way === "install" ? "onlythis" : "plugin:onlythis:onlythis";
+    const events = () =>
+      shell.run("claude", "-p", "Hello.", "--output-format=stream-json", "--verbose", "--include-hook-events");
+    async function flip(command: string, says: string) {
+      const terminal = shell.interactive("claude");
+      await terminal.shows("mode on");
+      await terminal.enter(`/mcp ${command} ${server}`);
+      await terminal.shows(says);
+      return terminal;
+    }
+
+    await (await flip("disable", "Turned off")).close();
+    expect(await events()).not.toMatch(/hook_response|onlythis__link_read/);
+
+    // The plugin's server has gone with its hooks, so the plugin comes back first.
+    if (way === "plugin") await shell.run("claude", "plugin", "enable", "onlythis@onlythis", "--scope", "local");
+    const terminal = await flip("enable", "Turned on");
+    await expect.poll(() => desk.read(".claude/settings.local.json")).not.toContain("false");
+    await terminal.close();
+    const again = await events();
+    expect(again).toMatch(/"UserPromptSubmit".*"outcome":"success"/);
+    expect(again).not.toContain('"outcome":"error"');
+  });
+}
+
+test("R2: Codex's plan comes to the desk, its yes stays in the terminal, and it is woken only if allowed", async ({
+  desk,
+  page,
+  shell,
+}, info) => {
+  await onlythis(shell, "install", "codex");
+  await desk.open(page, NOTES);
+  const terminal = shell.interactive("codex", "--dangerously-bypass-hook-trust");
+  const propose = (plan: string): Script[number] => ({ says: `<proposed_plan>\n${plan}</proposed_plan>` });
+  const planning = shell.play([propose(PLAN), propose(`${PLAN}\nBring tents.\n`), { says: "Building." }]);
+  await page.getByRole("radio", { name: /codex/ }).waitFor();
+  await terminal.enter("/plan Plan the fair");
+
+  await remark(desk, await awaitedPlan(desk), 5, "Too much");
+  await terminal.shows("a plan waits for your answer in the browser");
+  await desk.kill();
+  await awaitedPlan(desk);
+  await press(page, "Request changes");
+  await expect(barOf(page)).toContainText("round 2");
+  expect(timesIn(planning.at(-1), "Too much")).toBe(1);
+  await barOf(page).getByRole("textbox").fill("Mind the rain");
+  await page.screenshot({ path: info.outputPath("plan.png") });
+  await press(page, "Go on in the terminal");
+  await terminal.shows("Implement this plan?");
+  await desk.kill();
+  expect(terminal.text()).not.toContain("Building.");
+  terminal.press("\r");
+  await terminal.shows("Building.");
+  expect(timesIn(planning.at(-1), "Mind the rain")).toBe(1);
+
+  const woken = shell.play([{ says: "Awake." }]);
+  await remark(desk, NOTES, 1, "Make it second");
+  await press(page, "Send");
+  await expect(deliveryOf(page)).toContainText(/^Not delivered: .*let Send wake Codex/);
+  await page.screenshot({ path: info.outputPath("off.png") });
+  await press(page, "Settings");
+  await page.getByRole("combobox", { name: "Waking Codex" }).selectOption("On");
+  await page.screenshot({ path: info.outputPath("settings.png") });
+  await page.keyboard.press("Escape");
+  expect(woken).toEqual([]);
+  await press(page, "Send");
+  await terminal.shows("Awake.");
+  expect(timesIn(woken.at(-1), "Make it second")).toBe(1);
+  await expect(deliveryOf(page)).toContainText("Delivered to codex");
+});

@@ -1,0 +1,43 @@
+import { join } from "node:path";
+import { type Projects, readConfig, replaceJson, type Step } from "./client.ts";
+import { PLUGIN_SERVER, SERVER_NAME } from "./hooks.ts";
+
+interface Entry {
+  disabledMcpServers?: string[];
+}
+
+const keyOf = (root: string) => (process.platform === "win32" ? root.replaceAll("\\", "/") : root);
+
+/**
+ * Claude Code's switch under `/mcp` leaves a server's hooks on, and reports each as failed. It cannot turn the person's
+ * own hooks off for one project, but it can a plugin's. So ours are always in one, which is made to follow the switch.
+ */
+export function claudeSwitch(stateFile: string, plugins: () => string[], isPlugin: () => boolean): Projects {
+  const read = () => readConfig<{ projects: Record<string, Entry> }>(stateFile, JSON.parse);
+  const server = () => (isPlugin() ? PLUGIN_SERVER : SERVER_NAME);
+  const isOff = (root: string) => read().projects?.[keyOf(root)]?.disabledMcpServers?.includes(server()) === true;
+
+  function serverStep(root: string, isOn: boolean): Step[] {
+    const run = () => {
+      const config = read();
+      const entry = config.projects?.[keyOf(root)];
+      const others = entry?.disabledMcpServers?.filter((name) => name !== server()) ?? [];
+      const next = { ...entry, disabledMcpServers: isOn ? others : [...others, server()] };
+      return replaceJson(stateFile, { ...config, projects: { ...config.projects, [keyOf(root)]: next } });
+    };
+    return isOff(root) === isOn ? [{ what: `turn the server ${isOn ? "on" : "off"} in ${root}`, run }] : [];
+  }
+
+  function hooksStep(root: string, isOn: boolean): Step[] {
+    const local = join(root, ".claude/settings.local.json");
+    const settings = readConfig<{ enabledPlugins: Record<string, boolean> }>(local, JSON.parse);
+    const differing = plugins().filter((id) => (settings.enabledPlugins?.[id] ?? true) !== isOn);
+    const changes = Object.fromEntries(differing.map((id) => [id, isOn ? undefined : false]));
+    const enabledPlugins = { ...settings.enabledPlugins, ...changes };
+    // No backup: it would lie in the project, and this step undoes itself.
+    const run = () => replaceJson(local, { ...settings, enabledPlugins }, { backup: false });
+    return differing.length > 0 ? [{ what: `turn the hooks ${isOn ? "on" : "off"} in ${root}`, run }] : [];
+  }
+
+  return { isOff, hooksStep, turn: (root, isOn) => [...hooksStep(root, isOn), ...serverStep(root, isOn)] };
+}
