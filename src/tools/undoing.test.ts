@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { histories, render, SHAPES } from "../model/change/testing/look-alikes.ts";
 import { unlessRefused } from "../model/errors.ts";
-import { card, openTestDesk } from "./testing/desk.ts";
+import { card, frame, openTestDesk } from "./testing/desk.ts";
 
 const patch = async (desk, path, ...pairs) =>
   (await desk.call("file_patch", { path, edits: pairs.map(([old, replacement]) => ({ old, new: replacement })) }))
@@ -163,4 +163,31 @@ test("W8: a part that was undone between two rounds of undo and redo stays undon
   desk.undo(whole);
   expect(desk.read("a.md")).toBe("one\n\ntwo\n\n3\n");
   expect(hunksUndoneBy(desk, receipt)).toEqual([part, undefined]);
+});
+
+test("P11: an agent swaps two frames with their cards, and the undo takes along a card that was added since", async () => {
+  const nodes = [frame("f", 0, 0, 600, 400), card("a", 20, 20), frame("g", 1000, 0, 600, 400), card("b", 1020, 20)];
+  const desk = openTestDesk({ "b.canvas": { nodes } });
+  const edit = (...ops) => desk.call("canvas_edit", { board: "b.canvas", ops });
+  const places = () => JSON.parse(desk.read("b.canvas")).nodes.map(({ x }) => x);
+  const { receipt } = await edit({ op: "update", id: "f", x: 1000 }, { op: "update", id: "g", x: 0 });
+  await edit({ op: "add", text: "Later", x: 1300, y: 200 });
+  expect(places()).toEqual([1000, 1020, 0, 20, 1300]);
+  await desk.call("receipt_undo", { receipt });
+  expect(places()).toEqual([0, 20, 1000, 1020, 300]);
+});
+
+test("P11: an undo lets go of a card that another program's move of a frame had covered, and asks before it covers one", () => {
+  const board = (x) => ({ nodes: [frame("f", x, 0, 600, 400), card("loose", 1020, 20)] });
+  const desk = openTestDesk({ "b.canvas": board(0) });
+  desk.workspace.documents.read("b.canvas");
+  desk.undo(desk.outside("b.canvas", board(1000)));
+  expect(JSON.parse(desk.read("b.canvas"))).toEqual(board(0));
+
+  const moved = desk.edit("b.canvas", { op: "move", ids: ["f"], dx: 0, dy: 900, fit: true });
+  desk.edit("b.canvas", { op: "move", ids: ["loose"], dx: -1000, dy: 0 });
+  expect(desk.undo(moved)).toMatchObject({
+    undone: false,
+    overlaps: [{ older: expect.stringContaining("into the frame") }],
+  });
 });

@@ -1,5 +1,5 @@
 import { Refusal } from "../errors.ts";
-import { Board } from "./board.ts";
+import { Board, membersOf } from "./board.ts";
 import { type Box, boundsOf } from "./geometry.ts";
 import { type BoardChange, type Card, diffItem, type Edge } from "./types.ts";
 
@@ -79,6 +79,12 @@ export class Draft {
       throw new Refusal("TOO_LARGE", "The board is too crowded to place this much in one edit.", "Split the edit.");
     }
     return found;
+  }
+
+  /** What moves with a card: itself and, for a frame, the members that the caller may see. */
+  withMembers(card: Card): Card[] {
+    const members = card.type === "group" ? membersOf(this, card) : [];
+    return [card, ...members.filter(({ id }) => this.isVisible(id))];
   }
 
   edgesOf(cardId: string): Edge[] {

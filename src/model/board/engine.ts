@@ -1,13 +1,16 @@
 import { Refusal } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import type { Board } from "./board.ts";
+import { type Board, framesAround } from "./board.ts";
 import { cardSummary } from "./card.ts";
 import type { Insets } from "./content/insets.ts";
 import { Draft } from "./draft.ts";
-import { isLayoutLoaded, loadLayout } from "./layout/flow.ts";
+import { boxOf } from "./geometry.ts";
+import { isLayoutLoaded, loadLayout, shifted } from "./layout/flow.ts";
+import { resizeInPlace } from "./layout/growth.ts";
 import { type Hints, Placer } from "./layout/placer.ts";
 import { attachEdges } from "./layout/sides.ts";
 import { growToHold } from "./layout/space.ts";
+import { type Crossing, crossingsOf, movesOf, refuseCrossings } from "./members.ts";
 import { newCard, newEdge, updatedCard, updatedEdge } from "./op-items.ts";
 import { type BoardOp, checkOp, type OpOf } from "./ops.ts";
 import { sizeFor } from "./size.ts";
@@ -44,6 +47,7 @@ export function planOps(
     plan.run(op, ops.length > 1 ? `ops[${index}]: ` : "");
   });
   const change = plan.finish();
+  plan.checkMembers(board, change);
   const cards = change.filter((item) => item.on === "card");
   const added = cards.filter((item) => !item.before).map((item) => item.id);
   const count = board.cards.size + added.length - cards.filter((item) => !item.after).length;
@@ -61,6 +65,9 @@ function naming(where: string, step: () => void): void {
   }
 }
 
+const noRoom = () =>
+  new Refusal("INVALID", "At that size the card would change what a frame holds.", "Make room around it first.");
+
 const DEEPEST_NESTING = 50;
 
 /**
@@ -77,11 +84,18 @@ class Plan {
   #steps: (() => void)[] = [];
   /** Edges that need sides, with those that the caller chose. */
   readonly #unsided = new Map<string, Pick<Edge, "fromSide" | "toSide">>();
+  /** Cards that the edit gives a place itself, and frames whose very border it gives. */
+  readonly #put = new Set<string>();
+  readonly #drawn = new Set<string>();
+  /** For a card that went along with a frame, that frame. */
+  readonly #carriers = new Map<string, string>();
+  readonly #isFenced: boolean;
   #where = "";
 
   constructor(board: Board, { visible, near, insets }: PlanOptions) {
     this.#insets = insets;
     this.#draft = new Draft(board, visible);
+    this.#isFenced = visible !== undefined;
     this.#placer = new Placer(this.#draft, near);
   }
 
@@ -95,6 +109,7 @@ class Plan {
       else if (op.op === "connect") this.#connect(op);
       else if (op.op === "frame") this.#frame(op);
       else if (op.op === "arrange") this.#arrange(op);
+      else if (op.op === "resize") this.#resize(op);
       else this.#move(op);
     });
   }
@@ -114,6 +129,21 @@ class Plan {
       if (typeof fault === "string") throw new Refusal("INVALID", `The card "${id}" ${fault}.`);
     }
     return change;
+  }
+
+  /** P11. What lies beyond a fence is the fence's to refuse, which names none of it. */
+  checkMembers(board: Board, change: BoardChange): void {
+    const moves = movesOf(board, change);
+    const isSent = ({ id }: Card) => this.#put.has(id) || this.#carriers.has(id) || this.#placer.sent.has(id);
+    if (moves.every(([old]) => isSent(old) && (old.type !== "group" || this.#drawn.has(old.id)))) return;
+    const isKnown = ({ id }: Card) => this.#draft.card(id) && this.#draft.isVisible(id);
+    const strays = crossingsOf(board, moves).filter(
+      ({ card, frame }) => isKnown(card) && isKnown(frame) && !isSent(card) && !this.#drawn.has(frame.id),
+    );
+    const leavesFence = ({ frame, enters }: Crossing) =>
+      this.#isFenced && !enters && !framesAround(board, frame).some(isKnown);
+    refuseCrossings(strays.filter(leavesFence), "OUTSIDE_FENCE");
+    refuseCrossings(strays);
   }
 
   #settle(): void {
@@ -187,7 +217,9 @@ class Plan {
   #update(op: OpOf<"update">): void {
     const edge = this.#edge(op.id);
     if (edge) return void this.#updateEdge(edge, op);
-    if (op.x !== undefined || op.y !== undefined) this.#settle();
+    const hasPlace = op.x !== undefined || op.y !== undefined;
+    const hasSize = op.width !== undefined || op.height !== undefined;
+    if (hasPlace) this.#settle();
     const hints = this.#hintsOf({ near: op.near, in: op.in });
     const old = this.#card(op.id);
     if (op.over !== undefined && ![op.over, op.text].includes(old.text ?? ""))
@@ -195,11 +227,52 @@ class Plan {
     const card = updatedCard(old, op);
     const mayFit = op.fit && card.type === "text" && op.height === undefined && (op.text ?? op.title) !== undefined;
     const isPlaced = !this.#waiting.has(card.id);
-    this.#store(mayFit && !isPlaced ? { ...card, ...sizeFor(card, op.width ?? undefined, this.#insets) } : card);
+    if (op.fit && hasPlace && card.width === old.width && card.height === old.height) this.#carryMembers(old, card);
+    if (hasPlace || (hasSize && !op.fit)) this.#putByHand([card], op.fit);
+    const grows = op.fit && hasSize && !hasPlace && isPlaced && card.type !== "group";
+    if (grows) this.#grow(old, card, op);
+    else this.#store(mayFit && !isPlaced ? { ...card, ...sizeFor(card, op.width ?? undefined, this.#insets) } : card);
     if (mayFit && isPlaced) this.#later(() => this.#fit(card.id));
     if (hints.near === undefined && hints.in === undefined) return;
     if (isPlaced) this.#later(() => this.#placer.relocate(card.id, hints));
     else this.#wait(card.id, hints);
+  }
+
+  /** With `fit`, a frame is moved or sized for its members' sake, and must come to hold no others. */
+  #putByHand(cards: Card[], fit?: boolean | null): void {
+    for (const { id } of cards) {
+      this.#put.add(id);
+      if (!fit) this.#drawn.add(id);
+    }
+  }
+
+  /** Members keep a place that the edit gave them, or that another frame brought them to, as when two frames swap. */
+  #carryMembers(old: Card, now: Card): void {
+    const ownCarriers = [undefined, old.id, this.#carriers.get(old.id)];
+    for (const member of this.#draft.withMembers(old).slice(1)) {
+      if (this.#put.has(member.id) || !ownCarriers.includes(this.#carriers.get(member.id))) continue;
+      this.#draft.put({ ...member, x: member.x + now.x - old.x, y: member.y + now.y - old.y });
+      this.#carriers.set(member.id, old.id);
+    }
+  }
+
+  /** New words are never refused for want of room: their card then keeps its size. */
+  #grow(old: Card, now: Card, op: OpOf<"update">): void {
+    this.#store({ ...now, ...boxOf(old) });
+    this.#later(() => {
+      const card = this.#draft.card(now.id);
+      if (!card || resizeInPlace(this.#draft, card, { ...card, width: now.width, height: now.height })) return;
+      if (op.text === undefined && op.title === undefined) throw noRoom();
+    });
+  }
+
+  #resize({ id, dx = 0, dy = 0, width, height }: OpOf<"resize">): void {
+    this.#settle();
+    const old = this.#card(id);
+    const now = updatedCard(old, { op: "update", id, x: old.x + dx, y: old.y + dy, width, height });
+    this.#putByHand([now]);
+    if (now.type === "group") this.#draft.put(now);
+    else if (!resizeInPlace(this.#draft, old, now, true)) throw noRoom();
   }
 
   #fit(id: string): void {
@@ -247,6 +320,7 @@ class Plan {
     if (id !== undefined && ids.includes(id)) throw new Refusal("INVALID", `The frame "${id}" cannot hold itself.`);
     const isKnown = id !== undefined && this.#draft.isVisible(id) && this.#draft.card(id)?.type === "group";
     if (isKnown) this.#settle();
+    if (isKnown) this.#drawn.add(id);
     const frame = isKnown
       ? updatedCard(this.#card(id), { op: "update", id, label, color })
       : newCard({ op: "add", id, type: "group", label, color });
@@ -278,11 +352,11 @@ class Plan {
     else this.#later(() => this.#placer.arrangeCards(ids, direction));
   }
 
-  #move({ ids, dx, dy }: OpOf<"move">): void {
+  #move({ ids, dx, dy, fit }: OpOf<"move">): void {
     this.#settle();
-    for (const id of new Set(ids)) {
-      const card = this.#card(id);
-      this.#draft.put({ ...card, x: card.x + Math.round(dx), y: card.y + Math.round(dy) });
-    }
+    const named = ids.map((id) => this.#card(id));
+    const cards = [...new Set(fit ? named.flatMap((card) => this.#draft.withMembers(card)) : named)];
+    this.#putByHand(cards, fit);
+    for (const card of shifted(cards, Math.round(dx), Math.round(dy))) this.#draft.put(card);
   }
 }

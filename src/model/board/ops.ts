@@ -17,13 +17,16 @@ const EDGE = { ...EDGE_STYLE, from, to, extra: EXTRA };
 export const OPS = {
   /** `type` follows from the content when absent. */
   add: { needs: [], takes: CARD },
-  /** A card, or an edge: `from` and `to` attach it elsewhere. A frame's members do not follow its `x` and `y`. */
+  /** A card, or an edge: `from` and `to` attach it elsewhere. */
   update: {
     needs: ["id"],
     takes: {
       ...CARD,
       ...EDGE,
-      /** Let a card grow into free space to hold its new text, or an edge find sides for its new ends. */
+      /**
+       * Let the rest follow. A card grows into free space to hold its new text, and a size that is given pushes its
+       * neighbours and frames along. A frame's members follow its `x` and `y`. An edge finds sides for its new ends.
+       */
       fit: FLAG,
       /** The text that the new `text` was written on. If the card holds another by now, the edit is refused (W5). */
       over: TEXT,
@@ -34,8 +37,13 @@ export const OPS = {
   connect: { needs: ["from", "to"], takes: EDGE },
   frame: { needs: ["label", "cards"], takes: { id: ID, label: TEXT, cards: IDS, color: TEXT } },
   arrange: { needs: [], takes: { in: ID, cards: IDS, direction: oneOf(...DIRECTIONS) } },
-  /** Shifts exactly these cards. */
-  move: { needs: ["ids", "dx", "dy"], takes: { ids: IDS, dx: POSITION, dy: POSITION } },
+  /** Shifts exactly these cards. With `fit`, the frames among them take their members along, and take in no others. */
+  move: { needs: ["ids", "dx", "dy"], takes: { ids: IDS, dx: POSITION, dy: POSITION, fit: FLAG } },
+  /** Pulls a card's sides, wherever it is by now: `dx` and `dy` shift its top left corner. Its frames grow to keep it. */
+  resize: {
+    needs: ["id"],
+    takes: { id: ID, dx: POSITION, dy: POSITION, width: CARD_RULES.width, height: CARD_RULES.height },
+  },
 } as const;
 
 /** In an update, null takes away any key but these. */

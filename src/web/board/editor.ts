@@ -17,8 +17,9 @@ import { Highlights } from "./highlights.ts";
 import { measureGlyphWidth } from "./paint-canvas.ts";
 import { Scene } from "./scene/scene.ts";
 import { type BoardState, type Editing, FIRST_STATE, NOTHING } from "./state.ts";
+import { keepUndo, takeUndo } from "./sync/kept-undo.ts";
 import { BoardSession } from "./sync/session.ts";
-import { UndoStack } from "./sync/undo-stack.ts";
+import type { UndoStack } from "./sync/undo-stack.ts";
 
 /** One open board: its content, camera, selection and edits. Gestures and controls act through it. */
 export class BoardEditor {
@@ -26,18 +27,21 @@ export class BoardEditor {
   readonly store = createStore<BoardState>(() => FIRST_STATE);
   readonly scene = new Scene();
   readonly camera = new Camera();
-  readonly undoStack = new UndoStack();
+  readonly undoStack: UndoStack;
   readonly highlights: Highlights;
   readonly session: BoardSession;
   /** The element that takes the keyboard and the pointer. */
   surface?: HTMLElement;
   /** Where the pointer is in the pane, while it is over the board. */
   pointerAt?: Point;
+  /** Where the caret is in the text of the card that is being written. */
+  caret?: number;
 
   readonly #withdrawSaver = offerSaver(() => this.session.saved());
 
   constructor(path: DocumentPath) {
     this.path = path;
+    this.undoStack = takeUndo(path);
     this.scene.onChange(() => this.#forgetVanished());
     this.highlights = new Highlights(path, this.scene, this.camera, this.store);
     const unsentKey = `board ${newId()}`;
@@ -48,6 +52,8 @@ export class BoardEditor {
       unsent: (hasUnsent) => trackUnsent(unsentKey, hasUnsent),
       stuck: (stuck) => this.set({ stuck }),
       notice: (message) => toast(message, { isFailure: true }),
+      writingIn: () => this.#writingIn(),
+      writeOn: (id) => this.#writeOn(id),
     });
   }
 
@@ -70,6 +76,7 @@ export class BoardEditor {
 
   close(): void {
     this.stopEditing();
+    keepUndo(this.session.path, this.undoStack);
     this.highlights.close();
     this.#withdrawSaver();
     this.session.close().catch(showFailure);
@@ -78,12 +85,14 @@ export class BoardEditor {
   /** Makes one undoable step, or says why it cannot. Edits in a row with the same `run` make one step together. */
   edit(ops: BoardOp[], run?: unknown): BoardChange {
     if (ops.length === 0) return [];
-    return this.#write(() => this.undoStack.record(this.session.edit(ops), run));
+    return this.#write(() => this.undoStack.record(this.scene.board, this.session.edit(ops), run));
   }
 
   type(id: string, text: string, height?: number): void {
     const card = this.scene.board.cards.get(id);
-    if (card) this.#write(() => this.undoStack.record(this.session.type(card, text, height), this.state.editing));
+    const { editing } = this.state;
+    if (card)
+      this.#write(() => this.undoStack.record(this.scene.board, this.session.type(card, text, height), editing));
   }
 
   undoOrRedo(direction: "undo" | "redo"): void {
@@ -108,6 +117,12 @@ export class BoardEditor {
       if (focus) this.select(pointer.ids);
     }
     if (focus) this.focus();
+  }
+
+  /** Moves the view only if they are not in it. */
+  showCards(ids: Iterable<string>): void {
+    const box = this.scene.boxAround(ids);
+    if (box) this.camera.bringIntoView(box);
   }
 
   selectedCards(): Card[] {
@@ -135,6 +150,8 @@ export class BoardEditor {
   startEditing(editing: Editing): void {
     if (!this.isWritable || !this.scene.has(editing.id)) return;
     if (!editing.isNew) this.stopEditing();
+    this.session.endSpell();
+    this.caret = editing.caret;
     this.select([editing.id]);
     const card = editing.part === "text" ? this.scene.board.cards.get(editing.id) : undefined;
     const { mounted } = this.state;
@@ -155,6 +172,19 @@ export class BoardEditor {
 
   focus(): void {
     this.surface?.focus({ preventScroll: true });
+  }
+
+  /** Once the person has gone on to the drawer or to History, a change to the card is one that they may have asked for. */
+  #writingIn(): string | undefined {
+    const { editing } = this.state;
+    return editing?.part === "text" && this.surface?.contains(document.activeElement) ? editing.id : undefined;
+  }
+
+  #writeOn(id: string): void {
+    // The card that is left now holds the other side's words, so it stays even if it was new.
+    this.set({ editing: undefined });
+    this.startEditing({ id, part: "text", caret: this.caret });
+    this.showCards([id]);
   }
 
   #write(attempt: () => BoardChange): BoardChange {
@@ -184,7 +214,8 @@ export class BoardEditor {
         revision: revision + 1,
         selection: surviving(selection),
         playing: surviving(playing),
-        editing: editing && this.scene.has(editing.id) ? editing : undefined,
+        // A name's field outlasts its item, or the rest of the name would run as shortcuts.
+        editing: editing && (editing.part === "name" || this.scene.has(editing.id)) ? editing : undefined,
       });
       this.highlights.refresh();
     });

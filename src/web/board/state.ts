@@ -35,6 +35,8 @@ export interface Editing {
   part: "text" | "name";
   /** A new card that is left empty goes away again. */
   isNew?: boolean;
+  /** Where in the text to start. By default, at its end. */
+  caret?: number;
 }
 
 export interface BoardState {

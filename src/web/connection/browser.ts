@@ -68,13 +68,25 @@ async function dial({ opened, received, closed }: LineEvents): Promise<void> {
   }
 }
 
+/** A dropped folder comes as a file, which fails only once it is read. */
+async function refuseUnreadable(file: Blob, name: string): Promise<void> {
+  const reader = file.stream().getReader();
+  try {
+    await reader.read();
+    await reader.cancel();
+  } catch {
+    throw new Refusal("INVALID", `${name} is a folder, or a file that cannot be read.`, "Add the files themselves.");
+  }
+}
+
 async function upload(file: Blob, name: string, forDocument: DocumentPath): ReturnType<Transport["upload"]> {
   const key = crypto.randomUUID();
   trackUnsent(key, true);
   try {
     await untilOnline();
     const url = `/api/attachments?${new URLSearchParams({ for: forDocument, name })}`;
-    const answer = await fetch(url, { method: "POST", headers: authorization(), body: file }).catch(() => {
+    const answer = await fetch(url, { method: "POST", headers: authorization(), body: file }).catch(async () => {
+      await refuseUnreadable(file, name);
       throw new Refusal("SAVE_FAILED", `The connection broke while ${name} was being saved.`, "Add it again.");
     });
     const body = await answer.json();

@@ -13,17 +13,22 @@ interface CardEditorProps {
   /** A new value from outside is applied as the smallest change, so that the caret stays. */
   text: string;
   from: DocumentPath;
+  /** Where the caret starts. By default, at the end. */
+  caretAt?: number;
   onChange(text: string): void;
+  onCaret(at: number): void;
   /** On Escape and Mod+Enter. */
   onDone(): void;
 }
 
 /** The page editor at the size of a card: it takes the card's font, and grows with its text. */
-export default function CardEditor({ text, from, onChange, onDone }: CardEditorProps) {
+export default function CardEditor({ text, from, caretAt, onChange, onCaret, onDone }: CardEditorProps) {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   const currentText = useEffectEvent(() => text);
   const changed = useEffectEvent(onChange);
+  const firstCaret = useEffectEvent(() => caretAt ?? text.length);
+  const caretMoved = useEffectEvent(onCaret);
   const done = useEffectEvent(onDone);
 
   useLayoutEffect(() => {
@@ -43,13 +48,14 @@ export default function CardEditor({ text, from, onChange, onDone }: CardEditorP
         caret,
         livePreview,
         EditorView.updateListener.of(({ transactions, state }) => {
+          caretMoved(state.selection.main.head);
           if (transactions.some((each) => each.docChanged && !each.annotation(fromElsewhere)))
             changed(state.doc.toString());
         }),
       ],
     });
     editor.current = view;
-    view.dispatch({ selection: { anchor: view.state.doc.length } });
+    view.dispatch({ selection: { anchor: Math.min(firstCaret(), view.state.doc.length) } });
     view.focus();
     return () => view.destroy();
   }, [from]);

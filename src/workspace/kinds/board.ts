@@ -1,10 +1,12 @@
 import { Board, membersOf } from "../../model/board/board.ts";
 import { cardSummary, firstLine } from "../../model/board/card.ts";
-import { diffBoards, tallyItems, undoBoardChange } from "../../model/board/change.ts";
+import { diffBoards, tallyItems } from "../../model/board/change.ts";
 import { passageOfLines } from "../../model/board/code.ts";
+import { BoardFile } from "../../model/board/file.ts";
 import { contains, overlaps } from "../../model/board/geometry.ts";
 import { outlineBoard } from "../../model/board/outline.ts";
 import { type Card, numberIn, POSITION } from "../../model/board/types.ts";
+import { crossingsMadeBy, undoKeepingMembers } from "../../model/board/undo.ts";
 import { diffText } from "../../model/change/diff.ts";
 import { applyChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
@@ -135,7 +137,7 @@ const editing: Editing = {
       };
       return { change: diffText(today.text, older), result: new Snapshot(today.path, older, ""), overlaps: [overlap] };
     }
-    const undo = undoBoardChange(file.board, board);
+    const undo = undoKeepingMembers(file.board, board, () => crossingsMadeBy(BoardFile.parse(left).board, board));
     const splice = file.prepare(undo.change);
     splice.commit();
     const result = new Snapshot(today.path, applyChange(today.text, splice.text), "");

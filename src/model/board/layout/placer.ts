@@ -33,6 +33,8 @@ export interface Hints {
 export class Placer {
   /** Cards that were given a place, whose edges may need other sides. */
   readonly placed = new Set<string>();
+  /** Cards that were sent to another place or frame, so that their frames may change. */
+  readonly sent = new Set<string>();
   readonly #draft: Draft;
   readonly #layout = new Layout();
   #anchor?: string;
@@ -78,8 +80,8 @@ export class Placer {
 
   /** Takes a card that has a place to another. */
   relocate(id: string, hints: Hints): void {
-    const cards = this.#withMembers(this.#card(id));
-    for (const card of cards) this.#draft.lift(card);
+    const cards = this.#draft.withMembers(this.#card(id));
+    this.#send(cards);
     if (hints.in !== undefined && this.#draft.isLifted(hints.in)) {
       throw new Refusal("INVALID", `The frame "${id}" cannot go inside itself or one of its own frames.`);
     }
@@ -96,7 +98,7 @@ export class Placer {
     const bounds = boundsOf(cards);
     if (!bounds) return void this.#land(blockOf([frame]), {});
     const parent = this.#frameAround(bounds, cards);
-    for (const card of cards) draft.lift(card);
+    this.#send(cards);
 
     const snug = framed(frame, blockOf(cards));
     const usual = {
@@ -130,7 +132,7 @@ export class Placer {
   /** Sets out a frame's members, and fits the frame around them. */
   arrangeFrame(id: string, direction?: Direction): void {
     const frame = this.#card(id);
-    const cards = this.#withMembers(frame);
+    const cards = this.#draft.withMembers(frame);
     const units = this.#units(cards.slice(1).map((card) => card.id));
     if (units.length === 0) return;
     const parent = this.#frameAround(frame, cards);
@@ -141,16 +143,18 @@ export class Placer {
     this.#putBack(block, frame, parent);
   }
 
+  #send(cards: Card[]): void {
+    for (const card of cards) {
+      this.#draft.lift(card);
+      this.sent.add(card.id);
+    }
+  }
+
   #card(id: string): Card {
     const card = this.#draft.card(id);
     if (!card)
       throw new Refusal("NOT_FOUND", `The card "${id}" is removed by the same edit.`, "Leave out one of the two.");
     return card;
-  }
-
-  #withMembers(card: Card): Card[] {
-    const members = card.type === "group" ? membersOf(this.#draft, card) : [];
-    return [card, ...members.filter(({ id }) => this.#draft.isVisible(id))];
   }
 
   /** What moves as one: a card, or a frame with its members. In reading order. */
@@ -162,7 +166,7 @@ export class Placer {
       (a, b) => areaOf(b) - areaOf(a) || Number(b.type === "group") - Number(a.type === "group"),
     )) {
       if (taken.has(card.id)) continue;
-      const unit = this.#withMembers(card).filter(({ id }) => !taken.has(id));
+      const unit = this.#draft.withMembers(card).filter(({ id }) => !taken.has(id));
       for (const { id } of unit) taken.add(id);
       units.set(card, unit);
     }

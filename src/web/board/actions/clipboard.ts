@@ -12,6 +12,7 @@ import type { BoardEditor } from "../editor.ts";
 import { withMembers } from "../scene/scene.ts";
 import { addContents, addCopies, addFiles, type Content } from "./create.ts";
 import { boardMarkdown } from "./markdown.ts";
+import { pastedMarkdown } from "./pasted-text.ts";
 
 const CARDS_TYPE = "application/x-onlythis-cards";
 
@@ -75,6 +76,6 @@ export async function receiveTransfer(editor: BoardEditor, data: DataTransfer, c
   if (data.files.length > 0) return addFiles(editor, [...data.files], centre);
   if (!line) return;
   const isUrl = !/\s/.test(line) && hostOf(line) !== undefined;
-  const content: Content = isUrl ? { type: "link", url: line } : { type: "text", text: text.replaceAll("\r\n", "\n") };
+  const content: Content = isUrl ? { type: "link", url: line } : { type: "text", text: pastedMarkdown(text) };
   return addContents(editor, [content], centre);
 }

@@ -1,6 +1,7 @@
 import { Board } from "../../../model/board/board.ts";
 import { cardKind, cardName, cardSummary } from "../../../model/board/card.ts";
 import type { BoardData, Card, Edge } from "../../../model/board/types.ts";
+import { fencedCode } from "../../../model/markdown/fenced-code.ts";
 import { outlineRows } from "../scene/outline.ts";
 
 export const escaped = (text: string): string => text.replace(/[\\`*_[\]<>~$]|==|%%/g, "\\$&");
@@ -13,25 +14,20 @@ export interface Exported {
   loss?: string;
 }
 
-function fenced(code: string, language = ""): string {
-  const fence = "`".repeat(Math.max(3, ...Array.from(code.matchAll(/`+/g), ([run]) => run.length + 1)));
-  return `${fence}${language}\n${code}\n${fence}`;
-}
-
 function cardMarkdown(card: Card, depth: number, exported?: Exported): string {
   const { text = card.text, url, loss } = exported ?? {};
   const heading = (words: string) => `${"#".repeat(Math.min(6, depth + 1))} ${escaped(words.replaceAll("\n", " "))}`;
   if (card.type === "group") return heading(card.label || "Frame");
   if (card.type === "text") {
     // In an export, plain text must not come to be read as Markdown.
-    const body = card.plain && exported && text ? fenced(text) : text;
+    const body = card.plain && exported && text ? fencedCode(text) : text;
     return [card.title && `**${escaped(card.title)}**`, body].filter(Boolean).join("\n\n");
   }
   if (loss) return `${escaped(cardName(card))} (${escaped(loss)})`;
   const target = url ?? ((card.file ?? card.url ?? "") + (card.subpath ?? "")).replace(/[<>\n]/g, encodeURIComponent);
   const link = `${cardKind(card) === "image" ? "!" : ""}[${escaped(cardName(card))}](<${target}>)`;
   if (!text) return link;
-  return `${link}\n\n${cardKind(card) === "code" ? fenced(text, /\.(\w+)$/.exec(card.file ?? "")?.[1]) : text.trim()}`;
+  return `${link}\n\n${cardKind(card) === "code" ? fencedCode(text, /\.(\w+)$/.exec(card.file ?? "")?.[1]) : text.trim()}`;
 }
 
 function edgeMarkdown(board: Board, edge: Edge): string[] {

@@ -4,9 +4,12 @@ import { opsOf } from "../../../model/board/change.ts";
 import { passageOfLines } from "../../../model/board/code.ts";
 import { facingSides, OUTWARD } from "../../../model/board/edge-route.ts";
 import { planOps, prepareEngine } from "../../../model/board/engine.ts";
-import { type Axis, boundsOf, centreOf, LENGTH, placeOn } from "../../../model/board/geometry.ts";
+import { type Axis, boundsOf, centreOf, contains, LENGTH, type Point, placeOn } from "../../../model/board/geometry.ts";
+import { GAP } from "../../../model/board/layout/space.ts";
+import { crossingsOf, movesOf, refuseCrossings } from "../../../model/board/members.ts";
 import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
+import { sizeFor } from "../../../model/board/size.ts";
 import type { Card, Edge, Side } from "../../../model/board/types.ts";
 import { hasLink } from "../../../model/link.ts";
 import { pointerToPart } from "../../../model/page/subpath.ts";
@@ -20,6 +23,7 @@ import type { BoardEditor } from "../editor.ts";
 import { nearestFirst, neighbourOf } from "../scene/hit-test.ts";
 import { withMembers } from "../scene/scene.ts";
 import { addCopies, readCode } from "./create.ts";
+import { framesHolding, roomFor, takesInOthers } from "./room.ts";
 
 const DUPLICATE_OFFSET = { x: 24, y: 24 };
 
@@ -32,9 +36,28 @@ export function removeSelection(editor: BoardEditor, cards = editor.selectedCard
   editor.edit([...selectedEdges(editor), ...cards].map(({ id }) => ({ op: "remove", id })));
 }
 
+/** The copies are in the frames that hold their originals. */
 export function duplicateSelection(editor: BoardEditor): void {
-  const { cards, edges } = withMembers(editor.scene.board, editor.state.selection);
-  addCopies(editor, { cards: editor.scene.backToFront(cards), edges }, DUPLICATE_OFFSET);
+  const { board } = editor.scene;
+  const { cards, edges } = withMembers(board, editor.state.selection);
+  const box = boundsOf(cards);
+  if (!box) return;
+  // A frame's copy cannot lie on its original, since each would hold the other's cards.
+  const hasFrame = cards.some(({ type }) => type === "group");
+  const offset = hasFrame ? { x: box.width + GAP, y: 0 } : DUPLICATE_OFFSET;
+  const holders = framesHolding(board, box, cards);
+  const mayCover =
+    !hasFrame && holders.every((each) => contains(each, { ...box, x: box.x + offset.x, y: box.y + offset.y }));
+  addCopies(editor, { cards: editor.scene.backToFront(cards), edges }, offset, { holders, mayCover });
+}
+
+/** Sets a card's title, or the label of a frame or an edge. A text card grows by the room that its title takes. */
+export function nameItem(editor: BoardEditor, id: string, name: string, run?: unknown): void {
+  const card = editor.scene.board.cards.get(id);
+  if (!card || card.type === "group") return void editor.edit([{ op: "update", id, label: name || null }], run);
+  const [before = 0, after = 0] = [card, { ...card, title: name }].map((each) => sizeFor(each, card.width).height);
+  const height = Math.min(after, card.height + after - before);
+  editor.edit([{ op: "update", id, title: name || null, ...(height > card.height && { height, fit: true }) }], run);
 }
 
 export function fitToContent(editor: BoardEditor, cards: Card[]): void {
@@ -77,9 +100,21 @@ export function connectSelection(editor: BoardEditor): void {
 
 export function nudge(editor: BoardEditor, side: Side, distance: number): void {
   const { selection } = editor.state;
-  const ids = withMembers(editor.scene.board, selection).cards.map(({ id }) => id);
+  const ids = editor.selectedCards().map(({ id }) => id);
   const { x, y } = OUTWARD[side];
-  if (ids.length > 0) editor.edit([{ op: "move", ids, dx: x * distance, dy: y * distance }], selection);
+  if (ids.length > 0) editor.edit([{ op: "move", ids, dx: x * distance, dy: y * distance, fit: true }], selection);
+}
+
+/** Ends a drag. A frame that is let go over other cards lands beside them, so as not to take them in (P11). */
+export function dropSelection(editor: BoardEditor, offset: Point): void {
+  const { board } = editor.scene;
+  const ids = editor.selectedCards().map(({ id }) => id);
+  const { cards } = withMembers(board, ids);
+  const isInTheWay = takesInOthers(board, cards, offset);
+  const room = isInTheWay ? roomFor(board, cards, offset) : { offset, growth: [] };
+  const move: BoardOp = { op: "move", ids, dx: room.offset.x, dy: room.offset.y, fit: true };
+  if (editor.edit([...room.growth, move]).length > 0 && isInTheWay) editor.showCards(ids);
+  if (isInTheWay) toast("The frame was kept clear of cards that are not its own. To take one in, drag that card.");
 }
 
 export function goTo(editor: BoardEditor, card: Card): void {
@@ -136,6 +171,8 @@ function shift(editor: BoardEditor, axis: Axis, moves: [Card, number][]): void {
     const by = Math.round(distance);
     return by === 0 ? [] : [{ op: "move", ids, dx: axis === "x" ? by : 0, dy: axis === "y" ? by : 0 }];
   });
+  const { board } = editor.scene;
+  refuseCrossings(crossingsOf(board, movesOf(board, planOps(board, ops).change)));
   editor.edit(ops);
 }
 
@@ -178,4 +215,5 @@ export async function tidy(editor: BoardEditor, direction: "right" | "down"): Pr
   await prepareEngine(ops);
   // Sent as plain positions, so that the daemon saves the very layout that the person sees.
   editor.edit(opsOf(planOps(editor.scene.board, ops).change));
+  editor.showCards(chosen.map(({ id }) => id));
 }

@@ -75,7 +75,14 @@ function TextEditor({ card }: { card: Card }) {
     <div ref={box} className="card-text" data-own-input>
       <Title card={card} />
       <Suspense fallback={<EarlyField text={text} onChange={type} onDone={finish} />}>
-        <CardEditor text={text} from={editor.path} onChange={type} onDone={finish} />
+        <CardEditor
+          text={text}
+          from={editor.path}
+          caretAt={editor.state.editing?.caret}
+          onChange={type}
+          onCaret={(caret) => Object.assign(editor, { caret })}
+          onDone={finish}
+        />
       </Suspense>
     </div>
   );

@@ -1,6 +1,8 @@
-import { useEffect, useRef } from "react";
+import { useEffect, useRef, useState } from "react";
 import { edgeMiddle } from "../../../model/paint/edges/shapes.ts";
 import { Input } from "../../ui/form.tsx";
+import { toast } from "../../ui/toast.ts";
+import { nameItem } from "../actions/selection.ts";
 import { useBoard, useEditor } from "../editor.ts";
 import type { Editing } from "../state.ts";
 
@@ -18,8 +20,12 @@ function NameField({ editing }: { editing: Editing }) {
   const field = useRef<HTMLInputElement>(null);
   useBoard((state) => state.restingAt);
   const { id } = editing;
-  const card = scene.board.cards.get(id);
-  const routed = card ? undefined : scene.routed(id);
+  const find = () => {
+    const card = scene.board.cards.get(id);
+    return { card, routed: card ? undefined : scene.routed(id) };
+  };
+  const [first] = useState(find);
+  const { card, routed } = scene.has(id) ? find() : first;
   const key = card && card.type !== "group" ? "title" : "label";
   const name = (card ? card[key] : routed?.edge.label) ?? "";
 
@@ -33,7 +39,8 @@ function NameField({ editing }: { editing: Editing }) {
   const save = ({ value, defaultValue }: HTMLInputElement) => {
     // A field holds one line, so an untouched label of several lines must not be written back.
     const isChanged = value !== defaultValue.replace(/[\r\n]/g, "");
-    if (isChanged && scene.has(id)) editor.edit([{ op: "update", id, [key]: value.trim() || null }], editing);
+    if (isChanged && scene.has(id)) nameItem(editor, id, value.trim(), editing);
+    else if (isChanged) toast(`What you were naming was deleted, so this was not saved: ${value}`, { isFailure: true });
     if (editor.state.editing === editing) editor.stopEditing();
   };
   return (

@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { AlignStartVertical, ArrowRight, Ellipsis, Palette } from "lucide-react";
-import { useLayoutEffect, useRef, useState } from "react";
-import { type Box, boxAt, overlaps } from "../../../model/board/geometry.ts";
+import { useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type Box, boxAt, contains, inflate, overlaps } from "../../../model/board/geometry.ts";
 import { edgeMiddle } from "../../../model/paint/edges/shapes.ts";
 import { COLOR_NAMES } from "../../../model/paint/palette.ts";
 import { PointerActions } from "../../pointing/PointerActions.tsx";
@@ -42,6 +42,8 @@ function Bar() {
   const cards = editor.selectedCards();
   const box = selectionOnScreen(editor);
   const gap = cards.some((card) => card.type === "group") ? FRAME_GAP : GAP;
+  const selection = useBoard((state) => state.selection);
+  const clickedAt = useMemo(() => selection && editor.pointerAt, [editor, selection]);
 
   useLayoutEffect(() => {
     const element = bar.current;
@@ -49,10 +51,16 @@ function Bar() {
     const place = () => {
       const { offsetWidth: width, offsetHeight: height } = element;
       const { camera } = editor;
-      const left = Math.min(box.x + (box.width - width) / 2, camera.width - width - RIM.side);
+      const left = Math.max(RIM.side, Math.min(box.x + (box.width - width) / 2, camera.width - width - RIM.side));
       const [above, below] = [box.y - gap - height, box.y + box.height + GAP];
-      const top = above >= RIM.top ? above : below + height <= camera.height - RIM.bottom ? below : RIM.top;
-      element.style.translate = `${Math.round(Math.max(RIM.side, left))}px ${Math.round(top)}px`;
+      // Not over a frame's label, which is what one drags it by.
+      const atRim = gap === FRAME_GAP ? Math.max(RIM.top, box.y + RIM.side) : RIM.top;
+      const usual = above >= RIM.top ? above : below + height <= camera.height - RIM.bottom ? below : atRim;
+      // The click that selected may be the first of two, and the second must not press a button.
+      const isInTheWay =
+        clickedAt && contains(inflate({ x: left, y: usual, width, height }, RIM.side), boxAt(clickedAt));
+      const top = isInTheWay ? clickedAt.y + GAP : usual;
+      element.style.translate = `${Math.round(left)}px ${Math.round(top)}px`;
     };
     place();
     return watchSize(element, place);

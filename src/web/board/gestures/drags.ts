@@ -18,6 +18,7 @@ import type { BoardOp } from "../../../model/board/ops.ts";
 import type { Card, Edge, Side } from "../../../model/board/types.ts";
 import { paintedBoundsOf } from "../../../model/paint/edges/shapes.ts";
 import { addCopies, NEW_CARD, writeCard } from "../actions/create.ts";
+import { dropSelection } from "../actions/selection.ts";
 import type { BoardEditor } from "../editor.ts";
 import { previewEdges } from "../scene/edge-preview.ts";
 import { hitAt, nearestFirst, nearestSide } from "../scene/hit-test.ts";
@@ -108,8 +109,8 @@ export function dragSelection(editor: BoardEditor, from: Point, copies: boolean)
       });
     },
     finish() {
-      if (copies) addCopies(editor, carried, offset);
-      else editor.edit([{ op: "move", ids: [...ids].filter((id) => scene.has(id)), dx: offset.x, dy: offset.y }]);
+      if (copies) addCopies(editor, carried, offset, { mayCover: true });
+      else dropSelection(editor, offset);
     },
   };
 }
@@ -148,7 +149,12 @@ export function resizeCard(editor: BoardEditor, card: Card, pull: Point, from: P
       });
     },
     finish() {
-      editor.edit([{ op: "update", id: card.id, ...box }]);
+      // Only what the drag changed, since somebody may have moved the card or made it longer meanwhile.
+      const [width, height] = (["width", "height"] as const).map((key) =>
+        box[key] === card[key] ? undefined : box[key],
+      );
+      const resize: BoardOp = { op: "resize", id: card.id, dx: box.x - card.x, dy: box.y - card.y, width, height };
+      if (editor.scene.has(card.id)) editor.edit([resize]);
     },
   };
 }

@@ -89,6 +89,7 @@ export class PointerInput {
     if (event.button > 1 || isAimedAt(event, OWN_INPUT)) return;
     const point = this.boardPoint(event);
     const at = this.#panePoint(event);
+    this.#editor.pointerAt = at;
     if (event.isPrimary) this.cancel();
     this.#down.set(event.pointerId, at);
     if (this.#down.size > 1) {

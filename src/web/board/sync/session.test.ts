@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { diffBoards } from "../../../model/board/change.ts";
+import type { BoardOp } from "../../../model/board/ops.ts";
 import { Refusal } from "../../../model/errors.ts";
 import { card, Tab, WiredBoard } from "../testing/wired-board.ts";
 
@@ -134,4 +135,81 @@ test("W5: typing that is under way when the connection drops does not overwrite 
   tab.reconnect();
   await daemon.settle();
   expect(texts()).toEqual(["ONE\n\ntwo more", "b"]);
+});
+
+/** The person has typed on in card `a`, and the first words are saved. */
+async function writing(stage: string) {
+  const opened = await openTab("Plan:");
+  const { daemon, tab } = opened;
+  tab.writingIn = "a";
+  tab.type("a", (text) => `${text} ship on Mon`);
+  await daemon.settle();
+  if (stage !== "saved") tab.type("a", (text) => `${text}day`);
+  if (stage === "under way") void tab.session.saved();
+  /** Makes the agent's edit, and types the rest of the sentence wherever the caret is by then. */
+  const interrupt = async (op: BoardOp) => {
+    daemon.edit([op]);
+    if (stage === "offline") tab.reconnect();
+    while ((await tab.deliverDown()) || (stage === "offline" && (await tab.deliverUp())));
+    tab.type(tab.writingIn ?? "", (text) => text.replace(/Mon(day)?/, "Monday, early"));
+    await daemon.settle();
+    expect(diffBoards(tab.scene.board, daemon.board)).toEqual([]);
+  };
+  return { ...opened, interrupt };
+}
+
+describe.for(["saved", "unsent", "under way", "offline"])(
+  "W5: with the caret in a card whose last keys are %s",
+  (stage) => {
+    test("a deletion brings the card back, and the sentence goes on", async () => {
+      const { tab, texts, interrupt } = await writing(stage);
+      await interrupt({ op: "remove", id: "a" });
+      expect(texts()).toEqual(["b", "Plan: ship on Monday, early"]);
+      expect(tab.notices).toEqual([expect.stringContaining("It is back")]);
+    });
+
+    test.for(["Something else", "Plan:", "Plan: hold on Mon"])(
+      "the text %j moves the whole sentence to one card",
+      async (text) => {
+        const { tab, texts, interrupt } = await writing(stage);
+        await interrupt({ op: "update", id: "a", text });
+        expect(texts()).toEqual([text, "b", "Plan: ship on Monday, early"]);
+        expect(tab.notices).toEqual([expect.stringContaining("Your version")]);
+      },
+    );
+
+    test("edits to other words merge, also to words that the agent has just added", async () => {
+      const { daemon, tab, texts, interrupt } = await writing(stage);
+      await interrupt({ op: "update", id: "a", text: "# Draft\nPlan: ship on Mon" });
+      daemon.edit([{ op: "update", id: "a", text: "# Final\nPlan: ship on Monday, early" }]);
+      await daemon.settle();
+      expect([texts(), tab.notices]).toEqual([["# Final\nPlan: ship on Monday, early", "b"], []]);
+    });
+  },
+);
+
+test("a card that the caret has left may be rewritten and deleted", async () => {
+  const { daemon, tab, texts } = await writing("saved");
+  tab.writingIn = undefined;
+  daemon.edit([{ op: "update", id: "a", text: "Rewritten" }]);
+  daemon.edit([{ op: "remove", id: "a" }]);
+  await daemon.settle();
+  expect([texts(), tab.notices]).toEqual([["b"], []]);
+});
+
+test("a resize and a frame's move that were under way keep what an agent did meanwhile", async () => {
+  const { daemon, tab } = await openTab();
+  daemon.edit([{ op: "add", id: "f", type: "group", x: 480, y: -20, width: 400, height: 400 }]);
+  await daemon.settle();
+  tab.session.edit([{ op: "resize", id: "a", dx: -30, width: 130 }]);
+  tab.session.edit([{ op: "move", ids: ["f"], dx: 1000, dy: 0, fit: true }]);
+  daemon.edit([{ op: "update", id: "a", x: 0, y: 900, height: 75 }]);
+  daemon.edit([{ op: "add", ...card("new", "new", 700) }]);
+  await daemon.settle();
+  expect(daemon.board.toData().cards).toMatchObject([
+    { x: -30, y: 900, width: 130, height: 75 },
+    { x: 1500 },
+    { x: 1480 },
+    { x: 1700 },
+  ]);
 });

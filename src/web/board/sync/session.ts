@@ -2,7 +2,7 @@ import { invertBoardChange } from "../../../model/board/change.ts";
 import { planOps } from "../../../model/board/engine.ts";
 import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
-import type { BoardChange } from "../../../model/board/types.ts";
+import type { BoardChange, Card } from "../../../model/board/types.ts";
 import { afterMove, type DocumentPath, type Version } from "../../../model/document.ts";
 import { type Failure, toFailure, unlessRefused } from "../../../model/errors.ts";
 import type { Conversation } from "../../../model/receipt.ts";
@@ -10,7 +10,7 @@ import type { DocumentChanged, OpenedDocument } from "../../../model/wire/docume
 import { type FollowedDocument, followDocument } from "../../connection/documents.ts";
 import type { Transport } from "../../connection/transport.ts";
 import type { Scene } from "../scene/scene.ts";
-import { reconcile, type Typing } from "./reconcile.ts";
+import { opOfTyping, type Reconciled, reconcile, type Spell, spellAfter, type Typing } from "./reconcile.ts";
 
 export type BoardStatus =
   | { state: "loading" }
@@ -28,6 +28,10 @@ interface SessionListener {
   /** Saving is stuck until `retry`; nothing when it flows again. */
   stuck(failure: Failure | undefined): void;
   notice(message: string): void;
+  /** The card that has the person's caret. */
+  writingIn(): string | undefined;
+  /** Its words clashed with somebody else's, and the writing goes on in this new card. */
+  writeOn(id: string): void;
 }
 
 interface PendingEdit {
@@ -67,6 +71,7 @@ export class BoardSession {
   #isSending = false;
   #stuck?: Failure;
   #typingTimer?: ReturnType<typeof setTimeout>;
+  #spell?: Spell;
   #waiters: ((failure?: Failure) => void)[] = [];
 
   constructor(path: DocumentPath, scene: Scene, transport: Transport, listener: SessionListener) {
@@ -89,6 +94,11 @@ export class BoardSession {
     void this.#open();
   }
 
+  /** It follows a rename. */
+  get path(): DocumentPath {
+    return this.#path;
+  }
+
   /** Shows the edit and queues it. Throws the engine's refusal, and then nothing has changed. */
   edit(ops: BoardOp[]): BoardChange {
     const change = this.#queue(ops);
@@ -98,19 +108,25 @@ export class BoardSession {
 
   /** As `edit`, for a card's text: keys typed in a row travel together. */
   type(base: Typing["base"], text: string, height?: number): BoardChange {
-    const ops: BoardOp[] = [{ op: "update", id: base.id, text, height, over: base.text ?? "" }];
+    const typing = { base, text, height };
+    const ops = [opOfTyping(typing)];
+    if (this.#spell?.id !== base.id) this.#spell = { id: base.id, untyped: base.text ?? "" };
     const last = this.#pending.at(-1);
     if (last?.stage !== "waiting" || last.typing?.base.id !== base.id) {
       this.#typingTimer ??= setTimeout(() => this.#sendNow(), TYPING_DELAY_MS);
-      return this.#queue(ops, { base, text });
+      return this.#queue(ops, typing);
     }
     const { change } = planOps(this.#scene.board, ops);
     this.#scene.apply(invertBoardChange(last.change));
-    const grownTo = height ?? last.ops.find((op) => op.op === "update")?.height;
-    last.ops = [{ op: "update", id: base.id, text, height: grownTo, over: last.typing.base.text ?? "" }];
-    last.typing = { base: last.typing.base, text };
+    last.typing = { base: last.typing.base, text, height: height ?? last.typing.height };
+    last.ops = [opOfTyping(last.typing)];
     this.#play(last);
     return change;
+  }
+
+  /** What was typed so far is finished: once it is saved, others may change it like any text. */
+  endSpell(): void {
+    this.#spell = undefined;
   }
 
   /** Resolves once the daemon has answered every edit made so far (P4), or with the reason why it cannot save. */
@@ -163,8 +179,9 @@ export class BoardSession {
     this.#pending = this.#pending.filter(({ stage }) => stage !== "saved");
     const known = this.#hasShown ? this.#scene.board.cards : undefined;
     this.#hasShown = true;
+    const written = found.board && this.#writtenCard();
     this.#scene.reset(found.board);
-    this.#replay();
+    this.#replay(written);
     this.#isCurrent = true;
     this.#listener.status({ state: "ready", writable: found.writable, problems: found.problems });
     if (known) this.#listener.arrived([...this.#scene.board.cards.keys()].filter((id) => !known.has(id)));
@@ -185,38 +202,63 @@ export class BoardSession {
       this.#pending.shift();
       return;
     }
-    this.#rebase(own, change);
+    this.#rebase(own, change, own ? undefined : this.#writtenCard());
     const added = change.filter(({ on, before }) => on === "card" && before === null).map(({ id }) => id);
     if (!own) this.#listener.arrived(added, event.by);
     else if (!own.typing) this.#listener.corrected(own.planned, change);
   }
 
   /** Takes our edits off the scene, forgets `settled`, shows the daemon's change, and puts the rest back on top. */
-  #rebase(settled: PendingEdit | undefined, change: BoardChange = []): void {
+  #rebase(settled: PendingEdit | undefined, change: BoardChange = [], written?: Card): void {
     for (const edit of this.#pending.toReversed()) this.#scene.apply(invertBoardChange(edit.change));
     this.#pending = this.#pending.filter((edit) => edit !== settled);
     this.#scene.apply(change);
-    this.#replay();
+    this.#replay(written);
   }
 
-  #replay(): void {
+  #writtenCard(): Card | undefined {
+    return this.#scene.board.cards.get(this.#listener.writingIn() ?? "");
+  }
+
+  /** `written` is the card that has the caret, as it was shown before somebody else's change. */
+  #replay(written?: Card): void {
     const spareCards = new Map<string, string>();
+    const spell = written?.id === this.#spell?.id ? this.#spell : undefined;
+    const isAllSaved = written && !this.#pending.some(({ typing }) => typing?.base.id === written.id);
     for (const edit of this.#pending.splice(0)) {
-      const merged = edit.typing && reconcile(edit.typing, this.#scene.board, spareCards);
+      const { typing } = edit;
+      const merged = typing && reconcile(typing, this.#scene.board, spareCards, spell);
       // The merged text replaces an unsent edit. One already sent will be refused, so the merged text is queued after it.
       if (!merged || edit.stage !== "waiting") {
         this.#pending.push(edit);
         this.#play(edit);
       }
       if (!merged) continue;
-      const base = this.#scene.board.cards.get(edit.typing?.base.id ?? "");
-      const { text, rescue, notice } = merged;
       Object.assign(edit, { typing: undefined, superseded: true });
-      if (base && text !== undefined)
-        this.#queue([{ op: "update", id: base.id, text, over: base.text ?? "" }], { base, text });
-      unlessRefused(() => this.#queue(rescue));
-      if (notice) this.#listener.notice(notice);
+      this.#keep(typing, merged);
     }
+    if (!written) return;
+    const saved = { base: written, text: written.text ?? "" };
+    const merged = isAllSaved && reconcile(saved, this.#scene.board, spareCards, spell);
+    if (merged) this.#keep(saved, merged);
+    const spare = spareCards.get(written.id);
+    const text = this.#scene.board.cards.get(written.id)?.text ?? "";
+    if (spare) {
+      this.#listener.writeOn(spare);
+      this.#spell = { id: spare, untyped: "" };
+    } else if (spell && text !== saved.text) this.#spell = spellAfter(spell, saved.text, text);
+  }
+
+  #keep(typed: Typing, { text, rescue, notice }: Reconciled): void {
+    const base = this.#scene.board.cards.get(typed.base.id);
+    if (base && text !== undefined && text !== (base.text ?? "")) {
+      const typing = { base, text, height: typed.height && Math.max(typed.height, base.height) };
+      this.#queue([opOfTyping(typing)], typing);
+    }
+    unlessRefused(() => this.#queue(rescue));
+    if (notice) this.#listener.notice(notice);
+    // Saved words that were rescued have no edit under way that would take them along.
+    if (rescue.length > 0) queueMicrotask(() => this.#sendNow());
   }
 
   /** An edit that no longer fits shows nothing. It is still sent, and the daemon's refusal says why. */
@@ -230,7 +272,7 @@ export class BoardSession {
   #dropVanished(edit: PendingEdit): void {
     const ops = edit.ops.flatMap((op): BoardOp[] => {
       if (op.op === "move") return [{ ...op, ids: op.ids.filter((id) => this.#scene.has(id)) }];
-      return (op.op === "update" || op.op === "remove") && !this.#scene.has(op.id) ? [] : [op];
+      return (op.op === "update" || op.op === "remove" || op.op === "resize") && !this.#scene.has(op.id) ? [] : [op];
     });
     const planned = unlessRefused(() => planOps(this.#scene.board, ops));
     if (planned) Object.assign(edit, { ops, change: planned.change });

@@ -13,7 +13,7 @@ function setUp() {
     board.apply(change);
     return change;
   };
-  const write = (text: string, run?: object) => steps.record(edit([{ op: "update", id: "a", text }]), run);
+  const write = (text: string, run?: object) => steps.record(board, edit([{ op: "update", id: "a", text }]), run);
   return { board, steps, edit, write, text: () => board.cards.get("a")?.text };
 }
 
@@ -32,10 +32,10 @@ test("a spell of typing is one step, undone and redone whole", () => {
 });
 
 test("a card that was added and left empty leaves no step", () => {
-  const { steps, edit } = setUp();
+  const { board, steps, edit } = setUp();
   const spell = {};
-  steps.record(edit([{ op: "add", ...card("new", "") }]), spell);
-  steps.record(edit([{ op: "remove", id: "new" }]), spell);
+  steps.record(board, edit([{ op: "add", ...card("new", "") }]), spell);
+  steps.record(board, edit([{ op: "remove", id: "new" }]), spell);
   expect(steps.canUndo).toBe(false);
 });
 

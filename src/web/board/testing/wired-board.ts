@@ -56,13 +56,16 @@ export class WiredBoard {
   }
 }
 
-/** A session whose messages wait, each way, until the test delivers them. */
+/** A session whose messages wait, each way, until the test delivers them. A later one on `transport` takes its events. */
 export class Tab {
   readonly scene = new Scene();
   readonly session: BoardSession;
+  readonly transport: Transport;
   readonly notices: string[] = [];
   stuck?: Failure;
   hasUnsent = false;
+  /** The card that has the caret. */
+  writingIn?: string;
   readonly #daemon: WiredBoard;
   readonly #unanswered = new Set<() => void>();
   #up: (() => void)[] = [];
@@ -83,13 +86,16 @@ export class Tab {
         this.#onStatus = listener;
       },
     };
-    this.session = new BoardSession(PATH, this.scene, transport as unknown as Transport, {
+    this.transport = transport as unknown as Transport;
+    this.session = new BoardSession(PATH, this.scene, this.transport, {
       status() {},
       arrived() {},
       corrected() {},
       unsent: (hasUnsent) => Object.assign(this, { hasUnsent }),
       stuck: (stuck) => Object.assign(this, { stuck }),
       notice: (message) => this.notices.push(message),
+      writingIn: () => this.writingIn,
+      writeOn: (writingIn) => Object.assign(this, { writingIn }),
     });
   }
 
