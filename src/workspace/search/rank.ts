@@ -22,6 +22,18 @@ export interface Ranking {
   typos: Typo[];
 }
 
+type Counter = (phrase: string) => number;
+
+/** Counts the passages that hold a phrase, once for each query. */
+function counterOf(store: Store): Counter {
+  const counts = new Map<string, number>();
+  return (phrase) => {
+    const count = counts.get(phrase) ?? store.count(phrase, MOST_SCORED);
+    counts.set(phrase, count);
+    return count;
+  };
+}
+
 function spread(found: Located[]): Located[] {
   const counts = new Map<string, number>();
   const { first = [], later = [] } = Object.groupBy(found, ({ path }) => {
@@ -36,8 +48,8 @@ function spread(found: Located[]): Located[] {
  * For a query that would score too many passages: an expression for those with one of its rarer words, or with all of
  * its common ones. A passage that has only some common words could seldom rank near them.
  */
-function likelyPassages(store: Store, phrases: string[]): string | undefined {
-  const counted = phrases.map((phrase) => ({ phrase, count: store.count(phrase, MOST_SCORED) }));
+function likelyPassages(countOf: Counter, phrases: string[]): string | undefined {
+  const counted = phrases.map((phrase) => ({ phrase, count: countOf(phrase) }));
   const rare: string[] = [];
   const common: string[] = [];
   let total = 0;
@@ -50,10 +62,10 @@ function likelyPassages(store: Store, phrases: string[]): string | undefined {
   return kinds.filter(Boolean).join(" OR ") || undefined;
 }
 
-function bestMatches(store: Store, query: Query, scope: Scope, limit: number): Located[] {
+function bestMatches(store: Store, countOf: Counter, query: Query, scope: Scope, limit: number): Located[] {
   const match = (among?: string) =>
     store.match(matchExpression(query), { ...scope, among }, limit * CANDIDATES_PER_HIT);
-  const among = query.required.length === 0 ? likelyPassages(store, query.optional) : undefined;
+  const among = query.required.length === 0 ? likelyPassages(countOf, query.optional) : undefined;
   const likely = among ? match(among) : [];
   return spread(likely.length >= limit ? likely : match());
 }
@@ -63,10 +75,11 @@ function bestMatches(store: Store, query: Query, scope: Scope, limit: number): L
  * has it whole comes first.
  */
 export function rank(store: Store, { query, limit, typing, ...scope }: RankRequest): Ranking {
-  const match = (each: Query) => bestMatches(store, each, scope, limit);
+  const countOf = counterOf(store);
+  const match = (each: Query) => bestMatches(store, countOf, each, scope, limit);
   const { last, required, optional } = query;
-  const typos = findTypos(store, query, scope);
-  const isPrefix = last && (last.starred || store.count(last.term, 1) === 0);
+  const typos = findTypos(store, countOf, query, scope);
+  const isPrefix = last && (last.starred || countOf(last.term) === 0);
   let found = isPrefix ? [] : match(query);
   if (!last || !(isPrefix || (typing && found.length < limit))) {
     return { found: found.slice(0, limit), phrases: [...required, ...optional], typos };

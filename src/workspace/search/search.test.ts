@@ -79,7 +79,8 @@ test("a word that finds nothing is forgiven one slip, and the answer says so", a
   expect(await search("trial")).toEqual(["A trial."]);
   expect(await search("mutex")).toEqual(["const mutex = semaphore();"]);
   expect(await search("walr")).toEqual(["The walrus sleeps."]);
-  for (const query of ['"walrsu"', "walrsu*", "oen", "walrus2", "wulrsu"]) expect(await search(query)).toEqual([]);
+  for (const query of ['"walrsu"', "walrsu*", "oen", "walrus2", "wulrsu", "walrsu 1 2 3 4 5 6"])
+    expect(await search(query)).toEqual([]);
 
   // A2, P8: nobody is told a word from what they may not read.
   expect(await search("narwal")).toHaveLength(2);

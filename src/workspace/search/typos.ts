@@ -4,7 +4,8 @@ import type { Scope, Store } from "./store.ts";
 
 /** A shorter word is one slip away from too many others, and one with a digit is a code. */
 const FORGIVABLE = /^[\p{L}\p{M}]{4,30}$/u;
-const MOST_TYPOS = 4;
+/** In a longer query the other words find the passage, and an unknown one is more often rare than mistyped. */
+const MOST_WORDS = 6;
 const COMMON_ENOUGH = 1000;
 const BLOCK = 128;
 
@@ -42,12 +43,19 @@ function likeliest(store: Store, typed: string, scope: Scope): Typo["meant"] {
   return near.sort((a, b) => b.count - a.count)[0]?.meant;
 }
 
-export function findTypos(store: Store, { words = [], last }: Query, scope: Scope): Typo[] {
-  const isFound = (term: string) => store.holderOf(term, scope) !== undefined;
+export function findTypos(
+  store: Store,
+  countOf: (term: string) => number,
+  { words = [], last }: Query,
+  scope: Scope,
+): Typo[] {
+  if (words.length > MOST_WORDS) return [];
+  const isEverywhere = !scope.under && !scope.without?.length;
+  const isFound = (term: string) => countOf(term) > 0 && (isEverywhere || store.holderOf(term, scope) !== undefined);
   const isStart = (word: string) => word === last?.word && (last.starred || store.completions(word).some(isFound));
   return words
     .filter(({ word, term }) => FORGIVABLE.test(word) && !isFound(term) && !isStart(word))
-    .map(({ word }, at) => ({ typed: word, meant: at < MOST_TYPOS ? likeliest(store, word, scope) : undefined }));
+    .map(({ word }) => ({ typed: word, meant: likeliest(store, word, scope) }));
 }
 
 /** The words that none of these indexes has, and that one of them has a word for. */
