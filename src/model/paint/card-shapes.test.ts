@@ -45,6 +45,12 @@ describe("a painted card says what its Markdown says", () => {
     ["---\na: b\n---\nBody", ["Body"]],
     ["---\na: b\n---\n", ["a: b"]],
     ["---\ncssclasses: circle\n---\n", []],
+    ["<del>Use JWT</del> &amp; &alpha; #auth ^id", ["~Use JWT~ & α #auth "]],
+    ["Seen %%not this%%<!-- nor this -->\n\n%%\nnor\n\nthis\n%%\n\n<!--\nor this\n-->", ["Seen "]],
+    ["List<String> and <script>x</script>", ["List<String> and <script>x</script>"]],
+    ["<div><h2>Title</h2>\n<s>old</s> new<ol start=2><li>a<li>b</ol></div>", ["Title", "~old~ new", "2.a", "3.b"]],
+    ['<img src="a.png" alt="Chart" width=90>', ["Embed: Chart (a.png)"]],
+    ["```math\na_1\n```", ["$$a_1$$"]],
     ["one\r\ntwo<br>three", ["one", "two", "three"]],
   ])("%j", (text, lines) => expect(painted(cardOf({ text }))).toEqual(lines));
 
@@ -52,10 +58,18 @@ describe("a painted card says what its Markdown says", () => {
     expect(painted(cardOf({ text: "# ~~a~~", plain: true }))).toEqual(["# ~~a~~"]);
   });
 
-  test("a cell stays under its heading, past empty cells and escaped bars", () => {
-    const texts = textsOf(cardOf({ text: "| a | b | c |\n|-|-|-|\n| 1 | | 3 |\n|| x\\|y |" }));
+  test.each([
+    "| a | b | c |\n|-|-|-|\n| 1 | | 3 |\n|| x\\|y |",
+    "<table><tr><td>a<td>b<td>c<tr><td colspan=2>1<td>3<tr><td></td><td>x|y</td></tr></table>",
+  ])("a cell stays under its heading, past empty cells, in %j", (text) => {
+    const texts = textsOf(cardOf({ text }));
     const heads = new Map(texts.slice(0, 3).map(({ x, text }) => [x, text]));
     expect(texts.slice(3).map(({ x, text }) => `${heads.get(x)}=${text}`)).toEqual(["a=1", "c=3", "b=x|y"]);
+  });
+
+  test("an exponent is not a digit of its number", () => {
+    const [ten, two] = textsOf(cardOf({ text: "10<sup>2</sup>" }));
+    expect((ten?.y ?? 0) - (two?.y ?? 0)).toBeGreaterThan(4);
   });
 
   test("a task that is done has a tick, and an open one has none", () => {
@@ -123,6 +137,9 @@ test("no text makes a card's size fail or run away", async () => {
     "计",
     "😀",
     "<b>",
+    "<table><td>",
+    "<ul><li>",
+    "%%",
     "\t",
   ];
   const property = fc.property(fc.string({ unit: fc.constantFrom(...marks), maxLength: 60 }), (text) => {

@@ -4,7 +4,10 @@ import { headingSource, isCode, leavesOf, levelOf, treeOf } from "../../markdown
 import { type CalloutTone, calloutTitle, calloutTone, closesMathsBlock, matchCallout } from "../../markdown/syntax.ts";
 import { withLineFeeds } from "../../text.ts";
 import type { Inset } from "./insets.ts";
-import { type Span, type Style, spansOf, withoutBrackets } from "./spans.ts";
+import { spansOf } from "./spans.ts";
+import { htmlBlocks } from "./html-blocks.ts";
+import { type Align, type Block, DEEPEST, type Item, type Span, type Style, type Table } from "./block.ts";
+import { type Definitions, definedUrl, readDefinitions } from "../../markdown/definitions.ts";
 
 export interface CardText {
   text: string;
@@ -12,39 +15,17 @@ export interface CardText {
   plain?: boolean;
 }
 
-export interface Item {
-  /** A bullet, a number, or whether a task is done. */
-  marker: string | boolean;
-  blocks: Block[];
-}
-
-export type Align = "left" | "center" | "right";
-
-export interface Table {
-  kind: "table";
-  rows: Span[][][];
-  aligns: Align[];
-}
-
-export type Block =
-  /** A `line` has no margin: it is a card's plain text, an item of a tight list or a callout's title. */
-  | { kind: "title" | "paragraph" | "line" | "note"; spans: Span[] }
-  | { kind: "heading"; level: number; spans: Span[] }
-  | { kind: "code"; text: string; inset?: Inset }
-  | { kind: "rule" }
-  | { kind: "list"; items: Item[] }
-  /** With a tone it is a callout. */
-  | { kind: "quote"; tone?: CalloutTone; blocks: Block[] }
-  | Table;
-
 /** More than any card shows, so that one enormous text does not slow every paint. */
 export const LONGEST_TEXT = 40_000;
-const DEEPEST = 20;
 const PLAIN: Style = {};
 const TASK = /^\[([ xX])\](?:\s+|$)/;
 
 const withoutTabs = (text: string) => text.replaceAll("\t", "    ");
-const labelKey = (label: string) => label.trim().replace(/\s+/g, " ").toLowerCase();
+
+const formula = (source: string): Block => ({
+  kind: "paragraph",
+  spans: [{ text: "", style: PLAIN, inset: { kind: "maths", source, isDisplay: true } }],
+});
 
 function* blocksUnder(parent: SyntaxNode): Generator<SyntaxNode, void> {
   for (let node = parent.firstChild; node; node = node.nextSibling) {
@@ -57,7 +38,7 @@ function* blocksUnder(parent: SyntaxNode): Generator<SyntaxNode, void> {
 class BlockReader {
   readonly #text: string;
   readonly #tree;
-  #addresses?: Map<string, string>;
+  #definitions?: Definitions;
 
   constructor(text: string) {
     this.#text = text;
@@ -90,19 +71,9 @@ class BlockReader {
 
   #spans(source: string, style: Style): Span[] {
     return spansOf(source, style, (label) => {
-      this.#addresses ??= this.#definitions();
-      return this.#addresses.get(labelKey(label));
+      this.#definitions ??= readDefinitions(this.#text.split("\n"));
+      return definedUrl(this.#definitions, label);
     });
-  }
-
-  #definitions(): Map<string, string> {
-    const definitions = leavesOf(this.#tree).filter(({ name }) => name === "LinkReference");
-    const entries = definitions.map((node) => {
-      const [, label = "", address = ""] = /^\[(.*?)\]:\s*(<[^>]*>|\S*)/s.exec(this.#sourceOf(node)) ?? [];
-      return [labelKey(label), withoutBrackets(address)] as const;
-    });
-    // The first of a label wins.
-    return new Map(entries.reverse());
   }
 
   #blocks(node: SyntaxNode, style: Style, depth: number): Block[] {
@@ -120,10 +91,11 @@ class BlockReader {
       ];
     }
     const source = this.#sourceOf(node);
-    if (name === "MathsBlock" && source.length > 4 && closesMathsBlock(source)) {
-      const inset: Inset = { kind: "maths", source: source.trim().slice(2, -2), isDisplay: true };
-      return [{ kind: "paragraph", spans: [{ text: "", style, inset }] }];
-    }
+    if (name === "MathsBlock" && source.length > 4 && closesMathsBlock(source))
+      return [formula(source.trim().slice(2, -2))];
+    if (name === "HTMLBlock" || source.startsWith("<!--")) return htmlBlocks(source, style);
+    // One that is left open shows, and so do the words after its end.
+    if (name === "CommentBlock") return this.#paragraph(source.replace(/^%%.*?%%/s, ""), { ...style, tone: "quiet" });
     if (name === "Footnote")
       return [{ kind: "note", spans: this.#spans(source.replace("]:", "] "), { ...style, tone: "quiet" }) }];
     return this.#paragraph(source, style);
@@ -142,6 +114,7 @@ class BlockReader {
         .join(""),
     );
     const source = text ?? "";
+    if (/^math(\s|$)/.test(info ?? "")) return formula(source);
     const isDiagram = /^mermaid(\s|$)/.test(info ?? "");
     return { kind: "code", text: withoutTabs(source), inset: isDiagram ? { kind: "diagram", source } : undefined };
   }
@@ -200,7 +173,9 @@ class BlockReader {
       .map((dashes): Align => (dashes.endsWith(":") ? (dashes.startsWith(":") ? "center" : "right") : "left"));
     const rows = [...table.getChildren("TableHeader"), ...table.getChildren("TableRow")].map((row, index) => {
       const cells = cellsOf(row);
-      return aligns.map((_, at) => this.#spans(cells[at] ?? "", index === 0 ? { ...style, bold: true } : style));
+      // Cells beyond the header's are shown too.
+      while (aligns.length <= cells.findLastIndex(Boolean)) aligns.push("left");
+      return cells.map((cell) => this.#spans(cell, index === 0 ? { ...style, bold: true } : style));
     });
     return { kind: "table", rows, aligns };
   }

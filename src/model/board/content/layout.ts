@@ -1,10 +1,10 @@
 import type { CalloutTone } from "../../markdown/syntax.ts";
 import type { Box } from "../geometry.ts";
 import { baselineIn, type Font } from "../text-layout.ts";
-import { type Block, blocksOf, type Item, type Table } from "./blocks.ts";
+import type { Block, Item, Span, Table } from "./block.ts";
+import { blocksOf } from "./blocks.ts";
 import { keyOf, type Picture } from "./insets.ts";
 import { breakLines, isDisplayed, type Line, type Measures, type Run } from "./lines.ts";
-import type { Span } from "./spans.ts";
 
 /**
  * How text sits in a card. These and the lengths below are those of `board.css` and `markdown.css`, and a browser test

@@ -1,7 +1,7 @@
 import { splitImageLabel } from "../../markdown/syntax.ts";
 import { type Font, type GlyphWidth, textWidth } from "../text-layout.ts";
 import { type Filling, type Inset, type Insets, keyOf, type Picture } from "./insets.ts";
-import type { Span, Style } from "./spans.ts";
+import type { Span, Style } from "./block.ts";
 
 export interface Measures {
   glyphWidth?: GlyphWidth;
@@ -37,8 +37,8 @@ const CHUNK = new RegExp(
 );
 const STARTS_WIDE = new RegExp(`^[${WIDE}]`, "u");
 
-function fontOf({ bold, italic, code, notice, shift }: Style, base: Font): Font {
-  const size = base.size * (code || notice ? 0.86 : 1) * (shift ? 0.75 : 1);
+function fontOf({ bold, italic, code, notice, tag, shift }: Style, base: Font): Font {
+  const size = base.size * (code || notice ? 0.86 : tag ? 0.88 : 1) * (shift ? 0.75 : 1);
   return { size, bold: bold && !notice, italic, mono: base.mono || code };
 }
 
@@ -86,7 +86,7 @@ class LineBreaker {
   }
 
   addText({ text, style }: Span, font: Font): void {
-    const padding = font.size * (style.code ? 0.3 : style.notice ? 0.7 : 0);
+    const padding = font.size * (style.code ? 0.3 : style.notice ? 0.7 : style.tag ? 0.5 : 0);
     if (padding) this.#word.push({ text: "", style, font, width: padding, lead: padding });
     for (const chunk of text.match(CHUNK) ?? []) {
       const isWide = STARTS_WIDE.test(chunk);

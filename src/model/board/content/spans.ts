@@ -1,29 +1,10 @@
 import type { SyntaxNode } from "@lezer/common";
 import { inlineTreeOf } from "../../markdown/structure.ts";
 import { type CalloutTone, matchMaths, parseWikilink, wikilinkLabel } from "../../markdown/syntax.ts";
+import { decodeHTMLStrict } from "entities/decode";
+import { DEEPEST, type Span, type Style } from "./block.ts";
+import { htmlPieces, spansOfTag, styleOfTag } from "./tags.ts";
 import type { Inset } from "./insets.ts";
-
-export interface Style {
-  bold?: boolean;
-  italic?: boolean;
-  struck?: boolean;
-  underlined?: boolean;
-  marked?: boolean;
-  link?: boolean;
-  /** On a tinted ground, in type of even width. */
-  code?: boolean;
-  /** In a dashed outline: it stands for something that is not shown. */
-  notice?: boolean;
-  shift?: "up" | "down";
-  tone?: CalloutTone;
-}
-
-/** Words in one style, in which `\n` ends a line, or else an inset. */
-export interface Span {
-  text: string;
-  style: Style;
-  inset?: Inset;
-}
 
 /** The address that a text gives a label in `[label]: address`. */
 export type AddressOf = (label: string) => string | undefined;
@@ -33,16 +14,19 @@ const STYLES: Record<string, Style> = {
   StrongEmphasis: { bold: true },
   Strikethrough: { struck: true },
   Highlight: { marked: true },
+  Tag: { tag: true },
 };
 
-const MAY_BE_MARKED = /[[\]*_`~=\\<&$%#]|:\/\/|www\.|@/;
+const MAY_BE_MARKED = /[[\]*_`~=\\<&$%#^]|:\/\/|www\.|@/;
 
-export const withoutBrackets = (address: string): string => address.replace(/^<(.*)>$/s, "$1");
+const withoutBrackets = (address: string): string => address.replace(/^<(.*)>$/s, "$1");
 
 class SpanReader {
   readonly spans: Span[] = [];
   readonly #source: string;
   readonly #addressOf: AddressOf;
+  /** The names of the HTML tags that are open. */
+  readonly #open: string[] = [];
 
   constructor(source: string, addressOf: AddressOf) {
     this.#source = source;
@@ -61,7 +45,8 @@ class SpanReader {
     this.#add(this.#source.slice(at, to), style);
   }
 
-  #add(text: string, style: Style): void {
+  #add(text: string, given: Style): void {
+    const style: Style = this.#open.length > 0 ? Object.assign({ ...given }, ...this.#open.map(styleOfTag)) : given;
     const last = this.spans.at(-1);
     if (last?.style === style && !last.inset) last.text += text;
     else if (text) this.spans.push({ text, style });
@@ -78,13 +63,15 @@ class SpanReader {
   #node(node: SyntaxNode, style: Style): void {
     const { name } = node;
     const source = this.#sourceOf(node);
-    if (/^(Emphasis|Strikethrough)Mark$/.test(name)) return;
+    if (/^(EmphasisMark|StrikethroughMark|Comment|BlockId)$/.test(name)) return;
     if (STYLES[name]) this.read(node, { ...style, ...STYLES[name] });
     else if (name === "Link" || name === "Image") this.#link(node, style);
     else if (name === "Wikilink") this.#wikilink(source, style);
     else if (name === "URL" || name === "Autolink") this.#add(withoutBrackets(source), { ...style, link: true });
     else if (name === "Escape") this.#add(source.slice(1), style);
-    else if (name === "HardBreak" || /^<br ?\/?>$/i.test(source)) this.#add("\n", style);
+    else if (name === "Entity") this.#add(decodeHTMLStrict(source), style);
+    else if (name === "HardBreak") this.#add("\n", style);
+    else if (name === "HTMLTag") this.#tag(source, style);
     else if (name === "FootnoteMark") this.#add(source.slice(2, -1), { ...style, shift: "up", tone: "note" });
     else if (name === "InlineCode") {
       const code = this.#source.slice(node.firstChild?.to, node.lastChild?.from).replaceAll("\n", " ");
@@ -93,6 +80,16 @@ class SpanReader {
       const { tex = "", display = false } = matchMaths(source, 0) ?? {};
       this.#inset({ kind: "maths", source: tex, isDisplay: display }, style);
     } else this.read(node, style);
+  }
+
+  #tag(source: string, style: Style): void {
+    for (const piece of htmlPieces(source)) {
+      if (typeof piece === "string") this.#add(piece, { ...style, tone: "quiet" });
+      else if (piece.role !== "close") {
+        this.spans.push(...spansOfTag(piece, style));
+        if (piece.role === "open" && this.#open.length < DEEPEST) this.#open.push(piece.name);
+      } else if (this.#open.includes(piece.name)) this.#open.length = this.#open.lastIndexOf(piece.name);
+    }
   }
 
   #wikilink(source: string, style: Style): void {
