@@ -11,20 +11,22 @@ export function runShapes(
   at: Point,
   palette: Palette,
 ): Shape[] {
-  const { size } = font;
+  const { size, bold, italic, mono } = font;
   const { x } = at;
   const y = at.y + size * (style.shift === "up" ? -0.45 : style.shift === "down" ? 0.25 : 0);
   const tone = style.link || style.tag ? "note" : style.notice ? "quiet" : style.tone;
   const fill = tone ? palette.tones[tone] : palette.ink;
-  const ground = { type: "box", x, y: y - size * 1.05, width, height: size * 1.4, radius: 3 } as const;
   const stroke = (above: number): Shape => ({ type: "box", x, y: y - above, width, height: size / 14, fill });
+  const ground = (paint: Pick<Shape, "fill" | "stroke" | "strokeWidth" | "dash">): Shape => {
+    return { type: "box", x, y: y - size * 1.05, width, height: size * 1.4, radius: 3, ...paint };
+  };
   // Whatever font it is read in, it must meet its neighbours, and a line must strike these words and no others.
   const length = isAlone && !style.struck ? undefined : width - lead - trail;
   const shapes: Shape[] = [];
-  if (style.marked) shapes.push({ ...ground, fill: palette.marker });
-  if (style.code || style.tag) shapes.push({ ...ground, fill: `${palette.ink}12` });
-  if (style.notice) shapes.push({ ...ground, stroke: palette.muted, strokeWidth: 1, dash: [3, 3] });
-  if (text) shapes.push({ type: "text", text, x: x + lead, y, ...font, fill, length });
+  if (style.marked) shapes.push(ground({ fill: palette.marker }));
+  if (style.code || style.tag) shapes.push(ground({ fill: `${palette.ink}12` }));
+  if (style.notice) shapes.push(ground({ stroke: palette.muted, strokeWidth: 1, dash: [3, 3] }));
+  if (text) shapes.push({ type: "text", text, x: x + lead, y, size, bold, italic, mono, fill, length });
   if (style.struck) shapes.push(stroke(size * 0.32));
   if (style.underlined) shapes.push(stroke(size * -0.12));
   return shapes;

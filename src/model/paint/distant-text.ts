@@ -62,6 +62,9 @@ function titleOf(content: CardText): Span[] {
   return title;
 }
 
+/** A zoom paints thousands of titles again and again, and a card that changes is a new object. */
+const titles = new WeakMap<Card, Span[]>();
+
 function endInEllipsis({ runs, width }: Line, room: number, { glyphWidth }: Look): void {
   const run = runs.at(-1);
   if (!run) return;
@@ -94,7 +97,8 @@ function fitTitle(title: Span[], room: Size, look: Look): { size: number; lines:
 /** From afar: the first line at a size that can be read, and bars for the rest. */
 export function distantText(card: Card, content: CardText, look: Look): Shape[] {
   const { palette, zoom } = look;
-  const title = titleOf(content);
+  const title = titles.get(card) ?? titleOf(content);
+  titles.set(card, title);
   if (title.length === 0) return [];
   const padding = Math.min(Math.max(CARD_TEXT.paddingX * 0.6, 3 / zoom), card.width / 16);
   const width = card.width - 2 * padding;

@@ -42,6 +42,9 @@ function fontOf({ bold, italic, code, notice, tag, shift }: Style, base: Font): 
   return { size, bold: bold && !notice, italic, mono: base.mono || code };
 }
 
+/** In ems, on each side. */
+const paddingOf = ({ code, notice, tag }: Style) => (code ? 0.3 : notice ? 0.7 : tag ? 0.5 : 0);
+
 export const isDisplayed = (inset?: Inset): boolean => inset?.kind === "maths" && inset.isDisplay;
 
 /** The words for an inset that has no picture: a formula as its very source, and a file by its name. */
@@ -86,7 +89,7 @@ class LineBreaker {
   }
 
   addText({ text, style }: Span, font: Font): void {
-    const padding = font.size * (style.code ? 0.3 : style.notice ? 0.7 : style.tag ? 0.5 : 0);
+    const padding = font.size * paddingOf(style);
     if (padding) this.#word.push({ text: "", style, font, width: padding, lead: padding });
     for (const chunk of text.match(CHUNK) ?? []) {
       const isWide = STARTS_WIDE.test(chunk);
@@ -156,13 +159,26 @@ class LineBreaker {
   }
 }
 
-/** Wraps as a browser does, in type of the size of `base`. */
+/** Most titles and items are a few words in one style, which need no search for breaks. */
+function wholeLine(spans: readonly Span[], room: number, base: Font, glyphWidth?: GlyphWidth): Line | undefined {
+  const [span] = spans;
+  if (!span || spans.length > 1 || span.inset || !Number.isFinite(room)) return undefined;
+  const { text, style } = span;
+  const font = fontOf(style, base);
+  if (text.length * font.size > 4 * room || paddingOf(style) > 0 || text.includes("\n")) return undefined;
+  const width = textWidth(text, font, glyphWidth);
+  return width <= room ? { runs: [{ text, style, font, width, isAlone: true }], width } : undefined;
+}
+
+/** Wraps as a browser does, in type of the size of `base`. `widestWord` is exact if the room is endless or too small. */
 export function breakLines(
   spans: readonly Span[],
   room: number,
   base: Font,
   { glyphWidth, insets }: Measures,
 ): { lines: Line[]; widestWord: number } {
+  const whole = wholeLine(spans, room, base, glyphWidth);
+  if (whole) return { lines: [whole], widestWord: whole.width };
   const breaker = new LineBreaker(room, glyphWidth);
   let followsDisplay = false;
   for (const span of spans) {
