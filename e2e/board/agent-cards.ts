@@ -43,8 +43,12 @@ export const AGENT_CARDS: Record<
   chinese: { text: `## 发布计划\n\n${"网关在转发请求之前，会先检查每个令牌。".repeat(6)}` },
   russian: { text: "**Шлюз** проверяет каждый жетон, прежде чем переслать запрос дальше. ".repeat(4) },
   emoji: { text: times(4, () => "✅ Done 🚀 shipped ⚠️ risky ❌ dropped"), width: 220 },
-  tags: { text: "Owned by #backend and #platform/auth &mdash; press <kbd>Esc</kbd>, H<sub>2</sub>O, x<sup>2</sup> %%for now%% ^owner\n\n<!-- unseen\nlines -->" },
-  html: { text: `<h2 align="center">Title</h2>\n<p>${SENTENCE}</p>\n<table><tr><th>A<th>B<tr><td>1<td><b>2</b></table>\n\n<details open><summary>More</summary>\n\n- ${SENTENCE}\n\n</details>` },
+  tags: {
+    text: "Owned by #backend and #platform/auth &mdash; press <kbd>Esc</kbd>, H<sub>2</sub>O, x<sup>2</sup> %%for now%% ^owner\n\n<!-- unseen\nlines -->",
+  },
+  html: {
+    text: `<h2 align="center">Title</h2>\n<p>${SENTENCE}</p>\n<table><tr><th>A<th>B<tr><td>1<td><b>2</b></table>\n\n<details open><summary>More</summary>\n\n- ${SENTENCE}\n\n</details>`,
+  },
   frontMatter: { text: "---\ncssclasses: wide\ntags: [a, b]\n---\n# Heading\nBody" },
   maths: {
     text: "Let $x_i = \\frac{a}{b}$ be given.\n\n$$\n\\sum_{i=1}^n \\frac{x_i^2}{\\sqrt{1+y}}\n$$\n\n$$\\begin{pmatrix}a&b\\\\c&d\\\\e&f\\end{pmatrix}$$",

@@ -1,8 +1,8 @@
 import { cardKind } from "../board/card.ts";
+import type { Block, Span } from "../board/content/block.ts";
 import { blocksOf, type CardText } from "../board/content/blocks.ts";
 import { CARD_TEXT } from "../board/content/layout.ts";
 import { breakLines, type Line } from "../board/content/lines.ts";
-import type { Block, Span } from "../board/content/block.ts";
 import type { Size } from "../board/geometry.ts";
 import { baselineIn, clipText, textWidth } from "../board/text-layout.ts";
 import type { Card } from "../board/types.ts";

@@ -1,13 +1,13 @@
 import type { SyntaxNode } from "@lezer/common";
+import { type Definitions, definedUrl, readDefinitions } from "../../markdown/definitions.ts";
 import { isOnlyStyles } from "../../markdown/front-matter.ts";
-import { headingSource, isCode, leavesOf, levelOf, treeOf } from "../../markdown/structure.ts";
-import { type CalloutTone, calloutTitle, calloutTone, closesMathsBlock, matchCallout } from "../../markdown/syntax.ts";
+import { headingSource, isCode, levelOf, treeOf } from "../../markdown/structure.ts";
+import { calloutTitle, calloutTone, closesMathsBlock, matchCallout } from "../../markdown/syntax.ts";
 import { withLineFeeds } from "../../text.ts";
+import { type Align, type Block, DEEPEST, type Item, type Span, type Style, type Table } from "./block.ts";
+import { htmlBlocks } from "./html-blocks.ts";
 import type { Inset } from "./insets.ts";
 import { spansOf } from "./spans.ts";
-import { htmlBlocks } from "./html-blocks.ts";
-import { type Align, type Block, DEEPEST, type Item, type Span, type Style, type Table } from "./block.ts";
-import { type Definitions, definedUrl, readDefinitions } from "../../markdown/definitions.ts";
 
 export interface CardText {
   text: string;

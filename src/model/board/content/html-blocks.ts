@@ -37,7 +37,9 @@ const holdsBlock = (node: Node): node is Element =>
 
 /** The outermost elements of these names. */
 const named = (nodes: Node[], names: RegExp): Element[] =>
-  nodes.flatMap((node) => (typeof node === "string" ? [] : names.test(node.tag.name) ? node : named(node.children, names)));
+  nodes.flatMap((node) =>
+    typeof node === "string" ? [] : names.test(node.tag.name) ? node : named(node.children, names),
+  );
 
 /** Where there is room for lines alone, as in a cell, each block ends one. */
 function spansOf(node: Node, outer: Style): Span[] {
@@ -75,7 +77,8 @@ function blocksOfElement(element: Element, outer: Style): Block[] {
   if (tag.name === "hr") return [{ kind: "rule" }];
   if (tag.name === "pre") return [{ kind: "code", text: textOf(element).replace(/^\n|\n$/g, "") }];
   if (tag.name === "table") return [...blocksAmong(named(children, /^caption$/), style), tableOf(element, style)];
-  if (/^h\d$/.test(tag.name)) return [{ kind: "heading", level: Number(tag.name[1]), spans: trimmed(spansOf(element, outer)) }];
+  if (/^h\d$/.test(tag.name))
+    return [{ kind: "heading", level: Number(tag.name[1]), spans: trimmed(spansOf(element, outer)) }];
   if (tag.name === "blockquote") return [{ kind: "quote", blocks: blocksAmong(children, style) }];
   if (tag.name === "ol" || tag.name === "ul") {
     const start = Number(attributeOf(tag, "start")) || 1;

@@ -1,7 +1,7 @@
 import { splitImageLabel } from "../../markdown/syntax.ts";
 import { type Font, type GlyphWidth, textWidth } from "../text-layout.ts";
-import { type Filling, type Inset, type Insets, keyOf, type Picture } from "./insets.ts";
 import type { Span, Style } from "./block.ts";
+import { type Filling, type Inset, type Insets, keyOf, type Picture } from "./insets.ts";
 
 export interface Measures {
   glyphWidth?: GlyphWidth;

@@ -1,10 +1,10 @@
 import type { SyntaxNode } from "@lezer/common";
-import { inlineTreeOf } from "../../markdown/structure.ts";
-import { type CalloutTone, matchMaths, parseWikilink, wikilinkLabel } from "../../markdown/syntax.ts";
 import { decodeHTMLStrict } from "entities/decode";
+import { inlineTreeOf } from "../../markdown/structure.ts";
+import { matchMaths, parseWikilink, wikilinkLabel } from "../../markdown/syntax.ts";
 import { DEEPEST, type Span, type Style } from "./block.ts";
-import { htmlPieces, spansOfTag, styleOfTag } from "./tags.ts";
 import type { Inset } from "./insets.ts";
+import { htmlPieces, spansOfTag, styleOfTag } from "./tags.ts";
 
 /** The address that a text gives a label in `[label]: address`. */
 export type AddressOf = (label: string) => string | undefined;

@@ -25,7 +25,8 @@ const STYLES: [RegExp, Style][] = [
 export const styleOfTag = (name: string): Style | undefined => STYLES.find(([names]) => names.test(name))?.[1];
 
 export function attributeOf({ source }: Tag, name: string): string | undefined {
-  const [, double, single, bare] = new RegExp(`\\s${name}\\s*=\\s*(?:"([^"]*)"|'([^']*)'|([^\\s>]+))`, "i").exec(source) ?? [];
+  const [, double, single, bare] =
+    new RegExp(`\\s${name}\\s*=\\s*(?:"([^"]*)"|'([^']*)'|([^\\s>]+))`, "i").exec(source) ?? [];
   const value = double ?? single ?? bare;
   return value && decodeHTMLStrict(value);
 }
