@@ -71,6 +71,6 @@ export const AGENT_CARDS: Record<
   link: { url: `https://example.com/${"docs/".repeat(30)}` },
 };
 
-export const PLAN = `---\nstatus: draft\n---\n# Plan\n\n${SENTENCE.repeat(3)}\n\n## Risks\n\n${times(8, (at) => `- Risk ${at}`)}\n\n![](wide.png)\n`;
+export const PLAN = `---\nstatus: draft\n---\n# Plan\n\n${SENTENCE.repeat(3).replace(/(\S+ \S+) /g, "$1\n")}\n\n## Risks\n\n${times(8, (at) => `- Risk ${at}`)}\n\n![](wide.png)\n`;
 export const SOURCE = `${times(80, (at) => `export const value${at} = compute(${at});`)}\n`;
 export const PLAIN = `# not a heading\n\n    indented\n${SENTENCE}`;

@@ -92,9 +92,9 @@ export function sizeFor(card: Card, width?: number, insets?: Insets): Size {
 }
 
 /** For the card of a page, or of a part of one. It keeps some room, since a page grows and its card does not. */
-export function sizeForPage({ text, insets }: Filled, given?: number, tallest = TALLEST_PAGE): Size {
-  const width = given ?? Math.max(FIXED.page.width, sizeForText({ text }, insets).width);
-  const height = roundUp(sizeForText({ text }, insets, width).height + CODE_TEXT.header);
+export function sizeForPage(page: Filled, given?: number, tallest = TALLEST_PAGE): Size {
+  const width = given ?? Math.max(FIXED.page.width, sizeForText(page, page.insets).width);
+  const height = roundUp(sizeForText(page, page.insets, width).height + CODE_TEXT.header);
   return height > tallest
     ? { ...FIXED.page, width: given ?? FIXED.page.width }
     : { width, height: Math.max(160, height) };

@@ -45,7 +45,7 @@ describe("a painted card says what its Markdown says", () => {
     ["---\na: b\n---\nBody", ["Body"]],
     ["---\na: b\n---\n", ["a: b"]],
     ["---\ncssclasses: circle\n---\n", []],
-    ["<del>Use JWT</del> &amp; &alpha; #auth ^id", ["~Use JWT~ & α #auth "]],
+    ["<del>Use JWT</del> &amp; &alpha; #auth ^id", ["~Use JWT~ & α #auth"]],
     ["Seen %%not this%%<!-- nor this -->\n\n%%\nnor\n\nthis\n%%\n\n<!--\nor this\n-->", ["Seen "]],
     ["List<String> and <script>x</script>", ["List<String> and <script>x</script>"]],
     ["<div><h2>Title</h2>\n<s>old</s> new<ol start=2><li>a<li>b</ol></div>", ["Title", "~old~ new", "2.a", "3.b"]],

@@ -95,6 +95,8 @@ export function nearText(card: Card, look: Look, loss?: string): Shape[] {
   const below = { ...boxOf(card), y: card.y + CODE_TEXT.header, height: card.height - CODE_TEXT.header };
   return [
     ...header(card, look),
-    ...(kind === "code" ? codeText(card, text, look) : bodyText(card, below, { text }, look)),
+    ...(kind === "code"
+      ? codeText(card, text, look)
+      : bodyText(card, below, { text, reflows: look.reflows?.(card) }, look)),
   ];
 }

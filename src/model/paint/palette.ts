@@ -108,6 +108,8 @@ export interface Look {
   textOf?(card: Card): string | undefined;
   /** What the pictures, diagrams, formulas and embedded pages in a card's text show. */
   insetsOf?(card: Card): Insets | undefined;
+  /** Whether the paragraphs of a page card run on over single line breaks. */
+  reflows?(card: Card): boolean | undefined;
   /** Why a file card has nothing to show, if its file or its part of it is gone. */
   lossOf?(card: Card): string | undefined;
   /** False while an image card has no pixels to show; it then shows its name. */

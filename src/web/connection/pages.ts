@@ -2,7 +2,8 @@ import type { DocumentPath } from "../../model/document.ts";
 import type { Draft } from "../../model/page/draft.ts";
 import { type Base, baseOf } from "../../model/page/rebase.ts";
 import { PageSession, type SessionLink } from "../../model/page/session.ts";
-import { partOf } from "../../model/page/subpath.ts";
+import { partOf, pointerToPart } from "../../model/page/subpath.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import type { Method, Params, Result } from "../../model/wire/index.ts";
 import { followDocument } from "./documents.ts";
 import { readDocument, transport } from "./transport.ts";
@@ -38,4 +39,9 @@ export async function readPage(path: DocumentPath): Promise<Base | undefined> {
 export async function readPageText(path: DocumentPath, subpath?: string): Promise<string | undefined> {
   const page = await readPage(path);
   return page && partOf(page.plain, subpath);
+}
+
+export async function findPart(path: DocumentPath, subpath: string): Promise<Pointer | undefined> {
+  const page = await readPage(path);
+  return page && pointerToPart(path, page.version, page.plain, subpath);
 }

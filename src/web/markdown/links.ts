@@ -3,10 +3,8 @@ import { linesOf, passageOfLines } from "../../model/board/code.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { decodeUrlPart, splitSubpath } from "../../model/markdown/syntax.ts";
-import { findSubpath } from "../../model/page/subpath.ts";
 import { passageOf } from "../../model/pointer.ts";
 import type { Spelling } from "../../model/wire/files.ts";
-import { readPage } from "../connection/pages.ts";
 import { requestOnce, resolveTarget } from "../connection/transport.ts";
 import { lookOf } from "../kinds.ts";
 import { watchReference } from "../media/references.ts";
@@ -42,6 +40,8 @@ export function splitAddress(address: string, as: Spelling): { target: string; s
 }
 
 async function openPlace(path: DocumentPath, subpath: string, as: Spelling): Promise<void> {
+  const { readPage } = await import("../connection/pages.ts");
+  const { findSubpath } = await import("../../model/page/subpath.ts");
   const page = await readPage(path);
   const range = page && findSubpath(page.plain, subpath, as === "url");
   if (page && range) return openPointer(passageOf(path, page.version, page.plain, range));

@@ -83,6 +83,7 @@ export function renderDiagram(host: HTMLElement, source: string): void {
   if (import.meta.env.MODE === "embed") return;
   const show = (drawn: Drawn) => {
     host.classList.add("md-diagram");
+    host.style.setProperty("--width", `${drawn.width}px`);
     host.replaceChildren(element("img", { ...drawn, alt: source, draggable: false }));
   };
   const explain = (error: unknown) =>

@@ -1,13 +1,8 @@
 import { mediaKindOf } from "../../model/board/card.ts";
 import { fileName } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
-import { readDefinitions } from "../../model/markdown/definitions.ts";
 import { decodeUrlPart, splitImageLabel, toggleTask, wikilinkLabel } from "../../model/markdown/syntax.ts";
-import type { PageSession } from "../../model/page/session.ts";
-import { partOf } from "../../model/page/subpath.ts";
-import { lineStart } from "../../model/text.ts";
 import type { Reference, Spelling } from "../../model/wire/files.ts";
-import { connectSession } from "../connection/pages.ts";
 import { IS_EMBEDDED } from "../connection/transport.ts";
 import { lookOf } from "../kinds.ts";
 import { acceptHost, gateWords, hostOf, isHostAccepted, watchHosts } from "../media/hosts.ts";
@@ -177,38 +172,22 @@ export function renderEmbed(host: HTMLElement, embed: Embed, context: RenderCont
   }
 }
 
-const LONGEST_SHOWN = 40_000;
-
-function excerptOf(session: PageSession, subpath: string | undefined): { text: string; note?: string } {
-  const { phase, path, failure } = session.state;
-  if (phase === "opening") return { text: "" };
-  if (phase === "missing") return { text: "", note: `${path} is missing.` };
-  if (phase === "unreadable") return { text: "", note: failure?.message };
-  if (phase !== "page") return { text: "", note: `${path} is not a page. Open it to see it.` };
-  const text = partOf(session.text(), subpath);
-  if (text === undefined) return { text: "", note: `${path} has no “${subpath?.slice(1)}”.` };
-  if (text.length <= LONGEST_SHOWN) return { text };
-  const cut = lineStart(text, LONGEST_SHOWN) || LONGEST_SHOWN;
-  return { text: text.slice(0, cut), note: "The page goes on. Open it to see the rest." };
-}
+const withExcerpts = onDemand(() => import("./excerpt.ts"));
 
 /** Fills `host` with the page `context.from`, or a part of it, and follows its edits. */
 export function renderExcerpt(host: HTMLElement, subpath: string | undefined, context: RenderContext): void {
-  const { session, disconnect } = connectSession(context.from);
   const nextSignal = successiveSignals(context.signal);
-  let shown: ReturnType<typeof excerptOf> = { text: "" };
-  session.listen(() => {
-    const { text, note } = excerptOf(session, subpath);
-    if (text === shown.text && note === shown.note) return;
-    shown = { text, note };
-    const body = element("div");
-    const definitions = text.includes("]") ? readDefinitions(session.text().split("\n")) : undefined;
-    host.replaceChildren(body, note ? element("p", { className: "md-note" }, note) : "");
-    renderMarkdown(body, text, { ...context, signal: nextSignal() }, { definitions });
+  withExcerpts(({ followExcerpt }) => {
+    if (context.signal.aborted) return;
+    const stop = followExcerpt(context.from, subpath, ({ text, note, definitions }) => {
+      const body = element("div");
+      host.replaceChildren(body, note ? element("p", { className: "md-note" }, note) : "");
+      renderMarkdown(body, text, { ...context, signal: nextSignal() }, { definitions });
+    });
+    untilAborted(context.signal, stop);
   });
   untilAborted(
     context.signal,
     followReflow(context.from, (reflows) => host.style.setProperty("--soft-break", reflows ? "none" : "inline")),
   );
-  untilAborted(context.signal, disconnect);
 }

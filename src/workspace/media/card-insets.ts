@@ -1,5 +1,5 @@
 import { mediaKindOf } from "../../model/board/card.ts";
-import { fillInsets, type InsetSources } from "../../model/board/content/fill.ts";
+import { fillInsets, fillPage, type InsetSources } from "../../model/board/content/fill.ts";
 import type { Insets } from "../../model/board/content/insets.ts";
 import type { Size } from "../../model/board/geometry.ts";
 import { sizeForPage } from "../../model/board/size.ts";
@@ -10,6 +10,7 @@ import type { Access } from "../access/access.ts";
 import type { Documents } from "../documents/documents.ts";
 import { measureDiagram, measureFormula } from "../pictures/pictures.ts";
 import type { Media } from "./media.ts";
+import { readVaultSettings, vaultFolderOf } from "./vault.ts";
 
 interface Parts {
   access: Access;
@@ -34,6 +35,10 @@ export class CardMeasurer {
     const deadline = Date.now() + MEASURING_MS;
     const measuring = () => import("../pictures/measure.ts");
     this.#sources = {
+      reflows(page) {
+        const vault = vaultFolderOf(parts.access, page);
+        return !vault || readVaultSettings(vault).strictLineBreaks;
+      },
       diagram: (source) => (Date.now() < deadline ? measureDiagram(source) : undefined),
       maths: (tex, isDisplay) => (Date.now() < deadline ? measureFormula(tex, isDisplay) : undefined),
       remote: async (url) =>
@@ -64,8 +69,7 @@ export class CardMeasurer {
     const page = path === undefined ? undefined : unlessRefused(() => this.#parts.documents.find(path));
     const text = page?.kind === "page" ? partOf(page.plain, subpath) : undefined;
     if (!page || text === undefined) return undefined;
-    const insets = await fillInsets([text], page.path, this.#sources, [page.path + (subpath ?? "")]);
-    return sizeForPage({ text, insets }, width);
+    return sizeForPage(await fillPage(text, page.path, this.#sources, [page.path + (subpath ?? "")]), width);
   }
 
   #readable(real: string): DocumentPath | undefined {

@@ -13,6 +13,8 @@ export interface CardText {
   text: string;
   title?: string;
   plain?: boolean;
+  /** Paragraphs run on over single line breaks, as a page's may. */
+  reflows?: boolean;
 }
 
 /** More than any card shows, so that one enormous text does not slow every paint. */
@@ -37,10 +39,12 @@ function* blocksUnder(parent: SyntaxNode): Generator<SyntaxNode, void> {
 /** Reads a text by the page grammar, into what the Markdown renderer draws of it. */
 class BlockReader {
   readonly #text: string;
+  readonly #reflows: boolean;
   readonly #tree;
   #definitions?: Definitions;
 
-  constructor(text: string) {
+  constructor(text: string, reflows = false) {
+    this.#reflows = reflows;
     this.#text = text;
     this.#tree = treeOf(text);
   }
@@ -70,7 +74,9 @@ class BlockReader {
   }
 
   #spans(source: string, style: Style): Span[] {
-    return spansOf(source, style, (label) => {
+    // Two spaces or a backslash still end a line.
+    const joined = this.#reflows ? source.replace(/(?<! {2}|\\)\n/g, " ") : source;
+    return spansOf(joined, style, (label) => {
       this.#definitions ??= readDefinitions(this.#text.split("\n"));
       return definedUrl(this.#definitions, label);
     });
@@ -182,10 +188,10 @@ class BlockReader {
 }
 
 /** Lazy, so that showing the top of a long text costs little more than that. */
-export function* blocksOf({ text, title, plain }: CardText): Generator<Block, void> {
+export function* blocksOf({ text, title, plain, reflows }: CardText): Generator<Block, void> {
   if (title) yield { kind: "title", spans: [{ text: title.slice(0, 1000), style: { bold: true } }] };
   const shown = withLineFeeds(text.slice(0, LONGEST_TEXT));
-  if (!plain) yield* new BlockReader(shown).all();
+  if (!plain) yield* new BlockReader(shown, reflows).all();
   else if (shown) yield { kind: "line", spans: [{ text: withoutTabs(shown), style: PLAIN }] };
 }
 

@@ -4,13 +4,15 @@ import { documentName, kindOfPath } from "../../kinds.ts";
 import { decodeUrlPart, splitSubpath, wikilinkLabel } from "../../markdown/syntax.ts";
 import { mediaKindOf } from "../card.ts";
 import { blocksOf, insetsIn, leafBlocks } from "./blocks.ts";
-import { type Filling, type Inset, type Insets, keyOf, type Picture } from "./insets.ts";
+import { type Filled, type Filling, type Inset, type Insets, keyOf, type Picture } from "./insets.ts";
 
 type Embed = Extract<Inset, { kind: "embed" }>;
 type Maybe<T> = T | undefined | Promise<T | undefined>;
 
 /** Where insets come from. What a source leaves out, or has no answer for, stays unfilled. */
 export interface InsetSources {
+  /** Whether the paragraphs of a page run on over single line breaks. */
+  reflows?(page: DocumentPath): Maybe<boolean>;
   diagram?(source: string): Maybe<Picture>;
   maths?(tex: string, isDisplay: boolean): Maybe<Picture>;
   /** The picture at a web address, or in a data URL. */
@@ -41,7 +43,17 @@ async function embedded(embed: Embed, from: DocumentPath, sources: InsetSources,
   if (kindOfPath(file.path) !== "page" || within.length >= DEEPEST || within.includes(place)) return { link: name };
   const text = await file.text(subpath);
   if (text === undefined) return { notice: `${file.path} has no “${subpath?.slice(1)}”.` };
-  return { name, text, insets: await fillInsets([text], file.path, sources, [...within, place]) };
+  return { name, ...(await fillPage(text, file.path, sources, [...within, place])) };
+}
+
+/** A page, or a part of one, with what it embeds. `within` holds the places that it is shown in, itself included. */
+export async function fillPage(
+  text: string,
+  path: DocumentPath,
+  sources: InsetSources,
+  within: string[],
+): Promise<Filled> {
+  return { text, reflows: await sources.reflows?.(path), insets: await fillInsets([text], path, sources, within) };
 }
 
 async function fill(inset: Inset, from: DocumentPath, sources: InsetSources, within: string[]) {

@@ -19,6 +19,7 @@ export interface Picture extends Size {
 export interface Filled {
   text: string;
   insets?: Insets;
+  reflows?: boolean;
 }
 
 /** What an inset shows: a picture, a part of another page under its name, a link, or why it shows nothing. */

@@ -59,6 +59,7 @@ async function pictureOf(data: BoardData, contents: Contents, theme: Theme, form
       glyphWidth: measureGlyphWidth,
       textOf: ({ id }) => contents.get(id)?.text,
       insetsOf: ({ id }) => contents.get(id)?.insets,
+      reflows: ({ id }) => contents.get(id)?.reflows,
       lossOf: ({ id }) => contents.get(id)?.loss,
       hasPicture: ({ id }) => contents.get(id)?.picture !== undefined,
     });

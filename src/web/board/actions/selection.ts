@@ -12,9 +12,7 @@ import type { BoardOp } from "../../../model/board/ops.ts";
 import { sizeFor } from "../../../model/board/size.ts";
 import type { Card, Edge, Side } from "../../../model/board/types.ts";
 import { hasLink } from "../../../model/link.ts";
-import { pointerToPart } from "../../../model/page/subpath.ts";
 import { READING_ZOOM } from "../../../model/paint/palette.ts";
-import { readPage } from "../../connection/pages.ts";
 import { resolveTarget } from "../../connection/transport.ts";
 import { hostOf } from "../../media/hosts.ts";
 import { openDocument, openLink, openPointer } from "../../navigation.ts";
@@ -138,8 +136,8 @@ async function openFile(editor: BoardEditor, card: Card): Promise<void> {
   const reference = await resolveTarget(editor.path, card.file ?? "", "card");
   if (reference?.state !== "ready") return toast(`${card.file} cannot be opened. Its card says why.`);
   const { path } = reference;
-  const page = cardKind(card) === "page" && card.subpath ? await readPage(path) : undefined;
-  const part = page && pointerToPart(path, page.version, page.plain, card.subpath ?? "");
+  const isPart = cardKind(card) === "page" && card.subpath;
+  const part = isPart && (await (await import("../../connection/pages.ts")).findPart(path, card.subpath ?? ""));
   if (part) openPointer(part, { beside: true });
   else openDocument(path, { beside: true });
 }

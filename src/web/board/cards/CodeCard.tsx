@@ -17,7 +17,7 @@ import { DownloadLink } from "./DownloadLink.tsx";
 import "../../markdown/markdown.css";
 
 /** Lines of a source file, or the start of one. `fallback` stands in for a file that cannot be shown as text. */
-export function CodeCard({ card, fallback }: { card: Card; fallback: ReactNode }) {
+export default function CodeCard({ card, fallback }: { card: Card; fallback: ReactNode }) {
   const editor = useEditor();
   const { id, file = "", subpath } = card;
   const events = ["media.changed" as const, "document.moved" as const];

@@ -1,90 +1,27 @@
 import { clsx } from "clsx";
-import {
-  File,
-  FileQuestion,
-  FileText,
-  Globe,
-  Heading as HeadingIcon,
-  type LucideIcon,
-  ShieldQuestion,
-  SquareArrowOutUpRight,
-} from "lucide-react";
-import { type ComponentType, type ReactNode, useState } from "react";
+import { File, FileQuestion, Globe, type LucideIcon, ShieldQuestion } from "lucide-react";
+import { type ComponentType, type ReactNode, Suspense } from "react";
 import { cardKind, cardName } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { isDocument } from "../../../model/kinds.ts";
 import type { Reference } from "../../../model/wire/files.ts";
+import { onDemand } from "../../connection/on-demand.tsx";
 import { IS_EMBEDDED } from "../../connection/transport.ts";
 import { type KindLook, lookOf } from "../../kinds.ts";
 import { acceptHost, gateWords, hostOf, useHostAccepted } from "../../media/hosts.ts";
 import { grantFile, useReference } from "../../media/references.ts";
 import { openDocument } from "../../navigation.ts";
-import { Button, IconButton } from "../../ui/Button.tsx";
-import { showFailure, toast } from "../../ui/toast.ts";
+import { Button } from "../../ui/Button.tsx";
+import { showFailure } from "../../ui/toast.ts";
 import { printBytes } from "../../ui/wording.ts";
-import { followOverflow } from "../contents/overflow.ts";
 import { useEditor } from "../editor.ts";
-import { CodeCard } from "./CodeCard.tsx";
 import { DownloadLink } from "./DownloadLink.tsx";
 import { Picture, Player } from "./media.tsx";
+import { OpenButton } from "./OpenButton.tsx";
 import "../../media/media.css";
-import { type Heading, headingsOf } from "../../../model/page/outline.ts";
-import { subpathOf } from "../../../model/page/subpath.ts";
-import { readPageText } from "../../connection/pages.ts";
-import { PageExcerpt } from "../../markdown/Markdown.tsx";
-import { Menu, type MenuEntry } from "../../ui/Menu.tsx";
-import { openItem } from "../actions/selection.ts";
 
-function PageCard({ card, path }: Pick<FoundProps, "card" | "path">) {
-  const { isWritable } = useEditor();
-  return (
-    <>
-      <header className="sticky top-0 z-1 flex h-9 touch-none items-center border-b bg-(--card-fill) pr-1 pl-4 text-muted text-sm">
-        <FileText size={14} />
-        <span className="mx-2 flex-1 truncate font-medium">{cardName(card)}</span>
-        {isWritable && <HeadingMenu card={card} path={path} />}
-        <OpenButton card={card} />
-      </header>
-      <div ref={followOverflow} className="card-text">
-        <PageExcerpt path={path} subpath={card.subpath} />
-      </div>
-    </>
-  );
-}
-
-/** Narrows the card to one section, which is then also all that an agent gets of it (P3). */
-function HeadingMenu({ card, path }: Pick<FoundProps, "card" | "path">) {
-  const editor = useEditor();
-  const [text, setText] = useState("");
-  const load = () => readPageText(path).then((page = "") => setText(page), showFailure);
-  const show = (subpath: string | null) => editor.edit([{ op: "update", id: card.id, subpath }]);
-
-  function narrowTo(heading: Heading): void {
-    const subpath = subpathOf(text, heading);
-    if (subpath) show(subpath);
-    else toast(`More than one heading is called “${heading.text}”. Rename one of them first.`);
-  }
-  const items = (): MenuEntry[] => [
-    { label: "The whole page", run: () => show(null) },
-    "separator",
-    ...headingsOf(text).map((heading) => ({
-      label: "\u2003".repeat(heading.path.length - 1) + heading.text,
-      run: () => narrowTo(heading),
-    })),
-  ];
-  return (
-    <Menu align="end" items={items}>
-      <IconButton label="Show one heading" icon={HeadingIcon} onPointerDownCapture={load} onFocus={load} />
-    </Menu>
-  );
-}
-
-function OpenButton({ card }: { card: Card }) {
-  const editor = useEditor();
-  return (
-    <IconButton label="Open" shortcut="Enter" icon={SquareArrowOutUpRight} onClick={() => openItem(editor, card.id)} />
-  );
-}
+const CodeCard = onDemand(() => import("./CodeCard.tsx"));
+const PageCard = onDemand(() => import("./PageCard.tsx"));
 
 interface SummaryProps {
   icon: LucideIcon;
@@ -115,11 +52,8 @@ function Summary({ icon: Icon, name, detail, isLost, children }: SummaryProps) {
 
 export function FileCard({ card }: { card: Card }) {
   // Code is asked for first, since its lines may have outlived their file, or followed it elsewhere.
-  return cardKind(card) === "code" ? (
-    <CodeCard card={card} fallback={<NamedFile card={card} />} />
-  ) : (
-    <NamedFile card={card} />
-  );
+  const named = <NamedFile card={card} />;
+  return <Suspense>{cardKind(card) === "code" ? <CodeCard card={card} fallback={named} /> : named}</Suspense>;
 }
 
 function NamedFile({ card }: { card: Card }) {

@@ -1,6 +1,6 @@
 import { cardKind, mediaKindOf } from "../../../model/board/card.ts";
 import { printLines } from "../../../model/board/code.ts";
-import { fillInsets, type InsetSources } from "../../../model/board/content/fill.ts";
+import { fillInsets, fillPage, type InsetSources } from "../../../model/board/content/fill.ts";
 import type { Insets, Picture } from "../../../model/board/content/insets.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { type DocumentPath, fileName } from "../../../model/document.ts";
@@ -22,6 +22,7 @@ export interface Content {
   text?: string;
   code?: CardCode;
   insets?: Insets;
+  reflows?: boolean;
   picture?: Picture;
   loss?: string;
 }
@@ -40,6 +41,7 @@ const DARK_DIAGRAM = "filter:invert(0.88) hue-rotate(180deg)";
 
 function sourcesIn(theme: Theme): InsetSources {
   const files: InsetSources = {
+    reflows: async (path) => (await transport.request("vault.settings", { path }))?.strictLineBreaks ?? true,
     remote: remotePicture,
     async locate(from, target, as) {
       const reference = await resolveTarget(from, target, as);
@@ -89,10 +91,5 @@ export async function contentOf(board: DocumentPath, card: Card, theme?: Theme):
   if (kind !== "page") return { card, path, picture: theme && kind === "image" ? await pictureAt(url) : undefined };
   const text = await readPageText(path, subpath).catch(() => undefined);
   if (text === undefined) return { card, path, loss: subpath && `${path} has no “${subpath.slice(1)}”.` };
-  return {
-    card,
-    path,
-    text,
-    insets: theme && (await fillInsets([text], path, sourcesIn(theme), [path + (subpath ?? "")])),
-  };
+  return { card, path, text, ...(theme && (await fillPage(text, path, sourcesIn(theme), [path + (subpath ?? "")]))) };
 }

@@ -11,11 +11,12 @@ import { hiddenWidth } from "./overflow.ts";
 
 /** The size that shows all that a card holds. With a `width` the card is being fitted, and a long page is shown too. */
 export async function sizeOf({ path, state }: BoardEditor, card: Card, width?: number): Promise<Size> {
-  const { code, text, insets, picture } = await contentOf(path, card, state.theme);
+  const { code, text, insets, reflows, picture } = await contentOf(path, card, state.theme);
   if (cardKind(card) === "code") return code ? sizeForCode(code.lines, code.text) : sizeForName(card);
   if (picture && width) return { width, height: (width * picture.height) / picture.width };
   if (picture) return sizeForImage(picture);
-  if (text !== undefined) return sizeForPage({ text, insets }, width, width ? Number.POSITIVE_INFINITY : undefined);
+  if (text !== undefined)
+    return sizeForPage({ text, insets, reflows }, width, width ? Number.POSITIVE_INFINITY : undefined);
   return sizeFor(card, card.type === "text" ? width : undefined, insets);
 }
 
