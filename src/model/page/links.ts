@@ -1,4 +1,5 @@
 import type { SyntaxNode } from "@lezer/common";
+import { backgroundOf } from "../board/background.ts";
 import type { Card } from "../board/types.ts";
 import { documentName } from "../kinds.ts";
 import { unquoted } from "../markdown/front-matter.ts";
@@ -100,7 +101,8 @@ export function linksIn(markdown: string): WrittenLink[] {
 }
 
 export function linksOfCard(card: Card): Link[] {
-  if (card.file) return [{ as: "card", target: card.file }];
+  const { file } = backgroundOf(card) ?? card;
+  if (file) return [{ as: "card", target: file }];
   return card.plain ? [] : linksIn(card.text ?? "");
 }
 

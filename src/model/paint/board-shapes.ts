@@ -1,6 +1,7 @@
 import { Board } from "../board/board.ts";
 import { areaOf, type Box, boundsOf, inflate } from "../board/geometry.ts";
 import type { Card, Edge } from "../board/types.ts";
+import { backgroundShape } from "./background-shape.ts";
 import { cardShapes, frameShape, labelLayout, labelShapes } from "./card-shapes.ts";
 import { type RoutedEdge, Router } from "./edges/router.ts";
 import { edgeLabelShapes, edgeShapes, paintedBoundsOf } from "./edges/shapes.ts";
@@ -19,7 +20,11 @@ export function layeredShapes(
   highlightOf: (id: string) => string | undefined = () => undefined,
 ): Shape[] {
   const frames = cards.filter((card) => card.type === "group").sort(largestFirst);
-  const shapes = frames.map((frame) => frameShape(frame, look, highlightOf(frame.id)));
+  const shapes = frames.flatMap((frame) => {
+    const [background, outline] = [backgroundShape(frame, look), frameShape(frame, look, highlightOf(frame.id))];
+    // A picture's corners are square.
+    return background ? [background, { ...outline, radius: 0 }] : outline;
+  });
   const add = (more: Shape[]) => {
     for (const shape of more) shapes.push(shape);
   };

@@ -1,4 +1,5 @@
 import type { Insets } from "../board/content/insets.ts";
+import type { Size } from "../board/geometry.ts";
 import type { GlyphWidth } from "../board/text-layout.ts";
 import type { Card } from "../board/types.ts";
 import type { CalloutTone } from "../markdown/syntax.ts";
@@ -114,6 +115,8 @@ export interface Look {
   lossOf?(card: Card): string | undefined;
   /** False while an image card has no pixels to show; it then shows its name. */
   hasPicture?(card: Card): boolean;
+  /** The size in pixels of the image that is a frame's background. It is not drawn until that is known. */
+  pictureSizeOf?(image: Card): Size | undefined;
 }
 
 /** Below this zoom body text is too small to read, and a card shows its title alone. */

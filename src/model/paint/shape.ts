@@ -25,6 +25,6 @@ export type Shape = Paint &
     /** One line, already wrapped; `y` is its baseline. A viewer with other fonts keeps it to its `length`. */
     | ({ type: "text"; text: string; align?: "start" | "middle" | "end"; length?: number; family?: string } & Point &
         Font)
-    /** `source` is a key that the painter's caller turns into pixels. */
-    | ({ type: "image"; source: string; isThemed?: boolean } & Box)
+    /** `source` is a key that the painter's caller turns into pixels. One that `repeats` tiles its `clip`. */
+    | ({ type: "image"; source: string; isThemed?: boolean; repeats?: boolean } & Box)
   );

@@ -35,7 +35,7 @@ const safeColor = (color: string | undefined) =>
 const clipped = (content: string, clip?: Box): string =>
   clip ? element("svg", { ...clip, viewBox: `${clip.x} ${clip.y} ${clip.width} ${clip.height}` }, content) : content;
 
-function shapeElement(shape: Shape, imageUrl: SvgOptions["imageUrl"]): string {
+function shapeElement(shape: Shape, place: number, imageUrl: SvgOptions["imageUrl"]): string {
   const { rotate } = shape;
   const paint: Attributes = {
     fill: safeColor(shape.fill) ?? "none",
@@ -70,6 +70,11 @@ function shapeElement(shape: Shape, imageUrl: SvgOptions["imageUrl"]): string {
     return element("ellipse", { cx: x + width / 2, cy: y + height / 2, rx: width / 2, ry: height / 2, ...paint });
   }
   const href = imageUrl(shape.source);
+  if (href && shape.repeats && shape.clip) {
+    const tile = element("image", { width, height, href, preserveAspectRatio: "none" });
+    const pattern = element("pattern", { id: `p${place}`, patternUnits: "userSpaceOnUse", x, y, width, height }, tile);
+    return pattern + element("rect", { ...shape.clip, fill: `url(#p${place})` });
+  }
   if (href) return element("image", { x, y, width, height, href, ...paint });
   return element("rect", { x, y, width, height, ...paint, stroke: "#999999", "stroke-dasharray": "6 4" });
 }
@@ -90,6 +95,8 @@ export function paintSvg(shapes: readonly Shape[], { box, background, imageUrl }
   return element(
     "svg",
     root,
-    [...backdrop, ...shapes].map((shape) => clipped(shapeElement(shape, imageUrl), shape.clip)).join("\n"),
+    [...backdrop, ...shapes]
+      .map((shape, place) => clipped(shapeElement(shape, place, imageUrl), shape.clip))
+      .join("\n"),
   );
 }

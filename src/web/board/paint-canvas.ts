@@ -42,11 +42,18 @@ function drawPicture(context: CanvasRenderingContext2D, box: ImageShape, bitmap:
     context.rect(box.clip.x, box.clip.y, box.clip.width, box.clip.height);
     context.clip();
   }
-  if (ground) {
-    context.fillStyle = ground;
-    context.fillRect(...place);
+  const tiles = box.repeats && context.createPattern(bitmap, "repeat");
+  if (tiles) {
+    tiles.setTransform({ a: box.width / bitmap.width, d: box.height / bitmap.height, e: box.x, f: box.y });
+    context.fillStyle = tiles;
+    context.fill();
+  } else {
+    if (ground) {
+      context.fillStyle = ground;
+      context.fillRect(...place);
+    }
+    context.drawImage(bitmap, ...place);
   }
-  context.drawImage(bitmap, ...place);
   context.restore();
 }
 

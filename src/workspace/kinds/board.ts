@@ -1,3 +1,4 @@
+import { backgroundOf } from "../../model/board/background.ts";
 import { Board, membersOf } from "../../model/board/board.ts";
 import { cardSummary, firstLine } from "../../model/board/card.ts";
 import { diffBoards, tallyItems } from "../../model/board/change.ts";
@@ -82,6 +83,10 @@ function readCards({ path, boardFile }: Snapshot, target: HeldCards, context: Re
     images.set(card.id, content.real);
     return [text, { picture: () => context.pictures.scaleImage(content.real) }];
   });
+  for (const image of context.image ? cards.flatMap((card) => backgroundOf(card) ?? []) : []) {
+    const content = context.contentOf(image);
+    if (content.type === "image") images.set(image.id, content.real);
+  }
   const { inside: edges, crossing } = edgesAmong(target);
   if (edges.length > 0) parts.push(["Edges:", ...edges.map(edgeText)].join("\n"));
   if (context.image)

@@ -1,13 +1,15 @@
 import { Board, framesAround } from "../../model/board/board.ts";
-import type { BoardData, Card } from "../../model/board/types.ts";
+import { type BoardData, type Card, fieldsOf } from "../../model/board/types.ts";
 import { type Drawing, drawingTexts } from "../../model/drawing/drawing.ts";
 import { linksOfCard } from "../../model/page/links.ts";
 import { type Passage, shortHeading } from "./passage.ts";
 
+const isWords = (value: unknown) => typeof value === "string" && value !== "";
+
 /** What the card itself says. A file card's content belongs to that file, and is found there. */
 export function searchedText(card: Partial<Card>): string {
   const address = card.url?.startsWith("data:") ? undefined : card.url;
-  return [card.title, card.label, card.text, card.file, address].filter(Boolean).join("\n");
+  return [card.title, card.label, card.text, card.file, fieldsOf(card).background, address].filter(isWords).join("\n");
 }
 
 /** The document's name finds the first of them. */

@@ -16,6 +16,7 @@ import { withEmojiApart } from "./emoji.ts";
 import { shippedGlyphWidth } from "./fonts.ts";
 import { type CardsPicture, type Job, MODEL_LIMITS, type Outcome } from "./job.ts";
 import { measureMaths } from "./maths.ts";
+import { measureFile } from "./measure.ts";
 import { fitImage, renderSvg } from "./raster.ts";
 
 const LARGEST_FILE = 64 * 1024 * 1024;
@@ -28,6 +29,8 @@ function readImage(real: string): Uint8Array {
   if (stats.size > LARGEST_FILE) throw new Refusal("TOO_LARGE", `The image is over ${LARGEST_FILE / 2 ** 20} MB.`);
   return readFileSync(real);
 }
+
+const sizeOfImage = (real: string | undefined) => (real === undefined ? undefined : measureFile(real));
 
 const zoomFor = ({ width, height }: Size) => Math.min(1.5, MODEL_LIMITS.edge / Math.max(width, height));
 
@@ -87,6 +90,7 @@ async function paintCards({ cards, edges, texts, images, losses }: CardsPicture)
       textOf: (card) => texts.get(card.id),
       insetsOf: () => insets,
       lossOf: (card) => losses?.get(card.id),
+      pictureSizeOf: ({ id }) => sizeOfImage(images.get(id)),
       hasPicture: (card) => images.has(card.id),
     },
   );

@@ -54,6 +54,13 @@ test.each([
   expect(await mended(workspace, from, to)).toEqual({ "n/s.md": named(after) });
 });
 
+test("a frame's background follows its picture", async () => {
+  const frame = { id: "f", type: "group", x: 0, y: 0, width: 9, height: 9, background: "d/pic.png" };
+  const workspace = await open({ "d/pic.png": "", "b.canvas": JSON.stringify({ nodes: [frame] }) });
+  const plan = await workspace.search.planLinkUpdates("d", "e");
+  expect(plan()).toMatchObject([{ path: "b.canvas", board: [{ id: "f", after: { background: "e/pic.png" } }] }]);
+});
+
 test("links to a namesake, and links inside a vault that moves whole, stay as they are", async () => {
   const workspace = await open({
     "v/.obsidian/app.json": "{}",

@@ -1,3 +1,4 @@
+import { backgroundOf } from "../../model/board/background.ts";
 import { type Card, diffItem } from "../../model/board/types.ts";
 import { applyChange, type TextChange } from "../../model/change/text.ts";
 import { afterMove, type DocumentPath, fileName, folderOf, isAtOrUnder } from "../../model/document.ts";
@@ -58,7 +59,13 @@ class LinkUpdater {
   }
 
   #updateCard(path: DocumentPath, card: Card): Card {
-    if (card.file) return { ...card, file: this.#newTarget(path, { as: "card", target: card.file }) ?? card.file };
+    const background = backgroundOf(card);
+    const { file } = background ?? card;
+    if (file)
+      return {
+        ...card,
+        [background ? "background" : "file"]: this.#newTarget(path, { as: "card", target: file }) ?? file,
+      };
     if (!card.text || card.plain) return card;
     return { ...card, text: applyChange(card.text, this.#updateMarkdown(path, card.text)) };
   }

@@ -61,6 +61,7 @@ async function pictureOf(data: BoardData, contents: Contents, theme: Theme, form
       insetsOf: ({ id }) => contents.get(id)?.insets,
       reflows: ({ id }) => contents.get(id)?.reflows,
       lossOf: ({ id }) => contents.get(id)?.loss,
+      pictureSizeOf: ({ id }) => contents.get(id)?.picture,
       hasPicture: ({ id }) => contents.get(id)?.picture !== undefined,
     });
   const full = shapesAt(1);

@@ -1,3 +1,4 @@
+import { backgroundOf } from "../../../model/board/background.ts";
 import { cardKind, mediaKindOf } from "../../../model/board/card.ts";
 import { printLines } from "../../../model/board/code.ts";
 import { fillInsets, fillPage, type InsetSources } from "../../../model/board/content/fill.ts";
@@ -10,6 +11,7 @@ import type { CardCode } from "../../../model/wire/files.ts";
 import { readPageText } from "../../connection/pages.ts";
 import { resolveTarget, transport } from "../../connection/transport.ts";
 import { isHostAccepted } from "../../media/hosts.ts";
+import { pictureAt } from "../render/picture-size.ts";
 import { mathsPicture } from "./maths-picture.ts";
 
 /** All that a card shows at this moment. A picture's `source` is its URL. */
@@ -25,12 +27,6 @@ export interface Content {
   reflows?: boolean;
   picture?: Picture;
   loss?: string;
-}
-
-async function pictureAt(source: string): Promise<Picture | undefined> {
-  const image = Object.assign(new Image(), { referrerPolicy: "no-referrer" });
-  await new Promise((settle) => Object.assign(image, { onload: settle, onerror: settle, src: source }));
-  return image.naturalWidth > 0 ? { source, width: image.naturalWidth, height: image.naturalHeight } : undefined;
 }
 
 /** Nothing is loaded from a host until the person has accepted it (A5). */
@@ -76,6 +72,8 @@ function codeContent(card: Card, code: CardCode): Content {
 export async function contentOf(board: DocumentPath, card: Card, theme?: Theme): Promise<Content> {
   const { id, file = "", subpath } = card;
   const kind = cardKind(card);
+  const background = theme && backgroundOf(card);
+  if (background) return { card, picture: (await contentOf(board, background, theme)).picture };
   if (kind === "markdown")
     return { card, insets: theme && (await fillInsets([card.text ?? ""], board, sourcesIn(theme))) };
   if (card.type === "link" && kind === "image")

@@ -1,5 +1,5 @@
 import { cardKind } from "../../../model/board/card.ts";
-import { type Box, boxOf, inflate, overlaps } from "../../../model/board/geometry.ts";
+import { type Box, boxOf, inflate, overlaps, type Size } from "../../../model/board/geometry.ts";
 import type { Card } from "../../../model/board/types.ts";
 import type { DocumentPath } from "../../../model/document.ts";
 import { layeredShapes } from "../../../model/paint/board-shapes.ts";
@@ -15,6 +15,7 @@ import type { BoardEditor } from "../editor.ts";
 import { paintCanvas } from "../paint-canvas.ts";
 import type { Mark } from "../scene/scene.ts";
 import { groundOf } from "./picture-ground.ts";
+import { pictureAt } from "./picture-size.ts";
 import { thumbnailOf } from "./thumbnails.ts";
 
 interface PictureHost {
@@ -36,6 +37,8 @@ export class Pictures {
   readonly #files = new Map<string, CardFile>();
   /** Cards whose lines have followed their file to another name. Undefined while that is being asked. */
   readonly #followed = new Map<string, boolean | undefined>();
+  /** By URL. Undefined while that is being found, and if it cannot be. */
+  readonly #sizes = new Map<string, Size | undefined>();
   readonly #stops: (() => void)[];
 
   constructor(path: DocumentPath, host: PictureHost) {
@@ -51,6 +54,17 @@ export class Pictures {
       isStillWanted: () => this.#host.isWanted(card),
       onReady: () => this.#host.repaint(card),
     });
+  }
+
+  sizeOf(card: Card): Size | undefined {
+    const url = this.#urlOf(card);
+    if (!url || this.#sizes.has(url)) return this.#sizes.get(url ?? "");
+    this.#sizes.set(url, undefined);
+    void pictureAt(url).then((picture) => {
+      this.#sizes.set(url, picture);
+      this.#host.repaint();
+    });
+    return undefined;
   }
 
   lossOf(card: Card): string | undefined {
@@ -176,6 +190,7 @@ export class BoardPainter {
     const look: Look = {
       ...this.#editor.look(zoom),
       lossOf: (card) => this.#pictures.lossOf(card),
+      pictureSizeOf: (card) => this.#pictures.sizeOf(card),
       hasPicture: (card) => {
         const bitmap = this.#pictures.pictureOf(card, zoom);
         if (bitmap) bitmaps.set(card.id, bitmap);
