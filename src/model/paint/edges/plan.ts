@@ -14,6 +14,7 @@ import { PALETTES, READING_ZOOM } from "../palette.ts";
 import { findDetour } from "./detour.ts";
 import { growthOf, type Label, placeLabel, plainLabel } from "./label.ts";
 import { Memo } from "./memo.ts";
+import { runsAlong } from "./runs-along.ts";
 
 /** Below this zoom, edges have no labels. */
 export const LABEL_ZOOM = 0.25;
@@ -76,7 +77,7 @@ function scatter(id: string): number {
 }
 
 /**
- * How one edge is drawn, in four steps. Each step reads earlier steps of the edges nearby, and the same step only of
+ * How one edge is drawn, in five steps. Each step reads earlier steps of the edges nearby, and the same step only of
  * those that go first, so the outcome does not depend on which edge is asked for, or when.
  */
 export class Plan {
@@ -85,6 +86,7 @@ export class Plan {
   /** Short edges go first, since they have the fewest choices. */
   readonly #rank: number;
   readonly #curve: Memo<{ curve: Curve; inTheWay: Box[] }, Span>;
+  readonly #isPlain: Memo<boolean, Span>;
   readonly #route: Memo<Route, Span>;
   readonly #label: Memo<Label | undefined, Span>;
   readonly routed: Memo<RoutedEdge, Span>;
@@ -94,13 +96,14 @@ export class Plan {
     this.#near = near;
     this.#rank = Math.floor(4 * Math.log2(span.reach.width + span.reach.height)) + scatter(span.edge.id);
     this.#curve = new Memo(span, () => this.#findCurve());
+    this.#isPlain = new Memo(span, () => this.#mayKeepCurve());
     this.#route = new Memo(span, () => this.#findRoute());
     this.#label = new Memo(span, () => this.#findLabel());
     this.routed = new Memo(span, () => this.#finish());
   }
 
   get memos(): Memo<unknown, Span>[] {
-    return [this.#curve, this.#route, this.#label, this.routed];
+    return [this.#curve, this.#isPlain, this.#route, this.#label, this.routed];
   }
 
   get #isTooLong(): boolean {
@@ -149,9 +152,18 @@ export class Plan {
     };
   }
 
+  #mayKeepCurve(): boolean {
+    const { curve, inTheWay } = this.#curve.read();
+    if (inTheWay.length > 0) return false;
+    return !this.#othersIn(routeBounds(curve)).some((other) => {
+      const earlier = other.#goesBefore(this) && other.#curve.read();
+      return earlier && earlier.inTheWay.length === 0 && runsAlong(curve, earlier.curve);
+    });
+  }
+
   #findRoute(): Route {
     const { curve, inTheWay } = this.#curve.read();
-    if (inTheWay.length === 0) return curve;
+    if (this.#isPlain.read()) return curve;
     const { reach } = this.#span;
     const close = inflate(boundsOf([routeBounds(curve), ...inTheWay]) ?? reach, FIRST_SEARCH);
     const all = inflate(reach, -TITLE_REACH / 2);
@@ -163,9 +175,9 @@ export class Plan {
     if (cards.length > MOST_CARDS) return undefined;
     const [routes, ends, words]: [Route[], Curve[], Box[]] = [[], [], titlesOf(cards, 1)];
     for (const other of this.#othersIn(area)) {
-      const { curve, inTheWay } = other.#curve.read();
+      const { curve } = other.#curve.read();
       const { label } = other.#span.edge;
-      if (inTheWay.length === 0) {
+      if (other.#isPlain.read()) {
         routes.push(curve);
         if (label) words.push(plainLabel(label, curve).box);
       } else if (other.#goesBefore(this) && this.#near.heeds(this.#span, other.#span)) routes.push(other.#route.read());

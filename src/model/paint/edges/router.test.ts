@@ -110,6 +110,13 @@ test.for([0, 300])("edges between two cards run side by side, either way, past a
   }
 });
 
+test("of two curves that would merge into one line, the longer takes a way of its own", () => {
+  const cards = [card("a", 0, -60), card("b", 1200, -60), card("c", 300, 100), card("d", 800, 100)];
+  const edges = [edge("a>b"), edge("c>d", { fromSide: "top", toSide: "top" })];
+  const [long, short] = routesOn(new Board({ cards, edges })).map(({ route }) => route);
+  expect([long && "bends" in long, short && "bends" in short]).toEqual([true, false]);
+});
+
 test("an edge with nothing in its way is a plain curve between the middles of its sides, through frames too", () => {
   const cards = [card("a", 0, 0), frame("f", 300, -100, 200, 400), card("b", 600, 80)];
   const route = routesOn(new Board({ cards, edges: [edge("a>b")] }))[0]?.route;
