@@ -2,7 +2,7 @@ import { between, type Curve, legsOf, passesThrough, pointsAlong, routeBounds } 
 import { boxAt, boxBetween, distanceBetween, inflate, overlaps } from "../../board/geometry.ts";
 
 /** Two lines this close, for this long, look like one, and the eye leaves by the wrong one. */
-const CLOSE = 7;
+const CLOSE = 5;
 const LONGEST_SHARED = 50;
 const STEP = 10;
 
@@ -11,7 +11,7 @@ export function runsAlong(curve: Curve, other: Curve): boolean {
   const bounds = inflate(routeBounds(other), CLOSE);
   if (!overlaps(bounds, routeBounds(curve))) return false;
   const ends = [other.start, other.end];
-  if ([curve.start, curve.end].some((a) => ends.some((b) => distanceBetween(a, b) < 2 * CLOSE))) return false;
+  if ([curve.start, curve.end].some((a) => ends.some((b) => distanceBetween(a, b) < 3 * CLOSE))) return false;
   const line = pointsAlong(other);
   let shared = 0;
   for (const [from, to] of legsOf(pointsAlong(curve))) {
