@@ -27,6 +27,9 @@ export default defineConfig(({ mode }) => ({
   root: join(import.meta.dirname, mode === "embed" ? "src/web/embed" : "src/web"),
   cacheDir: join(import.meta.dirname, "node_modules/.vite"),
   plugins: [react(), tailwind(), stockMarkdownApart, mode === "embed" && oneFile(EMBED_MAX_BYTES)],
+  resolve: {
+    alias: [{ find: /^entities(\/decode)?$/, replacement: join(import.meta.dirname, "src/web/markdown/entities.ts") }],
+  },
   build: {
     target: "es2023",
     // Every browser that can run the app preloads modules by itself.

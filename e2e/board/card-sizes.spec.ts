@@ -78,6 +78,7 @@ test("P5: each kind of card that an agent adds is the size of what the browser d
       .toEqual([]);
     expect(await board.idsWith("data-more")).toEqual([]);
   }
+  await expect(board.card("tags")).toContainText("— press");
   await expect(board.card("frontMatter").getByText("cssclasses")).toBeHidden();
 });
 
