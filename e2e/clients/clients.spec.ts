@@ -205,6 +205,18 @@ test("Claude Code gets what was just queued in its first request", async ({ desk
   expect(first).not.toContain("apricot");
 });
 
+test("`claude -p` is not said to be woken, and still ends", async ({ desk, shell }) => {
+  await onlythis(shell, "install", "claude");
+  await desk.start();
+  const seen: unknown[] = [];
+  const send = async () => {
+    seen.push((await desk.request("queue.get", {})).conversations.length, await desk.request("queue.wake", {}));
+    return { says: "done" };
+  };
+  await shell.claude("Have a look.", [send]);
+  expect(seen).toEqual([1, {}]);
+});
+
 test("the allow rules let Claude Code read, and not write", async ({ desk, shell }) => {
   await onlythis(shell, "install", "claude", "--allow-reads");
   const script = [

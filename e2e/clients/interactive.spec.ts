@@ -92,6 +92,10 @@ for (const way of ["install", "plugin"] as const) {
     await expect(barOf(page)).toBeHidden();
     expect(await shell.run("git", "status", "--porcelain", "--untracked-files=all", desk.project)).not.toMatch(/plans/);
 
+    expect(terminal.text()).not.toContain("hook failed");
+    // The rest is the same by either way.
+    if (way === "plugin") return;
+
     // Esc, and then the plain yes.
     for (const [index, keys] of ["\x1b", "2"].entries()) {
       shell.play([present]);

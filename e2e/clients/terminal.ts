@@ -23,7 +23,6 @@ export function openTerminal(command: string, args: string[], options: { cwd: st
   const shows = (words: string) => expect.poll(text, { intervals: [50], timeout: 30_000 }).toContain(words);
   const press = (keys: string): void => child.write(keys);
   return {
-    pid: child.pid as number,
     text,
     shows,
     press,

@@ -279,7 +279,7 @@ test("a plan's remarks and edits go back once, also under a fence, and its copy 
   desk.decide(review, "changes");
   expect(await answer).toEqual({ outcome: "revise", sent: [] });
   expect((await desk.call("plan_answer")).text).toMatch(
-    /requests changes[\s\S]*- Rain on Tuesday.\n\+ Rain on Friday.[\s\S]*Too much\n.*Budget/,
+    /requests changes[\s\S]*- Rain on Tuesday.\n\+ Rain on Friday.[\s\S]*Too much\n.*Budget[\s\S]*only after plan mode/,
   );
   expect([(await desk.call("plan_answer")).text, await desk.prompt()]).toEqual(["", ""]);
 

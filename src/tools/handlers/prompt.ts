@@ -170,17 +170,21 @@ function fittedParts(deliveries: Delivery[], admit: Admit): { parts: Part[]; tak
 const deliveriesFor = (desk: Desk) => (desk.queue.audience === "other" ? [] : desk.queue.deliveries());
 
 /** The remarks that the person sent with a verdict or with Send, less those that have left the queue since. */
-export function sentParts(desk: Desk, ids: number[], admit: Admit): Part[] {
+export function sentParts(desk: Desk, ids: number[], admit: Admit, howToAnswer = ANSWER_EACH): Part[] {
   const deliveries = ids.length > 0 ? deliveriesFor(desk).filter(({ id }) => ids.includes(id)) : [];
   if (deliveries.length === 0) return [];
   const { parts, taken } = fittedParts(deliveries, admit);
   const left = deliveries.length - taken;
-  const how = deliveries.some(({ thread }) => thread) ? ["", ANSWER_EACH] : [];
+  const how = deliveries.some(({ thread }) => thread) ? ["", howToAnswer] : [];
   return ["", ...parts, ...(left > 0 ? [`${counted(left, "item")} did not fit: call canvas_pull.`] : []), ...how];
 }
 
 const REVISE =
   "The links name a copy of the plan: revise your own, with any replacements that they suggest, and present it again.";
+
+/** In plan mode Claude Code asks in its terminal before any tool that is not read-only, even one that is allowed. */
+const ANSWER_IN_PLAN =
+  "The new plan is your answer: say in it why, where you do not follow a remark. Call remark_reply only after plan mode.";
 
 function editParts(edits: string[]): Part[] {
   const text = edits.join("\n");
@@ -204,11 +208,13 @@ function planParts({ decision, note, remarks, take }: Answer, edits: string[]): 
 export function planAnswer(desk: Desk, sent: number[]): Part[] {
   const admit = withinBudget(desk, HOOK_BUDGET - PLAN_EDITS_BYTES, { pictures: false });
   const answer = desk.reviews.answers().find(({ edits }) => edits);
-  if (answer) return withinHookLimit([...verdictParts(desk, answer), ...sentParts(desk, answer.remarks, admit), ""]);
+  const how = answer?.decision === "approved" ? ANSWER_EACH : ANSWER_IN_PLAN;
+  if (answer)
+    return withinHookLimit([...verdictParts(desk, answer), ...sentParts(desk, answer.remarks, admit, how), ""]);
   const plan = desk.reviews.undecidedPlan();
   if (!plan) return [""];
   const title = `The person is reading your plan in onlythis, and sent this, with no verdict. ${REVISE}`;
-  const said = sent.length > 0 ? [title, ...editParts(plan.edits), ...sentParts(desk, sent, admit)] : [""];
+  const said = sent.length > 0 ? [title, ...editParts(plan.edits), ...sentParts(desk, sent, admit, how)] : [""];
   return withinHookLimit([{ whenServed: plan.end }, ...said]);
 }
 
