@@ -83,7 +83,7 @@ test("W3: a click on a cell or a task, and the arrow keys, edit in place", async
 
 test("lists go on, shortcuts format, and find replaces", async ({ desk, page }) => {
   await openPage(desk, page, "");
-  await page.keyboard.type("1. one\ntwo\n\n\n- [ ] ");
+  await page.keyboard.type("1. one\ntwo\n\n- [ ] ");
   await page.keyboard.press("ControlOrMeta+b");
   await page.keyboard.type("one");
   await page.keyboard.press("ControlOrMeta+b");

@@ -8,6 +8,9 @@ export const holds = (outer: Range, inner: Range): boolean => outer.from <= inne
 
 export const meets = (a: Range, b: Range): boolean => a.from < b.to && b.from < a.to;
 
+/** Whether they meet, or one ends where the other starts. */
+export const touching = (a: Range, b: Range): boolean => a.from <= b.to && b.from <= a.to;
+
 /** In order, with those that touch made one. */
 export function joinRanges(ranges: Range[]): Range[] {
   const joined: Range[] = [];

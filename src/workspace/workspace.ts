@@ -6,7 +6,6 @@ import { Locator } from "./anchors/locator.ts";
 import { Boards } from "./boards/boards.ts";
 import { Disk, type FileCalls } from "./disk/disk.ts";
 import { Trash } from "./disk/trash.ts";
-import { Conflicts } from "./documents/conflicts.ts";
 import { Documents } from "./documents/documents.ts";
 import { Background, EventBus, Notices } from "./events.ts";
 import { Credit } from "./history/credit.ts";
@@ -62,7 +61,6 @@ export class Workspace {
   readonly access: Access;
   readonly log: ChangeLog;
   readonly documents: Documents;
-  readonly conflicts: Conflicts;
   readonly tree: Tree;
   readonly media: Media;
   readonly boards: Boards;
@@ -92,14 +90,16 @@ export class Workspace {
     this.trash = new Trash(stateFolder);
     this.db = new Database(join(stateFolder, "state.db"));
     this.records = new Records(this.db);
-    this.access = new Access(projectRoot, home, this.records, () => this.#announce());
+    this.access = new Access(projectRoot, home, this.records, () => {
+      this.#announce();
+      this.documents.announcer.resetOpen();
+    });
     this.log = new ChangeLog(this.db, events);
     const { access, db, log, records, trash } = this;
 
     const disk = new Disk(fileCalls);
     this.documents = new Documents({ access, background, db, disk, events, log, notices, records, trash });
     const { documents } = this;
-    this.conflicts = new Conflicts({ documents, events, log, records });
     this.tree = new Tree({ access, documents, events, notices });
     this.media = new Media({ access, events, records, tree: this.tree });
     const { media, tree } = this;
@@ -130,7 +130,7 @@ export class Workspace {
     this.retention = new Retention({ background, db, documents, events, log }, () => {
       anchors.catchUp();
       this.queue.refresh();
-      this.conflicts.repin();
+      documents.conflicts.repin();
       locator.passages.forget();
     });
     this.search = new Search({ access, documents, events, home, media, stateFolder, tree });

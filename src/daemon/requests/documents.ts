@@ -32,6 +32,7 @@ function contentOf({ access, documents, log }: Workspace, path: DocumentPath, si
         text,
         writable,
         changeSince: since ? log.past(snapshot, since)?.change : undefined,
+        missed: since ? documents.conflicts.missedSince(snapshot, since) : undefined,
       };
     const { board, problems } = snapshot.boardFile;
     return { path, kind, version, writable, problems, board: board.toData() };
@@ -76,9 +77,9 @@ export const documentRequests: Handlers<typeof DOCUMENT_REQUESTS> = {
   },
 
   "conflict.keep": (conflict, { workspace }) =>
-    workspace.conflicts.keep({ ...conflict, path: gatedPath(workspace, conflict.path) }),
-  "conflict.list": ({ path }, { workspace }) => workspace.conflicts.list(gatedPath(workspace, path)),
-  "conflict.drop": ({ id }, { workspace }) => workspace.conflicts.drop(id),
+    workspace.documents.conflicts.keep({ ...conflict, path: gatedPath(workspace, conflict.path) }),
+  "conflict.list": ({ path }, { workspace }) => workspace.documents.conflicts.list(gatedPath(workspace, path)),
+  "conflict.drop": ({ id }, { workspace }) => workspace.documents.conflicts.drop(id),
 };
 
 /** The last of a tab's edits that is waiting for the engine to load. Its later edits must not overtake it. */

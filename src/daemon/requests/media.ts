@@ -84,6 +84,8 @@ export const mediaRequests: Handlers<typeof MEDIA_REQUESTS> = {
         throw error;
       }
     }),
+  "wikilink.names": ({ from, paths }, { workspace }) =>
+    paths.map((path) => workspace.media.wikilinkName(from, path) ?? null),
   "media.grant": ({ path }, { workspace }) => workspace.media.grant(path),
   "hosts.list": (_, { workspace }) => workspace.media.hosts(),
   "hosts.set": ({ host, accepted }, { workspace }) => workspace.media.setHost(host, accepted),

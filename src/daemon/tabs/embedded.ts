@@ -30,6 +30,7 @@ const METHODS = new Set<string>([
   "card.code",
   "hosts.list",
   "tree.find",
+  "wikilink.names",
   "pane.report",
   "pointer.locate",
   "pointer.offer",

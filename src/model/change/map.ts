@@ -113,3 +113,30 @@ export function stretchRange(range: Range, change: TextChange): Range {
   }
   return stretched;
 }
+
+/**
+ * Splits a change that comes after `hunk`. What reaches the hunk's new text becomes part of the hunk, which then applies
+ * after the rest.
+ */
+export function absorb(
+  hunk: Hunk,
+  change: TextChange,
+  reach: "with edges" | "inside only",
+): { hunk: Hunk; rest: TextChange } {
+  const [from, to] = [hunk.at, hunk.at + hunk.insert.length];
+  const gap = reach === "with edges" ? 1 : 0;
+  const sideOf = (each: Hunk) => (each.at >= to + gap ? "after" : hunkEnd(each) <= from - gap ? "before" : "inside");
+  const { before = [], inside = [], after = [] } = Object.groupBy(change, sideOf);
+  const [first, last] = [inside[0], inside.at(-1)];
+  const left = first?.remove.slice(0, Math.max(0, from - first.at)) ?? "";
+  const right = last?.remove.slice(to - last.at) ?? "";
+  const start = from - left.length;
+  return {
+    hunk: {
+      at: start + totalGrowth(before),
+      remove: left + hunk.remove + right,
+      insert: applyChange(left + hunk.insert + right, shiftChange(inside, -start)),
+    },
+    rest: [...before, ...shiftChange(after, -growth(hunk))],
+  };
+}

@@ -10,6 +10,9 @@ export interface Clash {
   theirs: string;
 }
 
+/** The hunk that puts `mine` in place of `theirs`. */
+export const sideOf = ({ at, mine, theirs }: Clash): Hunk => ({ at, remove: theirs, insert: mine });
+
 export interface Merge {
   /** Applies after their change, and holds all of mine that does not clash. */
   change: TextChange;

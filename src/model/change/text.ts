@@ -1,3 +1,5 @@
+import type { Range } from "../text.ts";
+
 /** One replacement. `at` is an offset into the text before the whole change. */
 export interface Hunk {
   at: number;
@@ -13,6 +15,8 @@ export interface Hunk {
 export type TextChange = Hunk[];
 
 export const hunkEnd = (hunk: Hunk): number => hunk.at + hunk.remove.length;
+
+export const rangeOf = (hunk: Hunk): Range => ({ from: hunk.at, to: hunkEnd(hunk) });
 
 export const growth = (hunk: Hunk): number => hunk.insert.length - hunk.remove.length;
 

@@ -18,6 +18,10 @@ const WORDS = /(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}\p{M}
 const SPACES = /\r\n|\s/g;
 const STRIDE = 1024;
 
+/** Each mark of punctuation counts as a word too. */
+export const wordsIn = (text: string) =>
+  Array.from(text.matchAll(WORDS), ({ 0: word, index }) => ({ word, from: index, to: index + word.length }));
+
 export function commonPrefix(a: string, b: string): number {
   const most = Math.min(a.length, b.length);
   let length = 0;
@@ -73,8 +77,6 @@ function trimSpaces({ at, remove, insert }: Hunk): Hunk {
 
 /** What differs between the words that stay. White space has no say in which those are: it would outvote them. */
 function betweenSameWords(lines: Hunk, budget: Budget): TextChange | undefined {
-  const wordsIn = (text: string) =>
-    Array.from(text.matchAll(WORDS), ({ 0: word, index }) => ({ word, from: index, to: index + word.length }));
   const [before, after] = [wordsIn(lines.remove), wordsIn(lines.insert)];
   const same = sameTokens(
     before.map(({ word }) => word),

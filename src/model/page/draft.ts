@@ -1,3 +1,4 @@
+import { mapOffset } from "../change/map.ts";
 import type { Clash } from "../change/merge.ts";
 import { applyChange, fits, hunkEnd, invertChange, type TextChange } from "../change/text.ts";
 import type { DocumentPath, Version } from "../document.ts";
@@ -36,7 +37,7 @@ function findOnlyLines(text: string, lines: string): number | undefined {
 
 /**
  * Places a draft's lines in a text that may have changed in any way. Lines are replaced only where they still stand,
- * once. The rest become clashes, with `at` in `text`.
+ * once. The rest become clashes, with `at` in the text that results.
  */
 function placeLines(text: string, lines: TextChange): { typing: TextChange; clashes: Clash[] } {
   const change: TextChange = [];
@@ -52,7 +53,7 @@ function placeLines(text: string, lines: TextChange): { typing: TextChange; clas
       clashes.push({ at: near, base: remove, mine: insert, theirs: text.slice(near, lineEnd(text, near)) });
     }
   }
-  return { typing: narrow(change), clashes };
+  return { typing: narrow(change), clashes: clashes.map((clash) => ({ ...clash, at: mapOffset(clash.at, change) })) };
 }
 
 /** The typing of a draft that has no `sent` save left, as a change to today's text, and what of it clashes. */

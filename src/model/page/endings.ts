@@ -1,4 +1,5 @@
 import { diffText } from "../change/diff.ts";
+import type { Clash } from "../change/merge.ts";
 import { applyChange, hunkEnd, type TextChange } from "../change/text.ts";
 import { type Range, withLineFeeds } from "../text.ts";
 
@@ -71,4 +72,15 @@ export function toPlainChange(rawBefore: string, rawChange: TextChange): TextCha
     .filter((hunk) => hunk.remove !== hunk.insert);
   // A hunk that splits a CRLF or brings a BOM has no plain twin.
   return applyChange(before, change) === after ? change : diffText(before, after);
+}
+
+/** For clashes in order, with their places in `raw`. */
+export function toPlainClashes(raw: string, clashes: Clash[]): Clash[] {
+  const toPlain = offsetConverter(raw, "plain");
+  return clashes.map(({ at, base, mine, theirs }) => ({
+    at: toPlain(at),
+    base: plainText(base),
+    mine: plainText(mine),
+    theirs: plainText(theirs),
+  }));
 }

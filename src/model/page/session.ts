@@ -1,7 +1,6 @@
 import { diffText } from "../change/diff.ts";
-import { composeChanges } from "../change/map.ts";
-import type { Clash } from "../change/merge.ts";
-import { applyChange, hunkEnd, type TextChange } from "../change/text.ts";
+import { composeChanges, mapOffset } from "../change/map.ts";
+import { applyChange, hunkEnd, invertChange, type TextChange } from "../change/text.ts";
 import { afterMove, type DocumentPath } from "../document.ts";
 import { type Failure, toFailure } from "../errors.ts";
 import { kindOfPath } from "../kinds.ts";
@@ -11,7 +10,8 @@ import type { Method, Params, Result } from "../wire/index.ts";
 import { type Draft, mergeDraft, type SentSave } from "./draft.ts";
 import { toPlainChange, toRawChange } from "./endings.ts";
 import { widenToLines } from "./lines.ts";
-import { type Base, baseOf, narrow, rebase } from "./rebase.ts";
+import { type HeldConflict, OwnSide } from "./own-side.ts";
+import { type Base, baseOf, type FoundClash, narrow, rebase } from "./rebase.ts";
 
 export interface SessionLink {
   request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>>;
@@ -41,6 +41,10 @@ export interface SessionUpdate {
   by?: Conversation;
 }
 
+/** What the daemon says of other people's changes, beside the text. */
+type News = Partial<Pick<DocumentChanged, "by" | "dropped">>;
+type Since = Pick<Extract<OpenedDocument, { text: string; version: string }>, "changeSince" | "missed">;
+
 /**
  * One page as a tab sees it: a confirmed base, and the typing on top. It has no timers and no I/O of its own.
  *
@@ -60,6 +64,7 @@ export class PageSession {
   #composing = false;
   #busy = false;
   #work = Promise.resolve();
+  readonly #own = new OwnSide();
   readonly #link: SessionLink;
   readonly #listeners = new Set<(update: SessionUpdate) => void>();
 
@@ -78,9 +83,19 @@ export class PageSession {
     return this.#base;
   }
 
+  /** The conflict that the page shows the person's side of, with `at` in the text that they see. */
+  get held(): HeldConflict | undefined {
+    return this.#own.held;
+  }
+
+  /** Whether the daemon has all that the person has typed. */
+  get isStored(): boolean {
+    return !this.#sent && this.#unsent.length === 0 && this.#conflicts.length === 0;
+  }
+
   /** From the base's LF text to the text that the person sees. */
   typing(): TextChange {
-    return this.#sent ? composeChanges(this.#sent.change, this.#unsent) : this.#unsent;
+    return composeChanges(this.#unsaved(), this.#own.change);
   }
 
   text(): string {
@@ -93,9 +108,19 @@ export class PageSession {
   }
 
   /** Takes the person's edit. Its cost does not grow with the page. */
-  type(change: TextChange, origin: object): void {
-    this.#unsent = composeChanges(this.#unsent, change);
+  type(change: TextChange, origin: object, caret?: number): void {
+    const before = this.held;
+    this.#unsent = composeChanges(this.#unsent, this.#own.type(change, caret));
+    if (this.held && this.held.mine !== before?.mine) this.#queue([this.held]);
     this.#publish({}, { change, origin });
+  }
+
+  /** Ends `held`: the person's side becomes typing like any other, or the page shows theirs. */
+  choose(side: "mine" | "theirs"): void {
+    this.#conflicts = this.#conflicts.filter(({ id }) => id !== this.held?.id);
+    const own = this.#own.release();
+    if (side === "mine") this.#unsent = composeChanges(this.#unsent, own);
+    this.#publish({}, { change: side === "mine" ? [] : narrow(invertChange(own)) });
   }
 
   /** While an input method is at work nothing is saved, and changes to the lines being typed wait. */
@@ -144,11 +169,16 @@ export class PageSession {
   /** Gives up the typing that cannot be saved. */
   discard(): void {
     const before = this.text();
+    this.#own.release();
     this.#unsent = [];
     this.#conflicts = [];
     this.#draft = undefined;
     this.#publish({ failure: undefined }, { change: diffText(before, this.text()) });
     this.reopen();
+  }
+
+  #unsaved(): TextChange {
+    return this.#sent ? composeChanges(this.#sent.change, this.#unsent) : this.#unsent;
   }
 
   #run(): Promise<void> {
@@ -192,7 +222,7 @@ export class PageSession {
         const theirs = toPlainChange(raw, event.text);
         if (this.#composing && this.#meetsTypedLines(theirs)) return;
         this.#inbox.shift();
-        this.#advance(baseOf(event.after, applyChange(raw, event.text)), theirs, {}, event.by);
+        this.#advance(baseOf(event.after, applyChange(raw, event.text)), theirs, {}, event);
       } else {
         this.#inbox.shift();
         if (this.#inbox.length === 0 && event.after !== version) this.#wants.open = true;
@@ -205,26 +235,45 @@ export class PageSession {
     return typed.some((lines) => theirs.some((hunk) => hunk.at <= hunkEnd(lines) && hunkEnd(hunk) >= lines.at));
   }
 
-  #advance(base: Base, theirs: TextChange, state: Partial<SessionState>, by?: Conversation): void {
-    const { typing, shown, clashes } = rebase(this.#base.plain, this.#unsent, theirs);
+  #advance(base: Base, theirs: TextChange, state: Partial<SessionState>, { by, dropped }: News = {}): void {
+    const { typing, shown, clashes } = rebase(this.#base.plain, this.#unsent, theirs, dropped);
+    const mayBeStale = by?.kind === "outside" && clashes.length === 0;
+    const takeSpace = mayBeStale ? this.#own.spaceLostTo(this.#base.plain, this.#unsent, shown) : [];
+    const putBack = invertChange(shown).filter((_, index) => takeSpace.some((hunk) => hunk === shown[index]));
     this.#base = base;
-    this.#unsent = typing;
-    this.#addConflicts(clashes);
-    this.#publish(state, { change: shown, by });
+    this.#unsent = composeChanges(typing, putBack);
+    const conflicts = this.#named(clashes);
+    const before = this.held;
+    const rest = shown.filter((hunk) => !takeSpace.includes(hunk));
+    const change = this.#own.follow(() => applyChange(base.plain, this.#unsent), rest, conflicts);
+    const isStored = ({ id, mine }: HeldConflict) => dropped?.some((each) => each.id === id && each.mine === mine);
+    this.#queue(conflicts.filter((conflict) => !isStored(conflict)));
+    if (this.held && (this.held.id !== before?.id || this.held.theirs !== before.theirs)) this.#queue([this.held]);
+    if (this.#conflicts.length + putBack.length > 0) this.#wants.save = true;
+    this.#publish(state, { change, by });
   }
 
-  #addConflicts(clashes: Clash[]): void {
-    const { path } = this.#state;
-    const { version } = this.#base;
-    for (const clash of clashes) this.#conflicts.push({ ...clash, id: this.#link.newId(), path, version });
-    if (clashes.length > 0) this.#wants.save = true;
+  #named(clashes: FoundClash[]): HeldConflict[] {
+    return clashes.map((clash) => ({ ...clash, id: clash.id ?? this.#link.newId() }));
+  }
+
+  /** Each is then stored with the next save, in place of what was stored under its id. */
+  #queue(conflicts: HeldConflict[]): void {
+    const toBase = invertChange(this.#unsaved());
+    const place = { path: this.#state.path, version: this.#base.version };
+    this.#conflicts = [
+      ...this.#conflicts.filter(({ id }) => !conflicts.some((conflict) => conflict.id === id)),
+      ...conflicts.map((conflict) => ({ ...conflict, ...place, at: mapOffset(conflict.at, toBase) })),
+    ];
   }
 
   /** Shows another text, with no merge. */
-  #replace(base: Base, typing: TextChange, state: Partial<SessionState>): void {
+  #replace(base: Base, typing: TextChange, state: Partial<SessionState>, conflicts: HeldConflict[] = []): void {
     const before = this.text();
+    this.#own.release();
     this.#base = base;
     this.#unsent = typing;
+    this.#queue(conflicts);
     this.#publish(state, { change: narrow([{ at: 0, remove: before, insert: this.text() }]) });
   }
 
@@ -232,7 +281,7 @@ export class PageSession {
     this.#wants.open = false;
     const { path } = this.#state;
     const opened = await this.#link
-      .request("document.open", { path, since: this.#draft?.base })
+      .request("document.open", { path, since: this.#draft?.base ?? (this.#base.version || undefined) })
       .catch((error): OpenedDocument => ({ path, kind: "unreadable", failure: toFailure(error) }));
     if (path !== this.#state.path) return;
     const failure = opened.kind === "unreadable" ? opened.failure : undefined;
@@ -243,15 +292,26 @@ export class PageSession {
       state.editable = opened.writable;
       if (this.#state.unsaved) this.#wants.save = true;
       if (this.#draft?.sent) await this.#settleDraft(this.#draft, this.#draft.sent);
-      else if (this.#draft) this.#adoptDraft(this.#draft, today, opened.changeSince, state);
+      else if (this.#draft) this.#adoptDraft(this.#draft, today, opened, state);
       else if (this.#base.plain === "" && this.#unsent.length === 0) this.#replace(today, [], state);
-      else this.#advance(today, diffText(this.#base.plain, today.plain), state);
+      else this.#catchUp(today, opened, state);
     } else if (this.#draft) {
       const typed = [...this.#draft.lines.map((lines) => lines.insert), ...this.#draft.conflicts.map((c) => c.mine)];
       this.#replace(baseOf("", typed.join("\n\n")), [], state);
     } else if (opened.kind === "missing") this.#publish({ ...state, editable: this.#state.editable });
     else if (this.#state.unsaved || opened.kind === "board") this.#publish(state);
     else this.#replace(baseOf("version" in opened ? opened.version : "", opened.text ?? ""), [], state);
+  }
+
+  #catchUp(today: Base, { changeSince, missed }: Since, state: Partial<SessionState>): void {
+    for (const { after, text, dropped } of missed ?? []) {
+      const { raw } = this.#base;
+      this.#advance(baseOf(after, applyChange(raw, text)), toPlainChange(raw, text), state, { dropped });
+    }
+    if (missed) return;
+    // History knows which of two look-alike lines became which, where a diff of the two ends cannot tell.
+    const theirs = changeSince ? toPlainChange(this.#base.raw, changeSince) : diffText(this.#base.plain, today.plain);
+    this.#advance(today, theirs, state);
   }
 
   /** Sends an earlier tab's last save again. Its id makes the daemon say whether the file has it already (W6). */
@@ -266,17 +326,14 @@ export class PageSession {
     this.#wants.open = true;
   }
 
-  #adoptDraft(draft: Draft, today: Base, changeSince: TextChange | undefined, state: Partial<SessionState>): void {
-    const { typing, clashes } = mergeDraft(draft, today, changeSince);
-    const found = clashes.map((clash) => ({
-      ...clash,
-      id: this.#link.newId(),
-      path: draft.path,
-      version: today.version,
-    }));
+  #adoptDraft(draft: Draft, today: Base, since: Since, state: Partial<SessionState>): void {
+    const { changeSince, missed } = since;
+    const start = missed && changeSince ? baseOf(draft.base, applyChange(today.raw, invertChange(changeSince))) : today;
+    const { typing, clashes } = mergeDraft(draft, start, start === today ? changeSince : undefined);
     this.#draft = undefined;
-    this.#conflicts = [...draft.conflicts, ...found];
-    this.#replace(today, typing, state);
+    this.#conflicts = draft.conflicts;
+    this.#replace(start, typing, state, this.#named(clashes));
+    if (start !== today) this.#catchUp(today, since, state);
   }
 
   async #keep(conflict: Conflict): Promise<void> {
@@ -314,7 +371,7 @@ export class PageSession {
   }
 
   #takeBack(): void {
-    this.#unsent = this.typing();
+    this.#unsent = this.#unsaved();
     this.#sent = undefined;
   }
 
@@ -329,6 +386,7 @@ export class PageSession {
     });
     const made = await this.#link.request("document.open", { path });
     if (made.kind !== "page" && made.kind !== "text") return;
+    this.choose("mine");
     // The whole text becomes typing on the new file, so that it is kept like any typing until it is saved.
     const raw = applyChange(this.#base.raw, toRawChange(this.#base.raw, this.#unsent));
     const empty = baseOf(made.version, made.text);
@@ -350,8 +408,8 @@ export class PageSession {
   }
 
   #ownDraft(path: DocumentPath): Draft | undefined {
-    if (!this.#sent && this.#unsent.length === 0 && this.#conflicts.length === 0) return undefined;
-    const lines = widenToLines(this.#base.plain, this.typing());
+    if (this.isStored) return undefined;
+    const lines = widenToLines(this.#base.plain, this.#unsaved());
     return {
       path,
       base: this.#base.version,

@@ -16,6 +16,8 @@ export type OpenedDocument = { path: DocumentPath } & (
       writable: boolean;
       /** How `since` became this version, when it was asked for and history still has it. */
       changeSince?: TextChange;
+      /** The same step by step, if one of those steps has dropped typing. */
+      missed?: MissedStep[];
     }
   | { kind: "board"; version: Version; board: BoardData; writable: boolean; problems: string[] }
   /** `text` is a best reading, to show read-only beside the cause (W4). */
@@ -30,11 +32,15 @@ export interface DocumentChanged {
   /** For all but boards: the change to the text as on disk. */
   text?: TextChange;
   board?: BoardChange;
+  /** The recent typing that this save by another program has dropped. */
+  dropped?: Conflict[];
   by: Conversation;
   /** The call that made it, so that a view knows its own changes. */
   callId?: string;
   receipt?: ReceiptId;
 }
+
+export type MissedStep = Required<Pick<DocumentChanged, "after" | "text" | "dropped">>;
 
 /** The person's words that met someone else's. The file holds `theirs` until the person chooses. */
 export type Conflict = z.infer<typeof conflict>;
@@ -47,6 +53,8 @@ const conflict = z.object({
   /** Where `theirs` starts in the LF text of `version`. */
   at: count,
   version: text,
+  /** Set when `mine` had been saved: the version that another program then saved over. */
+  over: text.optional(),
 });
 
 export interface Saved {

@@ -90,6 +90,8 @@ export const MEDIA_REQUESTS = {
     subpath: text.optional(),
   }).gives<CardCode | null>(),
   "media.resolve": takes({ from: path, targets: z.array(text), as: spelling }).gives<Reference[]>(),
+  /** How a wikilink in `from` names each file, or null if none can. */
+  "wikilink.names": takes({ from: path, paths: z.array(path) }).gives<(string | null)[]>(),
   "media.grant": takes({ path }),
   /** Hosts that remote media may load from (A5). */
   "hosts.list": takes().gives<string[]>(),

@@ -13,6 +13,8 @@ import type { Range } from "../../model/text.ts";
 import { lookOf } from "../kinds.ts";
 import { languageOfFile } from "../markdown/languages.ts";
 import { editFromElsewhere, fromElsewhere, toChangeSet, toTextChange } from "./editor/document.ts";
+import { findCount } from "./editor/find-count.ts";
+import { keepPlace } from "./editor/later.ts";
 import { marksField, replaceMarks } from "./editor/marks.ts";
 import { keepPlaceOverReload, placeBeforeReload } from "./editor/reloading.ts";
 
@@ -21,6 +23,7 @@ import { caret } from "./preview/caret.ts";
 import { linkKeys } from "./preview/links.ts";
 import { livePreview } from "./preview/preview.ts";
 import { pageReflow } from "./preview/reflow.ts";
+import { keepPlaceIn } from "./sessions.ts";
 
 const MOST_REMEMBERED = 20;
 const FIELDS = { history: historyField };
@@ -143,6 +146,8 @@ export class PageEditor {
       marksField,
       search({ top: true }),
       keymap.of(findKeys),
+      findCount,
+      keepPlace.of((at) => keepPlaceIn(this.session, at)),
       EditorView.scrollMargins.of(() => ({ top: 24, bottom: 48 })),
       EditorView.domEventObservers({
         compositionstart: () => this.session.setComposing(true),
@@ -163,7 +168,8 @@ export class PageEditor {
     if (this.#destroyed) return;
     const typed = transactions.filter((each) => each.docChanged && !each.annotation(fromElsewhere));
     if (typed.length > 0 && !this.session.state.editable) return;
-    for (const { changes, startState } of typed) this.session.type(toTextChange(changes, startState.doc), this);
+    for (const { changes, startState, newSelection } of typed)
+      this.session.type(toTextChange(changes, startState.doc), this, newSelection.main.head);
     this.view.update(transactions);
   }
 

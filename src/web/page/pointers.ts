@@ -1,3 +1,5 @@
+import { mapOffset, touches } from "../../model/change/map.ts";
+import { invertChange } from "../../model/change/text.ts";
 import { Refusal } from "../../model/errors.ts";
 import { headingsOf, sectionPointer } from "../../model/page/outline.ts";
 import type { PageSession } from "../../model/page/session.ts";
@@ -10,9 +12,9 @@ import type { PageEditor } from "./page-editor.ts";
 const MOST_SAVES = 5;
 const REPORT_DELAY_MS = 80;
 
-/** Resolves once the file holds all that the person sees, so that a position means the same in both (P4). */
+/** Resolves once all that the person sees is in the file, or is their side of a stored conflict (P4). */
 export async function saveAll(session: PageSession): Promise<void> {
-  const isSaved = () => session.typing().length === 0;
+  const isSaved = () => session.isStored;
   for (let saves = 0; saves < MOST_SAVES && !isSaved(); saves++) {
     if (transport.status() !== "online")
       throw new Refusal("SAVE_FAILED", "Your typing cannot be saved while onlythis is not running.", "Start it again.");
@@ -25,9 +27,18 @@ export async function saveAll(session: PageSession): Promise<void> {
   if (!isSaved()) throw new Refusal("SAVE_FAILED", "Your typing is not saved yet.", "Try again in a moment.");
 }
 
+/** Where a range of the editor is in the file, once all is saved. */
+function inFile(session: PageSession, { from, to }: Range): Range {
+  const toFile = invertChange(session.typing());
+  if (touches(toFile, { from, to }))
+    throw new Refusal("CONFLICT", "Those words are in a conflict.", "Choose a side below the page first.");
+  return { from: mapOffset(from, toFile), to: mapOffset(to, toFile) };
+}
+
 const passage = ({ state, base }: PageSession, range: Range) => passageOf(state.path, base.version, base.plain, range);
 
-function sectionAt(session: PageSession, position: number): Pointer | undefined {
+function sectionAt(session: PageSession, inEditor: number): Pointer | undefined {
+  const position = mapOffset(inEditor, invertChange(session.typing()));
   const { plain } = session.base;
   const headings = session.state.phase === "page" ? headingsOf(plain) : [];
   const heading = headings.find(
@@ -55,7 +66,9 @@ const hasSelection = ({ view }: PageEditor) => !view.state.selection.main.empty;
 
 export async function selectionPointers(editor: PageEditor): Promise<Pointer[]> {
   await saveAll(editor.session);
-  return hasSelection(editor) ? [passage(editor.session, editor.view.state.selection.main)] : [];
+  return hasSelection(editor)
+    ? [passage(editor.session, inFile(editor.session, editor.view.state.selection.main))]
+    : [];
 }
 
 /** What a shortcut means: the selection, else the section whose heading has the caret, else the page. */

@@ -1,4 +1,5 @@
 import { useEffect, useState, useSyncExternalStore } from "react";
+import { mapOffset } from "../../model/change/map.ts";
 import { type DocumentPath, fileName } from "../../model/document.ts";
 import type { Draft } from "../../model/page/draft.ts";
 import type { PageSession, SessionState } from "../../model/page/session.ts";
@@ -10,6 +11,7 @@ import { stopAll, trackUnsent, transport } from "../connection/transport.ts";
 import { openDocument } from "../navigation.ts";
 import { showFailure, toast } from "../ui/toast.ts";
 import { claimLeftDrafts, claimNewSlot, type DraftSlot } from "./drafts.ts";
+import type { KeptPlace } from "./editor/later.ts";
 
 const PAUSE_MS = 250;
 const LONGEST_WAIT_MS = 1500;
@@ -125,6 +127,24 @@ function release(entry: SharedSession): void {
     entry.views--;
     entry.review();
   }, 500);
+}
+
+/** Follows a place in a page, and keeps its session alive, whether or not a pane still shows it. */
+export function keepPlaceIn(session: PageSession, start: number): KeptPlace {
+  const entry = [...sessions].find((each) => each.session === session);
+  if (entry) entry.views++;
+  let at = start;
+  const stop = session.listen(({ change = [] }) => {
+    at = mapOffset(at, change);
+  });
+  const place: KeptPlace = {
+    forget: stopAll(stop, () => entry && release(entry)),
+    insert(insert) {
+      session.type([{ at, remove: "", insert }], place);
+      place.forget();
+    },
+  };
+  return place;
 }
 
 /** The tab's session for a page. Opening any page also recovers the drafts of tabs that have closed since. */

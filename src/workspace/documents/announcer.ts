@@ -1,6 +1,7 @@
 import { afterMove, type DocumentPath, isAtOrUnder } from "../../model/document.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import { Signal } from "../../model/signal.ts";
+import type { Conflict } from "../../model/wire/documents.ts";
 import type { Access } from "../access/access.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { EventBus } from "../events.ts";
@@ -45,10 +46,15 @@ export class Announcer {
     this.changed.emit(path);
   }
 
-  step(transition: Transition, act: Act, receipt?: ReceiptId): void {
+  /** For when what the views may read or write has changed. */
+  resetOpen(): void {
+    for (const path of this.#parts.cache.openPaths()) this.#parts.events.emit("document.reset", { path });
+  }
+
+  step(transition: Transition, act: Act, receipt?: ReceiptId, dropped: Conflict[] = []): void {
     const { path } = transition;
     const change = changeForViews(transition, act);
-    const by = { by: act.conversation, callId: act.callId, receipt };
+    const by = { by: act.conversation, callId: act.callId, receipt, ...(dropped.length > 0 && { dropped }) };
     if (change) this.#parts.events.emit("document.changed", { path, ...change, ...by });
     else this.#parts.events.emit("document.reset", { path });
     this.changed.emit(path);

@@ -1,21 +1,29 @@
-import { mapOffset } from "../../model/change/map.ts";
-import { afterMove, type DocumentPath } from "../../model/document.ts";
+import { droppedTyping, mapPlace } from "../../model/change/dropped.ts";
+import type { Clash } from "../../model/change/merge.ts";
+import { afterMove, type DocumentPath, type Version } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
-import { toPlainChange } from "../../model/page/endings.ts";
-import type { Conflict } from "../../model/wire/documents.ts";
+import { toPlainChange, toPlainClashes } from "../../model/page/endings.ts";
+import type { Conflict, MissedStep } from "../../model/wire/documents.ts";
 import type { EventBus } from "../events.ts";
-import type { ChangeLog } from "../log/log.ts";
+import type { Transition } from "../kinds/kind.ts";
+import type { Snapshot } from "../kinds/snapshot.ts";
+import { type ChangeLog, leadTo } from "../log/log.ts";
+import { patchOf } from "../log/steps.ts";
 import type { Records } from "../state/records.ts";
-import type { Documents } from "./documents.ts";
 
 interface Parts {
-  documents: Documents;
   events: EventBus;
+  find(path: DocumentPath): Snapshot | undefined;
   log: ChangeLog;
   records: Records;
 }
 
 const SCOPE = "conflict";
+/** Longer than an agent takes between reading a file and writing it. */
+const RECENT_MS = 15 * 60_000;
+const MOST_RECENT_STEPS = 1000;
+
+const byPlace = (a: Clash, b: Clash) => a.at - b.at;
 
 /** The person's side of each conflict, kept until they choose (W5). */
 export class Conflicts {
@@ -34,10 +42,9 @@ export class Conflicts {
   }
 
   list(path: DocumentPath): Conflict[] {
-    return this.#all()
-      .filter((conflict) => conflict.path === path)
-      .map((conflict) => this.#upToDate(conflict))
-      .sort((a, b) => a.at - b.at);
+    // Read first, since that may come upon a save which drops typing.
+    const today = unlessRefused(() => this.#parts.find(path));
+    return this.#of(path, today);
   }
 
   drop(id: string): void {
@@ -47,17 +54,57 @@ export class Conflicts {
     if (conflict) events.emit("conflict.changed", { path: conflict.path });
   }
 
-  repin(): void {
-    for (const conflict of this.#all()) this.#store(this.#upToDate(conflict));
+  /** Makes conflicts of the recent typing that another program's save, which was just recorded, has dropped. */
+  keepDropped({ path, before, after, text }: Transition): Conflict[] {
+    if (!before || !after || !text?.length || (after.kind !== "page" && after.kind !== "text")) return [];
+    const { heads, steps } = this.#parts.log;
+    const head = heads.at(path);
+    const recent = head ? steps.sinceTyping(head.id, Date.now() - RECENT_MS, MOST_RECENT_STEPS) : [];
+    if (recent.length === 0 || !leadTo(recent, after.version)) return [];
+    const earlier = recent.slice(0, -1).map((step) => ({ change: patchOf(step), isTyping: step.isTyping === 1 }));
+    const open = this.#of(path, after);
+    const found = toPlainClashes(after.text, droppedTyping(before.text, earlier, text))
+      .filter((clash) => !open.some((conflict) => isPartOf(conflict, clash)))
+      .map((clash) => ({ ...clash, id: crypto.randomUUID(), path, version: after.version, over: before.version }));
+    for (const conflict of found) this.keep(conflict);
+    return found;
   }
 
-  #upToDate(conflict: Conflict): Conflict {
-    const { documents, log } = this.#parts;
-    const today = unlessRefused(() => documents.find(conflict.path));
-    if (!today) return conflict;
-    const past = log.past(today, conflict.version);
-    const at = past ? mapOffset(conflict.at, toPlainChange(past.snapshot.text, past.change)) : conflict.at;
-    return { ...conflict, at: Math.min(at, today.plain.length), version: today.version };
+  /** For a view that was away: the steps from its version to today's, if one of them has dropped typing. */
+  missedSince(today: Snapshot, version: Version): MissedStep[] | undefined {
+    const { heads, steps } = this.#parts.log;
+    const stored = this.#all().filter(({ path, over }) => over && path === today.path);
+    const head = stored.length > 0 && version !== today.version && heads.at(today.path);
+    const first = head && steps.leaving(head.id, version);
+    const since = head && first ? steps.after(head.id, first - 1) : [];
+    const missed = since.map((step) => ({
+      after: step.after ?? "",
+      text: patchOf(step),
+      dropped: stored.filter((each) => each.over === step.before && each.version === step.after).sort(byPlace),
+    }));
+    return leadTo(since, today.version) && missed.some(({ dropped }) => dropped.length > 0) ? missed : undefined;
+  }
+
+  repin(): void {
+    for (const path of new Set(this.#all().map((conflict) => conflict.path)))
+      for (const conflict of this.list(path)) this.#store(conflict);
+  }
+
+  #of(path: DocumentPath, today: Snapshot | undefined): Conflict[] {
+    return this.#all()
+      .filter((conflict) => conflict.path === path)
+      .flatMap((conflict) => (today ? this.#upToDate(conflict, today) : conflict))
+      .sort(byPlace);
+  }
+
+  /** Dropped typing may come back by an undo, or by itself as with `git stash pop`. That ends its conflict. */
+  #upToDate(conflict: Conflict, today: Snapshot): Conflict[] {
+    const past = this.#parts.log.past(today, conflict.version);
+    const at = past ? mapPlace(conflict.at, toPlainChange(past.snapshot.text, past.change)) : conflict.at;
+    const now = { ...conflict, at: Math.min(at, today.plain.length), version: today.version };
+    const isBack = conflict.over && past && standsIn(today.plain, now) && !standsIn(past.snapshot.plain, conflict);
+    if (isBack) this.drop(conflict.id);
+    return isBack ? [] : [now];
   }
 
   #all(): Conflict[] {
@@ -68,3 +115,11 @@ export class Conflicts {
     this.#parts.records.set(SCOPE, conflict.id, conflict);
   }
 }
+
+/** Whether the text has the person's side in its place. */
+const standsIn = (text: string, { at, mine, theirs }: Clash): boolean =>
+  !theirs.includes(mine.trim()) && text.slice(at).trimStart().startsWith(mine.trim());
+
+/** An even older copy drops the start of a sentence that a conflict holds whole. */
+const isPartOf = (whole: Clash, { at, mine, theirs }: Clash): boolean =>
+  at <= whole.at && whole.at <= at + theirs.length && mine.trim() !== "" && whole.mine.trim().startsWith(mine.trim());

@@ -20,6 +20,7 @@ import { Announcer } from "./announcer.ts";
 import { Baselines } from "./baselines.ts";
 import { BusyFiles } from "./busy.ts";
 import { DocumentCache } from "./cache.ts";
+import { Conflicts } from "./conflicts.ts";
 import { inOrder } from "./moves.ts";
 import { OutsideRecorder } from "./outside.ts";
 import { Reader } from "./reader.ts";
@@ -65,6 +66,7 @@ const hasOnlyText = (op: BoardOp) => op.op === "update" && "text" in op && !("x"
  */
 export class Documents {
   readonly announcer: Announcer;
+  readonly conflicts: Conflicts;
   readonly survey: Survey;
   readonly #access: Access;
   readonly #log: ChangeLog;
@@ -85,7 +87,9 @@ export class Documents {
     const busy = new BusyFiles({ db, events, log });
     const outside = new OutsideRecorder({ access, baselines, busy, db, log });
     this.#baselines = baselines;
-    const reader = new Reader({ access, announcer, cache, log, outside, whereabouts, writer });
+    const conflicts = new Conflicts({ events, find: (path) => this.find(path), log, records });
+    this.conflicts = conflicts;
+    const reader = new Reader({ access, announcer, cache, conflicts, log, outside, whereabouts, writer });
     this.survey = new Survey({ access, background, baselines, busy, cache, db, log, notices, reader, whereabouts });
     [this.announcer, this.#writer, this.#outside, this.#reader] = [announcer, writer, outside, reader];
     db.replaced.on(() => {

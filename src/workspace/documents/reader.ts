@@ -1,6 +1,7 @@
 import type { BigIntStats } from "node:fs";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
+import type { Conflict } from "../../model/wire/documents.ts";
 import type { Access } from "../access/access.ts";
 import { NO_FILE, stampOf, statAsSpelt, statOf, statOnceRefilled, versionOf } from "../disk/disk.ts";
 import { markOf } from "../disk/identity.ts";
@@ -10,6 +11,7 @@ import { OUTSIDE_ACT } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import type { Announcer } from "./announcer.ts";
 import type { DocumentCache, Found } from "./cache.ts";
+import type { Conflicts } from "./conflicts.ts";
 import { MoveFinder } from "./moves.ts";
 import { isTooLarge, type Opaque, opaqueOf, tooLarge } from "./opaque.ts";
 import type { OutsideChange, OutsideRecorder } from "./outside.ts";
@@ -20,6 +22,7 @@ interface Parts {
   access: Access;
   announcer: Announcer;
   cache: DocumentCache;
+  conflicts: Conflicts;
   log: ChangeLog;
   outside: OutsideRecorder;
   whereabouts: Whereabouts;
@@ -43,7 +46,7 @@ export class Reader {
 
   /** Without `keep`, a document that is not in the cache stays out of it, and a file too large for history is not read. */
   look(path: DocumentPath, { keep = true, places }: { keep?: boolean; places?: Places } = {}): Found {
-    const { access, announcer, cache, log, outside, writer } = this.#parts;
+    const { access, announcer, cache, conflicts, log, outside, writer } = this.#parts;
     writer.settle();
     const real = access.realOf(path);
     let stats = statAsSpelt(real);
@@ -81,12 +84,14 @@ export class Reader {
       now.failure = error;
     }
     let change: OutsideChange | undefined;
+    let dropped: Conflict[] | undefined;
     try {
       if (now.unrecorded) throw now.unrecorded;
       const sighting = { snapshot: opaque ? undefined : now.snapshot, opaque, stats, mark: markOf(stats, stamp) };
       if (opaque || !now.failure) change = outside.record(path, last, sighting);
       // A folder has taken a file's name, so that file is deleted.
       else if (stats?.isDirectory()) change = outside.record(path, last, { mark: markOf(undefined) });
+      dropped = change?.transition && conflicts.keepDropped(change.transition);
     } catch (error) {
       cache.drop(path);
       return { ...now, unrecorded: error };
@@ -94,7 +99,7 @@ export class Reader {
     if (keep || last) cache.put(path, now);
 
     if (change?.transition && !last?.failure && !change.transition.obstacle)
-      announcer.step(change.transition, OUTSIDE_ACT, change.receipt ?? undefined);
+      announcer.step(change.transition, OUTSIDE_ACT, change.receipt ?? undefined, dropped);
     else if (change || (last && (last.snapshot !== now.snapshot || last.failure?.message !== now.failure?.message)))
       announcer.reset(path);
     if (change?.receipt) announcer.recorded.emit(change.receipt, change.transition);

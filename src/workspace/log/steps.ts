@@ -9,7 +9,7 @@ import { HANDLERS } from "../kinds/handlers.ts";
 import type { Transition } from "../kinds/kind.ts";
 import type { Database } from "../state/database.ts";
 import { type Packed, pack, unpack } from "../state/packing.ts";
-import type { Act, Move } from "./act.ts";
+import { type Act, type Move, TYPING } from "./act.ts";
 
 /** A row of `changes`: how one document went from one version to the next, or a move. */
 export interface Step {
@@ -177,6 +177,16 @@ export class Steps {
     const sql = `SELECT s.*, r.conversation FROM changes s LEFT JOIN receipts r ON r.id = s.receipt
       WHERE document = ? AND s.id > ? AND pending IS NULL ORDER BY s.id DESC LIMIT ?`;
     return this.#db.all(sql, document, after, limit);
+  }
+
+  /** Oldest first, from the first that the person typed after a time. With no such step, none. */
+  sinceTyping(document: number, time: number, limit: number): (Step & { isTyping: 0 | 1 })[] {
+    const sql = `WITH latest AS (
+        SELECT s.id, s.at, r.tool IS ?4 AS isTyping FROM changes s LEFT JOIN receipts r ON r.id = s.receipt
+        WHERE document = ?1 AND pending IS NULL ORDER BY s.id DESC LIMIT ?3)
+      SELECT changes.*, isTyping FROM latest JOIN changes USING (id)
+      WHERE id >= (SELECT min(id) FROM latest WHERE isTyping AND at >= ?2) ORDER BY id`;
+    return this.#db.all(sql, document, time, limit, TYPING);
   }
 
   /** How much has happened to a document since a step. */

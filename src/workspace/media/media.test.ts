@@ -54,3 +54,20 @@ test("an upload that breaks off leaves no file", async () => {
   });
   expect(() => workspace.media.fileToServe("attachments/a.png")).toThrow(/no file/);
 });
+
+test("a wikilink names each file in the shortest way that leads to it, in its vault or out of it", async () => {
+  const files = ["a/one.md", "a/two.md", "b/two.md", "v/.obsidian/app.json", "v/in/one.md", "../other/far.md", "C#.md"];
+  const { workspace, folder } = openTestWorkspace(Object.fromEntries([...files, "a/p.png"].map((path) => [path, ""])));
+  const far = `${workspace.access.allow(join(folder, "other"), true).folder}/far.md`;
+  workspace.start();
+  await expect.poll(() => workspace.tree.find("").length).toBe(7);
+  const names = (from: string, ...paths: string[]) => paths.map((path) => workspace.media.wikilinkName(from, path));
+  expect(names("a/one.md", "b/two.md", "a/p.png", far, "C#.md")).toEqual([
+    "b/two",
+    "p.png",
+    "../../other/far",
+    undefined,
+  ]);
+  expect(names("v/page.md", "v/in/one.md", "a/one.md")).toEqual(["one", "../a/one"]);
+  expect(names(far, "a/one.md")).toEqual(["../project/a/one"]);
+});

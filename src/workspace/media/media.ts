@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, relative, resolve } from "node:path";
 import type { Readable } from "node:stream";
 import mime from "mime";
-import type { DocumentPath } from "../../model/document.ts";
+import { type DocumentPath, fileName } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { isPlainHost } from "../../model/hosts.ts";
 import { KINDS, kindOfPath } from "../../model/kinds.ts";
@@ -56,6 +56,21 @@ export class Media {
     const fromRoot = pathBelow(root.folder, real);
     const fitsRoot = fromRoot && this.target(board, fromRoot, "card") === real;
     return pathBelow(this.vaultOf(board), real) || (fitsRoot ? fromRoot : withSlashes(real));
+  }
+
+  /** The shortest way for a wikilink to name a file that leads back to it: its name, its path in the vault, or the way there. */
+  wikilinkName(from: DocumentPath, path: DocumentPath): string | undefined {
+    const { access, tree } = this.#parts;
+    const source = access.locate(from, { agent: false }).real;
+    const real = withSlashes(access.locate(path, { agent: false }).real);
+    const vault = this.vaultOf(from);
+    const name = fileName(real);
+    const hasTwin = tree.byName(name).some((other) => other !== path && pathBelow(vault, access.realOf(other)));
+    const inVault = pathBelow(vault, real);
+    const way = withSlashes(relative(dirname(source), real)).replace(/^(?!\.\.\/)/, "./");
+    return [...(inVault ? [...(hasTwin ? [] : [name]), inVault] : []), way]
+      .flatMap((each) => [each.replace(/\.md$/, ""), each])
+      .find((each) => !/[[\]#|]/.test(each) && this.target(from, each, "wikilink") === real);
   }
 
   /** Key files, and our own state with its tokens. */

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { diffText } from "../../change/diff.ts";
+import { mapOffset } from "../../change/map.ts";
 import { applyChange, fits } from "../../change/text.ts";
 import { Refusal } from "../../errors.ts";
 import type { RequestMessage, ServerMessage } from "../../wire/index.ts";
@@ -33,6 +34,7 @@ interface Waiting {
 export class ScriptedTab {
   /** What an editor would show: only the session's updates change it. */
   shown = "";
+  caret = 0;
   session: PageSession;
   readonly #daemon: Daemon;
   readonly #path: string;
@@ -56,6 +58,13 @@ export class ScriptedTab {
   /** The person makes the text into this. */
   type(edit: (shown: string) => string): void {
     this.session.type(diffText(this.shown, edit(this.shown)), this);
+  }
+
+  /** The person types at the caret, over the `replaced` characters before it. */
+  press(key: string, replaced = 0): void {
+    const at = this.caret - replaced;
+    this.session.type([{ at, remove: this.shown.slice(at, this.caret), insert: key }], this, at + key.length);
+    this.caret = at + key.length;
   }
 
   /** Lets the daemon handle the oldest request. Its answer is then on its way, but has not arrived. */
@@ -126,6 +135,7 @@ export class ScriptedTab {
     const link = { request: this.#request, newId: () => crypto.randomUUID(), storeDraft };
     const session = new PageSession(this.#path, link, this.#stored && JSON.parse(this.#stored));
     session.listen(({ change = [] }) => {
+      this.caret = mapOffset(this.caret, change);
       this.shown = fits(this.shown, change) ? applyChange(this.shown, change) : "an update did not fit the text";
     });
     return session;

@@ -1,4 +1,5 @@
 import { openSearchPanel } from "@codemirror/search";
+import type { StateCommand } from "@codemirror/state";
 import { CheckCheck, Code, FilePen, ListTree, Search } from "lucide-react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
@@ -10,11 +11,13 @@ import { toast } from "../../ui/toast.ts";
 import { count } from "../../ui/wording.ts";
 import { FORMATS } from "../editor/formatting.ts";
 import { marksOf } from "../editor/marks.ts";
+import { insertTable, TABLE_EDITS } from "../editor/typing/tables.ts";
 import { changeAtCaret, goToNextChange, keepChange, undoChange } from "../marks/review.ts";
 import { type PageEditor, useEditorValue } from "../page-editor.ts";
 import { caretPointers, pagePointers, saveAll } from "../pointers.ts";
 import { FOLLOW_SHORTCUT, followAtCaret } from "../preview/links.ts";
 import { addToBoard, openAtCaret } from "./code-actions.ts";
+import { TableButtons } from "./TableButtons.tsx";
 
 /** How the person likes pages shown. It holds for every page. */
 export const usePageLook = create(persist(() => ({ source: false, outline: false }), { name: "onlythis.page" }));
@@ -53,7 +56,13 @@ function reviewCommands(editor: PageEditor): Command[] {
 }
 
 function writingCommands({ view }: PageEditor): Command[] {
-  const formats = FORMATS.map(({ title, shortcut, run }) => ({
+  const tableEdits = Object.values(TABLE_EDITS).map(({ title, run }) => ({ title: `Table: ${title}`, run }));
+  const all: { title: string; shortcut?: string; run: StateCommand }[] = [
+    ...FORMATS,
+    { title: "Insert a table", run: insertTable },
+    ...tableEdits,
+  ];
+  const formats = all.map(({ title, shortcut, run }) => ({
     id: `page.format.${title}`,
     title,
     shortcut,
@@ -91,8 +100,9 @@ export function usePageCommands(editor: PageEditor, active: boolean): void {
   useCommands([...looks, ...reviewCommands(editor), save, ...own], active);
 }
 
-function saveMark({ unsaved, editable, phase }: SessionState): string {
+function saveMark({ unsaved, editable, phase }: SessionState, hasConflict: boolean): string {
   if (unsaved) return "Unsaved";
+  if (hasConflict) return "Conflict";
   if (phase === "missing") return "Not on disk";
   return editable ? "Saved" : "Read-only";
 }
@@ -119,6 +129,7 @@ function UnseenChanges({ editor }: { editor: PageEditor }) {
 
 export function PageBar({ editor, state }: { editor: PageEditor; state: SessionState }) {
   const look = usePageLook();
+  const hasConflict = useEditorValue(editor, ({ view }) => marksOf(view, "conflict").length > 0);
   const button = (name: keyof typeof PAGE_ACTIONS, pressed?: boolean) => {
     const { run, ...rest } = PAGE_ACTIONS[name];
     return <IconButton size="sm" {...rest} pressed={pressed} onClick={() => run(editor)} />;
@@ -126,9 +137,10 @@ export function PageBar({ editor, state }: { editor: PageEditor; state: SessionS
   return (
     <div className="flex h-8 shrink-0 items-center gap-0.5 pr-2 pl-3 text-faint text-xs">
       <span className="min-w-0 flex-1 truncate">{state.path.split("/").join(" / ")}</span>
+      {editor.isMarkdown && state.editable && <TableButtons editor={editor} />}
       <UnseenChanges editor={editor} />
       <span data-save-mark className="min-w-14 shrink-0 px-1.5 text-right">
-        {saveMark(state)}
+        {saveMark(state, hasConflict)}
       </span>
       {button("find")}
       {!editor.isMarkdown && (

@@ -36,7 +36,11 @@ function Toolbar({ editor, onFocusChange }: { editor: PageEditor; onFocusChange(
     if (!element) return;
     const follow = () => editor.view.requestMeasure({ key: element, read: () => place(editor, element) });
     place(editor, element);
+    // A note's field goes without a blur once it is sent.
+    const checkFocus = () => onFocusChange(element.contains(document.activeElement));
+    document.addEventListener("focusin", checkFocus);
     return stopAll(
+      () => document.removeEventListener("focusin", checkFocus),
       watchSize(element, follow),
       editor.onUpdate((update) => (update.selectionSet || update.geometryChanged) && follow()),
       () => onFocusChange(false),
@@ -56,7 +60,7 @@ function Toolbar({ editor, onFocusChange }: { editor: PageEditor; onFocusChange(
         if (endsNote) setTimeout(() => editor.view.focus());
       }}
     >
-      <PointerActions pointers={() => selectionPointers(editor)} />
+      <PointerActions pointers={() => selectionPointers(editor)} onDone={() => editor.view.focus()} />
       {!editor.isMarkdown && (
         <IconButton
           side="top"

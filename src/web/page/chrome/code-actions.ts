@@ -26,7 +26,7 @@ export async function addToBoard(editor: PageEditor): Promise<void> {
   const [passage] = await selectionPointers(editor);
   if (passage?.kind !== "passage") return void toast("Select some lines first.");
   const lines = linesOfPassage(passage);
-  const { plain } = editor.session.base;
+  const plain = editor.session.text();
   const { from, to } = editor.view.state.selection.main;
   const size = sizeForCode(lines, plain.slice(lineStart(plain, from), lineEnd(plain, to)));
   const [path, id] = [await nearestBoard(), newId()];

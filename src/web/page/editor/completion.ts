@@ -6,18 +6,13 @@ import {
   insertCompletionText,
 } from "@codemirror/autocomplete";
 import { type DocumentPath, fileName, folderOf } from "../../../model/document.ts";
-import { documentName } from "../../../model/kinds.ts";
 import { headingsOf } from "../../../model/page/outline.ts";
 import { readPage } from "../../connection/pages.ts";
+import { shortPath, useProject } from "../../connection/project.ts";
 import { resolveTarget, transport } from "../../connection/transport.ts";
-import { lookOf } from "../../kinds.ts";
 import { documentPath } from "./document.ts";
 
 const MOST_OFFERED = 30;
-
-/** How a wikilink names a file: pages go without their ending. */
-export const wikilinkName = (path: DocumentPath): string =>
-  lookOf(path).isMarkdown ? documentName(path) : fileName(path);
 
 const option = (label: string, inserted: string, detail?: string): Completion => ({
   label,
@@ -28,12 +23,14 @@ const option = (label: string, inserted: string, detail?: string): Completion =>
   },
 });
 
-async function fileOptions(query: string, documentsOnly: boolean): Promise<Completion[]> {
+async function fileOptions(from: DocumentPath, query: string, documentsOnly: boolean): Promise<Completion[]> {
   const entries = await transport.request("tree.find", { query, limit: MOST_OFFERED, documentsOnly });
-  return entries.map(({ path, name }) => {
-    const folder = folderOf(path);
-    const hasTwin = folder !== "" && entries.some((other) => other.name === name && other.path !== path);
-    return option(wikilinkName(path), (hasTwin ? `${folder}/` : "") + wikilinkName(path), folder);
+  const paths = entries.map(({ path }) => path);
+  const names = await transport.request("wikilink.names", { from, paths });
+  const { roots } = useProject.getState();
+  return paths.flatMap((path, index) => {
+    const name = names[index];
+    return name ? option(fileName(name), name, folderOf(shortPath(path, roots))) : [];
   });
 }
 
@@ -50,7 +47,7 @@ async function completeWikilink(context: CompletionContext): Promise<CompletionR
   const inner = typed.text.slice(typed.text.indexOf("[[") + 2);
   const hash = inner.indexOf("#");
   if (hash < 0) {
-    const options = await fileOptions(inner, !typed.text.startsWith("!"));
+    const options = await fileOptions(context.state.facet(documentPath), inner, !typed.text.startsWith("!"));
     return { from: context.pos - inner.length, options, filter: false };
   }
   const headings = headingsOf(await textOfTarget(context, inner.slice(0, hash)));

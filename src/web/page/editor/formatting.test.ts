@@ -32,6 +32,7 @@ test.each([
   ["Make or tick a task", "«»buy", "- [ ] «»buy"],
   ["Make or tick a task", "> 1. [ ] buy«»", "> 1. [x] buy«»"],
   ["Bulleted list", "«a\n\nb\n»c", "- «a\n\n- b\n»c"],
+  ["Numbered list", "«a\nb»", "1. «a\n2. b»"],
   ["Heading 2", "# a«»", "## a«»"],
   ["Heading 2", "## a«»", "a«»"],
 ])("%s turns %j into %j", (title, before, after) => {

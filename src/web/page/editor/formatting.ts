@@ -1,20 +1,7 @@
 import { syntaxTree } from "@codemirror/language";
-import {
-  EditorSelection,
-  type EditorState,
-  type Line,
-  type StateCommand,
-  type TransactionSpec,
-} from "@codemirror/state";
+import { EditorSelection, type EditorState, type Line, type StateCommand } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
-
-const command =
-  (edit: (state: EditorState) => TransactionSpec): StateCommand =>
-  ({ state, dispatch }) => {
-    if (state.readOnly) return false;
-    dispatch(state.update(edit(state), { scrollIntoView: true, userEvent: "input.format" }));
-    return true;
-  };
+import { editing } from "./typing/context.ts";
 
 function enclosing(state: EditorState, from: number, to: number, name: string): SyntaxNode | undefined {
   for (let node: SyntaxNode | null = syntaxTree(state).resolveInner(from, 1); node; node = node.parent)
@@ -24,7 +11,7 @@ function enclosing(state: EditorState, from: number, to: number, name: string): 
 
 /** Wraps the selection, or the word at the caret, in `mark`; or takes the marks off if it is inside them. */
 const toggleInline = (mark: string, nodeName: string) =>
-  command((state) =>
+  editing((state) =>
     state.changeByRange((range) => {
       const node = enclosing(state, range.from, range.to, nodeName);
       if (node?.firstChild && node.lastChild) {
@@ -58,13 +45,13 @@ function selectedLines(state: EditorState): Line[] {
 }
 
 /** On each selected line, replaces the second group of `pattern`. The first group is what stands before it. */
-const replacePrefix = (pattern: RegExp, next: (old: string) => string) =>
-  command((state) => {
+const replacePrefix = (pattern: RegExp, next: (old: string, index: number) => string) =>
+  editing((state) => {
     const changes = state.changes(
-      selectedLines(state).map((line) => {
+      selectedLines(state).map((line, index) => {
         const [, before = "", old = ""] = pattern.exec(line.text) ?? [];
         const from = line.from + before.length;
-        return { from, to: from + old.length, insert: next(old) };
+        return { from, to: from + old.length, insert: next(old, index) };
       }),
     );
     return { changes, selection: state.selection.map(changes, 1) };
@@ -72,8 +59,8 @@ const replacePrefix = (pattern: RegExp, next: (old: string) => string) =>
 
 const LIST_PREFIX = /^([\s>]*)((?:[-*+]|\d+[.)]) (?:\[[ xX]\] )?)?/;
 
-const toggleList = (marker: string, isSame: RegExp) =>
-  replacePrefix(LIST_PREFIX, (old) => (isSame.test(old) ? "" : marker));
+const toggleList = (marker: (index: number) => string, isSame: RegExp) =>
+  replacePrefix(LIST_PREFIX, (old, index) => (isSame.test(old) ? "" : marker(index)));
 
 const tickTask = replacePrefix(LIST_PREFIX, (old) => {
   if (old.endsWith("[ ] ")) return old.replace("[ ]", "[x]");
@@ -85,7 +72,7 @@ const toggleHeading = (level: number) => {
   return replacePrefix(/^()(#{1,6} )?/, (old) => (old === marker ? "" : marker));
 };
 
-const insertLink = command((state) =>
+const insertLink = editing((state) =>
   state.changeByRange(({ from, to, empty }) => ({
     changes: [
       { from, insert: "[" },
@@ -109,8 +96,8 @@ export const FORMATS: Format[] = [
   { title: "Inline code", shortcut: "Mod+Alt+E", run: toggleInline("`", "InlineCode") },
   { title: "Insert link", shortcut: "Mod+Shift+K", run: insertLink },
   { title: "Make or tick a task", shortcut: "Mod+Enter", run: tickTask },
-  { title: "Numbered list", shortcut: "Mod+Shift+7", run: toggleList("1. ", /^\d/) },
-  { title: "Bulleted list", shortcut: "Mod+Shift+8", run: toggleList("- ", /^[-*+] $/) },
+  { title: "Numbered list", shortcut: "Mod+Shift+7", run: toggleList((index) => `${index + 1}. `, /^\d/) },
+  { title: "Bulleted list", shortcut: "Mod+Shift+8", run: toggleList(() => "- ", /^[-*+] $/) },
   { title: "Quote", shortcut: "Mod+Shift+9", run: replacePrefix(/^()(> ?)?/, (old) => (old ? "" : "> ")) },
   ...[1, 2, 3].map((level) => ({ title: `Heading ${level}`, shortcut: `Mod+Alt+${level}`, run: toggleHeading(level) })),
 ];

@@ -1,5 +1,5 @@
-import { defaultKeymap, history, historyKeymap, indentLess, indentMore, indentWithTab } from "@codemirror/commands";
-import { deleteMarkupBackward, insertNewlineContinueMarkupCommand, pasteURLAsLink } from "@codemirror/lang-markdown";
+import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
+import { pasteURLAsLink } from "@codemirror/lang-markdown";
 import { bracketMatching, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { EditorState, type Extension, Prec } from "@codemirror/state";
 import { type Command, EditorView, keymap, lineNumbers } from "@codemirror/view";
@@ -12,6 +12,11 @@ import { wikilinkCompletion } from "./completion.ts";
 import { documentPath } from "./document.ts";
 import { FORMATS } from "./formatting.ts";
 import { pageLanguage } from "./language.ts";
+import { laterInsertions } from "./later.ts";
+import { richPaste } from "./rich-paste.ts";
+import { fenceClosing } from "./typing/fences.ts";
+import { TYPING_KEYS } from "./typing/keys.ts";
+import { keepCounting } from "./typing/lists.ts";
 import "../../markdown/markdown.css";
 import "./editor.css";
 
@@ -50,18 +55,20 @@ export const markdownSetup = (path: DocumentPath): Extension => [
   documentPath.of(path),
   indentUnit.of("    "),
   wikilinkCompletion,
+  laterInsertions,
   attachments,
   pasteURLAsLink,
+  richPaste,
+  fenceClosing,
+  keepCounting,
   EditorView.contentAttributes.of({ spellcheck: "true" }),
   Prec.high(
     keymap.of([
-      { key: "Enter", run: insertNewlineContinueMarkupCommand({ nonTightLists: false }) },
-      { key: "Backspace", run: deleteMarkupBackward },
+      ...Object.entries(TYPING_KEYS).map(([key, run]) => ({ key, run })),
       ...FORMATS.map(({ shortcut, run }) => ({
         key: shortcut.replaceAll("+", "-").replace(/.$/, (key) => key.toLowerCase()),
         run,
       })),
-      indentWithTab,
     ]),
   ),
 ];

@@ -34,6 +34,8 @@ async function placeInEditor(
     const place = (at: number, side: number) => typing.mapPos(Math.min(at, typing.length), side);
     return use(
       found.map((mark) => {
+        const { held } = session;
+        if (held && mark.conflict?.id === held.id) return { ...mark, from: held.at, to: held.at + held.mine.length };
         const from = place(mark.from, 1);
         return { ...mark, from, to: Math.max(from, place(mark.to, -1)) };
       }),
@@ -114,7 +116,11 @@ export function followMarks(editor: PageEditor): () => void {
     });
   });
   const conflicts = refresher(editor, "conflict", async () => {
+    const { session } = editor;
+    const asked = session.isStored && session.held;
     const stored = isPage() ? await transport.request("conflict.list", { path: path() }) : [];
+    // It was settled in another tab, or its words have come back.
+    if (asked && session.held === asked && !stored.some(({ id }) => id === asked.id)) session.choose("theirs");
     return stored.map((conflict) => {
       const { at, theirs, version } = conflict;
       return { from: at, to: at + theirs.length, version, conflict };

@@ -1,0 +1,174 @@
+import { holds, joinRanges, meets, type Range, touching } from "../text.ts";
+import { diffText } from "./diff.ts";
+import { composeAll, mapOffset } from "./map.ts";
+import { type Clash, mergeChanges } from "./merge.ts";
+import { applyChange, growth, hunkEnd, invertChange, rangeOf, shiftChange, type TextChange } from "./text.ts";
+import { Budget, diffWords, wordsIn } from "./words.ts";
+
+// A program that saves a file does not say which version it started from. One that started from an older version has
+// none of the typing since, so the last saves of the person's are weighed, newest first, by what is left of their words.
+
+export interface RecentStep {
+  change: TextChange;
+  isTyping: boolean;
+}
+
+/** What is left of the text that one step typed, or the empty place where it erased some. */
+interface Piece extends Range {
+  step: number;
+  erased?: string;
+}
+
+/** Against a word that stays. A needless conflict costs a click, and a missed one costs the words. */
+const LOST_WEIGHT = 3;
+/** So many typed words that stay show that the program had read them. */
+const PROOF_OF_READING = 8;
+const MOST_CANDIDATES = 12;
+const LONGEST_WORD = 48;
+/** A diff may put restored text on the other side of the blank line beside it. */
+const SLACK = 4;
+
+function carry(piece: Piece, change: TextChange): Piece[] {
+  const left: Piece[] = [];
+  let [from, shift] = [piece.from, 0];
+  for (const hunk of change) {
+    if (hunk.at >= piece.to) break;
+    if (hunk.at > from) left.push({ ...piece, from: from + shift, to: hunk.at + shift });
+    from = Math.max(from, hunkEnd(hunk));
+    shift += growth(hunk);
+  }
+  const isLeft = piece.erased ? from === piece.to : from < piece.to;
+  return isLeft ? [...left, { ...piece, from: from + shift, to: piece.to + shift }] : left;
+}
+
+function piecesOf(steps: RecentStep[]): Piece[] {
+  let pieces: Piece[] = [];
+  for (const [step, { change, isTyping }] of steps.entries()) {
+    pieces = pieces.flatMap((piece) => carry(piece, change));
+    for (const { at, remove: typed, insert: erased } of isTyping ? invertChange(change) : []) {
+      if (typed) pieces.push({ from: at, to: at + typed.length, step });
+      if (erased.trim()) pieces.push({ from: at, to: at, step, erased });
+    }
+  }
+  return pieces;
+}
+
+/** Leaves out what only moves, and makes one hunk of a deletion and the insertion in its place. */
+function replacementsOf(change: TextChange): TextChange {
+  const joined: TextChange = [];
+  for (const hunk of change.filter(({ move }) => move === undefined)) {
+    const last = joined.at(-1);
+    if (!last || hunkEnd(last) < hunk.at) joined.push({ ...hunk });
+    else Object.assign(last, { remove: last.remove + hunk.remove, insert: last.insert + hunk.insert });
+  }
+  return joined;
+}
+
+/** Where a conflict's place is after a change. In lines that were replaced whole, it stays beside the words that stay. */
+export function mapPlace(offset: number, change: TextChange): number {
+  const around = replacementsOf(change).find((hunk) => hunk.at < offset && offset <= hunkEnd(hunk));
+  const finer = around && diffWords(around, new Budget());
+  if (!around || !finer) return mapOffset(offset, change);
+  return mapOffset(around.at, change) + mapOffset(offset, finer) - around.at;
+}
+
+/** For each word that is removed, by its offset: whether it is lost, or only written anew in the same place. */
+function removedWords(replacements: TextChange): Map<number, boolean> {
+  const removed = new Map<number, boolean>();
+  for (const { at, remove, insert } of replacements) {
+    const written = new Set(wordsIn(insert).map(({ word }) => word));
+    for (const { word, from } of wordsIn(remove)) removed.set(at + from, !written.has(word));
+  }
+  return removed;
+}
+
+function bringsBack(change: TextChange, { from, erased = "" }: Piece): number {
+  const near = change.filter((hunk) => touching(rangeOf(hunk), { from: from - SLACK, to: from + SLACK }));
+  const written = near.map((hunk) => hunk.insert).join("");
+  const words = written ? wordsIn(erased) : [];
+  return words.every(({ word }, index) => index > PROOF_OF_READING || written.includes(word)) ? words.length : 0;
+}
+
+/** The typing that `theirs` takes back, and the steps that may each be the first that the program did not have. */
+function weigh(text: string, pieces: Piece[], theirs: TextChange, lastStep: number) {
+  const removed = removedWords(theirs);
+  const byStep = Map.groupBy(pieces, ({ step }) => step);
+  const counted = new Set<number>();
+  const lost: Piece[] = [];
+  let [score, best, staying] = [0, 0, 0];
+  const passed: number[] = [];
+  let reach = 0;
+  for (let step = lastStep; step >= 0 && staying < PROOF_OF_READING; step--) {
+    for (const piece of byStep.get(step) ?? []) {
+      const start = Math.max(0, piece.from - LONGEST_WORD);
+      const isNewest = counted.size === 0;
+      let losses = piece.erased ? bringsBack(theirs, piece) : 0;
+      for (const { word, from, to } of wordsIn(text.slice(start, piece.to + LONGEST_WORD))) {
+        if (!meets({ from: start + from, to: start + to }, piece) || counted.has(start + from)) continue;
+        counted.add(start + from);
+        const isLost = removed.get(start + from);
+        // More of that word may be on its way, and must not be joined to theirs.
+        const isBeingTyped = isNewest && start + to >= piece.to && /[\p{L}\p{N}]/u.test(word);
+        if (isLost) losses += isBeingTyped ? counted.size : 1;
+        else if (isLost === undefined) [score, staying] = [score - 1, staying + 1];
+      }
+      score += losses * LOST_WEIGHT;
+      if (losses > 0) lost.push(piece);
+    }
+    if (byStep.has(step)) passed.push(step);
+    if (score > 0 && score >= best) [best, reach] = [score, passed.length];
+  }
+  // Among look-alike sentences a diff may blame older words than those that went, so the newest steps are tried too.
+  const isTried = (index: number) => index < MOST_CANDIDATES / 3 || index >= reach - (2 * MOST_CANDIDATES) / 3;
+  return { lost, firstSteps: passed.slice(0, reach).filter((_, index) => isTried(index)) };
+}
+
+const SENTENCE_END = /[.!?]\s|[。！？\n]/g;
+
+/** The range with the rest of its first sentence, as far as that is within `typed`. */
+export function withSentenceStart(text: string, range: Range, typed: Range | undefined): Range {
+  if (!typed || typed.from >= range.from) return range;
+  const last = [...text.slice(typed.from, range.from + 1).matchAll(SENTENCE_END)].at(-1);
+  return { from: Math.min(range.from, typed.from + (last ? last.index + last[0].length : 0)), to: range.to };
+}
+
+/** The hunks of `back` that lie in these runs of typing: one for each run, so that no conflict is a fragment. */
+function wayBack(text: string, back: TextChange, runs: Range[]): TextChange {
+  const ranges = runs.flatMap((run) => {
+    const within = back.map(rangeOf).filter((range) => touching(run, range));
+    const [first, last] = [within[0], within.at(-1)];
+    return first && last ? withSentenceStart(text, { from: first.from, to: last.to }, run) : [];
+  });
+  return joinRanges(ranges).map((range) => {
+    const remove = text.slice(range.from, range.to);
+    const within = back.filter((hunk) => holds(range, rangeOf(hunk)));
+    return { at: range.from, remove, insert: applyChange(remove, shiftChange(within, -range.from)) };
+  });
+}
+
+/**
+ * The recent typing that another program's save drops (W5). `steps` lead to `text`, and `theirs` leads on from it. Each
+ * clash has its place in their text. Putting `mine` there keeps whatever else they changed.
+ */
+export function droppedTyping(text: string, steps: RecentStep[], theirs: TextChange): Clash[] {
+  const pieces = piecesOf(steps);
+  const { lost, firstSteps } = weigh(text, pieces, replacementsOf(theirs), steps.length - 1);
+  const saved = applyChange(text, theirs);
+  const harmed = joinRanges(pieces).filter((run) => lost.some((piece) => touching(run, piece)));
+  const candidates = firstSteps.map((first) => {
+    const since = composeAll(steps.slice(first).map(({ change }) => change));
+    const back = wayBack(text, invertChange(since), harmed);
+    const base = applyChange(text, back);
+    const own = diffText(base, saved);
+    const size = own.reduce((sum, { remove, insert }) => sum + remove.length + insert.length, 0);
+    return { base, own, size, mine: invertChange(back) };
+  });
+  const [likeliest] = candidates.filter(({ mine }) => mine.length > 0).sort((a, b) => a.size - b.size);
+  if (!likeliest) return [];
+  const { change, clashes } = mergeChanges(likeliest.base, likeliest.mine, likeliest.own);
+  const unmerge = invertChange(change);
+  return [
+    ...change.map(({ at, remove, insert }) => ({ at, base: remove, mine: insert, theirs: remove })),
+    ...clashes.map((clash) => ({ ...clash, at: mapOffset(clash.at, unmerge) })),
+  ].sort((a, b) => a.at - b.at);
+}
