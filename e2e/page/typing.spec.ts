@@ -80,10 +80,10 @@ test("W5: keys typed after a clash stay on the person's side, whichever side the
 
 test("an image pasted while the daemon is down reaches its page after a switch of tabs", async ({ desk, page }) => {
   desk.write("other.md", "Other\n");
-  await openPage(desk, page, "one\n\n[[other]]\n");
-  await editorOf(page).getByText("other").click();
-  await expect(lineWith(page, "Other")).toHaveText("Other");
-  await page.getByRole("tab", { name: /plan/ }).click();
+  await desk.open(page, "other.md");
+  await expect(lineWith(page, "Other")).toBeVisible();
+  await openPage(desk, page, "one\n");
+  await expect(page.getByRole("tab", { name: /other/ })).toBeVisible();
   await caretAfter(page, "one");
   await desk.kill();
   await expect(page.getByText(/not running|reconnect/i).first()).toBeVisible();
@@ -93,7 +93,7 @@ test("an image pasted while the daemon is down reaches its page after a switch o
   await page.getByRole("tab", { name: /other/ }).click();
   await expect(lineWith(page, "zero")).toBeHidden();
   await desk.start();
-  await expectFile(desk, "zero one![image](attachments/image.png)\n\n[[other]]\n");
+  await expectFile(desk, "zero one![image](attachments/image.png)\n");
 });
 
 test("fences, lists, quotes and tables take real keys", async ({ desk, page }) => {

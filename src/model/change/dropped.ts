@@ -1,9 +1,9 @@
 import { holds, joinRanges, meets, type Range, touching } from "../text.ts";
 import { diffText } from "./diff.ts";
-import { composeAll, mapOffset } from "./map.ts";
+import { composeAll, mapOffset, replacementsOf } from "./map.ts";
 import { type Clash, mergeChanges } from "./merge.ts";
 import { applyChange, growth, hunkEnd, invertChange, rangeOf, shiftChange, type TextChange } from "./text.ts";
-import { Budget, diffWords, wordsIn } from "./words.ts";
+import { wordsIn } from "./words.ts";
 
 // A program that saves a file does not say which version it started from. One that started from an older version has
 // none of the typing since, so the last saves of the person's are weighed, newest first, by what is left of their words.
@@ -51,25 +51,6 @@ function piecesOf(steps: RecentStep[]): Piece[] {
     }
   }
   return pieces;
-}
-
-/** Leaves out what only moves, and makes one hunk of a deletion and the insertion in its place. */
-function replacementsOf(change: TextChange): TextChange {
-  const joined: TextChange = [];
-  for (const hunk of change.filter(({ move }) => move === undefined)) {
-    const last = joined.at(-1);
-    if (!last || hunkEnd(last) < hunk.at) joined.push({ ...hunk });
-    else Object.assign(last, { remove: last.remove + hunk.remove, insert: last.insert + hunk.insert });
-  }
-  return joined;
-}
-
-/** Where a conflict's place is after a change. In lines that were replaced whole, it stays beside the words that stay. */
-export function mapPlace(offset: number, change: TextChange): number {
-  const around = replacementsOf(change).find((hunk) => hunk.at < offset && offset <= hunkEnd(hunk));
-  const finer = around && diffWords(around, new Budget());
-  if (!around || !finer) return mapOffset(offset, change);
-  return mapOffset(around.at, change) + mapOffset(offset, finer) - around.at;
 }
 
 /** For each word that is removed, by its offset: whether it is lost, or only written anew in the same place. */
@@ -152,7 +133,12 @@ function wayBack(text: string, back: TextChange, runs: Range[]): TextChange {
  */
 export function droppedTyping(text: string, steps: RecentStep[], theirs: TextChange): Clash[] {
   const pieces = piecesOf(steps);
-  const { lost, firstSteps } = weigh(text, pieces, replacementsOf(theirs), steps.length - 1);
+  const { lost, firstSteps } = weigh(
+    text,
+    pieces,
+    replacementsOf(theirs.filter(({ move }) => move === undefined)),
+    steps.length - 1,
+  );
   const saved = applyChange(text, theirs);
   const harmed = joinRanges(pieces).filter((run) => lost.some((piece) => touching(run, piece)));
   const candidates = firstSteps.map((first) => {

@@ -9,7 +9,7 @@ import {
   type TextChange,
   totalGrowth,
 } from "./text.ts";
-import { trimHunk } from "./words.ts";
+import { Budget, diffWords, trimHunk } from "./words.ts";
 
 /** Where an offset is after a change. One inside replaced text goes to the start of what replaced it. */
 export function mapOffset(offset: number, change: TextChange): number {
@@ -21,6 +21,23 @@ export function mapOffset(offset: number, change: TextChange): number {
   }
   return offset + shift;
 }
+
+/** Makes one hunk of a deletion and the insertion in its place. */
+export function replacementsOf(change: TextChange): TextChange {
+  const joined: TextChange = [];
+  for (const { at, remove, insert } of change) {
+    const last = joined.at(-1);
+    if (!last || hunkEnd(last) < at) joined.push({ at, remove, insert });
+    else Object.assign(last, { remove: last.remove + remove, insert: last.insert + insert });
+  }
+  return joined;
+}
+
+/** The same change, word by word around an offset, so that a caret or a conflict there stays beside the words that stay. */
+export const finerAround = (offset: number, change: TextChange): TextChange =>
+  replacementsOf(change).flatMap((hunk) =>
+    hunk.at < offset && offset <= hunkEnd(hunk) ? diffWords(hunk, new Budget()) : hunk,
+  );
 
 /** The length of the lines that a hunk adds at one end, beyond the number that it replaces. */
 function extraLines({ remove, insert }: Hunk, end: "start" | "end"): number {

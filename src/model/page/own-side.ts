@@ -1,9 +1,9 @@
+import { diffText } from "../change/diff.ts";
 import { withSentenceStart } from "../change/dropped.ts";
-import { absorb, composeAll, mapOffset, stretchRange } from "../change/map.ts";
+import { absorb, composeChanges, finerAround, mapOffset, stretchRange } from "../change/map.ts";
 import { type Clash, sideOf } from "../change/merge.ts";
-import { type Hunk, hunkEnd, invertChange, rangeOf, type TextChange } from "../change/text.ts";
+import { applyChange, type Hunk, hunkEnd, invertChange, rangeOf, type TextChange } from "../change/text.ts";
 import { type Range, touching } from "../text.ts";
-import { narrow } from "./rebase.ts";
 
 /** A conflict, with `at` in the merged text. */
 export type HeldConflict = Clash & { id: string };
@@ -62,7 +62,9 @@ export class OwnSide {
       const { from } = withSentenceStart(text, rangeOf(sideOf(met)), stretchRange(stretchRange(run, shown), release));
       const start = text.slice(from, met.at);
       this.#held = { ...met, at: from, base: start + met.base, mine: start + met.mine, theirs: start + met.theirs };
-      shown = narrow(composeAll([shown, release, this.change]));
+      // Words that go and come back, perhaps a letter further on, must not be touched at all.
+      const before = applyChange(text, invertChange(composeChanges(shown, release)));
+      shown = finerAround(run.caret, diffText(before, applyChange(text, this.change)));
     }
     const [from = 0, to = 0, caret = 0] = [run.from, run.to, run.caret].map((at) => mapOffset(at, shown));
     this.#run = { from, to, caret };

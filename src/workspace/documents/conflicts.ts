@@ -1,4 +1,5 @@
-import { droppedTyping, mapPlace } from "../../model/change/dropped.ts";
+import { droppedTyping } from "../../model/change/dropped.ts";
+import { finerAround, mapOffset } from "../../model/change/map.ts";
 import type { Clash } from "../../model/change/merge.ts";
 import { afterMove, type DocumentPath, type Version } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
@@ -100,7 +101,8 @@ export class Conflicts {
   /** Dropped typing may come back by an undo, or by itself as with `git stash pop`. That ends its conflict. */
   #upToDate(conflict: Conflict, today: Snapshot): Conflict[] {
     const past = this.#parts.log.past(today, conflict.version);
-    const at = past ? mapPlace(conflict.at, toPlainChange(past.snapshot.text, past.change)) : conflict.at;
+    const since = past ? toPlainChange(past.snapshot.text, past.change) : [];
+    const at = mapOffset(conflict.at, finerAround(conflict.at, since));
     const now = { ...conflict, at: Math.min(at, today.plain.length), version: today.version };
     const isBack = conflict.over && past && standsIn(today.plain, now) && !standsIn(past.snapshot.plain, conflict);
     if (isBack) this.drop(conflict.id);
