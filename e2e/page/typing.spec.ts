@@ -83,14 +83,13 @@ test("an image pasted while the daemon is down reaches its page after a switch o
   await desk.open(page, "other.md");
   await expect(lineWith(page, "Other")).toBeVisible();
   await openPage(desk, page, "one\n");
-  await expect(page.getByRole("tab", { name: /other/ })).toBeVisible();
   await caretAfter(page, "one");
   await desk.kill();
   await expect(page.getByText(/not running|reconnect/i).first()).toBeVisible();
   await paste(page, [...PIXEL]);
   await page.keyboard.press("Home");
   await page.keyboard.type("zero ");
-  await page.getByRole("tab", { name: /other/ }).click();
+  await page.locator("[data-pane] nav").getByText("other").click();
   await expect(lineWith(page, "zero")).toBeHidden();
   await desk.start();
   await expectFile(desk, "zero one![image](attachments/image.png)\n");

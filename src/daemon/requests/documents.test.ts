@@ -161,9 +161,12 @@ test("W5: typing that goes on from what was dropped while the daemon was down jo
 });
 
 test("W5: a space that is trimmed away between two words being typed is put back", async () => {
-  const { typeAndSave, saveOutside, sides, file } = await open("A.|\n");
+  const { tab, typeAndSave, saveOutside, sides, file } = await open("A.|\n");
   await typeAndSave(" Bring ");
   await saveOutside("A. Bring\n");
-  await typeAndSave("cake.");
-  expect([file(), await sides()]).toEqual(["A. Bring cake.\n", []]);
+  await typeAndSave("the ");
+  tab.press("cake");
+  await saveOutside("A. Bring the\n");
+  await typeAndSave(".");
+  expect([file(), await sides()]).toEqual(["A. Bring the cake.\n", []]);
 });

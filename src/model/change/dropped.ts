@@ -106,11 +106,11 @@ function weigh(text: string, pieces: Piece[], theirs: TextChange, lastStep: numb
 
 const SENTENCE_END = /[.!?]\s|[。！？\n]/g;
 
-/** The range with the rest of its first sentence, as far as that is within `typed`. */
-export function withSentenceStart(text: string, range: Range, typed: Range | undefined): Range {
-  if (!typed || typed.from >= range.from) return range;
-  const last = [...text.slice(typed.from, range.from + 1).matchAll(SENTENCE_END)].at(-1);
-  return { from: Math.min(range.from, typed.from + (last ? last.index + last[0].length : 0)), to: range.to };
+/** Where the sentence starts that `words` at an offset go on with, but no further back than `limit`. */
+export function sentenceStart(text: string, at: number, words: string, limit: number): number {
+  if (limit >= at) return at;
+  const last = [...(text.slice(limit, at) + words.charAt(0)).matchAll(SENTENCE_END)].at(-1);
+  return Math.min(at, limit + (last ? last.index + last[0].length : 0));
 }
 
 /** The hunks of `back` that lie in these runs of typing: one for each run, so that no conflict is a fragment. */
@@ -118,7 +118,8 @@ function wayBack(text: string, back: TextChange, runs: Range[]): TextChange {
   const ranges = runs.flatMap((run) => {
     const within = back.map(rangeOf).filter((range) => touching(run, range));
     const [first, last] = [within[0], within.at(-1)];
-    return first && last ? withSentenceStart(text, { from: first.from, to: last.to }, run) : [];
+    if (!first || !last) return [];
+    return { from: sentenceStart(text, first.from, text.slice(first.from, last.to), run.from), to: last.to };
   });
   return joinRanges(ranges).map((range) => {
     const remove = text.slice(range.from, range.to);

@@ -1,5 +1,5 @@
 import { diffText } from "../change/diff.ts";
-import { withSentenceStart } from "../change/dropped.ts";
+import { sentenceStart } from "../change/dropped.ts";
 import { absorb, composeChanges, finerAround, mapOffset, stretchRange } from "../change/map.ts";
 import { type Clash, sideOf } from "../change/merge.ts";
 import { applyChange, type Hunk, hunkEnd, invertChange, rangeOf, type TextChange } from "../change/text.ts";
@@ -59,7 +59,7 @@ export class OwnSide {
     if (met) {
       const text = merged();
       const release = invertChange(this.change);
-      const { from } = withSentenceStart(text, rangeOf(sideOf(met)), stretchRange(stretchRange(run, shown), release));
+      const from = sentenceStart(text, met.at, met.mine, stretchRange(stretchRange(run, shown), release).from);
       const start = text.slice(from, met.at);
       this.#held = { ...met, at: from, base: start + met.base, mine: start + met.mine, theirs: start + met.theirs };
       // Words that go and come back, perhaps a letter further on, must not be touched at all.
@@ -72,7 +72,7 @@ export class OwnSide {
   }
 
   /**
-   * The hunks of `change` that take away the white space that was typed last, without which the next word would run
+   * The hunks of a change to the saved text that take away the white space that was typed last, without which the next word would run
    * into the one before. It answers once for each key, so that a formatter which insists has the last word.
    */
   spaceLostTo(saved: string, unsaved: TextChange, change: TextChange): TextChange {
@@ -80,12 +80,11 @@ export class OwnSide {
     if (!run || this.#held || this.#hasKeptSpace) return [];
     const isSpace = (part: string) => part.trim() === "";
     const toSaved = invertChange(unsaved);
-    const end = mapOffset(run.caret, toSaved);
+    const [start, end] = [mapOffset(run.from, toSaved), mapOffset(run.caret, toSaved)];
     if (!isSpace(saved.charAt(end - 1))) return [];
     const lost = change.filter((hunk) => {
-      const at = mapOffset(hunk.at, toSaved);
-      const between = saved.slice(Math.min(at, end), Math.max(at, end));
-      return hunk.insert === "" && isSpace(hunk.remove) && hunkEnd(hunk) > run.from && isSpace(between);
+      const between = saved.slice(Math.min(hunk.at, end), Math.max(hunk.at, end));
+      return hunk.insert === "" && isSpace(hunk.remove) && hunkEnd(hunk) > start && isSpace(between);
     });
     this.#hasKeptSpace = lost.length > 0;
     return lost;

@@ -236,16 +236,16 @@ export class PageSession {
   }
 
   #advance(base: Base, theirs: TextChange, state: Partial<SessionState>, { by, dropped }: News = {}): void {
-    const { typing, shown, clashes } = rebase(this.#base.plain, this.#unsent, theirs, dropped);
-    const mayBeStale = by?.kind === "outside" && clashes.length === 0;
-    const takeSpace = mayBeStale ? this.#own.spaceLostTo(this.#base.plain, this.#unsent, shown) : [];
-    const putBack = invertChange(shown).filter((_, index) => takeSpace.some((hunk) => hunk === shown[index]));
+    const { plain } = this.#base;
+    const lostSpace = by?.kind === "outside" && !dropped ? this.#own.spaceLostTo(plain, this.#unsent, theirs) : [];
+    const putBack = invertChange(theirs).filter((_, index) => lostSpace.some((hunk) => hunk === theirs[index]));
+    const rest = theirs.filter((hunk) => !lostSpace.includes(hunk));
+    const { typing, shown, clashes } = rebase(plain, this.#unsent, rest, dropped);
     this.#base = base;
-    this.#unsent = composeChanges(typing, putBack);
+    this.#unsent = putBack.length > 0 ? composeChanges(putBack, typing) : typing;
     const conflicts = this.#named(clashes);
     const before = this.held;
-    const rest = shown.filter((hunk) => !takeSpace.includes(hunk));
-    const change = this.#own.follow(() => applyChange(base.plain, this.#unsent), rest, conflicts);
+    const change = this.#own.follow(() => applyChange(base.plain, this.#unsent), shown, conflicts);
     const isStored = ({ id, mine }: HeldConflict) => dropped?.some((each) => each.id === id && each.mine === mine);
     this.#queue(conflicts.filter((conflict) => !isStored(conflict)));
     if (this.held && (this.held.id !== before?.id || this.held.theirs !== before.theirs)) this.#queue([this.held]);
