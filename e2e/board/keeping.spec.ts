@@ -81,8 +81,13 @@ test("frames keep their members through a wrap, typing, a copy, a drop and an un
   await board.start([...row, frame("f", 72, 472, 216, 236), card("a", 100, 500), card("b", 100, 600)]);
   await board.click([100, 340]);
   await board.holding("Shift", () => board.click([460, 340]));
+  const typed = Promise.withResolvers<void>();
+  await page.route("**/*dagre*", (route) => typed.promise.then(() => route.continue()));
   await board.press("ControlOrMeta+g");
-  await page.getByLabel("Frame label").fill("Ends");
+  await page.keyboard.type("Ends");
+  await expect(page.getByLabel("Loading", { exact: true })).toHaveValue("Ends");
+  typed.resolve();
+  await expect(page.getByLabel("Frame label")).toHaveValue("Ends");
   await board.press("Enter");
   const expected = [
     ["a", "b"],

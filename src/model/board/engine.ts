@@ -262,7 +262,7 @@ class Plan {
     this.#later(() => {
       const card = this.#draft.card(now.id);
       if (!card || resizeInPlace(this.#draft, card, { ...card, width: now.width, height: now.height })) return;
-      if (op.text === undefined && op.title === undefined) throw noRoom();
+      if (op.text === undefined) throw noRoom();
     });
   }
 

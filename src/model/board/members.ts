@@ -26,13 +26,22 @@ export function movesOf(board: Board, change: BoardChange): Move[] {
 
 const framesAmong = (cards: Card[]) => new Board({ cards: cards.filter(({ type }) => type === "group"), edges: [] });
 
+const isOneShift = (moves: Move[]): boolean =>
+  moves.every(([old, now], place) => {
+    const [from, to] = moves[place - 1] ?? [old, now];
+    const hasSameSize = old.width === now.width && old.height === now.height;
+    return hasSameSize && now.x - old.x === to.x - from.x && now.y - old.y === to.y - from.y;
+  });
+
 /** Every way in which the moves would change a frame's members. `space` is the board before them. */
 export function crossingsOf(space: Pick<Board, "cardsIn">, moves: Move[]): Crossing[] {
   const area = boundsOf(moves.flat());
   if (!area) return [];
   const moved = new Map(moves.map(([old, now]) => [old.id, now]));
+  const near = space.cardsIn(area);
+  if (isOneShift(moves) && near.every(({ id }) => moved.has(id))) return [];
   const latest = (card: Card) => moved.get(card.id) ?? card;
-  const before = framesAmong(space.cardsIn(area));
+  const before = framesAmong(near);
   const after = framesAmong([...before.cards.values()].map(latest));
   const crossings: Crossing[] = [];
   const compare = (card: Card, frame: Card | undefined) => {

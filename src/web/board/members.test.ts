@@ -320,7 +320,9 @@ test("cards that are added or pasted on one spot land apart, in the frame that i
 
 test("a title grows a card by its own room, and not a card that has room to spare", async () => {
   const { editor } = await open([card("tight", 0, 0, 200, 50), card("roomy", 300, 0, 200, 200)]);
-  for (const id of ["tight", "roomy"]) nameItem(editor, id, "Title");
+  for (const id of ["tight", "roomy"]) await nameItem(editor, id, "Title");
   expect(cardOn(editor.scene.board, "tight").height).toBeGreaterThanOrEqual(50 + 22);
   expect(cardOn(editor.scene.board, "roomy").height).toBe(200);
+  for (const _ of ["roomy", "tight"]) editor.undoOrRedo("undo");
+  expect(cardOn(editor.scene.board, "tight")).toEqual(card("tight", 0, 0, 200, 50));
 });

@@ -1,6 +1,6 @@
 import { cardKind } from "../../../model/board/card.ts";
 import { opsOf } from "../../../model/board/change.ts";
-import { planOps, prepareEngine } from "../../../model/board/engine.ts";
+import { isEngineReady, planOps, prepareEngine } from "../../../model/board/engine.ts";
 import {
   type Box,
   boundsOf,
@@ -20,6 +20,7 @@ import { type BoardData, type Card, fieldsOf, type ItemChange } from "../../../m
 import type { CardCode } from "../../../model/wire/files.ts";
 
 import { transport } from "../../connection/transport.ts";
+import { focusWhenShown } from "../../ui/focus.ts";
 import { showFailure } from "../../ui/toast.ts";
 import type { BoardEditor } from "../editor.ts";
 import { withMembers } from "../scene/scene.ts";
@@ -80,9 +81,15 @@ export async function frameSelection(editor: BoardEditor): Promise<void> {
   if (staysInside && !takesInOthers(board, [frame, ...cards], { x: 0, y: 0 })) return addFrame(editor, box);
 
   const ops: BoardOp[] = [{ op: "frame", id: frame.id, label: "Frame", cards: cards.map(({ id }) => id) }];
-  await prepareEngine(ops);
-  startFrame(editor, frame.id, opsOf(planOps(editor.scene.board, ops).change));
-  editor.showCards([frame.id]);
+  // The label's first letters must not run as shortcuts while the layout loads.
+  if (!isEngineReady(ops)) focusWhenShown('input[aria-label="Frame label"]');
+  try {
+    await prepareEngine(ops);
+    startFrame(editor, frame.id, opsOf(planOps(editor.scene.board, ops).change));
+    editor.showCards([frame.id]);
+  } finally {
+    if (editor.state.editing?.id !== frame.id) editor.focus();
+  }
 }
 
 interface Landing {

@@ -9,7 +9,6 @@ import { GAP } from "../../../model/board/layout/space.ts";
 import { crossingsOf, movesOf, refuseCrossings } from "../../../model/board/members.ts";
 import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
-import { sizeFor } from "../../../model/board/size.ts";
 import type { Card, Edge, Side } from "../../../model/board/types.ts";
 import { hasLink } from "../../../model/link.ts";
 import { READING_ZOOM } from "../../../model/paint/palette.ts";
@@ -49,13 +48,19 @@ export function duplicateSelection(editor: BoardEditor): void {
   addCopies(editor, { cards: editor.scene.backToFront(cards), edges }, offset, { holders, mayCover });
 }
 
-/** Sets a card's title, or the label of a frame or an edge. A text card grows by the room that its title takes. */
-export function nameItem(editor: BoardEditor, id: string, name: string, run?: unknown): void {
+/** Sets a card's title, or the label of a frame or an edge. A text card then grows by the room that its title takes. */
+export async function nameItem(editor: BoardEditor, id: string, name: string, run: object = {}): Promise<void> {
   const card = editor.scene.board.cards.get(id);
-  if (!card || card.type === "group") return void editor.edit([{ op: "update", id, label: name || null }], run);
-  const [before = 0, after = 0] = [card, { ...card, title: name }].map((each) => sizeFor(each, card.width).height);
-  const height = Math.min(after, card.height + after - before);
-  editor.edit([{ op: "update", id, title: name || null, ...(height > card.height && { height, fit: true }) }], run);
+  editor.edit([{ op: "update", id, [card && card.type !== "group" ? "title" : "label"]: name || null }], run);
+  if (card?.type !== "text") return;
+  const { sizeOf } = await import("../contents/sizes.ts");
+  const [before, after] = await Promise.all([
+    sizeOf(editor, card, card.width),
+    sizeOf(editor, { ...card, title: name }, card.width),
+  ]);
+  const height = Math.min(after.height, card.height + after.height - before.height);
+  const now = editor.scene.board.cards.get(id);
+  if (now && height > now.height) editor.edit([{ op: "update", id, height, fit: true }], run);
 }
 
 export function fitToContent(editor: BoardEditor, cards: Card[]): void {

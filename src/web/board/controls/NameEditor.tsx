@@ -1,7 +1,7 @@
-import { useEffect, useRef, useState } from "react";
+import { useLayoutEffect, useRef, useState } from "react";
 import { edgeMiddle } from "../../../model/paint/edges/shapes.ts";
 import { Input } from "../../ui/form.tsx";
-import { toast } from "../../ui/toast.ts";
+import { showFailure, toast } from "../../ui/toast.ts";
 import { nameItem } from "../actions/selection.ts";
 import { useBoard, useEditor } from "../editor.ts";
 import type { Editing } from "../state.ts";
@@ -29,7 +29,7 @@ function NameField({ editing }: { editing: Editing }) {
   const key = card && card.type !== "group" ? "title" : "label";
   const name = (card ? card[key] : routed?.edge.label) ?? "";
 
-  useEffect(() => field.current?.select(), []);
+  useLayoutEffect(() => field.current?.select(), []);
 
   const point = card ?? (routed && edgeMiddle(routed));
   if (!point) return null;
@@ -39,7 +39,7 @@ function NameField({ editing }: { editing: Editing }) {
   const save = ({ value, defaultValue }: HTMLInputElement) => {
     // A field holds one line, so an untouched label of several lines must not be written back.
     const isChanged = value !== defaultValue.replace(/[\r\n]/g, "");
-    if (isChanged && scene.has(id)) nameItem(editor, id, value.trim(), editing);
+    if (isChanged && scene.has(id)) nameItem(editor, id, value.trim(), editing).catch(showFailure);
     else if (isChanged) toast(`What you were naming was deleted, so this was not saved: ${value}`, { isFailure: true });
     if (editor.state.editing === editing) editor.stopEditing();
   };
