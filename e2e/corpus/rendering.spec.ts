@@ -30,7 +30,6 @@ test("the renderer and its sanitiser give what the specifications' examples do, 
   const differences = await page.evaluate((all) => rendering.differences(all), examples);
 
   const listed = new Set(Object.values(DEPARTURES).flatMap(namesIn));
-  if (process.env.DUMP) console.log(differences.map((d) => JSON.stringify(Object.values(d))).join("\n"));
   expect(differences.filter(({ name }) => !listed.has(name))).toEqual([]);
   const passing = examples.filter(([name]) => listed.has(name) && !differences.some((each) => each.name === name));
   expect(passing, "These no longer differ").toEqual([]);

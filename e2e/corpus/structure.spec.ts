@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import { runnerImport } from "vite";
 import { isCode, levelOf, treeOf } from "../../src/model/markdown/structure.ts";
+import { linksIn } from "../../src/model/page/links.ts";
 import { headingsOf } from "../../src/model/page/outline.ts";
 import { lineStart } from "../../src/model/text.ts";
 import { markdownToHtml } from "../../src/web/markdown/html.ts";
-import { linksIn } from "../../src/workspace/passages/links.ts";
 import { examplesIn, filesIn } from "./examples.ts";
 
 // The app's modules read `import.meta.env`, which only Vite provides.

@@ -37,12 +37,17 @@ test("W3: wrapped paragraphs run on and are edited in place, unless their vault 
   await caretAfter(page, "five");
   for (let step = 0; step < 5; step++) await page.keyboard.press("ArrowLeft");
   await page.keyboard.type("!");
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.type("?");
+  await caretAfter(page, "句子");
+  for (let step = 0; step < 2; step++) await page.keyboard.press("ArrowLeft");
+  await page.keyboard.insertText("的");
   await caretAfter(page, "end");
   await page.keyboard.type("\nmore");
   await expect(linesOf(page).last()).toHaveText("more");
   await page.keyboard.press("ControlOrMeta+Home");
   await expect(linesOf(page).last()).toHaveText("end more");
-  await expectFile(desk, `${text.replace("four", "four!")}more\n`);
+  await expectFile(desk, `${text.replace("four\n> ", "four!\n> ?").replace("句", "的句")}more\n`);
 
   desk.write("vault/.obsidian/app.json", "{}");
   await openPage(desk, page, "one\ntwo\n\n![[../plan]]\n", "vault/note.md");

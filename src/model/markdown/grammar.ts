@@ -25,6 +25,7 @@ import {
   matchFootnoteDefinition,
   matchFootnoteMark,
   matchHighlight,
+  matchInlineNote,
   matchMaths,
   matchTag,
   matchWikilink,
@@ -65,6 +66,11 @@ const betweenDoubleMarks = (cx: InlineContext, from: number, to: number): Elemen
   cx.elt("EmphasisMark", from, from + 2),
   ...cx.parser.parseInline(cx.slice(from + 2, to - 2), from + 2),
   cx.elt("EmphasisMark", to - 2, to),
+];
+
+const noteContent = (cx: InlineContext, from: number, to: number): Element[] => [
+  cx.elt("EmphasisMark", from, from + 1),
+  ...cx.parser.parseInline(cx.slice(from + 2, to - 1), from + 2),
 ];
 
 const CJK = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\u3000-\u303f\uff00-\uffef]/u;
@@ -142,6 +148,7 @@ const additions: MarkdownConfig = {
     "Highlight",
     "Tag",
     "BlockId",
+    "InlineNote",
   ],
   parseBlock: [frontMatter, delimited("MathsBlock", MATHS_BLOCK), delimited("CommentBlock", COMMENT_BLOCK), footnote],
   wrap(parse, input) {
@@ -157,6 +164,7 @@ const additions: MarkdownConfig = {
       ["StrongEmphasis", "*", measureCjkStrong, betweenDoubleMarks],
       ["Comment", "%", (text, at) => matchComment(text, at)?.[0].length],
       ["Tag", "#", (text, at) => matchTag(text, at)?.[0].length],
+      ["InlineNote", "^", (text, at) => matchInlineNote(text, at)?.[0].length, noteContent],
       ["BlockId", "^", (text, at) => matchBlockId(text, at)?.[0].length],
       ["URL", WORD_CHARACTERS, (text, at) => matchAddress(text, at)?.length],
     ]),

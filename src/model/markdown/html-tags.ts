@@ -17,9 +17,9 @@ export interface HtmlTag {
   role: "open" | "close" | "empty";
 }
 
-/** A comment, or a whole tag. Groups: the slash of a closing tag, the name. */
+/** A comment, even one left open, or a whole tag. Groups: the slash of a closing tag, the name. */
 export const COMMENT_OR_TAG =
-  /<!--(?:-?>|[\s\S]{0,60000}?-->)|<(\/?)([a-z][a-z\d]{0,10})(?=[\s/>])(?:[^<>"']|(?<==\s{0,9})(?:"[^"]*"|'[^']*')|(?<!=\s{0,9})["'])*>/gi;
+  /<!--(?:-?>|[\s\S]*?(?:-->|$))|<(\/?)([a-z][a-z\d]{0,10})(?=[\s/>])(?:[^<>"']|(?<==\s{0,9})(?:"[^"]*"|'[^']*')|(?<!=\s{0,9})["']){0,2000}>/gi;
 
 /** The tags that are shown, in order. Those in comments do not count. */
 export const tagsIn = (html: string): HtmlTag[] =>

@@ -55,6 +55,9 @@ export const matchFootnoteMark = matcher(/\[\^([^\s[\]]{1,100})\]/y);
 /** Group: the name. */
 export const matchFootnoteDefinition = matcher(/\[\^([^\s[\]]{1,100})\]:[ \t]?/y);
 
+/** `^[a footnote that is written in place]`. Group: its words. */
+export const matchInlineNote = matcher(/\^\[((?:[^[\]]|\[[^[\]]{0,200}\]){1,1000})\](?![([])/y);
+
 /** Groups: the kind, `+` or `-` if it folds. */
 export const matchCallout = matcher(/\[!([^\s[\]|]{1,40})(?:\|[^\]\n]{0,100})?\]([+-]?)[ \t]*/y);
 

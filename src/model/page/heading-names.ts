@@ -20,13 +20,14 @@ function rewritten(text: string, replace: (node: SyntaxNode, source: string) => 
 export const withoutComments = (text: string): string =>
   /<!--|%%/.test(text) ? rewritten(text, ({ name }) => (name === "Comment" ? "" : undefined)) : text;
 
-const UNSEEN = /^(?:(?:Emphasis|Strikethrough|Code|Link)Mark|LinkTitle|LinkLabel|Image|HTMLTag|Entity)$/;
+const UNSEEN = /^(?:(?:Emphasis|Strikethrough|Code|Link)Mark|LinkTitle|LinkLabel|Image|HTMLTag)$/;
 
-/** The words that a reader sees: no marks, tags, pictures or addresses of links. */
-export function shownWords(text: string): string {
+/** The words that a reader sees: no marks, tags, pictures or addresses of links. Entities go too, unless `decode` reads them. */
+export function shownWords(text: string, decode: (entity: string) => string = () => ""): string {
   if (!/[[<*_`~\\&]/.test(text)) return text;
   return rewritten(text, (node, source) => {
     if (node.name === "Escape") return source.slice(1);
+    if (node.name === "Entity") return decode(source);
     return UNSEEN.test(node.name) || (node.name === "URL" && node.parent?.name === "Link") ? "" : undefined;
   });
 }

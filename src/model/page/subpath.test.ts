@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findSubpath } from "./subpath.ts";
+import { findSubpath, findTagNamed } from "./subpath.ts";
 
 /** The part is written between « and ». */
 test.each([
@@ -33,4 +33,13 @@ test.each([
 test("in a Markdown link, an anchor is GitHub's: the plain one names the first of its kind", () => {
   expect(findSubpath("## Setup\n## Setup\n## Setup 1\n", "#setup", true)).toEqual({ from: 0, to: 9 });
   expect(findSubpath("## Setup\n## Setup\n## Setup 1\n", "#setup-1", true)).toEqual({ from: 9, to: 18 });
+});
+
+test("P9: a link finds the one tag of its name, outside code", () => {
+  const page = '<a name="a"></a>\n\n<p id=b> <p id=b>\n\n```\n<a name="a">\n```\n';
+  expect(["#a", "#b", "#c"].map((name) => findTagNamed(page, name))).toEqual([
+    { from: 0, to: 12 },
+    undefined,
+    undefined,
+  ]);
 });

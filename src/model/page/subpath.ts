@@ -65,6 +65,15 @@ export function findSubpath(plain: string, subpath: string, isUrl = false): Rang
   return name.startsWith("^") ? findBlock(plain, name.slice(1)) : findHeading(plain, name, isUrl);
 }
 
+/** The one tag that a URL's `#name` leads to, such as `<a name="install">`. */
+export function findTagNamed(plain: string, subpath: string): Range | undefined {
+  const tree = treeOf(plain);
+  const [tag, second] = [
+    ...plain.matchAll(/<[a-z][^<>]{0,500}?\s(?:id|name)=["']?([^\s"'<>]{1,200})[^<>]{0,500}>/gi),
+  ].filter(({ 1: name, index }) => `#${name}` === subpath && holdsIds(leafAt(tree, index + 1)));
+  return tag && !second ? { from: tag.index, to: tag.index + tag[0].length } : undefined;
+}
+
 /** How a card names this heading. Undefined when no name is its alone. */
 export const subpathOf = (plain: string, { text, path, from }: Heading): string | undefined =>
   [`#${text}`, `#${path.join("#")}`].find((each) => text !== "" && findSubpath(plain, each)?.from === from);

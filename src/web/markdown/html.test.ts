@@ -28,6 +28,7 @@ test.each([
   ["a%%b%%<!-- c -->d ^id", "<p>ad </p>"],
   ["%%\nhidden\n%%\nshown\n\n%%\nopen", '<p>shown</p>\n<p class="md-note">%%<br>open</p>'],
   ["- שלום\n\n- hello", '<ul dir="rtl">\n<li>\n<p>שלום</p>\n</li>\n<li dir="ltr">'],
+  ["a^[b *c*]", 'a<span class="md-footnote">[b <em>c</em>]</span>'],
   ["Vec<T>", 'Vec<span class="md-note">&lt;T&gt;</span>'],
 ])("%j renders", (text, html) => {
   expect(markdownToHtml(text).replace(/ data-line="\d+"(?! checked)/g, "")).toContain(html);

@@ -5,6 +5,7 @@ import {
   matchComment,
   matchFootnoteMark,
   matchHighlight,
+  matchInlineNote,
   matchMaths,
   matchTag,
   matchWikilink,
@@ -58,6 +59,12 @@ export function inlineRules(md: MarkdownIt): void {
     return whole
       ? { length: whole.length, html: `<mark>${md.renderInline(whole.slice(2, -2), env)}</mark>` }
       : undefined;
+  });
+
+  addRule("inline_note", "^", (source, at, env) => {
+    const [whole, words = ""] = matchInlineNote(source, at) ?? [];
+    if (!whole) return undefined;
+    return { length: whole.length, html: `<span class="md-footnote">[${md.renderInline(words, env)}]</span>` };
   });
 
   addRule("tag", "#", (source, at) => {

@@ -41,9 +41,9 @@ export function splitAddress(address: string, as: Spelling): { target: string; s
 
 async function openPlace(path: DocumentPath, subpath: string, as: Spelling): Promise<void> {
   const { readPage } = await import("../connection/pages.ts");
-  const { findSubpath } = await import("../../model/page/subpath.ts");
+  const { findSubpath, findTagNamed } = await import("../../model/page/subpath.ts");
   const page = await readPage(path);
-  const range = page && findSubpath(page.plain, subpath, as === "url");
+  const range = page && (findSubpath(page.plain, subpath, as === "url") ?? findTagNamed(page.plain, subpath));
   if (page && range) return openPointer(passageOf(path, page.version, page.plain, range));
   const lines = linesOf(subpath);
   if (lines) return openPointer(passageOfLines(path, lines));
@@ -101,5 +101,5 @@ export function activateLink(link: HTMLAnchorElement, address: string, as: Spell
 export function watchDead(from: DocumentPath, address: string, as: Spelling, listener: (isDead: boolean) => void) {
   const { target } = splitAddress(address, as);
   if (kindOfAddress(address, as) !== "file" || target === "") return () => {};
-  return watchReference(from, target, as, ({ state }) => listener(state !== "ready"));
+  return watchReference(from, target, as, ({ state }) => listener(state === "missing"));
 }

@@ -1,15 +1,17 @@
 import { EditorView } from "@codemirror/view";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useRef, useState } from "react";
+import { shownWords } from "../../../model/page/heading-names.ts";
 import { headingsOf } from "../../../model/page/outline.ts";
 import { stopAll } from "../../connection/transport.ts";
+import { decodeEntities } from "../../markdown/dom.ts";
 import { type PageEditor, useEditorValue } from "../page-editor.ts";
 import { SectionMenu } from "./HeadingHandle.tsx";
 
 const ROW_HEIGHT = 26;
 const AFTER_TYPING_MS = 300;
 
-const withoutMarks = (heading: string) => heading.replace(/\]\([^)]*\)|[*`[\]]|~~|==/g, "");
+const withoutMarks = (heading: string) => shownWords(heading, decodeEntities).replace(/\[\[|\]\]|==/g, "") || heading;
 
 function useHeadings(editor: PageEditor) {
   const [headings, setHeadings] = useState(() => headingsOf(editor.session.text()));

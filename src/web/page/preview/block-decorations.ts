@@ -69,8 +69,10 @@ function linesOfComment(state: EditorState, comment: Range): Range[] {
 
 /** HTML often opens in one block and closes in a later one, around Markdown. All of that is drawn as one. */
 function htmlBlocks(state: EditorState, area: Range, inArea: Range[]): Range[] {
-  const paired = (blocks: Range[]) => pairTags(blocks, ({ from, to }) => tagsIn(state.sliceDoc(from, to)));
+  const paired = (blocks: Range[]) =>
+    pairTags(blocks, ({ from, to }) => (to - from > LARGEST_RENDERED ? [] : tagsIn(state.sliceDoc(from, to))));
   const around = { from: Math.max(0, area.from - LARGEST_RENDERED), to: area.to + LARGEST_RENDERED };
+  // Only a tag without its partner is a reason to look further.
   const near = paired(inArea);
   const { groups } = near.isBalanced ? near : paired(htmlIn(state, around));
   const wholes = groups.map(([{ from }, { to }]) => ({ from, to }));

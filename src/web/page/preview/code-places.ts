@@ -1,5 +1,6 @@
 import { syntaxTree } from "@codemirror/language";
 import { Decoration, type DecorationSet, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { IterMode } from "@lezer/common";
 import { placeInCode, watchPlace } from "../../markdown/code-places.ts";
 import { documentPath } from "../editor/document.ts";
 import { isAtCaret } from "./caret.ts";
@@ -40,6 +41,7 @@ class CodePlaces {
     const links: ReturnType<Decoration["range"]>[] = [];
     syntaxTree(state).iterate({
       ...viewport,
+      mode: IterMode.IgnoreMounts,
       enter: (node) => {
         if (node.name !== "InlineCode" || isAtCaret(state, node)) return;
         const text = state.sliceDoc(node.from + 1, node.to - 1);

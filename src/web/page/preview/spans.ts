@@ -114,6 +114,11 @@ export const SPAN_RULES: Record<string, NodeRule> = {
     return false;
   },
 
+  InlineNote(paint, node) {
+    paint.style(node, "md-footnote");
+    showOnly(paint, node, { from: node.from + 1, to: node.to });
+  },
+
   Tag(paint, node) {
     paint.style(node, "md-tag");
   },
