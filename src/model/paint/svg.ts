@@ -59,6 +59,8 @@ function shapeElement(shape: Shape, place: number, imageUrl: SvgOptions["imageUr
       "font-style": shape.italic ? "italic" : undefined,
       "font-family": shape.family ?? (shape.mono ? MONO_FONTS : undefined),
       "text-anchor": shape.align,
+      // Chromium heeds it on the text alone.
+      "xml:space": /^ | {2}| $/.test(shape.text) ? "preserve" : undefined,
       textLength: shape.length,
       lengthAdjust: shape.length && "spacingAndGlyphs",
     };
@@ -90,7 +92,6 @@ export function paintSvg(shapes: readonly Shape[], { box, background, imageUrl }
     "font-family": SANS_FONTS,
     "stroke-linecap": "round",
     "stroke-linejoin": "round",
-    "xml:space": "preserve",
   };
   return element(
     "svg",

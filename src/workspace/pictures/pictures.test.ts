@@ -127,6 +127,8 @@ describe("P1 a picture", { timeout: 60_000 }, () => {
     ["🔴 office", "🟢 office"],
     ["👍🏽 one", "👍🏽 two"],
     ["~~Use JWT~~", "Use JWT"],
+    ["a->b", "a→b"],
+    ["3x4", "3×4"],
   ])("tells %s from %s", async (one, other) => {
     expect(await saying(one)).not.toBe(await saying(other));
   });

@@ -13,7 +13,7 @@ import type { Shape } from "../../model/paint/shape.ts";
 import { paintSvg } from "../../model/paint/svg.ts";
 import type { ImageBlock } from "../../model/tool.ts";
 import { withEmojiApart } from "./emoji.ts";
-import { shippedGlyphWidth } from "./fonts.ts";
+import { shippedGlyphWidth, withoutLigatures } from "./fonts.ts";
 import { type CardsPicture, type Job, MODEL_LIMITS, type Outcome } from "./job.ts";
 import { measureMaths } from "./maths.ts";
 import { measureFile } from "./measure.ts";
@@ -49,7 +49,10 @@ async function paint(
     const edge = Math.ceil(Math.max(shape.width, shape.height) * zoom);
     urls.set(shape.source, await embeddedUrl(() => bytesOf(shape.source), edge));
   }
-  const svg = paintSvg(withEmojiApart(shapes, shippedGlyphWidth), {
+  const spelt = shapes.map((shape) =>
+    shape.type === "text" ? { ...shape, text: withoutLigatures(shape.text) } : shape,
+  );
+  const svg = paintSvg(withEmojiApart(spelt, shippedGlyphWidth), {
     box,
     background,
     imageUrl: (source) => urls.get(source),
