@@ -17,9 +17,9 @@ const EMOJI_FILE = import.meta.resolve("@expo-google-fonts/noto-emoji/400Regular
 /** Signs that are also plain letters, such as ©, ↔ and ▶, are emoji only where they ask to be. */
 export const EMOJI = /\p{RGI_Emoji}|[\p{Extended_Pictographic}--[\u00a0-\u21ff▶◀]]/gv;
 
-/** The shipped font would draw `->` as an arrow and `3x4` as a product. Letters of no width keep them as written. */
+/** The shipped font would draw `->` as an arrow and `3x4` as a product. An unseen letter between keeps them as written. */
 export const withoutLigatures = (text: string): string =>
-  text.replace(/[-=<](?=[-=<>])/g, "$&\u200c").replace(/(?<=\d ?)(?=[x*] ?\d)/g, "\u200b");
+  text.replace(/[-=<](?=[-=<>])/g, "$&\u200c").replace(/(?<=\d ?)(?=[x*] ?\d)/g, "\u200a");
 
 let shippedFonts: Font[] | undefined;
 
