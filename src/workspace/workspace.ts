@@ -157,8 +157,8 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
-    await this.reviews.release("nothing");
     this.background.run(() => this.anchors.catchUp());
+    await this.reviews.release("nothing");
     this.background.stop();
     this.tree.close();
     await Promise.all([this.search.close(), this.log.heads.settled()]);
