@@ -174,10 +174,14 @@ export class BoardEditor {
     this.surface?.focus({ preventScroll: true });
   }
 
-  /** Once the person has gone on to the drawer or to History, a change to the card is one that they may have asked for. */
+  /**
+   * Once the person has gone on to the drawer or to History, a change to the card is one that they may have asked for. So
+   * it is if they have left the window without typing a key.
+   */
   #writingIn(): string | undefined {
     const { editing } = this.state;
-    return editing?.part === "text" && this.surface?.contains(document.activeElement) ? editing.id : undefined;
+    if (editing?.part !== "text" || !this.surface?.contains(document.activeElement)) return undefined;
+    return this.session.hasTypedIn(editing.id) || document.hasFocus() ? editing.id : undefined;
   }
 
   #writeOn(id: string): void {

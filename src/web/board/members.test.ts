@@ -326,3 +326,22 @@ test("a title grows a card by its own room, and not a card that has room to spar
   for (const _ of ["roomy", "tight"]) editor.undoOrRedo("undo");
   expect(cardOn(editor.scene.board, "tight")).toEqual(card("tight", 0, 0, 200, 50));
 });
+
+test.for([
+  { hasFocus: false, typed: false, isBack: false },
+  { hasFocus: false, typed: true, isBack: true },
+  { hasFocus: true, typed: false, isBack: true },
+])(
+  "W5: an open card that is deleted comes back unless it was left untouched: %j",
+  async ({ hasFocus, typed, isBack }) => {
+    vi.stubGlobal("document", { hasFocus: () => hasFocus });
+    const { daemon, editor } = await open([card("a", 0, 0)]);
+    editor.surface = { contains: () => true } as unknown as HTMLElement;
+    editor.startEditing({ id: "a", part: "text" });
+    if (typed) editor.type("a", "Words");
+    await Promise.all([editor.session.saved(), daemon.settle()]);
+    daemon.edit([{ op: "remove", id: "a" }]);
+    await daemon.settle();
+    expect(daemon.board.cards.has("a")).toBe(isBack);
+  },
+);

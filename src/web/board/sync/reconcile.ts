@@ -2,7 +2,7 @@ import type { Board } from "../../../model/board/board.ts";
 import { opsOf } from "../../../model/board/change.ts";
 import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
-import type { Card } from "../../../model/board/types.ts";
+import type { Card, Edge } from "../../../model/board/types.ts";
 import { diffText } from "../../../model/change/diff.ts";
 import { mergeChanges } from "../../../model/change/merge.ts";
 import { applyChange, hunkEnd } from "../../../model/change/text.ts";
@@ -55,17 +55,28 @@ export function spellAfter({ id, untyped }: Spell, before: string, after: string
 /**
  * Keeps both sides when a card changes under the person's typing (W5). Gives nothing if it has not changed. `spareCards`
  * remembers which card took the words that clashed, so that what was typed after them follows them there. With `spell`,
- * the words that are saved already are kept too, since the sentence is not finished.
+ * the words that are saved already are kept too, since the sentence is not finished. A deleted card comes back with those of
+ * `edges` that it had.
  */
 export function reconcile(
   { base, text }: Typing,
   board: Board,
   spareCards: Map<string, string>,
-  spell?: Spell,
+  spell: Spell | undefined,
+  edges: Edge[],
 ): Reconciled | undefined {
   const current = board.cards.get(base.id);
   if (!current) {
-    const rescue = opsOf([{ on: "card", id: base.id, before: null, after: { ...base, text } }]);
+    const wentWithIt = ({ id, fromNode, toNode }: Edge) =>
+      !board.edges.has(id) &&
+      [fromNode, toNode].includes(base.id) &&
+      [fromNode, toNode].every((end) => end === base.id || board.cards.has(end));
+    const rescue = opsOf([
+      { on: "card", id: base.id, before: null, after: { ...base, text } },
+      ...edges
+        .filter(wentWithIt)
+        .map((edge) => ({ on: "edge" as const, id: edge.id, before: null, after: { ...edge } })),
+    ]);
     return { rescue, notice: "The card that you were writing was deleted. It is back, with your words." };
   }
   const [original, theirs] = [base.text ?? "", current.text ?? ""];

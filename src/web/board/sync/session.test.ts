@@ -168,6 +168,29 @@ describe.for(["saved", "unsent", "under way", "offline"])(
       expect(tab.notices).toEqual([expect.stringContaining("It is back")]);
     });
 
+    test("the card comes back with its edges, but for one whose other end has gone too", async () => {
+      const { daemon, tab } = await writing("saved");
+      const ends = [
+        ["a", "b"],
+        ["b", "a"],
+        ["a", "a"],
+        ["a", "c"],
+      ];
+      daemon.edit([
+        { op: "add", ...card("c", "c", 900) },
+        ...ends.map(([from, to]): BoardOp => ({ op: "connect", id: from + to, from, to, label: "asks" })),
+      ]);
+      await daemon.settle();
+      const { edges } = daemon.board.toData();
+      if (stage !== "saved") tab.type("a", (text) => `${text}day`);
+      if (stage === "under way") void tab.session.saved();
+      daemon.edit(["a", "c"].map((id) => ({ op: "remove", id })));
+      if (stage === "offline") tab.reconnect();
+      await daemon.settle();
+      expect(new Set(daemon.board.edges.values())).toEqual(new Set(edges.slice(0, 3)));
+      expect(diffBoards(tab.scene.board, daemon.board)).toEqual([]);
+    });
+
     test.for(["Something else", "Plan:", "Plan: hold on Mon"])(
       "the text %j moves the whole sentence to one card",
       async (text) => {

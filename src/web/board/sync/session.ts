@@ -2,7 +2,7 @@ import { invertBoardChange } from "../../../model/board/change.ts";
 import { planOps } from "../../../model/board/engine.ts";
 import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
-import type { BoardChange, Card } from "../../../model/board/types.ts";
+import type { BoardChange, Card, Edge } from "../../../model/board/types.ts";
 import { afterMove, type DocumentPath, type Version } from "../../../model/document.ts";
 import { type Failure, toFailure, unlessRefused } from "../../../model/errors.ts";
 import type { Conversation } from "../../../model/receipt.ts";
@@ -45,6 +45,14 @@ interface PendingEdit {
   stage: "waiting" | "sent" | "saved";
   /** A later edit carries the same words, so a refusal of this one is not reported. */
   superseded?: boolean;
+}
+
+/** What the person was writing, as it was shown before somebody else's change. */
+interface Writing {
+  /** The card that has the caret. */
+  card?: Card;
+  /** Of that card, and of any whose keys are not saved yet. */
+  edges: Edge[];
 }
 
 /** Typing is sent this long after its first unsent key, as one edit. */
@@ -124,6 +132,11 @@ export class BoardSession {
     return change;
   }
 
+  /** Whether keys have been typed in this card since it was opened. */
+  hasTypedIn(id: string): boolean {
+    return this.#spell?.id === id;
+  }
+
   /** What was typed so far is finished: once it is saved, others may change it like any text. */
   endSpell(): void {
     this.#spell = undefined;
@@ -179,9 +192,9 @@ export class BoardSession {
     this.#pending = this.#pending.filter(({ stage }) => stage !== "saved");
     const known = this.#hasShown ? this.#scene.board.cards : undefined;
     this.#hasShown = true;
-    const written = found.board && this.#writtenCard();
+    const writing = found.board && this.#writing();
     this.#scene.reset(found.board);
-    this.#replay(written);
+    this.#replay(writing);
     this.#isCurrent = true;
     this.#listener.status({ state: "ready", writable: found.writable, problems: found.problems });
     if (known) this.#listener.arrived([...this.#scene.board.cards.keys()].filter((id) => !known.has(id)));
@@ -202,32 +215,34 @@ export class BoardSession {
       this.#pending.shift();
       return;
     }
-    this.#rebase(own, change, own ? undefined : this.#writtenCard());
+    this.#rebase(own, change, own ? undefined : this.#writing());
     const added = change.filter(({ on, before }) => on === "card" && before === null).map(({ id }) => id);
     if (!own) this.#listener.arrived(added, event.by);
     else if (!own.typing) this.#listener.corrected(own.planned, change);
   }
 
   /** Takes our edits off the scene, forgets `settled`, shows the daemon's change, and puts the rest back on top. */
-  #rebase(settled: PendingEdit | undefined, change: BoardChange = [], written?: Card): void {
+  #rebase(settled: PendingEdit | undefined, change: BoardChange = [], writing?: Writing): void {
     for (const edit of this.#pending.toReversed()) this.#scene.apply(invertBoardChange(edit.change));
     this.#pending = this.#pending.filter((edit) => edit !== settled);
     this.#scene.apply(change);
-    this.#replay(written);
+    this.#replay(writing);
   }
 
-  #writtenCard(): Card | undefined {
-    return this.#scene.board.cards.get(this.#listener.writingIn() ?? "");
+  #writing(): Writing {
+    const { board } = this.#scene;
+    const card = board.cards.get(this.#listener.writingIn() ?? "");
+    const cards = [card, ...this.#pending.map(({ typing }) => typing?.base)];
+    return { card, edges: [...new Set(cards.flatMap((each) => (each ? board.edgesOf(each.id) : [])))] };
   }
 
-  /** `written` is the card that has the caret, as it was shown before somebody else's change. */
-  #replay(written?: Card): void {
+  #replay({ card: written, edges }: Writing = { edges: [] }): void {
     const spareCards = new Map<string, string>();
     const spell = written?.id === this.#spell?.id ? this.#spell : undefined;
     const isAllSaved = written && !this.#pending.some(({ typing }) => typing?.base.id === written.id);
     for (const edit of this.#pending.splice(0)) {
       const { typing } = edit;
-      const merged = typing && reconcile(typing, this.#scene.board, spareCards, spell);
+      const merged = typing && reconcile(typing, this.#scene.board, spareCards, spell, edges);
       // The merged text replaces an unsent edit. One already sent will be refused, so the merged text is queued after it.
       if (!merged || edit.stage !== "waiting") {
         this.#pending.push(edit);
@@ -239,7 +254,7 @@ export class BoardSession {
     }
     if (!written) return;
     const saved = { base: written, text: written.text ?? "" };
-    const merged = isAllSaved && reconcile(saved, this.#scene.board, spareCards, spell);
+    const merged = isAllSaved && reconcile(saved, this.#scene.board, spareCards, spell, edges);
     if (merged) this.#keep(saved, merged);
     const spare = spareCards.get(written.id);
     const text = this.#scene.board.cards.get(written.id)?.text ?? "";
