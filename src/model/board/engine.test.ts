@@ -8,6 +8,7 @@ import { plainCurve, pointsAlong } from "./edge-route.ts";
 import { planOps, prepareEngine } from "./engine.ts";
 import { contains, overlaps } from "./geometry.ts";
 import type { BoardOp } from "./ops.ts";
+import { sizeFor } from "./size.ts";
 import { anyBoardData, boardOf, card, cardOn, edited, frame, opsFor, placingOp } from "./testing/boards.ts";
 import { FLOW_IDS, flowChart, flowStages } from "./testing/flow-chart.ts";
 import type { Card } from "./types.ts";
@@ -205,11 +206,46 @@ describe("sizes", () => {
     ).toBeGreaterThanOrEqual(400);
   });
 
-  test("an update grows a card only when asked to fit, and only into free space", () => {
+  test("an update grows a card only when asked to fit, and covers nothing", () => {
     const update = { op: "update", id: "a", text: "word ".repeat(60) } as const;
     expect(cardOn(edited(boardOf(card("a", 0, 0)), [update]), "a").height).toBe(100);
     expect(cardOn(edited(boardOf(card("a", 0, 0)), [{ ...update, fit: true }]), "a").height).toBeGreaterThan(100);
     expect(collisions(edited(boardOf(card("a", 0, 0), card("b", 0, 110)), [{ ...update, fit: true }]))).toEqual([]);
+  });
+
+  describe("a card that is hemmed in, and whose text is lengthened,", () => {
+    const lines = (count: number) => "- item\n".repeat(count);
+    const grid = (text: string) =>
+      boardOf(
+        frame("f", -40, -40, 530, 330),
+        { ...card("a", 0, 0), text },
+        card("right", 250, 0),
+        card("below", 0, 150),
+        card("outside", 0, 340),
+      );
+    const lengthen = (count: number): BoardOp[] => [{ op: "update", id: "a", text: lines(count), fit: true }];
+
+    test("P11: shows all of it, and what is in the way moves along in its frame", () => {
+      const after = edited(grid(lines(2)), lengthen(12));
+      const a = cardOn(after, "a");
+      expect(a.height).toBe(sizeFor(a, a.width).height);
+      expect([memberIds(after, "f"), collisions(after), cardOn(after, "right").y]).toEqual([
+        ["a", "below", "right"],
+        [],
+        0,
+      ]);
+    });
+
+    test("takes room only for the new lines if it was kept small", () => {
+      const { height } = cardOn(edited(grid(lines(40)), lengthen(41)), "a");
+      expect(height).toBeGreaterThan(100);
+      expect(height).toBeLessThanOrEqual(130);
+    });
+
+    test("P8: moves nothing beyond a fence", () => {
+      const { change } = planOps(grid(lines(2)), lengthen(12), { visible: new Set(["f", "a", "right", "below"]) });
+      expect(change).toEqual([expect.objectContaining({ id: "a", after: { text: lines(12) } })]);
+    });
   });
 });
 

@@ -69,6 +69,8 @@ const noRoom = () =>
   new Refusal("INVALID", "At that size the card would change what a frame holds.", "Make room around it first.");
 
 const DEEPEST_NESTING = 50;
+/** Sizes allow for the widest font, so a card that shows all of its text may still be two lines short of its size. */
+const SLACK = 50;
 
 /**
  * Content changes at once, while placing waits for the end of the edit. By then every edge and frame is known, so a
@@ -232,7 +234,7 @@ class Plan {
     const grows = op.fit && hasSize && !hasPlace && isPlaced && card.type !== "group";
     if (grows) this.#grow(old, card, op);
     else this.#store(mayFit && !isPlaced ? { ...card, ...sizeFor(card, op.width ?? undefined, this.#insets) } : card);
-    if (mayFit && isPlaced) this.#later(() => this.#fit(card.id));
+    if (mayFit && isPlaced) this.#later(() => this.#fit(old));
     if (hints.near === undefined && hints.in === undefined) return;
     if (isPlaced) this.#later(() => this.#placer.relocate(card.id, hints));
     else this.#wait(card.id, hints);
@@ -275,14 +277,18 @@ class Plan {
     else if (!resizeInPlace(this.#draft, old, now, true)) throw noRoom();
   }
 
-  #fit(id: string): void {
-    const card = this.#draft.card(id);
+  /** Free space is taken first. A card that is hemmed in pushes its way, as far as its new words need and no further. */
+  #fit(old: Card): void {
+    const card = this.#draft.card(old.id);
     if (!card) return;
     const tall = sizeFor(card, card.width, this.#insets);
     if (tall.height <= card.height) return;
     const natural = sizeFor(card, undefined, this.#insets);
     const sizes = tall.height > card.width ? [natural, tall] : [tall, natural];
-    sizes.some((size) => growToHold(this.#draft, card, { ...card, ...size }));
+    if (sizes.some((size) => growToHold(this.#draft, card, { ...card, ...size }))) return;
+    const hidden = Math.max(0, sizeFor(old, card.width, this.#insets).height - card.height);
+    const height = tall.height - (hidden > SLACK ? hidden : 0);
+    if (height > card.height) resizeInPlace(this.#draft, card, { ...card, height });
   }
 
   #updateEdge(edge: Edge, op: OpOf<"update">): void {

@@ -24,8 +24,8 @@ export const OPS = {
       ...CARD,
       ...EDGE,
       /**
-       * Let the rest follow. A card grows into free space to hold its new text, and a size that is given pushes its
-       * neighbours and frames along. A frame's members follow its `x` and `y`. An edge finds sides for its new ends.
+       * Let the rest follow. A card grows to hold its new text, or to a size that is given, and pushes its neighbours
+       * and frames along. A frame's members follow its `x` and `y`. An edge finds sides for its new ends.
        */
       fit: FLAG,
       /** The text that the new `text` was written on. If the card holds another by now, the edit is refused (W5). */
