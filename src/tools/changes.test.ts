@@ -191,6 +191,35 @@ test("a board's hunks are its cards, each kept or undone by itself", async () =>
   ]);
 });
 
+test("P11: undoing in Changes keeps a frame's members, or asks first", async () => {
+  const frame = (x, width = 600) => ({ id: "f", type: "group", label: "Plan", x, y: 0, width, height: 400 });
+  const start = [frame(0), card("a", 20, 20), card("out", 700, 20)];
+  const open = (...nodes) => {
+    const desk = openTestChanges({ "b.canvas": { nodes: start, edges: [] } });
+    desk.git("init");
+    desk.git("add", "-A");
+    desk.git("commit", "-m", "First");
+    desk.shell("b.canvas", { nodes, edges: [] });
+    return Object.assign(desk, { nodes: () => JSON.parse(desk.read("b.canvas")).nodes });
+  };
+  for (const baseOf of [() => UNSEEN, (desk) => ({ kind: "git", root: desk.projectRoot })]) {
+    const moved = open(frame(2000), card("a", 2020, 20), start[2]);
+    moved.edit("b.canvas", { op: "add", ...card("new", 2300, 20) });
+    const { overlaps } = await moved.take(baseOf(moved), "b.canvas", 1);
+    expect(overlaps).toMatchObject([{ older: '(The undo would take "aword" out of the frame "Plan".)' }]);
+    await moved.take(baseOf(moved), "b.canvas", 0);
+    expect(moved.nodes()).toEqual([...start, card("new", 300, 20)]);
+
+    const widened = open(frame(0, 1200), start[1], start[2]);
+    await widened.take(baseOf(widened), "b.canvas", 0);
+    expect(widened.nodes()).toEqual(start);
+  }
+
+  const joined = open(frame(0, 650), start[1], start[2]);
+  joined.edit("b.canvas", { op: "add", ...card("new", 590, 200, { width: 50 }) });
+  expect((await joined.take(UNSEEN)).overlaps).toMatchObject([{ older: expect.stringContaining("newword") }]);
+});
+
 test("a turn ends at a pause or, where prompts are heard, at the next one", async () => {
   const desk = openTestChanges({ "a.md": ROWS });
   vi.useFakeTimers({ toFake: ["Date"] });

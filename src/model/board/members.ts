@@ -2,7 +2,7 @@ import { type ErrorCode, Refusal } from "../errors.ts";
 import { Board, framesAround } from "./board.ts";
 import { cardSummary } from "./card.ts";
 import { boundsOf, contains, join } from "./geometry.ts";
-import { type BoardChange, type Card, itemAfter } from "./types.ts";
+import { type BoardChange, type Card, type ItemChange, itemAfter } from "./types.ts";
 
 /** A card or frame, before and after it is given another place or size. */
 export type Move = [old: Card, now: Card];
@@ -16,10 +16,13 @@ export interface Crossing {
 
 const GEOMETRY = ["x", "y", "width", "height"];
 
+export const isMove = ({ on, before, after }: ItemChange): boolean =>
+  on === "card" && before !== null && GEOMETRY.some((key) => after?.[key] !== undefined);
+
 export function movesOf(board: Board, change: BoardChange): Move[] {
   return change.flatMap((item): Move[] => {
-    const old = item.on === "card" && item.before ? board.cards.get(item.id) : undefined;
-    const now = old && GEOMETRY.some((key) => item.after?.[key] !== undefined) && itemAfter(old, item);
+    const old = isMove(item) ? board.cards.get(item.id) : undefined;
+    const now = old && itemAfter(old, item);
     return now ? [[old, now]] : [];
   });
 }

@@ -8,7 +8,10 @@ const keyOf = ({ card, frame }: Crossing) => JSON.stringify([card.id, frame.id])
 
 /** The cards and frames whose belonging together the change itself has altered. `left` is the board that it left. */
 export function crossingsMadeBy(left: Board, change: BoardChange): ReadonlySet<string> {
-  return new Set(crossingsOf(left, movesOf(left, invertBoardChange(change))).map(keyOf));
+  const added = new Set(change.flatMap(({ on, id, before }) => (on === "card" && !before ? id : [])));
+  const crossings = crossingsOf(left, movesOf(left, invertBoardChange(change)));
+  // What the change added was in no frame before it, and may stay when only a part is undone.
+  return new Set(crossings.filter(({ card, frame }) => !added.has(card.id) && !added.has(frame.id)).map(keyOf));
 }
 
 /**
@@ -43,16 +46,16 @@ export function undoKeepingMembers(
           places.set(each.id, [each, { ...each, x: each.x + back.x - x, y: each.y + back.y - y }]);
     }
   }
-  const crossing = crossingsIn([...places.values()]).find(isStray);
-  if (crossing) {
-    const overlap = { older: `(The undo would ${describeCrossing(crossing)}.)`, current: "(The frame as it is now.)" };
-    return { change: undo.change, overlaps: [...undo.overlaps, overlap], crossing };
-  }
   const items = new Map(undo.change.flatMap((item) => (item.on === "card" ? [[item.id, item] as const] : [])));
   const placed = [...places].flatMap(([id, [old, { x, y, width, height }]]) => {
     const item = items.get(id);
     return diffItem("card", id, old, { ...((item && itemAfter(old, item)) ?? old), x, y, width, height }) ?? [];
   });
   const others = undo.change.filter(({ on, id }) => on === "edge" || !places.has(id));
-  return { change: [...placed, ...others], overlaps: undo.overlaps };
+  const change = [...placed, ...others];
+  // An undo that is left with nothing to do must say why.
+  const crossing = (change.length > 0 ? crossingsIn([...places.values()]) : all).find(isStray);
+  if (!crossing) return { change, overlaps: undo.overlaps };
+  const overlap = { older: `(The undo would ${describeCrossing(crossing)}.)`, current: "(The frame as it is now.)" };
+  return { change: undo.change, overlaps: [...undo.overlaps, overlap], crossing };
 }

@@ -1,13 +1,16 @@
-import { undoBoardChange } from "../../model/board/change.ts";
+import { isMove } from "../../model/board/members.ts";
+import type { BoardChange } from "../../model/board/types.ts";
+import { crossingsMadeBy, undoKeepingMembers } from "../../model/board/undo.ts";
 import { groupByLines } from "../../model/change/lines.ts";
-import { Refusal } from "../../model/errors.ts";
+import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { NO_FILE } from "../disk/disk.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { Source } from "../history/standing.ts";
 import type { UndoPlan } from "../history/undo.ts";
+import type { Snapshot } from "../kinds/snapshot.ts";
 import type { Part } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
-import { partKey, patchOf, type Step } from "../log/steps.ts";
+import { boardChangeOf, partKey, patchOf, type Step } from "../log/steps.ts";
 import type { Difference, DifferenceHunk } from "./difference.ts";
 import { keyOf } from "./items.ts";
 
@@ -17,7 +20,20 @@ export interface Taken {
   hunk?: DifferenceHunk;
 }
 
-function addFile(plan: UndoPlan, { difference, hunk }: Taken): void {
+/** How the steps that moved these items altered frames' members. An undo takes that back, and keeps all other members. */
+function crossingsOfSteps(log: ChangeLog, { of, items = [] }: Difference, today: Snapshot, undone: BoardChange) {
+  if (!of.items) return crossingsMadeBy(today.boardFile.board, items);
+  const keys = new Set(undone.map(keyOf));
+  const crossings = (of.steps ?? []).flatMap((step) => {
+    const change = boardChangeOf(step) ?? [];
+    if (!change.some((item) => isMove(item) && keys.has(keyOf(item)))) return [];
+    const left = unlessRefused(() => log.past(today, step.after ?? "")?.snapshot.boardFile.board);
+    return left ? [...crossingsMadeBy(left, change)] : [];
+  });
+  return new Set(crossings);
+}
+
+function addFile(log: ChangeLog, plan: UndoPlan, { difference, hunk }: Taken): void {
   const { status, items } = difference;
   const { path, today, pieces, move, replaced, reason, mode } = difference.of;
   if (reason) throw new Refusal("CONFLICT", `${path} cannot be undone. ${reason}`, "Nothing was changed.");
@@ -26,9 +42,12 @@ function addFile(plan: UndoPlan, { difference, hunk }: Taken): void {
   if (move && (isInTrash(move.from) || isInTrash(move.to))) return;
 
   const base = today.snapshot?.version ?? NO_FILE;
-  if (items && today.snapshot && status === "changed") {
+  const { snapshot } = today;
+  if (items && snapshot && status === "changed") {
     const own = items.filter((item) => !hunk || keyOf(item) === hunk.key);
-    const { change, overlaps } = undoBoardChange(today.snapshot.boardFile.board, own);
+    const { change, overlaps } = undoKeepingMembers(snapshot.boardFile.board, own, () =>
+      crossingsOfSteps(log, difference, snapshot, own),
+    );
     if (change.length > 0) plan.edits.push({ path, base, board: change });
     plan.overlaps.push(...overlaps.map((overlap) => ({ ...overlap, path })));
     return;
@@ -118,6 +137,6 @@ export function planUndoOf(log: ChangeLog, all: Taken[], isUnseen: boolean): Und
     return receipt && !receipt.undoneBy && !receipt.undoes;
   });
   const plan: UndoPlan = { edits: [], moves: [], overlaps: [], skipped: [], record: recordOf(log, standing) };
-  for (const taken of all) addFile(plan, taken);
+  for (const taken of all) addFile(log, plan, taken);
   return plan;
 }
