@@ -44,6 +44,16 @@ test("two rounds on a plan, which opens beside the caret and then on what change
   expect((await second).text).toBe("Approved: plan.md.");
 });
 
+test("a verdict's note outlasts a reload, such as accepting a host brings", async ({ desk, page }) => {
+  desk.write("plan.md", PLAN);
+  await desk.open(page, "plan.md");
+  const verdict = (await desk.mcp()).call("review_request", { path: "plan.md" });
+  await barOf(page).getByRole("textbox").fill("Book it early");
+  await page.reload();
+  await press(page, "Approve");
+  expect((await verdict).text).toContain("Book it early");
+});
+
 test("R2: a kill of the daemon at each step of a review loses and doubles nothing", async ({ desk, page }) => {
   test.skip(process.platform === "win32", "It holds a process still with a signal.");
   test.slow();

@@ -10,6 +10,7 @@ import { paneShowing } from "../layout/layout.ts";
 import { useLayout } from "../layout/store.ts";
 import { Markdown } from "../markdown/Markdown.tsx";
 import { openDocument } from "../navigation.ts";
+import { dropDraft, editDraft, useDrafts } from "../pointing/drafts.ts";
 import { usePointing } from "../pointing/store.ts";
 import { Banner } from "../ui/Banner.tsx";
 import { Button, IconButton } from "../ui/Button.tsx";
@@ -29,11 +30,15 @@ const PLAN_MESSAGES = {
 
 const useIsInView = (path?: string) => useLayout((layout) => path !== undefined && !!paneShowing(layout, path));
 
+/** The note is a draft, so that it outlasts a reload. */
+const draftKey = (id: OpenReview["id"]) => `review.${id}`;
+
 async function decide({ id, version }: OpenReview, decision: Decision, note?: string): Promise<void> {
   // Taken at the press: what arrives while the person's edits are being saved has not been seen (R2).
   const { through } = useChanges.getState();
   if (decision !== "dismissed") await saveAll();
   await requestOnce("review.decide", { id, decision, note, version, through });
+  dropDraft(draftKey(id));
 }
 
 export default function ReviewBars() {
@@ -56,7 +61,7 @@ export default function ReviewBars() {
 
 function ReviewBar(review: OpenReview) {
   const { id, conversation, path, base, message, round, isAwaited, plan } = review;
-  const [note, setNote] = useState("");
+  const note = useDrafts((drafts) => drafts[draftKey(id)]?.note ?? "");
   const [isDeciding, setDeciding] = useState(false);
   const queued = usePointing(({ queue }) => queue.items.length);
   const showsDocument = useIsInView(path);
@@ -124,7 +129,7 @@ function ReviewBar(review: OpenReview) {
           placeholder="Add a word…"
           maxLength={2000}
           value={note}
-          onChange={({ target }) => setNote(target.value)}
+          onChange={({ target }) => editDraft(draftKey(id), { note: target.value })}
           className="w-44"
         />
         <Button
