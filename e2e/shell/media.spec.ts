@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { mock } from "node:test";
+import { mediaUrl } from "../../src/daemon/project/tokens.ts";
 import { expect, test } from "../harness/index.ts";
 import { app } from "./app.ts";
 
@@ -72,4 +74,48 @@ test("a tab that has slept asks for its signed URLs again", async ({ desk, page 
     await page.clock.fastForward("24:00:00");
     await expect.poll(() => resolved).toBeGreaterThan(before);
   }
+});
+
+/** Ten minutes of silence. */
+function silence(): Buffer {
+  const header = "52494646 243e4900 57415645 666d7420 10000000 01000100 401f0000 401f0000 01000800 64617461 003e4900";
+  return Buffer.concat([Buffer.from(header.replaceAll(" ", ""), "hex"), Buffer.alloc(4_800_000, 128)]);
+}
+
+test("a player keeps its place when its URL is signed again, paused or playing", async ({ desk, page }) => {
+  desk.write("talk.wav", silence());
+  const { tokens } = await desk.start();
+  // The daemon's clock cannot be moved, so its URLs are signed again on their way, as they would be on a later day.
+  let days = 0;
+  function signedLater(url: string): string {
+    const then = Date.now() + days * 24 * 3_600_000;
+    const clock = mock.method(Date, "now", () => then);
+    const later = mediaUrl(tokens, "talk.wav", new URLSearchParams(url).get("v") ?? "");
+    clock.mock.restore();
+    return later;
+  }
+  await page.routeWebSocket(/\/api\/socket/, (socket) =>
+    socket.connectToServer().onMessage((message) => socket.send(`${message}`.replace(/\/media\?[^"]+/g, signedLater))),
+  );
+  await desk.open(page, "talk.wav");
+  const player = page.locator("audio");
+  await expect(player).toHaveJSProperty("duration", 600);
+  await player.evaluate((audio: HTMLAudioElement) => {
+    audio.currentTime = 300;
+  });
+  async function passDay(): Promise<void> {
+    const before = (await player.getAttribute("src")) ?? "";
+    days++;
+    await page.clock.setFixedTime(Date.now() + days * 24 * 3_600_000);
+    desk.write(`day-${days}.md`, "");
+    await expect(player).not.toHaveAttribute("src", before);
+  }
+  await passDay();
+  await expect(player).toHaveJSProperty("currentTime", 300);
+  await player.press("Space");
+  await expect(player).toHaveJSProperty("paused", false);
+  await passDay();
+  await expect
+    .poll(() => player.evaluate((audio: HTMLAudioElement) => !audio.paused && audio.currentTime >= 300))
+    .toBe(true);
 });

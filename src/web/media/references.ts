@@ -3,18 +3,23 @@ import type { DocumentPath } from "../../model/document.ts";
 import { toFailure } from "../../model/errors.ts";
 import type { Reference, Spelling } from "../../model/wire/files.ts";
 import { transport } from "../connection/transport.ts";
+import { playerToRenew, resumeAt } from "./players.ts";
 
 interface Entry {
   from: DocumentPath;
   target: string;
   as: Spelling;
   reference?: Reference;
+  /** When the daemon last gave this very reference. */
+  signedAt?: number;
   listeners: Set<(reference: Reference) => void>;
 }
 
 const REFRESH_DELAY_MS = 50;
 /** A signed URL lasts a day at the least. */
 const RENEW_AFTER_MS = 60 * 60_000;
+/** A new URL makes a player stutter, so it waits for a pause, though not until the old one expires. */
+const KEEP_WHILE_PLAYING_MS = 12 * 60 * 60_000;
 const CLOCK_CHECK_MS = 60_000;
 
 const entries = new Map<string, Entry>();
@@ -25,16 +30,6 @@ let refreshedAt = Date.now();
 
 const keyOf = (from: DocumentPath, target: string, as: Spelling) => `${as}\0${from}\0${target}`;
 
-/** A new URL would start a video again, so one that is playing keeps its old signature until a later refresh. */
-function wouldInterrupt(old: Reference | undefined, next: Reference): boolean {
-  if (old?.state !== "ready" || next.state !== "ready") return false;
-  const unsigned = (url: string) => url.replace(/&signature=.*/, "");
-  const players = [...document.querySelectorAll<HTMLMediaElement>("video, audio")];
-  return (
-    unsigned(old.url) === unsigned(next.url) && players.some(({ src, paused }) => !paused && src.endsWith(old.url))
-  );
-}
-
 async function resolveBatch(batch: Entry[]): Promise<void> {
   const [first] = batch;
   if (!first) return;
@@ -43,8 +38,13 @@ async function resolveBatch(batch: Entry[]): Promise<void> {
     .catch((error) => batch.map((): Reference => ({ state: "refused", message: toFailure(error).message })));
   for (const [index, entry] of batch.entries()) {
     const reference = references[index];
-    if (!reference || JSON.stringify(reference) === JSON.stringify(entry.reference)) continue;
-    if (wouldInterrupt(entry.reference, reference)) continue;
+    if (!reference) continue;
+    const isSame = JSON.stringify(reference) === JSON.stringify(entry.reference);
+    const player = isSame ? undefined : playerToRenew(entry.reference, reference);
+    if (player && !player.paused && Date.now() - (entry.signedAt ?? 0) < KEEP_WHILE_PLAYING_MS) continue;
+    entry.signedAt = Date.now();
+    if (isSame) continue;
+    if (player && reference.state === "ready") resumeAt(reference.url, player);
     entry.reference = reference;
     for (const listener of [...entry.listeners]) listener(reference);
   }
