@@ -12,6 +12,7 @@ import {
   opensBlock,
   runsRightToLeft,
 } from "../../model/markdown/syntax.ts";
+import { cellTexts } from "../../model/markdown/table-row.ts";
 
 const lineText = (state: StateBlock, line: number): string =>
   state.src.slice((state.bMarks[line] ?? 0) + (state.tShift[line] ?? 0), state.eMarks[line]);
@@ -120,7 +121,7 @@ function surplusCells(state: StateCore): void {
   const lines = state.src.split("\n");
   let missing: string[] = [];
   state.tokens = state.tokens.flatMap((token) => {
-    if (token.type === "tr_open") missing = cellsOf(lines[token.map?.[0] ?? 0] ?? "");
+    if (token.type === "tr_open") missing = cellTexts(lines[token.map?.[0] ?? 0] ?? "");
     if (token.type === "th_open") missing = [];
     if (token.type === "td_open") missing.shift();
     if (token.type !== "tr_close" || !missing.some(Boolean)) return token;
@@ -132,13 +133,6 @@ function surplusCells(state: StateCore): void {
     return [...cells, token];
   });
 }
-
-const cellsOf = (row: string): string[] =>
-  row
-    .trimEnd()
-    .replace(/^[\s>]*\|?|(?<!\\)\|$/g, "")
-    .split(/(?<!\\)\|/)
-    .map((cell) => cell.trim().replaceAll("\\|", "|"));
 
 /** Each block says where it comes from, so that a click in the editor can put the caret there, and which way it runs. */
 function blockAttributes({ tokens }: StateCore): void {

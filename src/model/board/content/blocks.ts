@@ -3,6 +3,7 @@ import { type Definitions, definedUrl, readDefinitions } from "../../markdown/de
 import { isOnlyStyles } from "../../markdown/front-matter.ts";
 import { headingSource, isCode, levelOf, treeOf } from "../../markdown/structure.ts";
 import { calloutTitle, calloutTone, closesMathsBlock, matchCallout } from "../../markdown/syntax.ts";
+import { cellTexts } from "../../markdown/table-row.ts";
 import { withLineFeeds } from "../../text.ts";
 import { type Align, type Block, DEEPEST, type Item, type Span, type Style, type Table } from "./block.ts";
 import { htmlBlocks } from "./html-blocks.ts";
@@ -165,14 +166,7 @@ class BlockReader {
   }
 
   #table(table: SyntaxNode, style: Style): Table {
-    // By its bars, since the grammar has no node for an empty cell.
-    const cellsOf = ({ from, to }: SyntaxNode) =>
-      this.#text
-        .slice(from, to)
-        .trim()
-        .replace(/^\||(?<!\\)\|$/g, "")
-        .split(/(?<!\\)\|/)
-        .map((cell) => cell.replaceAll("\\|", "|").trim());
+    const cellsOf = ({ from, to }: SyntaxNode) => cellTexts(this.#text.slice(from, to));
     const aligns = table
       .getChildren("TableDelimiter")
       .flatMap(cellsOf)

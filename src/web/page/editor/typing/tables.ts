@@ -1,4 +1,5 @@
 import type { ChangeSpec, EditorState, Line, StateCommand, TransactionSpec } from "@codemirror/state";
+import { cellRanges } from "../../../../model/markdown/table-row.ts";
 import type { Range } from "../../../../model/text.ts";
 import { continuing, editing, marginOf, nodeAt, VERBATIM } from "./context.ts";
 import { leaveBlock } from "./lists.ts";
@@ -15,16 +16,9 @@ interface Table {
 
 const DASHES = 1;
 
-/** What lies between the pipes of a line. Those at its two ends may be left out. */
 function cellsOf(line: Line, margin: string): Range[] {
   const start = Math.max(marginOf(line.text).length, Math.min(margin.length, line.text.indexOf("|")));
-  const pipes = [...line.text.matchAll(/\\.|\|/g)].filter(([mark]) => mark === "|").map(({ index }) => index);
-  const edges = [
-    ...(pipes[0] === start ? [] : [start - 1]),
-    ...pipes,
-    ...(pipes.at(-1) === line.text.trimEnd().length - 1 ? [] : [line.length]),
-  ];
-  return edges.slice(1).map((to, index) => ({ from: line.from + (edges[index] ?? 0) + 1, to: line.from + to }));
+  return cellRanges(line.text, start).map(({ from, to }) => ({ from: line.from + from, to: line.from + to }));
 }
 
 export const isInTable = (state: EditorState): boolean =>
