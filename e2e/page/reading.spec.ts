@@ -4,18 +4,21 @@ import { caretAfter, editorOf, expectFile, expectLoaded, lineWith, openPage, PIX
 
 const linesOf = (page: Page): Locator => editorOf(page).locator(".cm-line").filter({ hasText: /\S/ });
 
-/** The middle of a word, as it is drawn now. */
-const placeOf = (page: Page, word: string) =>
-  editorOf(page).evaluate((editor, word): [number, number] => {
-    const texts = document.createTreeWalker(editor, NodeFilter.SHOW_TEXT);
-    while (texts.nextNode() && !texts.currentNode.textContent?.includes(word));
-    const range = new Range();
-    const at = texts.currentNode.textContent?.indexOf(word) ?? 0;
-    range.setStart(texts.currentNode, at);
-    range.setEnd(texts.currentNode, at + word.length);
-    const { x, y, width, height } = range.getBoundingClientRect();
-    return [x + width / 2, y + height / 2];
-  }, word);
+/** A point in a word as it is drawn now, `along` its width. */
+const placeOf = (page: Page, word: string, along = 0.5) =>
+  editorOf(page).evaluate(
+    (editor, { word, along }): [number, number] => {
+      const texts = document.createTreeWalker(editor, NodeFilter.SHOW_TEXT);
+      while (texts.nextNode() && !texts.currentNode.textContent?.includes(word));
+      const range = new Range();
+      const at = texts.currentNode.textContent?.indexOf(word) ?? 0;
+      range.setStart(texts.currentNode, at);
+      range.setEnd(texts.currentNode, at + word.length);
+      const { x, y, width, height } = range.getBoundingClientRect();
+      return [x + width * along, y + height / 2];
+    },
+    { word, along },
+  );
 
 test("W3: wrapped paragraphs run on and are edited in place, unless their vault says otherwise", async ({
   desk,
@@ -67,7 +70,7 @@ const README = `<div align="center">
 <!-- a secret
 of two lines -->
 
-Press <kbd>Esc</kbd> &amp; H<sub>2</sub>O<!-- secret --> in $HOME/$USER, Vec<T> #idea ^b1
+Press <kbd>Esc</kbd> &amp; H<sub>2</sub>O<!-- secret --> in $HOME/$USER, Vec<T> :tada: :nope: #idea ^b1
 
 <details><summary>More</summary>
 
@@ -93,7 +96,7 @@ test("A5: HTML reads as on GitHub in a page and on a card, and Obsidian's marks 
     await expect(logo).toHaveCSS("text-align", /center/);
     await expect(scope.getByRole("button", { name: /badges.example/ })).toHaveText([/^Build /, /^Version /]);
     await expect(scope.locator("kbd, sub, .md-tag")).toHaveText(["Esc", "2", "#idea"]);
-    await expect(scope).toContainText("Press Esc & H2O in $HOME/$USER, Vec<T>");
+    await expect(scope).toContainText("Press Esc & H2O in $HOME/$USER, Vec<T> 🎉 :nope:");
     await expect(scope).not.toContainText("secret");
     await expect(scope.getByText("مرحبا")).toHaveCSS("direction", "rtl");
     await expect(scope.getByText("because")).toBeHidden();
@@ -124,7 +127,7 @@ test("a double click selects the word that was under the mouse, whatever its fir
   page,
 }) => {
   const rows = "| tea | milk sugar |\n".repeat(4);
-  const text = `# T\n\n| a | b |\n|-|-|\n${rows}| green leaf | c |\n\nfirst word\n\n[a link](https://example.com/far) second\n\n<p align="right">right <b>and</b> right third</p>\n\nlast\n`;
+  const text = `# T\n\n| a | b |\n|-|-|\n${rows}| \`<td>\` a td green | green |\n\nfirst word\n\n[a link](https://example.com/far) second\n\n<p align="right">right <b>and</b> right third</p>\n\nlast\n`;
   await openPage(desk, page, text);
   await page.getByRole("cell", { name: "tea" }).first().click();
   let expected = text;
@@ -141,17 +144,55 @@ test("a double click selects the word that was under the mouse, whatever its fir
   }
 });
 
+test("P1: a drag selects the source of what it passes over, in wrapped lines, tables and HTML", async ({
+  desk,
+  page,
+}) => {
+  const text = `# T\n\n> alpha beta\n> gamma delta\n\n| a | b |\n|-|-|\n| Vec<T> list | That one |\n\n<p align="center">our center &amp; yours. More</p>\n\nSee <b>bold phrase</b> tail end\n`;
+  await openPage(desk, page, text);
+  for (const [first, last, selected] of [
+    ["beta", "gamma", "beta\n> gamma"],
+    ["list", "That", "list | That"],
+    ["center", "yours.", "center &amp; yours."],
+    ["phrase", "tail", "phrase</b> tail"],
+  ] as const) {
+    await page.keyboard.press("ControlOrMeta+Home");
+    await expect(editorOf(page).locator("table, p[align], b")).toHaveCount(3);
+    await page.mouse.move(...(await placeOf(page, first, 0.02)));
+    await page.mouse.down();
+    await page.mouse.move(...(await placeOf(page, last, 0.98)), { steps: 2 });
+    await page.mouse.up();
+    await expect.poll(async () => (await desk.call("selection_read")).text).toContain(`\n${selected}\nAudit`);
+  }
+  expect(desk.read("plan.md")).toBe(text);
+});
+
 test("a link shows whether it is dead, previews under the mouse, and opens by a key", async ({ desk, page }) => {
   desk.write("other.md", "# Other\n\nleft out\n\n## Part\n\nthe words\n");
   const scripts: string[] = [];
   page.on("request", (request) => scripts.push(request.url()));
-  await openPage(desk, page, "# T\n\nSee [[gone]], www.example.com[^1] and [[other#Part|this]]\n\n[^1]: The note.\n");
+  desk.write("a.ts", "one\ntwo\nthree\n");
+  const more =
+    "[section](onlythis://project/other.md#heading=Part) [lost](onlythis://project/other.md#heading=No) [code](a.ts#L2)";
+  await openPage(
+    desk,
+    page,
+    `# T\n\nSee [[gone]], www.example.com[^1] and [[other#Part|this]]\n\n[^1]: The note.\n\n${more}\n`,
+  );
   await expect(page.locator(".md-unresolved")).toHaveText(["gone"]);
   expect(scripts.filter((url) => /\/(render|sanitise)-/.test(url))).toEqual([]);
   desk.write("gone.md", "back");
   await expect(page.locator(".md-unresolved")).toHaveCount(0);
 
   const preview = page.locator(".md-preview");
+  for (const [link, shown] of Object.entries({
+    section: "Part the words",
+    lost: "The page has no section “No”.",
+    code: "two",
+  })) {
+    await editorOf(page).getByText(link).hover();
+    await expect(preview).toHaveText(shown);
+  }
   await page.locator("[data-footnote]").hover();
   await expect(preview).toHaveText("The note.");
   await editorOf(page).getByText("this").hover();

@@ -22,6 +22,7 @@ import {
   MATHS_BLOCK,
   matchBlockId,
   matchComment,
+  matchEmojiCode,
   matchFootnoteDefinition,
   matchFootnoteMark,
   matchHighlight,
@@ -122,6 +123,22 @@ function delimited(name: string, block: Delimited): BlockParser {
   };
 }
 
+const LONE_EMPTY_TAG = /^<[a-z][a-z\d-]*(?:\s+[a-z:_][\w.:-]*(?:\s*=\s*(?:[^\s"'=<>`]+|'[^']*'|"[^"]*"))?)*\s*\/>\s*$/i;
+
+/** A line of one tag starts HTML that runs to the next empty line. The library knows that of `<img>`, but not `<img/>`. */
+const loneEmptyTag: BlockParser = {
+  name: "LoneEmptyTag",
+  after: "HTMLBlock",
+  parse(cx, line) {
+    if (line.text[line.pos] !== "<" || !LONE_EMPTY_TAG.test(line.text.slice(line.pos))) return false;
+    const from = cx.lineStart + line.pos;
+    const quoteMarks: Element[] = [];
+    while (cx.nextLine() && staysInside(cx, line) && line.next >= 0) quoteMarks.push(...line.markers);
+    cx.addElement(cx.elt("HTMLBlock", from, cx.prevLineEnd(), quoteMarks));
+    return true;
+  },
+};
+
 const footnote: BlockParser = {
   name: "Footnote",
   before: "LinkReference",
@@ -147,10 +164,17 @@ const additions: MarkdownConfig = {
     "FootnoteMark",
     "Highlight",
     "Tag",
+    "EmojiCode",
     "BlockId",
     "InlineNote",
   ],
-  parseBlock: [frontMatter, delimited("MathsBlock", MATHS_BLOCK), delimited("CommentBlock", COMMENT_BLOCK), footnote],
+  parseBlock: [
+    frontMatter,
+    delimited("MathsBlock", MATHS_BLOCK),
+    delimited("CommentBlock", COMMENT_BLOCK),
+    footnote,
+    loneEmptyTag,
+  ],
   wrap(parse, input) {
     inputs.set(parse, input);
     return parse;
@@ -164,6 +188,7 @@ const additions: MarkdownConfig = {
       ["StrongEmphasis", "*", measureCjkStrong, betweenDoubleMarks],
       ["Comment", "%", (text, at) => matchComment(text, at)?.[0].length],
       ["Tag", "#", (text, at) => matchTag(text, at)?.[0].length],
+      ["EmojiCode", ":", (text, at) => matchEmojiCode(text, at)?.[0].length],
       ["InlineNote", "^", (text, at) => matchInlineNote(text, at)?.[0].length, noteContent],
       ["BlockId", "^", (text, at) => matchBlockId(text, at)?.[0].length],
       ["URL", WORD_CHARACTERS, (text, at) => matchAddress(text, at)?.length],

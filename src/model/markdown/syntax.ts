@@ -70,6 +70,13 @@ export const matchTag = matcher(/(?<!\S)#(?=\d{0,100}[\p{L}_])[\p{L}\p{M}\p{N}_/
 /** `^id` at the end of a line. */
 export const matchBlockId = matcher(/(?<!\S)\^[\w-]{1,200}(?=[ \t]*$)/my);
 
+const EMOJI_CODE = ":(?:[+-]1|[a-z\\d]{1,20}(?:[_-][a-z\\d]{1,20}){0,9}):";
+
+/** `:tada:`, as a word or in a row of its like, but not in `10:100:5` or `std::thread::spawn`. The name may be unknown. */
+export const matchEmojiCode = matcher(
+  new RegExp(`(?<=(?:^|[^a-zA-Z\\d:])(?:${EMOJI_CODE}){0,30})${EMOJI_CODE}(?![a-zA-Z\\d])`, "y"),
+);
+
 const matchDisplayMaths = matcher(/\$\$((?:[^$\\]|\\.){1,5000})\$\$/sy);
 const matchQuotedMaths = matcher(/\$`([^`\n]{1,2000})`\$/y);
 const matchInlineMaths = matcher(/\$(?!\s)((?:[^$\\\n`]|\\.){1,2000})(?<!\s)\$/y);

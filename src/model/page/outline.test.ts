@@ -14,6 +14,7 @@ test("headings are those that a CommonMark parser finds, in quotes and lists too
       "> # quoted\n\n",
       "<!--\n# no\n-->\n",
     ],
+    ...['<img src="a"/>\n', "> <br />\n> # in\n\n"],
     ...["- item\n  # inside\n", "- item\n  ```\n  # code\n  ```\n\n", "- item\n---\n"],
   );
   await fc.assert(

@@ -29,6 +29,8 @@ test.each([
   ["%%\nhidden\n%%\nshown\n\n%%\nopen", '<p>shown</p>\n<p class="md-note">%%<br>open</p>'],
   ["- שלום\n\n- hello", '<ul dir="rtl">\n<li>\n<p>שלום</p>\n</li>\n<li dir="ltr">'],
   ["a^[b *c*]", 'a<span class="md-footnote">[b <em>c</em>]</span>'],
+  [":+1::tada: 好:x:", '<p><span data-emoji="">:+1:</span><span data-emoji="">:tada:</span> 好<span data-emoji="">:x:'],
+  ["1:100:5 std::thread::spawn `:x:`", "<p>1:100:5 std::thread::spawn <code>:x:</code></p>"],
   ["Vec<T>", 'Vec<span class="md-note">&lt;T&gt;</span>'],
 ])("%j renders", (text, html) => {
   expect(markdownToHtml(text).replace(/ data-line="\d+"(?! checked)/g, "")).toContain(html);

@@ -3,6 +3,7 @@ import { matchAddress, withScheme } from "../../model/markdown/addresses.ts";
 import {
   matchBlockId,
   matchComment,
+  matchEmojiCode,
   matchFootnoteMark,
   matchHighlight,
   matchInlineNote,
@@ -70,6 +71,11 @@ export function inlineRules(md: MarkdownIt): void {
   addRule("tag", "#", (source, at) => {
     const tag = matchTag(source, at)?.[0];
     return tag ? { length: tag.length, html: `<span class="md-tag">${escapeHtml(tag)}</span>` } : undefined;
+  });
+
+  addRule("emoji", ":", (source, at) => {
+    const code = matchEmojiCode(source, at)?.[0];
+    return code ? { length: code.length, html: `<span data-emoji="">${code}</span>` } : undefined;
   });
 
   const hidden = (found: RegExpExecArray | null): Found => (found ? { length: found[0].length, html: "" } : undefined);

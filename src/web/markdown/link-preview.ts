@@ -1,9 +1,14 @@
+import { isSource } from "../../model/board/card.ts";
+import { linesOf, passageOfLines } from "../../model/board/code.ts";
+import { fileName } from "../../model/document.ts";
 import { toFailure } from "../../model/errors.ts";
+import type { Pointer } from "../../model/pointer.ts";
 import type { Spelling } from "../../model/wire/files.ts";
-import { transport } from "../connection/transport.ts";
+import { IS_EMBEDDED, resolveTarget, transport } from "../connection/transport.ts";
+import { lookOf } from "../kinds.ts";
 import { element, untilAborted } from "./dom.ts";
-import { kindOfAddress, type RenderContext } from "./links.ts";
-import { renderEmbed, renderMarkdown } from "./render.ts";
+import { kindOfAddress, type RenderContext, splitAddress } from "./links.ts";
+import { reflowAsPage, renderEmbed, renderMarkdown } from "./render.ts";
 
 type Subject = { address: string; as: Spelling } | { note: string };
 
@@ -13,11 +18,41 @@ const CLOSE_AFTER_MS = 250;
 
 let current: AbortController | undefined;
 
-async function quotePointer(box: HTMLElement, link: string): Promise<void> {
-  const [pointer] = await transport.request("pointer.parse", { text: link });
-  const text = pointer ? (await transport.request("pointer.preview", { pointer })).text : link;
-  box.append(element("pre", {}, text.slice(0, 4000)));
+const LONGEST_QUOTED = 4000;
+
+const asSource = (text: string) => element("pre", {}, text.slice(0, LONGEST_QUOTED));
+
+async function quote(box: HTMLElement, pointer: Pointer, signal: AbortSignal): Promise<void> {
+  const context = { from: pointer.path, signal };
+  if (pointer.kind === "whole")
+    return renderEmbed(
+      box,
+      { address: `./${encodeURIComponent(fileName(pointer.path))}`, as: "url", label: "" },
+      context,
+    );
+  const words = await transport.request("pointer.words", { pointer });
+  // A part of a board has no words of its own, so it shows as an agent would get it.
+  if (words === "") return box.append(asSource((await transport.request("pointer.preview", { pointer })).text));
+  if (!lookOf(pointer.path).isMarkdown) return box.append(asSource(words));
+  reflowAsPage(box, context);
+  renderMarkdown(box, words.slice(0, LONGEST_QUOTED), context);
 }
+
+async function previewLink(box: HTMLElement, address: string, as: Spelling, context: RenderContext): Promise<void> {
+  const { target, subpath } = splitAddress(address, as);
+  const isFile = kindOfAddress(address, as) === "file";
+  const lines = isFile && target !== "" && isSource(target) ? linesOf(subpath) : undefined;
+  const file = lines && (await resolveTarget(context.from, target, as));
+  const passage = lines && file?.state === "ready" && passageOfLines(file.path, lines);
+  if (isFile && !passage) return renderEmbed(box, { address, as, label: "" }, context);
+  // A view in a chat may read only what its board shows.
+  if (IS_EMBEDDED) return;
+  const pointer = passage || (await transport.request("pointer.parse", { text: address }))[0];
+  if (pointer) await quote(box, pointer, context.signal);
+}
+
+/** The next step, which follows the cause in a refusal of a link, is worded for an agent. */
+const causeOf = (error: unknown): string => toFailure(error).message.replace(/(?<=\.) [A-Z].*/s, "");
 
 /** Below the link, or above it where there is more room. */
 function place(box: HTMLElement, link: HTMLElement): void {
@@ -38,9 +73,7 @@ export function showPreview(link: HTMLElement, subject: Subject, { from, signal:
   const signal = AbortSignal.any([shown.signal, hostSignal]);
   const box = element("div", { className: "md md-preview floating", role: "tooltip" });
   if ("note" in subject) renderMarkdown(box, subject.note, { from, signal });
-  else if (kindOfAddress(subject.address, subject.as) === "file")
-    renderEmbed(box, { ...subject, label: "" }, { from, signal });
-  else quotePointer(box, subject.address).catch((error) => box.append(toFailure(error).message));
+  else previewLink(box, subject.address, subject.as, { from, signal }).catch((error) => box.append(causeOf(error)));
   place(box, link);
   document.body.append(box);
   untilAborted(signal, () => box.remove());

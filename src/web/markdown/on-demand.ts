@@ -15,6 +15,8 @@ export function onDemand<Module>(load: () => Promise<Module>) {
   };
 }
 
+export const withEmoji = onDemand(() => import("./emoji.ts"));
+
 const LONGEST_HIGHLIGHTED = 100_000;
 
 async function highlight(code: HTMLElement, languageName: string): Promise<void> {

@@ -1,4 +1,4 @@
-import { mediaKindOf } from "../../model/board/card.ts";
+import { type MediaKind, mediaKindOf } from "../../model/board/card.ts";
 import { fileName } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
 import { decodeUrlPart, splitImageLabel, toggleTask, wikilinkLabel } from "../../model/markdown/syntax.ts";
@@ -13,7 +13,7 @@ import { activatePlace } from "./code-places.ts";
 import { element, successiveSignals, untilAborted } from "./dom.ts";
 import { AUTHORED, type HtmlOptions, markdownToHtml } from "./html.ts";
 import { activateLink, kindOfAddress, type RenderContext, spellingOf, splitAddress } from "./links.ts";
-import { highlightCodeIn, onDemand, renderDiagram, renderMaths } from "./on-demand.ts";
+import { highlightCodeIn, onDemand, renderDiagram, renderMaths, withEmoji } from "./on-demand.ts";
 import { followReflow } from "./reflow.ts";
 import "./markdown.css";
 import "../media/media.css";
@@ -48,6 +48,8 @@ function fillPlaces(host: HTMLElement, text: string, context: RenderContext): vo
   const places = host.querySelectorAll<HTMLElement>("[data-link], [data-embed], [data-maths], [data-language], input");
   for (const code of host.querySelectorAll<HTMLElement>("code:not(pre *, a *)"))
     activatePlace(code, context.from, context.signal);
+  for (const code of host.querySelectorAll("[data-emoji]"))
+    withEmoji(({ emojiFor }) => code.replaceWith(emojiFor(code.textContent) ?? code.textContent));
   for (const place of places) {
     const { link, embed, label = "", maths, language, line } = place.dataset;
     const source = place.textContent;
@@ -88,12 +90,13 @@ function question(label: string, hint: string, answer: () => void): HTMLElement 
 
 const openInBrowser = (name: string, path: string) => question("Open in browser", name, () => openDocument(path));
 
-function media(url: string, mime: string, label: string): HTMLElement {
+function media(url: string, kind: MediaKind, label: string): HTMLElement {
   const { alt, width } = splitImageLabel(label);
-  if (mime.startsWith("audio/")) return element("audio", { controls: true, preload: "metadata", src: url });
-  const shown = mime.startsWith("video/")
-    ? element("video", { controls: true, preload: "metadata", src: url })
-    : element("img", { alt, referrerPolicy: "no-referrer", draggable: false, src: url });
+  if (kind === "audio") return element("audio", { controls: true, preload: "metadata", src: url });
+  const shown =
+    kind === "video"
+      ? element("video", { controls: true, preload: "metadata", src: url })
+      : element("img", { alt, referrerPolicy: "no-referrer", draggable: false, src: url });
   if (width) shown.style.setProperty("--width", `${width}px`);
   shown.onerror = () => shown.replaceWith(notice(`${alt || "This file"} could not be shown.`));
   return shown;
@@ -115,7 +118,7 @@ function renderRemote(host: HTMLElement, url: string, label: string, signal: Abo
     shown = isHostAccepted(url);
     const file = decodeUrlPart(fileName(new URL(url).pathname));
     host.replaceChildren(
-      shown ? media(url, `${mediaKindOf(file) ?? "image"}/*`, label) : gate(url, splitImageLabel(label).alt || file),
+      shown ? media(url, mediaKindOf(file) ?? "image", label) : gate(url, splitImageLabel(label).alt || file),
     );
   }
   untilAborted(signal, watchHosts(show));
@@ -129,9 +132,10 @@ function localContent(reference: Reference, { address, as, label }: Embed, conte
   if (IS_EMBEDDED && reference.state === "needs-grant") return openInBrowser(path, context.from);
   if (reference.state === "needs-grant")
     return question(`Show ${path}`, "This file is outside the project.", () => grantFile(path).catch(showFailure));
-  if (IS_EMBEDDED && /^(video|audio)\//.test(reference.mime)) return openInBrowser(path, path);
-  if (/^(image|video|audio)\//.test(reference.mime)) return media(reference.url, reference.mime, label);
-  return embeddedDocument(path, { address, as, label }, context);
+  // The type would do for all, but that of `.ts` is a video's.
+  const kind = reference.mime.startsWith("image/") ? "image" : mediaKindOf(path);
+  if (!kind) return embeddedDocument(path, { address, as, label }, context);
+  return IS_EMBEDDED && kind !== "image" ? openInBrowser(path, path) : media(reference.url, kind, label);
 }
 
 function embeddedDocument(path: string, { address, as }: Embed, context: RenderContext): HTMLElement {
@@ -155,8 +159,9 @@ export function renderEmbed(host: HTMLElement, embed: Embed, context: RenderCont
   const isRemote = as === "url" && hostOf(url) !== undefined;
   if (isRemote && IS_EMBEDDED) host.replaceChildren(openInBrowser(url, context.from));
   else if (isRemote) renderRemote(host, url, label, context.signal);
-  else if (as === "url" && /^data:image\//i.test(url)) host.replaceChildren(media(url, "image/*", label));
-  else if (kindOfAddress(address, as) !== "file" || address === "") host.replaceChildren(notice(label || address));
+  else if (as === "url" && /^data:image\//i.test(url)) host.replaceChildren(media(url, "image", label));
+  else if (kindOfAddress(address, as) !== "file" || address === "")
+    host.replaceChildren(notice(label || address || "No address"));
   else if (target === "") host.replaceChildren(embeddedDocument(context.from, embed, context));
   else {
     const nextSignal = successiveSignals(context.signal);
@@ -186,8 +191,13 @@ export function renderExcerpt(host: HTMLElement, subpath: string | undefined, co
     });
     untilAborted(context.signal, stop);
   });
+  reflowAsPage(host, context);
+}
+
+/** Has the paragraphs in `host` run on or not, as those of the page `from` do. */
+export function reflowAsPage(host: HTMLElement, { from, signal }: RenderContext): void {
   untilAborted(
-    context.signal,
-    followReflow(context.from, (reflows) => host.style.setProperty("--soft-break", reflows ? "none" : "inline")),
+    signal,
+    followReflow(from, (reflows) => host.style.setProperty("--soft-break", reflows ? "none" : "inline")),
   );
 }

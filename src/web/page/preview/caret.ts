@@ -104,9 +104,9 @@ export const isAtCaret = (state: EditorState, { from, to }: Range): boolean =>
  * Answers a click on a widget: its source shows at once, since a caret cannot be seen in a widget. That moves the text,
  * so a second click selects the word at `meant`, whatever is under the mouse by then.
  */
-export function openSource(view: EditorView, anchor: number, meant: number): void {
+export function openSource(view: EditorView, selection: { anchor: number; head: number }, meant: number): void {
   const plugin = view.plugin(clicks);
   if (plugin) plugin.meant = meant;
   view.focus();
-  view.dispatch({ selection: { anchor }, effects: setCaret.of({ held: false, focused: true }), userEvent: "select" });
+  view.dispatch({ selection, effects: setCaret.of({ held: false, focused: true }), userEvent: "select" });
 }

@@ -8,22 +8,28 @@ import { isAtCaret } from "./caret.ts";
 import { definitions } from "./definitions.ts";
 import type { Link } from "./links.ts";
 
+/** What the text alone does not tell. An answer that comes later has the page decorated again. */
+interface Lookups {
+  isDead(link: Link): boolean;
+  emojiFor(code: string): string | undefined;
+}
+
 /** Collects the decorations of one visible stretch of a page. */
 export class Decorator {
   readonly state: EditorState;
   readonly decorations: Ranged<Decoration>[] = [];
   readonly definitions: Definitions;
-  readonly isDead: (link: Link) => boolean;
+  readonly lookups: Lookups;
   /** For each numbered list, by its start, the number of the item last drawn. */
   readonly counts = new Map<number, number>();
   readonly #visible: Range;
   readonly #visited = new Set<string>();
   readonly #covered: Range[] = [];
 
-  constructor(state: EditorState, visible: Range, isDead: (link: Link) => boolean) {
+  constructor(state: EditorState, visible: Range, lookups: Lookups) {
     this.state = state;
     this.definitions = state.field(definitions);
-    this.isDead = isDead;
+    this.lookups = lookups;
     this.#visible = visible;
   }
 

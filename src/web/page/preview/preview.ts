@@ -3,6 +3,7 @@ import type { EditorState, Extension } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { IterMode } from "@lezer/common";
 import { watchDead } from "../../markdown/links.ts";
+import { withEmoji } from "../../markdown/on-demand.ts";
 import { documentPath, fromElsewhere } from "../editor/document.ts";
 import { blockPreview, joinsOf } from "./blocks.ts";
 import { caret } from "./caret.ts";
@@ -18,11 +19,16 @@ const RULES = new Map(Object.entries({ ...SPAN_RULES, ...LINE_RULES }));
 
 const DRAWN_FROM = [syntaxTree, joinsOf, (state: EditorState) => state.field(caret).ranges];
 
-function decorate({ state, viewport }: EditorView, dead: Watched<true>): DecorationSet {
+function decorate({ state, viewport }: EditorView, dead: Watched<true>, emoji: Watched<string>): DecorationSet {
   const from = state.facet(documentPath);
   const isDead = ({ address, as }: Link) =>
     dead.ask(`${as} ${address}`, (tell) => watchDead(from, address, as, (is) => tell(is || undefined))) ?? false;
-  const decorator = new Decorator(state, viewport, isDead);
+  const emojiFor = (code: string) =>
+    emoji.ask(code, (tell) => {
+      withEmoji((table) => tell(table.emojiFor(code)));
+      return () => {};
+    });
+  const decorator = new Decorator(state, viewport, { isDead, emojiFor });
   syntaxTree(state).iterate({
     ...viewport,
     mode: IterMode.IgnoreMounts,
@@ -32,21 +38,23 @@ function decorate({ state, viewport }: EditorView, dead: Watched<true>): Decorat
     },
   });
   dead.sweep();
+  emoji.sweep();
   return Decoration.set(decorator.decorations, true);
 }
 
 const inlinePreview = ViewPlugin.define(
   (view) => {
     const dead = new Watched<true>(view);
+    const emoji = new Watched<string>(view);
     return {
-      decorations: decorate(view, dead),
+      decorations: decorate(view, dead, emoji),
       update({ state, startState, transactions, changes, viewportChanged, viewportMoved }: ViewUpdate) {
         const changed = (read: (state: EditorState) => unknown) => read(state) !== read(startState);
         // Redrawing the text that an input method is working on would end its composition.
         const onlyComposed = transactions.every((each) => !each.annotation(fromElsewhere)) && !viewportMoved;
         if (view.composing && onlyComposed) this.decorations = this.decorations.map(changes);
         else if (viewportChanged || DRAWN_FROM.some(changed) || transactions.some(bringsAnswer))
-          this.decorations = decorate(view, dead);
+          this.decorations = decorate(view, dead, emoji);
       },
       destroy: () => dead.sweep(),
     };

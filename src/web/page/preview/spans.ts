@@ -27,7 +27,7 @@ function styleLink(paint: Decorator, node: Range, link: Link): void {
   const look = paint.atCaret(node) ? "page-link-source" : "md-link";
   // A link to a file has a preview instead.
   const title = /^(web|other)$/.test(kindOfAddress(address, as)) ? { title: address } : undefined;
-  const className = `page-link ${look}${paint.isDead(link) ? " md-unresolved" : ""}`;
+  const className = `page-link ${look}${paint.lookups.isDead(link) ? " md-unresolved" : ""}`;
   paint.style(label, className, { "data-link": address, "data-as": as, ...title });
 }
 
@@ -67,6 +67,11 @@ export const SPAN_RULES: Record<string, NodeRule> = {
     const source = paint.text(node);
     const shown = paint.atCaret(node) ? source : decodeEntities(source);
     if (shown !== source) paint.replace(node, new LabelWidget(shown.replace("\n", " ")));
+  },
+
+  EmojiCode(paint, node) {
+    const emoji = !paint.atCaret(node) && paint.lookups.emojiFor(paint.text(node));
+    if (emoji) paint.replace(node, new LabelWidget(emoji));
   },
 
   HardBreak(paint, { from, to }) {

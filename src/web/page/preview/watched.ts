@@ -5,7 +5,7 @@ const answered = StateEffect.define<null>();
 
 export const bringsAnswer = ({ effects }: Transaction): boolean => effects.some((effect) => effect.is(answered));
 
-/** The daemon's answers about what is on screen, such as whether a link's file exists. */
+/** Answers that take time, about what is on screen, such as whether a link's file exists. */
 export class Watched<Answer> {
   readonly #view: EditorView;
   readonly #entries = new Map<string, { stop?(): void; answer?: Answer }>();

@@ -7,9 +7,8 @@ import { onDemand, renderMaths } from "../../markdown/on-demand.ts";
 import type { Embed } from "../../markdown/render.ts";
 import { watchSize } from "../../ui/Resizer.tsx";
 import { documentPath } from "../editor/document.ts";
-import { openSource } from "./caret.ts";
-import { clickedPlace } from "./clicked-place.ts";
 import { toggleTaskAt } from "./plain-widgets.ts";
+import { followPress } from "./widget-mouse.ts";
 
 /** A page of plain prose never loads the renderer. */
 const withRenderer = onDemand(() => import("../../markdown/render.ts"));
@@ -48,8 +47,7 @@ abstract class RenderedWidget extends WidgetType {
       if (target.closest("a[data-link], [role=link], button, input, summary, video, audio")) return;
       if (target.matches(".md-table") && event.offsetY >= target.clientHeight) return;
       event.preventDefault();
-      const { anchor, meant } = clickedPlace(view, { dom, source: this.source }, target, event);
-      openSource(view, anchor, meant);
+      followPress(view, { dom, source: this.source, signal: controller.signal }, event);
     };
     return dom;
   }
