@@ -1,9 +1,10 @@
 // The clients as a person runs them, on a terminal, beside the app in a browser.
 import { globSync } from "node:fs";
+import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { type Desk, expect } from "../harness/index.ts";
 import { installPlugin, onlythis, test } from "./fixture.ts";
-import type { Script } from "./scripted-model.ts";
+import { isTurn, type Script } from "./scripted-model.ts";
 
 const PLAN = "# Plan\n\n## Budget\n\nThe hall costs 120 a day.\n\nRain on Tuesday.\n";
 const NOTES = "packages/app/notes.md";
@@ -11,7 +12,9 @@ const NOTES = "packages/app/notes.md";
 const barOf = (page: Page) => page.getByRole("region", { name: "Review of its plan" });
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 const deliveryOf = (page: Page) => page.getByRole("status", { name: "Delivery" });
-const timesIn = (request: string | undefined, words: string) => (request ?? "").split(words).length - 1;
+/** A client may run a side errand, such as naming the session, after the turn's own last request. */
+const lastOf = (requests: string[]) => requests.findLast((request) => isTurn(request)) ?? "";
+const timesIn = (requests: string[], words: string) => lastOf(requests).split(words).length - 1;
 
 function remark(desk: Desk, path: string, line: number, note: string) {
   const pointers = [{ kind: "passage" as const, path, from: { line }, to: { line } }];
@@ -53,7 +56,7 @@ for (const way of ["install", "plugin"] as const) {
     // Between the bell and the turn. The turn's own hook starts the daemon again.
     await desk.kill();
     await terminal.shows("Awake.");
-    expect(timesIn(woken.at(-1), "Make it second")).toBe(1);
+    expect(timesIn(woken, "Make it second")).toBe(1);
     await expect(deliveryOf(page)).toHaveText("Delivered to claude-code.");
 
     const own = (tool: string, args = {}) => ({ tool, args, builtIn: true });
@@ -81,14 +84,14 @@ for (const way of ["install", "plugin"] as const) {
 
     await expect(barOf(page)).toContainText("round 2");
     await expect(page.locator(".changes-list")).toContainText("Bring tents.");
-    for (const words of ["Too much", "+ Rain on Tuesday. Hail too."]) expect(timesIn(planning.at(-1), words)).toBe(1);
+    for (const words of ["Too much", "+ Rain on Tuesday. Hail too."]) expect(timesIn(planning, words)).toBe(1);
     await press(page, "Show the document");
     await append(page, "Bring tents.", " And pegs.");
     await barOf(page).getByRole("textbox").fill("Mind the rain");
     await press(page, "Approve");
     await terminal.shows("Building.");
     await terminal.shows("manual mode on");
-    expect(planning.at(-1)).toMatch(/approved your plan.*And pegs\..*Mind the rain/);
+    expect(lastOf(planning)).toMatch(/approved your plan.*And pegs\..*Mind the rain/);
     await expect(barOf(page)).toBeHidden();
     expect(await shell.run("git", "status", "--porcelain", "--untracked-files=all", desk.project)).not.toMatch(/plans/);
 
@@ -96,11 +99,17 @@ for (const way of ["install", "plugin"] as const) {
     // The rest is the same by either way.
     if (way === "plugin") return;
 
-    // Esc, and then the plain yes.
+    // Esc, and then the plain yes. The edit goes with the next prompt, and then with the answer.
+    let answered: string[] = [];
     for (const [index, keys] of ["\x1b", "2"].entries()) {
-      shell.play([present]);
+      answered = shell.play([present, { says: "Under way." }]);
       await terminal.enter(index === 0 ? "/plan Once more" : "And again");
-      await awaitedPlan(desk);
+      const copy = await awaitedPlan(desk);
+      const show = page.getByRole("button", { name: "Show the document" });
+      await expect(barOf(page)).toBeVisible();
+      if (await show.isVisible()) await show.click();
+      await append(page, "The hall costs", ` Edit ${index}.`);
+      await expect.poll(() => desk.read(copy)).toContain(`Edit ${index}.`);
       await terminal.shows("Would you like to proceed?");
       await expect(async () => {
         // The question ignores keys for a moment after it shows.
@@ -109,7 +118,27 @@ for (const way of ["install", "plugin"] as const) {
       }).toPass();
     }
     expect(await desk.request("review.list", {})).toEqual([]);
-    expect(terminal.text()).not.toContain("hook failed");
+    await terminal.shows("Under way.");
+    for (const words of ["Edit 0.", "Edit 1."]) expect(timesIn(answered, words)).toBe(1);
+
+    const recipient = page.getByRole("radio", { name: /Hello there/ });
+    await terminal.enter("/clear");
+    await expect(recipient).toBeHidden();
+    const read = own("Read", { file_path: join(desk.project, NOTES) });
+    const cleared = shell.play([read, { says: "Afresh." }]);
+    await remark(desk, NOTES, 1, "Make it third");
+    await expect.poll(() => globSync(".onlythis/bells/*/*", { cwd: desk.home })).toHaveLength(1);
+    await press(page, "Send");
+    await terminal.shows("Afresh.");
+    expect(timesIn(cleared, "Make it third")).toBe(1);
+    expect(terminal.text()).not.toMatch(/hook (failed|error)/);
+
+    // P10: the server runs on, and nothing but the settings says that its hooks will not.
+    await desk.request("fence.set", { pointers: [{ kind: "whole", path: NOTES }] });
+    await expect(page.getByText("All hooks live")).toBeVisible();
+    await shell.run("claude", "plugin", "disable", "onlythis-hooks@skills-dir");
+    await expect(page.getByRole("status", { name: "Fence" })).toContainText("may bind only the onlythis tools");
+    await page.screenshot({ path: info.outputPath("unheld.png") });
   });
 
   test(`Claude Code by ${way} follows the switch under /mcp, off and on again`, async ({ desk, shell }) => {
@@ -132,7 +161,8 @@ for (const way of ["install", "plugin"] as const) {
     // The plugin's server has gone with its hooks, so the plugin comes back first.
     if (way === "plugin") await shell.run("claude", "plugin", "enable", "onlythis@onlythis", "--scope", "local");
     const terminal = await flip("enable", "Turned on");
-    await expect.poll(() => desk.read(".claude/settings.local.json")).not.toContain("false");
+    const local = () => globSync(".claude/settings.local.json", { cwd: desk.project }).map((path) => desk.read(path));
+    await expect.poll(() => local().join()).not.toContain("false");
     await terminal.close();
     const again = await events();
     expect(again).toMatch(/"UserPromptSubmit".*"outcome":"success"/);
@@ -159,7 +189,7 @@ test("R2: Codex's plan comes to the desk, its yes stays in the terminal, and it 
   await awaitedPlan(desk);
   await press(page, "Request changes");
   await expect(barOf(page)).toContainText("round 2");
-  expect(timesIn(planning.at(-1), "Too much")).toBe(1);
+  expect(timesIn(planning, "Too much")).toBe(1);
   await barOf(page).getByRole("textbox").fill("Mind the rain");
   await page.screenshot({ path: info.outputPath("plan.png") });
   await press(page, "Go on in the terminal");
@@ -168,7 +198,7 @@ test("R2: Codex's plan comes to the desk, its yes stays in the terminal, and it 
   expect(terminal.text()).not.toContain("Building.");
   terminal.press("\r");
   await terminal.shows("Building.");
-  expect(timesIn(planning.at(-1), "Mind the rain")).toBe(1);
+  expect(timesIn(planning, "Mind the rain")).toBe(1);
 
   const woken = shell.play([{ says: "Awake." }]);
   await remark(desk, NOTES, 1, "Make it second");
@@ -182,6 +212,17 @@ test("R2: Codex's plan comes to the desk, its yes stays in the terminal, and it 
   expect(woken).toEqual([]);
   await press(page, "Send");
   await terminal.shows("Awake.");
-  expect(timesIn(woken.at(-1), "Make it second")).toBe(1);
+  expect(timesIn(woken, "Make it second")).toBe(1);
   await expect(deliveryOf(page)).toContainText("Delivered to codex");
+
+  // "Clear context and implement" begins another conversation.
+  const afresh = shell.play([propose("# Band\n\nHire a trio.\n"), { says: "Hiring." }]);
+  await terminal.enter("/plan Plan the music");
+  await append(page, "Hire a trio.", " With drums.");
+  const [band] = await desk.request("review.list", {});
+  await expect.poll(() => desk.read(band?.path ?? "")).toContain("With drums.");
+  await terminal.shows("clear context");
+  terminal.press("2");
+  await terminal.shows("Hiring.");
+  expect(["Plan the music", "With drums."].map((words) => timesIn(afresh, words))).toEqual([0, 1]);
 });

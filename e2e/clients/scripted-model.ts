@@ -60,6 +60,12 @@ function responsesEvents(id: string, call: Call | undefined, words: string): Str
   ];
 }
 
+/** A request with no tools, or for an answer in a set format, is a side errand, such as naming the session. */
+export function isTurn(request: string): boolean {
+  const { tools, text: wanted } = JSON.parse(request);
+  return tools?.length > 0 && !wanted?.format;
+}
+
 /** A model on loopback that follows a script and keeps every request. As a proxy, it lets nothing through. */
 export async function startScriptedModel() {
   let steps: Script = [];
@@ -71,9 +77,7 @@ export async function startScriptedModel() {
     if (path !== "/v1/messages" && path !== "/v1/responses") return response.writeHead(404).end();
 
     requests.push(body);
-    // A request with no tools, or for an answer in a set format, is a side errand, such as naming the session.
-    const { tools, text: wanted } = JSON.parse(body);
-    const step = tools?.length && !wanted?.format ? steps.shift() : undefined;
+    const step = isTurn(body) ? steps.shift() : undefined;
     const next = (typeof step === "function" ? await step(body) : step) ?? { says: "done" };
     const [call, words] = "says" in next ? [undefined, next.says] : [next, ""];
     const id = `call_${requests.length}`;

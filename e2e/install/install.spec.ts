@@ -72,7 +72,7 @@ test("install finds each client, keeps their other entries with a backup, and un
   expect(hooks).toEqual({ UserPromptSubmit: [theirHook] });
   expect(person.json(HOOKS).hooks).toMatchObject({
     UserPromptSubmit: [{ hooks: [{ tool: "prompt_context" }] }],
-    SessionStart: [{ hooks: [{ command: process.execPath, args: [executable, "claude-hook"] }] }],
+    SessionStart: [{ hooks: [{ command: process.execPath, args: [executable, "claude-hook"] }] }, { matcher: "clear" }],
   });
   expect(permissions.allow).toContain("mcp__onlythis__link_read");
   expect(permissions.allow).not.toContain("mcp__onlythis__file_write");
@@ -107,6 +107,38 @@ test("install takes an earlier release's hooks out of Claude Code's settings, an
     expect(person.run("doctor").stdout).toContain("✓ Claude Code");
   }
   expect(person.json(".claude/settings.json").hooks).toEqual({ UserPromptSubmit: [theirHook] });
+});
+
+test("turning it off in a project shows nothing to git, and turning it on leaves only what was the person's", ({
+  desk,
+  person,
+}) => {
+  const git = (...args: string[]) => spawnSync("git", args, { cwd: desk.project, env: desk.env, encoding: "utf8" });
+  const local = ".claude/settings.local.json";
+  git("init", "--quiet");
+  person.run("install", "claude");
+  person.run("uninstall", "--here");
+  expect(desk.read(local)).toContain("false");
+  expect(git("status", "--porcelain")).toMatchObject({ status: 0, stdout: "" });
+  person.run("install", "--here");
+  expect(existsSync(join(desk.project, ".claude"))).toBe(false);
+
+  const theirs = { permissions: { allow: ["Read"] }, disableAllHooks: true };
+  desk.write(local, JSON.stringify(theirs));
+  for (const command of ["uninstall", "install"]) person.run(command, "--here");
+  expect(JSON.parse(desk.read(local))).toEqual(theirs);
+  expect(person.run("doctor").stdout).toMatch(/hooks are turned off.*\n.*settings.local.json/);
+});
+
+test("the hooks use the state folder that the person gave the server, and uninstall leaves no empty rules", ({
+  person,
+}) => {
+  const onlythis = { command: "old", env: { ONLYTHIS_HOME: join(person.home, "state") } };
+  person.write({ ".claude.json": JSON.stringify({ mcpServers: { onlythis } }), ".claude/settings.json": "{}" });
+  person.run("install", "claude", "--allow-reads");
+  expect(person.json(HOOKS).hooks.SessionEnd[0].hooks[0].args.at(-1)).toBe(onlythis.env.ONLYTHIS_HOME);
+  person.run("uninstall", "claude");
+  expect(person.json(".claude/settings.json")).toEqual({});
 });
 
 test("a dry run says what it would do and changes no file of a client", ({ person }) => {

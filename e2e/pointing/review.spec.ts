@@ -110,6 +110,33 @@ test("R2: a kill of the daemon at each step of a review loses and doubles nothin
   expect(await prompt()).not.toMatch(/Approved|Or snow/);
 });
 
+test("R2: a double click answers one review, and a verdict for a conversation that has gone says so", async ({
+  desk,
+  page,
+}, info) => {
+  desk.write("plan.md", PLAN);
+  await desk.open(page, "plan.md");
+  await page.getByText("Rain on Tuesday.").waitFor();
+  const [first, second] = await Promise.all([desk.mcp(), desk.mcp()]);
+  const answer = first.call("review_request", { path: "plan.md" });
+  await expect(barOf(page)).toHaveCount(1);
+  second.call("review_request", { path: "plan.md" }).catch(() => {});
+  await expect(barOf(page)).toHaveCount(2);
+  await remark(desk, 5, "Too much");
+  await desk.request("queue.address", { recipient: (await desk.request("review.list", {}))[0].conversation.id });
+  await expect(barOf(page).last()).toContainText("will not go with your verdict");
+  await expect(barOf(page).first()).not.toContainText("will not go with your verdict");
+  await page.screenshot({ path: info.outputPath("two.png") });
+  await barOf(page).first().getByRole("button", { name: "Approve" }).click();
+  await answer;
+  await expect(barOf(page)).toHaveCount(1);
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await second.close();
+  await press(page, "Request changes");
+  await expect(page.getByRole("status", { name: "Verdict" })).toContainText(/requested changes.*if you resume it/);
+});
+
 test("a waiting call ends when the person stops the daemon, and does not start it again", async ({ desk, page }) => {
   desk.write("plan.md", PLAN);
   await desk.open(page, "plan.md");

@@ -321,6 +321,35 @@ test("R2: a plan is approved only by the person's press, and no words of ours sa
   });
 });
 
+test("R1: edits and remarks on a plan that is answered in the terminal go with that answer, or the next prompt", async () => {
+  const desk = open();
+  desk.remark("menu.md", "Soup", "Cold");
+  for (const closeOnly of [false, true]) {
+    const { review, answer } = await desk.plan();
+    desk.type(review.path, "Tuesday", "Friday");
+    desk.remark(review.path, "120", "Too much");
+    const { text } = await desk.call("plan_answer", { closeOnly });
+    expect([await answer, desk.ask("review.list")]).toEqual([{ outcome: "none" }, []]);
+    await desk.restart();
+    desk.workspace.queue.tabs.arrive("tab");
+    expect([text, await desk.prompt()].map((said) => said.match(/Friday|Too much|Cold|approv/gi))).toEqual(
+      closeOnly ? [null, ["Friday", "Too much"]] : [["Friday", "Too much"], ["Cold"]],
+    );
+  }
+});
+
+test("a plan's edits follow that very plan into a cleared context", async () => {
+  const desk = open();
+  const begin = async (name, plan) => (await desk.agent(name)("prompt_context", { prompt: "Do it", plan })).text;
+  const { review, answer } = await desk.plan(PLAN, { client: "codex" });
+  desk.type(review.path, "Tuesday", "Friday");
+  desk.decide(review, "approved", { note: "Mind the rain" });
+  await answer;
+  expect(await begin("near", `${PLAN}And more.\n`)).toBe("");
+  expect(await begin("fresh", PLAN.trim())).toMatch(/Mind the rain[\s\S]*Friday/);
+  expect([await desk.prompt(), desk.ask("review.list")]).toEqual(["", []]);
+});
+
 test("a plan is not copied through a link that the project has put in its folder's place", async () => {
   const { workspace, projectRoot, write } = open();
   write("src/a.ts", "");

@@ -1,4 +1,4 @@
-import { open } from "node:fs/promises";
+import { open, readFile } from "node:fs/promises";
 import { z } from "zod";
 import { orNothing } from "../model/errors.ts";
 
@@ -28,4 +28,10 @@ export async function planIn(transcript: string, turn: string): Promise<{ id: st
   } finally {
     await file.close();
   }
+}
+
+/** "Clear context and implement" begins a new thread, whose prompt names a file that holds the plan. */
+export async function planNamedIn(prompt: string): Promise<string | undefined> {
+  const file = /^Read the approved plan at (.+approved-plan\.md) /.exec(prompt)?.[1];
+  return file && readFile(file, "utf8").catch(() => undefined);
 }

@@ -4,6 +4,7 @@ import { hasLink } from "../model/link.ts";
 import { WAKE_MESSAGE, WAKE_TITLE } from "../model/own-tools.ts";
 import { failedResult, textOf } from "../model/tool.ts";
 import type { HookAnswer, HookEvent } from "../model/wire/conversation.ts";
+import { planNamedIn } from "./codex-plan.ts";
 import type { Conversation } from "./conversation.ts";
 import { type CallContext, jsonResult, localTool } from "./local-tool.ts";
 import type { Heard } from "./projects.ts";
@@ -76,7 +77,8 @@ export const promptHook = localTool(
         ? await failingClosed(conversation, event, context.signal)
         : await conversation.hook(event, context.signal);
       if (refuse) return jsonResult({ decision: "block", reason: refuse });
-      const result = await conversation.call("prompt_context", { prompt }, context.signal);
+      const plan = await planNamedIn(prompt);
+      const result = await conversation.call("prompt_context", { prompt, plan }, context.signal);
       if (isWake && textOf(result) === "") return jsonResult({ decision: "block", reason: NOTHING_LEFT });
       return telling("UserPromptSubmit", result.isError && !needed ? undefined : textOf(result));
     } catch (error) {
@@ -84,6 +86,20 @@ export const promptHook = localTool(
       const failure = `The onlythis links in this prompt could not be read. ${reasonOf(error)}`;
       return telling("UserPromptSubmit", needed ? failure : undefined);
     }
+  },
+);
+
+/** The server outlives `/clear`, and would otherwise speak for the old session until the next prompt. */
+export const clearHook = localTool(
+  {
+    name: "session_cleared",
+    description: "For Claude Code's SessionStart hook.",
+    input: z.object(whereFrom),
+    effect: "signal",
+  },
+  async (from, context) => {
+    await conversationOf(context, { ...from, begins: true });
+    return jsonResult({});
   },
 );
 

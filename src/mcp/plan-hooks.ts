@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { textOf } from "../model/tool.ts";
+import { planIn } from "./codex-plan.ts";
 import type { Conversation } from "./conversation.ts";
 import { conversationOf, output, telling, toolInput, whereFrom } from "./hooks.ts";
 import { jsonResult, localTool } from "./local-tool.ts";
@@ -92,7 +93,6 @@ const codexPlan = localTool(
   async ({ turn, ...from }, context) => {
     const conversation = await conversationOf(context, from);
     if (!conversation?.isServed || !from.transcript) return jsonResult({});
-    const { planIn } = await import("./codex-plan.ts");
     const plan = await planIn(from.transcript, turn).catch(() => undefined);
     const key = JSON.stringify(plan);
     if (!plan || key === lastCodexPlan) return jsonResult({});

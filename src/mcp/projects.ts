@@ -11,6 +11,7 @@ import {
 import { Refusal, unlessRefused } from "../model/errors.ts";
 import { CLAUDE_CODE } from "../model/own-tools.ts";
 import type { Hook } from "../model/receipt.ts";
+import { watchHooks } from "./claude-settings.ts";
 import { Conversation } from "./conversation.ts";
 import { type Session, Sessions } from "./sessions.ts";
 
@@ -39,6 +40,8 @@ export interface Heard {
   cwd?: string | undefined;
   /** The person's prompt, which begins a turn. */
   prompt?: string | undefined;
+  /** The session has just taken the place of the last one. */
+  begins?: boolean;
   /** Codex's record of the session, which lies in its home. Its servers are not told where that is. */
   transcript?: string | null | undefined;
   /** The id of the call to one of our tools that comes next. */
@@ -56,6 +59,8 @@ export class Projects {
   private lastFolder: string | undefined;
   /** Finding a project reads every registration, which is too slow to do around each of the client's tools. */
   private readonly lastFound = new Map<string | undefined, FoundProject>();
+  /** Undefined until Claude Code's settings are watched. */
+  private hooksAreOff: boolean | undefined;
 
   constructor(options: ProjectOptions) {
     this.options = options;
@@ -67,8 +72,14 @@ export class Projects {
     const project = this.lastFound.get(cwd) ?? this.findCheckout(origin.folder, cwd);
     this.lastFound.set(cwd, project);
 
-    const isSubagent = isSubagentOf(session, origin);
-    const self = { ...structuredClone(session.said), isSubagent, client: origin.client, folder: project.checkout };
+    if (origin.client === CLAUDE_CODE && this.hooksAreOff === undefined) this.followHooks(project.checkout);
+    const self = {
+      ...structuredClone(session.said),
+      isSubagent: isSubagentOf(session, origin),
+      hooksAreOff: this.hooksAreOff,
+      client: origin.client,
+      folder: project.checkout,
+    };
     const key = JSON.stringify([project.id, project.root]);
     let link = this.links.get(key);
     if (!link) {
@@ -78,6 +89,16 @@ export class Projects {
     }
     if (session === this.sessions.current) link.presence.speakFor(self);
     return new Conversation(link.daemon, link.presence, self);
+  }
+
+  /** The app must not go on saying that the fence binds a client whose hooks have been turned off (P10). */
+  private followHooks(checkout: string): void {
+    this.hooksAreOff = false;
+    watchHooks([...new Set([checkout, process.env.CLAUDE_PROJECT_DIR || checkout])], (hooksAreOff) => {
+      this.hooksAreOff = hooksAreOff;
+      this.sessions.forgetHooks();
+      for (const { presence } of this.links.values()) presence.update({ hooksAreOff, heard: [] });
+    });
   }
 
   private sessionFor(origin: Origin, heard: Heard | undefined): { session: Session; cwd: string | undefined } {
@@ -95,6 +116,7 @@ export class Projects {
     if (home) session.said.codex = { home, path: process.env.PATH ?? "" };
     if (heard.announces) sessions.announce(heard.announces, session, cwd);
     if (heard.hook === "prompt") session.cwd = cwd;
+    if (heard.begins) sessions.current = session;
     if (heard.prompt !== undefined && !isSubagentOf(session, origin)) {
       session.beginTurn(heard.prompt);
       sessions.current = session;

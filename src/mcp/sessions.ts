@@ -46,6 +46,10 @@ export class Sessions {
     return session;
   }
 
+  forgetHooks(): void {
+    for (const { said } of this.#named.values()) said.heard = [];
+  }
+
   /** A call to one of our tools names neither session nor folder, but the hook before it does. */
   announce(call: string, session: Session, cwd: string | undefined): void {
     this.#announced.set(call, { session, cwd });

@@ -4,7 +4,7 @@ import { toFailure } from "../model/errors.ts";
 import { failedResult } from "../model/tool.ts";
 import type { Effect, ToolDefinition } from "../tools/definitions/definition.ts";
 import { catalog } from "../tools/definitions/index.ts";
-import { afterHook, beforeHook, promptHook } from "./hooks.ts";
+import { afterHook, beforeHook, clearHook, promptHook } from "./hooks.ts";
 import type { CallContext } from "./local-tool.ts";
 import { planHooks } from "./plan-hooks.ts";
 import { enqueueTool, showInChat, viewTool } from "./view.ts";
@@ -53,7 +53,7 @@ export function describeTool(definition: ToolDefinition): Tool {
 
 const viewTools = [enqueueTool, viewTool];
 /** A hook can call a tool that is not listed, and a model cannot. */
-const localTools = [...viewTools, promptHook, beforeHook, afterHook, ...planHooks];
+const localTools = [...viewTools, promptHook, clearHook, beforeHook, afterHook, ...planHooks];
 
 /** The catalog's other hidden tools serve resources and HTTP, so no client needs to hear of them. */
 export const listTools = (): Tool[] =>

@@ -1,5 +1,6 @@
-import { join } from "node:path";
-import { type Projects, readConfig, replaceJson, type Step } from "./client.ts";
+import { existsSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { type Projects, readConfig, readText, replaceConfig, replaceJson, type Step } from "./client.ts";
 import { PLUGIN_SERVER, SERVER_NAME } from "./hooks.ts";
 
 interface Entry {
@@ -7,6 +8,21 @@ interface Entry {
 }
 
 const keyOf = (root: string) => (process.platform === "win32" ? root.replaceAll("\\", "/") : root);
+
+const IGNORING = "# onlythis wrote this, with the settings that it hides.\n/settings.local.json\n/.gitignore\n";
+
+/** Claude Code has git ignore this file only if it made it. One that we make is ignored too, and goes once it is empty. */
+function writeLocal(file: string, settings: object): string {
+  const folder = dirname(file);
+  const ignore = join(folder, ".gitignore");
+  if (!existsSync(file) && !existsSync(ignore)) replaceConfig(ignore, IGNORING);
+  // No backup: it would lie in the project, and this step undoes itself.
+  if (JSON.stringify(settings) !== "{}" || readText(ignore) !== IGNORING)
+    return replaceJson(file, settings, { backup: false });
+  for (const ours of [file, ignore]) rmSync(ours);
+  if (readdirSync(folder).length === 0) rmdirSync(folder);
+  return `by removing ${file}`;
+}
 
 /**
  * Claude Code's switch under `/mcp` leaves a server's hooks on, and reports each as failed. It cannot turn the person's
@@ -34,8 +50,8 @@ export function claudeSwitch(stateFile: string, plugins: () => string[], isPlugi
     const differing = plugins().filter((id) => (settings.enabledPlugins?.[id] ?? true) !== isOn);
     const changes = Object.fromEntries(differing.map((id) => [id, isOn ? undefined : false]));
     const enabledPlugins = { ...settings.enabledPlugins, ...changes };
-    // No backup: it would lie in the project, and this step undoes itself.
-    const run = () => replaceJson(local, { ...settings, enabledPlugins }, { backup: false });
+    const isEmpty = JSON.stringify(enabledPlugins) === "{}";
+    const run = () => writeLocal(local, { ...settings, enabledPlugins: isEmpty ? undefined : enabledPlugins });
     return differing.length > 0 ? [{ what: `turn the hooks ${isOn ? "on" : "off"} in ${root}`, run }] : [];
   }
 

@@ -2,6 +2,13 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import {
+  claudeFolder,
+  HOOKS_PLUGIN,
+  HOOKS_PLUGIN_ID,
+  hooksOffIn,
+  hooksPluginFolder,
+} from "../../mcp/claude-settings.ts";
 import { orNothing } from "../../model/errors.ts";
 import { claudeSwitch } from "./claude-switch.ts";
 import {
@@ -14,7 +21,7 @@ import {
   type Server,
   type Step,
 } from "./client.ts";
-import { claudeHooks, HOOKS_PLUGIN, isOurPlugin, PLUGIN_COMMAND, PLUGIN_SERVER, SERVER_NAME } from "./hooks.ts";
+import { claudeHooks, isOurPlugin, PLUGIN_COMMAND, PLUGIN_SERVER, SERVER_NAME } from "./hooks.ts";
 
 /** A JSON file that lists servers under `mcpServers`. */
 function serverList(file: string): Pick<Client, "server" | "setServer"> {
@@ -53,10 +60,9 @@ function hooksPluginStep(folder: string, server: Server | undefined): Step | und
 }
 
 export function claudeCode(): Client {
-  const chosenFolder = process.env.CLAUDE_CONFIG_DIR;
-  const folder = chosenFolder || join(homedir(), ".claude");
+  const folder = claudeFolder();
   const settingsFile = join(folder, "settings.json");
-  const stateFile = join(chosenFolder || homedir(), ".claude.json");
+  const stateFile = join(process.env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json");
   const list = serverList(stateFile);
   const plugins = () => {
     const { enabledPlugins = {} } = readConfig<{ enabledPlugins: Record<string, boolean> }>(settingsFile, JSON.parse);
@@ -74,8 +80,9 @@ export function claudeCode(): Client {
       hooks: claudeHooks(PLUGIN_SERVER, PLUGIN_COMMAND),
       update: "claude plugin marketplace update onlythis && claude plugin update onlythis@onlythis",
     },
-    projects: claudeSwitch(stateFile, () => (hasPlugin() ? plugins() : [`${HOOKS_PLUGIN}@skills-dir`]), hasPlugin),
-    hooksStep: (server) => hooksPluginStep(join(folder, "skills", HOOKS_PLUGIN), server),
+    projects: claudeSwitch(stateFile, () => (hasPlugin() ? plugins() : [HOOKS_PLUGIN_ID]), hasPlugin),
+    hooksStep: (server) => hooksPluginStep(hooksPluginFolder(), server),
+    hooksOffIn: (root) => hooksOffIn(root ? [root] : [], hasPlugin()),
     server: list.server,
     setServer(server) {
       if (!isOnPath("claude")) return list.setServer(server);

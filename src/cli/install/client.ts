@@ -58,6 +58,8 @@ export interface Client {
   settings?: { file: string; hooks: Hooks; rulePrefix?: { installed: string; plugin: string } };
   /** For hooks that are kept apart from `settings`: puts in those that go with `server`, or with none takes them out. */
   hooksStep?(server: Server | undefined): Step | undefined;
+  /** The file in which the person has turned our hooks off, for that project or for all. */
+  hooksOffIn?(root: string | undefined): string | undefined;
   nextStep: string;
   removePlugin?: string;
 }

@@ -34,6 +34,9 @@ function checkClient(client: Client, root: string | undefined): Finding {
         fix: here,
       };
   }
+  const off = client.hooksOffIn?.(root);
+  if (off)
+    return { found: "its hooks are turned off, so no fence binds its own tools", fix: `Turn them on in ${off}.` };
   if (client.hasPlugin()) {
     const { plugin } = client;
     const copies = plugin?.copies() ?? [];

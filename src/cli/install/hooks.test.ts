@@ -18,6 +18,8 @@ test("a hook that the person added after ours keeps its place", () => {
     UserPromptSubmit: [...(ours.UserPromptSubmit ?? []), { hooks: [theirs] }],
   };
   expect(withOurHooks(hooks, codexHooks("onlythis"))).toEqual(hooks);
+  const old = { hooks: [{ type: "mcp_tool", server: "onlythis", tool: "old" }] };
+  expect(withOurHooks({ UserPromptSubmit: [old, { hooks: [theirs] }] }, ours)).toEqual(hooks);
 });
 
 test("an outdated hook of ours leaves a shared group, and the group's others stay", () => {

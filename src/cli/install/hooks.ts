@@ -12,9 +12,6 @@ export const isOurPlugin = (id: string): boolean => id.startsWith(`${SERVER_NAME
 /** What Claude Code calls the plugin's server. */
 export const PLUGIN_SERVER = `plugin:${SERVER_NAME}:${SERVER_NAME}`;
 
-/** By `install`, Claude Code's hooks are a plugin in its folder of skills, so that one project can turn them off. */
-export const HOOKS_PLUGIN = `${SERVER_NAME}-hooks`;
-
 /** How to run `onlythis claude-hook`. */
 export interface HookCommand {
   command: string;
@@ -92,7 +89,7 @@ export function claudeHooks(server: string, command: HookCommand): Hooks {
       { matcher: "ExitPlanMode", hooks: hookOn(server, "plan_ready", { input: "${tool_input}" }, { timeout: A_DAY }) },
     ],
     PostToolBatch: [{ hooks: hookOn(server, "tools_ended", { subagent: "${agent_id}" }) }],
-    SessionStart: [{ hooks: [run] }],
+    SessionStart: [{ hooks: [run] }, { matcher: "clear", hooks: hookOn(server, "session_cleared", {}) }],
     // What this hook answers replaces the list of watched files.
     CwdChanged: [{ hooks: [run] }],
     FileChanged: [{ matcher: BELL, hooks: [wake] }],
@@ -117,7 +114,10 @@ export function withOurHooks(hooks: Hooks, ours: Hooks): Hooks {
       const rest = group.hooks?.filter((hook) => !isOurs(hook)) ?? [];
       return rest.length > 0 ? [{ ...group, hooks: rest }] : [];
     });
-    if (others.length + wanted.length > 0) result[event] = [...others, ...wanted];
+    // Ours keep their place, and so do those after them.
+    const place = before.findIndex((group) => group.hooks?.every(isOurs) && holdingOurs.includes(group));
+    const next = others.toSpliced(place < 0 ? others.length : place, 0, ...wanted);
+    if (next.length > 0) result[event] = next;
   }
   return result;
 }

@@ -24,10 +24,7 @@ function readRules(client: Client): string[] {
   return prefix ? readOnly.map((tool) => prefix + tool.name) : [];
 }
 
-function serverStep(client: Client, { server }: Wanted): Step | undefined {
-  const current = client.server();
-  // What the person added to our entry stays.
-  const next = server && { ...current, ...server, env: { ...current?.env, ...server.env } };
+function serverStep(client: Client, current: Server | undefined, next: Server | undefined): Step | undefined {
   if (isDeepStrictEqual(next, current && { env: {}, ...structuredClone(current) })) return undefined;
   return {
     what: `${next ? (current ? "update" : "add") : "remove"} the MCP server`,
@@ -54,7 +51,8 @@ export function settingsStep(client: Client, { server, allowReads }: Wanted): St
   const differing = rules.filter((rule) => allowed.includes(rule) !== allowReads);
   if (differing.length > 0) {
     const allow = allowReads ? [...allowed, ...differing] : allowed.filter((rule) => !differing.includes(rule));
-    changes.permissions = { ...permissions, allow };
+    const rest = { ...permissions, allow: allow.length > 0 ? allow : undefined };
+    changes.permissions = Object.values(rest).some((value) => value !== undefined) ? rest : undefined;
     parts.push(`${allowReads ? "add" : "remove"} allow rules for ${differing.length} read-only tools`);
   }
 
@@ -65,7 +63,10 @@ export function settingsStep(client: Client, { server, allowReads }: Wanted): St
 
 /** The steps that are still needed. Every file is read first, so one that cannot be read stops them all. */
 export function plan(client: Client, wanted: Wanted): Step[] {
-  const steps = [serverStep(client, wanted), client.hooksStep?.(wanted.server), settingsStep(client, wanted)];
+  const current = client.server();
+  // What the person added to our entry stays.
+  const next = wanted.server && { ...current, ...wanted.server, env: { ...current?.env, ...wanted.server.env } };
+  const steps = [serverStep(client, current, next), client.hooksStep?.(next), settingsStep(client, wanted)];
   return steps.filter((step) => step !== undefined);
 }
 

@@ -30,6 +30,12 @@ export class Presence {
     if (isOther && this.joined) this.joined = this.joined.then(() => this.reopen()).catch(() => this.leave());
   }
 
+  /** For what changes between the conversation's requests, each of which says all of it. */
+  update(change: Partial<McpConversation>): void {
+    this.conversation = { ...this.conversation, ...change };
+    if (this.isJoined) this.client.post("/api/conversation/update", this.conversation).catch(() => {});
+  }
+
   /** Joins the daemon now if one runs, and otherwise when one starts. Never rejects. */
   async joinWhenRunning(): Promise<void> {
     if (this.joined) return;

@@ -67,9 +67,11 @@ export function conversationRoutes(daemon: ViewServices & Uses<"admitCheckout" |
       if (said.isSubagent) return;
       outgoing.once("close", () => {
         workspace.credit.abandon(conversation);
-        workspace.background.run(() => workspace.reviews.endUndecidedPlans(conversation.id));
+        workspace.background.run(() => workspace.reviews.dismissPlans(conversation.id));
       });
     },
+
+    "POST /api/conversation/update": async (exchange) => admit(await bodyOf(exchange, mcpConversation)),
 
     "POST /api/conversation/plan": async (exchange) => {
       const { conversation, ...plan } = await bodyOf(exchange, planCall);

@@ -18,6 +18,8 @@ export const mcpConversation = z.object({
   firstPrompt: z.string().optional(),
   turn: z.object({ key: z.string(), prompt: z.string() }).optional(),
   heard: z.array(z.enum(HOOKS)).optional(),
+  /** They have been turned off since the process began, so what was heard of them no longer counts. */
+  hooksAreOff: z.boolean().optional(),
   /** The `CODEX_HOME` and `PATH` under which `codex queue` reaches the session. */
   codex: z.object({ home: z.string(), path: z.string() }).optional(),
 });

@@ -64,7 +64,7 @@ export const pointingTools = [
   defineTool({
     name: "prompt_context",
     description: "What a prompt's links and the queue hold, for a client's prompt hook.",
-    input: z.strictObject({ prompt: z.string() }),
+    input: z.strictObject({ prompt: z.string(), plan: z.string().optional() }),
     effect: "signal",
     hidden: true,
   }),

@@ -125,8 +125,8 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
     return { parts: [...notes, ...(lines.length > 0 ? lines : [none])], details };
   },
 
-  async prompt_context({ prompt }, { desk }) {
+  async prompt_context({ prompt, plan }, { desk }) {
     await desk.queue.settled();
-    return { parts: promptContext(desk, prompt) };
+    return { parts: promptContext(desk, prompt, plan) };
   },
 };

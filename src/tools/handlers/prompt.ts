@@ -186,6 +186,8 @@ const REVISE =
 const ANSWER_IN_PLAN =
   "The new plan is your answer: say in it why, where you do not follow a remark. Call remark_reply only after plan mode.";
 
+const ANSWER_AFTER_PLAN = "Once plan mode has ended, answer each remark with remark_reply.";
+
 function editParts(edits: string[]): Part[] {
   const text = edits.join("\n");
   const { length } = measure(text, PLAN_EDITS_BYTES);
@@ -194,28 +196,26 @@ function editParts(edits: string[]): Part[] {
 }
 
 /** It never says “Approved”: only the client's own answer ends plan mode, and the terminal may have given another. */
-function planParts({ decision, note, remarks, take }: Answer, edits: string[]): Part[] {
+function planParts({ decision, note, remarks, take }: Answer, edits: string[], isSent = false): Part[] {
   const said = [...(note ? [`The person says: ${note}`] : []), ...editParts(edits)];
-  const isSilent = decision === "dismissed" || (decision === "approved" && said.length + remarks.length === 0);
   const title =
     decision === "changes"
       ? `The person has read your plan in onlythis, and requests changes. ${REVISE}`
-      : "The person has read your plan in onlythis, and adds this to their answer.";
-  return [...(isSilent ? [] : [title, ...said]), { whenServed: take }];
+      : isSent
+        ? `The person is reading your plan in onlythis, and sent this, with no verdict. ${REVISE}`
+        : said.length + remarks.length > 0 &&
+          "The person has read your plan in onlythis, and adds this to their answer.";
+  return [...(title ? [title, ...said] : []), { whenServed: take }];
 }
 
-/** Ends the review of the caller's plan. `sent` are the remarks of a Send that came with no verdict. */
+/** What the person said of the caller's plan. `sent` are the remarks of a Send that came with no verdict. */
 export function planAnswer(desk: Desk, sent: number[]): Part[] {
-  const admit = withinBudget(desk, HOOK_BUDGET - PLAN_EDITS_BYTES, { pictures: false });
   const answer = desk.reviews.answers().find(({ edits }) => edits);
-  const how = answer?.decision === "approved" ? ANSWER_EACH : ANSWER_IN_PLAN;
-  if (answer)
-    return withinHookLimit([...verdictParts(desk, answer), ...sentParts(desk, answer.remarks, admit, how), ""]);
-  const plan = desk.reviews.undecidedPlan();
-  if (!plan) return [""];
-  const title = `The person is reading your plan in onlythis, and sent this, with no verdict. ${REVISE}`;
-  const said = sent.length > 0 ? [title, ...editParts(plan.edits), ...sentParts(desk, sent, admit, how)] : [""];
-  return withinHookLimit([{ whenServed: plan.end }, ...said]);
+  if (!answer?.edits) return [""];
+  const said = planParts(answer, answer.edits, sent.length > 0);
+  const admit = withinBudget(desk, HOOK_BUDGET - Buffer.byteLength(textOfParts(said)), { pictures: false });
+  const how = answer.decision === "changes" || sent.length > 0 ? ANSWER_IN_PLAN : ANSWER_AFTER_PLAN;
+  return withinHookLimit([...said, ...sentParts(desk, [...answer.remarks, ...sent], admit, how), ""]);
 }
 
 /** It starts with “Approved” only if what the person approved is what is there now (R2). */
@@ -252,28 +252,26 @@ function queueParts(desk: Desk, admit: Admit, sent: number[], isWake: boolean): 
 }
 
 /** What a client's prompt hook adds to the person's prompt. Nothing, when there is nothing to say. */
-export function promptContext(desk: Desk, prompt: string): Part[] {
+export function promptContext(desk: Desk, prompt: string, plan?: string): Part[] {
   const admit = withinBudget(desk, HOOK_BUDGET, { pictures: false });
   const links = findLinks(prompt);
   const which = desk.boundsReads ? "those that are inside the fence" : "them";
   const more = links.length > HOOK_LINKS ? ["", `The message has more links: read ${which} with link_read.`] : [];
-  const answers = desk.reviews.answers();
   const isWake = prompt === WAKE_MESSAGE;
   // It has gone some other way meanwhile, and the hook then calls the turn off.
-  if (isWake && answers.length + deliveriesFor(desk).length === 0) return [""];
+  if (isWake && desk.reviews.answers().length + deliveriesFor(desk).length === 0) return [""];
+  desk.reviews.closePlan(plan);
+  const answers = desk.reviews.answers();
   const verdicts = answers.flatMap((answer) => [
     ...(answer.edits ? [] : ["", "A review that you asked for:"]),
     ...verdictParts(desk, answer),
   ]);
-  const plan = desk.reviews.undecidedPlan();
   const sent = answers.flatMap(({ remarks }) => remarks);
   const linked = linkParts(desk, links.slice(0, HOOK_LINKS), admit);
   const pointed = [...sentParts(desk, sent, admit), ...linked, ...more, ...queueParts(desk, admit, sent, isWake)];
   const news = newsParts(desk, HOOK_NEWS_BYTES, answers[0]?.receipt);
-  // A prompt answers a plan in the terminal, and so closes its review.
-  const closing = plan ? [...editParts(plan.edits), { whenServed: plan.end }] : [];
   const fence = fenceParts(desk, admit, pointed);
-  const parts = [openPageLine(desk) ?? "", ...fence, ...verdicts, ...closing, ...news, ...pointed];
+  const parts = [openPageLine(desk) ?? "", ...fence, ...verdicts, ...news, ...pointed];
   const first = parts.findIndex((part) => typeof part === "string" && part !== "");
   // Marks run also when there is nothing to say.
   const said = parts.filter((part, index) => part !== "" || (first >= 0 && index > first));

@@ -29,9 +29,8 @@ export const reviewHandlers: Handlers<typeof reviewTools> = {
   },
 
   plan_answer({ sent = [], closeOnly }, { desk }) {
-    if (!closeOnly) return { parts: planAnswer(desk, sent) };
-    // Nobody would read the answer, so a verdict stays for the next prompt (R1).
-    desk.reviews.undecidedPlan()?.end();
-    return "";
+    desk.reviews.closePlan();
+    // Where nobody would read the answer, it stays for the next prompt (R1).
+    return closeOnly ? "" : { parts: planAnswer(desk, sent) };
   },
 };

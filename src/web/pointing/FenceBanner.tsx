@@ -55,7 +55,7 @@ export function FenceBanner() {
       <div className="flex max-h-32 flex-wrap items-center gap-x-1.5 gap-y-1 overflow-y-auto">
         <b className="font-medium text-accent">{own.label}.</b>
         <span className="text-muted">
-          {conversation ? "One conversation" : "Agents"}{" "}
+          {conversation ? "One conversation" : "Connected agents"}{" "}
           {writesOnly ? "may change only" : `${conversation ? "is" : "are"} fenced to`}
         </span>
         {shown.map((described) => (

@@ -1,5 +1,5 @@
 import { Bell, Check, Clock, Eye, MessageSquareReply, X } from "lucide-react";
-import { useEffect, useState } from "react";
+import { type MouseEvent, useEffect, useState } from "react";
 import { CHANGES } from "../../model/document.ts";
 import type { Decision, OpenReview } from "../../model/wire/reviews.ts";
 import { isSameBase } from "../changes/bases.ts";
@@ -41,6 +41,11 @@ async function decide({ id, version }: OpenReview, decision: Decision, note?: st
   dropDraft(draftKey(id));
 }
 
+/** The first press takes its bar away, so the second of a double click would land on the next review's button (R2). */
+function ignoreRepeat(event: MouseEvent): void {
+  if (event.detail > 1) event.stopPropagation();
+}
+
 export default function ReviewBars() {
   const reviews = useReviews((state) => state.reviews);
   const showsChanges = useIsInView(CHANGES);
@@ -51,7 +56,7 @@ export default function ReviewBars() {
     if (base) chooseBase(base);
   }, [reviews, showsChanges]);
   return (
-    <div className="max-h-[40vh] shrink-0 overflow-y-auto">
+    <div className="max-h-[40vh] shrink-0 overflow-y-auto" onClickCapture={ignoreRepeat}>
       {reviews.map((review) =>
         review.decision ? <Undelivered key={review.id} {...review} /> : <ReviewBar key={review.id} {...review} />,
       )}
@@ -64,6 +69,7 @@ function ReviewBar(review: OpenReview) {
   const note = useDrafts((drafts) => drafts[draftKey(id)]?.note ?? "");
   const [isDeciding, setDeciding] = useState(false);
   const queued = usePointing(({ queue }) => queue.items.length);
+  const isQueueElsewhere = usePointing(({ queue }) => (queue.recipient ?? conversation.id) !== conversation.id);
   const showsDocument = useIsInView(path);
   const hasBase = useChanges((state) => !!base && isSameBase(state.base, base) && state.files !== undefined);
   const showsChanges = useIsInView(CHANGES) && hasBase;
@@ -92,7 +98,8 @@ function ReviewBar(review: OpenReview) {
   const about = [round > 1 && `round ${round}`, conversation.title, !isAwaited && !plan && "not waiting now"].filter(
     Boolean,
   );
-  const withQueue = queued > 0 ? `, your edits and the queue's ${count(queued, "item")}` : " and your edits";
+  const withQueue =
+    queued > 0 && !isQueueElsewhere ? `, your edits and the queue's ${count(queued, "item")}` : " and your edits";
 
   return (
     <section
@@ -111,6 +118,11 @@ function ReviewBar(review: OpenReview) {
           <div className="wrap-anywhere max-h-28 overflow-y-auto text-muted">
             <Markdown text={plan ? PLAN_MESSAGES[isInTerminal ? "terminal" : "here"] : message} from={path ?? ""} />
           </div>
+          {queued > 0 && isQueueElsewhere && (
+            <p className="text-warning text-xs">
+              The queue is for another conversation, so it will not go with your verdict. The Queue panel changes that.
+            </p>
+          )}
         </div>
       </div>
       <div className="flex flex-wrap items-center gap-1.5">
@@ -159,6 +171,11 @@ function ReviewBar(review: OpenReview) {
 function Undelivered(review: OpenReview) {
   const takeBack = () => decide(review, "dismissed").catch(showFailure);
   const approved = review.plan?.isApprovedHere === false ? "have read" : "approved";
+  const { id, kind } = review.conversation;
+  const isGone = usePointing(({ queue }) => kind === "mcp" && !queue.conversations.some((each) => each.id === id));
+  const when = isGone
+    ? "is no longer in that conversation, and gets it if you resume it."
+    : `gets it with your next message${review.plan ? " or answer in its terminal." : ", or when it asks again."}`;
   return (
     <Banner
       label="Verdict"
@@ -169,8 +186,7 @@ function Undelivered(review: OpenReview) {
         You {review.decision === "approved" ? approved : "requested changes to"} {subjectName(review)}. Not delivered
         yet.
       </b>{" "}
-      {agentName(review.conversation)} gets it with your next message
-      {review.plan ? " or answer in its terminal." : ", or when it asks again."}
+      {agentName(review.conversation)} {when}
     </Banner>
   );
 }

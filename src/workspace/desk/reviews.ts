@@ -73,11 +73,11 @@ export class DeskReviews {
     });
   }
 
-  /** The caller's plan that has no verdict, of which the person may have sent remarks and edits all the same. */
-  undecidedPlan(): { edits: string[]; end(): void } | undefined {
-    const review = this.#own().find(({ plan, verdict }) => plan && !verdict);
-    const end = () => this.#call.parts.reviews.endUndecidedPlans(this.#call.caller.conversation.id);
-    return review && { edits: this.#editsOf(review) ?? [], end };
+  /** The caller's plan has been answered in its terminal. `inherited` is one that the caller was begun to carry out. */
+  closePlan(inherited?: string): void {
+    const { parts, caller } = this.#call;
+    if (inherited) parts.reviews.inheritPlan(caller.conversation, inherited);
+    parts.reviews.dismissPlans(caller.conversation.id);
   }
 
   #editsOf({ plan, path = "" }: ReviewRequest): string[] | undefined {

@@ -81,7 +81,7 @@ export class Conversations {
     const own = this.#db.get("SELECT 1 FROM conversations WHERE id = ? AND server = ?", id, said.id) !== undefined;
     // A session that is resumed has a new server, and its hooks may have been turned off meanwhile.
     const kept = own || isSubagent ? (before?.heard ?? []) : [];
-    const heard = HOOKS.filter((hook) => kept.includes(hook) || said.heard?.includes(hook));
+    const heard = HOOKS.filter((hook) => !said.hooksAreOff && (kept.includes(hook) || said.heard?.includes(hook)));
     const title = before?.title ?? (firstPrompt === undefined ? undefined : nameOf(firstPrompt));
     // With nothing to keep, it is met with its first receipt.
     if (session === undefined && !turn) return { ...conversation, heard };

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { afterMove, type DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { isPlanCopy } from "../../model/own-tools.ts";
-import type { ReceiptId } from "../../model/receipt.ts";
+import type { Conversation, ReceiptId } from "../../model/receipt.ts";
 import type { Decision, OpenReview } from "../../model/wire/reviews.ts";
 import type { Background, EventBus } from "../events.ts";
 import type { Queue } from "../pointing/queue.ts";
@@ -207,15 +207,27 @@ export class Reviews {
     if (review && review.verdict?.callId === verdict?.callId) this.end(review);
   }
 
-  /** With no verdict, as when a plan is answered in the terminal, the next round starts where this one did. */
   end({ plan: _, ...review }: ReviewRequest): void {
     this.#store({ ...review, isHanded: true });
     this.#waiting.get(review.id)?.("replaced");
   }
 
-  /** Its client has moved on from the question that these stood for. A verdict that was given still goes. */
-  endUndecidedPlans(conversation: string): void {
-    for (const review of this.plansOf(conversation)) if (!review.verdict) this.end(review);
+  /** Its client has moved on from the question. That is no verdict, but what the person did to the copy still goes. */
+  dismissPlans(conversation: string): void {
+    for (const review of this.plansOf(conversation).filter(({ verdict }) => !verdict)) {
+      const remarks = this.#parts.queue
+        .waiting()
+        .flatMap(({ id, anchor }) => (anchor.pointer.path === review.path ? id : []));
+      const sight = this.subjectOf(review).now();
+      this.#store({ ...review, verdict: { decision: "dismissed", note: "", callId: randomUUID(), remarks, ...sight } });
+      this.#waiting.get(review.id)?.("decided");
+    }
+  }
+
+  /** A client that clears its context to carry out a plan does so in another conversation. */
+  inheritPlan(conversation: Conversation, text: string): void {
+    const review = this.open().findLast(({ plan }) => plan?.text.trim() === text.trim());
+    if (review) this.#store({ ...review, conversation });
   }
 
   /** The whole queue. But while another conversation waits too, and it is addressed to neither, only those on its files. */

@@ -1,0 +1,55 @@
+import { existsSync, readFileSync, watchFile } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { orNothing } from "../model/errors.ts";
+
+/** By `install`, Claude Code's hooks are a plugin in its folder of skills, so that one project can turn them off. */
+export const HOOKS_PLUGIN = "onlythis-hooks";
+export const HOOKS_PLUGIN_ID = `${HOOKS_PLUGIN}@skills-dir`;
+
+const POLL_MS = 2000;
+
+interface Settings {
+  disableAllHooks?: boolean;
+  enabledPlugins?: Record<string, boolean>;
+}
+
+export const claudeFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
+
+export const hooksPluginFolder = (): string => join(claudeFolder(), "skills", HOOKS_PLUGIN);
+
+/** A later one overrides an earlier. */
+const settingsFiles = (folders: string[]) => [
+  join(claudeFolder(), "settings.json"),
+  ...["settings.json", "settings.local.json"].flatMap((name) => folders.map((each) => join(each, ".claude", name))),
+];
+
+/** The file whose setting turns our hooks off for a session in these folders, if there is one. */
+export function hooksOffIn(folders: string[], isPlugin: boolean): string | undefined {
+  const all = settingsFiles(folders).map((file) => {
+    const { disableAllHooks, enabledPlugins }: Settings = Object(
+      orNothing(() => JSON.parse(readFileSync(file, "utf8"))),
+    );
+    return { file, disableAllHooks, isEnabled: isPlugin ? undefined : enabledPlugins?.[HOOKS_PLUGIN_ID] };
+  });
+  const hooks = all.findLast(({ disableAllHooks }) => disableAllHooks !== undefined);
+  const plugin = all.findLast(({ isEnabled }) => isEnabled !== undefined);
+  return hooks?.disableAllHooks ? hooks.file : plugin?.isEnabled === false ? plugin.file : undefined;
+}
+
+/**
+ * Hooks can be turned off while our server runs on, and then simply fall silent. Only the settings show it, so this
+ * watches them, and tells of each turn to off or to on. It polls, since most of the files and their folders are absent.
+ */
+export function watchHooks(folders: string[], turned: (areOff: boolean) => void): void {
+  const isPlugin = process.env.CLAUDE_PLUGIN_ROOT !== undefined;
+  const own = [hooksPluginFolder()].filter((folder) => !isPlugin && existsSync(folder));
+  const check = () => !own.every(existsSync) || hooksOffIn(folders, isPlugin) !== undefined;
+  let areOff = check();
+  for (const file of [...own, ...settingsFiles(folders)])
+    watchFile(file, { interval: POLL_MS, persistent: false }, () => {
+      if (check() === areOff) return;
+      areOff = !areOff;
+      turned(areOff);
+    });
+}
