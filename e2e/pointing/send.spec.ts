@@ -1,5 +1,8 @@
+import { readFileSync } from "node:fs";
 import { makeExample } from "../../scripts/example.ts";
 import { textsOf } from "../../src/agent/testing/scripted-provider.ts";
+import { bellOf } from "../../src/model/bell.ts";
+import { WAKE_MESSAGE } from "../../src/model/own-tools.ts";
 import { expect, test } from "../drawer/fixtures.ts";
 
 const remark = (desk, note) =>
@@ -45,6 +48,21 @@ test("Send says whether it delivered, and reaches a waiting call and the drawer'
   expect(textsOf(model.requests[1], "user").at(-1)).toMatch(/printer is slow.*Buy another\?/s);
   await expect(drawer.composer).toHaveValue("Half a thought");
   expect((await desk.request("queue.get", {})).items).toEqual([]);
+
+  // With a client connected too, the person chooses. The wake does not name its conversation.
+  const bell = desk.write(bellOf(desk.env.ONLYTHIS_HOME, "idle"), "");
+  const idle = await desk.mcp({ name: "claude-code" });
+  await idle.call("session_cleared", { session: "idle" });
+  await idle.call("roots_describe");
+  await remark(desk, "Or rent one?");
+  await drawer.button("Queue 1").waitFor();
+  await page.keyboard.press("ControlOrMeta+Alt+s");
+  await page.getByRole("button", { name: "Wake the client" }).click();
+  await expect.poll(() => readFileSync(bell, "utf8")).not.toBe("");
+  expect((await idle.call("prompt_context", { session: "idle", prompt: WAKE_MESSAGE })).text).toContain("Or rent one?");
+  await expect(delivery).toHaveText("Delivered to claude-code.");
+  await idle.call("prompt_context", { session: "idle", prompt: "Price a printer" });
+  await expect(page.getByRole("radio", { name: /Price a printer/ })).toBeVisible();
 });
 
 test("the example opens on a review that needs no agent, and on no code to trust", async ({ desk, page }, info) => {

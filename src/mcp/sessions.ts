@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { WAKE_TITLE } from "../model/own-tools.ts";
 import type { Hook } from "../model/receipt.ts";
 import type { McpConversation } from "../model/wire/conversation.ts";
 
@@ -18,7 +19,7 @@ export class Session {
 
   beginTurn(prompt: string): void {
     const start = prompt.slice(0, PROMPT_START).toWellFormed();
-    this.said.firstPrompt ??= start;
+    if (prompt !== WAKE_TITLE) this.said.firstPrompt ??= start;
     this.said.turn = { key: randomUUID(), prompt: start };
   }
 }

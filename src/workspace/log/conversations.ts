@@ -1,3 +1,4 @@
+import { WAKE_TITLE } from "../../model/own-tools.ts";
 import { type Conversation, HOOKS } from "../../model/receipt.ts";
 import type { McpConversation } from "../../model/wire/conversation.ts";
 import type { EventBus } from "../events.ts";
@@ -68,6 +69,8 @@ export class Conversations {
       const sql =
         "INSERT INTO turns SELECT ?1, coalesce(max(number), 0) + 1, ?2, ?3, ?4 FROM turns WHERE conversation = ?1";
       this.#db.run(sql, id, key, Date.now(), nameOf(prompt));
+      // Every wake has the same words, so they would tell no two conversations apart.
+      if (prompt === WAKE_TITLE) return;
       this.#db.run("UPDATE conversations SET title = ? WHERE id = ? AND title IS NULL", nameOf(prompt), id);
     });
   }
