@@ -75,6 +75,8 @@ test.each([
     "We ship it all on Friday.\n",
   ],
   ["Chinese", "计划|\n\n旧\n", ["：周一发布"], "计划\n\n新\n", "计划：周一发布\n\n新\n"],
+  ["a question mark", "We ship|\n\nOld.\n", ["?"], "We ship\n\nNew.\n", "We ship?\n\nNew.\n"],
+  ["a plural", "Buy|\n\nOld.\n", [" cake", "s", "."], "Buy cake\n\nNew.\n", "Buy cakes.\n\nNew.\n"],
   [
     "a look-alike",
     "Item 1 is due.|\n\nx\n",
@@ -100,6 +102,8 @@ test("W5: an older copy that brings back a deleted sentence is a conflict", asyn
   await save();
   await saveOutside("Keep this. Drop that.\n\nNew.\n");
   expect(await sides()).toEqual([["", " Drop that."]]);
+  await saveOutside("Keep this.\n\nNew.\n");
+  expect(await sides()).toEqual([]);
 });
 
 test.each([
@@ -113,6 +117,43 @@ test.each([
   await typeAndSave(" We bring teh", " cake to the party.");
   await saveOutside(fresh);
   expect([await sides(), file()]).toEqual([[], fresh]);
+});
+
+test.each([
+  ["bullets", "\n\n* one\n* two\n* three", "\n\n- one\n- two\n- three"],
+  ["emphasis", " It is *very* __good__", " It is _very_ **good**"],
+  ["numbers", "\n\n1. a\n3. b\n7. c", "\n\n1. a\n2. b\n3. c"],
+  ["a rule", "\n\n*****", "\n\n---"],
+  ["a table", "\n\n|a|b|\n|--------|--------|\n|1|2|", "\n\n| a | b |\n| - | - |\n| 1 | 2 |"],
+  ["slips", " i agreed on teh plann.", " I agreed on the plan."],
+])("W5: a program that tidies %s in the typing raises no conflict", async (_, typed, tidied) => {
+  const { typeAndSave, saveOutside, sides } = await open("A.|\n");
+  await typeAndSave(typed);
+  await saveOutside(`A.${tidied}\n`);
+  expect(await sides()).toEqual([]);
+});
+
+test.each([
+  [
+    "- [ ] Send the new draft to Ann today.",
+    "- [ ] Send the new draft to Bob today.",
+    "- [ ] Send the new draft to Cy today.",
+  ],
+  ["1 Ann, yes, paid, done.", "2 Bob, yes, paid, done.", "2 Cy, yes, paid, done."],
+])("W5: an older copy that adds a look-alike of %j where one was typed is a conflict", async (first, mine, theirs) => {
+  const { typeAndSave, saveOutside, sides } = await open(`${first}|\n`);
+  await typeAndSave(`\n${mine}`);
+  await saveOutside(`${first}\n${theirs}\n`);
+  expect(await sides()).toEqual([[expect.stringContaining(mine), expect.any(String)]]);
+});
+
+test("the last word counts as half typed only until a pause", async () => {
+  const { typeAndSave, saveOutside, sides } = await open("A.|\n");
+  await typeAndSave(" We ship it all on Monday");
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
+  onTestFinished(() => void vi.useRealTimers());
+  await saveOutside("A. We ship it all on Friday\n");
+  expect(await sides()).toEqual([]);
 });
 
 test("typing that is no longer recent is another program's to remove", async () => {

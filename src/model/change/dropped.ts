@@ -3,6 +3,7 @@ import { diffText } from "./diff.ts";
 import { composeAll, mapOffset, replacementsOf } from "./map.ts";
 import { type Clash, mergeChanges } from "./merge.ts";
 import { applyChange, growth, hunkEnd, invertChange, rangeOf, shiftChange, type TextChange } from "./text.ts";
+import { fatesUnder, hasLetters, isTelling } from "./word-fates.ts";
 import { wordsIn } from "./words.ts";
 
 // A program that saves a file does not say which version it started from. One that started from an older version has
@@ -53,16 +54,6 @@ function piecesOf(steps: RecentStep[]): Piece[] {
   return pieces;
 }
 
-/** For each word that is removed, by its offset: whether it is lost, or only written anew in the same place. */
-function removedWords(replacements: TextChange): Map<number, boolean> {
-  const removed = new Map<number, boolean>();
-  for (const { at, remove, insert } of replacements) {
-    const written = new Set(wordsIn(insert).map(({ word }) => word));
-    for (const { word, from } of wordsIn(remove)) removed.set(at + from, !written.has(word));
-  }
-  return removed;
-}
-
 function bringsBack(change: TextChange, { from, erased = "" }: Piece): number {
   const near = change.filter((hunk) => touching(rangeOf(hunk), { from: from - SLACK, to: from + SLACK }));
   const written = near.map((hunk) => hunk.insert).join("");
@@ -71,8 +62,8 @@ function bringsBack(change: TextChange, { from, erased = "" }: Piece): number {
 }
 
 /** The typing that `theirs` takes back, and the steps that may each be the first that the program did not have. */
-function weigh(text: string, pieces: Piece[], theirs: TextChange, lastStep: number) {
-  const removed = removedWords(theirs);
+function weigh(text: string, pieces: Piece[], theirs: TextChange, lastStep: number, isStillTyping: boolean) {
+  const fateOf = fatesUnder(text, theirs);
   const byStep = Map.groupBy(pieces, ({ step }) => step);
   const counted = new Set<number>();
   const lost: Piece[] = [];
@@ -82,16 +73,18 @@ function weigh(text: string, pieces: Piece[], theirs: TextChange, lastStep: numb
   for (let step = lastStep; step >= 0 && staying < PROOF_OF_READING; step--) {
     for (const piece of byStep.get(step) ?? []) {
       const start = Math.max(0, piece.from - LONGEST_WORD);
-      const isNewest = counted.size === 0;
+      const isNewest = isStillTyping && counted.size === 0;
       let losses = piece.erased ? bringsBack(theirs, piece) : 0;
       for (const { word, from, to } of wordsIn(text.slice(start, piece.to + LONGEST_WORD))) {
         if (!meets({ from: start + from, to: start + to }, piece) || counted.has(start + from)) continue;
         counted.add(start + from);
-        const isLost = removed.get(start + from);
+        const fate = fateOf(start + from, word);
         // More of that word may be on its way, and must not be joined to theirs.
-        const isBeingTyped = isNewest && start + to >= piece.to && /[\p{L}\p{N}]/u.test(word);
-        if (isLost) losses += isBeingTyped ? counted.size : 1;
-        else if (isLost === undefined) [score, staying] = [score - 1, staying + 1];
+        const isBeingTyped = isNewest && start + to >= piece.to && hasLetters(word);
+        // An older copy may hold a word as it was before these keys, which is no respelling.
+        const isMended = fate === "respelt" && !isBeingTyped && holds(piece, { from: start + from, to: start + to });
+        if (fate === "lost" || (fate === "respelt" && !isMended)) losses += isBeingTyped ? counted.size : 1;
+        else if (fate === "stays" && isTelling(text, start + from, word)) [score, staying] = [score - 1, staying + 1];
       }
       score += losses * LOST_WEIGHT;
       if (losses > 0) lost.push(piece);
@@ -132,13 +125,14 @@ function wayBack(text: string, back: TextChange, runs: Range[]): TextChange {
  * The recent typing that another program's save drops (W5). `steps` lead to `text`, and `theirs` leads on from it. Each
  * clash has its place in their text. Putting `mine` there keeps whatever else they changed.
  */
-export function droppedTyping(text: string, steps: RecentStep[], theirs: TextChange): Clash[] {
+export function droppedTyping(text: string, steps: RecentStep[], theirs: TextChange, isStillTyping: boolean): Clash[] {
   const pieces = piecesOf(steps);
   const { lost, firstSteps } = weigh(
     text,
     pieces,
     replacementsOf(theirs.filter(({ move }) => move === undefined)),
     steps.length - 1,
+    isStillTyping,
   );
   const saved = applyChange(text, theirs);
   const harmed = joinRanges(pieces).filter((run) => lost.some((piece) => touching(run, piece)));

@@ -80,7 +80,8 @@ export function editsInPatch(patch: string): OwnEdit[] {
     const body = lines.slice(at + 1, next?.at ?? end);
     if (!isPlain || verb === "Move to") return { path, result: () => undefined };
     if (verb === "Delete File" || next?.verb === "Move to") return { path, result: () => null };
-    if (verb === "Add File") return { path, result: () => body.map((line) => `${line.slice(1)}\n`).join("") };
-    return { path, result: (plain) => updated(plain, body) };
+    if (verb !== "Add File") return { path, result: (plain) => updated(plain, body) };
+    const raw = body.map((line) => `${line.slice(1)}\n`).join("");
+    return { path, result: () => raw, raw };
   });
 }

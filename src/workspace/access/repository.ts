@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -67,6 +68,19 @@ export function runGit(folder: string, command: string[], input?: string): Buffe
 /** For a command that ends each field with a NUL. */
 export const gitFields = (folder: string, ...command: string[]): string[] =>
   runGit(folder, command)?.toString().split("\0").slice(0, -1) ?? [];
+
+/** Whether git has stored each of these texts, in a commit, a stash or the index. It may keep them with LF alone. */
+export function gitHolds(folder: string, texts: string[]): boolean {
+  const namesOf = (text: string) =>
+    ["sha1", "sha256"].map((hash) =>
+      createHash(hash)
+        .update(`blob ${Buffer.byteLength(text)}\0${text}`)
+        .digest("hex"),
+    );
+  const names = texts.map((text) => [text, text.replaceAll("\r\n", "\n")].flatMap(namesOf));
+  const found = checkoutAround(folder) && runGit(folder, ["cat-file", "--batch-check"], `${names.flat().join("\n")}\n`);
+  return names.every((each) => each.some((name) => found?.includes(`${name} blob`)));
+}
 
 /** What git knows of one checkout. Without git, its settings are the defaults and no file is tracked. */
 export class Repository {

@@ -147,7 +147,7 @@ export class OwnTools {
 
   #checkEdits(edits: OwnEdit[], showsFile: boolean): Expected {
     const call = this.#call;
-    const { access, documents } = call.parts;
+    const { access, documents, readLog } = call.parts;
     const reach = call.boundsWrites ? call.reach() : undefined;
     const expected: Expected = new Map();
     for (const edit of edits) {
@@ -156,7 +156,15 @@ export class OwnTools {
       // Reading it also gives history the copy that an undo needs.
       const today = unlessRefused(() => documents.find(path)?.plain ?? "");
       const plain = expected.has(path) ? expected.get(path) : today;
-      expected.set(path, typeof plain === "string" ? edit.result(plain) : undefined);
+      const result = typeof plain === "string" ? edit.result(plain) : undefined;
+      expected.set(path, result);
+      // A replacement is made in today's text. A whole new text may come from an older copy (W5).
+      if (
+        today &&
+        typeof result === "string" &&
+        (edit.raw === undefined || readLog.knowsAll(call.act.conversation, path))
+      )
+        documents.conflicts.expect(documents.read(path), result);
     }
     if (!reach) return expected;
     for (const [path, result] of expected) this.#checkResult(reach, path, result, showsFile);

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { droppedTyping } from "../../model/change/dropped.ts";
 import { finerAround, mapOffset } from "../../model/change/map.ts";
 import type { Clash } from "../../model/change/merge.ts";
@@ -5,6 +6,9 @@ import { afterMove, type DocumentPath, type Version } from "../../model/document
 import { unlessRefused } from "../../model/errors.ts";
 import { toPlainChange, toPlainClashes } from "../../model/page/endings.ts";
 import type { Conflict, MissedStep } from "../../model/wire/documents.ts";
+import type { Access } from "../access/access.ts";
+import { gitHolds } from "../access/repository.ts";
+import { versionOf } from "../disk/disk.ts";
 import type { EventBus } from "../events.ts";
 import type { Transition } from "../kinds/kind.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
@@ -13,6 +17,7 @@ import { patchOf } from "../log/steps.ts";
 import type { Records } from "../state/records.ts";
 
 interface Parts {
+  access: Access;
   events: EventBus;
   find(path: DocumentPath): Snapshot | undefined;
   log: ChangeLog;
@@ -23,12 +28,17 @@ const SCOPE = "conflict";
 /** Longer than an agent takes between reading a file and writing it. */
 const RECENT_MS = 15 * 60_000;
 const MOST_RECENT_STEPS = 1000;
+/** After so long a pause, the last word that was typed is whole. */
+const PAUSE_MS = 10_000;
+
+const editKey = (over: Version, plain: string) => `${over} ${versionOf(plain)}`;
 
 const byPlace = (a: Clash, b: Clash) => a.at - b.at;
 
 /** The person's side of each conflict, kept until they choose (W5). */
 export class Conflicts {
   readonly #parts: Parts;
+  readonly #expected = new Map<DocumentPath, string>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -55,6 +65,11 @@ export class Conflicts {
     if (conflict) events.emit("conflict.changed", { path: conflict.path });
   }
 
+  /** An agent that knows this version is about to make it into `plain`, so what that drops is dropped on purpose. */
+  expect({ path, version }: Snapshot, plain: string): void {
+    this.#expected.set(path, editKey(version, plain));
+  }
+
   /** Makes conflicts of the recent typing that another program's save, which was just recorded, has dropped. */
   keepDropped({ path, before, after, text }: Transition): Conflict[] {
     if (!before || !after || !text?.length || (after.kind !== "page" && after.kind !== "text")) return [];
@@ -62,9 +77,15 @@ export class Conflicts {
     const head = heads.at(path);
     const recent = head ? steps.sinceTyping(head.id, Date.now() - RECENT_MS, MOST_RECENT_STEPS) : [];
     if (recent.length === 0 || !leadTo(recent, after.version)) return [];
+    if (this.#expected.get(path) === editKey(before.version, after.plain)) return [];
+    const isStillTyping = recent.some(({ isTyping, at }) => isTyping && Date.now() - at < PAUSE_MS);
     const earlier = recent.slice(0, -1).map((step) => ({ change: patchOf(step), isTyping: step.isTyping === 1 }));
+    const dropped = droppedTyping(before.text, earlier, text, isStillTyping);
+    // A checkout, a stash or a pull goes from one text that git has stored to another, and so loses nothing.
+    if (dropped.length === 0 || gitHolds(dirname(this.#parts.access.realOf(path)), [before.text, after.text]))
+      return [];
     const open = this.#of(path, after);
-    const found = toPlainClashes(after.text, droppedTyping(before.text, earlier, text))
+    const found = toPlainClashes(after.text, dropped)
       .filter((clash) => !open.some((conflict) => isPartOf(conflict, clash)))
       .map((clash) => ({ ...clash, id: crypto.randomUUID(), path, version: after.version, over: before.version }));
     for (const conflict of found) this.keep(conflict);
@@ -118,9 +139,11 @@ export class Conflicts {
   }
 }
 
-/** Whether the text has the person's side in its place. */
-const standsIn = (text: string, { at, mine, theirs }: Clash): boolean =>
-  !theirs.includes(mine.trim()) && text.slice(at).trimStart().startsWith(mine.trim());
+/** Whether the text has the person's side in its place. Where they only deleted, that is when theirs is not there. */
+function standsIn(text: string, { at, mine, theirs }: Clash): boolean {
+  const isThere = (words: string) => text.slice(at).trimStart().startsWith(words.trim());
+  return mine.trim() === "" ? !text.includes(theirs.trim()) : !theirs.includes(mine.trim()) && isThere(mine);
+}
 
 /** An even older copy drops the start of a sentence that a conflict holds whole. */
 const isPartOf = (whole: Clash, { at, mine, theirs }: Clash): boolean =>

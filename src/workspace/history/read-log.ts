@@ -80,6 +80,14 @@ export class ReadLog {
     return false;
   }
 
+  /** Whether the conversation has read all of a file, and nobody else has changed it since. */
+  knowsAll(conversation: Conversation, path: DocumentPath): boolean {
+    const { heads, steps } = this.#parts.log;
+    const document = heads.at(path)?.id ?? 0;
+    const read = this.#recent(conversation, document).find(({ pointer }) => pointer.kind === "whole");
+    return !!read && [...steps.recent(document, read.step)].every((step) => step.conversation === conversation.id);
+  }
+
   /** The first of these cards whose content someone else has changed since the conversation saw or wrote it. */
   staleCard(conversation: Conversation, path: DocumentPath, ids: string[]): string | undefined {
     const { heads, steps } = this.#parts.log;

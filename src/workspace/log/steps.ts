@@ -180,7 +180,7 @@ export class Steps {
   }
 
   /** Oldest first, from the first that the person typed after a time. With no such step, none. */
-  sinceTyping(document: number, time: number, limit: number): (Step & { isTyping: 0 | 1 })[] {
+  sinceTyping(document: number, time: number, limit: number): (Step & { at: number; isTyping: 0 | 1 })[] {
     const sql = `WITH latest AS (
         SELECT s.id, s.at, r.tool IS ?4 AS isTyping FROM changes s LEFT JOIN receipts r ON r.id = s.receipt
         WHERE document = ?1 AND pending IS NULL ORDER BY s.id DESC LIMIT ?3)
