@@ -10,11 +10,13 @@ test.each([
   ["my\u00a0notes/a.md", "my notes/a.md", String.raw`"my\u00a0notes/a.md"`],
   ["a b.md", "a\u00a0b.md", '"a b.md"'],
 ])("P9: %j is the hint for %j, and is neither taken for it nor given a twin", async (real, typed, spelling) => {
-  const { call, projectRoot } = openTestDesk({ [real]: "kept\n" });
+  const { call, link, projectRoot } = openTestDesk({ [real]: "kept\n" });
   const files = () => readdirSync(projectRoot, { recursive: true });
   const before = files();
   for (const [tool, args, code] of [
     ["file_read", { path: typed }, "NOT_FOUND"],
+    ["link_read", { link: link({ kind: "whole", path: typed }) }, "NOT_FOUND"],
+    ["link_read", { link: link({ kind: "section", path: typed, heading: ["A"] }) }, "POINTER_GONE"],
     ["file_patch", { path: typed, edits: [{ old: "kept", new: "lost" }] }, "NOT_FOUND"],
     ["file_write", { path: typed, content: "twin" }, "CONFLICT"],
     ["canvas_edit", { ops: [{ op: "add", file: typed }] }, "NOT_FOUND"],

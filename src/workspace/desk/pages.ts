@@ -14,14 +14,12 @@ import { describeTally } from "../../model/tally.ts";
 import { countLineBreaks, type Range, withLineFeeds } from "../../model/text.ts";
 import { linksIn } from "../anchors/links.ts";
 import { NO_FILE } from "../disk/disk.ts";
-import { hintAtLookAlike, lookAlikeOf } from "../disk/look-alikes.ts";
-import { reachableStats } from "../disk/paths.ts";
 import { retryIfOvertaken } from "../documents/documents.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import { checkEditable, checkSize, type Snapshot } from "../kinds/snapshot.ts";
 import type { Call } from "./call.ts";
 import type { Reach } from "./reach.ts";
-import { locateWithin, onlyPart } from "./reading.ts";
+import { locateWithin, onlyPart, twinHint } from "./reading.ts";
 
 export interface PageEdited {
   path: DocumentPath;
@@ -31,10 +29,8 @@ export interface PageEdited {
 
 export function notFound(call: Call, path: DocumentPath): Refusal {
   const reach = call.reach();
-  const { access } = call.parts;
-  const twin = lookAlikeOf(access.realOf(path));
-  if (twin && reachableStats(twin) && !reach.readable(access.pathOf(twin)).isNone)
-    return new Refusal("NOT_FOUND", `${path} does not exist.`, hintAtLookAlike(access.pathOf(twin)));
+  const twin = twinHint(call, path);
+  if (twin) return new Refusal("NOT_FOUND", `${path} does not exist.`, twin);
   const near = call.parts.tree
     .find(documentName(path), { limit: 20 })
     .filter((entry) => entry.kind !== "folder" && !reach.readable(entry.path).isNone)

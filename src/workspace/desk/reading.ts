@@ -2,6 +2,8 @@ import type { DocumentPath, Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { nearHeading } from "../../model/page/outline.ts";
 import { type Pointer, passageOf } from "../../model/pointer.ts";
+import { hintAtLookAlike, lookAlikeOf } from "../disk/look-alikes.ts";
+import { reachableStats } from "../disk/paths.ts";
 import type { Extent } from "../kinds/extent.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { Target } from "../kinds/kind.ts";
@@ -10,11 +12,22 @@ import { codePlaces, rememberBoard } from "./boards.ts";
 import type { Call } from "./call.ts";
 import type { Reach } from "./reach.ts";
 
+/** For a file that is not there, where the caller may read one whose name looks the same. */
+export function twinHint(call: Call, path: DocumentPath): string | undefined {
+  const { access } = call.parts;
+  const twin = lookAlikeOf(access.realOf(path));
+  const isOpen = twin && reachableStats(twin) && !call.reach().readable(access.pathOf(twin)).isNone;
+  return isOpen ? hintAtLookAlike(access.pathOf(twin)) : undefined;
+}
+
 /** Only for a caller that may read all of the page, since the hint names another of its headings. */
-function locateWithHint({ parts }: Call, pointer: Pointer): Target {
+function locateWithHint(call: Call, pointer: Pointer): Target {
+  const { parts } = call;
   try {
     return parts.locator.locate(pointer);
   } catch (error) {
+    const twin = error instanceof Refusal && twinHint(call, pointer.path);
+    if (twin) throw new Refusal(error.code, `${pointer.path} does not exist.`, twin);
     if (pointer.kind !== "section" || !(error instanceof Refusal) || error.code !== "POINTER_GONE") throw error;
     const near = nearHeading(parts.documents.find(pointer.path)?.plain ?? "", pointer.heading);
     if (!near) throw error;
