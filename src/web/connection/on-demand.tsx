@@ -1,11 +1,11 @@
 import { Unplug } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import { EmptyState } from "../ui/EmptyState.tsx";
-import { IS_EMBEDDED, untilOnline, useConnectionStatus } from "./transport.ts";
+import { useConnectionStatus, whenServed } from "./transport.ts";
 
-/** A component whose code the daemon serves on first use. It waits for the daemon: a browser never retries an import. */
+/** A component whose code the daemon serves on first use. */
 export const onDemand = <Props,>(load: () => Promise<{ default: ComponentType<Props> }>) =>
-  lazy(IS_EMBEDDED ? load : () => untilOnline().then(load));
+  lazy(() => whenServed(load));
 
 /** Stands where something has yet to come from the daemon, and says so if that is away. */
 export function Waiting() {

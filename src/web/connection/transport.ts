@@ -126,6 +126,10 @@ export async function readDocument(path: string): Promise<OpenedDocument> {
   return opened;
 }
 
+/** Imports code that the daemon serves, once that is there: a browser never retries an import that has failed. */
+export const whenServed = <Module>(load: () => Promise<Module>): Promise<Module> =>
+  IS_EMBEDDED || !transport ? load() : untilOnline().then(load);
+
 /** What one link, embed or card in `from` leads to now. */
 export const resolveTarget = async (from: DocumentPath, target: string, as: Spelling): Promise<Reference | undefined> =>
   (await transport.request("media.resolve", { from, targets: [target], as }))[0];

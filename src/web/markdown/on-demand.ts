@@ -1,5 +1,6 @@
 import { toFailure } from "../../model/errors.ts";
 import { drawDiagram } from "../../model/markdown/diagram.ts";
+import { whenServed } from "../connection/transport.ts";
 import { element } from "./dom.ts";
 
 /** Hands a module to `use`: at once if it has loaded, so that nothing flickers, and else when it arrives. */
@@ -8,7 +9,7 @@ export function onDemand<Module>(load: () => Promise<Module>) {
   return (use: (module: Module) => void, fail: (error: unknown) => void = console.warn): void => {
     if (loaded) use(loaded);
     else
-      load().then((module) => {
+      whenServed(load).then((module) => {
         loaded = module;
         use(module);
       }, fail);
@@ -20,10 +21,9 @@ export const withEmoji = onDemand(() => import("./emoji.ts"));
 const LONGEST_HIGHLIGHTED = 100_000;
 
 async function highlight(code: HTMLElement, languageName: string): Promise<void> {
-  const [{ languageNamed }, { classHighlighter, highlightCode }] = await Promise.all([
-    import("./languages.ts"),
-    import("@lezer/highlight"),
-  ]);
+  const [{ languageNamed }, { classHighlighter, highlightCode }] = await whenServed(() =>
+    Promise.all([import("./languages.ts"), import("@lezer/highlight")]),
+  );
   const support = await languageNamed(languageName)?.load();
   if (!support) return;
   const source = code.textContent;
@@ -70,7 +70,7 @@ const MOST_REMEMBERED = 50;
 const remembered = new Map<string, Drawn>();
 
 async function draw(source: string): Promise<Drawn> {
-  const { svg, width, height } = await drawDiagram(source);
+  const { svg, width, height } = await whenServed(() => drawDiagram(source));
   const drawn = { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, width, height };
   if (remembered.size >= MOST_REMEMBERED) remembered.clear();
   remembered.set(source, drawn);
