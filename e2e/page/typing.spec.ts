@@ -136,6 +136,41 @@ test("pasted rich text becomes Markdown, and coloured code stays as it is", asyn
   }
 });
 
+test("the real clipboard pastes as Markdown in one step of undo, and with Shift as plain text", async ({
+  desk,
+  page,
+}) => {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await openPage(desk, page, "a old");
+  await page.evaluate(() =>
+    navigator.clipboard.write([new ClipboardItem({ "text/html": "<span> <b>new</b></span>", "text/plain": " new" })]),
+  );
+  await caretAfter(page, "old");
+  await page.keyboard.press("ControlOrMeta+v");
+  await expectFile(desk, "a old **new**");
+  await page.keyboard.press("ControlOrMeta+Shift+v");
+  await expectFile(desk, "a old **new** new");
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.press("ControlOrMeta+v");
+  await expectFile(desk, " **new**");
+  await page.keyboard.press("ControlOrMeta+z");
+  await expectFile(desk, "a old **new** new");
+});
+
+test("a formula, a diagram and code that are typed while the daemon is down are drawn on its return", async ({
+  desk,
+  page,
+}) => {
+  await openPage(desk, page, "");
+  await desk.kill();
+  await expect(page.getByText(/not running|reconnect/i).first()).toBeVisible();
+  await page.keyboard.insertText("$x^2$\n\n```mermaid\ngraph LR\nA --> B\n```\n\n```python\nimport os\n```\n\nend");
+  await expect(page.locator(".md-maths")).toHaveText("x^2");
+  await desk.start();
+  for (const drawn of [".md-maths math", ".md-diagram img", ".tok-keyword"])
+    await expect(page.locator(drawn)).toBeAttached();
+});
+
 test("Find counts, and the selection's toolbar goes with the selection after a note", async ({ desk, page }) => {
   await openPage(desk, page, "tea one\n\ntea two\n\ntea three\n");
   await page.keyboard.press("ControlOrMeta+f");

@@ -38,6 +38,8 @@ function table(node: HTMLTableElement): string {
     ...Array<string>(Math.max(0, cell.colSpan - 1)).fill(""),
   ];
   const rows = [...node.rows].map((row) => [...row.cells].flatMap(cellOf));
+  // One cell of a spreadsheet is its text.
+  if (rows.flat().length === 1) return `\n\n${service.turndown(node.rows[0]?.cells[0] ?? "")}\n\n`;
   const columns = rows.reduce((most, row) => Math.max(most, row.length), 0);
   const line = (cells: string[], blank = "") =>
     `| ${Array.from({ length: columns }, (_, at) => cells[at] ?? blank).join(" | ")} |`;

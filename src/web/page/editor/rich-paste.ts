@@ -1,9 +1,10 @@
 import type { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { withLineFeeds } from "../../../model/text.ts";
+import { transport } from "../../connection/transport.ts";
+import { fitMarkdown, fitPlain, isInCell } from "./fit-paste.ts";
 import { insertLater } from "./later.ts";
-import { continuing, nodeAt, VERBATIM } from "./typing/context.ts";
-import { headOf, readRow } from "./typing/list.ts";
+import { nodeAt, VERBATIM } from "./typing/context.ts";
 
 /** Code editors and terminals colour plain text with `div` and `span`, which is nothing to convert. */
 const FORMATTING =
@@ -18,39 +19,48 @@ function richContentOf(clipboard: DataTransfer, plain: string): HTMLElement | un
   return !isScrapOfCode && body.querySelector(FORMATTING) ? body : undefined;
 }
 
-const STARTS_BLOCK = /^(#{1,6} |[-*+] |\d+\. |> |```|\| |---)/;
+const LITERAL_SPANS = ["InlineCode", "Maths", "Wikilink", "URL"];
 
-/** Fits Markdown into the cell, item, quote or line that it lands in. */
-function fitted(state: EditorState, at: number, markdown: string): string {
-  if (nodeAt(state, at, "Table")) return markdown.replace(/(?<!\\)\|/g, "\\|").replace(/ *\n+/g, "<br>");
-  const line = state.doc.lineAt(at);
-  const head = headOf(readRow(state, line));
-  const lastBlock = markdown.slice(markdown.lastIndexOf("\n\n") + 1).trimStart();
-  const before = at > line.from + head.length && STARTS_BLOCK.test(markdown) ? "\n\n" : "";
-  const after = at < line.to && (STARTS_BLOCK.test(lastBlock) || markdown.endsWith("```")) ? "\n\n" : "";
-  return (before + markdown + after).replaceAll("\n", `\n${continuing(head)}`);
+/** Where marks would mean nothing, or break what they are in. */
+function takesPlainText(state: EditorState): boolean {
+  const { from } = state.selection.main;
+  const span = nodeAt(state, from, ...LITERAL_SPANS);
+  const isInSpan = span !== undefined && span.from < from && from < span.to;
+  return (
+    isInSpan || state.sliceDoc(Math.max(0, from - 2), from) === "](" || !!nodeAt(state, from, ...VERBATIM, "CodeBlock")
+  );
+}
+
+let converter: typeof import("./html-to-markdown.ts") | undefined;
+
+function paste({ clipboardData }: ClipboardEvent, view: EditorView): boolean {
+  const { state } = view;
+  // The converter cannot be loaded while the daemon is down, and the words matter more than their form.
+  const canConvert = converter || transport.status() === "online";
+  if (!clipboardData || state.readOnly || !canConvert || takesPlainText(state)) return false;
+  const plain = withLineFeeds(clipboardData.getData("text/plain"));
+  const body = richContentOf(clipboardData, plain);
+  if (!body || (isInCell(state) && body.querySelector("table, pre"))) return false;
+  const convert = (loaded: NonNullable<typeof converter>) => {
+    converter = loaded;
+    const markdown = loaded.htmlToMarkdown(body) || plain.trim();
+    // HTML has no spaces at its ends, but the words that were copied may.
+    const [, before = "", after = ""] = (!markdown.includes("\n") && /^( ?).*?( ?)$/.exec(plain)) || [];
+    return fitMarkdown(before + markdown + after, state);
+  };
+  const insert = (text: string) =>
+    view.dispatch(state.replaceSelection(text), { userEvent: "input.paste", scrollIntoView: true });
+  if (converter) insert(convert(converter));
+  else {
+    insert("");
+    void insertLater(
+      view,
+      state.selection.main.from,
+      import("./html-to-markdown.ts").then(convert, () => plain),
+    );
+  }
+  return true;
 }
 
 /** Pasted rich text becomes Markdown. With Shift the browser hands over plain text only. */
-export const richPaste = EditorView.domEventHandlers({
-  paste({ clipboardData }, view) {
-    const { from, to } = view.state.selection.main;
-    if (!clipboardData || view.state.readOnly || nodeAt(view.state, from, ...VERBATIM, "InlineCode")) return false;
-    const plain = withLineFeeds(clipboardData.getData("text/plain"));
-    const body = richContentOf(clipboardData, plain);
-    if (!body) return false;
-    view.dispatch({ changes: { from, to }, userEvent: "input.paste" });
-    const { state } = view;
-    const converted = import("./html-to-markdown.ts").then(({ htmlToMarkdown }) => htmlToMarkdown(body) || plain);
-    // The converter cannot be loaded while the daemon is down, and the words matter more than their form.
-    void insertLater(
-      view,
-      from,
-      converted.then(
-        (markdown) => fitted(state, from, markdown),
-        () => plain,
-      ),
-    );
-    return true;
-  },
-});
+export const richPaste = [EditorView.domEventHandlers({ paste }), EditorView.clipboardInputFilter.of(fitPlain)];

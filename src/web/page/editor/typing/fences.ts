@@ -12,7 +12,7 @@ interface Fence {
   margin: string;
 }
 
-function fenceAt(state: EditorState, at: number): Fence | undefined {
+export function fenceAt(state: EditorState, at: number): Fence | undefined {
   const node = nodeAt(state, at, "FencedCode");
   const [first, last] = node?.getChildren("CodeMark") ?? [];
   if (!first) return undefined;
