@@ -13,6 +13,10 @@ const FRAME_RADIUS = 12;
 /** A card narrower than this on screen has no room for words, and then none for a border. */
 const TITLE_PIXELS = 36;
 const BORDER_PIXELS = 16;
+/** A frame's name on screen. */
+const NAME_PIXELS = { most: 12, least: 6 };
+/** In ems. */
+const LABEL_PADDING = 0.45;
 
 function distantShapes(card: Card, look: Look, isLost: boolean): Shape[] {
   const own: CardText = { text: card.text ?? "", title: card.title, plain: card.plain };
@@ -53,16 +57,25 @@ export function frameShape(frame: Card, { palette, zoom }: Look, highlight?: str
   return { type: "box", ...boxOf(frame), radius: FRAME_RADIUS, fill: tint.wash, stroke, strokeWidth };
 }
 
+/** From afar a frame's name is enlarged, but only as far as leaves it whole, if that can still be read. */
+function nameSize(name: string, width: number, { zoom, glyphWidth }: Look): number {
+  const ems = textWidth(name.slice(0, 200), { size: 1, bold: true }, glyphWidth) + 2 * LABEL_PADDING;
+  const whole = (0.99 * width * zoom) / ems;
+  return legibleSize(16, Math.min(NAME_PIXELS.most, Math.max(NAME_PIXELS.least, whole)), zoom);
+}
+
 /** The words above a frame, or above a picture or video that has a title. */
-export function labelLayout(card: Card, { zoom, glyphWidth }: Look) {
+export function labelLayout(card: Card, look: Look) {
+  const { zoom, glyphWidth } = look;
   if (card.type === "text") return undefined;
   const isFrame = card.type === "group";
   const isCaptioned = !isFrame && zoom >= READING_ZOOM && ["image", "video"].includes(cardKind(card));
   const label = isFrame ? card.label : isCaptioned ? card.title : undefined;
   if (typeof label !== "string" || !label || card.width * zoom < 28) return undefined;
-  const font = { size: isFrame ? legibleSize(16, Math.min(12, (card.width * zoom) / 5), zoom) : 13, bold: isFrame };
-  const padding = font.size * 0.45;
-  const text = clipText(label.replaceAll("\n", " "), card.width - 2 * padding, font, glyphWidth);
+  const line = label.replaceAll("\n", " ");
+  const font = { size: isFrame ? nameSize(line, card.width, look) : 13, bold: isFrame };
+  const padding = font.size * LABEL_PADDING;
+  const text = clipText(line, card.width - 2 * padding, font, glyphWidth);
   const height = font.size * 1.55;
   const width = textWidth(text, font, glyphWidth) + 2 * padding;
   const box: Box = { x: card.x, y: card.y - height - font.size * 0.25, width, height };
