@@ -1,6 +1,6 @@
 import type { Locator, Page } from "@playwright/test";
 import { expect, test } from "../harness/index.ts";
-import { caretAfter, editorOf, expectFile, expectLoaded, lineWith, openPage, PIXEL } from "./editor.ts";
+import { caretAfter, editorOf, expectFile, expectLoaded, lineWith, openPage, PIXEL, patch } from "./editor.ts";
 
 const linesOf = (page: Page): Locator => editorOf(page).locator(".cm-line").filter({ hasText: /\S/ });
 
@@ -165,6 +165,21 @@ test("P1: a drag selects the source of what it passes over, in wrapped lines, ta
     await expect.poll(async () => (await desk.call("selection_read")).text).toContain(`\n${selected}\nAudit`);
   }
   expect(desk.read("plan.md")).toBe(text);
+});
+
+test("W8: HTML shows its source while an agent's change in it is unseen", async ({ desk, page }) => {
+  await openPage(
+    desk,
+    page,
+    "# T\n\n<details><summary>S</summary>\n\none\n\n</details>\n\n<!-- two -->\n\nA <b>three</b> <kbd>K</kbd>\n",
+  );
+  const rendered = editorOf(page).locator("details, .page-comment-sign, b, kbd");
+  await expect(rendered).toHaveCount(4);
+  for (const [old, word] of Object.entries({ one: "uno", two: "dos", three: "tres" })) await patch(desk, old, word);
+  await expect(page.locator(".page-mark-unseen")).toHaveText(["uno", "dos", "tres"]);
+  await expect(rendered).toHaveText(["K"]);
+  await desk.request("history.keep", { path: "plan.md" });
+  await expect(rendered).toHaveCount(4);
 });
 
 test("a link shows whether it is dead, previews under the mouse, and opens by a key", async ({ desk, page }) => {

@@ -5,6 +5,7 @@ import type { SyntaxNodeRef } from "@lezer/common";
 import { pairTags, tagsIn } from "../../../model/markdown/html-tags.ts";
 import { closesMathsBlock, matchCallout } from "../../../model/markdown/syntax.ts";
 import type { Range } from "../../../model/text.ts";
+import { marksField } from "../editor/marks.ts";
 import { isAtCaret } from "./caret.ts";
 import { definitions } from "./definitions.ts";
 import { depthIn, listIndentOf } from "./depth.ts";
@@ -112,7 +113,7 @@ export function decorateBlocks(state: EditorState, area: Range): { add: Ranged<D
     const isHidden = block.from <= drawnTo || (block.from <= openTo && !blocks.includes(block));
     const { widget, lines } = (!isHidden && widgetFor(state, block)) || {};
     if (!widget || !lines) continue;
-    if (!isAtCaret(state, lines)) {
+    if (!isAtCaret(state, lines) && (blocks.includes(block) || !hasChangeInside(state, lines))) {
       add.push(Decoration.replace({ widget, block: true }).range(lines.from, lines.to));
       drawnTo = lines.to;
     } else if (formulas.some(({ from }) => from === block.from))
@@ -138,9 +139,18 @@ export function hasAt(set: DecorationSet, at: number): boolean {
   return has;
 }
 
-/** An HTML comment shows only at the caret, or if it is left open. */
+/** Whether an unseen change begins or ends in a range. Rendered HTML could not show it, and it is there to be judged. */
+export function hasChangeInside(state: EditorState, { from, to }: Range): boolean {
+  const isInside = (at: number) => from < at && at < to;
+  return (state.field(marksField, false) ?? []).some(
+    (mark) => mark.kind === "unseen" && (isInside(mark.from) || isInside(mark.to)),
+  );
+}
+
+/** An HTML comment shows only at the caret, with a change in it, or if it is left open. */
 export function isHiddenComment(state: EditorState, comment: Range): boolean {
-  if (isAtCaret(state, comment) || comment.to - comment.from > LARGEST_RENDERED) return false;
+  if (isAtCaret(state, comment) || hasChangeInside(state, comment) || comment.to - comment.from > LARGEST_RENDERED)
+    return false;
   const source = state.sliceDoc(comment.from, comment.to).trimEnd();
   return source.startsWith("<!--") && source.indexOf("-->") === source.length - 3;
 }

@@ -2,6 +2,7 @@ import { syntaxTree } from "@codemirror/language";
 import { type EditorState, Prec, StateEffect, StateField } from "@codemirror/state";
 import { type Command, Decoration, type DecorationSet, EditorView, keymap } from "@codemirror/view";
 import type { Range } from "../../../model/text.ts";
+import { marksField } from "../editor/marks.ts";
 import { decorateBlocks } from "./block-decorations.ts";
 import { caret } from "./caret.ts";
 import { reflow } from "./reflow.ts";
@@ -9,6 +10,13 @@ import { reflow } from "./reflow.ts";
 /** How far beyond the viewport blocks are kept up to date, in characters. */
 const REACH = 12_000;
 const moveArea = StateEffect.define<Range>();
+
+export const BLOCKS_DRAWN_FROM: ((state: EditorState) => unknown)[] = [
+  syntaxTree,
+  (state) => state.field(caret, false)?.ranges,
+  (state) => state.field(reflow, false),
+  (state) => state.field(marksField, false),
+];
 
 /**
  * Widgets that replace whole lines have to live in the state, which knows no viewport. So the state holds an area
@@ -23,10 +31,7 @@ const blocks = StateField.define<{ area: Range; decorations: DecorationSet; join
   update(before, transaction) {
     const { state, startState, changes } = transaction;
     const moved = transaction.effects.find((effect) => effect.is(moveArea))?.value;
-    const sameCaret = state.field(caret).ranges === startState.field(caret, false)?.ranges;
-    const sameBreaks = state.field(reflow) === startState.field(reflow, false);
-    if (!moved && changes.empty && sameCaret && sameBreaks && syntaxTree(state) === syntaxTree(startState))
-      return before;
+    if (!moved && changes.empty && BLOCKS_DRAWN_FROM.every((read) => read(state) === read(startState))) return before;
 
     const from = moved?.from ?? changes.mapPos(Math.min(before.area.from, changes.length));
     const end = moved?.to ?? changes.mapPos(Math.min(before.area.to, changes.length), 1);

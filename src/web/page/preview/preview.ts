@@ -5,8 +5,7 @@ import { IterMode } from "@lezer/common";
 import { watchDead } from "../../markdown/links.ts";
 import { withEmoji } from "../../markdown/on-demand.ts";
 import { documentPath, fromElsewhere } from "../editor/document.ts";
-import { blockPreview, joinsOf } from "./blocks.ts";
-import { caret } from "./caret.ts";
+import { BLOCKS_DRAWN_FROM, blockPreview, joinsOf } from "./blocks.ts";
 import { codePlaces } from "./code-places.ts";
 import { Decorator } from "./decorator.ts";
 import { LINE_RULES } from "./lines.ts";
@@ -17,7 +16,7 @@ import "./preview.css";
 
 const RULES = new Map(Object.entries({ ...SPAN_RULES, ...LINE_RULES }));
 
-const DRAWN_FROM = [syntaxTree, joinsOf, (state: EditorState) => state.field(caret).ranges];
+const DRAWN_FROM = [...BLOCKS_DRAWN_FROM, joinsOf];
 
 function decorate({ state, viewport }: EditorView, dead: Watched<true>, emoji: Watched<string>): DecorationSet {
   const from = state.facet(documentPath);
