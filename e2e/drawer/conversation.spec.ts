@@ -25,7 +25,7 @@ test("P6: the model reads the sending tab's page, and answers in its own bubble"
   await expect(drawer.answers).not.toContainText("private thought");
   await expect(drawer.log.getByText("A private thought.")).toBeHidden();
   await expect(drawer.messages).toHaveText("What does this page say?");
-  await expect(drawer.group("Tool current_page_read").locator("summary")).toContainText(/plan\.md.*version \w+/);
+  await expect(drawer.group("Tool current_page_read").locator("summary")).toHaveText(/plan\.md$/);
   const [sent] = textsOf(model.requests[0] ?? { messages: [] }, "user");
   expect(sent).toMatch(/plan\.md/);
   expect(sent).toMatch(/Launch plan/);
@@ -189,7 +189,7 @@ test("a chat outlives the daemon, and can be resumed and deleted", async ({ desk
   await later.button("New chat").click();
   await expect(later.answers).toHaveCount(0);
   await later.button("Chats: New chat").click();
-  await later.root.page().getByRole("menuitem", { name: "My colour is teal" }).click();
+  await later.root.page().getByRole("option", { name: "My colour is teal" }).click();
   await later.send("Which colour?");
   await expect(later.answers).toHaveText(["Noted.", "Teal."]);
   expect(JSON.stringify(model.requests[1])).toContain("My colour is teal");

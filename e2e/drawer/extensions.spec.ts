@@ -116,6 +116,7 @@ test("cancelled cards give undefined, and Stop cancels the card of a command and
   await expect(drawer.root.getByRole("option", { name: /\/quiz/ })).toContainText("Extension");
   await drawer.composer.press("Enter");
   await drawer.group("Pick").getByRole("button", { name: "Cancel" }).click();
+  await expect(drawer.group("Type").getByRole("textbox")).toBeFocused();
   await drawer.group("Type").getByRole("button", { name: "Cancel" }).click();
   await drawer.button("No").click();
   await expect(drawer.log.getByRole("note")).toContainText("undefined,undefined,false");
@@ -154,7 +155,7 @@ test("P8: an extension's tool leaves receipts and works with `onlythis call`; Pl
   };
   const withheld = (code: string) => ({
     offered: false,
-    row: { state: "refused", summary: expect.stringContaining(code) },
+    row: { state: "refused", output: expect.stringContaining(code) },
   });
   expect(await attempt()).toMatchObject({ offered: true, row: { output: expect.stringContaining("Order paper") } });
   expect(await attempt({ mode: "plan" })).toMatchObject(withheld("READ_ONLY"));

@@ -16,6 +16,7 @@ const filesHolding = (desk: Desk, secret: string) =>
 /** Passes chat requests on to `url`, changed by `change`. */
 const startProxy = (url: string, change: (request: ProviderRequest) => ProviderRequest) =>
   listenOnLoopback(async (request, response) => {
+    if (request.method !== "POST") return void response.writeHead(404).end();
     const body = JSON.stringify(change((await json(request)) as ProviderRequest));
     const answer = await fetch(`${url}/chat/completions`, { method: "POST", body });
     response.writeHead(answer.status, { "content-type": "text/event-stream" }).end(await answer.text());
@@ -54,7 +55,7 @@ test("A6: with no model the drawer shows how to connect one, and the key never c
   await drawer.send("Greetings");
   await expect(drawer.answers).toHaveText("Hello.");
   await drawer.send("Again");
-  await expect(drawer.log.getByRole("alert")).toContainText(/Incorrect API key.*Connect it again/);
+  await expect(drawer.log.getByRole("alert")).toContainText(/Incorrect API key.*Edit the connection/);
 
   await drawer.button("Send again").click();
   await expect(drawer.answers.last()).toHaveText("Hello again.");
@@ -89,7 +90,13 @@ test("A6: one of Pi's providers is connected with an API key, tested and removed
   expect(provider.requests[0]?.authorization).toBe(`Bearer ${key}`);
   expect(provider.requests[0]?.model, "Pi's default for this provider").toBe("openai/gpt-oss-120b");
   expect(filesHolding(desk, "secret-91cc")).toEqual([["auth.json", 0o600]]);
+
+  await drawer.button("Edit").click();
+  await page.getByRole("dialog").getByLabel(/key/).fill("secret-91cc-renewed");
+  await page.keyboard.press("Enter");
+  await expect.poll(() => filesHolding(desk, "secret-91cc-renewed")).toHaveLength(1);
   await drawer.button("Remove").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Remove" }).click();
   await expect(drawer.status).toHaveText("No model");
   expect(filesHolding(desk, "secret-91cc")).toEqual([]);
 });

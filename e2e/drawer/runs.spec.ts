@@ -12,7 +12,7 @@ test("the model is offered the catalog and nothing else, and cannot call a hidde
   model.play({ call: ["canvas_peek", {}] }, { call: ["file_read", { path: { not: "text" } }] }, { text: "Done." });
   expect((await chat.ask("Go")).slice(1)).toMatchObject([
     { name: "canvas_peek", state: "refused", summary: containing("no tool named") },
-    { name: "file_read", state: "refused", summary: expect.stringMatching(/^INVALID.*path/s) },
+    { name: "file_read", state: "refused", output: expect.stringMatching(/^INVALID.*path/s) },
     { text: "Done." },
   ]);
   const offered = model.requests[0]?.tools?.map((tool) => tool.function.name);

@@ -62,6 +62,8 @@ test("chunks are found again in our files and merged by rank", async ({ desk, ra
   );
   const body = { query: "pinniped", mode: "naive", top_k: 5, chunk_top_k: 5 };
   expect(rag.requests).toEqual([{ route: "POST /query/data", key: KEY, body }]);
+  await cite(desk, "预算");
+  expect(rag.requests[1]?.body, "long enough for LightRAG").toMatchObject({ query: "预算 预算" });
 });
 
 test("A2, P8: chunks pass the same gates, and a fenced query is not sent", async ({ desk, rag }) => {
@@ -85,7 +87,7 @@ test("a server that is down, slow or wrong leaves local results and a note", asy
   const faults: Record<string, StandIn["misbehave"]> = {
     "could not be reached": (response) => response.destroy(),
     "did not answer within": () => {},
-    "answered with status 403": (response) => response.writeHead(403).end(),
+    "did not accept the key": (response) => response.writeHead(403).end(),
     "answered with status 307": (response) => response.writeHead(307, { location: "/elsewhere" }).end(),
     "sent an answer that is not": (response) => response.end("<html>"),
   };

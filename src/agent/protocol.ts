@@ -39,14 +39,25 @@ export interface ToolCall {
 export type RunEvent =
   | { type: "text"; kind: "answer" | "thinking"; text: string }
   | { type: "status"; status: "working" | "retrying" | "compacting" }
-  | { type: "replied"; dollars: number; ending: "whole" | "truncated" | "failed" }
+  | { type: "replied"; dollars: number; ending: "whole" | "truncated" | "empty" | "failed" }
+  /** The last reply is dropped, and will be asked for again. */
+  | { type: "discarded" }
+  /** The provider is sending something that is not shown. */
+  | { type: "alive" }
+  | { type: "warning"; text: string }
   | { type: "compacted"; dollars: number }
   /** Pi turned the call down itself: it knows no such tool, or the arguments do not fit. */
   | { type: "rejected"; name: string; args: unknown; reason: string };
 
+export interface RunOutcome {
+  failure?: string;
+  /** Sending the same again would not help. */
+  isTooLarge?: boolean;
+}
+
 export interface AgentCalls {
   /** Answers when the run is over. With no message it compacts the conversation. */
-  run(params: { run: string; setup: SessionSetup; message?: Content }): { failure?: string };
+  run(params: { run: string; setup: SessionSetup; message?: Content }): RunOutcome;
   stop(params: { run: string }): void;
   unload(params: { chat: string }): void;
   lastRequest(params: { chat: string }): Diagnostics["request"];
@@ -63,6 +74,8 @@ export interface CallsFromAgent {
   tool(params: ToolCall): ToolOutcome;
   /** Asked after each turn: whether the run must end, and what the person has sent meanwhile. */
   nextTurn(params: { run: string; wantsMore: boolean }): { end: boolean; messages: Content[] };
+  /** Asked in its place after a turn that failed. */
+  mayRetry(params: { run: string }): boolean;
   signingIn(params: SignInState): void;
 }
 

@@ -8,6 +8,8 @@ export interface ProviderRequest {
   authorization?: string;
   model: string;
   messages: { role: string; content?: string | { text?: string }[] | null }[];
+  max_tokens?: number;
+  max_completion_tokens?: number;
   tools?: { function: { name: string } }[];
 }
 
@@ -17,6 +19,8 @@ export interface Reply {
   text?: string | AsyncIterable<string>;
   call?: [tool: string, args: object];
   inputTokens?: number;
+  /** The stream ends after the text, with no word of why. */
+  isCut?: boolean;
   error?: [status: number, message: string];
 }
 
@@ -49,12 +53,17 @@ export async function listenOnLoopback(listener: RequestListener) {
   return { server, origin, close: () => server.close().closeAllConnections() };
 }
 
-async function stream(response: ServerResponse, id: string, { thinking, text = "", call, inputTokens = 10 }: Reply) {
+async function stream(
+  response: ServerResponse,
+  id: string,
+  { thinking, text = "", call, inputTokens = 10, isCut }: Reply,
+) {
   const send = (delta: object, rest: object = {}, usage?: object) =>
     response.write(`data: ${JSON.stringify({ id, choices: [{ index: 0, delta, ...rest }], usage })}\n\n`);
   response.writeHead(200, { "content-type": "text/event-stream" });
   if (thinking) send({ reasoning_content: thinking });
   for await (const content of typeof text === "string" ? [text] : text) send({ content });
+  if (isCut) return void response.end();
   if (call) {
     const called = { name: call[0], arguments: JSON.stringify(call[1]) };
     send({ tool_calls: [{ index: 0, id, type: "function", function: called }] });
@@ -67,8 +76,12 @@ async function stream(response: ServerResponse, id: string, { thinking, text = "
 export async function startScriptedProvider() {
   const steps: Step[] = [];
   const requests: ProviderRequest[] = [];
+  /** Answers to other routes, by path. */
+  const routes: Record<string, object> = {};
   let replies = 0;
   const { origin, close } = await listenOnLoopback(async (request, response) => {
+    const fixed = routes[request.url ?? ""];
+    if (fixed) return void response.end(JSON.stringify(fixed));
     if (request.url === "/v1/models") return void response.end(JSON.stringify({ data: [{ id: "scripted" }] }));
     if (request.url !== "/v1/chat/completions") return void response.writeHead(404).end();
     const received = { ...((await json(request)) as ProviderRequest), authorization: request.headers.authorization };
@@ -92,6 +105,7 @@ export async function startScriptedProvider() {
     url,
     endpoint,
     requests,
+    routes,
     close,
     /** Replaces the script, and forgets the requests so far. */
     play(...script: Step[]): void {

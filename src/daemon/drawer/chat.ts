@@ -1,24 +1,38 @@
 import type { Audience } from "../../agent/extension-host.ts";
 import { Refusal } from "../../model/errors.ts";
-import type { Conversation } from "../../model/receipt.ts";
+import type { Conversation, ReceiptId } from "../../model/receipt.ts";
 import type {
   Answer,
   ChatSettings,
   ChatStatus,
   ChatSummary,
+  MessageEntry,
   NoticeEntry,
   Question,
   QuestionEntry,
 } from "../../model/wire/drawer.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import type { Timeline } from "./timeline.ts";
 
 const TITLE_LENGTH = 60;
 const REMEMBERED_CALLS = 8;
 
+/** What becomes of a message if its run gets no further. */
+export interface Setback {
+  entry: number;
+  state: MessageEntry["state"];
+  /** What it told the model must then be told again: the changes since this receipt, reviews' verdicts, and remarks. */
+  news?: { toldAt: ReceiptId; reviews: string[]; remarks: number[] };
+}
+
 export interface ChatRecord extends Omit<ChatSummary, "status"> {
   startedAt: number;
   /** The last few messages' call ids, so that one sent again after a reconnection is not run twice (W6). */
   calls: string[];
+  /** By the person, or after a message that was no command. */
+  isNamed?: boolean;
+  /** The run under way, for the next daemon to close if this one is killed. */
+  run?: { after: ReceiptId; setbacks: Setback[] };
 }
 
 /** Something that Stop ends: a run or a command. */
@@ -61,15 +75,39 @@ export class Chat {
   }
 
   /** The first message names the chat, unless it was only a command. */
-  accept(callId: string, text: string): void {
-    const { title, calls } = this.record;
-    if (title === "" || (title.startsWith("/") && !text.startsWith("/"))) {
-      const words = text.replace(/\w+:\/\/\S+/g, "link").replace(/\s+/g, " ");
-      this.record.title = words.length > TITLE_LENGTH ? `${words.slice(0, TITLE_LENGTH).toWellFormed()}…` : words;
+  accept(callId: string, text: string, isCommand = false): void {
+    const { title, calls, isNamed } = this.record;
+    if (title === "" || (title.startsWith("/") && !isNamed && !isCommand)) {
+      this.record.title = titleOf(text.replace(/\w+:\/\/\S+/g, "link"));
+      this.record.isNamed = !isCommand;
     }
     this.record.calls = [...calls, callId].slice(-REMEMBERED_CALLS);
     this.record.updatedAt = Date.now();
     this.#onChange();
+  }
+
+  rename(title: string): void {
+    if (title.trim() === "") throw new Refusal("INVALID", "A chat needs a name.");
+    Object.assign(this.record, { title: titleOf(title), isNamed: true });
+    this.#onChange();
+  }
+
+  noteRun(run: ChatRecord["run"]): void {
+    this.record.run = run;
+    this.#onChange();
+  }
+
+  setBack(setbacks: Setback[], { log, reviews, remarks }: Pick<Workspace, "log" | "reviews" | "remarks">): void {
+    for (const { entry, state, news } of setbacks) {
+      this.timeline.update<MessageEntry>(entry, { state });
+      if (!news) continue;
+      log.receipts.untell(this.record.id, news.toldAt);
+      for (const id of news.reviews) reviews.unhand(id);
+      for (const id of news.remarks) {
+        const { handing, closedAt } = remarks.find(id) ?? {};
+        if (handing?.to.id === this.record.id && !closedAt) remarks.resend(id);
+      }
+    }
   }
 
   spend(dollars: number): void {
@@ -131,6 +169,11 @@ export class Chat {
       },
     };
   }
+}
+
+function titleOf(text: string): string {
+  const words = text.trim().replace(/\s+/g, " ");
+  return words.length > TITLE_LENGTH ? `${words.slice(0, TITLE_LENGTH).toWellFormed()}…` : words;
 }
 
 function fits(question: Question, answer: Answer): boolean {

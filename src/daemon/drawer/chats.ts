@@ -6,9 +6,14 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { Chat, type ChatRecord } from "./chat.ts";
 import { ChatFence, chatOfHolder } from "./chat-fence.ts";
 import { DRAWER_LIMITS } from "./limits.ts";
+import { withTodaysNames } from "./renames.ts";
+import { changesEntry } from "./rows.ts";
 import { Timeline, type TimelineListener } from "./timeline.ts";
 
-type ChatStore = Pick<Workspace, "anchors" | "db" | "records" | "events" | "notices" | "stateFolder">;
+type ChatStore = Pick<
+  Workspace,
+  "anchors" | "db" | "log" | "records" | "remarks" | "reviews" | "events" | "notices" | "stateFolder"
+>;
 
 /** As much of a tab as the drawer needs. */
 export interface Viewer {
@@ -34,6 +39,7 @@ export class Chats {
       const record = workspace.records.get<ChatRecord>(SCOPE, chatOfHolder(holder) ?? "");
       if (record) workspace.events.emit("drawer.chat", this.#summaryOf(record));
     });
+    workspace.events.on("document.moved", () => this.#announceRenames());
   }
 
   get active(): Chat[] {
@@ -57,6 +63,12 @@ export class Chats {
     this.#loaded.set(id, loaded);
     loaded.idleTimer.refresh();
     return loaded.chat;
+  }
+
+  get(id: string): Chat {
+    const chat = this.find(id);
+    if (!chat) throw new Refusal("NOT_FOUND", "This chat was deleted.", "Start a new one.");
+    return chat;
   }
 
   create(start: Pick<ChatRecord, "id" | "settings" | "startedAt">): Chat {
@@ -84,7 +96,7 @@ export class Chats {
     const isNew = !this.#watched.has(tab.id);
     this.#watched.set(tab.id, id);
     if (isNew) tab.onClose(() => this.#watched.delete(tab.id));
-    return this.find(id)?.timeline.snapshot() ?? [];
+    return (this.find(id)?.timeline.snapshot() ?? []).map((entry) => withTodaysNames(this.#workspace.log, entry));
   }
 
   async delete(id: string): Promise<void> {
@@ -123,20 +135,49 @@ export class Chats {
       this.#workspace.events.emit("drawer.chat", this.#summaryOf(record));
     });
     this.#loaded.set(id, { chat, idleTimer: setTimeout(() => this.#unloadIfIdle(id), DRAWER_LIMITS.idleMs).unref() });
+    this.#closeKilledRun(chat);
     return chat;
   }
 
-  #summaryOf({ startedAt, calls, ...shown }: ChatRecord): ChatSummary {
+  /** A chat is never unloaded while it works, so a run in its record is an earlier daemon's. */
+  #closeKilledRun(chat: Chat): void {
+    const { log } = this.#workspace;
+    const { id, run } = chat.record;
+    if (!run) return;
+    chat.setBack(run.setbacks, this.#workspace);
+    chat.notify({
+      level: "error",
+      text: "onlythis ended while the agent was working.",
+      retry: run.setbacks.map(({ entry }) => entry),
+    });
+    const changes = log.receipts.list({ conversation: id, kind: "change", after: run.after, limit: -1 });
+    if (changes.length > 0) chat.timeline.add(changesEntry(log, changes.reverse()));
+    chat.noteRun(undefined);
+  }
+
+  #announceRenames(): void {
+    const { events, log } = this.#workspace;
+    for (const [tab, chat] of this.#watched) {
+      for (const [id, kept] of (this.find(chat)?.timeline.snapshot() ?? []).entries()) {
+        const entry = withTodaysNames(log, kept);
+        // Even one that has its first name back may have been shown under another.
+        if (entry !== kept) events.emit("drawer.entry", { chat, id, entry }, tab);
+      }
+    }
+  }
+
+  #summaryOf({ startedAt, calls, isNamed, run, ...shown }: ChatRecord): ChatSummary {
     const status = this.#loaded.get(shown.id)?.chat.status ?? "idle";
     return { ...shown, status, settings: { ...shown.settings, fence: this.fenceOf(shown).shown() } };
   }
 
   #listenerFor(chat: string): TimelineListener {
-    const { events, notices } = this.#workspace;
+    const { events, log, notices } = this.#workspace;
     const watchers = () => [...this.#watched].flatMap(([tab, watched]) => (watched === chat ? tab : []));
     return {
       entry(id, entry) {
-        for (const tab of watchers()) events.emit("drawer.entry", { chat, id, entry }, tab);
+        for (const tab of watchers())
+          events.emit("drawer.entry", { chat, id, entry: withTodaysNames(log, entry) }, tab);
       },
       text(id, text, state) {
         for (const tab of watchers()) events.emit("drawer.text", { chat, id, text, state }, tab);

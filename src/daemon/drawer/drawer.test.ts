@@ -5,42 +5,14 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { heldText, startScriptedProvider } from "../../agent/testing/scripted-provider.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { ChatSettings } from "../../model/wire/drawer.ts";
-import { openTestWorkspace } from "../../workspace/testing/workspace.ts";
-import { Drawer } from "./drawer.ts";
 import { DRAWER_LIMITS, rateLimit } from "./limits.ts";
+import { openDrawer, settings } from "./testing/drawer.ts";
 
-const settings: ChatSettings = {
-  mode: "build",
-  model: null,
-  agent: null,
-  budget: { dollars: 1, turns: 9 },
-  fence: null,
-};
 const write = { name: "file_write", args: { path: "late.md", content: "Too late" } };
 const PAGES = { "plan.md": "We ship on Monday.\n", "pay.md": "Salaries\n" };
 const planPage = { kind: "whole", path: "plan.md" } as const;
 const fenced: ChatSettings = { ...settings, fence: [{ pointer: planPage, label: "plan.md" }] };
 const PAY_LINK = "onlythis://project/pay.md";
-
-function openDrawer(files: Record<string, string> = {}) {
-  const { workspace, folder, projectRoot, write } = openTestWorkspace(files);
-  vi.stubEnv("HOME", folder);
-  vi.stubEnv("PI_CODING_AGENT_DIR", folder);
-  const drawer = new Drawer({ workspace, host: { plainUrl: () => "" } });
-  onTestFinished(async () => {
-    vi.useRealTimers();
-    vi.unstubAllEnvs();
-    await drawer.close();
-  });
-  const send = (chat: string, text: string) =>
-    drawer.send({ chat, text, chips: [], settings, page: null, selection: null, callId: randomUUID() }, "tab");
-  const create = () => {
-    const chat = drawer.chats.create({ id: randomUUID(), settings, startedAt: 0 });
-    chat.accept("call", "Title");
-    return chat;
-  };
-  return { workspace, drawer, send, create, projectRoot, write };
-}
 
 /** A real run that is held in mid-answer, with the id under which its child calls tools. */
 async function startRun(text = "Go", fence?: Pointer[]) {

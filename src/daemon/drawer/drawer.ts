@@ -11,20 +11,27 @@ import type {
   OfferedTool,
   OutgoingMessage,
 } from "../../model/wire/drawer.ts";
+import type { Params } from "../../model/wire/index.ts";
 import { messageContext } from "../../tools/context.ts";
 import { dispatch } from "../../tools/dispatch.ts";
 import { refusalOf } from "../../workspace/pointing/descriptions.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { BrowserHost } from "../browser.ts";
-import { type Chat, type ChatRecord, conversationOf, Outbox } from "./chat.ts";
+import { type Chat, type ChatRecord, conversationOf, Outbox, type Setback } from "./chat.ts";
 import { Chats } from "./chats.ts";
 import { bindsDrawerReads, Extensions, offeredTools } from "./extensions.ts";
-import { messageText } from "./instructions.ts";
+import { GO_ON, messageText } from "./instructions.ts";
 import { DRAWER_LIMITS, rateLimit } from "./limits.ts";
 import { ModelSetup } from "./model-setup.ts";
+import { liveName, paneToday, withTodaysNames } from "./renames.ts";
+import { causeForPerson } from "./rows.ts";
 import { callerOf, type Delivery, Run, type RunServices, STOPPED } from "./run.ts";
 
-type Incoming = OutgoingMessage & { tab: string };
+interface Incoming extends OutgoingMessage {
+  tab: string;
+  /** The entry of a message that is sent again. */
+  again?: { id: number; state: MessageEntry["state"] };
+}
 
 const SENT = "sent:";
 const COMMAND = /^\/([\w:-]+)(?:\s+(.*))?$/s;
@@ -68,6 +75,7 @@ export class Drawer {
         event: ({ run, event }) => this.#runs.get(run)?.handle(event),
         tool: (call) => this.callTool(call),
         nextTurn: ({ run, wantsMore }) => this.#runs.get(run)?.nextTurn(wantsMore) ?? { end: true, messages: [] },
+        mayRetry: ({ run }) => this.#runs.get(run)?.mayRetry() ?? false,
         signingIn: (state) => this.modelSetup.show(state),
       },
     });
@@ -116,15 +124,19 @@ export class Drawer {
     // Checked first, so that a repeated message cannot restore settings that have changed since.
     if (this.#wasTaken(message)) return;
     this.configure(id, settings);
-    const outbox = this.#outboxes.get(id) ?? new Outbox(settings);
-    this.#outboxes.set(id, outbox);
     // A token pasted with a command or a log must reach neither the provider nor the transcript (A6).
     const text = this.#services.workspace.secrets.scrub(message.text.trim());
-    try {
-      await outbox.add((withdrawal) => this.#take({ ...message, text, tab }, outbox, withdrawal));
-    } finally {
-      if (outbox.isEmpty && this.#outboxes.get(id) === outbox) this.#outboxes.delete(id);
-    }
+    await this.#post(id, settings, (outbox, withdrawal) => this.#take({ ...message, text, tab }, outbox, withdrawal));
+  }
+
+  /** Their context is gathered anew, so today's mode, fence and model bind them. */
+  async retry({ chat: id, ids, callId }: Params<"drawer.retry">, tab: string): Promise<void> {
+    await this.#post(id, this.chats.get(id).record.settings, async (outbox, withdrawal) => {
+      for (const entry of ids) {
+        const message = this.#again(this.chats.get(id), entry);
+        if (message) await this.#take({ ...message, tab, callId: `${callId} ${entry}` }, outbox, withdrawal);
+      }
+    });
   }
 
   configure(id: string, settings: ChatSettings): void {
@@ -164,6 +176,32 @@ export class Drawer {
     return { pid, lastCrash: lastCrash?.message, request };
   }
 
+  async #post(id: string, settings: ChatSettings, take: (outbox: Outbox, withdrawal: AbortSignal) => Promise<void>) {
+    const outbox = this.#outboxes.get(id) ?? new Outbox(settings);
+    this.#outboxes.set(id, outbox);
+    try {
+      await outbox.add((withdrawal) => take(outbox, withdrawal));
+    } finally {
+      if (outbox.isEmpty && this.#outboxes.get(id) === outbox) this.#outboxes.delete(id);
+    }
+  }
+
+  #again({ timeline, record }: Chat, id: number): Omit<Incoming, "tab" | "callId"> | undefined {
+    const { documents, log } = this.#services.workspace;
+    const entry = timeline.at(id);
+    if (entry?.kind !== "message" || entry.page === undefined)
+      throw new Refusal("INVALID", "That cannot be sent again.", "Send it as a new message.");
+    const { text, chips, state, page, receipt } = withTodaysNames(log, entry);
+    if (state === "sent" || state === "waiting") return undefined;
+    const named = [...(page ? [page] : []), ...entry.chips.map(({ pointer }) => pointer.path)];
+    const gone = named.find((path) => {
+      const today = liveName(log, path, receipt);
+      return today === undefined || !documents.exists(today);
+    });
+    if (gone) throw new Refusal("NOT_FOUND", `${gone} has been deleted since.`, "Edit the message, and send it anew.");
+    return { chat: record.id, settings: record.settings, text, chips, ...paneToday(log, entry), again: { id, state } };
+  }
+
   #wasTaken({ chat, callId }: OutgoingMessage): boolean {
     return this.chats.find(chat)?.record.calls.includes(callId) ?? false;
   }
@@ -182,16 +220,25 @@ export class Drawer {
     const known = this.chats.find(id)?.record;
     this.#countSend();
     const record = { id, settings, startedAt: known?.startedAt ?? Date.now() };
-    const begin = await this.#prepare(message, record, withdrawal);
+    const command = message.again ? undefined : await this.#prepareCommand(message);
+    const begin = command ?? (await this.#prepare(message, record, withdrawal));
     withdrawal.throwIfAborted();
-    let chat = this.chats.find(id);
+    let chat = known ? this.chats.get(id) : this.chats.find(id);
     if (!chat) {
-      if (known) throw new Refusal("NOT_FOUND", "This chat was deleted.", "Start a new one.");
       this.#countStart();
       chat = this.chats.create({ ...record, settings: outbox.settings });
     }
-    chat.accept(callId, text);
+    chat.accept(callId, text, command !== undefined);
     begin(chat);
+  }
+
+  async #prepareCommand({ chat: id, text, settings }: Incoming): Promise<((chat: Chat) => void) | undefined> {
+    const [, command, args = ""] = COMMAND.exec(text) ?? [];
+    if (command === undefined) return undefined;
+    if (command !== "compact") return this.extensions.command(command, args, settings.agent);
+    await this.extensions.agent(settings.agent);
+    this.#mustHaveRoom(id, false);
+    return (chat) => this.#startRun(chat);
   }
 
   /** Runs every check that may refuse the message, and returns a function that then starts it in a chat. */
@@ -200,15 +247,9 @@ export class Drawer {
     record: Pick<ChatRecord, "id" | "startedAt" | "settings">,
     signal: AbortSignal,
   ): Promise<(chat: Chat) => void> {
-    const { text, settings, page, selection, tab } = message;
-    const [, command, args = ""] = COMMAND.exec(text) ?? [];
-    if (command !== undefined && command !== "compact") {
-      const start = await this.extensions.command(command, settings.agent);
-      return (chat) => start(chat, args);
-    }
+    const { text, settings, page, selection, tab, again } = message;
     await this.extensions.agent(settings.agent);
-    this.#mustHaveRoom(record.id, command === undefined);
-    if (command !== undefined) return (chat) => this.#startRun(chat);
+    this.#mustHaveRoom(record.id, true);
 
     const { workspace } = this.#services;
     const known = this.chats.find(record.id)?.record;
@@ -217,33 +258,60 @@ export class Drawer {
     const attached = chips.map(({ pointer }) => pointer);
     const pointers = [...attached, ...workspace.locator.pointersIn(text)];
     const caller = { ...callerOf(record, fence), page, selection, signal };
-    const context = await messageContext(workspace, caller, { text, pointers: attached });
+    const isBegun = again?.state === "unfinished";
+    const said = isBegun ? { text: GO_ON, pointers: [] } : { text, pointers: attached };
+    const news = this.#newsFor(record, chips);
+    const context = await messageContext(workspace, caller, said);
     signal.throwIfAborted();
-    const { failure } = context.details;
-    if (failure) throw Refusal.from(failure);
+    const { failure, receipt } = context.details;
+    if (failure) throw new Refusal(failure.code, causeForPerson(failure), "Change what is attached, and send again.");
     const remarks = chips.flatMap(({ queued }) => (queued && workspace.remarks.find(queued.id)) ?? []);
     const content = [
       ...context.content,
-      { type: "text" as const, text: messageText(text, chips, remarks, settings.mode) },
+      { type: "text" as const, text: messageText(said.text, isBegun ? [] : chips, remarks, settings.mode) },
     ];
 
     return (chat) => {
       const running = this.#runOf(record.id);
-      const entry = chat.timeline.add<MessageEntry>({
+      const pane = { page, selection, receipt };
+      const waitsForRun =
+        running && ![...running.waiting, { ...pane, settings }].every((each) => running.canTake(each));
+      const entry: MessageEntry = {
         kind: "message",
         text,
         chips,
+        ...pane,
         state: running ? "waiting" : "sent",
-      });
-      const mark: Delivery["mark"] = (state) => {
-        if (running) entry.update({ state });
-        if (state === "sent") workspace.remarks.markHanded(remarks, caller.conversation);
+        waitsForRun,
+      };
+      if (again) chat.timeline.update(again.id, entry);
+      const id = again?.id ?? chat.timeline.add(entry).id;
+      const onSent = () => {
+        if (running) chat.timeline.update<MessageEntry>(id, { state: "sent" });
+        workspace.remarks.markHanded(remarks, caller.conversation);
       };
       const holder = SENT + randomUUID();
       for (const pointer of pointers) workspace.anchors.add(holder, pointer);
-      const delivery = { content, holder, page, selection, settings, tab, mark };
+      const setback: Setback = { entry: id, state: isBegun ? "unfinished" : "unanswered", news };
+      const delivery = { content, holder, ...pane, settings, tab, setback, onSent };
       if (running) running.waiting.push(delivery);
       else this.#startRun(chat, [delivery]);
+    };
+  }
+
+  /** What a message is about to tell the model for the first time. */
+  #newsFor(record: Pick<ChatRecord, "id" | "startedAt">, chips: Chip[]): Setback["news"] {
+    const { log, queue, reviews } = this.#services.workspace;
+    const judged = reviews.open().filter(({ conversation, verdict }) => verdict && conversation.id === record.id);
+    const carried = [
+      ...chips.flatMap(({ queued }) => queued?.id ?? []),
+      ...judged.flatMap(({ verdict }) => verdict?.remarks ?? []),
+    ];
+    const queued = carried.length > 0 ? queue.waiting().map(({ id }) => id) : [];
+    return {
+      toldAt: log.receipts.bookmark(conversationOf(record), "told_at"),
+      reviews: judged.map(({ id }) => id),
+      remarks: queued.filter((id) => carried.includes(id)),
     };
   }
 

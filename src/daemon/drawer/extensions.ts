@@ -101,21 +101,24 @@ export class Extensions {
     return { definition: { name, description: "", input, effect: "unconfined" }, run } satisfies ExtraTool;
   }
 
-  /** Finds a command, and gives a function that starts it in a chat. */
-  async command(name: string, agent: string | null): Promise<(chat: Chat, args: string) => void> {
+  /** Finds a command, and gives a function that starts it in a chat. Gives nothing for a sentence that only looks like one. */
+  async command(name: string, args: string, agent: string | null): Promise<((chat: Chat) => void) | undefined> {
     const { survey, extensions } = await this.#load();
     const owner = extensions.find(
       (each) => serves(each, agent) && each.commands.some((command) => command.name === name),
     );
     if (!owner) {
       const isWaiting = survey.runnable.length < survey.sources.length;
+      const mayBeCommand = isWaiting || extensions.length < survey.runnable.length || args === "";
+      if (!mayBeCommand && !extensions.some(({ commands }) => commands.some((each) => each.name === name)))
+        return undefined;
       const nextStep = isWaiting
         ? `An extension is waiting to be trusted. ${TRUST_FIRST}`
         : "Type / to see the commands.";
       throw new Refusal("NOT_FOUND", `There is no command /${name}.`, nextStep);
     }
     const source = owner.source.path;
-    return (chat, args) => {
+    return (chat) => {
       const stopper = new AbortController();
       const task: Task = {
         status: "working",

@@ -17,6 +17,9 @@ unless its text is attached.
 export const instructionsWith = (agentInstructions?: string): string =>
   agentInstructions ? `${INSTRUCTIONS}\n\n${agentInstructions}` : INSTRUCTIONS;
 
+/** Takes the place of a message that is sent again when the model still has it. */
+export const GO_ON = "Go on with my last request, which was cut short. Do not repeat what you have done already.";
+
 /** Follows the context in the user's role, since a proxy may drop the system prompt (P6). */
 export function messageText(text: string, chips: Chip[], remarks: Thread[], mode: ChatSettings["mode"]): string {
   const notes = chips.flatMap(({ label, queued }) => {

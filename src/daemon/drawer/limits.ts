@@ -7,6 +7,9 @@ export const DRAWER_LIMITS = {
   waitingMessages: 20,
   messageCharacters: 200_000,
   idleMs: 10 * 60_000,
+  longSilenceMs: 15_000,
+  /** Short of the five minutes after which Pi would quietly try twice more. A local model on a CPU can need most of it. */
+  longestSilenceMs: 4 * 60_000,
   startsPerMinute: 30,
   sendsPerMinute: 60,
   toolCallsPerMinute: 600,

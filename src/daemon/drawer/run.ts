@@ -1,18 +1,24 @@
 import { randomUUID } from "node:crypto";
-import type { Content, RunEvent, SessionSetup, ToolOutcome } from "../../agent/protocol.ts";
+import { isDeepStrictEqual } from "node:util";
+import type { Content, RunEvent, RunOutcome, SessionSetup, ToolOutcome } from "../../agent/protocol.ts";
 import type { AgentProcess } from "../../agent/supervisor.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
-import type { Receipt } from "../../model/receipt.ts";
+import type { Receipt, ReceiptId } from "../../model/receipt.ts";
+import { counted } from "../../model/text.ts";
 import type { ToolResult } from "../../model/tool.ts";
-import type { ChatSettings, ChatStatus, MessageEntry, NoticeEntry, OutgoingMessage } from "../../model/wire/drawer.ts";
+import type { ChatSettings, ChatStatus, NoticeEntry, OutgoingMessage } from "../../model/wire/drawer.ts";
 import { type Caller, dispatch, type Host } from "../../tools/dispatch.ts";
 import { heldBy } from "../../workspace/anchors/anchors.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { type Chat, type ChatRecord, conversationOf, type Task } from "./chat.ts";
+import { type Chat, type ChatRecord, conversationOf, type Setback, type Task } from "./chat.ts";
 import { ChatFence } from "./chat-fence.ts";
 import { type Extensions, offeredTools, ownTools } from "./extensions.ts";
 import { instructionsWith } from "./instructions.ts";
-import { changesEntry, finishedRow, runningRow } from "./timeline.ts";
+import { DRAWER_LIMITS } from "./limits.ts";
+import { Progress } from "./progress.ts";
+import { paneToday } from "./renames.ts";
+import { changesEntry, finishedRow, runningRow } from "./rows.ts";
+import { SilenceTimer } from "./silence.ts";
 
 export interface RunServices {
   workspace: Workspace;
@@ -29,12 +35,21 @@ export interface Delivery extends Pick<OutgoingMessage, "page" | "selection" | "
   content: Content;
   /** The holder of the anchors to its chips and links, which the model may read even beyond a fence (P8). */
   holder: string;
-  mark(state: MessageEntry["state"]): void;
+  /** Of its context, and so of the moment at which `page` had that name. */
+  receipt?: ReceiptId;
+  /** For when the model does not take it up. */
+  setback: Setback;
+  onSent(): void;
 }
 
 const STUCK_MS = 20_000;
 
 type Ending = { as: "done" } | { as: "stopped" } | { as: "failed"; notice: Omit<NoticeEntry, "kind" | "level"> };
+
+const SILENT = `The model sent nothing for ${DRAWER_LIMITS.longestSilenceMs / 60_000} minutes, so the request was ended.`;
+const EMPTY = "The model sent an empty reply. Send again, or pick another model.";
+
+const modelFailure = (text: string): Ending => ({ as: "failed", notice: { text, aboutModel: true } });
 
 export const STOPPED = new Refusal("READ_ONLY", "This conversation was stopped or has expired, so nothing was done.");
 
@@ -60,8 +75,15 @@ export class Run implements Task {
   readonly #settings: ChatSettings;
   readonly #stopper = new AbortController();
   readonly #changes: Receipt[] = [];
-  #pane: Pick<Delivery, "page" | "selection"> = { page: null, selection: null };
-  #tab = "";
+  readonly #progress: Progress<Delivery>;
+  /** The latest message. All that join a run have the same page. */
+  #current?: Delivery;
+  /** Where the latest reply starts in the timeline, and whether it had any words. */
+  #reply = { from: 0, isOver: true, hasWords: false };
+  readonly #silence = new SilenceTimer(
+    () => this.#show("silent"),
+    () => this.#interrupt(modelFailure(`${SILENT} Send again, or test the connection under Models.`)),
+  );
   readonly #sent: string[] = [];
   #stuckTimer?: NodeJS.Timeout;
   #turns = 0;
@@ -72,6 +94,7 @@ export class Run implements Task {
     this.chat = chat;
     this.#settings = chat.record.settings;
     this.#onEnd = onEnd;
+    this.#progress = new Progress(chat, services.workspace.log.receipts.lastId());
   }
 
   /** With no message it compacts the conversation. Never rejects. */
@@ -79,11 +102,12 @@ export class Run implements Task {
     const { agent } = this.#services;
     this.chat.track(this);
     try {
+      this.#progress.save();
       const message = delivery && this.#deliver(delivery);
       const setup = await this.#setup();
       if (this.#isOver) return;
-      const { failure } = await agent.call("run", { run: this.id, setup, message });
-      this.#end(failure ? { as: "failed", notice: { text: failure, aboutModel: !!delivery } } : { as: "done" });
+      this.#silence.restart();
+      this.#finish(await agent.call("run", { run: this.id, setup, message }));
     } catch (error) {
       const nextStep = error === agent.lastCrash ? " The chat is kept, and your next message restarts it." : "";
       this.#end({ as: "failed", notice: { text: toFailure(error).message + nextStep } });
@@ -93,13 +117,22 @@ export class Run implements Task {
   }
 
   stop(): void {
-    const { agent } = this.#services;
-    const { pid } = agent;
-    agent.tell("stop", { run: this.id });
-    // A child that never winds this run down would hold up the chat's next one for ever.
-    const restart = () => agent.pid === pid && agent.kill("The agent's process was stuck, and was ended. Send again.");
-    this.#stuckTimer = setTimeout(restart, STUCK_MS).unref();
-    this.#end({ as: "stopped" });
+    this.#interrupt({ as: "stopped" });
+  }
+
+  /** A message from another page waits for the next run, since "this page" must not change under a request. */
+  canTake({
+    settings,
+    page,
+    selection,
+    receipt,
+  }: Pick<Delivery, "settings" | "page" | "selection" | "receipt">): boolean {
+    const { log } = this.#services.workspace;
+    return (
+      settings.model === this.#settings.model &&
+      settings.agent === this.#settings.agent &&
+      isDeepStrictEqual(paneToday(log, { page, selection, receipt }), paneToday(log, this.#current ?? {}))
+    );
   }
 
   /** A new fence is not widened by what was sent before it, whether that has reached the model or still waits. */
@@ -110,18 +143,30 @@ export class Run implements Task {
 
   handle(event: RunEvent): void {
     const { chat } = this;
+    this.#silence.restart();
+    if (this.status === "silent") this.#show("working");
     switch (event.type) {
       case "text":
+        this.#openReply();
+        this.#reply.hasWords ||= event.kind === "answer" && event.text.trim() !== "";
         chat.timeline.stream(event.kind, event.text);
         break;
       case "status":
-        if (this.status === event.status) break;
-        this.status = event.status;
-        chat.track(this);
+        this.#show(event.status);
+        break;
+      case "discarded":
+        chat.timeline.discardStreams(this.#reply.from);
+        break;
+      case "warning":
+        chat.notify({ level: "warning", text: event.text });
         break;
       case "replied":
-        chat.timeline.endStream(event.ending === "failed" ? "stopped" : "done");
+        this.#openReply();
+        this.#reply.isOver = true;
+        this.#turns++;
+        chat.timeline.endStream(event.ending === "failed" ? "cut" : "done");
         this.#spend(event.dollars);
+        if (event.ending === "whole" || event.ending === "truncated") this.#progress.takeUp();
         if (event.ending === "truncated") {
           chat.notify({ level: "warning", text: "The answer reached the model's length limit. Ask it to go on." });
         }
@@ -137,6 +182,8 @@ export class Run implements Task {
   }
 
   async callTool(name: string, args: unknown): Promise<ToolOutcome> {
+    // The wait for a tool, or for the person's answer to its card, is not the provider's.
+    this.#silence.stop();
     const { content, isError } = await this.#record(name, args, async () => {
       this.#services.countToolCall();
       if (ownTools.some((tool) => tool.name === name)) return this.#dispatch({ tool: name, args });
@@ -144,34 +191,84 @@ export class Run implements Task {
       if (!extra) throw new Refusal("NOT_FOUND", `${name} has changed, or is no longer trusted.`, "Tell the person.");
       return this.#dispatch({ tool: name, args, extra });
     });
+    if (!this.#isOver) this.#silence.restart();
     return { content, isError };
   }
 
   nextTurn(wantsMore: boolean): { end: boolean; messages: Content[] } {
-    const { budget } = this.chat.record.settings;
-    this.#turns++;
-    if (this.#turns >= budget.turns || this.#dollars >= budget.dollars) {
-      const limit =
-        this.#turns >= budget.turns ? `${budget.turns} turn${budget.turns === 1 ? "" : "s"}` : `$${budget.dollars}`;
+    const limit = this.#limitReached();
+    if (limit) {
       const text = `Stopped at the budget of ${limit}. Send a message to go on, or raise the budget.`;
       if (wantsMore) this.chat.notify({ level: "warning", text });
       return { end: true, messages: [] };
     }
-    const { model, agent } = this.#settings;
-    const canJoin = this.waiting.every(({ settings }) => settings.model === model && settings.agent === agent);
-    return { end: false, messages: canJoin ? this.waiting.splice(0).map((delivery) => this.#deliver(delivery)) : [] };
+    const joining = this.waiting.findIndex((delivery) => !this.canTake(delivery));
+    const messages = this.waiting.splice(0, joining < 0 ? Infinity : joining).map((next) => this.#deliver(next));
+    if (!wantsMore && messages.length === 0 && !this.#reply.hasWords && this.#progress.unanswered.length === 0)
+      this.chat.notify({ level: "info", text: "The model ended without an answer." });
+    return { end: false, messages };
+  }
+
+  /** A request that failed was a turn too. */
+  mayRetry(): boolean {
+    return this.#limitReached() === undefined;
   }
 
   get #isOver(): boolean {
     return this.#stopper.signal.aborted;
   }
 
-  #deliver({ content, holder, page, selection, tab, mark }: Delivery): Content {
-    this.#tab = tab;
-    this.#pane = { page, selection };
-    this.#sent.push(holder);
-    mark("sent");
-    return content;
+  #limitReached(): string | undefined {
+    const { turns, dollars } = this.chat.record.settings.budget;
+    if (this.#turns >= turns) return counted(turns, "turn");
+    return this.#dollars >= dollars ? `$${dollars}` : undefined;
+  }
+
+  #show(status: ChatStatus): void {
+    if (this.status === status) return;
+    this.status = status;
+    this.chat.track(this);
+  }
+
+  #openReply(): void {
+    if (this.#reply.isOver) this.#reply = { from: this.chat.timeline.length, isOver: false, hasWords: false };
+  }
+
+  #deliver(delivery: Delivery): Content {
+    this.#current = delivery;
+    this.#sent.push(delivery.holder);
+    this.#progress.deliver(delivery);
+    delivery.onSent();
+    return delivery.content;
+  }
+
+  #finish({ failure, isTooLarge }: RunOutcome): void {
+    if (this.#isOver) return;
+    if (failure === undefined) this.#end(this.#progress.unanswered.length > 0 ? modelFailure(EMPTY) : { as: "done" });
+    else if (this.#current && !isTooLarge) this.#end(modelFailure(failure));
+    else {
+      for (const { setback, tab } of this.#progress.unanswered) this.#handBack(setback, tab);
+      this.#end({ as: "failed", notice: { text: failure, retry: [] } });
+    }
+  }
+
+  #handBack({ entry: id, state }: Setback, tab: string): void {
+    const entry = this.chat.timeline.at(id);
+    if (entry?.kind !== "message" || state !== "unanswered") return;
+    const { text, chips } = entry;
+    this.#services.workspace.events.emit("drawer.returned", { chat: this.chat.record.id, text, chips }, tab);
+  }
+
+  #interrupt(ending: Ending): void {
+    const { agent } = this.#services;
+    const { pid } = agent;
+    agent.tell("stop", { run: this.id });
+    // A child that never winds this run down would hold up the chat's next one for ever.
+    const restart = () => agent.pid === pid && agent.kill("The agent's process was stuck, and was ended. Send again.");
+    this.#stuckTimer = setTimeout(restart, STUCK_MS).unref();
+    // The child keeps a reply that it is told to break off, and so the message too.
+    if (!this.#reply.isOver) this.#progress.takeUp();
+    this.#end(ending);
   }
 
   async #setup(): Promise<SessionSetup> {
@@ -224,11 +321,11 @@ export class Run implements Task {
 
   #dispatch(call: Omit<Parameters<typeof dispatch>[1], "caller" | "host">): Promise<ToolResult> {
     const { workspace } = this.#services;
-    const host = this.#services.hostFor(this.#tab);
+    const host = this.#services.hostFor(this.#current?.tab ?? "");
     const { signal } = this.#stopper;
     const caller: Caller = {
       ...this.#caller(),
-      ...this.#pane,
+      ...paneToday(workspace.log, this.#current ?? {}),
       signal,
       confirm: async (title, message) => {
         const isAgreed = (await this.chat.ask({ type: "confirm", title, message }, signal)) === true;
@@ -254,7 +351,10 @@ export class Run implements Task {
 
   #dropWaiting(): void {
     const unsent = this.waiting.splice(0);
-    for (const { mark } of unsent) mark("unsent");
+    const setbacks = unsent.map(
+      ({ setback }): Setback => (setback.state === "unfinished" ? setback : { ...setback, state: "unsent" }),
+    );
+    this.chat.setBack(setbacks, this.#services.workspace);
     this.#release(unsent.map(({ holder }) => holder));
   }
 
@@ -264,19 +364,25 @@ export class Run implements Task {
   }
 
   #showChanges(): void {
-    if (this.#changes.length > 0) this.chat.timeline.add(changesEntry(this.#changes.splice(0)));
+    if (this.#changes.length > 0)
+      this.chat.timeline.add(changesEntry(this.#services.workspace.log, this.#changes.splice(0)));
   }
 
   #end(ending: Ending): void {
     if (this.#isOver) return;
     const { chat } = this;
     this.#stopper.abort();
+    this.#silence.stop();
+    const setbacks = this.#progress.setbacks(ending.as === "failed");
+    chat.setBack(setbacks, this.#services.workspace);
+    const retry = [...setbacks, ...this.waiting.map(({ setback }) => setback)].map(({ entry }) => entry);
     const cut = chat.timeline.endStream(ending.as === "done" ? "done" : "stopped");
     if (ending.as === "stopped" && cut !== "answer") chat.notify({ level: "info", text: "Stopped" });
-    if (ending.as === "failed") chat.notify({ level: "error", ...ending.notice });
+    if (ending.as === "failed") chat.notify({ level: "error", retry, ...ending.notice });
     this.#showChanges();
     if (ending.as !== "done") this.#dropWaiting();
     this.#release(this.#sent.splice(0));
+    chat.noteRun(undefined);
     this.#onEnd(this.waiting);
     chat.untrack(this);
   }

@@ -1,11 +1,5 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
-import type { Root } from "../../model/document.ts";
-import { unlessRefused } from "../../model/errors.ts";
-import { parseLink } from "../../model/link.ts";
-import { describeChange, type Receipt } from "../../model/receipt.ts";
-import { counted } from "../../model/text.ts";
-import type { ToolResult } from "../../model/tool.ts";
-import type { ChangesEntry, Entry, StreamEntry, ToolEntry } from "../../model/wire/drawer.ts";
+import type { Entry, StreamEntry } from "../../model/wire/drawer.ts";
 
 /** An event costs about this much besides its text, so a long answer waits until it has as much to send. */
 const EVENT_OVERHEAD = 80;
@@ -40,18 +34,33 @@ export class Timeline {
     return this.#entries.map((entry) => ({ ...entry }));
   }
 
+  get length(): number {
+    return this.#entries.length;
+  }
+
+  at(id: number): Entry | undefined {
+    return this.#entries[id];
+  }
+
   /** Gives a function that updates the entry. */
   add<E extends Entry>(entry: E): { id: number; update(change: Partial<E>): void } {
     const id = this.#entries.length;
-    let current = entry;
-    const update = (change: Partial<E>) => {
-      current = { ...current, ...change };
-      this.#entries[id] = current;
-      this.#save(id, current);
-      this.#listener.entry(id, current);
-    };
-    update({});
-    return { id, update };
+    this.#entries.push(entry);
+    this.update(id, {});
+    return { id, update: (change) => this.update(id, change) };
+  }
+
+  update<E extends Entry>(id: number, change: Partial<E>): void {
+    const entry = { ...(this.#entries[id] as E), ...change };
+    this.#entries[id] = entry;
+    this.#save(id, entry);
+    this.#listener.entry(id, entry);
+  }
+
+  /** Hides the answers and thinking from this entry on. */
+  discardStreams(from: number): void {
+    for (const [offset, { kind }] of this.#entries.slice(from).entries())
+      if (kind === "answer" || kind === "thinking") this.update<StreamEntry>(from + offset, { state: "discarded" });
   }
 
   stream(kind: StreamEntry["kind"], text: string): void {
@@ -69,7 +78,7 @@ export class Timeline {
   }
 
   /** Gives the kind of stream that was open, if any. */
-  endStream(state: "done" | "stopped"): StreamEntry["kind"] | undefined {
+  endStream(state: "done" | "stopped" | "cut"): StreamEntry["kind"] | undefined {
     if (!this.#stream) return undefined;
     const { entry, timer } = this.#stream;
     clearInterval(timer);
@@ -134,54 +143,4 @@ function settled(entry: Entry): Entry {
   if (entry.state === "streaming" || entry.state === "running") return { ...entry, state: "stopped" };
   if (entry.state === "open") return { ...entry, state: "cancelled" };
   return entry.state === "waiting" ? { ...entry, state: "unsent" } : entry;
-}
-
-const SHOWN_CHARACTERS = 1_500;
-const TARGET_FIELDS = ["query", "path", "link", "title", "board", "url"];
-
-const shortened = (text: string, length: number) =>
-  text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
-
-export function runningRow(name: string, args: unknown, roots: Root[]): ToolEntry {
-  const fields: Record<string, unknown> = { ...(args as object) };
-  const target = TARGET_FIELDS.map((field) => fields[field]).find((value) => typeof value === "string") ?? "";
-  return {
-    kind: "tool",
-    name: shortened(name, 64),
-    target: shortened(unlessRefused(() => parseLink(target, roots).path) ?? target, 200),
-    state: "running",
-    summary: "",
-    input: shortened(JSON.stringify(args ?? {}, null, 2), SHOWN_CHARACTERS),
-    output: "",
-    citations: [],
-  };
-}
-
-/** What a row says once its call is answered: the refusal, the change, the citations or the version read. */
-export function finishedRow(row: ToolEntry, result: ToolResult, receipt: Receipt | undefined): ToolEntry {
-  const text = result.content.map((block) => (block.type === "text" ? block.text : "[picture]")).join("\n");
-  const touched = receipt?.changes[0] ?? receipt?.pointers[0];
-  const done = { ...row, target: row.target || (touched?.path ?? ""), output: shortened(text, SHOWN_CHARACTERS) };
-  if (result.isError) return { ...done, state: "refused", summary: shortened(text, 400), output: "" };
-  if (receipt?.changes.length) {
-    return { ...done, state: "done", summary: receipt.changes.map(describeChange).join(", ") };
-  }
-  const { citations, version } = result.details;
-  if (citations) return { ...done, state: "done", summary: counted(citations.length, "citation"), citations };
-  return { ...done, state: "done", summary: version ? `version ${version.slice(0, 7)}` : "" };
-}
-
-export function changesEntry(receipts: Receipt[]): ChangesEntry {
-  const byFile = Map.groupBy(
-    receipts.flatMap(({ changes }) => changes),
-    ({ path }) => path,
-  );
-  return {
-    kind: "changes",
-    files: [...byFile].map(([path, changes]) => ({
-      path,
-      summary: changes.length === 1 ? changes.map(describeChange).join() : `${changes.length} changes`,
-    })),
-    receipts: receipts.map(({ id }) => id),
-  };
 }

@@ -31,6 +31,8 @@ const settings = z.object({
   mode: z.enum(["build", "plan"]),
   /** Null leaves the choice to the agent, or else to the first provider. */
   model: text.nullable(),
+  /** The model to go back to, while an agent's own is in use. */
+  modelBefore: text.optional(),
   /** A folder of `.onlythis/agents`. */
   agent: text.nullable(),
   budget,
@@ -40,7 +42,7 @@ const settings = z.object({
   writesOnly: z.boolean().optional(),
 });
 
-export type ChatStatus = "idle" | "working" | "asking" | "retrying" | "compacting";
+export type ChatStatus = "idle" | "working" | "silent" | "asking" | "retrying" | "compacting";
 
 export interface ChatSummary {
   /** Also the id of its conversation in receipts. */
@@ -62,20 +64,30 @@ export type Answer = string | boolean | undefined;
 
 export type NoticeLevel = "info" | "warning" | "error";
 
-export interface MessageEntry {
+/** Names files as they were called at this receipt, so that they can be followed through renames. 0.1.0 kept none. */
+interface Dated {
+  receipt?: ReceiptId;
+}
+
+/** `page` and `selection` are the sending tab's. A message that 0.1.0 kept has neither, so it cannot be sent again. */
+export interface MessageEntry extends Dated, Partial<Pick<OutgoingMessage, "page" | "selection">> {
   kind: "message";
   text: string;
   chips: Chip[];
-  state: "waiting" | "sent" | "unsent";
+  /** The model no longer has one that is `unanswered`. It has one that is `unfinished`, and had begun on it. */
+  state: "waiting" | "sent" | "unsent" | "unanswered" | "unfinished";
+  /** It waits for the end of the run, and not only of the step. */
+  waitsForRun?: boolean;
 }
 
 export interface StreamEntry {
   kind: "answer" | "thinking";
   text: string;
-  state: "streaming" | "done" | "stopped";
+  /** One that is `cut` ended in a failure. One that is `discarded` was asked for again, and is not shown. */
+  state: "streaming" | "done" | "stopped" | "cut" | "discarded";
 }
 
-export interface ToolEntry {
+export interface ToolEntry extends Dated {
   kind: "tool";
   name: string;
   /** The path, query or link that it was called on. */
@@ -104,12 +116,14 @@ export interface NoticeEntry {
   source?: string;
   /** The way out is in the model settings. */
   aboutModel?: boolean;
+  /** The entries of the messages that this failure held up. */
+  retry?: number[];
 }
 
 /** Closes a run that changed documents. */
 export interface ChangesEntry {
   kind: "changes";
-  files: { path: DocumentPath; summary: string }[];
+  files: ({ path: DocumentPath; summary: string } & Dated)[];
   receipts: ReceiptId[];
 }
 
@@ -163,6 +177,8 @@ export interface ProviderState {
   /** `pi` is a login of Pi's own command line; `system` is found elsewhere, such as in a cloud profile. */
   connection: "key" | "account" | "endpoint" | "pi" | "system" | null;
   defaultModel?: ModelId;
+  /** What to edit, less the key. */
+  endpoint?: EndpointDraft & { hasKey: boolean };
 }
 
 export interface ModelsState {
@@ -182,6 +198,8 @@ export const endpointDraft = z.object({
   images: flag,
   /** Dollars for a million tokens. */
   price: z.object({ input: z.number().min(0), output: z.number().min(0) }),
+  /** The connection that is being edited. With no `key`, its own is kept if the server is the same. */
+  replaces: text.optional(),
 });
 
 export interface SignInState {
@@ -213,6 +231,9 @@ export const DRAWER_REQUESTS = {
   /** Gives the timeline, and sends this tab its events from now on. An entry's id is its index. */
   "drawer.watch": takes({ chat }).gives<Entry[]>(),
   "drawer.send": takes(outgoingMessage),
+  /** Sends these messages again, each with the page and chips that it had. One that has gone meanwhile is passed over. */
+  "drawer.retry": takes({ chat, ids: z.array(count), callId }),
+  "drawer.rename": takes({ chat, title: text }),
   /** A new mode, fence or budget binds a run that is under way. */
   "drawer.configure": takes({ chat, settings }),
   "drawer.stop": takes({ chat }),
@@ -246,6 +267,8 @@ export interface DrawerEvents {
   "drawer.entry": { chat: string; id: number; entry: Entry };
   /** More of a stream, or its end. Its earlier text is never sent again. */
   "drawer.text": { chat: string; id: number; text: string; state?: StreamEntry["state"] };
+  /** To the tab that sent it: a message that is too large for the model goes back into the composer. */
+  "drawer.returned": { chat: string; text: string; chips: Chip[] };
   "models.changed": object;
   "models.signingIn": SignInState;
   "extensions.changed": object;

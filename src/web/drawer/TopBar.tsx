@@ -1,30 +1,22 @@
 import { clsx } from "clsx";
-import { Check, ChevronDown, Ellipsis, FoldVertical, MessageSquare, SquarePen, Trash2 } from "lucide-react";
+import { Ellipsis, FoldVertical, Pencil, SquarePen, Trash2 } from "lucide-react";
 import { useState } from "react";
-import type { ChatStatus } from "../../model/wire/drawer.ts";
 import { tell } from "../connection/transport.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { useCommands } from "../ui/commands.ts";
 import { ConfirmDialog } from "../ui/Dialog.tsx";
 import { QuietSelect } from "../ui/form.tsx";
 import { Menu } from "../ui/Menu.tsx";
-import { configure, modelOf, sendMessage, stop } from "./actions.ts";
+import { modelOf, pickAgent, sendMessage, stop } from "./actions.ts";
+import { ChatList, RenameDialog, STATUS } from "./ChatList.tsx";
 import { openChat, openChatOf, useDrawer } from "./store.ts";
 
-const STATUS: Record<ChatStatus, string> = {
-  idle: "Ready",
-  working: "Working",
-  asking: "Waiting for you",
-  retrying: "Retrying",
-  compacting: "Compacting",
-};
-
 export function TopBar() {
-  const chats = useDrawer((state) => state.chats);
   const open = useDrawer(openChatOf);
   const model = useDrawer(modelOf);
   const isStarting = useDrawer((state) => state.models === undefined);
   const [isDeleting, setDeleting] = useState(false);
+  const [isRenaming, setRenaming] = useState(false);
   const status = open?.status ?? "idle";
   const compact = () => void sendMessage("/compact");
 
@@ -36,6 +28,7 @@ export function TopBar() {
   useCommands(
     [
       { id: "drawer.compact", title: "Compact this chat", run: compact },
+      { id: "drawer.rename", title: "Rename this chat", run: () => setRenaming(true) },
       { id: "drawer.delete", title: "Delete this chat", run: () => setDeleting(true) },
     ],
     open !== undefined,
@@ -44,28 +37,13 @@ export function TopBar() {
   return (
     <header className="flex flex-wrap gap-x-0.5 px-1.5 pt-1.5">
       <div className="min-w-0 flex-1">
-        <Menu
-          items={() => [
-            { label: "New chat", icon: SquarePen, run: () => openChat() },
-            "separator",
-            ...chats.map(({ id, title, status }) => ({
-              label: status === "idle" ? title : `${STATUS[status]}: ${title}`,
-              icon: id === open?.id ? Check : MessageSquare,
-              run: () => openChat(id),
-            })),
-          ]}
-        >
-          <button type="button" className="flex h-7 max-w-full items-center gap-1 rounded-md px-1.5 hover:bg-hover">
-            <span className="sr-only">Chats: </span>
-            <span className="truncate font-medium">{open?.title ?? "New chat"}</span>
-            <ChevronDown size={13} className="text-faint" />
-          </button>
-        </Menu>
+        <ChatList />
       </div>
       <IconButton label="New chat" icon={SquarePen} onClick={() => openChat()} />
       <Menu
         align="end"
         items={[
+          { label: "Rename", icon: Pencil, run: () => setRenaming(true) },
           { label: "Compact", icon: FoldVertical, disabled: status !== "idle", run: compact },
           { label: "Delete", icon: Trash2, danger: true, run: () => setDeleting(true) },
         ]}
@@ -88,6 +66,7 @@ export function TopBar() {
         </p>
         <AgentPicker />
       </div>
+      {isRenaming && open && <RenameDialog chat={open} onClose={() => setRenaming(false)} />}
       {isDeleting && (
         <ConfirmDialog
           label="Delete"
@@ -106,16 +85,12 @@ function AgentPicker() {
   const agents = useDrawer((state) => state.extensions?.agents) ?? [];
   const agent = useDrawer((state) => state.settings.agent);
   if (agents.length === 0 && agent === null) return null;
-  function pick(id: string) {
-    const hasModel = agents.find((each) => each.id === id)?.model !== undefined;
-    configure({ agent: id || null, ...(hasModel && { model: null }) });
-  }
   return (
     <QuietSelect
       aria-label="Agent"
       className="ml-auto max-w-32 shrink-0"
       value={agent ?? ""}
-      onChange={({ target }) => pick(target.value)}
+      onChange={({ target }) => pickAgent(target.value || null)}
     >
       <option value="">Default agent</option>
       {agent !== null && !agents.some(({ id }) => id === agent) && <option value={agent}>Missing: {agent}</option>}

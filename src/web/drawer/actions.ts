@@ -4,7 +4,7 @@ import type { Answer, ChatSettings, Chip, ExtensionsState, ModelId, ModelsState 
 import { requestOnce, tell, transport } from "../connection/transport.ts";
 import { usePointing } from "../pointing/store.ts";
 import { showFailure } from "../ui/toast.ts";
-import { followDrawer, openChat, refreshModels, rememberSettings, useDrawer } from "./store.ts";
+import { distinct, followDrawer, openChat, refreshModels, rememberSettings, takeBack, useDrawer } from "./store.ts";
 
 const { getState: get, setState: set } = useDrawer;
 
@@ -34,18 +34,28 @@ export function configure(change: Partial<ChatSettings>): void {
     .catch(showFailure);
 }
 
-/** Makes a provider that has just been connected the one in use. */
+/** Makes a provider that has just been connected the one in use, unless one of its models already is. */
 export async function switchToProvider(provider: string): Promise<void> {
   await refreshModels();
-  const model = defaultModelOf(get().models, provider);
+  const { models, settings } = get();
+  if (settings.model !== null && modelOf(get())?.provider === provider) return;
+  const model = defaultModelOf(models, provider);
   if (model) configure({ model });
 }
 
-export const chipKey = ({ pointer }: Chip): string => JSON.stringify(pointer);
+/** An agent that names a model has it for as long as that agent is picked. */
+export function pickAgent(agent: string | null): void {
+  const { extensions, settings } = get();
+  const own = settings.model ?? settings.modelBefore;
+  const hasModel = extensions?.agents.find(({ id }) => id === agent)?.model !== undefined;
+  configure(
+    hasModel ? { agent, model: null, modelBefore: own } : { agent, model: own ?? null, modelBefore: undefined },
+  );
+}
 
 /** While the chat is fenced its chips are the fence, so the last one cannot go. */
 export function setChips(wanted: Chip[]): void {
-  const chips = [...new Map(wanted.map((chip) => [chipKey(chip), chip])).values()];
+  const chips = distinct(wanted);
   const isFenced = get().settings.fence !== null;
   if (isFenced && chips.length === 0) return;
   set({ chips, refusal: undefined });
@@ -80,22 +90,40 @@ export async function sendMessage(text: string, chips: Chip[] = []): Promise<boo
     });
     return true;
   } catch (error) {
-    set({ refusal: toFailure(error).message });
+    showRefusal(state.chat, error);
     return false;
   }
 }
 
+function showRefusal(chat: string, error: unknown): void {
+  if (chat === get().chat) set({ refusal: toFailure(error).message });
+  else showFailure(error);
+}
+
+export function sendAgain(ids: number[]): void {
+  const { chat } = get();
+  set({ refusal: undefined });
+  requestOnce("drawer.retry", { chat, ids }).catch((error) => showRefusal(chat, error));
+}
+
+/** `/api is the route` is a sentence. A name alone counts, so that a mistyped one is refused. */
+function isCommand(text: string): boolean {
+  const [, name, rest] = /^\/([\w:-]+)(\s|$)/.exec(text) ?? [];
+  const known = ["compact", ...(get().extensions?.commands.map((command) => command.name) ?? [])];
+  return name !== undefined && (!rest || known.includes(name));
+}
+
 /** A draft that is refused comes back, with its chips. */
 export async function sendDraft(): Promise<void> {
-  const { draft, chips, settings } = get();
+  await followDrawer();
+  const { chat, draft, chips, settings } = get();
   const text = draft.trim();
   if (text === "") return;
   set({ draft: "" });
   if (text === "/new") return openChat();
-  const keepsChips = settings.fence !== null || /^\/[\w:-]+(\s|$)/.test(text);
+  const keepsChips = settings.fence !== null || isCommand(text);
   if (!keepsChips) set({ chips: [] });
-  if (await sendMessage(text, chips)) return;
-  set((now) => ({ draft: draft + now.draft, chips: keepsChips ? now.chips : [...chips, ...now.chips] }));
+  if (!(await sendMessage(text, chips))) takeBack({ chat, text: draft, chips: keepsChips ? [] : chips });
 }
 
 export function stop(): void {

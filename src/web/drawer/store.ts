@@ -5,12 +5,13 @@ import type { ChatSettings, ChatSummary, Chip, Entry, ExtensionsState, ModelsSta
 import { transport, whenOnline } from "../connection/transport.ts";
 import { usePointing } from "../pointing/store.ts";
 import { showFailure } from "../ui/toast.ts";
+import { type Draft, draftKey, forgetDraft, readDraft, saveDraft, unstartedChat } from "./drafts.ts";
 
 export const RECEIPTS_SHOWN = 200;
 
 export type SectionName = "Settings" | "Receipts" | "Tools" | "Diagnostics";
 
-interface DrawerState {
+interface DrawerState extends Draft {
   /** The open chat. It is among `chats` once it has a message. */
   chat: string;
   chats: ChatSummary[];
@@ -18,9 +19,6 @@ interface DrawerState {
   entries?: Entry[];
   /** The open chat's, newest first. */
   receipts: Receipt[];
-  settings: ChatSettings;
-  draft: string;
-  chips: Chip[];
   /** Why the last message was not taken. */
   refusal?: string;
   models?: ModelsState;
@@ -29,7 +27,6 @@ interface DrawerState {
 }
 
 const CHAT = "onlythis.drawer.chat";
-const DRAFT = "onlythis.drawer.draft";
 const SETTINGS = "onlythis.drawer.settings";
 
 function settingsForNewChat(): ChatSettings {
@@ -37,19 +34,22 @@ function settingsForNewChat(): ChatSettings {
   return { mode: "build", model: null, agent: null, budget: { dollars: 2, turns: 25 }, fence: null, ...remembered };
 }
 
-export function rememberSettings({ mode, model, budget }: ChatSettings): void {
-  localStorage.setItem(SETTINGS, JSON.stringify({ mode, model, budget }));
+export function rememberSettings({ mode, model, modelBefore, budget }: ChatSettings): void {
+  localStorage.setItem(SETTINGS, JSON.stringify({ mode, model: model ?? modelBefore, budget }));
 }
 
-export const useDrawer = create<DrawerState>(() => ({
+/** The daemon's settings win, since another tab may have changed them. A fenced chat shows its fence as its chips. */
+function draftOf(chat: string, chats: ChatSummary[]): Draft {
+  const saved = readDraft(chat);
+  const settings = chats.find(({ id }) => id === chat)?.settings ?? saved?.settings ?? settingsForNewChat();
+  return { draft: saved?.draft ?? "", chips: settings.fence ?? saved?.chips ?? [], settings };
+}
+
+export const useDrawer = create<DrawerState>(() => {
   // This tab's chat, or in a new tab the one last opened in any.
-  chat: sessionStorage.getItem(CHAT) ?? localStorage.getItem(CHAT) ?? crypto.randomUUID(),
-  chats: [],
-  receipts: [],
-  settings: settingsForNewChat(),
-  draft: sessionStorage.getItem(DRAFT) ?? "",
-  chips: [],
-}));
+  const chat = sessionStorage.getItem(CHAT) ?? localStorage.getItem(CHAT) ?? crypto.randomUUID();
+  return { chat, chats: [], receipts: [], ...draftOf(chat, []) };
+});
 
 const { getState: get, setState: set } = useDrawer;
 
@@ -59,10 +59,60 @@ export const openChatOf = ({ chats, chat }: DrawerState): ChatSummary | undefine
 export const isBusy = (state: DrawerState): boolean => (openChatOf(state)?.status ?? "idle") !== "idle";
 
 /** With no id, a new chat. */
-export function openChat(chat: string = crypto.randomUUID()): void {
-  const settings = get().chats.find(({ id }) => id === chat)?.settings ?? settingsForNewChat();
-  set({ chat, settings, chips: settings.fence ?? [], entries: undefined, receipts: [], refusal: undefined });
+export function openChat(wanted?: string): void {
+  const { chats } = get();
+  const chat = wanted ?? unstartedChat(chats.map(({ id }) => id)) ?? crypto.randomUUID();
+  set({ chat, ...draftOf(chat, chats), entries: undefined, receipts: [], refusal: undefined });
+  followQueue();
   void watchOpenChat();
+}
+
+export const chipKey = ({ pointer }: Chip): string => JSON.stringify(pointer);
+
+export const distinct = (chips: Chip[]): Chip[] => [...new Map(chips.map((chip) => [chipKey(chip), chip])).values()];
+
+/** Puts a message back into its own chat's composer, before anything that has been typed since. */
+export function takeBack({ chat, text, chips }: { chat: string; text: string; chips: Chip[] }): void {
+  const isOpen = chat === get().chat;
+  const { draft, chips: attached, settings } = isOpen ? get() : draftOf(chat, get().chats);
+  const joined = {
+    draft: [text, draft].filter(Boolean).join("\n\n"),
+    chips: settings.fence ?? distinct([...chips, ...attached]),
+    settings,
+  };
+  if (isOpen) set(joined);
+  else saveDraft(chat, joined);
+}
+
+/** What the person takes off the queue, or rewords, must not still go out as a chip. A fence stays as it is shown. */
+function followQueue(): void {
+  const { items } = usePointing.getState().queue;
+  if (get().settings.fence || !get().chips.some(({ queued }) => queued)) return;
+  const chips = get().chips.flatMap((chip) => {
+    const item = items.find(({ id }) => id === chip.queued?.id);
+    return !chip.queued ? chip : item ? { ...chip, queued: { id: item.id, note: item.note } } : [];
+  });
+  set({ chips });
+}
+
+const isAlike = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.stringify(b);
+
+/** Saves each change of the draft, and takes in those of another tab that shows the same chat. */
+function followDraft(): void {
+  let isFromOtherTab = false;
+  useDrawer.subscribe((now, before) => {
+    // The daemon repeats a chat's settings often. Saving then could undo what another tab has just typed.
+    const isSame =
+      now.draft === before.draft && isAlike(now.chips, before.chips) && isAlike(now.settings, before.settings);
+    if (now.chat === before.chat && !isSame && !isFromOtherTab) saveDraft(now.chat, now);
+  });
+  window.addEventListener("storage", ({ key }) => {
+    const { chat, chats } = get();
+    if (key !== draftKey(chat)) return;
+    isFromOtherTab = true;
+    set(draftOf(chat, chats));
+    isFromOtherTab = false;
+  });
 }
 
 async function watchOpenChat(): Promise<void> {
@@ -77,7 +127,6 @@ async function watchOpenChat(): Promise<void> {
   ]).catch(showFailure);
 }
 
-/** The daemon's settings win, since another tab may have changed them. A fenced chat shows its fence as its chips. */
 function setChats(chats: ChatSummary[]): void {
   set({ chats: chats.toSorted((a, b) => b.updatedAt - a.updatedAt) });
   const settings = openChatOf(get())?.settings;
@@ -112,8 +161,10 @@ export function followDrawer(): Promise<void> {
     transport.on("drawer.chat", (summary) => setChats([summary, ...others(summary.id)]));
     transport.on("drawer.deleted", ({ chat }) => {
       setChats(others(chat));
+      forgetDraft(chat);
       if (chat === get().chat) openChat();
     });
+    transport.on("drawer.returned", takeBack);
     transport.on("drawer.entry", ({ chat, id, entry }) => changeEntry(chat, id, () => entry));
     transport.on("drawer.text", ({ chat, id, text, state }) =>
       changeEntry(chat, id, (entry) =>
@@ -127,16 +178,8 @@ export function followDrawer(): Promise<void> {
       const receipts = [receipt, ...get().receipts.filter(({ id }) => id !== receipt.id)];
       set({ receipts: receipts.sort((a, b) => b.id - a.id).slice(0, RECEIPTS_SHOWN) });
     });
-    usePointing.subscribe(({ queue: { items } }, before) => {
-      // What the person takes off the queue, or rewords, must not still go out as a chip. A fence stays as it is shown.
-      if (items === before.queue.items || get().settings.fence) return;
-      const chips = get().chips.flatMap((chip) => {
-        const item = items.find(({ id }) => id === chip.queued?.id);
-        return !chip.queued ? chip : item ? { ...chip, queued: { id: item.id, note: item.note } } : [];
-      });
-      set({ chips });
-    });
-    window.addEventListener("pagehide", () => sessionStorage.setItem(DRAFT, get().draft));
+    usePointing.subscribe(({ queue }, before) => queue.items !== before.queue.items && followQueue());
+    followDraft();
     transport.on("extensions.changed", refreshExtensions);
     transport.on("models.changed", () => get().models && refreshModels());
     whenOnline(() => {

@@ -40,6 +40,12 @@ export class Mentions {
     return (move && isAtOrUnder(path, move.from) && this.#steps.follow(path, move.id - 1)) || path;
   }
 
+  /** Where the file that had this name at a receipt is now. Undefined once another has replaced it. */
+  pathSince(path: DocumentPath, receipt: ReceiptId): DocumentPath | undefined {
+    const sql = "SELECT max(id) AS id FROM changes WHERE moved_from IS NOT NULL AND +receipt <= ?";
+    return this.#steps.follow(path, this.#db.get<{ id: number | null }>(sql, receipt)?.id ?? 0);
+  }
+
   fileAt(path: DocumentPath): string {
     const today = this.todaysPath(path);
     const { names, moves } = this.#pastOf(today);

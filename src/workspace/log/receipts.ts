@@ -240,6 +240,11 @@ export class Receipts {
     this.#db.run(`UPDATE conversations SET ${mark} = max(${mark}, ?) WHERE id = ?`, id, conversation.id);
   }
 
+  /** What it was told since then never reached the model, and is news again. */
+  untell(conversation: string, toldAt: ReceiptId): void {
+    this.#db.run("UPDATE conversations SET told_at = min(told_at, ?) WHERE id = ?", toldAt, conversation);
+  }
+
   /** Every document that the receipt changed. */
   summaries(id: ReceiptId, tool: string, limit = -1): { changes: ChangeSummary[]; changeCount: number } {
     type Group = Record<"first" | "last" | "steps" | "typed" | "erased" | "total", number> & Pick<Step, "obstacle">;

@@ -207,6 +207,12 @@ export class Reviews {
     if (review && review.verdict?.callId === verdict?.callId) this.end(review);
   }
 
+  /** The message that held its verdict never reached the model. */
+  unhand(id: string): void {
+    const review = this.find(id);
+    if (review?.isHanded) this.#store({ ...review, isHanded: false });
+  }
+
   end({ plan: _, ...review }: ReviewRequest): void {
     this.#store({ ...review, isHanded: true });
     this.#waiting.get(review.id)?.("replaced");

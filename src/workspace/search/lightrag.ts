@@ -1,3 +1,4 @@
+import { orNothing } from "../../model/errors.ts";
 import { isRecord } from "../../model/json/parse.ts";
 import type { LightRagServer } from "./lightrag-settings.ts";
 
@@ -24,23 +25,30 @@ async function readJson({ body }: Response): Promise<unknown> {
   return JSON.parse(Buffer.concat(parts).toString());
 }
 
+/** LightRAG refuses a query of under three characters. Said twice, it means the same. */
+const longEnough = (query: string): string => ([...query].length < 3 ? `${query} ${query}` : query);
+
+/** LightRAG keeps only a file's name, and refuses a second file of that name, so a whole path has to be escaped. */
+const pathIn = (name: string): string => orNothing(() => decodeURIComponent(name)) ?? name;
+
 async function fetchChunks({ url, key }: LightRagServer, query: string, limit: number): Promise<Chunk[]> {
   const response = await fetch(`${url}/query/data`, {
     method: "POST",
     headers: { "content-type": "application/json", ...(key && { "x-api-key": key }) },
     // The other modes first ask a language model for keywords, which takes longer than a search can wait.
-    body: JSON.stringify({ query, mode: "naive", top_k: limit, chunk_top_k: limit }),
+    body: JSON.stringify({ query: longEnough(query.trim()), mode: "naive", top_k: limit, chunk_top_k: limit }),
     // A redirect would carry the query and the key to a server that the person did not name.
     redirect: "manual",
     signal: AbortSignal.timeout(PATIENCE_MS),
   });
+  if (response.status === 401 || response.status === 403) throw new BadAnswer("did not accept the key");
   if (!response.ok) throw new BadAnswer(`answered with status ${response.status}`);
   const answer = await readJson(response);
   if (!isRecord(answer) || !isRecord(answer.data)) throw new SyntaxError();
   const chunks: unknown[] = Array.isArray(answer.data.chunks) ? answer.data.chunks.slice(0, limit) : [];
   return chunks.flatMap((chunk) =>
     isRecord(chunk) && typeof chunk.content === "string" && typeof chunk.file_path === "string"
-      ? [{ file: chunk.file_path, content: chunk.content }]
+      ? [{ file: pathIn(chunk.file_path), content: chunk.content }]
       : [],
   );
 }

@@ -1,13 +1,27 @@
+import { isContextOverflow } from "@earendil-works/pi-ai";
 import type { AgentSession, AgentSessionEvent, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import { toFailure } from "../../../model/errors.ts";
-import { textOf } from "../../../model/tool.ts";
+import { Refusal, toFailure } from "../../../model/errors.ts";
+import { failedResult, textOf } from "../../../model/tool.ts";
 import type { Diagnostics } from "../../../model/wire/drawer.ts";
 import type { Channel } from "../../channel.ts";
-import type { AgentCalls, CallsFromAgent, Content, RunEvent, SessionSetup, ToolSpec } from "../../protocol.ts";
+import type {
+  AgentCalls,
+  CallsFromAgent,
+  Content,
+  RunEvent,
+  RunOutcome,
+  SessionSetup,
+  ToolSpec,
+} from "../../protocol.ts";
+import { excessOf } from "./context-size.ts";
 import { InlineThinking } from "./inline-thinking.ts";
 import { createLockedSession, type SessionFolders } from "./locked-session.ts";
-import { type Models, secretsOf, type UsableModel } from "./models.ts";
+import { asServed, type Models, secretsOf, type UsableModel } from "./models.ts";
 import { explainProviderError, withoutSecrets } from "./provider-errors.ts";
+import { guardRequests } from "./requests.ts";
+import { closeLastRun, isReply } from "./transcript.ts";
+
+const ALIVE_MS = 1_000;
 
 interface Surroundings extends SessionFolders {
   parent: Channel<CallsFromAgent, AgentCalls>;
@@ -21,7 +35,8 @@ interface Run {
   unexecuted: Map<string, unknown>;
   report(event: RunEvent): void;
   reply: InlineThinking;
-  failure?: string;
+  outcome: RunOutcome;
+  aliveAt: number;
 }
 
 /** One chat's Pi session, and the translation of its events for the daemon. */
@@ -44,17 +59,18 @@ export class ChatSession {
   }
 
   /** The daemon counts a stopped run as over at once, so the next may arrive while Pi is still winding it down. */
-  run(id: string, signal: AbortSignal, setup: SessionSetup, message?: Content): Promise<{ failure?: string }> {
+  run(id: string, signal: AbortSignal, setup: SessionSetup, message?: Content): Promise<RunOutcome> {
     const outcome = this.#previous.then(async () => {
       const report = (event: RunEvent) => this.#surroundings.parent.tell("event", { run: id, event });
       const reply = new InlineThinking((kind, text) => report({ type: "text", kind, text }));
-      const run: Run = { id, signal, unexecuted: new Map(), report, reply };
+      const run: Run = { id, signal, unexecuted: new Map(), report, reply, outcome: {}, aliveAt: 0 };
       this.#run = run;
       try {
         await this.#drive(run, setup, message);
-        return { failure: run.failure && explainProviderError(run.failure) };
+        return run.outcome;
       } catch (error) {
-        return { failure: this.#redact(toFailure(error).message) };
+        const said = this.#redact(toFailure(error).message);
+        return { failure: error instanceof Refusal ? said : message ? explainProviderError(said) : notCompacted(said) };
       } finally {
         this.#run = undefined;
       }
@@ -69,10 +85,18 @@ export class ChatSession {
   }
 
   async #drive(run: Run, setup: SessionSetup, message?: Content): Promise<void> {
-    const usable = await (await this.#surroundings.models).find(setup.model);
+    const usable = await asServed(await (await this.#surroundings.models).find(setup.model), run.signal);
     const session = await this.#sessionFor(setup, usable);
     this.#secrets = await secretsOf(usable);
     if (run.signal.aborted) return;
+    const excess =
+      message && excessOf("With what it carries, this message", message, setup, usable.model.contextWindow);
+    if (excess) {
+      run.outcome = { failure: `${excess} Shorten it, attach less, or pick a larger model.`, isTooLarge: true };
+      return;
+    }
+    closeLastRun(session);
+    session.setAutoRetryEnabled(true);
     const abort = () => {
       session.clearQueue();
       session.abortCompaction();
@@ -94,9 +118,10 @@ export class ChatSession {
     if (this.#open?.key === key && this.#open.session.modelRuntime === usable.runtime) return this.#open.session;
     this.#open?.session.dispose();
     this.#open = undefined;
-    const tools = setup.tools.map((tool) => this.#forwarded(setup.chat, tool));
+    const tools = setup.tools.map((tool) => this.#forwarded(setup, tool, usable.model.contextWindow));
     const session = await createLockedSession({ ...this.#surroundings, ...setup, ...usable, tools });
     session.subscribe((event) => this.#run && this.#translate(this.#run, event));
+    guardRequests(session, { cutsSilently: usable.server !== undefined, onSignOfLife: () => this.#reportLife() });
 
     session.agent.onPayload = async (payload) => {
       // Pi cannot abort a prompt that it is still preparing, so a very early Stop is applied here.
@@ -110,9 +135,14 @@ export class ChatSession {
     const finishTurn = session.agent.finishTurn;
     session.agent.finishTurn = async (turn, signal) => {
       const decision = await finishTurn?.(turn, signal);
-      if (!this.#run || turn.message.errorMessage !== undefined) return decision ?? undefined;
-      const wantsMore = turn.toolResults.length > 0;
-      const { end, messages } = await this.#surroundings.parent.call("nextTurn", { run: this.#run.id, wantsMore });
+      if (!this.#run) return decision ?? undefined;
+      const { parent } = this.#surroundings;
+      const run = this.#run.id;
+      if (turn.message.errorMessage !== undefined) {
+        session.setAutoRetryEnabled(await parent.call("mayRetry", { run }));
+        return decision ?? undefined;
+      }
+      const { end, messages } = await parent.call("nextTurn", { run, wantsMore: turn.toolResults.length > 0 });
       for (const { text, images } of messages.map(split)) await session.steer(text, images);
       return end ? { action: "end" } : (decision ?? undefined);
     };
@@ -122,7 +152,8 @@ export class ChatSession {
   }
 
   /** The daemon runs every tool, and answers at once when the run is stopped. */
-  #forwarded(chat: string, { name, description, parameters }: ToolSpec): ToolDefinition {
+  #forwarded(setup: SessionSetup, { name, description, parameters }: ToolSpec, window: number): ToolDefinition {
+    const { chat } = setup;
     return {
       name,
       label: name,
@@ -133,9 +164,18 @@ export class ChatSession {
       execute: async (callId, args) => {
         this.#run?.unexecuted.delete(callId);
         const outcome = await this.#surroundings.parent.call("tool", { chat, run: this.#run?.id ?? "", name, args });
-        return { ...outcome, details: undefined };
+        const excess = excessOf("The call was made, but its result", outcome.content, setup, window);
+        const refusal = excess && failedResult({ code: "TOO_LARGE", message: `${excess} Ask for a smaller part.` });
+        return { ...(refusal || outcome), details: undefined };
       },
     };
+  }
+
+  /** A tool call or a summary that is being written shows nothing, and must not be taken for silence. */
+  #reportLife(): void {
+    if (!this.#run || Date.now() - this.#run.aliveAt < ALIVE_MS) return;
+    this.#run.aliveAt = Date.now();
+    this.#run.report({ type: "alive" });
   }
 
   #translate(run: Run, event: AgentSessionEvent): void {
@@ -145,17 +185,23 @@ export class ChatSession {
         report({ type: "status", status: "working" });
         break;
       case "auto_retry_start":
+        report({ type: "discarded" });
         report({ type: "status", status: "retrying" });
         break;
       case "compaction_start":
         report({ type: "status", status: "compacting" });
         break;
       case "compaction_end":
+        if (event.willRetry) report({ type: "discarded" });
         if (event.result) report({ type: "compacted", dollars: event.result.usage?.cost.total ?? 0 });
+        // A compaction that was asked for throws instead.
+        else if (event.errorMessage && event.reason !== "manual")
+          report({ type: "warning", text: notCompacted(this.#redact(event.errorMessage)) });
         break;
       case "message_update": {
         // The event also holds the whole message so far, which would make a long answer quadratic on the wire.
         const update = event.assistantMessageEvent;
+        this.#reportLife();
         if (update.type === "text_delta") run.reply.write(update.delta);
         if (update.type === "thinking_delta") report({ type: "text", kind: "thinking", text: update.delta });
         break;
@@ -166,8 +212,10 @@ export class ChatSession {
         run.reply.end();
         // Changed in place, because Pi writes this very object to the transcript next (A6).
         if (message.errorMessage) message.errorMessage = this.#redact(message.errorMessage);
-        run.failure = message.stopReason === "error" ? (message.errorMessage ?? "The request failed") : undefined;
-        const ending = run.failure ? "failed" : message.stopReason === "length" ? "truncated" : "whole";
+        const failure = message.stopReason === "error" ? (message.errorMessage ?? "The request failed") : undefined;
+        run.outcome = failure ? { failure: explainProviderError(failure), isTooLarge: isContextOverflow(message) } : {};
+        const whole = message.stopReason === "length" ? "truncated" : "whole";
+        const ending = failure ? "failed" : isReply(message) ? whole : "empty";
         report({ type: "replied", dollars: message.usage.cost.total, ending });
         break;
       }
@@ -189,6 +237,13 @@ export class ChatSession {
   #redact(text: string): string {
     return withoutSecrets(text, this.#secrets);
   }
+}
+
+function notCompacted(said: string): string {
+  if (/^(Nothing to compact|Already compacted)/.test(said)) return "There is not enough to summarise yet.";
+  // Pi puts a label in front for each layer that the failure passes.
+  const cause = said.replace(/^([\w -]+ failed: )+/, "");
+  return `Earlier messages could not be summarised, and are kept as they were. ${explainProviderError(cause)}`;
 }
 
 const split = (content: Content) => ({

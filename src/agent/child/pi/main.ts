@@ -1,12 +1,12 @@
 import { registerLazyBedrockProvider } from "@earendil-works/pi-ai/lazy-bedrock-provider";
 import { registerLazyOAuthFlows } from "@earendil-works/pi-ai/lazy-oauth";
-import { EnvHttpProxyAgent, install, setGlobalDispatcher } from "undici";
 import { Refusal, toFailure } from "../../../model/errors.ts";
 import type { Channel } from "../../channel.ts";
 import type { AgentCalls, CallsFromAgent } from "../../protocol.ts";
 import { connectToParent } from "../parent.ts";
 import { ChatSession } from "./chat-session.ts";
 import { Models } from "./models.ts";
+import { setUpNetwork } from "./network.ts";
 import { SignIn } from "./sign-in.ts";
 
 const [projectRoot = "", agentFolder = ""] = process.argv.slice(2);
@@ -16,7 +16,7 @@ process.umask(0o077);
 // Without these, Pi looks for sign-in flows and Bedrock beside its own files, which a bundle does not have.
 registerLazyOAuthFlows();
 registerLazyBedrockProvider();
-honourProxySettings();
+setUpNetwork(process.env);
 
 const models = Models.open(agentFolder);
 const sessions = new Map<string, ChatSession>();
@@ -59,14 +59,3 @@ const parent: Channel<CallsFromAgent, AgentCalls> = connectToParent<CallsFromAge
   },
   async () => (await models).close(),
 );
-
-/** Pi's command line does this for itself, but its library does not. A model on this machine is never proxied. */
-function honourProxySettings(): void {
-  const { env } = process;
-  if (!(env.HTTP_PROXY || env.http_proxy || env.HTTPS_PROXY || env.https_proxy)) return;
-  const direct = env.no_proxy ?? env.NO_PROXY ?? "";
-  if (direct === "*") return;
-  setGlobalDispatcher(new EnvHttpProxyAgent({ noProxy: `${direct},localhost,127.0.0.1,[::1]` }));
-  // Node's own fetch is another version of undici, which may not understand this dispatcher.
-  install();
-}

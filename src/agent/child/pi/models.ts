@@ -1,13 +1,21 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Api, Model, Provider } from "@earendil-works/pi-ai";
-import { getAgentDir, ModelRuntime } from "@earendil-works/pi-coding-agent";
-// Pi does not export its table of defaults, and the first model of a catalog is often no chat model at all.
-import { defaultModelPerProvider } from "../../../../node_modules/@earendil-works/pi-coding-agent/dist/core/model-resolver.js";
+import { getAgentDir, ModelRuntime, resolveCliModel } from "@earendil-works/pi-coding-agent";
 import { Refusal, toFailure } from "../../../model/errors.ts";
 import type { EndpointDraft, ModelId, ModelsState, ProviderState, SignInMethod } from "../../../model/wire/drawer.ts";
-import { completeEndpoint, endpointId, readEndpoints, registerEndpoint, writeEndpoints } from "./endpoints.ts";
+import {
+  answerLimit,
+  completeEndpoint,
+  type Endpoint,
+  providerOf,
+  readEndpoints,
+  registerEndpoint,
+  writeEndpoints,
+} from "./endpoints.ts";
+import { Ollama } from "./ollama.ts";
 import { explainProviderError, withoutSecrets } from "./provider-errors.ts";
 import type { SignIn } from "./sign-in.ts";
 
@@ -18,6 +26,8 @@ const TEST_MS = 60_000;
 export interface UsableModel {
   runtime: ModelRuntime;
   model: Model<Api>;
+  /** Set for a server that was connected by its URL. */
+  server?: Ollama;
 }
 
 const idOf = ({ provider, id }: Model<Api>): ModelId => `${provider}/${id}`;
@@ -31,8 +41,7 @@ export class Models {
   readonly #endpointsFile: string;
   readonly #own: ModelRuntime;
   #pi?: ModelRuntime;
-  /** Each registered endpoint as JSON, by id. */
-  readonly #endpoints = new Map<string, string>();
+  readonly #endpoints = new Map<string, { endpoint: Endpoint; server: Ollama }>();
   #problems: string[] = [];
 
   static async open(folder: string): Promise<Models> {
@@ -64,7 +73,10 @@ export class Models {
       providers: [...providers.values()].map(({ id, name }) => {
         const preferred = preferredOf(usable, id);
         const methods = this.#endpoints.has(id) ? [] : methodsOf(this.#own.getProvider(id));
-        return { id, name, methods, connection: connectionOf(id), defaultModel: preferred && idOf(preferred.model) };
+        const defaultModel = preferred && idOf(preferred.model);
+        const saved = this.#endpoints.get(id)?.endpoint;
+        const endpoint = saved && { ...saved, key: "", replaces: id, hasKey: saved.key !== "" };
+        return { id, name, methods, connection: connectionOf(id), defaultModel, endpoint };
       }),
       models: usable.map(({ model }) => ({
         id: idOf(model),
@@ -94,23 +106,28 @@ export class Models {
 
   async test(target: { model: ModelId } | { endpoint: EndpointDraft }): Promise<string> {
     if ("model" in target) return testModel(await this.find(target.model));
-    const endpoint = await completeEndpoint(target.endpoint);
+    const endpoint = await completeEndpoint(target.endpoint, readEndpoints(this.#endpointsFile));
     const id = `test-${randomUUID()}`;
     const runtime = await openRuntime(this.#folder);
     try {
       registerEndpoint(runtime, id, endpoint);
       const [model] = runtime.getModels(id);
       if (!model) throw new Refusal("NOT_FOUND", "The server has no models.");
-      return await testModel({ runtime, model });
+      return await testModel({ runtime, model, server: new Ollama(endpoint) });
     } finally {
       await runtime.dispose();
     }
   }
 
   async addEndpoint(draft: EndpointDraft): Promise<{ provider: string }> {
-    const endpoint = await completeEndpoint(draft);
-    const provider = endpointId(endpoint);
-    writeEndpoints(this.#endpointsFile, [...this.#endpointsBut(provider), endpoint]);
+    const endpoint = await completeEndpoint(draft, readEndpoints(this.#endpointsFile));
+    const provider = providerOf(endpoint);
+    const replaced = [provider, draft.replaces];
+    const saved = readEndpoints(this.#endpointsFile);
+    // It keeps its place, since the first connection is the one that a new chat starts on.
+    const place = saved.findIndex((each) => replaced.includes(providerOf(each)));
+    const others = this.#endpointsBut(...replaced);
+    writeEndpoints(this.#endpointsFile, others.toSpliced(place < 0 ? others.length : place, 0, endpoint));
     await this.#reload();
     return { provider };
   }
@@ -154,16 +171,14 @@ export class Models {
     return this.#usable();
   }
 
-  #registerEndpoints(endpoints: EndpointDraft[]): void {
-    const wanted = new Map(endpoints.map((endpoint) => [endpointId(endpoint), endpoint]));
-    for (const [id, registered] of this.#endpoints) {
-      if (JSON.stringify(wanted.get(id)) === registered) continue;
-      this.#own.unregisterProvider(id);
-      this.#endpoints.delete(id);
-    }
-    for (const [id, endpoint] of wanted) {
-      if (!this.#endpoints.has(id)) registerEndpoint(this.#own, id, endpoint);
-      this.#endpoints.set(id, JSON.stringify(endpoint));
+  #registerEndpoints(endpoints: Endpoint[]): void {
+    const registered = [...this.#endpoints.values()].map(({ endpoint }) => endpoint);
+    if (isDeepStrictEqual(registered, endpoints)) return;
+    for (const id of this.#endpoints.keys()) this.#own.unregisterProvider(id);
+    this.#endpoints.clear();
+    for (const endpoint of endpoints) {
+      registerEndpoint(this.#own, providerOf(endpoint), endpoint);
+      this.#endpoints.set(providerOf(endpoint), { endpoint, server: new Ollama(endpoint) });
     }
   }
 
@@ -176,11 +191,12 @@ export class Models {
     return this.#runtimes()
       .flatMap((runtime) => runtime.getAvailableSnapshot().map((model) => ({ runtime, model })))
       .filter(({ runtime, model }) => runtime === this.#own || !ours.has(model.provider))
-      .filter(({ model }) => model.provider !== NOT_OURS_TO_OFFER);
+      .filter(({ model }) => model.provider !== NOT_OURS_TO_OFFER)
+      .map((usable) => ({ ...usable, server: this.#endpoints.get(usable.model.provider)?.server }));
   }
 
-  #endpointsBut(id: string): EndpointDraft[] {
-    return readEndpoints(this.#endpointsFile).filter((endpoint) => endpointId(endpoint) !== id);
+  #endpointsBut(...ids: (string | undefined)[]): Endpoint[] {
+    return readEndpoints(this.#endpointsFile).filter((endpoint) => !ids.includes(providerOf(endpoint)));
   }
 
   #deviceId(): string {
@@ -190,11 +206,28 @@ export class Models {
   }
 }
 
+/** The first model of a catalog is often no chat model at all, so this is the one that Pi would start on. */
 function preferredOf(usable: UsableModel[], provider = ""): UsableModel | undefined {
   const offered = usable.filter(({ model }) => model.provider === provider);
-  const defaults: Record<string, string | undefined> = defaultModelPerProvider;
-  const named = offered[0]?.runtime.getProvider(provider)?.getDefaultModelId?.() ?? defaults[provider];
-  return offered.find(({ model }) => model.id === named) ?? offered[0];
+  const modelRuntime = offered[0]?.runtime;
+  if (!modelRuntime) return undefined;
+  const recommended = modelRuntime.getProvider(provider)?.getDefaultModelId?.();
+  // Pi exports no table of defaults. For a name that it does not know, it gives a shallow copy of the default.
+  const copy = resolveCliModel({ cliProvider: provider, cliModel: randomUUID(), modelRuntime }).model;
+  return (
+    offered.find(({ model }) => model.id === recommended) ??
+    offered.find(({ model }) => model.cost === copy?.cost) ??
+    offered[0]
+  );
+}
+
+/** The model as its server runs it at this moment. */
+export async function asServed(usable: UsableModel, signal: AbortSignal): Promise<UsableModel> {
+  const contextWindow = await usable.server?.contextOf(usable.model.id, signal);
+  if (contextWindow === undefined) return usable;
+  // Ollama ignores the newer name of that field.
+  const compat = { maxTokensField: "max_tokens" } as const;
+  return { ...usable, model: { ...usable.model, contextWindow, maxTokens: answerLimit(contextWindow), compat } };
 }
 
 function methodsOf(provider: Provider | undefined): ProviderState["methods"] {
@@ -213,9 +246,10 @@ export async function secretsOf({ runtime, model }: UsableModel): Promise<string
 }
 
 async function testModel(usable: UsableModel): Promise<string> {
-  const { runtime, model } = usable;
+  const signal = AbortSignal.timeout(TEST_MS);
+  const { runtime, model } = await asServed(usable, signal);
   const messages = [{ role: "user" as const, content: "Reply with the word OK.", timestamp: Date.now() }];
-  const options = { maxTokens: 16, maxRetries: 0, signal: AbortSignal.timeout(TEST_MS) };
+  const options = { maxTokens: 16, maxRetries: 0, signal };
   const { errorMessage } = await runtime.completeSimple(model, { messages }, options);
   if (errorMessage === undefined) return `${model.name} answered.`;
   throw new Refusal("INVALID", explainProviderError(withoutSecrets(errorMessage, await secretsOf(usable))));

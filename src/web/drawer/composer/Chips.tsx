@@ -5,8 +5,8 @@ import { openPointer } from "../../navigation.ts";
 import { STRENGTHS } from "../../pointing/actions.ts";
 import { useLighting } from "../../pointing/store.ts";
 import { Tooltip } from "../../ui/Button.tsx";
-import { addChips, chipKey, configure, focusComposer, setChips } from "../actions.ts";
-import { useDrawer } from "../store.ts";
+import { addChips, configure, focusComposer, setChips } from "../actions.ts";
+import { chipKey, useDrawer } from "../store.ts";
 import { useOffers } from "./completions.ts";
 
 const PILL = "inline-flex h-5.5 shrink-0 items-center gap-0.5 rounded-md px-1.25 text-xs disabled:opacity-45";

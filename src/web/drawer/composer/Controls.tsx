@@ -1,22 +1,30 @@
 import { ArrowUp, Gauge, Square } from "lucide-react";
 import { Popover } from "radix-ui";
-import { useMemo } from "react";
+import { useMemo, useState } from "react";
 import type { Budget } from "../../../model/wire/drawer.ts";
 import { Button, IconButton, Tooltip } from "../../ui/Button.tsx";
-import { Field, Input, QuietSelect } from "../../ui/form.tsx";
+import { FailureText, Field, Input, QuietSelect } from "../../ui/form.tsx";
 import { configure, modelIdOf, modelOf, sendDraft, stop } from "../actions.ts";
 import { isBusy, useDrawer } from "../store.ts";
 
-const FIELDS: { key: keyof Budget; label: string; min: number; max?: number; step: number | "any" }[] = [
-  { key: "dollars", label: "Dollars", min: 0.0001, step: "any" },
-  { key: "turns", label: "Turns", min: 1, max: 1000, step: 1 },
-];
+const FIELDS = [
+  { key: "dollars", label: "Dollars", rule: "Dollars must be more than 0.", min: 0.0001, step: "any" },
+  { key: "turns", label: "Turns", rule: "Turns must be a whole number from 1 to 1,000.", min: 1, max: 1000, step: 1 },
+] as const;
 
 function BudgetPicker() {
   const budget = useDrawer((state) => state.settings.budget);
   const isUnpriced = useDrawer((state) => modelOf(state)?.priced === false);
+  /** What has been typed, with null for what is out of range. Half of a number must not bind a run, so it waits. */
+  const [typed, setTyped] = useState<{ [Key in keyof Budget]?: number | null }>();
+  function close() {
+    const { dollars, turns } = typed ?? {};
+    if (dollars || turns) configure({ budget: { dollars: dollars ?? budget.dollars, turns: turns ?? budget.turns } });
+    setTyped(undefined);
+  }
+  const faults = FIELDS.filter(({ key }) => typed?.[key] === null);
   return (
-    <Popover.Root>
+    <Popover.Root open={typed !== undefined} onOpenChange={(isOpen) => (isOpen ? setTyped({}) : close())}>
       <Tooltip label={`Budget for each message: $${budget.dollars} or ${budget.turns} turns`} side="top">
         <Popover.Trigger asChild>
           <Button variant="ghost" size="sm" icon={Gauge} className="gap-1! px-1.5! font-normal!">
@@ -29,7 +37,7 @@ function BudgetPicker() {
         <Popover.Content aria-label="Budget" side="top" align="end" sideOffset={6} className="floating z-60 w-64 p-3">
           <p className="font-medium">Budget for each message</p>
           <div className="my-2 grid grid-cols-2 gap-2">
-            {FIELDS.map(({ key, label, ...range }) => (
+            {FIELDS.map(({ key, label, rule, ...range }) => (
               <Field key={key} label={label}>
                 <Input
                   type="number"
@@ -37,13 +45,21 @@ function BudgetPicker() {
                   defaultValue={budget[key]}
                   className="invalid:border-danger!"
                   onChange={({ target }) =>
-                    target.validity.valid && configure({ budget: { ...budget, [key]: target.valueAsNumber } })
+                    setTyped({ ...typed, [key]: target.validity.valid ? target.valueAsNumber : null })
                   }
+                  onKeyDown={(event) => {
+                    if (event.key !== "Enter" || faults.length > 0) return;
+                    event.preventDefault();
+                    close();
+                  }}
                   {...range}
                 />
               </Field>
             ))}
           </div>
+          {faults.map(({ key, rule }) => (
+            <FailureText key={key} failure={{ message: `${rule} It stays at ${budget[key]}.` }} />
+          ))}
           <p className="text-faint text-xs">
             A turn is one request to the model. The agent stops after the turn that reaches either limit.
             {isUnpriced && " This model has no prices, so only turns count."}
@@ -125,18 +141,17 @@ export function Controls() {
           className="border *:size-2.5 *:fill-current"
         />
       )}
-      {!(busy && isEmpty) && (
-        <IconButton
-          label="Send"
-          shortcut="Enter"
-          side="top"
-          size="sm"
-          icon={ArrowUp}
-          disabled={isEmpty}
-          onClick={sendDraft}
-          className="bg-accent! text-on-accent!"
-        />
-      )}
+      {/* Always in its place, so that the second half of a double click cannot land on Stop. */}
+      <IconButton
+        label="Send"
+        shortcut="Enter"
+        side="top"
+        size="sm"
+        icon={ArrowUp}
+        disabled={isEmpty}
+        onClick={sendDraft}
+        className="bg-accent! text-on-accent!"
+      />
     </div>
   );
 }

@@ -1,18 +1,20 @@
 import { KeyRound, LogIn, Server } from "lucide-react";
 import { useId, useRef, useState } from "react";
+import { endpointId } from "../../../model/endpoint.ts";
 import type { EndpointDraft, ProviderState, SignInMethod } from "../../../model/wire/drawer.ts";
 import { transport } from "../../connection/transport.ts";
 import { Button } from "../../ui/Button.tsx";
-import { Dialog } from "../../ui/Dialog.tsx";
+import { ConfirmDialog, Dialog } from "../../ui/Dialog.tsx";
 import { FailureText, Field, Input, useAttempt } from "../../ui/form.tsx";
 import { modelOf, switchToProvider } from "../actions.ts";
 import { useDrawer } from "../store.ts";
 import { SignInDialog } from "./SignInDialog.tsx";
 
-function draftOf(form: HTMLFormElement | null): EndpointDraft {
+function draftOf(form: HTMLFormElement | null, replaces?: string): EndpointDraft {
   const data = new FormData(form ?? undefined);
   const text = (name: string) => String(data.get(name) ?? "");
   return {
+    replaces,
     url: text("url"),
     key: text("key"),
     models: text("models")
@@ -24,19 +26,25 @@ function draftOf(form: HTMLFormElement | null): EndpointDraft {
   };
 }
 
-function EndpointDialog({ onClose }: { onClose(): void }) {
+/** The URL of a connection that is there already means that one, so connecting again wipes none of its settings. */
+function EndpointDialog({ editing, onClose }: { editing?: ProviderState; onClose(): void }) {
+  const [url, setUrl] = useState(editing?.endpoint?.url ?? "http://localhost:11434/v1");
+  const namesake = useDrawer(({ models }) => models?.providers.find(({ id }) => id === endpointId(url.trim())));
+  const saved = (editing ?? namesake)?.endpoint;
+  const keepsKey = saved?.hasKey && URL.parse(url.trim())?.origin === URL.parse(saved.url)?.origin;
   const form = useRef<HTMLFormElement>(null);
   const formId = useId();
   const { attempt, line, isPending } = useAttempt();
-  const test = () => transport.request("models.test", { endpoint: draftOf(form.current) });
+  const test = () => transport.request("models.test", { endpoint: draftOf(form.current, saved?.replaces) });
   async function connect() {
-    const { provider } = await transport.request("models.addEndpoint", draftOf(form.current));
-    await switchToProvider(provider);
+    const isInUse = modelOf(useDrawer.getState())?.provider === editing?.id;
+    const { provider } = await transport.request("models.addEndpoint", draftOf(form.current, saved?.replaces));
+    if (!editing || isInUse) await switchToProvider(provider);
     onClose();
   }
   return (
     <Dialog
-      title="Connect by URL"
+      title={editing ? `Edit ${editing.name}` : "Connect by URL"}
       description="Any server that speaks OpenAI's chat completions, such as Ollama or a proxy."
       onClose={onClose}
       actions={
@@ -45,7 +53,7 @@ function EndpointDialog({ onClose }: { onClose(): void }) {
             Test connection
           </Button>
           <Button type="submit" form={formId} variant="primary" disabled={isPending}>
-            Connect
+            {editing ? "Save" : "Connect"}
           </Button>
         </>
       }
@@ -61,29 +69,35 @@ function EndpointDialog({ onClose }: { onClose(): void }) {
         }}
       >
         <Field label="URL">
-          <Input name="url" defaultValue="http://localhost:11434/v1" />
+          <Input name="url" value={url} onChange={({ target }) => setUrl(target.value)} />
         </Field>
         <Field label="API key">
-          <Input name="key" type="password" placeholder="None" />
+          <Input name="key" type="password" placeholder={keepsKey ? "Key saved" : "None"} />
         </Field>
         <Field label="Models">
-          <Input name="models" placeholder="All that the server lists" />
+          <Input
+            key={saved?.url}
+            name="models"
+            defaultValue={saved?.models.join(", ")}
+            placeholder="All that the server lists"
+          />
         </Field>
-        <details>
+        <details key={saved?.url} open={saved !== undefined}>
           <summary className="w-fit cursor-default text-muted text-xs">Context, prices and pictures</summary>
           <div className="mt-2 grid grid-cols-3 gap-2">
             <Field label="Context, tokens">
-              <Input name="context" type="number" defaultValue={32_768} />
+              <Input name="context" type="number" defaultValue={saved?.contextTokens ?? 32_768} />
             </Field>
             <Field label="$ per million in">
-              <Input name="input" type="number" step="any" defaultValue={0} />
+              <Input name="input" type="number" step="any" defaultValue={saved?.price.input ?? 0} />
             </Field>
             <Field label="$ per million out">
-              <Input name="output" type="number" step="any" defaultValue={0} />
+              <Input name="output" type="number" step="any" defaultValue={saved?.price.output ?? 0} />
             </Field>
           </div>
+          <p className="mt-1 text-faint text-xs">Ollama is asked for its context size, which then counts instead.</p>
           <label className="mt-2 flex items-center gap-1.5 text-muted">
-            <input name="images" type="checkbox" /> These models can see pictures
+            <input name="images" type="checkbox" defaultChecked={saved?.images} /> These models can see pictures
           </label>
         </details>
         {line}
@@ -94,15 +108,19 @@ function EndpointDialog({ onClose }: { onClose(): void }) {
 
 const HOW = { key: "API key", account: "Signed in", endpoint: "URL", pi: "From Pi", system: "From this machine" };
 
-function Connection({ provider: { id, name, connection, defaultModel } }: { provider: ProviderState }) {
+function Connection({ provider }: { provider: ProviderState }) {
+  const { id, name, connection, defaultModel } = provider;
+  const [dialog, setDialog] = useState<"edit" | "remove">();
+  const close = () => setDialog(undefined);
   const { attempt, line, isPending } = useAttempt();
   const inUse = useDrawer(modelOf);
   const model = inUse?.provider === id ? inUse.id : defaultModel;
   return (
     <li aria-label={name} className="px-2.5 py-1.5">
       <div className="flex items-center gap-1">
-        <p className="flex-1 truncate">
-          {name} <span className="ml-1 text-faint text-xs">{connection && HOW[connection]}</span>
+        <p className="min-w-0 flex-1 *:block *:truncate">
+          <span>{name}</span>
+          <span className="text-faint text-xs">{connection && HOW[connection]}</span>
         </p>
         {model && (
           <Button
@@ -115,16 +133,37 @@ function Connection({ provider: { id, name, connection, defaultModel } }: { prov
           </Button>
         )}
         {connection !== "pi" && connection !== "system" && (
-          <Button
-            size="sm"
-            variant="ghost"
-            onClick={() => attempt("Removing…", () => transport.request("models.remove", { provider: id }))}
-          >
-            Remove
-          </Button>
+          <>
+            <Button size="sm" variant="ghost" onClick={() => setDialog("edit")}>
+              Edit
+            </Button>
+            <Button size="sm" variant="ghost" onClick={() => setDialog("remove")}>
+              Remove
+            </Button>
+          </>
         )}
       </div>
       {line}
+      {dialog === "edit" &&
+        (connection === "endpoint" ? (
+          <EndpointDialog editing={provider} onClose={close} />
+        ) : (
+          <SignInDialog
+            method={connection === "key" ? "api_key" : "oauth"}
+            providers={[provider]}
+            again={provider}
+            onClose={close}
+          />
+        ))}
+      {dialog === "remove" && (
+        <ConfirmDialog
+          label="Remove"
+          question={`Remove ${name}?`}
+          consequence="Its key or sign-in and its settings are deleted, for all your projects. Your chats stay."
+          onConfirm={() => attempt("Removing…", () => transport.request("models.remove", { provider: id }))}
+          onClose={close}
+        />
+      )}
     </li>
   );
 }

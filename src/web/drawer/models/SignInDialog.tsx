@@ -1,5 +1,5 @@
 import { ExternalLink } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 import type { ProviderState, SignInMethod, SignInState } from "../../../model/wire/drawer.ts";
 import { stopAll, tell, transport } from "../../connection/transport.ts";
 import { Button } from "../../ui/Button.tsx";
@@ -64,11 +64,13 @@ function SignInPrompts({ notes, prompt }: SignInState) {
 interface SignInDialogProps {
   method: SignInMethod;
   providers: ProviderState[];
+  /** A provider that is connected already. Its steps start at once, and the model in use stays. */
+  again?: ProviderState;
   onClose(): void;
 }
 
 /** A choice of provider, then whatever steps Pi's flow for it asks for. */
-export function SignInDialog({ method, providers, onClose }: SignInDialogProps) {
+export function SignInDialog({ method, providers, again, onClose }: SignInDialogProps) {
   const [filter, setFilter] = useState("");
   const [chosen, setChosen] = useState<ProviderState>();
   const [progress, setProgress] = useState<SignInState>();
@@ -80,9 +82,12 @@ export function SignInDialog({ method, providers, onClose }: SignInDialogProps) 
     setChosen(provider);
     setProgress(undefined);
     const { signedIn } = await transport.request("models.signIn", { provider: provider.id, method });
-    if (signedIn) await switchToProvider(provider.id);
+    if (signedIn && !again) await switchToProvider(provider.id);
     onClose();
   }
+
+  const start = useEffectEvent(() => again && attempt("Waiting…", () => signIn(again)));
+  useEffect(() => void start(), []);
 
   const offered = providers
     .filter(({ methods, name }) => methods.includes(method) && name.toLowerCase().includes(filter.toLowerCase()))

@@ -3,8 +3,17 @@ import { memo, useEffect, useRef, useState } from "react";
 import type { Answer, Entry, Question, QuestionEntry } from "../../../model/wire/drawer.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { Input } from "../../ui/form.tsx";
-import { answer } from "../actions.ts";
+import { answer, COMPOSER_ID, focusComposer } from "../actions.ts";
+import { useDrawer } from "../store.ts";
 import { Changes, Message, Notice, Reply, Thinking, ToolRow } from "./entries.tsx";
+
+/** A key that is meant for the page, or for a message that is being written, must not go into a card. */
+function focusIfFree(input: HTMLInputElement | null): void {
+  const holder = document.activeElement;
+  const isWriting = holder?.id === COMPOSER_ID && useDrawer.getState().draft !== "";
+  const isOurs = holder?.closest("[aria-label='Agent drawer']") && !(holder instanceof HTMLInputElement);
+  if ((holder === document.body || isOurs) && !isWriting) input?.focus();
+}
 
 function Choices({ question, give }: { question: Question; give(answer: Answer): void }) {
   const cancel = (
@@ -40,8 +49,20 @@ function Choices({ question, give }: { question: Question; give(answer: Answer):
     );
   }
   return (
-    <form className="mt-2 flex gap-1.5" action={(form) => give(String(form.get("answer")))}>
-      <Input aria-label={question.title} placeholder={question.placeholder} name="answer" className="flex-1" />
+    <form
+      className="mt-2 flex gap-1.5"
+      action={(form) => {
+        give(String(form.get("answer")));
+        focusComposer();
+      }}
+    >
+      <Input
+        ref={focusIfFree}
+        aria-label={question.title}
+        placeholder={question.placeholder}
+        name="answer"
+        className="flex-1"
+      />
       <Button type="submit" variant="primary">
         OK
       </Button>
@@ -55,7 +76,7 @@ function outcomeOf({ state, answer: given }: QuestionEntry): string {
   return `Answered: ${given === true ? "Yes" : given === false ? "No" : given}`;
 }
 
-/** It never takes the focus, so that a key meant for the page cannot answer it. */
+/** Its buttons never take the focus, so that a stray key cannot answer it. */
 function QuestionCard({ id, entry }: { id: number; entry: QuestionEntry }) {
   const { question, source, state } = entry;
   return (
@@ -78,9 +99,10 @@ const PAGE = 150;
 const NEAR_END = 32;
 
 const EntryView = memo(function EntryView({ id, entry }: { id: number; entry: Entry }) {
+  if ("state" in entry && entry.state === "discarded") return null;
   switch (entry.kind) {
     case "message":
-      return <Message entry={entry} />;
+      return <Message id={id} entry={entry} />;
     case "answer":
       return <Reply entry={entry} />;
     case "thinking":

@@ -1,27 +1,78 @@
 import { clsx } from "clsx";
 import { Ban, Check, ChevronRight, CircleAlert, Info, LoaderCircle, Square, TriangleAlert, Undo2 } from "lucide-react";
 import type { Pointer } from "../../../model/pointer.ts";
-import type { ChangesEntry, MessageEntry, NoticeEntry, StreamEntry, ToolEntry } from "../../../model/wire/drawer.ts";
+import type {
+  ChangesEntry,
+  Entry,
+  MessageEntry,
+  NoticeEntry,
+  StreamEntry,
+  ToolEntry,
+} from "../../../model/wire/drawer.ts";
 import { undo } from "../../history/undo.ts";
 import { Markdown } from "../../markdown/Markdown.tsx";
 import { openDocument, openPointer } from "../../navigation.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Quoted } from "../../ui/LongText.tsx";
 import { count } from "../../ui/wording.ts";
-import { chipKey, sendMessage } from "../actions.ts";
+import { focusComposer, sendAgain } from "../actions.ts";
 import { ChipView } from "../composer/Chips.tsx";
-import { useDrawer } from "../store.ts";
+import { chipKey, takeBack, useDrawer } from "../store.ts";
 import { piecesOf } from "./pieces.ts";
 
-const DELIVERY = { waiting: "Goes to the agent after this step", unsent: "Not sent", sent: undefined };
+const DELIVERY = {
+  waiting: "Goes to the agent after this step",
+  unsent: "Not sent",
+  unanswered: "Not answered",
+  unfinished: "Not finished",
+};
 
-export function Message({ entry: { text, chips, state } }: { entry: MessageEntry }) {
+/** The messages that did not get through, back to the last that did. Their answers will still follow them. */
+function retriable(entries: Entry[] = []): number[] {
+  const ids: number[] = [];
+  for (let id = entries.length - 1; id >= 0; id--) {
+    const entry = entries[id];
+    if (entry?.kind !== "message" || entry.state === "waiting") continue;
+    if (entry.state === "sent" || entry.page === undefined) break;
+    ids.unshift(id);
+    if (entry.state === "unfinished") break;
+  }
+  return ids;
+}
+
+const ACTION = "rounded text-muted hover:text-ink hover:underline";
+
+function WaysOut({ id, entry: { text, chips, state } }: { id: number; entry: MessageEntry }) {
+  const canRetry = useDrawer(({ entries }) => retriable(entries).includes(id));
+  function edit() {
+    takeBack({ chat: useDrawer.getState().chat, text, chips });
+    focusComposer();
+  }
+  return (
+    <>
+      {canRetry && (
+        <button type="button" className={ACTION} onClick={() => sendAgain([id])}>
+          {state === "unfinished" ? "Go on" : "Send this"}
+        </button>
+      )}
+      {state !== "unfinished" && (
+        <button type="button" className={ACTION} onClick={edit}>
+          Edit
+        </button>
+      )}
+    </>
+  );
+}
+
+export function Message({ id, entry }: { id: number; entry: MessageEntry }) {
+  const { text, chips, state, waitsForRun } = entry;
+  const isHeld = state === "waiting" && waitsForRun;
   return (
     <article aria-label="You" className="my-1.5 ml-8 flex flex-col items-end gap-1 first:mt-0">
       <p
         className={clsx(
           "wrap-anywhere whitespace-pre-wrap rounded-lg bg-hover px-2.5 py-1.5",
-          state !== "sent" && "text-faint",
+          state !== "sent" && state !== "unfinished" && "max-h-40 overflow-y-auto text-faint",
         )}
       >
         {text}
@@ -33,7 +84,12 @@ export function Message({ entry: { text, chips, state } }: { entry: MessageEntry
           ))}
         </div>
       )}
-      {DELIVERY[state] && <p className="text-faint text-xs">{DELIVERY[state]}</p>}
+      {state !== "sent" && (
+        <p className="flex gap-2 text-faint text-xs">
+          {isHeld ? "Goes to the agent when it has finished" : DELIVERY[state]}
+          {state !== "waiting" && <WaysOut id={id} entry={entry} />}
+        </p>
+      )}
     </article>
   );
 }
@@ -52,26 +108,30 @@ export function Thinking({ entry: { text, state } }: { entry: StreamEntry }) {
 
 const ICONS = { info: Info, warning: TriangleAlert, error: CircleAlert };
 
-function RetryButtons({ id }: { id: number }) {
-  const last = useDrawer(({ entries = [] }) =>
-    entries.findLastIndex(({ kind }) => kind === "message") < id
-      ? entries.findLast((entry) => entry.kind === "message")
-      : undefined,
+/** Only on the notice that ends the chat: an earlier failure has been dealt with. */
+function RetryButtons({ id, retry, aboutModel }: { id: number; retry: number[]; aboutModel?: boolean }) {
+  const isOpen = useDrawer(
+    ({ entries = [] }) =>
+      entries.slice(id + 1).every(({ kind }) => kind === "changes") &&
+      retriable(entries).some((each) => retry.includes(each)),
   );
-  if (!last) return null;
+  if (!isOpen) return null;
   return (
     <div className="mt-2 flex gap-1.5">
-      <Button size="sm" onClick={() => sendMessage(last.text, last.chips)}>
+      <Button size="sm" onClick={() => sendAgain(retry)}>
         Send again
       </Button>
-      <Button size="sm" onClick={() => useDrawer.setState({ section: "Settings" })}>
-        Open Models
-      </Button>
+      {aboutModel && (
+        <Button size="sm" onClick={() => useDrawer.setState({ section: "Settings" })}>
+          Open Models
+        </Button>
+      )}
     </div>
   );
 }
 
-export function Notice({ id, entry: { level, text, source, aboutModel } }: { id: number; entry: NoticeEntry }) {
+export function Notice({ id, entry }: { id: number; entry: NoticeEntry }) {
+  const { level, text, source, aboutModel, retry } = entry;
   const Icon = ICONS[level];
   const isCard = level !== "info" || source !== undefined;
   return (
@@ -86,7 +146,7 @@ export function Notice({ id, entry: { level, text, source, aboutModel } }: { id:
       <div className="min-w-0">
         <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>
         {source && <p className="mt-0.5 truncate text-faint text-xs">{source}</p>}
-        {aboutModel && <RetryButtons id={id} />}
+        {retry && <RetryButtons id={id} retry={retry} aboutModel={aboutModel} />}
       </div>
     </div>
   );
@@ -100,8 +160,21 @@ export function Reply({ entry: { text, state } }: { entry: StreamEntry }) {
       {pieces.map(([offset, piece]) => (
         <Markdown key={offset} text={piece} from="" />
       ))}
-      {state === "stopped" && <p className="w-fit rounded border px-1.5 text-faint text-xs">Stopped</p>}
+      {(state === "stopped" || state === "cut") && (
+        <p className="w-fit rounded border px-1.5 text-faint text-xs">{state === "cut" ? "Cut off" : "Stopped"}</p>
+      )}
     </article>
+  );
+}
+
+/** Where room is short, a path loses its folders before its name. */
+function Target({ text, className }: { text: string; className: string }) {
+  const cut = text.lastIndexOf("/") + 1;
+  return (
+    <span title={text} className={clsx("flex min-w-0 flex-1", className)}>
+      <span className="truncate">{text.slice(0, cut)}</span>
+      <span className="max-w-full shrink-0 truncate">{text.slice(cut)}</span>
+    </span>
   );
 }
 
@@ -127,7 +200,7 @@ export function Changes({ entry: { files, receipts } }: { entry: ChangesEntry })
           onClick={() => openDocument(path)}
           className="flex h-6 w-full items-center gap-2 rounded px-1 text-left text-xs hover:bg-hover"
         >
-          <span className="flex-1 truncate text-muted">{path}</span>
+          <Target text={path} className="text-muted" />
           <span className="max-w-1/2 truncate text-faint">{summary}</span>
         </button>
       ))}
@@ -167,7 +240,7 @@ export function ToolRow({ entry: { name, target, state, summary, input, output, 
             )}
           />
           <span className="max-w-1/2 shrink-0 truncate font-medium text-muted">{name}</span>
-          <span className="flex-1 truncate text-faint">{target}</span>
+          <Target text={target} className="text-faint" />
           {!isRefused && (
             <span className="max-w-2/5 truncate text-faint">{state === "stopped" ? "Stopped" : summary}</span>
           )}

@@ -1,0 +1,36 @@
+import { orNothing } from "../../model/errors.ts";
+import type { ChatSettings, Chip } from "../../model/wire/drawer.ts";
+import { useProject } from "../connection/project.ts";
+
+/** The text is never kept without its bounds. Once a chat has a message, the daemon's settings take the place of these. */
+export interface Draft {
+  draft: string;
+  chips: Chip[];
+  settings: ChatSettings;
+}
+
+export const draftKey = (chat: string): string => `onlythis.drawer.draft.${useProject.getState().id}.${chat}`;
+
+export const readDraft = (chat: string): Draft | undefined =>
+  orNothing(() => JSON.parse(localStorage.getItem(draftKey(chat)) ?? ""));
+
+export function forgetDraft(chat: string): void {
+  localStorage.removeItem(draftKey(chat));
+}
+
+export function saveDraft(chat: string, { draft, chips, settings }: Draft): void {
+  try {
+    if (draft === "" && chips.length === 0) forgetDraft(chat);
+    else localStorage.setItem(draftKey(chat), JSON.stringify({ draft, chips, settings }));
+  } catch {
+    // Storage is full. An older draft must not come back in this one's place.
+    forgetDraft(chat);
+  }
+}
+
+/** A chat that has a draft and no message yet. It is in no list, so New chat leads back to it. */
+export function unstartedChat(started: string[]): string | undefined {
+  const prefix = draftKey("");
+  const drafted = Object.keys(localStorage).flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : []));
+  return drafted.find((chat) => !started.includes(chat));
+}
