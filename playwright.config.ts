@@ -14,7 +14,8 @@ export default defineConfig({
     screenshot: "only-on-failure",
   },
   projects: [
-    { name: "e2e", testDir: "e2e", testMatch: "**/*.spec.ts", testIgnore: "**/e2e/corpus/**" },
+    { name: "e2e", testDir: "e2e", testMatch: "**/*.spec.ts", testIgnore: "**/e2e/{corpus,services}/**" },
+    { name: "services", testDir: "e2e/services", testMatch: "**/*.spec.ts", timeout: 900_000 },
     { name: "corpus", testDir: "e2e/corpus", testMatch: "**/*.spec.ts" },
   ],
 });

@@ -1,0 +1,16 @@
+// npm run check:services [-- Playwright argument…]: runs e2e/services against a real Ollama and a real LightRAG.
+import { installServices } from "../../e2e/services/install.ts";
+import { build } from "../build/parts.ts";
+import { installChromiumIfMissing } from "../chromium.ts";
+import { commandOf, runNode } from "../root.ts";
+
+await installServices();
+await build();
+installChromiumIfMissing();
+process.exitCode = runNode([
+  commandOf("playwright"),
+  "test",
+  ...process.argv.slice(2),
+  "--project=services",
+  "--workers=1",
+]);
