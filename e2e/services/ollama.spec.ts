@@ -69,6 +69,5 @@ test("a real Ollama is connected, streams, stops, overflows and recovers", async
     await drawer.button("Settings").click();
     await drawer.button("Test").click();
     await expect(drawer.root).toContainText("smol:latest answered.", { timeout: 60_000 });
-    await page.screenshot({ path: "/tmp/drawer-cache/8.png" }); // SHOT
   });
 });

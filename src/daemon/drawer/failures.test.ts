@@ -185,6 +185,9 @@ test("Ollama's own context size counts, and one that is too small is refused wit
   expect(JSON.stringify(provider.requests.at(-1))).toContain("THE SUMMARY");
   expect(JSON.stringify(provider.requests.at(-1))).not.toContain("apple");
   expect(provider.requests[0]?.max_tokens).toBeGreaterThan(500);
+
+  provider.play({ text: "Sum.", inputTokens: 8_192 });
+  expect(await ask("1234567890")).toContainEqual(expect.objectContaining({ text: containing("left part of it out") }));
 });
 
 test("a silent provider is shown as such, and then given up on", async () => {

@@ -22,6 +22,8 @@ import { guardRequests } from "./requests.ts";
 import { closeLastRun, isReply } from "./transcript.ts";
 
 const ALIVE_MS = 1_000;
+const FULL_WITHIN = 16;
+const MAY_BE_CUT = "That filled the model's context, so the server may have left part of it out.";
 
 interface Surroundings extends SessionFolders {
   parent: Channel<CallsFromAgent, AgentCalls>;
@@ -217,6 +219,10 @@ export class ChatSession {
         const whole = message.stopReason === "length" ? "truncated" : "whole";
         const ending = failure ? "failed" : isReply(message) ? whole : "empty";
         report({ type: "replied", dollars: message.usage.cost.total, ending });
+        // Numbers and code take more tokens than our estimate, and a server that cuts a prompt counts what it kept.
+        const free =
+          (this.#open?.session.model?.contextWindow ?? Infinity) - message.usage.input - message.usage.cacheRead;
+        if (free >= 0 && free < FULL_WITHIN) report({ type: "warning", text: MAY_BE_CUT });
         break;
       }
       case "tool_execution_start":
