@@ -15,7 +15,13 @@ export default defineConfig({
   },
   projects: [
     { name: "e2e", testDir: "e2e", testMatch: "**/*.spec.ts", testIgnore: "**/e2e/{corpus,services}/**" },
-    { name: "services", testDir: "e2e/services", testMatch: "**/*.spec.ts", timeout: 900_000 },
+    {
+      name: "services",
+      testDir: "e2e/services",
+      testMatch: "**/*.spec.ts",
+      timeout: 900_000,
+      use: { actionTimeout: 30_000 },
+    },
     { name: "corpus", testDir: "e2e/corpus", testMatch: "**/*.spec.ts" },
   ],
 });

@@ -97,14 +97,14 @@ test("a real LightRAG's chunks come back as citations that open their passage an
 
     await desk.open(page, "plan.md");
     await expect(page.getByText("We ship on Monday.")).toBeVisible();
-    await page.keyboard.press("ControlOrMeta+Shift+f");
-    await page.keyboard.type("polar marine mammal");
-    await page.getByText(TUSKS).click();
+    await page.keyboard.press("ControlOrMeta+Shift+F");
+    await page.getByRole("combobox", { name: "Search" }).fill("polar marine mammal");
+    await page.getByRole("option").filter({ hasText: TUSKS }).click();
     await expect(page.locator(".cm-content").getByText(TUSKS)).toBeInViewport();
   });
 
   await test.step("short queries are answered, and a wrong key is named", async () => {
-    expect((await ask("/query/data", { query: "ox", mode: "naive" })).status).toBe(422);
+    expect(await held("ox")).toContain("too short");
     for (const query of ["预算", "预", "ox", "x"]) expect((await cite(desk, query)).text).not.toContain("LightRAG");
     expect((await cite(desk, "预算")).text).toContain("明年的预算");
     await desk.request("lightrag.set", { url: rag.origin, key: "wrong" });
