@@ -24,7 +24,9 @@ function moreMark(card: Card, { palette }: Look): Shape[] {
 function bodyText(card: Card, area: Box, content: CardText, look: Look): Shape[] {
   const { palette, glyphWidth } = look;
   const measures = { glyphWidth, insets: look.insetsOf?.(card) };
-  const { pieces, height, leastWidth } = layOut(blocksOf(content), area.width, area.height, measures);
+  const laidOut = look.layouts?.get(card) ?? layOut(blocksOf(content), area.width, area.height, measures);
+  look.layouts?.set(card, laidOut);
+  const { pieces, height, leastWidth } = laidOut;
   const isCut =
     height - CARD_TEXT.paddingY > area.height + 2 || leastWidth > area.width + 1 || content.text.length > LONGEST_TEXT;
   return [...pieceShapes(pieces, area, palette, glyphWidth), ...(isCut ? moreMark(card, look) : [])];

@@ -1,4 +1,5 @@
 import type { Insets } from "../board/content/insets.ts";
+import type { LaidOut } from "../board/content/layout.ts";
 import type { Size } from "../board/geometry.ts";
 import type { GlyphWidth } from "../board/text-layout.ts";
 import type { Card } from "../board/types.ts";
@@ -105,6 +106,8 @@ export interface Look {
   /** Screen pixels to a board unit. Detail drops and labels grow as it falls. */
   zoom: number;
   glyphWidth?: GlyphWidth;
+  /** For a painter that paints the same cards again: where their layouts are kept. A card that changes is a new object. */
+  layouts?: Map<Card, LaidOut>;
   /** The text that a page card or a code card shows. */
   textOf?(card: Card): string | undefined;
   /** What the pictures, diagrams, formulas and embedded pages in a card's text show. */

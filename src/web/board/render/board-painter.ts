@@ -115,6 +115,8 @@ export class Pictures {
   }
 }
 
+/** Several screens of readable cards. */
+const MOST_LAYOUTS = 1000;
 const DOT_STEP = 24;
 const DOT_ZOOM = 0.3;
 
@@ -137,6 +139,7 @@ function ringOf(card: Card, mark: Mark, zoom: number, stroke: string): Shape {
 export class BoardPainter {
   readonly #editor: BoardEditor;
   readonly #pictures: Pictures;
+  readonly #layouts: NonNullable<Look["layouts"]> = new Map();
   #colors = themeColors();
 
   constructor(editor: BoardEditor, pictures: Pictures) {
@@ -187,8 +190,10 @@ export class BoardPainter {
     const { accent, selected } = this.#colors;
     const colorOf = (mark: Mark) => (mark === "revealed" ? selected : accent);
     const bitmaps = new Map<string, ImageBitmap>();
+    if (this.#layouts.size > MOST_LAYOUTS) this.#layouts.clear();
     const look: Look = {
       ...this.#editor.look(zoom),
+      layouts: this.#layouts,
       lossOf: (card) => this.#pictures.lossOf(card),
       pictureSizeOf: (card) => this.#pictures.sizeOf(card),
       hasPicture: (card) => {
