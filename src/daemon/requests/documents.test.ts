@@ -1,4 +1,4 @@
-import { renameSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { sideOf } from "../../model/change/merge.ts";
@@ -17,6 +17,7 @@ function openDaemon() {
     restart: project.restart,
     request,
     read: project.read,
+    remove: (path) => rmSync(join(project.projectRoot, path)),
     write(path, text) {
       project.write("../saving", text);
       renameSync(join(project.folder, "saving"), join(project.projectRoot, path));
@@ -154,6 +155,22 @@ test("the last word counts as half typed only until a pause", async () => {
   onTestFinished(() => void vi.useRealTimers());
   await saveOutside("A. We ship it all on Friday\n");
   expect(await sides()).toEqual([]);
+});
+
+test("W5: an editor that takes the file away while it saves is weighed like any other", async () => {
+  const { daemon, tab, typeAndSave, saveOutside, sides } = await open("A.|\n\nOld.\n");
+  await typeAndSave(" Bring ca");
+  for (const [text, dropped] of [
+    ["A. Bring ca\n\nFresh.\n", []],
+    ["A.\n\nStale.\n", [[" Bring ca", ""]]],
+  ] as const) {
+    daemon.remove("a.md");
+    await tab.flow();
+    await saveOutside(text);
+    expect(await sides()).toEqual(dropped);
+  }
+  await typeAndSave("ke.");
+  expect([tab.shown, await sides()]).toEqual(["A. Bring cake.\n\nStale.\n", [[" Bring cake.", ""]]]);
 });
 
 test("typing that is no longer recent is another program's to remove", async () => {

@@ -1,7 +1,9 @@
 import { dirname } from "node:path";
+import { diffText } from "../../model/change/diff.ts";
 import { droppedTyping } from "../../model/change/dropped.ts";
 import { finerAround, mapOffset } from "../../model/change/map.ts";
 import type { Clash } from "../../model/change/merge.ts";
+import { applyChange, invertChange, type TextChange } from "../../model/change/text.ts";
 import { afterMove, type DocumentPath, type Version } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { toPlainChange, toPlainClashes } from "../../model/page/endings.ts";
@@ -13,7 +15,7 @@ import type { EventBus } from "../events.ts";
 import type { Transition } from "../kinds/kind.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import { type ChangeLog, leadTo } from "../log/log.ts";
-import { patchOf } from "../log/steps.ts";
+import { patchOf, type Step } from "../log/steps.ts";
 import type { Records } from "../state/records.ts";
 
 interface Parts {
@@ -34,6 +36,17 @@ const PAUSE_MS = 10_000;
 const editKey = (over: Version, plain: string) => `${over} ${versionOf(plain)}`;
 
 const byPlace = (a: Clash, b: Clash) => a.at - b.at;
+
+/** Some editors save by taking the file away and making it anew. Met in between, that is two steps, but one save. */
+function asSaves<Each extends Step>(steps: Each[]): (Each & { change: TextChange })[] {
+  return steps.flatMap((step, index) => {
+    const removal = steps[index - 1];
+    if (step.after === null && index + 1 < steps.length) return [];
+    if (removal?.after !== null) return { ...step, change: patchOf(step) };
+    const change = diffText(applyChange("", invertChange(patchOf(removal))), applyChange("", patchOf(step)));
+    return { ...step, before: removal.before, change };
+  });
+}
 
 /** The person's side of each conflict, kept until they choose (W5). */
 export class Conflicts {
@@ -71,23 +84,25 @@ export class Conflicts {
   }
 
   /** Makes conflicts of the recent typing that another program's save, which was just recorded, has dropped. */
-  keepDropped({ path, before, after, text }: Transition): Conflict[] {
-    if (!before || !after || !text?.length || (after.kind !== "page" && after.kind !== "text")) return [];
+  keepDropped({ path, after, text }: Transition): Conflict[] {
+    if (!after || !text?.length || (after.kind !== "page" && after.kind !== "text")) return [];
     const { heads, steps } = this.#parts.log;
     const head = heads.at(path);
     const recent = head ? steps.sinceTyping(head.id, Date.now() - RECENT_MS, MOST_RECENT_STEPS) : [];
-    if (recent.length === 0 || !leadTo(recent, after.version)) return [];
-    if (this.#expected.get(path) === editKey(before.version, after.plain)) return [];
-    const isStillTyping = recent.some(({ isTyping, at }) => isTyping && Date.now() - at < PAUSE_MS);
-    const earlier = recent.slice(0, -1).map((step) => ({ change: patchOf(step), isTyping: step.isTyping === 1 }));
-    const dropped = droppedTyping(before.text, earlier, text, isStillTyping);
+    const earlier = leadTo(recent, after.version) ? asSaves(recent) : [];
+    const save = earlier.pop();
+    const over = save?.before;
+    if (!over || this.#expected.get(path) === editKey(over, after.plain)) return [];
+    const before = applyChange(after.text, invertChange(save.change));
+    const isStillTyping = earlier.some(({ isTyping, at }) => isTyping && Date.now() - at < PAUSE_MS);
+    const typing = earlier.map(({ change, isTyping }) => ({ change, isTyping: isTyping === 1 }));
+    const dropped = droppedTyping(before, typing, save.change, isStillTyping);
     // A checkout, a stash or a pull goes from one text that git has stored to another, and so loses nothing.
-    if (dropped.length === 0 || gitHolds(dirname(this.#parts.access.realOf(path)), [before.text, after.text]))
-      return [];
+    if (dropped.length === 0 || gitHolds(dirname(this.#parts.access.realOf(path)), [before, after.text])) return [];
     const open = this.#of(path, after);
     const found = toPlainClashes(after.text, dropped)
       .filter((clash) => !open.some((conflict) => isPartOf(conflict, clash)))
-      .map((clash) => ({ ...clash, id: crypto.randomUUID(), path, version: after.version, over: before.version }));
+      .map((clash) => ({ ...clash, id: crypto.randomUUID(), path, version: after.version, over }));
     for (const conflict of found) this.keep(conflict);
     return found;
   }
@@ -99,9 +114,9 @@ export class Conflicts {
     const head = stored.length > 0 && version !== today.version && heads.at(today.path);
     const first = head && steps.leaving(head.id, version);
     const since = head && first ? steps.after(head.id, first - 1) : [];
-    const missed = since.map((step) => ({
+    const missed = asSaves(since).map((step) => ({
       after: step.after ?? "",
-      text: patchOf(step),
+      text: step.change,
       dropped: stored.filter((each) => each.over === step.before && each.version === step.after).sort(byPlace),
     }));
     return leadTo(since, today.version) && missed.some(({ dropped }) => dropped.length > 0) ? missed : undefined;
