@@ -81,9 +81,12 @@ export function plainCurve(edge: Sides, from: Box, to: Box): Curve {
 /** `t` runs from 0 at the start to 1 at the end. */
 function pointOnCurve({ start, startControl, endControl, end }: Curve, t: number): Point {
   const s = 1 - t;
-  const along = (axis: "x" | "y") =>
-    s * s * s * start[axis] + 3 * s * t * (s * startControl[axis] + t * endControl[axis]) + t * t * t * end[axis];
-  return { x: along("x"), y: along("y") };
+  const along = (a: number, b: number, c: number, d: number) =>
+    s * s * s * a + 3 * s * t * (s * b + t * c) + t * t * t * d;
+  return {
+    x: along(start.x, startControl.x, endControl.x, end.x),
+    y: along(start.y, startControl.y, endControl.y, end.y),
+  };
 }
 
 const CURVE_STEPS = 24;
@@ -145,7 +148,8 @@ export function passesThrough(points: readonly Point[], box: Box): boolean {
     const a = points[Math.max(0, at - 1)] ?? b;
     if (Math.max(a.x, b.x) <= left || Math.min(a.x, b.x) >= right) return false;
     if (Math.max(a.y, b.y) <= top || Math.min(a.y, b.y) >= bottom) return false;
-    const hands = [left, right].flatMap((x) => [top, bottom].map((y) => turn(a, b, { x, y })));
+    const handOf = (x: number, y: number) => turn(a, b, { x, y });
+    const hands = [handOf(left, top), handOf(left, bottom), handOf(right, top), handOf(right, bottom)];
     return Math.min(...hands) <= 0 && Math.max(...hands) >= 0;
   });
 }

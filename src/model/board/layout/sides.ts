@@ -1,5 +1,16 @@
 import type { Draft } from "../draft.ts";
-import { OUTWARD, passesThrough, plainCurve, pointsAlong, SIDES, sidesOf, turn } from "../edge-route.ts";
+import {
+  type Curve,
+  facingSides,
+  OUTWARD,
+  passesThrough,
+  plainCurve,
+  pointsAlong,
+  routeBounds,
+  SIDES,
+  sidesOf,
+  turn,
+} from "../edge-route.ts";
 import { type Box, contains, distanceBetween, inflate, join, overlaps, type Point } from "../geometry.ts";
 import type { Card, Edge, Side } from "../types.ts";
 
@@ -16,30 +27,47 @@ const COST = { turn: 70, corner: 60, detour: 800, crossing: 170, oneSideBothWays
 
 type Space = Pick<Draft, "card" | "cardsIn">;
 
+/** A curve as points, without its very ends. */
+interface Trace {
+  points: Point[];
+  bounds: Box;
+}
+
 interface Line {
   edge: Edge;
   from: Card;
   to: Card;
   keep: Partial<Sides>;
   sides: Sides;
-  points: Point[];
+  trace: Trace;
   /** Holds the curve whichever sides it takes. */
   area: Box;
 }
 
-const pointsOf = (sides: Sides, from: Box, to: Box): Point[] => pointsAlong(plainCurve(sides, from, to)).slice(1, -1);
+const traceOf = (curve: Curve): Trace => ({
+  points: pointsAlong(curve).slice(1, -1),
+  bounds: inflate(routeBounds(curve), 1),
+});
 
-const cardsPassed = (points: Point[], from: Card, to: Card, cards: Card[]): number =>
-  cards.filter((card) => {
-    const isEnd = card.id === from.id || card.id === to.id;
-    return card.type !== "group" && passesThrough(points, isEnd ? card : inflate(card, 8));
-  }).length;
+/** The room that an edge between these two cards must keep out of. */
+const obstaclesAmong = (cards: Card[], from: Card, to: Card): Box[] =>
+  cards
+    .filter(({ type }) => type !== "group")
+    .map((card) => inflate(card, card.id === from.id || card.id === to.id ? 0 : 8));
+
+const isBlocked = ({ points, bounds }: Trace, obstacles: Box[]): boolean =>
+  obstacles.some((box) => overlaps(box, bounds) && passesThrough(points, box));
 
 /** Whether an edge between these cards, on some pair of sides, can pass behind none of `cards`. */
 export function isClearBetween(from: Card, to: Card, cards: Card[], pairs: readonly Sides[]): boolean {
   const area = inflate(join(from, to), 150);
   const near = cards.filter((card) => overlaps(card, area));
-  return pairs.some((sides) => cardsPassed(pointsOf(sides, from, to), from, to, near) === 0);
+  const obstacles = obstaclesAmong(near, from, to);
+  const isClear = (sides: Sides) => !isBlocked(traceOf(plainCurve(sides, from, to)), obstacles);
+  // The sides that face each other nearly always do.
+  const [fromSide, toSide] = facingSides(from, to);
+  const likeliest = pairs.filter((sides) => sides.fromSide === fromSide && sides.toSide === toSide);
+  return likeliest.some(isClear) || pairs.some(isClear);
 }
 
 /** The edges among these cards that must pass behind one of them, whichever of `pairs` they take. */
@@ -51,7 +79,8 @@ export function hiddenEdges(cards: Card[], edges: Edge[], pairs: readonly Sides[
   });
 }
 
-function cross(first: Point[], second: Point[]): boolean {
+function cross({ points: first, bounds }: Trace, { points: second, bounds: otherBounds }: Trace): boolean {
+  if (!overlaps(bounds, otherBounds)) return false;
   for (let i = 2; i < first.length; i += 2) {
     const a = first[i - 2];
     const b = first[i];
@@ -65,17 +94,18 @@ function cross(first: Point[], second: Point[]): boolean {
 }
 
 /** How far the curve strays from a straight run out of one side and into the opposite one. */
-function ownCost({ from, to }: Line, sides: Sides): number {
-  const { start, end } = plainCurve(sides, from, to);
+function ownCost({ start, end, fromSide, toSide }: Curve): number {
   const length = distanceBetween(end, start) || 1;
-  const [out, into] = [OUTWARD[sides.fromSide], OUTWARD[sides.toSide]];
+  const [out, into] = [OUTWARD[fromSide], OUTWARD[toSide]];
   const heading = (way: Point) => (way.x * (end.x - start.x) + way.y * (end.y - start.y)) / length;
   const backwards = Math.max(0, -heading(out)) + Math.max(0, heading(into));
   const isStraight = out.x * into.x + out.y * into.y === -1;
   return length / 5 + COST.turn * (2 - heading(out) + heading(into) + 2 * backwards) + (isStraight ? 0 : COST.corner);
 }
 
-function costBeside(line: Line, sides: Sides, points: Point[], other: Line): number {
+const middleOf = ({ points }: Trace) => points[points.length >> 1];
+
+function costBeside(line: Line, sides: Sides, trace: Trace, other: Line): number {
   const meets = (card: Card, side: Side, otherCard: Card, otherSide: Side) =>
     card.id === otherCard.id && side === otherSide;
   const { from, to } = line;
@@ -90,7 +120,7 @@ function costBeside(line: Line, sides: Sides, points: Point[], other: Line): num
   const clashes =
     meets(from, sides.fromSide, other.to, other.sides.toSide) ||
     meets(to, sides.toSide, other.from, other.sides.fromSide);
-  const [middle, otherMiddle] = [points, other.points].map((each) => each[each.length >> 1]);
+  const [middle, otherMiddle] = [middleOf(trace), middleOf(other.trace)];
   const labelsMeet =
     line.edge.label &&
     other.edge.label &&
@@ -98,27 +128,32 @@ function costBeside(line: Line, sides: Sides, points: Point[], other: Line): num
     otherMiddle &&
     Math.abs(middle.x - otherMiddle.x) < 80 &&
     Math.abs(middle.y - otherMiddle.y) < 28;
-  const meeting = clashes ? COST.oneSideBothWays : fans ? COST.fan : cross(points, other.points) ? COST.crossing : 0;
+  const meeting = clashes ? COST.oneSideBothWays : fans ? COST.fan : cross(trace, other.trace) ? COST.crossing : 0;
   return meeting + (labelsMeet ? COST.labelsMeet : 0);
 }
 
 function steer(space: Space, line: Line, others: Line[]): void {
   const { from, to, keep, area } = line;
   if (contains(from, to) || contains(to, from) || area.width + area.height > LONGEST_STEERED) return;
-  const obstacles = space.cardsIn(area);
+  const near = space.cardsIn(area);
   const neighbours = others.filter((other) => other !== line && overlaps(other.area, area));
-  if (obstacles.length > MOST_OBSTACLES || neighbours.length > 2 * MOST_OBSTACLES) return;
+  if (near.length > MOST_OBSTACLES || neighbours.length > 2 * MOST_OBSTACLES) return;
+  const obstacles = obstaclesAmong(near, from, to);
   let least = Number.POSITIVE_INFINITY;
   for (const sides of PAIRS) {
     if ((keep.fromSide ?? sides.fromSide) !== sides.fromSide || (keep.toSide ?? sides.toSide) !== sides.toSide)
       continue;
-    const points = pointsOf(sides, from, to);
-    let cost = ownCost(line, sides) + (cardsPassed(points, from, to, obstacles) > 0 ? COST.detour : 0);
-    if (cost + 4 * COST.fan > least) continue;
-    for (const other of neighbours) cost += costBeside(line, sides, points, other);
+    const curve = plainCurve(sides, from, to);
+    let cost = ownCost(curve);
+    const isHopeless = () => cost + 4 * COST.fan > least;
+    if (isHopeless()) continue;
+    const trace = traceOf(curve);
+    if (isBlocked(trace, obstacles)) cost += COST.detour;
+    if (isHopeless()) continue;
+    for (const other of neighbours) cost += costBeside(line, sides, trace, other);
     if (cost >= least) continue;
     least = cost;
-    Object.assign(line, { sides, points });
+    Object.assign(line, { sides, trace });
   }
 }
 
@@ -128,7 +163,8 @@ function steeredLines(space: Space, edges: { edge: Edge; keep: Partial<Sides> }[
     if (!from || !to) return [];
     const [fromSide, toSide] = sidesOf(keep, from, to);
     const sides = { fromSide, toSide };
-    return [{ edge, from, to, keep, sides, points: [], area: inflate(join(from, to), 100) }];
+    const area = inflate(join(from, to), 100);
+    return [{ edge, from, to, keep, sides, trace: { points: [], bounds: area }, area }];
   });
   if (lines.length <= MOST_STEERED) {
     // Short edges first, so that long ones go round them. Then once more, now that each can see all the others.
@@ -149,7 +185,7 @@ export function tanglesAmong(cards: Card[], edges: Edge[]): number {
     space,
     edges.map((edge) => ({ edge, keep: {} })),
   );
-  const isTangled = (line: Line, other: Line) => costBeside(line, line.sides, line.points, other) > 0;
+  const isTangled = (line: Line, other: Line) => costBeside(line, line.sides, line.trace, other) > 0;
   return lines.flatMap((line, at) => lines.slice(0, at).filter((other) => isTangled(line, other))).length;
 }
 

@@ -29,17 +29,16 @@ function routesOn(board: Board, ids = [...board.edges.keys()]): RoutedEdge[] {
 const trail = (route: Route): Point[] =>
   legsOf(pointsAlong(route)).flatMap(([a, b]) => {
     const steps = Math.ceil(distanceBetween(a, b) / 6);
-    return Array.from({ length: steps }, (_, n) => ({
-      x: a.x + ((b.x - a.x) * n) / steps,
-      y: a.y + ((b.y - a.y) * n) / steps,
-    }));
+    const points = [];
+    for (let n = 0; n < steps; n++)
+      points.push({ x: a.x + ((b.x - a.x) * n) / steps, y: a.y + ((b.y - a.y) * n) / steps });
+    return points;
   });
 
 /** Every edge that runs under a card, its own included, and every label that is missing or covered at some zoom. */
-function faultsOf(board: Board): string[] {
+function faultsOf(board: Board, routes = routesOn(board)): string[] {
   const all = [...board.cards.values()];
   const cards = all.filter(({ type }) => type !== "group");
-  const routes = routesOn(board);
   const faults = routes.flatMap(({ edge, route }) => {
     const points = trail(route).map(boxAt);
     const bounds = inflate(boundsOf(points) ?? boxAt(route.start), 5);
@@ -71,8 +70,9 @@ test("on 50 generated flows and maps, no edge runs under a card and no label is 
   let detours = 0;
   for (let seed = 0; seed < 50; seed++) {
     const board = edited(new Board(), diagram(seed));
-    expect(faultsOf(board), `seed ${seed}`).toEqual([]);
-    if (seed < 10) detours += routesOn(board).filter(({ route }) => "bends" in route).length;
+    const routes = routesOn(board);
+    expect(faultsOf(board, routes), `seed ${seed}`).toEqual([]);
+    if (seed < 10) detours += routes.filter(({ route }) => "bends" in route).length;
   }
   expect(detours).toBeGreaterThan(30);
 });
