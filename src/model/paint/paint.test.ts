@@ -42,6 +42,16 @@ test.for([0.4, 0.25])("at zoom %d a card's title and a frame's label are still l
   for (const { size } of texts) expect(size * zoom).toBeGreaterThan(10);
 });
 
+test.for([
+  ["Checkout", 480, 0.14],
+  ["Outside world", 280, 0.22],
+  ["Payments and refunds", 280, 0.33],
+] as const)("the name %j of a frame %d wide is whole at zoom %d", ([label, width, zoom]) => {
+  const [name] = textsOf({ cards: [card("f", { type: "group", label, width })], edges: [] }, zoom);
+  expect(name?.text).toBe(label);
+  expect((name?.size ?? 0) * zoom).toBeGreaterThanOrEqual(6);
+});
+
 test("A5: text and colours from a file stay text in the SVG", () => {
   const text = '</text><script>"&\u0000\ud800';
   const svg = paintSvg([{ type: "text", text, x: 0, y: 0, size: 9, fill: "url(http://host/x)" }], {
