@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { contains, overlaps } from "../../src/model/board/geometry.ts";
-import { type BoardTab, card, edge, expect, frame, PATH, png, test } from "./fixtures.ts";
+import { BoardTab, card, edge, expect, frame, PATH, png, test } from "./fixtures.ts";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
@@ -16,7 +16,7 @@ test("a sentence survives its card being deleted and rewritten in the middle of 
   page,
   desk,
 }) => {
-  await board.start([card("a", 100, 200, { text: "Plan.", width: 260 }), card("b", 100, 500)]);
+  await board.start([card("a", 100, 200, { text: "Plan.", width: 260 }), card("b", 100, 500)], [edge("a", "b")]);
   const agent = async (op: object) => {
     await desk.call("link_read", { link: `onlythis://project/${PATH}#a,b` });
     await desk.call("canvas_edit", { ops: [op] });
@@ -26,10 +26,15 @@ test("a sentence survives its card being deleted and rewritten in the middle of 
   await board.press("ArrowLeft");
   await board.type(" to fi");
   await board.expectSaved({ a: { text: "Plan to fi." } });
-  await agent({ op: "remove", id: "a" });
+  const other = new BoardTab(await page.context().newPage(), desk);
+  await other.open();
+  await other.click([200, 260]);
+  await other.press("Delete");
+  await page.bringToFront();
   await expect(page.getByText("It is back, with your words")).toBeVisible();
   await board.type("nd the ti");
   await board.expectSaved({ a: { text: "Plan to find the ti." } });
+  expect(board.saved().edges).toEqual([edge("a", "b")]);
   await agent({ op: "update", id: "a", text: "By the agent" });
   await expect(page.getByText("Your version is in a card beside it")).toBeVisible();
   await board.type("ming");
