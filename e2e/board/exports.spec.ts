@@ -30,6 +30,8 @@ test("exports hold the pictures, pages, formulas and diagrams in cards, say what
     card("chart", 400, 80, { text: "```mermaid\ngraph LR\nA-->B\n```\n![[plan]]", ...large, height: 400 }),
     card("page", 40, 500, { type: "file", file: "docs/plan.md", ...large }),
     card("lost", 400, 500, { type: "file", file: "docs/gone.md", width: 340 }),
+    card("open", 800, 80, { text: "```\nunclosed" }),
+    card("fields", 800, 200, { text: "---\nowner: ops\n---\n" }),
   ]);
 
   const svg = String(await exported(board, "SVG"));
@@ -63,6 +65,8 @@ test("exports hold the pictures, pages, formulas and diagrams in cards, say what
   expect(targets).toHaveLength(6);
   expect(targets.filter((target) => !existsSync(join(desk.project, "boards", target)))).toEqual([]);
   expect(markdown).toContain("[the plan](../docs/plan.md#Plan)");
+  expect(markdown).toContain("```\nunclosed\n```");
+  expect(markdown).toContain("```yaml\nowner: ops\n```");
   expect(markdown).toContain("gone (Not found: docs/gone.md)");
 });
 

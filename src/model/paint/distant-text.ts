@@ -1,8 +1,9 @@
 import { cardKind } from "../board/card.ts";
-import type { Block, Span } from "../board/content/block.ts";
-import { blocksOf, type CardText } from "../board/content/blocks.ts";
+import type { Span } from "../board/content/block.ts";
+import type { CardText } from "../board/content/blocks.ts";
 import { CARD_TEXT } from "../board/content/layout.ts";
 import { breakLines, type Line } from "../board/content/lines.ts";
+import { titleOf } from "../board/content/title.ts";
 import type { Size } from "../board/geometry.ts";
 import { baselineIn, clipText, textWidth } from "../board/text-layout.ts";
 import type { Card } from "../board/types.ts";
@@ -11,12 +12,9 @@ import { runShapes } from "./content-shapes.ts";
 import type { Look } from "./palette.ts";
 import type { Shape } from "./shape.ts";
 
-const TITLE_LENGTH = 100;
 const TITLE_LEADING = 1.15;
 /** On screen. A short title is whole in the least size rather than cut, and a long one is cut in the middle size. */
 const TITLE_PIXELS = { most: 11, cut: 7, least: 4.5 };
-/** A first line is found within this much text. */
-const OPENING = 2000;
 /** What code looks like from afar: each bar's indent and length, as shares of the width. */
 const CODE_BARS: [number, number][] = [
   [0, 0.6],
@@ -26,41 +24,6 @@ const CODE_BARS: [number, number][] = [
   [0.06, 0.3],
   [0, 0.1],
 ];
-
-const words = (text: string): Span => ({ text, style: {} });
-
-function firstWords(blocks: Iterable<Block>): Span[] {
-  for (const block of blocks) {
-    const spans = wordsOf(block);
-    if (spans.length > 0) return spans;
-  }
-  return [];
-}
-
-function wordsOf(block: Block): Span[] {
-  if (block.kind === "rule") return [];
-  if (block.kind === "quote") return firstWords(block.blocks);
-  if (block.kind === "code") return [words(block.text)];
-  if (block.kind === "table") return (block.rows[0] ?? []).flatMap((cell, at) => (at ? [words(" | "), ...cell] : cell));
-  if (block.kind !== "list") return block.spans;
-  const { marker, blocks = [] } = block.items[0] ?? {};
-  return [...(typeof marker === "boolean" ? [words(marker ? "✓ " : "□ ")] : []), ...firstWords(blocks)];
-}
-
-/** The first line, in its own styles: what is struck through up close is so from afar too. */
-function titleOf(content: CardText): Span[] {
-  const text = content.text.slice(0, frontMatterEnd(content.text) + OPENING);
-  const title: Span[] = [];
-  let room = TITLE_LENGTH;
-  for (const span of firstWords(blocksOf({ ...content, text }))) {
-    const [line = "", next] = (title.length > 0 ? span.text : span.text.trimStart()).split("\n", 2);
-    const shown = line.length > room ? `${line.slice(0, room).toWellFormed()}…` : line;
-    title.push({ ...span, text: shown });
-    room -= line.length;
-    if (next !== undefined || room < 0) break;
-  }
-  return title;
-}
 
 /** A zoom paints thousands of titles again and again, and a card that changes is a new object. */
 const titles = new WeakMap<Card, Span[]>();

@@ -1,7 +1,9 @@
+import { blocksOf } from "../../../model/board/content/blocks.ts";
 import type { BoardData, Card } from "../../../model/board/types.ts";
 import { folderOf } from "../../../model/document.ts";
 import { Refusal } from "../../../model/errors.ts";
 import { documentName } from "../../../model/kinds.ts";
+import { fencedCode } from "../../../model/markdown/fenced-code.ts";
 import { frontMatterEnd } from "../../../model/markdown/front-matter.ts";
 import { boardShapes } from "../../../model/paint/board-shapes.ts";
 import type { Theme } from "../../../model/paint/palette.ts";
@@ -15,6 +17,7 @@ import { contextOf, measureGlyphWidth, paintCanvas } from "../paint-canvas.ts";
 import { groundOf } from "../render/picture-ground.ts";
 import { decodePicture } from "../render/thumbnails.ts";
 import { withMembers } from "../scene/scene.ts";
+import { keptApart } from "./export-apart.ts";
 import { fragmentOf, type Locate, relinked, urlBeside } from "./export-links.ts";
 import { boardMarkdown, type Exported } from "./markdown.ts";
 
@@ -95,13 +98,23 @@ const locate: Locate = async (from, target, as) => {
   return reference?.state === "ready" ? reference.path : undefined;
 };
 
+/** As on screen, front matter shows only if there is nothing else, and then as code. */
+function withoutFrontMatter(text: string): string {
+  const body = text.slice(frontMatterEnd(text));
+  const [only] = body.trim() ? [] : blocksOf({ text });
+  return only?.kind === "code" ? fencedCode(only.text, "yaml") : body;
+}
+
 /** Every link in it starts from the board's folder, wherever the text that holds it comes from. */
 async function markdownOf({ path: board }: BoardEditor, data: BoardData, contents: Contents): Promise<Blob> {
   const exported = new Map<Card, Exported>();
+  const labels = new Set<string>();
   for (const { card, path, code, loss, text = card.text } of contents.values()) {
     const isMarkdown = text !== undefined && !code && !card.plain;
     exported.set(card, {
-      text: isMarkdown ? await relinked(text.slice(frontMatterEnd(text)), path ?? board, board, locate) : text,
+      text: isMarkdown
+        ? keptApart(await relinked(withoutFrontMatter(text), path ?? board, board, locate), labels)
+        : text,
       url: path && urlBeside(board, path) + fragmentOf(card.subpath),
       loss,
     });

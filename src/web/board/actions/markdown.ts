@@ -1,5 +1,7 @@
 import { Board } from "../../../model/board/board.ts";
-import { cardKind, cardName, cardSummary } from "../../../model/board/card.ts";
+import { cardKind, cardName, cardSummary, firstLine } from "../../../model/board/card.ts";
+import type { Span } from "../../../model/board/content/block.ts";
+import { titleOf } from "../../../model/board/content/title.ts";
 import type { BoardData, Card, Edge } from "../../../model/board/types.ts";
 import { fencedCode } from "../../../model/markdown/fenced-code.ts";
 import { outlineRows } from "../scene/outline.ts";
@@ -30,13 +32,27 @@ function cardMarkdown(card: Card, depth: number, exported?: Exported): string {
   return `${link}\n\n${cardKind(card) === "code" ? fencedCode(text, /\.(\w+)$/.exec(card.file ?? "")?.[1]) : text.trim()}`;
 }
 
+function spanMarkdown({ text, inset, style }: Span): string {
+  const words = inset ? firstLine((inset.kind === "embed" && inset.label) || inset.source) : text;
+  const markdown = inset?.kind === "maths" ? `$${words}$` : escaped(words);
+  return style.struck ? `~~${markdown}~~` : markdown;
+}
+
+/** A card's first line as it reads. Of its styles only a strike is kept, since that changes the meaning. */
+function nameOf(card: Card): string {
+  const title = card.type === "text" ? titleOf({ ...card, text: card.text ?? "" }) : [];
+  const name = title.map(spanMarkdown).join("").replaceAll("~~~~", "").trim() || escaped(cardSummary(card));
+  // It must not start a list or a heading of its own.
+  return name.replace(/^(\d+(?=[.)] )|(?=[-+#]+ ))/, "$1\\");
+}
+
 function edgeMarkdown(board: Board, edge: Edge): string[] {
   const [from, to] = [edge.fromNode, edge.toNode].map((id) => board.cards.get(id));
   if (!from || !to) return [];
   const [back, forth] = [edge.fromEnd === "arrow", edge.toEnd !== "none"];
   const arrow = back ? (forth ? "↔" : "←") : forth ? "→" : "—";
   const label = edge.label ? `: ${edge.label.replaceAll("\n", " ")}` : "";
-  return [`- ${escaped(`${cardSummary(from)} ${arrow} ${cardSummary(to)}${label}`)}`];
+  return [`- ${nameOf(from)} ${arrow} ${nameOf(to)}${escaped(label)}`];
 }
 
 /** Cards in reading order under their frames' labels, then the edges as a list. */

@@ -1,0 +1,42 @@
+import { frontMatterEnd } from "../../markdown/front-matter.ts";
+import type { Block, Span } from "./block.ts";
+import { blocksOf, type CardText } from "./blocks.ts";
+
+const TITLE_LENGTH = 100;
+/** A first line is found within this much text. */
+const OPENING = 2000;
+
+const words = (text: string): Span => ({ text, style: {} });
+
+function firstWords(blocks: Iterable<Block>): Span[] {
+  for (const block of blocks) {
+    const spans = wordsOf(block);
+    if (spans.length > 0) return spans;
+  }
+  return [];
+}
+
+function wordsOf(block: Block): Span[] {
+  if (block.kind === "rule") return [];
+  if (block.kind === "quote") return firstWords(block.blocks);
+  if (block.kind === "code") return [words(block.text)];
+  if (block.kind === "table") return (block.rows[0] ?? []).flatMap((cell, at) => (at ? [words(" | "), ...cell] : cell));
+  if (block.kind !== "list") return block.spans;
+  const { marker, blocks = [] } = block.items[0] ?? {};
+  return [...(typeof marker === "boolean" ? [words(marker ? "✓ " : "□ ")] : []), ...firstWords(blocks)];
+}
+
+/** The first line, in its own styles: what is struck through up close is so from afar too. */
+export function titleOf(content: CardText): Span[] {
+  const text = content.text.slice(0, frontMatterEnd(content.text) + OPENING);
+  const title: Span[] = [];
+  let room = TITLE_LENGTH;
+  for (const span of firstWords(blocksOf({ ...content, text }))) {
+    const [line = "", next] = (title.length > 0 ? span.text : span.text.trimStart()).split("\n", 2);
+    const shown = line.length > room ? `${line.slice(0, room).toWellFormed()}…` : line;
+    title.push({ ...span, text: shown });
+    room -= line.length;
+    if (next !== undefined || room < 0) break;
+  }
+  return title;
+}
