@@ -4,7 +4,7 @@ import { Refusal } from "../../../model/errors.ts";
 import { isWritten } from "../../../model/page/session.ts";
 import type { Pointer } from "../../../model/pointer.ts";
 import { isThread } from "../../../model/remark.ts";
-import type { Range } from "../../../model/text.ts";
+import { type Range, touching } from "../../../model/text.ts";
 import { stopAll, transport } from "../../connection/transport.ts";
 import type { Reveal } from "../../navigation.ts";
 import { markedPointers, usePointing } from "../../pointing/store.ts";
@@ -32,12 +32,15 @@ async function placeInEditor(
     if (!isCurrent()) continue;
     const typing = toChangeSet(session.typing(), session.base.plain.length);
     const place = (at: number, side: number) => typing.mapPos(Math.min(at, typing.length), side);
+    const { held } = session;
+    const ownSide = held && { from: held.at, to: held.at + held.mine.length };
     return use(
       found.map((mark) => {
-        const { held } = session;
-        if (held && mark.conflict?.id === held.id) return { ...mark, from: held.at, to: held.at + held.mine.length };
+        if (ownSide && mark.conflict?.id === held.id) return { ...mark, ...ownSide };
         const from = place(mark.from, 1);
-        return { ...mark, from, to: Math.max(from, place(mark.to, -1)) };
+        const range = { from, to: Math.max(from, place(mark.to, -1)) };
+        // The words that the file lost there are in the page, and must not also show as struck out.
+        return { ...mark, ...range, ...(ownSide && mark.deletions && touching(ownSide, range) && { deletions: [] }) };
       }),
     );
   }
