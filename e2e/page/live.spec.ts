@@ -72,10 +72,10 @@ test("a patch far above leaves the text that the person is reading, and their se
   await page.keyboard.press("ControlOrMeta+End");
   await selectEndOf(page, "the end", 3);
   const before = await lineWith(page, "the end").boundingBox();
+  // As in a hidden tab, or on a busy machine.
+  await page.evaluate("window.requestAnimationFrame = () => 0");
   await patch(desk, "start", `start${"\n\nmore".repeat(30)}`);
   await expect(page.getByRole("button", { name: "1 unseen change" })).toBeVisible();
-  // The editor scrolls back just before the next frame is painted, and a busy machine may be asked sooner.
-  await page.evaluate(() => new Promise(requestAnimationFrame));
   expect((await lineWith(page, "the end").boundingBox())?.y).toBeCloseTo(before?.y ?? 0, -1);
   await page.keyboard.type("finish");
   await expect.poll(() => desk.read("plan.md")).toMatch(/more\n\nfiller.*\nthe finish$/s);

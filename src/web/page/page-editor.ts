@@ -179,6 +179,9 @@ export class PageEditor {
     if (change.length > 0) {
       const effects = origin ? [] : this.highlight("changed", insertedRanges(change));
       view.dispatch({ ...editFromElsewhere(toChangeSet(change, view.state.doc.length)), effects });
+      // Reading the layout scrolls back to the reader's place now. It is forgotten if another update comes before the
+      // next frame, and a hidden tab has no frames.
+      if (!origin) view.lineBlockAtHeight(0);
     }
     const { editable } = this.session.state;
     if (view.state.readOnly === editable)
