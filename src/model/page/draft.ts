@@ -1,4 +1,4 @@
-import { mapOffset } from "../change/map.ts";
+import { composeChanges, mapOffset } from "../change/map.ts";
 import type { Clash } from "../change/merge.ts";
 import { applyChange, fits, hunkEnd, invertChange, type TextChange } from "../change/text.ts";
 import type { DocumentPath, Version } from "../document.ts";
@@ -28,6 +28,16 @@ export interface Draft {
   /** Conflicts that the daemon does not hold yet. */
   conflicts: Conflict[];
 }
+
+/** The draft once its `sent` save is known to have made a version, or not to be in the file. */
+export const afterAnswer = ({ sent, ...draft }: Draft, made: Version | undefined): Draft =>
+  made === undefined
+    ? { ...draft, unsent: composeChanges(sent?.change ?? [], draft.unsent) }
+    : { ...draft, base: made, lines: draft.unsent.length > 0 ? draft.lines : [] };
+
+/** All that a draft holds, to show when there is no page to put it in. */
+export const typedIn = ({ lines, conflicts }: Draft): string =>
+  [...lines.map(({ insert }) => insert), ...conflicts.map(({ mine }) => mine)].join("\n\n");
 
 function findOnlyLines(text: string, lines: string): number | undefined {
   const padded = `\n${text}\n`;

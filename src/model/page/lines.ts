@@ -18,3 +18,9 @@ export function widenToLines(text: string, change: TextChange): TextChange {
     return { at: from, remove, insert: applyChange(remove, within) };
   });
 }
+
+/** Whether `other` touches a line that `change` edits. */
+export const meetsLinesOf = (text: string, change: TextChange, other: TextChange): boolean =>
+  widenToLines(text, change).some((lines) =>
+    other.some((hunk) => hunk.at <= hunkEnd(lines) && hunkEnd(hunk) >= lines.at),
+  );

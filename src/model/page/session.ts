@@ -1,15 +1,15 @@
 import { diffText } from "../change/diff.ts";
 import { composeChanges, mapOffset } from "../change/map.ts";
-import { applyChange, hunkEnd, invertChange, type TextChange } from "../change/text.ts";
+import { applyChange, invertChange, type TextChange } from "../change/text.ts";
 import { afterMove, type DocumentPath } from "../document.ts";
 import { type Failure, toFailure } from "../errors.ts";
 import { kindOfPath } from "../kinds.ts";
 import type { Conversation } from "../receipt.ts";
 import type { Conflict, DocumentChanged, OpenedDocument } from "../wire/documents.ts";
 import type { Method, Params, Result } from "../wire/index.ts";
-import { type Draft, mergeDraft, type SentSave } from "./draft.ts";
+import { afterAnswer, type Draft, mergeDraft, type SentSave, typedIn } from "./draft.ts";
 import { toPlainChange, toRawChange } from "./endings.ts";
-import { widenToLines } from "./lines.ts";
+import { meetsLinesOf, widenToLines } from "./lines.ts";
 import { type HeldConflict, OwnSide } from "./own-side.ts";
 import { type Base, baseOf, type FoundClash, narrow, rebase } from "./rebase.ts";
 
@@ -220,7 +220,7 @@ export class PageSession {
       const { raw, version } = this.#base;
       if (event.before === version && event.text) {
         const theirs = toPlainChange(raw, event.text);
-        if (this.#composing && this.#meetsTypedLines(theirs)) return;
+        if (this.#composing && meetsLinesOf(this.#base.plain, this.#unsent, theirs)) return;
         this.#inbox.shift();
         this.#advance(baseOf(event.after, applyChange(raw, event.text)), theirs, {}, event);
       } else {
@@ -228,11 +228,6 @@ export class PageSession {
         if (this.#inbox.length === 0 && event.after !== version) this.#wants.open = true;
       }
     }
-  }
-
-  #meetsTypedLines(theirs: TextChange): boolean {
-    const typed = widenToLines(this.#base.plain, this.#unsent);
-    return typed.some((lines) => theirs.some((hunk) => hunk.at <= hunkEnd(lines) && hunkEnd(hunk) >= lines.at));
   }
 
   #advance(base: Base, theirs: TextChange, state: Partial<SessionState>, { by, dropped }: News = {}): void {
@@ -295,10 +290,8 @@ export class PageSession {
       else if (this.#draft) this.#adoptDraft(this.#draft, today, opened, state);
       else if (this.#base.plain === "" && this.#unsent.length === 0) this.#replace(today, [], state);
       else this.#catchUp(today, opened, state);
-    } else if (this.#draft) {
-      const typed = [...this.#draft.lines.map((lines) => lines.insert), ...this.#draft.conflicts.map((c) => c.mine)];
-      this.#replace(baseOf("", typed.join("\n\n")), [], state);
-    } else if (opened.kind === "missing") this.#publish({ ...state, editable: this.#state.editable });
+    } else if (this.#draft) this.#replace(baseOf("", typedIn(this.#draft)), [], state);
+    else if (opened.kind === "missing") this.#publish({ ...state, editable: this.#state.editable });
     else if (this.#state.unsaved || opened.kind === "board") this.#publish(state);
     else this.#replace(baseOf("version" in opened ? opened.version : "", opened.text ?? ""), [], state);
   }
@@ -315,14 +308,11 @@ export class PageSession {
   }
 
   /** Sends an earlier tab's last save again. Its id makes the daemon say whether the file has it already (W6). */
-  async #settleDraft(draft: Draft, { callId, change, rawChange }: SentSave): Promise<void> {
+  async #settleDraft(draft: Draft, { callId, rawChange }: SentSave): Promise<void> {
     const answer = await this.#link
       .request("page.save", { path: this.#state.path, base: draft.base, change: rawChange, callId })
       .catch(() => "stale" as const);
-    this.#draft =
-      answer === "stale"
-        ? { ...draft, sent: undefined, unsent: composeChanges(change, draft.unsent) }
-        : { ...draft, sent: undefined, base: answer.version, lines: draft.unsent.length > 0 ? draft.lines : [] };
+    this.#draft = afterAnswer(draft, answer === "stale" ? undefined : answer.version);
     this.#wants.open = true;
   }
 
