@@ -1,5 +1,5 @@
 import { type Tree, TreeFragment } from "@lezer/common";
-import { GFM, parser } from "@lezer/markdown";
+import { GFM, parseCode, parser } from "@lezer/markdown";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { ChunkedParser } from "./chunked-parser.ts";
@@ -96,4 +96,19 @@ test("an edit in a long page makes few new chunks", () => {
   const after = chunked.parse(`${text.slice(0, 9000)}x${text.slice(9000)}`, fragments);
   expect(after.children.length).toBeGreaterThan(50);
   expect(after.children.filter((chunk) => !before.children.includes(chunk)).length).toBeLessThanOrEqual(3);
+});
+
+test("code in a fence gets parsed, wherever an earlier parse ran out of time", () => {
+  const nesting = new ChunkedParser(pageParser.configure(parseCode({ codeParser: () => pageParser })));
+  const text = "one\n\ntwo\n\n```md\na\n\nb\n\nd\n\n*c*\n```\n\nthree\n\nfour\n\nfive\n";
+  for (let steps = 0; steps < 20; steps++) {
+    const parse = nesting.startParse(text);
+    let tree: Tree | null = null;
+    for (let step = 0; !tree; step++) {
+      if (step === steps) parse.stopAt(parse.parsedPos);
+      tree = parse.advance();
+    }
+    const whole = nesting.parse(text, TreeFragment.addTree(tree, [], true));
+    expect(whole.resolveInner(text.indexOf("c"), 1).name, `after ${steps} steps`).toBe("Emphasis");
+  }
 });

@@ -116,7 +116,8 @@ class ChunkedParse implements PartialParse {
     const blocks = tree.topNode.getChildren("Block");
     if (limit >= Math.min(this.#input.length, this.stoppedAt ?? Number.POSITIVE_INFINITY)) {
       this.#add({ tree: groupOf(blocks), span: tree.length });
-      return this.#finish();
+      // They say how far nested code was parsed. Without them, code that was cut short would be reused as it is.
+      return this.#finish(tree.propValues);
     }
     // The last block may go on past the limit, so it starts the next chunk.
     const last = blocks.pop();
@@ -191,8 +192,8 @@ class ChunkedParse implements PartialParse {
     this.#position += span;
   }
 
-  #finish(): Tree {
+  #finish(props?: Tree["propValues"]): Tree {
     const top = this.#parser.inner.nodeSet.types.find((type) => type.isTop) ?? NodeType.none;
-    return new Tree(top, this.#chunks, this.#starts, this.#position);
+    return new Tree(top, this.#chunks, this.#starts, this.#position, props);
   }
 }
