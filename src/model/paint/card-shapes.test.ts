@@ -49,6 +49,8 @@ describe("a painted card says what its Markdown says", () => {
     ["Seen %%not this%%<!-- nor this -->\n\n%%\nnor\n\nthis\n%%\n\n<!--\nor this\n-->", ["Seen "]],
     ["List<String> and <script>x</script>", ["List<String> and <script>x</script>"]],
     ["<div><h2>Title</h2>\n<s>old</s> new<ol start=2><li>a<li>b</ol></div>", ["Title", "~old~ new", "2.a", "3.b"]],
+    ["Steps: <ol start=2><li>a</li><li>b</li></ol>", ["Steps:", "2. a", "3. b"]],
+    ["<table><tr><td><ol><li>a<li>b</ol></table>", ["1. a", "2. b"]],
     ['<img src="a.png" alt="Chart" width=90>', ["Embed: Chart (a.png)"]],
     ["```math\na_1\n```", ["$$a_1$$"]],
     ["one\r\ntwo<br>three", ["one", "two", "three"]],

@@ -130,6 +130,15 @@ export async function readDocument(path: string): Promise<OpenedDocument> {
 export const whenServed = <Module>(load: () => Promise<Module>): Promise<Module> =>
   IS_EMBEDDED || !transport ? load() : untilOnline().then(load);
 
+/** The same for code that is of use with no daemon: once it has been loaded, it waits no more. */
+export function onceServed<Module>(load: () => Promise<Module>): () => Promise<Module> {
+  let loaded: Promise<Module> | undefined;
+  return () => {
+    loaded ??= whenServed(load);
+    return loaded;
+  };
+}
+
 /** What one link, embed or card in `from` leads to now. */
 export const resolveTarget = async (from: DocumentPath, target: string, as: Spelling): Promise<Reference | undefined> =>
   (await transport.request("media.resolve", { from, targets: [target], as }))[0];

@@ -1,3 +1,4 @@
+import { whenServed } from "../connection/transport.ts";
 import { kindOfAddress, type RenderContext, spellingOf } from "./links.ts";
 
 const SHOW_AFTER_MS = 450;
@@ -16,7 +17,7 @@ export function previewLinksIn(
     const as = spellingOf(link);
     const note = footnote && noteOf?.(footnote);
     if (!note && (address === "" || !/file|pointer/.test(kindOfAddress(address, as)))) return;
-    const { showPreview } = await import("./link-preview.ts");
+    const { showPreview } = await whenServed(() => import("./link-preview.ts"));
     const subject = note ? { note } : { address, as };
     if (hovered === link && link.isConnected) showPreview(link, subject, { from: source, signal });
   }

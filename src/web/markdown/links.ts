@@ -5,7 +5,7 @@ import { Refusal } from "../../model/errors.ts";
 import { decodeUrlPart, splitSubpath } from "../../model/markdown/syntax.ts";
 import { passageOf } from "../../model/pointer.ts";
 import type { Spelling } from "../../model/wire/files.ts";
-import { requestOnce, resolveTarget } from "../connection/transport.ts";
+import { requestOnce, resolveTarget, whenServed } from "../connection/transport.ts";
 import { lookOf } from "../kinds.ts";
 import { watchReference } from "../media/references.ts";
 import { openDocument, openLink, openPointer } from "../navigation.ts";
@@ -40,8 +40,8 @@ export function splitAddress(address: string, as: Spelling): { target: string; s
 }
 
 async function openPlace(path: DocumentPath, subpath: string, as: Spelling): Promise<void> {
-  const { readPage } = await import("../connection/pages.ts");
-  const { findSubpath, findTagNamed } = await import("../../model/page/subpath.ts");
+  const { readPage } = await whenServed(() => import("../connection/pages.ts"));
+  const { findSubpath, findTagNamed } = await whenServed(() => import("../../model/page/subpath.ts"));
   const page = await readPage(path);
   const range = page && (findSubpath(page.plain, subpath, as === "url") ?? findTagNamed(page.plain, subpath));
   if (page && range) return openPointer(passageOf(path, page.version, page.plain, range));

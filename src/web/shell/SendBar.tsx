@@ -2,7 +2,7 @@ import { Send } from "lucide-react";
 import { create } from "zustand";
 import type { Wake } from "../../model/wire/reviews.ts";
 import { useProject } from "../connection/project.ts";
-import { transport } from "../connection/transport.ts";
+import { onceServed, transport } from "../connection/transport.ts";
 import { showRight } from "../layout/sides.ts";
 import { usePointing } from "../pointing/store.ts";
 import { Button } from "../ui/Button.tsx";
@@ -19,7 +19,7 @@ interface Sending {
 
 const useSending = create<Sending>(() => ({ sent: new Map(), offersDrawer: false }));
 
-const drawer = () => import("../drawer/send-queue.ts");
+const drawer = onceServed(() => import("../drawer/send-queue.ts"));
 
 async function sendToDrawer(): Promise<void> {
   showRight("drawer");

@@ -1,5 +1,5 @@
 import { type Block, DEEPEST, type Item, type Span, type Style } from "./block.ts";
-import { attributeOf, htmlPieces, spansOfTag, styleOfTag, type Tag } from "./tags.ts";
+import { attributeOf, htmlPieces, ListMarks, spansOfTag, styleOfTag, type Tag } from "./tags.ts";
 
 type Node = string | Element;
 
@@ -42,10 +42,12 @@ const named = (nodes: Node[], names: RegExp): Element[] =>
   );
 
 /** Where there is room for lines alone, as in a cell, each block ends one. */
-function spansOf(node: Node, outer: Style): Span[] {
+function spansOf(node: Node, outer: Style, lists = new ListMarks()): Span[] {
   if (typeof node === "string") return [{ text: node.replace(/[ \t\n]+/g, " "), style: outer }];
   const style = { ...outer, ...styleOfTag(node.tag.name) };
-  const spans = [...spansOfTag(node.tag, style), ...node.children.flatMap((child) => spansOf(child, style))];
+  const own = [...spansOfTag(node.tag, style), ...lists.open(node.tag, style)];
+  const spans = [...own, ...node.children.flatMap((child) => spansOf(child, style, lists))];
+  lists.close(node.tag);
   return BLOCK_TAG.test(node.tag.name) ? [...spans, { text: "\n", style }] : spans;
 }
 

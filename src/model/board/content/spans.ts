@@ -4,7 +4,7 @@ import { inlineTreeOf } from "../../markdown/structure.ts";
 import { matchMaths, parseWikilink, wikilinkLabel } from "../../markdown/syntax.ts";
 import { DEEPEST, type Span, type Style } from "./block.ts";
 import type { Inset } from "./insets.ts";
-import { htmlPieces, spansOfTag, styleOfTag } from "./tags.ts";
+import { htmlPieces, ListMarks, spansOfTag, styleOfTag } from "./tags.ts";
 
 /** The address that a text gives a label in `[label]: address`. */
 export type AddressOf = (label: string) => string | undefined;
@@ -27,6 +27,7 @@ class SpanReader {
   readonly #addressOf: AddressOf;
   /** The names of the HTML tags that are open. */
   readonly #open: string[] = [];
+  readonly #lists = new ListMarks();
 
   constructor(source: string, addressOf: AddressOf) {
     this.#source = source;
@@ -86,9 +87,14 @@ class SpanReader {
     for (const piece of htmlPieces(source)) {
       if (typeof piece === "string") this.#add(piece, { ...style, tone: "quiet" });
       else if (piece.role !== "close") {
-        this.spans.push(...spansOfTag(piece, style));
+        const mark = this.#lists.open(piece, style);
+        if (mark.length > 0 && this.spans.length > 0) this.spans.push({ text: "\n", style });
+        this.spans.push(...spansOfTag(piece, style), ...mark);
         if (piece.role === "open" && this.#open.length < DEEPEST) this.#open.push(piece.name);
-      } else if (this.#open.includes(piece.name)) this.#open.length = this.#open.lastIndexOf(piece.name);
+      } else if (this.#open.includes(piece.name)) {
+        this.#open.length = this.#open.lastIndexOf(piece.name);
+        this.#lists.close(piece);
+      }
     }
   }
 

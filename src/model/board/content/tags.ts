@@ -41,6 +41,26 @@ export function spansOfTag(tag: Tag, style: Style): Span[] {
   return [{ text: "", style, inset: { kind: "embed", source, as: "url", label } }];
 }
 
+/** Gives each item of a list its mark, where there is room for lines alone, as in a cell. */
+export class ListMarks {
+  /** The next number of each open list; undefined for one with bullets. */
+  readonly #next: (number | undefined)[] = [];
+
+  /** What an opening tag adds. */
+  open(tag: Tag, style: Style): Span[] {
+    if (/^[ou]l$/.test(tag.name))
+      this.#next.push(tag.name === "ol" ? Number(attributeOf(tag, "start")) || 1 : undefined);
+    if (tag.name !== "li") return [];
+    const number = this.#next.at(-1);
+    if (number !== undefined) this.#next[this.#next.length - 1] = number + 1;
+    return [{ text: number === undefined ? "• " : `${number}. `, style }];
+  }
+
+  close({ name }: Tag): void {
+    if (/^[ou]l$/.test(name)) this.#next.pop();
+  }
+}
+
 /** HTML as its shown tags and the text between them. Comments go, and any other tag is text. */
 export function* htmlPieces(html: string): Generator<Tag | string, void> {
   let at = 0;

@@ -41,7 +41,7 @@ import {
   Unlink,
 } from "lucide-react";
 import { COLOR_NAMES } from "../../../model/paint/palette.ts";
-import { IS_EMBEDDED } from "../../connection/transport.ts";
+import { IS_EMBEDDED, whenServed } from "../../connection/transport.ts";
 import type { Command } from "../../ui/commands.ts";
 import type { BoardEditor } from "../editor.ts";
 import { chooseFiles, frameSelection, writeCard } from "./create.ts";
@@ -89,7 +89,8 @@ function viewCommands(editor: BoardEditor) {
   const exportAs = (name: string, format: ExportFormat) =>
     command(`Export ${what} as ${name}`, Download, hasCards && !IS_EMBEDDED, async () => {
       // Spelled out, so that the build for chats leaves the module out.
-      if (import.meta.env.MODE !== "embed") await (await import("./export.ts")).exportBoard(editor, format);
+      if (import.meta.env.MODE !== "embed")
+        await (await whenServed(() => import("./export.ts"))).exportBoard(editor, format);
     });
   const toggleMinimap = () => editor.set({ showsMinimap: !state.showsMinimap });
   const toggleSnapping = () => editor.set({ snaps: !state.snaps });

@@ -15,16 +15,15 @@ import {
 import { shifted } from "../../../model/board/layout/flow.ts";
 import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
-
 import { type BoardData, type Card, fieldsOf, type ItemChange } from "../../../model/board/types.ts";
 import type { CardCode } from "../../../model/wire/files.ts";
-
 import { transport } from "../../connection/transport.ts";
 import { focusWhenShown } from "../../ui/focus.ts";
 import { showFailure } from "../../ui/toast.ts";
 import type { BoardEditor } from "../editor.ts";
 import { withMembers } from "../scene/scene.ts";
 import type { Editing } from "../state.ts";
+import { loadSizes } from "./load-sizes.ts";
 import { framesHolding, roomFor, takesInOthers } from "./room.ts";
 
 export const NEW_CARD: Size = { width: 260, height: 70 };
@@ -137,7 +136,7 @@ export async function readCode({ path: board }: BoardEditor, card: Card): Promis
 
 async function sized(editor: BoardEditor, content: Content): Promise<Card> {
   const card: Card = { id: newId(), ...content, x: 0, y: 0, ...NEW_CARD };
-  const { sizeOf } = await import("../contents/sizes.ts");
+  const { sizeOf } = await loadSizes();
   return { ...card, ...(await sizeOf(editor, card)) };
 }
 

@@ -12,7 +12,7 @@ import type { BoardOp } from "../../../model/board/ops.ts";
 import type { Card, Edge, Side } from "../../../model/board/types.ts";
 import { hasLink } from "../../../model/link.ts";
 import { READING_ZOOM } from "../../../model/paint/palette.ts";
-import { resolveTarget } from "../../connection/transport.ts";
+import { resolveTarget, whenServed } from "../../connection/transport.ts";
 import { hostOf } from "../../media/hosts.ts";
 import { openDocument, openLink, openPointer } from "../../navigation.ts";
 import { showFailure, toast } from "../../ui/toast.ts";
@@ -20,6 +20,7 @@ import type { BoardEditor } from "../editor.ts";
 import { nearestFirst, neighbourOf } from "../scene/hit-test.ts";
 import { withMembers } from "../scene/scene.ts";
 import { addCopies, readCode } from "./create.ts";
+import { loadSizes } from "./load-sizes.ts";
 import { framesHolding, roomFor, takesInOthers } from "./room.ts";
 
 const DUPLICATE_OFFSET = { x: 24, y: 24 };
@@ -53,7 +54,7 @@ export async function nameItem(editor: BoardEditor, id: string, name: string, ru
   const card = editor.scene.board.cards.get(id);
   editor.edit([{ op: "update", id, [card && card.type !== "group" ? "title" : "label"]: name || null }], run);
   if (card?.type !== "text") return;
-  const { sizeOf } = await import("../contents/sizes.ts");
+  const { sizeOf } = await loadSizes();
   const [before, after] = await Promise.all([
     sizeOf(editor, card, card.width),
     sizeOf(editor, { ...card, title: name }, card.width),
@@ -64,7 +65,9 @@ export async function nameItem(editor: BoardEditor, id: string, name: string, ru
 }
 
 export function fitToContent(editor: BoardEditor, cards: Card[]): void {
-  import("../contents/sizes.ts").then(({ fitCards }) => fitCards(editor, cards)).catch(showFailure);
+  loadSizes()
+    .then(({ fitCards }) => fitCards(editor, cards))
+    .catch(showFailure);
 }
 
 export function colorSelection(editor: BoardEditor, color: string | null): void {
@@ -142,7 +145,8 @@ async function openFile(editor: BoardEditor, card: Card): Promise<void> {
   if (reference?.state !== "ready") return toast(`${card.file} cannot be opened. Its card says why.`);
   const { path } = reference;
   const isPart = cardKind(card) === "page" && card.subpath;
-  const part = isPart && (await (await import("../../connection/pages.ts")).findPart(path, card.subpath ?? ""));
+  const part =
+    isPart && (await (await whenServed(() => import("../../connection/pages.ts"))).findPart(path, card.subpath ?? ""));
   if (part) openPointer(part, { beside: true });
   else openDocument(path, { beside: true });
 }

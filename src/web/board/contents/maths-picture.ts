@@ -1,5 +1,6 @@
 import type { Picture } from "../../../model/board/content/insets.ts";
 import { CARD_TEXT } from "../../../model/board/content/layout.ts";
+import { whenServed } from "../../connection/transport.ts";
 import { element } from "../../markdown/dom.ts";
 import { contextOf } from "../paint-canvas.ts";
 
@@ -53,7 +54,7 @@ async function trace(node: Element, context: CanvasRenderingContext2D): Promise<
 
 /** A formula as a card shows it, as a PNG in a data URL. */
 export async function mathsPicture(tex: string, isDisplay: boolean, color: string): Promise<Picture> {
-  const { typeset } = await import("../../markdown/katex.ts");
+  const { typeset } = await whenServed(() => import("../../markdown/katex.ts"));
   const host = element("div", { className: "md" });
   host.style.cssText = `position:fixed;top:0;left:0;visibility:hidden;white-space:nowrap;font-size:${CARD_TEXT.size}px;line-height:1;color:${color}`;
   document.body.append(host);

@@ -1,3 +1,4 @@
+import { whenServed } from "../../connection/transport.ts";
 import { contextOf } from "../paint-canvas.ts";
 
 /** Decoded pixels of all the boards in this tab. One 12-megapixel photo would take 48 MB by itself. */
@@ -43,7 +44,7 @@ export async function decodePicture(url: string, width: number, readable = false
   const isOurs = url.startsWith("/") || url.startsWith(`${location.origin}/`);
   // Imported here, so that the build for chats, which can have no worker, leaves it out.
   if (import.meta.env.MODE !== "embed" && isOurs) {
-    const decoded = await (await import("./decoder.ts")).decodeInWorker({ url, width });
+    const decoded = await (await whenServed(() => import("./decoder.ts"))).decodeInWorker({ url, width });
     if (decoded) return decoded;
   }
   const image = new Image();
