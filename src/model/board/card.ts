@@ -64,3 +64,7 @@ export function cardSummary(card: Card): string {
   const body = text.slice(frontMatterEnd(text)).replace(/^(```|~~~).*\n/, "");
   return firstLine(body).replace(/^#{1,6}\s+/, "");
 }
+
+/** Sixteen hex digits, as Obsidian writes them. */
+export const newId = (): string =>
+  Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => byte.toString(16).padStart(2, "0")).join("");

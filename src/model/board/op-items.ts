@@ -1,4 +1,5 @@
 import { Refusal } from "../errors.ts";
+import { newId } from "./card.ts";
 import type { Insets } from "./content/insets.ts";
 import type { OpOf } from "./ops.ts";
 import { sizeFor } from "./size.ts";
@@ -13,10 +14,6 @@ import {
   patched,
   type Rule,
 } from "./types.ts";
-
-/** Sixteen hex digits, as Obsidian writes them. */
-export const newId = (): string =>
-  Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 const CONTENT_TYPES = ["text", "file", "link"] as const;
 

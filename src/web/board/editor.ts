@@ -1,7 +1,7 @@
 import { createContext, use } from "react";
 import { createStore, useStore } from "zustand";
+import { newId } from "../../model/board/card.ts";
 import { centreOf, type Point } from "../../model/board/geometry.ts";
-import { newId } from "../../model/board/op-items.ts";
 import type { BoardOp } from "../../model/board/ops.ts";
 import type { BoardChange, Card } from "../../model/board/types.ts";
 import type { DocumentPath } from "../../model/document.ts";

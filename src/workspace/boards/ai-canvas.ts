@@ -1,4 +1,4 @@
-import { newId } from "../../model/board/op-items.ts";
+import { newId } from "../../model/board/card.ts";
 import type { OpOf } from "../../model/board/ops.ts";
 import { type Card, POSITION } from "../../model/board/types.ts";
 import { Refusal } from "../../model/errors.ts";

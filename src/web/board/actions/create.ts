@@ -1,4 +1,4 @@
-import { cardKind } from "../../../model/board/card.ts";
+import { cardKind, newId } from "../../../model/board/card.ts";
 import { opsOf } from "../../../model/board/change.ts";
 import { isEngineReady, planOps, prepareEngine } from "../../../model/board/engine.ts";
 import {
@@ -13,7 +13,6 @@ import {
   type Size,
 } from "../../../model/board/geometry.ts";
 import { shifted } from "../../../model/board/layout/flow.ts";
-import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import { type BoardData, type Card, fieldsOf, type ItemChange } from "../../../model/board/types.ts";
 import type { CardCode } from "../../../model/wire/files.ts";

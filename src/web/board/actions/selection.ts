@@ -1,5 +1,5 @@
 import { membersOf } from "../../../model/board/board.ts";
-import { cardKind } from "../../../model/board/card.ts";
+import { cardKind, newId } from "../../../model/board/card.ts";
 import { opsOf } from "../../../model/board/change.ts";
 import { passageOfLines } from "../../../model/board/code.ts";
 import { facingSides, OUTWARD } from "../../../model/board/edge-route.ts";
@@ -7,7 +7,6 @@ import { planOps, prepareEngine } from "../../../model/board/engine.ts";
 import { type Axis, boundsOf, centreOf, contains, LENGTH, type Point, placeOn } from "../../../model/board/geometry.ts";
 import { GAP } from "../../../model/board/layout/space.ts";
 import { crossingsOf, movesOf, refuseCrossings } from "../../../model/board/members.ts";
-import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import type { Card, Edge, Side } from "../../../model/board/types.ts";
 import { hasLink } from "../../../model/link.ts";

@@ -1,4 +1,4 @@
-import { cardKind } from "../../../model/board/card.ts";
+import { cardKind, newId } from "../../../model/board/card.ts";
 import { facingSides, OUTWARD, plainCurve } from "../../../model/board/edge-route.ts";
 import {
   type Axis,
@@ -13,7 +13,6 @@ import {
   placeOn,
   rounded,
 } from "../../../model/board/geometry.ts";
-import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import type { Card, Edge, Side } from "../../../model/board/types.ts";
 import { paintedBoundsOf } from "../../../model/paint/edges/shapes.ts";

@@ -1,6 +1,6 @@
 import type { Board } from "../../../model/board/board.ts";
+import { newId } from "../../../model/board/card.ts";
 import { opsOf } from "../../../model/board/change.ts";
-import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import type { Card, Edge } from "../../../model/board/types.ts";
 import { diffText } from "../../../model/change/diff.ts";

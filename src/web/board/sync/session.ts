@@ -1,6 +1,6 @@
+import { newId } from "../../../model/board/card.ts";
 import { invertBoardChange } from "../../../model/board/change.ts";
 import { planOps } from "../../../model/board/engine.ts";
-import { newId } from "../../../model/board/op-items.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import type { BoardChange, Card, Edge } from "../../../model/board/types.ts";
 import { afterMove, type DocumentPath, type Version } from "../../../model/document.ts";

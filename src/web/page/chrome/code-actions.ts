@@ -1,5 +1,5 @@
+import { newId } from "../../../model/board/card.ts";
 import { linesOfPassage, printLines, sizeForCode } from "../../../model/board/code.ts";
-import { newId } from "../../../model/board/op-items.ts";
 import { kindOfPath } from "../../../model/kinds.ts";
 import { lineEnd, lineStart } from "../../../model/text.ts";
 import { requestOnce, transport } from "../../connection/transport.ts";
