@@ -1,8 +1,11 @@
+import { setDefaultAutoSelectFamilyAttemptTimeout } from "node:net";
 import { orNothing } from "../../model/errors.ts";
 import { isRecord } from "../../model/json/parse.ts";
 import type { LightRagServer } from "./lightrag-settings.ts";
 
 const PATIENCE_MS = 3000;
+/** Node gives each address of a host 250 ms, too little for a slow link. Half is left for the next address. */
+const ATTEMPT_MS = PATIENCE_MS / 2;
 const LARGEST_ANSWER = 16 * 1024 * 1024;
 
 /** Text that LightRAG holds, from what it calls `file`. It may be out of date, or not from our files at all. */
@@ -32,6 +35,8 @@ const longEnough = (query: string): string => ([...query].length < 3 ? `${query}
 const pathIn = (name: string): string => orNothing(() => decodeURIComponent(name)) ?? name;
 
 async function fetchChunks({ url, key }: LightRagServer, query: string, limit: number): Promise<Chunk[]> {
+  // For the whole process, as `fetch` has no such option. The daemon calls no other host.
+  setDefaultAutoSelectFamilyAttemptTimeout(ATTEMPT_MS);
   const response = await fetch(`${url}/query/data`, {
     method: "POST",
     headers: { "content-type": "application/json", ...(key && { "x-api-key": key }) },
