@@ -89,6 +89,73 @@ test("P8: a draft keeps its fence, mode and chips through a reload, another chat
   });
 });
 
+test("P7: a draft's chip from the queue outlives a reload, but not its place in the queue", async ({
+  desk,
+  drawer,
+  page,
+}) => {
+  desk.write("other.md", "# Other\n");
+  for (const path of ["plan.md", "other.md"])
+    await desk.request("queue.add", { pointers: [{ kind: "whole", path }], callId: path });
+  await drawer.open(desk, "plan.md");
+  await drawer.button("Queue 2").click();
+  const chips = drawer.root.getByRole("list", { name: "Attached" }).getByRole("listitem");
+  await expect(chips).toHaveCount(2);
+  await page.getByRole("tab", { name: "Queue" }).click();
+  await page.reload();
+  const { items } = await desk.request("queue.get", {});
+  await desk.request("queue.remove", { ids: [items[0].id] });
+  await expect(page.getByRole("tab", { name: "Queue" })).toContainText("1");
+  await drawer.show();
+  await expect(chips).toHaveCount(1);
+  await expect(chips.getByTitle("other.md")).toBeVisible();
+});
+
+test("a killed daemon loses no message and no Undo, and a draft's chips stay with their files", async ({
+  desk,
+  model,
+  drawer,
+  page,
+}) => {
+  const edits = [{ old: "Monday", new: "Friday" }];
+  model.play({ call: ["file_patch", { path: "plan.md", edits }] }, heldText("Halfway"));
+  await drawer.open(desk, "plan.md");
+  await drawer.send("Ship on Friday");
+  await expect(drawer.answers).toHaveText("Halfway");
+  await drawer.send("And a title");
+  await expect(drawer.messages).toHaveCount(2);
+  await desk.kill();
+  await expect(page.getByText("The daemon is not answering")).toBeVisible();
+  await drawer.send("Are you there?");
+  await expect(drawer.root.getByRole("alert")).toContainText("nothing was sent");
+  await expect(drawer.composer).toHaveValue("Are you there?");
+
+  await desk.start();
+  await expect(drawer.log.getByRole("alert")).toContainText("onlythis ended while the agent was working");
+  await drawer.button("Undo").click();
+  await expect.poll(() => desk.read("plan.md")).toBe(PLAN);
+  model.play({ text: "One." }, { text: "Two." });
+  await drawer.button("Send again").click();
+  await expect(drawer.messages).toHaveText(["Ship on Friday", "And a title"]);
+  await expect(drawer.status).toHaveText("Ready");
+
+  await drawer.button("This page").click();
+  await drawer.button("New chat").click();
+  await drawer.button("Only this").click();
+  await desk.request("file.move", { from: "plan.md", to: "launch.md", callId: "move" });
+  desk.write("plan.md", "Another file.\n");
+  const attached = drawer.root.getByRole("list", { name: "Attached" });
+  await expect(attached).toHaveText("launch.md");
+  model.play({ text: "Read." });
+  await drawer.send("Read it");
+  await expect(drawer.answers).toHaveText("Read.");
+  expect(textsOf(model.requests[0], "user").join()).toContain("The printer is slow");
+  await drawer.button("Chats: Read it").click();
+  await page.getByRole("option", { name: "Ship on Friday" }).click();
+  await expect(drawer.composer).toHaveValue("Are you there?");
+  await expect(attached).toHaveText("launch.md");
+});
+
 test("the model, a connection's settings and the budget change only when asked to", async ({
   desk,
   provider,
@@ -99,7 +166,7 @@ test("the model, a connection's settings and the budget change only when asked t
   await desk.request("models.addEndpoint", {
     ...provider.endpoint,
     key: "old-key",
-    models: ["first", "second", "third"],
+    models: ["first one", "second", "third"],
     contextTokens: 9_000,
     price,
   });
@@ -110,12 +177,17 @@ test("the model, a connection's settings and the budget change only when asked t
   await models.selectOption({ label: "second" });
   await agents.selectOption({ label: "Editor" });
   await expect(models).toHaveValue(/third$/);
+  await drawer.button("Settings").click();
+  await drawer.button("Edit").click();
+  const dialog = page.getByRole("dialog");
+  await dialog.getByRole("button", { name: "Save" }).click();
+  await expect(dialog).toBeHidden();
+  await expect(models.getByRole("option")).toHaveText(["first one", "second", "third"]);
+  await expect(models).toHaveValue(/third$/);
   await agents.selectOption({ label: "Default agent" });
   await expect(models).toHaveValue(/second$/);
 
-  await drawer.button("Settings").click();
   await drawer.button("Ollama or URL").click();
-  const dialog = page.getByRole("dialog");
   await dialog.getByLabel("URL").fill(`${provider.url}/`);
   await dialog.getByLabel("API key").fill("new-key");
   await dialog.getByRole("button", { name: "Connect", exact: true }).click();
@@ -134,6 +206,7 @@ test("the model, a connection's settings and the budget change only when asked t
   const long = "word ".repeat(6_000).trim();
   await drawer.send(long);
   await expect(drawer.log.getByRole("alert")).toContainText("has room for about");
+  await drawer.messages.getByRole("button", { name: "Edit" }).click();
   await expect(drawer.composer).toHaveValue(long);
   provider.play({ text: "Hello." });
   await drawer.send("Hi");

@@ -46,6 +46,13 @@ export class ChatFence {
     );
   }
 
+  /** Whether a chip is one of the fence's, or lies in a document that is in it whole. With no fence, any is. */
+  admits({ anchor, pointer: { path } }: Chip): boolean {
+    const isHeldBy = (own: Chip) =>
+      (anchor !== undefined && own.anchor === anchor) || (own.pointer.kind === "whole" && own.pointer.path === path);
+    return this.shown()?.some(isHeldBy) ?? true;
+  }
+
   /** Chips that stay keep their anchors. Gives the chips for the record. */
   change(wanted: Chip[] | null): Chip[] | null {
     const found = this.anchorsOf(wanted ?? []);

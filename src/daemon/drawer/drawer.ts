@@ -191,15 +191,25 @@ export class Drawer {
     const entry = timeline.at(id);
     if (entry?.kind !== "message" || entry.page === undefined)
       throw new Refusal("INVALID", "That cannot be sent again.", "Send it as a new message.");
-    const { text, chips, state, page, receipt } = withTodaysNames(log, entry);
+    const { text, chips: named, state, page, receipt } = withTodaysNames(log, entry);
     if (state === "sent" || state === "waiting") return undefined;
-    const named = [...(page ? [page] : []), ...entry.chips.map(({ pointer }) => pointer.path)];
-    const gone = named.find((path) => {
+    const paths = [...(page ? [page] : []), ...entry.chips.map(({ pointer }) => pointer.path)];
+    const gone = paths.find((path) => {
       const today = liveName(log, path, receipt);
       return today === undefined || !documents.exists(today);
     });
     if (gone) throw new Refusal("NOT_FOUND", `${gone} has been deleted since.`, "Edit the message, and send it anew.");
-    return { chat: record.id, settings: record.settings, text, chips, ...paneToday(log, entry), again: { id, state } };
+    const { settings } = record;
+    const fence = this.chats.fenceOf(record);
+    const anchors = fence.anchorsOf(entry.chips);
+    const chips = named.map((chip, index) => ({ ...chip, anchor: anchors[index]?.id }));
+    // What was attached before a fence went up must not widen it (P8).
+    const beyond = !settings.writesOnly && chips.find((chip) => !chip.queued && !fence.admits(chip));
+    if (beyond) {
+      const cause = `That message has ${beyond.label} attached, which is outside Only this.`;
+      throw new Refusal("OUTSIDE_FENCE", cause, "Turn Only this off, or send a new message.");
+    }
+    return { chat: record.id, settings, text, chips, ...paneToday(log, entry), again: { id, state } };
   }
 
   #wasTaken({ chat, callId }: OutgoingMessage): boolean {
@@ -294,7 +304,7 @@ export class Drawer {
       for (const pointer of pointers) workspace.anchors.add(holder, pointer);
       const setback: Setback = { entry: id, state: isBegun ? "unfinished" : "unanswered", news };
       const delivery = { content, holder, ...pane, settings, tab, setback, onSent };
-      if (running) running.waiting.push(delivery);
+      if (running) running.hold([delivery]);
       else this.#startRun(chat, [delivery]);
     };
   }
@@ -341,7 +351,7 @@ export class Drawer {
       this.#runs.delete(run.id);
       if (waiting.length > 0) this.#startRun(chat, waiting);
     });
-    run.waiting.push(...rest);
+    if (rest.length > 0) run.hold(rest);
     this.#runs.set(run.id, run);
     void run.start(first);
   }

@@ -77,6 +77,30 @@ test("P6: a retry is the same messages, once, each with its own page and chips, 
   expect(entries().filter(({ kind }) => kind === "message")).toMatchObject([{ state: "sent" }, { state: "sent" }]);
 });
 
+test("P8: a retry carries no chip past a fence that has gone up since", async () => {
+  const { drawer, provider, chat, ask, settled, retry, sent, rename } = await openChat();
+  const pay = { pointer: { kind: "whole", path: "pay.md" } as const, label: "pay.md" };
+  const at = (line: number) => ({ from: { line }, to: { line } });
+  const line = { pointer: { kind: "passage" as const, path: "long.md", ...at(1) }, label: "Line 1" };
+  provider.play(refused);
+  await ask("Compare these", { chips: [pay, line] });
+  provider.play(refused, refused, { text: "Alike." });
+  for (const fence of [[line], [pay, { ...line, pointer: { ...line.pointer, ...at(2) } }]]) {
+    drawer.configure(chat, { ...settings, fence });
+    await expect(retry(0)).rejects.toThrow("outside Only this");
+  }
+  expect(provider.requests).toEqual([]);
+
+  drawer.configure(chat, { ...settings, fence: [line], writesOnly: true });
+  await settled(() => retry(0));
+  drawer.configure(chat, { ...settings, fence: [pay, line] });
+  rename("long.md", "longer.md");
+  await settled(() => retry(0));
+  await settled(() => retry(0));
+  expect(provider.requests).toHaveLength(3);
+  expect(sent("user")).toEqual([expect.stringMatching(/Salaries.*longer\.md.*Compare these$/s)]);
+});
+
 test("a retry after some work goes on from there, and one whose page is gone is refused", async () => {
   const { provider, ask, settled, retry, sent, entries, projectRoot } = await openChat();
   provider.play(patch, refused, readPage, { text: "Done." }, refused);
@@ -173,7 +197,9 @@ test("Ollama's own context size counts, and one that is too small is refused wit
     provider.routes["/api/ps"] = { models: [{ name: "scripted:latest", context_length: tokens }] };
   };
   serve(4_096);
-  expect((await ask("Hi")).at(-1)).toMatchObject({ text: expect.stringMatching(/4,096.*OLLAMA_CONTEXT_LENGTH/) });
+  expect((await ask("Hi")).at(-1)).toMatchObject({
+    text: expect.stringMatching(/4,096.*OLLAMA_CONTEXT_LENGTH.*another model/),
+  });
   serve(8_192);
   expect((await ask("word ".repeat(5_000))).at(-1)).toMatchObject({ text: containing("has room for about") });
   expect(provider.requests).toEqual([]);
@@ -237,6 +263,7 @@ test("a run that its daemon did not live to close keeps its Undo, and its files 
   await expect.poll(async () => (await workspace.search.query({ query: "Monday" })).hits).toHaveLength(1);
   await send("Ship on Friday");
   await shown("Halfway");
+  await send("And a title");
 
   // It has only what is stored.
   const next = new Chats(workspace, async () => {});
@@ -247,13 +274,14 @@ test("a run that its daemon did not live to close keeps its Undo, and its files 
     { citations: [{ path: "plan.md" }] },
     {},
     { text: "Halfway", state: "stopped" },
-    { level: "error", retry: [0] },
+    { text: "And a title", state: "unsent" },
+    { level: "error", retry: [0, 4] },
     { files: [{ path: "plan.md" }], receipts: [change?.id] },
   ]);
   rename("plan.md", "launch.md");
   const entries = next.watch(tab, chat);
   expect(entries[1]).toMatchObject({ citations: [{ path: "launch.md" }] });
-  expect(entries.slice(5)).toMatchObject([{ files: [{ path: "launch.md" }] }]);
+  expect(entries.slice(6)).toMatchObject([{ files: [{ path: "launch.md" }] }]);
 });
 
 test("a sentence that starts with a path is a message, and a refusal is shown in a person's words", async () => {
@@ -280,4 +308,9 @@ test("A6: an edited connection keeps its key, but only for the same server", asy
   expect(provider.requests[0]?.authorization).toBe("Bearer first-secret");
   await drawer.modelSetup.addEndpoint({ ...endpoint, url: other.url });
   expect(await saved()).toMatchObject([{ url: other.url, hasKey: false, price: { input: 3 } }]);
+
+  await drawer.modelSetup.addEndpoint({ ...provider.endpoint, key: "second-secret" });
+  const both = await saved();
+  await expect(drawer.modelSetup.addEndpoint({ ...both[0], url: provider.url })).rejects.toThrow("connected already");
+  expect(await saved()).toEqual(both);
 });

@@ -67,8 +67,6 @@ export const callerOf = (
 export class Run implements Task {
   readonly id = randomUUID();
   readonly chat: Chat;
-  /** Sent meanwhile. They join the run after its current turn, or else start the next. */
-  readonly waiting: Delivery[] = [];
   status: ChatStatus = "working";
   readonly #services: RunServices;
   readonly #onEnd: (unsent: Delivery[]) => void;
@@ -95,6 +93,14 @@ export class Run implements Task {
     this.#settings = chat.record.settings;
     this.#onEnd = onEnd;
     this.#progress = new Progress(chat, services.workspace.log.receipts.lastId());
+  }
+
+  get waiting(): Delivery[] {
+    return this.#progress.waiting;
+  }
+
+  hold(deliveries: Delivery[]): void {
+    this.#progress.hold(deliveries);
   }
 
   /** With no message it compacts the conversation. Never rejects. */
@@ -350,12 +356,8 @@ export class Run implements Task {
   }
 
   #dropWaiting(): void {
-    const unsent = this.waiting.splice(0);
-    const setbacks = unsent.map(
-      ({ setback }): Setback => (setback.state === "unfinished" ? setback : { ...setback, state: "unsent" }),
-    );
-    this.chat.setBack(setbacks, this.#services.workspace);
-    this.#release(unsent.map(({ holder }) => holder));
+    this.#release(this.waiting.map(({ holder }) => holder));
+    this.chat.setBack(this.#progress.dropWaiting(), this.#services.workspace);
   }
 
   #spend(dollars: number): void {

@@ -43,6 +43,13 @@ export async function switchToProvider(provider: string): Promise<void> {
   if (model) configure({ model });
 }
 
+/** After its connection is edited, the model in use stays so, even at a new address, unless it is no longer listed. */
+export async function keepModel(model: ModelId, provider: string): Promise<void> {
+  await refreshModels();
+  if (!get().models?.models.some(({ id }) => id === model)) await switchToProvider(provider);
+  else if (modelIdOf(get()) !== model) configure({ model });
+}
+
 /** An agent that names a model has it for as long as that agent is picked. */
 export function pickAgent(agent: string | null): void {
   const { extensions, settings } = get();
@@ -75,6 +82,11 @@ export async function sendMessage(text: string, chips: Chip[] = []): Promise<boo
   // A message carries the settings too, so it waits as `configure` does.
   await followDrawer();
   const state = get();
+  // It would wait out of sight, be lost with the tab, and then carry settings that may be out of date.
+  if (transport.status() !== "online") {
+    set({ refusal: "The daemon is not answering, so nothing was sent. Send again once it is back." });
+    return false;
+  }
   const pane = usePointing.getState().activePane;
   // Pinned, so that the chat stays with the model that was shown when more providers are connected.
   const model = state.settings.model ?? (state.settings.agent === null ? modelIdOf(state) : undefined) ?? null;

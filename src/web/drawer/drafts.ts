@@ -1,3 +1,4 @@
+import { afterMove, type DocumentPath } from "../../model/document.ts";
 import { orNothing } from "../../model/errors.ts";
 import type { ChatSettings, Chip } from "../../model/wire/drawer.ts";
 import { useProject } from "../connection/project.ts";
@@ -28,9 +29,28 @@ export function saveDraft(chat: string, { draft, chips, settings }: Draft): void
   }
 }
 
+function draftedChats(): string[] {
+  const prefix = draftKey("");
+  return Object.keys(localStorage).flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : []));
+}
+
+/** A chip stays with its file, and never passes to a new one of the old name. */
+export function movedDraft({ draft, chips, settings }: Draft, from: DocumentPath, to: DocumentPath): Draft {
+  const move = (chip: Chip) => ({
+    ...chip,
+    pointer: { ...chip.pointer, path: afterMove(chip.pointer.path, from, to) },
+  });
+  return { draft, chips: chips.map(move), settings: { ...settings, fence: settings.fence?.map(move) ?? null } };
+}
+
+export function moveSavedDrafts(from: DocumentPath, to: DocumentPath): void {
+  for (const chat of draftedChats()) {
+    const saved = readDraft(chat);
+    if (saved) saveDraft(chat, movedDraft(saved, from, to));
+  }
+}
+
 /** A chat that has a draft and no message yet. It is in no list, so New chat leads back to it. */
 export function unstartedChat(started: string[]): string | undefined {
-  const prefix = draftKey("");
-  const drafted = Object.keys(localStorage).flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : []));
-  return drafted.find((chat) => !started.includes(chat));
+  return draftedChats().find((chat) => !started.includes(chat));
 }

@@ -5,7 +5,16 @@ import type { ChatSettings, ChatSummary, Chip, Entry, ExtensionsState, ModelsSta
 import { transport, whenOnline } from "../connection/transport.ts";
 import { usePointing } from "../pointing/store.ts";
 import { showFailure } from "../ui/toast.ts";
-import { type Draft, draftKey, forgetDraft, readDraft, saveDraft, unstartedChat } from "./drafts.ts";
+import {
+  type Draft,
+  draftKey,
+  forgetDraft,
+  movedDraft,
+  moveSavedDrafts,
+  readDraft,
+  saveDraft,
+  unstartedChat,
+} from "./drafts.ts";
 
 export const RECEIPTS_SHOWN = 200;
 
@@ -76,7 +85,8 @@ export function takeBack({ chat, text, chips }: { chat: string; text: string; ch
   const isOpen = chat === get().chat;
   const { draft, chips: attached, settings } = isOpen ? get() : draftOf(chat, get().chats);
   const joined = {
-    draft: [text, draft].filter(Boolean).join("\n\n"),
+    // Edit may be pressed twice, or for a message that has come back by itself.
+    draft: `${draft}\n`.startsWith(`${text}\n`) ? draft : [text, draft].filter(Boolean).join("\n\n"),
     chips: settings.fence ?? distinct([...chips, ...attached]),
     settings,
   };
@@ -105,6 +115,10 @@ function followDraft(): void {
     const isSame =
       now.draft === before.draft && isAlike(now.chips, before.chips) && isAlike(now.settings, before.settings);
     if (now.chat === before.chat && !isSame && !isFromOtherTab) saveDraft(now.chat, now);
+  });
+  transport.on("document.moved", ({ from, to }) => {
+    moveSavedDrafts(from, to);
+    set(movedDraft(get(), from, to));
   });
   window.addEventListener("storage", ({ key }) => {
     const { chat, chats } = get();
@@ -183,7 +197,7 @@ export function followDrawer(): Promise<void> {
     transport.on("extensions.changed", refreshExtensions);
     transport.on("models.changed", () => get().models && refreshModels());
     whenOnline(() => {
-      void transport.request("drawer.list", {}).then(setChats, showFailure).then(resolve);
+      void transport.request("drawer.list", {}).then(setChats, showFailure).then(followQueue).then(resolve);
       void watchOpenChat();
     });
   });

@@ -124,6 +124,8 @@ export class Models {
     const provider = providerOf(endpoint);
     const replaced = [provider, draft.replaces];
     const saved = readEndpoints(this.#endpointsFile);
+    if (draft.replaces && draft.replaces !== provider && saved.some((each) => providerOf(each) === provider))
+      throw new Refusal("CONFLICT", `${provider} is connected already.`, "Edit that connection, or remove it first.");
     // It keeps its place, since the first connection is the one that a new chat starts on.
     const place = saved.findIndex((each) => replaced.includes(providerOf(each)));
     const others = this.#endpointsBut(...replaced);

@@ -50,7 +50,8 @@ export class Ollama {
     throw new Refusal(
       "TOO_LARGE",
       `Ollama runs ${model} with a context of ${amount(tokens)} tokens, and the drawer needs ${amount(LEAST_CONTEXT)}.`,
-      "Raise the context length in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH=16384.",
+      "Raise the context length in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH=16384. " +
+        "If the size stays the same, the model or its Modelfile sets it, so pick another model.",
     );
   }
 

@@ -1,5 +1,6 @@
 import { clsx } from "clsx";
 import { AtSign, X } from "lucide-react";
+import { fileName } from "../../../model/document.ts";
 import type { Chip } from "../../../model/wire/drawer.ts";
 import { openPointer } from "../../navigation.ts";
 import { STRENGTHS } from "../../pointing/actions.ts";
@@ -107,7 +108,10 @@ export function Chips({ onMention }: { onMention(): void }) {
 }
 
 /** In the accent colour, because the agent gets it. */
-export function ChipView({ chip: { pointer, label, queued, loss }, onRemove }: { chip: Chip; onRemove?(): void }) {
+export function ChipView({ chip, onRemove }: { chip: Chip; onRemove?(): void }) {
+  const { pointer, queued, loss } = chip;
+  // The file may have been renamed since the chip got its label.
+  const label = pointer.kind === "whole" && !queued ? fileName(pointer.path) : chip.label;
   return (
     <span className="inline-flex h-5.5 min-w-0 max-w-full items-center rounded-md bg-accent-soft text-accent text-xs">
       <button

@@ -6,7 +6,7 @@ import { transport } from "../../connection/transport.ts";
 import { Button } from "../../ui/Button.tsx";
 import { ConfirmDialog, Dialog } from "../../ui/Dialog.tsx";
 import { FailureText, Field, Input, useAttempt } from "../../ui/form.tsx";
-import { modelOf, switchToProvider } from "../actions.ts";
+import { keepModel, modelOf, switchToProvider } from "../actions.ts";
 import { useDrawer } from "../store.ts";
 import { SignInDialog } from "./SignInDialog.tsx";
 
@@ -18,7 +18,8 @@ function draftOf(form: HTMLFormElement | null, replaces?: string): EndpointDraft
     url: text("url"),
     key: text("key"),
     models: text("models")
-      .split(/[\s,]+/)
+      .split(",")
+      .map((name) => name.trim())
       .filter(Boolean),
     contextTokens: Number(text("context")),
     images: data.has("images"),
@@ -37,9 +38,10 @@ function EndpointDialog({ editing, onClose }: { editing?: ProviderState; onClose
   const { attempt, line, isPending } = useAttempt();
   const test = () => transport.request("models.test", { endpoint: draftOf(form.current, saved?.replaces) });
   async function connect() {
-    const isInUse = modelOf(useDrawer.getState())?.provider === editing?.id;
+    const inUse = modelOf(useDrawer.getState());
     const { provider } = await transport.request("models.addEndpoint", draftOf(form.current, saved?.replaces));
-    if (!editing || isInUse) await switchToProvider(provider);
+    if (!editing) await switchToProvider(provider);
+    else if (inUse?.provider === editing.id) await keepModel(`${provider}/${inUse.name}`, provider);
     onClose();
   }
   return (
@@ -79,7 +81,7 @@ function EndpointDialog({ editing, onClose }: { editing?: ProviderState; onClose
             key={saved?.url}
             name="models"
             defaultValue={saved?.models.join(", ")}
-            placeholder="All that the server lists"
+            placeholder="All that the server lists, or names with commas between"
           />
         </Field>
         <details key={saved?.url} open={saved !== undefined}>
