@@ -132,3 +132,11 @@ test("its chat goes on, with its memory and inside its own fence", async ({ desk
   expect(after.slice(0, before.length)).toEqual(before);
   expect(after.at(-1)).toMatchObject({ kind: "changes", files: [{ path: "menu.md" }] });
 });
+
+test("a message that was being written in a tab is still there after the reload", async ({ desk, page, drawer }) => {
+  await desk.open(page, "menu.md");
+  await page.evaluate(() => sessionStorage.setItem("onlythis.drawer.draft", "Make it pear"));
+  await page.reload();
+  await drawer.show();
+  await expect(drawer.composer).toHaveValue("Make it pear");
+});

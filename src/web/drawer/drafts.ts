@@ -54,3 +54,12 @@ export function moveSavedDrafts(from: DocumentPath, to: DocumentPath): void {
 export function unstartedChat(started: string[]): string | undefined {
   return draftedChats().find((chat) => !started.includes(chat));
 }
+
+const TAB_DRAFT = "onlythis.drawer.draft";
+
+/** 0.1.0 kept one text for each tab. It becomes the draft of the chat that was open there. */
+export function adoptTabDraft(chat: string, empty: Draft): void {
+  const draft = sessionStorage.getItem(TAB_DRAFT);
+  if (draft && !readDraft(chat)) saveDraft(chat, { ...empty, draft });
+  sessionStorage.removeItem(TAB_DRAFT);
+}

@@ -6,6 +6,7 @@ import { transport, whenOnline } from "../connection/transport.ts";
 import { usePointing } from "../pointing/store.ts";
 import { showFailure } from "../ui/toast.ts";
 import {
+  adoptTabDraft,
   type Draft,
   draftKey,
   forgetDraft,
@@ -57,6 +58,7 @@ function draftOf(chat: string, chats: ChatSummary[]): Draft {
 export const useDrawer = create<DrawerState>(() => {
   // This tab's chat, or in a new tab the one last opened in any.
   const chat = sessionStorage.getItem(CHAT) ?? localStorage.getItem(CHAT) ?? crypto.randomUUID();
+  adoptTabDraft(chat, draftOf(chat, []));
   return { chat, chats: [], receipts: [], ...draftOf(chat, []) };
 });
 

@@ -37,6 +37,8 @@ async function open(files: Record<string, string>, options?: Partial<ScanOptions
     /** Does something, and expects `documents` to hear of exactly these paths in one call. */
     async hears(paths: string[], act: () => void) {
       await tree.settled();
+      // A second look at a fresh file could come upon the change before the watcher tells of it.
+      await workspace.documents.survey.finished();
       notice.mockClear();
       act();
       await expect.poll(() => notice.mock.calls.map(([heard]) => heard.toSorted())).toContainEqual(paths);
