@@ -1,4 +1,5 @@
 import type { Locator, Page } from "@playwright/test";
+import { orNothing } from "../../src/model/errors.ts";
 import { type Desk, expect } from "../harness/index.ts";
 
 export const editorOf = (scope: Page | Locator): Locator => scope.locator(".cm-content");
@@ -37,7 +38,7 @@ export async function selectEndOf(page: Page, text: string, count = text.length)
 }
 
 export const expectFile = (desk: Desk, content: string, path = "plan.md"): Promise<void> =>
-  expect.poll(() => desk.read(path)).toBe(content);
+  expect.poll(() => orNothing(() => desk.read(path))).toBe(content);
 
 export async function patch(desk: Desk, old: string, replacement: string, path = "plan.md"): Promise<void> {
   const result = await desk.call("file_patch", { path, edits: [{ old, new: replacement }] });

@@ -21,6 +21,8 @@ export function app(page: Page) {
       await page.getByRole("menuitem", { name: item, exact: true }).click();
     },
     async runCommand(title: string) {
+      // No shortcut fires in a dialog, and one may close only when the daemon has answered.
+      await page.locator("[role=dialog]:focus-within").waitFor({ state: "hidden" });
       await page.keyboard.press("ControlOrMeta+k");
       await page.getByRole("combobox", { name: "Commands" }).fill(title);
       await page.getByRole("option", { name: title }).first().click();
