@@ -152,11 +152,11 @@ export class BoardPainter {
   }
 
   /** The background, and every item that is not being dragged or resized. */
-  paintBoard(context: CanvasRenderingContext2D, area: Box, zoom: number): void {
+  paintBoard(context: CanvasRenderingContext2D, area: Box, zoom: number, draft: boolean): void {
     const { scene, state } = this.#editor;
     const hidden = state.preview?.hidden;
     const cards = scene.cardsIn(area).filter(({ id }) => !hidden?.has(id));
-    const edges = scene.edgesIn(area, zoom).filter(({ edge }) => !hidden?.has(edge.id));
+    const edges = scene.edgesIn(area, zoom, { draft }).filter(({ edge }) => !hidden?.has(edge.id));
     this.#paintGround(context, area, zoom);
     this.#paintItems(context, cards, edges, zoom);
   }

@@ -102,7 +102,7 @@ export class Renderer {
     this.#painter = painter;
     this.#drawn = editor.state;
     this.#board = new CanvasLayer(layers.board, { margin: LAYER_MARGIN, opaque: true }, (...where) =>
-      painter.paintBoard(...where),
+      painter.paintBoard(...where, this.#isZooming),
     );
     this.#live = new CanvasLayer(layers.live, { margin: 0 }, (...where) =>
       painter.paintSome(...where, editor.state.preview?.cards, editor.state.preview?.edges),

@@ -92,10 +92,10 @@ export class Scene {
     return false;
   }
 
-  /** The edges that may show in the area. */
-  edgesIn(area: Box, zoom: number): RoutedEdge[] {
+  /** The edges that may show in the area. A `draft`, which will be painted again, waits for no route. */
+  edgesIn(area: Box, zoom: number, { draft = false } = {}): RoutedEdge[] {
     const ids = this.#router.idsIn(area, this.#coversMost(area));
-    const late = boundsOf(this.#router.prepare(ids, zoom, ROUTING_MS));
+    const late = !draft && boundsOf(this.#router.prepare(ids, zoom, ROUTING_MS));
     if (late) setTimeout(() => this.#sketched.emit(late));
     return this.edgesAsDrawn(ids);
   }
