@@ -39,7 +39,8 @@ export function QueuePanel({ send }: { send: ReactNode }) {
           Select a passage or some cards and choose Add to chat. Your agent gets those, and nothing else.
         </EmptyState>
       ) : (
-        <div className="min-h-0 flex-1 overflow-y-auto">
+        // In a layer of its own, or each keystroke in a page would pay for painting a long list of threads.
+        <div className="min-h-0 flex-1 overflow-y-auto contain-strict will-change-transform">
           <Boundary>{drafts.length > 0 && <Drafts keys={drafts} />}</Boundary>
           {items.length > 0 ? (
             <Queued items={items} />
