@@ -158,7 +158,7 @@ export class BoardPainter {
     const cards = scene.cardsIn(area).filter(({ id }) => !hidden?.has(id));
     const edges = scene.edgesIn(area, zoom, { draft }).filter(({ edge }) => !hidden?.has(edge.id));
     this.#paintGround(context, area, zoom);
-    this.#paintItems(context, cards, edges, zoom);
+    this.#paintItems(context, cards, edges, zoom, draft);
   }
 
   paintSome(context: CanvasRenderingContext2D, area: Box, zoom: number, cards: Card[] = [], edges: RoutedEdge[] = []) {
@@ -185,7 +185,13 @@ export class BoardPainter {
     }
   }
 
-  #paintItems(context: CanvasRenderingContext2D, cards: Card[], edges: RoutedEdge[], zoom: number): void {
+  #paintItems(
+    context: CanvasRenderingContext2D,
+    cards: Card[],
+    edges: RoutedEdge[],
+    zoom: number,
+    isDraft = false,
+  ): void {
     const { selection, marks, theme } = this.#editor.state;
     const { accent, selected } = this.#colors;
     const colorOf = (mark: Mark) => (mark === "revealed" ? selected : accent);
@@ -193,6 +199,7 @@ export class BoardPainter {
     if (this.#layouts.size > MOST_LAYOUTS) this.#layouts.clear();
     const look: Look = {
       ...this.#editor.look(zoom),
+      isDraft,
       layouts: this.#layouts,
       lossOf: (card) => this.#pictures.lossOf(card),
       pictureSizeOf: (card) => this.#pictures.sizeOf(card),
