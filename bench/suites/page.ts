@@ -6,6 +6,7 @@ import type { Row } from "../row.ts";
 import { median } from "../timing.ts";
 
 const MB = 1024 * 1024;
+const VIEWPORT = { width: 1440, height: 900 };
 const OPENS = 3;
 const PATCHES = 15;
 const THREADS = 500;
@@ -81,7 +82,7 @@ async function patchToScreen(desk: Desk, page: Page, path: string, round: number
 
 async function measure(browser: Browser, megabytes: number): Promise<Row[]> {
   const desk = startDesk();
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  const page = await browser.newPage({ viewport: VIEWPORT });
   try {
     const titles = Array.from({ length: OPENS }, (_, index) => `large${index}`);
     for (const title of titles) desk.write(`${title}.md`, pageOf(megabytes * MB, title));
@@ -134,40 +135,50 @@ async function measure(browser: Browser, megabytes: number): Promise<Row[]> {
   }
 }
 
-/** Each page is typed in by turns, so that a busy moment of the machine falls on both. */
+async function openWithThreads(desk: Desk, page: Page, count: number): Promise<void> {
+  const text = pageOf(MB / 3, "plan");
+  desk.write("plan.md", text);
+  const lines = text.split("\n").flatMap((words, index) => (words.startsWith("The plan for") ? index + 1 : []));
+  const pointers = lines.slice(0, count).map((line) => ({
+    kind: "passage" as const,
+    path: "plan.md",
+    from: { line, column: 5 },
+    to: { line, column: 20 },
+  }));
+  if (count > 0) await desk.request("queue.add", { pointers, note: "Is this **firm**?", callId: "threads" });
+  let cursor: unknown;
+  do cursor = /cursor=(\S+)$/.exec((await desk.call("canvas_pull", { cursor })).text)?.[1];
+  while (cursor);
+  await desk.open(page, "plan.md");
+  if (count > 0) await page.getByText(`${count} of ${count} open`).waitFor();
+  if (count > 0) await page.locator("[data-pin]").first().waitFor();
+  await page.locator(".cm-line", { hasText: "Status:" }).click();
+  await page.keyboard.press("End");
+}
+
+/** Two projects, so that the panel's list counts too. They get each key by turns, so a busy moment falls on both. */
 async function measureThreads(browser: Browser): Promise<Row> {
-  const desk = startDesk();
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  const newSide = async () => ({ desk: startDesk(), page: await browser.newPage({ viewport: VIEWPORT }) });
+  const [bare, remarked] = [await newSide(), await newSide()];
   try {
-    const text = pageOf(MB / 3, "plan");
-    for (const path of ["bare.md", "remarked.md"]) desk.write(path, text);
-    const lines = text.split("\n").flatMap((words, index) => (words.startsWith("The plan for") ? index + 1 : []));
-    const pointers = lines.slice(0, THREADS).map((line) => ({
-      kind: "passage" as const,
-      path: "remarked.md",
-      from: { line, column: 5 },
-      to: { line, column: 20 },
-    }));
-    await desk.request("queue.add", { pointers, note: "Is this **firm**?", callId: "threads" });
-    let cursor: unknown;
-    do cursor = /cursor=(\S+)$/.exec((await desk.call("canvas_pull", { cursor })).text)?.[1];
-    while (cursor);
-    await desk.open(page, "bare.md");
-    await page.getByText(`${THREADS} of ${THREADS} open`).waitFor();
-    const cpu = await cpuMeter(page);
-    const times = { bare: [] as number[], remarked: [] as number[] };
-    for (let round = 0; round < ROUNDS; round++)
-      for (const name of ["bare", "remarked"] as const) {
-        await page.getByRole("treeitem", { name }).click();
-        if (name === "remarked") await page.locator("[data-pin]").first().waitFor();
-        times[name].push(await keystrokeAfter(page, cpu, "Status:"));
-      }
-    const ours = median(times.remarked) - median(times.bare);
+    await openWithThreads(bare.desk, bare.page, 0);
+    await openWithThreads(remarked.desk, remarked.page, THREADS);
+    const [bareCpu, remarkedCpu] = [await cpuMeter(bare.page), await cpuMeter(remarked.page)];
+    await delay(2000);
+    const keys = ` ${TYPED}`.repeat(ROUNDS);
+    const type = async () => {
+      for (const key of keys)
+        for (const { page } of [bare, remarked]) await page.keyboard.type(key, { delay: KEY_GAP_MS / 2 });
+    };
+    let without = 0;
+    const withThreads = await remarkedCpu(async () => {
+      without = await bareCpu(type);
+    });
+    const ours = (withThreads - without) / keys.length;
     const measure = `${THREADS} open threads on the page: added to a keystroke, main-thread CPU`;
     return { measure, unit: "ms", ours, target: "under 1 ms", met: ours < 1 };
   } finally {
-    await page.close();
-    await desk.close();
+    for (const { desk, page } of [bare, remarked]) await page.close().then(() => desk.close());
   }
 }
 
