@@ -39,6 +39,7 @@ export function whenOnline(refresh: () => void): () => void {
 }
 
 export async function untilOnline(): Promise<void> {
+  if (transport.status() === "online") return;
   const online = Promise.withResolvers<void>();
   const stopWaiting = whenOnline(online.resolve);
   await online.promise;

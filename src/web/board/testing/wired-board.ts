@@ -82,6 +82,7 @@ export class Tab {
       on: (name: string, listener: (event: unknown) => void) => {
         if (name === "document.changed") this.#onChanged = listener;
       },
+      status: () => "online",
       onStatus: (listener: (status: ConnectionStatus) => void) => {
         this.#onStatus = listener;
       },
