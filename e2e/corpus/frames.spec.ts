@@ -22,15 +22,32 @@ async function checkFrame(desk: Desk, name: string, id: string, members: string[
   }
 }
 
-test("W3 in every board, an agent's move of any card changes two numbers and nothing else", async ({ desk }) => {
+const isInside = ({ x, y, width, height }: Card, frame: Card) =>
+  x >= frame.x && y >= frame.y && x + width <= frame.x + frame.width && y + height <= frame.y + frame.height;
+
+const withoutPlaces = (json: string) => json.replace(/("[xy]"\s*:\s*)-?[\d.]+/g, "$1");
+
+test("W3 in every board, an agent's move of any card changes two numbers, and its members' if it is a frame", async ({
+  desk,
+}) => {
   for (const [board, original] of filesIn("canvas", ".canvas")) {
     const nodes: Card[] = JSON.parse(original.trim() || "{}").nodes ?? [];
     desk.write(board, original);
     expect((await desk.call("canvas_nodes", { board })).details.cards, board).toHaveLength(nodes.length);
-    for (const { id, x, y } of nodes) {
+    for (const card of nodes) {
+      const { id, x, y } = card;
       await desk.call("canvas_edit", { board, ops: [{ op: "update", id, x: 987654, y: 456789 }] });
       expect(desk.read(board), board).not.toBe(original);
-      expect(desk.read(board).replace("987654", `${x}`).replace("456789", `${y}`), board).toBe(original);
+      if (card.type === "group") {
+        const places = nodes.map((each) =>
+          isInside(each, card) ? [each.x + 987654 - x, each.y + 456789 - y] : [each.x, each.y],
+        );
+        expect(
+          JSON.parse(desk.read(board)).nodes.map((each: Card) => [each.x, each.y]),
+          board,
+        ).toEqual(places);
+        expect(withoutPlaces(desk.read(board)), board).toBe(withoutPlaces(original));
+      } else expect(desk.read(board).replace("987654", `${x}`).replace("456789", `${y}`), board).toBe(original);
       desk.write(board, original);
     }
   }
@@ -42,15 +59,13 @@ test("P3 every frame of every board resolves to its members", async ({ desk }) =
     const nodes: Card[] = JSON.parse(text.trim() || "{}").nodes ?? [];
     desk.write(name, text);
     for (const frame of nodes.filter(({ type }) => type === "group")) {
-      const isInside = ({ x, y, width, height }: Card) =>
-        x >= frame.x && y >= frame.y && x + width <= frame.x + frame.width && y + height <= frame.y + frame.height;
       const wordsOf = (cards: Card[]) => cards.map((card) => card.text ?? card.label ?? card.url ?? card.file ?? "");
       await checkFrame(
         desk,
         name,
         frame.id,
-        wordsOf(nodes.filter(isInside)),
-        wordsOf(nodes.filter((card) => !isInside(card))),
+        wordsOf(nodes.filter((card) => isInside(card, frame))),
+        wordsOf(nodes.filter((card) => !isInside(card, frame))),
       );
       checked++;
     }
