@@ -4,11 +4,14 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
+import type { JsonTestResults } from "vitest/node";
 import { commandOf, root } from "./root.ts";
 
 interface Totals {
   passed: number;
   failed: number;
+  /** Named again at the very end, since that is all that some logs keep. */
+  failures?: string[];
 }
 
 export interface Check {
@@ -26,8 +29,12 @@ export const quickChecks: Check[] = [
     name: "unit",
     args: (report) => [commandOf("vitest"), "run", "--reporter=default", "--reporter=json", `--outputFile=${report}`],
     totalsOf(report) {
-      const { numPassedTests, numFailedTests } = JSON.parse(report);
-      return { passed: numPassedTests, failed: numFailedTests };
+      const { numPassedTests, numFailedTests, testResults }: JsonTestResults = JSON.parse(report);
+      const failures = testResults
+        .flatMap((file) => file.assertionResults)
+        .filter(({ status }) => status === "failed")
+        .map(({ fullName, failureMessages }) => `${fullName}: ${failureMessages?.[0]?.slice(0, 600)}`);
+      return { passed: numPassedTests, failed: numFailedTests, failures };
     },
   },
 ];
@@ -54,8 +61,9 @@ function start({ name, args, totalsOf }: Check, report: string) {
     const [[code]] = await Promise.all([closed, once(out, "end"), once(errors, "end")]);
     const totals = totalsOf && existsSync(report) ? totalsOf(readFileSync(report, "utf8")) : undefined;
     const tests = totals ? ` (${totals.passed} of ${totals.passed + totals.failed} tests)` : "";
+    const named = totals?.failures?.map((failure) => `\n       ${failure}`) ?? [];
     return {
-      line: `${name.padEnd(6)} ${code === 0 ? "ok" : "FAILED"}${tests}`,
+      line: `${name.padEnd(6)} ${code === 0 ? "ok" : "FAILED"}${tests}${named.join("")}`,
       passed: totals?.passed ?? 0,
       // A check that exits badly counts as one failure even if it names no failed test.
       failed: Math.max(totals?.failed ?? 0, code === 0 ? 0 : 1),
@@ -70,7 +78,7 @@ export async function runChecks(...stages: Check[][]): Promise<void> {
   for (const stage of stages)
     for (const finish of stage.map((check) => start(check, join(reports, check.name)))) results.push(await finish());
   rmSync(reports, { recursive: true });
-  const sum = (count: keyof Totals) => results.reduce((total, result) => total + result[count], 0);
+  const sum = (count: "passed" | "failed") => results.reduce((total, result) => total + result[count], 0);
   console.log(`\n${results.map(({ line }) => line).join("\n")}\n\n${sum("passed")} passed, ${sum("failed")} failed`);
   process.exitCode = sum("failed") > 0 ? 1 : 0;
 }

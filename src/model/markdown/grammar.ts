@@ -8,7 +8,8 @@ import {
   type InlineParser,
   type Line,
   type MarkdownConfig,
-  type MarkdownParser,
+  type MarkdownExtension,
+  MarkdownParser,
   Strikethrough,
   Table,
   TaskList,
@@ -154,6 +155,35 @@ const footnote: BlockParser = {
   },
 };
 
+/**
+ * Marks that nest deeper are plain text, as they are to the renderer. The library builds its tree by recursion, so a
+ * line of some thousand `>` or `*` would overflow the stack.
+ */
+const DEEPEST = 100;
+
+const tooDeep: BlockParser = {
+  name: "TooDeep",
+  before: "Blockquote",
+  parse(cx, line) {
+    if (cx.depth <= DEEPEST) return false;
+    const element = cx.elt("Paragraph", cx.lineStart + line.pos, cx.lineStart + line.text.length);
+    cx.nextLine();
+    cx.addElement(element);
+    return true;
+  },
+};
+
+/** The library's types leave an element's children out. */
+function cutBelow(elements: (Element & { children?: Element[] })[], levels: number): Element[] {
+  for (const element of elements)
+    if (element.children) element.children = levels ? cutBelow(element.children, levels - 1) : [];
+  return elements;
+}
+
+function parseInline(this: MarkdownParser, text: string, offset: number): Element[] {
+  return cutBelow(MarkdownParser.prototype.parseInline.call(this, text, offset), DEEPEST);
+}
+
 const additions: MarkdownConfig = {
   defineNodes: [
     { name: "FrontMatter", block: true },
@@ -174,6 +204,7 @@ const additions: MarkdownConfig = {
     delimited("CommentBlock", COMMENT_BLOCK),
     footnote,
     loneEmptyTag,
+    tooDeep,
   ],
   wrap(parse, input) {
     inputs.set(parse, input);
@@ -207,5 +238,5 @@ const table: MarkdownConfig = {
 };
 
 /** What a page is, beyond CommonMark. The editor draws by it, and everything else finds a page's parts by it. */
-export const withPageGrammar = (commonMark: MarkdownParser): MarkdownParser =>
-  commonMark.configure([table, TaskList, Strikethrough, additions]);
+export const withPageGrammar = (commonMark: MarkdownParser, ...more: MarkdownExtension[]): MarkdownParser =>
+  Object.assign(commonMark.configure([table, TaskList, Strikethrough, additions, ...more]), { parseInline });

@@ -13,6 +13,6 @@ function codeParser(info: string) {
 }
 
 /** Built from its parts, because the stock `markdown()` brings the HTML, CSS and JavaScript parsers with it. */
-const pageParser = withPageGrammar(commonmarkLanguage.parser as MarkdownParser).configure(parseCode({ codeParser }));
+const pageParser = withPageGrammar(commonmarkLanguage.parser as MarkdownParser, parseCode({ codeParser }));
 
 export const pageLanguage = new Language(commonmarkLanguage.data, new ChunkedParser(pageParser), [], "markdown");
