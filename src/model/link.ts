@@ -2,6 +2,7 @@ import { type DocumentPath, fileName, isAbsolutePath, type Root } from "./docume
 import { Refusal } from "./errors.ts";
 import { type DocumentKind, KINDS, kindOfPath } from "./kinds.ts";
 import { NEW_LINK, type Pointer, type Position } from "./pointer.ts";
+import { parseRegion, printRegion } from "./region.ts";
 
 const percent = (character: string) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
 
@@ -9,6 +10,13 @@ const percent = (character: string) => `%${character.charCodeAt(0).toString(16).
 const encode = (text: string) => encodeURIComponent(text.toWellFormed()).replace(/[!'()*]|[._~]$/g, percent);
 
 const printPosition = ({ line, column }: Position) => `L${line}${column === undefined ? "" : `C${column}`}`;
+
+const printVersion = (version?: string) => (version ? `?v=${version}` : "");
+
+function versionIn(query?: string): { version?: string } {
+  const version = new URLSearchParams(query).get("v");
+  return version ? { version } : {};
+}
 
 const LINES = /^L([1-9]\d*)(?:C([1-9]\d*))?(?:-L([1-9]\d*)(?:C([1-9]\d*))?)?$/;
 
@@ -52,19 +60,26 @@ const SYNTAX: { [K in Pointer["kind"]]: Syntax<Extract<Pointer, { kind: K }>> } 
   },
   passage: {
     example: "#L1-L2",
-    print: ({ version, from, to }) => `${version ? `?v=${version}` : ""}#${printPosition(from)}-${printPosition(to)}`,
+    print: ({ version, from, to }) => `${printVersion(version)}#${printPosition(from)}-${printPosition(to)}`,
     parse(path, fragment, query) {
       const [, line, column, lastLine, lastColumn] = LINES.exec(fragment) ?? [];
       if (!line) return undefined;
-      const version = new URLSearchParams(query).get("v");
       const lines = { from: position(line, column), to: position(lastLine ?? line, lastColumn) };
-      return { kind: "passage", path, ...(version && { version }), ...lines };
+      return { kind: "passage", path, ...versionIn(query), ...lines };
     },
   },
   cards: {
     example: "#<id>",
     print: ({ ids }) => `#${ids.map(encode).join(",")}`,
     parse: (path, fragment) => ({ kind: "cards", path, ids: [...new Set(fragment.split(",").map(decode))] }),
+  },
+  region: {
+    example: "#xywh=x,y,w,h (in a PDF, #page=3 or #page=3&xywh=…)",
+    print: (pointer) => `${printVersion(pointer.version)}#${printRegion(pointer)}`,
+    parse(path, fragment, query) {
+      const region = parseRegion(fragment);
+      return region && { kind: "region", path, ...versionIn(query), ...region };
+    },
   },
   removed: {
     print: ({ id }) => `#removed=${encode(id)}`,

@@ -1,5 +1,6 @@
 import type { DocumentPath, Version } from "./document.ts";
 import { Refusal } from "./errors.ts";
+import type { Region } from "./region.ts";
 import { lineEnd, lineStart, type Range } from "./text.ts";
 
 /**
@@ -46,9 +47,17 @@ export interface RemovedPointer {
   id: string;
 }
 
-export type Pointer = WholePointer | SectionPointer | PassagePointer | CardsPointer | RemovedPointer;
+/** A box of a picture, or a page of a PDF or a box on one. */
+export interface RegionPointer extends Region {
+  kind: "region";
+  path: DocumentPath;
+  /** The only version in which it names anything; today's when absent. */
+  version?: Version;
+}
 
-export type ReadScope = "frame-only" | "cards-only" | "passage-only" | "section-only" | "page";
+export type Pointer = WholePointer | SectionPointer | PassagePointer | CardsPointer | RegionPointer | RemovedPointer;
+
+export type ReadScope = "frame-only" | "cards-only" | "passage-only" | "region-only" | "section-only" | "page";
 
 /** The next step, for an agent whose pointer names nothing. */
 export const NEW_LINK = "Ask the person for a new link.";

@@ -37,10 +37,19 @@ export const callId = text;
 
 const position = z.object({ line: count, column: count.optional() });
 
+const box = z.object({ x: count, y: count, width: count.min(1), height: count.min(1) });
+
 export const pointer = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("whole"), path }),
   z.object({ kind: z.literal("section"), path, heading: z.array(text) }),
   z.object({ kind: z.literal("passage"), path, version: text.optional(), from: position, to: position }),
   z.object({ kind: z.literal("cards"), path, ids: z.array(text) }),
+  z.object({
+    kind: z.literal("region"),
+    path,
+    version: text.optional(),
+    page: count.min(1).optional(),
+    box: box.optional(),
+  }),
   z.object({ kind: z.literal("removed"), path, id: text }),
 ]) satisfies z.ZodType<Pointer>;

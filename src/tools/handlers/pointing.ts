@@ -32,7 +32,7 @@ function sumOf(counts: Record<string, number>[]): Record<string, number> {
 /** What `onlythis read --json` prints. Several links take the widest of their scopes. */
 function auditOf(desk: Desk, all: Resolved[]): Record<string, unknown> {
   const text = textOfParts(all.flatMap(({ parts }) => parts));
-  const scopes = ["page", "section-only", "frame-only", "cards-only", "passage-only"] as const;
+  const scopes = ["page", "section-only", "region-only", "frame-only", "cards-only", "passage-only"] as const;
   const audits = all.map(({ audit }) => audit);
   return {
     readScope: scopes.find((scope) => all.some((each) => each.scope === scope)),

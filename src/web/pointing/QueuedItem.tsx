@@ -1,4 +1,4 @@
-import { ArrowUpRight, FileText, Frame, Heading, type LucideIcon, TextQuote, X } from "lucide-react";
+import { ArrowUpRight, Crop, FileText, Frame, Heading, type LucideIcon, TextQuote, X } from "lucide-react";
 import { memo, useEffect, useState } from "react";
 import { fileName } from "../../model/document.ts";
 import type { Pointer } from "../../model/pointer.ts";
@@ -115,6 +115,7 @@ export const POINTER_ICONS: Record<Pointer["kind"], LucideIcon> = {
   section: Heading,
   passage: TextQuote,
   cards: Frame,
+  region: Crop,
   removed: TextQuote,
 };
 

@@ -13,6 +13,7 @@ import type { ChangeLog } from "../log/log.ts";
 import type { Database } from "../state/database.ts";
 import { cardsFollower } from "./follow-cards.ts";
 import { passageFollower } from "./follow-passage.ts";
+import { regionFollower } from "./follow-region.ts";
 import { sectionFollower } from "./follow-section.ts";
 import type { Follower, Standing } from "./follower.ts";
 import type { Locator } from "./locator.ts";
@@ -88,6 +89,7 @@ const FOLLOWERS: Record<Followed, Follower<Pointer, Pointer, unknown>> = {
   section: sectionFollower,
   passage: passageFollower,
   cards: cardsFollower,
+  region: regionFollower,
 };
 
 const BEHIND = `SELECT a.id FROM anchors a LEFT JOIN documents d ON d.id = a.document

@@ -26,6 +26,7 @@ export const GONE: Record<Pointer["kind"], ErrorCode> = {
   section: "POINTER_GONE",
   passage: "POINTER_GONE",
   cards: "FRAME_SCOPE_UNAVAILABLE",
+  region: "POINTER_GONE",
   removed: "POINTER_GONE",
 };
 
@@ -65,7 +66,11 @@ export class Locator {
   }
 
   /** In one version of its document, which need not be the latest. */
-  locateIn(snapshot: Snapshot, pointer: Pointer): Target {
+  locateIn(snapshot: Snapshot, given: Pointer): Target {
+    const { path, version } = snapshot;
+    if (given.kind === "region" && (given.version ?? version) !== version)
+      throw new Refusal("POINTER_GONE", `${path} has been replaced since that part of it was pointed at.`, NEW_LINK);
+    const pointer = given.kind === "region" ? { ...given, version } : given;
     return HANDLERS[snapshot.kind].find(snapshot, pointer, (passage) => this.passages.rangeIn(snapshot, passage));
   }
 }

@@ -162,6 +162,7 @@ export async function patchPage(
     const reach = call.reach();
     const writable = reach.patchable(path);
     if (writable.isNone) throw reach.refusal(path);
+    if (pointer.kind === "region") throw new Refusal("READ_ONLY", `onlythis only reads ${pointer.path}.`);
     if (pointer.kind === "removed")
       throw new Refusal(
         "INVALID",

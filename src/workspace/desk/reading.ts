@@ -41,17 +41,21 @@ const MOST_PARTS_NAMED = 8;
 /** For a call on the whole of a file, of which the caller may read or change a part or nothing. */
 export function onlyPart(call: Call, reach: Reach, path: DocumentPath, verb: "read" | "change"): Refusal {
   const { documents, locator } = call.parts;
-  const { ranges, ids } = verb === "read" ? reach.readable(path) : reach.writable(path);
-  const page = ranges.length > 0 ? unlessRefused(() => documents.find(path)) : undefined;
+  const { ranges, ids, regions } = verb === "read" ? reach.readable(path) : reach.writable(path);
+  const page = ranges.length + regions.length > 0 ? unlessRefused(() => documents.find(path)) : undefined;
   const refusal = reach.refusal(path);
   const cause = `You may ${verb} only part of ${path}.`;
   if (ids.size > 0) return new Refusal(refusal.code, cause, `Use ${verb === "read" ? "file_read" : "canvas_edit"}.`);
   if (!page) return refusal;
-  const links = ranges
-    .slice(0, MOST_PARTS_NAMED)
-    .map((range) => locator.linkOf(passageOf(path, page.version, page.plain, range)));
-  const how = verb === "read" ? "Call link_read with" : "Call file_patch with, as `path`,";
-  const more = ranges.length > links.length ? ` (and ${ranges.length - links.length} more parts)` : "";
+  const links = [...ranges, ...regions].slice(0, MOST_PARTS_NAMED).map((part) => {
+    const { version, plain } = page;
+    return locator.linkOf(
+      "from" in part ? passageOf(path, version, plain, part) : { kind: "region", path, version, ...part },
+    );
+  });
+  const others = ranges.length + regions.length - links.length;
+  const how = verb === "read" || regions.length > 0 ? "Call link_read with" : "Call file_patch with, as `path`,";
+  const more = others > 0 ? ` (and ${others} more parts)` : "";
   return new Refusal(refusal.code, cause, `${how} ${links.join(" or ")}${more}`);
 }
 

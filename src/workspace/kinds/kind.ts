@@ -18,7 +18,10 @@ import type { Snapshot } from "./snapshot.ts";
 export interface Handler {
   /** Refuses what cannot be read as this kind. */
   decode(path: DocumentPath, bytes: Buffer): string | Buffer;
-  /** Finds a part, or fails: it never widens to the document (P2). */
+  /**
+   * Finds a part, or fails: it never widens to the document (P2). A region comes with the snapshot's version, and its
+   * extent is `Extent.ofRegion`. The `parts` of its reading may hold a `Picture`, which is made only when it is served.
+   */
   find(snapshot: Snapshot, pointer: Pointer, follow: (passage: PassagePointer) => Range): Target;
   /** Checks what `find` and `read` came up with, by other means. */
   audit: Auditor;

@@ -2,6 +2,7 @@ import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { documentName } from "../../model/kinds.ts";
 import { describeLines, NEW_LINK, type Pointer } from "../../model/pointer.ts";
+import { describeRegion } from "../../model/region.ts";
 import { counted } from "../../model/text.ts";
 import type { DescribedPointer } from "../../model/wire/attention.ts";
 import type { Anchor, Anchors } from "../anchors/anchors.ts";
@@ -30,6 +31,7 @@ export const refusalOf = ({ pointer, loss }: Anchor): Refusal =>
 
 function labelOf(pointer: Pointer): string {
   if (pointer.kind === "section") return `Section${quoted(pointer.heading.at(-1))}`;
+  if (pointer.kind === "region") return describeRegion(pointer);
   if (pointer.kind === "cards") return counted(pointer.ids.length, "card");
   return pointer.kind === "passage" ? describeLines(pointer) : documentName(pointer.path);
 }

@@ -125,9 +125,9 @@ export class Resolver {
     });
     const verdict = checkScope(target, asked, { text: textOfParts(reading.parts), files });
     const link = this.#parts.locator.linkOf(pointer);
-    // A passage has its version in its link, and what has no use for one is not given one.
+    // A passage or a region has its version in its link, and what has no use for one is not given one.
     const version =
-      pointer.kind === "passage" || pointer.kind === "removed" || (!target.range && !KINDS[snapshot.kind].editable)
+      "version" in pointer || pointer.kind === "removed" || (!target.range && !KINDS[snapshot.kind].editable)
         ? ""
         : ` version=${snapshot.version}`;
     const auditLine = `Audit: ${reading.scope}; served ${listCounts(served)}; left out ${listCounts(leftOut)}.`;

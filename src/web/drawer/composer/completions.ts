@@ -2,6 +2,7 @@ import { useEffect, useState } from "react";
 import { fileName, folderOf } from "../../../model/document.ts";
 import { documentName } from "../../../model/kinds.ts";
 import { describeLines, type Pointer } from "../../../model/pointer.ts";
+import { describeRegion } from "../../../model/region.ts";
 import type { Chip } from "../../../model/wire/drawer.ts";
 import type { TreeEntry } from "../../../model/wire/files.ts";
 import { transport } from "../../connection/transport.ts";
@@ -21,6 +22,8 @@ function selectionChip(pointer: Pointer): Chip {
       return { pointer, label: `${name}: ${pointer.heading.at(-1)}` };
     case "passage":
       return { pointer, label: `${name}: ${describeLines(pointer).toLowerCase()}` };
+    case "region":
+      return { pointer, label: `${name}: ${describeRegion(pointer).toLowerCase()}` };
     case "removed":
       return { pointer, label: `${name}: removed lines` };
     case "cards":

@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 import { Ban, Check, ChevronRight, CircleAlert, Info, LoaderCircle, Square, TriangleAlert, Undo2 } from "lucide-react";
 import type { Pointer } from "../../../model/pointer.ts";
+import { describeRegion } from "../../../model/region.ts";
 import type {
   ChangesEntry,
   Entry,
@@ -218,6 +219,8 @@ function placeOf(pointer: Pointer): string {
       return `${pointer.path} › ${pointer.heading.at(-1)}`;
     case "passage":
       return `${pointer.path}:${pointer.from.line}`;
+    case "region":
+      return `${pointer.path} › ${describeRegion(pointer)}`;
     case "removed":
       return `${pointer.path} › removed lines`;
     case "cards":
