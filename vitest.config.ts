@@ -20,6 +20,7 @@ export default defineConfig({
       },
       { extends: true, test: { name: "isolated", include: paths.filter(needsOwnProcess) } },
     ],
+    tags: [{ name: "slow", description: "Starts Pi, or takes seconds. `npm run check` leaves it to `npm test`." }],
     setupFiles: "scripts/unit-setup.ts",
     // The default keeps a core free. One more than the cores fills the time that tests wait for disks and children.
     maxWorkers: availableParallelism() + 1,

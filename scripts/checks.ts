@@ -21,13 +21,20 @@ export interface Check {
   totalsOf?(report: string): Totals;
 }
 
-/** These need no build. The slowest is last. */
-export const quickChecks: Check[] = [
+/** These need no build. The slowest is last, and is given `options`. */
+export const sourceChecks = (...options: string[]): Check[] => [
   { name: "lint", args: () => [commandOf("@biomejs/biome", "biome"), "check", "--error-on-warnings"] },
   { name: "types", args: () => [commandOf("typescript", "tsc")] },
   {
     name: "unit",
-    args: (report) => [commandOf("vitest"), "run", "--reporter=default", "--reporter=json", `--outputFile=${report}`],
+    args: (report) => [
+      commandOf("vitest"),
+      "run",
+      "--reporter=default",
+      "--reporter=json",
+      `--outputFile=${report}`,
+      ...options,
+    ],
     totalsOf(report) {
       const { numPassedTests, numFailedTests, testResults }: JsonTestResults = JSON.parse(report);
       const failures = testResults

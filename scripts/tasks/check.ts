@@ -1,4 +1,4 @@
-// npm run check: lint, types and unit tests.
-import { quickChecks, runChecks } from "../checks.ts";
+// npm run check: lint, types and the quick unit tests.
+import { runChecks, sourceChecks } from "../checks.ts";
 
-await runChecks(quickChecks);
+await runChecks(sourceChecks("--tags-filter=!slow"));

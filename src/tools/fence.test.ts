@@ -93,7 +93,10 @@ const anyCall = fc.oneof(
   })),
 );
 
-test("P8: under a fence, no sequence of calls reveals or changes a word outside it", { timeout: 120_000 }, async () => {
+test("P8: under a fence, no sequence of calls reveals or changes a word outside it", {
+  tags: "slow",
+  timeout: 120_000,
+}, async () => {
   expect(Object.keys(ARGUMENTS).sort()).toEqual(catalog.map(({ name }) => name).sort());
   const tally = { changes: 0, refusals: 0 };
   await fc.assert(

@@ -78,15 +78,19 @@ async function onRandomHistories(ending, first, edit, check) {
   );
 }
 
-test.each(KINDS)("W8: undoing every change of a %s in reverse restores its first bytes", (_, ending, first, edit) =>
-  onRandomHistories(ending, first, edit, (desk, path, done) => {
-    for (const { receipt } of done.reverse()) expect(desk.undo(receipt).undone).toBe(true);
-    expect(desk.read(path)).toBe(first);
-  }),
+test.each(KINDS)(
+  "W8: undoing every change of a %s in reverse restores its first bytes",
+  { tags: "slow" },
+  (_, ending, first, edit) =>
+    onRandomHistories(ending, first, edit, (desk, path, done) => {
+      for (const { receipt } of done.reverse()) expect(desk.undo(receipt).undone).toBe(true);
+      expect(desk.read(path)).toBe(first);
+    }),
 );
 
 test.each(KINDS)(
   "W8: undoing any one change of a %s keeps every other edit, or changes nothing",
+  { tags: "slow" },
   async (_, ending, first, edit) => {
     const outcomes = [];
     await onRandomHistories(ending, first, edit, (desk, path, done, pick) => {

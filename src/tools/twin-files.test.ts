@@ -181,84 +181,89 @@ const VERBS = [
   "restart",
 ];
 
-test("P9: no link, fence or undo lands on a twin, and a file that was moved is followed", async () => {
-  const count = { moved: 0, followed: 0 };
-  const script = fc.array(fc.tuple(fc.constantFrom(...VERBS), number, number), { minLength: 6, maxLength: 12 });
-  const property = fc.asyncProperty(script, fc.boolean(), async (steps, isWatched) => {
-    const desk = await openTwins(CLIENTS, isWatched);
-    const real = (path) => join(desk.projectRoot, path);
-    // The model: each file knows where it is. All get the same edit, so they stay twins.
-    const originals = CLIENTS.map((path) => ({ path, first: path, receipt: desk.type(path, "yet", "now") }));
-    const files = [...originals];
-    const fenced = originals[steps[0][1] % originals.length];
-    desk.workspace.fence.set([{ kind: "whole", path: fenced.path }]);
-    await tick();
-    let names = 0;
-    const reused = new Set();
-    const newName = () => {
-      mkdirSync(real(`new/${++names}`), { recursive: true });
-      return `new/${names}/notes.md`;
-    };
-    const move = (from, to) => {
-      renameSync(real(from), real(to));
-      reused.add(to);
-      for (const file of files)
-        if (file.path === to) file.path = undefined;
-        else if (`${file.path}/`.startsWith(`${from}/`)) file.path = to + file.path.slice(from.length);
-    };
-    for (const [verb, one, two] of steps) {
-      const live = files.filter(({ path }) => path);
-      if (live.length < 2) break;
-      const [file] = live.splice(one % live.length, 1);
-      const [{ path }, other] = [file, live[two % live.length]];
-      if (verb === "move" || verb === "moveEdit") move(path, newName());
-      if (verb === "edit" || verb === "moveEdit") appendFileSync(real(file.path), "\nMore.\n");
-      if (verb === "folder") move(two % 2 ? dirname(path) : path.split("/")[0], `folder${++names}`);
-      // A file that was never seen and takes a known one's place is how editors save, so these copies are seen first.
-      if (["onto", "swap"].includes(verb) && !(file.first && other.first)) await desk.survey();
-      if (verb === "onto") move(path, other.path);
-      if (verb === "swap")
-        for (const [from, to] of [
-          [path, "spare"],
-          [other.path, path],
-          ["spare", other.path],
-        ])
-          move(from, to);
-      if (verb === "remove") {
-        rmSync(real(path));
-        file.path = undefined;
+test(
+  "P9: no link, fence or undo lands on a twin, and a file that was moved is followed",
+  { tags: "slow" },
+  async () => {
+    const count = { moved: 0, followed: 0 };
+    const script = fc.array(fc.tuple(fc.constantFrom(...VERBS), number, number), { minLength: 6, maxLength: 12 });
+    const property = fc.asyncProperty(script, fc.boolean(), async (steps, isWatched) => {
+      const desk = await openTwins(CLIENTS, isWatched);
+      const real = (path) => join(desk.projectRoot, path);
+      // The model: each file knows where it is. All get the same edit, so they stay twins.
+      const originals = CLIENTS.map((path) => ({ path, first: path, receipt: desk.type(path, "yet", "now") }));
+      const files = [...originals];
+      const fenced = originals[steps[0][1] % originals.length];
+      desk.workspace.fence.set([{ kind: "whole", path: fenced.path }]);
+      await tick();
+      let names = 0;
+      const reused = new Set();
+      const newName = () => {
+        mkdirSync(real(`new/${++names}`), { recursive: true });
+        return `new/${names}/notes.md`;
+      };
+      const move = (from, to) => {
+        renameSync(real(from), real(to));
+        reused.add(to);
+        for (const file of files)
+          if (file.path === to) file.path = undefined;
+          else if (`${file.path}/`.startsWith(`${from}/`)) file.path = to + file.path.slice(from.length);
+      };
+      for (const [verb, one, two] of steps) {
+        const live = files.filter(({ path }) => path);
+        if (live.length < 2) break;
+        const [file] = live.splice(one % live.length, 1);
+        const [{ path }, other] = [file, live[two % live.length]];
+        if (verb === "move" || verb === "moveEdit") move(path, newName());
+        if (verb === "edit" || verb === "moveEdit") appendFileSync(real(file.path), "\nMore.\n");
+        if (verb === "folder") move(two % 2 ? dirname(path) : path.split("/")[0], `folder${++names}`);
+        // A file that was never seen and takes a known one's place is how editors save, so these copies are seen first.
+        if (["onto", "swap"].includes(verb) && !(file.first && other.first)) await desk.survey();
+        if (verb === "onto") move(path, other.path);
+        if (verb === "swap")
+          for (const [from, to] of [
+            [path, "spare"],
+            [other.path, path],
+            ["spare", other.path],
+          ])
+            move(from, to);
+        if (verb === "remove") {
+          rmSync(real(path));
+          file.path = undefined;
+        }
+        if (verb === "copy") copyFileSync(real(path), real(files[files.push({ path: newName() }) - 1].path));
+        if (verb === "type") {
+          desk.type(path, "# Notes", "# Notes!");
+          await tick();
+        }
+        if (verb === "look") desk.workspace.documents.find(path);
+        if (verb === "survey") await desk.survey();
+        if (verb === "restart") await desk.restart();
       }
-      if (verb === "copy") copyFileSync(real(path), real(files[files.push({ path: newName() }) - 1].path));
-      if (verb === "type") {
-        desk.type(path, "# Notes", "# Notes!");
-        await tick();
-      }
-      if (verb === "look") desk.workspace.documents.find(path);
-      if (verb === "survey") await desk.survey();
-      if (verb === "restart") await desk.restart();
-    }
 
-    const live = files.filter(({ path }) => path);
-    for (const file of live)
-      if (file !== fenced) expect((await desk.call("file_read", { path: file.path })).code).toBe("OUTSIDE_FENCE");
-    for (const file of originals) {
-      // A link with no version is only a name, and means the file that has it now.
-      const meant = existsSync(real(file.first)) ? file.first : file.path;
-      const linked = desk.leadsTo(`onlythis://project/${file.first}`);
-      expect([meant, undefined]).toContain(linked);
-      const others = () => live.filter((each) => each !== file).map(({ path }) => desk.read(path));
-      const before = others();
-      const isUndone = unlessRefused(() => desk.undo(file.receipt))?.undone;
-      expect(others()).toEqual(before);
-      if (!file.path || file.path === file.first) continue;
-      const isOpen = file !== fenced || !(await desk.call("file_read", { path: file.path })).code;
-      count.moved++;
-      // If several files have had a name, a link that is only that name rightly leads nowhere.
-      if ((linked === meant || reused.has(file.first)) && isUndone && desk.read(file.path).includes("yet") && isOpen)
-        count.followed++;
-    }
-  });
-  await fc.assert(property, { seed: 14, numRuns: 40, endOnFailure: true });
-  expect(count.moved).toBeGreaterThan(80);
-  expect(count.followed / count.moved).toBeGreaterThanOrEqual(0.95);
-}, 60_000);
+      const live = files.filter(({ path }) => path);
+      for (const file of live)
+        if (file !== fenced) expect((await desk.call("file_read", { path: file.path })).code).toBe("OUTSIDE_FENCE");
+      for (const file of originals) {
+        // A link with no version is only a name, and means the file that has it now.
+        const meant = existsSync(real(file.first)) ? file.first : file.path;
+        const linked = desk.leadsTo(`onlythis://project/${file.first}`);
+        expect([meant, undefined]).toContain(linked);
+        const others = () => live.filter((each) => each !== file).map(({ path }) => desk.read(path));
+        const before = others();
+        const isUndone = unlessRefused(() => desk.undo(file.receipt))?.undone;
+        expect(others()).toEqual(before);
+        if (!file.path || file.path === file.first) continue;
+        const isOpen = file !== fenced || !(await desk.call("file_read", { path: file.path })).code;
+        count.moved++;
+        // If several files have had a name, a link that is only that name rightly leads nowhere.
+        if ((linked === meant || reused.has(file.first)) && isUndone && desk.read(file.path).includes("yet") && isOpen)
+          count.followed++;
+      }
+    });
+    await fc.assert(property, { seed: 14, numRuns: 40, endOnFailure: true });
+    expect(count.moved).toBeGreaterThan(80);
+    expect(count.followed / count.moved).toBeGreaterThanOrEqual(0.95);
+  },
+  60_000,
+);

@@ -112,6 +112,7 @@ test("W8: after Undo all, Redo brings back one change, and then the rest", async
 
 test.each(Object.keys(SHAPES))(
   "P9: among look-alike %s, links, the fence and partial undos keep to their own items through other programs' saves",
+  { tags: "slow" },
   async (shape) => {
     const desk = openTestDesk();
     const outcomes = [];

@@ -57,7 +57,9 @@ async function open(marked: string) {
   };
 }
 
-test("W5: typing against stale and fresh outside saves leaves each sentence whole, in the file or in a conflict", async () => {
+test("W5: typing against stale and fresh outside saves leaves each sentence whole, in the file or in a conflict", {
+  tags: "slow",
+}, async () => {
   await typeAgainstSaves(openDaemon(), {
     seed: Number(process.env.SEED ?? 5),
     numRuns: Number(process.env.RUNS ?? 40),

@@ -293,14 +293,21 @@ describe("P8 hidden cards", () => {
   });
 });
 
-test("5,000 operations on 95,000 cards place every card clear of the others", () => {
-  const cards = Array.from({ length: 95_000 }, (_, at) => card(`c${at}`, (at % 300) * 250, Math.floor(at / 300) * 150));
-  const board = new Board({ cards, edges: [] });
-  const ops = Array.from({ length: 5000 }, (_, at): BoardOp => ({ op: "add", text: "Note", near: `c${at * 19}` }));
-  const { change, added } = planOps(board, ops);
-  board.apply(change);
-  expect(added.filter((id) => board.cardsIn(cardOn(board, id)).length === 1)).toHaveLength(5000);
-  expect(() => planOps(board, [{ op: "add", text: "One too many" }])).toThrow(
-    expect.objectContaining({ code: "TOO_LARGE" }),
-  );
-}, 60_000);
+test(
+  "5,000 operations on 95,000 cards place every card clear of the others",
+  { tags: "slow" },
+  () => {
+    const cards = Array.from({ length: 95_000 }, (_, at) =>
+      card(`c${at}`, (at % 300) * 250, Math.floor(at / 300) * 150),
+    );
+    const board = new Board({ cards, edges: [] });
+    const ops = Array.from({ length: 5000 }, (_, at): BoardOp => ({ op: "add", text: "Note", near: `c${at * 19}` }));
+    const { change, added } = planOps(board, ops);
+    board.apply(change);
+    expect(added.filter((id) => board.cardsIn(cardOn(board, id)).length === 1)).toHaveLength(5000);
+    expect(() => planOps(board, [{ op: "add", text: "One too many" }])).toThrow(
+      expect.objectContaining({ code: "TOO_LARGE" }),
+    );
+  },
+  60_000,
+);

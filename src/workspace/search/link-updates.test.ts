@@ -72,7 +72,7 @@ test("links to a namesake, and links inside a vault that moves whole, stay as th
   expect(await mended(workspace, "d/a.md", "d/b.md")).toEqual({});
 });
 
-test("after any move, every link leads to the file that it led to before", async () => {
+test("after any move, every link leads to the file that it led to before", { tags: "slow" }, async () => {
   const place = fc
     .tuple(fc.constantFrom("", "p/", "p/q/", "r/"), fc.constantFrom("a", "b", "c d"))
     .map(([folder, name]) => `${folder}${name}.md`);

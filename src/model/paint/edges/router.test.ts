@@ -66,7 +66,10 @@ function faultsOf(board: Board, routes = routesOn(board)): string[] {
   return faults;
 }
 
-test("on 50 generated flows and maps, no edge runs under a card and no label is covered", { timeout: 120_000 }, () => {
+test("on 50 generated flows and maps, no edge runs under a card and no label is covered", {
+  tags: "slow",
+  timeout: 120_000,
+}, () => {
   let detours = 0;
   for (let seed = 0; seed < 50; seed++) {
     const board = edited(new Board(), diagram(seed));
