@@ -1,8 +1,5 @@
-import type { Picture } from "../../model/board/content/insets.ts";
 import type { Card, Edge } from "../../model/board/types.ts";
 import type { Drawing } from "../../model/drawing/drawing.ts";
-import type { Failure } from "../../model/errors.ts";
-import type { ImageBlock } from "../../model/tool.ts";
 
 export interface CardsPicture {
   cards: Card[];
@@ -21,9 +18,6 @@ export type PaintJob =
 export type MeasureJob = { kind: "diagram"; source: string } | { kind: "maths"; tex: string; isDisplay: boolean };
 
 export type Job = PaintJob | MeasureJob;
-
-/** `isSound` says that the job failed for its input alone, so that the worker can go on. */
-export type Outcome = { value: ImageBlock | Picture } | { failure: Failure; isSound?: boolean };
 
 /** Models shrink anything larger, and refuse files of more than a few megabytes. */
 export const MODEL_LIMITS = { edge: 1568, bytes: 1024 * 1024 } as const;

@@ -1,0 +1,67 @@
+import type { Worker } from "node:worker_threads";
+import { type Failure, Refusal } from "../model/errors.ts";
+
+/** `isSound` says that the job failed for its input alone, so that the worker can go on. */
+export type Outcome<Value = unknown> = { value: Value } | { failure: Failure; isSound?: boolean };
+
+interface Setup {
+  start(): Worker;
+  /** What it does, as the subject of a sentence. */
+  work: string;
+  jobMs?: number;
+}
+
+/** WebAssembly never gives memory back, so the worker ends soon after its last job. */
+const IDLE_MS = 10_000;
+const JOB_MS = 30_000;
+
+/** A worker that takes one job at a time. It starts when there is one, and is ended if that takes too long. */
+export class JobThread<Job> {
+  readonly #setup: Setup;
+  #worker: Worker | undefined;
+  #idle: NodeJS.Timeout | undefined;
+  #lastJob: Promise<unknown> = Promise.resolve();
+
+  constructor(setup: Setup) {
+    this.#setup = setup;
+  }
+
+  run<Value>(job: Job): Promise<Value> {
+    const result = this.#lastJob.then(() => this.#send(job));
+    this.#lastJob = result.catch(() => undefined);
+    return result as Promise<Value>;
+  }
+
+  #stop(): void {
+    void this.#worker?.terminate();
+    this.#worker = undefined;
+  }
+
+  async #send(job: Job): Promise<unknown> {
+    clearTimeout(this.#idle);
+    this.#worker ??= this.#setup.start();
+    const outcome = await this.#outcomeOf(this.#worker, job);
+    this.#worker.unref();
+    // A decoder that gave up part way may have left its memory in any state.
+    if ("failure" in outcome && !outcome.isSound) this.#stop();
+    else this.#idle = setTimeout(() => this.#stop(), IDLE_MS).unref();
+    if ("failure" in outcome) throw Refusal.from(outcome.failure);
+    return outcome.value;
+  }
+
+  #outcomeOf(worker: Worker, job: Job): Promise<Outcome> {
+    const { work, jobMs = JOB_MS } = this.#setup;
+    return new Promise((resolve) => {
+      const settle = (outcome: Outcome) => {
+        clearTimeout(deadline);
+        worker.off("message", settle).off("error", fail);
+        resolve(outcome);
+      };
+      const fail = (error: Error) =>
+        settle({ failure: { code: "INTERNAL", message: `${work} failed: ${error.message}` } });
+      const message = `${work} took more than ${jobMs / 1000} seconds.`;
+      const deadline = setTimeout(() => settle({ failure: { code: "TOO_LARGE", message } }), jobMs);
+      worker.on("message", settle).on("error", fail).postMessage(job);
+    });
+  }
+}
