@@ -1,0 +1,245 @@
+import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { printLink } from "../../src/model/link.ts";
+import { passageOf } from "../../src/model/pointer.ts";
+import { boardOf } from "../tools/inputs.ts";
+import type { ProbedDesk } from "./probed-desk.ts";
+
+export interface Case {
+  title: string;
+  /** The multiple of the title's size at which the limits of the product are reached, if the case has any. */
+  limit?: number;
+  /** The state is kept on another disk than the project. */
+  hasTwoDisks?: boolean;
+  /** Sets the scene at a multiple of the size, with the daemon running, and gives the step to measure. */
+  prepare(desk: ProbedDesk, scale: number): Promise<() => Promise<unknown>>;
+}
+
+const PAGE = "page.md";
+const MB = 1_000_000;
+const WORDS = "plan change review board page link agent queue fence remark receipt frame card passage turn".split(" ");
+
+const count = (length: number) => Array.from({ length: Math.round(length) }, (_, index) => index);
+/** For what has a limit of its own at the first size. */
+const upTo = (most: number, scale: number) => most * Math.min(1, scale);
+
+const noteOf = (index: number) => `Note ${index} says`;
+const lineOf = (index: number) =>
+  `${noteOf(index)} that ${count(11)
+    .map((nth) => WORDS[(index * (nth + 3) + nth * nth) % WORDS.length])
+    .join(" ")}.`;
+const LINE_BYTES = 92;
+
+/** Look-alike lines, in paragraphs of four and sections of forty. */
+function notesOf(bytes: number): string {
+  const above = (index: number) => (index % 40 === 0 ? `\n## Part ${index / 40}\n\n` : index % 4 === 0 ? "\n" : "");
+  return `# Notes\n${count(bytes / LINE_BYTES)
+    .map((index) => `${above(index)}${lineOf(index)}\n`)
+    .join("")}`;
+}
+
+/** The numbers of so many lines, from all over the page and in no order. */
+function scattered(lines: number, bytes: number, offset = 0): number[] {
+  const step = Math.floor(bytes / LINE_BYTES / lines);
+  return count(lines).map((nth) => ((nth * 7919) % lines) * step + offset);
+}
+
+function reworded(text: string, lines: number[]): string {
+  const chosen = new Set(lines);
+  return text.replace(/Note (\d+) says/g, (note, index) => (chosen.has(Number(index)) ? `${note} today` : note));
+}
+
+async function withFiles(desk: ProbedDesk, files: Record<string, string>): Promise<void> {
+  for (const [path, text] of Object.entries(files)) desk.write(path, text);
+  await desk.launch();
+  await desk.use("file_read", { path: Object.keys(files)[0] });
+}
+
+async function open(desk: ProbedDesk, path = PAGE): Promise<{ text: string; version: string }> {
+  const opened = await desk.request("document.open", { path });
+  if (!("version" in opened && "text" in opened)) throw new Error(`${path} is ${opened.kind}.`);
+  return opened;
+}
+
+async function passagesAt(desk: ProbedDesk, lines: number[]) {
+  const { text, version } = await open(desk);
+  return lines.map((line) => {
+    const from = text.indexOf(lineOf(line));
+    return passageOf(PAGE, version, text, { from, to: from + lineOf(line).length });
+  });
+}
+
+/** As the person, with one save for each of the lines. */
+async function typeIn(desk: ProbedDesk, lines: number[], page: { text: string; version: string }): Promise<void> {
+  for (const line of lines) {
+    const at = page.text.indexOf(noteOf(line)) + noteOf(line).length;
+    const change = [{ at, remove: "", insert: " quite clearly" }];
+    const saved = await desk.request("page.save", { path: PAGE, base: page.version, change, callId: randomUUID() });
+    if (saved === "stale") throw new Error("The save was stale.");
+    Object.assign(page, {
+      version: saved.version,
+      text: `${page.text.slice(0, at)} quite clearly${page.text.slice(at)}`,
+    });
+  }
+}
+
+const patchOf = (lines: number[]) => ({
+  path: PAGE,
+  edits: lines.map((line) => ({ old: noteOf(line), new: `${noteOf(line)} today` })),
+});
+
+/** Another program saves the file, and an agent reads it. */
+const savedAs = (desk: ProbedDesk, path: string, text: string) => () => {
+  desk.write(path, text);
+  return desk.use("file_read", { path });
+};
+
+async function withQueue(desk: ProbedDesk, scale: number) {
+  const bytes = scale > 1 ? 5 * MB * scale : MB * scale;
+  await withFiles(desk, { [PAGE]: notesOf(bytes) });
+  await desk.request("queue.add", {
+    pointers: await passagesAt(desk, scattered(upTo(500, scale), bytes)),
+    callId: randomUUID(),
+  });
+  return scattered(upTo(5000, scale), bytes);
+}
+
+/** Two branches on which every page differs. Gives the way to check one out. */
+function withBranches(desk: ProbedDesk, pages: number): (branch: string) => void {
+  const git = (...words: string[]) =>
+    execFileSync("git", ["-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", ...words], {
+      cwd: desk.project,
+      env: desk.env,
+    });
+  git("init", "-q");
+  for (const branch of ["one", "two"]) {
+    git("checkout", "-qb", branch);
+    for (const index of count(pages))
+      desk.write(`notes/${index % 100}/${index}.md`, `# Page ${index}\n\n${lineOf(index)}\n\nOn branch ${branch}.\n`);
+    git("add", "-A");
+    git("commit", "-qm", branch);
+  }
+  return (branch) => void git("checkout", "-q", branch);
+}
+
+export const CASES: Record<string, Case> = {
+  patch: {
+    title: "5,000 edits in one patch to 5 MB",
+    limit: 3,
+    async prepare(desk, scale) {
+      await withFiles(desk, { [PAGE]: notesOf(5 * MB * scale) });
+      return () => desk.use("file_patch", patchOf(scattered(upTo(5000, scale), 5 * MB * scale)));
+    },
+  },
+  rewrite: {
+    title: "Another program edits 5,000 lines of 5 MB",
+    limit: 3,
+    async prepare(desk, scale) {
+      const text = notesOf(5 * MB * scale);
+      await withFiles(desk, { [PAGE]: text });
+      return savedAs(desk, PAGE, reworded(text, scattered(5000 * scale, 5 * MB * scale)));
+    },
+  },
+  endings: {
+    title: "LF to CRLF on 5 MB",
+    limit: 3,
+    async prepare(desk, scale) {
+      const text = notesOf(5 * MB * scale);
+      await withFiles(desk, { [PAGE]: text });
+      return savedAs(desk, PAGE, text.replaceAll("\n", "\r\n"));
+    },
+  },
+  indent: {
+    title: "Another program re-indents 10,000 cards",
+    limit: 10,
+    async prepare(desk, scale) {
+      const text = boardOf(10_000 * scale);
+      await withFiles(desk, { "board.canvas": text });
+      return savedAs(desk, "board.canvas", JSON.stringify(JSON.parse(text), null, 2));
+    },
+  },
+  restart: {
+    title: "A restart with 500 queued passages and 5,000 later edits, in 1 MB",
+    limit: 3,
+    async prepare(desk, scale) {
+      const lines = await withQueue(desk, scale);
+      await desk.stop();
+      desk.write(PAGE, reworded(desk.read(PAGE), lines));
+      await desk.launch();
+      return () => desk.use("canvas_peek");
+    },
+  },
+  queue: {
+    title: "One save with 500 queued passages in its 1 MB",
+    limit: 3,
+    async prepare(desk, scale) {
+      const lines = await withQueue(desk, scale);
+      const page = await open(desk);
+      await desk.request("queue.get", {});
+      return () => typeIn(desk, lines.slice(1, 2), page);
+    },
+  },
+  links: {
+    title: "`link_read` of 100 links across 5,000 saves",
+    async prepare(desk, scale) {
+      const bytes = MB * scale;
+      await withFiles(desk, { [PAGE]: notesOf(bytes) });
+      const { roots } = await desk.request("project.info", {});
+      const links = (await passagesAt(desk, scattered(100 * scale, bytes))).map((each) => printLink(each, roots));
+      await typeIn(desk, scattered(5000 * scale, bytes), await open(desk));
+      return () => desk.use("link_read", { link: links.join("\n") });
+    },
+  },
+  appends: {
+    title: "1,000 appends to a page with a fenced passage",
+    async prepare(desk, scale) {
+      await withFiles(desk, { [PAGE]: notesOf(10 * LINE_BYTES) });
+      await desk.request("fence.set", { pointers: await passagesAt(desk, [9]) });
+      return async () => {
+        for (const index of count(1000 * scale)) {
+          const [{ link = "" } = {}] = (await desk.request("fence.get", {})).pointers;
+          await desk.use("file_patch", { path: link, edits: [{ new: lineOf(100 + index), append: true }] });
+        }
+      };
+    },
+  },
+  stale: {
+    title: "An older copy is saved over 400 scattered edits in 430 kB",
+    async prepare(desk, scale) {
+      const text = notesOf(430_000 * scale);
+      await withFiles(desk, { [PAGE]: text });
+      await typeIn(desk, scattered(400 * scale, 430_000 * scale), await open(desk));
+      return savedAs(desk, PAGE, `${text}\nOne more line.\n`);
+    },
+  },
+  checkout: {
+    title: "A checkout of 20,000 pages",
+    async prepare(desk, scale) {
+      const checkOut = withBranches(desk, 20_000 * scale);
+      await desk.launch();
+      return async () => checkOut("one");
+    },
+  },
+  receipts: {
+    title: "`receipt_list` after 30 switches between branches of 1,000 pages",
+    async prepare(desk, scale) {
+      const checkOut = withBranches(desk, 1000 * scale);
+      await desk.launch();
+      await desk.use("receipt_list");
+      for (const round of count(30)) {
+        await desk.settle();
+        checkOut(round % 2 ? "two" : "one");
+      }
+      return () => desk.use("receipt_list");
+    },
+  },
+  trash: {
+    title: "2,000 files of 100 kB go to a trash on another disk",
+    hasTwoDisks: true,
+    async prepare(desk, scale) {
+      for (const index of count(2000 * scale)) desk.write(`old/${index % 20}/${index}.bin`, Buffer.alloc(100_000));
+      await desk.launch();
+      return () => desk.request("file.trash", { path: "old", callId: randomUUID() });
+    },
+  },
+};
