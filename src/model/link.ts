@@ -117,6 +117,8 @@ const CANDIDATE =
 /** Scripts in which the next word follows with no space. */
 const UNSPACED =
   /(?<=[!-~])[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{Extended_Pictographic}]/gu;
+/** No path with a heading is longer, and each place where a link might end costs a reading of the whole. */
+const LONGEST_NAMING = 2000;
 const COMPLETE = /^\w+:\/\/[^/]+\/[^?#]*\.[a-z]\w*(\?[!-~]*\w|#[!-~]*[\w,.-])?$|[?&]elementId=[!-~]+$/i;
 
 function trimToLink(candidate: string): string {
@@ -128,8 +130,8 @@ function trimToLink(candidate: string): string {
     link = link.slice(0, index);
     break;
   }
-  if (depth > 0) link = link.replace(/[([{][^)\]}]*$/, "");
-  for (const { index } of link.matchAll(UNSPACED)) {
+  if (depth > 0) link = link.replace(/(?<=^|[)\]}])([^()[\]{}]*)[([{][^)\]}]*$/, "$1");
+  for (const { index } of link.slice(0, LONGEST_NAMING).matchAll(UNSPACED)) {
     const nameGoesOn = !/[?#]/.test(link.slice(0, index)) && /\.(md|canvas|excalidraw)\b/i.test(link.slice(index));
     if (nameGoesOn || !COMPLETE.test(link.slice(0, index))) continue;
     link = link.slice(0, index);

@@ -9,12 +9,13 @@ import {
   type Line,
   type MarkdownConfig,
   type MarkdownExtension,
-  MarkdownParser,
+  type MarkdownParser,
   Strikethrough,
   Table,
   TaskList,
 } from "@lezer/markdown";
 import { matchAddress } from "./addresses.ts";
+import { bounds, parseInline } from "./bounds.ts";
 import { frontMatterEnd, LONGEST_FRONT_MATTER } from "./front-matter.ts";
 import {
   COMMENT_BLOCK,
@@ -155,35 +156,6 @@ const footnote: BlockParser = {
   },
 };
 
-/**
- * Marks that nest deeper are plain text, as they are to the renderer. The library builds its tree by recursion, so a
- * line of some thousand `>` or `*` would overflow the stack.
- */
-const DEEPEST = 100;
-
-const tooDeep: BlockParser = {
-  name: "TooDeep",
-  before: "Blockquote",
-  parse(cx, line) {
-    if (cx.depth <= DEEPEST) return false;
-    const element = cx.elt("Paragraph", cx.lineStart + line.pos, cx.lineStart + line.text.length);
-    cx.nextLine();
-    cx.addElement(element);
-    return true;
-  },
-};
-
-/** The library's types leave an element's children out. */
-function cutBelow(elements: (Element & { children?: Element[] })[], levels: number): Element[] {
-  for (const element of elements)
-    if (element.children) element.children = levels ? cutBelow(element.children, levels - 1) : [];
-  return elements;
-}
-
-function parseInline(this: MarkdownParser, text: string, offset: number): Element[] {
-  return cutBelow(MarkdownParser.prototype.parseInline.call(this, text, offset), DEEPEST);
-}
-
 const additions: MarkdownConfig = {
   defineNodes: [
     { name: "FrontMatter", block: true },
@@ -204,7 +176,6 @@ const additions: MarkdownConfig = {
     delimited("CommentBlock", COMMENT_BLOCK),
     footnote,
     loneEmptyTag,
-    tooDeep,
   ],
   wrap(parse, input) {
     inputs.set(parse, input);
@@ -239,4 +210,4 @@ const table: MarkdownConfig = {
 
 /** What a page is, beyond CommonMark. The editor draws by it, and everything else finds a page's parts by it. */
 export const withPageGrammar = (commonMark: MarkdownParser, ...more: MarkdownExtension[]): MarkdownParser =>
-  Object.assign(commonMark.configure([table, TaskList, Strikethrough, additions, ...more]), { parseInline });
+  Object.assign(commonMark.configure([table, TaskList, Strikethrough, additions, bounds, ...more]), { parseInline });

@@ -78,7 +78,7 @@ export function readCall(tool: string, input: unknown, cwd: string): Use {
 export function mentionsIn(prompt: string, cwd: string): OwnRead[] {
   return Array.from(prompt.matchAll(/(?<![\w.+-])@(?:"([^"]+)"|(\S+))/g)).flatMap(([, quoted, bare = ""]) =>
     // The mention may or may not end before the punctuation that follows it.
-    [...new Set(quoted ? [quoted] : [bare, bare.replace(/\W+$/, "")])].filter(Boolean).map((mention) => {
+    [...new Set(quoted ? [quoted] : [bare, bare.replace(/(?<!\W)\W+$/, "")])].filter(Boolean).map((mention) => {
       const [, path = "", first, last = first] = /^([^#]*)(?:#L(\d+)(?:-(\d+))?(?=#|$))?/.exec(mention) ?? [];
       const lines = first ? { first: Number(first), last: Number(last), isLimited: true } : undefined;
       return reading(absolute(cwd, path), lines);
