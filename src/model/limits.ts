@@ -5,6 +5,9 @@ export const LIMITS = {
   boardBytes: 64 * MB,
   /** Of a file that is not a document: the most that history keeps a copy of. */
   historyBytes: 2 * MB,
+  pictureBytes: 64 * MB,
+  /** Decoding takes four bytes a pixel, twice over. */
+  picturePixels: 110_000_000,
   boardCards: 100_000,
   requestBytes: 32 * MB,
   operations: 5_000,

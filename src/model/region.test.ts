@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { holdsRegion, parseRegion, printRegion, sharedRegion } from "./region.ts";
+import { parseRegion, printRegion } from "./region.ts";
+import { holdsRegion, sharedRegion } from "./region-geometry.ts";
 
 const region = (fragment: string) => parseRegion(fragment) ?? expect.unreachable(fragment);
 

@@ -1,5 +1,3 @@
-import { type Box, contains, overlapOf } from "./board/geometry.ts";
-
 /**
  * A part of a picture or of a PDF. The box is in whole pixels of the upright picture, or in whole points from the top
  * left of the page as it is shown. With no box, it is all of the page.
@@ -7,7 +5,7 @@ import { type Box, contains, overlapOf } from "./board/geometry.ts";
 export interface Region {
   /** From 1. A picture has none. */
   page?: number;
-  box?: Box;
+  box?: { x: number; y: number; width: number; height: number };
 }
 
 /** As a link's fragment, without the `#`. */
@@ -27,15 +25,4 @@ export function parseRegion(fragment: string): Region | undefined {
 export function describeRegion({ page, box }: Region): string {
   if (!box) return `Page ${page}`;
   return `Region ${box.width} × ${box.height} at ${box.x}, ${box.y}${page ? ` on page ${page}` : ""}`;
-}
-
-export const holdsRegion = (outer: Region, inner: Region): boolean =>
-  outer.page === inner.page && (!outer.box || (!!inner.box && contains(outer.box, inner.box)));
-
-/** What two regions share, if anything. */
-export function sharedRegion(a: Region, b: Region): Region | undefined {
-  if (a.page !== b.page) return undefined;
-  if (!a.box || !b.box) return a.box ? a : b;
-  const box = overlapOf(a.box, b.box);
-  return box && { page: a.page, box };
 }

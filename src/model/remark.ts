@@ -1,7 +1,29 @@
+import type { Mark } from "./marks.ts";
+
 /** `queued` is not yet sent. An item with no note is `done` once it is delivered; the others are a thread's. */
 export type RemarkState = "queued" | "waiting" | "answered" | "closed" | "done";
 
-export interface Reply {
+/** A picture that the daemon keeps for a remark. One with no caption was pasted. */
+export interface RemarkPicture {
+  id: string;
+  caption?: string;
+}
+
+/** What a remark shows beside its words. */
+export interface Illustration {
+  /** On a region. */
+  marks?: Mark[];
+  pictures?: RemarkPicture[];
+}
+
+export const MOST_PICTURES = 20;
+
+/** Each once. */
+export const joinPictures = (...lists: (RemarkPicture[] | undefined)[]): RemarkPicture[] => [
+  ...new Map(lists.flatMap((list = []) => list.map((picture) => [picture.id, picture]))).values(),
+];
+
+export interface Reply extends Pick<Illustration, "pictures"> {
   at: number;
   text: string;
   /** The agent's client. Absent on the person's own. */
@@ -11,7 +33,7 @@ export interface Reply {
 }
 
 /** What has been said at one place. */
-export interface Thread {
+export interface Thread extends Illustration {
   id: number;
   note: string;
   /** The client of the agent that opened it. */

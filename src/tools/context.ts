@@ -4,6 +4,7 @@ import type { ToolResult } from "../model/tool.ts";
 import { MOST_LINKS } from "../workspace/anchors/links.ts";
 import { Call, type Caller } from "../workspace/desk/call.ts";
 import type { Desk } from "../workspace/desk/desk.ts";
+import type { Remark } from "../workspace/pointing/remarks.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { serve } from "./dispatch.ts";
 import {
@@ -24,7 +25,7 @@ const NEWS_BYTES = 8000;
 export function messageContext(
   workspace: Workspace,
   caller: Caller,
-  message: { text: string; pointers: Pointer[] },
+  message: { text: string; pointers: Pointer[]; remarks?: Remark[] },
 ): Promise<ToolResult> {
   const links = findLinks(message.text).slice(0, MOST_LINKS);
   const sent = [...(caller.sent ?? []), ...message.pointers, ...workspace.locator.pointersIn(message.text)];
@@ -44,7 +45,7 @@ export function messageContext(
       ...message.pointers.flatMap((pointer) => [
         "",
         "Attached by the person:",
-        ...admitPointer(desk, pointer, admit, () => desk.queue.readSent(pointer)),
+        ...admitPointer(desk, pointer, admit, () => desk.queue.readSent(pointer, message.remarks)),
       ]),
       ...linkParts(
         desk,

@@ -22,6 +22,7 @@ import { Fence } from "./pointing/fence.ts";
 import { Offers } from "./pointing/offers.ts";
 import { Places } from "./pointing/places.ts";
 import { Queue } from "./pointing/queue.ts";
+import { RemarkPictures } from "./pointing/remark-pictures.ts";
 import { Remarks } from "./pointing/remarks.ts";
 import { Resolver } from "./pointing/resolver.ts";
 import { SectionCards } from "./pointing/section-cards.ts";
@@ -70,6 +71,7 @@ export class Workspace {
   readonly cardFiles: CardFiles;
   readonly resolver: Resolver;
   readonly places: Places;
+  readonly remarkPictures: RemarkPictures;
   readonly remarks: Remarks;
   readonly queue: Queue;
   readonly reviews: Reviews;
@@ -115,8 +117,10 @@ export class Workspace {
     this.resolver = new Resolver({ cardFiles, documents, locator });
     const pointing = { anchors, background, cardFiles, db, documents, events, locator, resolver: this.resolver };
     this.fence = new Fence({ ...pointing, access, records, stateFolder });
-    this.places = new Places({ ...pointing, log });
-    this.remarks = new Remarks({ anchors, db, places: this.places });
+    const remarkPictures = new RemarkPictures({ background, db });
+    this.remarkPictures = remarkPictures;
+    this.places = new Places({ ...pointing, log, remarkPictures });
+    this.remarks = new Remarks({ anchors, db, places: this.places, remarkPictures });
     const { fence, places, remarks } = this;
     this.queue = new Queue({ ...pointing, access, fence, places, records, remarks });
     this.reviews = new Reviews({ ...pointing, log, queue: this.queue, records });

@@ -271,11 +271,11 @@ export class Drawer {
     const isBegun = again?.state === "unfinished";
     const said = isBegun ? { text: GO_ON, pointers: [] } : { text, pointers: attached };
     const news = this.#newsFor(record, chips);
-    const context = await messageContext(workspace, caller, said);
+    const remarks = chips.flatMap(({ queued }) => (queued && workspace.remarks.find(queued.id)) ?? []);
+    const context = await messageContext(workspace, caller, { ...said, remarks });
     signal.throwIfAborted();
     const { failure, receipt } = context.details;
     if (failure) throw new Refusal(failure.code, causeForPerson(failure), "Change what is attached, and send again.");
-    const remarks = chips.flatMap(({ queued }) => (queued && workspace.remarks.find(queued.id)) ?? []);
     const content = [
       ...context.content,
       { type: "text" as const, text: messageText(said.text, isBegun ? [] : chips, remarks, settings.mode) },

@@ -1,7 +1,8 @@
-import { unlessRefused } from "../../model/errors.ts";
+import { Refusal, unlessRefused } from "../../model/errors.ts";
 import type { ATTENTION_REQUESTS } from "../../model/wire/attention.ts";
 import { linksIn } from "../../workspace/anchors/links.ts";
-import { textOfParts } from "../../workspace/pointing/resolver.ts";
+import { dataUrlOf } from "../../workspace/media/data-url.ts";
+import { firstPicture, textOfParts } from "../../workspace/pointing/resolver.ts";
 import { gatedPath } from "./documents.ts";
 import type { Handlers } from "./handler.ts";
 
@@ -31,9 +32,16 @@ export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
     const target = workspace.locator.locate(remark?.anchor.pointer ?? pointer);
     const disclosed = remark?.disclosed ?? workspace.cardFiles.closedFilesOf(target);
     const headings = remark && workspace.queue.namesHeadings(remark);
-    const { parts } = workspace.resolver.read(target, { disclosed, headings });
+    const read = workspace.resolver.read(target, { disclosed, headings, marks: remark?.marks });
+    const parts = [...read.parts, ...(remark ? workspace.remarkPictures.partsOf(remark) : [])];
     const text = workspace.secrets.scrub(textOfParts(parts));
     return { text, size: text.length, images: parts.filter((part) => typeof part !== "string").length };
+  },
+
+  "pointer.picture": async ({ pointer }, { workspace }) => {
+    const picture = firstPicture(workspace.resolver.resolve(pointer));
+    if (!picture) throw new Refusal("NOT_FOUND", "There is no picture of that.");
+    return dataUrlOf(await picture.picture());
   },
 
   "pointer.words": ({ pointer }, { workspace }) => {
@@ -55,6 +63,7 @@ export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
   },
   "queue.add": ({ pointers, ...remark }, { workspace }) => workspace.queue.add(pointers, { ...remark, byPerson: true }),
   "queue.note": ({ id, note }, { workspace }) => workspace.remarks.setNote(id, note),
+  "queue.pictures": ({ id, pictures }, { workspace }) => workspace.remarks.setPictures(id, pictures),
   "queue.remove": ({ ids }, { workspace }) => workspace.remarks.withdraw(ids),
   "queue.resend": ({ id }, { workspace }) => workspace.remarks.resend(id),
   "queue.address": ({ recipient }, { workspace }) => workspace.queue.address(recipient),

@@ -3,6 +3,7 @@ import { threadLines } from "../../model/remark.ts";
 import type { REMARK_REQUESTS } from "../../model/wire/attention.ts";
 import { retryIfOvertaken } from "../../workspace/documents/documents.ts";
 import { personAct } from "../../workspace/log/act.ts";
+import { dataUrlOf } from "../../workspace/media/data-url.ts";
 import { isFinished, isQueued, type Remark } from "../../workspace/pointing/remarks.ts";
 import { textOfParts } from "../../workspace/pointing/resolver.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -20,7 +21,10 @@ function asText({ queue, resolver }: Pick<Workspace, "queue" | "resolver">, rema
 }
 
 export const remarkRequests: Handlers<typeof REMARK_REQUESTS> = {
-  "remark.reply": ({ id, text, callId }, { workspace }) => workspace.remarks.reply(id, text, callId),
+  "remark.reply": ({ id, text, pictures, callId }, { workspace }) =>
+    workspace.remarks.reply(id, text, callId, pictures),
+  "remark.addPicture": ({ data }, { workspace }) => workspace.remarkPictures.add(Buffer.from(data, "base64")),
+  "remark.picture": async ({ id }, { workspace }) => dataUrlOf(await workspace.remarkPictures.get(id)),
   "remark.close": ({ ids }, { workspace }) => workspace.remarks.close(ids),
   "remark.reopen": ({ id }, { workspace }) => workspace.remarks.reopen(id),
 

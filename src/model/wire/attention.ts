@@ -1,9 +1,10 @@
 import { z } from "zod";
 import type { DocumentPath, Version } from "../document.ts";
 import type { Failure } from "../errors.ts";
+import { MOST_MARK_POINTS, MOST_MARKS } from "../marks.ts";
 import type { PassagePointer, Pointer } from "../pointer.ts";
 import type { Conversation } from "../receipt.ts";
-import type { RemarkState, Thread } from "../remark.ts";
+import { MOST_PICTURES, type RemarkState, type Thread } from "../remark.ts";
 import type { Range } from "../text.ts";
 import { callId, count, flag, path, pointer, takes, text } from "./request.ts";
 
@@ -38,6 +39,10 @@ export interface QueueItem extends DescribedPointer, Thread {
   pulledAt?: number;
   /** On removed lines: where they began, and the first of them. */
   former?: { line?: number; words: string };
+  /** On a picture or a PDF: the kept picture of its place, as it was when the remark was written. */
+  crop?: string;
+  /** The version that such a file has now, if that is another. */
+  replacedBy?: Version;
   /** The client that was last handed it. */
   handedTo?: string;
   /** Its place is not as it was when the remark was written. */
@@ -84,6 +89,12 @@ export interface FenceState {
 export type Located = { path: DocumentPath; version: Version } & ({ range: Range } | { ids: string[] });
 
 const pointers = z.array(pointer);
+const pictures = z.array(z.object({ id: text, caption: text.max(2000).optional() })).max(MOST_PICTURES);
+const points = z
+  .array(z.object({ x: z.number(), y: z.number() }))
+  .min(2)
+  .max(MOST_MARK_POINTS);
+const marks = z.array(z.object({ type: z.enum(["arrow", "stroke"]), points })).max(MOST_MARKS);
 
 export const ATTENTION_REQUESTS = {
   /** What a pane shows; a null path closes it. `used` makes it the pane last used (P6). */
@@ -95,6 +106,8 @@ export const ATTENTION_REQUESTS = {
     size: number;
     images: number;
   }>(),
+  /** The first picture that an agent would get, as a `data:` URL. */
+  "pointer.picture": takes({ pointer }).gives<string>(),
   /** The text of a passage, to start a replacement from. */
   "pointer.words": takes({ pointer }).gives<string>(),
   /** The pointers of the links in a text. */
@@ -104,7 +117,15 @@ export const ATTENTION_REQUESTS = {
   /** A pointer to lines that are no longer in the file. `line` is where they began. */
   "pointer.removed": takes({ path, text: text.min(1), line: count.optional() }).gives<Pointer>(),
   "queue.get": takes().gives<QueueState>(),
-  "queue.add": takes({ pointers, note: text.optional(), replacement: text.optional(), callId }),
+  "queue.add": takes({
+    pointers,
+    note: text.optional(),
+    replacement: text.optional(),
+    marks: marks.optional(),
+    pictures: pictures.optional(),
+    callId,
+  }),
+  "queue.pictures": takes({ id: count, pictures }),
   "queue.note": takes({ id: count, note: text }),
   /** Of a thread that an agent has had, it takes back only what is not yet sent. */
   "queue.remove": takes({ ids: z.array(count) }),
@@ -120,7 +141,11 @@ export const ATTENTION_REQUESTS = {
 };
 
 export const REMARK_REQUESTS = {
-  "remark.reply": takes({ id: count, text: text.trim().min(1), callId }),
+  "remark.reply": takes({ id: count, text: text.trim().min(1), pictures: pictures.optional(), callId }),
+  /** Keeps a picture, given in base 64, and gives the id by which a remark can carry it. */
+  "remark.addPicture": takes({ data: text }).gives<string>(),
+  /** As a `data:` URL. */
+  "remark.picture": takes({ id: text }).gives<string>(),
   "remark.close": takes({ ids: z.array(count) }),
   "remark.reopen": takes({ id: count }),
   /** Puts its replacement in, as the person's own change. */

@@ -66,12 +66,13 @@ export function withinBudget(desk: Desk, total: number, { pictures }: { pictures
   };
 }
 
-export function deliveryParts({ read, thread, byPerson, loss }: Delivery, index: number): Part[] {
+export function deliveryParts({ read, thread, byPerson, loss, pictures }: Delivery, index: number): Part[] {
   const content = read();
   const item = `${index > 0 ? "\n" : ""}Item ${index + 1}${byPerson ? "" : ", queued by an agent"}`;
   const title = thread ? `${item}, remark=${thread.id}. ${threadLines(thread).join("\n")}` : `${item}:`;
-  if ("code" in content) return [title, `${content.code}: ${content.message}${thread ? "" : " It stays queued."}`];
-  return [title, ...(loss ? [`Since it was queued: ${loss}`] : []), ...content.parts];
+  if ("code" in content)
+    return [title, `${content.code}: ${content.message}${thread ? "" : " It stays queued."}`, ...pictures];
+  return [title, ...(loss ? [`Since it was queued: ${loss}`] : []), ...content.parts, ...pictures];
 }
 
 export function linkParts(desk: Desk, links: string[], admit: Admit): Part[] {

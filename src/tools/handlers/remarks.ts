@@ -8,9 +8,10 @@ export const remarkHandlers: Handlers<typeof remarkTools> = {
     await desk.queue.settled();
     const parts = desk.remarks
       .list(path)
-      .flatMap(({ thread, place, take }, index): Part[] => [
+      .flatMap(({ thread, place, pictures, take }, index): Part[] => [
         `${index > 0 ? "\n" : ""}remark=${thread.id} ${place}`,
         ...threadLines(thread),
+        ...pictures,
         { whenServed: take },
       ]);
     return parts.length > 0 ? { parts } : "No open remarks.";

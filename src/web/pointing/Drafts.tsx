@@ -1,4 +1,5 @@
 import { describeLines } from "../../model/pointer.ts";
+import { describeRegion } from "../../model/region.ts";
 import { shortPath, useProject } from "../connection/project.ts";
 import { openPointer } from "../navigation.ts";
 import { queueDraft } from "./actions.ts";
@@ -23,7 +24,11 @@ function DraftItem({ draft }: { draft: string }) {
   const roots = useProject((project) => project.roots);
   const [pointer] = pointers;
   const part =
-    pointer?.kind === "passage" ? describeLines(pointer) : pointer?.kind === "section" && pointer.heading.at(-1);
+    pointer?.kind === "region"
+      ? describeRegion(pointer)
+      : pointer?.kind === "passage"
+        ? describeLines(pointer)
+        : pointer?.kind === "section" && pointer.heading.at(-1);
   return (
     <li {...useShown(draft)} {...useLighting(pointers)} className="rounded-lg border border-dashed bg-raised p-1.5">
       <button

@@ -10,6 +10,7 @@ import { useAttempt } from "../ui/form.tsx";
 import { Quoted } from "../ui/LongText.tsx";
 import { WordDiff } from "../ui/WordDiff.tsx";
 import { printTime } from "../ui/wording.ts";
+import { RemarkPictures } from "./RemarkPictures.tsx";
 
 /** What has been said and done in a thread. `withNote` is false where the note is still being edited. */
 export default function Messages({ thread, withNote = true }: { thread: QueueItem; withNote?: boolean }) {
@@ -17,21 +18,20 @@ export default function Messages({ thread, withNote = true }: { thread: QueueIte
   return (
     <div className="space-y-2 px-2.5 pb-2 empty:hidden">
       {withNote && note.trim() && <Message from={pointer.path} text={note} agent={agent} />}
+      {withNote && <RemarkPictures pictures={thread.pictures} />}
       {replacement !== undefined && <Replacement thread={thread} />}
       {replies.map((reply, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: replies keep their order
         <Message key={index} from={pointer.path} {...reply} />
       ))}
-      {hasChanged ? (
-        <Change thread={thread} />
-      ) : (
-        replies.some(({ done }) => done) && <p className="text-warning text-xs">Nothing has changed here.</p>
-      )}
+      {hasChanged
+        ? !thread.crop && <Change thread={thread} />
+        : replies.some(({ done }) => done) && <p className="text-warning text-xs">Nothing has changed here.</p>}
     </div>
   );
 }
 
-function Message({ from, text, agent, at, done }: Partial<Reply> & { from: string; text: string }) {
+function Message({ from, text, agent, at, done, pictures }: Partial<Reply> & { from: string; text: string }) {
   return (
     <div>
       <p className="flex items-center gap-1.5 text-faint text-xs">
@@ -46,6 +46,7 @@ function Message({ from, text, agent, at, done }: Partial<Reply> & { from: strin
       <div className="wrap-anywhere max-h-96 overflow-y-auto">
         <Markdown text={text} from={from} />
       </div>
+      <RemarkPictures pictures={pictures} />
     </div>
   );
 }

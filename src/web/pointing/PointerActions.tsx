@@ -4,6 +4,7 @@ import { Button, IconButton, keepFocus, Tooltip } from "../ui/Button.tsx";
 import { showFailure } from "../ui/toast.ts";
 import { actOn, POINTER_ACTIONS, type PointerSource, queueDraft, REMARK_SHORTCUT } from "./actions.ts";
 import { dropDraft, editDraft, isBlank, useDrafts, useHeldDrafts } from "./drafts.ts";
+import { illustrationOf } from "./illustrations.ts";
 import { RemarkForm } from "./RemarkForm.tsx";
 
 const { add, link, fence, fenceWrites } = POINTER_ACTIONS;
@@ -61,7 +62,8 @@ function NewRemark({ draft, pointers, take, onEnd }: NewRemarkProps) {
   /** It is about what is selected now, or else what was. */
   async function aim(source: PointerSource): Promise<void> {
     const selected = await source();
-    if (selected.length > 0 && useDrafts.getState()[draft]) editDraft(draft, { pointers: selected });
+    const illustration = await illustrationOf(selected);
+    if (selected.length > 0 && useDrafts.getState()[draft]) editDraft(draft, { pointers: selected, illustration });
   }
 
   function send(): void {

@@ -2,6 +2,7 @@ import { ArrowUpRight, Crop, FileText, Frame, Heading, type LucideIcon, TextQuot
 import { memo, useEffect, useState } from "react";
 import { fileName } from "../../model/document.ts";
 import type { Pointer } from "../../model/pointer.ts";
+import { joinPictures } from "../../model/remark.ts";
 import type { DescribedPointer, QueueItem } from "../../model/wire/attention.ts";
 import { onDemand } from "../connection/on-demand.tsx";
 import { shortPath, useProject } from "../connection/project.ts";
@@ -14,6 +15,7 @@ import { ContextMenu } from "../ui/Menu.tsx";
 import { POINTER_ACTIONS, removeFromQueue } from "./actions.ts";
 import { LossNote } from "./LossNote.tsx";
 import { NoteField } from "./NoteField.tsx";
+import { pastingPictures, RemarkCrop, RemarkPictures } from "./RemarkPictures.tsx";
 import { useLighting } from "./store.ts";
 import { useShown } from "./use-shown.ts";
 
@@ -77,17 +79,25 @@ function Item({ item }: { item: QueueItem }) {
             </Boundary>
           )}
         </div>
+        <RemarkCrop remark={item} />
+        {isEditable && (
+          <RemarkPictures
+            className="px-2.5 pb-2"
+            pictures={item.pictures}
+            onChange={(pictures) => tell("queue.pictures", { id, pictures })}
+          />
+        )}
         <Boundary>
           {(!isEditable || item.replacement !== undefined) && <Messages thread={item} withNote={!isEditable} />}
         </Boundary>
-        {isEditable && <Note id={id} saved={item.note} />}
+        {isEditable && <Note item={item} />}
       </li>
     </ContextMenu>
   );
 }
 
 /** Each keystroke is saved, since the agent may pull the queue at any moment. */
-function Note({ id, saved }: { id: number; saved: string }) {
+function Note({ item: { id, note: saved, pictures } }: { item: QueueItem }) {
   const [draft, setDraft] = useState<string>();
   const [isFocused, setFocused] = useState(false);
   useEffect(() => {
@@ -104,6 +114,7 @@ function Note({ id, saved }: { id: number; saved: string }) {
         setDraft(note);
         tell("queue.note", { id, note });
       }}
+      onPaste={pastingPictures((pasted) => tell("queue.pictures", { id, pictures: joinPictures(pictures, pasted) }))}
       onEnter={(field) => field.blur()}
       className="rounded-b-lg border-t focus:bg-panel"
     />

@@ -4,8 +4,9 @@ import { Button, IconButton, keepFocus } from "../ui/Button.tsx";
 import { FIELD_CLASS } from "../ui/form.tsx";
 import { showFailure } from "../ui/toast.ts";
 import { POINTER_ACTIONS } from "./actions.ts";
-import { editDraft, useDrafts } from "./drafts.ts";
+import { addToDraft, editDraft, useDrafts } from "./drafts.ts";
 import { NoteField } from "./NoteField.tsx";
+import { pastingPictures, RemarkPictures } from "./RemarkPictures.tsx";
 
 interface RemarkFormProps {
   draft: string;
@@ -16,7 +17,7 @@ interface RemarkFormProps {
 
 /** Where a new remark is written. */
 export function RemarkForm({ draft: key, autoFocus, onSend, onDiscard }: RemarkFormProps) {
-  const { note = "", pointers = [], replacement } = useDrafts((drafts) => drafts[key]) ?? {};
+  const { note = "", pointers = [], replacement, pictures } = useDrafts((drafts) => drafts[key]) ?? {};
   const [pointer] = pointers.length === 1 && pointers[0]?.kind === "passage" ? pointers : [];
   const { label, icon } = POINTER_ACTIONS.add;
 
@@ -34,8 +35,10 @@ export function RemarkForm({ draft: key, autoFocus, onSend, onDiscard }: RemarkF
         className={FIELD_CLASS}
         value={note}
         onChange={({ target }) => editDraft(key, { note: target.value })}
+        onPaste={pastingPictures((pasted) => addToDraft(key, pasted))}
         onEnter={onSend}
       />
+      <RemarkPictures pictures={pictures} onChange={(left) => editDraft(key, { pictures: left })} />
       {replacement !== undefined && (
         <NoteField
           autoFocus={autoFocus}

@@ -10,10 +10,11 @@ import { FailureText } from "../ui/form.tsx";
 import { ContextMenu } from "../ui/Menu.tsx";
 import { showFailure } from "../ui/toast.ts";
 import { printTime } from "../ui/wording.ts";
-import { editDraft, sendDraft, useDrafts } from "./drafts.ts";
+import { addToDraft, editDraft, sendDraft, useDrafts } from "./drafts.ts";
 import { LongList } from "./LongList.tsx";
 import Messages from "./Messages.tsx";
 import { NoteField } from "./NoteField.tsx";
+import { pastingPictures, RemarkCrop, RemarkPictures } from "./RemarkPictures.tsx";
 import { copyThreads, inReadingOrder } from "./remark-commands.ts";
 import { useLighting } from "./store.ts";
 import { standingOf, toneOf } from "./threads.ts";
@@ -92,6 +93,7 @@ const ThreadItem = memo(function ThreadItem({ thread }: { thread: QueueItem }) {
           <span className="wrap-anywhere line-clamp-2 text-muted">{excerpt || loss?.words}</span>
         </button>
         <div className="px-2.5">{!loss && <FailureText failure={failure} />}</div>
+        <RemarkCrop remark={thread} />
         <Messages thread={thread} />
         {state !== "closed" && <ReplyField id={id} />}
       </li>
@@ -101,17 +103,27 @@ const ThreadItem = memo(function ThreadItem({ thread }: { thread: QueueItem }) {
 
 function ReplyField({ id }: { id: number }) {
   const key = String(id);
-  const text = useDrafts((drafts) => drafts[key]?.note ?? "");
+  const { note: text = "", pictures } = useDrafts((drafts) => drafts[key]) ?? {};
   const send = () =>
-    sendDraft(key, ({ note, callId }) => transport.request("remark.reply", { id, text: note, callId }));
+    sendDraft(key, ({ note, callId }) =>
+      transport.request("remark.reply", { id, text: note.trim() ? note : "See the picture.", pictures, callId }),
+    );
   return (
-    <NoteField
-      aria-label="Reply"
-      placeholder="Reply…"
-      className="rounded-b-lg border-t focus:bg-panel"
-      value={text}
-      onChange={({ target }) => editDraft(key, { note: target.value })}
-      onEnter={() => text.trim() && send().catch(showFailure)}
-    />
+    <>
+      <RemarkPictures
+        className="px-2.5 pb-2"
+        pictures={pictures}
+        onChange={(left) => editDraft(key, { pictures: left })}
+      />
+      <NoteField
+        aria-label="Reply"
+        placeholder="Reply…"
+        className="rounded-b-lg border-t focus:bg-panel"
+        value={text}
+        onChange={({ target }) => editDraft(key, { note: target.value })}
+        onPaste={pastingPictures((pasted) => addToDraft(key, pasted))}
+        onEnter={() => (text.trim() || pictures?.length) && send().catch(showFailure)}
+      />
+    </>
   );
 }

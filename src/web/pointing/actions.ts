@@ -1,6 +1,7 @@
 import { Fence, Focus, Link, MessageSquarePlus } from "lucide-react";
 import { printLink } from "../../model/link.ts";
 import type { Pointer } from "../../model/pointer.ts";
+import { joinPictures } from "../../model/remark.ts";
 import { useProject } from "../connection/project.ts";
 import { IS_EMBEDDED, requestOnce, tell, transport } from "../connection/transport.ts";
 import { useCommands } from "../ui/commands.ts";
@@ -8,6 +9,7 @@ import { focusWhenShown } from "../ui/focus.ts";
 import type { MenuItem } from "../ui/Menu.tsx";
 import { copyText, showFailure, toast } from "../ui/toast.ts";
 import { editDraft, sendDraft, useDrafts } from "./drafts.ts";
+import { illustrationOf } from "./illustrations.ts";
 import { foundOf, usePointing } from "./store.ts";
 import { showInPanel } from "./threads.ts";
 
@@ -29,14 +31,17 @@ const copyLink = (pointers: Pointer[]): Promise<void> =>
 
 export const addToChat = (pointers: Pointer[]): Promise<void> =>
   act(pointers, async () => {
-    await requestOnce("queue.add", { pointers });
+    await requestOnce("queue.add", { pointers, ...(await illustrationOf(pointers)) });
     toast("Added to the queue");
   });
 
 export function queueDraft(key: string): Promise<void> {
   const { pointers = [] } = useDrafts.getState()[key] ?? {};
   return act(pointers, async () => {
-    await sendDraft(key, (draft) => transport.request("queue.add", { ...draft, pointers }));
+    await sendDraft(key, ({ illustration, ...draft }) => {
+      const pictures = joinPictures(illustration?.pictures, draft.pictures);
+      return transport.request("queue.add", { ...draft, pointers, marks: illustration?.marks, pictures });
+    });
     toast("Added to the queue");
   });
 }
@@ -51,7 +56,7 @@ function startRemark(pointers: PointerSource): unknown {
   return actOn(pointers, (found) =>
     act(found, async () => {
       const key = crypto.randomUUID();
-      editDraft(key, { pointers: found });
+      editDraft(key, { pointers: found, illustration: await illustrationOf(found) });
       showInPanel(key);
       if (!IS_EMBEDDED) focusWhenShown("[data-panel=queue] [aria-current=true] textarea");
     }),

@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { orNothing } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
+import { type Illustration, joinPictures, type RemarkPicture } from "../../model/remark.ts";
 import { useProject } from "../connection/project.ts";
 
 /** A remark or a reply that the daemon has not yet stored. */
@@ -9,6 +10,10 @@ export interface Draft {
   /** Absent on a reply. */
   pointers?: Pointer[];
   replacement?: string;
+  /** Pasted. */
+  pictures?: RemarkPicture[];
+  /** What its view adds. */
+  illustration?: Illustration;
   /** New with each edit, so that sending the same words again after a reload adds nothing twice (W6). */
   callId: string;
 }
@@ -23,11 +28,16 @@ export function editDraft(key: string, change: Partial<Draft>): void {
   useDrafts.setState((all) => ({ [key]: { note: "", ...all[key], ...change, callId: crypto.randomUUID() } }));
 }
 
+export function addToDraft(key: string, pictures: RemarkPicture[]): void {
+  editDraft(key, { pictures: joinPictures(useDrafts.getState()[key]?.pictures, pictures) });
+}
+
 export function dropDraft(key: string): void {
   useDrafts.setState(({ [key]: _, ...others }) => others, true);
 }
 
-export const isBlank = (draft: Draft | undefined): boolean => !draft?.note.trim() && draft?.replacement === undefined;
+export const isBlank = (draft: Draft | undefined): boolean =>
+  !draft?.note.trim() && draft?.replacement === undefined && !draft?.pictures?.length;
 
 /** Drops the draft once the daemon has it, unless more has been typed meanwhile. */
 export async function sendDraft(key: string, send: (draft: Draft) => Promise<unknown>): Promise<void> {

@@ -26,6 +26,7 @@ import type { Fence } from "../pointing/fence.ts";
 import type { Offers } from "../pointing/offers.ts";
 import type { Places } from "../pointing/places.ts";
 import type { Queue } from "../pointing/queue.ts";
+import type { RemarkPictures } from "../pointing/remark-pictures.ts";
 import { isQueued, type Remark, type Remarks } from "../pointing/remarks.ts";
 import type { Resolver } from "../pointing/resolver.ts";
 import type { Reviews } from "../reviews/reviews.ts";
@@ -55,6 +56,7 @@ export interface DeskParts {
   places: Places;
   queue: Queue;
   readLog: ReadLog;
+  remarkPictures: RemarkPictures;
   remarks: Remarks;
   resolver: Resolver;
   review: Review;

@@ -1,6 +1,7 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { type Failure, Refusal, toFailure } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
+import { describeRegion } from "../../model/region.ts";
 import { isThread, type Thread } from "../../model/remark.ts";
 import { refusalOf } from "../pointing/descriptions.ts";
 import { isQueued, type Remark } from "../pointing/remarks.ts";
@@ -14,6 +15,8 @@ export interface Delivery extends Pick<Remark, "id" | "addedAt" | "byPerson"> {
   thread?: Thread;
   /** Reading counts as having been shown it, so do it only for what will be sent. */
   read(): Resolved | Failure;
+  /** What it shows beside its place. */
+  pictures: Resolved["parts"];
   /** Which part of it is gone, when the rest can still be read. */
   loss?: string;
   /** Takes it off the queue, unless it has neither a note nor anything that could be read. Run it once all of it has been served. */
@@ -27,11 +30,21 @@ export function readRemark(call: Call, remark: Remark, reach: Reach): Resolved |
     // The person's own item says why it cannot be read, where a fence would only say that it is not inside.
     if (byPerson && reach.boundsReads) call.parts.resolver.resolve(anchor.pointer);
     const headings = !reach.boundsWrites && call.parts.queue.namesHeadings(remark);
-    return readPointer(call, anchor.pointer, { disclosed, headings }, reach);
+    return readPointer(call, anchor.pointer, { disclosed, headings, marks: remark.marks }, reach);
   } catch (error) {
     if (error instanceof Refusal) return toFailure(error);
     throw error;
   }
+}
+
+/** For a remark that is being handed over. The old pixels of a replaced file go only as the person's own gift (P9). */
+export function picturesOf(call: Call, remark: Remark): Resolved["parts"] {
+  const { remarkPictures } = call.parts;
+  const { crop, pointer } = remark.written ?? {};
+  const parts = remarkPictures.partsOf(remark);
+  if (!crop || pointer?.kind !== "region" || !remark.anchor.isLost || !call.isShared(remark)) return parts;
+  const title = `${describeRegion(pointer)}, as it was when the person pointed at it:`;
+  return [title, { picture: () => remarkPictures.get(crop) }, ...parts];
 }
 
 /** The queue as one tool call sees it. */
@@ -71,6 +84,7 @@ export class DeskQueue {
           thread,
           addedAt: remark.addedAt,
           byPerson: remark.byPerson,
+          pictures: picturesOf(call, remark),
           loss: remark.anchor.loss?.what,
           take: () => {
             if (wasRead) call.parts.remarks.markHanded([remark], call.caller.conversation, batch);
@@ -96,9 +110,12 @@ export class DeskQueue {
   }
 
   /** For what the person is sending at this moment, with any closed files that its cards show them (A3). */
-  readSent(pointer: Pointer): Resolved {
+  readSent(pointer: Pointer, remarks: Remark[] = []): Resolved {
+    const { cardFiles, locator } = this.#call.parts;
     const target = admit(this.#call, pointer);
-    const disclosed = this.#call.parts.cardFiles.closedFilesOf(target);
-    return readPointer(this.#call, pointer, { disclosed });
+    const disclosed = cardFiles.closedFilesOf(target);
+    const here = remarks.filter(({ anchor }) => locator.linkOf(anchor.pointer) === locator.linkOf(target.pointer));
+    const read = readPointer(this.#call, pointer, { disclosed, marks: here.flatMap(({ marks = [] }) => marks) });
+    return { ...read, parts: [...read.parts, ...here.flatMap((remark) => picturesOf(this.#call, remark))] };
   }
 }

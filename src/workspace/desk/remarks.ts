@@ -5,9 +5,9 @@ import { isThread, type Reply, type Thread } from "../../model/remark.ts";
 import { NO_FILE } from "../disk/disk.ts";
 import { retryIfOvertaken } from "../documents/documents.ts";
 import { isFinished, isQueued, noSuchRemark, type Remark, stateOf } from "../pointing/remarks.ts";
-import { textOfParts } from "../pointing/resolver.ts";
+import { type Resolved, textOfParts } from "../pointing/resolver.ts";
 import type { Call } from "./call.ts";
-import { readRemark } from "./queue.ts";
+import { picturesOf, readRemark } from "./queue.ts";
 import type { Reach } from "./reach.ts";
 import { admit } from "./reading.ts";
 
@@ -24,7 +24,7 @@ export class DeskRemarks {
   }
 
   /** Run `take` once a thread has been served, since the list also hands over what was still to be sent. */
-  list(under?: string): { thread: Thread; place: string; take(): void }[] {
+  list(under?: string): { thread: Thread; place: string; pictures: Resolved["parts"]; take(): void }[] {
     const folder = under === undefined ? "" : this.#call.place(under);
     const reach = this.#call.reach();
     return this.#visible(reach)
@@ -32,6 +32,7 @@ export class DeskRemarks {
       .map((remark) => ({
         thread: remark,
         place: this.#placeOf(remark, reach),
+        pictures: isQueued(remark) ? this.#picturesOf(remark, reach) : [],
         take: () => isQueued(remark) && this.#call.parts.remarks.markHanded([remark], this.#call.caller.conversation),
       }));
   }
@@ -110,6 +111,12 @@ export class DeskRemarks {
     return call.parts.remarks
       .all()
       .filter((remark) => isThread(remark) && !isFinished(remark) && isFor(remark) && mayRead(remark));
+  }
+
+  /** A link would give the agent a region, but not what the person drew or pasted. */
+  #picturesOf(remark: Remark, reach: Reach): Resolved["parts"] {
+    const read = remark.marks && readRemark(this.#call, remark, reach);
+    return [...(read && "parts" in read ? read.parts.slice(1, -1) : []), ...picturesOf(this.#call, remark)];
   }
 
   /** Its name and link, and the words of a short passage. */

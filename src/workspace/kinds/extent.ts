@@ -1,7 +1,8 @@
 import type { Board } from "../../model/board/board.ts";
 import type { BoardChange, ItemChange } from "../../model/board/types.ts";
 import { hunkEnd, type TextChange } from "../../model/change/text.ts";
-import { holdsRegion, type Region, sharedRegion } from "../../model/region.ts";
+import type { Region } from "../../model/region.ts";
+import { holdsRegion, sharedRegion } from "../../model/region-geometry.ts";
 import { holds, joinRanges, type Range, sharedRanges } from "../../model/text.ts";
 
 const REMOVED = "\0";

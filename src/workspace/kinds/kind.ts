@@ -1,4 +1,5 @@
 import type { Lines } from "../../model/board/code.ts";
+import type { Box } from "../../model/board/geometry.ts";
 import type { BoardChange, Card } from "../../model/board/types.ts";
 import type { Since } from "../../model/change/revert.ts";
 import type { TextChange } from "../../model/change/text.ts";
@@ -101,6 +102,8 @@ export interface ReadContext {
 /** Drawn only if the page of output that holds it is served. */
 export interface Picture {
   picture(): Promise<ImageBlock>;
+  /** For a picture of a region or of a piece of one: the box that fills it. A remark's marks are then drawn over it. */
+  shows?: Box;
 }
 
 export interface Reading {

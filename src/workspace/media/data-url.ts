@@ -1,4 +1,5 @@
 import { Refusal } from "../../model/errors.ts";
+import type { ImageBlock } from "../../model/tool.ts";
 
 export interface UrlData {
   type: string;
@@ -26,3 +27,5 @@ export function readDataUrl(url: string): UrlData {
   if (bytes.length === 0) throw new Refusal("INVALID", "The data URL is empty.");
   return { type: type.toLowerCase() || "text/plain", bytes };
 }
+
+export const dataUrlOf = ({ mimeType, data }: ImageBlock): string => `data:${mimeType};base64,${data}`;

@@ -1,5 +1,8 @@
+import type { Box } from "../../model/board/geometry.ts";
 import type { Card, Edge } from "../../model/board/types.ts";
 import type { Drawing } from "../../model/drawing/drawing.ts";
+import type { Mark } from "../../model/marks.ts";
+import type { ImageBlock } from "../../model/tool.ts";
 
 export interface CardsPicture {
   cards: Card[];
@@ -12,12 +15,32 @@ export interface CardsPicture {
   losses?: Map<string, string>;
 }
 
+/** A box that lies inside the upright picture. `version` names the bytes. */
+export interface CropJob {
+  bytes: Uint8Array;
+  version: string;
+  box: Box;
+}
+
+/** `image` shows that part of the `region` that the marks were drawn on. */
+export interface MarksJob {
+  image: ImageBlock;
+  shows: Box;
+  region: Box;
+  marks: Mark[];
+}
+
 export type PaintJob =
-  { kind: "image"; real: string } | ({ kind: "cards" } & CardsPicture) | { kind: "drawing"; drawing: Drawing };
+  | { kind: "bytes"; bytes: Uint8Array }
+  | ({ kind: "crop" } & CropJob)
+  | ({ kind: "marks" } & MarksJob)
+  | { kind: "image"; real: string }
+  | ({ kind: "cards" } & CardsPicture)
+  | { kind: "drawing"; drawing: Drawing };
 
 export type MeasureJob = { kind: "diagram"; source: string } | { kind: "maths"; tex: string; isDisplay: boolean };
 
 export type Job = PaintJob | MeasureJob;
 
 /** Models shrink anything larger, and refuse files of more than a few megabytes. */
-export const MODEL_LIMITS = { edge: 1568, bytes: 1024 * 1024 } as const;
+export const MODEL_LIMITS = { edge: 1568, bytes: 1024 * 1024, sharpBytes: 3 * 1024 * 1024 } as const;

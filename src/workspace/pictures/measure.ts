@@ -2,10 +2,13 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { imageSize } from "image-size";
 import type { Size } from "../../model/board/geometry.ts";
 import { Refusal } from "../../model/errors.ts";
+import { LIMITS } from "../../model/limits.ts";
 import { errorCode } from "../disk/paths.ts";
 
+export type ImageHeader = Size & { type: string; orientation: number };
+
 /** An image's format and its size as shown, from its header alone. Undefined if the bytes are not an image's. */
-export function measureImage(bytes: Uint8Array): (Size & { type: string; orientation: number }) | undefined {
+export function measureImage(bytes: Uint8Array): ImageHeader | undefined {
   try {
     const { width, height, type = "", orientation = 1 } = imageSize(bytes);
     if (!(width > 0 && height > 0)) return undefined;
@@ -13,6 +16,23 @@ export function measureImage(bytes: Uint8Array): (Size & { type: string; orienta
   } catch {
     return undefined;
   }
+}
+
+const DECODABLE = ["png", "jpg", "gif", "webp", "bmp", "ico", "tiff"];
+
+export const undecodable = (header?: ImageHeader): Refusal =>
+  new Refusal(
+    "UNREADABLE",
+    `The image is damaged, or in a format that a model cannot take${header ? ` (${header.type})` : ""}.`,
+  );
+
+/** Refuses what the header alone shows that we cannot decode. */
+export function decodableSize(bytes: Uint8Array): ImageHeader {
+  const size = measureImage(bytes);
+  if (!size || !DECODABLE.includes(size.type)) throw undecodable(size);
+  if (size.width * size.height <= LIMITS.picturePixels) return size;
+  const limit = `${LIMITS.picturePixels / 1e6} million`;
+  throw new Refusal("TOO_LARGE", `The image has ${size.width}×${size.height} pixels, over ${limit}.`);
 }
 
 const HEADER_BYTES = 512 * 1024;

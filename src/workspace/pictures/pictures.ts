@@ -3,10 +3,17 @@ import type { Picture } from "../../model/board/content/insets.ts";
 import type { Drawing, DrawingElement } from "../../model/drawing/drawing.ts";
 import type { ImageBlock } from "../../model/tool.ts";
 import { JobThread } from "../job-thread.ts";
-import type { CardsPicture, Job, MeasureJob, PaintJob } from "./job.ts";
+import type { CardsPicture, CropJob, Job, MarksJob, MeasureJob, PaintJob } from "./job.ts";
 
 /** An image file as a model can take it. One that cannot be decoded is refused, since it would fail the model's turn. */
 export const scaleImage = (real: string): Promise<ImageBlock> => run({ kind: "image", real });
+
+export const scaleBytes = (bytes: Uint8Array): Promise<ImageBlock> => run({ kind: "bytes", bytes });
+
+/** Exactly the pixels of a box. Only a box that is longer than a model can take is scaled. */
+export const cropImage = (job: CropJob): Promise<ImageBlock> => run({ kind: "crop", ...job });
+
+export const drawMarks = (job: MarksJob): Promise<ImageBlock> => run({ kind: "marks", ...job });
 
 /** A PNG of exactly these cards. */
 export const paintCards = (picture: CardsPicture): Promise<ImageBlock> => run({ kind: "cards", ...picture });

@@ -1,16 +1,11 @@
 import { readFileSync } from "node:fs";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import photon, { type PhotonImage } from "@silvia-odwyer/photon-node";
-import { Refusal } from "../../model/errors.ts";
 import { inkOf } from "../../model/paint/ink.ts";
 import type { ImageBlock } from "../../model/tool.ts";
 import { EMOJI, fontsFor, SHIPPED_FAMILY } from "./fonts.ts";
 import { MODEL_LIMITS } from "./job.ts";
-import { measureImage } from "./measure.ts";
-
-/** Decoding takes four bytes a pixel, twice over. */
-const MOST_PIXELS = 110_000_000;
-const DECODABLE = ["png", "jpg", "gif", "webp", "bmp", "ico", "tiff"];
+import { decodableSize, type ImageHeader, measureImage, undecodable } from "./measure.ts";
 
 let resvgReady: Promise<void> | undefined;
 
@@ -34,35 +29,28 @@ export async function renderSvg(svg: string, edge: number): Promise<Uint8Array> 
   return png;
 }
 
+/** The pixels as they are stored, which the caller frees, and the size as shown. */
+export function decodeImage(bytes: Uint8Array): { image: PhotonImage; size: ImageHeader } {
+  const size = decodableSize(bytes);
+  try {
+    return { image: photon.PhotonImage.new_from_byteslice(bytes), size };
+  } catch {
+    throw undecodable(size);
+  }
+}
+
 /** A PNG or JPEG of the image, upright, no longer than `edge` and small enough for a model. */
 export async function fitImage(bytes: Uint8Array, edge: number): Promise<ImageBlock> {
-  const size = measureImage(bytes);
-  const undecodable = () =>
-    new Refusal(
-      "UNREADABLE",
-      `The image is damaged, or in a format that a model cannot take${size ? ` (${size.type})` : ""}.`,
-    );
-  if (size?.type === "svg" || (!size && Buffer.from(bytes.subarray(0, 4096)).includes("<svg"))) {
-    const natural = size ? Math.max(size.width, size.height, 256) * 2 : edge;
+  const header = measureImage(bytes);
+  if (header?.type === "svg" || (!header && Buffer.from(bytes.subarray(0, 4096)).includes("<svg"))) {
+    const natural = header ? Math.max(header.width, header.height, 256) * 2 : edge;
     // In a line with other letters, one emoji would make resvg give up on the rest.
     const svg = new TextDecoder().decode(bytes).replace(EMOJI, "•");
     const png = await renderSvg(svg, Math.min(edge, natural)).catch(() => undefined);
-    if (!png) throw undecodable();
+    if (!png) throw undecodable(header);
     return fitImage(png, edge);
   }
-  if (!size || !DECODABLE.includes(size.type)) throw undecodable();
-  if (size.width * size.height > MOST_PIXELS) {
-    throw new Refusal(
-      "TOO_LARGE",
-      `The image has ${size.width}×${size.height} pixels, over ${MOST_PIXELS / 1e6} million.`,
-    );
-  }
-  let image: PhotonImage;
-  try {
-    image = photon.PhotonImage.new_from_byteslice(bytes);
-  } catch {
-    throw undecodable();
-  }
+  const { image, size } = decodeImage(bytes);
   try {
     const fits = Math.max(size.width, size.height) <= edge && bytes.length <= MODEL_LIMITS.bytes;
     const showsOnWhite = () =>
@@ -74,13 +62,13 @@ export async function fitImage(bytes: Uint8Array, edge: number): Promise<ImageBl
   }
 }
 
-const blockOf = (bytes: Uint8Array, type: "png" | "jpg"): ImageBlock => ({
+export const blockOf = (bytes: Uint8Array, type: "png" | "jpg"): ImageBlock => ({
   type: "image",
   data: Buffer.from(bytes).toString("base64"),
   mimeType: type === "png" ? "image/png" : "image/jpeg",
 });
 
-function encode(image: PhotonImage, edge: number, orientation: number, isPhoto: boolean): ImageBlock {
+export function encode(image: PhotonImage, edge: number, orientation: number, isPhoto: boolean): ImageBlock {
   const scale = Math.min(1, edge / Math.max(image.get_width(), image.get_height()));
   const [width = 1, height = 1] = [image.get_width(), image.get_height()].map((side) =>
     Math.max(1, Math.round(side * scale)),
@@ -102,11 +90,16 @@ function encode(image: PhotonImage, edge: number, orientation: number, isPhoto: 
 
 const DARK_GROUND = 44;
 
+/** What an Exif orientation does to the stored pixels: they are mirrored, and then rows become columns. */
+export const turnOf = (orientation: number) => ({
+  mirrorsX: [2, 3, 7, 8].includes(orientation),
+  mirrorsY: [3, 4, 6, 7].includes(orientation),
+  isTurned: orientation >= 5,
+});
+
 /** Applies an Exif orientation, and lays the pixels on a ground that they show on: JPEG has no transparency. */
-function uprightOnGround(pixels: Uint8Array, width: number, height: number, orientation: number): PhotonImage {
-  const isTurned = orientation >= 5;
-  const mirrorsX = [2, 3, 7, 8].includes(orientation);
-  const mirrorsY = [3, 4, 6, 7].includes(orientation);
+export function uprightOnGround(pixels: Uint8Array, width: number, height: number, orientation: number): PhotonImage {
+  const { isTurned, mirrorsX, mirrorsY } = turnOf(orientation);
   const result = new Uint8Array(pixels.length).fill(255);
   const ground = inkOf(pixels) === "light" ? DARK_GROUND : 255;
   for (let y = 0, from = 0; y < height; y++) {

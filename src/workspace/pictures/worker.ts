@@ -6,6 +6,7 @@ import { type Box, boundsOf, type Size } from "../../model/board/geometry.ts";
 import type { Drawing } from "../../model/drawing/drawing.ts";
 import { drawingBox, drawingShapes } from "../../model/drawing/shapes.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
+import { LIMITS } from "../../model/limits.ts";
 import { drawDiagram } from "../../model/markdown/diagram.ts";
 import { boardShapes } from "../../model/paint/board-shapes.ts";
 import { READING_ZOOM } from "../../model/paint/palette.ts";
@@ -13,6 +14,7 @@ import type { Shape } from "../../model/paint/shape.ts";
 import { paintSvg } from "../../model/paint/svg.ts";
 import type { ImageBlock } from "../../model/tool.ts";
 import type { Outcome } from "../job-thread.ts";
+import { crop, drawMarks } from "./crop.ts";
 import { withEmojiApart } from "./emoji.ts";
 import { shippedGlyphWidth, withoutLigatures } from "./fonts.ts";
 import { type CardsPicture, type Job, MODEL_LIMITS } from "./job.ts";
@@ -20,14 +22,14 @@ import { measureMaths } from "./maths.ts";
 import { measureFile } from "./measure.ts";
 import { fitImage, renderSvg } from "./raster.ts";
 
-const LARGEST_FILE = 64 * 1024 * 1024;
 /** Images past this time are drawn as empty boxes, so that a frame of many photographs still gets its picture. */
 const IMAGES_MS = 15_000;
 
 function readImage(real: string): Uint8Array {
   const stats = statSync(real, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new Refusal("NOT_FOUND", "The image file is gone.");
-  if (stats.size > LARGEST_FILE) throw new Refusal("TOO_LARGE", `The image is over ${LARGEST_FILE / 2 ** 20} MB.`);
+  if (stats.size > LIMITS.pictureBytes)
+    throw new Refusal("TOO_LARGE", `The image is over ${LIMITS.pictureBytes / 2 ** 20} MB.`);
   return readFileSync(real);
 }
 
@@ -113,6 +115,9 @@ function paintDrawing(drawing: Drawing): Promise<ImageBlock> {
 
 async function resultOf(job: Job): Promise<ImageBlock | Picture> {
   if (job.kind === "image") return fitImage(readImage(job.real), MODEL_LIMITS.edge);
+  if (job.kind === "bytes") return fitImage(job.bytes, MODEL_LIMITS.edge);
+  if (job.kind === "crop") return crop(job);
+  if (job.kind === "marks") return drawMarks(job);
   if (job.kind === "maths") return measureMaths(job.tex, job.isDisplay);
   if (job.kind !== "diagram") return job.kind === "cards" ? paintCards(job) : paintDrawing(job.drawing);
   const { width, height } = await drawDiagram(job.source);

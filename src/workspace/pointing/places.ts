@@ -1,25 +1,30 @@
 import { hash } from "node:crypto";
 import { diffText } from "../../model/change/diff.ts";
 import { stretchRange } from "../../model/change/map.ts";
+import type { Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { KINDS } from "../../model/kinds.ts";
+import type { Mark } from "../../model/marks.ts";
 import { toPlainChange, toRawChange } from "../../model/page/endings.ts";
 import { type Pointer, rangeOf } from "../../model/pointer.ts";
 import type { Thread } from "../../model/remark.ts";
 import { withLineFeeds } from "../../model/text.ts";
 import type { Anchor } from "../anchors/anchors.ts";
 import type { Locator } from "../anchors/locator.ts";
+import { versionOf } from "../disk/disk.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Target } from "../kinds/kind.ts";
 import type { Edit } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import { refusalOf } from "./descriptions.ts";
-import { type Resolver, textOfParts } from "./resolver.ts";
+import type { RemarkPictures } from "./remark-pictures.ts";
+import { firstPicture, type Resolver, textOfParts } from "./resolver.ts";
 
 interface Parts {
   documents: Documents;
   locator: Locator;
   log: ChangeLog;
+  remarkPictures: RemarkPictures;
   resolver: Resolver;
 }
 
@@ -29,12 +34,16 @@ export interface Written {
   /** Absent when it is too long to keep. */
   text?: string;
   digest: string;
+  /** For a file that is not text: its version, and the id of the kept picture of the place. */
+  version?: Version;
+  crop?: string;
 }
 
 interface Placed {
   anchor: Anchor;
   disclosed: string[];
   written?: Written;
+  marks?: Mark[];
 }
 
 const LONGEST_KEPT = 100_000;
@@ -50,9 +59,26 @@ export class Places {
   /** As it is now. */
   written(remark: Placed): Written {
     const { text, cards } = this.#contentOf(remark);
+    const { pointer } = remark.anchor;
+    const mayBeSeen = pointer.kind === "region" || pointer.kind === "whole";
+    const file = mayBeSeen ? unlessRefused(() => this.#parts.documents.find(pointer.path)) : undefined;
+    const version = file?.bytes && file.version;
     // A card may also have been moved or coloured.
-    const digest = hash("sha1", text + JSON.stringify(cards ?? ""), "base64url");
-    return { pointer: remark.anchor.pointer, text: text.length <= LONGEST_KEPT ? text : undefined, digest };
+    const digest = hash("sha1", text + JSON.stringify(cards ?? version ?? ""), "base64url");
+    return { pointer, text: text.length <= LONGEST_KEPT ? text : undefined, digest, version };
+  }
+
+  /** The same for a new remark. History keeps no large file, so a place that is seen and not read is kept as a picture. */
+  keep(remark: Placed): Written {
+    const { remarkPictures, resolver } = this.#parts;
+    const written = this.written(remark);
+    const { pointer, version } = written;
+    const { marks } = remark;
+    const picture = version && unlessRefused(() => firstPicture(resolver.resolve(pointer, { marks })));
+    if (!picture) return written;
+    const crop = versionOf(JSON.stringify([pointer, version, marks]));
+    remarkPictures.keep(crop, picture.picture());
+    return { ...written, crop };
   }
 
   /** The place when the remark was written, and now. Undefined when the first was not kept. */

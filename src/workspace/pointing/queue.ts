@@ -2,7 +2,7 @@ import { Refusal } from "../../model/errors.ts";
 import { isPlanCopy } from "../../model/own-tools.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
-import { isThread } from "../../model/remark.ts";
+import { type Illustration, isThread, joinPictures } from "../../model/remark.ts";
 import type { QueueState, Recipients } from "../../model/wire/attention.ts";
 import type { Access } from "../access/access.ts";
 import { QUEUE } from "../anchors/anchors.ts";
@@ -22,7 +22,7 @@ interface Parts extends RemarkListParts {
   remarks: Remarks;
 }
 
-interface Adding {
+interface Adding extends Illustration {
   note?: string;
   replacement?: string;
   byPerson: boolean;
@@ -74,11 +74,13 @@ export class Queue {
   }
 
   /** The same pointer twice is one item, with both notes. */
-  add(pointers: Pointer[], { note = "", replacement, byPerson, callId }: Adding): void {
+  add(pointers: Pointer[], { note = "", replacement, byPerson, callId, ...shown }: Adding): void {
     const { cardFiles, db, locator, remarks } = this.#parts;
     if (remarks.madeBy(callId) !== undefined) return;
     if (replacement !== undefined && (pointers.length !== 1 || pointers[0]?.kind !== "passage"))
       throw new Refusal("INVALID", "A replacement is for one passage.");
+    if (shown.marks?.length && (pointers.length !== 1 || pointers[0]?.kind !== "region"))
+      throw new Refusal("INVALID", "Marks are for one region.");
     const before = this.waiting();
     if (before.length + pointers.length > MOST_ITEMS)
       throw new Refusal(
@@ -96,10 +98,18 @@ export class Queue {
     db.transaction(() => {
       for (const target of targets) {
         const twin = waiting.get(JSON.stringify(target.pointer));
-        if (twin) remarks.withdraw([twin.id]);
         const notes = [...new Set([twin?.note, note.trim()])].filter(Boolean).join("\n");
         const disclosed = byPerson ? cardFiles.closedFilesOf(target) : [];
-        remarks.add(target, { note: notes, replacement, byPerson, disclosed, callId });
+        const marks = [
+          ...new Map(
+            [twin, shown].flatMap((each) => each?.marks ?? []).map((mark) => [JSON.stringify(mark), mark]),
+          ).values(),
+        ];
+        const pictures = joinPictures(twin?.pictures, shown.pictures);
+        const illustration = { ...(marks.length > 0 && { marks }), ...(pictures.length > 0 && { pictures }) };
+        remarks.add(target, { note: notes, replacement, byPerson, disclosed, callId, ...illustration });
+        // Only now, or its pictures would go with it.
+        if (twin) remarks.withdraw([twin.id]);
       }
     });
   }

@@ -5,12 +5,14 @@ import type { DescribedPointer, QueueItem, RemarkChanges } from "../../model/wir
 import type { Anchor } from "../anchors/anchors.ts";
 import { QUEUE } from "../anchors/anchors.ts";
 import { type DescriptionParts, Descriptions } from "./descriptions.ts";
-import type { Places } from "./places.ts";
+import type { Places, Written } from "./places.ts";
 import { type Remark, stateOf } from "./remarks.ts";
 
 export interface RemarkListParts extends DescriptionParts {
   places: Places;
 }
+
+type Now = Pick<Written, "digest" | "version">;
 
 const DONE_SHOWN = 20;
 
@@ -31,7 +33,7 @@ function looksTheSame(a: Anchor, b: Anchor): boolean {
 export class RemarkList {
   readonly #parts: RemarkListParts;
   readonly #descriptions: Descriptions;
-  readonly #digests = new WeakMap<DescribedPointer, string | undefined>();
+  readonly #digests = new WeakMap<DescribedPointer, Now | undefined>();
   #told = new Map<number, { remark: Remark; item?: QueueItem; digest?: string }>();
 
   constructor(parts: RemarkListParts, announce: () => void) {
@@ -80,10 +82,14 @@ export class RemarkList {
       const { id, note, agent, replacement, isApplied, replies, addedAt, byPerson, pulledAt, handing } = remark;
       const { pointer } = described;
       const state = stateOf(remark);
-      const digest = isThread(remark) ? this.#digestOf(remark, described) : undefined;
+      const { marks, pictures, written } = remark;
+      const now = isThread(remark) || written?.crop ? this.#writtenNow(remark, described) : undefined;
+      const digest = now?.digest;
       const item = {
         ...described,
         ...{ id, note, agent, replacement, isApplied, replies, addedAt, byPerson, pulledAt, state },
+        ...{ marks, pictures, crop: written?.crop },
+        replacedBy: now?.version === written?.version ? undefined : now?.version,
         former: pointer.kind === "removed" ? this.#parts.locator.removed.startOf(pointer) : undefined,
         handedTo: handing?.to.client,
         hasChanged: !!digest && !!remark.written && digest !== remark.written.digest,
@@ -94,9 +100,11 @@ export class RemarkList {
   }
 
   /** A description lasts for as long as the place does not change. */
-  #digestOf(remark: Remark, described: DescribedPointer): string | undefined {
-    if (!this.#digests.has(described))
-      this.#digests.set(described, unlessRefused(() => this.#parts.places.written(remark))?.digest);
+  #writtenNow(remark: Remark, described: DescribedPointer): Now | undefined {
+    if (!this.#digests.has(described)) {
+      const now = unlessRefused(() => this.#parts.places.written(remark));
+      this.#digests.set(described, now && { digest: now.digest, version: now.version });
+    }
     return this.#digests.get(described);
   }
 }

@@ -1,16 +1,25 @@
 import { Refusal } from "../../model/errors.ts";
 import type { Conversation } from "../../model/receipt.ts";
-import { isThread, type RemarkState, type Reply, type Thread } from "../../model/remark.ts";
+import {
+  isThread,
+  joinPictures,
+  type RemarkPicture,
+  type RemarkState,
+  type Reply,
+  type Thread,
+} from "../../model/remark.ts";
 import { Signal } from "../../model/signal.ts";
 import { type Anchor, type Anchors, QUEUE } from "../anchors/anchors.ts";
 import type { Target } from "../kinds/kind.ts";
 import type { Database } from "../state/database.ts";
 import type { Places, Written } from "./places.ts";
+import type { RemarkPictures } from "./remark-pictures.ts";
 
 interface Parts {
   anchors: Anchors;
   db: Database;
   places: Places;
+  remarkPictures: RemarkPictures;
 }
 
 /** The last time that an agent was handed a remark. */
@@ -141,16 +150,19 @@ export class Remarks {
   /** It starts in the queue, unless an agent (`author`) opens it. */
   add(
     target: Target,
-    given: Pick<Stored, "note" | "replacement" | "byPerson" | "disclosed"> & { author?: Conversation; callId?: string },
+    given: Pick<Stored, "note" | "replacement" | "marks" | "pictures" | "byPerson" | "disclosed"> & {
+      author?: Conversation;
+      callId?: string;
+    },
   ): number {
     const { anchors, db, places } = this.#parts;
-    const { note, replacement, byPerson, disclosed, author, callId = null } = given;
+    const { note, replacement, marks, pictures, byPerson, disclosed, author, callId = null } = given;
     const sql = "INSERT INTO remarks (anchor, note, added_at, by_person, disclosed, call_id) VALUES (?, ?, ?, ?, ?, ?)";
     return db.transaction(() => {
       const anchor = anchors.add(QUEUE, target.pointer);
       const id = db.run(sql, anchor, note, Date.now(), Number(byPerson), JSON.stringify(disclosed), callId);
-      const written = places.written(this.get(id));
-      this.#update(id, () => ({ written, replacement, agent: author?.client }));
+      const written = places.keep({ ...this.get(id), marks });
+      this.#update(id, () => ({ written, replacement, marks, pictures, agent: author?.client }));
       if (author) this.markHanded([this.get(id)], author);
       return id;
     });
@@ -161,6 +173,13 @@ export class Remarks {
     this.#update(id, (stored) =>
       stored.note === note || stored.agent ? {} : { note, ...(!isQueued(stored) && toSend()) },
     );
+  }
+
+  /** As with a note, a picture that comes after its item has gone out is sent after it. */
+  setPictures(id: number, pictures: RemarkPicture[]): void {
+    const before = this.get(id);
+    this.#update(id, (stored) => ({ pictures, ...(!isQueued(stored) && toSend()) }));
+    this.#parts.remarkPictures.release(picturesIn(before));
   }
 
   /** Takes back what is not yet sent. What an agent has had of a thread stays, until the person closes it. */
@@ -185,9 +204,10 @@ export class Remarks {
   /** Call it only once the agent has been handed them. One that the person has since said more in stays queued (R1). */
   markHanded(handed: Thread[], by: Conversation, at = Date.now()): void {
     const to = { id: by.id, client: by.client };
-    for (const { id, note, replies } of handed) {
+    for (const { id, note, replies, pictures } of handed) {
       const remark = this.find(id);
       if (remark?.note !== note || remark.replies.length !== replies.length) continue;
+      if (joinPictures(pictures, remark.pictures).length > (pictures?.length ?? 0)) continue;
       const now = this.#parts.places.written(remark);
       const handing = { at, to, replies: remark.replies.length, digest: now.digest };
       this.#update(remark.id, ({ written = now }) => ({ pulledAt: at, handing, written }));
@@ -196,10 +216,10 @@ export class Remarks {
   }
 
   /** The person's reply joins the queue, and opens a closed thread again. */
-  reply(id: number, text: string, callId: string): void {
+  reply(id: number, text: string, callId: string, pictures?: RemarkPicture[]): void {
     const { replies, callIds = [] } = this.get(id);
     if (callIds.includes(callId)) return;
-    const reply = { at: Date.now(), text };
+    const reply = { at: Date.now(), text, pictures };
     this.#update(id, () => ({
       ...toSend(),
       byPerson: true,
@@ -267,9 +287,11 @@ export class Remarks {
     this.#touch(id);
   }
 
-  #delete({ id, anchor }: Stored): void {
+  #delete(stored: Stored): void {
+    const { id, anchor } = stored;
     this.#parts.db.run("DELETE FROM remarks WHERE id = ?", id);
     this.#parts.anchors.drop([anchor]);
+    this.#parts.remarkPictures.release(picturesIn(stored));
     this.#touch(id);
   }
 
@@ -278,5 +300,10 @@ export class Remarks {
     this.changed.emit();
   }
 }
+
+const picturesIn = ({ pictures = [], replies, written }: Omit<Stored, "anchor">): string[] => [
+  ...joinPictures(pictures, ...replies.map((reply) => reply.pictures)).map(({ id }) => id),
+  ...(written?.crop ? [written.crop] : []),
+];
 
 const toSend = (): Partial<Stored> => ({ pulledAt: undefined, closedAt: undefined, addedAt: Date.now() });

@@ -1,6 +1,7 @@
 import type { DocumentPath, Version } from "../../model/document.ts";
 import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import { documentName, KINDS } from "../../model/kinds.ts";
+import { describeMark, type Mark } from "../../model/marks.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import { counted } from "../../model/text.ts";
 import type { DescribedPointer } from "../../model/wire/attention.ts";
@@ -9,7 +10,7 @@ import { headingsIn } from "../anchors/section-identity.ts";
 import type { Documents } from "../documents/documents.ts";
 import { quoted } from "../kinds/card-text.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
-import type { CardContent, Outgoing, Reading, Target, Verdict } from "../kinds/kind.ts";
+import type { CardContent, Outgoing, Picture, Reading, Target, Verdict } from "../kinds/kind.ts";
 import * as pictures from "../pictures/pictures.ts";
 import type { CardFiles, Within } from "./card-files.ts";
 
@@ -44,10 +45,27 @@ export interface ResolveOptions {
   within?: Within;
   /** Names a passage by the headings above it too. */
   headings?: boolean;
+  /** Drawn over the pictures of a region. */
+  marks?: Mark[];
 }
 
 export const textOfParts = (parts: readonly unknown[]): string =>
   parts.filter((part) => typeof part === "string").join("\n");
+
+export const firstPicture = ({ parts }: Resolved): Picture | undefined =>
+  parts.find((part) => typeof part !== "string");
+
+function withMarks(parts: Reading["parts"], pointer: Pointer, marks: Mark[]): Reading["parts"] {
+  const region = pointer.kind === "region" && marks.length > 0 && pointer.box;
+  if (!region) return parts;
+  const marked = parts.map((part) => {
+    if (typeof part === "string" || !part.shows) return part;
+    const { shows } = part;
+    return { picture: async () => pictures.drawMarks({ image: await part.picture(), shows, region, marks }) };
+  });
+  const which = marks.map(describeMark).join("; ");
+  return [...marked, `The person drew in pink over it, which is not in the file: ${which}.`];
+}
 
 const listCounts = (counts: Record<string, number>) =>
   Object.entries(counts)
@@ -94,7 +112,7 @@ export class Resolver {
   /** `asked` is the pointer as it was given, which the audit holds the reading against. */
   read(
     target: Target,
-    { image, disclosed = [], within, headings }: ResolveOptions = {},
+    { image, disclosed = [], within, headings, marks = [] }: ResolveOptions = {},
     asked = target.pointer,
   ): Resolved {
     const { cardFiles, documents } = this.#parts;
@@ -139,7 +157,7 @@ export class Resolver {
       pointer,
       version: snapshot.version,
       link,
-      parts: [`${label} ${link}${version}`, ...reading.parts, auditLine],
+      parts: [`${label} ${link}${version}`, ...withMarks(reading.parts, pointer, marks), auditLine],
       audit: { served, leftOut, ...verdict },
       shownFiles,
     };

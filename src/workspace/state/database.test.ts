@@ -51,7 +51,7 @@ test("a process that is killed in mid-migration leaves version 1 whole, and the 
   expect(contentsOf(file)).toEqual(before);
 
   for (const each of [file, undisturbed]) new Database(each).close();
-  expect(contentsOf(file).version).toEqual({ user_version: 2 });
+  expect(contentsOf(file).version).toEqual({ user_version: MIGRATIONS.length });
   expect(contentsOf(file)).toEqual(contentsOf(undisturbed));
 });
 

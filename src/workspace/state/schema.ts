@@ -161,6 +161,10 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE changes ADD COLUMN mode_after INTEGER;
   UPDATE changes SET obstacle = 'no-copy' WHERE patch IS NULL AND moved_from IS NULL;
   `,
+  `
+  -- What remarks show: pasted pictures, and their places as they looked.
+  CREATE TABLE pictures (id TEXT PRIMARY KEY, added_at INTEGER NOT NULL, type TEXT NOT NULL, body BLOB NOT NULL);
+  `,
 ];
 
 /** Version 1 deflated each copy by itself. One that is damaged is no copy, and is made again. */

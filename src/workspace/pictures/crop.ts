@@ -1,0 +1,66 @@
+import photon, { type PhotonImage } from "@silvia-odwyer/photon-node";
+import { type Box, bottomOf, rightOf, type Size } from "../../model/board/geometry.ts";
+import { markLines } from "../../model/marks.ts";
+import type { ImageBlock } from "../../model/tool.ts";
+import { type CropJob, type MarksJob, MODEL_LIMITS } from "./job.ts";
+import { blockOf, decodeImage, encode, renderSvg, turnOf, uprightOnGround } from "./raster.ts";
+
+/** The pieces of a large region, and the regions of one picture, come one after another. */
+let last: ({ version: string } & ReturnType<typeof decodeImage>) | undefined;
+
+/** Where a box of the upright picture lies among the pixels as they are stored. */
+function storedBox(box: Box, upright: Size, orientation: number): Box {
+  const { isTurned, mirrorsX, mirrorsY } = turnOf(orientation);
+  const turn = ({ x, y, width, height }: Box) => ({ x: y, y: x, width: height, height: width });
+  const [part, all] = [box, { x: 0, y: 0, ...upright }].map((each) => (isTurned ? turn(each) : each)) as [Box, Box];
+  return {
+    ...part,
+    x: mirrorsX ? all.width - rightOf(part) : part.x,
+    y: mirrorsY ? all.height - bottomOf(part) : part.y,
+  };
+}
+
+/** Never smaller, and without loss unless that would be too heavy for a model, as a large piece of a photo is. */
+function encodeSharp(image: PhotonImage): ImageBlock {
+  try {
+    const png = image.get_bytes();
+    if (png.length <= MODEL_LIMITS.sharpBytes) return blockOf(png, "png");
+    const jpeg = image.get_bytes_jpeg(92);
+    return blockOf(jpeg.length <= MODEL_LIMITS.sharpBytes ? jpeg : image.get_bytes_jpeg(75), "jpg");
+  } finally {
+    image.free();
+  }
+}
+
+/** The box is cut out before anything is scaled, so that no pixel from outside it can bleed in (P1). */
+export function crop({ bytes, version, box }: CropJob): ImageBlock {
+  if (last?.version !== version) {
+    last?.image.free();
+    last = undefined;
+    last = { version, ...decodeImage(bytes) };
+  }
+  const { image, size } = last;
+  const stored = storedBox(box, size, size.orientation);
+  const part = photon.crop(image, stored.x, stored.y, rightOf(stored), bottomOf(stored));
+  try {
+    if (Math.max(box.width, box.height) > MODEL_LIMITS.edge)
+      return encode(part, MODEL_LIMITS.edge, size.orientation, size.type === "jpg");
+    return encodeSharp(uprightOnGround(part.get_raw_pixels(), stored.width, stored.height, size.orientation));
+  } finally {
+    part.free();
+  }
+}
+
+export async function drawMarks({ image, shows, marks, region }: MarksJob): Promise<ImageBlock> {
+  const { image: under, size } = decodeImage(Buffer.from(image.data, "base64"));
+  under.free();
+  const { width, height } = size;
+  const lines = markLines(marks, region).map(
+    ({ d, stroke, strokeWidth }) => `<path d="${d}" stroke="${stroke}" stroke-width="${strokeWidth}"/>`,
+  );
+  const place = `scale(${width / shows.width} ${height / shows.height}) translate(${-shows.x} ${-shows.y})`;
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">
+    <image width="${width}" height="${height}" image-rendering="optimizeSpeed" href="data:${image.mimeType};base64,${image.data}"/>
+    <g transform="${place}" fill="none" stroke-linecap="round" stroke-linejoin="round">${lines.join("")}</g></svg>`;
+  return encodeSharp(photon.PhotonImage.new_from_byteslice(await renderSvg(svg, Math.max(width, height))));
+}
