@@ -2,7 +2,7 @@ import { fileName } from "./document.ts";
 import { LIMITS } from "./limits.ts";
 import type { Pointer } from "./pointer.ts";
 
-export type DocumentKind = "page" | "board" | "drawing" | "text";
+export type DocumentKind = "page" | "board" | "drawing" | "html" | "text";
 
 /** What every layer knows of a kind of document. `workspace/kinds/` and the app each have a table beside this one. */
 export interface Kind {
@@ -26,6 +26,8 @@ export interface Kind {
   native: boolean;
   /** Whether it is listed to agents and searched. */
   listed: boolean;
+  /** Text in no format of ours. It is opened, searched, edited and guarded as source code. */
+  source?: true;
   maxBytes: number;
 }
 
@@ -33,6 +35,20 @@ function hasExcalidrawFrontMatter(text: string): boolean {
   const frontMatter = /^\uFEFF?---\r?\n([\s\S]*?)\n---/.exec(text.slice(0, 8192))?.[1];
   return frontMatter !== undefined && /^excalidraw-plugin:/m.test(frontMatter);
 }
+
+const SOURCE: Kind = {
+  label: "File",
+  endings: [],
+  parts: ["whole", "section", "passage"],
+  card: "file",
+  historyBytes: LIMITS.historyBytes,
+  editable: true,
+  writtenByAgents: "pointed",
+  native: false,
+  listed: false,
+  source: true,
+  maxBytes: LIMITS.pageBytes,
+};
 
 export const KINDS: Record<DocumentKind, Kind> = {
   page: {
@@ -72,19 +88,10 @@ export const KINDS: Record<DocumentKind, Kind> = {
     listed: true,
     maxBytes: LIMITS.boardBytes,
   },
+  /** A mock-up: a source file that the app also renders. Its elements are passages. */
+  html: { ...SOURCE, endings: [".html", ".htm"] },
   /** Any other file. */
-  text: {
-    label: "File",
-    endings: [],
-    parts: ["whole", "section", "passage"],
-    card: "file",
-    historyBytes: LIMITS.historyBytes,
-    editable: true,
-    writtenByAgents: "pointed",
-    native: false,
-    listed: false,
-    maxBytes: LIMITS.pageBytes,
-  },
+  text: SOURCE,
 };
 
 const ALL = Object.keys(KINDS) as DocumentKind[];
@@ -100,8 +107,9 @@ export function kindOf(path: string, text: () => string): DocumentKind {
   return ALL.find((kind) => KINDS[kind].savedAs?.kind === named && KINDS[kind].savedAs.test(text())) ?? named;
 }
 
-/** The file's name without a document's ending. */
-export const documentName = (path: string): string => fileName(path).replace(ENDING, "");
+/** The file's name, without its ending if it is one of the listed documents. */
+export const documentName = (path: string): string =>
+  isDocument(path) ? fileName(path).replace(ENDING, "") : fileName(path);
 
 /** The name that a new document of this kind gets. */
 export const withEnding = (name: string, kind: DocumentKind): string =>

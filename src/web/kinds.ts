@@ -1,4 +1,5 @@
 import {
+  AppWindow,
   Diff,
   File,
   FileCode,
@@ -33,6 +34,7 @@ export const LOOKS: Record<DocumentKind, KindLook> = {
   page: { view: "text", card: "excerpt", icon: FileText, isMarkdown: true },
   board: { view: "board", card: "summary", icon: LayoutDashboard, isMarkdown: false },
   drawing: { view: "drawing", card: "summary", icon: PenTool, isMarkdown: false },
+  html: { view: "text", card: "media", icon: AppWindow, isMarkdown: false },
   text: { view: "text", card: "media", icon: FileCode, isMarkdown: false },
 };
 

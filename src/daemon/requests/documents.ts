@@ -27,7 +27,7 @@ function contentOf({ access, documents, log }: Workspace, path: DocumentPath, si
     if (kind !== "board")
       return {
         path,
-        kind,
+        kind: kind === "html" ? "text" : kind,
         version,
         text,
         writable,

@@ -19,9 +19,9 @@ export const mediaKindOf = (path: string): MediaKind | undefined =>
 const BINARY =
   /\.(pdf|zip|gz|tgz|xz|bz2|7z|rar|tar|jar|docx?|xlsx?|pptx?|od[tsp]|epub|woff2?|[ot]tf|wasm|sqlite|db|bin|exe|dll|so|dylib|dmg|iso|heic|tiff?|psd)$/i;
 
-/** A file with no kind of its own, unless its name says that it is not text. */
+/** A file of a source kind, unless its name says that it is not text. */
 export const isSource = (path: string): boolean =>
-  kindOfPath(path) === "text" && !mediaKindOf(path) && !BINARY.test(path);
+  KINDS[kindOfPath(path)].source === true && !mediaKindOf(path) && !BINARY.test(path);
 
 /** A `file` or a `link` card may be media: look at its `type` to know whether the source is a path or a URL. */
 export function cardKind(card: Pick<Card, "type" | "plain" | "media" | "url" | "file">): CardKind {
@@ -32,6 +32,10 @@ export function cardKind(card: Pick<Card, "type" | "plain" | "media" | "url" | "
   const kind = KINDS[kindOfPath(file)].card;
   return kind === "file" ? (mediaKindOf(file) ?? card.media ?? (isSource(file) ? "code" : kind)) : kind;
 }
+
+/** The card of a whole HTML file shows it rendered. To agents, and with lines, it is a code card like any other. */
+export const isMockUpCard = ({ file, subpath }: Pick<Card, "file" | "subpath">): boolean =>
+  !subpath && kindOfPath(file ?? "") === "html";
 
 /** What a card is called when it does not show text of its own. */
 export function cardName(card: Pick<Card, "type" | "title" | "file" | "subpath" | "url">): string {

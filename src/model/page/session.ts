@@ -3,7 +3,7 @@ import { composeChanges, mapOffset } from "../change/map.ts";
 import { applyChange, invertChange, type TextChange } from "../change/text.ts";
 import { afterMove, type DocumentPath } from "../document.ts";
 import { type Failure, toFailure } from "../errors.ts";
-import { kindOfPath } from "../kinds.ts";
+import { KINDS, kindOfPath } from "../kinds.ts";
 import type { Conversation } from "../receipt.ts";
 import type { Conflict, DocumentChanged, OpenedDocument } from "../wire/documents.ts";
 import type { Method, Params, Result } from "../wire/index.ts";
@@ -371,7 +371,7 @@ export class PageSession {
     const { path } = this.#state;
     await this.#link.request("file.create", {
       path,
-      kind: kindOfPath(path) === "text" ? "text" : "page",
+      kind: KINDS[kindOfPath(path)].source ? "text" : "page",
       callId: this.#link.newId(),
     });
     const made = await this.#link.request("document.open", { path });

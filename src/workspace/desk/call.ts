@@ -208,10 +208,9 @@ export class Call {
   /** Call it before planning a write: the answer may take minutes, and the page may change meanwhile. */
   async approve(path: DocumentPath): Promise<void> {
     if (!this.#needsApproval(path) || this.reach().patchable(path).isNone) return;
-    const question =
-      kindOfPath(path) === "text"
-        ? `${path} may be run, or obeyed by other agents, without your asking. Let this one change it?`
-        : `Other agents take ${path} as their instructions. Let this one change it?`;
+    const question = KINDS[kindOfPath(path)].source
+      ? `${path} may be run, or obeyed by other agents, without your asking. Let this one change it?`
+      : `Other agents take ${path} as their instructions. Let this one change it?`;
     if (await this.caller.confirm?.(`Change ${fileName(path)}?`, question)) this.#approved.add(path);
   }
 
@@ -265,7 +264,7 @@ export class Call {
 
   #needsApproval(path: DocumentPath): boolean {
     if (this.#approved.has(path)) return false;
-    if (kindOfPath(path) === "text") return this.parts.access.isClosed(path) || AGENT_SETTINGS.test(fileName(path));
+    if (KINDS[kindOfPath(path)].source) return this.parts.access.isClosed(path) || AGENT_SETTINGS.test(fileName(path));
     return this.caller.conversation.kind === "drawer" && INSTRUCTION_FILE.test(fileName(path));
   }
 

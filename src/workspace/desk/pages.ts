@@ -197,7 +197,7 @@ export async function patchPage(
     const { range, change } = target?.range
       ? {
           range: target.range,
-          change: patchLinked(reach, before, { ...target.range, kind, isCode: before.kind === "text" }, edits),
+          change: patchLinked(reach, before, { ...target.range, kind, isCode: KINDS[before.kind].source }, edits),
         }
       : patchWithin(call, before, writable.ranges, edits);
 

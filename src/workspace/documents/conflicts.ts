@@ -6,6 +6,7 @@ import type { Clash } from "../../model/change/merge.ts";
 import { applyChange, invertChange, type TextChange } from "../../model/change/text.ts";
 import { afterMove, type DocumentPath, type Version } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
+import { KINDS } from "../../model/kinds.ts";
 import { toPlainChange, toPlainClashes } from "../../model/page/endings.ts";
 import type { Conflict, MissedStep } from "../../model/wire/documents.ts";
 import type { Access } from "../access/access.ts";
@@ -85,7 +86,7 @@ export class Conflicts {
 
   /** Makes conflicts of the recent typing that another program's save, which was just recorded, has dropped. */
   keepDropped({ path, after, text }: Transition): Conflict[] {
-    if (!after || !text?.length || (after.kind !== "page" && after.kind !== "text")) return [];
+    if (!after || !text?.length || (after.kind !== "page" && !KINDS[after.kind].source)) return [];
     const { heads, steps } = this.#parts.log;
     const head = heads.at(path);
     const recent = head ? steps.sinceTyping(head.id, Date.now() - RECENT_MS, MOST_RECENT_STEPS) : [];

@@ -25,7 +25,7 @@ export const tooLarge = ({ size, mtimeNs }: BigIntStats): Opaque => ({
 });
 
 export function obstacleIn(path: DocumentPath, bytes: Buffer): Obstacle | undefined {
-  const hasZero = kindOfPath(path) === "text" && bytes.includes(0);
+  const hasZero = KINDS[kindOfPath(path)].source && bytes.includes(0);
   if (!hasZero && isUtf8(bytes)) return undefined;
   const isUtf16 = bytes.length > 1 && [0xfffe, 0xfeff].includes(bytes.readUInt16BE(0));
   return !isUtf16 && (bytes.includes(0) || mediaKindOf(path)) ? "binary" : "not-utf8";

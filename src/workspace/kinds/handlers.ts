@@ -14,6 +14,7 @@ export const HANDLERS: Record<DocumentKind, Handler> = {
   page: pageHandler,
   board: boardHandler,
   drawing: drawingHandler,
+  html: textHandler,
   text: textHandler,
 };
 
