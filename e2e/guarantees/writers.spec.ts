@@ -3,7 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import * as fc from "fast-check";
 import { expect, test } from "../harness/index.ts";
 
-const append = (line) => ["file_patch", { path: "log.md", edits: [{ new: line, append: true }] }];
+const append = (line, path = "log.md") => ["file_patch", { path, edits: [{ new: line, append: true }] }];
 const wordsIn = (text) => text.match(/w\d+-\d+x/g) ?? [];
 
 test("W5: two MCP clients append 100 lines each to one page", async ({ desk }) => {
@@ -18,23 +18,39 @@ test("W5: two MCP clients append 100 lines each to one page", async ({ desk }) =
   expect(new Set(wordsIn(desk.read("log.md"))).size).toBe(200);
 });
 
-test("W1, W2, W6: 200 kills under three writers lose nothing and repeat nothing", async ({ desk }) => {
+test("W1, W2, W6, R1: 200 kills under three writers lose nothing and repeat nothing", async ({ desk }) => {
   test.setTimeout(600_000);
   desk.write("log.md", "# Log\n");
-  const acknowledged = [];
+  desk.write("log.ts", "// Log\n");
+  const clients = await Promise.all([desk.mcp(), desk.mcp(), desk.mcp()]);
+  // Only what the person points at lets an agent write a source file.
+  await desk.request("queue.add", {
+    pointers: [{ kind: "whole", path: "log.ts" }],
+    note: "Add to this",
+    callId: "note",
+  });
+  const remark = Number(/remark=(\d+)/.exec((await clients[0].call("canvas_pull")).text)[1]);
+  const sorts = [(word) => ["canvas_add_text", { content: word }], append];
+  const sortsOfFirst = [
+    (word) => append(word, "log.ts"),
+    (word) => ["remark_reply", { replies: [{ id: remark, text: word }] }],
+  ];
+  await clients[1].call("canvas_add_text", { content: "w9-0x" });
+  const acknowledged = ["w9-0x"];
+  const replied = [];
   let isOver = false;
-  const writers = [0, 1, 2].map(async (writer) => {
-    const client = await desk.mcp();
+  const writers = clients.map(async (client, writer) => {
     for (let count = 0; !isOver; count++) {
       const word = `w${writer}-${count}x`;
-      const { isError } = await client.call(...(count % 2 ? append(word) : ["canvas_add_text", { content: word }]));
-      if (!isError) acknowledged.push(word);
+      const [tool, args] = (writer === 0 ? sortsOfFirst : sorts)[count % 2](word);
+      const { isError } = await client.call(tool, args);
+      if (!isError) (tool === "remark_reply" ? replied : acknowledged).push(word);
     }
   });
   const onDisk = () => {
     const { nodes } = JSON.parse(desk.read("board.canvas"));
     expect(desk.read("log.md")).toMatch(/^# Log\n(w\d+-\d+x\n)*$/);
-    return [...nodes.map(({ text }) => text), ...wordsIn(desk.read("log.md"))];
+    return [...nodes.map(({ text }) => text), ...wordsIn(desk.read("log.md") + desk.read("log.ts"))];
   };
   const expectEachOnce = (promised) => {
     const words = onDisk();
@@ -59,15 +75,20 @@ test("W1, W2, W6: 200 kills under three writers lose nothing and repeat nothing"
   }
 
   expectEachOnce(acknowledged);
+  expect(desk.read("log.ts")).toMatch(/^\/\/ Log\n(w0-\d+x\n)+$/);
+  const replies = (await desk.request("queue.get", {})).pulled[0].replies.map(({ text }) => text);
+  expect(replied.length).toBeGreaterThan(0);
+  expect([replies.length, replied.filter((word) => !replies.includes(word))]).toEqual([new Set(replies).size, []]);
   const receipts = await desk.request("history.list", { kind: "change", limit: 1_000_000 });
   expect(receipts.filter(({ conversation }) => conversation.kind !== "mcp")).toEqual([]);
   expect(receipts).toHaveLength(onDisk().length);
-  expect(readdirSync(desk.project).sort()).toEqual(["board.canvas", "log.md"]);
+  expect(readdirSync(desk.project).sort()).toEqual(["board.canvas", "log.md", "log.ts"]);
   const { undone } = await desk.request("history.undo", {
     target: { receipts: receipts.map(({ id }) => id) },
     callId: "all",
   });
-  expect([undone, readdirSync(desk.project), desk.read("log.md")]).toEqual([true, ["log.md"], "# Log\n"]);
+  expect([undone, readdirSync(desk.project).sort()]).toEqual([true, ["log.md", "log.ts"]]);
+  expect([desk.read("log.md"), desk.read("log.ts")]).toEqual(["# Log\n", "// Log\n"]);
 });
 
 test("history grows with the change: 1,000 moves on a 10,000-card board add under 2 MB", async ({ desk }) => {

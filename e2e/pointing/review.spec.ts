@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { expect, test } from "../harness/index.ts";
 
 const PLAN = "# Plan\n\n## Budget\n\nThe hall costs 120 a day.\n\n## Risks\n\nRain on Tuesday.\n";
@@ -172,4 +173,26 @@ test("a tab in the background tells of a new document and of an agent that waits
   await expect.poll(() => notified).toEqual(["planner made plan", "planner asks you to review plan.md"]);
   await press(page, "Dismiss, with no verdict");
   expect((await answer).text).toMatch(/^No verdict/);
+});
+
+test("R1, R2: whenever the daemon is killed around a verdict, its call gets it and its remark, once", async ({
+  desk,
+  page,
+}) => {
+  test.slow();
+  desk.write("plan.md", PLAN);
+  await desk.open(page, "plan.md");
+  await page.getByText("Rain on Tuesday.").waitFor();
+  const agent = await desk.mcp();
+  for (const [round, pause] of [0, 5, 10, 20, 40].entries()) {
+    const answer = agent.call("review_request", { path: "plan.md", message: `Look ${round}` });
+    await expect(barOf(page)).toContainText(`Look ${round}`);
+    await remark(desk, 5, `Note ${round}`);
+    await press(page, "Request changes");
+    await delay(pause);
+    await desk.kill();
+    const { text } = await answer;
+    expect(text.match(/^Changes requested|Note \d+/g), text).toEqual(["Changes requested", `Note ${round}`]);
+    expect((await agent.call("prompt_context", { prompt: "Go on" })).text).not.toMatch(/Changes requested|Note/);
+  }
 });

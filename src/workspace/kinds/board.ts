@@ -160,7 +160,8 @@ export const boardHandler: Handler = {
     const named = ids.map((id) => {
       const card = board.cards.get(id);
       if (card) return card;
-      const cause = `${pointer.path} has no frame or card "${id.slice(0, 80)}".`;
+      const isMalformed = snapshot.boardFile.unusable.card.some((each) => each.id === id);
+      const cause = `${pointer.path} has ${isMalformed ? "only a malformed" : "no"} frame or card "${id.slice(0, 80)}".`;
       throw new Refusal("FRAME_SCOPE_UNAVAILABLE", cause, NEW_LINK);
     });
     const cards = cardsHeld(board, ids);
