@@ -1,3 +1,4 @@
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { build, preview } from "vite";
 import { installPackages } from "../scripts/packages.js";
@@ -9,12 +10,17 @@ export function installPeers(suite: string): string {
   return folder;
 }
 
-/** Builds a suite's peer pages for production, and serves them on loopback from the folder `served`. */
+const changedAt = (file: string) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+/** Builds a suite's peer pages for production unless they are up to date, and serves them on loopback from the folder `served`. */
 export async function servePeerPages(suite: string, pages: string[]) {
   const root = installPeers(suite);
   const input = pages.map((name) => join(root, name));
   const config = { root, configFile: false, logLevel: "error", build: { rolldownOptions: { input } } } as const;
-  await build(config);
+  const served = join(root, "dist");
+  const sources = readdirSync(root).filter((name) => /\.(html|js|json)$/.test(name));
+  const builtAt = Math.min(...pages.map((name) => changedAt(join(served, name))));
+  if (sources.some((name) => changedAt(join(root, name)) > builtAt)) await build(config);
   const server = await preview({ ...config, preview: { host: "127.0.0.1", port: 0 } });
-  return { origin: server.resolvedUrls?.local[0], served: join(root, "dist"), close: () => server.close() };
+  return { origin: server.resolvedUrls?.local[0], served, close: () => server.close() };
 }

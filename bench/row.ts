@@ -1,4 +1,4 @@
-/** One line of a suite's table. A suite in `suites/` exports, as its default, a function that gives its rows. */
+/** One line of a suite's table. A suite in `suites/` exports, as its default, a function that gives or yields its rows. */
 export interface Row {
   measure: string;
   unit: string;
@@ -11,14 +11,16 @@ export interface Row {
 
 const figure = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
-export function printRows(rows: Row[]): string {
-  const lines = rows.map(({ measure, unit, ours, peer, target, met }) => [
+const printCells = (cells: string[]) => `| ${cells.join(" | ")} |`;
+
+const COLUMNS = ["Measure", "onlythis", "Peer", "Target", "Met"];
+export const TABLE_HEAD = [COLUMNS, COLUMNS.map(() => "---")].map(printCells).join("\n");
+
+export const printRow = ({ measure, unit, ours, peer, target, met }: Row): string =>
+  printCells([
     measure,
     `${figure.format(ours)} ${unit}`,
     peer ? `${figure.format(peer.value)} ${unit} (${peer.name})` : "",
     target ?? "",
     met === undefined ? "" : met ? "yes" : "**no**",
   ]);
-  const header = ["Measure", "onlythis", "Peer", "Target", "Met"];
-  return [header, header.map(() => "---"), ...lines].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
-}

@@ -14,7 +14,8 @@ export interface App {
   top: number;
   /** Stores the scene, and gives a page of the same origin that costs nothing and the page that shows the scene. */
   prepare(scene: Scene, viewport: Viewport): Promise<{ blank: string; url: string }>;
-  ready(page: Page): Promise<unknown>;
+  /** An expression that is true in the page once it shows the scene. */
+  ready: string;
   /** Proof that a gesture did something. */
   state(page: Page, cardId: string): Promise<{ x: number; zoom: number; cardX: number }>;
   /** The wheel's `deltaY`, with Ctrl held, that goes from one zoom to another. */
@@ -22,7 +23,6 @@ export interface App {
 }
 
 export const BOARD_PATH = "bench.canvas";
-const NO_HURRY = { timeout: 300_000 };
 
 /** Signs in, and folds the side panels away so that the board has the window, as its peers do. */
 export async function onlythis(desk: Desk, context: BrowserContext): Promise<App> {
@@ -43,8 +43,7 @@ export async function onlythis(desk: Desk, context: BrowserContext): Promise<App
       await desk.request("viewport.set", { path: BOARD_PATH, viewport });
       return { blank: `${url}/api/health`, url: `${url}/?doc=${BOARD_PATH}` };
     },
-    ready: (shown) =>
-      shown.waitForFunction(() => document.querySelector("canvas.board-layer:not([hidden])"), null, NO_HURRY),
+    ready: 'document.querySelector("canvas.board-layer:not([hidden])")',
     async state(shown, cardId) {
       const view = await shown.evaluate(() => {
         const { a, e } = new DOMMatrix(document.querySelector<HTMLElement>("div.board-layer")?.style.transform);
@@ -72,7 +71,7 @@ export async function servePeers(): Promise<{ apps: App[]; close(): Promise<void
         url: `${origin}${file}?scene=scene.json&viewport=${JSON.stringify(viewport)}`,
       };
     },
-    ready: (page) => page.waitForFunction("window.probe !== undefined", null, NO_HURRY),
+    ready: "window.probe",
     state: (page, id) => page.evaluate(`({ ...probe(), cardX: probe().cardX(${JSON.stringify(id)}) })`),
     wheelFor,
   });
@@ -92,13 +91,12 @@ export async function servePeers(): Promise<{ apps: App[]; close(): Promise<void
 export async function openScene(context: BrowserContext, app: App, scene: Scene, viewport: Viewport) {
   const { blank, url } = await app.prepare(scene, viewport);
   const page = await context.newPage();
-  page.setDefaultTimeout(NO_HURRY.timeout);
+  page.setDefaultTimeout(120_000);
   await page.setViewportSize({ ...WINDOW, height: WINDOW.height + app.top });
   await page.goto(blank);
   const probe = await Probe.attach(page);
   const before = await probe.cpu();
   await page.goto(url);
-  await app.ready(page);
-  await probe.settle();
-  return { probe, openCpu: (await probe.cpu()) - before };
+  await probe.until(app.ready);
+  return { probe, openCpu: (await probe.settle()) - before };
 }

@@ -15,7 +15,9 @@ export type Input = { x: number; y: number } & ({ wheel: WheelEventInit } | { dr
 
 /** A slow app gets fewer frames rather than minutes. */
 const LONGEST_GESTURE_MS = 4000;
-const LONGEST_SETTLING_MS = 30_000;
+const LONGEST_WAIT_MS = 60_000;
+/** An app is at rest once two spells in a row take little CPU, and about the same. */
+const REST = { spellMs: 250, mostCpu: 20, mostDifference: 3 };
 
 /** Measures one tab. */
 export class Probe {
@@ -42,14 +44,30 @@ export class Probe {
     return (await this.#metric("JSHeapUsedSize")) / 1e6;
   }
 
-  /** Waits until the main thread has all but stopped, or gives up on an app that never rests. */
-  async settle(): Promise<void> {
-    const deadline = performance.now() + LONGEST_SETTLING_MS;
-    for (let before = Number.NEGATIVE_INFINITY, now = await this.cpu(); now - before > 8; now = await this.cpu()) {
-      if (performance.now() > deadline) return;
-      before = now;
-      await delay(300);
+  /** Playwright's own waiting would put a large script into the page, and ask for every frame. */
+  async until(expression: string): Promise<void> {
+    const deadline = performance.now() + LONGEST_WAIT_MS;
+    while (!(await this.#devtools.send("Runtime.evaluate", { expression: `!!(${expression})` })).result.value) {
+      if (performance.now() > deadline) throw new Error(`${this.page.url()} never came to ${expression}.`);
+      await delay(100);
     }
+  }
+
+  /**
+   * Waits for rest, and gives the CPU that the tab took until then. Excalidraw asks for every frame even when nothing
+   * happens, so rest is a steady low use, and what the last two spells had of that is not counted.
+   */
+  async settle(): Promise<number> {
+    const deadline = performance.now() + LONGEST_WAIT_MS;
+    let [now, last] = [await this.cpu(), Number.POSITIVE_INFINITY];
+    while (performance.now() < deadline) {
+      await delay(REST.spellMs);
+      const spent = (await this.cpu()) - now;
+      now += spent;
+      if (spent < REST.mostCpu && Math.abs(spent - last) < REST.mostDifference) return now - 2 * Math.min(spent, last);
+      last = spent;
+    }
+    throw new Error(`${this.page.url()} did not come to rest: it took ${last} ms of CPU in ${REST.spellMs} ms.`);
   }
 
   /**
@@ -77,9 +95,9 @@ export class Probe {
       },
       [inputs, LONGEST_GESTURE_MS] as const,
     );
-    await this.settle();
+    const after = await this.settle();
     const fps = (1000 * gaps.length) / gaps.reduce((sum, gap) => sum + gap);
-    return { cpu: ((await this.cpu()) - before) / gaps.length, fps, slowFrame: percentile(gaps, 95) };
+    return { cpu: (after - before) / gaps.length, fps, slowFrame: percentile(gaps, 95) };
   }
 
   /** The press, the first steps and the release are real input; the frames between are measured. */

@@ -8,8 +8,8 @@ import type { Row } from "../row.ts";
 import { median } from "../timing.ts";
 
 const LARGEST = 10_000;
-/** For a quicker run: `BOARD_SIZES=10000 BOARD_ROUNDS=1`. */
-const SIZES = (process.env.BOARD_SIZES ?? `100,1000,${LARGEST}`).split(",").map(Number);
+/** For a quicker run: `BOARD_PEERS=Excalidraw BOARD_ROUNDS=1 npm run bench -- board:10000`. */
+const PEERS = (process.env.BOARD_PEERS ?? "Excalidraw,React Flow").split(",").filter(Boolean);
 const ROUNDS = Number(process.env.BOARD_ROUNDS ?? 3);
 
 type Sample = Awaited<ReturnType<typeof measureCommon>>;
@@ -37,8 +37,8 @@ async function compare(context: BrowserContext, apps: App[], size: number): Prom
   const samples = apps.map((): Sample[] => []);
   for (let round = 0; round < ROUNDS; round++) {
     for (const [place, app] of apps.entries()) {
-      // The last is plain React Flow, which needs minutes for one round of the largest board.
-      if (round > 0 && size === LARGEST && app === apps.at(-1)) continue;
+      // Plain React Flow needs minutes for one round of the largest board.
+      if (round > 0 && size === LARGEST && app.name === "React Flow") continue;
       console.error(`${size} cards, round ${round + 1}: ${app.name}`);
       samples[place].push(await measureCommon(context, app, scene));
     }
@@ -50,15 +50,13 @@ async function compare(context: BrowserContext, apps: App[], size: number): Prom
     judge?: (ours: number, peer: number) => Target,
   ) {
     const [ours, ...values] = samples.map((series) => median(series.map(pick)));
-    return values.map(
-      (value, place): Row => ({
-        measure: `${name}, ${size.toLocaleString("en")} cards`,
-        unit,
-        ours,
-        peer: { name: apps[place + 1].name, value },
-        ...(size === LARGEST && place === 0 ? judge?.(ours, value) : {}),
-      }),
-    );
+    const row: Row = { measure: `${name}, ${size.toLocaleString("en")} cards`, unit, ours };
+    if (values.length === 0) return [row];
+    return values.map((value, place): Row => {
+      const peer = { name: apps[place + 1].name, value };
+      const isJudged = peer.name === "Excalidraw" && (size === LARGEST || name === "Open");
+      return { ...row, peer, ...(isJudged && judge?.(ours, value)) };
+    });
   }
   return [
     ...rows("Open", "ms CPU", ({ openCpu }) => openCpu, shareOf(2)),
@@ -81,7 +79,7 @@ async function compare(context: BrowserContext, apps: App[], size: number): Prom
   ];
 }
 
-async function alone(context: BrowserContext, app: App, desk: Desk): Promise<Row[]> {
+async function* alone(context: BrowserContext, app: App, desk: Desk): AsyncGenerator<Row> {
   const fps = (measure: string, { fps: ours }: { fps: number }, least: number): Row => ({
     measure,
     unit: "fps",
@@ -89,7 +87,7 @@ async function alone(context: BrowserContext, app: App, desk: Desk): Promise<Row
     ...atLeast(least, ours),
   });
   const crowds = await measureCrowds(context, app, generateScene(LARGEST));
-  const rows = [
+  yield* [
     fps("Select all and drag, 10,000 cards", crowds.dragAll, 50),
     fps("Drag a frame of 2,000 cards", crowds.dragFrame, 50),
     fps("Zoom out to fit-all and back, 10,000 cards", crowds.zoomAll, 55),
@@ -99,16 +97,15 @@ async function alone(context: BrowserContext, app: App, desk: Desk): Promise<Row
     [LARGEST, 60],
   ]) {
     const ours = await measureToolCall(context, app, desk, generateScene(size));
-    rows.push({
+    yield {
       measure: `Tool call to painted card, ${size.toLocaleString("en")} cards`,
       unit: "ms",
       ours,
       ...under(limit, ours),
-    });
+    };
   }
   const photos = await measurePhotos(context, app, desk);
-  return [
-    ...rows,
+  yield* [
     { measure: "Show 300 photos of 12 megapixels", unit: "s", ours: photos.shownSeconds },
     fps("Pan over the photos", photos.pan, 50),
     fps("Zoom into the photos", photos.zoom, 50),
@@ -116,7 +113,16 @@ async function alone(context: BrowserContext, app: App, desk: Desk): Promise<Row
   ];
 }
 
-export default async function (): Promise<Row[]> {
+function peerNamed(apps: App[], name: string): App {
+  const app = apps.find((each) => each.name === name);
+  if (!app) throw new Error(`BOARD_PEERS names "${name}". The peers are: ${apps.map((each) => each.name).join(", ")}.`);
+  return app;
+}
+
+/** A case is a number of cards, or `alone` for what has no peer. */
+export default async function* (cases = ["100", "1000", `${LARGEST}`, "alone"]): AsyncGenerator<Row> {
+  const unknown = cases.find((part) => !/^([1-9]\d+|alone)$/.test(part));
+  if (unknown) throw new Error(`There is no case "${unknown}". Give numbers of cards, from 10 up, or "alone".`);
   const peers = await servePeers();
   const desk = startDesk();
   const browser = await chromium.launch({
@@ -127,9 +133,9 @@ export default async function (): Promise<Row[]> {
   try {
     const context = await browser.newContext({ viewport: WINDOW });
     const ours = await onlythis(desk, context);
-    const rows: Row[] = [];
-    for (const size of SIZES) rows.push(...(await compare(context, [ours, ...peers.apps], size)));
-    return [...rows, ...(await alone(context, ours, desk))];
+    const apps = [ours, ...PEERS.map((name) => peerNamed(peers.apps, name))];
+    for (const part of cases)
+      yield* part === "alone" ? alone(context, ours, desk) : await compare(context, apps, Number(part));
   } finally {
     await Promise.all([browser.close(), desk.close(), peers.close()]);
   }

@@ -3,7 +3,7 @@
 import { readdirSync } from "node:fs";
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { basename, join } from "node:path";
-import { printRows } from "../../bench/row.ts";
+import { printRow, TABLE_HEAD } from "../../bench/row.ts";
 import { build } from "../build/parts.ts";
 import { installChromiumIfMissing } from "../chromium.ts";
 import { root } from "../root.ts";
@@ -26,5 +26,6 @@ console.log(
 );
 for (const [name, cases] of asked) {
   const { default: measure } = await import(`../../bench/suites/${name}.ts`);
-  console.log(`\n## ${name}\n\n${printRows(await measure(cases?.split(",")))}`);
+  console.log(`\n## ${name}\n\n${TABLE_HEAD}`);
+  for await (const row of await measure(cases?.split(","))) console.log(printRow(row));
 }
