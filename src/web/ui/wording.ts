@@ -9,11 +9,14 @@ export function printBytes(bytes: number): string {
   return `${(bytes / 1024 ** power).toLocaleString("en", { maximumFractionDigits: 1 })} ${units[power]}`;
 }
 
-const clock = new Intl.DateTimeFormat(undefined, { hour: "numeric", minute: "2-digit" });
-const calendar = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
+/** Made when first needed: the first of them loads the browser's time zones, which takes tens of milliseconds. */
+let clock: Intl.DateTimeFormat | undefined;
+let calendar: Intl.DateTimeFormat | undefined;
 
 /** The time of day, with the date unless it is today's. */
 export function printTime(at: number): string {
+  clock ??= new Intl.DateTimeFormat(undefined, { hour: "numeric", minute: "2-digit" });
+  calendar ??= new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
   const isToday = new Date(at).toDateString() === new Date().toDateString();
   return isToday ? clock.format(at) : `${calendar.format(at)}, ${clock.format(at)}`;
 }
