@@ -49,7 +49,9 @@ export function cardShapes(card: Card, look: Look, highlight?: string): Shape[] 
   const body: Shape = { type: "box", x, y, width, height, radius, fill: tint.fill, stroke: border, strokeWidth };
   if (loss) body.dash = [4 * strokeWidth, 3 * strokeWidth];
   if (width * zoom < (look.isDraft ? DRAFT_TITLE_PIXELS : TITLE_PIXELS)) return [body];
-  return [body, ...(zoom < READING_ZOOM ? distantShapes(card, look, loss !== undefined) : nearText(card, look, loss))];
+  if (look.isCovered?.(card)) return [body];
+  const isDistant = look.isDraft || zoom < READING_ZOOM;
+  return [body, ...(isDistant ? distantShapes(card, look, loss !== undefined) : nearText(card, look, loss))];
 }
 
 export function frameShape(frame: Card, { palette, zoom }: Look, highlight?: string): Shape {

@@ -106,8 +106,10 @@ export interface Look {
   /** Screen pixels to a board unit. Detail drops and labels grow as it falls. */
   zoom: number;
   glyphWidth?: GlyphWidth;
-  /** A zoom is under way, and all will be painted again when it rests. */
+  /** A zoom is under way, and all will be painted again when it rests. Cards show their titles alone. */
   isDraft?: boolean;
+  /** Whether an element lies over the card, or will before the card is seen. Its words are then not painted. */
+  isCovered?(card: Card): boolean;
   /** For a painter that paints the same cards again: where their layouts are kept. A card that changes is a new object. */
   layouts?: Map<Card, LaidOut>;
   /** The text that a page card or a code card shows. */

@@ -58,6 +58,7 @@ function BoardMap({ revision }: { revision: number }) {
       const shapes = layeredShapes([...scene.board.cards.values()], [], {
         ...editor.look(zoom),
         hasPicture: () => false,
+        isCovered: () => true,
       });
       paintCanvas(
         context,

@@ -124,7 +124,10 @@ export class PointerInput {
     const before = [...this.#down.values()];
     this.#down.set(event.pointerId, at);
     if (this.#drag === "pan") this.#editor.camera.followDrag(before, [...this.#down.values()]);
-    else this.#continueGesture();
+    else {
+      this.#continueGesture();
+      this.#panAtRim();
+    }
   }
 
   #startDrag(press: Press, pointerId: number): void {
@@ -132,7 +135,6 @@ export class PointerInput {
     this.#drag = press.drag();
     this.#surface.setPointerCapture(pointerId);
     this.#surface.dataset.dragging = this.#drag === "pan" ? "pan" : "gesture";
-    if (this.#drag !== "pan") this.#panAtRim();
   }
 
   #continueGesture(): void {
@@ -140,15 +142,18 @@ export class PointerInput {
     if (at && typeof this.#drag === "object") this.#drag.move(this.#editor.camera.toBoard(at), this.#keys);
   }
 
+  /** Pans on every frame for as long as a drag is at the pane's rim. */
   #panAtRim(): void {
+    cancelAnimationFrame(this.#rimFrame);
+    const { camera } = this.#editor;
+    const [at] = this.#down.values();
+    if (!at || typeof this.#drag !== "object") return;
+    const depth = (gap: number) => Math.min(RIM_PIXELS, Math.max(0, RIM_PIXELS - gap));
+    const dx = depth(at.x) - depth(camera.width - at.x);
+    const dy = depth(at.y) - depth(camera.height - at.y);
+    if (!dx && !dy) return;
     this.#rimFrame = requestAnimationFrame(() => {
-      const { camera } = this.#editor;
-      const [at] = this.#down.values();
-      if (!at || typeof this.#drag !== "object") return;
-      const depth = (gap: number) => Math.min(RIM_PIXELS, Math.max(0, RIM_PIXELS - gap));
-      const dx = depth(at.x) - depth(camera.width - at.x);
-      const dy = depth(at.y) - depth(camera.height - at.y);
-      if (dx || dy) camera.panBy(dx * 0.7, dy * 0.7);
+      camera.panBy(dx * 0.7, dy * 0.7);
       this.#panAtRim();
     });
   }

@@ -14,6 +14,8 @@ import { watchReference } from "../../media/references.ts";
 import type { BoardEditor } from "../editor.ts";
 import { paintCanvas } from "../paint-canvas.ts";
 import type { Mark } from "../scene/scene.ts";
+import { paintGround } from "./ground.ts";
+import type { BareCards } from "./mounting.ts";
 import { groundOf } from "./picture-ground.ts";
 import { pictureAt } from "./picture-size.ts";
 import { thumbnailOf } from "./thumbnails.ts";
@@ -117,8 +119,6 @@ export class Pictures {
 
 /** Several screens of readable cards. */
 const MOST_LAYOUTS = 1000;
-const DOT_STEP = 24;
-const DOT_ZOOM = 0.3;
 
 function themeColors() {
   const style = getComputedStyle(document.documentElement);
@@ -139,12 +139,14 @@ function ringOf(card: Card, mark: Mark, zoom: number, stroke: string): Shape {
 export class BoardPainter {
   readonly #editor: BoardEditor;
   readonly #pictures: Pictures;
+  readonly #bare: BareCards;
   readonly #layouts: NonNullable<Look["layouts"]> = new Map();
   #colors = themeColors();
 
-  constructor(editor: BoardEditor, pictures: Pictures) {
+  constructor(editor: BoardEditor, pictures: Pictures, bare: BareCards) {
     this.#editor = editor;
     this.#pictures = pictures;
+    this.#bare = bare;
   }
 
   followTheme(): void {
@@ -157,40 +159,24 @@ export class BoardPainter {
     const hidden = state.preview?.hidden;
     const cards = scene.cardsIn(area).filter(({ id }) => !hidden?.has(id));
     const edges = scene.edgesIn(area, zoom, { draft }).filter(({ edge }) => !hidden?.has(edge.id));
-    this.#paintGround(context, area, zoom);
-    this.#paintItems(context, cards, edges, zoom, draft);
+    paintGround(context, area, this.#editor.look(zoom));
+    const isCovered = draft ? undefined : (card: Card) => this.#bare.admit(card);
+    this.#paintItems(context, cards, edges, { zoom, isDraft: draft, isCovered });
   }
 
   paintSome(context: CanvasRenderingContext2D, area: Box, zoom: number, cards: Card[] = [], edges: RoutedEdge[] = []) {
     const edgesHere = edges.filter((routed) => overlaps(area, paintedBoundsOf(routed)));
     const cardsHere = cards.filter((card) => overlaps(area, card));
-    this.#paintItems(context, cardsHere, edgesHere, zoom);
-  }
-
-  #paintGround(context: CanvasRenderingContext2D, area: Box, zoom: number): void {
-    const { palette } = this.#editor.look();
-    context.fillStyle = palette.background;
-    context.fillRect(area.x, area.y, area.width, area.height);
-    if (zoom < DOT_ZOOM) return;
-    const step = DOT_STEP * 2 ** Math.max(0, Math.ceil(Math.log2(0.9 / zoom)));
-    // Whole device pixels keep the dots even, and spare the rasteriser its anti-aliasing.
-    const scale = context.getTransform().a;
-    const size = Math.round((1.4 * scale) / zoom) / scale;
-    const snap = (at: number) => Math.round(at * scale) / scale;
-    context.fillStyle = palette.dots;
-    for (let y = Math.ceil(area.y / step) * step; y < area.y + area.height; y += step) {
-      for (let x = Math.ceil(area.x / step) * step; x < area.x + area.width; x += step) {
-        context.fillRect(snap(x), snap(y), size, size);
-      }
-    }
+    // A copy that is being dragged out has the id of its original, whose element stays behind.
+    const isCovered = (card: Card) => this.#bare.isMounted(card) && !!this.#editor.state.preview?.hidden?.has(card.id);
+    this.#paintItems(context, cardsHere, edgesHere, { zoom, isCovered });
   }
 
   #paintItems(
     context: CanvasRenderingContext2D,
     cards: Card[],
     edges: RoutedEdge[],
-    zoom: number,
-    isDraft = false,
+    { zoom, isDraft, isCovered }: Pick<Look, "zoom" | "isDraft" | "isCovered">,
   ): void {
     const { selection, marks, theme } = this.#editor.state;
     const { accent, selected } = this.#colors;
@@ -200,6 +186,7 @@ export class BoardPainter {
     const look: Look = {
       ...this.#editor.look(zoom),
       isDraft,
+      isCovered,
       layouts: this.#layouts,
       lossOf: (card) => this.#pictures.lossOf(card),
       pictureSizeOf: (card) => this.#pictures.sizeOf(card),

@@ -48,6 +48,8 @@ export class CanvasLayer {
   /** What the canvas holds: `pixels` is in board units times `zoom * ratio`. */
   #held?: { pixels: Box; zoom: number; ratio: number };
   #stale?: Box;
+  /** It outlasts what is held, to tell which way a zoom is going. */
+  #paintedZoom = 0;
 
   constructor(canvas: HTMLCanvasElement, { margin, opaque }: { margin: number; opaque?: boolean }, paint: PaintArea) {
     this.#canvas = canvas;
@@ -102,7 +104,7 @@ export class CanvasLayer {
   #cover(screen: OnScreen, limit: Box | undefined): void {
     const { viewport, width, height, isZooming } = screen;
     // A picture that a zoom will soon discard is small and coarse, and is painted for where the zoom is heading.
-    const isWidening = isZooming && this.#held !== undefined && viewport.zoom < this.#held.zoom;
+    const isWidening = isZooming && viewport.zoom < this.#paintedZoom;
     const zoom = isWidening ? viewport.zoom / DRAFT.lead : viewport.zoom;
     const ratio = isZooming ? 1 : window.devicePixelRatio;
     const margin = isZooming ? Math.min(this.#margin, DRAFT.margin) : this.#margin;
@@ -124,6 +126,7 @@ export class CanvasLayer {
     const isSameSize = canvas.width === pixels.width && canvas.height === pixels.height;
     const kept = isSameSize && old?.zoom === zoom && old.ratio === ratio && overlapOf(old.pixels, pixels);
     this.#held = { pixels, zoom, ratio };
+    this.#paintedZoom = zoom;
     if (!isSameSize) [canvas.width, canvas.height] = [pixels.width, pixels.height];
     if (!kept) {
       this.#stale = undefined;

@@ -1,52 +1,11 @@
-import { type Box, boundsOf, centreOf, inflate, overlaps, type Point } from "../../../model/board/geometry.ts";
-import type { Card } from "../../../model/board/types.ts";
+import { type Box, boundsOf, inflate, overlaps, type Point } from "../../../model/board/geometry.ts";
 import { paintedBoundsOf } from "../../../model/paint/edges/shapes.ts";
-import { READING_ZOOM } from "../../../model/paint/palette.ts";
 import type { Viewport } from "../../../model/wire/documents.ts";
 import type { BoardEditor } from "../editor.ts";
-import { nearestFirst } from "../scene/hit-test.ts";
 import { type BoardState, NOTHING } from "../state.ts";
 import { BoardPainter, Pictures } from "./board-painter.ts";
 import { CanvasLayer, type OnScreen } from "./canvas-layer.ts";
-
-const MOST_MOUNTED = 300;
-const MOUNTS_PER_FRAME = 4;
-/** On screen: cards come into the DOM before they are seen, and leave well after, so that none flickers at the rim. */
-const MOUNT_MARGIN = 160;
-const UNMOUNT_MARGIN = 480;
-
-/** The cards for the DOM on this frame, and whether more are to come. The list is the old one if nothing differs. */
-function nextMounted(editor: BoardEditor, mayAdd: boolean): { mounted: Card[]; hasMore: boolean } {
-  const { scene, camera, state } = editor;
-  const { preview, editing } = state;
-  const isNear = camera.zoom >= READING_ZOOM;
-  const view = camera.view();
-  const pinned = new Set([...state.playing, ...(editing?.part === "text" ? [editing.id] : [])]);
-  const staying = inflate(view, UNMOUNT_MARGIN / camera.zoom);
-  const cards = new Map<string, Card>();
-  for (const card of scene.cardsOf([...state.mounted.map(({ id }) => id), ...pinned])) {
-    const stays = isNear && (overlaps(staying, card) || preview?.hidden?.has(card.id));
-    if (stays || pinned.has(card.id)) cards.set(card.id, card);
-  }
-  for (const card of preview?.cards ?? []) if (cards.has(card.id)) cards.set(card.id, card);
-
-  let hasMore = false;
-  if (isNear && mayAdd) {
-    const nearby = scene.board.cardsIn(inflate(view, MOUNT_MARGIN / camera.zoom));
-    const wanted = nearby.filter((card) => card.type !== "group" && !preview?.hidden?.has(card.id));
-    const absent = wanted.filter(({ id }) => !cards.has(id));
-    const room = Math.max(0, MOST_MOUNTED - cards.size);
-    // A card that has just arrived goes first: somebody is waiting to see it.
-    const queue = nearestFirst(absent, centreOf(view)).sort(
-      (a, b) => Number(state.marks.has(b.id)) - Number(state.marks.has(a.id)),
-    );
-    for (const card of queue.slice(0, Math.min(room, MOUNTS_PER_FRAME))) cards.set(card.id, card);
-    hasMore = Math.min(absent.length, room) > MOUNTS_PER_FRAME;
-  }
-  const mounted = [...cards.values()];
-  const isSame = mounted.length === state.mounted.length && mounted.every((card, at) => card === state.mounted[at]);
-  return { mounted: isSame ? state.mounted : mounted, hasMore };
-}
+import { BareCards, nextMounted } from "./mounting.ts";
 
 /** Back to front. */
 interface Layers {
@@ -76,6 +35,7 @@ function differing(a: ReadonlySet<string> | ReadonlyMap<string, unknown>, b: typ
 export class Renderer {
   readonly #editor: BoardEditor;
   readonly #cards: HTMLElement;
+  readonly #bare: BareCards;
   readonly #painter: BoardPainter;
   readonly #board: CanvasLayer;
   readonly #live: CanvasLayer;
@@ -96,7 +56,8 @@ export class Renderer {
       isWanted: (card) => !this.#isZooming && overlaps(inflate(camera.view(), (2 * LAYER_MARGIN) / camera.zoom), card),
       repaint: (card) => this.#invalidate(card && (scene.board.cards.get(card.id) ?? card)),
     });
-    const painter = new BoardPainter(editor, pictures);
+    this.#bare = new BareCards(editor);
+    const painter = new BoardPainter(editor, pictures, this.#bare);
     this.#editor = editor;
     this.#cards = layers.cards;
     this.#painter = painter;
@@ -128,8 +89,14 @@ export class Renderer {
   }
 
   #invalidate(area: Box | undefined): void {
-    this.#board.invalidate(area);
+    if (area) this.#board.invalidate(area);
+    else this.#invalidateAll();
     this.#schedule();
+  }
+
+  #invalidateAll(): void {
+    this.#board.invalidate();
+    this.#bare.clear();
   }
 
   #followCamera(): void {
@@ -140,7 +107,7 @@ export class Renderer {
     if (!state.isCameraMoving) this.#editor.set({ isCameraMoving: true });
     clearTimeout(this.#restTimer);
     this.#restTimer = setTimeout(() => {
-      if (this.#isZooming) this.#board.invalidate();
+      if (this.#isZooming) this.#invalidateAll();
       this.#isZooming = false;
       this.#editor.set({ isCameraMoving: false, restingAt: camera.viewport });
     }, REST_MS);
@@ -163,6 +130,12 @@ export class Renderer {
     this.#drawn = state;
     this.#lastZoom = camera.zoom;
 
+    // The elements follow within this frame, and what they cover need not be painted.
+    const { mounted, hasMore } = nextMounted(editor, !this.#isZooming);
+    if (mounted !== state.mounted) editor.set({ mounted });
+    const exposed = boundsOf(this.#bare.takeExposed());
+    if (exposed) this.#invalidate(this.#isZooming ? undefined : exposed);
+
     const screen = this.#screenShiftedBy({ x: 0, y: 0 });
     this.#board.show(screen);
     if (this.#liveArea) this.#live.show(screen, this.#liveArea);
@@ -177,8 +150,6 @@ export class Renderer {
     this.#cards.style.willChange = this.#isZooming || this.#isSharp(zoom) ? "transform" : "";
     for (const element of this.#carried) element.style.translate = `${offset.x}px ${offset.y}px`;
 
-    const { mounted, hasMore } = nextMounted(editor, !this.#isZooming);
-    if (mounted !== state.mounted) editor.set({ mounted });
     return hasMore || !this.#cards.style.willChange;
   }
 
