@@ -1,7 +1,8 @@
 import type { DocumentPath, Version } from "./document.ts";
 import { Refusal } from "./errors.ts";
+import { Recent } from "./recent.ts";
 import type { Region } from "./region.ts";
-import { lineEnd, lineStart, type Range } from "./text.ts";
+import { firstWhere, lineEnd, lineStart, type Range } from "./text.ts";
 
 /**
  * A caret position. Both numbers count from 1, and columns count UTF-16 units. With no column it is the line's start
@@ -62,13 +63,11 @@ export type ReadScope = "frame-only" | "cards-only" | "passage-only" | "region-o
 /** The next step, for an agent whose pointer names nothing. */
 export const NEW_LINK = "Ask the person for a new link.";
 
-/** Of the text last asked about, since hundreds of anchors may be placed in one version, one after another. */
-let indexed = { plain: "", starts: [0] };
+const lineStarts = new Recent<number[]>(2);
 
 /** Where lines start. The list reaches at least as far as `isEnough` wants, or else to the last line. */
 function lineStartsOf(plain: string, isEnough: (starts: number[]) => boolean): number[] {
-  indexed = { plain, starts: indexed.plain === plain ? indexed.starts : [0] };
-  const { starts } = indexed;
+  const starts = lineStarts.get(plain, () => [0]);
   while (!isEnough(starts)) {
     const next = plain.indexOf("\n", starts.at(-1)) + 1;
     if (next === 0) break;
@@ -79,13 +78,7 @@ function lineStartsOf(plain: string, isEnough: (starts: number[]) => boolean): n
 
 function lineAt(plain: string, offset: number): number {
   const starts = lineStartsOf(plain, (known) => (known.at(-1) ?? 0) > offset);
-  let [low, high] = [1, starts.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((starts[middle] ?? 0) <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return firstWhere(starts.length, (line) => (starts[line] ?? 0) > offset);
 }
 
 /** Whole lines get no columns, which keeps their link short. */

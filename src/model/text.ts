@@ -22,6 +22,17 @@ export function joinRanges(ranges: Range[]): Range[] {
   return joined;
 }
 
+/** By halving: the first index below `length` from which on it holds, or else `length`. */
+export function firstWhere(length: number, holds: (index: number) => boolean): number {
+  let low = 0;
+  for (let high = length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (holds(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 export const sharedRanges = (a: Range[], b: Range[]): Range[] =>
   a.flatMap((x) =>
     b.filter((y) => meets(x, y)).map((y) => ({ from: Math.max(x.from, y.from), to: Math.min(x.to, y.to) })),
@@ -41,9 +52,11 @@ export function lineEnd(text: string, offset: number): number {
   return end < 0 ? text.length : end;
 }
 
+export const occurrences = (text: string, part: string): number => text.split(part).length - 1;
+
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, "\n");
+export const withLineFeeds = (text: string): string => (text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text);
 
 /** Without the white space at its ends; undefined if that is all there is. */
 export function inked(text: string, range: Range | undefined): Range | undefined {

@@ -157,7 +157,11 @@ function run(workspace: Workspace, { id, tool, args, caller, host, extra, refusa
       earlierAnswer(call, definition) ?? {
         kind,
         cursor,
-        produce: (desk, resume) => handle(input, { desk, host, resume }),
+        produce(desk, resume) {
+          const named = input.path ?? input.board ?? input.link;
+          const answer = () => handle(input, { desk, host, resume });
+          return (typeof named === "string" && desk.foresee(named)?.then(answer)) || answer();
+        },
       }
     );
   };

@@ -1,15 +1,44 @@
 import { setImmediate } from "node:timers/promises";
+import type { Work } from "../model/work.ts";
 
 const SLICE_MS = 5;
 
-/** Long synchronous work that yields wherever it may be paused. */
-export type Work = Generator<void, void>;
+export type { Work };
 
 /** Gives whether there is more to do. */
 export function runSlice(work: Work, ms = SLICE_MS): boolean {
   const until = performance.now() + ms;
   while (!work.next().done) if (performance.now() > until) return true;
   return false;
+}
+
+/** For work with a result. What fits in one slice is done before this returns. */
+export async function inSlices<Result>(work: Work<Result>): Promise<Result> {
+  let result: Result | undefined;
+  await runInSlices(
+    (function* () {
+      result = yield* work;
+    })(),
+  );
+  return result as Result;
+}
+
+/** A call that handles only a few things is not paused, and so keeps its place among the caller's others. */
+const FEW = 8;
+
+export function mapInSlices<Item, Result>(
+  items: Item[],
+  each: (item: Item, index: number) => Result,
+): Promise<Result[]> {
+  function* work() {
+    const results: Result[] = [];
+    for (const item of items) {
+      if (items.length > FEW) yield;
+      results.push(each(item, results.length));
+    }
+    return results;
+  }
+  return inSlices(work());
 }
 
 /** Runs the work a few milliseconds at a time, so that requests are answered in between. */

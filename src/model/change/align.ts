@@ -1,11 +1,15 @@
+import { firstWhere } from "../text.ts";
+import type { Work } from "../work.ts";
 import { Edits, likeness, type Span } from "./edits.ts";
-import { hasWords, ownersOf, type Unit } from "./units.ts";
+import { hasWords, ownersOf, UNITS_TO_A_PAUSE, type Unit } from "./units.ts";
 import type { Budget } from "./words.ts";
 
 const NONE = -1;
+const SEVERAL = -2;
 
 /** The most of the spans, given in order of the old text, that are also in order in the new. In n log n. */
 export function inOrder<T extends { b: number }>(spans: T[]): T[] {
+  if (spans.every((span, index) => index === 0 || (spans[index - 1] as T).b < span.b)) return spans;
   interface Chain {
     span: T;
     previous: Chain | undefined;
@@ -13,13 +17,8 @@ export function inOrder<T extends { b: number }>(spans: T[]): T[] {
   /** For each length, the rising chain that ends lowest. */
   const chains: Chain[] = [];
   for (const span of spans) {
-    let [low, high] = [0, chains.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((chains[middle]?.span.b ?? 0) < span.b) low = middle + 1;
-      else high = middle;
-    }
-    chains[low] = { span, previous: chains[low - 1] };
+    const length = firstWhere(chains.length, (index) => (chains[index] as Chain).span.b >= span.b);
+    chains[length] = { span, previous: length > 0 ? chains[length - 1] : undefined };
   }
   const kept: T[] = [];
   for (let chain = chains.at(-1); chain; chain = chain.previous) kept.push(chain.span);
@@ -42,7 +41,10 @@ class Side {
     this.units = units;
     this.owners = ownersOf(units);
     this.partners = new Int32Array(units.length).fill(NONE);
-    const headings = Map.groupBy(units, (unit) => unit.starts === "heading" && unit.key);
+    const headings = Map.groupBy(
+      units.filter(({ starts }) => starts === "heading"),
+      ({ key }) => key,
+    );
     let section = NONE;
     this.sections = units.map((unit, index) => {
       if (unit.starts === "heading" && headings.get(unit.key)?.length === 1) section = index;
@@ -58,6 +60,14 @@ class Side {
   }
 
   isPaired = (index: number): boolean => this.partners[index] !== NONE;
+
+  *forEachUnpaired(visit: (index: number) => void): Work {
+    for (let from = 0; from < this.units.length; from += UNITS_TO_A_PAUSE) {
+      if (from > 0) yield;
+      const to = Math.min(this.units.length, from + UNITS_TO_A_PAUSE);
+      for (let index = from; index < to; index++) if (this.partners[index] === NONE) visit(index);
+    }
+  }
 
   /** The nearest paired unit above this one. */
   pairedAbove(index: number): number {
@@ -86,34 +96,40 @@ class Alignment {
     [this.#old, this.#now] = [new Side(before), new Side(after)];
   }
 
-  spans(budget: Budget): Span[] {
+  *spans(budget: Budget): Work<Span[]> {
     const [old, now] = [this.#old, this.#now];
     // A unit that each text has once is itself, wherever it is.
-    this.#pairUnique((side, index) => side.units[index]?.text);
-    this.#pairUnique((side, index) => side.key(index));
+    yield* this.#pairUnique((side, index) => side.units[index]?.text);
+    yield* this.#pairUnique((side, index) => side.key(index));
     // A twin is told from the others by its place: under the same heading, or between the same neighbours.
-    this.#pairUnique((side, index) => {
+    yield* this.#pairUnique((side, index) => {
       const section = side.sections[index] ?? NONE;
       const name = side === now || section === NONE ? section : old.isPaired(section) ? old.partners[section] : "gone";
       return `${name} ${side.key(index)}`;
     });
     const proven = old.partners.slice();
-    for (const gap of this.#gaps()) this.#pairBetweenNeighbours(gap);
-    this.#pairBelowMoved();
+    for (const gap of this.#gaps()) yield this.#pairBetweenNeighbours(gap);
+    yield this.#pairBelowMoved();
 
     const edits = new Edits(old.units, now.units, { before: old.isPaired, after: now.isPaired }, budget);
-    const edited = this.#gaps().flatMap((gap) => edits.in(gap));
+    const edited: Span[] = [];
+    for (const gap of this.#gaps()) yield* edits.find(gap, edited);
     const editOf = new Map(edited.map(({ a, b }) => [a, b]));
     // What was paired by its place alone must still be in its section, if it has a twin or its heading was replaced.
     const isInItsSection = ({ a, b }: Span) => {
+      if (proven[a] !== NONE) return true;
       const [was = NONE, is = NONE] = [old.sections[a], now.sections[b]];
-      if (proven[a] !== NONE || was === a || (editOf.get(was) ?? old.partners[was] ?? NONE) === is) return true;
+      if (was === a || (editOf.get(was) ?? old.partners[was] ?? NONE) === is) return true;
       return !hasWords(old.key(a)) || (!old.hasTwin(a) && (old.isPaired(was) || now.isPaired(is)));
     };
-    const same = Array.from(this.#pairs(), ([a, b]) => ({ a, aEnd: a + 1, b, bEnd: b + 1 })).slice(1);
+    const same: Span[] = [];
+    this.#forEachPair((a, b) => a !== NONE && same.push({ a, aEnd: a + 1, b, bEnd: b + 1 }));
+    yield;
     const standing = edited.filter(isInItsSection);
     const kept = [...same.filter(isInItsSection), ...standing];
+    yield;
     const doubtful = this.#doubtful(same, standing);
+    yield;
     return kept.filter((span) => !doubtful.has(span)).sort((x, y) => x.a - y.a);
   }
 
@@ -136,7 +152,8 @@ class Alignment {
     };
     const replacedInPlace = new Map<string, boolean>();
     const isDoubtful = ({ a, b }: Span) => {
-      const [was = NONE, is = NONE] = [old.owners[a], now.owners[b]];
+      const was = old.owners[a] ?? NONE;
+      const is = now.owners[b] ?? NONE;
       if (was === NONE || is === NONE || forth[was] === is) return false;
       const strangers = Number(forth[was] === NONE) + Number(back[is] === NONE);
       if (strangers < 2) return strangers + doubt(old, now, forth, a) + doubt(now, old, back, b) >= 2;
@@ -149,43 +166,50 @@ class Alignment {
   }
 
   #pair(a: number, b: number): void {
-    [this.#old.partners[a], this.#now.partners[b]] = [b, a];
+    this.#old.partners[a] = b;
+    this.#now.partners[b] = a;
   }
 
-  #pairUnique(nameOf: (side: Side, index: number) => string | undefined): void {
+  *#pairUnique(nameOf: (side: Side, index: number) => string | undefined): Work {
     const [old, now] = [this.#old, this.#now];
     if (!old.partners.includes(NONE) || !now.partners.includes(NONE)) return;
-    const placesIn = (side: Side) => {
-      const places = new Map<string | undefined, number>();
-      for (let index = 0; index < side.units.length; index++) {
-        if (side.isPaired(index)) continue;
-        const name = nameOf(side, index);
-        places.set(name, places.has(name) ? NONE : index);
-      }
-      return places;
-    };
-    const later = placesIn(now);
-    for (const [name, a] of placesIn(old)) {
-      const b = later.get(name) ?? NONE;
-      if (a !== NONE && b !== NONE && hasWords(old.units[a]?.text ?? "")) this.#pair(a, b);
-    }
+    const firsts = new Map<string | undefined, number>();
+    /** For the first old unit of each name: the new one that has it too, unless either has a twin. */
+    const matches = new Int32Array(old.units.length).fill(NONE);
+    yield* old.forEachUnpaired((a) => {
+      const name = nameOf(old, a);
+      const first = firsts.get(name);
+      if (first === undefined) firsts.set(name, a);
+      else matches[first] = SEVERAL;
+    });
+    yield* now.forEachUnpaired((b) => {
+      const a = firsts.get(nameOf(now, b));
+      if (a !== undefined) matches[a] = matches[a] === NONE ? b : SEVERAL;
+    });
+    yield* old.forEachUnpaired((a) => {
+      const b = matches[a] as number;
+      if (b > NONE && hasWords((old.units[a] as Unit).text)) this.#pair(a, b);
+    });
   }
 
-  /** Each paired unit with its partner, after the start of the two texts. */
-  *#pairs(): Generator<[a: number, b: number]> {
-    yield [NONE, NONE];
-    for (const [a, b] of this.#old.partners.entries()) if (b !== NONE) yield [a, b];
+  /** The start of the two texts, and then each unit that is paired by now, with its partner. */
+  #forEachPair(visit: (a: number, b: number) => void): void {
+    visit(NONE, NONE);
+    this.#old.partners.forEach((b, a) => {
+      if (b !== NONE) visit(a, b);
+    });
   }
 
   /** The unpaired units of both texts that lie between the same two neighbours. */
   #gaps(): Span[] {
     const [old, now] = [this.#old, this.#now];
     const gaps: Span[] = [];
-    for (const [a, b] of this.#pairs()) {
-      const [aEnd, bEnd] = [old.gapEnd(a + 1), now.gapEnd(b + 1)];
+    this.#forEachPair((a, b) => {
+      const aEnd = old.gapEnd(a + 1);
+      const bEnd = now.gapEnd(b + 1);
       const isClosed = bEnd === (old.partners[aEnd] ?? now.units.length);
       if (isClosed && aEnd > a + 1 && bEnd > b + 1) gaps.push({ a: a + 1, aEnd, b: b + 1, bEnd });
-    }
+    });
     return gaps;
   }
 
@@ -231,7 +255,9 @@ class Alignment {
   /** Twins that follow a unit in its section, all unchanged, have moved with it. */
   #pairBelowMoved(): void {
     const [old, now] = [this.#old, this.#now];
-    for (const [a, b] of [...this.#pairs()]) {
+    const aboveGaps: [a: number, b: number][] = [];
+    this.#forEachPair((a, b) => old.isPaired(a + 1) || aboveGaps.push([a, b]));
+    for (const [a, b] of aboveGaps) {
       const size = old.gapEnd(a + 1, true) - a - 1;
       if (size === 0 || size !== now.gapEnd(b + 1, true) - b - 1) continue;
       const isSameSection = (old.partners[old.sections[a] ?? NONE] ?? NONE) === (now.sections[b] ?? NONE);
@@ -245,5 +271,5 @@ class Alignment {
 const STARTS: Record<Unit["starts"], number> = { heading: 4, paragraph: 2, item: 1, line: 1, inline: 0 };
 
 /** The spans whose two sides are the same thing, unchanged or edited, in the order of the old text. */
-export const align = (before: Unit[], after: Unit[], budget: Budget): Span[] =>
+export const align = (before: Unit[], after: Unit[], budget: Budget): Work<Span[]> =>
   new Alignment(before, after).spans(budget);

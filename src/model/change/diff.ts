@@ -1,8 +1,9 @@
 import { bomLength, inked, lineEnd, lineStart, type Range } from "../text.ts";
+import { finish, type Work } from "../work.ts";
 import { align, inOrder } from "./align.ts";
 import type { Span } from "./edits.ts";
 import type { Hunk, TextChange } from "./text.ts";
-import { BREAKS, type Unit, unitsOf } from "./units.ts";
+import { BREAKS, cutting, UNITS_TO_A_PAUSE, type Unit } from "./units.ts";
 import { Budget, commonPrefix, commonSuffix, diffSpacing, diffWords, trimHunk } from "./words.ts";
 
 /** How much unchanged text on each side is looked at, to tell what changed from its twins. */
@@ -31,11 +32,22 @@ function withoutSharedSpace({ at, remove, insert }: Hunk, startsLine: boolean): 
   };
 }
 
-/** The unit's start, or its line's if only an indent comes before it. */
-function indented(text: string, { from, starts }: Unit): number {
-  let start = from;
-  while (starts !== "inline" && (text[start - 1] === " " || text[start - 1] === "\t")) start--;
-  return start;
+/** Of a run of units, from the start of its line if only an indent comes before it. */
+function rangeOf(text: string, units: Unit[], first: number, end: number): Range {
+  const unit = units[first] as Unit;
+  let { from } = unit;
+  while (unit.starts !== "inline" && (text[from - 1] === " " || text[from - 1] === "\t")) from--;
+  return { from, to: units[end - 1]?.to ?? 0 };
+}
+
+/** `some` are in the same order as in `spans`. */
+function without(spans: Span[], some: Span[]): Span[] {
+  let next = 0;
+  return spans.filter((span) => {
+    const isLeftOut = span === some[next];
+    if (isLeftOut) next++;
+    return !isLeftOut;
+  });
 }
 
 const PROBE = 200;
@@ -65,31 +77,26 @@ class Diff {
   #moves = 0;
 
   /** Finds which unit became which before it compares their words, and does the same more finely inside each. */
-  add(whole: Hunk, level = 0): void {
+  *add(whole: Hunk, level = 0): Work {
     const { at, remove: a, insert: b } = whole;
     if (a === b) return;
     const breaks = LEVELS[level];
-    const direct = breaks ? level > 0 && diffSpacing(whole) : diffWords(whole, this.#budget);
+    const direct = breaks ? level > 0 && (yield* diffSpacing(whole)) : diffWords(whole, this.#budget);
     if (direct) {
       for (const hunk of direct) this.hunks.push(hunk);
       return;
     }
     const [sameA, sameB] = level === 0 ? longRuns(a, b) : [];
-    const [before, after] = [unitsOf(a, breaks, sameA), unitsOf(b, breaks, sameB)];
+    const before = yield* cutting(a, breaks, sameA);
+    const after = yield* cutting(b, breaks, sameB);
     const isOneUnit = level > 0 && before.length + after.length === 2;
-    const spans = isOneUnit ? [{ a: 0, aEnd: 1, b: 0, bEnd: 1 }] : align(before, after, this.#budget);
-    const rangesOf = (
-      { a: i, aEnd, b: j, bEnd }: Span,
-      startOf = (_: string, unit: Unit) => unit.from,
-    ): [Range, Range] => [
-      { from: startOf(a, before[i] as Unit), to: before[aEnd - 1]?.to ?? 0 },
-      { from: startOf(b, after[j] as Unit), to: after[bEnd - 1]?.to ?? 0 },
-    ];
-    const staying = new Set(inOrder(spans));
+    if (isOneUnit && before[0]?.text === a && after[0]?.text === b) return yield* this.add(whole, level + 1);
+    const spans = isOneUnit ? [{ a: 0, aEnd: 1, b: 0, bEnd: 1 }] : yield* align(before, after, this.#budget);
+    const staying = inOrder(spans);
     const [left, arrived]: [Moved[], Moved[]] = [[], []];
     // Among clauses and cells, the same words in another place are more often chance than a move.
-    for (const run of breaks === BREAKS.clauses ? [] : runsOf(spans.filter((span) => !staying.has(span)))) {
-      const [from, to] = rangesOf(run, indented);
+    for (const run of breaks === BREAKS.clauses ? [] : runsOf(without(spans, staying))) {
+      const [from, to] = [rangeOf(a, before, run.a, run.aEnd), rangeOf(b, after, run.b, run.bEnd)];
       left.push({ ...from, move: this.#moves });
       arrived.push({ ...to, move: this.#moves++ });
     }
@@ -109,10 +116,15 @@ class Diff {
         this.hunks.push({ at: at + start + remove.length, remove: "", insert: text, ...move });
     };
     for (const span of staying) {
-      const [old, now] = rangesOf(span);
-      between(old.from, now.from);
-      this.add({ at: at + old.from, remove: a.slice(old.from, old.to), insert: b.slice(now.from, now.to) }, level + 1);
-      [doneA, doneB] = [old.to, now.to];
+      const from = (before[span.a] as Unit).from;
+      const insertFrom = (after[span.b] as Unit).from;
+      between(from, insertFrom);
+      doneA = before[span.aEnd - 1]?.to ?? 0;
+      doneB = after[span.bEnd - 1]?.to ?? 0;
+      const remove = a.slice(from, doneA);
+      const insert = b.slice(insertFrom, doneB);
+      if (remove !== insert) yield* this.add({ at: at + from, remove, insert }, level + 1);
+      if (remove !== insert || span.a % UNITS_TO_A_PAUSE === 0) yield;
     }
     between(a.length, b.length);
   }
@@ -150,7 +162,9 @@ function cutAtMoves(text: string, start: number, moved: Moved[]): { from: number
  * The change from `a` to `b`, in whole words. It is true before it is small: a line or sentence is shown as edited or
  * moved only where it is provably the same one, and otherwise as removed beside one that is added (P9).
  */
-export function diffText(a: string, b: string): TextChange {
+export const diffText = (a: string, b: string): TextChange => finish(diffing(a, b));
+
+export function* diffing(a: string, b: string): Work<TextChange> {
   if (a === b) return [];
   if (!a || !b) return [{ at: 0, remove: a, insert: b }];
   const prefix = commonPrefix(a, b);
@@ -162,7 +176,17 @@ export function diffText(a: string, b: string): TextChange {
   const tail = a.length - lineEnd(a, Math.min(a.length, a.length - suffix + context));
   const whole = { at, remove: a.slice(at, a.length - tail), insert: b.slice(at, b.length - tail) };
   const diff = new Diff();
-  const respaced = diffSpacing(whole);
-  if (!respaced) diff.add(whole);
+  const respaced = yield* diffSpacing(whole);
+  if (!respaced) yield* diff.add(whole);
   return respaced ?? diff.hunks;
+}
+
+/** For a text that nothing points into, such as a board's JSON: only long stretches that stay are left out. */
+export function diffRoughly(a: string, b: string): TextChange {
+  const [sameA, sameB] = longRuns(a, b);
+  return [...sameA, undefined].flatMap((same, index) => {
+    const at = sameA[index - 1]?.to ?? 0;
+    const [remove, insert] = [a.slice(at, same?.from), b.slice(sameB[index - 1]?.to, sameB[index]?.from)];
+    return remove === insert ? [] : trimHunk({ at, remove, insert });
+  });
 }

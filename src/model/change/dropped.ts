@@ -1,8 +1,17 @@
 import { holds, joinRanges, meets, type Range, touching } from "../text.ts";
 import { diffText } from "./diff.ts";
-import { composeAll, mapOffset, replacementsOf } from "./map.ts";
+import { composeAll, hunksTouching, mapOffset, replacementsOf } from "./map.ts";
 import { type Clash, mergeChanges } from "./merge.ts";
-import { applyChange, growth, hunkEnd, invertChange, rangeOf, shiftChange, type TextChange } from "./text.ts";
+import {
+  applyChange,
+  growth,
+  hunkEnd,
+  invertChange,
+  rangeOf,
+  shiftChange,
+  type TextChange,
+  totalGrowth,
+} from "./text.ts";
 import { fatesUnder, hasLetters, isTelling } from "./word-fates.ts";
 import { wordsIn } from "./words.ts";
 
@@ -28,6 +37,7 @@ const MOST_CANDIDATES = 12;
 const LONGEST_WORD = 48;
 /** A diff may put restored text on the other side of the blank line beside it. */
 const SLACK = 4;
+const NO_HUNK = { at: 0, remove: "", insert: "" };
 
 function carry(piece: Piece, change: TextChange): Piece[] {
   const left: Piece[] = [];
@@ -45,7 +55,18 @@ function carry(piece: Piece, change: TextChange): Piece[] {
 function piecesOf(steps: RecentStep[]): Piece[] {
   let pieces: Piece[] = [];
   for (const [step, { change, isTyping }] of steps.entries()) {
-    pieces = pieces.flatMap((piece) => carry(piece, change));
+    const [start, end, shift] = [change[0]?.at ?? Infinity, hunkEnd(change.at(-1) ?? NO_HUNK), totalGrowth(change)];
+    const carried: Piece[] = [];
+    for (const piece of pieces) {
+      // Most lie wholly before or after a save's change.
+      if (piece.from > end) {
+        piece.from += shift;
+        piece.to += shift;
+        carried.push(piece);
+      } else if (piece.to < start) carried.push(piece);
+      else carried.push(...carry(piece, change));
+    }
+    pieces = carried;
     for (const { at, remove: typed, insert: erased } of isTyping ? invertChange(change) : []) {
       if (typed) pieces.push({ from: at, to: at + typed.length, step });
       if (erased.trim()) pieces.push({ from: at, to: at, step, erased });
@@ -55,7 +76,7 @@ function piecesOf(steps: RecentStep[]): Piece[] {
 }
 
 function bringsBack(change: TextChange, { from, erased = "" }: Piece): number {
-  const near = change.filter((hunk) => touching(rangeOf(hunk), { from: from - SLACK, to: from + SLACK }));
+  const near = hunksTouching(change, { from: from - SLACK, to: from + SLACK });
   const written = near.map((hunk) => hunk.insert).join("");
   const words = written ? wordsIn(erased) : [];
   return words.every(({ word }, index) => index > PROOF_OF_READING || written.includes(word)) ? words.length : 0;
@@ -109,16 +130,42 @@ export function sentenceStart(text: string, at: number, words: string, limit: nu
 /** The hunks of `back` that lie in these runs of typing: one for each run, so that no conflict is a fragment. */
 function wayBack(text: string, back: TextChange, runs: Range[]): TextChange {
   const ranges = runs.flatMap((run) => {
-    const within = back.map(rangeOf).filter((range) => touching(run, range));
+    const within = hunksTouching(back, run).map(rangeOf);
     const [first, last] = [within[0], within.at(-1)];
     if (!first || !last) return [];
     return { from: sentenceStart(text, first.from, text.slice(first.from, last.to), run.from), to: last.to };
   });
   return joinRanges(ranges).map((range) => {
     const remove = text.slice(range.from, range.to);
-    const within = back.filter((hunk) => holds(range, rangeOf(hunk)));
+    const within = hunksTouching(back, range).filter((hunk) => holds(range, rangeOf(hunk)));
     return { at: range.from, remove, insert: applyChange(remove, shiftChange(within, -range.from)) };
   });
+}
+
+/** No diff between the results of two changes of one text is smaller than this: the characters that only one has. */
+function leastDifference(one: TextChange, other: TextChange): number {
+  const surplus = new Int32Array(256);
+  for (const { remove, insert } of [...one, ...invertChange(other)]) {
+    for (let at = 0; at < insert.length; at++) (surplus[insert.charCodeAt(at) & 255] as number)++;
+    for (let at = 0; at < remove.length; at++) (surplus[remove.charCodeAt(at) & 255] as number)--;
+  }
+  return surplus.reduce((sum, count) => sum + Math.abs(count), 0);
+}
+
+/** The first of the ways back from which the smallest diff leads to their text. Only those that could be are diffed. */
+export function closestTo(text: string, backs: TextChange[], theirs: TextChange) {
+  const saved = applyChange(text, theirs);
+  const ranked = backs.map((back, index) => ({ back, index, least: leastDifference(back, theirs) }));
+  let best: { base: string; own: TextChange; mine: TextChange; size: number; index: number } | undefined;
+  for (const { back, index, least } of ranked.sort((a, b) => a.least - b.least)) {
+    const beats = (size: number) => !best || size < best.size || (size === best.size && index < best.index);
+    if (!beats(least)) continue;
+    const base = applyChange(text, back);
+    const own = diffText(base, saved);
+    const size = own.reduce((sum, { remove, insert }) => sum + remove.length + insert.length, 0);
+    if (beats(size)) best = { base, own, size, index, mine: invertChange(back) };
+  }
+  return best;
 }
 
 /**
@@ -134,17 +181,16 @@ export function droppedTyping(text: string, steps: RecentStep[], theirs: TextCha
     steps.length - 1,
     isStillTyping,
   );
-  const saved = applyChange(text, theirs);
   const harmed = joinRanges(pieces).filter((run) => lost.some((piece) => touching(run, piece)));
-  const candidates = firstSteps.map((first) => {
+  const backs = firstSteps.map((first) => {
     const since = composeAll(steps.slice(first).map(({ change }) => change));
-    const back = wayBack(text, invertChange(since), harmed);
-    const base = applyChange(text, back);
-    const own = diffText(base, saved);
-    const size = own.reduce((sum, { remove, insert }) => sum + remove.length + insert.length, 0);
-    return { base, own, size, mine: invertChange(back) };
+    return wayBack(text, invertChange(since), harmed);
   });
-  const [likeliest] = candidates.filter(({ mine }) => mine.length > 0).sort((a, b) => a.size - b.size);
+  const likeliest = closestTo(
+    text,
+    backs.filter(({ length }) => length > 0),
+    theirs,
+  );
   if (!likeliest) return [];
   const { change, clashes } = mergeChanges(likeliest.base, likeliest.mine, likeliest.own);
   const unmerge = invertChange(change);

@@ -1,3 +1,4 @@
+import type { Work } from "../work.ts";
 import { termsIn, type Unit } from "./units.ts";
 import type { Budget } from "./words.ts";
 
@@ -76,18 +77,23 @@ export class Edits {
     [this.#before, this.#after, this.#isKept, this.#budget] = [before, after, isKept, budget];
   }
 
-  /** The parts of a span whose two sides are the same thing, edited. */
-  in(span: Span): Span[] {
+  /** Adds to `found` the parts of a span whose two sides are the same thing, edited. */
+  *find(span: Span, found: Span[]): Work {
     const joined: (Span & { isJoined?: true })[] = [];
-    const pieces = this.#cut(span);
-    pieces.forEach((piece, index) => {
-      const [above, last] = [pieces[index - 1], joined.at(-1)];
+    let above: Span | undefined;
+    for (const piece of this.#cut(span)) {
+      const last = joined.at(-1);
       const hasRoom = last && last.aEnd - last.a + last.bEnd - last.b < MOST_JOINED_UNITS;
       if (above && hasRoom && this.#wordsCross(above, piece))
         Object.assign(last, { aEnd: piece.aEnd, bEnd: piece.bEnd, isJoined: true });
       else joined.push({ ...piece });
-    });
-    return joined.filter((piece) => piece.isJoined || this.#isEdit(piece));
+      above = piece;
+      yield;
+    }
+    for (const piece of joined) {
+      if (piece.isJoined || this.#isEdit(piece)) found.push(piece);
+      yield;
+    }
   }
 
   #sides({ a, aEnd, b, bEnd }: Span): [Unit[], Unit[]] {

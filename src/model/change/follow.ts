@@ -1,10 +1,8 @@
-import { holds, inked, lineEnd, lineStart, meets, type Range, withLineFeeds } from "../text.ts";
+import { holds, inked, lineEnd, lineStart, meets, occurrences, type Range, withLineFeeds } from "../text.ts";
 import { diffText } from "./diff.ts";
-import { composeAll, mapRange } from "./map.ts";
-import { applyChange, type Hunk, hunkEnd, invertChange, type TextChange } from "./text.ts";
+import { composeAll, hunksAt, hunksTouching, mapRange } from "./map.ts";
+import { applyChange, type Hunk, hunkEnd, invertChange, rangeOf, type TextChange } from "./text.ts";
 import { unitsOf } from "./units.ts";
-
-const rangeOf = (hunk: Hunk): Range => ({ from: hunk.at, to: hunkEnd(hunk) });
 
 const LONGEST_SPACE = 64;
 
@@ -52,7 +50,7 @@ function outcomeOf(before: string, change: TextChange) {
 function withMoves(before: string, range: Range, change: TextChange, stayed: Range | undefined): Range | undefined {
   const { after, arrivals } = outcomeOf(before, change);
   const parts = new Map<Hunk, Range>();
-  for (const hunk of change) {
+  for (const hunk of hunksTouching(change, range)) {
     const arrival = hunk.remove && meets(rangeOf(hunk), range) && arrivals.get(hunk.move);
     if (!arrival) continue;
     const own = { from: Math.max(0, range.from - hunk.at), to: Math.min(range.to, hunkEnd(hunk)) - hunk.at };
@@ -80,17 +78,21 @@ function withMoves(before: string, range: Range, change: TextChange, stayed: Ran
  * takes in edits inside it and nothing else. The text before the change is asked for only if the change touches it.
  */
 export function followRange(range: Range, change: TextChange, textBefore: () => string): Range | undefined {
+  const near = hunksAt(change, range);
+  if (near.from >= near.to) return mapRange(range, change);
   const touches = (hunk: Hunk) => hunk.at < range.to && hunkEnd(hunk) > range.from;
-  const slid = change.map((hunk, index) => {
+  const own = change.slice(near.from, near.to);
+  const slid = own.map((hunk, nth) => {
     if (!touches(hunk) || !maySlide(range, hunk)) return hunk;
-    const [above, below] = [change[index - 1], change[index + 1]];
+    const [above, below] = [change[near.from + nth - 1], change[near.from + nth + 1]];
     return slidToEdge(textBefore(), range, hunk, { from: above ? hunkEnd(above) : 0, to: below?.at ?? Infinity });
   });
-  const placed = slid.every((hunk, index) => hunk === change[index]) ? change : slid;
+  const isAsGiven = slid.every((hunk, nth) => hunk === own[nth]);
+  const placed = isAsGiven ? change : change.slice(0, near.from).concat(slid, change.slice(near.to));
   const mapped = mapRange(range, placed);
-  const isMoved = placed.some((hunk) => hunk.move !== undefined && touches(hunk));
+  const isMoved = slid.some((hunk) => hunk.move !== undefined && touches(hunk));
   const mayBeBlank =
-    mapped && mapped.to - mapped.from < LONGEST_SPACE && placed.some((hunk) => hunk.remove && touches(hunk));
+    mapped && mapped.to - mapped.from < LONGEST_SPACE && slid.some((hunk) => hunk.remove && touches(hunk));
   if (!isMoved && !mayBeBlank) return mapped;
   const ink = inked(outcomeOf(textBefore(), placed).after, mapped);
   return isMoved ? withMoves(textBefore(), range, placed, ink) : ink && mapped;
@@ -157,11 +159,13 @@ export class Trail {
     const wanted = followRange(units, this.changes[lostAt] ?? [], () => then) ? [range] : [units, range];
     const last = this.changes.length - 1;
     const words = withLineFeeds(then.slice(range.from, range.to));
-    const count = (text: string) => withLineFeeds(text).split(words).length;
-    for (const step of new Set([...Array.from({ length: STEPS_TO_RETURN }, (_, later) => lostAt + later), last])) {
-      const later = step <= last ? this.textAt(step + 1) : "";
+    const count = (text: string) => occurrences(withLineFeeds(text), words);
+    const twins = count(then);
+    const soon = Array.from({ length: STEPS_TO_RETURN }, (_, later) => Math.min(last, lostAt + later));
+    for (const step of new Set([...soon, last])) {
+      const later = this.textAt(step + 1);
       // With fewer of them than before, a match would be the deleted passage's twin.
-      if (count(later) < count(then)) continue;
+      if (count(later) < twins) continue;
       const diff = this.#diffs.get(`${lostAt} ${step}`) ?? diffText(then, later);
       this.#diffs.set(`${lostAt} ${step}`, diff);
       const found = wanted.map((each) => {

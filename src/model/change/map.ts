@@ -1,4 +1,4 @@
-import { meets, type Range } from "../text.ts";
+import { firstWhere, meets, type Range } from "../text.ts";
 import {
   applyChange,
   growth,
@@ -11,15 +11,45 @@ import {
 } from "./text.ts";
 import { Budget, diffWords, trimHunk } from "./words.ts";
 
+/** For each hunk of a long change, how far those before it move the text. Hundreds of anchors may pass through one. */
+const shifts = new WeakMap<TextChange, number[]>();
+const FEW_HUNKS = 32;
+
+function shiftBefore(change: TextChange, index: number): number {
+  const known = change.length > FEW_HUNKS ? shifts.get(change) : undefined;
+  if (known) return known[index] as number;
+  let shift = 0;
+  if (change.length <= FEW_HUNKS) {
+    for (let each = 0; each < index; each++) shift += growth(change[each] as Hunk);
+    return shift;
+  }
+  const all = [0];
+  for (const hunk of change) {
+    shift += growth(hunk);
+    all.push(shift);
+  }
+  shifts.set(change, all);
+  return all[index] as number;
+}
+
+/** The hunks that reach into a range or up to it, as indexes with the end excluded. */
+export const hunksAt = (change: TextChange, { from, to }: Range): Range => ({
+  from: firstWhere(change.length, (index) => hunkEnd(change[index] as Hunk) >= from),
+  to: firstWhere(change.length, (index) => (change[index] as Hunk).at > to),
+});
+
+export function hunksTouching(change: TextChange, range: Range): TextChange {
+  const { from, to } = hunksAt(change, range);
+  return change.slice(from, to);
+}
+
 /** Where an offset is after a change. One inside replaced text goes to the start of what replaced it. */
 export function mapOffset(offset: number, change: TextChange): number {
-  let shift = 0;
-  for (const hunk of change) {
-    if (hunk.at >= offset) break;
-    if (hunkEnd(hunk) > offset) return hunk.at + shift;
-    shift += growth(hunk);
-  }
-  return offset + shift;
+  const index = firstWhere(
+    change.length,
+    (each) => (change[each] as Hunk).at >= offset || hunkEnd(change[each] as Hunk) > offset,
+  );
+  return Math.min(offset, change[index]?.at ?? offset) + shiftBefore(change, index);
 }
 
 /** Makes one hunk of a deletion and the insertion in its place. */
@@ -52,8 +82,11 @@ function extraLines({ remove, insert }: Hunk, end: "start" | "end"): number {
  * never what was put at its edges or across them (P2).
  */
 export function mapRange({ from, to }: Range, change: TextChange): Range | undefined {
-  const mapped = { from, to };
-  for (const hunk of change) {
+  const near = hunksAt(change, { from, to });
+  const shift = shiftBefore(change, near.from);
+  const mapped = { from: from + shift, to: to + shift };
+  for (let index = near.from; index < near.to; index++) {
+    const hunk = change[index] as Hunk;
     const end = hunkEnd(hunk);
     const joined =
       hunk.at >= from && end <= to && (hunk.joins === "previous" ? end > from : hunk.joins && hunk.at < to);
@@ -79,35 +112,57 @@ export function mapRange({ from, to }: Range, change: TextChange): Range | undef
 
 const changesText = ({ remove, insert }: Hunk) => remove !== insert;
 
+function withoutJoining(hunk: Hunk): Hunk {
+  if (!hunk.joins) return hunk;
+  const { joins: _, ...rest } = hunk;
+  return rest;
+}
+
+/** The one hunk for a stretch that both changes touch. `shift` is how far `first` has moved what comes before it. */
+function blended(first: TextChange, second: TextChange, shift: number): Hunk | undefined {
+  // Both lists speak of the text in between, and wherever hunks meet, their `remove`s spell that text out.
+  const back = shiftChange(invertChange(first), shift);
+  const hunks = [...back, ...second].sort((a, b) => a.at - b.at);
+  const at = hunks[0]?.at ?? 0;
+  const text = hunks.reduce((known, hunk) => known + hunk.remove.slice(at + known.length - hunk.at), "");
+  const [remove, insert] = [applyChange(text, shiftChange(back, -at)), applyChange(text, shiftChange(second, -at))];
+  return remove === insert ? undefined : trimHunk({ at: at - shift, remove, insert });
+}
+
 /** One change that does `first` and then `second`. Edits that cancel out leave nothing. */
 export function composeChanges(first: TextChange, second: TextChange): TextChange {
-  // Both lists speak of the text in between, and wherever hunks meet, their `remove`s spell that text out.
   const firstFree = first.reduce((free, { move = -1 }) => Math.max(free, move + 1), 0);
-  const renumbered = second.map((hunk) => (hunk.move === undefined ? hunk : { ...hunk, move: firstFree + hunk.move }));
-  const hunks = [
-    ...invertChange(first).map((hunk) => ({ hunk, side: "back" as const })),
-    ...renumbered.map((hunk) => ({ hunk, side: "on" as const })),
-  ].sort((a, b) => a.hunk.at - b.hunk.at);
-  const stretches: { at: number; text: string; back: TextChange; on: TextChange }[] = [];
-  for (const { hunk, side } of hunks) {
-    let stretch = stretches.at(-1);
-    if (!stretch || hunk.at > stretch.at + stretch.text.length) {
-      stretch = { at: hunk.at, text: "", back: [], on: [] };
-      stretches.push(stretch);
+  const composed: TextChange = [];
+  let [i, j, shift] = [0, 0, 0];
+  const startOfFirst = () => (i < first.length ? (first[i] as Hunk).at + shift : Infinity);
+  const startOfSecond = () => (j < second.length ? (second[j] as Hunk).at : Infinity);
+  while (i < first.length || j < second.length) {
+    const firstFrom = i;
+    const secondFrom = j;
+    const before = shift;
+    // Takes the hunks that touch each other in the text in between.
+    for (let end = Math.min(startOfFirst(), startOfSecond()); ; ) {
+      if (startOfFirst() <= end) {
+        end = Math.max(end, startOfFirst() + (first[i] as Hunk).insert.length);
+        shift += growth(first[i++] as Hunk);
+      } else if (startOfSecond() <= end) end = Math.max(end, hunkEnd(second[j++] as Hunk));
+      else break;
     }
-    stretch.text += hunk.remove.slice(stretch.at + stretch.text.length - hunk.at);
-    stretch[side].push(hunk);
-  }
-  let shift = 0;
-  return stretches.flatMap(({ at, text, back, on }) => {
-    const start = shift;
-    shift += totalGrowth(back);
+    if (i > firstFrom && j > secondFrom) {
+      const hunk = blended(first.slice(firstFrom, i), second.slice(secondFrom, j), before);
+      if (hunk) composed.push(hunk);
+      continue;
+    }
     // Hunks that only one change has stay as they are, with what they say of moves and of what is no edit.
-    if (back.length === 0) return shiftChange(on, start).filter(changesText);
-    if (on.length === 0) return shiftChange(invertChange(back), start).filter(changesText);
-    const [remove, insert] = [applyChange(text, shiftChange(back, -at)), applyChange(text, shiftChange(on, -at))];
-    return remove === insert ? [] : [trimHunk({ at: at + start, remove, insert })];
-  });
+    for (let index = firstFrom; index < i; index++) composed.push(withoutJoining(first[index] as Hunk));
+    for (let index = secondFrom; index < j; index++) {
+      const hunk = second[index] as Hunk;
+      const moved = { ...hunk, at: hunk.at - before };
+      if (hunk.move !== undefined) moved.move = firstFree + hunk.move;
+      composed.push(moved);
+    }
+  }
+  return composed.filter(changesText);
 }
 
 /** Composes by halves, so that a long history costs n log n. */

@@ -1,4 +1,5 @@
 import type { Range } from "../text.ts";
+import { finish, type Work } from "../work.ts";
 
 const SENTENCE_END = /[.!?…](?<!^[ \t]{0,40}\d{1,9}.)[)\]"'”’*_]*(?=\s|(?<=\p{Ll}.)\p{Lu}\p{Ll})|[。！？][」』”’）]*/u
   .source;
@@ -10,6 +11,8 @@ export const BREAKS = {
   sentences: new RegExp(SENTENCE_END, "gmu"),
   clauses: /[,;](?=\s)|[，；、]|\|/gu,
 };
+
+export const UNITS_TO_A_PAUSE = 2048;
 
 const MARK = /^(?:>\s*)*(?:[-*+]|\d{1,9}[.)])\s+/;
 const HEADING = /^#{1,6}\s/;
@@ -27,7 +30,9 @@ export class Unit implements Range {
 
   /** `space` is what parts it from the unit before, if there is one. */
   constructor(from: number, text: string, space = "\n\n") {
-    [this.from, this.to, this.text] = [from, from + text.length, text];
+    this.from = from;
+    this.to = from + text.length;
+    this.text = text;
     this.indent = space.length - space.lastIndexOf("\n") - 1;
     if (space === " " || !/[\r\n]/.test(space)) this.starts = "inline";
     else if (HEADING.test(text)) this.starts = "heading";
@@ -49,18 +54,24 @@ export class Unit implements Range {
 }
 
 /** Each of the `solid` ranges, which are in order and start and end with ink, is one unit whatever it holds. */
-export function unitsOf(text: string, breaks = BREAKS.lines, solid: Range[] = []): Unit[] {
+export function* cutting(text: string, breaks = BREAKS.lines, solid: Range[] = []): Work<Unit[]> {
   const units: Unit[] = [];
   let start = 0;
   const endAt = (end: number) => {
     const piece = text.slice(start, end).trimStart();
-    const [last, from] = [units.at(-1), end - piece.length];
+    const last = units.at(-1);
+    const from = end - piece.length;
     start = end;
     if (piece) units.push(new Unit(from, piece.trimEnd(), last && text.slice(last.to, from)));
   };
   for (const { from, to } of [...solid, { from: text.length, to: text.length }]) {
     const [offset, stretch] = [start, text.slice(start, from)];
-    for (breaks.lastIndex = 0; breaks.test(stretch); ) endAt(offset + breaks.lastIndex);
+    for (breaks.lastIndex = 0; breaks.test(stretch); ) {
+      endAt(offset + breaks.lastIndex);
+      if (units.length % UNITS_TO_A_PAUSE === UNITS_TO_A_PAUSE - 1) yield;
+      // Another text may have been cut meanwhile.
+      breaks.lastIndex = start - offset;
+    }
     endAt(from);
     start = to;
     // Its length stands for its text, which is too long to be worth comparing again.
@@ -69,6 +80,8 @@ export function unitsOf(text: string, breaks = BREAKS.lines, solid: Range[] = []
   }
   return units;
 }
+
+export const unitsOf = (text: string, breaks?: RegExp): Unit[] => finish(cutting(text, breaks));
 
 /**
  * For each unit, the index of the one that it belongs to, or -1: the start of the block that it continues, else the

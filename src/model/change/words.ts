@@ -1,4 +1,6 @@
 import { diffArrays } from "diff";
+import type { Range } from "../text.ts";
+import type { Work } from "../work.ts";
 import { type Hunk, hunkEnd, type TextChange } from "./text.ts";
 
 /** Past these a finer diff costs more than it is worth, and the whole stretch counts as replaced. */
@@ -15,12 +17,21 @@ export class Budget {
 }
 
 const WORDS = /(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}\p{M}_])+|\S/gu;
+const ASCII_WORDS = /\w+|\S/g;
 const SPACES = /\r\n|\s/g;
 const STRIDE = 1024;
 
+const isAscii = (text: string) => !/[^\0-\x7F]/.test(text);
+
 /** Each mark of punctuation counts as a word too. */
-export const wordsIn = (text: string) =>
-  Array.from(text.matchAll(WORDS), ({ 0: word, index }) => ({ word, from: index, to: index + word.length }));
+export function wordsIn(text: string): (Range & { word: string })[] {
+  let to = 0;
+  return Array.from(text.match(isAscii(text) ? ASCII_WORDS : WORDS) ?? [], (word) => {
+    const from = text.indexOf(word, to);
+    to = from + word.length;
+    return { word, from, to };
+  });
+}
 
 export function commonPrefix(a: string, b: string): number {
   const most = Math.min(a.length, b.length);
@@ -98,16 +109,20 @@ function betweenSameWords(lines: Hunk, budget: Budget): TextChange | undefined {
   return hunks;
 }
 
+const isLeading = (code: number) => code >> 10 === 0xd800 >> 10;
+const isTrailing = (code: number) => code >> 10 === 0xdc00 >> 10;
+
+const splitsPair = (text: string, at: number) =>
+  at > 0 &&
+  ((text[at - 1] === "\r" && text[at] === "\n") ||
+    (isLeading(text.charCodeAt(at - 1)) && isTrailing(text.charCodeAt(at))));
+
 /** Leaves out the characters that both sides start and end with, never half of a surrogate pair or of a CRLF. */
 export function trimHunk({ at, remove, insert }: Hunk): Hunk {
   let start = commonPrefix(remove, insert);
-  if (/[\r\uD800-\uDBFF]/.test(remove[start - 1] ?? "")) start--;
+  if (start > 0 && (remove[start - 1] === "\r" || isLeading(remove.charCodeAt(start - 1)))) start--;
   let end = commonSuffix(remove, insert, Math.min(remove.length, insert.length) - start);
-  const splitsPair = (text: string) =>
-    /^(\r\n|[\uD800-\uDBFF][\uDC00-\uDFFF])/.test(
-      text.slice(Math.max(0, text.length - end - 1), text.length - end + 1),
-    );
-  if (end > 0 && (splitsPair(remove) || splitsPair(insert))) end--;
+  if (end > 0 && (splitsPair(remove, remove.length - end) || splitsPair(insert, insert.length - end))) end--;
   return {
     at: at + start,
     remove: remove.slice(start, remove.length - end),
@@ -129,16 +144,41 @@ function joinAcrossSpaces(whole: Hunk, hunks: TextChange): TextChange {
   return joined;
 }
 
+function isSpaceAt(text: string, at: number): boolean {
+  if (at >= text.length) return false;
+  const code = text.charCodeAt(at);
+  return code < 0xa0 ? code === 32 || (code >= 9 && code <= 13) : /\s/.test(text.charAt(at));
+}
+
+function spaceEnd(text: string, from: number): number {
+  let end = from;
+  while (isSpaceAt(text, end)) end++;
+  return end;
+}
+
+/** How many characters are the same from these offsets on. */
+function sameFrom(a: string, i: number, b: string, j: number): number {
+  const most = Math.min(a.length - i, b.length - j);
+  let length = 0;
+  while (length < most && length < STRIDE && a.charCodeAt(i + length) === b.charCodeAt(j + length)) length++;
+  return length < STRIDE ? length : commonPrefix(a.slice(i), b.slice(j));
+}
+
 /** The change when only white space differs, as after a formatter has wrapped the lines anew. */
-export function diffSpacing({ at, remove, insert }: Hunk): TextChange | undefined {
-  // Words that differ near the start settle most cases without reading the rest.
-  const ink = (text: string) => text.replace(/\s+/g, " ");
-  const [start, other] = [ink(remove.slice(0, 20_000)), ink(insert.slice(0, 20_000))];
-  if (!(start.startsWith(other) || other.startsWith(start)) || ink(remove) !== ink(insert)) return undefined;
-  const spaces = insert.match(/\s+/g) ?? [];
-  return [...remove.matchAll(/\s+/g)].flatMap(({ 0: space, index }, nth) =>
-    space === spaces[nth] ? [] : trimHunk({ at: at + index, remove: space, insert: spaces[nth] ?? "" }),
-  );
+export function* diffSpacing({ at, remove, insert }: Hunk): Work<TextChange | undefined> {
+  const hunks: TextChange = [];
+  for (let i = 0, j = 0; ; ) {
+    let same = sameFrom(remove, i, insert, j);
+    if (i + same === remove.length && j + same === insert.length) return hunks;
+    while (same > 0 && isSpaceAt(remove, i + same - 1)) same--;
+    const from = i + same;
+    const insertFrom = j + same;
+    i = spaceEnd(remove, from);
+    j = spaceEnd(insert, insertFrom);
+    const hunk = { at: at + from, remove: remove.slice(from, i), insert: insert.slice(insertFrom, j) };
+    if (!hunk.remove || !hunk.insert || hunk.remove === hunk.insert) return undefined;
+    if (hunks.push(trimHunk(hunk)) % STRIDE === 0) yield;
+  }
 }
 
 const inkOf = (text: string) => text.replace(/\s+/g, "").length;

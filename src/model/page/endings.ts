@@ -1,7 +1,8 @@
 import { diffText } from "../change/diff.ts";
 import type { Clash } from "../change/merge.ts";
 import { applyChange, hunkEnd, type TextChange } from "../change/text.ts";
-import { type Range, withLineFeeds } from "../text.ts";
+import { Recent } from "../recent.ts";
+import { bomLength, firstWhere, type Range, withLineFeeds } from "../text.ts";
 
 // Editors and agents work on plain text: LF endings, no BOM. These functions carry offsets and changes between that
 // and the raw text on disk, so that bytes which nobody touched stay (W3).
@@ -12,15 +13,22 @@ const isPlain = (raw: string) => !raw.startsWith(BOM) && !raw.includes("\r");
 
 export const plainText = (raw: string): string => (isPlain(raw) ? raw : withLineFeeds(raw.replace(/^\uFEFF/, "")));
 
-/** Converts offsets, which must come in ascending order, in one pass over the text. */
+const pairStarts = new Recent<number[]>(2);
+
+/** Where each CRLF is. */
+const pairsIn = (raw: string) =>
+  pairStarts.get(raw, () => {
+    const starts: number[] = [];
+    for (let at = raw.indexOf("\r\n"); at >= 0; at = raw.indexOf("\r\n", at + 2)) starts.push(at);
+    return starts;
+  });
+
+/** Gives a way to convert offsets between the raw text and the plain one. */
 export function offsetConverter(raw: string, to: "raw" | "plain"): (offset: number) => number {
-  let hidden = raw.startsWith(BOM) ? 1 : 0;
-  let next = raw.indexOf("\r\n");
+  const [pairs, bom] = [pairsIn(raw), bomLength(raw)];
   return (offset) => {
-    while (next >= 0 && next < (to === "raw" ? offset + hidden : offset)) {
-      hidden++;
-      next = raw.indexOf("\r\n", next + 2);
-    }
+    const passed = (index: number) => (pairs[index] as number) >= (to === "raw" ? offset + bom + index : offset);
+    const hidden = bom + firstWhere(pairs.length, passed);
     return to === "raw" ? offset + hidden : Math.max(0, offset - hidden);
   };
 }

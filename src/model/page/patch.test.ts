@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { applyChange } from "../change/text.ts";
+import { finish } from "../work.ts";
 import { findSection } from "./outline.ts";
-import { planPatch } from "./patch.ts";
+import { planningPatch } from "./patch.ts";
 
-const patched = (page, scope, edit) => applyChange(page, planPatch(page, scope, [edit]));
+const patched = (page, scope, edit) => applyChange(page, finish(planningPatch(page, scope, [edit])));
 const inSection = (page, edit) => patched(page, { ...findSection(page, ["A"]), kind: "section" }, edit);
 
 test.each([

@@ -1,12 +1,14 @@
-import { diffText } from "../change/diff.ts";
+import { diffing } from "../change/diff.ts";
 import { composeAll } from "../change/map.ts";
-import { applyChange, type Hunk, hunkEnd, shiftChange, type TextChange } from "../change/text.ts";
+import { type Hunk, hunkEnd, shiftChange, type TextChange } from "../change/text.ts";
 import { commonPrefix } from "../change/words.ts";
 import { Refusal } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { countLineBreaks, lineEnd, lineStart, type Range, withLineFeeds } from "../text.ts";
+import type { Work } from "../work.ts";
 import { nestedLike, setApart } from "./insertion.ts";
 import { headingsOf } from "./outline.ts";
+import { PatchedText } from "./patched-text.ts";
 
 export interface PatchEdit {
   old?: string;
@@ -60,19 +62,18 @@ function nearMatch(text: string, old: string): { at: number; lines: string } | u
   return { at: best.at, lines: lines.join("\n") };
 }
 
-function findOnce(text: string, old: string, label: string, firstLine: number, scope: PatchScope["kind"]): number {
+function notOnce(text: string, old: string, label: string, firstLine: number, scope: PatchScope["kind"]): Refusal {
   const lineAt = (offset: number) => firstLine + countLineBreaks(text, 0, offset);
   const places: number[] = [];
   for (let at = text.indexOf(old); at >= 0 && places.length < 6; at = text.indexOf(old, at + 1)) places.push(at);
   if (places.length > 1) {
     const lines = places.slice(0, 5).map(lineAt).join(", ") + (places.length > 5 ? " and more" : "");
-    throw new Refusal("AMBIGUOUS", `${label} matches more than once, on lines ${lines}.`, "Add the text around it.");
+    return new Refusal("AMBIGUOUS", `${label} matches more than once, on lines ${lines}.`, "Add the text around it.");
   }
-  if (places[0] !== undefined) return places[0];
   const near = nearMatch(text, old);
   const hint = near ? ` The nearest text, on line ${lineAt(near.at)}, is ${spelledOut(near.lines)}.` : "";
   const where = scope === "whole" ? "" : ` in that ${scope}`;
-  throw new Refusal(
+  return new Refusal(
     "NO_MATCH",
     `${label} matches nothing${where}, so nothing was changed.${hint}`,
     "Copy the text exactly.",
@@ -117,19 +118,29 @@ function joinedTo({ from, to }: Range, hunk: Hunk): Hunk {
 }
 
 /** The change that makes all the edits, each on the result of the one before, without leaving the scope. */
-export function planPatch(plain: string, scope: PatchScope, edits: PatchEdit[]): TextChange {
-  if (edits.length > LIMITS.operations)
+export function* planningPatch(plain: string, scope: PatchScope, given: PatchEdit[]): Work<TextChange> {
+  if (given.length > LIMITS.operations)
     throw new Refusal("TOO_LARGE", `A patch takes at most ${LIMITS.operations} edits.`, "Split it into several calls.");
   const firstLine = 1 + countLineBreaks(plain, 0, scope.from);
   const wholeLines = lineStart(plain, scope.from) === scope.from && lineEnd(plain, scope.to) === scope.to;
-  let text = plain.slice(scope.from, scope.to);
+  const edits = given.map((edit) => ({
+    ...edit,
+    old: edit.old && withLineFeeds(edit.old),
+    new: withLineFeeds(edit.new),
+  }));
+  const patched = yield* PatchedText.of(
+    plain.slice(scope.from, scope.to),
+    edits.flatMap(({ old }) => old || []),
+  );
 
   const hunkFor = (edit: PatchEdit, label: string, isFirst: boolean): Hunk => {
     if (edit.old) {
-      const at = findOnce(text, edit.old, label, firstLine, scope.kind);
+      const at = patched.onlyPlaceOf(edit.old);
+      if (at === undefined) throw notOnce(String(patched), edit.old, label, firstLine, scope.kind);
       if (edit.append) return { at: at + edit.old.length, remove: "", insert: edit.new };
       return { at, remove: edit.old, insert: edit.new };
     }
+    const text = String(patched);
     if (edit.old === "" && !edit.append && text !== "")
       throw new Refusal("INVALID", `${label} is empty.`, "Give the text to replace, or set `append`.");
     if ((scope.kind !== "section" || scope.isCode) && !edit.append) return { at: 0, remove: text, insert: edit.new };
@@ -145,14 +156,15 @@ export function planPatch(plain: string, scope: PatchScope, edits: PatchEdit[]):
     return wholeLines && hunk.insert.startsWith("\n") ? asLines(hunk) : hunk;
   };
 
-  const steps = edits.map((given, index) => {
-    const edit = { ...given, old: given.old && withLineFeeds(given.old), new: withLineFeeds(given.new) };
+  const steps: TextChange[] = [];
+  for (const [index, edit] of edits.entries()) {
     const hunk = hunkFor(edit, edits.length > 1 ? `The \`old\` of edit ${index + 1}` : "`old`", index === 0);
     // Diffing keeps what `old` and `new` share out of the change, with whatever line endings it has on disk.
-    const step = shiftChange(diffText(hunk.remove, hunk.insert), hunk.at);
-    text = applyChange(text, step);
-    return step;
-  });
+    const step = shiftChange(yield* diffing(hunk.remove, hunk.insert), hunk.at);
+    patched.apply(step);
+    steps.push(step);
+    yield;
+  }
   const change = shiftChange(composeAll(steps), scope.from);
   return scope.kind === "passage" ? change.map((hunk) => joinedTo(scope, hunk)) : change;
 }

@@ -3,6 +3,7 @@ import { counted } from "../../model/text.ts";
 import { linksIn } from "../../workspace/anchors/links.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
 import { type Resolved, textOfParts } from "../../workspace/pointing/resolver.ts";
+import { mapInSlices } from "../../workspace/slices.ts";
 import type { pointingTools } from "../definitions/pointing.ts";
 import type { Handlers, Output, Part } from "../handler.ts";
 import { documentOutput } from "./files.ts";
@@ -66,10 +67,10 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
     return `Queued ${counted(ids.length, "card")}.`;
   },
 
-  link_read: ({ link, image }, { desk }) => {
+  link_read: async ({ link, image }, { desk }) => {
     const resolved: Resolved[] = [];
     const failures: Refusal[] = [];
-    const parts = linksIn(link).flatMap((each, index): Part[] => {
+    const parts = await mapInSlices(linksIn(link), (each, index): Part[] => {
       const gap = index > 0 ? [""] : [];
       try {
         const read = desk.read(desk.pointerOf(each), { image });
@@ -83,7 +84,7 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
     });
     if (resolved.length === 0) throw failures[0];
     return {
-      parts,
+      parts: parts.flat(),
       details: {
         ...auditOf(desk, resolved),
         version: resolved[0]?.version,

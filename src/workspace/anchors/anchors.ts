@@ -2,6 +2,7 @@ import { type DocumentPath, isAtOrUnder, type Version } from "../../model/docume
 import { unlessRefused } from "../../model/errors.ts";
 import { KINDS } from "../../model/kinds.ts";
 import type { Pointer, WholePointer } from "../../model/pointer.ts";
+import { Recent } from "../../model/recent.ts";
 import { Signal } from "../../model/signal.ts";
 import type { Access } from "../access/access.ts";
 import { isInTrash } from "../disk/trash.ts";
@@ -10,6 +11,7 @@ import type { Background } from "../events.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import type { Head } from "../log/heads.ts";
 import type { ChangeLog } from "../log/log.ts";
+import { runInSlices, type Work } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import { cardsFollower } from "./follow-cards.ts";
 import { passageFollower } from "./follow-passage.ts";
@@ -69,6 +71,7 @@ export const QUEUE = "queue";
 
 const OPENING_LENGTH = 300;
 const PAUSE_MS = 120;
+const BATCH = 50;
 
 const opening = (snapshot: Snapshot, pointer: WholePointer) => ({
   pointer,
@@ -93,8 +96,8 @@ const FOLLOWERS: Record<Followed, Follower<Pointer, Pointer, unknown>> = {
 };
 
 const BEHIND = `SELECT a.id FROM anchors a LEFT JOIN documents d ON d.id = a.document
-  WHERE a.step IS NULL OR (a.version IS NULL AND a.deleted IS NULL AND d.version IS NOT NULL) OR d.path != a.path
-    OR EXISTS (SELECT 1 FROM changes WHERE document = a.document AND id > a.step)`;
+  WHERE (a.step IS NULL OR (a.version IS NULL AND a.deleted IS NULL AND d.version IS NOT NULL) OR d.path != a.path
+    OR EXISTS (SELECT 1 FROM changes WHERE document = a.document AND id > a.step))`;
 
 /**
  * The one store of kept pointers. Each belongs to a holder, such as the fence or a chat. An anchor goes on from where it
@@ -108,6 +111,7 @@ export class Anchors {
   readonly #loaded = new Map<number, { kept: Kept; anchor: Anchor; previous?: Kept }>();
   readonly #untold = new Set<string>();
   readonly #touched = new Set<DocumentPath>();
+  readonly #routes = new Recent<Route>(1);
   #timer?: NodeJS.Timeout;
 
   constructor(parts: Parts) {
@@ -115,7 +119,7 @@ export class Anchors {
     parts.db.replaced.on(() => this.#loaded.clear());
     parts.documents.announcer.changed.on((path) => {
       this.#touched.add(path);
-      this.#timer ??= setTimeout(() => parts.background.run(() => this.catchUp()), PAUSE_MS).unref();
+      this.#timer ??= setTimeout(() => this.#catchUpInSlices().catch(console.error), PAUSE_MS).unref();
     });
   }
 
@@ -167,6 +171,17 @@ export class Anchors {
     return this.lastSeen(ids);
   }
 
+  /** Does the long part of the next look at the queue, while other calls are answered. */
+  async foreseeQueue(): Promise<void> {
+    const paths = new Set(this.idsOf(QUEUE).flatMap((id) => this.#load(id)?.kept.path ?? []));
+    const { documents } = this.#parts;
+    for (const path of paths) {
+      const comparing = isInTrash(path) ? undefined : documents.foresee(path);
+      if (comparing) await comparing.then(() => unlessRefused(() => documents.find(path)));
+    }
+    await this.#moveQueueOn();
+  }
+
   /** Without a look at the disk, which will do for a list that is told of each change. */
   lastSeen(ids: number[]): Anchor[] {
     return ids.flatMap((id) => this.#load(id)?.anchor ?? []);
@@ -213,6 +228,29 @@ export class Anchors {
     const holders = [...this.#untold];
     this.#untold.clear();
     for (const holder of holders) this.moved.emit(holder);
+  }
+
+  async #catchUpInSlices(): Promise<void> {
+    try {
+      await this.#moveQueueOn();
+    } finally {
+      this.#parts.background.run(() => this.catchUp());
+    }
+  }
+
+  /** The queue's anchors have no fellows, so a long queue can be moved on some at a time. */
+  async #moveQueueOn(): Promise<void> {
+    const { background, db } = this.#parts;
+    if (background.signal.aborted) return;
+    const ids = db.all<Kept>(`${BEHIND} AND a.holder = ? ORDER BY a.document, a.id`, QUEUE).map(({ id }) => id);
+    if (ids.length > BATCH) await runInSlices(this.#movingOn(ids), background.signal);
+  }
+
+  *#movingOn(ids: number[]): Work {
+    for (let from = 0; from < ids.length; from += BATCH) {
+      this.get(ids.slice(from, from + BATCH));
+      yield;
+    }
   }
 
   #forget(id: number): void {
@@ -267,7 +305,16 @@ export class Anchors {
       if (head && today && next.deleted === null && today.version !== kept.version) {
         const { version } = kept;
         const routeFrom = (from: Version) =>
-          routes.get(from) ?? routes.set(from, new Route(log, head.id, from, today)).get(from);
+          routes.get(from) ??
+          routes
+            .set(
+              from,
+              this.#routes.get(
+                [head.id, step, from, today.version, today.path].join(),
+                () => new Route(log, head.id, from, today),
+              ),
+            )
+            .get(from);
         const route = version === null ? undefined : routeFrom(version);
         const standing = unlessRefused(() => (route ? this.#follow(kept, route, all) : this.#start(kept, today)));
         if (standing) Object.assign(next, { standing, version: today.version });

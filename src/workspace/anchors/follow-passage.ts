@@ -1,9 +1,8 @@
-import { mapOffset } from "../../model/change/map.ts";
-import { hunkEnd } from "../../model/change/text.ts";
+import { hunksTouching, mapOffset } from "../../model/change/map.ts";
 import type { Version } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { type PassagePointer, passageOf } from "../../model/pointer.ts";
-import { lineEnd, lineStart, type Range } from "../../model/text.ts";
+import { lineEnd, lineStart, occurrences, type Range } from "../../model/text.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import type { Follower } from "./follower.ts";
 import type { Leg } from "./route.ts";
@@ -26,22 +25,26 @@ interface Place {
 
 const MOST_VERSIONS = 50;
 
-const occurrences = (text: string, part: string) => text.split(part).length - 1;
-
 const standingAt = ({ path, version, plain }: Snapshot, range: Range) => ({
   pointer: passageOf(path, version, plain, range),
   words: plain.slice(range.from, range.to),
   place: { range },
 });
 
-/** The usual case, which needs no tracing: the change lies in other lines, and no twin can be mistaken for these. */
-function merelyShifted(range: Range, { before, after, change, byPerson }: Leg): Range | undefined {
+/**
+ * The usual case: the change lies in other lines. Unless the person made it, that counts only where tracing agrees, or
+ * no twin can be mistaken for these lines.
+ */
+function carried(range: Range, leg: Leg | undefined, trace: () => Range | undefined): Range | undefined {
+  if (!leg) return trace();
+  const { before, after, change, byPerson } = leg;
   const [from, to] = [lineStart(before.plain, range.from), lineEnd(before.plain, range.to)];
-  if (change.some((hunk) => hunk.at <= to && hunkEnd(hunk) >= from)) return undefined;
+  if (hunksTouching(change, { from, to }).length > 0) return trace();
+  const shifted = { from: mapOffset(range.from, change), to: mapOffset(range.to, change) };
+  const traced = byPerson ? shifted : trace();
+  if (traced?.from === shifted.from && traced.to === shifted.to) return shifted;
   const lines = before.plain.slice(from, to);
-  if (!byPerson && [before, after].some(({ plain }) => plain.includes(lines, plain.indexOf(lines) + 1)))
-    return undefined;
-  return { from: mapOffset(range.from, change), to: mapOffset(range.to, change) };
+  return [before, after].some(({ plain }) => plain.includes(lines, plain.indexOf(lines) + 1)) ? traced : shifted;
 }
 
 export const passageFollower: Follower<PassagePointer, PassagePointer, Place> = {
@@ -58,7 +61,7 @@ export const passageFollower: Follower<PassagePointer, PassagePointer, Place> = 
     const [leg] = route.legs(1);
     const range =
       (mayBeBack ? trace(former.pointer) : undefined) ??
-      (place.range && ((leg && merelyShifted(place.range, leg)) ?? trace(pointer)));
+      (place.range && carried(place.range, leg, () => trace(pointer)));
     const now = range && standingAt(end, range);
 
     const fullest = former ?? { pointer, words, versions: [] };

@@ -5,9 +5,10 @@ import type { Version } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { convertRange } from "../../model/page/endings.ts";
 import { NEW_LINK, type PassagePointer, rangeOf } from "../../model/pointer.ts";
+import { Recent } from "../../model/recent.ts";
 import type { Range } from "../../model/text.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
-import { type ChangeLog, leadTo } from "../log/log.ts";
+import { type ChangeLog, leadTo, type Past } from "../log/log.ts";
 import { patchOf, type Step } from "../log/steps.ts";
 
 /** What had become of a passage by some step: its range in the text as on disk, or what would bring it back. */
@@ -43,6 +44,7 @@ function carriedOn(where: Whereabouts, steps: Step[], now: Snapshot): Whereabout
 export class Passages {
   readonly #log: ChangeLog;
   readonly #known = new Map<string, { step: number; version: Version; where: Whereabouts }>();
+  readonly #pasts = new Recent<Past | undefined>(2);
 
   constructor(log: ChangeLog) {
     this.#log = log;
@@ -69,6 +71,7 @@ export class Passages {
   /** For when steps have been dropped. */
   forget(): void {
     this.#known.clear();
+    this.#pasts.clear();
   }
 
   #whereToday(document: number, today: Snapshot, pointer: PassagePointer, version: Version): Whereabouts {
@@ -83,7 +86,10 @@ export class Passages {
   }
 
   #trace(now: Snapshot, pointer: PassagePointer, version: Version): Whereabouts {
-    const past = this.#log.past(now, version);
+    const log = this.#log;
+    const document = log.heads.at(now.path)?.id ?? 0;
+    const key = [document, log.steps.lastId(document), now.path, now.version, version].join();
+    const past = this.#pasts.get(key, () => log.past(now, version));
     if (!past) throw new Refusal("POINTER_GONE", `History does not have that version of ${pointer.path}.`, NEW_LINK);
     const range = rangeOf(past.snapshot.plain, pointer);
     const found = past.follow(convertRange(past.snapshot.text, range, "raw"));

@@ -114,6 +114,16 @@ export class Desk {
     return { kind: "whole", path: this.#call.place(linkOrPath) };
   }
 
+  /** Wait for it, if there is anything to wait for, before reading what a link or a path names. */
+  foresee(linkOrPath: string): Promise<unknown> | undefined {
+    const path = unlessRefused(() =>
+      this.#call.place(
+        hasLink(linkOrPath) ? this.#call.parts.access.realOf(this.pointerTo(linkOrPath).path) : linkOrPath,
+      ),
+    );
+    return path === undefined ? undefined : this.#call.parts.documents.foresee(path);
+  }
+
   /** As `pointerTo`, but a path may end in lines or a heading, as a card's file does. */
   placeAt(given: string): Pointer {
     const [, path, part] = (!hasLink(given) && /^([^#]+)#(.+)$/s.exec(given)) || [];

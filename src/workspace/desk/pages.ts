@@ -1,4 +1,4 @@
-import { diffText } from "../../model/change/diff.ts";
+import { diffing } from "../../model/change/diff.ts";
 import { tallyLines } from "../../model/change/lines.ts";
 import { stretchRange } from "../../model/change/map.ts";
 import { applyChange, type TextChange } from "../../model/change/text.ts";
@@ -8,13 +8,15 @@ import { documentName, KINDS, kindOfPath } from "../../model/kinds.ts";
 import { hasLink } from "../../model/link.ts";
 import { plainText, toRawChange } from "../../model/page/endings.ts";
 import { findSection } from "../../model/page/outline.ts";
-import { type PatchEdit, type PatchScope, planPatch, replacesScope } from "../../model/page/patch.ts";
+import { type PatchEdit, type PatchScope, planningPatch, replacesScope } from "../../model/page/patch.ts";
 import { type Pointer, passageOf } from "../../model/pointer.ts";
 import { describeTally } from "../../model/tally.ts";
 import { countLineBreaks, type Range, withLineFeeds } from "../../model/text.ts";
+import type { Work } from "../../model/work.ts";
 import { linksIn } from "../anchors/links.ts";
 import { NO_FILE } from "../disk/disk.ts";
-import { retryIfOvertaken } from "../documents/documents.ts";
+import { planAndWrite } from "../documents/documents.ts";
+import { Overtaken } from "../documents/writer.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import { checkEditable, checkSize, type Snapshot } from "../kinds/snapshot.ts";
 import type { Call } from "./call.ts";
@@ -57,6 +59,14 @@ function checkVersion(snapshot: Snapshot, expected: Version | undefined): void {
   throw new Refusal("CONFLICT", cause, "Read it again, then redo the edit.");
 }
 
+/** Beyond these, other calls are answered while it is planned. */
+const LONG_PLAN = { edits: 16, characters: 64 * 1024 };
+
+/** A plan may have paused, and is good only for the version that it was made on. */
+function checkStill({ parts }: Call, path: DocumentPath, planned: Snapshot | undefined): void {
+  if (parts.documents.find(path)?.version !== planned?.version) throw new Overtaken(path);
+}
+
 function summaryOf(plain: string, change: TextChange): string {
   const [first] = change;
   if (!first) return "nothing changed";
@@ -68,7 +78,7 @@ export async function writePage(call: Call, given: string, content: string, expe
   const pointer: Pointer = { kind: "whole", path };
   call.about(pointer);
   await call.approve(path);
-  return retryIfOvertaken(() => {
+  return planAndWrite(function* () {
     const reach = call.reach();
     if (!reach.patchable(path).isAll) throw onlyPart(call, reach, path, "change");
     checkIsPage(path);
@@ -88,21 +98,27 @@ export async function writePage(call: Call, given: string, content: string, expe
         "Leave out the version to make it anew.",
       );
     if (before) checkVersion(before, expected);
-    const change = diffText(before?.plain ?? "", before ? plainText(content) : content);
+    const change = yield* diffing(before?.plain ?? "", before ? plainText(content) : content);
+    checkStill(call, path, before);
     const text = before ? toRawChange(before.text, change) : change;
     const { versions } = call.write([{ path, base: before?.version ?? NO_FILE, text }]);
     call.saw(pointer);
     const summary = before ? summaryOf(before.plain, change) : `created, ${describeTally(tallyLines("", change))}`;
     return { path, summary, line: call.closingLine(versions.get(path) ?? before?.version ?? NO_FILE, pointer) };
-  });
+  }, content.length > LONG_PLAN.characters);
 }
 
 const isNoMatch = (error: unknown) => error instanceof Refusal && error.code === "NO_MATCH";
 
 /** Text that is on the page but beside the link is no typing mistake. Only what may be read is searched for it. */
-function patchLinked(reach: Reach, { path, plain }: Snapshot, scope: PatchScope, edits: PatchEdit[]): TextChange {
+function* patchLinked(
+  reach: Reach,
+  { path, plain }: Snapshot,
+  scope: PatchScope,
+  edits: PatchEdit[],
+): Work<TextChange> {
   try {
-    return planPatch(plain, scope, edits);
+    return yield* planningPatch(plain, scope, edits);
   } catch (error) {
     if (!isNoMatch(error)) throw error;
     const readable = reach.readable(path);
@@ -122,24 +138,24 @@ function patchLinked(reach: Reach, { path, plain }: Snapshot, scope: PatchScope,
 }
 
 /** A plain path under a fence means the part of the page that is inside it. */
-function patchWithin(call: Call, snapshot: Snapshot, ranges: Range[], edits: PatchEdit[]) {
+function* patchWithin(call: Call, snapshot: Snapshot, ranges: Range[], edits: PatchEdit[]) {
   const reach = call.reach();
   if (!edits.every((edit) => edit.old)) throw onlyPart(call, reach, snapshot.path, "change");
-  const plans = ranges.flatMap((range) => {
+  const plans: { range: Range; change: TextChange }[] = [];
+  for (const range of ranges) {
     try {
-      return { range, change: planPatch(snapshot.plain, { ...range, kind: "passage" }, edits) };
+      plans.push({ range, change: yield* planningPatch(snapshot.plain, { ...range, kind: "passage" }, edits) });
     } catch (error) {
-      if (isNoMatch(error)) return [];
-      throw error;
+      if (!isNoMatch(error)) throw error;
     }
-  });
+  }
   if (plans.length > 1)
     throw new Refusal("AMBIGUOUS", "`old` matches in more than one passage.", "Pass the passage's link as `path`.");
   if (plans[0]) return plans[0];
   if (!reach.readable(snapshot.path).isAll)
     throw reach.refusal(snapshot.path, "The text that this would change, if it is anywhere,");
   // The caller may read the whole page, so it may hear that its text is on none of it.
-  planPatch(snapshot.plain, { from: 0, to: snapshot.plain.length, kind: "whole" }, edits);
+  yield* planningPatch(snapshot.plain, { from: 0, to: snapshot.plain.length, kind: "whole" }, edits);
   throw reach.refusal(snapshot.path, "Text that this would change");
 }
 
@@ -158,7 +174,9 @@ export async function patchPage(
   call.about(pointer);
   await call.approve(path);
 
-  return retryIfOvertaken(() => {
+  const characters = edits.reduce((sum, edit) => sum + edit.new.length + (edit.old?.length ?? 0), 0);
+  const isLong = edits.length > LONG_PLAN.edits || characters > LONG_PLAN.characters;
+  return planAndWrite(function* () {
     const reach = call.reach();
     const writable = reach.patchable(path);
     if (writable.isNone) throw reach.refusal(path);
@@ -197,9 +215,15 @@ export async function patchPage(
     const { range, change } = target?.range
       ? {
           range: target.range,
-          change: patchLinked(reach, before, { ...target.range, kind, isCode: KINDS[before.kind].source }, edits),
+          change: yield* patchLinked(
+            reach,
+            before,
+            { ...target.range, kind, isCode: KINDS[before.kind].source },
+            edits,
+          ),
         }
-      : patchWithin(call, before, writable.ranges, edits);
+      : yield* patchWithin(call, before, writable.ranges, edits);
+    checkStill(call, path, before);
 
     const { versions } = call.write([{ path, base: before.version, text: toRawChange(before.text, change) }]);
     const version = versions.get(path) ?? before.version;
@@ -210,5 +234,5 @@ export async function patchPage(
     const result = isPassage ? passageOf(path, version, plain, after) : pointer;
     if (edits.some(replacesScope)) call.saw(result);
     return { path, summary: summaryOf(before.plain, change), line: call.closingLine(version, result) };
-  });
+  }, isLong);
 }

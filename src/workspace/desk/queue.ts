@@ -64,8 +64,10 @@ export class DeskQueue {
   }
 
   /** Wait for it before handing anything over: a tab may hold what the person did while the daemon was down. */
-  settled(): Promise<void> {
-    return this.#call.parts.queue.tabs.back;
+  async settled(): Promise<void> {
+    const { anchors, queue } = this.#call.parts;
+    await queue.tabs.back;
+    await anchors.foreseeQueue();
   }
 
   /** What is waiting, with what an earlier page of the same pull (`resumed`) has taken. `batch` names this pull. */

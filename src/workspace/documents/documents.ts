@@ -6,6 +6,7 @@ import { Refusal, systemReason } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { Saved } from "../../model/wire/documents.ts";
+import { finish, type Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { type Disk, NO_FILE, statAsSpelt, statOf } from "../disk/disk.ts";
 import { refuseTwin } from "../disk/look-alikes.ts";
@@ -14,6 +15,7 @@ import type { Background, EventBus, Notices } from "../events.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
 import { type Act, type Edit, type Move, TYPING } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
+import { inSlices } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
 import { Announcer } from "./announcer.ts";
@@ -49,13 +51,26 @@ export interface Written {
 const MOST_PLANS = 5;
 
 /** Plans and writes again if another program got in between, so that both edits stand (W5). */
-export function retryIfOvertaken<T>(planAndWrite: () => T, plans = MOST_PLANS): T {
+export function retryIfOvertaken<T>(attempt: () => T, plans = MOST_PLANS): T {
   try {
-    return planAndWrite();
+    return attempt();
   } catch (error) {
-    if (error instanceof Overtaken && plans > 1) return retryIfOvertaken(planAndWrite, plans - 1);
+    if (error instanceof Overtaken && plans > 1) return retryIfOvertaken(attempt, plans - 1);
     throw error;
   }
+}
+
+/**
+ * For a plan that may be long. Its first try is then made in slices, and it must look again before it writes. If that is
+ * overtaken, the next tries do not pause, so that steady typing cannot keep it out.
+ */
+export async function planAndWrite<T>(work: () => Work<T>, isLong: boolean): Promise<T> {
+  try {
+    if (isLong) return await inSlices(work());
+  } catch (error) {
+    if (!(error instanceof Overtaken)) throw error;
+  }
+  return retryIfOvertaken(() => finish(work()));
 }
 
 const hasOnlyText = (op: BoardOp) => op.op === "update" && "text" in op && !("x" in op);
@@ -102,6 +117,12 @@ export class Documents {
     const { snapshot, failure } = this.#reader.look(path);
     if (failure) throw failure;
     return snapshot;
+  }
+
+  /** Makes the next `find` quick, while other calls are answered. Undefined when it will be quick anyway. */
+  foresee(path: DocumentPath): Promise<unknown> | undefined {
+    const work = this.#reader.foresee(path);
+    return work && inSlices(work);
   }
 
   read(path: DocumentPath): Snapshot {

@@ -3,9 +3,9 @@ import { diffText } from "../../model/change/diff.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { isNative } from "../../model/kinds.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
+import { finish } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { type Mark, markOf } from "../disk/identity.ts";
-import { compareItems } from "../kinds/handlers.ts";
 import type { Transition } from "../kinds/kind.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import { type Move, OUTSIDE_ACT } from "../log/act.ts";
@@ -17,6 +17,7 @@ import { keyOf } from "../state/packing.ts";
 import type { Baselines } from "./baselines.ts";
 import type { BusyFiles } from "./busy.ts";
 import type { Found } from "./cache.ts";
+import { Comparison } from "./comparisons.ts";
 import { isTooLarge, type Opaque, tooLarge } from "./opaque.ts";
 
 interface Parts {
@@ -63,7 +64,7 @@ export class OutsideRecorder {
   }
 
   /** `last` is what was found there before, if that is still in memory. */
-  record(path: DocumentPath, last: Found | undefined, now: Sighting): OutsideChange | undefined {
+  record(path: DocumentPath, last: Found | undefined, now: Sighting, ahead?: Comparison): OutsideChange | undefined {
     const { db, log } = this.#parts;
     const { mark, stats } = now;
     const head = log.heads.at(path);
@@ -72,7 +73,8 @@ export class OutsideRecorder {
     // A large file that is read for the first time gets its true version, without having changed.
     const isSame = head.version === version || (stats !== undefined && head.version === tooLarge(stats).version);
     const hasOtherMode = head.mode !== null && head.mode !== mark.mode && !head.obstacle;
-    if (!isSame || (hasOtherMode && version)) return db.transaction(() => this.#recordStep(head, now, last?.snapshot));
+    if (!isSame || (hasOtherMode && version))
+      return db.transaction(() => this.#recordStep(head, now, last?.snapshot, ahead));
     if (!version) return undefined;
     if (head.version !== version) log.heads.dropCopy(head.id);
     if (head.version !== version || Object.entries(mark).some(([key, value]) => head[key as keyof Mark] !== value))
@@ -131,23 +133,29 @@ export class OutsideRecorder {
    * While a file is not text, history's text stays the last that it had. So a file that is spoilt and then mended, or
    * is met half written, keeps its past.
    */
-  #recordStep(head: Head, now: Sighting, inMemory?: Snapshot): OutsideChange {
+  #recordStep(head: Head, now: Sighting, inMemory?: Snapshot, ahead?: Comparison): OutsideChange {
     const { access, busy, log } = this.#parts;
     const { heads, steps } = log;
     const { id, path } = head;
     const { snapshot: after, opaque, mark } = now;
     const isNew = head.version === null;
-    const remembered = inMemory?.version === head.version ? inMemory : undefined;
+    const remembered = [inMemory, ahead?.before].find((each) => each?.version === head.version);
     const before = isNew ? undefined : head.obstacle ? heads.lastText(head) : (remembered ?? heads.rebuild(head));
     const isKnown = before !== undefined || (isNew && !opaque);
-    const text = !isKnown ? undefined : opaque ? [] : diffText(before?.text ?? "", after?.text ?? "");
+    const isAhead = ahead && ahead.before.version === before?.version && ahead.after === after;
+    const difference = before && after && finish((isAhead ? ahead : new Comparison(before, after)).working());
+    const text = !isKnown
+      ? undefined
+      : opaque
+        ? []
+        : (difference?.text ?? diffText(before?.text ?? "", after?.text ?? ""));
     const isMended = after !== undefined && text !== undefined && text.length > 0;
     const transition: Transition = {
       path,
       before,
       after,
       text,
-      board: before && after && compareItems(before, after),
+      board: difference?.board,
       modes: { before: head.mode, after: mark.mode },
       obstacle: opaque?.obstacle ?? (isMended ? undefined : (head.obstacle ?? (text ? undefined : "no-copy"))),
       versions: { before: head.version ?? undefined, after: opaque?.version },

@@ -1,16 +1,19 @@
 import type { BigIntStats } from "node:fs";
 import type { DocumentPath } from "../../model/document.ts";
-import { Refusal } from "../../model/errors.ts";
+import { Refusal, unlessRefused } from "../../model/errors.ts";
 import type { Conflict } from "../../model/wire/documents.ts";
+import type { Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { NO_FILE, stampOf, statAsSpelt, statOf, statOnceRefilled, versionOf } from "../disk/disk.ts";
 import { markOf } from "../disk/identity.ts";
+import { reachableStats } from "../disk/paths.ts";
 import { decode } from "../kinds/handlers.ts";
 import { readBytes } from "../kinds/snapshot.ts";
 import { OUTSIDE_ACT } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import type { Announcer } from "./announcer.ts";
 import type { DocumentCache, Found } from "./cache.ts";
+import { Comparisons } from "./comparisons.ts";
 import type { Conflicts } from "./conflicts.ts";
 import { MoveFinder } from "./moves.ts";
 import { isTooLarge, type Opaque, opaqueOf, tooLarge } from "./opaque.ts";
@@ -29,6 +32,9 @@ interface Parts {
   writer: Writer;
 }
 
+/** A smaller file is compared in a few milliseconds. */
+const LARGE_BYTES = 64 * 1024;
+
 function hasChanged(real: string, { size, ctimeNs }: BigIntStats): boolean {
   const now = statOf(real);
   return now?.size !== size || now.ctimeNs !== ctimeNs;
@@ -38,6 +44,7 @@ function hasChanged(real: string, { size, ctimeNs }: BigIntStats): boolean {
 export class Reader {
   readonly #parts: Parts;
   readonly #moves: MoveFinder;
+  readonly #comparisons = new Comparisons();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -58,6 +65,7 @@ export class Reader {
       return known;
     }
     const now: Found = { stamp };
+    const ahead = this.#comparisons.take(path);
     try {
       this.noticeMoves(path, stats, places);
     } catch (error) {
@@ -76,7 +84,8 @@ export class Reader {
       if (bytes) {
         const version = versionOf(bytes);
         opaque ??= opaqueOf(path, bytes, version);
-        now.snapshot = last?.snapshot?.version === version ? last.snapshot : decode(path, bytes, version);
+        now.snapshot =
+          [last?.snapshot, ahead?.after].find((each) => each?.version === version) ?? decode(path, bytes, version);
         if (!now.snapshot.bytes) opaque = undefined;
       }
     } catch (error) {
@@ -88,7 +97,7 @@ export class Reader {
     try {
       if (now.unrecorded) throw now.unrecorded;
       const sighting = { snapshot: opaque ? undefined : now.snapshot, opaque, stats, mark: markOf(stats, stamp) };
-      if (opaque || !now.failure) change = outside.record(path, last, sighting);
+      if (opaque || !now.failure) change = outside.record(path, last, sighting, ahead);
       // A folder has taken a file's name, so that file is deleted.
       else if (stats?.isDirectory()) change = outside.record(path, last, { mark: markOf(undefined) });
       dropped = change?.transition && conflicts.keepDropped(change.transition);
@@ -104,6 +113,31 @@ export class Reader {
       announcer.reset(path);
     if (change?.receipt) announcer.recorded.emit(change.receipt, change.transition);
     return now;
+  }
+
+  /**
+   * The long part of the next look at a large file that another program has changed, as work that can be paused. It
+   * records nothing, and leaves any failure to that look. Undefined when there is no such part.
+   */
+  foresee(path: DocumentPath): Work<unknown> | undefined {
+    const { access, cache, log } = this.#parts;
+    const head = log.heads.at(path);
+    if (!head?.version || head.obstacle) return undefined;
+    const real = access.realOf(path);
+    const stats = reachableStats(real);
+    if (!stats?.isFile() || stats.size < LARGE_BYTES || isTooLarge(path, stats)) return undefined;
+    const [stamp, known] = [stampOf(stats), cache.get(path)];
+    if (stamp !== null && (stamp === head.stamp || stamp === known?.stamp)) return undefined;
+    const comparison = unlessRefused(() => {
+      if (access.locate(path, { agent: false }).path !== path) return undefined;
+      const bytes = readBytes(path, real, stats);
+      const [version, begun] = [versionOf(bytes), this.#comparisons.at(path)];
+      if (version === head.version) return undefined;
+      if (begun?.after.version === version && begun.before.version === head.version) return begun;
+      const before = known?.snapshot?.version === head.version ? known.snapshot : log.heads.rebuild(head);
+      return before && this.#comparisons.begin(before, decode(path, bytes, version));
+    });
+    return comparison?.working();
   }
 
   /** Records and announces that a file went before history had met it. */

@@ -200,32 +200,50 @@ export class Survey {
   *#drain(queue: Set<DocumentPath>): Work {
     for (const path of queue) {
       queue.delete(path);
-      this.#parts.background.run(() => this.#compare(path, queue === this.#noticed));
+      let hasChanged = false;
+      this.#parts.background.run(() => {
+        hasChanged = this.#compare(path, queue === this.#noticed);
+      });
+      if (hasChanged) {
+        yield* this.#foresee(path);
+        this.#parts.background.run(() => this.#look(path));
+      }
       yield;
       if (queue !== this.#noticed && this.#noticed.size > 0) return;
     }
   }
 
-  #compare(path: DocumentPath, isNoticed: boolean): void {
+  *#foresee(path: DocumentPath): Work {
+    try {
+      yield* this.#parts.reader.foresee(path) ?? [];
+    } catch {
+      // The look that follows meets the same failure.
+    }
+  }
+
+  /** Gives whether the file is to be read now. */
+  #compare(path: DocumentPath, isNoticed: boolean): boolean {
     const { access, busy, cache, log } = this.#parts;
-    if (!access.rootOf(path)) return;
+    if (!access.rootOf(path)) return false;
     const head = log.heads.at(path);
     const isOpen = isNoticed && cache.isOpen(path);
     if (this.#uncopied.delete(path)) this.#lost.add(path);
-    if (!head && !isOpen && !isNative(path) && !access.isListed(path, false)) return;
+    if (!head && !isOpen && !isNative(path) && !access.isListed(path, false)) return false;
     const stats = statAsSpelt(access.realOf(path));
     if (!stats || (head?.version && !mayBeSameFile(head, stats))) {
       this.#replaced.add(path);
       if (stats) this.#arrivals.set(`${stats.ino}`, [...(this.#arrivals.get(`${stats.ino}`) ?? []), path]);
     } else if (isOpen || !head?.stamp || head.stamp !== stampOf(stats)) {
-      if (isOpen || !head || !busy.has(head.id)) this.#look(path);
-      else this.#rest(path);
+      if (isOpen || !head || !busy.has(head.id)) return true;
+      this.#rest(path);
     } else if (head.mode === null) log.heads.set(head.id, head.version, markOf(stats), head.obstacle);
+    return false;
   }
 
   *#judgeReplaced(): Work {
     const { access, background, log, whereabouts } = this.#parts;
     for (const path of this.#replaced) {
+      yield* this.#foresee(path);
       const head = log.heads.at(path);
       const hasLeft = head?.version && !mayBeSameFile(head, reachableStats(access.realOf(path)));
       if (hasLeft && !this.#hasHeardAllOf(path)) yield* whereabouts.prepare(path);

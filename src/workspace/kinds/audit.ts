@@ -4,6 +4,7 @@ import type { Drawing, DrawingElement } from "../../model/drawing/drawing.ts";
 import { elementBox } from "../../model/drawing/element.ts";
 import { headingsOf } from "../../model/page/outline.ts";
 import type { PassagePointer, Pointer } from "../../model/pointer.ts";
+import { Recent } from "../../model/recent.ts";
 import type { Auditor, Outgoing, Verdict } from "./kind.ts";
 
 // A second opinion on what is about to be served. Each auditor works out from the pointer and the document alone what
@@ -56,8 +57,12 @@ function isOneSection(plain: string, text: string, name = ""): boolean {
   );
 }
 
+const firstLines = new Recent<{ lines: string[]; asked: number }>(1);
+
 function textAt(plain: string, { from, to }: PassagePointer): string {
-  const lines = plain.split("\n", to.line).slice(from.line - 1);
+  const known = firstLines.get(plain, () => ({ lines: [], asked: 0 }));
+  if (known.asked < to.line) Object.assign(known, { lines: plain.split("\n", 2 * to.line), asked: 2 * to.line });
+  const lines = known.lines.slice(from.line - 1, to.line);
   if (to.column !== undefined) lines.push(lines.pop()?.slice(0, to.column - 1) ?? "");
   return lines.join("\n").slice((from.column ?? 1) - 1);
 }
