@@ -3,6 +3,7 @@ import tailwind from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vite";
 import { oneFile } from "./scripts/build/one-file.ts";
+import { pdfData } from "./scripts/build/pdf-data.ts";
 
 const EMBED_MAX_BYTES = 2_000_000;
 
@@ -26,7 +27,7 @@ const stockMarkdownApart: Plugin = {
 export default defineConfig(({ mode }) => ({
   root: join(import.meta.dirname, mode === "embed" ? "src/web/embed" : "src/web"),
   cacheDir: join(import.meta.dirname, "node_modules/.vite"),
-  plugins: [react(), tailwind(), stockMarkdownApart, mode === "embed" && oneFile(EMBED_MAX_BYTES)],
+  plugins: [react(), tailwind(), stockMarkdownApart, mode === "embed" ? oneFile(EMBED_MAX_BYTES) : pdfData()],
   resolve: {
     alias: [{ find: /^entities(\/decode)?$/, replacement: join(import.meta.dirname, "src/web/markdown/entities.ts") }],
   },

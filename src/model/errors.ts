@@ -59,6 +59,14 @@ export function unlessRefused<T>(attempt: () => T): T | undefined {
   }
 }
 
+/** The same for work that is under way. */
+export const unlessRejected = <T>(work: Promise<T>): Promise<T | undefined> =>
+  work.catch((error) =>
+    unlessRefused(() => {
+      throw error;
+    }),
+  );
+
 /** The system's reason, such as `ENOSPC: no space left on device`, without the paths that Node appends to it. */
 export const systemReason = (error: unknown): string => toFailure(error).message.replace(/, \w+( '.*)?$/s, "");
 

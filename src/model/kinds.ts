@@ -2,7 +2,7 @@ import { fileName } from "./document.ts";
 import { LIMITS } from "./limits.ts";
 import type { Pointer } from "./pointer.ts";
 
-export type DocumentKind = "page" | "board" | "drawing" | "html" | "text";
+export type DocumentKind = "page" | "board" | "drawing" | "html" | "pdf" | "text";
 
 /** What every layer knows of a kind of document. `workspace/kinds/` and the app each have a table beside this one. */
 export interface Kind {
@@ -90,6 +90,18 @@ export const KINDS: Record<DocumentKind, Kind> = {
   },
   /** A mock-up: a source file that the app also renders. Its elements are passages. */
   html: { ...SOURCE, endings: [".html", ".htm"] },
+  pdf: {
+    label: "PDF",
+    endings: [".pdf"],
+    parts: ["whole", "region"],
+    card: "file",
+    historyBytes: LIMITS.historyBytes,
+    editable: false,
+    writtenByAgents: false,
+    native: false,
+    listed: true,
+    maxBytes: LIMITS.pdfBytes,
+  },
   /** Any other file. */
   text: SOURCE,
 };

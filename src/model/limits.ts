@@ -8,6 +8,10 @@ export const LIMITS = {
   pictureBytes: 64 * MB,
   /** Decoding takes four bytes a pixel, twice over. */
   picturePixels: 110_000_000,
+  pdfBytes: 1024 * MB,
+  pdfPages: 10_000,
+  /** Of a PDF that is read whole or searched. Its pages can be read whatever it has. */
+  pdfCharacters: 32_000_000,
   boardCards: 100_000,
   requestBytes: 32 * MB,
   operations: 5_000,

@@ -4,12 +4,12 @@ import { pointerToChange } from "../workspace/desk/boards.ts";
 import { Call, type Caller } from "../workspace/desk/call.ts";
 import { Desk } from "../workspace/desk/desk.ts";
 import { boardChangeOf } from "../workspace/log/steps.ts";
-import { textOfParts } from "../workspace/pointing/resolver.ts";
+import { textOfParts, withLateText } from "../workspace/pointing/resolver.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { askedIn } from "./asked.ts";
 import type { ToolDefinition } from "./definitions/definition.ts";
 import { catalog } from "./definitions/index.ts";
-import type { Host, Output, Part, ToolContext } from "./handler.ts";
+import type { Host, Output, Part, ReadyPart, ToolContext } from "./handler.ts";
 import { handlers } from "./handlers/index.ts";
 import { pageOf, parseCursor, shortened } from "./paging.ts";
 
@@ -82,6 +82,12 @@ const withoutTickets = (text: string) => text.replace(/#ticket=[\w.-]+/g, NO_TIC
 const mapText = (content: ToolResult["content"], change: (text: string) => string) =>
   content.map((block) => (block.type === "text" ? { ...block, text: change(block.text) } : block));
 
+/** It stands among other things, which must still arrive. */
+function notRead(error: unknown): string {
+  const { code, message } = toFailure(error);
+  return `${code}: It was not read. ${message}`;
+}
+
 export interface Serving {
   kind: "read" | "action";
   cursor?: string;
@@ -102,7 +108,8 @@ export async function serve(call: Call, prepare: () => Serving | ToolResult, arg
     const cursor = serving.cursor ? parseCursor(serving.cursor) : undefined;
     const output = await serving.produce(new Desk(call), cursor?.resume);
     const { parts, details, resume } = typeof output === "string" ? { parts: [output] } : output;
-    const clean = parts.map((part) => (typeof part === "string" ? secrets.scrub(part) : part));
+    const ready = await withLateText<ReadyPart>(parts, notRead);
+    const clean = ready.map((part) => (typeof part === "string" ? secrets.scrub(part) : part));
     // A change cannot be asked for again to get the rest, and its last line must arrive.
     const limit = call.receipt === undefined ? serving.limit : Infinity;
     const { content, marks, cursor: next } = await pageOf(clean, cursor, resume, limit);

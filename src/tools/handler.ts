@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { DocumentPath } from "../model/document.ts";
 import type { Desk } from "../workspace/desk/desk.ts";
-import type { Picture } from "../workspace/kinds/kind.ts";
+import type { LateText, Picture } from "../workspace/kinds/kind.ts";
 import type { ToolDefinition } from "./definitions/definition.ts";
 
 /** What a tool may ask of the process that runs it. */
@@ -24,7 +24,12 @@ export interface Mark {
   whenServed(): void;
 }
 
-export type Part = string | Picture | Mark;
+/** With the most bytes that it may come to, where there is a budget. */
+type Late = LateText & { bytes?: number };
+
+export type ReadyPart = string | Picture | Mark;
+
+export type Part = ReadyPart | Late;
 
 /** All of it, however long: the dispatcher cuts it into pages. Each string is one or more whole lines. */
 export type Output = string | { parts: Part[]; details?: Record<string, unknown>; resume?: string };

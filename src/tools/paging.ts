@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import { Refusal, toFailure } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { ToolResult } from "../model/tool.ts";
-import type { Part } from "./handler.ts";
+import type { ReadyPart } from "./handler.ts";
 
 /** A cursor holds no content: the tool runs again, under the gates of that moment, and its output is cut further on. */
 export interface Cursor {
@@ -42,7 +42,7 @@ function cutAt(text: string, most: number): number {
   return lineEnd > most * 0.8 ? lineEnd : most;
 }
 
-const checkOf = (parts: Part[], part: number, offset: number): number =>
+const checkOf = (parts: ReadyPart[], part: number, offset: number): number =>
   parts.slice(0, part + 1).reduce<number>((sum, each, index) => {
     if (typeof each !== "string") return sum;
     return crc32(index === part ? each.slice(0, offset) : each, sum);
@@ -56,7 +56,7 @@ export interface Page {
 
 /** One result's worth of output. What is left over is counted, with the cursor that gets it (P5). */
 export async function pageOf(
-  parts: Part[],
+  parts: ReadyPart[],
   from: Cursor | undefined,
   resume?: string,
   limit: number = LIMITS.resultBytes,

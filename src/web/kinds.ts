@@ -1,5 +1,6 @@
 import {
   AppWindow,
+  BookOpenText,
   Diff,
   File,
   FileCode,
@@ -22,9 +23,9 @@ import type { Pointer } from "../model/pointer.ts";
  */
 export interface KindLook {
   /** What fills a pane. `shell/Panes.tsx` has a component for each name. */
-  view: "text" | "board" | "drawing" | "media" | "changes";
+  view: "text" | "board" | "drawing" | "media" | "pdf" | "changes";
   /** What stands for it on a board. `board/cards/SourceCards.tsx` has a component for each name. */
-  card: "excerpt" | "summary" | "media";
+  card: "excerpt" | "summary" | "media" | "pdf";
   icon: LucideIcon;
   /** Whether it is written and previewed as Markdown, and can be embedded in other Markdown. */
   isMarkdown: boolean;
@@ -35,6 +36,7 @@ export const LOOKS: Record<DocumentKind, KindLook> = {
   board: { view: "board", card: "summary", icon: LayoutDashboard, isMarkdown: false },
   drawing: { view: "drawing", card: "summary", icon: PenTool, isMarkdown: false },
   html: { view: "text", card: "media", icon: AppWindow, isMarkdown: false },
+  pdf: { view: "pdf", card: "pdf", icon: BookOpenText, isMarkdown: false },
   text: { view: "text", card: "media", icon: FileCode, isMarkdown: false },
 };
 
@@ -51,4 +53,6 @@ export function lookOf(path: string): KindLook {
 
 /** A pointer to all of a file, if it can have one (P2). */
 export const wholeDocument = (path: DocumentPath): Pointer[] =>
-  KINDS[kindOfPath(path)].parts.includes("whole") && lookOf(path).view === "text" ? [{ kind: "whole", path }] : [];
+  KINDS[kindOfPath(path)].parts.includes("whole") && ["text", "pdf"].includes(lookOf(path).view)
+    ? [{ kind: "whole", path }]
+    : [];

@@ -2,7 +2,7 @@ import { Refusal, unlessRefused } from "../../model/errors.ts";
 import type { ATTENTION_REQUESTS } from "../../model/wire/attention.ts";
 import { linksIn } from "../../workspace/anchors/links.ts";
 import { dataUrlOf } from "../../workspace/media/data-url.ts";
-import { firstPicture, textOfParts } from "../../workspace/pointing/resolver.ts";
+import { firstPicture, textOfParts, withLateText } from "../../workspace/pointing/resolver.ts";
 import { gatedPath } from "./documents.ts";
 import type { Handlers } from "./handler.ts";
 
@@ -24,7 +24,7 @@ export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
     return target.range ? { path, version, range: target.range } : { path, version, ids: [...target.extent.ids] };
   },
 
-  "pointer.preview": ({ pointer, remark: id }, { workspace }) => {
+  "pointer.preview": async ({ pointer, remark: id }, { workspace }) => {
     const remark =
       id === undefined
         ? workspace.remarks.all().findLast((item) => JSON.stringify(item.anchor.pointer) === JSON.stringify(pointer))
@@ -33,7 +33,7 @@ export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
     const disclosed = remark?.disclosed ?? workspace.cardFiles.closedFilesOf(target);
     const headings = remark && workspace.queue.namesHeadings(remark);
     const read = workspace.resolver.read(target, { disclosed, headings, marks: remark?.marks });
-    const parts = [...read.parts, ...(remark ? workspace.remarkPictures.partsOf(remark) : [])];
+    const parts = await withLateText([...read.parts, ...(remark ? workspace.remarkPictures.partsOf(remark) : [])]);
     const text = workspace.secrets.scrub(textOfParts(parts));
     return { text, size: text.length, images: parts.filter((part) => typeof part !== "string").length };
   },

@@ -2,6 +2,7 @@ import { fileName } from "../document.ts";
 import { documentName, KINDS, kindOfPath } from "../kinds.ts";
 import { frontMatterEnd } from "../markdown/front-matter.ts";
 import { subpathNames } from "../markdown/syntax.ts";
+import { pageOnCard } from "../pdf.ts";
 import type { Card } from "./types.ts";
 
 export type MediaKind = "image" | "video" | "audio";
@@ -17,7 +18,7 @@ export const mediaKindOf = (path: string): MediaKind | undefined =>
   ENDINGS.find(([, ending]) => ending.test(path))?.[0];
 
 const BINARY =
-  /\.(pdf|zip|gz|tgz|xz|bz2|7z|rar|tar|jar|docx?|xlsx?|pptx?|od[tsp]|epub|woff2?|[ot]tf|wasm|sqlite|db|bin|exe|dll|so|dylib|dmg|iso|heic|tiff?|psd)$/i;
+  /\.(zip|gz|tgz|xz|bz2|7z|rar|tar|jar|docx?|xlsx?|pptx?|od[tsp]|epub|woff2?|[ot]tf|wasm|sqlite|db|bin|exe|dll|so|dylib|dmg|iso|heic|tiff?|psd)$/i;
 
 /** A file of a source kind, unless its name says that it is not text. */
 export const isSource = (path: string): boolean =>
@@ -41,6 +42,8 @@ export const isMockUpCard = ({ file, subpath }: Pick<Card, "file" | "subpath">):
 export function cardName(card: Pick<Card, "type" | "title" | "file" | "subpath" | "url">): string {
   if (card.title) return card.title;
   if (card.file === undefined) return card.url?.replace(/^https?:\/\/(www\.)?|\/$/g, "").slice(0, 200) ?? "";
+  const region = pageOnCard(card);
+  if (region) return `${fileName(card.file)} › ${region.box ? "part of page" : "page"} ${region.page}`;
   if (cardKind(card) !== "page") return fileName(card.file);
   return [documentName(card.file), ...subpathNames(card.subpath ?? "")].join(" › ");
 }

@@ -33,10 +33,10 @@ export function linesOfPassage({ from, to, version }: PassagePointer): Lines {
   return { first: from.line, last: to.column === 1 && to.line > from.line ? to.line - 1 : to.line, version };
 }
 
-/** A path as a tool is given it: `page.md#Heading` and `src/a.ts#L10-L40` name a part of their file. */
+/** A path as a tool is given it: `page.md#Heading`, `doc.pdf#page=3` and `src/a.ts#L10-L40` name a part of their file. */
 export function splitPart(given: string): { file: string; subpath?: string } {
   const [, file = given, subpath] =
-    /^(.+?\.(?:md|markdown))(#.+)$/is.exec(given) ?? /^(.+)(#L\d[^#/]*)$/s.exec(given) ?? [];
+    /^(.+?\.(?:md|markdown|pdf))(#.+)$/is.exec(given) ?? /^(.+)(#L\d[^#/]*)$/s.exec(given) ?? [];
   return { file, subpath };
 }
 

@@ -1,3 +1,4 @@
+import { pageOnCard } from "../pdf.ts";
 import { type CardKind, cardKind, cardName } from "./card.ts";
 import { CODE_TEXT, linesOf, sizeForCode } from "./code.ts";
 import { blocksOf, type CardText } from "./content/blocks.ts";
@@ -78,6 +79,8 @@ export function sizeForName(card: Pick<Card, "type" | "file" | "url" | "title">)
 export function sizeFor(card: Card, width?: number, insets?: Insets): Size {
   const kind = cardKind(card);
   if (kind === "text" || kind === "markdown") return sizeForText({ ...card, text: card.text ?? "" }, insets, width);
+  const region = pageOnCard(card);
+  if (region) return sizeForPdfPage(region.box ?? LETTER, width);
   if (kind === "image" || kind === "video") {
     const usual = FIXED[kind];
     return { width: width ?? usual.width, height: Math.ceil((usual.height * (width ?? usual.width)) / usual.width) };
@@ -89,6 +92,13 @@ export function sizeFor(card: Card, width?: number, insets?: Insets): Size {
         ? sizeForName(card)
         : FIXED[kind];
   return { ...usual, ...(width && { width }) };
+}
+
+const LETTER: Size = { width: 612, height: 792 };
+
+/** A point to a pixel, at which print can just be read, below the card's name. */
+function sizeForPdfPage(shown: Size, width = Math.min(LETTER.width, Math.max(240, shown.width))): Size {
+  return { width, height: Math.min(TALLEST, Math.ceil((shown.height * width) / shown.width)) + CODE_TEXT.header };
 }
 
 /** For the card of a page, or of a part of one. It keeps some room, since a page grows and its card does not. */

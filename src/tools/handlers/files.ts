@@ -5,16 +5,20 @@ import { linksIn } from "../../workspace/anchors/links.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
 import type { PageEdited } from "../../workspace/desk/pages.ts";
 import type { WholeDocument } from "../../workspace/desk/reading.ts";
+import { withLateText } from "../../workspace/pointing/resolver.ts";
 import type { fileTools } from "../definitions/files.ts";
 import type { Handlers, Output } from "../handler.ts";
 
 export const documentText = (desk: Desk, { path, title, version, text }: WholeDocument): string =>
   `path=${desk.nameOf(path)}${title !== undefined ? ` title=${JSON.stringify(title)}` : ""} version=${version}\n${text}`;
 
-export const documentOutput = (desk: Desk, document: WholeDocument): Output => ({
-  parts: [documentText(desk, document)],
-  details: { path: document.path, version: document.version },
-});
+export async function documentOutput(desk: Desk, document: WholeDocument): Promise<Output> {
+  const text = document.text + ((await document.late?.text()) ?? "");
+  return {
+    parts: [documentText(desk, { ...document, text })],
+    details: { path: document.path, version: document.version },
+  };
+}
 
 export const fenceRule = ({ boundsReads }: Desk): string =>
   boundsReads
@@ -53,10 +57,10 @@ export const fileHandlers: Handlers<typeof fileTools> = {
     ].join("\n");
   },
 
-  file_read: ({ path }, { desk }) => {
+  file_read: async ({ path }, { desk }) => {
     if (!hasLink(path)) return documentOutput(desk, desk.readFile(path));
     const { parts, version } = desk.read(desk.pointerOf(linksIn(path)[0]));
-    return { parts, details: { version } };
+    return { parts: await withLateText(parts), details: { version } };
   },
 
   file_write: async ({ path, content, version }, { desk }) =>

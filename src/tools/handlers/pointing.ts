@@ -2,7 +2,7 @@ import { Refusal, toFailure } from "../../model/errors.ts";
 import { counted } from "../../model/text.ts";
 import { linksIn } from "../../workspace/anchors/links.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
-import { type Resolved, textOfParts } from "../../workspace/pointing/resolver.ts";
+import { type Resolved, textOfParts, withLateText } from "../../workspace/pointing/resolver.ts";
 import { mapInSlices } from "../../workspace/slices.ts";
 import type { pointingTools } from "../definitions/pointing.ts";
 import type { Handlers, Output, Part } from "../handler.ts";
@@ -50,6 +50,16 @@ function auditOf(desk: Desk, all: Resolved[]): Record<string, unknown> {
   };
 }
 
+/** It gives an error and does not throw one, since nobody is waiting for it yet. */
+async function readLink(desk: Desk, link: string, image?: boolean): Promise<Resolved | Error> {
+  try {
+    const read = desk.read(desk.pointerOf(link), { image });
+    return { ...read, parts: await withLateText(read.parts) };
+  } catch (error) {
+    return error as Error;
+  }
+}
+
 function ageOf(time: number): string {
   const seconds = Math.round((Date.now() - time) / 1000);
   if (seconds < 120) return counted(seconds, "second");
@@ -70,18 +80,17 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
   link_read: async ({ link, image }, { desk }) => {
     const resolved: Resolved[] = [];
     const failures: Refusal[] = [];
-    const parts = await mapInSlices(linksIn(link), (each, index): Part[] => {
-      const gap = index > 0 ? [""] : [];
-      try {
-        const read = desk.read(desk.pointerOf(each), { image });
-        resolved.push(read);
-        return [...gap, ...read.parts];
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        failures.push(error);
-        return [...gap, `${error.code}: link ${index + 1} was not read. ${error.message}`];
-      }
-    });
+    const reads = await mapInSlices(linksIn(link), (each) => readLink(desk, each, image));
+    const parts: Part[][] = [];
+    for (const [index, read] of (await Promise.all(reads)).entries()) {
+      if (index > 0) parts.push([""]);
+      if (read instanceof Error && !(read instanceof Refusal)) throw read;
+      if (read instanceof Refusal) failures.push(read);
+      else resolved.push(read);
+      parts.push(
+        read instanceof Refusal ? [`${read.code}: link ${index + 1} was not read. ${read.message}`] : read.parts,
+      );
+    }
     if (resolved.length === 0) throw failures[0];
     return {
       parts: parts.flat(),

@@ -10,7 +10,8 @@ import { counted } from "../../model/text.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
 import type { Delivery } from "../../workspace/desk/queue.ts";
 import type { Answer } from "../../workspace/desk/reviews.ts";
-import { type Resolved, textOfParts } from "../../workspace/pointing/resolver.ts";
+import type { LateText } from "../../workspace/kinds/kind.ts";
+import { isLate, type Resolved, textOfParts } from "../../workspace/pointing/resolver.ts";
 import type { Part } from "../handler.ts";
 import { measure, shortened } from "../paging.ts";
 import { documentText, fenceRule } from "./files.ts";
@@ -31,6 +32,18 @@ type Admit = (read: () => Part[], howToGetAll: string) => { parts: Part[]; isWho
 
 const isPicture = (part: Part) => typeof part === "object" && "picture" in part;
 
+/** With less room than this, text that is yet to be read is not worth starting on. */
+const LEAST_LATE_BYTES = 400;
+const CUT = "\n[Cut here, for lack of room. Call link_read with the link above for all of it.]";
+
+function cutTo(bytes: number, late: LateText): Part {
+  const text = async () => {
+    const all = await late.text(bytes);
+    return measure(all).cost <= bytes ? all : all.slice(0, measure(all, bytes - CUT.length).length) + CUT;
+  };
+  return { text, bytes };
+}
+
 /**
  * Content goes whole while there is room. After that it goes as an outline, with the way to get it all (P5), and does
  * not count as seen (W5).
@@ -39,16 +52,24 @@ export function withinBudget(desk: Desk, total: number, { pictures }: { pictures
   let budget = total;
   let picturesLeft = pictures ? 8 : 0;
   return (read, howToGetAll) => {
-    const { value: parts, confirm } = desk.tentatively(read);
+    const { value: found, confirm } = desk.tentatively(read);
     const seen = { whenServed: confirm };
-    const text = textOfParts(parts);
+    const text = textOfParts(found);
     const { cost, length } = measure(text, budget);
-    const count = parts.filter(isPicture).length;
-    if (length === text.length) {
-      budget -= cost;
+    const count = found.filter(isPicture).length;
+    // How long a PDF's text is will be known only later, so it is given a share of the room.
+    const late = found.filter(isLate).length;
+    const share = Math.floor(Math.min(budget - cost, total * 0.6) / Math.max(1, late));
+    if (length === text.length && (late === 0 || share >= LEAST_LATE_BYTES)) {
+      budget -= cost + late * share;
+      const parts = found.map((part) => (isLate(part) ? cutTo(share, part) : part));
       if (count > picturesLeft)
         return {
-          parts: [text, `It has ${counted(count, "image")}, not shown here. ${howToGetAll}`, seen],
+          parts: [
+            ...parts.filter((part) => typeof part === "string" || isLate(part)),
+            `It has ${counted(count, "image")}, not shown here. ${howToGetAll}`,
+            seen,
+          ],
           isWhole: false,
         };
       picturesLeft -= count;
@@ -62,7 +83,10 @@ export function withinBudget(desk: Desk, total: number, { pictures }: { pictures
     const title = heading.length > 300 ? heading.slice(0, 300).replace(/\S*$/, "…") : heading;
     const outline = [title, ...marks.map((line) => `  ${line.slice(0, 60).toWellFormed()}`)].join("\n");
     budget -= measure(outline).cost;
-    return { parts: [outline, `Too big to include (${text.length} characters). ${howToGetAll}`], isWhole: false };
+    return {
+      parts: [outline, `Too big to include${late > 0 ? "" : ` (${text.length} characters)`}. ${howToGetAll}`],
+      isWhole: false,
+    };
   };
 }
 
@@ -149,6 +173,7 @@ function withinHookLimit(parts: Part[]): Part[] {
   let room: number = LIMITS.hookBytes;
   const over = parts.findIndex((part) => {
     if (typeof part === "string") room -= Buffer.byteLength(part) + 1;
+    else if ("bytes" in part) room -= part.bytes ?? 0;
     return room < 0;
   });
   if (over < 0) return parts;

@@ -13,7 +13,9 @@ function dropCaret(): void {
 function keyTaker(): HTMLElement | null {
   const pane = activePane(useLayout.getState());
   const view = pane && `[data-pane=${pane.id}] [data-document="${CSS.escape(pane.current)}"]`;
-  return view ? document.querySelector(`${view} :is(.cm-content, [role=application], .changes-list)`) : null;
+  return view
+    ? document.querySelector(`${view} :is(.cm-content, [role=application], .changes-list, .pdf-scroller)`)
+    : null;
 }
 
 /** Puts the keyboard in the active document, once its view is there. */

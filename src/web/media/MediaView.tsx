@@ -2,16 +2,15 @@ import { Download, File, FileQuestion } from "lucide-react";
 import { useState } from "react";
 import { mediaKindOf } from "../../model/board/card.ts";
 import { fileName } from "../../model/document.ts";
-import type { Reference } from "../../model/wire/files.ts";
 import { Waiting } from "../connection/on-demand.tsx";
 import type { ViewProps } from "../navigation.ts";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { printBytes } from "../ui/wording.ts";
-import { useReference } from "./references.ts";
+import { useOwnReference, whyNot } from "./shown-file.ts";
 
 export default function MediaView({ path }: ViewProps) {
   const name = fileName(path);
-  const reference = useReference(path, `./${encodeURIComponent(name)}`, "url");
+  const reference = useOwnReference(path);
   if (!reference) return <Waiting />;
   if (reference.state !== "ready") {
     return (
@@ -35,12 +34,6 @@ export default function MediaView({ path }: ViewProps) {
       </div>
     </div>
   );
-}
-
-function whyNot(reference: Exclude<Reference, { state: "ready" }>): string {
-  if (reference.state === "refused") return reference.message;
-  if (reference.state === "missing") return "It has been moved or deleted. Look in the trash, or close this tab.";
-  return "It is outside the allowed folders. Allow its folder in Settings.";
 }
 
 function Player({ name, url }: { name: string; url: string }) {

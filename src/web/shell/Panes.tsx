@@ -19,6 +19,7 @@ const VIEWS: Record<KindLook["view"], ComponentType<ViewProps>> = {
   media: onDemand(() => import("../media/MediaView.tsx")),
   board: onDemand(() => import("../board/BoardView.tsx")),
   changes: onDemand(() => import("../changes/ChangesView.tsx")),
+  pdf: onDemand(() => import("../pdf/PdfView.tsx")),
   drawing: onDemand(() => import("../drawing/DrawingView.tsx")),
 };
 

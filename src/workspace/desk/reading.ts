@@ -6,7 +6,7 @@ import { hintAtLookAlike, lookAlikeOf } from "../disk/look-alikes.ts";
 import { reachableStats } from "../disk/paths.ts";
 import type { Extent } from "../kinds/extent.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
-import type { Target } from "../kinds/kind.ts";
+import type { LateText, Target } from "../kinds/kind.ts";
 import type { Resolved, ResolveOptions } from "../pointing/resolver.ts";
 import { codePlaces, rememberBoard } from "./boards.ts";
 import type { Call } from "./call.ts";
@@ -105,6 +105,7 @@ export interface WholeDocument {
   version: Version;
   /** For a board or a drawing, its outline. */
   text: string;
+  late?: LateText;
 }
 
 /** Undefined when there is no such file. */
@@ -124,5 +125,5 @@ export function readDocument(call: Call, path: DocumentPath): WholeDocument | un
   if (!whole) return undefined;
   if (whole.seen) call.saw(whole.seen);
   if (snapshot.kind === "board") rememberBoard(call, { path });
-  return { path, version: snapshot.version, title: whole.title, text: whole.text };
+  return { path, version: snapshot.version, title: whole.title, text: whole.text, late: whole.late };
 }

@@ -72,6 +72,12 @@ export const tickOf = (timeNs: bigint): number => (timeNs % 1_000_000_000n === 0
 export const fileStamp = ({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string =>
   `${ino}:${size}:${mtimeNs}:${ctimeNs}`;
 
+/** Where a worker finds one version of a file. */
+export interface OnDisk {
+  real: string;
+  stamp: string;
+}
+
 /** The stamp, once it proves that a file is unchanged without reading it; null while the file is too fresh for that. */
 export function stampOf(stats: BigIntStats | undefined): string | null {
   if (!stats) return null;

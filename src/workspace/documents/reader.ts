@@ -1,13 +1,14 @@
 import type { BigIntStats } from "node:fs";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { kindOfPath } from "../../model/kinds.ts";
 import type { Conflict } from "../../model/wire/documents.ts";
 import type { Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { NO_FILE, stampOf, statAsSpelt, statOf, statOnceRefilled, versionOf } from "../disk/disk.ts";
 import { markOf } from "../disk/identity.ts";
 import { reachableStats } from "../disk/paths.ts";
-import { decode } from "../kinds/handlers.ts";
+import { decode, HANDLERS } from "../kinds/handlers.ts";
 import { readBytes } from "../kinds/snapshot.ts";
 import { OUTSIDE_ACT } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
@@ -16,6 +17,7 @@ import type { DocumentCache, Found } from "./cache.ts";
 import { Comparisons } from "./comparisons.ts";
 import type { Conflicts } from "./conflicts.ts";
 import { MoveFinder } from "./moves.ts";
+import { snapshotOnDisk } from "./on-disk.ts";
 import { isTooLarge, type Opaque, opaqueOf, tooLarge } from "./opaque.ts";
 import type { OutsideChange, OutsideRecorder } from "./outside.ts";
 import type { Places, Whereabouts } from "./whereabouts.ts";
@@ -78,7 +80,14 @@ export class Reader {
       if (stats && access.locate(path, { agent: false }).path !== path) throw new Overtaken(path);
       if (stats?.isFile() && isTooLarge(path, stats)) opaque = tooLarge(stats);
       const isWanted = !opaque || keep || last !== undefined || outside.isFollowed(log.heads.at(path));
-      const bytes = stats && isWanted ? readBytes(path, real, stats) : undefined;
+      const staysOnDisk = stats?.isFile() && HANDLERS[kindOfPath(path)].staysOnDisk;
+      if (stats && staysOnDisk && isWanted) {
+        const found = snapshotOnDisk(path, real, stats);
+        const isSame = last?.snapshot?.version === found.version && last.snapshot.onDisk?.stamp === found.onDisk?.stamp;
+        now.snapshot = isSame ? last?.snapshot : found;
+        opaque ??= { obstacle: "binary", version: found.version };
+      }
+      const bytes = stats && isWanted && !staysOnDisk ? readBytes(path, real, stats) : undefined;
       // A save in place has emptied it since it was measured.
       if (bytes?.length === 0 && stats?.size && hasChanged(real, stats)) return this.look(path, { keep, places });
       if (bytes) {

@@ -64,6 +64,7 @@ function readCards({ path, boardFile }: Snapshot, target: HeldCards, context: Re
   const cards = ordered.map(({ card }) => card);
   const texts = new Map<string, string>();
   const images = new Map<string, string>();
+  const given = new Set<string>();
   const losses = new Map<string, string>();
   const painted = new Map(cards.map((card) => [card, card]));
   const seen: Pointer[] = [{ kind: "cards", path, ids: cards.map(({ id }) => id) }];
@@ -79,6 +80,8 @@ function readCards({ path, boardFile }: Snapshot, target: HeldCards, context: Re
     if (content.type === "text" && content.path && content.lines)
       seen.push(passageOfLines(content.path, content.lines));
     painted.set(card, { ...card, subpath: subpathToday(card, content) });
+    if (content.type === "part") given.add(card.id);
+    if (content.type === "part") return [text, ...content.target.read(context).parts];
     if (content.type !== "image") return [text];
     images.set(card.id, content.real);
     return [text, { picture: () => context.pictures.scaleImage(content.real) }];
@@ -122,7 +125,9 @@ function readCards({ path, boardFile }: Snapshot, target: HeldCards, context: Re
       crossingEdges: crossing,
       unusableCards: unusable,
       unusableEdges: boardFile.unusable.edge.filter(({ fromNode, toNode }) => [fromNode, toNode].some(isServed)).length,
-      fileContents: cards.filter(({ id, type }) => type === "file" && !texts.has(id) && !images.has(id)).length,
+      fileContents: cards.filter(
+        ({ id, type }) => type === "file" && ![texts, images, given].some((each) => each.has(id)),
+      ).length,
     },
   };
 }

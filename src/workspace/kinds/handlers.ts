@@ -6,6 +6,7 @@ import { versionOf } from "../disk/disk.ts";
 import { boardHandler } from "./board.ts";
 import { drawingHandler } from "./drawing.ts";
 import type { Editing, Handler } from "./kind.ts";
+import { pdfHandler } from "./pdf.ts";
 import { Snapshot } from "./snapshot.ts";
 import { pageHandler, textHandler } from "./text.ts";
 
@@ -15,6 +16,7 @@ export const HANDLERS: Record<DocumentKind, Handler> = {
   board: boardHandler,
   drawing: drawingHandler,
   html: textHandler,
+  pdf: pdfHandler,
   text: textHandler,
 };
 

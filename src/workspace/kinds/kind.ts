@@ -17,6 +17,8 @@ import type { Snapshot } from "./snapshot.ts";
 
 /** What the workspace does with one kind of document. All of it works on snapshots, and none of it passes a gate. */
 export interface Handler {
+  /** Its files may be huge, and a worker reads what it needs of them, so a snapshot only says where one is. */
+  staysOnDisk?: true;
   /** Refuses what cannot be read as this kind. */
   decode(path: DocumentPath, bytes: Buffer): string | Buffer;
   /**
@@ -31,6 +33,11 @@ export interface Handler {
   /** For search: the passages that the document would have if it held only `extent`. */
   passages(snapshot: Snapshot, extent: Extent): Passage[];
   passageAt(snapshot: Snapshot, spot: Spot): { text: string; pointer: Pointer } | undefined;
+  /** For a kind whose text a worker reads: search asks these in place of the two above. */
+  late?: {
+    passages(snapshot: Snapshot, extent: Extent): Promise<Passage[]>;
+    passageAt(snapshot: Snapshot, spot: Spot): Promise<ReturnType<Handler["passageAt"]>>;
+  };
   /** How it is compared and undone. Who may write it is for `KINDS` to say. */
   editing?: Editing;
 }
@@ -88,6 +95,7 @@ export interface Target {
 export type CardContent = { path?: DocumentPath } & (
   | { type: "text"; text: string /** For a part of a source file: where it is today. */; lines?: Lines }
   | { type: "image"; real: string }
+  | { type: "part"; target: Target }
   | { type: "none"; why?: string; isLost?: boolean }
 );
 
@@ -106,15 +114,22 @@ export interface Picture {
   shows?: Box;
 }
 
+/** Text that a worker has yet to read. It may stop early once it has `enough` characters. */
+export interface LateText {
+  text(enough?: number): Promise<string>;
+}
+
 export interface Reading {
   scope: ReadScope;
   label: string;
   excerpt: string;
-  parts: (string | Picture)[];
+  parts: (string | LateText | Picture)[];
   /** What the agent has now seen, in this document and in those that its cards show. */
   seen: Pointer[];
   served: Record<string, number>;
   leftOut: Record<string, number>;
+  /** What is left out, where that cannot be counted. */
+  rest?: string;
 }
 
 /** What is about to go out for a pointer. */
@@ -135,6 +150,8 @@ export type Auditor = (snapshot: Snapshot, pointer: Pointer, outgoing: Outgoing)
 
 export interface WholeReading {
   text: string;
+  /** Follows `text`. */
+  late?: LateText;
   title?: string;
   seen?: Pointer;
 }

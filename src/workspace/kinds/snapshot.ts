@@ -6,7 +6,7 @@ import { Refusal, systemReason } from "../../model/errors.ts";
 import { type DocumentKind, KINDS, kindOf, kindOfPath } from "../../model/kinds.ts";
 import { plainText } from "../../model/page/endings.ts";
 import { countLineBreaks } from "../../model/text.ts";
-import { versionOf } from "../disk/disk.ts";
+import { type OnDisk, versionOf } from "../disk/disk.ts";
 import { EncodedText } from "./encoded-text.ts";
 
 /** One version of a document. */
@@ -18,6 +18,8 @@ export class Snapshot {
   readonly size: number;
   /** The content of a kind that is not text. Its `text` is then empty. */
   readonly bytes?: Buffer;
+  /** Set for a kind that stays on disk. Its `bytes` are then empty too. */
+  onDisk?: OnDisk;
   #text?: string;
   #encoded?: EncodedText;
   #plain?: string;
@@ -31,6 +33,10 @@ export class Snapshot {
     this.version = version ?? (content instanceof EncodedText ? content.version : versionOf(content));
     this.size = content instanceof EncodedText ? content.byteLength : content.length;
     this.kind = kindOf(path, () => this.text);
+  }
+
+  static ofFile(path: DocumentPath, onDisk: OnDisk, version: Version): Snapshot {
+    return Object.assign(new Snapshot(path, Buffer.alloc(0), version), { onDisk });
   }
 
   /** As on disk, with its BOM and line endings. */

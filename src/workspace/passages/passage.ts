@@ -1,12 +1,13 @@
 import { hash } from "node:crypto";
 import type { Link } from "../../model/page/links.ts";
+import type { PageRegion } from "../../model/pdf.ts";
 import type { Range } from "../../model/text.ts";
 
 /** Headings are repeated for every passage below them, so a page-long one must not be. */
 const LONGEST_HEADING = 200;
 
-/** A range of a page, a card of a board or element of a drawing, or an edge. */
-export type Spot = Range | { card: string } | { edge: string };
+/** A range of a page, a card of a board or element of a drawing, an edge, or a page of a PDF. */
+export type Spot = Range | { card: string } | { edge: string } | PageRegion;
 
 /** The unit of search. */
 export interface Passage<At extends Spot = Spot> {

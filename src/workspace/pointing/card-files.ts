@@ -3,9 +3,10 @@ import { type Lines, linesOf, passageOfLines } from "../../model/board/code.ts";
 import type { Card } from "../../model/board/types.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
-import { KINDS } from "../../model/kinds.ts";
+import { KINDS, kindOfPath } from "../../model/kinds.ts";
 import { findSubpath, pointerToPart } from "../../model/page/subpath.ts";
 
+import { isPdf, pageOnCard } from "../../model/pdf.ts";
 import { type Pointer, rangeOf } from "../../model/pointer.ts";
 import type { Range } from "../../model/text.ts";
 import type { Loss } from "../../model/wire/attention.ts";
@@ -13,9 +14,11 @@ import type { Loss } from "../../model/wire/attention.ts";
 import type { Access } from "../access/access.ts";
 import { statOf } from "../disk/disk.ts";
 import type { Documents } from "../documents/documents.ts";
+import { snapshotOnDisk } from "../documents/on-disk.ts";
 import { Extent } from "../kinds/extent.ts";
-import { decode } from "../kinds/handlers.ts";
+import { decode, HANDLERS } from "../kinds/handlers.ts";
 import type { CardContent, Target } from "../kinds/kind.ts";
+import { pdfTarget } from "../kinds/pdf.ts";
 import { readBytes, type Snapshot } from "../kinds/snapshot.ts";
 import type { Media } from "../media/media.ts";
 import type { CodeCards } from "./code-cards.ts";
@@ -53,6 +56,7 @@ const partShown = (file: ShownFile, card: Card) => file.real + (card.subpath ?? 
 function readUntracked({ path, real }: ShownFile): Snapshot {
   const stats = statOf(real);
   if (!stats) throw new Refusal("NOT_FOUND", "The file is missing.");
+  if (HANDLERS[kindOfPath(path)].staysOnDisk) return snapshotOnDisk(path, real, stats);
   return decode(path, readBytes(path, real, stats));
 }
 
@@ -133,6 +137,8 @@ export class CardFiles {
     if (!file?.isOpen) return undefined;
     const { path } = file;
     if (cardKind(card) === "image") return { kind: "whole", path };
+    const region = pageOnCard(card);
+    if (region) return { kind: "region", path, ...region };
     const page = cardKind(card) === "page" ? unlessRefused(() => this.#parts.documents.find(path)) : undefined;
     if (page?.kind !== "page") return undefined;
     if (!card.subpath) return { kind: "whole", path };
@@ -167,10 +173,21 @@ export class CardFiles {
     return this.#isInRoots(file) ? this.#parts.documents.read(file.path) : readUntracked(file);
   }
 
+  /** A card that names no page shows only the file's name, and gives no more. */
+  #readPdf(file: ShownFile, card: Card, extent: Extent): CardContent {
+    const region = pageOnCard(card);
+    if (!region) return { type: "none" };
+    if (!extent.hasRegion(region)) return OUTSIDE;
+    const snapshot = unlessRefused(() => this.#snapshotOf(file));
+    if (!snapshot) return { type: "none", why: "the PDF cannot be read" };
+    return { type: "part", target: pdfTarget(snapshot, { kind: "region", path: file.path, ...region }) };
+  }
+
   #read(file: ShownFile, card: Card, extent: Extent): CardContent {
     const stats = statOf(file.real);
     if (!stats) return { type: "none", why: "the file is missing", isLost: true };
     if (!stats.isFile()) return { type: "none", why: "a folder, not a file" };
+    if (isPdf(file.path)) return this.#readPdf(file, card, extent);
     const kind = cardKind(card);
     if (kind === "image") return extent.isAll ? { type: "image", real: file.real } : OUTSIDE;
     // An agent can read any other open file by its path, but it has no other way to one that is closed.

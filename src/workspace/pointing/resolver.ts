@@ -10,7 +10,7 @@ import { headingsIn } from "../anchors/section-identity.ts";
 import type { Documents } from "../documents/documents.ts";
 import { quoted } from "../kinds/card-text.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
-import type { CardContent, Outgoing, Picture, Reading, Target, Verdict } from "../kinds/kind.ts";
+import type { CardContent, LateText, Outgoing, Picture, Reading, Target, Verdict } from "../kinds/kind.ts";
 import * as pictures from "../pictures/pictures.ts";
 import type { CardFiles, Within } from "./card-files.ts";
 
@@ -53,18 +53,28 @@ export const textOfParts = (parts: readonly unknown[]): string =>
   parts.filter((part) => typeof part === "string").join("\n");
 
 export const firstPicture = ({ parts }: Resolved): Picture | undefined =>
-  parts.find((part) => typeof part !== "string");
+  parts.find((part) => typeof part !== "string" && "picture" in part);
 
 function withMarks(parts: Reading["parts"], pointer: Pointer, marks: Mark[]): Reading["parts"] {
   const region = pointer.kind === "region" && marks.length > 0 && pointer.box;
   if (!region) return parts;
   const marked = parts.map((part) => {
-    if (typeof part === "string" || !part.shows) return part;
+    if (typeof part === "string" || isLate(part) || !part.shows) return part;
     const { shows } = part;
     return { picture: async () => pictures.drawMarks({ image: await part.picture(), shows, region, marks }) };
   });
   const which = marks.map(describeMark).join("; ");
   return [...marked, `The person drew in pink over it, which is not in the file: ${which}.`];
+}
+
+export const isLate = (part: unknown): part is LateText => typeof part === "object" && part !== null && "text" in part;
+
+/** Waits for the text that workers have yet to read. With `otherwise`, what cannot be read is replaced by its answer. */
+export function withLateText<Part>(
+  parts: readonly (Part | LateText)[],
+  otherwise?: (error: unknown) => string,
+): Promise<(Part | string)[]> {
+  return Promise.all(parts.map((part) => (isLate(part) ? part.text().catch(otherwise) : part)));
 }
 
 const listCounts = (counts: Record<string, number>) =>
@@ -119,7 +129,7 @@ export class Resolver {
     const { pointer, snapshot } = target;
     const files = new Map<string, { content: CardContent; page?: string }>();
     const shownFiles: DocumentPath[] = [];
-    const { served, leftOut, ...reading } = target.read({
+    const { served, leftOut, rest, ...reading } = target.read({
       image,
       pictures: {
         ...pictures,
@@ -148,7 +158,7 @@ export class Resolver {
       "version" in pointer || pointer.kind === "removed" || (!target.range && !KINDS[snapshot.kind].editable)
         ? ""
         : ` version=${snapshot.version}`;
-    const auditLine = `Audit: ${reading.scope}; served ${listCounts(served)}; left out ${listCounts(leftOut)}.`;
+    const auditLine = `Audit: ${reading.scope}; served ${listCounts(served)}; left out ${rest ?? listCounts(leftOut)}.`;
     const above = headings ? headingsAbove(target) : [];
     const label = above.length > 0 ? `${reading.label} under${above.map(quoted).join(" ›")}` : reading.label;
     return {

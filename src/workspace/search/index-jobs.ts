@@ -18,11 +18,18 @@ const TURN_MS = 15;
 const COMMIT_EVERY_MS = 2000;
 
 /** A document to bring up to date. Without `real`, it is taken out. */
-interface Update {
+export interface Update {
   path: DocumentPath;
   real?: string;
   /** Read it even if its stamp has not changed. */
   force?: boolean;
+}
+
+/** A document whose passages were read elsewhere. */
+interface Read {
+  path: DocumentPath;
+  stamp: string;
+  passages: Passage[];
 }
 
 /** A document that cannot be read has no passages. Opening it shows the person why. */
@@ -57,6 +64,15 @@ export class IndexJobs {
 
   paths(): DocumentPath[] {
     return this.#store.paths();
+  }
+
+  stampOf(path: DocumentPath): string | undefined {
+    return this.#store.stampOf(path);
+  }
+
+  put({ path, stamp, passages }: Read): void {
+    this.#store.put(path, stamp, passages);
+    this.#store.commit();
   }
 
   /** Does as many as fit in one turn, and says how many. */

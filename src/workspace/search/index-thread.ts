@@ -42,7 +42,7 @@ export class IndexThread {
     if (this.#isClosed) throw new Refusal("INTERNAL", "The daemon is stopping.", "Search again.");
     const { worker, waiting } = this.#running ?? this.#start();
     clearTimeout(this.#idleTimer);
-    const idle = job === "update" || job === "paths" ? IDLE_AFTER_INDEXING_MS : IDLE_AFTER_QUERY_MS;
+    const idle = ["update", "paths", "stampOf", "put"].includes(job) ? IDLE_AFTER_INDEXING_MS : IDLE_AFTER_QUERY_MS;
     const answer = await new Promise((resolve, reject) => {
       waiting.push({ resolve, reject });
       worker.postMessage({ job, input });

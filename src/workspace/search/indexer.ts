@@ -3,10 +3,12 @@ import { setTimeout as delay } from "node:timers/promises";
 import { isSource } from "../../model/board/card.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { isDocument } from "../../model/kinds.ts";
+import { isPdf } from "../../model/pdf.ts";
 import type { SearchProgress } from "../../model/wire/search.ts";
 import type { Access } from "../access/access.ts";
 import type { EventBus } from "../events.ts";
 import type { Tree } from "../tree/tree.ts";
+import { indexPdf } from "./index-pdf.ts";
 import { IndexThread } from "./index-thread.ts";
 
 interface Parts {
@@ -34,13 +36,18 @@ async function within(patience: number, work: Promise<void>): Promise<void> {
   await Promise.race([work, delay(patience, undefined, { signal: timeout.signal })]).finally(() => timeout.abort());
 }
 
+/** A document of the first index. */
+const isWritten = (path: DocumentPath): boolean => isDocument(path) && !isPdf(path);
+
 /**
  * Code has an index and a thread of its own, so that it changes neither the rank of a page nor how soon one is found.
  * It is read only once a query needs it: most of a repository is code, and agents change it all day.
+ * The same holds for PDFs, of which one can take seconds to read.
  */
 const INDEXES = {
-  documents: { file: "index.db", takes: isDocument, changes: "documentsChanged", isEager: true },
-  code: { file: "code-index.db", takes: isSource, changes: "othersChanged", isEager: false },
+  documents: { holds: "documents", file: "index.db", takes: isWritten, changes: "documentsChanged", isEager: true },
+  code: { holds: "source files", file: "code-index.db", takes: isSource, changes: "othersChanged", isEager: false },
+  pdfs: { holds: "PDFs", file: "pdf-index.db", takes: isPdf, changes: "documentsChanged", isEager: false },
 } as const;
 
 /** Keeps an index in step with the tree. */
@@ -65,6 +72,11 @@ export class Indexer {
     this.thread = new IndexThread(join(parts.stateFolder, this.#index.file), () => this.#queueAll());
   }
 
+  /** What its files are called. */
+  get holds(): string {
+    return this.#index.holds;
+  }
+
   /** Whether the tree has had any file for this index. If not, there is no need to start its thread. */
   get hasFiles(): boolean {
     this.start();
@@ -83,11 +95,7 @@ export class Indexer {
       const paths = changed.filter(takes);
       this.#hasFiles ||= paths.length > 0;
       for (const path of paths) (paths.length <= FEW ? this.#recent : this.#backlog).set(path, { force: false });
-      for (const [oldest, ticket] of this.#recent) {
-        if (this.#recent.size <= FEW) break;
-        this.#recent.delete(oldest);
-        this.#backlog.set(oldest, ticket);
-      }
+      this.#defer(FEW);
       if (isEager) this.#schedule();
     });
   }
@@ -114,6 +122,8 @@ export class Indexer {
     const { tree } = this.#parts;
     await within(tree.isScanned ? PATIENCE_MS.watcher : PATIENCE_MS.scan, tree.settled());
     this.thread.checkFile();
+    // Even one PDF may be more than a query should wait for.
+    if (this.#index === INDEXES.pdfs) this.#defer(0);
     await this.#work(this.#recent);
     if (this.#backlog.size > 0 || !this.#isPruned) {
       const building = this.#build();
@@ -130,6 +140,15 @@ export class Indexer {
     do await this.#build();
     while (this.#backlog.size > 0);
     await this.#work(this.#recent);
+  }
+
+  /** Leaves all but the latest changes to a build. */
+  #defer(kept: number): void {
+    for (const [oldest, ticket] of this.#recent) {
+      if (this.#recent.size <= kept) break;
+      this.#recent.delete(oldest);
+      this.#backlog.set(oldest, ticket);
+    }
   }
 
   #queueAll(): void {
@@ -181,7 +200,11 @@ export class Indexer {
         force,
         real: tree.has(path) ? access.realOf(path) : undefined,
       }));
-      const count = await this.thread.ask("update", { updates, isLast: start + next.length === queued.length });
+      const [first] = updates;
+      const count =
+        first && isPdf(first.path)
+          ? await indexPdf(this.thread, first).then(() => 1)
+          : await this.thread.ask("update", { updates, isLast: start + next.length === queued.length });
       for (const [path, ticket] of next.slice(0, count)) if (queue.get(path) === ticket) queue.delete(path);
       start += count;
       if (queue !== this.#backlog) continue;

@@ -38,6 +38,7 @@ const LARGEST_LIMIT = 100;
 const MOST_ROUNDS = 6;
 /** Pages that have been found wait for no larger a build of the code's index. */
 const FEW_SOURCES = 100;
+const FEW_PDFS = 5;
 
 interface SearchRequest {
   query: string;
@@ -80,16 +81,18 @@ function isMostlyCode(paths: Iterable<DocumentPath>, folder: DocumentPath): bool
   return lead > 0;
 }
 
-/** Cited search over the pages, cards, drawings and code of every root, and the links between them. */
+/** Cited search over the pages, cards, drawings, PDFs and code of every root, and the links between them. */
 export class Search {
   readonly #parts: Parts;
   readonly #indexer: Indexer;
   readonly #code: Indexer;
+  readonly #pdfs: Indexer;
 
   constructor(parts: Parts) {
     this.#parts = parts;
     this.#indexer = new Indexer(parts, "documents");
     this.#code = new Indexer(parts, "code");
+    this.#pdfs = new Indexer(parts, "pdfs");
   }
 
   start(): void {
@@ -97,12 +100,13 @@ export class Search {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#indexer.close(), this.#code.close()]);
+    await Promise.all([this.#indexer.close(), this.#code.close(), this.#pdfs.close()]);
   }
 
   progress(): SearchProgress {
-    const [documents, code] = [this.#indexer.progress(), this.#code.progress()];
-    return { done: documents.done + code.done, total: documents.total + code.total };
+    return [this.#indexer, this.#code, this.#pdfs]
+      .map((indexer) => indexer.progress())
+      .reduce((sum, { done, total }) => ({ done: sum.done + done, total: sum.total + total }));
   }
 
   async query(request: SearchRequest): Promise<SearchAnswer> {
@@ -145,7 +149,7 @@ export class Search {
 
     const documents = await (only
       ? this.#hitsAmong(ask, only, (path) => isDocument(path) && isWanted(path))
-      : this.#fromDocuments(ask, asks.remote(), isWanted));
+      : this.#withPdfs(ask, this.#fromDocuments(ask, asks.remote(), isWanted), isWanted));
     const isCodeFirst = under !== undefined && isMostlyCode(only?.keys() ?? tree.files(), under);
     // Pages match a name by any one of its parts, and must not crowd out the code that has it whole.
     const room = isCodeFirst
@@ -162,6 +166,20 @@ export class Search {
       hits: isCodeFirst ? [...code.hits, ...kept] : [...kept, ...code.hits],
       notes: [...new Set([...documents.notes, ...code.notes])],
       typos: [...documents.typos, ...code.typos],
+    };
+  }
+
+  /** What has been found does not wait for PDFs to be read, unless they are few. */
+  async #withPdfs(ask: Ask, finding: Promise<Found>, isWanted: Gate): Promise<Found> {
+    const documents = await finding;
+    if (!this.#pdfs.hasFiles) return documents;
+    const isAllowed: Gate = (path) => this.#parts.tree.has(path) && isWanted(path);
+    const smallBuild = documents.hits.length > 0 ? FEW_PDFS : undefined;
+    const pdfs = await this.#withIndex(() => this.#fromIndex(this.#pdfs, ask, isAllowed), this.#pdfs, smallBuild);
+    return {
+      hits: fuse([documents.hits, pdfs.hits]).slice(0, ask.limit),
+      notes: [...new Set([...documents.notes, ...pdfs.notes])],
+      typos: [...documents.typos, ...pdfs.typos],
     };
   }
 
@@ -214,7 +232,7 @@ export class Search {
     const attempt = async () => {
       const isWhole = await indexer.freshen(smallBuild);
       const { done, total } = indexer.progress();
-      const count = total > 0 ? ` (${done} of ${total} ${indexer === this.#code ? "source files" : "documents"})` : "";
+      const count = total > 0 ? ` (${done} of ${total} ${indexer.holds})` : "";
       const result = await answer();
       if (!isWhole) result.notes.unshift(`These results are partial: the index is still being built${count}.`);
       return result;
@@ -231,7 +249,7 @@ export class Search {
       const hits: SearchHit[] = [];
       const stale = new Set<DocumentPath>();
       for (const located of found) {
-        const hit = isAllowed(located.path) && sources.hitAt(located, phrases);
+        const hit = isAllowed(located.path) && (await sources.lateHitAt(located, phrases));
         if (hit) hits.push(hit);
         else (hit === false ? without : stale).add(located.path);
       }
@@ -250,11 +268,19 @@ export class Search {
   /** LightRAG is not asked: it ranks by what is outside the fence, and the query may quote what is inside. */
   async #hitsAmong(ask: Ask, only: Map<DocumentPath, Extent>, isWanted: Gate): Promise<Found> {
     const sources = new Sources(this.#parts);
-    const documents: [DocumentPath, Passage[]][] = [...only]
-      .filter(([path]) => isWanted(path))
-      .map(([path, extent]) => [path, sources.passages(path, extent)]);
+    const documents = await Promise.all(
+      [...only]
+        .filter(([path]) => isWanted(path))
+        .map(
+          async ([path, extent]): Promise<[DocumentPath, Passage[]]> => [
+            path,
+            await sources.latePassages(path, extent),
+          ],
+        ),
+    );
     const { found, phrases, typos } = await this.#indexer.thread.ask("rankAmong", { ...ask, documents });
-    return { hits: found.flatMap((located) => sources.hitAt(located, phrases) ?? []), notes: [], typos: [typos] };
+    const hits = await Promise.all(found.map((located) => sources.lateHitAt(located, phrases)));
+    return { hits: hits.flatMap((hit) => hit ?? []), notes: [], typos: [typos] };
   }
 
   async #askLightRag(query: string, limit: number): Promise<Remote> {

@@ -1,5 +1,5 @@
 import type { DocumentPath } from "../../model/document.ts";
-import { unlessRefused } from "../../model/errors.ts";
+import { unlessRefused, unlessRejected } from "../../model/errors.ts";
 import { isDocument } from "../../model/kinds.ts";
 import type { SearchHit } from "../../model/wire/search.ts";
 import type { Access } from "../access/access.ts";
@@ -27,6 +27,20 @@ export class Sources {
 
   passages(path: DocumentPath, extent = Extent.ALL): Passage[] {
     return this.#use(path, (handler, snapshot) => handler.passages(snapshot, extent)) ?? [];
+  }
+
+  /** The same for a kind whose text a worker may have to read. */
+  async latePassages(path: DocumentPath, extent: Extent): Promise<Passage[]> {
+    const late = this.#use(path, (handler, snapshot) => handler.late?.passages(snapshot, extent));
+    return late ? ((await unlessRejected(late)) ?? []) : this.passages(path, extent);
+  }
+
+  async lateHitAt(located: Located, phrases: string[]): Promise<SearchHit | undefined> {
+    const late = this.#use(located.path, (handler, snapshot) => handler.late?.passageAt(snapshot, located.spot));
+    if (!late) return this.hitAt(located, phrases);
+    const found = await unlessRejected(late);
+    if (found?.pointer.kind !== "region" || digestOf(found.text) !== located.digest) return undefined;
+    return { pointer: found.pointer, headings: [`Page ${found.pointer.page}`], ...snippetOf(found.text, phrases) };
   }
 
   /** Undefined if the document no longer has that text in that place. */

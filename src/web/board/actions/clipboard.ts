@@ -5,6 +5,7 @@ import { type BoardData, type Card, readCard, readEdge } from "../../../model/bo
 import { Refusal } from "../../../model/errors.ts";
 import { findLinks } from "../../../model/link.ts";
 import type { Pointer } from "../../../model/pointer.ts";
+import { printRegion } from "../../../model/region.ts";
 import { transport } from "../../connection/transport.ts";
 import { hostOf } from "../../media/hosts.ts";
 import { DOCUMENT_DRAG_TYPE, openLink } from "../../navigation.ts";
@@ -60,6 +61,8 @@ async function pasteCards(editor: BoardEditor, json: string, centre: Point): Pro
 function contentOfPointer(pointer: Pointer): Content {
   if (pointer.kind === "passage" && isSource(pointer.path))
     return { type: "file", file: pointer.path, subpath: printLines(linesOfPassage(pointer)) };
+  if (pointer.kind === "region" && pointer.page)
+    return { type: "file", file: pointer.path, subpath: `#${printRegion(pointer)}` };
   const subpath = pointer.kind === "section" ? { subpath: `#${pointer.heading.join("#")}` } : {};
   return { type: "file", file: pointer.path, ...subpath };
 }

@@ -4,6 +4,7 @@ import { type ComponentType, type ReactNode, Suspense } from "react";
 import { cardKind, cardName } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { isDocument } from "../../../model/kinds.ts";
+import { pageOnCard, pageUrl } from "../../../model/pdf.ts";
 import type { Reference } from "../../../model/wire/files.ts";
 import { onDemand } from "../../connection/on-demand.tsx";
 import { IS_EMBEDDED } from "../../connection/transport.ts";
@@ -18,6 +19,7 @@ import { useEditor } from "../editor.ts";
 import { DownloadLink } from "./DownloadLink.tsx";
 import { Picture, Player } from "./media.tsx";
 import { OpenButton } from "./OpenButton.tsx";
+import { PdfCard } from "./PdfCard.tsx";
 import "../../media/media.css";
 
 const CodeCard = onDemand(() => import("./CodeCard.tsx"));
@@ -100,6 +102,7 @@ const CARDS: Record<KindLook["card"], ComponentType<FoundProps>> = {
   excerpt: PageCard,
   summary: FileSummary,
   media: MediaCard,
+  pdf: PageOfPdf,
 };
 
 function FileSummary({
@@ -114,6 +117,14 @@ function FileSummary({
       {IS_EMBEDDED || isDocument(path) ? <OpenButton card={card} /> : <DownloadLink path={path} url={url} />}
     </Summary>
   );
+}
+
+/** A card that names no page is the file's summary. */
+function PageOfPdf(found: FoundProps) {
+  const region = pageOnCard(found.card);
+  if (!region || IS_EMBEDDED) return <FileSummary {...found} />;
+  const url = pageUrl(found.url, region);
+  return <PdfCard key={url} card={found.card} url={url} fallback={(why) => <FileSummary {...found} detail={why} />} />;
 }
 
 /** A picture or a player if the file is one, and otherwise its summary. */

@@ -1,0 +1,53 @@
+import { type Box, contains, inflate } from "../../model/board/geometry.ts";
+import type { Page } from "./open-pdf.ts";
+import { OUT, pdfium, runtime, textFrom } from "./pdfium.ts";
+import { toShown } from "./places.ts";
+
+const TEXT_BOX = 3;
+const FORM_FIELD = 20;
+const HIDDEN = 0x02 | 0x20;
+const FIELDS = { ticked: [2, 3], typed: [4, 5, 6] };
+const PASSWORD = 1 << 13;
+
+/** Such a call says how many bytes it needs when it is given no buffer. */
+function stringFrom(call: (buffer: number, bytes: number) => number): string {
+  const bytes = call(0, 0);
+  return textFrom(bytes, (buffer) => call(buffer, bytes))
+    .replace(/\r\n?/g, "\n")
+    .trim();
+}
+
+function wordsOf({ form }: Page, annotation: number): string | undefined {
+  const subtype = pdfium.FPDFAnnot_GetSubtype(annotation);
+  if (subtype === TEXT_BOX)
+    return stringFrom((...to) => pdfium.FPDFAnnot_GetStringValue(annotation, "Contents", ...to));
+  if (subtype !== FORM_FIELD) return undefined;
+  const type = pdfium.FPDFAnnot_GetFormFieldType(form, annotation);
+  const isShown = FIELDS.ticked.includes(type)
+    ? pdfium.FPDFAnnot_IsChecked(form, annotation)
+    : FIELDS.typed.includes(type) && !(pdfium.FPDFAnnot_GetFormFieldFlags(form, annotation) & PASSWORD);
+  const value = isShown && stringFrom((...to) => pdfium.FPDFAnnot_GetFormFieldValue(form, annotation, ...to));
+  if (!value) return undefined;
+  return `Field “${stringFrom((...to) => pdfium.FPDFAnnot_GetFormFieldName(form, annotation, ...to))}”: ${value}`;
+}
+
+function boxOf(annotation: number, shown: ReturnType<typeof toShown>): Box | undefined {
+  if (!pdfium.FPDFAnnot_GetRect(annotation, OUT)) return undefined;
+  const edge = (index: number): number => runtime.getValue(OUT + 4 * index, "float");
+  const [a, b] = [shown(edge(0), edge(1)), shown(edge(2), edge(3))];
+  return { x: Math.min(a.x, b.x), y: Math.min(a.y, b.y), width: Math.abs(a.x - b.x), height: Math.abs(a.y - b.y) };
+}
+
+/** What was typed into the form fields and text boxes that lie wholly in the box. It is no part of the page's text. */
+export function annotationsIn(page: Page, box: Box): string[] {
+  const shown = toShown(page);
+  // Sizes come as 32-bit numbers, so one that ends at the box's edge may seem to pass it.
+  const room = inflate(box, 0.01);
+  return Array.from({ length: pdfium.FPDFPage_GetAnnotCount(page.handle) }).flatMap((_, index) => {
+    const annotation = pdfium.FPDFPage_GetAnnot(page.handle, index);
+    const own = pdfium.FPDFAnnot_GetFlags(annotation) & HIDDEN ? undefined : boxOf(annotation, shown);
+    const words = own && contains(room, own) && wordsOf(page, annotation);
+    pdfium.FPDFPage_CloseAnnot(annotation);
+    return words || [];
+  });
+}

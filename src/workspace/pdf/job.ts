@@ -1,0 +1,27 @@
+import type { PageRegion } from "../../model/pdf.ts";
+import type { OnDisk } from "../disk/disk.ts";
+
+export type Job = { file: OnDisk } & (
+  | { kind: "text"; region: PageRegion }
+  /** As many pages from this one on as a short while allows, and at least one. */
+  | { kind: "pages"; from: number }
+  | { kind: "picture"; region: PageRegion; edge: number }
+);
+
+export interface RegionText {
+  text: string;
+  /** Words that the region's edge runs through. They are left out. */
+  cutWords: number;
+  /** Whether there is any text on the page, inside or outside. */
+  pageHasText: boolean;
+  /** Of the page as it is shown, in points. */
+  width: number;
+  height: number;
+  pageCount: number;
+}
+
+export interface PageTexts {
+  /** Null for a page that is damaged. */
+  texts: (string | null)[];
+  pageCount: number;
+}

@@ -1,0 +1,105 @@
+import type { Box, Point } from "../../model/board/geometry.ts";
+import { Refusal } from "../../model/errors.ts";
+import { annotationsIn } from "./annotations.ts";
+import type { RegionText } from "./job.ts";
+import type { Page } from "./open-pdf.ts";
+import { doubleOut, OUT, pdfium, textFrom } from "./pdfium.ts";
+import { inPdf, toShown } from "./places.ts";
+
+/** PDFium's mark for a hyphen at which a line was broken. It leaves the break out. */
+const BREAKING_HYPHEN = 2;
+/** Scripts in which no space ends a word, so that each character counts as one. */
+const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+
+const holds = (box: Box, { x, y }: Point) => x > box.x && x < box.x + box.width && y > box.y && y < box.y + box.height;
+
+interface Word {
+  /** What parts it from the word before: nothing, a space or a line break. */
+  gap: string;
+  text: string;
+  /** Less the characters that take no room, of which the audit knows nothing. */
+  drawn: string;
+  inside: number;
+  outside: number;
+}
+
+/** In reading order. A character is where its middle is, and one that is off the page is not there at all. */
+function wordsOf(page: Page, text: number, box: Box): Word[] {
+  const shown = toShown(page);
+  const sheet = { x: 0, y: 0, width: page.width, height: page.height };
+  const words: Word[] = [];
+  let word: Word | undefined;
+  let gap = "";
+  for (let index = 0, count = pdfium.FPDFText_CountChars(text); index < count; index++) {
+    const code = pdfium.FPDFText_GetUnicode(text, index);
+    const character = code === BREAKING_HYPHEN ? "-" : code > 0x10ffff ? "\uFFFD" : String.fromCodePoint(code);
+    if (/[\s\p{Cc}]/u.test(character)) {
+      [word, gap] = [undefined, gap === "\n" || character === "\n" ? "\n" : " "];
+      continue;
+    }
+    pdfium.FPDFText_GetCharBox(text, index, OUT, OUT + 8, OUT + 16, OUT + 24);
+    const [left, right, bottom, top] = [doubleOut(0), doubleOut(1), doubleOut(2), doubleOut(3)];
+    const middle = shown((left + right) / 2, (bottom + top) / 2);
+    if (!holds(sheet, middle)) continue;
+    const standsAlone = code > 0xdff && UNSPACED.test(character);
+    if (!word || standsAlone) {
+      word = { gap, text: "", drawn: "", inside: 0, outside: 0 };
+      words.push(word);
+      gap = "";
+    }
+    word.text += character;
+    if (right > left && top > bottom) word.drawn += character;
+    word[holds(box, middle) ? "inside" : "outside"]++;
+    if (code === BREAKING_HYPHEN) gap = "\n";
+    if (code === BREAKING_HYPHEN || standsAlone) word = undefined;
+  }
+  return words;
+}
+
+/** What PDFium itself finds touching the box. */
+function boundedText(page: Page, text: number, { x, y, width, height }: Box): string {
+  const [a, b] = [inPdf(page, { x, y }), inPdf(page, { x: x + width, y: y + height })];
+  const edges = [Math.min(a.x, b.x), Math.max(a.y, b.y), Math.max(a.x, b.x), Math.min(a.y, b.y)] as const;
+  const length = pdfium.FPDFText_GetBoundedText(text, ...edges, 0, 0);
+  return textFrom(2 * length, (buffer) => pdfium.FPDFText_GetBoundedText(text, ...edges, buffer, length));
+}
+
+/** The audit's second opinion (P1): no letter or digit may go out more often than PDFium finds it in the box. */
+function hasMoreLetters(served: string, bounded: string): boolean {
+  const left = new Map<string, number>();
+  for (const letter of bounded) left.set(letter, (left.get(letter) ?? 0) + 1);
+  return (served.match(/[\p{L}\p{N}]/gu) ?? []).some((letter) => {
+    const count = left.get(letter) ?? 0;
+    left.set(letter, count - 1);
+    return count <= 0;
+  });
+}
+
+/** Only words that lie wholly in the box: a part of a word, or of a number, would say something else. */
+export function textIn(
+  page: Page,
+  box: Box,
+  { audits = false } = {},
+): Pick<RegionText, "text" | "cutWords" | "pageHasText"> {
+  const handle = pdfium.FPDFText_LoadPage(page.handle);
+  try {
+    const words = wordsOf(page, handle, box);
+    let [text, drawn, gap] = ["", "", ""];
+    for (const word of words) {
+      if (gap !== "\n") gap = word.gap || gap;
+      if (word.outside > 0) gap ||= " ";
+      else [text, drawn, gap] = [text + (text && gap) + word.text, drawn + word.drawn, ""];
+    }
+    if (audits && hasMoreLetters(drawn, boundedText(page, handle, box)))
+      throw new Refusal(
+        "INTERNAL",
+        "What was found in the PDF failed its audit (outsideTextIncluded), so it was not served.",
+        "Tell the person: this is a fault in onlythis.",
+      );
+    const cutWords = words.filter(({ inside, outside }) => inside > 0 && outside > 0).length;
+    const lines = [...(text ? [text] : []), ...annotationsIn(page, box)];
+    return { text: lines.join("\n").toWellFormed(), cutWords, pageHasText: words.length > 0 };
+  } finally {
+    pdfium.FPDFText_ClosePage(handle);
+  }
+}

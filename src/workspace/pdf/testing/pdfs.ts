@@ -1,0 +1,77 @@
+import type { Box, Size } from "../../../model/board/geometry.ts";
+
+/** Courier at this size is 6 points to a character. */
+const FONT_SIZE = 10;
+
+/** Everything is placed on the page as it is shown, from its top left, however the page is stored. */
+export interface TestPage extends Partial<Size> {
+  /** Each at the left end of its baseline. */
+  words?: { text: string; x: number; y: number }[];
+  boxes?: (Box & { rgb: [number, number, number] })[];
+  rotate?: number;
+  /** How much of the stored page is cropped away on each side. */
+  margin?: number;
+  /** The value of a form's field, at the bottom of a page that is not turned. */
+  field?: string;
+}
+
+export const boxOfWord = ({ text, x, y }: { text: string; x: number; y: number }): Box => ({
+  x,
+  y: y - 8,
+  width: 6 * text.length,
+  height: 10,
+});
+
+export const pageSaying = (...lines: string[]): TestPage => ({
+  words: lines.map((text, index) => ({ text, x: 72, y: 72 + 14 * index })),
+});
+
+const stream = (content: string) => `<< /Length ${content.length} >>\nstream\n${content}\nendstream`;
+
+const FONTS = "/Resources << /Font << /F 3 0 R >> >>";
+
+function objectsOf(page: TestPage, first: number): string[] {
+  const { words = [], boxes = [], width = 612, height = 792, rotate = 0, margin = 0, field } = page;
+  const [across, up] = rotate % 180 ? [height, width] : [width, height];
+  const [right, top] = [margin + across, margin + up];
+  const fromShown = {
+    0: `1 0 0 -1 ${margin} ${top}`,
+    90: `0 1 1 0 ${margin} ${margin}`,
+    180: `-1 0 0 1 ${right} ${margin}`,
+    270: `0 -1 -1 0 ${right} ${top}`,
+  }[rotate];
+  const content = [
+    `${fromShown} cm`,
+    ...boxes.map((box) => `${box.rgb.join(" ")} rg ${box.x} ${box.y} ${box.width} ${box.height} re f`),
+    "0 g",
+    ...words.map(({ text, x, y }) => `BT /F ${FONT_SIZE} Tf 1 0 0 -1 ${x} ${y} Tm (${text}) Tj ET`),
+  ];
+  return [
+    `<< /Type /Page /Parent 2 0 R /Rotate ${rotate} /MediaBox [0 0 ${right + margin} ${top + margin}]
+     /CropBox [${margin} ${margin} ${right} ${top}] ${FONTS} /Contents ${first + 1} 0 R /Annots [${field ? `${first + 2} 0 R` : ""}] >>`,
+    stream(content.join("\n")),
+    `<< /Subtype /Widget /FT /Tx /T (field${first}) /V (${field ?? ""}) /F 4 /Rect [72 72 272 92] >>`,
+  ];
+}
+
+/** With `isLocked`, it asks for a password that nobody has. */
+export function makePdf(pages: TestPage[], { isLocked = false } = {}): Buffer {
+  const firstOf = (index: number) => 4 + 3 * index;
+  const objects = [
+    "<< /Type /Catalog /Pages 2 0 R /AcroForm << /Fields [] >> >>",
+    `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, index) => `${firstOf(index)} 0 R`).join(" ")}] >>`,
+    "<< /Type /Font /Subtype /Type1 /BaseFont /Courier >>",
+    ...pages.flatMap((page, index) => objectsOf(page, firstOf(index))),
+  ];
+  let file = "%PDF-1.4\n";
+  const places = objects.map((object, index) => {
+    const place = `${String(file.length).padStart(10, "0")} 00000 n \n`;
+    file += `${index + 1} 0 obj\n${object}\nendobj\n`;
+    return place;
+  });
+  const key = `<${"ab".repeat(32)}>`;
+  const lock = isLocked ? `/ID [<01> <01>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O ${key} /U ${key} >>` : "";
+  const table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n${places.join("")}`;
+  const trailer = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R ${lock} >>\nstartxref\n${file.length}\n%%EOF\n`;
+  return Buffer.from(file + table + trailer, "latin1");
+}

@@ -1,0 +1,76 @@
+import { parentPort } from "node:worker_threads";
+import { type Box, overlapOf } from "../../model/board/geometry.ts";
+import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
+import { pdfProblem } from "../../model/pdf.ts";
+import type { OnDisk } from "../disk/disk.ts";
+import type { Outcome } from "../job-thread.ts";
+import type { Job, PageTexts, RegionText } from "./job.ts";
+import { OpenPdf, type Page } from "./open-pdf.ts";
+import { pictureOf } from "./page-picture.ts";
+import { textIn } from "./page-text.ts";
+
+const MOST_OPEN = 4;
+/** Another caller's job waits about this long behind a long document. */
+const TURN_MS = 100;
+
+/** The one that was used last is at the end. */
+const opened = new Map<string, OpenPdf>();
+
+function open(file: OnDisk): OpenPdf {
+  const key = JSON.stringify(file);
+  const pdf = opened.get(key) ?? new OpenPdf(file);
+  opened.delete(key);
+  opened.set(key, pdf);
+  for (const [oldest, other] of [...opened].slice(0, -MOST_OPEN)) {
+    other.close();
+    opened.delete(oldest);
+  }
+  return pdf;
+}
+
+/** As much of the box as is on the page. */
+function boxOn({ width, height }: Page, box?: Box): Box {
+  const sheet = { x: 0, y: 0, width, height };
+  const shared = box ? overlapOf(sheet, box) : sheet;
+  if (shared) return shared;
+  const size = `${Math.round(width)} × ${Math.round(height)}`;
+  throw new Refusal("POINTER_GONE", `That region lies outside the page, which is ${size} points.`);
+}
+
+function pagesFrom(pdf: OpenPdf, from: number): PageTexts {
+  const texts: PageTexts["texts"] = [];
+  const until = performance.now() + TURN_MS;
+  for (let number = from; number <= pdf.pageCount && (number === from || performance.now() < until); number++) {
+    if (!pdf.texts.has(number))
+      pdf.texts.set(
+        number,
+        unlessRefused(() => pdf.withPage(number, (page) => textIn(page, boxOn(page)).text)) ?? null,
+      );
+    texts.push(pdf.texts.get(number) ?? null);
+  }
+  return { texts, pageCount: pdf.pageCount };
+}
+
+function resultOf(pdf: OpenPdf, job: Job): PageTexts | RegionText | Uint8Array {
+  if (job.kind === "pages") return pagesFrom(pdf, job.from);
+  return pdf.withPage(job.region.page, (page) => {
+    const box = boxOn(page, job.region.box);
+    if (job.kind === "picture") return pictureOf(page, box, job.edge);
+    return { ...textIn(page, box, { audits: true }), width: page.width, height: page.height, pageCount: pdf.pageCount };
+  });
+}
+
+function perform(job: Job): Outcome {
+  try {
+    const pdf = open(job.file);
+    const value = resultOf(pdf, job);
+    pdf.checkUnchanged();
+    return { value };
+  } catch (error) {
+    // PDFium stops dead when it runs out of memory, or meets what it cannot make sense of.
+    if (error instanceof WebAssembly.RuntimeError) return { failure: toFailure(pdfProblem("damaged")) };
+    return { failure: toFailure(error), isSound: error instanceof Refusal };
+  }
+}
+
+parentPort?.on("message", (job: Job) => parentPort?.postMessage(perform(job)));
