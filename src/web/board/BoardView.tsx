@@ -1,6 +1,7 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { PALETTES } from "../../model/paint/palette.ts";
-import { Waiting } from "../connection/on-demand.tsx";
+import { DialogBoundary } from "../connection/DialogBoundary.tsx";
+import { onDemand, Waiting } from "../connection/on-demand.tsx";
 import { IS_EMBEDDED, stopAll, transport } from "../connection/transport.ts";
 import type { ViewProps } from "../navigation.ts";
 import { usePointerCommands } from "../pointing/actions.ts";
@@ -8,7 +9,6 @@ import { Pins } from "../pointing/Pins.tsx";
 import { reportSelection } from "../pointing/panes.ts";
 import { useCommands } from "../ui/commands.ts";
 import { useTheme } from "../ui/theme.ts";
-import { FilePicker } from "./controls/FilePicker.tsx";
 import { Minimap } from "./controls/Minimap.tsx";
 import { NameEditor } from "./controls/NameEditor.tsx";
 import { Notices, Unreadable } from "./controls/Notices.tsx";
@@ -19,6 +19,8 @@ import { BoardEditor, EditorContext, useBoard, useEditor } from "./editor.ts";
 import { Surface } from "./Surface.tsx";
 import "./board.css";
 import type { Viewport } from "../../model/wire/documents.ts";
+
+const FilePicker = onDemand(() => import("./controls/FilePicker.tsx"), { early: true });
 
 /** Puts the origin, where an agent's first card lands, near the top left. */
 const ON_EMPTY_BOARD: Viewport = { x: 80, y: 80, zoom: 1 };
@@ -111,7 +113,11 @@ function OpenBoard({ pane, active, reveal }: ViewProps) {
           <Toolbars />
           <SelectionBar />
           {outline && <Outline request={outline} />}
-          {picking && <FilePicker relink={picking.relink} />}
+          {picking && (
+            <DialogBoundary onClose={() => editor.set({ picking: undefined })}>
+              <FilePicker relink={picking.relink} />
+            </DialogBoundary>
+          )}
           <ShellBindings pane={pane} active={active} />
         </>
       )}

@@ -3,7 +3,7 @@ import { type Definitions, readDefinitions } from "../../model/markdown/definiti
 import type { PageSession } from "../../model/page/session.ts";
 import { partOf } from "../../model/page/subpath.ts";
 import { lineStart } from "../../model/text.ts";
-import { connectSession } from "../connection/pages.ts";
+import { connectSession } from "../connection/page-session.ts";
 
 interface Excerpt {
   text: string;

@@ -1,9 +1,9 @@
-import { completionStatus } from "@codemirror/autocomplete";
 import { Prec } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { useEffectEvent, useLayoutEffect, useRef } from "react";
 import { diffText } from "../../model/change/diff.ts";
 import type { DocumentPath } from "../../model/document.ts";
+import { isCompleting } from "./editor/completion.ts";
 import { editFromElsewhere, fromElsewhere, toChangeSet } from "./editor/document.ts";
 import { markdownSetup, textSetup } from "./editor/setup.ts";
 import { caret } from "./preview/caret.ts";
@@ -34,7 +34,7 @@ export default function CardEditor({ text, from, caretAt, onChange, onCaret, onD
   useLayoutEffect(() => {
     const finish = ({ state }: EditorView) => {
       // With a list of completions showing, Escape closes that.
-      if (completionStatus(state) === "active") return false;
+      if (isCompleting(state)) return false;
       done();
       return true;
     };

@@ -10,20 +10,23 @@ import type { Reveal, ViewProps } from "../navigation.ts";
 import Backlinks from "../search/Backlinks.tsx";
 import { Button } from "../ui/Button.tsx";
 import { isTextField } from "../ui/commands.ts";
-import { EmptyState } from "../ui/EmptyState.tsx";
+import { Boundary, EmptyState } from "../ui/EmptyState.tsx";
 import { copyText, showFailure } from "../ui/toast.ts";
-import { ConflictPanel } from "./chrome/ConflictPanel.tsx";
 import { HeadingHandle } from "./chrome/HeadingHandle.tsx";
 import { Margin } from "./chrome/Margin.tsx";
-import { Outline } from "./chrome/Outline.tsx";
 import { PageBar, usePageCommands, usePageLook } from "./chrome/PageBar.tsx";
 import { SelectionToolbar } from "./chrome/SelectionToolbar.tsx";
+import { marksOf } from "./editor/marks.ts";
 import { followMarks, showPlace } from "./marks/follow.ts";
-import { PageEditor } from "./page-editor.ts";
+import { PageEditor, useEditorValue } from "./page-editor.ts";
 import { followSelection } from "./pointers.ts";
 import { useSession, useSessionState } from "./sessions.ts";
 import "./page.css";
-import { ConfirmDialog } from "../ui/Dialog.tsx";
+import { DialogBoundary } from "../connection/DialogBoundary.tsx";
+
+const ConfirmDialog = onDemand(async () => ({ default: (await import("../ui/Dialog.tsx")).ConfirmDialog }), {
+  early: true,
+});
 
 function describe({ phase, failure, unsaved }: SessionState): string | undefined {
   const kept = unsaved ? " Your typing is kept here." : "";
@@ -63,16 +66,27 @@ export function Problem({ session, state }: { session: PageSession; state: Sessi
         </>
       )}
       {confirming && (
-        <ConfirmDialog
-          label="Discard"
-          question="Discard your unsaved typing?"
-          consequence="It is in no file and not in the history, so it cannot be brought back."
-          onConfirm={() => session.discard()}
-          onClose={() => setConfirming(false)}
-        />
+        <DialogBoundary onClose={() => setConfirming(false)}>
+          {" "}
+          <ConfirmDialog
+            label="Discard"
+            question="Discard your unsaved typing?"
+            consequence="It is in no file and not in the history, so it cannot be brought back."
+            onConfirm={() => session.discard()}
+            onClose={() => setConfirming(false)}
+          />
+        </DialogBoundary>
       )}
     </div>
   );
+}
+
+const Outline = onDemand(() => import("./chrome/Outline.tsx"), { early: true });
+const ConflictPanel = onDemand(() => import("./chrome/ConflictPanel.tsx"), { early: true });
+
+function Conflicts({ editor }: { editor: PageEditor }) {
+  const hasConflict = useEditorValue(editor, ({ view }) => marksOf(view, "conflict").length > 0);
+  return <Boundary>{hasConflict && <ConflictPanel editor={editor} />}</Boundary>;
 }
 
 const DrawingView = onDemand(() => import("../drawing/DrawingView.tsx"));
@@ -137,10 +151,10 @@ function Editor({ session, state, ...props }: SessionProps & { state: SessionSta
       <Problem session={session} state={state} />
       <div className="flex min-h-0 flex-1 @max-xl:flex-col-reverse">
         <div ref={host} className={clsx("page-editor min-w-0 flex-1", look)} />
-        {editor?.isMarkdown && outline && <Outline editor={editor} />}
+        <Boundary>{editor?.isMarkdown && outline && <Outline editor={editor} />}</Boundary>
       </div>
       {editor && <EditorOverlay {...props} editor={editor} />}
-      {editor && <ConflictPanel editor={editor} />}
+      {editor && <Conflicts editor={editor} />}
       <Backlinks path={state.path} />
     </div>
   );
@@ -171,11 +185,11 @@ function EditorOverlay({ editor, pane, active, reveal }: ViewProps & { editor: P
   }, [editor, reveal]);
 
   return createPortal(
-    <div className="page-overlay">
+    <>
       <Margin editor={editor} />
       {editor.isMarkdown && <HeadingHandle editor={editor} />}
       <SelectionToolbar editor={editor} active={active} />
-    </div>,
-    editor.view.scrollDOM,
+    </>,
+    editor.overlay,
   );
 }

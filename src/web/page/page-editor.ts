@@ -1,7 +1,6 @@
 import { historyField } from "@codemirror/commands";
-import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, type StateEffect, type Transaction } from "@codemirror/state";
-import { Decoration, dropCursor, EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
+import { Decoration, dropCursor, EditorView, placeholder, type ViewUpdate } from "@codemirror/view";
 import { useCallback, useSyncExternalStore } from "react";
 import { diffText } from "../../model/change/diff.ts";
 import { invertChange, type TextChange } from "../../model/change/text.ts";
@@ -11,9 +10,10 @@ import type { PageSession, SessionUpdate } from "../../model/page/session.ts";
 import { browserSignal } from "../../model/signal.ts";
 import type { Range } from "../../model/text.ts";
 import { lookOf } from "../kinds.ts";
-import { languageOfFile } from "../markdown/languages.ts";
+import { element } from "../markdown/dom.ts";
 import { editFromElsewhere, fromElsewhere, toChangeSet, toTextChange } from "./editor/document.ts";
-import { findCount } from "./editor/find-count.ts";
+import { find } from "./editor/find.ts";
+import { languages } from "./editor/language.ts";
 import { keepPlace } from "./editor/later.ts";
 import { marksField, replaceMarks } from "./editor/marks.ts";
 import { keepPlaceOverReload, placeBeforeReload } from "./editor/reloading.ts";
@@ -62,9 +62,6 @@ function restorePlace(
 const HIGHLIGHT_MS = { changed: 1600, revealed: 2600 };
 const MOST_HIGHLIGHTED = 500;
 
-// Both would select many ranges, and the first is Add to chat.
-const findKeys = searchKeymap.filter(({ key }) => key !== "Mod-Shift-l" && key !== "Mod-d");
-
 /** The browser stops drawing a selection when the focus goes to a note or the drawer, but it is still pointed at. */
 const selectionWithoutFocus = EditorView.outerDecorations.compute([caret], (state) => {
   const { from, to, empty } = state.selection.main;
@@ -78,6 +75,8 @@ const insertedRanges = (change: TextChange): Range[] =>
 /** One pane's CodeMirror, kept equal to the text of a session. */
 export class PageEditor {
   readonly view: EditorView;
+  /** Scrolls with the text. React listens to every event under a portal's host, so the text is not in it. */
+  readonly overlay = element("div", { className: "page-overlay" });
   readonly session: PageSession;
   readonly isMarkdown: boolean;
   readonly #pane: string;
@@ -100,6 +99,7 @@ export class PageEditor {
       ...restorePlace(key, session.text(), [this.#extensions(source), keepPlaceOverReload(key)]),
       dispatchTransactions: (transactions) => this.#dispatch(transactions),
     });
+    this.view.scrollDOM.append(this.overlay);
     this.#stopListening = session.listen((update) => this.#follow(update));
     if (!this.isMarkdown) this.#loadLanguage().catch(console.warn);
   }
@@ -144,9 +144,7 @@ export class PageEditor {
       selectionWithoutFocus,
       dropCursor(),
       marksField,
-      search({ top: true }),
-      keymap.of(findKeys),
-      findCount,
+      find,
       keepPlace.of((at) => keepPlaceIn(this.session, at)),
       EditorView.scrollMargins.of(() => ({ top: 24, bottom: 48 })),
       EditorView.domEventObservers({
@@ -159,6 +157,7 @@ export class PageEditor {
   }
 
   async #loadLanguage(): Promise<void> {
+    const { languageOfFile } = await languages.load();
     const support = await languageOfFile(fileName(this.session.state.path))?.load();
     if (support) this.view.dispatch({ effects: this.#mode.reconfigure(support.language) });
   }

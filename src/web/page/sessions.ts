@@ -4,7 +4,7 @@ import { type DocumentPath, fileName } from "../../model/document.ts";
 import type { Draft } from "../../model/page/draft.ts";
 import type { PageSession, SessionState } from "../../model/page/session.ts";
 import { isWritten } from "../../model/page/session.ts";
-import { connectSession } from "../connection/pages.ts";
+import { connectSession } from "../connection/page-session.ts";
 import { useProject } from "../connection/project.ts";
 import { offerSaver } from "../connection/saving.ts";
 import { stopAll, trackUnsent, transport } from "../connection/transport.ts";

@@ -1,6 +1,6 @@
 import { Inbox, Info, KeyRound, PanelLeft, PanelRight, Pi, Unplug, X } from "lucide-react";
-import { useLayoutEffect } from "react";
-import { onDemand, Waiting } from "../connection/on-demand.tsx";
+import { DialogBoundary } from "../connection/DialogBoundary.tsx";
+import { onDemand } from "../connection/on-demand.tsx";
 import { useProject } from "../connection/project.ts";
 import { tell, useConnectionStatus } from "../connection/transport.ts";
 import { OutsideFenceBanner } from "../history/OutsideFenceBanner.tsx";
@@ -15,13 +15,10 @@ import { useReviews } from "../reviews/store.ts";
 import { Banner, Code } from "../ui/Banner.tsx";
 import { Button, IconButton, Tooltip } from "../ui/Button.tsx";
 import { useCommands } from "../ui/commands.ts";
-import { Dialog } from "../ui/Dialog.tsx";
 import { Boundary } from "../ui/EmptyState.tsx";
-import { handOverFocus } from "../ui/focus.ts";
 import { Toaster } from "../ui/Toaster.tsx";
 import { ACTIONS, buttonFor, DRAWER_ACTION } from "./actions.ts";
 import { Panes } from "./Panes.tsx";
-import { CommandPalette, QuickOpen } from "./pickers.tsx";
 import { useSendCommand } from "./SendBar.tsx";
 import { LeftSide, QueueCount, RightSide } from "./SidePanel.tsx";
 import { useFileCommands } from "./tree/commands.ts";
@@ -59,8 +56,8 @@ function OfflineBanner() {
 
 const OverlapDialog = onDemand(() => import("../history/OverlapDialog.tsx"));
 const DIALOGS = {
-  open: QuickOpen,
-  commands: CommandPalette,
+  open: onDemand(async () => ({ default: (await import("./pickers.tsx")).QuickOpen }), { early: true }),
+  commands: onDemand(async () => ({ default: (await import("./pickers.tsx")).CommandPalette }), { early: true }),
   settings: onDemand(() => import("../settings/SettingsDialog.tsx")),
   trash: onDemand(() => import("./tree/TrashDialog.tsx")),
 };
@@ -161,28 +158,17 @@ function DrawerButton() {
   );
 }
 
-/** The keys are no longer the page's, though the dialog's code has yet to come. */
-function DialogOnItsWay() {
-  const isOffline = useConnectionStatus() === "offline";
-  useLayoutEffect(() => void (isOffline || handOverFocus()), [isOffline]);
-  return (
-    isOffline && (
-      <Dialog bare title="Waiting for the daemon" onClose={closeDialog}>
-        <Waiting />
-      </Dialog>
-    )
-  );
-}
-
 function Dialogs() {
   const name = useDialog((dialog) => dialog.name);
   const question = useOverlapQuestion((state) => state.question);
   const Shown = name && DIALOGS[name];
   return (
-    <Boundary key={name} meanwhile={name && <DialogOnItsWay />}>
-      {Shown && <Shown onClose={closeDialog} />}
-      {question && <OverlapDialog {...question} />}
-    </Boundary>
+    <>
+      <DialogBoundary key={name} onClose={closeDialog}>
+        {Shown && <Shown onClose={closeDialog} />}
+      </DialogBoundary>
+      <Boundary>{question && <OverlapDialog {...question} />}</Boundary>
+    </>
   );
 }
 

@@ -1,6 +1,5 @@
 import { Command as CommandIcon, Diff, FileSearch, PanelLeft, PanelRight, Plus, Settings, Trash2 } from "lucide-react";
-import { Tabs } from "radix-ui";
-import type { ReactNode } from "react";
+import { type KeyboardEvent, type ReactNode, useId } from "react";
 import { onDemand, Waiting } from "../connection/on-demand.tsx";
 import { useProject } from "../connection/project.ts";
 import { type LeftPanel, type RightPanel, type Side, showRight, useSides } from "../layout/sides.ts";
@@ -37,42 +36,61 @@ interface SidePanelProps<Name extends string> {
 
 const WIDTHS = { left: { min: 200, max: 480 }, right: { min: 280, max: 720 } };
 
+/** The arrow keys go along the tabs, and Enter chooses one. */
+function stepAlongTabs(event: KeyboardEvent<HTMLElement>): void {
+  const tabs = [...event.currentTarget.querySelectorAll<HTMLElement>("[role=tab]")];
+  const at = tabs.indexOf(event.target as HTMLElement);
+  const next = { ArrowLeft: at - 1, ArrowRight: (at + 1) % tabs.length, Home: 0, End: -1 }[event.key];
+  if (next === undefined || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  tabs.at(next)?.focus();
+}
+
 /** One side of the shell: a row of tabs over the chosen panel, with a line to drag for its width. */
 export function SidePanel<Name extends string>(props: SidePanelProps<Name>) {
   const { side, label, tabs, current, onChoose, tools, foot } = props;
   const width = useSides((sides) => sides.width[side]);
+  const id = useId();
   const shown = tabs.find(({ name }) => name === current) ?? tabs[0];
   return (
     <aside aria-label={label} data-side-panel={side} className={side === "left" ? "flex" : "flex flex-row-reverse"}>
-      <Tabs.Root
-        value={shown?.name}
-        onValueChange={(name) => onChoose(name as Name)}
-        activationMode="manual"
-        className="flex max-w-[48vw] flex-col bg-panel"
-        style={{ width }}
-      >
+      <div className="flex max-w-[48vw] flex-col bg-panel" style={{ width }}>
         <div className="flex h-10 shrink-0 items-center border-b px-1.5">
-          <Tabs.List aria-label={label} className="mr-auto flex gap-0.5">
+          <div role="tablist" aria-label={label} className="mr-auto flex gap-0.5" onKeyDown={stepAlongTabs}>
             {tabs.map(({ name, title, action }) => (
               <Tooltip key={name} label={action.title} shortcut={action.shortcut}>
-                <Tabs.Trigger
-                  value={name}
+                <button
+                  type="button"
+                  role="tab"
+                  id={id + name}
+                  aria-selected={name === shown?.name}
+                  aria-controls={id}
+                  tabIndex={name === shown?.name ? 0 : -1}
+                  onClick={() => name === shown?.name || onChoose(name)}
                   className="flex h-7 items-center gap-1.5 rounded-md px-2 font-medium text-faint hover:text-ink aria-selected:bg-hover aria-selected:text-ink"
                 >
                   {title}
-                </Tabs.Trigger>
+                </button>
               </Tooltip>
             ))}
-          </Tabs.List>
+          </div>
           {tools}
         </div>
-        {tabs.map(({ name, content }) => (
-          <Tabs.Content key={name} value={name} data-panel={name} tabIndex={-1} className="min-h-0 flex-1 outline-none">
-            <Boundary meanwhile={<Waiting />}>{content}</Boundary>
-          </Tabs.Content>
-        ))}
+        {shown && (
+          <div
+            key={shown.name}
+            role="tabpanel"
+            id={id}
+            aria-labelledby={id + shown.name}
+            data-panel={shown.name}
+            tabIndex={-1}
+            className="min-h-0 flex-1 outline-none"
+          >
+            <Boundary meanwhile={<Waiting />}>{shown.content}</Boundary>
+          </div>
+        )}
         {foot}
-      </Tabs.Root>
+      </div>
       <Resizer
         label={`Width of the ${side} side`}
         value={width}

@@ -4,6 +4,7 @@ import { Dialog as Primitive } from "radix-ui";
 import { type ReactNode, useRef, useState } from "react";
 import { Button, IconButton } from "./Button.tsx";
 import { focusHolder } from "./focus.ts";
+import { popupHost } from "./popup.ts";
 
 interface DialogProps {
   title: string;
@@ -23,7 +24,7 @@ export function Dialog({ title, description, onClose, onGone, actions, wide, bar
   const opener = useRef<Element | null>(null);
   return (
     <Primitive.Root open onOpenChange={onClose}>
-      <Primitive.Portal>
+      <Primitive.Portal container={popupHost()}>
         <Primitive.Overlay className="fixed inset-0 z-50 bg-black/20 dark:bg-black/50" />
         <Primitive.Content
           {...(description ? {} : { "aria-describedby": undefined })}

@@ -1,8 +1,21 @@
 import { clsx } from "clsx";
 import type { LucideIcon } from "lucide-react";
-import { DropdownMenu, ContextMenu as RightClickMenu } from "radix-ui";
-import { type ReactElement, useRef } from "react";
+import { Slot } from "radix-ui";
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactElement,
+  useEffect,
+  useEffectEvent,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
+import { createPortal, flushSync } from "react-dom";
+import type { Box } from "../../model/board/geometry.ts";
 import { Shortcut } from "./Button.tsx";
+import { type Align, keepBeside, type Placement, popupHost } from "./popup.ts";
 
 export interface MenuItem {
   label: string;
@@ -16,25 +29,6 @@ export interface MenuItem {
 /** A false entry is skipped, so that a list can say `canEdit && {…}`. */
 export type MenuEntry = MenuItem | "separator" | false | null | undefined;
 
-// Named one by one: a namespace that is passed whole brings every part of the library into the first load.
-const DROPDOWN = {
-  Root: DropdownMenu.Root,
-  Trigger: DropdownMenu.Trigger,
-  Portal: DropdownMenu.Portal,
-  Content: DropdownMenu.Content,
-  Item: DropdownMenu.Item,
-  Separator: DropdownMenu.Separator,
-};
-const RIGHT_CLICK = {
-  Root: RightClickMenu.Root,
-  Trigger: RightClickMenu.Trigger,
-  Portal: RightClickMenu.Portal,
-  Content: RightClickMenu.Content,
-  Item: RightClickMenu.Item,
-  Separator: RightClickMenu.Separator,
-};
-type Kit = typeof DROPDOWN | typeof RIGHT_CLICK;
-
 interface MenuProps {
   /** A function is called when the menu opens. */
   items: MenuEntry[] | (() => MenuEntry[]);
@@ -42,65 +36,201 @@ interface MenuProps {
   children: ReactElement;
 }
 
-export const Menu = ({ align = "start", ...rest }: MenuProps & { align?: "start" | "center" | "end" }) => (
-  <AnyMenu kit={DROPDOWN} placement={{ align, sideOffset: 4 }} {...rest} />
-);
+interface Opening {
+  anchor(): Box;
+  placement: Placement;
+  /** The button that it drops from, which gets the focus back. Without one, what had the focus gets it. */
+  button?: HTMLElement;
+  byKey?: boolean;
+}
 
-export const ContextMenu = (props: MenuProps) => <AnyMenu kit={RIGHT_CLICK} {...props} />;
-
-function AnyMenu({ kit, placement, items, children }: MenuProps & { kit: Kit; placement?: object }) {
-  const chosen = useRef<MenuItem>(undefined);
-  // Only once the menu has let go of the focus, so that the item can move the focus elsewhere.
-  const runChosen = () => {
-    if (chosen.current) queueMicrotask(chosen.current.run);
-    chosen.current = undefined;
-  };
-  const choose = (item: MenuItem) => {
-    chosen.current = item;
+export function Menu({ items, children, align = "start" }: MenuProps & { align?: Align }) {
+  const id = useId();
+  const [opening, setOpening] = useState<Opening>();
+  const toggle = (button: HTMLElement, byKey: boolean) => {
+    const placement: Placement = { side: "bottom", align, gap: 4 };
+    setOpening(opening ? undefined : { anchor: () => button.getBoundingClientRect(), placement, button, byKey });
+    if (opening) button.focus();
   };
   return (
-    <kit.Root modal={false}>
-      <kit.Trigger asChild>{children}</kit.Trigger>
-      <kit.Portal>
-        <kit.Content
-          {...placement}
-          collisionPadding={8}
-          className="floating z-60 max-h-(--radix-popper-available-height) min-w-48 max-w-80 overflow-y-auto p-1 text-sm outline-none"
-          onCloseAutoFocus={runChosen}
-        >
-          <MenuItems kit={kit} items={items} choose={choose} />
-        </kit.Content>
-      </kit.Portal>
-    </kit.Root>
+    <>
+      <Slot.Root
+        id={id}
+        aria-haspopup="menu"
+        aria-expanded={!!opening}
+        onPointerDown={(event) => {
+          if (event.button !== 0 || event.ctrlKey) return;
+          event.preventDefault();
+          toggle(event.currentTarget, false);
+        }}
+        onKeyDown={(event) => {
+          if (!["Enter", " ", "ArrowDown"].includes(event.key)) return;
+          event.preventDefault();
+          toggle(event.currentTarget, true);
+        }}
+        // A screen reader clicks with neither mouse nor key.
+        onClick={({ detail, currentTarget }) => detail === 0 && !opening && toggle(currentTarget, true)}
+      >
+        {children}
+      </Slot.Root>
+      {opening && <OpenMenu items={items} opening={opening} onClose={() => setOpening(undefined)} />}
+    </>
   );
 }
 
-function MenuItems({ kit, items, choose }: Pick<MenuProps, "items"> & { kit: Kit; choose(item: MenuItem): void }) {
-  const entries = (typeof items === "function" ? items() : items).filter((entry) => !!entry);
-  return entries.map((entry, place) => {
-    const key = `${place}`;
-    if (entry === "separator") {
-      return <kit.Separator key={key} className="-mx-1 my-1 h-px bg-line first:hidden last:hidden" />;
-    }
-    return (
-      <kit.Item
-        key={key}
-        disabled={entry.disabled}
-        onSelect={() => choose(entry)}
-        className={clsx(
-          "flex h-7 select-none items-center gap-2 rounded-md px-2 outline-none",
-          "data-highlighted:bg-hover data-disabled:opacity-45",
-          entry.danger && "text-danger",
-        )}
+const LONG_PRESS_MS = 700;
+
+export function ContextMenu({ items, children }: MenuProps) {
+  const [opening, setOpening] = useState<Opening>();
+  const longPress = useRef<ReturnType<typeof setTimeout>>(undefined);
+  const letGo = () => clearTimeout(longPress.current);
+  const openAt = ({ clientX: x, clientY: y }: MouseEvent) =>
+    setOpening({ anchor: () => ({ x, y, width: 0, height: 0 }), placement: { side: "right", align: "start", gap: 2 } });
+  return (
+    <>
+      <Slot.Root
+        data-state={opening ? "open" : "closed"}
+        style={{ WebkitTouchCallout: "none" }}
+        onContextMenu={(event) => {
+          letGo();
+          if (!event.defaultPrevented) openAt(event);
+          event.preventDefault();
+        }}
+        // Safari sends no `contextmenu` for a finger.
+        onPointerDown={(event) => {
+          letGo();
+          if (event.pointerType !== "mouse" && event.isPrimary && !event.defaultPrevented)
+            longPress.current = setTimeout(() => openAt(event), LONG_PRESS_MS);
+        }}
+        onPointerMove={letGo}
+        onPointerUp={letGo}
+        onPointerCancel={letGo}
       >
-        {entry.icon && <entry.icon size={14} className={clsx(!entry.danger && "text-faint")} />}
-        <span className="mr-4 flex-1 truncate">{entry.label}</span>
-        {entry.shortcut && (
-          <span aria-hidden>
-            <Shortcut keys={entry.shortcut} />
-          </span>
-        )}
-      </kit.Item>
-    );
-  });
+        {children}
+      </Slot.Root>
+      {opening && <OpenMenu items={items} opening={opening} onClose={() => setOpening(undefined)} />}
+    </>
+  );
+}
+
+const TYPING_PAUSE_MS = 1000;
+
+const choicesIn = (menu: HTMLElement) => [
+  ...menu.querySelectorAll<HTMLElement>("[role=menuitem]:not([aria-disabled])"),
+];
+
+/** The choice that a key leads to. Letters typed together spell the start of one, and one letter repeated steps on. */
+function choiceFor(menu: HTMLElement, key: string, typed: string): HTMLElement | undefined {
+  const choices = choicesIn(menu);
+  const at = choices.indexOf(document.activeElement as HTMLElement);
+  if (key === "ArrowDown") return choices[(at + 1) % choices.length];
+  if (key === "ArrowUp") return choices.at(Math.max(at, 0) - 1);
+  if (key === "Home" || key === "PageUp") return choices[0];
+  if (key === "End" || key === "PageDown") return choices.at(-1);
+  if (key.length > 1) return undefined;
+  const start = typed.replace(/^(.)\1+$/, "$1").toLowerCase();
+  const from = start.length > 1 ? Math.max(at, 0) : at + 1;
+  return [...choices.slice(from), ...choices].find(({ textContent }) =>
+    textContent.trimStart().toLowerCase().startsWith(start),
+  );
+}
+
+function OpenMenu({ items, opening, onClose }: Pick<MenuProps, "items"> & { opening: Opening; onClose(): void }) {
+  const menu = useRef<HTMLDivElement>(null);
+  const [opener] = useState(() => opening.button ?? document.activeElement);
+  const typing = useRef({ text: "", time: 0 });
+  const isPressed = useRef(false);
+  const dismiss = useEffectEvent(onClose);
+
+  useLayoutEffect(() => {
+    const element = menu.current;
+    if (!element) return;
+    const stop = keepBeside(element, opening.anchor, opening.placement);
+    ((opening.byKey && choicesIn(element)[0]) || element).focus({ preventScroll: true });
+    return stop;
+  }, [opening]);
+
+  useEffect(() => {
+    const listening = new AbortController();
+    const closeIfOutside = ({ target }: Event) =>
+      [menu.current, opening.button].some((part) => target instanceof Node && part?.contains(target)) || dismiss();
+    for (const name of ["pointerdown", "focusin"])
+      document.addEventListener(name, closeIfOutside, { capture: true, signal: listening.signal });
+    return () => listening.abort();
+  }, [opening]);
+
+  /** The item runs once the focus is back, so that it can move the focus elsewhere. */
+  function close(chosen?: MenuItem): void {
+    if (chosen?.disabled) return;
+    flushSync(onClose);
+    if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+    // And after the event, which would otherwise reach what the item opens.
+    if (chosen) queueMicrotask(chosen.run);
+  }
+
+  function takeKey(event: KeyboardEvent<HTMLElement>): void {
+    const { key, timeStamp, target, currentTarget } = event;
+    event.stopPropagation();
+    if (event.ctrlKey || event.metaKey || event.altKey || /^F\d/.test(key)) return;
+    event.preventDefault();
+    const before = timeStamp - typing.current.time < TYPING_PAUSE_MS ? typing.current.text : "";
+    if (key === "Escape") close();
+    else if (key === "Enter" || (key === " " && !before)) (target as HTMLElement).click();
+    else {
+      typing.current = { text: key.length === 1 ? before + key : "", time: timeStamp };
+      choiceFor(currentTarget, key, typing.current.text)?.focus();
+    }
+  }
+
+  const entries = (typeof items === "function" ? items() : items).filter((entry) => !!entry);
+  return createPortal(
+    <div
+      ref={menu}
+      role="menu"
+      aria-labelledby={opening.button?.id}
+      tabIndex={-1}
+      className="floating pointer-events-auto fixed z-60 w-max min-w-48 max-w-80 overflow-y-auto p-1 text-sm outline-none"
+      onKeyDown={takeKey}
+      onContextMenu={(event) => event.preventDefault()}
+      onPointerDown={() => {
+        isPressed.current = true;
+      }}
+    >
+      {entries.map((entry, place) => {
+        const key = `${place}`;
+        if (entry === "separator") return <hr key={key} className="-mx-1 my-1 first:hidden last:hidden" />;
+        const rest = () => menu.current?.focus({ preventScroll: true });
+        return (
+          // biome-ignore lint/a11y/useKeyWithClickEvents: the menu takes the keys for its items
+          <div
+            key={key}
+            role="menuitem"
+            aria-disabled={entry.disabled || undefined}
+            tabIndex={-1}
+            onClick={() => close(entry)}
+            // The press that opened the menu may end on an item.
+            onPointerUp={({ currentTarget }) => isPressed.current || currentTarget.click()}
+            onPointerMove={({ currentTarget }) =>
+              entry.disabled ? rest() : currentTarget.focus({ preventScroll: true })
+            }
+            onPointerLeave={rest}
+            className={clsx(
+              "flex h-7 select-none items-center gap-2 rounded-md px-2 outline-none",
+              entry.disabled ? "opacity-45" : "focus:bg-hover",
+              entry.danger && "text-danger",
+            )}
+          >
+            {entry.icon && <entry.icon size={14} className={clsx(!entry.danger && "text-faint")} />}
+            <span className="mr-4 flex-1 truncate">{entry.label}</span>
+            {entry.shortcut && (
+              <span aria-hidden>
+                <Shortcut keys={entry.shortcut} />
+              </span>
+            )}
+          </div>
+        );
+      })}
+    </div>,
+    popupHost(),
+  );
 }

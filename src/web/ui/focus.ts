@@ -14,6 +14,28 @@ function focus(element: HTMLElement): void {
   if (element instanceof HTMLInputElement) element.select();
 }
 
+/** Keys that act, and so cannot wait as text. */
+const isAction = ({ key, shiftKey }: KeyboardEvent) =>
+  key === "Enter" ? !shiftKey : ["Escape", "ArrowUp", "ArrowDown"].includes(key);
+
+/** Gives text and keys, in their order, to whatever has the focus by then. */
+async function replay(typed: (string | KeyboardEvent)[]): Promise<void> {
+  for (const each of typed) {
+    const target = document.activeElement;
+    const send = (name: string, key?: KeyboardEvent) =>
+      target?.dispatchEvent(new KeyboardEvent(name, key ?? { bubbles: true }));
+    const isPassedOver = typeof each !== "string" && send("keydown", each);
+    const isNewLine = isPassedOver && each.key === "Enter" && !(target instanceof HTMLInputElement);
+    const text = typeof each === "string" ? each : isNewLine && "\n";
+    if (!text || !isTextField(target)) continue;
+    document.execCommand("insertText", false, text);
+    // Find reads its field when a key comes up.
+    send("keyup");
+    // The editor and React take the text in first.
+    await Promise.resolve();
+  }
+}
+
 function waitFor(find?: () => HTMLElement | null): void {
   const field = Object.assign(document.createElement("textarea"), { className: "sr-only top-0", ariaLabel: "Loading" });
   const waiting = new AbortController();
@@ -25,11 +47,18 @@ function waitFor(find?: () => HTMLElement | null): void {
   signal.addEventListener("abort", () => field.remove());
   window.addEventListener("pointerdown", end, { signal, capture: true });
 
+  const typed: (string | KeyboardEvent)[] = [];
+  field.addEventListener("keydown", (event) => {
+    if (!isAction(event)) return;
+    event.preventDefault();
+    typed.push(field.value, event);
+    field.value = "";
+  });
   const deliver = () => {
     // A window that loses the focus blurs its field too.
     if (signal.aborted || document.activeElement === field) return;
     end();
-    if (field.value && isTextField(document.activeElement)) document.execCommand("insertText", false, field.value);
+    void replay([...typed, field.value]);
   };
   field.addEventListener("blur", () => queueMicrotask(deliver), { signal });
   document.body.append(field);

@@ -22,7 +22,7 @@ async function checkFile(editor: BoardEditor, file: string): Promise<void> {
 }
 
 /** Chooses a file of the project by name, or any other by its full path: for a new card, or to relink one. */
-export function FilePicker({ relink }: { relink?: string }) {
+export default function FilePicker({ relink }: { relink?: string }) {
   const editor = useEditor();
   const old = editor.scene.board.cards.get(relink ?? "")?.file;
   const [query, setQuery] = useState(fileName(old ?? ""));

@@ -1,4 +1,3 @@
-import { useVirtualizer } from "@tanstack/react-virtual";
 import { clsx } from "clsx";
 import {
   File,
@@ -18,6 +17,7 @@ import { type CardKind, cardKind, cardSummary } from "../../../model/board/card.
 import { counted } from "../../../model/text.ts";
 import { IconButton, keepFocus } from "../../ui/Button.tsx";
 import { Input } from "../../ui/form.tsx";
+import { scrollToRow, useRowsInSight } from "../../ui/rows.ts";
 import { goTo } from "../actions/selection.ts";
 import { useBoard, useEditor } from "../editor.ts";
 import { findRows, outlineRows } from "../scene/outline.ts";
@@ -49,12 +49,7 @@ export function Outline({ request }: { request: object }) {
   const allRows = useMemo(() => outlineRows(editor.scene.board), [editor, revision]);
   const rows = useMemo(() => findRows(allRows, query), [allRows, query]);
   const current = selection.size === 1 ? rows.findIndex(({ card }) => selection.has(card.id)) : -1;
-  const virtual = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => list.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 8,
-  });
+  const inSight = useRowsInSight(list, rows.length, ROW_HEIGHT);
 
   useEffect(() => {
     if (!request) return;
@@ -62,8 +57,8 @@ export function Outline({ request }: { request: object }) {
     field.current?.select();
   }, [request]);
   useEffect(() => {
-    if (current >= 0) virtual.scrollToIndex(current);
-  }, [current, virtual]);
+    if (current >= 0) scrollToRow(list.current, current * ROW_HEIGHT, ROW_HEIGHT);
+  }, [current]);
 
   const go = (place: number) => {
     const card = editor.scene.board.cards.get(rows.at(place % rows.length)?.card.id ?? "");
@@ -112,8 +107,8 @@ export function Outline({ request }: { request: object }) {
         tabIndex={-1}
         className="min-h-0 overflow-y-auto px-1.5"
       >
-        <div role="presentation" className="relative" style={{ height: virtual.getTotalSize() }}>
-          {virtual.getVirtualItems().map(({ index, start }) => {
+        <div role="presentation" className="relative" style={{ height: rows.length * ROW_HEIGHT }}>
+          {inSight.map((index) => {
             const row = rows[index];
             if (!row) return null;
             const kind = cardKind(row.card);
@@ -131,7 +126,7 @@ export function Outline({ request }: { request: object }) {
                 aria-posinset={index + 1}
                 aria-setsize={rows.length}
                 className="absolute flex h-7 w-full items-center gap-2 rounded-md pr-2 text-left hover:bg-hover aria-selected:bg-hover"
-                style={{ top: start, paddingLeft: 8 + (query ? 0 : Math.min(row.depth, 6) * 14) }}
+                style={{ top: index * ROW_HEIGHT, paddingLeft: 8 + (query ? 0 : Math.min(row.depth, 6) * 14) }}
                 onMouseDown={keepFocus}
                 onClick={() => go(index)}
               >

@@ -31,7 +31,7 @@ function Side({ title, words, around: [before, after], children }: SideProps) {
 }
 
 /** Both sides of the page's first conflict, to choose from. It sits below the text, so it moves nothing being typed. */
-export function ConflictPanel({ editor }: { editor: PageEditor }) {
+export default function ConflictPanel({ editor }: { editor: PageEditor }) {
   useEditorValue(editor, ({ view }) => view.state.field(marksField).some(({ conflict }) => conflict) && view.state);
   const [settling, setSettling] = useState<string>();
   const isOnline = useConnectionStatus() === "online";

@@ -39,7 +39,7 @@ export function HeadingHandle({ editor }: { editor: PageEditor }) {
     view.scrollDOM.addEventListener("mousemove", (event) => show(headingAtHeight(view, event.clientY)), listening);
     view.scrollDOM.addEventListener("mouseleave", () => show(), listening);
     const stop = editor.onUpdate(({ docChanged, changes }) => {
-      if (!docChanged) return;
+      if (!docChanged || !host.current) return;
       setHeading((shown) => shown && { ...shown, at: changes.mapPos(shown.at, 1) });
       show();
     });

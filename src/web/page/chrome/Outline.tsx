@@ -1,10 +1,10 @@
 import { EditorView } from "@codemirror/view";
-import { useVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useRef, useState } from "react";
 import { shownWords } from "../../../model/page/heading-names.ts";
 import { headingsOf } from "../../../model/page/outline.ts";
 import { stopAll } from "../../connection/transport.ts";
 import { decodeEntities } from "../../markdown/dom.ts";
+import { useRowsInSight } from "../../ui/rows.ts";
 import { type PageEditor, useEditorValue } from "../page-editor.ts";
 import { SectionMenu } from "./HeadingHandle.tsx";
 
@@ -27,18 +27,13 @@ function useHeadings(editor: PageEditor) {
   return headings;
 }
 
-export function Outline({ editor }: { editor: PageEditor }) {
+export default function Outline({ editor }: { editor: PageEditor }) {
   const headings = useHeadings(editor);
   const current = useEditorValue(editor, ({ view }) =>
     headings.findLastIndex(({ from }) => from <= view.state.selection.main.head),
   );
   const scroller = useRef<HTMLElement>(null);
-  const rows = useVirtualizer({
-    count: headings.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    paddingEnd: 64,
-  });
+  const inSight = useRowsInSight(scroller, headings.length, ROW_HEIGHT);
 
   function goTo(from: number): void {
     const { view } = editor;
@@ -54,15 +49,15 @@ export function Outline({ editor }: { editor: PageEditor }) {
       className="@xl:w-56 @xl:max-w-[35%] @max-xl:h-32 shrink-0 overflow-y-auto @max-xl:border-b p-2 text-muted"
     >
       {headings.length === 0 && <p className="p-2 text-faint">Start a line with # to make a heading.</p>}
-      <div className="relative" style={{ height: rows.getTotalSize() }}>
-        {rows.getVirtualItems().map(({ index, start, key }) => {
+      <div className="relative" style={{ height: headings.length * ROW_HEIGHT + 64 }}>
+        {inSight.map((index) => {
           const heading = headings[index];
           if (!heading) return null;
           return (
             <div
-              key={key}
+              key={index}
               className="group absolute inset-x-0 flex items-center rounded-md hover:bg-hover"
-              style={{ top: start, height: ROW_HEIGHT }}
+              style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
             >
               <button
                 type="button"

@@ -1,4 +1,3 @@
-import { openSearchPanel } from "@codemirror/search";
 import type { StateCommand } from "@codemirror/state";
 import { CheckCheck, Code, FilePen, ListTree, Search } from "lucide-react";
 import { create } from "zustand";
@@ -9,6 +8,7 @@ import { Button, IconButton } from "../../ui/Button.tsx";
 import { type Command, useCommands } from "../../ui/commands.ts";
 import { toast } from "../../ui/toast.ts";
 import { count } from "../../ui/wording.ts";
+import { openFind } from "../editor/find.ts";
 import { FORMATS } from "../editor/formatting.ts";
 import { marksOf } from "../editor/marks.ts";
 import { insertTable, TABLE_EDITS } from "../editor/typing/tables.ts";
@@ -29,7 +29,7 @@ const PAGE_ACTIONS = {
     label: "Find and replace",
     icon: Search,
     shortcut: "Mod+F",
-    run: ({ view }: PageEditor) => openSearchPanel(view),
+    run: ({ view }: PageEditor) => openFind(view),
   },
   source: { label: "Markdown source", icon: Code, shortcut: "Mod+E", run: toggle("source") },
   outline: { label: "Outline", icon: ListTree, shortcut: "Mod+Alt+O", run: toggle("outline") },

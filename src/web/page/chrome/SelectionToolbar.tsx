@@ -1,4 +1,3 @@
-import { searchPanelOpen } from "@codemirror/search";
 import { LayoutDashboard } from "lucide-react";
 import { useLayoutEffect, useRef, useState } from "react";
 import { stopAll } from "../../connection/transport.ts";
@@ -7,6 +6,7 @@ import { IconButton, keepFocus } from "../../ui/Button.tsx";
 import { isTextField } from "../../ui/commands.ts";
 import { watchSize } from "../../ui/Resizer.tsx";
 import { showFailure } from "../../ui/toast.ts";
+import { isFinding } from "../editor/find.ts";
 import { type PageEditor, useEditorValue } from "../page-editor.ts";
 import { selectionPointers } from "../pointers.ts";
 import { caret } from "../preview/caret.ts";
@@ -78,8 +78,8 @@ export function SelectionToolbar({ editor, active }: { editor: PageEditor; activ
   const [hasFocus, setHasFocus] = useState(false);
   const isWanted = useEditorValue(editor, ({ view }) => {
     const { state } = view;
-    const isFinding = searchPanelOpen(state) && !view.hasFocus;
-    return !state.selection.main.empty && !state.field(caret).pressed && !isFinding;
+    const isInFind = isFinding(state) && !view.hasFocus;
+    return !state.selection.main.empty && !state.field(caret).pressed && !isInFind;
   });
   // A note that is being written stays, even if an edit from elsewhere takes its passage away.
   return (isWanted && active) || hasFocus ? <Toolbar editor={editor} onFocusChange={setHasFocus} /> : null;

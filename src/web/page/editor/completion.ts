@@ -1,58 +1,42 @@
-import {
-  autocompletion,
-  type Completion,
-  type CompletionContext,
-  type CompletionResult,
-  insertCompletionText,
-} from "@codemirror/autocomplete";
-import { type DocumentPath, fileName, folderOf } from "../../../model/document.ts";
-import { headingsOf } from "../../../model/page/outline.ts";
-import { readPage } from "../../connection/pages.ts";
-import { shortPath, useProject } from "../../connection/project.ts";
-import { resolveTarget, transport } from "../../connection/transport.ts";
-import { documentPath } from "./document.ts";
+import { Compartment, type EditorState } from "@codemirror/state";
+import { EditorView, keymap } from "@codemirror/view";
+import { deferred } from "../../connection/on-demand.tsx";
+import { isClosed } from "./later.ts";
 
-const MOST_OFFERED = 30;
+const list = deferred(() => import("./completion-list.ts"), { early: true });
+const slot = new Compartment();
 
-const option = (label: string, inserted: string, detail?: string): Completion => ({
-  label,
-  detail,
-  apply(view, _completion, from, to) {
-    const end = view.state.sliceDoc(to, to + 2) === "]]" ? to + 2 : to;
-    view.dispatch(insertCompletionText(view.state, `${inserted}]]`, from, end));
-  },
-});
+const LONGEST_LINK = 250;
 
-async function fileOptions(from: DocumentPath, query: string, documentsOnly: boolean): Promise<Completion[]> {
-  const entries = await transport.request("tree.find", { query, limit: MOST_OFFERED, documentsOnly });
-  const paths = entries.map(({ path }) => path);
-  const names = await transport.request("wikilink.names", { from, paths });
-  const { roots } = useProject.getState();
-  return paths.flatMap((path, index) => {
-    const name = names[index];
-    return name ? option(fileName(name), name, folderOf(shortPath(path, roots))) : [];
-  });
+function isInOpenLink({ selection, doc }: EditorState): boolean {
+  const { head } = selection.main;
+  return /\[\[[^[\]|\n]*$/.test(doc.sliceString(Math.max(0, head - LONGEST_LINK), head));
 }
 
-async function textOfTarget(context: CompletionContext, target: string): Promise<string> {
-  if (target === "") return context.state.doc.toString();
-  const from = context.state.facet(documentPath);
-  const reference = await resolveTarget(from, target, "wikilink");
-  return reference?.state === "ready" ? ((await readPage(reference.path))?.plain ?? "") : "";
+const isOn = (state: EditorState) => slot.get(state) === list.current?.wikilinkList;
+
+async function turnOn(view: EditorView): Promise<void> {
+  const { wikilinkList, startCompletion } = await list.load();
+  if (isClosed(view) || isOn(view.state) || !isInOpenLink(view.state)) return;
+  view.dispatch({ effects: slot.reconfigure(wikilinkList) });
+  startCompletion(view);
 }
 
-async function completeWikilink(context: CompletionContext): Promise<CompletionResult | null> {
-  const typed = context.matchBefore(/!?\[\[[^[\]|]*/);
-  if (!typed || transport.status() !== "online") return null;
-  const inner = typed.text.slice(typed.text.indexOf("[[") + 2);
-  const hash = inner.indexOf("#");
-  if (hash < 0) {
-    const options = await fileOptions(context.state.facet(documentPath), inner, !typed.text.startsWith("!"));
-    return { from: context.pos - inner.length, options, filter: false };
-  }
-  const headings = headingsOf(await textOfTarget(context, inner.slice(0, hash)));
-  const options = headings.map(({ text }) => option(text, text.replace(/[[\]|]/g, "")));
-  return { from: context.pos - inner.length + hash + 1, options, validFor: /^[^[\]|]*$/ };
+function offer(view: EditorView): boolean {
+  const isWanted = !isOn(view.state) && isInOpenLink(view.state);
+  if (isWanted) turnOn(view).catch(console.warn);
+  return isWanted;
 }
 
-export const wikilinkCompletion = autocompletion({ override: [completeWikilink], icons: false });
+/** Offers names after `[[`. It is off outside such a link, where it would add an update of its own to every key. */
+export const wikilinkCompletion = [
+  slot.of([]),
+  keymap.of([{ key: "Ctrl-Space", run: offer }]),
+  EditorView.updateListener.of(({ view, transactions }) => {
+    if (!transactions.some((each) => each.isUserEvent("input.type"))) return;
+    if (isOn(view.state) && !isInOpenLink(view.state)) view.dispatch({ effects: slot.reconfigure([]) });
+    else offer(view);
+  }),
+];
+
+export const isCompleting = (state: EditorState): boolean => list.current?.completionStatus(state) === "active";

@@ -3,10 +3,15 @@ import { Language, ParseContext } from "@codemirror/language";
 import { type MarkdownParser, parseCode } from "@lezer/markdown";
 import { ChunkedParser } from "../../../model/markdown/chunked-parser.ts";
 import { withPageGrammar } from "../../../model/markdown/grammar.ts";
-import { languageNamed } from "../../markdown/languages.ts";
+import { deferred } from "../../connection/on-demand.tsx";
+
+export const languages = deferred(() => import("../../markdown/languages.ts"));
 
 function codeParser(info: string) {
-  const found = languageNamed(/\S*/.exec(info)?.[0] ?? "");
+  const name = /\S*/.exec(info)?.[0];
+  if (!name) return null;
+  if (!languages.current) return ParseContext.getSkippingParser(languages.load());
+  const found = languages.current.languageNamed(name);
   // Markdown inside a fence is an example, which must not be previewed.
   if (!found || found.name === "Markdown") return null;
   return found.support?.language.parser ?? ParseContext.getSkippingParser(found.load());

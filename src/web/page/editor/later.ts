@@ -30,7 +30,11 @@ const places = StateField.define<Map<object, number>>({
 
 const closed = new WeakSet<EditorView>();
 
-export const laterInsertions = [places, ViewPlugin.define((view) => ({ destroy: () => closed.add(view) }))];
+export const isClosed = (view: EditorView): boolean => closed.has(view);
+
+export const noteClosing = ViewPlugin.define((view) => ({ destroy: () => closed.add(view) }));
+
+export const laterInsertions = places;
 
 function insertAt(view: EditorView, at: number, insert: string): void {
   const changes = view.state.changes({ from: at, insert });
@@ -45,7 +49,7 @@ export async function insertLater(view: EditorView, at: number, making: Promise<
     showFailure(error);
     return "";
   });
-  if (text && closed.has(view)) {
+  if (text && isClosed(view)) {
     const action = { label: "Copy it", run: () => copyText(text, "Copied").catch(showFailure) };
     if (kept) kept.insert(text);
     else toast("The card was closed before what you pasted was ready.", { action, isFailure: true });

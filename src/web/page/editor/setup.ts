@@ -12,7 +12,7 @@ import { wikilinkCompletion } from "./completion.ts";
 import { documentPath } from "./document.ts";
 import { FORMATS } from "./formatting.ts";
 import { pageLanguage } from "./language.ts";
-import { laterInsertions } from "./later.ts";
+import { laterInsertions, noteClosing } from "./later.ts";
 import { richPaste } from "./rich-paste.ts";
 import { fenceClosing } from "./typing/fences.ts";
 import { TYPING_KEYS } from "./typing/keys.ts";
@@ -23,6 +23,7 @@ import "./editor.css";
 /** What every editor has, whatever its language. */
 export const textSetup = (label: string): Extension => [
   history(),
+  noteClosing,
   syntaxHighlighting(classHighlighter),
   // Offsets must be those of the session's text, so nothing but LF may count as a line break.
   EditorState.lineSeparator.of("\n"),

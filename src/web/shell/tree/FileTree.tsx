@@ -1,17 +1,25 @@
-import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { clsx } from "clsx";
 import { type DragEvent, type SyntheticEvent, useEffect, useMemo, useRef, useState } from "react";
 import { type DocumentPath, isAtOrUnder } from "../../../model/document.ts";
+import { DialogBoundary } from "../../connection/DialogBoundary.tsx";
+import { onDemand } from "../../connection/on-demand.tsx";
 import { useProject } from "../../connection/project.ts";
 import { useActivePath } from "../../layout/store.ts";
 import { Button } from "../../ui/Button.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";
 import { ContextMenu } from "../../ui/Menu.tsx";
+import { scrollToRow, useRowsInSight } from "../../ui/rows.ts";
 import { showFailure } from "../../ui/toast.ts";
 import { folderAt, handleTreeKey, isWritable, moveEntry, rowMenu } from "./commands.ts";
-import { MoveDialog } from "./MoveDialog.tsx";
 import { type Row, startCreating, useTree, visibleRows } from "./store.ts";
 import { ENTRY_DRAG_TYPE, NewRow, ROW_HEIGHT, rowId, TreeRow } from "./TreeRow.tsx";
+
+const MoveDialog = onDemand(() => import("./MoveDialog.tsx"));
+
+const PADDING = 6;
+const topOf = (slot: number) => PADDING + slot * ROW_HEIGHT;
+
+const endMoving = () => useTree.setState({ moving: undefined });
 
 export function FileTree() {
   const { listings, open, naming, moving, failure } = useTree();
@@ -30,7 +38,11 @@ export function FileTree() {
     <>
       <Rows rows={rows} />
 
-      {moving !== undefined && <MoveDialog path={moving} onClose={() => useTree.setState({ moving: undefined })} />}
+      {moving !== undefined && (
+        <DialogBoundary onClose={endMoving}>
+          <MoveDialog path={moving} onClose={endMoving} />
+        </DialogBoundary>
+      )}
     </>
   );
 }
@@ -47,21 +59,14 @@ function Rows({ rows }: { rows: Row[] }) {
   const creating = naming && "create" in naming ? naming : undefined;
   const newSlot = creating ? rows.findIndex(({ path }) => path === creating.folder) + 1 : -1;
   const heldSlot = creating ? newSlot : cursorAt;
-  const list = useVirtualizer({
-    count: rows.length + (creating ? 1 : 0),
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 10,
-    paddingStart: 6,
-    paddingEnd: 2 * ROW_HEIGHT,
-    // The row that has the cursor, or a name being typed, must outlive a scroll.
-    rangeExtractor: (range) =>
-      [...new Set([...defaultRangeExtractor(range), heldSlot])].filter((slot) => slot >= 0).sort((a, b) => a - b),
-  });
+  const count = rows.length + (creating ? 1 : 0);
+  const inSight = useRowsInSight(scroller, count, ROW_HEIGHT);
+  // The row that has the cursor, or a name being typed, must outlive a scroll.
+  const slots = [...new Set([...inSight, heldSlot])].filter((slot) => slot >= 0).sort((a, b) => a - b);
   const held = heldSlot < 0 ? undefined : (creating ?? cursor);
   // biome-ignore lint/correctness/useExhaustiveDependencies: scroll when the cursor moves, not when rows appear above it
   useEffect(() => {
-    if (held !== undefined) list.scrollToIndex(heldSlot);
+    if (held !== undefined) scrollToRow(scroller.current, topOf(heldSlot) - PADDING, ROW_HEIGHT + 2 * PADDING);
   }, [held]);
 
   const rowAt = ({ target }: SyntheticEvent): Row | undefined =>
@@ -98,11 +103,13 @@ function Rows({ rows }: { rows: Row[] }) {
         onDragLeave={() => setDropFolder(undefined)}
         onDrop={drop}
       >
-        <div role="none" style={{ height: list.getTotalSize() }} />
-        {list.getVirtualItems().map(({ index: slot, start }) => {
+        <div role="none" style={{ height: topOf(count + 2) }} />
+        {slots.map((slot) => {
           if (creating && slot === newSlot) {
             const depth = (rows[slot - 1]?.depth ?? -1) + 1;
-            return <NewRow key="/new" kind={creating.create} folder={creating.folder} top={start} depth={depth} />;
+            return (
+              <NewRow key="/new" kind={creating.create} folder={creating.folder} top={topOf(slot)} depth={depth} />
+            );
           }
           const index = creating && slot > newSlot ? slot - 1 : slot;
           const row = rows[index];
@@ -112,7 +119,7 @@ function Rows({ rows }: { rows: Row[] }) {
               key={row.path}
               row={row}
               index={index}
-              top={start}
+              top={topOf(slot)}
               isActive={row.path === activePath}
               isDropTarget={!!dropFolder && isAtOrUnder(row.path, dropFolder)}
             />

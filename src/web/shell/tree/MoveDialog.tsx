@@ -10,7 +10,7 @@ import { isWritable, moveEntry } from "./commands.ts";
 
 const MOST_FOUND = 100;
 
-export function MoveDialog({ path, onClose }: { path: DocumentPath; onClose(): void }) {
+export default function MoveDialog({ path, onClose }: { path: DocumentPath; onClose(): void }) {
   const [typed, setTyped] = useState("");
   const [refusal, setRefusal] = useState<Failure>();
   const roots = useProject((project) => project.roots);

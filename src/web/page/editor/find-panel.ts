@@ -1,7 +1,9 @@
-import { getSearchQuery, searchPanelOpen } from "@codemirror/search";
+import { getSearchQuery, search, searchKeymap, searchPanelOpen } from "@codemirror/search";
 import type { EditorState } from "@codemirror/state";
-import { type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { type EditorView, keymap, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { element } from "../../markdown/dom.ts";
+
+export { openSearchPanel, searchPanelOpen } from "@codemirror/search";
 
 const MOST_COUNTED = 9999;
 /** Counting reads the whole page, so it waits for a pause in the typing. */
@@ -23,7 +25,7 @@ function describeMatches(state: EditorState): string {
 }
 
 /** Says in Find's panel how many matches there are, and which one is selected. */
-export const findCount = ViewPlugin.define((view: EditorView) => {
+const findCount = ViewPlugin.define((view: EditorView) => {
   const label = element("output", { className: "page-find-count" });
   let timer: ReturnType<typeof setTimeout> | undefined;
   function show(): void {
@@ -42,3 +44,8 @@ export const findCount = ViewPlugin.define((view: EditorView) => {
     destroy: () => clearTimeout(timer),
   };
 });
+
+// Both would select many ranges, and the first is Add to chat.
+const findKeys = searchKeymap.filter(({ key }) => key !== "Mod-Shift-l" && key !== "Mod-d");
+
+export const findPanel = [search({ top: true }), keymap.of(findKeys), findCount];
