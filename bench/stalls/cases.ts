@@ -165,8 +165,7 @@ export const CASES: Record<string, Case> = {
       const lines = await withQueue(desk, scale);
       await desk.stop();
       desk.write(PAGE, reworded(desk.read(PAGE), lines));
-      await desk.launch();
-      return () => desk.use("canvas_peek");
+      return () => desk.launch().then(() => desk.use("canvas_peek"));
     },
   },
   queue: {
@@ -194,11 +193,27 @@ export const CASES: Record<string, Case> = {
     title: "1,000 appends to a page with a fenced passage",
     async prepare(desk, scale) {
       await withFiles(desk, { [PAGE]: notesOf(10 * LINE_BYTES) });
-      await desk.request("fence.set", { pointers: await passagesAt(desk, [9]) });
+      const { roots } = await desk.request("project.info", {});
+      const pointers = await passagesAt(desk, [9]);
+      await desk.request("fence.set", { pointers });
+      const [link] = pointers.map((each) => printLink(each, roots));
       return async () => {
         for (const index of count(1000 * scale)) {
-          const [{ link = "" } = {}] = (await desk.request("fence.get", {})).pointers;
           await desk.use("file_patch", { path: link, edits: [{ new: lineOf(100 + index), append: true }] });
+        }
+      };
+    },
+  },
+  log: {
+    title: "Another program appends 1,000 times to a page with a fenced passage",
+    async prepare(desk, scale) {
+      let text = notesOf(10 * LINE_BYTES).trimEnd();
+      await withFiles(desk, { [PAGE]: text });
+      await desk.request("fence.set", { pointers: await passagesAt(desk, [9]), writesOnly: true });
+      return async () => {
+        for (const index of count(1000 * scale)) {
+          text += `\n${lineOf(100 + index)}`;
+          await savedAs(desk, PAGE, text)();
         }
       };
     },

@@ -21,6 +21,15 @@ export class ProbedDesk extends Desk {
     await this.stop();
   }
 
+  override async stop(): Promise<void> {
+    this.#daemon = undefined;
+    await super.stop();
+  }
+
+  get isRunning(): boolean {
+    return this.#daemon !== undefined;
+  }
+
   async launch(): Promise<void> {
     const flags = [`--max-old-space-size=${HEAP_CAP_MB}`, "--import", import.meta.resolve("./probe.ts")];
     this.#daemon = spawn(process.execPath, [...flags, ...(this.#command ?? [])], {

@@ -11,7 +11,7 @@ export async function read({ prepare, hasTwoDisks }: Case, scale: number): Promi
   try {
     await desk.prepare();
     const step = await prepare(desk, scale);
-    await desk.settle();
+    if (desk.isRunning) await desk.settle();
     await step();
     return await desk.settle();
   } finally {

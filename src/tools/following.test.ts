@@ -85,6 +85,22 @@ test("P4: following a passage costs the steps made since it was last followed", 
   expect(resolver.describe(gone).excerpt).toBe("one");
 });
 
+test("P4: a passage that is appended to is not traced from its start each time, and an undo still restores it", async () => {
+  const desk = openTestDesk({ "a.md": "one two\n\nend\n" });
+  const pointer = desk.passage("a.md", "one two");
+  const { log, resolver } = desk.workspace;
+  const past = vi.spyOn(log, "past");
+  for (let n = 0; n < 10; n++)
+    await desk.call("file_patch", { path: desk.link(pointer), edits: [{ new: `${n}`, append: true }] });
+  const words = () => resolver.resolve(pointer).parts[1];
+  expect(words()).toBe("one two\n0\n1\n2\n3\n4\n5\n6\n7\n8\n9");
+  expect(past.mock.calls.length).toBeLessThan(3);
+  const cut = desk.type("a.md", "one ", "", "edit");
+  expect(words()).toMatch(/^two/);
+  desk.undo(cut);
+  expect(words()).toMatch(/^one two/);
+});
+
 test("W5: lines that have moved since they were read are not replaced by their numbers", async () => {
   const desk = openTestDesk({ "a.md": "one\ntwo\nthree\n" });
   const link = "onlythis://project/a.md#L2";

@@ -225,8 +225,8 @@ test("W8: a move with its mended links, and a deleted folder, come back", async 
   const edit = await patch(desk, "notes/a.md", ["one", "two"]);
   expect(await moveEntry(workspace, "notes", "docs", "move")).toEqual({ path: "docs", relinked: 1 });
   const move = workspace.log.receipts.lastId();
-  restoreEntry(workspace, trashEntry(workspace, "docs", "trash").id, "restore");
-  trashEntry(workspace, "docs", "again");
+  await restoreEntry(workspace, (await trashEntry(workspace, "docs", "trash")).id, "restore");
+  await trashEntry(workspace, "docs", "again");
   expect(workspace.trash.list().map(({ path }) => path)).toEqual(["docs"]);
   desk.undo(workspace.log.receipts.lastId());
   desk.undo(edit);

@@ -34,7 +34,7 @@ test("A2: a look-alike that is closed to agents is no hint", async () => {
 test("look-alikes that another program made are both edited, and a deleted one comes back", async () => {
   const { call, undo, workspace } = openTestDesk({ "a b.md": "one\n", "a\u202fb.md": "two\n" });
   expect((await call("file_patch", { path: "a b.md", edits: [{ old: "one", new: "1" }] })).code).toBeUndefined();
-  trashEntry(workspace, "a b.md", "trash");
+  await trashEntry(workspace, "a b.md", "trash");
   undo(workspace.documents.savedBy("trash").receipt);
   expect((await call("file_read", { path: "a b.md" })).text).toContain("1\n");
 });

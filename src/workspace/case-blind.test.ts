@@ -50,6 +50,7 @@ test.each([
   expect(workspace.documents.find("docs/plan.md")).toBeUndefined();
   expect(workspace.fence.held().map(({ path }) => path)).toEqual([now]);
   expect([...workspace.log.heads.livePages()].flat()).toEqual([now]);
-  for (const old of [from, "docs/plan.md"]) expect(() => trashEntry(workspace, old, old)).toThrow("does not exist");
+  for (const old of [from, "docs/plan.md"])
+    await expect(trashEntry(workspace, old, old)).rejects.toThrow("does not exist");
   expect(workspace.documents.read(now).text).toBe("one\n");
 });

@@ -100,15 +100,18 @@ export async function moveEntry(parts: Parts, givenFrom: string, givenTo: string
   });
 }
 
-export function trashEntry(parts: Parts, given: string, callId: string): TrashEntry {
-  const { documents, trash } = parts;
+export async function trashEntry(parts: Parts, given: string, callId: string): Promise<TrashEntry> {
+  const { access, documents, trash } = parts;
   const earlier = earlierPath(parts, callId);
   const known = earlier && trash.list().find((entry) => trash.pathOf(entry) === earlier);
   if (known) return known;
   const { path, isFolder } = existingEntry(parts, given);
-  catchUp(parts, path);
   const entry = trash.prepare(path, isFolder);
-  documents.write(personAct("delete", callId), [], [{ from: path, to: trash.pathOf(entry) }]);
+  const to = trash.pathOf(entry);
+  await documents.crossings.carry(access.realOf(path), trash.realOf(to), () => {
+    catchUp(parts, path);
+    documents.write(personAct("delete", callId), [], [{ from: path, to }]);
+  });
   return entry;
 }
 
@@ -121,12 +124,14 @@ function freePathFor({ access }: Parts, { path, isFolder }: TrashEntry): Documen
   return free;
 }
 
-export function restoreEntry(parts: Parts, id: string, callId: string): DocumentPath {
-  const { documents, trash } = parts;
+export async function restoreEntry(parts: Parts, id: string, callId: string): Promise<DocumentPath> {
+  const { access, documents, trash } = parts;
   const earlier = earlierPath(parts, callId);
   if (earlier) return earlier;
   const entry = trash.find(id);
-  const to = freePathFor(parts, entry);
-  documents.write(personAct("restore", callId), [], [{ from: trash.pathOf(entry), to }]);
+  const [from, to] = [trash.pathOf(entry), freePathFor(parts, entry)];
+  await documents.crossings.carry(trash.realOf(from), access.realOf(to), () => {
+    documents.write(personAct("restore", callId), [], [{ from, to }]);
+  });
   return to;
 }

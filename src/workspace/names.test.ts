@@ -42,14 +42,14 @@ test.each([
   ["a.excalidraw.md", "a.excalidraw.md", "a (restored).excalidraw.md", "a (restored 2).excalidraw.md"],
   ["a.test.ts", "a.test.ts", "a.test (restored).ts", "a.test (restored 2).ts"],
   ["v1.2", "v1.2/a.md", "v1.2 (restored)/a.md", "v1.2 (restored 2)/a.md"],
-])("%s is restored beside what has taken its name", (entry, file, ...restored) => {
+])("%s is restored beside what has taken its name", async (entry, file, ...restored) => {
   const { workspace, projectRoot, write } = openTestWorkspace({});
   const trashed = ["first", "second"].map((text) => {
     write(file, text);
     return trashEntry(workspace, entry, text);
   });
   write(file, "third");
-  for (const { id } of trashed) restoreEntry(workspace, id, id);
+  for (const { id } of await Promise.all(trashed)) await restoreEntry(workspace, id, id);
   const texts = [...restored, file].map((path) => readFileSync(join(projectRoot, path), "utf8"));
   expect(texts).toEqual(["first", "second", "third"]);
 });

@@ -56,7 +56,7 @@ export const requests: Handlers<typeof REQUESTS> = {
   "file.move": ({ from, to, callId }, { workspace }) => moveEntry(workspace, from, to, callId),
   "file.trash": ({ path, callId }, { workspace }) => trashEntry(workspace, path, callId),
   "trash.list": (_, { workspace }) => workspace.trash.list(),
-  "trash.restore": ({ id, callId }, { workspace }) => ({ path: restoreEntry(workspace, id, callId) }),
+  "trash.restore": async ({ id, callId }, { workspace }) => ({ path: await restoreEntry(workspace, id, callId) }),
   "trash.empty": (_, { workspace }) => {
     workspace.trash.empty();
     workspace.events.emit("trash.changed", {});

@@ -1,10 +1,13 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { plainText, toPlainChange, toRawChange } from "../page/endings.ts";
-import { diffText } from "./diff.ts";
-import { composeChanges, mapRange } from "./map.ts";
+import { finish } from "../work.ts";
+import { diffing, diffRoughly, diffText } from "./diff.ts";
+import { closestTo } from "./dropped.ts";
+import { composeChanges, mapOffset, mapRange } from "./map.ts";
 import { mergeChanges } from "./merge.ts";
 import { applyChange, fits, invertChange } from "./text.ts";
+import { diffSpacing, trimHunk } from "./words.ts";
 
 const seeded = { seed: 7, numRuns: 1500 };
 const textOf = (...pieces) => fc.array(fc.constantFrom(...pieces), { maxLength: 24 }).map((list) => list.join(""));
@@ -48,6 +51,72 @@ test("W3: a change to the plain text is the same change on disk, and back", asyn
     }),
     seeded,
   );
+});
+
+const quickly = { seed: 7, numRuns: 300 };
+
+test("a change of spacing alone is each run of white space that differs", () => {
+  const spaces = fc.constantFrom("", " ", " ", "\n", "\r\n", "\u00A0 ", "\n\n");
+  const gaps = fc.array(fc.tuple(spaces, spaces, fc.constantFrom("a", "😀", "b".repeat(1500))), { maxLength: 5 });
+  const property = fc.property(gaps, fc.boolean(), (list, endsInSpace) => {
+    const [remove, insert] = [0, 1].map((side) =>
+      list.map((gap) => (endsInSpace ? gap[2] + gap[side] : gap[side] + gap[2])).join(""),
+    );
+    const later = insert.match(/\s+/g);
+    const expected =
+      remove.replace(/\s+/g, " ") === insert.replace(/\s+/g, " ")
+        ? [...remove.matchAll(/\s+/g)].flatMap(({ 0: space, index }, nth) =>
+            space === later[nth] ? [] : trimHunk({ at: index, remove: space, insert: later[nth] }),
+          )
+        : undefined;
+    expect(finish(diffSpacing({ at: 0, remove, insert }))).toEqual(expected);
+  });
+  fc.assert(property, quickly);
+});
+
+test("a place in a long change is mapped as by its own hunk alone, and moved by those before it", () => {
+  const hunks = fc.array(fc.tuple(fc.constantFrom("", "a", "ab"), fc.constantFrom("", "x", "x\ny")), { minLength: 40 });
+  const property = fc.property(hunks, fc.nat(39), fc.nat(4), fc.nat(4), (sides, nth, from, length) => {
+    const change = sides.map(([remove, insert], index) => ({ at: 10 * index + 2, remove, insert }));
+    const shift = sides.slice(0, nth).reduce((sum, [remove, insert]) => sum + insert.length - remove.length, 0);
+    const range = { from: 10 * nth + from, to: 10 * nth + from + length + 1 };
+    const alone = mapRange(range, [change[nth]]);
+    expect(mapRange(range, change)).toEqual(alone && { from: alone.from + shift, to: alone.to + shift });
+    expect(mapOffset(range.from, change)).toBe(mapOffset(range.from, [change[nth]]) + shift);
+  });
+  fc.assert(property, quickly);
+});
+
+test("W5: the older copy that is closest to a save is the one that diffing them all finds", () => {
+  const property = fc.property(plain, plain, fc.array(plain, { minLength: 1, maxLength: 4 }), (text, saved, older) => {
+    const sizes = older.map((base) =>
+      diffText(base, saved).reduce((sum, hunk) => sum + (hunk.remove + hunk.insert).length, 0),
+    );
+    const closest = closestTo(
+      text,
+      older.map((base) => diffText(text, base)),
+      diffText(text, saved),
+    );
+    expect(closest.index).toBe(sizes.indexOf(Math.min(...sizes)));
+  });
+  fc.assert(property, quickly);
+});
+
+const rows = Array.from({ length: 5000 }, (_, index) => `Row ${index} is open.\n`).join("");
+
+test("diffs that take turns give what each gives alone", () => {
+  const texts = [rows.replaceAll("00 is open", "00 is done"), `${rows.replaceAll("50 is", "50, too, is")}End.`];
+  const works = texts.map((text) => diffing(rows, text));
+  const results = [];
+  while (!results[0] || !results[1]) for (const index of [0, 1]) results[index] ??= works[index].next().value;
+  expect(results).toEqual(texts.map((text) => diffText(rows, text)));
+});
+
+test("a rough diff leaves out what stays between distant edits", () => {
+  const after = rows.replace("Row 7 ", "Seven ").replace("Row 4990 ", "");
+  const change = diffRoughly(rows, after);
+  expect(applyChange(rows, change)).toBe(after);
+  expect(JSON.stringify(change).length).toBeLessThan(200);
 });
 
 function merge(base, mine, theirs) {

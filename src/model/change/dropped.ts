@@ -2,16 +2,7 @@ import { holds, joinRanges, meets, type Range, touching } from "../text.ts";
 import { diffText } from "./diff.ts";
 import { composeAll, hunksTouching, mapOffset, replacementsOf } from "./map.ts";
 import { type Clash, mergeChanges } from "./merge.ts";
-import {
-  applyChange,
-  growth,
-  hunkEnd,
-  invertChange,
-  rangeOf,
-  shiftChange,
-  type TextChange,
-  totalGrowth,
-} from "./text.ts";
+import { applyChange, growth, hunkEnd, invertChange, rangeOf, type TextChange, totalGrowth } from "./text.ts";
 import { fatesUnder, hasLetters, isTelling } from "./word-fates.ts";
 import { wordsIn } from "./words.ts";
 
@@ -138,7 +129,7 @@ function wayBack(text: string, back: TextChange, runs: Range[]): TextChange {
   return joinRanges(ranges).map((range) => {
     const remove = text.slice(range.from, range.to);
     const within = hunksTouching(back, range).filter((hunk) => holds(range, rangeOf(hunk)));
-    return { at: range.from, remove, insert: applyChange(remove, shiftChange(within, -range.from)) };
+    return { at: range.from, remove, insert: applyChange(remove, within, range.from) };
   });
 }
 

@@ -1,6 +1,6 @@
 import type { Tally } from "../tally.ts";
 import { countLineBreaks, lineEnd, lineStart } from "../text.ts";
-import { applyChange, hunkEnd, shiftChange, type TextChange } from "./text.ts";
+import { applyChange, hunkEnd, type TextChange } from "./text.ts";
 
 /** Hunks on the same or neighbouring lines: what a person sees, keeps or undoes as one. */
 export function groupByLines(before: string, change: TextChange): TextChange[] {
@@ -32,7 +32,7 @@ export function linesOf(before: string, group: TextChange): { at: number; before
     lineStart(before, end) === end &&
     (last.insert === "" ? lineStart(before, last.at) === last.at : last.insert.endsWith("\n"));
   const lines = before.slice(at, endsLine ? end : lineEnd(before, end) + 1);
-  return { at, before: lines, after: applyChange(lines, shiftChange(group, -at)) };
+  return { at, before: lines, after: applyChange(lines, group, at) };
 }
 
 const lineCount = (text: string) => countLineBreaks(text) + (text === "" || text.endsWith("\n") ? 0 : 1);

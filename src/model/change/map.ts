@@ -125,7 +125,7 @@ function blended(first: TextChange, second: TextChange, shift: number): Hunk | u
   const hunks = [...back, ...second].sort((a, b) => a.at - b.at);
   const at = hunks[0]?.at ?? 0;
   const text = hunks.reduce((known, hunk) => known + hunk.remove.slice(at + known.length - hunk.at), "");
-  const [remove, insert] = [applyChange(text, shiftChange(back, -at)), applyChange(text, shiftChange(second, -at))];
+  const [remove, insert] = [applyChange(text, back, at), applyChange(text, second, at)];
   return remove === insert ? undefined : trimHunk({ at: at - shift, remove, insert });
 }
 
@@ -207,7 +207,7 @@ export function absorb(
     hunk: {
       at: start + totalGrowth(before),
       remove: left + hunk.remove + right,
-      insert: applyChange(left + hunk.insert + right, shiftChange(inside, -start)),
+      insert: applyChange(left + hunk.insert + right, inside, start),
     },
     rest: [...before, ...shiftChange(after, -growth(hunk))],
   };

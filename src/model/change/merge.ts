@@ -119,7 +119,7 @@ export function mergeChanges(base: string, mine: TextChange, theirs: TextChange)
       myShift += totalGrowth(stretch.mine);
     } else if (stretch.mine.length > 0) {
       const words = base.slice(stretch.from, stretch.to);
-      const after = (change: TextChange) => applyChange(words, shiftChange(change, -stretch.from));
+      const after = (change: TextChange) => applyChange(words, change, stretch.from);
       const clash = {
         at: stretch.from + theirShift + myShift,
         base: words,

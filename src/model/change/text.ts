@@ -30,12 +30,13 @@ export function fits(text: string, change: TextChange): boolean {
   });
 }
 
-export function applyChange(text: string, change: TextChange): string {
+/** `start` is where the text lies in the one that the change is of. */
+export function applyChange(text: string, change: TextChange, start = 0): string {
   let result = "";
   let done = 0;
   for (const hunk of change) {
-    result += text.slice(done, hunk.at) + hunk.insert;
-    done = hunkEnd(hunk);
+    result += text.slice(done, hunk.at - start) + hunk.insert;
+    done = hunkEnd(hunk) - start;
   }
   return result + text.slice(done);
 }

@@ -1,5 +1,5 @@
 import { lineEnd, lineStart } from "../text.ts";
-import { applyChange, type Hunk, hunkEnd, shiftChange, type TextChange } from "./text.ts";
+import { applyChange, type Hunk, hunkEnd, type TextChange } from "./text.ts";
 import { wordsIn } from "./words.ts";
 
 /** A word that is `rewritten` was removed, and is in what took its place. */
@@ -27,7 +27,7 @@ function withoutFormatting(text: string, change: TextChange): TextChange {
   }
   return groups.flatMap(({ from, to, hunks }) => {
     const lines = text.slice(from, to);
-    return unstyled(lines) === unstyled(applyChange(lines, shiftChange(hunks, -from))) ? [] : hunks;
+    return unstyled(lines) === unstyled(applyChange(lines, hunks, from)) ? [] : hunks;
   });
 }
 

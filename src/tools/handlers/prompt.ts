@@ -7,6 +7,7 @@ import type { Pointer } from "../../model/pointer.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import { threadLines } from "../../model/remark.ts";
 import { counted } from "../../model/text.ts";
+import { finish } from "../../model/work.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
 import type { Delivery } from "../../workspace/desk/queue.ts";
 import type { Answer } from "../../workspace/desk/reviews.ts";
@@ -151,7 +152,7 @@ export function fenceParts(desk: Desk, admit: Admit, others: Part[]): Part[] {
 
 /** What people did since the caller's last turn. The newest go, as many as fit in `bytes`. */
 export function newsParts(desk: Desk, bytes: number, reviewedFrom?: ReceiptId): Part[] {
-  const { lines, since, markRead } = desk.history.news({ byPeople: true, reviewedFrom });
+  const { lines, since, markRead } = finish(desk.history.news({ byPeople: true, reviewedFrom }));
   let room = bytes;
   const shown = lines
     .slice(-MOST_NEWS)

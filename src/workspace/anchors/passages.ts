@@ -1,6 +1,6 @@
 import { followRange, Trail } from "../../model/change/follow.ts";
-import { composeAll } from "../../model/change/map.ts";
-import { applyChange, hunkEnd, invertChange, type TextChange } from "../../model/change/text.ts";
+import { composeAll, hunksTouching } from "../../model/change/map.ts";
+import { applyChange, invertChange, type TextChange } from "../../model/change/text.ts";
 import type { Version } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { convertRange } from "../../model/page/endings.ts";
@@ -16,11 +16,11 @@ type Whereabouts = { raw: Range } | { words: string; lastedThrough: ReadonlySet<
 
 const MOST_REMEMBERED = 2000;
 
-const reachesEdge = (change: TextChange, { from, to }: Range) =>
-  change.some((hunk) => [from, to].some((edge) => hunk.at <= edge && edge <= hunkEnd(hunk)));
+const hunksAtEdges = (change: TextChange, { from, to }: Range) =>
+  [from, to].flatMap((edge) => hunksTouching(change, { from: edge, to: edge }));
 
 /** Undefined when the steps may have taken or given back part of the passage, which only its whole history can tell. */
-function carriedOn(where: Whereabouts, steps: Step[], now: Snapshot): Whereabouts | undefined {
+function carriedOn(where: Whereabouts, steps: Step[], now: Snapshot, log: ChangeLog): Whereabouts | undefined {
   if ("words" in where) {
     const mayBeBack = steps.some(({ after }) => where.lastedThrough.has(after)) || now.plain.includes(where.words);
     return steps.length > 0 && mayBeBack ? undefined : where;
@@ -32,9 +32,16 @@ function carriedOn(where: Whereabouts, steps: Step[], now: Snapshot): Whereabout
     return trail.textAt(step);
   };
   let raw: Range | undefined = where.raw;
-  for (const [step, change] of changes.entries())
-    raw = raw && !reachesEdge(change, raw) ? followRange(raw, change, () => textAt(step)) : undefined;
-  return raw && { raw };
+  let hasGrown = false;
+  for (const [step, change] of changes.entries()) {
+    const atEdge = hunksAtEdges(change, raw);
+    if (atEdge.some(({ remove }) => remove !== "")) return undefined;
+    hasGrown ||= atEdge.length > 0;
+    raw = followRange(raw, change, () => textAt(step));
+    if (!raw) return undefined;
+  }
+  // New text at an edge, as when a passage is appended to, gives something back only if it is an undo.
+  return hasGrown && steps.some((step) => log.steps.leadsBack(step)) ? undefined : { raw };
 }
 
 /**
@@ -79,7 +86,7 @@ export class Passages {
     const known = this.#known.get(key);
     const since = known ? this.#log.steps.after(document, known.step) : [];
     const goesOn = known && (since[0]?.before ?? today.version) === known.version && leadTo(since, today.version);
-    const where = (goesOn && carriedOn(known.where, since, today)) || this.#trace(today, pointer, version);
+    const where = (goesOn && carriedOn(known.where, since, today, this.#log)) || this.#trace(today, pointer, version);
     if (this.#known.size >= MOST_REMEMBERED) this.forget();
     this.#known.set(key, { step: this.#log.steps.lastId(document), version: today.version, where });
     return where;

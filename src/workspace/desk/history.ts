@@ -2,6 +2,7 @@ import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import { RECEIPT_KINDS, type Receipt, type ReceiptId, type ReceiptKind } from "../../model/receipt.ts";
+import type { Work } from "../../model/work.ts";
 import { NO_FILE } from "../disk/disk.ts";
 import { retryIfOvertaken } from "../documents/documents.ts";
 import { cannotUndo, planUndo } from "../history/undo.ts";
@@ -10,6 +11,7 @@ import { receiptDescriber } from "./news.ts";
 import { admitAsPlace } from "./reading.ts";
 
 const MOST_RECEIPTS = 1000;
+const FEW_RECEIPTS = 20;
 
 export interface News {
   /** Oldest first. */
@@ -45,7 +47,8 @@ export class DeskHistory {
     return this.#call.parts.log.receipts.lastId(time);
   }
 
-  news({ path: given, byPeople, reviewedFrom = Infinity, ...range }: NewsRequest): News {
+  /** It pauses only in a receipt of many documents, or among many receipts. */
+  *news({ path: given, byPeople, reviewedFrom = Infinity, ...range }: NewsRequest): Work<News> {
     const { parts, caller } = this.#call;
     const { receipts } = parts.log;
     const mark = byPeople ? "told_at" : "looked_at";
@@ -55,8 +58,6 @@ export class DeskHistory {
     // Read the file first, since the watcher may not have reported its last change yet.
     if (path !== undefined && parts.documents.exists(path)) parts.background.run(() => parts.documents.find(path));
     const { since = receipts.bookmark(caller.conversation, mark), until = receipts.lastId() } = range;
-    const ofKind = (kind: ReceiptKind) =>
-      receipts.list({ kind, path, after: since, before: until + 1, limit: MOST_RECEIPTS });
     const reader = caller.conversation.id;
     const known = new Map<DocumentPath, boolean>();
     const concerns = (each: DocumentPath) => {
@@ -67,12 +68,19 @@ export class DeskHistory {
     const describe = receiptDescriber(parts, reach, reader, { only: path, concerns });
     const describeAny = receiptDescriber(parts, reach, reader, { only: path, concerns: () => true });
     const isOfReview = ({ id, conversation }: Receipt) => conversation.kind === "person" && id >= reviewedFrom;
-    const lists = (path === undefined ? (["change", "note"] as const) : RECEIPT_KINDS).map(ofKind);
-    const lines = lists
+    const lists: Receipt[][] = [];
+    for (const kind of path === undefined ? (["change", "note"] as const) : RECEIPT_KINDS)
+      lists.push(yield* receipts.listing({ kind, path, after: since, before: until + 1, limit: MOST_RECEIPTS }));
+    const inOrder = lists
       .flat()
       .filter(({ conversation }) => !byPeople || conversation.kind === "person" || conversation.kind === "outside")
-      .sort((a, b) => a.id - b.id)
-      .flatMap((receipt) => (isOfReview(receipt) ? describeAny : describe)(receipt) ?? []);
+      .sort((a, b) => a.id - b.id);
+    const lines: string[] = [];
+    for (const [index, receipt] of inOrder.entries()) {
+      if (index > FEW_RECEIPTS) yield;
+      const line = yield* (isOfReview(receipt) ? describeAny : describe)(receipt);
+      if (line) lines.push(line);
+    }
     const markRead = () => path === undefined && receipts.setBookmark(caller.conversation, mark, until);
     return { lines, since, until, isCut: lists.some(({ length }) => length === MOST_RECEIPTS), markRead };
   }

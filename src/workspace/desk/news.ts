@@ -9,8 +9,10 @@ import { KINDS, kindOfPath } from "../../model/kinds.ts";
 import { convertRange } from "../../model/page/endings.ts";
 import { describeChange, type Receipt } from "../../model/receipt.ts";
 import { type Range, withLineFeeds } from "../../model/text.ts";
+import type { Work } from "../../model/work.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { Documents } from "../documents/documents.ts";
+import type { Extent } from "../kinds/extent.ts";
 import { BUSY_ACT } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import { boardChangeOf, patchOf, type Step } from "../log/steps.ts";
@@ -25,6 +27,7 @@ const MOST_DOCUMENTS = 10;
 const MOST_PLACES = 3;
 const MOST_CARDS = 8;
 const EXCERPT = 80;
+const RUNS_TO_A_PAUSE = 100;
 
 const excerpt = (text: string) => {
   const shown = withLineFeeds(text).trim();
@@ -36,6 +39,8 @@ interface Viewer {
   parts: Parts;
   reach: Reach;
   concerns(path: DocumentPath): boolean;
+  /** Undefined if the gate refuses it. */
+  readable(path: DocumentPath): Extent | undefined;
   /** The steps of a page, from `oldest` on, that changed the part of it that may be read. */
   inside(path: DocumentPath, oldest: Step): ReadonlySet<number>;
 }
@@ -55,7 +60,7 @@ function stepsInside({ documents, log }: Parts, path: DocumentPath, plain: Range
 
 /** The words themselves are given only where the whole page may be read: older text may never have been inside. */
 function describeRun(
-  { parts: { log }, reach, inside, concerns }: Viewer,
+  { parts: { log }, reach, readable, inside, concerns }: Viewer,
   run: Step[],
   summary: string,
   { ownWork, isBrief }: { ownWork: boolean; isBrief: boolean },
@@ -64,7 +69,7 @@ function describeRun(
   const today = first && (log.heads.byId(first.document ?? 0)?.path ?? first.path);
   if (!first || today === undefined) return undefined;
   const path = isInTrash(today) ? (first.moved_from ?? first.path) : today;
-  const extent = unlessRefused(() => reach.readable(path));
+  const extent = readable(path);
   if (!extent || extent.isNone || isInTrash(path) || !concerns(path)) return undefined;
   if (first.moved_from !== null)
     return `${path} ${isInTrash(first.moved_from) || reach.readable(first.moved_from).isAll ? summary : "moved"}`;
@@ -117,14 +122,29 @@ export function receiptDescriber(
     found.set(path, steps);
     return steps;
   };
-  return (receipt: Receipt) => describeReceipt({ parts, reach, inside, concerns }, receipt, reader, only);
+  // Each branch switch names the same files again.
+  const extents = new Map<DocumentPath, Extent | undefined>();
+  const readable = (path: DocumentPath) => {
+    if (!extents.has(path))
+      extents.set(
+        path,
+        unlessRefused(() => reach.readable(path)),
+      );
+    return extents.get(path);
+  };
+  return (receipt: Receipt) => describeReceipt({ parts, reach, readable, inside, concerns }, receipt, reader, only);
 }
 
-function describeReceipt(viewer: Viewer, receipt: Receipt, reader: string, only?: DocumentPath): string | undefined {
+function* describeReceipt(
+  viewer: Viewer,
+  receipt: Receipt,
+  reader: string,
+  only?: DocumentPath,
+): Work<string | undefined> {
   const { log } = viewer.parts;
   const { reach } = viewer;
   const head = `receipt=${receipt.id} ${new Date(receipt.at).toISOString().slice(0, 19)}Z ${authorOf(receipt, reader)}${receipt.duringCommand ? " or another program" : ""}`;
-  const isOwn = (id: number) => log.receipts.get(id)?.conversation.id === reader;
+  const isOwn = (id: number) => (id === receipt.id ? receipt : log.receipts.get(id))?.conversation.id === reader;
   if (receipt.kind === "note") {
     const isShared = !reach.boundsReads && receipt.pointers.every(({ path }) => reach.readable(path).isAll);
     return isShared || isOwn(receipt.id) ? `${head} noted: ${receipt.note?.replace(/\s+/g, " ")}` : undefined;
@@ -138,26 +158,28 @@ function describeReceipt(viewer: Viewer, receipt: Receipt, reader: string, only?
   }
   const today = only && log.mentions.todaysPath(only);
   const isOfFile = ([step]: Step[]) => step && (log.heads.byId(step.document ?? 0)?.path ?? step.path) === today;
-  const runs = log.steps.runsOf(receipt.id);
-  const { changes } = log.receipts.summaries(receipt.id, receipt.tool);
+  const runs = yield* log.steps.readingRuns(receipt.id);
   const { undoes, undoesPart, redoes } = receipt;
   const others = undoes ?? redoes ?? (undoesPart ? [undoesPart] : []);
   const ownWork = isOwn(receipt.id) || others.some(isOwn);
   const lines: string[] = [];
-  runs.forEach((run, index) => {
-    const change = changes[index];
-    if (!change || !(only === undefined || runs.length === 1 || isOfFile(run))) return;
+  let count = 0;
+  for (const [index, run] of runs.entries()) {
+    if (index % RUNS_TO_A_PAUSE === RUNS_TO_A_PAUSE - 1) yield;
+    if (!(only === undefined || runs.length === 1 || isOfFile(run))) continue;
     // Past the first few they are only counted, and a branch switch may have thousands.
-    const isBrief = lines.length >= MOST_DOCUMENTS || receipt.tool === BUSY_ACT.tool;
-    const line = describeRun(viewer, run, describeChange(change), { ownWork, isBrief });
+    if (!describeRun(viewer, run, "", { ownWork, isBrief: true }) || ++count > MOST_DOCUMENTS) continue;
+    const change = receipt.changes[index] ?? log.receipts.summaries(receipt.id, receipt.tool, 1, index).changes[0];
+    const isBrief = receipt.tool === BUSY_ACT.tool;
+    const line = change && describeRun(viewer, run, describeChange(change), { ownWork, isBrief });
     if (line) lines.push(line);
-  });
+  }
   if (lines.length === 0) return undefined;
   const did = redoes ? "redid" : undoesPart ? "undid part of" : "undid";
   const ids = others.map((id) => (isOwn(id) ? `${id} (yours)` : id)).join(", ");
   const how = receipt.duringCommand ? `while ${receipt.tool} ran` : receipt.tool;
   const verb = others.length > 0 ? `${did} receipt ${ids}` : (receipt.note ?? `(${how})`);
-  const more = lines.length > MOST_DOCUMENTS ? `; and ${lines.length - MOST_DOCUMENTS} more documents` : "";
+  const more = count > MOST_DOCUMENTS ? `; and ${count - MOST_DOCUMENTS} more documents` : "";
   const standing = receipt.undoneBy ? ` [undone by receipt ${receipt.undoneBy}]` : "";
-  return `${head} ${verb}: ${lines.slice(0, MOST_DOCUMENTS).join("; ")}${more}${standing}`;
+  return `${head} ${verb}: ${lines.join("; ")}${more}${standing}`;
 }

@@ -103,11 +103,24 @@ export function makeFolders(folder: string, calls: Pick<FileCalls, "mkdirSync"> 
   };
 }
 
+export const WHOLE_COPY = { recursive: true, preserveTimestamps: true, verbatimSymlinks: true };
+
+/** Of what is about to be moved to another disk. */
+export interface CopyAhead {
+  /** On the other disk. */
+  copy: string;
+  /** Where the original is put once the copy is in its place, for someone else to remove. */
+  aside: string;
+  /** Whether nothing has changed in the original since it was copied. */
+  isCurrent(): boolean;
+}
+
 /** The file operations of the one write path (W1). */
 export class Disk {
   readonly #calls: FileCalls;
   /** For each staged file that needed new folders, the way to take them back. */
   readonly #madeFolders = new Map<string, () => void>();
+  readonly #copies = new Map<string, CopyAhead>();
 
   constructor(calls: FileCalls = fs) {
     this.#calls = calls;
@@ -184,14 +197,29 @@ export class Disk {
     this.#calls.unlinkSync(real);
   }
 
+  /** A move of `from` during `write` may use the copy. */
+  withCopy(from: string, ahead: CopyAhead, write: () => void): void {
+    this.#copies.set(from, ahead);
+    try {
+      write();
+    } finally {
+      this.#copies.delete(from);
+    }
+  }
+
   move(from: string, to: string): void {
     this.#calls.mkdirSync(dirname(to), { recursive: true });
     try {
       this.#rename(from, to);
     } catch (error) {
       if (errorCode(error) !== "EXDEV") throw error;
-      const options = { recursive: true, preserveTimestamps: true, verbatimSymlinks: true };
-      this.#calls.cpSync(from, temporaryOf(to), options);
+      const ahead = this.#copies.get(from);
+      if (ahead?.isCurrent()) {
+        this.#rename(ahead.copy, to);
+        this.#rename(from, ahead.aside);
+        return;
+      }
+      this.#calls.cpSync(from, temporaryOf(to), WHOLE_COPY);
       this.replace(to);
       fs.rmSync(from, { recursive: true });
     }

@@ -23,6 +23,7 @@ import { Baselines } from "./baselines.ts";
 import { BusyFiles } from "./busy.ts";
 import { DocumentCache } from "./cache.ts";
 import { Conflicts } from "./conflicts.ts";
+import { Crossings } from "./crossings.ts";
 import { inOrder } from "./moves.ts";
 import { OutsideRecorder } from "./outside.ts";
 import { Reader } from "./reader.ts";
@@ -82,6 +83,7 @@ const hasOnlyText = (op: BoardOp) => op.op === "update" && "text" in op && !("x"
 export class Documents {
   readonly announcer: Announcer;
   readonly conflicts: Conflicts;
+  readonly crossings: Crossings;
   readonly survey: Survey;
   readonly #access: Access;
   readonly #log: ChangeLog;
@@ -102,6 +104,7 @@ export class Documents {
     const busy = new BusyFiles({ db, events, log });
     const outside = new OutsideRecorder({ access, baselines, busy, db, log });
     this.#baselines = baselines;
+    this.crossings = new Crossings({ background, disk, records });
     const conflicts = new Conflicts({ access, events, find: (path) => this.find(path), log, records });
     this.conflicts = conflicts;
     const reader = new Reader({ access, announcer, cache, conflicts, log, outside, whereabouts, writer });
@@ -264,5 +267,6 @@ export class Documents {
   start(): void {
     this.settle();
     this.#baselines.begin();
+    this.crossings.start();
   }
 }

@@ -17,6 +17,8 @@ interface Parts {
 /** Stands for all the moves of a receipt, which are never inside a fence. */
 const MOVES = "";
 const MOST_REMEMBERED = 1000;
+const MANY_CHANGES = 100;
+const PAUSE_MS_PER_CHANGE = 0.1;
 
 /** Announces other programs' changes once they are recorded, with a flag if they pass the fence. */
 export class OutsideChanges {
@@ -24,6 +26,8 @@ export class OutsideChanges {
   readonly #news = new Map<ReceiptId, (Transition | undefined)[]>();
   /** Which files got each of the latest receipts its flag. */
   readonly #beyond = new Map<ReceiptId, Set<DocumentPath>>();
+  /** The large receipts that were told of a moment ago, and whether each has grown since. */
+  readonly #pausing = new Map<ReceiptId, boolean>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -49,6 +53,21 @@ export class OutsideChanges {
     return new Set(beyond);
   }
 
+  /** Summing up a receipt costs as much as it has changes, so one that grows to thousands is told of less often. */
+  #tell(receipt: ReceiptId): void {
+    const { background, log } = this.#parts;
+    if (this.#pausing.has(receipt)) return void this.#pausing.set(receipt, true);
+    const changes = log.receipts.announce(receipt)?.changeCount ?? 0;
+    if (changes < MANY_CHANGES) return;
+    this.#pausing.set(receipt, false);
+    const goOn = () => {
+      const hasGrown = this.#pausing.get(receipt);
+      this.#pausing.delete(receipt);
+      if (hasGrown) background.run(() => this.#tell(receipt));
+    };
+    setTimeout(goOn, changes * PAUSE_MS_PER_CHANGE).unref();
+  }
+
   #announce(): void {
     const { fence, log } = this.#parts;
     const news = [...this.#news];
@@ -59,7 +78,7 @@ export class OutsideChanges {
         this.#beyond.set(receipt, new Set([...(this.#beyond.get(receipt) ?? []), ...beyond]));
         log.receipts.flagOutsideFence(receipt, true);
       }
-      log.receipts.announce(receipt);
+      this.#tell(receipt);
     }
     for (const [oldest] of this.#beyond) if (this.#beyond.size > MOST_REMEMBERED) this.#beyond.delete(oldest);
   }

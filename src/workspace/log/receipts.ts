@@ -3,6 +3,7 @@ import type { Failure } from "../../model/errors.ts";
 import type { ChangeSummary, Conversation, Receipt, ReceiptId, ReceiptKind } from "../../model/receipt.ts";
 import { type ToolResult, textOf } from "../../model/tool.ts";
 import type { HistoryFilter } from "../../model/wire/history.ts";
+import { finish, type Work } from "../../model/work.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { EventBus } from "../events.ts";
 import type { Database } from "../state/database.ts";
@@ -48,7 +49,7 @@ const SETTLED = `(r.kind != 'change' OR EXISTS (SELECT 1 FROM changes WHERE rece
 /** One line for each document, however many steps a run of typing took. */
 const SUMMARIES = `SELECT min(id) AS first, max(id) AS last, count(*) AS steps, sum(typed) AS typed, sum(erased) AS erased,
     max(obstacle) AS obstacle, count(*) OVER () AS total
-  FROM changes WHERE receipt = ? AND pending IS NULL GROUP BY coalesce(document, -id) ORDER BY first LIMIT ?`;
+  FROM changes WHERE receipt = ? AND pending IS NULL GROUP BY coalesce(document, -id) ORDER BY first LIMIT ? OFFSET ?`;
 
 const SHOWN_CHANGES = 20;
 const TYPING_PAUSE_MS = 5 * 60_000;
@@ -195,8 +196,12 @@ export class Receipts {
     return row && this.#toReceipt(row);
   }
 
-  /** Newest first. */
-  list({
+  list(filter: HistoryFilter & { after?: ReceiptId }): Receipt[] {
+    return finish(this.listing(filter));
+  }
+
+  /** Newest first. It pauses after a receipt of many changes. */
+  *listing({
     path,
     conversation,
     turn,
@@ -206,16 +211,30 @@ export class Receipts {
     before,
     after,
     limit = 100,
-  }: HistoryFilter & { after?: ReceiptId }): Receipt[] {
+  }: HistoryFilter & { after?: ReceiptId }): Work<Receipt[]> {
     const file = path === undefined ? null : this.#mentions.fileAt(path);
     const sql = `${SELECT} WHERE r.id < ?1 AND r.id > ?2 AND ${file === null ? "?3 IS NULL" : `r.id IN (${RECEIPTS_OF_FILE})`}
       AND ${conversation === undefined ? "?4 IS NULL" : "r.conversation = ?4"} AND (?5 IS NULL OR c.kind = ?5)
       AND (?6 IS NULL OR r.kind = ?6) AND (?8 IS NULL OR r.turn = ?8) ${outsideFence ? "AND r.outside_fence" : ""}
       AND ${SETTLED} ORDER BY r.id DESC LIMIT ?7`;
     const range = [before ?? Number.MAX_SAFE_INTEGER, after ?? 0];
-    return this.#db
-      .all<Row>(sql, ...range, file, conversation ?? null, author ?? null, kind ?? null, limit, turn ?? null)
-      .map((row) => this.#toReceipt(row));
+    const rows = this.#db.all<Row>(
+      sql,
+      ...range,
+      file,
+      conversation ?? null,
+      author ?? null,
+      kind ?? null,
+      limit,
+      turn ?? null,
+    );
+    const receipts: Receipt[] = [];
+    for (const row of rows) {
+      const receipt = this.#toReceipt(row);
+      receipts.push(receipt);
+      if (receipt.changeCount > SHOWN_CHANGES) yield;
+    }
+    return receipts;
   }
 
   lastId(until = Number.MAX_SAFE_INTEGER): ReceiptId {
@@ -246,12 +265,12 @@ export class Receipts {
   }
 
   /** Every document that the receipt changed. */
-  summaries(id: ReceiptId, tool: string, limit = -1): { changes: ChangeSummary[]; changeCount: number } {
+  summaries(id: ReceiptId, tool: string, limit = -1, offset = 0): { changes: ChangeSummary[]; changeCount: number } {
     type Group = Record<"first" | "last" | "steps" | "typed" | "erased" | "total", number> & Pick<Step, "obstacle">;
     type Ends = Pick<Step, "path" | "moved_from" | "before" | "after" | "mode_before" | "mode_after"> & {
       tally: string;
     };
-    const groups = this.#db.all<Group>(SUMMARIES, id, limit);
+    const groups = this.#db.all<Group>(SUMMARIES, id, limit, offset);
     const changes = groups.flatMap(({ first, last, steps, typed, erased, obstacle }): ChangeSummary | [] => {
       const ends = this.#db.get<Ends>(
         `SELECT z.path, z.moved_from, a.before, z.after, z.tally, a.mode_before, z.mode_after

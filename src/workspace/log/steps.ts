@@ -4,6 +4,7 @@ import type { TextChange } from "../../model/change/text.ts";
 import { afterMove, type DocumentPath, isAtOrUnder, type Version } from "../../model/document.ts";
 import { kindOfPath } from "../../model/kinds.ts";
 import type { Obstacle, ReceiptId } from "../../model/receipt.ts";
+import { finish, type Work } from "../../model/work.ts";
 import { isInTrash } from "../disk/trash.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { Transition } from "../kinds/kind.ts";
@@ -41,6 +42,7 @@ export const partKey = (step: Step): number => step.document ?? -step.id;
 export const boardChangeOf = (step: Step): BoardChange | undefined =>
   step.board === null ? undefined : unpack(step.board);
 
+const PAGE = 1000;
 const ONE_MARK = "[1]";
 
 /** What the person did needs no review, and neither does an undo. Another program may be an agent's shell. */
@@ -160,7 +162,21 @@ export class Steps {
 
   /** For each document that the receipt changed, its steps; a move stands alone. */
   runsOf(receipt: ReceiptId): Step[][] {
-    return [...Map.groupBy(this.ofReceipt(receipt), partKey).values()];
+    return finish(this.readingRuns(receipt));
+  }
+
+  /** As `runsOf`, for a receipt that may have thousands. */
+  *readingRuns(receipt: ReceiptId): Work<Step[][]> {
+    const sql =
+      "SELECT * FROM changes INDEXED BY changes_by_receipt WHERE receipt = ? AND id > ? AND pending IS NULL ORDER BY id LIMIT ?";
+    const steps: Step[] = [];
+    for (;;) {
+      const page = this.#db.all<Step>(sql, receipt, steps.at(-1)?.id ?? 0, PAGE);
+      steps.push(...page);
+      if (page.length < PAGE) break;
+      yield;
+    }
+    return [...Map.groupBy(steps, partKey).values()];
   }
 
   /** Oldest first. */
@@ -198,8 +214,15 @@ export class Steps {
 
   /** The last step that led away from this version. */
   leaving(document: number, version: Version): number | undefined {
-    const sql = "SELECT id FROM changes WHERE document = ? AND before = ? AND pending IS NULL ORDER BY id DESC LIMIT 1";
+    const sql = `SELECT id FROM changes INDEXED BY changes_by_version
+      WHERE document = ? AND before = ? AND pending IS NULL ORDER BY id DESC LIMIT 1`;
     return this.#db.get<{ id: number }>(sql, document, version)?.id;
+  }
+
+  /** Whether the step leads to a version that its document has had before. */
+  leadsBack({ id, document, after }: Step): boolean {
+    const sql = "SELECT 1 FROM changes INDEXED BY changes_by_version WHERE before IS ? AND document = ? AND id <= ?";
+    return this.#db.get(sql, after, document, id) !== undefined;
   }
 
   /** 0 when the document has none. */

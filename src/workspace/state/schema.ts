@@ -164,6 +164,9 @@ export const MIGRATIONS: readonly string[] = [
   `
   -- What remarks show: pasted pictures, and their places as they looked.
   CREATE TABLE pictures (id TEXT PRIMARY KEY, added_at INTEGER NOT NULL, type TEXT NOT NULL, body BLOB NOT NULL);
+
+  -- A link names a version.
+  CREATE INDEX changes_by_version ON changes (before, document);
   `,
 ];
 
