@@ -55,7 +55,7 @@ test("W3: a change to the plain text is the same change on disk, and back", asyn
 
 const quickly = { seed: 7, numRuns: 300 };
 
-test("a change of spacing alone is each run of white space that differs", () => {
+test("a change of spacing alone is each run of white space that differs", async () => {
   const spaces = fc.constantFrom("", " ", " ", "\n", "\r\n", "\u00A0 ", "\n\n");
   const gaps = fc.array(fc.tuple(spaces, spaces, fc.constantFrom("a", "😀", "b".repeat(1500))), { maxLength: 5 });
   const property = fc.property(gaps, fc.boolean(), (list, endsInSpace) => {
@@ -71,10 +71,10 @@ test("a change of spacing alone is each run of white space that differs", () => 
         : undefined;
     expect(finish(diffSpacing({ at: 0, remove, insert }))).toEqual(expected);
   });
-  fc.assert(property, quickly);
+  await fc.assert(property, quickly);
 });
 
-test("a place in a long change is mapped as by its own hunk alone, and moved by those before it", () => {
+test("a place in a long change is mapped as by its own hunk alone, and moved by those before it", async () => {
   const hunks = fc.array(fc.tuple(fc.constantFrom("", "a", "ab"), fc.constantFrom("", "x", "x\ny")), { minLength: 40 });
   const property = fc.property(hunks, fc.nat(39), fc.nat(4), fc.nat(4), (sides, nth, from, length) => {
     const change = sides.map(([remove, insert], index) => ({ at: 10 * index + 2, remove, insert }));
@@ -84,10 +84,10 @@ test("a place in a long change is mapped as by its own hunk alone, and moved by 
     expect(mapRange(range, change)).toEqual(alone && { from: alone.from + shift, to: alone.to + shift });
     expect(mapOffset(range.from, change)).toBe(mapOffset(range.from, [change[nth]]) + shift);
   });
-  fc.assert(property, quickly);
+  await fc.assert(property, quickly);
 });
 
-test("W5: the older copy that is closest to a save is the one that diffing them all finds", () => {
+test("W5: the older copy that is closest to a save is the one that diffing them all finds", async () => {
   const property = fc.property(plain, plain, fc.array(plain, { minLength: 1, maxLength: 4 }), (text, saved, older) => {
     const sizes = older.map((base) =>
       diffText(base, saved).reduce((sum, hunk) => sum + (hunk.remove + hunk.insert).length, 0),
@@ -99,7 +99,7 @@ test("W5: the older copy that is closest to a save is the one that diffing them 
     );
     expect(closest.index).toBe(sizes.indexOf(Math.min(...sizes)));
   });
-  fc.assert(property, quickly);
+  await fc.assert(property, quickly);
 });
 
 const rows = Array.from({ length: 5000 }, (_, index) => `Row ${index} is open.\n`).join("");

@@ -8,7 +8,7 @@ import { PatchedText } from "./patched-text.ts";
 const textOf = (minLength, maxLength) =>
   fc.string({ unit: fc.constantFrom("a", "a", "b", "b", "c", "计"), minLength, maxLength, size: "max" });
 
-test("P9: among edits, a string has a place exactly when a search of the whole text finds it once", () => {
+test("P9: among edits, a string has a place exactly when a search of the whole text finds it once", async () => {
   const edits = fc.array(fc.tuple(fc.nat(), fc.nat(20), textOf(0, 9)), { minLength: 8 });
   const sought = fc.array(textOf(2, 7), { minLength: 20 });
   const property = fc.property(
@@ -32,5 +32,5 @@ test("P9: among edits, a string has a place exactly when a search of the whole t
       expect(String(patched)).toBe(text);
     },
   );
-  fc.assert(property, { seed: 7, numRuns: 150 });
+  await fc.assert(property, { seed: 7, numRuns: 150 });
 });

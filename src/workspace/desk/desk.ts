@@ -115,7 +115,7 @@ export class Desk {
   }
 
   /** Wait for it, if there is anything to wait for, before reading what a link or a path names. */
-  foresee(linkOrPath: string): Promise<unknown> | undefined {
+  foresee(linkOrPath: string): Promise<void> | undefined {
     const path = unlessRefused(() =>
       this.#call.place(
         hasLink(linkOrPath) ? this.#call.parts.access.realOf(this.pointerTo(linkOrPath).path) : linkOrPath,

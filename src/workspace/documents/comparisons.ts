@@ -26,6 +26,8 @@ function* comparing(before: Snapshot, after: Snapshot): Work<Difference> {
 export class Comparison {
   readonly before: Snapshot;
   readonly after: Snapshot;
+  /** Of the file that `after` was read from, once it has one. */
+  stamp: string | null = null;
   readonly #work: Work<Difference>;
   #result: Difference | undefined;
 
@@ -33,6 +35,10 @@ export class Comparison {
     this.before = before;
     this.after = after;
     this.#work = comparing(before, after);
+  }
+
+  get isDone(): boolean {
+    return this.#result !== undefined;
   }
 
   *working(): Work<Difference> {

@@ -123,7 +123,7 @@ export class Documents {
   }
 
   /** Makes the next `find` quick, while other calls are answered. Undefined when it will be quick anyway. */
-  foresee(path: DocumentPath): Promise<unknown> | undefined {
+  foresee(path: DocumentPath): Promise<void> | undefined {
     const work = this.#reader.foresee(path);
     return work && inSlices(work);
   }

@@ -14,7 +14,7 @@ import { OUTSIDE_ACT } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import type { Announcer } from "./announcer.ts";
 import type { DocumentCache, Found } from "./cache.ts";
-import { Comparisons } from "./comparisons.ts";
+import { type Comparison, Comparisons } from "./comparisons.ts";
 import type { Conflicts } from "./conflicts.ts";
 import { MoveFinder } from "./moves.ts";
 import { snapshotOnDisk } from "./on-disk.ts";
@@ -36,6 +36,7 @@ interface Parts {
 
 /** A smaller file is compared in a few milliseconds. */
 const LARGE_BYTES = 64 * 1024;
+const MOST_TRIES = 3;
 
 function hasChanged(real: string, { size, ctimeNs }: BigIntStats): boolean {
   const now = statOf(real);
@@ -128,7 +129,23 @@ export class Reader {
    * The long part of the next look at a large file that another program has changed, as work that can be paused. It
    * records nothing, and leaves any failure to that look. Undefined when there is no such part.
    */
-  foresee(path: DocumentPath): Work<unknown> | undefined {
+  foresee(path: DocumentPath): Work | undefined {
+    const first = this.#compareAhead(path);
+    return first && this.#workAhead(path, first);
+  }
+
+  /** The file may have been met half written, or be saved again meanwhile. */
+  *#workAhead(path: DocumentPath, first: Comparison): Work {
+    let comparison: Comparison | undefined = first;
+    for (let tries = 1; comparison && !comparison.isDone; tries++) {
+      yield;
+      yield* comparison.working();
+      yield;
+      comparison = tries < MOST_TRIES ? this.#compareAhead(path) : undefined;
+    }
+  }
+
+  #compareAhead(path: DocumentPath): Comparison | undefined {
     const { access, cache, log } = this.#parts;
     const head = log.heads.at(path);
     if (!head?.version || head.obstacle) return undefined;
@@ -137,16 +154,19 @@ export class Reader {
     if (!stats?.isFile() || stats.size < LARGE_BYTES || isTooLarge(path, stats)) return undefined;
     const [stamp, known] = [stampOf(stats), cache.get(path)];
     if (stamp !== null && (stamp === head.stamp || stamp === known?.stamp)) return undefined;
-    const comparison = unlessRefused(() => {
+    const begun = this.#comparisons.at(path);
+    const isFromHead = begun?.before.version === head.version;
+    if (isFromHead && stamp !== null && stamp === begun.stamp) return begun;
+    return unlessRefused(() => {
       if (access.locate(path, { agent: false }).path !== path) return undefined;
       const bytes = readBytes(path, real, stats);
-      const [version, begun] = [versionOf(bytes), this.#comparisons.at(path)];
+      const version = versionOf(bytes);
       if (version === head.version) return undefined;
-      if (begun?.after.version === version && begun.before.version === head.version) return begun;
-      const before = known?.snapshot?.version === head.version ? known.snapshot : log.heads.rebuild(head);
-      return before && this.#comparisons.begin(before, decode(path, bytes, version));
+      if (isFromHead && begun.after.version === version) return Object.assign(begun, { stamp });
+      const before =
+        [known?.snapshot, begun?.before].find((each) => each?.version === head.version) ?? log.heads.rebuild(head);
+      return before && Object.assign(this.#comparisons.begin(before, decode(path, bytes, version)), { stamp });
     });
-    return comparison?.working();
   }
 
   /** Records and announces that a file went before history had met it. */

@@ -24,6 +24,7 @@ export class Snapshot {
   #encoded?: EncodedText;
   #plain?: string;
   #boardFile?: BoardFile;
+  #notABoard?: Refusal;
 
   constructor(path: DocumentPath, content: string | Buffer | EncodedText, version?: Version) {
     this.path = path;
@@ -56,10 +57,12 @@ export class Snapshot {
   }
 
   get boardFile(): BoardFile {
+    if (this.#notABoard) throw this.#notABoard;
     try {
       this.#boardFile ??= BoardFile.parse(this.text);
     } catch (error) {
-      throw error instanceof Refusal ? Refusal.from(error, `${this.path}: `) : error;
+      if (error instanceof Refusal) this.#notABoard = Refusal.from(error, `${this.path}: `);
+      throw this.#notABoard ?? error;
     }
     return this.#boardFile;
   }
