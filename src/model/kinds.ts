@@ -2,7 +2,7 @@ import { fileName } from "./document.ts";
 import { LIMITS } from "./limits.ts";
 import type { Pointer } from "./pointer.ts";
 
-export type DocumentKind = "page" | "board" | "drawing" | "html" | "pdf" | "text";
+export type DocumentKind = "page" | "board" | "drawing" | "html" | "pdf" | "picture" | "text";
 
 /** What every layer knows of a kind of document. `workspace/kinds/` and the app each have a table beside this one. */
 export interface Kind {
@@ -102,6 +102,19 @@ export const KINDS: Record<DocumentKind, Kind> = {
     listed: true,
     maxBytes: LIMITS.pdfBytes,
   },
+  /** The formats that the daemon can cut. An SVG is source, and is only shown as a picture. */
+  picture: {
+    label: "Picture",
+    endings: [".png", ".apng", ".jpg", ".jpeg", ".gif", ".webp", ".bmp"],
+    parts: ["whole", "region"],
+    card: "file",
+    historyBytes: LIMITS.historyBytes,
+    editable: false,
+    writtenByAgents: false,
+    native: false,
+    listed: false,
+    maxBytes: LIMITS.pictureBytes,
+  },
   /** Any other file. */
   text: SOURCE,
 };
@@ -126,6 +139,9 @@ export const documentName = (path: string): string =>
 /** The name that a new document of this kind gets. */
 export const withEnding = (name: string, kind: DocumentKind): string =>
   kindOfPath(name) === kind ? name : name + (KINDS[kind].endings[0] ?? "");
+
+/** Whether it is looked at and not read as text, whatever its bytes happen to be. */
+export const hasRegions = (path: string): boolean => KINDS[kindOfPath(path)].parts.includes("region");
 
 export const isNative = (path: string): boolean => KINDS[kindOfPath(path)].native;
 

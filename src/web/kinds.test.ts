@@ -6,7 +6,8 @@ test.each([
   ["a.canvas", "board", "summary", false],
   ["a.excalidraw.md", "drawing", "summary", false],
   ["a.ts", "text", "media", true],
-  ["a.PNG", "media", "media", false],
+  ["a.PNG", "picture", "media", true],
+  ["a.svg", "media", "media", false],
   ["a.zip", "media", "media", false],
 ])("P2: %s opens in the %s view, has a %s card, and can be pointed at whole: %s", (path, view, card, isWhole) => {
   expect(lookOf(path)).toMatchObject({ view, card });

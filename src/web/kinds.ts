@@ -23,7 +23,7 @@ import type { Pointer } from "../model/pointer.ts";
  */
 export interface KindLook {
   /** What fills a pane. `shell/Panes.tsx` has a component for each name. */
-  view: "text" | "board" | "drawing" | "media" | "pdf" | "changes";
+  view: "text" | "board" | "drawing" | "media" | "pdf" | "picture" | "changes";
   /** What stands for it on a board. `board/cards/SourceCards.tsx` has a component for each name. */
   card: "excerpt" | "summary" | "media" | "pdf";
   icon: LucideIcon;
@@ -37,6 +37,7 @@ export const LOOKS: Record<DocumentKind, KindLook> = {
   drawing: { view: "drawing", card: "summary", icon: PenTool, isMarkdown: false },
   html: { view: "text", card: "media", icon: AppWindow, isMarkdown: false },
   pdf: { view: "pdf", card: "pdf", icon: BookOpenText, isMarkdown: false },
+  picture: { view: "picture", card: "media", icon: Image, isMarkdown: false },
   text: { view: "text", card: "media", icon: FileCode, isMarkdown: false },
 };
 
@@ -53,6 +54,4 @@ export function lookOf(path: string): KindLook {
 
 /** A pointer to all of a file, if it can have one (P2). */
 export const wholeDocument = (path: DocumentPath): Pointer[] =>
-  KINDS[kindOfPath(path)].parts.includes("whole") && ["text", "pdf"].includes(lookOf(path).view)
-    ? [{ kind: "whole", path }]
-    : [];
+  KINDS[kindOfPath(path)].parts.includes("whole") && lookOf(path).view !== "media" ? [{ kind: "whole", path }] : [];

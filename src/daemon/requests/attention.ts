@@ -2,7 +2,7 @@ import { Refusal, unlessRefused } from "../../model/errors.ts";
 import type { ATTENTION_REQUESTS } from "../../model/wire/attention.ts";
 import { linksIn } from "../../workspace/anchors/links.ts";
 import { dataUrlOf } from "../../workspace/media/data-url.ts";
-import { firstPicture, textOfParts, withLateText } from "../../workspace/pointing/resolver.ts";
+import { textOfParts, withLateText } from "../../workspace/pointing/resolver.ts";
 import { gatedPath } from "./documents.ts";
 import type { Handlers } from "./handler.ts";
 
@@ -39,7 +39,7 @@ export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
   },
 
   "pointer.picture": async ({ pointer }, { workspace }) => {
-    const picture = firstPicture(workspace.resolver.resolve(pointer));
+    const picture = workspace.places.pictureOf(pointer);
     if (!picture) throw new Refusal("NOT_FOUND", "There is no picture of that.");
     return dataUrlOf(await picture.picture());
   },

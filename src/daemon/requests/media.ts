@@ -2,8 +2,10 @@ import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { countLineBreaks, lineStart } from "../../model/text.ts";
 import type { MEDIA_REQUESTS, Reference } from "../../model/wire/files.ts";
 import { reachableStats } from "../../workspace/disk/paths.ts";
+import { pictureSize } from "../../workspace/kinds/picture.ts";
 import { readVaultSettings, settingsFileOf, vaultFolderOf } from "../../workspace/media/vault.ts";
 import { mediaUrl } from "../project/tokens.ts";
+import { gatedPath } from "./documents.ts";
 import type { Handlers, RequestContext, Tab } from "./handler.ts";
 
 /** Watches cost kernel memory. A tab asks again for all that it shows, so the oldest are the ones out of sight. */
@@ -86,6 +88,10 @@ export const mediaRequests: Handlers<typeof MEDIA_REQUESTS> = {
     }),
   "wikilink.names": ({ from, paths }, { workspace }) =>
     paths.map((path) => workspace.media.wikilinkName(from, path) ?? null),
+  "picture.measure": ({ path }, { workspace }) => {
+    const snapshot = workspace.documents.read(gatedPath(workspace, path));
+    return { ...pictureSize(snapshot), version: snapshot.version };
+  },
   "media.grant": ({ path }, { workspace }) => workspace.media.grant(path),
   "hosts.list": (_, { workspace }) => workspace.media.hosts(),
   "hosts.set": ({ host, accepted }, { workspace }) => workspace.media.setHost(host, accepted),

@@ -9,7 +9,7 @@ import { callId, count, path, takes, text } from "./request.ts";
 
 export type OpenedDocument = { path: DocumentPath } & (
   | {
-      kind: "page" | "text" | "drawing" | "pdf";
+      kind: "page" | "text" | "drawing" | "pdf" | "picture";
       version: Version;
       /** As on disk, with its BOM and line endings. */
       text: string;

@@ -89,6 +89,8 @@ export const MEDIA_REQUESTS = {
     file: text,
     subpath: text.optional(),
   }).gives<CardCode | null>(),
+  /** Upright, in the pixels that a region counts. */
+  "picture.measure": takes({ path }).gives<{ width: number; height: number; version: Version }>(),
   "media.resolve": takes({ from: path, targets: z.array(text), as: spelling }).gives<Reference[]>(),
   /** How a wikilink in `from` names each file, or null if none can. */
   "wikilink.names": takes({ from: path, paths: z.array(path) }).gives<(string | null)[]>(),

@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import { Suspense, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { PALETTES } from "../../model/paint/palette.ts";
 import { DialogBoundary } from "../connection/DialogBoundary.tsx";
 import { onDemand, Waiting } from "../connection/on-demand.tsx";
@@ -17,6 +17,7 @@ import { SelectionBar } from "./controls/SelectionBar.tsx";
 import { Toolbars, useBoardCommands } from "./controls/Toolbars.tsx";
 import { BoardEditor, EditorContext, useBoard, useEditor } from "./editor.ts";
 import { Surface } from "./Surface.tsx";
+import { isPointingIn } from "./state.ts";
 import "./board.css";
 import type { Viewport } from "../../model/wire/documents.ts";
 
@@ -111,7 +112,7 @@ function OpenBoard({ pane, active, reveal }: ViewProps) {
           <Notices />
           <NameEditor />
           <Toolbars />
-          <SelectionBar />
+          <SelectionControls active={active} />
           {outline && <Outline request={outline} />}
           {picking && (
             <DialogBoundary onClose={() => editor.set({ picking: undefined })}>
@@ -122,6 +123,19 @@ function OpenBoard({ pane, active, reveal }: ViewProps) {
         </>
       )}
     </div>
+  );
+}
+
+const CardRegion = onDemand(() => import("./controls/CardRegion.tsx"));
+
+function SelectionControls({ active }: Pick<ViewProps, "active">) {
+  const editor = useEditor();
+  const card = useBoard((state) => (isPointingIn(state) ? editor.selectedCards()[0] : undefined));
+  if (!card) return <SelectionBar />;
+  return (
+    <Suspense>
+      <CardRegion key={card.id} card={card} active={active} />
+    </Suspense>
   );
 }
 
@@ -142,7 +156,8 @@ function ShellBindings({ pane, active }: Pick<ViewProps, "pane" | "active">) {
     commands.map((command) => ({ ...command, bound: false })),
     active,
   );
-  usePointerCommands(editor.pointers, active);
+  const isInPicture = useBoard(isPointingIn);
+  usePointerCommands(editor.pointers, active && !isInPicture);
 
   const selection = useBoard((state) => (state.preview?.marquee ? undefined : state.selection));
   useEffect(() => {

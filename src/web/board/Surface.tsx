@@ -12,6 +12,7 @@ import { useBoard, useEditor } from "./editor.ts";
 import { followKeyboard, followTransfers } from "./gestures/keys-and-clipboard.ts";
 import { PointerInput } from "./gestures/pointer-input.ts";
 import { Renderer } from "./render/renderer.ts";
+import { isPointingIn } from "./state.ts";
 
 interface SurfaceProps {
   /** Holds the surface and its controls. */
@@ -32,6 +33,7 @@ export function Surface({ root, active }: SurfaceProps) {
   // Some browsers aim a clipboard event at the body whatever has the focus.
   const isOurs = useEffectEvent(() => {
     const focused = document.activeElement;
+    if (isPointingIn(editor.state)) return false;
     return !isUnreadable && (focused === document.body ? active : (root.current?.contains(focused) ?? false));
   });
 

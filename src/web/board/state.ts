@@ -65,9 +65,13 @@ export interface BoardState {
   outline?: object;
   /** The file picker is open: to add a card, or to relink this one. */
   picking?: { relink?: string };
+  /** The selection during which the person is pointing at a part of its one picture. */
+  pointingIn?: ReadonlySet<string>;
   showsMinimap: boolean;
   snaps: boolean;
 }
+
+export const isPointingIn = ({ pointingIn, selection }: BoardState): boolean => pointingIn === selection;
 
 export const NOTHING: ReadonlySet<string> = new Set();
 

@@ -25,7 +25,7 @@ export default function Messages({ thread, withNote = true }: { thread: QueueIte
         <Message key={index} from={pointer.path} {...reply} />
       ))}
       {hasChanged
-        ? !thread.crop && <Change thread={thread} />
+        ? !thread.replacedBy && <Change thread={thread} />
         : replies.some(({ done }) => done) && <p className="text-warning text-xs">Nothing has changed here.</p>}
     </div>
   );

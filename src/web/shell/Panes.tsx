@@ -16,6 +16,7 @@ import { TabStrip } from "./TabStrip.tsx";
 
 const VIEWS: Record<KindLook["view"], ComponentType<ViewProps>> = {
   text: onDemand(() => import("../page/PageView.tsx")),
+  picture: onDemand(() => import("../regions/PictureView.tsx")),
   media: onDemand(() => import("../media/MediaView.tsx")),
   board: onDemand(() => import("../board/BoardView.tsx")),
   changes: onDemand(() => import("../changes/ChangesView.tsx")),

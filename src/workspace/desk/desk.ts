@@ -1,12 +1,13 @@
 import type { BoardOp } from "../../model/board/ops.ts";
 import { type DocumentPath, isAtOrUnder, type Root, type Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
-import { kindOfPath } from "../../model/kinds.ts";
+import { hasRegions, kindOfPath } from "../../model/kinds.ts";
 import { hasLink } from "../../model/link.ts";
 import { titleOf } from "../../model/page/outline.ts";
 import type { PatchEdit } from "../../model/page/patch.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
+import { parseRegion } from "../../model/region.ts";
 import type { TreeEntry } from "../../model/wire/files.ts";
 import type { SearchAnswer } from "../../model/wire/search.ts";
 import { linksIn } from "../anchors/links.ts";
@@ -129,6 +130,8 @@ export class Desk {
     const [, path, part] = (!hasLink(given) && /^([^#]+)#(.+)$/s.exec(given)) || [];
     if (!path || !part) return this.pointerTo(given);
     const whole = this.pointerTo(path);
+    const region = hasRegions(whole.path) && parseRegion(part);
+    if (region) return { kind: "region", path: whole.path, ...region };
     const [, first, last = first] = /^L(\d+)(?:-L?(\d+))?$/.exec(part) ?? [];
     if (!first) return { kind: "section", path: whole.path, heading: part.split("#") };
     return {

@@ -45,7 +45,7 @@ function checkIsPage(path: DocumentPath, kind = kindOfPath(path)): void {
   const by = HANDLERS[kind].editing?.by;
   if (by === "items") throw new Refusal("INVALID", `${path} is a board.`, "Change it with canvas_edit.");
   if (!KINDS[kind].writtenByAgents)
-    throw new Refusal("READ_ONLY", `${fileName(path)} is a drawing, which agents only read.`);
+    throw new Refusal("READ_ONLY", `${fileName(path)} is a ${kind}, which agents only read.`);
 }
 
 function checkIsWritten(snapshot: Snapshot): void {

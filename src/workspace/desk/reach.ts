@@ -1,4 +1,6 @@
 import { Board } from "../../model/board/board.ts";
+import { type Cut, picturesCutBy } from "../../model/board/framed-pictures.ts";
+import { contains } from "../../model/board/geometry.ts";
 import type { BoardChange } from "../../model/board/types.ts";
 import { stretchRange } from "../../model/change/map.ts";
 import { applyChange, type TextChange } from "../../model/change/text.ts";
@@ -155,6 +157,14 @@ export class Reach {
     const gains = (was: Extent, is: Extent) => [...is.ids].some((id) => before.cards.has(id) && !was.hasId(id));
     if (gains(writable, writableAfter) || gains(this.readable(path), this.readable(path, after)))
       throw this.refusal(path, "A card that the frame would take in");
+    const frames = [...named, ...this.#sharedCoverage().namedOn(path)];
+    const cutsOn = (board: Board) =>
+      frames.flatMap((id) => board.cards.get(id) ?? []).flatMap((frame) => picturesCutBy(board, frame));
+    const cuts = cutsOn(before);
+    const isNew = ({ card, part }: Cut) =>
+      !writableAfter.hasId(card.id) && !cuts.some((cut) => cut.card.id === card.id && contains(cut.part, part));
+    if (this.boundsReads && cutsOn(after).some(isNew))
+      throw this.refusal(path, "The part of a picture that the frame would take in");
   }
 
   #needsGiving(path: DocumentPath): boolean {

@@ -2,9 +2,8 @@ import { isUtf8 } from "node:buffer";
 import type { BigIntStats } from "node:fs";
 import { mediaKindOf } from "../../model/board/card.ts";
 import type { DocumentPath, Version } from "../../model/document.ts";
-import { KINDS, kindOfPath } from "../../model/kinds.ts";
+import { hasRegions, KINDS, kindOfPath } from "../../model/kinds.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { isPdf } from "../../model/pdf.ts";
 import type { Obstacle } from "../../model/receipt.ts";
 import { versionOf } from "../disk/disk.ts";
 
@@ -26,7 +25,7 @@ export const tooLarge = ({ size, mtimeNs }: BigIntStats): Opaque => ({
 });
 
 export function obstacleIn(path: DocumentPath, bytes: Buffer): Obstacle | undefined {
-  if (isPdf(path)) return "binary";
+  if (hasRegions(path)) return "binary";
   const hasZero = KINDS[kindOfPath(path)].source && bytes.includes(0);
   if (!hasZero && isUtf8(bytes)) return undefined;
   const isUtf16 = bytes.length > 1 && [0xfffe, 0xfeff].includes(bytes.readUInt16BE(0));

@@ -7,6 +7,7 @@ import { boardHandler } from "./board.ts";
 import { drawingHandler } from "./drawing.ts";
 import type { Editing, Handler } from "./kind.ts";
 import { pdfHandler } from "./pdf.ts";
+import { pictureHandler } from "./picture.ts";
 import { Snapshot } from "./snapshot.ts";
 import { pageHandler, textHandler } from "./text.ts";
 
@@ -17,6 +18,7 @@ export const HANDLERS: Record<DocumentKind, Handler> = {
   drawing: drawingHandler,
   html: textHandler,
   pdf: pdfHandler,
+  picture: pictureHandler,
   text: textHandler,
 };
 

@@ -137,6 +137,8 @@ export interface Outgoing {
   text: string;
   /** The cards, edges or elements that a picture is to show. */
   painted?: { id: string }[];
+  /** The box of a picture that is to be cut out. */
+  cropped?: Box;
   /** By card id: what was given of its file, and all of that file if it is an open page. */
   files: ReadonlyMap<string, { content: CardContent; page?: string }>;
 }

@@ -1,16 +1,16 @@
 import { cardKind } from "../../model/board/card.ts";
 import { type Lines, linesOf, passageOfLines } from "../../model/board/code.ts";
+import { picturesCutBy, pixelsOf } from "../../model/board/framed-pictures.ts";
 import type { Card } from "../../model/board/types.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { KINDS, kindOfPath } from "../../model/kinds.ts";
 import { findSubpath, pointerToPart } from "../../model/page/subpath.ts";
-
 import { isPdf, pageOnCard } from "../../model/pdf.ts";
-import { type Pointer, rangeOf } from "../../model/pointer.ts";
+import { type Pointer, type RegionPointer, rangeOf } from "../../model/pointer.ts";
+import { printRegion } from "../../model/region.ts";
 import type { Range } from "../../model/text.ts";
 import type { Loss } from "../../model/wire/attention.ts";
-
 import type { Access } from "../access/access.ts";
 import { statOf } from "../disk/disk.ts";
 import type { Documents } from "../documents/documents.ts";
@@ -19,6 +19,7 @@ import { Extent } from "../kinds/extent.ts";
 import { decode, HANDLERS } from "../kinds/handlers.ts";
 import type { CardContent, Target } from "../kinds/kind.ts";
 import { pdfTarget } from "../kinds/pdf.ts";
+import { pictureSize } from "../kinds/picture.ts";
 import { readBytes, type Snapshot } from "../kinds/snapshot.ts";
 import type { Media } from "../media/media.ts";
 import type { CodeCards } from "./code-cards.ts";
@@ -39,6 +40,15 @@ export interface ShownFile {
   isOpen: boolean;
   /** Whether the browser shows it, so that the person can have meant its content (A3). */
   isVisible: boolean;
+}
+
+/** The part of a picture's card that a frame is drawn around. */
+export interface ShownRegion {
+  card: Card;
+  file: ShownFile;
+  pointer: RegionPointer;
+  /** As `closedFilesOf` lists it. */
+  name: string;
 }
 
 /** How much of a file the reader may have. */
@@ -119,11 +129,33 @@ export class CardFiles {
   }
 
   /** The files, or parts of them, that an agent gets only because the person has pointed at these very cards. */
-  closedFilesOf({ snapshot, cards = [] }: Target): string[] {
-    return cards.flatMap((card) => {
+  closedFilesOf(target: Target): string[] {
+    const { snapshot, cards = [] } = target;
+    const regions = this.regionsUnder(target).flatMap(({ file, name }) => (file.isOpen ? [] : name));
+    const files = cards.flatMap((card) => {
       const file = card.type === "file" ? this.fileOf(snapshot.path, card) : undefined;
       return file && !file.isOpen && file.isVisible ? partShown(file, card) : [];
     });
+    return [...files, ...regions];
+  }
+
+  /** What the frames that a pointer names enclose of pictures that it does not hold whole. It passes no gate. */
+  regionsUnder({ snapshot, pointer, cards, extent }: Target): ShownRegion[] {
+    if (!cards || pointer.kind !== "cards") return [];
+    const { board } = snapshot.boardFile;
+    const frames = pointer.ids.flatMap((id) => board.cards.get(id) ?? []);
+    return frames
+      .flatMap((frame) => picturesCutBy(board, frame))
+      .flatMap((cut) => {
+        const file = extent.hasId(cut.card.id) ? undefined : this.fileOf(snapshot.path, cut.card);
+        if (!file || kindOfPath(file.path) !== "picture" || !this.#isInRoots(file)) return [];
+        const picture = unlessRefused(() => this.#parts.documents.find(file.path));
+        const box = picture && unlessRefused(() => pixelsOf(cut, pictureSize(picture)));
+        if (!picture || !box) return [];
+        const { path, version } = picture;
+        const name = `${file.real}?v=${version}#${printRegion({ box })}`;
+        return { card: cut.card, file, name, pointer: { kind: "region" as const, path, version, box } };
+      });
   }
 
   /** The part of an open page or source file, or the open image, that a card shows now. */

@@ -13,7 +13,7 @@ import type { Documents } from "../documents/documents.ts";
 import { cardsHeld } from "../kinds/board.ts";
 import { Extent } from "../kinds/extent.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
-import type { CardFiles } from "./card-files.ts";
+import type { CardFiles, ShownRegion } from "./card-files.ts";
 
 export interface CoverageParts {
   anchors: Anchors;
@@ -92,14 +92,14 @@ export class Coverage {
   }
 
   #takeLocated(pointer: Held): void {
-    const { documents, locator } = this.#parts;
+    const { cardFiles, documents, locator } = this.#parts;
     const { path } = pointer;
     // One deleted card must not take the others of a fence with it.
     const each = pointer.kind === "cards" ? pointer.ids.map((id) => ({ ...pointer, ids: [id] })) : [pointer];
     const snapshot = documents.read(path);
-    for (const { extent, range, cards = [] } of each.flatMap(
-      (one) => unlessRefused(() => locator.locateIn(snapshot, one)) ?? [],
-    )) {
+    for (const target of each.flatMap((one) => unlessRefused(() => locator.locateIn(snapshot, one)) ?? [])) {
+      const { extent, range, cards = [] } = target;
+      for (const region of cardFiles.regionsUnder(target)) this.#takeEnclosed(pointer, region);
       push(this.#extents, path, extent);
       if (range) push(this.#passages, path, { ...range, isSection: pointer.isSection });
       for (const card of cards) if (!pointer.retargeted?.includes(card.id)) this.#takeShown(pointer, card);
@@ -114,6 +114,14 @@ export class Coverage {
     const name = JSON.stringify([card.id, card.file, card.subpath]);
     const shown = anchor === undefined ? [place() ?? []].flat() : heldBy(anchors.dependent(anchor, name, place));
     for (const pointer of shown) unlessRefused(() => this.#take(pointer));
+  }
+
+  /** The frame says which pixels, and the person may move it. The anchor says of which version (P9). */
+  #takeEnclosed({ anchor }: Held, { card, file, pointer }: ShownRegion): void {
+    if (!file.isOpen) return;
+    const name = JSON.stringify(["part of", card.id]);
+    const kept = anchor === undefined ? [pointer] : heldBy(this.#parts.anchors.dependent(anchor, name, () => pointer));
+    if (kept.some(({ path }) => path === pointer.path)) push(this.#extents, pointer.path, Extent.ofRegion(pointer));
   }
 
   #takeNamed(path: DocumentPath, find: Finder): void {

@@ -78,7 +78,8 @@ export class Descriptions {
       const failure = { code, message };
       return { described: { pointer, link, label: labelOf(pointer), excerpt: "", size: 0, failure, loss }, paths: [] };
     }
-    const cards = (pointer.kind === "cards" && unlessRefused(() => locator.locate(pointer).cards)) || [];
+    const target = pointer.kind === "cards" ? unlessRefused(() => locator.locate(pointer)) : undefined;
+    const cards = target ? [...(target.cards ?? []), ...cardFiles.regionsUnder(target).map(({ card }) => card)] : [];
     const shown = cards.flatMap((card) => cardFiles.fileOf(pointer.path, card)?.path ?? []);
     return { described: { ...resolver.describe(pointer, disclosed), loss }, paths: [pointer.path, ...shown] };
   }

@@ -3,7 +3,7 @@ import { diffText } from "../../model/change/diff.ts";
 import { stretchRange } from "../../model/change/map.ts";
 import type { Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
-import { KINDS } from "../../model/kinds.ts";
+import { hasRegions, KINDS } from "../../model/kinds.ts";
 import type { Mark } from "../../model/marks.ts";
 import { toPlainChange, toRawChange } from "../../model/page/endings.ts";
 import { type Pointer, rangeOf } from "../../model/pointer.ts";
@@ -13,14 +13,16 @@ import type { Anchor } from "../anchors/anchors.ts";
 import type { Locator } from "../anchors/locator.ts";
 import { versionOf } from "../disk/disk.ts";
 import type { Documents } from "../documents/documents.ts";
-import type { Target } from "../kinds/kind.ts";
+import type { Picture, Target } from "../kinds/kind.ts";
 import type { Edit } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
+import type { CardFiles } from "./card-files.ts";
 import { refusalOf } from "./descriptions.ts";
 import type { RemarkPictures } from "./remark-pictures.ts";
 import { firstPicture, type Resolver, textOfParts } from "./resolver.ts";
 
 interface Parts {
+  cardFiles: CardFiles;
   documents: Documents;
   locator: Locator;
   log: ChangeLog;
@@ -60,9 +62,8 @@ export class Places {
   written(remark: Placed): Written {
     const { text, cards } = this.#contentOf(remark);
     const { pointer } = remark.anchor;
-    const mayBeSeen = pointer.kind === "region" || pointer.kind === "whole";
-    const file = mayBeSeen ? unlessRefused(() => this.#parts.documents.find(pointer.path)) : undefined;
-    const version = file?.bytes && file.version;
+    const seen = this.#seenAt(pointer);
+    const version = seen && unlessRefused(() => this.#parts.documents.find(seen.path))?.version;
     // A card may also have been moved or coloured.
     const digest = hash("sha1", text + JSON.stringify(cards ?? version ?? ""), "base64url");
     return { pointer, text: text.length <= LONGEST_KEPT ? text : undefined, digest, version };
@@ -70,15 +71,26 @@ export class Places {
 
   /** The same for a new remark. History keeps no large file, so a place that is seen and not read is kept as a picture. */
   keep(remark: Placed): Written {
-    const { remarkPictures, resolver } = this.#parts;
     const written = this.written(remark);
     const { pointer, version } = written;
     const { marks } = remark;
-    const picture = version && unlessRefused(() => firstPicture(resolver.resolve(pointer, { marks })));
+    const picture = version && unlessRefused(() => this.pictureOf(pointer, marks));
     if (!picture) return written;
-    const crop = versionOf(JSON.stringify([pointer, version, marks]));
-    remarkPictures.keep(crop, picture.picture());
+    const crop = versionOf(JSON.stringify([this.#seenAt(pointer), version, marks]));
+    this.#parts.remarkPictures.keep(crop, picture.picture());
     return { ...written, crop };
+  }
+
+  pictureOf(pointer: Pointer, marks?: Mark[]): Picture | undefined {
+    const seen = this.#seenAt(pointer);
+    return seen && firstPicture(this.#parts.resolver.resolve(seen, { marks }));
+  }
+
+  /** The place itself if it is in a picture or a PDF, or the part of a picture that its frame is drawn around. */
+  #seenAt(pointer: Pointer): Pointer | undefined {
+    const { cardFiles, locator } = this.#parts;
+    if (pointer.kind !== "cards") return hasRegions(pointer.path) ? pointer : undefined;
+    return unlessRefused(() => cardFiles.regionsUnder(locator.locate(pointer))[0]?.pointer);
   }
 
   /** The place when the remark was written, and now. Undefined when the first was not kept. */

@@ -12,7 +12,7 @@ import { quoted } from "../kinds/card-text.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { CardContent, LateText, Outgoing, Picture, Reading, Target, Verdict } from "../kinds/kind.ts";
 import * as pictures from "../pictures/pictures.ts";
-import type { CardFiles, Within } from "./card-files.ts";
+import type { CardFiles, ShownRegion, Within } from "./card-files.ts";
 
 interface Parts {
   cardFiles: CardFiles;
@@ -137,6 +137,10 @@ export class Resolver {
           checkScope(target, asked, { text: "", files, painted: [...picture.cards, ...picture.edges] });
           return pictures.paintCards(picture);
         },
+        cropImage(job) {
+          checkScope(target, asked, { text: "", files, cropped: job.box });
+          return pictures.cropImage(job);
+        },
         paintDrawing(drawing, elements) {
           checkScope(target, asked, { text: "", files, painted: elements });
           return pictures.paintDrawing(drawing, elements);
@@ -152,6 +156,14 @@ export class Resolver {
       },
     });
     const verdict = checkScope(target, asked, { text: textOfParts(reading.parts), files });
+    for (const region of cardFiles.regionsUnder(target)) {
+      const part = this.#readRegion(region, disclosed, within);
+      if (!part) continue;
+      reading.parts = [...reading.parts, "The frame also encloses this part of a picture:", ...part.parts.slice(0, -1)];
+      reading.seen = [...reading.seen, ...part.seen];
+      served.regions = (served.regions ?? 0) + 1;
+      shownFiles.push(region.file.path);
+    }
     const link = this.#parts.locator.linkOf(pointer);
     // A passage or a region has its version in its link, and what has no use for one is not given one.
     const version =
@@ -171,6 +183,16 @@ export class Resolver {
       audit: { served, leftOut, ...verdict },
       shownFiles,
     };
+  }
+
+  /** It is read, and audited, as a pointer of its own. */
+  #readRegion(
+    { file, pointer, name }: ShownRegion,
+    disclosed: readonly string[],
+    within?: Within,
+  ): Resolved | undefined {
+    const mayRead = file.isOpen ? (within?.(file.path).hasRegion(pointer) ?? true) : disclosed.includes(name);
+    return mayRead ? this.resolve(pointer) : undefined;
   }
 
   /** For a list that the person sees. A pointer that no longer resolves says why. */

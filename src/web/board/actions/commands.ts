@@ -32,6 +32,7 @@ import {
   Scissors,
   Search,
   SquareArrowOutUpRight,
+  SquareDashed,
   StickyNote,
   TextCursorInput,
   Trash2,
@@ -40,6 +41,7 @@ import {
   UnfoldVertical,
   Unlink,
 } from "lucide-react";
+import { kindOfPath } from "../../../model/kinds.ts";
 import { COLOR_NAMES } from "../../../model/paint/palette.ts";
 import { IS_EMBEDDED, whenServed } from "../../connection/transport.ts";
 import type { Command } from "../../ui/commands.ts";
@@ -161,6 +163,13 @@ function selectionCommands(editor: BoardEditor) {
       "F2",
     ),
     fitContent: command("Fit to content", UnfoldVertical, isWritable && fittable.length > 0, fit, "Shift+F"),
+    pointIn: command(
+      "Point at a part",
+      SquareDashed,
+      card?.type === "file" && kindOfPath(card.file ?? "") === "picture" && !IS_EMBEDDED,
+      () => editor.set({ pointingIn: editor.state.selection }),
+      "R",
+    ),
     relink: command("Relink", Unlink, isWritable && card?.type === "file" && !IS_EMBEDDED, relink),
     copy: clipboard("Copy", Copy, cards > 0, "C"),
     cut: clipboard("Cut", Scissors, mayEditCards, "X"),

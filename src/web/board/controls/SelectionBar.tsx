@@ -103,6 +103,7 @@ function Bar() {
         />
       )}
       {all.open.enabled && <CommandButton side="top" command={cards.length > 0 ? all.open : all.rename} />}
+      {all.pointIn.enabled && <CommandButton side="top" command={all.pointIn} />}
       {cards.length > 1 && all.frame.enabled && <CommandButton side="top" command={all.frame} />}
       {all.tidy.enabled && (
         <Menu items={arranging}>

@@ -28,10 +28,18 @@ export function decodeImage({ data }: { data: string }) {
     width,
     height,
     isColorAt: (x: number, y: number, color: Rgba) => isNear(y * width + x, color),
+    colorAt: (x: number, y: number) => [...pixels.subarray(4 * (y * width + x), 4 * (y * width + x + 1))],
     count(color: Rgba): number {
       let found = 0;
       for (let at = 0; at < width * height; at++) if (isNear(at, color)) found++;
       return found;
     },
   };
+}
+
+/** The same JPEG, with an Exif orientation. */
+export function withOrientation(jpeg: Buffer, orientation: number): Buffer {
+  const tiff = `4d4d002a00000008 0001 011200030000000100${orientation.toString(16).padStart(2, "0")}0000 00000000`;
+  const exif = Buffer.from(`ffe10022457869660000${tiff.replaceAll(" ", "")}`, "hex");
+  return Buffer.concat([jpeg.subarray(0, 2), exif, jpeg.subarray(2)]);
 }
