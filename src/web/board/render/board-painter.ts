@@ -158,7 +158,8 @@ export class BoardPainter {
     const { scene, state } = this.#editor;
     const hidden = state.preview?.hidden;
     const cards = scene.cardsIn(area).filter(({ id }) => !hidden?.has(id));
-    const edges = scene.edgesIn(area, zoom, { draft }).filter(({ edge }) => !hidden?.has(edge.id));
+    const moving = state.isCameraMoving || state.preview !== undefined;
+    const edges = scene.edgesIn(area, zoom, { draft, moving }).filter(({ edge }) => !hidden?.has(edge.id));
     paintGround(context, area, this.#editor.look(zoom));
     const isCovered = draft ? undefined : (card: Card) => this.#bare.admit(card);
     this.#paintItems(context, cards, edges, { zoom, isDraft: draft, isCovered });

@@ -107,7 +107,9 @@ export class CanvasLayer {
     const isWidening = isZooming && viewport.zoom < this.#paintedZoom;
     const zoom = isWidening ? viewport.zoom / DRAFT.lead : viewport.zoom;
     const ratio = isZooming ? 1 : window.devicePixelRatio;
-    const margin = isZooming ? Math.min(this.#margin, DRAFT.margin) : this.#margin;
+    // The first picture is waited for, and a margin would more than double its pixels. The first pan brings it.
+    const isFirst = this.#paintedZoom === 0 && !limit;
+    const margin = isFirst ? 0 : isZooming ? Math.min(this.#margin, DRAFT.margin) : this.#margin;
     const centre = centreOf(viewOf(screen));
     // A size that does not depend on where the view is lets a pan keep the pixels that it has.
     const around = {

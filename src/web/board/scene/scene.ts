@@ -8,7 +8,7 @@ import { browserSignal } from "../../../model/signal.ts";
 /** Past this many items, starting afresh is quicker than following each one. */
 const LARGE_CHANGE = 300;
 /** How long one look at a large board may spend on routes. The rest are sketched, and routed on the frames after. */
-const ROUTING_MS = 6;
+const ROUTING_MS = { moving: 6, resting: 30 };
 
 const bearsOnRoutes = ({ on, before, after }: ItemChange) =>
   on === "edge" || !before || !after || Object.keys(after).some((key) => key !== "text" && key !== "color");
@@ -93,9 +93,10 @@ export class Scene {
   }
 
   /** The edges that may show in the area. A `draft`, which will be painted again, waits for no route. */
-  edgesIn(area: Box, zoom: number, { draft = false } = {}): RoutedEdge[] {
+  edgesIn(area: Box, zoom: number, { draft = false, moving = true } = {}): RoutedEdge[] {
     const ids = this.#router.idsIn(area, this.#coversMost(area));
-    const late = !draft && boundsOf(this.#router.prepare(ids, zoom, ROUTING_MS));
+    const ms = moving ? ROUTING_MS.moving : ROUTING_MS.resting;
+    const late = !draft && boundsOf(this.#router.prepare(ids, zoom, ms));
     if (late) setTimeout(() => this.#sketched.emit(late));
     return this.edgesAsDrawn(ids);
   }
