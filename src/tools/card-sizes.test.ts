@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { frame, openTestDesk } from "./testing/desk.ts";
+import { card, frame, openTestDesk } from "./testing/desk.ts";
 
 const TALL = '<svg xmlns="http://www.w3.org/2000/svg" width="300" height="700"/>';
 
@@ -35,4 +35,25 @@ test("A3, P8: a card's size tells nothing of a file that its agent may not read"
   expect(await showing("short.md")).toBeGreaterThan(500);
   desk.workspace.fence.set([{ kind: "cards", path: "b.canvas", ids: ["f"] }]);
   expect([await showing("tall.svg"), await showing("short.md")]).toEqual([withNothing, withNothing]);
+});
+
+test("P5 an agent is told when a fence keeps its card from growing, and of nothing beyond the fence", async () => {
+  const nodes = [card("a", 0, 0, { width: 200 }), card("secret", 0, 80, { width: 900 })];
+  const desk = openTestDesk({ "b.canvas": { nodes, edges: [] } });
+  const update = async (more: object) =>
+    (await desk.call("canvas_edit", { board: "b.canvas", ops: [{ op: "update", id: "a", ...more }] })).text;
+  const saved = () => JSON.parse(desk.read("b.canvas")).nodes;
+  desk.workspace.fence.set([{ kind: "cards", path: "b.canvas", ids: ["a"] }]);
+  expect(await update({ text: "Short" })).not.toContain("Too small");
+
+  const text = "- item\n".repeat(10);
+  const answer = await update({ text });
+  expect(answer).toContain("Too small, with no room to grow: id=a is 200×60 and needs 200×250.");
+  expect(answer).not.toContain("secret");
+  expect(await update({ text: `${text}- more`, height: 300 })).toContain("id=a is 200×60 and needs 200×300.");
+  expect(saved()).toEqual([{ ...nodes[0], text: `${text}- more` }, nodes[1]]);
+
+  desk.workspace.fence.lift();
+  expect(await update({ text, height: 250 })).not.toContain("Too small");
+  expect(saved()[0].height).toBe(250);
 });

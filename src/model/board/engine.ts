@@ -4,7 +4,7 @@ import { type Board, framesAround } from "./board.ts";
 import { cardSummary } from "./card.ts";
 import type { Insets } from "./content/insets.ts";
 import { Draft } from "./draft.ts";
-import { boxOf } from "./geometry.ts";
+import { boxOf, type Size } from "./geometry.ts";
 import { isLayoutLoaded, loadLayout, shifted } from "./layout/flow.ts";
 import { resizeInPlace } from "./layout/growth.ts";
 import { type Hints, Placer } from "./layout/placer.ts";
@@ -25,6 +25,13 @@ export interface PlanOptions {
   insets?: Insets;
 }
 
+/** A card that got new words and no room for them. */
+export interface Cramped {
+  id: string;
+  has: Size;
+  needs: Size;
+}
+
 /** Whether `planOps` can run these operations now. Flow layout is large, and only a few operations need it. */
 export function isEngineReady(ops: readonly BoardOp[]): boolean {
   const has = (name: BoardOp["op"]) => ops.some((op) => op?.op === name);
@@ -41,7 +48,7 @@ export function planOps(
   board: Board,
   ops: readonly BoardOp[],
   options: PlanOptions = {},
-): { change: BoardChange; added: string[] } {
+): { change: BoardChange; added: string[]; cramped: Cramped[] } {
   const plan = new Plan(board, options);
   ops.forEach((op, index) => {
     plan.run(op, ops.length > 1 ? `ops[${index}]: ` : "");
@@ -54,7 +61,7 @@ export function planOps(
   if (count > LIMITS.boardCards) {
     throw new Refusal("TOO_LARGE", `A board holds at most ${LIMITS.boardCards} cards.`, "Start another board.");
   }
-  return { change, added };
+  return { change, added, cramped: plan.cramped };
 }
 
 function naming(where: string, step: () => void): void {
@@ -77,6 +84,7 @@ const SLACK = 50;
  * flow chart comes out well in whatever order its operations came.
  */
 class Plan {
+  readonly cramped: Cramped[] = [];
   readonly #draft: Draft;
   readonly #placer: Placer;
   readonly #insets?: Insets;
@@ -265,6 +273,7 @@ class Plan {
       const card = this.#draft.card(now.id);
       if (!card || resizeInPlace(this.#draft, card, { ...card, width: now.width, height: now.height })) return;
       if (op.text === undefined) throw noRoom();
+      this.cramped.push({ id: card.id, has: card, needs: now });
     });
   }
 
@@ -288,7 +297,8 @@ class Plan {
     if (sizes.some((size) => growToHold(this.#draft, card, { ...card, ...size }))) return;
     const hidden = Math.max(0, sizeFor(old, card.width, this.#insets).height - card.height);
     const height = tall.height - (hidden > SLACK ? hidden : 0);
-    if (height > card.height) resizeInPlace(this.#draft, card, { ...card, height });
+    if (height > card.height && !resizeInPlace(this.#draft, card, { ...card, height }))
+      this.cramped.push({ id: card.id, has: card, needs: tall });
   }
 
   #updateEdge(edge: Edge, op: OpOf<"update">): void {

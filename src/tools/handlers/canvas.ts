@@ -1,5 +1,6 @@
 import { cardSummary } from "../../model/board/card.ts";
 import { describeBoardChange } from "../../model/board/change.ts";
+import type { Cramped } from "../../model/board/engine.ts";
 import type { BoardOp, OpOf } from "../../model/board/ops.ts";
 import { outlineBoard } from "../../model/board/outline.ts";
 import type { Card } from "../../model/board/types.ts";
@@ -23,6 +24,17 @@ function asManyAsFit(names: string[]): string {
   return shown.join(" ") + (left > 0 ? `\nAnd ${counted(left, "more card")}; canvas_list gives their ids.` : "");
 }
 
+const MOST_CRAMPED = 10;
+
+function warningOf(cramped: Cramped[]): string {
+  if (cramped.length === 0) return "";
+  const named = cramped
+    .slice(0, MOST_CRAMPED)
+    .map(({ id, has, needs }) => `id=${id} is ${has.width}×${has.height} and needs ${needs.width}×${needs.height}`);
+  if (cramped.length > MOST_CRAMPED) named.push(`and ${counted(cramped.length - MOST_CRAMPED, "more card")}`);
+  return `Too small, with no room to grow: ${named.join("; ")}. The text is saved, but its end may be hidden. Shorten it, or ask the person to make room.`;
+}
+
 async function edit(
   { desk }: ToolContext,
   board: string | undefined,
@@ -30,14 +42,14 @@ async function edit(
   version?: string,
 ): Promise<Output> {
   const path = desk.boardPath(board);
-  const { change, line } = await desk.editBoard(path, ops, version);
+  const { change, cramped, line } = await desk.editBoard(path, ops, version);
   const cards = change.flatMap(({ on, before, after }) => (on === "card" && !before ? [after as unknown as Card] : []));
   const chosen = new Set(ops.map((op) => ("id" in op ? op.id : undefined)));
   // The caller knows what its own ids stand for. Those made here need a few words to tell them apart.
   const names = cards.map((card) =>
     chosen.has(card.id) || cards.length === 1 ? `id=${card.id}` : `id=${card.id} (${cardSummary(card).slice(0, 30)})`,
   );
-  const lines = [`${desk.nameOf(path)}: ${describeBoardChange(change)}.`, asManyAsFit(names), line];
+  const lines = [`${desk.nameOf(path)}: ${describeBoardChange(change)}.`, asManyAsFit(names), warningOf(cramped), line];
   return {
     parts: [lines.filter(Boolean).join("\n")],
     details: { board: path, cards, added: cards.map(({ id }) => id) },

@@ -1,7 +1,7 @@
 import type { Board } from "../../model/board/board.ts";
 import { cardKind } from "../../model/board/card.ts";
 import { printLines, splitPart } from "../../model/board/code.ts";
-import { planOps, prepareEngine } from "../../model/board/engine.ts";
+import { type Cramped, planOps, prepareEngine } from "../../model/board/engine.ts";
 import type { BoardOp } from "../../model/board/ops.ts";
 import type { BoardChange, Card } from "../../model/board/types.ts";
 import { DEFAULT_BOARD, type DocumentPath, type Version } from "../../model/document.ts";
@@ -120,6 +120,7 @@ function textsToSize(ops: BoardOp[], board: Board): string[] {
 export interface BoardEdited {
   added: string[];
   change: BoardChange;
+  cramped: Cramped[];
   line: string;
 }
 
@@ -181,7 +182,7 @@ export async function editBoard(
     }
     const last = lastBoardOf(call);
     const near = last?.path === path && last.card !== undefined && extent.hasId(last.card) ? last.card : undefined;
-    const { change, added } = extent.isAll
+    const { change, added, cramped } = extent.isAll
       ? planOps(board, ops, { near, insets })
       : planOps(board, intoFence(ops, board, extent), { near, insets, visible: extent.ids });
     const pointer = pointerToChange(path, change);
@@ -194,12 +195,12 @@ export async function editBoard(
         change.map(({ id, after }) => ({ ...after, id })),
       ),
     );
-    return { added, change, pointer, version: versions.get(path) ?? version };
+    return { added, change, cramped, pointer, version: versions.get(path) ?? version };
   };
   const request = { board: path, ops: given, conversation: caller.conversation, measurer };
-  const { added, change, pointer, version } = await withSources(parts, request, (ops) =>
+  const { added, change, cramped, pointer, version } = await withSources(parts, request, (ops) =>
     retryIfOvertaken(() => write(ops)),
   );
   rememberBoard(call, { path, card: added.at(-1) });
-  return { added, change, line: call.closingLine(version, pointer) };
+  return { added, change, cramped, line: call.closingLine(version, pointer) };
 }
