@@ -14,13 +14,20 @@ export default defineConfig({
     screenshot: "only-on-failure",
   },
   projects: [
-    { name: "e2e", testDir: "e2e", testMatch: "**/*.spec.ts", testIgnore: "**/e2e/{corpus,services}/**" },
+    { name: "e2e", testDir: "e2e", testMatch: "**/*.spec.ts", testIgnore: "**/e2e/{corpus,platforms,services}/**" },
     {
       name: "services",
       testDir: "e2e/services",
       testMatch: "**/*.spec.ts",
       timeout: 900_000,
       use: { actionTimeout: 30_000 },
+    },
+    {
+      name: "platforms",
+      testDir: "e2e/platforms",
+      testMatch: "**/*.spec.ts",
+      timeout: 300_000,
+      expect: { timeout: 45_000 },
     },
     { name: "corpus", testDir: "e2e/corpus", testMatch: "**/*.spec.ts" },
   ],

@@ -32,7 +32,8 @@ export default defineConfig(({ mode }) => ({
     alias: [{ find: /^entities(\/decode)?$/, replacement: join(import.meta.dirname, "src/web/markdown/entities.ts") }],
   },
   build: {
-    target: "es2023",
+    // The README's oldest browsers. `URL.parse` sets Chrome's and Safari's, and Tailwind's styles Firefox's.
+    target: ["chrome126", "firefox128", "safari18"],
     // Every browser that can run the app preloads modules by itself.
     modulePreload: { polyfill: false },
     emptyOutDir: false,

@@ -1,8 +1,8 @@
-import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium, type LaunchOptions } from "@playwright/test";
+import { canInstallPackages, installDebianPackages, runInstaller } from "./debian.ts";
 
 const COMMANDS = ["chromium", "google-chrome", "google-chrome-stable", "chromium-browser"];
 
@@ -26,19 +26,10 @@ function findChromium(): string | undefined {
 
 export function installChromiumIfMissing(): void {
   if (findChromium()) return;
-  const run = (command: string, ...args: string[]) =>
-    execFileSync(command, args, {
-      stdio: ["ignore", 2, 2],
-      env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" },
-    });
-
   console.error("Found no Chrome or Chromium, so installing one.");
-  if (process.getuid?.() === 0 && onPath("apt-get").some((path) => existsSync(path))) {
-    run("apt-get", "update", "-qq");
-    run("apt-get", "install", "-qq", "--yes", "--no-install-recommends", "chromium", "fonts-liberation");
-  } else {
-    run(process.execPath, fileURLToPath(import.meta.resolve("@playwright/test/cli")), "install", "chromium");
-  }
+  const playwright = fileURLToPath(import.meta.resolve("@playwright/test/cli"));
+  if (canInstallPackages()) installDebianPackages("chromium", "fonts-liberation");
+  else runInstaller(process.execPath, playwright, "install", "chromium");
 }
 
 /** How tests, benchmarks and screenshots start the browser. */

@@ -55,6 +55,8 @@ function startShell(): void {
 }
 
 leaveKeysToInputMethod();
+if (!CSS.supports("field-sizing", "content"))
+  void import("./ui/field-sizing.ts").then(({ growFields }) => growFields());
 followTheme();
 setTransport(connectToDaemon());
 followHosts();

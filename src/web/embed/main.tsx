@@ -125,5 +125,7 @@ document.addEventListener("click", (event) => {
 });
 
 leaveKeysToInputMethod();
+if (!CSS.supports("field-sizing", "content"))
+  void import("../ui/field-sizing.ts").then(({ growFields }) => growFields());
 say("Opening the board…");
 void connectToHost();

@@ -13,7 +13,7 @@ interface Widget {
 /** What is under the mouse in a widget. */
 interface Spot {
   target: Element;
-  caret: CaretPosition | null;
+  caret: Caret | null;
 }
 
 /** Its text is not in the source, or not as it is shown. */
@@ -22,14 +22,23 @@ const MADE_UP = ".md-embed, .md-maths, .md-maths-display, .media-notice, .md-err
 /** A mouse that has moved less, in pixels, has clicked. */
 const SHORTEST_DRAG = 4;
 
+type Caret = Pick<CaretPosition, "offsetNode" | "offset">;
+
+function caretAt(x: number, y: number): Caret | null {
+  if (document.caretPositionFromPoint) return document.caretPositionFromPoint(x, y);
+  // All that Safari 18 has.
+  const range = document.caretRangeFromPoint(x, y);
+  return range && { offsetNode: range.startContainer, offset: range.startOffset };
+}
+
 function spotAt({ dom }: Widget, { clientX: x, clientY: y }: MouseEvent): Spot | undefined {
   const target = document.elementFromPoint(x, y);
-  const caret = document.caretPositionFromPoint?.(x, y);
+  const caret = caretAt(x, y);
   if (!target || !dom.contains(target)) return undefined;
   return { target, caret: caret && dom.contains(caret.offsetNode) ? caret : null };
 }
 
-function offsetOf(caret: CaretPosition | null, rendered: Element, source: string): number {
+function offsetOf(caret: Caret | null, rendered: Element, source: string): number {
   const texts = document.createTreeWalker(rendered, NodeFilter.SHOW_TEXT);
   const shown: string[] = [];
   for (let text = texts.nextNode(); text; text = texts.nextNode()) {
@@ -62,8 +71,8 @@ function placeOf(view: EditorView, widget: Widget, { target, caret }: Spot): { m
 }
 
 /** The browser's own selection belongs to the editor, so what is being dragged over is painted. */
-function paintDrag(start: CaretPosition | null, { clientX, clientY }: MouseEvent): void {
-  const end = document.caretPositionFromPoint?.(clientX, clientY);
+function paintDrag(start: Caret | null, { clientX, clientY }: MouseEvent): void {
+  const end = caretAt(clientX, clientY);
   if (!start || !end) return;
   const range = new Range();
   range.setStart(start.offsetNode, start.offset);
