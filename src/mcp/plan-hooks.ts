@@ -83,16 +83,19 @@ const toolsEnded = localTool(
   },
 );
 
-const codexPlan = localTool(
+const turnEnded = localTool(
   {
     name: "turn_ended",
-    description: "For Codex's Stop hook.",
-    input: z.object({ ...whereFrom, turn: z.string(), transcript: z.string().nullish() }),
+    description: "For the client's Stop hook.",
+    input: z.object({ ...whereFrom, turn: z.string().optional(), transcript: z.string().nullish() }),
     effect: "signal",
   },
   async ({ turn, ...from }, context) => {
     const conversation = await conversationOf(context, from);
-    if (!conversation?.isServed || !from.transcript) return jsonResult({});
+    if (!conversation?.isServed) return jsonResult({});
+    await conversation.hook({ hook: "stop" }, context.signal).catch(() => {});
+    // Only Codex names these, and its plans have no hook of their own.
+    if (turn === undefined || !from.transcript) return jsonResult({});
     const plan = await planIn(from.transcript, turn).catch(() => undefined);
     const key = JSON.stringify(plan);
     if (!plan || key === lastCodexPlan) return jsonResult({});
@@ -102,4 +105,4 @@ const codexPlan = localTool(
   },
 );
 
-export const planHooks = [claudePlan, toolsEnded, codexPlan];
+export const planHooks = [claudePlan, toolsEnded, turnEnded];

@@ -1,8 +1,4 @@
-import fs, { existsSync, readdirSync, utimesSync } from "node:fs";
-import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Crossing } from "../workspace/disk/crossing.ts";
-import { restoreEntry, trashEntry } from "../workspace/entries.ts";
 import { openTestDesk } from "./testing/desk.ts";
 
 // Work that pauses for other calls must give what it would have given in one piece.
@@ -61,52 +57,4 @@ test("P4: every passage of a long queue follows a change", async () => {
   await desk.workspace.anchors.foreseeQueue();
   const words = desk.workspace.remarks.lastSeen().map(({ anchor }) => anchor.words);
   expect(words).toEqual(closing(60).map((edit) => `${edit.new}.`));
-});
-
-/** The project and the state seem to be on two disks. */
-function openOnTwoDisks() {
-  const cpSync = vi.fn(fs.cpSync);
-  const renameSync = (from, to) => {
-    if (from.startsWith(desk.projectRoot) !== to.startsWith(desk.projectRoot))
-      throw Object.assign(new Error("another disk"), { code: "EXDEV" });
-    fs.renameSync(from, to);
-  };
-  const desk = openTestDesk({ "old/a.md": "one" }, { fileCalls: { ...fs, cpSync, renameSync } });
-  for (const path of ["old/a.md", "old"]) utimesSync(join(desk.projectRoot, path), 1000.5, 1000.5);
-  const of = vi
-    .spyOn(Crossing, "of")
-    .mockImplementation(
-      (from, to) => new Crossing(from, to.startsWith(desk.projectRoot) ? desk.projectRoot : desk.stateFolder),
-    );
-  onTestFinished(() => of.mockRestore());
-  return { desk, cpSync };
-}
-
-test("a folder goes to a trash on another disk and back, with no copying in the write path", async () => {
-  const { desk, cpSync } = openOnTwoDisks();
-  const { id } = await trashEntry(desk.workspace, "old", "trash");
-  expect(readdirSync(desk.projectRoot)).toEqual([]);
-  await restoreEntry(desk.workspace, id, "restore");
-  expect([readdirSync(desk.projectRoot), desk.read("old/a.md")]).toEqual([["old"], "one"]);
-  expect(cpSync).not.toHaveBeenCalled();
-});
-
-test("W5: what is saved into a folder while it is copied to the trash goes there too", async () => {
-  const { desk } = openOnTwoDisks();
-  const { prepare } = Crossing.prototype;
-  const copying = vi.spyOn(Crossing.prototype, "prepare").mockImplementationOnce(async function () {
-    await prepare.call(this);
-    desk.write("old/a.md", "one, and more");
-  });
-  onTestFinished(() => copying.mockRestore());
-  await restoreEntry(desk.workspace, (await trashEntry(desk.workspace, "old", "trash")).id, "restore");
-  expect([readdirSync(desk.projectRoot), desk.read("old/a.md")]).toEqual([["old"], "one, and more"]);
-});
-
-test("a copy that a crash left is removed at the next start", async () => {
-  const desk = openTestDesk({ ".onlythis-1.tmp/a.md": "one" });
-  const copy = join(desk.projectRoot, ".onlythis-1.tmp");
-  desk.workspace.records.set("leftover", copy, true);
-  await desk.restart();
-  await expect.poll(() => existsSync(copy), { timeout: 30_000 }).toBe(false);
 });

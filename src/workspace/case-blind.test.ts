@@ -49,7 +49,7 @@ test.each([
   await expect.poll(() => [...workspace.tree.files()]).toEqual([now]);
   expect(workspace.documents.find("docs/plan.md")).toBeUndefined();
   expect(workspace.fence.held().map(({ path }) => path)).toEqual([now]);
-  expect([...workspace.log.heads.livePages()].flat()).toEqual([now]);
+  expect([...workspace.log.heads.livePages()].flat().map(({ path }) => path)).toEqual([now]);
   for (const old of [from, "docs/plan.md"])
     await expect(trashEntry(workspace, old, old)).rejects.toThrow("does not exist");
   expect(workspace.documents.read(now).text).toBe("one\n");

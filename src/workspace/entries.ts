@@ -8,7 +8,7 @@ import type { TrashEntry } from "../model/wire/files.ts";
 import type { Access } from "./access/access.ts";
 import { refuseTwin } from "./disk/look-alikes.ts";
 import { ifReachable, isInOtherCase } from "./disk/paths.ts";
-import type { Trash } from "./disk/trash.ts";
+import { TRASH, type Trash } from "./disk/trash.ts";
 import { type Documents, retryIfOvertaken } from "./documents/documents.ts";
 import { HANDLERS } from "./kinds/handlers.ts";
 import { personAct } from "./log/act.ts";
@@ -84,35 +84,42 @@ function catchUp({ documents, log, tree }: Parts, path: DocumentPath): void {
 }
 
 export async function moveEntry(parts: Parts, givenFrom: string, givenTo: string, callId: string) {
-  const earlier = earlierPath(parts, callId);
-  if (earlier) return { path: earlier, relinked: parts.log.steps.ofCall(callId).length - 1 };
+  const known = () => {
+    const path = earlierPath(parts, callId);
+    return path ? { path, relinked: parts.log.steps.ofCall(callId).length - 1 } : undefined;
+  };
+  const earlier = known();
+  if (earlier) return earlier;
   const from = existingEntry(parts, givenFrom).path;
   const to = entryOf(parts, givenTo).path;
   if (from === to) return { path: to, relinked: 0 };
   if (isAtOrUnder(to, from)) throw new Refusal("INVALID", "A folder cannot move into itself.");
   refuseTwin(parts.access, parts.access.realOf(to), from);
   const linkUpdates = await parts.search.planLinkUpdates(from, to);
-  return retryIfOvertaken(() => {
+  const write = () => {
     for (const path of [from, to]) catchUp(parts, path);
     const edits = linkUpdates();
     parts.documents.write(personAct("move", callId), edits, [{ from, to }]);
     return { path: to, relinked: edits.length };
-  });
+  };
+  return parts.documents.moving([{ from, to }], () => known() ?? retryIfOvertaken(write));
 }
 
 export async function trashEntry(parts: Parts, given: string, callId: string): Promise<TrashEntry> {
-  const { access, documents, trash } = parts;
-  const earlier = earlierPath(parts, callId);
-  const known = earlier && trash.list().find((entry) => trash.pathOf(entry) === earlier);
-  if (known) return known;
-  const { path, isFolder } = existingEntry(parts, given);
-  const entry = trash.prepare(path, isFolder);
-  const to = trash.pathOf(entry);
-  await documents.crossings.carry(access.realOf(path), trash.realOf(to), () => {
+  const { documents, trash } = parts;
+  const known = () => {
+    const earlier = earlierPath(parts, callId);
+    return earlier ? trash.list().find((entry) => trash.pathOf(entry) === earlier) : undefined;
+  };
+  const write = () => {
+    const { path, isFolder } = existingEntry(parts, given);
     catchUp(parts, path);
-    documents.write(personAct("delete", callId), [], [{ from: path, to }]);
-  });
-  return entry;
+    const entry = trash.prepare(path, isFolder);
+    documents.write(personAct("delete", callId), [], [{ from: path, to: trash.pathOf(entry) }]);
+    return entry;
+  };
+  // A retry may come while the first call is still copying.
+  return known() ?? documents.moving([{ from: existingEntry(parts, given).path, to: TRASH }], () => known() ?? write());
 }
 
 function freePathFor({ access }: Parts, { path, isFolder }: TrashEntry): DocumentPath {
@@ -125,13 +132,15 @@ function freePathFor({ access }: Parts, { path, isFolder }: TrashEntry): Documen
 }
 
 export async function restoreEntry(parts: Parts, id: string, callId: string): Promise<DocumentPath> {
-  const { access, documents, trash } = parts;
-  const earlier = earlierPath(parts, callId);
-  if (earlier) return earlier;
-  const entry = trash.find(id);
-  const [from, to] = [trash.pathOf(entry), freePathFor(parts, entry)];
-  await documents.crossings.carry(trash.realOf(from), access.realOf(to), () => {
-    documents.write(personAct("restore", callId), [], [{ from, to }]);
-  });
-  return to;
+  const { documents, trash } = parts;
+  const move = () => {
+    const entry = trash.find(id);
+    return { from: trash.pathOf(entry), to: freePathFor(parts, entry) };
+  };
+  const write = () => {
+    const made = move();
+    documents.write(personAct("restore", callId), [], [made]);
+    return made.to;
+  };
+  return earlierPath(parts, callId) ?? documents.moving([move()], () => earlierPath(parts, callId) ?? write());
 }

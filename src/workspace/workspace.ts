@@ -34,6 +34,7 @@ import { Secrets } from "./secrets.ts";
 import { Database } from "./state/database.ts";
 import { Records } from "./state/records.ts";
 import { Tree } from "./tree/tree.ts";
+import type { WatchFolder } from "./tree/watch.ts";
 
 export interface WorkspaceOptions {
   id: string;
@@ -43,6 +44,7 @@ export interface WorkspaceOptions {
   /** The person's own onlythis folder, with the settings that all projects share. */
   home: string;
   fileCalls?: FileCalls;
+  watch?: WatchFolder;
 }
 
 /** One project on disk, and all that onlythis keeps about it. */
@@ -85,7 +87,7 @@ export class Workspace {
   readonly search: Search;
 
   /** Builds the floors from the bottom up. */
-  constructor({ id, projectRoot, stateFolder, home, fileCalls }: WorkspaceOptions) {
+  constructor({ id, projectRoot, stateFolder, home, fileCalls, watch }: WorkspaceOptions) {
     [this.id, this.projectRoot, this.stateFolder, this.home] = [id, projectRoot, stateFolder, home];
     const { background, events, notices } = this;
     this.secrets = new Secrets(stateFolder, home);
@@ -102,7 +104,7 @@ export class Workspace {
     const disk = new Disk(fileCalls);
     this.documents = new Documents({ access, background, db, disk, events, log, notices, records, trash });
     const { documents } = this;
-    this.tree = new Tree({ access, documents, events, notices });
+    this.tree = new Tree({ access, documents, events, notices }, { watch });
     this.media = new Media({ access, events, records, tree: this.tree });
     const { media, tree } = this;
     this.boards = new Boards({ access, documents, events, media, notices, records });

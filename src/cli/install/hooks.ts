@@ -89,6 +89,7 @@ export function claudeHooks(server: string, command: HookCommand): Hooks {
       { matcher: "ExitPlanMode", hooks: hookOn(server, "plan_ready", { input: "${tool_input}" }, { timeout: A_DAY }) },
     ],
     PostToolBatch: [{ hooks: hookOn(server, "tools_ended", { subagent: "${agent_id}" }) }],
+    Stop: [{ hooks: hookOn(server, "turn_ended", {}) }],
     SessionStart: [{ hooks: [run] }, { matcher: "clear", hooks: hookOn(server, "session_cleared", {}) }],
     // What this hook answers replaces the list of watched files.
     CwdChanged: [{ hooks: [run] }],

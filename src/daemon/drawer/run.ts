@@ -385,6 +385,7 @@ export class Run implements Task {
     if (ending.as !== "done") this.#dropWaiting();
     this.#release(this.#sent.splice(0));
     chat.noteRun(undefined);
+    void this.#services.workspace.tree.recheck();
     this.#onEnd(this.waiting);
     chat.untrack(this);
   }

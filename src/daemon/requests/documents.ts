@@ -46,10 +46,13 @@ function contentOf({ access, documents, log }: Workspace, path: DocumentPath, si
 export const documentRequests: Handlers<typeof DOCUMENT_REQUESTS> = {
   "document.open": ({ path: given, since }, { workspace, tab }) => {
     const path = gatedPath(workspace, given);
-    // Read first: a change that the read comes upon is in the answer, and must not also reach this view as an event.
-    const content = contentOf(workspace, path, since);
-    tab.openDocument(path);
-    return content;
+    const open = () => {
+      // Read first: a change that the read comes upon is in the answer, and must not also reach this view as an event.
+      const content = contentOf(workspace, path, since);
+      tab.openDocument(path);
+      return content;
+    };
+    return workspace.documents.fetch(path)?.then(open) ?? open();
   },
 
   "document.close": ({ path }, { tab }) => tab.closeDocument(path),

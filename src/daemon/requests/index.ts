@@ -2,7 +2,7 @@ import { unlessRefused } from "../../model/errors.ts";
 import type { REQUESTS } from "../../model/wire/index.ts";
 import type { LightRagSettings } from "../../model/wire/search.ts";
 import { createEntry, moveEntry, restoreEntry, trashEntry } from "../../workspace/entries.ts";
-import { undo } from "../../workspace/history/undo.ts";
+import { movesBack, undo } from "../../workspace/history/undo.ts";
 import { personAct } from "../../workspace/log/act.ts";
 import { readLightRagServer, saveLightRagServer } from "../../workspace/search/lightrag-settings.ts";
 import { thisBuild } from "../installation.ts";
@@ -39,7 +39,9 @@ export const requests: Handlers<typeof REQUESTS> = {
     workspace.log.receipts.list({ ...filter, path: path === undefined ? undefined : gatedPath(workspace, path) }),
   "history.detail": ({ receipt }, { workspace }) => workspace.review.detail(receipt),
   "history.undo": ({ target, restore, callId }, { workspace }) =>
-    undo(workspace, personAct("undo", callId), target, restore),
+    workspace.documents.moving(movesBack(workspace, target), () =>
+      undo(workspace, personAct("undo", callId), target, restore),
+    ),
   "history.unseen": ({ path }, { workspace }) => workspace.review.unseen(gatedPath(workspace, path)),
   "history.keep": ({ path, receipt, hunk }, { workspace }) =>
     workspace.review.keep(gatedPath(workspace, path), receipt, hunk),
@@ -52,14 +54,16 @@ export const requests: Handlers<typeof REQUESTS> = {
   "tree.list": ({ folder }, { workspace }) => workspace.tree.list(gatedPath(workspace, folder)),
   "tree.find": ({ query, ...options }, { workspace }) => workspace.tree.find(query, options),
   "tree.folders": ({ query, limit }, { workspace }) => workspace.tree.findFolders(query, limit),
+  "tree.recheck": (_, { workspace }) => void workspace.tree.recheck(),
   "file.create": ({ path, kind, callId }, { workspace }) => ({ path: createEntry(workspace, path, kind, callId) }),
   "file.move": ({ from, to, callId }, { workspace }) => moveEntry(workspace, from, to, callId),
   "file.trash": ({ path, callId }, { workspace }) => trashEntry(workspace, path, callId),
   "trash.list": (_, { workspace }) => workspace.trash.list(),
   "trash.restore": async ({ id, callId }, { workspace }) => ({ path: await restoreEntry(workspace, id, callId) }),
   "trash.empty": (_, { workspace }) => {
-    workspace.trash.empty();
+    const removed = workspace.trash.empty();
     workspace.events.emit("trash.changed", {});
+    return removed;
   },
 
   "search.query": ({ query, path, limit, typing }, { workspace }) =>

@@ -41,6 +41,7 @@ export class TabSession implements Tab {
   }
 
   openDocument(path: DocumentPath): void {
+    if (!openTabs.has(this)) return;
     this.opened.push(path);
     this.daemon.workspace.documents.open(path);
   }

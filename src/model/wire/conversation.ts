@@ -53,7 +53,11 @@ const toolEvent = z.object({
 export type HookEvent = z.infer<typeof hookCall>["event"];
 export const hookCall = z.object({
   conversation: mcpConversation,
-  event: z.union([z.object({ hook: z.literal("prompt"), cwd: z.string(), prompt: z.string() }), toolEvent]),
+  event: z.union([
+    z.object({ hook: z.literal("prompt"), cwd: z.string(), prompt: z.string() }),
+    z.object({ hook: z.literal("stop") }),
+    toolEvent,
+  ]),
 });
 
 /** With none of these, the client does what it would have done without us. */

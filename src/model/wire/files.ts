@@ -26,6 +26,8 @@ export const FILE_REQUESTS = {
   "tree.find": takes({ query: text, limit: count.optional(), documentsOnly: flag.optional() }).gives<TreeEntry[]>(),
   /** The same for folders. */
   "tree.folders": takes({ query: text, limit: count.optional() }).gives<DocumentPath[]>(),
+  /** The tab has the focus again: look for changes that the system did not report. They come as events. */
+  "tree.recheck": takes(),
   "file.create": takes({ path, kind: z.enum(["page", "board", "text", "folder"]), callId }).gives<{
     path: DocumentPath;
   }>(),

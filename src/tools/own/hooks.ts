@@ -138,6 +138,9 @@ export async function answerHook(
   conversation: Conversation,
   event: HookEvent,
 ): Promise<HookAnswer> {
+  // A turn that is interrupted has no stop, and the person may have edited since the last one.
+  if (event.hook === "stop" || event.hook === "prompt") void workspace.tree.recheck();
+  if (event.hook === "stop") return {};
   workspace.queue.noteActivity(conversation);
   if (event.hook === "prompt") return onPrompt(workspace, conversation, event.prompt, event.cwd);
   return (event.hook === "before" ? beforeTool : afterTool)(workspace, conversation, event);

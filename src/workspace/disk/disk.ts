@@ -1,6 +1,6 @@
 import { createHash, type Hash } from "node:crypto";
 import fs, { type BigIntStats } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import type { Version } from "../../model/document.ts";
 import { errorCode, ifReachable, isAbsent, isInOtherCase } from "./paths.ts";
 
@@ -103,24 +103,23 @@ export function makeFolders(folder: string, calls: Pick<FileCalls, "mkdirSync"> 
   };
 }
 
-export const WHOLE_COPY = { recursive: true, preserveTimestamps: true, verbatimSymlinks: true };
+export const COPYING = { recursive: true, preserveTimestamps: true, verbatimSymlinks: true };
 
-/** Of what is about to be moved to another disk. */
-export interface CopyAhead {
-  /** On the other disk. */
-  copy: string;
-  /** Where the original is put once the copy is in its place, for someone else to remove. */
+/** A copy that waits on the disk that its original is about to move to. */
+export interface ReadyCopy {
+  from: string;
+  at: string;
+  /** Where the move leaves the original, to be removed at leisure. */
   aside: string;
-  /** Whether nothing has changed in the original since it was copied. */
-  isCurrent(): boolean;
+  isWhole: boolean;
 }
 
 /** The file operations of the one write path (W1). */
 export class Disk {
+  readonly copies = new Set<ReadyCopy>();
   readonly #calls: FileCalls;
   /** For each staged file that needed new folders, the way to take them back. */
   readonly #madeFolders = new Map<string, () => void>();
-  readonly #copies = new Map<string, CopyAhead>();
 
   constructor(calls: FileCalls = fs) {
     this.#calls = calls;
@@ -151,6 +150,7 @@ export class Disk {
 
   /** Puts the staged file in place. Call `rejoin` next. */
   replace(real: string): void {
+    this.#outdateCopies(real);
     if ((statOf(real)?.nlink ?? 1n) > 1n) this.#calls.linkSync(real, asideOf(real));
     this.#rename(temporaryOf(real), real);
     this.#madeFolders.delete(real);
@@ -194,34 +194,26 @@ export class Disk {
   }
 
   remove(real: string): void {
+    this.#outdateCopies(real);
     this.#calls.unlinkSync(real);
   }
 
-  /** A move of `from` during `write` may use the copy. */
-  withCopy(from: string, ahead: CopyAhead, write: () => void): void {
-    this.#copies.set(from, ahead);
-    try {
-      write();
-    } finally {
-      this.#copies.delete(from);
-    }
-  }
-
   move(from: string, to: string): void {
+    const ready = [...this.copies].find((copy) => copy.from === from && copy.isWhole);
+    for (const real of [from, to]) this.#outdateCopies(real);
     this.#calls.mkdirSync(dirname(to), { recursive: true });
     try {
       this.#rename(from, to);
     } catch (error) {
       if (errorCode(error) !== "EXDEV") throw error;
-      const ahead = this.#copies.get(from);
-      if (ahead?.isCurrent()) {
-        this.#rename(ahead.copy, to);
-        this.#rename(from, ahead.aside);
-        return;
+      if (ready) {
+        this.#rename(ready.at, to);
+        this.#rename(from, ready.aside);
+      } else {
+        this.#calls.cpSync(from, temporaryOf(to), COPYING);
+        this.replace(to);
+        fs.rmSync(from, { recursive: true });
       }
-      this.#calls.cpSync(from, temporaryOf(to), WHOLE_COPY);
-      this.replace(to);
-      fs.rmSync(from, { recursive: true });
     }
   }
 
@@ -234,6 +226,10 @@ export class Disk {
     } finally {
       fs.closeSync(descriptor);
     }
+  }
+
+  #outdateCopies(real: string): void {
+    for (const copy of this.copies) if (`${real}${sep}`.startsWith(`${copy.from}${sep}`)) copy.isWhole = false;
   }
 
   /** A disk that is filling up takes some of the bytes without an error, and gives one only when asked for more. */

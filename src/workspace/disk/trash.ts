@@ -1,14 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { type DocumentPath, fileName } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { TrashEntry } from "../../model/wire/files.ts";
 
 /** No real path starts so. History follows a file into the trash under such a name, as it follows any move. */
-const PREFIX = "//trash/";
+export const TRASH = "//trash/";
 
-export const isInTrash = (path: string): boolean => path.startsWith(PREFIX);
+export const isInTrash = (path: string): boolean => path.startsWith(TRASH);
 
 /** Each entry is a folder that holds `entry.json` and, under `content/`, what was deleted. */
 export class Trash {
@@ -19,11 +20,11 @@ export class Trash {
   }
 
   realOf(path: string): string {
-    return join(this.#folder, path.slice(PREFIX.length));
+    return join(this.#folder, path.slice(TRASH.length));
   }
 
   pathOf({ id, path }: TrashEntry): string {
-    return `${PREFIX}${id}/content/${fileName(path)}`;
+    return `${TRASH}${id}/content/${fileName(path)}`;
   }
 
   /** The entry counts only once its content has been moved in. */
@@ -49,7 +50,11 @@ export class Trash {
     return entry;
   }
 
-  empty(): void {
-    rmSync(this.#folder, { recursive: true, force: true });
+  /** It is empty at once. The files are then removed, with any that a crash left. */
+  async empty(): Promise<void> {
+    const emptied = `${this.#folder}-emptied`;
+    mkdirSync(emptied, { recursive: true, mode: 0o700 });
+    if (existsSync(this.#folder)) renameSync(this.#folder, join(emptied, randomUUID()));
+    await Promise.all(readdirSync(emptied).map((name) => rm(join(emptied, name), { recursive: true, force: true })));
   }
 }

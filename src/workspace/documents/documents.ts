@@ -2,13 +2,14 @@ import type { Board } from "../../model/board/board.ts";
 import { planOps } from "../../model/board/engine.ts";
 import type { BoardOp } from "../../model/board/ops.ts";
 import type { DocumentPath, Version } from "../../model/document.ts";
-import { Refusal, systemReason } from "../../model/errors.ts";
+import { Refusal, systemReason, unlessRefused } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { Saved } from "../../model/wire/documents.ts";
 import { finish, type Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { type Disk, NO_FILE, statAsSpelt, statOf } from "../disk/disk.ts";
+import { fetchBack } from "../disk/evicted.ts";
 import { refuseTwin } from "../disk/look-alikes.ts";
 import { isInTrash, type Trash } from "../disk/trash.ts";
 import type { Background, EventBus, Notices } from "../events.ts";
@@ -83,12 +84,12 @@ const hasOnlyText = (op: BoardOp) => op.op === "update" && "text" in op && !("x"
 export class Documents {
   readonly announcer: Announcer;
   readonly conflicts: Conflicts;
-  readonly crossings: Crossings;
   readonly survey: Survey;
   readonly #access: Access;
   readonly #log: ChangeLog;
   readonly #cache = new DocumentCache();
   readonly #baselines: Baselines;
+  readonly #crossings: Crossings;
   readonly #writer: Writer;
   readonly #reader: Reader;
   readonly #outside: OutsideRecorder;
@@ -104,7 +105,7 @@ export class Documents {
     const busy = new BusyFiles({ db, events, log });
     const outside = new OutsideRecorder({ access, baselines, busy, db, log });
     this.#baselines = baselines;
-    this.crossings = new Crossings({ background, disk, records });
+    this.#crossings = new Crossings({ background, disk, records });
     const conflicts = new Conflicts({ access, events, find: (path) => this.find(path), log, records });
     this.conflicts = conflicts;
     const reader = new Reader({ access, announcer, cache, conflicts, log, outside, whereabouts, writer });
@@ -124,8 +125,16 @@ export class Documents {
 
   /** Makes the next `find` quick, while other calls are answered. Undefined when it will be quick anyway. */
   foresee(path: DocumentPath): Promise<void> | undefined {
-    const work = this.#reader.foresee(path);
-    return work && inSlices(work);
+    const compare = () => {
+      const work = this.#reader.foresee(path);
+      return work && inSlices(work);
+    };
+    return this.fetch(path)?.then(compare) ?? compare();
+  }
+
+  /** The part of `foresee` for a file that a cloud service has evicted. */
+  fetch(path: DocumentPath): Promise<unknown> | undefined {
+    return this.#reader.mustFetch(path) ? fetchBack(this.#access.realOf(path)) : undefined;
   }
 
   read(path: DocumentPath): Snapshot {
@@ -229,6 +238,16 @@ export class Documents {
     return { receipt, versions };
   }
 
+  /** For a write that may make these moves. It must plan afresh, since time may have passed. */
+  moving<T>(moves: Move[], write: () => T): Promise<T> {
+    const mayWrite = (path: DocumentPath) =>
+      isInTrash(path) || unlessRefused(() => this.#access.locate(path, { agent: false, write: true }));
+    const reals = moves
+      .filter(({ from, to }) => mayWrite(from) && mayWrite(to))
+      .map(({ from, to }) => ({ from: this.#writer.realOf(from), to: this.#writer.realOf(to) }));
+    return this.#crossings.around(reals, write);
+  }
+
   /** Keeps it in memory and under watch for as long as a view shows it. */
   open(path: DocumentPath): void {
     this.#cache.open(path);
@@ -267,6 +286,6 @@ export class Documents {
   start(): void {
     this.settle();
     this.#baselines.begin();
-    this.crossings.start();
+    void this.#crossings.tidy();
   }
 }

@@ -3,8 +3,9 @@ import { dirname } from "node:path";
 import type { DocumentPath } from "../../model/document.ts";
 import type { Access } from "../access/access.ts";
 import { versionInKey } from "../disk/disk.ts";
+import { mayBeEvicted } from "../disk/evicted.ts";
 import { markOf } from "../disk/identity.ts";
-import { ifReachable, realPathOrSame, withSlashes } from "../disk/paths.ts";
+import { ifReachable, reachableStats, realPathOrSame, withSlashes } from "../disk/paths.ts";
 import type { Entry } from "../log/contents.ts";
 import type { NewHead } from "../log/heads.ts";
 import type { ChangeLog } from "../log/log.ts";
@@ -44,7 +45,7 @@ export class FirstCopies {
     this.#isFirst = log.contents.isEmpty;
   }
 
-  /** Takes paths until a pack is full. Gives those that need a closer look: fresh, moved or gone. */
+  /** Takes paths until a pack is full. Gives those that need a closer look: fresh, moved, evicted or gone. */
   takeFrom(paths: Set<DocumentPath>, isFresh: (path: DocumentPath, changedAt: number) => boolean): DocumentPath[] {
     const { contents, heads } = this.#log;
     const until = performance.now() + PACK_MS;
@@ -87,11 +88,14 @@ export class FirstCopies {
   #read(path: DocumentPath, start: number): { stats: BigIntStats; bytes?: Buffer } | undefined {
     const real = this.#access.realOf(path);
     if (!this.#isPlain(dirname(real))) return undefined;
+    // There even opening it may wait for the network.
+    if (process.platform === "darwin" && mayBeEvicted(reachableStats(real))) return undefined;
     const descriptor = openSync(real, FLAGS);
     try {
       const stats = fstatSync(descriptor, { bigint: true });
       if (!stats.isFile()) return undefined;
       if (isTooLarge(path, stats)) return { stats };
+      if (mayBeEvicted(stats)) return undefined;
       const size = Number(stats.size);
       if (size > MOST_FILE_BYTES || readSync(descriptor, this.#buffer, start, size + 1, 0) !== size) return undefined;
       return { stats, bytes: this.#buffer.subarray(start, start + size) };

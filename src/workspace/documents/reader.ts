@@ -6,6 +6,7 @@ import type { Conflict } from "../../model/wire/documents.ts";
 import type { Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { NO_FILE, stampOf, statAsSpelt, statOf, statOnceRefilled, versionOf } from "../disk/disk.ts";
+import { mayBeEvicted } from "../disk/evicted.ts";
 import { markOf } from "../disk/identity.ts";
 import { reachableStats } from "../disk/paths.ts";
 import { decode, HANDLERS } from "../kinds/handlers.ts";
@@ -167,6 +168,12 @@ export class Reader {
         [known?.snapshot, begun?.before].find((each) => each?.version === head.version) ?? log.heads.rebuild(head);
       return before && Object.assign(this.#comparisons.begin(before, decode(path, bytes, version)), { stamp });
     });
+  }
+
+  /** Whether reading it might wait for a cloud service. */
+  mustFetch(path: DocumentPath): boolean {
+    const stats = reachableStats(this.#parts.access.realOf(path));
+    return stats !== undefined && mayBeEvicted(stats) && !isTooLarge(path, stats);
   }
 
   /** Records and announces that a file went before history had met it. */

@@ -2,7 +2,8 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { DocumentPath, Root } from "../../model/document.ts";
 import { isDocument, isNative } from "../../model/kinds.ts";
 import type { Access } from "../access/access.ts";
-import { stampOf, statAsSpelt, statOf, tickOf } from "../disk/disk.ts";
+import { statAsSpelt, statOf, tickOf } from "../disk/disk.ts";
+import { fetchBack, isAsMarked } from "../disk/evicted.ts";
 import { markOf, mayBeSameFile } from "../disk/identity.ts";
 import { reachableStats } from "../disk/paths.ts";
 import type { Background, Notices } from "../events.ts";
@@ -55,6 +56,10 @@ export class Survey {
   /** Met too fresh for a stamp, without which a later move cannot be proved. Each is looked at once more. */
   readonly #fresh = new Map<DocumentPath, Promise<void>>();
   readonly #ripe = new Set<DocumentPath>();
+  /** Evicted by a cloud service. They are fetched one at a time, so that they never hold all of Node's threads. */
+  readonly #fetching = new Map<DocumentPath, Promise<void>>();
+  #lastFetch: Promise<unknown> = Promise.resolve();
+  readonly #fetched = new Set<DocumentPath>();
   /** The paths in `#replaced`, by the inode that is there now. */
   readonly #arrivals = new Map<string, DocumentPath[]>();
   /** The watcher has told us of every move before this time. */
@@ -86,15 +91,32 @@ export class Survey {
     this.#start();
   }
 
+  /** Adds each wanted file that the disk does not show to be as history last saw it. It reads none. */
+  *findStale(isWanted: (path: DocumentPath) => boolean, stale: Set<DocumentPath>): Work {
+    for (const page of this.#parts.log.heads.livePages())
+      for (const head of page) {
+        if (isWanted(head.path) && this.isStale(head.path, head)) stale.add(head.path);
+        yield;
+      }
+  }
+
+  isStale(
+    path: DocumentPath,
+    mark: Pick<Head, "stamp" | "mode"> | undefined = this.#parts.log.heads.at(path),
+  ): boolean {
+    const stats = reachableStats(this.#parts.access.realOf(path));
+    return !mark || !stats || !isAsMarked(mark, stats);
+  }
+
   /** Whether history has all that the watcher has told, and the watcher has been telling all. */
   get isUpToDate(): boolean {
     return this.#heard.until > 0 && !this.#running;
   }
 
-  /** Resolves when every path has been looked at. `hurry` waits for no busy file, and for no second look. */
+  /** Resolves when every path has been looked at. `hurry` waits for no busy or evicted file, and for no second look. */
   async finished({ hurry = false } = {}): Promise<void> {
     if (!hurry) this.#wake();
-    const looks = () => (hurry ? [] : [...this.#fresh.values()]);
+    const looks = () => (hurry ? [] : [...this.#fresh.values(), ...this.#fetching.values()]);
     while (this.#running || looks().length > 0) await Promise.all([this.#running, ...looks()]);
   }
 
@@ -159,7 +181,7 @@ export class Survey {
     const { access, baselines, cache, log } = this.#parts;
     const known = new Set<DocumentPath>();
     for (const page of log.heads.livePages()) {
-      for (const path of page) known.add(path);
+      for (const { path } of page) known.add(path);
       yield;
     }
     const isNew = roots.some((root) => !baselines.of(root).complete);
@@ -204,7 +226,7 @@ export class Survey {
       this.#parts.background.run(() => {
         hasChanged = this.#compare(path, queue === this.#noticed);
       });
-      if (hasChanged) {
+      if (hasChanged && !this.#fetchIfEvicted(path)) {
         yield* this.#foresee(path);
         this.#parts.background.run(() => this.#look(path));
       }
@@ -233,7 +255,7 @@ export class Survey {
     if (!stats || (head?.version && !mayBeSameFile(head, stats))) {
       this.#replaced.add(path);
       if (stats) this.#arrivals.set(`${stats.ino}`, [...(this.#arrivals.get(`${stats.ino}`) ?? []), path]);
-    } else if (isOpen || !head?.stamp || head.stamp !== stampOf(stats)) {
+    } else if (isOpen || !head || !isAsMarked(head, stats)) {
       if (isOpen || !head || !busy.has(head.id)) return true;
       this.#rest(path);
     } else if (head.mode === null) log.heads.set(head.id, head.version, markOf(stats), head.obstacle);
@@ -243,6 +265,11 @@ export class Survey {
   *#judgeReplaced(): Work {
     const { access, background, log, whereabouts } = this.#parts;
     for (const path of this.#replaced) {
+      if (this.#fetchIfEvicted(path)) {
+        this.#replaced.delete(path);
+        yield;
+        continue;
+      }
       yield* this.#foresee(path);
       const head = log.heads.at(path);
       const hasLeft = head?.version && !mayBeSameFile(head, reachableStats(access.realOf(path)));
@@ -271,6 +298,25 @@ export class Survey {
       background.run(() => this.#start());
     };
     this.#fresh.set(path, delay(2 * tickOf(statOf(access.realOf(path))?.mtimeNs ?? 1n)).then(lookAgain));
+  }
+
+  /** Gives whether its look is put off. One that cannot be fetched, as when offline, waits for the next recheck. */
+  #fetchIfEvicted(path: DocumentPath): boolean {
+    const { access, background, reader } = this.#parts;
+    if (this.#fetched.delete(path) || !reader.mustFetch(path)) return false;
+    if (this.#fetching.has(path)) return true;
+    // Its old path may be judged before it is back.
+    background.run(() => reader.noticeMoves(path, statAsSpelt(access.realOf(path)), this.#places));
+    const fetching = this.#lastFetch.then(async () => {
+      const isBack = !background.signal.aborted && (await fetchBack(access.realOf(path)));
+      this.#fetching.delete(path);
+      if (!isBack) return;
+      for (const queue of [this.#fetched, this.#replaced]) queue.add(path);
+      background.run(() => this.#start());
+    });
+    this.#fetching.set(path, fetching);
+    this.#lastFetch = fetching;
+    return true;
   }
 
   /** Where the watcher has told all, a file that left can only be at a path that it named, and needs no search. */

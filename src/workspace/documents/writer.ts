@@ -136,7 +136,7 @@ export class Writer {
       try {
         edits.forEach(land);
         for (const { from, to } of moves) {
-          disk.move(this.#realOf(from), this.#realOf(to));
+          disk.move(this.realOf(from), this.realOf(to));
           landed++;
         }
         for (const edit of revived) {
@@ -144,7 +144,7 @@ export class Writer {
           this.#checkUnchanged(edit);
           land(edit);
         }
-        for (const { path } of intent.steps) disk.syncFolderOf(this.#realOf(path));
+        for (const { path } of intent.steps) disk.syncFolderOf(this.realOf(path));
         this.#markDone(intent.steps.map((step, index) => ({ ...step, mark: marks[index] ?? markOf(undefined) })));
         this.#unsettled = false;
       } catch (error) {
@@ -185,10 +185,10 @@ export class Writer {
               (later.moved_from !== null && (moved_from === null || later.moved_from === path)),
           );
       const done = steps.filter((step, index) => last >= 0 && (isPassed(step, index) || this.#finish(step)));
-      for (const step of steps) this.#parts.disk.discard(this.#realOf(step.path));
+      for (const step of steps) this.#parts.disk.discard(this.realOf(step.path));
       db.transaction(() => {
         for (const step of steps) if (!done.includes(step)) log.steps.drop(step.id);
-        this.#markDone(done.map((step) => ({ ...step, mark: markOf(statOf(this.#realOf(step.path)), null) })));
+        this.#markDone(done.map((step) => ({ ...step, mark: markOf(statOf(this.realOf(step.path)), null) })));
         if (receipt !== null) log.receipts.dropIfEmpty(receipt);
       });
     }
@@ -253,18 +253,18 @@ export class Writer {
   #checkPlaces(edits: Prepared[], moves: Move[], revived: Prepared[]): void {
     const isFilled = new Map(edits.map(({ path, after }) => [path, after !== undefined]));
     const fill = (to: DocumentPath, isItself = false) => {
-      if (isFilled.get(to) ?? (entryAt(this.#realOf(to)) && !isItself))
+      if (isFilled.get(to) ?? (entryAt(this.realOf(to)) && !isItself))
         throw new Refusal("CONFLICT", `${to} already exists.`, "Choose another name, or move that first.");
       isFilled.set(to, true);
     };
     for (const { from, to } of moves) {
-      if (!(isFilled.get(from) ?? entryNamed(this.#realOf(from))))
+      if (!(isFilled.get(from) ?? entryNamed(this.realOf(from))))
         throw new Refusal(
           "NOT_FOUND",
           isInTrash(from) ? `${to} is no longer in the trash.` : `${from} does not exist.`,
         );
       // Where case does not count, a rename that changes only case finds the file itself in its way.
-      fill(to, from.toLowerCase() === to.toLowerCase() && isInOtherCase(this.#realOf(to)));
+      fill(to, from.toLowerCase() === to.toLowerCase() && isInOtherCase(this.realOf(to)));
       isFilled.set(from, false);
     }
     for (const { path } of revived) fill(path);
@@ -273,10 +273,10 @@ export class Writer {
   #hasLanded(step: Step): boolean {
     const holder = this.#parts.log.heads.at(step.path);
     // The file that was to make way for it is still there.
-    if (holder && holder.id !== step.document && mayBeSameFile(holder, statOf(this.#realOf(step.path)))) return false;
+    if (holder && holder.id !== step.document && mayBeSameFile(holder, statOf(this.realOf(step.path)))) return false;
     if (step.moved_from !== null)
-      return !!entryNamed(this.#realOf(step.path)) && !entryNamed(this.#realOf(step.moved_from));
-    const real = this.#realOf(step.path);
+      return !!entryNamed(this.realOf(step.path)) && !entryNamed(this.realOf(step.moved_from));
+    const real = this.realOf(step.path);
     if (step.before === step.after && markOf(statOf(real)).mode !== step.mode_after) return false;
     return this.#versionAt(real) === step.after;
   }
@@ -284,10 +284,10 @@ export class Writer {
   /** False when the file is neither as before nor as after: another program has written it since. */
   #finish(step: Step): boolean {
     if (this.#hasLanded(step)) return true;
-    const real = this.#realOf(step.path);
+    const real = this.realOf(step.path);
     if (step.moved_from !== null) {
-      if (entryAt(real) || !entryAt(this.#realOf(step.moved_from))) return false;
-      this.#parts.disk.move(this.#realOf(step.moved_from), real);
+      if (entryAt(real) || !entryAt(this.realOf(step.moved_from))) return false;
+      this.#parts.disk.move(this.realOf(step.moved_from), real);
     } else if (this.#versionAt(real) !== step.before) return false;
     else if (step.after === null) this.#parts.disk.remove(real);
     else {
@@ -307,7 +307,7 @@ export class Writer {
     return statOf(real)?.isFile() ? versionOf(readFileSync(real)) : null;
   }
 
-  #realOf(path: DocumentPath): string {
+  realOf(path: DocumentPath): string {
     return isInTrash(path) ? this.#parts.trash.realOf(path) : this.#parts.access.realOf(path);
   }
 }

@@ -40,6 +40,8 @@ interface Running {
   shared: { after: number; until: number }[];
   /** History had caught up with the disk when it began. */
   wasCurrent: boolean;
+  /** Files whose change history learned of only while it ran, and that may be from before. */
+  missed?: Set<DocumentPath>;
   /** It was most likely declined, or left running in the background. */
   isAbandoned?: boolean;
 }
@@ -65,6 +67,10 @@ export class Credit {
 
   constructor(parts: Parts) {
     this.#parts = parts;
+    parts.tree.missed.on((paths) => {
+      for (const running of this.#running.values())
+        if (!running.expected && !running.isAbandoned) running.missed = new Set([...(running.missed ?? []), ...paths]);
+    });
   }
 
   /** With `expected` it is an edit, whose files have just been read. Without, it is a command. */
@@ -117,7 +123,8 @@ export class Credit {
       rivals.every(({ after }) => id <= after) &&
       running.shared.every(({ after, until }) => id <= after || id > until) &&
       others.every((other) => id <= other.after || !isEditing(other, path)) &&
-      (running.wasCurrent || Number(reachableStats(access.realOf(path))?.ctimeMs ?? 0) >= running.since);
+      ((running.wasCurrent && !running.missed?.has(path)) ||
+        Number(reachableStats(access.realOf(path))?.ctimeMs ?? 0) >= running.since);
     const own = db.all<OutsideStep>(OUTSIDE_STEPS, running.after, Math.max(started, 0)).filter(isOwn);
     // What changed while two conversations' commands ran is neither's.
     for (const rival of rivals) rival.shared.push({ after: running.after, until: this.#lastStep() });

@@ -224,6 +224,12 @@ export function planUndo(parts: UndoParts, target: UndoTarget): UndoPlan {
   return plan;
 }
 
+/** The moves that undoing one receipt is likely to make, without the cost of planning it. */
+export const movesBack = ({ log }: UndoParts, target: UndoTarget): Move[] =>
+  ("receipt" in target && target.path === undefined ? log.steps.ofReceipt(target.receipt) : []).flatMap(
+    ({ path, moved_from }) => (moved_from === null ? [] : { from: path, to: moved_from }),
+  );
+
 /** As the person. With `restore`, the older text replaces what overlaps it. */
 export const undo = (parts: UndoParts & { events: EventBus }, act: Act, target: UndoTarget, restore = false) =>
   carryOut(parts, act, () => planUndo(parts, target), restore);

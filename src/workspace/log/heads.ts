@@ -63,11 +63,12 @@ export class Heads {
     return this.#db.all("SELECT * FROM documents WHERE inode = ? AND version IS NOT NULL", inode);
   }
 
-  /** The paths of the files that exist, some thousands at a time. */
-  *livePages(): Generator<DocumentPath[]> {
-    const sql = "SELECT id, path FROM documents WHERE id > ? AND version IS NOT NULL ORDER BY id LIMIT 2000";
+  /** The files that exist, some thousands at a time. */
+  *livePages(): Generator<Pick<Head, "path" | "stamp" | "mode">[]> {
+    const sql =
+      "SELECT id, path, stamp, mode FROM documents WHERE id > ? AND version IS NOT NULL ORDER BY id LIMIT 2000";
     for (let page = this.#db.all<Head>(sql, 0); page.length > 0; page = this.#db.all(sql, page.at(-1)?.id ?? 0))
-      yield page.map(({ path }) => path);
+      yield page;
   }
 
   under(path: DocumentPath): Head[] {

@@ -5,9 +5,9 @@ import { onTestFinished } from "vitest";
 import { Workspace } from "../workspace.ts";
 
 /** A real workspace on a temporary project called `project`. It is closed and removed when the test ends. */
-export function openTestWorkspace(files = {}, { fileCalls } = {}) {
+export function openTestWorkspace(files = {}, { home: otherHome, ...options } = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "onlythis-")));
-  const [projectRoot, home] = [join(folder, "project"), join(folder, "home")];
+  const [projectRoot, home] = [join(folder, "project"), otherHome ?? join(folder, "home")];
   const stateFolder = join(home, "projects", "test");
   for (const each of [projectRoot, stateFolder]) mkdirSync(each, { recursive: true });
   const write = (path, content) => {
@@ -18,7 +18,7 @@ export function openTestWorkspace(files = {}, { fileCalls } = {}) {
     );
   };
   for (const [path, content] of Object.entries(files)) write(path, content);
-  const open = () => new Workspace({ id: "test", projectRoot, stateFolder, home, fileCalls });
+  const open = () => new Workspace({ id: "test", projectRoot, stateFolder, home, ...options });
   const project = {
     folder,
     projectRoot,

@@ -5,7 +5,7 @@ import { ifReachable, isInOtherCase } from "../disk/paths.ts";
 import type { EntryType } from "./listing.ts";
 
 /** A folder's entries as a stream, so that a huge folder can be read a little at a time. */
-function* direntsOf(real: string): Generator<Dirent> {
+export function* direntsOf(real: string): Generator<Dirent> {
   const folder = ifReachable(() => opendirSync(real, { bufferSize: 256 }));
   if (!folder) return;
   try {

@@ -4,9 +4,9 @@ import type { Access } from "../access/access.ts";
 import { withSlashes } from "../disk/paths.ts";
 import type { Notices } from "../events.ts";
 import type { Work } from "../slices.ts";
-import { entriesOnDisk, typeOnDisk } from "./disk.ts";
+import { direntsOf, entriesOnDisk, typeOnDisk } from "./disk.ts";
 import { type EntryType, Listing } from "./listing.ts";
-import { type FolderListener, isOutOfWatches, type WatchFolder } from "./watch.ts";
+import { type FolderListener, isOutOfWatches, stampAt, type WatchFolder } from "./watch.ts";
 
 interface Parts {
   access: Access;
@@ -15,6 +15,8 @@ interface Parts {
 
 /** Other files cost memory too, but a project may have many more of them than of documents. */
 const FILES_PER_DOCUMENT = 5;
+
+export const RULES_FILE = ".gitignore";
 
 export interface ScanOptions {
   watch: WatchFolder;
@@ -42,6 +44,8 @@ export class Scanner {
   readonly #watches = new Map<DocumentPath, () => void>();
   /** Folders whose entries in memory cannot be trusted: half scanned, unwatched or past the limit. */
   readonly #unsure = new Set<DocumentPath>();
+  /** The stamp of each rules file when its folder was scanned. */
+  readonly #rules = new Map<DocumentPath, string | undefined>();
   readonly #told = new Set<string>();
 
   constructor(parts: Parts, options: ScanOptions, onEvent: (path: DocumentPath, event: "rename" | "change") => void) {
@@ -79,11 +83,40 @@ export class Scanner {
     }
   }
 
+  /** Adds each path at which the disk and the listing disagree, and changes nothing. */
+  *compare(differing: Set<DocumentPath>): Work {
+    const { access } = this.#parts;
+    for (const folder of [...this.listing.folders()]) {
+      const unseen = new Set(this.listing.entries(folder)?.keys());
+      if (this.#rules.has(joinPath(folder, RULES_FILE))) unseen.add(RULES_FILE);
+      const look = (name: string) => this.differs(joinPath(folder, name)) && differing.add(joinPath(folder, name));
+      for (const dirent of direntsOf(access.realOf(folder))) {
+        const type = this.listing.entries(folder)?.get(dirent.name);
+        unseen.delete(dirent.name);
+        if (type === "file" ? !dirent.isFile() : type !== "folder" || !dirent.isDirectory()) look(dirent.name);
+        yield;
+      }
+      for (const name of unseen) {
+        look(name);
+        yield;
+      }
+    }
+  }
+
+  /** Whether a refresh of this one entry would change the listing, or the rules that it was made by. */
+  differs(path: DocumentPath): boolean {
+    const { access } = this.#parts;
+    if (fileName(path) === RULES_FILE) return stampAt(access.realOf(path)) !== this.#rules.get(path);
+    const [listed, found] = [this.typeOf(path), typeOnDisk(access, path)];
+    return listed !== found && !this.#isOtherRoot(path) && (listed !== undefined || !this.#isFullFor(fileName(path)));
+  }
+
   *drop(folder: DocumentPath, findings: Findings): Work {
     this.#watches.get(folder)?.();
     this.#watches.delete(folder);
     for (const name of this.listing.entries(folder)?.keys() ?? []) yield* this.#put(folder, name, undefined, findings);
     this.listing.forget(folder);
+    this.#rules.delete(joinPath(folder, RULES_FILE));
     this.#unsure.delete(folder);
   }
 
@@ -93,8 +126,11 @@ export class Scanner {
     let sure = this.#watch(folder);
     this.listing.open(folder);
     const unseen = new Set(this.listing.entries(folder)?.keys());
+    const rules = joinPath(folder, RULES_FILE);
+    this.#rules.delete(rules);
     for (const [name, type] of entriesOnDisk(this.#parts.access, folder)) {
       unseen.delete(name);
+      if (name === RULES_FILE) this.#rules.set(rules, stampAt(this.#parts.access.realOf(rules)));
       yield* this.#put(folder, name, type, findings);
       if (type && !this.listing.entries(folder)?.has(name)) sure = false;
     }

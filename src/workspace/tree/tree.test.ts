@@ -196,6 +196,30 @@ test("ignored folders take no watches, and a system that watches whole roots nee
   });
 });
 
+test("saves open and close no watch, and under a watch of the whole root neither do open or shown files", async () => {
+  for (const recursive of [false, true]) {
+    // Node's imitation of a recursive watch on Linux loses a file that is saved by rename.
+    const watch = vi.fn<WatchFolder>((real, isWhole, listener) =>
+      isWhole
+        ? watchFolder(`${real}/d`, false, (event, name) => listener(event, `d/${name}`))
+        : watchFolder(real, false, listener),
+    );
+    const { workspace, tree, real, hears, saveByRename } = await open(
+      { "d/a.md": "", "d/p.png": "" },
+      { watch, recursive },
+    );
+    const shown = vi.fn();
+    watch.mockClear();
+    workspace.documents.open("d/a.md");
+    tree.watchFile(real("d/p.png"), shown);
+    for (const text of ["one", "two"]) await hears(["d/a.md"], () => saveByRename("d/a.md", text));
+    expect(shown).not.toHaveBeenCalled();
+    saveByRename("d/p.png", "new");
+    await expect.poll(() => shown.mock.calls.length).toBeGreaterThan(0);
+    expect(watch).toHaveBeenCalledTimes(recursive ? 0 : 2);
+  }
+});
+
 test("past the limit it says so and holds no more, while a folder still lists whole", async () => {
   const atLimit = await open({ "a.md": "", "b.md": "", "c.png": "", "d/e.png": "" }, { documentLimit: 2 });
   expect([atLimit.files().length, atLimit.notices()]).toEqual([4, []]);

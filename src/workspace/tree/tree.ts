@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { type DocumentPath, fileName, folderOf, isAbsolutePath, joinPath, type Root } from "../../model/document.ts";
 import { isDocument, kindOfPath } from "../../model/kinds.ts";
 import { LIMITS } from "../../model/limits.ts";
@@ -11,8 +12,8 @@ import type { EventBus, Notices } from "../events.ts";
 import { runInSlices, type Work } from "../slices.ts";
 import { Batch } from "./batch.ts";
 import { findPaths } from "./find.ts";
-import { Findings, Scanner, type ScanOptions } from "./scanner.ts";
-import { followFile, watchFolder } from "./watch.ts";
+import { Findings, RULES_FILE, Scanner, type ScanOptions } from "./scanner.ts";
+import { FollowedFile, sharing, watchFolder } from "./watch.ts";
 
 interface Parts {
   access: Access;
@@ -25,6 +26,8 @@ interface Parts {
 const EVENTS_THAT_MAY_OVERFLOW = 8000;
 const FEW_PATHS = 100;
 const DEFAULT_FIND_LIMIT = 50;
+/** However often they are asked for, rechecks take at most a quarter of the time. */
+const REST_PER_RECHECK = 3;
 
 const DEFAULTS: ScanOptions = {
   watch: watchFolder,
@@ -46,15 +49,20 @@ export class Tree {
   readonly documentsChanged = new Signal<[paths: DocumentPath[]]>();
   /** The same for all other files. */
   readonly othersChanged = new Signal<[paths: DocumentPath[]]>();
+  /** Files that changed at some earlier time with no event, and are about to be taken in. */
+  readonly missed = new Signal<[paths: DocumentPath[]]>();
+  readonly #followed = new Set<FollowedFile>();
   readonly #openWatches = new Map<DocumentPath, () => void>();
   #eventCount = 0;
   #isStarted = false;
   #isScanned = false;
   #work: Promise<void> = Promise.resolve();
+  #nextRecheck: Promise<void> | undefined;
+  #rested: Promise<unknown> = Promise.resolve();
 
   constructor(parts: Parts, options: Partial<ScanOptions> = {}) {
     this.#parts = parts;
-    this.#options = { ...DEFAULTS, ...options };
+    this.#options = { ...DEFAULTS, ...options, watch: sharing(options.watch ?? DEFAULTS.watch) };
     this.#scanner = new Scanner(parts, this.#options, (path, event) => this.#hear(path, event));
   }
 
@@ -76,8 +84,8 @@ export class Tree {
   close(): void {
     this.#closing.abort();
     this.#batch.cancel();
+    for (const file of this.#followed) file.stop();
     this.#scanner.close();
-    for (const stop of this.#openWatches.values()) stop();
   }
 
   /** Whether the first scan has ended. */
@@ -90,6 +98,24 @@ export class Tree {
     if (hurry) this.#batch.flush();
     await this.#batch.delivered();
     await this.#work;
+  }
+
+  /**
+   * Finds what the system has not told of: some disks send no events, and any may drop them. It reads no content, and
+   * nothing waits for it. Never rejects.
+   */
+  recheck(): Promise<void> {
+    if (this.#nextRecheck) return this.#nextRecheck;
+    const done = this.#rested.then(async () => {
+      await this.#takeInHeard();
+      this.#nextRecheck = undefined;
+      const startedAt = performance.now();
+      await this.#findMissed().catch((error) => this.#fail(error));
+      return performance.now() - startedAt;
+    });
+    this.#rested = done.then((took) => delay(took * REST_PER_RECHECK, undefined, { ref: false }));
+    this.#nextRecheck = done.then(() => {});
+    return this.#nextRecheck;
   }
 
   list(folder: DocumentPath): TreeEntry[] {
@@ -131,7 +157,7 @@ export class Tree {
   /** Calls back soon after the file is written, replaced, made or removed. It need not be listed, or exist. */
   watchFile(real: string, listener: () => void): () => void {
     const batch = new Batch<string>(listener);
-    const stop = followFile(real, () => batch.add(real), this.#options.watch);
+    const stop = this.#follow(real, () => batch.add(real));
     return () => {
       stop();
       batch.cancel();
@@ -150,18 +176,71 @@ export class Tree {
     this.#announce(findings);
   }
 
+  #follow(real: string, listener: () => void): () => void {
+    const file = new FollowedFile(real, listener, this.#options.watch);
+    this.#followed.add(file);
+    return () => {
+      this.#followed.delete(file);
+      file.stop();
+    };
+  }
+
+  async #takeInHeard(): Promise<void> {
+    await this.settled();
+    await this.#parts.documents.survey.finished({ hurry: true });
+  }
+
+  async #findMissed(): Promise<void> {
+    if (!this.#isScanned) return;
+    const startedAt = Date.now();
+    const differing = new Set<DocumentPath>();
+    await runInSlices(this.#compare(differing), this.#closing.signal);
+    if (differing.size > 0) {
+      // Their events may only have been on their way.
+      await this.#takeInHeard();
+      this.#enqueue(this.#takeInMissed(differing, startedAt));
+    }
+    // Last, so that an open file's move is known before it is found gone.
+    this.#enqueue(this.#recheckFollowed());
+    await this.#work;
+  }
+
+  *#compare(differing: Set<DocumentPath>): Work {
+    yield* this.#scanner.compare(differing);
+    yield* this.#parts.documents.survey.findStale((path) => this.has(path), differing);
+  }
+
+  *#takeInMissed(differing: Set<DocumentPath>, since: number): Work {
+    const { survey } = this.#parts.documents;
+    const paths: DocumentPath[] = [];
+    for (const path of differing) {
+      if (this.#scanner.differs(path) || (this.has(path) && survey.isStale(path))) paths.push(path);
+      yield;
+    }
+    if (paths.length > 0) yield* this.#catchUp(paths, since, { isLate: true });
+  }
+
+  *#recheckFollowed(): Work {
+    for (const file of this.#followed) {
+      file.recheck();
+      yield;
+    }
+  }
+
   #hear(path: DocumentPath, event: "rename" | "change"): void {
     this.#eventCount++;
     const type = this.#scanner.typeOf(path);
     if (!type && !this.#scanner.typeOf(folderOf(path))) return;
-    if (event === "rename" || type === "file" || isDocument(path) || fileName(path) === ".gitignore")
+    if (event === "rename" || type === "file" || isDocument(path) || fileName(path) === RULES_FILE)
       this.#batch.add(path);
   }
 
   #enqueue(work: Work): void {
-    this.#work = this.#work
-      .then(() => runInSlices(work, this.#closing.signal))
-      .catch((error) => this.#parts.notices.raise("watcher", `Following the project's files failed: ${error}`));
+    this.#work = this.#work.then(() => runInSlices(work, this.#closing.signal)).catch((error) => this.#fail(error));
+  }
+
+  #fail(error: unknown): void {
+    this.#parts.notices.raise("watcher", `Following the project's files failed: ${error}`);
   }
 
   *#followRoots(): Work {
@@ -205,10 +284,10 @@ export class Tree {
     if (this.#scanner.isSure && roots.length === access.roots().length) documents.survey.hear(startedAt);
   }
 
-  *#catchUp(paths: DocumentPath[], heardUntil: number): Work {
+  *#catchUp(paths: DocumentPath[], heardUntil: number, { isLate = false } = {}): Work {
     const mayHaveMissed = this.#eventCount >= EVENTS_THAT_MAY_OVERFLOW;
     this.#eventCount = 0;
-    const newRules = paths.some((path) => fileName(path) === ".gitignore");
+    const newRules = paths.some((path) => fileName(path) === RULES_FILE);
     const { access, documents } = this.#parts;
     // A folder that has just come may have brought rules of its own.
     const isFolder = (path: DocumentPath) => !isDocument(path) && reachableStats(access.realOf(path))?.isDirectory();
@@ -217,6 +296,7 @@ export class Tree {
     for (const path of paths) yield* this.#scanner.refresh(path, findings);
     const changed = new Set([...findings.files, ...paths.filter((path) => this.#openWatches.has(path))]);
     const hasHeardAll = this.#isScanned && this.#scanner.isSure && !mayHaveMissed && !newRules;
+    if (isLate) this.missed.emit([...changed]);
     if (changed.size > 0) documents.survey.check([...changed], hasHeardAll ? heardUntil : 0);
     this.#announce(findings);
     if (newRules || mayHaveMissed) for (const top of this.#scanner.tops) yield* this.#survey(top);
@@ -235,7 +315,7 @@ export class Tree {
       const real = this.#parts.access.realOf(path);
       this.#openWatches.set(
         path,
-        followFile(real, () => this.#batch.add(path), this.#options.watch),
+        this.#follow(real, () => this.#batch.add(path)),
       );
     }
   }

@@ -1,7 +1,8 @@
 import { watch } from "node:fs";
-import { basename, dirname, relative, sep } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
+import { isAtOrUnder } from "../../model/document.ts";
 import { fileStamp } from "../disk/disk.ts";
-import { errorCode, reachableStats } from "../disk/paths.ts";
+import { errorCode, reachableStats, withSlashes } from "../disk/paths.ts";
 
 const POLL_MS = 500;
 
@@ -20,49 +21,100 @@ export const watchFolder: WatchFolder = (real, recursive, listener) => {
 export const isOutOfWatches = (error: unknown): boolean =>
   ["ENOSPC", "EMFILE", "ENFILE", "ENOMEM"].includes(errorCode(error) ?? "");
 
-/** Not `fs.watchFile`: that takes its first look later, and so misses a change made straight after it is called. */
-function poll(real: string, listener: () => void): () => void {
-  const look = () => {
-    const stats = reachableStats(real);
-    return stats && fileStamp(stats);
+const holds = (folder: string, real: string) => isAtOrUnder(withSlashes(real), withSlashes(folder));
+
+/**
+ * Serves a folder from the recursive watch around it, where there is one. On macOS each watch that opens or closes
+ * restarts the one stream that all share, which loses events. On Windows a watch keeps the folders above from moving.
+ */
+export function sharing(start: WatchFolder): WatchFolder {
+  const wholes = new Set<{ real: string }>();
+  const guests = new Set<{ real: string; listener: FolderListener }>();
+  const isCovered = (real: string) => [...wholes].some((whole) => holds(whole.real, real));
+  const pass = (event: "rename" | "change", changed: string) => {
+    const folder = dirname(changed);
+    for (const { real, listener } of [...guests])
+      if (real === folder) listener(event, basename(changed));
+      else if (event === "rename" && holds(changed, real)) listener(event, null);
   };
-  let seen = look();
-  const timer = setInterval(() => {
-    const before = seen;
-    seen = look();
-    if (seen !== before) listener();
-  }, POLL_MS).unref();
-  return () => clearInterval(timer);
+
+  return (real, recursive, listener) => {
+    if (!recursive && !isCovered(real)) return start(real, false, listener);
+    const watch = { real, listener };
+    if (!recursive) {
+      guests.add(watch);
+      return () => guests.delete(watch);
+    }
+    const stop = start(real, true, (event, name) => {
+      listener(event, name);
+      pass(name === null ? "rename" : event, join(real, name ?? ""));
+    });
+    wholes.add(watch);
+    return () => {
+      stop();
+      wholes.delete(watch);
+      for (const guest of [...guests]) if (!isCovered(guest.real)) guest.listener("rename", null);
+    };
+  };
+}
+
+export function stampAt(real: string): string | undefined {
+  const stats = reachableStats(real);
+  return stats && fileStamp(stats);
 }
 
 /**
  * Follows whatever is at one path, which need not exist yet. It watches the nearest folder and not the file, because
  * a save by rename leaves a watch on the file looking at the old one. With no watches left, it polls.
  */
-export function followFile(real: string, listener: () => void, start: WatchFolder): () => void {
-  let stop = () => {};
+export class FollowedFile {
+  readonly #real: string;
+  readonly #listener: () => void;
+  readonly #start: WatchFolder;
+  #seen: string | undefined;
+  #stop = () => {};
 
-  const arm = (folder: string): (() => void) => {
-    const next = relative(folder, real).split(sep)[0];
+  constructor(real: string, listener: () => void, start: WatchFolder) {
+    [this.#real, this.#listener, this.#start] = [real, listener, start];
+    this.#rearm();
+    this.#seen = stampAt(real);
+  }
+
+  stop(): void {
+    this.#stop();
+  }
+
+  /** Tells of a change that no event has told of. */
+  recheck(): void {
+    if (stampAt(this.#real) !== this.#seen) this.#tell();
+  }
+
+  #tell(): void {
+    this.#seen = stampAt(this.#real);
+    this.#listener();
+  }
+
+  #rearm(): void {
+    const stopOld = this.#stop;
+    this.#stop = this.#arm(dirname(this.#real));
+    stopOld();
+  }
+
+  #arm(folder: string): () => void {
+    const next = relative(folder, this.#real).split(sep)[0];
     try {
-      return start(folder, false, (event, name) => {
+      return this.#start(folder, false, (event, name) => {
         // A folder reports its own removal under its own name.
-        if (name !== null && name !== next && name !== basename(folder)) return;
-        if (event === "rename") rearm();
-        listener();
+        const isOfFolder = name === null || name === basename(folder);
+        if (!isOfFolder && name !== next) return;
+        if (event === "rename" && (isOfFolder || folder !== dirname(this.#real))) this.#rearm();
+        this.#tell();
       });
     } catch (error) {
-      if (!isOutOfWatches(error) && dirname(folder) !== folder) return arm(dirname(folder));
-      return poll(real, listener);
+      if (!isOutOfWatches(error) && dirname(folder) !== folder) return this.#arm(dirname(folder));
+      // Not `fs.watchFile`: that takes its first look later, and so misses a change made straight after it is called.
+      const timer = setInterval(() => this.recheck(), POLL_MS).unref();
+      return () => clearInterval(timer);
     }
-  };
-
-  const rearm = () => {
-    const stopOld = stop;
-    stop = arm(dirname(real));
-    stopOld();
-  };
-
-  rearm();
-  return () => stop();
+  }
 }

@@ -4,7 +4,7 @@ import { type Failure, toFailure } from "../../../model/errors.ts";
 import { documentName } from "../../../model/kinds.ts";
 import type { TreeEntry } from "../../../model/wire/files.ts";
 import { foldersAbove, rootOf, useProject } from "../../connection/project.ts";
-import { coalesce, transport, whenOnline } from "../../connection/transport.ts";
+import { coalesce, tell, transport, whenOnline } from "../../connection/transport.ts";
 import { showLeft } from "../../layout/sides.ts";
 import { activePath, useLayout } from "../../layout/store.ts";
 
@@ -142,6 +142,9 @@ export function followTree(): void {
 
   const refreshAll = () => refresh(["", ...useTree.getState().open]);
   whenOnline(refreshAll);
+  const recheck = () => transport.status() === "online" && void tell("tree.recheck", {});
+  whenOnline(recheck);
+  window.addEventListener("focus", recheck);
   transport.on("project.changed", refreshAll);
   transport.on("tree.changed", ({ folders }) => refresh(folders));
   transport.on("document.moved", ({ from, to }) => {
