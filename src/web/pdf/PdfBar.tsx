@@ -55,11 +55,10 @@ function PageField({ viewer }: { viewer: Viewer }) {
   const [typed, setTyped] = useState<string>();
   return (
     <span className="mr-2 flex items-center gap-1.5 whitespace-nowrap text-faint text-xs">
-      <span className="w-14">
-        <Input
+      <Input
           aria-label="Page"
           inputMode="numeric"
-          className="text-right"
+          className="w-14 text-right"
           value={typed ?? page}
           onFocus={({ target }) => target.select()}
           onChange={({ target }) => setTyped(target.value)}
@@ -70,7 +69,6 @@ function PageField({ viewer }: { viewer: Viewer }) {
             if (key === "Enter" || key === "Escape") viewer.scroller.focus();
           }}
         />
-      </span>
       {pageCount > 0 && `of ${pageCount}`}
     </span>
   );
@@ -95,11 +93,10 @@ function Find({ viewer, asked, onEnd }: { viewer: Viewer; asked: number; onEnd()
       <span role="status" className="mr-1.5 whitespace-nowrap text-faint text-xs">
         {query && matches && found}
       </span>
-      <span className="w-40">
-        <Input
+      <Input
           ref={field}
           aria-label="Find"
-          placeholder="Find"
+          placeholder="Find" className="w-40"
           value={query}
           onChange={({ target }) => setQuery(target.value)}
           onKeyDown={({ key, shiftKey }) => {
@@ -107,7 +104,6 @@ function Find({ viewer, asked, onEnd }: { viewer: Viewer; asked: number; onEnd()
             if (key === "Escape") onEnd();
           }}
         />
-      </span>
       <IconButton
         label="Previous match"
         shortcut="Shift+Enter"
