@@ -19,10 +19,13 @@ test("P1: a person finds a word in a PDF, and points at text, a box and a page o
   desk.write("report.pdf", makePdf(pages));
   const errors: string[] = [];
   page.on("pageerror", (error) => errors.push(error.message));
-  await desk.open(page, "report.pdf");
+  desk.write("notes.md", "# Notes\n\nSee [[report.pdf#page=1|the cover]].\n");
+  await desk.open(page, "notes.md");
   const { button, queue, view } = app(page);
+  await page.locator("[data-link]", { hasText: "the cover" }).click();
   const selection = page.getByRole("toolbar", { name: "Selection" });
   await expect(page.locator(".textLayer").getByText("cover")).toBeVisible();
+  await expect(selection).toContainText("Page 1");
 
   await page.keyboard.press("ControlOrMeta+f");
   await page.getByRole("textbox", { name: "Find" }).fill("chosen");

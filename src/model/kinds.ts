@@ -132,9 +132,9 @@ export function kindOf(path: string, text: () => string): DocumentKind {
   return ALL.find((kind) => KINDS[kind].savedAs?.kind === named && KINDS[kind].savedAs.test(text())) ?? named;
 }
 
-/** The file's name, without its ending if it is one of the listed documents. */
+/** The file's name, without its ending if it is one of the listed documents. A PDF often has its source's name. */
 export const documentName = (path: string): string =>
-  isDocument(path) ? fileName(path).replace(ENDING, "") : fileName(path);
+  isDocument(path) && kindOfPath(path) !== "pdf" ? fileName(path).replace(ENDING, "") : fileName(path);
 
 /** The name that a new document of this kind gets. */
 export const withEnding = (name: string, kind: DocumentKind): string =>

@@ -9,8 +9,14 @@ export const isPdf = (path: string): boolean => kindOfPath(path) === "pdf";
 
 export const isOnPage = <R extends Region>(region: R): region is R & PageRegion => region.page !== undefined;
 
-/** The page, or the region of one, that a card shows of a PDF. Obsidian names a page in the same way. */
-export function pageOnCard({ file = "", subpath }: { file?: string; subpath?: string | null }): PageRegion | undefined {
+/** The page, or the region of one, that a card or a Markdown link names in a PDF. Obsidian names a page in the same way. */
+export function pageNamedBy({
+  file = "",
+  subpath,
+}: {
+  file?: string;
+  subpath?: string | null;
+}): PageRegion | undefined {
   const region = subpath && isPdf(file) ? parseRegion(subpath.slice(1)) : undefined;
   return region && isOnPage(region) ? region : undefined;
 }
@@ -22,6 +28,7 @@ export const pageUrl = (url: string, region: PageRegion): string =>
 const PROBLEMS = {
   locked: ["UNREADABLE", "The PDF is locked with a password.", "Save a copy without one."],
   damaged: ["UNREADABLE", "The file is damaged, or is not a PDF.", "Export or download it again."],
+  "too-heavy": ["TOO_LARGE", "A page of the PDF takes too much memory to read.", "Export it again, with less detail."],
   "too-long": ["TOO_LARGE", `The PDF has more than ${LIMITS.pdfPages / 1000},000 pages.`, "Split it."],
 } as const;
 

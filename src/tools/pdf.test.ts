@@ -4,6 +4,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { contains, inflate, overlaps } from "../model/board/geometry.ts";
 import { LIMITS } from "../model/limits.ts";
+import { moveEntry } from "../workspace/entries.ts";
 import { Pdfs } from "../workspace/pdf/pdfs.ts";
 import { boxOfWord, makePdf, pageSaying } from "../workspace/pdf/testing/pdfs.ts";
 import { BLUE, decodeImage, RED } from "../workspace/pictures/testing/images.ts";
@@ -149,6 +150,9 @@ test("P8, P9: search cites a PDF by page, and a fence holds a region, of that ve
   for (const path of ["a.pdf", link, desk.link({ ...fenced, page: 1 })])
     expect((await desk.call("file_read", { path })).code).toBe("OUTSIDE_FENCE");
 
+  const ownRead = await desk.client("c").use("Read", { file_path: join(desk.projectRoot, "a.pdf"), pages: "2" });
+  expect(ownRead.refuse).toContain("xywh=60,60,200,15");
+
   desk.outside("a.pdf", makePdf([pages[0], pageSaying("heron rewritten")]));
   expect((await desk.call("link_read", { link: desk.link(fenced) })).code).toBe("OUTSIDE_FENCE");
   expect((await searched(desk, "heron")).details.hits).toEqual([]);
@@ -181,4 +185,10 @@ test("P5: a prompt's hook gives a linked page's text, and says where a long PDF 
   const { text } = await desk.call("prompt_context", { prompt: links.map(desk.link).join(" ") });
   expect(text).toMatch(/\[Page 2\].*\[Cut here.*Link 2.*opening.*1 image, not shown.*Link 3.*Too big to include/s);
   expect(Buffer.byteLength(text)).toBeLessThan(LIMITS.hookBytes);
+});
+
+test("a PDF keeps its ending in its name, so links to it are mended whole when it is renamed", async () => {
+  const desk = openTestDesk({ "a.pdf": makePdf([{}]), "a.md": "[[a.pdf#page=1]] [[a]] [x](a.pdf#page=1)\n" });
+  await moveEntry(desk.workspace, "a.pdf", "b.pdf", "move");
+  expect(desk.workspace.documents.read("a.md").text).toBe("[[b.pdf#page=1]] [[a]] [x](b.pdf#page=1)\n");
 });

@@ -1,6 +1,6 @@
 import { fileName } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
-import { type PageRegion, pageOnCard } from "../../model/pdf.ts";
+import { type PageRegion, pageNamedBy } from "../../model/pdf.ts";
 import type { OnDisk } from "../../workspace/disk/disk.ts";
 import { pdfs } from "../../workspace/pdf/pdfs.ts";
 import { pathInMediaUrl } from "../project/tokens.ts";
@@ -27,7 +27,7 @@ export function mediaRoutes({ tokens, workspace }: Uses<"tokens" | "workspace">)
   return {
     "GET /media": (exchange) => {
       const { path, real, mime, stamp } = workspace.media.fileToServe(pathInMediaUrl(tokens, exchange.url.href));
-      const region = pageOnCard({ file: path, subpath: `#${queryOf(exchange, "part")}` });
+      const region = pageNamedBy({ file: path, subpath: `#${queryOf(exchange, "part")}` });
       if (region) return sendPage(exchange, { real, stamp }, region);
       // All else goes out as plain bytes, which no browser will show as a page or load as a script.
       const isMedia = /^(image|video|audio)\//.test(mime);

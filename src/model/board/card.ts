@@ -2,7 +2,7 @@ import { fileName } from "../document.ts";
 import { documentName, KINDS, kindOfPath } from "../kinds.ts";
 import { frontMatterEnd } from "../markdown/front-matter.ts";
 import { subpathNames } from "../markdown/syntax.ts";
-import { pageOnCard } from "../pdf.ts";
+import { pageNamedBy } from "../pdf.ts";
 import type { Card } from "./types.ts";
 
 export type MediaKind = "image" | "video" | "audio";
@@ -42,7 +42,7 @@ export const isMockUpCard = ({ file, subpath }: Pick<Card, "file" | "subpath">):
 export function cardName(card: Pick<Card, "type" | "title" | "file" | "subpath" | "url">): string {
   if (card.title) return card.title;
   if (card.file === undefined) return card.url?.replace(/^https?:\/\/(www\.)?|\/$/g, "").slice(0, 200) ?? "";
-  const region = pageOnCard(card);
+  const region = pageNamedBy(card);
   if (region) return `${fileName(card.file)} › ${region.box ? "part of page" : "page"} ${region.page}`;
   if (cardKind(card) !== "page") return fileName(card.file);
   return [documentName(card.file), ...subpathNames(card.subpath ?? "")].join(" › ");

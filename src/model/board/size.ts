@@ -1,4 +1,4 @@
-import { pageOnCard } from "../pdf.ts";
+import { pageNamedBy } from "../pdf.ts";
 import { type CardKind, cardKind, cardName } from "./card.ts";
 import { CODE_TEXT, linesOf, sizeForCode } from "./code.ts";
 import { blocksOf, type CardText } from "./content/blocks.ts";
@@ -79,7 +79,7 @@ export function sizeForName(card: Pick<Card, "type" | "file" | "url" | "title">)
 export function sizeFor(card: Card, width?: number, insets?: Insets): Size {
   const kind = cardKind(card);
   if (kind === "text" || kind === "markdown") return sizeForText({ ...card, text: card.text ?? "" }, insets, width);
-  const region = pageOnCard(card);
+  const region = pageNamedBy(card);
   if (region) return sizeForPdfPage(region.box ?? LETTER, width);
   if (kind === "image" || kind === "video") {
     const usual = FIXED[kind];

@@ -3,6 +3,7 @@ import { linesOf, passageOfLines } from "../../model/board/code.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { decodeUrlPart, splitSubpath } from "../../model/markdown/syntax.ts";
+import { pageNamedBy } from "../../model/pdf.ts";
 import { passageOf } from "../../model/pointer.ts";
 import type { Spelling } from "../../model/wire/files.ts";
 import { requestOnce, resolveTarget, whenServed } from "../connection/transport.ts";
@@ -66,7 +67,9 @@ async function openFile(from: DocumentPath, address: string, as: Spelling, besid
   if (reference.state === "needs-grant")
     throw new Refusal("OUTSIDE_ROOTS", `${reference.path} is outside the project.`, "Allow its folder in settings.");
   const lines = isSource(reference.path) ? linesOf(subpath) : undefined;
+  const region = pageNamedBy({ file: reference.path, subpath });
   if (reference.state === "missing") offerToCreate(reference.path);
+  else if (region) openPointer({ kind: "region", path: reference.path, ...region }, { beside });
   else if (lines) openPointer(passageOfLines(reference.path, lines), { beside });
   else if (subpath && !beside) await openPlace(reference.path, subpath, as);
   else openDocument(reference.path, { beside });

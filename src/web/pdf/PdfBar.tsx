@@ -56,19 +56,19 @@ function PageField({ viewer }: { viewer: Viewer }) {
   return (
     <span className="mr-2 flex items-center gap-1.5 whitespace-nowrap text-faint text-xs">
       <Input
-          aria-label="Page"
-          inputMode="numeric"
-          className="w-14 text-right"
-          value={typed ?? page}
-          onFocus={({ target }) => target.select()}
-          onChange={({ target }) => setTyped(target.value)}
-          onBlur={() => setTyped(undefined)}
-          onKeyDown={({ key }) => {
-            const wanted = Number.parseInt(typed ?? "", 10);
-            if (key === "Enter" && wanted > 0) viewer.show({ page: Math.min(wanted, pageCount) });
-            if (key === "Enter" || key === "Escape") viewer.scroller.focus();
-          }}
-        />
+        aria-label="Page"
+        inputMode="numeric"
+        className="w-14 text-right"
+        value={typed ?? page}
+        onFocus={({ target }) => target.select()}
+        onChange={({ target }) => setTyped(target.value)}
+        onBlur={() => setTyped(undefined)}
+        onKeyDown={({ key }) => {
+          const wanted = Number.parseInt(typed ?? "", 10);
+          if (key === "Enter" && wanted > 0) viewer.show({ page: Math.min(wanted, pageCount) });
+          if (key === "Enter" || key === "Escape") viewer.scroller.focus();
+        }}
+      />
       {pageCount > 0 && `of ${pageCount}`}
     </span>
   );
@@ -94,16 +94,17 @@ function Find({ viewer, asked, onEnd }: { viewer: Viewer; asked: number; onEnd()
         {query && matches && found}
       </span>
       <Input
-          ref={field}
-          aria-label="Find"
-          placeholder="Find" className="w-40"
-          value={query}
-          onChange={({ target }) => setQuery(target.value)}
-          onKeyDown={({ key, shiftKey }) => {
-            if (key === "Enter") viewer.find(query, shiftKey ? -1 : 1);
-            if (key === "Escape") onEnd();
-          }}
-        />
+        ref={field}
+        aria-label="Find"
+        placeholder="Find"
+        className="w-40"
+        value={query}
+        onChange={({ target }) => setQuery(target.value)}
+        onKeyDown={({ key, shiftKey }) => {
+          if (key === "Enter") viewer.find(query, shiftKey ? -1 : 1);
+          if (key === "Escape") onEnd();
+        }}
+      />
       <IconButton
         label="Previous match"
         shortcut="Shift+Enter"

@@ -37,6 +37,9 @@ export interface ViewerState {
 /** Form fields are drawn with their values, and take no input: the file is never changed. */
 const ANNOTATIONS = { drawn: 1, noEditor: -1 };
 const NEW_TAB = 2;
+/** pdf.js goes through all of a file whose table of contents is broken, which can take minutes. */
+const PATIENCE_MS = 10_000;
+const SLOW = "It is large and may be damaged. It will appear here if it can still be read.";
 /** Room above a region that is scrolled to, in pixels. */
 const REVEAL_MARGIN = 80;
 
@@ -112,6 +115,7 @@ export class Viewer {
     this.#unload();
     const loading = loadPdf(url);
     this.#loading = loading;
+    const patience = setTimeout(() => this.#loading === loading && this.store.setState({ problem: SLOW }), PATIENCE_MS);
     try {
       const pdf = await loading.promise;
       if (pdf.numPages > LIMITS.pdfPages) throw pdfProblem("too-long");
@@ -121,6 +125,8 @@ export class Viewer {
       this.#links.setDocument(pdf);
     } catch (error) {
       if (this.#loading === loading) this.store.setState({ problem: problemOf(error) });
+    } finally {
+      clearTimeout(patience);
     }
   }
 

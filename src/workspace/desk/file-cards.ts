@@ -6,7 +6,7 @@ import { type BoardChange, type Card, itemAfter } from "../../model/board/types.
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { findSubpath } from "../../model/page/subpath.ts";
-import { pageOnCard } from "../../model/pdf.ts";
+import { pageNamedBy } from "../../model/pdf.ts";
 import type { CoverageParts } from "../pointing/coverage.ts";
 import type { Reach } from "./reach.ts";
 
@@ -24,7 +24,7 @@ export function showsOnlyInside(
   const file = parts.cardFiles.fileOf(board, card);
   const extent = file && reach.writable(file.path);
   if (!file || !extent || extent.isAll) return extent?.isAll ?? false;
-  const region = pageOnCard(card);
+  const region = pageNamedBy(card);
   if (region) return extent.hasRegion(region);
   const page = card.subpath && !extent.isNone ? unlessRefused(() => parts.documents.find(file.path)) : undefined;
   const range = page && findSubpath(page.plain, card.subpath ?? "");

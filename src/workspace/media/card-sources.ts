@@ -8,7 +8,7 @@ import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { isPdf, pageOnCard } from "../../model/pdf.ts";
+import { isPdf, pageNamedBy } from "../../model/pdf.ts";
 import { rangeOf } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import { counted, countLineBreaks } from "../../model/text.ts";
@@ -167,7 +167,7 @@ function sourceOf(parts: Parts, board: DocumentPath, op: CardOp, { kind, folder 
     );
   }
   const part = found.subpath ?? op.subpath;
-  if (isPdf(real) && part && !pageOnCard({ file: real, subpath: part }))
+  if (isPdf(real) && part && !pageNamedBy({ file: real, subpath: part }))
     throw new Refusal("INVALID", `${part.slice(0, 40)} names no page.`, "Write it as #page=3 or #page=3&xywh=x,y,w,h.");
   if (isPart && !isSource(real) && !isPdf(real) && kindOfPath(real) !== "page")
     throw new Refusal("INVALID", `${file} is not a source file, so a card cannot show lines of it.`);

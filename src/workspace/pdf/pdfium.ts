@@ -10,7 +10,22 @@ pdfium.PDFiumExt_Init();
 
 export const runtime = pdfium.pdfium;
 
-export const { malloc, free } = runtime.wasmExports;
+export const { malloc, free, memory } = runtime.wasmExports as typeof runtime.wasmExports & {
+  memory: WebAssembly.Memory;
+};
+
+/** A small file can unpack to gigabytes. */
+const MOST_MEMORY = 768 * 2 ** 20;
+const WASM_PAGE = 2 ** 16;
+
+/** PDFium stops dead when it is refused memory. This says that it was. */
+export let isOutOfMemory = false;
+
+memory.grow = (pages) => {
+  isOutOfMemory = memory.buffer.byteLength + pages * WASM_PAGE > MOST_MEMORY;
+  if (isOutOfMemory) throw new RangeError("PDFium has had its share of memory.");
+  return WebAssembly.Memory.prototype.grow.call(memory, pages);
+};
 
 /** A view that is good until the next call, which may grow the memory. */
 export const bytesAt = (address: number, length: number): Uint8Array =>

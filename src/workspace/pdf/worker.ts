@@ -8,6 +8,7 @@ import type { Job, PageTexts, RegionText } from "./job.ts";
 import { OpenPdf, type Page } from "./open-pdf.ts";
 import { pictureOf } from "./page-picture.ts";
 import { textIn } from "./page-text.ts";
+import { isOutOfMemory } from "./pdfium.ts";
 
 const MOST_OPEN = 4;
 /** Another caller's job waits about this long behind a long document. */
@@ -64,10 +65,12 @@ function perform(job: Job): Outcome {
   try {
     const pdf = open(job.file);
     const value = resultOf(pdf, job);
+    // It may also go on without what it had no room for.
+    if (isOutOfMemory) throw pdfProblem("too-heavy");
     pdf.checkUnchanged();
     return { value };
   } catch (error) {
-    // PDFium stops dead when it runs out of memory, or meets what it cannot make sense of.
+    if (isOutOfMemory) return { failure: toFailure(pdfProblem("too-heavy")) };
     if (error instanceof WebAssembly.RuntimeError) return { failure: toFailure(pdfProblem("damaged")) };
     return { failure: toFailure(error), isSound: error instanceof Refusal };
   }

@@ -6,7 +6,7 @@ import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { KINDS, kindOfPath } from "../../model/kinds.ts";
 import { findSubpath, pointerToPart } from "../../model/page/subpath.ts";
-import { isPdf, pageOnCard } from "../../model/pdf.ts";
+import { isPdf, pageNamedBy } from "../../model/pdf.ts";
 import { type Pointer, type RegionPointer, rangeOf } from "../../model/pointer.ts";
 import { printRegion } from "../../model/region.ts";
 import type { Range } from "../../model/text.ts";
@@ -169,7 +169,7 @@ export class CardFiles {
     if (!file?.isOpen) return undefined;
     const { path } = file;
     if (cardKind(card) === "image") return { kind: "whole", path };
-    const region = pageOnCard(card);
+    const region = pageNamedBy(card);
     if (region) return { kind: "region", path, ...region };
     const page = cardKind(card) === "page" ? unlessRefused(() => this.#parts.documents.find(path)) : undefined;
     if (page?.kind !== "page") return undefined;
@@ -207,7 +207,7 @@ export class CardFiles {
 
   /** A card that names no page shows only the file's name, and gives no more. */
   #readPdf(file: ShownFile, card: Card, extent: Extent): CardContent {
-    const region = pageOnCard(card);
+    const region = pageNamedBy(card);
     if (!region) return { type: "none" };
     if (!extent.hasRegion(region)) return OUTSIDE;
     const snapshot = unlessRefused(() => this.#snapshotOf(file));

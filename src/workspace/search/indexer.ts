@@ -28,6 +28,12 @@ const FEW = 20;
 const SMALL_BUILD = 1000;
 const PATIENCE_MS = { scan: 1000, watcher: 50, build: 3000 };
 
+/** For a query that has less. */
+export interface Patience {
+  smallBuild?: number;
+  buildMs?: number;
+}
+
 /** Each time a document is queued it gets a new ticket, so a change made while it is being read is not lost. */
 type Queue = Map<DocumentPath, { force: boolean }>;
 
@@ -117,7 +123,7 @@ export class Indexer {
   }
 
   /** Takes in what has just changed. Resolves to whether the index is now whole; if not, it is being built. */
-  async freshen(smallBuild = SMALL_BUILD): Promise<boolean> {
+  async freshen({ smallBuild = SMALL_BUILD, buildMs = PATIENCE_MS.build }: Patience = {}): Promise<boolean> {
     this.start();
     const { tree } = this.#parts;
     await within(tree.isScanned ? PATIENCE_MS.watcher : PATIENCE_MS.scan, tree.settled());
@@ -127,7 +133,7 @@ export class Indexer {
     await this.#work(this.#recent);
     if (this.#backlog.size > 0 || !this.#isPruned) {
       const building = this.#build();
-      if (tree.isScanned && this.progress().total <= smallBuild) await within(PATIENCE_MS.build, building);
+      if (tree.isScanned && this.progress().total <= smallBuild) await within(buildMs, building);
     }
     return tree.isScanned && this.#backlog.size === 0;
   }

@@ -15,7 +15,7 @@ import type { Passage } from "../passages/passage.ts";
 import type { Tree } from "../tree/tree.ts";
 import { findBacklinks } from "./backlinks.ts";
 import { ChunkFinder, fuse } from "./chunks.ts";
-import { Indexer } from "./indexer.ts";
+import { Indexer, type Patience } from "./indexer.ts";
 import { askLightRag, type Chunk } from "./lightrag.ts";
 import { readLightRagServer } from "./lightrag-settings.ts";
 import { planLinkUpdates } from "./link-updates.ts";
@@ -37,8 +37,9 @@ const DEFAULT_LIMIT = 10;
 const LARGEST_LIMIT = 100;
 const MOST_ROUNDS = 6;
 /** Pages that have been found wait for no larger a build of the code's index. */
-const FEW_SOURCES = 100;
-const FEW_PDFS = 5;
+const FEW_SOURCES: Patience = { smallBuild: 100 };
+/** Nor long for PDFs, of which even one may take seconds. */
+const FEW_PDFS: Patience = { smallBuild: 20, buildMs: 1000 };
 
 interface SearchRequest {
   query: string;
@@ -169,13 +170,12 @@ export class Search {
     };
   }
 
-  /** What has been found does not wait for PDFs to be read, unless they are few. */
   async #withPdfs(ask: Ask, finding: Promise<Found>, isWanted: Gate): Promise<Found> {
     const documents = await finding;
     if (!this.#pdfs.hasFiles) return documents;
     const isAllowed: Gate = (path) => this.#parts.tree.has(path) && isWanted(path);
-    const smallBuild = documents.hits.length > 0 ? FEW_PDFS : undefined;
-    const pdfs = await this.#withIndex(() => this.#fromIndex(this.#pdfs, ask, isAllowed), this.#pdfs, smallBuild);
+    const patience = documents.hits.length > 0 ? FEW_PDFS : undefined;
+    const pdfs = await this.#withIndex(() => this.#fromIndex(this.#pdfs, ask, isAllowed), this.#pdfs, patience);
     return {
       hits: fuse([documents.hits, pdfs.hits]).slice(0, ask.limit),
       notes: [...new Set([...documents.notes, ...pdfs.notes])],
@@ -227,10 +227,10 @@ export class Search {
   #withIndex<Answer extends SearchAnswer>(
     answer: () => Promise<Answer>,
     indexer = this.#indexer,
-    smallBuild?: number,
+    patience?: Patience,
   ): Promise<Answer> {
     const attempt = async () => {
-      const isWhole = await indexer.freshen(smallBuild);
+      const isWhole = await indexer.freshen(patience);
       const { done, total } = indexer.progress();
       const count = total > 0 ? ` (${done} of ${total} ${indexer.holds})` : "";
       const result = await answer();

@@ -11,7 +11,7 @@ import type { BoardOp } from "../../../model/board/ops.ts";
 import type { Card, Edge, Side } from "../../../model/board/types.ts";
 import { hasLink } from "../../../model/link.ts";
 import { READING_ZOOM } from "../../../model/paint/palette.ts";
-import { pageOnCard } from "../../../model/pdf.ts";
+import { pageNamedBy } from "../../../model/pdf.ts";
 import { resolveTarget, whenServed } from "../../connection/transport.ts";
 import { hostOf } from "../../media/hosts.ts";
 import { openDocument, openLink, openPointer } from "../../navigation.ts";
@@ -144,7 +144,7 @@ async function openFile(editor: BoardEditor, card: Card): Promise<void> {
   const reference = await resolveTarget(editor.path, card.file ?? "", "card");
   if (reference?.state !== "ready") return toast(`${card.file} cannot be opened. Its card says why.`);
   const { path } = reference;
-  const region = pageOnCard(card);
+  const region = pageNamedBy(card);
   if (region) return openPointer({ kind: "region", path, ...region }, { beside: true });
   const isPart = cardKind(card) === "page" && card.subpath;
   const part =

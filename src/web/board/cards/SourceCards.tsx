@@ -4,7 +4,7 @@ import { type ComponentType, type ReactNode, Suspense } from "react";
 import { cardKind, cardName } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { isDocument } from "../../../model/kinds.ts";
-import { pageOnCard, pageUrl } from "../../../model/pdf.ts";
+import { pageNamedBy, pageUrl } from "../../../model/pdf.ts";
 import type { Reference } from "../../../model/wire/files.ts";
 import { onDemand } from "../../connection/on-demand.tsx";
 import { IS_EMBEDDED } from "../../connection/transport.ts";
@@ -121,7 +121,7 @@ function FileSummary({
 
 /** A card that names no page is the file's summary. */
 function PageOfPdf(found: FoundProps) {
-  const region = pageOnCard(found.card);
+  const region = pageNamedBy(found.card);
   if (!region || IS_EMBEDDED) return <FileSummary {...found} />;
   const url = pageUrl(found.url, region);
   return <PdfCard key={url} card={found.card} url={url} fallback={(why) => <FileSummary {...found} detail={why} />} />;
