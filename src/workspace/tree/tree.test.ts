@@ -58,7 +58,7 @@ test("A2: it lists folders first, in natural order, without what is hidden, igno
   });
   expect(tree.list("").map(({ name, kind }) => `${name} ${kind}`)).toEqual([
     "z folder",
-    "A.png text",
+    "A.png picture",
     "b2.md page",
     "b10.md page",
   ]);
