@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { printLink } from "../../src/model/link.ts";
-import { passageOf } from "../../src/model/pointer.ts";
+import { type Pointer, passageOf } from "../../src/model/pointer.ts";
 import { boardOf } from "../tools/inputs.ts";
 import type { ProbedDesk } from "./probed-desk.ts";
 
@@ -16,6 +16,7 @@ export interface Case {
 }
 
 const PAGE = "page.md";
+const BOARD = "board.canvas";
 const MB = 1_000_000;
 const WORDS = "plan change review board page link agent queue fence remark receipt frame card passage turn".split(" ");
 
@@ -154,8 +155,8 @@ export const CASES: Record<string, Case> = {
     limit: 10,
     async prepare(desk, scale) {
       const text = boardOf(10_000 * scale);
-      await withFiles(desk, { "board.canvas": text });
-      return savedAs(desk, "board.canvas", JSON.stringify(JSON.parse(text), null, 2));
+      await withFiles(desk, { [BOARD]: text });
+      return savedAs(desk, BOARD, JSON.stringify(JSON.parse(text), null, 2));
     },
   },
   restart: {
@@ -176,6 +177,54 @@ export const CASES: Record<string, Case> = {
       const page = await open(desk);
       await desk.request("queue.get", {});
       return () => typeIn(desk, lines.slice(1, 2), page);
+    },
+  },
+  lost: {
+    title: "Another program rewrites 1 MB that has 500 queued passages",
+    async prepare(desk, scale) {
+      await withQueue(desk, scale);
+      return savedAs(
+        desk,
+        PAGE,
+        desk
+          .read(PAGE)
+          .replace(
+            /^Note (\d+) .*$/gm,
+            "- [x] Task $1 was closed last week, with nothing left over for anybody else to do",
+          ),
+      );
+    },
+  },
+  sections: {
+    title: "A patch to 1 MB that has 250 queued sections",
+    async prepare(desk, scale) {
+      await withFiles(desk, { [PAGE]: notesOf(MB * scale) });
+      const pointers = count(250 * scale).map(
+        (index): Pointer => ({ kind: "section", path: PAGE, heading: [`Part ${index}`] }),
+      );
+      await desk.request("queue.add", { pointers, callId: randomUUID() });
+      return () => desk.use("file_patch", patchOf(scattered(100 * scale, MB * scale)));
+    },
+  },
+  cards: {
+    title: "5,000 operations on 10,000 cards, of which 500 are queued",
+    async prepare(desk, scale) {
+      await withFiles(desk, { [BOARD]: boardOf(10_000 * scale) });
+      const pointers = count(500 * scale).map(
+        (index): Pointer => ({ kind: "cards", path: BOARD, ids: [`card${index}`] }),
+      );
+      await desk.request("queue.add", { pointers, callId: randomUUID() });
+      const ops = count(5000 * scale).map((index) => ({ op: "update", id: `card${2 * index}`, color: "2" }));
+      return () => desk.use("canvas_edit", { ops });
+    },
+  },
+  undo: {
+    title: "The undo of 5,000 edits to 5 MB, after a later one",
+    async prepare(desk, scale) {
+      await withFiles(desk, { [PAGE]: notesOf(5 * MB * scale) });
+      const done = await desk.use("file_patch", patchOf(scattered(5000 * scale, 5 * MB * scale)));
+      await desk.use("file_patch", patchOf([5]));
+      return () => desk.use("receipt_undo", { receipt: /receipt=(\d+)/.exec(done)?.[1] });
     },
   },
   links: {

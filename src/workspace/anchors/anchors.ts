@@ -71,7 +71,7 @@ export const QUEUE = "queue";
 
 const OPENING_LENGTH = 300;
 const PAUSE_MS = 120;
-const BATCH = 50;
+const BATCH = 10;
 
 const opening = (snapshot: Snapshot, pointer: WholePointer) => ({
   pointer,

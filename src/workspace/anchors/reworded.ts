@@ -1,20 +1,39 @@
 import { likeness } from "../../model/change/edits.ts";
 import { termsIn, Unit } from "../../model/change/units.ts";
-import type { Range } from "../../model/text.ts";
+import { lineEnd, lineStart, type Range } from "../../model/text.ts";
 
 /** A line that shares this much of its words with another may be that line, reworded. */
 const ALIKE = 0.6;
 
-/** The lines outside a range that the other text does not have, under each of their words. */
-function changedLines(text: string, { from, to }: Range, inOther: Map<string, number>): Map<string, Unit[]> {
+function linesNotIn(other: Side, text: string): Unit[] {
+  let at = 0;
+  return text.split("\n").flatMap((line) => {
+    at += line.length + 1;
+    return other.lines.has(line) || line === "" ? [] : new Unit(at - line.length - 1, line);
+  });
+}
+
+/** Every section that is followed through one change asks for the same lines. */
+const lastChanged = new WeakMap<Side["lines"], { other: WeakRef<Side["lines"]>; units: Unit[] }>();
+
+/** The lines outside the section that the other text does not have, under each of their words. */
+function changedLines({ plain, section: { from, to }, lines }: Side, other: Side): Map<string, Unit[]> {
+  const known = lastChanged.get(lines);
+  const units = known?.other.deref() === other.lines ? known.units : linesNotIn(other, plain);
+  lastChanged.set(lines, { other: new WeakRef(other.lines), units });
+  // The section may start or end within a line.
+  const [start, end] = [lineStart(plain, from), lineEnd(plain, to)];
+  const outside = [
+    ...units.filter((unit) => unit.from < start),
+    ...linesNotIn(other, `${plain.slice(start, from)}\n${plain.slice(to, end)}`),
+    ...units.filter((unit) => unit.from > end),
+  ];
   const byTerm = new Map<string, Unit[]>();
-  for (const line of new Set(`${text.slice(0, from)}\n${text.slice(to)}`.split("\n"))) {
-    if (inOther.has(line)) continue;
-    const unit = new Unit(0, line);
+  for (const unit of new Map(outside.map((each) => [each.text, each])).values()) {
     for (const term of unit.terms) {
-      const lines = byTerm.get(term) ?? [];
-      byTerm.set(term, lines);
-      lines.push(unit);
+      const same = byTerm.get(term);
+      if (same) same.push(unit);
+      else byTerm.set(term, [unit]);
     }
   }
   return byTerm;
@@ -44,8 +63,8 @@ export function rewordedFromOutside(
   mayMoveIn: (line: string) => boolean,
 ): (line: string) => boolean {
   const own = new Set(termsIn(before.plain.slice(before.section.from, before.section.to)));
-  const gone = changedLines(before.plain, before.section, after.lines);
-  const come = changedLines(after.plain, after.section, before.lines);
+  const gone = changedLines(before, after);
+  const come = changedLines(after, before);
   return (line) => {
     const unit = new Unit(0, line);
     return candidates(unit.terms.difference(own), gone).some((source) => {

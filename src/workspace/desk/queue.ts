@@ -11,6 +11,8 @@ import type { Reach } from "./reach.ts";
 import { admit, readPointer } from "./reading.ts";
 
 export interface Delivery extends Pick<Remark, "id" | "addedAt" | "byPerson"> {
+  /** The same objects for as long as neither the remark nor its place changes. */
+  state: Pick<Remark, "stored" | "anchor">;
   /** Absent for an item with no note. */
   thread?: Thread;
   /** Reading counts as having been shown it, so do it only for what will be sent. */
@@ -83,6 +85,7 @@ export class DeskQueue {
         let wasRead = false;
         return {
           id: remark.id,
+          state: remark,
           thread,
           addedAt: remark.addedAt,
           byPerson: remark.byPerson,

@@ -152,8 +152,9 @@ export class Reader {
     if (!head?.version || head.obstacle) return undefined;
     const real = access.realOf(path);
     const stats = reachableStats(real);
-    if (!stats?.isFile() || stats.size < LARGE_BYTES || isTooLarge(path, stats)) return undefined;
+    if (!stats?.isFile() || isTooLarge(path, stats)) return undefined;
     const [stamp, known] = [stampOf(stats), cache.get(path)];
+    if (Math.max(Number(stats.size), known?.snapshot?.size ?? 0) < LARGE_BYTES) return undefined;
     if (stamp !== null && (stamp === head.stamp || stamp === known?.stamp)) return undefined;
     const begun = this.#comparisons.at(path);
     const isFromHead = begun?.before.version === head.version;

@@ -1,5 +1,6 @@
 import { cardKind } from "../../model/board/card.ts";
 import { contains } from "../../model/board/geometry.ts";
+import type { Card } from "../../model/board/types.ts";
 import type { Drawing, DrawingElement } from "../../model/drawing/drawing.ts";
 import { elementBox } from "../../model/drawing/element.ts";
 import { headingsOf } from "../../model/page/outline.ts";
@@ -79,9 +80,11 @@ const idsOf = (pointer: Pointer) => new Set(pointer.kind === "cards" ? pointer.i
 
 export const auditCards: Auditor = ({ boardFile: { board } }, pointer, { text, painted = [], files }) => {
   const named = idsOf(pointer);
-  const all = [...board.cards.values()];
-  const frames = all.filter(({ id, type }) => type === "group" && named.has(id));
-  const cards = all.filter((card) => named.has(card.id) || frames.some((frame) => contains(frame, card)));
+  const all = () => [...board.cards.values()];
+  const own = [...named].flatMap((id) => board.cards.get(id) ?? []);
+  const frames = own.filter(({ type }) => type === "group");
+  const isHeld = (card: Card) => named.has(card.id) || frames.some((frame) => contains(frame, card));
+  const cards = frames.length > 0 ? all().filter(isHeld) : own;
   const ids = new Set(cards.map(({ id }) => id));
   const edges = [...board.edges.values()].filter(({ fromNode, toNode }) => ids.has(fromNode) && ids.has(toNode));
   const content = cards.flatMap(({ id, title, label, text, url, file, subpath = "" }) => {
@@ -117,7 +120,7 @@ export const auditCards: Auditor = ({ boardFile: { board } }, pointer, { text, p
       [...content, ...edges.map(({ label }) => label)],
       [...ids, ...cards.map(cardKind), "Frame Edges in"],
     );
-  return verdictOn(text, isOutside, () => all.map((card) => card.text));
+  return verdictOn(text, isOutside, () => all().map((card) => card.text));
 };
 
 const DRAWING_WORDS = "Frame id Connections elsewhere In none of these frames pen stroke strokes embed embeds";

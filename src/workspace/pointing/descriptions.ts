@@ -68,6 +68,11 @@ export class Descriptions {
     });
   }
 
+  /** Ahead of `of`. */
+  prepare({ anchor, disclosed }: { anchor: Anchor; disclosed?: readonly string[] }): void {
+    if (!this.#known.has(anchor)) this.#known.set(anchor, this.#describe(anchor, disclosed));
+  }
+
   #describe(anchor: Anchor, disclosed?: readonly string[]) {
     const { cardFiles, locator, resolver } = this.#parts;
     const { pointer, isLost } = anchor;

@@ -7,6 +7,7 @@ import type { QueueState, Recipients } from "../../model/wire/attention.ts";
 import type { Access } from "../access/access.ts";
 import { QUEUE } from "../anchors/anchors.ts";
 import type { EventBus } from "../events.ts";
+import { runInSlices, type Work } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
 import { RemarkList, type RemarkListParts } from "./remark-list.ts";
@@ -41,7 +42,10 @@ export class Queue {
   constructor(parts: Parts) {
     this.#parts = parts;
     this.tabs = new ReturningTabs(parts);
-    this.#list = new RemarkList(parts, () => this.#announce({ ifChanged: true }));
+    this.#list = new RemarkList(
+      parts,
+      () => void runInSlices(this.#announcingMoves(), parts.background.signal).catch(console.error),
+    );
     parts.remarks.changed.on(() => this.#changed());
     parts.events.on("conversation.changed", (conversation) => {
       const entry = this.#connected.get(conversation.id);
@@ -180,6 +184,11 @@ export class Queue {
       this.#isAnnouncing = false;
       this.#parts.background.run(() => this.#announce());
     });
+  }
+
+  *#announcingMoves(): Work {
+    yield* this.#list.prepare(this.#parts.remarks.lastSeen());
+    this.#announce({ ifChanged: true });
   }
 
   #announce({ ifChanged = false } = {}): void {

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { unlessRefused } from "../../model/errors.ts";
 import { isThread } from "../../model/remark.ts";
 import type { DescribedPointer, QueueItem, RemarkChanges } from "../../model/wire/attention.ts";
+import type { Work } from "../../model/work.ts";
 import type { Anchor } from "../anchors/anchors.ts";
 import { QUEUE } from "../anchors/anchors.ts";
 import { type DescriptionParts, Descriptions } from "./descriptions.ts";
@@ -15,6 +16,7 @@ export interface RemarkListParts extends DescriptionParts {
 type Now = Pick<Written, "digest" | "version">;
 
 const DONE_SHOWN = 20;
+const MANY_TO_READ = 50;
 
 function shown(all: Remark[]): Remark[] {
   const done = all.filter((remark) => stateOf(remark) === "done").sort((a, b) => (b.pulledAt ?? 0) - (a.pulledAt ?? 0));
@@ -28,6 +30,8 @@ function looksTheSame(a: Anchor, b: Anchor): boolean {
   if (a.words !== b.words || a.loss?.what !== b.loss?.what || was.path !== is.path) return false;
   return was.kind === "passage" ? is.kind === "passage" : was.kind === "section" && isDeepStrictEqual(was, is);
 }
+
+const isAsTold = (told: Remark, now: Remark) => told.stored === now.stored && looksTheSame(told.anchor, now.anchor);
 
 /** The remarks as views show them, and what the views have yet to be told. */
 export class RemarkList {
@@ -48,6 +52,18 @@ export class RemarkList {
     return items.map(([, item]) => item);
   }
 
+  /** Does the long part of the next `changes`. It pauses only among many. */
+  *prepare(all: Remark[]): Work {
+    const unread = shown(all).filter((remark) => {
+      const last = this.#told.get(remark.id);
+      return !last || !isAsTold(last.remark, remark);
+    });
+    for (const remark of unread.length > MANY_TO_READ ? unread : []) {
+      yield;
+      this.#descriptions.prepare(remark);
+    }
+  }
+
   /** Since it was last asked. */
   changes(all: Remark[]): RemarkChanges {
     const told = this.#told;
@@ -55,7 +71,7 @@ export class RemarkList {
     const moved: RemarkChanges["moved"] = [];
     const others = shown(all).filter((remark) => {
       const last = told.get(remark.id);
-      if (last?.remark.stored !== remark.stored || !looksTheSame(last.remark.anchor, remark.anchor)) return true;
+      if (!last || !isAsTold(last.remark, remark)) return true;
       const [was, is] = [last.remark.anchor.pointer, remark.anchor.pointer];
       // On the same line, the pointer that views have will do: it is followed like any other.
       const hasMoved = was.kind === "passage" && is.kind === "passage" && was.from.line !== is.from.line;
