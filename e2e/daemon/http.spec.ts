@@ -34,6 +34,7 @@ test("A1: the agents' token reaches only the catalog, however the path is spelle
     "/api/attachments?for=a.md&name=a.png",
     "/api/requests/fence.lift",
     "/api/conversation/call",
+    "/api/conversation/hooks",
     "/api/conversation/view",
     "/api/tools/../open",
     "/api/tools/%2e%2e/open",

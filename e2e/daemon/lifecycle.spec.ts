@@ -4,7 +4,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statS
 import { createServer, type IncomingHttpHeaders } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
-import { isAlive } from "../../src/daemon/project/registry.ts";
+import { isAlive } from "../../src/daemon/project/alive.ts";
 import { type Desk, expect, test } from "../harness/index.ts";
 import { cardTexts, openSocket } from "./probes.ts";
 

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Page } from "@playwright/test";
-import { isAlive } from "../../src/daemon/project/registry.ts";
+import { isAlive } from "../../src/daemon/project/alive.ts";
 import type { Tokens } from "../../src/daemon/project/tokens.ts";
 import { Refusal } from "../../src/model/errors.ts";
 import { type ToolResult, textOf } from "../../src/model/tool.ts";

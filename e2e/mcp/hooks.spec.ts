@@ -67,6 +67,34 @@ test("W10: the hooks credit an edit to its conversation, whose undo then covers 
   expect(desk.read("plan.md")).toBe(PAGE);
 });
 
+test("P10: hooks that are asked together each get their own answer, also from the daemon's successor", async ({
+  desk,
+}) => {
+  desk.write("plan.md", PAGE);
+  await desk.request("fence.set", {
+    pointers: [{ kind: "section", path: "plan.md", heading: ["Risks"] }],
+    writesOnly: true,
+  });
+  const client = await desk.mcp({ name: "claude-code" });
+  // Many chunks long, with characters that a chunk's end can split and that some readers take for a line's end.
+  const long = "फेरी\u2028".repeat(30_000);
+  const calls = [
+    { tool: "Bash", input: { command: "make" } },
+    EDIT,
+    { tool: "Edit", input: { file_path: "plan.md", old_string: "late", new_string: long } },
+    { tool: "Write", input: { file_path: "plan.md", content: long } },
+  ];
+  const refused = () =>
+    Promise.all(
+      calls.map(async (each, index) =>
+        (await client.call("before_tool", { ...each, call: `${index}` })).text.includes("OUTSIDE_FENCE"),
+      ),
+    );
+  expect(await refused()).toEqual([false, true, false, true]);
+  await desk.kill();
+  expect(await refused()).toEqual([false, true, false, true]);
+});
+
 test("in a project that was opened before, a prompt starts the daemon, and the first edit can be undone", async ({
   desk,
 }) => {

@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync } from "node:fs";
 import { join, parse } from "node:path";
 import type { Duplex } from "node:stream";
 import { pathToFileURL } from "node:url";
-import { isAlive } from "../../src/daemon/project/registry.ts";
+import { isAlive } from "../../src/daemon/project/alive.ts";
 import { LIMITS } from "../../src/model/limits.ts";
 import { catalog } from "../../src/tools/definitions/index.ts";
 import { cardTexts } from "../daemon/probes.ts";

@@ -18,6 +18,12 @@ const CONSTANTS = {
   PI_BUNDLED_NODE: "true",
 };
 
+/**
+ * Names stay, so that a stack trace in the daemon's log can be read. V8 keeps the source in memory, and one character
+ * beyond ASCII doubles its size there.
+ */
+const MINIFY = { mangle: false, compress: false, codegen: { asciiOnly: true } };
+
 /** `src/cli/main.ts` is built into `dist/cli-main`: as deep as its source, so the package root is `../..` for both. */
 function folderOf(entry: string): string {
   return entry.replace(/^src\/|\.ts$/g, "").replaceAll("/", "-");
@@ -84,8 +90,7 @@ async function bundle(entry: string, folder: string): Promise<Sources> {
     onLog(level, log, report) {
       report(log.code === "UNRESOLVED_IMPORT" && !log.id?.includes("node_modules") ? "error" : level, log);
     },
-    // Names stay, so that a stack trace in the daemon's log can be read.
-    output: { dir: folder, format: "esm", minify: { mangle: false, compress: false }, comments: { legal: true } },
+    output: { dir: folder, format: "esm", minify: MINIFY, comments: { legal: true } },
   });
   return sources;
 }

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import type { Readable } from "node:stream";
 import { Refusal, toFailure } from "../model/errors.ts";
 import { isRecord } from "../model/json/parse.ts";
 import { LIMITS } from "../model/limits.ts";
@@ -25,6 +26,22 @@ export async function readBody(
     chunks.push(chunk);
   }
   return size === 0 ? {} : parseObject(Buffer.concat(chunks).toString());
+}
+
+/** Calls back with each line of a body that goes on and on. One that is over the limit ends the connection. */
+export function onLines(body: Readable, listener: (line: string) => void): void {
+  let begun = "";
+  // Whoever holds the connection hears of its end.
+  body.on("error", () => {});
+  body.setEncoding("utf8").on("data", (chunk: string) => {
+    const [first = "", ...others] = chunk.split("\n");
+    begun += first;
+    if (begun.length > LIMITS.requestBytes) return void body.destroy();
+    for (const next of others) {
+      listener(begun);
+      begun = next;
+    }
+  });
 }
 
 export function parseObject(json: string): Record<string, unknown> {

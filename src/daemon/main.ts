@@ -1,10 +1,11 @@
-import { enableCompileCache, flushCompileCache } from "node:module";
+import { enableCompileCache } from "node:module";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { format } from "node:util";
 import { Refusal, toFailure } from "../model/errors.ts";
 import { runningDaemon } from "./client/probe.ts";
 import { describeFault, openLog } from "./lifecycle/log.ts";
+import { keepHeapSmall } from "./lifecycle/memory.ts";
 import { compileCacheFolder } from "./project/home.ts";
 import { type DaemonRecord, type LaunchReport, logFile, type Project, projectWithId } from "./project/registry.ts";
 
@@ -36,7 +37,7 @@ async function lockOrFindRival(project: Project): Promise<DaemonRecord | undefin
 }
 
 /** By then the first calls have loaded what most calls need. */
-const CACHE_FLUSH_MS = 2000;
+const STARTING_MS = 2000;
 
 /** Serves the project from this process, or gives the record of the daemon that already does. */
 export async function runDaemon(project: Project, { foreground }: { foreground: boolean }): Promise<DaemonRecord> {
@@ -45,7 +46,7 @@ export async function runDaemon(project: Project, { foreground }: { foreground: 
 
   // Only the winner of the race loads the rest.
   enableCompileCache(compileCacheFolder());
-  setTimeout(flushCompileCache, CACHE_FLUSH_MS).unref();
+  setTimeout(keepHeapSmall, STARTING_MS).unref();
   const { Daemon } = await import("./daemon.ts");
   const daemon = new Daemon(project, openLog(logFile(project), { echo: foreground }));
 

@@ -69,10 +69,9 @@ export class Conversation {
   }
 
   /** Gives up well before the client does, and sooner when only a receipt is at stake. */
-  async hook(event: HookEvent, signal: AbortSignal): Promise<HookAnswer> {
+  async hook(event: HookEvent): Promise<HookAnswer> {
     const seconds = this.isFenced || event.hook === "prompt" ? HOOK_TIMEOUT_SECONDS * 0.4 : UNFENCED_SECONDS;
     const done = new AbortController();
-    const hangUp = AbortSignal.any([signal, done.signal]);
     const late = Promise.withResolvers<never>();
     const timer = setTimeout(() => {
       late.reject(new Refusal("INTERNAL", `Its daemon gave no answer in ${seconds} seconds.`));
@@ -80,11 +79,7 @@ export class Conversation {
     }, seconds * 1000);
     const answer = async () => {
       await this.presence.join();
-      return this.daemon.post<HookAnswer>(
-        "/api/conversation/hook",
-        { conversation: this.self, event },
-        { signal: hangUp },
-      );
+      return this.daemon.hook({ conversation: this.self, event }, done.signal);
     };
     return Promise.race([late.promise, answer()]).finally(() => clearTimeout(timer));
   }

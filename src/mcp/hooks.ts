@@ -42,9 +42,9 @@ export const telling = (event: string, additionalContext: string | undefined) =>
   output(event, additionalContext ? { additionalContext } : undefined);
 
 /** A client runs the tool if its hook fails. So under a fence, no answer from the daemon must become a refusal (P10). */
-async function failingClosed(conversation: Conversation, event: HookEvent, signal: AbortSignal): Promise<HookAnswer> {
+async function failingClosed(conversation: Conversation, event: HookEvent): Promise<HookAnswer> {
   try {
-    return await conversation.hook(event, signal);
+    return await conversation.hook(event);
   } catch (error) {
     if (!conversation.isFenced) return {};
     const cause = "The person has set a fence in onlythis, and onlythis cannot check this against it";
@@ -52,7 +52,7 @@ async function failingClosed(conversation: Conversation, event: HookEvent, signa
   }
 }
 
-export const promptHook = localTool(
+const promptHook = localTool(
   {
     name: "prompt_context",
     description: "For the client's UserPromptSubmit hook.",
@@ -74,8 +74,8 @@ export const promptHook = localTool(
       const event: HookEvent = { hook: "prompt", prompt, cwd: from.cwd || conversation.folder };
       // Only a mention can bring the model outside words before any tool is checked.
       const { refuse } = /(^|\s)@\S/.test(prompt)
-        ? await failingClosed(conversation, event, context.signal)
-        : await conversation.hook(event, context.signal);
+        ? await failingClosed(conversation, event)
+        : await conversation.hook(event);
       if (refuse) return jsonResult({ decision: "block", reason: refuse });
       const plan = await planNamedIn(prompt);
       const result = await conversation.call("prompt_context", { prompt, plan }, context.signal);
@@ -90,7 +90,7 @@ export const promptHook = localTool(
 );
 
 /** The server outlives `/clear`, and would otherwise speak for the old session until the next prompt. */
-export const clearHook = localTool(
+const clearHook = localTool(
   {
     name: "session_cleared",
     description: "For Claude Code's SessionStart hook.",
@@ -103,7 +103,7 @@ export const clearHook = localTool(
   },
 );
 
-export const beforeHook = localTool(
+const beforeHook = localTool(
   {
     name: "before_tool",
     description: "For the client's PreToolUse hook.",
@@ -120,7 +120,7 @@ export const beforeHook = localTool(
     });
     if (isOurs || !conversation?.isWatched) return jsonResult({});
     const event: HookEvent = { hook: "before", ...call, cwd: cwd || conversation.folder };
-    const { refuse, ask } = await failingClosed(conversation, event, context.signal);
+    const { refuse, ask } = await failingClosed(conversation, event);
     const decision = { permissionDecision: refuse ? "deny" : "ask", permissionDecisionReason: refuse ?? ask };
     return output("PreToolUse", refuse || ask ? decision : undefined);
   },
@@ -138,11 +138,13 @@ async function after({ session, cwd, ...call }: z.output<typeof afterCall>, cont
   if (!conversation?.isWatched) return jsonResult({});
   const event: HookEvent = { hook: "after", ...call, cwd: cwd || conversation.folder };
   // The tool has run whatever happens here. Without credit, its changes stay outside changes.
-  const { tell } = await conversation.hook(event, context.signal).catch((): HookAnswer => ({}));
+  const { tell } = await conversation.hook(event).catch((): HookAnswer => ({}));
   return telling(call.failed ? "PostToolUseFailure" : "PostToolUse", tell);
 }
 
-export const afterHook = localTool(
+const afterHook = localTool(
   { name: "after_tool", description: "For the client's PostToolUse hook.", input: afterCall, effect: "signal" },
   after,
 );
+
+export const hooks = [promptHook, clearHook, beforeHook, afterHook];

@@ -13,7 +13,7 @@ export interface CallContext {
 }
 
 /** A tool that is part of the MCP transport itself: a hook, or the embedded view's channel. No model is offered one. */
-interface LocalTool {
+export interface LocalTool {
   definition: ToolDefinition;
   call(args: unknown, context: CallContext): Promise<CallToolResult>;
 }

@@ -9,13 +9,13 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { isAlive, thisBuild } from "../daemon/client/installation.ts";
+import { isAlive, keepHeapSmall, thisBuild } from "../daemon/client/installation.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { CallContext } from "./local-tool.ts";
 import type { Origin, ProjectOptions, Projects } from "./projects.ts";
 import { getPrompt, prompts } from "./prompts.ts";
 import { readResource, resources } from "./resources.ts";
-import { callTool, listTools } from "./tools.ts";
+import { callTool, ensureLocalTools, listTools } from "./tools.ts";
 
 /** Codex shows only the first line up front. */
 const INSTRUCTIONS = `Read onlythis:// and mindraw:// links with link_read; to have the person review a plan or your changes, call review_request.
@@ -30,6 +30,7 @@ Edit pages with file_patch. If you are told OUTSIDE_FENCE, ask the person; do no
 const CODEX_SANDBOX = "codex/sandbox-state-meta";
 const APPS_EXTENSION = "io.modelcontextprotocol/ui";
 const PARENT_CHECK_MS = 5000;
+const STARTING_MS = 2000;
 
 function originIn({ mcpReq: { _meta: meta = {} } }: ServerContext): Omit<Origin, "client"> {
   const text = (value: unknown) => (typeof value === "string" ? value : undefined);
@@ -72,7 +73,7 @@ function createServer(projects: () => Promise<Projects>): Server {
     // Every client lists the tools as it starts, so from here the queue panel can offer this conversation.
     // A folder that is no project says so when a tool is called.
     const join = async () => (await contextOf(request).conversation()).presence.joinWhenRunning();
-    setImmediate(() => join().catch(() => {}));
+    setImmediate(() => Promise.allSettled([join(), ensureLocalTools()]));
     return { tools: listTools() };
   });
   server.setRequestHandler("tools/call", ({ params }, request) =>
@@ -100,6 +101,8 @@ export function serveMcp(options: ProjectOptions): void {
     transport,
     onerror: (error) => console.error(error.message),
   });
+
+  setTimeout(keepHeapSmall, STARTING_MS).unref();
 
   finished(process.stdin, { writable: false }, () => setImmediate(() => process.exit(0)));
   // The pipe outlives a dead client if another of its children has inherited it.

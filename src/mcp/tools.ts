@@ -4,9 +4,7 @@ import { toFailure } from "../model/errors.ts";
 import { failedResult } from "../model/tool.ts";
 import type { Effect, ToolDefinition } from "../tools/definitions/definition.ts";
 import { catalog } from "../tools/definitions/index.ts";
-import { afterHook, beforeHook, clearHook, promptHook } from "./hooks.ts";
-import type { CallContext } from "./local-tool.ts";
-import { planHooks } from "./plan-hooks.ts";
+import type { CallContext, LocalTool } from "./local-tool.ts";
 import { enqueueTool, showInChat, viewTool } from "./view.ts";
 
 export const VIEW_URI = "ui://canvas/app.html";
@@ -52,8 +50,16 @@ export function describeTool(definition: ToolDefinition): Tool {
 }
 
 const viewTools = [enqueueTool, viewTool];
-/** A hook can call a tool that is not listed, and a model cannot. */
-const localTools = [...viewTools, promptHook, clearHook, beforeHook, afterHook, ...planHooks];
+let localTools: Promise<LocalTool[]> | undefined;
+
+/** A hook can call a tool that is not listed, and a model cannot. So the list does not wait for them to load. */
+async function loadLocalTools(): Promise<LocalTool[]> {
+  const [{ hooks }, { planHooks }] = await Promise.all([import("./hooks.ts"), import("./plan-hooks.ts")]);
+  return [...viewTools, ...hooks, ...planHooks];
+}
+
+/** Soon after the start, too: an upgrade may delete our files from under a running server. */
+export const ensureLocalTools = (): Promise<LocalTool[]> => (localTools ??= loadLocalTools());
 
 /** The catalog's other hidden tools serve resources and HTTP, so no client needs to hear of them. */
 export const listTools = (): Tool[] =>
@@ -62,7 +68,7 @@ export const listTools = (): Tool[] =>
 /** The daemon checks the arguments, so that every interface refuses in the same words and leaves the same receipt. */
 export async function callTool(name: string, args: unknown, context: CallContext): Promise<CallToolResult> {
   try {
-    const local = localTools.find(({ definition }) => definition.name === name);
+    const local = (await ensureLocalTools()).find(({ definition }) => definition.name === name);
     if (local) return await local.call(args, context);
     if (name === "canvas_show" && context.embeds) return await showInChat(args, context);
     const { content, isError } = await (await context.conversation()).call(name, args, context.signal);

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { Refusal } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { ToolResult } from "../../model/tool.ts";
+import type { HookAnswer, HookCall } from "../../model/wire/conversation.ts";
 import type { Method, Params, Result } from "../../model/wire/index.ts";
 import { requestTooLarge } from "../body.ts";
 import { isOutdated } from "../installation.ts";
@@ -10,6 +11,7 @@ import { type DaemonRecord, logFile, type Project } from "../project/registry.ts
 import { readTokens, type Tokens } from "../project/tokens.ts";
 import { type Exchange, readAnswer, send, Unreachable } from "./http.ts";
 import { launchDaemon } from "./launch.ts";
+import { Line } from "./line.ts";
 import { runningDaemon, stopDaemon } from "./probe.ts";
 
 export type Connection = DaemonRecord & { tokens: Tokens };
@@ -21,6 +23,7 @@ const ATTEMPTS = 3;
 export class DaemonClient {
   readonly project: Project & { checkout?: string };
   private connection: Promise<Connection> | undefined;
+  private hooks: Line | undefined;
 
   constructor(project: DaemonClient["project"]) {
     this.project = project;
@@ -68,18 +71,37 @@ export class DaemonClient {
   }
 
   /** A request is sent again if the daemon goes away under it, so one that writes must carry a call id (W6). */
-  async post<T>(
+  post<T>(
     path: string,
     value: unknown,
     { as = "person", ...options }: { as?: keyof Tokens } & Pick<Exchange, "headers" | "signal"> = {},
   ): Promise<T> {
+    return this.deliver(value, options.signal, async ({ port, tokens }, body) =>
+      readAnswer<T>(await send(port, { ...options, path, body, token: tokens[as] })),
+    );
+  }
+
+  /** Once `signal` is aborted, it is not sent again. */
+  hook(call: HookCall, signal: AbortSignal): Promise<HookAnswer> {
+    return this.deliver(call, signal, ({ port, tokens }, json) => {
+      if (!this.hooks?.isOpen) this.hooks = new Line(port, "/api/conversation/hooks", tokens.person);
+      return this.hooks.ask(json) as Promise<HookAnswer>;
+    });
+  }
+
+  private async deliver<T>(
+    value: unknown,
+    signal: AbortSignal | undefined,
+    exchange: (connection: Connection, body: string) => Promise<T>,
+  ): Promise<T> {
     const body = JSON.stringify(value);
     if (Buffer.byteLength(body) > LIMITS.requestBytes) throw requestTooLarge();
     for (let attempt = 1; ; attempt++) {
-      const { pid, port, tokens } = await this.connect();
-      options.signal?.throwIfAborted();
+      const connection = await this.connect();
+      const { pid } = connection;
+      signal?.throwIfAborted();
       try {
-        return await readAnswer<T>(await send(port, { ...options, path, body, token: tokens[as] }));
+        return await exchange(connection, body);
       } catch (error) {
         if (!(error instanceof Unreachable)) throw error;
         // Another request may have connected again meanwhile, to its successor or to the very daemon that has gone.

@@ -1,4 +1,4 @@
-import { Agent, type IncomingMessage, request } from "node:http";
+import { Agent, type ClientRequest, type IncomingMessage, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { type Failure, Refusal } from "../../model/errors.ts";
 
@@ -17,13 +17,19 @@ const agent = new Agent({ keepAlive: true });
 /** The daemon did not answer, or is not ours any more. The same request may be sent to its successor. */
 export class Unreachable extends Error {}
 
+/** The caller writes its body. */
+export function open(port: number, { method = "POST", path, token, headers, signal }: Exchange): ClientRequest {
+  const all = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }), ...headers };
+  return request({ host: "127.0.0.1", port, method, path, agent, signal, headers: all });
+}
+
 /** Resolves once the headers are in. */
-export function send(port: number, { method = "POST", path, token, body, headers, signal }: Exchange) {
+export function send(port: number, exchange: Exchange) {
   return new Promise<IncomingMessage>((resolve, reject) => {
-    const all = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }), ...headers };
-    request({ host: "127.0.0.1", port, method, path, agent, signal, headers: all }, resolve)
-      .on("error", (error) => reject(signal?.aborted ? error : new Unreachable(error.message)))
-      .end(body);
+    open(port, exchange)
+      .on("response", resolve)
+      .on("error", (error) => reject(exchange.signal?.aborted ? error : new Unreachable(error.message)))
+      .end(exchange.body);
   });
 }
 

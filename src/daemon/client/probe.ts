@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import { Refusal } from "../../model/errors.ts";
-import { type DaemonRecord, isAlive, logFile, type Project, readRecord } from "../project/registry.ts";
+import { isAlive } from "../project/alive.ts";
+import { type DaemonRecord, logFile, type Project, readRecord } from "../project/registry.ts";
 import { readTokens } from "../project/tokens.ts";
 import { readAnswer, send } from "./http.ts";
 

@@ -1,15 +1,17 @@
 import type { DocumentPath } from "../../model/document.ts";
+import { checked, type Failure, Refusal, toFailure } from "../../model/errors.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import {
   conversationCall,
+  type HookAnswer,
   hookCall,
   type McpConversation,
   mcpConversation,
   planCall,
 } from "../../model/wire/conversation.ts";
 import { dispatch, type Host } from "../../tools/dispatch.ts";
-import { answerHook, needsNoAnswer } from "../../tools/own/hooks.ts";
-import { readBody } from "../body.ts";
+import { answerHook } from "../../tools/own/hooks.ts";
+import { onLines, parseObject, readBody } from "../body.ts";
 import { describeFault } from "../lifecycle/log.ts";
 import type { Uses } from "../services.ts";
 import type { ViewServices } from "../tabs/embedded.ts";
@@ -19,19 +21,13 @@ import { bodyOf, cancellationOf, type Routes } from "./exchange.ts";
  * The routes of `onlythis mcp`. They take the person's token, which that process reads and its model never sees:
  * with the agents' token, a script could pose as any conversation and be handed a ticket.
  */
-export function conversationRoutes(daemon: ViewServices & Uses<"admitCheckout" | "log">): Routes {
+export function conversationRoutes(daemon: ViewServices & Uses<"admitCheckout" | "isServing" | "log">): Routes {
   const { workspace } = daemon;
 
   function admit(conversation: McpConversation): Conversation {
     const { log, secrets } = workspace;
-    const { firstPrompt, turn } = conversation;
     const folder = daemon.admitCheckout(conversation.folder);
-    const admitted = log.conversations.admit({
-      ...conversation,
-      folder,
-      firstPrompt: firstPrompt && secrets.scrubTyped(firstPrompt),
-      turn: turn && { ...turn, prompt: secrets.scrubTyped(turn.prompt) },
-    });
+    const admitted = log.conversations.admit({ ...conversation, folder }, (prompt) => secrets.scrubTyped(prompt));
     workspace.waking.hear(admitted.id, conversation);
     return admitted;
   }
@@ -86,14 +82,30 @@ export function conversationRoutes(daemon: ViewServices & Uses<"admitCheckout" |
       return serveView(daemon, body);
     },
 
-    "POST /api/conversation/hook": async (exchange) => {
-      const { conversation: said, event } = await bodyOf(exchange, hookCall);
-      const conversation = admit(said);
-      const answer = () => answerHook(workspace, conversation, event);
-      if (!needsNoAnswer(conversation, event)) return answer();
-      // This runs before the next request is read, so whoever asks next finds the receipt.
-      exchange.outgoing.once("close", () => answer().catch((error) => daemon.log(describeFault(error))));
-      return {};
+    // A line of JSON for each hook, and one for each answer, which gives the number of the line that it is `to`.
+    "POST /api/conversation/hooks": ({ incoming, outgoing, url }) => {
+      let asked = 0;
+      onLines(incoming, async (line) => {
+        if (!daemon.isServing()) return void outgoing.destroy();
+        const to = ++asked;
+        let isAnswered = false;
+        const reply = (said: { answer: HookAnswer } | { failure: Failure }) => {
+          if (isAnswered) return;
+          isAnswered = true;
+          // Left to itself, a response holds a write back until the work that follows it here is done.
+          outgoing.cork();
+          outgoing.write(`${JSON.stringify({ to, ...said })}\n`);
+          outgoing.uncork();
+        };
+        try {
+          const { conversation, event } = checked(url.pathname, hookCall, parseObject(line));
+          reply({ answer: await answerHook(workspace, admit(conversation), event, () => reply({ answer: {} })) });
+        } catch (error) {
+          if (isAnswered || !(error instanceof Refusal)) daemon.log(describeFault(error));
+          reply({ failure: toFailure(error) });
+        }
+      });
+      outgoing.flushHeaders();
     },
   };
 }

@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Failure, orNothing } from "../../model/errors.ts";
 import type { Build } from "../installation.ts";
 import { readJsonFile, writeJsonFile } from "../json-file.ts";
+import { isAlive } from "./alive.ts";
 import { homeFolder } from "./home.ts";
 
 export interface Project {
@@ -111,22 +112,6 @@ export const logFile = ({ stateFolder }: Project): string => join(stateFolder, "
 export function readRecord(project: Project): DaemonRecord | undefined {
   const { pid, port, projectRoot, startedAt, build } = readJsonFile<DaemonRecord>(recordFile(project)) ?? {};
   return pid && port && projectRoot && startedAt && build ? { pid, port, projectRoot, startedAt, build } : undefined;
-}
-
-/** In a container with no init, a detached process that has ended stays in the table. */
-function isZombie(pid: number): boolean {
-  const status = orNothing(() => readFileSync(`/proc/${pid}/status`, "utf8")) ?? "";
-  // Its files stay open until the last of its threads has gone too.
-  return /^State:\sZ.*^Threads:\s1$/ms.test(status);
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0) && !isZombie(pid);
-  } catch (error) {
-    // A sandbox may forbid signals to a process that it lets us talk to.
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
 }
 
 /** The one message that a new daemon sends to whoever started it. The record may be that of a rival that won. */

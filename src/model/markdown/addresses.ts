@@ -1,7 +1,7 @@
 /** Addresses that stand bare in a sentence: GitHub's, and our own links. */
 
 const CJK_LETTER = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}`;
-const WIDE_PUNCTUATION = String.raw`\u3000-\u3004\u3008-\u303f\uff00-\uff65“”‘’«»…—،؛؟`;
+const WIDE_PUNCTUATION = "\u3000-\u3004\u3008-\u303f\uff00-\uff65“”‘’«»…—،؛؟";
 const NEVER = String.raw`\s<>"\x60${WIDE_PUNCTUATION}`;
 
 const HOST =

@@ -50,7 +50,8 @@ const toolEvent = z.object({
   ranFor: z.number().optional(),
 });
 
-export type HookEvent = z.infer<typeof hookCall>["event"];
+export type HookCall = z.infer<typeof hookCall>;
+export type HookEvent = HookCall["event"];
 export const hookCall = z.object({
   conversation: mcpConversation,
   event: z.union([

@@ -281,6 +281,34 @@ test("P10: a write beyond the fence is flagged, the agent is told, and it can ta
   expect(flagged().map(({ tool }) => tool)).toEqual(["Edit", "Bash"]);
 });
 
+test("P10: the client goes on before a command's change is credited, unless it passed the fence", async () => {
+  const lines = Array.from({ length: 12 }, (_, line) => `const value${line} = 0;\r\n`);
+  const code = lines.join("");
+  const moved = [...lines.slice(0, 5), ...lines.slice(6), lines[5]].join("");
+  for (const [text, isInside] of [
+    [code.replace("value5 = 0", "value5 = 1"), true],
+    [code.replace("const value3", "let value3"), true],
+    [code.replace("value2 = 0", "value2 = 1"), false],
+    [code.replace("value5 = 0", "value5 = 1").replace("value9 = 0", "value9 = 1"), false],
+    [code.replace(lines[8] + lines[9], ""), false],
+    [moved, false],
+  ]) {
+    const desk = openTestDesk({ "a.ts": code });
+    desk.workspace.fence.set([{ kind: "passage", path: "a.ts", from: { line: 4 }, to: { line: 9 } }], {
+      writesOnly: true,
+    });
+    const { hook } = desk.client("one");
+    const command = { tool: "Bash", input: {}, call: "1" };
+    await hook({ hook: "before", ...command });
+    desk.write("a.ts", text);
+    const whenReleased = [];
+    const { tell } = await hook({ hook: "after", ...command }, () => whenReleased.push(...told(desk)));
+    expect([whenReleased.length, tell === undefined], text).toEqual([Number(isInside), isInside]);
+    expect(whenReleased).not.toContain("one Bash a.ts");
+    expect(told(desk)).toEqual(["one Bash a.ts"]);
+  }
+});
+
 test("W10: a command's change in a worktree under a hidden folder is seen", async () => {
   const desk = openTestDesk({ ".claude/worktrees/w/a.ts": CODE });
   desk.workspace.access.addWorktree(join(desk.projectRoot, ".claude/worktrees/w"));

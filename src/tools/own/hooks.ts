@@ -105,9 +105,16 @@ function warningOf(call: Call, receipts: Receipt[]): string | undefined {
     .join(" ");
 }
 
-async function afterTool(workspace: Workspace, conversation: Conversation, event: ToolEvent): Promise<HookAnswer> {
+async function afterTool(
+  workspace: Workspace,
+  conversation: Conversation,
+  event: ToolEvent,
+  release: () => void,
+): Promise<HookAnswer> {
   const { credit } = workspace;
   const use = readCall(event.tool, event.input, event.cwd);
+  // A read or an edit was judged before it ran.
+  if (use.does !== "run" && conversation.heard?.includes("before")) release();
   const call = callOf(workspace, conversation, event.tool, event.input);
   const own = new OwnTools(call);
   // A command that fails may still have written.
@@ -118,7 +125,7 @@ async function afterTool(workspace: Workspace, conversation: Conversation, event
   own.note(use);
   const receipts =
     use.does === "run"
-      ? await credit.endCommand(call.act, event.call, event.ranFor)
+      ? await credit.endCommand(call.act, event.call, { ranFor: event.ranFor, onInside: release })
       : use.does === "edit"
         ? credit.endEdit(call.act, event.call, own.pathsOf(use))
         : [];
@@ -126,22 +133,21 @@ async function afterTool(workspace: Workspace, conversation: Conversation, event
   return { tell: warningOf(call, receipts) };
 }
 
-/** A read or an edit that was judged before it ran leaves nothing to say, so the client need not wait for its receipt. */
-export const needsNoAnswer = ({ heard }: Conversation, event: HookEvent): boolean =>
-  event.hook === "after" &&
-  heard?.includes("before") === true &&
-  readCall(event.tool, event.input, event.cwd).does !== "run";
-
-/** What a client's hook is answered. It can refuse or ask, and has no way to approve (P10). */
+/**
+ * What a client's hook is answered. It can refuse or ask, and has no way to approve (P10). `release` is called as soon
+ * as it is sure that there is nothing to say. The rest waits for no I/O, so whoever asks next finds it done.
+ */
 export async function answerHook(
   workspace: Workspace,
   conversation: Conversation,
   event: HookEvent,
+  release = () => {},
 ): Promise<HookAnswer> {
   // A turn that is interrupted has no stop, and the person may have edited since the last one.
   if (event.hook === "stop" || event.hook === "prompt") void workspace.tree.recheck();
   if (event.hook === "stop") return {};
   workspace.queue.noteActivity(conversation);
   if (event.hook === "prompt") return onPrompt(workspace, conversation, event.prompt, event.cwd);
-  return (event.hook === "before" ? beforeTool : afterTool)(workspace, conversation, event);
+  if (event.hook === "before") return beforeTool(workspace, conversation, event);
+  return afterTool(workspace, conversation, event, release);
 }

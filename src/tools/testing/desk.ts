@@ -39,7 +39,8 @@ export function openTestDesk(files, options) {
     /** A client with hooks. `use` is one call to a tool of its own, whose `effect` happens unless it is refused. */
     client(id, client = "claude-code") {
       const conversation = { id, kind: "mcp", client, startedAt: Date.now() };
-      const hook = (event) => answerHook(project.workspace, conversation, { cwd: project.projectRoot, ...event });
+      const hook = (event, release) =>
+        answerHook(project.workspace, conversation, { cwd: project.projectRoot, ...event }, release);
       async function use(tool, input, effect = () => {}) {
         const call = { tool, input, call: randomUUID() };
         const before = await hook({ hook: "before", ...call });

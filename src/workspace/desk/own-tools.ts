@@ -1,5 +1,6 @@
 import { diffText } from "../../model/change/diff.ts";
 import type { TextChange } from "../../model/change/text.ts";
+import { commonPrefix, commonSuffix } from "../../model/change/words.ts";
 import { type DocumentPath, isAtOrUnder } from "../../model/document.ts";
 import { orNothing, Refusal, unlessRefused } from "../../model/errors.ts";
 import { isNative, KINDS, kindOfPath } from "../../model/kinds.ts";
@@ -44,14 +45,9 @@ const endingsOf = (raw: string) => [...new Set(raw.match(/^\uFEFF|\r\n?|\n/g))].
 /** One replacement that turns one text into the other, as far left or right as it will go. */
 function between(before: string, after: string, side: "left" | "right"): TextChange {
   const most = Math.min(before.length, after.length);
-  const shared = (limit: number, at: (count: number) => number) => {
-    let count = 0;
-    while (count < limit && before.at(at(count)) === after.at(at(count))) count++;
-    return count;
-  };
-  const [fromStart, fromEnd] = [(count: number) => count, (count: number) => -1 - count];
-  const start = shared(side === "right" ? most : most - shared(most, fromEnd), fromStart);
-  const end = shared(most - start, fromEnd);
+  const prefix = commonPrefix(before, after);
+  const start = side === "right" ? prefix : Math.min(prefix, most - commonSuffix(before, after, most));
+  const end = commonSuffix(before, after, most - start);
   return [
     { at: start, remove: before.slice(start, before.length - end), insert: after.slice(start, after.length - end) },
   ];

@@ -103,9 +103,12 @@ export class Credit {
     return this.#give({ ...act, duringCommand }, own);
   }
 
-  /** A command has ended. `ranFor` leaves out the time for which the client waited for the person's yes. */
-  async endCommand(act: Act, call: string, ranFor = Infinity): Promise<Receipt[]> {
-    const { access, db } = this.#parts;
+  /**
+   * A command has ended. `ranFor` leaves out the time for which the client waited for the person's yes. If none of its
+   * changes passed the fence, `onInside` hears that before they are given.
+   */
+  async endCommand(act: Act, call: string, { ranFor = Infinity, onInside = () => {} } = {}): Promise<Receipt[]> {
+    const { access, db, fence, outsideChanges } = this.#parts;
     const started = Date.now() - ranFor - HOOK_DELAY_MS;
     await this.#catchUp();
     const running = this.#end(act, call);
@@ -126,6 +129,7 @@ export class Credit {
       ((running.wasCurrent && !running.missed?.has(path)) ||
         Number(reachableStats(access.realOf(path))?.ctimeMs ?? 0) >= running.since);
     const own = db.all<OutsideStep>(OUTSIDE_STEPS, running.after, Math.max(started, 0)).filter(isOwn);
+    if (!fence.binds(act.conversation) || outsideChanges.beyondFence(own).length === 0) onInside();
     // What changed while two conversations' commands ran is neither's.
     for (const rival of rivals) rival.shared.push({ after: running.after, until: this.#lastStep() });
     return this.#give({ ...act, duringCommand: true }, own);

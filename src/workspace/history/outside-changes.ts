@@ -20,6 +20,10 @@ const MOST_REMEMBERED = 1000;
 const MANY_CHANGES = 100;
 const PAUSE_MS_PER_CHANGE = 0.1;
 
+type RecordedStep = Step & { receipt: ReceiptId };
+
+const keyOf = (step: Step) => (step.moved_from === null ? step.path : MOVES);
+
 /** Announces other programs' changes once they are recorded, with a flag if they pass the fence. */
 export class OutsideChanges {
   readonly #parts: Parts;
@@ -28,23 +32,28 @@ export class OutsideChanges {
   readonly #beyond = new Map<ReceiptId, Set<DocumentPath>>();
   /** The large receipts that were told of a moment ago, and whether each has grown since. */
   readonly #pausing = new Map<ReceiptId, boolean>();
+  readonly #untold = new Set<ReceiptId>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
     parts.documents.announcer.recorded.on((receipt, transition) => {
-      // The views are told once for each burst, after the read that came upon it has finished.
-      if (this.#news.size === 0) queueMicrotask(() => parts.background.run(() => this.#announce()));
+      // It is judged once for each burst, after the read that came upon it has finished.
+      if (this.#news.size === 0) queueMicrotask(() => parts.background.run(() => this.#judge()));
       const news = this.#news.get(receipt) ?? [];
       this.#news.set(receipt, news);
       if (parts.fence.isUp) news.push(transition);
     });
   }
 
+  /** Which of these steps passed the fence. */
+  beyondFence<Each extends RecordedStep>(steps: Each[]): Each[] {
+    this.#judge();
+    return steps.filter((step) => this.#beyond.get(step.receipt)?.has(keyOf(step)));
+  }
+
   /** For steps that are about to leave their receipts: which of them passed the fence. The flag goes with them. */
-  handOver(steps: (Step & { receipt: ReceiptId })[]): Set<Step> {
-    this.#announce();
-    const keyOf = (step: Step) => (step.moved_from === null ? step.path : MOVES);
-    const beyond = steps.filter((step) => this.#beyond.get(step.receipt)?.has(keyOf(step)));
+  handOver(steps: RecordedStep[]): Set<Step> {
+    const beyond = this.beyondFence(steps);
     for (const step of beyond) {
       const paths = this.#beyond.get(step.receipt);
       if (paths?.delete(keyOf(step)) && paths.size === 0)
@@ -68,8 +77,8 @@ export class OutsideChanges {
     setTimeout(goOn, changes * PAUSE_MS_PER_CHANGE).unref();
   }
 
-  #announce(): void {
-    const { fence, log } = this.#parts;
+  #judge(): void {
+    const { background, fence, log } = this.#parts;
     const news = [...this.#news];
     this.#news.clear();
     for (const [receipt, transitions] of news) {
@@ -78,8 +87,18 @@ export class OutsideChanges {
         this.#beyond.set(receipt, new Set([...(this.#beyond.get(receipt) ?? []), ...beyond]));
         log.receipts.flagOutsideFence(receipt, true);
       }
-      this.#tell(receipt);
+      // A hook may be waiting for the judgement alone, and is about to give the steps to another receipt.
+      if (this.#untold.size === 0) setImmediate(() => background.run(() => this.#announce()));
+      this.#untold.add(receipt);
     }
     for (const [oldest] of this.#beyond) if (this.#beyond.size > MOST_REMEMBERED) this.#beyond.delete(oldest);
+  }
+
+  #announce(): void {
+    const receipts = [...this.#untold];
+    this.#untold.clear();
+    for (const receipt of receipts) this.#tell(receipt);
+    // Moved on now, its anchors make the next judgement a quick one.
+    this.#parts.fence.held();
   }
 }

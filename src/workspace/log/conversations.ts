@@ -63,7 +63,7 @@ export class Conversations {
   /** Later receipts belong to this turn. The same `key` again changes nothing. */
   beginTurn(conversation: Conversation, key: string, prompt: string): void {
     const { id } = conversation;
-    if (this.#db.get("SELECT 1 FROM turns WHERE conversation = ? AND key = ?", id, key)) return;
+    if (this.#hasTurn(id, key)) return;
     this.#db.transaction(() => {
       this.meet(conversation);
       const sql =
@@ -76,7 +76,7 @@ export class Conversations {
   }
 
   /** The conversation that an MCP server speaks for, brought up to date with what the server says of it. */
-  admit(said: McpConversation): Conversation {
+  admit(said: McpConversation, scrub: (prompt: string) => string): Conversation {
     const { client, startedAt, folder, session, turn, firstPrompt, isSubagent } = said;
     const id = this.#idOf(said);
     const conversation: Conversation = { id, kind: "mcp", client, startedAt, folder };
@@ -85,7 +85,7 @@ export class Conversations {
     // A session that is resumed has a new server, and its hooks may have been turned off meanwhile.
     const kept = own || isSubagent ? (before?.heard ?? []) : [];
     const heard = HOOKS.filter((hook) => !said.hooksAreOff && (kept.includes(hook) || said.heard?.includes(hook)));
-    const title = before?.title ?? (firstPrompt === undefined ? undefined : nameOf(firstPrompt));
+    const title = before?.title ?? (firstPrompt === undefined ? undefined : nameOf(scrub(firstPrompt)));
     // With nothing to keep, it is met with its first receipt.
     if (session === undefined && !turn) return { ...conversation, heard };
     const isNews = !before || title !== before.title || heard.join() !== before.heard?.join();
@@ -96,7 +96,7 @@ export class Conversations {
           "UPDATE conversations SET session = ?, title = ?, heard = ?, server = coalesce(?, server) WHERE id = ?";
         this.#db.run(sql, session ?? null, title ?? null, JSON.stringify(heard), isSubagent ? null : said.id, id);
       });
-    if (turn) this.beginTurn(conversation, turn.key, turn.prompt);
+    if (turn && !this.#hasTurn(id, turn.key)) this.beginTurn(conversation, turn.key, scrub(turn.prompt));
     const now = { ...conversation, startedAt: before?.startedAt ?? startedAt, title, heard };
     if (isNews) this.#events.emit("conversation.changed", now);
     return now;
@@ -111,6 +111,10 @@ export class Conversations {
     this.#db.run(`UPDATE conversations SET title = NULL WHERE ${isSpent} AND started_at <= ?`, until);
     this.#db.run(`DELETE FROM conversations WHERE ${isSpent} AND session IS NULL`);
     this.#db.run("DELETE FROM turns WHERE conversation NOT IN (SELECT id FROM conversations)");
+  }
+
+  #hasTurn(conversation: string, key: string): boolean {
+    return this.#db.get("SELECT 1 FROM turns WHERE conversation = ? AND key = ?", conversation, key) !== undefined;
   }
 
   /**

@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { invertChange, type TextChange } from "../../model/change/text.ts";
+import { hunkEnd, invertChange, type TextChange } from "../../model/change/text.ts";
 import { Refusal } from "../../model/errors.ts";
 import { FENCE_MARKER } from "../../model/own-tools.ts";
 import { toPlainChange } from "../../model/page/endings.ts";
-import type { Pointer } from "../../model/pointer.ts";
+import { type Pointer, rangeOf } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
+import { inked } from "../../model/text.ts";
 import type { FenceState } from "../../model/wire/attention.ts";
 import type { Access } from "../access/access.ts";
 import { type Held, heldBy } from "../anchors/anchors.ts";
@@ -42,6 +43,18 @@ const wordsOf = (change: TextChange): TextChange =>
     const start = hunk.remove.search(/\S/);
     return start < 0 ? hunk : { ...hunk, at: hunk.at + start, remove: hunk.remove.trim() };
   });
+
+/** The usual case, which needs neither the disk nor history: a change lies in the midst of one passage of its text. */
+function staysIn(pointer: Held, { path, before, after, text }: Transition): boolean {
+  if (pointer.kind !== "passage" || pointer.isSection || pointer.path !== path) return false;
+  if (!before || !after || !text || pointer.version !== before.version) return false;
+  if (HANDLERS[after.kind].editing?.by !== "text") return false;
+  const { from, to } = inked(before.plain, rangeOf(before.plain, pointer)) ?? { from: 0, to: 0 };
+  // Close to an edge, an insertion may as well have been made beyond it.
+  return toPlainChange(before.text, text).every(
+    (hunk) => hunk.move === undefined && Math.min(hunk.at - from, to - hunkEnd(hunk)) > hunk.insert.length,
+  );
+}
 
 /** The project's fence (P8). `desk/reach.ts` enforces it. */
 export class Fence {
@@ -143,6 +156,9 @@ export class Fence {
 
   /** Of the changes that an outside program has just made, those that fell beyond the fence. A move always does. */
   passedBy(transitions: (Transition | undefined)[]): (Transition | undefined)[] {
+    const lastSeen = heldBy(this.#parts.anchors.lastSeen(this.#anchors));
+    const doubtful = transitions.filter((each) => !each || !lastSeen.some((pointer) => staysIn(pointer, each)));
+    if (doubtful.length === 0) return [];
     const held = this.held();
     let today: Coverage | undefined;
     /** The fence as it stood when one document was at this version. */
@@ -176,7 +192,7 @@ export class Fence {
         ({ boardFile }) => !then.ofBoard(path, boardFile.board).strayIn(boardFile.board, board),
       );
     };
-    return transitions.filter((transition) => !isInside(transition));
+    return doubtful.filter((transition) => !isInside(transition));
   }
 
   #amend(terms: Terms): void {
