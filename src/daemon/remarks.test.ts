@@ -103,7 +103,7 @@ test("a remark is named by its headings only with no fence up, as its preview sh
     const desk = open();
     const id = desk.remark("120", "Too much");
     if (isFenced) desk.workspace.fence.set([desk.passage("plan.md", "Rain")]);
-    const preview = desk.ask("pointer.preview", { pointer: desk.item(id).pointer, remark: id }).text;
+    const preview = (await desk.ask("pointer.preview", { pointer: desk.item(id).pointer, remark: id })).text;
     const { text } = await desk.call("canvas_pull");
     expect(text).toContain(preview);
     expect(text.includes("Line 5 under “Plan” › “Budget”")).toBe(!isFenced);

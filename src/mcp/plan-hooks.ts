@@ -93,7 +93,7 @@ const turnEnded = localTool(
   async ({ turn, ...from }, context) => {
     const conversation = await conversationOf(context, from);
     if (!conversation?.isServed) return jsonResult({});
-    await conversation.hook({ hook: "stop" }, context.signal).catch(() => {});
+    await conversation.hook({ hook: "stop" }).catch(() => {});
     // Only Codex names these, and its plans have no hook of their own.
     if (turn === undefined || !from.transcript) return jsonResult({});
     const plan = await planIn(from.transcript, turn).catch(() => undefined);
