@@ -192,3 +192,13 @@ test("a PDF keeps its ending in its name, so links to it are mended whole when i
   await moveEntry(desk.workspace, "a.pdf", "b.pdf", "move");
   expect(desk.workspace.documents.read("a.md").text).toBe("[[b.pdf#page=1]] [[a]] [x](b.pdf#page=1)\n");
 });
+
+test("P9: a remark on a page follows its PDF when the folder is renamed, and outlives a save of the same bytes", async () => {
+  const bytes = makePdf([pageSaying("first"), pageSaying("second")]);
+  const desk = openTestDesk({ "old/a.pdf": bytes });
+  desk.workspace.queue.add([region("old/a.pdf", 2)], { byPerson: true, note: "Why?" });
+  await moveEntry(desk.workspace, "old", "new", "move");
+  expect((await desk.call("canvas_peek")).text).toMatch(/new\/a\.pdf.*\nsecond\n/s);
+  desk.outside("new/a.pdf", bytes);
+  expect((await desk.call("canvas_peek")).text).toContain("\nsecond\n");
+});
