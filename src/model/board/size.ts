@@ -96,8 +96,8 @@ export function sizeFor(card: Card, width?: number, insets?: Insets): Size {
 
 const LETTER: Size = { width: 612, height: 792 };
 
-/** A point to a pixel, at which print can just be read, below the card's name. */
-function sizeForPdfPage(shown: Size, width = Math.min(LETTER.width, Math.max(240, shown.width))): Size {
+/** Its proportions, below the card's name. */
+function sizeForPdfPage(shown: Size, width = Math.min(FIXED.page.width, Math.max(240, shown.width))): Size {
   return { width, height: Math.min(TALLEST, Math.ceil((shown.height * width) / shown.width)) + CODE_TEXT.header };
 }
 
