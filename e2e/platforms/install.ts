@@ -5,7 +5,17 @@ import { cacheFolder, npm } from "../../bin/npm.js";
 import { canInstallPackages, installDebianPackages } from "../../scripts/debian.ts";
 
 const COMMANDS = ["firefox-esr", "WebKitWebDriver", "Xvfb", "wine", "wineserver"];
-const PACKAGES = ["firefox-esr", "webkit2gtk-driver", "xvfb", "xauth", "wine", "wine64", "fonts-liberation"];
+/** Without DejaVu, WebKitGTK gives the system font no height. */
+const PACKAGES = [
+  "firefox-esr",
+  "webkit2gtk-driver",
+  "xvfb",
+  "xauth",
+  "wine",
+  "wine64",
+  "fonts-liberation",
+  "fonts-dejavu-core",
+];
 
 /** The oldest that onlythis runs on. Node 24 does not start on Wine 8. */
 const NODE_VERSION = "22.19.0";

@@ -9,15 +9,17 @@ interface Box {
   height: number;
 }
 
-/** Runs in the page: the middle of the first such element, once it is at rest and a click there would reach it. */
-async function locate(selector: string, text: string): Promise<Box | null> {
+/** Runs in the page: the middle of the first such element, once it is at rest and a click there would reach it, or why not. */
+async function locate(selector: string, text: string): Promise<Box | string> {
   const element = [...document.querySelectorAll(selector)].find((each) => each.textContent.includes(text));
   const before = JSON.stringify(element?.getBoundingClientRect());
   await new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted)));
   const box = element?.getBoundingClientRect();
-  if (!element || !box?.height || JSON.stringify(box) !== before || element.matches(":disabled")) return null;
+  if (!element || !box?.height) return "It is not there.";
+  if (JSON.stringify(box) !== before || element.matches(":disabled")) return "It is moving, or disabled.";
   const [x, y] = [Math.round(box.x + box.width / 2), Math.round(box.y + box.height / 2)];
-  return element.contains(document.elementFromPoint(x, y)) ? { x, y, height: box.height } : null;
+  const top = document.elementFromPoint(x, y);
+  return element.contains(top) ? { x, y, height: box.height } : `At ${x}, ${y} is ${top?.outerHTML.slice(0, 300)}`;
 }
 
 const [DOWN, UP] = ["pointerDown", "pointerUp"].map((type) => ({ type, button: 0 }));
@@ -37,12 +39,12 @@ export class Tab {
   }
 
   async find(selector: string, text = ""): Promise<Box> {
-    let box: Box | null = null;
+    let box: Box | string = "";
     const look = async () => {
       box = await this.run(locate, selector, text);
       return box;
     };
-    await expect.poll(look, { message: `${selector} with “${text}”`, intervals: [50] }).not.toBeNull();
+    await expect.poll(look, { message: `${selector} with “${text}”`, intervals: [50] }).toEqual(expect.any(Object));
     return Object(box);
   }
 
