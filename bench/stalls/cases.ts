@@ -297,6 +297,23 @@ export const CASES: Record<string, Case> = {
       return () => desk.use("receipt_list");
     },
   },
+  recheck: {
+    title: "A tab gets the focus, and 20,000 files are compared with the disk",
+    async prepare(desk, scale) {
+      for (const index of count(20_000 * scale)) desk.write(`src/${index % 200}/${index}.ts`, `// ${lineOf(index)}\n`);
+      await desk.launch();
+      return () => desk.request("tree.recheck", {});
+    },
+  },
+  trashMany: {
+    title: "20,000 small files go to a trash on another disk",
+    hasTwoDisks: true,
+    async prepare(desk, scale) {
+      for (const index of count(20_000 * scale)) desk.write(`old/${index % 200}/${index}.ts`, `// ${lineOf(index)}\n`);
+      await desk.launch();
+      return () => desk.request("file.trash", { path: "old", callId: randomUUID() });
+    },
+  },
   trash: {
     title: "2,000 files of 100 kB go to a trash on another disk",
     hasTwoDisks: true,

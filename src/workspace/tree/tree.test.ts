@@ -220,6 +220,21 @@ test("saves open and close no watch, and under a watch of the whole root neither
   }
 });
 
+test("a huge folder that we move ourselves is taken in piece by piece, and a small one at once", async () => {
+  const paths = [...Array.from({ length: 1100 }, (_, index) => `huge/${index}.md`), "small/a.md"];
+  const { tree, move, files } = await open(Object.fromEntries(paths.map((path) => [path, ""])), {
+    watch: () => () => {},
+  });
+  for (const from of ["small", "huge"]) {
+    move(from, `${from}2`);
+    for (const path of [from, `${from}2`]) tree.refresh(path);
+  }
+  expect([tree.has("small2/a.md"), tree.has("small/a.md")]).toEqual([true, false]);
+  expect(files().filter((path) => path.startsWith("huge2/")).length).toBeLessThan(1100);
+  await tree.settled();
+  expect(files()).toEqual(paths.map((path) => path.replace("/", "2/")).sort());
+});
+
 test("past the limit it says so and holds no more, while a folder still lists whole", async () => {
   const atLimit = await open({ "a.md": "", "b.md": "", "c.png": "", "d/e.png": "" }, { documentLimit: 2 });
   expect([atLimit.files().length, atLimit.notices()]).toEqual([4, []]);

@@ -25,6 +25,7 @@ interface Parts {
 /** Linux drops events, unannounced, when about twice this many wait to be read. */
 const EVENTS_THAT_MAY_OVERFLOW = 8000;
 const FEW_PATHS = 100;
+const ENTRIES_AT_ONCE = 1000;
 const DEFAULT_FIND_LIMIT = 50;
 /** However often they are asked for, rechecks take at most a quarter of the time. */
 const REST_PER_RECHECK = 3;
@@ -164,15 +165,24 @@ export class Tree {
     };
   }
 
-  /** Takes in a file or folder that we changed ourselves, at once and without waiting for the watcher. */
+  /** Takes in a file or folder that we changed ourselves without waiting for the watcher: at once, unless it is huge. */
   refresh(path: DocumentPath): void {
     if (this.#closing.signal.aborted) return;
-    const findings = new Findings();
     let highest = path;
     while (folderOf(highest) !== "" && !this.#scanner.typeOf(folderOf(highest))) highest = folderOf(highest);
     // Before the first scan has reached it, that folder may hold most of the project.
-    if (highest !== path && !this.#isScanned) this.#batch.add(highest);
-    else Array.from(this.#scanner.refresh(highest, findings));
+    if (highest !== path && !this.#isScanned) {
+      this.#batch.add(highest);
+      return;
+    }
+    const work = this.#refresh(highest);
+    for (let entries = 0; entries < ENTRIES_AT_ONCE; entries++) if (work.next().done) return;
+    this.#enqueue(work);
+  }
+
+  *#refresh(path: DocumentPath): Work {
+    const findings = new Findings();
+    yield* this.#scanner.refresh(path, findings);
     this.#announce(findings);
   }
 
