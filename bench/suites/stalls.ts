@@ -5,7 +5,7 @@ import { CASES, type Case } from "../stalls/cases.ts";
 import type { Reading } from "../stalls/probe.ts";
 import { ProbedDesk } from "../stalls/probed-desk.ts";
 
-export async function read({ prepare, hasTwoDisks }: Case, scale: number): Promise<Reading> {
+async function read({ prepare, hasTwoDisks }: Case, scale: number): Promise<Reading> {
   const home = hasTwoDisks ? mkdtempSync("/dev/shm/onlythis-") : undefined;
   const desk = new ProbedDesk({ env: home ? { ONLYTHIS_HOME: home } : {} });
   try {
@@ -28,19 +28,16 @@ const row = (measure: string, ours: number, unit: string, most: number): Row => 
   met: ours <= most,
 });
 
-export default async function measure(names = Object.keys(CASES)): Promise<Row[]> {
-  const rows: Row[] = [];
+export default async function* measure(names = Object.keys(CASES)): AsyncGenerator<Row> {
   for (const name of names) {
     const each = CASES[name];
     if (!each) throw new Error(`There is no case named "${name}". The cases are: ${Object.keys(CASES).join(", ")}.`);
     const [tenth, full] = [await read(each, 0.1), await read(each, 1)];
-    rows.push(
-      row(`${each.title} (${name})`, full.longestMs, "ms", 100),
-      row("… its CPU against a tenth of the work", full.totalMs / tenth.totalMs, "times", 12),
-    );
+    yield row(`${each.title} (${name})`, full.longestMs, "ms", 100);
+    yield row("… its CPU against a tenth of the work", full.totalMs / tenth.totalMs, "times", 12);
     if (!each.limit) continue;
     const { longestMs, peakMegabytes } = await read(each, each.limit);
-    rows.push(row("… at the limits", longestMs, "ms", 1000), row("… its peak memory there", peakMegabytes, "MB", 600));
+    yield row("… at the limits", longestMs, "ms", 1000);
+    yield row("… its peak memory there", peakMegabytes, "MB", 600);
   }
-  return rows;
 }

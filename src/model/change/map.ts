@@ -174,7 +174,7 @@ export function composeAll(changes: TextChange[]): TextChange {
 
 /** Whether the change removes any of the range, or puts anything in between its ends. */
 export const touches = (change: TextChange, range: Range): boolean =>
-  change.some((hunk) => meets({ from: hunk.at, to: hunkEnd(hunk) }, range));
+  hunksTouching(change, range).some((hunk) => meets({ from: hunk.at, to: hunkEnd(hunk) }, range));
 
 /** The range after a change, with all that the change put in it or at its edges. */
 export function stretchRange(range: Range, change: TextChange): Range {

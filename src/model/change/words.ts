@@ -21,7 +21,7 @@ const ASCII_WORDS = /\w+|\S/g;
 const SPACES = /\r\n|\s/g;
 const STRIDE = 1024;
 
-const isAscii = (text: string) => !/[^\0-\x7F]/.test(text);
+export const isAscii = (text: string) => !/[^\0-\x7F]/.test(text);
 
 /** Each mark of punctuation counts as a word too. */
 export function wordsIn(text: string): (Range & { word: string })[] {

@@ -2,6 +2,7 @@
 import { NodeType, type SyntaxNode, type SyntaxNodeRef, Tree, TreeFragment } from "@lezer/common";
 import { parser } from "@lezer/markdown";
 import { commonPrefix, commonSuffix } from "../change/words.ts";
+import { finish, type Work } from "../work.ts";
 import { CHUNK, ChunkedParser, type QuickReader } from "./chunked-parser.ts";
 import { withPageGrammar } from "./grammar.ts";
 import { proseAt } from "./prose.ts";
@@ -66,12 +67,20 @@ function fragmentsOf({ plain: old, tree }: Reading, plain: string): readonly Tre
   return TreeFragment.applyChanges(TreeFragment.addTree(tree), [change]);
 }
 
-function readLong(plain: string): Reading {
-  for (const earlier of lastLong) {
-    const fragments = fragmentsOf(earlier, plain);
-    if (fragments) return { plain, tree: chunkedParser.parse(plain, fragments) };
+function* readLong(plain: string): Work<Reading> {
+  let fragments: readonly TreeFragment[] | undefined;
+  for (const earlier of lastLong) fragments ??= fragmentsOf(earlier, plain);
+  for (const parse = chunkedParser.startParse(plain, fragments); ; yield) {
+    const tree = parse.advance();
+    if (tree) return { plain, tree };
   }
-  return { plain, tree: chunkedParser.parse(plain) };
+}
+
+/** `treeOf` for a long page, as work that can be paused. */
+export function* readingTree(plain: string): Work<Tree> {
+  const reading = lastLong.find((each) => each.plain === plain) ?? (yield* readLong(plain));
+  lastLong = [reading, ...lastLong.filter((each) => each.plain !== plain)].slice(0, LONG_PAGES_KEPT);
+  return reading.tree;
 }
 
 /** The blocks of a page, in chunks. A chunk that an edit has not touched is the same object as before. */
@@ -80,9 +89,7 @@ export function treeOf(plain: string): Tree {
     if (lastShort?.plain !== plain) lastShort = { plain, tree: chunkedParser.parse(plain) };
     return lastShort.tree;
   }
-  const reading = lastLong.find((each) => each.plain === plain) ?? readLong(plain);
-  lastLong = [reading, ...lastLong.filter((each) => each !== reading)].slice(0, LONG_PAGES_KEPT);
-  return reading.tree;
+  return finish(readingTree(plain));
 }
 
 /** What stands inside the lines of one block, such as links and code. */

@@ -1,7 +1,7 @@
 import { diffing } from "../change/diff.ts";
 import { composeAll } from "../change/map.ts";
 import { type Hunk, hunkEnd, shiftChange, type TextChange } from "../change/text.ts";
-import { commonPrefix } from "../change/words.ts";
+import { commonPrefix, isAscii } from "../change/words.ts";
 import { Refusal } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { countLineBreaks, lineEnd, lineStart, type Range, withLineFeeds } from "../text.ts";
@@ -32,13 +32,15 @@ const spelledOut = (text: string) =>
   );
 
 const fold = (line: string) =>
-  line
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"')
-    .replace(/[–—]/g, "-")
-    .replace(/[\s\u200B]+/g, "");
+  isAscii(line)
+    ? line.toLowerCase().replace(/\s+/g, "")
+    : line
+        .normalize("NFKC")
+        .toLowerCase()
+        .replace(/[‘’]/g, "'")
+        .replace(/[“”]/g, '"')
+        .replace(/[–—]/g, "-")
+        .replace(/[\s\u200B]+/g, "");
 
 const NEAR_MATCH_CHARACTERS = 600;
 const PROBE = 6;

@@ -22,6 +22,7 @@ import { DeskQueue } from "./queue.ts";
 import {
   admit,
   admitAsPlace,
+  foresee,
   locateWithin,
   onlyPart,
   readDocument,
@@ -116,13 +117,9 @@ export class Desk {
   }
 
   /** Wait for it, if there is anything to wait for, before reading what a link or a path names. */
-  foresee(linkOrPath: string): Promise<void> | undefined {
-    const path = unlessRefused(() =>
-      this.#call.place(
-        hasLink(linkOrPath) ? this.#call.parts.access.realOf(this.pointerTo(linkOrPath).path) : linkOrPath,
-      ),
-    );
-    return path === undefined ? undefined : this.#call.parts.documents.foresee(path);
+  foresee(linkOrPath: string): Promise<unknown> | undefined {
+    const pointer = unlessRefused(() => this.pointerTo(linkOrPath));
+    return pointer && foresee(this.#call, pointer);
   }
 
   /** As `pointerTo`, but a path may end in lines or a heading, as a card's file does. */

@@ -1,5 +1,6 @@
 import type { DocumentPath, Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { readingTree } from "../../model/markdown/structure.ts";
 import { nearHeading } from "../../model/page/outline.ts";
 import { type Pointer, passageOf } from "../../model/pointer.ts";
 import { hintAtLookAlike, lookAlikeOf } from "../disk/look-alikes.ts";
@@ -8,6 +9,7 @@ import type { Extent } from "../kinds/extent.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { LateText, Target } from "../kinds/kind.ts";
 import type { Resolved, ResolveOptions } from "../pointing/resolver.ts";
+import { inSlices } from "../slices.ts";
 import { codePlaces, rememberBoard } from "./boards.ts";
 import type { Call } from "./call.ts";
 import type { Reach } from "./reach.ts";
@@ -74,6 +76,20 @@ export function locateWithin(call: Call, reach: Reach, pointer: Pointer, extent:
 export function admit(call: Call, given: Pointer, reach = call.reach()): Target {
   const pointer = { ...given, path: call.place(call.parts.access.realOf(given.path)) };
   return locateWithin(call, reach, pointer, reach.readable(pointer.path));
+}
+
+const LONG_PAGE = 512 * 1024;
+
+/** The long part of reading a pointer, done while other calls are answered. Undefined when it has none. */
+export function foresee(call: Call, { kind, path: given }: Pointer): Promise<unknown> | undefined {
+  const { access, documents } = call.parts;
+  const path = unlessRefused(() => call.place(access.realOf(given)));
+  if (path === undefined) return undefined;
+  const readBlocks = () => {
+    const page = kind === "section" && unlessRefused(() => call.reach().readable(path).isAll && documents.find(path));
+    return page && page.kind === "page" && page.size > LONG_PAGE ? inSlices(readingTree(page.plain)) : undefined;
+  };
+  return documents.foresee(path)?.then(readBlocks) ?? readBlocks();
 }
 
 /** For naming a place without reading it, where a whole board, or a page that is partly open, will do. */

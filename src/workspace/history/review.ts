@@ -1,6 +1,6 @@
 import { groupByLines, linesOf } from "../../model/change/lines.ts";
 import { composeAll, composeChanges, mapOffset, touches } from "../../model/change/map.ts";
-import { applyChange, hunkEnd, invertChange, shiftChange, type TextChange } from "../../model/change/text.ts";
+import { applyChange, hunkEnd, invertChange, type TextChange } from "../../model/change/text.ts";
 import type { DocumentPath, Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
@@ -98,17 +98,19 @@ export class Review {
         later = composeChanges(composeAll(passed.reverse()), later);
         passed = [];
         const inverse = invertChange(patch);
+        let done = 0;
         (JSON.parse(step.unseen ?? "[]") as number[]).forEach((size, hunk) => {
-          const group = inverse.splice(0, Math.abs(size));
+          const group = inverse.slice(done, done + Math.abs(size));
+          done += group.length;
           const [first, last] = [group[0], group.at(-1)];
           // A hunk that has been edited since no longer counts as unseen.
           if (size < 0 || !first || !last || touches(later, { from: first.at, to: hunkEnd(last) })) return;
           const to = mapOffset(hunkEnd(last), later);
           const from = to - (hunkEnd(last) - first.at);
-          const removed = withLineFeeds(applyChange(text.slice(from, to), shiftChange(group, -first.at)));
-          const deletions = group.flatMap(({ at, insert }) =>
-            insert ? { at: from + at - first.at, text: withLineFeeds(insert) } : [],
-          );
+          const removed = withLineFeeds(applyChange(text.slice(from, to), group, first.at));
+          const deletions = group
+            .filter(({ insert }) => insert)
+            .map(({ at, insert }) => ({ at: from + at - first.at, text: withLineFeeds(insert) }));
           const client = isAgent(receipt.conversation) ? receipt.conversation.client : "Another program";
           hunks.push({ from, to, receipt: receipt.id, hunk, removed, deletions, client });
         });
@@ -117,13 +119,12 @@ export class Review {
     }
     hunks.sort((a, b) => a.from - b.from || a.to - b.to);
     const toPlain = offsetConverter(text, "plain");
-    const inPlain = (hunk: UnseenHunk) => ({
-      ...hunk,
-      from: toPlain(hunk.from),
-      deletions: hunk.deletions.map(({ at, text }) => ({ at: toPlain(at), text })),
-      to: toPlain(hunk.to),
-    });
-    return { version, hunks: hunks.map(inPlain) };
+    for (const hunk of hunks) {
+      hunk.from = toPlain(hunk.from);
+      hunk.to = toPlain(hunk.to);
+      for (const deletion of hunk.deletions) deletion.at = toPlain(deletion.at);
+    }
+    return { version, hunks };
   }
 
   keep(path: DocumentPath, receipt?: ReceiptId, hunk?: number): void {
