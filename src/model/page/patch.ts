@@ -168,5 +168,6 @@ export function* planningPatch(plain: string, scope: PatchScope, given: PatchEdi
     yield;
   }
   const change = shiftChange(composeAll(steps), scope.from);
+  yield;
   return scope.kind === "passage" ? change.map((hunk) => joinedTo(scope, hunk)) : change;
 }

@@ -63,7 +63,9 @@ function checkVersion(snapshot: Snapshot, expected: Version | undefined): void {
 const LONG_PLAN = { edits: 16, characters: 64 * 1024 };
 
 /** A plan may have paused, and is good only for the version that it was made on. */
-function checkStill({ parts }: Call, path: DocumentPath, planned: Snapshot | undefined): void {
+function* readyToWrite({ parts }: Call, path: DocumentPath, planned: Snapshot | undefined): Work {
+  // The write starts from the page's bytes.
+  yield void planned?.encoded;
   if (parts.documents.find(path)?.version !== planned?.version) throw new Overtaken(path);
 }
 
@@ -99,7 +101,7 @@ export async function writePage(call: Call, given: string, content: string, expe
       );
     if (before) checkVersion(before, expected);
     const change = yield* diffing(before?.plain ?? "", before ? plainText(content) : content);
-    checkStill(call, path, before);
+    yield* readyToWrite(call, path, before);
     const text = before ? toRawChange(before.text, change) : change;
     const { versions } = call.write([{ path, base: before?.version ?? NO_FILE, text }]);
     call.saw(pointer);
@@ -223,7 +225,7 @@ export async function patchPage(
           ),
         }
       : yield* patchWithin(call, before, writable.ranges, edits);
-    checkStill(call, path, before);
+    yield* readyToWrite(call, path, before);
 
     const { versions } = call.write([{ path, base: before.version, text: toRawChange(before.text, change) }]);
     const version = versions.get(path) ?? before.version;

@@ -6,13 +6,15 @@ import { unlessRefused } from "../../model/errors.ts";
 import { finish, type Work } from "../../model/work.ts";
 import { compareItems, HANDLERS } from "../kinds/handlers.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
+import { type Digest, digesting } from "../log/steps.ts";
 
 interface Difference {
   text: TextChange;
   board?: BoardChange;
+  digest: Digest;
 }
 
-function* comparing(before: Snapshot, after: Snapshot): Work<Difference> {
+function* changesOf(before: Snapshot, after: Snapshot): Work<Omit<Difference, "digest">> {
   if (HANDLERS[after.kind].editing?.by !== "items") return { text: yield* diffing(before.text, after.text) };
   for (const snapshot of [before, after]) {
     yield;
@@ -20,6 +22,12 @@ function* comparing(before: Snapshot, after: Snapshot): Work<Difference> {
   }
   yield;
   return { text: diffRoughly(before.text, after.text), board: compareItems(before, after) };
+}
+
+function* comparing(before: Snapshot, after: Snapshot): Work<Difference> {
+  const changes = yield* changesOf(before, after);
+  yield;
+  return { ...changes, digest: yield* digesting({ path: after.path, before, after, ...changes }) };
 }
 
 /** Of two versions of a file. Several may work on it in turns, and whoever cannot wait finishes it. */

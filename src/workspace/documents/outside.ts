@@ -162,7 +162,7 @@ export class OutsideRecorder {
     };
     const isShown = isNative(path) || access.isListed(path, false);
     const receipt = isShown ? (!isNative(path) && busy.receiptFor(id)) || this.#receiptFor(id) : null;
-    steps.add({ act: OUTSIDE_ACT, receipt, pending: false }, id, transition);
+    steps.add({ act: OUTSIDE_ACT, receipt, pending: false }, id, transition, difference?.digest);
     heads.set(id, versionIn(now), mark, opaque?.obstacle);
     if (!isKnown) heads.dropCopy(id);
     if (!isKnown || opaque || !heads.hasCopy(head) || heads.isBehind(head) || this.#hasGrownLarge(head, now))

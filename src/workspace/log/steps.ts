@@ -55,6 +55,21 @@ function unseenOf({ before, after, text, board }: Transition): string {
   return JSON.stringify(groupByLines(before.text, text).map((group) => group.length));
 }
 
+/** What takes time to work out of a large step's row. */
+export interface Digest extends Pick<Step, "unseen" | "patch" | "board"> {
+  tally: string;
+}
+
+export function* digesting(transition: Transition): Work<Digest> {
+  const { path, before, after, text, board } = transition;
+  const { editing } = HANDLERS[(after ?? before)?.kind ?? kindOfPath(path)];
+  const tally = JSON.stringify((text && after && editing?.tally({ ...transition, text })) ?? null);
+  yield;
+  const unseen = unseenOf(transition);
+  yield;
+  return { tally, unseen, patch: text ? pack(text) : null, board: board ? pack(board) : null };
+}
+
 /** The version that stands for “it existed, but we never saw it”. */
 export const UNKNOWN = "unknown";
 
@@ -86,11 +101,9 @@ export class Steps {
     this.#db = db;
   }
 
-  add(owner: StepOwner, document: number, transition: Transition): number {
+  add(owner: StepOwner, document: number, transition: Transition, digest = finish(digesting(transition))): number {
     const { act, receipt, pending } = owner;
-    const { path, before, after, text, board, modes, obstacle, versions } = transition;
-    const { editing } = HANDLERS[(after ?? before)?.kind ?? kindOfPath(path)];
-    const tally = text && after && editing?.tally({ ...transition, text });
+    const { path, before, after, text, modes, obstacle, versions } = transition;
     const size = (side: "insert" | "remove") => (text ?? []).reduce((sum, hunk) => sum + hunk[side].length, 0);
     return this.#db.run(
       INSERT,
@@ -102,13 +115,13 @@ export class Steps {
       null,
       versions?.before ?? before?.version ?? null,
       versions?.after ?? after?.version ?? null,
-      JSON.stringify(tally ?? null),
+      digest.tally,
       size("insert"),
       size("remove"),
       pending ? 1 : null,
-      isForReview(owner) ? unseenOf(transition) : null,
-      text ? pack(text) : null,
-      board ? pack(board) : null,
+      isForReview(owner) ? digest.unseen : null,
+      digest.patch,
+      digest.board,
       obstacle ?? null,
       modes?.before ?? null,
       modes?.after ?? null,
