@@ -56,11 +56,7 @@ test("a region with an arrow and a pasted picture reaches the agent, and then sh
   const pulled = await agent.call("canvas_pull");
   expect(pulled.text).toMatch(/Make it green\nRegion 9\d × 4\d at 10\d, 5\d .*\n.*400 × 200 pixels/);
   const [crop, pasted] = imagesOf(pulled);
-  expect([crop.count(RED) - crop.count(PINK) > 0, crop.isColorAt(2, 2, BLUE), crop.count(PINK) > 80]).toEqual([
-    false,
-    true,
-    true,
-  ]);
+  expect([crop.count(RED), crop.isColorAt(2, 2, BLUE), crop.count(PINK) > 80]).toEqual([0, true, true]);
   expect(pasted.count(GREEN)).toBe(600);
 
   await layer.locator("..").locator("[data-pin]").click();
@@ -103,4 +99,18 @@ test("a box dragged on the card of a turned photo fences the agent to those pixe
   await page.keyboard.press("Escape");
   await expect(page.getByRole("button", { name: "Point at a part" })).toBeVisible();
   expect(JSON.parse(desk.read("b.canvas")).nodes).toEqual(nodes);
+
+  // A frame on the photo shows over it, is picked by its border, and gives the part that it encloses.
+  await desk.request("fence.lift", {});
+  await page.keyboard.press("f");
+  await drag(page, card, 400, [194, 104], [246, 200]);
+  await page.keyboard.type("Pay");
+  await page.keyboard.press("Enter");
+  await card.click({ position: { x: 150, y: 350 } });
+  await expect(card.locator(".frame-over-picture")).toHaveText("Pay");
+  await card.click({ position: { x: 195, y: 170 } });
+  await page.getByRole("button", { name: "Add to chat" }).click();
+  await expect(page.getByRole("button", { name: /^Frame “Pay”/ })).toBeVisible();
+  const [framed, ...more] = imagesOf(await desk.call("canvas_pull"));
+  expect([framed.count(BLUE), framed.height > 80, more]).toEqual([framed.width * framed.height, true, []]);
 });

@@ -1,5 +1,5 @@
+import { kindOfPath } from "../kinds.ts";
 import type { Board } from "./board.ts";
-import { cardKind } from "./card.ts";
 import { type Box, bottomOf, centreOf, contains, overlapOf, rightOf, type Size } from "./geometry.ts";
 import type { Card } from "./types.ts";
 
@@ -9,13 +9,15 @@ export interface Cut {
   part: Box;
 }
 
+export const isPictureCard = ({ type, file = "" }: Card): boolean => type === "file" && kindOfPath(file) === "picture";
+
 /** A picture that another card hides there is left out, since the person cannot have meant it (P3). */
 export function picturesCutBy(board: Board, frame: Card): Cut[] {
   const near = frame.type === "group" ? board.cardsIn(frame).filter(({ type }) => type !== "group") : [];
   const isOver = (upper: Card, lower: Card) =>
     [...board.cards.values()].find((card) => card === upper || card === lower) === lower;
   return near.flatMap((card) => {
-    const part = card.type === "file" && cardKind(card) === "image" && !contains(frame, card) && overlapOf(frame, card);
+    const part = isPictureCard(card) && !contains(frame, card) && overlapOf(frame, card);
     if (!part || near.some((other) => other !== card && contains(other, part) && isOver(other, card))) return [];
     return { card, part };
   });

@@ -14,7 +14,7 @@ export function Thumbnail({ label, value, failure }: { label: string; value?: st
     <button
       type="button"
       title={label}
-      className="block max-w-full"
+      className="block min-w-0 max-w-full"
       onMouseDown={keepFocus}
       onClick={() => setLarge(!isLarge)}
     >
@@ -38,14 +38,13 @@ export default function Pictures({
   return (
     <div className="flex flex-wrap items-start gap-1.5">
       {pictures.map(({ id, caption }) => (
-        <div key={id} className="relative min-h-7 min-w-7 max-w-full">
+        <div key={id} className="flex max-w-full items-start">
           <Kept id={id} label={caption ?? "Pasted picture"} />
           {onChange && (
             <IconButton
               size="sm"
               label="Remove this picture"
               icon={X}
-              className="absolute top-0.5 right-0.5 border bg-raised"
               onMouseDown={keepFocus}
               onClick={() => onChange(pictures.filter((other) => other.id !== id))}
             />

@@ -148,7 +148,7 @@ export class CardFiles {
       .flatMap((frame) => picturesCutBy(board, frame))
       .flatMap((cut) => {
         const file = extent.hasId(cut.card.id) ? undefined : this.fileOf(snapshot.path, cut.card);
-        if (!file || kindOfPath(file.path) !== "picture" || !this.#isInRoots(file)) return [];
+        if (!file || !this.#isInRoots(file)) return [];
         const picture = unlessRefused(() => this.#parts.documents.find(file.path));
         const box = picture && unlessRefused(() => pixelsOf(cut, pictureSize(picture)));
         if (!picture || !box) return [];

@@ -41,7 +41,7 @@ import {
   UnfoldVertical,
   Unlink,
 } from "lucide-react";
-import { kindOfPath } from "../../../model/kinds.ts";
+import { isPictureCard } from "../../../model/board/framed-pictures.ts";
 import { COLOR_NAMES } from "../../../model/paint/palette.ts";
 import { IS_EMBEDDED, whenServed } from "../../connection/transport.ts";
 import type { Command } from "../../ui/commands.ts";
@@ -166,7 +166,7 @@ function selectionCommands(editor: BoardEditor) {
     pointIn: command(
       "Point at a part",
       SquareDashed,
-      card?.type === "file" && kindOfPath(card.file ?? "") === "picture" && !IS_EMBEDDED,
+      !!card && isPictureCard(card) && !IS_EMBEDDED,
       () => editor.set({ pointingIn: editor.state.selection }),
       "R",
     ),

@@ -1,5 +1,6 @@
 import { memo, Suspense, useEffect, useLayoutEffect, useRef } from "react";
 import { cardKind, cardSummary } from "../../../model/board/card.ts";
+import { isPictureCard } from "../../../model/board/framed-pictures.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { isOnlyStyles } from "../../../model/markdown/front-matter.ts";
 import { PALETTES } from "../../../model/paint/palette.ts";
@@ -11,6 +12,7 @@ import { fitToContent } from "../actions/selection.ts";
 import { followOverflow } from "../contents/overflow.ts";
 import { useBoard, useEditor } from "../editor.ts";
 import { markInk } from "../render/picture-ground.ts";
+import { FramesOver } from "./FramesOver.tsx";
 import { FileCard, LinkCard } from "./SourceCards.tsx";
 
 const CardEditor = onDemand(() => import("../../page/CardEditor.tsx"));
@@ -144,6 +146,11 @@ export const CardView = memo(function CardView({ card }: { card: Card }) {
         {card.type === "file" && <FileCard card={card} />}
         {card.type === "link" && <LinkCard card={card} />}
       </div>
+      {isPictureCard(card) && (
+        <div className="pointer-events-none absolute inset-0 overflow-clip">
+          <FramesOver card={card} />
+        </div>
+      )}
       <button
         type="button"
         className="card-more"

@@ -1,4 +1,5 @@
 import { anchorOf, distanceToRoute, OUTWARD, SIDES } from "../../../model/board/edge-route.ts";
+import { isPictureCard } from "../../../model/board/framed-pictures.ts";
 import {
   type Box,
   boxAt,
@@ -32,6 +33,9 @@ export function hitAt(scene: Scene, point: Point, look: Look): Hit | undefined {
   const labelled = frames.find((frame) => isOn(labelLayout(frame, look)?.box));
   if (labelled) return { on: "frame", id: labelled.id, card: labelled };
   const card = nearby.findLast((each) => each.type !== "group" && isOn(each));
+  const isOnBorder = (frame: Card) => isOn(inflate(frame, reach)) && !isOn(inflate(frame, -reach));
+  const over = card && isPictureCard(card) && frames.findLast((frame) => !contains(frame, card) && isOnBorder(frame));
+  if (over) return { on: "frame", id: over.id, card: over };
   if (card) return { on: "card", id: card.id, card };
   const edges = scene.edgesIn(inflate(spot, reach), look.zoom);
   const lines = edges.map((routed) => ({ ...routed, distance: distanceToRoute(routed.route, point) }));
