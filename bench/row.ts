@@ -9,6 +9,15 @@ export interface Row {
   met?: boolean;
 }
 
+/** A row whose target is a multiple of what it is set beside. */
+export function against(measure: string, unit: string, ours: number, name: string, value: number, factor: number): Row {
+  return { measure, unit, ours, peer: { name, value }, target: `at most ${factor} ×`, met: ours <= value * factor };
+}
+
+export function within(measure: string, unit: string, ours: number, limit: number): Row {
+  return { measure, unit, ours, target: `at most ${limit} ${unit}`, met: ours <= limit };
+}
+
 const figure = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
 const printCells = (cells: string[]) => `| ${cells.join(" | ")} |`;

@@ -2,33 +2,24 @@
 import { execFileSync } from "node:child_process";
 import { closeSync, existsSync, fsyncSync, openSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { startDesk } from "../../e2e/harness/desk.ts";
 import { launchOptions } from "../../scripts/chromium.ts";
 import { dist } from "../../scripts/root.ts";
-import { cpuMilliseconds, residentMegabytes } from "../processes.ts";
-import type { Row } from "../row.ts";
+import { against, type Row, within } from "../row.ts";
 import { interleaved, timed } from "../timing.ts";
 import { boardOf, cardText, pageOf } from "../tools/inputs.ts";
-import { type Prepare, type Server, type ServerName, withServers } from "../tools/servers.ts";
-
-const CANVAS_PEER = "mcp-excalidraw-server";
-const IDLE_SECONDS = 10;
-
-const addCard = (server: Server) => server.call("canvas_add_text", { content: cardText(0) });
-const elementAt = (index: number) => ({ type: "text", x: index * 300, y: 0, text: cardText(index) });
-const addElement = (server: Server) => server.call("create_element", elementAt(0));
-
-/** A row whose target is a multiple of what it is set beside. */
-function against(measure: string, unit: string, ours: number, name: string, value: number, factor: number): Row {
-  return { measure, unit, ours, peer: { name, value }, target: `at most ${factor} ×`, met: ours <= value * factor };
-}
-
-function within(measure: string, unit: string, ours: number, limit: number): Row {
-  return { measure, unit, ours, target: `at most ${limit} ${unit}`, met: ours <= limit };
-}
+import {
+  addCard,
+  addElement,
+  CANVAS_PEER,
+  elementAt,
+  type Prepare,
+  type Server,
+  type ServerName,
+  withServers,
+} from "../tools/servers.ts";
 
 async function startUp(prepare: Prepare): Promise<Row[]> {
   const fromSpawn = (name: ServerName, then?: (server: Server) => Promise<unknown>) => async () => {
@@ -93,45 +84,15 @@ async function adds(prepare: Prepare): Promise<Row[]> {
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
-async function atRest(prepare: Prepare): Promise<Row[]> {
-  const [ours, peer] = [await prepare("onlythis"), await prepare(CANVAS_PEER)];
+async function listSize(prepare: Prepare): Promise<Row[]> {
+  const ours = await prepare("onlythis");
   const offered = (await ours.connect()).filter(
     ({ _meta }) => !JSON.stringify(_meta ?? {}).includes('"visibility":["app"]'),
   );
   const size =
     JSON.stringify(offered.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))).length /
     1000;
-  const rows = [within("`tools/list` as a model sees it", "kB", size, 12)];
-
-  await peer.connect();
-  await Promise.all([addCard(ours), addElement(peer)]);
-  const [ourPids, peerPids] = [await ours.pids(), await peer.pids()];
-  // Long enough for start-up's background work and V8's first idle collections.
-  await setTimeout(2 * IDLE_SECONDS * 1000);
-  if (existsSync("/proc/self/schedstat")) {
-    const [oursBefore, peerBefore] = [cpuMilliseconds(ourPids), cpuMilliseconds(peerPids)];
-    await setTimeout(IDLE_SECONDS * 1000);
-    const used = cpuMilliseconds(ourPids) - oursBefore;
-    rows.push({
-      measure: `CPU in ${IDLE_SECONDS} idle seconds`,
-      unit: "ms",
-      ours: used,
-      peer: { name: CANVAS_PEER, value: cpuMilliseconds(peerPids) - peerBefore },
-      target: "none: under one 10 ms tick",
-      met: used < 10,
-    });
-  }
-  rows.push(
-    against(
-      "Idle memory, both processes",
-      "MB",
-      residentMegabytes(ourPids),
-      CANVAS_PEER,
-      residentMegabytes(peerPids),
-      1,
-    ),
-  );
-  return rows;
+  return [within("`tools/list` as a model sees it", "kB", size, 12)];
 }
 
 /** Every file that a browser fetches to show a plain document. Code, maths and diagrams load on demand. */
@@ -167,7 +128,7 @@ export default function measure(): Promise<Row[]> {
   return withServers(async (prepare) => [
     ...(await startUp(prepare)),
     ...(await adds(prepare)),
-    ...(await atRest(prepare)),
+    ...(await listSize(prepare)),
     ...(await firstLoads()),
   ]);
 }

@@ -8,6 +8,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { commandOf, executable } from "../../scripts/root.ts";
 import { installPeers } from "../peers.ts";
+import { cardText } from "./inputs.ts";
 
 export type ServerName = "onlythis" | "mcp-excalidraw-server" | "mcpvault" | "server-filesystem";
 
@@ -75,6 +76,12 @@ async function prepareServer(name: ServerName, home: string, files: Iterable<[st
 
 export type Server = Awaited<ReturnType<typeof prepareServer>>;
 export type Prepare = (name: ServerName, files?: Iterable<[string, string]>) => Promise<Server>;
+
+export const CANVAS_PEER = "mcp-excalidraw-server";
+
+export const addCard = (server: Server) => server.call("canvas_add_text", { content: cardText(0) });
+export const elementAt = (index: number) => ({ type: "text", x: index * 300, y: 0, text: cardText(index) });
+export const addElement = (server: Server) => server.call("create_element", elementAt(0));
 
 /** Gives `work` a way to prepare servers that share one temporary home, and closes any that it leaves open. */
 export async function withServers<T>(work: (prepare: Prepare) => Promise<T>): Promise<T> {

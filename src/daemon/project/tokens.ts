@@ -1,4 +1,4 @@
-import { createHash, createHmac, randomBytes, timingSafeEqual } from "node:crypto";
+import { createHmac, hash, randomBytes, timingSafeEqual } from "node:crypto";
 import { join } from "node:path";
 import { Refusal } from "../../model/errors.ts";
 import { readJsonFile, writeJsonFile } from "../json-file.ts";
@@ -29,7 +29,7 @@ export function ensureTokens(project: Project): Tokens {
   return tokens;
 }
 
-const digest = (text: string) => createHash("sha256").update(text).digest();
+const digest = (text: string) => hash("sha256", text, "buffer");
 
 /** Takes the same time wherever the two differ. */
 export const sameSecret = (given: string, expected: string): boolean =>

@@ -64,7 +64,7 @@ export class BoardFile {
     for (const list of lists) {
       start += list.lead.length;
       if (steps[list.on].length > 0) splices.push(this.#splice(list, start, steps[list.on]));
-      if (list !== lists.at(-1)) start += lengthOf(list.sequence);
+      start += list.sequence.length;
     }
     const text = splices.flatMap((splice) => splice.text);
     const commits = splices.map((splice) => splice.commit);
@@ -149,12 +149,6 @@ export class BoardFile {
 const jsonValues = (fields: Record<string, unknown>) =>
   new Map(Object.entries(fields).map(([key, value]) => [key, value === null ? undefined : JSON.stringify(value)]));
 
-function lengthOf({ entries, close }: Sequence): number {
-  let length = close.length;
-  for (const entry of entries) length += entry.gap.length + entry.source.length;
-  return length;
-}
-
 interface Source {
   board: Board;
   problems: string[];
@@ -225,7 +219,7 @@ function splitLists(text: string, root: Sequence): Pick<Source, "lists" | "tail"
     if (text[open] !== "[") continue;
     const sequence = readSequence(text, open);
     lists.push({ on, lead: text.slice(done, open + 1), sequence, entryOf: new Map() });
-    done = open + 1 + lengthOf(sequence);
+    done = open + 1 + sequence.length;
   }
   return { lists, tail: text.slice(done) };
 }

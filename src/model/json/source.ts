@@ -11,6 +11,8 @@ export interface Entry {
 export interface Sequence {
   entries: Entry[];
   close: string;
+  /** Of that spelling. It is kept so that adding to a long list need not walk it. */
+  length: number;
 }
 
 /** The gaps to write before a first and a further entry, and after the last. */
@@ -43,7 +45,7 @@ export function readSequence(text: string, open: number): Sequence {
     const code = text.charCodeAt(at);
     if (depth === 0 && (code === COMMA || isCloser(code))) {
       if (start !== -1) entries.push({ gap: text.slice(gapStart, start), source: text.slice(start, end) });
-      if (code !== COMMA) return { entries, close: text.slice(end, at) };
+      if (code !== COMMA) return { entries, close: text.slice(end, at), length: at - open - 1 };
       gapStart = end;
       start = -1;
       at++;
@@ -91,11 +93,11 @@ export function spliceSequence(
   const spacing = spacingOf(sequence) ?? fallback;
   const text: TextChange = [];
   let at = start;
-  let kept = 0;
+  let kept = edits.size > 0 ? 0 : sequence.entries.length;
   let leading = "";
   let removals = 0;
-  for (const entry of sequence.entries) {
-    const edit = edits.size > 0 ? edits.get(entry) : undefined;
+  for (const entry of edits.size > 0 ? sequence.entries : []) {
+    const edit = edits.get(entry);
     if (edit === null) {
       removals++;
       if (kept === 0) leading += entry.gap + entry.source;
@@ -116,9 +118,15 @@ export function spliceSequence(
   const sources = appended.map((entry) => entry.source);
   const isRewritten = kept === 0 && (removals > 0 || sources.length > 0);
   if (isRewritten) text.push({ at: start, remove: leading + sequence.close, insert: spell(sources, spacing) });
-  else if (sources.length > 0) text.push({ at, remove: "", insert: spacing.next + sources.join(spacing.next) });
+  else if (sources.length > 0)
+    text.push({
+      at: start + sequence.length - sequence.close.length,
+      remove: "",
+      insert: spacing.next + sources.join(spacing.next),
+    });
 
   const commit = () => {
+    for (const { remove, insert } of text) sequence.length += insert.length - remove.length;
     for (const [entry, edit] of edits) if (edit) entry.source = applyChange(entry.source, edit);
     if (removals > 0) sequence.entries = sequence.entries.filter((entry) => edits.get(entry) !== null);
     for (const entry of appended) {
