@@ -210,4 +210,7 @@ const table: MarkdownConfig = {
 
 /** What a page is, beyond CommonMark. The editor draws by it, and everything else finds a page's parts by it. */
 export const withPageGrammar = (commonMark: MarkdownParser, ...more: MarkdownExtension[]): MarkdownParser =>
-  Object.assign(commonMark.configure([table, TaskList, Strikethrough, additions, bounds, ...more]), { parseInline });
+  // Within one call a later `wrap` goes inside an earlier one, and ours must be handed the block parser itself.
+  Object.assign(commonMark.configure([table, TaskList, Strikethrough, additions, bounds]).configure(more), {
+    parseInline,
+  });
