@@ -4,9 +4,13 @@ import type { Page } from "@playwright/test";
 import { type Desk, expect } from "../harness/index.ts";
 import { app } from "./app.ts";
 
-/** Copies `example/` to the desk and does a little real work in it: an agent's read and patch, and a queue. */
-export async function workOnExample(desk: Desk): Promise<void> {
+export function copyExample(desk: Desk): void {
   cpSync(join(import.meta.dirname, "../../example"), desk.project, { recursive: true });
+}
+
+/** A little real work in the example: an agent's read and patch, and a queue. */
+async function workOnExample(desk: Desk): Promise<void> {
+  copyExample(desk);
   const agent = await desk.mcp({ name: "my-agent" });
   await agent.call("file_read", { path: "notes/decisions.md" });
   const edits = [{ old: "a sensible time", new: "eight in the morning" }];
