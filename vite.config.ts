@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import tailwind from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
-import { defineConfig, type Plugin } from "vite";
+import { defineConfig, normalizePath, type Plugin } from "vite";
+import { inlineScript } from "./scripts/build/inline-script.ts";
 import { oneFile } from "./scripts/build/one-file.ts";
 import { pdfData } from "./scripts/build/pdf-data.ts";
 
@@ -24,13 +25,28 @@ const stockMarkdownApart: Plugin = {
   },
 };
 
+/** Markdown uses the browser's own table of entities. The HTML parser needs the real package, and loads on demand. */
+const browserEntities: Plugin = {
+  name: "browser-entities",
+  enforce: "pre",
+  resolveId: {
+    filter: { id: /^entities(\/decode)?$/ },
+    handler: (_, importer) =>
+      importer?.includes("/parse5/") ? null : normalizePath(join(import.meta.dirname, "src/web/markdown/entities.ts")),
+  },
+};
+
 export default defineConfig(({ mode }) => ({
   root: join(import.meta.dirname, mode === "embed" ? "src/web/embed" : "src/web"),
   cacheDir: join(import.meta.dirname, "node_modules/.vite"),
-  plugins: [react(), tailwind(), stockMarkdownApart, mode === "embed" ? oneFile(EMBED_MAX_BYTES) : pdfData()],
-  resolve: {
-    alias: [{ find: /^entities(\/decode)?$/, replacement: join(import.meta.dirname, "src/web/markdown/entities.ts") }],
-  },
+  plugins: [
+    react(),
+    tailwind(),
+    stockMarkdownApart,
+    browserEntities,
+    inlineScript,
+    mode === "embed" ? oneFile(EMBED_MAX_BYTES) : pdfData(),
+  ],
   build: {
     // The README's oldest browsers. `URL.parse` sets Chrome's and Safari's, and Tailwind's styles Firefox's.
     target: ["chrome126", "firefox128", "safari18"],

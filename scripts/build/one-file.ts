@@ -1,4 +1,5 @@
 import type { Plugin } from "vite";
+import { forScriptElement } from "./inline-script.ts";
 
 /** Folds the script and styles into the HTML, because a chat host loads one resource and blocks every other. */
 export function oneFile(maxBytes: number): Plugin {
@@ -23,12 +24,10 @@ export function oneFile(maxBytes: number): Plugin {
           delete bundle[name];
           return file.type === "chunk" ? file.code : String(file.source);
         };
-        // Inside a script element, the HTML parser acts on these two even in a string.
-        const script = (url: string) => take(url).replace(/<(?=\/script|!--)/gi, "\\x3C");
         const html = String(page.source).replace(
           /<script [^>]*src="([^"]+)"><\/script>|<link rel="stylesheet" [^>]*href="([^"]+)">/g,
           (_tag, code: string | undefined, styles: string) =>
-            code ? `<script type="module">${script(code)}</script>` : `<style>${take(styles)}</style>`,
+            code ? `<script type="module">${forScriptElement(take(code))}</script>` : `<style>${take(styles)}</style>`,
         );
         page.source = html;
 

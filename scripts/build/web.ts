@@ -13,7 +13,8 @@ export async function buildWeb(part: "web" | "embed"): Promise<boolean> {
     const listModules: Plugin = {
       name: "list-modules",
       buildEnd() {
-        files.push(...this.getModuleIds());
+        // An inline script's modules are outside the graph too.
+        for (const id of this.getModuleIds()) files.push(id, ...(this.getModuleInfo(id)?.meta.files ?? []));
       },
     };
     // Vite would obey a shell's NODE_ENV, and leave its own behind for the tests or the dev server that come next.

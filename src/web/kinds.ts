@@ -23,9 +23,9 @@ import type { Pointer } from "../model/pointer.ts";
  */
 export interface KindLook {
   /** What fills a pane. `shell/Panes.tsx` has a component for each name. */
-  view: "text" | "board" | "drawing" | "media" | "pdf" | "picture" | "changes";
+  view: "text" | "board" | "drawing" | "mock-up" | "media" | "pdf" | "picture" | "changes";
   /** What stands for it on a board. `board/cards/SourceCards.tsx` has a component for each name. */
-  card: "excerpt" | "summary" | "media" | "pdf";
+  card: "excerpt" | "summary" | "mock-up" | "media" | "pdf";
   icon: LucideIcon;
   /** Whether it is written and previewed as Markdown, and can be embedded in other Markdown. */
   isMarkdown: boolean;
@@ -35,7 +35,7 @@ export const LOOKS: Record<DocumentKind, KindLook> = {
   page: { view: "text", card: "excerpt", icon: FileText, isMarkdown: true },
   board: { view: "board", card: "summary", icon: LayoutDashboard, isMarkdown: false },
   drawing: { view: "drawing", card: "summary", icon: PenTool, isMarkdown: false },
-  html: { view: "text", card: "media", icon: AppWindow, isMarkdown: false },
+  html: { view: "mock-up", card: "mock-up", icon: AppWindow, isMarkdown: false },
   pdf: { view: "pdf", card: "pdf", icon: BookOpenText, isMarkdown: false },
   picture: { view: "picture", card: "media", icon: Image, isMarkdown: false },
   text: { view: "text", card: "media", icon: FileCode, isMarkdown: false },

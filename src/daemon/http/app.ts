@@ -10,6 +10,7 @@ import { conversationRoutes } from "./conversations.ts";
 import { type Exchange, statusOf } from "./exchange.ts";
 import { sendFile } from "./files.ts";
 import { mediaRoutes } from "./media.ts";
+import { mockUpRoutes } from "./mock-up.ts";
 import { nodeRoutes } from "./nodes.ts";
 import { personRoutes } from "./person.ts";
 import { toolRoutes } from "./tools.ts";
@@ -27,6 +28,8 @@ const pagePolicy = (host: string) =>
     "img-src 'self' data: blob: http: https:",
     "media-src 'self' data: blob: http: https:",
     `connect-src 'self' ws://${host}`,
+    // For a mock-up's outer frame.
+    "frame-src 'self'",
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",
@@ -62,7 +65,7 @@ function sendJson(outgoing: ServerResponse, value: unknown, status = outgoing.st
 }
 
 export function requestListener(daemon: Services): RequestListener {
-  const groups = [toolRoutes, nodeRoutes, conversationRoutes, personRoutes, mediaRoutes];
+  const groups = [toolRoutes, nodeRoutes, conversationRoutes, personRoutes, mediaRoutes, mockUpRoutes];
   const routes = new Map(groups.flatMap((routesOf) => Object.entries(routesOf(daemon))));
 
   async function answer(incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {

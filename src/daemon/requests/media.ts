@@ -95,4 +95,6 @@ export const mediaRequests: Handlers<typeof MEDIA_REQUESTS> = {
   "media.grant": ({ path }, { workspace }) => workspace.media.grant(path),
   "hosts.list": (_, { workspace }) => workspace.media.hosts(),
   "hosts.set": ({ host, accepted }, { workspace }) => workspace.media.setHost(host, accepted),
+  "scripts.get": ({ path }, { workspace }) => workspace.media.scriptsOf(path),
+  "scripts.set": ({ path, files }, { workspace }) => workspace.media.allowScripts(path, files),
 };

@@ -1,5 +1,5 @@
 import { pageNamedBy } from "../pdf.ts";
-import { type CardKind, cardKind, cardName } from "./card.ts";
+import { type CardKind, cardKind, cardName, isMockUpCard } from "./card.ts";
 import { CODE_TEXT, linesOf, sizeForCode } from "./code.ts";
 import { blocksOf, type CardText } from "./content/blocks.ts";
 import type { Filled, Insets } from "./content/insets.ts";
@@ -17,6 +17,8 @@ const FIXED: Record<Exclude<CardKind, "text" | "markdown" | "code">, Size> = {
   link: { width: 360, height: 90 },
   frame: { width: 480, height: 320 },
 };
+
+export const MOCK_UP_SIZE: Size = { width: 560, height: 400 };
 
 /** Few widths, so that cards added together line up. */
 const WIDTHS = [160, 200, 260, 320, 400, 480, 560, 640, 720] as const;
@@ -85,6 +87,7 @@ export function sizeFor(card: Card, width?: number, insets?: Insets): Size {
     const usual = FIXED[kind];
     return { width: width ?? usual.width, height: Math.ceil((usual.height * (width ?? usual.width)) / usual.width) };
   }
+  if (isMockUpCard(card)) return { ...MOCK_UP_SIZE, ...(width && { width }) };
   const usual =
     kind === "code"
       ? sizeForCode(linesOf(card.subpath))

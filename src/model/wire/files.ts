@@ -55,9 +55,9 @@ export type Reference =
   | { state: "needs-grant"; path: string }
   | { state: "refused"; message: string };
 
-/** How a target is written: as a card's path, a Markdown URL or a wikilink. */
+/** How a target is written: as a card's path, a Markdown URL, a wikilink, or an address in HTML or CSS. */
 export type Spelling = z.infer<typeof spelling>;
-const spelling = z.enum(["card", "url", "wikilink"]);
+const spelling = z.enum(["card", "url", "wikilink", "web"]);
 
 /** What a code card shows today. */
 export interface CardCode {
@@ -100,12 +100,16 @@ export const MEDIA_REQUESTS = {
   /** Hosts that remote media may load from (A5). */
   "hosts.list": takes().gives<string[]>(),
   "hosts.set": takes({ host: text, accepted: flag }),
+  /** The script files that an HTML file may have. Null while it may run no script at all (A5). */
+  "scripts.get": takes({ path }).gives<DocumentPath[] | null>(),
+  "scripts.set": takes({ path, files: z.array(path).nullable() }),
 };
 
 export interface MediaEvents {
   /** Files that were resolved before have changed, appeared or gone: resolve them again. */
   "media.changed": { paths: string[] };
   "hosts.changed": { hosts: string[] };
+  "scripts.changed": object;
 }
 
 /** Something about the project that the person must be told, such as damaged state or too few watches. */

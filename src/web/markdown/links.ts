@@ -37,7 +37,7 @@ export function kindOfAddress(address: string, as: Spelling): "file" | "web" | "
 /** An address as its file and the place in it. A URL's file stays encoded, which is how the daemon takes it. */
 export function splitAddress(address: string, as: Spelling): { target: string; subpath?: string } {
   const { target, subpath } = splitSubpath(address);
-  return { target, subpath: as === "url" && subpath ? decodeUrlPart(subpath) : subpath };
+  return { target, subpath: as !== "wikilink" && subpath ? decodeUrlPart(subpath) : subpath };
 }
 
 async function openPlace(path: DocumentPath, subpath: string, as: Spelling): Promise<void> {

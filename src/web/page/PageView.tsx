@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { CircleAlert, FileQuestion } from "lucide-react";
-import { Suspense, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import { type ReactNode, Suspense, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
 import type { PageSession, SessionState } from "../../model/page/session.ts";
 import { isWritten } from "../../model/page/session.ts";
@@ -91,13 +91,16 @@ function Conflicts({ editor }: { editor: PageEditor }) {
 
 const DrawingView = onDemand(() => import("../drawing/DrawingView.tsx"));
 
+/** `tools` go in its bar, for a view that shows the file in other ways too. */
+type PageProps = ViewProps & { tools?: ReactNode };
+
 /** A page or a source file, to write in. */
-export default function PageView(props: ViewProps) {
+export default function PageView(props: PageProps) {
   const session = useSession(props.path);
   return session ? <SessionView {...props} session={session} /> : null;
 }
 
-type SessionProps = ViewProps & { session: PageSession };
+type SessionProps = PageProps & { session: PageSession };
 
 function SessionView({ session, ...props }: SessionProps) {
   const state = useSessionState(session);
@@ -147,7 +150,7 @@ function Editor({ session, state, ...props }: SessionProps & { state: SessionSta
   const look = !lookOf(state.path).isMarkdown ? "page-code" : source && "page-plain";
   return (
     <div className="@container flex h-full flex-col">
-      {editor ? <PageBar editor={editor} state={state} /> : <div className="h-8 shrink-0" />}
+      {editor ? <PageBar editor={editor} state={state} tools={props.tools} /> : <div className="h-8 shrink-0" />}
       <Problem session={session} state={state} />
       <div className="flex min-h-0 flex-1 @max-xl:flex-col-reverse">
         <div ref={host} className={clsx("page-editor min-w-0 flex-1", look)} />

@@ -18,6 +18,7 @@ const VIEWS: Record<KindLook["view"], ComponentType<ViewProps>> = {
   text: onDemand(() => import("../page/PageView.tsx")),
   picture: onDemand(() => import("../regions/PictureView.tsx")),
   media: onDemand(() => import("../media/MediaView.tsx")),
+  "mock-up": onDemand(() => import("../mock-up/MockUpView.tsx")),
   board: onDemand(() => import("../board/BoardView.tsx")),
   changes: onDemand(() => import("../changes/ChangesView.tsx")),
   pdf: onDemand(() => import("../pdf/PdfView.tsx")),

@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { isAbsolute, resolve } from "node:path";
-import { cardKind, isSource, mediaKindOf } from "../../model/board/card.ts";
+import { cardKind, isMockUpCard, isSource, mediaKindOf } from "../../model/board/card.ts";
 import { linesOf, passageOfLines, printLines, sizeForCode, splitPart } from "../../model/board/code.ts";
 import type { BoardOp, OpOf } from "../../model/board/ops.ts";
-import { sizeForImage, sizeForName } from "../../model/board/size.ts";
+import { MOCK_UP_SIZE, sizeForImage, sizeForName } from "../../model/board/size.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
@@ -191,9 +191,11 @@ function withCode({ access, documents }: Parts, op: CardOp, real: string): CardO
     throw new Refusal("INVALID", `Line ${given.first} of ${path} is empty.`, "Name lines with code.");
   const ready = { ...op, subpath: given ? printLines({ ...given, version }) : op.subpath } as CardOp;
   if (op.op === "update") return ready;
-  const size = snapshot
-    ? sizeForCode(given, plain.slice(range?.from, range?.to))
-    : sizeForName({ type: "file", file: real });
+  const size = isMockUpCard({ file: real, subpath: op.subpath ?? undefined })
+    ? MOCK_UP_SIZE
+    : snapshot
+      ? sizeForCode(given, plain.slice(range?.from, range?.to))
+      : sizeForName({ type: "file", file: real });
   return { ...ready, width: op.width ?? size.width, height: op.height ?? size.height } as CardOp;
 }
 

@@ -152,6 +152,19 @@ export class Media {
     return { path, reference: url.replaceAll("(", "%28").replaceAll(")", "%29") };
   }
 
+  /** The script files that the person has let a mock-up have, or null if its scripts are not allowed at all. */
+  scriptsOf(mockUp: DocumentPath): DocumentPath[] | null {
+    return this.#parts.records.get<DocumentPath[]>("scripts", this.locate(mockUp).path) ?? null;
+  }
+
+  allowScripts(mockUp: DocumentPath, files: DocumentPath[] | null): void {
+    const { records, events } = this.#parts;
+    const { path } = this.locate(mockUp);
+    if (files) records.set("scripts", path, files);
+    else records.delete("scripts", path);
+    events.emit("scripts.changed", {});
+  }
+
   hosts(): string[] {
     return this.#parts.records.list("host").map(([host]) => host);
   }

@@ -58,8 +58,17 @@ export function* candidatesFor(
     return;
   }
 
-  const name = as === "url" ? decodeUrlPart(path.replace(/[?#].*/s, "")) : path.replace(/[#|].*/s, "").trim();
+  const name = as === "wikilink" ? path.replace(/[#|].*/s, "").trim() : decodeUrlPart(path.replace(/[?#].*/s, ""));
   if (name === "") return yield real;
+  if (as === "web") {
+    // As a browser would, except that a site may start in any folder from the file's own up to the root.
+    let folder = dirname(real);
+    do {
+      yield join(folder, name);
+      folder = dirname(folder);
+    } while (name.startsWith("/") && folder !== dirname(folder) && pathBelow(root.folder, folder) !== undefined);
+    return;
+  }
   const names = as === "url" ? [name] : /\.[a-z\d]{1,10}$/i.test(name) ? [name, `${name}.md`] : [`${name}.md`];
   const isFromHere = as === "url" ? !name.startsWith("/") : /^\.\.?\//.test(name);
   for (const folder of isFromHere ? [dirname(real), base] : [base, dirname(real)]) {

@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { File, FileQuestion, Globe, type LucideIcon, ShieldQuestion } from "lucide-react";
 import { type ComponentType, type ReactNode, Suspense } from "react";
-import { cardKind, cardName } from "../../../model/board/card.ts";
+import { cardKind, cardName, isMockUpCard } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { isDocument } from "../../../model/kinds.ts";
 import { pageNamedBy, pageUrl } from "../../../model/pdf.ts";
@@ -23,6 +23,7 @@ import { PdfCard } from "./PdfCard.tsx";
 import "../../media/media.css";
 
 const CodeCard = onDemand(() => import("./CodeCard.tsx"));
+const MockUpCard = IS_EMBEDDED ? undefined : onDemand(() => import("./MockUpCard.tsx"));
 const PageCard = onDemand(() => import("./PageCard.tsx"));
 
 interface SummaryProps {
@@ -55,7 +56,8 @@ function Summary({ icon: Icon, name, detail, isLost, children }: SummaryProps) {
 export function FileCard({ card }: { card: Card }) {
   // Code is asked for first, since its lines may have outlived their file, or followed it elsewhere.
   const named = <NamedFile card={card} />;
-  return <Suspense>{cardKind(card) === "code" ? <CodeCard card={card} fallback={named} /> : named}</Suspense>;
+  const isCode = cardKind(card) === "code" && !(MockUpCard && isMockUpCard(card));
+  return <Suspense>{isCode ? <CodeCard card={card} fallback={named} /> : named}</Suspense>;
 }
 
 function NamedFile({ card }: { card: Card }) {
@@ -101,6 +103,7 @@ type FoundProps = { card: Card } & Extract<Reference, { state: "ready" }>;
 const CARDS: Record<KindLook["card"], ComponentType<FoundProps>> = {
   excerpt: PageCard,
   summary: FileSummary,
+  "mock-up": RenderedCard,
   media: MediaCard,
   pdf: PageOfPdf,
 };
@@ -125,6 +128,12 @@ function PageOfPdf(found: FoundProps) {
   if (!region || IS_EMBEDDED) return <FileSummary {...found} />;
   const url = pageUrl(found.url, region);
   return <PdfCard key={url} card={found.card} url={url} fallback={(why) => <FileSummary {...found} detail={why} />} />;
+}
+
+/** A board inside a chat can frame nothing. */
+function RenderedCard(found: FoundProps) {
+  const summary = <FileSummary {...found} />;
+  return MockUpCard && isMockUpCard(found.card) ? <MockUpCard {...found} fallback={summary} /> : summary;
 }
 
 /** A picture or a player if the file is one, and otherwise its summary. */

@@ -1,4 +1,4 @@
-import { cardKind } from "../../../model/board/card.ts";
+import { cardKind, isMockUpCard } from "../../../model/board/card.ts";
 import { sizeForCode } from "../../../model/board/code.ts";
 import type { Size } from "../../../model/board/geometry.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
@@ -11,6 +11,7 @@ import { hiddenWidth } from "./overflow.ts";
 
 /** The size that shows all that a card holds. With a `width` the card is being fitted, and a long page is shown too. */
 export async function sizeOf({ path, state }: BoardEditor, card: Card, width?: number): Promise<Size> {
+  if (isMockUpCard(card)) return sizeFor(card, width);
   const { code, text, insets, reflows, picture } = await contentOf(path, card, state.theme);
   if (cardKind(card) === "code") return code ? sizeForCode(code.lines, code.text) : sizeForName(card);
   if (picture && width) return { width, height: (width * picture.height) / picture.width };

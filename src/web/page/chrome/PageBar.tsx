@@ -1,5 +1,6 @@
 import type { StateCommand } from "@codemirror/state";
 import { CheckCheck, Code, FilePen, ListTree, Search } from "lucide-react";
+import type { ReactNode } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { SessionState } from "../../../model/page/session.ts";
@@ -127,7 +128,7 @@ function UnseenChanges({ editor }: { editor: PageEditor }) {
   );
 }
 
-export function PageBar({ editor, state }: { editor: PageEditor; state: SessionState }) {
+export function PageBar({ editor, state, tools }: { editor: PageEditor; state: SessionState; tools?: ReactNode }) {
   const look = usePageLook();
   const hasConflict = useEditorValue(editor, ({ view }) => marksOf(view, "conflict").length > 0);
   const button = (name: keyof typeof PAGE_ACTIONS, pressed?: boolean) => {
@@ -149,6 +150,7 @@ export function PageBar({ editor, state }: { editor: PageEditor; state: SessionS
       {editor.isMarkdown && button("source", look.source)}
       {editor.isMarkdown && button("outline", look.outline)}
       <span className="mx-1 h-3.5 border-l" />
+      {tools}
       {Object.values(POINTER_ACTIONS).map(({ label, icon, act }) => (
         <IconButton
           key={label}

@@ -1,0 +1,123 @@
+import { expect, test } from "../harness/index.ts";
+import { frameOf, pick } from "./view.ts";
+
+const PATH = "site/shop.html";
+const ROW = `<li><span>Tea</span> <button>Buy</button></li>`;
+const SHOP = `<!doctype html><title>Shop</title><link rel="stylesheet" href="css/shop.css">
+<h1><img src="/logo.svg" alt=""> Shop</h1>
+<ul>
+  ${ROW}
+  ${ROW}
+</ul>
+<script type="module" src="shop.js"></script>
+`.replaceAll("\n", "\r\n");
+const square = (side: number) =>
+  `<svg xmlns="http://www.w3.org/2000/svg" width="${side}" height="${side}"><rect width="99" height="99" fill="teal"/></svg>`;
+
+test.beforeEach(({ desk }) => {
+  desk.write(PATH, SHOP);
+  desk.write(
+    "site/css/shop.css",
+    `@import "base.css"; button { background: blue; color: white; border: 0; padding: 8px 24px }`,
+  );
+  desk.write("site/css/base.css", "body { font-family: sans-serif } li { padding: 8px }");
+  desk.write("site/logo.svg", square(20));
+  desk.write(
+    "site/shop.js",
+    `import { list } from "./list.js"; localStorage.setItem("a", "b");
+list.append(list.firstElementChild.cloneNode(true)); list.insertAdjacentHTML("afterend", '<img id="late" src="logo.svg">')`,
+  );
+  desk.write("site/list.js", `export const list = document.querySelector("ul");`);
+});
+
+test("P1: a person picks a button, remarks on it under Only change this, and sees the agent's edit", async ({
+  desk,
+  page,
+}, info) => {
+  await desk.open(page, PATH);
+  const frame = frameOf(page);
+  const second = frame.getByRole("button").nth(1);
+  const toolbar = page.getByRole("toolbar", { name: "Picked element" });
+  await expect(second).toHaveCSS("background-color", "rgb(0, 0, 255)");
+  await pick(page, second);
+  await expect(toolbar).toContainText("<button> · Line 5");
+  await page.keyboard.press("ArrowUp");
+  await expect(toolbar).toContainText("<li> · Line 5");
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("ControlOrMeta+Shift+m");
+  await expect(page.locator("[data-mark=fenced]")).toBeVisible();
+  await page.keyboard.press("ControlOrMeta+Alt+m");
+  await page.getByRole("textbox", { name: "Note for the agent" }).fill("Say Order");
+  await page.screenshot({ path: info.outputPath("note.png") });
+  await page.keyboard.press("Enter");
+  await expect(page.locator("[data-pin=queued]")).toBeVisible();
+
+  const agent = await desk.mcp();
+  const { text } = await agent.call("canvas_pull");
+  expect(text).toMatch(/<button>Buy<\/button>.*Say Order|Say Order.*<button>Buy<\/button>/s);
+  expect(text).not.toContain("Tea");
+  const link = /onlythis:\S+/.exec(text)?.[0];
+  const outside = await agent.call("file_patch", {
+    path: PATH,
+    edits: [{ old: "Shop</h1>", new: "Store</h1>" }],
+  });
+  expect(outside.text).toContain("OUTSIDE_FENCE");
+  const inside = await agent.call("file_patch", { path: link, edits: [{ old: "Buy", new: "Order" }] });
+  expect(inside.isError, inside.text).toBe(false);
+  await expect(frame.getByRole("button")).toHaveText(["Buy", "Order"]);
+  await expect(page.locator("[data-mark=picked]")).toBeVisible();
+  expect(desk.read(PATH)).toBe(SHOP.replace(/Buy(?!.*Buy)/s, "Order"));
+  await page.screenshot({ path: info.outputPath("edited.png") });
+});
+
+test("a mock-up follows its files, has widths, source and a card, and tells what a script made", async ({
+  desk,
+  page,
+}, info) => {
+  await desk.open(page, PATH);
+  const frame = frameOf(page);
+  await expect(frame.locator("h1 img")).toHaveJSProperty("naturalWidth", 20);
+  desk.write("site/logo.svg", square(30));
+  await expect(frame.locator("h1 img")).toHaveJSProperty("naturalWidth", 30);
+  desk.write("site/css/base.css", "body { font-family: sans-serif } li { padding: 12px }");
+  await expect(frame.locator("li").first()).toHaveCSS("padding", "12px");
+  await page.getByRole("button", { name: "Phone width" }).click();
+  await expect(frame.locator("html")).toHaveJSProperty("clientWidth", 390);
+  await page.screenshot({ path: info.outputPath("phone.png") });
+  await page.getByRole("button", { name: "Desktop width" }).click();
+  await expect(frame.locator("html")).toHaveJSProperty("clientWidth", 1280);
+
+  const blocked = page.getByRole("region", { name: "Blocked" });
+  await expect(blocked).toContainText("Its scripts are off. They include site/list.js, site/shop.js.");
+  await expect(frame.locator("li")).toHaveCount(2);
+  await blocked.getByRole("button", { name: "Allow scripts" }).click();
+  await expect(frame.locator("#late")).toHaveJSProperty("naturalWidth", 30);
+  await expect(blocked).toBeHidden();
+  await pick(page, frame.getByRole("button").nth(2));
+  const toolbar = page.getByRole("toolbar", { name: "Picked element" });
+  await expect(toolbar).toContainText("<button> Buy was made by a script, in <ul> · Lines 3–6");
+  await page.screenshot({ path: info.outputPath("made.png") });
+
+  await page.keyboard.press("ControlOrMeta+e");
+  await page.locator(".cm-line", { hasText: "<h1>" }).click();
+  await page.keyboard.press("End");
+  await page.keyboard.type("Open daily");
+  await page.screenshot({ path: info.outputPath("source.png") });
+  await page.keyboard.press("ControlOrMeta+e");
+  await expect(frame.locator("body")).toContainText("Open daily");
+
+  await desk.call("canvas_edit", {
+    path: "wall.canvas",
+    ops: [
+      { op: "add", file: PATH },
+      { op: "add", file: `${PATH}#L3-L6` },
+    ],
+  });
+  await desk.open(page, "wall.canvas");
+  await expect(frame.locator("li")).toHaveCount(3);
+  await expect(page.locator(".card-code")).toContainText("<ul>");
+  desk.write("site/css/base.css", "li { padding: 30px }");
+  await expect(frame.locator("li").first()).toHaveCSS("padding", "30px");
+  await page.screenshot({ path: info.outputPath("card.png") });
+});

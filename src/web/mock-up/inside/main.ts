@@ -1,0 +1,82 @@
+/** The first script in a mock-up's frame. It tells the app where elements are; the app draws and decides. */
+import type { Box } from "../../../model/board/geometry.ts";
+import { INDEX_ATTRIBUTE } from "../marks.ts";
+import type { Orders, Report } from "../protocol.ts";
+import { boxOf, claim, elementAt, elementBeside, elementOf, foundOf, scrollAt } from "./elements.ts";
+import { askForImages, catchNavigation, lendStorage, removeWebRtc } from "./guards.ts";
+import { pictureOf } from "./picture.ts";
+
+const { port1: port, port2 } = new MessageChannel();
+const tell = (report: Report) => port.postMessage(report);
+
+let watched: number[] = [];
+let lastBoxes = "";
+let isDue = false;
+
+function tellBoxes(): void {
+  isDue = false;
+  const boxes = watched.flatMap((handle): [number, Box][] => {
+    const element = elementOf(handle);
+    const box = element && boxOf(element);
+    return box ? [[handle, box]] : [];
+  });
+  const printed = JSON.stringify(boxes);
+  if (printed !== lastBoxes) tell({ type: "boxes", boxes });
+  lastBoxes = printed;
+}
+
+function tellBoxesSoon(): void {
+  if (isDue || watched.length === 0) return;
+  isDue = true;
+  requestAnimationFrame(tellBoxes);
+}
+
+const orders: Orders = {
+  at: (point) => foundOf(elementAt(point)),
+  beside(handle, step) {
+    const element = elementOf(handle);
+    const next = element && elementBeside(element, step);
+    if (step !== "parent") next?.scrollIntoView({ block: "nearest", behavior: "instant" });
+    return foundOf(next);
+  },
+  find(handle, scrollsToIt) {
+    if (scrollsToIt) elementOf(handle)?.scrollIntoView({ block: "nearest", behavior: "instant" });
+    return foundOf(elementOf(handle));
+  },
+  watch(handles) {
+    watched = handles;
+    tellBoxes();
+  },
+  scroll: scrollAt,
+  scrollTo: ({ x, y }) => scrollTo({ left: x, top: y, behavior: "instant" }),
+  giveImage: askForImages(tell),
+  async picture(handle) {
+    const element = elementOf(handle);
+    return element && pictureOf(element).catch(() => undefined);
+  },
+};
+
+port.onmessage = async ({ data: { id, name, args } }: MessageEvent<{ id: number; name: keyof Orders; args: [] }>) =>
+  tell({ type: "answer", id, value: await (orders[name] as () => unknown)(...args) });
+
+catchNavigation(tell);
+removeWebRtc(tell);
+lendStorage();
+
+document.currentScript?.remove();
+for (const element of document.querySelectorAll(`[${INDEX_ATTRIBUTE}]`)) claim(element);
+// The parser lets observers run before each script.
+new MutationObserver((changes) => {
+  if (document.readyState !== "complete")
+    for (const { addedNodes } of changes) for (const node of addedNodes) if (node instanceof Element) claim(node);
+  tellBoxesSoon();
+}).observe(document, { childList: true, subtree: true, attributes: true, characterData: true });
+
+for (const name of ["scroll", "resize", "load", "transitionend", "animationend", "toggle"])
+  addEventListener(name, tellBoxesSoon, true);
+document.addEventListener("load", tellBoxesSoon, true);
+document.fonts.addEventListener("loadingdone", tellBoxesSoon);
+addEventListener("scroll", () => tell({ type: "scrolled", x: scrollX, y: scrollY }));
+addEventListener("DOMContentLoaded", () => tell({ type: "loaded" }));
+
+parent.parent.postMessage("hello", "*", [port2]);

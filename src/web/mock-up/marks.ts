@@ -1,0 +1,11 @@
+/** On each element of the source, until our script in the frame has read it: its place among them. */
+export const INDEX_ATTRIBUTE = "data-onlythis-element";
+
+/** Where a link to another host keeps its address, since a browser may connect to an `href` before any click. */
+export const HREF_ATTRIBUTE = "data-onlythis-href";
+
+export const FRAME_TAGS = ["iframe", "frame", "object", "embed", "fencedframe"];
+
+/** An address with no scheme and no host, which names a file. */
+export const isLocal = (url: string): boolean =>
+  !/^\s*(#|$)/.test(url) && ["a.invalid", "b.invalid"].every((host) => URL.parse(url, `http://${host}`)?.host === host);
