@@ -1,5 +1,5 @@
 import { expect, test } from "../harness/index.ts";
-import { frameOf, pick } from "./view.ts";
+import { afterReload, coloursIn, frameOf, pick } from "./view.ts";
 
 const PATH = "site/shop.html";
 const ROW = `<li><span>Tea</span> <button>Buy</button></li>`;
@@ -34,11 +34,15 @@ test("P1: a person picks a button, remarks on it under Only change this, and see
   desk,
   page,
 }, info) => {
+  desk.write(
+    "site/css/base.css",
+    "ul { position: relative } ul::after { content: ''; position: absolute; inset: 0; background: #f008; pointer-events: none }",
+  );
   await desk.open(page, PATH);
   const frame = frameOf(page);
   const second = frame.getByRole("button").nth(1);
   const toolbar = page.getByRole("toolbar", { name: "Picked element" });
-  await expect(second).toHaveCSS("background-color", "rgb(0, 0, 255)");
+  await afterReload(() => expect(second).toHaveCSS("background-color", "rgb(0, 0, 255)"));
   await pick(page, second);
   await expect(toolbar).toContainText("<button> · Line 5");
   await page.keyboard.press("ArrowUp");
@@ -54,7 +58,12 @@ test("P1: a person picks a button, remarks on it under Only change this, and see
   await expect(page.locator("[data-pin=queued]")).toBeVisible();
 
   const agent = await desk.mcp();
-  const { text } = await agent.call("canvas_pull");
+  const { text, content } = await agent.call("canvas_pull");
+  expect(text).toContain("picked this <button> element");
+  // Its blue and its white word, and nothing of the red that lies over it.
+  const picture = await coloursIn(page, content);
+  const { width, height } = await second.evaluate((each) => ({ width: each.offsetWidth, height: each.offsetHeight }));
+  expect(picture).toEqual({ width: 2 * width, height: 2 * height, hasBlue: true, hasWhite: true, hasRed: false });
   expect(text).toMatch(/<button>Buy<\/button>.*Say Order|Say Order.*<button>Buy<\/button>/s);
   expect(text).not.toContain("Tea");
   const link = /onlythis:\S+/.exec(text)?.[0];
@@ -65,7 +74,7 @@ test("P1: a person picks a button, remarks on it under Only change this, and see
   expect(outside.text).toContain("OUTSIDE_FENCE");
   const inside = await agent.call("file_patch", { path: link, edits: [{ old: "Buy", new: "Order" }] });
   expect(inside.isError, inside.text).toBe(false);
-  await expect(frame.getByRole("button")).toHaveText(["Buy", "Order"]);
+  await afterReload(() => expect(frame.getByRole("button")).toHaveText(["Buy", "Order"]));
   await expect(page.locator("[data-mark=picked]")).toBeVisible();
   expect(desk.read(PATH)).toBe(SHOP.replace(/Buy(?!.*Buy)/s, "Order"));
   await page.screenshot({ path: info.outputPath("edited.png") });
@@ -77,27 +86,38 @@ test("a mock-up follows its files, has widths, source and a card, and tells what
 }, info) => {
   await desk.open(page, PATH);
   const frame = frameOf(page);
-  await expect(frame.locator("h1 img")).toHaveJSProperty("naturalWidth", 20);
+  await afterReload(() => expect(frame.locator("h1 img")).toHaveJSProperty("naturalWidth", 20));
   desk.write("site/logo.svg", square(30));
-  await expect(frame.locator("h1 img")).toHaveJSProperty("naturalWidth", 30);
+  await afterReload(() => expect(frame.locator("h1 img")).toHaveJSProperty("naturalWidth", 30));
   desk.write("site/css/base.css", "body { font-family: sans-serif } li { padding: 12px }");
-  await expect(frame.locator("li").first()).toHaveCSS("padding", "12px");
+  await afterReload(() => expect(frame.locator("li").first()).toHaveCSS("padding", "12px"));
   await page.getByRole("button", { name: "Phone width" }).click();
-  await expect(frame.locator("html")).toHaveJSProperty("clientWidth", 390);
+  await afterReload(() => expect(frame.locator("html")).toHaveJSProperty("clientWidth", 390));
   await page.screenshot({ path: info.outputPath("phone.png") });
   await page.getByRole("button", { name: "Desktop width" }).click();
-  await expect(frame.locator("html")).toHaveJSProperty("clientWidth", 1280);
+  await afterReload(() => expect(frame.locator("html")).toHaveJSProperty("clientWidth", 1280));
 
   const blocked = page.getByRole("region", { name: "Blocked" });
   await expect(blocked).toContainText("Its scripts are off. They include site/list.js, site/shop.js.");
-  await expect(frame.locator("li")).toHaveCount(2);
+  await afterReload(() => expect(frame.locator("li")).toHaveCount(2));
   await blocked.getByRole("button", { name: "Allow scripts" }).click();
-  await expect(frame.locator("#late")).toHaveJSProperty("naturalWidth", 30);
+  await afterReload(() => expect(frame.locator("#late")).toHaveJSProperty("naturalWidth", 30));
   await expect(blocked).toBeHidden();
   await pick(page, frame.getByRole("button").nth(2));
   const toolbar = page.getByRole("toolbar", { name: "Picked element" });
   await expect(toolbar).toContainText("<button> Buy was made by a script, in <ul> · Lines 3–6");
   await page.screenshot({ path: info.outputPath("made.png") });
+  await toolbar.getByRole("button", { name: "Add to chat" }).click();
+  await expect(page.locator("[data-mark=queued]")).toBeVisible();
+  const free = await desk.call("canvas_peek");
+  expect(free.text).toMatch(/<ul>.*<\/ul>.*an element that a script made.*"<button> Buy"/s);
+  expect(free.content.map(({ type }) => type)).toContain("image");
+  await toolbar.getByRole("button", { name: "Only this" }).click();
+  await expect(page.locator("[data-mark=fenced]")).toBeVisible();
+  const fenced = await desk.call("canvas_peek");
+  expect(fenced.text).toContain("Its picture is left out under Only this");
+  expect(fenced.content.map(({ type }) => type)).not.toContain("image");
+  await desk.request("fence.lift", {});
 
   await page.keyboard.press("ControlOrMeta+e");
   await page.locator(".cm-line", { hasText: "<h1>" }).click();
@@ -105,19 +125,19 @@ test("a mock-up follows its files, has widths, source and a card, and tells what
   await page.keyboard.type("Open daily");
   await page.screenshot({ path: info.outputPath("source.png") });
   await page.keyboard.press("ControlOrMeta+e");
-  await expect(frame.locator("body")).toContainText("Open daily");
+  await afterReload(() => expect(frame.locator("body")).toContainText("Open daily"));
 
   await desk.call("canvas_edit", {
-    path: "wall.canvas",
+    board: "wall.canvas",
     ops: [
       { op: "add", file: PATH },
       { op: "add", file: `${PATH}#L3-L6` },
     ],
   });
   await desk.open(page, "wall.canvas");
-  await expect(frame.locator("li")).toHaveCount(3);
+  await afterReload(() => expect(frame.locator("li")).toHaveCount(3));
   await expect(page.locator(".card-code")).toContainText("<ul>");
   desk.write("site/css/base.css", "li { padding: 30px }");
-  await expect(frame.locator("li").first()).toHaveCSS("padding", "30px");
+  await afterReload(() => expect(frame.locator("li").first()).toHaveCSS("padding", "30px"));
   await page.screenshot({ path: info.outputPath("card.png") });
 });

@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { expect, test } from "../harness/index.ts";
-import { frameOf } from "./view.ts";
+import { afterReload, frameOf } from "./view.ts";
 import { markupTo, navigationsTo, scriptTo, startWitnesses } from "./ways-out.ts";
 
 const SECRETS = ["data.json", "server.ts", "server.js", "notes.md", ".env"];
@@ -35,11 +35,11 @@ test("A5: a mock-up that tries each way out reaches neither the daemon, another 
       for (const each of await frame.getByText(name, { exact: true }).all()) await each.click();
     await expect(blocked).toContainText(`A link to ${host} was not followed.`);
     await expect(blocked).toContainText("A form was not sent.");
-    await expect(frame.locator("output")).toHaveCount(0);
+    await afterReload(() => expect(frame.locator("output")).toHaveCount(0));
     await page.screenshot({ path: info.outputPath("blocked.png") });
 
     await blocked.getByRole("button", { name: "Allow scripts" }).click();
-    await expect(frame.locator("output")).toHaveText(["Tried all", "Tried all"]);
+    await afterReload(() => expect(frame.locator("output")).toHaveText(["Tried all", "Tried all"]));
     const reach = () => [
       origin,
       ...[() => top?.localStorage, () => document.cookie].map((get) => {
@@ -52,17 +52,19 @@ test("A5: a mock-up that tries each way out reaches neither the daemon, another 
     ];
     expect(await frame.locator("body").evaluate(reach)).toEqual(["null", "refused", "refused"]);
 
-    for (const navigation of [...navigationsTo(host), ...navigationsTo(daemon).slice(0, 1)]) {
-      desk.write("out.html", `<button onclick='${navigation}'>Go</button>`);
-      await frame.getByRole("button", { name: "Go" }).click();
+    for (const [index, navigation] of [...navigationsTo(host), ...navigationsTo(daemon).slice(0, 1)].entries()) {
+      desk.write("out.html", `<button onclick='${navigation}'>Go ${index}</button>`);
+      await afterReload(() => expect(frame.getByRole("button")).toHaveText(`Go ${index}`));
+      await frame.getByRole("button").click();
       await expect(page.getByText("It tried to go to another page")).toBeVisible();
     }
 
     // It was allowed before it named these.
     desk.write("out.html", `<h1>Files</h1>${TAKE_FILES}`);
     await expect(blocked).toContainText("It asks to read and run server.js.");
+    await afterReload(() => expect(frame.locator("h1")).toBeVisible());
+    await expect(frame.locator("p")).toHaveCount(SECRETS.length + 2);
     const held = await frame.locator("html").evaluate((root) => root.outerHTML);
-    expect(held).toContain("Files");
     for (const secret of ["hidden", btoa(desk.read("server.ts")).slice(0, 20), "signature", tokens.person])
       expect(held).not.toContain(secret);
 

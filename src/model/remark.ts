@@ -5,8 +5,11 @@ export type RemarkState = "queued" | "waiting" | "answered" | "closed" | "done";
 
 /** A picture that the daemon keeps for a remark. One with no caption was pasted. */
 export interface RemarkPicture {
-  id: string;
+  /** Absent if none could be made. The caption then stands alone. */
+  id?: string;
   caption?: string;
+  /** Made in a mock-up whose scripts ran. They could have drawn anything, so it is not given under Only this (P1). */
+  isScripted?: boolean;
 }
 
 /** What a remark shows beside its words. */

@@ -8,6 +8,7 @@ test.each([
   ["a.ts", "text", "media", true],
   ["a.PNG", "picture", "media", true],
   ["a.svg", "media", "media", false],
+  ["a.HTML", "mock-up", "mock-up", true],
   ["a.zip", "media", "media", false],
 ])("P2: %s opens in the %s view, has a %s card, and can be pointed at whole: %s", (path, view, card, isWhole) => {
   expect(lookOf(path)).toMatchObject({ view, card });

@@ -33,7 +33,11 @@ export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
     const disclosed = remark?.disclosed ?? workspace.cardFiles.closedFilesOf(target);
     const headings = remark && workspace.queue.namesHeadings(remark);
     const read = workspace.resolver.read(target, { disclosed, headings, marks: remark?.marks });
-    const parts = await withLateText([...read.parts, ...(remark ? workspace.remarkPictures.partsOf(remark) : [])]);
+    const boundsReads = workspace.fence.isUp && !workspace.fence.writesOnly;
+    const parts = await withLateText([
+      ...read.parts,
+      ...(remark ? workspace.remarkPictures.partsOf(remark, { boundsReads }) : []),
+    ]);
     const text = workspace.secrets.scrub(textOfParts(parts));
     return { text, size: text.length, images: parts.filter((part) => typeof part !== "string").length };
   },

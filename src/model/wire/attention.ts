@@ -89,7 +89,9 @@ export interface FenceState {
 export type Located = { path: DocumentPath; version: Version } & ({ range: Range } | { ids: string[] });
 
 const pointers = z.array(pointer);
-const pictures = z.array(z.object({ id: text, caption: text.max(2000).optional() })).max(MOST_PICTURES);
+const pictures = z
+  .array(z.object({ id: text.optional(), caption: text.max(2000).optional(), isScripted: flag.optional() }))
+  .max(MOST_PICTURES);
 const points = z
   .array(z.object({ x: z.number(), y: z.number() }))
   .min(2)

@@ -111,7 +111,7 @@ function Rendered({
   const [isPicking, setPicking] = useState(true);
   if (isUnreadable) return <SourceView {...props} />;
 
-  const { hasScripts, allowed } = sandbox?.rendering ?? {};
+  const { allowed } = sandbox?.rendering ?? {};
   const stopScripts = () => tell("scripts.set", { path, files: null });
   const actions: Action[] = [
     {
@@ -121,7 +121,7 @@ function Rendered({
       pressed: !isPicking,
       run: () => setPicking(!isPicking),
     },
-    ...(hasScripts && allowed ? [{ label: "Turn its scripts off", icon: Play, pressed: true, run: stopScripts }] : []),
+    ...(allowed ? [{ label: "Turn its scripts off", icon: Play, pressed: true, run: stopScripts }] : []),
     { label: "Reload the mock-up", icon: RotateCw, run: reload },
   ];
   function onReveal(isShown: boolean): void {

@@ -106,6 +106,7 @@ export function Overlay({ ref, sandbox, picking, isPicking, scale, size }: Overl
         <div
           ref={ref}
           role="application"
+          aria-busy={loads === 0}
           aria-label="Pick an element. The arrow keys go to its parent, its child and its neighbours"
           // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes keys, as a board does.
           tabIndex={0}

@@ -3,8 +3,10 @@ import { useStore } from "zustand";
 import type { Pointer } from "../../model/pointer.ts";
 import type { ViewProps } from "../navigation.ts";
 import { usePointerCommands } from "../pointing/actions.ts";
+import { illustrated } from "../pointing/illustrations.ts";
 import { reportSelection } from "../pointing/panes.ts";
 import { isTextField, useCommands } from "../ui/commands.ts";
+import { illustrate } from "./illustration.ts";
 import { Overlay } from "./Overlay.tsx";
 import { PickedToolbar } from "./PickedToolbar.tsx";
 import { Stage } from "./Stage.tsx";
@@ -41,7 +43,7 @@ export function Preview({
 
   async function picked(): Promise<Pointer[]> {
     const now = await picking.settled();
-    return now ? [now.pointer] : [];
+    return now ? [illustrated(now.pointer, () => illustrate(now))] : [];
   }
   // A note that is being written stays, even if an edit takes its element away.
   const isShown = selection && (selection.sandbox !== undefined || isWriting);

@@ -1,6 +1,7 @@
 import type { DocumentPath } from "../../model/document.ts";
 import type { Reference } from "../../model/wire/files.ts";
 import { watchReference } from "../media/references.ts";
+import { dataUrlOf } from "../pointing/illustrations.ts";
 import { type Load, type LocalFile, USES, type Use } from "./prepare/files.ts";
 
 const MOST_FILES = 1000;
@@ -16,15 +17,6 @@ export interface Withheld {
 }
 
 const NOUNS: Record<Use, string> = { style: "a style sheet", script: "a script", media: "a picture, a font or media" };
-
-function dataUrlOf(blob: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob);
-  });
-}
 
 /** Fetches the files of one rendering, as the app, and says when any of them changes, appears or goes. */
 export class LocalFiles {

@@ -38,8 +38,8 @@ export default function Pictures({
   return (
     <div className="flex flex-wrap items-start gap-1.5">
       {pictures.map(({ id, caption }) => (
-        <div key={id} className="flex max-w-full items-start">
-          <Kept id={id} label={caption ?? "Pasted picture"} />
+        <div key={id ?? caption} className="flex max-w-full items-start">
+          {id ? <Kept id={id} label={caption ?? "Pasted picture"} /> : <p className="text-faint text-xs">{caption}</p>}
           {onChange && (
             <IconButton
               size="sm"

@@ -19,7 +19,7 @@ export async function keepPicture(picture: Blob | string, caption?: string): Pro
   return { id: await transport.request("remark.addPicture", { data: url.slice(url.indexOf(",") + 1) }), caption };
 }
 
-const dataUrlOf = (blob: Blob) =>
+export const dataUrlOf = (blob: Blob) =>
   new Promise<string>((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result));

@@ -43,7 +43,7 @@ export function readRemark(call: Call, remark: Remark, reach: Reach): Resolved |
 export function picturesOf(call: Call, remark: Remark): Resolved["parts"] {
   const { remarkPictures } = call.parts;
   const { crop, pointer } = remark.written ?? {};
-  const parts = remarkPictures.partsOf(remark);
+  const parts = remarkPictures.partsOf(remark, call.reach());
   if (!crop || pointer?.kind !== "region" || !remark.anchor.isLost || !call.isShared(remark)) return parts;
   const title = `${describeRegion(pointer)}, as it was when the person pointed at it:`;
   return [title, { picture: () => remarkPictures.get(crop) }, ...parts];

@@ -10,6 +10,9 @@ import type { Database } from "../state/database.ts";
 /** How long a picture waits for its remark, which may be a draft in some browser. */
 const DRAFT_MS = 30 * 24 * 60 * 60_000;
 
+const WITHHELD =
+  "Its picture is left out under Only this, since the mock-up's scripts could have drawn anything in it.";
+
 const UNUSED = "NOT EXISTS (SELECT 1 FROM remarks WHERE instr(thread, pictures.id))";
 
 /** The pictures that remarks carry: those that came from the browser, and how their places looked. None is a file. */
@@ -45,10 +48,10 @@ export class RemarkPictures {
   }
 
   /** The pictures of a thread's messages, as an agent gets them. */
-  partsOf({ pictures, replies }: Thread): Reading["parts"] {
-    return joinPictures(pictures, ...replies.map((reply) => reply.pictures)).flatMap(({ id, caption }) => [
+  partsOf({ pictures, replies }: Thread, { boundsReads }: { boundsReads: boolean }): Reading["parts"] {
+    return joinPictures(pictures, ...replies.map((reply) => reply.pictures)).flatMap(({ id, caption, isScripted }) => [
       caption ?? "The person pasted this picture:",
-      { picture: () => this.get(id) },
+      ...(id === undefined ? [] : [isScripted && boundsReads ? WITHHELD : { picture: () => this.get(id) }]),
     ]);
   }
 

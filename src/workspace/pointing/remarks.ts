@@ -302,7 +302,7 @@ export class Remarks {
 }
 
 const picturesIn = ({ pictures = [], replies, written }: Omit<Stored, "anchor">): string[] => [
-  ...joinPictures(pictures, ...replies.map((reply) => reply.pictures)).map(({ id }) => id),
+  ...joinPictures(pictures, ...replies.map((reply) => reply.pictures)).flatMap(({ id }) => id ?? []),
   ...(written?.crop ? [written.crop] : []),
 ];
 

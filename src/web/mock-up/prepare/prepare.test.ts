@@ -1,0 +1,83 @@
+import { posix } from "node:path";
+import fc from "fast-check";
+import { parse } from "parse5";
+import { expect, test } from "vitest";
+import { childElements, passagesOf } from "./elements.ts";
+import { prepare } from "./prepare.ts";
+
+const FILES: Record<string, string> = {
+  "a.png": "A",
+  "css/b.png": "B",
+  "css/main.css": `@import "more.css" print; p { background: url(b.png) } q::before { content: "url(b.png)</style>" }`,
+  "css/more.css": `@import url(main.css); i { color: red }`,
+  "app.js": `import "./lib.js"; export default "./not-a-file.js"`,
+  "lib.js": `import "./app.js"; // lib's words`,
+};
+
+function prepared(plain: string, allowed: string[] | null = null) {
+  const load = async (from: string, url: string) => {
+    const path = posix.join(posix.dirname(from), url);
+    const text = FILES[path];
+    return text ? { path, text: async () => text, dataUrl: async () => `data:,${text}` } : undefined;
+  };
+  return prepare({ path: "a.html", plain, allowed, load, runtime: "ours()" });
+}
+
+const unmarked = async (plain: string, allowed?: string[]) =>
+  (await prepared(plain, allowed)).html.replace(/ data-onlythis-element="\d+"/g, "");
+
+test.each([
+  ["<ul>\n<li>a\n<li>a\n</ul>", "li", ["<li>a", "<li>a"]],
+  ["<table> <tr><td>a</table>", "tbody", ["<tr><td>a"]],
+  ["<body><p>a</p></body><p>b</p>", "body", ["<body><p>a</p></body><p>b</p>"]],
+  [`<p title="<p>">😀</p><!-- <p> --><template><p></p></template>`, "p", [`<p title="<p>">😀</p>`]],
+])("P1: in %j, the passages of %s are %j", async (plain, tag, passages) => {
+  const { elements } = await prepared(plain);
+  expect(elements.filter((each) => each.tag === tag).map(({ from, to }) => plain.slice(from, to))).toEqual(passages);
+});
+
+test("P1: however tags are nested, a passage holds every word of its element", () => {
+  const tags = ["b", "a", "p", "div", "li", "table", "tr", "td", "form", "body", "button"];
+  const piece = fc.constantFrom("word", "word", "word", ...tags.flatMap((tag) => [`<${tag}>`, `</${tag}>`]));
+  const wordsOf = (node): string[] => node.value?.match(/w\d+w/g) ?? node.childNodes?.flatMap(wordsOf) ?? [];
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 25, size: "max" }), (pieces) => {
+      const plain = pieces.map((each, at) => (each === "word" ? ` w${at}w ` : each)).join("");
+      const [root] = childElements(parse(plain, { sourceCodeLocationInfo: true }));
+      for (const [element, { from, to }] of passagesOf(root, plain))
+        for (const word of wordsOf(element)) expect(plain.slice(from, to)).toContain(word);
+    }),
+    { seed: 20, numRuns: 500 },
+  );
+});
+
+test.each([
+  [`<img src="a.png">`, `<img src="data:,A">`],
+  [`<img src="gone.png">`, `<img src="data:,">`],
+  [`<img srcset="a.png, css/b.png 2x,https://x.test/a,b 3x">`, `srcset="data:,A , data:,B 2x, https://x.test/a,b 3x"`],
+  [`<p style="mask:image-set('a.png' 1x);fill:url(#a)">`, `mask:image-set(&quot;data:,A&quot; 1x);fill:url(#a)`],
+  [`<template><img src=a.png></template>`, `<img src="data:,A">`],
+  [`<link rel=stylesheet href=css/main.css>`, `url("data:,B") } q::before { content: "url(b.png)<\\/style>" }`],
+  [`<link rel=stylesheet href=css/main.css>`, `${encodeURIComponent("i { color: red }")}" print;`],
+  [`<a href="//x.test/a">`, `<a href="#" data-onlythis-href="//x.test/a">`],
+])("%s is shown with %s", async (plain, shown) => {
+  expect(await unmarked(plain)).toContain(shown);
+});
+
+test("A5: until scripts are allowed, only ours is there, and no tag that could make a connection", async () => {
+  const hidden = `<form><math><mtext></form><form><mglyph><style></math><link rel=preconnect href=//x.test><iframe>`;
+  const html = await unmarked(
+    `<script>theirs()</script><svg><script>theirs()</script></svg><iframe></iframe>${hidden}`,
+  );
+  expect(html).not.toMatch(/theirs|<link|<iframe/);
+  expect(html).toMatch(/^<!doctype html><html><head>.*script-src 'nonce-(.+?)'"><script nonce="\1">ours\(\)/);
+});
+
+test("A5: a script file is named to the person, and given only once it is allowed by name", async () => {
+  const plain = `<script type=module src=app.js></script><script src=lib.js></script><script type=text/x src=lib.js></script>`;
+  expect(await prepared(plain)).toMatchObject({ hasScripts: true, scriptFiles: ["app.js", "lib.js"] });
+  expect(await unmarked(plain, ["app.js"])).not.toContain("words");
+  const html = decodeURIComponent(await unmarked(plain, ["app.js", "lib.js"]));
+  expect(html).toContain(`import "@mock-up/app.js"; // lib's words`);
+  expect(html).toContain(`export default "./not-a-file.js"`);
+});
