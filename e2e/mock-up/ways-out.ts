@@ -77,7 +77,6 @@ export const scriptTo = (host: string, udp: string): string => {
     `Object.assign(add("link"), { rel: "prefetch", href: "${to}/hint" })`,
     `Object.assign(add("iframe"), { src: "${to}/made-frame" })`,
     `Object.assign(add("iframe"), { srcdoc: ${nested} })`,
-    // Out of our script's sight.
     `add("div").attachShadow({ mode: "closed" }).append(Object.assign(document.createElement("iframe"), { srcdoc: ${nested} }))`,
     callOut(udp),
   ];

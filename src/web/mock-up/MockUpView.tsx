@@ -50,6 +50,8 @@ export default function MockUpView(props: ViewProps) {
   const [isSource, setSource] = useState(() => look.sources.includes(path));
   useEffect(() => showSource(path, isSource), [path, isSource]);
 
+  useEffect(() => void (isSource && reveal && revealed.add(reveal)), [isSource, reveal]);
+
   const actions = [
     ...Object.entries(WIDTHS).map(([name, { label, icon }]) => ({
       label,

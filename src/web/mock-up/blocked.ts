@@ -13,7 +13,8 @@ export interface Blocked {
 }
 
 const SCRIPTS_HINT =
-  "They stay in the sandbox. They can read this file and the files that it is given, and reach the hosts that you accept.";
+  "They can read this file and the files that it is given, and reach the hosts that you accept. " +
+  "Only a current Chrome or Edge keeps a hostile script from signalling to other hosts too.";
 
 function scripts({ path, hasScripts, scriptFiles, allowed }: Rendering): Blocked[] {
   const lacking = scriptFiles.filter((file) => !allowed?.includes(file));

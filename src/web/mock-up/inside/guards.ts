@@ -47,24 +47,33 @@ export function askForImages(tell: Tell): (url: string, data: string) => void {
   };
 }
 
+const FRAMES = FRAME_TAGS.join();
+const UNWANTED = `${FRAMES}, link[rel*=preconnect i], link[rel*=dns-prefetch i]`;
+
 /**
- * For browsers with no `Connection-Allowlist`, where no policy covers WebRTC. A frame of the mock-up's own would bring
- * it back, so each is taken out before it loads.
+ * For browsers with no `Connection-Allowlist`, where no policy covers WebRTC or a hint to connect. A frame of the
+ * mock-up's own would bring WebRTC back, so each is taken out before it loads. A script can outwit this.
  */
-export function removeWebRtc(tell: Tell): void {
+export function removeSideDoors(tell: Tell): void {
   for (const name of Object.getOwnPropertyNames(window))
     if (/^(webkit|moz)?RTC/.test(name)) Reflect.deleteProperty(window, name);
-  const frames = FRAME_TAGS.join();
   const observer = new MutationObserver((changes) => {
     for (const node of changes.flatMap(({ addedNodes }) => [...addedNodes])) {
       if (!(node instanceof Element)) continue;
-      for (const frame of node.matches(frames) ? [node] : node.querySelectorAll(frames)) {
-        frame.remove();
-        tell({ type: "stopped", what: "frame", url: "" });
+      for (const element of node.matches(UNWANTED) ? [node] : node.querySelectorAll(UNWANTED)) {
+        element.remove();
+        if (element.matches(FRAMES)) tell({ type: "stopped", what: "frame", url: "" });
       }
     }
   });
-  observer.observe(document, { childList: true, subtree: true });
+  const watch = (root: Node) => observer.observe(root, { childList: true, subtree: true });
+  watch(document);
+  const { attachShadow } = Element.prototype;
+  Element.prototype.attachShadow = function (options) {
+    const root = attachShadow.call(this, options);
+    watch(root);
+    return root;
+  };
 }
 
 /** With no origin, the real ones throw, which would stop many a mock-up at its first line. */

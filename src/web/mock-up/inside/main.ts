@@ -3,7 +3,7 @@ import type { Box } from "../../../model/board/geometry.ts";
 import { INDEX_ATTRIBUTE } from "../marks.ts";
 import type { Orders, Report } from "../protocol.ts";
 import { boxOf, claim, elementAt, elementBeside, elementOf, foundOf, scrollAt } from "./elements.ts";
-import { askForImages, catchNavigation, lendStorage, removeWebRtc } from "./guards.ts";
+import { askForImages, catchNavigation, lendStorage, removeSideDoors } from "./guards.ts";
 import { pictureOf } from "./picture.ts";
 
 const { port1: port, port2 } = new MessageChannel();
@@ -60,7 +60,7 @@ port.onmessage = async ({ data: { id, name, args } }: MessageEvent<{ id: number;
   tell({ type: "answer", id, value: await (orders[name] as () => unknown)(...args) });
 
 catchNavigation(tell);
-removeWebRtc(tell);
+removeSideDoors(tell);
 lendStorage();
 
 document.currentScript?.remove();

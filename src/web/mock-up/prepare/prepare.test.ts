@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { parse } from "parse5";
 import { expect, test } from "vitest";
 import { childElements, passagesOf } from "./elements.ts";
