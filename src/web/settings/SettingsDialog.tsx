@@ -170,7 +170,7 @@ function HostSettings() {
   return (
     <Section
       title="Accepted hosts"
-      about={`Remote images load only from hosts that you accept, with “Load from” on the image. If a host passes its images on to another, accept that one here. ${hosts?.length === 0 ? "There are none yet." : ""}`}
+      about={`Remote images load only from hosts that you accept, with “Load from” on the image. If a host passes its images on to another, accept that one here. Mock-ups can load from these hosts too, and their scripts can send to them. ${hosts?.length === 0 ? "There are none yet." : ""}`}
     >
       <Rows>
         {hosts?.map((host) => (
