@@ -36,11 +36,11 @@ test.each([
   expect(elements.filter((each) => each.tag === tag).map(({ from, to }) => plain.slice(from, to))).toEqual(passages);
 });
 
-test("P1: however tags are nested, a passage holds every word of its element", () => {
+test("P1: however tags are nested, a passage holds every word of its element", async () => {
   const tags = ["b", "a", "p", "div", "li", "table", "tr", "td", "form", "body", "button"];
   const piece = fc.constantFrom("word", "word", "word", ...tags.flatMap((tag) => [`<${tag}>`, `</${tag}>`]));
   const wordsOf = (node): string[] => node.value?.match(/w\d+w/g) ?? node.childNodes?.flatMap(wordsOf) ?? [];
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 25, size: "max" }), (pieces) => {
       const plain = pieces.map((each, at) => (each === "word" ? ` w${at}w ` : each)).join("");
       const [root] = childElements(parse(plain, { sourceCodeLocationInfo: true }));
