@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { openTestDesk } from "./testing/desk.ts";
+import { card, openTestDesk } from "./testing/desk.ts";
 
 // Work that pauses for other calls must give what it would have given in one piece.
 
@@ -7,16 +7,27 @@ const rowsOf = (count) => Array.from({ length: count }, (_, index) => `Row ${ind
 const closing = (count) =>
   Array.from({ length: count }, (_, index) => ({ old: `Row ${index} is open`, new: `Row ${index} is done` }));
 
-/** Runs `meanwhile` in the first pause of any work in slices, however quick that work is. */
-function inFirstPause(meanwhile) {
+/** Makes work in slices pause wherever it may, however quick it is, and runs `meanwhile` in each pause until it gives true. */
+function inPauses(meanwhile) {
   let time = 0;
   const clock = vi.spyOn(performance, "now").mockImplementation(() => (time += 1000));
-  onTestFinished(() => clock.mockRestore());
-  setImmediate(() => {
+  const pause = (nth) => {
+    if (meanwhile(nth)) clock.mockRestore();
+    else next = setImmediate(pause, nth + 1);
+  };
+  let next = setImmediate(pause, 1);
+  onTestFinished(() => {
     clock.mockRestore();
-    meanwhile();
+    clearImmediate(next);
   });
 }
+
+const inPause = (wanted, meanwhile) =>
+  inPauses((nth) => {
+    if (nth === wanted) meanwhile();
+    return nth === wanted;
+  });
+const inFirstPause = (meanwhile) => inPause(1, meanwhile);
 
 test("W5: typing during a long patch stays, and so does the patch", async () => {
   const desk = openTestDesk({ "a.md": rowsOf(40) });
@@ -50,11 +61,77 @@ test.each([
 });
 
 test("P4: every passage of a long queue follows a change", async () => {
-  const desk = openTestDesk({ "a.md": rowsOf(60) });
-  const pointers = closing(60).map(({ old }) => desk.passage("a.md", `${old}.`));
-  desk.workspace.queue.add(pointers, { byPerson: true });
+  const desk = withLongQueue();
   await desk.call("file_patch", { path: "a.md", edits: closing(60) });
   await desk.workspace.anchors.foreseeQueue();
   const words = desk.workspace.remarks.lastSeen().map(({ anchor }) => anchor.words);
   expect(words).toEqual(closing(60).map((edit) => `${edit.new}.`));
+});
+
+const linksTo = (desk, count) => closing(count).map(({ old }) => desk.link(desk.passage("a.md", `${old}.`)));
+
+test("many links that are read while one save changes them all show all of that save", async () => {
+  const desk = openTestDesk({ "a.md": rowsOf(20) });
+  const link = linksTo(desk, 20).join("\n");
+  inPause(5, () => desk.type("a.md", /open/g, "done"));
+  const { text } = await desk.call("link_read", { link });
+  expect(text.match(/(?<=Row \d+ is )\w+/g)).toEqual(Array(20).fill("done"));
+});
+
+test("P8: a fence that goes up while many links are read binds them all", async () => {
+  const desk = openTestDesk({ "a.md": rowsOf(20) });
+  const link = linksTo(desk, 20).join("\n");
+  inPause(5, () => desk.workspace.fence.set([desk.passage("a.md", "Row 19 is open.")]));
+  expect((await desk.call("link_read", { link })).text.match(/Row \d+/g)).toEqual(["Row 19"]);
+});
+
+test("typing that never stops keeps out neither a long read nor a long patch", async () => {
+  const desk = openTestDesk({ "a.md": `${rowsOf(40)}\nEnd` });
+  const link = linksTo(desk, 40).join("\n");
+  let typed = "";
+  inPauses(() => {
+    desk.type("a.md", /$/, "!");
+    typed += "!";
+  });
+  expect((await desk.call("link_read", { link })).text.match(/is open/g)).toHaveLength(40);
+  await desk.call("file_patch", { path: "a.md", edits: [...closing(40), { old: "End", new: "The End" }] });
+  expect(desk.read("a.md")).toBe(`${rowsOf(40).replaceAll("open", "done")}\nThe End${typed}`);
+});
+
+function withLongQueue(files = {}, first = []) {
+  const desk = openTestDesk({ "a.md": rowsOf(60), ...files });
+  const pointers = closing(60).map(({ old }) => desk.passage("a.md", `${old}.`));
+  desk.workspace.queue.add([...first, ...pointers], { byPerson: true });
+  return desk;
+}
+
+test("R1: two agents that pull a long queue at once get each item once between them", async () => {
+  const desk = withLongQueue();
+  inPauses(() => false);
+  const pulls = await Promise.all([desk.call("canvas_pull"), desk.agent("second")("canvas_pull")]);
+  expect(pulls.map(({ text }) => text.match(/is open/g)?.length ?? 0).sort()).toEqual([0, 60]);
+});
+
+test("P4: a long queue shows a card's page as it is once the queue has been read", async () => {
+  const nodes = [card("shown", 0, 0, { type: "file", file: "b.md", text: undefined })];
+  const files = { "b.md": "Plan A\n", "c.canvas": JSON.stringify({ nodes }) };
+  const desk = withLongQueue(files, [{ kind: "cards", path: "c.canvas", ids: ["shown"] }]);
+  inPause(5, () => desk.type("b.md", "Plan A", "Plan B"));
+  expect((await desk.call("canvas_pull")).text.match(/Plan \w/g)).toEqual(["Plan B"]);
+});
+
+test("P8: a fence that goes up while a long queue is read closes what an agent had queued", async () => {
+  const desk = withLongQueue({ "b.md": "Inside.\n\nSecret.\n" });
+  desk.workspace.queue.add([desk.passage("b.md", "Secret.")], { byPerson: false });
+  inPause(5, () => desk.workspace.fence.set([desk.passage("b.md", "Inside.")]));
+  const { text } = await desk.call("canvas_pull");
+  expect(text.match(/is open/g)).toHaveLength(60);
+  expect(text).not.toContain("Secret");
+});
+
+test("P8: a fence that goes up while many receipts are listed binds the list", async () => {
+  const desk = openTestDesk({ "a.md": rowsOf(30), "b.md": "Inside.\n" });
+  for (const edit of closing(30)) await desk.call("file_patch", { path: "a.md", edits: [edit] });
+  inFirstPause(() => desk.workspace.fence.set([{ kind: "whole", path: "b.md" }]));
+  expect((await desk.call("receipt_list", { since: 0 })).text).toBe("Nothing has changed since then.");
 });

@@ -26,19 +26,13 @@ export async function inSlices<Result>(work: Work<Result>): Promise<Result> {
 /** A call that handles only a few things is not paused, and so keeps its place among the caller's others. */
 const FEW = 8;
 
-export function mapInSlices<Item, Result>(
-  items: Item[],
-  each: (item: Item, index: number) => Result,
-): Promise<Result[]> {
-  function* work() {
-    const results: Result[] = [];
-    for (const item of items) {
-      if (items.length > FEW) yield;
-      results.push(each(item, results.length));
-    }
-    return results;
+export function* mapping<Item, Result>(items: Item[], each: (item: Item, index: number) => Result): Work<Result[]> {
+  const results: Result[] = [];
+  for (const item of items) {
+    if (items.length > FEW) yield;
+    results.push(each(item, results.length));
   }
-  return inSlices(work());
+  return results;
 }
 
 /** Runs the work a few milliseconds at a time, so that requests are answered in between. */

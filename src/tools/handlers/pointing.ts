@@ -4,41 +4,27 @@ import { linksIn } from "../../workspace/anchors/links.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
 import type { Delivery } from "../../workspace/desk/queue.ts";
 import { type Resolved, textOfParts, withLateText } from "../../workspace/pointing/resolver.ts";
-import { mapInSlices } from "../../workspace/slices.ts";
+import { mapping } from "../../workspace/slices.ts";
 import type { pointingTools } from "../definitions/pointing.ts";
 import type { Handlers, Output, Part } from "../handler.ts";
 import { documentOutput } from "./files.ts";
 import { deliveryParts, promptContext } from "./prompt.ts";
 
-const LONG_QUEUE = 50;
-
-const isSame = ({ state }: Delivery, other: Delivery | undefined) =>
-  state.stored === other?.state.stored && state.anchor === other.state.anchor;
-
 async function readQueue(desk: Desk, { take, batch }: { take: boolean; batch?: string }): Promise<Output> {
   await desk.queue.settled();
   const at = batch ? Number(batch) : Date.now();
-  const waiting = () => (desk.queue.audience === "other" ? [] : desk.queue.deliveries(batch ? at : undefined, at));
   const partsOf = (delivery: Delivery, index: number): Part[] => [
     ...deliveryParts(delivery, index),
     ...(take ? [{ whenServed: delivery.take }] : []),
   ];
-  let deliveries = waiting();
-  // A long queue is read in slices. If it has changed meanwhile, as by another's pull, it is read again in one piece.
-  const ahead =
-    deliveries.length > LONG_QUEUE
-      ? await mapInSlices(deliveries, (each, index) => desk.tentatively(() => partsOf(each, index)))
-      : undefined;
-  const first = deliveries;
-  if (ahead) deliveries = waiting();
-  const isCurrent =
-    ahead && first.length === deliveries.length && first.every((each, index) => isSame(each, deliveries[index]));
+  const items = await desk.inSlices(() =>
+    mapping(desk.queue.audience === "other" ? [] : desk.queue.deliveries(batch ? at : undefined, at), partsOf),
+  );
   if (desk.queue.audience === "other")
     return "The person has addressed the queue to another conversation, so nothing was taken. They can change that in its panel.";
-  if (deliveries.length === 0)
+  if (items.length === 0)
     return "The queue is empty. The person fills it with Add to chat, on a passage, cards or a frame.";
-  if (isCurrent) for (const { confirm } of ahead) confirm();
-  return { parts: isCurrent ? ahead.flatMap(({ value }) => value) : deliveries.flatMap(partsOf), resume: String(at) };
+  return { parts: items.flat(), resume: String(at) };
 }
 
 function sumOf(counts: Record<string, number>[]): Record<string, number> {
@@ -97,7 +83,7 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
   link_read: async ({ link, image }, { desk }) => {
     const resolved: Resolved[] = [];
     const failures: Refusal[] = [];
-    const reads = await mapInSlices(linksIn(link), (each) => readLink(desk, each, image));
+    const reads = await desk.inSlices(() => mapping(linksIn(link), (each) => readLink(desk, each, image)));
     const parts: Part[][] = [];
     for (const [index, read] of (await Promise.all(reads)).entries()) {
       if (index > 0) parts.push([""]);

@@ -1,7 +1,6 @@
 import { Refusal } from "../../model/errors.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
-import { inSlices } from "../../workspace/slices.ts";
 import type { receiptTools } from "../definitions/receipts.ts";
 import type { Handlers } from "../handler.ts";
 
@@ -21,7 +20,7 @@ function startOf(desk: Desk, since: string | number): ReceiptId {
 export const receiptHandlers: Handlers<typeof receiptTools> = {
   receipt_list: async ({ since, path }, { desk, resume }) => {
     const [from, until] = resume?.split("-").map(Number) ?? [since === undefined ? undefined : startOf(desk, since)];
-    const news = await inSlices(desk.history.news({ since: from, until, path }));
+    const news = await desk.inSlices(() => desk.history.news({ since: from, until, path }));
     const none = since === undefined ? "Nothing has changed since you last looked." : "Nothing has changed since then.";
     const cut = news.isCut ? ["Older changes are left out; give `path` to see fewer documents."] : [];
     const lines = news.lines.length > 0 ? [...cut, ...news.lines] : [none];

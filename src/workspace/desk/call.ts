@@ -5,12 +5,14 @@ import { KINDS, kindOfPath } from "../../model/kinds.ts";
 import { toPlainChange } from "../../model/page/endings.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation, ReceiptId } from "../../model/receipt.ts";
+import { finish, type Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { type Anchors, type Held, heldBy } from "../anchors/anchors.ts";
 import type { Locator } from "../anchors/locator.ts";
 import type { Boards } from "../boards/boards.ts";
 import { NO_FILE } from "../disk/disk.ts";
-import type { Documents, Written } from "../documents/documents.ts";
+import { type Documents, retryIfOvertaken, type Written } from "../documents/documents.ts";
+import { Overtaken } from "../documents/writer.ts";
 import type { Background, EventBus } from "../events.ts";
 import type { Read, ReadLog } from "../history/read-log.ts";
 import type { Review } from "../history/review.ts";
@@ -32,10 +34,12 @@ import type { Resolver } from "../pointing/resolver.ts";
 import type { Reviews } from "../reviews/reviews.ts";
 import type { Search } from "../search/search.ts";
 import type { Secrets } from "../secrets.ts";
+import { inSlices } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import type { Tree } from "../tree/tree.ts";
 import { checkFileCards } from "./file-cards.ts";
 import { type Fencing, Reach } from "./reach.ts";
+import { undisturbed } from "./undisturbed.ts";
 
 /** The floors that a tool call may use, always through its `Reach`. */
 export interface DeskParts {
@@ -90,6 +94,9 @@ const INSTRUCTION_FILE = /^(AGENTS|CLAUDE|SKILL)(\.(local|override))?\.md$/i;
 /** Such files start programs, as hidden ones like `.pi/extensions` and `.github` do. Any caller needs a yes for these. */
 const AGENT_SETTINGS = /^(mcp|opencode)\.jsonc?$/i;
 
+/** The try after these does not pause, so that steady typing cannot keep a call out. */
+const TRIES_IN_SLICES = 2;
+
 /** One tool call: who makes it, what it may reach, and what goes on its receipt. */
 export class Call {
   readonly parts: DeskParts;
@@ -102,6 +109,7 @@ export class Call {
   readonly #reads: Read[] = [];
   readonly #named = new Set<string>();
   readonly #approved = new Set<DocumentPath>();
+  #hasWritten = false;
 
   constructor(parts: DeskParts, caller: Caller, tool: string, callId?: string) {
     this.parts = parts;
@@ -205,6 +213,31 @@ export class Call {
     return { value, confirm: () => void this.#reads.push(...reads) };
   }
 
+  /**
+   * For long work, during which other calls are answered. It starts again if one of them changes what it rests on, so
+   * it must take its reach itself, and may write only after its last pause.
+   */
+  async inSlices<T>(work: () => Work<T>): Promise<T> {
+    const [reads, pointers] = [this.#reads.length, this.act.pointers.length];
+    for (let tries = 0; tries < TRIES_IN_SLICES; tries++) {
+      const done = await inSlices(undisturbed(this.parts, work(), () => this.#hasWritten));
+      if (done) return done.value;
+      this.#reads.length = reads;
+      for (const pointer of this.act.pointers.splice(pointers)) this.#named.delete(JSON.stringify(pointer));
+    }
+    return finish(work());
+  }
+
+  /** Plans and writes again if another program got in between (W5). A long plan is made in slices at first. */
+  async planAndWrite<T>(work: () => Work<T>, isLong: boolean): Promise<T> {
+    try {
+      if (isLong) return await this.inSlices(work);
+    } catch (error) {
+      if (!(error instanceof Overtaken)) throw error;
+    }
+    return retryIfOvertaken(() => finish(work()));
+  }
+
   /** Call it before planning a write: the answer may take minutes, and the page may change meanwhile. */
   async approve(path: DocumentPath): Promise<void> {
     if (!this.#needsApproval(path) || this.reach().patchable(path).isNone) return;
@@ -221,17 +254,13 @@ export class Call {
     const reach = this.reach();
     for (const edit of edits) this.#checkEdit(reach, edit, ownFiles);
     for (const edit of record ? [] : edits) this.#checkMarker(edit);
-    const written = this.parts.documents.write({ ...this.act, ...record }, edits);
-    this.receipt = written.receipt;
-    return written;
+    return this.#write(edits, [], record);
   }
 
   /** An undo of what the caller did beyond the fence, which the fence must not refuse. */
   writeBack(edits: Edit[], moves: Move[], record: Partial<Act>): Written {
     this.checkMayAct();
-    const written = this.parts.documents.write({ ...this.act, ...record }, edits, moves);
-    this.receipt = written.receipt;
-    return written;
+    return this.#write(edits, moves, record);
   }
 
   /** How a change's result ends. */
@@ -260,6 +289,13 @@ export class Call {
     this.receipt = keep();
     log.receipts.announce(this.receipt);
     return this.receipt;
+  }
+
+  #write(edits: Edit[], moves: Move[], record?: Partial<Act>): Written {
+    this.#hasWritten = true;
+    const written = this.parts.documents.write({ ...this.act, ...record }, edits, moves);
+    this.receipt = written.receipt;
+    return written;
   }
 
   #needsApproval(path: DocumentPath): boolean {

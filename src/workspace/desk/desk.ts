@@ -10,6 +10,7 @@ import type { Conversation } from "../../model/receipt.ts";
 import { parseRegion } from "../../model/region.ts";
 import type { TreeEntry } from "../../model/wire/files.ts";
 import type { SearchAnswer } from "../../model/wire/search.ts";
+import type { Work } from "../../model/work.ts";
 import { linksIn } from "../anchors/links.ts";
 import { statOf } from "../disk/disk.ts";
 import { withSlashes } from "../disk/paths.ts";
@@ -108,6 +109,10 @@ export class Desk {
 
   tentatively<T>(read: () => T): { value: T; confirm(): void } {
     return this.#call.tentatively(read);
+  }
+
+  inSlices<T>(work: () => Work<T>): Promise<T> {
+    return this.#call.inSlices(work);
   }
 
   /** A link, or a plain path as the caller would spell it. */

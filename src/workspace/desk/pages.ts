@@ -15,7 +15,6 @@ import { countLineBreaks, type Range, withLineFeeds } from "../../model/text.ts"
 import type { Work } from "../../model/work.ts";
 import { linksIn } from "../anchors/links.ts";
 import { NO_FILE } from "../disk/disk.ts";
-import { planAndWrite } from "../documents/documents.ts";
 import { Overtaken } from "../documents/writer.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import { checkEditable, checkSize, type Snapshot } from "../kinds/snapshot.ts";
@@ -80,7 +79,7 @@ export async function writePage(call: Call, given: string, content: string, expe
   const pointer: Pointer = { kind: "whole", path };
   call.about(pointer);
   await call.approve(path);
-  return planAndWrite(function* () {
+  return call.planAndWrite(function* () {
     const reach = call.reach();
     if (!reach.patchable(path).isAll) throw onlyPart(call, reach, path, "change");
     checkIsPage(path);
@@ -178,7 +177,7 @@ export async function patchPage(
 
   const characters = edits.reduce((sum, edit) => sum + edit.new.length + (edit.old?.length ?? 0), 0);
   const isLong = edits.length > LONG_PLAN.edits || characters > LONG_PLAN.characters;
-  return planAndWrite(function* () {
+  return call.planAndWrite(function* () {
     const reach = call.reach();
     const writable = reach.patchable(path);
     if (writable.isNone) throw reach.refusal(path);

@@ -5,8 +5,8 @@ import type { DocumentPath, Version } from "../../model/document.ts";
 import { Refusal, systemReason, unlessRefused } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
+import { Signal } from "../../model/signal.ts";
 import type { Saved } from "../../model/wire/documents.ts";
-import { finish, type Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { type Disk, NO_FILE, statAsSpelt, statOf } from "../disk/disk.ts";
 import { fetchBack } from "../disk/evicted.ts";
@@ -62,19 +62,6 @@ export function retryIfOvertaken<T>(attempt: () => T, plans = MOST_PLANS): T {
   }
 }
 
-/**
- * For a plan that may be long. Its first try is then made in slices, and it must look again before it writes. If that is
- * overtaken, the next tries do not pause, so that steady typing cannot keep it out.
- */
-export async function planAndWrite<T>(work: () => Work<T>, isLong: boolean): Promise<T> {
-  try {
-    if (isLong) return await inSlices(work());
-  } catch (error) {
-    if (!(error instanceof Overtaken)) throw error;
-  }
-  return retryIfOvertaken(() => finish(work()));
-}
-
 const hasOnlyText = (op: BoardOp) => op.op === "update" && "text" in op && !("x" in op);
 
 /**
@@ -85,6 +72,8 @@ export class Documents {
   readonly announcer: Announcer;
   readonly conflicts: Conflicts;
   readonly survey: Survey;
+  /** `find` has just looked there. */
+  readonly found = new Signal<[path: DocumentPath]>();
   readonly #access: Access;
   readonly #log: ChangeLog;
   readonly #cache = new DocumentCache();
@@ -119,6 +108,7 @@ export class Documents {
   /** The document as it is on disk now, or undefined if there is no such file. */
   find(path: DocumentPath): Snapshot | undefined {
     const { snapshot, failure } = this.#reader.look(path);
+    this.found.emit(path);
     if (failure) throw failure;
     return snapshot;
   }
