@@ -65,12 +65,19 @@ test("W8, W9: a shell's work on source files is undone after a restart, and the 
   expect(gitFolder()).toEqual(gitBefore);
 });
 
-test("a double click on a file's Undo or Keep leaves the next file alone", async ({ desk, page }) => {
+test("a menu stays open as changes come, and a double click on Undo or Keep spares the next file", async ({
+  desk,
+  page,
+}) => {
   const names = ["a.ts", "b.ts", "c.ts", "d.ts"];
   await startWith(desk, Object.fromEntries(names.map((name) => [name, "old\n"])));
-  for (const name of names) desk.write(name, "new\n");
   await desk.open(page, CHANGES);
   const view = changesView(page);
+  await page.getByRole("button", { name: /^Base/ }).click();
+  for (const name of names) desk.write(name, "new\n");
+  await expect(page.getByRole("button", { name: /^4 files/ })).toBeVisible();
+  await expect(page.getByRole("menu")).toBeFocused();
+  await page.keyboard.press("Escape");
   for (const [path, name] of Object.entries({ "a.ts": "Undo", "b.ts": "Keep" })) {
     await view.header(path).getByRole("button", { name, exact: true }).click();
     await expect(view.header(path)).toHaveCount(0);

@@ -8,9 +8,10 @@ import type { ViewProps } from "../navigation.ts";
 import { usePointerCommands } from "../pointing/actions.ts";
 import { PointerActions } from "../pointing/PointerActions.tsx";
 import { Button, IconButton, keepFocus } from "../ui/Button.tsx";
-import { isTextField, useCommands } from "../ui/commands.ts";
+import { useCommands } from "../ui/commands.ts";
 import { ConfirmDialog } from "../ui/Dialog.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
+import { isKeyboardInUse } from "../ui/focus.ts";
 import { Menu } from "../ui/Menu.tsx";
 import { showFailure } from "../ui/toast.ts";
 import { count } from "../ui/wording.ts";
@@ -55,7 +56,7 @@ export default function ChangesView({ active }: ViewProps) {
   const hasFiles = files !== undefined && files.length > 0;
   // biome-ignore lint/correctness/useExhaustiveDependencies: when the list appears, and not when the pane is clicked
   useEffect(() => {
-    if (active && hasFiles && !isTextField(document.activeElement)) focusList();
+    if (active && hasFiles && !isKeyboardInUse()) focusList();
   }, [hasFiles]);
 
   const choose = (offer: Offer) => {

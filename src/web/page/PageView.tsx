@@ -9,8 +9,8 @@ import { lookOf } from "../kinds.ts";
 import type { Reveal, ViewProps } from "../navigation.ts";
 import Backlinks from "../search/Backlinks.tsx";
 import { Button } from "../ui/Button.tsx";
-import { isTextField } from "../ui/commands.ts";
 import { Boundary, EmptyState } from "../ui/EmptyState.tsx";
+import { isKeyboardInUse } from "../ui/focus.ts";
 import { copyText, showFailure } from "../ui/toast.ts";
 import { HeadingHandle } from "./chrome/HeadingHandle.tsx";
 import { Margin } from "./chrome/Margin.tsx";
@@ -173,8 +173,7 @@ function EditorOverlay({ editor, pane, active, reveal }: ViewProps & { editor: P
   useEffect(() => followSelection(editor, pane), [editor, pane]);
 
   const takeFocus = useEffectEvent(() => {
-    const focused = document.activeElement;
-    const isBusy = isTextField(focused) || focused?.closest("[role=dialog], [role=menu], [role=tree]");
+    const isBusy = isKeyboardInUse() || document.activeElement?.closest("[role=tree]");
     const isOnItsWay = reveal?.focus && !revealed.has(reveal);
     if (active && reveal?.focus !== false && !isOnItsWay && !isBusy) editor.view.focus();
   });

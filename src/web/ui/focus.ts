@@ -9,6 +9,10 @@ let handover: { field: HTMLElement; from: Element | null; end(): void } | undefi
 export const focusHolder = (): Element | null =>
   handover?.field === document.activeElement ? handover.from : document.activeElement;
 
+/** A view that has just loaded takes no keys from a field, a dialog or a menu. */
+export const isKeyboardInUse = (): boolean =>
+  isTextField(document.activeElement) || !!document.activeElement?.closest("[role=dialog], [role=menu]");
+
 function focus(element: HTMLElement): void {
   element.focus({ preventScroll: true });
   if (element instanceof HTMLInputElement) element.select();
