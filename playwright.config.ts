@@ -5,7 +5,8 @@ import { launchOptions } from "./scripts/chromium.ts";
 export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
-  workers: Math.min(availableParallelism(), 4),
+  // One more than the cores fills the time that tests wait for saves and children.
+  workers: Math.min(availableParallelism() + 1, 4),
   timeout: 90_000,
   expect: { timeout: 15_000 },
   use: {
