@@ -1,4 +1,6 @@
 import { framesAround } from "../../model/board/board.ts";
+import { picturesCutBy } from "../../model/board/framed-pictures.ts";
+import { type Box, contains, type Size } from "../../model/board/geometry.ts";
 import type { Card, ItemChange } from "../../model/board/types.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import type { CardsPointer } from "../../model/pointer.ts";
@@ -18,6 +20,12 @@ interface Named {
   isGone?: boolean;
 }
 
+/** What a frame encloses of a picture's card, from that card's corner. */
+interface Enclosed extends Size {
+  id: string;
+  part: Box;
+}
+
 interface Place {
   named: Named[];
   /** With the members of frames. */
@@ -26,6 +34,8 @@ interface Place {
   strangers: string[];
   /** What was held before something named was deleted. If that was a frame, an undo brings its members back. */
   former?: string[];
+  /** As the person last left them. */
+  enclosed?: Enclosed[];
 }
 
 type CardChange = ItemChange & { byPerson: boolean };
@@ -91,6 +101,26 @@ const cardsOf = (snapshot: Snapshot, named: Named[], locator: Locator): Card[] =
   unlessRefused(() => locator.locateIn(snapshot, { kind: "cards", path: snapshot.path, ids: present(named) }).cards) ??
   [];
 
+function enclosedBy(snapshot: Snapshot, members: Card[], held: string[]): Enclosed[] {
+  const whole = new Set(held);
+  return members
+    .flatMap((frame) => picturesCutBy(snapshot.boardFile.board, frame))
+    .flatMap(({ card: { id, x, y, width, height }, part }) =>
+      whole.has(id) ? [] : { id, width, height, part: { ...part, x: part.x - x, y: part.y - y } },
+    );
+}
+
+/** Other pixels come into a frame only by the person's own hand (P9). `strayed` are the pictures of which some have. */
+function followEnclosed(before: Enclosed[], today: Enclosed[], isPersons: (id: string) => boolean) {
+  const isKnown = ({ id, width, height, part }: Enclosed) =>
+    before.some((old) => old.id === id && old.width === width && old.height === height && contains(old.part, part));
+  const placed = new Set(today.map(({ id }) => id).filter(isPersons));
+  return {
+    enclosed: [...before.filter(({ id }) => !placed.has(id)), ...today.filter(({ id }) => placed.has(id))],
+    strayed: today.flatMap((each) => (placed.has(each.id) || isKnown(each) ? [] : each.id)),
+  };
+}
+
 function standingOf(snapshot: Snapshot, place: Place): Standing<CardsPointer, Place> {
   const { named, held, strangers } = place;
   const say = (some: Named[]) => some.map(({ words }) => words).join("\n");
@@ -117,7 +147,9 @@ function standingOf(snapshot: Snapshot, place: Place): Standing<CardsPointer, Pl
 export const cardsFollower: Follower<CardsPointer, CardsPointer, Place> = {
   start(snapshot, { ids }, locator) {
     const named = ids.map((id) => ({ id, words: wordsOf(snapshot, id), isGone: !exists(snapshot, id, locator) }));
-    return standingOf(snapshot, { named, held: cardsOf(snapshot, named, locator).map(({ id }) => id), strangers: [] });
+    const members = cardsOf(snapshot, named, locator);
+    const held = members.map(({ id }) => id);
+    return standingOf(snapshot, { named, held, strangers: [], enclosed: enclosedBy(snapshot, members, held) });
   },
 
   follow({ place, retargeted }, route, locator, fellows) {
@@ -138,6 +170,16 @@ export const cardsFollower: Follower<CardsPointer, CardsPointer, Place> = {
       const last = changesOf(route).get(id)?.findLast(choosesFile);
       return last ? !last.byPerson : retargeted?.includes(id);
     };
-    return { ...standingOf(route.end, { named, held, strangers, former }), retargeted: held.filter(isRetargeted) };
+    const isPersons = (id: string) => {
+      const causes = [id, ...frames]
+        .flatMap((each) => changesOf(route).get(each) ?? [])
+        .filter((change) => isMove(change) || choosesFile(change));
+      if (causes.length > 0) return causes.every(({ byPerson }) => byPerson);
+      // It may have come out from under another card.
+      return !retargeted?.includes(id) && route.steps.length > 0 && route.steps.every(isByPerson);
+    };
+    const { enclosed, strayed } = followEnclosed(place.enclosed ?? [], enclosedBy(route.end, members, held), isPersons);
+    const standing = standingOf(route.end, { named, held, strangers, former, enclosed });
+    return { ...standing, retargeted: [...held.filter(isRetargeted), ...strayed] };
   },
 };

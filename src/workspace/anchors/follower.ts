@@ -15,7 +15,7 @@ export interface Standing<P extends Pointer = Pointer, Place = unknown> {
   isLost?: boolean;
   /** The pointer is a passage only because no heading names that much: the text must still stay in one section. */
   isSection?: boolean;
-  /** Cards whose file someone other than the person has chosen since. They bring none of it (P9). */
+  /** Cards whose file, or the part of it that a frame encloses, someone other than the person has chosen since. They bring none of it (P9). */
   retargeted?: string[];
   /** What the follower needs to go on from here. */
   place: Place;

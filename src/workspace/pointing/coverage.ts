@@ -117,8 +117,8 @@ export class Coverage {
   }
 
   /** The frame says which pixels, and the person may move it. The anchor says of which version (P9). */
-  #takeEnclosed({ anchor }: Held, { card, file, pointer }: ShownRegion): void {
-    if (!file.isOpen) return;
+  #takeEnclosed({ anchor, retargeted }: Held, { card, file, pointer }: ShownRegion): void {
+    if (!file.isOpen || retargeted?.includes(card.id)) return;
     const name = JSON.stringify(["part of", card.id]);
     const kept = anchor === undefined ? [pointer] : heldBy(this.#parts.anchors.dependent(anchor, name, () => pointer));
     if (kept.some(({ path }) => path === pointer.path)) push(this.#extents, pointer.path, Extent.ofRegion(pointer));

@@ -158,8 +158,11 @@ export class Resolver {
     const verdict = checkScope(target, asked, { text: textOfParts(reading.parts), files });
     for (const region of cardFiles.regionsUnder(target)) {
       const part = this.#readRegion(region, disclosed, within);
+      const told = part
+        ? ["The frame also encloses this part of a picture:", ...part.parts.slice(0, -1)]
+        : ["(The frame also encloses part of a picture, which is not open to you. The person can point at it again.)"];
+      reading.parts = [...reading.parts, ...told];
       if (!part) continue;
-      reading.parts = [...reading.parts, "The frame also encloses this part of a picture:", ...part.parts.slice(0, -1)];
       reading.seen = [...reading.seen, ...part.seen];
       served.regions = (served.regions ?? 0) + 1;
       shownFiles.push(region.file.path);
