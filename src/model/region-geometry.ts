@@ -12,9 +12,9 @@ export function sharedRegion(a: Region, b: Region): Region | undefined {
   return box && { page: a.page, box };
 }
 
-/** The whole pixels or points that a box touches, of something of this size. Undefined if there are none. */
+/** The whole pixels or points that a box touches, of something of this size, which for A4 is not whole itself. */
 export function wholeBoxIn({ width, height }: Size, box: Box): Box | undefined {
   const [x, y] = [Math.floor(box.x), Math.floor(box.y)];
   const whole = { x, y, width: Math.ceil(rightOf(box)) - x, height: Math.ceil(bottomOf(box)) - y };
-  return overlapOf({ x: 0, y: 0, width, height }, whole);
+  return overlapOf({ x: 0, y: 0, width: Math.ceil(width), height: Math.ceil(height) }, whole);
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parseRegion, printRegion } from "./region.ts";
-import { holdsRegion, sharedRegion } from "./region-geometry.ts";
+import { holdsRegion, sharedRegion, wholeBoxIn } from "./region-geometry.ts";
 
 const region = (fragment: string) => parseRegion(fragment) ?? expect.unreachable(fragment);
 
@@ -27,4 +27,9 @@ test("P8: a region holds only what lies inside it, on its own page", () => {
   expect(sharedRegion(region("page=3"), region("page=3&xywh=1,1,5,5"))).toEqual(region("page=3&xywh=1,1,5,5"));
   expect(sharedRegion(region("xywh=0,0,4,4"), region("xywh=2,1,9,9"))).toEqual(region("xywh=2,1,2,3"));
   expect(sharedRegion(region("xywh=0,0,4,4"), region("xywh=4,0,4,4"))).toBeUndefined();
+});
+
+test("a box that is dragged to the edge of an A4 page has whole sides, so that a link can name it", () => {
+  const box = wholeBoxIn({ width: 595.28, height: 841.89 }, { x: 500.5, y: 800, width: 94.8, height: 60 });
+  expect(box).toEqual({ x: 500, y: 800, width: 96, height: 42 });
 });

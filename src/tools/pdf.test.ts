@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { contains, inflate, overlaps } from "../model/board/geometry.ts";
 import { LIMITS } from "../model/limits.ts";
 import { moveEntry } from "../workspace/entries.ts";
-import { Pdfs } from "../workspace/pdf/pdfs.ts";
+import { Pdfs, pdfs } from "../workspace/pdf/pdfs.ts";
 import { boxOfWord, makePdf, pageSaying } from "../workspace/pdf/testing/pdfs.ts";
 import { BLUE, decodeImage, RED } from "../workspace/pictures/testing/images.ts";
 import { frame, openTestDesk } from "./testing/desk.ts";
@@ -64,6 +64,29 @@ test("P1: the picture of a region has no pixel from outside it, however the page
     );
     expect([image.width, image.height, image.count(RED), image.count(BLUE)]).toEqual([400, 200, 400 * 200, 0]);
   }
+});
+
+test("P1: nor has it where the page is no whole number of points, as A4 is not", async () => {
+  const box = { x: 500, y: 700, width: 90, height: 130 };
+  const boxes = [
+    { x: 0, y: 0, width: 600, height: 850, rgb: [0, 0, 1] },
+    { ...box, rgb: [1, 0, 0] },
+  ];
+  const desk = openTestDesk({ "a.pdf": makePdf([595.1, 595.4].map((width) => ({ width, height: 841.89, boxes }))) });
+  for (const page of [1, 2]) {
+    const [image] = imagesIn(await desk.call("link_read", { link: desk.link(region("a.pdf", page, box)) }));
+    const { width, height, count } = decodeImage(image);
+    expect([count(RED), width > 355]).toEqual([width * height, true]);
+  }
+});
+
+test("a page that lies on its side or upside down is still read in order", async () => {
+  const words = ["one", "two", "six", "ten"].map((text, at) => ({ text, x: 72 + 30 * (at % 2), y: at < 2 ? 72 : 90 }));
+  const pages = [0, 90].flatMap((rotate) => [0, 90, 180, 270].map((turned) => ({ words, rotate, turned })));
+  const { onDisk } = openTestDesk({ "a.pdf": makePdf(pages) }).workspace.documents.read("a.pdf");
+  expect((await pdfs.pagesOf(onDisk)).texts).toEqual(pages.map(() => "one two\nsix ten"));
+  const corner = { x: 500, y: 715, width: 112, height: 77 };
+  expect((await pdfs.textIn(onDisk, { page: 3, box: corner })).text).toBe("one");
 });
 
 test("a region leaves out and counts the words that it cuts, and gives the form fields that it holds", async () => {

@@ -83,16 +83,14 @@ export class OpenPdf {
     if (number > this.pageCount)
       throw new Refusal("POINTER_GONE", `The PDF has ${counted(this.pageCount, "page")}, so no page ${number}.`);
     const handle = pdfium.FPDF_LoadPage(this.#handle, number - 1);
-    if (!handle) throw new Refusal("UNREADABLE", `Page ${number} of the PDF is damaged.`);
+    const damaged = () => new Refusal("UNREADABLE", `Page ${number} of the PDF is damaged.`);
+    if (!handle) throw damaged();
     const form = this.#form;
     pdfium.FORM_OnAfterLoadPage(handle, form);
     try {
-      return use({
-        handle,
-        form,
-        width: pdfium.FPDF_GetPageWidthF(handle),
-        height: pdfium.FPDF_GetPageHeightF(handle),
-      });
+      const [width, height] = [pdfium.FPDF_GetPageWidthF(handle), pdfium.FPDF_GetPageHeightF(handle)];
+      if (!(width > 0 && height > 0)) throw damaged();
+      return use({ handle, form, width, height });
     } finally {
       pdfium.FORM_OnBeforeClosePage(handle, form);
       pdfium.FPDF_ClosePage(handle);

@@ -10,17 +10,21 @@ const AS_RGBA = 0x10;
 const WHITE = 0xffffffff;
 const QUICK_COMPRESSION = 3;
 
+/** In pixels: a side of the page, and where the box starts and how long it is. None lies across the box's edge. */
+function spanOf(side: number, start: number, length: number, scale: number): [number, number, number] {
+  const all = Math.max(1, Math.floor(side * scale));
+  const first = Math.ceil((start * all) / side);
+  return [all, first, Math.max(1, Math.floor(((start + length) * all) / side) - first)];
+}
+
 /** A PNG of the box and of nothing around it, no longer than `edge`. */
 export function pictureOf(page: Page, box: Box, edge: number): Uint8Array {
   const scale = Math.min(MOST_SCALE, edge / Math.max(box.width, box.height));
-  // Rounded inwards, so that no pixel lies across the box's edge.
-  const [left, top] = [Math.ceil(box.x * scale), Math.ceil(box.y * scale)];
-  const width = Math.max(1, Math.floor((box.x + box.width) * scale) - left);
-  const height = Math.max(1, Math.floor((box.y + box.height) * scale) - top);
+  const [across, left, width] = spanOf(page.width, box.x, box.width, scale);
+  const [down, top, height] = spanOf(page.height, box.y, box.height, scale);
   const bitmap = pdfium.FPDFBitmap_Create(width, height, 1);
   try {
     pdfium.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE);
-    const [across, down] = [Math.round(page.width * scale), Math.round(page.height * scale)];
     const drawing = [bitmap, page.handle, -left, -top, across, down, 0, WITH_ANNOTATIONS | AS_RGBA] as const;
     pdfium.FPDF_RenderPageBitmap(...drawing);
     pdfium.FPDF_FFLDraw(page.form, ...drawing);

@@ -23,6 +23,31 @@ interface Word {
   outside: number;
 }
 
+const SAMPLES = 50;
+
+/** By how many quarters the stored page must be turned for most of its text to stand upright. */
+function uprightTurn(text: number): number | undefined {
+  const count = pdfium.FPDFText_CountChars(text);
+  const turns = Array.from({ length: Math.min(count, SAMPLES) }, (_, at) =>
+    Math.floor((at * count) / Math.min(count, SAMPLES)),
+  )
+    .filter((index) => pdfium.FPDFText_GetUnicode(text, index) > 0x20)
+    .map((index) => (4 - Math.round(pdfium.FPDFText_GetCharAngle(text, index) / (Math.PI / 2))) % 4);
+  return [...Map.groupBy(turns, (turn) => turn).values()].sort((a, b) => b.length - a.length)[0]?.[0];
+}
+
+/** PDFium orders a line as the page is shown, so one that lies upside down would be read backwards. */
+function loadText({ handle }: Page): number {
+  const text = pdfium.FPDFText_LoadPage(handle);
+  const [shown, upright] = [pdfium.FPDFPage_GetRotation(handle), uprightTurn(text)];
+  if (upright === undefined || upright === shown) return text;
+  pdfium.FPDFText_ClosePage(text);
+  pdfium.FPDFPage_SetRotation(handle, upright);
+  const turned = pdfium.FPDFText_LoadPage(handle);
+  pdfium.FPDFPage_SetRotation(handle, shown);
+  return turned;
+}
+
 /** In reading order. A character is where its middle is, and one that is off the page is not there at all. */
 function wordsOf(page: Page, text: number, box: Box): Word[] {
   const shown = toShown(page);
@@ -81,7 +106,7 @@ export function textIn(
   box: Box,
   { audits = false } = {},
 ): Pick<RegionText, "text" | "cutWords" | "pageHasText"> {
-  const handle = pdfium.FPDFText_LoadPage(page.handle);
+  const handle = loadText(page);
   try {
     const words = wordsOf(page, handle, box);
     let [text, drawn, gap] = ["", "", ""];

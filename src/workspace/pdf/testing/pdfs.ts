@@ -9,6 +9,8 @@ export interface TestPage extends Partial<Size> {
   words?: { text: string; x: number; y: number }[];
   boxes?: (Box & { rgb: [number, number, number] })[];
   rotate?: number;
+  /** Turned further, with all that is on it, as a person turns a page in a viewer. */
+  turned?: number;
   /** How much of the stored page is cropped away on each side. */
   margin?: number;
   /** The value of a form's field, at the bottom of a page that is not turned. */
@@ -31,7 +33,7 @@ const stream = (content: string) => `<< /Length ${content.length} >>\nstream\n${
 const FONTS = "/Resources << /Font << /F 3 0 R >> >>";
 
 function objectsOf(page: TestPage, first: number): string[] {
-  const { words = [], boxes = [], width = 612, height = 792, rotate = 0, margin = 0, field } = page;
+  const { words = [], boxes = [], width = 612, height = 792, rotate = 0, turned = 0, margin = 0, field } = page;
   const [across, up] = rotate % 180 ? [height, width] : [width, height];
   const [right, top] = [margin + across, margin + up];
   const fromShown = {
@@ -47,7 +49,7 @@ function objectsOf(page: TestPage, first: number): string[] {
     ...words.map(({ text, x, y }) => `BT /F ${FONT_SIZE} Tf 1 0 0 -1 ${x} ${y} Tm (${text}) Tj ET`),
   ];
   return [
-    `<< /Type /Page /Parent 2 0 R /Rotate ${rotate} /MediaBox [0 0 ${right + margin} ${top + margin}]
+    `<< /Type /Page /Parent 2 0 R /Rotate ${rotate + turned} /MediaBox [0 0 ${right + margin} ${top + margin}]
      /CropBox [${margin} ${margin} ${right} ${top}] ${FONTS} /Contents ${first + 1} 0 R /Annots [${field ? `${first + 2} 0 R` : ""}] >>`,
     stream(content.join("\n")),
     `<< /Subtype /Widget /FT /Tx /T (field${first}) /V (${field ?? ""}) /F 4 /Rect [72 72 272 92] >>`,
