@@ -68,6 +68,24 @@ test("a region with an arrow and a pasted picture reaches the agent, and then sh
   await expect(page.locator(".region-box")).toHaveCount(0);
 });
 
+test("P1: the viewer shows a picture the way up that an agent gets it, whatever its name", async ({ desk, page }) => {
+  const stored = makeImage(400, 200, (x, y) => (y >= 96 ? RED : x < 208 ? BLUE : GREEN), "jpeg");
+  const cornersOf = ({ width, height, isColorAt }) =>
+    [0.25, 0.75].flatMap((y) =>
+      [0.25, 0.75].map((x) =>
+        [RED, GREEN, BLUE].findIndex((color) => isColorAt((x * width) | 0, (y * height) | 0, color)),
+      ),
+    );
+  desk.write("photo.png", stored);
+  await desk.open(page, "photo.png");
+  for (const orientation of [2, 3, 4, 5, 6, 7, 8]) {
+    desk.write("photo.png", withOrientation(stored, orientation));
+    const [given] = imagesOf(await desk.call("link_read", { link: "onlythis://project/photo.png" }));
+    const shown = async () => decodeImage({ data: (await layerOf(page).screenshot()).toString("base64") });
+    await expect.poll(async () => cornersOf(await shown())).toEqual(cornersOf(given));
+  }
+});
+
 test("a box dragged on the card of a turned photo fences the agent to those pixels", async ({ desk, page }) => {
   // Upright it is 200 × 400, with the button from 88, 96 to 152, 208.
   const stored = makeImage(400, 200, (x, y) => (x >= 96 && x < 208 && y >= 48 && y < 112 ? BLUE : RED), "jpeg");

@@ -105,7 +105,7 @@ export const KINDS: Record<DocumentKind, Kind> = {
   /** The formats that the daemon can cut. An SVG is source, and is only shown as a picture. */
   picture: {
     label: "Picture",
-    endings: [".png", ".apng", ".jpg", ".jpeg", ".gif", ".webp", ".bmp"],
+    endings: [".png", ".apng", ".jpg", ".jpeg", ".jfif", ".gif", ".webp", ".bmp"],
     parts: ["whole", "region"],
     card: "file",
     historyBytes: LIMITS.historyBytes,

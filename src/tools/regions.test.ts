@@ -89,6 +89,33 @@ test.each([
   expect(image.isColorAt(x, y, BLUE)).toBe(true);
 });
 
+test("P1: a photo is turned as browsers turn it, whatever its name and however odd its Exif", async () => {
+  const stored = makeImage(32, 16, (x) => (x < 16 ? BLUE : RED), "jpeg");
+  const desk = deskWith({
+    "a.png": withOrientation(stored, 6),
+    "b.jfif": withOrientation(stored, 9),
+    "twice.jpg": withOrientation(withOrientation(stored, 3), 6),
+    "padded.jpg": Buffer.concat([stored.subarray(0, 2), Buffer.from([0xff, 0xff]), stored.subarray(2)]),
+  });
+  for (const [path, width] of Object.entries({ "a.png": 16, "b.jfif": 32, "twice.jpg": 16, "padded.jpg": 32 })) {
+    const [image] = imagesOf(await desk.get({ kind: "whole", path }));
+    expect([path, image.width, image.isColorAt(2, 2, BLUE)]).toEqual([path, width, true]);
+  }
+});
+
+test("an agent is told when it gets only the first frame of an animation", async () => {
+  const gif = (extension) =>
+    Buffer.from(
+      `GIF89a\x01\0\x01\0\x80\0\0\0\0\xff\0\0\0${extension},\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;`,
+      "latin1",
+    );
+  const desk = deskWith({ "still.gif": gif(""), "loop.gif": gif("!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0") });
+  const loop = await desk.get(region(box(0, 0, 1, 1), "loop.gif"));
+  expect([loop.text, imagesOf(loop)[0].count(BLUE)]).toEqual([expect.stringContaining("its first frame"), 1]);
+  for (const path of ["still.gif", "shot.png"])
+    expect((await desk.get({ kind: "whole", path })).text).not.toContain("frame");
+});
+
 test("P1, P5: a region that is longer than a model takes also comes in sharp pieces, and nothing bleeds in", async () => {
   const place = box(10, 2, 2000, 20);
   const isInside = (x, y) => x >= 10 && x < 2010 && y >= 2 && y < 22;
@@ -107,7 +134,14 @@ test("P1, P5: a region that is longer than a model takes also comes in sharp pie
 test("P2: what names no region gives no pixel, and says why", async () => {
   const huge = Buffer.from(SHOT);
   huge.writeUInt32BE(LIMITS.picturePixels, 16);
-  const desk = deskWith({ "huge.png": huge, "text.png": "not a picture", "cut.png": SHOT.subarray(0, 200) });
+  const desk = deskWith({
+    "huge.png": huge,
+    "text.png": "not a picture",
+    "cut.png": SHOT.subarray(0, 200),
+    "cut.webp": makeImage(40, 40, placeColor, "webp").subarray(0, -9),
+    "empty.png": "",
+    "svg.png": '<svg width="9" height="9"></svg>',
+  });
   const start = desk.link({ kind: "whole", path: "shot.png" }).replace("shot.png", "");
   for (const [end, cause] of [
     ["shot.png#xywh=390,0,11,10", "400 × 200"],
@@ -117,7 +151,10 @@ test("P2: what names no region gives no pixel, and says why", async () => {
     ["shot.png?v=0123456789ab", "cut short"],
     ["huge.png#xywh=0,0,1,1", "over 110 million"],
     ["text.png#xywh=0,0,1,1", "damaged"],
-    ["cut.png#xywh=0,0,1,1", "damaged"],
+    ["cut.png#xywh=0,0,1,1", "cut short"],
+    ["cut.webp#xywh=0,0,1,1", "cut short"],
+    ["empty.png#xywh=0,0,1,1", "is empty"],
+    ["svg.png#xywh=0,0,1,1", "format is SVG"],
   ]) {
     const answer = await desk.call("link_read", { link: start + end });
     expect([end, answer.text, imagesOf(answer)]).toEqual([end, expect.stringContaining(cause), []]);
@@ -251,4 +288,44 @@ test("P8, P9: an agent cannot move a fencing frame over other pixels, nor renew 
   expect((await update({ width: 39 })).code).toBeUndefined();
   const painted = imagesOf(await desk.get(onBoard("f"), { image: true }));
   expect(painted.map((image) => image.count(GREEN))).toEqual([0]);
+});
+
+const COVER = card("cover", 40, 60);
+const [PICTURE, FRAME] = BOARD.nodes;
+
+test.each([
+  ["widens the frame", [PICTURE, FRAME], [PICTURE, { ...FRAME, width: 60 }]],
+  ["moves the picture", [PICTURE, FRAME], [{ ...PICTURE, x: 10 }, FRAME]],
+  ["shrinks the picture", [PICTURE, FRAME], [{ ...PICTURE, width: 150 }, FRAME]],
+  ["puts a picture under the frame", [FRAME], [PICTURE, FRAME]],
+  ["uncovers the picture", [PICTURE, FRAME, COVER], [PICTURE, FRAME]],
+  [
+    "widens the frame over the picture, and puts an inner frame on that",
+    [PICTURE, frame("f", 300, 0, 200, 200), frame("in", 310, 10, 40, 20)],
+    [PICTURE, frame("f", -10, -10, 510, 300), { ...FRAME, id: "in" }],
+  ],
+])("P9: a fence gains no pixel when another program %s", async (_, before, after) => {
+  const desk = deskWith({ "b.canvas": { nodes: before, edges: [] } });
+  const served = async () => {
+    const [{ pointer }] = desk.workspace.fence.state().pointers;
+    return imagesOf(await desk.get(pointer)).length;
+  };
+  desk.workspace.fence.set([onBoard("f")]);
+  desk.outside("b.canvas", JSON.stringify({ nodes: after, edges: [] }));
+  expect(await served()).toBe(0);
+  desk.edit("b.canvas", { op: "add", text: "Elsewhere", x: 900, y: 900 });
+  await desk.restart();
+  expect(await served()).toBe(0);
+});
+
+test("P9: a fence keeps its pixels when frame and picture move together, and takes those that the person chooses", async () => {
+  const desk = deskWith({ "b.canvas": { nodes: [PICTURE, FRAME], edges: [] } });
+  const save = (...nodes) => desk.outside("b.canvas", JSON.stringify({ nodes, edges: [] }));
+  desk.workspace.fence.set([onBoard("f")]);
+  save({ ...PICTURE, x: 500 }, { ...FRAME, x: 550 });
+  expectExactly(imagesOf(await desk.get(onBoard("f")))[0], BUTTON);
+  save(PICTURE, { ...FRAME, x: 70 });
+  expect((await desk.get(onBoard("f"))).text).toContain("part of a picture, which is not open to you");
+  desk.edit("b.canvas", { op: "update", id: "f", x: 60 });
+  expectExactly(imagesOf(await desk.get(onBoard("f")))[0], box(120, 50, 80, 40));
 });

@@ -2,7 +2,7 @@ import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { countLineBreaks, lineStart } from "../../model/text.ts";
 import type { MEDIA_REQUESTS, Reference } from "../../model/wire/files.ts";
 import { reachableStats } from "../../workspace/disk/paths.ts";
-import { pictureSize } from "../../workspace/kinds/picture.ts";
+import { pictureHeader } from "../../workspace/kinds/picture.ts";
 import { readVaultSettings, settingsFileOf, vaultFolderOf } from "../../workspace/media/vault.ts";
 import { mediaUrl } from "../project/tokens.ts";
 import { gatedPath } from "./documents.ts";
@@ -90,7 +90,7 @@ export const mediaRequests: Handlers<typeof MEDIA_REQUESTS> = {
     paths.map((path) => workspace.media.wikilinkName(from, path) ?? null),
   "picture.measure": ({ path }, { workspace }) => {
     const snapshot = workspace.documents.read(gatedPath(workspace, path));
-    return { ...pictureSize(snapshot), version: snapshot.version };
+    return { ...pictureHeader(snapshot), version: snapshot.version };
   },
   "media.grant": ({ path }, { workspace }) => workspace.media.grant(path),
   "hosts.list": (_, { workspace }) => workspace.media.hosts(),

@@ -9,7 +9,7 @@ export type MediaKind = "image" | "video" | "audio";
 export type CardKind = "text" | "markdown" | "page" | "code" | MediaKind | "file" | "link" | "frame";
 
 const ENDINGS: [MediaKind, RegExp][] = [
-  ["image", /\.(png|apng|jpe?g|gif|webp|avif|bmp|ico|svg)$/i],
+  ["image", /\.(png|apng|jpe?g|jfif|gif|webp|avif|bmp|ico|svg)$/i],
   ["video", /\.(mp4|m4v|webm|mov|ogv|mkv)$/i],
   ["audio", /\.(mp3|wav|m4a|aac|flac|ogg|oga|opus|weba)$/i],
 ];

@@ -43,5 +43,5 @@ export function pixelsOf({ card, part }: Cut, size: Size): Box | undefined {
   ];
   const width = Math.floor((rightOf(part) - drawn.x) * scale + SLACK) - x;
   const height = Math.floor((bottomOf(part) - drawn.y) * scale + SLACK) - y;
-  return overlapOf({ x: 0, y: 0, ...size }, { x, y, width, height });
+  return overlapOf({ x: 0, y: 0, width: size.width, height: size.height }, { x, y, width, height });
 }

@@ -1,9 +1,8 @@
 import { z } from "zod";
-
 import type { Lines } from "../board/code.ts";
 import type { DocumentPath, Root, Version } from "../document.ts";
-
 import type { DocumentKind } from "../kinds.ts";
+import type { PictureHeader } from "../picture.ts";
 import { callId, count, flag, path, takes, text } from "./request.ts";
 
 export interface TreeEntry {
@@ -91,8 +90,7 @@ export const MEDIA_REQUESTS = {
     file: text,
     subpath: text.optional(),
   }).gives<CardCode | null>(),
-  /** Upright, in the pixels that a region counts. */
-  "picture.measure": takes({ path }).gives<{ width: number; height: number; version: Version }>(),
+  "picture.measure": takes({ path }).gives<PictureHeader & { version: Version }>(),
   "media.resolve": takes({ from: path, targets: z.array(text), as: spelling }).gives<Reference[]>(),
   /** How a wikilink in `from` names each file, or null if none can. */
   "wikilink.names": takes({ from: path, paths: z.array(path) }).gives<(string | null)[]>(),

@@ -5,7 +5,7 @@ import type { Pointer } from "../../model/pointer.ts";
 import { Waiting } from "../connection/on-demand.tsx";
 import { stopAll } from "../connection/transport.ts";
 import MediaView from "../media/MediaView.tsx";
-import { useReference } from "../media/references.ts";
+import { useOwnReference } from "../media/shown-file.ts";
 import type { ViewProps } from "../navigation.ts";
 import { usePointerCommands } from "../pointing/actions.ts";
 import { PointerActions } from "../pointing/PointerActions.tsx";
@@ -18,6 +18,7 @@ import { followInput } from "../ui/camera-input.ts";
 import { useCommands } from "../ui/commands.ts";
 import { watchSize } from "../ui/Resizer.tsx";
 import { printBytes } from "../ui/wording.ts";
+import { Pixels } from "./Pixels.tsx";
 import { useRegionPicker } from "./picker.ts";
 import { type PictureFile, usePictureFile } from "./picture-file.ts";
 import { RegionLayer } from "./RegionLayer.tsx";
@@ -26,7 +27,7 @@ import { RegionTools } from "./RegionTools.tsx";
 const REVEAL_MS = 3000;
 
 export default function PictureView(props: ViewProps) {
-  const reference = useReference(props.path, `./${encodeURIComponent(fileName(props.path))}`, "url");
+  const reference = useOwnReference(props.path);
   if (reference?.state !== "ready") return <MediaView {...props} />;
   return <FoundPicture {...props} url={reference.url} bytes={reference.size} />;
 }
@@ -107,15 +108,7 @@ function Picture({ pane, path, active, reveal, file, bytes, onError }: PicturePr
         className="pannable cursor-grab"
       >
         <div className="absolute outline outline-line" style={{ left, top, ...shown }}>
-          <img
-            src={url}
-            alt={name}
-            draggable={false}
-            className="picture-pixels"
-            data-upright={/\.jpe?g$/i.test(name) || undefined}
-            data-magnified={camera.zoom >= 2 || undefined}
-            onError={onError}
-          />
+          <Pixels file={file} alt={name} data-magnified={camera.zoom >= 2 || undefined} onError={onError} />
           <RegionLayer picker={picker} size={file} />
         </div>
       </div>
@@ -139,6 +132,7 @@ function Picture({ pane, path, active, reveal, file, bytes, onError }: PicturePr
           <>
             <span className="px-1.5 py-1">
               Drag to point at a part · {width} × {height} · {printBytes(bytes)}
+              {file.isAnimated && " · An agent gets only its first frame"}
             </span>
             <a href={url} download={name} className="flex items-center gap-1 pr-1.5 text-ink hover:underline">
               <Download size={13} /> Download

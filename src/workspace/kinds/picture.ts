@@ -2,6 +2,7 @@ import { type Box, contains, type Size } from "../../model/board/geometry.ts";
 import { fileName } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { noSuchPart } from "../../model/link.ts";
+import type { PictureHeader } from "../../model/picture.ts";
 import { NEW_LINK, type Pointer } from "../../model/pointer.ts";
 import { describeRegion, printRegion } from "../../model/region.ts";
 import { MODEL_LIMITS } from "../pictures/job.ts";
@@ -12,11 +13,9 @@ import type { Snapshot } from "./snapshot.ts";
 
 const NO_BYTES = Buffer.alloc(0);
 
-/** Upright, from the header alone. */
-export function pictureSize({ path, bytes = NO_BYTES }: Snapshot): Size {
+export function pictureHeader({ path, bytes = NO_BYTES }: Snapshot): PictureHeader {
   try {
-    const { width, height } = decodableSize(bytes);
-    return { width, height };
+    return decodableSize(bytes);
   } catch (error) {
     throw error instanceof Refusal ? Refusal.from(error, `${path}: `) : error;
   }
@@ -43,21 +42,30 @@ const cropOf = ({ bytes = NO_BYTES, version }: Snapshot, box: Box, { pictures }:
 
 const HOW_TO_ZOOM = "For a part at full sharpness, end its link with #xywh=x,y,w,h.";
 
-function readAll(snapshot: Snapshot, pointer: Pointer, size: Size, context: ReadContext): Reading {
-  const all = { x: 0, y: 0, ...size };
+const framesOf = ({ isAnimated }: PictureHeader) =>
+  isAnimated ? ["It is an animation, and this is its first frame. The person may have been looking at another."] : [];
+
+function readAll(snapshot: Snapshot, pointer: Pointer, size: PictureHeader, context: ReadContext): Reading {
+  const all = { x: 0, y: 0, width: size.width, height: size.height };
   const scaled = piecesOf(all).length > 1 ? `, scaled down here. ${HOW_TO_ZOOM}` : ".";
   return {
     scope: "page",
     label: "Picture",
     excerpt: printSize(size),
-    parts: [`${printSize(size)}${scaled}`, cropOf(snapshot, all, context)],
+    parts: [`${printSize(size)}${scaled}`, ...framesOf(size), cropOf(snapshot, all, context)],
     seen: [pointer],
     served: { pixels: size.width * size.height },
     leftOut: {},
   };
 }
 
-function readRegion(snapshot: Snapshot, pointer: Pointer, size: Size, box: Box, context: ReadContext): Reading {
+function readRegion(
+  snapshot: Snapshot,
+  pointer: Pointer,
+  size: PictureHeader,
+  box: Box,
+  context: ReadContext,
+): Reading {
   const pieces = piecesOf(box);
   const sharp = pieces.flatMap((piece) => [`${printRegion({ box: piece })}:`, cropOf(snapshot, piece, context)]);
   const how = `It comes scaled down, and then at full sharpness in ${pieces.length} pieces.`;
@@ -68,6 +76,7 @@ function readRegion(snapshot: Snapshot, pointer: Pointer, size: Size, box: Box, 
     excerpt: "",
     parts: [
       `In ${fileName(snapshot.path)}, which is ${printSize(size)}, from its top left.${pieces.length > 1 ? ` ${how}` : ""}`,
+      ...framesOf(size),
       cropOf(snapshot, box, context),
       ...(pieces.length > 1 ? sharp : []),
     ],
@@ -81,7 +90,7 @@ export const pictureHandler: Handler = {
   decode: (_, bytes) => bytes,
 
   find(snapshot, pointer) {
-    const size = pictureSize(snapshot);
+    const size = pictureHeader(snapshot);
     if (pointer.kind === "whole")
       return { snapshot, pointer, extent: Extent.ALL, read: (context) => readAll(snapshot, pointer, size, context) };
     const box = pointer.kind === "region" && pointer.page === undefined && pointer.box;
@@ -108,7 +117,7 @@ export const pictureHandler: Handler = {
     if (!extent.isAll) return undefined;
     const link = linkOf({ kind: "whole", path: snapshot.path });
     return {
-      text: `A picture of ${printSize(pictureSize(snapshot))}. To see it, call link_read with ${link}\n${HOW_TO_ZOOM}`,
+      text: `A picture of ${printSize(pictureHeader(snapshot))}. To see it, call link_read with ${link}\n${HOW_TO_ZOOM}`,
     };
   },
 

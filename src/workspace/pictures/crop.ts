@@ -1,9 +1,10 @@
 import photon, { type PhotonImage } from "@silvia-odwyer/photon-node";
 import { type Box, bottomOf, rightOf, type Size } from "../../model/board/geometry.ts";
 import { markLines } from "../../model/marks.ts";
+import { turnOf } from "../../model/picture.ts";
 import type { ImageBlock } from "../../model/tool.ts";
 import { type CropJob, type MarksJob, MODEL_LIMITS } from "./job.ts";
-import { blockOf, decodeImage, encode, renderSvg, turnOf, uprightOnGround } from "./raster.ts";
+import { blockOf, decodeImage, encode, renderSvg, uprightOnGround } from "./raster.ts";
 
 /** The pieces of a large region, and the regions of one picture, come one after another. */
 let last: ({ version: string } & ReturnType<typeof decodeImage>) | undefined;

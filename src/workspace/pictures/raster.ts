@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import photon, { type PhotonImage } from "@silvia-odwyer/photon-node";
+import { orNothing } from "../../model/errors.ts";
 import { inkOf } from "../../model/paint/ink.ts";
+import { turnOf } from "../../model/picture.ts";
 import type { ImageBlock } from "../../model/tool.ts";
 import { EMOJI, fontsFor, SHIPPED_FAMILY } from "./fonts.ts";
 import { MODEL_LIMITS } from "./job.ts";
@@ -32,11 +34,9 @@ export async function renderSvg(svg: string, edge: number): Promise<Uint8Array> 
 /** The pixels as they are stored, which the caller frees, and the size as shown. */
 export function decodeImage(bytes: Uint8Array): { image: PhotonImage; size: ImageHeader } {
   const size = decodableSize(bytes);
-  try {
-    return { image: photon.PhotonImage.new_from_byteslice(bytes), size };
-  } catch {
-    throw undecodable(size);
-  }
+  const image = orNothing(() => photon.PhotonImage.new_from_byteslice(bytes));
+  if (!image) throw undecodable(size);
+  return { image, size };
 }
 
 /** A PNG or JPEG of the image, upright, no longer than `edge` and small enough for a model. */
@@ -89,13 +89,6 @@ export function encode(image: PhotonImage, edge: number, orientation: number, is
 }
 
 const DARK_GROUND = 44;
-
-/** What an Exif orientation does to the stored pixels: they are mirrored, and then rows become columns. */
-export const turnOf = (orientation: number) => ({
-  mirrorsX: [2, 3, 7, 8].includes(orientation),
-  mirrorsY: [3, 4, 6, 7].includes(orientation),
-  isTurned: orientation >= 5,
-});
 
 /** Applies an Exif orientation, and lays the pixels on a ground that they show on: JPEG has no transparency. */
 export function uprightOnGround(pixels: Uint8Array, width: number, height: number, orientation: number): PhotonImage {

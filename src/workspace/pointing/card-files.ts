@@ -19,7 +19,7 @@ import { Extent } from "../kinds/extent.ts";
 import { decode, HANDLERS } from "../kinds/handlers.ts";
 import type { CardContent, Target } from "../kinds/kind.ts";
 import { pdfTarget } from "../kinds/pdf.ts";
-import { pictureSize } from "../kinds/picture.ts";
+import { pictureHeader } from "../kinds/picture.ts";
 import { readBytes, type Snapshot } from "../kinds/snapshot.ts";
 import type { Media } from "../media/media.ts";
 import type { CodeCards } from "./code-cards.ts";
@@ -150,7 +150,7 @@ export class CardFiles {
         const file = extent.hasId(cut.card.id) ? undefined : this.fileOf(snapshot.path, cut.card);
         if (!file || !this.#isInRoots(file)) return [];
         const picture = unlessRefused(() => this.#parts.documents.find(file.path));
-        const box = picture && unlessRefused(() => pixelsOf(cut, pictureSize(picture)));
+        const box = picture && unlessRefused(() => pixelsOf(cut, pictureHeader(picture)));
         if (!picture || !box) return [];
         const { path, version } = picture;
         const name = `${file.real}?v=${version}#${printRegion({ box })}`;

@@ -6,6 +6,7 @@ import type { DocumentPath } from "../../../model/document.ts";
 import { useReference } from "../../media/references.ts";
 import { usePointerCommands } from "../../pointing/actions.ts";
 import { PointerActions } from "../../pointing/PointerActions.tsx";
+import { Pixels } from "../../regions/Pixels.tsx";
 import { useRegionPicker } from "../../regions/picker.ts";
 import { type PictureFile, usePictureFile } from "../../regions/picture-file.ts";
 import { RegionLayer } from "../../regions/RegionLayer.tsx";
@@ -69,6 +70,7 @@ function Region({ card, active, path, file }: CardRegionProps & { path: Document
   return (
     <>
       <div ref={layer} tabIndex={-1} className="absolute outline-none" style={{ left, top, width, height }}>
+        <Pixels file={file} alt="" />
         <RegionLayer picker={picker} size={file} />
       </div>
       <div
