@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { bellOf } from "../model/bell.ts";
 import { WAKE_MESSAGE } from "../model/own-tools.ts";
 import { openTestDesk } from "../tools/testing/desk.ts";
+import { makePdf } from "../workspace/pdf/testing/pdfs.ts";
 import { requests } from "./requests/index.ts";
 
 const PLAN = "# Plan\n\n## Budget\n\nThe hall costs 120 a day.\n\n## Risks\n\nRain on Tuesday.\n";
@@ -74,6 +75,19 @@ test("the answer holds the verdict, each remark with its place, and the person's
   expect(await text).toMatch(/the person.*plan.md.*Friday[\s\S]*the person undid receipt \d+ \(yours\): menu.md/);
   expect(desk.ask("review.list")).toEqual([]);
   expect(await desk.prompt()).toBe("");
+});
+
+test("a second round on a PDF opens the PDF, since no comparison of two can be shown", async () => {
+  const desk = open();
+  desk.write("a.pdf", makePdf([{}]));
+  const first = await desk.request({ path: "a.pdf" });
+  desk.decide(first.review, "changes", { note: "Longer" });
+  await first.text;
+  desk.outside("a.pdf", makePdf([{}, {}]));
+  const { review, text } = await desk.request({ path: "a.pdf" });
+  expect([review.round, desk.shown]).toEqual([2, ["a.pdf", "a.pdf"]]);
+  desk.decide(review, "approved");
+  expect(await text).toMatch(/^Approved/);
 });
 
 test("a second round opens on what changed since the first, in that document alone", async () => {

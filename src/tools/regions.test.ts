@@ -159,6 +159,7 @@ test("P2: what names no region gives no pixel, and says why", async () => {
     const answer = await desk.call("link_read", { link: start + end });
     expect([end, answer.text, imagesOf(answer)]).toEqual([end, expect.stringContaining(cause), []]);
   }
+  expect((await desk.call("canvas_add_file", { path: "shot.png#xywh=0,0,9,9" })).text).toContain("all of a picture");
   expect((await desk.call("file_write", { path: "shot.png", content: "x" })).code).toBe("READ_ONLY");
 });
 
@@ -190,6 +191,11 @@ test("marks and a pasted picture reach the agent by each route, and the file is 
     expect([name, crop.width, crop.height, pasted.count(BLUE), more]).toEqual([name, 80, 40, 600, []]);
     expect([crop.colorAt(25, 20), crop.colorAt(70, 5)]).toEqual([PINK, placeColor(170, 55)]);
   }
+  const again = [await desk.call("remark_list"), await desk.call("remark_list", { path: "shot.png" })];
+  expect([again[0].text, imagesOf(again[1])[0].colorAt(25, 20)]).toEqual([
+    expect.stringContaining("It has pictures"),
+    PINK,
+  ]);
   expectExactly(imagesOf(await desk.get(region(BUTTON)))[0], BUTTON);
   expect(desk.workspace.documents.read("shot.png").bytes.equals(SHOT)).toBe(true);
   await expect(desk.workspace.remarkPictures.add(Buffer.from("words"))).rejects.toThrow("damaged");

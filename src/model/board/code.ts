@@ -36,7 +36,7 @@ export function linesOfPassage({ from, to, version }: PassagePointer): Lines {
 /** A path as a tool is given it: `page.md#Heading`, `doc.pdf#page=3` and `src/a.ts#L10-L40` name a part of their file. */
 export function splitPart(given: string): { file: string; subpath?: string } {
   const [, file = given, subpath] =
-    /^(.+?\.(?:md|markdown|pdf))(#.+)$/is.exec(given) ?? /^(.+)(#L\d[^#/]*)$/s.exec(given) ?? [];
+    /^(.+?\.(?:md|markdown|pdf))(#.+)$/is.exec(given) ?? /^(.+)(#(?:L\d|xywh=)[^#/]*)$/s.exec(given) ?? [];
   return { file, subpath };
 }
 

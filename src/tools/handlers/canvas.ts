@@ -9,6 +9,7 @@ import { LIMITS } from "../../model/limits.ts";
 import { counted } from "../../model/text.ts";
 import type { canvasTools } from "../definitions/canvas.ts";
 import type { Handlers, Output, ToolContext } from "../handler.ts";
+import { shortened } from "../paging.ts";
 import { checkNewId, sourceOf, toBoardOp } from "./canvas-ops.ts";
 
 /** A change's result is never paged, so the names leave room for the rest of it (P5). */
@@ -47,7 +48,7 @@ async function edit(
   const chosen = new Set(ops.map((op) => ("id" in op ? op.id : undefined)));
   // The caller knows what its own ids stand for. Those made here need a few words to tell them apart.
   const names = cards.map((card) =>
-    chosen.has(card.id) || cards.length === 1 ? `id=${card.id}` : `id=${card.id} (${cardSummary(card).slice(0, 30)})`,
+    chosen.has(card.id) || cards.length === 1 ? `id=${card.id}` : `id=${card.id} (${shortened(cardSummary(card), 40)})`,
   );
   const lines = [`${desk.nameOf(path)}: ${describeBoardChange(change)}.`, asManyAsFit(names), warningOf(cramped), line];
   return {

@@ -15,6 +15,12 @@ const LONGEST_QUOTED = 300;
 const MOST_OPENED = 500;
 const MOST_UNANSWERED_NAMED = 20;
 
+/** Pictures are dear, so a list of every thread does not repeat those that have been delivered. */
+const hintAtPictures = ({ marks = [], pictures = [], replies }: Thread): string[] =>
+  marks.length + pictures.length > 0 || replies.some((reply) => reply.pictures?.length)
+    ? ["(It has pictures. Call remark_list with its file as `path` to see them.)"]
+    : [];
+
 /** The open threads as one tool call sees them: those that are for it, at places that it may read. */
 export class DeskRemarks {
   readonly #call: Call;
@@ -32,7 +38,7 @@ export class DeskRemarks {
       .map((remark) => ({
         thread: remark,
         place: this.#placeOf(remark, reach),
-        pictures: isQueued(remark) ? this.#picturesOf(remark, reach) : [],
+        pictures: isQueued(remark) || under !== undefined ? this.#picturesOf(remark, reach) : hintAtPictures(remark),
         take: () => isQueued(remark) && this.#call.parts.remarks.markHanded([remark], this.#call.caller.conversation),
       }));
   }

@@ -169,6 +169,12 @@ function sourceOf(parts: Parts, board: DocumentPath, op: CardOp, { kind, folder 
   const part = found.subpath ?? op.subpath;
   if (isPdf(real) && part && !pageNamedBy({ file: real, subpath: part }))
     throw new Refusal("INVALID", `${part.slice(0, 40)} names no page.`, "Write it as #page=3 or #page=3&xywh=x,y,w,h.");
+  if (isPart && kindOfPath(real) === "picture")
+    throw new Refusal(
+      "INVALID",
+      "A card shows all of a picture.",
+      "Add that, and a frame around the part that you mean.",
+    );
   if (isPart && !isSource(real) && !isPdf(real) && kindOfPath(real) !== "page")
     throw new Refusal("INVALID", `${file} is not a source file, so a card cannot show lines of it.`);
   return { ...found, mayLook: true };

@@ -1,5 +1,6 @@
 import type { DocumentPath, Version } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
+import { isPdf } from "../../model/pdf.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import type { Base } from "../../model/wire/changes.ts";
 import type { Documents } from "../documents/documents.ts";
@@ -52,6 +53,8 @@ export class Subject {
   base(step?: number): Base | undefined {
     const [path, conversation] = [this.#path, this.#conversation];
     const { heads, steps } = this.#parts.log;
+    // No comparison of two PDFs can be shown, so the new one is.
+    if (path !== undefined && isPdf(path)) return undefined;
     if (path !== undefined)
       return step !== undefined && steps.lastId(heads.at(path)?.id ?? 0) > step
         ? { kind: "round", step, path }
