@@ -141,3 +141,46 @@ test("a mock-up follows its files, has widths, source and a card, and tells what
   await afterReload(() => expect(frame.locator("li").first()).toHaveCSS("padding", "30px"));
   await page.screenshot({ path: info.outputPath("card.png") });
 });
+
+test("a mock-up as agents write them runs, says what it could not do, and is drawn as it looks", async ({
+  desk,
+  page,
+}) => {
+  desk.write(
+    "site/icons.svg",
+    `<svg xmlns="http://www.w3.org/2000/svg"><symbol id="a"><rect width="9" height="9"/></symbol></svg>`,
+  );
+  desk.write(
+    PATH,
+    `<style>header { background: linear-gradient(blue, blue) } button { all: unset; pointer-events: none } .icon { fill: red }</style>
+<header><button disabled @click="a" x-on:focus="b"><svg width="20" height="20"><use class="icon" href="icons.svg#a"/></svg> Save</button></header>
+<p>${'<img src="logo.svg">'.repeat(20)}</p>
+<script>
+document.cookie = "a=1"; history.pushState(null, "", "/tab#b"); alert(document.cookie + location.hash); confirm("Sure?");
+open("next.html"); fetch("data.json").catch(() => {}); document.querySelector("p").style.backgroundImage = "url(logo.svg)";
+</script>`,
+  );
+  await desk.request("scripts.set", { path: PATH, files: [] });
+  const fetched: string[] = [];
+  page.on("request", (request) => request.url().includes("/media?") && fetched.push(request.url()));
+  await desk.open(page, PATH);
+  const frame = frameOf(page);
+  const blocked = page.getByRole("region", { name: "Blocked" });
+  await expect(blocked.locator("span", { hasText: "." })).toHaveText([
+    "A link to next.html was not followed.",
+    "It tried to show the message “a=1#b”.",
+    "Its question “Sure?” was cancelled.",
+    "It asked for data.json as it ran. A mock-up cannot fetch files.",
+  ]);
+  await expect(frame.locator("p")).toHaveCSS("background-image", /^url\("data:image\/svg/);
+  // Once for a rendering, and not once for each use.
+  expect(fetched.filter((url) => url.includes("logo.svg")).length).toBeLessThan(20);
+
+  await pick(page, frame.getByRole("button"));
+  const toolbar = page.getByRole("toolbar", { name: "Picked element" });
+  await expect(toolbar).toContainText("<button> · Line 2");
+  await toolbar.getByRole("button", { name: "Add to chat" }).click();
+  await expect(page.locator("[data-mark=queued]")).toBeVisible();
+  const { content } = await desk.call("canvas_peek");
+  expect(await coloursIn(page, content)).toMatchObject({ hasBlue: true, hasRed: true, hasWhite: false });
+});

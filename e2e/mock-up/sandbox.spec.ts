@@ -42,7 +42,7 @@ test("A5: a mock-up that tries each way out reaches neither the daemon, another 
     await afterReload(() => expect(frame.locator("output")).toHaveText(["Tried all", "Tried all"]));
     const reach = () => [
       origin,
-      ...[() => top?.localStorage, () => document.cookie].map((get) => {
+      ...[() => top?.localStorage, () => Reflect.get(Document.prototype, "cookie", document)].map((get) => {
         try {
           return get();
         } catch {

@@ -28,10 +28,10 @@ function scripts({ path, hasScripts, scriptFiles, allowed }: Rendering): Blocked
 }
 
 function request(url: string, { hosts }: Rendering): Blocked[] {
-  const { protocol = "", host = "" } = URL.parse(url, location.href) ?? {};
+  const { protocol = "", host = "", pathname = "" } = URL.parse(url, location.href) ?? {};
   if (!/^(http|ws)s?:$/.test(protocol) || hosts.includes(host)) return [];
   if (host === location.host || sharesPort(host, location.host))
-    return [{ text: "It asked onlythis for a file or for data, which a mock-up never gets." }];
+    return [{ text: `It asked for ${pathname.slice(1, 80)} as it ran. A mock-up cannot fetch files.` }];
   const hint = "Every mock-up can then load from that host and send to it, and pages show its media.";
   const action = { label: `Allow ${host}`, hint, run: () => tell("hosts.set", { host, accepted: true }) };
   return [{ text: `It was kept from ${host}.`, action: isPlainHost(host) ? action : undefined }];
@@ -52,6 +52,14 @@ const FRAMES = { text: "Frames inside a mock-up are not shown." };
 const FORM = { text: "A form was not sent." };
 
 function attempt(stopped: Stopped, rendering: Rendering): Blocked[] {
+  if (stopped.type === "said")
+    return [
+      {
+        text: stopped.isQuestion
+          ? `Its question “${stopped.text}” was cancelled.`
+          : `It tried to show the message “${stopped.text}”.`,
+      },
+    ];
   const { url } = stopped;
   if (stopped.type === "stopped")
     return [stopped.what === "link" ? link(url, rendering) : stopped.what === "form" ? FORM : FRAMES];
@@ -62,8 +70,6 @@ function attempt(stopped: Stopped, rendering: Rendering): Blocked[] {
   if (stopped.directive === "worker-src") return [{ text: "A mock-up cannot start a worker." }];
   if (stopped.directive === "form-action") return [FORM];
   if (/^(frame|object)-src$/.test(stopped.directive)) return [FRAMES];
-  // A local image that a script names fails first, and is then given or withheld like any other.
-  if (stopped.directive === "img-src" && URL.parse(url)?.host === location.host) return [];
   return URL.canParse(url) ? request(url, rendering) : [];
 }
 

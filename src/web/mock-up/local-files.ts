@@ -1,7 +1,7 @@
 import type { DocumentPath } from "../../model/document.ts";
 import type { Reference } from "../../model/wire/files.ts";
 import { watchReference } from "../media/references.ts";
-import { dataUrlOf } from "../pointing/illustrations.ts";
+import { dataUrlOf } from "../ui/data-url.ts";
 import { type Load, type LocalFile, USES, type Use } from "./prepare/files.ts";
 
 const MOST_FILES = 1000;
@@ -16,12 +16,27 @@ export interface Withheld {
   toGrant?: string;
 }
 
-const NOUNS: Record<Use, string> = { style: "a style sheet", script: "a script", media: "a picture, a font or media" };
+const NOUNS: Record<Use, string> = {
+  style: "a style sheet",
+  script: "a script",
+  sprite: "an SVG file",
+  media: "a picture, a font or media",
+};
+
+async function fetchFile({ path, url, mime }: Extract<Reference, { state: "ready" }>): Promise<LocalFile | undefined> {
+  const response = await fetch(url);
+  if (!response.ok) return undefined;
+  const blob = new Blob([await response.blob()], { type: mime });
+  let dataUrl: Promise<string> | undefined;
+  return { path, text: () => blob.text(), dataUrl: () => (dataUrl ??= dataUrlOf(blob)) };
+}
 
 /** Fetches the files of one rendering, as the app, and says when any of them changes, appears or goes. */
 export class LocalFiles {
   readonly withheld = new Map<string, Withheld>();
   readonly #references = new Map<string, Promise<Reference>>();
+  /** An icon may be used in every row. */
+  readonly #fetched = new Map<string, Promise<LocalFile | undefined>>();
   readonly #stops: (() => void)[] = [];
   readonly #onChange: () => void;
   #bytes = 0;
@@ -57,10 +72,9 @@ export class LocalFiles {
     if (this.#bytes + reference.size > MOST_MB * 2 ** 20)
       return withhold(`A mock-up gets at most ${MOST_MB} MB of files.`);
     this.#bytes += reference.size;
-    const response = await fetch(reference.url).catch(() => undefined);
-    if (!response?.ok) return withhold("It could not be read.");
-    const blob = new Blob([await response.blob()], { type: reference.mime });
-    return { path: reference.path, text: () => blob.text(), dataUrl: () => dataUrlOf(blob) };
+    const file = this.#fetched.get(reference.url) ?? fetchFile(reference).catch(() => undefined);
+    this.#fetched.set(reference.url, file);
+    return (await file) ?? withhold("It could not be read.");
   };
 
   close(): void {

@@ -28,12 +28,15 @@ export const report = z.discriminatedUnion("type", [
   /** The browser refused a request. */
   z.object({ type: z.literal("refused"), url, directive: short }),
   z.object({ type: z.literal("stopped"), what: z.enum(["link", "form", "frame"]), url }),
+  /** It called `alert`, `confirm` or `prompt`. */
+  z.object({ type: z.literal("said"), text: short, isQuestion: z.boolean() }),
   /** A script gave an image a local address. */
   z.object({ type: z.literal("wants"), url }),
   /** It tried to navigate, which leaves its frame empty. */
   z.object({ type: z.literal("left"), url }),
 ]);
 export type Report = z.infer<typeof report>;
+export type Tell = (report: Report) => void;
 
 export type Step = "parent" | "child" | "previous" | "next";
 

@@ -13,7 +13,13 @@ const ANSWER_MS = 15_000;
 const MOST_STOPPED = 100;
 
 /** Something that the mock-up tried as it ran. */
-export type Stopped = Extract<Report, { type: "refused" | "stopped" | "left" }>;
+export type Stopped = Extract<Report, { type: "refused" | "stopped" | "left" | "said" }>;
+
+/** A hundred pictures from one host are one thing to allow, and must not crowd out the rest. */
+function keyOf(stopped: Stopped): string {
+  const host = stopped.type === "refused" && URL.parse(stopped.url)?.host;
+  return JSON.stringify(host && host !== location.host ? { ...stopped, url: host } : stopped);
+}
 
 /** An element that the frame has named and the source bears out. */
 export interface Picked extends Pick<Found, "handle" | "made" | "box"> {
@@ -90,8 +96,7 @@ export class Sandbox {
       state.setState(({ loads }) => ({ loads: loads + 1, hasLeft: false }));
     } else {
       const { stopped, hasLeft } = state.getState();
-      const isNew =
-        stopped.length < MOST_STOPPED && !stopped.some((each) => JSON.stringify(each) === JSON.stringify(message));
+      const isNew = stopped.length < MOST_STOPPED && !stopped.some((each) => keyOf(each) === keyOf(message));
       if (message.type === "left" && !hasLeft) state.setState({ hasLeft: true });
       if (isNew) state.setState({ stopped: [...stopped, message] });
     }

@@ -1,6 +1,7 @@
 import type { Pointer } from "../../model/pointer.ts";
 import type { Illustration, RemarkPicture } from "../../model/remark.ts";
 import { transport } from "../connection/transport.ts";
+import { dataUrlOf } from "../ui/data-url.ts";
 
 const makers = new WeakMap<Pointer, () => Illustration | Promise<Illustration>>();
 
@@ -18,11 +19,3 @@ export async function keepPicture(picture: Blob | string, caption?: string): Pro
   const url = typeof picture === "string" ? picture : await dataUrlOf(picture);
   return { id: await transport.request("remark.addPicture", { data: url.slice(url.indexOf(",") + 1) }), caption };
 }
-
-export const dataUrlOf = (blob: Blob) =>
-  new Promise<string>((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob);
-  });

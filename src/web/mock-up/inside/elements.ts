@@ -72,7 +72,18 @@ export function elementAt({ x, y }: Point): Element | undefined {
     inner = element.shadowRoot?.elementFromPoint(x, y) ?? null;
     if (inner === element || inner?.getRootNode() !== element.shadowRoot) break;
   }
-  return element ?? undefined;
+  return element ? deafAt(element, { x, y }) : undefined;
+}
+
+/** The browser passes over what takes no mouse, such as a disabled button. So do we, if it only lies over the rest. */
+function deafAt(parent: Element, point: Point): Element {
+  const child = childrenOf(parent).findLast((each) => {
+    const { left, top, right, bottom } = each.getBoundingClientRect();
+    if (point.x < left || point.x >= right || point.y < top || point.y >= bottom) return false;
+    const { pointerEvents, position, visibility, opacity } = getComputedStyle(each);
+    return pointerEvents === "none" && !/absolute|fixed/.test(position) && visibility === "visible" && opacity !== "0";
+  });
+  return child instanceof HTMLElement ? deafAt(child, point) : parent;
 }
 
 const childrenOf = (element: Element | undefined) => [...((element?.shadowRoot ?? element)?.children ?? [])];

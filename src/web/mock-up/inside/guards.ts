@@ -1,7 +1,5 @@
-import { FRAME_TAGS, HREF_ATTRIBUTE, isLocal } from "../marks.ts";
-import type { Report } from "../protocol.ts";
-
-type Tell = (report: Report) => void;
+import { FRAME_TAGS, HREF_ATTRIBUTE } from "../marks.ts";
+import type { Tell } from "../protocol.ts";
 
 /**
  * The frame's policies are what stops a request. These keep a mock-up on show where the browser would only empty its
@@ -25,26 +23,11 @@ export function catchNavigation(tell: Tell): void {
     event.preventDefault();
     tell({ type: "stopped", what: "form", url: "" });
   });
+  window.open = (url = "") => {
+    tell({ type: "stopped", what: "link", url: String(url) });
+    return null;
+  };
   addEventListener("pagehide", () => tell({ type: "left", url: "" }));
-  addEventListener("securitypolicyviolation", ({ blockedURI, effectiveDirective }) =>
-    tell({ type: "refused", url: blockedURI.slice(0, 2000), directive: effectiveDirective }),
-  );
-}
-
-/** Local images in the source are already in the document. Those that a script names are asked for when they fail. */
-export function askForImages(tell: Tell): (url: string, data: string) => void {
-  const waiting = new Map<string, HTMLImageElement[]>();
-  const ask = ({ target }: Event) => {
-    const url = target instanceof HTMLImageElement && target.getAttribute("src");
-    if (!url || !isLocal(url)) return;
-    if (!waiting.has(url)) tell({ type: "wants", url });
-    waiting.set(url, [...(waiting.get(url) ?? []), target]);
-  };
-  addEventListener("error", ask, true);
-  return (url, data) => {
-    for (const image of waiting.get(url) ?? []) if (image.getAttribute("src") === url) image.src = data;
-    waiting.delete(url);
-  };
 }
 
 const FRAMES = FRAME_TAGS.join();
@@ -74,22 +57,4 @@ export function removeSideDoors(tell: Tell): void {
     watch(root);
     return root;
   };
-}
-
-/** With no origin, the real ones throw, which would stop many a mock-up at its first line. */
-export function lendStorage(): void {
-  for (const name of ["localStorage", "sessionStorage"]) {
-    const items = new Map<string, string>();
-    const storage: Storage = {
-      get length() {
-        return items.size;
-      },
-      key: (index) => [...items.keys()][index] ?? null,
-      getItem: (key) => items.get(String(key)) ?? null,
-      setItem: (key, value) => void items.set(String(key), String(value)),
-      removeItem: (key) => void items.delete(String(key)),
-      clear: () => items.clear(),
-    };
-    Object.defineProperty(window, name, { value: storage });
-  }
 }

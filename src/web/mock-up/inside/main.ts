@@ -3,8 +3,10 @@ import type { Box } from "../../../model/board/geometry.ts";
 import { INDEX_ATTRIBUTE } from "../marks.ts";
 import type { Orders, Report } from "../protocol.ts";
 import { boxOf, claim, elementAt, elementBeside, elementOf, foundOf, scrollAt } from "./elements.ts";
-import { askForImages, catchNavigation, lendStorage, removeSideDoors } from "./guards.ts";
+import { catchNavigation, removeSideDoors } from "./guards.ts";
+import { askForImages } from "./images.ts";
 import { pictureOf } from "./picture.ts";
+import { lendDialogs, lendHistory, lendStorage } from "./stand-ins.ts";
 
 const { port1: port, port2 } = new MessageChannel();
 const tell = (report: Report) => port.postMessage(report);
@@ -62,6 +64,8 @@ port.onmessage = async ({ data: { id, name, args } }: MessageEvent<{ id: number;
 catchNavigation(tell);
 removeSideDoors(tell);
 lendStorage();
+lendHistory();
+lendDialogs(tell);
 
 document.currentScript?.remove();
 for (const element of document.querySelectorAll(`[${INDEX_ATTRIBUTE}]`)) claim(element);

@@ -40,3 +40,10 @@ export function passagesOf(root: Tree.Element, plain: string): Map<Tree.Element,
   visit(root);
   return passages;
 }
+
+export const attribute = ({ attrs }: Tree.Element, name: string) => attrs.find((each) => each.name === name)?.value;
+
+export function setAttribute(element: Tree.Element, name: string, value?: string): void {
+  element.attrs = element.attrs.filter((each) => each.name !== name);
+  if (value !== undefined) element.attrs.push({ name, value });
+}

@@ -1,9 +1,11 @@
 import type { DocumentPath } from "../../../model/document.ts";
+import { NOTHING } from "../marks.ts";
 
 /** What a mock-up may take a file for. No other file is ever put in its frame (A5). */
 export const USES = {
   style: /^text\/css$/,
   script: /^(text|application)\/javascript$/,
+  sprite: /^image\/svg\+xml$/,
   media:
     /^(image\/(a?png|jpeg|gif|webp|avif|bmp|svg\+xml|x-icon|vnd\.microsoft\.icon)|font\/\w+|video\/(mp4|webm|ogg|quicktime)|audio\/(mpeg|mp4|wav|ogg|webm|aac|x-flac))$/,
 };
@@ -18,13 +20,6 @@ export interface LocalFile {
 
 /** The file that a local address in `from` names. If it cannot be had for this use, the person is told why. */
 export type Load = (from: DocumentPath, url: string, use: Use) => Promise<LocalFile | undefined>;
-
-/** Stands for a file that is not given. It fails to load, and asks nobody. */
-export const NOTHING = "data:,";
-
-/** It holds no quote, bracket or space, so it can stand anywhere. */
-export const textUrl = (type: string, text: string): string =>
-  `data:${type};charset=utf-8,${encodeURIComponent(text.toWellFormed()).replace(/['()]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`)}`;
 
 export async function mediaUrl(load: Load, from: DocumentPath, url: string): Promise<string> {
   const file = await load(from, url, "media");

@@ -12,6 +12,8 @@ const FILES: Record<string, string> = {
   "css/more.css": `@import url(main.css); i { color: red }`,
   "app.js": `import "./lib.js"; export default "./not-a-file.js"`,
   "lib.js": `import "./app.js"; // lib's words`,
+  "icons.svg": `<?xml version="1.0"?><svg><linearGradient id="g"/><symbol id="unused"/>
+    <symbol id="a" onload="run()"><script>run()</script><path fill="url(#g)" stroke="#fff"/></symbol></svg>`,
 };
 
 function prepared(plain: string, allowed: string[] | null = null) {
@@ -80,4 +82,21 @@ test("A5: a script file is named to the person, and given only once it is allowe
   const html = decodeURIComponent(await unmarked(plain, ["app.js", "lib.js"]));
   expect(html).toContain(`import "@mock-up/app.js"; // lib's words`);
   expect(html).toContain(`export default "./not-a-file.js"`);
+});
+
+test("a sprite's shape is brought in once, with what it uses and nothing that runs", async () => {
+  const html = await unmarked(`<svg><use href="icons.svg#a"/></svg><svg><use xlink:href="icons.svg#a"/></svg>`, []);
+  expect(html.slice(html.indexOf("<body>")).replaceAll("onlythis-sprite-0-", "0-")).toBe(
+    `<body><svg><use href="#0-a"></use><defs><symbol id="0-a"><path fill="url(#0-g)" stroke="#fff"></path></symbol>` +
+      `<linearGradient id="0-g"></linearGradient></defs></svg><svg><use href="#0-a"></use></svg></body></html>`,
+  );
+});
+
+test("an import map may name local files and folders, which are allowed like any other", async () => {
+  const map = JSON.stringify({ imports: { lib: "./lib.js", "~/": "./", far: "https://x.test/far.js" } });
+  const plain = `<script type=importmap>${map}</script><script type=module>import "lib"; import "~/app.js"; import "far"</script>`;
+  expect((await prepared(plain)).scriptFiles).toEqual(["app.js", "lib.js"]);
+  const html = await unmarked(plain, ["app.js", "lib.js"]);
+  expect(html).toContain(`import "@mock-up/lib.js"; import "@mock-up/app.js"; import "far"`);
+  expect(html).toContain(`"far":"https://x.test/far.js"`);
 });

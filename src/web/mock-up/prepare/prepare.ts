@@ -2,9 +2,10 @@ import { defaultTreeAdapter as adapter, parse, serializeOuter, type DefaultTreeA
 import type { DocumentPath } from "../../../model/document.ts";
 import { orNothing } from "../../../model/errors.ts";
 import { FRAME_TAGS, HREF_ATTRIBUTE, INDEX_ATTRIBUTE, isLocal } from "../marks.ts";
-import { childElements, passagesOf, type SourceElement } from "./elements.ts";
+import { attribute, childElements, passagesOf, type SourceElement, setAttribute } from "./elements.ts";
 import { type Load, mediaUrl } from "./files.ts";
 import { Scripts } from "./scripts.ts";
+import { Sprites } from "./sprites.ts";
 import { localSheet, withFiles } from "./styles.ts";
 
 export interface Source {
@@ -29,13 +30,6 @@ export interface Prepared {
   hasFrames: boolean;
 }
 
-const attribute = ({ attrs }: Tree.Element, name: string) => attrs.find((each) => each.name === name)?.value;
-
-function setAttribute(element: Tree.Element, name: string, value?: string): void {
-  element.attrs = element.attrs.filter((each) => each.name !== name);
-  if (value !== undefined) element.attrs.push({ name, value });
-}
-
 const textOf = ({ childNodes }: Tree.Element) =>
   childNodes.map((node) => (adapter.isTextNode(node) ? node.value : "")).join("");
 
@@ -58,15 +52,15 @@ const SRCSET_CANDIDATE = /([^\s,]\S*?)(,*(?=\s|$))((?<=,)|[^,]*)/g;
 class Rewriter {
   readonly scripts: Scripts;
   readonly scriptUrls: string[] = [];
-  /** The mock-up's own, which ours must be merged with. */
-  importMap: { imports?: object } = {};
   hasScripts = false;
   hasFrames = false;
   readonly #source: Source;
+  readonly #sprites: Sprites;
 
   constructor(source: Source) {
     this.#source = source;
-    this.scripts = new Scripts(source.load, source.allowed ?? []);
+    this.#sprites = new Sprites(source.path, source.load);
+    this.scripts = new Scripts(source.path, source.load, source.allowed ?? []);
   }
 
   /** Gives the work that waits for files. */
@@ -75,6 +69,7 @@ class Rewriter {
     if (tag === "script") waits.push(this.#script(element));
     else if (tag === "link") waits.push(this.#link(element));
     else if (tag === "style") waits.push(this.#style(element));
+    else if (tag === "use") waits.push(this.#sprites.bringIn(element));
     else if (tag === "base" || (tag === "meta" && attribute(element, "http-equiv"))) turnInto(element, "style");
     else if (FRAME_TAGS.includes(tag)) this.#frame(element);
     else if (tag === "a" || tag === "area") this.#anchor(element);
@@ -141,7 +136,7 @@ class Rewriter {
     const type = attribute(element, "type")?.trim().toLowerCase() ?? "";
     const url = attribute(element, "src") ?? attribute(element, "href");
     const code = textOf(element);
-    if (type === "importmap") this.importMap = Object(orNothing(() => JSON.parse(code)));
+    if (type === "importmap") this.scripts.own = Object(orNothing(() => JSON.parse(code)));
     if (type === "importmap" || type === "speculationrules") return turnInto(element, "style");
     if (CODE_TYPE.test(type)) {
       this.hasScripts = true;
@@ -181,8 +176,8 @@ export async function prepare(source: Source): Promise<Prepared> {
 
   const nonce = crypto.randomUUID();
   head.childNodes.unshift(adapter.createCommentNode(nonce));
-  const { scripts, importMap, hasScripts, hasFrames, scriptUrls } = rewriter;
-  const map = JSON.stringify({ ...importMap, imports: { ...importMap.imports, ...scripts.imports } });
+  const { scripts, hasScripts, hasFrames, scriptUrls } = rewriter;
+  const map = JSON.stringify({ ...scripts.own, imports: { ...scripts.own.imports, ...scripts.imports } });
   const ours = [
     `<meta http-equiv="x-dns-prefetch-control" content="off">`,
     !allowed && `<meta http-equiv="Content-Security-Policy" content="script-src 'nonce-${nonce}'">`,

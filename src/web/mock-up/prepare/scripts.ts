@@ -1,7 +1,10 @@
 import type { DocumentPath } from "../../../model/document.ts";
-import { type Load, NOTHING, textUrl } from "./files.ts";
+import { textUrl } from "../../ui/data-url.ts";
+import { NOTHING } from "../marks.ts";
+import type { Load } from "./files.ts";
 
 const IMPORTERS = ["ImportDeclaration", "ExportDeclaration", "DynamicImportExpression"];
+const RELATIVE = /^(\.\.?\/|\/(?!\/))/;
 
 /** A mock-up's local scripts. One is given only if the person has allowed it by name, since its text can be read. */
 export class Scripts {
@@ -9,10 +12,14 @@ export class Scripts {
   readonly named = new Set<DocumentPath>();
   /** For the import map. Modules may import each other in a circle, so they cannot hold each other's text. */
   readonly imports: Record<string, string> = {};
+  /** The mock-up's own import map, which ours must be merged with. */
+  own: { imports?: Record<string, unknown> } = {};
+  readonly #path: DocumentPath;
   readonly #load: Load;
   readonly #allowed: DocumentPath[];
 
-  constructor(load: Load, allowed: DocumentPath[]) {
+  constructor(path: DocumentPath, load: Load, allowed: DocumentPath[]) {
+    this.#path = path;
     this.#load = load;
     this.#allowed = allowed;
   }
@@ -38,6 +45,16 @@ export class Scripts {
     return name;
   }
 
+  /** What the mock-up's own import map makes of a bare name. */
+  #mapped(name: string): string {
+    const imports = Object(this.own.imports);
+    const fits = (key: string) => key === name || (key.endsWith("/") && name.startsWith(key));
+    const [key] = Object.keys(imports)
+      .filter(fits)
+      .sort((a, b) => b.length - a.length);
+    return key === undefined ? name : imports[key] + name.slice(key.length);
+  }
+
   /** A module's code, with its local imports renamed for the import map. */
   async withImports(code: string, from: DocumentPath): Promise<string> {
     const { parser } = await import("@lezer/javascript");
@@ -46,9 +63,10 @@ export class Scripts {
     parser.parse(code).iterate({
       enter: (node) => {
         if (node.name !== "String" || !IMPORTERS.includes(node.node.parent?.name ?? "")) return;
-        const url = code.slice(node.from + 1, node.to - 1);
-        if (!/^(\.\.?\/|\/(?!\/))/.test(url) || node.node.prevSibling?.name === "default") return;
-        pieces.push(code.slice(done, node.from), this.module(from, url).then(JSON.stringify));
+        const name = code.slice(node.from + 1, node.to - 1);
+        const [base, url] = RELATIVE.test(name) ? [from, name] : [this.#path, this.#mapped(name)];
+        if (!RELATIVE.test(url) || node.node.prevSibling?.name === "default") return;
+        pieces.push(code.slice(done, node.from), this.module(base, url).then(JSON.stringify));
         done = node.to;
       },
     });

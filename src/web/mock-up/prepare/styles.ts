@@ -1,7 +1,8 @@
 import { type CSSToken, isTokenWhiteSpaceOrComment, TokenType, tokenize } from "@csstools/css-tokenizer";
 import type { DocumentPath } from "../../../model/document.ts";
-import { isLocal } from "../marks.ts";
-import { type Load, mediaUrl, NOTHING, textUrl } from "./files.ts";
+import { textUrl } from "../../ui/data-url.ts";
+import { isLocal, NOTHING } from "../marks.ts";
+import { type Load, mediaUrl } from "./files.ts";
 
 /** Each level is encoded once more. */
 const DEEPEST_IMPORT = 8;
