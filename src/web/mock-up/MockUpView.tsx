@@ -154,6 +154,12 @@ function Rendered({
         >
           {failure.message}
         </EmptyState>
+      ) : sandbox?.rendering.base.plain.trim() === "" ? (
+        <EmptyState
+          icon={Code}
+          title={`${path} is empty`}
+          actions={<Button onClick={showSource}>Write its source</Button>}
+        />
       ) : sandbox ? (
         <>
           <Preview {...props} {...{ sandbox, width, isPicking, reload, onReveal }} />

@@ -23,6 +23,7 @@ export function Stage({ sandbox, width: wanted, isLive, reload, children }: Stag
   const room = useRef<HTMLDivElement>(null);
   const [size, setSize] = useState<Size>();
   const hasLeft = useStore(sandbox.state, (state) => state.hasLeft);
+  const isLate = useStore(sandbox.state, (state) => state.isLate);
   useLayoutEffect(() => {
     const element = room.current;
     if (element) return watchSize(element, () => setSize({ width: element.clientWidth, height: element.clientHeight }));
@@ -46,6 +47,14 @@ export function Stage({ sandbox, width: wanted, isLive, reload, children }: Stag
           />
           {children?.(scale, { width: width * scale, height: size.height })}
         </div>
+      )}
+      {isLate && (
+        <p className="floating absolute top-2 right-2 flex items-center gap-2 p-1 pl-2.5 text-muted text-xs">
+          Still loading. A script or a host may be stuck.
+          <Button size="sm" onClick={reload}>
+            Try again
+          </Button>
+        </p>
       )}
       {hasLeft && (
         <div className="absolute inset-0 bg-panel">

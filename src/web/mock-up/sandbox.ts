@@ -10,6 +10,7 @@ import type { Prepared } from "./prepare/prepare.ts";
 import { type Found, found, type Orders, type Report, report } from "./protocol.ts";
 
 const ANSWER_MS = 15_000;
+const LATE_MS = 5000;
 const MOST_STOPPED = 100;
 
 /** Something that the mock-up tried as it ran. */
@@ -43,6 +44,7 @@ export class Sandbox {
   readonly state = createStore(() => ({
     /** How often its document has loaded, since a script may load it again. */
     loads: 0,
+    isLate: false,
     hasLeft: false,
     boxes: new Map<number, Box>(),
     stopped: [] as Stopped[],
@@ -75,7 +77,9 @@ export class Sandbox {
       }
     };
     window.addEventListener("message", hear, { signal });
+    const timer = setTimeout(() => this.state.setState(({ loads }) => ({ isLate: loads === 0 })), LATE_MS);
     return () => {
+      clearTimeout(timer);
       listening.abort();
       this.#port?.close();
       this.#port = undefined;
@@ -93,7 +97,7 @@ export class Sandbox {
     else if (message.type === "wants") void this.#giveImage(message.url);
     else if (message.type === "loaded") {
       void this.ask("scrollTo", this.scrolledTo);
-      state.setState(({ loads }) => ({ loads: loads + 1, hasLeft: false }));
+      state.setState(({ loads }) => ({ loads: loads + 1, isLate: false, hasLeft: false }));
     } else {
       const { stopped, hasLeft } = state.getState();
       const isNew = stopped.length < MOST_STOPPED && !stopped.some((each) => keyOf(each) === keyOf(message));
