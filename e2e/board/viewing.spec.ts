@@ -121,6 +121,31 @@ test("what a pan uncovers and a move leaves behind is painted as a fresh load pa
   expect(differing).toEqual([]);
 });
 
+test("a card that has no element shows its words as paint, also after it was painted bare", async ({ board, page }) => {
+  // More are near than the DOM takes, and it takes those nearest to the middle.
+  const crowd = Array.from({ length: 320 }, (_, n) => card(`c${n}`, 340 + (n % 20), 340 + Math.floor(n / 20)));
+  const rim = [card("seen", 10, 10, { text: "# WWWW" }), card("beyond", -290, 110, { text: "# WWWW" })];
+  await board.start([...crowd, ...rim]);
+  const hasInk = async (x: number, y: number) => {
+    const spots = Array.from({ length: 80 }, (_, n): Spot => [x + 16 + n, y + 28]);
+    return (await board.paintAtAll(spots)).some(([red]) => red < 100);
+  };
+  await expect(board.surface.locator("[data-card-id]")).toHaveCount(300);
+  await expect.poll(() => hasInk(10, 10)).toBe(true);
+
+  await board.hover([600, 600]);
+  // The first pan paints a margin, and the second stays within it.
+  for (const [by, x] of [
+    [20, 20],
+    [280, 300],
+  ] as const) {
+    await page.mouse.wheel(-by, 0);
+    await expect.poll(() => board.viewport()).toMatchObject({ x });
+  }
+  await expect.poll(() => hasInk(10, 110)).toBe(true);
+  await expect(board.surface.locator("[data-card-id=seen], [data-card-id=beyond]")).toHaveCount(0);
+});
+
 test.describe("on a sharp touch screen", () => {
   test.use({ hasTouch: true, deviceScaleFactor: 2 });
 

@@ -26,12 +26,23 @@ function wordsOf(block: Block): Span[] {
   return [...(typeof marker === "boolean" ? [words(marker ? "✓ " : "□ ")] : []), ...firstWords(blocks)];
 }
 
+/** Links, HTML, comments and maths may depend on what comes after an empty line. */
+const REACHES_ON = /[[<%$]/;
+
+/** A zoom reads hundreds of cards at once, and most of them need be read only up to their first empty line. */
+function openingWords(content: CardText): Span[] {
+  const upTo = (end: number) => firstWords(blocksOf({ ...content, text: content.text.slice(0, end) }));
+  const start = frontMatterEnd(content.text);
+  const [first = "", rest] = content.text.slice(start, start + OPENING).split("\n\n", 2);
+  const spans = rest === undefined || REACHES_ON.test(first) ? [] : upTo(start + first.length);
+  return spans.some(({ text }) => text.trim()) ? spans : upTo(start + OPENING);
+}
+
 /** The first line, in its own styles: what is struck through up close is so from afar too. */
 export function titleOf(content: CardText): Span[] {
-  const text = content.text.slice(0, frontMatterEnd(content.text) + OPENING);
   const title: Span[] = [];
   let room = TITLE_LENGTH;
-  for (const span of firstWords(blocksOf({ ...content, text }))) {
+  for (const span of openingWords(content)) {
     const [line = "", next] = (title.length > 0 ? span.text : span.text.trimStart()).split("\n", 2);
     const shown = line.length > room ? `${line.slice(0, room).toWellFormed()}…` : line;
     title.push({ ...span, text: shown });

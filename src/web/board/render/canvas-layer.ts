@@ -1,4 +1,12 @@
-import { type Box, boundsOf, centreOf, contains, inflate, overlapOf } from "../../../model/board/geometry.ts";
+import {
+  type Box,
+  boundsOf,
+  centreOf,
+  contains,
+  inflate,
+  overlapOf,
+  type Point,
+} from "../../../model/board/geometry.ts";
 import type { Viewport } from "../../../model/wire/documents.ts";
 import { contextOf } from "../paint-canvas.ts";
 
@@ -16,6 +24,8 @@ export interface OnScreen {
 /** How far a picture may be stretched before it is painted again. */
 const MOST_MAGNIFICATION = 2;
 const DRAFT = { margin: 100, lead: 1.7 };
+/** The share of the margin behind a pan that goes ahead of it. */
+const PAN_LEAD = 0.8;
 /** On screen: room for content to grow before its canvas must. */
 const CONTENT_SLACK = 48;
 
@@ -50,6 +60,7 @@ export class CanvasLayer {
   #stale?: Box;
   /** It outlasts what is held, to tell which way a zoom is going. */
   #paintedZoom = 0;
+  #shownAt?: Viewport;
 
   constructor(canvas: HTMLCanvasElement, { margin, opaque }: { margin: number; opaque?: boolean }, paint: PaintArea) {
     this.#canvas = canvas;
@@ -84,6 +95,7 @@ export class CanvasLayer {
       return;
     }
     if (!this.#holds(needed, screen)) this.#cover(screen, limit);
+    this.#shownAt = screen.viewport;
     if (!this.#held) return;
     const { pixels, zoom: heldZoom, ratio } = this.#held;
     if (this.#stale) this.#repaint(toPixels(inflate(this.#stale, bleedAt(heldZoom)), heldZoom * ratio));
@@ -107,19 +119,27 @@ export class CanvasLayer {
     const isWidening = isZooming && viewport.zoom < this.#paintedZoom;
     const zoom = isWidening ? viewport.zoom / DRAFT.lead : viewport.zoom;
     const ratio = isZooming ? 1 : window.devicePixelRatio;
-    // The first picture is waited for, and a margin would more than double its pixels. The first pan brings it.
+    // The first picture is waited for, and a margin would nearly double its pixels. The first pan brings it.
     const isFirst = this.#paintedZoom === 0 && !limit;
     const margin = isFirst ? 0 : isZooming ? Math.min(this.#margin, DRAFT.margin) : this.#margin;
     const centre = centreOf(viewOf(screen));
+    const ahead = isZooming ? { x: 0, y: 0 } : this.#leadFor(viewport, margin);
     // A size that does not depend on where the view is lets a pan keep the pixels that it has.
     const around = {
-      x: Math.floor((centre.x * zoom - width / 2 - margin) * ratio) - 1,
-      y: Math.floor((centre.y * zoom - height / 2 - margin) * ratio) - 1,
+      x: Math.floor((centre.x * zoom + ahead.x - width / 2 - margin) * ratio) - 1,
+      y: Math.floor((centre.y * zoom + ahead.y - height / 2 - margin) * ratio) - 1,
       width: Math.ceil((width + 2 * margin) * ratio) + 3,
       height: Math.ceil((height + 2 * margin) * ratio) + 3,
     };
     const room = limit && toPixels(inflate(limit, CONTENT_SLACK / zoom), zoom * ratio);
     this.#moveTo((room && overlapOf(around, room)) ?? around, zoom, ratio);
+  }
+
+  /** A pan gets most of the margin ahead of it. Without a GPU, every frame costs a copy of the whole canvas. */
+  #leadFor({ x, y, zoom }: Viewport, margin: number): Point {
+    const [dx, dy] = this.#shownAt?.zoom === zoom ? [this.#shownAt.x - x, this.#shownAt.y - y] : [0, 0];
+    const scale = (PAN_LEAD * margin) / (Math.max(Math.abs(dx), Math.abs(dy)) || 1);
+    return { x: dx * scale, y: dy * scale };
   }
 
   #moveTo(pixels: Box, zoom: number, ratio: number): void {

@@ -19,7 +19,7 @@ interface Layers {
   cards: HTMLElement;
 }
 
-const LAYER_MARGIN = 360;
+const LAYER_MARGIN = 200;
 const REST_MS = 150;
 /** Past this many items, painting everything is quicker than finding where they are. */
 const MANY_ITEMS = 400;
@@ -53,7 +53,7 @@ export class Renderer {
     const { camera, scene } = editor;
     const pictures = new Pictures(editor.path, {
       // Sizes that a zoom only passes through are not worth decoding.
-      isWanted: (card) => !this.#isZooming && overlaps(inflate(camera.view(), (2 * LAYER_MARGIN) / camera.zoom), card),
+      isWanted: (card) => !this.#isZooming && overlaps(inflate(camera.view(), (3 * LAYER_MARGIN) / camera.zoom), card),
       repaint: (card) => this.#invalidate(card && (scene.board.cards.get(card.id) ?? card)),
     });
     this.#bare = new BareCards(editor);
