@@ -126,7 +126,7 @@ export const CardView = memo(function CardView({ card }: { card: Card }) {
     top: y,
     width,
     height,
-    "--card-depth": editor.scene.depthOf(id),
+    zIndex: editor.scene.depthOf(id),
     "--card-fill": tint.fill,
     "--card-border": tint.border,
   };

@@ -67,7 +67,9 @@ function BoardMap({ revision }: { revision: number }) {
       );
       showView();
     };
-    const timer = setTimeout(paint, painted.current ? REPAINT_DELAY_MS : 0);
+    // The first picture shares a frame with the board's.
+    const timer = painted.current && setTimeout(paint, REPAINT_DELAY_MS);
+    if (!timer) paint();
     return stopAll(camera.subscribe(showView), () => clearTimeout(timer));
   }, [editor, revision, theme]);
 

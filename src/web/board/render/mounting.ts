@@ -7,7 +7,7 @@ import { nearestFirst } from "../scene/hit-test.ts";
 const MOST_MOUNTED = 300;
 /** A view that moves must keep its pace. At rest, each further frame would only lay out and paint the page once more. */
 const MOUNTS_PER_FRAME = { moving: 4, resting: 64 };
-/** On screen: cards come into the DOM before they are seen, and leave well after, so that none flickers at the rim. */
+/** On screen: in a pan, cards come into the DOM before they are seen and leave well after, so that none flickers. */
 const MOUNT_MARGIN = 160;
 const UNMOUNT_MARGIN = 480;
 
@@ -28,7 +28,7 @@ export function nextMounted(editor: BoardEditor, mayAdd: boolean): { mounted: Ca
 
   let hasMore = false;
   if (isNear && mayAdd) {
-    const nearby = scene.board.cardsIn(inflate(view, MOUNT_MARGIN / camera.zoom));
+    const nearby = scene.board.cardsIn(state.isCameraMoving ? inflate(view, MOUNT_MARGIN / camera.zoom) : view);
     const wanted = nearby.filter((card) => card.type !== "group" && !preview?.hidden?.has(card.id));
     const absent = wanted.filter(({ id }) => !cards.has(id));
     const room = Math.max(0, MOST_MOUNTED - cards.size);

@@ -153,11 +153,11 @@ export class Renderer {
     return hasMore || !this.#cards.style.willChange;
   }
 
-  #sharpAt = 0;
+  #sharpAt?: number;
 
-  /** Whether the cards were already drawn at this zoom. Asking records that they now are. */
+  /** Whether the cards were last drawn at no other zoom. Asking records that they now are at this one. */
   #isSharp(zoom: number): boolean {
-    const isSharp = zoom === this.#sharpAt;
+    const isSharp = zoom === (this.#sharpAt ?? zoom);
     this.#sharpAt = zoom;
     return isSharp;
   }
