@@ -284,6 +284,85 @@ export const CASES: Record<string, Case> = {
       return async () => checkOut("one");
     },
   },
+  unswitch: {
+    title: "The undo of a checkout of 2,000 pages",
+    async prepare(desk, scale) {
+      const checkOut = withBranches(desk, 2000 * scale);
+      await desk.launch();
+      await desk.settle();
+      checkOut("one");
+      await desk.settle();
+      const receipts = (await desk.request("history.list", { kind: "change" })).map(({ id }) => id);
+      return () => desk.request("history.undo", { target: { receipts }, callId: randomUUID() });
+    },
+  },
+  changes: {
+    title: "The Changes view after 5,000 edits to 5 MB",
+    async prepare(desk, scale) {
+      await withFiles(desk, { [PAGE]: notesOf(5 * MB * scale) });
+      await desk.use("file_patch", patchOf(scattered(5000 * scale, 5 * MB * scale)));
+      return () => desk.request("changes.list", { base: { kind: "unseen" }, paths: [PAGE] });
+    },
+  },
+  open: {
+    title: "A tab opens 5 MB that has 5,000 unseen edits",
+    limit: 3,
+    async prepare(desk, scale) {
+      await withFiles(desk, { [PAGE]: notesOf(5 * MB * scale) });
+      await desk.use("file_patch", patchOf(scattered(upTo(5000, scale), 5 * MB * scale)));
+      return () => open(desk).then(() => desk.request("history.unseen", { path: PAGE }));
+    },
+  },
+  write: {
+    title: "`file_write` replaces 5 MB, with 5,000 lines reworded",
+    limit: 3,
+    async prepare(desk, scale) {
+      const text = notesOf(5 * MB * scale);
+      await withFiles(desk, { [PAGE]: text });
+      const { version } = await open(desk);
+      const content = reworded(text, scattered(5000 * scale, 5 * MB * scale));
+      return () => desk.use("file_write", { path: PAGE, content, version });
+    },
+  },
+  shift: {
+    title: "Another program moves all of 10,000 cards",
+    limit: 10,
+    async prepare(desk, scale) {
+      const text = boardOf(10_000 * scale);
+      await withFiles(desk, { [BOARD]: text });
+      return savedAs(
+        desk,
+        BOARD,
+        text.replaceAll(/"x":(\d+)/g, (_, x) => `"x":${Number(x) + 20}`),
+      );
+    },
+  },
+  drag: {
+    title: "The person drags all of 10,000 cards",
+    limit: 10,
+    async prepare(desk, scale) {
+      await withFiles(desk, { [BOARD]: boardOf(10_000 * scale) });
+      const ids = count(10_000 * scale).map((index) => `card${index}`);
+      const ops = [{ op: "move" as const, ids, dx: 20, dy: 20 }];
+      return () => desk.request("board.edit", { path: BOARD, ops, callId: randomUUID() });
+    },
+  },
+  enqueue: {
+    title: "500 passages of 5 MB are queued at once, and pulled",
+    async prepare(desk, scale) {
+      await withFiles(desk, { [PAGE]: notesOf(5 * MB * scale) });
+      const pointers = await passagesAt(desk, scattered(500 * scale, 5 * MB * scale));
+      return () => desk.request("queue.add", { pointers, callId: randomUUID() }).then(() => desk.use("canvas_pull"));
+    },
+  },
+  rename: {
+    title: "A folder of 20,000 pages is renamed",
+    async prepare(desk, scale) {
+      for (const index of count(20_000 * scale)) desk.write(`old/${index % 200}/${index}.md`, `${lineOf(index)}\n`);
+      await desk.launch();
+      return () => desk.request("file.move", { from: "old", to: "new", callId: randomUUID() });
+    },
+  },
   receipts: {
     title: "`receipt_list` after 30 switches between branches of 1,000 pages",
     async prepare(desk, scale) {

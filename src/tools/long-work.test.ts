@@ -1,4 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { moveEntry } from "../workspace/entries.ts";
+import { personAct } from "../workspace/log/act.ts";
 import { card, openTestDesk } from "./testing/desk.ts";
 
 // Work that pauses for other calls must give what it would have given in one piece.
@@ -134,4 +136,57 @@ test("P8: a fence that goes up while many receipts are listed binds the list", a
   for (const edit of closing(30)) await desk.call("file_patch", { path: "a.md", edits: [edit] });
   inFirstPause(() => desk.workspace.fence.set([{ kind: "whole", path: "b.md" }]));
   expect((await desk.call("receipt_list", { since: 0 })).text).toBe("Nothing has changed since then.");
+});
+
+const cardsOf = (count) => Array.from({ length: count }, (_, index) => card(`c${index}`, index * 200, 0));
+
+test.each([1, 3, 5, 7])("W5: a card edited in pause %i of a long edit of its board keeps both edits", async (nth) => {
+  const nodes = cardsOf(210);
+  const desk = openTestDesk({ "b.canvas": JSON.stringify({ nodes }) });
+  let edited = Number.NaN;
+  inPause(nth, () => (edited = desk.edit("b.canvas", { op: "update", id: "c0", text: "Longer words" })));
+  const ops = nodes.map(({ id }) => ({ op: "update", id, color: "2" }));
+  const { receipt } = await desk.call("canvas_edit", { board: "b.canvas", ops });
+  expect(edited).toBeLessThan(receipt);
+  const expected = nodes.map((node) => ({ ...node, color: "2", ...(node.id === "c0" && { text: "Longer words" }) }));
+  expect(JSON.parse(desk.read("b.canvas")).nodes).toEqual(expected);
+  expect(desk.workspace.documents.readBoard("b.canvas").board.toData().cards).toEqual(expected);
+});
+
+test.each([1, 2, 3, 4, 5, 6])(
+  "W5: a save that no watcher has told of, in pause %i of a long write, stays",
+  async (nth) => {
+    const nodes = cardsOf(210);
+    const desk = openTestDesk({ "b.canvas": JSON.stringify({ nodes }) });
+    desk.workspace.documents.find("b.canvas");
+    inPause(nth, () => desk.write("b.canvas", JSON.stringify({ nodes: [card("new", 0, 900), ...nodes] })));
+    await desk.call("canvas_edit", {
+      board: "b.canvas",
+      ops: nodes.map(({ id }) => ({ op: "update", id, color: "2" })),
+    });
+    const colors = JSON.parse(desk.read("b.canvas")).nodes.map(({ color }) => color);
+    expect(colors).toEqual([undefined, ...nodes.map(() => "2")]);
+  },
+);
+
+test.each([
+  ["a link is typed in a page that moves", "old/0.md", "[x](../top.md)", "to/new/0.md", "[x](../../top.md)"],
+  ["a link to it is typed elsewhere", "top.md", "[x](old/1.md)", "top.md", "[x](to/new/1.md)"],
+  ["the target of a broken link is made", "late.md", "", "to/new/0.md", "[x](../../late.md)"],
+])("a large folder's move mends links, though %s while it is planned", async (_, path, typed, mended, link) => {
+  const pages = Array.from({ length: 60 }, (_, index) => [`old/${index}.md`, "Words. [x](../late.md)\n"]);
+  const desk = openTestDesk({ ...Object.fromEntries(pages), "top.md": "Words.\n" });
+  const { workspace } = desk;
+  workspace.start();
+  await workspace.search.planLinkUpdates("top.md", "other.md");
+  const read = new Set();
+  workspace.documents.found.on((each) => read.add(each));
+  inPauses(() => {
+    if (!read.has("old/0.md")) return false;
+    if (typed) desk.type(path, "Words.", typed);
+    else workspace.documents.write(personAct("create"), [{ path, text: [{ at: 0, remove: "", insert: "Late" }] }]);
+    return true;
+  });
+  await moveEntry(workspace, "old", "to/new", "move");
+  expect(desk.read(mended)).toContain(link);
 });

@@ -95,10 +95,11 @@ export async function moveEntry(parts: Parts, givenFrom: string, givenTo: string
   if (from === to) return { path: to, relinked: 0 };
   if (isAtOrUnder(to, from)) throw new Refusal("INVALID", "A folder cannot move into itself.");
   refuseTwin(parts.access, parts.access.realOf(to), from);
+  const since = parts.log.steps.latestId();
   const linkUpdates = await parts.search.planLinkUpdates(from, to);
   const write = () => {
     for (const path of [from, to]) catchUp(parts, path);
-    const edits = linkUpdates();
+    const edits = linkUpdates(parts.log.steps.since(since));
     parts.documents.write(personAct("move", callId), edits, [{ from, to }]);
     return { path: to, relinked: edits.length };
   };

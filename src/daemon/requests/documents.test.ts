@@ -6,7 +6,7 @@ import { applyChange } from "../../model/change/text.ts";
 import { openTab } from "../../model/page/testing/scripted-tab.ts";
 import { typeAgainstSaves } from "../../model/page/testing/stale-saves.ts";
 import { openTestWorkspace } from "../../workspace/testing/workspace.ts";
-import { documentRequests } from "./documents.ts";
+import { boardRequests, documentRequests } from "./documents.ts";
 
 /** The real requests on a real workspace, with no socket between them and a tab. */
 function openDaemon() {
@@ -229,4 +229,20 @@ test("W5: a space that is trimmed away between two words being typed is put back
   await saveOutside("A. Bring the\n");
   await typeAndSave(".");
   expect([file(), await sides()]).toEqual(["A. Bring the cake.\n", []]);
+});
+
+test("W6: a tab's edits of a board keep their order behind a long one, and its retry is no second write", async () => {
+  const ids = Array.from({ length: 210 }, (_, index) => `c${index}`);
+  const nodes = ids.map((id, index) => ({ id, type: "text", text: id, x: 0, y: index * 99, width: 90, height: 60 }));
+  const { workspace, read } = openTestWorkspace({ "b.canvas": JSON.stringify({ nodes }) });
+  const edit = (tab, callId, op) =>
+    boardRequests["board.edit"]({ path: "b.canvas", ops: [op], callId }, { workspace, tab });
+  const [tab, drag] = [{}, { op: "move", ids, dx: 10, dy: 0 }];
+  const [first, , retried] = await Promise.all([
+    edit(tab, "drag", drag),
+    edit(tab, "place", { op: "update", id: "c0", x: 500 }),
+    edit({}, "drag", drag),
+  ]);
+  expect(retried).toEqual(first);
+  expect(JSON.parse(read("b.canvas")).nodes.map(({ x }) => x)).toEqual([500, ...ids.slice(1).map(() => 10)]);
 });

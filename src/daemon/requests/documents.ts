@@ -3,6 +3,8 @@ import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import { KINDS, kindOfPath } from "../../model/kinds.ts";
 import type { BOARD_REQUESTS, DOCUMENT_REQUESTS, OpenedDocument, Saved } from "../../model/wire/documents.ts";
+import { finish, type Work } from "../../model/work.ts";
+import { isLongEdit, planAndWrite, retryIfOvertaken } from "../../workspace/documents/documents.ts";
 import { Overtaken } from "../../workspace/documents/writer.ts";
 import { HANDLERS } from "../../workspace/kinds/handlers.ts";
 import { checkEditable, NotText } from "../../workspace/kinds/snapshot.ts";
@@ -85,15 +87,16 @@ export const documentRequests: Handlers<typeof DOCUMENT_REQUESTS> = {
   "conflict.drop": ({ id }, { workspace }) => workspace.documents.conflicts.drop(id),
 };
 
-/** The last of a tab's edits that is waiting for the engine to load. Its later edits must not overtake it. */
+/** The last of a tab's edits that is long, or waits for the engine to load. Its later edits must not overtake it. */
 const waiting = new WeakMap<Tab, Promise<unknown>>();
 
 export const boardRequests: Handlers<typeof BOARD_REQUESTS> = {
   "board.edit": ({ path, ops, callId }, { workspace, tab }) => {
-    const edit = (): Saved => {
+    function* editing(): Work<Saved> {
       const board = gatedPath(workspace, path);
-      const { version, receipt } = workspace.documents.editBoard(
-        personAct("edit", callId),
+      const act = personAct("edit", callId);
+      const { version, receipt } = yield* workspace.documents.editingBoard(
+        act,
         board,
         respellFiles(workspace, board, ops),
       );
@@ -104,12 +107,12 @@ export const boardRequests: Handlers<typeof BOARD_REQUESTS> = {
         ),
       );
       return { version, receipt };
-    };
-    if (!waiting.has(tab) && isEngineReady(ops)) return edit();
-    const saved = Promise.allSettled([waiting.get(tab), prepareEngine(ops)]).then(() => {
-      if (waiting.get(tab) === saved) waiting.delete(tab);
-      return edit();
-    });
+    }
+    const isLong = isLongEdit(ops);
+    if (!waiting.has(tab) && isEngineReady(ops) && !isLong) return retryIfOvertaken(() => finish(editing()));
+    const saved: Promise<Saved> = Promise.allSettled([waiting.get(tab), prepareEngine(ops)])
+      .then(() => planAndWrite(editing, isLong))
+      .finally(() => waiting.get(tab) === saved && waiting.delete(tab));
     waiting.set(tab, saved);
     return saved;
   },

@@ -12,9 +12,11 @@ export function isSameValue(a: unknown, b: unknown): boolean {
 
 /** A copy with these keys set. Null takes a key away, and undefined leaves it alone. */
 export function patched<T extends object>(item: T, patch: Fields): T {
-  const given = Object.entries(patch).filter(([, value]) => value !== undefined);
-  const result: Fields = { ...item, ...Object.fromEntries(given) };
-  for (const [key, value] of given) if (value === null) delete result[key];
+  const given = Object.values(patch).includes(undefined)
+    ? Object.fromEntries(Object.entries(patch).filter(([, value]) => value !== undefined))
+    : patch;
+  const result: Fields = { ...item, ...given };
+  for (const key in given) if (given[key] === null) delete result[key];
   return result as T;
 }
 
@@ -29,7 +31,9 @@ export function diffItem(on: ItemChange["on"], id: string, a?: Item, b?: Item): 
   if (a === b) return undefined;
   if (!a || !b) return { on, id, before: a ? fieldsOf(a) : null, after: b ? fieldsOf(b) : null };
   const [old, now] = [fieldsOf(a), fieldsOf(b)];
-  const keys = Object.keys({ ...old, ...now }).filter((key) => !isSameValue(ownValue(old, key), ownValue(now, key)));
+  const keys: string[] = [];
+  for (const key in old) if (!isSameValue(old[key], ownValue(now, key))) keys.push(key);
+  for (const key in now) if (!Object.hasOwn(old, key) && (now[key] ?? null) !== null) keys.push(key);
   if (keys.length === 0) return undefined;
   const pick = (fields: Fields) => Object.fromEntries(keys.map((key) => [key, ownValue(fields, key)]));
   return { on, id, before: pick(old), after: pick(now) };

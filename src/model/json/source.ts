@@ -64,7 +64,12 @@ export function readMember({ source }: Entry): { key: string; colon: string; val
   const keyEnd = stringEnd(source, 0);
   let valueAt = keyEnd;
   while (source.charCodeAt(valueAt) <= 32 || source.charCodeAt(valueAt) === COLON) valueAt++;
-  return { key: JSON.parse(source.slice(0, keyEnd)), colon: source.slice(keyEnd, valueAt), valueAt };
+  const spelt = source.slice(1, keyEnd - 1);
+  return {
+    key: spelt.includes("\\") ? JSON.parse(`"${spelt}"`) : spelt,
+    colon: source.slice(keyEnd, valueAt),
+    valueAt,
+  };
 }
 
 export function spacingOf({ entries, close }: Sequence): Spacing | undefined {
@@ -111,7 +116,9 @@ export function spliceSequence(
           insert: "",
         });
       }
-      if (edit) for (const hunk of edit) text.push({ ...hunk, at: at + entry.gap.length + hunk.at });
+      if (edit)
+        for (const { at: inside, remove, insert } of edit)
+          text.push({ at: at + entry.gap.length + inside, remove, insert });
     }
     at += entry.gap.length + entry.source.length;
   }

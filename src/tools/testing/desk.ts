@@ -4,6 +4,7 @@ import { printLink } from "../../model/link.ts";
 import { convertRange } from "../../model/page/endings.ts";
 import { passageOf } from "../../model/pointer.ts";
 import { textOf } from "../../model/tool.ts";
+import { finish } from "../../model/work.ts";
 import { undo } from "../../workspace/history/undo.ts";
 import { personAct, TYPING } from "../../workspace/log/act.ts";
 import { openTestWorkspace } from "../../workspace/testing/workspace.ts";
@@ -70,7 +71,7 @@ export function openTestDesk(files, options) {
       );
       return project.workspace.documents.write(personAct(tool), [{ path, text: change }]).receipt;
     },
-    edit: (path, ...ops) => project.workspace.documents.editBoard(personAct("edit"), path, ops).receipt,
+    edit: (path, ...ops) => finish(project.workspace.documents.editingBoard(personAct("edit"), path, ops)).receipt,
     undo: (target, restore) =>
       undo(project.workspace, personAct("undo"), typeof target === "number" ? { receipt: target } : target, restore),
     /** As another program. Gives the receipt that the next read leaves for it. */

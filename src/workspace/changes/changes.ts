@@ -63,9 +63,8 @@ export class Changes {
   }
 
   async list(base: Base, paths?: DocumentPath[]): Promise<ChangeList> {
-    const { background, db } = this.#parts;
-    const through = db.get<{ id: number | null }>("SELECT max(id) AS id FROM changes")?.id ?? 0;
-    const list: ChangeList = { files: [], leftOut: 0, through };
+    const { background, log } = this.#parts;
+    const list: ChangeList = { files: [], leftOut: 0, through: log.steps.latestId() };
     await runInSlices(this.#fill(list, base, paths), background.signal);
     return list;
   }

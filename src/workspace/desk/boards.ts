@@ -8,7 +8,8 @@ import { DEFAULT_BOARD, type DocumentPath, type Version } from "../../model/docu
 import { Refusal } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import { retryIfOvertaken } from "../documents/documents.ts";
+import { finish } from "../../model/work.ts";
+import { isLongEdit, retryIfOvertaken } from "../documents/documents.ts";
 import { pointerToExtent, visiblePart } from "../kinds/board.ts";
 import type { Extent } from "../kinds/extent.ts";
 import { CardMeasurer } from "../media/card-insets.ts";
@@ -156,7 +157,7 @@ export async function editBoard(
   const measurer = new CardMeasurer(parts, (file) => early.readable(file).isAll);
   const insets = await measurer.insetsOf(path, textsToSize(given, before));
 
-  const write = (ops: BoardOp[]) => {
+  function* writing(ops: BoardOp[]) {
     const { board, version } = parts.documents.readBoard(path);
     const reach = call.reach();
     const extent = reach.writable(path);
@@ -185,10 +186,12 @@ export async function editBoard(
     const { change, added, cramped } = extent.isAll
       ? planOps(board, ops, { near, insets })
       : planOps(board, intoFence(ops, board, extent), { near, insets, visible: extent.ids });
+    const edit = { path, base: version, board: change };
+    yield* parts.documents.foreseeWrite(edit);
     const pointer = pointerToChange(path, change);
     call.act.pointers = [pointer];
     const ownFiles = ops.flatMap((op, index) => ("file" in op && op.file && !Object(given[index]).file ? op.file : []));
-    const { versions } = call.write([{ path, base: version, board: change }], { ownFiles });
+    const { versions } = call.write([edit], { ownFiles });
     parts.background.run(() =>
       parts.cardFiles.keepLines(
         path,
@@ -196,10 +199,13 @@ export async function editBoard(
       ),
     );
     return { added, change, cramped, pointer, version: versions.get(path) ?? version };
-  };
+  }
   const request = { board: path, ops: given, conversation: caller.conversation, measurer };
   const { added, change, cramped, pointer, version } = await withSources(parts, request, (ops) =>
-    retryIfOvertaken(() => write(ops)),
+    // An attachment that it has saved is taken back if it fails, so then nothing may come in between.
+    isLongEdit(ops) && !ops.some((op) => "file" in op && op.file)
+      ? call.planAndWrite(() => writing(ops), true)
+      : retryIfOvertaken(() => finish(writing(ops))),
   );
   rememberBoard(call, { path, card: added.at(-1) });
   return { added, change, cramped, line: call.closingLine(version, pointer) };

@@ -11,8 +11,7 @@ import { type Anchors, type Held, heldBy } from "../anchors/anchors.ts";
 import type { Locator } from "../anchors/locator.ts";
 import type { Boards } from "../boards/boards.ts";
 import { NO_FILE } from "../disk/disk.ts";
-import { type Documents, retryIfOvertaken, type Written } from "../documents/documents.ts";
-import { Overtaken } from "../documents/writer.ts";
+import { type Documents, planAndWrite, type Written } from "../documents/documents.ts";
 import type { Background, EventBus } from "../events.ts";
 import type { Read, ReadLog } from "../history/read-log.ts";
 import type { Review } from "../history/review.ts";
@@ -229,13 +228,8 @@ export class Call {
   }
 
   /** Plans and writes again if another program got in between (W5). A long plan is made in slices at first. */
-  async planAndWrite<T>(work: () => Work<T>, isLong: boolean): Promise<T> {
-    try {
-      if (isLong) return await this.inSlices(work);
-    } catch (error) {
-      if (!(error instanceof Overtaken)) throw error;
-    }
-    return retryIfOvertaken(() => finish(work()));
+  planAndWrite<T>(work: () => Work<T>, isLong: boolean): Promise<T> {
+    return planAndWrite(work, isLong, (again) => this.inSlices(again));
   }
 
   /** Call it before planning a write: the answer may take minutes, and the page may change meanwhile. */

@@ -15,7 +15,6 @@ import { countLineBreaks, type Range, withLineFeeds } from "../../model/text.ts"
 import type { Work } from "../../model/work.ts";
 import { linksIn } from "../anchors/links.ts";
 import { NO_FILE } from "../disk/disk.ts";
-import { Overtaken } from "../documents/writer.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import { checkEditable, checkSize, type Snapshot } from "../kinds/snapshot.ts";
 import type { Call } from "./call.ts";
@@ -61,13 +60,6 @@ function checkVersion(snapshot: Snapshot, expected: Version | undefined): void {
 /** Beyond these, other calls are answered while it is planned. */
 const LONG_PLAN = { edits: 16, characters: 64 * 1024 };
 
-/** A plan may have paused, and is good only for the version that it was made on. */
-function* readyToWrite({ parts }: Call, path: DocumentPath, planned: Snapshot | undefined): Work {
-  // The write starts from the page's bytes.
-  yield void planned?.encoded;
-  if (parts.documents.find(path)?.version !== planned?.version) throw new Overtaken(path);
-}
-
 function summaryOf(plain: string, change: TextChange): string {
   const [first] = change;
   if (!first) return "nothing changed";
@@ -100,9 +92,9 @@ export async function writePage(call: Call, given: string, content: string, expe
       );
     if (before) checkVersion(before, expected);
     const change = yield* diffing(before?.plain ?? "", before ? plainText(content) : content);
-    yield* readyToWrite(call, path, before);
-    const text = before ? toRawChange(before.text, change) : change;
-    const { versions } = call.write([{ path, base: before?.version ?? NO_FILE, text }]);
+    const edit = { path, base: before?.version ?? NO_FILE, text: before ? toRawChange(before.text, change) : change };
+    yield* call.parts.documents.foreseeWrite(edit);
+    const { versions } = call.write([edit]);
     call.saw(pointer);
     const summary = before ? summaryOf(before.plain, change) : `created, ${describeTally(tallyLines("", change))}`;
     return { path, summary, line: call.closingLine(versions.get(path) ?? before?.version ?? NO_FILE, pointer) };
@@ -224,9 +216,10 @@ export async function patchPage(
           ),
         }
       : yield* patchWithin(call, before, writable.ranges, edits);
-    yield* readyToWrite(call, path, before);
+    const edit = { path, base: before.version, text: toRawChange(before.text, change) };
+    yield* parts.documents.foreseeWrite(edit);
 
-    const { versions } = call.write([{ path, base: before.version, text: toRawChange(before.text, change) }]);
+    const { versions } = call.write([edit]);
     const version = versions.get(path) ?? before.version;
     const after = stretchRange(range, change);
     const plain = applyChange(before.plain, change);

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Board } from "../../model/board/board.ts";
 import { planOps } from "../../model/board/engine.ts";
 import type { BoardOp } from "../../model/board/ops.ts";
@@ -7,6 +8,7 @@ import { kindOfPath } from "../../model/kinds.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import { Signal } from "../../model/signal.ts";
 import type { Saved } from "../../model/wire/documents.ts";
+import { finish, type Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { type Disk, NO_FILE, statAsSpelt, statOf } from "../disk/disk.ts";
 import { fetchBack } from "../disk/evicted.ts";
@@ -30,7 +32,7 @@ import { OutsideRecorder } from "./outside.ts";
 import { Reader } from "./reader.ts";
 import { Survey } from "./survey.ts";
 import { Whereabouts } from "./whereabouts.ts";
-import { Overtaken, type Prepared, prepareEdit, Writer } from "./writer.ts";
+import { type Draft, drafting, Overtaken, type Prepared, prepareEdit, Writer } from "./writer.ts";
 
 interface Parts {
   access: Access;
@@ -62,6 +64,30 @@ export function retryIfOvertaken<T>(attempt: () => T, plans = MOST_PLANS): T {
   }
 }
 
+/**
+ * For a plan that may be long. It is then made in slices at first, by `run`. If it is overtaken, the next tries do not
+ * pause, so that steady typing cannot keep it out.
+ */
+export async function planAndWrite<T>(
+  work: () => Work<T>,
+  isLong: boolean,
+  run = (again: typeof work) => inSlices(again()),
+): Promise<T> {
+  try {
+    // Reading a long request has had this turn.
+    if (isLong) return await setImmediate().then(() => run(work));
+  } catch (error) {
+    if (!(error instanceof Overtaken)) throw error;
+  }
+  return retryIfOvertaken(() => finish(work()));
+}
+
+/** Beyond this many cards, other calls are answered while an edit is planned. */
+const MANY_CARDS = 200;
+
+export const isLongEdit = (ops: readonly BoardOp[]): boolean =>
+  ops.reduce((sum, op) => sum + (op?.op === "move" ? (op.ids?.length ?? 0) : 1), 0) > MANY_CARDS;
+
 const hasOnlyText = (op: BoardOp) => op.op === "update" && "text" in op && !("x" in op);
 
 /**
@@ -77,6 +103,7 @@ export class Documents {
   readonly #access: Access;
   readonly #log: ChangeLog;
   readonly #cache = new DocumentCache();
+  readonly #drafts = new WeakMap<Edit, Draft>();
   readonly #baselines: Baselines;
   readonly #crossings: Crossings;
   readonly #writer: Writer;
@@ -152,18 +179,38 @@ export class Documents {
     return step && { version: step.after ?? "", receipt: step.receipt ?? undefined };
   }
 
-  /** The caller has awaited `prepareEngine`. */
-  editBoard(act: Act, path: DocumentPath, ops: BoardOp[]): Saved {
+  /** One try, for `planAndWrite`. The caller has awaited `prepareEngine`. */
+  *editingBoard(act: Act, path: DocumentPath, ops: BoardOp[]): Work<Saved> {
+    const earlier = this.savedBy(act.callId);
+    if (earlier) return earlier;
+    const { board, version } = this.readBoard(path);
+    const edit = { path, base: version, board: planOps(board, ops).change };
+    yield* this.foreseeWrite(edit);
     const typing = act.conversation.kind === "person" && ops.length === 1 && ops.every(hasOnlyText);
-    return (
-      this.savedBy(act.callId) ??
-      retryIfOvertaken(() => {
-        const { board, version } = this.readBoard(path);
-        const { change } = planOps(board, ops);
-        const { receipt, versions } = this.write(typing ? { ...act, tool: TYPING } : act, [{ path, board: change }]);
-        return { receipt, version: versions.get(path) ?? version };
-      })
-    );
+    const { receipt, versions } = this.write(typing ? { ...act, tool: TYPING } : act, [edit]);
+    return { receipt, version: versions.get(path) ?? version };
+  }
+
+  /**
+   * The long part of writing this very edit, as work that can be paused. It writes nothing. Write straight after it,
+   * while the document is known to be at the edit's base.
+   */
+  *foreseeWrite(edit: Edit & { base: Version }): Work {
+    const atBase = () => {
+      const snapshot = this.find(edit.path);
+      if ((snapshot?.version ?? NO_FILE) !== edit.base) throw new Overtaken(edit.path);
+      return snapshot;
+    };
+    yield;
+    const before = atBase();
+    try {
+      this.#drafts.set(edit, yield* drafting(edit, before));
+    } catch (error) {
+      // The write meets it again, after the refusals that come first.
+      if (!(error instanceof Refusal)) throw error;
+    }
+    yield;
+    atBase();
   }
 
   /** The one write path (W1). The edits must have been planned on what `find` or `read` last gave. */
@@ -189,7 +236,7 @@ export class Documents {
             "Nothing was changed.",
           );
         if (!found.snapshot && !(act.undoes ?? act.undoesPart ?? act.redoes)) refuseTwin(access, place.real);
-        return prepareEdit(edit, place.real, found);
+        return prepareEdit(edit, place.real, found, this.#drafts.get(edit));
       })
       .filter(({ before, after, modes }) => before?.version !== after?.version || modes?.before !== modes?.after);
     for (const path of moves.flatMap(({ from, to }) => [from, to])) if (!isInTrash(path)) gate(path);

@@ -1,8 +1,10 @@
 import { lstatSync, readFileSync } from "node:fs";
-import { applyChange } from "../../model/change/text.ts";
-import type { DocumentPath, Version } from "../../model/document.ts";
+import type { BoardChange } from "../../model/board/types.ts";
+import { applyChange, type TextChange } from "../../model/change/text.ts";
+import { type DocumentPath, folderOf, type Version } from "../../model/document.ts";
 import { Refusal, systemReason } from "../../model/errors.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
+import { finish, type Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { type Disk, stampOf, statOf, versionOf } from "../disk/disk.ts";
 import { type Mark, markOf, mayBeSameFile } from "../disk/identity.ts";
@@ -14,7 +16,7 @@ import type { Transition } from "../kinds/kind.ts";
 import { checkSize, Snapshot } from "../kinds/snapshot.ts";
 import { type Act, type Edit, type Move, TYPING } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
-import { patchOf, type Step } from "../log/steps.ts";
+import { type Digest, digesting, patchOf, type Step } from "../log/steps.ts";
 import type { Database } from "../state/database.ts";
 import type { DocumentCache, Found } from "./cache.ts";
 
@@ -34,6 +36,7 @@ export interface Prepared extends Transition {
   /** Of the file that was read, and once the write is done, of the file that it made. */
   stamp: string | null;
   revives?: number;
+  digest?: Digest;
   /** Brings the parsed board up to date, once the file is. */
   commit?(): void;
 }
@@ -51,42 +54,55 @@ const newMode = (before?: number | null, after?: number | null): number | undefi
 const entryAt = (real: string) => lstatSync(real, { throwIfNoEntry: false });
 const entryNamed = (real: string) => (isInOtherCase(real) ? undefined : entryAt(real));
 
-export function prepareEdit(edit: Edit, real: string, { snapshot: before, stamp }: Found): Prepared {
+/** What an edit makes of one snapshot. It is the long part of preparing, and changes nothing. */
+export interface Draft extends Pick<Transition, "before" | "board"> {
+  after: Snapshot;
+  text: TextChange;
+  digest: Digest;
+  /** For a board: hands its parsed form on to `after`, and gives all that it gained. */
+  commit?(): BoardChange;
+}
+
+export function* drafting(edit: Edit, before: Snapshot | undefined): Work<Draft> {
+  const { path } = edit;
+  const base = before ?? new Snapshot(path, "");
+  const { compare } = editingOf(base);
+  const splice = edit.board && base.boardFile.prepare(edit.board);
+  const text = splice?.text ?? edit.text ?? [];
+  yield;
+  const bytes = base.encoded;
+  yield;
+  const encoded = bytes.with(text);
+  checkSize(path, encoded.byteLength);
+  const after = new Snapshot(path, encoded);
+  yield;
+  const board = edit.board ?? compare?.(base, after);
+  const digest = yield* digesting({ path, before, after, text, board });
+  const commit =
+    splice &&
+    (() => {
+      const gained = splice.commit();
+      after.inheritBoard(base);
+      return [...(edit.board ?? []), ...gained];
+    });
+  return { before, after, text, board, digest, commit };
+}
+
+export function prepareEdit(edit: Edit, real: string, { snapshot: before, stamp }: Found, ahead?: Draft): Prepared {
   const { path, revives } = edit;
   const { mode } = markOf(revives ? undefined : statOf(real));
   const modes = { before: mode, after: edit.remove ? null : (edit.mode ?? mode) };
-  const base = before ?? new Snapshot(path, "");
-  const { compare } = editingOf(base);
-  if (edit.remove)
-    return {
-      path,
-      real,
-      stamp,
-      before,
-      after: undefined,
-      modes,
-      text: [{ at: 0, remove: base.text, insert: "" }],
-    };
-  const splice = edit.board && base.boardFile.prepare(edit.board);
-  const text = splice?.text ?? edit.text ?? [];
-  const encoded = base.encoded.with(text);
-  checkSize(path, encoded.byteLength);
-  const after = new Snapshot(path, encoded);
-  const prepared: Prepared = {
-    path,
-    real,
-    stamp,
-    before,
-    after,
-    text,
-    modes,
-    revives,
-    board: edit.board ?? compare?.(base, after),
-  };
-  if (splice)
+  if (edit.remove) {
+    const base = before ?? new Snapshot(path, "");
+    // It refuses a kind that we only read.
+    editingOf(base);
+    return { path, real, stamp, before, after: undefined, modes, text: [{ at: 0, remove: base.text, insert: "" }] };
+  }
+  const { commit, ...draft } = ahead && ahead.before === before ? ahead : finish(drafting(edit, before));
+  const prepared: Prepared = { ...draft, path, real, stamp, modes, revives };
+  if (commit)
     prepared.commit = () => {
-      prepared.board = [...(edit.board ?? []), ...splice.commit()];
-      after.inheritBoard(base);
+      prepared.board = commit();
     };
   return prepared;
 }
@@ -144,7 +160,8 @@ export class Writer {
           this.#checkUnchanged(edit);
           land(edit);
         }
-        for (const { path } of intent.steps) disk.syncFolderOf(this.realOf(path));
+        for (const path of new Map(intent.steps.map(({ path }) => [folderOf(path), path])).values())
+          disk.syncFolderOf(this.realOf(path));
         this.#markDone(intent.steps.map((step, index) => ({ ...step, mark: marks[index] ?? markOf(undefined) })));
         this.#unsettled = false;
       } catch (error) {
@@ -215,7 +232,14 @@ export class Writer {
       const owner = { act, receipt, pending: true };
       const addEdit = (edit: Prepared) => {
         const [document, after] = [documentOf(edit), edit.after?.version ?? null];
-        return { id: steps.add(owner, document, edit), receipt, document, path: edit.path, moved_from: null, after };
+        return {
+          id: steps.add(owner, document, edit, edit.digest),
+          receipt,
+          document,
+          path: edit.path,
+          moved_from: null,
+          after,
+        };
       };
       const addMove = (move: Move) => ({
         id: steps.addMove(owner, move, heads.at(move.from)?.version ?? ""),

@@ -153,7 +153,7 @@ export class Credit {
   }
 
   #lastStep(): number {
-    return this.#parts.db.get<{ id: number | null }>("SELECT max(id) AS id FROM changes")?.id ?? 0;
+    return this.#parts.log.steps.latestId();
   }
 
   /** Records all that is in the watcher's queue. False if that takes too long, as a large project's first scan does. */

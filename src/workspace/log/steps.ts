@@ -34,6 +34,8 @@ export interface Step {
   mode_after: number | null;
 }
 
+export type StepEnds = Pick<Step, "path" | "moved_from" | "before" | "after">;
+
 export const patchOf = (step: Step): TextChange => (step.patch === null ? [] : unpack(step.patch));
 
 /** Tells the parts of one receipt apart: its steps in one document are one part, and so is each move. */
@@ -190,6 +192,16 @@ export class Steps {
       yield;
     }
     return [...Map.groupBy(steps, partKey).values()];
+  }
+
+  /** Of any document. */
+  latestId(): number {
+    return this.#db.get<{ id: number | null }>("SELECT max(id) AS id FROM changes")?.id ?? 0;
+  }
+
+  /** Of all documents. */
+  since(step: number): StepEnds[] {
+    return this.#db.all("SELECT path, moved_from, before, after FROM changes WHERE id > ? AND pending IS NULL", step);
   }
 
   /** Oldest first. */

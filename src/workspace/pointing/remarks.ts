@@ -161,7 +161,8 @@ export class Remarks {
     return db.transaction(() => {
       const anchor = anchors.add(QUEUE, target.pointer);
       const id = db.run(sql, anchor, note, Date.now(), Number(byPerson), JSON.stringify(disclosed), callId);
-      const written = places.keep({ ...this.get(id), marks });
+      const [placed] = anchors.lastSeen([anchor]) as [Anchor];
+      const written = places.keep({ anchor: placed, disclosed, marks });
       this.#update(id, () => ({ written, replacement, marks, pictures, agent: author?.client }));
       if (author) this.markHanded([this.get(id)], author);
       return id;

@@ -43,9 +43,9 @@ export class Subject {
 
   /** As it is on disk. */
   now(): Sight & { through: number } {
-    const { db, documents } = this.#parts;
+    const { documents, log } = this.#parts;
     const versions = this.paths().map((path) => unlessRefused(() => documents.find(path))?.version);
-    const through = db.get<{ id: number | null }>("SELECT max(id) AS id FROM changes")?.id ?? 0;
+    const through = log.steps.latestId();
     return { version: this.#path === undefined ? undefined : versions[0], through };
   }
 

@@ -13,7 +13,9 @@ import { withSlashes } from "../disk/paths.ts";
 import type { Documents } from "../documents/documents.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { Edit } from "../log/act.ts";
+import type { StepEnds } from "../log/steps.ts";
 import type { Media } from "../media/media.ts";
+import { inSlices, mapping } from "../slices.ts";
 import type { Tree } from "../tree/tree.ts";
 import type { IndexThread } from "./index-thread.ts";
 import { type Ends, escapeUrl, respell } from "./respell.ts";
@@ -129,19 +131,40 @@ class LinkUpdater {
   }
 }
 
+/** Gives the edits. `later` are the steps that history has taken since their planning began. */
+export type LinkUpdates = (later: StepEnds[]) => Edit[];
+
+const keepsFiles = ({ before, after, moved_from }: StepEnds) =>
+  before !== null && after !== null && moved_from === null;
+
+/** So many are read at once in a few milliseconds. */
+const FEW_DOCUMENTS = 50;
+
 export async function planLinkUpdates(
   parts: Parts,
   thread: IndexThread,
   from: DocumentPath,
   to: DocumentPath,
-): Promise<() => Edit[]> {
-  const moved = [...parts.tree.files()].filter((path) => isAtOrUnder(path, from));
+): Promise<LinkUpdates> {
+  const moving = () => [...parts.tree.files()].filter((path) => isAtOrUnder(path, from));
+  const moved = moving();
   // Any folder on the way to a moved file may be a link's target too.
-  const names = new Set([from, to, ...moved.flatMap((path) => path.slice(from.length).split("/"))].map(nameKeyOf));
-  const linking = await thread.ask("linksNamed", [...names]);
-  const paths = new Set([...moved.filter(isDocument), ...linking.map(({ path }) => path)]);
-  return () => {
+  const keys = await inSlices(mapping(moved, (path) => path.slice(from.length).split("/").map(nameKeyOf)));
+  const names = new Set([nameKeyOf(from), nameKeyOf(to), ...keys.flat()]);
+  const linking = (await thread.ask("linksNamed", [...names])).map(({ path }) => path);
+  const all = [...new Set([...moved, ...linking])];
+
+  // Most pages of a large folder need no edit. Finding that out need not hold up other calls.
+  const early = new LinkUpdater(parts, from, to, names);
+  const needsEdit = (path: DocumentPath) => isDocument(path) && unlessRefused(() => early.editsOf(path))?.length !== 0;
+  const needs = all.length > FEW_DOCUMENTS ? await inSlices(mapping(all, needsEdit)) : undefined;
+  const affected = all.filter((_, index) => needs?.[index] ?? true);
+
+  return (later) => {
     const updater = new LinkUpdater(parts, from, to, names);
-    return [...paths].flatMap((path) => updater.editsOf(path));
+    // A file that has come or gone may change where any link leads.
+    const earlier = later.every(keepsFiles) ? affected : [...moving(), ...linking];
+    const edited = later.map(({ path }) => path).filter((path) => parts.tree.has(path));
+    return [...new Set([...earlier, ...edited])].filter(isDocument).flatMap((path) => updater.editsOf(path));
   };
 }

@@ -9,7 +9,6 @@ import { reachableStats } from "../disk/paths.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { EventBus } from "../events.ts";
 import { Extent } from "../kinds/extent.ts";
-import type { Edit } from "../log/act.ts";
 import type { Media } from "../media/media.ts";
 import type { Passage } from "../passages/passage.ts";
 import type { Tree } from "../tree/tree.ts";
@@ -18,7 +17,7 @@ import { ChunkFinder, fuse } from "./chunks.ts";
 import { Indexer, type Patience } from "./indexer.ts";
 import { askLightRag, type Chunk } from "./lightrag.ts";
 import { readLightRagServer } from "./lightrag-settings.ts";
-import { planLinkUpdates } from "./link-updates.ts";
+import { type LinkUpdates, planLinkUpdates } from "./link-updates.ts";
 import { isCodeName, parseCodeQuery, parseQuery, type Query } from "./query.ts";
 import { Sources } from "./sources.ts";
 import { corrections, type Typo } from "./typos.ts";
@@ -215,7 +214,7 @@ export class Search {
    * Finds what may link to a file or folder that is about to move. Call the result just before the move: it reads those
    * documents as they are then, and gives the edits that keep their links pointing where they do, by their old paths.
    */
-  async planLinkUpdates(from: DocumentPath, to: DocumentPath): Promise<() => Edit[]> {
+  async planLinkUpdates(from: DocumentPath, to: DocumentPath): Promise<LinkUpdates> {
     const find = async () => {
       await this.#indexer.complete();
       return planLinkUpdates(this.#parts, this.#indexer.thread, from, to);
