@@ -4,6 +4,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statS
 import { createServer, type IncomingHttpHeaders } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
+import { dist } from "../../scripts/root.ts";
 import { isAlive } from "../../src/daemon/project/alive.ts";
 import { type Desk, expect, test } from "../harness/index.ts";
 import { cardTexts, openSocket } from "./probes.ts";
@@ -39,6 +40,18 @@ async function startFrom(desk: Desk, copy: string) {
   );
   return status(desk);
 }
+
+test("the daemon's own bundle holds no library for pictures or PDFs", () => {
+  const bundled = (folder: string) => readFileSync(join(dist, folder, "THIRD-PARTY-LICENSES.txt"), "utf8");
+  for (const [library, folder] of [
+    ["image-size", "workspace-pictures-headers"],
+    ["photon", "workspace-pictures-worker"],
+    ["pdfium", "workspace-pdf-worker"],
+  ] as const) {
+    expect(bundled(folder)).toContain(library);
+    expect(bundled("daemon-main")).not.toContain(library);
+  }
+});
 
 test("start, status and stop; opening a folder writes nothing into it", async ({ desk }) => {
   expect(await status(desk)).toMatchObject({ running: false, pid: null, projectRoot: desk.project });

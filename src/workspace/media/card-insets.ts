@@ -8,6 +8,7 @@ import { unlessRefused } from "../../model/errors.ts";
 import { partOf } from "../../model/page/subpath.ts";
 import type { Access } from "../access/access.ts";
 import type { Documents } from "../documents/documents.ts";
+import { measureFile, measureImage } from "../pictures/measure.ts";
 import { measureDiagram, measureFormula } from "../pictures/pictures.ts";
 import type { Media } from "./media.ts";
 import { readVaultSettings, vaultFolderOf } from "./vault.ts";
@@ -33,7 +34,6 @@ export class CardMeasurer {
     this.#parts = parts;
     this.#mayRead = mayRead;
     const deadline = Date.now() + MEASURING_MS;
-    const measuring = () => import("../pictures/measure.ts");
     this.#sources = {
       reflows(page) {
         const vault = vaultFolderOf(parts.access, page);
@@ -42,9 +42,7 @@ export class CardMeasurer {
       diagram: (source) => (Date.now() < deadline ? measureDiagram(source) : undefined),
       maths: (tex, isDisplay) => (Date.now() < deadline ? measureFormula(tex, isDisplay) : undefined),
       remote: async (url) =>
-        url.startsWith("data:")
-          ? (await measuring()).measureImage(Buffer.from(url.slice(url.indexOf(",") + 1), "base64"))
-          : undefined,
+        url.startsWith("data:") ? measureImage(Buffer.from(url.slice(url.indexOf(",") + 1), "base64")) : undefined,
       locate: (from, target, as) => {
         const real = parts.media.target(from, target, as);
         const path = this.#readable(real);
@@ -52,8 +50,7 @@ export class CardMeasurer {
         const kind = mediaKindOf(path);
         return {
           path,
-          media: async () =>
-            kind === "video" || kind === "audio" ? PLAYERS[kind] : (await measuring()).measureFile(real),
+          media: async () => (kind === "video" || kind === "audio" ? PLAYERS[kind] : measureFile(real)),
           text: (subpath) => partOf(parts.documents.read(path).plain, subpath),
         };
       },

@@ -17,7 +17,7 @@ import { hintAtLookAlike, lookAlikeOf } from "../disk/look-alikes.ts";
 import { reachableStats, realPathOrSame, withSlashes } from "../disk/paths.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Background } from "../events.ts";
-import type { measureFile } from "../pictures/measure.ts";
+import { measureFile } from "../pictures/measure.ts";
 import type { Tree } from "../tree/tree.ts";
 import { type Attachment, saveData } from "./attachments.ts";
 import type { CardMeasurer } from "./card-insets.ts";
@@ -51,8 +51,6 @@ export async function withSources<T>(parts: Parts, request: Request, write: (ops
   const { board, conversation } = request;
   if (conversation.kind === "person") return write(respellFiles(parts, board, request.ops));
   const ops = await withPageSizes(parts, request);
-  const namesFile = ops.some((op) => op?.op === "add" && (op.file ?? op.url));
-  const measure = namesFile ? (await import("../pictures/measure.ts")).measureFile : undefined;
   // Nothing waits from here on, so no other call can come to rely on an attachment that is then taken back.
   const sources: Source[] = [];
   const prepare = (op: BoardOp): BoardOp => {
@@ -64,7 +62,7 @@ export async function withSources<T>(parts: Parts, request: Request, write: (ops
     const ready = { ...op, file: parts.media.cardPath(board, real), subpath } as CardOp;
     if (op.url && isDataUrl(op.url)) Object.assign(ready, { url: undefined, type: op.type && "file" });
     if (isSource(real) && !op.media) return withCode(parts, ready, real);
-    return ready.op === "add" && mayLook && measure ? sized(ready, real, measure) : ready;
+    return ready.op === "add" && mayLook ? sized(ready, real) : ready;
   };
   let written: T;
   try {
@@ -206,12 +204,12 @@ function withCode({ access, documents }: Parts, op: CardOp, real: string): CardO
 }
 
 /** An image's card takes its proportions. */
-function sized(op: OpOf<"add">, real: string, measure: typeof measureFile): OpOf<"add"> {
+function sized(op: OpOf<"add">, real: string): OpOf<"add"> {
   const named = mediaKindOf(real);
   const add = { ...op, media: named ? undefined : op.media };
   const kind = cardKind({ type: "file", file: real, media: op.media });
   if ((kind !== "image" && op.media !== "image") || (op.width && op.height)) return add;
-  const pixels = kind === "image" ? measure(real) : undefined;
+  const pixels = kind === "image" ? measureFile(real) : undefined;
   if (!pixels && !named)
     throw new Refusal("INVALID", `${op.file} is not an image.`, "Use canvas_add_file for other files.");
   if (!pixels) return add;

@@ -1,10 +1,12 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { imageSize } from "image-size";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
 import type { Size } from "../../model/board/geometry.ts";
 import { orNothing, Refusal } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { type PictureHeader, turnOf } from "../../model/picture.ts";
 import { errorCode } from "../disk/paths.ts";
+import type * as Headers from "./headers.ts";
 
 export type ImageHeader = PictureHeader & { type: string };
 
@@ -34,8 +36,13 @@ const ANIMATED: Record<string, (file: Buffer) => boolean> = {
   gif: (file) => file.subarray(0, 4096).includes("NETSCAPE2.0"),
 };
 
+let headers: typeof Headers | undefined;
+
 /** An image's format and its size as shown, from its header alone. Undefined if the bytes are not an image's. */
 export function measureImage(bytes: Uint8Array): ImageHeader | undefined {
+  // Reading is synchronous, so `import()` cannot keep the library out of the daemon's start.
+  headers ??= createRequire(import.meta.url)(fileURLToPath(new URL("./headers.ts", import.meta.url))) as typeof Headers;
+  const { imageSize } = headers;
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const { width = 0, height = 0, type = "", orientation = 1 } = orNothing(() => imageSize(withOneExif(file))) ?? {};
   if (!(width > 0 && height > 0)) return undefined;

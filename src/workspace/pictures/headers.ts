@@ -1,0 +1,2 @@
+// An entry of its own, which `measure.ts` loads on first use.
+export { imageSize } from "image-size";
