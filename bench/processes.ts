@@ -8,6 +8,12 @@ export function residentMegabytes(pids: number[]): number {
   return sum(kilobytes.map(Number)) / 1024;
 }
 
+/** On Linux, without the pages of Node's own files, which all its processes share and each counts as resident. */
+export function privateMegabytes(pids: number[]): number {
+  const kilobytes = (pid: number) => Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]);
+  return sum(pids.map(kilobytes)) / 1024;
+}
+
 /** From Linux's scheduler, over every thread. */
 export function cpuMilliseconds(pids: number[]): number {
   const threads = pids.flatMap((pid) => readdirSync(`/proc/${pid}/task`).map((id) => `/proc/${pid}/task/${id}`));

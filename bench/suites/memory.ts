@@ -1,35 +1,57 @@
 // What the MCP server and the daemon hold at rest, and after a long session.
-import { existsSync } from "node:fs";
+import { spawn } from "node:child_process";
 import { setTimeout } from "node:timers/promises";
-import { cpuMilliseconds, residentMegabytes } from "../processes.ts";
+import { makePdf, pageSaying } from "../../src/workspace/pdf/testing/pdfs.ts";
+import { makeImage } from "../../src/workspace/pictures/testing/images.ts";
+import { cpuMilliseconds, privateMegabytes, residentMegabytes } from "../processes.ts";
 import { against, type Row, within } from "../row.ts";
 import { boardOf, pageOf } from "../tools/inputs.ts";
-import { addCard, addElement, CANVAS_PEER, type Prepare, withServers } from "../tools/servers.ts";
+import { addCard, addElement, CANVAS_PEER, type Files, type Prepare, withServers } from "../tools/servers.ts";
 
 const IDLE_SECONDS = 10;
 const CALLS = 8000;
 
+/** Ten each of pictures, PDFs and mock-ups, or as many pages in their place. */
+function* thirtyFiles(areMedia: boolean): Files {
+  for (let index = 0; index < 10; index++)
+    for (const [ending, content] of Object.entries({
+      png: makeImage(400, 300),
+      pdf: makePdf([pageSaying(`Report ${index}`)]),
+      html: `<!doctype html><h1>Screen ${index}</h1>`,
+    }))
+      yield areMedia ? [`${index}.${ending}`, content] : [`${index}-${ending}.md`, `# Note ${index}\n`];
+}
+
 async function atRest(prepare: Prepare): Promise<Row[]> {
   const [ours, peer] = [await prepare("onlythis"), await prepare(CANVAS_PEER)];
-  const rows: Row[] = [];
-  await ours.connect();
-  await peer.connect();
-  await Promise.all([addCard(ours), addElement(peer)]);
+  const [media, pages] = [await prepare("onlythis", thirtyFiles(true)), await prepare("onlythis", thirtyFiles(false))];
+  for (const server of [ours, peer, media, pages]) {
+    await server.connect();
+    await (server === peer ? addElement : addCard)(server);
+  }
+  const empty = [0, 1].map(() => spawn(process.execPath, ["--eval", "process.stdin.resume()"]));
   const [ourPids, peerPids] = [await ours.pids(), await peer.pids()];
+  const beside = (measure: string, unit: string, read: (pids: number[]) => number): Row => ({
+    measure,
+    unit,
+    ours: read(ourPids),
+    peer: { name: CANVAS_PEER, value: read(peerPids) },
+  });
   // Long enough for start-up's background work and V8's first idle collections.
   await setTimeout(2 * IDLE_SECONDS * 1000);
-  if (existsSync("/proc/self/schedstat")) {
-    const [oursBefore, peerBefore] = [cpuMilliseconds(ourPids), cpuMilliseconds(peerPids)];
+  const rows: Row[] = [];
+  if (process.platform === "linux") {
+    const before = new Map([ourPids, peerPids].map((pids) => [pids, cpuMilliseconds(pids)]));
     await setTimeout(IDLE_SECONDS * 1000);
-    const used = cpuMilliseconds(ourPids) - oursBefore;
-    rows.push({
-      measure: `CPU in ${IDLE_SECONDS} idle seconds`,
-      unit: "ms",
-      ours: used,
-      peer: { name: CANVAS_PEER, value: cpuMilliseconds(peerPids) - peerBefore },
-      target: "none: under one 10 ms tick",
-      met: used < 10,
-    });
+    const cpu = beside(
+      `CPU in ${IDLE_SECONDS} idle seconds`,
+      "ms",
+      (pids) => cpuMilliseconds(pids) - (before.get(pids) ?? 0),
+    );
+    rows.push(
+      { ...cpu, target: "none: under one 10 ms tick", met: cpu.ours < 10 },
+      beside("Idle memory that is not shared", "MB", privateMegabytes),
+    );
   }
   rows.push(
     against(
@@ -40,8 +62,20 @@ async function atRest(prepare: Prepare): Promise<Row[]> {
       residentMegabytes(peerPids),
       0.6,
     ),
+    {
+      measure: "Two Node processes that do nothing",
+      unit: "MB",
+      ours: residentMegabytes(empty.map(({ pid }) => Number(pid))),
+    },
+    {
+      measure: "Idle memory with 30 pictures, PDFs and mock-ups",
+      unit: "MB",
+      ours: residentMegabytes(await media.pids()),
+      peer: { name: "with 30 pages", value: residentMegabytes(await pages.pids()) },
+    },
   );
-  for (const server of [ours, peer]) await server.close();
+  for (const child of empty) child.stdin.end();
+  for (const server of [ours, peer, media, pages]) await server.close();
   return rows;
 }
 
@@ -70,6 +104,7 @@ async function afterManyCalls(prepare: Prepare): Promise<Row[]> {
     }
   }
   const [mcp = 0, daemon = 0] = (await server.pids()).map((pid) => residentMegabytes([pid]));
+  await server.close();
   const after = `after ${CALLS.toLocaleString("en")} calls`;
   return [
     within(`The daemon ${after}`, "MB", daemon, 130),
@@ -78,5 +113,6 @@ async function afterManyCalls(prepare: Prepare): Promise<Row[]> {
 }
 
 export default function measure(): Promise<Row[]> {
-  return withServers(async (prepare) => [...(await atRest(prepare)), ...(await afterManyCalls(prepare))]);
+  // In this order the servers at rest start as they usually do, from Node's compile cache.
+  return withServers(async (prepare) => [...(await afterManyCalls(prepare)), ...(await atRest(prepare))]);
 }

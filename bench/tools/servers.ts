@@ -12,6 +12,8 @@ import { cardText } from "./inputs.ts";
 
 export type ServerName = "onlythis" | "mcp-excalidraw-server" | "mcpvault" | "server-filesystem";
 
+export type Files = Iterable<[path: string, content: string | Uint8Array]>;
+
 async function freePort(): Promise<number> {
   const server = createServer();
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -29,11 +31,11 @@ function commandLine(name: ServerName, project: string): [string, ...string[]] {
 }
 
 /** One MCP server with a fresh project. `home` lasts between runs, as a person's does, with whatever it caches. */
-async function prepareServer(name: ServerName, home: string, files: Iterable<[string, string]> = []) {
+async function prepareServer(name: ServerName, home: string, files: Files = []) {
   const project = realpathSync(mkdtempSync(join(tmpdir(), "onlythis-bench-")));
-  for (const [path, text] of files) {
+  for (const [path, content] of files) {
     mkdirSync(dirname(join(project, path)), { recursive: true });
-    writeFileSync(join(project, path), text);
+    writeFileSync(join(project, path), content);
   }
   const canvasUrl = `http://127.0.0.1:${await freePort()}`;
   const env = { HOME: home, USERPROFILE: home, CANVAS_PORT: "0", BROWSER: "none", EXPRESS_SERVER_URL: canvasUrl };
@@ -75,7 +77,7 @@ async function prepareServer(name: ServerName, home: string, files: Iterable<[st
 }
 
 export type Server = Awaited<ReturnType<typeof prepareServer>>;
-export type Prepare = (name: ServerName, files?: Iterable<[string, string]>) => Promise<Server>;
+export type Prepare = (name: ServerName, files?: Files) => Promise<Server>;
 
 export const CANVAS_PEER = "mcp-excalidraw-server";
 
