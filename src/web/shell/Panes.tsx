@@ -25,7 +25,7 @@ const VIEWS: Record<KindLook["view"], ComponentType<ViewProps>> = {
   drawing: onDemand(() => import("../drawing/DrawingView.tsx")),
 };
 
-const BAR_CLASS = "flex h-10 shrink-0 items-center gap-1 border-b px-1.5";
+const BAR_CLASS = "isolate flex h-10 shrink-0 items-center gap-1 border-b px-1.5";
 
 /** `start` and `end` go at the two ends of the row of tabs. */
 export function Panes({ start, end }: { start: ReactNode; end: ReactNode }) {

@@ -54,7 +54,7 @@ export function SidePanel<Name extends string>(props: SidePanelProps<Name>) {
   const shown = tabs.find(({ name }) => name === current) ?? tabs[0];
   return (
     <aside aria-label={label} data-side-panel={side} className={side === "left" ? "flex" : "flex flex-row-reverse"}>
-      <div className="flex max-w-[48vw] flex-col bg-panel" style={{ width }}>
+      <div className="isolate flex max-w-[48vw] flex-col bg-panel" style={{ width }}>
         <div className="flex h-10 shrink-0 items-center border-b px-1.5">
           <div role="tablist" aria-label={label} className="mr-auto flex gap-0.5" onKeyDown={stepAlongTabs}>
             {tabs.map(({ name, title, action }) => (

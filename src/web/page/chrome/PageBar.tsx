@@ -136,7 +136,7 @@ export function PageBar({ editor, state, tools }: { editor: PageEditor; state: S
     return <IconButton size="sm" {...rest} pressed={pressed} onClick={() => run(editor)} />;
   };
   return (
-    <div className="flex h-8 shrink-0 items-center gap-0.5 pr-2 pl-3 text-faint text-xs">
+    <div className="isolate flex h-8 shrink-0 items-center gap-0.5 pr-2 pl-3 text-faint text-xs">
       <span className="min-w-0 flex-1 truncate">{state.path.split("/").join(" / ")}</span>
       {editor.isMarkdown && state.editable && <TableButtons editor={editor} />}
       <UnseenChanges editor={editor} />
