@@ -3,8 +3,10 @@ import tailwind from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
 import { defineConfig, normalizePath, type Plugin } from "vite";
 import { inlineScript } from "./scripts/build/inline-script.ts";
+import { chunkGroups, noChunkCircles } from "./scripts/build/chunks.ts";
 import { oneFile } from "./scripts/build/one-file.ts";
 import { pdfData } from "./scripts/build/pdf-data.ts";
+import { setApart } from "./scripts/build/set-apart.ts";
 
 const EMBED_MAX_BYTES = 2_000_000;
 
@@ -36,6 +38,25 @@ const browserEntities: Plugin = {
   },
 };
 
+/** An icon's parts have random keys, which do not compress. Their places serve as well. */
+const plainIconKeys: Plugin = {
+  name: "plain-icon-keys",
+  apply: "build",
+  transform: {
+    filter: { id: /lucide-react\/.*\/icons\// },
+    handler(code) {
+      let place = 0;
+      return { code: code.replace(/\bkey: "\w+"/g, () => `key: ${place++}`), map: null };
+    },
+  },
+};
+
+/** What Find, completion and the languages of code use, and a plain page does not. */
+const editorPartsApart = [
+  setApart("@codemirror/view", /tooltip|hover|panel|dialog/i),
+  setApart("@codemirror/language", /^(Stream|LR)Language|^LanguageDescription|(continued|delimited|flat)Indent/),
+];
+
 export default defineConfig(({ mode }) => ({
   root: join(import.meta.dirname, mode === "embed" ? "src/web/embed" : "src/web"),
   cacheDir: join(import.meta.dirname, "node_modules/.vite"),
@@ -45,7 +66,8 @@ export default defineConfig(({ mode }) => ({
     stockMarkdownApart,
     browserEntities,
     inlineScript,
-    mode === "embed" ? oneFile(EMBED_MAX_BYTES) : pdfData(),
+    plainIconKeys,
+    mode === "embed" ? oneFile(EMBED_MAX_BYTES) : [pdfData(), editorPartsApart, noChunkCircles],
   ],
   build: {
     // The README's oldest browsers. `URL.parse` sets Chrome's and Safari's, and Tailwind's styles Firefox's.
@@ -56,6 +78,9 @@ export default defineConfig(({ mode }) => ({
     reportCompressedSize: false,
     // The large chunks (diagrams, maths) load on demand; the benchmark measures the first load.
     chunkSizeWarningLimit: 3000,
-    rolldownOptions: { checks: { pluginTimings: false } },
+    rolldownOptions: {
+      checks: { pluginTimings: false },
+      output: mode === "embed" ? {} : { codeSplitting: { groups: chunkGroups() } },
+    },
   },
 }));

@@ -115,7 +115,7 @@ async function firstLoads(): Promise<Row[]> {
         .map((file) => join(dist, "web", file))
         .filter((file) => extname(file) && existsSync(file));
       const size = sum(fetched.map((file) => gzipSync(readFileSync(file)).length)) / 1000;
-      rows.push(within(`The app's first load with a ${kind} shown, gzipped`, "kB", size, 350));
+      rows.push(within(`The app's first load with a ${kind} shown, gzipped`, "kB", size, 300));
     }
     return rows;
   } finally {

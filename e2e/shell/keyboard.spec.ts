@@ -88,3 +88,55 @@ test("P6: the caret goes with the active pane, on a split and on Back", async ({
   await expect(ui.row("alpha")).toBeHidden();
   expect(desk.read("beta.md")).toBe("# Beta\n\nsecond page\n");
 });
+
+test("Enter and Escape wait with the text for a picker or Find that is still loading", async ({ desk, page }) => {
+  const ui = app(page);
+  const [picker, find] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+  await page.route("**/pickers-*.js", (route) => picker.promise.then(() => route.continue()));
+  await page.route("**/find-panel-*.js", (route) => find.promise.then(() => route.continue()));
+  await desk.open(page, "alpha.md");
+  await expect(ui.editor("alpha.md")).toBeFocused();
+  await page.keyboard.press("ControlOrMeta+p");
+  await page.keyboard.type("beta\n");
+  picker.resolve();
+  await expect(ui.editor("beta.md")).toBeFocused();
+
+  await page.keyboard.press("ControlOrMeta+f");
+  await page.keyboard.type("second\n");
+  await page.keyboard.press("Escape");
+  await page.keyboard.type("other");
+  find.resolve();
+  await expect.poll(() => desk.read("beta.md")).toBe("# Beta\n\nother page\n");
+  expect(desk.read("alpha.md")).toBe("# Alpha\n\nfirst page\n");
+});
+
+test("menus, tooltips and the sides' tabs work from the keyboard", async ({ desk, page }) => {
+  const ui = app(page);
+  const [menu, items] = [page.getByRole("menu", { name: "New" }), page.getByRole("menuitem")];
+  await desk.open(page, "alpha.md");
+  await expect(ui.editor("alpha.md")).toBeFocused();
+  await page.getByRole("tab", { name: "Files" }).focus();
+  await page.keyboard.press("ArrowLeft");
+  await expect(page.getByRole("tab", { name: "Search" })).toBeFocused();
+  await expect(page.getByRole("tooltip")).toContainText("Shift");
+  await expect(page.getByRole("tabpanel", { name: "Files" })).toBeVisible();
+
+  await ui.button("New").press("Enter");
+  await expect(items.first()).toBeFocused();
+  await expect(page.getByRole("tooltip")).toBeHidden();
+  await page.keyboard.press("End");
+  await expect(items.last()).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(menu).toBeHidden();
+  await expect(ui.button("New")).toBeFocused();
+
+  await ui.button("New").click();
+  await expect(menu).toBeFocused();
+  await ui.editor("alpha.md").click();
+  await expect(menu).toBeHidden();
+  await expect(ui.editor("alpha.md")).toBeFocused();
+
+  await ui.row("beta").click({ button: "right" });
+  await page.keyboard.type("ren\n");
+  await expect(page.getByRole("textbox", { name: "New name" })).toBeFocused();
+});

@@ -1,6 +1,7 @@
 import { pageNamedBy } from "../pdf.ts";
 import { type CardKind, cardKind, cardName, isMockUpCard } from "./card.ts";
-import { CODE_TEXT, linesOf, sizeForCode } from "./code.ts";
+import { linesOf } from "./code.ts";
+import { CODE_TEXT, sizeForCode } from "./code-card.ts";
 import { blocksOf, type CardText } from "./content/blocks.ts";
 import type { Filled, Insets } from "./content/insets.ts";
 import { type LaidOut, layOut } from "./content/layout.ts";

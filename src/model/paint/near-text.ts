@@ -1,5 +1,6 @@
 import { cardKind, cardName, shortName } from "../board/card.ts";
-import { CODE_TEXT, codeRows, gutterWidth, linesOf } from "../board/code.ts";
+import { linesOf } from "../board/code.ts";
+import { CODE_TEXT, codeRows, gutterWidth } from "../board/code-card.ts";
 import { blocksOf, type CardText, LONGEST_TEXT } from "../board/content/blocks.ts";
 import { CARD_TEXT, layOut } from "../board/content/layout.ts";
 import { type Box, bottomOf, boxOf, rightOf } from "../board/geometry.ts";

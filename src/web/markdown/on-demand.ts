@@ -1,3 +1,4 @@
+import { classHighlighter, highlightCode } from "@lezer/highlight";
 import { toFailure } from "../../model/errors.ts";
 import { drawDiagram } from "../../model/markdown/diagram.ts";
 import { whenServed } from "../connection/transport.ts";
@@ -21,9 +22,7 @@ export const withEmoji = onDemand(() => import("./emoji.ts"));
 const LONGEST_HIGHLIGHTED = 100_000;
 
 async function highlight(code: HTMLElement, languageName: string): Promise<void> {
-  const [{ languageNamed }, { classHighlighter, highlightCode }] = await whenServed(() =>
-    Promise.all([import("./languages.ts"), import("@lezer/highlight")]),
-  );
+  const { languageNamed } = await whenServed(() => import("./languages.ts"));
   const support = await languageNamed(languageName)?.load();
   if (!support) return;
   const source = code.textContent;

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { CircleAlert, FileQuestion } from "lucide-react";
-import { type ReactNode, Suspense, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import { memo, type ReactNode, Suspense, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
 import type { PageSession, SessionState } from "../../model/page/session.ts";
 import { isWritten } from "../../model/page/session.ts";
@@ -67,7 +67,6 @@ export function Problem({ session, state }: { session: PageSession; state: Sessi
       )}
       {confirming && (
         <DialogBoundary onClose={() => setConfirming(false)}>
-          {" "}
           <ConfirmDialog
             label="Discard"
             question="Discard your unsaved typing?"
@@ -156,7 +155,7 @@ function Editor({ session, state, ...props }: SessionProps & { state: SessionSta
         <div ref={host} className={clsx("page-editor min-w-0 flex-1", look)} />
         <Boundary>{editor?.isMarkdown && outline && <Outline editor={editor} />}</Boundary>
       </div>
-      {editor && <EditorOverlay {...props} editor={editor} />}
+      {editor && <StillOverlay {...props} editor={editor} />}
       {editor && <Conflicts editor={editor} />}
       <Backlinks path={state.path} />
     </div>
@@ -165,6 +164,9 @@ function Editor({ session, state, ...props }: SessionProps & { state: SessionSta
 
 /** A tab that is shown again comes with its last request, which must not move it a second time. */
 const revealed = new WeakSet<Reveal>();
+
+/** Each save changes the state twice, which is no reason to draw the margin again. */
+const StillOverlay = memo(EditorOverlay);
 
 /** Ties an editor to the rest of the app, and draws what scrolls with its text. */
 function EditorOverlay({ editor, pane, active, reveal }: ViewProps & { editor: PageEditor }) {

@@ -11,11 +11,12 @@ import { QuietSelect } from "../ui/form.tsx";
 import { conversationName } from "../ui/wording.ts";
 import { liftFence, STRENGTHS, switchFence } from "./actions.ts";
 import { LossNote } from "./LossNote.tsx";
-import { hintOf, POINTER_ICONS } from "./QueuedItem.tsx";
+import { hintOf, POINTER_ICONS } from "./pointer-look.ts";
 import { useLighting, usePointing } from "./store.ts";
 
 const SHOWN_AT_FIRST = 4;
 
+/** Part of the first load, so that no document shows before the fence does. */
 export function FenceBanner() {
   const { pointers, lost, writesOnly = false, conversation } = usePointing((pointing) => pointing.fence);
   const [isWhole, setWhole] = useState(false);

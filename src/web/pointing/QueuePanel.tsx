@@ -1,24 +1,20 @@
-import { ArrowDown, Copy, Inbox, RotateCcw } from "lucide-react";
+import { ArrowDown, Copy, Inbox } from "lucide-react";
 import type { ReactNode } from "react";
 import { useShallow } from "zustand/react/shallow";
 import type { QueueItem } from "../../model/wire/attention.ts";
 import { onDemand } from "../connection/on-demand.tsx";
-import { tell } from "../connection/transport.ts";
-import { openPointer } from "../navigation.ts";
-import { Button, IconButton } from "../ui/Button.tsx";
+import { IconButton } from "../ui/Button.tsx";
 import { runCommand } from "../ui/commands.ts";
 import { Boundary, EmptyState } from "../ui/EmptyState.tsx";
-import { count, printTime } from "../ui/wording.ts";
-import { clearQueue, fenceToQueue, STRENGTHS } from "./actions.ts";
 import { useDrafts, useHeldDrafts } from "./drafts.ts";
-import { LongList } from "./LongList.tsx";
-import { hintOf, QueuedItem } from "./QueuedItem.tsx";
 import { Recipients } from "./Recipients.tsx";
 import { REMARK_COMMANDS } from "./remark-commands.ts";
-import { useLighting, usePointing } from "./store.ts";
+import { usePointing } from "./store.ts";
 import { openThreads } from "./threads.ts";
 
 const Drafts = onDemand(() => import("./Drafts.tsx"));
+const Queued = onDemand(() => import("./Queued.tsx"), { early: true });
+const Sent = onDemand(() => import("./Sent.tsx"), { early: true });
 const Threads = onDemand(() => import("./Threads.tsx"));
 
 /** `send` goes under the list. It comes from the shell, which knows of the drawer too. */
@@ -43,23 +39,16 @@ export function QueuePanel({ send }: { send: ReactNode }) {
         <div className="min-h-0 flex-1 overflow-y-auto contain-strict will-change-transform">
           <Boundary>{drafts.length > 0 && <Drafts keys={drafts} />}</Boundary>
           {items.length > 0 ? (
-            <Queued items={items} />
+            <Boundary>
+              <Queued items={items} />
+            </Boundary>
           ) : (
             <p className="px-3.5 py-2.5 text-faint text-xs">Nothing is queued.</p>
           )}
           <Boundary>{threads.length > 0 && <Threads threads={threads} />}</Boundary>
         </div>
       )}
-      {pulled.length > 0 && (
-        <section aria-label="Sent" className="shrink-0 border-t px-1.5 py-2">
-          <h2 className="px-2 pb-1 font-medium text-faint text-xs">Sent</h2>
-          <ul className="max-h-36 overflow-y-auto">
-            {pulled.map((item) => (
-              <SentItem key={item.id} {...item} />
-            ))}
-          </ul>
-        </section>
-      )}
+      <Boundary>{pulled.length > 0 && <Sent items={pulled} />}</Boundary>
       {send}
       <Recipients />
     </div>
@@ -85,60 +74,5 @@ function Tally({ open, closed }: { open: QueueItem[]; closed: number }) {
         </>
       )}
     </div>
-  );
-}
-
-function Queued({ items }: { items: QueueItem[] }) {
-  const size = items.reduce((sum, item) => sum + item.size, 0);
-  return (
-    <>
-      <div className="flex h-10 shrink-0 items-center gap-1 pr-2 pl-3.5">
-        <span className="mr-auto truncate text-faint text-xs">
-          {count(items.length, "item")} to send · {count(size, "character")}
-        </span>
-        <Button hint="Remove everything from the queue" size="sm" variant="ghost" onClick={clearQueue}>
-          Clear
-        </Button>
-      </div>
-      <div className="flex shrink-0 gap-1 px-2 pb-2">
-        {STRENGTHS.map(({ label, icon, means, writesOnly }) => (
-          <Button
-            key={label}
-            hint={`Fence agents to what is queued: they ${means}`}
-            size="sm"
-            icon={icon}
-            onClick={() => fenceToQueue(writesOnly)}
-          >
-            {label}
-          </Button>
-        ))}
-      </div>
-      <div className="px-2 pb-2">
-        <LongList label="Queue" items={items} draw={(item) => <QueuedItem key={item.id} item={item} />} />
-      </div>
-    </>
-  );
-}
-
-function SentItem(item: QueueItem) {
-  const { id, pointer, label, pulledAt } = item;
-  return (
-    <li {...useLighting([pointer])} className="flex h-7 items-center gap-1 rounded-md pr-0.5 pl-2 hover:bg-hover">
-      <button
-        type="button"
-        onClick={() => openPointer(pointer)}
-        className="min-w-0 flex-1 truncate text-left text-muted"
-      >
-        {label} <span className="ml-1 text-faint text-xs">{hintOf(item)}</span>
-      </button>
-      {pulledAt && <span className="shrink-0 text-faint text-xs">{printTime(pulledAt)}</span>}
-      <IconButton
-        size="sm"
-        side="left"
-        label="Send again"
-        icon={RotateCcw}
-        onClick={() => tell("queue.resend", { id })}
-      />
-    </li>
   );
 }

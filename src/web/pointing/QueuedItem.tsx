@@ -1,9 +1,7 @@
-import { ArrowUpRight, Crop, FileText, Frame, Heading, type LucideIcon, TextQuote, X } from "lucide-react";
+import { ArrowUpRight, X } from "lucide-react";
 import { memo, useEffect, useState } from "react";
-import { fileName } from "../../model/document.ts";
-import type { Pointer } from "../../model/pointer.ts";
 import { joinPictures } from "../../model/remark.ts";
-import type { DescribedPointer, QueueItem } from "../../model/wire/attention.ts";
+import type { QueueItem } from "../../model/wire/attention.ts";
 import { onDemand } from "../connection/on-demand.tsx";
 import { shortPath, useProject } from "../connection/project.ts";
 import { tell } from "../connection/transport.ts";
@@ -15,6 +13,7 @@ import { ContextMenu } from "../ui/Menu.tsx";
 import { POINTER_ACTIONS, removeFromQueue } from "./actions.ts";
 import { LossNote } from "./LossNote.tsx";
 import { NoteField } from "./NoteField.tsx";
+import { POINTER_ICONS } from "./pointer-look.ts";
 import { pastingPictures, RemarkCrop, RemarkPictures } from "./RemarkPictures.tsx";
 import { useLighting } from "./store.ts";
 import { useShown } from "./use-shown.ts";
@@ -120,16 +119,3 @@ function Note({ item: { id, note: saved, pictures } }: { item: QueueItem }) {
     />
   );
 }
-
-export const POINTER_ICONS: Record<Pointer["kind"], LucideIcon> = {
-  whole: FileText,
-  section: Heading,
-  passage: TextQuote,
-  cards: Frame,
-  region: Crop,
-  removed: TextQuote,
-};
-
-/** What tells two places apart in one line: the first words where the label is a mere "1 card" or "Lines 3–4". */
-export const hintOf = ({ pointer, label, excerpt }: DescribedPointer): string =>
-  (/^(\d|Line|Former)/.test(label) && excerpt) || fileName(pointer.path);

@@ -3,7 +3,7 @@ import { DialogBoundary } from "../connection/DialogBoundary.tsx";
 import { onDemand } from "../connection/on-demand.tsx";
 import { useProject } from "../connection/project.ts";
 import { tell, useConnectionStatus } from "../connection/transport.ts";
-import { OutsideFenceBanner } from "../history/OutsideFenceBanner.tsx";
+import { OutsideFence } from "../history/OutsideFence.tsx";
 import { useOverlapQuestion } from "../history/undo.ts";
 import { closeDialog, showRight, useDialog, useSides } from "../layout/sides.ts";
 import { useHostsEnforced } from "../media/hosts.ts";
@@ -72,7 +72,7 @@ function Shell() {
       <Commands hasDrawer={hasDrawer} />
       <Notices />
       <FenceBanner />
-      <OutsideFenceBanner onReview={() => showRight("history")} />
+      <OutsideFence onReview={() => showRight("history")} />
       <Reviews />
       <div className="flex min-h-0 flex-1">
         {isOpen.left && <LeftSide />}

@@ -1,7 +1,8 @@
 import { homedir } from "node:os";
 import { isAbsolute, resolve } from "node:path";
 import { cardKind, isMockUpCard, isSource, mediaKindOf } from "../../model/board/card.ts";
-import { linesOf, passageOfLines, printLines, sizeForCode, splitPart } from "../../model/board/code.ts";
+import { linesOf, passageOfLines, printLines, splitPart } from "../../model/board/code.ts";
+import { sizeForCode } from "../../model/board/code-card.ts";
 import type { BoardOp, OpOf } from "../../model/board/ops.ts";
 import { MOCK_UP_SIZE, sizeForImage, sizeForName } from "../../model/board/size.ts";
 import type { DocumentPath } from "../../model/document.ts";

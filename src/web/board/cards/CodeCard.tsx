@@ -1,6 +1,7 @@
 import { FileCode, FilePen, SquareArrowOutUpRight } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useRef } from "react";
-import { codeRows, gutterWidth, linesOf, printLines } from "../../../model/board/code.ts";
+import { linesOf, printLines } from "../../../model/board/code.ts";
+import { codeRows, gutterWidth } from "../../../model/board/code-card.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { fileName } from "../../../model/document.ts";
 import { counted } from "../../../model/text.ts";

@@ -1,5 +1,5 @@
 import { cardKind, isMockUpCard } from "../../../model/board/card.ts";
-import { sizeForCode } from "../../../model/board/code.ts";
+import { sizeForCode } from "../../../model/board/code-card.ts";
 import type { Size } from "../../../model/board/geometry.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import { sizeFor, sizeForImage, sizeForName, sizeForPage, TALLEST, WIDEST } from "../../../model/board/size.ts";

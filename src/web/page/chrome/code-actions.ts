@@ -1,8 +1,8 @@
 import { newId } from "../../../model/board/card.ts";
-import { linesOfPassage, printLines, sizeForCode } from "../../../model/board/code.ts";
+import { linesOfPassage, printLines } from "../../../model/board/code.ts";
 import { kindOfPath } from "../../../model/kinds.ts";
 import { lineEnd, lineStart } from "../../../model/text.ts";
-import { requestOnce, transport } from "../../connection/transport.ts";
+import { requestOnce, transport, whenServed } from "../../connection/transport.ts";
 import { useLayout } from "../../layout/store.ts";
 import { openPointer } from "../../navigation.ts";
 import { openInEditor } from "../../open-in-editor.ts";
@@ -28,6 +28,7 @@ export async function addToBoard(editor: PageEditor): Promise<void> {
   const lines = linesOfPassage(passage);
   const plain = editor.session.text();
   const { from, to } = editor.view.state.selection.main;
+  const { sizeForCode } = await whenServed(() => import("../../../model/board/code-card.ts"));
   const size = sizeForCode(lines, plain.slice(lineStart(plain, from), lineEnd(plain, to)));
   const [path, id] = [await nearestBoard(), newId()];
   await requestOnce("board.edit", {
