@@ -25,6 +25,8 @@ const isAction = ({ key, shiftKey }: KeyboardEvent) =>
 /** Gives text and keys, in their order, to whatever has the focus by then. */
 async function replay(typed: (string | KeyboardEvent)[]): Promise<void> {
   for (const each of typed) {
+    // The editor and React first finish with what came before, or their redrawing would wipe this text out.
+    await Promise.resolve();
     const target = document.activeElement;
     const send = (name: string, key?: KeyboardEvent) =>
       target?.dispatchEvent(new KeyboardEvent(name, key ?? { bubbles: true }));
@@ -35,8 +37,6 @@ async function replay(typed: (string | KeyboardEvent)[]): Promise<void> {
     document.execCommand("insertText", false, text);
     // Find reads its field when a key comes up.
     send("keyup");
-    // The editor and React take the text in first.
-    await Promise.resolve();
   }
 }
 
