@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, startDesk, test } from "../harness/index.ts";
-import { app } from "./app.ts";
+import { app, boardOf } from "./app.ts";
 
 test("A1: a tab that is not signed in says how to, and carries on once another tab has", async ({ desk, context }) => {
   desk.write("secret-plan.md", "# Plan\n");
@@ -97,4 +97,25 @@ test("what cannot be shown without the daemon says so, and shows by itself on it
   await ui.dialog("Settings").getByRole("button", { name: "Close" }).click();
   await expect(ui.editor("b.md")).toHaveText("words of b.md");
   await expect(history.getByRole("combobox").first()).toBeVisible();
+});
+
+test("code that was on its way when the daemon ended is fetched again on its return", async ({ desk, page }) => {
+  desk.write("a.md", "Words");
+  desk.write("b.canvas", boardOf({ x: "A card" }));
+  const ui = app(page);
+  await desk.open(page, "a.md");
+  await expect(ui.editor("a.md")).toBeVisible();
+  const asked = Promise.withResolvers<void>();
+  const ended = asked.promise.then(() => desk.kill());
+  await page.route("**/assets/*", async (route) => {
+    if (route.request().url().includes("BoardView")) asked.resolve();
+    await ended;
+    await route.abort();
+  });
+  await ui.row("b").click();
+  await ended;
+  await expect(ui.view("b.canvas")).toContainText("Waiting for the daemon");
+  await page.unrouteAll({ behavior: "wait" });
+  await desk.start();
+  await expect(ui.card("x")).toHaveText("A card");
 });

@@ -127,9 +127,25 @@ export async function readDocument(path: string): Promise<OpenedDocument> {
   return opened;
 }
 
-/** Imports code that the daemon serves, once that is there: a browser never retries an import that has failed. */
-export const whenServed = <Module>(load: () => Promise<Module>): Promise<Module> =>
-  IS_EMBEDDED || !transport ? load() : untilOnline().then(load);
+/** Imports code that the daemon serves once that is there, since older browsers never retry an import that has failed. */
+export async function whenServed<Module>(load: () => Promise<Module>): Promise<Module> {
+  if (IS_EMBEDDED || !transport) return load();
+  await untilOnline();
+  let wasCutOff = false;
+  const stopListening = transport.onStatus(() => {
+    wasCutOff = true;
+  });
+  try {
+    return await load();
+  } catch (error) {
+    // The socket may hear of the daemon's end later than the import did.
+    await transport.request("project.info", {}).catch(() => {});
+    if (wasCutOff) return whenServed(load);
+    throw error;
+  } finally {
+    stopListening();
+  }
+}
 
 /** The same for code that is of use with no daemon: once it has been loaded, it waits no more. */
 export function onceServed<Module>(load: () => Promise<Module>): () => Promise<Module> {
