@@ -3,8 +3,8 @@ import { tell } from "../connection/transport.ts";
 import { followLink } from "../markdown/links.ts";
 import { grantFile } from "../media/references.ts";
 import { showFailure } from "../ui/toast.ts";
-import { isLocal } from "./marks.ts";
 import type { Rendering, Stopped } from "./sandbox.ts";
+import { isLocal } from "./urls.ts";
 
 /** One thing that a mock-up was not let do, with the way to allow it if there is one. */
 export interface Blocked {

@@ -5,10 +5,3 @@ export const INDEX_ATTRIBUTE = "data-onlythis-element";
 export const HREF_ATTRIBUTE = "data-onlythis-href";
 
 export const FRAME_TAGS = ["iframe", "frame", "object", "embed", "fencedframe"];
-
-/** An address with no scheme and no host, which names a file. */
-export const isLocal = (url: string): boolean =>
-  !/^\s*(#|$)/.test(url) && ["a.invalid", "b.invalid"].every((host) => URL.parse(url, `http://${host}`)?.host === host);
-
-/** Stands for a file that is not given. It fails to load, and asks nobody. */
-export const NOTHING = "data:,";

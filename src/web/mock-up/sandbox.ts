@@ -5,9 +5,9 @@ import type { Base } from "../../model/page/rebase.ts";
 import { type PassagePointer, passageOf } from "../../model/pointer.ts";
 import type { Range } from "../../model/text.ts";
 import type { LocalFiles } from "./local-files.ts";
-import { isLocal } from "./marks.ts";
 import type { Prepared } from "./prepare/prepare.ts";
 import { type Found, found, type Orders, type Report, report } from "./protocol.ts";
+import { isLocal } from "./urls.ts";
 
 const ANSWER_MS = 15_000;
 const LATE_MS = 5000;

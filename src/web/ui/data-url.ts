@@ -5,7 +5,3 @@ export const dataUrlOf = (blob: Blob) =>
     reader.onerror = () => reject(reader.error);
     reader.readAsDataURL(blob);
   });
-
-/** It holds no quote, bracket or space, so it can stand anywhere. */
-export const textUrl = (type: string, text: string): string =>
-  `data:${type};charset=utf-8,${encodeURIComponent(text.toWellFormed()).replace(/['()]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`)}`;

@@ -1,5 +1,5 @@
 import { orNothing } from "../../../model/errors.ts";
-import { NOTHING } from "../marks.ts";
+import { NOTHING } from "../urls.ts";
 import { embedded, withEmbedded } from "./embed.ts";
 
 export const XHTML = "http://www.w3.org/1999/xhtml";

@@ -1,6 +1,7 @@
 /** A drawing can load nothing, so what an element has from accepted hosts is fetched again and put in. */
+
 import { dataUrlOf } from "../../ui/data-url.ts";
-import { NOTHING } from "../marks.ts";
+import { NOTHING } from "../urls.ts";
 
 const CSS_URL = /url\("(?!data:|#)([^"]+)"\)/g;
 const PATIENCE_MS = 5000;

@@ -1,5 +1,5 @@
-import { isLocal } from "../marks.ts";
 import type { Tell } from "../protocol.ts";
+import { isLocal } from "../urls.ts";
 
 const CSS_URL = /url\("([^"]+)"\)/g;
 

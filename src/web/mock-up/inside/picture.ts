@@ -1,4 +1,4 @@
-import { textUrl } from "../../ui/data-url.ts";
+import { textUrl } from "../urls.ts";
 import { Copier, XHTML } from "./copy.ts";
 import { lineage, parentOf } from "./elements.ts";
 import { fontRules } from "./embed.ts";

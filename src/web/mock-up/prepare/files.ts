@@ -1,5 +1,5 @@
 import type { DocumentPath } from "../../../model/document.ts";
-import { NOTHING } from "../marks.ts";
+import { NOTHING } from "../urls.ts";
 
 /** What a mock-up may take a file for. No other file is ever put in its frame (A5). */
 export const USES = {

@@ -1,7 +1,8 @@
 import { defaultTreeAdapter as adapter, parse, serializeOuter, type DefaultTreeAdapterTypes as Tree } from "parse5";
 import type { DocumentPath } from "../../../model/document.ts";
 import { orNothing } from "../../../model/errors.ts";
-import { FRAME_TAGS, HREF_ATTRIBUTE, INDEX_ATTRIBUTE, isLocal } from "../marks.ts";
+import { FRAME_TAGS, HREF_ATTRIBUTE, INDEX_ATTRIBUTE } from "../marks.ts";
+import { isLocal } from "../urls.ts";
 import { attribute, childElements, passagesOf, type SourceElement, setAttribute } from "./elements.ts";
 import { type Load, mediaUrl } from "./files.ts";
 import { Scripts } from "./scripts.ts";

@@ -1,6 +1,5 @@
 import type { DocumentPath } from "../../../model/document.ts";
-import { textUrl } from "../../ui/data-url.ts";
-import { NOTHING } from "../marks.ts";
+import { NOTHING, textUrl } from "../urls.ts";
 import type { Load } from "./files.ts";
 
 const IMPORTERS = ["ImportDeclaration", "ExportDeclaration", "DynamicImportExpression"];

@@ -1,6 +1,6 @@
 import { defaultTreeAdapter as adapter, html, parseFragment, type DefaultTreeAdapterTypes as Tree } from "parse5";
 import type { DocumentPath } from "../../../model/document.ts";
-import { isLocal } from "../marks.ts";
+import { isLocal } from "../urls.ts";
 import { attribute, childElements, setAttribute } from "./elements.ts";
 import type { Load, LocalFile } from "./files.ts";
 

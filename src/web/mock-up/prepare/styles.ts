@@ -1,7 +1,6 @@
 import { type CSSToken, isTokenWhiteSpaceOrComment, TokenType, tokenize } from "@csstools/css-tokenizer";
 import type { DocumentPath } from "../../../model/document.ts";
-import { textUrl } from "../../ui/data-url.ts";
-import { isLocal, NOTHING } from "../marks.ts";
+import { isLocal, NOTHING, textUrl } from "../urls.ts";
 import { type Load, mediaUrl } from "./files.ts";
 
 /** Each level is encoded once more. */
