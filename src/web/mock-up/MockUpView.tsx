@@ -6,7 +6,7 @@ import type { DocumentPath } from "../../model/document.ts";
 import { onDemand, Waiting } from "../connection/on-demand.tsx";
 import { tell } from "../connection/transport.ts";
 import type { Reveal, ViewProps } from "../navigation.ts";
-import { POINTER_ACTIONS } from "../pointing/actions.ts";
+import { WholeActions } from "../pointing/WholeActions.tsx";
 import Backlinks from "../search/Backlinks.tsx";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { useCommands } from "../ui/commands.ts";
@@ -136,15 +136,7 @@ function Rendered({
         <span className="min-w-0 flex-1 truncate">{path.split("/").join(" / ")}</span>
         <Actions actions={actions} active={active} />
         {tools}
-        {Object.values(POINTER_ACTIONS).map(({ label, icon, act }) => (
-          <IconButton
-            key={label}
-            size="sm"
-            icon={icon}
-            label={`${label}: the whole file`}
-            onClick={() => act([{ kind: "whole", path }])}
-          />
-        ))}
+        <WholeActions noun="file" pointers={() => [{ kind: "whole", path }]} />
       </div>
       {failure ? (
         <EmptyState

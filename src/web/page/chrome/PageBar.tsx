@@ -4,7 +4,8 @@ import type { ReactNode } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { SessionState } from "../../../model/page/session.ts";
-import { actOn, POINTER_ACTIONS, usePointerCommands } from "../../pointing/actions.ts";
+import { usePointerCommands } from "../../pointing/actions.ts";
+import { WholeActions } from "../../pointing/WholeActions.tsx";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { type Command, useCommands } from "../../ui/commands.ts";
 import { toast } from "../../ui/toast.ts";
@@ -151,15 +152,7 @@ export function PageBar({ editor, state, tools }: { editor: PageEditor; state: S
       {editor.isMarkdown && button("outline", look.outline)}
       <span className="mx-1 h-3.5 border-l" />
       {tools}
-      {Object.values(POINTER_ACTIONS).map(({ label, icon, act }) => (
-        <IconButton
-          key={label}
-          size="sm"
-          icon={icon}
-          label={`${label}: the whole ${editor.isMarkdown ? "page" : "file"}`}
-          onClick={() => actOn(() => pagePointers(editor), act)}
-        />
-      ))}
+      <WholeActions noun={editor.isMarkdown ? "page" : "file"} pointers={() => pagePointers(editor)} />
     </div>
   );
 }
