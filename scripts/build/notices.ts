@@ -5,9 +5,11 @@ const PACKAGE_FOLDER = /^[^\0]*[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/;
 
 function noticeOf(folder: string): string {
   const { name, version, license, repository } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  const texts = readdirSync(folder, { withFileTypes: true })
+  // A package that wraps a library in WebAssembly may keep that library's licence beside it.
+  const texts = [folder, join(folder, "codec")]
+    .flatMap((each) => (existsSync(each) ? readdirSync(each, { withFileTypes: true }) : []))
     .filter((entry) => entry.isFile() && /^(licen[cs]e|copying|notice)/i.test(entry.name))
-    .map((entry) => readFileSync(join(folder, entry.name), "utf8").trim());
+    .map((entry) => readFileSync(join(entry.parentPath, entry.name), "utf8").trim());
   return [`${name} ${version} (${license ?? "see below"}) ${repository?.url ?? repository ?? ""}`, ...texts].join(
     "\n\n",
   );

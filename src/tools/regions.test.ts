@@ -139,6 +139,7 @@ test("P2: what names no region gives no pixel, and says why", async () => {
     "text.png": "not a picture",
     "cut.png": SHOT.subarray(0, 200),
     "cut.webp": makeImage(40, 40, placeColor, "webp").subarray(0, -9),
+    "cut.jpg": makeImage(80, 80, placeColor, "jpeg").subarray(0, -200),
     "empty.png": "",
     "svg.png": '<svg width="9" height="9"></svg>',
   });
@@ -152,6 +153,7 @@ test("P2: what names no region gives no pixel, and says why", async () => {
     ["huge.png#xywh=0,0,1,1", "over 110 million"],
     ["text.png#xywh=0,0,1,1", "damaged"],
     ["cut.png#xywh=0,0,1,1", "cut short"],
+    ["cut.jpg#xywh=0,0,1,1", "cut short"],
     ["cut.webp#xywh=0,0,1,1", "cut short"],
     ["empty.png#xywh=0,0,1,1", "is empty"],
     ["svg.png#xywh=0,0,1,1", "format is SVG"],

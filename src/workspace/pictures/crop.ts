@@ -4,10 +4,12 @@ import { markLines } from "../../model/marks.ts";
 import { turnOf } from "../../model/picture.ts";
 import type { ImageBlock } from "../../model/tool.ts";
 import { type CropJob, type MarksJob, MODEL_LIMITS } from "./job.ts";
-import { blockOf, decodeImage, encode, renderSvg, uprightOnGround } from "./raster.ts";
+import { decodableSize } from "./measure.ts";
+import { decodePixels, pixelsIn } from "./pixels.ts";
+import { blockOf, encode, renderSvg, uprightOnGround } from "./raster.ts";
 
 /** The pieces of a large region, and the regions of one picture, come one after another. */
-let last: ({ version: string } & ReturnType<typeof decodeImage>) | undefined;
+let last: ({ version: string } & Awaited<ReturnType<typeof decodePixels>>) | undefined;
 
 /** Where a box of the upright picture lies among the pixels as they are stored. */
 function storedBox(box: Box, upright: Size, orientation: number): Box {
@@ -34,28 +36,26 @@ function encodeSharp(image: PhotonImage): ImageBlock {
 }
 
 /** The box is cut out before anything is scaled, so that no pixel from outside it can bleed in (P1). */
-export function crop({ bytes, version, box }: CropJob): ImageBlock {
+export async function crop({ bytes, version, box }: CropJob): Promise<ImageBlock> {
   if (last?.version !== version) {
-    last?.image.free();
     last = undefined;
-    last = { version, ...decodeImage(bytes) };
+    last = { version, ...(await decodePixels(bytes)) };
   }
-  const { image, size } = last;
+  const { size } = last;
   const stored = storedBox(box, size, size.orientation);
-  const part = photon.crop(image, stored.x, stored.y, rightOf(stored), bottomOf(stored));
+  const pixels = pixelsIn(last, stored);
+  if (Math.max(box.width, box.height) <= MODEL_LIMITS.edge)
+    return encodeSharp(uprightOnGround(pixels, stored.width, stored.height, size.orientation));
+  const part = new photon.PhotonImage(pixels, stored.width, stored.height);
   try {
-    if (Math.max(box.width, box.height) > MODEL_LIMITS.edge)
-      return encode(part, MODEL_LIMITS.edge, size.orientation, size.type === "jpg");
-    return encodeSharp(uprightOnGround(part.get_raw_pixels(), stored.width, stored.height, size.orientation));
+    return encode(part, MODEL_LIMITS.edge, size.orientation, size.type === "jpg");
   } finally {
     part.free();
   }
 }
 
 export async function drawMarks({ image, shows, marks, region }: MarksJob): Promise<ImageBlock> {
-  const { image: under, size } = decodeImage(Buffer.from(image.data, "base64"));
-  under.free();
-  const { width, height } = size;
+  const { width, height } = decodableSize(Buffer.from(image.data, "base64"));
   const lines = markLines(marks, region).map(
     ({ d, stroke, strokeWidth }) => `<path d="${d}" stroke="${stroke}" stroke-width="${strokeWidth}"/>`,
   );
