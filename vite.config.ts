@@ -38,15 +38,16 @@ const browserEntities: Plugin = {
   },
 };
 
-/** An icon's parts have random keys, which do not compress. Their places serve as well. */
-const plainIconKeys: Plugin = {
-  name: "plain-icon-keys",
+/** An icon's names only make classes that nothing uses. Its parts have random keys, where their places serve as well. */
+const plainIcons: Plugin = {
+  name: "plain-icons",
   apply: "build",
   transform: {
     filter: { id: /lucide-react\/.*\/icons\// },
     handler(code) {
       let place = 0;
-      return { code: code.replace(/\bkey: "\w+"/g, () => `key: ${place++}`), map: null };
+      const nameless = code.replace(/^ {2}(name: "[\w-]+"|size: 24|aliases: \[[^\]]*\]),?$/gm, "");
+      return { code: nameless.replace(/\bkey: "\w+"/g, () => `key: ${place++}`), map: null };
     },
   },
 };
@@ -66,7 +67,7 @@ export default defineConfig(({ mode }) => ({
     stockMarkdownApart,
     browserEntities,
     inlineScript,
-    plainIconKeys,
+    plainIcons,
     mode === "embed" ? oneFile(EMBED_MAX_BYTES) : [pdfData(), editorPartsApart, noChunkCircles],
   ],
   build: {

@@ -125,8 +125,8 @@ async function measure(browser: Browser, megabytes: number): Promise<Row[]> {
     });
     return [
       row("open, main-thread CPU", median(opens), 300),
-      row("keystroke at the top, main-thread CPU with saving", atTop, 8),
-      row("keystroke at the end, main-thread CPU with saving", atEnd, 8),
+      row("keystroke at the top, main-thread CPU with saving", atTop, 4),
+      row("keystroke at the end, main-thread CPU with saving", atEnd, 4),
       row("from a patch's call to the screen", median(patches), 50),
     ];
   } finally {

@@ -24,17 +24,20 @@ function loadsWith(file: string): (id: string, graph: Graph) => boolean {
  */
 export function chunkGroups(): Rolldown.CodeSplittingGroup[] {
   const [page, board] = [loadsWith("page/PageView.tsx"), loadsWith("board/BoardView.tsx")];
-  const session = loadsWith("page/sessions.ts");
+  const [session, drawing] = [loadsWith("page/sessions.ts"), loadsWith("drawing/DrawingView.tsx")];
   function name(id: string, graph: Graph): string | null {
     if (!page(id, graph)) return null;
     if (board(id, graph)) return "documents";
     // A board's cards read pages too, with no editor.
     return session(id, graph) || id.includes("/src/model/") ? "page-session" : null;
   }
+  const boardPart = (id: string, graph: Graph) =>
+    board(id, graph) && !drawing(id, graph) && /src\/(web\/board|model\/paint)\//.test(id) ? "board" : null;
   return [
     { name: "shell", tags: ["$initial"] },
     { name: "icons", test: /lucide-react/, minShareCount: 3, includeDependenciesRecursively: false },
     { name, debugName: "views", includeDependenciesRecursively: false },
+    { name: boardPart, debugName: "board", minShareCount: 2, includeDependenciesRecursively: false },
   ];
 }
 

@@ -1,7 +1,6 @@
 import { historyField } from "@codemirror/commands";
 import { Compartment, EditorState, type Extension, type StateEffect, type Transaction } from "@codemirror/state";
 import { Decoration, dropCursor, EditorView, placeholder, type ViewUpdate } from "@codemirror/view";
-import { useCallback, useSyncExternalStore } from "react";
 import { diffText } from "../../model/change/diff.ts";
 import { invertChange, type TextChange } from "../../model/change/text.ts";
 import { fileName } from "../../model/document.ts";
@@ -186,10 +185,4 @@ export class PageEditor {
     if (view.state.readOnly === editable)
       view.dispatch({ effects: this.#readOnly.reconfigure(EditorState.readOnly.of(!editable)) });
   }
-}
-
-/** Renders again whenever what `read` takes from the editor is another value. */
-export function useEditorValue<T>(editor: PageEditor, read: (editor: PageEditor) => T): T {
-  const subscribe = useCallback((notify: () => void) => editor.onUpdate(notify), [editor]);
-  return useSyncExternalStore(subscribe, () => read(editor));
 }

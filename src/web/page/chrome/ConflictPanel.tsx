@@ -4,8 +4,9 @@ import { Button } from "../../ui/Button.tsx";
 import { showFailure } from "../../ui/toast.ts";
 import { marksField, marksOf } from "../editor/marks.ts";
 import { goToMark } from "../marks/review.ts";
-import { type PageEditor, useEditorValue } from "../page-editor.ts";
+import type { PageEditor } from "../page-editor.ts";
 import { type Choice, settleConflicts, sidesOf } from "./settle.ts";
+import { useEditorValue } from "./use-editor-value.ts";
 
 const CONTEXT = 80;
 

@@ -4,7 +4,8 @@ import { PIN_SIZE, Pin } from "../../pointing/Pin.tsx";
 import { IconButton, Tooltip } from "../../ui/Button.tsx";
 import { type Mark, visibleMarks } from "../editor/marks.ts";
 import { keepChange, undoChange } from "../marks/review.ts";
-import { type PageEditor, useEditorValue } from "../page-editor.ts";
+import type { PageEditor } from "../page-editor.ts";
+import { useEditorValue } from "./use-editor-value.ts";
 
 const BUTTONS_HEIGHT = 24;
 const LONGEST_QUOTE = 240;

@@ -5,8 +5,9 @@ import { headingsOf } from "../../../model/page/outline.ts";
 import { stopAll } from "../../connection/transport.ts";
 import { decodeEntities } from "../../markdown/dom.ts";
 import { useRowsInSight } from "../../ui/rows.ts";
-import { type PageEditor, useEditorValue } from "../page-editor.ts";
+import type { PageEditor } from "../page-editor.ts";
 import { SectionMenu } from "./HeadingHandle.tsx";
+import { useEditorValue } from "./use-editor-value.ts";
 
 const ROW_HEIGHT = 26;
 const AFTER_TYPING_MS = 300;

@@ -15,11 +15,12 @@ import { FORMATS } from "../editor/formatting.ts";
 import { marksOf } from "../editor/marks.ts";
 import { insertTable, TABLE_EDITS } from "../editor/typing/tables.ts";
 import { changeAtCaret, goToNextChange, keepChange, undoChange } from "../marks/review.ts";
-import { type PageEditor, useEditorValue } from "../page-editor.ts";
+import type { PageEditor } from "../page-editor.ts";
 import { caretPointers, pagePointers, saveAll } from "../pointers.ts";
 import { FOLLOW_SHORTCUT, followAtCaret } from "../preview/links.ts";
 import { addToBoard, openAtCaret } from "./code-actions.ts";
 import { TableButtons } from "./TableButtons.tsx";
+import { useEditorValue } from "./use-editor-value.ts";
 
 /** How the person likes pages shown. It holds for every page. */
 export const usePageLook = create(persist(() => ({ source: false, outline: false }), { name: "onlythis.page" }));

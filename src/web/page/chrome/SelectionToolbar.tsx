@@ -7,10 +7,11 @@ import { isTextField } from "../../ui/commands.ts";
 import { watchSize } from "../../ui/Resizer.tsx";
 import { showFailure } from "../../ui/toast.ts";
 import { isFinding } from "../editor/find.ts";
-import { type PageEditor, useEditorValue } from "../page-editor.ts";
+import type { PageEditor } from "../page-editor.ts";
 import { selectionPointers } from "../pointers.ts";
 import { caret } from "../preview/caret.ts";
 import { addToBoard } from "./code-actions.ts";
+import { useEditorValue } from "./use-editor-value.ts";
 
 const GAP = 6;
 

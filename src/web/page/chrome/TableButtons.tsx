@@ -9,7 +9,8 @@ import {
 } from "lucide-react";
 import { IconButton, keepFocus } from "../../ui/Button.tsx";
 import { isInTable, TABLE_EDITS } from "../editor/typing/tables.ts";
-import { type PageEditor, useEditorValue } from "../page-editor.ts";
+import type { PageEditor } from "../page-editor.ts";
+import { useEditorValue } from "./use-editor-value.ts";
 
 const ICONS: [keyof typeof TABLE_EDITS, LucideIcon][] = [
   ["rowAbove", ArrowUpToLine],
