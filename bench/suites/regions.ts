@@ -64,10 +64,6 @@ export default async function measure(): Promise<Row[]> {
   return [
     row("A region of 800 × 600 in a 24-megapixel photo, from a daemon that has not seen it", median(first)),
     row("Another region of it", median(next)),
-    {
-      measure: "All of it as a region: the first result, with a scaled view and sharp pieces",
-      unit: "ms",
-      ours: whole,
-    },
+    row("All of it as a region: the first result, with a scaled view and sharp pieces", whole),
   ];
 }
