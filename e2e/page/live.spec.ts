@@ -28,6 +28,34 @@ test("W3: a BOM, mixed endings, front matter and no final newline stay as they a
   await expect(saveMark(page)).toHaveText("Saved");
 });
 
+test("a selection inside words that an agent replaces becomes a caret, with or without the focus", async ({ desk, page }) => {
+  await openPage(desk, page, "Check its version\n");
+  const selectLastButOne = async (last: string) => {
+    await caretAfter(page, last);
+    for (const _ of ` ${last}`) await page.keyboard.press("ArrowLeft");
+    await page.keyboard.press("Shift+ArrowLeft");
+  };
+  await selectLastButOne("version");
+  await page.getByRole("tab", { name: "History" }).click();
+  await patch(desk, "Check its version", "Require Edge 126");
+  await expect(editorOf(page)).toHaveText("Require Edge 126");
+
+  await selectLastButOne("126");
+  await patch(desk, "Require Edge 126", "Ask for it");
+  await expect(editorOf(page)).toHaveText("Ask for it");
+  await page.keyboard.type("!");
+  await expectFile(desk, "Ask for it!\n");
+});
+
+test("Keep and Undo are both in reach beside a change to code", async ({ desk, page }) => {
+  await openPage(desk, page, "const rate = 1;\n", "rate.ts");
+  desk.write("rate.ts", "const rate = 2;\n");
+  const undo = page.getByRole("button", { name: /^Undo: Another program/ });
+  await expect(undo).toBeInViewport({ ratio: 1 });
+  await undo.click();
+  await expectFile(desk, "const rate = 1;\n", "rate.ts");
+});
+
 test("W4: a page with a stray byte is read-only with the cause, until it is mended", async ({ desk, page }) => {
   const bytes = Buffer.from("fine\ncaf\xe9\n", "latin1");
   await openPage(desk, page, bytes);

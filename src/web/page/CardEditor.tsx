@@ -4,7 +4,7 @@ import { useEffectEvent, useLayoutEffect, useRef } from "react";
 import { diffText } from "../../model/change/diff.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { isCompleting } from "./editor/completion.ts";
-import { editFromElsewhere, fromElsewhere, toChangeSet } from "./editor/document.ts";
+import { editFromElsewhere, fromElsewhere } from "./editor/document.ts";
 import { markdownSetup, textSetup } from "./editor/setup.ts";
 import { caret } from "./preview/caret.ts";
 import { livePreview } from "./preview/preview.ts";
@@ -64,7 +64,7 @@ export default function CardEditor({ text, from, caretAt, onChange, onCaret, onD
   useLayoutEffect(() => {
     const view = editor.current;
     const change = view ? diffText(view.state.doc.toString(), text) : [];
-    if (view && change.length > 0) view.dispatch(editFromElsewhere(toChangeSet(change, view.state.doc.length)));
+    if (view && change.length > 0) view.dispatch(editFromElsewhere(view.state, change));
   }, [text]);
 
   return <div ref={host} className="card-editor" />;

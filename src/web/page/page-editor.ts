@@ -10,7 +10,7 @@ import { browserSignal } from "../../model/signal.ts";
 import type { Range } from "../../model/text.ts";
 import { lookOf } from "../kinds.ts";
 import { element } from "../markdown/dom.ts";
-import { editFromElsewhere, fromElsewhere, toChangeSet, toTextChange } from "./editor/document.ts";
+import { editFromElsewhere, fromElsewhere, toTextChange } from "./editor/document.ts";
 import { find } from "./editor/find.ts";
 import { languages } from "./editor/language.ts";
 import { keepPlace } from "./editor/later.ts";
@@ -54,8 +54,8 @@ function restorePlace(
     return { state: EditorState.create({ doc: text, selection: { anchor }, extensions }), scrollTo };
   }
   const old = EditorState.fromJSON(place.state, { extensions }, FIELDS);
-  const changes = toChangeSet(diffText(old.doc.toString(), text), old.doc.length);
-  return { state: old.update(editFromElsewhere(changes)).state, scrollTo: place.scroll.map(changes) };
+  const { state, changes } = old.update(editFromElsewhere(old, diffText(old.doc.toString(), text)));
+  return { state, scrollTo: place.scroll.map(changes) };
 }
 
 const HIGHLIGHT_MS = { changed: 1600, revealed: 2600 };
@@ -63,8 +63,8 @@ const MOST_HIGHLIGHTED = 500;
 
 /** The browser stops drawing a selection when the focus goes to a note or the drawer, but it is still pointed at. */
 const selectionWithoutFocus = EditorView.outerDecorations.compute([caret], (state) => {
-  const { from, to, empty } = state.selection.main;
-  const isUndrawn = !empty && !state.field(caret).focused;
+  const { from, to } = state.selection.main;
+  const isUndrawn = from < to && !state.field(caret).focused;
   return Decoration.set(isUndrawn ? Decoration.mark({ class: "page-selected" }).range(from, to) : []);
 });
 
@@ -176,7 +176,7 @@ export class PageEditor {
     if (origin === this) return;
     if (change.length > 0) {
       const effects = origin ? [] : this.highlight("changed", insertedRanges(change));
-      view.dispatch({ ...editFromElsewhere(toChangeSet(change, view.state.doc.length)), effects });
+      view.dispatch({ ...editFromElsewhere(view.state, change), effects });
       // Reading the layout scrolls back to the reader's place now. It is forgotten if another update comes before the
       // next frame, and a hidden tab has no frames.
       if (!origin) view.lineBlockAtHeight(0);

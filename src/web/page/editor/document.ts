@@ -1,4 +1,4 @@
-import { Annotation, ChangeSet, Facet, type Text, Transaction, type TransactionSpec } from "@codemirror/state";
+import { Annotation, ChangeSet, EditorSelection, type EditorState, Facet, type Text, Transaction, type TransactionSpec } from "@codemirror/state";
 import { hunkEnd, type TextChange } from "../../../model/change/text.ts";
 import type { DocumentPath } from "../../../model/document.ts";
 
@@ -21,11 +21,18 @@ export function toTextChange(changes: ChangeSet, before: Text): TextChange {
 }
 
 /** Someone else's edit: the caret and the undo stack are mapped through it, and undo never takes it back. */
-export const editFromElsewhere = (changes: ChangeSet): TransactionSpec => ({
-  changes,
-  filter: false,
-  annotations: [fromElsewhere.of(true), Transaction.addToHistory.of(false)],
-});
+export function editFromElsewhere(state: EditorState, change: TextChange): TransactionSpec {
+  const changes = toChangeSet(change, state.doc.length);
+  const { ranges, mainIndex } = state.selection.map(changes);
+  // CodeMirror maps a selection inside replaced text to one that ends before it starts, which nothing can draw or type over.
+  const righted = ranges.map((range) => (range.from > range.to ? EditorSelection.cursor(range.from) : range));
+  return {
+    changes,
+    selection: ranges.some(({ from, to }) => from > to) ? EditorSelection.create(righted, mainIndex) : undefined,
+    filter: false,
+    annotations: [fromElsewhere.of(true), Transaction.addToHistory.of(false)],
+  };
+}
 
 /** The document that an editor's relative links start from. */
 export const documentPath = Facet.define<DocumentPath, DocumentPath>({ combine: ([path]) => path ?? "" });
