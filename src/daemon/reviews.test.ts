@@ -373,3 +373,25 @@ test("a plan is not copied through a link that the project has put in its folder
   await expect(workspace.plans.review({ id: "first" }, { key: "a", text: PLAN }, {})).rejects.toThrow(/is a link/);
   expect(readdirSync(join(projectRoot, "src"))).toEqual(["a.ts"]);
 });
+
+test("what is approved counts as seen, and nothing else does", async () => {
+  const desk = open();
+  const unseen = () => ["plan.md", "menu.md"].map((path) => desk.workspace.review.unseen(path).hunks.length);
+  const judge = async (args, decision, caller) => {
+    const { review, text } = await desk.request(args, "first", caller);
+    desk.decide(review, decision, { through: desk.workspace.log.steps.latestId() });
+    await text;
+    return unseen();
+  };
+  await desk.patch("plan.md", "120", "90");
+  await desk.patch("menu.md", "Soup", "Stew", desk.agent("second"));
+  expect(await judge({ path: "plan.md" }, "changes")).toEqual([1, 1]);
+  expect(await judge({ path: "plan.md" }, "dismissed")).toEqual([1, 1]);
+  expect(await judge({ path: "plan.md" }, "approved")).toEqual([0, 1]);
+
+  // With hooks its changes are its own. Without, the review lists all that is unseen.
+  await desk.patch("plan.md", "Rain", "Snow");
+  const conversation = { id: "first", kind: "mcp", client: "first", startedAt: 0, heard: ["after"] };
+  expect(await judge({}, "approved", { conversation })).toEqual([0, 1]);
+  expect(await judge({}, "approved")).toEqual([0, 0]);
+});

@@ -125,12 +125,12 @@ export class Workspace {
     this.remarks = new Remarks({ anchors, db, places: this.places, remarkPictures });
     const { fence, places, remarks } = this;
     this.queue = new Queue({ ...pointing, access, fence, places, records, remarks });
-    this.reviews = new Reviews({ ...pointing, log, queue: this.queue, records });
+    this.review = new Review({ db, documents, events, log });
+    this.reviews = new Reviews({ ...pointing, log, queue: this.queue, records, review: this.review });
     this.waking = new Waking({ home, queue: this.queue, records });
     this.plans = new Plans({ access, documents, queue: this.queue, reviews: this.reviews, waking: this.waking });
 
     this.readLog = new ReadLog({ db, locator, log });
-    this.review = new Review({ db, documents, events, log });
     const outsideChanges = new OutsideChanges({ background, documents, fence: this.fence, log });
     this.credit = new Credit({ access, db, documents, events, fence: this.fence, log, outsideChanges, tree });
     this.retention = new Retention({ background, db, documents, events, log }, () => {

@@ -184,6 +184,7 @@ export class Reviews {
       throw new Refusal("CONFLICT", "It has changed since you saw it, so no verdict was given.", "Look at it again.");
     const remarks = decision === "dismissed" ? [] : this.#remarksFor(review);
     this.#store({ ...review, verdict: { decision, note, callId, remarks, ...subject.now() } });
+    if (decision === "approved") subject.keep();
     const wake = this.#waiting.get(id);
     wake?.("decided");
     const isWork = decision === "changes" || (decision === "approved" && !review.plan);

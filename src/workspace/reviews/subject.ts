@@ -4,14 +4,17 @@ import { isPdf } from "../../model/pdf.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import type { Base } from "../../model/wire/changes.ts";
 import type { Documents } from "../documents/documents.ts";
+import type { Review } from "../history/review.ts";
 import { PERSON } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
+import type { Step } from "../log/steps.ts";
 import type { Database } from "../state/database.ts";
 
 export interface SubjectParts {
   db: Database;
   documents: Documents;
   log: ChangeLog;
+  review: Review;
 }
 
 /** How far a view had got: a document's version, or the last step in a list of changes. */
@@ -61,6 +64,23 @@ export class Subject {
         : undefined;
     if (!this.#isCredited) return step === undefined ? { kind: "unseen" } : { kind: "round", step };
     return step === undefined ? { kind: "conversation", conversation } : { kind: "round", step, conversation };
+  }
+
+  /** Marks as seen what its rounds have shown: all of a document, or else the changes that `base` lists. */
+  keep(): void {
+    const { db, review } = this.#parts;
+    if (this.#path !== undefined) {
+      review.keep(this.#path);
+      return;
+    }
+    const steps = db.all<Pick<Step, "id" | "unseen" | "path">>(
+      `SELECT s.id, s.unseen, coalesce((SELECT path FROM documents WHERE id = s.document), s.path) AS path
+        ${STEPS} AND s.unseen IS NOT NULL AND (?1 IS NULL OR r.conversation = ?1)`,
+      this.#isCredited ? this.#conversation : null,
+    );
+    db.transaction(() => {
+      for (const [path, own] of Map.groupBy(steps, ({ path }) => path)) review.mark(path, own);
+    });
   }
 
   /** Whether anyone but the person has changed it since that sight of it. */
