@@ -40,6 +40,26 @@ test("a seen mark is the editor's too, outlives a restart, and lasts until the f
   expect(await desk.list({ kind: "review" })).toMatchObject([{ isSeen: false }]);
 });
 
+test("changes that took each other back, as a stash and its return do, leave no marks in the editor", async () => {
+  const desk = openTestChanges({ "a.md": ROWS });
+  const marks = () => desk.workspace.review.unseen("a.md").hunks.map(({ from, to, removed }) => [to - from, removed]);
+  const edited = `Intro\n${done(ROWS, 5)}`;
+  desk.shell("a.md", edited);
+  const once = marks();
+  expect(once).toHaveLength(2);
+  for (const _ of ["stash", "checkout"]) {
+    desk.shell("a.md", ROWS);
+    expect(marks()).toEqual([]);
+    desk.shell("a.md", edited);
+    expect(marks()).toEqual(once);
+  }
+  await desk.keep(UNSEEN, "a.md", 0);
+  expect(marks()).toEqual(once.slice(1));
+  await desk.keep(UNSEEN, "a.md");
+  desk.shell("a.md", ROWS);
+  expect(marks()).toHaveLength(2);
+});
+
 test("keeping one hunk of a file that was deleted and written again leaves its others unseen", async () => {
   const desk = openTestChanges({ "a.md": ROWS });
   rmSync(join(desk.projectRoot, "a.md"));

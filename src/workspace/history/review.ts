@@ -16,6 +16,7 @@ import { HANDLERS } from "../kinds/handlers.ts";
 import { type ChangeLog, leadTo } from "../log/log.ts";
 import { boardChangeOf, partKey, patchOf, type Step } from "../log/steps.ts";
 import type { Database } from "../state/database.ts";
+import { chooseUnseen, groupsOf, standingOf } from "./standing.ts";
 
 interface Parts {
   db: Database;
@@ -28,6 +29,18 @@ type Marks = Pick<Step, "id" | "unseen">;
 
 const MOST_DETAILED_DOCUMENTS = 50;
 const MOST_UNSEEN_STEPS = 200;
+
+/**
+ * When an unseen step led back to an earlier version, as `git stash` does, the groups of which something is left. The
+ * others took each other back, and Changes does not list them either. `steps` are newest first.
+ */
+function standingGroups(steps: Step[]): Set<string> | undefined {
+  const firstLeft = new Map(steps.map(({ before, id }) => [before, id]));
+  if (!steps.some(({ id, after, unseen }) => unseen !== null && (firstLeft.get(after) ?? id) < id)) return undefined;
+  const sources = standingOf(steps.toReversed(), chooseUnseen).pieces.flatMap(({ sources }) => sources);
+  const groups = new Map(steps.map((step) => [step, groupsOf(step)]));
+  return new Set(sources.map(({ step, index }) => `${step.id} ${groups.get(step)?.[index]?.group}`));
+}
 
 /** History as the person reads it: what a receipt served or changed, and which edits are still unseen. */
 export class Review {
@@ -89,7 +102,9 @@ export class Review {
     const hunks: UnseenHunk[] = [];
     let later: TextChange = [];
     let passed: TextChange[] = [];
-    for (const step of oldest ? log.steps.recent(document, oldest - 1) : []) {
+    const steps = oldest ? log.steps.recent(document, oldest - 1) : [];
+    const standing = standingGroups(steps);
+    for (const step of steps) {
       if (step.patch === null) break;
       const patch = patchOf(step);
       const receipt = step.unseen === null || step.receipt === null ? undefined : log.receipts.get(step.receipt);
@@ -103,6 +118,7 @@ export class Review {
           const group = inverse.slice(done, done + Math.abs(size));
           done += group.length;
           const [first, last] = [group[0], group.at(-1)];
+          if (standing && !standing.has(`${step.id} ${hunk}`)) return;
           // A hunk that has been edited since no longer counts as unseen.
           if (size < 0 || !first || !last || touches(later, { from: first.at, to: hunkEnd(last) })) return;
           const to = mapOffset(hunkEnd(last), later);
