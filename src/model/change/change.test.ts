@@ -4,6 +4,7 @@ import { plainText, toPlainChange, toRawChange } from "../page/endings.ts";
 import { finish } from "../work.ts";
 import { diffing, diffRoughly, diffText } from "./diff.ts";
 import { closestTo } from "./dropped.ts";
+import { tallyLines } from "./lines.ts";
 import { composeChanges, mapOffset, mapRange } from "./map.ts";
 import { mergeChanges } from "./merge.ts";
 import { applyChange, fits, invertChange } from "./text.ts";
@@ -103,6 +104,26 @@ test("W5: the older copy that is closest to a save is the one that diffing them 
 });
 
 const rows = Array.from({ length: 5000 }, (_, index) => `Row ${index} is open.\n`).join("");
+
+test("an operator of two bars is no pair of cells, so a condition that is added is one insertion", () => {
+  expect(diffText("return a || f(b);\n", "return a || f(b) || g(c);\n")).toMatchObject([{ remove: "" }]);
+});
+
+test.each([
+  [[{ at: 1, remove: "\nb", insert: "" }], 0, 1],
+  [[{ at: 1, remove: "", insert: "\nx" }], 1, 0],
+  [[{ at: 2, remove: "b", insert: "x\ny" }], 2, 1],
+  [
+    [
+      { at: 0, remove: "", insert: "x\n" },
+      { at: 2, remove: "b", insert: "y" },
+    ],
+    2,
+    1,
+  ],
+])("a tally counts no line that stays as it was: %j", (change, added, removed) => {
+  expect(tallyLines("a\nb\nc\n", change)).toMatchObject({ added, removed });
+});
 
 test("diffs that take turns give what each gives alone", () => {
   const texts = [rows.replaceAll("00 is open", "00 is done"), `${rows.replaceAll("50 is", "50, too, is")}End.`];

@@ -3,11 +3,11 @@ import { countLineBreaks, lineEnd, lineStart } from "../text.ts";
 import { applyChange, hunkEnd, type TextChange } from "./text.ts";
 
 /** Hunks on the same or neighbouring lines: what a person sees, keeps or undoes as one. */
-export function groupByLines(before: string, change: TextChange): TextChange[] {
+export function groupByLines(before: string, change: TextChange, mostBreaks = 1): TextChange[] {
   const groups: TextChange[] = [];
   let done: number | undefined;
   for (const hunk of change) {
-    if (done === undefined || countLineBreaks(before.slice(done, hunk.at)) > 1) groups.push([]);
+    if (done === undefined || countLineBreaks(before.slice(done, hunk.at)) > mostBreaks) groups.push([]);
     groups.at(-1)?.push(hunk);
     done = hunkEnd(hunk);
   }
@@ -40,10 +40,13 @@ const lineCount = (text: string) => countLineBreaks(text) + (text === "" || text
 export function tallyLines(before: string, change: TextChange): Tally {
   let added = 0;
   let removed = 0;
-  for (const group of groupByLines(before, change)) {
+  for (const group of groupByLines(before, change, 0)) {
     const lines = linesOf(before, group);
-    added += lineCount(lines.after);
-    removed += lineCount(lines.before);
+    // A line that comes or goes with the break before it leaves the line above as it was.
+    const first = lines.before.slice(0, lines.before.indexOf("\n") + 1);
+    const same = Number(first !== "" && lines.after.startsWith(first));
+    added += lineCount(lines.after) - same;
+    removed += lineCount(lines.before) - same;
   }
   return { unit: "lines", added, removed };
 }

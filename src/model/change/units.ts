@@ -9,7 +9,7 @@ export const BREAKS = {
   lines: new RegExp(`${SENTENCE_END}|[\\r\\n]`, "gmu"),
   /** For prose that has been wrapped anew. */
   sentences: new RegExp(SENTENCE_END, "gmu"),
-  clauses: /[,;](?=\s)|[，；、]|\|/gu,
+  clauses: /[,;](?=\s)|[，；、]|(?<!\|)\|(?!\|)/gu,
 };
 
 export const UNITS_TO_A_PAUSE = 2048;
