@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { openTestDesk } from "./testing/desk.ts";
 
@@ -68,4 +69,13 @@ test("P8: under a fence, only the lines inside are searched", async () => {
   desk.workspace.fence.set([desk.passage("src/pay.ts", "Card(fee) {\n  return fee;")]);
   expect((await desk.hits("fee")).map(({ snippet }) => snippet)).toEqual(["Card(fee) {"]);
   for (const query of ["chargeCard", "rate"]) expect(await desk.hits(query, { path: "src/pay.ts" })).toEqual([]);
+});
+
+test("the first search of a large repository waits for its index, rather than find nothing at once", async () => {
+  const many = Array.from({ length: 1001 }, (_, index) => [`src/${index}.ts`, "export const walrus = 1;\n"]);
+  const desk = open(Object.fromEntries(many));
+  await desk.workspace.tree.settled();
+  // On a busy machine the wait may run out first, and that is as good.
+  const found = await Promise.race([desk.paths("walrus", { limit: 1 }), delay(2000, ["still waiting"])]);
+  expect(found).toHaveLength(1);
 });

@@ -37,7 +37,9 @@ const LARGEST_LIMIT = 100;
 const MOST_ROUNDS = 6;
 /** Pages that have been found wait for no larger a build of the code's index. */
 const FEW_SOURCES: Patience = { smallBuild: 100 };
-/** Nor long for PDFs, of which even one may take seconds. */
+/** With nothing else to answer, a query waits a while for a repository of any size, unless it is being typed. */
+const ANY_SOURCES: Patience = { smallBuild: Infinity };
+/** Pages wait only briefly for PDFs, of which even one may take seconds. */
 const FEW_PDFS: Patience = { smallBuild: 20, buildMs: 1000 };
 
 interface SearchRequest {
@@ -158,9 +160,10 @@ export class Search {
     if (room === 0 || !(only ? [...only.keys()].some(isCode) : this.#code.hasFiles)) return documents;
     const fromIndex = () =>
       this.#fromIndex(this.#code, { ...codeAsk, limit: room }, (path) => tree.has(path) && isCode(path));
+    const patience = documents.hits.length > 0 && !isCodeFirst ? FEW_SOURCES : typing ? undefined : ANY_SOURCES;
     const code = await (only
       ? this.#hitsAmong({ ...codeAsk, limit: room }, only, isCode)
-      : this.#withIndex(fromIndex, this.#code, documents.hits.length > 0 && !isCodeFirst ? FEW_SOURCES : undefined));
+      : this.#withIndex(fromIndex, this.#code, patience));
     const kept = documents.hits.slice(0, limit - code.hits.length);
     return {
       hits: isCodeFirst ? [...code.hits, ...kept] : [...kept, ...code.hits],
