@@ -28,7 +28,10 @@ test("W3: a BOM, mixed endings, front matter and no final newline stay as they a
   await expect(saveMark(page)).toHaveText("Saved");
 });
 
-test("a selection inside words that an agent replaces becomes a caret, with or without the focus", async ({ desk, page }) => {
+test("a selection inside words that an agent replaces becomes a caret, with or without the focus", async ({
+  desk,
+  page,
+}) => {
   await openPage(desk, page, "Check its version\n");
   const selectLastButOne = async (last: string) => {
     await caretAfter(page, last);

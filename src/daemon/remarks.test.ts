@@ -154,6 +154,21 @@ test("P8: threads obey the fence, and an agent's own opens nothing", async () =>
   expect(text).not.toContain("small");
 });
 
+test("a place is taken as agents are told to cite it, by every tool that takes one", async () => {
+  const desk = open();
+  desk.write("C#/rate #1.md", "# Rate\n");
+  desk.write("rate.ts", "const a = 1;\nconst b = 2;\nconst c = 3;\n");
+  const excerptAt = async (link) =>
+    desk.item(Number((await desk.call("remark_add", { link, text: "?" })).text.replace("remark=", ""))).excerpt;
+  expect(await excerptAt("rate.ts:2")).toBe("const b = 2;");
+  expect(await excerptAt("C#/rate #1.md")).toContain("Rate");
+  desk.workspace.attention.lastUsed = () => ({ tab: "tab" });
+  for (const link of ["rate.ts:2-3", "rate.ts#L2-L3"])
+    expect((await desk.call("reference_open", { link })).text).toMatch(/rate\.ts\S*#L2-L3$/);
+  await desk.call("canvas_add_file", { path: "rate.ts:2-3", board: "b.canvas" });
+  expect(desk.read("b.canvas")).toContain("#L2-L3");
+});
+
 test("threads obey the recipient, and replies are all or none", async () => {
   const desk = open();
   const first = desk.remark("120", "For the first");

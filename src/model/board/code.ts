@@ -28,8 +28,18 @@ export function linesOfPassage({ from, to, version }: PassagePointer): Lines {
   return { first: from.line, last: to.column === 1 && to.line > from.line ? to.line - 1 : to.line, version };
 }
 
-/** A path as a tool is given it: `page.md#Heading`, `doc.pdf#page=3` and `src/a.ts#L10-L40` name a part of their file. */
+const PLACE = /^([^\s:]*[./][^\s:]*[^\s:\d][^\s:]*|\w+file):([1-9]\d{0,8})(?:[-–]([1-9]\d{0,8})|:\d+)?$/;
+
+/** Reads `src/a.ts:83`, `src/a.ts:83:7` or `src/a.ts:10-20`, as compilers and agents write a place. */
+export function placeInCode(text: string): { file: string; lines: Lines } | undefined {
+  const [, file, first, last = first] = (text.length < 300 && PLACE.exec(text)) || [];
+  return file ? { file, lines: { first: Number(first), last: Number(last) } } : undefined;
+}
+
+/** A path as a tool is given it: `a.md#Heading`, `a.pdf#page=3`, `a.ts#L10-L40` and `a.ts:10` name a part of their file. */
 export function splitPart(given: string): { file: string; subpath?: string } {
+  const place = given.includes("#") ? undefined : placeInCode(given);
+  if (place) return { file: place.file, subpath: printLines(place.lines) };
   const [, file = given, subpath] =
     /^(.+?\.(?:md|markdown|pdf))(#.+)$/is.exec(given) ?? /^(.+)(#(?:L\d|xywh=)[^#/]*)$/s.exec(given) ?? [];
   return { file, subpath };

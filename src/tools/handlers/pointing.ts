@@ -118,7 +118,7 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
     };
   },
 
-  reference_open: ({ link }, { desk }) => `Shown to the person: ${desk.linkOf(desk.reveal(desk.pointerTo(link)))}`,
+  reference_open: ({ link }, { desk }) => `Shown to the person: ${desk.linkOf(desk.reveal(desk.placeAt(link)))}`,
 
   knowledge_query: async (request, { desk }) => {
     const { hits, notes } = await desk.search(request);

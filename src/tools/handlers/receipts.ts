@@ -28,7 +28,7 @@ export const receiptHandlers: Handlers<typeof receiptTools> = {
   },
 
   receipt_write: ({ note, link }, { desk }) =>
-    `Noted. receipt=${desk.history.note(note, link ? desk.pointerTo(link) : undefined)}`,
+    `Noted. receipt=${desk.history.note(note, link ? desk.placeAt(link) : undefined)}`,
 
   receipt_undo: async ({ receipt }, { desk }) => {
     const id = receiptId(receipt);

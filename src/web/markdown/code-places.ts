@@ -1,16 +1,8 @@
-import { type Lines, passageOfLines } from "../../model/board/code.ts";
+import { type Lines, passageOfLines, placeInCode } from "../../model/board/code.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { watchReference } from "../media/references.ts";
 import { openPointer } from "../navigation.ts";
 import { untilAborted } from "./dom.ts";
-
-const PLACE = /^([^\s:]*[./][^\s:]*[^\s:\d][^\s:]*|\w+file):([1-9]\d{0,8})(?:[-–]([1-9]\d{0,8})|:\d+)?$/;
-
-/** Reads `src/a.ts:83`, `src/a.ts:83:7` or `src/a.ts:10-20`, as compilers and agents write a place. */
-export function placeInCode(text: string): { file: string; lines: Lines } | undefined {
-  const [, file, first, last = first] = (text.length < 300 && PLACE.exec(text)) || [];
-  return file ? { file, lines: { first: Number(first), last: Number(last) } } : undefined;
-}
 
 /** Tells `listener` how to open the place, or that there is no such file. Its path starts where a card's does. */
 export function watchPlace(

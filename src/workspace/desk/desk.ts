@@ -1,3 +1,4 @@
+import { splitPart } from "../../model/board/code.ts";
 import type { BoardOp } from "../../model/board/ops.ts";
 import { type DocumentPath, isAtOrUnder, type Root, type Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
@@ -129,9 +130,9 @@ export class Desk {
 
   /** As `pointerTo`, but a path may end in lines or a heading, as a card's file does. */
   placeAt(given: string): Pointer {
-    const [, path, part] = (!hasLink(given) && /^([^#]+)#(.+)$/s.exec(given)) || [];
-    if (!path || !part) return this.pointerTo(given);
-    const whole = this.pointerTo(path);
+    const { file, subpath } = splitPart(given);
+    if (hasLink(given) || !subpath) return this.pointerTo(given);
+    const [whole, part] = [this.pointerTo(file), subpath.slice(1)];
     const region = hasRegions(whole.path) && parseRegion(part);
     if (region) return { kind: "region", path: whole.path, ...region };
     const [, first, last = first] = /^L(\d+)(?:-L?(\d+))?$/.exec(part) ?? [];

@@ -1,4 +1,13 @@
-import { Annotation, ChangeSet, EditorSelection, type EditorState, Facet, type Text, Transaction, type TransactionSpec } from "@codemirror/state";
+import {
+  Annotation,
+  ChangeSet,
+  EditorSelection,
+  type EditorState,
+  Facet,
+  type Text,
+  Transaction,
+  type TransactionSpec,
+} from "@codemirror/state";
 import { hunkEnd, type TextChange } from "../../../model/change/text.ts";
 import type { DocumentPath } from "../../../model/document.ts";
 

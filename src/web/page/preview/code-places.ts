@@ -1,7 +1,8 @@
 import { syntaxTree } from "@codemirror/language";
 import { Decoration, type DecorationSet, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { IterMode } from "@lezer/common";
-import { placeInCode, watchPlace } from "../../markdown/code-places.ts";
+import { placeInCode } from "../../../model/board/code.ts";
+import { watchPlace } from "../../markdown/code-places.ts";
 import { documentPath } from "../editor/document.ts";
 import { isAtCaret } from "./caret.ts";
 import { Watched } from "./watched.ts";
