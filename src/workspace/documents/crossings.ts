@@ -41,6 +41,13 @@ async function stampsUnder(real: string): Promise<string> {
   return stamps.join();
 }
 
+/** One entry after another: Node's own starts on them all at once, which holds up other calls. */
+async function removeAll(real: string): Promise<void> {
+  if (ifReachable(() => lstatSync(real))?.isDirectory())
+    for (const name of await promises.readdir(real)) await removeAll(join(real, name));
+  await promises.rm(real, { recursive: true, force: true });
+}
+
 /** A move to another disk is a copy. It is made beforehand, off the main thread, so that the write only renames. */
 export class Crossings {
   readonly #parts: Parts;
@@ -77,7 +84,7 @@ export class Crossings {
 
   async #fill(copy: ReadyCopy): Promise<void> {
     for (let tries = 0; tries < MOST_TRIES && !copy.isWhole; tries++) {
-      await promises.rm(copy.at, { recursive: true, force: true });
+      await removeAll(copy.at);
       // A write of ours in the meantime takes this back.
       copy.isWhole = true;
       const before = await stampsUnder(copy.from);
@@ -95,8 +102,6 @@ export class Crossings {
   async #remove(paths: string[]): Promise<void> {
     const { background, records } = this.#parts;
     for (const path of paths)
-      await promises
-        .rm(path, { recursive: true, force: true })
-        .then(() => background.run(() => records.delete(LEFTOVERS, path)), console.error);
+      await removeAll(path).then(() => background.run(() => records.delete(LEFTOVERS, path)), console.error);
   }
 }
