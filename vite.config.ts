@@ -3,6 +3,7 @@ import tailwind from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
 import { defineConfig, normalizePath, type Plugin } from "vite";
 import { chunkGroups, noChunkCircles } from "./scripts/build/chunks.ts";
+import { compileAhead } from "./scripts/build/compile-ahead.ts";
 import { inlineScript } from "./scripts/build/inline-script.ts";
 import { oneFile } from "./scripts/build/one-file.ts";
 import { pdfData } from "./scripts/build/pdf-data.ts";
@@ -68,7 +69,9 @@ export default defineConfig(({ mode }) => ({
     browserEntities,
     inlineScript,
     plainIcons,
-    mode === "embed" ? oneFile(EMBED_MAX_BYTES) : [pdfData(), editorPartsApart, noChunkCircles],
+    mode === "embed"
+      ? oneFile(EMBED_MAX_BYTES)
+      : [pdfData(), editorPartsApart, noChunkCircles, compileAhead("board/BoardView.tsx")],
   ],
   build: {
     // The README's oldest browsers. `URL.parse` sets Chrome's and Safari's, and Tailwind's styles Firefox's.
