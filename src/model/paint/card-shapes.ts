@@ -13,8 +13,8 @@ const FRAME_RADIUS = 12;
 /** A card narrower than this on screen has no room for words, and then none for a border. */
 const TITLE_PIXELS = 36;
 const BORDER_PIXELS = 16;
-/** Words on a narrower card cannot be read while it moves, and there are thousands of such cards in view. */
-const DRAFT_TITLE_PIXELS = 64;
+/** Words on a narrower card cannot be read while it moves, and hundreds of them would slow a zoom. */
+const CROWDED_TITLE_PIXELS = 64;
 /** A frame's name on screen. */
 const NAME_PIXELS = { most: 12, least: 6 };
 /** In ems. */
@@ -48,7 +48,7 @@ export function cardShapes(card: Card, look: Look, highlight?: string): Shape[] 
   }
   const body: Shape = { type: "box", x, y, width, height, radius, fill: tint.fill, stroke: border, strokeWidth };
   if (loss) body.dash = [4 * strokeWidth, 3 * strokeWidth];
-  if (width * zoom < (look.isDraft ? DRAFT_TITLE_PIXELS : TITLE_PIXELS)) return [body];
+  if (width * zoom < (look.isCrowded ? CROWDED_TITLE_PIXELS : TITLE_PIXELS)) return [body];
   if (look.isCovered?.(card)) return [body];
   const isDistant = look.isDraft || zoom < READING_ZOOM;
   return [body, ...(isDistant ? distantShapes(card, look, loss !== undefined) : nearText(card, look, loss))];

@@ -108,6 +108,8 @@ export interface Look {
   glyphWidth?: GlyphWidth;
   /** A zoom is under way, and all will be painted again when it rests. Cards show their titles alone. */
   isDraft?: boolean;
+  /** A draft of so many cards that the small ones go without titles. */
+  isCrowded?: boolean;
   /** Whether an element lies over the card, or will before the card is seen. Its words are then not painted. */
   isCovered?(card: Card): boolean;
   /** For a painter that paints the same cards again: where their layouts are kept. A card that changes is a new object. */

@@ -42,7 +42,7 @@ function BoardMap({ revision }: { revision: number }) {
       const { x, y, zoom } = painted.current;
       const view = camera.view();
       const { style } = viewBox.current;
-      style.translate = `${view.x * zoom + x}px ${view.y * zoom + y}px`;
+      style.transform = `translate(${view.x * zoom + x}px, ${view.y * zoom + y}px)`;
       style.width = `${Math.max(4, view.width * zoom)}px`;
       style.height = `${Math.max(4, view.height * zoom)}px`;
     };
@@ -92,7 +92,7 @@ function BoardMap({ revision }: { revision: number }) {
       <canvas ref={canvas} className="size-full" />
       <div
         ref={viewBox}
-        className="absolute top-0 left-0 rounded-xs border border-selected bg-selected/10 will-change-[translate]"
+        className="absolute top-0 left-0 rounded-xs border border-selected bg-selected/10 will-change-transform"
       />
     </div>
   );

@@ -119,6 +119,7 @@ export class Pictures {
 
 /** Several screens of readable cards. */
 const MOST_LAYOUTS = 1000;
+const CROWD = 80;
 
 function themeColors() {
   const style = getComputedStyle(document.documentElement);
@@ -187,6 +188,7 @@ export class BoardPainter {
     const look: Look = {
       ...this.#editor.look(zoom),
       isDraft,
+      isCrowded: isDraft && cards.length > CROWD,
       isCovered,
       layouts: this.#layouts,
       lossOf: (card) => this.#pictures.lossOf(card),
