@@ -1,4 +1,4 @@
-import { centreOf, inflate, overlaps } from "../../../model/board/geometry.ts";
+import { type Box, centreOf, inflate, join, overlaps } from "../../../model/board/geometry.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { READING_ZOOM } from "../../../model/paint/palette.ts";
 import type { BoardEditor } from "../editor.ts";
@@ -10,9 +10,21 @@ const MOUNTS_PER_FRAME = { moving: 4, resting: 64 };
 /** On screen: in a pan, cards come into the DOM before they are seen and leave well after, so that none flickers. */
 const MOUNT_MARGIN = 160;
 const UNMOUNT_MARGIN = 480;
+const FRAMES_AHEAD = 5;
+
+/** The view, and where a pan that has come from `last` will soon have taken it. */
+function withWayAhead(view: Box, last: Box, zoom: number): Box {
+  const most = MOUNT_MARGIN / zoom;
+  const ahead = (axis: "x" | "y") => Math.max(-most, Math.min(most, (view[axis] - last[axis]) * FRAMES_AHEAD));
+  return join(view, { ...view, x: view.x + ahead("x"), y: view.y + ahead("y") });
+}
 
 /** The cards for the DOM on this frame, and whether more are to come. The list is the old one if nothing differs. */
-export function nextMounted(editor: BoardEditor, mayAdd: boolean): { mounted: Card[]; hasMore: boolean } {
+export function nextMounted(
+  editor: BoardEditor,
+  mayAdd: boolean,
+  lastView?: Box,
+): { mounted: Card[]; hasMore: boolean } {
   const { scene, camera, state } = editor;
   const { preview, editing } = state;
   const isNear = camera.zoom >= READING_ZOOM;
@@ -28,7 +40,7 @@ export function nextMounted(editor: BoardEditor, mayAdd: boolean): { mounted: Ca
 
   let hasMore = false;
   if (isNear && mayAdd) {
-    const nearby = scene.board.cardsIn(state.isCameraMoving ? inflate(view, MOUNT_MARGIN / camera.zoom) : view);
+    const nearby = scene.board.cardsIn(withWayAhead(view, lastView ?? view, camera.zoom));
     const wanted = nearby.filter((card) => card.type !== "group" && !preview?.hidden?.has(card.id));
     const absent = wanted.filter(({ id }) => !cards.has(id));
     const room = Math.max(0, MOST_MOUNTED - cards.size);

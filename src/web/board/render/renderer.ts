@@ -45,6 +45,7 @@ export class Renderer {
   #frame?: number;
   #restTimer?: ReturnType<typeof setTimeout>;
   #lastZoom = 0;
+  #lastView?: Box;
   #isZooming = false;
   #carried: HTMLElement[] = [];
   #liveArea?: Box;
@@ -131,7 +132,8 @@ export class Renderer {
     this.#lastZoom = camera.zoom;
 
     // The elements follow within this frame, and what they cover need not be painted.
-    const { mounted, hasMore } = nextMounted(editor, !this.#isZooming);
+    const { mounted, hasMore } = nextMounted(editor, !this.#isZooming, this.#lastView);
+    this.#lastView = camera.view();
     if (mounted !== state.mounted) editor.set({ mounted });
     const exposed = boundsOf(this.#bare.takeExposed());
     if (exposed) this.#invalidate(this.#isZooming ? undefined : exposed);
