@@ -72,11 +72,14 @@ export async function measureCrowds(context: BrowserContext, app: App, scene: Sc
   const { probe } = await openScene(context, app, { ...scene, nodes: [frame, ...scene.nodes] }, far);
   const label = [far.x + frame.x * far.zoom + 12, app.top + far.y + frame.y * far.zoom - 12] as const;
   const dragFrame = await checking(app, probe, "c0")("cardX", () => probe.drag(...label, FRAMES));
-  await probe.page.keyboard.press("ControlOrMeta+z");
-  await probe.page.keyboard.press("ControlOrMeta+a");
-  await probe.settle();
-  const dragAll = await checking(app, probe, card.id)("cardX", () => probe.drag(MIDDLE.x, app.top + MIDDLE.y, FRAMES));
   await probe.page.close();
+
+  // Afresh, since a frame that is dropped on other cards goes to free ground, and the view follows it.
+  const { probe: all } = await openScene(context, app, scene, far);
+  await all.page.keyboard.press("ControlOrMeta+a");
+  await all.settle();
+  const dragAll = await checking(app, all, card.id)("cardX", () => all.drag(MIDDLE.x, app.top + MIDDLE.y, FRAMES));
+  await all.page.close();
 
   const { probe: close } = await openScene(context, app, scene, near);
   const zoomAll = await checking(app, close, card.id)("zoom", () => close.play(zoomSweep(app, 1, far.zoom)));
