@@ -149,3 +149,10 @@ test("R1: what the person does while the daemon is down reaches the pull that st
   expect(text).not.toContain("hall");
   await expect(threadsOf(page)).toContainText(["How small?"]);
 });
+
+test("the threads of the document last remarked on come first, from its top", async ({ desk, page }) => {
+  for (const path of ["a.md", "b.md"]) desk.write(path, "One\n\nTwo\n");
+  await desk.open(page, "a.md");
+  for (const link of ["a.md:1", "b.md:3", "b.md:1"]) await desk.call("remark_add", { link, text: `About ${link}` });
+  await expect(page.getByRole("list", { name: "Threads" })).toContainText(/About b.md:1.*About b.md:3.*About a.md:1/s);
+});

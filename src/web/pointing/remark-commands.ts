@@ -1,4 +1,5 @@
 import { useEffect } from "react";
+import { isThread } from "../../model/remark.ts";
 import type { QueueItem } from "../../model/wire/attention.ts";
 import { transport } from "../connection/transport.ts";
 import { openPointer } from "../navigation.ts";
@@ -9,9 +10,15 @@ import { openThreads, showInPanel } from "./threads.ts";
 
 const lineOf = ({ pointer }: QueueItem) => (pointer.kind === "passage" ? pointer.from.line : 0);
 
-/** Document by document, from the top. */
-export const inReadingOrder = (threads: QueueItem[]): QueueItem[] =>
-  threads.toSorted((a, b) => a.pointer.path.localeCompare(b.pointer.path) || lineOf(a) - lineOf(b) || a.id - b.id);
+/** Document by document, from the top. The one last remarked on comes first, or old answers would bury today's. */
+export function inReadingOrder(threads: QueueItem[]): QueueItem[] {
+  const { items, pulled } = usePointing.getState().queue;
+  // Closed ones count, so that closing a thread moves no other.
+  const all = [...items, ...pulled].filter(isThread).sort((a, b) => a.id - b.id);
+  const latest = new Map(all.map(({ pointer, id }) => [pointer.path, id]));
+  const rankOf = ({ pointer }: QueueItem) => latest.get(pointer.path) ?? 0;
+  return threads.toSorted((a, b) => rankOf(b) - rankOf(a) || lineOf(a) - lineOf(b) || a.id - b.id);
+}
 
 function goToNext(): void {
   const { queue, shown } = usePointing.getState();
