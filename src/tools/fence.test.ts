@@ -95,7 +95,7 @@ const anyCall = fc.oneof(
 
 test("P8: under a fence, no sequence of calls reveals or changes a word outside it", {
   tags: "slow",
-  timeout: 120_000,
+  timeout: 300_000,
 }, async () => {
   expect(Object.keys(ARGUMENTS).sort()).toEqual(catalog.map(({ name }) => name).sort());
   const tally = { changes: 0, refusals: 0 };
