@@ -62,6 +62,28 @@ test("P1: a person finds a word in a PDF, and points at text, a box and a page o
   expect(errors).toEqual([]);
 });
 
+test("P1: a page that the daemon would turn otherwise than the pane has no regions", async ({ desk, page }) => {
+  const short = { ...pageSaying("first line", "second line"), height: 150 };
+  desk.write(
+    "odd.pdf",
+    makePdf([
+      { ...short, turned: 135 },
+      { ...short, turned: 200 },
+      { ...short, rotate: 270, margin: 9 },
+    ]),
+  );
+  await desk.open(page, "odd.pdf");
+  for (const number of [1, 2]) await expect(page.locator(`[data-sheet="${number}"]`)).toContainText("no regions");
+  await expect(page.locator(".textLayer").getByText("second line")).toHaveCount(3);
+  const selection = page.getByRole("toolbar", { name: "Selection" });
+  await drag(page, 3, [73, 83], [137, 83]);
+  await expect(selection).toContainText("Region");
+  await drag(page, 1, [73, 83], [137, 83]);
+  expect(await page.evaluate(() => String(getSelection()))).toBe("second line");
+  await expect(selection).toBeHidden();
+  await expect(page.locator('[data-sheet="3"]')).not.toContainText("no regions");
+});
+
 test("a page that search finds is dragged to a board, whose card shows it and leads back to it", async ({
   desk,
   page,

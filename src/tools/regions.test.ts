@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { crc32 } from "node:zlib";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { LIMITS } from "../model/limits.ts";
@@ -101,6 +102,23 @@ test("P1: a photo is turned as browsers turn it, whatever its name and however o
     const [image] = imagesOf(await desk.get({ kind: "whole", path }));
     expect([path, image.width, image.isColorAt(2, 2, BLUE)]).toEqual([path, width, true]);
   }
+});
+
+test("P1: an animated PNG gives its still picture only if browsers show that as its first frame", async () => {
+  const chunk = (name, ...numbers) => {
+    const bytes = Buffer.alloc(12 + 4 * numbers.length);
+    bytes.writeUInt32BE(4 * numbers.length);
+    bytes.write(name, 4);
+    for (const [index, number] of numbers.entries()) bytes.writeUInt32BE(number, 8 + 4 * index);
+    bytes.writeUInt32BE(crc32(bytes.subarray(4, -4)), bytes.length - 4);
+    return bytes;
+  };
+  const withChunks = (...chunks) => Buffer.concat([SHOT.subarray(0, 33), ...chunks, SHOT.subarray(33)]);
+  const [animation, firstFrame] = [chunk("acTL", 1, 0), chunk("fcTL", 0, 400, 200, 0, 0, 1, 0)];
+  const desk = deskWith({ "shown.png": withChunks(animation, firstFrame), "hidden.png": withChunks(animation) });
+  expectExactly(imagesOf(await desk.get(region(BUTTON, "shown.png")))[0], BUTTON);
+  const hidden = await desk.call("link_read", { link: "onlythis://project/hidden.png#xywh=1,1,9,9" });
+  expect([hidden.text, imagesOf(hidden)]).toEqual([expect.stringContaining("none of its frames"), []]);
 });
 
 test("an agent is told when it gets only the first frame of an animation", async () => {

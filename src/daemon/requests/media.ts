@@ -2,6 +2,7 @@ import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { countLineBreaks, lineStart } from "../../model/text.ts";
 import type { MEDIA_REQUESTS, Reference } from "../../model/wire/files.ts";
 import { reachableStats } from "../../workspace/disk/paths.ts";
+import { pageShape } from "../../workspace/kinds/pdf.ts";
 import { pictureHeader } from "../../workspace/kinds/picture.ts";
 import { readVaultSettings, settingsFileOf, vaultFolderOf } from "../../workspace/media/vault.ts";
 import { mediaUrl } from "../project/tokens.ts";
@@ -92,6 +93,8 @@ export const mediaRequests: Handlers<typeof MEDIA_REQUESTS> = {
     const snapshot = workspace.documents.read(gatedPath(workspace, path));
     return { ...pictureHeader(snapshot), version: snapshot.version };
   },
+  "pdf.measure": ({ path, page }, { workspace }) =>
+    pageShape(workspace.documents.read(gatedPath(workspace, path)), page),
   "media.grant": ({ path }, { workspace }) => workspace.media.grant(path),
   "hosts.list": (_, { workspace }) => workspace.media.hosts(),
   "hosts.set": ({ host, accepted }, { workspace }) => workspace.media.setHost(host, accepted),

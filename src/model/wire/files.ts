@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Lines } from "../board/code.ts";
 import type { DocumentPath, Root, Version } from "../document.ts";
 import type { DocumentKind } from "../kinds.ts";
+import type { PageShape } from "../pdf.ts";
 import type { PictureHeader } from "../picture.ts";
 import { callId, count, flag, path, takes, text } from "./request.ts";
 
@@ -91,6 +92,7 @@ export const MEDIA_REQUESTS = {
     subpath: text.optional(),
   }).gives<CardCode | null>(),
   "picture.measure": takes({ path }).gives<PictureHeader & { version: Version }>(),
+  "pdf.measure": takes({ path, page: z.int().min(1) }).gives<PageShape>(),
   "media.resolve": takes({ from: path, targets: z.array(text), as: spelling }).gives<Reference[]>(),
   /** How a wikilink in `from` names each file, or null if none can. */
   "wikilink.names": takes({ from: path, paths: z.array(path) }).gives<(string | null)[]>(),

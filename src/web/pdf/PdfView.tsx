@@ -7,6 +7,7 @@ import type { PageRegion } from "../../model/pdf.ts";
 import type { RegionPointer } from "../../model/pointer.ts";
 import { describeRegion } from "../../model/region.ts";
 import { Waiting } from "../connection/on-demand.tsx";
+import { transport } from "../connection/transport.ts";
 import { useShownFile } from "../media/shown-file.ts";
 import type { ViewProps } from "../navigation.ts";
 import { usePointerCommands } from "../pointing/actions.ts";
@@ -40,7 +41,7 @@ export default function PdfView(props: ViewProps) {
 }
 
 function Pages(props: Shown) {
-  const { url, version } = props;
+  const { path, url, version } = props;
   const [viewer, setViewer] = useState<Viewer>();
   const mount = useCallback((scroller: HTMLDivElement) => {
     const made = new Viewer(scroller);
@@ -48,13 +49,15 @@ function Pages(props: Shown) {
     return () => made.close();
   }, []);
   // The browser keeps what an address gave, and the version may be known before the new address is.
-  useEffect(() => void viewer?.open(`${url}&version=${version}`), [viewer, url, version]);
+  useEffect(() => {
+    void viewer?.open(`${url}&version=${version}`, (page) => transport.request("pdf.measure", { path, page }));
+  }, [viewer, path, url, version]);
   return (
     <div className="flex h-full flex-col">
       {viewer && <Controls {...props} viewer={viewer} />}
       <div className="relative min-h-0 flex-1">
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keys scroll it. */}
-        <div ref={mount} role="document" aria-label={fileName(props.path)} tabIndex={0} className="pdf-scroller">
+        <div ref={mount} role="document" aria-label={fileName(path)} tabIndex={0} className="pdf-scroller">
           <div className="pdfViewer" />
         </div>
       </div>

@@ -23,7 +23,7 @@ interface SheetsProps {
 
 /** What lies over the pages in sight. pdf.js clears a page's own element whenever it draws it anew. */
 export function Sheets({ viewer, picker, outlined, onChoose }: SheetsProps) {
-  const { sheets, textless } = useStore(viewer.store);
+  const { sheets, textless, ambiguous } = useStore(viewer.store);
   const { path, version } = picker;
   return sheets.map(({ page, place, size }) => {
     const scale = place.width / size.width;
@@ -34,7 +34,7 @@ export function Sheets({ viewer, picker, outlined, onChoose }: SheetsProps) {
         className="pointer-events-none absolute"
         style={{ left: place.x, top: place.y, width: place.width, height: place.height }}
       >
-        <RegionLayer picker={picker} size={size} page={page} />
+        {!ambiguous.has(page) && <RegionLayer picker={picker} size={size} page={page} />}
         {outlined
           .filter((region) => region.page === page)
           .map(({ box: { x, y, width, height } = { x: 0, y: 0, ...size } }) => (
@@ -57,6 +57,9 @@ export function Sheets({ viewer, picker, outlined, onChoose }: SheetsProps) {
             Page {page}
           </Button>
           {textless.has(page) && <span className="text-faint text-xs">No text: an agent gets only its picture</span>}
+          {ambiguous.has(page) && (
+            <span className="text-faint text-xs">Its rotation or size is not valid, so it has no regions</span>
+          )}
         </div>
       </div>
     );

@@ -27,7 +27,7 @@ export function regionsOfSelection(viewer: Viewer): PageRegion[] {
   return Array.from({ length: viewer.store.getState().pageCount }, (_, index) => index + 1).flatMap((page) => {
     const layer = viewer.textLayerOf(page);
     const around = layer && range.intersectsNode(layer) && boundsOf(boxesIn(layer, range));
-    if (!around) return [];
+    if (!around || viewer.store.getState().ambiguous.has(page)) return [];
     const { size } = viewer.sheetOf(page);
     const sheet = layer.getBoundingClientRect();
     const scale = size.width / sheet.width;

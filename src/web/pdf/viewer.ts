@@ -12,7 +12,7 @@ import { createStore } from "zustand";
 import type { Box, Size } from "../../model/board/geometry.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { type PageRegion, pdfProblem } from "../../model/pdf.ts";
+import { type PageRegion, type PageShape, pdfProblem } from "../../model/pdf.ts";
 
 /** A page that is in sight. */
 export interface Sheet {
@@ -30,6 +30,8 @@ export interface ViewerState {
   sheets: Sheet[];
   /** Pages that have turned out to have no text. */
   textless: ReadonlySet<number>;
+  /** Pages that the daemon turns or crops otherwise, so that a box on one would give an agent other words (P1). */
+  ambiguous: ReadonlySet<number>;
   matches?: { current: number; total: number; isPending: boolean };
   problem?: string;
 }
@@ -51,7 +53,13 @@ function problemOf(error: unknown): string {
 
 /** pdf.js's own viewer, which draws only the pages in sight, with their text for selecting and finding. */
 export class Viewer {
-  readonly store = createStore<ViewerState>(() => ({ page: 1, pageCount: 0, sheets: [], textless: new Set() }));
+  readonly store = createStore<ViewerState>(() => ({
+    page: 1,
+    pageCount: 0,
+    sheets: [],
+    textless: new Set(),
+    ambiguous: new Set(),
+  }));
   readonly scroller: HTMLDivElement;
   readonly #events = new EventBus();
   readonly #links = new PDFLinkService({
@@ -62,6 +70,7 @@ export class Viewer {
   readonly #pages: PDFViewer;
   readonly #life = new AbortController();
   #loading: ReturnType<typeof loadPdf> | undefined;
+  #measure: ((page: number) => Promise<PageShape>) | undefined;
   /** Kept over a new version of the file. */
   #view = { scale: "auto", top: 0, left: 0 };
 
@@ -90,6 +99,7 @@ export class Viewer {
     eventBus.on("pagechanging", ({ pageNumber }: { pageNumber: number }) => setState({ page: pageNumber }));
     for (const name of ["updateviewarea", "pagerender"]) eventBus.on(name, () => setState({ sheets: this.#inSight() }));
     eventBus.on("textlayerrendered", ({ pageNumber: page }: { pageNumber: number }) => {
+      void this.#compare(page);
       if (!this.textLayerOf(page)?.textContent?.trim())
         setState(({ textless }) => ({ textless: new Set(textless).add(page) }));
     });
@@ -111,8 +121,10 @@ export class Viewer {
     return this.store.getState().pageCount > 0;
   }
 
-  async open(url: string): Promise<void> {
+  /** `measure` gives a page as the daemon reads it. */
+  async open(url: string, measure: (page: number) => Promise<PageShape>): Promise<void> {
     this.#unload();
+    this.#measure = measure;
     const loading = loadPdf(url);
     this.#loading = loading;
     const patience = setTimeout(() => this.#loading === loading && this.store.setState({ problem: SLOW }), PATIENCE_MS);
@@ -168,6 +180,17 @@ export class Viewer {
       place: { x: div.offsetLeft, y: div.offsetTop, width: div.offsetWidth, height: div.offsetHeight },
       size: { width: viewport.width / pixelsPerPoint, height: viewport.height / pixelsPerPoint },
     };
+  }
+
+  async #compare(page: number): Promise<void> {
+    const loading = this.#loading;
+    // Of a page that the daemon cannot read, an agent gets nothing.
+    const theirs = await this.#measure?.(page).catch(() => undefined);
+    if (!theirs || this.#loading !== loading) return;
+    const { width, height } = this.sheetOf(page).size;
+    const isSameSize = Math.abs(width - theirs.width) < 1 && Math.abs(height - theirs.height) < 1;
+    if (!isSameSize || this.#pages.getPageView(page - 1).viewport.rotation !== theirs.rotation)
+      this.store.setState(({ ambiguous }) => ({ ambiguous: new Set(ambiguous).add(page) }));
   }
 
   #inSight(): Sheet[] {

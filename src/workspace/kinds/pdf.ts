@@ -1,7 +1,7 @@
 import { Refusal } from "../../model/errors.ts";
 import { documentName } from "../../model/kinds.ts";
 import { noSuchPart } from "../../model/link.ts";
-import { isOnPage, type PageRegion } from "../../model/pdf.ts";
+import { isOnPage, type PageRegion, type PageShape } from "../../model/pdf.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import { describeRegion } from "../../model/region.ts";
 import { counted } from "../../model/text.ts";
@@ -17,6 +17,8 @@ function fileOf({ path, onDisk }: Snapshot): OnDisk {
   if (!onDisk) throw new Refusal("POINTER_GONE", `No copy is kept of that version of ${path}.`);
   return onDisk;
 }
+
+export const pageShape = (snapshot: Snapshot, page: number): Promise<PageShape> => pdfs.shapeOf(fileOf(snapshot), page);
 
 async function regionText(file: OnDisk, region: PageRegion): Promise<string> {
   const { text, cutWords, pageHasText, width, height, pageCount } = await pdfs.textIn(file, region);

@@ -5,6 +5,7 @@ export type Job = { file: OnDisk } & (
   | { kind: "text"; region: PageRegion }
   /** As many pages from this one on as a short while allows, and at least one. */
   | { kind: "pages"; from: number }
+  | { kind: "shape"; region: PageRegion }
   | { kind: "picture"; region: PageRegion; edge: number }
 );
 

@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { Refusal } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
-import type { PageRegion } from "../../model/pdf.ts";
+import type { PageRegion, PageShape } from "../../model/pdf.ts";
 import type { OnDisk } from "../disk/disk.ts";
 import { JobThread } from "../job-thread.ts";
 import type { Job, PageTexts, RegionText } from "./job.ts";
@@ -19,6 +19,10 @@ export class Pdfs {
 
   textIn(file: OnDisk, region: PageRegion): Promise<RegionText> {
     return this.#thread.run({ kind: "text", file, region });
+  }
+
+  shapeOf(file: OnDisk, page: number): Promise<PageShape> {
+    return this.#thread.run({ kind: "shape", file, region: { page } });
   }
 
   /** A PNG of exactly this region. */

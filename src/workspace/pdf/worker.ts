@@ -1,14 +1,14 @@
 import { parentPort } from "node:worker_threads";
 import { type Box, overlapOf } from "../../model/board/geometry.ts";
 import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
-import { pdfProblem } from "../../model/pdf.ts";
+import { type PageShape, pdfProblem } from "../../model/pdf.ts";
 import type { OnDisk } from "../disk/disk.ts";
 import type { Outcome } from "../job-thread.ts";
 import type { Job, PageTexts, RegionText } from "./job.ts";
 import { OpenPdf, type Page } from "./open-pdf.ts";
 import { pictureOf } from "./page-picture.ts";
 import { textIn } from "./page-text.ts";
-import { isOutOfMemory } from "./pdfium.ts";
+import { isOutOfMemory, pdfium } from "./pdfium.ts";
 
 const MOST_OPEN = 4;
 /** Another caller's job waits about this long behind a long document. */
@@ -52,12 +52,14 @@ function pagesFrom(pdf: OpenPdf, from: number): PageTexts {
   return { texts, pageCount: pdf.pageCount };
 }
 
-function resultOf(pdf: OpenPdf, job: Job): PageTexts | RegionText | Uint8Array {
+function resultOf(pdf: OpenPdf, job: Job): PageShape | PageTexts | RegionText | Uint8Array {
   if (job.kind === "pages") return pagesFrom(pdf, job.from);
   return pdf.withPage(job.region.page, (page) => {
+    const { width, height, handle } = page;
+    if (job.kind === "shape") return { width, height, rotation: 90 * pdfium.FPDFPage_GetRotation(handle) };
     const box = boxOn(page, job.region.box);
     if (job.kind === "picture") return pictureOf(page, box, job.edge);
-    return { ...textIn(page, box, { audits: true }), width: page.width, height: page.height, pageCount: pdf.pageCount };
+    return { ...textIn(page, box, { audits: true }), width, height, pageCount: pdf.pageCount };
   });
 }
 

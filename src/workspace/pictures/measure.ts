@@ -29,9 +29,11 @@ function withOneExif(file: Buffer): Buffer {
   return Buffer.concat([...kept, file.subarray(at, at + HEADER_BYTES)]);
 }
 
+const beforePixels = (png: Buffer) => png.subarray(0, png.indexOf("IDAT"));
+
 /** Each format says so before its first frame. */
 const ANIMATED: Record<string, (file: Buffer) => boolean> = {
-  png: (file) => file.subarray(0, file.indexOf("IDAT")).includes("acTL"),
+  png: (file) => beforePixels(file).includes("acTL"),
   webp: (file) => file.toString("latin1", 12, 16) === "VP8X" && (file.readUInt8(20) & 2) > 0,
   gif: (file) => file.subarray(0, 4096).includes("NETSCAPE2.0"),
 };
@@ -61,9 +63,16 @@ export function decodableSize(bytes: Uint8Array): ImageHeader {
   if (!size) throw bytes.length > 0 ? undecodable() : new Refusal("UNREADABLE", "The file is empty.");
   if (!DECODABLE.includes(size.type))
     throw new Refusal("UNREADABLE", `The image's format is ${size.type.toUpperCase()}.`, "Save it as a PNG or a JPEG.");
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   // The decoder would make up the rest of it.
-  if (size.type === "webp" && Buffer.from(bytes.subarray(4, 8)).readUInt32LE() + 8 > bytes.length)
-    throw undecodable(size);
+  if (size.type === "webp" && file.readUInt32LE(4) + 8 > file.length) throw undecodable(size);
+  // The decoder knows only the still picture, which a browser never shows if it is no frame.
+  if (size.type === "png" && size.isAnimated && !beforePixels(file).includes("fcTL"))
+    throw new Refusal(
+      "UNREADABLE",
+      "The animated PNG's still picture is none of its frames.",
+      "Save a frame as a PNG.",
+    );
   if (size.width * size.height <= LIMITS.picturePixels) return size;
   const limit = `${LIMITS.picturePixels / 1e6} million`;
   throw new Refusal("TOO_LARGE", `The image has ${size.width}×${size.height} pixels, over ${limit}.`);
