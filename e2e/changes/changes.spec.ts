@@ -117,7 +117,7 @@ test("a review is done from the keyboard, and its marks last until the file chan
   await expect(view.line('step50 = "open"')).toHaveAttribute("data-column", "before");
   await page.keyboard.press("Shift+Y");
   await expect(view.header("a.ts")).toHaveCount(0);
-  await app(page).runCommand("Finish the review");
+  await app(page).runCommand("Keep all that is listed");
   await expect(page.getByText("You have seen every change")).toBeVisible();
 
   await desk.stop();

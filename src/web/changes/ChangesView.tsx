@@ -84,7 +84,7 @@ export default function ChangesView({ active }: ViewProps) {
     [
       { id: "changes.split", shortcut: KEYS.split, ...split },
       { id: "changes.note", title: "Add these lines to the chat, with a note", shortcut: KEYS.note, run: addNote },
-      { id: "changes.finish", title: "Finish the review: keep all that is listed", shortcut: KEYS.finish, run: finish },
+      { id: "changes.finish", title: "Keep all that is listed", shortcut: KEYS.finish, run: finish },
       {
         id: "changes.undoAll",
         title: "Undo all that is listed",
@@ -182,11 +182,11 @@ export default function ChangesView({ active }: ViewProps) {
           icon={CheckCheck}
           hint="Keep all that is listed, and make this the last review"
           shortcut={KEYS.finish}
-          aria-label="Finish review"
+          aria-label="Keep all"
           disabled={!files}
           onClick={finish}
         >
-          <span className="@max-md:hidden">Finish review</span>
+          <span className="@max-md:hidden">Keep all</span>
         </Button>
       </div>
       {!files && !failure && <Waiting />}

@@ -95,9 +95,12 @@ function ReviewBar(review: OpenReview) {
     ],
     isShown,
   );
-  const about = [round > 1 && `round ${round}`, conversation.title, !isAwaited && !plan && "not waiting now"].filter(
-    Boolean,
-  );
+  const about = [
+    round > 1 && `round ${round}`,
+    !isShown && "show it to give a verdict",
+    conversation.title,
+    !isAwaited && !plan && "not waiting now",
+  ].filter(Boolean);
   const withQueue =
     queued > 0 && !isQueueElsewhere ? `, your edits and the queue's ${count(queued, "item")}` : " and your edits";
 
