@@ -60,6 +60,11 @@ async function takeReadmePicture(desk: Desk, page: Page): Promise<void> {
   agent.call("review_request", { path: SPEC, message: "I have answered both remarks." }).catch(() => {});
   await expect(page.locator(".changes-list")).toContainText("at least doubles");
   await expect(page.getByText(ROUND[1].reply)).toBeVisible();
+  await desk.request("viewport.set", { path: "board.canvas", viewport: { x: 32, y: 90, zoom: 0.7 } });
+  await ui.row("board").click({ modifiers: ["ControlOrMeta"] });
+  await page.keyboard.press("ControlOrMeta+;");
+  await expect(ui.tree).toBeHidden();
+  await expect(ui.card("schedule").getByRole("table")).toBeVisible();
   await page.screenshot({ path: README_PICTURE, animations: "disabled" });
   const { size } = statSync(README_PICTURE);
   if (size > LARGEST_BYTES) throw new Error(`The picture is ${size} bytes, over the limit of ${LARGEST_BYTES}.`);
@@ -80,4 +85,4 @@ async function takeEveryView(folder: string): Promise<void> {
 
 const [folder] = process.argv.slice(2);
 if (folder) await takeEveryView(folder);
-else await onFreshDesk({ viewport: { width: 1440, height: 860 }, deviceScaleFactor: 1.5 }, takeReadmePicture);
+else await onFreshDesk({ viewport: { width: 1440, height: 900 }, deviceScaleFactor: 1.5 }, takeReadmePicture);
