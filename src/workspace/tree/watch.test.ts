@@ -9,9 +9,9 @@ test("a folder under a recursive watch hears its own entries, and is told when i
     return () => {};
   });
   const heard: string[] = [];
-  const stopRoot = watch(join("/root"), true, () => {});
-  watch(join("/root/a/b"), false, (event, name) => heard.push(`${event} ${name}`));
-  watch(join("/root2"), false, () => heard.push("beside"));
+  const stopRoot = watch(join("/project"), true, () => {});
+  watch(join("/project/a/b"), false, (event, name) => heard.push(`${event} ${name}`));
+  watch(join("/project2"), false, () => heard.push("beside"));
   expect(started).toHaveLength(2);
 
   for (const name of ["a/b/x.md", "a/b/deeper/x.md", "a/bb/x.md", "a"]) started[0]("change", join(name));
