@@ -187,3 +187,36 @@ test("the context menu and the palette run the board's commands", async ({ board
   await board.press("Enter");
   await expect.poll(() => board.saved().nodes.map(({ color }) => color)).toEqual([undefined, "1"]);
 });
+
+test("a menu that opens under the pointer chooses nothing until that moves", async ({ board, page }) => {
+  await page.setViewportSize({ width: 400, height: 800 });
+  await board.start([card("a", 0, 200, { width: 400 })]);
+  const duplicate = page.getByRole("menuitem", { name: "Duplicate" });
+  await page.mouse.move(220, board.onPage([0, 240])[1]);
+  await page.mouse.down({ button: "right" });
+  await expect(duplicate).toBeVisible();
+  await page.mouse.move(220, board.onPage([0, 246])[1]);
+  await expect(page.getByRole("menuitem").first()).toBeFocused();
+  await page.mouse.up({ button: "right" });
+  await expect(duplicate).toBeVisible();
+  await board.press("Escape");
+
+  await page.mouse.down({ button: "right" });
+  await duplicate.hover();
+  await page.mouse.up({ button: "right" });
+  await expect.poll(() => board.saved().nodes).toHaveLength(2);
+});
+
+test("a card offers names past its own rim, also after a link that was typed out", async ({ board, page, desk }) => {
+  for (const name of ["north", "south", "west"]) desk.write(`${name}.md`, "");
+  await board.start([card("a", 100, 100, { text: "" })]);
+  await board.doubleClick([180, 140]);
+  await board.type("[[nor");
+  await expect(page.getByRole("option")).toHaveText(["north"]);
+  await board.type("th]] [[");
+  const west = page.getByRole("option", { name: "west" });
+  await expect(west).toBeInViewport({ ratio: 1 });
+  await west.click();
+  await board.type(" end");
+  await board.expectSaved({ a: { text: "[[north]] [[west]] end" } });
+});

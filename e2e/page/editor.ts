@@ -8,6 +8,10 @@ export const lineWith = (scope: Page | Locator, text: string): Locator => scope.
 
 export const saveMark = (page: Page): Locator => page.locator("[data-save-mark]");
 
+/** Until the names for the last key have come, the list shows earlier ones and takes no click. */
+export const chooseOffered = (page: Page, name: string | RegExp): Promise<void> =>
+  page.locator(".cm-tooltip:not(.cm-tooltip-autocomplete-disabled)").getByRole("option", { name }).click();
+
 export async function openPage(desk: Desk, page: Page, content: string | Uint8Array, path = "plan.md"): Promise<void> {
   desk.write(path, content);
   await desk.open(page, path);

@@ -4,6 +4,7 @@ import type { Page } from "@playwright/test";
 import { type Desk, expect, test } from "../harness/index.ts";
 import {
   caretAfter,
+  chooseOffered,
   editorOf,
   expectFile,
   gateRequests,
@@ -203,7 +204,7 @@ test("an open note follows its root's permission, and completes a link into anot
   await expect(saveMark(page)).toHaveText("Saved");
   await editorOf(page).click();
   await page.keyboard.type("[[lau");
-  await page.getByRole("option", { name: /Launch/ }).click();
+  await chooseOffered(page, /Launch/);
   await page.keyboard.type(" end");
   await expect.poll(() => desk.read("../vault/note.md")).toMatch(/^\[\[\.\.\/[^/]+\/docs\/Launch\]\] end$/);
   await editorOf(page).getByText("Launch").click();

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "../harness/index.ts";
 import {
   caretAfter,
+  chooseOffered,
   editorOf,
   expectFile,
   expectLoaded,
@@ -100,9 +101,9 @@ test("a wikilink completes to a page and a heading, and a click goes there", asy
   desk.write("notes/Launch plan.md", `# Launch\n\n${"filler\n\n".repeat(200)}## Risks\nlate\n`);
   await openPage(desk, page, "");
   await page.keyboard.type("[[lau");
-  await page.getByRole("option", { name: /Launch plan/ }).click();
+  await chooseOffered(page, /Launch plan/);
   await page.keyboard.type(" [[Launch plan#ri");
-  await page.getByRole("option", { name: "Risks" }).click();
+  await chooseOffered(page, "Risks");
   await page.keyboard.type(" end");
   await expectFile(desk, "[[Launch plan]] [[Launch plan#Risks]] end");
   await editorOf(page).getByText("Risks").click();

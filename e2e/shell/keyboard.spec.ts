@@ -121,7 +121,9 @@ test("menus, tooltips and the sides' tabs work from the keyboard", async ({ desk
   await expect(page.getByRole("tooltip")).toContainText("Shift");
   await expect(page.getByRole("tabpanel", { name: "Files" })).toBeVisible();
 
-  await ui.button("New").press("Enter");
+  await ui.button("New").focus();
+  // Held down, the key repeats.
+  for (const act of ["down", "down", "up"] as const) await page.keyboard[act]("Enter");
   await expect(items.first()).toBeFocused();
   await expect(page.getByRole("tooltip")).toBeHidden();
   await page.keyboard.press("End");

@@ -114,6 +114,7 @@ export function ContextMenu({ items, children }: MenuProps) {
 }
 
 const TYPING_PAUSE_MS = 1000;
+const DRAG_PIXELS = 8;
 
 const choicesIn = (menu: HTMLElement) => [
   ...menu.querySelectorAll<HTMLElement>("[role=menuitem]:not([aria-disabled])"),
@@ -168,6 +169,12 @@ function OpenMenu({ items, opening, onClose }: Pick<MenuProps, "items"> & { open
     if (chosen) queueMicrotask(chosen.run);
   }
 
+  /** The press that opened the menu may end on an item. In a narrow window one lies under the pointer from the start. */
+  function chooseIfDraggedTo({ clientX, clientY, currentTarget }: MouseEvent<HTMLElement>): void {
+    const { x, y } = opening.anchor();
+    if (!isPressed.current && Math.hypot(clientX - x, clientY - y) > DRAG_PIXELS) currentTarget.click();
+  }
+
   function takeKey(event: KeyboardEvent<HTMLElement>): void {
     const { key, timeStamp, target, currentTarget } = event;
     event.stopPropagation();
@@ -175,8 +182,10 @@ function OpenMenu({ items, opening, onClose }: Pick<MenuProps, "items"> & { open
     event.preventDefault();
     const before = timeStamp - typing.current.time < TYPING_PAUSE_MS ? typing.current.text : "";
     if (key === "Escape") close();
-    else if (key === "Enter" || (key === " " && !before)) (target as HTMLElement).click();
-    else {
+    else if (key === "Enter" || (key === " " && !before)) {
+      // The key that opened the menu may still be down.
+      if (!event.repeat) (target as HTMLElement).click();
+    } else {
       typing.current = { text: key.length === 1 ? before + key : "", time: timeStamp };
       choiceFor(currentTarget, key, typing.current.text)?.focus();
     }
@@ -208,8 +217,7 @@ function OpenMenu({ items, opening, onClose }: Pick<MenuProps, "items"> & { open
             aria-disabled={entry.disabled || undefined}
             tabIndex={-1}
             onClick={() => close(entry)}
-            // The press that opened the menu may end on an item.
-            onPointerUp={({ currentTarget }) => isPressed.current || currentTarget.click()}
+            onPointerUp={chooseIfDraggedTo}
             onPointerMove={({ currentTarget }) =>
               entry.disabled ? rest() : currentTarget.focus({ preventScroll: true })
             }

@@ -25,6 +25,8 @@ export function Tooltip({ children, ...rest }: TooltipProps) {
         aria-describedby={asked && id}
         onPointerMove={({ currentTarget, pointerType, buttons }) => {
           if (pointerType === "touch" || buttons > 0 || isSpent.current) return;
+          // It would cover the button's own menu.
+          if (currentTarget.ariaHasPopup && currentTarget.ariaExpanded === "true") return;
           isSpent.current = true;
           setAsked({ anchor: currentTarget, delay: DELAY_MS });
         }}

@@ -5,11 +5,13 @@ import {
   type CompletionResult,
   insertCompletionText,
 } from "@codemirror/autocomplete";
+import { EditorView, tooltips } from "@codemirror/view";
 import { type DocumentPath, fileName, folderOf } from "../../../model/document.ts";
 import { headingsOf } from "../../../model/page/outline.ts";
 import { readPage } from "../../connection/pages.ts";
 import { shortPath, useProject } from "../../connection/project.ts";
 import { resolveTarget, transport } from "../../connection/transport.ts";
+import { popupHost } from "../../ui/popup.ts";
 import { documentPath } from "./document.ts";
 
 export { completionStatus, startCompletion } from "@codemirror/autocomplete";
@@ -57,4 +59,27 @@ async function completeWikilink(context: CompletionContext): Promise<CompletionR
   return { from: context.pos - inner.length + hash + 1, options, validFor: /^[^[\]|]*$/ };
 }
 
-export const wikilinkList = autocompletion({ override: [completeWikilink], icons: false });
+const look = EditorView.theme({
+  ".cm-tooltip": {
+    border: "1px solid var(--color-line)",
+    borderRadius: "8px",
+    background: "var(--color-raised)",
+    boxShadow: "var(--shadow-float)",
+  },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul": {
+    maxHeight: "16em",
+    minWidth: "16em",
+    padding: "4px",
+    font: "13px var(--font-sans)",
+    "& > li": { padding: "5px 8px", borderRadius: "6px" },
+    "& > li[aria-selected]": { background: "var(--color-hover)", color: "inherit" },
+  },
+  ".cm-completionDetail": { color: "var(--color-faint)", fontStyle: "normal" },
+});
+
+export const wikilinkList = [
+  autocompletion({ override: [completeWikilink], icons: false, activateOnTyping: false }),
+  // Inside the editor, a card would cut the list off.
+  tooltips({ parent: popupHost() }),
+  look,
+];

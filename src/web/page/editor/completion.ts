@@ -13,29 +13,26 @@ function isInOpenLink({ selection, doc }: EditorState): boolean {
   return /\[\[[^[\]|\n]*$/.test(doc.sliceString(Math.max(0, head - LONGEST_LINK), head));
 }
 
-const isOn = (state: EditorState) => slot.get(state) === list.current?.wikilinkList;
-
-async function turnOn(view: EditorView): Promise<void> {
-  const { wikilinkList, startCompletion } = await list.load();
-  if (isClosed(view) || isOn(view.state) || !isInOpenLink(view.state)) return;
-  view.dispatch({ effects: slot.reconfigure(wikilinkList) });
-  startCompletion(view);
+async function start(view: EditorView): Promise<void> {
+  const { wikilinkList, startCompletion, completionStatus } = await list.load();
+  if (isClosed(view) || !isInOpenLink(view.state)) return;
+  // It then stays, since its timers would outlive it and throw.
+  if (slot.get(view.state) !== wikilinkList) view.dispatch({ effects: slot.reconfigure(wikilinkList) });
+  if (!completionStatus(view.state)) startCompletion(view);
 }
 
 function offer(view: EditorView): boolean {
-  const isWanted = !isOn(view.state) && isInOpenLink(view.state);
-  if (isWanted) turnOn(view).catch(console.warn);
+  const isWanted = isInOpenLink(view.state);
+  if (isWanted) start(view).catch(console.warn);
   return isWanted;
 }
 
-/** Offers names after `[[`. It is off outside such a link, where it would add an update of its own to every key. */
+/** Offers names after `[[`. Only such a link starts it, or it would add an update of its own to every key. */
 export const wikilinkCompletion = [
   slot.of([]),
   keymap.of([{ key: "Ctrl-Space", run: offer }]),
   EditorView.updateListener.of(({ view, transactions }) => {
-    if (!transactions.some((each) => each.isUserEvent("input.type"))) return;
-    if (isOn(view.state) && !isInOpenLink(view.state)) view.dispatch({ effects: slot.reconfigure([]) });
-    else offer(view);
+    if (transactions.some((each) => each.isUserEvent("input.type"))) offer(view);
   }),
 ];
 
