@@ -184,3 +184,51 @@ open("next.html"); fetch("data.json").catch(() => {}); document.querySelector("p
   const { content } = await desk.call("canvas_peek");
   expect(await coloursIn(page, content)).toMatchObject({ hasBlue: true, hasRed: true, hasWhite: false });
 });
+
+test("P1: under Only this, an element's picture has no words from outside it, then or now", async ({ desk, page }) => {
+  const RED = `<b style="color: red">Outside</b>`;
+  const file = (inside: string) => `<body style="background: #123">
+<svg height="30"><g id="chart"><text y="25" font-size="30" fill="red">Outside</text><rect width="9" height="9" fill="blue"/></g></svg>
+<div><template shadowrootmode="open"><p style="padding: 60px 0 0"><svg height="30"><use href="#chart"/></svg><slot></slot></p></template>${RED}</div>
+<h1 style="padding: 60px 0 0"><svg height="30"><use href="#chart"/></svg>
+${inside}
+</h1>`;
+  desk.write(PATH, file(""));
+  await desk.open(page, PATH);
+  const frame = frameOf(page);
+  const toolbar = page.getByRole("toolbar", { name: "Picked element" });
+  async function queue(tag: string): Promise<void> {
+    await pick(page, frame.locator(tag));
+    await expect(toolbar).toContainText(`<${tag}>`);
+    await toolbar.getByRole("button", { name: "Add to chat" }).click();
+    await expect(page.locator("[data-mark=queued]")).toBeVisible();
+  }
+  await queue("h1");
+  await toolbar.getByRole("button", { name: "Only this" }).click();
+  await expect(page.locator("[data-mark=fenced]")).toBeVisible();
+  const pulled = async () => coloursIn(page, (await desk.call("canvas_pull")).content);
+  expect(await pulled()).toMatchObject({ hasBlue: true, hasRed: false });
+  await expect(page.locator("[data-mark=queued]")).toBeHidden();
+  await queue("p");
+  expect(await pulled()).toMatchObject({ hasRed: false });
+
+  desk.write(PATH, file(RED));
+  await afterReload(() => expect(frame.locator("h1")).toContainText("Outside"));
+  await expect(page.locator("[data-mark=queued]")).toBeHidden();
+  await queue("h1");
+  desk.write(PATH, file("") + RED);
+  await afterReload(() => expect(frame.locator("body > b")).toBeVisible());
+  const { text, content } = await desk.call("canvas_pull");
+  expect(text).toContain("the element has changed since it was drawn");
+  expect(content.map(({ type }) => type)).not.toContain("image");
+
+  // A frame that cannot load shows the page's colour, and not white. It loads once the daemon is back.
+  await expect(page.getByRole("application")).toHaveAttribute("aria-busy", "false");
+  await desk.kill();
+  const failed = page.waitForEvent("requestfailed", (request) => request.url().includes("/mock-up?"));
+  await page.getByRole("button", { name: "Reload the mock-up" }).click();
+  await failed;
+  await expect(page.locator("iframe")).toHaveCSS("background-color", "rgb(17, 34, 51)");
+  await desk.start();
+  await afterReload(() => expect(frame.locator("h1")).toBeVisible());
+});

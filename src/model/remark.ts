@@ -10,6 +10,8 @@ export interface RemarkPicture {
   caption?: string;
   /** Made in a mock-up whose scripts ran. They could have drawn anything, so it is not given under Only this (P1). */
   isScripted?: boolean;
+  /** The SHA-256 of the passage that it shows. Once that reads otherwise, it may show words that now lie outside (P1). */
+  drawnFrom?: string;
 }
 
 /** What a remark shows beside its words. */

@@ -90,7 +90,14 @@ export type Located = { path: DocumentPath; version: Version } & ({ range: Range
 
 const pointers = z.array(pointer);
 const pictures = z
-  .array(z.object({ id: text.optional(), caption: text.max(2000).optional(), isScripted: flag.optional() }))
+  .array(
+    z.object({
+      id: text.optional(),
+      caption: text.max(2000).optional(),
+      isScripted: flag.optional(),
+      drawnFrom: text.max(64).optional(),
+    }),
+  )
   .max(MOST_PICTURES);
 const points = z
   .array(z.object({ x: z.number(), y: z.number() }))

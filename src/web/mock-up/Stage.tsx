@@ -24,6 +24,7 @@ export function Stage({ sandbox, width: wanted, isLive, reload, children }: Stag
   const [size, setSize] = useState<Size>();
   const hasLeft = useStore(sandbox.state, (state) => state.hasLeft);
   const isLate = useStore(sandbox.state, (state) => state.isLate);
+  const backgroundColor = useStore(sandbox.state, (state) => state.colour);
   useLayoutEffect(() => {
     const element = room.current;
     if (element) return watchSize(element, () => setSize({ width: element.clientWidth, height: element.clientHeight }));
@@ -43,7 +44,13 @@ export function Stage({ sandbox, width: wanted, isLive, reload, children }: Stag
             allow="focus-without-user-activation 'none'"
             tabIndex={isLive ? undefined : -1}
             className="absolute max-w-none origin-top-left bg-white scheme-normal"
-            style={{ width, height: size.height / scale, scale, pointerEvents: isLive ? undefined : "none" }}
+            style={{
+              width,
+              height: size.height / scale,
+              scale,
+              backgroundColor,
+              pointerEvents: isLive ? undefined : "none",
+            }}
           />
           {children?.(scale, { width: width * scale, height: size.height })}
         </div>

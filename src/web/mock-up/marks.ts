@@ -5,3 +5,6 @@ export const INDEX_ATTRIBUTE = "data-onlythis-element";
 export const HREF_ATTRIBUTE = "data-onlythis-href";
 
 export const FRAME_TAGS = ["iframe", "frame", "object", "embed", "fencedframe"];
+
+/** As a browser prints one that nothing shows through. */
+export const PLAIN_COLOUR = /^(rgb|(ok)?l(ab|ch))\([\d ,.-]+\)$/;

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import type { Point } from "../../model/board/geometry.ts";
+import { PLAIN_COLOUR } from "./marks.ts";
 
 /** Our script in the frame shares its world with the mock-up's own, so all that comes from there is checked. */
 
@@ -20,7 +21,7 @@ export const found = z.object({
 export type Found = z.infer<typeof found>;
 
 export const report = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("loaded") }),
+  z.object({ type: z.literal("loaded"), colour: z.optional(short.check(z.regex(PLAIN_COLOUR))) }),
   z.object({ type: z.literal("answer"), id: z.int(), value: z.unknown() }),
   /** Of the watched elements that are on show. */
   z.object({ type: z.literal("boxes"), boxes: z.array(z.tuple([z.int(), box])) }),

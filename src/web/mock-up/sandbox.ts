@@ -46,6 +46,8 @@ export class Sandbox {
     loads: 0,
     isLate: false,
     hasLeft: false,
+    /** Of its page. Until it has loaded, that of the version before, so that a reload does not flash white. */
+    colour: undefined as string | undefined,
     boxes: new Map<number, Box>(),
     stopped: [] as Stopped[],
   }));
@@ -54,9 +56,10 @@ export class Sandbox {
   #lastId = 0;
   readonly #waiting = new Map<number, (value: unknown) => void>();
 
-  constructor(rendering: Rendering, scrolledTo: Point = { x: 0, y: 0 }) {
+  constructor(rendering: Rendering, before?: Sandbox) {
     this.rendering = rendering;
-    this.scrolledTo = scrolledTo;
+    this.scrolledTo = before?.scrolledTo ?? { x: 0, y: 0 };
+    this.state.setState({ colour: before?.state.getState().colour });
   }
 
   get address(): string {
@@ -97,7 +100,7 @@ export class Sandbox {
     else if (message.type === "wants") void this.#giveImage(message.url);
     else if (message.type === "loaded") {
       void this.ask("scrollTo", this.scrolledTo);
-      state.setState(({ loads }) => ({ loads: loads + 1, isLate: false, hasLeft: false }));
+      state.setState(({ loads }) => ({ loads: loads + 1, isLate: false, hasLeft: false, colour: message.colour }));
     } else {
       const { stopped, hasLeft } = state.getState();
       const isNew = stopped.length < MOST_STOPPED && !stopped.some((each) => keyOf(each) === keyOf(message));

@@ -2,7 +2,7 @@ import { useCallback, useEffect, useReducer, useState, useSyncExternalStore } fr
 import type { DocumentPath } from "../../model/document.ts";
 import { type Failure, toFailure } from "../../model/errors.ts";
 import { isWritten } from "../../model/page/session.ts";
-import { useAnswer } from "../connection/transport.ts";
+import { transport, useAnswer } from "../connection/transport.ts";
 import { useSession } from "../page/sessions.ts";
 import runtime from "./inside/main.ts?inline-script";
 import { LocalFiles } from "./local-files.ts";
@@ -39,7 +39,7 @@ export function useSandbox(path: DocumentPath): Shown {
     prepare({ path, plain: base.plain, allowed, load: files.load, runtime }).then(
       (prepared) => {
         const rendering = { ...prepared, path, base, hosts, allowed, files };
-        if (isWanted) setShown(({ sandbox }) => ({ sandbox: new Sandbox(rendering, sandbox?.scrolledTo) }));
+        if (isWanted) setShown(({ sandbox }) => ({ sandbox: new Sandbox(rendering, sandbox) }));
       },
       (error) => isWanted && setShown({ failure: toFailure(error) }),
     );
@@ -48,6 +48,13 @@ export function useSandbox(path: DocumentPath): Shown {
       files.close();
     };
   }, [path, session, inputs]);
+
+  // The daemon serves the frame, so one that was made while it was away stays empty.
+  const { sandbox } = shown;
+  useEffect(() => {
+    if (sandbox)
+      return transport.onStatus((status) => status === "online" && sandbox.state.getState().loads === 0 && reload());
+  }, [sandbox]);
 
   return { ...shown, isUnreadable: phase !== "opening" && !isWritten(phase), reload };
 }

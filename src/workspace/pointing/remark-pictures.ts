@@ -1,6 +1,8 @@
+import { hash } from "node:crypto";
 import { Refusal } from "../../model/errors.ts";
-import { joinPictures, type Thread } from "../../model/remark.ts";
+import { joinPictures, type RemarkPicture, type Thread } from "../../model/remark.ts";
 import type { ImageBlock } from "../../model/tool.ts";
+import type { Anchor } from "../anchors/anchors.ts";
 import { versionOf } from "../disk/disk.ts";
 import type { Background } from "../events.ts";
 import type { Reading } from "../kinds/kind.ts";
@@ -10,8 +12,12 @@ import type { Database } from "../state/database.ts";
 /** How long a picture waits for its remark, which may be a draft in some browser. */
 const DRAFT_MS = 30 * 24 * 60 * 60_000;
 
-const WITHHELD =
-  "Its picture is left out under Only this, since the mock-up's scripts could have drawn anything in it.";
+/** Why a picture could show more than its passage holds, if it could (P1). */
+function doubtAbout({ isScripted, drawnFrom }: RemarkPicture, { isLost, words }: Anchor): string | undefined {
+  if (isScripted) return "the mock-up's scripts could have drawn anything in it";
+  if (drawnFrom && (isLost || hash("sha256", words) !== drawnFrom)) return "the element has changed since it was drawn";
+  return undefined;
+}
 
 const UNUSED = "NOT EXISTS (SELECT 1 FROM remarks WHERE instr(thread, pictures.id))";
 
@@ -48,11 +54,16 @@ export class RemarkPictures {
   }
 
   /** The pictures of a thread's messages, as an agent gets them. */
-  partsOf({ pictures, replies }: Thread, { boundsReads }: { boundsReads: boolean }): Reading["parts"] {
-    return joinPictures(pictures, ...replies.map((reply) => reply.pictures)).flatMap(({ id, caption, isScripted }) => [
-      caption ?? "The person pasted this picture:",
-      ...(id === undefined ? [] : [isScripted && boundsReads ? WITHHELD : { picture: () => this.get(id) }]),
-    ]);
+  partsOf(remark: Thread & { anchor: Anchor }, { boundsReads }: { boundsReads: boolean }): Reading["parts"] {
+    return joinPictures(remark.pictures, ...remark.replies.map((reply) => reply.pictures)).flatMap((picture) => {
+      const { id, caption = "The person pasted this picture:" } = picture;
+      if (id === undefined) return [caption];
+      const doubt = boundsReads && doubtAbout(picture, remark.anchor);
+      return [
+        caption,
+        doubt ? `Its picture is left out under Only this, since ${doubt}.` : { picture: () => this.get(id) },
+      ];
+    });
   }
 
   /** Those that a remark had before it was deleted, unless another has them too. */

@@ -1,5 +1,6 @@
 import { orNothing } from "../../../model/errors.ts";
 import { NOTHING } from "../urls.ts";
+import { lineage } from "./elements.ts";
 import { embedded, withEmbedded } from "./embed.ts";
 
 export const XHTML = "http://www.w3.org/1999/xhtml";
@@ -10,11 +11,8 @@ const LEFT_OUT = ["script", "style", "head", "template", "source", "noscript"];
 const STALE_ATTRIBUTES = ["class", "srcset", "loading", "checked", "selected", "popover"];
 const REFERENCE = /url\(["']?#([^"')]+)/g;
 
-function shownChildren(element: Element): Node[] {
-  if (element instanceof HTMLTextAreaElement) return [new Text(element.value)];
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  return assigned.length > 0 ? assigned : [...(element.shadowRoot ?? element).childNodes];
-}
+/** Each of these repeats a physical property. */
+const REPEATED = /^--|(^|-)(block|inline)-(start|end|size)|-(start|end)-(start|end)-/;
 
 function stillOf(element: HTMLCanvasElement | HTMLVideoElement): string {
   const canvas = Object.assign(document.createElement("canvas"), {
@@ -23,6 +21,13 @@ function stillOf(element: HTMLCanvasElement | HTMLVideoElement): string {
   });
   canvas.getContext("2d")?.drawImage(element, 0, 0, canvas.width, canvas.height);
   return canvas.toDataURL();
+}
+
+function removeWords(element: Element): void {
+  for (const child of [...element.childNodes]) {
+    if (child instanceof SVGElement) removeWords(child);
+    else child.remove();
+  }
 }
 
 /** Copies elements as they look now, so that they look the same with nothing of their document around them. */
@@ -35,22 +40,42 @@ export class Copier {
   /** The ids of symbols, gradients and the like that the copies use. */
   readonly #references = new Set<string>();
 
+  /** The same for every element, and slower to list than to read. */
+  readonly #properties = [
+    ...Array.from(getComputedStyle(document.documentElement)).filter((name) => !REPEATED.test(name)),
+    "counter-reset",
+    "counter-increment",
+    "content",
+  ];
+  readonly #passage: Element | undefined;
+
+  /** `passage` is the element whose source goes with the picture. No words are taken from outside it (P1). */
+  constructor(passage: Element | undefined) {
+    this.#passage = passage;
+  }
+
   #classFor(element: Element, pseudo = ""): string {
     const style = getComputedStyle(element, pseudo);
     if (/before|after/.test(pseudo) && style.content === "none") return "";
-    const properties = Array.from(style, (name) =>
-      name.startsWith("--") ? "" : `${name}:${style.getPropertyValue(name)};`,
-    );
-    const counters = ["reset", "increment"].map(
-      (name) => `counter-${name}:${style.getPropertyValue(`counter-${name}`)};`,
-    );
-    const rule = `${pseudo}{${properties.join("")}${counters.join("")}content:${style.content};animation:none}`;
+    const properties = this.#properties.map((name) => `${name}:${style.getPropertyValue(name)};`);
+    const rule = `${pseudo}{${properties.join("")}animation:none}`;
     const known = this.#classes.get(rule);
     if (known) return known;
     const name = `c${this.#classes.size}`;
     this.#classes.set(rule, name);
     for (const [, id = ""] of rule.matchAll(REFERENCE)) this.#references.add(id);
     return name;
+  }
+
+  #shownChildren(element: Element): Node[] {
+    if (element instanceof HTMLTextAreaElement) return [new Text(element.value)];
+    const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+    if (assigned.length === 0) return [...(element.shadowRoot ?? element).childNodes];
+    return assigned.filter(({ parentElement }) => this.#holds(parentElement ?? undefined));
+  }
+
+  #holds(element: Element | undefined): boolean {
+    return lineage(element).some((each) => each === this.#passage);
   }
 
   #embed(copy: Element, name: string, url: string): void {
@@ -86,7 +111,7 @@ export class Copier {
     if (isDrawn) copy.setAttribute("src", orNothing(() => stillOf(element)) ?? NOTHING);
     const { scrollLeft, scrollTop } = element;
     const isScrolled = (scrollLeft !== 0 || scrollTop !== 0) && element !== document.scrollingElement;
-    for (const child of isDrawn ? [] : shownChildren(element)) {
+    for (const child of isDrawn ? [] : this.#shownChildren(element)) {
       // XML has no place for control characters.
       if (child instanceof Text) copy.append(child.data.replace(/[^\P{Cc}\t\n\r]/gu, ""));
       if (!(child instanceof Element) || LEFT_OUT.includes(child.localName)) continue;
@@ -102,7 +127,10 @@ export class Copier {
     // The set grows as it is walked.
     for (const id of this.#references) {
       const element = document.getElementById(id);
-      if (element instanceof SVGElement) definitions.push(this.copy(element, true));
+      if (!(element instanceof SVGElement)) continue;
+      const copy = this.copy(element, true);
+      if (!this.#holds(element)) removeWords(copy);
+      definitions.push(copy);
     }
     await Promise.all(this.#waits);
     const css = Array.from(this.#classes, ([rule, name]) => `.${name}${rule}`).join("");

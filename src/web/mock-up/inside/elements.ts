@@ -20,6 +20,14 @@ export function claim(element: Element): void {
   if (!elements.has(Number(mark))) enrol(element, Number(mark));
 }
 
+/** With those in the shadow roots that the source declares, which no observer sees being filled. */
+export function claimAll(root: ParentNode): void {
+  for (const element of root.querySelectorAll("*")) {
+    claim(element);
+    if (element.shadowRoot) claimAll(element.shadowRoot);
+  }
+}
+
 export function elementOf(handle: number): Element | undefined {
   const element = elements.get(handle)?.deref();
   return element?.isConnected ? element : undefined;
@@ -32,6 +40,10 @@ export function parentOf(element: Element): Element | undefined {
 
 export const lineage = (element: Element | undefined): Element[] =>
   element ? [element, ...lineage(parentOf(element))] : [];
+
+/** The element itself, or its nearest ancestor in the source. */
+export const sourceOf = (element: Element | undefined): Element | undefined =>
+  lineage(element).find((each) => (handles.get(each) ?? -1) >= 0);
 
 export function boxOf(element: Element): Box | undefined {
   const { x, y, width, height } = element.getBoundingClientRect();
@@ -55,7 +67,7 @@ function describe(element: Element): string {
 
 export function foundOf(element: Element | undefined): Found | undefined {
   const box = element && boxOf(element);
-  const source = lineage(element).find((each) => (handles.get(each) ?? -1) >= 0);
+  const source = sourceOf(element);
   if (!element || !box || !source) return undefined;
   return {
     handle: handles.get(element) ?? enrol(element, --lastMade),

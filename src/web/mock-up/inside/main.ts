@@ -1,8 +1,8 @@
 /** The first script in a mock-up's frame. It tells the app where elements are; the app draws and decides. */
 import type { Box } from "../../../model/board/geometry.ts";
-import { INDEX_ATTRIBUTE } from "../marks.ts";
+import { PLAIN_COLOUR } from "../marks.ts";
 import type { Orders, Report } from "../protocol.ts";
-import { boxOf, claim, elementAt, elementBeside, elementOf, foundOf, scrollAt } from "./elements.ts";
+import { boxOf, claim, claimAll, elementAt, elementBeside, elementOf, foundOf, scrollAt } from "./elements.ts";
 import { catchNavigation, removeSideDoors } from "./guards.ts";
 import { askForImages } from "./images.ts";
 import { pictureOf } from "./picture.ts";
@@ -32,6 +32,12 @@ function tellBoxesSoon(): void {
   isDue = true;
   requestAnimationFrame(tellBoxes);
 }
+
+/** That shows behind everything, if it is plain. */
+const pageColour = () =>
+  [document.documentElement, document.body]
+    .map((element) => (element ? getComputedStyle(element).backgroundColor : ""))
+    .find((colour) => PLAIN_COLOUR.test(colour));
 
 const orders: Orders = {
   at: (point) => foundOf(elementAt(point)),
@@ -68,7 +74,7 @@ lendHistory();
 lendDialogs(tell);
 
 document.currentScript?.remove();
-for (const element of document.querySelectorAll(`[${INDEX_ATTRIBUTE}]`)) claim(element);
+claimAll(document);
 // The parser lets observers run before each script.
 new MutationObserver((changes) => {
   if (document.readyState !== "complete")
@@ -81,6 +87,9 @@ for (const name of ["scroll", "resize", "load", "transitionend", "animationend",
 document.addEventListener("load", tellBoxesSoon, true);
 document.fonts.addEventListener("loadingdone", tellBoxesSoon);
 addEventListener("scroll", () => tell({ type: "scrolled", x: scrollX, y: scrollY }));
-addEventListener("DOMContentLoaded", () => tell({ type: "loaded" }));
+addEventListener("DOMContentLoaded", () => {
+  claimAll(document);
+  tell({ type: "loaded", colour: pageColour() });
+});
 
 parent.parent.postMessage("hello", "*", [port2]);

@@ -1,6 +1,6 @@
 import { textUrl } from "../urls.ts";
 import { Copier, XHTML } from "./copy.ts";
-import { lineage, parentOf } from "./elements.ts";
+import { lineage, parentOf, sourceOf } from "./elements.ts";
 import { fontRules } from "./embed.ts";
 
 /** Models scale a picture down to less than this. */
@@ -44,7 +44,7 @@ export async function pictureOf(element: Element): Promise<Blob | undefined> {
     element instanceof HTMLElement
       ? { width: element.offsetWidth, height: element.offsetHeight }
       : element.getBoundingClientRect();
-  const copier = new Copier();
+  const copier = new Copier(sourceOf(element));
   const copy = copier.copy(element);
   Object.assign(copy.style, {
     // Its size is rounded, and a word must not wrap for that.

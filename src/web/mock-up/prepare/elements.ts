@@ -9,9 +9,15 @@ export interface SourceElement extends Range {
 export const childElements = ({ childNodes }: Tree.ParentNode): Tree.Element[] =>
   childNodes.filter(defaultTreeAdapter.isElementNode);
 
+const shownNodes = (element: Tree.Element): Tree.ChildNode[] =>
+  "content" in element && attribute(element, "shadowrootmode") === "open"
+    ? (element as Tree.Template).content.childNodes
+    : element.childNodes;
+
 /**
  * The elements of a parsed document with their passages, children first. A passage covers all that its element holds,
- * also where tags are missing or out of order. A template's content is left out: only a script can put it on show.
+ * also where tags are missing or out of order. A template's content is left out, since only a script can put it on
+ * show, unless it declares a shadow root.
  */
 export function passagesOf(root: Tree.Element, plain: string): Map<Tree.Element, SourceElement> {
   const passages = new Map<Tree.Element, SourceElement>();
@@ -25,7 +31,7 @@ export function passagesOf(root: Tree.Element, plain: string): Map<Tree.Element,
     if (own && isElement) startTags.add(own.startOffset);
     let from = own?.startOffset ?? plain.length;
     let to = own?.endOffset ?? 0;
-    for (const child of isElement ? node.childNodes : []) {
+    for (const child of isElement ? shownNodes(node) : []) {
       const range = visit(child);
       from = Math.min(from, range?.from ?? from);
       to = Math.max(to, range?.to ?? to);

@@ -2,7 +2,8 @@ import { posix } from "node:path";
 import * as fc from "fast-check";
 import { parse } from "parse5";
 import { expect, test } from "vitest";
-import { childElements, passagesOf } from "./elements.ts";
+import { INDEX_ATTRIBUTE } from "../marks.ts";
+import { attribute, childElements } from "./elements.ts";
 import { prepare } from "./prepare.ts";
 
 const FILES: Record<string, string> = {
@@ -33,21 +34,27 @@ test.each([
   ["<table> <tr><td>a</table>", "tbody", ["<tr><td>a"]],
   ["<body><p>a</p></body><p>b</p>", "body", ["<body><p>a</p></body><p>b</p>"]],
   [`<p title="<p>">😀</p><!-- <p> --><template><p></p></template>`, "p", [`<p title="<p>">😀</p>`]],
+  ["<div><template shadowrootmode=open><p>a</p></template><p>b</p></div>", "p", ["<p>a</p>", "<p>b</p>"]],
 ])("P1: in %j, the passages of %s are %j", async (plain, tag, passages) => {
   const { elements } = await prepared(plain);
   expect(elements.filter((each) => each.tag === tag).map(({ from, to }) => plain.slice(from, to))).toEqual(passages);
 });
 
-test("P1: however tags are nested, a passage holds every word of its element", async () => {
+test("P1: however tags are nested, a passage holds every word that its element has in the frame", async () => {
   const tags = ["b", "a", "p", "div", "li", "table", "tr", "td", "form", "body", "button"];
   const piece = fc.constantFrom("word", "word", "word", ...tags.flatMap((tag) => [`<${tag}>`, `</${tag}>`]));
   const wordsOf = (node): string[] => node.value?.match(/w\d+w/g) ?? node.childNodes?.flatMap(wordsOf) ?? [];
   await fc.assert(
-    fc.property(fc.array(piece, { maxLength: 25, size: "max" }), (pieces) => {
+    fc.asyncProperty(fc.array(piece, { maxLength: 25, size: "max" }), async (pieces) => {
       const plain = pieces.map((each, at) => (each === "word" ? ` w${at}w ` : each)).join("");
-      const [root] = childElements(parse(plain, { sourceCodeLocationInfo: true }));
-      for (const [element, { from, to }] of passagesOf(root, plain))
+      const { html, elements } = await prepared(plain);
+      // The browser parses our output, which need not give the tree that we printed.
+      const check = (element) => {
+        const { from = 0, to } = elements[attribute(element, INDEX_ATTRIBUTE) ?? -1] ?? {};
         for (const word of wordsOf(element)) expect(plain.slice(from, to)).toContain(word);
+        childElements(element).forEach(check);
+      };
+      childElements(parse(html)).forEach(check);
     }),
     { seed: 20, numRuns: 500 },
   );
@@ -62,6 +69,7 @@ test.each([
   [`<link rel=stylesheet href=css/main.css>`, `url("data:,B") } q::before { content: "url(b.png)<\\/style>" }`],
   [`<link rel=stylesheet href=css/main.css>`, `${encodeURIComponent("i { color: red }")}" print;`],
   [`<a href="//x.test/a">`, `<a href="#" data-onlythis-href="//x.test/a">`],
+  ["<link-card>a</link-card><embed-box></embed-box>", "<link-card>a</link-card><embed-box>"],
 ])("%s is shown with %s", async (plain, shown) => {
   expect(await unmarked(plain)).toContain(shown);
 });

@@ -159,7 +159,7 @@ class Rewriter {
  * A browser may read our output otherwise than our parser did, and find a tag in what we took for text. With no scripts
  * to make them, these can then be kept out for certain. In text and in values, the escapes read as what they replace.
  */
-const withoutHiddenTags = (markup: string) => markup.replace(/<(?=link|i?frame|object|embed)/gi, "&lt;");
+const withoutHiddenTags = (markup: string) => markup.replace(/<(?=(link|i?frame|object|embed)[\s/>])/gi, "&lt;");
 
 /** Makes a mock-up ready for its frame. */
 export async function prepare(source: Source): Promise<Prepared> {
