@@ -161,12 +161,19 @@ describe.runIf(hasOtherDisk)("with the trash on another disk", () => {
     const home = mkdtempSync(join(OTHER_DISK, "onlythis-"));
     onTestFinished(() => rmSync(home, { recursive: true }));
     const cpSync = vi.fn(fs.cpSync);
-    const desk = await started(FILES, { home, watch: deaf, fileCalls: { ...fs, cpSync } });
+    const rename = vi.fn(renameSync);
+    const desk = await started(FILES, { home, watch: deaf, fileCalls: { ...fs, cpSync, renameSync: rename } });
     const { cp } = fs.promises;
     const copy = vi.spyOn(fs.promises, "cp");
     onTestFinished(() => copy.mockRestore());
     return Object.assign(desk, {
       cpSync,
+      /** At the last moment, as the original is set aside. */
+      beforeLeaving: (act) =>
+        rename.mockImplementation((from, to) => {
+          if (from === desk.real("old") && to.startsWith(desk.projectRoot)) act();
+          renameSync(from, to);
+        }),
       afterCopy: (act) => copy.mockImplementationOnce((...args) => cp(...args).then(act)),
       spares: () =>
         [desk.projectRoot, desk.stateFolder]
@@ -196,6 +203,39 @@ describe.runIf(hasOtherDisk)("with the trash on another disk", () => {
     const { id } = await trashEntry(desk.workspace, "old", "trash");
     await restoreEntry(desk.workspace, id, "restore");
     expect(["old/a.md", "old/deep/b.ts"].map(desk.read)).toEqual(["typed\n", "an editor's\n"]);
+  });
+
+  test.each([0, 2])("W5: a save in the last moment of a move follows it, after %i spoilt copies", async (spoilt) => {
+    const desk = await onTwoDisks();
+    for (let count = 0; count < spoilt; count++) desk.afterCopy(() => desk.write(`old/${count}.log`, "busy\n"));
+    const late = { "old/a.md": "late\n", "old/new/c.md": "new\n" };
+    desk.beforeLeaving(() => {
+      for (const [path, text] of Object.entries(late)) desk.write(path, text);
+    });
+    const { id } = await trashEntry(desk.workspace, "old", "trash");
+    await restoreEntry(desk.workspace, id, "restore");
+    const all = { ...FILES, ...late };
+    expect([Object.keys(all).map(desk.read), desk.spares()]).toEqual([Object.values(all), []]);
+  });
+
+  test("W5: a late save that cannot follow is kept, and no longer counts as a leftover", async () => {
+    const desk = await onTwoDisks();
+    desk.beforeLeaving(() => {
+      desk.write("old/a.md", "late\n");
+      desk.afterCopy(() => Promise.reject(Object.assign(new Error("No space"), { code: "ENOSPC" })));
+    });
+    await trashEntry(desk.workspace, "old", "trash");
+    expect(desk.workspace.records.list("leftovers")).toEqual([]);
+    expect(desk.spares().map((spare) => desk.read(`${spare}/a.md`))).toEqual(["late\n"]);
+  });
+
+  test("W2: what cannot leave its folder is not in the trash as well", async () => {
+    const desk = await onTwoDisks();
+    desk.beforeLeaving(() => {
+      throw Object.assign(new Error("Denied"), { code: "EACCES" });
+    });
+    await expect(trashEntry(desk.workspace, "old", "trash")).rejects.toThrow(/Nothing was changed/);
+    expect([desk.read("old/a.md"), desk.workspace.trash.list(), desk.spares()]).toEqual(["one\n", [], []]);
   });
 
   test("W2: a copy that fails changes nothing, and one that a crash cuts short is cleared at the next start", async () => {

@@ -112,6 +112,8 @@ export interface ReadyCopy {
   /** Where the move leaves the original, to be removed at leisure. */
   aside: string;
   isWhole: boolean;
+  /** Set by the move. */
+  landed?: { to: string; time: number };
 }
 
 /** The file operations of the one write path (W1). */
@@ -199,21 +201,22 @@ export class Disk {
   }
 
   move(from: string, to: string): void {
-    const ready = [...this.copies].find((copy) => copy.from === from && copy.isWhole);
+    const copies = [...this.copies].filter((copy) => copy.from === from && !copy.landed);
+    const ready = copies.find(({ isWhole }) => isWhole);
     for (const real of [from, to]) this.#outdateCopies(real);
     this.#calls.mkdirSync(dirname(to), { recursive: true });
     try {
       this.#rename(from, to);
     } catch (error) {
       if (errorCode(error) !== "EXDEV") throw error;
-      if (ready) {
-        this.#rename(ready.at, to);
-        this.#rename(from, ready.aside);
-      } else {
+      if (ready) this.#rename(ready.at, to);
+      else {
         this.#calls.cpSync(from, temporaryOf(to), COPYING);
         this.replace(to);
-        fs.rmSync(from, { recursive: true });
       }
+      const copy = ready ?? copies[0];
+      if (copy) this.#setAside(copy, to);
+      else fs.rmSync(from, { recursive: true });
     }
   }
 
@@ -226,6 +229,17 @@ export class Disk {
     } finally {
       fs.closeSync(descriptor);
     }
+  }
+
+  /** An original that cannot leave its folder has not moved, so its copy goes again. */
+  #setAside(copy: ReadyCopy, to: string): void {
+    try {
+      this.#rename(copy.from, copy.aside);
+    } catch (error) {
+      fs.rmSync(to, { recursive: true });
+      throw error;
+    }
+    copy.landed = { to, time: Date.now() };
   }
 
   #outdateCopies(real: string): void {

@@ -1,17 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { lstatSync, promises, readdirSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { lstatSync, promises, readdirSync, renameSync } from "node:fs";
+import { basename, dirname, extname, join } from "node:path";
 import { Refusal, systemReason } from "../../model/errors.ts";
 import type { Work } from "../../model/work.ts";
-import { COPYING, type Disk, fileStamp, type ReadyCopy } from "../disk/disk.ts";
+import { COPYING, type Disk, type ReadyCopy } from "../disk/disk.ts";
 import { ifReachable, reachableStats } from "../disk/paths.ts";
-import type { Background } from "../events.ts";
-import { runInSlices } from "../slices.ts";
+import type { Background, Notices } from "../events.ts";
+import { inSlices } from "../slices.ts";
 import type { Records } from "../state/records.ts";
 
 interface Parts {
   background: Background;
   disk: Disk;
+  notices: Notices;
   records: Records;
 }
 
@@ -27,18 +28,54 @@ function nearestFolder(real: string): string {
   return folder === real || reachableStats(folder)?.isDirectory() ? folder : nearestFolder(folder);
 }
 
-function* gatherStamps(real: string, stamps: string[]): Work {
+/** By path within what moves. A move changes none of them. */
+type Stamps = Map<string, string>;
+
+const FOLDER = "folder";
+
+function* stampsUnder(top: string, within = "", stamps: Stamps = new Map()): Work<Stamps> {
+  const real = join(top, within);
   const stats = ifReachable(() => lstatSync(real, { bigint: true }));
-  stamps.push(stats ? fileStamp(stats) : "");
   yield;
-  if (stats?.isDirectory())
-    for (const name of ifReachable(() => readdirSync(real)) ?? []) yield* gatherStamps(join(real, name), stamps);
+  if (!stats) return stamps;
+  stamps.set(within, stats.isDirectory() ? FOLDER : `${stats.ino}:${stats.size}:${stats.mtimeNs}:${stats.mode}`);
+  if (stats.isDirectory())
+    for (const name of ifReachable(() => readdirSync(real)) ?? []) yield* stampsUnder(top, join(within, name), stamps);
+  return stamps;
 }
 
-async function stampsUnder(real: string): Promise<string> {
-  const stamps: string[] = [];
-  await runInSlices(gatherStamps(real, stamps));
-  return stamps.join();
+/** What is new or different there, and whether anything has gone. */
+function* changesSince(before: Stamps, top: string): Work<{ changed: Stamps; hasLost: boolean }> {
+  const changed: Stamps = new Map();
+  let kept = 0;
+  for (const [within, stamp] of yield* stampsUnder(top)) {
+    if (before.has(within)) kept++;
+    if (before.get(within) !== stamp) changed.set(within, stamp);
+    yield;
+  }
+  return { changed, hasLost: kept < before.size };
+}
+
+/**
+ * Another program may save in the original until the very move, and no look beforehand can rule that out. What it saved
+ * follows now, to a name of its own if the moved file has been saved too.
+ */
+async function bringLateSaves({ aside, at, landed }: ReadyCopy, copied: Stamps): Promise<void> {
+  if (!landed) return;
+  for (const [within, stamp] of (await inSlices(changesSince(copied, aside))).changed) {
+    const target = join(landed.to, within);
+    await promises.mkdir(stamp === FOLDER ? target : dirname(target), { recursive: true });
+    if (stamp === FOLDER) continue;
+    await removeAll(at);
+    await promises.cp(join(aside, within), at, COPYING);
+    const there = ifReachable(() => lstatSync(target));
+    const isTaken = there && (there.isDirectory() || Math.floor(there.ctimeMs) > landed.time);
+    const ending = extname(target);
+    renameSync(
+      at,
+      isTaken ? `${target.slice(0, target.length - ending.length)} (saved during the move)${ending}` : target,
+    );
+  }
 }
 
 /** One entry after another: Node's own starts on them all at once, which holds up other calls. */
@@ -59,7 +96,7 @@ export class Crossings {
   /** Of real paths. With no move between disks, `write` runs before this returns. */
   async around<T>(moves: { from: string; to: string }[], write: () => T): Promise<T> {
     const { disk, records } = this.#parts;
-    const copies: ReadyCopy[] = [];
+    const copies = new Map<ReadyCopy, Stamps>();
     try {
       for (const { from, to } of moves) {
         const [here, there] = [dirname(from), nearestFolder(to)];
@@ -67,14 +104,14 @@ export class Crossings {
         if (device === undefined || device === reachableStats(there)?.dev) continue;
         const copy = { from, at: spareIn(there), aside: spareIn(here), isWhole: false };
         for (const path of [copy.at, copy.aside]) records.set(LEFTOVERS, path, true);
-        copies.push(copy);
+        copies.set(copy, new Map());
         disk.copies.add(copy);
-        await this.#fill(copy);
+        copies.set(copy, await this.#fill(copy));
       }
       return write();
     } finally {
-      for (const copy of copies) disk.copies.delete(copy);
-      await this.#remove(copies.flatMap(({ at, aside }) => [at, aside]));
+      for (const copy of copies.keys()) disk.copies.delete(copy);
+      for (const [copy, copied] of copies) await this.#clearUp(copy, copied);
     }
   }
 
@@ -82,14 +119,17 @@ export class Crossings {
     return this.#remove(this.#parts.records.list(LEFTOVERS).map(([path]) => path));
   }
 
-  async #fill(copy: ReadyCopy): Promise<void> {
+  /** Gives how the original stood before it was copied. */
+  async #fill(copy: ReadyCopy): Promise<Stamps> {
+    let before: Stamps = new Map();
     for (let tries = 0; tries < MOST_TRIES && !copy.isWhole; tries++) {
       await removeAll(copy.at);
       // A write of ours in the meantime takes this back.
       copy.isWhole = true;
-      const before = await stampsUnder(copy.from);
+      before = await inSlices(stampsUnder(copy.from));
       const failure = await promises.cp(copy.from, copy.at, COPYING).catch((error: Error) => error);
-      if (before === "" || (await stampsUnder(copy.from)) !== before) copy.isWhole = false;
+      const { changed, hasLost } = await inSlices(changesSince(before, copy.from));
+      if (before.size === 0 || changed.size > 0 || hasLost) copy.isWhole = false;
       else if (failure)
         throw new Refusal(
           "SAVE_FAILED",
@@ -97,6 +137,22 @@ export class Crossings {
           "Nothing was changed.",
         );
     }
+    return before;
+  }
+
+  async #clearUp(copy: ReadyCopy, copied: Stamps): Promise<void> {
+    const { background, notices, records } = this.#parts;
+    try {
+      await bringLateSaves(copy, copied);
+      await this.#remove([copy.aside]);
+    } catch (error) {
+      background.run(() => records.delete(LEFTOVERS, copy.aside));
+      notices.raise(
+        "late-save",
+        `What was saved in ${basename(copy.from)} while it moved could not follow (${systemReason(error)}). It is kept in ${copy.aside}.`,
+      );
+    }
+    await this.#remove([copy.at]);
   }
 
   async #remove(paths: string[]): Promise<void> {

@@ -121,7 +121,7 @@ export class Documents {
     const busy = new BusyFiles({ db, events, log });
     const outside = new OutsideRecorder({ access, baselines, busy, db, log });
     this.#baselines = baselines;
-    this.#crossings = new Crossings({ background, disk, records });
+    this.#crossings = new Crossings({ background, disk, notices, records });
     const conflicts = new Conflicts({ access, events, find: (path) => this.find(path), log, records });
     this.conflicts = conflicts;
     const reader = new Reader({ access, announcer, cache, conflicts, log, outside, whereabouts, writer });
