@@ -309,6 +309,33 @@ test("P10: the client goes on before a command's change is credited, unless it p
   }
 });
 
+test.each([0, 4096])("P10: a file that a command has written %i bytes of is not yet a change", async (written) => {
+  const code = Array.from({ length: 300 }, (_, line) => `export const value${line} = 0;\n`).join("");
+  const next = code.replace("value150 = 0", "value150 = 1");
+  const desk = openTestDesk({ "a.ts": code });
+  const { documents, fence, log } = desk.workspace;
+  fence.set([{ kind: "passage", path: "a.ts", from: { line: 100 }, to: { line: 200 } }], { writesOnly: true });
+  const { hook } = desk.client("one");
+  const run = async (call, effect) => {
+    await hook({ hook: "before", tool: "Bash", input: {}, call });
+    await effect();
+    return (await hook({ hook: "after", tool: "Bash", input: {}, call })).tell;
+  };
+  const writePart = async (goesOn) => {
+    await documents.survey.finished();
+    desk.write("a.ts", next.slice(0, written));
+    // An idle survey looks before this returns.
+    documents.survey.check(["a.ts"]);
+    if (goesOn) desk.write("a.ts", next);
+  };
+  expect(await run("slow", () => writePart(true))).toBeUndefined();
+  expect(fence.held()).toMatchObject([{ from: { line: 100 }, to: { line: 200 } }]);
+  expect(log.steps.ofReceipt(log.receipts.lastId())).toHaveLength(1);
+  // One that is left so is a change once the command has ended.
+  expect(await run("cut", () => writePart(false))).toContain("outside the person's fence");
+  expect(told(desk)).toEqual(["one Bash a.ts", "one Bash a.ts"]);
+});
+
 test("W10: a command's change in a worktree under a hidden folder is seen", async () => {
   const desk = openTestDesk({ ".claude/worktrees/w/a.ts": CODE });
   desk.workspace.access.addWorktree(join(desk.projectRoot, ".claude/worktrees/w"));

@@ -39,9 +39,14 @@ interface Scan {
 
 /** A busy file is read no more often than this, unless someone asks for it. */
 const BUSY_PAUSE_MS = 2000;
+/** Programs empty a file and then fill it in whole blocks, so any other size is most likely the final one. */
+const BLOCK_BYTES = 4096n;
+const LONGEST_FILLING_MS = 10_000;
 
 /** Compares files with history a few milliseconds at a time, so that a large project never stalls a call. */
 export class Survey {
+  /** Whether an agent's own tool may be writing there at this moment. */
+  isBeingWritten: (path: DocumentPath) => boolean = () => false;
   readonly #parts: Parts;
   /** What the watcher reports goes before a full scan. */
   readonly #noticed = new Set<DocumentPath>();
@@ -53,6 +58,8 @@ export class Survey {
   /** Listed, and gone before history met them. */
   readonly #lost = new Set<DocumentPath>();
   readonly #resting = new Set<DocumentPath>();
+  /** Taken for a change, a file that is half written would cut its anchors short for good, and pass the fence. */
+  readonly #filling = new Map<DocumentPath, NodeJS.Timeout>();
   /** Met too fresh for a stamp, without which a later move cannot be proved. Each is looked at once more. */
   readonly #fresh = new Map<DocumentPath, Promise<void>>();
   readonly #ripe = new Set<DocumentPath>();
@@ -117,7 +124,10 @@ export class Survey {
   async finished({ hurry = false } = {}): Promise<void> {
     if (!hurry) this.#wake();
     const looks = () => (hurry ? [] : [...this.#fresh.values(), ...this.#fetching.values()]);
-    while (this.#running || looks().length > 0) await Promise.all([this.#running, ...looks()]);
+    while (this.#running || looks().length + this.#filling.size > 0) {
+      for (const path of this.#filling.keys()) this.#takeAsFilled(path);
+      await Promise.all([this.#running, ...looks()]);
+    }
   }
 
   #start(): void {
@@ -256,8 +266,9 @@ export class Survey {
       this.#replaced.add(path);
       if (stats) this.#arrivals.set(`${stats.ino}`, [...(this.#arrivals.get(`${stats.ino}`) ?? []), path]);
     } else if (isOpen || !head || !isAsMarked(head, stats)) {
-      if (isOpen || !head || !busy.has(head.id)) return true;
-      this.#rest(path);
+      if (!isOpen && head && busy.has(head.id)) this.#rest(path);
+      else if (head?.version && stats.size % BLOCK_BYTES === 0n && this.isBeingWritten(path)) this.#letFill(path);
+      else return true;
     } else if (head.mode === null) log.heads.set(head.id, head.version, markOf(stats), head.obstacle);
     return false;
   }
@@ -289,6 +300,7 @@ export class Survey {
   #look(path: DocumentPath): void {
     const { access, background, busy, log, reader } = this.#parts;
     const isSecondLook = this.#ripe.delete(path);
+    this.#stopWaitingFor(path);
     reader.look(path, { keep: false, places: this.#places });
     const head = log.heads.at(path);
     if (isSecondLook || !head?.version || head.stamp || this.#fresh.has(path) || busy.has(head.id)) return;
@@ -339,6 +351,22 @@ export class Survey {
     const root = access.rootOf(path);
     if (!root || !statOf(root.folder) || log.heads.at(path) || statOf(access.realOf(path))) return;
     if (log.steps.movedTo(path).length === 0) reader.noticeLoss(path);
+  }
+
+  #letFill(path: DocumentPath): void {
+    if (this.#filling.has(path)) return;
+    this.#filling.set(path, setTimeout(() => this.#takeAsFilled(path), LONGEST_FILLING_MS).unref());
+  }
+
+  #takeAsFilled(path: DocumentPath): void {
+    this.#stopWaitingFor(path);
+    this.#replaced.add(path);
+    this.#parts.background.run(() => this.#start());
+  }
+
+  #stopWaitingFor(path: DocumentPath): void {
+    clearTimeout(this.#filling.get(path));
+    this.#filling.delete(path);
   }
 
   #rest(path: DocumentPath): void {

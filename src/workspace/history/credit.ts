@@ -67,6 +67,7 @@ export class Credit {
 
   constructor(parts: Parts) {
     this.#parts = parts;
+    parts.documents.survey.isBeingWritten = (path) => this.#live().some(({ expected }) => expected?.has(path) ?? true);
     parts.tree.missed.on((paths) => {
       for (const running of this.#running.values())
         if (!running.expected && !running.isAbandoned) running.missed = new Set([...(running.missed ?? []), ...paths]);
@@ -114,9 +115,7 @@ export class Credit {
     const running = this.#end(act, call);
     // With no telling how long it ran, it would be given all that has happened since.
     if (!running || (running.isAbandoned && ranFor === Infinity)) return [];
-    const others = [...this.#running.values()].filter(
-      ({ since, isAbandoned }) => !isAbandoned && Date.now() - since < RIVAL_MS,
-    );
+    const others = this.#live();
     const rivals = others.filter(({ conversation, expected }) => !expected && conversation !== running.conversation);
     // An edit that failed may never report back, and the command is often the same agent's second try.
     const isEditing = ({ conversation, expected }: Running, path: DocumentPath) =>
@@ -138,6 +137,12 @@ export class Credit {
   /** An edit has failed, so what happened to its files meanwhile was somebody else's doing. */
   drop(act: Act, call: string): void {
     this.#end(act, call);
+  }
+
+  #live(): Running[] {
+    return [...this.#running.values()].filter(
+      ({ since, isAbandoned }) => !isAbandoned && Date.now() - since < RIVAL_MS,
+    );
   }
 
   #end({ conversation }: Act, call: string): Running | undefined {
