@@ -1,4 +1,3 @@
-import type { Size } from "./board/geometry.ts";
 import { Refusal } from "./errors.ts";
 import { kindOfPath } from "./kinds.ts";
 import { LIMITS } from "./limits.ts";
@@ -7,7 +6,7 @@ import { parseRegion, printRegion, type Region } from "./region.ts";
 export type PageRegion = Region & { page: number };
 
 /** A page as it is shown: its size in points, and its rotation in degrees. */
-export type PageShape = Size & { rotation: number };
+export type PageShape = Record<"width" | "height" | "rotation", number>;
 
 export const isPdf = (path: string): boolean => kindOfPath(path) === "pdf";
 
