@@ -3,6 +3,7 @@ import { planOps } from "../../../model/board/engine.ts";
 import type { BoardOp } from "../../../model/board/ops.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { type Failure, Refusal } from "../../../model/errors.ts";
+import { browserSignal } from "../../../model/signal.ts";
 import type { ConnectionStatus, Transport } from "../../connection/transport.ts";
 import { Scene } from "../scene/scene.ts";
 import { BoardSession } from "../sync/session.ts";
@@ -72,7 +73,7 @@ export class Tab {
   #down: (() => void)[] = [];
   #isSubscribed = false;
   #onChanged: (event: unknown) => void = () => {};
-  #onStatus: (status: ConnectionStatus) => void = () => {};
+  readonly #status = browserSignal<[ConnectionStatus]>();
 
   constructor(daemon: WiredBoard) {
     this.#daemon = daemon;
@@ -83,9 +84,7 @@ export class Tab {
         if (name === "document.changed") this.#onChanged = listener;
       },
       status: () => "online",
-      onStatus: (listener: (status: ConnectionStatus) => void) => {
-        this.#onStatus = listener;
-      },
+      onStatus: (listener: (status: ConnectionStatus) => void) => this.#status.on(listener),
     };
     this.transport = transport as unknown as Transport;
     this.session = new BoardSession(PATH, this.scene, this.transport, {
@@ -117,8 +116,8 @@ export class Tab {
     this.#isSubscribed = false;
     this.#down = [];
     this.#up = [...this.#unanswered];
-    this.#onStatus("offline");
-    this.#onStatus("online");
+    this.#status.emit("offline");
+    this.#status.emit("online");
   }
 
   async #deliver(queue: (() => void)[]): Promise<boolean> {
