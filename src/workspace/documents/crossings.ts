@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { lstatSync, promises, readdirSync, renameSync } from "node:fs";
+import { constants, lstatSync, promises, readdirSync, renameSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { Refusal, systemReason } from "../../model/errors.ts";
 import type { Work } from "../../model/work.ts";
@@ -85,6 +85,30 @@ async function removeAll(real: string): Promise<void> {
   await promises.rm(real, { recursive: true, force: true });
 }
 
+/** A disk commits syncs that wait together in one go. */
+const SYNCS_AT_ONCE = 16;
+/** Windows syncs only what is open for writing. */
+const TO_SYNC = process.platform === "win32" ? "r+" : constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
+/** The original is about to go, so the copy must last through a power cut (W2). Links cannot be synced, nor folders everywhere. */
+async function syncAll(top: string, entries: Stamps): Promise<void> {
+  const left = [...entries];
+  const syncRest = async () => {
+    for (let entry = left.pop(); entry; entry = left.pop()) {
+      const [within, stamp] = entry;
+      const file = await promises.open(join(top, within), TO_SYNC).catch(() => undefined);
+      try {
+        await file?.sync();
+      } catch (error) {
+        if (stamp !== FOLDER) throw error;
+      } finally {
+        await file?.close();
+      }
+    }
+  };
+  await Promise.all(Array.from({ length: SYNCS_AT_ONCE }, syncRest));
+}
+
 /** A move to another disk is a copy. It is made beforehand, off the main thread, so that the write only renames. */
 export class Crossings {
   readonly #parts: Parts;
@@ -127,7 +151,10 @@ export class Crossings {
       // A write of ours in the meantime takes this back.
       copy.isWhole = true;
       before = await inSlices(stampsUnder(copy.from));
-      const failure = await promises.cp(copy.from, copy.at, COPYING).catch((error: Error) => error);
+      const failure = await promises
+        .cp(copy.from, copy.at, COPYING)
+        .then(() => syncAll(copy.at, before))
+        .catch((error: Error) => error);
       const { changed, hasLost } = await inSlices(changesSince(before, copy.from));
       if (before.size === 0 || changed.size > 0 || hasLost) copy.isWhole = false;
       else if (failure)
