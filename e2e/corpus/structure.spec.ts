@@ -9,8 +9,7 @@ import { markdownToHtml } from "../../src/web/markdown/html.ts";
 import { examplesIn, filesIn } from "./examples.ts";
 
 // The app's modules read `import.meta.env`, which only Vite provides.
-const { pageLanguage } = (await runnerImport(join(import.meta.dirname, "../../src/web/page/editor/language.ts")))
-  .module;
+const { pageLanguage } = (await runnerImport(join(import.meta.dirname, "editor-language.ts"))).module;
 
 function nodesOf(tree, isWanted) {
   const nodes = [];
