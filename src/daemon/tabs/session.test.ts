@@ -66,7 +66,7 @@ function openServices() {
 
 const failureOf = (attempt) => attempt.then(() => undefined, toFailure);
 
-test("no request is answered with INTERNAL, and a malformed one is told its field", async () => {
+test("no request is answered with INTERNAL, and a malformed one is told its field", { tags: "slow" }, async () => {
   const services = openServices();
   const refused = new Set();
   for (const [method, request] of Object.entries(REQUESTS)) {
