@@ -5,6 +5,7 @@ import type { Page } from "@playwright/test";
 import { type Desk, expect } from "../harness/index.ts";
 import { installPlugin, onlythis, test } from "./fixture.ts";
 import { isTurn, type Script } from "./scripted-model.ts";
+import type { Terminal } from "./terminal.ts";
 
 const PLAN = "# Plan\n\n## Budget\n\nThe hall costs 120 a day.\n\nRain on Tuesday.\n";
 const NOTES = "packages/app/notes.md";
@@ -33,6 +34,21 @@ async function append(page: Page, line: string, words: string) {
   await page.keyboard.type(words);
 }
 
+const own = (tool: string, args = {}) => ({ tool, args, builtIn: true });
+const findPlanTool = own("ToolSearch", { query: "select:ExitPlanMode" });
+const present = own("ExitPlanMode");
+const write = (content: string) => (request: string) =>
+  own("Write", { file_path: /\/[^\s"`]+\/plans\/[\w-]+\.md/.exec(request)?.[0], content });
+
+/** Answers Claude Code's own question about a plan, which ignores keys for a moment after it shows. */
+async function answer(terminal: Terminal, page: Page, keys: string) {
+  await terminal.shows("Would you like to proceed?");
+  await expect(async () => {
+    if (terminal.text().includes("Would you like to proceed?")) terminal.press(keys);
+    await expect(barOf(page)).toBeHidden({ timeout: 1000 });
+  }).toPass();
+}
+
 for (const way of ["install", "plugin"] as const) {
   test(`R1, R2: Claude Code by ${way} is woken, and its plan is answered on the desk or in the terminal`, async ({
     desk,
@@ -59,12 +75,8 @@ for (const way of ["install", "plugin"] as const) {
     expect(timesIn(woken, "Make it second")).toBe(1);
     await expect(deliveryOf(page)).toHaveText("Delivered to claude-code.");
 
-    const own = (tool: string, args = {}) => ({ tool, args, builtIn: true });
-    const present = own("ExitPlanMode");
-    const write = (content: string) => (request: string) =>
-      own("Write", { file_path: /\/[^\s"`]+\/plans\/[\w-]+\.md/.exec(request)?.[0], content });
     const planning = shell.play([
-      own("ToolSearch", { query: "select:ExitPlanMode" }),
+      findPlanTool,
       write(PLAN),
       present,
       write(`${PLAN}\nBring tents.\n`),
@@ -110,12 +122,7 @@ for (const way of ["install", "plugin"] as const) {
       if (await show.isVisible()) await show.click();
       await append(page, "The hall costs", ` Edit ${index}.`);
       await expect.poll(() => desk.read(copy)).toContain(`Edit ${index}.`);
-      await terminal.shows("Would you like to proceed?");
-      await expect(async () => {
-        // The question ignores keys for a moment after it shows.
-        if (terminal.text().includes("Would you like to proceed?")) terminal.press(keys);
-        await expect(barOf(page)).toBeHidden({ timeout: 1000 });
-      }).toPass();
+      await answer(terminal, page, keys);
     }
     expect(await desk.request("review.list", {})).toEqual([]);
     await terminal.shows("Under way.");
@@ -169,6 +176,24 @@ for (const way of ["install", "plugin"] as const) {
     expect(again).not.toContain('"outcome":"error"');
   });
 }
+
+test("R1: a plan's edits and remarks follow Claude Code's “Yes, clear context”", async ({ desk, page, shell }) => {
+  await onlythis(shell, "install", "claude");
+  await desk.open(page, NOTES);
+  const terminal = shell.interactive("claude", "--settings", '{"showClearContextOnPlanAccept":true}');
+  await page.getByRole("radio", { name: /claude-code/ }).waitFor();
+  const requests = shell.play([findPlanTool, write(PLAN), present, { says: "Building." }]);
+  await terminal.shows("mode on");
+  await terminal.enter("/plan Plan the fair");
+  const path = await awaitedPlan(desk);
+  await append(page, "Rain on Tuesday.", " Hail too.");
+  await remark(desk, path, 5, "Too much");
+  await expect.poll(() => desk.read(path)).toContain("Hail too.");
+  await terminal.shows("1. Yes, clear context");
+  await answer(terminal, page, "1");
+  await terminal.shows("Building.");
+  expect(["Plan the fair", "Hail too.", "Too much"].map((words) => timesIn(requests, words))).toEqual([0, 1, 1]);
+});
 
 test("R2: Codex's plan comes to the desk, its yes stays in the terminal, and it is woken only if allowed", async ({
   desk,

@@ -89,20 +89,6 @@ const promptHook = localTool(
   },
 );
 
-/** The server outlives `/clear`, and would otherwise speak for the old session until the next prompt. */
-const clearHook = localTool(
-  {
-    name: "session_cleared",
-    description: "For Claude Code's SessionStart hook.",
-    input: z.object(whereFrom),
-    effect: "signal",
-  },
-  async (from, context) => {
-    await conversationOf(context, { ...from, begins: true });
-    return jsonResult({});
-  },
-);
-
 const beforeHook = localTool(
   {
     name: "before_tool",
@@ -147,4 +133,4 @@ const afterHook = localTool(
   after,
 );
 
-export const hooks = [promptHook, clearHook, beforeHook, afterHook];
+export const hooks = [promptHook, beforeHook, afterHook];

@@ -7,16 +7,19 @@ import { conversationOf, output, telling, toolInput, whereFrom } from "./hooks.t
 import { jsonResult, localTool } from "./local-tool.ts";
 
 const ENDING_MS = 10_000;
+/** "Yes, clear context" gives up the hook and clears at once. A later `/clear` has nothing to do with the plan. */
+const CLEARING_MS = 5000;
+const IF_CARRIED_OUT = "If you are now asked to implement a plan, this belongs to it. If not, ignore it.";
 
-/** The sessions whose terminal is asking about a plan that is on the desk too, and how to stop waiting for the desk. */
-const asking = new Map<string | undefined, AbortController>();
+/** The sessions whose terminal is asking about a plan that is on the desk too. `answered` stops the wait for the desk. */
+const asking = new Map<string | undefined, { plan: string; answered: AbortController; givenUpAt?: number }>();
 /** After remarks, Codex may end its turn with no new plan, and its record still holds the old one. */
 let lastCodexPlan: string | undefined;
 
 /** Closes the review, and gives what the person said in it. If that fails, the next prompt does both. */
 async function end(
   conversation: Conversation,
-  args: { sent?: number[]; closeOnly?: true } = {},
+  args: { sent?: number[]; closeOnly?: true; inherited?: string } = {},
 ): Promise<string | undefined> {
   if (!conversation.isServed) return undefined;
   const result = await conversation.call("plan_answer", args, AbortSignal.timeout(ENDING_MS)).catch(() => undefined);
@@ -48,9 +51,10 @@ const claudePlan = localTool(
     // Older clients let a plan ask for commands to be allowed with it, and the desk shows none of those.
     const { allowedPrompts: _, ...given } = Object(input);
     if (!conversation?.isServed || typeof given.plan !== "string" || given.plan.trim() === "") return jsonResult({});
-    const answered = new AbortController();
-    asking.set(conversation.session, answered);
-    const signal = AbortSignal.any([context.signal, answered.signal]);
+    const question = { plan: given.plan, answered: new AbortController() };
+    asking.set(conversation.session, question);
+    context.signal.addEventListener("abort", () => Object.assign(question, { givenUpAt: Date.now() }));
+    const signal = AbortSignal.any([context.signal, question.answered.signal]);
     const answer = await review(conversation, given.plan, signal, context.signal);
     if (answer && "reason" in answer)
       return output("PermissionRequest", { decision: { behavior: "deny", message: answer.reason } });
@@ -74,12 +78,33 @@ const toolsEnded = localTool(
     effect: "signal",
   },
   async ({ subagent, ...from }, context) => {
-    const answered = subagent ? undefined : asking.get(from.session);
+    const answered = subagent ? undefined : asking.get(from.session)?.answered;
     if (!answered) return jsonResult({});
     asking.delete(from.session);
     answered.abort();
     const conversation = await conversationOf(context, from);
     return telling("PostToolBatch", conversation && (await end(conversation)));
+  },
+);
+
+/**
+ * The server outlives `/clear`, and would otherwise speak for the old session until the next prompt. "Yes, clear
+ * context" carries out a plan with no prompt hook at all, so what the person made of that plan goes from here.
+ */
+const sessionCleared = localTool(
+  {
+    name: "session_cleared",
+    description: "For Claude Code's SessionStart hook.",
+    input: z.object(whereFrom),
+    effect: "signal",
+  },
+  async (from, context) => {
+    const { plan, givenUpAt = Infinity } = [...asking.values()].at(-1) ?? {};
+    asking.clear();
+    const inherited = Date.now() - givenUpAt < CLEARING_MS ? plan : undefined;
+    const conversation = await conversationOf(context, { ...from, begins: true });
+    const said = inherited && conversation && (await end(conversation, { inherited }));
+    return telling("SessionStart", said && `${IF_CARRIED_OUT}\n${said}`);
   },
 );
 
@@ -105,4 +130,4 @@ const turnEnded = localTool(
   },
 );
 
-export const planHooks = [claudePlan, toolsEnded, turnEnded];
+export const planHooks = [claudePlan, toolsEnded, sessionCleared, turnEnded];

@@ -12,7 +12,11 @@ export const reviewTools = [
   defineTool({
     name: "plan_answer",
     description: "Ends the review of a plan and gives what the person said of it, for a client's plan hooks.",
-    input: z.strictObject({ sent: z.array(z.number()).optional(), closeOnly: z.boolean().optional() }),
+    input: z.strictObject({
+      sent: z.array(z.number()).optional(),
+      closeOnly: z.boolean().optional(),
+      inherited: z.string().optional(),
+    }),
     effect: "signal",
     hidden: true,
   }),

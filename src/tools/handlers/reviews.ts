@@ -28,8 +28,8 @@ export const reviewHandlers: Handlers<typeof reviewTools> = {
     return { parts: [title, ...sentParts(desk, why, admit), ...news()] };
   },
 
-  plan_answer({ sent = [], closeOnly }, { desk }) {
-    desk.reviews.closePlan();
+  plan_answer({ sent = [], closeOnly, inherited }, { desk }) {
+    desk.reviews.closePlan(inherited);
     // Where nobody would read the answer, it stays for the next prompt (R1).
     return closeOnly ? "" : { parts: planAnswer(desk, sent) };
   },
