@@ -217,6 +217,16 @@ test("Ollama's own context size counts, and one that is too small is refused wit
   expect(await ask("1234567890")).toContainEqual(expect.objectContaining({ text: containing("left part of it out") }));
 });
 
+test("an Ollama that does not tell its context size is used, and the chat says once what is assumed", async () => {
+  const { provider, ask } = await openChat({ contextTokens: 32_768 });
+  Object.assign(provider.routes, { "/api/ps": { models: [{ name: "scripted:latest" }] }, "/api/generate": {} });
+  provider.play({ text: "One." }, { text: "Two." });
+  const warning = { level: "warning", text: expect.stringMatching(/32,768 tokens are assumed.*LENGTH=32768/) };
+  expect(await ask("Hi")).toMatchObject([{ state: "sent" }, warning, { text: "One." }]);
+  expect(await ask("Again")).toMatchObject([{ state: "sent" }, { text: "Two." }]);
+  expect(provider.requests[0]?.max_tokens).toBeGreaterThan(500);
+});
+
 test("a silent provider is shown as such, and then given up on", async () => {
   const { drawer, provider, send, ask, entries, chat } = await openChat();
   const asked = Promise.withResolvers<void>();

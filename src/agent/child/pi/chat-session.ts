@@ -48,6 +48,8 @@ export class ChatSession {
   #run?: Run;
   #previous: Promise<unknown> = Promise.resolve();
   #secrets: string[] = [];
+  /** The last that was given, so that a chat does not repeat it with each message. */
+  #caveat?: string;
   #lastRequest?: { url: string; payload: unknown };
 
   constructor(surroundings: Surroundings) {
@@ -91,6 +93,8 @@ export class ChatSession {
     const session = await this.#sessionFor(setup, usable);
     this.#secrets = await secretsOf(usable);
     if (run.signal.aborted) return;
+    if (usable.caveat && usable.caveat !== this.#caveat) run.report({ type: "warning", text: usable.caveat });
+    this.#caveat = usable.caveat;
     const excess =
       message && excessOf("With what it carries, this message", message, setup, usable.model.contextWindow);
     if (excess) {

@@ -6,6 +6,7 @@ import type { Api, Model, Provider } from "@earendil-works/pi-ai";
 import { getAgentDir, ModelRuntime, resolveCliModel } from "@earendil-works/pi-coding-agent";
 import { Refusal, toFailure } from "../../../model/errors.ts";
 import type { EndpointDraft, ModelId, ModelsState, ProviderState, SignInMethod } from "../../../model/wire/drawer.ts";
+import { amount } from "./context-size.ts";
 import {
   answerLimit,
   completeEndpoint,
@@ -28,6 +29,8 @@ export interface UsableModel {
   model: Model<Api>;
   /** Set for a server that was connected by its URL. */
   server?: Ollama;
+  /** What the person must know of how its server runs it. */
+  caveat?: string;
 }
 
 const idOf = ({ provider, id }: Model<Api>): ModelId => `${provider}/${id}`;
@@ -225,11 +228,21 @@ function preferredOf(usable: UsableModel[], provider = ""): UsableModel | undefi
 
 /** The model as its server runs it at this moment. */
 export async function asServed(usable: UsableModel, signal: AbortSignal): Promise<UsableModel> {
-  const contextWindow = await usable.server?.contextOf(usable.model.id, signal);
-  if (contextWindow === undefined) return usable;
+  const told = await usable.server?.contextOf(usable.model.id, signal);
+  if (told === undefined) return usable;
+  const contextWindow = told === "untold" ? usable.model.contextWindow : told;
+  const caveat =
+    told === "untold"
+      ? `Ollama does not say what context ${usable.model.id} has, so the connection's ${amount(contextWindow)} tokens are assumed. ` +
+        `If it has fewer, it cuts the prompt without a word. Update Ollama, or start it with OLLAMA_CONTEXT_LENGTH=${contextWindow}.`
+      : undefined;
   // Ollama ignores the newer name of that field.
   const compat = { maxTokensField: "max_tokens" } as const;
-  return { ...usable, model: { ...usable.model, contextWindow, maxTokens: answerLimit(contextWindow), compat } };
+  return {
+    ...usable,
+    caveat,
+    model: { ...usable.model, contextWindow, maxTokens: answerLimit(contextWindow), compat },
+  };
 }
 
 function methodsOf(provider: Provider | undefined): ProviderState["methods"] {

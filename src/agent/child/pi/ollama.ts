@@ -37,7 +37,7 @@ export class Ollama {
   }
 
   /** The size is known only once the model is loaded, and changes with the server's settings, so each run asks. */
-  async contextOf(model: string, signal: AbortSignal): Promise<number | undefined> {
+  async contextOf(model: string, signal: AbortSignal): Promise<number | "untold" | undefined> {
     if (!(await this.#isThere())) return undefined;
     const loading = await this.#ask("generate", { model }, signal).catch(() => undefined);
     // The request for the chat then fails too, and says why.
@@ -46,7 +46,8 @@ export class Ollama {
     if (loading.status >= 500) throw new Refusal("INVALID", explainProviderError(`${loading.status} ${said}`));
     const names = [model, `${model}:latest`].map((name) => name.toLowerCase());
     const tokens = (await this.#loaded())?.find(({ name }) => names.includes(name.toLowerCase()))?.context_length;
-    if (!tokens || tokens >= LEAST_CONTEXT) return tokens || undefined;
+    if (!tokens) return loading.ok ? "untold" : undefined;
+    if (tokens >= LEAST_CONTEXT) return tokens;
     throw new Refusal(
       "TOO_LARGE",
       `Ollama runs ${model} with a context of ${amount(tokens)} tokens, and the drawer needs ${amount(LEAST_CONTEXT)}.`,
