@@ -71,6 +71,23 @@ test("what is typed while a panel or dialog loads goes to it, and never to the p
   await expect(ui.editor("alpha.md")).toContainText("first page");
 });
 
+test("a document that comes late does not take the keys from a search begun meanwhile", async ({ desk, page }) => {
+  const ui = app(page);
+  const [search, asked] = [page.getByRole("combobox", { name: "Search" }), Promise.withResolvers<void>()];
+  await page.route("**/PageView-*.js", (route) => asked.promise.then(() => route.continue()));
+  await desk.open(page);
+  await page.getByRole("tab", { name: "Search" }).click();
+  await search.fill("second");
+  await page.getByRole("option", { name: /second page/ }).click();
+  await page.keyboard.press("ControlOrMeta+Shift+F");
+  await page.keyboard.type("fir");
+  asked.resolve();
+  await expect(ui.editor("beta.md").locator(".page-mark-revealed")).toBeVisible();
+  await page.keyboard.type("st");
+  await expect(search).toHaveValue("first");
+  await expect(page.getByRole("option", { name: /first page/ })).toBeVisible();
+});
+
 test("P6: the caret goes with the active pane, on a split and on Back", async ({ desk, page }) => {
   const ui = app(page);
   await desk.open(page, "alpha.md");

@@ -1,6 +1,7 @@
 import type { DocumentPath } from "../model/document.ts";
 import type { Pointer } from "../model/pointer.ts";
 import { transport } from "./connection/transport.ts";
+import { claimFocus } from "./ui/focus.ts";
 import { showFailure, toast } from "./ui/toast.ts";
 
 /** The data of such a drag is a `Pointer` as JSON. */
@@ -24,7 +25,11 @@ export function openDocument(path: DocumentPath, { beside }: { beside?: boolean 
 }
 
 export function openPointer(pointer: Pointer, options: { focus?: boolean; beside?: boolean } = {}): void {
-  navigate({ path: pointer.path, beside: options.beside, reveal: { pointer, focus: options.focus ?? true } });
+  navigate({
+    path: pointer.path,
+    beside: options.beside,
+    reveal: claimFocus({ pointer, focus: options.focus ?? true }),
+  });
 }
 
 /** Goes to the first of our links in `text`, or says why it cannot. */
@@ -41,7 +46,7 @@ export async function openLink(text: string): Promise<void> {
 /** A place to scroll to and highlight. Each request is a new object, even for the same place. */
 export interface Reveal {
   pointer: Pointer;
-  /** False when an agent asks: the caret then stays where the person has it. */
+  /** False when an agent asks, or the person has gone on to a panel: the caret then stays where the person has it. */
   focus: boolean;
 }
 

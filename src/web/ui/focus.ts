@@ -90,4 +90,15 @@ export function handOverFocus(find?: () => HTMLElement | null): void {
   });
 }
 
-export const focusWhenShown = (selector: string): void => handOverFocus(() => document.querySelector(selector));
+let claim = { focus: false };
+
+/** For a view that is to take the focus when it comes, unless the person has sent it elsewhere by then. */
+export function claimFocus<Claim extends typeof claim>(made: Claim): Claim {
+  claim = made;
+  return made;
+}
+
+export function focusWhenShown(selector: string): void {
+  claim.focus = false;
+  handOverFocus(() => document.querySelector(selector));
+}

@@ -160,9 +160,10 @@ export function followMarks(editor: PageEditor): () => void {
 const SPACE_ABOVE = 96;
 
 /** Scrolls to a place and highlights it. The caret and the focus move only if the person asked for the place. */
-export async function showPlace(editor: PageEditor, { pointer, focus }: Reveal): Promise<void> {
+export async function showPlace(editor: PageEditor, reveal: Reveal): Promise<void> {
+  const { pointer, focus } = reveal;
   const { view } = editor;
-  const takeFocus = () => focus && view.focus();
+  const takeFocus = () => reveal.focus && view.focus();
   if (pointer.kind === "whole") return void takeFocus();
   const show = ([range]: Range[]) => {
     if (!range) return;
