@@ -154,6 +154,13 @@ test("a killed daemon loses no message and no Undo, and a draft's chips stay wit
   await page.getByRole("option", { name: "Ship on Friday" }).click();
   await expect(drawer.composer).toHaveValue("Are you there?");
   await expect(attached).toHaveText("launch.md");
+
+  // With no tab open, and a new file under the old name.
+  await page.goto("about:blank");
+  await desk.request("file.move", { from: "launch.md", to: "release.md", callId: "second" });
+  await desk.request("file.move", { from: "plan.md", to: "launch.md", callId: "third" });
+  await drawer.open(desk, "launch.md");
+  await expect(attached).toHaveText("release.md");
 });
 
 test("the model, a connection's settings and the budget change only when asked to", async ({

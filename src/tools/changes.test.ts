@@ -199,7 +199,7 @@ test("a board's hunks are its cards, each kept or undone by itself", async () =>
   desk.shell("b.canvas", { nodes: [card("a", 0, 0, { text: "new words" }), card("b", 200, 90)], edges: [] });
   desk.edit("b.canvas", { op: "update", id: "a", color: "2" });
   const labels = async () => (await desk.list()).flatMap(({ hunks }) => hunks.map(({ item }) => item.label));
-  expect(await labels()).toEqual(["Card “new words” changed", "Card “bword” moved", "Card “cword” removed"]);
+  expect(await labels()).toEqual(["Card “new words” edited", "Card “bword” moved", "Card “cword” removed"]);
   await desk.keep(UNSEEN, "b.canvas", 1);
   await desk.take(UNSEEN, "b.canvas", 0);
   expect(await labels()).toEqual(["Card “cword” removed"]);
@@ -209,6 +209,32 @@ test("a board's hunks are its cards, each kept or undone by itself", async () =>
     card("b", 200, 90),
     card("c", 400, 0),
   ]);
+});
+
+test("Changes and History say what happened to each card and edge, and show only their words", async () => {
+  const edge = { id: "e", fromNode: "a", toNode: "b" };
+  const desk = openTestChanges({
+    "b.canvas": { nodes: [card("a", 0, 0), card("b", 200, 0, { color: "4" }), card("c", 400, 0)], edges: [edge] },
+  });
+  const nodes = [
+    card("a", 0, 90, { width: 150, color: "1" }),
+    card("b", 200, 0, { text: "better", shape: "round" }),
+    card("d", 600, 0, { color: "#123456" }),
+  ];
+  desk.shell("b.canvas", { nodes, edges: [{ ...edge, toNode: "d", label: "then" }] });
+  const told = [
+    ["Card “aword” moved, resized and coloured red", "", ""],
+    ["Card “better” edited, left without colour and changed", "bword", 'better\nshape: "round"'],
+    ["Card “cword” removed", "cword", ""],
+    ["Card “dword” added, in #123456", "", "dword"],
+    ["Edge “aword” → “dword” relabelled and reconnected", "", "then"],
+  ];
+  const [{ hunks, content }] = await desk.list();
+  expect(hunks.map(({ item }) => item.label)).toEqual(told.map(([label]) => label));
+  expect(content).toMatchObject({ before: "bword\ncword\n", after: 'better\nshape: "round"\ndword\nthen\n' });
+  const { review, log } = desk.workspace;
+  const { items } = review.detail(log.receipts.lastId()).changes[0];
+  expect(items.map(({ label, before, after }) => [label, before, after]).sort()).toEqual(told);
 });
 
 test("P11: undoing in Changes keeps a frame's members, or asks first", async () => {

@@ -65,7 +65,11 @@ export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
     if (tab.isInBrowser) tab.onClose(workspace.queue.tabs.arrive(tab.id));
     return workspace.queue.state();
   },
-  "queue.add": ({ pointers, ...remark }, { workspace }) => workspace.queue.add(pointers, { ...remark, byPerson: true }),
+  "queue.add": ({ pointers, ...remark }, { workspace }) =>
+    workspace.queue.add(
+      pointers.map((pointer) => workspace.locator.renamed(pointer)),
+      { ...remark, byPerson: true },
+    ),
   "queue.note": ({ id, note }, { workspace }) => workspace.remarks.setNote(id, note),
   "queue.pictures": ({ id, pictures }, { workspace }) => workspace.remarks.setPictures(id, pictures),
   "queue.remove": ({ ids }, { workspace }) => workspace.remarks.withdraw(ids),

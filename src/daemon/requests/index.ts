@@ -1,6 +1,7 @@
 import { unlessRefused } from "../../model/errors.ts";
 import type { REQUESTS } from "../../model/wire/index.ts";
 import type { LightRagSettings } from "../../model/wire/search.ts";
+import { isInTrash } from "../../workspace/disk/trash.ts";
 import { createEntry, moveEntry, restoreEntry, trashEntry } from "../../workspace/entries.ts";
 import { movesBack, undo } from "../../workspace/history/undo.ts";
 import { personAct } from "../../workspace/log/act.ts";
@@ -45,6 +46,13 @@ export const requests: Handlers<typeof REQUESTS> = {
   "history.unseen": ({ path }, { workspace }) => workspace.review.unseen(gatedPath(workspace, path)),
   "history.keep": ({ path, receipt, hunk }, { workspace }) =>
     workspace.review.keep(gatedPath(workspace, path), receipt, hunk),
+  "history.moves": ({ after }, { workspace: { log } }) => ({
+    moves:
+      after === undefined
+        ? []
+        : log.steps.movesAfter(after).filter(({ from, to }) => !isInTrash(from) && !isInTrash(to)),
+    through: log.steps.latestId(),
+  }),
   "history.usage": (_, { workspace }) => workspace.retention.usage(),
   "history.clear": (_, { workspace }) => {
     workspace.locator.removed.forget();

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { BoardChange } from "../board/types.ts";
 import type { DocumentPath, Version } from "../document.ts";
 import {
   AUTHORS,
@@ -41,11 +40,19 @@ export interface HunkView {
   undoneBy?: ReceiptId;
 }
 
+/** What happened to one card or edge, the cards that it concerns if they are still there, and the words that went and came. */
+export interface ItemView {
+  label: string;
+  cards: string[];
+  before: string;
+  after: string;
+}
+
 export interface ReceiptDetail {
   receipt: Receipt;
   /** Exactly what the agent saw; absent once it has expired. Pictures are data URLs. */
   served?: { text: string; pictures: string[] };
-  changes: (ChangeSummary & { hunks?: HunkView[]; board?: BoardChange; undoneBy?: ReceiptId })[];
+  changes: (ChangeSummary & { hunks?: HunkView[]; items?: ItemView[]; undoneBy?: ReceiptId })[];
 }
 
 export type UndoTarget = z.infer<typeof undoTarget>;
@@ -91,6 +98,11 @@ export const HISTORY_REQUESTS = {
   "history.unseen": takes({ path }).gives<{ version: Version; hunks: UnseenHunk[] }>(),
   /** Marks one hunk as seen, or all of the page's. */
   "history.keep": takes({ path, receipt: receipt.optional(), hunk: count.optional() }),
+  /** The renames after a step, oldest first, and history's last step. */
+  "history.moves": takes({ after: count.optional() }).gives<{
+    moves: { id: number; from: DocumentPath; to: DocumentPath }[];
+    through: number;
+  }>(),
   "history.usage": takes().gives<{ receipts: number; bytes: number; capBytes: number }>(),
   "history.clear": takes(),
 };

@@ -102,6 +102,9 @@ export async function selectedPointers(): Promise<Pointer[]> {
   const state = useChanges.getState();
   const stop = stopAtCursor(state);
   const selection = state.selection ?? (stop?.hunk && hunkSelection(stop.file, stop.hunk));
+  // A card that was only moved or coloured has no lines.
+  const ids = stop?.hunk?.item?.cards;
+  if (!selection && stop && ids?.length) return [{ kind: "cards", path: stop.file.path, ids }];
   if (!selection?.file.content) return [];
   return Promise.all(
     pointedBy(selection.file, selectedRows(selection)).map((pointed) =>

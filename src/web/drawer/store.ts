@@ -2,6 +2,7 @@ import { create } from "zustand";
 import { toFailure } from "../../model/errors.ts";
 import type { Receipt } from "../../model/receipt.ts";
 import type { ChatSettings, ChatSummary, Chip, Entry, ExtensionsState, ModelsState } from "../../model/wire/drawer.ts";
+import { followMoves } from "../connection/moves.ts";
 import { transport, whenOnline } from "../connection/transport.ts";
 import { usePointing } from "../pointing/store.ts";
 import { showFailure } from "../ui/toast.ts";
@@ -118,10 +119,6 @@ function followDraft(): void {
       now.draft === before.draft && isAlike(now.chips, before.chips) && isAlike(now.settings, before.settings);
     if (now.chat === before.chat && !isSame && !isFromOtherTab) saveDraft(now.chat, now);
   });
-  transport.on("document.moved", ({ from, to }) => {
-    moveSavedDrafts(from, to);
-    set(movedDraft(get(), from, to));
-  });
   window.addEventListener("storage", ({ key }) => {
     const { chat, chats } = get();
     if (key !== draftKey(chat)) return;
@@ -196,10 +193,20 @@ export function followDrawer(): Promise<void> {
     });
     usePointing.subscribe(({ queue }, before) => queue.items !== before.queue.items && followQueue());
     followDraft();
+    const moved = followMoves("drawer", (from, to) => {
+      moveSavedDrafts(from, to);
+      // A started chat's fence is the daemon's, which has moved it already.
+      if (!openChatOf(get())?.settings.fence) set(movedDraft(get(), from, to));
+    });
     transport.on("extensions.changed", refreshExtensions);
     transport.on("models.changed", () => get().models && refreshModels());
     whenOnline(() => {
-      void transport.request("drawer.list", {}).then(setChats, showFailure).then(followQueue).then(resolve);
+      void transport
+        .request("drawer.list", {})
+        .then(setChats, showFailure)
+        .then(followQueue)
+        .then(() => moved)
+        .then(resolve);
       void watchOpenChat();
     });
   });

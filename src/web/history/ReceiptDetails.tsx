@@ -1,6 +1,5 @@
 import { ArrowUpRight, Redo2, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { BoardChange, ItemChange } from "../../model/board/types.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import { type Asked, describeChange, OBSTACLES, type Receipt, type ReceiptId } from "../../model/receipt.ts";
 import type { ReceiptDetail } from "../../model/wire/history.ts";
@@ -16,8 +15,8 @@ import { undo } from "./undo.ts";
 type Change = ReceiptDetail["changes"][number];
 
 /** The cards that a change touched and left on the board. */
-function changedCards({ path, board = [] }: Change): Pointer[] {
-  const ids = new Set(board.filter(({ on, after }) => on === "card" && after).map(({ id }) => id));
+function changedCards({ path, items = [] }: Change): Pointer[] {
+  const ids = new Set(items.flatMap(({ cards }) => cards));
   return ids.size > 0 ? [{ kind: "cards", path, ids: [...ids] }] : [];
 }
 
@@ -114,7 +113,7 @@ function Served({ receipt, served }: ReceiptDetail) {
 }
 
 function ChangeDetails({ receipt, change }: { receipt: Receipt; change: Change }) {
-  const { path, hunks = [], board, undoable, obstacle } = change;
+  const { path, hunks = [], items = [], undoable, obstacle } = change;
   const [cards] = changedCards(change);
   const canUndo = undoable && receipt.undoneBy === undefined;
   const undoButton = (label: string, undoneBy?: ReceiptId, hunk?: number) => (
@@ -138,7 +137,14 @@ function ChangeDetails({ receipt, change }: { receipt: Receipt; change: Change }
         {canUndo && receipt.changeCount > 1 && undoButton("here", change.undoneBy)}
       </div>
       {obstacle && <p className="text-faint">This cannot be undone: {OBSTACLES[obstacle]}.</p>}
-      {board && <BoardItems change={board} />}
+      <ShowMore items={items}>
+        {({ label, before, after }, key) => (
+          <div key={key} className="space-y-1">
+            <p className="wrap-anywhere text-muted">{label}</p>
+            {before !== after && <WordDiff {...{ label, before, after }} />}
+          </div>
+        )}
+      </ShowMore>
       <ShowMore items={hunks}>
         {({ hunk, line, before, after, undoneBy }) => (
           <div key={hunk}>
@@ -155,21 +161,4 @@ function ChangeDetails({ receipt, change }: { receipt: Receipt; change: Change }
       </ShowMore>
     </div>
   );
-}
-
-const WORDED_KEYS = ["title", "label", "text", "file", "url"];
-
-const wordsOf = (side: ItemChange["before"]): string =>
-  WORDED_KEYS.flatMap((key) => (typeof side?.[key] === "string" ? [side[key]] : [])).join("\n");
-
-/** The words that came and went. A move or a resize has none: its card lights up instead. */
-function BoardItems({ change }: { change: BoardChange }) {
-  const worded = change
-    .map(({ on, id, before, after }) => ({
-      label: `Change to ${on} ${id}`,
-      before: wordsOf(before),
-      after: wordsOf(after),
-    }))
-    .filter(({ before, after }) => before !== after);
-  return <ShowMore items={worded}>{(diff, key) => <WordDiff key={key} {...diff} />}</ShowMore>;
 }

@@ -50,7 +50,7 @@ function mindrawPointer(parts: Parts, link: string): Pointer {
  * A link that was copied before its file was renamed still leads there. If several files have had the name, its version
  * says which is meant; failing that, it means the file that has the name now, or none (P9).
  */
-function followMoves({ access, documents, log }: Parts, linked: DocumentPath, version?: Version | null) {
+export function followMoves({ access, documents, log }: Parts, linked: DocumentPath, version?: Version | null) {
   const given = unlessRefused(() => access.locate(linked, { agent: false }).path);
   if (given === undefined) return undefined;
   documents.noticeMoves(given);

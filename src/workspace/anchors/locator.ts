@@ -9,7 +9,7 @@ import type { Snapshot } from "../kinds/snapshot.ts";
 import type { ChangeLog } from "../log/log.ts";
 import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
-import { MOST_LINKS, pointerOf } from "./links.ts";
+import { followMoves, MOST_LINKS, pointerOf } from "./links.ts";
 import { Passages } from "./passages.ts";
 import { RemovedLines } from "./removed-lines.ts";
 
@@ -48,6 +48,13 @@ export class Locator {
 
   pointerOf(link: string): Pointer {
     return pointerOf(this.#parts, link);
+  }
+
+  /** For a pointer that a view has kept for a while, as a draft does. It follows renames as a link would. */
+  renamed(pointer: Pointer): Pointer {
+    if (pointer.kind === "removed") return pointer;
+    const version = "version" in pointer ? pointer.version : undefined;
+    return { ...pointer, path: followMoves(this.#parts, pointer.path, version) ?? pointer.path };
   }
 
   /** What the links in a person's message hold at this moment. One that names nothing opens nothing (P2). */

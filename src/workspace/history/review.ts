@@ -1,3 +1,4 @@
+import { Board } from "../../model/board/board.ts";
 import { groupByLines, linesOf } from "../../model/change/lines.ts";
 import { composeAll, composeChanges, mapOffset, touches } from "../../model/change/map.ts";
 import { applyChange, hunkEnd, invertChange, type TextChange } from "../../model/change/text.ts";
@@ -8,11 +9,12 @@ import { offsetConverter, plainText } from "../../model/page/endings.ts";
 import { isAgent, type ReceiptId } from "../../model/receipt.ts";
 import { countLineBreaks, withLineFeeds } from "../../model/text.ts";
 import { textOf } from "../../model/tool.ts";
-import type { HunkView, ReceiptDetail, UnseenHunk } from "../../model/wire/history.ts";
+import type { HunkView, ItemView, ReceiptDetail, UnseenHunk } from "../../model/wire/history.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { EventBus } from "../events.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
+import { itemTeller } from "../kinds/item-words.ts";
 import { type ChangeLog, leadTo } from "../log/log.ts";
 import { boardChangeOf, partKey, patchOf, type Step } from "../log/steps.ts";
 import type { Database } from "../state/database.ts";
@@ -68,8 +70,7 @@ export class Review {
       const own = undone.filter(({ part }) => run[0] && part.key === partKey(run[0]));
       const summary = { ...change, undoneBy: own.find(({ part }) => !part.hunks)?.by };
       if (change.move || index >= MOST_DETAILED_DOCUMENTS) return summary;
-      if (HANDLERS[kindOfPath(summary.path)].editing?.by === "items")
-        return { ...summary, board: run.flatMap((step) => boardChangeOf(step) ?? []) };
+      if (HANDLERS[kindOfPath(summary.path)].editing?.by === "items") return { ...summary, items: this.#itemsOf(run) };
       const undoneBy = (hunk: number) => own.find(({ part }) => part.hunks?.includes(hunk))?.by;
       return { ...summary, hunks: this.hunksOf(run)?.map((view) => ({ ...view, undoneBy: undoneBy(view.hunk) })) };
     });
@@ -167,6 +168,14 @@ export class Review {
       }
     });
     events.emit("history.unseen", { path });
+  }
+
+  #itemsOf(run: Step[]): ItemView[] {
+    const { documents, log } = this.#parts;
+    const path = log.heads.byId(run[0]?.document ?? 0)?.path;
+    const board = path && !isInTrash(path) ? unlessRefused(() => documents.find(path)?.boardFile.board) : undefined;
+    const change = run.flatMap((step) => boardChangeOf(step) ?? []);
+    return change.map(itemTeller(board ?? new Board(), change));
   }
 
   #textBefore(step: Step): string | undefined {

@@ -263,6 +263,11 @@ export class Steps {
     return [...new Set(moves.map(({ id, from, to }) => this.follow(afterMove(path, from, to), id)))];
   }
 
+  /** Oldest first. */
+  movesAfter(step: number): NumberedMove[] {
+    return this.#db.all(`${MOVES} AND id > ? ORDER BY id`, step);
+  }
+
   /** The last move before a step that led to or from this path, or a folder above it. */
   lastMove(path: DocumentPath, step: number): (NumberedMove & { receipt: ReceiptId }) | undefined {
     const last = (end: string) => `SELECT max(id) FROM changes
