@@ -1,4 +1,5 @@
 import { expect, test, vi } from "vitest";
+import { answerHook } from "../tools/own/hooks.ts";
 import { card, frame, openTestDesk } from "../tools/testing/desk.ts";
 import { requests } from "./requests/index.ts";
 
@@ -39,7 +40,7 @@ test("R1: a thread goes from queued to waiting, answered and closed, and outlive
   for (const _ of ["first try", "retry"]) desk.ask("remark.reply", { id, text: "Lower", callId: "once" });
   expect(desk.item(id)).toMatchObject({ state: "queued", replies: { length: 2 } });
   expect((await desk.call("remark_list")).text).toMatch(/Too much\nAgent \(first, done\): Now 90\n.*reply: Lower$/);
-  expect(desk.item(id)).toMatchObject({ state: "waiting", isUntouched: true });
+  expect(desk.item(id)).toMatchObject({ state: "waiting", isUntouched: false });
 
   desk.ask("remark.close", { ids: [id] });
   expect((await desk.call("remark_list")).text).toBe("No open remarks.");
@@ -59,6 +60,31 @@ test("R1: an open thread outlasts any number of items that are done", async () =
   }
   expect(remarks.all()).toHaveLength(202);
   expect(desk.item(id).state).toBe("waiting");
+});
+
+test("a remark counts as passed over only once its own agent has ended a turn or asked for a review", async () => {
+  const desk = open();
+  const first = desk.remark("120", "Why?");
+  await desk.call("canvas_pull");
+  const conversation = desk.workspace.log.receipts.list({ limit: 1 })[0].conversation;
+  const stop = (id) => answerHook(desk.workspace, { ...conversation, id }, { hook: "stop" });
+  await stop("another");
+  expect(desk.item(first).isUntouched).toBe(false);
+  await stop(conversation.id);
+  const second = desk.remark("small", "Why?");
+  await desk.call("canvas_pull");
+  expect([first, second].map((id) => desk.item(id).isUntouched)).toEqual([true, false]);
+  desk.workspace.reviews.ask({ conversation, path: "plan.md", call: { until: 0 } });
+  await desk.restart();
+  expect(desk.item(second).isUntouched).toBe(true);
+});
+
+test("a draft of a remark is queued on its own file, though that has been renamed since", async () => {
+  const desk = open();
+  const pointer = desk.passage("plan.md", "120");
+  await desk.ask("file.move", { from: "plan.md", to: "fair.md", callId: "move" });
+  desk.write("plan.md", PLAN.replace("120", "999"));
+  expect(desk.item(desk.remark(pointer, "Why?"))).toMatchObject({ pointer: { path: "fair.md" }, excerpt: "120" });
 });
 
 test("the one that got neither reply nor change stands out, and the agent is told of it", async () => {

@@ -90,6 +90,19 @@ test("a second round on a PDF opens the PDF, since no comparison of two can be s
   expect(await text).toMatch(/^Approved/);
 });
 
+test("a second round on a mock-up opens the mock-up, and still offers what changed", async () => {
+  const desk = open();
+  desk.write("a.html", "<p>One</p>");
+  const first = await desk.request({ path: "a.html" });
+  desk.decide(first.review, "changes");
+  await first.text;
+  desk.outside("a.html", "<p>Two</p>");
+  const { review, text } = await desk.request({ path: "a.html" });
+  expect([review.base?.kind, desk.shown]).toEqual(["round", ["a.html", "a.html"]]);
+  desk.decide(review, "approved");
+  expect(await text).toMatch(/^Approved/);
+});
+
 test("a second round opens on what changed since the first, in that document alone", async () => {
   const desk = open();
   await desk.patch("plan.md", "Rain", "Snow");

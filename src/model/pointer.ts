@@ -1,5 +1,5 @@
 import type { DocumentPath, Version } from "./document.ts";
-import { Refusal } from "./errors.ts";
+import { type Failure, Refusal } from "./errors.ts";
 import { Recent } from "./recent.ts";
 import type { Region } from "./region.ts";
 import { firstWhere, lineEnd, lineStart, type Range } from "./text.ts";
@@ -62,6 +62,14 @@ export type ReadScope = "frame-only" | "cards-only" | "passage-only" | "region-o
 
 /** The next step, for an agent whose pointer names nothing. */
 export const NEW_LINK = "Ask the person for a new link.";
+
+/** A next step that is worded for an agent, as it is said to the person themselves. */
+export const forPerson = (failure: Failure): Failure => ({
+  ...failure,
+  message: failure.message
+    .replace(NEW_LINK, "Point at what is there now.")
+    .replace(/(?<=\. )Ask the person to (\w)/, (_, letter: string) => letter.toUpperCase()),
+});
 
 const lineStarts = new Recent<number[]>(2);
 

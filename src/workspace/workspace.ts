@@ -126,7 +126,7 @@ export class Workspace {
     const { fence, places, remarks } = this;
     this.queue = new Queue({ ...pointing, access, fence, places, records, remarks });
     this.review = new Review({ db, documents, events, log });
-    this.reviews = new Reviews({ ...pointing, log, queue: this.queue, records, review: this.review });
+    this.reviews = new Reviews({ ...pointing, log, queue: this.queue, records, remarks, review: this.review });
     this.waking = new Waking({ home, queue: this.queue, records });
     this.plans = new Plans({ access, documents, queue: this.queue, reviews: this.reviews, waking: this.waking });
 

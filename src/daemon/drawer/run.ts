@@ -385,7 +385,9 @@ export class Run implements Task {
     if (ending.as !== "done") this.#dropWaiting();
     this.#release(this.#sent.splice(0));
     chat.noteRun(undefined);
-    void this.#services.workspace.tree.recheck();
+    const { background, remarks, tree } = this.#services.workspace;
+    background.run(() => remarks.endTurn(chat.record.id));
+    void tree.recheck();
     this.#onEnd(this.waiting);
     chat.untrack(this);
   }

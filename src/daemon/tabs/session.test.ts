@@ -9,7 +9,7 @@ import { openTestWorkspace } from "../../workspace/testing/workspace.ts";
 import { Drawer } from "../drawer/drawer.ts";
 import { idleTimer } from "../lifecycle/when-to-stop.ts";
 import { serveView } from "./embedded.ts";
-import { requestOnce } from "./session.ts";
+import { requestOnce, TabSession } from "./session.ts";
 
 const SEED = 13;
 const word = fc.constantFrom("plan.md", "board.canvas", "a", "missing/b.md", "a\0");
@@ -65,6 +65,22 @@ function openServices() {
 }
 
 const failureOf = (attempt) => attempt.then(() => undefined, toFailure);
+
+test("a tab is not told to ask the person", async () => {
+  const session = new TabSession(openServices(), () => {});
+  const refusalOf = (method, params) =>
+    new Promise((resolve) =>
+      session.answer(
+        1,
+        () => session.run(method, params),
+        ({ error }) => resolve(error.message),
+      ),
+    );
+  const pointers = [{ kind: "whole", path: "gone.md" }];
+  expect(await refusalOf("queue.add", { pointers, callId: "add" })).toMatch(/exist\. Point at what is there now\.$/);
+  expect(await refusalOf("pointer.parse", { text: "onlythis://elsewhere/a.md" })).toMatch(/\. Allow that folder in/);
+  session.close();
+});
 
 test("no request is answered with INTERNAL, and a malformed one is told its field", { tags: "slow" }, async () => {
   const services = openServices();

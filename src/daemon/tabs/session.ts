@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
+import { forPerson } from "../../model/pointer.ts";
 import { type EventMessage, REQUESTS, type ServerMessage } from "../../model/wire/index.ts";
 import { describeFault } from "../lifecycle/log.ts";
 import { handle, type RequestContext, type Tab } from "../requests/handler.ts";
@@ -78,7 +79,7 @@ export class TabSession implements Tab {
     const succeed = (result: unknown) => reply({ id, result });
     const fail = (error: unknown) => {
       if (!(error instanceof Refusal)) this.daemon.log(describeFault(error));
-      reply({ id, error: toFailure(error) });
+      reply({ id, error: forPerson(toFailure(error)) });
     };
     try {
       const result = attempt();

@@ -3,6 +3,7 @@ import { areaOf, type Box, boundsOf, overlaps } from "../board/geometry.ts";
 import { Refusal } from "../errors.ts";
 import { isRecord, parseJson } from "../json/parse.ts";
 import { LIMITS } from "../limits.ts";
+import { NEW_LINK } from "../pointer.ts";
 import { counted } from "../text.ts";
 import { type DrawingElement, elementBox, isFrame, readElement } from "./element.ts";
 import { markerContents } from "./frames.ts";
@@ -107,7 +108,7 @@ export function drawingScope(
     const element = only(id);
     if (element) return element;
     const cause = `The drawing has ${byId.has(id) ? "several elements with the id" : "no frame or element"} "${id.slice(0, 80)}".`;
-    throw new Refusal("FRAME_SCOPE_UNAVAILABLE", cause, "Ask the person for a new link.");
+    throw new Refusal("FRAME_SCOPE_UNAVAILABLE", cause, NEW_LINK);
   });
   if (named.length === 0) {
     throw new Refusal("FRAME_SCOPE_UNAVAILABLE", "The link names no frame.", "Ask the person to copy a frame's link.");

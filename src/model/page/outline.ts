@@ -5,6 +5,7 @@ import { declaredTitle } from "../markdown/front-matter.ts";
 import { headingSource, leafAt, leavesOf, levelOf, treeOf } from "../markdown/structure.ts";
 import { closesMathsBlock } from "../markdown/syntax.ts";
 import type { SectionPointer } from "../pointer.ts";
+import { NEW_LINK } from "../pointer.ts";
 import { lineEnd, lineStart } from "../text.ts";
 import { exactly, lettersOf, shownWords, withoutComments } from "./heading-names.ts";
 
@@ -123,13 +124,13 @@ export function matchesOf(headings: Heading[], wanted: string[], spell = exactly
 export function findSection(plain: string, wanted: string[]): Heading {
   const name = wanted.join("/");
   const [match, ...others] = wanted.length > 0 ? matchesOf(headingsOf(plain), wanted) : [];
-  if (!match) throw new Refusal("POINTER_GONE", `The page has no section “${name}”.`, "Ask the person for a new link.");
+  if (!match) throw new Refusal("POINTER_GONE", `The page has no section “${name}”.`, NEW_LINK);
   if (others.length === 0 && !match.mayRunOn) return match;
   if (others.length === 0)
     throw new Refusal(
       "AMBIGUOUS",
       `A code block, formula, comment or block of HTML is left open, so it is not clear where the section “${name}” ends.`,
-      "Ask the person to close it, or for a link to the passage.",
+      "Ask the person to close it or point at the passage.",
     );
   throw new Refusal(
     "AMBIGUOUS",

@@ -47,7 +47,7 @@ export interface QueueItem extends DescribedPointer, Thread {
   handedTo?: string;
   /** Its place is not as it was when the remark was written. */
   hasChanged: boolean;
-  /** Since an agent was handed it, it has got neither a reply nor a change. */
+  /** An agent was handed it and has had its chance, yet it has got neither a reply nor a change. */
   isUntouched: boolean;
 }
 

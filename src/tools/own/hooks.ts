@@ -145,7 +145,10 @@ export async function answerHook(
 ): Promise<HookAnswer> {
   // A turn that is interrupted has no stop, and the person may have edited since the last one.
   if (event.hook === "stop" || event.hook === "prompt") void workspace.tree.recheck();
-  if (event.hook === "stop") return {};
+  if (event.hook === "stop") {
+    workspace.remarks.endTurn(conversation.id);
+    return {};
+  }
   workspace.queue.noteActivity(conversation);
   if (event.hook === "prompt") return onPrompt(workspace, conversation, event.prompt, event.cwd);
   if (event.hook === "before") return beforeTool(workspace, conversation, event);

@@ -57,6 +57,9 @@ export class DeskRemarks {
       store() {
         for (const { id, text, done } of replies)
           parts.remarks.answer(id, caller.conversation, { text: parts.secrets.scrub(text), done });
+        // With no hooks, nothing else says that it has been through them.
+        if (caller.conversation.kind !== "drawer" && !caller.conversation.heard?.length)
+          parts.remarks.endTurn(caller.conversation.id);
       },
     };
   }

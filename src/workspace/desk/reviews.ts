@@ -1,8 +1,8 @@
-import { CHANGES, type DocumentPath } from "../../model/document.ts";
+import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import type { Conversation, ReceiptId } from "../../model/receipt.ts";
 import { editsTo } from "../reviews/plans.ts";
-import { LONGEST_CALL_MS, type ReviewRequest, type Verdict, type WaitEnd } from "../reviews/reviews.ts";
+import { LONGEST_CALL_MS, type ReviewRequest, type Verdict, viewOf, type WaitEnd } from "../reviews/reviews.ts";
 import type { Call } from "./call.ts";
 import { admitAsPlace } from "./reading.ts";
 
@@ -52,7 +52,7 @@ export class DeskReviews {
       message: message && secrets.scrub(message),
       call: { id: call.act.callId, until: Date.now() + patienceOf(conversation) },
     });
-    return { review, view: isNew ? (review.base ? CHANGES : path) : undefined };
+    return { review, view: isNew ? viewOf(review) : undefined };
   }
 
   async wait(review: ReviewRequest): Promise<WaitEnd> {

@@ -109,7 +109,7 @@ export class RemarkList {
         former: pointer.kind === "removed" ? this.#parts.locator.removed.startOf(pointer) : undefined,
         handedTo: handing?.to.client,
         hasChanged: !!digest && !!remark.written && digest !== remark.written.digest,
-        isUntouched: state === "waiting" && digest === handing?.digest,
+        isUntouched: state === "waiting" && !!handing?.isOver && digest === handing.digest,
       };
       return [remark, item, digest];
     });

@@ -30,6 +30,8 @@ interface Handing {
   replies: number;
   /** Of its place at that moment. */
   digest?: string;
+  /** The agent has had its chance to answer. */
+  isOver?: boolean;
 }
 
 /** A row of `remarks`. It is the same object until the row changes. */
@@ -214,6 +216,13 @@ export class Remarks {
       this.#update(remark.id, ({ written = now }) => ({ pulledAt: at, handing, written }));
     }
     this.#forgetFinished(at);
+  }
+
+  /** The conversation has ended its turn, or handed in its work. What it has left alone by now, it has passed over. */
+  endTurn(conversation: string): void {
+    for (const { id, handing } of this.#stored().filter((stored) => stateOf(stored) === "waiting"))
+      if (handing?.to.id === conversation && !handing.isOver)
+        this.#update(id, () => ({ handing: { ...handing, isOver: true } }));
   }
 
   /** The person's reply joins the queue, and opens a closed thread again. */

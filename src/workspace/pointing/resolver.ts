@@ -3,6 +3,7 @@ import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import { documentName, KINDS } from "../../model/kinds.ts";
 import { describeMark, type Mark } from "../../model/marks.ts";
 import type { Pointer } from "../../model/pointer.ts";
+import { forPerson } from "../../model/pointer.ts";
 import { counted } from "../../model/text.ts";
 import type { DescribedPointer } from "../../model/wire/attention.ts";
 import type { Locator } from "../anchors/locator.ts";
@@ -209,7 +210,7 @@ export class Resolver {
       // A fence may take a whole board, though a link may not.
       const isWhole = pointer.kind === "whole" && kind && !KINDS[kind].parts.includes("whole");
       const label = isWhole ? `Whole ${kind}` : documentName(pointer.path);
-      return { pointer, link, label, excerpt: "", size: 0, failure: isWhole ? undefined : toFailure(error) };
+      return { pointer, link, label, excerpt: "", size: 0, failure: isWhole ? undefined : forPerson(toFailure(error)) };
     }
   }
 }

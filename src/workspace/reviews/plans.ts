@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { diffText } from "../../model/change/diff.ts";
 import { groupByLines, linesOf } from "../../model/change/lines.ts";
-import { CHANGES, type DocumentPath } from "../../model/document.ts";
+import type { DocumentPath } from "../../model/document.ts";
 import { orNothing, Refusal, unlessRefused } from "../../model/errors.ts";
 import { CLAUDE_CODE, PLANS_FOLDER } from "../../model/own-tools.ts";
 import type { Conversation } from "../../model/receipt.ts";
@@ -11,7 +11,7 @@ import type { Access } from "../access/access.ts";
 import { versionOf } from "../disk/disk.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Queue } from "../pointing/queue.ts";
-import { LONGEST_CALL_MS, type ReviewRequest, type Reviews } from "./reviews.ts";
+import { LONGEST_CALL_MS, type ReviewRequest, type Reviews, viewOf } from "./reviews.ts";
 import type { Waking } from "./waking.ts";
 
 interface Parts {
@@ -61,7 +61,7 @@ export class Plans {
     if (!review) {
       if (!queue.tabs.isAnyOpen || signal?.aborted) return { outcome: "none" };
       review = this.#ask(conversation, key, text);
-      show(review.base || !review.path ? CHANGES : review.path);
+      show(viewOf(review));
     }
     // Codex puts its own question only once its hook has ended, and a wake can bring it the remarks later.
     if (!review.plan?.isApprovedHere && waking.reaches(conversation.id)) return { outcome: "none" };

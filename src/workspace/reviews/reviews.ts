@@ -1,11 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { afterMove, type DocumentPath } from "../../model/document.ts";
+import { afterMove, CHANGES, type DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
+import { kindOfPath } from "../../model/kinds.ts";
 import { isPlanCopy } from "../../model/own-tools.ts";
 import type { Conversation, ReceiptId } from "../../model/receipt.ts";
 import type { Decision, OpenReview } from "../../model/wire/reviews.ts";
 import type { Background, EventBus } from "../events.ts";
 import type { Queue } from "../pointing/queue.ts";
+import type { Remarks } from "../pointing/remarks.ts";
 import type { Records } from "../state/records.ts";
 import { type Sight, Subject, type SubjectParts } from "./subject.ts";
 
@@ -14,6 +16,7 @@ interface Parts extends SubjectParts {
   events: EventBus;
   queue: Queue;
   records: Records;
+  remarks: Remarks;
 }
 
 export interface Verdict extends Sight {
@@ -44,6 +47,10 @@ export type WaitEnd = "decided" | number[] | "replaced" | "stopped" | "nothing";
 
 /** Codex gives a call up after 300 seconds. */
 export const LONGEST_CALL_MS = 280_000;
+
+/** What a round opens on. The source of a mock-up or a drawing says little of how it looks, so that stays a click away. */
+export const viewOf = ({ base, path }: ReviewRequest): DocumentPath =>
+  path === undefined || (base && !["html", "drawing"].includes(kindOfPath(path))) ? CHANGES : path;
 
 const SCOPE = "reviews";
 const MOST_OPEN = 50;
@@ -107,7 +114,7 @@ export class Reviews {
 
   /** Resumes the conversation's open review of that subject, or else begins its next round. */
   ask(asked: Pick<ReviewRequest, "conversation" | "path" | "call" | "plan"> & { message?: string }) {
-    const { db, log, records } = this.#parts;
+    const { db, log, records, remarks } = this.#parts;
     const { conversation, path } = asked;
     const subject = this.subjectOf(asked);
     subject.now();
@@ -136,6 +143,7 @@ export class Reviews {
     db.transaction(() => {
       for (const { id } of [...spent.slice(0, -HANDED_KEPT), ...(last ? [last] : [])]) records.delete(SCOPE, id);
       this.#store(review);
+      remarks.endTurn(conversation.id);
     });
     return { review, isNew: true };
   }
