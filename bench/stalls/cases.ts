@@ -1,7 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { renameSync } from "node:fs";
+import { join } from "node:path";
 import { printLink } from "../../src/model/link.ts";
 import { type Pointer, passageOf } from "../../src/model/pointer.ts";
+import type { UndoOutcome } from "../../src/model/wire/history.ts";
 import { boardOf } from "../tools/inputs.ts";
 import type { ProbedDesk } from "./probed-desk.ts";
 
@@ -122,6 +125,14 @@ function withBranches(desk: ProbedDesk, pages: number): (branch: string) => void
   }
   return (branch) => void git("checkout", "-q", branch);
 }
+
+function checkUndone(outcome: UndoOutcome, files: number): void {
+  const undone = outcome.undone ? outcome.paths.length : 0;
+  if (undone !== files) throw new Error(`Only ${undone} of ${files} files were undone.`);
+}
+
+const undo = async (desk: ProbedDesk, receipts: number[], files: number) =>
+  checkUndone(await desk.request("history.undo", { target: { receipts }, callId: randomUUID() }), files);
 
 export const CASES: Record<string, Case> = {
   patch: {
@@ -285,15 +296,41 @@ export const CASES: Record<string, Case> = {
     },
   },
   unswitch: {
-    title: "The undo of a checkout of 2,000 pages",
+    title: "The undo of a checkout of 20,000 pages",
     async prepare(desk, scale) {
-      const checkOut = withBranches(desk, 2000 * scale);
+      const checkOut = withBranches(desk, 20_000 * scale);
       await desk.launch();
       await desk.settle();
       checkOut("one");
       await desk.settle();
       const receipts = (await desk.request("history.list", { kind: "change" })).map(({ id }) => id);
-      return () => desk.request("history.undo", { target: { receipts }, callId: randomUUID() });
+      return () => undo(desk, receipts, 20_000 * scale);
+    },
+  },
+  unmove: {
+    title: "The undo of another program's rename of a folder of 20,000 pages",
+    async prepare(desk, scale) {
+      for (const index of count(20_000 * scale)) desk.write(`old/${index % 200}/${index}.md`, `${lineOf(index)}\n`);
+      await desk.launch();
+      await desk.settle();
+      renameSync(join(desk.project, "old"), join(desk.project, "new"));
+      await desk.settle();
+      const receipts = (await desk.request("history.list", { kind: "change" })).map(({ id }) => id);
+      return () => undo(desk, receipts, 20_000 * scale);
+    },
+  },
+  undoAll: {
+    title: "Changes lists a checkout of 2,000 pages, and all of it is undone there",
+    async prepare(desk, scale) {
+      const checkOut = withBranches(desk, 2000 * scale);
+      await desk.launch();
+      await desk.settle();
+      checkOut("one");
+      const base = { kind: "unseen" } as const;
+      return async () => {
+        const choices = (await desk.request("changes.list", { base })).files.map(({ path, id }) => ({ path, id }));
+        checkUndone(await desk.request("changes.undo", { base, choices, callId: randomUUID() }), 2000 * scale);
+      };
     },
   },
   changes: {

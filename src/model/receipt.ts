@@ -53,8 +53,11 @@ export const OBSTACLES: Record<Obstacle, string> = {
 /** A file that an undo has to leave as it is. */
 export interface Skipped {
   path: DocumentPath;
-  obstacle: Obstacle;
+  /** "changed" is said of a file that was saved, or could no longer be written, once the undo was under way. */
+  obstacle: Obstacle | "changed";
 }
+
+const REASONS = { ...OBSTACLES, changed: "changed or closed meanwhile" };
 
 const MOST_NAMED = 5;
 
@@ -62,7 +65,7 @@ const firstOf = (names: string[]) =>
   `${names.slice(0, MOST_NAMED).join(", ")}${names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : ""}`;
 
 export const describeSkipped = (skipped: Skipped[]): string =>
-  `${firstOf(skipped.map(({ path, obstacle }) => `${path} (${OBSTACLES[obstacle]})`))} cannot be undone`;
+  `${firstOf(skipped.map(({ path, obstacle }) => `${path} (${REASONS[obstacle]})`))} cannot be undone`;
 
 /** What follows an undo of changes that a command only may have made (W10). */
 export const describeDuringCommand = (paths: DocumentPath[]): string =>

@@ -98,8 +98,8 @@ test("a file that changed after it was shown is neither kept nor undone", async 
   const [file, one] = [await desk.choose(UNSEEN, "a.md"), await desk.choose(UNSEEN, "a.md", 0)];
   await patch(desk.call, 2);
   for (const choices of [file, one]) {
-    expect(desk.changes().keep(UNSEEN, choices)).toEqual(["a.md"]);
-    expect(() => desk.changes().undo(personAct("undo"), UNSEEN, choices)).toThrow(
+    expect(await desk.changes().keep(UNSEEN, choices)).toEqual(["a.md"]);
+    await expect(desk.changes().undo(personAct("undo"), UNSEEN, choices)).rejects.toThrow(
       "a.md has changed since it was shown",
     );
   }

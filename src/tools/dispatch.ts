@@ -61,7 +61,7 @@ function earlierAnswer(call: Call, definition: ToolDefinition): ToolResult | und
   const { callId } = call.act;
   if (callId === undefined || definition.effect === "read") return undefined;
   const saved = documents.savedBy(callId);
-  const step = saved && log.steps.ofCall(callId).at(-1);
+  const step = saved && log.steps.lastOfCall(callId);
   if (saved && step) {
     call.receipt = saved.receipt;
     const change = boardChangeOf(step) ?? [];

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { reachableStats } from "../workspace/disk/paths.ts";
 import { restoreEntry, trashEntry } from "../workspace/entries.ts";
-import { movesBack } from "../workspace/history/undo.ts";
+import { carryOut, undoOf } from "../workspace/history/carry-out.ts";
+import { personAct } from "../workspace/log/act.ts";
 import { openTestDesk } from "./testing/desk.ts";
 
 const deaf = () => () => {};
@@ -191,7 +192,7 @@ describe.runIf(hasOtherDisk)("with the trash on another disk", () => {
     await restoreEntry(workspace, entry.id, "restore");
     await trashEntry(workspace, "old", "again");
     const receipt = workspace.log.receipts.lastId();
-    await workspace.documents.moving(movesBack(workspace, { receipt }), () => desk.undo(receipt));
+    await carryOut(workspace, undoOf(workspace, personAct("undo"), { receipt }));
     expect(Object.keys(FILES).map(desk.read)).toEqual(Object.values(FILES));
     expect([desk.cpSync.mock.calls, desk.spares()]).toEqual([[], []]);
   });

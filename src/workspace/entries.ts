@@ -51,7 +51,7 @@ function existingEntry(parts: Parts, given: string): { path: DocumentPath; isFol
 }
 
 const earlierPath = (parts: Parts, callId: string) =>
-  parts.documents.savedBy(callId) && parts.log.steps.ofCall(callId).at(-1)?.path;
+  parts.documents.savedBy(callId) && parts.log.steps.lastOfCall(callId)?.path;
 
 export function createEntry(
   parts: Parts,
@@ -95,7 +95,7 @@ export async function moveEntry(parts: Parts, givenFrom: string, givenTo: string
   if (from === to) return { path: to, relinked: 0 };
   if (isAtOrUnder(to, from)) throw new Refusal("INVALID", "A folder cannot move into itself.");
   refuseTwin(parts.access, parts.access.realOf(to), from);
-  const since = parts.log.steps.latestId();
+  const since = parts.log.steps.settledId();
   const linkUpdates = await parts.search.planLinkUpdates(from, to);
   const write = () => {
     for (const path of [from, to]) catchUp(parts, path);

@@ -167,6 +167,8 @@ export class Workspace {
     await this.reviews.release("nothing");
     this.background.stop();
     this.tree.close();
+    // An undo that has begun to change files ends first.
+    await this.documents.inTurn(() => {});
     await Promise.all([this.search.close(), this.log.heads.settled()]);
     this.db.close();
   }

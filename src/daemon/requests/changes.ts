@@ -16,7 +16,9 @@ function changesOf(workspace: Workspace): Changes {
 export const changesRequests: Handlers<typeof CHANGES_REQUESTS> = {
   "changes.bases": (_, { workspace }) => changesOf(workspace).bases(),
   "changes.list": ({ base, paths }, { workspace }) => changesOf(workspace).list(base, paths),
-  "changes.keep": ({ base, choices }, { workspace }) => ({ stale: changesOf(workspace).keep(base, choices) }),
+  "changes.keep": async ({ base, choices }, { workspace }) => ({
+    stale: await changesOf(workspace).keep(base, choices),
+  }),
   "changes.undo": ({ base, choices, restore, callId }, { workspace }) =>
     changesOf(workspace).undo(personAct("undo", callId), base, choices, restore),
   "changes.finish": ({ through }, { workspace }) => changesOf(workspace).finish(through),

@@ -3,7 +3,7 @@ import type { REQUESTS } from "../../model/wire/index.ts";
 import type { LightRagSettings } from "../../model/wire/search.ts";
 import { isInTrash } from "../../workspace/disk/trash.ts";
 import { createEntry, moveEntry, restoreEntry, trashEntry } from "../../workspace/entries.ts";
-import { movesBack, undo } from "../../workspace/history/undo.ts";
+import { carryOut, undoOf } from "../../workspace/history/carry-out.ts";
 import { personAct } from "../../workspace/log/act.ts";
 import { readLightRagServer, saveLightRagServer } from "../../workspace/search/lightrag-settings.ts";
 import { thisBuild } from "../installation.ts";
@@ -40,9 +40,7 @@ export const requests: Handlers<typeof REQUESTS> = {
     workspace.log.receipts.list({ ...filter, path: path === undefined ? undefined : gatedPath(workspace, path) }),
   "history.detail": ({ receipt }, { workspace }) => workspace.review.detail(receipt),
   "history.undo": ({ target, restore, callId }, { workspace }) =>
-    workspace.documents.moving(movesBack(workspace, target), () =>
-      undo(workspace, personAct("undo", callId), target, restore),
-    ),
+    carryOut(workspace, undoOf(workspace, personAct("undo", callId), target, restore)),
   "history.unseen": ({ path }, { workspace }) => workspace.review.unseen(gatedPath(workspace, path)),
   "history.keep": ({ path, receipt, hunk }, { workspace }) =>
     workspace.review.keep(gatedPath(workspace, path), receipt, hunk),
@@ -54,10 +52,11 @@ export const requests: Handlers<typeof REQUESTS> = {
     through: log.steps.latestId(),
   }),
   "history.usage": (_, { workspace }) => workspace.retention.usage(),
-  "history.clear": (_, { workspace }) => {
-    workspace.locator.removed.forget();
-    workspace.retention.clear();
-  },
+  "history.clear": (_, { workspace }) =>
+    workspace.documents.inTurn(() => {
+      workspace.locator.removed.forget();
+      workspace.retention.clear();
+    }),
 
   "tree.list": ({ folder }, { workspace }) => workspace.tree.list(gatedPath(workspace, folder)),
   "tree.find": ({ query, ...options }, { workspace }) => workspace.tree.find(query, options),

@@ -5,7 +5,7 @@ import { convertRange } from "../../model/page/endings.ts";
 import { passageOf } from "../../model/pointer.ts";
 import { textOf } from "../../model/tool.ts";
 import { finish } from "../../model/work.ts";
-import { undo } from "../../workspace/history/undo.ts";
+import { carryingOut, undoOf } from "../../workspace/history/carry-out.ts";
 import { personAct, TYPING } from "../../workspace/log/act.ts";
 import { openTestWorkspace } from "../../workspace/testing/workspace.ts";
 import { dispatch } from "../dispatch.ts";
@@ -72,8 +72,17 @@ export function openTestDesk(files, options) {
       return project.workspace.documents.write(personAct(tool), [{ path, text: change }]).receipt;
     },
     edit: (path, ...ops) => finish(project.workspace.documents.editingBoard(personAct("edit"), path, ops)).receipt,
-    undo: (target, restore) =>
-      undo(project.workspace, personAct("undo"), typeof target === "number" ? { receipt: target } : target, restore),
+    /** Without a pause. */
+    undo(target, restore) {
+      const { workspace } = project;
+      const undo = undoOf(
+        workspace,
+        personAct("undo"),
+        typeof target === "number" ? { receipt: target } : target,
+        restore,
+      );
+      return finish(carryingOut(workspace, undo));
+    },
     /** As another program. Gives the receipt that the next read leaves for it. */
     outside(path, content) {
       project.write(path, content);

@@ -10,11 +10,12 @@ import { checkoutAround } from "../access/repository.ts";
 import { statOf } from "../disk/disk.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { Background, EventBus } from "../events.ts";
+import { carryOut } from "../history/carry-out.ts";
 import { splitLines } from "../history/pieces.ts";
-import { carryOut } from "../history/undo.ts";
+import type { UndoPlan } from "../history/undo.ts";
 import type { Act } from "../log/act.ts";
 import { foldedBecause } from "../passages/generated.ts";
-import { runInSlices, type Work } from "../slices.ts";
+import { inSlices, mapping, runInSlices, type Work } from "../slices.ts";
 import type { Tree } from "../tree/tree.ts";
 import type { Candidates } from "./comparison.ts";
 import { Difference } from "./difference.ts";
@@ -22,7 +23,7 @@ import { Seen, type SeenParts } from "./seen.ts";
 import { SinceGit } from "./since-git.ts";
 import { type Selection, sinceHistory, UNSEEN } from "./since-history.ts";
 import { changingTurns, runsOf } from "./turns.ts";
-import { planUndoOf, type Taken } from "./undo-plan.ts";
+import { changedSinceShown, planningUndoOf, type Taken } from "./undo-plan.ts";
 
 interface Parts extends SeenParts {
   background: Background;
@@ -37,6 +38,14 @@ const LARGEST_PICTURE = 4 * 2 ** 20;
 const LAST_REVIEW = ["review", "last"] as const;
 /** An undo, and what it undid, are no part of what a conversation has left behind. */
 const OF_CONVERSATION = "r.conversation = ? AND r.undone_by IS NULL AND r.undoes IS NULL";
+
+/** Undefined when the file is no longer as it was shown. */
+function takenBy({ id, hunk: hunkId }: Choice, difference: Difference | undefined): Taken | undefined {
+  if (hunkId === undefined) return difference?.id === id ? { difference } : undefined;
+  const hunk = difference?.hunks.find((each) => each.id === hunkId);
+  // A file that came or went did so as a whole.
+  return difference && hunk && { difference, hunk: difference.status === "changed" ? hunk : undefined };
+}
 
 /** Today's files against a base, for the person to keep or undo. It holds no diffs of its own. */
 export class Changes {
@@ -64,31 +73,19 @@ export class Changes {
 
   async list(base: Base, paths?: DocumentPath[]): Promise<ChangeList> {
     const { background, log } = this.#parts;
-    const list: ChangeList = { files: [], leftOut: 0, through: log.steps.latestId() };
+    const list: ChangeList = { files: [], leftOut: 0, through: log.steps.settledId() };
     await runInSlices(this.#fill(list, base, paths), background.signal);
     return list;
   }
 
   /** Gives the files that have changed since they were shown. Those stay unseen. */
-  keep(base: Base, choices: Choice[]): DocumentPath[] {
-    const taken = this.#find(base, choices);
-    this.#parts.db.transaction(() => {
-      for (const each of taken) if (each) new Seen(this.#parts, each.difference).add(each.hunk);
-    });
-    return choices.flatMap(({ path }, index) => (taken[index] ? [] : path));
+  keep(base: Base, choices: Choice[]): Promise<DocumentPath[]> {
+    return inSlices(this.#keeping(base, choices));
   }
 
   /** All of it or none, as one change (W8). */
-  undo(act: Act, base: Base, choices: Choice[], restore = false): UndoOutcome {
-    const plan = () => {
-      const taken = this.#find(base, choices).map((each, index) => {
-        if (each) return each;
-        const cause = `${choices[index]?.path} has changed since it was shown.`;
-        throw new Refusal("CONFLICT", cause, "Nothing was undone. Look at it again.");
-      });
-      return planUndoOf(this.#parts.log, taken, base.kind === "unseen");
-    };
-    return carryOut(this.#parts, act, plan, restore);
+  undo(act: Act, base: Base, choices: Choice[], restore = false): Promise<UndoOutcome> {
+    return carryOut(this.#parts, { act, restore, planning: () => this.#planning(base, choices) });
   }
 
   /** The last review is now the files as they were at that step. */
@@ -97,14 +94,47 @@ export class Changes {
     this.#parts.events.emit("changes.changed", {});
   }
 
+  *#keeping(base: Base, choices: Choice[]): Work<DocumentPath[]> {
+    const stale: DocumentPath[] = [];
+    const byFile = Map.groupBy(choices, ({ path }) => path);
+    const candidates = yield* this.#candidates(base, [...byFile.keys()]);
+    for (const [path, own] of byFile) {
+      if (byFile.size > 1) yield;
+      const difference = yield* this.#differenceOf(base, candidates.get(path));
+      this.#parts.db.transaction(() => {
+        for (const taken of own.map((choice) => takenBy(choice, difference)))
+          if (taken) new Seen(this.#parts, taken.difference).add(taken.hunk);
+          else stale.push(path);
+      });
+    }
+    return stale;
+  }
+
+  *#planning(base: Base, choices: Choice[]): Work<UndoPlan> {
+    const all: Taken[] = [];
+    const byFile = Map.groupBy(choices, ({ path }) => path);
+    const candidates = yield* this.#candidates(base, [...byFile.keys()]);
+    for (const [path, own] of byFile) {
+      if (byFile.size > 1) yield;
+      const difference = yield* this.#differenceOf(base, candidates.get(path));
+      for (const taken of own.map((choice) => takenBy(choice, difference))) {
+        if (!taken) throw changedSinceShown(path);
+        all.push(taken);
+      }
+    }
+    return yield* planningUndoOf(this.#parts.log, all, base.kind === "unseen");
+  }
+
   *#fill(list: ChangeList, base: Base, paths?: DocumentPath[]): Work {
     let [room, isFirst] = [CONTENT_BUDGET, true];
-    for (const [path, candidate] of [...this.#candidates(base, paths)].sort(([a], [b]) => byNaturalOrder(a, b))) {
+    for (const [path, candidate] of [...(yield* this.#candidates(base, paths))].sort(([a], [b]) =>
+      byNaturalOrder(a, b),
+    )) {
       if (list.files.length >= MOST_FILES) list.leftOut++;
       // Not after the last, so that the answer about one file waits for nothing else.
       if (!isFirst) yield;
       isFirst = false;
-      const difference = list.leftOut > 0 ? undefined : this.#differenceOf(base, candidate);
+      const difference = list.leftOut > 0 ? undefined : yield* this.#differenceOf(base, candidate);
       if (!difference) continue;
       const file = this.#describe(difference);
       if (room > 0 && (!file.folded || paths?.includes(path))) {
@@ -132,7 +162,7 @@ export class Changes {
     return { where: `${OF_CONVERSATION} AND r.id BETWEEN ? AND ?`, values };
   }
 
-  #candidates(base: Base, paths?: DocumentPath[]): Candidates {
+  *#candidates(base: Base, paths?: DocumentPath[]): Work<Candidates> {
     const { access } = this.#parts;
     const candidates =
       base.kind === "git"
@@ -140,9 +170,10 @@ export class Changes {
         : sinceHistory(this.#parts, this.#selectionOf(base), paths);
     const only = base.kind === "round" ? base.path : undefined;
     // History outlives a root, and a file may have been given a key file's name since.
-    for (const path of candidates.keys())
+    yield* mapping([...candidates.keys()], (path) => {
       if (path !== (only ?? path) || !unlessRefused(() => access.locate(path, { agent: false })))
         candidates.delete(path);
+    });
     return candidates;
   }
 
@@ -162,7 +193,7 @@ export class Changes {
   }
 
   /** Undefined when there is nothing to show. */
-  #differenceOf(base: Base, candidate: ReturnType<Candidates["get"]>): Difference | undefined {
+  *#differenceOf(base: Base, candidate: ReturnType<Candidates["get"]>): Work<Difference | undefined> {
     const comparison = candidate?.();
     const difference = comparison && new Difference(comparison);
     if (!difference || difference.isEmpty) return undefined;
@@ -172,20 +203,6 @@ export class Changes {
     const kept = new Set(difference.hunks.flatMap((hunk) => (seen.has(hunk) ? hunk.back : [])));
     if (kept.size === 0) return difference;
     return new Difference({ ...comparison, pieces: comparison.pieces.filter((piece) => !kept.has(piece)) });
-  }
-
-  #find(base: Base, choices: Choice[]): (Taken | undefined)[] {
-    const candidates = this.#candidates(
-      base,
-      choices.map(({ path }) => path),
-    );
-    return choices.map(({ path, id, hunk: hunkId }) => {
-      const difference = this.#differenceOf(base, candidates.get(path));
-      if (hunkId === undefined) return difference?.id === id ? { difference } : undefined;
-      const hunk = difference?.hunks.find((each) => each.id === hunkId);
-      // A file that came or went did so as a whole.
-      return difference && hunk && { difference, hunk: difference.status === "changed" ? hunk : undefined };
-    });
   }
 
   #describe(difference: Difference): ChangedFile {

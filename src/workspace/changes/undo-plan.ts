@@ -2,7 +2,9 @@ import { isMove } from "../../model/board/members.ts";
 import type { BoardChange } from "../../model/board/types.ts";
 import { crossingsMadeBy, undoKeepingMembers } from "../../model/board/undo.ts";
 import { groupByLines } from "../../model/change/lines.ts";
+import type { DocumentPath } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
+import type { Work } from "../../model/work.ts";
 import { NO_FILE } from "../disk/disk.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { Source } from "../history/standing.ts";
@@ -11,6 +13,7 @@ import type { Snapshot } from "../kinds/snapshot.ts";
 import type { Part } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import { boardChangeOf, partKey, patchOf, type Step } from "../log/steps.ts";
+import { mapping } from "../slices.ts";
 import type { Difference, DifferenceHunk } from "./difference.ts";
 import { keyOf } from "./items.ts";
 
@@ -107,13 +110,16 @@ function keepTogether(undone: number[], steps: Step[]): number[] {
 }
 
 /** So that History shows the receipts as undone. A receipt can name a part of only one other. */
-function recordOf(log: ChangeLog, taken: [Step, Part["hunks"]][]): UndoPlan["record"] {
+function* recordOf(log: ChangeLog, taken: [Step, Part["hunks"]][]): Work<UndoPlan["record"]> {
   const whole = new Set(taken.flatMap(([step, hunks]) => (hunks ? [] : step.id)));
   const byReceipt = Map.groupBy(taken, ([step]) => step.receipt ?? 0);
-  const complete = [...byReceipt.keys()].filter((receipt) => {
+  const complete: number[] = [];
+  for (const receipt of byReceipt.keys()) {
+    if (byReceipt.size > 1) yield;
     const earlier = new Set(log.receipts.undoneParts(receipt).flatMap(({ part }) => (part.hunks ? [] : part.key)));
-    return log.steps.ofReceipt(receipt).every((step) => whole.has(step.id) || earlier.has(partKey(step)));
-  });
+    const steps = yield* log.steps.reading(receipt);
+    if (steps.every((step) => whole.has(step.id) || earlier.has(partKey(step)))) complete.push(receipt);
+  }
   const undoes = keepTogether(
     complete,
     taken.map(([step]) => step),
@@ -122,21 +128,34 @@ function recordOf(log: ChangeLog, taken: [Step, Part["hunks"]][]): UndoPlan["rec
   const [[receipt, own] = [], ...others] = byReceipt;
   if (receipt === undefined || !own || others.length > 0) return {};
   // The hunks of a run of typing are numbered over all of its steps.
-  const keys = Map.groupBy(log.steps.ofReceipt(receipt), partKey);
+  const keys = Map.groupBy(yield* log.steps.reading(receipt), partKey);
   const parts = own.flatMap(([step, hunks]) =>
     keys.get(partKey(step))?.length === 1 ? { key: partKey(step), hunks } : [],
   );
   return parts.length > 0 ? { undoesPart: { receipt, parts } } : {};
 }
 
+export const changedSinceShown = (path: DocumentPath): Refusal =>
+  new Refusal("CONFLICT", `${path} has changed since it was shown.`, "Nothing was undone. Look at it again.");
+
 /** Puts back exactly the lines that the person was shown as removed. */
-export function planUndoOf(log: ChangeLog, all: Taken[], isUnseen: boolean): UndoPlan {
-  const steps = all.flatMap((taken) => stepsTaken(log, taken, isUnseen));
-  const standing = steps.filter(([step]) => {
-    const receipt = log.receipts.get(step.receipt ?? 0);
-    return receipt && !receipt.undoneBy && !receipt.undoes;
-  });
-  const plan: UndoPlan = { edits: [], moves: [], overlaps: [], skipped: [], record: recordOf(log, standing) };
-  for (const taken of all) addFile(log, plan, taken);
+export function* planningUndoOf(log: ChangeLog, all: Taken[], isUnseen: boolean): Work<UndoPlan> {
+  const standing = yield* mapping(all, (taken) =>
+    stepsTaken(log, taken, isUnseen).filter(([step]) => {
+      const receipt = log.receipts.standing(step.receipt ?? 0);
+      return receipt && !receipt.undoneBy && !receipt.undoes;
+    }),
+  );
+  const plan: UndoPlan = {
+    edits: [],
+    moves: [],
+    overlaps: [],
+    skipped: [],
+    record: yield* recordOf(log, standing.flat()),
+    again({ path }) {
+      throw changedSinceShown(path);
+    },
+  };
+  yield* mapping(all, (taken) => addFile(log, plan, taken));
   return plan;
 }

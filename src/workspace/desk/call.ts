@@ -17,7 +17,7 @@ import type { Read, ReadLog } from "../history/read-log.ts";
 import type { Review } from "../history/review.ts";
 import { compareItems, editingOf } from "../kinds/handlers.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
-import type { Act, Edit, Move } from "../log/act.ts";
+import type { Act, Edit } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import type { Outcome } from "../log/receipts.ts";
 import type { Media } from "../media/media.ts";
@@ -141,8 +141,12 @@ export class Call {
 
   /** Good until the next `await` or write, since either can change what pointers hold. */
   reach(): Reach {
-    const { offers, remarks } = this.parts;
     this.checkMayAct();
+    return this.#reach();
+  }
+
+  #reach(): Reach {
+    const { offers, remarks } = this.parts;
     const {
       sent = [],
       selection,
@@ -174,6 +178,10 @@ export class Call {
 
   checkMayAct(): void {
     if (this.caller.signal?.aborted) throw new Refusal("CANCELLED", "The call was stopped, so nothing was done.");
+    this.#checkFenceIsKnown();
+  }
+
+  #checkFenceIsKnown(): void {
     if (this.parts.fence.isLost)
       throw new Refusal(
         "OUTSIDE_FENCE",
@@ -242,19 +250,27 @@ export class Call {
   }
 
   /** The one way in which a tool writes. `ownFiles` are files that this call has just made, which a card may show. */
-  write(edits: Edit[], { record, ownFiles = [] }: { record?: Partial<Act>; ownFiles?: string[] } = {}): Written {
-    if (this.caller.plan)
-      throw new Refusal("READ_ONLY", "Plan mode changes nothing.", "Ask the person to switch to Build.");
+  write(edits: Edit[], { ownFiles = [] }: { ownFiles?: string[] } = {}): Written {
+    this.checkMayWrite();
     const reach = this.reach();
     for (const edit of edits) this.#checkEdit(reach, edit, ownFiles);
-    for (const edit of record ? [] : edits) this.#checkMarker(edit);
-    return this.#write(edits, [], record);
+    for (const edit of edits) this.#checkMarker(edit);
+    this.#hasWritten = true;
+    const written = this.parts.documents.write(this.act, edits);
+    this.receipt = written.receipt;
+    return written;
   }
 
-  /** An undo of what the caller did beyond the fence, which the fence must not refuse. */
-  writeBack(edits: Edit[], moves: Move[], record: Partial<Act>): Written {
+  checkMayWrite(): void {
+    if (this.caller.plan)
+      throw new Refusal("READ_ONLY", "Plan mode changes nothing.", "Ask the person to switch to Build.");
     this.checkMayAct();
-    return this.#write(edits, moves, record);
+  }
+
+  /** Judges one edit of an undo by the fence as it is now. Stopping the call does not leave an undo half done. */
+  checkUndoing(edit: Edit): void {
+    this.#checkFenceIsKnown();
+    this.#checkEdit(this.#reach(), edit, []);
   }
 
   /** How a change's result ends. */
@@ -283,13 +299,6 @@ export class Call {
     this.receipt = keep();
     log.receipts.announce(this.receipt);
     return this.receipt;
-  }
-
-  #write(edits: Edit[], moves: Move[], record?: Partial<Act>): Written {
-    this.#hasWritten = true;
-    const written = this.parts.documents.write({ ...this.act, ...record }, edits, moves);
-    this.receipt = written.receipt;
-    return written;
   }
 
   #needsApproval(path: DocumentPath): boolean {

@@ -4,8 +4,9 @@ import type { Pointer } from "../../model/pointer.ts";
 import { RECEIPT_KINDS, type Receipt, type ReceiptId, type ReceiptKind } from "../../model/receipt.ts";
 import type { Work } from "../../model/work.ts";
 import { NO_FILE } from "../disk/disk.ts";
-import { retryIfOvertaken } from "../documents/documents.ts";
-import { cannotUndo, planUndo } from "../history/undo.ts";
+import { carryOut } from "../history/carry-out.ts";
+import { cannotUndo, noteOn, planningUndo, type UndoPlan } from "../history/undo.ts";
+import type { Edit } from "../log/act.ts";
 import type { Call } from "./call.ts";
 import { receiptDescriber } from "./news.ts";
 import { admitAsPlace } from "./reading.ts";
@@ -108,25 +109,34 @@ export class DeskHistory {
       this.#call.about({ kind: "whole", path });
       await this.#call.approve(path);
     }
-    return retryIfOvertaken(() => {
-      const { edits, moves, overlaps, skipped, record } = planUndo(parts, { receipt: id });
-      if (skipped.length > 0) throw cannotUndo(skipped);
-      if (overlaps.length > 0)
-        throw new Refusal(
-          "CONFLICT",
-          `Later work overlaps receipt ${id}, so nothing was undone.`,
-          "Read it again and edit it, or ask the person.",
-        );
-      if (moves.length > 0 && !mends)
+    const call = this.#call;
+    const overlapped = () =>
+      new Refusal(
+        "CONFLICT",
+        `Later work overlaps receipt ${id}, so nothing was undone.`,
+        "Read it again and edit it, or ask the person.",
+      );
+    function* planning(): Work<UndoPlan> {
+      const plan = yield* planningUndo(parts, { receipt: id });
+      if (plan.skipped.length > 0) throw cannotUndo(plan.skipped);
+      if (plan.overlaps.length > 0) throw overlapped();
+      if (plan.moves.length > 0 && !mends)
         throw new Refusal(
           "READ_ONLY",
           `Receipt ${id} moved a file, and no tool moves one.`,
           "The person can undo it in History.",
         );
-      const { versions } = mends ? this.#call.writeBack(edits, moves, record) : this.#call.write(edits, { record });
-      const paths = [...edits.map(({ path }) => path), ...moves.map(({ to }) => to)];
-      const [path = ""] = paths;
-      return { paths, line: this.#call.closingLine(versions.get(path) ?? NO_FILE, { kind: "whole", path }) };
-    });
+      if (mends) call.checkMayAct();
+      else call.checkMayWrite();
+      return plan;
+    }
+    const check = mends ? undefined : (edit: Edit) => call.checkUndoing(edit);
+    const outcome = await carryOut(parts, { act: call.act, planning, check });
+    if (!outcome.undone) throw overlapped();
+    const { paths, skipped } = outcome;
+    const [path = ""] = paths;
+    call.receipt = outcome.receipt;
+    const line = call.closingLine(parts.log.heads.at(path)?.version ?? NO_FILE, { kind: "whole", path });
+    return { paths, line: skipped ? `${noteOn(skipped)}\n${line}` : line };
   }
 }

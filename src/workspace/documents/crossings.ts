@@ -6,7 +6,7 @@ import type { Work } from "../../model/work.ts";
 import { COPYING, type Disk, type ReadyCopy } from "../disk/disk.ts";
 import { ifReachable, reachableStats } from "../disk/paths.ts";
 import type { Background, Notices } from "../events.ts";
-import { inSlices } from "../slices.ts";
+import { inSlices, mapping } from "../slices.ts";
 import type { Records } from "../state/records.ts";
 
 interface Parts {
@@ -117,22 +117,29 @@ export class Crossings {
     this.#parts = parts;
   }
 
-  /** Of real paths. With no move between disks, `write` runs before this returns. */
-  async around<T>(moves: { from: string; to: string }[], write: () => T): Promise<T> {
+  /** Those of the moves, of real paths, that lead to another disk. */
+  *among<Each extends { from: string; to: string }>(moves: Each[]): Work<Each[]> {
+    const crosses = yield* mapping(moves, ({ from, to }) => {
+      const device = reachableStats(dirname(from))?.dev;
+      return device !== undefined && device !== reachableStats(nearestFolder(to))?.dev;
+    });
+    return moves.filter((_, index) => crosses[index]);
+  }
+
+  /** For moves to another disk. With none, `write` runs before this returns. */
+  async around<T>(moves: { from: string; to: string }[], write: () => T | Promise<T>): Promise<T> {
     const { disk, records } = this.#parts;
     const copies = new Map<ReadyCopy, Stamps>();
     try {
       for (const { from, to } of moves) {
         const [here, there] = [dirname(from), nearestFolder(to)];
-        const device = reachableStats(here)?.dev;
-        if (device === undefined || device === reachableStats(there)?.dev) continue;
         const copy = { from, at: spareIn(there), aside: spareIn(here), isWhole: false };
         for (const path of [copy.at, copy.aside]) records.set(LEFTOVERS, path, true);
         copies.set(copy, new Map());
         disk.copies.add(copy);
         copies.set(copy, await this.#fill(copy));
       }
-      return write();
+      return await write();
     } finally {
       for (const copy of copies.keys()) disk.copies.delete(copy);
       for (const [copy, copied] of copies) await this.#clearUp(copy, copied);

@@ -27,6 +27,7 @@ import { BusyFiles } from "./busy.ts";
 import { DocumentCache } from "./cache.ts";
 import { Conflicts } from "./conflicts.ts";
 import { Crossings } from "./crossings.ts";
+import { LongWrite } from "./long-write.ts";
 import { inOrder } from "./moves.ts";
 import { OutsideRecorder } from "./outside.ts";
 import { Reader } from "./reader.ts";
@@ -88,11 +89,14 @@ const MANY_CARDS = 200;
 export const isLongEdit = (ops: readonly BoardOp[]): boolean =>
   ops.reduce((sum, op) => sum + (op?.op === "move" ? (op.ids?.length ?? 0) : 1), 0) > MANY_CARDS;
 
+/** A smaller one is prepared in a few milliseconds. */
+const LARGE_TEXT = 100_000;
+
 const hasOnlyText = (op: BoardOp) => op.op === "update" && "text" in op && !("x" in op);
 
 /**
  * The project's documents. Every read asks the disk, and every write goes through `write`. All of it is synchronous,
- * so a plan made on what was just read cannot meet another write of ours half way.
+ * so a plan made on what was just read cannot meet another write of ours half way. Only a `LongWrite` pauses.
  */
 export class Documents {
   readonly announcer: Announcer;
@@ -109,11 +113,15 @@ export class Documents {
   readonly #writer: Writer;
   readonly #reader: Reader;
   readonly #outside: OutsideRecorder;
+  readonly #background: Background;
+  readonly #disk: Disk;
+  /** The end of all the work that has asked for its turn. */
+  #turns: Promise<void> | undefined;
 
   constructor({ access, background, db, disk, events, log, notices, records, trash }: Parts) {
     const cache = this.#cache;
     this.#access = access;
-    this.#log = log;
+    [this.#background, this.#disk, this.#log] = [background, disk, log];
     const announcer = new Announcer({ access, cache, events });
     const writer = new Writer({ access, cache, db, disk, events, log, trash });
     const whereabouts = new Whereabouts(access);
@@ -175,7 +183,7 @@ export class Documents {
   /** The first answer to a call that has been made before (W6). */
   savedBy(callId: string | undefined): Saved | undefined {
     this.settle();
-    const step = callId === undefined ? undefined : this.#log.steps.ofCall(callId).at(-1);
+    const step = callId === undefined ? undefined : this.#log.steps.lastOfCall(callId);
     return step && { version: step.after ?? "", receipt: step.receipt ?? undefined };
   }
 
@@ -213,36 +221,24 @@ export class Documents {
     atBase();
   }
 
+  /** `foreseeWrite`, where that is worth a pause. */
+  *foreseeIfLarge(edit: Edit): Work {
+    const { base, path, remove, revives, text = [] } = edit;
+    if (base === undefined || remove || revives) return;
+    const size = text.reduce((sum, { insert }) => sum + insert.length, this.find(path)?.size ?? 0);
+    if (size > LARGE_TEXT) yield* this.foreseeWrite(Object.assign(edit, { base }));
+  }
+
   /** The one write path (W1). The edits must have been planned on what `find` or `read` last gave. */
   write(act: Act, edits: Edit[], unordered: Move[] = []): Written {
     const moves = inOrder(new Map(unordered.map(({ from, to }) => [from, to])));
     const access = this.#access;
     this.settle();
-    const gate = (path: DocumentPath) => access.locate(path, { agent: false, write: true });
-    const prepared = edits
-      .map((edit) => {
-        const place = gate(edit.path);
-        // A symlink has been put in its way since the caller passed the gate.
-        if (place.path !== edit.path) throw new Overtaken(edit.path);
-        if (edit.revives) return prepareEdit(edit, place.real, { stamp: null });
-        const found = this.#cache.get(edit.path) ?? this.#reader.look(edit.path);
-        if (edit.base !== undefined && edit.base !== (found.snapshot?.version ?? NO_FILE))
-          throw new Overtaken(edit.path);
-        if (found.failure) throw found.failure;
-        if (found.unrecorded)
-          throw new Refusal(
-            "SAVE_FAILED",
-            `History cannot be saved (${systemReason(found.unrecorded)}).`,
-            "Nothing was changed.",
-          );
-        if (!found.snapshot && !(act.undoes ?? act.undoesPart ?? act.redoes)) refuseTwin(access, place.real);
-        return prepareEdit(edit, place.real, found, this.#drafts.get(edit));
-      })
-      .filter(({ before, after, modes }) => before?.version !== after?.version || modes?.before !== modes?.after);
-    for (const path of moves.flatMap(({ from, to }) => [from, to])) if (!isInTrash(path)) gate(path);
+    const prepared = edits.flatMap((edit) => this.#prepare(act, edit) ?? []);
+    for (const path of moves.flatMap(({ from, to }) => [from, to]))
+      if (!isInTrash(path)) access.locate(path, { agent: false, write: true });
     if (prepared.length + moves.length === 0) return { versions: new Map() };
-    if (!statOf(access.realOf("")))
-      throw new Refusal("SAVE_FAILED", "The project's folder is gone.", "Nothing was changed.");
+    this.#checkProject();
 
     const revived = prepared.filter(({ revives }) => revives);
     const others = prepared.filter(({ revives }) => !revives);
@@ -264,25 +260,65 @@ export class Documents {
       others.forEach(announce);
       for (const move of moves) this.announcer.move(move);
       revived.forEach(announce);
-      for (const id of [
-        receipt,
-        ...(act.undoes || act.undoesPart || act.redoes ? this.#log.receipts.affectedBy(receipt) : []),
-      ])
-        this.#log.receipts.announce(id);
+      const { receipts } = this.#log;
+      const affected = () => (act.undoes || act.undoesPart || act.redoes ? receipts.affectedBy(receipt) : []);
+      if (!act.joins) for (const id of [receipt, ...affected()]) receipts.announce(id);
     } catch (error) {
       console.error(error);
     }
     return { receipt, versions };
   }
 
+  /** For a write of many files. Only work that has its turn may begin one. */
+  beginLongWrite(act: Act): LongWrite {
+    this.settle();
+    this.#checkProject();
+    const parts = {
+      access: this.#access,
+      announcer: this.announcer,
+      background: this.#background,
+      cache: this.#cache,
+      disk: this.#disk,
+      log: this.#log,
+      reader: this.#reader,
+      writer: this.#writer,
+      preparing: (edit: Edit) => this.#preparing(act, edit),
+    };
+    return new LongWrite(parts, act);
+  }
+
+  /** For work that pauses, and that no undo, move or forgetting of history may come into. It runs at once if it can. */
+  inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+    const result = this.#turns ? this.#turns.then(work) : (async () => work())();
+    const end = () => {
+      if (this.#turns === turns) this.#turns = undefined;
+    };
+    const turns = result.then(end, end);
+    this.#turns = turns;
+    return result;
+  }
+
+  get isInTurn(): boolean {
+    return this.#turns !== undefined;
+  }
+
   /** For a write that may make these moves. It must plan afresh, since time may have passed. */
   moving<T>(moves: Move[], write: () => T): Promise<T> {
+    return this.copyingAhead(moves, () => (this.#turns ? this.inTurn(write) : write()));
+  }
+
+  /** As `moving`, for work that has its turn. */
+  async copyingAhead<T>(moves: Move[], write: () => T | Promise<T>): Promise<T> {
     const mayWrite = (path: DocumentPath) =>
       isInTrash(path) || unlessRefused(() => this.#access.locate(path, { agent: false, write: true }));
-    const reals = moves
-      .filter(({ from, to }) => mayWrite(from) && mayWrite(to))
-      .map(({ from, to }) => ({ from: this.#writer.realOf(from), to: this.#writer.realOf(to) }));
-    return this.#crossings.around(reals, write);
+    const finding = this.#crossings.among(
+      moves.map((move) => ({ move, from: this.#writer.realOf(move.from), to: this.#writer.realOf(move.to) })),
+    );
+    const crossing = moves.length > 1 ? await inSlices(finding) : finish(finding);
+    return this.#crossings.around(
+      crossing.filter(({ move }) => mayWrite(move.from) && mayWrite(move.to)),
+      write,
+    );
   }
 
   /** Keeps it in memory and under watch for as long as a view shows it. */
@@ -306,6 +342,11 @@ export class Documents {
    */
   catchUp(path: DocumentPath, { wasSaved = false } = {}): void {
     this.#reader.look(path, { keep: false, places: wasSaved && this.survey.isUpToDate ? { of: () => [] } : undefined });
+    this.endBurst();
+  }
+
+  /** The next outside change starts a receipt of its own. */
+  endBurst(): void {
     this.#outside.endBurst();
   }
 
@@ -324,5 +365,38 @@ export class Documents {
     this.settle();
     this.#baselines.begin();
     void this.#crossings.tidy();
+  }
+
+  *#preparing(act: Act, edit: Edit): Work<Prepared | undefined> {
+    yield* this.foreseeIfLarge(edit);
+    const prepared = this.#prepare(act, edit);
+    this.#drafts.delete(edit);
+    return prepared;
+  }
+
+  /** Undefined when the edit changes nothing. */
+  #prepare(act: Act, edit: Edit): Prepared | undefined {
+    const place = this.#access.locate(edit.path, { agent: false, write: true });
+    // A symlink has been put in its way since the caller passed the gate.
+    if (place.path !== edit.path) throw new Overtaken(edit.path);
+    if (edit.revives) return prepareEdit(edit, place.real, { stamp: null });
+    const found = this.#cache.get(edit.path) ?? this.#reader.look(edit.path);
+    if (edit.base !== undefined && edit.base !== (found.snapshot?.version ?? NO_FILE)) throw new Overtaken(edit.path);
+    if (found.failure) throw found.failure;
+    if (found.unrecorded)
+      throw new Refusal(
+        "SAVE_FAILED",
+        `History cannot be saved (${systemReason(found.unrecorded)}).`,
+        "Nothing was changed.",
+      );
+    if (!found.snapshot && !(act.undoes ?? act.undoesPart ?? act.redoes)) refuseTwin(this.#access, place.real);
+    const prepared = prepareEdit(edit, place.real, found, this.#drafts.get(edit));
+    const { before, after, modes } = prepared;
+    return before?.version !== after?.version || modes?.before !== modes?.after ? prepared : undefined;
+  }
+
+  #checkProject(): void {
+    if (!statOf(this.#access.realOf("")))
+      throw new Refusal("SAVE_FAILED", "The project's folder is gone.", "Nothing was changed.");
   }
 }

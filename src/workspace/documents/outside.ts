@@ -100,7 +100,7 @@ export class OutsideRecorder {
         const changes: OutsideChange[] = [];
         if (replaced?.version) changes.push(this.#recordStep(replaced, GONE));
         receipt ??= this.#receiptFor(moved.id);
-        steps.addMove({ act: OUTSIDE_ACT, receipt, pending: false }, move, moved.version);
+        steps.addMove({ act: OUTSIDE_ACT, receipt, pending: null }, move, moved.version);
         heads.move(move);
         return [...changes, { receipt, move }];
       }),
@@ -162,7 +162,7 @@ export class OutsideRecorder {
     };
     const isShown = isNative(path) || access.isListed(path, false);
     const receipt = isShown ? (!isNative(path) && busy.receiptFor(id)) || this.#receiptFor(id) : null;
-    steps.add({ act: OUTSIDE_ACT, receipt, pending: false }, id, transition, difference?.digest);
+    steps.add({ act: OUTSIDE_ACT, receipt, pending: null }, id, transition, difference?.digest);
     heads.set(id, versionIn(now), mark, opaque?.obstacle);
     if (!isKnown) heads.dropCopy(id);
     if (!isKnown || opaque || !heads.hasCopy(head) || heads.isBehind(head) || this.#hasGrownLarge(head, now))

@@ -6,7 +6,7 @@ import { Refusal, systemReason } from "../../model/errors.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import { finish, type Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
-import { type Disk, stampOf, statOf, versionOf } from "../disk/disk.ts";
+import { type Disk, stampOf, statOf, temporaryOf, versionOf } from "../disk/disk.ts";
 import { type Mark, markOf, mayBeSameFile } from "../disk/identity.ts";
 import { isInOtherCase } from "../disk/paths.ts";
 import { isInTrash, type Trash } from "../disk/trash.ts";
@@ -16,7 +16,7 @@ import type { Transition } from "../kinds/kind.ts";
 import { checkSize, Snapshot } from "../kinds/snapshot.ts";
 import { type Act, type Edit, type Move, TYPING } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
-import { type Digest, digesting, patchOf, type Step } from "../log/steps.ts";
+import { AHEAD, type Digest, digesting, PENDING, patchOf, type Step } from "../log/steps.ts";
 import type { Database } from "../state/database.ts";
 import type { DocumentCache, Found } from "./cache.ts";
 
@@ -39,6 +39,24 @@ export interface Prepared extends Transition {
   digest?: Digest;
   /** Brings the parsed board up to date, once the file is. */
   commit?(): void;
+}
+
+/** What is still needed of a prepared edit once it is staged. */
+export interface Landing extends Pick<Prepared, "path" | "real" | "stamp" | "modes"> {
+  before?: Pick<Snapshot, "version">;
+  after?: Pick<Snapshot, "size">;
+}
+
+export type Intent = Pick<Step, "id" | "receipt" | "document" | "path" | "moved_from" | "after">;
+export type Done = Intent & { mark: Mark };
+
+export function notSaved(path: DocumentPath | undefined, error: unknown, { isBegun = false } = {}): Refusal {
+  if (error instanceof Refusal) return error;
+  return new Refusal(
+    "SAVE_FAILED",
+    `${path ?? "The change"} could not be saved (${systemReason(error)}).`,
+    isBegun ? "Part of the change is made, and the rest will follow once saving works." : "Nothing was changed.",
+  );
 }
 
 /** The file was replaced between our reading it and our writing it. Planning again settles that. */
@@ -107,10 +125,25 @@ export function prepareEdit(edit: Edit, real: string, { snapshot: before, stamp 
   return prepared;
 }
 
+/** Steps land in order, and a later one may have taken an earlier one's file away, or filled the place that it left. */
+function passedAmong(steps: Step[]): Set<Step> {
+  const [passed, filled, emptied] = [new Set<Step>(), new Set<DocumentPath>(), new Set<DocumentPath>()];
+  for (const step of steps.toReversed()) {
+    const { path, moved_from } = step;
+    if (filled.has(moved_from ?? path) || (moved_from === null ? emptied.size > 0 : emptied.has(path)))
+      passed.add(step);
+    filled.add(path);
+    if (moved_from !== null) emptied.add(moved_from);
+  }
+  return passed;
+}
+
 /** The steps of a write that touch the disk and the database, in an order that start-up can finish after a crash (W1, W2). */
 export class Writer {
   /** An intent may be open. Nothing is read or written until it has been settled. */
   #unsettled = true;
+  /** The receipt of a long write that is under way, whose intents are its own to settle. */
+  #underWay: ReceiptId | undefined;
   readonly #parts: Parts;
 
   constructor(parts: Parts) {
@@ -120,35 +153,24 @@ export class Writer {
   /** Returns once the files hold the whole group. Throws if they hold none of it, or if the rest has to wait. */
   write(act: Act, edits: Prepared[], moves: Move[], revived: Prepared[]): ReceiptId {
     const { disk } = this.#parts;
-    const failed = (error: unknown, nextStep: string) =>
-      error instanceof Refusal
-        ? error
-        : new Refusal(
-            "SAVE_FAILED",
-            `${edits[0]?.path ?? moves[0]?.from ?? revived[0]?.path} could not be saved (${systemReason(error)}).`,
-            nextStep,
-          );
+    const first = edits[0]?.path ?? moves[0]?.from ?? revived[0]?.path;
     let receipt: ReceiptId;
     let landed = 0;
     const marks: Mark[] = [];
-    const stage = ({ real, after, modes }: Prepared) =>
-      after && disk.stage(real, after.encoded.buffers, newMode(modes?.before, modes?.after));
     const land = (edit: Prepared) => {
-      if (edit.after) disk.replace(edit.real);
-      else disk.remove(edit.real);
-      const index = landed++;
-      disk.rejoin(edit.real);
-      const stats = statOf(edit.real);
-      edit.stamp = stats && Number(stats.size) === edit.after?.size ? stampOf(stats) : null;
-      marks[index] = markOf(stats, edit.stamp);
+      this.put(edit);
+      marks[landed++] = this.markLanded(edit);
+    };
+    const checkUnchanged = (edit: Prepared) => {
+      if (!this.isUnchanged(edit)) throw new Overtaken(edit.path);
     };
     try {
       this.#unsettled = true;
       const intent = this.#recordIntent(act, edits, moves, revived);
       receipt = intent.receipt;
-      edits.forEach(stage);
-      for (const edit of edits) this.#checkUnchanged(edit);
-      this.#checkPlaces(edits, moves, revived);
+      for (const edit of edits) this.stage(edit);
+      edits.forEach(checkUnchanged);
+      finish(this.checkingPlaces(edits, moves, revived));
       try {
         edits.forEach(land);
         for (const { from, to } of moves) {
@@ -156,13 +178,13 @@ export class Writer {
           landed++;
         }
         for (const edit of revived) {
-          stage(edit);
-          this.#checkUnchanged(edit);
+          this.stage(edit);
+          checkUnchanged(edit);
           land(edit);
         }
         for (const path of new Map(intent.steps.map(({ path }) => [folderOf(path), path])).values())
           disk.syncFolderOf(this.realOf(path));
-        this.#markDone(intent.steps.map((step, index) => ({ ...step, mark: marks[index] ?? markOf(undefined) })));
+        this.markDone(intent.steps.map((step, index) => ({ ...step, mark: marks[index] ?? markOf(undefined) })));
         this.#unsettled = false;
       } catch (error) {
         if (landed === 0) throw error;
@@ -170,11 +192,39 @@ export class Writer {
         if (!this.#trySettle() && landed < intent.steps.length) throw error;
       }
     } catch (error) {
-      if (landed > 0) throw failed(error, "Part of the change is made, and the rest will follow once saving works.");
-      this.#trySettle();
-      throw failed(error, "Nothing was changed.");
+      if (landed === 0) this.#trySettle();
+      throw notSaved(first, error, { isBegun: landed > 0 });
     }
     return receipt;
+  }
+
+  /** Records some more of a long write's intents. It must `release` them in the end. */
+  intendAhead(act: Act, edits: Prepared[], moves: Move[]): { receipt: ReceiptId; steps: Intent[] } {
+    const intent = this.#recordIntent(act, edits, moves, [], AHEAD);
+    this.#underWay = intent.receipt;
+    return intent;
+  }
+
+  release({ isSettled }: { isSettled: boolean }): void {
+    this.#underWay = undefined;
+    this.#unsettled ||= !isSettled;
+  }
+
+  stage({ real, after, modes }: Prepared): void {
+    if (after) this.#parts.disk.stage(real, after.encoded.buffers, newMode(modes?.before, modes?.after));
+  }
+
+  /** The moment at which the file changes. Call `markLanded` next. */
+  put({ real, after }: Landing): void {
+    if (after) this.#parts.disk.replace(real);
+    else this.#parts.disk.remove(real);
+  }
+
+  markLanded(edit: Landing): Mark {
+    this.#parts.disk.rejoin(edit.real);
+    const stats = statOf(edit.real);
+    edit.stamp = stats && Number(stats.size) === edit.after?.size ? stampOf(stats) : null;
+    return markOf(stats, edit.stamp);
   }
 
   /** Finishes each open intent that has reached a file, and withdraws each that has not. */
@@ -188,24 +238,19 @@ export class Writer {
   }
 
   #closeIntents(): DocumentPath[] {
-    const { db, log } = this.#parts;
-    const open = log.steps.pending();
+    const { db, disk, log } = this.#parts;
+    const open = log.steps.pending().filter(({ receipt }) => receipt !== this.#underWay);
     for (const [receipt, steps] of Map.groupBy(open, (step) => step.receipt)) {
       const last = steps.findLastIndex((step) => this.#hasLanded(step));
-      // Steps land in order, and a later one may have taken an earlier one's file away, or filled the place that it left.
-      const isPassed = ({ path, moved_from }: Step, index: number) =>
-        steps
-          .slice(index + 1, last + 1)
-          .some(
-            (later) =>
-              later.path === (moved_from ?? path) ||
-              (later.moved_from !== null && (moved_from === null || later.moved_from === path)),
-          );
-      const done = steps.filter((step, index) => last >= 0 && (isPassed(step, index) || this.#finish(step)));
-      for (const step of steps) this.#parts.disk.discard(this.realOf(step.path));
+      const isBegun = last >= 0 || (steps[0]?.pending === AHEAD && log.receipts.standing(receipt ?? 0) !== undefined);
+      const passed = passedAmong(steps.slice(0, last + 1));
+      const changed = new Map<DocumentPath, DocumentPath>();
+      const done = new Set(steps.filter((step) => isBegun && (passed.has(step) || this.#finish(step, changed))));
+      for (const path of changed.values()) disk.syncFolderOf(this.realOf(path));
+      for (const step of steps.toReversed()) disk.discard(this.realOf(step.path));
       db.transaction(() => {
-        for (const step of steps) if (!done.includes(step)) log.steps.drop(step.id);
-        this.#markDone(done.map((step) => ({ ...step, mark: markOf(statOf(this.realOf(step.path)), null) })));
+        for (const step of steps) if (!done.has(step)) log.steps.drop(step.id);
+        this.markDone(Array.from(done, (step) => ({ ...step, mark: markOf(statOf(this.realOf(step.path)), null) })));
         if (receipt !== null) log.receipts.dropIfEmpty(receipt);
       });
     }
@@ -223,13 +268,13 @@ export class Writer {
     }
   }
 
-  #recordIntent(act: Act, edits: Prepared[], moves: Move[], revived: Prepared[]) {
+  #recordIntent(act: Act, edits: Prepared[], moves: Move[], revived: Prepared[], pending = PENDING) {
     const { heads, receipts, steps } = this.#parts.log;
     return this.#parts.db.transaction(() => {
       const documentOf = ({ path, revives }: Prepared) => revives ?? heads.at(path)?.id ?? heads.addAbsent(path);
       const typedIn = act.tool === TYPING && edits[0] ? documentOf(edits[0]) : undefined;
-      const receipt = (typedIn && receipts.openForTyping(typedIn)) || receipts.add(act, "change");
-      const owner = { act, receipt, pending: true };
+      const receipt = act.joins || (typedIn && receipts.openForTyping(typedIn)) || receipts.add(act, "change");
+      const owner = { act, receipt, pending };
       const addEdit = (edit: Prepared) => {
         const [document, after] = [documentOf(edit), edit.after?.version ?? null];
         return {
@@ -253,7 +298,7 @@ export class Writer {
     });
   }
 
-  #markDone(done: (Pick<Step, "id" | "receipt" | "document" | "path" | "moved_from" | "after"> & { mark: Mark })[]) {
+  markDone(done: Done[], { isFirst = true } = {}): void {
     const { heads, receipts, steps } = this.#parts.log;
     this.#parts.db.transaction(() => {
       for (const step of done) {
@@ -264,17 +309,18 @@ export class Writer {
         }
         if (step.moved_from !== null) heads.move({ from: step.moved_from, to: step.path });
       }
-      if (done[0]?.receipt) receipts.applyUndoes(done[0].receipt);
+      if (isFirst && done[0]?.receipt) receipts.applyUndoes(done[0].receipt);
     });
   }
 
-  #checkUnchanged({ path, real, stamp, before }: Prepared): void {
-    if (stamp !== null && stampOf(statOf(real)) === stamp) return;
-    if (this.#versionAt(real) !== (before?.version ?? null)) throw new Overtaken(path);
+  isUnchanged({ real, stamp, before, modes }: Landing): boolean {
+    const stats = statOf(real);
+    if (stamp !== null && stampOf(stats) === stamp) return true;
+    return this.#versionAt(real) === (before?.version ?? null) && (!before || markOf(stats).mode === modes?.before);
   }
 
   /** Each move and revival is judged by what the steps before it will have left. */
-  #checkPlaces(edits: Prepared[], moves: Move[], revived: Prepared[]): void {
+  *checkingPlaces(edits: Landing[], moves: Move[], revived: { path: DocumentPath }[]): Work {
     const isFilled = new Map(edits.map(({ path, after }) => [path, after !== undefined]));
     const fill = (to: DocumentPath, isItself = false) => {
       if (isFilled.get(to) ?? (entryAt(this.realOf(to)) && !isItself))
@@ -290,6 +336,7 @@ export class Writer {
       // Where case does not count, a rename that changes only case finds the file itself in its way.
       fill(to, from.toLowerCase() === to.toLowerCase() && isInOtherCase(this.realOf(to)));
       isFilled.set(from, false);
+      yield;
     }
     for (const { path } of revived) fill(path);
   }
@@ -306,7 +353,7 @@ export class Writer {
   }
 
   /** False when the file is neither as before nor as after: another program has written it since. */
-  #finish(step: Step): boolean {
+  #finish(step: Step, changed: Map<DocumentPath, DocumentPath>): boolean {
     if (this.#hasLanded(step)) return true;
     const real = this.realOf(step.path);
     if (step.moved_from !== null) {
@@ -315,16 +362,19 @@ export class Writer {
     } else if (this.#versionAt(real) !== step.before) return false;
     else if (step.after === null) this.#parts.disk.remove(real);
     else {
-      const before = step.before === null ? "" : readFileSync(real, "utf8");
-      this.#parts.disk.stage(
-        real,
-        [Buffer.from(applyChange(before, patchOf(step)))],
-        newMode(step.mode_before, step.mode_after),
-      );
+      // Syncing thousands of files again would keep the daemon from starting. One that was staged is synced.
+      const isStaged = step.pending === AHEAD && this.#isStaged(real, step);
+      const before = step.before === null || isStaged ? "" : readFileSync(real, "utf8");
+      const mode = newMode(step.mode_before, step.mode_after);
+      if (!isStaged) this.#parts.disk.stage(real, [Buffer.from(applyChange(before, patchOf(step)))], mode);
       this.#parts.disk.replace(real);
     }
-    this.#parts.disk.syncFolderOf(real);
+    changed.set(folderOf(step.path), step.path);
     return true;
+  }
+
+  #isStaged(real: string, { after }: Step): boolean {
+    return entryAt(temporaryOf(real))?.isFile() === true && this.#versionAt(temporaryOf(real)) === after;
   }
 
   #versionAt(real: string): Version | null {

@@ -55,7 +55,12 @@ export class Retention {
   }
 
   tidy(now = Date.now(), capBytes = this.#parts.log.contents.capBytes): void {
-    const { background, db, log } = this.#parts;
+    const { background, db, documents, log } = this.#parts;
+    if (documents.isInTurn) {
+      const tidyLater = () => setImmediate(() => background.run(() => this.tidy(now, capBytes))).unref();
+      void documents.inTurn(tidyLater);
+      return;
+    }
     db.run("DELETE FROM served WHERE used_at < ?", now - LIMITS.servedDays * DAY_MS);
     db.run("DELETE FROM reads WHERE at < ?", now - LIMITS.servedDays * DAY_MS);
     this.#forgetUntil(now - LIMITS.changeDays * DAY_MS);

@@ -5,11 +5,15 @@ import { composeAll, composeChanges } from "../../model/change/map.ts";
 import { applyChange, invertChange, type TextChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import type { Overlap } from "../../model/wire/history.ts";
+import type { Work } from "../../model/work.ts";
 import { NO_FILE } from "../disk/disk.ts";
 import { editingOf } from "../kinds/handlers.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
 import type { Edit } from "../log/act.ts";
 import { boardChangeOf, patchOf, type Step } from "../log/steps.ts";
+
+/** Work on a shorter text is not worth a pause. */
+export const LARGE_TEXT = 100_000;
 
 const DELETED = "(The file is deleted.)";
 
@@ -60,15 +64,18 @@ export class Rewind {
   }
 
   /** With `redo`, makes the run's change again, after it has been undone. Newest first is cheapest. */
-  apply(run: Run, redo: boolean): void {
+  *applying(run: Run, redo: boolean): Work {
     const steps = this.steps.slice(run.from, run.to);
     const change = composeAll(this.#changes.slice(run.from, run.to));
     const left = this.#seek(redo ? run.from : run.to);
+    const isLarge = left.length > LARGE_TEXT;
+    if (isLarge) yield;
     const whole = redo ? change : invertChange(change);
     const wanted = applyChange(left, whole);
     const groupOf =
       run.hunks && groupByLines(redo ? left : wanted, change).flatMap((group, hunk) => group.map(() => hunk));
     const back = whole.filter((_, index) => run.hunks?.(groupOf?.[index] ?? 0) ?? true);
+    if (isLarge) yield;
     const ends = [steps[0]?.before !== null, steps.at(-1)?.after !== null];
     const [existed, isWanted] = redo ? ends : ends.reverse();
     const result = this.#result;
@@ -99,6 +106,7 @@ export class Rewind {
         composed,
         today: result,
       });
+      if (isLarge) yield;
       for (const { older, current } of undone.overlaps) this.#overlap(older, current);
       this.#add(undone.change, undone.result);
     }

@@ -1,23 +1,23 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
-import { describeSkipped, type Receipt, type ReceiptId, type Skipped } from "../../model/receipt.ts";
-import type { Overlap, UndoOutcome, UndoTarget } from "../../model/wire/history.ts";
+import { describeSkipped, type ReceiptId, type Skipped } from "../../model/receipt.ts";
+import type { Overlap, UndoTarget } from "../../model/wire/history.ts";
+import type { Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { statOf } from "../disk/disk.ts";
 import { isInTrash } from "../disk/trash.ts";
-import { type Documents, retryIfOvertaken } from "../documents/documents.ts";
-import type { EventBus } from "../events.ts";
+import type { Documents } from "../documents/documents.ts";
 import type { Act, Edit, Move } from "../log/act.ts";
 import { type ChangeLog, leadTo } from "../log/log.ts";
+import type { ReceiptStanding } from "../log/receipts.ts";
 import { partKey, type Step } from "../log/steps.ts";
-import type { Review } from "./review.ts";
-import { Rewind, type Run } from "./rewind.ts";
+import { mapping } from "../slices.ts";
+import { LARGE_TEXT, Rewind, type Run } from "./rewind.ts";
 
 export interface UndoParts {
   access: Access;
   documents: Documents;
   log: ChangeLog;
-  review: Review;
 }
 
 /** What an undo would write. It overrides later work wherever `overlaps` says so. */
@@ -29,21 +29,25 @@ export interface UndoPlan {
   skipped: Skipped[];
   /** What its receipt says that it did. */
   record: Pick<Act, "undoes" | "redoes" | "undoesPart" | "note">;
+  /** What it would write in place of one of its edits, now that the file has changed. */
+  again(edit: Edit): Work<Pick<UndoPlan, "edits" | "overlaps">>;
 }
 
-function receiptsOf({ log }: UndoParts, target: Exclude<UndoTarget, { redo: ReceiptId }>): Receipt[] {
+const MANY_RECEIPTS = 50;
+
+function* receiptsOf({ log }: UndoParts, target: Exclude<UndoTarget, { redo: ReceiptId }>): Work<ReceiptStanding[]> {
   if ("conversation" in target) {
-    const changes = log.receipts.list({ ...target, kind: "change", limit: -1 });
+    const changes = yield* log.receipts.listing({ ...target, kind: "change", limit: -1 });
     const own = new Set(changes.map(({ id }) => id));
     // Work that the conversation took back itself needs no undoing, and neither does the undo.
     return changes.filter(({ undoneBy, undoes }) => !undoneBy && !undoes?.every((id) => own.has(id)));
   }
   return ("receipts" in target ? target.receipts : [target.receipt]).flatMap((id) => {
-    const receipt = log.receipts.get(id);
+    const receipt = log.receipts.standing(id);
     if (!receipt) throw new Refusal("NOT_FOUND", `There is no receipt ${id}.`);
     if (receipt.kind !== "change")
       throw new Refusal("INVALID", `Receipt ${id} changed nothing, so there is nothing to undo.`);
-    const whole = log.receipts.get(receipt.undoesPart ?? 0);
+    const whole = log.receipts.standing(receipt.undoesPart ?? 0);
     if (whole?.undoneBy && !receipt.undoneBy)
       throw new Refusal("CONFLICT", `All of receipt ${whole.id} has been undone since.`, "Redo that first.");
     if (!receipt.undoneBy) return receipt;
@@ -52,7 +56,7 @@ function receiptsOf({ log }: UndoParts, target: Exclude<UndoTarget, { redo: Rece
   });
 }
 
-function rewind(parts: UndoParts, document: number, targets: Step[]): Rewind | Skipped {
+function* rewinding(parts: UndoParts, document: number, targets: Step[]): Work<Rewind | Skipped> {
   const { access, documents, log } = parts;
   documents.noticeMoves(log.heads.byId(document)?.path ?? "");
   const path = log.heads.byId(document)?.path ?? "";
@@ -67,6 +71,7 @@ function rewind(parts: UndoParts, document: number, targets: Step[]): Rewind | S
   const today = log.heads.at(path)?.id === document ? documents.find(path) : undefined;
   const steps = log.steps.after(document, Math.min(...targets.map(({ id }) => id)) - 1);
   if (!leadTo(steps, today?.version ?? null)) return { path, obstacle: "no-copy" };
+  if ((today?.size ?? 0) > LARGE_TEXT) yield;
   return new Rewind(path, today, steps, head?.mode ?? null);
 }
 
@@ -120,30 +125,30 @@ function checkRevivals({ log }: UndoParts, { edits, moves }: UndoPlan): void {
 }
 
 /** A file that was moved several times goes back in one move. One that is `gone` when the moves are made needs none. */
-function movesOf({ documents, log }: UndoParts, steps: Step[], redo: boolean, gone: Set<DocumentPath>): Move[] {
+function* movesOf({ documents, log }: UndoParts, steps: Step[], redo: boolean, gone: Set<DocumentPath>): Work<Move[]> {
   const routes = routesOf(steps);
   for (const path of gone) routes.delete(path);
-  for (const [path, { origin, steps: own }] of routes) {
+  yield* mapping([...routes], ([path, { origin, steps: own }]) => {
     const expected = redo ? origin : path;
     documents.noticeMoves(expected);
     if (log.steps.follow(path, own.at(-1)?.id ?? 0) !== expected)
       throw new Refusal("CONFLICT", `What was moved to ${expected} is no longer there.`, "Undo the later move first.");
-  }
+  });
   const moves = Array.from(routes, ([to, { origin: from }]) => ({ from, to })).filter(({ from, to }) => from !== to);
   return redo ? moves : moves.map(({ from, to }) => ({ from: to, to: from })).reverse();
 }
 
 /** An undo of several receipts is redone as a whole only while none of them has been redone by itself. */
-function chosenBy(parts: UndoParts, target: UndoTarget): { receipts: Receipt[]; redo: boolean } {
+function* chosenBy(parts: UndoParts, target: UndoTarget): Work<{ receipts: ReceiptStanding[]; redo: boolean }> {
   const { receipts } = parts.log;
-  const undoneBy = "redo" in target ? receipts.get(target.redo)?.undoneBy : undefined;
+  const undoneBy = "redo" in target ? receipts.standing(target.redo)?.undoneBy : undefined;
   if ("redo" in target && undoneBy === undefined)
     throw new Refusal("CONFLICT", `Receipt ${target.redo} is not undone.`);
-  const chosen = receiptsOf(parts, "redo" in target ? { receipt: undoneBy ?? 0 } : target);
+  const chosen = yield* receiptsOf(parts, "redo" in target ? { receipt: undoneBy ?? 0 } : target);
   const [only] = chosen;
   const taken = only && chosen.length === 1 && !("path" in target) ? (only.undoes ?? []) : [];
   const wanted = "redo" in target ? [target.redo] : taken;
-  const undone = wanted.flatMap((id) => receipts.get(id) ?? []).filter((receipt) => receipt.undoneBy === only?.id);
+  const undone = wanted.flatMap((id) => receipts.standing(id) ?? []).filter((receipt) => receipt.undoneBy === only?.id);
   // Taking the undo itself back would also bring back a part that has been undone by itself since.
   const hasLaterPart = undone.some(({ id }) => receipts.undoneParts(id).some(({ by }) => by > (only?.id ?? 0)));
   const isWhole =
@@ -154,34 +159,41 @@ function chosenBy(parts: UndoParts, target: UndoTarget): { receipts: Receipt[]; 
 export const cannotUndo = (skipped: Skipped[]): Refusal =>
   new Refusal("CONFLICT", `${describeSkipped(skipped)}.`, "Nothing was changed.");
 
+export const noteOn = (skipped: Skipped[]): string => `Not all: ${describeSkipped(skipped)}.`;
+
 /** Works out the whole undo or redo, across documents, before anything is written (W8). */
-export function planUndo(parts: UndoParts, target: UndoTarget): UndoPlan {
-  const { log } = parts;
-  const { receipts, redo } = chosenBy(parts, target);
+export function* planningUndo(parts: UndoParts, target: UndoTarget): Work<UndoPlan> {
+  const { documents, log } = parts;
+  // A receipt must not grow once its steps have been read.
+  documents.endBurst();
+  const { receipts, redo } = yield* chosenBy(parts, target);
   const { path, hunk } = "receipt" in target ? target : { path: undefined, hunk: undefined };
   // What was undone by itself stays so, whatever becomes of the rest.
   const undone = new Map(receipts.map(({ id }) => [id, log.receipts.undoneParts(id)]));
   const undoneIn = (step: Step) =>
     undone.get(step.receipt ?? 0)?.filter(({ part }) => part.key === partKey(step)) ?? [];
-  const all = receipts
-    .flatMap(({ id }) => log.steps.ofReceipt(id))
-    .filter((step) => undoneIn(step).every(({ part }) => part.hunks));
   const isAt = (step: Step) => step.path === path || log.heads.byId(step.document ?? 0)?.path === path;
-  const steps = all.filter((step) => path === undefined || isAt(step)).sort((a, b) => a.id - b.id);
+  const steps: Step[] = [];
+  let isAll = true;
+  for (const [index, { id }] of receipts.entries()) {
+    if (index > MANY_RECEIPTS) yield;
+    yield* mapping(yield* log.steps.reading(id), (step) => {
+      if (!undoneIn(step).every(({ part }) => part.hunks)) return;
+      if (path === undefined || isAt(step)) steps.push(step);
+      else isAll = false;
+    });
+  }
+  steps.sort((a, b) => a.id - b.id);
 
-  const plan: UndoPlan = { edits: [], moves: [], overlaps: [], skipped: [], record: {} };
-  const standing = new Set<Step>();
   let hunks: number[] | undefined;
   const moves = steps.filter((step) => step.document === null);
-  const gone = new Set<DocumentPath>();
-  for (const [document, own] of Map.groupBy(steps, (step) => step.document)) {
-    if (document === null) continue;
-    const state = rewind(parts, document, own);
-    if (!(state instanceof Rewind)) {
-      plan.skipped.push(state);
-      for (const step of own) standing.add(step);
-      continue;
-    }
+  const byDocument = Map.groupBy(steps, (step) => step.document);
+  const documentOf = new Map<Edit, number>();
+
+  function* planningOf(document: number): Work<{ edit?: Edit; overlaps: Overlap[] } | Skipped> {
+    const own = byDocument.get(document) ?? [];
+    const state = yield* rewinding(parts, document, own);
+    if (!(state instanceof Rewind)) return state;
     const runs = runsIn(state, own, (step) => undoneIn(step).length > 0);
     for (const run of redo ? runs : runs.reverse()) {
       const skipped = undoneIn(state.steps[run.from] as Step).flatMap(({ part }) => part.hunks ?? []);
@@ -190,18 +202,45 @@ export function planUndo(parts: UndoParts, target: UndoTarget): UndoPlan {
       if (groups && !chosen) throw new Refusal("NOT_FOUND", `That change has no hunk ${hunk}.`);
       if (groups?.some((_, each) => !skipped.includes(each) && !chosen?.includes(each))) hunks = chosen;
       const isTaken = (each: number) => !skipped.includes(each) && (chosen?.includes(each) ?? true);
-      state.apply(
+      yield* state.applying(
         { ...run, hunks: chosen || skipped.length > 0 ? isTaken : undefined, isPart: hunks !== undefined },
         redo,
       );
     }
     const edit = state.edit();
-    const { path: last = "", version } = log.heads.byId(document) ?? {};
-    if (edit?.remove || !log.heads.at(last)?.version) gone.add(last);
-    if (edit) plan.edits.push(version ? edit : revivalOf(log, document, edit, redo ? [] : moves));
-    plan.overlaps.push(...state.overlaps);
+    const isDeleted = !log.heads.byId(document)?.version;
+    return {
+      edit: edit && isDeleted ? revivalOf(log, document, edit, redo ? [] : moves) : edit,
+      overlaps: state.overlaps,
+    };
   }
-  plan.moves = movesOf(parts, moves, redo, gone);
+
+  function* again(edit: Edit) {
+    const planned = yield* planningOf(documentOf.get(edit) ?? 0);
+    if ("obstacle" in planned) throw cannotUndo([planned]);
+    return { edits: planned.edit ? [planned.edit] : [], overlaps: planned.overlaps };
+  }
+
+  const plan: UndoPlan = { edits: [], moves: [], overlaps: [], skipped: [], record: {}, again };
+  const standing = new Set<Step>();
+  const gone = new Set<DocumentPath>();
+  for (const [document, own] of byDocument) {
+    if (document === null) continue;
+    if (byDocument.size > 1) yield;
+    const planned = yield* planningOf(document);
+    if ("obstacle" in planned) {
+      plan.skipped.push(planned);
+      for (const step of own) standing.add(step);
+      continue;
+    }
+    const { edit, overlaps } = planned;
+    const last = log.heads.byId(document)?.path ?? "";
+    if (edit?.remove || !log.heads.at(last)?.version) gone.add(last);
+    if (edit) plan.edits.push(edit);
+    if (edit) documentOf.set(edit, document);
+    plan.overlaps.push(...overlaps);
+  }
+  plan.moves = yield* movesOf(parts, moves, redo, gone);
   checkRevivals(parts, plan);
   const isEmpty = plan.edits.length + plan.moves.length + plan.overlaps.length === 0;
   if (isEmpty && plan.skipped.length > 0) throw cannotUndo(plan.skipped);
@@ -214,58 +253,12 @@ export function planUndo(parts: UndoParts, target: UndoTarget): UndoPlan {
     );
   const taken = new Set(steps.flatMap((step) => (standing.has(step) ? [] : step.receipt)));
   const ids = receipts.map(({ id }) => id).filter((id) => standing.size === 0 || taken.has(id));
-  if (steps.length === all.length && !hunks) plan.record = redo ? { redoes: ids } : { undoes: ids };
+  if (isAll && !hunks) plan.record = redo ? { redoes: ids } : { undoes: ids };
   else
     plan.record.undoesPart = {
       receipt: ids[0] ?? 0,
       parts: [...new Set(steps.map(partKey))].map((key) => ({ key, hunks })),
     };
-  if (plan.skipped.length > 0) plan.record.note = `Not all: ${describeSkipped(plan.skipped)}.`;
+  if (plan.skipped.length > 0) plan.record.note = noteOn(plan.skipped);
   return plan;
-}
-
-/** The moves that undoing one receipt is likely to make, without the cost of planning it. */
-export const movesBack = ({ log }: UndoParts, target: UndoTarget): Move[] =>
-  ("receipt" in target && target.path === undefined ? log.steps.ofReceipt(target.receipt) : []).flatMap(
-    ({ path, moved_from }) => (moved_from === null ? [] : { from: path, to: moved_from }),
-  );
-
-/** As the person. With `restore`, the older text replaces what overlaps it. */
-export const undo = (parts: UndoParts & { events: EventBus }, act: Act, target: UndoTarget, restore = false) =>
-  carryOut(parts, act, () => planUndo(parts, target), restore);
-
-/** Writes a plan, which is made again if another program gets in between. */
-export function carryOut(
-  parts: UndoParts & { events: EventBus },
-  act: Act,
-  plan: () => UndoPlan,
-  restore: boolean,
-): UndoOutcome {
-  const { documents, events, log, review } = parts;
-  const done = (receipt: ReceiptId, skipped: Skipped[] = []): UndoOutcome => {
-    const paths = log.receipts.summaries(receipt, act.tool).changes.map(({ path }) => path);
-    for (const path of paths) events.emit("history.unseen", { path });
-    const unsure = (log.receipts.get(receipt)?.undoes ?? []).filter((id) => log.receipts.get(id)?.duringCommand);
-    const duringCommand = [...new Set(unsure.flatMap((id) => log.steps.ofReceipt(id).map(({ path }) => path)))];
-    return {
-      undone: true,
-      receipt,
-      paths,
-      ...(skipped.length > 0 && { skipped }),
-      ...(duringCommand.length > 0 && { duringCommand }),
-    };
-  };
-  const earlier = documents.savedBy(act.callId)?.receipt;
-  if (earlier) return done(earlier);
-  return retryIfOvertaken(() => {
-    const { edits, moves, overlaps, skipped, record } = plan();
-    if (overlaps.length > 0 && !restore) return { undone: false, overlaps };
-    const { receipt } = documents.write({ ...act, ...record }, edits, moves);
-    for (const { key, hunks } of record.undoesPart?.parts ?? []) {
-      const path = log.heads.byId(key)?.path;
-      if (path !== undefined)
-        for (const hunk of hunks ?? [undefined]) review.keep(path, record.undoesPart?.receipt, hunk);
-    }
-    return receipt ? done(receipt, skipped) : { undone: false, overlaps };
-  });
 }

@@ -20,6 +20,8 @@ export interface Act {
   undoesPart?: { receipt: ReceiptId; parts: Part[] };
   /** Receipts that were undone together with others, and that this makes again. */
   redoes?: ReceiptId[];
+  /** The receipt that this is more of. Whoever began it announces it. */
+  joins?: ReceiptId;
 }
 
 /** What a receipt did to one document or by one move, or only some of those hunks. */

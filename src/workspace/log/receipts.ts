@@ -51,6 +51,17 @@ const SUMMARIES = `SELECT min(id) AS first, max(id) AS last, count(*) AS steps, 
     max(obstacle) AS obstacle, count(*) OVER () AS total
   FROM changes WHERE receipt = ? AND pending IS NULL GROUP BY coalesce(document, -id) ORDER BY first LIMIT ? OFFSET ?`;
 
+export type ReceiptStanding = Pick<Receipt, "id" | "kind" | "undoes" | "undoesPart" | "undoneBy" | "duringCommand">;
+
+const standingIn = (row: Row): ReceiptStanding => ({
+  id: row.id,
+  kind: row.kind,
+  undoes: row.undoes === null ? undefined : JSON.parse(row.undoes),
+  undoesPart: row.part_of ?? undefined,
+  undoneBy: row.undone_by ?? undefined,
+  duringCommand: row.during_command === 1 || undefined,
+});
+
 const SHOWN_CHANGES = 20;
 const TYPING_PAUSE_MS = 5 * 60_000;
 const MOST_TYPING_STEPS = 500;
@@ -165,6 +176,10 @@ export class Receipts {
       .flatMap((row) => (JSON.parse(row.parts ?? "[]") as Part[]).map((part) => ({ part, by: row.id })));
   }
 
+  setNote(id: ReceiptId, note: string): void {
+    this.#db.run("UPDATE receipts SET note = ? WHERE id = ?", note, id);
+  }
+
   flagOutsideFence(id: ReceiptId, isOutside: boolean): void {
     this.#db.run("UPDATE receipts SET outside_fence = ? WHERE id = ?", isOutside ? 1 : null, id);
   }
@@ -188,6 +203,12 @@ export class Receipts {
   get(id: ReceiptId): Receipt | undefined {
     const row = this.#db.get<Row>(`${SELECT} WHERE r.id = ? AND ${SETTLED}`, id);
     return row && this.#toReceipt(row);
+  }
+
+  /** The part of a receipt that takes no longer to read when it has thousands of changes. */
+  standing(id: ReceiptId): ReceiptStanding | undefined {
+    const row = this.#db.get<Row>(`SELECT * FROM receipts r WHERE r.id = ? AND ${SETTLED}`, id);
+    return row && standingIn(row);
   }
 
   /** Of the attempt that went through, if any did. */
@@ -255,8 +276,11 @@ export class Receipts {
     );
   }
 
+  /** It does not pass a receipt whose write is still under way. */
   setBookmark(conversation: Conversation, mark: "looked_at" | "told_at", id: ReceiptId): void {
-    this.#db.run(`UPDATE conversations SET ${mark} = max(${mark}, ?) WHERE id = ?`, id, conversation.id);
+    const open = "SELECT receipt - 1 FROM changes INDEXED BY changes_pending WHERE pending IS NOT NULL LIMIT 1";
+    const sql = `UPDATE conversations SET ${mark} = max(${mark}, min(?1, coalesce((${open}), ?1))) WHERE id = ?2`;
+    this.#db.run(sql, id, conversation.id);
   }
 
   /** What it was told since then never reached the model, and is news again. */
@@ -307,23 +331,18 @@ export class Receipts {
     const parsed = (text: string | null) => (text === null ? undefined : JSON.parse(text));
     const { id, at, tool, kind } = row;
     return {
-      id,
+      ...standingIn(row),
       at,
       tool,
-      kind,
       conversation: conversationIn(row),
       turn: row.turn === null ? undefined : { number: row.turn, prompt: row.prompt ?? "" },
-      duringCommand: row.during_command === 1 || undefined,
       asked: parsed(row.asked),
       pointers: parsed(row.pointers) ?? [],
       ...(kind === "change" ? this.summaries(id, tool, SHOWN_CHANGES) : { changes: [], changeCount: 0 }),
       refusal: parsed(row.refusal),
       note: row.note ?? undefined,
       servedSize: row.served_size ?? undefined,
-      undoes: parsed(row.undoes),
-      undoesPart: row.part_of ?? undefined,
       redoes: parsed(row.redoes),
-      undoneBy: row.undone_by ?? undefined,
       outsideFence: row.outside_fence === 1 || undefined,
     };
   }

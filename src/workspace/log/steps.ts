@@ -8,6 +8,7 @@ import { finish, type Work } from "../../model/work.ts";
 import { isInTrash } from "../disk/trash.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { Transition } from "../kinds/kind.ts";
+import { mapping } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import { type Packed, pack, unpack } from "../state/packing.ts";
 import { type Act, type Move, TYPING } from "./act.ts";
@@ -32,7 +33,13 @@ export interface Step {
   obstacle: Obstacle | null;
   mode_before: number | null;
   mode_after: number | null;
+  /** Set while it is only an intent. */
+  pending: number | null;
 }
+
+export const PENDING: number = 1;
+/** The intent of a long write, which is to be finished once any step of its receipt is done. */
+export const AHEAD = 2;
 
 export type StepEnds = Pick<Step, "path" | "moved_from" | "before" | "after">;
 
@@ -93,7 +100,7 @@ const placesOf = (path: DocumentPath) =>
 export interface StepOwner {
   act: Act;
   receipt: ReceiptId | null;
-  pending: boolean;
+  pending: number | null;
 }
 
 export class Steps {
@@ -120,7 +127,7 @@ export class Steps {
       digest.tally,
       size("insert"),
       size("remove"),
-      pending ? 1 : null,
+      pending,
       isForReview(owner) ? digest.unseen : null,
       digest.patch,
       digest.board,
@@ -145,7 +152,7 @@ export class Steps {
       "null",
       0,
       0,
-      pending ? 1 : null,
+      pending,
       isForReview(owner) ? ONE_MARK : null,
       null,
       null,
@@ -164,11 +171,15 @@ export class Steps {
   }
 
   drop(id: number): void {
-    this.#db.run("DELETE FROM changes WHERE id = ?", id);
+    this.#db.run("DELETE FROM changes WHERE id = ? AND pending IS NOT NULL", id);
   }
 
   ofCall(callId: string): Step[] {
     return this.#db.all("SELECT * FROM changes WHERE call_id = ? AND pending IS NULL ORDER BY id", callId);
+  }
+
+  lastOfCall(callId: string): Step | undefined {
+    return this.#db.get("SELECT * FROM changes WHERE call_id = ? AND pending IS NULL ORDER BY id DESC LIMIT 1", callId);
   }
 
   ofReceipt(receipt: ReceiptId): Step[] {
@@ -182,6 +193,20 @@ export class Steps {
 
   /** As `runsOf`, for a receipt that may have thousands. */
   *readingRuns(receipt: ReceiptId): Work<Step[][]> {
+    return [...Map.groupBy(yield* this.reading(receipt), partKey).values()];
+  }
+
+  /** What the receipt changed, each under its last name outside the trash. */
+  *readingPaths(receipt: ReceiptId): Work<DocumentPath[]> {
+    const paths = new Map<number, DocumentPath>();
+    yield* mapping(yield* this.reading(receipt), (step) =>
+      paths.set(partKey(step), (isInTrash(step.path) && step.moved_from) || step.path),
+    );
+    return [...paths.values()];
+  }
+
+  /** As `ofReceipt`, for a receipt that may have thousands. */
+  *reading(receipt: ReceiptId): Work<Step[]> {
     const sql =
       "SELECT * FROM changes INDEXED BY changes_by_receipt WHERE receipt = ? AND id > ? AND pending IS NULL ORDER BY id LIMIT ?";
     const steps: Step[] = [];
@@ -191,12 +216,18 @@ export class Steps {
       if (page.length < PAGE) break;
       yield;
     }
-    return [...Map.groupBy(steps, partKey).values()];
+    return steps;
   }
 
   /** Of any document. */
   latestId(): number {
     return this.#db.get<{ id: number | null }>("SELECT max(id) AS id FROM changes")?.id ?? 0;
+  }
+
+  /** The same, but no step that is done from now on has a lower id. */
+  settledId(): number {
+    const sql = "SELECT min(id) - 1 AS id FROM changes INDEXED BY changes_pending WHERE pending IS NOT NULL";
+    return this.#db.get<{ id: number | null }>(sql)?.id ?? this.latestId();
   }
 
   /** Of all documents. */

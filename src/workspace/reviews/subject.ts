@@ -48,7 +48,7 @@ export class Subject {
   now(): Sight & { through: number } {
     const { documents, log } = this.#parts;
     const versions = this.paths().map((path) => unlessRefused(() => documents.find(path))?.version);
-    const through = log.steps.latestId();
+    const through = log.steps.settledId();
     return { version: this.#path === undefined ? undefined : versions[0], through };
   }
 

@@ -1,0 +1,303 @@
+import { dirname } from "node:path";
+import { type DocumentPath, folderOf } from "../../model/document.ts";
+import { Refusal, unlessRefused } from "../../model/errors.ts";
+import type { ReceiptId } from "../../model/receipt.ts";
+import { finish, type Work } from "../../model/work.ts";
+import type { Access } from "../access/access.ts";
+import { type Disk, fileStamp, statAsSpelt, statOf, temporaryOf } from "../disk/disk.ts";
+import { markOf } from "../disk/identity.ts";
+import { isInTrash } from "../disk/trash.ts";
+import type { Background } from "../events.ts";
+import type { Act, Edit, Move } from "../log/act.ts";
+import type { ChangeLog } from "../log/log.ts";
+import type { Announcer } from "./announcer.ts";
+import type { DocumentCache } from "./cache.ts";
+import { inOrder } from "./moves.ts";
+import type { Reader } from "./reader.ts";
+import { type Done, type Intent, type Landing, notSaved, Overtaken, type Prepared, type Writer } from "./writer.ts";
+
+interface Parts {
+  access: Access;
+  announcer: Announcer;
+  background: Background;
+  cache: DocumentCache;
+  disk: Disk;
+  log: ChangeLog;
+  reader: Reader;
+  writer: Writer;
+  /** Undefined for an edit that changes nothing. */
+  preparing(edit: Edit): Work<Prepared | undefined>;
+}
+
+interface Editing {
+  intent: Intent;
+  edit: Edit;
+  file: Landing;
+  /** Of its temporary file, whose name another save of that file uses too. */
+  staged?: string;
+  /** Kept only while a view shows the file, or the texts of all of them would be in memory at once. */
+  shown?: Prepared;
+}
+
+interface Moving {
+  intent: Intent;
+  move: Move;
+  /** The document that is to move, unless it is a folder. */
+  document?: number;
+}
+
+type Entry = Editing | Moving;
+
+/** So many share a transaction. */
+const BATCH = 16;
+
+function* batchesOf<Item>(items: Item[]): Generator<Item[]> {
+  for (let from = 0; from < items.length; from += BATCH) yield items.slice(from, from + BATCH);
+}
+
+function stagedAt(real: string): string | undefined {
+  const stats = statOf(temporaryOf(real));
+  return stats && fileStamp(stats);
+}
+
+/**
+ * One change of many files, with pauses in which other calls are answered, and may write. It takes the steps of any
+ * write (W1), each for all files before the next. Until `landing`, no document has changed and it can be withdrawn.
+ * From then on it goes through, after a crash too. A file that is saved meanwhile is never written over: it is `left`.
+ */
+export class LongWrite {
+  /** Absent until something is staged, and again if nothing lands. */
+  receipt: ReceiptId | undefined;
+  readonly left: (Edit | Move)[] = [];
+  readonly #parts: Parts;
+  readonly #act: Act;
+  /** In the order in which they land. */
+  readonly #entries = new Set<Entry>();
+  #hasLanded = false;
+
+  constructor(parts: Parts, act: Act) {
+    [this.#parts, this.#act] = [parts, act];
+  }
+
+  /** Records every intent and writes every temporary file. Then it looks which files are still as they were read. */
+  *staging(edits: Edit[], unordered: Move[]): Work {
+    const { writer } = this.#parts;
+    const moves = inOrder(new Map(unordered.map(({ from, to }) => [from, to])));
+    const { others = [], revived = [] } = Object.groupBy(edits, ({ revives }) => (revives ? "revived" : "others"));
+    const files: Landing[] = [];
+    for (const batch of batchesOf(others)) files.push(...(yield* this.#stagingEdits(batch)));
+    yield* this.#intending(moves);
+    for (const batch of batchesOf(revived)) yield* this.#stagingEdits(batch);
+    yield* writer.checkingPlaces(files, moves, revived);
+    for (const entry of this.#entries) {
+      if ("edit" in entry && !entry.edit.revives && !this.#isIntact(entry)) this.#leave(entry);
+      yield;
+    }
+  }
+
+  *withdrawing(): Work {
+    const { log, writer } = this.#parts;
+    try {
+      // The folders that were made for it go with the first file in each.
+      for (const entry of [...this.#entries].reverse()) {
+        this.#drop(entry);
+        yield;
+      }
+      if (this.receipt) log.receipts.dropIfEmpty(this.receipt);
+      this.receipt = undefined;
+    } finally {
+      writer.release({ isSettled: this.#entries.size === 0 });
+    }
+  }
+
+  /** An edit that `check` refuses, at the moment when it would land, is left. */
+  *landing(check: (edit: Edit) => void): Work {
+    const { disk, log, writer } = this.#parts;
+    const folders = new Map<DocumentPath, DocumentPath>();
+    const mayWrite = (edit: Edit) => unlessRefused(() => [check(edit)]) !== undefined;
+    try {
+      for (const batch of batchesOf([...this.#entries])) {
+        // What a move or a revival finds in its way depends on those before it, so history must have them.
+        const isPlain = batch.every((entry) => "edit" in entry && !entry.edit.revives);
+        for (const together of isPlain ? [batch] : batch.map((entry) => [entry]))
+          for (const { path } of this.#land(together, mayWrite)) folders.set(folderOf(path), path);
+        yield;
+      }
+      for (const path of folders.values()) {
+        if (statOf(dirname(writer.realOf(path)))) disk.syncFolderOf(writer.realOf(path));
+        yield;
+      }
+      if (this.#hasLanded || !this.receipt) return;
+      log.receipts.dropIfEmpty(this.receipt);
+      this.receipt = undefined;
+    } catch (error) {
+      const [next] = this.#entries;
+      throw notSaved(next?.intent.path, error, { isBegun: this.#hasLanded });
+    } finally {
+      writer.release({ isSettled: this.#entries.size === 0 });
+    }
+  }
+
+  *#stagingEdits(edits: Edit[]): Work<Landing[]> {
+    const { cache, preparing, writer } = this.#parts;
+    const ready: [Edit, Prepared][] = [];
+    for (const edit of edits) {
+      try {
+        const prepared = yield* preparing(edit);
+        if (prepared) ready.push([edit, prepared]);
+      } catch (error) {
+        if (!(error instanceof Overtaken)) throw error;
+        this.left.push(edit);
+      }
+      yield;
+    }
+    const intents = this.#intend(
+      ready.map(([, prepared]) => prepared),
+      [],
+    );
+    const entries = ready.map(([edit, prepared], index): Editing => {
+      const { path, real, stamp, modes, before, after } = prepared;
+      const ends = { before: before && { version: before.version }, after: after && { size: after.size } };
+      // What is revived is staged as it lands, since another file may have its path until then.
+      const shown = edit.revives || cache.isOpen(path) ? prepared : undefined;
+      return { intent: intents[index] as Intent, edit, file: { path, real, stamp, modes, ...ends }, shown };
+    });
+    for (const entry of entries) this.#entries.add(entry);
+    for (const [index, entry] of entries.entries()) {
+      const [edit, prepared] = ready[index] as [Edit, Prepared];
+      if (edit.revives || !prepared.after) continue;
+      try {
+        writer.stage(prepared);
+      } catch (error) {
+        throw notSaved(edit.path, error);
+      }
+      entry.staged = stagedAt(prepared.real);
+      yield;
+    }
+    return entries.map(({ file }) => file);
+  }
+
+  *#intending(moves: Move[]): Work {
+    const { access, log } = this.#parts;
+    const arrived = new Map<DocumentPath, number | undefined>();
+    for (const batch of batchesOf(moves)) {
+      for (const path of batch.flatMap(({ from, to }) => [from, to]))
+        if (!isInTrash(path)) access.locate(path, { agent: false, write: true });
+      const intents = this.#intend([], batch);
+      batch.forEach((move, index) => {
+        const document = arrived.has(move.from) ? arrived.get(move.from) : log.heads.at(move.from)?.id;
+        arrived.set(move.to, document);
+        this.#entries.add({ intent: intents[index] as Intent, move, document });
+      });
+      yield;
+    }
+  }
+
+  #intend(edits: Prepared[], moves: Move[]): Intent[] {
+    const { background, writer } = this.#parts;
+    if (background.signal.aborted) throw new Refusal("CANCELLED", "onlythis is stopping.", "Nothing was changed.");
+    if (edits.length + moves.length === 0) return [];
+    try {
+      const { receipt, steps } = writer.intendAhead({ ...this.#act, joins: this.receipt }, edits, moves);
+      this.receipt = receipt;
+      return steps;
+    } catch (error) {
+      throw notSaved(edits[0]?.path ?? moves[0]?.from, error);
+    }
+  }
+
+  /** Nothing may look at these files between their change and its record, so this does not pause. */
+  #land(entries: Entry[], mayWrite: (edit: Edit) => boolean): Done[] {
+    const { background, cache, writer } = this.#parts;
+    const landed: Entry[] = [];
+    const done: Done[] = [];
+    // All are judged first, since that may look at other files.
+    const ready = new Set(entries.filter((entry) => "move" in entry || mayWrite(entry.edit)));
+    const isFirst = !this.#hasLanded;
+    for (const entry of entries) {
+      if (!ready.has(entry) || !this.#put(entry)) continue;
+      this.#hasLanded = true;
+      landed.push(entry);
+      done.push({ ...entry.intent, mark: "edit" in entry ? writer.markLanded(entry.file) : markOf(undefined) });
+    }
+    writer.markDone(done, { isFirst });
+    for (const entry of landed) this.#entries.delete(entry);
+    for (const entry of landed) for (const path of pathsOf(entry)) cache.drop(path);
+    for (const entry of landed) background.run(() => this.#announce(entry));
+    for (const entry of entries) if (!landed.includes(entry)) this.#leave(entry);
+    return done;
+  }
+
+  #announce(entry: Entry): void {
+    const { access, announcer, cache } = this.#parts;
+    if ("move" in entry) {
+      announcer.move(entry.move);
+      return;
+    }
+    const { file, shown } = entry;
+    if (!file.before) access.remember(file.path);
+    if (shown) {
+      shown.commit?.();
+      cache.put(file.path, { stamp: file.stamp, snapshot: shown.after });
+      announcer.step(shown, this.#act, this.receipt);
+    } else announcer.reset(file.path);
+  }
+
+  /** Gives whether the file has changed. One that the system refuses is left, as one that was saved meanwhile is. */
+  #put(entry: Entry): boolean {
+    const { disk, log, reader, writer } = this.#parts;
+    try {
+      if ("move" in entry) {
+        const { from, to } = entry.move;
+        if (!isInTrash(from)) reader.noticeMoves(from, statAsSpelt(writer.realOf(from)));
+        if (log.heads.at(from)?.id !== entry.document) return false;
+        finish(writer.checkingPlaces([], [entry.move], []));
+        disk.move(writer.realOf(from), writer.realOf(to));
+        return true;
+      }
+      if (entry.edit.revives && entry.shown) {
+        finish(writer.checkingPlaces([], [], [entry.file]));
+        writer.stage(entry.shown);
+        entry.staged = stagedAt(entry.file.real);
+      }
+      if (!this.#isIntact(entry)) return false;
+      writer.put(entry.file);
+      return true;
+    } catch (error) {
+      if (!(error instanceof Refusal)) console.error(error);
+      return false;
+    }
+  }
+
+  #isIntact({ intent, file, staged, edit }: Editing): boolean {
+    const { access, log, writer } = this.#parts;
+    return (
+      unlessRefused(() => access.locate(file.path, { agent: false, write: true }).path) === file.path &&
+      // Steps must stay in order, even if the later ones took each other back.
+      log.steps.lastId(intent.document ?? 0) < intent.id &&
+      (edit.revives !== undefined || log.heads.at(file.path)?.id === intent.document) &&
+      (!file.after || (staged !== undefined && stagedAt(file.real) === staged)) &&
+      writer.isUnchanged(file)
+    );
+  }
+
+  #leave(entry: Entry): void {
+    this.#drop(entry);
+    this.left.push("move" in entry ? entry.move : entry.edit);
+  }
+
+  #drop(entry: Entry): void {
+    const { disk, log, reader, writer } = this.#parts;
+    if ("edit" in entry && entry.file.after) {
+      const { path, real } = entry.file;
+      // If another program has moved its folder, the temporary file has gone with it.
+      if (!stagedAt(real)) reader.noticeMoves(path, statAsSpelt(real));
+      const now = log.heads.byId(entry.intent.document ?? 0)?.path ?? path;
+      for (const each of new Set([path, now])) disk.discard(writer.realOf(each));
+    }
+    log.steps.drop(entry.intent.id);
+    this.#entries.delete(entry);
+  }
+}
+
+const pathsOf = (entry: Entry) => ("move" in entry ? [entry.move.from, entry.move.to] : [entry.file.path]);

@@ -1,0 +1,149 @@
+import type { DocumentPath } from "../../model/document.ts";
+import { unlessRefused } from "../../model/errors.ts";
+import type { ReceiptId, Skipped } from "../../model/receipt.ts";
+import type { Overlap, UndoOutcome, UndoTarget } from "../../model/wire/history.ts";
+import { finish, type Work } from "../../model/work.ts";
+import { planAndWrite, retryIfOvertaken } from "../documents/documents.ts";
+import type { EventBus } from "../events.ts";
+import type { Act, Edit, Move } from "../log/act.ts";
+import { inSlices, mapping } from "../slices.ts";
+import type { Review } from "./review.ts";
+import { cannotUndo, noteOn, planningUndo, type UndoParts, type UndoPlan } from "./undo.ts";
+
+export interface CarryingParts extends UndoParts {
+  events: EventBus;
+  review: Review;
+}
+
+export interface Undo {
+  act: Act;
+  planning(): Work<UndoPlan>;
+  /** The older text replaces what overlaps it. */
+  restore?: boolean;
+  /** Refuses an edit that the caller may not make at this moment. */
+  check?(edit: Edit): void;
+}
+
+/** Up to so many files are written in one piece. */
+const FEW_FILES = 20;
+
+const isLong = ({ edits, moves }: UndoPlan) => edits.length + moves.length > FEW_FILES;
+
+/** The person's undo of some of history. */
+export const undoOf = (parts: UndoParts, act: Act, target: UndoTarget, restore = false): Undo => ({
+  act,
+  restore,
+  planning: () => planningUndo(parts, target),
+});
+
+/** Plans and writes an undo while other calls are answered. It begins once any earlier undo has ended. */
+export function carryOut(parts: CarryingParts, undo: Undo): Promise<UndoOutcome> {
+  const { documents } = parts;
+  return documents.inTurn(async () => {
+    const earlier = documents.savedBy(undo.act.callId)?.receipt;
+    if (earlier) return inSlices(reporting(parts, earlier, []));
+    const first = await inSlices(undo.planning());
+    if (first.overlaps.length > 0 && !undo.restore) return { undone: false, overlaps: first.overlaps };
+    // A copy to another disk takes time, and only a long write looks again at what it is about to move.
+    const plans = first.moves.length > 0 && !isLong(first) ? [] : [first];
+    return documents.copyingAhead(first.moves, () => planAndWrite(() => carryingOut(parts, undo, plans.pop()), true));
+  });
+}
+
+/** One try. It fails with `Overtaken` if it has few files, and another program gets in between. */
+export function* carryingOut(parts: CarryingParts, undo: Undo, planned?: UndoPlan): Work<UndoOutcome> {
+  const { log, review } = parts;
+  const plan = planned ?? (yield* undo.planning());
+  if (plan.overlaps.length > 0 && !undo.restore) return { undone: false, overlaps: plan.overlaps };
+  const {
+    receipt,
+    overlaps = plan.overlaps,
+    left = [],
+  } = yield* (isLong(plan) ? writingMany : writingFew)(parts, undo, plan);
+  const skipped = [...plan.skipped, ...left.map((path): Skipped => ({ path, obstacle: "changed" }))];
+  if (!receipt && left.length > 0) throw cannotUndo(skipped);
+  if (!receipt) return { undone: false, overlaps };
+  if (left.length > 0) log.receipts.setNote(receipt, noteOn(skipped));
+  for (const id of isLong(plan) ? [receipt, ...log.receipts.affectedBy(receipt)] : []) {
+    yield;
+    log.receipts.announce(id);
+  }
+  const { undoesPart } = plan.record;
+  yield* mapping(undoesPart?.parts ?? [], ({ key, hunks }) => {
+    const path = log.heads.byId(key)?.path;
+    if (path !== undefined) for (const hunk of hunks ?? [undefined]) review.keep(path, undoesPart?.receipt, hunk);
+  });
+  return yield* reporting(parts, receipt, skipped);
+}
+
+interface Result {
+  receipt?: ReceiptId;
+  /** They came up after the plan was made, and nothing was written. */
+  overlaps?: Overlap[];
+  left?: DocumentPath[];
+}
+
+function* writingFew(
+  { documents }: CarryingParts,
+  { act, check }: Undo,
+  { edits, moves, record }: UndoPlan,
+): Work<Result> {
+  for (const edit of edits) yield* documents.foreseeIfLarge(edit);
+  for (const edit of edits) check?.(edit);
+  return documents.write({ ...act, ...record }, edits, moves);
+}
+
+/**
+ * A file that is saved while this is under way is planned again, and written last. If that save overlaps, the whole
+ * undo is given up for as long as no file has changed. After that, the file stays as it was saved.
+ */
+function* writingMany({ documents }: CarryingParts, undo: Undo, plan: UndoPlan): Work<Result> {
+  const { restore, check = () => {} } = undo;
+  const act = { ...undo.act, ...plan.record };
+  const write = documents.beginLongWrite(act);
+  const overlaps: Overlap[] = [];
+  let isReady = false;
+  try {
+    yield* mapping(plan.edits, check);
+    yield* write.staging(plan.edits, plan.moves);
+    // Staging has taken most of the time.
+    yield* mapping(plan.edits, check);
+    for (const each of write.left) if ("path" in each) overlaps.push(...(yield* plan.again(each)).overlaps);
+    isReady = restore || overlaps.length === 0;
+  } finally {
+    if (!isReady) yield* write.withdrawing();
+  }
+  if (!isReady) return { overlaps };
+
+  yield* write.landing(check);
+  let { receipt } = write;
+  const writeAgain = (edit: Edit) => {
+    const { edits, overlaps } = finish(plan.again(edit));
+    if (overlaps.length > 0 && !restore) return false;
+    edits.forEach(check);
+    receipt = documents.write({ ...act, joins: receipt }, edits).receipt ?? receipt;
+    return true;
+  };
+  const left: DocumentPath[] = [];
+  yield* mapping(write.left, (each: Edit | Move) => {
+    if ("from" in each) left.push(each.from);
+    else if (!unlessRefused(() => retryIfOvertaken(() => writeAgain(each)))) left.push(each.path);
+  });
+  return { receipt, left };
+}
+
+function* reporting({ events, log }: CarryingParts, receipt: ReceiptId, skipped: Skipped[]): Work<UndoOutcome> {
+  const paths = yield* log.steps.readingPaths(receipt);
+  yield* mapping(paths, (path) => events.emit("history.unseen", { path }));
+  const duringCommand = new Set<DocumentPath>();
+  for (const id of log.receipts.standing(receipt)?.undoes ?? [])
+    if (log.receipts.standing(id)?.duringCommand)
+      for (const path of yield* log.steps.readingPaths(id)) duringCommand.add(path);
+  return {
+    undone: true,
+    receipt,
+    paths,
+    ...(skipped.length > 0 && { skipped }),
+    ...(duringCommand.size > 0 && { duringCommand: [...duringCommand] }),
+  };
+}
