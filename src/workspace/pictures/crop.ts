@@ -5,7 +5,7 @@ import { turnOf } from "../../model/picture.ts";
 import type { ImageBlock } from "../../model/tool.ts";
 import { type CropJob, type MarksJob, MODEL_LIMITS } from "./job.ts";
 import { decodableSize } from "./measure.ts";
-import { decodePixels, pixelsIn } from "./pixels.ts";
+import { decodePixels, pixelsIn, thinnedTo } from "./pixels.ts";
 import { blockOf, encode, renderSvg, uprightOnGround } from "./raster.ts";
 
 /** The pieces of a large region, and the regions of one picture, come one after another. */
@@ -23,11 +23,28 @@ function storedBox(box: Box, upright: Size, orientation: number): Box {
   };
 }
 
+const SAMPLE = { bands: 16, rows: 4 };
+
+/** Whether its PNG would be, to judge by a few bands of it. Finding out takes as long as the JPEG that then follows. */
+function isFarTooHeavy(image: PhotonImage): boolean {
+  const [width, height] = [image.get_width(), image.get_height()];
+  if (4 * width * height <= MODEL_LIMITS.sharpBytes) return false;
+  const pixels = { data: image.get_raw_pixels(), width };
+  const bands = Array.from({ length: SAMPLE.bands }, (_, band) =>
+    pixelsIn(pixels, { x: 0, y: Math.floor((band * height) / SAMPLE.bands), width, height: SAMPLE.rows }),
+  );
+  const rows = SAMPLE.bands * SAMPLE.rows;
+  const sample = new photon.PhotonImage(Buffer.concat(bands), width, rows);
+  const { length } = sample.get_bytes();
+  sample.free();
+  return (length * height) / rows > 1.4 * MODEL_LIMITS.sharpBytes;
+}
+
 /** Never smaller, and without loss unless that would be too heavy for a model, as a large piece of a photo is. */
 function encodeSharp(image: PhotonImage): ImageBlock {
   try {
-    const png = image.get_bytes();
-    if (png.length <= MODEL_LIMITS.sharpBytes) return blockOf(png, "png");
+    const png = isFarTooHeavy(image) ? undefined : image.get_bytes();
+    if (png && png.length <= MODEL_LIMITS.sharpBytes) return blockOf(png, "png");
     const jpeg = image.get_bytes_jpeg(92);
     return blockOf(jpeg.length <= MODEL_LIMITS.sharpBytes ? jpeg : image.get_bytes_jpeg(75), "jpg");
   } finally {
@@ -43,10 +60,10 @@ export async function crop({ bytes, version, box }: CropJob): Promise<ImageBlock
   }
   const { size } = last;
   const stored = storedBox(box, size, size.orientation);
-  const pixels = pixelsIn(last, stored);
   if (Math.max(box.width, box.height) <= MODEL_LIMITS.edge)
-    return encodeSharp(uprightOnGround(pixels, stored.width, stored.height, size.orientation));
-  const part = new photon.PhotonImage(pixels, stored.width, stored.height);
+    return encodeSharp(uprightOnGround(pixelsIn(last, stored), stored.width, stored.height, size.orientation));
+  const { data, width, height } = thinnedTo(MODEL_LIMITS.edge, last, stored);
+  const part = new photon.PhotonImage(data, width, height);
   try {
     return encode(part, MODEL_LIMITS.edge, size.orientation, size.type === "jpg");
   } finally {

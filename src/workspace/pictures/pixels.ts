@@ -1,9 +1,9 @@
 /// <reference types="@jsquash/jpeg/emscripten-types.d.ts" />
 import { readFileSync } from "node:fs";
-import type { Box } from "../../model/board/geometry.ts";
+import type { Box, Size } from "../../model/board/geometry.ts";
 import { orNothing } from "../../model/errors.ts";
 import { decodableSize, type ImageHeader } from "./measure.ts";
-import { decodeImage } from "./raster.ts";
+import { decodeImage, wordsOf } from "./raster.ts";
 
 /** RGBA, row by row, as they are stored. */
 export interface Pixels {
@@ -44,4 +44,41 @@ export function pixelsIn({ data, width }: Pixels, box: Box): Uint8Array {
     part.set(data.subarray(from, from + row), y * row);
   }
   return part;
+}
+
+/** Two channels are summed in the halves of one word, which hold this many pixels each way. */
+const MOST_MERGED = 16;
+const EVERY_OTHER = 0x00ff00ff;
+
+/**
+ * The box with squares of pixels averaged, for as long as it stays at least `edge` long. A proper filter then has a
+ * fraction of the work. Like `pixelsIn`, it reads nothing outside the box.
+ */
+export function thinnedTo(edge: number, pixels: Pixels, box: Box): Size & { data: Uint8Array } {
+  const side = Math.min(MOST_MERGED, Math.floor(Math.max(box.width, box.height) / edge));
+  if (side < 2) return { ...box, data: pixelsIn(pixels, box) };
+  const [width, height] = [Math.ceil(box.width / side), Math.ceil(box.height / side)];
+  const from = wordsOf(pixels.data);
+  const data = new Uint8Array(4 * width * height);
+  for (let row = 0, to = 0; row < height; row++) {
+    const rows = Math.min(side, box.height - row * side);
+    for (let column = 0; column < width; column++, to += 4) {
+      const columns = Math.min(side, box.width - column * side);
+      let at = (box.y + row * side) * pixels.width + box.x + column * side;
+      let even = 0;
+      let odd = 0;
+      for (let y = 0; y < rows; y++, at += pixels.width)
+        for (let x = 0; x < columns; x++) {
+          const pixel = from[at + x] ?? 0;
+          even = (even + (pixel & EVERY_OTHER)) | 0;
+          odd = (odd + ((pixel >>> 8) & EVERY_OTHER)) | 0;
+        }
+      const share = 1 / (rows * columns);
+      data[to] = (even & 0xffff) * share + 0.5;
+      data[to + 1] = (odd & 0xffff) * share + 0.5;
+      data[to + 2] = (even >>> 16) * share + 0.5;
+      data[to + 3] = (odd >>> 16) * share + 0.5;
+    }
+  }
+  return { data, width, height };
 }

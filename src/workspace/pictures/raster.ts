@@ -90,19 +90,27 @@ export function encode(image: PhotonImage, edge: number, orientation: number, is
 
 const DARK_GROUND = 44;
 
+/** A word for each pixel, with red in the lowest byte. */
+export const wordsOf = ({ buffer, byteOffset, length }: Uint8Array | Uint8ClampedArray): Int32Array =>
+  new Int32Array(buffer, byteOffset, length / 4);
+
 /** Applies an Exif orientation, and lays the pixels on a ground that they show on: JPEG has no transparency. */
 export function uprightOnGround(pixels: Uint8Array, width: number, height: number, orientation: number): PhotonImage {
   const { isTurned, mirrorsX, mirrorsY } = turnOf(orientation);
-  const result = new Uint8Array(pixels.length).fill(255);
-  const ground = inkOf(pixels) === "light" ? DARK_GROUND : 255;
+  const result = new Uint8Array(pixels.length);
+  const [stored, upright] = [wordsOf(pixels), wordsOf(result)];
+  let ground: number | undefined;
   for (let y = 0, from = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, from += 4) {
+    for (let x = 0; x < width; x++, from++) {
       const column = mirrorsX ? width - 1 - x : x;
       const row = mirrorsY ? height - 1 - y : y;
-      const to = 4 * (isTurned ? column * height + row : row * width + column);
-      const alpha = (pixels[from + 3] ?? 255) / 255;
-      for (let channel = 0; channel < 3; channel++)
-        result[to + channel] = ground + ((pixels[from + channel] ?? 0) - ground) * alpha;
+      const to = isTurned ? column * height + row : row * width + column;
+      const pixel = stored[from] ?? 0;
+      upright[to] = pixel | 0xff000000;
+      if (pixel >>> 24 === 255) continue;
+      ground ??= inkOf(pixels) === "light" ? DARK_GROUND : 255;
+      const alpha = (pixel >>> 24) / 255;
+      for (let at = 4 * to; at < 4 * to + 3; at++) result[at] = ground + ((result[at] ?? 0) - ground) * alpha;
     }
   }
   return isTurned ? new photon.PhotonImage(result, height, width) : new photon.PhotonImage(result, width, height);
