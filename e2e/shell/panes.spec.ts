@@ -149,3 +149,18 @@ test("two panes with the outline leave room to read at 800 px", async ({ desk, p
   for (const editor of await ui.editor("alpha.md").all())
     expect((await editor.boundingBox())?.width).toBeGreaterThan(200);
 });
+
+test("at 360 pixels the current tab is whole, and so is each side when it is unfolded", async ({ desk, page }) => {
+  await page.setViewportSize({ width: 360, height: 640 });
+  await desk.request("queue.add", { pointers: [{ kind: "whole", path: "alpha.md" }], callId: "add" });
+  await desk.open(page, "alpha.md");
+  await expect(page.getByRole("button", { name: "Close alpha" })).toBeInViewport({ ratio: 1 });
+  for (const side of ["left", "right"]) {
+    const fold = page.getByRole("button", { name: `Fold or unfold the ${side} side` });
+    await fold.click();
+    await expect(page.getByRole("tab").last()).toBeInViewport({ ratio: 1 });
+    await expect(fold).toBeInViewport({ ratio: 1 });
+    await fold.click();
+    await expect(page.getByRole("complementary")).toBeHidden();
+  }
+});

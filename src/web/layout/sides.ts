@@ -34,7 +34,9 @@ export const useSides = create<Sides>()(
 
 function fitWindow(): void {
   const { isOpen } = useSides.getState();
-  if (narrow.matches && isOpen.left && isOpen.right) useSides.setState({ isOpen: { left: true, right: false } });
+  // Below 640 pixels a side lies over the document.
+  if (narrow.matches && isOpen.left && isOpen.right)
+    useSides.setState({ isOpen: { left: innerWidth >= 640, right: false } });
 }
 fitWindow();
 narrow.addEventListener("change", fitWindow);

@@ -70,7 +70,7 @@ export function Panes({ start, end }: { start: ReactNode; end: ReactNode }) {
           <div className={BAR_CLASS}>
             {place === 0 && start}
             <TabStrip pane={pane} active={pane.id === active} label={isSplit ? `${name} tabs` : "Tabs"} />
-            {!isSplit && <IconButton icon={Columns2} {...buttonFor(ACTIONS.split)} />}
+            {!isSplit && <IconButton icon={Columns2} className="max-sm:hidden" {...buttonFor(ACTIONS.split)} />}
             {place === panes.length - 1 && end}
           </div>
           <DocumentView key={pane.current} pane={pane} active={pane.id === active} />

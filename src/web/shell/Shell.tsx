@@ -74,7 +74,7 @@ function Shell() {
       <FenceBanner />
       <OutsideFence onReview={() => showRight("history")} />
       <Reviews />
-      <div className="flex min-h-0 flex-1">
+      <div className="relative flex min-h-0 flex-1">
         {isOpen.left && <LeftSide />}
         <main className="relative flex min-w-0 flex-1">
           <Panes
@@ -133,7 +133,7 @@ function FoldedRightSide() {
           icon={Inbox}
           onClick={ACTIONS.queue.run}
         >
-          Queue <QueueCount />
+          <span className="max-sm:sr-only">Queue</span> <QueueCount />
         </Button>
       )}
       <IconButton icon={PanelRight} {...buttonFor(ACTIONS.right)} />

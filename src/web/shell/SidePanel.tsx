@@ -53,8 +53,12 @@ export function SidePanel<Name extends string>(props: SidePanelProps<Name>) {
   const id = useId();
   const shown = tabs.find(({ name }) => name === current) ?? tabs[0];
   return (
-    <aside aria-label={label} data-side-panel={side} className={side === "left" ? "flex" : "flex flex-row-reverse"}>
-      <div className="isolate flex max-w-[48vw] flex-col bg-panel" style={{ width }}>
+    <aside
+      aria-label={label}
+      data-side-panel={side}
+      className={`inset-y-0 flex max-sm:absolute max-sm:z-20 ${side === "left" ? "left-0" : "right-0 flex-row-reverse"}`}
+    >
+      <div className="isolate flex max-w-[90vw] flex-col sm:max-w-[48vw] bg-panel" style={{ width }}>
         <div className="flex h-10 shrink-0 items-center border-b px-1.5">
           <div role="tablist" aria-label={label} className="mr-auto flex gap-0.5" onKeyDown={stepAlongTabs}>
             {tabs.map(({ name, title, action }) => (

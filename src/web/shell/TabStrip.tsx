@@ -90,7 +90,7 @@ function Tab({ pane, path, active }: { pane: Pane; path: DocumentPath; active: b
         onAuxClick={(event) => event.button === 1 && closeTab(pane.id, path)}
         {...dropTarget(pane.id, path)}
         className={clsx(
-          "group flex h-7 max-w-56 shrink-0 select-none items-center rounded-md pr-0.5",
+          "group flex h-7 max-w-[min(14rem,55vw)] shrink-0 select-none items-center rounded-md pr-0.5",
           isCurrent ? "bg-hover" : "hover:bg-hover/60",
           isCurrent && active ? "text-ink" : "text-faint",
         )}
