@@ -3,6 +3,7 @@ import { globSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { type Desk, expect } from "../harness/index.ts";
+import { OWN_TOOLS } from "./agents.ts";
 import { installPlugin, onlythis, test } from "./fixture.ts";
 import { isTurn, type Script } from "./scripted-model.ts";
 import type { Terminal } from "./terminal.ts";
@@ -148,32 +149,61 @@ for (const way of ["install", "plugin"] as const) {
     await page.screenshot({ path: info.outputPath("unheld.png") });
   });
 
-  test(`Claude Code by ${way} follows the switch under /mcp, off and on again`, async ({ desk, shell }) => {
+  test(`P10: Claude Code by ${way} follows the switch under /mcp at once, off and on again`, async ({
+    desk,
+    shell,
+  }) => {
     if (way === "install") await onlythis(shell, "install", "claude");
     else await installPlugin(shell, "claude", desk.home);
     const server = way === "install" ? "onlythis" : "plugin:onlythis:onlythis";
-    const events = () =>
-      shell.run("claude", "-p", "Hello.", "--output-format=stream-json", "--verbose", "--include-hook-events");
-    async function flip(command: string, says: string) {
-      const terminal = shell.interactive("claude");
-      await terminal.shows("mode on");
-      await terminal.enter(`/mcp ${command} ${server}`);
+    const theirs = { type: "command", command: process.execPath, args: ["-p", "'Their own hook.'"] };
+    desk.write(
+      "packages/app/.claude/settings.json",
+      JSON.stringify({ hooks: { UserPromptSubmit: [{ hooks: [theirs] }] } }),
+    );
+    await desk.request("fence.set", { pointers: [{ kind: "whole", path: "board.canvas" }] });
+    const terminal = shell.interactive("claude");
+    const reloaded = (times: number) => expect.poll(() => terminal.text().split("Reloaded:").length - 1).toBe(times);
+    async function read(says: string) {
+      const requests = shell.play([OWN_TOOLS.claude.read(join(desk.project, NOTES)), { says }]);
+      await terminal.enter(`Read, then say ${says.toLowerCase()}`);
       await terminal.shows(says);
-      return terminal;
+      return ["First draft.", "OUTSIDE_FENCE:", "Their own hook."].map((words) => timesIn(requests, words));
     }
 
-    await (await flip("disable", "Turned off")).close();
-    expect(await events()).not.toMatch(/hook_response|onlythis__link_read/);
+    await terminal.shows("mode on");
+    await terminal.enter(`/mcp disable ${server}`);
+    await reloaded(1);
+    expect(await read("Unfenced.")).toEqual([1, 0, 1]);
+    const later = await shell.run(
+      "claude",
+      "-p",
+      "Hello.",
+      "--output-format=stream-json",
+      "--verbose",
+      "--include-hook-events",
+    );
+    expect(later).not.toMatch(/"outcome":"error"|onlythis__link_read/);
+    expect(terminal.text()).not.toMatch(/hook failed|not connected/);
 
     // The plugin's server has gone with its hooks, so the plugin comes back first.
-    if (way === "plugin") await shell.run("claude", "plugin", "enable", "onlythis@onlythis", "--scope", "local");
-    const terminal = await flip("enable", "Turned on");
-    const local = () => globSync(".claude/settings.local.json", { cwd: desk.project }).map((path) => desk.read(path));
-    await expect.poll(() => local().join()).not.toContain("false");
-    await terminal.close();
-    const again = await events();
-    expect(again).toMatch(/"UserPromptSubmit".*"outcome":"success"/);
-    expect(again).not.toContain('"outcome":"error"');
+    if (way === "plugin") {
+      await shell.run("claude", "plugin", "enable", "onlythis@onlythis", "--scope", "local");
+      await terminal.enter("/reload-plugins --force ");
+      await reloaded(2);
+    }
+    await terminal.enter(`/mcp enable ${server}`);
+    await reloaded(way === "plugin" ? 3 : 2);
+    await expect.poll(async () => (await desk.request("queue.get", {})).conversations).toHaveLength(1);
+    expect(await read("Fenced.")).toEqual([1, 1, 2]);
+
+    const woken = shell.play([{ says: "Awake." }]);
+    await remark(desk, NOTES, 1, "Make it second");
+    await desk.request("queue.send", {});
+    await desk.request("queue.wake", {});
+    await terminal.shows("Awake.");
+    expect(timesIn(woken, "Make it second")).toBe(1);
+    expect(terminal.text()).not.toMatch(/hook failed|not connected/);
   });
 }
 

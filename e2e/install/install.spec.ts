@@ -51,6 +51,12 @@ function personAt(home: string, project: string) {
     files: () => globSync(["{.,}*", "{.,}*/**/*"], { cwd: home, exclude: [".onlythis", ".onlythis/**"] }).sort(),
     run: (...args: string[]) =>
       spawnSync(process.execPath, [executable, ...args], { cwd: project, env, encoding: "utf8" }),
+    hook: (event: object) =>
+      spawnSync(process.execPath, [executable, "claude-hook"], {
+        env: { ...env, CLAUDE_PROJECT_DIR: project },
+        input: JSON.stringify(event),
+        encoding: "utf8",
+      }),
   };
 }
 
@@ -128,6 +134,18 @@ test("turning it off in a project shows nothing to git, and turning it on leaves
   for (const command of ["uninstall", "install"]) person.run(command, "--here");
   expect(JSON.parse(desk.read(local))).toEqual(theirs);
   expect(person.run("doctor").stdout).toMatch(/hooks are turned off.*\n.*settings.local.json/);
+});
+
+test("with no mod to hear the switch under /mcp, the hooks follow it as a session ends", ({ desk, person }) => {
+  person.run("install", "claude");
+  const projects = { [desk.project.replaceAll("\\", "/")]: { disabledMcpServers: ["onlythis"] } };
+  person.write({ ".claude.json": JSON.stringify({ ...person.json(".claude.json"), projects }) });
+  person.hook({ hook_event_name: "SessionEnd", session_id: "one" });
+  expect(JSON.parse(desk.read(".claude/settings.local.json")).enabledPlugins).toEqual({
+    "onlythis-hooks@skills-dir": false,
+  });
+  person.run("uninstall", "claude");
+  expect(person.files().filter((path) => path.includes("onlythis-"))).toEqual([]);
 });
 
 test("the hooks use the state folder that the person gave the server, and uninstall leaves no empty rules", ({

@@ -1,6 +1,7 @@
 import { cpSync, globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
+import { switchMod } from "../../src/cli/install/claude-mod.ts";
 import { claudeHooks, codexHooks, PLUGIN_COMMAND, PLUGIN_SERVER, SERVER_NAME } from "../../src/cli/install/hooks.ts";
 import { root } from "../root.ts";
 import { buildIfStale } from "./stamp.ts";
@@ -52,16 +53,21 @@ export async function buildMarketplace(): Promise<void> {
 
     // Clients keep a plugin by its version, so each build needs its own.
     const { builtAt } = JSON.parse(readFileSync(join(root, "dist/build.json"), "utf8"));
-    for (const [path, value] of Object.entries(manifests(`${manifest.version}-${builtAt}`))) {
+    const write = (path: string, text: string) => {
       mkdirSync(dirname(join(folder, path)), { recursive: true });
-      writeFileSync(join(folder, path), `${JSON.stringify(value, null, 2)}\n`);
-    }
+      writeFileSync(join(folder, path), text);
+    };
+    for (const [path, value] of Object.entries(manifests(`${manifest.version}-${builtAt}`)))
+      write(path, `${JSON.stringify(value, null, 2)}\n`);
+    for (const [path, text] of Object.entries(switchMod(PLUGIN_SERVER, PLUGIN_COMMAND)))
+      write(join(PLUGIN, path), text);
 
     const sources = [
       "bin/*",
       "plugin/**/*.md",
       "dist/build.json",
       "package.json",
+      "src/cli/install/claude-mod.ts",
       "src/cli/install/hooks.ts",
       "src/model/bell.ts",
       "src/model/own-tools.ts",

@@ -7,14 +7,17 @@ import { bellOf, bellsFolder } from "../model/bell.ts";
 import { orNothing } from "../model/errors.ts";
 import { WAKE_MESSAGE } from "../model/own-tools.ts";
 import { claudeCode } from "./install/claude.ts";
+import { SWITCHED } from "./install/claude-mod.ts";
 
 /** Claude Code starts a turn when a hook ends with this. */
 const WAKE = 2;
 /** A session that crashes leaves its bell behind. */
 const BELL_KEPT_MS = 30 * 24 * 3600_000;
 
-const TURNED_OFF =
-  "onlythis is turned off in this project, so its hooks are now too. /reload-plugins applies that to this session, and /mcp undoes it.";
+/** A plugin that is off has no server to list under `/mcp`. */
+const turnedOff = () =>
+  "onlythis is turned off in this project, so its hooks are now too. " +
+  `To undo that, enable it under ${claudeCode().hasPlugin() ? "/plugin, and then under " : ""}/mcp.`;
 
 /**
  * Turns our hooks off or on in this project, if that is how the server's switch stands and they are not. Gives whether
@@ -43,11 +46,15 @@ function hangBell(home: string, bell: string): void {
   }
 }
 
-/** Claude Code's hooks that must work with no server: as a session starts and ends, and when its bell rings. None waits. */
+/** Claude Code's hooks that must work with no server: as a session starts and ends, when its bell rings, and when the server is switched. None waits. */
 export async function answerClaudeHook(home = homeFolder()): Promise<void> {
   process.env.ONLYTHIS_HOME = home;
   const said = Object(JSON.parse(await text(process.stdin)));
   const { hook_event_name: hookEventName, session_id: session } = said;
+  if (hookEventName === SWITCHED) {
+    if (followSwitch(said.isOn) && !said.isOn) console.log(turnedOff());
+    return;
+  }
   const bell = resolve(bellOf(home, String(session)));
 
   if (hookEventName === "FileChanged") {
@@ -56,7 +63,7 @@ export async function answerClaudeHook(home = homeFolder()): Promise<void> {
     process.exitCode = WAKE;
     return;
   }
-  const systemMessage = followSwitch(false) ? TURNED_OFF : undefined;
+  const systemMessage = followSwitch(false) ? `${turnedOff()} Run /reload-plugins now to quieten them.` : undefined;
   if (hookEventName === "SessionEnd") return rmSync(dirname(bell), { recursive: true, force: true });
   // Nobody would see the turn of a session such as `claude -p`.
   const listens = process.env.CLAUDE_CODE_SESSION_ATTENDED !== "0";

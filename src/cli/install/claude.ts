@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import {
   claudeFolder,
   HOOKS_PLUGIN,
@@ -9,19 +8,23 @@ import {
   hooksOffIn,
   hooksPluginFolder,
 } from "../../mcp/claude-settings.ts";
-import { orNothing } from "../../model/errors.ts";
+import { switchMod } from "./claude-mod.ts";
 import { claudeSwitch } from "./claude-switch.ts";
 import {
   type Client,
   isOnPath,
   pluginHooksIn,
   readConfig,
+  readText,
+  replaceConfig,
   replaceJson,
   run,
   type Server,
   type Step,
 } from "./client.ts";
-import { claudeHooks, isOurPlugin, PLUGIN_COMMAND, PLUGIN_SERVER, SERVER_NAME } from "./hooks.ts";
+import { claudeHooks, type Hooks, isOurPlugin, PLUGIN_COMMAND, PLUGIN_SERVER, SERVER_NAME } from "./hooks.ts";
+
+const MANIFEST = ".claude-plugin/plugin.json";
 
 /** A JSON file that lists servers under `mcpServers`. */
 function serverList(file: string): Pick<Client, "server" | "setServer"> {
@@ -35,28 +38,51 @@ function serverList(file: string): Pick<Client, "server" | "setServer"> {
   };
 }
 
-/** The folder is all ours, so it needs no backup. */
-function hooksPluginStep(folder: string, server: Server | undefined): Step | undefined {
-  const file = join(folder, ".claude-plugin/plugin.json");
-  if (!server) {
-    const run = () => {
-      rmSync(folder, { recursive: true });
-      return `in ${folder}`;
-    };
-    return existsSync(file) ? { what: "remove the hooks", run } : undefined;
-  }
-  const { command, args = [], env } = server;
+/** The mod is in a plugin of its own, which stays on so that it can bring the hooks back. */
+const SWITCH_PLUGIN = "onlythis-switch";
+
+/** The text of each file of our two plugins, by its path in Claude Code's folder of skills. */
+function pluginFiles({ command, args = [], env }: Server): [string, string][] {
   // A hook's entry has no environment of its own.
-  const hookArgs = [...args.slice(0, args.indexOf("mcp")), "claude-hook", env?.ONLYTHIS_HOME ?? []].flat();
-  const manifest = {
-    name: HOOKS_PLUGIN,
-    description: "The hooks of the onlythis MCP server. `onlythis install` writes this.",
-    hooks: claudeHooks(SERVER_NAME, { command, args: hookArgs }),
+  const hook = {
+    command,
+    args: [...args.slice(0, args.indexOf("mcp")), "claude-hook", env?.ONLYTHIS_HOME ?? []].flat(),
   };
-  const current = orNothing(() => readConfig(file, JSON.parse));
-  if (isDeepStrictEqual(current, manifest)) return undefined;
-  const what = `${existsSync(file) ? "update" : "add"} the hooks`;
-  return { what, run: () => replaceJson(file, manifest, { backup: false }) };
+  const manifest = (name: string, does: string, hooks?: Hooks): [string, string] => [
+    join(name, MANIFEST),
+    `${JSON.stringify({ name, description: `${does} \`onlythis install\` writes this.`, hooks }, null, 2)}\n`,
+  ];
+  return [
+    manifest(HOOKS_PLUGIN, "The hooks of the onlythis MCP server.", claudeHooks(SERVER_NAME, hook)),
+    manifest(SWITCH_PLUGIN, "Turns the onlythis hooks off and on with its server."),
+    ...Object.entries(switchMod(SERVER_NAME, hook)).map(([path, text]): [string, string] => [
+      join(SWITCH_PLUGIN, path),
+      text,
+    ]),
+  ];
+}
+
+/** The folders are all ours, so they need no backup. */
+function pluginsStep(skills: string, server: Server | undefined): Step | undefined {
+  const present = [HOOKS_PLUGIN, SWITCH_PLUGIN].filter((name) => existsSync(join(skills, name, MANIFEST)));
+  const step = (verb: string, act: () => void): Step => ({
+    what: `${verb} the hooks`,
+    run() {
+      act();
+      return `in ${skills}`;
+    },
+  });
+  if (!server) {
+    if (present.length === 0) return undefined;
+    return step("remove", () => {
+      for (const name of present) rmSync(join(skills, name), { recursive: true });
+    });
+  }
+  const stale = pluginFiles(server).filter(([path, text]) => readText(join(skills, path)) !== text);
+  if (stale.length === 0) return undefined;
+  return step(present.length > 0 ? "update" : "add", () => {
+    for (const [path, text] of stale) replaceConfig(join(skills, path), text, { backup: false });
+  });
 }
 
 export function claudeCode(): Client {
@@ -76,12 +102,12 @@ export function claudeCode(): Client {
     isPresent: () => isOnPath("claude") || existsSync(folder),
     hasPlugin,
     plugin: {
-      copies: () => pluginHooksIn(folder, ".claude-plugin/plugin.json"),
+      copies: () => pluginHooksIn(folder, MANIFEST),
       hooks: claudeHooks(PLUGIN_SERVER, PLUGIN_COMMAND),
       update: "claude plugin marketplace update onlythis && claude plugin update onlythis@onlythis",
     },
     projects: claudeSwitch(stateFile, () => (hasPlugin() ? plugins() : [HOOKS_PLUGIN_ID]), hasPlugin),
-    hooksStep: (server) => hooksPluginStep(hooksPluginFolder(), server),
+    hooksStep: (server) => pluginsStep(dirname(hooksPluginFolder()), server),
     hooksOffIn: (root) => hooksOffIn(root ? [root] : [], hasPlugin()),
     server: list.server,
     setServer(server) {
