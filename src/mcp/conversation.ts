@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type DaemonClient, isRecordedAlive, type Presence, wasOpened } from "../daemon/client/index.ts";
 import { Refusal } from "../model/errors.ts";
-import { FENCE_MARKER, HOOK_TIMEOUT_SECONDS } from "../model/own-tools.ts";
+import { FENCE_MARKER, HOOK_TIMEOUT_SECONDS, UNFENCED_HOOK_SECONDS } from "../model/own-tools.ts";
 import type { ToolResult } from "../model/tool.ts";
 import type {
   ConversationCall,
@@ -13,8 +13,6 @@ import type {
   PlanAnswer,
   PlanCall,
 } from "../model/wire/conversation.ts";
-
-const UNFENCED_SECONDS = 4;
 
 /** One session, in one project, at the moment of one request. */
 export class Conversation {
@@ -70,7 +68,7 @@ export class Conversation {
 
   /** Gives up well before the client does, and sooner when only a receipt is at stake. */
   async hook(event: HookEvent): Promise<HookAnswer> {
-    const seconds = this.isFenced || event.hook === "prompt" ? HOOK_TIMEOUT_SECONDS * 0.4 : UNFENCED_SECONDS;
+    const seconds = this.isFenced || event.hook === "prompt" ? HOOK_TIMEOUT_SECONDS * 0.4 : UNFENCED_HOOK_SECONDS;
     const done = new AbortController();
     const late = Promise.withResolvers<never>();
     const timer = setTimeout(() => {

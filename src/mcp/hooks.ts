@@ -105,7 +105,7 @@ const beforeHook = localTool(
       announces: isOurs ? call.call : undefined,
     });
     if (isOurs || !conversation?.isWatched) return jsonResult({});
-    const event: HookEvent = { hook: "before", ...call, cwd: cwd || conversation.folder };
+    const event: HookEvent = { hook: "before", ...call, cwd: cwd || conversation.folder, at: Date.now() };
     const { refuse, ask } = await failingClosed(conversation, event);
     const decision = { permissionDecision: refuse ? "deny" : "ask", permissionDecisionReason: refuse ?? ask };
     return output("PreToolUse", refuse || ask ? decision : undefined);
@@ -122,7 +122,7 @@ const afterCall = z.object({
 async function after({ session, cwd, ...call }: z.output<typeof afterCall>, context: CallContext) {
   const conversation = await conversationOf(context, { hook: "after", session, cwd });
   if (!conversation?.isWatched) return jsonResult({});
-  const event: HookEvent = { hook: "after", ...call, cwd: cwd || conversation.folder };
+  const event: HookEvent = { hook: "after", ...call, cwd: cwd || conversation.folder, at: Date.now() };
   // The tool has run whatever happens here. Without credit, its changes stay outside changes.
   const { tell } = await conversation.hook(event).catch((): HookAnswer => ({}));
   return telling(call.failed ? "PostToolUseFailure" : "PostToolUse", tell);

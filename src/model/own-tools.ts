@@ -17,6 +17,9 @@ export const CLAUDE_CODE = "claude-code";
 /** A client lets a tool run if its hook times out, so we give up on the daemon well before that. */
 export const HOOK_TIMEOUT_SECONDS = 25;
 
+/** With no fence only a receipt is at stake, so the tool goes ahead after this long. */
+export const UNFENCED_HOOK_SECONDS = 4;
+
 /** A file in the project's state folder, which is there for as long as a fence is up. */
 export const FENCE_MARKER = "fenced";
 

@@ -132,7 +132,17 @@ export class Workspace {
 
     this.readLog = new ReadLog({ db, locator, log });
     const outsideChanges = new OutsideChanges({ background, documents, fence: this.fence, log });
-    this.credit = new Credit({ access, db, documents, events, fence: this.fence, log, outsideChanges, tree });
+    this.credit = new Credit({
+      access,
+      background,
+      db,
+      documents,
+      events,
+      fence: this.fence,
+      log,
+      outsideChanges,
+      tree,
+    });
     this.retention = new Retention({ background, db, documents, events, log }, () => {
       anchors.catchUp();
       this.queue.refresh();

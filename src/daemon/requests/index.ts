@@ -39,8 +39,10 @@ export const requests: Handlers<typeof REQUESTS> = {
   "history.list": ({ path, ...filter }, { workspace }) =>
     workspace.log.receipts.list({ ...filter, path: path === undefined ? undefined : gatedPath(workspace, path) }),
   "history.detail": ({ receipt }, { workspace }) => workspace.review.detail(receipt),
-  "history.undo": ({ target, restore, callId }, { workspace }) =>
-    carryOut(workspace, undoOf(workspace, personAct("undo", callId), target, restore)),
+  "history.undo": async ({ target, restore, callId }, { workspace }) => {
+    if ("conversation" in target) await workspace.credit.settled();
+    return carryOut(workspace, undoOf(workspace, personAct("undo", callId), target, restore));
+  },
   "history.unseen": ({ path }, { workspace }) => workspace.review.unseen(gatedPath(workspace, path)),
   "history.keep": ({ path, receipt, hunk }, { workspace }) =>
     workspace.review.keep(gatedPath(workspace, path), receipt, hunk),

@@ -48,6 +48,8 @@ const toolEvent = z.object({
   failed: z.boolean().optional(),
   /** In milliseconds, without the wait for the person's yes. */
   ranFor: z.number().optional(),
+  /** When the client asked. A busy daemon may hear of it much later. */
+  at: z.number().optional(),
 });
 
 export type HookCall = z.infer<typeof hookCall>;

@@ -1,6 +1,6 @@
-import { renameSync, rmSync, symlinkSync } from "node:fs";
+import { renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { card, frame, openTestDesk } from "../testing/desk.ts";
 import { editsInPatch } from "./patch.ts";
 
@@ -212,7 +212,8 @@ test("W10: a declined command stands in nobody's way, and the wait for a yes is 
   await two.hook({ hook: "prompt", prompt: "No, not that." });
   await one.hook({ hook: "before", ...command });
   desk.outside("other.md", "Saved while the client asked.\n");
-  desk.workspace.db.run("UPDATE changes SET at = at - 60000");
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
+  onTestFinished(() => vi.useRealTimers());
   desk.write("src/a.ts", "Made.\n");
   await one.hook({ hook: "after", ...command, ranFor: 30_000 });
   await two.hook({ hook: "after", ...command });
@@ -334,6 +335,91 @@ test.each([0, 4096])("P10: a file that a command has written %i bytes of is not 
   // One that is left so is a change once the command has ended.
   expect(await run("cut", () => writePart(false))).toContain("outside the person's fence");
   expect(told(desk)).toEqual(["one Bash a.ts", "one Bash a.ts"]);
+});
+
+/** Files are timed by a coarser clock. What is written after this is later than what came before, by either. */
+async function afterATick(desk) {
+  const now = Date.now();
+  await vi.waitUntil(
+    () => {
+      desk.write("../tick", "x");
+      return statSync(join(desk.folder, "tick")).ctimeMs > now + 1;
+    },
+    { interval: 1, timeout: 10_000 },
+  );
+}
+
+test("W10: what is found long after a command was answered goes to its turn, by the time that it was changed", async () => {
+  const more = { "early.md": "A\n", "late.md": "B\n", "gone/early.md": "C\n", "gone/late.md": "D\n", "next.md": "E\n" };
+  const desk = openTestDesk({ ...FILES, ...more });
+  const { credit, documents, fence, log, tree } = desk.workspace;
+  const { hook, use } = desk.client("one");
+  const beginTurn = (key) =>
+    log.conversations.beginTurn({ id: "one", kind: "mcp", client: "c", startedAt: 0 }, key, key);
+  const remove = (path) => rmSync(join(desk.projectRoot, path));
+  fence.set([{ kind: "whole", path: "plan.md" }], { writesOnly: true });
+  beginTurn("first");
+  await use("Bash", {});
+
+  // The machine is so busy that the survey gets no turn, and each wait for it runs out.
+  const busy = Promise.withResolvers();
+  for (const name of ["check", "finished"]) {
+    const work = documents.survey[name].bind(documents.survey);
+    documents.survey[name] = (...args) => busy.promise.then(() => work(...args));
+  }
+  const wait = globalThis.setTimeout;
+  vi.stubGlobal("setTimeout", (done, ms, ...args) => wait(done, ms === 2000 ? 0 : ms, ...args));
+  onTestFinished(() => vi.unstubAllGlobals());
+  const does = async (gone, effect) => {
+    await afterATick(desk);
+    const heard = new Promise((resolve) => tree.renamed.on((path) => path === gone && resolve()));
+    effect();
+    await heard;
+    await afterATick(desk);
+  };
+  await does("gone/early.md", () => [desk.write("early.md", "Before.\n"), remove("gone/early.md")]);
+  const command = await use("Bash", {}, () =>
+    does("other.md", () => {
+      desk.write("plan.md", "Made.\n");
+      desk.write("deep/new.txt", "Made.\n");
+      renameSync(join(desk.projectRoot, "src"), join(desk.projectRoot, "lib"));
+      remove("other.md");
+    }),
+  );
+  await does("gone/late.md", () => [desk.write("late.md", "After.\n"), remove("gone/late.md")]);
+  beginTurn("second");
+  await use("Bash", {}, () => does("b.canvas", () => [desk.write("next.md", "Next.\n"), remove("b.canvas")]));
+  expect([command, told(desk)]).toEqual([{}, []]);
+
+  busy.resolve();
+  await credit.settled();
+  const pathsOf = (filter) =>
+    log.receipts
+      .list({ ...filter, kind: "change" })
+      .flatMap(({ changes }) => changes.map(({ path }) => path))
+      .sort();
+  expect(pathsOf({ conversation: "one", turn: 1 })).toEqual(["deep/new.txt", "lib/a.ts", "other.md", "plan.md"]);
+  expect(pathsOf({ conversation: "one", turn: 2 })).toEqual(["b.canvas", "next.md"]);
+  expect(pathsOf({ conversation: "outside" })).toEqual(["early.md", "gone/early.md", "gone/late.md", "late.md"]);
+  const read = { hook: "after", tool: "Read", input: { file_path: "plan.md" }, call: "r" };
+  expect([(await hook(read)).tell, (await hook(read)).tell]).toEqual([expect.stringContaining("next.md"), undefined]);
+  desk.undo({ conversation: "one", turn: 1 });
+  expect(["plan.md", "src/a.ts", "other.md", "late.md"].map(desk.read)).toEqual([PLAN, CODE, "Zebra.\n", "After.\n"]);
+});
+
+test("W10: a command that went ahead of a stalled daemon's answer keeps its changes", async () => {
+  const desk = openTestDesk(FILES);
+  const { hook, use } = desk.client("one");
+  await use("Bash", {});
+  const command = { tool: "Bash", input: {}, call: "1" };
+  const at = Date.now();
+  await afterATick(desk);
+  desk.outside("other.md", "Made.\n");
+  vi.useFakeTimers({ toFake: ["Date"], now: at + 60_000 });
+  onTestFinished(() => vi.useRealTimers());
+  await hook({ hook: "before", ...command, at });
+  await hook({ hook: "after", ...command, at: at + 4500, ranFor: 100 });
+  expect(told(desk)).toEqual(["one Bash other.md"]);
 });
 
 test("W10: a command's change in a worktree under a hidden folder is seen", async () => {

@@ -77,7 +77,8 @@ async function beforeTool(workspace: Workspace, conversation: Conversation, even
     expected = new OwnTools(call).check(use);
   });
   if (refuse) return { refuse };
-  if (expected || use.does === "run") await workspace.credit.begin(conversation, event.call, expected);
+  if (expected || use.does === "run")
+    await workspace.credit.begin(conversation, event.call, { expected, at: event.at });
   return use.does === "run" && call.boundsReads ? { ask: ASKING } : {};
 }
 
@@ -96,7 +97,7 @@ function warningOf(call: Call, receipts: Receipt[]): string | undefined {
     .slice(0, MOST_PATHS_NAMED)
     .map((pointer) => desk.linkOf(pointer));
   return [
-    `onlythis: while that ran, something outside the person's fence was changed, and they have been told.`,
+    `onlythis: while a tool of yours ran, something outside the person's fence was changed, and they have been told.`,
     files.length > 0 && `Among the files that changed: ${files.join(", ")}.`,
     `If it was your doing, take it back with the onlythis tool receipt_undo: ${flagged.map(({ id }) => `receipt=${id}`).join(", then ")}.`,
     links.length > 0 && `That also undoes what it changed inside. You may change only: ${links.join(" ")}`,
@@ -109,9 +110,12 @@ async function afterTool(
   workspace: Workspace,
   conversation: Conversation,
   event: ToolEvent,
-  release: () => void,
+  releaseNow: () => void,
 ): Promise<HookAnswer> {
   const { credit } = workspace;
+  // An earlier command's, which were found only after it had been answered.
+  const untold = credit.takeUntold(conversation);
+  const release = untold.length > 0 ? () => {} : releaseNow;
   const use = readCall(event.tool, event.input, event.cwd);
   // A read or an edit was judged before it ran.
   if (use.does !== "run" && conversation.heard?.includes("before")) release();
@@ -120,17 +124,17 @@ async function afterTool(
   // A command that fails may still have written.
   if (event.failed && use.does !== "run") {
     credit.drop(call.act, event.call);
-    return {};
+    return { tell: warningOf(call, untold) };
   }
   own.note(use);
   const receipts =
     use.does === "run"
-      ? await credit.endCommand(call.act, event.call, { ranFor: event.ranFor, onInside: release })
+      ? await credit.endCommand(call.act, event.call, { ranFor: event.ranFor, at: event.at, onInside: release })
       : use.does === "edit"
         ? credit.endEdit(call.act, event.call, own.pathsOf(use))
         : [];
   if (receipts.length === 0) call.finish(use.does === "read" || use.does === "search" ? "read" : "action", {});
-  return { tell: warningOf(call, receipts) };
+  return { tell: warningOf(call, [...untold, ...receipts]) };
 }
 
 /**

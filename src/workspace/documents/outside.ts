@@ -156,6 +156,7 @@ export class OutsideRecorder {
       after,
       text,
       board: difference?.board,
+      changedAt: now.stats && Number(now.stats.ctimeMs),
       modes: { before: head.mode, after: mark.mode },
       obstacle: opaque?.obstacle ?? (isMended ? undefined : (head.obstacle ?? (text ? undefined : "no-copy"))),
       versions: { before: head.version ?? undefined, after: opaque?.version },

@@ -1,21 +1,23 @@
 import { setImmediate } from "node:timers/promises";
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
+import { UNFENCED_HOOK_SECONDS } from "../../model/own-tools.ts";
 import type { Conversation, Receipt, ReceiptId } from "../../model/receipt.ts";
 import type { Access } from "../access/access.ts";
-import { reachableStats } from "../disk/paths.ts";
 import type { Documents } from "../documents/documents.ts";
-import type { EventBus } from "../events.ts";
+import type { Background, EventBus } from "../events.ts";
 import { type Act, OUTSIDE, OUTSIDE_ACT } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import type { Step } from "../log/steps.ts";
 import type { Fence } from "../pointing/fence.ts";
 import type { Database } from "../state/database.ts";
 import type { Tree } from "../tree/tree.ts";
+import { ChangeTimes } from "./change-times.ts";
 import type { OutsideChanges } from "./outside-changes.ts";
 
 interface Parts {
   access: Access;
+  background: Background;
   db: Database;
   documents: Documents;
   events: EventBus;
@@ -36,14 +38,16 @@ interface Running {
   after: number;
   /** For an edit. A command may write anything. */
   expected?: Expected;
-  /** The steps that were made while a command of another conversation ran too, one that has ended since. */
-  shared: { after: number; until: number }[];
+  /** Other conversations' commands that have ended while it ran. */
+  shared: Running[];
   /** History had caught up with the disk when it began. */
   wasCurrent: boolean;
   /** Files whose change history learned of only while it ran, and that may be from before. */
   missed?: Set<DocumentPath>;
   /** It was most likely declined, or left running in the background. */
   isAbandoned?: boolean;
+  /** When the client was answered, and the last step by then. `isLate` if history had yet to catch up. */
+  end?: { at: number; step: number; isLate: boolean };
 }
 
 type OutsideStep = Step & { receipt: ReceiptId; at: number; tool: string };
@@ -55,18 +59,35 @@ const OUTSIDE_STEPS = `SELECT s.*, r.tool FROM changes s JOIN receipts r ON r.id
 const RIVAL_MS = 2 * 60_000;
 /** For an edit that no hook announced. The hook after it runs at once, so an older change is somebody else's. */
 const UNANNOUNCED_MS = 5000;
+/** No client waits longer for history to catch up. What is found later is judged by the time that it was changed. */
 const LONGEST_WAIT_MS = 2000;
+/** By now the client may have gone ahead without our answer. */
+const OVERDUE_MS = UNFENCED_HOOK_SECONDS * 1000 - 500;
 /** A client times a tool from a moment before the hook reaches us. */
 const HOOK_DELAY_MS = 1000;
+/** On a busy machine that moment is longer. Only more than this is taken for a wait for the person's yes. */
+const SHORTEST_ASKING_MS = 5000;
 const MOST_RUNNING = 500;
+
+function inTime(work: Promise<void>): Promise<boolean> {
+  const late = Promise.withResolvers<boolean>();
+  const timer = setTimeout(late.resolve, LONGEST_WAIT_MS, false);
+  return Promise.race([work.then(() => true), late.promise]).finally(() => clearTimeout(timer));
+}
 
 /** Gives changes that were recorded as `outside` to the conversation whose own tool made them (W10). */
 export class Credit {
   readonly #parts: Parts;
   readonly #running = new Map<string, Running>();
+  readonly #times: ChangeTimes;
+  /** For each command that has been answered before all of its changes were found. */
+  readonly #late = new Set<Promise<void>>();
+  /** Of those, the receipts that passed the fence, by conversation. */
+  readonly #untold = new Map<string, ReceiptId[]>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
+    this.#times = new ChangeTimes(parts);
     parts.documents.survey.isBeingWritten = (path) => this.#live().some(({ expected }) => expected?.has(path) ?? true);
     parts.tree.missed.on((paths) => {
       for (const running of this.#running.values())
@@ -75,9 +96,17 @@ export class Credit {
   }
 
   /** With `expected` it is an edit, whose files have just been read. Without, it is a command. */
-  async begin({ id: conversation }: Conversation, call: string, expected?: Expected): Promise<void> {
-    const wasCurrent = expected !== undefined || (await this.#catchUp());
-    const running = { conversation, since: Date.now(), after: this.#lastStep(), shared: [], expected, wasCurrent };
+  async begin(
+    { id: conversation }: Conversation,
+    call: string,
+    { expected, at = Date.now() }: { expected?: Expected; at?: number },
+  ): Promise<void> {
+    const wasCurrent = expected !== undefined || (await inTime(this.#catchUp()));
+    const isOverdue = Date.now() - at > OVERDUE_MS;
+    const start = isOverdue
+      ? { since: at, after: this.#lastStepBefore(at), wasCurrent: false }
+      : { since: Date.now(), after: this.#lastStep(), wasCurrent };
+    const running = { conversation, ...start, shared: [], expected };
     this.#running.set(`${conversation} ${call}`, running);
     for (const [oldest] of this.#running) if (this.#running.size > MOST_RUNNING) this.#running.delete(oldest);
   }
@@ -108,35 +137,80 @@ export class Credit {
    * A command has ended. `ranFor` leaves out the time for which the client waited for the person's yes. If none of its
    * changes passed the fence, `onInside` hears that before they are given.
    */
-  async endCommand(act: Act, call: string, { ranFor = Infinity, onInside = () => {} } = {}): Promise<Receipt[]> {
-    const { access, db, fence, outsideChanges } = this.#parts;
-    const started = Date.now() - ranFor - HOOK_DELAY_MS;
-    await this.#catchUp();
+  async endCommand(
+    act: Act,
+    call: string,
+    { ranFor = Infinity, at = Date.now(), onInside = () => {} } = {},
+  ): Promise<Receipt[]> {
+    const { background, db, fence, log, outsideChanges } = this.#parts;
+    const turn = log.conversations.turnOf(act.conversation.id);
+    const caughtUp = this.#catchUp();
+    const isLate = !(await inTime(caughtUp));
     const running = this.#end(act, call);
     // With no telling how long it ran, it would be given all that has happened since.
     if (!running || (running.isAbandoned && ranFor === Infinity)) return [];
+    running.end = { at: Date.now(), step: this.#lastStep(), isLate };
+    const started = at - ranFor - running.since > SHORTEST_ASKING_MS ? at - ranFor - HOOK_DELAY_MS : 0;
     const others = this.#live();
-    const rivals = others.filter(({ conversation, expected }) => !expected && conversation !== running.conversation);
+    // What changed while two conversations' commands ran is neither's.
+    const live = others.filter(({ conversation, expected }) => !expected && conversation !== running.conversation);
+    const rivals = [...running.shared.splice(0), ...live];
+    for (const rival of live) rival.shared.push(running);
     // An edit that failed may never report back, and the command is often the same agent's second try.
     const isEditing = ({ conversation, expected }: Running, path: DocumentPath) =>
       expected?.has(path) && (conversation !== running.conversation || this.#isAsExpected(path, expected));
-    const isOwn = ({ id, path, tool }: OutsideStep) =>
-      tool === OUTSIDE_ACT.tool &&
-      rivals.every(({ after }) => id <= after) &&
-      running.shared.every(({ after, until }) => id <= after || id > until) &&
-      others.every((other) => id <= other.after || !isEditing(other, path)) &&
-      ((running.wasCurrent && !running.missed?.has(path)) ||
-        Number(reachableStats(access.realOf(path))?.ctimeMs ?? 0) >= running.since);
-    const own = db.all<OutsideStep>(OUTSIDE_STEPS, running.after, Math.max(started, 0)).filter(isOwn);
+    const isOwn = (step: OutsideStep) =>
+      step.tool === OUTSIDE_ACT.tool &&
+      this.#spans(running, step) &&
+      !rivals.some((rival) => this.#spans(rival, step)) &&
+      others.every((other) => step.id <= other.after || !isEditing(other, step.path));
+    const ownAfter = (step: number) => db.all<OutsideStep>(OUTSIDE_STEPS, step, started).filter(isOwn);
+    const give = (steps: OutsideStep[]) => this.#give({ ...act, duringCommand: true }, steps, turn);
+
+    if (isLate) {
+      const { step } = running.end;
+      const rest = caughtUp.then(() => {
+        this.#late.delete(rest);
+        background.run(() => this.#keepUntold(running.conversation, give(ownAfter(step))));
+      });
+      this.#late.add(rest);
+    }
+    const own = ownAfter(running.after);
     if (!fence.binds(act.conversation) || outsideChanges.beyondFence(own).length === 0) onInside();
-    // What changed while two conversations' commands ran is neither's.
-    for (const rival of rivals) rival.shared.push({ after: running.after, until: this.#lastStep() });
-    return this.#give({ ...act, duringCommand: true }, own);
+    return give(own);
+  }
+
+  /** Resolves once each command that has ended has all of its changes. */
+  async settled(): Promise<void> {
+    await Promise.all(this.#late);
+  }
+
+  /** A conversation's receipts that passed the fence, and came too late for the answer to their command. */
+  takeUntold({ id }: Conversation): Receipt[] {
+    const untold = this.#untold.get(id) ?? [];
+    this.#untold.delete(id);
+    return untold.flatMap((each) => this.#parts.log.receipts.get(each) ?? []).filter(({ undoneBy }) => !undoneBy);
   }
 
   /** An edit has failed, so what happened to its files meanwhile was somebody else's doing. */
   drop(act: Act, call: string): void {
     this.#end(act, call);
+  }
+
+  #keepUntold(conversation: string, receipts: Receipt[]): void {
+    const flagged = receipts.flatMap(({ id, outsideFence }) => (outsideFence ? id : []));
+    if (flagged.length > 0) this.#untold.set(conversation, [...(this.#untold.get(conversation) ?? []), ...flagged]);
+  }
+
+  /** Whether a step was made while a command ran. Where history was behind at either end, its order cannot say. */
+  #spans({ since, after, wasCurrent, missed, end }: Running, step: OutsideStep): boolean {
+    if (step.id <= after) return false;
+    const mayBeEarlier = !wasCurrent || missed?.has(step.path);
+    const mayBeLater = end !== undefined && step.id > end.step;
+    if (!mayBeEarlier && !mayBeLater) return true;
+    if (mayBeLater && !end.isLate) return false;
+    const time = this.#times.of(step);
+    return time !== undefined && (!mayBeEarlier || time >= since) && (!mayBeLater || time <= end.at);
   }
 
   #live(): Running[] {
@@ -161,24 +235,22 @@ export class Credit {
     return this.#parts.log.steps.latestId();
   }
 
-  /** Records all that is in the watcher's queue. False if that takes too long, as a large project's first scan does. */
-  async #catchUp(): Promise<boolean> {
-    const { documents, tree } = this.#parts;
-    tree.start();
-    const caughtUp = async () => {
-      // The system's queue is read in a turn of the loop, and the first turn may have passed that point.
-      await setImmediate();
-      await setImmediate();
-      await tree.settled({ hurry: true });
-      await documents.survey.finished({ hurry: true });
-      return true;
-    };
-    const late = Promise.withResolvers<boolean>();
-    const timer = setTimeout(late.resolve, LONGEST_WAIT_MS, false);
-    return Promise.race([caughtUp(), late.promise]).finally(() => clearTimeout(timer));
+  #lastStepBefore(time: number): number {
+    return this.#parts.db.get<Step>("SELECT id FROM changes WHERE at < ? ORDER BY id DESC LIMIT 1", time)?.id ?? 0;
   }
 
-  #give(act: Act, given: OutsideStep[]): Receipt[] {
+  /** Records all that is in the watcher's queue. That takes long on a busy machine, or in a large project's first scan. */
+  async #catchUp(): Promise<void> {
+    const { documents, tree } = this.#parts;
+    tree.start();
+    // The system's queue is read in a turn of the loop, and the first turn may have passed that point.
+    await setImmediate();
+    await setImmediate();
+    await tree.settled({ hurry: true });
+    await documents.survey.finished({ hurry: true });
+  }
+
+  #give(act: Act, given: OutsideStep[], turn?: number | null): Receipt[] {
     const { db, events, fence, log, outsideChanges } = this.#parts;
     const sources = new Set([...new Set(given.map(({ receipt }) => receipt))].filter((id) => log.receipts.isOpen(id)));
     const steps = given.filter(({ receipt }) => sources.has(receipt)).sort((a, b) => a.id - b.id);
@@ -187,7 +259,7 @@ export class Credit {
       const beyond = outsideChanges.handOver(steps);
       return this.#inRuns(steps).map((run) => {
         const outsideFence = fence.binds(act.conversation) && run.some((step) => beyond.has(step));
-        return log.receipts.reassign(run, act, { outsideFence });
+        return log.receipts.reassign(run, act, { outsideFence, turn });
       });
     });
     events.emit("history.cleared", {});

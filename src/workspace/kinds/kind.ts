@@ -64,6 +64,8 @@ export interface Transition {
   board?: BoardChange;
   /** The file's permissions, where they are known. */
   modes?: { before: number | null; after: number | null };
+  /** When another program last changed the file, by the disk's word. */
+  changedAt?: number;
   /** Set when it cannot be undone. */
   obstacle?: Obstacle;
   /** For an end that exists and has no snapshot. */

@@ -75,6 +75,12 @@ export class Conversations {
     });
   }
 
+  /** The number of the turn that it is in. Null before its first. */
+  turnOf(id: string): number | null {
+    const sql = "SELECT max(number) AS turn FROM turns WHERE conversation = ?";
+    return this.#db.get<{ turn: number | null }>(sql, id)?.turn ?? null;
+  }
+
   /** The conversation that an MCP server speaks for, brought up to date with what the server says of it. */
   admit(said: McpConversation, scrub: (prompt: string) => string): Conversation {
     const { client, startedAt, folder, session, turn, firstPrompt, isSubagent } = said;

@@ -39,6 +39,8 @@ export interface Outcome {
   refusal?: Failure;
   served?: Served;
   outsideFence?: boolean;
+  /** For what is recorded late. Otherwise it belongs to the turn that its conversation is in. */
+  turn?: number | null;
 }
 
 const SELECT = `SELECT r.*, ${CONVERSATION_COLUMNS}, t.prompt FROM receipts r JOIN conversations c ON c.id = r.conversation
@@ -81,13 +83,13 @@ export class Receipts {
     this.#events = events;
   }
 
-  add(act: Act, kind: ReceiptKind, { refusal, served, outsideFence }: Outcome = {}): ReceiptId {
+  add(act: Act, kind: ReceiptKind, { refusal, served, outsideFence, turn }: Outcome = {}): ReceiptId {
     return this.#db.transaction(() => {
       this.#conversations.meet(act.conversation);
       const id = this.#db.run(
         `INSERT INTO receipts (at, conversation, tool, kind, call_id, asked, pointers, refusal, note, served, served_size,
           undoes, redoes, part_of, parts, outside_fence, during_command, turn)
-          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT max(number) FROM turns WHERE conversation = ?))`,
+          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
         Date.now(),
         act.conversation.id,
         act.tool,
@@ -105,7 +107,7 @@ export class Receipts {
         json(act.undoesPart?.parts),
         outsideFence ? 1 : null,
         act.duringCommand ? 1 : null,
-        act.conversation.id,
+        turn === undefined ? this.#conversations.turnOf(act.conversation.id) : turn,
       );
       this.#mentions.add(id, act.pointers ?? []);
       return id;

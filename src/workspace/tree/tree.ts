@@ -52,6 +52,8 @@ export class Tree {
   readonly othersChanged = new Signal<[paths: DocumentPath[]]>();
   /** Files that changed at some earlier time with no event, and are about to be taken in. */
   readonly missed = new Signal<[paths: DocumentPath[]]>();
+  /** The system has just told that this name came or went. It is taken in later. */
+  readonly renamed = new Signal<[path: DocumentPath]>();
   readonly #followed = new Set<FollowedFile>();
   readonly #openWatches = new Map<DocumentPath, () => void>();
   #eventCount = 0;
@@ -241,6 +243,7 @@ export class Tree {
     this.#eventCount++;
     const type = this.#scanner.typeOf(path);
     if (!type && !this.#scanner.typeOf(folderOf(path))) return;
+    if (event === "rename") this.renamed.emit(path);
     if (event === "rename" || type === "file" || isDocument(path) || fileName(path) === RULES_FILE)
       this.#batch.add(path);
   }
