@@ -53,6 +53,17 @@ test("a cancelled MCP call takes nothing from the queue and writes nothing", asy
   expect((await client.call("canvas_pull")).text).toContain("ferry");
 });
 
+test("a call that waits holds no other up, and outlives another's cancellation", async ({ desk, page }) => {
+  await desk.open(page, "plan.md");
+  const client = await desk.mcp();
+  const waiting = client.call("review_request", { path: "plan.md" });
+  await expect.poll(() => desk.request("review.list", {})).toHaveLength(1);
+  expect((await client.call("file_read", { path: "plan.md" })).text).toContain(PLAN);
+  await whileBusy(desk, "file_patch", () => callAndCancel(client, "file_patch", PATCH));
+  await desk.cli("stop");
+  expect((await waiting).text).toContain("the person has stopped onlythis");
+});
+
 test("a cancelled prompt hook reads nothing, and the next one gets the queue", async ({ desk }) => {
   const client = await desk.mcp();
   const args = { prompt: "Go on" };

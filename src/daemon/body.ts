@@ -29,14 +29,14 @@ export async function readBody(
 }
 
 /** Calls back with each line of a body that goes on and on. One that is over the limit ends the connection. */
-export function onLines(body: Readable, listener: (line: string) => void): void {
+export function onLines(body: Readable, listener: (line: string) => void, limit = Infinity): void {
   let begun = "";
   // Whoever holds the connection hears of its end.
   body.on("error", () => {});
   body.setEncoding("utf8").on("data", (chunk: string) => {
     const [first = "", ...others] = chunk.split("\n");
     begun += first;
-    if (begun.length > LIMITS.requestBytes) return void body.destroy();
+    if (begun.length > limit) return void body.destroy();
     for (const next of others) {
       listener(begun);
       begun = next;

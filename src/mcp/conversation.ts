@@ -26,11 +26,11 @@ export class Conversation {
     this.self = self;
   }
 
-  /** `signal` hangs up on the daemon, which then gives the call up. */
+  /** `signal` has the daemon give the call up. */
   async call(tool: string, args: unknown, signal: AbortSignal, { embeds = false } = {}): Promise<ToolResult> {
     await this.presence.join();
     const call: ConversationCall = { conversation: this.self, id: randomUUID(), tool, args, embeds };
-    return this.daemon.post("/api/conversation/call", call, { signal });
+    return this.daemon.ask({ asks: "tool", ...call }, signal);
   }
 
   /** Waits for the person's answer to a plan. `key` names this giving of it. */
@@ -77,7 +77,7 @@ export class Conversation {
     }, seconds * 1000);
     const answer = async () => {
       await this.presence.join();
-      return this.daemon.hook({ conversation: this.self, event }, done.signal);
+      return this.daemon.ask<HookAnswer>({ asks: "hook", conversation: this.self, event }, done.signal);
     };
     return Promise.race([late.promise, answer()]).finally(() => clearTimeout(timer));
   }

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { Refusal } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { ToolResult } from "../../model/tool.ts";
-import type { HookAnswer, HookCall } from "../../model/wire/conversation.ts";
+import type { Question } from "../../model/wire/conversation.ts";
 import type { Method, Params, Result } from "../../model/wire/index.ts";
 import { requestTooLarge } from "../body.ts";
 import { isOutdated } from "../installation.ts";
@@ -23,7 +23,7 @@ const ATTEMPTS = 3;
 export class DaemonClient {
   readonly project: Project & { checkout?: string };
   private connection: Promise<Connection> | undefined;
-  private hooks: Line | undefined;
+  private line: Line | undefined;
 
   constructor(project: DaemonClient["project"]) {
     this.project = project;
@@ -81,11 +81,11 @@ export class DaemonClient {
     );
   }
 
-  /** Once `signal` is aborted, it is not sent again. */
-  hook(call: HookCall, signal: AbortSignal): Promise<HookAnswer> {
-    return this.deliver(call, signal, ({ port, tokens }, json) => {
-      if (!this.hooks?.isOpen) this.hooks = new Line(port, "/api/conversation/hooks", tokens.person);
-      return this.hooks.ask(json) as Promise<HookAnswer>;
+  /** Like `post`, for a conversation's tool calls and hooks. Its line keeps this process alive. */
+  ask<T>(question: Question, signal: AbortSignal): Promise<T> {
+    return this.deliver(question, signal, ({ port, tokens }, json) => {
+      if (!this.line?.isOpen) this.line = new Line(port, tokens.person);
+      return this.line.ask(json, signal) as Promise<T>;
     });
   }
 

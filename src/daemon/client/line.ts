@@ -1,40 +1,59 @@
 import type { ClientRequest } from "node:http";
-import { type Failure, Refusal } from "../../model/errors.ts";
+import { Refusal } from "../../model/errors.ts";
+import type { Question, Reply } from "../../model/wire/conversation.ts";
 import { onLines } from "../body.ts";
 import { open, Unreachable } from "./http.ts";
 
 /**
- * One request that stays open, and carries a line of JSON each way for each question. A request for each would cost the
- * two processes a millisecond, which a hook cannot spare.
+ * One request that stays open, and carries a line of JSON each way for each tool call and hook. A request for each would
+ * cost the two processes a millisecond, which is as much as most of them take.
  */
 export class Line {
+  /** Whether it takes new questions. */
   isOpen = true;
   readonly #request: ClientRequest;
   readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
-  #asked = 0;
+  #lines = 0;
 
-  constructor(port: number, path: string, token: string) {
-    this.#request = open(port, { path, token })
+  constructor(port: number, token: string) {
+    this.#request = open(port, { path: "/api/conversation/line", token })
       .on("error", (error) => this.#close(error.message))
       .on("close", () => this.#close("it hung up"))
       .on("response", (response) => {
         if (response.statusCode !== 200) return this.#close(`it answered with status ${response.statusCode}`);
-        onLines(response, (line) => this.#hear(line));
+        onLines(response, (line) => this.#hear(JSON.parse(line)));
       });
   }
 
-  ask(json: string): Promise<unknown> {
+  /** `signal` has the daemon give the work up. */
+  ask(json: string, signal: AbortSignal): Promise<unknown> {
     const answer = Promise.withResolvers();
-    this.#waiting.set(++this.#asked, answer);
-    this.#request.write(`${json}\n`);
-    return answer.promise;
+    const line = this.#send(json);
+    const cancel = () => {
+      if (this.#waiting.has(line)) this.#send(JSON.stringify({ asks: "cancel", line } satisfies Question));
+      answer.reject(signal.reason);
+    };
+    this.#waiting.set(line, answer);
+    signal.addEventListener("abort", cancel);
+    return answer.promise.finally(() => {
+      this.#waiting.delete(line);
+      signal.removeEventListener("abort", cancel);
+    });
   }
 
-  #hear(line: string): void {
-    const { to, answer, failure }: { to: number; answer?: unknown; failure?: Failure } = JSON.parse(line);
-    if (failure) this.#waiting.get(to)?.reject(Refusal.from(failure));
-    else this.#waiting.get(to)?.resolve(answer);
-    this.#waiting.delete(to);
+  #send(json: string): number {
+    this.#request.write(`${json}\n`);
+    return ++this.#lines;
+  }
+
+  #hear({ to, answer, failure, isStopping }: Reply): void {
+    const waiting = this.#waiting.get(to);
+    if (isStopping) {
+      // It stays connected, since a call that waits for the person is still to be told.
+      this.isOpen = false;
+      waiting?.reject(new Unreachable("it is stopping"));
+    } else if (failure) waiting?.reject(Refusal.from(failure));
+    else waiting?.resolve(answer);
   }
 
   #close(cause: string): void {

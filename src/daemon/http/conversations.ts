@@ -1,21 +1,19 @@
 import type { DocumentPath } from "../../model/document.ts";
-import { checked, type Failure, Refusal, toFailure } from "../../model/errors.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import {
-  conversationCall,
+  type ConversationCall,
   type HookAnswer,
-  hookCall,
   type McpConversation,
   mcpConversation,
   planCall,
 } from "../../model/wire/conversation.ts";
 import { dispatch, type Host } from "../../tools/dispatch.ts";
 import { answerHook } from "../../tools/own/hooks.ts";
-import { onLines, parseObject, readBody } from "../body.ts";
-import { describeFault } from "../lifecycle/log.ts";
+import { readBody } from "../body.ts";
 import type { Uses } from "../services.ts";
 import type { ViewServices } from "../tabs/embedded.ts";
-import { bodyOf, cancellationOf, type Routes } from "./exchange.ts";
+import { bodyOf, cancellationOf, type Routes, readWhatFollows } from "./exchange.ts";
+import { answerLines } from "./line.ts";
 
 /**
  * The routes of `onlythis mcp`. They take the person's token, which that process reads and its model never sees:
@@ -32,26 +30,28 @@ export function conversationRoutes(daemon: ViewServices & Uses<"admitCheckout" |
     return admitted;
   }
 
+  async function callTool({ conversation, id, tool, args, embeds }: ConversationCall, signal: AbortSignal) {
+    let shown: { path: string | undefined; url: string } | undefined;
+    const inChat: Host = {
+      async showInBrowser(path) {
+        shown = { path, url: daemon.host.plainUrl(path) };
+        return { opened: true, url: shown.url };
+      },
+    };
+    const caller = { conversation: admit(conversation), signal };
+    await readWhatFollows();
+    const host = embeds ? inChat : daemon.host;
+    const { content, isError } = await dispatch(workspace, { id, tool, args, caller, host });
+    return { content, isError, details: { shown } };
+  }
+
   return {
-    "POST /api/conversation/call": async (exchange) => {
-      const { conversation, id, tool, args, embeds } = await bodyOf(exchange, conversationCall);
-      let shown: { path: string | undefined; url: string } | undefined;
-      const inChat: Host = {
-        async showInBrowser(path) {
-          shown = { path, url: daemon.host.plainUrl(path) };
-          return { opened: true, url: shown.url };
-        },
-      };
-      const caller = { conversation: admit(conversation), signal: await cancellationOf(exchange) };
-      const { content, isError } = await dispatch(workspace, {
-        id,
-        tool,
-        args,
-        caller,
-        host: embeds ? inChat : daemon.host,
-      });
-      return { content, isError, details: { shown } };
-    },
+    "POST /api/conversation/line": (exchange) =>
+      answerLines(daemon, exchange, (asked, signal, answerEarly) =>
+        asked.asks === "tool"
+          ? callTool(asked, signal)
+          : answerHook(workspace, admit(asked.conversation), asked.event, () => answerEarly({} satisfies HookAnswer)),
+      ),
 
     // The answer never ends: the conversation is connected for as long as its process keeps this open.
     "POST /api/conversation/presence": async (exchange) => {
@@ -80,32 +80,6 @@ export function conversationRoutes(daemon: ViewServices & Uses<"admitCheckout" |
       const body = await readBody(exchange.incoming);
       const { serveView } = await import("../tabs/embedded.ts");
       return serveView(daemon, body);
-    },
-
-    // A line of JSON for each hook, and one for each answer, which gives the number of the line that it is `to`.
-    "POST /api/conversation/hooks": ({ incoming, outgoing, url }) => {
-      let asked = 0;
-      onLines(incoming, async (line) => {
-        if (!daemon.isServing()) return void outgoing.destroy();
-        const to = ++asked;
-        let isAnswered = false;
-        const reply = (said: { answer: HookAnswer } | { failure: Failure }) => {
-          if (isAnswered) return;
-          isAnswered = true;
-          // Left to itself, a response holds a write back until the work that follows it here is done.
-          outgoing.cork();
-          outgoing.write(`${JSON.stringify({ to, ...said })}\n`);
-          outgoing.uncork();
-        };
-        try {
-          const { conversation, event } = checked(url.pathname, hookCall, parseObject(line));
-          reply({ answer: await answerHook(workspace, admit(conversation), event, () => reply({ answer: {} })) });
-        } catch (error) {
-          if (isAnswered || !(error instanceof Refusal)) daemon.log(describeFault(error));
-          reply({ failure: toFailure(error) });
-        }
-      });
-      outgoing.flushHeaders();
     },
   };
 }

@@ -32,8 +32,8 @@ export const callIdOf = ({ incoming }: Exchange): string | undefined => incoming
 export const bodyOf = async <T>({ url, incoming }: Exchange, schema: z.ZodType<T>): Promise<T> =>
   checked(url.pathname, schema, await readBody(incoming));
 
-/** Aborted once the client has hung up. Ask for it after reading the body, just before the work. */
-export async function cancellationOf({ incoming: { socket }, outgoing }: Exchange): Promise<AbortSignal> {
+/** Aborted once the client has hung up. */
+export function hangUpOf({ incoming: { socket }, outgoing }: Exchange): AbortSignal {
   const hungUp = new AbortController();
   const abort = () => outgoing.writableEnded || hungUp.abort();
   if (socket.readableEnded || socket.destroyed) abort();
@@ -43,10 +43,20 @@ export async function cancellationOf({ incoming: { socket }, outgoing }: Exchang
     socket.off("end", abort);
     abort();
   });
-  // If we were busy, the hang-up may be waiting right behind the request. It is read in the next turn of the loop.
-  await setImmediate();
-  await setImmediate();
   return hungUp.signal;
+}
+
+/** If we were busy, a request's cancellation may be waiting right behind it. That is read in the next turn of the loop. */
+export async function readWhatFollows(): Promise<void> {
+  await setImmediate();
+  await setImmediate();
+}
+
+/** Ask for it after reading the body, just before the work. */
+export async function cancellationOf(exchange: Exchange): Promise<AbortSignal> {
+  const signal = hangUpOf(exchange);
+  await readWhatFollows();
+  return signal;
 }
 
 const STATUSES: Partial<Record<ErrorCode, number>> = {

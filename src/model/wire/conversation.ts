@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { DocumentPath } from "../document.ts";
+import type { Failure } from "../errors.ts";
 import { HOOKS } from "../receipt.ts";
 import { count, path, takes, text } from "./request.ts";
 
@@ -25,7 +26,7 @@ export const mcpConversation = z.object({
 });
 
 export type ConversationCall = z.infer<typeof conversationCall>;
-export const conversationCall = z.object({
+const conversationCall = z.object({
   conversation: mcpConversation,
   /** The same on a retry (W6). */
   id: z.string(),
@@ -54,7 +55,7 @@ const toolEvent = z.object({
 
 export type HookCall = z.infer<typeof hookCall>;
 export type HookEvent = HookCall["event"];
-export const hookCall = z.object({
+const hookCall = z.object({
   conversation: mcpConversation,
   event: z.union([
     z.object({ hook: z.literal("prompt"), cwd: z.string(), prompt: z.string() }),
@@ -70,6 +71,22 @@ export interface HookAnswer {
   ask?: string;
   /** For the model. */
   tell?: string;
+}
+
+/** One line of the request that `onlythis mcp` keeps open. Lines count from 1, and `cancel` names an earlier one. */
+export type Question = z.infer<typeof question>;
+export const question = z.discriminatedUnion("asks", [
+  conversationCall.extend({ asks: z.literal("tool") }),
+  hookCall.extend({ asks: z.literal("hook") }),
+  z.object({ asks: z.literal("cancel"), line: z.number() }),
+]);
+
+/** The answer `to` a line. A daemon that `isStopping` has done nothing, so its successor may be asked. */
+export interface Reply {
+  to: number;
+  answer?: unknown;
+  failure?: Failure;
+  isStopping?: true;
 }
 
 export type PlanCall = z.infer<typeof planCall>;
