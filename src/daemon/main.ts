@@ -5,7 +5,7 @@ import { format } from "node:util";
 import { Refusal, toFailure } from "../model/errors.ts";
 import { runningDaemon } from "./client/probe.ts";
 import { describeFault, openLog } from "./lifecycle/log.ts";
-import { keepHeapSmall } from "./lifecycle/memory.ts";
+import { keepHeapSmall, ONE_ARENA, WORKING_HEAP } from "./lifecycle/memory.ts";
 import { compileCacheFolder } from "./project/home.ts";
 import { type DaemonRecord, type LaunchReport, logFile, type Project, projectWithId } from "./project/registry.ts";
 
@@ -46,7 +46,7 @@ export async function runDaemon(project: Project, { foreground }: { foreground: 
 
   // Only the winner of the race loads the rest.
   enableCompileCache(compileCacheFolder());
-  setTimeout(keepHeapSmall, STARTING_MS).unref();
+  setTimeout(keepHeapSmall, STARTING_MS, WORKING_HEAP).unref();
   const { Daemon } = await import("./daemon.ts");
   const daemon = new Daemon(project, openLog(logFile(project), { echo: foreground }));
 
@@ -62,6 +62,8 @@ export async function runDaemon(project: Project, { foreground }: { foreground: 
 }
 
 async function runDetached([root = "", id = ""]: string[]): Promise<void> {
+  // It has been read by now, and is not for the browser or the git that we start.
+  for (const name of Object.keys(ONE_ARENA)) delete process.env[name];
   const project = projectWithId(id, root);
   let report: LaunchReport;
   try {

@@ -9,7 +9,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { isAlive, keepHeapSmall, thisBuild } from "../daemon/client/installation.ts";
+import { isAlive, keepHeapSmall, SMALLEST_HEAP, thisBuild } from "../daemon/client/installation.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { CallContext } from "./local-tool.ts";
 import type { Origin, ProjectOptions, Projects } from "./projects.ts";
@@ -102,7 +102,7 @@ export function serveMcp(options: ProjectOptions): void {
     onerror: (error) => console.error(error.message),
   });
 
-  setTimeout(keepHeapSmall, STARTING_MS).unref();
+  setTimeout(keepHeapSmall, STARTING_MS, SMALLEST_HEAP).unref();
 
   finished(process.stdin, { writable: false }, () => setImmediate(() => process.exit(0)));
   // The pipe outlives a dead client if another of its children has inherited it.

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { Refusal, toFailure } from "../../model/errors.ts";
+import { ONE_ARENA } from "../lifecycle/memory.ts";
 import { homeFolder } from "../project/home.ts";
 import { type DaemonRecord, type LaunchReport, logFile, type Project } from "../project/registry.ts";
 
@@ -32,7 +33,7 @@ export async function launchDaemon(project: Project): Promise<DaemonRecord> {
     {
       // Not the project: Windows cannot rename or delete a folder that a process stands in.
       cwd: homeFolder(),
-      env: { ...minimalEnvironment(process.env), ONLYTHIS_HOME: homeFolder() },
+      env: { ...minimalEnvironment(process.env), ...ONE_ARENA, ONLYTHIS_HOME: homeFolder() },
       detached: true,
       windowsHide: true,
       stdio: ["ignore", log, log, "ipc"],

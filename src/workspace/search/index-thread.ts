@@ -70,7 +70,7 @@ export class IndexThread {
     this.checkFile();
     const worker = new Worker(new URL("./worker.ts", import.meta.url), {
       workerData: this.#file,
-      resourceLimits: { maxYoungGenerationSizeMb: 8 },
+      resourceLimits: { maxYoungGenerationSizeMb: 4 },
     });
     const waiting: Running["waiting"] = [];
     let failure: Error | undefined;
