@@ -56,7 +56,9 @@ const SUMMARY_LENGTH = 120;
 /** The first line that has words, cut to the length of a title. */
 export function firstLine(text: string): string {
   const start = Math.max(0, text.search(/\S/));
-  const line = (text.slice(start, start + SUMMARY_LENGTH + 1).split(/[\r\n]/, 1)[0] ?? "").trimEnd();
+  const most = text.slice(start, start + SUMMARY_LENGTH + 1);
+  const end = most.search(/[\r\n]/);
+  const line = (end < 0 ? most : most.slice(0, end)).trimEnd();
   return line.length > SUMMARY_LENGTH ? `${line.slice(0, SUMMARY_LENGTH).replace(/[\ud800-\udbff]$/, "")}…` : line;
 }
 

@@ -6,6 +6,7 @@ import type { Card, Edge } from "./types.ts";
 
 /** Pairs of a card and a frame around it: enough for the largest board, fifty frames deep. */
 const MOST_NESTINGS = 5_000_000;
+const LINES_AT_ONCE = 200;
 
 /**
  * A board for a model, a line for each item: frames, then cards under the innermost frame that holds them, then edges.
@@ -19,6 +20,7 @@ export function outlineBoard(board: Board, placeToday?: (card: Card) => string |
   const frameBoard = new Board({ cards: frames, edges: [] });
   let looks = 0;
   const parentOf = (card: Card) => {
+    if (frames.length === 0) return undefined;
     const around = framesAround(frameBoard, card);
     looks += around.length;
     if (looks > MOST_NESTINGS) throw new Refusal("TOO_LARGE", "The board's frames are nested too deeply to outline.");
@@ -42,15 +44,20 @@ export function outlineBoard(board: Board, placeToday?: (card: Card) => string |
     const cards = cardsOf.get(frame);
     if (!cards) continue;
     lines.push(frame ? `Cards in ${frame.id}:` : frames.length > 0 ? "Cards in no frame:" : "Cards:");
-    for (const card of cards) lines.push(cardLine(card, placeToday?.(card)));
+    // A line is a tree of pieces until it is joined, and thousands of those cost the collector more than making them.
+    for (let from = 0; from < cards.length; from += LINES_AT_ONCE) {
+      const some = cards.slice(from, from + LINES_AT_ONCE);
+      lines.push(some.map((card) => cardLine(card, placeToday?.(card))).join("\n"));
+    }
   }
   if (board.edges.size > 0) lines.push("Edges:");
   for (const edge of board.edges.values()) lines.push(edgeLine(edge));
   return lines.join("\n");
 }
 
-function cardLine(card: Card, place = `${card.file}${card.subpath ?? ""}`): string {
-  const source = card.type === "file" ? place : card.type === "link" ? card.url : undefined;
+function cardLine(card: Card, place?: string): string {
+  const source =
+    card.type === "file" ? (place ?? `${card.file}${card.subpath ?? ""}`) : card.type === "link" ? card.url : undefined;
   const words = source === undefined ? cardSummary(card) : card.title ? `${cardSummary(card)} (${source})` : source;
   return `- id=${card.id} ${cardKind(card)}: ${words.slice(0, 1000).replace(/[\r\n]+/g, " ")}`;
 }

@@ -40,7 +40,8 @@ const heightOf = ({ height }: LaidOut) => Math.min(TALLEST, roundUp(height + 2))
 /** The narrowest card that is not much taller than wide, or that more width would hardly shorten. */
 function sizeForText(content: CardText, insets: Insets | undefined, given?: number): Size {
   const blocks = [...blocksOf(content)];
-  const at = (width: number) => layOut(blocks, width, TALLEST, { insets });
+  const measures = { insets, measured: new Map() };
+  const at = (width: number) => layOut(blocks, width, TALLEST, measures);
   if (given) return { width: given, height: heightOf(at(given)) };
   // A picture is as tall as it is, and more width would only make it taller.
   const textHeight = ({ height, pieces }: LaidOut) =>

@@ -89,8 +89,8 @@ export const canvasHandlers: Handlers<typeof canvasTools> = {
     const path = desk.boardPath(board);
     const read = desk.readBoard(path);
     const outline = outlineBoard(read.board, desk.codePlaces(path));
-    const lines = [`${desk.nameOf(path)} version=${read.version}`, ...read.problems, outline];
-    return { parts: [lines.join("\n")], details: { version: read.version } };
+    const parts = [`${desk.nameOf(path)} version=${read.version}`, ...read.problems, outline];
+    return { parts, details: { version: read.version } };
   },
 
   canvas_nodes: ({ board }, { desk }) => {

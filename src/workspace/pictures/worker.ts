@@ -20,7 +20,7 @@ import { shippedGlyphWidth, withoutLigatures } from "./fonts.ts";
 import { type CardsPicture, type Job, MODEL_LIMITS } from "./job.ts";
 import { measureMaths } from "./maths.ts";
 import { measureFile } from "./measure.ts";
-import { fitImage, renderSvg } from "./raster.ts";
+import { blockOf, fitImage, renderSvg } from "./raster.ts";
 
 /** Images past this time are drawn as empty boxes, so that a frame of many photographs still gets its picture. */
 const IMAGES_MS = 15_000;
@@ -60,7 +60,8 @@ async function paint(
     background,
     imageUrl: (source) => urls.get(source),
   });
-  return fitImage(await renderSvg(svg, Math.max(box.width, box.height) * zoom), MODEL_LIMITS.edge);
+  const png = await renderSvg(svg, Math.max(box.width, box.height) * zoom);
+  return png.length <= MODEL_LIMITS.bytes ? blockOf(png, "png") : fitImage(png, MODEL_LIMITS.edge);
 }
 
 async function embeddedUrl(read: () => Uint8Array | undefined, edge: number): Promise<string | undefined> {

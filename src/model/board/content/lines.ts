@@ -6,6 +6,17 @@ import { type Filling, type Inset, type Insets, keyOf, type Picture } from "./in
 export interface Measures {
   glyphWidth?: GlyphWidth;
   insets?: Insets;
+  /** For a caller that lays the same blocks out at several widths: each span is then measured once. */
+  measured?: Map<Span, Chunk[]>;
+}
+
+interface Chunk {
+  text: string;
+  width: number;
+  /** The width of the spaces at its end. */
+  space: number;
+  isWide: boolean;
+  endsWord: boolean;
 }
 
 /** A stretch of one line in one style, or a picture in it. */
@@ -67,6 +78,13 @@ function pictureIn(room: number, picture: Picture, inset: Inset): Picture {
   return { ...picture, width, height: (picture.height * width) / picture.width };
 }
 
+const chunksOf = (words: string, font: Font, glyphWidth?: GlyphWidth): Chunk[] =>
+  (words.match(CHUNK) ?? []).map((text) => {
+    const isWide = STARTS_WIDE.test(text);
+    const space = textWidth(text.slice(text.trimEnd().length), font, glyphWidth);
+    return { text, width: textWidth(text, font, glyphWidth), space, isWide, endsWord: isWide || /[ -]$/.test(text) };
+  });
+
 /** Fills lines word by word. A word is a list of runs, since its style may change half way. */
 class LineBreaker {
   readonly lines: Line[] = [{ runs: [], width: 0 }];
@@ -88,17 +106,16 @@ class LineBreaker {
     return this.lines.at(-1) as Line;
   }
 
-  addText({ text, style }: Span, font: Font): void {
+  addText(chunks: Chunk[], style: Style, font: Font): void {
     const padding = font.size * paddingOf(style);
     if (padding) this.#word.push({ text: "", style, font, width: padding, lead: padding });
-    for (const chunk of text.match(CHUNK) ?? []) {
-      const isWide = STARTS_WIDE.test(chunk);
-      if (chunk === "\n") this.endLine();
+    for (const { text, width, space, isWide, endsWord } of chunks) {
+      if (text === "\n") this.endLine();
       else {
         if (isWide && this.#word.some((run) => run.text)) this.#endWord();
-        this.#word.push({ text: chunk, style, font, width: textWidth(chunk, font, this.#glyphWidth) });
-        this.#wordSpace = textWidth(chunk.slice(chunk.trimEnd().length), font, this.#glyphWidth);
-        if (isWide || /[ -]$/.test(chunk)) this.#endWord();
+        this.#word.push({ text, style, font, width });
+        this.#wordSpace = space;
+        if (endsWord) this.#endWord();
       }
     }
     if (padding) this.#word.push({ text: "", style, font, width: padding, trail: padding });
@@ -138,7 +155,9 @@ class LineBreaker {
       if (width <= this.#room + 0.01 || !run.text) this.#append(run);
       else for (const letter of run.text) this.#appendLetter(run, letter);
     }
-    [this.#word, this.#lineSpace, this.#wordSpace] = [[], this.#wordSpace, 0];
+    this.#word = [];
+    this.#lineSpace = this.#wordSpace;
+    this.#wordSpace = 0;
   }
 
   #appendLetter(run: Run, text: string): void {
@@ -175,7 +194,7 @@ export function breakLines(
   spans: readonly Span[],
   room: number,
   base: Font,
-  { glyphWidth, insets }: Measures,
+  { glyphWidth, insets, measured }: Measures,
 ): { lines: Line[]; widestWord: number } {
   const whole = wholeLine(spans, room, base, glyphWidth);
   if (whole) return { lines: [whole], widestWord: whole.width };
@@ -190,7 +209,10 @@ export function breakLines(
     } else {
       const words = inset ? standIn(inset, filling, style) : span;
       const text = followsDisplay ? words.text.replace(/^ /, "") : words.text;
-      breaker.addText({ ...words, text }, fontOf(words.style, base));
+      const font = fontOf(words.style, base);
+      const chunks = measured?.get(span) ?? chunksOf(text, font, glyphWidth);
+      measured?.set(span, chunks);
+      breaker.addText(chunks, words.style, font);
     }
     followsDisplay = isDisplayed(inset) && filling !== undefined;
   }
