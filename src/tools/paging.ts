@@ -25,7 +25,8 @@ export function parseCursor(text: string): Cursor {
 
 /** How much of the text fits in a budget of UTF-8 bytes, and how many that takes. No character is split. */
 export function measure(text: string, budget = Infinity): { length: number; cost: number } {
-  const cost = Buffer.byteLength(text);
+  // A character takes at least a byte, so the rest of a long text need not be counted.
+  const cost = text.length > budget ? Infinity : Buffer.byteLength(text);
   if (cost <= budget) return { length: text.length, cost };
   const { read, written } = new TextEncoder().encodeInto(text, new Uint8Array(Math.max(budget, 0)));
   return { length: read, cost: written };

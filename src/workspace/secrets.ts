@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { applyChange, type Hunk, type TextChange } from "../model/change/text.ts";
 import { Refusal } from "../model/errors.ts";
 
 /** The person's settings that hold API keys, under their onlythis folder. */
@@ -89,6 +90,13 @@ export class Secrets {
       "Change only the text around it, with file_patch and an `old` that leaves it out. For a card or a label that " +
         "holds it, add another or ask the person.",
     );
+  }
+
+  /** `refuseMarker` for a change to a text, which is looked at only where it changes unless a marker is in play. */
+  refuseMarkerIn(before: string, change: TextChange): void {
+    const mayMake = ({ at, insert }: Hunk) =>
+      insert.includes("[") || before.slice(Math.max(0, at - MARKER.length), at).includes("[");
+    if (change.some(mayMake) || before.includes(MARKER)) this.refuseMarker(before, applyChange(before, change));
   }
 
   #all(): string[] {

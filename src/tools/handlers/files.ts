@@ -9,13 +9,16 @@ import { withLateText } from "../../workspace/pointing/resolver.ts";
 import type { fileTools } from "../definitions/files.ts";
 import type { Handlers, Output } from "../handler.ts";
 
-export const documentText = (desk: Desk, { path, title, version, text }: WholeDocument): string =>
-  `path=${desk.nameOf(path)}${title !== undefined ? ` title=${JSON.stringify(title)}` : ""} version=${version}\n${text}`;
+/** Apart, since joining them would copy all of a large document to serve its first page. */
+export const documentParts = (desk: Desk, { path, title, version, text }: WholeDocument): string[] => [
+  `path=${desk.nameOf(path)}${title !== undefined ? ` title=${JSON.stringify(title)}` : ""} version=${version}`,
+  text,
+];
 
 export async function documentOutput(desk: Desk, document: WholeDocument): Promise<Output> {
   const text = document.text + ((await document.late?.text()) ?? "");
   return {
-    parts: [documentText(desk, { ...document, text })],
+    parts: documentParts(desk, { ...document, text }),
     details: { path: document.path, version: document.version },
   };
 }

@@ -15,7 +15,7 @@ import type { LateText } from "../../workspace/kinds/kind.ts";
 import { isLate, type Resolved, textOfParts } from "../../workspace/pointing/resolver.ts";
 import type { Part } from "../handler.ts";
 import { measure, shortened } from "../paging.ts";
-import { documentText, fenceRule } from "./files.ts";
+import { documentParts, fenceRule } from "./files.ts";
 
 /** In bytes. The rest of a hook's limit is for the lines around the content. */
 const HOOK_BUDGET = 6500;
@@ -128,7 +128,7 @@ export function admitPointer(desk: Desk, pointer: Pointer, admit: Admit, read: (
   const isOutline = pointer.kind === "whole" && !KINDS[kindOfPath(pointer.path)].parts.includes("whole");
   const call =
     pointer.kind === "whole" ? `file_read on ${desk.nameOf(pointer.path)}` : `link_read on ${desk.linkOf(pointer)}`;
-  const parts = () => (isOutline ? [documentText(desk, desk.readWhole(pointer))] : read().parts);
+  const parts = () => (isOutline ? documentParts(desk, desk.readWhole(pointer)) : read().parts);
   return admit(parts, `Call ${call} for all of it.`).parts;
 }
 
