@@ -53,6 +53,11 @@ export class Background {
     }
   }
 
+  /** For work that the answer which is about to go out need not wait for. */
+  afterAnswer(work: () => void): void {
+    setImmediate(() => this.run(work));
+  }
+
   stop(): void {
     this.#closing.abort();
   }

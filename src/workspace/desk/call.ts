@@ -283,7 +283,7 @@ export class Call {
 
   /** Leaves the receipt, together with whatever else must happen if and only if the answer goes out. */
   finish(kind: "read" | "action" | "refusal", outcome: Outcome, alongWith: (() => void)[] = []): ReceiptId {
-    const { db, log, readLog } = this.parts;
+    const { background, db, log, readLog } = this.parts;
     const keep = () =>
       db.transaction(() => {
         for (const step of alongWith) step();
@@ -293,12 +293,13 @@ export class Call {
     const { receipt } = this;
     if (receipt !== undefined) {
       // The change is on disk. Failing now would have the agent make it twice (W2).
-      if (this.#reads.length > 0) this.parts.background.run(keep);
+      if (this.#reads.length > 0) background.run(keep);
       return receipt;
     }
-    this.receipt = keep();
-    log.receipts.announce(this.receipt);
-    return this.receipt;
+    const kept = keep();
+    this.receipt = kept;
+    background.afterAnswer(() => log.receipts.announce(kept));
+    return kept;
   }
 
   #needsApproval(path: DocumentPath): boolean {
@@ -316,7 +317,7 @@ export class Call {
     }
     const { text: before = "", version = NO_FILE } = documents.find(path) ?? {};
     // Planned on another version, it is about to be planned again.
-    if (version === (base ?? version)) secrets.refuseMarker(before, applyChange(before, text));
+    if (version === (base ?? version)) secrets.refuseMarkerIn(before, text);
   }
 
   #checkEdit(reach: Reach, edit: Edit, ownFiles: string[]): void {

@@ -261,8 +261,14 @@ export class Documents {
       for (const move of moves) this.announcer.move(move);
       revived.forEach(announce);
       const { receipts } = this.#log;
-      const affected = () => (act.undoes || act.undoesPart || act.redoes ? receipts.affectedBy(receipt) : []);
-      if (!act.joins) for (const id of [receipt, ...affected()]) receipts.announce(id);
+      const tell = () => {
+        if (act.joins) return;
+        const undone = act.undoes || act.undoesPart || act.redoes ? receipts.affectedBy(receipt) : [];
+        for (const id of [receipt, ...undone]) receipts.announce(id);
+      };
+      // A tab looks for the receipt as soon as it has its answer.
+      if (act.conversation.kind === "person") tell();
+      else this.#background.afterAnswer(tell);
     } catch (error) {
       console.error(error);
     }
