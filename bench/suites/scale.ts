@@ -1,41 +1,13 @@
 // Each tool in a small project and in a large one, and one call through each interface.
-import { basename } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Row } from "../row.ts";
 import { interleaved, timed } from "../timing.ts";
+import { BOARD_CALLS, type Call, HISTORY_CALLS, PAGE_CALLS, sampler } from "../tools/calls.ts";
 import { boardOf, cardText, pageOf } from "../tools/inputs.ts";
-import { type Prepare, type Server, withServers } from "../tools/servers.ts";
-
-type Files = Iterable<[string, string]>;
-
-/** A call, given the link prefix of its project and the number of the round. */
-type Call = (root: string, round: number) => [tool: string, input: Record<string, unknown>];
+import { type Files, type Prepare, type Server, withServers } from "../tools/servers.ts";
 
 const ROUNDS = 9;
 const RECEIPTS = 100_000;
-
-const BOARD_CALLS: Record<string, Call> = {
-  "Add a card": () => ["canvas_add_text", { content: cardText(0) }],
-  "Move a card": (_, round) => ["canvas_edit", { ops: [{ op: "update", id: "card5", x: -1000 - round }] }],
-  "List the board": () => ["canvas_list", {}],
-  "Read two cards": (root) => ["link_read", { link: `${root}/board.canvas#card1,card2` }],
-  "Draw two cards": (root) => ["link_read", { link: `${root}/board.canvas#card1,card2`, image: true }],
-};
-
-const PAGE_CALLS: Record<string, Call> = {
-  "Read the page's start": () => ["file_read", { path: "page.md" }],
-  "Read a section": (root) => ["link_read", { link: `${root}/page.md#heading=Section%207` }],
-  "Patch a word": (_, round) => [
-    "file_patch",
-    { path: "page.md", edits: [{ old: `Edit number ${round}.`, new: `Edit number ${round + 1}.` }] },
-  ],
-};
-
-const HISTORY_CALLS: Record<string, Call> = {
-  "List receipts": () => ["receipt_list", {}],
-  "List one page's receipts": () => ["receipt_list", { path: "page.md" }],
-  "Read a page": () => ["file_read", { path: "page.md" }],
-};
 
 function row(measure: string, { large, small }: { large: number; small: number }): Row {
   return { measure, unit: "ms", ours: large, peer: { name: "ours, in the small project", value: small } };
@@ -44,14 +16,10 @@ function row(measure: string, { large, small }: { large: number; small: number }
 async function compare(size: string, servers: { small: Server; large: Server }, calls: Record<string, Call>) {
   const rows: Row[] = [];
   for (const [name, call] of Object.entries(calls)) {
-    const sampler = (server: Server) => {
-      let round = 0;
-      return () => timed(() => server.call(...call(`onlythis://${basename(server.project)}`, round++)));
-    };
     rows.push(
       row(
         `${name}, ${size}`,
-        await interleaved(ROUNDS, { small: sampler(servers.small), large: sampler(servers.large) }),
+        await interleaved(ROUNDS, { small: sampler(servers.small, call), large: sampler(servers.large, call) }),
       ),
     );
   }

@@ -22,8 +22,8 @@ async function freePort(): Promise<number> {
   return port;
 }
 
-function commandLine(name: ServerName, project: string): [string, ...string[]] {
-  if (name === "onlythis") return [executable, "mcp"];
+function commandLine(name: ServerName, project: string, onlythis: string): [string, ...string[]] {
+  if (name === "onlythis") return [onlythis, "mcp"];
   const peers = installPeers("tools");
   if (name === "mcpvault") return [commandOf("@bitbonsai/mcpvault", name, peers), project];
   if (name === "mcp-excalidraw-server") return [commandOf(name, name, peers)];
@@ -31,7 +31,7 @@ function commandLine(name: ServerName, project: string): [string, ...string[]] {
 }
 
 /** One MCP server with a fresh project. `home` lasts between runs, as a person's does, with whatever it caches. */
-async function prepareServer(name: ServerName, home: string, files: Files = []) {
+async function prepareServer(name: ServerName, home: string, onlythis: string, files: Files = []) {
   const project = realpathSync(mkdtempSync(join(tmpdir(), "onlythis-bench-")));
   for (const [path, content] of files) {
     mkdirSync(dirname(join(project, path)), { recursive: true });
@@ -39,7 +39,7 @@ async function prepareServer(name: ServerName, home: string, files: Files = []) 
   }
   const canvasUrl = `http://127.0.0.1:${await freePort()}`;
   const env = { HOME: home, USERPROFILE: home, CANVAS_PORT: "0", BROWSER: "none", EXPRESS_SERVER_URL: canvasUrl };
-  const args = commandLine(name, project);
+  const args = commandLine(name, project, onlythis);
   const transport = new StdioClientTransport({ command: process.execPath, args, env, cwd: project, stderr: "ignore" });
   const client = new Client({ name: "bench", version: "1" });
   const cli = (...words: string[]) =>
@@ -86,12 +86,12 @@ export const elementAt = (index: number) => ({ type: "text", x: index * 300, y: 
 export const addElement = (server: Server) => server.call("create_element", elementAt(0));
 
 /** Gives `work` a way to prepare servers that share one temporary home, and closes any that it leaves open. */
-export async function withServers<T>(work: (prepare: Prepare) => Promise<T>): Promise<T> {
+export async function withServers<T>(work: (prepare: Prepare) => Promise<T>, onlythis = executable): Promise<T> {
   const home = mkdtempSync(join(tmpdir(), "onlythis-bench-home-"));
   const open = new Set<Server>();
   try {
     return await work(async (name, files) => {
-      const server = await prepareServer(name, home, files);
+      const server = await prepareServer(name, home, onlythis, files);
       open.add(server);
       return { ...server, close: () => server.close().then(() => void open.delete(server)) };
     });
