@@ -39,6 +39,10 @@ export const DEFAULT_BOARD = "board.canvas";
 export const isAtOrUnder = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 
+/** A path and the folders above it. */
+export const placesOf = (path: DocumentPath): DocumentPath[] =>
+  path.split("/").map((_, index, parts) => parts.slice(0, index + 1).join("/"));
+
 /** Where a path is once the file or folder `from` has become `to`. */
 export const afterMove = (path: DocumentPath, from: DocumentPath, to: DocumentPath): DocumentPath =>
   isAtOrUnder(path, from) ? to + path.slice(from.length) : path;

@@ -1,35 +1,10 @@
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { moveEntry } from "../workspace/entries.ts";
 import { personAct } from "../workspace/log/act.ts";
 import { card, openTestDesk } from "./testing/desk.ts";
+import { closing, inFirstPause, inPause, inPauses, rowsOf } from "./testing/pauses.ts";
 
 // Work that pauses for other calls must give what it would have given in one piece.
-
-const rowsOf = (count) => Array.from({ length: count }, (_, index) => `Row ${index} is open.\n`).join("");
-const closing = (count) =>
-  Array.from({ length: count }, (_, index) => ({ old: `Row ${index} is open`, new: `Row ${index} is done` }));
-
-/** Makes work in slices pause wherever it may, however quick it is, and runs `meanwhile` in each pause until it gives true. */
-function inPauses(meanwhile) {
-  let time = 0;
-  const clock = vi.spyOn(performance, "now").mockImplementation(() => (time += 1000));
-  const pause = (nth) => {
-    if (meanwhile(nth)) clock.mockRestore();
-    else next = setImmediate(pause, nth + 1);
-  };
-  let next = setImmediate(pause, 1);
-  onTestFinished(() => {
-    clock.mockRestore();
-    clearImmediate(next);
-  });
-}
-
-const inPause = (wanted, meanwhile) =>
-  inPauses((nth) => {
-    if (nth === wanted) meanwhile();
-    return nth === wanted;
-  });
-const inFirstPause = (meanwhile) => inPause(1, meanwhile);
 
 test("W5: typing during a long patch stays, and so does the patch", async () => {
   const desk = openTestDesk({ "a.md": rowsOf(40) });

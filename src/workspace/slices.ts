@@ -5,6 +5,9 @@ const SLICE_MS = 5;
 
 export type { Work };
 
+/** Work on a shorter text takes a few milliseconds, and is not worth a pause. */
+export const LARGE_TEXT = 100_000;
+
 /** Gives whether there is more to do. */
 export function runSlice(work: Work, ms = SLICE_MS): boolean {
   const until = performance.now() + ms;

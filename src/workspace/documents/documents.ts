@@ -18,7 +18,7 @@ import type { Background, EventBus, Notices } from "../events.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
 import { type Act, type Edit, type Move, TYPING } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
-import { inSlices } from "../slices.ts";
+import { inSlices, LARGE_TEXT } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
 import { Announcer } from "./announcer.ts";
@@ -88,9 +88,6 @@ const MANY_CARDS = 200;
 
 export const isLongEdit = (ops: readonly BoardOp[]): boolean =>
   ops.reduce((sum, op) => sum + (op?.op === "move" ? (op.ids?.length ?? 0) : 1), 0) > MANY_CARDS;
-
-/** A smaller one is prepared in a few milliseconds. */
-const LARGE_TEXT = 100_000;
 
 const hasOnlyText = (op: BoardOp) => op.op === "update" && "text" in op && !("x" in op);
 

@@ -11,9 +11,7 @@ import { editingOf } from "../kinds/handlers.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
 import type { Edit } from "../log/act.ts";
 import { boardChangeOf, patchOf, type Step } from "../log/steps.ts";
-
-/** Work on a shorter text is not worth a pause. */
-export const LARGE_TEXT = 100_000;
+import { LARGE_TEXT } from "../slices.ts";
 
 const DELETED = "(The file is deleted.)";
 

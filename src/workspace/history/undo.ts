@@ -11,8 +11,8 @@ import type { Act, Edit, Move } from "../log/act.ts";
 import { type ChangeLog, leadTo } from "../log/log.ts";
 import type { ReceiptStanding } from "../log/receipts.ts";
 import { partKey, type Step } from "../log/steps.ts";
-import { mapping } from "../slices.ts";
-import { LARGE_TEXT, Rewind, type Run } from "./rewind.ts";
+import { LARGE_TEXT, mapping } from "../slices.ts";
+import { Rewind, type Run } from "./rewind.ts";
 
 export interface UndoParts {
   access: Access;

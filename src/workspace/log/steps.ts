@@ -1,7 +1,7 @@
 import type { BoardChange } from "../../model/board/types.ts";
 import { groupByLines } from "../../model/change/lines.ts";
 import type { TextChange } from "../../model/change/text.ts";
-import { afterMove, type DocumentPath, isAtOrUnder, type Version } from "../../model/document.ts";
+import { afterMove, type DocumentPath, isAtOrUnder, placesOf, type Version } from "../../model/document.ts";
 import { kindOfPath } from "../../model/kinds.ts";
 import type { Obstacle, ReceiptId } from "../../model/receipt.ts";
 import { finish, type Work } from "../../model/work.ts";
@@ -92,10 +92,6 @@ type NumberedMove = Move & { id: number };
 const MOVES = `SELECT id, moved_from AS "from", path AS "to" FROM changes INDEXED BY changes_by_origin
   WHERE moved_from IS NOT NULL AND pending IS NULL`;
 const PLACES = "(SELECT value FROM json_each(?1))";
-
-/** A path and the folders above it. */
-const placesOf = (path: DocumentPath) =>
-  JSON.stringify(path.split("/").map((_, index, parts) => parts.slice(0, index + 1).join("/")));
 
 export interface StepOwner {
   act: Act;
@@ -290,7 +286,7 @@ export class Steps {
   /** Where each file that was moved away from this path is now. Undefined for one that another has replaced. */
   movedTo(path: DocumentPath): (DocumentPath | undefined)[] {
     const sql = `${MOVES} AND moved_from IN ${PLACES}`;
-    const moves = this.#db.all<NumberedMove>(sql, placesOf(path));
+    const moves = this.#db.all<NumberedMove>(sql, JSON.stringify(placesOf(path)));
     return [...new Set(moves.map(({ id, from, to }) => this.follow(afterMove(path, from, to), id)))];
   }
 
@@ -305,13 +301,13 @@ export class Steps {
       WHERE moved_from IS NOT NULL AND ${end} IN ${PLACES} AND +id < ?2 AND +pending IS NULL`;
     const sql = `SELECT id, receipt, moved_from AS "from", path AS "to" FROM changes
       WHERE id IN ((${last("moved_from")}), (${last("path")})) ORDER BY id DESC LIMIT 1`;
-    return this.#db.get(sql, placesOf(path), step);
+    return this.#db.get(sql, JSON.stringify(placesOf(path)), step);
   }
 
   /** Where what was at a path after a step is now, by its own moves and its folders'. Undefined once replaced. */
   follow(path: DocumentPath, step: number): DocumentPath | undefined {
     const sql = `${MOVES} AND id > ?2 AND (moved_from IN ${PLACES} OR path IN ${PLACES}) ORDER BY id LIMIT 1`;
-    const move = this.#db.get<NumberedMove>(sql, placesOf(path), step);
+    const move = this.#db.get<NumberedMove>(sql, JSON.stringify(placesOf(path)), step);
     if (!move) return path;
     return isAtOrUnder(path, move.from) ? this.follow(afterMove(path, move.from, move.to), move.id) : undefined;
   }
