@@ -6,6 +6,7 @@ import { orNothing, Refusal, unlessRefused } from "../../model/errors.ts";
 import { byNaturalOrder } from "../../model/text.ts";
 import type { Base, Bases, ChangedContent, ChangedFile, ChangeList, Choice } from "../../model/wire/changes.ts";
 import type { UndoOutcome } from "../../model/wire/history.ts";
+import { finish } from "../../model/work.ts";
 import { checkoutAround } from "../access/repository.ts";
 import { statOf } from "../disk/disk.ts";
 import { isInTrash } from "../disk/trash.ts";
@@ -15,9 +16,9 @@ import { splitLines } from "../history/pieces.ts";
 import type { UndoPlan } from "../history/undo.ts";
 import type { Act } from "../log/act.ts";
 import { foldedBecause } from "../passages/generated.ts";
-import { inSlices, mapping, runInSlices, type Work } from "../slices.ts";
+import { inSlices, LARGE_TEXT, mapping, runInSlices, type Work } from "../slices.ts";
 import type { Tree } from "../tree/tree.ts";
-import type { Candidates } from "./comparison.ts";
+import { type Candidates, todayAt } from "./comparison.ts";
 import { Difference } from "./difference.ts";
 import { Seen, type SeenParts } from "./seen.ts";
 import { SinceGit } from "./since-git.ts";
@@ -100,7 +101,7 @@ export class Changes {
     const candidates = yield* this.#candidates(base, [...byFile.keys()]);
     for (const [path, own] of byFile) {
       if (byFile.size > 1) yield;
-      const difference = yield* this.#differenceOf(base, candidates.get(path));
+      const difference = yield* this.#differenceNow(base, path, candidates.get(path));
       this.#parts.db.transaction(() => {
         for (const taken of own.map((choice) => takenBy(choice, difference)))
           if (taken) new Seen(this.#parts, taken.difference).add(taken.hunk);
@@ -136,12 +137,17 @@ export class Changes {
       isFirst = false;
       const difference = list.leftOut > 0 ? undefined : yield* this.#differenceOf(base, candidate);
       if (!difference) continue;
+      const isLarge = difference.older.length + difference.after.length > LARGE_TEXT;
+      if (isLarge) yield;
       const file = this.#describe(difference);
       if (room > 0 && (!file.folded || paths?.includes(path))) {
-        file.content = { ...difference.content(), pictures: file.isPicture ? this.#pictures(difference) : undefined };
-        room -= JSON.stringify(file.content).length;
+        if (isLarge) yield;
+        const content = yield* difference.content();
+        file.content = { ...content, pictures: file.isPicture ? this.#pictures(difference) : undefined };
+        room -= isLarge ? CONTENT_BUDGET : JSON.stringify(file.content).length;
       }
       list.files.push(file);
+      if (isLarge) yield;
     }
   }
 
@@ -166,7 +172,7 @@ export class Changes {
     const { access } = this.#parts;
     const candidates =
       base.kind === "git"
-        ? this.#checkout(base.root).candidates(paths)
+        ? yield* this.#checkout(base.root).candidates(paths)
         : sinceHistory(this.#parts, this.#selectionOf(base), paths);
     const only = base.kind === "round" ? base.path : undefined;
     // History outlives a root, and a file may have been given a key file's name since.
@@ -195,14 +201,33 @@ export class Changes {
   /** Undefined when there is nothing to show. */
   *#differenceOf(base: Base, candidate: ReturnType<Candidates["get"]>): Work<Difference | undefined> {
     const comparison = candidate?.();
-    const difference = comparison && new Difference(comparison);
+    const difference = comparison && (yield* Difference.of(comparison));
     if (!difference || difference.isEmpty) return undefined;
     if (base.kind !== "unseen") return difference;
     const seen = new Seen(this.#parts, difference);
     if (seen.isAll) return undefined;
     const kept = new Set(difference.hunks.flatMap((hunk) => (seen.has(hunk) ? hunk.back : [])));
     if (kept.size === 0) return difference;
-    return new Difference({ ...comparison, pieces: comparison.pieces.filter((piece) => !kept.has(piece)) });
+    return yield* Difference.of({ ...comparison, pieces: comparison.pieces.filter((piece) => !kept.has(piece)) });
+  }
+
+  /** Marks are set on what history has at that moment, so a file that is saved or marked in a pause is compared again. */
+  *#differenceNow(
+    base: Base,
+    path: DocumentPath,
+    candidate: ReturnType<Candidates["get"]>,
+  ): Work<Difference | undefined> {
+    let isMarked = false;
+    const stop = this.#parts.events.on("history.unseen", (marked) => {
+      isMarked ||= marked.path === path;
+    });
+    try {
+      const difference = yield* this.#differenceOf(base, candidate);
+      const isSaved = difference?.version && todayAt(this.#parts, path).snapshot?.version !== difference.version;
+      return isSaved || isMarked ? finish(this.#differenceOf(base, candidate)) : difference;
+    } finally {
+      stop();
+    }
   }
 
   #describe(difference: Difference): ChangedFile {

@@ -7,17 +7,21 @@ import { kindOfPath } from "../../model/kinds.ts";
 import { plainText } from "../../model/page/endings.ts";
 import type { Range } from "../../model/text.ts";
 import type { ChangedContent, ChangedFile } from "../../model/wire/changes.ts";
+import type { Work } from "../../model/work.ts";
 import { versionOf } from "../disk/disk.ts";
 import { isInTrash } from "../disk/trash.ts";
 import { type LineHunk, lineHunks, type Piece, splitLines } from "../history/pieces.ts";
 import type { Source } from "../history/standing.ts";
+import { boardChangeOf } from "../log/steps.ts";
+import { LARGE_TEXT } from "../slices.ts";
 import type { Comparison } from "./comparison.ts";
-import { type ItemHunk, itemHunks, itemsBetween } from "./items.ts";
+import { type ItemHunk, itemHunks, itemsBetween, keyOf } from "./items.ts";
 
 export type DifferenceHunk = LineHunk<Piece<Source>> & Partial<ItemHunk> & { id: string };
 
 /** Past this, marking a hunk's words costs more than it tells. */
 const LONGEST_MARKED = 20_000;
+const MANY_HUNKS = 100;
 
 /** What a change removes from a text, less the lines that go whole, which their colour already says. */
 function removedWords(text: string, change: TextChange, start: number): Range[] {
@@ -37,6 +41,16 @@ function removedWords(text: string, change: TextChange, start: number): Range[] 
   );
 }
 
+function itemSources({ items, pieces, steps = [] }: Comparison): (hunk: DifferenceHunk) => Source[] {
+  const all = items ? undefined : pieces.flatMap(({ sources }) => sources);
+  if (all) return () => all;
+  const byKey = Map.groupBy(
+    steps.flatMap((step) => (boardChangeOf(step) ?? []).map((item, index) => ({ key: keyOf(item), step, index }))),
+    ({ key }) => key,
+  );
+  return ({ key = "" }) => byKey.get(key) ?? [];
+}
+
 /** A comparison as the person sees it: in hunks of whole lines or, on a board, of items. */
 export class Difference {
   readonly of: Comparison;
@@ -49,33 +63,47 @@ export class Difference {
   /** As it would be on disk. */
   readonly older: string;
 
-  constructor(comparison: Comparison) {
-    const { path, today, pieces, existed, move, reason } = comparison;
-    const text = today.snapshot?.text ?? "";
-    this.of = comparison;
-    this.version = today.snapshot?.version ?? "";
-    this.older = applyChange(text, pieces);
-    // The change that made a board only put cards on it, and others may have put theirs there since.
-    const isShared = comparison.items && pieces.some(({ isOverlapped }) => isOverlapped);
-    const isNew = !existed && !isShared && (this.older === "" || reason !== undefined);
-    this.status = !today.exists ? "deleted" : isNew || (move && isInTrash(move.to)) ? "added" : "changed";
+  #sources?: (hunk: DifferenceHunk) => Source[];
 
+  /** It pauses only in a large file. */
+  static *of(comparison: Comparison): Work<Difference> {
+    const { path, today, pieces, reason } = comparison;
+    const text = today.snapshot?.text ?? "";
+    const isLarge = text.length > LARGE_TEXT;
+    const older = applyChange(text, pieces);
+    if (isLarge) yield;
     const isBoard = kindOfPath(path) === "board" && !reason;
-    const board = isBoard ? unlessRefused(() => today.snapshot?.boardFile.board ?? new Board()) : undefined;
-    const items = board && (comparison.items ?? itemsBetween(this.older, text));
+    const boardOf = () => (isBoard ? unlessRefused(() => today.snapshot?.boardFile.board ?? new Board()) : undefined);
+    const items = boardOf() && (comparison.items ?? itemsBetween(older, text));
+    if (isLarge) yield;
+    // An edit in a pause takes the parsed board with it to the next version.
+    const board = boardOf();
     let line = 1;
-    const hunks =
+    const found =
       board && items
-        ? itemHunks(board, items).map((hunk) => {
+        ? (yield* itemHunks(board, items)).map((hunk) => {
             line += hunk.added.length;
             return { ...hunk, line: line - hunk.added.length, back: [] };
           })
         : lineHunks(text, pieces);
-    this.items = items;
-    this.hunks = hunks.map((hunk) => {
+    const hunks: DifferenceHunk[] = [];
+    for (const hunk of found) {
+      if (isLarge) yield;
       const place = "key" in hunk ? hunk.key : hunk.line;
-      return { ...hunk, id: versionOf(JSON.stringify([this.version, place, hunk.added.length, hunk.removed])) };
-    });
+      const id = versionOf(JSON.stringify([today.snapshot?.version ?? "", place, hunk.added.length, hunk.removed]));
+      hunks.push({ ...hunk, id });
+    }
+    return new Difference(comparison, older, hunks, items);
+  }
+
+  private constructor(comparison: Comparison, older: string, hunks: DifferenceHunk[], items?: BoardChange) {
+    const { today, pieces, existed, move, reason } = comparison;
+    [this.of, this.older, this.hunks, this.items] = [comparison, older, hunks, items];
+    this.version = today.snapshot?.version ?? "";
+    // The change that made a board only put cards on it, and others may have put theirs there since.
+    const isShared = comparison.items && pieces.some(({ isOverlapped }) => isOverlapped);
+    const isNew = !existed && !isShared && (this.older === "" || reason !== undefined);
+    this.status = !today.exists ? "deleted" : isNew || (move && isInTrash(move.to)) ? "added" : "changed";
     const ends = [this.version || today.stamp, this.status, move?.to, comparison.mode, this.hunks.map(({ id }) => id)];
     this.id = versionOf(JSON.stringify(ends));
   }
@@ -94,12 +122,20 @@ export class Difference {
     return this.items ? this.hunks.flatMap(({ added }) => added).join("") : (this.of.today.snapshot?.plain ?? "");
   }
 
-  content(): ChangedContent {
+  /** The hunks or items of history's steps that one of these hunks comes from. */
+  sourcesOf(hunk: DifferenceHunk): Source[] {
+    if (hunk.key === undefined) return hunk.back.flatMap(({ sources }) => sources);
+    this.#sources ??= itemSources(this.of);
+    return this.#sources(hunk);
+  }
+
+  *content(): Work<ChangedContent> {
     const { after } = this;
     const lines = splitLines(after);
     const words: ChangedContent["words"] = { before: [], after: [] };
     let [before, offset, line] = ["", 0, 1];
     for (const hunk of this.hunks) {
+      if (this.hunks.length > MANY_HUNKS) yield;
       const [same, removed, added] = [lines.slice(line - 1, hunk.line - 1), hunk.removed, hunk.added].map((part) =>
         part.join(""),
       ) as [string, string, string];

@@ -5,8 +5,10 @@ import type { BoardChange, ItemChange } from "../../model/board/types.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { withLineFeeds } from "../../model/text.ts";
 import type { ChangedHunk } from "../../model/wire/changes.ts";
+import type { Work } from "../../model/work.ts";
 import { splitLines } from "../history/pieces.ts";
 import { itemTeller } from "../kinds/item-words.ts";
+import { mapping } from "../slices.ts";
 
 /** One card or edge that differs, in words. */
 export interface ItemHunk extends Required<Pick<ChangedHunk, "item">> {
@@ -24,15 +26,16 @@ export const itemsBetween = (before: string, after: string): BoardChange | undef
   unlessRefused(() => diffBoards(BoardFile.parse(before).board, BoardFile.parse(after).board));
 
 /** What still stands of `items` on today's board. */
-export function itemHunks(board: Board, items: BoardChange): ItemHunk[] {
+export function* itemHunks(board: Board, items: BoardChange): Work<ItemHunk[]> {
   const standing = invertBoardChange(undoBoardChange(board, items).change);
-  const order = new Map(items.map((change, place) => [keyOf(change), place]));
+  const order = new Map(yield* mapping(items, (change, place) => [keyOf(change), place] as const));
   const tell = itemTeller(board, standing);
-  return standing
-    .filter((change) => order.has(keyOf(change)))
-    .sort((a, b) => a.on.localeCompare(b.on) || (order.get(keyOf(a)) ?? 0) - (order.get(keyOf(b)) ?? 0))
-    .map((change) => {
-      const { before, after, ...item } = tell(change);
-      return { key: keyOf(change), item, added: linesOf(after), removed: linesOf(before) };
-    });
+  const placed = yield* mapping(standing, (change) => ({ change, place: order.get(keyOf(change)) ?? -1 }));
+  const inOrder = placed
+    .filter(({ place }) => place >= 0)
+    .sort((a, b) => Number(a.change.on === "edge") - Number(b.change.on === "edge") || a.place - b.place);
+  return yield* mapping(inOrder, ({ change }) => {
+    const { before, after, ...item } = tell(change);
+    return { key: keyOf(change), item, added: linesOf(after), removed: linesOf(before) };
+  });
 }

@@ -1,10 +1,10 @@
 import { meets } from "../../model/text.ts";
+import { finish } from "../../model/work.ts";
 import type { Review } from "../history/review.ts";
 import { groupsOf, type Source } from "../history/standing.ts";
-import { boardChangeOf, type Step } from "../log/steps.ts";
+import type { Step } from "../log/steps.ts";
 import type { Records } from "../state/records.ts";
 import { Difference, type DifferenceHunk } from "./difference.ts";
-import { keyOf } from "./items.ts";
 import { compareDocument, type HistoryParts, UNSEEN } from "./since-history.ts";
 
 export interface SeenParts extends HistoryParts {
@@ -28,14 +28,6 @@ const spanOf = ({ line, added }: DifferenceHunk) => ({
   to: line + (added.length || 0.5),
 });
 
-export function sourcesOf({ of }: Difference, { key, back }: DifferenceHunk): Source[] {
-  if (key === undefined) return back.flatMap(({ sources }) => sources);
-  if (!of.items) return of.pieces.flatMap(({ sources }) => sources);
-  return (of.steps ?? []).flatMap((step) =>
-    (boardChangeOf(step) ?? []).flatMap((item, index) => (keyOf(item) === key ? { step, index } : [])),
-  );
-}
-
 /**
  * What the person has seen of one file's difference. The marks are those of history's steps, which the editor shows too.
  * A hunk that has no step to itself, such as one from before history began, is remembered until its file changes.
@@ -43,7 +35,8 @@ export function sourcesOf({ of }: Difference, { key, back }: DifferenceHunk): So
 export class Seen {
   readonly #parts: SeenParts;
   readonly #difference: Difference;
-  readonly #kept: Kept;
+  readonly #state: string;
+  readonly #kept: Set<string>;
 
   constructor(parts: SeenParts, difference: Difference) {
     const { path, today } = difference.of;
@@ -51,13 +44,13 @@ export class Seen {
     const state = `${step} ${difference.version || today.stamp}`;
     const stored = parts.records.get<Kept>(KEPT, path);
     [this.#parts, this.#difference] = [parts, difference];
-    this.#kept = stored?.state === state ? stored : { state, ids: [] };
+    [this.#state, this.#kept] = [state, new Set(stored?.state === state ? stored.ids : [])];
   }
 
   has(hunk: DifferenceHunk): boolean {
-    if (this.#kept.ids.includes(hunk.id)) return true;
+    if (this.#kept.has(hunk.id)) return true;
     const { steps } = this.#difference.of;
-    return steps !== undefined && !sourcesOf(this.#difference, hunk).some((source) => groupOf(source)?.isUnseen);
+    return steps !== undefined && !this.#difference.sourcesOf(hunk).some((source) => groupOf(source)?.isUnseen);
   }
 
   get isAll(): boolean {
@@ -65,7 +58,7 @@ export class Seen {
     const isAboutLines = (step: Step) =>
       hunks.length > 0 && !of.reason && of.mode === undefined && step.moved_from === null;
     const isRestSeen = of.steps?.every((step) => step.unseen === null || isAboutLines(step));
-    return hunks.every((hunk) => this.has(hunk)) && (isRestSeen ?? (hunks.length > 0 || this.#kept.ids.includes(id)));
+    return hunks.every((hunk) => this.has(hunk)) && (isRestSeen ?? (hunks.length > 0 || this.#kept.has(id)));
   }
 
   /** One hunk, or with none the whole file. */
@@ -74,23 +67,25 @@ export class Seen {
     const difference = this.#difference;
     const { path, steps } = difference.of;
     const ids = hunk ? [hunk.id] : [difference.id, ...difference.hunks.map(({ id }) => id)];
-    this.#kept.ids = [...new Set([...this.#kept.ids, ...ids])];
-    records.set(KEPT, path, this.#kept);
+    for (const id of ids) this.#kept.add(id);
+    records.set(KEPT, path, { state: this.#state, ids: [...this.#kept] } satisfies Kept);
     // Git's hunks come from no step, so those that history has in their place are marked.
-    const own = steps ? difference : new Difference(compareDocument(this.#parts, UNSEEN, path));
+    const own = steps ? difference : finish(Difference.of(compareDocument(this.#parts, UNSEEN, path)));
     if (!hunk) {
       review.mark(path, steps ?? [...(own.of.steps ?? []), ...this.#unseenMoves()]);
       return;
     }
-    const kept = difference.hunks.filter(({ id }) => this.#kept.ids.includes(id));
+    const kept = difference.hunks.filter(({ id }) => this.#kept.has(id));
     const isKept = (each: DifferenceHunk) =>
       kept.some((one) => (one.key === undefined ? meets(spanOf(one), spanOf(each)) : one.key === each.key));
     const groupsIn = (hunks: DifferenceHunk[]) =>
       new Set(
-        hunks.flatMap((each) => sourcesOf(own, each).map((source) => `${source.step.id} ${groupOf(source)?.group}`)),
+        hunks.flatMap((each) => own.sourcesOf(each).map((source) => `${source.step.id} ${groupOf(source)?.group}`)),
       );
-    const done = own.hunks.filter((each) => (steps ? kept.includes(each) : isKept(each)));
-    const seen = groupsIn(done).difference(groupsIn(own.hunks.filter((each) => !done.includes(each))));
+    const { done = [], rest = [] } = Object.groupBy(own.hunks, (each) =>
+      (steps ? this.#kept.has(each.id) : isKept(each)) ? "done" : "rest",
+    );
+    const seen = groupsIn(done).difference(groupsIn(rest));
     review.mark(path, own.of.steps ?? [], (step, group) => seen.has(`${step} ${group}`));
   }
 

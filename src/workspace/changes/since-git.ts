@@ -3,15 +3,17 @@ import { createHash } from "node:crypto";
 import { type BigIntStats, lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { diffText } from "../../model/change/diff.ts";
-import { type DocumentPath, isAtOrUnder, joinPath } from "../../model/document.ts";
+import { type DocumentPath, joinPath, placesOf } from "../../model/document.ts";
 import { orNothing, Refusal } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { plainText, toRawChange } from "../../model/page/endings.ts";
+import type { Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { checkoutAround, gitFields, gitFolderOf, runGit, stampsOf } from "../access/repository.ts";
 import { fileStamp, stampOf } from "../disk/disk.ts";
 import type { Documents } from "../documents/documents.ts";
 import { splitLines } from "../history/pieces.ts";
+import { mapping } from "../slices.ts";
 import { type Candidates, type Comparison, todayAt } from "./comparison.ts";
 
 interface Parts {
@@ -52,6 +54,8 @@ export class SinceGit {
   readonly #folder: string;
   readonly #index: string;
   #state = "";
+  /** The state in which all files were last compared. */
+  #comparedIn: string | undefined;
   #head = new Map<string, Entry>();
   /** What the index says of a file that was HEAD's when git last looked. True for one that is not checked out. */
   #clean = new Map<string, string | true>();
@@ -68,35 +72,23 @@ export class SinceGit {
   }
 
   /** With `paths`, no other file is looked at again unless it differed before. */
-  candidates(paths?: DocumentPath[]): Candidates {
+  *candidates(paths?: DocumentPath[]): Work<Candidates> {
     const { access } = this.#parts;
     const top = access.pathOf(this.#folder);
     const asked = paths?.flatMap((path) =>
       access.rootOf(path)?.folder === this.#folder ? path.slice(top.length).replace(/^\//, "") : [],
     );
-    const isNew = this.#readHead();
-    const isFile = (name: string) =>
-      this.#head.has(name) || this.#changed.has(name) || this.#stat(name)?.isDirectory() === false;
-    const isOwn = (name: string) => this.#head.has(name) || access.isListed(joinPath(top, name), false);
-    const names =
-      !isNew && asked?.every(isFile)
-        ? [...this.#changed, ...asked.filter(isOwn)]
-        : [
-            ...this.#head.keys(),
-            ...gitFields(this.#folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard"),
-          ];
-    const mayShow = (name: string) =>
-      !access.isKeyFile(join(this.#folder, name)) && !access.isOwnState(join(this.#folder, name));
-    this.#changed = new Set([...new Set(names)].filter((name) => this.#differs(name) && mayShow(name)));
+    while (!(yield* this.#findingChanged(asked)));
     this.#readBlobs();
 
     const filtered = this.#filtered();
     const origins = this.#renames(filtered);
     const moved = new Set(origins.values());
+    const places = asked && new Set<string | undefined>(asked);
     const candidates: Candidates = new Map();
     for (const name of this.#changed) {
       const origin = origins.get(name);
-      const isAsked = asked?.some((each) => isAtOrUnder(name, each) || each === origin) ?? true;
+      const isAsked = !places || [...placesOf(name), origin].some((each) => places.has(each));
       if (moved.has(name) || !isAsked) continue;
       const [path, from] = [joinPath(top, name), origin && joinPath(top, origin)];
       const entry = this.#head.get(origin ?? name);
@@ -105,6 +97,36 @@ export class SinceGit {
       candidates.set(path, compare);
     }
     return candidates;
+  }
+
+  /** Gives false when another call has met a new HEAD or index in a pause, and this must be done again. */
+  *#findingChanged(asked?: string[]): Work<boolean> {
+    const { access } = this.#parts;
+    const top = access.pathOf(this.#folder);
+    yield* this.#readingHead();
+    const [state, before] = [this.#state, this.#changed];
+    const isFile = (name: string) =>
+      this.#head.has(name) || this.#changed.has(name) || this.#stat(name)?.isDirectory() === false;
+    const isOwn = (name: string) => this.#head.has(name) || access.isListed(joinPath(top, name), false);
+    const names = new Set(
+      this.#comparedIn === state && asked?.every(isFile)
+        ? [...before, ...asked.filter(isOwn)]
+        : [
+            ...this.#head.keys(),
+            ...gitFields(this.#folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard"),
+          ],
+    );
+    const changed = new Set<string>();
+    const compare = (name: string) => {
+      const real = join(this.#folder, name);
+      if (this.#differs(name) && !access.isKeyFile(real) && !access.isOwnState(real)) changed.add(name);
+    };
+    yield* mapping([...names], compare);
+    if (this.#state !== state) return false;
+    // Another call has had a later look at these.
+    if (this.#changed !== before) for (const name of this.#changed.difference(changed)) compare(name);
+    [this.#changed, this.#comparedIn] = [changed, state];
+    return true;
   }
 
   #compare(file: {
@@ -138,30 +160,30 @@ export class SinceGit {
     return { ...comparison, mode, pieces: back.map((hunk) => ({ ...hunk, sources: [] })) };
   }
 
-  /** Gives whether HEAD or the index has changed. */
-  #readHead(): boolean {
+  /** Reads HEAD and the index, if either has changed. */
+  *#readingHead(): Work {
     const commit = runGit(this.#folder, ["rev-parse", "--quiet", "--verify", "HEAD"])?.toString().trim();
     const state = `${commit} ${stampsOf([this.#index])}`;
-    if (state === this.#state) return false;
+    if (state === this.#state) return;
     const index = runGit(this.#folder, ["ls-files", "-z", "-t", "--stage", "--debug"]);
     // Before the first commit there is no tree, and all is new.
     const tree = commit ? runGit(this.#folder, ["ls-tree", "-r", "-z", commit]) : "";
     if (index === undefined || tree === undefined)
       throw new Refusal("UNREADABLE", `Git could not read ${this.#folder}.`, "See whether `git status` works there.");
-    this.#head = new Map();
-    for (const [, mode = "", blob = "", name = ""] of `${tree}`.matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g))
-      this.#head.set(name, { mode, blob });
     const writtenAt = orNothing(() => lstatSync(this.#index, { bigint: true }).mtimeNs) ?? 0n;
-    this.#clean = new Map();
+    const [head, clean] = [new Map<string, Entry>(), new Map<string, string | true>()];
+    for (const [, mode = "", blob = "", name = ""] of `${tree}`.matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g)) {
+      head.set(name, { mode, blob });
+      yield;
+    }
     for (const [, tag, blob, name = "", ctime, seconds = 0, nanos = 0, size] of `${index}`.matchAll(INDEX_ENTRY)) {
       const mtime = BigInt(seconds) * 1_000_000_000n + BigInt(nanos);
-      if (tag === "S") this.#clean.set(name, true);
+      if (tag === "S") clean.set(name, true);
       // A file that was written in the same tick as the index may have changed again within it.
-      else if (this.#head.get(name)?.blob === blob && mtime < writtenAt)
-        this.#clean.set(name, `${ctime} ${mtime} ${size}`);
+      else if (head.get(name)?.blob === blob && mtime < writtenAt) clean.set(name, `${ctime} ${mtime} ${size}`);
+      yield;
     }
-    this.#state = state;
-    return true;
+    [this.#state, this.#head, this.#clean] = [state, head, clean];
   }
 
   #stat(name: string): BigIntStats | undefined {

@@ -1,5 +1,5 @@
 import { applyChange } from "../../model/change/text.ts";
-import { type DocumentPath, isAtOrUnder } from "../../model/document.ts";
+import { type DocumentPath, placesOf } from "../../model/document.ts";
 import type { Access } from "../access/access.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { Documents } from "../documents/documents.ts";
@@ -138,8 +138,8 @@ export function compareDocument(parts: HistoryParts, selection: Selection, path:
 /** With `paths`, only what is at or under them, or has moved from there. */
 export function sinceHistory(parts: HistoryParts, selection: Selection, paths?: DocumentPath[]): Candidates {
   const { db, log } = parts;
-  const isAsked = (path?: DocumentPath) =>
-    path !== undefined && (paths?.some((each) => isAtOrUnder(path, each)) ?? true);
+  const asked = paths && new Set(paths);
+  const isAsked = (path: DocumentPath) => !asked || placesOf(path).some((place) => asked.has(place));
   const candidates: Candidates = new Map();
   const changed = `SELECT path FROM documents WHERE id IN (SELECT s.document ${stepsOf(selection)})`;
   for (const { path } of db.all<{ path: DocumentPath }>(changed, ...selection.values))

@@ -40,8 +40,7 @@ function standingGroups(steps: Step[]): Set<string> | undefined {
   const firstLeft = new Map(steps.map(({ before, id }) => [before, id]));
   if (!steps.some(({ id, after, unseen }) => unseen !== null && (firstLeft.get(after) ?? id) < id)) return undefined;
   const sources = standingOf(steps.toReversed(), chooseUnseen).pieces.flatMap(({ sources }) => sources);
-  const groups = new Map(steps.map((step) => [step, groupsOf(step)]));
-  return new Set(sources.map(({ step, index }) => `${step.id} ${groups.get(step)?.[index]?.group}`));
+  return new Set(sources.map(({ step, index }) => `${step.id} ${groupsOf(step)[index]?.group}`));
 }
 
 /** History as the person reads it: what a receipt served or changed, and which edits are still unseen. */

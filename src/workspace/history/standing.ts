@@ -20,10 +20,20 @@ export interface Standing {
   hasGap: boolean;
 }
 
+type Group = { group: number; isUnseen: boolean };
+
+/** Each of a step's thousands of hunks asks. */
+const knownGroups = new WeakMap<Step, Group[]>();
+
 /** For each hunk or item of a step that has unseen ones, the number of its group and whether that is unseen. */
-export function groupsOf({ unseen }: Pick<Step, "unseen">): { group: number; isUnseen: boolean }[] {
-  const sizes: number[] = JSON.parse(unseen ?? "[]");
-  return sizes.flatMap((size, group) => Array(Math.abs(size)).fill({ group, isUnseen: size > 0 }));
+export function groupsOf(step: Step): Group[] {
+  const read = () =>
+    (JSON.parse(step.unseen ?? "[]") as number[]).flatMap((size, group) =>
+      Array<Group>(Math.abs(size)).fill({ group, isUnseen: size > 0 }),
+    );
+  const groups = knownGroups.get(step) ?? read();
+  knownGroups.set(step, groups);
+  return groups;
 }
 
 export const chooseUnseen: Chooser = (step) => {
