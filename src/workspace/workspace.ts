@@ -158,6 +158,7 @@ export class Workspace {
     });
     if (db.setAsideAs) this.#reportDamage();
     background.run(() => documents.start());
+    background.run(() => remarks.tidy());
     background.run(() => anchors.catchUp());
   }
 

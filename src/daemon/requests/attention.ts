@@ -3,6 +3,7 @@ import type { ATTENTION_REQUESTS } from "../../model/wire/attention.ts";
 import { linksIn } from "../../workspace/anchors/links.ts";
 import { dataUrlOf } from "../../workspace/media/data-url.ts";
 import { textOfParts, withLateText } from "../../workspace/pointing/resolver.ts";
+import { inSlices, mapping } from "../../workspace/slices.ts";
 import { gatedPath } from "./documents.ts";
 import type { Handlers } from "./handler.ts";
 
@@ -66,9 +67,11 @@ export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
     return workspace.queue.state();
   },
   "queue.add": ({ pointers, ...remark }, { workspace }) =>
-    workspace.queue.add(
-      pointers.map((pointer) => workspace.locator.renamed(pointer)),
-      { ...remark, byPerson: true },
+    inSlices(
+      (function* () {
+        const renamed = yield* mapping(pointers, (pointer) => workspace.locator.renamed(pointer));
+        yield* workspace.queue.adding(renamed, { ...remark, byPerson: true });
+      })(),
     ),
   "queue.note": ({ id, note }, { workspace }) => workspace.remarks.setNote(id, note),
   "queue.pictures": ({ id, pictures }, { workspace }) => workspace.remarks.setPictures(id, pictures),

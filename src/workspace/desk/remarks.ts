@@ -72,7 +72,8 @@ export class DeskRemarks {
     if (parts.remarks.lastSeen().filter((remark) => remark.agent && !isFinished(remark)).length >= MOST_OPENED)
       throw new Refusal("TOO_LARGE", `Agents have ${MOST_OPENED} threads open.`, "Ask the person to close some.");
     const thread = { note: parts.secrets.scrub(text), author: caller.conversation, callId: act.callId };
-    return parts.remarks.madeBy(act.callId) ?? parts.remarks.add(target, { ...thread, byPerson: false, disclosed: [] });
+    const { remarks } = parts;
+    return remarks.madeBy(act.callId) ?? remarks.add(remarks.place(target, []), { ...thread, byPerson: false });
   }
 
   /** Gives the line that ends a change's result. */

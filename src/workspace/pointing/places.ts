@@ -45,7 +45,6 @@ interface Placed {
   anchor: Anchor;
   disclosed: string[];
   written?: Written;
-  marks?: Mark[];
 }
 
 const LONGEST_KEPT = 100_000;
@@ -62,18 +61,18 @@ export class Places {
   written(remark: Placed): Written {
     const { text, cards } = this.#contentOf(remark);
     const { pointer } = remark.anchor;
-    const seen = this.#seenAt(pointer);
-    const version = seen && unlessRefused(() => this.#parts.documents.find(seen.path))?.version;
+    const version = this.#versionSeenAt(pointer);
     // A card may also have been moved or coloured.
     const digest = hash("sha1", text + JSON.stringify(cards ?? version ?? ""), "base64url");
     return { pointer, text: text.length <= LONGEST_KEPT ? text : undefined, digest, version };
   }
 
-  /** The same for a new remark. History keeps no large file, so a place that is seen and not read is kept as a picture. */
-  keep(remark: Placed): Written {
-    const written = this.written(remark);
+  /** For a new remark. History keeps no large file, so a place that is seen and not read is kept as a picture. */
+  keep(remark: Placed & { written: Written }, marks?: Mark[]): Written {
+    // The picture can only be of the file as it is now.
+    const isOld = remark.written.version && remark.written.version !== this.#versionSeenAt(remark.anchor.pointer);
+    const written = isOld ? this.written(remark) : remark.written;
     const { pointer, version } = written;
-    const { marks } = remark;
     const picture = version && unlessRefused(() => this.pictureOf(pointer, marks));
     if (!picture) return written;
     const crop = versionOf(JSON.stringify([this.#seenAt(pointer), version, marks]));
@@ -91,6 +90,11 @@ export class Places {
     const { cardFiles, locator } = this.#parts;
     if (pointer.kind !== "cards") return hasRegions(pointer.path) ? pointer : undefined;
     return unlessRefused(() => cardFiles.regionsUnder(locator.locate(pointer))[0]?.pointer);
+  }
+
+  #versionSeenAt(pointer: Pointer): Written["version"] {
+    const seen = this.#seenAt(pointer);
+    return seen && unlessRefused(() => this.#parts.documents.find(seen.path))?.version;
   }
 
   /** The place when the remark was written, and now. Undefined when the first was not kept. */

@@ -4,14 +4,15 @@ import type { Pointer } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import { type Illustration, isThread, joinPictures } from "../../model/remark.ts";
 import type { QueueState, Recipients } from "../../model/wire/attention.ts";
+import { finish } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { QUEUE } from "../anchors/anchors.ts";
 import type { EventBus } from "../events.ts";
-import { runInSlices, type Work } from "../slices.ts";
+import { mapping, runInSlices, type Work } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
 import { RemarkList, type RemarkListParts } from "./remark-list.ts";
-import { isQueued, type Remark, type Remarks } from "./remarks.ts";
+import { isQueued, type Placing, type Remark, type Remarks } from "./remarks.ts";
 import { ReturningTabs } from "./returning-tabs.ts";
 
 interface Parts extends RemarkListParts {
@@ -78,21 +79,51 @@ export class Queue {
   }
 
   /** The same pointer twice is one item, with both notes. */
-  add(pointers: Pointer[], { note = "", replacement, byPerson, callId, ...shown }: Adding): void {
-    const { cardFiles, db, locator, remarks } = this.#parts;
+  add(pointers: Pointer[], adding: Adding): void {
+    finish(this.adding(pointers, adding));
+  }
+
+  /** Among many pointers it pauses, with their anchors placed. The items then join the queue all at once, or none does. */
+  *adding(pointers: Pointer[], adding: Adding): Work {
+    const { anchors, cardFiles, locator, remarks } = this.#parts;
+    const { replacement, byPerson, callId, ...shown } = adding;
     if (remarks.madeBy(callId) !== undefined) return;
     if (replacement !== undefined && (pointers.length !== 1 || pointers[0]?.kind !== "passage"))
       throw new Refusal("INVALID", "A replacement is for one passage.");
     if (shown.marks?.length && (pointers.length !== 1 || pointers[0]?.kind !== "region"))
       throw new Refusal("INVALID", "Marks are for one region.");
-    const before = this.waiting();
-    if (before.length + pointers.length > MOST_ITEMS)
+    this.#checkRoom(this.waiting(), pointers.length);
+    const unused: Placing[] = [];
+    try {
+      yield* mapping(pointers, (pointer) => {
+        const target = locator.locate(pointer);
+        const placing = remarks.place(target, byPerson ? cardFiles.closedFilesOf(target) : []);
+        unused.push(placing);
+        this.#list.foresee(placing);
+      });
+      // A retry may have overtaken this call.
+      if (remarks.madeBy(callId) !== undefined) return;
+      this.#join(unused, adding);
+      unused.length = 0;
+    } finally {
+      if (unused.length > 0) anchors.drop(unused.map(({ anchor }) => anchor.id));
+    }
+  }
+
+  #checkRoom(waiting: Remark[], more: number): void {
+    if (waiting.length + more > MOST_ITEMS)
       throw new Refusal(
         "TOO_LARGE",
         `The queue holds at most ${MOST_ITEMS} items.`,
         "Have an agent pull it, or remove some.",
       );
-    const targets = pointers.map((pointer) => locator.locate(pointer));
+  }
+
+  #join(placings: Placing[], { note = "", replacement, byPerson, callId, ...shown }: Adding): void {
+    const { anchors, db, remarks } = this.#parts;
+    const before = this.waiting();
+    this.#checkRoom(before, placings.length);
+    const today = anchors.get(placings.map(({ anchor }) => anchor.id));
     const mayMerge = (item: Remark) =>
       item.byPerson === byPerson &&
       !item.anchor.isLost &&
@@ -100,10 +131,9 @@ export class Queue {
       !(item.handing && isThread(item));
     const waiting = new Map(before.filter(mayMerge).map((item) => [JSON.stringify(item.anchor.pointer), item]));
     db.transaction(() => {
-      for (const target of targets) {
-        const twin = waiting.get(JSON.stringify(target.pointer));
+      for (const [index, placing] of placings.entries()) {
+        const twin = waiting.get(JSON.stringify(today[index]?.pointer));
         const notes = [...new Set([twin?.note, note.trim()])].filter(Boolean).join("\n");
-        const disclosed = byPerson ? cardFiles.closedFilesOf(target) : [];
         const marks = [
           ...new Map(
             [twin, shown].flatMap((each) => each?.marks ?? []).map((mark) => [JSON.stringify(mark), mark]),
@@ -111,7 +141,7 @@ export class Queue {
         ];
         const pictures = joinPictures(twin?.pictures, shown.pictures);
         const illustration = { ...(marks.length > 0 && { marks }), ...(pictures.length > 0 && { pictures }) };
-        remarks.add(target, { note: notes, replacement, byPerson, disclosed, callId, ...illustration });
+        remarks.add(placing, { note: notes, replacement, byPerson, callId, ...illustration });
         // Only now, or its pictures would go with it.
         if (twin) remarks.withdraw([twin.id]);
       }

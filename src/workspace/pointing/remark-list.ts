@@ -64,6 +64,11 @@ export class RemarkList {
     }
   }
 
+  /** For a remark that is about to be added. */
+  foresee(place: Pick<Remark, "anchor" | "disclosed">): void {
+    this.#descriptions.prepare(place);
+  }
+
   /** Since it was last asked. */
   changes(all: Remark[]): RemarkChanges {
     const told = this.#told;

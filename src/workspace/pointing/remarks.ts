@@ -58,6 +58,13 @@ export interface Remark extends Omit<Stored, "anchor"> {
   stored: Stored;
 }
 
+/** The place of a remark that is yet to be added. */
+export interface Placing {
+  anchor: Anchor;
+  disclosed: string[];
+  written: Written;
+}
+
 interface Row {
   id: number;
   anchor: number;
@@ -149,23 +156,40 @@ export class Remarks {
     return this.#parts.db.get<Row>("SELECT id FROM remarks WHERE call_id = ?", callId ?? null)?.id;
   }
 
+  /** The long part of adding a remark. Whoever does not go on to `add` it drops the anchor. */
+  place(target: Target, disclosed: string[]): Placing {
+    const { anchors, db, places } = this.#parts;
+    return db.transaction(() => {
+      const [anchor] = anchors.lastSeen([anchors.add(QUEUE, target.pointer)]) as [Anchor];
+      return { anchor, disclosed, written: places.written({ anchor, disclosed }) };
+    });
+  }
+
+  /** Drops the anchors that a crash left between `place` and `add`. */
+  tidy(): void {
+    const sql = "SELECT id FROM anchors WHERE holder = ? AND id NOT IN (SELECT anchor FROM remarks)";
+    const ids = this.#parts.db.all<{ id: number }>(sql, QUEUE).map(({ id }) => id);
+    if (ids.length > 0) this.#parts.anchors.drop(ids);
+  }
+
   /** It starts in the queue, unless an agent (`author`) opens it. */
   add(
-    target: Target,
-    given: Pick<Stored, "note" | "replacement" | "marks" | "pictures" | "byPerson" | "disclosed"> & {
+    placing: Placing,
+    given: Pick<Stored, "note" | "replacement" | "marks" | "pictures" | "byPerson"> & {
       author?: Conversation;
       callId?: string;
     },
   ): number {
-    const { anchors, db, places } = this.#parts;
-    const { note, replacement, marks, pictures, byPerson, disclosed, author, callId = null } = given;
-    const sql = "INSERT INTO remarks (anchor, note, added_at, by_person, disclosed, call_id) VALUES (?, ?, ?, ?, ?, ?)";
+    const { db, places } = this.#parts;
+    const { anchor, disclosed } = placing;
+    const { note, replacement, marks, pictures, byPerson, author, callId = null } = given;
+    const sql = `INSERT INTO remarks (anchor, note, added_at, by_person, disclosed, call_id, thread)
+      VALUES (?, ?, ?, ?, ?, ?, ?)`;
     return db.transaction(() => {
-      const anchor = anchors.add(QUEUE, target.pointer);
-      const id = db.run(sql, anchor, note, Date.now(), Number(byPerson), JSON.stringify(disclosed), callId);
-      const [placed] = anchors.lastSeen([anchor]) as [Anchor];
-      const written = places.keep({ anchor: placed, disclosed, marks });
-      this.#update(id, () => ({ written, replacement, marks, pictures, agent: author?.client }));
+      const written = places.keep(placing, marks);
+      const thread = JSON.stringify({ written, replacement, marks, pictures, agent: author?.client });
+      const id = db.run(sql, anchor.id, note, Date.now(), Number(byPerson), JSON.stringify(disclosed), callId, thread);
+      this.#touch(id);
       if (author) this.markHanded([this.get(id)], author);
       return id;
     });
