@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { renameSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { printLink } from "../../src/model/link.ts";
 import { type Pointer, passageOf } from "../../src/model/pointer.ts";
 import type { UndoOutcome } from "../../src/model/wire/history.ts";
@@ -126,13 +127,35 @@ function withBranches(desk: ProbedDesk, pages: number): (branch: string) => void
   return (branch) => void git("checkout", "-q", branch);
 }
 
+const recoloured = (cards: number) =>
+  count(cards).map((index) => ({ op: "update", id: `card${2 * index}`, color: "2" }));
+
+async function listChanges(desk: ProbedDesk, path: string, hunks: number): Promise<void> {
+  const [file] = (await desk.request("changes.list", { base: { kind: "unseen" }, paths: [path] })).files;
+  if (file?.hunks.length !== hunks) throw new Error(`Changes lists ${file?.hunks.length} hunks, not ${hunks}.`);
+}
+
+/** Waits until search has all of the pages, and makes the calls whose work grows with their number. */
+async function useAll(desk: ProbedDesk, pages: number): Promise<void> {
+  while (((await desk.request("search.progress", {}))?.done ?? 0) < pages) await setTimeout(500);
+}
+
 function checkUndone(outcome: UndoOutcome, files: number): void {
   const undone = outcome.undone ? outcome.paths.length : 0;
   if (undone !== files) throw new Error(`Only ${undone} of ${files} files were undone.`);
 }
 
-const undo = async (desk: ProbedDesk, receipts: number[], files: number) =>
-  checkUndone(await desk.request("history.undo", { target: { receipts }, callId: randomUUID() }), files);
+async function undoOfAll(desk: ProbedDesk, files: number) {
+  const receipts = (await desk.request("history.list", { kind: "change", limit: 1000 })).map(({ id }) => id);
+  return async () =>
+    checkUndone(await desk.request("history.undo", { target: { receipts }, callId: randomUUID() }), files);
+}
+
+/** The files of the scene came after the daemon's first start, so history has them as new. */
+async function forgetPast(desk: ProbedDesk): Promise<void> {
+  await desk.settle();
+  await desk.request("history.clear", {});
+}
 
 export const CASES: Record<string, Case> = {
   patch: {
@@ -225,8 +248,7 @@ export const CASES: Record<string, Case> = {
         (index): Pointer => ({ kind: "cards", path: BOARD, ids: [`card${index}`] }),
       );
       await desk.request("queue.add", { pointers, callId: randomUUID() });
-      const ops = count(5000 * scale).map((index) => ({ op: "update", id: `card${2 * index}`, color: "2" }));
-      return () => desk.use("canvas_edit", { ops });
+      return () => desk.use("canvas_edit", { ops: recoloured(5000 * scale) });
     },
   },
   undo: {
@@ -300,11 +322,10 @@ export const CASES: Record<string, Case> = {
     async prepare(desk, scale) {
       const checkOut = withBranches(desk, 20_000 * scale);
       await desk.launch();
-      await desk.settle();
+      await forgetPast(desk);
       checkOut("one");
       await desk.settle();
-      const receipts = (await desk.request("history.list", { kind: "change" })).map(({ id }) => id);
-      return () => undo(desk, receipts, 20_000 * scale);
+      return undoOfAll(desk, 20_000 * scale);
     },
   },
   unmove: {
@@ -312,11 +333,10 @@ export const CASES: Record<string, Case> = {
     async prepare(desk, scale) {
       for (const index of count(20_000 * scale)) desk.write(`old/${index % 200}/${index}.md`, `${lineOf(index)}\n`);
       await desk.launch();
-      await desk.settle();
+      await forgetPast(desk);
       renameSync(join(desk.project, "old"), join(desk.project, "new"));
       await desk.settle();
-      const receipts = (await desk.request("history.list", { kind: "change" })).map(({ id }) => id);
-      return () => undo(desk, receipts, 20_000 * scale);
+      return undoOfAll(desk, 20_000 * scale);
     },
   },
   undoAll: {
@@ -324,7 +344,7 @@ export const CASES: Record<string, Case> = {
     async prepare(desk, scale) {
       const checkOut = withBranches(desk, 2000 * scale);
       await desk.launch();
-      await desk.settle();
+      await forgetPast(desk);
       checkOut("one");
       const base = { kind: "unseen" } as const;
       return async () => {
@@ -337,8 +357,48 @@ export const CASES: Record<string, Case> = {
     title: "The Changes view after 5,000 edits to 5 MB",
     async prepare(desk, scale) {
       await withFiles(desk, { [PAGE]: notesOf(5 * MB * scale) });
+      await forgetPast(desk);
       await desk.use("file_patch", patchOf(scattered(5000 * scale, 5 * MB * scale)));
-      return () => desk.request("changes.list", { base: { kind: "unseen" }, paths: [PAGE] });
+      return () => listChanges(desk, PAGE, 5000 * scale);
+    },
+  },
+  added: {
+    title: "The same when the page is new too",
+    async prepare(desk, scale) {
+      await withFiles(desk, { [PAGE]: notesOf(5 * MB * scale) });
+      await desk.use("file_patch", patchOf(scattered(5000 * scale, 5 * MB * scale)));
+      return () => listChanges(desk, PAGE, 1);
+    },
+  },
+  changedCards: {
+    title: "The Changes view after 5,000 operations on 10,000 cards",
+    async prepare(desk, scale) {
+      await withFiles(desk, { [BOARD]: boardOf(10_000 * scale) });
+      await forgetPast(desk);
+      await desk.use("canvas_edit", { ops: recoloured(5000 * scale) });
+      return () => listChanges(desk, BOARD, 5000 * scale);
+    },
+  },
+  sinceGit: {
+    title: "The Changes view against git's HEAD, among 20,000 files",
+    async prepare(desk, scale) {
+      withBranches(desk, 20_000 * scale);
+      for (const index of count(20)) desk.write(`notes/${index}/${index}.md`, "Edited.\n");
+      await desk.launch();
+      const [root = ""] = (await desk.request("changes.bases", {})).checkouts;
+      return () => desk.request("changes.list", { base: { kind: "git", root } });
+    },
+  },
+  documents: {
+    title: "The first start with 20,000 pages, and a search, a listing and a patch",
+    limit: 10,
+    async prepare(desk, scale) {
+      for (const index of count(20_000 * scale))
+        desk.write(`notes/${index % 20}/${index % 1000}/${index}.md`, `# Page ${index}\n\n${lineOf(index)}\n`);
+      return async () => {
+        await desk.launch();
+        await useAll(desk, 20_000 * scale);
+      };
     },
   },
   open: {
