@@ -24,7 +24,7 @@ function asToday(_key, value) {
   if (part)
     return {
       ...Object.fromEntries(Object.entries(value).filter(([key]) => !/^(note|undoes)$/.test(key))),
-      undoesPart: Number(part[1]),
+      undoesParts: [Number(part[1])],
     };
   if (value?.path === undefined) return value;
   const { summary: _, ...rest } = value;

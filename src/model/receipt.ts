@@ -123,12 +123,14 @@ export interface Receipt {
   /** How many characters the agent was given. */
   servedSize?: number;
   undoes?: ReceiptId[];
-  /** The receipt of which this took back only a document or a hunk. */
-  undoesPart?: ReceiptId;
+  /** The receipts of which this took back only some documents or hunks. */
+  undoesParts?: ReceiptId[];
   /** Receipts that were undone together with others, and that this made again. */
   redoes?: ReceiptId[];
   /** Set while the whole change stands undone. */
   undoneBy?: ReceiptId;
+  /** Set while only some of it does. */
+  isPartlyUndone?: boolean;
   /** These changes were made while its shell command ran, so another program may have made some of them (W10). */
   duringCommand?: boolean;
   /** A write that fell beyond the fence, by another program or by a client's own tool. */

@@ -25,7 +25,7 @@ function describeReceipt(receipt: Receipt): string {
     refusal?.code,
     asked && `asked ${Object.entries(asked).map(describeArgument).join(" ")}`,
     note?.split("\n", 1)[0],
-    receipt.undoesPart && `Undid part of receipt ${receipt.undoesPart}.`,
+    receipt.undoesParts && `Undid part of receipt ${receipt.undoesParts.join(", ")}.`,
     undoneBy && `undone by ${undoneBy}`,
   ];
   // This locale writes local time as 2027-01-31 14:05:09.

@@ -63,6 +63,7 @@ export function ReceiptRow({ receipt, known, opened, onOpen }: ReceiptRowProps) 
             <span className="block truncate text-faint text-xs">
               {how}
               {isUndone && " · undone"}
+              {receipt.isPartlyUndone && " · partly undone"}
             </span>
           </span>
         </button>

@@ -10,7 +10,7 @@ import { isInTrash } from "../disk/trash.ts";
 import type { Source } from "../history/standing.ts";
 import type { UndoPlan } from "../history/undo.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
-import type { Part } from "../log/act.ts";
+import type { Act, Part } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import { boardChangeOf, partKey, patchOf, type Step } from "../log/steps.ts";
 import { mapping } from "../slices.ts";
@@ -109,7 +109,7 @@ function keepTogether(undone: number[], steps: Step[]): number[] {
   return [...marked];
 }
 
-/** So that History shows the receipts as undone. A receipt can name a part of only one other. */
+/** So that History shows the receipts as undone, in whole or in part. */
 function* recordOf(log: ChangeLog, taken: [Step, Part["hunks"]][]): Work<UndoPlan["record"]> {
   const whole = new Set(taken.flatMap(([step, hunks]) => (hunks ? [] : step.id)));
   const byReceipt = Map.groupBy(taken, ([step]) => step.receipt ?? 0);
@@ -124,15 +124,20 @@ function* recordOf(log: ChangeLog, taken: [Step, Part["hunks"]][]): Work<UndoPla
     complete,
     taken.map(([step]) => step),
   );
-  if (undoes.length > 0) return { undoes };
-  const [[receipt, own] = [], ...others] = byReceipt;
-  if (receipt === undefined || !own || others.length > 0) return {};
-  // The hunks of a run of typing are numbered over all of its steps.
-  const keys = Map.groupBy(yield* log.steps.reading(receipt), partKey);
-  const parts = own.flatMap(([step, hunks]) =>
-    keys.get(partKey(step))?.length === 1 ? { key: partKey(step), hunks } : [],
-  );
-  return parts.length > 0 ? { undoesPart: { receipt, parts } } : {};
+  for (const receipt of undoes) byReceipt.delete(receipt);
+  const undoesParts: Act["undoesParts"] = [];
+  for (const [receipt, own] of byReceipt) {
+    if (byReceipt.size > 1) yield;
+    const runs = Map.groupBy(yield* log.steps.reading(receipt), partKey);
+    const parts = [...Map.groupBy(own, ([step]) => partKey(step))].flatMap(([key, [first]]) => {
+      const run = runs.get(key) ?? [];
+      if (run.every(({ id }) => whole.has(id))) return { key };
+      // The hunks of a run of typing are numbered over all of its steps.
+      return run.length === 1 ? { key, hunks: first?.[1] } : [];
+    });
+    if (parts.length > 0) undoesParts.push({ receipt, parts });
+  }
+  return { ...(undoes.length > 0 && { undoes }), ...(undoesParts.length > 0 && { undoesParts }) };
 }
 
 export const changedSinceShown = (path: DocumentPath): Refusal =>

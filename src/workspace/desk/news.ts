@@ -159,8 +159,8 @@ function* describeReceipt(
   const today = only && log.mentions.todaysPath(only);
   const isOfFile = ([step]: Step[]) => step && (log.heads.byId(step.document ?? 0)?.path ?? step.path) === today;
   const runs = yield* log.steps.readingRuns(receipt.id);
-  const { undoes, undoesPart, redoes } = receipt;
-  const others = undoes ?? redoes ?? (undoesPart ? [undoesPart] : []);
+  const { undoes, undoesParts, redoes } = receipt;
+  const others = [undoes, redoes, undoesParts].flatMap((ids) => ids ?? []);
   const ownWork = isOwn(receipt.id) || others.some(isOwn);
   const lines: string[] = [];
   let count = 0;
@@ -175,10 +175,10 @@ function* describeReceipt(
     if (line) lines.push(line);
   }
   if (lines.length === 0) return undefined;
-  const did = redoes ? "redid" : undoesPart ? "undid part of" : "undid";
-  const ids = others.map((id) => (isOwn(id) ? `${id} (yours)` : id)).join(", ");
+  const named = (ids?: number[]) => ids && `receipt ${ids.map((id) => (isOwn(id) ? `${id} (yours)` : id)).join(", ")}`;
+  const which = [named(undoes ?? redoes), undoesParts && `part of ${named(undoesParts)}`].filter(Boolean).join(" and ");
   const how = receipt.duringCommand ? `while ${receipt.tool} ran` : receipt.tool;
-  const verb = others.length > 0 ? `${did} receipt ${ids}` : (receipt.note ?? `(${how})`);
+  const verb = others.length > 0 ? `${redoes ? "redid" : "undid"} ${which}` : (receipt.note ?? `(${how})`);
   const more = count > MOST_DOCUMENTS ? `; and ${count - MOST_DOCUMENTS} more documents` : "";
   const standing = receipt.undoneBy ? ` [undone by receipt ${receipt.undoneBy}]` : "";
   return `${head} ${verb}: ${lines.join("; ")}${more}${standing}`;

@@ -260,7 +260,7 @@ export class Documents {
       const { receipts } = this.#log;
       const tell = () => {
         if (act.joins) return;
-        const undone = act.undoes || act.undoesPart || act.redoes ? receipts.affectedBy(receipt) : [];
+        const undone = act.undoes || act.undoesParts || act.redoes ? receipts.affectedBy(receipt) : [];
         for (const id of [receipt, ...undone]) receipts.announce(id);
       };
       // A tab looks for the receipt as soon as it has its answer.
@@ -392,7 +392,7 @@ export class Documents {
         `History cannot be saved (${systemReason(found.unrecorded)}).`,
         "Nothing was changed.",
       );
-    if (!found.snapshot && !(act.undoes ?? act.undoesPart ?? act.redoes)) refuseTwin(this.#access, place.real);
+    if (!found.snapshot && !(act.undoes ?? act.undoesParts ?? act.redoes)) refuseTwin(this.#access, place.real);
     const prepared = prepareEdit(edit, place.real, found, this.#drafts.get(edit));
     const { before, after, modes } = prepared;
     return before?.version !== after?.version || modes?.before !== modes?.after ? prepared : undefined;

@@ -7,6 +7,7 @@ import { planAndWrite, retryIfOvertaken } from "../documents/documents.ts";
 import type { EventBus } from "../events.ts";
 import type { Act, Edit, Move } from "../log/act.ts";
 import { inSlices, mapping } from "../slices.ts";
+import { findingMadeFolders, removingIfEmpty } from "./made-folders.ts";
 import type { Review } from "./review.ts";
 import { cannotUndo, noteOn, planningUndo, type UndoParts, type UndoPlan } from "./undo.ts";
 
@@ -55,6 +56,9 @@ export function* carryingOut(parts: CarryingParts, undo: Undo, planned?: UndoPla
   const { log, review } = parts;
   const plan = planned ?? (yield* undo.planning());
   if (plan.overlaps.length > 0 && !undo.restore) return { undone: false, overlaps: plan.overlaps };
+  const finding = findingMadeFolders(parts, plan);
+  // Only a long write looks again at what it is about to move, so a short one may not pause here.
+  const folders = isLong(plan) ? yield* finding : finish(finding);
   const {
     receipt,
     overlaps = plan.overlaps,
@@ -63,16 +67,17 @@ export function* carryingOut(parts: CarryingParts, undo: Undo, planned?: UndoPla
   const skipped = [...plan.skipped, ...left.map((path): Skipped => ({ path, obstacle: "changed" }))];
   if (!receipt && left.length > 0) throw cannotUndo(skipped);
   if (!receipt) return { undone: false, overlaps };
+  yield* removingIfEmpty(folders);
   if (left.length > 0) log.receipts.setNote(receipt, noteOn(skipped));
   for (const id of isLong(plan) ? [receipt, ...log.receipts.affectedBy(receipt)] : []) {
     yield;
     log.receipts.announce(id);
   }
-  const { undoesPart } = plan.record;
-  yield* mapping(undoesPart?.parts ?? [], ({ key, hunks }) => {
-    const path = log.heads.byId(key)?.path;
-    if (path !== undefined) for (const hunk of hunks ?? [undefined]) review.keep(path, undoesPart?.receipt, hunk);
-  });
+  for (const whole of plan.record.undoesParts ?? [])
+    yield* mapping(whole.parts, ({ key, hunks }) => {
+      const path = log.heads.byId(key)?.path;
+      if (path !== undefined) for (const hunk of hunks ?? [undefined]) review.keep(path, whole.receipt, hunk);
+    });
   return yield* reporting(parts, receipt, skipped);
 }
 

@@ -28,7 +28,7 @@ export interface UndoPlan {
   /** The files of the group that it leaves as they are. Whoever carries it out must say so, or refuse. */
   skipped: Skipped[];
   /** What its receipt says that it did. */
-  record: Pick<Act, "undoes" | "redoes" | "undoesPart" | "note">;
+  record: Pick<Act, "undoes" | "redoes" | "undoesParts" | "note">;
   /** What it would write in place of one of its edits, now that the file has changed. */
   again(edit: Edit): Work<Pick<UndoPlan, "edits" | "overlaps">>;
 }
@@ -47,8 +47,8 @@ function* receiptsOf({ log }: UndoParts, target: Exclude<UndoTarget, { redo: Rec
     if (!receipt) throw new Refusal("NOT_FOUND", `There is no receipt ${id}.`);
     if (receipt.kind !== "change")
       throw new Refusal("INVALID", `Receipt ${id} changed nothing, so there is nothing to undo.`);
-    const whole = log.receipts.standing(receipt.undoesPart ?? 0);
-    if (whole?.undoneBy && !receipt.undoneBy)
+    const whole = receipt.undoesParts?.map((each) => log.receipts.standing(each)).find((each) => each?.undoneBy);
+    if (whole && !receipt.undoneBy)
       throw new Refusal("CONFLICT", `All of receipt ${whole.id} has been undone since.`, "Redo that first.");
     if (!receipt.undoneBy) return receipt;
     if ("receipts" in target) return [];
@@ -152,7 +152,8 @@ function* chosenBy(parts: UndoParts, target: UndoTarget): Work<{ receipts: Recei
   // Taking the undo itself back would also bring back a part that has been undone by itself since.
   const hasLaterPart = undone.some(({ id }) => receipts.undoneParts(id).some(({ by }) => by > (only?.id ?? 0)));
   const isWhole =
-    !hasLaterPart && ("redo" in target ? taken.join() === String(target.redo) : undone.length === taken.length);
+    !hasLaterPart &&
+    ("redo" in target ? taken.join() === String(target.redo) && !only?.undoesParts : undone.length === taken.length);
   return isWhole ? { receipts: chosen, redo: false } : { receipts: undone, redo: true };
 }
 
@@ -255,10 +256,12 @@ export function* planningUndo(parts: UndoParts, target: UndoTarget): Work<UndoPl
   const ids = receipts.map(({ id }) => id).filter((id) => standing.size === 0 || taken.has(id));
   if (isAll && !hunks) plan.record = redo ? { redoes: ids } : { undoes: ids };
   else
-    plan.record.undoesPart = {
-      receipt: ids[0] ?? 0,
-      parts: [...new Set(steps.map(partKey))].map((key) => ({ key, hunks })),
-    };
+    plan.record.undoesParts = [
+      {
+        receipt: ids[0] ?? 0,
+        parts: [...new Set(steps.map(partKey))].map((key) => ({ key, hunks })),
+      },
+    ];
   if (plan.skipped.length > 0) plan.record.note = noteOn(plan.skipped);
   return plan;
 }

@@ -17,7 +17,7 @@ export interface Act {
   duringCommand?: boolean;
   /** The receipts that this takes back whole. */
   undoes?: ReceiptId[];
-  undoesPart?: { receipt: ReceiptId; parts: Part[] };
+  undoesParts?: { receipt: ReceiptId; parts: Part[] }[];
   /** Receipts that were undone together with others, and that this makes again. */
   redoes?: ReceiptId[];
   /** The receipt that this is more of. Whoever began it announces it. */

@@ -25,7 +25,7 @@ interface Row extends ConversationRow {
   served_size: number | null;
   undoes: string | null;
   redoes: string | null;
-  part_of: ReceiptId | null;
+  wholes: string;
   undone_by: number | null;
   outside_fence: number | null;
   during_command: number | null;
@@ -43,23 +43,25 @@ export interface Outcome {
   turn?: number | null;
 }
 
-const SELECT = `SELECT r.*, ${CONVERSATION_COLUMNS}, t.prompt FROM receipts r JOIN conversations c ON c.id = r.conversation
-  LEFT JOIN turns t ON t.conversation = r.conversation AND t.number = r.turn`;
+const COLUMNS = "r.*, (SELECT json_group_array(whole) FROM undone_parts WHERE undo = r.id) AS wholes";
+const SELECT = `SELECT ${COLUMNS}, ${CONVERSATION_COLUMNS}, t.prompt FROM receipts r
+  JOIN conversations c ON c.id = r.conversation LEFT JOIN turns t ON t.conversation = r.conversation AND t.number = r.turn`;
 /** Leaves out a change whose write is not yet known to have reached the disk. */
 const SETTLED = `(r.kind != 'change' OR EXISTS (SELECT 1 FROM changes WHERE receipt = r.id AND pending IS NULL))`;
+const UNDONE_PARTS = `undone_parts JOIN receipts r ON r.id = undo WHERE whole = ? AND undone_by IS NULL AND ${SETTLED}`;
 
 /** One line for each document, however many steps a run of typing took. */
 const SUMMARIES = `SELECT min(id) AS first, max(id) AS last, count(*) AS steps, sum(typed) AS typed, sum(erased) AS erased,
     max(obstacle) AS obstacle, count(*) OVER () AS total
   FROM changes WHERE receipt = ? AND pending IS NULL GROUP BY coalesce(document, -id) ORDER BY first LIMIT ? OFFSET ?`;
 
-export type ReceiptStanding = Pick<Receipt, "id" | "kind" | "undoes" | "undoesPart" | "undoneBy" | "duringCommand">;
+export type ReceiptStanding = Pick<Receipt, "id" | "kind" | "undoes" | "undoesParts" | "undoneBy" | "duringCommand">;
 
 const standingIn = (row: Row): ReceiptStanding => ({
   id: row.id,
   kind: row.kind,
   undoes: row.undoes === null ? undefined : JSON.parse(row.undoes),
-  undoesPart: row.part_of ?? undefined,
+  undoesParts: row.wholes === "[]" ? undefined : JSON.parse(row.wholes),
   undoneBy: row.undone_by ?? undefined,
   duringCommand: row.during_command === 1 || undefined,
 });
@@ -88,8 +90,8 @@ export class Receipts {
       this.#conversations.meet(act.conversation);
       const id = this.#db.run(
         `INSERT INTO receipts (at, conversation, tool, kind, call_id, asked, pointers, refusal, note, served, served_size,
-          undoes, redoes, part_of, parts, outside_fence, during_command, turn)
-          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+          undoes, redoes, outside_fence, during_command, turn)
+          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
         Date.now(),
         act.conversation.id,
         act.tool,
@@ -103,12 +105,12 @@ export class Receipts {
         served ? textOf({ content: served }).length : null,
         json(act.undoes),
         json(act.redoes),
-        act.undoesPart?.receipt ?? null,
-        json(act.undoesPart?.parts),
         outsideFence ? 1 : null,
         act.duringCommand ? 1 : null,
         turn === undefined ? this.#conversations.turnOf(act.conversation.id) : turn,
       );
+      for (const { receipt, parts } of act.undoesParts ?? [])
+        this.#db.run("INSERT INTO undone_parts VALUES (?, ?, ?)", id, receipt, json(parts));
       this.#mentions.add(id, act.pointers ?? []);
       return id;
     });
@@ -129,7 +131,7 @@ export class Receipts {
   /** Whether more can join it: it is still there, and none of it has been undone. */
   isOpen(id: ReceiptId): boolean {
     const sql = `SELECT 1 FROM receipts WHERE id = ?1 AND undone_by IS NULL
-      AND NOT EXISTS (SELECT 1 FROM receipts WHERE part_of = ?1)`;
+      AND NOT EXISTS (SELECT 1 FROM undone_parts WHERE whole = ?1)`;
     return this.#db.get(sql, id) !== undefined;
   }
 
@@ -163,19 +165,18 @@ export class Receipts {
   affectedBy(id: ReceiptId): ReceiptId[] {
     const found = new Set([id]);
     for (const each of found) {
-      const row = this.#db.get<Row>("SELECT undoes, redoes, part_of FROM receipts WHERE id = ?", each);
-      for (const list of [row?.undoes, row?.redoes]) for (const other of JSON.parse(list ?? "[]")) found.add(other);
-      if (row?.part_of) found.add(row.part_of);
+      const row = this.#db.get<Row>(`SELECT ${COLUMNS} FROM receipts r WHERE id = ?`, each);
+      for (const list of [row?.undoes, row?.redoes, row?.wholes])
+        for (const other of JSON.parse(list ?? "[]")) found.add(other);
     }
     return [...found].slice(1);
   }
 
   /** The parts of a receipt that stand undone by themselves. */
   undoneParts(id: ReceiptId): { part: Part; by: ReceiptId }[] {
-    const sql = `SELECT id, parts FROM receipts r WHERE part_of = ? AND undone_by IS NULL AND ${SETTLED}`;
     return this.#db
-      .all<{ id: ReceiptId; parts: string | null }>(sql, id)
-      .flatMap((row) => (JSON.parse(row.parts ?? "[]") as Part[]).map((part) => ({ part, by: row.id })));
+      .all<{ id: ReceiptId; parts: string }>(`SELECT id, parts FROM ${UNDONE_PARTS}`, id)
+      .flatMap((row) => (JSON.parse(row.parts) as Part[]).map((part) => ({ part, by: row.id })));
   }
 
   setNote(id: ReceiptId, note: string): void {
@@ -209,7 +210,7 @@ export class Receipts {
 
   /** The part of a receipt that takes no longer to read when it has thousands of changes. */
   standing(id: ReceiptId): ReceiptStanding | undefined {
-    const row = this.#db.get<Row>(`SELECT * FROM receipts r WHERE r.id = ? AND ${SETTLED}`, id);
+    const row = this.#db.get<Row>(`SELECT ${COLUMNS} FROM receipts r WHERE r.id = ? AND ${SETTLED}`, id);
     return row && standingIn(row);
   }
 
@@ -332,6 +333,7 @@ export class Receipts {
   #toReceipt(row: Row): Receipt {
     const parsed = (text: string | null) => (text === null ? undefined : JSON.parse(text));
     const { id, at, tool, kind } = row;
+    const isPartlyUndone = kind === "change" && !row.undone_by && !!this.#db.get(`SELECT 1 FROM ${UNDONE_PARTS}`, id);
     return {
       ...standingIn(row),
       at,
@@ -345,6 +347,7 @@ export class Receipts {
       note: row.note ?? undefined,
       servedSize: row.served_size ?? undefined,
       redoes: parsed(row.redoes),
+      isPartlyUndone: isPartlyUndone || undefined,
       outsideFence: row.outside_fence === 1 || undefined,
     };
   }

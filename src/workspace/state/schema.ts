@@ -168,6 +168,16 @@ export const MIGRATIONS: readonly string[] = [
   -- A link names a version.
   CREATE INDEX changes_by_version ON changes (before, document);
   `,
+  `
+  -- One undo may take back parts of several receipts.
+  CREATE TABLE undone_parts (undo INTEGER, whole INTEGER, parts TEXT NOT NULL, PRIMARY KEY (undo, whole));
+  CREATE INDEX undone_parts_by_whole ON undone_parts (whole);
+  CREATE TRIGGER forget_parts AFTER DELETE ON receipts BEGIN DELETE FROM undone_parts WHERE undo = old.id; END;
+  INSERT INTO undone_parts SELECT id, part_of, coalesce(parts, '[]') FROM receipts WHERE part_of IS NOT NULL;
+  DROP INDEX receipts_by_whole;
+  ALTER TABLE receipts DROP COLUMN part_of;
+  ALTER TABLE receipts DROP COLUMN parts;
+  `,
 ];
 
 /** Version 1 deflated each copy by itself. One that is damaged is no copy, and is made again. */
