@@ -200,7 +200,8 @@ test("a cloned board's outside file and remote image wait for a yes, and a folde
     await expect.poll(() => board.card("outside").locator("img").evaluate(hasPixels)).toBe(true);
     expect(requests).toBe(0);
     await page.getByRole("button", { name: `Load from ${host}` }).click();
-    await expect(board.card("remote").locator("img")).toBeVisible();
+    // A canvas that nothing was drawn on is 300 wide.
+    await expect(board.card("remote").locator("canvas")).toHaveJSProperty("width", 512);
     await board.open();
     await expect.poll(() => board.card("remote").locator("img").evaluate(hasPixels)).toBe(true);
   } finally {

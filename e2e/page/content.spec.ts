@@ -106,7 +106,7 @@ flowchart LR
     await expect(page.locator(".forged, #forged")).toHaveCount(0);
     expect(requested).toEqual([]);
     await page.getByRole("button", { name: `far Load from ${host}` }).click();
-    await expectLoaded(page.getByRole("img", { name: "far" }));
+    await expect(page.getByRole("img", { name: "far" })).toHaveJSProperty("width", 1);
     await expect.poll(() => requested.toSorted()).toEqual(["/html", "/image"]);
   } finally {
     server.close().closeAllConnections();

@@ -8,7 +8,7 @@ import { app } from "./app.ts";
 
 const PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30"/>';
 
-test("A5: the browser itself loads from accepted hosts alone, and accepting one keeps the reader's place", async ({
+test("A5: the browser itself loads from accepted hosts alone, and a reload for a GIF keeps the reader's place", async ({
   desk,
   page,
 }) => {
@@ -35,7 +35,7 @@ test("A5: the browser itself loads from accepted hosts alone, and accepting one 
     );
   try {
     const ui = app(page);
-    desk.write("a.md", `${"Line.\n\n".repeat(200)}![far](http://${host}/far)\n\nEnd.`);
+    desk.write("a.md", `${"Line.\n\n".repeat(200)}![far](http://${host}/far.gif)\n\nEnd.`);
     await desk.open(page, "a.md");
     await ui.editor("a.md").press("ControlOrMeta+End");
     expect(await loads("/early")).toBe(false);
@@ -52,7 +52,42 @@ test("A5: the browser itself loads from accepted hosts alone, and accepting one 
     await ui.button(`Stop loading from ${host}`).click();
     await expect(ui.dialog("Settings")).toContainText("There are none yet");
     expect(await loads("/late")).toBe(false);
-    expect([...new Set(asked)]).toEqual(["/far", "/accepted", "/passed-on"]);
+    expect([...new Set(asked)]).toEqual(["/far.gif", "/accepted", "/passed-on"]);
+  } finally {
+    server.close().closeAllConnections();
+  }
+});
+
+test("A5: accepting a host for a picture reloads nothing, and opens no other host", async ({ desk, page }) => {
+  const asked: string[] = [];
+  const server = createServer(({ url = "" }, response) => {
+    asked.push(url);
+    if (url === "/passed-on") response.writeHead(302, { location: `http://localhost:${port}/elsewhere` }).end();
+    else response.writeHead(200, { "content-type": "image/svg+xml" }).end(PICTURE);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address() as AddressInfo;
+  const at = `http://127.0.0.1:${port}`;
+  const text = `Start.\n\n![far](${at}/far) ![wide|80](${at}/far) ![moved](${at}/passed-on) ![clip](${at}/a.mp4)\n\nEnd.`;
+  const boxOf = (name: string) => page.getByRole("img", { name }).boundingBox();
+  try {
+    desk.write("a.md", text);
+    await desk.open(page, "a.md");
+    const editor = app(page).editor("a.md");
+    await editor.press("ControlOrMeta+End");
+    await page.keyboard.type(" Typed.");
+    await expect.poll(() => desk.read("a.md")).toContain("Typed.");
+    await page.getByRole("button", { name: "far Load from" }).click();
+    await expect.poll(() => boxOf("far")).toMatchObject({ width: 40, height: 30 });
+    await expect.poll(() => boxOf("wide")).toMatchObject({ width: 80, height: 60 });
+    await expect(page.getByText("moved could not be shown.")).toBeVisible();
+    await expect(page.getByRole("button", { name: "clip Load from" })).toHaveAttribute("title", /The app reloads/);
+    await editor.press("ControlOrMeta+z");
+    await expect.poll(() => desk.read("a.md")).toBe(text);
+    expect(new Set(asked)).toEqual(new Set(["/far", "/passed-on"]));
+
+    await desk.request("hosts.set", { host: `127.0.0.1:${port}`, accepted: false });
+    await expect(page.getByRole("button", { name: "far Load from" })).toBeVisible();
   } finally {
     server.close().closeAllConnections();
   }

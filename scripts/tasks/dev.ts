@@ -19,7 +19,10 @@ const signIn = new URL(/http:\S+/.exec(onlythis("--no-open"))?.[0] ?? "");
 // The Host header passes through unchanged, so the daemon sees one origin.
 const vite = await createServer({
   configFile: join(root, "vite.config.ts"),
-  server: { host: "127.0.0.1", proxy: { "^/(api/|(media|mock-up)\\?)": { target: signIn.origin, ws: true } } },
+  server: {
+    host: "127.0.0.1",
+    proxy: { "^/(api/|(media|mock-up|picture-frame)\\?)": { target: signIn.origin, ws: true } },
+  },
 });
 await vite.listen();
 const url = new URL(signIn.pathname + signIn.search + signIn.hash, vite.resolvedUrls?.local[0]).href;

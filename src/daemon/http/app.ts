@@ -13,6 +13,7 @@ import { mediaRoutes } from "./media.ts";
 import { mockUpRoutes } from "./mock-up.ts";
 import { nodeRoutes } from "./nodes.ts";
 import { personRoutes } from "./person.ts";
+import { pictureFrameRoutes } from "./picture-frame.ts";
 import { toolRoutes } from "./tools.ts";
 
 /**
@@ -28,7 +29,7 @@ const pagePolicy = (host: string) =>
     "img-src 'self' data: blob: http: https:",
     "media-src 'self' data: blob: http: https:",
     `connect-src 'self' ws://${host}`,
-    // For a mock-up's outer frame.
+    // For a mock-up's outer frame, and the one that loads pictures.
     "frame-src 'self'",
     "base-uri 'none'",
     "form-action 'none'",
@@ -65,7 +66,15 @@ function sendJson(outgoing: ServerResponse, value: unknown, status = outgoing.st
 }
 
 export function requestListener(daemon: Services): RequestListener {
-  const groups = [toolRoutes, nodeRoutes, conversationRoutes, personRoutes, mediaRoutes, mockUpRoutes];
+  const groups = [
+    toolRoutes,
+    nodeRoutes,
+    conversationRoutes,
+    personRoutes,
+    mediaRoutes,
+    mockUpRoutes,
+    pictureFrameRoutes,
+  ];
   const routes = new Map(groups.flatMap((routesOf) => Object.entries(routesOf(daemon))));
 
   async function answer(incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {

@@ -1,4 +1,4 @@
-import { isPlainHost, sharesPort } from "../../model/hosts.ts";
+import { isPlainHost, originsOf, sharesPort } from "../../model/hosts.ts";
 import type { Routes } from "./exchange.ts";
 
 const SANDBOX = "allow-scripts allow-forms";
@@ -20,9 +20,6 @@ addEventListener("message", ({ source, data }) => {
 });
 addEventListener("securitypolicyviolation", ({ blockedURI }) => parent.postMessage({ type: "left", url: blockedURI }, "*"));
 </script>`;
-
-const originsOf = (hosts: string[], scheme: string) =>
-  hosts.flatMap((host) => [`${scheme}://${host}`, `${scheme}s://${host}`]);
 
 function policyFor(hosts: string[]): string {
   const sources = ["data:", "blob:", ...originsOf(hosts, "http")].join(" ");

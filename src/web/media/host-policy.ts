@@ -1,4 +1,4 @@
-import { isPlainHost } from "../../model/hosts.ts";
+import { isPlainHost, originsOf } from "../../model/hosts.ts";
 
 /**
  * The hosts that this tab's Content Security Policy lets media load from. Undefined inside a chat, where the policy is
@@ -10,13 +10,13 @@ export const isHostPermitted = (host: string): boolean => permitted?.has(host) ?
 
 /**
  * Has the browser refuse media from all other hosts, whatever asks for it and also after a redirect (A5). Policies add
- * up, so a host that one of them has left out needs a reload. It is no header, since anyone may fetch the app's page.
+ * up, so one that has left a host out cannot be widened. It is no header, since anyone may fetch the app's page.
  */
 export function permitOnly(accepted: string[]): void {
   const hosts = accepted.filter((host) => isPlainHost(host) && isHostPermitted(host));
   if (hosts.length === permitted?.size) return;
   permitted = new Set(hosts);
-  const sources = ["'self' data: blob:", ...hosts.map((host) => `http://${host} https://${host}`)].join(" ");
+  const sources = ["'self' data: blob:", ...originsOf(hosts, "http")].join(" ");
   const policy = { httpEquiv: "Content-Security-Policy", content: `img-src ${sources}; media-src ${sources}` };
   document.head.append(Object.assign(document.createElement("meta"), policy));
 }

@@ -1,16 +1,17 @@
 import { create } from "zustand";
+import { mediaKindOf } from "../../model/board/card.ts";
 import { reloadApp } from "../connection/saving.ts";
 import { IS_EMBEDDED, transport, whenOnline } from "../connection/transport.ts";
 import { showFailure } from "../ui/toast.ts";
 import { isHostPermitted, permitOnly } from "./host-policy.ts";
 
-/** Those that are accepted, and that this tab may load from. Undefined until the daemon has answered. */
+/** Undefined until the daemon has answered. */
 const useHosts = create<{ accepted?: Set<string> }>(() => ({}));
 let following = false;
 
 function setHosts(hosts: string[]): void {
   if (!IS_EMBEDDED) permitOnly(hosts);
-  useHosts.setState({ accepted: new Set(hosts.filter(isHostPermitted)) });
+  useHosts.setState({ accepted: new Set(hosts) });
 }
 
 export function followHosts(): void {
@@ -30,10 +31,26 @@ export function hostOf(url: string): string | undefined {
   return parsed && /^https?:$/.test(parsed.protocol) ? parsed.host : undefined;
 }
 
+export const acceptedHosts = (): string[] => [...(useHosts.getState().accepted ?? [])];
+
+/** Its host was accepted after this tab had set its policy, so only `load-picture.ts` can fetch it. */
+export function isNewlyAccepted(url: string): boolean {
+  const host = hostOf(url) ?? "";
+  return !isHostPermitted(host) && acceptedHosts().includes(host);
+}
+
+/** What plays cannot be copied from another document, as a still picture is. */
+function needsReload(url: string): boolean {
+  const path = URL.parse(url)?.pathname ?? "";
+  const plays = /\.(gif|apng)$/i.test(path) || (mediaKindOf(path) ?? "image") !== "image";
+  return plays && !isHostPermitted(hostOf(url) ?? "");
+}
+
+/** And this tab can load it. */
 export function isHostAccepted(url: string): boolean {
   followHosts();
   const host = hostOf(url);
-  return host !== undefined && useHosts.getState().accepted?.has(host) === true;
+  return host !== undefined && useHosts.getState().accepted?.has(host) === true && !needsReload(url);
 }
 
 /** Calls `listener` whenever the accepted hosts change. */
@@ -46,13 +63,15 @@ export const useHostAccepted = (url: string): boolean => useHosts(() => isHostAc
 
 export async function acceptHostName(host: string): Promise<void> {
   await transport.request("hosts.set", { host, accepted: true });
-  if (!isHostPermitted(host)) await reloadApp();
 }
 
-export const acceptHost = (url: string): Promise<void> => acceptHostName(hostOf(url) ?? url).catch(showFailure);
+export const acceptHost = (url: string): Promise<void> =>
+  acceptHostName(hostOf(url) ?? url)
+    .then(() => (needsReload(url) ? reloadApp() : undefined))
+    .catch(showFailure);
 
 /** The words of the button that accepts a URL's host. */
 export const gateWords = (url: string) => ({
   label: `Load from ${hostOf(url) ?? "this address"}`,
-  hint: `${url}\nLoading it tells that host the address. The app reloads, and later media from the host loads without asking.`,
+  hint: `${url}\nLoading it tells that host the address. ${needsReload(url) ? "The app reloads, and later" : "Later"} media from the host loads without asking.`,
 });

@@ -1,6 +1,7 @@
 import { type ReactNode, useLayoutEffect, useReducer, useRef, useState } from "react";
 import { cardKind, cardName } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
+import { isNewlyAccepted } from "../../media/hosts.ts";
 import { useBoard, useEditor } from "../editor.ts";
 import { contextOf } from "../paint-canvas.ts";
 import { markInk } from "../render/picture-ground.ts";
@@ -19,7 +20,8 @@ const LIGHT_BYTES = 400_000;
 export function Picture({ bytes = 0, ...media }: MediaProps & { bytes?: number }) {
   const [isBroken, setBroken] = useState(false);
   const { card, url, fallback } = media;
-  if (bytes > LIGHT_BYTES && !/\.(gif|apng|svg)$/i.test(card.file ?? "")) return <Photo {...media} />;
+  const isHeavy = bytes > LIGHT_BYTES && !/\.(gif|apng|svg)$/i.test(card.file ?? "");
+  if (isHeavy || isNewlyAccepted(url)) return <Photo {...media} />;
   if (isBroken) return fallback;
   return (
     <img

@@ -1,4 +1,5 @@
 import { whenServed } from "../../connection/transport.ts";
+import { loadPicture } from "../../media/load-picture.ts";
 import { contextOf } from "../paint-canvas.ts";
 
 /** Decoded pixels of all the boards in this tab. One 12-megapixel photo would take 48 MB by itself. */
@@ -47,11 +48,9 @@ export async function decodePicture(url: string, width: number, readable = false
     const decoded = await (await whenServed(() => import("./decoder.ts"))).decodeInWorker({ url, width });
     if (decoded) return decoded;
   }
-  const image = new Image();
-  image.referrerPolicy = "no-referrer";
-  if (readable) image.crossOrigin = "anonymous";
-  image.src = url;
-  await image.decode();
+  const image = await loadPicture(url, readable);
+  // Off the main thread, where drawing would do it on it.
+  if (image.ownerDocument === document) await image.decode();
   return drawnAt(image, width, image.naturalWidth / image.naturalHeight || 1);
 }
 
