@@ -192,3 +192,17 @@ test("in the editor, an unseen change shows the removed words in place until it 
   await expect(page.locator(".cm-line").first()).toHaveText("We ship on Monday.");
   await expect(removed).toHaveCount(0);
 });
+
+test("the π button leaves the column of Keep and Undo while there is one", async ({ desk, page }) => {
+  const topOfButton = async () => (await page.getByRole("button", { name: "Ask the built-in agent" }).boundingBox())?.y;
+  await startWith(desk, { "a.ts": "one;\n" });
+  await desk.open(page, "a.ts");
+  await expect.poll(topOfButton).toBeGreaterThan(700);
+  await expect(page.getByText("one;")).toBeVisible();
+  desk.write("a.ts", "two;\n");
+  await expect.poll(topOfButton).toBeLessThan(40);
+  await page.getByRole("button", { name: "Keep this change" }).click();
+  await expect.poll(topOfButton).toBeGreaterThan(700);
+  await page.keyboard.press("ControlOrMeta+Alt+r");
+  await expect.poll(topOfButton).toBeLessThan(40);
+});

@@ -4,6 +4,7 @@ import type { Base, ChangedFile } from "../../model/wire/changes.ts";
 import { Waiting } from "../connection/on-demand.tsx";
 import { useAnswer } from "../connection/transport.ts";
 import { lookOf } from "../kinds.ts";
+import { useCorner } from "../layout/corner.ts";
 import type { ViewProps } from "../navigation.ts";
 import { usePointerCommands } from "../pointing/actions.ts";
 import { PointerActions } from "../pointing/PointerActions.tsx";
@@ -41,6 +42,7 @@ const NOTHING: Record<Base["kind"], [title: string, advice: string]> = {
 const clearSelection = () => useChanges.setState({ selection: undefined });
 
 export default function ChangesView({ active }: ViewProps) {
+  useCorner();
   const base = useChanges((state) => state.base);
   const files = useChanges((state) => state.files);
   const failure = useChanges((state) => state.failure);

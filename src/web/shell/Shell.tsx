@@ -5,6 +5,7 @@ import { useProject } from "../connection/project.ts";
 import { tell, useConnectionStatus } from "../connection/transport.ts";
 import { OutsideFence } from "../history/OutsideFence.tsx";
 import { useOverlapQuestion } from "../history/undo.ts";
+import { useCornerClaims } from "../layout/corner.ts";
 import { closeDialog, showRight, useDialog, useSides } from "../layout/sides.ts";
 import { useHostsEnforced } from "../media/hosts.ts";
 import { useQueueCommands } from "../pointing/actions.ts";
@@ -79,7 +80,12 @@ function Shell() {
         <main className="relative flex min-w-0 flex-1">
           <Panes
             start={!isOpen.left && <IconButton icon={PanelLeft} {...buttonFor(ACTIONS.left)} />}
-            end={!isOpen.right && <FoldedRightSide />}
+            end={
+              <>
+                {hasDrawer && <DockedDrawerButton />}
+                {!isOpen.right && <FoldedRightSide />}
+              </>
+            }
           />
           {hasDrawer && <DrawerButton />}
         </main>
@@ -141,8 +147,13 @@ function FoldedRightSide() {
   );
 }
 
+function DockedDrawerButton() {
+  return useCornerClaims() > 0 && <IconButton icon={Pi} {...buttonFor(DRAWER_ACTION)} />;
+}
+
 function DrawerButton() {
   const isShown = useSides(({ isOpen, right }) => isOpen.right && right === "drawer");
+  if (useCornerClaims() > 0) return null;
   return (
     <Tooltip side="left" label={DRAWER_ACTION.title} shortcut={DRAWER_ACTION.shortcut}>
       <button

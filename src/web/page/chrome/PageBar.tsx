@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { SessionState } from "../../../model/page/session.ts";
+import { useCorner } from "../../layout/corner.ts";
 import { usePointerCommands } from "../../pointing/actions.ts";
 import { WholeActions } from "../../pointing/WholeActions.tsx";
 import { Button, IconButton } from "../../ui/Button.tsx";
@@ -112,6 +113,7 @@ function saveMark({ unsaved, editable, phase }: SessionState, hasConflict: boole
 
 function UnseenChanges({ editor }: { editor: PageEditor }) {
   const unseen = useEditorValue(editor, ({ view }) => marksOf(view, "unseen").length);
+  useCorner(unseen > 0);
   if (unseen === 0) return null;
   return (
     <>
