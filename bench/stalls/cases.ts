@@ -1,13 +1,39 @@
-import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { renameSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { printLink } from "../../src/model/link.ts";
-import { type Pointer, passageOf } from "../../src/model/pointer.ts";
-import type { UndoOutcome } from "../../src/model/wire/history.ts";
+import type { Pointer } from "../../src/model/pointer.ts";
 import { boardOf } from "../tools/inputs.ts";
 import type { ProbedDesk } from "./probed-desk.ts";
+import {
+  BOARD,
+  checkUndone,
+  count,
+  forgetPast,
+  forgetProject,
+  LINE_BYTES,
+  launchAndIndex,
+  lineOf,
+  listChanges,
+  MB,
+  notesOf,
+  open,
+  PAGE,
+  passagesAt,
+  patchOf,
+  recoloured,
+  reworded,
+  savedAs,
+  scattered,
+  typeIn,
+  undoOfAll,
+  upTo,
+  useAmongPages,
+  withBranches,
+  withFiles,
+  withQueue,
+  writePages,
+} from "./scenes.ts";
 
 export interface Case {
   title: string;
@@ -17,144 +43,6 @@ export interface Case {
   hasTwoDisks?: boolean;
   /** Sets the scene at a multiple of the size, with the daemon running, and gives the step to measure. */
   prepare(desk: ProbedDesk, scale: number): Promise<() => Promise<unknown>>;
-}
-
-const PAGE = "page.md";
-const BOARD = "board.canvas";
-const MB = 1_000_000;
-const WORDS = "plan change review board page link agent queue fence remark receipt frame card passage turn".split(" ");
-
-const count = (length: number) => Array.from({ length: Math.round(length) }, (_, index) => index);
-/** For what has a limit of its own at the first size. */
-const upTo = (most: number, scale: number) => most * Math.min(1, scale);
-
-const noteOf = (index: number) => `Note ${index} says`;
-const lineOf = (index: number) =>
-  `${noteOf(index)} that ${count(11)
-    .map((nth) => WORDS[(index * (nth + 3) + nth * nth) % WORDS.length])
-    .join(" ")}.`;
-const LINE_BYTES = 92;
-
-/** Look-alike lines, in paragraphs of four and sections of forty. */
-function notesOf(bytes: number): string {
-  const above = (index: number) => (index % 40 === 0 ? `\n## Part ${index / 40}\n\n` : index % 4 === 0 ? "\n" : "");
-  return `# Notes\n${count(bytes / LINE_BYTES)
-    .map((index) => `${above(index)}${lineOf(index)}\n`)
-    .join("")}`;
-}
-
-/** The numbers of so many lines, from all over the page and in no order. */
-function scattered(lines: number, bytes: number, offset = 0): number[] {
-  const step = Math.floor(bytes / LINE_BYTES / lines);
-  return count(lines).map((nth) => ((nth * 7919) % lines) * step + offset);
-}
-
-function reworded(text: string, lines: number[]): string {
-  const chosen = new Set(lines);
-  return text.replace(/Note (\d+) says/g, (note, index) => (chosen.has(Number(index)) ? `${note} today` : note));
-}
-
-async function withFiles(desk: ProbedDesk, files: Record<string, string>): Promise<void> {
-  for (const [path, text] of Object.entries(files)) desk.write(path, text);
-  await desk.launch();
-  await desk.use("file_read", { path: Object.keys(files)[0] });
-}
-
-async function open(desk: ProbedDesk, path = PAGE): Promise<{ text: string; version: string }> {
-  const opened = await desk.request("document.open", { path });
-  if (!("version" in opened && "text" in opened)) throw new Error(`${path} is ${opened.kind}.`);
-  return opened;
-}
-
-async function passagesAt(desk: ProbedDesk, lines: number[]) {
-  const { text, version } = await open(desk);
-  return lines.map((line) => {
-    const from = text.indexOf(lineOf(line));
-    return passageOf(PAGE, version, text, { from, to: from + lineOf(line).length });
-  });
-}
-
-/** As the person, with one save for each of the lines. */
-async function typeIn(desk: ProbedDesk, lines: number[], page: { text: string; version: string }): Promise<void> {
-  for (const line of lines) {
-    const at = page.text.indexOf(noteOf(line)) + noteOf(line).length;
-    const change = [{ at, remove: "", insert: " quite clearly" }];
-    const saved = await desk.request("page.save", { path: PAGE, base: page.version, change, callId: randomUUID() });
-    if (saved === "stale") throw new Error("The save was stale.");
-    Object.assign(page, {
-      version: saved.version,
-      text: `${page.text.slice(0, at)} quite clearly${page.text.slice(at)}`,
-    });
-  }
-}
-
-const patchOf = (lines: number[]) => ({
-  path: PAGE,
-  edits: lines.map((line) => ({ old: noteOf(line), new: `${noteOf(line)} today` })),
-});
-
-/** Another program saves the file, and an agent reads it. */
-const savedAs = (desk: ProbedDesk, path: string, text: string) => () => {
-  desk.write(path, text);
-  return desk.use("file_read", { path });
-};
-
-async function withQueue(desk: ProbedDesk, scale: number) {
-  const bytes = scale > 1 ? 5 * MB * scale : MB * scale;
-  await withFiles(desk, { [PAGE]: notesOf(bytes) });
-  await desk.request("queue.add", {
-    pointers: await passagesAt(desk, scattered(upTo(500, scale), bytes)),
-    callId: randomUUID(),
-  });
-  return scattered(upTo(5000, scale), bytes);
-}
-
-/** Two branches on which every page differs. Gives the way to check one out. */
-function withBranches(desk: ProbedDesk, pages: number): (branch: string) => void {
-  const git = (...words: string[]) =>
-    execFileSync("git", ["-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", ...words], {
-      cwd: desk.project,
-      env: desk.env,
-    });
-  git("init", "-q");
-  for (const branch of ["one", "two"]) {
-    git("checkout", "-qb", branch);
-    for (const index of count(pages))
-      desk.write(`notes/${index % 100}/${index}.md`, `# Page ${index}\n\n${lineOf(index)}\n\nOn branch ${branch}.\n`);
-    git("add", "-A");
-    git("commit", "-qm", branch);
-  }
-  return (branch) => void git("checkout", "-q", branch);
-}
-
-const recoloured = (cards: number) =>
-  count(cards).map((index) => ({ op: "update", id: `card${2 * index}`, color: "2" }));
-
-async function listChanges(desk: ProbedDesk, path: string, hunks: number): Promise<void> {
-  const [file] = (await desk.request("changes.list", { base: { kind: "unseen" }, paths: [path] })).files;
-  if (file?.hunks.length !== hunks) throw new Error(`Changes lists ${file?.hunks.length} hunks, not ${hunks}.`);
-}
-
-/** Waits until search has all of the pages, and makes the calls whose work grows with their number. */
-async function useAll(desk: ProbedDesk, pages: number): Promise<void> {
-  while (((await desk.request("search.progress", {}))?.done ?? 0) < pages) await setTimeout(500);
-}
-
-function checkUndone(outcome: UndoOutcome, files: number): void {
-  const undone = outcome.undone ? outcome.paths.length : 0;
-  if (undone !== files) throw new Error(`Only ${undone} of ${files} files were undone.`);
-}
-
-async function undoOfAll(desk: ProbedDesk, files: number) {
-  const receipts = (await desk.request("history.list", { kind: "change", limit: 1000 })).map(({ id }) => id);
-  return async () =>
-    checkUndone(await desk.request("history.undo", { target: { receipts }, callId: randomUUID() }), files);
-}
-
-/** The files of the scene came after the daemon's first start, so history has them as new. */
-async function forgetPast(desk: ProbedDesk): Promise<void> {
-  await desk.settle();
-  await desk.request("history.clear", {});
 }
 
 export const CASES: Record<string, Case> = {
@@ -389,16 +277,33 @@ export const CASES: Record<string, Case> = {
       return () => desk.request("changes.list", { base: { kind: "git", root } });
     },
   },
-  documents: {
-    title: "The first start with 20,000 pages, and a search, a listing and a patch",
+  first: {
+    title: "The first start with 20,000 pages, until all are indexed",
     limit: 10,
     async prepare(desk, scale) {
-      for (const index of count(20_000 * scale))
-        desk.write(`notes/${index % 20}/${index % 1000}/${index}.md`, `# Page ${index}\n\n${lineOf(index)}\n`);
-      return async () => {
-        await desk.launch();
-        await useAll(desk, 20_000 * scale);
-      };
+      writePages(desk, 20_000 * scale);
+      forgetProject(desk);
+      return () => launchAndIndex(desk);
+    },
+  },
+  arrival: {
+    title: "A start that finds 20,000 new pages, until all are indexed",
+    limit: 10,
+    async prepare(desk, scale) {
+      writePages(desk, 20_000 * scale);
+      return () => launchAndIndex(desk);
+    },
+  },
+  among: {
+    title: "A restart, quick open, a wikilink, a search, a patch and two renames among 20,000 pages",
+    limit: 10,
+    async prepare(desk, scale) {
+      writePages(desk, 20_000 * scale);
+      forgetProject(desk);
+      await launchAndIndex(desk);
+      await desk.settle();
+      await desk.stop();
+      return () => launchAndIndex(desk).then(() => useAmongPages(desk));
     },
   },
   open: {
