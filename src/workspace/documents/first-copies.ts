@@ -14,8 +14,10 @@ import { isKeptPicture, isTooLarge, obstacleIn, tooLarge } from "./opaque.ts";
 
 /** Larger packs compress no better to speak of, and the whole of one is decompressed to get a file back. */
 const PACK_BYTES = 512 * 1024;
-/** For a slow disk, or a great many small files. */
-const PACK_MS = 25;
+/** A call may wait for several packs, and each file's rows take about as long to store as the file takes to read. */
+const PACK_FILES = 200;
+/** For a slow disk. */
+const PACK_MS = 10;
 /** A larger page or board is left to the reader, which compresses it off the main thread. */
 const MOST_FILE_BYTES = 2 * 2 ** 20;
 
@@ -56,7 +58,7 @@ export class FirstCopies {
     let end = 0;
     this.#folder.real = "";
     for (const path of paths) {
-      if (end >= PACK_BYTES || performance.now() > until) break;
+      if (end >= PACK_BYTES || added.length >= PACK_FILES || performance.now() > until) break;
       paths.delete(path);
       const { stats, bytes } = ifReachable(() => this.#read(path, end)) ?? {};
       const mark = markOf(stats);

@@ -25,6 +25,8 @@ export class IndexThread {
   #idleTimer: NodeJS.Timeout | undefined;
   #keepUntil = 0;
   #isClosed = false;
+  /** No worker has run since, so `onEmpty`, which goes through every file, has nothing to add. */
+  #isDiscarded = false;
 
   /** `onEmpty` is called when the index turns out to have been deleted, or has had to be discarded. */
   constructor(file: string, onEmpty: () => void) {
@@ -34,7 +36,7 @@ export class IndexThread {
 
   /** The file may be deleted at any time. */
   checkFile(): void {
-    if (!this.#running && !existsSync(this.#file)) this.#discard();
+    if (!this.#running && !this.#isDiscarded && !existsSync(this.#file)) this.#discard();
   }
 
   async ask<J extends Job>(job: J, ...[input]: Parameters<IndexJobs[J]>): Promise<ReturnType<IndexJobs[J]>> {
@@ -68,6 +70,7 @@ export class IndexThread {
 
   #start(): Running {
     this.checkFile();
+    this.#isDiscarded = false;
     const worker = new Worker(new URL("./worker.ts", import.meta.url), {
       workerData: this.#file,
       resourceLimits: { maxYoungGenerationSizeMb: 4 },
@@ -104,6 +107,7 @@ export class IndexThread {
     } catch {
       // Then the next worker fails too, and whoever asked is told why.
     }
+    this.#isDiscarded = true;
     this.#onEmpty();
   }
 }
