@@ -93,6 +93,17 @@ const MOVES = `SELECT id, moved_from AS "from", path AS "to" FROM changes INDEXE
   WHERE moved_from IS NOT NULL AND pending IS NULL`;
 const PLACES = "(SELECT value FROM json_each(?1))";
 
+/** The move nearest to step ?2 with an end in ?1. Each end is looked up in its own index: an OR would read every move. */
+function nearestMove(pick: "min" | "max", side: "<" | ">"): string {
+  const at = (end: string) => `SELECT ${pick}(id) AS id FROM changes
+    WHERE moved_from IS NOT NULL AND ${end} IN ${PLACES} AND +id ${side} ?2 AND +pending IS NULL`;
+  return `SELECT id, receipt, moved_from AS "from", path AS "to" FROM changes
+    WHERE id = (SELECT ${pick}(id) FROM (${at("moved_from")} UNION ALL ${at("path")}))`;
+}
+
+const LAST_MOVE = nearestMove("max", "<");
+const NEXT_MOVE = nearestMove("min", ">");
+
 export interface StepOwner {
   act: Act;
   receipt: ReceiptId | null;
@@ -311,17 +322,12 @@ export class Steps {
 
   /** The last move before a step that led to or from this path, or a folder above it. */
   lastMove(path: DocumentPath, step: number): (NumberedMove & { receipt: ReceiptId }) | undefined {
-    const last = (end: string) => `SELECT max(id) FROM changes
-      WHERE moved_from IS NOT NULL AND ${end} IN ${PLACES} AND +id < ?2 AND +pending IS NULL`;
-    const sql = `SELECT id, receipt, moved_from AS "from", path AS "to" FROM changes
-      WHERE id IN ((${last("moved_from")}), (${last("path")})) ORDER BY id DESC LIMIT 1`;
-    return this.#db.get(sql, JSON.stringify(placesOf(path)), step);
+    return this.#db.get(LAST_MOVE, JSON.stringify(placesOf(path)), step);
   }
 
   /** Where what was at a path after a step is now, by its own moves and its folders'. Undefined once replaced. */
   follow(path: DocumentPath, step: number): DocumentPath | undefined {
-    const sql = `${MOVES} AND id > ?2 AND (moved_from IN ${PLACES} OR path IN ${PLACES}) ORDER BY id LIMIT 1`;
-    const move = this.#db.get<NumberedMove>(sql, JSON.stringify(placesOf(path)), step);
+    const move = this.#db.get<NumberedMove>(NEXT_MOVE, JSON.stringify(placesOf(path)), step);
     if (!move) return path;
     return isAtOrUnder(path, move.from) ? this.follow(afterMove(path, move.from, move.to), move.id) : undefined;
   }
