@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { finish } from "../model/work.ts";
+import { stampOf, statOf } from "../workspace/disk/disk.ts";
 import { carryingOut, carryOut, undoOf } from "../workspace/history/carry-out.ts";
 import { personAct } from "../workspace/log/act.ts";
 import { openTestChanges, UNSEEN } from "./testing/changes.ts";
@@ -31,6 +32,9 @@ function afterCheckout(checkOut = (desk) => PATHS.map((path) => desk.write(path,
     return Object.fromEntries(entries.map((path) => [path, desk.read(path)]));
   };
   const changes = () => desk.workspace.log.receipts.list({ kind: "change" });
+  // A move can be proved only of a file that was seen at least a tick after it was written.
+  while (!stampOf(statOf(at(LAST))));
+  desk.look(...PATHS);
   checkOut(Object.assign(desk, { at }));
   for (const path of [...PATHS, ...Object.keys(files()).sort()]) desk.workspace.documents.find(path);
   const receipts = changes().map(({ id }) => id);
