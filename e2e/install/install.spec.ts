@@ -106,6 +106,7 @@ test("install takes an earlier release's hooks out of Claude Code's settings, an
   for (const files of [
     { ".claude/settings.json": JSON.stringify({ hooks: { UserPromptSubmit: [old, theirHook] } }) },
     { [HOOKS]: person.read(HOOKS).replace("plan_ready", "an_older_hook") },
+    { ".claude/skills/onlythis-switch/hooks/switch.js": "export function register() {}\n" },
   ]) {
     person.write(files);
     expect(person.run("doctor").stdout).toContain("hooks are missing or out of date");

@@ -63,7 +63,8 @@ interface Kept {
   /** The version that `standing` is of; null while the pointer is still as it was given. */
   version: Version | null;
   kind: Followed;
-  standing: Standing;
+  /** `earlier` is where it stood before a save whose rest may be yet to come. If it does, it goes on from there. */
+  standing: Standing & { earlier?: Pick<Kept, "standing"> & { version: Version } };
 }
 
 /** The queue's items are given one by one, some by agents, so what moves from one into another comes from outside. */
@@ -111,7 +112,7 @@ export class Anchors {
   readonly #loaded = new Map<number, { kept: Kept; anchor: Anchor; previous?: Kept }>();
   readonly #untold = new Set<string>();
   readonly #touched = new Set<DocumentPath>();
-  readonly #routes = new Recent<Route>(1);
+  readonly #routes = new Recent<Route>(2);
   #timer?: NodeJS.Timeout;
 
   constructor(parts: Parts) {
@@ -194,12 +195,13 @@ export class Anchors {
     return this.idsOf(holder).flatMap((id) => {
       const { kept, previous } = this.#load(id) ?? {};
       if (!kept || kept.document !== document) return [];
-      const states = previous ? [kept, previous] : [kept];
+      const { earlier } = kept.standing;
+      const states = [kept, previous ?? [], earlier ? { ...kept, ...earlier } : []].flat();
       const exact = states.find(({ version, deleted }) => version === snapshot.version && deleted === null);
       const from = exact ?? previous ?? kept;
       if (from.version === null || from.deleted !== null) return [];
       const route = new Route(log, document, from.version, snapshot);
-      const standing = exact ? from.standing : unlessRefused(() => this.#follow(from, route, []));
+      const standing = exact ? from.standing : unlessRefused(() => this.#follow(from, route, () => []));
       return standing ? heldBy([{ ...standing, id }]) : [];
     });
   }
@@ -270,7 +272,7 @@ export class Anchors {
   }
 
   #remember(kept: Kept, previous?: Kept) {
-    const { place: _, ...standing } = kept.standing;
+    const { place: _, earlier: __, ...standing } = kept.standing;
     const hasFile = kept.document !== null && kept.deleted === null && !isInTrash(kept.path);
     const isFound =
       standing.pointer.kind === "removed" || (hasFile && (kept.version !== null || kept.kind === "whole"));
@@ -292,6 +294,27 @@ export class Anchors {
     const deletions = new Map<string, Version | null>();
     const routes = new Map<Version, Route>();
 
+    const goOn = (last: Kept, document: number, end: Snapshot): Kept["standing"] => {
+      const routeFrom = (from: Version) => {
+        const key = [document, step, from, end.version, end.path].join();
+        const route = routes.get(from) ?? this.#routes.get(key, () => new Route(log, document, from, end));
+        routes.set(from, route);
+        return route;
+      };
+      const resumed = (kept: Kept): Kept => {
+        const { earlier } = kept.standing;
+        return earlier && routeFrom(earlier.version).saves.halfWritten.has(kept.version)
+          ? { ...kept, ...earlier }
+          : kept;
+      };
+      const from = resumed(last);
+      const version = from.version ?? "";
+      const route = routeFrom(version);
+      const { earlier: _, ...standing } = from.standing;
+      const now = this.#follow({ ...from, standing }, route, () => all.map(resumed));
+      return route.saves.mayGoOn ? { ...now, earlier: { version, standing } } : now;
+    };
+
     const changed = all.flatMap((kept) => {
       const next = { ...kept, document: head?.id ?? null, path: head?.path ?? kept.path };
       next.step = Math.max(step, kept.step ?? 0);
@@ -303,20 +326,9 @@ export class Anchors {
       // Another file has been moved to where this one was yet to be made.
       if (today && !isOwn) next.deleted ??= "";
       if (head && today && next.deleted === null && today.version !== kept.version) {
-        const { version } = kept;
-        const routeFrom = (from: Version) =>
-          routes.get(from) ??
-          routes
-            .set(
-              from,
-              this.#routes.get(
-                [head.id, step, from, today.version, today.path].join(),
-                () => new Route(log, head.id, from, today),
-              ),
-            )
-            .get(from);
-        const route = version === null ? undefined : routeFrom(version);
-        const standing = unlessRefused(() => (route ? this.#follow(kept, route, all) : this.#start(kept, today)));
+        const standing = unlessRefused(() =>
+          kept.version === null ? this.#start(kept, today) : goOn(kept, head.id, today),
+        );
         if (standing) Object.assign(next, { standing, version: today.version });
       }
       const { pointer } = next.standing;
@@ -372,11 +384,14 @@ export class Anchors {
     return unlessRefused(start) ?? { pointer, words: "", isLost: true, loss, place: undefined };
   }
 
-  #follow({ id, holder, kind, standing }: Kept, route: Route, others: Kept[]): Standing {
+  #follow({ id, holder, kind, standing }: Kept, route: Route, others: () => Kept[]): Standing {
     if (standing.place === undefined) return standing;
     const isFellow = (other: Kept) =>
       holder !== QUEUE && other.holder === holder && other.id !== id && !other.standing.isLost;
-    const fellows = () => others.filter(isFellow).map((other) => other.standing);
+    const fellows = () =>
+      others()
+        .filter(isFellow)
+        .map((other) => other.standing);
     return FOLLOWERS[kind].follow(standing, route, this.#parts.locator, fellows);
   }
 }

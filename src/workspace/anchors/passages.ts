@@ -9,7 +9,8 @@ import { Recent } from "../../model/recent.ts";
 import type { Range } from "../../model/text.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import { type ChangeLog, leadTo, type Past } from "../log/log.ts";
-import { patchOf, type Step } from "../log/steps.ts";
+import { type AuthoredStep, patchOf } from "../log/steps.ts";
+import { mayAppend } from "../log/whole-saves.ts";
 
 /** What had become of a passage by some step: its range in the text as on disk, or what would bring it back. */
 type Whereabouts = { raw: Range } | { words: string; lastedThrough: ReadonlySet<Version | null> };
@@ -20,12 +21,14 @@ const hunksAtEdges = (change: TextChange, { from, to }: Range) =>
   [from, to].flatMap((edge) => hunksTouching(change, { from: edge, to: edge }));
 
 /** Undefined when the steps may have taken or given back part of the passage, which only its whole history can tell. */
-function carriedOn(where: Whereabouts, steps: Step[], now: Snapshot, log: ChangeLog): Whereabouts | undefined {
+function carriedOn(where: Whereabouts, steps: AuthoredStep[], now: Snapshot, log: ChangeLog): Whereabouts | undefined {
+  const changes = steps.map(patchOf);
+  // It may be the rest of a save that was met half written.
+  if (mayAppend(steps, changes, now).includes(true)) return undefined;
   if ("words" in where) {
     const mayBeBack = steps.some(({ after }) => where.lastedThrough.has(after)) || now.plain.includes(where.words);
     return steps.length > 0 && mayBeBack ? undefined : where;
   }
-  const changes = steps.map(patchOf);
   let trail: Trail | undefined;
   const textAt = (step: number) => {
     trail ??= new Trail(applyChange(now.text, invertChange(composeAll(changes))), changes);
@@ -84,7 +87,7 @@ export class Passages {
   #whereToday(document: number, today: Snapshot, pointer: PassagePointer, version: Version): Whereabouts {
     const key = JSON.stringify([document, version, pointer.from, pointer.to]);
     const known = this.#known.get(key);
-    const since = known ? this.#log.steps.after(document, known.step) : [];
+    const since = known ? this.#log.steps.recent(document, known.step).reverse() : [];
     const goesOn = known && (since[0]?.before ?? today.version) === known.version && leadTo(since, today.version);
     const where = (goesOn && carriedOn(known.where, since, today, this.#log)) || this.#trace(today, pointer, version);
     if (this.#known.size >= MOST_REMEMBERED) this.forget();

@@ -5,9 +5,8 @@ import { toPlainChange } from "../../model/page/endings.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
 import { PERSON } from "../log/act.ts";
 import { type ChangeLog, leadTo } from "../log/log.ts";
-import { patchOf, type Step } from "../log/steps.ts";
-
-export type AuthoredStep = Step & { conversation: string | null };
+import { type AuthoredStep, patchOf } from "../log/steps.ts";
+import { WholeSaves } from "../log/whole-saves.ts";
 
 /** One step of a route, or a run of them taken as one. */
 export interface Leg {
@@ -25,6 +24,7 @@ export class Route {
   readonly end: Snapshot;
   /** Oldest first. Empty when history does not have the whole way. */
   readonly steps: AuthoredStep[];
+  readonly saves: WholeSaves;
   readonly #legs = new Map<number, Leg[]>();
 
   constructor(log: ChangeLog, document: number, from: Version, end: Snapshot) {
@@ -32,7 +32,8 @@ export class Route {
     const since = first === undefined ? [] : log.steps.recent(document, first - 1).reverse();
     const steps = since.slice(0, since.findLastIndex(({ after }) => after === end.version) + 1);
     this.end = end;
-    this.steps = leadTo(steps, end.version) ? steps : [];
+    this.saves = new WholeSaves(leadTo(steps, end.version) ? steps : [], end);
+    this.steps = this.saves.steps;
   }
 
   /** The steps in at most this many legs, since each leg costs a copy of the text. */

@@ -174,7 +174,8 @@ class Crossing {
       else if (line.trim() !== "") {
         const hasMoved =
           isNoMoreCommon(linesIn, line) || (leftBare <= 0 && words.trim() !== "" && isNoMoreCommon(bareLinesIn, words));
-        metStranger = !isByHand && (hasMoved ? !this.#isFellow(line) : isReworded(line));
+        const isCutShort = end === plain.length && this.#beginsOnlyOthers(line);
+        metStranger = !isByHand && (hasMoved ? !this.#isFellow(line) : isCutShort || isReworded(line));
         if (metStranger) break;
         if (end > reach) {
           to = Math.max(to, reach);
@@ -185,6 +186,11 @@ class Crossing {
     }
     const isReplaced = metStranger && this.#keepsOwnLines({ from, to }) === false;
     return isReplaced || wordsAt(after, { from, to }) === "" ? undefined : to;
+  }
+
+  /** The last line of a file that is half written may be the start of one from outside. */
+  #beginsOnlyOthers(start: string): boolean {
+    return `\n${this.#leg.before.plain}`.includes(`\n${start}`) && !`\n${this.#words}`.includes(`\n${start}`);
   }
 
   #endOfOwnLines(from: number, to: number, own: Map<string, number>): number {

@@ -1,10 +1,8 @@
 import type { BoardChange } from "../../model/board/types.ts";
-import { diffing, diffRoughly } from "../../model/change/diff.ts";
 import type { TextChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
-import { unlessRefused } from "../../model/errors.ts";
 import { finish, type Work } from "../../model/work.ts";
-import { compareItems, HANDLERS } from "../kinds/handlers.ts";
+import { changesOf } from "../kinds/handlers.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import { type Digest, digesting } from "../log/steps.ts";
 
@@ -12,16 +10,6 @@ interface Difference {
   text: TextChange;
   board?: BoardChange;
   digest: Digest;
-}
-
-function* changesOf(before: Snapshot, after: Snapshot): Work<Omit<Difference, "digest">> {
-  if (HANDLERS[after.kind].editing?.by !== "items") return { text: yield* diffing(before.text, after.text) };
-  for (const snapshot of [before, after]) {
-    yield;
-    unlessRefused(() => snapshot.boardFile);
-  }
-  yield;
-  return { text: diffRoughly(before.text, after.text), board: compareItems(before, after) };
 }
 
 function* comparing(before: Snapshot, after: Snapshot): Work<Difference> {

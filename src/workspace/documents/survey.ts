@@ -58,7 +58,7 @@ export class Survey {
   /** Listed, and gone before history met them. */
   readonly #lost = new Set<DocumentPath>();
   readonly #resting = new Set<DocumentPath>();
-  /** Taken for a change, a file that is half written would cut its anchors short for good, and pass the fence. */
+  /** Taken for a change, a file that is half written would seem to lose its end, and to pass the fence. */
   readonly #filling = new Map<DocumentPath, NodeJS.Timeout>();
   /** Met too fresh for a stamp, without which a later move cannot be proved. Each is looked at once more. */
   readonly #fresh = new Map<DocumentPath, Promise<void>>();

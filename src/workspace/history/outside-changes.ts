@@ -3,8 +3,9 @@ import type { ReceiptId } from "../../model/receipt.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Background } from "../events.ts";
 import type { Transition } from "../kinds/kind.ts";
-import type { ChangeLog } from "../log/log.ts";
+import { type ChangeLog, leadTo } from "../log/log.ts";
 import type { Step } from "../log/steps.ts";
+import { WholeSaves } from "../log/whole-saves.ts";
 import type { Fence } from "../pointing/fence.ts";
 
 interface Parts {
@@ -17,6 +18,7 @@ interface Parts {
 /** Stands for all the moves of a receipt, which are never inside a fence. */
 const MOVES = "";
 const MOST_REMEMBERED = 1000;
+const MOST_PIECES = 100;
 const MANY_CHANGES = 100;
 const PAUSE_MS_PER_CHANGE = 0.1;
 
@@ -54,11 +56,7 @@ export class OutsideChanges {
   /** For steps that are about to leave their receipts: which of them passed the fence. The flag goes with them. */
   handOver(steps: RecordedStep[]): Set<Step> {
     const beyond = this.beyondFence(steps);
-    for (const step of beyond) {
-      const paths = this.#beyond.get(step.receipt);
-      if (paths?.delete(keyOf(step)) && paths.size === 0)
-        this.#parts.log.receipts.flagOutsideFence(step.receipt, false);
-    }
+    for (const step of beyond) this.#unflag(step);
     return new Set(beyond);
   }
 
@@ -77,21 +75,46 @@ export class OutsideChanges {
     setTimeout(goOn, changes * PAUSE_MS_PER_CHANGE).unref();
   }
 
+  /** A save that was met half written seemed to pass the fence. If as a whole it does not, its pieces lose their flag. */
+  #endsSaveInside({ path, before, after }: Transition): boolean {
+    const { fence, log } = this.#parts;
+    const head = before && after?.text.startsWith(before.text) ? log.heads.at(path) : undefined;
+    const steps = head ? log.steps.recent(head.id, 0, MOST_PIECES).reverse() : [];
+    const known = steps.slice(steps.findLastIndex(({ patch }) => patch === null) + 1);
+    const save = after && leadTo(known, after.version) ? new WholeSaves(known, after).last : undefined;
+    if (!save || fence.passedBy([save.transition]).length > 0) return false;
+    for (const piece of save.pieces) if (this.#unflag(piece)) this.#tellSoon(piece.receipt ?? 0);
+    return true;
+  }
+
+  /** Gives whether that was the last of its receipt to have the flag. */
+  #unflag(step: Step): boolean {
+    const paths = this.#beyond.get(step.receipt ?? 0);
+    if (!paths?.delete(keyOf(step)) || paths.size > 0) return false;
+    this.#parts.log.receipts.flagOutsideFence(step.receipt ?? 0, false);
+    return true;
+  }
+
   #judge(): void {
-    const { background, fence, log } = this.#parts;
+    const { fence, log } = this.#parts;
     const news = [...this.#news];
     this.#news.clear();
     for (const [receipt, transitions] of news) {
-      const beyond = transitions.length > 0 ? fence.passedBy(transitions).map((each) => each?.path ?? MOVES) : [];
+      const passed = transitions.length > 0 ? fence.passedBy(transitions) : [];
+      const beyond = passed.filter((each) => !each || !this.#endsSaveInside(each)).map((each) => each?.path ?? MOVES);
       if (beyond.length > 0) {
         this.#beyond.set(receipt, new Set([...(this.#beyond.get(receipt) ?? []), ...beyond]));
         log.receipts.flagOutsideFence(receipt, true);
       }
-      // A hook may be waiting for the judgement alone, and is about to give the steps to another receipt.
-      if (this.#untold.size === 0) setImmediate(() => background.run(() => this.#announce()));
-      this.#untold.add(receipt);
+      this.#tellSoon(receipt);
     }
     for (const [oldest] of this.#beyond) if (this.#beyond.size > MOST_REMEMBERED) this.#beyond.delete(oldest);
+  }
+
+  /** A hook may be waiting for the judgement alone, and is about to give the steps to another receipt. */
+  #tellSoon(receipt: ReceiptId): void {
+    if (this.#untold.size === 0) setImmediate(() => this.#parts.background.run(() => this.#announce()));
+    this.#untold.add(receipt);
   }
 
   #announce(): void {

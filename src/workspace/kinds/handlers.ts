@@ -1,7 +1,10 @@
 import type { BoardChange } from "../../model/board/types.ts";
+import { diffing, diffRoughly } from "../../model/change/diff.ts";
+import type { TextChange } from "../../model/change/text.ts";
 import type { DocumentPath } from "../../model/document.ts";
-import { Refusal } from "../../model/errors.ts";
+import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { type DocumentKind, kindOfPath } from "../../model/kinds.ts";
+import type { Work } from "../../model/work.ts";
 import { versionOf } from "../disk/disk.ts";
 import { boardHandler } from "./board.ts";
 import { drawingHandler } from "./drawing.ts";
@@ -28,6 +31,17 @@ export const decode = (path: DocumentPath, bytes: Buffer, version = versionOf(by
 /** What differs item by item, for a kind that has items. */
 export const compareItems = (before: Snapshot, after: Snapshot): BoardChange | undefined =>
   HANDLERS[after.kind].editing?.compare?.(before, after);
+
+/** How another program has changed a document. */
+export function* changesOf(before: Snapshot, after: Snapshot): Work<{ text: TextChange; board?: BoardChange }> {
+  if (HANDLERS[after.kind].editing?.by !== "items") return { text: yield* diffing(before.text, after.text) };
+  for (const snapshot of [before, after]) {
+    yield;
+    unlessRefused(() => snapshot.boardFile);
+  }
+  yield;
+  return { text: diffRoughly(before.text, after.text), board: compareItems(before, after) };
+}
 
 export function editingOf({ path, kind }: Pick<Snapshot, "path" | "kind">): Editing {
   const { editing } = HANDLERS[kind];

@@ -12,7 +12,8 @@ import { Conversations } from "./conversations.ts";
 import { Heads } from "./heads.ts";
 import { Mentions } from "./mentions.ts";
 import { Receipts } from "./receipts.ts";
-import { patchOf, type Step, Steps } from "./steps.ts";
+import { type AuthoredStep, patchOf, type Step, Steps } from "./steps.ts";
+import { WholeSaves } from "./whole-saves.ts";
 
 /** Whether the steps, oldest first, lead without a gap to this version. */
 export const leadTo = (steps: Step[], version: Version | null): boolean =>
@@ -35,26 +36,29 @@ function withoutRoundTrips(steps: Step[]): Step[] {
 
 /** An earlier version of a document, with the way from it to a later one. */
 export class Past {
-  readonly #route: Step[];
-  readonly #changes: TextChange[];
-  #trail?: Trail;
+  readonly #steps: AuthoredStep[];
+  readonly #now: Snapshot;
+  #way?: { route: Step[]; trail: Trail };
   readonly change: TextChange;
   readonly snapshot: Snapshot;
 
-  constructor(now: Snapshot, version: Version, steps: Step[]) {
-    this.#route = withoutRoundTrips(steps);
-    this.#changes = this.#route.map(patchOf);
-    this.change = composeAll(this.#changes);
+  constructor(now: Snapshot, version: Version, steps: AuthoredStep[]) {
+    this.#steps = steps;
+    this.#now = now;
+    this.change = composeAll(withoutRoundTrips(steps).map(patchOf));
     this.snapshot =
       steps.length === 0 ? now : new Snapshot(now.path, applyChange(now.text, invertChange(this.change)), version);
   }
 
   /** Where a range of that version's text is in the later one, both as on disk, or that it is gone (P4). */
   follow(range: Range): Range | { lastedThrough: Set<Version | null> } {
-    this.#trail ??= new Trail(this.snapshot.text, this.#changes);
-    const found = this.#trail.follow(range);
+    if (!this.#way) {
+      const route = withoutRoundTrips(new WholeSaves(this.#steps, this.#now).steps);
+      this.#way = { route, trail: new Trail(this.snapshot.text, route.map(patchOf)) };
+    }
+    const found = this.#way.trail.follow(range);
     if (!("lostAt" in found)) return { from: found.from, to: found.to };
-    return { lastedThrough: new Set(this.#route.slice(0, found.lostAt + 1).map(({ before }) => before)) };
+    return { lastedThrough: new Set(this.#way.route.slice(0, found.lostAt + 1).map(({ before }) => before)) };
   }
 }
 
@@ -97,7 +101,7 @@ export class ChangeLog {
     if (version === now.version) return new Past(now, version, []);
     const head = this.heads.at(now.path);
     const first = head && this.steps.leaving(head.id, version);
-    const all = head && first ? this.steps.after(head.id, first - 1) : [];
+    const all = head && first ? this.steps.recent(head.id, first - 1).reverse() : [];
     const since = all.slice(0, all.findLastIndex(({ after }) => after === now.version) + 1);
     if (since.length === 0 || !leadTo(since, now.version)) return undefined;
     return new Past(now, version, since);

@@ -41,6 +41,9 @@ export const PENDING: number = 1;
 /** The intent of a long write, which is to be finished once any step of its receipt is done. */
 export const AHEAD = 2;
 
+/** With when it was recorded, and the conversation and tool of its receipt. */
+export type AuthoredStep = Step & { at: number; conversation: string | null; tool: string | null };
+
 export type StepEnds = Pick<Step, "path" | "moved_from" | "before" | "after">;
 
 export const patchOf = (step: Step): TextChange => (step.patch === null ? [] : unpack(step.patch));
@@ -252,8 +255,8 @@ export class Steps {
   }
 
   /** Newest first, each with the conversation that made it. */
-  recent(document: number, after: number, limit = -1): (Step & { conversation: string | null })[] {
-    const sql = `SELECT s.*, r.conversation FROM changes s LEFT JOIN receipts r ON r.id = s.receipt
+  recent(document: number, after: number, limit = -1): AuthoredStep[] {
+    const sql = `SELECT s.*, r.conversation, r.tool FROM changes s LEFT JOIN receipts r ON r.id = s.receipt
       WHERE document = ? AND s.id > ? AND pending IS NULL ORDER BY s.id DESC LIMIT ?`;
     return this.#db.all(sql, document, after, limit);
   }

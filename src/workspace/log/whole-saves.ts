@@ -1,0 +1,114 @@
+import { composeAll } from "../../model/change/map.ts";
+import { applyChange, invertChange, type TextChange, totalGrowth } from "../../model/change/text.ts";
+import type { Version } from "../../model/document.ts";
+import { isOwnTool } from "../../model/own-tools.ts";
+import { finish } from "../../model/work.ts";
+import { changesOf } from "../kinds/handlers.ts";
+import type { Transition } from "../kinds/kind.ts";
+import { Snapshot } from "../kinds/snapshot.ts";
+import { pack } from "../state/packing.ts";
+import { OUTSIDE } from "./act.ts";
+import { type AuthoredStep, patchOf } from "./steps.ts";
+
+/** Text that is added later than this is new, whatever it looks like. */
+const LONGEST_SAVE_MS = 60_000;
+/** A diff may find the last line of a text that was cut short again in what is added. */
+const MOST_KEPT = 4096;
+
+/** Our own writes replace a file at once, and a file that is made anew is another file. */
+const isByProgram = ({ conversation, tool, before, after }: AuthoredStep) =>
+  before !== null && after !== null && (conversation === null || conversation === OUTSIDE.id || isOwnTool(tool ?? ""));
+
+/** For each step, whether another program may only have added to the end. Of the text, that needs only the length. */
+export function mayAppend(steps: AuthoredStep[], changes: TextChange[], end: Snapshot): boolean[] {
+  let length = changes.reduce((rest, change) => rest - totalGrowth(change), end.text.length);
+  return steps.map((step, index) => {
+    const change = changes[index] ?? [];
+    const kept = change.reduce((rest, { remove }) => rest - remove.length, length - (change[0]?.at ?? length));
+    length += totalGrowth(change);
+    return isByProgram(step) && totalGrowth(change) >= 0 && kept <= MOST_KEPT;
+  });
+}
+
+/** The lines that have words, each with how often it stands in the text. */
+function countLines(text: string): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const line of text.split("\n").map((each) => each.trim()))
+    if (/[\p{L}\p{N}]/u.test(line)) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return counts;
+}
+
+/**
+ * To delete the last item and then add another is two saves. One save stops in mid-line, or its rest is mostly what it
+ * cut. A line that other items have too, such as a closing brace, proves nothing.
+ */
+function isOneSave(before: string, start: string, rest: string): boolean {
+  if (start === "" || !(start.endsWith("\n") || /^\r?\n/.test(rest))) return true;
+  const [old, kept, added] = [countLines(before), countLines(start), countLines(rest)];
+  const cut = [...old.keys()].filter((line) => old.get(line) === 1 && !kept.has(line));
+  const back = cut.filter((line) => added.has(line)).length;
+  const fresh = [...added.keys()].filter((line) => !old.has(line)).length;
+  return back > 0 && back >= Math.min(cut.length - back, fresh);
+}
+
+/**
+ * Most programs save by emptying a file and filling it again. A read meanwhile has history record the start as one
+ * step, and the rest as others that only add to the end. For a pointer, those pieces are one step (P9).
+ */
+export class WholeSaves {
+  readonly steps: AuthoredStep[] = [];
+  /** The versions at which the file may have been half written. */
+  readonly halfWritten = new Set<Version | null>();
+  /** Whether the last save may have more to come. */
+  mayGoOn = false;
+  /** The last save, if it came in pieces. */
+  last?: { pieces: AuthoredStep[]; transition: Transition };
+
+  /** The steps, oldest first, lead to `end`. */
+  constructor(steps: AuthoredStep[], end: Snapshot) {
+    const changes = steps.some(isByProgram) ? steps.map(patchOf) : [];
+    const appends = mayAppend(steps, changes, end);
+    let known: { index: number; text: string } | undefined;
+    const textBefore = (index: number) => {
+      const text = known
+        ? applyChange(known.text, composeAll(changes.slice(known.index, index)))
+        : applyChange(end.text, invertChange(composeAll(changes.slice(index))));
+      known = { index, text };
+      return text;
+    };
+
+    for (let index = 0, first = steps[0]; first; first = steps[++index]) {
+      this.steps.push(first);
+      if (!isByProgram(first) || !changes[index]?.some(({ remove }) => remove !== "")) continue;
+      const latest = first.at + LONGEST_SAVE_MS;
+      const mayBePiece = (next: number) => appends[next] && (steps[next]?.at ?? 0) <= latest;
+      this.mayGoOn ||= index === steps.length - 1;
+      if (!mayBePiece(index + 1)) continue;
+
+      const old = textBefore(index);
+      const start = applyChange(old, changes[index] ?? []);
+      let [next, whole] = [index + 1, start];
+      for (; mayBePiece(next); next++) {
+        const longer = applyChange(whole, changes[next] ?? []);
+        if (!longer.startsWith(whole)) break;
+        whole = longer;
+      }
+      const pieces = steps.slice(index, next);
+      for (const { before } of pieces.slice(1)) this.halfWritten.add(before);
+      this.mayGoOn ||= next === steps.length;
+      if (whole === start || !isOneSave(old, start, whole.slice(start.length))) continue;
+      const transition = this.#join(pieces, end, old, whole);
+      if (next === steps.length) this.last = { pieces, transition };
+      index = next - 1;
+    }
+  }
+
+  /** Puts the whole save in the place of its first piece. */
+  #join(pieces: AuthoredStep[], { path }: Snapshot, old: string, whole: string): Transition {
+    const [first, last] = [this.steps.pop() as AuthoredStep, pieces.at(-1) as AuthoredStep];
+    const [before, after] = [new Snapshot(path, old, first.before ?? ""), new Snapshot(path, whole, last.after ?? "")];
+    const { text, board } = finish(changesOf(before, after));
+    this.steps.push({ ...last, before: first.before, patch: pack(text), board: board ? pack(board) : null });
+    return { path, before, after, text, board };
+  }
+}
