@@ -63,7 +63,7 @@ export function statOnceRefilled(real: string): BigIntStats | undefined {
 }
 
 /** File times move in ticks, so two writes within one tick can look the same. */
-const FINE_TICK_MS = 12;
+export const FINE_TICK_MS = 12;
 export const COARSE_TICK_MS = 2000;
 
 export const tickOf = (timeNs: bigint): number => (timeNs % 1_000_000_000n === 0n ? COARSE_TICK_MS : FINE_TICK_MS);

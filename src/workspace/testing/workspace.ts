@@ -2,7 +2,14 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
+import { FINE_TICK_MS } from "../disk/disk.ts";
 import { Workspace } from "../workspace.ts";
+
+/** The disk cannot prove the move of a file that was met within a tick of its birth, and its clock lags by up to one. */
+function ageFiles(madeAt) {
+  const left = madeAt + FINE_TICK_MS * 1.5 - performance.now();
+  if (left > 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, left);
+}
 
 /** A real workspace on a temporary project called `project`. It is closed and removed when the test ends. */
 export function openTestWorkspace(files = {}, { home: otherHome, ...options } = {}) {
@@ -18,6 +25,7 @@ export function openTestWorkspace(files = {}, { home: otherHome, ...options } = 
     );
   };
   for (const [path, content] of Object.entries(files)) write(path, content);
+  const madeAt = performance.now();
   const open = () => new Workspace({ id: "test", projectRoot, stateFolder, home, ...options });
   const project = {
     folder,
@@ -38,5 +46,6 @@ export function openTestWorkspace(files = {}, { home: otherHome, ...options } = 
     },
   };
   onTestFinished(project.close);
+  if (Object.keys(files).length > 0) ageFiles(madeAt);
   return project;
 }
