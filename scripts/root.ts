@@ -21,5 +21,9 @@ export function commandOf(packageName: string, command = packageName, installedI
   return join(folder, typeof bin === "string" ? bin : bin[command]);
 }
 
+/** Runs one project of `playwright.config.ts`, and gives the exit code. */
+export const runPlaywright = (project: string, args: string[], options?: SpawnSyncOptions): number =>
+  runNode([commandOf("playwright"), "test", ...args, `--project=${project}`], options);
+
 /** Lets the many processes that tests start share the code that Node has compiled. It is checked against the source. */
 export const sharedCompileCache = { NODE_COMPILE_CACHE: join(root, "node_modules/.cache/onlythis/compiled") };

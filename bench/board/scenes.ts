@@ -8,7 +8,7 @@ export interface Scene {
 }
 
 export const WINDOW = { width: 1440, height: 900 };
-export const CARD = { width: 320, height: 260 };
+const CARD = { width: 320, height: 260 };
 export const PITCH = { x: 400, y: 320 };
 const WORDS =
   "plan ship test risk idea user page link note goal cost time team data flow task step rule draft board".split(" ");

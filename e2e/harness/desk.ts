@@ -5,14 +5,13 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Page } from "@playwright/test";
+import { executable } from "../../scripts/root.ts";
 import { isAlive } from "../../src/daemon/project/alive.ts";
 import type { Tokens } from "../../src/daemon/project/tokens.ts";
 import { Refusal } from "../../src/model/errors.ts";
 import { type ToolResult, textOf } from "../../src/model/tool.ts";
 import type { Method, Params, Result } from "../../src/model/wire/index.ts";
 import { connectMcp, type McpClient, type McpOptions } from "./mcp.ts";
-
-export const executable = join(import.meta.dirname, "../../bin/onlythis.js");
 
 interface CliResult {
   code: number;

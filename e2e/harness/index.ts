@@ -2,7 +2,7 @@ import { test as base } from "@playwright/test";
 import { type Desk, startDesk } from "./desk.ts";
 
 export { expect } from "@playwright/test";
-export { Desk, executable, startDesk } from "./desk.ts";
+export { Desk, startDesk } from "./desk.ts";
 export type { McpClient } from "./mcp.ts";
 
 /** Chrome loads its address bar's pop-ups as two pages for each new window: a quarter or more of a short test's work. */

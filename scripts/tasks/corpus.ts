@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { build } from "../build/parts.ts";
 import { installChromiumIfMissing } from "../chromium.ts";
-import { commandOf, runNode, startFolder } from "../root.ts";
+import { runPlaywright, startFolder } from "../root.ts";
 
 const [folder, ...rest] = process.argv.slice(2);
 const corpus = folder && resolve(startFolder, folder);
@@ -14,6 +14,6 @@ if (!corpus || !existsSync(corpus)) {
 
 await build();
 installChromiumIfMissing();
-process.exitCode = runNode([commandOf("playwright"), "test", ...rest, "--project=corpus"], {
+process.exitCode = runPlaywright("corpus", rest, {
   env: { ...process.env, CORPUS: corpus },
 });

@@ -2,15 +2,9 @@
 import { installServices } from "../../e2e/services/install.ts";
 import { build } from "../build/parts.ts";
 import { installChromiumIfMissing } from "../chromium.ts";
-import { commandOf, runNode } from "../root.ts";
+import { runPlaywright } from "../root.ts";
 
 await installServices();
 await build();
 installChromiumIfMissing();
-process.exitCode = runNode([
-  commandOf("playwright"),
-  "test",
-  ...process.argv.slice(2),
-  "--project=services",
-  "--workers=1",
-]);
+process.exitCode = runPlaywright("services", [...process.argv.slice(2), "--workers=1"]);

@@ -38,7 +38,7 @@ function metaOf({ name, hidden }: ToolDefinition): Tool["_meta"] {
   return name === "canvas_show" ? { ui: { resourceUri: VIEW_URI }, "ui/resourceUri": VIEW_URI } : undefined;
 }
 
-export function describeTool(definition: ToolDefinition): Tool {
+function describeTool(definition: ToolDefinition): Tool {
   const { name, description, effect } = definition;
   return {
     name,

@@ -50,6 +50,14 @@ const SOURCE: Kind = {
   maxBytes: LIMITS.pageBytes,
 };
 
+const READ_ONLY = {
+  card: "file",
+  historyBytes: LIMITS.historyBytes,
+  editable: false,
+  writtenByAgents: false,
+  native: false,
+} as const;
+
 export const KINDS: Record<DocumentKind, Kind> = {
   page: {
     label: "Page",
@@ -76,42 +84,30 @@ export const KINDS: Record<DocumentKind, Kind> = {
     maxBytes: LIMITS.boardBytes,
   },
   drawing: {
+    ...READ_ONLY,
     label: "Drawing",
     endings: [".excalidraw", ".excalidraw.md"],
     savedAs: { kind: "page", test: hasExcalidrawFrontMatter },
     parts: ["cards"],
-    card: "file",
-    historyBytes: LIMITS.historyBytes,
-    editable: false,
-    writtenByAgents: false,
-    native: false,
     listed: true,
     maxBytes: LIMITS.boardBytes,
   },
   /** A mock-up: a source file that the app also renders. Its elements are passages. */
   html: { ...SOURCE, endings: [".html", ".htm"] },
   pdf: {
+    ...READ_ONLY,
     label: "PDF",
     endings: [".pdf"],
     parts: ["whole", "region"],
-    card: "file",
-    historyBytes: LIMITS.historyBytes,
-    editable: false,
-    writtenByAgents: false,
-    native: false,
     listed: true,
     maxBytes: LIMITS.pdfBytes,
   },
   /** The formats that the daemon can cut. An SVG is source, and is only shown as a picture. */
   picture: {
+    ...READ_ONLY,
     label: "Picture",
     endings: [".png", ".apng", ".jpg", ".jpeg", ".jfif", ".gif", ".webp", ".bmp"],
     parts: ["whole", "region"],
-    card: "file",
-    historyBytes: LIMITS.historyBytes,
-    editable: false,
-    writtenByAgents: false,
-    native: false,
     listed: false,
     maxBytes: LIMITS.pictureBytes,
   },

@@ -4,7 +4,7 @@ import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import { KINDS, kindOfPath } from "../../model/kinds.ts";
 import type { BOARD_REQUESTS, DOCUMENT_REQUESTS, OpenedDocument, Saved } from "../../model/wire/documents.ts";
 import { finish, type Work } from "../../model/work.ts";
-import { isLongEdit, planAndWrite, retryIfOvertaken } from "../../workspace/documents/documents.ts";
+import { isLongEdit, planAndWrite, retryIfOvertaken } from "../../workspace/documents/planning.ts";
 import { Overtaken } from "../../workspace/documents/writer.ts";
 import { HANDLERS } from "../../workspace/kinds/handlers.ts";
 import { checkEditable, NotText } from "../../workspace/kinds/snapshot.ts";

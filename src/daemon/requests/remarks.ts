@@ -1,7 +1,7 @@
 import { unlessRefused } from "../../model/errors.ts";
 import { threadLines } from "../../model/remark.ts";
 import type { REMARK_REQUESTS } from "../../model/wire/attention.ts";
-import { retryIfOvertaken } from "../../workspace/documents/documents.ts";
+import { retryIfOvertaken } from "../../workspace/documents/planning.ts";
 import { personAct } from "../../workspace/log/act.ts";
 import { dataUrlOf } from "../../workspace/media/data-url.ts";
 import { isFinished, isQueued, type Remark } from "../../workspace/pointing/remarks.ts";

@@ -43,7 +43,7 @@ export function textWidth(text: string, font: Font, glyphWidth = estimateGlyphWi
 }
 
 /** Breaks at spaces and after wide characters, and inside a word only when the word is wider than a line. */
-export function* wrappedLines(
+function* wrappedLines(
   text: string,
   width: number,
   font: Font,

@@ -7,7 +7,7 @@ const TOKEN_KEY = "onlythis.token";
 
 const storedToken = (): string | null => localStorage.getItem(TOKEN_KEY);
 
-export const authorization = () => ({ Authorization: `Bearer ${storedToken()}` });
+const authorization = () => ({ Authorization: `Bearer ${storedToken()}` });
 
 const ticketInUrl = () => new URLSearchParams(location.hash.slice(1)).get("ticket");
 
@@ -32,7 +32,7 @@ async function tradeTicket(): Promise<void> {
 }
 
 /** The person's token, or null if this browser is not signed in (A1). It rejects while the daemon is away. */
-export async function signIn(): Promise<string | null> {
+async function signIn(): Promise<string | null> {
   takeTicket();
   const health = await (await fetch("/api/health")).json();
   projectId ??= health.projectId;

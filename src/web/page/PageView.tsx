@@ -37,7 +37,7 @@ function describe({ phase, failure, unsaved }: SessionState): string | undefined
 }
 
 /** Why the page cannot be read or saved, with the ways out. */
-export function Problem({ session, state }: { session: PageSession; state: SessionState }) {
+function Problem({ session, state }: { session: PageSession; state: SessionState }) {
   const [confirming, setConfirming] = useState(false);
   const problem = describe(state);
   if (!problem) return null;

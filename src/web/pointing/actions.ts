@@ -29,7 +29,7 @@ const copyLink = (pointers: Pointer[]): Promise<void> =>
     ]);
   });
 
-export const addToChat = (pointers: Pointer[]): Promise<void> =>
+const addToChat = (pointers: Pointer[]): Promise<void> =>
   act(pointers, async () => {
     await requestOnce("queue.add", { pointers, ...(await illustrationOf(pointers)) });
     toast("Added to the queue");

@@ -24,7 +24,7 @@ interface Results extends SearchAnswer {
   failure?: Failure;
 }
 
-export async function ask(question: Question): Promise<Results> {
+async function ask(question: Question): Promise<Results> {
   try {
     return { question, ...(await transport.request("search.query", question)) };
   } catch (error) {

@@ -47,7 +47,7 @@ function stepAlongTabs(event: KeyboardEvent<HTMLElement>): void {
 }
 
 /** One side of the shell: a row of tabs over the chosen panel, with a line to drag for its width. */
-export function SidePanel<Name extends string>(props: SidePanelProps<Name>) {
+function SidePanel<Name extends string>(props: SidePanelProps<Name>) {
   const { side, label, tabs, current, onChoose, tools, foot } = props;
   const width = useSides((sides) => sides.width[side]);
   const id = useId();

@@ -9,7 +9,7 @@ import { Refusal } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import { finish } from "../../model/work.ts";
-import { isLongEdit, retryIfOvertaken } from "../documents/documents.ts";
+import { isLongEdit, retryIfOvertaken } from "../documents/planning.ts";
 import { pointerToExtent, visiblePart } from "../kinds/board.ts";
 import type { Extent } from "../kinds/extent.ts";
 import { CardMeasurer } from "../media/card-insets.ts";

@@ -3,7 +3,7 @@ import { Refusal, unlessRefused } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import { isThread, type Reply, type Thread } from "../../model/remark.ts";
 import { NO_FILE } from "../disk/disk.ts";
-import { retryIfOvertaken } from "../documents/documents.ts";
+import { retryIfOvertaken } from "../documents/planning.ts";
 import { isFinished, isQueued, noSuchRemark, type Remark, stateOf } from "../pointing/remarks.ts";
 import { type Resolved, textOfParts } from "../pointing/resolver.ts";
 import type { Call } from "./call.ts";

@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import type { Board } from "../../model/board/board.ts";
 import { planOps } from "../../model/board/engine.ts";
 import type { BoardOp } from "../../model/board/ops.ts";
@@ -52,42 +51,6 @@ export interface Written {
   receipt?: ReceiptId;
   versions: Map<DocumentPath, Version>;
 }
-
-const MOST_PLANS = 5;
-
-/** Plans and writes again if another program got in between, so that both edits stand (W5). */
-export function retryIfOvertaken<T>(attempt: () => T, plans = MOST_PLANS): T {
-  try {
-    return attempt();
-  } catch (error) {
-    if (error instanceof Overtaken && plans > 1) return retryIfOvertaken(attempt, plans - 1);
-    throw error;
-  }
-}
-
-/**
- * For a plan that may be long. It is then made in slices at first, by `run`. If it is overtaken, the next tries do not
- * pause, so that steady typing cannot keep it out.
- */
-export async function planAndWrite<T>(
-  work: () => Work<T>,
-  isLong: boolean,
-  run = (again: typeof work) => inSlices(again()),
-): Promise<T> {
-  try {
-    // Reading a long request has had this turn.
-    if (isLong) return await setImmediate().then(() => run(work));
-  } catch (error) {
-    if (!(error instanceof Overtaken)) throw error;
-  }
-  return retryIfOvertaken(() => finish(work()));
-}
-
-/** Beyond this many cards, other calls are answered while an edit is planned. */
-const MANY_CARDS = 200;
-
-export const isLongEdit = (ops: readonly BoardOp[]): boolean =>
-  ops.reduce((sum, op) => sum + (op?.op === "move" ? (op.ids?.length ?? 0) : 1), 0) > MANY_CARDS;
 
 const hasOnlyText = (op: BoardOp) => op.op === "update" && "text" in op && !("x" in op);
 

@@ -3,7 +3,7 @@ import { unlessRefused } from "../../model/errors.ts";
 import type { ReceiptId, Skipped } from "../../model/receipt.ts";
 import type { Overlap, UndoOutcome, UndoTarget } from "../../model/wire/history.ts";
 import { finish, type Work } from "../../model/work.ts";
-import { planAndWrite, retryIfOvertaken } from "../documents/documents.ts";
+import { planAndWrite, retryIfOvertaken } from "../documents/planning.ts";
 import type { EventBus } from "../events.ts";
 import type { Act, Edit, Move } from "../log/act.ts";
 import { inSlices, mapping } from "../slices.ts";

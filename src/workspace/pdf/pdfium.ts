@@ -10,9 +10,8 @@ pdfium.PDFiumExt_Init();
 
 export const runtime = pdfium.pdfium;
 
-export const { malloc, free, memory } = runtime.wasmExports as typeof runtime.wasmExports & {
-  memory: WebAssembly.Memory;
-};
+export const { malloc, free } = runtime.wasmExports;
+const { memory } = runtime.wasmExports as typeof runtime.wasmExports & { memory: WebAssembly.Memory };
 
 /** A small file can unpack to gigabytes. */
 const MOST_MEMORY = 768 * 2 ** 20;

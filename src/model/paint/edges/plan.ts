@@ -17,7 +17,7 @@ import { Memo } from "./memo.ts";
 import { runsAlong } from "./runs-along.ts";
 
 /** Below this zoom, edges have no labels. */
-export const LABEL_ZOOM = 0.25;
+const LABEL_ZOOM = 0.25;
 /** A curve that comes nearer than this to a card looks joined to it. */
 const GRAZE = 6;
 /** Among more than these, no route would be easy to follow, and finding one is slow. */

@@ -18,7 +18,7 @@ interface NameFieldProps {
 }
 
 /** Takes a name in place. A refused name stays in the field, with the reason beneath it. */
-export function NameField({ label, initial = "", submit, onDone }: NameFieldProps) {
+function NameField({ label, initial = "", submit, onDone }: NameFieldProps) {
   const [failure, setFailure] = useState<Failure>();
   const isEnding = useRef(false);
 

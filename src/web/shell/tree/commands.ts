@@ -55,7 +55,7 @@ export async function restoreEntry({ id, path: old }: TrashEntry): Promise<void>
   toast(path === old ? `Restored ${path}` : `Restored as ${path}, since ${fileName(old)} is taken`);
 }
 
-export async function trashEntry(path: DocumentPath): Promise<void> {
+async function trashEntry(path: DocumentPath): Promise<void> {
   const entry = await requestOnce("file.trash", { path });
   useLayout.setState((layout) => closeTabs(layout, (tab) => isAtOrUnder(tab, path)));
   toast(`Moved ${fileName(path)} to the trash`, {
