@@ -206,3 +206,13 @@ test("the π button leaves the column of Keep and Undo while there is one", asyn
   await page.keyboard.press("ControlOrMeta+Alt+r");
   await expect.poll(topOfButton).toBeLessThan(40);
 });
+
+test("at 360 pixels, a page with unseen changes has all of its buttons in view", async ({ desk, page }) => {
+  await page.setViewportSize({ width: 360, height: 600 });
+  await startWith(desk, { "a.md": "One.\n" });
+  await desk.open(page, "a.md");
+  await expect(page.getByText("One.")).toBeVisible();
+  desk.write("a.md", "Two.\n");
+  for (const name of ["1 unseen change", /^Undo:/, /^Only change this/])
+    await expect(page.getByRole("button", { name })).toBeInViewport({ ratio: 1 });
+});

@@ -68,6 +68,8 @@ export const forPerson = (failure: Failure): Failure => ({
   ...failure,
   message: failure.message
     .replace(NEW_LINK, "Point at what is there now.")
+    .replace(/(?<=\. )The person can /, "You can ")
+    .replace(/, or ask the person for a link\.$/, ".")
     .replace(/(?<=\. )Ask the person to (\w)/, (_, letter: string) => letter.toUpperCase()),
 });
 

@@ -79,6 +79,7 @@ test("a tab is not told to ask the person", async () => {
   const pointers = [{ kind: "whole", path: "gone.md" }];
   expect(await refusalOf("queue.add", { pointers, callId: "add" })).toMatch(/exist\. Point at what is there now\.$/);
   expect(await refusalOf("pointer.parse", { text: "onlythis://elsewhere/a.md" })).toMatch(/\. Allow that folder in/);
+  expect(await refusalOf("document.open", { path: "../outside.md" })).toMatch(/\. You can allow its folder/);
   session.close();
 });
 

@@ -125,7 +125,7 @@ function UnseenChanges({ editor }: { editor: PageEditor }) {
         onClick={() => goToNextChange(editor)}
       >
         <span className="size-1.5 rounded-full bg-added" />
-        {count(unseen, "unseen change")}
+        <span className="@max-md:sr-only">{count(unseen, "unseen change")}</span>
       </Button>
       <IconButton size="sm" label="Keep all" icon={CheckCheck} onClick={() => keepChange(editor)} />
     </>
