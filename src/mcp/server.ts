@@ -30,6 +30,7 @@ Edit pages with file_patch. If you are told OUTSIDE_FENCE, ask the person; do no
 const CODEX_SANDBOX = "codex/sandbox-state-meta";
 const APPS_EXTENSION = "io.modelcontextprotocol/ui";
 const PARENT_CHECK_MS = 5000;
+const HOOKS_LOAD_MS = 40;
 const STARTING_MS = 2000;
 
 function originIn({ mcpReq: { _meta: meta = {} } }: ServerContext): Omit<Origin, "client"> {
@@ -73,7 +74,9 @@ function createServer(projects: () => Promise<Projects>): Server {
     // Every client lists the tools as it starts, so from here the queue panel can offer this conversation.
     // A folder that is no project says so when a tool is called.
     const join = async () => (await contextOf(request).conversation()).presence.joinWhenRunning();
-    setImmediate(() => Promise.allSettled([join(), ensureLocalTools()]));
+    setImmediate(() => join().catch(() => {}));
+    // Late enough for a call that follows at once to have launched the daemon.
+    setTimeout(() => ensureLocalTools().catch(() => {}), HOOKS_LOAD_MS);
     return { tools: listTools() };
   });
   server.setRequestHandler("tools/call", ({ params }, request) =>

@@ -68,7 +68,8 @@ export const listTools = (): Tool[] =>
 /** The daemon checks the arguments, so that every interface refuses in the same words and leaves the same receipt. */
 export async function callTool(name: string, args: unknown, context: CallContext): Promise<CallToolResult> {
   try {
-    const local = (await ensureLocalTools()).find(({ definition }) => definition.name === name);
+    const isListed = catalog.some((definition) => definition.name === name && !definition.hidden);
+    const local = isListed ? undefined : (await ensureLocalTools()).find(({ definition }) => definition.name === name);
     if (local) return await local.call(args, context);
     if (name === "canvas_show" && context.embeds) return await showInChat(args, context);
     const { content, isError } = await (await context.conversation()).call(name, args, context.signal);

@@ -116,10 +116,10 @@ export class Database {
     if (version > this.#migrations.length)
       throw new Refusal("UNREADABLE", "A newer onlythis has written this project's state.", "Upgrade onlythis.");
     for (const [name, convert] of Object.entries(CONVERSIONS)) this.#connection.function(name, convert);
-    // A step and its version commit together, so a crash leaves the older version whole.
-    this.#migrations.slice(version).forEach((step, index) => {
-      this.#connection.exec(`BEGIN; ${step}; PRAGMA user_version = ${version + index + 1}; COMMIT`);
-    });
+    // The steps and the version commit together, so a crash leaves the older version whole.
+    const steps = this.#migrations.slice(version);
+    if (steps.length > 0)
+      this.#connection.exec(`BEGIN; ${steps.join(";")}; PRAGMA user_version = ${this.#migrations.length}; COMMIT`);
   }
 
   #replace(): void {
