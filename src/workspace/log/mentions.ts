@@ -9,10 +9,10 @@ type Naming = [path: DocumentPath, after: ReceiptId, until: ReceiptId];
 
 const NOW = Number.MAX_SAFE_INTEGER;
 
-/** The receipts about one file, for the value that `Mentions.fileAt` gives as ?3. */
+/** The receipts about one file, for the value that `Mentions.fileAt` gives as ?3. It may leave out those up to ?2. */
 export const RECEIPTS_OF_FILE = `SELECT m.receipt FROM json_each(?3, '$.names') n CROSS JOIN mentions m
-    ON m.path = n.value ->> 0 AND m.receipt > n.value ->> 1 AND m.receipt <= n.value ->> 2
-  UNION SELECT receipt FROM changes WHERE document = ?3 ->> '$.document'
+    ON m.path = n.value ->> 0 AND m.receipt > max(n.value ->> 1, ?2) AND m.receipt <= n.value ->> 2
+  UNION SELECT receipt FROM changes WHERE document = ?3 ->> '$.document' AND +receipt > ?2
   UNION SELECT value FROM json_each(?3, '$.moves')`;
 
 /**
