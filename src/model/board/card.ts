@@ -74,6 +74,10 @@ export function cardSummary(card: Card): string {
   return firstLine(body).replace(/^#{1,6}\s+/, "");
 }
 
+/** Asking for random numbers costs the same for one as for many, and a quarter as much as sizing a card. */
+const ids = (function* (): Generator<string, never> {
+  for (;;) for (const id of crypto.getRandomValues(new BigUint64Array(64))) yield id.toString(16).padStart(16, "0");
+})();
+
 /** Sixteen hex digits, as Obsidian writes them. */
-export const newId = (): string =>
-  Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+export const newId = (): string => ids.next().value;
