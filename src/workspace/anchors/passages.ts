@@ -10,7 +10,7 @@ import type { Range } from "../../model/text.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import { type ChangeLog, leadTo, type Past } from "../log/log.ts";
 import { type AuthoredStep, patchOf } from "../log/steps.ts";
-import { mayAppend } from "../log/whole-saves.ts";
+import { hasAppend } from "../log/whole-saves.ts";
 
 /** What had become of a passage by some step: its range in the text as on disk, or what would bring it back. */
 type Whereabouts = { raw: Range } | { words: string; lastedThrough: ReadonlySet<Version | null> };
@@ -24,7 +24,7 @@ const hunksAtEdges = (change: TextChange, { from, to }: Range) =>
 function carriedOn(where: Whereabouts, steps: AuthoredStep[], now: Snapshot, log: ChangeLog): Whereabouts | undefined {
   const changes = steps.map(patchOf);
   // It may be the rest of a save that was met half written.
-  if (mayAppend(steps, changes, now).includes(true)) return undefined;
+  if (hasAppend(steps, changes, now)) return undefined;
   if ("words" in where) {
     const mayBeBack = steps.some(({ after }) => where.lastedThrough.has(after)) || now.plain.includes(where.words);
     return steps.length > 0 && mayBeBack ? undefined : where;

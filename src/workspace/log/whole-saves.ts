@@ -20,7 +20,7 @@ const isByProgram = ({ conversation, tool, before, after }: AuthoredStep) =>
   before !== null && after !== null && (conversation === null || conversation === OUTSIDE.id || isOwnTool(tool ?? ""));
 
 /** For each step, whether another program may only have added to the end. Of the text, that needs only the length. */
-export function mayAppend(steps: AuthoredStep[], changes: TextChange[], end: Snapshot): boolean[] {
+function mayAppend(steps: AuthoredStep[], changes: TextChange[], end: Snapshot): boolean[] {
   let length = changes.reduce((rest, change) => rest - totalGrowth(change), end.text.length);
   return steps.map((step, index) => {
     const change = changes[index] ?? [];
@@ -28,6 +28,18 @@ export function mayAppend(steps: AuthoredStep[], changes: TextChange[], end: Sna
     length += totalGrowth(change);
     return isByProgram(step) && totalGrowth(change) >= 0 && kept <= MOST_KEPT;
   });
+}
+
+/** Whether another program, in one of the steps that lead to `end`, only added to the end. */
+export function hasAppend(steps: AuthoredStep[], changes: TextChange[], end: Snapshot): boolean {
+  const appends = mayAppend(steps, changes, end);
+  const first = appends.indexOf(true);
+  for (let index = steps.length - 1, after = end.text; first >= 0 && index >= first; index--) {
+    const before = applyChange(after, invertChange(changes[index] ?? []));
+    if (appends[index] && after.startsWith(before)) return true;
+    after = before;
+  }
+  return false;
 }
 
 /** The lines that have words, each with how often it stands in the text. */
