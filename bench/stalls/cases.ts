@@ -45,6 +45,16 @@ export interface Case {
   prepare(desk: ProbedDesk, scale: number): Promise<() => Promise<unknown>>;
 }
 
+const starting = (title: string, before?: (desk: ProbedDesk) => void): Case => ({
+  title,
+  limit: 10,
+  async prepare(desk, scale) {
+    writePages(desk, 20_000 * scale);
+    before?.(desk);
+    return () => launchAndIndex(desk);
+  },
+});
+
 export const CASES: Record<string, Case> = {
   patch: {
     title: "5,000 edits in one patch to 5 MB",
@@ -277,23 +287,8 @@ export const CASES: Record<string, Case> = {
       return () => desk.request("changes.list", { base: { kind: "git", root } });
     },
   },
-  first: {
-    title: "The first start with 20,000 pages, until all are indexed",
-    limit: 10,
-    async prepare(desk, scale) {
-      writePages(desk, 20_000 * scale);
-      forgetProject(desk);
-      return () => launchAndIndex(desk);
-    },
-  },
-  arrival: {
-    title: "A start that finds 20,000 new pages, until all are indexed",
-    limit: 10,
-    async prepare(desk, scale) {
-      writePages(desk, 20_000 * scale);
-      return () => launchAndIndex(desk);
-    },
-  },
+  first: starting("The first start with 20,000 pages, until all are indexed", forgetProject),
+  arrival: starting("A start that finds 20,000 new pages, until all are indexed"),
   among: {
     title: "A restart, quick open, a wikilink, a search, a patch and two renames among 20,000 pages",
     limit: 10,

@@ -1,4 +1,7 @@
-import { expect, test } from "vitest";
+import { renameSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { stampOf, statOf } from "../workspace/disk/disk.ts";
 import { moveEntry } from "../workspace/entries.ts";
 import { personAct } from "../workspace/log/act.ts";
 import { card, openTestDesk } from "./testing/desk.ts";
@@ -164,4 +167,16 @@ test.each([
   });
   await moveEntry(workspace, "old", "to/new", "move");
   expect(desk.read(mended)).toContain(link);
+});
+
+test("P9: a moved page is followed, though it moves again while the first call after a start looks for it", async () => {
+  const desk = openTestDesk({ "one/a.md": "Mine.\n", "two/b.md": "Other.\n", "three/c.md": "Other.\n" });
+  const at = (path) => join(desk.projectRoot, path);
+  await vi.waitUntil(() => stampOf(statOf(at("one/a.md"))));
+  const link = desk.link(desk.passage("one/a.md", "Mine."));
+  await desk.restart(() => renameSync(at("one/a.md"), at("two/a.md")));
+  inPause(3, () => renameSync(at("two/a.md"), at("a.md")));
+  await desk.call("file_read", { path: "one/a.md" });
+  expect(desk.workspace.log.steps.movedTo("one/a.md")).toEqual(["a.md"]);
+  expect((await desk.call("link_read", { link })).text).toContain("Mine.");
 });

@@ -114,7 +114,11 @@ export class Documents {
       const work = this.#reader.foresee(path);
       return work && inSlices(work);
     };
-    return this.fetch(path)?.then(compare) ?? compare();
+    const search = () => {
+      const work = this.#reader.foreseeMoves(path);
+      return work ? inSlices(work).then(compare) : compare();
+    };
+    return this.fetch(path)?.then(search) ?? search();
   }
 
   /** The part of `foresee` for a file that a cloud service has evicted. */

@@ -58,6 +58,12 @@ export class MoveFinder {
     return inOrder(targets);
   }
 
+  /** Whether `around` is likely to ask for places: the path has lost its file, or has gained another's. */
+  needsPlaces(path: DocumentPath): boolean {
+    const stats = this.#statsAt(path);
+    return !this.#staysAt(path, stats) && Boolean(this.#heads.at(path)?.version || this.#arrival(path, stats));
+  }
+
   #arrival(to: DocumentPath, stats: BigIntStats | undefined): Move | undefined {
     const origin = stats?.isFile() ? this.#originOf(stats) : undefined;
     // A script saves through a file with another ending, as in `sed … > a.tmp; mv a.tmp a.ts`, however long it takes.

@@ -135,6 +135,12 @@ export class Reader {
     return first && this.#workAhead(path, first);
   }
 
+  /** The same for a file that was moved or replaced, until the folders have first been read. */
+  foreseeMoves(path: DocumentPath): Work | undefined {
+    const { whereabouts } = this.#parts;
+    return !whereabouts.isRead && this.#moves.needsPlaces(path) ? whereabouts.read() : undefined;
+  }
+
   /** The file may have been met half written, or be saved again meanwhile. */
   *#workAhead(path: DocumentPath, first: Comparison): Work {
     let comparison: Comparison | undefined = first;

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { DocumentPath, Root } from "../../model/document.ts";
+import { unlessRefused } from "../../model/errors.ts";
 import { isDocument, isNative } from "../../model/kinds.ts";
 import type { Access } from "../access/access.ts";
 import { statAsSpelt, statOf, tickOf } from "../disk/disk.ts";
@@ -237,6 +238,7 @@ export class Survey {
         hasChanged = this.#compare(path, queue === this.#noticed);
       });
       if (hasChanged && !this.#fetchIfEvicted(path)) {
+        yield* unlessRefused(() => this.#parts.reader.foreseeMoves(path)) ?? [];
         yield* this.#foresee(path);
         this.#parts.background.run(() => this.#look(path));
       }

@@ -68,6 +68,11 @@ export class Whereabouts implements Places {
     this.#access = access;
   }
 
+  /** Until then, finding one file means a look at every file. */
+  get isRead(): boolean {
+    return this.#readAt > 0;
+  }
+
   of(head: Head): DocumentPath[] {
     const holdsIt = (path: DocumentPath) => holdsFileOf(this.#access, head, path);
     const hasMovedOn = (path: DocumentPath) => !isStillSince(this.#access, path, this.#readAt) && !holdsIt(path);
