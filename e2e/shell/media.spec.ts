@@ -8,10 +8,8 @@ import { app } from "./app.ts";
 
 const PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30"/>';
 
-test("A5: the browser itself loads from accepted hosts alone, and a reload for a GIF keeps the reader's place", async ({
-  desk,
-  page,
-}) => {
+/** It sends `/passed-on` to itself under another name. */
+async function servePictures() {
   const asked: string[] = [];
   const server = createServer(({ url = "" }, response) => {
     asked.push(url);
@@ -20,6 +18,14 @@ test("A5: the browser itself loads from accepted hosts alone, and a reload for a
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;
+  return { asked, server, port };
+}
+
+test("A5: the browser itself loads from accepted hosts alone, and a reload for a GIF keeps the reader's place", async ({
+  desk,
+  page,
+}) => {
+  const { asked, server, port } = await servePictures();
   const host = `127.0.0.1:${port}`;
   // As a renderer would that forgot to ask.
   const loads = (path: string) =>
@@ -59,14 +65,7 @@ test("A5: the browser itself loads from accepted hosts alone, and a reload for a
 });
 
 test("A5: accepting a host for a picture reloads nothing, and opens no other host", async ({ desk, page }) => {
-  const asked: string[] = [];
-  const server = createServer(({ url = "" }, response) => {
-    asked.push(url);
-    if (url === "/passed-on") response.writeHead(302, { location: `http://localhost:${port}/elsewhere` }).end();
-    else response.writeHead(200, { "content-type": "image/svg+xml" }).end(PICTURE);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address() as AddressInfo;
+  const { asked, server, port } = await servePictures();
   const at = `http://127.0.0.1:${port}`;
   const text = `Start.\n\n![far](${at}/far) ![wide|80](${at}/far) ![moved](${at}/passed-on) ![clip](${at}/a.mp4)\n\nEnd.`;
   const boxOf = (name: string) => page.getByRole("img", { name }).boundingBox();
