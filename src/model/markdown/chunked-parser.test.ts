@@ -77,6 +77,14 @@ test.each([
   await fc.assert(property, { seed: 7, numRuns: 1500 });
 });
 
+test("code at the very top that loses its indent becomes a paragraph", () => {
+  const chunked = new ChunkedParser(pageParser);
+  const text = "    words\nmore\n";
+  const cut = { fromA: 0, toA: 1, fromB: 0, toB: 0 };
+  const fragments = TreeFragment.applyChanges(TreeFragment.addTree(chunked.parse(text)), [cut]);
+  expect(nodesOf(chunked.parse(text.slice(1), fragments))).toEqual(["Document 0-14", "Paragraph 3-13"]);
+});
+
 test("tables are found as the library finds them by itself", async () => {
   const library = parser.configure(GFM);
   const pieces = ["\n", "\n", "\n\n", "a", "|", "\\|", "a | b\n", "-|-\n", "|-|\n", "> ", "- ", "  "];

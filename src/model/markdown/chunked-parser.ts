@@ -43,11 +43,12 @@ export class ChunkedParser extends Parser {
 
   createParse(input: Input, fragments: readonly TreeFragment[]): PartialParse {
     const opensWithRule = input.read(0, Math.min(3, input.length)) === "---";
-    return new ChunkedParse(this, input, opensWithRule ? fragments.map(withoutFirstBlock) : fragments);
+    const isCutAtTop = fragments[0]?.openStart;
+    return new ChunkedParse(this, input, opensWithRule || isCutAtTop ? fragments.map(withoutFirstBlock) : fragments);
   }
 }
 
-/** An edit far below a rule at the very top can make front matter of it. */
+/** An edit far below a rule at the very top can make front matter of it, and a first block may have lost its indent. */
 const withoutFirstBlock = (old: TreeFragment): TreeFragment =>
   old.from > 0 ? old : new TreeFragment(1, old.to, old.tree, old.offset, true, old.openEnd);
 

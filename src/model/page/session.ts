@@ -354,7 +354,9 @@ export class PageSession {
     this.#inbox.splice(0, this.#inbox.findIndex((event) => event.callId === sent.callId) + 1);
     const saved = baseOf(answer.version, applyChange(base.raw, rawChange));
     this.#sent = undefined;
-    this.#base = { ...saved, plain: applyChange(base.plain, sent.change) };
+    // Most files are plain already, and a second copy of a long one is costly.
+    const isSameEdit = base.raw === base.plain && rawChange === sent.change;
+    this.#base = { ...saved, plain: isSameEdit ? saved.raw : applyChange(base.plain, sent.change) };
     // These differ only when the typing made a line ending or a BOM out of stray characters.
     const misread = this.#base.plain === saved.plain ? [] : diffText(this.#base.plain, saved.plain);
     this.#advance(saved, misread, { failure: undefined });

@@ -103,7 +103,7 @@ function widgetFor(state: EditorState, { from, to }: Range): { widget: BlockWidg
   return { widget: new BlockWidget(source, state.field(definitions), indent), lines };
 }
 
-export function decorateBlocks(state: EditorState, area: Range): { add: Ranged<Decoration>[]; joins: DecorationSet } {
+export function decorateBlocks(state: EditorState, area: Range): Record<"add" | "joins", Ranged<Decoration>[]> {
   const { blocks, formulas, html, breaks } = search(state, area);
   const add: Ranged<Decoration>[] = [];
   let [drawnTo, openTo] = [-1, -1];
@@ -128,7 +128,7 @@ export function decorateBlocks(state: EditorState, area: Range): { add: Ranged<D
     add.push((isUnspaced ? nothing : space).range(from, from + 1));
     if (to > from + 1) add.push(nothing.range(from + 1, to));
   }
-  return { add, joins: Decoration.set(joins.map(({ from, to }) => nothing.range(from, to))) };
+  return { add, joins: joins.map(({ from, to }) => nothing.range(from, to)) };
 }
 
 export function hasAt(set: DecorationSet, at: number): boolean {

@@ -5,6 +5,7 @@ import type { Range } from "../../../model/text.ts";
 import { marksField } from "../editor/marks.ts";
 import { decorateBlocks } from "./block-decorations.ts";
 import { caret } from "./caret.ts";
+import { editedBlock, redraw } from "./edited-block.ts";
 import { reflow } from "./reflow.ts";
 
 /** How far beyond the viewport blocks are kept up to date, in characters. */
@@ -26,7 +27,7 @@ const blocks = StateField.define<{ area: Range; decorations: DecorationSet; join
   create(state) {
     const area = { from: 0, to: REACH };
     const { add, joins } = decorateBlocks(state, area);
-    return { area, joins, decorations: Decoration.set(add, true) };
+    return { area, joins: Decoration.set(joins), decorations: Decoration.set(add, true) };
   },
   update(before, transaction) {
     const { state, startState, changes } = transaction;
@@ -36,15 +37,25 @@ const blocks = StateField.define<{ area: Range; decorations: DecorationSet; join
     const from = moved?.from ?? changes.mapPos(Math.min(before.area.from, changes.length));
     const end = moved?.to ?? changes.mapPos(Math.min(before.area.to, changes.length), 1);
     const area = { from, to: Math.min(Math.max(end, from + REACH), from + 10 * REACH) };
+    const edited = editedBlock(transaction);
+    if (edited && area.from <= edited.from && edited.to <= area.to && area.to === end) {
+      const { add, joins } = decorateBlocks(state, edited);
+      return {
+        area,
+        joins: redraw(before.joins.map(changes), edited, joins),
+        decorations: redraw(before.decorations.map(changes), edited, add),
+      };
+    }
     let { decorations } = before;
     changes.iterChangedRanges((filterFrom, filterTo) => {
       decorations = decorations.update({ filter: () => false, filterFrom, filterTo });
     });
     const { add, joins } = decorateBlocks(state, area);
-    const filterFrom = add.reduce((least, { from }) => Math.min(least, from), area.from);
-    const filterTo = add.reduce((most, { to }) => Math.max(most, to), area.to);
-    const replace = { filter: () => false, filterFrom, filterTo, add, sort: true };
-    return { area, joins, decorations: decorations.map(changes).update(replace) };
+    const drawn = {
+      from: add.reduce((least, { from }) => Math.min(least, from), area.from),
+      to: add.reduce((most, { to }) => Math.max(most, to), area.to),
+    };
+    return { area, joins: Decoration.set(joins), decorations: redraw(decorations.map(changes), drawn, add) };
   },
   provide: (field) => [
     EditorView.decorations.from(field, ({ decorations }) => decorations),

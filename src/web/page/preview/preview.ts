@@ -1,13 +1,15 @@
 import { syntaxTree } from "@codemirror/language";
-import type { EditorState, Extension } from "@codemirror/state";
+import type { EditorState, Extension, Range as Ranged } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { IterMode } from "@lezer/common";
+import type { Range } from "../../../model/text.ts";
 import { watchDead } from "../../markdown/links.ts";
 import { withEmoji } from "../../markdown/on-demand.ts";
 import { documentPath, fromElsewhere } from "../editor/document.ts";
 import { BLOCKS_DRAWN_FROM, blockPreview, joinsOf } from "./blocks.ts";
 import { codePlaces } from "./code-places.ts";
 import { Decorator } from "./decorator.ts";
+import { editedBlock, redraw } from "./edited-block.ts";
 import { LINE_RULES } from "./lines.ts";
 import { type Link, linkKeys, linkMouse } from "./links.ts";
 import { SPAN_RULES } from "./spans.ts";
@@ -18,48 +20,79 @@ const RULES = new Map(Object.entries({ ...SPAN_RULES, ...LINE_RULES }));
 
 const DRAWN_FROM = [...BLOCKS_DRAWN_FROM, joinsOf];
 
-function decorate({ state, viewport }: EditorView, dead: Watched<true>, emoji: Watched<string>): DecorationSet {
-  const from = state.facet(documentPath);
-  const isDead = ({ address, as }: Link) =>
-    dead.ask(`${as} ${address}`, (tell) => watchDead(from, address, as, (is) => tell(is || undefined))) ?? false;
-  const emojiFor = (code: string) =>
-    emoji.ask(code, (tell) => {
-      withEmoji((table) => tell(table.emojiFor(code)));
-      return () => {};
+type Shown = Pick<EditorView, "state" | "viewport" | "composing" | "dispatch">;
+type Update = Pick<ViewUpdate, "startState" | "transactions" | "changes" | "viewportChanged" | "viewportMoved">;
+
+/** The decorations within the lines that are on screen. */
+export class InlinePreview {
+  decorations: DecorationSet;
+  readonly #view: Shown;
+  readonly #dead: Watched<true>;
+  readonly #emoji: Watched<string>;
+  /** Whether edits were only followed, and not drawn. */
+  #isBehind = false;
+
+  constructor(view: Shown) {
+    this.#view = view;
+    this.#dead = new Watched(view);
+    this.#emoji = new Watched(view);
+    this.decorations = this.#drawAll();
+  }
+
+  update({ startState, transactions, changes, viewportChanged, viewportMoved }: Update): void {
+    const { state, viewport, composing } = this.#view;
+    // Redrawing the text that an input method is working on would end its composition.
+    if (composing && !viewportMoved && transactions.every((each) => !each.annotation(fromElsewhere))) {
+      this.decorations = this.decorations.map(changes);
+      this.#isBehind = true;
+      return;
+    }
+    const [only] = transactions.length === 1 && !viewportMoved && !this.#isBehind ? transactions : [];
+    const edited = only && editedBlock(only);
+    const changed = (read: (state: EditorState) => unknown) => read(state) !== read(startState);
+    if (edited && viewport.from <= edited.from && edited.to <= viewport.to)
+      this.decorations = redraw(this.decorations.map(changes), edited, this.#draw(edited));
+    else if (viewportChanged || DRAWN_FROM.some(changed) || transactions.some(bringsAnswer))
+      this.decorations = this.#drawAll();
+  }
+
+  destroy(): void {
+    this.#dead.stop();
+  }
+
+  #drawAll(): DecorationSet {
+    const decorations = this.#draw(this.#view.viewport);
+    this.#dead.sweep();
+    this.#emoji.sweep();
+    this.#isBehind = false;
+    return Decoration.set(decorations, true);
+  }
+
+  #draw(range: Range): Ranged<Decoration>[] {
+    const { state } = this.#view;
+    const from = state.facet(documentPath);
+    const isDead = ({ address, as }: Link) =>
+      this.#dead.ask(`${as} ${address}`, (tell) => watchDead(from, address, as, (is) => tell(is || undefined))) ??
+      false;
+    const emojiFor = (code: string) =>
+      this.#emoji.ask(code, (tell) => {
+        withEmoji((table) => tell(table.emojiFor(code)));
+        return () => {};
+      });
+    const decorator = new Decorator(state, range, { isDead, emojiFor });
+    syntaxTree(state).iterate({
+      ...range,
+      mode: IterMode.IgnoreMounts,
+      enter(node) {
+        const rule = RULES.get(node.name);
+        return rule && !decorator.isCovered(node) ? rule(decorator, node.node) : true;
+      },
     });
-  const decorator = new Decorator(state, viewport, { isDead, emojiFor });
-  syntaxTree(state).iterate({
-    ...viewport,
-    mode: IterMode.IgnoreMounts,
-    enter(node) {
-      const rule = RULES.get(node.name);
-      return rule && !decorator.isCovered(node) ? rule(decorator, node.node) : true;
-    },
-  });
-  dead.sweep();
-  emoji.sweep();
-  return Decoration.set(decorator.decorations, true);
+    return decorator.decorations;
+  }
 }
 
-const inlinePreview = ViewPlugin.define(
-  (view) => {
-    const dead = new Watched<true>(view);
-    const emoji = new Watched<string>(view);
-    return {
-      decorations: decorate(view, dead, emoji),
-      update({ state, startState, transactions, changes, viewportChanged, viewportMoved }: ViewUpdate) {
-        const changed = (read: (state: EditorState) => unknown) => read(state) !== read(startState);
-        // Redrawing the text that an input method is working on would end its composition.
-        const onlyComposed = transactions.every((each) => !each.annotation(fromElsewhere)) && !viewportMoved;
-        if (view.composing && onlyComposed) this.decorations = this.decorations.map(changes);
-        else if (viewportChanged || DRAWN_FROM.some(changed) || transactions.some(bringsAnswer))
-          this.decorations = decorate(view, dead, emoji);
-      },
-      destroy: () => dead.sweep(),
-    };
-  },
-  { decorations: (plugin) => plugin.decorations },
-);
+const inlinePreview = ViewPlugin.fromClass(InlinePreview, { decorations: (plugin) => plugin.decorations });
 
 /** Markdown shown as it reads, with its marks only near the caret. It never changes the text. It needs `caret`. */
 export const livePreview: Extension = [

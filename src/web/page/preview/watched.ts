@@ -7,12 +7,12 @@ export const bringsAnswer = ({ effects }: Transaction): boolean => effects.some(
 
 /** Answers that take time, about what is on screen, such as whether a link's file exists. */
 export class Watched<Answer> {
-  readonly #view: EditorView;
+  readonly #view: Pick<EditorView, "dispatch">;
   readonly #entries = new Map<string, { stop?(): void; answer?: Answer }>();
   readonly #asked = new Set<string>();
   #isDue = false;
 
-  constructor(view: EditorView) {
+  constructor(view: Pick<EditorView, "dispatch">) {
     this.#view = view;
   }
 
@@ -43,6 +43,11 @@ export class Watched<Answer> {
       this.#entries.delete(key);
     }
     this.#asked.clear();
+  }
+
+  stop(): void {
+    this.#asked.clear();
+    this.sweep();
   }
 
   /** Answers come in batches, and one update does for all. */
