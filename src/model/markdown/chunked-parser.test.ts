@@ -59,6 +59,11 @@ function nodesOf(tree: Tree): string[] {
 
 test.each([
   ["chunks", new ChunkedParser(pageParser, 20), textOf(120)],
+  [
+    "longer chunks of prose",
+    new ChunkedParser(pageParser, 150),
+    textOf(80, [...PIECES, ...Array(30).fill("\n\nWords")]),
+  ],
   ["quickly read chunks", new ChunkedParser(blockParser, 20, proseChunk), textOf(60, PROSE)],
 ])("after any edits, a tree made of %s is the tree of a fresh parse", async (_, chunked, texts) => {
   const edits = fc.array(fc.record({ at: fc.nat(999), remove: fc.nat(6), insert: textOf(3) }), { maxLength: 6 });
@@ -104,6 +109,22 @@ test("an edit in a long page makes few new chunks", () => {
   const after = chunked.parse(`${text.slice(0, 9000)}x${text.slice(9000)}`, fragments);
   expect(after.children.length).toBeGreaterThan(50);
   expect(after.children.filter((chunk) => !before.children.includes(chunk)).length).toBeLessThanOrEqual(3);
+});
+
+test.each(["", "---\na: 1\n---\n\n"])("a key in a paragraph leaves every other block as it was, after %j", (top) => {
+  const chunked = new ChunkedParser(pageParser);
+  const text = top + "## Heading\n\nSome *text*.\n\n- an item\n\n".repeat(500);
+  const blocksOf = (tree: Tree) => tree.children.flatMap((chunk) => (chunk as Tree).children);
+  const before = chunked.parse(text);
+  const at = text.indexOf("Some", 4000);
+  const fragments = TreeFragment.applyChanges(TreeFragment.addTree(before), [
+    { fromA: at, toA: at, fromB: at, toB: at + 1 },
+  ]);
+  const old = new Set(blocksOf(before));
+  const made = blocksOf(chunked.parse(`${text.slice(0, at)}x${text.slice(at)}`, fragments)).filter(
+    (block) => !old.has(block),
+  );
+  expect(made.map(({ type }) => type.name)).toEqual(["Paragraph"]);
 });
 
 test("code in a fence gets parsed, wherever an earlier parse ran out of time", () => {

@@ -1,5 +1,6 @@
 import { type Input, NodeType, Parser, type PartialParse, type SyntaxNode, Tree, TreeFragment } from "@lezer/common";
 import type { MarkdownParser } from "@lezer/markdown";
+import { type EditedBlocks, editedBlocks, endsAtBlankLine } from "./edited-blocks.ts";
 
 export interface Chunk {
   tree: Tree;
@@ -13,6 +14,8 @@ export interface Chunk {
 export type QuickReader = (input: Input, from: number, limit: number) => Chunk | undefined;
 
 const finished = new WeakMap<object, Chunk>();
+/** How far each whole tree was asked for. Code in a block that goes on past there is not parsed. */
+const parsedTo = new WeakMap<Tree, number>();
 
 /** It has a name, because highlighting would step through every child of an anonymous node. */
 export const CHUNK = NodeType.define({ id: 0, name: "Chunk" });
@@ -44,7 +47,10 @@ export class ChunkedParser extends Parser {
   createParse(input: Input, fragments: readonly TreeFragment[]): PartialParse {
     const opensWithRule = input.read(0, Math.min(3, input.length)) === "---";
     const isCutAtTop = fragments[0]?.openStart;
-    return new ChunkedParse(this, input, opensWithRule || isCutAtTop ? fragments.map(withoutFirstBlock) : fragments);
+    const usable = opensWithRule || isCutAtTop ? fragments.map(withoutFirstBlock) : fragments;
+    const mayBecomeFrontMatter =
+      opensWithRule && fragments[0]?.tree.topNode.firstChild?.firstChild?.name !== "FrontMatter";
+    return new ChunkedParse(this, input, usable, mayBecomeFrontMatter ? undefined : editedBlocks(input, fragments));
   }
 }
 
@@ -72,18 +78,19 @@ class ChunkedParse implements PartialParse {
   readonly #parser: ChunkedParser;
   readonly #input: Input;
   readonly #fragments: readonly TreeFragment[];
-  readonly #untouched: Map<number, Chunk>;
+  #edited: EditedBlocks | undefined;
+  #untouched: Map<number, Chunk> | undefined;
   readonly #chunks: Tree[] = [];
   readonly #starts: number[] = [];
   /** Where the next chunk starts: at the line of a top-level block. */
   #position = 0;
   #current: { parse: PartialParse; limit: number } | undefined;
 
-  constructor(parser: ChunkedParser, input: Input, fragments: readonly TreeFragment[]) {
+  constructor(parser: ChunkedParser, input: Input, fragments: readonly TreeFragment[], edited?: EditedBlocks) {
     this.#parser = parser;
     this.#input = input;
     this.#fragments = fragments;
-    this.#untouched = untouchedChunks(fragments);
+    this.#edited = edited;
   }
 
   get parsedPos(): number {
@@ -97,6 +104,10 @@ class ChunkedParse implements PartialParse {
   }
 
   advance(): Tree | null {
+    const mended = this.#edited && this.#mend(this.#edited);
+    if (mended) return mended;
+    this.#edited = undefined;
+    this.#untouched ??= untouchedChunks(this.#fragments);
     if (!this.#current) {
       const end = this.stoppedAt ?? Number.POSITIVE_INFINITY;
       for (let chunk = this.#nextUntouched(); chunk && this.#position <= end; chunk = this.#nextUntouched())
@@ -138,14 +149,52 @@ class ChunkedParse implements PartialParse {
     return null;
   }
 
+  /** The old tree with only the edited blocks parsed again, if they end as they did. Most keys need no more. */
+  #mend({ from, to, growth, indexes: { chunk, first, next } }: EditedBlocks): Tree | undefined {
+    const old = this.#fragments[0]?.tree as Tree;
+    const reach = (parsedTo.get(old) ?? Number.NEGATIVE_INFINITY) + growth;
+    if (reach < (this.stoppedAt ?? this.#input.length) || reach < to || to - from > this.#parser.chunkSize)
+      return undefined;
+    const parse = this.#parse(from, to, to);
+    let tree: Tree | null = null;
+    while (!tree) tree = parse.advance();
+    const blocks = tree.topNode.getChildren("Block");
+    const last = blocks.at(-1);
+    if (!last || from + last.to !== to || !endsAtBlankLine(last)) return undefined;
+
+    const shifted = (positions: readonly number[], first: number) =>
+      positions.map((at, index) => (index < first ? at : at + growth));
+    const before = old.children[chunk] as Tree;
+    const starts = blocks.map((block) => from + block.from - (old.positions[chunk] ?? 0));
+    const after = new Tree(
+      CHUNK,
+      before.children.toSpliced(first, next - first, ...blocks.map((block) => block.toTree())),
+      shifted(before.positions, next).toSpliced(first, next - first, ...starts),
+      before.length + growth,
+    );
+    const known = finished.get(before);
+    if (known) finished.set(after, { tree: after, span: known.span + growth, reach: known.reach + growth });
+    // The only one there is says how far nested code was parsed.
+    const props = old.propValues.map(([prop, at]): [typeof prop, number] => [prop, at + growth]);
+    const whole = new Tree(
+      old.type,
+      old.children.with(chunk, after),
+      shifted(old.positions, chunk + 1),
+      old.length + growth,
+      props,
+    );
+    parsedTo.set(whole, reach);
+    return whole;
+  }
+
   #nextUntouched(): Chunk | undefined {
-    return this.#untouched.get(this.#position);
+    return this.#untouched?.get(this.#position);
   }
 
   /** Ending where an untouched chunk starts lets all the rest be taken over. */
   #nextLimit(): number {
     const { chunkSize } = this.#parser;
-    for (const start of this.#untouched.keys())
+    for (const start of this.#untouched?.keys() ?? [])
       if (start > this.#position && start < this.#position + 2 * chunkSize) return start;
     return this.#position + chunkSize;
   }
@@ -163,9 +212,14 @@ class ChunkedParse implements PartialParse {
   }
 
   #start(limit: number): { parse: PartialParse; limit: number } {
+    this.#current = { parse: this.#parse(this.#position, limit, Math.min(limit, this.stoppedAt ?? limit)), limit };
+    return this.#current;
+  }
+
+  #parse(start: number, limit: number, stop: number): PartialParse {
     // Inside a chunk, old blocks are reused one by one. That goes on to a fragment's end, so they are cut at the limit.
     const fragments = this.#fragments
-      .filter(({ from, to }) => from < limit && to > this.#position)
+      .filter(({ from, to }) => from < limit && to > start)
       .map(
         (old) =>
           new TreeFragment(
@@ -177,12 +231,9 @@ class ChunkedParse implements PartialParse {
             old.openEnd || old.to > limit,
           ),
       );
-    const parse = this.#parser.inner.startParse(this.#input, fragments, [
-      { from: this.#position, to: this.#input.length },
-    ]);
-    parse.stopAt(Math.min(limit, this.stoppedAt ?? limit));
-    this.#current = { parse, limit };
-    return this.#current;
+    const parse = this.#parser.inner.startParse(this.#input, fragments, [{ from: start, to: this.#input.length }]);
+    parse.stopAt(stop);
+    return parse;
   }
 
   #add({ tree, span }: Omit<Chunk, "reach">): void {
@@ -195,6 +246,8 @@ class ChunkedParse implements PartialParse {
 
   #finish(props?: Tree["propValues"]): Tree {
     const top = this.#parser.inner.nodeSet.types.find((type) => type.isTop) ?? NodeType.none;
-    return new Tree(top, this.#chunks, this.#starts, this.#position, props);
+    const tree = new Tree(top, this.#chunks, this.#starts, this.#position, props);
+    parsedTo.set(tree, this.stoppedAt ?? this.#position);
+    return tree;
   }
 }
