@@ -1,6 +1,6 @@
 import type { StateCommand } from "@codemirror/state";
 import { CheckCheck, Code, FilePen, ListTree, Search } from "lucide-react";
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { SessionState } from "../../../model/page/session.ts";
@@ -132,21 +132,15 @@ function UnseenChanges({ editor }: { editor: PageEditor }) {
   );
 }
 
-export function PageBar({ editor, state, tools }: { editor: PageEditor; state: SessionState; tools?: ReactNode }) {
+/** Each save draws the bar twice, and changes none of these. */
+const Buttons = memo(({ editor, tools }: { editor: PageEditor; tools?: ReactNode }) => {
   const look = usePageLook();
-  const hasConflict = useEditorValue(editor, ({ view }) => marksOf(view, "conflict").length > 0);
   const button = (name: keyof typeof PAGE_ACTIONS, pressed?: boolean) => {
     const { run, ...rest } = PAGE_ACTIONS[name];
     return <IconButton size="sm" {...rest} pressed={pressed} onClick={() => run(editor)} />;
   };
   return (
-    <div className="isolate flex h-8 shrink-0 items-center gap-0.5 pr-2 pl-3 text-faint text-xs">
-      <span className="min-w-0 flex-1 truncate">{state.path.split("/").join(" / ")}</span>
-      {editor.isMarkdown && state.editable && <TableButtons editor={editor} />}
-      <UnseenChanges editor={editor} />
-      <span data-save-mark className="min-w-14 shrink-0 px-1.5 text-right">
-        {saveMark(state, hasConflict)}
-      </span>
+    <>
       {button("find")}
       {!editor.isMarkdown && (
         <IconButton size="sm" label="Open in editor" icon={FilePen} onClick={() => openAtCaret(editor)} />
@@ -156,6 +150,21 @@ export function PageBar({ editor, state, tools }: { editor: PageEditor; state: S
       <span className="mx-1 h-3.5 border-l" />
       {tools}
       <WholeActions noun={editor.isMarkdown ? "page" : "file"} pointers={() => pagePointers(editor)} />
+    </>
+  );
+});
+
+export function PageBar({ editor, state, tools }: { editor: PageEditor; state: SessionState; tools?: ReactNode }) {
+  const hasConflict = useEditorValue(editor, ({ view }) => marksOf(view, "conflict").length > 0);
+  return (
+    <div className="isolate flex h-8 shrink-0 items-center gap-0.5 pr-2 pl-3 text-faint text-xs">
+      <span className="min-w-0 flex-1 truncate">{state.path.split("/").join(" / ")}</span>
+      {editor.isMarkdown && state.editable && <TableButtons editor={editor} />}
+      <UnseenChanges editor={editor} />
+      <span data-save-mark className="min-w-14 shrink-0 px-1.5 text-right">
+        {saveMark(state, hasConflict)}
+      </span>
+      <Buttons editor={editor} tools={tools} />
     </div>
   );
 }
