@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { build, preview } from "vite";
 import { installPackages } from "../scripts/packages.js";
@@ -6,7 +6,8 @@ import { installPackages } from "../scripts/packages.js";
 /** Installs the programs listed in `peers/<suite>/package.json` on first use, and gives that folder. */
 export function installPeers(suite: string): string {
   const folder = join(import.meta.dirname, "peers", suite);
-  installPackages(folder);
+  // A peer with no list is made of the product's own packages.
+  if (existsSync(join(folder, "package.json"))) installPackages(folder);
   return folder;
 }
 

@@ -2,6 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { type Browser, chromium, type Page } from "@playwright/test";
 import { type Desk, startDesk } from "../../e2e/harness/desk.ts";
 import { launchOptions } from "../../scripts/chromium.ts";
+import { servePeerPages } from "../peers.ts";
 import type { Row } from "../row.ts";
 import { median } from "../timing.ts";
 
@@ -182,10 +183,54 @@ async function measureThreads(browser: Browser): Promise<Row> {
   }
 }
 
-export default async function (): Promise<Row[]> {
+/** What a key costs with less and less of an editor around it. Each takes its turn in every round. */
+async function measureFloors(browser: Browser): Promise<Row[]> {
+  const text = pageOf(MB, "plan");
+  const desk = startDesk();
+  const peers = await servePeerPages("page", ["codemirror.html"]);
+  const context = await browser.newContext({ viewport: VIEWPORT });
+  const codeMirror = (isMarkdown: boolean) => async (page: Page) => {
+    await page.goto(`${peers.origin}codemirror.html`);
+    await page.evaluate(`show(${JSON.stringify(text)}, ${isMarkdown})`);
+  };
+  const editors: Record<string, (page: Page) => Promise<void>> = {
+    onlythis: (page) => desk.open(page, "plan.md"),
+    "CodeMirror with its stock Markdown": codeMirror(true),
+    "CodeMirror with no language": codeMirror(false),
+    "a contenteditable of one line": (page) => page.setContent("<p contenteditable class=cm-line>Status: round0</p>"),
+  };
+  try {
+    desk.write("plan.md", text);
+    const sides = [];
+    for (const [name, open] of Object.entries(editors)) {
+      const page = await context.newPage();
+      await open(page);
+      sides.push({ name, page, cpu: await cpuMeter(page), keys: [] as number[] });
+    }
+    for (let round = 0; round < ROUNDS; round++)
+      for (const { page, cpu, keys } of sides) keys.push(await keystrokeAfter(page, cpu, "Status:"));
+    const [ours, ...floors] = sides.map(({ name, keys }) => ({ name, value: median(keys) }));
+    const measure = "1 MB page: keystroke in turns with barer editors, main-thread CPU";
+    return floors.map((peer) => ({ measure, unit: "ms", ours: ours.value, peer }));
+  } finally {
+    await context.close();
+    await Promise.all([desk.close(), peers.close()]);
+  }
+}
+
+const CASES: Record<string, (browser: Browser) => Promise<Row[]>> = {
+  1: (browser) => measure(browser, 1),
+  5: (browser) => measure(browser, 5),
+  floors: measureFloors,
+  threads: async (browser) => [await measureThreads(browser)],
+};
+
+export default async function* (cases = Object.keys(CASES)): AsyncGenerator<Row> {
+  const unknown = cases.find((name) => !Object.hasOwn(CASES, name));
+  if (unknown) throw new Error(`There is no case "${unknown}". The cases are: ${Object.keys(CASES).join(", ")}.`);
   const browser = await chromium.launch(launchOptions());
   try {
-    return [...(await measure(browser, 1)), ...(await measure(browser, 5)), await measureThreads(browser)];
+    for (const name of cases) yield* await CASES[name](browser);
   } finally {
     await browser.close();
   }
