@@ -39,16 +39,20 @@ const browserEntities: Plugin = {
   },
 };
 
-/** An icon's names only make classes that nothing uses. Its parts have random keys, where their places serve as well. */
+/** Icons get a lighter maker, which has no use for their names or for the random keys of their parts. */
 const plainIcons: Plugin = {
   name: "plain-icons",
   apply: "build",
+  enforce: "pre",
+  resolveId: {
+    filter: { id: /^\.\.\/createLucideIcon\.mjs$/ },
+    handler: () => normalizePath(join(import.meta.dirname, "src/web/ui/icon.ts")),
+  },
   transform: {
     filter: { id: /lucide-react\/.*\/icons\// },
     handler(code) {
-      let place = 0;
       const nameless = code.replace(/^ {2}(name: "[\w-]+"|size: 24|aliases: \[[^\]]*\]),?$/gm, "");
-      return { code: nameless.replace(/\bkey: "\w+"/g, () => `key: ${place++}`), map: null };
+      return { code: nameless.replace(/\bkey: "\w+"/g, ""), map: null };
     },
   },
 };

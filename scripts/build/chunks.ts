@@ -28,14 +28,17 @@ export function chunkGroups(): Rolldown.CodeSplittingGroup[] {
   function name(id: string, graph: Graph): string | null {
     if (!page(id, graph)) return null;
     if (board(id, graph)) return "documents";
-    // A board's cards read pages too, with no editor.
-    return session(id, graph) || id.includes("/src/model/") ? "page-session" : null;
+    // A board's cards read pages too, with no editor, and other views share the rest.
+    return session(id, graph) || /\/src\/(model\/|web\/(search\/|[^/]+$))/.test(id) ? "page-session" : null;
   }
-  const boardPart = (id: string, graph: Graph) =>
-    board(id, graph) && !drawing(id, graph) && /src\/(web\/board|model\/paint)\//.test(id) ? "board" : null;
+  const markdown = loadsWith("markdown/Markdown.tsx");
+  function boardPart(id: string, graph: Graph): string | null {
+    if (!board(id, graph)) return null;
+    return markdown(id, graph) ? "render" : drawing(id, graph) ? "surface" : "board";
+  }
   return [
     { name: "shell", tags: ["$initial"] },
-    { name: "icons", test: /lucide-react/, minShareCount: 3, includeDependenciesRecursively: false },
+    { name: "icons", test: /lucide-react/, minShareCount: 2, includeDependenciesRecursively: false },
     { name, debugName: "views", includeDependenciesRecursively: false },
     { name: boardPart, debugName: "board", minShareCount: 2, includeDependenciesRecursively: false },
   ];
