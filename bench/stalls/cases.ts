@@ -290,7 +290,7 @@ export const CASES: Record<string, Case> = {
   first: starting("The first start with 20,000 pages, until all are indexed", forgetProject),
   arrival: starting("A start that finds 20,000 new pages, until all are indexed"),
   among: {
-    title: "A restart, quick open, a wikilink, a search, a patch and two renames among 20,000 pages",
+    title: "A restart and everyday calls among 20,000 pages",
     limit: 10,
     async prepare(desk, scale) {
       writePages(desk, 20_000 * scale);
