@@ -9,7 +9,7 @@ import { type DaemonRecord, type LaunchReport, logFile, type Project } from "../
 export const daemonEntry = new URL("../main.ts", import.meta.url);
 
 /** Left to itself, V8 answers the first scan of a large project by taking up to 128 MB for new objects, and keeps it. */
-const NODE_FLAGS = ["--disable-warning=ExperimentalWarning", "--max-semi-space-size=4"];
+const NODE_FLAGS = ["--disable-warning=ExperimentalWarning", "--max-semi-space-size=2"];
 
 export function openLogFile(project: Project): number {
   try {
