@@ -3,7 +3,7 @@ import { hasLink } from "../model/link.ts";
 import { connectToDaemon } from "./connection/browser.ts";
 import { followProject, useProject } from "./connection/project.ts";
 import { setTransport, transport } from "./connection/transport.ts";
-import { followAddress } from "./layout/address.ts";
+import { followAddress, pathInUrl } from "./layout/address.ts";
 import { followAttention } from "./layout/attention.ts";
 import { keepCaretInActivePane } from "./layout/caret.ts";
 import { goTo } from "./layout/store.ts";
@@ -13,6 +13,7 @@ import { draftKeys } from "./page/drafts.ts";
 import { keepDrafts } from "./pointing/drafts.ts";
 import { followPointing } from "./pointing/store.ts";
 import { followReviews } from "./reviews/store.ts";
+import { loadViewOf } from "./shell/Panes.tsx";
 import { App } from "./shell/Shell.tsx";
 import { followTree } from "./shell/tree/store.ts";
 import { isTextField } from "./ui/commands.ts";
@@ -53,6 +54,10 @@ function startShell(): void {
     window.addEventListener("dragover", refuseStrayDrop);
   });
 }
+
+// Before there is a transport to wait for, so that the view loads during the sign-in and is drawn with the shell.
+const asked = pathInUrl();
+if (asked) loadViewOf(asked);
 
 leaveKeysToInputMethod();
 if (!CSS.supports("field-sizing", "content"))

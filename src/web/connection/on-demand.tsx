@@ -38,10 +38,11 @@ export function deferred<Module>(load: () => Promise<Module>, { early = false } 
 export function onDemand<Props extends object>(load: LoadComponent<Props>, options?: { early: boolean }) {
   const part = deferred(load, options);
   // biome-ignore lint/correctness/noComponentHookFactories: like `lazy`, it is called once, at the top of a module
-  return function OnDemand(props: Props) {
+  function OnDemand(props: Props) {
     const { default: Loaded } = part.current ?? use(part.load());
     return <Loaded {...props} />;
-  };
+  }
+  return Object.assign(OnDemand, { load: part.load });
 }
 
 /** Stands where something has yet to come from the daemon, and says so if that is away. */

@@ -9,7 +9,7 @@ import { activePath, goTo, useLayout } from "./store.ts";
 /** What the tab's title says before the document's name, to a person who is looking at another tab. */
 export const useTitleMark = create(() => "");
 
-const pathInUrl = () => new URLSearchParams(location.search).get("doc") || undefined;
+export const pathInUrl = () => new URLSearchParams(location.search).get("doc") || undefined;
 
 const urlOf = (path: DocumentPath) => `/?doc=${encodeURIComponent(path).replaceAll("%2F", "/")}`;
 

@@ -16,7 +16,6 @@ import { activateLink, kindOfAddress, type RenderContext, spellingOf, splitAddre
 import { highlightCodeIn, onDemand, renderDiagram, renderMaths, withEmoji } from "./on-demand.ts";
 import { followReflow } from "./reflow.ts";
 import "./markdown.css";
-import "../media/media.css";
 
 const withSanitiser = onDemand(() => import("./sanitise.ts"));
 

@@ -14,7 +14,7 @@ import { Resizer } from "../ui/Resizer.tsx";
 import { ACTIONS, buttonFor } from "./actions.ts";
 import { TabStrip } from "./TabStrip.tsx";
 
-const VIEWS: Record<KindLook["view"], ComponentType<ViewProps>> = {
+const VIEWS: Record<KindLook["view"], ComponentType<ViewProps> & { load(): Promise<unknown> }> = {
   text: onDemand(() => import("../page/PageView.tsx")),
   picture: onDemand(() => import("../regions/PictureView.tsx")),
   media: onDemand(() => import("../media/MediaView.tsx")),
@@ -24,6 +24,9 @@ const VIEWS: Record<KindLook["view"], ComponentType<ViewProps>> = {
   pdf: onDemand(() => import("../pdf/PdfView.tsx")),
   drawing: onDemand(() => import("../drawing/DrawingView.tsx")),
 };
+
+/** If this fails, the pane says so. */
+export const loadViewOf = (path: string): void => void VIEWS[lookOf(path).view].load().catch(console.warn);
 
 const BAR_CLASS = "isolate flex h-10 shrink-0 items-center gap-1 border-b px-1.5";
 

@@ -20,7 +20,6 @@ import { DownloadLink } from "./DownloadLink.tsx";
 import { Picture, Player } from "./media.tsx";
 import { OpenButton } from "./OpenButton.tsx";
 import { PdfCard } from "./PdfCard.tsx";
-import "../../media/media.css";
 
 const CodeCard = onDemand(() => import("./CodeCard.tsx"));
 const MockUpCard = IS_EMBEDDED ? undefined : onDemand(() => import("./MockUpCard.tsx"));
