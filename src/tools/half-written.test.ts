@@ -112,6 +112,9 @@ const code = (name, value) => `function ${name}() {\n  const price = ${value};\n
 test.each([
   ["list.md", "- Buy tea\n", "- Buy fresh milk\n", "- Buy fresh eggs\n"],
   ["unended.md", "- Buy tea", "\n- Buy fresh milk\n", "\n- Buy fresh eggs\n"],
+  ["bullet.md", "- Buy tea\n- ", "Buy fresh milk", "Buy fresh eggs"],
+  ["prose.md", "We met. ", "The launch is on Monday.", "My salary is too low."],
+  ["emptied.md", "", "The launch is on Monday.\n", "My salary is too low.\n"],
   ["tasks.md", task("tea"), task("milk"), task("eggs")],
   ["code.ts", "import 'tea';\n", code("milk", 1), code("eggs", 2)],
 ])("P9: to delete the last item of %s and then add another is two saves", (path, start, last, another) => {
@@ -119,6 +122,14 @@ test.each([
   desk.workspace.fence.set([desk.passage(path, last.trim())]);
   for (const text of [start, start + another]) desk.outside(path, text);
   expect(wordsHeld(desk, path)).toBe("");
+});
+
+test("P9: a last paragraph that is cut in mid-sentence is whole again once its other sentences are back", () => {
+  const paragraph = (day) => `We met. The launch is on ${day}. Tell the crew. Book the hall.`;
+  const desk = openTestDesk({ "plan.md": paragraph("Monday") });
+  desk.workspace.fence.set([desk.passage("plan.md", paragraph("Monday").slice("We met. ".length))]);
+  for (const text of [paragraph("Friday").slice(0, 15), paragraph("Friday")]) desk.outside("plan.md", text);
+  expect(wordsHeld(desk, "plan.md")).toBe("The launch is on Friday. Tell the crew. Book the hall.");
 });
 
 test("P9: a rest that comes minutes later is another save", () => {

@@ -1,9 +1,10 @@
 import { composeAll } from "../../model/change/map.ts";
 import { applyChange, invertChange, type TextChange, totalGrowth } from "../../model/change/text.ts";
+import { BREAKS, cutting } from "../../model/change/units.ts";
 import type { Version } from "../../model/document.ts";
 import { isOwnTool } from "../../model/own-tools.ts";
 import { finish } from "../../model/work.ts";
-import { changesOf } from "../kinds/handlers.ts";
+import { changesOf, HANDLERS } from "../kinds/handlers.ts";
 import type { Transition } from "../kinds/kind.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
 import { pack } from "../state/packing.ts";
@@ -42,24 +43,25 @@ export function hasAppend(steps: AuthoredStep[], changes: TextChange[], end: Sna
   return false;
 }
 
-/** The lines that have words, each with how often it stands in the text. */
-function countLines(text: string): Map<string, number> {
+/** The units that have words, each with how often it stands in the text. */
+function countUnits(text: string, breaks: RegExp): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const line of text.split("\n").map((each) => each.trim()))
-    if (/[\p{L}\p{N}]/u.test(line)) counts.set(line, (counts.get(line) ?? 0) + 1);
+  for (const { text: unit } of finish(cutting(text, breaks)))
+    if (/[\p{L}\p{N}]/u.test(unit)) counts.set(unit, (counts.get(unit) ?? 0) + 1);
   return counts;
 }
 
 /**
- * To delete the last item and then add another is two saves. One save stops in mid-line, or its rest is mostly what it
- * cut. A line that other items have too, such as a closing brace, proves nothing.
+ * To delete the last item or sentence and then write another is two saves. The rest of one save is mostly what it cut:
+ * its lines, or its sentences if it stopped in mid-line. One that other items have too, such as a closing brace, proves
+ * nothing.
  */
-function isOneSave(before: string, start: string, rest: string): boolean {
-  if (start === "" || !(start.endsWith("\n") || /^\r?\n/.test(rest))) return true;
-  const [old, kept, added] = [countLines(before), countLines(start), countLines(rest)];
-  const cut = [...old.keys()].filter((line) => old.get(line) === 1 && !kept.has(line));
-  const back = cut.filter((line) => added.has(line)).length;
-  const fresh = [...added.keys()].filter((line) => !old.has(line)).length;
+function isOneSave(before: string, start: string, whole: string): boolean {
+  const breaks = start.endsWith("\n") || /[\r\n]/.test(whole.charAt(start.length)) ? /\n/g : BREAKS.lines;
+  const [old, kept, now] = [countUnits(before, breaks), countUnits(start, breaks), countUnits(whole, breaks)];
+  const cut = [...old.keys()].filter((unit) => old.get(unit) === 1 && !kept.has(unit));
+  const back = cut.filter((unit) => now.has(unit)).length;
+  const fresh = [...now].filter(([unit, count]) => !old.has(unit) && count > (kept.get(unit) ?? 0)).length;
   return back > 0 && back >= Math.min(cut.length - back, fresh);
 }
 
@@ -80,6 +82,8 @@ export class WholeSaves {
   constructor(steps: AuthoredStep[], end: Snapshot) {
     const changes = steps.some(isByProgram) ? steps.map(patchOf) : [];
     const appends = mayAppend(steps, changes, end);
+    // Nobody saves the start of a board, and its cards are known by their ids.
+    const isByItems = HANDLERS[end.kind].editing?.by === "items";
     let known: { index: number; text: string } | undefined;
     const textBefore = (index: number) => {
       const text = known
@@ -108,7 +112,7 @@ export class WholeSaves {
       const pieces = steps.slice(index, next);
       for (const { before } of pieces.slice(1)) this.halfWritten.add(before);
       this.mayGoOn ||= next === steps.length;
-      if (whole === start || !isOneSave(old, start, whole.slice(start.length))) continue;
+      if (whole === start || !(isByItems || isOneSave(old, start, whole))) continue;
       const transition = this.#join(pieces, end, old, whole);
       if (next === steps.length) this.last = { pieces, transition };
       index = next - 1;
