@@ -422,6 +422,27 @@ test("W10: a command that went ahead of a stalled daemon's answer keeps its chan
   expect(told(desk)).toEqual(["one Bash other.md"]);
 });
 
+test("W10: what the person saves while the daemon is stalled is not the ended command's", async () => {
+  const desk = openTestDesk(FILES);
+  const { hook, use } = desk.client("one");
+  await use("Bash", {});
+  const command = { tool: "Bash", input: {}, call: "1" };
+  await hook({ hook: "before", ...command });
+  desk.write("plan.md", "Made.\n");
+  rmSync(join(desk.projectRoot, "src/a.ts"));
+  const at = Date.now();
+  // Nothing else runs meanwhile, so the system's events are heard late too.
+  do desk.write("other.md", "Mine.\n");
+  while (statSync(join(desk.projectRoot, "other.md")).ctimeMs <= at + 1);
+  rmSync(join(desk.projectRoot, "b.canvas"));
+  vi.useFakeTimers({ toFake: ["Date"], now: at + 60_000 });
+  onTestFinished(() => vi.useRealTimers());
+  await hook({ hook: "after", ...command, at });
+  const { receipts } = desk.workspace.log;
+  const credited = receipts.list({ conversation: "one", kind: "change" }).flatMap(({ changes }) => changes);
+  expect(credited.map(({ path }) => path).sort()).toEqual(["plan.md", "src/a.ts"]);
+});
+
 test("W10: a command's change in a worktree under a hidden folder is seen", async () => {
   const desk = openTestDesk({ ".claude/worktrees/w/a.ts": CODE });
   desk.workspace.access.addWorktree(join(desk.projectRoot, ".claude/worktrees/w"));

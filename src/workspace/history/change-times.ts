@@ -46,9 +46,22 @@ export class ChangeTimes {
 
   /** Undefined when nothing tells. */
   of({ receipt, path, moved_from: from, after }: Step): number | undefined {
-    if (from !== null || after === null) return this.#leftAt(from ?? path);
-    const changedAt = this.#written.get(`${receipt} ${path}`) ?? reachableStats(this.#access.realOf(path))?.ctimeMs;
-    return changedAt === undefined ? undefined : Number(changedAt);
+    if (from !== null || after === null) {
+      const heardAt = this.#leftAt(from ?? path);
+      return heardAt && Math.min(heardAt, this.#folderChangedAt(from ?? path));
+    }
+    return this.#written.get(`${receipt} ${path}`) ?? this.#changedAt(path);
+  }
+
+  #changedAt(path: DocumentPath): number | undefined {
+    const stats = reachableStats(this.#access.realOf(path));
+    return stats && Number(stats.ctimeMs);
+  }
+
+  /** A stalled daemon hears late, but nothing has left a folder since that last changed. */
+  #folderChangedAt(path: DocumentPath): number {
+    const folder = folderOf(path);
+    return this.#changedAt(folder) ?? (folder === "" || folder === path ? Infinity : this.#folderChangedAt(folder));
   }
 
   /** It may have gone with a folder above it. */

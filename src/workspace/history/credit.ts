@@ -46,7 +46,7 @@ interface Running {
   missed?: Set<DocumentPath>;
   /** It was most likely declined, or left running in the background. */
   isAbandoned?: boolean;
-  /** When the client was answered, and the last step by then. `isLate` if history had yet to catch up. */
+  /** When the client went on, and the last step by then. `isLate` if history had yet to catch up. */
   end?: { at: number; step: number; isLate: boolean };
 }
 
@@ -68,6 +68,8 @@ const HOOK_DELAY_MS = 1000;
 /** On a busy machine that moment is longer. Only more than this is taken for a wait for the person's yes. */
 const SHORTEST_ASKING_MS = 5000;
 const MOST_RUNNING = 500;
+
+const isOverdue = (askedAt: number) => Date.now() - askedAt > OVERDUE_MS;
 
 function inTime(work: Promise<void>): Promise<boolean> {
   const late = Promise.withResolvers<boolean>();
@@ -102,8 +104,7 @@ export class Credit {
     { expected, at = Date.now() }: { expected?: Expected; at?: number },
   ): Promise<void> {
     const wasCurrent = expected !== undefined || (await inTime(this.#catchUp()));
-    const isOverdue = Date.now() - at > OVERDUE_MS;
-    const start = isOverdue
+    const start = isOverdue(at)
       ? { since: at, after: this.#lastStepBefore(at), wasCurrent: false }
       : { since: Date.now(), after: this.#lastStep(), wasCurrent };
     const running = { conversation, ...start, shared: [], expected };
@@ -149,7 +150,11 @@ export class Credit {
     const running = this.#end(act, call);
     // With no telling how long it ran, it would be given all that has happened since.
     if (!running || (running.isAbandoned && ranFor === Infinity)) return [];
-    running.end = { at: Date.now(), step: this.#lastStep(), isLate };
+    const found = this.#lastStep();
+    // After a stall the client has long gone on, and the person may have saved since.
+    running.end = isOverdue(at)
+      ? { at, step: this.#lastStepBefore(at), isLate: true }
+      : { at: Date.now(), step: found, isLate };
     const started = at - ranFor - running.since > SHORTEST_ASKING_MS ? at - ranFor - HOOK_DELAY_MS : 0;
     const others = this.#live();
     // What changed while two conversations' commands ran is neither's.
@@ -168,10 +173,9 @@ export class Credit {
     const give = (steps: OutsideStep[]) => this.#give({ ...act, duringCommand: true }, steps, turn);
 
     if (isLate) {
-      const { step } = running.end;
       const rest = caughtUp.then(() => {
         this.#late.delete(rest);
-        background.run(() => this.#keepUntold(running.conversation, give(ownAfter(step))));
+        background.run(() => this.#keepUntold(running.conversation, give(ownAfter(found))));
       });
       this.#late.add(rest);
     }
