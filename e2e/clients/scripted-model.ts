@@ -8,6 +8,8 @@ export interface Call {
   args: object | string;
   /** One of the client's own tools, not one of ours. */
   builtIn?: boolean;
+  /** The group in which Codex offers it, if any. */
+  namespace?: string;
 }
 
 /** What the model does on each turn, given the request. When the script ends, it says "done". */
@@ -41,10 +43,9 @@ function messagesEvents(request: string, id: string, call: Call | undefined, wor
 }
 
 /** Codex's own tools come in three shapes: its search, a patch as plain text, and functions. */
-function itemFor(id: string, { tool, args, builtIn }: Call) {
+function itemFor(id: string, { tool, args, builtIn, namespace = builtIn ? undefined : "mcp__onlythis" }: Call) {
   if (tool === "tool_search") return { type: "tool_search_call", call_id: id, execution: "client", arguments: args };
   if (typeof args === "string") return { type: "custom_tool_call", call_id: id, name: tool, input: args };
-  const namespace = builtIn ? undefined : "mcp__onlythis";
   return { type: "function_call", call_id: id, namespace, name: tool, arguments: JSON.stringify(args) };
 }
 
