@@ -24,9 +24,10 @@ export function answerLines(daemon: Uses<"isServing" | "log">, exchange: Exchang
     const json = JSON.stringify(said);
     unanswered.delete(said.to);
     // Left to itself, a response holds a write back until the work that follows it here is done.
-    outgoing.cork();
+    // Its own cork would send each chunk in four writes.
+    incoming.socket.cork();
     outgoing.write(`${json}\n`);
-    outgoing.uncork();
+    incoming.socket.uncork();
   }
 
   async function hear(line: string): Promise<void> {

@@ -69,9 +69,14 @@ export class DeskHistory {
     const describe = receiptDescriber(parts, reach, reader, { only: path, concerns });
     const describeAny = receiptDescriber(parts, reach, reader, { only: path, concerns: () => true });
     const isOfReview = ({ id, conversation }: Receipt) => conversation.kind === "person" && id >= reviewedFrom;
+    const filter = { path, after: since, before: until + 1, limit: MOST_RECEIPTS };
+    const ofFile = path === undefined ? undefined : yield* receipts.listing(filter);
     const lists: Receipt[][] = [];
-    for (const kind of path === undefined ? (["change", "note"] as const) : RECEIPT_KINDS)
-      lists.push(yield* receipts.listing({ kind, path, after: since, before: until + 1, limit: MOST_RECEIPTS }));
+    if (ofFile && ofFile.length < MOST_RECEIPTS) lists.push(ofFile);
+    // Each kind has its own limit, so that reads do not crowd changes out.
+    else
+      for (const kind of ofFile ? RECEIPT_KINDS : (["change", "note"] as const))
+        lists.push(yield* receipts.listing({ ...filter, kind }));
     const inOrder = lists
       .flat()
       .filter(({ conversation }) => !byPeople || conversation.kind === "person" || conversation.kind === "outside")

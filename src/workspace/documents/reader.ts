@@ -154,13 +154,13 @@ export class Reader {
 
   #compareAhead(path: DocumentPath): Comparison | undefined {
     const { access, cache, log } = this.#parts;
-    const head = log.heads.at(path);
-    if (!head?.version || head.obstacle) return undefined;
     const real = access.realOf(path);
     const stats = reachableStats(real);
     if (!stats?.isFile() || isTooLarge(path, stats)) return undefined;
     const [stamp, known] = [stampOf(stats), cache.get(path)];
     if (Math.max(Number(stats.size), known?.snapshot?.size ?? 0) < LARGE_BYTES) return undefined;
+    const head = log.heads.at(path);
+    if (!head?.version || head.obstacle) return undefined;
     if (stamp !== null && (stamp === head.stamp || stamp === known?.stamp)) return undefined;
     const begun = this.#comparisons.at(path);
     const isFromHead = begun?.before.version === head.version;
