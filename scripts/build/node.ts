@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Plugin } from "rolldown";
 import { root } from "../root.ts";
-import { lazyBuiltIns, withoutAjv } from "./quick-start.ts";
+import { lazyBuiltIns, lazyTables, withoutAjv } from "./quick-start.ts";
 import { buildIfStale, type Sources } from "./stamp.ts";
 
 const FILE_REFERENCE =
@@ -84,7 +84,7 @@ async function bundle(entry: string, folder: string): Promise<Sources> {
     resolve: { mainFields: ["module", "main"] },
     // Optional native add-ons of `ws`.
     external: ["bufferutil", "utf-8-validate"],
-    plugins: [fileReferences(sources), lazyBuiltIns, withoutAjv],
+    plugins: [fileReferences(sources), lazyBuiltIns, lazyTables, withoutAjv],
     transform: { target: "node22", define: CONSTANTS },
     checks: { pluginTimings: false },
     onLog(level, log, report) {

@@ -3,6 +3,7 @@ import type { Plugin } from "rolldown";
 
 const BUILT_IN = "\0built-in:";
 const SDK_SHIMS = "\0sdk-shims";
+const STAND_IN = "\0stand-in:";
 
 /** Importing a built-in as an ES module runs all its lazy getters: `node:http` alone loads the whole of undici. */
 export const lazyBuiltIns: Plugin = {
@@ -37,4 +38,20 @@ export const withoutAjv: Plugin = {
         }
       }`,
   },
+};
+
+/** These fill large tables as they load, and few starts need them. A bundled `require` runs a module at its first call. */
+const STAND_INS: Record<string, string> = {
+  mime: `const load = () => require("mime").default;
+    export default new Proxy({}, { get: (_, method) => load()[method].bind(load()) });`,
+  "entities/decode": `export const decodeHTMLStrict = (text) => require("entities/decode").decodeHTMLStrict(text);`,
+};
+
+export const lazyTables: Plugin = {
+  name: "lazy-tables",
+  resolveId(id, importer, { kind }) {
+    const isOurs = kind === "import-statement" && !importer?.includes("node_modules");
+    return isOurs && Object.hasOwn(STAND_INS, id) ? `${STAND_IN}${id}` : null;
+  },
+  load: { filter: { id: /^\0stand-in:/ }, handler: (id) => STAND_INS[id.slice(STAND_IN.length)] },
 };
