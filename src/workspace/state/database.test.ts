@@ -67,6 +67,40 @@ test("version 1's copies still give each document's text, and each content is st
   db.close();
 });
 
+test("version 3's undos of a part still name their receipt and its parts", () => {
+  const file = join(openTestWorkspace().folder, "third.db");
+  const old = new Database(file, MIGRATIONS.slice(0, 3));
+  const [hunk, page] = [{ key: 1, hunks: [0, 2] }, { key: 2 }];
+  // The fourth has been redone, and version 1 wrote the last, with no parts.
+  const rows = [
+    [1, null, null, null],
+    [2, 1, [hunk], null],
+    [3, 1, [page], null],
+    [4, 1, [{ key: 3 }], 5],
+    [5, null, null, null],
+    [6, 5, null, null],
+  ];
+  for (const [id, whole, parts, undoneBy] of rows) {
+    const sql = `INSERT INTO receipts (id, at, conversation, tool, kind, part_of, parts, undone_by)
+      VALUES (?, 0, 'person', 'undo', 'change', ?, ?, ?)`;
+    old.run(sql, id, whole, parts && JSON.stringify(parts), undoneBy);
+    old.run("INSERT INTO changes (receipt, at, path, tally, typed, erased) VALUES (?, 0, 'a.md', 'null', 0, 0)", id);
+  }
+  old.close();
+
+  const db = new Database(file);
+  const { receipts } = new ChangeLog(db, new EventBus());
+  expect(rows.map(([id]) => receipts.standing(id).undoesParts)).toEqual(
+    rows.map(([, whole]) => (whole ? [whole] : undefined)),
+  );
+  expect(receipts.undoneParts(1)).toEqual([
+    { part: hunk, by: 2 },
+    { part: page, by: 3 },
+  ]);
+  expect([receipts.undoneParts(5), receipts.isOpen(5)]).toEqual([[], false]);
+  db.close();
+});
+
 test("a nested transaction that fails leaves none of its rows, and the outer one goes on", () => {
   const { db, records } = openTestWorkspace().workspace;
   db.transaction(() => {
