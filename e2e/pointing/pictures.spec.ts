@@ -120,6 +120,8 @@ test("a box dragged on the card of a turned photo fences the agent to those pixe
 
   // A frame on the photo shows over it, is picked by its border, and gives the part that it encloses.
   await desk.request("fence.lift", {});
+  // The board moves up as the banner goes, and the drag measures it first.
+  await expect(page.getByRole("button", { name: "Lift the fence" })).toBeHidden();
   await page.keyboard.press("f");
   await drag(page, card, 400, [194, 104], [246, 200]);
   await page.keyboard.type("Pay");
