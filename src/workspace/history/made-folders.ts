@@ -1,5 +1,6 @@
 // History keeps files and no folders, so only the disk can say which folders a change brought with it.
 import { rmdirSync } from "node:fs";
+import { dirname } from "node:path";
 import { type DocumentPath, folderOf } from "../../model/document.ts";
 import { orNothing } from "../../model/errors.ts";
 import type { Work } from "../../model/work.ts";
@@ -14,9 +15,16 @@ const SAME_MOMENT_MS = 250;
 /** 0 where the disk does not keep it. */
 const birthOf = (real: string) => Number(statOf(real)?.birthtimeMs ?? 0);
 
+const accessOfOthers = (real: string) => Number(statOf(real)?.mode ?? 0) & 0o077;
+
+/** A redo would make it anew, open to whoever its parent is open to. */
+const isPrivate = (real: string) => (accessOfOthers(dirname(real)) & ~accessOfOthers(real)) !== 0;
+
+type MadeFolder = [real: string, birth: number];
+
 /** The folders that came into being with what the undo is about to take out of them, deepest first. */
-export function* findingMadeFolders({ access, log }: UndoParts, { edits, moves }: UndoPlan): Work<string[]> {
-  const made = new Set<string>();
+export function* findingMadeFolders({ access, log }: UndoParts, { edits, moves }: UndoPlan): Work<MadeFolder[]> {
+  const made = new Map<string, number>();
   const roots = new Set(access.roots().map(({ folder }) => access.realOf(folder)));
   const addAround = (path: DocumentPath, ...arrivals: number[]) => {
     for (let folder = folderOf(path); folder; folder = folderOf(folder)) {
@@ -24,7 +32,8 @@ export function* findingMadeFolders({ access, log }: UndoParts, { edits, moves }
       if (made.has(real) || roots.has(real)) return;
       const birth = birthOf(real);
       if (birth === 0 || arrivals.every((time) => Math.abs(time - birth) > SAME_MOMENT_MS)) return;
-      made.add(real);
+      if (isPrivate(real)) return;
+      made.set(real, birth);
     }
   };
   const removed = edits.filter(({ remove }) => remove);
@@ -37,9 +46,12 @@ export function* findingMadeFolders({ access, log }: UndoParts, { edits, moves }
     const arrival = !isInTrash(from) && log.steps.arrivedAt(from);
     if (arrival) addAround(from, arrival);
   });
-  return [...made].sort((a, b) => b.length - a.length);
+  return [...made].sort(([a], [b]) => b.length - a.length);
 }
 
-/** The system refuses a folder that holds anything, also what the tree hides. */
-export const removingIfEmpty = (folders: string[]): Work<unknown> =>
-  mapping(folders, (real) => orNothing(() => rmdirSync(real)));
+/**
+ * The system refuses a folder that holds anything, also what the tree hides. Some systems give a folder's last change as
+ * its birth, which shows now that the undo has changed it.
+ */
+export const removingIfEmpty = (folders: MadeFolder[]): Work<unknown> =>
+  mapping(folders, ([real, birth]) => orNothing(() => birthOf(real) === birth && rmdirSync(real)));
