@@ -67,6 +67,8 @@ const firstOf = (names: string[]) =>
 export const describeSkipped = (skipped: Skipped[]): string =>
   `${firstOf(skipped.map(({ path, obstacle }) => `${path} (${REASONS[obstacle]})`))} cannot be undone`;
 
+export const noteOn = (skipped: Skipped[]): string => `Not all: ${describeSkipped(skipped)}.`;
+
 /** What follows an undo of changes that a command only may have made (W10). */
 export const describeDuringCommand = (paths: DocumentPath[]): string =>
   `${firstOf(paths)} changed while a tool ran, so any save of yours there in that time is undone too`;

@@ -1,4 +1,5 @@
 import { checked, Refusal, systemReason, toFailure } from "../model/errors.ts";
+import { noteOn } from "../model/receipt.ts";
 import { failedResult, type ToolResult, textOf } from "../model/tool.ts";
 import { pointerToChange } from "../workspace/desk/boards.ts";
 import { Call, type Caller } from "../workspace/desk/call.ts";
@@ -67,7 +68,8 @@ function earlierAnswer(call: Call, definition: ToolDefinition): ToolResult | und
     const change = boardChangeOf(step) ?? [];
     const added = change.flatMap(({ on, id, before }) => (on === "card" && !before ? id : []));
     const ids = added.map((id) => `id=${id} `);
-    const text = `${step.path}: done.\n${ids.join("")}${call.closingLine(saved.version, pointerToChange(step.path, change))}`;
+    const left = log.receipts.leftBy(saved.receipt ?? 0);
+    const text = `${step.path}: done.${left.length > 0 ? ` ${noteOn(left)}` : ""}\n${ids.join("")}${call.closingLine(saved.version, pointerToChange(step.path, change))}`;
     return { content: [{ type: "text", text }], details: { ...saved, added } };
   }
   const receipt = log.receipts.ofCall(callId);

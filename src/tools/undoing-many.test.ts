@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { finish } from "../model/work.ts";
+import { finish, type Work } from "../model/work.ts";
 import { stampOf, statOf } from "../workspace/disk/disk.ts";
 import { carryingOut, carryOut, undoOf } from "../workspace/history/carry-out.ts";
 import { personAct } from "../workspace/log/act.ts";
@@ -40,6 +40,7 @@ function afterCheckout(checkOut = (desk) => PATHS.map((path) => desk.write(path,
   const receipts = changes().map(({ id }) => id);
   const undo = (callId, target = { receipts }) => undoOf(desk.workspace, personAct("undo", callId), target);
   const count = (call) => onFile.mock.calls.filter(([each]) => each === call).length;
+  let work: Work | undefined;
   return Object.assign(desk, {
     receipts,
     onFile,
@@ -48,7 +49,7 @@ function afterCheckout(checkOut = (desk) => PATHS.map((path) => desk.write(path,
     start: (callId, target) => carryOut(desk.workspace, undo(callId, target)),
     /** Runs the undo up to its first pause after so many such calls. Gives the way to run the rest. */
     pauseAfter(call, times) {
-      const work = carryingOut(desk.workspace, undo("paused"));
+      work ??= carryingOut(desk.workspace, undo("paused"));
       while (count(call) < times) expect(work.next().done).toBe(false);
       return () => finish(work);
     },
@@ -83,6 +84,7 @@ for (const [who, save] of Object.entries(SAVES)) {
       save(desk, "The end.", "Saved meanwhile.");
       const { receipt, paths, skipped } = rest();
       expect([paths.toSorted(), skipped]).toEqual([PATHS.toSorted(), undefined]);
+      expect(desk.workspace.log.receipts.get(receipt).note).toBeUndefined();
       expect(desk.files()).toEqual({ ...allOn("one"), [LAST]: pageOn("one", "Saved meanwhile.") });
       desk.expectHistoryWhole();
       desk.undo(receipt);
@@ -166,12 +168,21 @@ test.each([
   },
 );
 
-test("W5: what is saved after a crash in mid-undo is not written over", async () => {
-  const desk = afterCheckout();
-  desk.pauseAfter(...LANDING);
-  await desk.restart(() => desk.write(LAST, "Saved since.\n"));
-  expect(desk.files()).toEqual({ ...allOn("one"), [LAST]: "Saved since.\n" });
-});
+test.each(["before", "after"])(
+  "W5, W8: a file saved %s a crash in mid-undo stays, and the undo says so",
+  async (when) => {
+    const desk = afterCheckout();
+    const saved = pageOn("two", "Saved meanwhile.");
+    desk.pauseAfter(...STAGING);
+    if (when === "before") desk.write(LAST, saved);
+    desk.pauseAfter(...LANDING);
+    await desk.restart(() => when === "after" && desk.write(LAST, saved));
+    expect(desk.files()).toEqual({ ...allOn("one"), [LAST]: saved });
+    const { receipt, skipped } = await desk.start("paused");
+    expect(skipped).toEqual([{ path: LAST, obstacle: "changed" }]);
+    expect(desk.workspace.log.receipts.get(receipt).note).toContain(`Not all: ${LAST}`);
+  },
+);
 
 test("W2: a disk that fills up at the last file leaves all as it was, with no new folder", async () => {
   const desk = afterCheckout((desk) => fs.rmSync(desk.at("notes"), { recursive: true }));

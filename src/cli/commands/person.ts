@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import type { Root } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
-import { describeChange, describeDuringCommand, describeSkipped, type Receipt } from "../../model/receipt.ts";
+import { describeChange, describeDuringCommand, noteOn, type Receipt } from "../../model/receipt.ts";
 import type { FenceState } from "../../model/wire/attention.ts";
 import { clientFor, JSON_OPTION, positiveInteger, print } from "./context.ts";
 
@@ -74,7 +74,7 @@ export function addPersonCommands(program: Command): void {
       });
       if (outcome.undone) {
         const also = outcome.duringCommand ? ` ${describeDuringCommand(outcome.duringCommand)}.` : "";
-        const but = outcome.skipped ? ` Not all: ${describeSkipped(outcome.skipped)}.` : "";
+        const but = outcome.skipped ? ` ${noteOn(outcome.skipped)}` : "";
         return print(
           command,
           outcome,

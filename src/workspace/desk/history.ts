@@ -1,11 +1,11 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import { RECEIPT_KINDS, type Receipt, type ReceiptId, type ReceiptKind } from "../../model/receipt.ts";
+import { noteOn, RECEIPT_KINDS, type Receipt, type ReceiptId, type ReceiptKind } from "../../model/receipt.ts";
 import type { Work } from "../../model/work.ts";
 import { NO_FILE } from "../disk/disk.ts";
 import { carryOut } from "../history/carry-out.ts";
-import { cannotUndo, noteOn, planningUndo, type UndoPlan } from "../history/undo.ts";
+import { cannotUndo, planningUndo, type UndoPlan } from "../history/undo.ts";
 import type { Edit } from "../log/act.ts";
 import type { Call } from "./call.ts";
 import { receiptDescriber } from "./news.ts";

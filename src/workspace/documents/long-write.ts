@@ -10,6 +10,7 @@ import { isInTrash } from "../disk/trash.ts";
 import type { Background } from "../events.ts";
 import type { Act, Edit, Move } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
+import { mapping } from "../slices.ts";
 import type { Announcer } from "./announcer.ts";
 import type { DocumentCache } from "./cache.ts";
 import { inOrder } from "./moves.ts";
@@ -116,6 +117,7 @@ export class LongWrite {
     const folders = new Map<DocumentPath, DocumentPath>();
     const mayWrite = (edit: Edit) => unlessRefused(() => [check(edit)]) !== undefined;
     try {
+      yield* mapping(this.left, (each) => this.#recordLeft(each));
       for (const batch of batchesOf([...this.#entries])) {
         // What a move or a revival finds in its way depends on those before it, so history must have them.
         const isPlain = batch.every((entry) => "edit" in entry && !entry.edit.revives);
@@ -224,7 +226,10 @@ export class LongWrite {
     for (const entry of landed) this.#entries.delete(entry);
     for (const entry of landed) for (const path of pathsOf(entry)) cache.drop(path);
     for (const entry of landed) background.run(() => this.#announce(entry));
-    for (const entry of entries) if (!landed.includes(entry)) this.#leave(entry);
+    for (const entry of entries.filter((each) => !landed.includes(each))) {
+      this.#recordLeft(planOf(entry));
+      this.#leave(entry);
+    }
     return done;
   }
 
@@ -283,7 +288,11 @@ export class LongWrite {
 
   #leave(entry: Entry): void {
     this.#drop(entry);
-    this.left.push("move" in entry ? entry.move : entry.edit);
+    this.left.push(planOf(entry));
+  }
+
+  #recordLeft(planned: Edit | Move): void {
+    if (this.receipt) this.#parts.log.receipts.setLeft(this.receipt, "from" in planned ? planned.from : planned.path);
   }
 
   #drop(entry: Entry): void {
@@ -300,4 +309,5 @@ export class LongWrite {
   }
 }
 
+const planOf = (entry: Entry) => ("move" in entry ? entry.move : entry.edit);
 const pathsOf = (entry: Entry) => ("move" in entry ? [entry.move.from, entry.move.to] : [entry.file.path]);

@@ -249,7 +249,10 @@ export class Writer {
       for (const path of changed.values()) disk.syncFolderOf(this.realOf(path));
       for (const step of steps.toReversed()) disk.discard(this.realOf(step.path));
       db.transaction(() => {
-        for (const step of steps) if (!done.has(step)) log.steps.drop(step.id);
+        for (const step of steps.filter((each) => !done.has(each))) {
+          log.steps.drop(step.id);
+          if (receipt !== null && isBegun) log.receipts.setLeft(receipt, step.moved_from ?? step.path);
+        }
         this.markDone(Array.from(done, (step) => ({ ...step, mark: markOf(statOf(this.realOf(step.path)), null) })));
         if (receipt !== null) log.receipts.dropIfEmpty(receipt);
       });

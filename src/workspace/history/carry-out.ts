@@ -9,7 +9,7 @@ import type { Act, Edit, Move } from "../log/act.ts";
 import { inSlices, mapping } from "../slices.ts";
 import { findingMadeFolders, removingIfEmpty } from "./made-folders.ts";
 import type { Review } from "./review.ts";
-import { cannotUndo, noteOn, planningUndo, type UndoParts, type UndoPlan } from "./undo.ts";
+import { cannotUndo, planningUndo, type UndoParts, type UndoPlan } from "./undo.ts";
 
 export interface CarryingParts extends UndoParts {
   events: EventBus;
@@ -64,11 +64,10 @@ export function* carryingOut(parts: CarryingParts, undo: Undo, planned?: UndoPla
     overlaps = plan.overlaps,
     left = [],
   } = yield* (isLong(plan) ? writingMany : writingFew)(parts, undo, plan);
-  const skipped = [...plan.skipped, ...left.map((path): Skipped => ({ path, obstacle: "changed" }))];
-  if (!receipt && left.length > 0) throw cannotUndo(skipped);
+  if (!receipt && left.length > 0)
+    throw cannotUndo([...plan.skipped, ...left.map((path): Skipped => ({ path, obstacle: "changed" }))]);
   if (!receipt) return { undone: false, overlaps };
   yield* removingIfEmpty(folders);
-  if (left.length > 0) log.receipts.setNote(receipt, noteOn(skipped));
   for (const id of isLong(plan) ? [receipt, ...log.receipts.affectedBy(receipt)] : []) {
     yield;
     log.receipts.announce(id);
@@ -78,7 +77,7 @@ export function* carryingOut(parts: CarryingParts, undo: Undo, planned?: UndoPla
       const path = log.heads.byId(key)?.path;
       if (path !== undefined) for (const hunk of hunks ?? [undefined]) review.keep(path, whole.receipt, hunk);
     });
-  return yield* reporting(parts, receipt, skipped);
+  return yield* reporting(parts, receipt, plan.skipped);
 }
 
 interface Result {
@@ -102,7 +101,7 @@ function* writingFew(
  * A file that is saved while this is under way is planned again, and written last. If that save overlaps, the whole
  * undo is given up for as long as no file has changed. After that, the file stays as it was saved.
  */
-function* writingMany({ documents }: CarryingParts, undo: Undo, plan: UndoPlan): Work<Result> {
+function* writingMany({ documents, log }: CarryingParts, undo: Undo, plan: UndoPlan): Work<Result> {
   const { restore, check = () => {} } = undo;
   const act = { ...undo.act, ...plan.record };
   const write = documents.beginLongWrite(act);
@@ -127,6 +126,7 @@ function* writingMany({ documents }: CarryingParts, undo: Undo, plan: UndoPlan):
     if (overlaps.length > 0 && !restore) return false;
     edits.forEach(check);
     receipt = documents.write({ ...act, joins: receipt }, edits).receipt ?? receipt;
+    if (receipt) log.receipts.setLeft(receipt, edit.path, false);
     return true;
   };
   const left: DocumentPath[] = [];
@@ -134,10 +134,13 @@ function* writingMany({ documents }: CarryingParts, undo: Undo, plan: UndoPlan):
     if ("from" in each) left.push(each.from);
     else if (!unlessRefused(() => retryIfOvertaken(() => writeAgain(each)))) left.push(each.path);
   });
+  // If no file landed with the rest, the receipt has only now been made.
+  if (!write.receipt) yield* mapping(left, (path) => receipt && log.receipts.setLeft(receipt, path));
   return { receipt, left };
 }
 
-function* reporting({ events, log }: CarryingParts, receipt: ReceiptId, skipped: Skipped[]): Work<UndoOutcome> {
+function* reporting({ events, log }: CarryingParts, receipt: ReceiptId, planned: Skipped[]): Work<UndoOutcome> {
+  const skipped = [...planned, ...log.receipts.leftBy(receipt)];
   const paths = yield* log.steps.readingPaths(receipt);
   yield* mapping(paths, (path) => events.emit("history.unseen", { path }));
   const duringCommand = new Set<DocumentPath>();

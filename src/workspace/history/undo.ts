@@ -1,6 +1,6 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
-import { describeSkipped, type ReceiptId, type Skipped } from "../../model/receipt.ts";
+import { describeSkipped, noteOn, type ReceiptId, type Skipped } from "../../model/receipt.ts";
 import type { Overlap, UndoTarget } from "../../model/wire/history.ts";
 import type { Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
@@ -159,8 +159,6 @@ function* chosenBy(parts: UndoParts, target: UndoTarget): Work<{ receipts: Recei
 
 export const cannotUndo = (skipped: Skipped[]): Refusal =>
   new Refusal("CONFLICT", `${describeSkipped(skipped)}.`, "Nothing was changed.");
-
-export const noteOn = (skipped: Skipped[]): string => `Not all: ${describeSkipped(skipped)}.`;
 
 /** Works out the whole undo or redo, across documents, before anything is written (W8). */
 export function* planningUndo(parts: UndoParts, target: UndoTarget): Work<UndoPlan> {

@@ -1,6 +1,15 @@
 import { hash } from "node:crypto";
+import type { DocumentPath } from "../../model/document.ts";
 import type { Failure } from "../../model/errors.ts";
-import type { ChangeSummary, Conversation, Receipt, ReceiptId, ReceiptKind } from "../../model/receipt.ts";
+import {
+  type ChangeSummary,
+  type Conversation,
+  noteOn,
+  type Receipt,
+  type ReceiptId,
+  type ReceiptKind,
+  type Skipped,
+} from "../../model/receipt.ts";
 import { type ToolResult, textOf } from "../../model/tool.ts";
 import type { HistoryFilter } from "../../model/wire/history.ts";
 import { finish, type Work } from "../../model/work.ts";
@@ -179,8 +188,18 @@ export class Receipts {
       .flatMap((row) => (JSON.parse(row.parts) as Part[]).map((part) => ({ part, by: row.id })));
   }
 
-  setNote(id: ReceiptId, note: string): void {
-    this.#db.run("UPDATE receipts SET note = ? WHERE id = ?", note, id);
+  /** Whether an undo has left a file as it was, though its plan was to change it. Other receipts keep no such list. */
+  setLeft(undo: ReceiptId, path: DocumentPath, isLeft = true): void {
+    const sql = isLeft
+      ? "INSERT OR IGNORE INTO left_files SELECT id, ?2 FROM receipts WHERE id = ?1 AND tool IN ('undo', 'receipt_undo')"
+      : "DELETE FROM left_files WHERE undo = ?1 AND path = ?2";
+    this.#db.run(sql, undo, path);
+  }
+
+  leftBy(undo: ReceiptId): Skipped[] {
+    return this.#db
+      .all<{ path: DocumentPath }>("SELECT path FROM left_files WHERE undo = ?", undo)
+      .map(({ path }) => ({ path, obstacle: "changed" }));
   }
 
   flagOutsideFence(id: ReceiptId, isOutside: boolean): void {
@@ -334,6 +353,7 @@ export class Receipts {
     const parsed = (text: string | null) => (text === null ? undefined : JSON.parse(text));
     const { id, at, tool, kind } = row;
     const isPartlyUndone = kind === "change" && !row.undone_by && !!this.#db.get(`SELECT 1 FROM ${UNDONE_PARTS}`, id);
+    const left = kind === "change" ? this.leftBy(id) : [];
     return {
       ...standingIn(row),
       at,
@@ -344,7 +364,7 @@ export class Receipts {
       pointers: parsed(row.pointers) ?? [],
       ...(kind === "change" ? this.summaries(id, tool, SHOWN_CHANGES) : { changes: [], changeCount: 0 }),
       refusal: parsed(row.refusal),
-      note: row.note ?? undefined,
+      note: left.length > 0 ? `${row.note ?? ""} ${noteOn(left)}`.trim() : (row.note ?? undefined),
       servedSize: row.served_size ?? undefined,
       redoes: parsed(row.redoes),
       isPartlyUndone: isPartlyUndone || undefined,
