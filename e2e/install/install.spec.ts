@@ -137,6 +137,23 @@ test("turning it off in a project shows nothing to git, and turning it on leaves
   expect(person.run("doctor").stdout).toMatch(/hooks are turned off.*\n.*settings.local.json/);
 });
 
+test("a project whose settings are a link to the person's own cannot turn the hooks off everywhere", ({
+  desk,
+  person,
+}) => {
+  person.write({ ".claude/settings.json": "{}\n" });
+  person.run("install", "claude");
+  mkdirSync(join(desk.project, ".claude"));
+  symlinkSync(join(desk.home, ".claude/settings.json"), join(desk.project, ".claude/settings.local.json"));
+  const { status, stdout, stderr } = person.run("uninstall", "claude", "--here");
+  expect([status, stdout + stderr]).toEqual([1, expect.stringContaining("for this project alone")]);
+
+  const projects = { [desk.project.replaceAll("\\", "/")]: { disabledMcpServers: ["onlythis"] } };
+  person.write({ ".claude.json": JSON.stringify({ ...person.json(".claude.json"), projects }) });
+  person.hook({ hook_event_name: "SessionEnd", session_id: "one" });
+  expect(person.read(".claude/settings.json")).toBe("{}\n");
+});
+
 test("with no mod to hear the switch under /mcp, the hooks follow it as a session ends", ({ desk, person }) => {
   person.run("install", "claude");
   const projects = { [desk.project.replaceAll("\\", "/")]: { disabledMcpServers: ["onlythis"] } };

@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { Refusal } from "../../model/errors.ts";
 import { type Projects, readConfig, readText, replaceConfig, replaceJson, type Step } from "./client.ts";
 import { PLUGIN_SERVER, SERVER_NAME } from "./hooks.ts";
 
@@ -22,6 +23,17 @@ function writeLocal(file: string, settings: object): string {
   for (const ours of [file, ignore]) rmSync(ours);
   if (readdirSync(folder).length === 0) rmdirSync(folder);
   return `by removing ${file}`;
+}
+
+/** Through a link, the setting could reach other projects, or all of them. */
+function refuseLink(file: string): void {
+  const link = [dirname(file), file].find((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink());
+  if (!link) return;
+  throw new Refusal(
+    "SAVE_FAILED",
+    `${link} is a link, so the hooks cannot be turned off for this project alone.`,
+    "Replace the link with a copy, and try again.",
+  );
 }
 
 /**
@@ -51,7 +63,10 @@ export function claudeSwitch(stateFile: string, plugins: () => string[], isPlugi
     const changes = Object.fromEntries(differing.map((id) => [id, isOn ? undefined : false]));
     const enabledPlugins = { ...settings.enabledPlugins, ...changes };
     const isEmpty = JSON.stringify(enabledPlugins) === "{}";
-    const run = () => writeLocal(local, { ...settings, enabledPlugins: isEmpty ? undefined : enabledPlugins });
+    const run = () => {
+      if (!isOn) refuseLink(local);
+      return writeLocal(local, { ...settings, enabledPlugins: isEmpty ? undefined : enabledPlugins });
+    };
     return differing.length > 0 ? [{ what: `turn the hooks ${isOn ? "on" : "off"} in ${root}`, run }] : [];
   }
 
