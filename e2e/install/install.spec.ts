@@ -1,5 +1,5 @@
 // With no client on PATH, `install` edits each client's files itself. e2e/clients covers the clients' own commands.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import {
   existsSync,
   globSync,
@@ -164,6 +164,18 @@ test("with no mod to hear the switch under /mcp, the hooks follow it as a sessio
   });
   person.run("uninstall", "claude");
   expect(person.files().filter((path) => path.includes("onlythis-"))).toEqual([]);
+});
+
+test("the hooks follow a switch that Claude Code stores only after the mod has heard it", ({ desk, person }) => {
+  person.run("install", "claude");
+  const storeLate = "setTimeout(() => fs.writeFileSync(process.argv[1], process.argv[2]), 1000)";
+  for (const isOn of [false, true]) {
+    const projects = { [desk.project.replaceAll("\\", "/")]: { disabledMcpServers: isOn ? [] : ["onlythis"] } };
+    const state = JSON.stringify({ ...person.json(".claude.json"), projects });
+    spawn(process.execPath, ["--eval", storeLate, join(desk.home, ".claude.json"), state]);
+    person.hook({ hook_event_name: "ServerSwitched", isOn });
+    expect(existsSync(join(desk.project, ".claude/settings.local.json"))).toBe(!isOn);
+  }
 });
 
 test("the hooks use the state folder that the person gave the server, and uninstall leaves no empty rules", ({

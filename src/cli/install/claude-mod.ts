@@ -31,8 +31,9 @@ async function follow($, isOn) {
 export function register(on) {
   on("state.set", { plugin: "engine", key: "servers" }, async ($, e, next) => {
     const [wasOn, isOn] = [isOnIn(e.previous), isOnIn(e.value)];
+    const result = await next(e);
     if (wasOn !== undefined && isOn === !wasOn) await follow($, isOn);
-    return next(e);
+    return result;
   });
 }
 `;
