@@ -283,3 +283,13 @@ test("an input method goes on while edits arrive above it and in its own line", 
   await input.send("Input.insertText", { text: "日本" });
   await expectFile(desk, "above\nand more\n\n**strong** 计划：你好日本\n");
 });
+
+test("what an input method has written is drawn as soon as it is confirmed", async ({ desk, page }) => {
+  await openPage(desk, page, "# Plan\n");
+  await page.keyboard.press("ControlOrMeta+Home");
+  await expect(lineWith(page, "# Plan")).toHaveClass(/page-heading/);
+  const input = await page.context().newCDPSession(page);
+  await input.send("Input.imeSetComposition", { text: "ni", selectionStart: 2, selectionEnd: 2 });
+  await input.send("Input.insertText", { text: "你" });
+  await expect(lineWith(page, "你# Plan")).not.toHaveClass(/page-heading/);
+});

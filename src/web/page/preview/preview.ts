@@ -20,7 +20,10 @@ const RULES = new Map(Object.entries({ ...SPAN_RULES, ...LINE_RULES }));
 
 const DRAWN_FROM = [...BLOCKS_DRAWN_FROM, joinsOf];
 
-type Shown = Pick<EditorView, "state" | "viewport" | "composing" | "dispatch">;
+/** The editor waits this long for an input method's last changes. */
+const COMPOSED_MS = 50;
+
+type Shown = Pick<EditorView, "state" | "viewport" | "composing" | "compositionStarted" | "dispatch">;
 type Update = Pick<ViewUpdate, "startState" | "transactions" | "changes" | "viewportChanged" | "viewportMoved">;
 
 /** The decorations within the lines that are on screen. */
@@ -40,7 +43,7 @@ export class InlinePreview {
   }
 
   update({ startState, transactions, changes, viewportChanged, viewportMoved }: Update): void {
-    const { state, viewport, composing } = this.#view;
+    const { state, viewport, composing, compositionStarted } = this.#view;
     // Redrawing the text that an input method is working on would end its composition.
     if (composing && !viewportMoved && transactions.every((each) => !each.annotation(fromElsewhere))) {
       this.decorations = this.decorations.map(changes);
@@ -50,9 +53,10 @@ export class InlinePreview {
     const [only] = transactions.length === 1 && !viewportMoved && !this.#isBehind ? transactions : [];
     const edited = only && editedBlock(only);
     const changed = (read: (state: EditorState) => unknown) => read(state) !== read(startState);
+    const mayCatchUp = this.#isBehind && !compositionStarted;
     if (edited && viewport.from <= edited.from && edited.to <= viewport.to)
       this.decorations = redraw(this.decorations.map(changes), edited, this.#draw(edited));
-    else if (viewportChanged || DRAWN_FROM.some(changed) || transactions.some(bringsAnswer))
+    else if (mayCatchUp || viewportChanged || DRAWN_FROM.some(changed) || transactions.some(bringsAnswer))
       this.decorations = this.#drawAll();
   }
 
@@ -92,7 +96,13 @@ export class InlinePreview {
   }
 }
 
-const inlinePreview = ViewPlugin.fromClass(InlinePreview, { decorations: (plugin) => plugin.decorations });
+const inlinePreview = ViewPlugin.fromClass(InlinePreview, {
+  decorations: (plugin) => plugin.decorations,
+  // The confirmed text comes before this event, and no update has to follow it.
+  eventObservers: {
+    compositionend: (_, view) => void setTimeout(() => view.compositionStarted || view.dispatch({}), COMPOSED_MS),
+  },
+});
 
 /** Markdown shown as it reads, with its marks only near the caret. It never changes the text. It needs `caret`. */
 export const livePreview: Extension = [
