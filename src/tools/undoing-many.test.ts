@@ -249,7 +249,8 @@ test.each([
   desk.onFile.mockImplementation((each) => {
     if (each === call && !fence.isUp) fence.set([{ kind: "whole", path: "inside.md" }]);
   });
-  expect(await agent.call("receipt_undo", { receipt: String(receipt) })).toMatchObject(result);
+  for (const _ of ["call", "retry"])
+    expect(await agent.call("receipt_undo", { receipt: String(receipt) }, "same")).toMatchObject(result);
   expect(PATHS.filter((path) => desk.read(path) === pageOn("one"))).toHaveLength(undone);
   expect(Object.keys(desk.files())).toHaveLength(PATHS.length + 1);
 });
