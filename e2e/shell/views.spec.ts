@@ -31,7 +31,7 @@ for (const [colorScheme, width] of [
 
 for (const [path, text, most] of [
   ["board.canvas", boardOf({ a: "# A title\n\nwith **Markdown**" }), 295],
-  ["page.md", "# A title\n\nwith **Markdown**\n", 305],
+  ["page.md", "# A title\n\nwith **Markdown**\n", 300],
 ] as const) {
   test(`the first load, with ${path} on screen, is under ${most} kB gzipped`, async ({ desk, page }) => {
     desk.write(path, text);
