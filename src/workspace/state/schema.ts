@@ -177,8 +177,7 @@ export const MIGRATIONS: readonly string[] = [
   DROP INDEX receipts_by_whole;
   ALTER TABLE receipts DROP COLUMN part_of;
   ALTER TABLE receipts DROP COLUMN parts;
-  `,
-  `
+
   -- The files that an undo meant to change and has not. Each is listed as it is left, so that a crash cannot hide it.
   CREATE TABLE left_files (undo INTEGER, path TEXT, PRIMARY KEY (undo, path));
   CREATE TRIGGER forget_left AFTER DELETE ON receipts BEGIN DELETE FROM left_files WHERE undo = old.id; END;
