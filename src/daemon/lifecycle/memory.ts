@@ -13,8 +13,8 @@ export function keepHeapSmall(flags: string): void {
 
 /** For `onlythis mcp`, which only passes messages on. */
 export const SMALLEST_HEAP = "--optimize-for-size --semi-space-growth-factor=1";
-/** For the daemon. The smallest heap would have it spend more on collecting than on a large board or page. */
-export const WORKING_HEAP = "--heap-growing-percent=15";
+/** For the daemon. With no room to grow, it would spend more on collecting than on a large board or page. */
+export const WORKING_HEAP = "--optimize-for-size --heap-growing-percent=60";
 
 /** glibc gives each thread an arena, and keeps what is freed there: 10 MB for the threads that V8 compiles on. */
 export const ONE_ARENA = { MALLOC_ARENA_MAX: "1" };
