@@ -204,9 +204,7 @@ export class BoardPainter {
       const mark = marks.get(id);
       return mark && this.#editor.scene.board.edges.has(id) ? colorOf(mark) : undefined;
     };
-    // Nothing of a text card shows around its element. Other cards may have a name above them.
-    const seen = cards.filter((card) => card.type !== "text" || !isCovered?.(card));
-    const shapes = layeredShapes(seen, edges, look, selection.size + marks.size > 0 ? highlightOf : undefined);
+    const shapes = layeredShapes(cards, edges, look, selection.size + marks.size > 0 ? highlightOf : undefined);
     for (const card of marks.size > 0 ? cards : []) {
       const mark = marks.get(card.id);
       if (mark) shapes.push(ringOf(card, mark, zoom, colorOf(mark)));
