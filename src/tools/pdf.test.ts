@@ -87,7 +87,7 @@ test("a page that lies on its side or upside down is still read in order", async
   const words = ["one", "two", "six", "ten"].map((text, at) => ({ text, x: 72 + 30 * (at % 2), y: at < 2 ? 72 : 90 }));
   const pages = [0, 90].flatMap((rotate) => [0, 90, 180, 270].map((turned) => ({ words, rotate, turned })));
   const { onDisk } = openTestDesk({ "a.pdf": makePdf(pages) }).workspace.documents.read("a.pdf");
-  expect((await pdfs.pagesOf(onDisk)).texts).toEqual(pages.map(() => "one two\nsix ten"));
+  expect((await pdfs.pagesOf(onDisk)).texts.map(({ text }) => text)).toEqual(pages.map(() => "one two\nsix ten"));
   const corner = { x: 500, y: 715, width: 112, height: 77 };
   expect((await pdfs.textIn(onDisk, { page: 3, box: corner })).text).toBe("one");
 });

@@ -20,8 +20,11 @@ function fileOf({ path, onDisk }: Snapshot): OnDisk {
 
 export const pageShape = (snapshot: Snapshot, page: number): Promise<PageShape> => pdfs.shapeOf(fileOf(snapshot), page);
 
+const unseenNote = (words: number): string[] =>
+  words > 0 ? [`(Left out: ${counted(words, "word")} of hidden or covered text, which the person cannot see.)`] : [];
+
 async function regionText(file: OnDisk, region: PageRegion): Promise<string> {
-  const { text, cutWords, pageHasText, width, height, pageCount } = await pdfs.textIn(file, region);
+  const { text, cutWords, unseenWords, pageHasText, width, height, pageCount } = await pdfs.textIn(file, region);
   const none = pageHasText
     ? "There is no text in this region."
     : "This page has no text: it is a scan, a picture or blank. Only a picture can show what is on it.";
@@ -29,6 +32,7 @@ async function regionText(file: OnDisk, region: PageRegion): Promise<string> {
     `(Page ${region.page} of ${pageCount} is ${Math.round(width)} × ${Math.round(height)} points.)`,
     text || `(${none})`,
     ...(cutWords > 0 ? [`(Left out: ${counted(cutWords, "word")} that the region's edge cuts.)`] : []),
+    ...unseenNote(unseenWords),
   ].join("\n");
 }
 
@@ -51,9 +55,13 @@ const wholeText = (file: OnDisk): LateText => ({
   async text(enough) {
     const { texts, pageCount } = await pdfs.pagesOf(file, enough);
     const title = `A PDF of ${counted(pageCount, "page")}. For a picture of one, call link_read with #page=1 on its link.`;
-    if (texts.every((text) => text === "")) return `${title}\nIt has no text: it is a scan, or has only pictures.`;
-    const pages = texts.map(
-      (text, index) => `[Page ${index + 1}]${text ? `\n${text}` : text === null ? " (damaged)" : " (no text)"}`,
+    if (texts.every((page) => page?.text === "" && page.unseenWords === 0))
+      return `${title}\nIt has no text: it is a scan, or has only pictures.`;
+    const pages = texts.map((page, index) =>
+      [
+        `[Page ${index + 1}]${page?.text ? `\n${page.text}` : page ? " (no text)" : " (damaged)"}`,
+        ...unseenNote(page?.unseenWords ?? 0),
+      ].join("\n"),
     );
     return [title, ...pages].join("\n\n");
   },
@@ -62,15 +70,15 @@ const wholeText = (file: OnDisk): LateText => ({
 /** A word that was broken over two lines is found as one. */
 const searched = (text: string) => text.replace(/(?<=\p{Ll})-\n(?=\p{Ll})/gu, "");
 
-function passageOf(path: string, spot: PageRegion, text: string | null): Passage[] {
+function passageOf(path: string, spot: PageRegion, text = ""): Passage[] {
   const opens = spot.page === 1 ? [documentName(path)] : [];
-  return text || opens.length > 0 ? [{ spot, text: searched(text ?? ""), headings: [], opens }] : [];
+  return text || opens.length > 0 ? [{ spot, text: searched(text), headings: [], opens }] : [];
 }
 
 /** One for each page. */
 export async function pdfPassages(path: string, file: OnDisk, reader: Pdfs): Promise<Passage[]> {
   const { texts } = await reader.pagesOf(file);
-  return texts.flatMap((text, index) => passageOf(path, { page: index + 1 }, text));
+  return texts.flatMap((page, index) => passageOf(path, { page: index + 1 }, page?.text));
 }
 
 export function pdfTarget(snapshot: Snapshot, pointer: Pointer): Target {

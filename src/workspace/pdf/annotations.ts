@@ -1,8 +1,9 @@
 import { type Box, contains, inflate } from "../../model/board/geometry.ts";
 import type { Page } from "./open-pdf.ts";
-import { OUT, pdfium, runtime, textFrom } from "./pdfium.ts";
-import { toShown } from "./places.ts";
+import { OUT, pdfium, textFrom } from "./pdfium.ts";
+import { boxOut, toShown } from "./places.ts";
 
+const LINK = 2;
 const TEXT_BOX = 3;
 const FORM_FIELD = 20;
 const HIDDEN = 0x02 | 0x20;
@@ -31,23 +32,24 @@ function wordsOf({ form }: Page, annotation: number): string | undefined {
   return `Field “${stringFrom((...to) => pdfium.FPDFAnnot_GetFormFieldName(form, annotation, ...to))}”: ${value}`;
 }
 
-function boxOf(annotation: number, shown: ReturnType<typeof toShown>): Box | undefined {
-  if (!pdfium.FPDFAnnot_GetRect(annotation, OUT)) return undefined;
-  const edge = (index: number): number => runtime.getValue(OUT + 4 * index, "float");
-  const [a, b] = [shown(edge(0), edge(1)), shown(edge(2), edge(3))];
-  return { x: Math.min(a.x, b.x), y: Math.min(a.y, b.y), width: Math.abs(a.x - b.x), height: Math.abs(a.y - b.y) };
+function fromShown<T>(page: Page, read: (annotation: number, box: Box) => T | undefined | false): T[] {
+  const shown = toShown(page);
+  return Array.from({ length: pdfium.FPDFPage_GetAnnotCount(page.handle) }).flatMap((_, index) => {
+    const annotation = pdfium.FPDFPage_GetAnnot(page.handle, index);
+    const isShown = !(pdfium.FPDFAnnot_GetFlags(annotation) & HIDDEN) && pdfium.FPDFAnnot_GetRect(annotation, OUT);
+    const value = isShown && read(annotation, boxOut(shown));
+    pdfium.FPDFPage_CloseAnnot(annotation);
+    return value ? [value] : [];
+  });
 }
+
+/** Where something is drawn over the page. */
+export const annotationBoxes = (page: Page): Box[] =>
+  fromShown(page, (annotation, box) => pdfium.FPDFAnnot_GetSubtype(annotation) !== LINK && box);
 
 /** What was typed into the form fields and text boxes that lie wholly in the box. It is no part of the page's text. */
 export function annotationsIn(page: Page, box: Box): string[] {
-  const shown = toShown(page);
   // Sizes come as 32-bit numbers, so one that ends at the box's edge may seem to pass it.
   const room = inflate(box, 0.01);
-  return Array.from({ length: pdfium.FPDFPage_GetAnnotCount(page.handle) }).flatMap((_, index) => {
-    const annotation = pdfium.FPDFPage_GetAnnot(page.handle, index);
-    const own = pdfium.FPDFAnnot_GetFlags(annotation) & HIDDEN ? undefined : boxOf(annotation, shown);
-    const words = own && contains(room, own) && wordsOf(page, annotation);
-    pdfium.FPDFPage_CloseAnnot(annotation);
-    return words || [];
-  });
+  return fromShown(page, (annotation, own) => contains(room, own) && wordsOf(page, annotation));
 }

@@ -13,6 +13,8 @@ export interface RegionText {
   text: string;
   /** Words that the region's edge runs through. They are left out. */
   cutWords: number;
+  /** Words that the person cannot see. They are left out too. */
+  unseenWords: number;
   /** Whether there is any text on the page, inside or outside. */
   pageHasText: boolean;
   /** Of the page as it is shown, in points. */
@@ -21,8 +23,10 @@ export interface RegionText {
   pageCount: number;
 }
 
+export type PageText = Pick<RegionText, "text" | "unseenWords">;
+
 export interface PageTexts {
   /** Null for a page that is damaged. */
-  texts: (string | null)[];
+  texts: (PageText | null)[];
   pageCount: number;
 }

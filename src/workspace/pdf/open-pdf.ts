@@ -5,6 +5,7 @@ import { LIMITS } from "../../model/limits.ts";
 import { pdfProblem } from "../../model/pdf.ts";
 import { counted } from "../../model/text.ts";
 import { fileStamp, type OnDisk } from "../disk/disk.ts";
+import type { PageText } from "./job.ts";
 import { bytesAt, free, malloc, pdfium, runtime } from "./pdfium.ts";
 
 /** With its size as it is shown: cropped and turned. */
@@ -44,7 +45,7 @@ const changed = () => new Refusal("CONFLICT", "The PDF changed while it was bein
 export class OpenPdf {
   readonly pageCount: number;
   /** By page, of those that have been read whole. */
-  readonly texts = new Map<number, string | null>();
+  readonly texts = new Map<number, PageText | null>();
   readonly #stamp: string;
   readonly #descriptor: number;
   readonly #access = malloc(12);

@@ -1,7 +1,8 @@
-import type { Box } from "../../model/board/geometry.ts";
+import { areaOf, type Box } from "../../model/board/geometry.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { Page } from "./open-pdf.ts";
-import { bytesAt, free, OUT, pdfium, runtime } from "./pdfium.ts";
+import { bytesAt, free, intOut, OUT, pdfium } from "./pdfium.ts";
+import { Pixels, type Window } from "./pixels.ts";
 
 /** Pixels to a point, which is 288 to the inch. Print has no more to show. */
 const MOST_SCALE = 4;
@@ -17,25 +18,38 @@ function spanOf(side: number, start: number, length: number, scale: number): [nu
   return [all, first, Math.max(1, Math.floor(((start + length) * all) / side) - first)];
 }
 
-/** A PNG of the box and of nothing around it, no longer than `edge`. */
-export function pictureOf(page: Page, box: Box, edge: number): Uint8Array {
-  const scale = Math.min(MOST_SCALE, edge / Math.max(box.width, box.height));
-  const [across, left, width] = spanOf(page.width, box.x, box.width, scale);
-  const [down, top, height] = spanOf(page.height, box.y, box.height, scale);
+function withDrawing<T>(page: Page, box: Box, scale: number, use: (address: number, window: Window) => T): T {
+  const [across, x, width] = spanOf(page.width, box.x, box.width, scale);
+  const [down, y, height] = spanOf(page.height, box.y, box.height, scale);
   const bitmap = pdfium.FPDFBitmap_Create(width, height, 1);
   try {
     pdfium.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE);
-    const drawing = [bitmap, page.handle, -left, -top, across, down, 0, WITH_ANNOTATIONS | AS_RGBA] as const;
+    const drawing = [bitmap, page.handle, -x, -y, across, down, 0, WITH_ANNOTATIONS | AS_RGBA] as const;
     pdfium.FPDF_RenderPageBitmap(...drawing);
     pdfium.FPDF_FFLDraw(page.form, ...drawing);
-    const pixels = pdfium.FPDFBitmap_GetBuffer(bitmap);
-    const length = pdfium.EPDF_PNG_EncodeRGBA(pixels, width, height, 4 * width, QUICK_COMPRESSION, OUT);
-    if (!length) throw new Refusal("UNREADABLE", "That page of the PDF cannot be drawn.");
-    const address = runtime.getValue(OUT, "i32");
-    const png = bytesAt(address, length).slice();
-    free(address);
-    return png;
+    return use(pdfium.FPDFBitmap_GetBuffer(bitmap), { x, y, width, height, across, down });
   } finally {
     pdfium.FPDFBitmap_Destroy(bitmap);
   }
+}
+
+export const pixelsOf = (page: Page, box: Box, scale: number): Pixels =>
+  withDrawing(
+    page,
+    box,
+    scale,
+    (address, window) => new Pixels(bytesAt(address, 4 * areaOf(window)).slice(), window, page),
+  );
+
+/** A PNG of the box and of nothing around it, no longer than `edge`. */
+export function pictureOf(page: Page, box: Box, edge: number): Uint8Array {
+  const scale = Math.min(MOST_SCALE, edge / Math.max(box.width, box.height));
+  return withDrawing(page, box, scale, (pixels, { width, height }) => {
+    const length = pdfium.EPDF_PNG_EncodeRGBA(pixels, width, height, 4 * width, QUICK_COMPRESSION, OUT);
+    if (!length) throw new Refusal("UNREADABLE", "That page of the PDF cannot be drawn.");
+    const address = intOut(0);
+    const png = bytesAt(address, length).slice();
+    free(address);
+    return png;
+  });
 }

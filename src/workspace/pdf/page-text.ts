@@ -1,13 +1,14 @@
-import type { Box, Point } from "../../model/board/geometry.ts";
+import { type Box, centreOf, type Point } from "../../model/board/geometry.ts";
 import { Refusal } from "../../model/errors.ts";
 import { annotationsIn } from "./annotations.ts";
+import { type Character, charactersOf } from "./characters.ts";
 import type { RegionText } from "./job.ts";
 import type { Page } from "./open-pdf.ts";
-import { doubleOut, OUT, pdfium, textFrom } from "./pdfium.ts";
-import { inPdf, toShown } from "./places.ts";
+import { pdfium, textFrom } from "./pdfium.ts";
+import { inPdf } from "./places.ts";
+import { inReadingOrder } from "./right-to-left.ts";
+import { unseenAt } from "./unseen.ts";
 
-/** PDFium's mark for a hyphen at which a line was broken. It leaves the break out. */
-const BREAKING_HYPHEN = 2;
 /** Scripts in which no space ends a word, so that each character counts as one. */
 const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 
@@ -48,37 +49,45 @@ function loadText({ handle }: Page): number {
   return turned;
 }
 
-/** In reading order. A character is where its middle is, and one that is off the page is not there at all. */
-function wordsOf(page: Page, text: number, box: Box): Word[] {
-  const shown = toShown(page);
+/** A character is where its middle is, and one that is off the page is not there at all. */
+function wordsOf(page: Page, characters: Character[], box: Box): Word[] {
   const sheet = { x: 0, y: 0, width: page.width, height: page.height };
   const words: Word[] = [];
   let word: Word | undefined;
   let gap = "";
-  for (let index = 0, count = pdfium.FPDFText_CountChars(text); index < count; index++) {
-    const code = pdfium.FPDFText_GetUnicode(text, index);
-    const character = code === BREAKING_HYPHEN ? "-" : code > 0x10ffff ? "\uFFFD" : String.fromCodePoint(code);
-    if (/[\s\p{Cc}]/u.test(character)) {
-      [word, gap] = [undefined, gap === "\n" || character === "\n" ? "\n" : " "];
+  for (const { text, box: own } of characters) {
+    if (!own) {
+      [word, gap] = [undefined, gap === "\n" ? gap : text];
       continue;
     }
-    pdfium.FPDFText_GetCharBox(text, index, OUT, OUT + 8, OUT + 16, OUT + 24);
-    const [left, right, bottom, top] = [doubleOut(0), doubleOut(1), doubleOut(2), doubleOut(3)];
-    const middle = shown((left + right) / 2, (bottom + top) / 2);
+    const middle = centreOf(own);
     if (!holds(sheet, middle)) continue;
-    const standsAlone = code > 0xdff && UNSPACED.test(character);
+    const standsAlone = text > "\u0DFF" && UNSPACED.test(text);
     if (!word || standsAlone) {
       word = { gap, text: "", drawn: "", inside: 0, outside: 0 };
       words.push(word);
       gap = "";
     }
-    word.text += character;
-    if (right > left && top > bottom) word.drawn += character;
+    word.text += text;
+    if (own.width > 0 && own.height > 0) word.drawn += text;
     word[holds(box, middle) ? "inside" : "outside"]++;
-    if (code === BREAKING_HYPHEN) gap = "\n";
-    if (code === BREAKING_HYPHEN || standsAlone) word = undefined;
+    if (standsAlone) word = undefined;
   }
   return words;
+}
+
+/** The words that the person sees, in reading order, and how many others lie in the box. */
+function seenWords(page: Page, text: number, box: Box): { words: Word[]; unseenWords: number } {
+  const characters = inReadingOrder(text, charactersOf(page, text));
+  const unseen = unseenAt(page, text, characters, box);
+  if (unseen.size === 0) return { words: wordsOf(page, characters, box), unseenWords: 0 };
+  const only = (isSeen: boolean) =>
+    wordsOf(
+      page,
+      characters.map((each) => (!each.box || unseen.has(each) !== isSeen ? each : { index: each.index, text: " " })),
+      box,
+    );
+  return { words: only(true), unseenWords: only(false).filter(({ inside }) => inside > 0).length };
 }
 
 /** What PDFium itself finds touching the box. */
@@ -105,10 +114,10 @@ export function textIn(
   page: Page,
   box: Box,
   { audits = false } = {},
-): Pick<RegionText, "text" | "cutWords" | "pageHasText"> {
+): Pick<RegionText, "text" | "cutWords" | "unseenWords" | "pageHasText"> {
   const handle = loadText(page);
   try {
-    const words = wordsOf(page, handle, box);
+    const { words, unseenWords } = seenWords(page, handle, box);
     let [text, drawn, gap] = ["", "", ""];
     for (const word of words) {
       if (gap !== "\n") gap = word.gap || gap;
@@ -123,7 +132,7 @@ export function textIn(
       );
     const cutWords = words.filter(({ inside, outside }) => inside > 0 && outside > 0).length;
     const lines = [...(text ? [text] : []), ...annotationsIn(page, box)];
-    return { text: lines.join("\n").toWellFormed(), cutWords, pageHasText: words.length > 0 };
+    return { text: lines.join("\n").toWellFormed(), cutWords, unseenWords, pageHasText: words.length > 0 };
   } finally {
     pdfium.FPDFText_ClosePage(handle);
   }

@@ -34,6 +34,8 @@ export const bytesAt = (address: number, length: number): Uint8Array =>
 export const OUT = malloc(32);
 
 export const doubleOut = (index: number): number => runtime.getValue(OUT + 8 * index, "double");
+export const floatOut = (index: number): number => runtime.getValue(OUT + 4 * index, "float");
+export const intOut = (index: number): number => runtime.getValue(OUT + 4 * index, "i32");
 
 /** The UTF-16 that a call writes into a buffer of this many bytes. */
 export function textFrom(bytes: number, write: (buffer: number) => unknown): string {

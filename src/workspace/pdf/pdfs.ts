@@ -37,7 +37,7 @@ export class Pdfs {
     for (;;) {
       const { texts, pageCount } = await this.#thread.run<PageTexts>({ kind: "pages", file, from: all.length + 1 });
       all.push(...texts);
-      for (const text of texts) characters += text?.length ?? 0;
+      for (const page of texts) characters += page?.text.length ?? 0;
       if (characters > LIMITS.pdfCharacters) {
         const cause = `The PDF has over ${LIMITS.pdfCharacters / 1e6} million characters.`;
         throw new Refusal("TOO_LARGE", cause, "Read it by the page, with #page=1 on its link.");

@@ -1,6 +1,6 @@
-import type { Point } from "../../model/board/geometry.ts";
+import { type Box, boxBetween, type Point } from "../../model/board/geometry.ts";
 import type { Page } from "./open-pdf.ts";
-import { doubleOut, OUT, pdfium } from "./pdfium.ts";
+import { doubleOut, floatOut, OUT, pdfium } from "./pdfium.ts";
 
 /** PDFium takes places on a screen as whole numbers, so a page is given this many across and down. */
 const STEPS = 2 ** 20;
@@ -24,3 +24,7 @@ export function toShown(page: Page): (x: number, y: number) => Point {
   const down = along({ x: 0, y: page.height }, page.height);
   return (x, y) => ({ x: across(x, y), y: down(x, y) });
 }
+
+/** The rectangle that the last call gave back, on the page as it is shown. */
+export const boxOut = (shown: ReturnType<typeof toShown>): Box =>
+  boxBetween(shown(floatOut(0), floatOut(1)), shown(floatOut(2), floatOut(3)));

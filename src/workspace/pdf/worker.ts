@@ -43,10 +43,7 @@ function pagesFrom(pdf: OpenPdf, from: number): PageTexts {
   const until = performance.now() + TURN_MS;
   for (let number = from; number <= pdf.pageCount && (number === from || performance.now() < until); number++) {
     if (!pdf.texts.has(number))
-      pdf.texts.set(
-        number,
-        unlessRefused(() => pdf.withPage(number, (page) => textIn(page, boxOn(page)).text)) ?? null,
-      );
+      pdf.texts.set(number, unlessRefused(() => pdf.withPage(number, (page) => textIn(page, boxOn(page)))) ?? null);
     texts.push(pdf.texts.get(number) ?? null);
   }
   return { texts, pageCount: pdf.pageCount };

@@ -8,6 +8,8 @@ export interface TestPage extends Partial<Size> {
   /** Each at the left end of its baseline. */
   words?: { text: string; x: number; y: number }[];
   boxes?: (Box & { rgb: [number, number, number] })[];
+  /** Operators that are drawn last. `/Off` is a hidden layer, `/Clear` is no opacity, and `/Scan` is a striped picture. */
+  drawn?: string;
   rotate?: number;
   /** Turned further, with all that is on it, as a person turns a page in a viewer. */
   turned?: number;
@@ -28,9 +30,13 @@ export const pageSaying = (...lines: string[]): TestPage => ({
   words: lines.map((text, index) => ({ text, x: 72, y: 72 + 14 * index })),
 });
 
-const stream = (content: string) => `<< /Length ${content.length} >>\nstream\n${content}\nendstream`;
+const stream = (content: string, keys = "") => `<< ${keys} /Length ${content.length} >>\nstream\n${content}\nendstream`;
 
-const FONTS = "/Resources << /Font << /F 3 0 R >> >>";
+const FONTS = `/Resources << /Font << /F 3 0 R /Hebrew 6 0 R >> /Properties << /Off 4 0 R >> /XObject << /Scan 5 0 R >>
+  /ExtGState << /Clear << /ca 0 >> >> >>`;
+
+/** In the font `/Hebrew`, the capitals from A stand for the letters from alef. */
+const HEBREW = "1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfrange <41> <5A> <05D0> endbfrange";
 
 function objectsOf(page: TestPage, first: number): string[] {
   const { words = [], boxes = [], width = 612, height = 792, rotate = 0, turned = 0, margin = 0, field } = page;
@@ -47,6 +53,7 @@ function objectsOf(page: TestPage, first: number): string[] {
     ...boxes.map((box) => `${box.rgb.join(" ")} rg ${box.x} ${box.y} ${box.width} ${box.height} re f`),
     "0 g",
     ...words.map(({ text, x, y }) => `BT /F ${FONT_SIZE} Tf 1 0 0 -1 ${x} ${y} Tm (${text}) Tj ET`),
+    page.drawn ?? "",
   ];
   return [
     `<< /Type /Page /Parent 2 0 R /Rotate ${rotate + turned} /MediaBox [0 0 ${right + margin} ${top + margin}]
@@ -58,11 +65,15 @@ function objectsOf(page: TestPage, first: number): string[] {
 
 /** With `isLocked`, it asks for a password that nobody has. */
 export function makePdf(pages: TestPage[], { isLocked = false } = {}): Buffer {
-  const firstOf = (index: number) => 4 + 3 * index;
+  const firstOf = (index: number) => 8 + 3 * index;
   const objects = [
-    "<< /Type /Catalog /Pages 2 0 R /AcroForm << /Fields [] >> >>",
+    "<< /Type /Catalog /Pages 2 0 R /AcroForm << /Fields [] >> /OCProperties << /OCGs [4 0 R] /D << /OFF [4 0 R] >> >> >>",
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, index) => `${firstOf(index)} 0 R`).join(" ")}] >>`,
     "<< /Type /Font /Subtype /Type1 /BaseFont /Courier >>",
+    "<< /Type /OCG /Name (Off) >>",
+    stream("\x00\xff".repeat(50), "/Subtype /Image /Width 100 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8"),
+    "<< /Type /Font /Subtype /Type1 /BaseFont /Courier /ToUnicode 7 0 R >>",
+    stream(HEBREW),
     ...pages.flatMap((page, index) => objectsOf(page, firstOf(index))),
   ];
   let file = "%PDF-1.4\n";

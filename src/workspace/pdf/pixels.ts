@@ -1,0 +1,72 @@
+import { type Box, bottomOf, type Point, rightOf, type Size } from "../../model/board/geometry.ts";
+
+/** Which pixels of a page are drawn, when all of it takes `across` by `down`. */
+export interface Window extends Box {
+  across: number;
+  down: number;
+}
+
+/** A drawing of a part of a page, as RGBA. It is asked about boxes in the page's points. */
+export class Pixels {
+  readonly #data: Uint8Array;
+  readonly #window: Window;
+  readonly #scale: Point;
+
+  constructor(data: Uint8Array, window: Window, page: Size) {
+    [this.#data, this.#window] = [data, window];
+    this.#scale = { x: window.across / page.width, y: window.down / page.height };
+  }
+
+  get scale(): number {
+    return this.#scale.x;
+  }
+
+  /** Visits each pixel that the box touches, and says how many rows and columns those are. */
+  #each(box: Box, visit: (at: number, column: number, row: number) => void): Size {
+    const { x, y, width, height } = this.#window;
+    const left = Math.max(0, Math.floor(box.x * this.#scale.x) - x);
+    const top = Math.max(0, Math.floor(box.y * this.#scale.y) - y);
+    const right = Math.min(width, Math.ceil(rightOf(box) * this.#scale.x) - x);
+    const bottom = Math.min(height, Math.ceil(bottomOf(box) * this.#scale.y) - y);
+    for (let row = top; row < bottom; row++)
+      for (let column = left; column < right; column++) visit(4 * (row * width + column), column, row);
+    return { width: right - left, height: bottom - top };
+  }
+
+  #distance(at: number, other: ArrayLike<number>, otherAt: number): number {
+    let most = 0;
+    for (let channel = 0; channel < 3; channel++)
+      most = Math.max(most, Math.abs((this.#data[at + channel] ?? 0) - (other[otherAt + channel] ?? 0)));
+    return most;
+  }
+
+  /** How far the colours in the box lie from that of its first pixel. */
+  contrastIn(box: Box): number {
+    let [first, most] = [-1, 0];
+    this.#each(box, (at) => {
+      if (first < 0) first = at;
+      most = Math.max(most, this.#distance(at, this.#data, first));
+    });
+    return most;
+  }
+
+  isAll(box: Box, colour: number[], tolerance: number): boolean {
+    let most = 0;
+    this.#each(box, (at) => {
+      most = Math.max(most, this.#distance(at, colour, 0));
+    });
+    return most < tolerance;
+  }
+
+  /** The share of the box's rows or columns, whichever is less, that differ from a drawing of the same window. */
+  changedShareOf(box: Box, other: Pixels, least: number): number {
+    const [columns, rows] = [new Set<number>(), new Set<number>()];
+    const { width, height } = this.#each(box, (at, column, row) => {
+      if (this.#distance(at, other.#data, at) < least) return;
+      columns.add(column);
+      rows.add(row);
+    });
+    // Of a box that is not in the drawing, nothing can be said to be the same.
+    return width > 0 && height > 0 ? Math.min(columns.size / width, rows.size / height) : 1;
+  }
+}
