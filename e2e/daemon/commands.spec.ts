@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "../harness/index.ts";
@@ -44,6 +45,30 @@ test("opening a file gives the browser one ticket and prints another", async ({ 
   // The daemon opens it for an agent, which then needs no ticket.
   expect((await (await desk.mcp()).call("canvas_open")).text).not.toContain("ticket");
   await expect.poll(() => desk.read("../opened")).toMatch(/doc=board\.canvas#ticket=/);
+});
+
+test("A1: another user cannot spend the ticket that stands in the browser's command line", async ({ desk }) => {
+  test.skip(process.platform !== "linux" || process.geteuid?.() !== 0, "Only root can act as another user.");
+  const browser = desk.write("../browser", `#!/bin/sh\nprintf %s "$1" > "${join(desk.folder, "opened")}"\n`);
+  chmodSync(browser, 0o755);
+  const trade = (url: string, user: number) => {
+    const { port, hash } = new URL(url);
+    const to = { host: "127.0.0.1", port, path: "/api/session", method: "POST" };
+    const script = `process.setuid(${user});
+      http.request(${JSON.stringify(to)}, (answer) => process.stdout.write(String(answer.resume().statusCode)))
+        .setHeader("content-type", "application/json").end(JSON.stringify({ ticket: "${hash.split("=")[1]}" }))`;
+    return execFileSync(process.execPath, ["-e", script], { encoding: "utf8", env: {} });
+  };
+  const nobody = 65534;
+  const { stdout } = await desk.run([], { env: { BROWSER: browser } });
+  const opened = desk.read("../opened");
+  expect([trade(opened, nobody), trade(opened, 0)]).toEqual(["401", "200"]);
+  // The one that is printed is yours to give away, as to a browser that runs under another account.
+  expect(trade(/http:\S+/.exec(stdout)?.[0] ?? "", nobody)).toBe("200");
+
+  await (await desk.mcp()).call("canvas_open");
+  await expect.poll(() => desk.read("../opened")).toMatch(/board\.canvas#ticket=/);
+  expect([trade(desk.read("../opened"), nobody), trade(desk.read("../opened"), 0)]).toEqual(["401", "200"]);
 });
 
 test("under SSH it opens no browser, and prints the forwarding line and a sign-in URL", async ({ desk }) => {

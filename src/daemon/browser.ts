@@ -8,10 +8,10 @@ export function browserHost(gate: Gate, port: () => number, showInTab: (path: Do
   const plainUrl = (path?: DocumentPath) =>
     `http://127.0.0.1:${port()}/${path ? `?doc=${encodeURIComponent(path)}` : ""}`;
   /** `worktree` is for the Changes view. */
-  const signInUrl = (path?: DocumentPath, worktree?: string) =>
-    `${plainUrl(path)}${worktree ? `&in=${encodeURIComponent(worktree)}` : ""}#ticket=${gate.issueTicket()}`;
+  const signInUrl = (path?: DocumentPath, { worktree, isExposed }: { worktree?: string; isExposed?: boolean } = {}) =>
+    `${plainUrl(path)}${worktree ? `&in=${encodeURIComponent(worktree)}` : ""}#ticket=${gate.issueTicket({ isExposed })}`;
   const openTab: Host["showInBrowser"] = async (path, { mayCarryTicket }) => {
-    const opened = await openBrowser(signInUrl(path));
+    const opened = await openBrowser(signInUrl(path, { isExposed: true }));
     const signsIn = !opened && mayCarryTicket;
     return { opened, signsIn, url: signsIn ? signInUrl(path) : plainUrl(path) };
   };

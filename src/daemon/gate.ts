@@ -29,7 +29,7 @@ function tokenIn(headers: IncomingHttpHeaders): string | undefined {
 /** The one auth gate, for HTTP, the socket and assets (A1). It reads no cookies: they leak across ports. */
 export class Gate {
   private readonly tokens: Tokens;
-  private tickets: { secret: string; expiresAt: number }[] = [];
+  private tickets: { secret: string; expiresAt: number; isExposed: boolean }[] = [];
 
   constructor(tokens: Tokens) {
     this.tokens = tokens;
@@ -48,10 +48,15 @@ export class Gate {
     return { status: 401, message: "Send `Authorization: Bearer <token>`; `onlythis token` prints it." };
   }
 
-  issueTicket(): string {
+  /** One that `isExposed` goes into a command line, which other users of the machine can read. */
+  issueTicket({ isExposed = false } = {}): string {
     const secret = newSecret();
-    this.tickets = [...this.liveTickets(), { secret, expiresAt: Date.now() + TICKET_MS }];
+    this.tickets = [...this.liveTickets(), { secret, expiresAt: Date.now() + TICKET_MS, isExposed }];
     return secret;
+  }
+
+  isExposed(given: string): boolean {
+    return this.tickets.some(({ secret, isExposed }) => isExposed && sameSecret(given, secret));
   }
 
   /** Trades a ticket for the person's token. Each works once. */

@@ -38,7 +38,9 @@ export function personRoutes(
 
     "POST /api/session": async (exchange) => {
       const { ticket } = await readBody(exchange.incoming, TICKET_REQUEST_BYTES);
-      const token = typeof ticket === "string" && gate.redeemTicket(ticket);
+      const isStolen = async (given: string) =>
+        gate.isExposed(given) && (await import("../peer.ts")).isFromAnotherUser(exchange.incoming.socket);
+      const token = typeof ticket === "string" && !(await isStolen(ticket)) && gate.redeemTicket(ticket);
       if (token) return { token };
       exchange.outgoing.statusCode = 401;
       return { code: "INVALID", message: "This sign-in link is used or expired. Run `onlythis` for a new one." };
@@ -53,8 +55,9 @@ export function personRoutes(
       const path = review ? CHANGES : file && daemon.workspace.access.locate(file, { agent: false }).path;
       register(project, { openedAt: Date.now() });
       // A ticket works once, so the browser that opens must not spend the one that is printed.
-      const url = () => daemon.host.signInUrl(path, review && folder !== project.root ? folder : undefined);
-      return { toOpen: url(), toPrint: url() };
+      const worktree = review && folder !== project.root ? folder : undefined;
+      const url = (isExposed: boolean) => daemon.host.signInUrl(path, { worktree, isExposed });
+      return { toOpen: url(true), toPrint: url(false) };
     },
 
     "POST /api/requests/*": async (exchange) => {
