@@ -12,13 +12,14 @@ export interface Exchange {
 }
 
 // `fetch` would cost every short-lived command the load of a whole HTTP stack, and may follow a proxy setting.
-const agent = new Agent({ keepAlive: true });
+let agent: Agent | undefined;
 
 /** The daemon did not answer, or is not ours any more. The same request may be sent to its successor. */
 export class Unreachable extends Error {}
 
 /** The caller writes its body. */
 export function open(port: number, { method = "POST", path, token, headers, signal }: Exchange): ClientRequest {
+  agent ??= new Agent({ keepAlive: true });
   const all = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }), ...headers };
   return request({ host: "127.0.0.1", port, method, path, agent, signal, headers: all });
 }

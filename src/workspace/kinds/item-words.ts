@@ -25,8 +25,6 @@ const DEEDS: [deed: string, keys: string[]][] = [
   ["given other arrowheads", ["fromEnd", "toEnd"]],
 ];
 
-const LIST = new Intl.ListFormat("en-GB");
-
 const colourName = (color: unknown) =>
   new Map(Object.entries(COLOR_NAMES)).get(String(color))?.toLowerCase() ?? String(color);
 
@@ -40,7 +38,8 @@ function deedsOf({ on, before, after }: ItemChange): string {
   const deeds = DEEDS.flatMap(([deed, keys]) => (keys.some((key) => key in after) ? deed : []));
   if ("color" in after) deeds.push(after.color ? `coloured ${colourName(after.color)}` : "left without colour");
   if (foreignKeys(on, after).length > 0) deeds.push("changed");
-  return LIST.format(deeds);
+  // `Intl.ListFormat` would load megabytes of locale data for this.
+  return deeds.length > 1 ? `${deeds.slice(0, -1).join(", ")} and ${deeds.at(-1)}` : deeds.join("");
 }
 
 function wordsOf(on: ItemChange["on"], fields: Fields | null, isUpdate: boolean): string {

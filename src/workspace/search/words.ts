@@ -6,17 +6,22 @@ import type { Range } from "../../model/text.ts";
 const LONGEST_WORD = 64;
 const CACHED_WORDS = 200_000;
 
-const UNSPACED =
-  /[[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]&&[\p{L}\p{N}\p{M}]]/v
-    .source;
-const WORD = new RegExp(
-  [
-    ";base64,",
-    `(${UNSPACED}[${UNSPACED}\\p{sc=Inherited}${INVISIBLE.source}]{0,4096})`,
-    `([A-Za-z](?:\\+\\+|#(?![\\p{L}\\p{N}]))|[\\p{L}\\p{N}][[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}--\\p{sc=Inherited}]]${INVISIBLE.source}]{0,4096}|\\p{Extended_Pictographic})`,
-  ].join("|"),
-  "gv",
-);
+/** Made at first use, since V8 takes two milliseconds to read these classes. */
+let wordPattern: RegExp | undefined;
+
+function makeWordPattern(): RegExp {
+  const unspaced =
+    /[[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]&&[\p{L}\p{N}\p{M}]]/v
+      .source;
+  return new RegExp(
+    [
+      ";base64,",
+      `(${unspaced}[${unspaced}\\p{sc=Inherited}${INVISIBLE.source}]{0,4096})`,
+      `([A-Za-z](?:\\+\\+|#(?![\\p{L}\\p{N}]))|[\\p{L}\\p{N}][[[\\p{L}\\p{N}\\p{M}]--[${unspaced}--\\p{sc=Inherited}]]${INVISIBLE.source}]{0,4096}|\\p{Extended_Pictographic})`,
+    ].join("|"),
+    "gv",
+  );
+}
 
 const AFTER_BASE64 = /[^\w+/=]/g;
 
@@ -71,12 +76,13 @@ function* unspacedTokens(run: string, start: number): Generator<Token> {
 
 /** Documents and queries are both read by this, so the two always agree. */
 export function* tokensOf(text: string): Generator<Token> {
+  wordPattern ??= makeWordPattern();
   // The patterns are shared, and a generator may be paused, so their positions are set before every use.
   for (let at = 0; ; ) {
-    WORD.lastIndex = at;
-    const match = WORD.exec(text);
+    wordPattern.lastIndex = at;
+    const match = wordPattern.exec(text);
     if (!match) return;
-    at = WORD.lastIndex;
+    at = wordPattern.lastIndex;
     const { 1: run, 2: spelling, index: from } = match;
     if (run) yield* unspacedTokens(run, from);
     else if (spelling) {

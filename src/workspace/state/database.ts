@@ -107,6 +107,9 @@ export class Database {
   }
 
   #migrate(): void {
+    // A new file has nothing to lose, so setting it up need not wait for the disk.
+    if (this.#connection.prepare("PRAGMA page_count").get()?.page_count === 0)
+      this.#connection.exec("PRAGMA synchronous = OFF");
     // NORMAL loses nothing when the process dies. After a power cut it may lose the last receipts, never a document:
     // those are synced themselves, and come back into history as outside changes.
     this.#connection.exec(
