@@ -21,6 +21,8 @@ export class Board {
   readonly cards = new Map<string, Card>();
   readonly edges = new Map<string, Edge>();
   #index?: CardIndex;
+  /** Cards that the index has yet to take in. It takes many at once for much less than one by one. */
+  readonly #unindexed = new Set<Card>();
   #edgeIds?: Map<string, Set<string>>;
 
   constructor(data?: BoardData) {
@@ -40,10 +42,10 @@ export class Board {
   /** With no card, takes it out. Its edges are the caller's to remove. */
   setCard(id: string, card: Card | undefined): void {
     const old = this.cards.get(id);
-    if (old) this.#index?.remove(old);
+    if (old && !this.#unindexed.delete(old)) this.#index?.remove(old);
     if (!card) return void this.cards.delete(id);
     this.cards.set(id, card);
-    this.#index?.insert(card);
+    if (this.#index) this.#unindexed.add(card);
   }
 
   setEdge(id: string, edge: Edge | undefined): void {
@@ -64,7 +66,8 @@ export class Board {
       this.#edgeIds = new Map();
       for (const edge of this.edges.values()) attach(this.#edgeIds, edge);
     }
-    return [...(this.#edgeIds.get(cardId) ?? [])].flatMap((id) => this.edges.get(id) ?? []);
+    const ids = this.#edgeIds.get(cardId);
+    return ids ? [...ids].flatMap((id) => this.edges.get(id) ?? []) : [];
   }
 
   bounds(): Box | undefined {
@@ -78,11 +81,11 @@ export class Board {
   }
 
   #cardIndex(): CardIndex {
-    if (!this.#index) {
-      this.#index = new CardIndex();
-      this.#index.load([...this.cards.values()]);
-    }
-    return this.#index;
+    if (this.#index && this.#unindexed.size === 0) return this.#index;
+    const missing = [...(this.#index ? this.#unindexed : this.cards.values())];
+    this.#unindexed.clear();
+    this.#index ??= new CardIndex();
+    return this.#index.load(missing);
   }
 }
 

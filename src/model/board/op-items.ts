@@ -20,8 +20,10 @@ const CONTENT_TYPES = ["text", "file", "link"] as const;
 /** The op's values for an item's keys, in the order that they are written, then its unknown keys. */
 function fieldsFrom(op: { extra?: Fields }, keys: ReadonlyMap<string, Rule>): Fields {
   const given = fieldsOf(op);
-  const known = [...keys.keys()].flatMap((key) => (given[key] === undefined ? [] : [[key, given[key]]]));
-  return Object.fromEntries([...known, ...Object.entries(op.extra ?? {}).filter(([key]) => !keys.has(key))]);
+  const known: Fields = {};
+  for (const key of keys.keys()) if (given[key] !== undefined) known[key] = given[key];
+  if (!op.extra) return known;
+  return { ...known, ...Object.fromEntries(Object.entries(op.extra).filter(([key]) => !keys.has(key))) };
 }
 
 /** The type that the op's content calls for. */

@@ -40,7 +40,7 @@ const heightOf = ({ height }: LaidOut) => Math.min(TALLEST, roundUp(height + 2))
 /** The narrowest card that is not much taller than wide, or that more width would hardly shorten. */
 function sizeForText(content: CardText, insets: Insets | undefined, given?: number): Size {
   const blocks = [...blocksOf(content)];
-  const measures = { insets, measured: new Map() };
+  const measures = { insets, measured: new Map(), isUndrawn: true };
   const at = (width: number) => layOut(blocks, width, TALLEST, measures);
   if (given) return { width: given, height: heightOf(at(given)) };
   // A picture is as tall as it is, and more width would only make it taller.
@@ -56,8 +56,9 @@ function sizeForText(content: CardText, insets: Insets | undefined, given?: numb
     if (width < least) continue;
     const size = { width, height: heightOf(laidOut) };
     if (textHeight(laidOut) <= width * (width < 400 ? 0.5 : 0.9)) return size;
+    if (width < 260) continue;
     widest ??= at(last);
-    if (width >= 260 && textHeight(laidOut) <= textHeight(widest) * 1.1) return size;
+    if (textHeight(laidOut) <= textHeight(widest) * 1.1) return size;
   }
   widest ??= at(last);
   const needed = widest.pieces.reduce(

@@ -38,7 +38,17 @@ export const estimateGlyphWidth: GlyphWidth = (character, { bold, mono }) => {
 
 export function textWidth(text: string, font: Font, glyphWidth = estimateGlyphWidth): number {
   let ems = 0;
-  for (const character of text) ems += glyphWidth(character, font);
+  let at = 0;
+  // Most text is ASCII, which the estimate has in a table.
+  if (glyphWidth === estimateGlyphWidth && !font.mono) {
+    const widths = ASCII_WIDTHS[font.bold ? 1 : 0] ?? [];
+    for (; at < text.length; at++) {
+      const place = text.charCodeAt(at) - 32;
+      if (place < 0 || place >= widths.length) break;
+      ems += widths[place] ?? 0;
+    }
+  }
+  if (at < text.length) for (const character of text.slice(at)) ems += glyphWidth(character, font);
   return ems * font.size;
 }
 

@@ -58,6 +58,9 @@ function columnRanges({ rows, aligns }: Table, measures: Measures): { least: num
   });
 }
 
+/** An image is centred on the small letters, and a formula stands on the baseline. */
+const depthOf = ({ depth, height }: Picture, fontSize: number) => depth ?? height / 2 - 0.27 * fontSize;
+
 const sum = (lengths: number[]) => lengths.reduce((total, length) => total + length, 0);
 
 /** Stacks blocks down a card, with the margins that a browser gives them. */
@@ -118,8 +121,13 @@ class Layout {
     if (block.kind !== "line") this.#margin = block.kind === "title" ? TITLE_GAP : BLOCK_GAP;
   }
 
-  /** An embedded page is a box between the lines before it and those after. */
   #paragraph(spans: Span[], column: Column, font: Font, lineHeight: number = CARD_TEXT.lineHeight): void {
+    if (spans.some(({ inset }) => inset)) this.#aroundInsets(spans, column, font, lineHeight);
+    else if (spans.length > 0) this.#lines(this.#broken(spans, column, font), column, lineHeight, font);
+  }
+
+  /** An embedded page is a box between the lines before it and those after. */
+  #aroundInsets(spans: Span[], column: Column, font: Font, lineHeight: number): void {
     let words: Span[] = [];
     const flush = () => {
       if (words.length > 0) this.#lines(this.#broken(words, column, font), column, lineHeight, font);
@@ -157,26 +165,26 @@ class Layout {
   #lines(lines: Line[], column: Column, lineHeight: number, { size }: Font, share = 0): void {
     for (const { runs, width } of lines) {
       const isDisplay = isDisplayed(runs[0]?.inset);
-      // An image is centred on the small letters, and a formula stands on the baseline.
-      const depthOf = ({ depth, height }: Picture) => depth ?? height / 2 - 0.27 * size;
       let above = baselineIn(lineHeight, size);
       let below = lineHeight - above;
       for (const { picture, style } of runs) {
-        if (picture)
-          [above, below] = [Math.max(above, picture.height - depthOf(picture)), Math.max(below, depthOf(picture))];
+        if (picture) {
+          above = Math.max(above, picture.height - depthOf(picture, size));
+          below = Math.max(below, depthOf(picture, size));
+          this.lacks = Math.max(this.lacks, width - column.width);
+        }
         if (style.notice) below = Math.max(below, lineHeight - baselineIn(lineHeight, size) + 5);
       }
-      const [top, margin] = [this.y, isDisplay ? 0.4 * EM : 0];
-      const baseline = top + margin + above;
+      const margin = isDisplay ? 0.4 * EM : 0;
+      const baseline = this.y + margin + above;
       this.y = baseline + below + margin;
-      this.lacks = Math.max(this.lacks, runs.some(({ picture }) => picture) ? width - column.width : 0);
       let x = column.x + Math.max(0, column.width - width) * (isDisplay ? 0.5 : share);
       for (const run of runs) {
         const { picture, width } = run;
         const height = picture?.height ?? lineHeight;
-        const y = picture ? baseline + depthOf(picture) - height : baseline - baselineIn(lineHeight, size);
-        const box = { x, y, width, height };
-        this.pieces.push(picture ? { kind: "picture", ...box, picture } : { kind: "run", ...box, run, baseline });
+        const y = picture ? baseline + depthOf(picture, size) - height : baseline - baselineIn(lineHeight, size);
+        if (picture) this.pieces.push({ kind: "picture", x, y, width, height, picture });
+        else if (!this.#measures.isUndrawn) this.pieces.push({ kind: "run", x, y, width, height, run, baseline });
         x += width;
       }
       if (this.y > this.#limit) return;

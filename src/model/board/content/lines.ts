@@ -8,6 +8,8 @@ export interface Measures {
   insets?: Insets;
   /** For a caller that lays the same blocks out at several widths: each span is then measured once. */
   measured?: Map<Span, Chunk[]>;
+  /** For a caller that asks only how much room text takes, and needs no pieces for its words. */
+  isUndrawn?: boolean;
 }
 
 interface Chunk {
@@ -82,7 +84,13 @@ const chunksOf = (words: string, font: Font, glyphWidth?: GlyphWidth): Chunk[] =
   (words.match(CHUNK) ?? []).map((text) => {
     const isWide = STARTS_WIDE.test(text);
     const space = textWidth(text.slice(text.trimEnd().length), font, glyphWidth);
-    return { text, width: textWidth(text, font, glyphWidth), space, isWide, endsWord: isWide || /[ -]$/.test(text) };
+    return {
+      text,
+      width: textWidth(text, font, glyphWidth),
+      space,
+      isWide,
+      endsWord: isWide || text.endsWith(" ") || text.endsWith("-"),
+    };
   });
 
 /** Fills lines word by word. A word is a list of runs, since its style may change half way. */
@@ -113,12 +121,26 @@ class LineBreaker {
       if (text === "\n") this.endLine();
       else {
         if (isWide && this.#word.some((run) => run.text)) this.#endWord();
+        if (endsWord && this.#extendLine(text, width, space, font)) continue;
         this.#word.push({ text, style, font, width });
         this.#wordSpace = space;
         if (endsWord) this.#endWord();
       }
     }
     if (padding) this.#word.push({ text: "", style, font, width: padding, trail: padding });
+  }
+
+  /** Most words are in one style, that of the word before, and fit after it. They need no run of their own. */
+  #extendLine(text: string, width: number, space: number, font: Font): boolean {
+    const line = this.#line;
+    const last = line.runs.at(-1);
+    if (this.#word.length > 0 || last?.font !== font || line.width + width - space > this.#room) return false;
+    this.widestWord = Math.max(this.widestWord, width - space);
+    last.text += text;
+    last.width += width;
+    line.width += width;
+    this.#lineSpace = space;
+    return true;
   }
 
   addPicture(run: Run): void {
@@ -138,8 +160,10 @@ class LineBreaker {
   #wrap(): void {
     const line = this.#line;
     const last = line.runs.at(-1);
-    if (last?.text.endsWith(" "))
-      Object.assign(last, { text: last.text.trimEnd(), width: last.width - this.#lineSpace });
+    if (last?.text.endsWith(" ")) {
+      last.text = last.text.trimEnd();
+      last.width -= this.#lineSpace;
+    }
     if (last && line.runs.length === 1) last.isAlone = true;
     line.width -= this.#lineSpace;
     this.#lineSpace = 0;
@@ -217,7 +241,8 @@ export function breakLines(
     followsDisplay = isDisplayed(inset) && filling !== undefined;
   }
   breaker.endLine();
-  const lines = breaker.lines.slice(0, -1);
+  const { lines } = breaker;
+  lines.pop();
   // A break at the very end starts no line.
   if (lines.length > 1 && lines.at(-1)?.runs.length === 0) lines.pop();
   return { lines, widestWord: breaker.widestWord };

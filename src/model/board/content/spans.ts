@@ -124,7 +124,7 @@ class SpanReader {
 /** What the inline Markdown of one block shows. */
 export function spansOf(markdown: string, style: Style, addressOf: AddressOf): Span[] {
   const source = markdown
-    .replace(/[ \t]+/g, " ")
+    .replace(/[ \t]{2,}|\t/g, " ")
     .replace(/ ?\n ?/g, "\n")
     .trim();
   if (!MAY_BE_MARKED.test(source)) return source ? [{ text: source, style }] : [];

@@ -16,7 +16,7 @@ export interface Link {
 }
 
 export const shifted = (cards: Card[], dx: number, dy: number): Card[] =>
-  cards.map((card) => ({ ...card, x: card.x + dx, y: card.y + dy }));
+  dx === 0 && dy === 0 ? cards : cards.map((card) => ({ ...card, x: card.x + dx, y: card.y + dy }));
 
 /** The cards as they stand to each other. */
 export function blockOf(cards: Card[]): Block {
