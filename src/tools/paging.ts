@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import { Refusal, toFailure } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
-import type { ToolResult } from "../model/tool.ts";
+import type { ImageBlock, ToolResult } from "../model/tool.ts";
 import type { ReadyPart } from "./handler.ts";
 
 /** A cursor holds no content: the tool runs again, under the gates of that moment, and its output is cut further on. */
@@ -49,6 +49,20 @@ const checkOf = (parts: ReadyPart[], part: number, offset: number): number =>
     return crc32(index === part ? each.slice(0, offset) : each, sum);
   }, 0);
 
+type Picture = Extract<ReadyPart, { picture: unknown }>;
+
+const isPicture = (part: ReadyPart): part is Picture => typeof part === "object" && "picture" in part;
+
+/** Starts on a picture and on as many of its pieces as there is room for. */
+function drawFrom(parts: ReadyPart[], room: number): Promise<ImageBlock>[] {
+  const next = parts.filter(isPicture).slice(0, room);
+  const end = next.findIndex(({ isPiece }, index) => index > 0 && !isPiece);
+  const images = next.slice(0, end < 0 ? room : end).map(async (each) => each.picture());
+  // The page may be full before all are waited for.
+  void Promise.allSettled(images);
+  return images;
+}
+
 export interface Page {
   content: ToolResult["content"];
   marks: (() => void)[];
@@ -74,6 +88,7 @@ export async function pageOf(
   let budget = limit - ROOM_FOR_ENDING;
   let pictures = 0;
   let pictureBytes = 0;
+  let drawing: Promise<ImageBlock>[] = [];
   for (let next = parts[part]; next !== undefined; next = parts[++part], offset = 0) {
     if (typeof next === "string") {
       const rest = next.slice(offset);
@@ -87,7 +102,8 @@ export async function pageOf(
     else if (pictures >= MOST_PICTURES || pictureBytes > MOST_PICTURE_BYTES) break;
     else {
       try {
-        const image = await next.picture();
+        if (drawing.length === 0) drawing = drawFrom(parts.slice(part), MOST_PICTURES - pictures);
+        const image = await (drawing.shift() as Promise<ImageBlock>);
         page.content.push(image);
         pictures++;
         pictureBytes += image.data.length;
@@ -100,7 +116,7 @@ export async function pageOf(
   if (part >= parts.length) return page;
   const rest = parts.slice(part);
   const characters = rest.reduce((sum, each) => sum + (typeof each === "string" ? each.length : 0), -offset);
-  const images = rest.filter((each) => typeof each === "object" && "picture" in each).length;
+  const images = rest.filter(isPicture).length;
   page.cursor = [part, offset, checkOf(parts, part, offset), ...(resume ? [resume] : [])].join(".");
   say(
     `[Cut here: ${characters} characters${images > 0 ? ` and ${images} images` : ""} remain. Call again with] cursor=${page.cursor}`,

@@ -114,6 +114,8 @@ export interface Picture {
   picture(): Promise<ImageBlock>;
   /** For a picture of a region or of a piece of one: the box that fills it. A remark's marks are then drawn over it. */
   shows?: Box;
+  /** A piece of the picture before it. Those that are asked for at once are drawn side by side. */
+  isPiece?: boolean;
 }
 
 /** Text that a worker has yet to read. It may stop early once it has `enough` characters. */

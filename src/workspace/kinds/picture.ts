@@ -67,7 +67,10 @@ function readRegion(
   context: ReadContext,
 ): Reading {
   const pieces = piecesOf(box);
-  const sharp = pieces.flatMap((piece) => [`${printRegion({ box: piece })}:`, cropOf(snapshot, piece, context)]);
+  const sharp = pieces.flatMap((piece) => [
+    `${printRegion({ box: piece })}:`,
+    { ...cropOf(snapshot, piece, context), isPiece: true },
+  ]);
   const how = `It comes scaled down, and then at full sharpness in ${pieces.length} pieces.`;
   const pixels = box.width * box.height;
   return {

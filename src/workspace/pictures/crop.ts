@@ -1,15 +1,20 @@
-import photon, { type PhotonImage } from "@silvia-odwyer/photon-node";
-import { type Box, bottomOf, rightOf, type Size } from "../../model/board/geometry.ts";
+import photon from "@silvia-odwyer/photon-node";
+import { areaOf, type Box, bottomOf, rightOf, type Size } from "../../model/board/geometry.ts";
 import { markLines } from "../../model/marks.ts";
 import { turnOf } from "../../model/picture.ts";
 import type { ImageBlock } from "../../model/tool.ts";
-import { type CropJob, type MarksJob, MODEL_LIMITS } from "./job.ts";
+import { decodePixels } from "./decode.ts";
+import { encodeAll, startEncoders } from "./encoders.ts";
+import { type CropsJob, type MarksJob, MODEL_LIMITS } from "./job.ts";
 import { decodableSize } from "./measure.ts";
-import { decodePixels, pixelsIn, thinnedTo } from "./pixels.ts";
-import { blockOf, encode, renderSvg, uprightOnGround } from "./raster.ts";
+import { easedTo, pixelsIn, thinnedTo } from "./pixels.ts";
+import { encode, renderSvg } from "./raster.ts";
+import { encodePiece, encodeSharp, type Piece } from "./sharp.ts";
+
+type Decoded = Awaited<ReturnType<typeof decodePixels>>;
 
 /** The pieces of a large region, and the regions of one picture, come one after another. */
-let last: ({ version: string } & Awaited<ReturnType<typeof decodePixels>>) | undefined;
+let last: ({ version: string } & Decoded) | undefined;
 
 /** Where a box of the upright picture lies among the pixels as they are stored. */
 function storedBox(box: Box, upright: Size, orientation: number): Box {
@@ -23,52 +28,45 @@ function storedBox(box: Box, upright: Size, orientation: number): Box {
   };
 }
 
-const SAMPLE = { bands: 16, rows: 4 };
+const isSharp = ({ width, height }: Box) => Math.max(width, height) <= MODEL_LIMITS.edge;
 
-/** Whether its PNG would be, to judge by a few bands of it. Finding out takes as long as the JPEG that then follows. */
-function isFarTooHeavy(image: PhotonImage): boolean {
-  const [width, height] = [image.get_width(), image.get_height()];
-  if (4 * width * height <= MODEL_LIMITS.sharpBytes) return false;
-  const pixels = { data: image.get_raw_pixels(), width };
-  const bands = Array.from({ length: SAMPLE.bands }, (_, band) =>
-    pixelsIn(pixels, { x: 0, y: Math.floor((band * height) / SAMPLE.bands), width, height: SAMPLE.rows }),
-  );
-  const rows = SAMPLE.bands * SAMPLE.rows;
-  const sample = new photon.PhotonImage(Buffer.concat(bands), width, rows);
-  const { length } = sample.get_bytes();
-  sample.free();
-  return (length * height) / rows > 1.4 * MODEL_LIMITS.sharpBytes;
-}
-
-/** Never smaller, and without loss unless that would be too heavy for a model, as a large piece of a photo is. */
-function encodeSharp(image: PhotonImage): ImageBlock {
-  try {
-    const png = isFarTooHeavy(image) ? undefined : image.get_bytes();
-    if (png && png.length <= MODEL_LIMITS.sharpBytes) return blockOf(png, "png");
-    const jpeg = image.get_bytes_jpeg(92);
-    return blockOf(jpeg.length <= MODEL_LIMITS.sharpBytes ? jpeg : image.get_bytes_jpeg(75), "jpg");
-  } finally {
-    image.free();
-  }
-}
-
-/** The box is cut out before anything is scaled, so that no pixel from outside it can bleed in (P1). */
-export async function crop({ bytes, version, box }: CropJob): Promise<ImageBlock> {
-  if (last?.version !== version) {
-    last = undefined;
-    last = { version, ...(await decodePixels(bytes)) };
-  }
-  const { size } = last;
-  const stored = storedBox(box, size, size.orientation);
-  if (Math.max(box.width, box.height) <= MODEL_LIMITS.edge)
-    return encodeSharp(uprightOnGround(pixelsIn(last, stored), stored.width, stored.height, size.orientation));
-  const { data, width, height } = thinnedTo(MODEL_LIMITS.edge, last, stored);
+function scaledDown(pixels: Decoded, box: Box): ImageBlock {
+  const { size } = pixels;
+  const thinned = thinnedTo(MODEL_LIMITS.edge, pixels, storedBox(box, size, size.orientation));
+  const { data, width, height } = easedTo(MODEL_LIMITS.edge, thinned);
   const part = new photon.PhotonImage(data, width, height);
   try {
     return encode(part, MODEL_LIMITS.edge, size.orientation, size.type === "jpg");
   } finally {
     part.free();
   }
+}
+
+function pieceOf(pixels: Decoded, box: Box): Piece {
+  const { orientation } = pixels.size;
+  const stored = storedBox(box, pixels.size, orientation);
+  return { data: pixelsIn(pixels, stored), width: stored.width, height: stored.height, orientation };
+}
+
+/** With fewer pieces, or pixels in them, other threads take longer to start than they save. */
+const isWorthThreads = (pieces: Box[]) => pieces.length > 2 && pieces.reduce((sum, box) => sum + areaOf(box), 0) > 5e6;
+
+/** A box is cut out before anything is scaled, so that no pixel from outside it can bleed in (P1). */
+export async function crop({ bytes, version, boxes }: CropsJob): Promise<ImageBlock[]> {
+  const shared = isWorthThreads(boxes.filter(isSharp)) ? boxes.filter(isSharp) : [];
+  if (shared.length > 0) startEncoders();
+  if (last?.version !== version) {
+    last = undefined;
+    last = { version, ...(await decodePixels(bytes)) };
+  }
+  const pixels = last;
+  const encoded = shared.length > 0 ? encodeAll(shared.map((box) => () => pieceOf(pixels, box))) : undefined;
+  return Promise.all(
+    boxes.map(async (box) => {
+      if (encoded && isSharp(box)) return (await encoded)[shared.indexOf(box)] as ImageBlock;
+      return isSharp(box) ? encodePiece(pieceOf(pixels, box)) : scaledDown(pixels, box);
+    }),
+  );
 }
 
 export async function drawMarks({ image, shows, marks, region }: MarksJob): Promise<ImageBlock> {

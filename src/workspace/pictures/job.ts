@@ -22,6 +22,8 @@ export interface CropJob {
   box: Box;
 }
 
+export type CropsJob = Omit<CropJob, "box"> & { boxes: Box[] };
+
 /** `image` shows that part of the `region` that the marks were drawn on. */
 export interface MarksJob {
   image: ImageBlock;
@@ -32,7 +34,6 @@ export interface MarksJob {
 
 export type PaintJob =
   | { kind: "bytes"; bytes: Uint8Array }
-  | ({ kind: "crop" } & CropJob)
   | ({ kind: "marks" } & MarksJob)
   | { kind: "image"; real: string }
   | ({ kind: "cards" } & CardsPicture)
@@ -40,7 +41,13 @@ export type PaintJob =
 
 export type MeasureJob = { kind: "diagram"; source: string } | { kind: "maths"; tex: string; isDisplay: boolean };
 
-export type Job = PaintJob | MeasureJob;
+export type Job = PaintJob | MeasureJob | ({ kind: "crops" } & CropsJob);
 
 /** Models shrink anything larger, and refuse files of more than a few megabytes. */
 export const MODEL_LIMITS = { edge: 1568, bytes: 1024 * 1024, sharpBytes: 3 * 1024 * 1024 } as const;
+
+export const blockOf = (bytes: Uint8Array, type: "png" | "jpg"): ImageBlock => ({
+  type: "image",
+  data: Buffer.from(bytes).toString("base64"),
+  mimeType: type === "png" ? "image/png" : "image/jpeg",
+});

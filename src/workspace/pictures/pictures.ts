@@ -1,5 +1,6 @@
 import { Worker } from "node:worker_threads";
 import type { Picture } from "../../model/board/content/insets.ts";
+import type { Box } from "../../model/board/geometry.ts";
 import type { Drawing, DrawingElement } from "../../model/drawing/drawing.ts";
 import type { ImageBlock } from "../../model/tool.ts";
 import { JobThread } from "../job-thread.ts";
@@ -10,8 +11,22 @@ export const scaleImage = (real: string): Promise<ImageBlock> => run({ kind: "im
 
 export const scaleBytes = (bytes: Uint8Array): Promise<ImageBlock> => run({ kind: "bytes", bytes });
 
+/** By version: the boxes that have been asked for since the last pause. They go to the worker as one job. */
+const asked = new Map<string, { boxes: Box[]; images: Promise<ImageBlock[]> }>();
+
 /** Exactly the pixels of a box. Only a box that is longer than a model can take is scaled. */
-export const cropImage = (job: CropJob): Promise<ImageBlock> => run({ kind: "crop", ...job });
+export async function cropImage({ bytes, version, box }: CropJob): Promise<ImageBlock> {
+  const send = async (boxes: Box[]) => {
+    await undefined;
+    asked.delete(version);
+    return thread.run<ImageBlock[]>({ kind: "crops", bytes, version, boxes });
+  };
+  const boxes = asked.get(version)?.boxes ?? [];
+  const images = asked.get(version)?.images ?? send(boxes);
+  asked.set(version, { boxes, images });
+  const index = boxes.push(box) - 1;
+  return (await images)[index] as ImageBlock;
+}
 
 export const drawMarks = (job: MarksJob): Promise<ImageBlock> => run({ kind: "marks", ...job });
 

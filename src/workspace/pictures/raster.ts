@@ -3,11 +3,11 @@ import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import photon, { type PhotonImage } from "@silvia-odwyer/photon-node";
 import { orNothing } from "../../model/errors.ts";
 import { inkOf } from "../../model/paint/ink.ts";
-import { turnOf } from "../../model/picture.ts";
 import type { ImageBlock } from "../../model/tool.ts";
 import { EMOJI, fontsFor, SHIPPED_FAMILY } from "./fonts.ts";
-import { MODEL_LIMITS } from "./job.ts";
+import { blockOf, MODEL_LIMITS } from "./job.ts";
 import { decodableSize, type ImageHeader, measureImage, undecodable } from "./measure.ts";
+import { uprightOnGround } from "./pixels.ts";
 
 let resvgReady: Promise<void> | undefined;
 
@@ -62,12 +62,6 @@ export async function fitImage(bytes: Uint8Array, edge: number): Promise<ImageBl
   }
 }
 
-export const blockOf = (bytes: Uint8Array, type: "png" | "jpg"): ImageBlock => ({
-  type: "image",
-  data: Buffer.from(bytes).toString("base64"),
-  mimeType: type === "png" ? "image/png" : "image/jpeg",
-});
-
 export function encode(image: PhotonImage, edge: number, orientation: number, isPhoto: boolean): ImageBlock {
   const scale = Math.min(1, edge / Math.max(image.get_width(), image.get_height()));
   const [width = 1, height = 1] = [image.get_width(), image.get_height()].map((side) =>
@@ -86,32 +80,4 @@ export function encode(image: PhotonImage, edge: number, orientation: number, is
   } finally {
     flat.free();
   }
-}
-
-const DARK_GROUND = 44;
-
-/** A word for each pixel, with red in the lowest byte. */
-export const wordsOf = ({ buffer, byteOffset, length }: Uint8Array | Uint8ClampedArray): Int32Array =>
-  new Int32Array(buffer, byteOffset, length / 4);
-
-/** Applies an Exif orientation, and lays the pixels on a ground that they show on: JPEG has no transparency. */
-export function uprightOnGround(pixels: Uint8Array, width: number, height: number, orientation: number): PhotonImage {
-  const { isTurned, mirrorsX, mirrorsY } = turnOf(orientation);
-  const result = new Uint8Array(pixels.length);
-  const [stored, upright] = [wordsOf(pixels), wordsOf(result)];
-  let ground: number | undefined;
-  for (let y = 0, from = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, from++) {
-      const column = mirrorsX ? width - 1 - x : x;
-      const row = mirrorsY ? height - 1 - y : y;
-      const to = isTurned ? column * height + row : row * width + column;
-      const pixel = stored[from] ?? 0;
-      upright[to] = pixel | 0xff000000;
-      if (pixel >>> 24 === 255) continue;
-      ground ??= inkOf(pixels) === "light" ? DARK_GROUND : 255;
-      const alpha = (pixel >>> 24) / 255;
-      for (let at = 4 * to; at < 4 * to + 3; at++) result[at] = ground + ((result[at] ?? 0) - ground) * alpha;
-    }
-  }
-  return isTurned ? new photon.PhotonImage(result, height, width) : new photon.PhotonImage(result, width, height);
 }

@@ -17,10 +17,10 @@ import type { Outcome } from "../job-thread.ts";
 import { crop, drawMarks } from "./crop.ts";
 import { withEmojiApart } from "./emoji.ts";
 import { shippedGlyphWidth, withoutLigatures } from "./fonts.ts";
-import { type CardsPicture, type Job, MODEL_LIMITS } from "./job.ts";
+import { blockOf, type CardsPicture, type Job, MODEL_LIMITS } from "./job.ts";
 import { measureMaths } from "./maths.ts";
 import { measureFile } from "./measure.ts";
-import { blockOf, fitImage, renderSvg } from "./raster.ts";
+import { fitImage, renderSvg } from "./raster.ts";
 
 /** Images past this time are drawn as empty boxes, so that a frame of many photographs still gets its picture. */
 const IMAGES_MS = 15_000;
@@ -114,10 +114,10 @@ function paintDrawing(drawing: Drawing): Promise<ImageBlock> {
   });
 }
 
-async function resultOf(job: Job): Promise<ImageBlock | Picture> {
+async function resultOf(job: Job): Promise<ImageBlock | ImageBlock[] | Picture> {
   if (job.kind === "image") return fitImage(readImage(job.real), MODEL_LIMITS.edge);
   if (job.kind === "bytes") return fitImage(job.bytes, MODEL_LIMITS.edge);
-  if (job.kind === "crop") return crop(job);
+  if (job.kind === "crops") return crop(job);
   if (job.kind === "marks") return drawMarks(job);
   if (job.kind === "maths") return measureMaths(job.tex, job.isDisplay);
   if (job.kind !== "diagram") return job.kind === "cards" ? paintCards(job) : paintDrawing(job.drawing);

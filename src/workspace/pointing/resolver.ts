@@ -62,7 +62,7 @@ function withMarks(parts: Reading["parts"], pointer: Pointer, marks: Mark[]): Re
   const marked = parts.map((part) => {
     if (typeof part === "string" || isLate(part) || !part.shows) return part;
     const { shows } = part;
-    return { picture: async () => pictures.drawMarks({ image: await part.picture(), shows, region, marks }) };
+    return { ...part, picture: async () => pictures.drawMarks({ image: await part.picture(), shows, region, marks }) };
   });
   const which = marks.map(describeMark).join("; ");
   return [...marked, `The person drew in pink over it, which is not in the file: ${which}.`];
