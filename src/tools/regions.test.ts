@@ -149,7 +149,9 @@ test("P1, P5: a region that is longer than a model takes also comes in sharp pie
   expect([scaled.width, scaled.colorAt(0, 0)[0], scaled.colorAt(1567, scaled.height - 1)[0]]).toEqual([1568, 0, 0]);
 });
 
-test("P1, P5: pieces that are encoded side by side each come under their own name, over two results", { tags: "slow" }, async () => {
+test("P1, P5: pieces that are encoded side by side each come under their own name, over two results", {
+  tags: "slow",
+}, async () => {
   // Each piece has a colour of its own, and all around the region is red.
   const colorOf = (x, y) => [0, 60 * Math.floor((x - 4) / 1200), 60 * Math.floor((y - 4) / 1100), 255];
   const isInside = (x, y) => x >= 4 && x < 3604 && y >= 4 && y < 3304;
@@ -161,7 +163,9 @@ test("P1, P5: pieces that are encoded side by side each come under their own nam
   const [scaled, ...pieces] = [...imagesOf(first), ...imagesOf(second)];
   const places = [...`${first.text}\n${second.text}`.matchAll(/^xywh=(\d+),(\d+),1200,1100:/gm)];
   expect(places).toHaveLength(9);
-  expect(pieces.map((piece, at) => piece.count(colorOf(places[at][1], places[at][2])))).toEqual(Array(9).fill(1200 * 1100));
+  expect(pieces.map((piece, at) => piece.count(colorOf(places[at][1], places[at][2])))).toEqual(
+    Array(9).fill(1200 * 1100),
+  );
   expect([scaled.width, scaled.colorAt(0, 0), scaled.colorAt(1567, scaled.height - 1)]).toEqual([
     1568,
     colorOf(4, 4),

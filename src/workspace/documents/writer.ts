@@ -272,7 +272,7 @@ export class Writer {
   }
 
   #recordIntent(act: Act, edits: Prepared[], moves: Move[], revived: Prepared[], pending = PENDING) {
-    const { heads, receipts, steps } = this.#parts.log;
+    const { heads, madeFolders, receipts, steps } = this.#parts.log;
     return this.#parts.db.transaction(() => {
       const documentOf = ({ path, revives }: Prepared) => revives ?? heads.at(path)?.id ?? heads.addAbsent(path);
       const typedIn = act.tool === TYPING && edits[0] ? documentOf(edits[0]) : undefined;
@@ -297,7 +297,11 @@ export class Writer {
         moved_from: move.from,
         after: null,
       });
-      return { receipt, steps: [...edits.map(addEdit), ...moves.map(addMove), ...revived.map(addEdit)] };
+      const added = [...edits.map(addEdit), ...moves.map(addMove), ...revived.map(addEdit)];
+      for (const [index, { id, path }] of added.entries())
+        if (!edits[index]?.before && !isInTrash(path))
+          madeFolders.note(id, path, (folder) => !statOf(this.realOf(folder)));
+      return { receipt, steps: added };
     });
   }
 

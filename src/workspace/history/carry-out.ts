@@ -7,7 +7,7 @@ import { planAndWrite, retryIfOvertaken } from "../documents/planning.ts";
 import type { EventBus } from "../events.ts";
 import type { Act, Edit, Move } from "../log/act.ts";
 import { inSlices, mapping } from "../slices.ts";
-import { findingMadeFolders, removingIfEmpty } from "./made-folders.ts";
+import { findingMadeFolders, removingIfEmpty } from "./emptied-folders.ts";
 import type { Review } from "./review.ts";
 import { cannotUndo, planningUndo, type UndoParts, type UndoPlan } from "./undo.ts";
 

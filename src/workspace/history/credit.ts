@@ -13,6 +13,7 @@ import type { Fence } from "../pointing/fence.ts";
 import type { Database } from "../state/database.ts";
 import type { Tree } from "../tree/tree.ts";
 import { ChangeTimes } from "./change-times.ts";
+import { birthOf } from "./emptied-folders.ts";
 import type { OutsideChanges } from "./outside-changes.ts";
 
 interface Parts {
@@ -131,7 +132,7 @@ export class Credit {
       duringCommand ||= ofFile.length > 0;
       return ofFile.slice(-1);
     });
-    return this.#give({ ...act, duringCommand }, own);
+    return this.#give({ ...act, duringCommand }, own, running?.since ?? Infinity);
   }
 
   /**
@@ -170,7 +171,8 @@ export class Credit {
       !rivals.some((rival) => this.#spans(rival, step)) &&
       others.every((other) => step.id <= other.after || !isEditing(other, step.path));
     const ownAfter = (step: number) => db.all<OutsideStep>(OUTSIDE_STEPS, step, started).filter(isOwn);
-    const give = (steps: OutsideStep[]) => this.#give({ ...act, duringCommand: true }, steps, turn);
+    const give = (steps: OutsideStep[]) =>
+      this.#give({ ...act, duringCommand: true }, steps, Math.max(running.since, started), turn);
 
     if (isLate) {
       const rest = caughtUp.then(() => {
@@ -254,12 +256,18 @@ export class Credit {
     await documents.survey.finished({ hurry: true });
   }
 
-  #give(act: Act, given: OutsideStep[], turn?: number | null): Receipt[] {
-    const { db, events, fence, log, outsideChanges } = this.#parts;
+  /** The folders around its new files are the call's too, if they were made `since` it began. */
+  #give(act: Act, given: OutsideStep[], since: number, turn?: number | null): Receipt[] {
+    const { access, db, events, fence, log, outsideChanges } = this.#parts;
     const sources = new Set([...new Set(given.map(({ receipt }) => receipt))].filter((id) => log.receipts.isOpen(id)));
     const steps = given.filter(({ receipt }) => sources.has(receipt)).sort((a, b) => a.id - b.id);
     if (steps.length === 0) return [];
     const made = db.transaction(() => {
+      const known = new Map<DocumentPath, boolean>();
+      const isNew = (folder: DocumentPath) =>
+        known.get(folder) ?? known.set(folder, birthOf(access.realOf(folder)) >= since).get(folder) === true;
+      for (const { id, path, before, moved_from } of steps)
+        if (before === null || moved_from !== null) log.madeFolders.note(id, path, isNew);
       const beyond = outsideChanges.handOver(steps);
       return this.#inRuns(steps).map((run) => {
         const outsideFence = fence.binds(act.conversation) && run.some((step) => beyond.has(step));

@@ -10,6 +10,7 @@ import type { Database } from "../state/database.ts";
 import { Contents } from "./contents.ts";
 import { Conversations } from "./conversations.ts";
 import { Heads } from "./heads.ts";
+import { MadeFolders } from "./made-folders.ts";
 import { Mentions } from "./mentions.ts";
 import { Receipts } from "./receipts.ts";
 import { type AuthoredStep, patchOf, type Step, Steps } from "./steps.ts";
@@ -67,6 +68,7 @@ export class ChangeLog {
   readonly steps: Steps;
   readonly contents: Contents;
   readonly heads: Heads;
+  readonly madeFolders: MadeFolders;
   readonly mentions: Mentions;
   readonly conversations: Conversations;
   readonly receipts: Receipts;
@@ -75,6 +77,7 @@ export class ChangeLog {
     this.steps = new Steps(db);
     this.contents = new Contents(db);
     this.heads = new Heads(db, this.steps, this.contents);
+    this.madeFolders = new MadeFolders(db);
     this.mentions = new Mentions(db, this.heads, this.steps);
     this.conversations = new Conversations(db, events);
     this.receipts = new Receipts(db, events, this.mentions, this.conversations);

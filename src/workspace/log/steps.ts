@@ -291,18 +291,18 @@ export class Steps {
     return this.#db.get(sql, after, document, id) !== undefined;
   }
 
-  /** When the document was last made under this very path. */
-  createdAt(document: number, path: DocumentPath): number | undefined {
-    const sql = `SELECT at FROM changes INDEXED BY changes_by_version
+  /** The step that last made the document under this very path. */
+  creationOf(document: number, path: DocumentPath): number | undefined {
+    const sql = `SELECT id FROM changes INDEXED BY changes_by_version
       WHERE before IS NULL AND document = ? AND path = ? AND pending IS NULL ORDER BY id DESC LIMIT 1`;
-    return this.#db.get<{ at: number }>(sql, document, path)?.at;
+    return this.#db.get<Step>(sql, document, path)?.id;
   }
 
-  /** When something was last moved to this very path. */
-  arrivedAt(path: DocumentPath): number | undefined {
-    const sql = `SELECT at FROM changes INDEXED BY changes_by_destination
+  /** The step that last moved something to this very path. */
+  arrivalAt(path: DocumentPath): number | undefined {
+    const sql = `SELECT id FROM changes INDEXED BY changes_by_destination
       WHERE path = ? AND moved_from IS NOT NULL AND pending IS NULL ORDER BY id DESC LIMIT 1`;
-    return this.#db.get<{ at: number }>(sql, path)?.at;
+    return this.#db.get<Step>(sql, path)?.id;
   }
 
   /** 0 when the document has none. */
