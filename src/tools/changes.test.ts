@@ -40,6 +40,31 @@ test("a seen mark is the editor's too, outlives a restart, and lasts until the f
   expect(await desk.list({ kind: "review" })).toMatchObject([{ isSeen: false }]);
 });
 
+test.for([
+  [["a red car", "a green car", "a blue car"], "a ~red~blue car"],
+  [["a red big car", "a big car", "a car"], "a ~red big ~car"],
+  [["it is red.", "it is .", "it is green.", "it is blue."], "it is ~red~blue."],
+  [["a red car 1", "a green car 1", "a blue car 1\n\nx", "a green car 1\n\nx"], "a ~red~green car 1\n\nx"],
+  [["a dark-red car", "a pale green car", "a pale blue car"], "a ~dark-red~pale blue car"],
+])(
+  "unseen edits of the same words, %j, strike out only what the person last saw",
+  async ([[first, ...later], shown]) => {
+    const desk = openTestChanges({ "a.md": `${first}\n` });
+    for (const text of later) desk.shell("a.md", `${text}\n`);
+    const deletions = desk.workspace.review.unseen("a.md").hunks.flatMap(({ deletions }) => deletions);
+    const struck = (text, { at, text: words }) => `${text.slice(0, at)}~${words}~${text.slice(at)}`;
+    expect(deletions.reduceRight(struck, later.at(-1))).toBe(shown);
+  },
+);
+
+test("words that the person typed between two unseen edits are the ones struck out", async () => {
+  const desk = openTestChanges({ "a.md": "a red car\n" });
+  desk.shell("a.md", "a green car\n");
+  desk.type("a.md", "green", "teal");
+  desk.shell("a.md", "a blue car\n");
+  expect(desk.workspace.review.unseen("a.md").hunks).toMatchObject([{ deletions: [{ at: 2, text: "teal" }] }]);
+});
+
 test("changes that took each other back, as a stash and its return do, leave no marks in the editor", async () => {
   const desk = openTestChanges({ "a.md": ROWS });
   const marks = () => desk.workspace.review.unseen("a.md").hunks.map(({ from, to, removed }) => [to - from, removed]);

@@ -18,7 +18,7 @@ import { itemTeller } from "../kinds/item-words.ts";
 import { type ChangeLog, leadTo } from "../log/log.ts";
 import { boardChangeOf, partKey, patchOf, type Step } from "../log/steps.ts";
 import type { Database } from "../state/database.ts";
-import { chooseUnseen, groupsOf, standingOf } from "./standing.ts";
+import { groupKey, netMarks } from "./net-marks.ts";
 
 interface Parts {
   db: Database;
@@ -31,17 +31,6 @@ type Marks = Pick<Step, "id" | "unseen">;
 
 const MOST_DETAILED_DOCUMENTS = 50;
 const MOST_UNSEEN_STEPS = 200;
-
-/**
- * When an unseen step led back to an earlier version, as `git stash` does, the groups of which something is left. The
- * others took each other back, and Changes does not list them either. `steps` are newest first.
- */
-function standingGroups(steps: Step[]): Set<string> | undefined {
-  const firstLeft = new Map(steps.map(({ before, id }) => [before, id]));
-  if (!steps.some(({ id, after, unseen }) => unseen !== null && (firstLeft.get(after) ?? id) < id)) return undefined;
-  const sources = standingOf(steps.toReversed(), chooseUnseen).pieces.flatMap(({ sources }) => sources);
-  return new Set(sources.map(({ step, index }) => `${step.id} ${groupsOf(step)[index]?.group}`));
-}
 
 /** History as the person reads it: what a receipt served or changed, and which edits are still unseen. */
 export class Review {
@@ -99,11 +88,10 @@ export class Review {
       document,
       MOST_UNSEEN_STEPS,
     )?.id;
-    const hunks: UnseenHunk[] = [];
+    const marks = new Map<string, UnseenHunk>();
     let later: TextChange = [];
     let passed: TextChange[] = [];
     const steps = oldest ? log.steps.recent(document, oldest - 1) : [];
-    const standing = standingGroups(steps);
     for (const step of steps) {
       if (step.patch === null) break;
       const patch = patchOf(step);
@@ -118,7 +106,6 @@ export class Review {
           const group = inverse.slice(done, done + Math.abs(size));
           done += group.length;
           const [first, last] = [group[0], group.at(-1)];
-          if (standing && !standing.has(`${step.id} ${hunk}`)) return;
           // A hunk that has been edited since no longer counts as unseen.
           if (size < 0 || !first || !last || touches(later, { from: first.at, to: hunkEnd(last) })) return;
           const to = mapOffset(hunkEnd(last), later);
@@ -128,12 +115,12 @@ export class Review {
             .filter(({ insert }) => insert)
             .map(({ at, insert }) => ({ at: from + at - first.at, text: withLineFeeds(insert) }));
           const client = isAgent(receipt.conversation) ? receipt.conversation.client : "Another program";
-          hunks.push({ from, to, receipt: receipt.id, hunk, removed, deletions, client });
+          marks.set(groupKey(step, hunk), { from, to, receipt: receipt.id, hunk, removed, deletions, client });
         });
       }
       passed.push(patch);
     }
-    hunks.sort((a, b) => a.from - b.from || a.to - b.to);
+    const hunks = netMarks(steps, marks).sort((a, b) => a.from - b.from || a.to - b.to);
     const toPlain = offsetConverter(text, "plain");
     for (const hunk of hunks) {
       hunk.from = toPlain(hunk.from);

@@ -1,0 +1,56 @@
+import { hunkEnd } from "../../model/change/text.ts";
+import { withLineFeeds } from "../../model/text.ts";
+import type { UnseenHunk } from "../../model/wire/history.ts";
+import type { Step } from "../log/steps.ts";
+import type { Piece } from "./pieces.ts";
+import { chooseUnseen, groupsOf, type Source, standingOf } from "./standing.ts";
+
+/** Each hunk is carried through each step, while other calls wait. */
+const MOST_CARRIED = 50_000;
+
+export const groupKey = (step: Step, group: number | undefined): string => `${step.id} ${group}`;
+
+const keysOf = ({ sources }: Piece<Source>) =>
+  sources
+    .toSorted((a, b) => b.step.id - a.step.id)
+    .map(({ step, index }) => groupKey(step, groupsOf(step)[index]?.group));
+
+/** Whether an unseen step led back to an earlier version, as `git stash` does. */
+function hasRoundTrip(steps: Step[]): boolean {
+  const firstLeft = new Map(steps.map(({ before, id }) => [before, id]));
+  return steps.some(({ id, after, unseen }) => unseen !== null && (firstLeft.get(after) ?? id) < id);
+}
+
+function mayMeet(steps: Step[]): boolean {
+  const unseen = steps.filter((step) => step.unseen !== null);
+  return (
+    unseen.length > 1 && steps.length * unseen.reduce((sum, step) => sum + groupsOf(step).length, 0) < MOST_CARRIED
+  );
+}
+
+/**
+ * Makes the marks of single steps, by `groupKey`, say what those come to together, as Changes does. What took each other
+ * back has no mark. Where several edited the same words, the latest shows the words that the person last saw, and none
+ * shows those that came and went unseen. `steps` are newest first.
+ */
+export function netMarks(steps: Step[], marks: Map<string, UnseenHunk>): UnseenHunk[] {
+  if (!hasRoundTrip(steps) && !mayMeet(steps)) return [...marks.values()];
+  const pieces = standingOf(steps.toReversed(), chooseUnseen).pieces.map((piece) => ({
+    piece,
+    own: [...new Set(keysOf(piece))].flatMap((key) => marks.get(key) ?? []),
+  }));
+  const marksWhere = (holds: (piece: Piece<Source>) => unknown) =>
+    new Set(pieces.flatMap(({ piece, own }) => (holds(piece) ? own : [])));
+  const shared = marksWhere(({ sources }) => sources.some(({ step }) => step !== sources[0]?.step));
+  // The person has written there in between, and so saw more than the oldest words.
+  for (const mark of marksWhere(({ isOverlapped }) => isOverlapped)) shared.delete(mark);
+  for (const mark of shared) mark.deletions = [];
+  for (const { piece, own } of pieces) {
+    const latest = own.find((mark) => shared.has(mark));
+    if (!latest) continue;
+    if (piece.insert) latest.deletions.push({ at: piece.at, text: withLineFeeds(piece.insert) });
+    [latest.from, latest.to] = [Math.min(latest.from, piece.at), Math.max(latest.to, hunkEnd(piece))];
+  }
+  const standing = marksWhere(() => true);
+  return [...marks.values()].filter((mark) => standing.has(mark));
+}
