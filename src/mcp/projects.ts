@@ -57,7 +57,7 @@ export class Projects {
   private readonly links = new Map<string, { daemon: DaemonClient; presence: Presence }>();
   /** Only tool calls carry the folder, so a resource or a prompt goes where the last call went. */
   private lastFolder: string | undefined;
-  /** Finding a project reads every registration, which is too slow to do around each of the client's tools. */
+  /** Finding a project may read every registration, which is too slow to do around each of the client's tools. */
   private readonly lastFound = new Map<string | undefined, FoundProject>();
   /** Undefined until Claude Code's settings are watched. */
   private hooksAreOff: boolean | undefined;

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { orNothing, Refusal, unlessRefused } from "../../model/errors.ts";
-import { knownProjects, type Project, projectAt, recognise } from "./registry.ts";
+import { type KnownProject, knownProjects, type Project, projectAt, recognise } from "./registry.ts";
 
 export interface FoundProject extends Project {
   /** Where the caller's relative paths start: the project, or a linked worktree of it. */
@@ -38,7 +38,8 @@ export const namedFolder = (named?: string): string | undefined =>
 
 /** Works out the project as every command does, and writes nothing. */
 export function findProject({ named, workingFolder = "." }: Hints = {}): FoundProject {
-  const known = knownProjects();
+  let all: KnownProject[] | undefined;
+  const known = () => (all ??= knownProjects());
   const found = (checkout: string) => ({ ...projectAt(mainCheckoutOf(checkout) ?? checkout, known), checkout });
 
   const outright = namedFolder(named);

@@ -38,15 +38,16 @@ export const projectWithId = (id: string, root: string): Project => ({
 
 const namesIn = (folder: string) => orNothing(() => readdirSync(folder)) ?? [];
 
-export function knownProjects(): KnownProject[] {
-  return namesIn(projectsFolder()).flatMap((id) => {
-    const stateFolder = join(projectsFolder(), id);
-    const registration = readJsonFile<Registration>(registrationFile(stateFolder));
-    return typeof registration?.root === "string"
-      ? [{ ...registration, root: registration.root, id, stateFolder }]
-      : [];
-  });
+function knownAs(id: string): KnownProject | undefined {
+  const stateFolder = join(projectsFolder(), id);
+  const registration = readJsonFile<Registration>(registrationFile(stateFolder));
+  if (typeof registration?.root !== "string") return undefined;
+  return { ...registration, root: registration.root, id, stateFolder };
 }
+
+export const knownProjects = (): KnownProject[] => namesIn(projectsFolder()).flatMap((id) => knownAs(id) ?? []);
+
+const idFrom = (text: string) => createHash("sha256").update(text).digest("hex").slice(0, 16);
 
 /**
  * Identifies a folder across renames and moves, but not copies. An inode alone is handed out again after a
@@ -71,8 +72,13 @@ function wasRenamed({ root, fingerprint }: KnownProject): boolean {
  * The known project for a folder: by its fingerprint, wherever it has moved, or else by its path, as after a restore or
  * on a mount whose inodes do not last.
  */
-export function recognise(root: string, known: KnownProject[]): Project | undefined {
+export function recognise(root: string, readKnown: () => KnownProject[]): Project | undefined {
   const fingerprint = fingerprintOf(root);
+  // Every tool call asks this. Most projects have never moved, and are found without reading about all the others.
+  const usual = knownAs(idFrom(root));
+  if (fingerprint && usual?.fingerprint === fingerprint && usual.root === root) return projectWithId(usual.id, root);
+
+  const known = readKnown();
   const alike = known.filter((project) => fingerprint !== undefined && project.fingerprint === fingerprint);
   const match =
     alike.find((project) => project.root === root) ??
@@ -82,11 +88,12 @@ export function recognise(root: string, known: KnownProject[]): Project | undefi
 }
 
 /** Writes nothing. Clients that race to a new project must agree on its id, so it comes from the path. */
-export function projectAt(root: string, known = knownProjects()): Project {
-  const recognised = recognise(root, known);
+export function projectAt(root: string, readKnown = knownProjects): Project {
+  const recognised = recognise(root, readKnown);
   if (recognised) return recognised;
+  const known = readKnown();
   let id = root;
-  do id = createHash("sha256").update(id).digest("hex").slice(0, 16);
+  do id = idFrom(id);
   while (known.some((project) => project.id === id));
   return projectWithId(id, root);
 }
