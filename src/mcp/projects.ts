@@ -74,7 +74,8 @@ export class Projects {
 
     if (origin.client === CLAUDE_CODE && this.hooksAreOff === undefined) this.followHooks(project.checkout);
     const self = {
-      ...structuredClone(session.said),
+      ...session.said,
+      heard: [...session.said.heard],
       isSubagent: isSubagentOf(session, origin),
       hooksAreOff: this.hooksAreOff,
       client: origin.client,

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { orNothing, Refusal, unlessRefused } from "../../model/errors.ts";
+import { orNothing, Refusal } from "../../model/errors.ts";
 import { type KnownProject, knownProjects, type Project, projectAt, recognise } from "./registry.ts";
 
 export interface FoundProject extends Project {
@@ -31,8 +31,6 @@ function realFolder(folder: string): string {
 
 export const isFileSystemRoot = (folder: string): boolean => dirname(folder) === folder;
 
-const isTooWide = (folder: string) => isFileSystemRoot(folder) || folder === unlessRefused(() => realFolder(homedir()));
-
 export const namedFolder = (named?: string): string | undefined =>
   named || process.env.CANVAS_PROJECT_DIR?.trim() || undefined;
 
@@ -46,6 +44,8 @@ export function findProject({ named, workingFolder = "." }: Hints = {}): FoundPr
   if (outright) return found(realFolder(outright));
 
   const start = realFolder(workingFolder);
+  const home = orNothing(() => realpathSync.native(homedir()));
+  const isTooWide = (folder: string) => isFileSystemRoot(folder) || folder === home;
   if (isTooWide(start)) {
     throw new Refusal(
       "INVALID",
