@@ -13,7 +13,8 @@ async function servePictures() {
   const asked: string[] = [];
   const server = createServer(({ url = "" }, response) => {
     asked.push(url);
-    if (url === "/passed-on") response.writeHead(302, { location: `http://localhost:${port}/elsewhere` }).end();
+    if (url.startsWith("/passed-on")) response.writeHead(302, { location: `http://localhost:${port}/elsewhere` }).end();
+    else if (/\.(wav|webm)$/.test(url)) response.setHeader("content-type", "audio/wav").end(silence());
     else response.writeHead(200, { "content-type": "image/svg+xml" }).end(PICTURE);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -21,7 +22,7 @@ async function servePictures() {
   return { asked, server, port };
 }
 
-test("A5: the browser itself loads from accepted hosts alone, and a reload for a GIF keeps the reader's place", async ({
+test("A5: the browser itself loads from accepted hosts alone, and a GIF shows with no reload", async ({
   desk,
   page,
 }) => {
@@ -47,8 +48,18 @@ test("A5: the browser itself loads from accepted hosts alone, and a reload for a
     expect(await loads("/early")).toBe(false);
     await page.keyboard.type(" Typed.");
     await page.getByRole("button", { name: `Load from ${host}` }).click();
-    await expect(page.getByRole("img", { name: "far" })).toHaveJSProperty("naturalWidth", 40);
-    await expect(page.getByText("End. Typed.")).toBeInViewport();
+    await expect(page.getByTitle("far", { exact: true }).contentFrame().getByRole("img")).toHaveJSProperty(
+      "naturalWidth",
+      40,
+    );
+    await expect
+      .poll(() => page.getByTitle("far", { exact: true }).boundingBox())
+      .toMatchObject({ width: 40, height: 30 });
+    await ui.editor("a.md").press("ControlOrMeta+z");
+    await expect(page.getByText("End.", { exact: true })).toBeInViewport();
+    expect(await loads("/unframed")).toBe(false);
+    await page.reload();
+    await expect(ui.editor("a.md")).toBeVisible();
     expect([await loads("/accepted"), await loads("/passed-on")]).toEqual([true, false]);
 
     await ui.button("Settings").click();
@@ -67,7 +78,7 @@ test("A5: the browser itself loads from accepted hosts alone, and a reload for a
 test("A5: accepting a host for a picture reloads nothing, and opens no other host", async ({ desk, page }) => {
   const { asked, server, port } = await servePictures();
   const at = `http://127.0.0.1:${port}`;
-  const text = `Start.\n\n![far](${at}/far) ![wide|80](${at}/far) ![moved](${at}/passed-on) ![clip](${at}/a.mp4)\n\nEnd.`;
+  const text = `Start.\n\n![far](${at}/far) ![wide|80](${at}/far) ![moved](${at}/passed-on)\n\nEnd.`;
   const boxOf = (name: string) => page.getByRole("img", { name }).boundingBox();
   try {
     desk.write("a.md", text);
@@ -80,13 +91,48 @@ test("A5: accepting a host for a picture reloads nothing, and opens no other hos
     await expect.poll(() => boxOf("far")).toMatchObject({ width: 40, height: 30 });
     await expect.poll(() => boxOf("wide")).toMatchObject({ width: 80, height: 60 });
     await expect(page.getByText("moved could not be shown.")).toBeVisible();
-    await expect(page.getByRole("button", { name: "clip Load from" })).toHaveAttribute("title", /The app reloads/);
     await editor.press("ControlOrMeta+z");
     await expect.poll(() => desk.read("a.md")).toBe(text);
     expect(new Set(asked)).toEqual(new Set(["/far", "/passed-on"]));
 
     await desk.request("hosts.set", { host: `127.0.0.1:${port}`, accepted: false });
     await expect(page.getByRole("button", { name: "far Load from" })).toBeVisible();
+  } finally {
+    server.close().closeAllConnections();
+  }
+});
+
+test("A5: a new host's audio and video play with no reload, in a page and on a board", async ({ desk, page }) => {
+  const { asked, server, port } = await servePictures();
+  const at = `http://127.0.0.1:${port}`;
+  const inFrame = (name: string | RegExp) =>
+    page.locator("iframe").and(page.getByTitle(name)).contentFrame().locator("audio, video, img");
+  try {
+    const nodes = ["card.webm", "card.wav", "card.gif"].map((name, index) => ({
+      id: name,
+      type: "link",
+      url: `${at}/${name}`,
+      x: 320 * index,
+      y: 0,
+      width: 300,
+      height: 200,
+    }));
+    desk.write("b.canvas", JSON.stringify({ nodes, edges: [] }));
+    desk.write("a.md", `Start.\n\n![talk](${at}/a.wav) ![clip](${at}/a.webm) ![moved](${at}/passed-on.webm)`);
+    await desk.open(page, "a.md");
+    await page.evaluate(() => Object.assign(window, { isSameTab: true }));
+    await page.getByRole("button", { name: "clip Load from" }).click();
+    for (const name of ["talk", "clip"]) await expect(inFrame(name)).toHaveJSProperty("duration", 600);
+    await expect(page.getByText("moved could not be shown.")).toBeVisible();
+
+    await page.getByRole("treeitem", { name: "b" }).click();
+    await expect(inFrame(/card\.gif/)).toHaveJSProperty("naturalWidth", 40);
+    for (const name of [/card\.wav/, /card\.webm/]) await expect(inFrame(name)).toHaveJSProperty("duration", 600);
+    const video = page.locator("[data-card-id='card.webm']");
+    await video.click({ position: { x: 60, y: 30 } });
+    await expect(video).toHaveAttribute("data-selected");
+    expect(await page.evaluate(() => "isSameTab" in window)).toBe(true);
+    expect(asked).not.toContain("/elsewhere");
   } finally {
     server.close().closeAllConnections();
   }

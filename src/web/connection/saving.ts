@@ -1,5 +1,4 @@
 import { type Failure, Refusal } from "../../model/errors.ts";
-import { browserSignal } from "../../model/signal.ts";
 
 /** Gets an editor's edits on disk now, or says why it cannot. */
 type Saver = () => Promise<Failure | undefined>;
@@ -16,12 +15,4 @@ export function offerSaver(save: Saver): () => void {
 export async function saveAll(): Promise<void> {
   const failure = (await Promise.all(Array.from(savers, (save) => save()))).find(Boolean);
   if (failure) throw new Refusal(failure.code, "Your last edits must be saved first.", failure.message);
-}
-
-export const beforeReload = browserSignal();
-
-export async function reloadApp(): Promise<void> {
-  await saveAll();
-  beforeReload.emit();
-  location.reload();
 }

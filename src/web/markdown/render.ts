@@ -5,7 +5,15 @@ import { decodeUrlPart, splitImageLabel, toggleTask, wikilinkLabel } from "../..
 import type { Reference, Spelling } from "../../model/wire/files.ts";
 import { IS_EMBEDDED } from "../connection/transport.ts";
 import { lookOf } from "../kinds.ts";
-import { acceptHost, gateWords, hostOf, isHostAccepted, isNewlyAccepted, watchHosts } from "../media/hosts.ts";
+import {
+  acceptHost,
+  gateWords,
+  hostOf,
+  isAnimation,
+  isHostAccepted,
+  isNewlyAccepted,
+  watchHosts,
+} from "../media/hosts.ts";
 import { grantFile, watchReference } from "../media/references.ts";
 import { openDocument } from "../navigation.ts";
 import { showFailure } from "../ui/toast.ts";
@@ -89,22 +97,27 @@ function question(label: string, hint: string, answer: () => void): HTMLElement 
 
 const openInBrowser = (name: string, path: string) => question("Open in browser", name, () => openDocument(path));
 
-function copiedPicture(url: string, alt: string, fail: () => void): HTMLElement {
-  const canvas = element("canvas", { className: "md-copied", role: "img", ariaLabel: alt });
-  import("../media/load-picture.ts").then(({ drawPicture }) => drawPicture(canvas, url)).catch(fail);
-  return canvas;
+/** For a host that this tab's own policy does not name. */
+function fromOtherDocument(url: string, kind: MediaKind, alt: string, onError: () => void): HTMLElement {
+  if (kind === "image" && !isAnimation(url)) {
+    const canvas = element("canvas", { className: "md-copied", role: "img", ariaLabel: alt });
+    import("../media/load-picture.ts").then(({ drawPicture }) => drawPicture(canvas, url)).catch(onError);
+    return canvas;
+  }
+  const frame = element("iframe", { className: "md-copied", title: alt || url });
+  import("../media/framed.ts").then(({ playInFrame }) => playInFrame(frame, { url, kind, onError }), onError);
+  return frame;
 }
 
 function media(url: string, kind: MediaKind, label: string): HTMLElement {
   const { alt, width } = splitImageLabel(label);
-  if (kind === "audio") return element("audio", { controls: true, preload: "metadata", src: url });
   const fail = () => shown.replaceWith(notice(`${alt || "This file"} could not be shown.`));
-  const shown =
-    kind === "video"
-      ? element("video", { controls: true, preload: "metadata", src: url })
-      : isNewlyAccepted(url)
-        ? copiedPicture(url, alt, fail)
-        : element("img", { alt, referrerPolicy: "no-referrer", draggable: false, src: url });
+  const shown: HTMLElement = isNewlyAccepted(url)
+    ? fromOtherDocument(url, kind, alt, fail)
+    : kind === "image"
+      ? element("img", { alt, referrerPolicy: "no-referrer", draggable: false, src: url })
+      : element(kind, { controls: true, preload: "metadata", src: url });
+  if (kind === "audio") return shown;
   if (width) shown.style.setProperty("--width", `${width}px`);
   shown.onerror = fail;
   return shown;

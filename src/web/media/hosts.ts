@@ -1,6 +1,4 @@
 import { create } from "zustand";
-import { mediaKindOf } from "../../model/board/card.ts";
-import { reloadApp } from "../connection/saving.ts";
 import { IS_EMBEDDED, transport, whenOnline } from "../connection/transport.ts";
 import { showFailure } from "../ui/toast.ts";
 import { isHostPermitted, permitOnly } from "./host-policy.ts";
@@ -33,24 +31,18 @@ export function hostOf(url: string): string | undefined {
 
 export const acceptedHosts = (): string[] => [...(useHosts.getState().accepted ?? [])];
 
-/** Its host was accepted after this tab had set its policy, so only `load-picture.ts` can fetch it. */
+/** Its host was accepted after this tab had set its policy, so only another document can fetch it. */
 export function isNewlyAccepted(url: string): boolean {
   const host = hostOf(url) ?? "";
   return !isHostPermitted(host) && acceptedHosts().includes(host);
 }
 
-/** What plays cannot be copied from another document, as a still picture is. */
-function needsReload(url: string): boolean {
-  const path = URL.parse(url)?.pathname ?? "";
-  const plays = /\.(gif|apng)$/i.test(path) || (mediaKindOf(path) ?? "image") !== "image";
-  return plays && !isHostPermitted(hostOf(url) ?? "");
-}
+export const isAnimation = (url: string): boolean => /\.(gif|apng)$/i.test(URL.parse(url)?.pathname ?? "");
 
-/** And this tab can load it. */
 export function isHostAccepted(url: string): boolean {
   followHosts();
   const host = hostOf(url);
-  return host !== undefined && useHosts.getState().accepted?.has(host) === true && !needsReload(url);
+  return host !== undefined && useHosts.getState().accepted?.has(host) === true;
 }
 
 /** Calls `listener` whenever the accepted hosts change. */
@@ -65,13 +57,10 @@ export async function acceptHostName(host: string): Promise<void> {
   await transport.request("hosts.set", { host, accepted: true });
 }
 
-export const acceptHost = (url: string): Promise<void> =>
-  acceptHostName(hostOf(url) ?? url)
-    .then(() => (needsReload(url) ? reloadApp() : undefined))
-    .catch(showFailure);
+export const acceptHost = (url: string): Promise<void> => acceptHostName(hostOf(url) ?? url).catch(showFailure);
 
 /** The words of the button that accepts a URL's host. */
 export const gateWords = (url: string) => ({
   label: `Load from ${hostOf(url) ?? "this address"}`,
-  hint: `${url}\nLoading it tells that host the address. ${needsReload(url) ? "The app reloads, and later" : "Later"} media from the host loads without asking.`,
+  hint: `${url}\nLoading it tells that host the address. Later media from the host loads without asking.`,
 });

@@ -3,9 +3,12 @@ import { acceptedHosts, isNewlyAccepted } from "./hosts.ts";
 /** By address. An older one stays, since a picture may still be on its way through it. */
 const frames = new Map<string, Promise<Document>>();
 
-/** A hidden document whose policy names today's accepted hosts. */
+/** Of an empty document whose policy names today's accepted hosts. */
+export const frameAddress = (): string =>
+  `/picture-frame?${new URLSearchParams(acceptedHosts().map((host) => ["host", host]))}`;
+
 function frameDocument(): Promise<Document> {
-  const src = `/picture-frame?${new URLSearchParams(acceptedHosts().map((host) => ["host", host]))}`;
+  const src = frameAddress();
   const opened =
     frames.get(src) ??
     new Promise((resolve, reject) => {
@@ -33,11 +36,16 @@ export async function loadPicture(url: string, readable = false): Promise<HTMLIm
 
 const LONGEST_SIDE = 2048;
 
+/** Makes an element take the room that an `<img>` of this size would. */
+export function sizeAsPicture({ style }: HTMLElement, width: number, height: number): void {
+  Object.assign(style, { containIntrinsicSize: `${width}px ${height}px`, aspectRatio: `${width} / ${height}` });
+}
+
 /** Makes the canvas stand in for an `<img>`, with the picture's own size. */
 export async function drawPicture(canvas: HTMLCanvasElement, url: string): Promise<void> {
   const image = await loadPicture(url);
   const [width, height] = [image.naturalWidth || 300, image.naturalHeight || 150];
-  Object.assign(canvas.style, { containIntrinsicSize: `${width}px ${height}px`, aspectRatio: `${width} / ${height}` });
+  sizeAsPicture(canvas, width, height);
   // An SVG may be shown larger than it says.
   const wanted = devicePixelRatio * Math.max(1, canvas.clientWidth / width);
   const scale = Math.min(wanted, LONGEST_SIDE / Math.max(width, height));

@@ -15,8 +15,6 @@ import { find } from "./editor/find.ts";
 import { languages } from "./editor/language.ts";
 import { keepPlace } from "./editor/later.ts";
 import { marksField, replaceMarks } from "./editor/marks.ts";
-import { keepPlaceOverReload, placeBeforeReload } from "./editor/reloading.ts";
-
 import { codeSetup, markdownSetup, textSetup } from "./editor/setup.ts";
 import { caret } from "./preview/caret.ts";
 import { linkKeys } from "./preview/links.ts";
@@ -50,8 +48,7 @@ function restorePlace(
 ): { state: EditorState; scrollTo?: StateEffect<unknown> } {
   const place = remembered.get(key);
   if (!place) {
-    const { caret: anchor = firstCaret(text), scrollTo } = placeBeforeReload(key, text.length);
-    return { state: EditorState.create({ doc: text, selection: { anchor }, extensions }), scrollTo };
+    return { state: EditorState.create({ doc: text, selection: { anchor: firstCaret(text) }, extensions }) };
   }
   const old = EditorState.fromJSON(place.state, { extensions }, FIELDS);
   const { state, changes } = old.update(editFromElsewhere(old, diffText(old.doc.toString(), text)));
@@ -95,7 +92,7 @@ export class PageEditor {
     const key = `${pane} ${path}`;
     this.view = new EditorView({
       parent,
-      ...restorePlace(key, session.text(), [this.#extensions(source), keepPlaceOverReload(key)]),
+      ...restorePlace(key, session.text(), this.#extensions(source)),
       dispatchTransactions: (transactions) => this.#dispatch(transactions),
     });
     this.view.scrollDOM.append(this.overlay);

@@ -188,7 +188,7 @@ function HostSettings() {
       <AddForm
         label="Host to accept"
         placeholder="A host, such as example.com"
-        button="Accept and reload"
+        button="Accept"
         add={(typed) => acceptHostName(hostOf(typed) ?? typed.toLowerCase())}
       />
     </Section>

@@ -1,7 +1,8 @@
-import { type ReactNode, useLayoutEffect, useReducer, useRef, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useReducer, useRef, useState } from "react";
 import { cardKind, cardName } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
-import { isNewlyAccepted } from "../../media/hosts.ts";
+import type { Framed } from "../../media/framed.ts";
+import { isAnimation, isNewlyAccepted } from "../../media/hosts.ts";
 import { useBoard, useEditor } from "../editor.ts";
 import { contextOf } from "../paint-canvas.ts";
 import { markInk } from "../render/picture-ground.ts";
@@ -21,8 +22,12 @@ export function Picture({ bytes = 0, ...media }: MediaProps & { bytes?: number }
   const [isBroken, setBroken] = useState(false);
   const { card, url, fallback } = media;
   const isHeavy = bytes > LIGHT_BYTES && !/\.(gif|apng|svg)$/i.test(card.file ?? "");
-  if (isHeavy || isNewlyAccepted(url)) return <Photo {...media} />;
   if (isBroken) return fallback;
+  if (isNewlyAccepted(url) && isAnimation(url))
+    return (
+      <InFrame url={url} kind="image" name={cardName(card)} className="card-picture" onError={() => setBroken(true)} />
+    );
+  if (isHeavy || isNewlyAccepted(url)) return <Photo {...media} />;
   return (
     <img
       className="card-picture"
@@ -33,6 +38,20 @@ export function Picture({ bytes = 0, ...media }: MediaProps & { bytes?: number }
       onError={() => setBroken(true)}
     />
   );
+}
+
+/** For a host that this tab's own policy does not name. */
+function InFrame({ url, kind, name, className, ...events }: Framed & { name: string; className: string }) {
+  const frame = useRef<HTMLIFrameElement>(null);
+  const onError = useEffectEvent(events.onError);
+  const onPlaying = useEffectEvent((isPlaying: boolean) => events.onPlaying?.(isPlaying));
+  useEffect(() => {
+    import("../../media/framed.ts").then(
+      ({ playInFrame }) => frame.current && playInFrame(frame.current, { url, kind, onError, onPlaying }),
+      onError,
+    );
+  }, [url, kind]);
+  return <iframe ref={frame} title={name} className={className} />;
 }
 
 /** Shows the thumbnail that the canvas has, at the size that the zoom calls for. */
@@ -61,22 +80,40 @@ export function Player({ card, url, fallback }: MediaProps) {
   const editor = useEditor();
   const [isBroken, setBroken] = useState(false);
   if (isBroken) return fallback;
-  const others = () => [...editor.state.playing].filter((id) => id !== card.id);
-  const player = {
-    src: url,
-    controls: true,
-    preload: "metadata",
-    "aria-label": cardName(card),
-    onPlay: () => editor.set({ playing: new Set([...others(), card.id]) }),
-    onPause: () => editor.set({ playing: new Set(others()) }),
-    onError: () => setBroken(true),
+  const kind = cardKind(card) === "video" ? "video" : "audio";
+  const className = kind === "video" ? "size-full bg-black object-contain" : "h-9 w-full shrink-0";
+  const onError = () => setBroken(true);
+  const onPlaying = (isPlaying: boolean) => {
+    const others = [...editor.state.playing].filter((id) => id !== card.id);
+    editor.set({ playing: new Set(isPlaying ? [...others, card.id] : others) });
   };
-  if (cardKind(card) === "video")
-    return <video {...player} playsInline className="size-full bg-black object-contain" />;
+  const Media = kind;
+  const player = isNewlyAccepted(url) ? (
+    <InFrame name={cardName(card)} {...{ url, kind, className, onError, onPlaying }} />
+  ) : (
+    <Media
+      src={url}
+      controls
+      playsInline
+      preload="metadata"
+      aria-label={cardName(card)}
+      onPlay={() => onPlaying(true)}
+      onPause={() => onPlaying(false)}
+      {...{ className, onError }}
+    />
+  );
+  if (kind === "video")
+    return (
+      <div className="relative size-full">
+        {player}
+        {/* A frame keeps the pointer to itself, and the card is dragged by what lies above the controls. */}
+        {isNewlyAccepted(url) && <div className="absolute inset-x-0 top-0 bottom-18" />}
+      </div>
+    );
   return (
     <div className="flex h-full flex-col justify-center gap-1.5 px-4">
       <div className="shrink-0 truncate font-semibold">{cardName(card)}</div>
-      <audio {...player} className="h-9 w-full shrink-0" />
+      {player}
     </div>
   );
 }
