@@ -48,6 +48,18 @@ test("a large board keeps few cards in the DOM; fit, the minimap and a drag at t
   await expect(page.getByRole("img", { name: "Minimap" })).toBeHidden();
 });
 
+test("the minimap draws edges", async ({ board, page }) => {
+  await board.start([card("a", 100, 200), card("b", 3100, 3200), card("c", 3100, 200)], [edge("a", "b")]);
+  const map = page.getByRole("img", { name: "Minimap" }).locator("canvas");
+  const hasInkAt = (share: number) =>
+    map.evaluate((canvas: HTMLCanvasElement, share) => {
+      const pixels = canvas.getContext("2d")?.getImageData(canvas.width * share - 3, canvas.height / 2 - 3, 6, 6);
+      return pixels?.data.some(Boolean);
+    }, share);
+  await expect.poll(() => hasInkAt(0.5)).toBe(true);
+  expect(await hasInkAt(0.7)).toBe(false);
+});
+
 test("a selection of thousands is dragged without entering the DOM", async ({ board }) => {
   await board.start(grid(3000, 60), [edge("c0", "c1")], { x: 100, y: 200, zoom: 0.05 });
   await board.click([50, 100]);

@@ -1,6 +1,9 @@
 import { type PointerEvent, useEffect, useRef } from "react";
-import { type Box, centreOf, contains } from "../../../model/board/geometry.ts";
+import type { Board } from "../../../model/board/board.ts";
+import { type Box, centreOf, contains, distanceBetween } from "../../../model/board/geometry.ts";
 import { layeredShapes } from "../../../model/paint/board-shapes.ts";
+import type { Palette } from "../../../model/paint/palette.ts";
+import type { Shape } from "../../../model/paint/shape.ts";
 import { stopAll } from "../../connection/transport.ts";
 import { useBoard, useEditor } from "../editor.ts";
 import { contextOf, paintCanvas } from "../paint-canvas.ts";
@@ -8,6 +11,8 @@ import { contextOf, paintCanvas } from "../paint-canvas.ts";
 const MAP = { width: 176, height: 116, padding: 8 };
 /** A burst of changes, such as typing, repaints the map once. */
 const REPAINT_DELAY_MS = 250;
+/** More would only grey the map. */
+const MOST_EDGES = 1000;
 
 /** The map's own viewport: the board fitted into it. */
 function mapping(bounds: Box) {
@@ -15,6 +20,21 @@ function mapping(bounds: Box) {
   const zoom = Math.min(room("width"), room("height"), 0.08);
   const centre = centreOf(bounds);
   return { x: MAP.width / 2 - centre.x * zoom, y: MAP.height / 2 - centre.y * zoom, zoom };
+}
+
+/** Straight, since routing them all would cost more than the board's own picture. Those under two pixels are left out. */
+function edgeLines({ cards, edges }: Board, zoom: number, palette: Palette): Shape[] {
+  const lines: Shape[] = [];
+  for (const { fromNode, toNode, color } of edges.values()) {
+    const [from, to] = [cards.get(fromNode), cards.get(toNode)];
+    if (!from || !to) continue;
+    const [start, end] = [centreOf(from), centreOf(to)];
+    if (distanceBetween(start, end) * zoom < 2) continue;
+    const paint = { stroke: palette.tint(color).line, strokeWidth: 0.5 / zoom };
+    if (lines.push({ type: "curve", start, startControl: start, endControl: end, end, ...paint }) > MOST_EDGES)
+      return [];
+  }
+  return lines;
 }
 
 /** Shown while some of the board is out of view. */
@@ -60,11 +80,8 @@ function BoardMap({ revision }: { revision: number }) {
         hasPicture: () => false,
         isCovered: () => true,
       });
-      paintCanvas(
-        context,
-        shapes.filter((shape) => shape.type === "box" && !(shape.radius && !shape.stroke)),
-        () => undefined,
-      );
+      const boxes = shapes.filter((shape) => shape.type === "box" && !(shape.radius && !shape.stroke));
+      paintCanvas(context, [...edgeLines(scene.board, zoom, editor.look(zoom).palette), ...boxes], () => undefined);
       showView();
     };
     // The first picture shares a frame with the board's.
