@@ -272,3 +272,30 @@ test("a frame exports as Markdown, SVG and PNG, with its members and nothing els
   );
   expect(picturePixel).toEqual([2 * (480 + 48), 200, 0, 0, 255]);
 });
+
+test("an export gives code the colours that it has on screen", async ({ board, page, desk }) => {
+  desk.write("a.py", "def run(count):\n    return 'from a file' * 12  # why\n");
+  const size = { width: 420, height: 160 };
+  await board.start([
+    card("fenced", 100, 200, { ...size, text: "```ts\nconst one = 'fenced';\n  // so\n```\n\n```\nconst two\n```" }),
+    card("file", 100, 400, { ...size, type: "file", file: "a.py" }),
+  ]);
+  const tokens = ["const", "'fenced'", "def", "return", "'from a file'"];
+  const shown = [];
+  for (const token of tokens)
+    shown.push(
+      await page
+        .locator("[class*=tok-]")
+        .getByText(token, { exact: true })
+        .evaluate((span) => getComputedStyle(span).color),
+    );
+  expect(new Set(shown).size).toBe(2);
+  await board.click([700, 150], "right");
+  const item = page.getByRole("menuitem", { name: /Export .*SVG/ });
+  const [download] = await Promise.all([page.waitForEvent("download"), item.click()]);
+  const svg = readFileSync(await download.path(), "utf8");
+  await page.setContent(svg);
+  for (const [at, token] of tokens.entries())
+    await expect(page.getByText(token, { exact: true })).toHaveCSS("fill", shown[at] ?? "");
+  await expect(page.getByText("const two")).toHaveCSS("fill", "rgb(31, 32, 36)");
+});

@@ -15,7 +15,7 @@ export function runShapes(
   const { x } = at;
   const y = at.y + size * (style.shift === "up" ? -0.45 : style.shift === "down" ? 0.25 : 0);
   const tone = style.link || style.tag ? "note" : style.notice ? "quiet" : style.tone;
-  const fill = tone ? palette.tones[tone] : palette.ink;
+  const fill = tone ? palette.tones[tone] : (style.color ?? palette.ink);
   const stroke = (above: number): Shape => ({ type: "box", x, y: y - above, width, height: size / 14, fill });
   const ground = (paint: Pick<Shape, "fill" | "stroke" | "strokeWidth" | "dash">): Shape => {
     return { type: "box", x, y: y - size * 1.05, width, height: size * 1.4, radius: 3, ...paint };

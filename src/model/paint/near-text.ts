@@ -1,11 +1,13 @@
 import { cardKind, cardName, shortName } from "../board/card.ts";
 import { linesOf } from "../board/code.ts";
 import { CODE_TEXT, codeRows, gutterWidth } from "../board/code-card.ts";
+import type { Span, Style } from "../board/content/block.ts";
 import { blocksOf, type CardText, LONGEST_TEXT } from "../board/content/blocks.ts";
 import { CARD_TEXT, layOut } from "../board/content/layout.ts";
 import { type Box, bottomOf, boxOf, rightOf } from "../board/geometry.ts";
 import { baselineIn, clipText, textWidth, wrapText } from "../board/text-layout.ts";
 import type { Card } from "../board/types.ts";
+import { fileName } from "../document.ts";
 import { pieceShapes } from "./content-shapes.ts";
 import type { Look } from "./palette.ts";
 import type { Shape } from "./shape.ts";
@@ -24,7 +26,7 @@ function moreMark(card: Card, { palette }: Look): Shape[] {
 
 function bodyText(card: Card, area: Box, content: CardText, look: Look): Shape[] {
   const { palette, glyphWidth } = look;
-  const measures = { glyphWidth, insets: look.insetsOf?.(card) };
+  const measures = { glyphWidth, insets: look.insetsOf?.(card), colored: look.colored };
   const laidOut = look.layouts?.get(card) ?? layOut(blocksOf(content), area.width, area.height, measures);
   look.layouts?.set(card, laidOut);
   const { pieces, height, leastWidth } = laidOut;
@@ -43,6 +45,15 @@ function header(card: Card, { palette, glyphWidth }: Look): Shape[] {
   ];
 }
 
+/** One for each character. */
+const colorsOf = (spans: Span[] = []) =>
+  spans.flatMap(({ text, style }) => Array<Style["color"]>(text.length).fill(style.color));
+
+function stretchesOf(text: string, colors: Style["color"][]) {
+  const starts = text ? [0, ...colors.flatMap((color, at) => (at > 0 && color !== colors[at - 1] ? at : []))] : [];
+  return starts.map((at, index) => ({ at, text: text.slice(at, starts[index + 1]), color: colors[at] }));
+}
+
 /** Numbered lines that are cut at the card's edge. Whoever gives the text gives the card today's numbers. */
 function codeText(card: Card, text: string, look: Look): Shape[] {
   const { palette, glyphWidth } = look;
@@ -53,14 +64,23 @@ function codeText(card: Card, text: string, look: Look): Shape[] {
   const rows = codeRows(lines ? text : text.trimEnd(), room + 1);
   const first = lines?.first ?? 1;
   const gutter = gutterWidth(first + rows.length - 1);
+  const colors = colorsOf(look.colored?.(rows.join("\n"), fileName(card.file ?? "")));
+  let next = 0;
   const shapes = rows.slice(0, room).flatMap((row, index): Shape[] => {
+    const start = next + row.length - row.trimStart().length;
+    next += row.length + 1;
     const y = card.y + header + paddingY + index * lineHeight + baselineIn(lineHeight, size);
     const indent = gutter + textWidth(/^ */.exec(row)?.[0] ?? "", font, glyphWidth);
     const code = clipText(row.trimStart(), Math.max(0, card.width - indent - paddingX), font, glyphWidth);
     const place = { type: "text", y, ...font } as const;
     return [
       { ...place, text: String(first + index), x: card.x + gutter - paddingX, align: "end", fill: palette.muted },
-      ...(code ? [{ ...place, text: code, x: card.x + indent, fill: palette.ink }] : []),
+      ...stretchesOf(code, colors.slice(start, start + code.length)).map(({ at, text, color }) => {
+        const x = card.x + indent + textWidth(code.slice(0, at), font, glyphWidth);
+        // Whatever font it is read in, it must meet its neighbours.
+        const length = text === code ? undefined : textWidth(text, font, glyphWidth);
+        return { ...place, text, x, length, fill: color ?? palette.ink };
+      }),
     ];
   });
   return rows.length > room ? [...shapes, ...moreMark(card, look)] : shapes;

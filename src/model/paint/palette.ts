@@ -1,5 +1,6 @@
 import type { Insets } from "../board/content/insets.ts";
 import type { LaidOut } from "../board/content/layout.ts";
+import type { Measures } from "../board/content/lines.ts";
 import type { Size } from "../board/geometry.ts";
 import type { GlyphWidth } from "../board/text-layout.ts";
 import type { Card } from "../board/types.ts";
@@ -118,6 +119,7 @@ export interface Look {
   textOf?(card: Card): string | undefined;
   /** What the pictures, diagrams, formulas and embedded pages in a card's text show. */
   insetsOf?(card: Card): Insets | undefined;
+  colored?: Measures["colored"];
   /** Whether the paragraphs of a page card run on over single line breaks. */
   reflows?(card: Card): boolean | undefined;
   /** Why a file card has nothing to show, if its file or its part of it is gone. */

@@ -1,3 +1,4 @@
+import type { Parser } from "@lezer/common";
 import { classHighlighter, highlightCode } from "@lezer/highlight";
 import { toFailure } from "../../model/errors.ts";
 import { drawDiagram } from "../../model/markdown/diagram.ts";
@@ -21,19 +22,25 @@ export const withEmoji = onDemand(() => import("./emoji.ts"));
 
 const LONGEST_HIGHLIGHTED = 100_000;
 
-async function highlight(code: HTMLElement, languageName: string): Promise<void> {
+export async function parserFor(languageName: string): Promise<Parser | undefined> {
+  if (import.meta.env.MODE === "embed") return undefined;
   const { languageNamed } = await whenServed(() => import("./languages.ts"));
-  const support = await languageNamed(languageName)?.load();
-  if (!support) return;
-  const source = code.textContent;
+  return (await languageNamed(languageName)?.load())?.language.parser;
+}
+
+export function tokensOf(source: string, parser: Parser): { text: string; className: string }[] {
+  const tokens: ReturnType<typeof tokensOf> = [];
+  const add = (text: string, className: string) => tokens.push({ text, className });
+  highlightCode(source, parser.parse(source), classHighlighter, add, () => add("\n", ""));
+  return tokens;
+}
+
+async function highlight(code: HTMLElement, languageName: string): Promise<void> {
+  const parser = await parserFor(languageName);
+  if (!parser) return;
   const pieces = document.createDocumentFragment();
-  highlightCode(
-    source,
-    support.language.parser.parse(source),
-    classHighlighter,
-    (text, className) => pieces.append(className ? element("span", { className }, text) : text),
-    () => pieces.append("\n"),
-  );
+  for (const { text, className } of tokensOf(code.textContent, parser))
+    pieces.append(className ? element("span", { className }, text) : text);
   code.replaceChildren(pieces);
 }
 

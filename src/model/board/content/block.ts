@@ -17,6 +17,8 @@ export interface Style {
   tag?: boolean;
   shift?: "up" | "down";
   tone?: CalloutTone;
+  /** Of a token of code. */
+  color?: string;
 }
 
 /** Words in one style, in which `\n` ends a line, or else an inset. */
@@ -44,7 +46,7 @@ export type Block =
   /** A `line` has no margin: it is a card's plain text, an item of a tight list or a callout's title. */
   | { kind: "title" | "paragraph" | "line" | "note"; spans: Span[] }
   | { kind: "heading"; level: number; spans: Span[] }
-  | { kind: "code"; text: string; inset?: Inset }
+  | { kind: "code"; text: string; language?: string; inset?: Inset }
   | { kind: "rule" }
   | { kind: "list"; items: Item[] }
   /** With a tone it is a callout. */

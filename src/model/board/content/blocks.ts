@@ -122,8 +122,9 @@ class BlockReader {
     );
     const source = text ?? "";
     if (/^math(\s|$)/.test(info ?? "")) return formula(source);
-    const isDiagram = /^mermaid(\s|$)/.test(info ?? "");
-    return { kind: "code", text: withoutTabs(source), inset: isDiagram ? { kind: "diagram", source } : undefined };
+    const [language] = info?.split(/\s/, 1) ?? [];
+    const inset = language === "mermaid" ? ({ kind: "diagram", source } as const) : undefined;
+    return { kind: "code", text: withoutTabs(source), language, inset };
   }
 
   #quote(node: SyntaxNode, style: Style, depth: number): Block {

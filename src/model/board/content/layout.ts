@@ -208,7 +208,7 @@ class Layout {
     piece.height = this.y - piece.y;
   }
 
-  #code({ text, inset }: Extract<Block, { kind: "code" }>, column: Column): void {
+  #code({ text, language, inset }: Extract<Block, { kind: "code" }>, column: Column): void {
     const filling = inset && this.#measures.insets?.get(keyOf(inset));
     if (filling && "width" in filling) {
       const width = Math.min(filling.width, column.width);
@@ -220,9 +220,10 @@ class Layout {
       return;
     }
     const inside = narrowed(column, SIDE, SIDE);
-    const spans: Span[] = [{ text: `${text}\n`, style: {} }];
+    const code = (language && this.#measures.colored?.(`${text}\n`, language)) || [{ text: `${text}\n`, style: {} }];
+    const spans: Span[] = [...code];
     if (filling && "notice" in filling) spans.push({ text: filling.notice, style: { tone: "bad" } });
-    for (const { width } of this.#broken(spans.slice(0, 1), { x: 0, width: Number.POSITIVE_INFINITY }, CODE))
+    for (const { width } of this.#broken(code, { x: 0, width: Number.POSITIVE_INFINITY }, CODE))
       this.wants = Math.max(this.wants, width - inside.width);
     this.#boxed({ kind: "ground", radius: 6 }, column, 0.7 * EM, 0.7 * EM, () =>
       this.#lines(this.#broken(spans, inside, CODE), inside, CARD_TEXT.lineHeight, CODE),

@@ -6,6 +6,8 @@ import { type Filling, type Inset, type Insets, keyOf, type Picture } from "./in
 export interface Measures {
   glyphWidth?: GlyphWidth;
   insets?: Insets;
+  /** Code in its colours. The language is a name, or a file's name. */
+  colored?(code: string, language: string): Span[] | undefined;
   /** For a caller that lays the same blocks out at several widths: each span is then measured once. */
   measured?: Map<Span, Chunk[]>;
   /** For a caller that asks only how much room text takes, and needs no pieces for its words. */

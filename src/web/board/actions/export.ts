@@ -6,7 +6,7 @@ import { documentName } from "../../../model/kinds.ts";
 import { fencedCode } from "../../../model/markdown/fenced-code.ts";
 import { frontMatterEnd } from "../../../model/markdown/front-matter.ts";
 import { boardShapes } from "../../../model/paint/board-shapes.ts";
-import type { Theme } from "../../../model/paint/palette.ts";
+import type { Look, Theme } from "../../../model/paint/palette.ts";
 import type { Shape } from "../../../model/paint/shape.ts";
 import { paintSvg } from "../../../model/paint/svg.ts";
 import { resolveTarget } from "../../connection/transport.ts";
@@ -18,6 +18,7 @@ import { groundOf } from "../render/picture-ground.ts";
 import { decodePicture } from "../render/thumbnails.ts";
 import { withMembers } from "../scene/scene.ts";
 import { keptApart } from "./export-apart.ts";
+import { codeColors } from "./export-colors.ts";
 import { fragmentOf, type Locate, relinked, urlBeside } from "./export-links.ts";
 import { boardMarkdown, type Exported } from "./markdown.ts";
 
@@ -55,8 +56,9 @@ function dataUrlOf(pixels: Pixels | undefined): string | undefined {
 }
 
 async function pictureOf(data: BoardData, contents: Contents, theme: Theme, format: "png" | "svg"): Promise<Blob> {
-  const shapesAt = (zoom: number) =>
+  const shapesAt = (zoom: number, colored: Look["colored"]) =>
     boardShapes(data, {
+      colored,
       theme,
       zoom,
       glyphWidth: measureGlyphWidth,
@@ -67,7 +69,8 @@ async function pictureOf(data: BoardData, contents: Contents, theme: Theme, form
       pictureSizeOf: ({ id }) => contents.get(id)?.picture,
       hasPicture: ({ id }) => contents.get(id)?.picture !== undefined,
     });
-  const full = shapesAt(1);
+  const colors = await codeColors((colored) => shapesAt(1, colored));
+  const full = shapesAt(1, colors);
   const pictures = await pixelsOf(full.shapes, contents, theme);
   if (format === "svg") {
     const svg = paintSvg(full.shapes, { ...full, imageUrl: (source) => dataUrlOf(pictures.get(source)) });
@@ -79,7 +82,7 @@ async function pictureOf(data: BoardData, contents: Contents, theme: Theme, form
     PNG_LIMITS.side / Math.max(width, height),
     Math.sqrt(PNG_LIMITS.pixels / (width * height)),
   );
-  const { shapes, box, background } = scale < 1 ? shapesAt(scale) : full;
+  const { shapes, box, background } = scale < 1 ? shapesAt(scale, colors) : full;
   const canvas = document.createElement("canvas");
   [canvas.width, canvas.height] = [Math.ceil(box.width * scale), Math.ceil(box.height * scale)];
   const context = contextOf(canvas, false);
