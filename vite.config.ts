@@ -5,6 +5,7 @@ import { defineConfig, normalizePath, type Plugin } from "vite";
 import { chunkGroups, noChunkCircles } from "./scripts/build/chunks.ts";
 import { compileAhead } from "./scripts/build/compile-ahead.ts";
 import { inlineScript } from "./scripts/build/inline-script.ts";
+import { lighterKeys } from "./scripts/build/lighter-keys.ts";
 import { oneFile } from "./scripts/build/one-file.ts";
 import { pdfData } from "./scripts/build/pdf-data.ts";
 import { setApart } from "./scripts/build/set-apart.ts";
@@ -73,9 +74,10 @@ export default defineConfig(({ mode }) => ({
     browserEntities,
     inlineScript,
     plainIcons,
+    lighterKeys,
     mode === "embed"
       ? oneFile(EMBED_MAX_BYTES)
-      : [pdfData(), editorPartsApart, noChunkCircles, compileAhead("board/BoardView.tsx")],
+      : [pdfData(), editorPartsApart, noChunkCircles, compileAhead("board/BoardView.tsx", "page/PageView.tsx")],
   ],
   build: {
     // The README's oldest browsers. `URL.parse` sets Chrome's and Safari's, and Tailwind's styles Firefox's.

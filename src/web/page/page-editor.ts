@@ -65,6 +65,17 @@ const selectionWithoutFocus = EditorView.outerDecorations.compute([caret], (stat
   return Decoration.set(isUndrawn ? Decoration.mark({ class: "page-selected" }).range(from, to) : []);
 });
 
+const SCROLL_MARGINS = { top: 24, bottom: 48 };
+
+/** Most keys need no scrolling. The editor's own heights tell that, with no search for the caret on the screen. */
+const alreadyInView = EditorView.scrollHandler.of((view, { empty, head }, { y, yMargin }) => {
+  const { top, bottom } = view.lineBlockAt(head);
+  const start = view.scrollDOM.scrollTop - view.documentPadding.top;
+  const above = top - start - SCROLL_MARGINS.top;
+  const below = start + view.scrollDOM.clientHeight - bottom - SCROLL_MARGINS.bottom;
+  return empty && y === "nearest" && Math.min(above, below) >= yMargin && view.scrollDOM.scrollLeft === 0;
+});
+
 const insertedRanges = (change: TextChange): Range[] =>
   invertChange(change.slice(0, MOST_HIGHLIGHTED)).map(({ at, remove }) => ({ from: at, to: at + remove.length }));
 
@@ -142,7 +153,8 @@ export class PageEditor {
       marksField,
       find,
       keepPlace.of((at) => keepPlaceIn(this.session, at)),
-      EditorView.scrollMargins.of(() => ({ top: 24, bottom: 48 })),
+      EditorView.scrollMargins.of(() => SCROLL_MARGINS),
+      alreadyInView,
       EditorView.domEventObservers({
         compositionstart: () => this.session.setComposing(true),
         compositionend: endComposition,
