@@ -14,14 +14,16 @@ export interface Exchange {
 // `fetch` would cost every short-lived command the load of a whole HTTP stack, and may follow a proxy setting.
 let agent: Agent | undefined;
 
+/** The first call loads Node's HTTP client, so make it while there is something else to wait for. */
+export const httpAgent = (): Agent => (agent ??= new Agent({ keepAlive: true }));
+
 /** The daemon did not answer, or is not ours any more. The same request may be sent to its successor. */
 export class Unreachable extends Error {}
 
 /** The caller writes its body. */
 export function open(port: number, { method = "POST", path, token, headers, signal }: Exchange): ClientRequest {
-  agent ??= new Agent({ keepAlive: true });
   const all = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }), ...headers };
-  return request({ host: "127.0.0.1", port, method, path, agent, signal, headers: all });
+  return request({ host: "127.0.0.1", port, method, path, agent: httpAgent(), signal, headers: all });
 }
 
 /** Resolves once the headers are in. */

@@ -5,6 +5,7 @@ import { Refusal, toFailure } from "../../model/errors.ts";
 import { ONE_ARENA } from "../lifecycle/memory.ts";
 import { homeFolder } from "../project/home.ts";
 import { type DaemonRecord, type LaunchReport, logFile, type Project } from "../project/registry.ts";
+import { httpAgent } from "./http.ts";
 
 export const daemonEntry = new URL("../main.ts", import.meta.url);
 
@@ -40,6 +41,7 @@ export async function launchDaemon(project: Project): Promise<DaemonRecord> {
     },
   );
   closeSync(log);
+  httpAgent();
 
   try {
     return await new Promise<DaemonRecord>((resolve, reject) => {

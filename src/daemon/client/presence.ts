@@ -1,4 +1,4 @@
-import { type FSWatcher, watch } from "node:fs";
+import { existsSync, type FSWatcher, watch } from "node:fs";
 import type { IncomingMessage } from "node:http";
 import type { McpConversation } from "../../model/wire/conversation.ts";
 import { isOutdated } from "../installation.ts";
@@ -83,12 +83,15 @@ export class Presence {
 
   /** With no daemon nothing writes to the state folder, so this costs nothing while it waits. */
   private watchForDaemon(): void {
+    const { stateFolder } = this.client.project;
+    // A project that has never been served has no state folder. The next call joins.
+    if (!existsSync(stateFolder)) return;
     try {
-      this.watcher ??= watch(this.client.project.stateFolder, { persistent: false }, (_event, name) => {
+      this.watcher ??= watch(stateFolder, { persistent: false }, (_event, name) => {
         if (name === "daemon.json") void this.joinWhenRunning();
       }).on("error", () => {});
     } catch {
-      // A project that has never been served has no state folder. The next call joins.
+      // Out of watches. The next call joins.
     }
   }
 }
