@@ -25,8 +25,7 @@ function photo(): Buffer {
 
 export default async function measure(): Promise<Row[]> {
   const desk = startDesk();
-  const [first, next]: [number[], number[]] = [[], []];
-  let whole = 0;
+  const [first, next, whole]: [number[], number[], number[]] = [[], [], []];
   try {
     desk.write("photo.jpg", photo());
     const agent = await desk.mcp();
@@ -48,9 +47,12 @@ export default async function measure(): Promise<Row[]> {
       first.push(await read(0, 5400));
       next.push(await read(2000, 1000));
       await desk.stop();
+      await agent.call("roots_describe");
+      whole.push(
+        await timed(() => agent.call("link_read", { link: "onlythis://project/photo.jpg#xywh=0,0,4000,6000" })),
+      );
+      await desk.stop();
     }
-    await agent.call("roots_describe");
-    whole = await timed(() => agent.call("link_read", { link: "onlythis://project/photo.jpg#xywh=0,0,4000,6000" }));
   } finally {
     await desk.close();
   }
@@ -64,6 +66,6 @@ export default async function measure(): Promise<Row[]> {
   return [
     row("A region of 800 × 600 in a 24-megapixel photo, from a daemon that has not seen it", median(first)),
     row("Another region of it", median(next)),
-    row("All of it as a region: the first result, with a scaled view and sharp pieces", whole),
+    row("All of it as a region: the first result, with a scaled view and sharp pieces", median(whole)),
   ];
 }

@@ -60,7 +60,7 @@ export async function crop({ bytes, version, boxes }: CropsJob): Promise<ImageBl
     last = { version, ...(await decodePixels(bytes)) };
   }
   const pixels = last;
-  const encoded = shared.length > 0 ? encodeAll(shared.map((box) => () => pieceOf(pixels, box))) : undefined;
+  const encoded = shared.length > 0 ? encodeAll(shared.map((box) => pieceOf(pixels, box))) : undefined;
   return Promise.all(
     boxes.map(async (box) => {
       if (encoded && isSharp(box)) return (await encoded)[shared.indexOf(box)] as ImageBlock;

@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { on } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import type { ImageBlock } from "../../model/tool.ts";
@@ -18,17 +18,16 @@ export function startEncoders(): Worker[] {
   return encoders;
 }
 
-/** Each piece is cut when a thread is free for it. */
-export async function encodeAll(pieces: (() => Piece)[]): Promise<ImageBlock[]> {
+/** All are handed out at once, since this thread may then be too busy to hand out more. */
+export async function encodeAll(pieces: Piece[]): Promise<ImageBlock[]> {
   const images: ImageBlock[] = [];
-  const left = pieces.entries();
   await Promise.all(
-    startEncoders().map(async (encoder) => {
-      for (const [index, cut] of left) {
-        const piece = cut();
-        encoder.postMessage(piece, [piece.data.buffer as ArrayBuffer]);
-        [images[index]] = await once(encoder, "message");
-      }
+    startEncoders().map(async (encoder, turn, { length }) => {
+      const own = [...pieces.entries()].filter(([index]) => index % length === turn);
+      const answers = on(encoder, "message");
+      for (const [, piece] of own) encoder.postMessage(piece, [piece.data.buffer as ArrayBuffer]);
+      for (const [index] of own) [images[index]] = (await answers.next()).value;
+      await answers.return?.();
     }),
   );
   return images;

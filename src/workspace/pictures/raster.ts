@@ -67,9 +67,9 @@ export function encode(image: PhotonImage, edge: number, orientation: number, is
   const [width = 1, height = 1] = [image.get_width(), image.get_height()].map((side) =>
     Math.max(1, Math.round(side * scale)),
   );
-  const scaled = photon.resize(image, width, height, photon.SamplingFilter.Triangle);
-  const flat = uprightOnGround(scaled.get_raw_pixels(), width, height, orientation);
-  scaled.free();
+  const scaled = scale < 1 ? photon.resize(image, width, height, photon.SamplingFilter.Triangle) : undefined;
+  const flat = uprightOnGround((scaled ?? image).get_raw_pixels(), width, height, orientation);
+  scaled?.free();
   try {
     const png = isPhoto ? undefined : flat.get_bytes();
     if (png && png.length <= MODEL_LIMITS.bytes) return blockOf(png, "png");

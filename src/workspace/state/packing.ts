@@ -1,19 +1,35 @@
 import { hash } from "node:crypto";
 import { promisify } from "node:util";
-import { constants, deflateRawSync, inflateRawSync, zstdCompress, zstdCompressSync } from "node:zlib";
+import {
+  constants,
+  deflateRawSync,
+  inflateRawSync,
+  zstdCompress,
+  zstdCompressSync,
+  zstdDecompressSync,
+} from "node:zlib";
 
-/** A column that holds JSON: as text while it is small, deflated when that pays. */
+/** A column that holds JSON: as text while it is small, compressed when that pays. */
 export type Packed = string | Uint8Array;
 
 const WORTH_DEFLATING = 2048;
+/** Deflating takes some 25 ms for each megabyte of pictures, while all other calls wait. */
+const TOO_LONG_TO_DEFLATE = 2 ** 19;
+const ZSTD = { chunkSize: 2 ** 18, params: { [constants.ZSTD_c_compressionLevel]: 1 } };
+/** No deflated stream starts so. */
+const ZSTD_START = [0x28, 0xb5, 0x2f, 0xfd];
 
 export function pack(value: unknown): Packed {
   const json = JSON.stringify(value);
-  return json.length < WORTH_DEFLATING ? json : deflateRawSync(json, { level: 1 });
+  if (json.length < WORTH_DEFLATING) return json;
+  return json.length < TOO_LONG_TO_DEFLATE ? deflateRawSync(json, { level: 1 }) : zstdCompressSync(json, ZSTD);
 }
 
-export const unpack = <T>(packed: Packed): T =>
-  JSON.parse(typeof packed === "string" ? packed : inflateRawSync(packed).toString());
+export function unpack<T>(packed: Packed): T {
+  if (typeof packed === "string") return JSON.parse(packed);
+  const isZstd = ZSTD_START.every((byte, at) => packed[at] === byte);
+  return JSON.parse((isZstd ? zstdDecompressSync(packed) : inflateRawSync(packed)).toString());
+}
 
 /** What a content is stored under. It begins with its version, which alone is too short to rule out a mix-up. */
 export const keyOf = (content: string | Uint8Array): string => hash("sha256", content).slice(0, 24);
