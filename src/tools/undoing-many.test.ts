@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { finish, type Work } from "../model/work.ts";
 import { stampOf, statOf } from "../workspace/disk/disk.ts";
@@ -253,4 +254,41 @@ test.each([
     expect(await agent.call("receipt_undo", { receipt: String(receipt) }, "same")).toMatchObject(result);
   expect(PATHS.filter((path) => desk.read(path) === pageOn("one"))).toHaveLength(undone);
   expect(Object.keys(desk.files())).toHaveLength(PATHS.length + 1);
+});
+
+test("W7: a checkout is one receipt however slowly history takes it in, and a later save is another", async () => {
+  const desk = openTestChanges({ ...allOn("one"), "later.md": "# Sooner\n" });
+  const { documents, log } = desk.workspace;
+  const counts = () => log.receipts.list({ kind: "change" }).map(({ changeCount }) => changeCount);
+  desk.look(...PATHS, "later.md");
+  for (const path of PATHS) desk.write(path, pageOn("two"));
+  for (const [index, path] of PATHS.entries()) {
+    if (index === 20) await setTimeout(350);
+    documents.find(path);
+  }
+  expect(counts()).toEqual([PATHS.length]);
+
+  await setTimeout(350);
+  desk.write("later.md", "# Later\n");
+  documents.find("later.md");
+  expect(counts()).toEqual([1, PATHS.length]);
+});
+
+test.each([
+  ["gone", (file) => fs.rmSync(file)],
+  ["empty", (file) => fs.writeFileSync(file, "")],
+])("W7: a file that is met %s in the middle of a checkout does not cut it in two", async (_, begin) => {
+  const desk = afterCheckout((desk) => {
+    for (const [index, path] of PATHS.entries()) {
+      if (index === 20) {
+        begin(desk.at(path));
+        desk.workspace.documents.find(path);
+      }
+      desk.write(path, pageOn("two"));
+      desk.workspace.documents.find(path);
+    }
+  });
+  expect(desk.receipts).toHaveLength(1);
+  await desk.start();
+  expect(desk.files()).toEqual(allOn("one"));
 });

@@ -31,6 +31,15 @@ interface Parts {
 /** Outside changes that follow each other this closely, as in a branch switch, are one receipt. */
 const BURST_GAP_MS = 300;
 
+interface Burst {
+  receipt: ReceiptId;
+  /** When its last change was recorded, and when the disk says that it was made. A busy daemon comes to each late. */
+  recordedAt: number;
+  changedAt?: number;
+  /** A second save of one of these is another change. */
+  saved: Set<number>;
+}
+
 /** What is at a path: a text, something else, or neither, which is no file. */
 export interface Sighting {
   snapshot?: Snapshot;
@@ -52,7 +61,7 @@ export interface OutsideChange {
 /** Brings history into step with what other programs did to the files (W7, W9). */
 export class OutsideRecorder {
   readonly #parts: Parts;
-  #burst: { receipt: ReceiptId; at: number; documents: Set<number> } | undefined;
+  #burst: Burst | undefined;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -162,7 +171,7 @@ export class OutsideRecorder {
       versions: { before: head.version ?? undefined, after: opaque?.version },
     };
     const isShown = isNative(path) || access.isListed(path, false);
-    const receipt = isShown ? (!isNative(path) && busy.receiptFor(id)) || this.#receiptFor(id) : null;
+    const receipt = isShown ? (!isNative(path) && busy.receiptFor(id)) || this.#receiptFor(id, now) : null;
     steps.add({ act: OUTSIDE_ACT, receipt, pending: null }, id, transition, difference?.digest);
     heads.set(id, versionIn(now), mark, opaque?.obstacle);
     if (!isKnown) heads.dropCopy(id);
@@ -188,14 +197,20 @@ export class OutsideRecorder {
       log.contents.add(keyOf(opaque.bytes), opaque.bytes);
   }
 
-  #receiptFor(document: number): ReceiptId {
+  /** `now` is absent for a move. */
+  #receiptFor(document: number, now?: Sighting): ReceiptId {
     const { receipts } = this.#parts.log;
+    const changedAt = now?.stats && Number(now.stats.ctimeMs);
+    const isNear = (a?: number, b?: number) => a !== undefined && b !== undefined && Math.abs(a - b) < BURST_GAP_MS;
     let burst = this.#burst;
-    const goesOn = burst && Date.now() - burst.at < BURST_GAP_MS && receipts.lastId() === burst.receipt;
-    if (!burst || !goesOn || burst.documents.has(document))
-      burst = { receipt: receipts.add(OUTSIDE_ACT, "change"), at: 0, documents: new Set() };
-    burst.at = Date.now();
-    burst.documents.add(document);
+    const follows = isNear(Date.now(), burst?.recordedAt) || isNear(changedAt, burst?.changedAt);
+    if (!burst || !follows || receipts.lastId() !== burst.receipt || burst.saved.has(document))
+      burst = { receipt: receipts.add(OUTSIDE_ACT, "change"), recordedAt: 0, saved: new Set() };
+    burst.recordedAt = Date.now();
+    burst.changedAt = changedAt ?? burst.changedAt;
+    // Git removes a file, makes an empty one and fills it. Among other changes, what comes next belongs to this one.
+    const mayBeHalfDone = now && !now.stats?.size && burst.saved.size > 0;
+    if (!mayBeHalfDone) burst.saved.add(document);
     this.#burst = burst;
     return burst.receipt;
   }
