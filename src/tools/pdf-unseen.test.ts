@@ -32,6 +32,7 @@ test.for(
     "under a marker's stroke": `${SECRET} 14 w 95 97 m 160 97 l S`,
     "under a small picture": `${SECRET} q 60 0 0 16 98 88 cm /Scan Do Q`,
     "read by OCR from what is now blacked out": `${SCAN} ${BOX} 3 Tr ${SECRET}`,
+    "under a picture on a slide's background": `${SCAN} ${SECRET} q 60 0 0 16 98 88 cm /Scan Do Q`,
   }),
 )("P1: text that is %s is left out and counted", async ([, drawn]) => {
   for (const rotate of [0, 90]) expect(await read(drawn, { words: SHOWN, rotate, margin: 20 })).toEqual(["shown", 2]);
@@ -46,6 +47,7 @@ test.for(
     "covered and drawn again": `${SECRET} 1 g ${BOX} 0 g ${SECRET}`,
     "read by OCR, over the scan": `${SCAN} 3 Tr ${SECRET}`,
     "read by OCR, behind the scan": `${SECRET} ${SCAN}`,
+    "read by OCR, behind a scan in strips": `${SECRET} ${[0, 264, 528].map((y) => `q 612 0 0 264 0 ${y} cm /Scan Do Q`).join(" ")}`,
   }),
 )("P1: text that is %s is given", async ([, drawn]) => {
   expect(await read(drawn)).toEqual(["secret 42", 0]);
@@ -54,6 +56,33 @@ test.for(
 test("P1: a thin sign is seen wherever it falls among the pixels", async () => {
   const signs = Array.from({ length: 30 }, (_, at) => say("-", { y: 100 + 12.13 * at, size: 4 }));
   expect((await read(`0.7 g ${signs.join(" ")}`))[1]).toBe(0);
+});
+
+test("P1: a sign that is mostly the gap between its strokes is seen", async () => {
+  const signs = [12, 24, 48, 96].map((size) => say("= : ...", { y: 4 * size, size }));
+  expect((await read(`1 0.6 0 rg ${signs.join(" ")}`))[1]).toBe(0);
+});
+
+test("P1: white text is seen on a black glyph, but not over a line of words", async () => {
+  const digit = `1 g ${say("7", { x: 187, y: 277 })}`;
+  expect(await read(`${say(".", { y: 300, size: 300 })} ${digit}`)).toEqual([expect.stringContaining("7"), 0]);
+  expect(await read(`${say("MMMMMMMMMM", { x: 99, size: 12 })} 1 g ${SECRET}`)).toEqual(["MMMMMMMMMM", 2]);
+});
+
+test("P1: a small picture does not make a scan of the group that it is in", async () => {
+  const grouped = `${SECRET} q 60 0 0 16 98 88 cm /Scan Do Q 0 0 1 1 re 600 780 1 1 re f`;
+  expect(await read("/Group Do", { grouped, words: SHOWN })).toEqual(["shown", 2]);
+});
+
+test("P1: words that stand for the glyphs of a group are read where the group is", async () => {
+  const grouped = `/Span << /ActualText (Small) >> BDC ${say("SMALL", { size: 20 })} EMC`;
+  const placed = "q 0.5 0 0 0.5 200 300 cm /Group Do Q";
+  for (const rotate of [0, 90]) {
+    const page = { grouped, rotate, margin: 20 };
+    expect(await read(placed, page, { x: 245, y: 335, width: 40, height: 20 })).toEqual(["Small", 0]);
+    expect(await read(placed, page, { x: 0, y: 0, width: 240, height: 792 })).toEqual(["", 0]);
+    expect(await read(`${placed} 245 335 40 20 re f`, page)).toEqual(["", 1]);
+  }
 });
 
 test("P1: text does not vouch for other text in its place, and a covered word leaves the rest of its line", async () => {

@@ -1,4 +1,5 @@
-import { type Box, boxBetween } from "../../model/board/geometry.ts";
+import { type Box, bottomOf, boxBetween, rightOf } from "../../model/board/geometry.ts";
+import { actualTextBox } from "./actual-text.ts";
 import type { Page } from "./open-pdf.ts";
 import { doubleOut, OUT, pdfium } from "./pdfium.ts";
 import { toShown } from "./places.ts";
@@ -12,9 +13,16 @@ export interface Character {
   text: string;
   /** Around its ink, on the page as it is shown. A space and a line break have none. */
   box?: Box;
+  /** What draws it, or 0. */
+  object: number;
+  /** For one that the PDF gives in place of glyphs: its share of their room, in the PDF's own coordinates. */
+  actualBox?: Box;
 }
 
-export type Drawn = Required<Character>;
+export type Drawn = Character & { box: Box };
+
+/** One that is not in PDFium's list. */
+export const blank = (text: " " | "\n"): Character => ({ index: -1, text, object: 0 });
 
 export const isDrawn = (character: Character): character is Drawn => character.box !== undefined;
 
@@ -25,14 +33,18 @@ export function charactersOf(page: Page, text: number): Character[] {
   for (let index = 0, count = pdfium.FPDFText_CountChars(text); index < count; index++) {
     const code = pdfium.FPDFText_GetUnicode(text, index);
     const character = code === BREAKING_HYPHEN ? "-" : code > 0x10ffff ? "\uFFFD" : String.fromCodePoint(code);
+    const object = pdfium.FPDFText_GetTextObject(text, index);
+    const actualBox = actualTextBox(text, index, object);
     if (/[\s\p{Cc}]/u.test(character)) {
-      characters.push({ index, text: character === "\n" ? "\n" : " " });
+      characters.push({ index, text: character === "\n" ? "\n" : " ", object, actualBox });
       continue;
     }
     pdfium.FPDFText_GetCharBox(text, index, OUT, OUT + 8, OUT + 16, OUT + 24);
-    const box = boxBetween(shown(doubleOut(0), doubleOut(2)), shown(doubleOut(1), doubleOut(3)));
-    characters.push({ index, text: character, box });
-    if (code === BREAKING_HYPHEN) characters.push({ index, text: "\n" });
+    const box = actualBox
+      ? boxBetween(shown(actualBox.x, actualBox.y), shown(rightOf(actualBox), bottomOf(actualBox)))
+      : boxBetween(shown(doubleOut(0), doubleOut(2)), shown(doubleOut(1), doubleOut(3)));
+    characters.push({ index, text: character, box, object, actualBox });
+    if (code === BREAKING_HYPHEN) characters.push(blank("\n"));
   }
   return characters;
 }

@@ -74,10 +74,13 @@ export class PageObjects {
   readonly texts: number[] = [];
   /** Dark text with nothing over it and nothing dark under it, which is nearly all text. */
   readonly plain = new Set<number>();
-  /** Whether a picture takes up most of the page. */
-  isScan = false;
+  /** The area that pictures take, and for each piece of text how much of it was drawn before. */
+  #pictured = 0;
+  readonly #picturedBefore = new Map<number, number>();
+  readonly #pageArea: number;
 
   constructor(page: Page) {
+    this.#pageArea = areaOf(page);
     const shown = toShown(page);
     const hiders: (BBox & { order: number; under: boolean })[] = annotationBoxes(page).map((box) => ({
       ...extentOf(box),
@@ -90,8 +93,7 @@ export class PageObjects {
       const type = pdfium.FPDFPageObj_GetType(object);
       pdfium.FPDFPageObj_GetBounds(object, OUT, OUT + 4, OUT + 8, OUT + 12);
       const box = boxOut(shown);
-      const hasImage = this.#enter(object, type);
-      this.isScan ||= hasImage && areaOf(box) > areaOf(page) / 2;
+      this.#enter(object, 1, type);
       if (type === TEXT) {
         if (isDarkInk(object)) dark.push({ object, order, box });
         continue;
@@ -105,12 +107,23 @@ export class PageObjects {
         this.plain.add(object);
   }
 
-  /** Notes its text, and says whether it holds a picture. */
-  #enter(object: number, type = pdfium.FPDFPageObj_GetType(object)): boolean {
-    if (type === TEXT) this.texts.push(object);
-    if (type !== FORM) return type === IMAGE;
-    return Array.from({ length: pdfium.FPDFFormObj_CountObjects(object) }, (_, index) =>
-      this.#enter(pdfium.FPDFFormObj_GetObject(object, index)),
-    ).includes(true);
+  /** Whether the pictures that are drawn after this text take up most of the page. Some scans come in strips. */
+  isBehindScan(text: number): boolean {
+    return this.#pictured - (this.#picturedBefore.get(text) ?? Infinity) > this.#pageArea / 2;
+  }
+
+  /** Notes its text and pictures. The groups around it multiply its area by `scale`. */
+  #enter(object: number, scale: number, type = pdfium.FPDFPageObj_GetType(object)): void {
+    if (type === TEXT) {
+      this.texts.push(object);
+      this.#picturedBefore.set(object, this.#pictured);
+    }
+    if (type !== IMAGE && type !== FORM) return;
+    pdfium.FPDFPageObj_GetMatrix(object, OUT);
+    const own = scale * Math.abs(floatOut(0) * floatOut(3) - floatOut(1) * floatOut(2));
+    if (type === IMAGE) this.#pictured += own;
+    else
+      for (let index = 0, count = pdfium.FPDFFormObj_CountObjects(object); index < count; index++)
+        this.#enter(pdfium.FPDFFormObj_GetObject(object, index), own);
   }
 }

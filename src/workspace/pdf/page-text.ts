@@ -1,7 +1,7 @@
 import { type Box, centreOf, type Point } from "../../model/board/geometry.ts";
 import { Refusal } from "../../model/errors.ts";
 import { annotationsIn } from "./annotations.ts";
-import { type Character, charactersOf } from "./characters.ts";
+import { blank, type Character, charactersOf } from "./characters.ts";
 import type { RegionText } from "./job.ts";
 import type { Page } from "./open-pdf.ts";
 import { pdfium, textFrom } from "./pdfium.ts";
@@ -18,7 +18,7 @@ interface Word {
   /** What parts it from the word before: nothing, a space or a line break. */
   gap: string;
   text: string;
-  /** Less the characters that take no room, of which the audit knows nothing. */
+  /** Less the characters that take no room or stand for other glyphs, whose place the audit does not know. */
   drawn: string;
   inside: number;
   outside: number;
@@ -55,7 +55,7 @@ function wordsOf(page: Page, characters: Character[], box: Box): Word[] {
   const words: Word[] = [];
   let word: Word | undefined;
   let gap = "";
-  for (const { text, box: own } of characters) {
+  for (const { text, box: own, actualBox } of characters) {
     if (!own) {
       [word, gap] = [undefined, gap === "\n" ? gap : text];
       continue;
@@ -69,7 +69,7 @@ function wordsOf(page: Page, characters: Character[], box: Box): Word[] {
       gap = "";
     }
     word.text += text;
-    if (own.width > 0 && own.height > 0) word.drawn += text;
+    if (own.width > 0 && own.height > 0 && !actualBox) word.drawn += text;
     word[holds(box, middle) ? "inside" : "outside"]++;
     if (standsAlone) word = undefined;
   }
@@ -79,12 +79,12 @@ function wordsOf(page: Page, characters: Character[], box: Box): Word[] {
 /** The words that the person sees, in reading order, and how many others lie in the box. */
 function seenWords(page: Page, text: number, box: Box): { words: Word[]; unseenWords: number } {
   const characters = inReadingOrder(text, charactersOf(page, text));
-  const unseen = unseenAt(page, text, characters, box);
+  const unseen = unseenAt(page, characters, box);
   if (unseen.size === 0) return { words: wordsOf(page, characters, box), unseenWords: 0 };
   const only = (isSeen: boolean) =>
     wordsOf(
       page,
-      characters.map((each) => (!each.box || unseen.has(each) !== isSeen ? each : { index: each.index, text: " " })),
+      characters.map((each) => (!each.box || unseen.has(each) !== isSeen ? each : blank(" "))),
       box,
     );
   return { words: only(true), unseenWords: only(false).filter(({ inside }) => inside > 0).length };

@@ -58,15 +58,20 @@ export class Pixels {
     return most < tolerance;
   }
 
-  /** The share of the box's rows or columns, whichever is less, that differ from a drawing of the same window. */
-  changedShareOf(box: Box, other: Pixels, least: number): number {
+  /**
+   * The share of the box's rows or columns, whichever is less, that differ from a drawing of the same window. With
+   * `hasGaps`, those between two that differ count too.
+   */
+  changedShareOf(box: Box, other: Pixels, least: number, hasGaps = false): number {
     const [columns, rows] = [new Set<number>(), new Set<number>()];
     const { width, height } = this.#each(box, (at, column, row) => {
       if (this.#distance(at, other.#data, at) < least) return;
       columns.add(column);
       rows.add(row);
     });
+    const countOf = (lines: Set<number>) =>
+      hasGaps && lines.size > 0 ? Math.max(...lines) - Math.min(...lines) + 1 : lines.size;
     // Of a box that is not in the drawing, nothing can be said to be the same.
-    return width > 0 && height > 0 ? Math.min(columns.size / width, rows.size / height) : 1;
+    return width > 0 && height > 0 ? Math.min(countOf(columns) / width, countOf(rows) / height) : 1;
   }
 }

@@ -1,4 +1,5 @@
-import { type Character, isDrawn } from "./characters.ts";
+import { bottomOf, rightOf } from "../../model/board/geometry.ts";
+import { blank, type Character, isDrawn } from "./characters.ts";
 import { floatOut, OUT, pdfium } from "./pdfium.ts";
 
 const RIGHT_TO_LEFT =
@@ -24,11 +25,12 @@ function lettersOf(text: number, characters: Character[]): Letter[] {
   const angle = Math.atan2(floatOut(1), floatOut(0));
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   return characters.flatMap((character) => {
-    const { index } = character;
-    const object = pdfium.FPDFText_GetTextObject(text, index);
+    const { index, object, actualBox } = character;
     if (!object || character.text === "\n" || pdfium.FPDFText_IsGenerated(text, index)) return [];
     pdfium.FPDFText_GetLooseCharBox(text, index, OUT);
-    const [left, top, right, bottom] = [floatOut(0), floatOut(1), floatOut(2), floatOut(3)];
+    const [left, top, right, bottom] = actualBox
+      ? [actualBox.x, bottomOf(actualBox), rightOf(actualBox), actualBox.y]
+      : [floatOut(0), floatOut(1), floatOut(2), floatOut(3)];
     const ends = [left * cos + bottom * sin, right * cos + top * sin];
     const [low, high] = [bottom * cos - left * sin, top * cos - right * sin];
     return {
@@ -86,7 +88,7 @@ function asShown(line: Letter[]): Letter[] {
     .flatMap((letter, at) => {
       const isApart = letter.start - end > gap;
       end = at === 0 ? letter.end : Math.max(end, letter.end);
-      return isApart ? [{ ...letter, text: " ", characters: [{ index: -1, text: " " }] }, letter] : letter;
+      return isApart ? [{ ...letter, text: " ", characters: [blank(" ")] }, letter] : letter;
     });
 }
 
@@ -145,10 +147,7 @@ export function inReadingOrder(text: number, characters: Character[]): Character
   }
   return blocks.flatMap(({ isTurned, lines }) =>
     isTurned
-      ? linesOf(withMarks(lettersOf(text, lines.flat()))).flatMap((line) => [
-          ...asRead(line),
-          { index: -1, text: "\n" },
-        ])
+      ? linesOf(withMarks(lettersOf(text, lines.flat()))).flatMap((line) => [...asRead(line), blank("\n")])
       : lines.flat(),
   );
 }

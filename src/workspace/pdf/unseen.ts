@@ -23,7 +23,7 @@ interface Run {
   box: Box;
 }
 
-function runsOf(text: number, characters: Character[]): Run[] {
+function runsOf(characters: Character[]): Run[] {
   const runs: Omit<Run, "box">[] = [];
   let run: (typeof runs)[number] | undefined;
   for (const character of characters) {
@@ -31,7 +31,7 @@ function runsOf(text: number, characters: Character[]): Run[] {
       run = undefined;
       continue;
     }
-    const object = pdfium.FPDFText_GetTextObject(text, character.index);
+    const { object } = character;
     // Where no space ends a word, a run would be a whole line.
     if (run?.object !== object || character.text >= "\u2E80") {
       run = { object, characters: [] };
@@ -89,13 +89,21 @@ const lacksGlyphs = ({ object, characters }: Run) =>
   characters.some(({ text }) => text > "\u00FF") &&
   pdfium.FPDFFont_GetIsEmbedded(pdfium.FPDFTextObj_GetFont(object)) !== 1;
 
+/** An alphabet's letters have ink in nearly all their rows and columns, which `=` and `二` have not. */
+const SOLID = /[\p{Lu}\p{Ll}\p{Nd}]/u;
+
+/** Its letters, or all of it if it has none that are glyphs of their own. */
+function glyphsOf({ characters, box }: Run): { box: Box; text: string }[] {
+  const letters = characters.filter((character) => isLetter(character) && !character.actualBox);
+  return letters.length > 0 ? letters : [{ box, text: "" }];
+}
+
 function leavesInk(run: Run, ground: Pixels, drawn: Pixels): boolean {
-  const letters = run.characters.filter(isLetter);
-  const shares = (letters.length > 0 ? letters : [run]).map(({ box }) =>
+  const shares = glyphsOf(run).map(({ box, text }) =>
     // Glyphs are set on whole pixels, so a thin one, such as a minus, may be drawn beside its box.
     Math.min(box.width, box.height) * ground.scale < 2
       ? Math.ceil(drawn.changedShareOf(inflate(box, 1 / ground.scale), ground, FAINTEST))
-      : drawn.changedShareOf(box, ground, FAINTEST),
+      : drawn.changedShareOf(box, ground, FAINTEST, !SOLID.test(text)),
   );
   // A part of a word would say something else, and the tips of letters say nothing.
   if (shares.every((share) => share > 0) && shares.some((share) => share > 1 / 3)) return true;
@@ -105,11 +113,33 @@ function leavesInk(run: Run, ground: Pixels, drawn: Pixels): boolean {
   return !fill || !ground.isAll(middleOf(run.box), fill, FAINTEST);
 }
 
+/** The page with only these pieces of its text. */
+type Draw = (shown: Set<number>) => Pixels;
+
+/** Those whose ground is another glyph, as a white digit's is on a black bullet. Over a line of words, none can be read. */
+function seenOnGlyphs(inkless: Run[], all: Run[], texts: number[], draw: Draw): Run[] {
+  const isInkless = new Set(inkless);
+  const others = all.filter((run) => !isInkless.has(run)).flatMap(({ characters }) => characters);
+  const larger = new RBush<BBox & Drawn>().load(others.map((each) => ({ ...each, ...extentOf(each.box) })));
+  const onGlyphs = inkless.filter((run) =>
+    glyphsOf(run).every(({ box }) =>
+      larger.search(extentOf(middleOf(box))).some((other) => other.box.height > box.height),
+    ),
+  );
+  if (onGlyphs.length === 0) return [];
+  const doubted = new Set(onGlyphs.map(({ object }) => object));
+  const [ground, drawn] = [draw(new Set(texts).difference(doubted)), draw(new Set(texts))];
+  const isOnEvenGround = ({ box }: { box: Box }) => ground.contrastIn(middleOf(box)) < FAINTEST_SCANNED;
+  return onGlyphs.filter(
+    (run) => glyphsOf(run).filter(isOnEvenGround).length > glyphsOf(run).length / 2 && leavesInk(run, ground, drawn),
+  );
+}
+
 /** Draws the page with no text, and again with the text in doubt, to find what leaves no trace. */
 function inklessAmong(page: Page, objects: PageObjects, all: Run[], doubtful: Run[]): Run[] {
   const around = inflate(boundsOf(doubtful.map(({ box }) => box)) as Box, 2);
   const area = overlapOf(around, { x: 0, y: 0, width: page.width, height: page.height }) as Box;
-  const draw = (shown: Set<number>) => {
+  const draw: Draw = (shown) => {
     for (const object of objects.texts) pdfium.FPDFPageObj_SetIsActive(object, shown.has(object));
     return pixelsOf(page, area, Math.min(SCALE, EDGE / Math.max(area.width, area.height)));
   };
@@ -123,9 +153,12 @@ function inklessAmong(page: Page, objects: PageObjects, all: Run[], doubtful: Ru
       const drawn = draw(new Set([...unlisted, ...runs.map(({ object }) => object)]));
       return runs.filter((run) => (isInvisible(run.object) && lacksGlyphs(run)) || !leavesInk(run, ground, drawn));
     });
+    const painted = inkless.filter(({ object }) => !isInvisible(object));
+    const seen = new Set(painted.length > 0 ? seenOnGlyphs(painted, all, objects.texts, draw) : []);
     // What OCR has read lies unseen over the scan's ink, or behind the scan.
     return [...invisible, ...inkless].filter(
-      (run) => !((objects.isScan || isInvisible(run.object)) && liesOnInk(run, ground)),
+      (run) =>
+        !seen.has(run) && !((objects.isBehindScan(run.object) || isInvisible(run.object)) && liesOnInk(run, ground)),
     );
   } finally {
     for (const object of objects.texts) pdfium.FPDFPageObj_SetIsActive(object, true);
@@ -133,8 +166,8 @@ function inklessAmong(page: Page, objects: PageObjects, all: Run[], doubtful: Ru
 }
 
 /** The characters at this box, which is on the page, that the person can be shown not to see. */
-export function unseenAt(page: Page, text: number, characters: Character[], box: Box): Set<Character> {
-  const all = runsOf(text, characters);
+export function unseenAt(page: Page, characters: Character[], box: Box): Set<Character> {
+  const all = runsOf(characters);
   if (all.length === 0) return new Set();
   const objects = new PageObjects(page);
   const tiny = new Set(tinyAmong(all));

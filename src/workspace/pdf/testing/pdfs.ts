@@ -10,6 +10,8 @@ export interface TestPage extends Partial<Size> {
   boxes?: (Box & { rgb: [number, number, number] })[];
   /** Operators that are drawn last. `/Off` is a hidden layer, `/Clear` is no opacity, and `/Scan` is a striped picture. */
   drawn?: string;
+  /** Operators of the group `/Group`, which `drawn` may place. */
+  grouped?: string;
   rotate?: number;
   /** Turned further, with all that is on it, as a person turns a page in a viewer. */
   turned?: number;
@@ -32,8 +34,8 @@ export const pageSaying = (...lines: string[]): TestPage => ({
 
 const stream = (content: string, keys = "") => `<< ${keys} /Length ${content.length} >>\nstream\n${content}\nendstream`;
 
-const FONTS = `/Resources << /Font << /F 3 0 R /Hebrew 6 0 R >> /Properties << /Off 4 0 R >> /XObject << /Scan 5 0 R >>
-  /ExtGState << /Clear << /ca 0 >> >> >>`;
+const resourcesWith = (group: string) => `/Resources << /Font << /F 3 0 R /Hebrew 6 0 R >> /Properties << /Off 4 0 R >>
+  /XObject << /Scan 5 0 R ${group} >> /ExtGState << /Clear << /ca 0 >> >> >>`;
 
 /** In the font `/Hebrew`, the capitals from A stand for the letters from alef. */
 const HEBREW = "1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfrange <41> <5A> <05D0> endbfrange";
@@ -57,15 +59,16 @@ function objectsOf(page: TestPage, first: number): string[] {
   ];
   return [
     `<< /Type /Page /Parent 2 0 R /Rotate ${rotate + turned} /MediaBox [0 0 ${right + margin} ${top + margin}]
-     /CropBox [${margin} ${margin} ${right} ${top}] ${FONTS} /Contents ${first + 1} 0 R /Annots [${field ? `${first + 2} 0 R` : ""}] >>`,
+     /CropBox [${margin} ${margin} ${right} ${top}] ${resourcesWith(`/Group ${first + 3} 0 R`)} /Contents ${first + 1} 0 R /Annots [${field ? `${first + 2} 0 R` : ""}] >>`,
     stream(content.join("\n")),
     `<< /Subtype /Widget /FT /Tx /T (field${first}) /V (${field ?? ""}) /F 4 /Rect [72 72 272 92] >>`,
+    stream(page.grouped ?? "", `/Subtype /Form /BBox [0 0 ${width} ${height}] ${resourcesWith("")}`),
   ];
 }
 
 /** With `isLocked`, it asks for a password that nobody has. */
 export function makePdf(pages: TestPage[], { isLocked = false } = {}): Buffer {
-  const firstOf = (index: number) => 8 + 3 * index;
+  const firstOf = (index: number) => 8 + 4 * index;
   const objects = [
     "<< /Type /Catalog /Pages 2 0 R /AcroForm << /Fields [] >> /OCProperties << /OCGs [4 0 R] /D << /OFF [4 0 R] >> >> >>",
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, index) => `${firstOf(index)} 0 R`).join(" ")}] >>`,
