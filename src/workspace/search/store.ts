@@ -3,6 +3,7 @@ import type { DocumentPath } from "../../model/document.ts";
 import { documentName, isDocument } from "../../model/kinds.ts";
 import { type Link, linkKeyOf } from "../../model/page/links.ts";
 import { digestOf, type Located, type Passage } from "../passages/passage.ts";
+import { plannedOnce } from "../state/planning.ts";
 import type { Word } from "./query.ts";
 import { codeTokensOf, type Token, tokensOf } from "./words.ts";
 
@@ -234,7 +235,7 @@ export class Store {
   #sql(query: string): StatementSync {
     let statement = this.#statements.get(query);
     if (!statement) {
-      statement = this.#db.prepare(query);
+      statement = this.#db.prepare(plannedOnce(query));
       this.#statements.set(query, statement);
     }
     return statement;

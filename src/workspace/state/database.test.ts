@@ -20,6 +20,20 @@ test("state.db migrates step by step, and one from a newer release is left alone
   expect(() => new Database(file)).toThrow(/newer onlythis/);
 });
 
+test("a statement that is planned once keeps its texts, its values and its indexes", () => {
+  const db = new Database(join(openTestWorkspace().folder, "other.db"));
+  expect(db.get("SELECT 'it''s ?' AS text, ? AS word, ? AS none", "07", null)).toEqual({
+    text: "it's ?",
+    word: "07",
+    none: null,
+  });
+  for (const condition of ["= ?", "GLOB ?"])
+    expect(db.get(`EXPLAIN QUERY PLAN SELECT id FROM anchors WHERE holder ${condition}`, "chat:*").detail).toMatch(
+      /^SEARCH .* anchors_by_holder/,
+    );
+  db.close();
+});
+
 function released() {
   const file = join(openTestWorkspace().folder, "released.db");
   const db = new DatabaseSync(file);

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { Refusal } from "../../model/errors.ts";
 import { Signal } from "../../model/signal.ts";
+import { plannedOnce } from "./planning.ts";
 import { CONVERSIONS, MIGRATIONS } from "./schema.ts";
 
 const SQLITE_CORRUPT = 11;
@@ -76,7 +77,7 @@ export class Database {
   execute<T>(sql: string, use: (statement: StatementSync) => T): T {
     if (!sql.startsWith("SELECT")) this.#answers.clear();
     try {
-      const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+      const statement = this.#statements.get(sql) ?? this.#connection.prepare(plannedOnce(sql));
       this.#statements.set(sql, statement);
       return use(statement);
     } catch (error) {
