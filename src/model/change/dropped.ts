@@ -3,7 +3,7 @@ import { diffText } from "./diff.ts";
 import { composeAll, hunksTouching, mapOffset, replacementsOf } from "./map.ts";
 import { type Clash, mergeChanges } from "./merge.ts";
 import { applyChange, growth, hunkEnd, invertChange, rangeOf, type TextChange, totalGrowth } from "./text.ts";
-import { fatesUnder, hasLetters, isTelling } from "./word-fates.ts";
+import { hasLetters, isTelling, outcomesUnder } from "./word-outcomes.ts";
 import { wordsIn } from "./words.ts";
 
 // A program that saves a file does not say which version it started from. One that started from an older version has
@@ -75,7 +75,7 @@ function bringsBack(change: TextChange, { from, erased = "" }: Piece): number {
 
 /** The typing that `theirs` takes back, and the steps that may each be the first that the program did not have. */
 function weigh(text: string, pieces: Piece[], theirs: TextChange, lastStep: number, isStillTyping: boolean) {
-  const fateOf = fatesUnder(text, theirs);
+  const outcomeOf = outcomesUnder(text, theirs);
   const byStep = Map.groupBy(pieces, ({ step }) => step);
   const counted = new Set<number>();
   const lost: Piece[] = [];
@@ -90,13 +90,14 @@ function weigh(text: string, pieces: Piece[], theirs: TextChange, lastStep: numb
       for (const { word, from, to } of wordsIn(text.slice(start, piece.to + LONGEST_WORD))) {
         if (!meets({ from: start + from, to: start + to }, piece) || counted.has(start + from)) continue;
         counted.add(start + from);
-        const fate = fateOf(start + from, word);
+        const outcome = outcomeOf(start + from, word);
         // More of that word may be on its way, and must not be joined to theirs.
         const isBeingTyped = isNewest && start + to >= piece.to && hasLetters(word);
         // An older copy may hold a word as it was before these keys, which is no respelling.
-        const isMended = fate === "respelt" && !isBeingTyped && holds(piece, { from: start + from, to: start + to });
-        if (fate === "lost" || (fate === "respelt" && !isMended)) losses += isBeingTyped ? counted.size : 1;
-        else if (fate === "stays" && isTelling(text, start + from, word)) [score, staying] = [score - 1, staying + 1];
+        const isMended = outcome === "respelt" && !isBeingTyped && holds(piece, { from: start + from, to: start + to });
+        if (outcome === "lost" || (outcome === "respelt" && !isMended)) losses += isBeingTyped ? counted.size : 1;
+        else if (outcome === "stays" && isTelling(text, start + from, word))
+          [score, staying] = [score - 1, staying + 1];
       }
       score += losses * LOST_WEIGHT;
       if (losses > 0) lost.push(piece);

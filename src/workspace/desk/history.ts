@@ -107,10 +107,10 @@ export class DeskHistory {
     if (receipt.conversation.id !== caller.conversation.id)
       throw new Refusal("READ_ONLY", `Receipt ${id} is not this conversation's.`, "The person can undo it in History.");
     // What its own tool or command did beyond this fence, it must be able to take back (P10).
-    const mends = receipt.outsideFence === true && receipt.at >= parts.fence.since;
+    const wentOutside = receipt.outsideFence === true && receipt.at >= parts.fence.since;
     for (const { path } of receipt.changes) {
       const reach = this.#call.reach();
-      if (!mends && reach.writable(path).isNone) throw reach.refusal(path);
+      if (!wentOutside && reach.writable(path).isNone) throw reach.refusal(path);
       this.#call.about({ kind: "whole", path });
       await this.#call.approve(path);
     }
@@ -125,17 +125,17 @@ export class DeskHistory {
       const plan = yield* planningUndo(parts, { receipt: id });
       if (plan.skipped.length > 0) throw cannotUndo(plan.skipped);
       if (plan.overlaps.length > 0) throw overlapped();
-      if (plan.moves.length > 0 && !mends)
+      if (plan.moves.length > 0 && !wentOutside)
         throw new Refusal(
           "READ_ONLY",
           `Receipt ${id} moved a file, and no tool moves one.`,
           "The person can undo it in History.",
         );
-      if (mends) call.checkMayAct();
+      if (wentOutside) call.checkMayAct();
       else call.checkMayWrite();
       return plan;
     }
-    const check = mends ? undefined : (edit: Edit) => call.checkUndoing(edit);
+    const check = wentOutside ? undefined : (edit: Edit) => call.checkUndoing(edit);
     const outcome = await carryOut(parts, { act: call.act, planning, check });
     if (!outcome.undone) throw overlapped();
     const { paths, skipped } = outcome;

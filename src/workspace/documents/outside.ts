@@ -41,16 +41,16 @@ interface Burst {
 }
 
 /** What is at a path: a text, something else, or neither, which is no file. */
-export interface Sighting {
+export interface FileState {
   snapshot?: Snapshot;
   opaque?: Opaque;
   stats?: BigIntStats;
   mark: Mark;
 }
 
-const GONE: Sighting = { mark: markOf(undefined) };
+const GONE: FileState = { mark: markOf(undefined) };
 
-const versionIn = ({ snapshot, opaque }: Sighting) => (opaque ?? snapshot)?.version ?? null;
+const versionIn = ({ snapshot, opaque }: FileState) => (opaque ?? snapshot)?.version ?? null;
 
 export interface OutsideChange {
   receipt: ReceiptId | null;
@@ -73,7 +73,7 @@ export class OutsideRecorder {
   }
 
   /** `last` is what was found there before, if that is still in memory. */
-  record(path: DocumentPath, last: Found | undefined, now: Sighting, ahead?: Comparison): OutsideChange | undefined {
+  record(path: DocumentPath, last: Found | undefined, now: FileState, ahead?: Comparison): OutsideChange | undefined {
     const { db, log } = this.#parts;
     const { mark, stats } = now;
     const head = log.heads.at(path);
@@ -116,7 +116,7 @@ export class OutsideRecorder {
     );
   }
 
-  #recordArrival(path: DocumentPath, now: Sighting, stats: BigIntStats, last?: Found): OutsideChange | undefined {
+  #recordArrival(path: DocumentPath, now: FileState, stats: BigIntStats, last?: Found): OutsideChange | undefined {
     const { access, baselines, log } = this.#parts;
     const root = access.rootOf(path);
     const baseline = root && baselines.of(root, path);
@@ -142,7 +142,7 @@ export class OutsideRecorder {
    * While a file is not text, history's text stays the last that it had. So a file that is spoilt and then mended, or
    * is met half written, keeps its past.
    */
-  #recordStep(head: Head, now: Sighting, inMemory?: Snapshot, ahead?: Comparison): OutsideChange {
+  #recordStep(head: Head, now: FileState, inMemory?: Snapshot, ahead?: Comparison): OutsideChange {
     const { access, busy, log } = this.#parts;
     const { heads, steps } = log;
     const { id, path } = head;
@@ -181,7 +181,7 @@ export class OutsideRecorder {
   }
 
   /** A large file that someone has read is followed from then on, and its large copy is what says so. */
-  #hasGrownLarge(head: Head, { snapshot, stats }: Sighting): boolean {
+  #hasGrownLarge(head: Head, { snapshot, stats }: FileState): boolean {
     return Boolean(snapshot && stats && isTooLarge(head.path, stats) && !this.isFollowed(head));
   }
 
@@ -190,7 +190,7 @@ export class OutsideRecorder {
     return head?.obstacle === null && isTooLarge(head.path, { size: this.#parts.log.heads.copySize(head) });
   }
 
-  #keep(id: number, { snapshot, opaque }: Sighting): void {
+  #keep(id: number, { snapshot, opaque }: FileState): void {
     const { busy, log } = this.#parts;
     if (!opaque) log.heads.copy(id, snapshot?.text ?? "");
     else if (opaque.bytes && !busy.has(id) && log.contents.hasRoomFor("resting"))
@@ -198,7 +198,7 @@ export class OutsideRecorder {
   }
 
   /** `now` is absent for a move. */
-  #receiptFor(document: number, now?: Sighting): ReceiptId {
+  #receiptFor(document: number, now?: FileState): ReceiptId {
     const { receipts } = this.#parts.log;
     const changedAt = now?.stats && Number(now.stats.ctimeMs);
     const isNear = (a?: number, b?: number) => a !== undefined && b !== undefined && Math.abs(a - b) < BURST_GAP_MS;

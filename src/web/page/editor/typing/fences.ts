@@ -3,7 +3,7 @@ import type { EditorState, Line, TransactionSpec } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { continuing, editing, marginOf, nodeAt } from "./context.ts";
 
-interface Fence {
+interface CodeFence {
   opening: Line;
   closing?: Line;
   /** Its backticks or tildes. */
@@ -12,7 +12,7 @@ interface Fence {
   margin: string;
 }
 
-export function fenceAt(state: EditorState, at: number): Fence | undefined {
+export function fenceAt(state: EditorState, at: number): CodeFence | undefined {
   const node = nodeAt(state, at, "FencedCode");
   const [first, last] = node?.getChildren("CodeMark") ?? [];
   if (!first) return undefined;
@@ -26,7 +26,7 @@ export function fenceAt(state: EditorState, at: number): Fence | undefined {
 }
 
 /** A fence that was just opened takes the next block's mark for its end, which leaves an even number below it. */
-function isOpen(state: EditorState, { opening, closing, mark }: Fence): boolean {
+function isOpen(state: EditorState, { opening, closing, mark }: CodeFence): boolean {
   if (!closing) return true;
   let marks = 0;
   for (const line of state.doc.iterLines(opening.number + 1))

@@ -3,7 +3,7 @@ import { applyChange, type Hunk, hunkEnd, type TextChange } from "./text.ts";
 import { wordsIn } from "./words.ts";
 
 /** A word that is `rewritten` was removed, and is in what took its place. */
-type Fate = "stays" | "rewritten" | "respelt" | "lost";
+type WordOutcome = "stays" | "rewritten" | "respelt" | "lost";
 
 const LONGEST_ROW = 200;
 
@@ -38,7 +38,7 @@ function spellingsOf(word: string): string[] {
 }
 
 /** Gives what a change makes of the word at an offset. A deletion and the insertion in its place must be one hunk. */
-export function fatesUnder(text: string, replacements: TextChange): (at: number, word: string) => Fate {
+export function outcomesUnder(text: string, replacements: TextChange): (at: number, word: string) => WordOutcome {
   const hunks = withoutFormatting(text, replacements);
   const written = new Map<Hunk, { words: Set<string>; spellings: Set<string> }>();
   return (at, word) => {
