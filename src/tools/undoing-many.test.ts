@@ -274,6 +274,24 @@ test("W7: a checkout is one receipt however slowly history takes it in, and a la
   expect(counts()).toEqual([1, PATHS.length]);
 });
 
+test("W7: folders that were made together and moved in a minute apart are undone apart", async ({ onTestFinished }) => {
+  const desk = openTestChanges({ "a.md": "A\n" });
+  const { documents, log } = desk.workspace;
+  for (const name of ["one", "two"]) {
+    documents.find(`${name}/b.md`);
+    fs.mkdirSync(join(desk.folder, name));
+    fs.writeFileSync(join(desk.folder, name, "b.md"), `# ${name}\n`);
+  }
+  onTestFinished(() => vi.useRealTimers());
+  for (const name of ["one", "two"]) {
+    vi.setSystemTime(Date.now() + 60_000);
+    fs.renameSync(join(desk.folder, name), join(desk.projectRoot, name));
+    documents.find(`${name}/b.md`);
+  }
+  desk.undo(log.receipts.lastId());
+  expect(["one", "two"].filter((name) => fs.existsSync(join(desk.projectRoot, name, "b.md")))).toEqual(["one"]);
+});
+
 test.each([
   ["gone", (file) => fs.rmSync(file)],
   ["empty", (file) => fs.writeFileSync(file, "")],

@@ -30,6 +30,8 @@ interface Parts {
 
 /** Outside changes that follow each other this closely, as in a branch switch, are one receipt. */
 const BURST_GAP_MS = 300;
+/** Files keep their times when their folder is moved in, so like times say nothing after a longer pause than this. */
+const LONGEST_STALL_MS = 5000;
 
 interface Burst {
   receipt: ReceiptId;
@@ -201,9 +203,12 @@ export class OutsideRecorder {
   #receiptFor(document: number, now?: FileState): ReceiptId {
     const { receipts } = this.#parts.log;
     const changedAt = now?.stats && Number(now.stats.ctimeMs);
-    const isNear = (a?: number, b?: number) => a !== undefined && b !== undefined && Math.abs(a - b) < BURST_GAP_MS;
+    const isNear = (a?: number, b?: number, gap = BURST_GAP_MS) =>
+      a !== undefined && b !== undefined && Math.abs(a - b) < gap;
     let burst = this.#burst;
-    const follows = isNear(Date.now(), burst?.recordedAt) || isNear(changedAt, burst?.changedAt);
+    const follows =
+      isNear(Date.now(), burst?.recordedAt) ||
+      (isNear(changedAt, burst?.changedAt) && isNear(Date.now(), burst?.recordedAt, LONGEST_STALL_MS));
     if (!burst || !follows || receipts.lastId() !== burst.receipt || burst.saved.has(document))
       burst = { receipt: receipts.add(OUTSIDE_ACT, "change"), recordedAt: 0, saved: new Set() };
     burst.recordedAt = Date.now();
