@@ -23,3 +23,18 @@ test("a job that never ends is given up, the next gets a new worker, and that en
   await vi.advanceTimersByTimeAsync(10_000);
   expect(await Promise.all(exits)).toHaveLength(2);
 });
+
+test("a worker that fails between jobs ends nothing else, and the next job gets a new one", async ({
+  onTestFinished,
+}) => {
+  const workers = [];
+  onTestFinished(() => Promise.all(workers.map((worker) => worker.terminate())));
+  const failsLater = `${ECHO} process.stdin.on("data", () => { throw new Error("Out of memory"); });`;
+  const start = () => workers[workers.push(new Worker(failsLater, { eval: true, stdin: true })) - 1];
+  const thread = new JobThread({ start, work: "Echoing", jobMs: 2000 });
+  expect(await thread.run("first")).toBe("first");
+  const exit = new Promise((resolve) => workers[0].once("exit", resolve));
+  workers[0].stdin.write("now");
+  await exit;
+  expect([await thread.run("next"), workers.length]).toEqual(["next", 2]);
+});

@@ -32,6 +32,14 @@ export class JobThread<Job> {
     return result as Promise<Value>;
   }
 
+  /** A worker, or a thread of its own, may fail between jobs too. An error that nobody hears would end the daemon. */
+  #start(): Worker {
+    const worker = this.#setup.start();
+    return worker.on("error", () => {
+      if (this.#worker === worker) this.#worker = undefined;
+    });
+  }
+
   #stop(): void {
     void this.#worker?.terminate();
     this.#worker = undefined;
@@ -39,9 +47,10 @@ export class JobThread<Job> {
 
   async #send(job: Job): Promise<unknown> {
     clearTimeout(this.#idle);
-    this.#worker ??= this.#setup.start();
-    const outcome = await this.#outcomeOf(this.#worker, job);
-    this.#worker.unref();
+    this.#worker ??= this.#start();
+    const worker = this.#worker;
+    const outcome = await this.#outcomeOf(worker, job);
+    worker.unref();
     // A decoder that gave up part way may have left its memory in any state.
     if ("failure" in outcome && !outcome.isSound) this.#stop();
     else this.#idle = setTimeout(() => this.#stop(), IDLE_MS).unref();
