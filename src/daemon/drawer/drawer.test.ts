@@ -32,6 +32,20 @@ async function startRun(text = "Go", fence?: Pointer[]) {
   return { ...opened, chat, run, provider, answer };
 }
 
+test("a row blames Plan mode only for what that refused, whatever the refusal's words", async () => {
+  const { drawer, chat, run } = await startRun();
+  const summaryOf = async (call) => {
+    await drawer.callTool({ chat, run, ...call });
+    return drawer.chats
+      .get(chat)
+      .timeline.snapshot()
+      .findLast(({ kind }) => kind === "tool").summary;
+  };
+  expect(await summaryOf({ name: "file_read", args: { path: "Plan mode.md" } })).toContain("Plan mode.md");
+  drawer.configure(chat, { ...settings, mode: "plan" });
+  expect(await summaryOf(write)).toBe("Refused in Plan mode.");
+});
+
 test("tool calls are capped, and one from a stopped or deleted chat is refused with a receipt", async () => {
   const { workspace, drawer, chat, run } = await startRun();
   vi.useFakeTimers({ toFake: ["performance"] });

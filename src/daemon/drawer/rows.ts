@@ -4,7 +4,7 @@ import { parseLink } from "../../model/link.ts";
 import { describeChange, type Receipt } from "../../model/receipt.ts";
 import { counted } from "../../model/text.ts";
 import type { ToolResult } from "../../model/tool.ts";
-import type { ChangesEntry, ToolEntry } from "../../model/wire/drawer.ts";
+import type { ChangesEntry, ChatSettings, ToolEntry } from "../../model/wire/drawer.ts";
 import { catalog } from "../../tools/definitions/index.ts";
 import { type Log, nameToday } from "./renames.ts";
 
@@ -31,7 +31,6 @@ const PLAIN_CAUSES: Partial<Record<ErrorCode, string>> = {
 /** A tool's refusal is worded for a model. The person is shown its cause, unless that too speaks of tools or of them. */
 export function causeForPerson({ code, message }: Failure): string {
   const [cause = ""] = message.split(/(?<=[.!?]) (?=[A-Z])|\n/);
-  if (cause.includes("Plan mode")) return "Refused in Plan mode.";
   return FOR_THE_MODEL.test(cause) ? (PLAIN_CAUSES[code] ?? "It was refused.") : shortened(cause, 400);
 }
 
@@ -51,7 +50,12 @@ export function runningRow(name: string, args: unknown, roots: Root[]): ToolEntr
 }
 
 /** What a row says once its call is answered: the refusal, the change or the citations. */
-export function finishedRow(row: ToolEntry, result: ToolResult, receipt: Receipt | undefined): ToolEntry {
+export function finishedRow(
+  row: ToolEntry,
+  result: ToolResult,
+  receipt: Receipt | undefined,
+  mode: ChatSettings["mode"],
+): ToolEntry {
   const text = result.content.map((block) => (block.type === "text" ? block.text : "[picture]")).join("\n");
   const touched = receipt?.changes[0] ?? receipt?.pointers[0];
   const done = {
@@ -61,7 +65,10 @@ export function finishedRow(row: ToolEntry, result: ToolResult, receipt: Receipt
     output: shortened(text, SHOWN_CHARACTERS),
   };
   const { citations, failure = { code: "INVALID", message: text } } = result.details;
-  if (result.isError) return { ...done, state: "refused", summary: causeForPerson(failure) };
+  if (result.isError) {
+    const isForMode = mode === "plan" && failure.code === "READ_ONLY";
+    return { ...done, state: "refused", summary: isForMode ? "Refused in Plan mode." : causeForPerson(failure) };
+  }
   if (receipt?.changes.length) {
     return { ...done, state: "done", summary: receipt.changes.map(describeChange).join(", ") };
   }

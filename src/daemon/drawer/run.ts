@@ -296,12 +296,11 @@ export class Run implements Task {
     const offer = (await offeredTools(workspace.fence, extensions, this.#settings)).find((tool) => tool.name === name);
     if (!offer) throw new Refusal("NOT_FOUND", `The drawer has no tool named ${name}.`);
     if (!offer.withheld) throw new Refusal("INVALID", reason);
-    const code = this.#settings.mode === "plan" ? "READ_ONLY" : "OUTSIDE_FENCE";
-    return this.#dispatch({
-      tool: name,
-      args,
-      refusal: new Refusal(code, `${name} is withheld in Plan mode and under a fence.`),
-    });
+    const refusal =
+      this.#settings.mode === "plan"
+        ? new Refusal("READ_ONLY", `${name} is withheld in Plan mode.`)
+        : new Refusal("OUTSIDE_FENCE", `${name} is withheld under a fence.`);
+    return this.#dispatch({ tool: name, args, refusal });
   }
 
   /** Gives a call its row and, whatever becomes of it, its receipt. */
@@ -320,7 +319,8 @@ export class Run implements Task {
       result.details.receipt === undefined ? undefined : workspace.log.receipts.get(result.details.receipt);
     if (receipt?.changes.length) this.#changes.push(receipt);
     // A write that Stop came too late for must still be shown, with its Undo.
-    if (!this.#isOver || receipt?.changes.length) row.update(finishedRow(running, result, receipt));
+    if (!this.#isOver || receipt?.changes.length)
+      row.update(finishedRow(running, result, receipt, this.chat.record.settings.mode));
     if (this.#isOver) this.#showChanges();
     return result;
   }
