@@ -138,6 +138,68 @@ test("A5: a new host's audio and video play with no reload, in a page and on a b
   }
 });
 
+for (const when of ["before", "after"])
+  test(`A5: a player that was passed on stops asking a host that is removed, if accepted ${when} the tab opened`, async ({
+    desk,
+    page,
+  }) => {
+    const sound = silence();
+    const asked: string[] = [];
+    // It never sends the rest, so each jump is a new request.
+    const server = createServer(({ url = "", headers }, response) => {
+      if (url === "/talk.wav") return response.writeHead(302, { location: `http://${far}/far` }).end();
+      asked.push(url);
+      const from = Number(/\d+/.exec(headers.range ?? "")?.[0] ?? 0);
+      const range = `bytes ${from}-${sound.length - 1}/${sound.length}`;
+      response.writeHead(206, { "content-type": "audio/wav", "accept-ranges": "bytes", "content-range": range });
+      return response.write(sound.subarray(from, from + 300_000));
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const { port } = server.address() as AddressInfo;
+    const [near, far] = [`127.0.0.1:${port}`, `localhost:${port}`];
+    const accept = async () => {
+      for (const host of [far, near]) await desk.request("hosts.set", { host, accepted: true });
+    };
+    try {
+      desk.write("a.md", `Start.\n\n![talk](http://${near}/talk.wav)`);
+      if (when === "before") await accept();
+      await desk.open(page, "a.md");
+      await app(page).button("Settings").click();
+      if (when === "after") await accept();
+      const player = (when === "before" ? page : page.frameLocator("iframe[title=talk]")).locator("audio");
+      await expect(player).toHaveJSProperty("duration", 600);
+      await app(page).button(`Stop loading from ${far}`).click();
+      await expect(page.getByText(far)).toBeHidden();
+      const end = await player.evaluate(
+        (audio: HTMLAudioElement) =>
+          new Promise((resolve) => {
+            audio.onseeked = () => resolve("loaded");
+            audio.ownerDocument.addEventListener("securitypolicyviolation", () => resolve("refused"));
+            audio.currentTime = 400;
+          }),
+      );
+      expect([end, asked]).toEqual(["refused", ["/far"]]);
+    } finally {
+      server.close().closeAllConnections();
+    }
+  });
+
+test("a new host's GIF keeps a clear ground when the theme changes", async ({ desk, page }) => {
+  const { server, port } = await servePictures();
+  try {
+    desk.write("a.md", `Start.\n\n![far](http://127.0.0.1:${port}/far.gif)`);
+    await page.emulateMedia({ colorScheme: "dark" });
+    await desk.open(page, "a.md");
+    await page.getByRole("button", { name: "far Load from" }).click();
+    const frame = page.locator("iframe[title=far]");
+    await expect(frame.contentFrame().locator("html")).toHaveCSS("color-scheme", "dark");
+    await page.emulateMedia({ colorScheme: "light" });
+    await expect(frame.contentFrame().locator("html")).not.toHaveCSS("color-scheme", "dark");
+  } finally {
+    server.close().closeAllConnections();
+  }
+});
+
 test("a tab that has slept asks for its signed URLs again", async ({ desk, page }) => {
   desk.write("a.svg", PICTURE);
   let resolved = 0;

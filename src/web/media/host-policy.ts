@@ -16,7 +16,11 @@ export function permitOnly(accepted: string[]): void {
   const hosts = accepted.filter((host) => isPlainHost(host) && isHostPermitted(host));
   if (hosts.length === permitted?.size) return;
   permitted = new Set(hosts);
+  narrowPolicy(document, hosts);
+}
+
+export function narrowPolicy(target: Document, hosts: string[]): void {
   const sources = ["'self' data: blob:", ...originsOf(hosts, "http")].join(" ");
   const policy = { httpEquiv: "Content-Security-Policy", content: `img-src ${sources}; media-src ${sources}` };
-  document.head.append(Object.assign(document.createElement("meta"), policy));
+  target.head.append(Object.assign(target.createElement("meta"), policy));
 }

@@ -9,6 +9,8 @@ export const useTheme = (): Theme => useThemeState((state) => state.theme);
 
 export const useThemeChoice = (): ThemeChoice => useThemeState((state) => state.choice);
 
+export const watchTheme = useThemeState.subscribe;
+
 const systemIsDark = () => matchMedia("(prefers-color-scheme: dark)");
 
 /** Shows a theme without remembering it, as a chat's host needs. */
