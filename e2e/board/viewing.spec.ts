@@ -48,16 +48,16 @@ test("a large board keeps few cards in the DOM; fit, the minimap and a drag at t
   await expect(page.getByRole("img", { name: "Minimap" })).toBeHidden();
 });
 
-test("the minimap draws edges", async ({ board, page }) => {
-  await board.start([card("a", 100, 200), card("b", 3100, 3200), card("c", 3100, 200)], [edge("a", "b")]);
+test("the minimap draws edges, up to a frame's border", async ({ board, page }) => {
+  await board.start([frame("a", 0, 0, 2000, 3000), frame("b", 3000, 0, 2000, 3000)], [edge("a", "b")]);
   const map = page.getByRole("img", { name: "Minimap" }).locator("canvas");
-  const hasInkAt = (share: number) =>
+  const hasLineAt = (share: number) =>
     map.evaluate((canvas: HTMLCanvasElement, share) => {
-      const pixels = canvas.getContext("2d")?.getImageData(canvas.width * share - 3, canvas.height / 2 - 3, 6, 6);
-      return pixels?.data.some(Boolean);
+      const pixels = canvas.getContext("2d")?.getImageData(canvas.width * share, canvas.height / 2 - 6, 1, 12);
+      return new Set(pixels && new Uint32Array(pixels.data.buffer)).size > 1;
     }, share);
-  await expect.poll(() => hasInkAt(0.5)).toBe(true);
-  expect(await hasInkAt(0.7)).toBe(false);
+  await expect.poll(() => hasLineAt(0.5)).toBe(true);
+  expect([await hasLineAt(0.33), await hasLineAt(0.67)]).toEqual([false, false]);
 });
 
 test("a selection of thousands is dragged without entering the DOM", async ({ board }) => {

@@ -1,5 +1,6 @@
 import { type PointerEvent, useEffect, useRef } from "react";
 import type { Board } from "../../../model/board/board.ts";
+import { anchorOf, sidesOf } from "../../../model/board/edge-route.ts";
 import { type Box, centreOf, contains, distanceBetween } from "../../../model/board/geometry.ts";
 import { layeredShapes } from "../../../model/paint/board-shapes.ts";
 import type { Palette } from "../../../model/paint/palette.ts";
@@ -25,12 +26,13 @@ function mapping(bounds: Box) {
 /** Straight, since routing them all would cost more than the board's own picture. Those under two pixels are left out. */
 function edgeLines({ cards, edges }: Board, zoom: number, palette: Palette): Shape[] {
   const lines: Shape[] = [];
-  for (const { fromNode, toNode, color } of edges.values()) {
-    const [from, to] = [cards.get(fromNode), cards.get(toNode)];
+  for (const edge of edges.values()) {
+    const [from, to] = [cards.get(edge.fromNode), cards.get(edge.toNode)];
     if (!from || !to) continue;
-    const [start, end] = [centreOf(from), centreOf(to)];
+    const [fromSide, toSide] = sidesOf(edge, from, to);
+    const [start, end] = [anchorOf(from, fromSide), anchorOf(to, toSide)];
     if (distanceBetween(start, end) * zoom < 2) continue;
-    const paint = { stroke: palette.tint(color).line, strokeWidth: 0.5 / zoom };
+    const paint = { stroke: palette.tint(edge.color).line, strokeWidth: 0.5 / zoom };
     if (lines.push({ type: "curve", start, startControl: start, endControl: end, end, ...paint }) > MOST_EDGES)
       return [];
   }
