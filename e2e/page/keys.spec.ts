@@ -48,3 +48,13 @@ test("typing scrolls only once it nears the foot of the pane", async ({ desk, pa
   };
   await expect.poll(room).toBeGreaterThan(40);
 });
+
+test("the words of a deep list stay in a narrow pane", async ({ desk, page }) => {
+  await page.setViewportSize({ width: 400, height: 900 });
+  const items = Array.from({ length: 16 }, (_, depth) => `${"  ".repeat(depth)}- item`);
+  await openPage(desk, page, items.join("\n"));
+  await page.keyboard.press("ControlOrMeta+End");
+  await page.keyboard.type(" and *more*");
+  await expect(page.getByText("more")).toBeInViewport({ ratio: 1 });
+  expect(await page.locator(".cm-scroller").evaluate(({ scrollLeft }) => scrollLeft)).toBe(0);
+});

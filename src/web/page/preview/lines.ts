@@ -18,7 +18,7 @@ function nest(paint: Decorator, node: SyntaxNode): void {
   const first = paint.lineAt(node.from);
   const indent = first.text.slice(0, node.from - first.from);
   if (node.parent?.name !== "ListItem" || indent.trim()) return;
-  const style = `--nest: ${listIndentOf(node)}em; --spaces: ${indent.replaceAll("\t", "    ").length}`;
+  const style = `--nest: min(${listIndentOf(node)}em, 45cqw); --spaces: ${indent.replaceAll("\t", "    ").length}`;
   for (const line of paint.lines(node)) paint.styleLine(line, "page-nested", style);
 }
 
@@ -76,7 +76,7 @@ function hangItem(paint: Decorator, item: SyntaxNode): undefined {
   else if (taskBox) paint.replace(isBullet ? marks : taskBox, new TaskWidget(checked));
   else paint.style(mark, "page-bullet");
 
-  const style = `--hang: ${listIndentOf(item)}em`;
+  const style = `--hang: min(${listIndentOf(item)}em, 45cqw)`;
   const ownText = [mark, ...item.getChildren("Paragraph"), ...(task ? [task] : [])];
   const lines = new Map(ownText.flatMap((part) => [...paint.lines(part)].map((line) => [line.from, line] as const)));
   for (const line of lines.values()) {
