@@ -57,6 +57,16 @@ test.for([
   },
 );
 
+test("an edit to a page that is itself new marks its own words, not the whole page", () => {
+  const desk = openTestChanges({});
+  desk.shell("a.md", "# Plan\n\na red car\n\nEnd.\n");
+  desk.shell("a.md", "# Plan\n\na green car\n\nEnd.\n");
+  desk.shell("a.md", "# Plan\n\na blue car\n\nEnd.\n");
+  expect(desk.workspace.review.unseen("a.md").hunks).toMatchObject([
+    { from: 10, to: 14, deletions: [{ at: 10, text: "red" }] },
+  ]);
+});
+
 test("words that the person typed between two unseen edits are the ones struck out", async () => {
   const desk = openTestChanges({ "a.md": "a red car\n" });
   desk.shell("a.md", "a green car\n");

@@ -3,7 +3,7 @@ import { withLineFeeds } from "../../model/text.ts";
 import type { UnseenHunk } from "../../model/wire/history.ts";
 import type { Step } from "../log/steps.ts";
 import type { Piece } from "./pieces.ts";
-import { chooseUnseen, groupsOf, type Source, standingOf } from "./standing.ts";
+import { type Chooser, chooseUnseen, groupsOf, type Source, standingOf } from "./standing.ts";
 
 /** Each hunk is carried through each step, while other calls wait. */
 const MOST_CARRIED = 50_000;
@@ -14,6 +14,9 @@ const keysOf = ({ sources }: Piece<Source>) =>
   sources
     .toSorted((a, b) => b.step.id - a.step.id)
     .map(({ step, index }) => groupKey(step, groupsOf(step)[index]?.group));
+
+/** A file that is new as a whole has no mark, so the edits after it are shown against its first text. */
+const chooseMarked: Chooser = (step) => (step.before === null || step.after === null ? undefined : chooseUnseen(step));
 
 /** Whether an unseen step led back to an earlier version, as `git stash` does. */
 function hasRoundTrip(steps: Step[]): boolean {
@@ -35,7 +38,7 @@ function mayMeet(steps: Step[]): boolean {
  */
 export function netMarks(steps: Step[], marks: Map<string, UnseenHunk>): UnseenHunk[] {
   if (!hasRoundTrip(steps) && !mayMeet(steps)) return [...marks.values()];
-  const pieces = standingOf(steps.toReversed(), chooseUnseen).pieces.map((piece) => ({
+  const pieces = standingOf(steps.toReversed(), chooseMarked).pieces.map((piece) => ({
     piece,
     own: [...new Set(keysOf(piece))].flatMap((key) => marks.get(key) ?? []),
   }));
