@@ -103,6 +103,20 @@ export function makeFolders(folder: string, calls: Pick<FileCalls, "mkdirSync"> 
   };
 }
 
+const SLOW_TO_FREE = 2 ** 18;
+/** Linux's numbers for ext4, XFS, Btrfs and overlays. A network's disk may refuse to replace a file that is open. */
+const LOCAL_DISKS = [0xef53, 0x58465342, 0x9123683e, 0x794c7630];
+
+/** Whoever lets go of a replaced file last waits for its room to be freed, so that is left to another thread. */
+function freeLater(real: string, stats: BigIntStats): void {
+  if (stats.size < SLOW_TO_FREE || !stats.isFile()) return;
+  ifReachable(() => {
+    if (!LOCAL_DISKS.includes(fs.statfsSync(real).type)) return;
+    const descriptor = fs.openSync(real, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+    setImmediate(() => fs.close(descriptor, () => {}));
+  });
+}
+
 export const COPYING = { recursive: true, preserveTimestamps: true, verbatimSymlinks: true };
 
 /** A copy that waits on the disk that its original is about to move to. */
@@ -153,7 +167,9 @@ export class Disk {
   /** Puts the staged file in place. Call `rejoin` next. */
   replace(real: string): void {
     this.#outdateCopies(real);
-    if ((statOf(real)?.nlink ?? 1n) > 1n) this.#calls.linkSync(real, asideOf(real));
+    const old = statOf(real);
+    if (old && old.nlink > 1n) this.#calls.linkSync(real, asideOf(real));
+    else if (old) freeLater(real, old);
     this.#rename(temporaryOf(real), real);
     this.#madeFolders.delete(real);
   }
