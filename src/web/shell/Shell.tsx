@@ -36,7 +36,7 @@ function SignedOut() {
             ask your agent to “open the board”, which calls <Code>canvas_open</Code>, or
           </li>
           <li>
-            run <Code>onlythis</Code> in the project's folder.
+            run <Code>onlythis</Code> in the project's folder, and open the link that it prints.
           </li>
         </ul>
         <p className="mt-3 text-faint">This tab then carries on by itself.</p>
