@@ -24,6 +24,8 @@ export type ErrorCode =
 export interface Failure {
   code: ErrorCode;
   message: string;
+  /** How much of the message is the cause, if a next step follows. */
+  causeLength?: number;
   /** Where a file that cannot be read is at fault. */
   line?: number;
 }
@@ -31,23 +33,30 @@ export interface Failure {
 /** The one error type. Its message names the cause, then the next step. */
 export class Refusal extends Error implements Failure {
   readonly code: ErrorCode;
+  causeLength?: number;
   line?: number;
 
   constructor(code: ErrorCode, cause: string, nextStep?: string) {
     super(nextStep ? `${cause} ${nextStep}` : cause);
     this.name = "Refusal";
     this.code = code;
+    if (nextStep) this.causeLength = cause.length;
   }
 
-  static from({ code, message, line }: Failure, prefix = ""): Refusal {
-    return Object.assign(new Refusal(code, prefix + message), { line });
+  static from({ code, message, causeLength, line }: Failure, prefix = ""): Refusal {
+    const places = { line, causeLength: causeLength && prefix.length + causeLength };
+    return Object.assign(new Refusal(code, prefix + message), places);
   }
 }
 
 export function toFailure(error: unknown): Failure {
-  if (error instanceof Refusal) return { code: error.code, message: error.message, line: error.line };
+  if (error instanceof Refusal)
+    return { code: error.code, message: error.message, causeLength: error.causeLength, line: error.line };
   return { code: "INTERNAL", message: error instanceof Error ? error.message : String(error) };
 }
+
+/** Without the next step, for a reader whom that does not address. */
+export const causeOf = ({ message, causeLength }: Failure): string => message.slice(0, causeLength);
 
 /** The value of `attempt`, or undefined if it is refused. Faults still throw. */
 export function unlessRefused<T>(attempt: () => T): T | undefined {

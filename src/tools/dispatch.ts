@@ -1,4 +1,4 @@
-import { checked, Refusal, systemReason, toFailure } from "../model/errors.ts";
+import { causeOf, checked, Refusal, systemReason, toFailure } from "../model/errors.ts";
 import { noteOn } from "../model/receipt.ts";
 import { failedResult, type ToolResult, textOf } from "../model/tool.ts";
 import { pointerToChange } from "../workspace/desk/boards.ts";
@@ -125,7 +125,11 @@ export async function serve(call: Call, prepare: () => Serving | ToolResult, arg
   } catch (error) {
     if (!(error instanceof Refusal)) console.error(error);
     const cause = error instanceof Refusal ? error : asRefusal(error);
-    const failure = { code: cause.code, message: shortened(secrets.scrub(cause.message), LONGEST_MESSAGE) };
+    const failure = {
+      code: cause.code,
+      message: shortened(secrets.scrub(cause.message), LONGEST_MESSAGE),
+      causeLength: cause.causeLength && secrets.scrub(causeOf(cause)).length,
+    };
     const result = failedResult(failure);
     call.parts.background.run(() => {
       result.details.receipt = call.finish("refusal", { refusal: failure });

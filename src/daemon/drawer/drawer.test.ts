@@ -42,6 +42,7 @@ test("a row blames Plan mode only for what that refused, whatever the refusal's 
       .findLast(({ kind }) => kind === "tool").summary;
   };
   expect(await summaryOf({ name: "file_read", args: { path: "Plan mode.md" } })).toContain("Plan mode.md");
+  expect(await summaryOf({ name: "file_read", args: { path: "1. Goals.md" } })).toMatch(/1\. Goals\.md[^.]*\.$/);
   drawer.configure(chat, { ...settings, mode: "plan" });
   expect(await summaryOf(write)).toBe("Refused in Plan mode.");
 });

@@ -1,5 +1,5 @@
 import type { Root } from "../../model/document.ts";
-import { type ErrorCode, type Failure, unlessRefused } from "../../model/errors.ts";
+import { causeOf, type ErrorCode, type Failure, unlessRefused } from "../../model/errors.ts";
 import { parseLink } from "../../model/link.ts";
 import { describeChange, type Receipt } from "../../model/receipt.ts";
 import { counted } from "../../model/text.ts";
@@ -29,9 +29,9 @@ const PLAIN_CAUSES: Partial<Record<ErrorCode, string>> = {
 };
 
 /** A tool's refusal is worded for a model. The person is shown its cause, unless that too speaks of tools or of them. */
-export function causeForPerson({ code, message }: Failure): string {
-  const [cause = ""] = message.split(/(?<=[.!?]) (?=[A-Z])|\n/);
-  return FOR_THE_MODEL.test(cause) ? (PLAIN_CAUSES[code] ?? "It was refused.") : shortened(cause, 400);
+export function causeForPerson(failure: Failure): string {
+  const [cause = ""] = causeOf(failure).split("\n");
+  return FOR_THE_MODEL.test(cause) ? (PLAIN_CAUSES[failure.code] ?? "It was refused.") : shortened(cause, 400);
 }
 
 export function runningRow(name: string, args: unknown, roots: Root[]): ToolEntry {

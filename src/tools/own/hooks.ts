@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { Refusal, toFailure } from "../../model/errors.ts";
+import { Refusal } from "../../model/errors.ts";
 import { isRecord } from "../../model/json/parse.ts";
 import { CLAUDE_CODE } from "../../model/own-tools.ts";
 import type { Conversation, Receipt } from "../../model/receipt.ts";
@@ -40,7 +40,7 @@ function refusalBy(call: Call, check: () => void): string | undefined {
     return undefined;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const refusal = { ...toFailure(error), message: call.parts.secrets.scrub(error.message) };
+    const refusal = { code: error.code, message: call.parts.secrets.scrub(error.message) };
     call.parts.background.run(() => call.finish("refusal", { refusal }));
     return textOf(failedResult(refusal));
   }

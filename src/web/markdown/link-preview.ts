@@ -1,7 +1,7 @@
 import { isSource } from "../../model/board/card.ts";
 import { linesOf, passageOfLines } from "../../model/board/code.ts";
 import { fileName } from "../../model/document.ts";
-import { toFailure } from "../../model/errors.ts";
+import { causeOf, toFailure } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Spelling } from "../../model/wire/files.ts";
 import { IS_EMBEDDED, resolveTarget, transport } from "../connection/transport.ts";
@@ -51,9 +51,6 @@ async function previewLink(box: HTMLElement, address: string, as: Spelling, cont
   if (pointer) await quote(box, pointer, context.signal);
 }
 
-/** The next step, which follows the cause in a refusal of a link, is worded for an agent. */
-const causeOf = (error: unknown): string => toFailure(error).message.replace(/(?<=\.) [A-Z].*/s, "");
-
 /** Below the link, or above it where there is more room. */
 function place(box: HTMLElement, link: HTMLElement): void {
   const { left, top, bottom } = link.getBoundingClientRect();
@@ -73,7 +70,10 @@ export function showPreview(link: HTMLElement, subject: Subject, { from, signal:
   const signal = AbortSignal.any([shown.signal, hostSignal]);
   const box = element("div", { className: "md md-preview floating", role: "tooltip" });
   if ("note" in subject) renderMarkdown(box, subject.note, { from, signal });
-  else previewLink(box, subject.address, subject.as, { from, signal }).catch((error) => box.append(causeOf(error)));
+  else
+    previewLink(box, subject.address, subject.as, { from, signal }).catch((error) =>
+      box.append(causeOf(toFailure(error))),
+    );
   place(box, link);
   document.body.append(box);
   untilAborted(signal, () => box.remove());
