@@ -24,7 +24,7 @@ function report(command: Command, result: ToolResult, data: unknown): void {
 
 /** Without the details that only the drawer's rows use. */
 const outcome = ({ isError, details: { failure, citations, version, ...details } }: ToolResult) =>
-  isError ? { ok: false, ...failure } : { ok: true, ...details };
+  isError ? { ok: false, ...failure, causeLength: undefined } : { ok: true, ...details };
 
 const orStandardInput = (argument: string) => (argument === "-" ? text(process.stdin) : argument);
 
