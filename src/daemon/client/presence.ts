@@ -1,9 +1,12 @@
-import { existsSync, type FSWatcher, watch } from "node:fs";
+import { existsSync, watch } from "node:fs";
 import type { IncomingMessage } from "node:http";
+import { join } from "node:path";
 import type { McpConversation } from "../../model/wire/conversation.ts";
 import { isOutdated } from "../installation.ts";
 import type { DaemonClient } from "./client.ts";
 import { send } from "./http.ts";
+
+const LOOK_MS = 2000;
 
 /** Keeps one request open, by which the daemon knows that a conversation is connected. It never starts a daemon. */
 export class Presence {
@@ -11,7 +14,7 @@ export class Presence {
   private conversation: McpConversation;
   private response: IncomingMessage | undefined;
   private joined: Promise<void> | undefined;
-  private watcher: FSWatcher | undefined;
+  private watcher: { close(): void } | undefined;
 
   constructor(client: DaemonClient, conversation: McpConversation) {
     this.client = client;
@@ -84,14 +87,15 @@ export class Presence {
   /** With no daemon nothing writes to the state folder, so this costs nothing while it waits. */
   private watchForDaemon(): void {
     const { stateFolder } = this.client.project;
-    // A project that has never been served has no state folder. The next call joins.
-    if (!existsSync(stateFolder)) return;
     try {
       this.watcher ??= watch(stateFolder, { persistent: false }, (_event, name) => {
         if (name === "daemon.json") void this.joinWhenRunning();
       }).on("error", () => {});
     } catch {
-      // Out of watches. The next call joins.
+      // A project that has never been served has no state folder yet, or the system is out of watches.
+      const look = () => existsSync(join(stateFolder, "daemon.json")) && this.joinWhenRunning();
+      const timer = setInterval(look, LOOK_MS).unref();
+      this.watcher = { close: () => clearInterval(timer) };
     }
   }
 }
