@@ -224,3 +224,29 @@ test("W8: a double click undoes once, an undone part shows as undone, and Redo b
   await expect(earlier).toContainText("undone");
   expect(desk.read("plan.md")).toBe(PLAN.replace("The end", "The close"));
 });
+
+test("undoing a stash with its return leaves the editor no marks of either", async ({ desk, page }) => {
+  const [before, after] = ["# Plan\n\nOne.\n", "# Plan\n\nTwo.\n"];
+  desk.write("fenced.md", "Here.\n");
+  desk.write("plan.md", before);
+  await desk.open(page, "plan.md");
+  const marks = page.getByRole("button", { name: "Keep this change" });
+  const save = async (text: string) => {
+    desk.write("plan.md", text);
+    await expect(page.locator(".cm-content")).toContainText(text.slice(-5, -1));
+  };
+  await expect(page.locator(".cm-content")).toContainText("One.");
+  await desk.call("file_patch", { path: "plan.md", edits: [{ old: "One", new: "Two" }] });
+  await desk.cli("fence", "onlythis://project/fenced.md");
+  await save(before);
+  await save(after);
+  desk.write("other.md", "Stray.\n");
+  await expect(page.getByText(/Changed outside the fence: .* other document/)).toBeVisible();
+  await expect(marks).toHaveCount(1);
+  await page.getByRole("button", { name: "Undo", exact: true }).click();
+  await expect(page.getByText("Changed outside the fence")).toBeHidden();
+  const { hunks } = await desk.request("history.unseen", { path: "plan.md" });
+  expect(hunks.map(({ client }) => client)).not.toContain("Another program");
+  await expect(page.getByRole("button", { name: /^Undo: Another program/ })).toHaveCount(0);
+  expect(desk.read("plan.md")).toBe(after);
+});

@@ -142,11 +142,15 @@ function* writingMany({ documents, log }: CarryingParts, undo: Undo, plan: UndoP
 function* reporting({ events, log }: CarryingParts, receipt: ReceiptId, planned: Skipped[]): Work<UndoOutcome> {
   const skipped = [...planned, ...log.receipts.leftBy(receipt)];
   const paths = yield* log.steps.readingPaths(receipt);
-  yield* mapping(paths, (path) => events.emit("history.unseen", { path }));
+  // A file whose undone changes took each other back is not written, but its marks were theirs.
+  const marked = new Set(paths);
   const duringCommand = new Set<DocumentPath>();
-  for (const id of log.receipts.standing(receipt)?.undoes ?? [])
-    if (log.receipts.standing(id)?.duringCommand)
-      for (const path of yield* log.steps.readingPaths(id)) duringCommand.add(path);
+  for (const id of log.receipts.standing(receipt)?.undoes ?? []) {
+    const undone = yield* log.steps.readingPaths(id);
+    for (const path of undone) marked.add(path);
+    if (log.receipts.standing(id)?.duringCommand) for (const path of undone) duringCommand.add(path);
+  }
+  yield* mapping([...marked], (path) => events.emit("history.unseen", { path }));
   return {
     undone: true,
     receipt,
