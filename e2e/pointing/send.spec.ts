@@ -1,4 +1,6 @@
-import { readFileSync } from "node:fs";
+import { execSync } from "node:child_process";
+import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { makeExample } from "../../scripts/example.ts";
 import { textsOf } from "../../src/agent/testing/scripted-provider.ts";
 import { bellOf } from "../../src/model/bell.ts";
@@ -98,4 +100,26 @@ test("the drawer's agent waits for a verdict too, and one given after Stop goes 
   await drawer.send("Go on");
   await expect(drawer.answers.last()).toContainText("Thanks");
   expect(textsOf(model.requests.at(-1), "user").at(-1)).toContain("Approved: plan.md");
+});
+
+test("an agent that started before the project was ever opened is offered the queue", async ({ desk, page }) => {
+  await (await desk.mcp({ name: "planner" })).listTools();
+  await desk.open(page);
+  await expect(page.getByRole("radio", { name: /planner/ })).toBeVisible();
+});
+
+test("the command that the app offers works from a clone, with no onlythis on the path", async ({
+  context,
+  desk,
+  page,
+}) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await desk.open(page);
+  await page.getByRole("button", { name: "Copy the command" }).click();
+  await expect(page.getByText("Command copied")).toBeVisible();
+  const command = await page.evaluate(() => navigator.clipboard.readText());
+  const env = { ...desk.env, PATH: join(desk.folder, "bin") };
+  mkdirSync(env.PATH);
+  symlinkSync(process.execPath, join(env.PATH, "node"));
+  expect(execSync(`${command} --help`, { env, encoding: "utf8" })).toContain("Usage: onlythis install");
 });

@@ -126,7 +126,7 @@ export interface ProjectInfo {
 }
 
 export const PROJECT_REQUESTS = {
-  "project.info": takes().gives<ProjectInfo & { version: string; drawer: boolean }>(),
+  "project.info": takes().gives<ProjectInfo & { version: string; command: string; drawer: boolean }>(),
   "roots.allow": takes({ folder: path, writable: flag }).gives<Root>(),
   "roots.remove": takes({ folder: path }),
   "notice.dismiss": takes({ id: text }),

@@ -17,6 +17,7 @@ export const useProject = create<Result<"project.info">>(() => ({
   roots: [],
   notices: [],
   version: "",
+  command: "onlythis",
   drawer: false,
 }));
 

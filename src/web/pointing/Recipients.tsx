@@ -35,17 +35,16 @@ export function Recipients() {
   );
 }
 
-const INSTALL = "onlythis install";
-
 function NoAgent() {
   const hasDrawer = useProject((project) => project.drawer);
+  const install = useProject(({ command }) => `${command} install`);
   return (
     <div className="shrink-0 border-t px-3.5 py-2.5 text-faint text-xs">
       <p>
-        No agent is connected. Run <Code>{INSTALL}</Code> once, then start Claude Code or Codex in this project.
+        No agent is connected. Run <Code>{install}</Code> once, then start Claude Code or Codex in this project.
         {hasDrawer && " Or chat here, under Agent."}
       </p>
-      <Button size="sm" className="mt-1.5" onClick={() => copyText(INSTALL, "Command copied")}>
+      <Button size="sm" className="mt-1.5" onClick={() => copyText(install, "Command copied")}>
         Copy the command
       </Button>
     </div>

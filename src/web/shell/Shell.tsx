@@ -50,7 +50,8 @@ function OfflineBanner() {
   return (
     <Banner label="Connection" icon={Unplug} tone="danger">
       <b className="font-medium">The daemon is not answering. Reconnecting…</b> Your edits wait in this tab. If it has
-      stopped, ask your agent to open the board, or run <Code>onlythis start</Code>.
+      stopped, ask your agent to open the board, or run <Code>{`${useProject.getState().command} start`}</Code> in the
+      project.
     </Banner>
   );
 }

@@ -33,5 +33,5 @@ export function Banner({ label, icon: Icon, tone = "plain", actions, children }:
 }
 
 export function Code({ children }: { children: string }) {
-  return <code className="rounded bg-hover px-1 py-px font-mono text-[0.92em] text-ink">{children}</code>;
+  return <code className="wrap-anywhere rounded bg-hover px-1 py-px font-mono text-[0.92em] text-ink">{children}</code>;
 }
