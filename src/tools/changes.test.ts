@@ -67,6 +67,17 @@ test("an edit to a page that is itself new marks its own words, not the whole pa
   ]);
 });
 
+test("keeping a mark keeps the earlier edits that it shows, and no others", async () => {
+  const desk = openTestChanges({ "a.md": ROWS });
+  desk.shell("a.md", `${done(ROWS, 1)}\nA new paragraph.\n\nOne with a typo.\n`);
+  desk.shell("a.md", desk.read("a.md").replace("typo", "fix"));
+  const { review } = desk.workspace;
+  const last = review.unseen("a.md").hunks.at(-1);
+  expect(desk.read("a.md").slice(last.from, last.to)).toContain("A new paragraph.");
+  review.keepMark("a.md", last.receipt, last.hunk);
+  expect(await desk.shown()).toEqual({ "a.md": [hunk(1)] });
+});
+
 test("words that the person typed between two unseen edits are the ones struck out", async () => {
   const desk = openTestChanges({ "a.md": "a red car\n" });
   desk.shell("a.md", "a green car\n");

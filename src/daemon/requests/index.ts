@@ -46,7 +46,9 @@ export const requests: Handlers<typeof REQUESTS> = {
   },
   "history.unseen": ({ path }, { workspace }) => workspace.review.unseen(gatedPath(workspace, path)),
   "history.keep": ({ path, receipt, hunk }, { workspace }) =>
-    workspace.review.keep(gatedPath(workspace, path), receipt, hunk),
+    receipt === undefined || hunk === undefined
+      ? workspace.review.keep(gatedPath(workspace, path), receipt, hunk)
+      : workspace.review.keepMark(gatedPath(workspace, path), receipt, hunk),
   "history.moves": ({ after }, { workspace: { log } }) => ({
     moves:
       after === undefined

@@ -10,10 +10,9 @@ const MOST_CARRIED = 50_000;
 
 export const groupKey = (step: Step, group: number | undefined): string => `${step.id} ${group}`;
 
-const keysOf = ({ sources }: Piece<Source>) =>
-  sources
-    .toSorted((a, b) => b.step.id - a.step.id)
-    .map(({ step, index }) => groupKey(step, groupsOf(step)[index]?.group));
+const groupOf = ({ step, index }: Source) => groupsOf(step)[index]?.group;
+const keyOf = (source: Source) => groupKey(source.step, groupOf(source));
+const keysOf = ({ sources }: Piece<Source>) => sources.toSorted((a, b) => b.step.id - a.step.id).map(keyOf);
 
 /** A file that is new as a whole has no mark, so the edits after it are shown against its first text. */
 const chooseMarked: Chooser = (step) => (step.before === null || step.after === null ? undefined : chooseUnseen(step));
@@ -48,11 +47,24 @@ export function netMarks(steps: Step[], marks: Map<string, UnseenHunk>): UnseenH
   // The person has written there in between, and so saw more than the oldest words.
   for (const mark of marksWhere(({ isOverlapped }) => isOverlapped)) shared.delete(mark);
   for (const mark of shared) mark.deletions = [];
+  // For each group with no mark of its own, the one mark that shows all that is left of it.
+  const shownBy = new Map<string, { source: Source; mark?: UnseenHunk }>();
   for (const { piece, own } of pieces) {
     const latest = own.find((mark) => shared.has(mark));
+    for (const source of piece.sources) {
+      const key = keyOf(source);
+      const isWhole = !shownBy.has(key) || shownBy.get(key)?.mark === latest;
+      if (!marks.has(key)) shownBy.set(key, { source, mark: isWhole ? latest : undefined });
+    }
     if (!latest) continue;
     if (piece.insert) latest.deletions.push({ at: piece.at, text: withLineFeeds(piece.insert) });
     [latest.from, latest.to] = [Math.min(latest.from, piece.at), Math.max(latest.to, hunkEnd(piece))];
+  }
+  for (const { source, mark } of shownBy.values()) {
+    const [{ receipt }, hunk] = [source.step, groupOf(source)];
+    if (!mark || receipt === null || hunk === undefined) continue;
+    mark.covers ??= [];
+    mark.covers.push({ receipt, hunk });
   }
   const standing = marksWhere(() => true);
   return [...marks.values()].filter((mark) => standing.has(mark));

@@ -140,6 +140,13 @@ export class Review {
     this.mark(path, steps, (_, group) => hunk === undefined || hunk === group);
   }
 
+  /** Keeps all that one of the editor's marks shows. */
+  keepMark(path: DocumentPath, receipt: ReceiptId, hunk: number): void {
+    const marks = unlessRefused(() => this.unseen(path).hunks) ?? [];
+    const { covers = [] } = marks.find((mark) => mark.receipt === receipt && mark.hunk === hunk) ?? {};
+    for (const each of [...covers, { receipt, hunk }]) this.keep(path, each.receipt, each.hunk);
+  }
+
   /** Marks those groups of a file's steps as seen. */
   mark(path: DocumentPath, steps: Marks[], isSeen: (step: number, group: number) => boolean = () => true): void {
     const { db, events } = this.#parts;
