@@ -10,6 +10,11 @@ import { addCard, addElement, CANVAS_PEER, type Files, type Prepare, withServers
 
 const IDLE_SECONDS = 10;
 const CALLS = 8000;
+/** Less than any daemon needs: it answers no request, and keeps nothing. */
+const BARE_DAEMON = `
+  new (require("node:sqlite").DatabaseSync)(":memory:").exec("CREATE TABLE receipts (id)");
+  require("node:http").createServer().listen(0, "127.0.0.1").unref();
+  process.stdin.resume()`;
 
 /** Ten each of pictures, PDFs and mock-ups, or as many pages in their place. */
 function* thirtyFiles(areMedia: boolean): Files {
@@ -29,7 +34,7 @@ async function atRest(prepare: Prepare): Promise<Row[]> {
     await server.connect();
     await (server === peer ? addElement : addCard)(server);
   }
-  const empty = [0, 1].map(() => spawn(process.execPath, ["--eval", "process.stdin.resume()"]));
+  const empty = ["process.stdin.resume()", BARE_DAEMON].map((code) => spawn(process.execPath, ["--eval", code]));
   const [ourPids, peerPids] = [await ours.pids(), await peer.pids()];
   const beside = (measure: string, unit: string, read: (pids: number[]) => number): Row => ({
     measure,
@@ -63,7 +68,7 @@ async function atRest(prepare: Prepare): Promise<Row[]> {
       0.6,
     ),
     {
-      measure: "Two Node processes that do nothing",
+      measure: "A Node process that does nothing, and one with only HTTP and SQLite",
       unit: "MB",
       ours: residentMegabytes(empty.map(({ pid }) => Number(pid))),
     },
