@@ -1,6 +1,6 @@
 /** The one reading of a page's structure: its blocks, by the editor's own grammar. */
 import { NodeType, type SyntaxNode, type SyntaxNodeRef, Tree, TreeFragment } from "@lezer/common";
-import { parser } from "@lezer/markdown";
+import { MarkdownParser, parser } from "@lezer/markdown";
 import { commonPrefix, commonSuffix } from "../change/words.ts";
 import { finish, type Work } from "../work.ts";
 import { CHUNK, ChunkedParser, type QuickReader } from "./chunked-parser.ts";
@@ -9,15 +9,15 @@ import { proseAt } from "./prose.ts";
 
 export const pageParser = withPageGrammar(parser);
 
+/** Setting the grammar up again would cost each start a millisecond. */
+const pageParserWith = (changes: object): MarkdownParser =>
+  Object.assign(Object.create(MarkdownParser.prototype), pageParser, changes);
+
 /** What stands inside a line never moves a block's edges, and reading it takes most of the time. */
-export const blockParser = Object.assign(withPageGrammar(parser), { parseInline: () => [] });
+export const blockParser = pageParserWith({ parseInline: () => [] });
 
 /** It knows no block but the paragraph. */
-const paragraphParser = Object.assign(withPageGrammar(parser), {
-  blockParsers: [],
-  leafBlockParsers: [],
-  endLeafBlock: [],
-});
+const paragraphParser = pageParserWith({ blockParsers: [], leafBlockParsers: [], endLeafBlock: [] });
 
 const typeNamed = (name: string) => blockParser.nodeSet.types.find((type) => type.name === name) ?? NodeType.none;
 
