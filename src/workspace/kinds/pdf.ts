@@ -55,14 +55,12 @@ const wholeText = (file: OnDisk): LateText => ({
   async text(enough) {
     const { texts, pageCount } = await pdfs.pagesOf(file, enough);
     const title = `A PDF of ${counted(pageCount, "page")}. For a picture of one, call link_read with #page=1 on its link.`;
-    if (texts.every((page) => page?.text === "" && page.unseenWords === 0))
+    if (texts.every(({ text, unseenWords, refusal }) => text === "" && unseenWords === 0 && !refusal))
       return `${title}\nIt has no text: it is a scan, or has only pictures.`;
-    const pages = texts.map((page, index) =>
-      [
-        `[Page ${index + 1}]${page?.text ? `\n${page.text}` : page ? " (no text)" : " (damaged)"}`,
-        ...unseenNote(page?.unseenWords ?? 0),
-      ].join("\n"),
-    );
+    const pages = texts.map(({ text, unseenWords, refusal }, index) => {
+      const none = refusal ? `not read: ${refusal.message}` : "no text";
+      return [`[Page ${index + 1}]${text ? `\n${text}` : ` (${none})`}`, ...unseenNote(unseenWords)].join("\n");
+    });
     return [title, ...pages].join("\n\n");
   },
 });
@@ -70,7 +68,7 @@ const wholeText = (file: OnDisk): LateText => ({
 /** A word that was broken over two lines is found as one. */
 const searched = (text: string) => text.replace(/(?<=\p{Ll})-\n(?=\p{Ll})/gu, "");
 
-function passageOf(path: string, spot: PageRegion, text = ""): Passage[] {
+function passageOf(path: string, spot: PageRegion, text: string): Passage[] {
   const opens = spot.page === 1 ? [documentName(path)] : [];
   return text || opens.length > 0 ? [{ spot, text: searched(text), headings: [], opens }] : [];
 }
@@ -78,7 +76,7 @@ function passageOf(path: string, spot: PageRegion, text = ""): Passage[] {
 /** One for each page. */
 export async function pdfPassages(path: string, file: OnDisk, reader: Pdfs): Promise<Passage[]> {
   const { texts } = await reader.pagesOf(file);
-  return texts.flatMap((page, index) => passageOf(path, { page: index + 1 }, page?.text));
+  return texts.flatMap((page, index) => passageOf(path, { page: index + 1 }, page.text));
 }
 
 export function pdfTarget(snapshot: Snapshot, pointer: Pointer): Target {
@@ -131,7 +129,8 @@ export const pdfHandler: Handler = {
     async passageAt(snapshot, spot) {
       if (!("page" in spot)) return undefined;
       const { path, version } = snapshot;
-      const { text } = await pdfs.textIn(fileOf(snapshot), spot);
+      const file = fileOf(snapshot);
+      const { text } = await (spot.box ? pdfs.textIn(file, spot) : pdfs.pageOf(file, spot.page));
       return { text: searched(text), pointer: { kind: "region", path, version, ...spot } };
     },
   },

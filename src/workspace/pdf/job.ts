@@ -1,10 +1,12 @@
+import type { Failure } from "../../model/errors.ts";
 import type { PageRegion } from "../../model/pdf.ts";
 import type { OnDisk } from "../disk/disk.ts";
 
 export type Job = { file: OnDisk } & (
   | { kind: "text"; region: PageRegion }
-  /** As many pages from this one on as a short while allows, and at least one. */
-  | { kind: "pages"; from: number }
+  | { kind: "count" }
+  /** The text of a page, for reading or searching all of the PDF. */
+  | { kind: "page"; region: { page: number; box?: undefined } }
   | { kind: "shape"; region: PageRegion }
   | { kind: "picture"; region: PageRegion; edge: number }
 );
@@ -23,10 +25,12 @@ export interface RegionText {
   pageCount: number;
 }
 
-export type PageText = Pick<RegionText, "text" | "unseenWords">;
+export interface PageText extends Pick<RegionText, "text" | "unseenWords"> {
+  /** Why the page was not read. It then has no text. */
+  refusal?: Failure;
+}
 
 export interface PageTexts {
-  /** Null for a page that is damaged. */
-  texts: (PageText | null)[];
+  texts: PageText[];
   pageCount: number;
 }

@@ -5,7 +5,6 @@ import { LIMITS } from "../../model/limits.ts";
 import { pdfProblem } from "../../model/pdf.ts";
 import { counted } from "../../model/text.ts";
 import { fileStamp, type OnDisk } from "../disk/disk.ts";
-import type { PageText } from "./job.ts";
 import { bytesAt, free, malloc, pdfium, runtime } from "./pdfium.ts";
 
 /** With its size as it is shown: cropped and turned. */
@@ -41,11 +40,12 @@ function openFile({ real, stamp }: OnDisk): { descriptor: number; size: number }
 
 const changed = () => new Refusal("CONFLICT", "The PDF changed while it was being read.", "Read it again.");
 
+export const damagedPage = (number: number): Refusal =>
+  new Refusal("UNREADABLE", `Page ${number} of the PDF is damaged.`);
+
 /** One version of a PDF. Nothing is ever written to its file. */
 export class OpenPdf {
   readonly pageCount: number;
-  /** By page, of those that have been read whole. */
-  readonly texts = new Map<number, PageText | null>();
   readonly #stamp: string;
   readonly #descriptor: number;
   readonly #access = malloc(12);
@@ -84,13 +84,12 @@ export class OpenPdf {
     if (number > this.pageCount)
       throw new Refusal("POINTER_GONE", `The PDF has ${counted(this.pageCount, "page")}, so no page ${number}.`);
     const handle = pdfium.FPDF_LoadPage(this.#handle, number - 1);
-    const damaged = () => new Refusal("UNREADABLE", `Page ${number} of the PDF is damaged.`);
-    if (!handle) throw damaged();
+    if (!handle) throw damagedPage(number);
     const form = this.#form;
     pdfium.FORM_OnAfterLoadPage(handle, form);
     try {
       const [width, height] = [pdfium.FPDF_GetPageWidthF(handle), pdfium.FPDF_GetPageHeightF(handle)];
-      if (!(width > 0 && height > 0)) throw damaged();
+      if (!(width > 0 && height > 0)) throw damagedPage(number);
       return use({ handle, form, width, height });
     } finally {
       pdfium.FORM_OnBeforeClosePage(handle, form);

@@ -1,18 +1,16 @@
 import { parentPort } from "node:worker_threads";
 import { type Box, overlapOf } from "../../model/board/geometry.ts";
-import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
+import { Refusal, toFailure } from "../../model/errors.ts";
 import { type PageShape, pdfProblem } from "../../model/pdf.ts";
 import type { OnDisk } from "../disk/disk.ts";
 import type { Outcome } from "../job-thread.ts";
-import type { Job, PageTexts, RegionText } from "./job.ts";
-import { OpenPdf, type Page } from "./open-pdf.ts";
+import type { Job, PageText, RegionText } from "./job.ts";
+import { damagedPage, OpenPdf, type Page } from "./open-pdf.ts";
 import { pictureOf } from "./page-picture.ts";
 import { textIn } from "./page-text.ts";
 import { isOutOfMemory, pdfium } from "./pdfium.ts";
 
 const MOST_OPEN = 4;
-/** Another caller's job waits about this long behind a long document. */
-const TURN_MS = 100;
 
 /** The one that was used last is at the end. */
 const opened = new Map<string, OpenPdf>();
@@ -38,31 +36,22 @@ function boxOn({ width, height }: Page, box?: Box): Box {
   throw new Refusal("POINTER_GONE", `That region lies outside the page, which is ${size} points.`);
 }
 
-function pagesFrom(pdf: OpenPdf, from: number): PageTexts {
-  const texts: PageTexts["texts"] = [];
-  const until = performance.now() + TURN_MS;
-  for (let number = from; number <= pdf.pageCount && (number === from || performance.now() < until); number++) {
-    if (!pdf.texts.has(number))
-      pdf.texts.set(number, unlessRefused(() => pdf.withPage(number, (page) => textIn(page, boxOn(page)))) ?? null);
-    texts.push(pdf.texts.get(number) ?? null);
-  }
-  return { texts, pageCount: pdf.pageCount };
-}
-
-function resultOf(pdf: OpenPdf, job: Job): PageShape | PageTexts | RegionText | Uint8Array {
-  if (job.kind === "pages") return pagesFrom(pdf, job.from);
+function resultOf(pdf: OpenPdf, job: Job): number | PageShape | PageText | RegionText | Uint8Array {
+  if (job.kind === "count") return pdf.pageCount;
   return pdf.withPage(job.region.page, (page) => {
     const { width, height, handle } = page;
     if (job.kind === "shape") return { width, height, rotation: 90 * pdfium.FPDFPage_GetRotation(handle) };
     const box = boxOn(page, job.region.box);
     if (job.kind === "picture") return pictureOf(page, box, job.edge);
+    if (job.kind === "page") return textIn(page, box);
     return { ...textIn(page, box, { audits: true }), width, height, pageCount: pdf.pageCount };
   });
 }
 
 function perform(job: Job): Outcome {
+  let pdf: OpenPdf | undefined;
   try {
-    const pdf = open(job.file);
+    pdf = open(job.file);
     const value = resultOf(pdf, job);
     // It may also go on without what it had no room for.
     if (isOutOfMemory) throw pdfProblem("too-heavy");
@@ -70,7 +59,8 @@ function perform(job: Job): Outcome {
     return { value };
   } catch (error) {
     if (isOutOfMemory) return { failure: toFailure(pdfProblem("too-heavy")) };
-    if (error instanceof WebAssembly.RuntimeError) return { failure: toFailure(pdfProblem("damaged")) };
+    if (error instanceof WebAssembly.RuntimeError)
+      return { failure: toFailure(pdf && "region" in job ? damagedPage(job.region.page) : pdfProblem("damaged")) };
     return { failure: toFailure(error), isSound: error instanceof Refusal };
   }
 }
