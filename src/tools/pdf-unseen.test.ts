@@ -8,6 +8,11 @@ const say = (text, { x = 100, y = 100, size = 10, font = "F" } = {}) =>
 const SECRET = say("secret 42");
 const BOX = "98 88 60 16 re f";
 const SCAN = "q 612 0 0 792 0 0 cm /Scan Do Q";
+const BLOCKS = say("AAAAAAAAA", { font: "Block" });
+/** A row of `■`, set so close that they touch. */
+const squares = (text = "nnnnn") => `q -1.1 Tc ${say(text, { font: "Signs", x: 97, y: 102.5, size: 18 })} Q`;
+/** Light paper, with a grain that is as strong as the palest letters. */
+const GRAIN = Array.from({ length: 60 * 16 }, (_, at) => (235 + (((at * at * 7919) >> 4) % 21)).toString(16)).join("");
 const SHOWN = [{ text: "shown", x: 72, y: 50 }];
 
 async function read(drawn, page = {}, box?) {
@@ -26,6 +31,11 @@ test.for(
     "white on white": `1 g ${SECRET}`,
     "nearly white on white": `0.99 g ${SECRET}`,
     "black on black": `${BOX} ${SECRET}`,
+    "black on a black gradient": `/Pattern cs /Dark scn ${BOX} 0 g ${SECRET}`,
+    "grey on the same grey": `0.6 g ${BOX} ${SECRET}`,
+    "invisible over a gradient": `/Pattern cs /Pale scn ${BOX} 3 Tr ${SECRET}`,
+    "invisible over blank, grainy paper": `q 60 0 0 16 98 88 cm BI /W 60 /H 16 /CS /G /BPC 8 /F /AHx ID ${GRAIN}> EI Q 3 Tr ${SECRET}`,
+    "black in a difference blend": `/Difference gs ${SECRET}`,
     "under a black box": `${SECRET} ${BOX}`,
     "under a white box": `${SECRET} 1 g ${BOX}`,
     "under a box that its tips stick out of": `${SECRET} 98 94.6 60 9 re f`,
@@ -42,6 +52,9 @@ test.for(
   Object.entries({
     "white on black": `${BOX} 1 g ${SECRET}`,
     pale: `0.9 g ${SECRET}`,
+    "in a pale gradient": `/Pattern cs /Pale scn ${SECRET}`,
+    "invisible, on its own letters in a pale gradient": `q 7 Tr ${SECRET} /Pattern cs /Pale scn ${BOX} Q /Clear gs ${SECRET}`,
+    "white in a difference blend": `/Difference gs 1 g ${SECRET}`,
     outlined: `1 Tr ${SECRET}`,
     "struck out": `${SECRET} 98 96.5 60 1 re f`,
     "covered and drawn again": `${SECRET} 1 g ${BOX} 0 g ${SECRET}`,
@@ -51,6 +64,43 @@ test.for(
   }),
 )("P1: text that is %s is given", async ([, drawn]) => {
   expect(await read(drawn)).toEqual(["secret 42", 0]);
+});
+
+test.for(
+  Object.entries({
+    "squares drawn over it": `${SECRET} ${squares()}`,
+    "squares drawn before it": `${squares()} ${SECRET}`,
+    "white squares": `${SECRET} 1 g ${squares()}`,
+    "squares with seams between them": `${SECRET} ${squares().replace("-1.1 Tc", "-0.8 Tc")}`,
+    "blocks in a font that only the pane has": `${SECRET} ${BLOCKS}`,
+    "blocks in its own piece of text": "BT /Block 10 Tf 1 0 0 -1 100 100 Tm [(secret 42) 5400 (AAAAAAAAA)] TJ ET",
+    "one giant dash that its tips stick out of": `${SECRET} ${say("-", { x: 60, y: 155, size: 210 })}`,
+    "dashes with a thick outline": `${SECRET} 1 Tr 12 w ${say("---------")}`,
+    "letters that are typed over and over": `${SECRET} ${Array.from({ length: 24 }, (_, at) => say("MWNHBXEMWN".slice(at % 3), { x: 92 + 0.5 * at, y: 101 + (at % 3), size: 16 })).join(" ")}`,
+    "squares on a scan, which OCR has read": `${SCAN} q 3 Tr ${SECRET} Q ${squares()}`,
+  }),
+)("P1: text that is blotted out by %s is left out", async ([, drawn]) => {
+  for (const page of [
+    { drawn },
+    { drawn, rotate: 90 },
+    { drawn, turned: 90 },
+    { drawn: "/Group Do", grouped: drawn },
+  ]) {
+    const [text, unseenWords] = await read(page.drawn, page);
+    expect(text).not.toMatch(/[secrt42]/);
+    expect(unseenWords).toBeGreaterThan(0);
+  }
+});
+
+test("P1: a bar of glyphs takes only its own word, and other text in a word's place takes none", async () => {
+  const bar = `q -1.1 Tc ${say("nnn", { font: "Signs", x: 121, y: 102.5, size: 17 })} Q`;
+  expect(await read(`${say("pay Smith 12345")} ${bar}`)).toEqual([expect.stringMatching(/^pay 12345\W*$/), 1]);
+  const line = say("I fill a list - HELLO, 1.5");
+  const stamp = `q 0.8 g ${say("DRAFT", { x: 95, y: 115, size: 60 })} Q`;
+  for (const drawn of [`${stamp} ${line}`, `${line} ${say("__________", { y: 96 })}`])
+    expect(await read(drawn)).toEqual([expect.stringContaining("I fill a list - HELLO, 1.5"), 0]);
+  const ring = say("O", { x: 0, y: 240, size: 500 });
+  expect(await read(`${SCAN} ${ring} 3 Tr ${SECRET}`)).toEqual([expect.stringContaining("secret 42"), 0]);
 });
 
 test("P1: a thin sign is seen wherever it falls among the pixels", async () => {

@@ -1,115 +1,84 @@
-import RBush, { type BBox } from "rbush";
-import { extentOf } from "../../model/board/board.ts";
-import { areaOf, type Box, inflate } from "../../model/board/geometry.ts";
-import { annotationBoxes } from "./annotations.ts";
+import { areaOf, type Box } from "../../model/board/geometry.ts";
 import type { Page } from "./open-pdf.ts";
-import { floatOut, intOut, OUT, pdfium, textFrom } from "./pdfium.ts";
+import { floatOut, intOut, OUT, pdfium } from "./pdfium.ts";
 import { boxOut, toShown } from "./places.ts";
 
-const [TEXT, PATH, IMAGE, FORM] = [1, 2, 3, 5];
-const FILLED = 0;
-/** The render modes that draw nothing. */
+export const [TEXT, PATH] = [1, 2];
+const [IMAGE, FORM] = [3, 5];
+/** The render modes that draw nothing, and those that draw an outline. */
 const INVISIBLE = [3, 7];
-/** A line that is wider than this, in points, could blot out a letter. */
-const THIN = 2;
-/** Of 255. Text is plain to see where it is darker than this and its ground is lighter than that. */
-const [DARK, LIGHT] = [150, 200];
+const OUTLINED = [1, 2, 5, 6];
 
 export type Colour = [red: number, green: number, blue: number, alpha: number];
 
-/** Nothing for a pattern. */
+/** PDFium gives white for a gradient, and a light grey for a pattern of tiles. */
 export const fillOf = (object: number): Colour | undefined =>
   pdfium.FPDFPageObj_GetFillColor(object, OUT, OUT + 4, OUT + 8, OUT + 12)
     ? [intOut(0), intOut(1), intOut(2), intOut(3)]
     : undefined;
 
-function lightnessOf(object: number): number {
-  const fill = fillOf(object);
-  return fill ? 0.3 * fill[0] + 0.6 * fill[1] + 0.1 * fill[2] : Number.NaN;
-}
+export const strokeWidthOf = (object: number): number =>
+  pdfium.FPDFPageObj_GetStrokeWidth(object, OUT) ? floatOut(0) : 0;
+
+/** The width of the line that is drawn around a text's glyphs. */
+export const outlineOf = (text: number): number =>
+  OUTLINED.includes(pdfium.FPDFTextObj_GetTextRenderMode(text)) ? strokeWidthOf(text) : 0;
 
 /** Text that is not meant to be drawn, as the words that OCR has read from a scan are not. */
 export const isInvisible = (object: number): boolean =>
   INVISIBLE.includes(pdfium.FPDFTextObj_GetTextRenderMode(object)) || fillOf(object)?.[3] === 0;
 
-function isInLayer(object: number): boolean {
-  return Array.from({ length: pdfium.FPDFPageObj_CountMarks(object) }).some((_, index) => {
-    const mark = pdfium.FPDFPageObj_GetMark(object, index);
-    pdfium.FPDFPageObjMark_GetName(mark, 0, 0, OUT);
-    const bytes = intOut(0);
-    return textFrom(bytes, (buffer) => pdfium.FPDFPageObjMark_GetName(mark, buffer, bytes, OUT)) === "OC";
-  });
-}
-
-/** PDFium drops a clip that is a rectangle around all of the object. */
-const isDarkInk = (object: number) =>
-  pdfium.FPDFTextObj_GetTextRenderMode(object) === FILLED &&
-  lightnessOf(object) < DARK &&
-  !pdfium.FPDFPageObj_HasTransparency(object) &&
-  pdfium.FPDFClipPath_CountPaths(pdfium.FPDFPageObj_GetClipPath(object)) <= 0 &&
-  !isInLayer(object);
-
-/** Whether it could hide dark text that it lies over, and dark text that lies over it. */
-function hidingOf(object: number, type: number, box: Box): { over: boolean; under: boolean } {
-  if (type !== PATH) return { over: true, under: true };
-  pdfium.FPDFPath_GetDrawMode(object, OUT, OUT + 4);
-  const [isFilled, isStroked] = [intOut(0) !== 0, intOut(1) !== 0];
-  pdfium.FPDFPageObj_GetStrokeWidth(object, OUT);
-  const width = floatOut(0);
-  pdfium.FPDFPageObj_GetMatrix(object, OUT);
-  const scale = Math.max(Math.hypot(floatOut(0), floatOut(1)), Math.hypot(floatOut(2), floatOut(3)));
-  const isThick = isStroked && width * scale > THIN;
-  // Many thin strokes make a scribble.
-  const isScribble = isStroked && pdfium.FPDFPath_CountSegments(object) > 5;
-  const over = Math.min(box.width, box.height) > THIN && (isFilled || isThick || isScribble);
-  return {
-    over,
-    under: over && (isThick || !(lightnessOf(object) > LIGHT) || pdfium.FPDFPageObj_HasTransparency(object)),
-  };
+/** An object that is in no group, or a group with all that is in it. */
+export interface Placed {
+  object: number;
+  type: number;
+  box: Box;
+  hasText: boolean;
+  hasPicture: boolean;
 }
 
 /** What is drawn on a page, as far as that can be told without drawing it. */
 export class PageObjects {
+  readonly page: Page;
+  /** In the order in which they are drawn. */
+  readonly all: Placed[] = [];
   /** Every piece of text, also inside groups. */
   readonly texts: number[] = [];
-  /** Dark text with nothing over it and nothing dark under it, which is nearly all text. */
-  readonly plain = new Set<number>();
   /** The area that pictures take, and for each piece of text how much of it was drawn before. */
   #pictured = 0;
   readonly #picturedBefore = new Map<number, number>();
-  readonly #pageArea: number;
 
   constructor(page: Page) {
-    this.#pageArea = areaOf(page);
+    this.page = page;
     const shown = toShown(page);
-    const hiders: (BBox & { order: number; under: boolean })[] = annotationBoxes(page).map((box) => ({
-      ...extentOf(box),
-      order: Infinity,
-      under: true,
-    }));
-    const dark: { object: number; order: number; box: Box }[] = [];
     for (let order = 0, count = pdfium.FPDFPage_CountObjects(page.handle); order < count; order++) {
       const object = pdfium.FPDFPage_GetObject(page.handle, order);
       const type = pdfium.FPDFPageObj_GetType(object);
       pdfium.FPDFPageObj_GetBounds(object, OUT, OUT + 4, OUT + 8, OUT + 12);
       const box = boxOut(shown);
+      const [texts, pictured] = [this.texts.length, this.#pictured];
       this.#enter(object, 1, type);
-      if (type === TEXT) {
-        if (isDarkInk(object)) dark.push({ object, order, box });
-        continue;
-      }
-      const { over, under } = hidingOf(object, type, box);
-      if (over) hiders.push({ ...extentOf(box), order, under });
+      const hasPicture = this.#pictured > pictured;
+      this.all.push({ object, type, box, hasText: this.texts.length > texts, hasPicture });
     }
-    const index = new RBush<(typeof hiders)[number]>().load(hiders);
-    for (const { object, order, box } of dark)
-      if (!index.search(extentOf(inflate(box, -0.01))).some((other) => other.order > order || other.under))
-        this.plain.add(object);
   }
 
-  /** Whether the pictures that are drawn after this text take up most of the page. Some scans come in strips. */
-  isBehindScan(text: number): boolean {
-    return this.#pictured - (this.#picturedBefore.get(text) ?? Infinity) > this.#pageArea / 2;
+  /** What OCR has read is invisible, or behind pictures that take up most of the page. Some scans come in strips. */
+  mayBeOcr(text: number): boolean {
+    return isInvisible(text) || this.#pictured - (this.#picturedBefore.get(text) ?? Infinity) > areaOf(this.page) / 2;
+  }
+
+  /** Meanwhile the page has only these objects, and of their text only these pieces. */
+  withOnly<T>(kept: Placed[], texts: Set<number>, draw: () => T): T {
+    for (const text of this.texts) pdfium.FPDFPageObj_SetIsActive(text, texts.has(text));
+    for (const { object } of this.all) pdfium.FPDFPageObj_SetIsActive(object, false);
+    for (const { object, type } of kept) pdfium.FPDFPageObj_SetIsActive(object, type !== TEXT || texts.has(object));
+    try {
+      return draw();
+    } finally {
+      for (const { object } of this.all) pdfium.FPDFPageObj_SetIsActive(object, true);
+      for (const text of this.texts) pdfium.FPDFPageObj_SetIsActive(text, true);
+    }
   }
 
   /** Notes its text and pictures. The groups around it multiply its area by `scale`. */

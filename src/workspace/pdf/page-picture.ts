@@ -18,33 +18,57 @@ function spanOf(side: number, start: number, length: number, scale: number): [nu
   return [all, first, Math.max(1, Math.floor(((start + length) * all) / side) - first)];
 }
 
-function withDrawing<T>(page: Page, box: Box, scale: number, use: (address: number, window: Window) => T): T {
+interface Options {
+  /** A drawing of the same box at the same scale, in place of white paper. */
+  onto?: Pixels;
+  annotations?: boolean;
+}
+
+function withDrawing<T>(
+  page: Page,
+  box: Box,
+  scale: number,
+  { onto, annotations = true }: Options,
+  use: (address: number, window: Window) => T,
+): T {
   const [across, x, width] = spanOf(page.width, box.x, box.width, scale);
   const [down, y, height] = spanOf(page.height, box.y, box.height, scale);
   const bitmap = pdfium.FPDFBitmap_Create(width, height, 1);
   try {
-    pdfium.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE);
-    const drawing = [bitmap, page.handle, -x, -y, across, down, 0, WITH_ANNOTATIONS | AS_RGBA] as const;
+    const address = pdfium.FPDFBitmap_GetBuffer(bitmap);
+    if (onto) onto.copyTo(bytesAt(address, 4 * width * height));
+    else pdfium.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE);
+    const drawing = [
+      bitmap,
+      page.handle,
+      -x,
+      -y,
+      across,
+      down,
+      0,
+      (annotations ? WITH_ANNOTATIONS : 0) | AS_RGBA,
+    ] as const;
     pdfium.FPDF_RenderPageBitmap(...drawing);
-    pdfium.FPDF_FFLDraw(page.form, ...drawing);
-    return use(pdfium.FPDFBitmap_GetBuffer(bitmap), { x, y, width, height, across, down });
+    if (annotations) pdfium.FPDF_FFLDraw(page.form, ...drawing);
+    return use(address, { x, y, width, height, across, down });
   } finally {
     pdfium.FPDFBitmap_Destroy(bitmap);
   }
 }
 
-export const pixelsOf = (page: Page, box: Box, scale: number): Pixels =>
+export const pixelsOf = (page: Page, box: Box, scale: number, options: Options): Pixels =>
   withDrawing(
     page,
     box,
     scale,
+    options,
     (address, window) => new Pixels(bytesAt(address, 4 * areaOf(window)).slice(), window, page),
   );
 
 /** A PNG of the box and of nothing around it, no longer than `edge`. */
 export function pictureOf(page: Page, box: Box, edge: number): Uint8Array {
   const scale = Math.min(MOST_SCALE, edge / Math.max(box.width, box.height));
-  return withDrawing(page, box, scale, (pixels, { width, height }) => {
+  return withDrawing(page, box, scale, {}, (pixels, { width, height }) => {
     const length = pdfium.EPDF_PNG_EncodeRGBA(pixels, width, height, 4 * width, QUICK_COMPRESSION, OUT);
     if (!length) throw new Refusal("UNREADABLE", "That page of the PDF cannot be drawn.");
     const address = intOut(0);

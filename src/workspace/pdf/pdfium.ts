@@ -10,6 +10,12 @@ pdfium.PDFiumExt_Init();
 
 export const runtime = pdfium.pdfium;
 
+/** Calls that are made for each character or object. They take only numbers, so they can skip the package's slow wrapper. */
+const FREQUENT =
+  /^FPDF(Text_Get(Unicode|TextObject|CharBox)|Page_GetObject|PageObj_(Get|Count|Has|SetIsActive)|Path_|ClipPath_|TextObj_GetTextRenderMode)/;
+for (const [name, call] of Object.entries(runtime.wasmExports))
+  if (FREQUENT.test(name)) Object.assign(pdfium, { [name]: call });
+
 export const { malloc, free } = runtime.wasmExports;
 const { memory } = runtime.wasmExports as typeof runtime.wasmExports & { memory: WebAssembly.Memory };
 

@@ -1,10 +1,13 @@
-import { type Box, bottomOf, type Point, rightOf, type Size } from "../../model/board/geometry.ts";
+import { areaOf, type Box, bottomOf, type Point, rightOf, type Size } from "../../model/board/geometry.ts";
 
 /** Which pixels of a page are drawn, when all of it takes `across` by `down`. */
 export interface Window extends Box {
   across: number;
   down: number;
 }
+
+/** Of 255: the least by which text must differ from its ground. */
+export const FAINTEST = 8;
 
 /** A drawing of a part of a page, as RGBA. It is asked about boxes in the page's points. */
 export class Pixels {
@@ -19,6 +22,10 @@ export class Pixels {
 
   get scale(): number {
     return this.#scale.x;
+  }
+
+  copyTo(target: Uint8Array): void {
+    target.set(this.#data);
   }
 
   /** Visits each pixel that the box touches, and says how many rows and columns those are. */
@@ -48,6 +55,33 @@ export class Pixels {
       most = Math.max(most, this.#distance(at, this.#data, first));
     });
     return most;
+  }
+
+  /** Whether the colours vary both across and down. A bar's do not, even with seams between its glyphs. */
+  hasShapeIn(box: Box, least = 1 / 4): boolean {
+    const [columns, rows] = [new Set<number>(), new Set<number>()];
+    let first: Point | undefined;
+    const { width, height } = this.#each(box, (at, column, row) => {
+      first ??= { x: column, y: row };
+      const [top, left] = [at - 4 * (row - first.y) * this.#window.width, at - 4 * (column - first.x)];
+      if (this.#distance(at, this.#data, top) >= FAINTEST) columns.add(column);
+      if (this.#distance(at, this.#data, left) >= FAINTEST) rows.add(row);
+    });
+    // Of a box that is too small for a shape, or not in the drawing, nothing can be said to be even.
+    return Math.min(width, height) < 2 || Math.min(columns.size / width, rows.size / height) > least;
+  }
+
+  /** The share of the box that its commonest colour takes. */
+  commonestShareOf(box: Box): number {
+    const colours = new Uint32Array(this.#data.buffer);
+    const counts = new Map<number | undefined, number>();
+    let most = 0;
+    const size = this.#each(box, (at) => {
+      const count = (counts.get(colours[at / 4]) ?? 0) + 1;
+      counts.set(colours[at / 4], count);
+      most = Math.max(most, count);
+    });
+    return most && most / areaOf(size);
   }
 
   isAll(box: Box, colour: number[], tolerance: number): boolean {

@@ -1,48 +1,23 @@
 import RBush, { type BBox } from "rbush";
 import { extentOf } from "../../model/board/board.ts";
-import { type Box, boundsOf, inflate, overlapOf, overlaps } from "../../model/board/geometry.ts";
-import { type Character, type Drawn, isDrawn } from "./characters.ts";
+import { type Box, inflate, overlaps } from "../../model/board/geometry.ts";
+import { blottedAmong } from "./blots.ts";
+import type { Character, Drawn } from "./characters.ts";
+import { type Draw, drawerAt } from "./drawer.ts";
 import type { Page } from "./open-pdf.ts";
 import { fillOf, isInvisible, PageObjects } from "./page-objects.ts";
-import { pixelsOf } from "./page-picture.ts";
-import { pdfium } from "./pdfium.ts";
-import type { Pixels } from "./pixels.ts";
+import { FAINTEST, type Pixels } from "./pixels.ts";
+import { plainAmong } from "./plain.ts";
+import { glyphsOf, isLetter, lacksGlyphs, middleOf, type Run, runsOf, showsEachGlyph } from "./runs.ts";
 
 /** In points. Letters that are smaller, as those of one-point type are, show as specks at best. */
 const SMALLEST = 0.8;
-/** Pixels to a point, and in all each way. */
-const [SCALE, EDGE] = [1.5, 2400];
-/** Of 255: the least by which text must differ from its ground, and the ink of a scan from its paper. */
-const [FAINTEST, FAINTEST_SCANNED] = [8, 40];
+/** Pixels to a point for a first look at a scan, which finds the ink of nearly every word. */
+const ROUGH_SCALE = 1;
+/** Of 255: the least by which the ink of a scan must differ from its paper. */
+const FAINTEST_SCANNED = 40;
 const MOST_LAYERS = 4;
 
-/** As much of a word as one object draws. It is seen or unseen as a whole. */
-interface Run {
-  object: number;
-  characters: Drawn[];
-  box: Box;
-}
-
-function runsOf(characters: Character[]): Run[] {
-  const runs: Omit<Run, "box">[] = [];
-  let run: (typeof runs)[number] | undefined;
-  for (const character of characters) {
-    if (!isDrawn(character)) {
-      run = undefined;
-      continue;
-    }
-    const { object } = character;
-    // Where no space ends a word, a run would be a whole line.
-    if (run?.object !== object || character.text >= "\u2E80") {
-      run = { object, characters: [] };
-      runs.push(run);
-    }
-    run.characters.push(character);
-  }
-  return runs.map((each) => ({ ...each, box: boundsOf(each.characters.map(({ box }) => box)) as Box }));
-}
-
-const isLetter = ({ text }: Character) => /[\p{L}\p{N}]/u.test(text);
 const sizeOf = ({ box }: Drawn) => Math.max(box.width, box.height);
 
 /** By whole objects, since a full stop is a speck in any type. */
@@ -54,13 +29,6 @@ function tinyAmong(runs: Run[]): Run[] {
   const worded = new Set(small.filter(({ characters }) => characters.some(isLetter)).map(({ object }) => object));
   return small.filter(({ object }) => worded.has(object) && !larger.has(object));
 }
-
-const middleOf = ({ x, y, width, height }: Box): Box => ({
-  x: x + width / 4,
-  y: y + height / 4,
-  width: width / 2,
-  height: height / 2,
-});
 
 /** Objects that lie over each other are drawn apart, so that a label on a black box does not vouch for what it hides. */
 function layersOf(runs: Run[]): Run[][] {
@@ -81,22 +49,24 @@ function layersOf(runs: Run[]): Run[][] {
 }
 
 /** OCR places words only roughly, so a black box may leave the rim of a word's own box bare. */
-const liesOnInk = ({ box, characters }: Run, ground: Pixels) =>
-  ground.contrastIn(characters.filter(isLetter).length > 2 ? middleOf(box) : inflate(box, 1)) >= FAINTEST_SCANNED;
+function liesOnInk({ box, characters }: Run, ground: Pixels, less = 0): boolean {
+  const where = characters.filter(isLetter).length > 2 ? middleOf(box) : inflate(box, 1);
+  return ground.contrastIn(inflate(where, -less)) >= FAINTEST_SCANNED;
+}
 
-/** The pane has the system's fonts for what a PDF does not bring along, and PDFium has only Latin ones. */
-const lacksGlyphs = ({ object, characters }: Run) =>
-  characters.some(({ text }) => text > "\u00FF") &&
-  pdfium.FPDFFont_GetIsEmbedded(pdfium.FPDFTextObj_GetFont(object)) !== 1;
+/** A browser paints letters in a gradient as a picture, with invisible text on it. That has no grain to rise above. */
+const liesOnPaleLetters = (run: Run, ground: Pixels) =>
+  isInvisible(run.object) && ground.commonestShareOf(run.box) > 1 / 3 && showsEachGlyph(run, ground);
+
+/** Larger pixels reach further past a word, so less of it is looked at. */
+function roughlyOnInk(objects: PageObjects, runs: Run[]): Run[] {
+  if (runs.length === 0) return [];
+  const ground = drawerAt(objects, runs, ROUGH_SCALE)(new Set());
+  return runs.filter((run) => liesOnInk(run, ground, 0.5));
+}
 
 /** An alphabet's letters have ink in nearly all their rows and columns, which `=` and `二` have not. */
 const SOLID = /[\p{Lu}\p{Ll}\p{Nd}]/u;
-
-/** Its letters, or all of it if it has none that are glyphs of their own. */
-function glyphsOf({ characters, box }: Run): { box: Box; text: string }[] {
-  const letters = characters.filter((character) => isLetter(character) && !character.actualBox);
-  return letters.length > 0 ? letters : [{ box, text: "" }];
-}
 
 function leavesInk(run: Run, ground: Pixels, drawn: Pixels): boolean {
   const shares = glyphsOf(run).map(({ box, text }) =>
@@ -112,9 +82,6 @@ function leavesInk(run: Run, ground: Pixels, drawn: Pixels): boolean {
   const fill = fillOf(run.object);
   return !fill || !ground.isAll(middleOf(run.box), fill, FAINTEST);
 }
-
-/** The page with only these pieces of its text. */
-type Draw = (shown: Set<number>) => Pixels;
 
 /** Those whose ground is another glyph, as a white digit's is on a black bullet. Over a line of words, none can be read. */
 function seenOnGlyphs(inkless: Run[], all: Run[], texts: number[], draw: Draw): Run[] {
@@ -136,33 +103,24 @@ function seenOnGlyphs(inkless: Run[], all: Run[], texts: number[], draw: Draw): 
 }
 
 /** Draws the page with no text, and again with the text in doubt, to find what leaves no trace. */
-function inklessAmong(page: Page, objects: PageObjects, all: Run[], doubtful: Run[]): Run[] {
-  const around = inflate(boundsOf(doubtful.map(({ box }) => box)) as Box, 2);
-  const area = overlapOf(around, { x: 0, y: 0, width: page.width, height: page.height }) as Box;
-  const draw: Draw = (shown) => {
-    for (const object of objects.texts) pdfium.FPDFPageObj_SetIsActive(object, shown.has(object));
-    return pixelsOf(page, area, Math.min(SCALE, EDGE / Math.max(area.width, area.height)));
-  };
+function inklessAmong(objects: PageObjects, all: Run[], doubtful: Run[]): Run[] {
+  if (doubtful.length === 0) return [];
+  const draw = drawerAt(objects, doubtful);
   const listed = new Set(all.map(({ object }) => object));
   // PDFium lists only the first of two like texts in one place, and it may be the second that shows.
   const unlisted = objects.texts.filter((object) => !listed.has(object) && !isInvisible(object));
-  try {
-    const ground = draw(new Set());
-    const invisible = new Set(doubtful.filter(({ object }) => unlisted.length === 0 && isInvisible(object)));
-    const inkless = layersOf(doubtful.filter((run) => !invisible.has(run))).flatMap((runs) => {
-      const drawn = draw(new Set([...unlisted, ...runs.map(({ object }) => object)]));
-      return runs.filter((run) => (isInvisible(run.object) && lacksGlyphs(run)) || !leavesInk(run, ground, drawn));
-    });
-    const painted = inkless.filter(({ object }) => !isInvisible(object));
-    const seen = new Set(painted.length > 0 ? seenOnGlyphs(painted, all, objects.texts, draw) : []);
-    // What OCR has read lies unseen over the scan's ink, or behind the scan.
-    return [...invisible, ...inkless].filter(
-      (run) =>
-        !seen.has(run) && !((objects.isBehindScan(run.object) || isInvisible(run.object)) && liesOnInk(run, ground)),
-    );
-  } finally {
-    for (const object of objects.texts) pdfium.FPDFPageObj_SetIsActive(object, true);
-  }
+  const ground = draw(new Set());
+  const invisible = new Set(doubtful.filter(({ object }) => unlisted.length === 0 && isInvisible(object)));
+  const inkless = layersOf(doubtful.filter((run) => !invisible.has(run))).flatMap((runs) => {
+    const drawn = draw(new Set([...unlisted, ...runs.map(({ object }) => object)]));
+    return runs.filter((run) => (isInvisible(run.object) && lacksGlyphs(run)) || !leavesInk(run, ground, drawn));
+  });
+  const painted = inkless.filter(({ object }) => !isInvisible(object));
+  const seen = new Set(painted.length > 0 ? seenOnGlyphs(painted, all, objects.texts, draw) : []);
+  return [...invisible, ...inkless].filter(
+    (run) =>
+      !(seen.has(run) || (objects.mayBeOcr(run.object) && liesOnInk(run, ground)) || liesOnPaleLetters(run, ground)),
+  );
 }
 
 /** The characters at this box, which is on the page, that the person can be shown not to see. */
@@ -171,7 +129,20 @@ export function unseenAt(page: Page, characters: Character[], box: Box): Set<Cha
   if (all.length === 0) return new Set();
   const objects = new PageObjects(page);
   const tiny = new Set(tinyAmong(all));
-  const doubtful = all.filter((run) => !objects.plain.has(run.object) && !tiny.has(run) && overlaps(run.box, box));
-  const inkless = doubtful.length > 0 ? inklessAmong(page, objects, all, doubtful) : [];
-  return new Set([...tiny, ...inkless].flatMap((run) => run.characters));
+  const asked = all.filter((run) => !tiny.has(run) && overlaps(run.box, box));
+  const plain = plainAmong(objects);
+  const doubtful = asked.filter(({ object }) => !plain.has(object));
+  const scanned = new Set(
+    roughlyOnInk(
+      objects,
+      doubtful.filter(({ object }) => objects.mayBeOcr(object)),
+    ),
+  );
+  const inkless = inklessAmong(
+    objects,
+    all,
+    doubtful.filter((run) => !scanned.has(run)),
+  );
+  const blotted = blottedAmong(asked, all, characters, objects);
+  return new Set([...tiny, ...inkless, ...blotted].flatMap((run) => run.characters));
 }

@@ -8,7 +8,10 @@ export interface TestPage extends Partial<Size> {
   /** Each at the left end of its baseline. */
   words?: { text: string; x: number; y: number }[];
   boxes?: (Box & { rgb: [number, number, number] })[];
-  /** Operators that are drawn last. `/Off` is a hidden layer, `/Clear` is no opacity, and `/Scan` is a striped picture. */
+  /**
+   * Operators that are drawn last. `/Off` is a hidden layer, `/Clear` is no opacity, `/Difference` is that blend, and
+   * `/Scan` is a striped picture. `/Dark` and `/Pale` are gradients, as patterns. `/Signs` is the font Zapf Dingbats.
+   */
   drawn?: string;
   /** Operators of the group `/Group`, which `drawn` may place. */
   grouped?: string;
@@ -34,8 +37,16 @@ export const pageSaying = (...lines: string[]): TestPage => ({
 
 const stream = (content: string, keys = "") => `<< ${keys} /Length ${content.length} >>\nstream\n${content}\nendstream`;
 
-const resourcesWith = (group: string) => `/Resources << /Font << /F 3 0 R /Hebrew 6 0 R >> /Properties << /Off 4 0 R >>
-  /XObject << /Scan 5 0 R ${group} >> /ExtGState << /Clear << /ca 0 >> >> >>`;
+const gradient = (from: string, to: string) => `<< /PatternType 2 /Shading << /ShadingType 2 /ColorSpace /DeviceRGB
+  /Coords [0 0 612 0] /Function << /FunctionType 2 /N 1 /Domain [0 1] /C0 [${from}] /C1 [${to}] >> >> >>`;
+
+/** The font `/Block` is not brought along, and its `A` is `█`. */
+const FONTS = `<< /F 3 0 R /Hebrew 6 0 R /Signs << /Type /Font /Subtype /Type1 /BaseFont /ZapfDingbats >>
+  /Block << /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding << /Differences [65 /block] >> >> >>`;
+const PATTERNS = `<< /Dark ${gradient("0 0 0", "0 0 0.02")} /Pale ${gradient("1 0.87 0.93", "0.87 0.93 1")} >>`;
+
+const resourcesWith = (group: string) => `/Resources << /Font 8 0 R /Pattern 9 0 R /Properties << /Off 4 0 R >>
+  /XObject << /Scan 5 0 R ${group} >> /ExtGState << /Clear << /ca 0 >> /Difference << /BM /Difference >> >> >>`;
 
 /** In the font `/Hebrew`, the capitals from A stand for the letters from alef. */
 const HEBREW = "1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfrange <41> <5A> <05D0> endbfrange";
@@ -68,7 +79,7 @@ function objectsOf(page: TestPage, first: number): string[] {
 
 /** With `isLocked`, it asks for a password that nobody has. */
 export function makePdf(pages: TestPage[], { isLocked = false } = {}): Buffer {
-  const firstOf = (index: number) => 8 + 4 * index;
+  const firstOf = (index: number) => 10 + 4 * index;
   const objects = [
     "<< /Type /Catalog /Pages 2 0 R /AcroForm << /Fields [] >> /OCProperties << /OCGs [4 0 R] /D << /OFF [4 0 R] >> >> >>",
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, index) => `${firstOf(index)} 0 R`).join(" ")}] >>`,
@@ -77,6 +88,8 @@ export function makePdf(pages: TestPage[], { isLocked = false } = {}): Buffer {
     stream("\x00\xff".repeat(50), "/Subtype /Image /Width 100 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8"),
     "<< /Type /Font /Subtype /Type1 /BaseFont /Courier /ToUnicode 7 0 R >>",
     stream(HEBREW),
+    FONTS,
+    PATTERNS,
     ...pages.flatMap((page, index) => objectsOf(page, firstOf(index))),
   ];
   let file = "%PDF-1.4\n";
