@@ -1,4 +1,4 @@
-import { truncateSync } from "node:fs";
+import { readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
@@ -6,7 +6,7 @@ import { contains, inflate, overlaps } from "../model/board/geometry.ts";
 import { LIMITS } from "../model/limits.ts";
 import { moveEntry } from "../workspace/entries.ts";
 import { Pdfs, pdfs } from "../workspace/pdf/pdfs.ts";
-import { boxOfWord, makePdf, pageSaying } from "../workspace/pdf/testing/pdfs.ts";
+import { boxOfWord, makePdf, pageSaying, scanOf } from "../workspace/pdf/testing/pdfs.ts";
 import { BLUE, decodeImage, RED } from "../workspace/pictures/testing/images.ts";
 import { frame, openTestDesk } from "./testing/desk.ts";
 
@@ -66,7 +66,17 @@ test("P1: the picture of a region has no pixel from outside it, however the page
   }
 });
 
-test("P1: nor has it where the page is no whole number of points, as A4 is not", async () => {
+test("a small region of a JPEG 2000 scan is as sharp as the scan", async () => {
+  // Its columns are black and white by turns, so any lower resolution is grey.
+  const scan = scanOf(readFileSync("src/workspace/pdf/testing/stripes.jp2"));
+  const page = { width: 128, height: 128, drawn: "128 0 0 128 0 0 cm /Scan Do" };
+  const desk = openTestDesk({ "a.pdf": makePdf([page], { scan }) });
+  const link = desk.link(region("a.pdf", 1, { x: 20, y: 20, width: 10, height: 10 }));
+  const image = decodeImage(imagesIn(await desk.call("link_read", { link }))[0]);
+  expect([image.width, image.count([0, 0, 0, 255]), image.count([255, 255, 255, 255])]).toEqual([40, 800, 800]);
+});
+
+test("P1: the picture of a region has no pixel from outside it where the page is no whole number of points, as A4 is not", async () => {
   const box = { x: 500, y: 700, width: 90, height: 130 };
   const boxes = [
     { x: 0, y: 0, width: 600, height: 850, rgb: [1, 0, 0] },

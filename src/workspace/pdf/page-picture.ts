@@ -6,6 +6,7 @@ import { Pixels, type Window } from "./pixels.ts";
 
 /** Pixels to a point, which is 288 to the inch. Print has no more to show. */
 const MOST_SCALE = 4;
+const WIDEST_STRIP = 4096;
 const WITH_ANNOTATIONS = 0x01;
 const AS_RGBA = 0x10;
 const WHITE = 0xffffffff;
@@ -68,8 +69,11 @@ export const pixelsOf = (page: Page, box: Box, scale: number, options: Options):
 /** A PNG of the box and of nothing around it, no longer than `edge`. */
 export function pictureOf(page: Page, box: Box, edge: number): Uint8Array {
   const scale = Math.min(MOST_SCALE, edge / Math.max(box.width, box.height));
-  return withDrawing(page, box, scale, {}, (pixels, { width, height }) => {
-    const length = pdfium.EPDF_PNG_EncodeRGBA(pixels, width, height, 4 * width, QUICK_COMPRESSION, OUT);
+  const [, , width] = spanOf(page.width, box.x, box.width, scale);
+  // PDFium decodes JPEG 2000 at no more than the size of the drawing, so that goes on to the right of what is kept.
+  const strip = { ...box, width: Math.max(box.width, Math.min(page.width, WIDEST_STRIP / scale)) };
+  return withDrawing(page, strip, scale, {}, (pixels, drawn) => {
+    const length = pdfium.EPDF_PNG_EncodeRGBA(pixels, width, drawn.height, 4 * drawn.width, QUICK_COMPRESSION, OUT);
     if (!length) throw new Refusal("UNREADABLE", "That page of the PDF cannot be drawn.");
     const address = intOut(0);
     const png = bytesAt(address, length).slice();

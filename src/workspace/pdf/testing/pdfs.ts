@@ -77,15 +77,24 @@ function objectsOf(page: TestPage, first: number): string[] {
   ];
 }
 
+const STRIPES = stream(
+  "\x00\xff".repeat(50),
+  "/Subtype /Image /Width 100 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8",
+);
+
+/** A JPEG 2000 of 512 pixels a side, to stand for `/Scan`. */
+export const scanOf = (file: Buffer): string =>
+  stream(file.toString("latin1"), "/Subtype /Image /Width 512 /Height 512 /Filter /JPXDecode");
+
 /** With `isLocked`, it asks for a password that nobody has. */
-export function makePdf(pages: TestPage[], { isLocked = false } = {}): Buffer {
+export function makePdf(pages: TestPage[], { isLocked = false, scan = STRIPES } = {}): Buffer {
   const firstOf = (index: number) => 10 + 4 * index;
   const objects = [
     "<< /Type /Catalog /Pages 2 0 R /AcroForm << /Fields [] >> /OCProperties << /OCGs [4 0 R] /D << /OFF [4 0 R] >> >> >>",
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, index) => `${firstOf(index)} 0 R`).join(" ")}] >>`,
     "<< /Type /Font /Subtype /Type1 /BaseFont /Courier >>",
     "<< /Type /OCG /Name (Off) >>",
-    stream("\x00\xff".repeat(50), "/Subtype /Image /Width 100 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8"),
+    scan,
     "<< /Type /Font /Subtype /Type1 /BaseFont /Courier /ToUnicode 7 0 R >>",
     stream(HEBREW),
     FONTS,
