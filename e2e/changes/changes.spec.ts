@@ -216,3 +216,13 @@ test("at 360 pixels, a page with unseen changes has all of its buttons in view",
   for (const name of ["1 unseen change", /^Undo:/, /^Only change this/])
     await expect(page.getByRole("button", { name })).toBeInViewport({ ratio: 1 });
 });
+
+test("a card is named by its words, not its Markdown, in Changes and in the queue", async ({ desk, page }) => {
+  await openPage(desk, page, "# Plan\n");
+  const { text } = await desk.call("canvas_add_text", { content: "**CLI** and [its docs](a.md)\n\nParses flags." });
+  await desk.call("canvas_enqueue", { nodes: [{ id: /id=(\w+)/.exec(text)?.[1] }] });
+  await page.keyboard.press("ControlOrMeta+Alt+r");
+  await expect(changesView(page).list).toContainText("Card “CLI and its docs” added");
+  const { items } = await desk.request("queue.get", {});
+  expect(items.map(({ excerpt }) => excerpt)).toEqual(["CLI and its docs"]);
+});

@@ -1,6 +1,6 @@
 import { type ErrorCode, Refusal } from "../errors.ts";
 import { Board, framesAround } from "./board.ts";
-import { cardSummary } from "./card.ts";
+import { readableName } from "./content/title.ts";
 import { boundsOf, contains, join } from "./geometry.ts";
 import { type BoardChange, type Card, type ItemChange, itemAfter } from "./types.ts";
 
@@ -60,7 +60,7 @@ export function crossingsOf(space: Pick<Board, "cardsIn">, moves: Move[]): Cross
   return crossings;
 }
 
-const nameOf = (card: Card) => `"${cardSummary(card).slice(0, 40) || card.id}"`;
+const nameOf = (card: Card) => `"${readableName(card).slice(0, 40) || card.id}"`;
 
 /** Ends the sentence "That would …". */
 export const describeCrossing = ({ card, frame, enters }: Crossing): string =>

@@ -1,8 +1,9 @@
 import { backgroundOf } from "../../model/board/background.ts";
 import { Board, membersOf } from "../../model/board/board.ts";
-import { cardSummary, firstLine } from "../../model/board/card.ts";
+import { firstLine } from "../../model/board/card.ts";
 import { diffBoards, tallyItems } from "../../model/board/change.ts";
 import { passageOfLines } from "../../model/board/code.ts";
+import { readableName } from "../../model/board/content/title.ts";
 import { BoardFile } from "../../model/board/file.ts";
 import { contains, overlaps } from "../../model/board/geometry.ts";
 import { outlineBoard } from "../../model/board/outline.ts";
@@ -112,7 +113,7 @@ function readCards({ path, boardFile }: Snapshot, target: HeldCards, context: Re
     label: onlyFrame
       ? `Frame${quoted(onlyFrame.label)}`
       : counted(named.length, frames.length === named.length ? "frame" : "card"),
-    excerpt: firstLine(members.slice(0, 5).map(cardSummary).join(" · ")),
+    excerpt: firstLine(members.slice(0, 5).map(readableName).join(" · ")),
     served: {
       cards: members.length,
       frames: cards.length - members.length - (onlyFrame ? 1 : 0),

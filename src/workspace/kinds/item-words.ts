@@ -1,5 +1,5 @@
 import type { Board } from "../../model/board/board.ts";
-import { cardSummary } from "../../model/board/card.ts";
+import { readableName } from "../../model/board/content/title.ts";
 import {
   type BoardChange,
   CARD_KEYS,
@@ -62,7 +62,7 @@ export function itemTeller(board: Board, change: BoardChange): (item: ItemChange
   const cardOf = (id: unknown) => board.cards.get(String(id)) ?? (whole.get(`card${id}`) as Card | undefined);
   const nameOf = (id: unknown) => {
     const card = cardOf(id);
-    return quoted(card && cardSummary(card));
+    return quoted(card && readableName(card));
   };
   return (item) => {
     const { on, id, before, after } = item;

@@ -1,4 +1,6 @@
 import { frontMatterEnd } from "../../markdown/front-matter.ts";
+import { cardSummary, firstLine } from "../card.ts";
+import type { Card } from "../types.ts";
 import type { Block, Span } from "./block.ts";
 import { blocksOf, type CardText } from "./blocks.ts";
 
@@ -50,4 +52,15 @@ export function titleOf(content: CardText): Span[] {
     if (next !== undefined || room < 0) break;
   }
   return title;
+}
+
+/** What an inset is called in a title. */
+export const wordsOfSpan = ({ text, inset }: Span): string =>
+  inset ? firstLine((inset.kind === "embed" && inset.label) || inset.source) : text;
+
+/** A card's name for a person: its title as it reads. Only a strike keeps its marks, since it changes the meaning. */
+export function readableName(card: Card): string {
+  const title = card.type === "text" ? titleOf({ ...card, text: card.text ?? "" }) : [];
+  const words = title.map((span) => (span.style.struck ? `~~${wordsOfSpan(span)}~~` : wordsOfSpan(span)));
+  return words.join("").replaceAll("~~~~", "").trim() || cardSummary(card);
 }
