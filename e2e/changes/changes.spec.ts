@@ -226,3 +226,26 @@ test("a card is named by its words, not its Markdown, in Changes and in the queu
   const { items } = await desk.request("queue.get", {});
   expect(items.map(({ excerpt }) => excerpt)).toEqual(["CLI and its docs"]);
 });
+
+for (const [name, source, old, now] of [
+  ["a table's cell", "| Step | Due |\n| - | - |\n| Ship | Monday |", "Monday", "Friday"],
+  ["a table's last word", "Step | Due\n-|-\nShip | next Monday", " Monday", ""],
+  ["a diagram", "```mermaid\ngraph LR\nShip --> Monday\n```", "Monday", "Friday"],
+  ["a formula", "$$\nx + Monday\n$$", "Monday", "Friday"],
+  ["a folded callout", "> [!note]- Dates\n> Ship on Monday.", "Monday", "Friday"],
+  ["a link's address", "See [the day](Monday.md) here.", "Monday", "Friday"],
+  ["a formula in a line", "See $x + Monday + y$ here.", "Monday", "Friday"],
+] as const)
+  test(`an unseen change in ${name} shows in its source until it is kept`, async ({ desk, page }) => {
+    await openPage(desk, page, `# Plan\n\n${source}\n\nThe end.\n`);
+    const content = page.locator(".cm-content");
+    const sourceLines = content.locator(".cm-line", { hasText: /[|$[]|Ship/ });
+    await expect(content).toContainText("The end.");
+    await expect(sourceLines).toHaveCount(0);
+    await patch(desk, old, now);
+    await expect(content.locator("del.page-removed")).toHaveAttribute("data-words", /Monday/);
+    await expect(sourceLines.first()).toBeVisible();
+    if (now) await expect(content.locator(".page-mark-unseen").first()).toContainText(now);
+    await page.getByRole("button", { name: "Keep this change" }).click();
+    await expect(sourceLines).toHaveCount(0);
+  });

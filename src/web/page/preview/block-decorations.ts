@@ -23,6 +23,8 @@ const nothing = Decoration.replace({});
 /** Chinese and Japanese have no spaces, so a line of them runs on without one. */
 const UNSPACED = /^[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\uff00-\uffef]{2}$/u;
 
+const isDiagram = (state: EditorState, { from }: Range) => /[`~]/.test(state.sliceDoc(from, from + 1));
+
 function isRendered(state: EditorState, { name, from, to }: SyntaxNodeRef): boolean {
   if (name === "Table") return true;
   if (name === "MathsBlock") return to - from > 4 && closesMathsBlock(state.sliceDoc(state.doc.lineAt(to).from, to));
@@ -113,10 +115,11 @@ export function decorateBlocks(state: EditorState, area: Range): Record<"add" | 
     const isHidden = block.from <= drawnTo || (block.from <= openTo && !blocks.includes(block));
     const { widget, lines } = (!isHidden && widgetFor(state, block)) || {};
     if (!widget || !lines) continue;
-    if (!isAtCaret(state, lines) && (blocks.includes(block) || !hasChangeInside(state, lines))) {
+    const isEdited = isAtCaret(state, lines);
+    if (!isEdited && !hasChangeInside(state, lines)) {
       add.push(Decoration.replace({ widget, block: true }).range(lines.from, lines.to));
       drawnTo = lines.to;
-    } else if (formulas.some(({ from }) => from === block.from))
+    } else if (formulas.some(({ from }) => from === block.from) || (!isEdited && isDiagram(state, block)))
       add.push(Decoration.widget({ widget, block: true, side: 1 }).range(lines.to));
     else if (!blocks.includes(block)) openTo = lines.to;
   }
@@ -139,11 +142,19 @@ export function hasAt(set: DecorationSet, at: number): boolean {
   return has;
 }
 
-/** Whether an unseen change begins or ends in a range. Rendered HTML could not show it, and it is there to be judged. */
+/** Whether an unseen change begins, ends or took words in a range. What is rendered could not show it, and it is there to be judged. */
 export function hasChangeInside(state: EditorState, { from, to }: Range): boolean {
   const isInside = (at: number) => from < at && at < to;
   return (state.field(marksField, false) ?? []).some(
-    (mark) => mark.kind === "unseen" && (isInside(mark.from) || isInside(mark.to)),
+    (mark) =>
+      mark.kind === "unseen" &&
+      (isInside(mark.from) ||
+        isInside(mark.to) ||
+        // Whole lines that went from either end are shown beside it.
+        mark.deletions?.some(({ offset, text }) => {
+          const at = mark.from + offset;
+          return at === from ? !text.endsWith("\n") : at === to ? text[0] !== "\n" : isInside(at);
+        })),
   );
 }
 

@@ -2,7 +2,7 @@ import type { EditorState, Line, Range as Ranged } from "@codemirror/state";
 import { Decoration, type WidgetType } from "@codemirror/view";
 import type { Definitions } from "../../../model/markdown/definitions.ts";
 import type { Range } from "../../../model/text.ts";
-import { hasAt } from "./block-decorations.ts";
+import { hasAt, hasChangeInside } from "./block-decorations.ts";
 import { joinsOf } from "./blocks.ts";
 import { isAtCaret } from "./caret.ts";
 import { definitions } from "./definitions.ts";
@@ -39,6 +39,11 @@ export class Decorator {
 
   atCaret(range: Range): boolean {
     return isAtCaret(this.state, range);
+  }
+
+  /** For what hides words that an agent may have changed. */
+  showsSource(range: Range): boolean {
+    return this.atCaret(range) || hasChangeInside(this.state, range);
   }
 
   /** For work that is done once for a node, whichever of its children is met first. */

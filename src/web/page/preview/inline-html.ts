@@ -1,6 +1,5 @@
 import type { SyntaxNode } from "@lezer/common";
 import { pairTags, tagsIn } from "../../../model/markdown/html-tags.ts";
-import { hasChangeInside } from "./block-decorations.ts";
 import type { Decorator } from "./decorator.ts";
 import { BreakWidget } from "./plain-widgets.ts";
 import { InlineWidget } from "./widgets.ts";
@@ -10,7 +9,7 @@ export function drawTagsIn(paint: Decorator, parent: SyntaxNode): void {
   const { groups } = pairTags(parent.getChildren("HTMLTag"), (tag) => tagsIn(paint.text(tag)));
   for (const [{ from }, { to }] of groups) {
     const range = { from, to };
-    if (paint.atCaret(range) || hasChangeInside(paint.state, range)) continue;
+    if (paint.showsSource(range)) continue;
     const source = paint.text(range).replace(/\n[ \t]*(>[ \t]*)+(?=.)/g, "\n");
     if (!/^<br[ /]*>$/i.test(source)) paint.cover(range, new InlineWidget(source, paint.definitions));
     else paint.cover(range, paint.text({ from: to, to: paint.lineAt(to).to }).trim() ? new BreakWidget() : undefined);

@@ -1,6 +1,5 @@
 import type { SyntaxNode } from "@lezer/common";
 import { calloutTitle, calloutTone, matchCallout, runsRightToLeft } from "../../../model/markdown/syntax.ts";
-import { hasChangeInside } from "./block-decorations.ts";
 import type { Decorator } from "./decorator.ts";
 import { depthIn, listIndentOf } from "./depth.ts";
 import { LabelWidget, TaskWidget } from "./plain-widgets.ts";
@@ -123,7 +122,7 @@ export const LINE_RULES: Record<string, NodeRule> = {
     // After a list's mark it cannot be drawn as whole lines.
     const line = paint.lineAt(node.from);
     const followsMark = /[^\s>]/.test(line.text.slice(0, node.from - line.from));
-    if (followsMark && node.to === line.to && !paint.atCaret(node) && !hasChangeInside(paint.state, node))
+    if (followsMark && node.to === line.to && !paint.showsSource(node))
       paint.replace(node, new InlineWidget(paint.text(node)));
     else eachLine("page-source page-html")(paint, node);
   },

@@ -24,7 +24,7 @@ const marked =
 
 function styleLink(paint: Decorator, node: Range, link: Link): void {
   const { label, address, as } = link;
-  const look = paint.atCaret(node) ? "page-link-source" : "md-link";
+  const look = paint.showsSource(node) ? "page-link-source" : "md-link";
   // A link to a file has a preview instead.
   const title = /^(web|other)$/.test(kindOfAddress(address, as)) ? { title: address } : undefined;
   const className = `page-link ${look}${paint.lookups.isDead(link) ? " md-unresolved" : ""}`;
@@ -32,14 +32,14 @@ function styleLink(paint: Decorator, node: Range, link: Link): void {
 }
 
 function showOnly(paint: Decorator, node: Range, kept: Range): void {
-  if (paint.atCaret(node)) return;
+  if (paint.showsSource(node)) return;
   paint.replace({ from: node.from, to: kept.from });
   paint.replace({ from: kept.to, to: node.to });
 }
 
 /** It stays on show beside its source, so that the page does not jump when the caret passes. */
 function showEmbed(paint: Decorator, node: Range, embed: Embed): false {
-  if (paint.atCaret(node)) paint.insert(node.to, new EmbedWidget(embed));
+  if (paint.showsSource(node)) paint.insert(node.to, new EmbedWidget(embed));
   else paint.replace(node, new EmbedWidget(embed));
   return false;
 }
@@ -81,7 +81,7 @@ export const SPAN_RULES: Record<string, NodeRule> = {
   Link(paint, node) {
     const link = readLink(paint.state, node);
     if (!link || link.label.from === link.label.to) return;
-    if ((node.getChild("Image") || node.getChild("HTMLTag")) && !paint.atCaret(node)) {
+    if ((node.getChild("Image") || node.getChild("HTMLTag")) && !paint.showsSource(node)) {
       paint.cover({ from: node.from, to: node.to }, new InlineWidget(paint.text(node), paint.definitions));
       return false;
     }
@@ -111,7 +111,7 @@ export const SPAN_RULES: Record<string, NodeRule> = {
     styleLink(paint, node, link);
     showOnly(paint, node, link.label);
     const hash = source.indexOf("#");
-    if (hash > 0 && !hasAlias && !paint.atCaret(node))
+    if (hash > 0 && !hasAlias && !paint.showsSource(node))
       paint.replace(
         { from: node.from + hash, to: node.from + hash + 1 },
         hash > 2 ? new LabelWidget(" › ") : undefined,
@@ -135,13 +135,13 @@ export const SPAN_RULES: Record<string, NodeRule> = {
   Comment: comment,
 
   Maths(paint, node) {
-    if (!paint.atCaret(node)) paint.replace(node, new MathsWidget(paint.text(node)));
+    if (!paint.showsSource(node)) paint.replace(node, new MathsWidget(paint.text(node)));
   },
 
   FootnoteMark(paint, node) {
     const name = { from: node.from + 2, to: node.to - 1 };
     const isDefinition = node.parent?.name === "Footnote" && node.parent.from === node.from;
-    if (!paint.atCaret(node))
+    if (!paint.showsSource(node))
       paint.style(name, "md-footnote-mark", isDefinition ? undefined : { "data-footnote": paint.text(name) });
     showOnly(paint, isDefinition ? { from: node.from, to: node.to + 1 } : node, name);
   },
