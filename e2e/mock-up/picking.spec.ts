@@ -232,3 +232,40 @@ ${inside}
   await desk.start();
   await afterReload(() => expect(frame.locator("h1")).toBeVisible());
 });
+
+for (const ending of ["Enter", "Escape", "Discard this draft"])
+  test(`P9: after a note ends by ${ending}, the toolbar goes when its row can no longer be told`, async ({
+    desk,
+    page,
+  }) => {
+    const list = (...names: string[]) => `<ul>\n${names.map((name) => ROW.replace("Tea", name)).join("\n")}\n</ul>\n`;
+    desk.write(PATH, list("Tea", "Milk"));
+    await desk.open(page, PATH);
+    const rows = frameOf(page).getByRole("listitem");
+    await afterReload(() => expect(rows).toHaveCount(2));
+    await pick(page, rows.first());
+    await page.getByRole("button", { name: "Add a note" }).click();
+    await page.getByRole("textbox", { name: "Note for the agent" }).fill("Say which");
+    await (ending.includes(" ") ? page.getByRole("button", { name: ending }).click() : page.keyboard.press(ending));
+    const toolbar = page.getByRole("toolbar", { name: "Picked element" });
+    await expect(toolbar.getByRole("button", { name: "Add a note" })).toBeVisible();
+    await expect(page.locator("[data-pin=queued]")).toHaveCount(ending === "Enter" ? 1 : 0);
+
+    desk.write(PATH, list("Green tea", "Black tea", "Milk"));
+    await afterReload(() => expect(rows).toHaveCount(3));
+    await expect(toolbar).toBeHidden();
+    if (ending === "Enter") await expect(page.getByText("The passage has been deleted or replaced.")).toBeVisible();
+  });
+
+test("a note that is being written stays when an edit takes its element away", async ({ desk, page }) => {
+  await desk.open(page, PATH);
+  const heading = frameOf(page).getByRole("heading");
+  await afterReload(() => expect(heading).toBeVisible());
+  await pick(page, heading);
+  await page.getByRole("button", { name: "Add a note" }).click();
+  await page.keyboard.type("Too big");
+  desk.write(PATH, SHOP.replace(/<h1>.*\r\n/, ""));
+  const toolbar = page.getByRole("toolbar", { name: "Picked element" });
+  await expect(toolbar).toContainText("before the file changed");
+  await expect(toolbar.getByRole("textbox")).toHaveValue("Too big");
+});

@@ -3,6 +3,7 @@ import { useStore } from "zustand";
 import type { Pointer } from "../../model/pointer.ts";
 import type { ViewProps } from "../navigation.ts";
 import { usePointerCommands } from "../pointing/actions.ts";
+import { useHeldDrafts } from "../pointing/drafts.ts";
 import { illustrated } from "../pointing/illustrations.ts";
 import { reportSelection } from "../pointing/panes.ts";
 import { isTextField, useCommands } from "../ui/commands.ts";
@@ -39,6 +40,9 @@ export function Preview({
   const { selection } = picking;
   const isLoaded = useStore(sandbox.state, ({ loads }) => loads > 0);
   const [isWriting, setWriting] = useState(false);
+  const toolbar = useRef<HTMLDivElement>(null);
+  // A note's field goes without a blur.
+  useEffect(() => useHeldDrafts.subscribe(() => setWriting(!!toolbar.current?.contains(document.activeElement))), []);
   const focus = () => surface.current?.focus({ preventScroll: true });
 
   async function picked(): Promise<Pointer[]> {
@@ -99,7 +103,7 @@ export function Preview({
           <Overlay ref={surface} {...{ sandbox, picking, isPicking, scale, size }} />
           {isShown && isPicking && (
             // biome-ignore lint/a11y/noStaticElementInteractions: it only notes where the focus is.
-            <div onFocus={() => setWriting(true)} onBlur={() => setWriting(!document.hasFocus())}>
+            <div ref={toolbar} onFocus={() => setWriting(true)} onBlur={() => setWriting(!document.hasFocus())}>
               <PickedToolbar {...{ sandbox, selection, scale, size, toParent }} pointers={picked} onDone={focus} />
             </div>
           )}

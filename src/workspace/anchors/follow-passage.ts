@@ -73,7 +73,7 @@ export const passageFollower: Follower<PassagePointer, PassagePointer, Place> = 
       versions: [fullest.pointer.version ?? null, ...[...fullest.versions.slice(1), ...passed].slice(-MOST_VERSIONS)],
     };
     if (now) return { ...now, place: { range, former: kept } };
-    const loss = { what: "The passage has been deleted.", words: fullest.words };
+    const loss = { what: "The passage has been deleted or replaced.", words: fullest.words };
     return { pointer, words: fullest.words, isLost: true, loss, place: { former: kept } };
   },
 };
