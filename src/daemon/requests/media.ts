@@ -1,4 +1,5 @@
-import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
+import { forPerson } from "../../model/pointer.ts";
 import { countLineBreaks, lineStart } from "../../model/text.ts";
 import type { MEDIA_REQUESTS, Reference } from "../../model/wire/files.ts";
 import { reachableStats } from "../../workspace/disk/paths.ts";
@@ -83,7 +84,7 @@ export const mediaRequests: Handlers<typeof MEDIA_REQUESTS> = {
         if (target.includes("\0")) throw new Refusal("INVALID", "That is not a path.");
         return referenceTo(context.workspace.media.target(from, target, as), context);
       } catch (error) {
-        if (error instanceof Refusal) return { state: "refused", message: error.message };
+        if (error instanceof Refusal) return { state: "refused", message: forPerson(toFailure(error)).message };
         throw error;
       }
     }),

@@ -80,6 +80,9 @@ test("a tab is not told to ask the person", async () => {
   expect(await refusalOf("queue.add", { pointers, callId: "add" })).toMatch(/exist\. Point at what is there now\.$/);
   expect(await refusalOf("pointer.parse", { text: "onlythis://elsewhere/a.md" })).toMatch(/\. Allow that folder in/);
   expect(await refusalOf("document.open", { path: "../outside.md" })).toMatch(/\. You can allow its folder/);
+  // These come inside an answer, and not as its error.
+  const references = await session.run("media.resolve", { from: "../outside.md", targets: ["a.md"], as: "url" });
+  expect(references).toEqual([{ state: "refused", message: expect.stringMatching(/\. You can allow its folder/) }]);
   session.close();
 });
 
