@@ -42,7 +42,7 @@ test("two chats of one client differ by title, a turn is undone alone, and silen
 
   await chat.getByText("1 of 3 hooks heard").click();
   await expect(chat.getByText("Not heard: The fence binds its own tools")).toBeVisible();
-  await expect(chat.getByText("onlythis install codex")).toBeVisible();
+  await expect(chat.getByText(/^node .*onlythis\.js.? install codex$/)).toBeVisible();
 });
 
 test("P10: Only change this is set from a menu and the shell, switched, and narrowed to one conversation", async ({

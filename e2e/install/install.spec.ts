@@ -252,7 +252,11 @@ test("doctor names each fault with its fix, and the fix mends it", ({ person }) 
   expect(JSON.parse(stdout).checks).toMatchObject([
     { name: "Node", ok: true },
     { name: "Claude Code", found: expect.stringContaining("hooks are missing") },
-    { name: "Codex", found: "not registered", fix: "Run `onlythis install codex`." },
+    {
+      name: "Codex",
+      found: "not registered",
+      fix: expect.stringMatching(/^Run `node .*onlythis\.js.? install codex`\.$/),
+    },
     { name: "Claude Desktop", found: expect.stringContaining("does not start") },
     { name: "Daemon", ok: true },
   ]);

@@ -7,7 +7,7 @@ test("A1: a tab that is not signed in says how to, and carries on once another t
   desk.write("secret-plan.md", "# Plan\n");
   const [stranger, invited] = [await context.newPage(), await context.newPage()];
   await stranger.goto((await desk.start()).url);
-  await expect(stranger.getByRole("main")).toContainText(/not signed in.*canvas_open.*onlythis/);
+  await expect(stranger.getByRole("main")).toContainText(/not signed in.*canvas_open.*onlythis.*npm start/);
   await expect(stranger.getByText("secret-plan")).toHaveCount(0);
 
   await desk.open(invited);

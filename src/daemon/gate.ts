@@ -45,7 +45,10 @@ export class Gate {
     const bearer = this.bearerOf(tokenIn(headers));
     if (RANKS.indexOf(bearer) >= RANKS.indexOf(leastBearer(method, path))) return { bearer };
     if (bearer === "agent") return { status: 403, message: "The agents' token reaches only the tools." };
-    return { status: 401, message: "Send `Authorization: Bearer <token>`; `onlythis token` prints it." };
+    // Where this copy is installed is not for just anyone to know.
+    const message =
+      "Send `Authorization: Bearer <token>`; `onlythis token` prints it (in a clone, `node bin/onlythis.js token`).";
+    return { status: 401, message };
   }
 
   /** One that `isExposed` goes into a command line, which other users of the machine can read. */

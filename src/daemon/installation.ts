@@ -1,4 +1,4 @@
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import { readJsonFile } from "./json-file.ts";
 
 /** This file and every bundle in `dist` are two folders below the package's root. */
@@ -7,13 +7,7 @@ const packageFolder = join(import.meta.dirname, "../..");
 export const webFolder = join(packageFolder, "dist/web");
 export const embeddedViewFile = join(packageFolder, "dist/embed/index.html");
 
-/** What to type in a shell for a copy in `folder`. Only npm puts `onlythis` on the path: a clone and a plugin do not. */
-export function commandFor(folder: string, isWindows = process.platform === "win32"): string {
-  if (basename(dirname(folder)) === "node_modules") return "onlythis";
-  const file = join(folder, "bin/onlythis.js");
-  if (/^[\w./-]+$/.test(file)) return `node ${file}`;
-  return isWindows ? `node "${file}"` : `node '${file.replaceAll("'", "'\\''")}'`;
-}
+export { COMMAND } from "../workspace/command.ts";
 
 /** One copy of the program. */
 export interface Build {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { COMMAND } from "../daemon/client/installation.ts";
 import { orNothing, toFailure } from "../model/errors.ts";
 import { hasLink } from "../model/link.ts";
 import { WAKE_MESSAGE, WAKE_TITLE } from "../model/own-tools.ts";
@@ -48,7 +49,7 @@ async function failingClosed(conversation: Conversation, event: HookEvent): Prom
   } catch (error) {
     if (!conversation.isFenced) return {};
     const cause = "The person has set a fence in onlythis, and onlythis cannot check this against it";
-    return { refuse: `${cause}. ${reasonOf(error)} Try once more, then tell the person to run \`onlythis doctor\`.` };
+    return { refuse: `${cause}. ${reasonOf(error)} Try once more, then tell the person to run \`${COMMAND} doctor\`.` };
   }
 }
 

@@ -1,5 +1,6 @@
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
+import { COMMAND } from "../../daemon/installation.ts";
 import { Refusal, toFailure } from "../../model/errors.ts";
 import { failedResult, type ToolResult, textOf } from "../../model/tool.ts";
 import { clientFor, JSON_OPTION, positiveInteger, print } from "./context.ts";
@@ -17,7 +18,7 @@ function report(command: Command, result: ToolResult, data: unknown): void {
   const pictures = result.content.filter(({ type }) => type === "image").length;
   if (!result.isError || command.opts().json) print(command, data, textOf(result));
   if (pictures > 0 && !command.opts().json)
-    console.error(`Pictures left out: ${pictures}. \`onlythis call --json\` has them.`);
+    console.error(`Pictures left out: ${pictures}. \`${COMMAND} call --json\` has them.`);
   const { failure } = result.details;
   if (result.isError) throw failure ? Refusal.from(failure) : new Error(textOf(result));
 }

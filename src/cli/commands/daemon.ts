@@ -12,7 +12,7 @@ import {
   type Project,
 } from "../../daemon/client/index.ts";
 import { daemonEntry, minimalEnvironment, openLogFile } from "../../daemon/client/launch.ts";
-import { isOutdated } from "../../daemon/installation.ts";
+import { COMMAND, isOutdated } from "../../daemon/installation.ts";
 import type { DaemonRecord } from "../../daemon/project/registry.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { clientFor, JSON_OPTION, print } from "./context.ts";
@@ -86,8 +86,8 @@ export function addDaemonCommands(program: Command): void {
       if (running && isOutdated(running.build)) await client.stop();
       const { pid, port } = await becomeDaemon(client.project);
       if (pid !== process.pid)
-        throw new Refusal("CONFLICT", `Process ${pid} already serves this project.`, "Run `onlythis stop` first.");
-      console.log(`Serving on http://127.0.0.1:${port}/. Run \`onlythis\` in the project to sign a browser in.`);
+        throw new Refusal("CONFLICT", `Process ${pid} already serves this project.`, `Run \`${COMMAND} stop\` first.`);
+      console.log(`Serving on http://127.0.0.1:${port}/. Run \`${COMMAND}\` in the project to sign a browser in.`);
     });
 
   program

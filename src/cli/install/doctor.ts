@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { DaemonClient, findProject } from "../../daemon/client/index.ts";
+import { COMMAND } from "../../daemon/installation.ts";
 import { toFailure, unlessRefused } from "../../model/errors.ts";
 import { type Client, run, type Server } from "./client.ts";
 import { chooseClients, plan, settingsStep } from "./plan.ts";
@@ -21,10 +22,10 @@ function faultOf({ command, args = [] }: Server): string | undefined {
 }
 
 function checkClient(client: Client, root: string | undefined): Finding {
-  const fix = `Run \`onlythis install ${client.names[0]}\`.`;
+  const fix = `Run \`${COMMAND} install ${client.names[0]}\`.`;
   if (root && client.projects) {
     const isOff = client.projects.isOff(root);
-    const here = `Run \`onlythis ${isOff ? "uninstall" : "install"} ${client.names[0]} --here\`.`;
+    const here = `Run \`${COMMAND} ${isOff ? "uninstall" : "install"} ${client.names[0]} --here\`.`;
     const differ = client.projects.hooksStep(root, !isOff).length > 0;
     // With the plugin's hooks, its server is off too.
     if (isOff ? !differ : differ && client.hasPlugin()) return { found: "turned off in this project" };
@@ -100,5 +101,6 @@ export async function doctor(options: { project?: string; json?: boolean }): Pro
   if (options.json) return console.log(JSON.stringify({ ok, checks: results }, null, 2));
   for (const { name, found, fix } of results)
     console.log(`${fix ? "✗" : "✓"} ${name}: ${found}${fix ? `\n  ${fix}` : ""}`);
-  if (clients.length === 0) console.log("Found no agent client. `onlythis install` prints the configuration for any.");
+  if (clients.length === 0)
+    console.log(`Found no agent client. \`${COMMAND} install\` prints the configuration for any.`);
 }

@@ -7,11 +7,12 @@ import type { ChatSettings, ExtensionsState, OfferedTool, TrustState } from "../
 import { catalog } from "../../tools/definitions/index.ts";
 import type { ExtraTool } from "../../tools/dispatch.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { COMMAND } from "../installation.ts";
 import type { Chat, Task } from "./chat.ts";
 import { storeTrust, surveyTrust, type TrustStore } from "./trust.ts";
 
 const BUILT_IN = [...catalog.map(({ name }) => name), "/compact", "/new"];
-const TRUST_FIRST = "Review it in the drawer, or run `onlythis trust`.";
+const TRUST_FIRST = `Review it in the drawer, or run \`${COMMAND} trust\`.`;
 
 /** Whether a chat with this agent, or with none, has the extension. */
 const serves = ({ source }: Extension, agent: string | null) => source.agent === undefined || source.agent === agent;

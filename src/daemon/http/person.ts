@@ -43,7 +43,7 @@ export function personRoutes(
       const token = typeof ticket === "string" && !(await isStolen(ticket)) && gate.redeemTicket(ticket);
       if (token) return { token };
       exchange.outgoing.statusCode = 401;
-      return { code: "INVALID", message: "This sign-in link is used or expired. Run `onlythis` for a new one." };
+      return { code: "INVALID", message: "This sign-in link is used or expired. Ask for a new one." };
     },
 
     "POST /api/open": async (exchange) => {

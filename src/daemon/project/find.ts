@@ -2,6 +2,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { orNothing, Refusal } from "../../model/errors.ts";
+import { COMMAND } from "../installation.ts";
 import { type KnownProject, knownProjects, type Project, projectAt, recognise } from "./registry.ts";
 
 export interface FoundProject extends Project {
@@ -68,7 +69,7 @@ export function lastOpenedProject(): FoundProject {
   throw new Refusal(
     "NOTHING_OPEN",
     "This client has no working folder, and no project has been opened yet.",
-    "Ask the person to run `onlythis <folder>`, or to add --project <folder> to this server's arguments.",
+    `Ask the person to run \`${COMMAND} <folder>\`, or to add --project <folder> to this server's arguments.`,
   );
 }
 

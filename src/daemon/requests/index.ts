@@ -6,7 +6,7 @@ import { createEntry, moveEntry, restoreEntry, trashEntry } from "../../workspac
 import { carryOut, undoOf } from "../../workspace/history/carry-out.ts";
 import { personAct } from "../../workspace/log/act.ts";
 import { readLightRagServer, saveLightRagServer } from "../../workspace/search/lightrag-settings.ts";
-import { commandFor, thisBuild } from "../installation.ts";
+import { COMMAND, thisBuild } from "../installation.ts";
 import { attentionRequests } from "./attention.ts";
 import { changesRequests } from "./changes.ts";
 import { boardRequests, documentRequests, gatedPath } from "./documents.ts";
@@ -30,7 +30,7 @@ export const requests: Handlers<typeof REQUESTS> = {
   "project.info": (_, { workspace, daemon }) => ({
     ...workspace.info(),
     version: thisBuild.version,
-    command: commandFor(thisBuild.folder),
+    command: COMMAND,
     drawer: daemon.hasDrawer,
   }),
   "roots.allow": ({ folder, writable }, { workspace }) => workspace.access.allow(folder, writable),

@@ -1,5 +1,6 @@
 import { Refusal } from "../../model/errors.ts";
 import type { REVIEW_REQUESTS } from "../../model/wire/reviews.ts";
+import { COMMAND } from "../installation.ts";
 import type { Handlers } from "./handler.ts";
 
 export const reviewRequests: Handlers<typeof REVIEW_REQUESTS> = {
@@ -7,7 +8,7 @@ export const reviewRequests: Handlers<typeof REVIEW_REQUESTS> = {
 
   "review.decide": ({ id, decision, note = "", callId, version, through }, { workspace, tab }) => {
     // Commands and scripts hold the person's token too, but have shown the person nothing (R2).
-    if (!tab.isInBrowser) throw new Refusal("READ_ONLY", "A verdict is given only in the app.", "Run `onlythis`.");
+    if (!tab.isInBrowser) throw new Refusal("READ_ONLY", "A verdict is given only in the app.", `Run \`${COMMAND}\`.`);
     const toWake = workspace.reviews.decide(id, { decision, note: note.trim(), callId }, { version, through });
     if (toWake) workspace.waking.wake(toWake).catch(console.error);
   },

@@ -7,6 +7,7 @@ import type { Card } from "../../model/board/types.ts";
 import { Refusal } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { counted } from "../../model/text.ts";
+import { COMMAND } from "../../workspace/command.ts";
 import type { canvasTools } from "../definitions/canvas.ts";
 import type { Handlers, Output, ToolContext } from "../handler.ts";
 import { shortened } from "../paging.ts";
@@ -66,7 +67,7 @@ async function open({ board }: { board?: string }, { desk, host }: ToolContext):
   if (opened) return `Opened ${desk.nameOf(path)} in the browser: ${url}`;
   const nextStep = signsIn
     ? "Give the person this link, which signs in once, within five minutes"
-    : "Ask the person to run `onlythis` to sign in, then to open";
+    : `Ask the person to run \`${COMMAND}\` to sign in, then to open`;
   return `No browser could be opened. ${nextStep}: ${url}`;
 }
 

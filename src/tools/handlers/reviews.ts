@@ -1,3 +1,4 @@
+import { COMMAND } from "../../workspace/command.ts";
 import type { reviewTools } from "../definitions/reviews.ts";
 import type { Handlers } from "../handler.ts";
 import { newsParts, planAnswer, sentParts, verdictParts, withinBudget } from "./prompt.ts";
@@ -14,7 +15,7 @@ export const reviewHandlers: Handlers<typeof reviewTools> = {
     const { review, view } = desk.reviews.ask(path, message);
     // A sign-in link in the answer would let the agent give the verdict itself (R2).
     if (view !== undefined && !(await host.showInBrowser(view, { mayCarryTicket: false })).opened)
-      return `Still waiting. No browser could be opened: ask the person to run \`onlythis\`, and ${AGAIN}.`;
+      return `Still waiting. No browser could be opened: ask the person to run \`${COMMAND}\`, and ${AGAIN}.`;
     const why = await desk.reviews.wait(review);
     if (why === "replaced") return "Still waiting. Your later call has taken over, and will get the verdict.";
     if (why === "stopped")

@@ -1,11 +1,13 @@
 import { Check, Minus, ShieldCheck, ShieldHalf, ShieldOff } from "lucide-react";
 import { protectionsOf } from "../../model/protections.ts";
 import type { Conversation } from "../../model/receipt.ts";
+import { useProject } from "../connection/project.ts";
 import { Code } from "../ui/Banner.tsx";
 
 /** Which of a client's hooks have been heard (P10). It opens to what each one holds, and how to mend the rest. */
 export function Protections({ conversation }: { conversation: Conversation }) {
-  const { protections, advice } = protectionsOf(conversation) ?? {};
+  const command = useProject((project) => project.command);
+  const { protections, advice } = protectionsOf(conversation, command) ?? {};
   if (!protections) return null;
   const live = protections.filter(({ isLive }) => isLive).length;
   const [Icon, summary] =

@@ -1,4 +1,5 @@
-import { Inbox, Info, KeyRound, PanelLeft, PanelRight, Pi, Unplug, X } from "lucide-react";
+import { Inbox, Info, PanelLeft, PanelRight, Pi, Unplug, X } from "lucide-react";
+import { lazy } from "react";
 import { DialogBoundary } from "../connection/DialogBoundary.tsx";
 import { onDemand } from "../connection/on-demand.tsx";
 import { useProject } from "../connection/project.ts";
@@ -24,26 +25,8 @@ import { useSendCommand } from "./SendBar.tsx";
 import { LeftSide, QueueCount, RightSide } from "./SidePanel.tsx";
 import { useFileCommands } from "./tree/commands.ts";
 
-function SignedOut() {
-  return (
-    <main className="fixed inset-0 z-80 grid place-items-center bg-panel p-6">
-      <div className="floating w-full max-w-sm p-6">
-        <KeyRound size={20} className="text-faint" />
-        <h1 className="mt-3 font-semibold text-base">This browser is not signed in</h1>
-        <p className="mt-1 text-muted">A sign-in link works once, for five minutes. To get a new one, either:</p>
-        <ul className="mt-3 list-disc space-y-1.5 pl-4 marker:text-faint">
-          <li>
-            ask your agent to “open the board”, which calls <Code>canvas_open</Code>, or
-          </li>
-          <li>
-            run <Code>onlythis</Code> in the project's folder, and open the link that it prints.
-          </li>
-        </ul>
-        <p className="mt-3 text-faint">This tab then carries on by itself.</p>
-      </div>
-    </main>
-  );
-}
+/** Not `onDemand`, which waits for a connection. */
+const SignedOut = lazy(() => import("./SignedOut.tsx"));
 
 function OfflineBanner() {
   if (useConnectionStatus() !== "offline") return null;
@@ -195,7 +178,11 @@ export function App() {
         <OfflineBanner />
         {isKnown && areHostsEnforced && <Shell />}
       </div>
-      {isSignedOut && <SignedOut />}
+      {isSignedOut && (
+        <Boundary>
+          <SignedOut />
+        </Boundary>
+      )}
       <Toaster />
     </>
   );

@@ -3,6 +3,7 @@ import { type DocumentPath, folderOf, isAbsolutePath, isAtOrUnder, type Root } f
 import { Refusal, systemReason } from "../../model/errors.ts";
 import { isNative } from "../../model/kinds.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { COMMAND } from "../command.ts";
 import { realPathOf, withSlashes } from "../disk/paths.ts";
 import type { Records } from "../state/records.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
@@ -80,7 +81,7 @@ export class Access {
       new Refusal(
         "OUTSIDE_ROOTS",
         `${given} is outside the project and its allowed roots.`,
-        "The person can allow its folder in Settings, or with `onlythis allow`.",
+        `The person can allow its folder in Settings, or with \`${COMMAND} allow\`.`,
       );
     if (write && process.platform === "win32")
       for (const name of asked.slice(parse(asked).root.length).split(sep)) refuseWindowsName(name);

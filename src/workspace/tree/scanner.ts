@@ -1,6 +1,7 @@
 import { type DocumentPath, fileName, folderOf, joinPath } from "../../model/document.ts";
 import { isDocument } from "../../model/kinds.ts";
 import type { Access } from "../access/access.ts";
+import { COMMAND } from "../command.ts";
 import { withSlashes } from "../disk/paths.ts";
 import type { Notices } from "../events.ts";
 import type { Work } from "../slices.ts";
@@ -189,7 +190,7 @@ export class Scanner {
         this.#tell(
           "out-of-watches",
           "The system has run out of file watches. Open documents stay live, but outside changes to other files may " +
-            "be missed. On Linux, raise fs.inotify.max_user_watches; then restart with `onlythis stop`.",
+            `be missed. On Linux, raise fs.inotify.max_user_watches; then restart with \`${COMMAND} stop\`.`,
         );
       }
       return false;
