@@ -1,6 +1,7 @@
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Locator } from "@playwright/test";
+import { shell, startWith } from "../changes/view.ts";
 import { expect, type McpClient, test } from "../harness/index.ts";
 import { app, boardOf } from "../shell/app.ts";
 
@@ -241,7 +242,7 @@ test("undoing a stash with its return leaves the editor no marks of either", asy
   await save(before);
   await save(after);
   desk.write("other.md", "Stray.\n");
-  await expect(page.getByText(/Changed outside the fence: .* other document/)).toBeVisible();
+  await expect(page.getByText("Changed outside the fence: other.md, by")).toBeVisible();
   await expect(marks).toHaveCount(1);
   await page.getByRole("button", { name: "Undo", exact: true }).click();
   await expect(page.getByText("Changed outside the fence")).toBeHidden();
@@ -249,4 +250,24 @@ test("undoing a stash with its return leaves the editor no marks of either", asy
   expect(hunks.map(({ client }) => client)).not.toContain("Another program");
   await expect(page.getByRole("button", { name: /^Undo: Another program/ })).toHaveCount(0);
   expect(desk.read("plan.md")).toBe(after);
+});
+
+test("P8: the banner leaves out the files that git put back as they were", async ({ desk, page }) => {
+  const names = Array.from({ length: 25 }, (_, number) => `part-${number}.md`);
+  await startWith(desk, Object.fromEntries(["fenced.md", ...names].map((name) => [name, "One.\n"])));
+  shell(desk, "git init -q; git add -A; git commit -qm First");
+  await startWith(desk, Object.fromEntries(["new.md", ...names].map((name) => [name, "Two.\n"])));
+  await desk.open(page, "fenced.md");
+  await desk.cli("fence", "onlythis://project/fenced.md");
+  const flag = app(page).banner("Changed outside the fence");
+  shell(desk, "git stash -uq");
+  await expect(flag).toContainText(/other documents|and more/);
+  shell(desk, "git stash pop -q");
+  await expect(flag).toBeHidden();
+
+  desk.write("stray.md", "Stray.\n");
+  await expect(flag).toContainText("Changed outside the fence: stray.md, by a shell");
+  await button(flag, "Undo").click();
+  await expect(flag).toBeHidden();
+  expect(["new.md", ...names].map((name) => desk.read(name))).toEqual(Array(26).fill("Two.\n"));
 });

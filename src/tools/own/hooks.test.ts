@@ -282,6 +282,25 @@ test("P10: a write beyond the fence is flagged, the agent is told, and it can ta
   expect(flagged().map(({ tool }) => tool)).toEqual(["Edit", "Bash"]);
 });
 
+test("P10: an agent is not told to undo what its command put back", async () => {
+  const desk = fenced(true);
+  const { use } = desk.client("one");
+  const save = (path, text) => {
+    desk.write(path, text);
+    desk.workspace.documents.catchUp(path, { wasSaved: true });
+  };
+  const thereAndBack = () => {
+    save("src/a.ts", "stashed\n");
+    save("src/a.ts", CODE);
+  };
+  expect((await use("Bash", {}, thereAndBack)).tell).toBeUndefined();
+  const { tell } = await use("Bash", {}, () => {
+    thereAndBack();
+    save("other.md", "Yak.\n");
+  });
+  expect(tell).toContain("that changed: other.md.");
+});
+
 test("P10: the client goes on before a command's change is credited, unless it passed the fence", async () => {
   const lines = Array.from({ length: 12 }, (_, line) => `const value${line} = 0;\r\n`);
   const code = lines.join("");

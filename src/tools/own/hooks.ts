@@ -5,9 +5,11 @@ import { CLAUDE_CODE } from "../../model/own-tools.ts";
 import type { Conversation, Receipt } from "../../model/receipt.ts";
 import { failedResult, textOf } from "../../model/tool.ts";
 import type { HookAnswer, HookEvent, ToolEvent } from "../../model/wire/conversation.ts";
+import { finish } from "../../model/work.ts";
 import { Call } from "../../workspace/desk/call.ts";
 import { Desk } from "../../workspace/desk/desk.ts";
 import { OwnTools } from "../../workspace/desk/own-tools.ts";
+import { netFiles } from "../../workspace/history/net-files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { askedIn } from "../asked.ts";
 import { mentionsIn, readCall } from "./uses.ts";
@@ -84,14 +86,18 @@ async function beforeTool(workspace: Workspace, conversation: Conversation, even
 
 function warningOf(call: Call, receipts: Receipt[]): string | undefined {
   const flagged = receipts.filter(({ outsideFence }) => outsideFence).reverse();
-  if (flagged.length === 0) return undefined;
+  const changed = finish(
+    netFiles(
+      call.parts.log.steps,
+      flagged.map(({ id }) => id),
+    ),
+  ).paths;
+  if (changed.length === 0) return undefined;
   const desk = new Desk(call);
   const reach = call.reach();
   // Under Only this, even the name of a file outside is not ours to give.
-  const paths = flagged
-    .flatMap(({ changes }) => changes.map(({ path }) => path))
-    .filter((path) => !reach.readable(path).isNone);
-  const files = [...new Set(paths)].slice(0, MOST_PATHS_NAMED).map((path) => desk.nameOf(path));
+  const paths = changed.filter((path) => !reach.readable(path).isNone);
+  const files = paths.slice(0, MOST_PATHS_NAMED).map((path) => desk.nameOf(path));
   const links = desk
     .fenced()
     .slice(0, MOST_PATHS_NAMED)

@@ -1,5 +1,8 @@
 import { ShieldAlert, Undo2, X } from "lucide-react";
+import { useEffect, useState } from "react";
 import { isAgent, type Receipt } from "../../model/receipt.ts";
+import type { Result } from "../../model/wire/index.ts";
+import { transport } from "../connection/transport.ts";
 import { Banner } from "../ui/Banner.tsx";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { conversationName, count } from "../ui/wording.ts";
@@ -14,6 +17,24 @@ function blame(flagged: Receipt[]): string {
   return flagged.some(({ duringCommand }) => duringCommand) ? `while a tool ran for ${name}` : `by ${name}`;
 }
 
+/** What the receipts leave changed. If the daemon cannot say, it is all that they list. */
+function useNet(flagged: Receipt[]): Result<"history.net"> | undefined {
+  const [net, setNet] = useState<Result<"history.net">>();
+  useEffect(() => {
+    let isWanted = true;
+    const receipts = flagged.map(({ id }) => id);
+    const paths = [...new Set(flagged.flatMap(({ changes }) => changes.map(({ path }) => path)))];
+    void transport
+      .request("history.net", { receipts })
+      .catch(() => ({ paths, receipts }))
+      .then((answer) => isWanted && setNet(answer));
+    return () => {
+      isWanted = false;
+    };
+  }, [flagged]);
+  return net;
+}
+
 interface BannerProps {
   flagged: Receipt[];
   onReview(): void;
@@ -21,13 +42,10 @@ interface BannerProps {
 }
 
 export default function OutsideFenceBanner({ flagged, onReview, onDismiss }: BannerProps) {
-  const [first, ...others] = new Set(flagged.flatMap(({ changes }) => changes.map(({ path }) => path)));
-  const isListedInFull = flagged.every(({ changes, changeCount }) => changes.length === changeCount);
-  const rest = !isListedInFull
-    ? " and more"
-    : others.length > 0
-      ? ` and ${count(others.length, "other document")}`
-      : "";
+  const net = useNet(flagged);
+  const [first, ...others] = net?.paths ?? [];
+  if (first === undefined) return null;
+  const rest = others.length > 0 ? ` and ${count(others.length, "other document")}` : "";
   return (
     <Banner
       label="Changed outside the fence"
@@ -46,7 +64,7 @@ export default function OutsideFenceBanner({ flagged, onReview, onDismiss }: Ban
       }
     >
       <b className="font-medium">Changed outside the fence:</b> {first}
-      {rest}, {blame(flagged)}.
+      {rest}, {blame(flagged.filter(({ id }) => net?.receipts.includes(id)))}.
     </Banner>
   );
 }

@@ -1,0 +1,28 @@
+import type { DocumentPath } from "../../model/document.ts";
+import type { ReceiptId } from "../../model/receipt.ts";
+import type { Work } from "../../model/work.ts";
+import { isInTrash } from "../disk/trash.ts";
+import { type Step, type Steps, UNKNOWN } from "../log/steps.ts";
+
+function endsAsItBegan(run: Step[]): boolean {
+  if (run.some((step) => step.moved_from !== null || step.obstacle || step.before === UNKNOWN)) return false;
+  const modes = run.flatMap((step) => [step.mode_before, step.mode_after]).filter((mode) => mode !== null);
+  return run[0]?.before === run.at(-1)?.after && modes[0] === modes.at(-1);
+}
+
+/** Somebody else's edit in between starts another run, since going back past that edit is a change. */
+function cancelOut(steps: Step[]): boolean {
+  const starts = [...steps.keys()].filter((index) => steps[index - 1]?.after !== steps[index]?.before);
+  return starts.every((start, index) => endsAsItBegan(steps.slice(start, starts[index + 1])));
+}
+
+/** The files that these receipts leave changed, and the receipts that had a hand in them. A stash and its return leave none. */
+export function* netFiles(steps: Steps, receipts: ReceiptId[]): Work<{ paths: DocumentPath[]; receipts: ReceiptId[] }> {
+  const read: Step[][] = [];
+  for (const receipt of receipts) read.push(yield* steps.reading(receipt));
+  const inOrder = read.flat().sort((a, b) => a.id - b.id);
+  const files = Map.groupBy(inOrder, ({ path, moved_from }) => (isInTrash(path) && moved_from) || path);
+  const changed = [...files].filter(([, ofFile]) => !cancelOut(ofFile));
+  const authors = new Set(changed.flatMap(([, ofFile]) => ofFile.map(({ receipt }) => receipt)));
+  return { paths: changed.map(([path]) => path), receipts: receipts.filter((id) => authors.has(id)) };
+}
