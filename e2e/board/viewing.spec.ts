@@ -70,7 +70,7 @@ test("a selection of thousands is dragged without entering the DOM", async ({ bo
 });
 
 test("the outline finds a far card, and the keyboard goes on from there", async ({ board, page }) => {
-  const far = [card("far", 9000, 9000, { text: "The needle" }), card("next", 9400, 9000)];
+  const far = [card("far", 9000, 9000, { text: "The **needle**" }), card("next", 9400, 9000)];
   await board.start([card("a", 100, 200), frame("f", 8900, 8900, 900, 400), ...far]);
   await board.click([600, 600]);
   await board.press("ControlOrMeta+f");

@@ -1,5 +1,6 @@
 import { type RefObject, useEffectEvent, useId, useLayoutEffect, useRef } from "react";
-import { cardKind, cardSummary } from "../../model/board/card.ts";
+import { cardKind } from "../../model/board/card.ts";
+import { readableName } from "../../model/board/content/title.ts";
 import { documentName } from "../../model/kinds.ts";
 import { counted } from "../../model/text.ts";
 import { stopAll } from "../connection/transport.ts";
@@ -102,7 +103,7 @@ function SpokenSelection() {
   const editor = useEditor();
   const selection = useBoard((state) => state.selection);
   const [card] = selection.size === 1 ? editor.selectedCards() : [];
-  const words = card ? `${cardSummary(card)}, ${cardKind(card)}` : counted(selection.size, "item");
+  const words = card ? `${readableName(card)}, ${cardKind(card)}` : counted(selection.size, "item");
   // As a label and not as text, so that the card's words are on the page only once.
   return (
     <div aria-live="polite" className="sr-only">

@@ -13,7 +13,8 @@ import {
   X,
 } from "lucide-react";
 import { type KeyboardEvent, useDeferredValue, useEffect, useId, useMemo, useRef, useState } from "react";
-import { type CardKind, cardKind, cardSummary } from "../../../model/board/card.ts";
+import { type CardKind, cardKind } from "../../../model/board/card.ts";
+import { readableName } from "../../../model/board/content/title.ts";
 import { counted } from "../../../model/text.ts";
 import { IconButton, keepFocus } from "../../ui/Button.tsx";
 import { Input } from "../../ui/form.tsx";
@@ -113,7 +114,7 @@ export function Outline({ request }: { request: object }) {
             if (!row) return null;
             const kind = cardKind(row.card);
             const Icon = ICONS[kind];
-            const name = cardSummary(row.card) || (kind === "frame" ? "Frame" : "Empty card");
+            const name = readableName(row.card) || (kind === "frame" ? "Frame" : "Empty card");
             return (
               <button
                 key={row.card.id}
