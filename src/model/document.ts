@@ -46,3 +46,11 @@ export const placesOf = (path: DocumentPath): DocumentPath[] =>
 /** Where a path is once the file or folder `from` has become `to`. */
 export const afterMove = (path: DocumentPath, from: DocumentPath, to: DocumentPath): DocumentPath =>
   isAtOrUnder(path, from) ? to + path.slice(from.length) : path;
+
+/** From the nearest outward. */
+export function* foldersAround(path: DocumentPath): Generator<DocumentPath> {
+  for (let folder = folderOf(path); folder && folder !== path; folder = folderOf(folder)) {
+    yield folder;
+    path = folder;
+  }
+}

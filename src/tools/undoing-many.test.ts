@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { finish, type Work } from "../model/work.ts";
 import { stampOf, statOf } from "../workspace/disk/disk.ts";
 import { carryingOut, carryOut, undoOf } from "../workspace/history/carry-out.ts";
@@ -274,7 +274,10 @@ test("W7: a checkout is one receipt however slowly history takes it in, and a la
   expect(counts()).toEqual([1, PATHS.length]);
 });
 
-test("W7: folders that were made together and moved in a minute apart are undone apart", async ({ onTestFinished }) => {
+test.each([
+  ["a minute", () => vi.setSystemTime(Date.now() + 60_000)],
+  ["half a second", () => setTimeout(500)],
+])("W7: folders that were made together and moved in %s apart are undone apart", async (_, wait) => {
   const desk = openTestChanges({ "a.md": "A\n" });
   const { documents, log } = desk.workspace;
   for (const name of ["one", "two"]) {
@@ -284,7 +287,7 @@ test("W7: folders that were made together and moved in a minute apart are undone
   }
   onTestFinished(() => vi.useRealTimers());
   for (const name of ["one", "two"]) {
-    vi.setSystemTime(Date.now() + 60_000);
+    await wait();
     fs.renameSync(join(desk.folder, name), join(desk.projectRoot, name));
     documents.find(`${name}/b.md`);
   }

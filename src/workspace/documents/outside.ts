@@ -1,11 +1,12 @@
 import type { BigIntStats } from "node:fs";
 import { diffText } from "../../model/change/diff.ts";
-import type { DocumentPath } from "../../model/document.ts";
+import { type DocumentPath, foldersAround } from "../../model/document.ts";
 import { isNative } from "../../model/kinds.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import { finish } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { type Mark, markOf } from "../disk/identity.ts";
+import { reachableStats } from "../disk/paths.ts";
 import type { Transition } from "../kinds/kind.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import { type Move, OUTSIDE_ACT } from "../log/act.ts";
@@ -30,7 +31,7 @@ interface Parts {
 
 /** Outside changes that follow each other this closely, as in a branch switch, are one receipt. */
 const BURST_GAP_MS = 300;
-/** Files keep their times when their folder is moved in, so like times say nothing after a longer pause than this. */
+/** After a longer pause the daemon was not merely late, whatever the files' times say. */
 const LONGEST_STALL_MS = 5000;
 
 interface Burst {
@@ -173,7 +174,7 @@ export class OutsideRecorder {
       versions: { before: head.version ?? undefined, after: opaque?.version },
     };
     const isShown = isNative(path) || access.isListed(path, false);
-    const receipt = isShown ? (!isNative(path) && busy.receiptFor(id)) || this.#receiptFor(id, now) : null;
+    const receipt = isShown ? (!isNative(path) && busy.receiptFor(id)) || this.#receiptFor(id, { ...now, path }) : null;
     steps.add({ act: OUTSIDE_ACT, receipt, pending: null }, id, transition, difference?.digest);
     heads.set(id, versionIn(now), mark, opaque?.obstacle);
     if (!isKnown) heads.dropCopy(id);
@@ -200,15 +201,14 @@ export class OutsideRecorder {
   }
 
   /** `now` is absent for a move. */
-  #receiptFor(document: number, now?: FileState): ReceiptId {
+  #receiptFor(document: number, now?: FileState & { path: DocumentPath }): ReceiptId {
     const { receipts } = this.#parts.log;
     const changedAt = now?.stats && Number(now.stats.ctimeMs);
     const isNear = (a?: number, b?: number, gap = BURST_GAP_MS) =>
       a !== undefined && b !== undefined && Math.abs(a - b) < gap;
     let burst = this.#burst;
-    const follows =
-      isNear(Date.now(), burst?.recordedAt) ||
-      (isNear(changedAt, burst?.changedAt) && isNear(Date.now(), burst?.recordedAt, LONGEST_STALL_MS));
+    const isLate = isNear(changedAt, burst?.changedAt) && isNear(Date.now(), burst?.recordedAt, LONGEST_STALL_MS);
+    const follows = isNear(Date.now(), burst?.recordedAt) || (isLate && now && !this.#cameLater(now.path, changedAt));
     if (!burst || !follows || receipts.lastId() !== burst.receipt || burst.saved.has(document))
       burst = { receipt: receipts.add(OUTSIDE_ACT, "change"), recordedAt: 0, saved: new Set() };
     burst.recordedAt = Date.now();
@@ -218,5 +218,13 @@ export class OutsideRecorder {
     if (!mayBeHalfDone) burst.saved.add(document);
     this.#burst = burst;
     return burst.receipt;
+  }
+
+  /** A folder's move sets its own time of change, and leaves its time of writing and its files' times as they were. */
+  #cameLater(path: DocumentPath, changedAt = 0): boolean {
+    return [...foldersAround(path)].some((folder) => {
+      const stats = reachableStats(this.#parts.access.realOf(folder));
+      return stats && stats.ctimeNs > stats.mtimeNs && stats.ctimeMs > changedAt + BURST_GAP_MS;
+    });
   }
 }

@@ -1,4 +1,4 @@
-import { type DocumentPath, folderOf } from "../../model/document.ts";
+import { type DocumentPath, foldersAround } from "../../model/document.ts";
 import type { Database } from "../state/database.ts";
 import { Records } from "../state/records.ts";
 
@@ -6,14 +6,6 @@ const SCOPE = "made-folders";
 
 /** So that keys sort as their steps do. */
 const keyOf = (step: number) => String(step).padStart(12, "0");
-
-/** From the nearest outward. */
-function* foldersAround(path: DocumentPath): Generator<DocumentPath> {
-  for (let folder = folderOf(path); folder && folder !== path; folder = folderOf(folder)) {
-    yield folder;
-    path = folder;
-  }
-}
 
 /** For each step that put a file in a new place, how many of the folders around it came with it. */
 export class MadeFolders {
