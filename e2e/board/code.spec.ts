@@ -34,7 +34,9 @@ test("P9: a code card is highlighted, follows its lines, and says when they are 
   await board.click([200, 130], "right");
   const download = page.waitForEvent("download");
   await page.getByRole("menuitem", { name: "Export selection as SVG" }).click();
-  expect(readFileSync(await (await download).path(), "utf8")).toMatch(/>8<\/text>\n.*>export async function charge/);
+  // Each colour is an element of its own.
+  const words = readFileSync(await (await download).path(), "utf8").replace(/<[^>]*>\n?/g, "");
+  expect(words).toContain("pay.ts8export async function charge(card: Card, cents: number) {9const fee");
 
   desk.write("src/pay.ts", `// Payments\n\n${SOURCE.replace(`${fn("charge")}\n`, "")}`);
   await expect(board.card("c").getByRole("status")).toContainText("Those lines are gone.");
