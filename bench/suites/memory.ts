@@ -10,10 +10,14 @@ import { addCard, addElement, CANVAS_PEER, type Files, type Prepare, withServers
 
 const IDLE_SECONDS = 10;
 const CALLS = 8000;
-/** Less than any daemon needs: it answers no request, and keeps nothing. */
+/** Less than any daemon needs: it answers one request, from a database in memory. */
 const BARE_DAEMON = `
-  new (require("node:sqlite").DatabaseSync)(":memory:").exec("CREATE TABLE receipts (id)");
-  require("node:http").createServer().listen(0, "127.0.0.1").unref();
+  const db = new (require("node:sqlite").DatabaseSync)(":memory:");
+  const answer = (_, response) => response.end(require("node:crypto").hash("sha256", db.prepare("SELECT 'a' AS a").get().a));
+  const server = require("node:http").createServer(answer).unref();
+  server.listen(0, "127.0.0.1", () =>
+    require("node:net").connect(server.address().port, "127.0.0.1").resume().end("GET / HTTP/1.0\\r\\n\\r\\n"),
+  );
   process.stdin.resume()`;
 
 /** Ten each of pictures, PDFs and mock-ups, or as many pages in their place. */
@@ -68,7 +72,7 @@ async function atRest(prepare: Prepare): Promise<Row[]> {
       0.6,
     ),
     {
-      measure: "A Node process that does nothing, and one with only HTTP and SQLite",
+      measure: "A Node process that does nothing, and one that answers a request from SQLite",
       unit: "MB",
       ours: residentMegabytes(empty.map(({ pid }) => Number(pid))),
     },
