@@ -55,6 +55,21 @@ const starting = (title: string, before?: (desk: ProbedDesk) => void): Case => (
   },
 });
 
+/** The first save rewords the title, and is read at each of these lengths before it is whole. */
+async function appending(desk: ProbedDesk, scale: number, cuts: number[]) {
+  let text = notesOf(10 * LINE_BYTES).trimEnd();
+  await withFiles(desk, { [PAGE]: text });
+  await desk.request("fence.set", { pointers: await passagesAt(desk, [9]), writesOnly: true });
+  if (cuts.length > 0) text = text.replace("# Notes", "# Log");
+  return async () => {
+    for (const cut of cuts) await savedAs(desk, PAGE, text.slice(0, cut))();
+    for (const index of count(1000 * scale)) {
+      text += `\n${lineOf(100 + index)}`;
+      await savedAs(desk, PAGE, text)();
+    }
+  };
+}
+
 export const CASES: Record<string, Case> = {
   patch: {
     title: "5,000 edits in one patch to 5 MB",
@@ -186,17 +201,11 @@ export const CASES: Record<string, Case> = {
   },
   log: {
     title: "Another program appends 1,000 times to a page with a fenced passage",
-    async prepare(desk, scale) {
-      let text = notesOf(10 * LINE_BYTES).trimEnd();
-      await withFiles(desk, { [PAGE]: text });
-      await desk.request("fence.set", { pointers: await passagesAt(desk, [9]), writesOnly: true });
-      return async () => {
-        for (const index of count(1000 * scale)) {
-          text += `\n${lineOf(100 + index)}`;
-          await savedAs(desk, PAGE, text)();
-        }
-      };
-    },
+    prepare: (desk, scale) => appending(desk, scale, []),
+  },
+  pieces: {
+    title: "The same after a save that was read while half written",
+    prepare: (desk, scale) => appending(desk, scale, [5 * LINE_BYTES]),
   },
   stale: {
     title: "An older copy is saved over 400 scattered edits in 430 kB",

@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { unlessRefused } from "../model/errors.ts";
+import { Route } from "../workspace/anchors/route.ts";
 import { card, frame, openTestDesk } from "./testing/desk.ts";
 
 const rows = (name, count) =>
@@ -139,4 +140,23 @@ test("P9: a rest that comes minutes later is another save", () => {
   desk.workspace.db.run("UPDATE changes SET at = at - 120000");
   desk.outside("plan.md", EDITS.inside(PAGE));
   expect(wordsHeld(desk, "plan.md")).toBe("");
+});
+
+test.each([
+  ["is whole again", `${PAGE}More.\n`, 1],
+  ["has had 200 pieces", EDITS.above(PAGE), 200],
+])("a save that %s is over, so later appends do not each go through it again", (_, saved, appends) => {
+  const desk = openTestDesk({ "a.md": PAGE });
+  const { documents, fence, log } = desk.workspace;
+  const { version } = documents.read("a.md");
+  fence.set([POINTERS.passage(desk, "a.md")]);
+  const held = wordsHeld(desk, "a.md");
+  const mayGoOn = () => new Route(log, log.heads.at("a.md").id, version, documents.read("a.md")).saves.mayGoOn;
+  desk.outside("a.md", saved.slice(0, saved.indexOf("Apple row 3")));
+  expect(mayGoOn()).toBe(true);
+  for (let count = 0; count <= appends; count++) {
+    desk.outside("a.md", saved + rows("Log", count));
+    expect(wordsHeld(desk, "a.md")).toBe(held);
+  }
+  expect(mayGoOn()).toBe(false);
 });

@@ -13,6 +13,8 @@ import { type AuthoredStep, patchOf } from "./steps.ts";
 
 /** Text that is added later than this is new, whatever it looks like. */
 const LONGEST_SAVE_MS = 60_000;
+/** A pointer is followed anew through all of a save's pieces for each that comes, so a log must not pass for one for long. */
+const MOST_PIECES = 200;
 /** A diff may find the last line of a text that was cut short again in what is added. */
 const MOST_KEPT = 4096;
 
@@ -41,6 +43,14 @@ export function hasAppend(steps: AuthoredStep[], changes: TextChange[], end: Sna
     after = before;
   }
   return false;
+}
+
+/** Undefined unless the change only adds to the end. The usual one is told without a look at the text. */
+function extended(text: string, change: TextChange): string | undefined {
+  const [first] = change;
+  if (first?.at === text.length && change.length === 1) return text + first.insert;
+  const longer = applyChange(text, change);
+  return longer.startsWith(text) ? longer : undefined;
 }
 
 /** The units that have words, each with how often it stands in the text. */
@@ -97,21 +107,25 @@ export class WholeSaves {
       this.steps.push(first);
       if (!isByProgram(first) || !changes[index]?.some(({ remove }) => remove !== "")) continue;
       const latest = first.at + LONGEST_SAVE_MS;
-      const mayBePiece = (next: number) => appends[next] && (steps[next]?.at ?? 0) <= latest;
+      const mayBePiece = (next: number) =>
+        appends[next] && (steps[next]?.at ?? 0) <= latest && next - index < MOST_PIECES;
       this.mayGoOn ||= index === steps.length - 1;
       if (!mayBePiece(index + 1)) continue;
 
       const old = textBefore(index);
       const start = applyChange(old, changes[index] ?? []);
       let [next, whole] = [index + 1, start];
-      for (; mayBePiece(next); next++) {
-        const longer = applyChange(whole, changes[next] ?? []);
-        if (!longer.startsWith(whole)) break;
+      // Once all of the old text is back, the rest is only added to it.
+      let isBack = start.startsWith(old);
+      for (; !isBack && mayBePiece(next); next++) {
+        const longer = extended(whole, changes[next] ?? []);
+        if (longer === undefined) break;
+        isBack = whole.length < old.length && longer.length >= old.length && longer.startsWith(old);
         whole = longer;
       }
       const pieces = steps.slice(index, next);
       for (const { before } of pieces.slice(1)) this.halfWritten.add(before);
-      this.mayGoOn ||= next === steps.length;
+      this.mayGoOn ||= !isBack && next === steps.length;
       if (whole === start || !(isByItems || isOneSave(old, start, whole))) continue;
       const transition = this.#join(pieces, end, old, whole);
       if (next === steps.length) this.last = { pieces, transition };
