@@ -6,10 +6,9 @@ export const OWN_TOOLS = {
 
 export type OwnToolName = (typeof OWN_TOOLS)[keyof typeof OWN_TOOLS][number];
 
-export const isOwnTool = (name: string): name is OwnToolName =>
-  Object.values(OWN_TOOLS)
-    .flat()
-    .includes(name as OwnToolName);
+const NAMES: ReadonlySet<string> = new Set(Object.values(OWN_TOOLS).flat());
+
+export const isOwnTool = (name: string): name is OwnToolName => NAMES.has(name);
 
 /** The name by which Claude Code introduces itself. It alone lets a hook ask the person, and expands `@file`. */
 export const CLAUDE_CODE = "claude-code";
