@@ -1,5 +1,6 @@
 import { memo, Suspense, useEffect, useLayoutEffect, useRef } from "react";
-import { cardKind, cardSummary } from "../../../model/board/card.ts";
+import { cardKind } from "../../../model/board/card.ts";
+import { readableName } from "../../../model/board/content/title.ts";
 import { isPictureCard } from "../../../model/board/framed-pictures.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { isOnlyStyles } from "../../../model/markdown/front-matter.ts";
@@ -133,7 +134,7 @@ export const CardView = memo(function CardView({ card }: { card: Card }) {
   return (
     <article
       className="board-card"
-      aria-label={cardSummary(card)}
+      aria-label={readableName(card)}
       style={style}
       data-card-id={id}
       data-kind={cardKind(card)}
