@@ -22,6 +22,10 @@ export class Recent<Value> {
     return entry.value;
   }
 
+  has(key: string): boolean {
+    return this.#entries?.deref()?.some((entry) => entry.key === key) ?? false;
+  }
+
   clear(): void {
     this.#entries = undefined;
   }

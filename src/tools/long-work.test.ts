@@ -2,6 +2,7 @@ import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { stampOf, statOf } from "../workspace/disk/disk.ts";
+import { planAndWrite } from "../workspace/documents/planning.ts";
 import { moveEntry } from "../workspace/entries.ts";
 import { personAct } from "../workspace/log/act.ts";
 import { card, openTestDesk } from "./testing/desk.ts";
@@ -129,6 +130,43 @@ test.each([1, 3, 5, 7])("W5: a card edited in pause %i of a long edit of its boa
   const expected = nodes.map((node) => ({ ...node, color: "2", ...(node.id === "c0" && { text: "Longer words" }) }));
   expect(JSON.parse(desk.read("b.canvas")).nodes).toEqual(expected);
   expect(desk.workspace.documents.readBoard("b.canvas").board.toData().cards).toEqual(expected);
+});
+
+test.each([
+  [2, false],
+  [3, false],
+  [5, false],
+  [3, true],
+  [5, true],
+])("W5: a drag keeps a removal made in pause %i of its printing (undone: %s)", async (nth, isUndone) => {
+  const nodes = cardsOf(600).with(0, card("c0", 0, 0, { text: "long ".repeat(9000) }));
+  const desk = openTestDesk({ "b.canvas": JSON.stringify({ nodes }) });
+  let removal = Number.NaN;
+  inPause(nth + 1, () => {
+    removal = desk.edit("b.canvas", { op: "remove", id: "c0" });
+    if (isUndone) desk.undo(removal);
+  });
+  const ops = [{ op: "move", ids: nodes.slice(1).map(({ id }) => id), dx: 0, dy: 10 }];
+  const { receipt } = await planAndWrite(
+    () => desk.workspace.documents.editingBoard(personAct("edit"), "b.canvas", ops),
+    true,
+  );
+  expect(removal).toBeLessThan(receipt);
+  const expected = [...(isUndone ? [nodes[0]] : []), ...nodes.slice(1).map((node) => ({ ...node, y: node.y + 10 }))];
+  expect(JSON.parse(desk.read("b.canvas")).nodes).toEqual(expected);
+  expect(desk.workspace.documents.readBoard("b.canvas").board.toData().cards).toEqual(expected);
+});
+
+test("P4: a link across a thousand saves follows one more, in whichever pause of its reading that comes", async () => {
+  const desk = openTestDesk({ "a.md": `Count 0.\n\n${rowsOf(5)}` });
+  const links = [0, 1, 2, 3, 4].map((row) => desk.link(desk.passage("a.md", `Row ${row} is open.`)));
+  for (let count = 1; count <= 1001; count++) desk.type("a.md", /\d+/, String(count));
+  for (const [row, link] of links.entries()) {
+    // The way that the last link took is remembered until the next save.
+    desk.type("a.md", "Count", "Count!");
+    inPause(row + 1, () => desk.type("a.md", `Row ${row} is open`, `New.\nRow ${row} is half open`));
+    expect((await desk.call("link_read", { link })).text).toContain(`\nRow ${row} is half open.\nAudit`);
+  }
 });
 
 test.each([1, 2, 3, 4, 5, 6])(

@@ -27,7 +27,7 @@ export async function inSlices<Result>(work: Work<Result>): Promise<Result> {
 }
 
 /** A call that handles only a few things is not paused, and so keeps its place among the caller's others. */
-const FEW = 8;
+export const FEW = 8;
 
 export function* mapping<Item, Result>(items: Item[], each: (item: Item, index: number) => Result): Work<Result[]> {
   const results: Result[] = [];

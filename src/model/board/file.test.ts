@@ -2,17 +2,20 @@ import * as fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { applyChange, fits, invertChange } from "../change/text.ts";
 import { Refusal, unlessRefused } from "../errors.ts";
+import { finish } from "../work.ts";
 import { planOps, prepareEngine } from "./engine.ts";
 import { BoardFile } from "./file.ts";
 import type { BoardOp } from "./ops.ts";
 import { anyBoardData, anyOp, card, contentOf, opsFor } from "./testing/boards.ts";
 import type { BoardData } from "./types.ts";
 
+const prepare = (file, change) => finish(file.preparing(change));
+
 beforeAll(() => prepareEngine([{ op: "arrange" }]));
 
 function edit(text: string, ...ops: BoardOp[]): string {
   const file = BoardFile.parse(text);
-  return applyChange(text, file.prepare(planOps(file.board, ops).change).text);
+  return applyChange(text, prepare(file, planOps(file.board, ops).change).text);
 }
 
 const lines = (items: object[]) =>
@@ -44,7 +47,7 @@ describe("W3 untouched bytes stay", () => {
         const file = BoardFile.parse(text);
         for (const [round, makers] of rounds.entries()) {
           const plan = unlessRefused(() => planOps(file.board, opsFor(file.board, makers, `r${round}n`)));
-          const prepared = file.prepare(plan?.change ?? []);
+          const prepared = prepare(file, plan?.change ?? []);
           expect(fits(text, prepared.text)).toBe(true);
           const next = applyChange(text, prepared.text);
           expect(applyChange(next, invertChange(prepared.text))).toBe(text);
@@ -60,7 +63,7 @@ describe("W3 untouched bytes stay", () => {
   test("a move rewrites two numbers, however the file is spelled", () => {
     for (const spell of SPELLINGS.slice(0, 7)) {
       const file = BoardFile.parse(spell({ cards: [card("a", 0, 0), card("b", 300, 40)], edges: [] }));
-      const { text } = file.prepare(planOps(file.board, [{ op: "move", ids: ["b"], dx: 5, dy: -50 }]).change);
+      const { text } = prepare(file, planOps(file.board, [{ op: "move", ids: ["b"], dx: 5, dy: -50 }]).change);
       expect(text.map(({ remove, insert }) => [remove, insert])).toEqual([
         ["300", "305"],
         ["40", "-10"],
@@ -101,10 +104,21 @@ describe("W3 untouched bytes stay", () => {
     expect(edit(spelled('"10"'), { op: "move", ids: ["7"], dx: 5, dy: 0 })).toBe(spelled("15"));
   });
 
+  test("a change is refused if another was committed while it was being prepared", () => {
+    const nodes = Array.from({ length: 300 }, (_, index) => card(`c${index}`, index * 500, 0));
+    const file = BoardFile.parse(JSON.stringify({ nodes }));
+    const work = file.preparing(
+      planOps(file.board, [{ op: "move", ids: nodes.map(({ id }) => id), dx: 1, dy: 0 }]).change,
+    );
+    expect(work.next().done).toBe(false);
+    prepare(file, planOps(file.board, [{ op: "remove", id: "c0" }]).change).commit();
+    expect(() => finish(work)).toThrow("The board has changed meanwhile.");
+  });
+
   test("prepare alters nothing until commit", () => {
     const file = BoardFile.parse("{}");
     const { change } = planOps(file.board, [{ op: "add", ...card("a", 0, 0) }]);
-    expect(file.prepare(change).text).toEqual(file.prepare(change).text);
+    expect(prepare(file, change).text).toEqual(prepare(file, change).text);
     expect(file.board.cards.size).toBe(0);
   });
 });
@@ -145,7 +159,7 @@ describe("W4 never save over what we could not read", () => {
     const file = BoardFile.parse(
       obsidian({ cards: [card("a", 0, 0)], edges: [{ id: "e", fromNode: "a", toNode: "b" }] }),
     );
-    const gained = file.prepare(planOps(file.board, [{ op: "add", id: "b", text: "" }]).change).commit();
+    const gained = prepare(file, planOps(file.board, [{ op: "add", id: "b", text: "" }]).change).commit();
     expect(gained).toMatchObject([{ on: "edge", id: "e", before: null }]);
     expect(file.problems).toEqual([]);
   });

@@ -12,6 +12,7 @@ import {
 } from "../json/source.ts";
 import { LIMITS } from "../limits.ts";
 import { bomLength } from "../text.ts";
+import type { Work } from "../work.ts";
 import { Board } from "./board.ts";
 import { diffBoards } from "./change.ts";
 import { type FileStyle, printItem, styleOf } from "./file-style.ts";
@@ -21,6 +22,7 @@ type On = ItemChange["on"];
 const LIST_KEY = { card: "nodes", edge: "edges" } as const;
 const KINDS = ["card", "edge"] as const;
 const LISTED_PROBLEMS = 20;
+const ITEMS_BETWEEN_PAUSES = 256;
 
 /** The `nodes` or `edges` list, with the text between it and the list or file start before it. */
 interface List {
@@ -36,6 +38,7 @@ export class BoardFile {
   /** Items that we cannot use. They stay in the file as they are (W4). */
   problems: string[];
   #source: Source;
+  #commits = 0;
 
   private constructor(source: Source) {
     this.#source = source;
@@ -55,17 +58,21 @@ export class BoardFile {
   /**
    * The hunks that make `change` in the file; nothing is altered until `commit`. That answers with what else the board
    * gained, which is nothing unless the change mends a problem, such as by adding the card that an edge was missing.
+   * It is refused if another change is committed during a pause.
    */
-  prepare(change: BoardChange): { text: TextChange; commit(): BoardChange } {
+  *preparing(change: BoardChange): Work<{ text: TextChange; commit(): BoardChange }> {
     const { lists, awaited } = this.#source;
-    const steps = { card: this.#netSteps("card", change), edge: this.#netSteps("edge", change) };
+    const commitsBefore = this.#commits;
+    const steps = { card: yield* this.#netSteps("card", change), edge: yield* this.#netSteps("edge", change) };
     const splices = [];
     let start = 0;
     for (const list of lists) {
       start += list.lead.length;
-      if (steps[list.on].length > 0) splices.push(this.#splice(list, start, steps[list.on]));
+      if (steps[list.on].length > 0) splices.push(yield* this.#splicing(list, start, steps[list.on]));
       start += list.sequence.length;
     }
+    if (this.#commits !== commitsBefore)
+      throw new Refusal("CONFLICT", "The board has changed meanwhile.", "Try again.");
     const text = splices.flatMap((splice) => splice.text);
     const commits = splices.map((splice) => splice.commit);
     const lacksList = KINDS.some((on) => steps[on].length > 0 && !lists.some((list) => list.on === on));
@@ -76,6 +83,7 @@ export class BoardFile {
       return { text: hunks, commit: () => this.#reread(applyChange(old, hunks), change) };
     }
     const commit = () => {
+      this.#commits++;
       for (const step of commits) step();
       this.board.apply(change);
       return [];
@@ -84,13 +92,18 @@ export class BoardFile {
   }
 
   /** One step for each item, however often the change names it. */
-  #netSteps(on: On, change: BoardChange): ItemChange[] {
+  *#netSteps(on: On, change: BoardChange): Work<ItemChange[]> {
     const items: Map<string, Item> = on === "card" ? this.board.cards : this.board.edges;
     const results = new Map<string, Item | undefined>();
     for (const step of change) {
       if (step.on === on) results.set(step.id, itemAfter((results.has(step.id) ? results : items).get(step.id), step));
     }
-    return [...results].flatMap(([id, item]) => diffItem(on, id, items.get(id), item) ?? []);
+    const steps: ItemChange[] = [];
+    for (const [id, item] of results) {
+      const step = diffItem(on, id, items.get(id), item);
+      if (step && steps.push(step) % ITEMS_BETWEEN_PAUSES === 0) yield;
+    }
+    return steps;
   }
 
   #style(list?: List): FileStyle {
@@ -98,7 +111,7 @@ export class BoardFile {
     return styleOf(this.#source.root, model?.sequence);
   }
 
-  #splice(list: List, start: number, steps: ItemChange[]): { text: TextChange; commit(): void } {
+  *#splicing(list: List, start: number, steps: ItemChange[]): Work<{ text: TextChange; commit(): void }> {
     const style = this.#style(list);
     const edits = new Map<Entry, TextChange | null>();
     const added = new Map<string, Entry>();
@@ -106,6 +119,7 @@ export class BoardFile {
       const entry = list.entryOf.get(id);
       if (entry) edits.set(entry, after && spliceObject(entry.source, 0, jsonValues(after), style.item));
       else if (after) added.set(id, { gap: "", source: printItem(after, style.item) });
+      if ((edits.size + added.size) % ITEMS_BETWEEN_PAUSES === 0) yield;
     }
     const splice = spliceSequence(list.sequence, start, { edits, appended: [...added.values()], spacing: style.list });
     const commit = () => {
@@ -136,6 +150,7 @@ export class BoardFile {
   }
 
   #reread(text: string, change: BoardChange): BoardChange {
+    this.#commits++;
     this.board.apply(change);
     const source = readSource(text);
     const gained = diffBoards(this.board, source.board);

@@ -1,4 +1,5 @@
 import { firstWhere, meets, type Range } from "../text.ts";
+import type { Work } from "../work.ts";
 import {
   applyChange,
   growth,
@@ -170,6 +171,17 @@ export function composeAll(changes: TextChange[]): TextChange {
   if (changes.length < 2) return changes[0] ?? [];
   const half = changes.length >> 1;
   return composeChanges(composeAll(changes.slice(0, half)), composeAll(changes.slice(half)));
+}
+
+const CHANGES_BETWEEN_PAUSES = 500;
+
+/** As `composeAll`, for a history that may have thousands. */
+export function* composing(changes: TextChange[]): Work<TextChange> {
+  if (changes.length <= CHANGES_BETWEEN_PAUSES) return composeAll(changes);
+  const half = changes.length >> 1;
+  const [first, second] = [yield* composing(changes.slice(0, half)), yield* composing(changes.slice(half))];
+  yield;
+  return composeChanges(first, second);
 }
 
 /** Whether the change removes any of the range, or puts anything in between its ends. */

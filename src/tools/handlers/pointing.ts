@@ -4,7 +4,7 @@ import { linksIn } from "../../workspace/anchors/links.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
 import type { Delivery } from "../../workspace/desk/queue.ts";
 import { type Resolved, textOfParts, withLateText } from "../../workspace/pointing/resolver.ts";
-import { mapping } from "../../workspace/slices.ts";
+import { FEW, mapping, type Work } from "../../workspace/slices.ts";
 import type { pointingTools } from "../definitions/pointing.ts";
 import type { Handlers, Output, Part } from "../handler.ts";
 import { documentOutput } from "./files.ts";
@@ -63,6 +63,16 @@ async function readLink(desk: Desk, link: string, image?: boolean): Promise<Reso
   }
 }
 
+function* readingLinks(desk: Desk, links: string[], image?: boolean): Work<Promise<Resolved | Error>[]> {
+  const reads = [];
+  for (const link of links) {
+    if (links.length > FEW) yield;
+    yield* desk.tracing(link);
+    reads.push(readLink(desk, link, image));
+  }
+  return reads;
+}
+
 function ageOf(time: number): string {
   const seconds = Math.round((Date.now() - time) / 1000);
   if (seconds < 120) return counted(seconds, "second");
@@ -83,7 +93,7 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
   link_read: async ({ link, image }, { desk }) => {
     const resolved: Resolved[] = [];
     const failures: Refusal[] = [];
-    const reads = await desk.inSlices(() => mapping(linksIn(link), (each) => readLink(desk, each, image)));
+    const reads = await desk.inSlices(() => readingLinks(desk, linksIn(link), image));
     const parts: Part[][] = [];
     for (const [index, read] of (await Promise.all(reads)).entries()) {
       if (index > 0) parts.push([""]);

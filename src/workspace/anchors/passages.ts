@@ -7,6 +7,7 @@ import { convertRange } from "../../model/page/endings.ts";
 import { NEW_LINK, type PassagePointer, rangeOf } from "../../model/pointer.ts";
 import { Recent } from "../../model/recent.ts";
 import type { Range } from "../../model/text.ts";
+import type { Work } from "../../model/work.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import { type ChangeLog, leadTo, type Past } from "../log/log.ts";
 import { type AuthoredStep, patchOf } from "../log/steps.ts";
@@ -16,6 +17,9 @@ import { hasAppend } from "../log/whole-saves.ts";
 type Whereabouts = { raw: Range } | { words: string; lastedThrough: ReadonlySet<Version | null> };
 
 const MOST_REMEMBERED = 2000;
+
+const keyOf = (document: number, { version, from, to }: PassagePointer) =>
+  JSON.stringify([document, version, from, to]);
 
 const hunksAtEdges = (change: TextChange, { from, to }: Range) =>
   [from, to].flatMap((edge) => hunksTouching(change, { from: edge, to: edge }));
@@ -78,6 +82,18 @@ export class Passages {
     );
   }
 
+  /** The long part of `rangeIn`, for a passage that has not been followed yet. Ask for its range straight after. */
+  *foresee(today: Snapshot, pointer: PassagePointer): Work {
+    const { version = today.version } = pointer;
+    const document = version === today.version ? undefined : this.#log.heads.at(today.path)?.id;
+    if (document === undefined || this.#known.has(keyOf(document, pointer))) return;
+    const key = this.#pastKey(today, version);
+    if (this.#pasts.has(key)) return;
+    const past = yield* this.#log.readingPast(today, version);
+    if (past) yield* past.findingWay();
+    if (key === this.#pastKey(today, version)) this.#pasts.get(key, () => past);
+  }
+
   /** For when steps have been dropped. */
   forget(): void {
     this.#known.clear();
@@ -85,7 +101,7 @@ export class Passages {
   }
 
   #whereToday(document: number, today: Snapshot, pointer: PassagePointer, version: Version): Whereabouts {
-    const key = JSON.stringify([document, version, pointer.from, pointer.to]);
+    const key = keyOf(document, pointer);
     const known = this.#known.get(key);
     const since = known ? this.#log.steps.recent(document, known.step).reverse() : [];
     const goesOn = known && (since[0]?.before ?? today.version) === known.version && leadTo(since, today.version);
@@ -95,11 +111,13 @@ export class Passages {
     return where;
   }
 
+  #pastKey(now: Snapshot, version: Version): string {
+    const document = this.#log.heads.at(now.path)?.id ?? 0;
+    return [document, this.#log.steps.lastId(document), now.path, now.version, version].join();
+  }
+
   #trace(now: Snapshot, pointer: PassagePointer, version: Version): Whereabouts {
-    const log = this.#log;
-    const document = log.heads.at(now.path)?.id ?? 0;
-    const key = [document, log.steps.lastId(document), now.path, now.version, version].join();
-    const past = this.#pasts.get(key, () => log.past(now, version));
+    const past = this.#pasts.get(this.#pastKey(now, version), () => this.#log.past(now, version));
     if (!past) throw new Refusal("POINTER_GONE", `History does not have that version of ${pointer.path}.`, NEW_LINK);
     const range = rangeOf(past.snapshot.plain, pointer);
     const found = past.follow(convertRange(past.snapshot.text, range, "raw"));

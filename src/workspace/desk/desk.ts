@@ -29,6 +29,7 @@ import {
   onlyPart,
   readDocument,
   readPointer,
+  tracing,
   type WholeDocument,
 } from "./reading.ts";
 import { DeskRemarks } from "./remarks.ts";
@@ -126,6 +127,12 @@ export class Desk {
   foresee(linkOrPath: string): Promise<unknown> | undefined {
     const pointer = unlessRefused(() => this.pointerTo(linkOrPath));
     return pointer && foresee(this.#call, pointer);
+  }
+
+  /** As `foresee`, for work in slices: it is done straight before the link is read. */
+  *tracing(link: string): Work {
+    const pointer = unlessRefused(() => this.pointerOf(link));
+    if (pointer) yield* tracing(this.#call, pointer);
   }
 
   /** As `pointerTo`, but a path may end in lines or a heading, as a card's file does. */

@@ -9,7 +9,7 @@ import type { Extent } from "../kinds/extent.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { LateText, Target } from "../kinds/kind.ts";
 import type { Resolved, ResolveOptions } from "../pointing/resolver.ts";
-import { inSlices } from "../slices.ts";
+import { inSlices, type Work } from "../slices.ts";
 import { codePlaces, rememberBoard } from "./boards.ts";
 import type { Call } from "./call.ts";
 import type { Reach } from "./reach.ts";
@@ -90,6 +90,14 @@ export function foresee(call: Call, { kind, path: given }: Pointer): Promise<unk
     return page && page.kind === "page" && page.size > LONG_PAGE ? inSlices(readingTree(page.plain)) : undefined;
   };
   return documents.foresee(path)?.then(readBlocks) ?? readBlocks();
+}
+
+/** The long part of reading a passage whose page has been saved thousands of times since. */
+export function* tracing(call: Call, pointer: Pointer): Work {
+  const { access, documents, locator } = call.parts;
+  if (pointer.kind !== "passage" || !pointer.version) return;
+  const today = unlessRefused(() => documents.find(call.place(access.realOf(pointer.path))));
+  if (today) yield* locator.passages.foresee(today, pointer);
 }
 
 /** For naming a place without reading it, where a whole board, or a page that is partly open, will do. */

@@ -85,7 +85,7 @@ export function* drafting(edit: Edit, before: Snapshot | undefined): Work<Draft>
   const { path } = edit;
   const base = before ?? new Snapshot(path, "");
   const { compare } = editingOf(base);
-  const splice = edit.board && base.boardFile.prepare(edit.board);
+  const splice = edit.board && (yield* base.boardFile.preparing(edit.board));
   const text = splice?.text ?? edit.text ?? [];
   yield;
   const bytes = base.encoded;

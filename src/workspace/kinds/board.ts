@@ -16,6 +16,7 @@ import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { documentName } from "../../model/kinds.ts";
 import { NEW_LINK, type Pointer } from "../../model/pointer.ts";
 import { counted } from "../../model/text.ts";
+import { finish } from "../../model/work.ts";
 import { boardPassages, searchedText } from "../passages/card-passages.ts";
 import { auditCards } from "./audit.ts";
 import {
@@ -149,7 +150,7 @@ const editing: Editing = {
       return { change: diffText(today.text, older), result: new Snapshot(today.path, older, ""), overlaps: [overlap] };
     }
     const undo = undoKeepingMembers(file.board, board, () => crossingsMadeBy(BoardFile.parse(left).board, board));
-    const splice = file.prepare(undo.change);
+    const splice = finish(file.preparing(undo.change));
     splice.commit();
     const result = new Snapshot(today.path, applyChange(today.text, splice.text), "");
     result.inheritBoard(today);

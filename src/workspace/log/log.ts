@@ -1,8 +1,9 @@
 import { Trail } from "../../model/change/follow.ts";
-import { composeAll } from "../../model/change/map.ts";
+import { composeAll, composing } from "../../model/change/map.ts";
 import { applyChange, invertChange, type TextChange } from "../../model/change/text.ts";
 import type { Version } from "../../model/document.ts";
 import type { Range } from "../../model/text.ts";
+import { finish, type Work } from "../../model/work.ts";
 import { versionOf } from "../disk/disk.ts";
 import type { EventBus } from "../events.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
@@ -13,7 +14,7 @@ import { Heads } from "./heads.ts";
 import { MadeFolders } from "./made-folders.ts";
 import { Mentions } from "./mentions.ts";
 import { Receipts } from "./receipts.ts";
-import { type AuthoredStep, patchOf, type Step, Steps } from "./steps.ts";
+import { type AuthoredStep, patchOf, type Step, Steps, unpacking } from "./steps.ts";
 import { WholeSaves } from "./whole-saves.ts";
 
 /** Whether the steps, oldest first, lead without a gap to this version. */
@@ -35,31 +36,41 @@ function withoutRoundTrips(steps: Step[]): Step[] {
   return route;
 }
 
+interface Way {
+  route: Step[];
+  trail: Trail;
+}
+
 /** An earlier version of a document, with the way from it to a later one. */
 export class Past {
   readonly #steps: AuthoredStep[];
   readonly #now: Snapshot;
-  #way?: { route: Step[]; trail: Trail };
+  #way?: Way;
   readonly change: TextChange;
   readonly snapshot: Snapshot;
 
-  constructor(now: Snapshot, version: Version, steps: AuthoredStep[]) {
+  constructor(now: Snapshot, version: Version, steps: AuthoredStep[], change: TextChange) {
     this.#steps = steps;
     this.#now = now;
-    this.change = composeAll(withoutRoundTrips(steps).map(patchOf));
+    this.change = change;
     this.snapshot =
       steps.length === 0 ? now : new Snapshot(now.path, applyChange(now.text, invertChange(this.change)), version);
   }
 
   /** Where a range of that version's text is in the later one, both as on disk, or that it is gone (P4). */
   follow(range: Range): Range | { lastedThrough: Set<Version | null> } {
-    if (!this.#way) {
-      const route = withoutRoundTrips(new WholeSaves(this.#steps, this.#now).steps);
-      this.#way = { route, trail: new Trail(this.snapshot.text, route.map(patchOf)) };
-    }
-    const found = this.#way.trail.follow(range);
+    const { route, trail } = finish(this.findingWay());
+    const found = trail.follow(range);
     if (!("lostAt" in found)) return { from: found.from, to: found.to };
-    return { lastedThrough: new Set(this.#way.route.slice(0, found.lostAt + 1).map(({ before }) => before)) };
+    return { lastedThrough: new Set(route.slice(0, found.lostAt + 1).map(({ before }) => before)) };
+  }
+
+  /** The long part of the first `follow`. */
+  *findingWay(): Work<Way> {
+    if (this.#way) return this.#way;
+    const route = withoutRoundTrips(new WholeSaves(this.#steps, this.#now).steps);
+    this.#way = { route, trail: new Trail(this.snapshot.text, yield* unpacking(route)) };
+    return this.#way;
   }
 }
 
@@ -101,12 +112,17 @@ export class ChangeLog {
 
   /** Undefined when history does not reach back to that version. `now` need not be the latest. */
   past(now: Snapshot, version: Version): Past | undefined {
-    if (version === now.version) return new Past(now, version, []);
+    return finish(this.readingPast(now, version));
+  }
+
+  /** As `past`, across what may be thousands of steps. */
+  *readingPast(now: Snapshot, version: Version): Work<Past | undefined> {
+    if (version === now.version) return new Past(now, version, [], []);
     const head = this.heads.at(now.path);
     const first = head && this.steps.leaving(head.id, version);
-    const all = head && first ? this.steps.recent(head.id, first - 1).reverse() : [];
+    const all = head && first ? yield* this.steps.readingSince(head.id, first - 1) : [];
     const since = all.slice(0, all.findLastIndex(({ after }) => after === now.version) + 1);
     if (since.length === 0 || !leadTo(since, now.version)) return undefined;
-    return new Past(now, version, since);
+    return new Past(now, version, since, yield* composing(yield* unpacking(withoutRoundTrips(since))));
   }
 }

@@ -57,6 +57,13 @@ export const boardChangeOf = (step: Step): BoardChange | undefined =>
 const PAGE = 1000;
 const ONE_MARK = "[1]";
 
+/** The patches of what may be thousands of steps. */
+export function* unpacking(steps: Step[]): Work<TextChange[]> {
+  const patches: TextChange[] = [];
+  for (const step of steps) if (patches.push(patchOf(step)) % PAGE === 0) yield;
+  return patches;
+}
+
 /** What the person did needs no review, and neither does an undo. Another program may be an agent's shell. */
 const isForReview = ({ act, receipt }: StepOwner) =>
   receipt !== null && act.conversation.kind !== "person" && !act.undoes;
@@ -89,6 +96,9 @@ const INSERT = `INSERT INTO changes
   (at, receipt, call_id, document, path, moved_from, before, after, tally, typed, erased, pending, unseen, patch, board,
     obstacle, mode_before, mode_after)
   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+
+const AUTHORED = `SELECT s.*, r.conversation, r.tool FROM changes s LEFT JOIN receipts r ON r.id = s.receipt
+  WHERE document = ? AND s.id > ? AND pending IS NULL`;
 
 type NumberedMove = Move & { id: number };
 
@@ -219,14 +229,22 @@ export class Steps {
   *reading(receipt: ReceiptId): Work<Step[]> {
     const sql =
       "SELECT * FROM changes INDEXED BY changes_by_receipt WHERE receipt = ? AND id > ? AND pending IS NULL ORDER BY id LIMIT ?";
-    const steps: Step[] = [];
+    return yield* this.#paging(sql, receipt, 0);
+  }
+
+  /** As `recent`, but oldest first, for a document that may have thousands. */
+  readingSince(document: number, step: number): Work<AuthoredStep[]> {
+    return this.#paging(`${AUTHORED} ORDER BY s.id LIMIT ?`, document, step);
+  }
+
+  *#paging<Row extends Step>(sql: string, owner: number, after: number): Work<Row[]> {
+    const steps: Row[] = [];
     for (;;) {
-      const page = this.#db.all<Step>(sql, receipt, steps.at(-1)?.id ?? 0, PAGE);
+      const page = this.#db.all<Row>(sql, owner, steps.at(-1)?.id ?? after, PAGE);
       steps.push(...page);
-      if (page.length < PAGE) break;
+      if (page.length < PAGE) return steps;
       yield;
     }
-    return steps;
   }
 
   /** Of any document. */
@@ -256,9 +274,7 @@ export class Steps {
 
   /** Newest first, each with the conversation that made it. */
   recent(document: number, after: number, limit = -1): AuthoredStep[] {
-    const sql = `SELECT s.*, r.conversation, r.tool FROM changes s LEFT JOIN receipts r ON r.id = s.receipt
-      WHERE document = ? AND s.id > ? AND pending IS NULL ORDER BY s.id DESC LIMIT ?`;
-    return this.#db.all(sql, document, after, limit);
+    return this.#db.all(`${AUTHORED} ORDER BY s.id DESC LIMIT ?`, document, after, limit);
   }
 
   /** Oldest first, from the first that the person typed after a time. With no such step, none. */
