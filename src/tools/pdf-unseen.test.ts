@@ -13,6 +13,8 @@ const BLOCKS = say("AAAAAAAAA", { font: "Block" });
 const squares = (text = "nnnnn") => `q -1.1 Tc ${say(text, { font: "Signs", x: 97, y: 102.5, size: 18 })} Q`;
 /** Light paper, with a grain that is as strong as the palest letters. */
 const GRAIN = Array.from({ length: 60 * 16 }, (_, at) => (235 + (((at * at * 7919) >> 4) % 21)).toString(16)).join("");
+const times = (count, each) => Array.from({ length: count }, (_, at) => each(at)).join(" ");
+const STRIPS = times(16, (at) => `98 ${88 + at} 60 1.2 re f`);
 const SHOWN = [{ text: "shown", x: 72, y: 50 }];
 
 async function read(drawn, page = {}, box?) {
@@ -37,6 +39,11 @@ test.for(
     "invisible over blank, grainy paper": `q 60 0 0 16 98 88 cm BI /W 60 /H 16 /CS /G /BPC 8 /F /AHx ID ${GRAIN}> EI Q 3 Tr ${SECRET}`,
     "black in a difference blend": `/Difference gs ${SECRET}`,
     "under a black box": `${SECRET} ${BOX}`,
+    "under a box of thin strips": `${SECRET} ${STRIPS}`,
+    "black on a box of thin strips": `${STRIPS} ${SECRET}`,
+    "under upright white strips": `${SECRET} 1 g ${times(60, (at) => `${98 + at} 88 1.2 16 re f`)}`,
+    "under slanting strokes of a pen": `${SECRET} 1.5 w ${times(80, (at) => `${85 + at} 88 m ${100 + at} 104 l S`)}`,
+    "small, under one thin bar": `${say("secret 42", { size: 2 })} 98 98.3 60 2 re f`,
     "under a white box": `${SECRET} 1 g ${BOX}`,
     "under a box that its tips stick out of": `${SECRET} 98 94.6 60 9 re f`,
     "under a marker's stroke": `${SECRET} 14 w 95 97 m 160 97 l S`,
@@ -56,6 +63,7 @@ test.for(
     "invisible, on its own letters in a pale gradient": `q 7 Tr ${SECRET} /Pattern cs /Pale scn ${BOX} Q /Clear gs ${SECRET}`,
     "white in a difference blend": `/Difference gs 1 g ${SECRET}`,
     outlined: `1 Tr ${SECRET}`,
+    "on ruled paper": `0.7 G 0.5 w ${times(20, (at) => `${98 + 3 * at} 88 m ${98 + 3 * at} 104 l S`)} ${SECRET}`,
     "struck out": `${SECRET} 98 96.5 60 1 re f`,
     "covered and drawn again": `${SECRET} 1 g ${BOX} 0 g ${SECRET}`,
     "read by OCR, over the scan": `${SCAN} 3 Tr ${SECRET}`,

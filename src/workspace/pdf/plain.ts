@@ -11,6 +11,10 @@ import { FAINTEST } from "./pixels.ts";
 const FILLED = 0;
 /** A line that is wider than this, in points, could blot out a letter. */
 const THIN = 2;
+/** The width, in points, that the thinnest line is drawn with. */
+const HAIRLINE = 0.25;
+/** Thin lines could blot it out too, once their widths add up to this share of its height. */
+const MOST_LINED = 1 / 3;
 /** Of 255: by how much text must be darker than its ground, in one and the same of red, green and blue. */
 const PLAINLY = 2 * FAINTEST;
 const WHITE: Colour = [255, 255, 255, 255];
@@ -25,6 +29,8 @@ interface Ink extends BBox {
   colour: Colour;
   /** Red, green and blue, less those in which some ground is as dark. */
   channels: number[];
+  /** In points: how much more of thin lines may touch it. */
+  room: number;
 }
 
 const isGrey = (colour: Colour, level: number) => colour[0] === level && colour[1] === level && colour[2] === level;
@@ -49,10 +55,10 @@ const isSimplyFilled = (text: number) =>
   pdfium.FPDFClipPath_CountPaths(pdfium.FPDFPageObj_GetClipPath(text)) <= 0 &&
   !isInLayer(text);
 
-/** What it makes of the ground: nothing if it is too thin to hide a letter, its colour, or one that is not known. */
-function groundOf({ object, type, box }: Placed): Colour | "unknown" | undefined {
+/** What it makes of the ground: its colour, one that is not known, or only its width if it is too thin to hide a letter. */
+function groundOf({ object, type, box }: Placed): Colour | "unknown" | number {
   if (type !== PATH) return "unknown";
-  if (Math.min(box.width, box.height) <= THIN) return undefined;
+  if (Math.min(box.width, box.height) <= THIN) return Math.min(box.width, box.height);
   pdfium.FPDFPath_GetDrawMode(object, OUT, OUT + 4);
   const [isFilled, isStroked] = [intOut(0) !== 0, intOut(1) !== 0];
   if (isStroked) {
@@ -61,9 +67,14 @@ function groundOf({ object, type, box }: Placed): Colour | "unknown" | undefined
     const scale = Math.max(Math.hypot(floatOut(0), floatOut(1)), Math.hypot(floatOut(2), floatOut(3)));
     if (width * scale > THIN) return "unknown";
     // Many thin strokes make a scribble.
-    if (!isFilled && pdfium.FPDFPath_CountSegments(object) > 5) return "unknown";
+    if (!isFilled) return pdfium.FPDFPath_CountSegments(object) > 5 ? "unknown" : width * scale;
   }
-  return isFilled ? (solidFillOf(object) ?? "unknown") : undefined;
+  return isFilled ? (solidFillOf(object) ?? "unknown") : 0;
+}
+
+function cross(ink: Ink, width: number): void {
+  ink.room -= Math.max(width, HAIRLINE);
+  if (ink.room < 0) ink.channels = [];
 }
 
 function layOn(ink: Ink, ground: Colour): void {
@@ -87,7 +98,8 @@ export function plainAmong(objects: PageObjects): Set<number> {
     const colour = type === TEXT && isSimplyFilled(object) && solidFillOf(object);
     if (!colour) return [];
     const { minX, minY, maxX, maxY } = extentOf(inflate(box, -0.01));
-    return { minX, minY, maxX, maxY, object, order, colour, channels: [0, 1, 2] };
+    const room = MOST_LINED * Math.min(box.width, box.height);
+    return { minX, minY, maxX, maxY, object, order, colour, channels: [0, 1, 2], room };
   });
   for (const ink of inks) layOn(ink, WHITE);
   const index = new RBush<Ink>().load(inks);
@@ -97,8 +109,12 @@ export function plainAmong(objects: PageObjects): Set<number> {
   const white: Placed[] = [];
   for (const [order, placed] of objects.all.entries()) {
     const touched = placed.type === TEXT ? [] : index.search(extentOf(placed.box));
-    const ground = touched.some(({ channels }) => channels.length > 0) && groundOf(placed);
-    if (!ground) continue;
+    if (!touched.some(({ channels }) => channels.length > 0)) continue;
+    const ground = groundOf(placed);
+    if (typeof ground === "number") {
+      for (const ink of touched) cross(ink, ground);
+      continue;
+    }
     if (ground !== "unknown" && isGrey(ground, 255)) white.push(placed);
     for (const ink of touched)
       if (ground === "unknown" || ink.order < order) ink.channels = [];

@@ -42,6 +42,11 @@ test("a label that is darker than all the colours under it is judged without a d
   expect(judge(map)).toEqual({ text: "Main Road", shapes: 0, scales: new Set() });
 });
 
+test("so is one that is underlined in a table's cell", () => {
+  const cell = `0.5 w 90 80 80 30 re S 100 99.5 54 0.6 re f ${LABEL}`;
+  expect(judge(cell)).toEqual({ text: "Main Road", shapes: 0, scales: new Set() });
+});
+
 test("for a label in doubt, only the shapes under it are drawn, and those once", () => {
   const map = `${"90 80 80 30 re f ".repeat(3)} ${"300 300 9 9 re f ".repeat(50)} 1 g ${LABEL}`;
   expect(judge(map)).toMatchObject({ text: "Main Road", shapes: 3 });

@@ -8,7 +8,7 @@ import type { Word } from "./query.ts";
 import { codeTokensOf, type Token, tokensOf } from "./words.ts";
 
 /** Raise it whenever the tables, the passages or the terms change: an index of another format is built again. */
-const FORMAT = 4;
+const FORMAT = 5;
 const MOST_COMPLETIONS = 24;
 
 const SCHEMA = `
