@@ -40,8 +40,8 @@ function spanMarkdown({ text, inset, style }: Span): string {
 
 /** A card's first line as it reads. Of its styles only a strike is kept, since that changes the meaning. */
 function nameOf(card: Card): string {
-  const title = card.type === "text" ? titleOf({ ...card, text: card.text ?? "" }) : [];
-  const name = title.map(spanMarkdown).join("").replaceAll("~~~~", "").trim() || escaped(cardSummary(card));
+  const title = card.type === "text" && titleOf({ ...card, text: card.text ?? "" });
+  const name = title ? title.map(spanMarkdown).join("").replaceAll("~~~~", "").trim() : escaped(cardSummary(card));
   // It must not start a list or a heading of its own.
   return name.replace(/^(\d+(?=[.)] )|(?=[-+#]+ ))/, "$1\\");
 }
