@@ -169,6 +169,13 @@ test("P4: a link across a thousand saves follows one more, in whichever pause of
   }
 });
 
+test("A2: a link with a version does not bring a file that is closed to the agent into history", async () => {
+  const desk = openTestDesk({ ".private/notes.txt": "Closed.\n" });
+  const link = `${desk.link({ kind: "whole", path: ".private/notes.txt" })}?v=0123456789ab#L1`;
+  expect((await desk.call("link_read", { link })).text).toContain("hidden");
+  expect(desk.workspace.log.heads.at(".private/notes.txt")).toBeUndefined();
+});
+
 test.each([1, 2, 3, 4, 5, 6])(
   "W5: a save that no watcher has told of, in pause %i of a long write, stays",
   async (nth) => {

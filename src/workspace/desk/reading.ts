@@ -96,7 +96,11 @@ export function foresee(call: Call, { kind, path: given }: Pointer): Promise<unk
 export function* tracing(call: Call, pointer: Pointer): Work {
   const { access, documents, locator } = call.parts;
   if (pointer.kind !== "passage" || !pointer.version) return;
-  const today = unlessRefused(() => documents.find(call.place(access.realOf(pointer.path))));
+  const today = unlessRefused(() => {
+    const path = call.place(access.realOf(pointer.path));
+    // To find a file is to keep a copy of it.
+    return call.reach().readable(path).isNone ? undefined : documents.find(path);
+  });
   if (today) yield* locator.passages.foresee(today, pointer);
 }
 
