@@ -295,6 +295,36 @@ test.each([
   expect(["one", "two"].filter((name) => fs.existsSync(join(desk.projectRoot, name, "b.md")))).toEqual(["one"]);
 });
 
+test("W7: a folder that is moved in is one receipt however slowly history takes it in", async () => {
+  const desk = openTestChanges({ "a.md": "A\n" });
+  const { documents, log } = desk.workspace;
+  const paths = ["new/b.md", "new/deep/c.md"];
+  fs.mkdirSync(join(desk.folder, "new/deep"), { recursive: true });
+  for (const path of paths) {
+    documents.find(path);
+    fs.writeFileSync(join(desk.folder, path), `# ${path}\n`);
+  }
+  await setTimeout(350);
+  fs.renameSync(join(desk.folder, "new"), join(desk.projectRoot, "new"));
+  for (const path of paths) {
+    await setTimeout(350);
+    documents.find(path);
+  }
+  expect(log.receipts.list({ kind: "change" }).map(({ changeCount }) => changeCount)).toEqual([2]);
+});
+
+test("W7: two copies into a folder are two receipts, though each sets the folder's times as rsync does", async () => {
+  const desk = openTestChanges({ "docs/a.md": "A\n", "docs/b.md": "B\n" });
+  desk.look("docs/a.md", "docs/b.md");
+  for (const path of ["docs/a.md", "docs/b.md"]) {
+    await setTimeout(350);
+    desk.write(path, "Copied.\n");
+    fs.utimesSync(join(desk.projectRoot, "docs"), 1000, 1000);
+    desk.workspace.documents.find(path);
+  }
+  expect(desk.workspace.log.receipts.list({ kind: "change" })).toHaveLength(2);
+});
+
 test.each([
   ["gone", (file) => fs.rmSync(file)],
   ["empty", (file) => fs.writeFileSync(file, "")],

@@ -34,11 +34,17 @@ const BURST_GAP_MS = 300;
 /** After a longer pause the daemon was not merely late, whatever the files' times say. */
 const LONGEST_STALL_MS = 5000;
 
+/** A file, with its own time of change. */
+interface Dated {
+  path: DocumentPath;
+  changedAt: number;
+}
+
 interface Burst {
   receipt: ReceiptId;
-  /** When its last change was recorded, and when the disk says that it was made. A busy daemon comes to each late. */
+  /** When its last change was recorded. A busy daemon comes to each late, so the disk's times count too. */
   recordedAt: number;
-  changedAt?: number;
+  last?: Dated;
   /** A second save of one of these is another change. */
   saved: Set<number>;
 }
@@ -203,16 +209,14 @@ export class OutsideRecorder {
   /** `now` is absent for a move. */
   #receiptFor(document: number, now?: FileState & { path: DocumentPath }): ReceiptId {
     const { receipts } = this.#parts.log;
-    const changedAt = now?.stats && Number(now.stats.ctimeMs);
-    const isNear = (a?: number, b?: number, gap = BURST_GAP_MS) =>
-      a !== undefined && b !== undefined && Math.abs(a - b) < gap;
+    const file = now?.stats && { path: now.path, changedAt: Number(now.stats.ctimeMs) };
     let burst = this.#burst;
-    const isLate = isNear(changedAt, burst?.changedAt) && isNear(Date.now(), burst?.recordedAt, LONGEST_STALL_MS);
-    const follows = isNear(Date.now(), burst?.recordedAt) || (isLate && now && !this.#cameLater(now.path, changedAt));
+    const pause = Math.abs(Date.now() - (burst?.recordedAt ?? 0));
+    const follows = pause < BURST_GAP_MS || (pause < LONGEST_STALL_MS && this.#cameWith(burst, file));
     if (!burst || !follows || receipts.lastId() !== burst.receipt || burst.saved.has(document))
       burst = { receipt: receipts.add(OUTSIDE_ACT, "change"), recordedAt: 0, saved: new Set() };
     burst.recordedAt = Date.now();
-    burst.changedAt = changedAt ?? burst.changedAt;
+    burst.last = file ?? burst.last;
     // Git removes a file, makes an empty one and fills it. Among other changes, what comes next belongs to this one.
     const mayBeHalfDone = now && !now.stats?.size && burst.saved.size > 0;
     if (!mayBeHalfDone) burst.saved.add(document);
@@ -220,11 +224,17 @@ export class OutsideRecorder {
     return burst.receipt;
   }
 
+  #cameWith(burst?: Burst, file?: Dated): boolean {
+    if (!burst?.last || !file) return false;
+    return Math.abs(this.#arrivalOf(file) - this.#arrivalOf(burst.last, burst.recordedAt)) < BURST_GAP_MS;
+  }
+
   /** A folder's move sets its own time of change, and leaves its time of writing and its files' times as they were. */
-  #cameLater(path: DocumentPath, changedAt = 0): boolean {
-    return [...foldersAround(path)].some((folder) => {
+  #arrivalOf({ path, changedAt }: Dated, seenAt = Infinity): number {
+    const moves = [...foldersAround(path)].flatMap((folder) => {
       const stats = reachableStats(this.#parts.access.realOf(folder));
-      return stats && stats.ctimeNs > stats.mtimeNs && stats.ctimeMs > changedAt + BURST_GAP_MS;
+      return stats && stats.ctimeNs > stats.mtimeNs && stats.ctimeMs <= seenAt ? Number(stats.ctimeMs) : [];
     });
+    return Math.max(changedAt, ...moves);
   }
 }
