@@ -31,3 +31,11 @@ test.for([
 test("a file that came back with other permissions is left changed", () => {
   expect(isLeftChanged("ab ba", { mode_after: 0o755 })).toBe(true);
 });
+
+test.for([
+  ["binary", false],
+  ["not-utf8", false],
+  ["too-large", true],
+])("that a %s file which came back at its version is left changed is %s", ([obstacle, isChanged]) => {
+  expect(isLeftChanged("a- -a", { obstacle })).toBe(isChanged);
+});

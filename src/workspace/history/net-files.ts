@@ -3,9 +3,13 @@ import type { ReceiptId } from "../../model/receipt.ts";
 import type { Work } from "../../model/work.ts";
 import { isInTrash } from "../disk/trash.ts";
 import { type Step, type Steps, UNKNOWN } from "../log/steps.ts";
+import { FEW } from "../slices.ts";
+
+/** The version of a file that is too large stands for its size and time, and not for its bytes. */
+const isUncertain = ({ obstacle, before }: Step) => obstacle === "too-large" || before === UNKNOWN;
 
 function endsAsItBegan(run: Step[]): boolean {
-  if (run.some((step) => step.moved_from !== null || step.obstacle || step.before === UNKNOWN)) return false;
+  if (run.some((step) => step.moved_from !== null || isUncertain(step))) return false;
   const modes = run.flatMap((step) => [step.mode_before, step.mode_after]).filter((mode) => mode !== null);
   return run[0]?.before === run.at(-1)?.after && modes[0] === modes.at(-1);
 }
@@ -19,7 +23,7 @@ function cancelOut(steps: Step[]): boolean {
 /** The files that these receipts leave changed, and the receipts that had a hand in them. A stash and its return leave none. */
 export function* netFiles(steps: Steps, receipts: ReceiptId[]): Work<{ paths: DocumentPath[]; receipts: ReceiptId[] }> {
   const read: Step[][] = [];
-  for (const receipt of receipts) read.push(yield* steps.reading(receipt));
+  for (const receipt of receipts) if (read.push(yield* steps.reading(receipt)) > FEW) yield;
   const inOrder = read.flat().sort((a, b) => a.id - b.id);
   const files = Map.groupBy(inOrder, ({ path, moved_from }) => (isInTrash(path) && moved_from) || path);
   const changed = [...files].filter(([, ofFile]) => !cancelOut(ofFile));
