@@ -271,3 +271,29 @@ test("P8: the banner leaves out the files that git put back as they were", async
   await expect(flag).toBeHidden();
   expect(["new.md", ...names].map((name) => desk.read(name))).toEqual(Array(26).fill("Two.\n"));
 });
+
+test("P8: a stray change stays in the banner, however many files are put back after it", async ({ desk, page }) => {
+  await startWith(desk, { "fenced.md": "In.\n", "stray.md": "Mine.\n", "other.md": "One.\n" });
+  await desk.cli("fence", "onlythis://project/fenced.md");
+  await startWith(desk, { "stray.md": "Stray.\n" });
+  for (let save = 0; save < 120; save++) await startWith(desk, { "other.md": save % 2 ? "One.\n" : "Two.\n" });
+  await desk.open(page, "fenced.md");
+  const flag = app(page).banner("Changed outside the fence");
+  await expect(flag).toContainText("Changed outside the fence: stray.md, by a shell");
+  await button(flag, "Undo").click();
+  await expect(flag).toBeHidden();
+  expect(["stray.md", "other.md"].map((name) => desk.read(name))).toEqual(["Mine.\n", "One.\n"]);
+});
+
+test("P9: the banner goes once a half-written save turns out to have stayed inside", async ({ desk, page }) => {
+  const [start, rest] = ["# Plan\n\nShip on Monday.\n\n", "# Notes\n\nBook the hall.\n\nTell the crew.\n"];
+  await startWith(desk, { "plan.md": start + rest });
+  await desk.open(page, "plan.md");
+  await desk.cli("fence", "onlythis://project/plan.md#heading=Plan");
+  const flag = app(page).banner("Changed outside the fence");
+  desk.write("plan.md", start.replace("Monday", "Friday"));
+  await expect(flag).toBeVisible();
+  desk.write("plan.md", start.replace("Monday", "Friday") + rest);
+  await expect.poll(() => desk.request("history.list", { outsideFence: true })).toEqual([]);
+  await expect(flag).toBeHidden();
+});

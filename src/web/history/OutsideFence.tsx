@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import type { Receipt } from "../../model/receipt.ts";
+import type { Receipt, ReceiptId } from "../../model/receipt.ts";
 import { onDemand } from "../connection/on-demand.tsx";
 import { useProject } from "../connection/project.ts";
 import { coalesce, stopAll, transport, whenOnline } from "../connection/transport.ts";
@@ -8,27 +8,50 @@ import { showFailure } from "../ui/toast.ts";
 
 const OutsideFenceBanner = onDemand(() => import("./OutsideFenceBanner.tsx"), { early: true });
 
+const PAGE = 100;
+
+/** All of them, since the latest may only take each other back. */
+async function flaggedAfter(time: number): Promise<Receipt[]> {
+  const all: Receipt[] = [];
+  for (;;) {
+    const page = await transport.request("history.list", { outsideFence: true, before: all.at(-1)?.id, limit: PAGE });
+    all.push(...page);
+    if (page.length < PAGE || page.every(({ at }) => at <= time)) return all;
+  }
+}
+
 /** The changes beyond the fence that still stand, including those made while no tab was open. */
-function useFlaggedReceipts(): Receipt[] {
+function useFlaggedReceipts(seenUntil: number): Receipt[] {
   const [flagged, setFlagged] = useState<Receipt[]>([]);
   useEffect(() => {
-    const refresh = coalesce(() =>
-      transport.request("history.list", { outsideFence: true }).then(setFlagged, showFailure),
-    );
+    let isWanted = true;
+    // A receipt loses its flag if the rest of a half-written save shows that it stayed inside.
+    const everFlagged = new Set<ReceiptId>();
+    const show = (all: Receipt[]) => {
+      for (const { id } of all) everFlagged.add(id);
+      if (isWanted) setFlagged(all);
+    };
+    const refresh = coalesce(() => flaggedAfter(seenUntil).then(show, showFailure));
     return stopAll(
+      () => {
+        isWanted = false;
+      },
       whenOnline(refresh),
-      transport.on("history.receipt", ({ outsideFence }) => outsideFence && refresh()),
+      transport.on("history.receipt", ({ id, outsideFence }) => {
+        if (outsideFence) everFlagged.add(id);
+        if (everFlagged.has(id)) refresh();
+      }),
       transport.on("history.cleared", refresh),
     );
-  }, []);
-  return flagged.filter(({ undoneBy }) => undoneBy === undefined);
+  }, [seenUntil]);
+  return flagged.filter(({ at, undoneBy }) => at > seenUntil && undoneBy === undefined);
 }
 
 /** An agent's own shell is beyond the fence's reach, so what it writes outside is flagged here (P8). */
 export function OutsideFence({ onReview }: { onReview(): void }) {
   const storageKey = useProject(({ id }) => `onlythis.flagsSeen.${id}`);
   const [seenUntil, setSeenUntil] = useState(() => Number(localStorage.getItem(storageKey)));
-  const flagged = useFlaggedReceipts().filter(({ at }) => at > seenUntil);
+  const flagged = useFlaggedReceipts(seenUntil);
   if (flagged.length === 0) return null;
 
   const dismiss = () => {
