@@ -249,3 +249,18 @@ for (const [name, source, old, now] of [
     await page.getByRole("button", { name: "Keep this change" }).click();
     await expect(sourceLines).toHaveCount(0);
   });
+
+for (const [name, source, old, now] of [
+  ["an emoji", "We are :smile: today.", "smile", "cry"],
+  ["an entity", "It is &lt; ten.", "lt", "gt"],
+  ["a callout's kind", "> [!note] Dates\n> Ship it.", "note", "danger"],
+] as const)
+  test(`an unseen change in ${name} shows as it is written until it is kept`, async ({ desk, page }) => {
+    await openPage(desk, page, `# Plan\n\n${source}\n\nThe end.\n`);
+    const content = page.locator(".cm-content");
+    await patch(desk, old, now);
+    await expect(content).toContainText(now);
+    await expect(content.locator("del.page-removed")).toHaveAttribute("data-words", old);
+    await page.getByRole("button", { name: "Keep this change" }).click();
+    await expect(content).not.toContainText(now);
+  });

@@ -101,7 +101,7 @@ function quote(paint: Decorator, node: SyntaxNode): undefined {
   while (paint.runsOn(last)) last = paint.lineAt(last.from - 1);
   paint.styleLine(last, "page-callout-last");
   const range = { from: first.from + at, to: first.from + at + mark.length };
-  if (!paint.atCaret(first))
+  if (!paint.atCaret(first) && !paint.showsSource(range))
     paint.replace(range, range.to === first.to ? new LabelWidget(calloutTitle(kind)) : undefined);
 }
 

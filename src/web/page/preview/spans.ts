@@ -65,12 +65,12 @@ export const SPAN_RULES: Record<string, NodeRule> = {
 
   Entity(paint, node) {
     const source = paint.text(node);
-    const shown = paint.atCaret(node) ? source : decodeEntities(source);
+    const shown = paint.showsSource(node) ? source : decodeEntities(source);
     if (shown !== source) paint.replace(node, new LabelWidget(shown.replace("\n", " ")));
   },
 
   EmojiCode(paint, node) {
-    const emoji = !paint.atCaret(node) && paint.lookups.emojiFor(paint.text(node));
+    const emoji = !paint.showsSource(node) && paint.lookups.emojiFor(paint.text(node));
     if (emoji) paint.replace(node, new LabelWidget(emoji));
   },
 
