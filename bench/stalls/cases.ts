@@ -6,6 +6,7 @@ import type { Pointer } from "../../src/model/pointer.ts";
 import { boardOf } from "../tools/inputs.ts";
 import type { ProbedDesk } from "./probed-desk.ts";
 import {
+  afterCheckout,
   BOARD,
   checkUndone,
   count,
@@ -227,12 +228,49 @@ export const CASES: Record<string, Case> = {
   unswitch: {
     title: "The undo of a checkout of 20,000 pages",
     async prepare(desk, scale) {
-      const checkOut = withBranches(desk, 20_000 * scale);
-      await desk.launch();
-      await forgetPast(desk);
-      checkOut("one");
-      await desk.settle();
+      await afterCheckout(desk, 20_000 * scale);
       return undoOfAll(desk, 20_000 * scale);
+    },
+  },
+  news: {
+    title: "A prompt, and the receipt's details, after a checkout of 20,000 pages",
+    async prepare(desk, scale) {
+      await afterCheckout(desk, 20_000 * scale);
+      return async () => {
+        await desk.use("prompt_context", { prompt: "Go on." });
+        const receipts = (await desk.request("history.list", { kind: "change" })).map(({ id }) => id);
+        await desk.request("history.net", { receipts });
+        for (const receipt of receipts) await desk.request("history.detail", { receipt });
+      };
+    },
+  },
+  clear: {
+    title: "History forgets a checkout of 20,000 pages",
+    async prepare(desk, scale) {
+      await afterCheckout(desk, 20_000 * scale);
+      return () => desk.request("history.clear", {});
+    },
+  },
+  fence: {
+    title: "500 passages of 5 MB are fenced, and a prompt gets them",
+    async prepare(desk, scale) {
+      await withFiles(desk, { [PAGE]: notesOf(5 * MB * scale) });
+      const pointers = await passagesAt(desk, scattered(500 * scale, 5 * MB * scale));
+      return () => desk.request("fence.set", { pointers }).then(() => desk.use("prompt_context", { prompt: "Go on." }));
+    },
+  },
+  frame: {
+    title: "One frame of 10,000 cards is queued, edited and pulled",
+    async prepare(desk, scale) {
+      const board = JSON.parse(boardOf(10_000 * scale));
+      board.nodes.push({ id: "all", type: "group", x: -50, y: -50, width: 40_000, height: 20_000 });
+      await withFiles(desk, { [BOARD]: JSON.stringify(board) });
+      return async () => {
+        const pointers: Pointer[] = [{ kind: "cards", path: BOARD, ids: ["all"] }];
+        await desk.request("queue.add", { pointers, callId: randomUUID() });
+        await desk.use("canvas_edit", { ops: recoloured(1) });
+        await desk.use("canvas_pull");
+      };
     },
   },
   unmove: {

@@ -177,3 +177,12 @@ export async function forgetPast(desk: ProbedDesk): Promise<void> {
   await desk.settle();
   await desk.request("history.clear", {});
 }
+
+/** History holds nothing but the checkout. */
+export async function afterCheckout(desk: ProbedDesk, pages: number): Promise<void> {
+  const checkOut = withBranches(desk, pages);
+  await desk.launch();
+  await forgetPast(desk);
+  checkOut("one");
+  await desk.settle();
+}

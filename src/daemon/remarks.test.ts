@@ -32,7 +32,7 @@ test("R1: a thread goes from queued to waiting, answered and closed, and outlive
 
   desk.type("plan.md", "120", "90");
   await desk.reply(id, "Now 90");
-  desk.workspace.retention.clear();
+  await desk.workspace.retention.clear();
   await desk.restart();
   expect(desk.item(id)).toMatchObject({ state: "answered", hasChanged: true, replies: [{ text: "Now 90" }] });
   expect(desk.ask("remark.change", { id }).before).toBe("120");

@@ -251,7 +251,7 @@ test("P9: a fence stays with its file, and never opens a new one of the same nam
   rmSync(join(desk.projectRoot, "b.md"));
   desk.workspace.documents.find("b.md");
   desk.outside("b.md", "SECRET too\n");
-  desk.workspace.retention.clear();
+  await desk.workspace.retention.clear();
   await desk.restart();
   expect(await read("b.md")).toBe("OUTSIDE_FENCE");
   expect(desk.fence()).toMatchObject([{ loss: { what: "The file has been deleted.", words: "mine\n" } }]);

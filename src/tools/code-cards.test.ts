@@ -67,7 +67,7 @@ test("a rename in the app mends the card, which keeps its lines after history is
   const desk = await deskWithCard();
   desk.outside("src/pay.ts", `// Payments\n${SOURCE}`);
   await moveEntry(desk.workspace, "src", "lib", "move");
-  desk.workspace.retention.clear();
+  await desk.workspace.retention.clear();
   expect(desk.stored().file).toBe("lib/pay.ts");
   expect(await desk.served()).toContain(`lib/pay.ts#L7-L10\n${CHARGE}\nAudit`);
 });

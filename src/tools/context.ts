@@ -37,7 +37,7 @@ export function messageContext(
       secrets.scrubTyped(message.text.slice(0, 4000)),
     );
   });
-  const produce = (desk: Desk) => {
+  function* producing(desk: Desk) {
     const admit = withinBudget(desk, BUDGET, { pictures: true });
     const open = openPageLine(desk) ?? (caller.page ? "The open page is not yours to read." : "No page is open.");
     const attached = new Set(message.pointers.map((pointer) => desk.linkOf(pointer)));
@@ -59,8 +59,9 @@ export function messageContext(
       ...verdictParts(desk, answer),
       ...sentParts(desk, answer.remarks, admit),
     ]);
-    const news = newsParts(desk, NEWS_BYTES, answers[0]?.receipt);
+    const news = yield* newsParts(desk, NEWS_BYTES, answers[0]?.receipt);
     return { parts: [open, ...fenceParts(desk, admit, pointed), ...verdicts, ...pointed, ...news] };
-  };
+  }
+  const produce = (desk: Desk) => desk.inSlices(() => producing(desk));
   return serve(new Call(workspace, { ...caller, sent }, "message"), () => ({ kind: "read", limit: Infinity, produce }));
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { describeChange } from "../model/receipt.ts";
+import { finish } from "../model/work.ts";
 import { moveEntry, restoreEntry, trashEntry } from "../workspace/entries.ts";
 import { personAct } from "../workspace/log/act.ts";
 import { card, openTestDesk } from "./testing/desk.ts";
@@ -136,7 +137,12 @@ test("W8: one hunk is undone or kept by itself", async () => {
   const { review } = desk.workspace;
   const receipt = await patch(desk, "a.md", ["one", "first"], ["two", "2"], ["three", "3"]);
   desk.type("a.md", "first", "top\r\n\r\nfirst");
-  expect(review.detail(receipt).changes[0].hunks[1]).toEqual({ hunk: 1, line: 3, before: "two\n", after: "2\n" });
+  expect(finish(review.detailing(receipt)).changes[0].hunks[1]).toEqual({
+    hunk: 1,
+    line: 3,
+    before: "two\n",
+    after: "2\n",
+  });
   expect(review.unseen("a.md").hunks.map(({ from, to, removed }) => [from, to, removed])).toEqual([
     [5, 10, "one"],
     [12, 13, "two"],
@@ -250,7 +256,7 @@ test("every call leaves a receipt: what was served, a refusal's reason, a note; 
     ["read", "file_read", undefined],
     ["read", "file_read", undefined],
   ]);
-  expect(review.detail(read.receipt).served.text).toBe(read.text);
+  expect(finish(review.detailing(read.receipt)).served.text).toBe(read.text);
   expect(db.all("SELECT * FROM served")).toHaveLength(1);
 });
 
@@ -271,14 +277,14 @@ test("history ages out, keeps to its cap, and still knows an outside change afte
   const { receipt: read } = await desk.call("file_read", { path: "a.md" });
   const change = await patch(desk, "a.md", ["one", "two"]);
   const days = (count) => Date.now() + count * 86_400_000;
-  retention.tidy(days(8));
-  expect([review.detail(read).served, log.receipts.get(change).id]).toEqual([undefined, change]);
-  retention.tidy(days(91));
+  await retention.tidy(days(8));
+  expect([finish(review.detailing(read)).served, log.receipts.get(change).id]).toEqual([undefined, change]);
+  await retention.tidy(days(91));
   expect(log.receipts.list({})).toEqual([]);
   await desk.restart(() => desk.write("a.md", "three\n"));
   desk.undo(desk.outside("a.md", "three\n"));
   expect(desk.read("a.md")).toBe("two\n");
-  desk.workspace.retention.tidy(Date.now(), 1);
+  await desk.workspace.retention.tidy(Date.now(), 1);
   expect(desk.workspace.retention.usage().receipts).toBe(0);
 });
 

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { finish } from "../model/work.ts";
 import { card, frame, openTestDesk } from "./testing/desk.ts";
 
 function deskWithNeighbours() {
@@ -168,7 +169,7 @@ test("A6: a token in a page reaches no result and no receipt", async () => {
   desk.workspace.secrets.add("hunter2hunter2");
   const result = await desk.call("link_read", { link: "onlythis://project/a.md" });
   expect(result.details.leakGuards).toMatchObject({ tokenFound: true, statePathFound: false });
-  expect(JSON.stringify([result, desk.workspace.review.detail(result.receipt)])).not.toContain("hunter2");
+  expect(JSON.stringify([result, finish(desk.workspace.review.detailing(result.receipt))])).not.toContain("hunter2");
 });
 
 test("A6: a saved API key that is also written in a page reaches no result", async () => {

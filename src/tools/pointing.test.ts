@@ -136,7 +136,7 @@ test("P4: a passage outlives an undo, an emptied file, a rename, a restart and c
   desk.workspace.documents.survey.checkAll(["b.md"]);
   await desk.workspace.documents.survey.finished();
   expect([await textOf(), await textOf(inCode)]).toEqual(["the passage, longer", "b();"]);
-  desk.workspace.retention.clear();
+  await desk.workspace.retention.clear();
   expect((await desk.call("canvas_pull")).text).toContain("\nthe passage, longer\nAudit");
 });
 

@@ -2,6 +2,7 @@ import { readFileSync, renameSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { expect, test } from "vitest";
+import { finish } from "../model/work.ts";
 import { EventBus } from "../workspace/events.ts";
 import { personAct } from "../workspace/log/act.ts";
 import { ChangeLog } from "../workspace/log/log.ts";
@@ -11,7 +12,7 @@ import { card, frame, openTestDesk } from "./testing/desk.ts";
 const about = (desk, path) => desk.workspace.log.receipts.list({ path, limit: -1 }).map(({ id }) => id);
 const move = (desk, from, to) => desk.workspace.documents.write(personAct("move"), [], [{ from, to }]).receipt;
 const read = async (desk, path) => (await desk.call("file_read", { path })).receipt;
-const askedIn = (desk, { receipt }) => desk.workspace.review.detail(receipt).receipt.asked;
+const askedIn = (desk, { receipt }) => finish(desk.workspace.review.detailing(receipt)).receipt.asked;
 const fileCard = (id, x, file) => card(id, x, 10, { type: "file", text: undefined, file });
 
 test("a file's history has every call that served it: far down a pull, through a card, in a search, by a symlink", async () => {
@@ -86,7 +87,7 @@ test("after another program's rename, the old name stands for the file until a n
   expect((await desk.call("receipt_list", { path: "b.md", since: 0 })).text).toMatch(
     new RegExp(`^receipt=${first} .* you \\(file_read\\): b.md read$`, "m"),
   );
-  desk.workspace.retention.clear();
+  await desk.workspace.retention.clear();
   expect(desk.workspace.db.all("SELECT * FROM mentions")).toEqual([]);
 });
 

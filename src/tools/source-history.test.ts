@@ -257,7 +257,7 @@ test("W9: key files, hidden and ignored files leave no trace, and a cleared hist
   expect(desk.changes()).toEqual(["b.ts: deleted"]);
   expect(desk.stored()).toContain("departed");
   expect(desk.stored()).not.toMatch(/SECRET|\.env|\.key|\.pem|credentials/);
-  desk.workspace.retention.clear();
+  await desk.workspace.retention.clear();
   expect(desk.stored()).not.toContain("departed");
   desk.undo(desk.outside("a.ts", "lost\n"));
   expect(desk.read("a.ts")).toBe("kept\n");
@@ -317,7 +317,7 @@ test("W9: busy files share one receipt, and give way before real history does", 
   expect(desk.receipts({ limit: -1 }).filter(({ tool }) => tool === "busy")).toHaveLength(1);
   expect(desk.receipts({ limit: -1 }).length).toBeLessThan(25);
   expect(retention.usage().bytes).toBeGreaterThan(log.contents.capBytes);
-  retention.tidy();
+  await retention.tidy();
   expect(retention.usage().bytes).toBeLessThan(log.contents.capBytes);
   desk.undo(real);
   expect(desk.read("a.ts")).toBe(code("a"));
@@ -342,7 +342,7 @@ test("W9: the cap covers the copies; a project that would pass it says so, and k
   desk.workspace.documents.catchUp("z.md");
   expect(() => desk.undo(desk.outside(bare, "one\n"), true)).toThrow("(no earlier copy) cannot be undone");
   const again = desk.outside(bare, "two\n");
-  retention.tidy();
+  await retention.tidy();
   desk.undo({ receipts: [page, again] });
   expect([desk.read("z.md"), desk.read(bare)]).toEqual(["# Page\n", "one\n"]);
 });

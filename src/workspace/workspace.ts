@@ -166,7 +166,7 @@ export class Workspace {
   start(): void {
     this.tree.start();
     this.search.start();
-    this.background.run(() => this.retention.tidy());
+    void this.retention.tidy();
   }
 
   info(): ProjectInfo {

@@ -42,7 +42,7 @@ export const requests: Handlers<typeof REQUESTS> = {
   "history.list": ({ path, ...filter }, { workspace }) =>
     workspace.log.receipts.list({ ...filter, path: path === undefined ? undefined : gatedPath(workspace, path) }),
   "history.net": ({ receipts }, { workspace }) => inSlices(netFiles(workspace.log.steps, receipts)),
-  "history.detail": ({ receipt }, { workspace }) => workspace.review.detail(receipt),
+  "history.detail": ({ receipt }, { workspace }) => inSlices(workspace.review.detailing(receipt)),
   "history.undo": async ({ target, restore, callId }, { workspace }) => {
     if ("conversation" in target) await workspace.credit.settled();
     return carryOut(workspace, undoOf(workspace, personAct("undo", callId), target, restore));
@@ -59,12 +59,12 @@ export const requests: Handlers<typeof REQUESTS> = {
         : log.steps.movesAfter(after).filter(({ from, to }) => !isInTrash(from) && !isInTrash(to)),
     through: log.steps.latestId(),
   }),
-  "history.usage": (_, { workspace }) => workspace.retention.usage(),
-  "history.clear": (_, { workspace }) =>
-    workspace.documents.inTurn(() => {
-      workspace.locator.removed.forget();
-      workspace.retention.clear();
-    }),
+  // In turn, since a clearing frees its room only after it has told the tabs.
+  "history.usage": (_, { workspace }) => workspace.documents.inTurn(() => workspace.retention.usage()),
+  "history.clear": (_, { workspace }) => {
+    workspace.locator.removed.forget();
+    return workspace.retention.clear();
+  },
 
   "tree.list": ({ folder }, { workspace }) => workspace.tree.list(gatedPath(workspace, folder)),
   "tree.find": ({ query, ...options }, { workspace }) => workspace.tree.find(query, options),

@@ -150,6 +150,6 @@ export const pointingHandlers: Handlers<typeof pointingTools> = {
 
   async prompt_context({ prompt, plan }, { desk }) {
     await desk.queue.settled();
-    return { parts: promptContext(desk, prompt, plan) };
+    return { parts: await desk.inSlices(() => promptContext(desk, prompt, plan)) };
   },
 };

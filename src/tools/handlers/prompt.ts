@@ -7,7 +7,7 @@ import type { Pointer } from "../../model/pointer.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import { threadLines } from "../../model/remark.ts";
 import { counted } from "../../model/text.ts";
-import { finish } from "../../model/work.ts";
+import type { Work } from "../../model/work.ts";
 import type { Desk } from "../../workspace/desk/desk.ts";
 import type { Delivery } from "../../workspace/desk/queue.ts";
 import type { Answer } from "../../workspace/desk/reviews.ts";
@@ -151,8 +151,8 @@ export function fenceParts(desk: Desk, admit: Admit, others: Part[]): Part[] {
 }
 
 /** What people did since the caller's last turn. The newest go, as many as fit in `bytes`. */
-export function newsParts(desk: Desk, bytes: number, reviewedFrom?: ReceiptId): Part[] {
-  const { lines, since, markRead } = finish(desk.history.news({ byPeople: true, reviewedFrom }));
+export function* newsParts(desk: Desk, bytes: number, reviewedFrom?: ReceiptId): Work<Part[]> {
+  const { lines, since, markRead } = yield* desk.history.news({ byPeople: true, reviewedFrom });
   let room = bytes;
   const shown = lines
     .slice(-MOST_NEWS)
@@ -279,7 +279,7 @@ function queueParts(desk: Desk, admit: Admit, sent: number[], isWake: boolean): 
 }
 
 /** What a client's prompt hook adds to the person's prompt. Nothing, when there is nothing to say. */
-export function promptContext(desk: Desk, prompt: string, plan?: string): Part[] {
+export function* promptContext(desk: Desk, prompt: string, plan?: string): Work<Part[]> {
   const admit = withinBudget(desk, HOOK_BUDGET, { pictures: false });
   const links = findLinks(prompt);
   const which = desk.boundsReads ? "those that are inside the fence" : "them";
@@ -296,7 +296,7 @@ export function promptContext(desk: Desk, prompt: string, plan?: string): Part[]
   const sent = answers.flatMap(({ remarks }) => remarks);
   const linked = linkParts(desk, links.slice(0, HOOK_LINKS), admit);
   const pointed = [...sentParts(desk, sent, admit), ...linked, ...more, ...queueParts(desk, admit, sent, isWake)];
-  const news = newsParts(desk, HOOK_NEWS_BYTES, answers[0]?.receipt);
+  const news = yield* newsParts(desk, HOOK_NEWS_BYTES, answers[0]?.receipt);
   const fence = fenceParts(desk, admit, pointed);
   const parts = [openPageLine(desk) ?? "", ...fence, ...verdicts, ...news, ...pointed];
   const first = parts.findIndex((part) => typeof part === "string" && part !== "");

@@ -20,13 +20,15 @@ export const reviewHandlers: Handlers<typeof reviewTools> = {
     if (why === "replaced") return "Still waiting. Your later call has taken over, and will get the verdict.";
     if (why === "stopped")
       return `No verdict yet: the person has stopped onlythis. The review stays open. Only if they ask, ${AGAIN}.`;
-    const admit = withinBudget(desk, REMARKS_BYTES, { pictures: true });
-    const [answer] = desk.reviews.answers(review.id);
-    const news = () => newsParts(desk, NEWS_BYTES, review.receipt);
-    if (answer) return { parts: [...verdictParts(desk, answer), ...sentParts(desk, answer.remarks, admit), ...news()] };
-    if (typeof why === "string") return `Still waiting. This is not approval: ${AGAIN}.`;
-    const title = `Still waiting. The person sent these meanwhile. Deal with them, then ${AGAIN}.`;
-    return { parts: [title, ...sentParts(desk, why, admit), ...news()] };
+    return desk.inSlices(function* () {
+      const admit = withinBudget(desk, REMARKS_BYTES, { pictures: true });
+      const [answer] = desk.reviews.answers(review.id);
+      const sent = answer?.remarks ?? why;
+      if (typeof sent === "string") return `Still waiting. This is not approval: ${AGAIN}.`;
+      const title = `Still waiting. The person sent these meanwhile. Deal with them, then ${AGAIN}.`;
+      const said = [...(answer ? verdictParts(desk, answer) : [title]), ...sentParts(desk, sent, admit)];
+      return { parts: [...said, ...(yield* newsParts(desk, NEWS_BYTES, review.receipt))] };
+    });
   },
 
   plan_answer({ sent = [], closeOnly, inherited }, { desk }) {

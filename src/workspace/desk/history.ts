@@ -61,7 +61,9 @@ export class DeskHistory {
     const { since = receipts.bookmark(caller.conversation, mark), until = receipts.lastId() } = range;
     const reader = caller.conversation.id;
     const known = new Map<DocumentPath, boolean>();
+    const mayConcern = parts.log.mentions.mayHaveMet(reader);
     const concerns = (each: DocumentPath) => {
+      if (byPeople && !mayConcern(each)) return false;
       const has = (kind: ReceiptKind) => receipts.list({ kind, path: each, conversation: reader, limit: 1 }).length > 0;
       if (byPeople && !known.has(each)) known.set(each, has("read") || has("change"));
       return known.get(each) ?? true;

@@ -3,7 +3,7 @@ import type { ReceiptId } from "../../model/receipt.ts";
 import type { Work } from "../../model/work.ts";
 import { isInTrash } from "../disk/trash.ts";
 import { type Step, type Steps, UNKNOWN } from "../log/steps.ts";
-import { FEW } from "../slices.ts";
+import { FEW, mapping } from "../slices.ts";
 
 /** The version of a file that is too large stands for its size and time, and not for its bytes. */
 const isUncertain = ({ obstacle, before }: Step) => obstacle === "too-large" || before === UNKNOWN;
@@ -26,7 +26,7 @@ export function* netFiles(steps: Steps, receipts: ReceiptId[]): Work<{ paths: Do
   for (const receipt of receipts) if (read.push(yield* steps.reading(receipt)) > FEW) yield;
   const inOrder = read.flat().sort((a, b) => a.id - b.id);
   const files = Map.groupBy(inOrder, ({ path, moved_from }) => (isInTrash(path) && moved_from) || path);
-  const changed = [...files].filter(([, ofFile]) => !cancelOut(ofFile));
+  const changed = (yield* mapping([...files], (file) => (cancelOut(file[1]) ? [] : [file]))).flat();
   const authors = new Set(changed.flatMap(([, ofFile]) => ofFile.map(({ receipt }) => receipt)));
   return { paths: changed.map(([path]) => path), receipts: receipts.filter((id) => authors.has(id)) };
 }

@@ -4,7 +4,7 @@ import type { Background, EventBus } from "../events.ts";
 import { BUSY_ACT, OUTSIDE } from "../log/act.ts";
 import { type Head, MOST_TO_REPLAY } from "../log/heads.ts";
 import type { ChangeLog } from "../log/log.ts";
-import { runInSlices } from "../slices.ts";
+import { mapping, runInSlices, type Work } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 
 interface Parts {
@@ -46,46 +46,54 @@ export class Retention {
 
   /** Counts one more write or receipt. A daemon may run for months, so tidying cannot wait for the next start. */
   #count(): void {
-    const { background, log } = this.#parts;
+    const { log } = this.#parts;
     const bytes = this.#bytes();
     const hasGrown = bytes - this.#tidied.bytes > log.contents.capBytes * GROWTH_PER_TIDY;
     if (++this.#entries % ENTRIES_PER_TIDY !== 0 && !hasGrown && Date.now() - this.#tidied.at < DAY_MS) return;
     this.#tidied = { at: Date.now(), bytes };
-    setImmediate(() => background.run(() => this.tidy())).unref();
+    setImmediate(() => void this.tidy()).unref();
   }
 
-  tidy(now = Date.now(), capBytes = this.#parts.log.contents.capBytes): void {
-    const { background, db, documents, log } = this.#parts;
-    if (documents.isInTurn) {
-      const tidyLater = () => setImmediate(() => background.run(() => this.tidy(now, capBytes))).unref();
-      void documents.inTurn(tidyLater);
-      return;
-    }
+  /** It never fails: what it cannot do now is left for the next time. */
+  tidy(now = Date.now(), capBytes = this.#parts.log.contents.capBytes): Promise<void> {
+    const { background, documents } = this.#parts;
+    return documents.inTurn(() => runInSlices(this.#tidying(now, capBytes), background.signal)).catch(console.error);
+  }
+
+  clear(): Promise<void> {
+    return this.#parts.documents.inTurn(() => runInSlices(this.#clearing()));
+  }
+
+  *#tidying(now: number, capBytes: number): Work {
+    const { db, log } = this.#parts;
     db.run("DELETE FROM served WHERE used_at < ?", now - LIMITS.servedDays * DAY_MS);
     db.run("DELETE FROM reads WHERE at < ?", now - LIMITS.servedDays * DAY_MS);
-    this.#forgetUntil(now - LIMITS.changeDays * DAY_MS);
+    yield* this.#forgettingUntil(now - LIMITS.changeDays * DAY_MS);
     const busyBytes = `SELECT total(length(patch) + 200) AS bytes FROM changes WHERE receipt IN (${BUSY})`;
-    if ((db.get<{ bytes: number }>(busyBytes)?.bytes ?? 0) > capBytes * BUSY_SHARE) this.#forgetBusy();
-    if (this.#bytes() > capBytes) this.#makeRoom(capBytes);
-    const many = "SELECT document FROM changes GROUP BY document HAVING count(*) > ?1";
-    const behind = db.all<Head>(`SELECT * FROM documents WHERE id IN (${many})`, MOST_TO_REPLAY.steps);
-    this.#renewCopies(behind.filter((head) => log.heads.isBehind(head)));
-    runInSlices(log.contents.sweepIfNeeded(), background.signal).catch(console.error);
+    if ((db.get<{ bytes: number }>(busyBytes)?.bytes ?? 0) > capBytes * BUSY_SHARE) yield* this.#forgettingBusy();
+    if (this.#bytes() > capBytes) yield* this.#makingRoom(capBytes);
+    const many = "SELECT document AS id FROM changes WHERE document IS NOT NULL GROUP BY 1 HAVING count(*) > ?";
+    for (const { id } of db.all<{ id: number }>(many, MOST_TO_REPLAY.steps)) {
+      yield;
+      const head = log.heads.byId(id);
+      if (head && log.heads.isBehind(head)) this.#renewCopy(head);
+    }
+    yield* log.contents.sweepIfNeeded();
     db.all("PRAGMA incremental_vacuum");
     this.#tidied = { at: Date.now(), bytes: this.#bytes() };
   }
 
-  clear(): void {
+  *#clearing(): Work {
     const { db, documents, events, log } = this.#parts;
     documents.settle();
-    log.contents.needsSweep = true;
+    yield* this.#forgettingUntil(Number.MAX_SAFE_INTEGER);
     db.run("DELETE FROM served");
-    this.#forgetUntil(Number.MAX_SAFE_INTEGER);
-    this.#sweepNow();
-    db.all("PRAGMA incremental_vacuum");
-    db.all("PRAGMA wal_checkpoint(TRUNCATE)");
     events.emit("history.cleared", {});
     for (const path of documents.openPaths()) events.emit("history.unseen", { path });
+    log.contents.needsSweep = true;
+    yield* log.contents.sweepIfNeeded();
+    db.all("PRAGMA incremental_vacuum");
+    db.all("PRAGMA wal_checkpoint(TRUNCATE)");
   }
 
   #bytes(): number {
@@ -94,11 +102,11 @@ export class Retention {
     return this.#parts.db.get<{ bytes: number }>(sql)?.bytes ?? 0;
   }
 
-  #makeRoom(capBytes: number): void {
+  *#makingRoom(capBytes: number): Work {
     const { db, log } = this.#parts;
     log.contents.needsSweep = true;
-    this.#forgetBusy();
-    this.#sweepNow();
+    yield* this.#forgettingBusy();
+    yield* log.contents.sweepIfNeeded();
     while (this.#bytes() > capBytes) {
       // What was served goes first, since it is only a record; a change is also the way to undo.
       const quarter = (table: string, time: string) =>
@@ -108,38 +116,42 @@ export class Retention {
       const served = quarter("served", "used_at");
       const changed = quarter("changes", "at") ?? quarter("receipts", "at");
       if (served !== undefined) db.run("DELETE FROM served WHERE used_at <= ?", served);
-      else if (changed !== undefined) this.#forgetUntil(changed);
+      else if (changed !== undefined) yield* this.#forgettingUntil(changed);
       else break;
-      this.#sweepNow();
+      yield* log.contents.sweepIfNeeded();
     }
   }
 
-  #sweepNow(): void {
-    Array.from(this.#parts.log.contents.sweepIfNeeded());
-  }
-
-  #forgetBusy(): void {
+  *#forgettingBusy(): Work {
     const { db, events } = this.#parts;
     if (!db.get(BUSY)) return;
-    this.#forget(`receipt IN (${BUSY})`, `id IN (${BUSY})`);
+    yield* this.#forgetting(`receipt IN (${BUSY})`, `id IN (${BUSY})`);
     events.emit("history.cleared", {});
   }
 
-  #forgetUntil(time: number): void {
+  *#forgettingUntil(time: number): Work {
     const { db, log } = this.#parts;
     const oldest = (table: string) => db.get<{ at: number }>(`SELECT at FROM ${table} ORDER BY id LIMIT 1`)?.at;
     if (Math.min(oldest("receipts") ?? Infinity, oldest("changes") ?? Infinity) > time) return;
-    this.#forget("at <= ?1 OR receipt IN (SELECT id FROM receipts WHERE at <= ?1)", "at <= ?1", time);
+    yield* this.#forgetting("at <= ?1 OR receipt IN (SELECT id FROM receipts WHERE at <= ?1)", "at <= ?1", time);
     log.conversations.forget(time);
   }
 
-  /** Takes a condition on each of the two tables. */
-  #forget(changes: string, receipts: string, ...values: number[]): void {
+  /** Takes a condition on each of the two tables. It pauses only before the rows go, which they do all at once. */
+  *#forgetting(changes: string, receipts: string, ...values: number[]): Work {
     const { db, log } = this.#parts;
+    const sql = `SELECT d.id FROM documents d JOIN (SELECT document, max(id) AS last FROM changes WHERE ${changes} GROUP BY 1)
+      ON d.id = document WHERE copy_at < last`;
+    const needingThem = () => db.all<{ id: number }>(sql, ...values);
+    const renew = ({ id }: { id: number }) => {
+      const head = log.heads.byId(id);
+      if (head && !this.#renewCopy(head)) log.heads.dropCopy(id);
+    };
+    yield* mapping(needingThem(), renew);
     this.#beforeForgetting();
     db.transaction(() => {
-      const sql = `SELECT * FROM documents WHERE id IN (SELECT document FROM changes WHERE ${changes})`;
-      for (const { id } of this.#renewCopies(db.all<Head>(sql, ...values))) log.heads.dropCopy(id);
+      // Files may have been saved during the pauses.
+      needingThem().forEach(renew);
       db.run(`DELETE FROM changes WHERE pending IS NULL AND (${changes})`, ...values);
       db.run(`DELETE FROM receipts WHERE ${receipts}`, ...values);
       db.run(`DELETE FROM documents WHERE (version IS NULL OR path LIKE '//trash/%')
@@ -148,12 +160,10 @@ export class Retention {
     log.contents.needsSweep = true;
   }
 
-  /** Gives those that could not be renewed. */
-  #renewCopies(all: Head[]): Head[] {
+  /** False if there is no text to copy, or no room for it. */
+  #renewCopy(head: Head): boolean {
     const { heads } = this.#parts.log;
-    return all.filter((head) => {
-      const text = head.version === null ? "" : heads.rebuild(head)?.text;
-      return text === undefined || !heads.copy(head.id, text, { now: true });
-    });
+    const text = head.version === null ? "" : heads.rebuild(head)?.text;
+    return text !== undefined && heads.copy(head.id, text, { now: true });
   }
 }

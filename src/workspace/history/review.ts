@@ -10,6 +10,7 @@ import { isAgent, type ReceiptId } from "../../model/receipt.ts";
 import { countLineBreaks, withLineFeeds } from "../../model/text.ts";
 import { textOf } from "../../model/tool.ts";
 import type { HunkView, ItemView, ReceiptDetail, UnseenHunk } from "../../model/wire/history.ts";
+import { finish, type Work } from "../../model/work.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { EventBus } from "../events.ts";
@@ -17,6 +18,7 @@ import { HANDLERS } from "../kinds/handlers.ts";
 import { itemTeller } from "../kinds/item-words.ts";
 import { type ChangeLog, leadTo } from "../log/log.ts";
 import { boardChangeOf, partKey, patchOf, type Step } from "../log/steps.ts";
+import { FEW, mapping } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import { groupKey, netMarks } from "./net-marks.ts";
 
@@ -43,7 +45,8 @@ export class Review {
     });
   }
 
-  detail(id: ReceiptId): ReceiptDetail {
+  /** It pauses in a receipt of many files or cards. */
+  *detailing(id: ReceiptId): Work<ReceiptDetail> {
     const { receipts, steps } = this.#parts.log;
     const receipt = receipts.get(id);
     if (!receipt) throw new Refusal("NOT_FOUND", `There is no receipt ${id}.`, "It may have been cleared.");
@@ -51,17 +54,27 @@ export class Review {
     const pictures = content?.flatMap((block) =>
       block.type === "image" ? `data:${block.mimeType};base64,${block.data}` : [],
     );
-    const runs = steps.runsOf(id);
+    const runs = yield* steps.readingRuns(id);
+    const summaries = yield* receipts.summarising(id, receipt.tool);
     const undone = receipts.undoneParts(id);
-    const changes = receipts.summaries(id, receipt.tool).changes.map((change, index) => {
+    const changes: ReceiptDetail["changes"] = [];
+    for (const [index, change] of summaries.changes.entries()) {
+      if (index > FEW) yield;
       const run = runs[index] ?? [];
       const own = undone.filter(({ part }) => run[0] && part.key === partKey(run[0]));
       const summary = { ...change, undoneBy: own.find(({ part }) => !part.hunks)?.by };
-      if (change.move || index >= MOST_DETAILED_DOCUMENTS) return summary;
-      if (HANDLERS[kindOfPath(summary.path)].editing?.by === "items") return { ...summary, items: this.#itemsOf(run) };
       const undoneBy = (hunk: number) => own.find(({ part }) => part.hunks?.includes(hunk))?.by;
-      return { ...summary, hunks: this.hunksOf(run)?.map((view) => ({ ...view, undoneBy: undoneBy(view.hunk) })) };
-    });
+      if (change.move || index >= MOST_DETAILED_DOCUMENTS) changes.push(summary);
+      else if (HANDLERS[kindOfPath(summary.path)].editing?.by === "items")
+        changes.push({ ...summary, items: yield* this.#tellingItems(run) });
+      else
+        changes.push({
+          ...summary,
+          hunks: this.hunksOf(run)?.map((view) => ({ ...view, undoneBy: undoneBy(view.hunk) })),
+        });
+    }
+    // During a pause it may have been cleared, or have gained or lost files.
+    if (!receipts.standing(id) || runs.length !== summaries.changeCount) return finish(this.detailing(id));
     return { receipt, changes, served: content && { text: textOf({ content }), pictures: pictures ?? [] } };
   }
 
@@ -163,12 +176,12 @@ export class Review {
     events.emit("history.unseen", { path });
   }
 
-  #itemsOf(run: Step[]): ItemView[] {
+  #tellingItems(run: Step[]): Work<ItemView[]> {
     const { documents, log } = this.#parts;
     const path = log.heads.byId(run[0]?.document ?? 0)?.path;
     const board = path && !isInTrash(path) ? unlessRefused(() => documents.find(path)?.boardFile.board) : undefined;
     const change = run.flatMap((step) => boardChangeOf(step) ?? []);
-    return change.map(itemTeller(board ?? new Board(), change));
+    return mapping(change, itemTeller(board ?? new Board(), change));
   }
 
   #textBefore(step: Step): string | undefined {

@@ -11,18 +11,23 @@ import type { Auditor, Outgoing, Verdict } from "./kind.ts";
 // A second opinion on what is about to be served. Each auditor works out from the pointer and the document alone what
 // may go out, and must use none of the code that chose it: no target, range, index or member list.
 
-const wordsIn = (texts: (string | undefined)[]): string[] => texts.join(" ").match(/[\p{L}\p{N}]+/gu) ?? [];
+const WORDS = /[\p{L}\p{N}]+/gu;
+
+const wordsIn = (texts: string[]): string[] => texts.join(" ").match(WORDS) ?? [];
 
 /** Words are counted, so that the twin of a card inside is found too. `free` ones may come any number of times. */
 function hasMoreWords(text: string, content: (string | undefined)[], free: string[]): boolean {
   const isFree = new Set(wordsIn(free));
   const left = new Map<string, number>();
-  for (const word of wordsIn(content)) left.set(word, (left.get(word) ?? 0) + 1);
-  return wordsIn([text]).some((word) => {
+  // Piece by piece, since one list of all the words of a large frame would keep the collector busy.
+  for (const piece of content) for (const word of piece?.match(WORDS) ?? []) left.set(word, (left.get(word) ?? 0) + 1);
+  const isExtra = (word: string) => {
+    if (isFree.has(word)) return false;
     const count = left.get(word) ?? 0;
     left.set(word, count - 1);
-    return count <= 0 && !isFree.has(word);
-  });
+    return count <= 0;
+  };
+  return text.split("\n").some((line) => line.match(WORDS)?.some(isExtra));
 }
 
 /** Whether there is more in the text than the target, and whether it has every word of the document as well. */

@@ -1,4 +1,4 @@
-import { type Board, framesAround, readingOrder } from "../../model/board/board.ts";
+import { type Board, membersOf, readingOrder } from "../../model/board/board.ts";
 import { cardKind } from "../../model/board/card.ts";
 import { printLines } from "../../model/board/code.ts";
 import { areaOf } from "../../model/board/geometry.ts";
@@ -35,14 +35,18 @@ export function edgesAmong({ board, named, cards }: HeldCards): { inside: Edge[]
 
 /** Each card once, in reading order, with a frame's own cards straight after it. */
 export function inReadingOrder({ board, cards }: HeldCards): { card: Card; parent: Card | undefined }[] {
-  const held = new Set(cards);
   // Two frames with the same box hold each other; the first in the file counts as the outer one.
   const rank = new Map(cards.map((card, index) => [card, index]));
   const isOuter = (frame: Card, card: Card) =>
     card.type !== "group" || areaOf(frame) > areaOf(card) || (rank.get(frame) ?? 0) < (rank.get(card) ?? 0);
-  const children = Map.groupBy(cards, (card) =>
-    framesAround(board, card).find((frame) => held.has(frame) && isOuter(frame, card)),
-  );
+  const parents = new Map<Card, Card>();
+  // The innermost has the last word.
+  for (const frame of cards
+    .filter(({ type }) => type === "group")
+    .sort((a, b) => areaOf(a) - areaOf(b))
+    .reverse())
+    for (const card of membersOf(board, frame)) if (isOuter(frame, card)) parents.set(card, frame);
+  const children = Map.groupBy(cards, (card) => parents.get(card));
   const ordered: { card: Card; parent: Card | undefined }[] = [];
   const childrenOf = (parent: Card | undefined) =>
     readingOrder(children.get(parent) ?? []).map((card) => ({ card, parent }));

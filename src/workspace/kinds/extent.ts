@@ -38,6 +38,8 @@ export class Extent {
 
   static union(extents: Extent[]): Extent {
     if (extents.some(({ isAll }) => isAll)) return Extent.ALL;
+    const [first, second] = extents.filter(({ isNone }) => !isNone);
+    if (first && !second) return first;
     return new Extent(
       extents.flatMap(({ ranges }) => ranges),
       extents.flatMap(({ ids }) => [...ids]),

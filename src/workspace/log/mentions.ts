@@ -1,4 +1,4 @@
-import { afterMove, type DocumentPath, isAtOrUnder } from "../../model/document.ts";
+import { afterMove, type DocumentPath, isAtOrUnder, placesOf } from "../../model/document.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { Database } from "../state/database.ts";
 import type { Heads } from "./heads.ts";
@@ -14,6 +14,15 @@ export const RECEIPTS_OF_FILE = `SELECT m.receipt FROM json_each(?3, '$.names') 
     ON m.path = n.value ->> 0 AND m.receipt > max(n.value ->> 1, ?2) AND m.receipt <= n.value ->> 2
   UNION SELECT receipt FROM changes WHERE document = ?3 ->> '$.document' AND +receipt > ?2
   UNION SELECT value FROM json_each(?3, '$.moves')`;
+
+/** What a conversation has named or changed, and both ends of every move, through which a file may have had such a name. */
+const PLACES_MET = `WITH own AS (SELECT id FROM receipts WHERE conversation = ?)
+  SELECT path FROM mentions WHERE receipt IN own
+  UNION SELECT d.path FROM changes JOIN documents d ON d.id = document WHERE receipt IN own
+  UNION SELECT path FROM changes WHERE moved_from IS NOT NULL
+  UNION SELECT moved_from FROM changes WHERE moved_from IS NOT NULL`;
+/** It is quicker to look these up one by one than to list all that a long conversation has met. */
+const FEW_FILES = 50;
 
 /**
  * Which files each receipt served or named. They are kept under the name of that moment, and the moves in history say
@@ -52,6 +61,17 @@ export class Mentions {
     // Calls may have asked for it under its old name since it left.
     if (today !== path) names.push([path, this.#steps.lastMove(path, NOW)?.receipt ?? 0, NOW]);
     return JSON.stringify({ names, moves, document: this.#heads.at(today)?.id });
+  }
+
+  /** A quick test for the thousands of files of a branch switch. It fails only those that no receipt of the conversation is about. */
+  mayHaveMet(conversation: string): (path: DocumentPath) => boolean {
+    let places: Set<DocumentPath> | undefined;
+    let asked = 0;
+    return (path) => {
+      if (++asked <= FEW_FILES) return true;
+      places ??= new Set(this.#db.all<{ path: DocumentPath }>(PLACES_MET, conversation).map((row) => row.path));
+      return placesOf(path).some((place) => places?.has(place));
+    };
   }
 
   #pastOf(today: DocumentPath): { names: Naming[]; moves: ReceiptId[] } {

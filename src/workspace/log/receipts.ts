@@ -15,6 +15,7 @@ import type { HistoryFilter } from "../../model/wire/history.ts";
 import { finish, type Work } from "../../model/work.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { EventBus } from "../events.ts";
+import { mapping } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import { type Packed, pack, unpack } from "../state/packing.ts";
 import { type Act, BUSY_ACT, type Part, TYPING } from "./act.ts";
@@ -42,6 +43,7 @@ interface Row extends ConversationRow {
   prompt: string | null;
 }
 
+type Summaries = Pick<Receipt, "changes" | "changeCount">;
 type Served = ToolResult["content"];
 
 export interface Outcome {
@@ -310,14 +312,18 @@ export class Receipts {
     this.#db.run("UPDATE conversations SET told_at = min(told_at, ?) WHERE id = ?", toldAt, conversation);
   }
 
+  summaries(id: ReceiptId, tool: string, limit: number, offset = 0): Summaries {
+    return finish(this.summarising(id, tool, limit, offset));
+  }
+
   /** Every document that the receipt changed. */
-  summaries(id: ReceiptId, tool: string, limit = -1, offset = 0): { changes: ChangeSummary[]; changeCount: number } {
+  *summarising(id: ReceiptId, tool: string, limit = -1, offset = 0): Work<Summaries> {
     type Group = Record<"first" | "last" | "steps" | "typed" | "erased" | "total", number> & Pick<Step, "obstacle">;
     type Ends = Pick<Step, "path" | "moved_from" | "before" | "after" | "mode_before" | "mode_after"> & {
       tally: string;
     };
     const groups = this.#db.all<Group>(SUMMARIES, id, limit, offset);
-    const changes = groups.flatMap(({ first, last, steps, typed, erased, obstacle }): ChangeSummary | [] => {
+    const changes = yield* mapping(groups, ({ first, last, steps, typed, erased, obstacle }): ChangeSummary | [] => {
       const ends = this.#db.get<Ends>(
         `SELECT z.path, z.moved_from, a.before, z.after, z.tally, a.mode_before, z.mode_after
           FROM changes a, changes z WHERE a.id = ? AND z.id = ?`,
@@ -337,7 +343,7 @@ export class Receipts {
         return { ...summary, tally: { unit: "characters", added: typed, removed: erased } };
       return { ...summary, tally };
     });
-    return { changes, changeCount: groups[0]?.total ?? 0 };
+    return { changes: changes.flat(), changeCount: groups[0]?.total ?? 0 };
   }
 
   /** Stored once for each content. */

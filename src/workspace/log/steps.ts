@@ -207,11 +207,6 @@ export class Steps {
   }
 
   /** For each document that the receipt changed, its steps; a move stands alone. */
-  runsOf(receipt: ReceiptId): Step[][] {
-    return finish(this.readingRuns(receipt));
-  }
-
-  /** As `runsOf`, for a receipt that may have thousands. */
   *readingRuns(receipt: ReceiptId): Work<Step[][]> {
     return [...Map.groupBy(yield* this.reading(receipt), partKey).values()];
   }

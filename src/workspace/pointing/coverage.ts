@@ -32,11 +32,14 @@ export class Coverage {
   readonly #extents = new Map<DocumentPath, Extent[]>();
   readonly #passages = new Map<DocumentPath, (Range & Pick<Held, "isSection">)[]>();
   readonly #finders = new Map<DocumentPath, Finder[]>();
+  readonly #snapshots = new Map<DocumentPath, Snapshot>();
 
   constructor(parts: CoverageParts, pointers: readonly Held[]) {
     this.#parts = parts;
     this.#pointers = pointers;
     for (const pointer of pointers) unlessRefused(() => this.#take(pointer));
+    // A waiting call may keep this for minutes.
+    this.#snapshots.clear();
   }
 
   paths(): DocumentPath[] {
@@ -44,7 +47,10 @@ export class Coverage {
   }
 
   of(path: DocumentPath): Extent {
-    return Extent.union(this.#extents.get(path) ?? []);
+    const extents = this.#extents.get(path) ?? [];
+    // Each of hundreds of pointers may ask, so they are joined once.
+    if (extents.length > 1) extents.splice(0, extents.length, Extent.union(extents));
+    return Extent.union(extents);
   }
 
   /** What the same pointers would hold of a board, if it were like this. */
@@ -96,7 +102,8 @@ export class Coverage {
     const { path } = pointer;
     // One deleted card must not take the others of a fence with it.
     const each = pointer.kind === "cards" ? pointer.ids.map((id) => ({ ...pointer, ids: [id] })) : [pointer];
-    const snapshot = documents.read(path);
+    const snapshot = this.#snapshots.get(path) ?? documents.read(path);
+    this.#snapshots.set(path, snapshot);
     for (const target of each.flatMap((one) => unlessRefused(() => locator.locateIn(snapshot, one)) ?? [])) {
       const { extent, range, cards = [] } = target;
       for (const region of cardFiles.regionsUnder(target)) this.#takeEnclosed(pointer, region);

@@ -134,7 +134,7 @@ export const CardView = memo(function CardView({ card }: { card: Card }) {
   return (
     <article
       className="board-card"
-      aria-label={readableName(card)}
+      aria-label={readableName(card) || "Empty card"}
       style={style}
       data-card-id={id}
       data-kind={cardKind(card)}
