@@ -114,7 +114,8 @@ function editSection(page: string, from: number, text: string, edit: PatchEdit):
   return { at, remove: text.slice(at, end), insert: body && gap + nested(body) };
 }
 
-function joinedTo({ from, to }: Range, hunk: Hunk): Hunk {
+/** For a hunk inside a passage: what it puts at an edge is part of that passage. */
+export function joinedTo({ from, to }: Range, hunk: Hunk): Hunk {
   if (hunkEnd(hunk) === to) return { ...hunk, joins: "previous" };
   return hunk.at === from ? { ...hunk, joins: "next" } : hunk;
 }

@@ -499,3 +499,45 @@ test.each([
   const [{ result }] = editsInPatch(`*** Begin Patch\n*** Update File: f\n${body}\n*** End Patch\n`);
   expect(result(before)).toBe(after);
 });
+
+const BUTTONS = "<h1>Pay</h1>\n<button>Pay now</button>\n<button>Cancel</button>\n<p>End</p>\n";
+const CANCEL = "<button>Cancel</button>";
+
+test.for([
+  ["Edit", "<button>Back</button>", "\n"],
+  ["Edit", "<button>Back</button>", "\r\n"],
+  ["Edit", `${CANCEL}\n<a>Help</a>`, "\n"],
+  ["Edit", `<a>Help</a>\n${CANCEL}`, "\n"],
+  ["Write", "<button>Back</button>", "\n"],
+  ["apply_patch", "Nothing like it", "\n"],
+])("P10: a fence holds what an allowed %s made of it, %j, with endings %j", async ([tool, words, ending]) => {
+  const desk = openTestDesk({ "a.html": BUTTONS.replaceAll("\n", ending) });
+  desk.workspace.fence.set([desk.passage("a.html", CANCEL)], { writesOnly: true });
+  const { use, call } = desk.client("one");
+  const content = BUTTONS.replace(CANCEL, words).replaceAll("\n", ending);
+  const [, input] = {
+    Edit: edit("a.html", CANCEL, words),
+    Write: [tool, { file_path: "a.html", content }],
+    apply_patch: patch("*** Update File: a.html", "@@", `-${CANCEL}`, `+${words}`),
+  }[tool];
+  expect(await use(tool, input, () => desk.write("a.html", content))).toEqual({});
+  const held = desk.workspace.fence.held().map((pointer) => desk.link(pointer));
+  expect(held).toHaveLength(1);
+  const { text } = await call("link_read", { link: held[0] });
+  expect(text.split("\n").slice(1, -1).join("\n")).toBe(words);
+  await call("receipt_undo", { receipt: changes(desk)[0].id });
+  expect(desk.read("a.html")).toBe(BUTTONS.replaceAll("\n", ending));
+});
+
+test("P9: a link follows an Edit of its words among look-alikes, but not another save that comes in its place", async () => {
+  for (const [saved, answer] of [
+    ["Back", "<button>Back</button>"],
+    ["Quit", "POINTER_GONE"],
+  ]) {
+    const desk = openTestDesk({ "a.html": BUTTONS });
+    const link = desk.link(desk.passage("a.html", CANCEL));
+    const { use, call } = desk.client("one");
+    await use(...edit("a.html", "Cancel", "Back"), () => desk.write("a.html", BUTTONS.replace("Cancel", saved)));
+    expect((await call("link_read", { link })).text).toContain(answer);
+  }
+});

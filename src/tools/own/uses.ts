@@ -1,6 +1,8 @@
 import { homedir } from "node:os";
 import { isAbsolute, resolve } from "node:path";
 import { z } from "zod";
+import { diffText } from "../../model/change/diff.ts";
+import { shiftChange, type TextChange } from "../../model/change/text.ts";
 import { isOwnTool, type OwnToolName } from "../../model/own-tools.ts";
 import { plainText } from "../../model/page/endings.ts";
 import type { OwnRead, Use } from "../../workspace/desk/own-tools.ts";
@@ -12,13 +14,30 @@ const READ_LINES = 2000;
 const text = z.string();
 const optional = <T extends z.ZodType>(schema: T) => schema.nullish();
 
+/** An Edit that only deletes takes the end of the line too. */
+const takenBy = (plain: string, old: string, replacement: string) =>
+  replacement === "" && !old.endsWith("\n") && plain.includes(`${old}\n`) ? `${old}\n` : old;
+
 /** As Claude Code's Edit does it. Undefined where that fails, or looks for a likeness of the text. */
 function replaced(plain: string, old: string, replacement: string, all: boolean): string | undefined {
   if (old === "") return plain === "" ? replacement : undefined;
   const count = plain.split(old).length - 1;
   if (count === 0 || (count > 1 && !all)) return undefined;
-  const takesLine = replacement === "" && !old.endsWith("\n") && plain.includes(`${old}\n`);
-  return plain.replaceAll(takesLine ? `${old}\n` : old, () => replacement);
+  return plain.replaceAll(takenBy(plain, old, replacement), () => replacement);
+}
+
+/** The same as a change, which like `file_patch` compares only the text that was named. */
+function replacing(plain: string, old: string, replacement: string): TextChange {
+  const taken = takenBy(plain, old, replacement);
+  const each = diffText(taken, replacement);
+  const change: TextChange = [];
+  for (let at = taken ? plain.indexOf(taken) : -1; at >= 0; at = plain.indexOf(taken, at + taken.length)) {
+    // Each place has moves of its own.
+    const first = change.length;
+    for (const hunk of shiftChange(each, at))
+      change.push(hunk.move === undefined ? hunk : { ...hunk, move: first + hunk.move });
+  }
+  return change;
 }
 
 /** Claude Code shows all of a notebook, whichever lines are asked for. */
@@ -47,7 +66,8 @@ const USES: Record<OwnToolName, z.ZodType<Use>> = {
     .object({ file_path: text, old_string: text, new_string: text, replace_all: optional(z.boolean()) })
     .transform(({ file_path: path, old_string: old, new_string: replacement, replace_all: all }): Use => {
       const result = (plain: string) => replaced(plain, old, replacement, all === true);
-      return { does: "edit", edits: [{ path, result }], showsFile: true };
+      const change = (plain: string) => replacing(plain, old, replacement);
+      return { does: "edit", edits: [{ path, result, change }], showsFile: true };
     }),
   Write: z.object({ file_path: text, content: text }).transform(({ file_path: path, content }): Use => {
     return { does: "edit", edits: [{ path, result: () => plainText(content), raw: content }], showsFile: true };

@@ -1,14 +1,17 @@
 import { diffText } from "../../model/change/diff.ts";
-import type { TextChange } from "../../model/change/text.ts";
+import { rangeOf as rangeOfHunk, type TextChange } from "../../model/change/text.ts";
 import { commonPrefix, commonSuffix } from "../../model/change/words.ts";
 import { type DocumentPath, isAtOrUnder } from "../../model/document.ts";
 import { orNothing, Refusal, unlessRefused } from "../../model/errors.ts";
 import { isNative, KINDS, kindOfPath } from "../../model/kinds.ts";
 import { plainText, toRawChange } from "../../model/page/endings.ts";
+import { joinedTo } from "../../model/page/patch.ts";
 import { type Pointer, rangeOf } from "../../model/pointer.ts";
-import { countLineBreaks } from "../../model/text.ts";
+import { countLineBreaks, holds } from "../../model/text.ts";
 import { realPathOf, withSlashes } from "../disk/paths.ts";
 import type { Expected } from "../history/credit.ts";
+import type { Extent } from "../kinds/extent.ts";
+import { HANDLERS } from "../kinds/handlers.ts";
 import type { Call } from "./call.ts";
 import type { Reach } from "./reach.ts";
 import { onlyPart } from "./reading.ts";
@@ -17,6 +20,8 @@ export interface OwnEdit {
   path: string;
   /** What the file's plain text would become: null if it is deleted, and undefined if we cannot tell. */
   result(plain: string): string | null | undefined;
+  /** How it gets there, where the tool names the very text that it replaces. */
+  change?(plain: string): TextChange;
   /** The file's new text as it will be on disk, where the tool writes all of it. */
   raw?: string;
 }
@@ -51,6 +56,20 @@ function between(before: string, after: string, side: "left" | "right"): TextCha
   return [
     { at: start, remove: before.slice(start, before.length - end), insert: after.slice(start, after.length - end) },
   ];
+}
+
+/** The truest of the changes from one text to the other that stays inside. What it writes there joins the fence. */
+function changeInside(writable: Extent, before: string, after: string, own?: TextChange): TextChange | undefined {
+  const inside = (change?: TextChange) => (change && writable.hasChange(change) ? change : undefined);
+  const change =
+    inside(own) ??
+    inside(diffText(before, after)) ??
+    inside(between(before, after, "left")) ??
+    inside(between(before, after, "right"));
+  return change?.map((hunk) => {
+    const range = writable.ranges.find((each) => holds(each, rangeOfHunk(hunk)));
+    return range ? joinedTo(range, hunk) : hunk;
+  });
 }
 
 /**
@@ -161,11 +180,25 @@ export class OwnTools {
         (edit.raw === undefined || readLog.knowsAll(call.act.conversation, path))
       )
         documents.conflicts.expect(documents.read(path), result);
+      if (today && typeof result === "string")
+        this.#expectChange(path, result, plain === today ? edit : undefined, reach?.writable(path));
     }
     if (!reach) return expected;
     for (const [path, result] of expected) this.#checkResult(reach, path, result, showsFile);
     for (const edit of edits) this.#checkEndings(reach, edit);
     return expected;
+  }
+
+  /** A comparison of the two texts might take an edited line for another one, and so lose the fence or a remark on it. */
+  #expectChange(path: DocumentPath, result: string, edit?: OwnEdit, writable?: Extent): void {
+    const { documents } = this.#call.parts;
+    const before = documents.read(path);
+    if (HANDLERS[before.kind].editing?.by !== "text") return;
+    documents.expectChange(before, () => {
+      const own = edit?.change?.(before.plain);
+      const change = writable && !writable.isAll ? changeInside(writable, before.plain, result, own) : own;
+      return change && toRawChange(before.text, change);
+    });
   }
 
   #checkEndings(reach: Reach, { path: given, raw }: OwnEdit): void {

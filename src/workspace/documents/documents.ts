@@ -1,6 +1,7 @@
 import type { Board } from "../../model/board/board.ts";
 import { planOps } from "../../model/board/engine.ts";
 import type { BoardOp } from "../../model/board/ops.ts";
+import type { TextChange } from "../../model/change/text.ts";
 import type { DocumentPath, Version } from "../../model/document.ts";
 import { Refusal, systemReason, unlessRefused } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
@@ -106,6 +107,11 @@ export class Documents {
     this.found.emit(path);
     if (failure) throw failure;
     return snapshot;
+  }
+
+  /** Another program is about to make this change. If its save leaves just that text, history records it so. */
+  expectChange(before: Snapshot, change: () => TextChange | undefined): void {
+    this.#outside.expect(before, change);
   }
 
   /** Makes the next `find` quick, while other calls are answered. Undefined when it will be quick anyway. */

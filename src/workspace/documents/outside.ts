@@ -1,6 +1,7 @@
 import type { BigIntStats } from "node:fs";
 import { diffText } from "../../model/change/diff.ts";
-import { type DocumentPath, foldersAround } from "../../model/document.ts";
+import { applyChange, type TextChange } from "../../model/change/text.ts";
+import { type DocumentPath, foldersAround, type Version } from "../../model/document.ts";
 import { isNative } from "../../model/kinds.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import { finish } from "../../model/work.ts";
@@ -33,6 +34,8 @@ interface Parts {
 const BURST_GAP_MS = 300;
 /** After a longer pause the daemon was not merely late, whatever the files' times say. */
 const LONGEST_STALL_MS = 5000;
+/** An edit that the person declines is never taken off the list. */
+const MOST_EXPECTED = 50;
 
 /** A file, with its own time of change. */
 interface Dated {
@@ -70,6 +73,7 @@ export interface OutsideChange {
 /** Brings history into step with what other programs did to the files (W7, W9). */
 export class OutsideRecorder {
   readonly #parts: Parts;
+  readonly #expected = new Map<DocumentPath, { version: Version; change(): TextChange | undefined }>();
   #burst: Burst | undefined;
 
   constructor(parts: Parts) {
@@ -79,6 +83,12 @@ export class OutsideRecorder {
   /** The next outside change starts a receipt of its own. */
   endBurst(): void {
     this.#burst = undefined;
+  }
+
+  expect({ path, version }: Snapshot, change: () => TextChange | undefined): void {
+    this.#expected.delete(path);
+    this.#expected.set(path, { version, change });
+    for (const oldest of this.#expected.keys()) if (this.#expected.size > MOST_EXPECTED) this.#expected.delete(oldest);
   }
 
   /** `last` is what was found there before, if that is still in memory. */
@@ -161,12 +171,14 @@ export class OutsideRecorder {
     const before = isNew ? undefined : head.obstacle ? heads.lastText(head) : (remembered ?? heads.rebuild(head));
     const isKnown = before !== undefined || (isNew && !opaque);
     const isAhead = ahead && ahead.before.version === before?.version && ahead.after === after;
-    const difference = before && after && finish((isAhead ? ahead : new Comparison(before, after)).working());
+    const expected = before && after && this.#takeExpected(before, after);
+    const difference =
+      before && after && !expected ? finish((isAhead ? ahead : new Comparison(before, after)).working()) : undefined;
     const text = !isKnown
       ? undefined
       : opaque
         ? []
-        : (difference?.text ?? diffText(before?.text ?? "", after?.text ?? ""));
+        : (expected ?? difference?.text ?? diffText(before?.text ?? "", after?.text ?? ""));
     const isMended = after !== undefined && text !== undefined && text.length > 0;
     const transition: Transition = {
       path,
@@ -187,6 +199,13 @@ export class OutsideRecorder {
     if (!isKnown || opaque || !heads.hasCopy(head) || heads.isBehind(head) || this.#hasGrownLarge(head, now))
       this.#keep(id, now);
     return { receipt, transition };
+  }
+
+  #takeExpected(before: Snapshot, after: Snapshot): TextChange | undefined {
+    const expected = this.#expected.get(after.path);
+    this.#expected.delete(after.path);
+    const change = expected?.version === before.version ? expected.change() : undefined;
+    return change && applyChange(before.text, change) === after.text ? change : undefined;
   }
 
   /** A large file that someone has read is followed from then on, and its large copy is what says so. */
