@@ -272,6 +272,38 @@ test("P8: the banner leaves out the files that git put back as they were", async
   expect(["new.md", ...names].map((name) => desk.read(name))).toEqual(Array(26).fill("Two.\n"));
 });
 
+test("P8: the banner names only what is outside, and goes however that is put back", async ({ desk, page }) => {
+  await startWith(desk, { "a-fenced.md": "In.\n", "stray.md": "Mine.\n" });
+  await desk.open(page, "a-fenced.md");
+  await desk.cli("fence", "onlythis://project/a-fenced.md");
+  const flag = app(page).banner("Changed outside the fence");
+  shell(desk, "echo Still in. > a-fenced.md; echo Stray. > stray.md");
+  await expect(flag).toContainText("Changed outside the fence: stray.md, by a shell");
+  await page.keyboard.press("ControlOrMeta+Alt+r");
+  await button(page.getByRole("group", { name: "stray.md" }), "Undo").click();
+  await expect(flag).toBeHidden();
+  expect(desk.read("a-fenced.md")).toBe("Still in.\n");
+
+  desk.write("stray.md", "Stray again.\n");
+  await expect(flag).toBeVisible();
+  await desk.cli("fence", "--lift");
+  desk.write("stray.md", "Mine.\n");
+  await expect(flag).toBeHidden();
+});
+
+test("P8: the banner goes when a last line that git took comes back after a restart", async ({ desk, page }) => {
+  await startWith(desk, { "fenced.md": "In.\n", "list.md": "One.\nTwo.\n" });
+  await desk.open(page, "fenced.md");
+  await desk.cli("fence", "onlythis://project/fenced.md");
+  const flag = app(page).banner("Changed outside the fence");
+  desk.write("list.md", "One.\n");
+  await expect(flag).toContainText("list.md");
+  await desk.stop();
+  desk.write("list.md", "One.\nTwo.\n");
+  await desk.start();
+  await expect(flag).toBeHidden();
+});
+
 test("P8: a stray change stays in the banner, however many files are put back after it", async ({ desk, page }) => {
   await startWith(desk, { "fenced.md": "In.\n", "stray.md": "Mine.\n", "other.md": "One.\n" });
   await desk.cli("fence", "onlythis://project/fenced.md");

@@ -94,7 +94,7 @@ export interface UnseenHunk extends Range {
 export const HISTORY_REQUESTS = {
   /** Newest first. */
   "history.list": takes(historyFilter).gives<Receipt[]>(),
-  /** The files that these receipts leave changed, and the receipts that had a hand in them. */
+  /** The files that these receipts leave changed outside the fence, and the receipts that had a hand in them. */
   "history.net": takes({ receipts: z.array(receipt) }).gives<{ paths: DocumentPath[]; receipts: ReceiptId[] }>(),
   "history.detail": takes({ receipt }).gives<ReceiptDetail>(),
   /** With `restore`, the older text replaces whatever overlaps it, as a new change. Redo is undo of the undo. */

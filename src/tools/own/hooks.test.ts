@@ -301,6 +301,15 @@ test("P10: an agent is not told to undo what its command put back", async () => 
   expect(tell).toContain("that changed: other.md.");
 });
 
+test("P10: an agent is told of the files that its command changed outside, and not of those inside", async () => {
+  const desk = fenced(true);
+  const { tell } = await desk.client("one").use("Bash", {}, () => {
+    desk.write("plan.md", PLAN.replace("Apple", "Pear"));
+    desk.write("other.md", "Yak.\n");
+  });
+  expect(tell).toContain("that changed: other.md.");
+});
+
 test("P10: the client goes on before a command's change is credited, unless it passed the fence", async () => {
   const lines = Array.from({ length: 12 }, (_, line) => `const value${line} = 0;\r\n`);
   const code = lines.join("");

@@ -2,7 +2,7 @@ import { ShieldAlert, Undo2, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import { isAgent, type Receipt } from "../../model/receipt.ts";
 import type { Result } from "../../model/wire/index.ts";
-import { transport } from "../connection/transport.ts";
+import { coalesce, stopAll, transport } from "../connection/transport.ts";
 import { Banner } from "../ui/Banner.tsx";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { conversationName, count } from "../ui/wording.ts";
@@ -17,20 +17,30 @@ function blame(flagged: Receipt[]): string {
   return flagged.some(({ duringCommand }) => duringCommand) ? `while a tool ran for ${name}` : `by ${name}`;
 }
 
-/** What the receipts leave changed. If the daemon cannot say, it is all that they list. */
+/** What the receipts leave changed outside. If the daemon cannot say, it is all that they list. */
 function useNet(flagged: Receipt[]): Result<"history.net"> | undefined {
   const [net, setNet] = useState<Result<"history.net">>();
   useEffect(() => {
     let isWanted = true;
     const receipts = flagged.map(({ id }) => id);
     const paths = [...new Set(flagged.flatMap(({ changes }) => changes.map(({ path }) => path)))];
-    void transport
-      .request("history.net", { receipts })
-      .catch(() => ({ paths, receipts }))
-      .then((answer) => isWanted && setNet(answer));
-    return () => {
-      isWanted = false;
-    };
+    let named = new Set(paths);
+    const refresh = coalesce(async () => {
+      const answer = await transport.request("history.net", { receipts }).catch(() => ({ paths, receipts }));
+      named = new Set([...paths, ...answer.paths]);
+      if (isWanted) setNet(answer);
+    });
+    refresh();
+    return stopAll(
+      () => {
+        isWanted = false;
+      },
+      // What puts a file back may have no flag, as after the fence is lifted.
+      transport.on("history.receipt", ({ conversation, outsideFence, changes, changeCount }) => {
+        if (outsideFence || conversation.kind === "person") return;
+        if (changeCount > changes.length || changes.some(({ path }) => named.has(path))) refresh();
+      }),
+    );
   }, [flagged]);
   return net;
 }

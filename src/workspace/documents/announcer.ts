@@ -33,7 +33,7 @@ export class Announcer {
   readonly changed = new Signal<[path: DocumentPath]>();
   readonly opened = new Signal<[path: DocumentPath]>();
   /** A step by another program has been recorded. A move has no transition. */
-  readonly recorded = new Signal<[receipt: ReceiptId, transition?: Transition]>();
+  readonly recorded = new Signal<[receipt: ReceiptId, step: number, transition?: Transition]>();
   readonly #parts: Parts;
 
   constructor(parts: Parts) {

@@ -66,6 +66,7 @@ const versionIn = ({ snapshot, opaque }: FileState) => (opaque ?? snapshot)?.ver
 
 export interface OutsideChange {
   receipt: ReceiptId | null;
+  step: number;
   transition?: Transition;
   move?: Move;
 }
@@ -128,9 +129,9 @@ export class OutsideRecorder {
         const changes: OutsideChange[] = [];
         if (replaced?.version) changes.push(this.#recordStep(replaced, GONE));
         receipt ??= this.#receiptFor(moved.id);
-        steps.addMove({ act: OUTSIDE_ACT, receipt, pending: null }, move, moved.version);
+        const step = steps.addMove({ act: OUTSIDE_ACT, receipt, pending: null }, move, moved.version);
         heads.move(move);
-        return [...changes, { receipt, move }];
+        return [...changes, { receipt, step, move }];
       }),
     );
   }
@@ -193,12 +194,12 @@ export class OutsideRecorder {
     };
     const isShown = isNative(path) || access.isListed(path, false);
     const receipt = isShown ? (!isNative(path) && busy.receiptFor(id)) || this.#receiptFor(id, { ...now, path }) : null;
-    steps.add({ act: OUTSIDE_ACT, receipt, pending: null }, id, transition, difference?.digest);
+    const step = steps.add({ act: OUTSIDE_ACT, receipt, pending: null }, id, transition, difference?.digest);
     heads.set(id, versionIn(now), mark, opaque?.obstacle);
     if (!isKnown) heads.dropCopy(id);
     if (!isKnown || opaque || !heads.hasCopy(head) || heads.isBehind(head) || this.#hasGrownLarge(head, now))
       this.#keep(id, now);
-    return { receipt, transition };
+    return { receipt, step, transition };
   }
 
   #takeExpected(before: Snapshot, after: Snapshot): TextChange | undefined {

@@ -122,7 +122,7 @@ export class Reader {
       announcer.step(change.transition, OUTSIDE_ACT, change.receipt ?? undefined, dropped);
     else if (change || (last && (last.snapshot !== now.snapshot || last.failure?.message !== now.failure?.message)))
       announcer.reset(path);
-    if (change?.receipt) announcer.recorded.emit(change.receipt, change.transition);
+    if (change?.receipt) announcer.recorded.emit(change.receipt, change.step, change.transition);
     return now;
   }
 
@@ -186,8 +186,8 @@ export class Reader {
   /** Records and announces that a file went before history had met it. */
   noticeLoss(path: DocumentPath): void {
     const { announcer, outside } = this.#parts;
-    const { receipt, transition } = outside.recordLoss(path);
-    if (receipt) announcer.recorded.emit(receipt, transition);
+    const { receipt, step, transition } = outside.recordLoss(path);
+    if (receipt) announcer.recorded.emit(receipt, step, transition);
   }
 
   /** Records and announces what other programs have moved to or from a path. */
@@ -198,10 +198,10 @@ export class Reader {
     const changes = outside.recordMoves(moves);
     // Those who hear of the first move may read the files of the others.
     for (const { from, to } of moves) for (const each of [from, to]) cache.drop(each);
-    for (const { move, transition, receipt } of changes) {
+    for (const { move, transition, receipt, step } of changes) {
       if (move) announcer.move(move);
       if (transition) announcer.step(transition, OUTSIDE_ACT, receipt ?? undefined);
-      if (receipt) announcer.recorded.emit(receipt, transition);
+      if (receipt) announcer.recorded.emit(receipt, step, transition);
     }
   }
 }

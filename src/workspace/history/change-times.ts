@@ -39,7 +39,7 @@ export class ChangeTimes {
   constructor({ access, documents, tree }: Parts) {
     this.#access = access;
     tree.renamed.on((path) => this.#renamed.set(path, Date.now()));
-    documents.announcer.recorded.on((receipt, transition) => {
+    documents.announcer.recorded.on((receipt, _step, transition) => {
       if (transition?.changedAt) this.#written.set(`${receipt} ${transition.path}`, transition.changedAt);
     });
   }

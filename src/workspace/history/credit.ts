@@ -268,7 +268,7 @@ export class Credit {
         known.get(folder) ?? known.set(folder, birthOf(access.realOf(folder)) >= since).get(folder) === true;
       for (const { id, path, before, moved_from } of steps)
         if (before === null || moved_from !== null) log.madeFolders.note(id, path, isNew);
-      const beyond = outsideChanges.handOver(steps);
+      const beyond = new Set(outsideChanges.beyondFence(steps));
       return this.#inRuns(steps).map((run) => {
         const outsideFence = fence.binds(act.conversation) && run.some((step) => beyond.has(step));
         return log.receipts.reassign(run, act, { outsideFence, turn });

@@ -15,18 +15,45 @@ function endsAsItBegan(run: Step[]): boolean {
 }
 
 /** Somebody else's edit in between starts another run, since going back past that edit is a change. */
-function cancelOut(steps: Step[]): boolean {
+function runsIn(steps: Step[]): Step[][] {
   const starts = [...steps.keys()].filter((index) => steps[index - 1]?.after !== steps[index]?.before);
-  return starts.every((start, index) => endsAsItBegan(steps.slice(start, starts[index + 1])));
+  return starts.map((start, index) => steps.slice(start, starts[index + 1]));
+}
+
+interface Net {
+  paths: DocumentPath[];
+  receipts: ReceiptId[];
+}
+
+interface Rule {
+  counts(step: Step): boolean;
+  isOver(run: Step[]): boolean;
+}
+
+function* netBy({ counts, isOver }: Rule, steps: Steps, receipts: ReceiptId[]): Work<Net> {
+  const read: Step[][] = [];
+  for (const receipt of receipts) if (read.push(yield* steps.reading(receipt)) > FEW) yield;
+  const inOrder = read
+    .flat()
+    .filter(counts)
+    .sort((a, b) => a.id - b.id);
+  const files = Map.groupBy(inOrder, ({ path, moved_from }) => (isInTrash(path) && moved_from) || path);
+  const changed = (yield* mapping([...files], (file) => (runsIn(file[1]).every(isOver) ? [] : [file]))).flat();
+  const authors = new Set(changed.flatMap(([, ofFile]) => ofFile.map(({ receipt }) => receipt)));
+  return { paths: changed.map(([path]) => path), receipts: receipts.filter((id) => authors.has(id)) };
 }
 
 /** The files that these receipts leave changed, and the receipts that had a hand in them. A stash and its return leave none. */
-export function* netFiles(steps: Steps, receipts: ReceiptId[]): Work<{ paths: DocumentPath[]; receipts: ReceiptId[] }> {
-  const read: Step[][] = [];
-  for (const receipt of receipts) if (read.push(yield* steps.reading(receipt)) > FEW) yield;
-  const inOrder = read.flat().sort((a, b) => a.id - b.id);
-  const files = Map.groupBy(inOrder, ({ path, moved_from }) => (isInTrash(path) && moved_from) || path);
-  const changed = (yield* mapping([...files], (file) => (cancelOut(file[1]) ? [] : [file]))).flat();
-  const authors = new Set(changed.flatMap(([, ofFile]) => ofFile.map(({ receipt }) => receipt)));
-  return { paths: changed.map(([path]) => path), receipts: receipts.filter((id) => authors.has(id)) };
+export const netFiles = (steps: Steps, receipts: ReceiptId[]): Work<Net> =>
+  netBy({ counts: () => true, isOver: endsAsItBegan }, steps, receipts);
+
+/** The same for what they changed outside the fence, less the files that anyone has put back since. */
+export function netOutsideFence(steps: Steps, receipts: ReceiptId[]): Work<Net> {
+  const isPutBack = (run: Step[]) => {
+    const [first, last] = [run[0], run.at(-1)];
+    const returns = first && last ? steps.returnsAfter({ ...last, before: first.before }) : [];
+    return returns.some((later) => endsAsItBegan([...run, later]));
+  };
+  const isOver = (run: Step[]) => endsAsItBegan(run) || isPutBack(run);
+  return netBy({ counts: (step) => step.outside_fence !== null, isOver }, steps, receipts);
 }

@@ -1,4 +1,3 @@
-import type { DocumentPath } from "../../model/document.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Background } from "../events.ts";
@@ -15,49 +14,34 @@ interface Parts {
   log: ChangeLog;
 }
 
-/** Stands for all the moves of a receipt, which are never inside a fence. */
-const MOVES = "";
-const MOST_REMEMBERED = 1000;
 const MOST_PIECES = 100;
 const MANY_CHANGES = 100;
 const PAUSE_MS_PER_CHANGE = 0.1;
 
-type RecordedStep = Step & { receipt: ReceiptId };
-
-const keyOf = (step: Step) => (step.moved_from === null ? step.path : MOVES);
-
 /** Announces other programs' changes once they are recorded, with a flag if they pass the fence. */
 export class OutsideChanges {
   readonly #parts: Parts;
-  readonly #news = new Map<ReceiptId, (Transition | undefined)[]>();
-  /** Which files got each of the latest receipts its flag. */
-  readonly #beyond = new Map<ReceiptId, Set<DocumentPath>>();
+  /** The steps that are yet to be judged. A move has no transition. */
+  readonly #news = new Map<ReceiptId, { step: number; transition?: Transition }[]>();
   /** The large receipts that were told of a moment ago, and whether each has grown since. */
   readonly #pausing = new Map<ReceiptId, boolean>();
   readonly #untold = new Set<ReceiptId>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    parts.documents.announcer.recorded.on((receipt, transition) => {
+    parts.documents.announcer.recorded.on((receipt, step, transition) => {
       // It is judged once for each burst, after the read that came upon it has finished.
       if (this.#news.size === 0) queueMicrotask(() => parts.background.run(() => this.#judge()));
       const news = this.#news.get(receipt) ?? [];
       this.#news.set(receipt, news);
-      if (parts.fence.isUp) news.push(transition);
+      if (parts.fence.isUp) news.push({ step, transition });
     });
   }
 
   /** Which of these steps passed the fence. */
-  beyondFence<Each extends RecordedStep>(steps: Each[]): Each[] {
+  beyondFence<Each extends Step>(steps: Each[]): Each[] {
     this.#judge();
-    return steps.filter((step) => this.#beyond.get(step.receipt)?.has(keyOf(step)));
-  }
-
-  /** For steps that are about to leave their receipts: which of them passed the fence. The flag goes with them. */
-  handOver(steps: RecordedStep[]): Set<Step> {
-    const beyond = this.beyondFence(steps);
-    for (const step of beyond) this.#unflag(step);
-    return new Set(beyond);
+    return this.#parts.log.steps.outsideFence(steps);
   }
 
   /** Summing up a receipt costs as much as it has changes, so one that grows to thousands is told of less often. */
@@ -76,39 +60,41 @@ export class OutsideChanges {
   }
 
   /** A save that was met half written seemed to pass the fence. If as a whole it does not, its pieces lose their flag. */
-  #endsSaveInside({ path, before, after }: Transition): boolean {
+  #unflagSaveInside({ path, before, after }: Transition): void {
     const { fence, log } = this.#parts;
     const head = before && after?.text.startsWith(before.text) ? log.heads.at(path) : undefined;
     const steps = head ? log.steps.recent(head.id, 0, MOST_PIECES).reverse() : [];
     const known = steps.slice(steps.findLastIndex(({ patch }) => patch === null) + 1);
     const save = after && leadTo(known, after.version) ? new WholeSaves(known, after).last : undefined;
-    if (!save || fence.passedBy([save.transition]).length > 0) return false;
-    for (const piece of save.pieces) if (this.#unflag(piece)) this.#tellSoon(piece.receipt ?? 0);
-    return true;
-  }
-
-  /** Gives whether that was the last of its receipt to have the flag. */
-  #unflag(step: Step): boolean {
-    const paths = this.#beyond.get(step.receipt ?? 0);
-    if (!paths?.delete(keyOf(step)) || paths.size > 0) return false;
-    this.#parts.log.receipts.flagOutsideFence(step.receipt ?? 0, false);
-    return true;
+    if (!save || fence.passedBy([save.transition]).length > 0) return;
+    const flagged = log.steps.outsideFence(save.pieces);
+    log.steps.flagOutsideFence(
+      flagged.map(({ id }) => id),
+      false,
+    );
+    for (const receipt of new Set(flagged.flatMap((piece) => piece.receipt ?? []))) {
+      log.receipts.unflagIfInside(receipt);
+      this.#tellSoon(receipt);
+    }
   }
 
   #judge(): void {
     const { fence, log } = this.#parts;
     const news = [...this.#news];
     this.#news.clear();
-    for (const [receipt, transitions] of news) {
-      const passed = transitions.length > 0 ? fence.passedBy(transitions) : [];
-      const beyond = passed.filter((each) => !each || !this.#endsSaveInside(each)).map((each) => each?.path ?? MOVES);
+    for (const [receipt, steps] of news) {
+      const passed = new Set(steps.length > 0 ? fence.passedBy(steps.map(({ transition }) => transition)) : []);
+      const beyond = steps.filter(({ transition }) => passed.has(transition));
       if (beyond.length > 0) {
-        this.#beyond.set(receipt, new Set([...(this.#beyond.get(receipt) ?? []), ...beyond]));
-        log.receipts.flagOutsideFence(receipt, true);
+        log.steps.flagOutsideFence(
+          beyond.map(({ step }) => step),
+          true,
+        );
+        log.receipts.flagOutsideFence(receipt);
+        for (const { transition } of beyond) if (transition) this.#unflagSaveInside(transition);
       }
       this.#tellSoon(receipt);
     }
-    for (const [oldest] of this.#beyond) if (this.#beyond.size > MOST_REMEMBERED) this.#beyond.delete(oldest);
   }
 
   /** A hook may be waiting for the judgement alone, and is about to give the steps to another receipt. */

@@ -204,8 +204,15 @@ export class Receipts {
       .map(({ path }) => ({ path, obstacle: "changed" }));
   }
 
-  flagOutsideFence(id: ReceiptId, isOutside: boolean): void {
-    this.#db.run("UPDATE receipts SET outside_fence = ? WHERE id = ?", isOutside ? 1 : null, id);
+  flagOutsideFence(id: ReceiptId): void {
+    this.#db.run("UPDATE receipts SET outside_fence = 1 WHERE id = ?", id);
+  }
+
+  /** It loses its flag with the last of its steps that has one. */
+  unflagIfInside(id: ReceiptId): void {
+    const sql = `UPDATE receipts SET outside_fence = NULL WHERE id = ?1 AND outside_fence
+      AND NOT EXISTS (SELECT 1 FROM changes WHERE receipt = ?1 AND changes.outside_fence)`;
+    this.#db.run(sql, id);
   }
 
   /** Gives steps that were recorded as outside changes to the agent that turns out to have made them. */
@@ -213,7 +220,10 @@ export class Receipts {
     return this.#db.transaction(() => {
       const id = this.add(act, "change", outcome);
       for (const step of steps) this.#db.run("UPDATE changes SET receipt = ? WHERE id = ?", id, step.id);
-      for (const from of new Set(steps.map(({ receipt }) => receipt ?? 0))) this.dropIfEmpty(from);
+      for (const from of new Set(steps.map(({ receipt }) => receipt ?? 0))) {
+        this.unflagIfInside(from);
+        this.dropIfEmpty(from);
+      }
       return id;
     });
   }

@@ -33,6 +33,8 @@ export interface Step {
   obstacle: Obstacle | null;
   mode_before: number | null;
   mode_after: number | null;
+  /** Set if another program made it, and it passed the fence. */
+  outside_fence: number | null;
   /** Set while it is only an intent. */
   pending: number | null;
 }
@@ -300,6 +302,25 @@ export class Steps {
   leadsBack({ id, document, after }: Step): boolean {
     const sql = "SELECT 1 FROM changes INDEXED BY changes_by_version WHERE before IS ? AND document = ? AND id <= ?";
     return this.#db.get(sql, after, document, id) !== undefined;
+  }
+
+  /** The later steps that brought its document back to where this one found it, and have not been undone. */
+  returnsAfter({ id, document, before }: Step): Step[] {
+    const sql = `SELECT s.* FROM changes s LEFT JOIN receipts r ON r.id = s.receipt
+      WHERE document = ? AND s.id > ? AND after IS ? AND pending IS NULL AND r.undone_by IS NULL`;
+    return this.#db.all(sql, document, id, before);
+  }
+
+  flagOutsideFence(ids: number[], isOutside: boolean): void {
+    const sql = "UPDATE changes SET outside_fence = ? WHERE id IN (SELECT value FROM json_each(?))";
+    this.#db.run(sql, isOutside ? 1 : null, JSON.stringify(ids));
+  }
+
+  /** Those of these steps that have the flag by now. */
+  outsideFence<Each extends Step>(steps: Each[]): Each[] {
+    const sql = "SELECT id FROM changes WHERE id IN (SELECT value FROM json_each(?)) AND outside_fence";
+    const flagged = new Set(this.#db.all<Step>(sql, JSON.stringify(steps.map(({ id }) => id))).map(({ id }) => id));
+    return steps.filter(({ id }) => flagged.has(id));
   }
 
   /** The step that last made the document under this very path. */

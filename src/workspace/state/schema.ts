@@ -182,6 +182,11 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE left_files (undo INTEGER, path TEXT, PRIMARY KEY (undo, path));
   CREATE TRIGGER forget_left AFTER DELETE ON receipts BEGIN DELETE FROM left_files WHERE undo = old.id; END;
   `,
+  `
+  -- Which of a receipt's changes passed the fence. Of an older receipt, any may have.
+  ALTER TABLE changes ADD COLUMN outside_fence INTEGER;
+  UPDATE changes SET outside_fence = 1 WHERE receipt IN (SELECT id FROM receipts WHERE outside_fence);
+  `,
 ];
 
 /** Version 1 deflated each copy by itself. One that is damaged is no copy, and is made again. */
