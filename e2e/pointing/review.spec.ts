@@ -43,6 +43,10 @@ test("two rounds on a plan, which opens beside the caret and then on what change
   await page.screenshot({ path: info.outputPath("second.png") });
   await press(page, "Approve");
   expect((await second).text).toBe("Approved: plan.md.");
+
+  await agent.call("file_write", { path: "booking.md", content: "The hall is booked.\n" });
+  await expect(page.getByRole("button", { name: "Base: Not yet seen" })).toBeVisible();
+  await expect(page.locator(".changes-list")).toContainText("The hall is booked.");
 });
 
 test("a verdict's note outlasts a reload, such as accepting a host brings", async ({ desk, page }) => {

@@ -23,6 +23,13 @@ import { agentName, subjectName, useReviews } from "./store.ts";
 /** The reviews whose base this tab has put in the Changes view. After that, the person's choice of base stays. */
 const introduced = new Set<string>();
 
+// A round's base would outlast its review, and hide all that the agent goes on to change in other files.
+useReviews.subscribe(({ reviews }) => {
+  const shown = useChanges.getState().base;
+  if (shown.kind === "round" && !reviews.some(({ base }) => base && isSameBase(base, shown)))
+    chooseBase({ kind: "unseen" });
+});
+
 const PLAN_MESSAGES = {
   here: "Approving ends plan mode, and it still asks before each edit. You can answer in its terminal instead.",
   terminal: "Your remarks and edits go back from here. The yes to a plan is given in its terminal.",
