@@ -225,6 +225,24 @@ test("R1: a plan's edits and remarks follow Claude Code's â€œYes, clear contextâ
   expect(["Plan the fair", "Hail too.", "Too much"].map((words) => timesIn(requests, words))).toEqual([0, 1, 1]);
 });
 
+test("R2: after a stop, a plan's bar sends the person to the terminal", async ({ desk, page, shell }) => {
+  await onlythis(shell, "install", "claude");
+  await desk.open(page, NOTES);
+  const terminal = shell.interactive("claude");
+  await page.getByRole("radio", { name: /claude-code/ }).waitFor();
+  const requests = shell.play([findPlanTool, write(PLAN), present, { says: "Building." }]);
+  await terminal.shows("mode on");
+  await terminal.enter("/plan Plan the fair");
+  await remark(desk, await awaitedPlan(desk), 5, "Too much");
+  await expect(barOf(page)).toContainText("Approving ends plan mode");
+  await desk.stop();
+  await desk.start();
+  await expect(barOf(page)).toContainText("It no longer waits here");
+  await answer(terminal, page, "2");
+  await terminal.shows("Building.");
+  expect(timesIn(requests, "Too much")).toBe(1);
+});
+
 test("R2: Codex's plan comes to the desk, its yes stays in the terminal, and it is woken only if allowed", async ({
   desk,
   page,

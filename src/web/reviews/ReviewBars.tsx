@@ -32,6 +32,7 @@ useReviews.subscribe(({ reviews }) => {
 
 const PLAN_MESSAGES = {
   here: "Approving ends plan mode, and it still asks before each edit. You can answer in its terminal instead.",
+  late: "It no longer waits here, so answer in its terminal. Your remarks and edits go with that answer.",
   terminal: "Your remarks and edits go back from here. The yes to a plan is given in its terminal.",
 };
 
@@ -94,6 +95,7 @@ function ReviewBar(review: OpenReview) {
   }
   const subject = subjectName(review);
   const isInTerminal = plan?.isApprovedHere === false;
+  const planMessage = PLAN_MESSAGES[isInTerminal ? "terminal" : isAwaited ? "here" : "late"];
   const whose = `${subject} (${agentName(conversation)})`;
   useCommands(
     [
@@ -126,7 +128,7 @@ function ReviewBar(review: OpenReview) {
             <span className="text-faint">{about.map((each) => ` · ${each}`)}</span>
           </p>
           <div className="wrap-anywhere max-h-28 overflow-y-auto text-muted">
-            <Markdown text={plan ? PLAN_MESSAGES[isInTerminal ? "terminal" : "here"] : message} from={path ?? ""} />
+            <Markdown text={plan ? planMessage : message} from={path ?? ""} />
           </div>
           {queued > 0 && isQueueElsewhere && (
             <p className="text-warning text-xs">
