@@ -156,3 +156,16 @@ test("the threads of the document last remarked on come first, from its top", as
   for (const link of ["a.md:1", "b.md:3", "b.md:1"]) await desk.call("remark_add", { link, text: `About ${link}` });
   await expect(page.getByRole("list", { name: "Threads" })).toContainText(/About b.md:1.*About b.md:3.*About a.md:1/s);
 });
+
+test("a thread does not say that nothing has changed of an element that was restyled", async ({ desk, page }) => {
+  const mockUp = (colour) => `<style>button { color: ${colour} }</style>\n<button>Pay</button>\n`;
+  desk.write("pay.html", mockUp("red"));
+  await desk.open(page, "pay.html");
+  const pointers = [{ kind: "passage", path: "pay.html", from: { line: 2 }, to: { line: 2 } }];
+  await desk.request("queue.add", { pointers, note: "Make it green", callId: "green" });
+  const agent = await desk.mcp();
+  await agent.call("canvas_pull");
+  desk.write("pay.html", mockUp("green"));
+  await agent.call("remark_reply", { replies: [{ id: 1, text: "It is green", done: true }] });
+  await expect(threadsOf(page)).toContainText("Its markup has not changed. Styles and scripts are not compared.");
+});

@@ -1,6 +1,7 @@
 import { Check } from "lucide-react";
 import { useEffect, useState } from "react";
 import { toFailure } from "../../model/errors.ts";
+import { kindOfPath } from "../../model/kinds.ts";
 import type { Reply } from "../../model/remark.ts";
 import type { QueueItem } from "../../model/wire/attention.ts";
 import { requestOnce, transport } from "../connection/transport.ts";
@@ -26,8 +27,17 @@ export default function Messages({ thread, withNote = true }: { thread: QueueIte
       ))}
       {hasChanged
         ? !thread.replacedBy && <Change thread={thread} />
-        : replies.some(({ done }) => done) && <p className="text-warning text-xs">Nothing has changed here.</p>}
+        : replies.some(({ done }) => done) && <NoChange path={pointer.path} />}
     </div>
+  );
+}
+
+/** A remark on a mock-up is often about its looks, which a style sheet or a script changes from elsewhere. */
+function NoChange({ path }: { path: string }) {
+  return kindOfPath(path) === "html" ? (
+    <p className="text-faint text-xs">Its markup has not changed. Styles and scripts are not compared.</p>
+  ) : (
+    <p className="text-warning text-xs">Nothing has changed here.</p>
   );
 }
 
