@@ -55,6 +55,22 @@ test("a prompt says once what the person edited or undid, in documents that the 
   expect(await desk.prompt("go on", desk.agent("second"))).toBe("");
 });
 
+test("a prompt leaves out what git took and put back, unless the agent looked meanwhile", async () => {
+  const desk = open();
+  const { receipt } = await desk.patch("plan.md", "badger");
+  await desk.prompt();
+  desk.undo(receipt);
+  for (let trip = 0; trip < 7; trip++) for (const text of ["# Another branch\n", PLAN]) desk.outside("plan.md", text);
+  const told = await desk.prompt();
+  expect(told).toContain(`undid receipt ${receipt} (yours)`);
+  expect(told).not.toContain("outside program");
+
+  desk.outside("plan.md", "# Another branch\n");
+  await desk.call("file_read", { path: "plan.md" });
+  desk.outside("plan.md", PLAN);
+  expect((await desk.prompt()).match(/outside program/g)).toHaveLength(2);
+});
+
 test("P8: under a fence, no hint names a call that is then refused, and an error says which part is inside", async () => {
   const desk = open({ "b.canvas": { nodes: [frame("f", 0, 0, 900, 900), card("in", 20, 20), card("out", 2000, 0)] } });
   desk.workspace.attention.report("tab", "main", "plan.md", null, true);

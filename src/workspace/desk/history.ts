@@ -5,6 +5,7 @@ import { noteOn, RECEIPT_KINDS, type Receipt, type ReceiptId, type ReceiptKind }
 import type { Work } from "../../model/work.ts";
 import { NO_FILE } from "../disk/disk.ts";
 import { carryOut } from "../history/carry-out.ts";
+import { netFiles } from "../history/net-files.ts";
 import { cannotUndo, planningUndo, type UndoPlan } from "../history/undo.ts";
 import type { Edit } from "../log/act.ts";
 import type { Call } from "./call.ts";
@@ -84,13 +85,39 @@ export class DeskHistory {
       .filter(({ conversation }) => !byPeople || conversation.kind === "person" || conversation.kind === "outside")
       .sort((a, b) => a.id - b.id);
     const lines: string[] = [];
-    for (const [index, receipt] of inOrder.entries()) {
+    for (const [index, receipt] of (byPeople ? yield* this.#withoutRoundTrips(inOrder) : inOrder).entries()) {
       if (index > FEW_RECEIPTS) yield;
       const line = yield* (isOfReview(receipt) ? describeAny : describe)(receipt);
       if (line) lines.push(line);
     }
     const markRead = () => path === undefined && receipts.setBookmark(caller.conversation, mark, until);
     return { lines, since, until, isCut: lists.some(({ length }) => length === MOST_RECEIPTS), markRead };
+  }
+
+  /**
+   * A stash and its return are no news, and a few of them would crowd out what is. They stay if the caller did anything
+   * in between, since it may have seen the files as they then were.
+   */
+  *#withoutRoundTrips(inOrder: Receipt[]): Work<Receipt[]> {
+    const { receipts, steps } = this.#call.parts.log;
+    const conversation = this.#call.caller.conversation.id;
+    const isOutside = (each: Receipt) => each.conversation.kind === "outside";
+    const follows = (earlier: Receipt, later: Receipt) =>
+      isOutside(earlier) &&
+      isOutside(later) &&
+      receipts.list({ conversation, after: earlier.id, before: later.id, limit: 1 }).length === 0;
+    const runs: Receipt[][] = [];
+    for (const [index, receipt] of inOrder.entries()) {
+      const earlier = inOrder[index - 1];
+      if (earlier && follows(earlier, receipt)) runs.at(-1)?.push(receipt);
+      else runs.push([receipt]);
+    }
+    const kept = new Set<ReceiptId>();
+    for (const run of runs) {
+      const ids = run.map(({ id }) => id);
+      for (const id of ids.length > 1 ? (yield* netFiles(steps, ids)).receipts : ids) kept.add(id);
+    }
+    return inOrder.filter(({ id }) => kept.has(id));
   }
 
   note(note: string, pointer?: Pointer): ReceiptId {
