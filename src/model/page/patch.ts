@@ -114,10 +114,21 @@ function editSection(page: string, from: number, text: string, edit: PatchEdit):
   return { at, remove: text.slice(at, end), insert: body && gap + nested(body) };
 }
 
-/** For a hunk inside a passage: what it puts at an edge is part of that passage. */
-export function joinedTo({ from, to }: Range, hunk: Hunk): Hunk {
+function joinedTo({ from, to }: Range, hunk: Hunk): Hunk {
   if (hunkEnd(hunk) === to) return { ...hunk, joins: "previous" };
   return hunk.at === from ? { ...hunk, joins: "next" } : hunk;
+}
+
+/** For a change inside a passage: what it puts at an edge is part of that passage. */
+export function joinedToPassage(passage: Range, change: TextChange): TextChange {
+  const [went, came] = change.slice(-2);
+  const replacesEnd = went && came && !went.insert && hunkEnd(went) === passage.to && came.at === passage.to;
+  // As one hunk, since the undo of two would put the old text back beside the passage, and then delete the passage.
+  const hunks =
+    replacesEnd && went.move === undefined && came.move === undefined
+      ? [...change.slice(0, -2), { ...went, insert: came.insert }]
+      : change;
+  return hunks.map((hunk) => joinedTo(passage, hunk));
 }
 
 /** The change that makes all the edits, each on the result of the one before, without leaving the scope. */
@@ -170,5 +181,5 @@ export function* planningPatch(plain: string, scope: PatchScope, given: PatchEdi
   }
   const change = shiftChange(composeAll(steps), scope.from);
   yield;
-  return scope.kind === "passage" ? change.map((hunk) => joinedTo(scope, hunk)) : change;
+  return scope.kind === "passage" ? joinedToPassage(scope, change) : change;
 }

@@ -518,6 +518,7 @@ test.for([
   ["Edit", `${CANCEL}\n<a>Help</a>`, "\n"],
   ["Edit", `<a>Help</a>\n${CANCEL}`, "\n"],
   ["Write", "<button>Back</button>", "\n"],
+  ["Write", `${CANCEL}\n<button>Help</button>`, "\n"],
   ["apply_patch", "Nothing like it", "\n"],
 ])("P10: a fence holds what an allowed %s made of it, %j, with endings %j", async ([tool, words, ending]) => {
   const desk = openTestDesk({ "a.html": BUTTONS.replaceAll("\n", ending) });
@@ -549,4 +550,18 @@ test("P9: a link follows an Edit of its words among look-alikes, but not another
     await use(...edit("a.html", "Cancel", "Back"), () => desk.write("a.html", BUTTONS.replace("Cancel", saved)));
     expect((await call("link_read", { link })).text).toContain(answer);
   }
+});
+
+test.for(["Write", "file_patch"])("P8: a fence outlasts the undo of a %s that replaced all it held", async (tool) => {
+  const [list, old, other] = ["- Buy milk\n- Book the hall\n- Call the crew\n", "- Book the hall", "- Rent a van"];
+  const desk = openTestDesk({ "a.md": list });
+  desk.workspace.fence.set([desk.passage("a.md", old)], { writesOnly: true });
+  const { use, call } = desk.client("one");
+  const held = async () => (await call("link_read", { link: desk.workspace.fence.held().map(desk.link).join() })).text;
+  const content = list.replace(old, other);
+  if (tool === "Write") await use(tool, { file_path: "a.md", content }, () => desk.write("a.md", content));
+  else await call(tool, { path: "a.md", edits: [{ old, new: other }] });
+  expect(await held()).toContain(other);
+  desk.undo(changes(desk)[0].id);
+  expect(await held()).toContain(old);
 });

@@ -1,13 +1,13 @@
 import { diffText } from "../../model/change/diff.ts";
-import { rangeOf as rangeOfHunk, type TextChange } from "../../model/change/text.ts";
+import { rangeOf as rangeOfHunk, shiftChange, type TextChange } from "../../model/change/text.ts";
 import { commonPrefix, commonSuffix } from "../../model/change/words.ts";
 import { type DocumentPath, isAtOrUnder } from "../../model/document.ts";
 import { orNothing, Refusal, unlessRefused } from "../../model/errors.ts";
 import { isNative, KINDS, kindOfPath } from "../../model/kinds.ts";
 import { plainText, toRawChange } from "../../model/page/endings.ts";
-import { joinedTo } from "../../model/page/patch.ts";
+import { joinedToPassage } from "../../model/page/patch.ts";
 import { type Pointer, rangeOf } from "../../model/pointer.ts";
-import { countLineBreaks, holds } from "../../model/text.ts";
+import { countLineBreaks, holds, type Range } from "../../model/text.ts";
 import { realPathOf, withSlashes } from "../disk/paths.ts";
 import type { Expected } from "../history/credit.ts";
 import type { Extent } from "../kinds/extent.ts";
@@ -58,18 +58,26 @@ function between(before: string, after: string, side: "left" | "right"): TextCha
   ];
 }
 
+/** If the two texts differ only within one of the ranges, the change of that range alone. */
+function changeWithin(ranges: Range[], before: string, after: string): TextChange | undefined {
+  const most = Math.min(before.length, after.length);
+  const [prefix, suffix] = [commonPrefix(before, after), commonSuffix(before, after, most)];
+  const growth = after.length - before.length;
+  const range = ranges.find(({ from, to }) => from <= prefix && before.length - to <= suffix && from <= to + growth);
+  if (!range) return undefined;
+  const { from, to } = range;
+  return shiftChange(diffText(before.slice(from, to), after.slice(from, to + growth)), from);
+}
+
 /** The truest of the changes from one text to the other that stays inside. What it writes there joins the fence. */
 function changeInside(writable: Extent, before: string, after: string, own?: TextChange): TextChange | undefined {
   const inside = (change?: TextChange) => (change && writable.hasChange(change) ? change : undefined);
-  const change =
-    inside(own) ??
-    inside(diffText(before, after)) ??
-    inside(between(before, after, "left")) ??
-    inside(between(before, after, "right"));
-  return change?.map((hunk) => {
-    const range = writable.ranges.find((each) => holds(each, rangeOfHunk(hunk)));
-    return range ? joinedTo(range, hunk) : hunk;
-  });
+  const change = inside(own) ?? changeWithin(writable.ranges, before, after) ?? inside(diffText(before, after));
+  if (!change) return undefined;
+  const byRange = Map.groupBy(change, (hunk) => writable.ranges.find((each) => holds(each, rangeOfHunk(hunk))));
+  return [...byRange]
+    .flatMap(([range, hunks]) => (range ? joinedToPassage(range, hunks) : hunks))
+    .sort((a, b) => a.at - b.at);
 }
 
 /**
