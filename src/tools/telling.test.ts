@@ -69,6 +69,12 @@ test("a prompt leaves out what git took and put back, unless the agent looked me
   await desk.call("file_read", { path: "plan.md" });
   desk.outside("plan.md", PLAN);
   expect((await desk.prompt()).match(/outside program/g)).toHaveLength(2);
+
+  const saved = PLAN.replace("aardvark", "emu");
+  for (const text of [saved, PLAN, saved]) desk.outside("plan.md", text);
+  desk.outside("other.md", "A ferret.\n");
+  const lines = (await desk.prompt()).match(/outside program.*/g);
+  expect(lines).toEqual([expect.stringContaining('+"emu"')]);
 });
 
 test("P8: under a fence, no hint names a call that is then refused, and an error says which part is inside", async () => {

@@ -114,7 +114,15 @@ export class DeskHistory {
     }
     const kept = new Set<ReceiptId>();
     for (const run of runs) {
-      const ids = run.map(({ id }) => id);
+      // Pairs first, or a save before the stash would keep both ends of the trip, which touch the same file.
+      const left: Receipt[] = [];
+      for (const receipt of run) {
+        const last = left.at(-1);
+        const pair = last?.changeCount === receipt.changeCount && (yield* netFiles(steps, [last.id, receipt.id]));
+        if (pair && pair.paths.length === 0) left.pop();
+        else left.push(receipt);
+      }
+      const ids = left.map(({ id }) => id);
       for (const id of ids.length > 1 ? (yield* netFiles(steps, ids)).receipts : ids) kept.add(id);
     }
     return inOrder.filter(({ id }) => kept.has(id));
