@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { renameSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { printLink } from "../../src/model/link.ts";
 import type { Pointer } from "../../src/model/pointer.ts";
 import { boardOf } from "../tools/inputs.ts";
@@ -405,6 +406,41 @@ export const CASES: Record<string, Case> = {
       for (const index of count(20_000 * scale)) desk.write(`old/${index % 200}/${index}.md`, `${lineOf(index)}\n`);
       await desk.launch();
       return () => desk.request("file.move", { from: "old", to: "new", callId: randomUUID() });
+    },
+  },
+  backlinks: {
+    title: "A page that 20,000 others link to is renamed",
+    async prepare(desk, scale) {
+      for (const index of count(20_000 * scale))
+        desk.write(`notes/${index % 200}/${index}.md`, `${lineOf(index)} [[page]]\n`);
+      desk.write(PAGE, "# Page\n");
+      await launchAndIndex(desk);
+      return async () => {
+        const { relinked } = await desk.request("file.move", { from: PAGE, to: "new.md", callId: randomUUID() });
+        if (relinked !== 20_000 * scale) throw new Error(`Only ${relinked} pages were mended.`);
+      };
+    },
+  },
+  command: {
+    title: "An agent's command rewrites 20,000 source files, and it asks for a review",
+    async prepare(desk, scale) {
+      const writeAll = (value: number) => {
+        for (const index of count(20_000 * scale))
+          desk.write(`src/${index % 200}/${index}.ts`, `let n${index} = ${value};\n`);
+      };
+      writeAll(1);
+      await desk.launch();
+      await forgetPast(desk);
+      const client = await desk.mcp({ name: "claude-code" });
+      const command = { session: "bench", tool: "Bash", input: { command: "format" }, call: "1" };
+      await client.call("before_tool", command);
+      return async () => {
+        writeAll(2);
+        await client.call("after_tool", command);
+        // It waits for a verdict until the client is closed.
+        client.call("review_request", {}).catch(() => {});
+        while ((await desk.request("review.list", {})).length === 0) await setTimeout(100);
+      };
     },
   },
   receipts: {

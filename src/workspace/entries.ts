@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync } from "node:fs";
 import { extname } from "node:path";
 import { diffText } from "../model/change/diff.ts";
 import { type DocumentPath, fileName, folderOf, isAtOrUnder } from "../model/document.ts";
-import { Refusal, systemReason } from "../model/errors.ts";
+import { Refusal, systemReason, unlessRefused } from "../model/errors.ts";
 import { documentName, isNative, withEnding } from "../model/kinds.ts";
 import type { TrashEntry } from "../model/wire/files.ts";
 import type { Access } from "./access/access.ts";
@@ -10,11 +10,14 @@ import { refuseTwin } from "./disk/look-alikes.ts";
 import { ifReachable, isInOtherCase } from "./disk/paths.ts";
 import { TRASH, type Trash } from "./disk/trash.ts";
 import type { Documents } from "./documents/documents.ts";
+import { FEW_FILES } from "./documents/long-write.ts";
 import { retryIfOvertaken } from "./documents/planning.ts";
 import { HANDLERS } from "./kinds/handlers.ts";
-import { personAct } from "./log/act.ts";
+import { type Act, type Move, personAct } from "./log/act.ts";
 import type { ChangeLog } from "./log/log.ts";
+import { keepsFiles, type LinkUpdates } from "./search/link-updates.ts";
 import type { Search } from "./search/search.ts";
+import { inSlices, type Work } from "./slices.ts";
 import type { Tree } from "./tree/tree.ts";
 
 interface Parts {
@@ -84,27 +87,81 @@ function catchUp({ documents, log, tree }: Parts, path: DocumentPath): void {
   if (isNative(path) || tree.has(path) || log.heads.at(path)) documents.catchUp(path);
 }
 
-export async function moveEntry(parts: Parts, givenFrom: string, givenTo: string, callId: string) {
-  const known = () => {
-    const path = earlierPath(parts, callId);
-    return path ? { path, relinked: parts.log.steps.ofCall(callId).length - 1 } : undefined;
+const notMoved = (from: DocumentPath) =>
+  new Refusal(
+    "CONFLICT",
+    `The links to ${from} were mended, but it could not be moved: it, or its new place, changed meanwhile.`,
+    "Undo that in History, and try again.",
+  );
+
+/**
+ * For a move that mends many pages. It gives false, with nothing changed, if a file has come or gone since the step at
+ * which the updates were planned. A page that is saved meanwhile is mended last.
+ */
+function* movingWithMany(parts: Parts, act: Act, move: Move, updates: LinkUpdates, since: number): Work<boolean> {
+  const { documents, log, tree } = parts;
+  const catchUpBoth = () => {
+    for (const path of [move.from, move.to]) catchUp(parts, path);
   };
-  const earlier = known();
+  catchUpBoth();
+  const write = documents.beginLongWrite(act);
+  let isReady = false;
+  try {
+    yield* write.staging(updates.ahead, [move]);
+    isReady = log.steps.since(since).every(keepsFiles);
+  } finally {
+    if (!isReady) yield* write.withdrawing();
+  }
+  if (!isReady) return false;
+  const stragglers = () => {
+    catchUpBoth();
+    const planned = new Set(updates.ahead.map(({ path }) => path));
+    const left = write.left.flatMap((each) => ("path" in each ? each.path : []));
+    const saved = log.steps.since(since).flatMap(({ path }) => (planned.has(path) || !tree.has(path) ? [] : path));
+    return [...new Set([...left, ...saved])].flatMap((path) => unlessRefused(() => updates.of(path)) ?? []);
+  };
+  yield* write.landing(() => {}, stragglers);
+  if (write.receipt) log.receipts.announce(write.receipt);
+  if (write.left.some((each) => "from" in each)) throw notMoved(move.from);
+  return true;
+}
+
+/** After these the move is made in one piece, so that files that keep coming cannot keep it out. */
+const TRIES_WITH_PAUSES = 2;
+
+export async function moveEntry(parts: Parts, givenFrom: string, givenTo: string, callId: string) {
+  const { documents, log, search } = parts;
+  const known = () => {
+    if (!documents.savedBy(callId)) return undefined;
+    const { steps, moved } = log.steps.moveOfCall(callId);
+    if (moved === null) throw notMoved(givenFrom);
+    return { path: moved, relinked: steps - 1 };
+  };
+  // A retry may come while the first call is still mending links.
+  const earlier = documents.isInTurn ? await documents.inTurn(known) : known();
   if (earlier) return earlier;
   const from = existingEntry(parts, givenFrom).path;
   const to = entryOf(parts, givenTo).path;
   if (from === to) return { path: to, relinked: 0 };
   if (isAtOrUnder(to, from)) throw new Refusal("INVALID", "A folder cannot move into itself.");
   refuseTwin(parts.access, parts.access.realOf(to), from);
-  const since = parts.log.steps.settledId();
-  const linkUpdates = await parts.search.planLinkUpdates(from, to);
-  const write = () => {
-    for (const path of [from, to]) catchUp(parts, path);
-    const edits = linkUpdates(parts.log.steps.since(since));
-    parts.documents.write(personAct("move", callId), edits, [{ from, to }]);
-    return { path: to, relinked: edits.length };
-  };
-  return parts.documents.moving([{ from, to }], () => known() ?? retryIfOvertaken(write));
+  const [act, move] = [personAct("move", callId), { from, to }];
+  for (let tries = 0; ; tries++) {
+    const since = log.steps.settledId();
+    const updates = await search.planLinkUpdates(from, to);
+    const writeFew = () => {
+      for (const path of [from, to]) catchUp(parts, path);
+      const edits = updates.all(log.steps.since(since));
+      documents.write(act, edits, [move]);
+      return { path: to, relinked: edits.length };
+    };
+    if (updates.ahead.length <= FEW_FILES || tries === TRIES_WITH_PAUSES)
+      return documents.moving([move], () => known() ?? retryIfOvertaken(writeFew));
+    const writeMany = async () =>
+      known() ?? ((await inSlices(movingWithMany(parts, act, move, updates, since))) ? known() : undefined);
+    const moved = await documents.inTurn(() => documents.copyingAhead([move], writeMany));
+    if (moved) return moved;
+  }
 }
 
 export async function trashEntry(parts: Parts, given: string, callId: string): Promise<TrashEntry> {

@@ -10,9 +10,10 @@ import { Signal } from "../../model/signal.ts";
 import type { Saved } from "../../model/wire/documents.ts";
 import { finish, type Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
-import { type Disk, NO_FILE, statAsSpelt, statOf } from "../disk/disk.ts";
+import { type Disk, NO_FILE, stampOf, statAsSpelt, statOf } from "../disk/disk.ts";
 import { fetchBack } from "../disk/evicted.ts";
 import { refuseTwin } from "../disk/look-alikes.ts";
+import { reachableStats } from "../disk/paths.ts";
 import { isInTrash, type Trash } from "../disk/trash.ts";
 import type { Background, EventBus, Notices } from "../events.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
@@ -148,6 +149,11 @@ export class Documents {
 
   exists(path: DocumentPath): boolean {
     return statOf(this.#access.realOf(path)) !== undefined;
+  }
+
+  /** Where it is not the stamp of the path's head, `find` may have something to record. */
+  stampOf(path: DocumentPath): string | null {
+    return stampOf(reachableStats(this.#access.realOf(path)));
   }
 
   /** The first answer to a call that has been made before (W6). */

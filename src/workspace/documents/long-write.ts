@@ -49,6 +49,9 @@ interface Moving {
 
 type Entry = Editing | Moving;
 
+/** Up to so many files are written in one piece. */
+export const FEW_FILES = 20;
+
 /** So many share a transaction. */
 const BATCH = 16;
 
@@ -86,7 +89,7 @@ export class LongWrite {
     const moves = inOrder(new Map(unordered.map(({ from, to }) => [from, to])));
     const { others = [], revived = [] } = Object.groupBy(edits, ({ revives }) => (revives ? "revived" : "others"));
     const files: Landing[] = [];
-    for (const batch of batchesOf(others)) files.push(...(yield* this.#stagingEdits(batch)));
+    for (const batch of batchesOf(others)) files.push(...(yield* this.#stagingEdits(batch)).map(({ file }) => file));
     yield* this.#intending(moves);
     for (const batch of batchesOf(revived)) yield* this.#stagingEdits(batch);
     yield* writer.checkingPlaces(files, moves, revived);
@@ -111,18 +114,27 @@ export class LongWrite {
     }
   }
 
-  /** An edit that `check` refuses, at the moment when it would land, is left. */
-  *landing(check: (edit: Edit) => void): Work {
+  /**
+   * An edit that `check` refuses, at the moment when it would land, is left. `beforeMove` gives edits that are to land
+   * straight before a move, with no pause.
+   */
+  *landing(check: (edit: Edit) => void, beforeMove?: () => Edit[]): Work {
     const { disk, log, writer } = this.#parts;
     const folders = new Map<DocumentPath, DocumentPath>();
     const mayWrite = (edit: Edit) => unlessRefused(() => [check(edit)]) !== undefined;
+    const land = (entries: Entry[]) => {
+      for (const { path } of this.#land(entries, mayWrite)) folders.set(folderOf(path), path);
+    };
     try {
       yield* mapping(this.left, (each) => this.#recordLeft(each));
       for (const batch of batchesOf([...this.#entries])) {
         // What a move or a revival finds in its way depends on those before it, so history must have them.
         const isPlain = batch.every((entry) => "edit" in entry && !entry.edit.revives);
-        for (const together of isPlain ? [batch] : batch.map((entry) => [entry]))
-          for (const { path } of this.#land(together, mayWrite)) folders.set(folderOf(path), path);
+        if (isPlain) land(batch);
+        for (const entry of isPlain ? [] : batch) {
+          if (beforeMove && "move" in entry) land(finish(this.#stagingEdits(beforeMove())));
+          land([entry]);
+        }
         yield;
       }
       for (const path of folders.values()) {
@@ -140,7 +152,7 @@ export class LongWrite {
     }
   }
 
-  *#stagingEdits(edits: Edit[]): Work<Landing[]> {
+  *#stagingEdits(edits: Edit[]): Work<Editing[]> {
     const { cache, preparing, writer } = this.#parts;
     const ready: [Edit, Prepared][] = [];
     for (const edit of edits) {
@@ -176,7 +188,7 @@ export class LongWrite {
       entry.staged = stagedAt(prepared.real);
       yield;
     }
-    return entries.map(({ file }) => file);
+    return entries;
   }
 
   *#intending(moves: Move[]): Work {

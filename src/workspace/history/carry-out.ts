@@ -3,6 +3,7 @@ import { unlessRefused } from "../../model/errors.ts";
 import type { ReceiptId, Skipped } from "../../model/receipt.ts";
 import type { Overlap, UndoOutcome, UndoTarget } from "../../model/wire/history.ts";
 import { finish, type Work } from "../../model/work.ts";
+import { FEW_FILES } from "../documents/long-write.ts";
 import { planAndWrite, retryIfOvertaken } from "../documents/planning.ts";
 import type { EventBus } from "../events.ts";
 import type { Act, Edit, Move } from "../log/act.ts";
@@ -24,9 +25,6 @@ export interface Undo {
   /** Refuses an edit that the caller may not make at this moment. */
   check?(edit: Edit): void;
 }
-
-/** Up to so many files are written in one piece. */
-const FEW_FILES = 20;
 
 const isLong = ({ edits, moves }: UndoPlan) => edits.length + moves.length > FEW_FILES;
 

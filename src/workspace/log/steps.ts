@@ -196,8 +196,11 @@ export class Steps {
     this.#db.run("DELETE FROM changes WHERE id = ? AND pending IS NOT NULL", id);
   }
 
-  ofCall(callId: string): Step[] {
-    return this.#db.all("SELECT * FROM changes WHERE call_id = ? AND pending IS NULL ORDER BY id", callId);
+  /** How many steps the call has made, and where its move led. */
+  moveOfCall(callId: string): { steps: number; moved: DocumentPath | null } {
+    const sql = `SELECT count(*) AS steps, max(path) FILTER (WHERE moved_from IS NOT NULL) AS moved FROM changes
+      WHERE call_id = ? AND pending IS NULL`;
+    return this.#db.get(sql, callId) ?? { steps: 0, moved: null };
   }
 
   lastOfCall(callId: string): Step | undefined {

@@ -6,6 +6,7 @@ import type { Base } from "../../model/wire/changes.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Review } from "../history/review.ts";
 import { PERSON } from "../log/act.ts";
+import type { Head } from "../log/heads.ts";
 import type { ChangeLog } from "../log/log.ts";
 import type { Step } from "../log/steps.ts";
 import type { Database } from "../state/database.ts";
@@ -39,17 +40,18 @@ export class Subject {
   }
 
   paths(): DocumentPath[] {
-    if (this.#path !== undefined) return [this.#path];
-    const sql = `SELECT path FROM documents WHERE id IN (SELECT s.document ${STEPS} AND r.conversation = ?)`;
-    return this.#parts.db.all<{ path: DocumentPath }>(sql, this.#conversation).map(({ path }) => path);
+    return this.#path === undefined ? this.#changedFiles().map(({ path }) => path) : [this.#path];
   }
 
   /** As it is on disk. */
   now(): Sight & { through: number } {
     const { documents, log } = this.#parts;
-    const versions = this.paths().map((path) => unlessRefused(() => documents.find(path))?.version);
-    const through = log.steps.settledId();
-    return { version: this.#path === undefined ? undefined : versions[0], through };
+    const find = (path: DocumentPath) => unlessRefused(() => documents.find(path));
+    // A formatter may have changed thousands, so only those that history is behind on are read.
+    for (const { path, stamp } of this.#path === undefined ? this.#changedFiles() : [])
+      if (stamp === null || stamp !== documents.stampOf(path)) find(path);
+    const version = this.#path === undefined ? undefined : find(this.#path)?.version;
+    return { version, through: log.steps.settledId() };
   }
 
   /** What shows it. `step` is where history stood at the last verdict on it. */
@@ -100,5 +102,10 @@ export class Subject {
     return db
       .all<{ path: DocumentPath; conversation: string }>(sql, through, PERSON.id)
       .some(({ path, conversation }) => !this.#isCredited || own.has(path) || conversation === this.#conversation);
+  }
+
+  #changedFiles(): Pick<Head, "path" | "stamp">[] {
+    const sql = `SELECT path, stamp FROM documents WHERE id IN (SELECT s.document ${STEPS} AND r.conversation = ?)`;
+    return this.#parts.db.all(sql, this.#conversation);
   }
 }

@@ -33,7 +33,7 @@ class LinkUpdater {
   readonly #parts: Parts;
   readonly #from: string;
   readonly #to: string;
-  readonly #newVault: string;
+  readonly #destination: DocumentPath;
   readonly #names: Set<string>;
 
   /** `names` are the name keys of all that moves, old and new. */
@@ -42,7 +42,7 @@ class LinkUpdater {
     this.#parts = parts;
     this.#from = this.#realOf(from);
     this.#to = this.#realOf(to);
-    this.#newVault = parts.media.vaultOf(to);
+    this.#destination = to;
   }
 
   /** Nothing for a document that needs no change, or that cannot be read or written. */
@@ -51,13 +51,14 @@ class LinkUpdater {
     const snapshot = unlessRefused(() => documents.find(access.locate(path, { agent: false, write: true }).path));
     const by = snapshot && KINDS[snapshot.kind].native && HANDLERS[snapshot.kind].editing?.by;
     if (!by) return [];
+    const base = snapshot.version;
     if (by === "text") {
       const change = this.#updateMarkdown(path, snapshot.plain);
-      return change.length > 0 ? [{ path, text: toRawChange(snapshot.text, change) }] : [];
+      return change.length > 0 ? [{ path, base, text: toRawChange(snapshot.text, change) }] : [];
     }
     const cards = unlessRefused(() => snapshot.boardFile.board.cards.values()) ?? [];
     const board = [...cards].flatMap((card) => diffItem("card", card.id, card, this.#updateCard(path, card)) ?? []);
-    return board.length > 0 ? [{ path, board }] : [];
+    return board.length > 0 ? [{ path, base, board }] : [];
   }
 
   #updateCard(path: DocumentPath, card: Card): Card {
@@ -101,7 +102,8 @@ class LinkUpdater {
     const mayBeCaptured = link.as === "wikilink" && this.#names.has(nameKeyOf(target));
     if (!sourceMoves && !targetMoves && !mayBeCaptured) return undefined;
     const vault = media.vaultOf(path);
-    const newVault = sourceMoves && !isAtOrUnder(vault, this.#from) ? this.#newVault : this.#after(vault);
+    const newVault =
+      sourceMoves && !isAtOrUnder(vault, this.#from) ? media.vaultOf(this.#destination) : this.#after(vault);
     const after = { source: this.#after(source), vault: newVault, target: this.#after(target) };
     const needsPath = link.as === "wikilink" && !this.#isFoundByName(after);
     return respell({ ...link, as: link.as }, { before: { source, vault, target }, after, needsPath });
@@ -131,10 +133,18 @@ class LinkUpdater {
   }
 }
 
-/** Gives the edits. `later` are the steps that history has taken since their planning began. */
-export type LinkUpdates = (later: StepEnds[]) => Edit[];
+/** The edits that go with one move. `later` are the steps that history has taken since their planning began. */
+export interface LinkUpdates {
+  /** Those that were worked out while other calls were answered. None if there are few documents to look at. */
+  ahead: Edit[];
+  /** All of them, as the files are now. */
+  all(later: StepEnds[]): Edit[];
+  /** For one document, whose links must not have been mended yet. */
+  of(path: DocumentPath): Edit[];
+}
 
-const keepsFiles = ({ before, after, moved_from }: StepEnds) =>
+/** A file that has come or gone may change where any link leads. */
+export const keepsFiles = ({ before, after, moved_from }: StepEnds): boolean =>
   before !== null && after !== null && moved_from === null;
 
 /** So many are read at once in a few milliseconds. */
@@ -152,19 +162,17 @@ export async function planLinkUpdates(
   const keys = await inSlices(mapping(moved, (path) => path.slice(from.length).split("/").map(nameKeyOf)));
   const names = new Set([nameKeyOf(from), nameKeyOf(to), ...keys.flat()]);
   const linking = (await thread.ask("linksNamed", [...names])).map(({ path }) => path);
-  const all = [...new Set([...moved, ...linking])];
+  const candidates = [...new Set([...moved, ...linking])];
+  const updater = new LinkUpdater(parts, from, to, names);
+  const of = (path: DocumentPath) => (isDocument(path) ? updater.editsOf(path) : []);
 
   // Most pages of a large folder need no edit. Finding that out need not hold up other calls.
-  const early = new LinkUpdater(parts, from, to, names);
-  const needsEdit = (path: DocumentPath) => isDocument(path) && unlessRefused(() => early.editsOf(path))?.length !== 0;
-  const needs = all.length > FEW_DOCUMENTS ? await inSlices(mapping(all, needsEdit)) : undefined;
-  const affected = all.filter((_, index) => needs?.[index] ?? true);
-
-  return (later) => {
-    const updater = new LinkUpdater(parts, from, to, names);
-    // A file that has come or gone may change where any link leads.
+  const ahead = candidates.length > FEW_DOCUMENTS ? (await inSlices(mapping(candidates, of))).flat() : undefined;
+  const affected = ahead?.map(({ path }) => path) ?? candidates;
+  const all = (later: StepEnds[]) => {
     const earlier = later.every(keepsFiles) ? affected : [...moving(), ...linking];
     const edited = later.map(({ path }) => path).filter((path) => parts.tree.has(path));
-    return [...new Set([...earlier, ...edited])].filter(isDocument).flatMap((path) => updater.editsOf(path));
+    return [...new Set([...earlier, ...edited])].flatMap(of);
   };
+  return { ahead: ahead ?? [], all, of };
 }

@@ -1,0 +1,89 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { moveEntry } from "../workspace/entries.ts";
+import { openTestDesk } from "./testing/desk.ts";
+import { inPauses } from "./testing/pauses.ts";
+
+const PAGES = Array.from({ length: 55 }, (_, index) => `old/${String(index).padStart(2, "0")}.md`);
+const MOVED = PAGES.map((path) => `to/${path}`);
+
+/** Each page's link would also lead somewhere if it were mended twice, or read from the old place once mended. */
+function withLinkedPages() {
+  const pages = PAGES.map((path) => [`in/${path}`, "Words. [x](../top.md)\n"]);
+  const desk = openTestDesk({ ...Object.fromEntries(pages), "in/top.md": "Words.\n", "top.md": "Other.\n" });
+  const { workspace, projectRoot } = desk;
+  workspace.start();
+  const isMended = (path) => existsSync(join(projectRoot, "in", path)) && desk.read(`in/${path}`).includes("../../");
+  const moments = {
+    staged: () => workspace.log.steps.pending().length > 30,
+    landing: () => PAGES.some(isMended),
+  };
+  return Object.assign(desk, {
+    isMended,
+    move: () => moveEntry(workspace, "in/old", "in/to/old", "move"),
+    texts: (paths) => paths.map((path) => desk.read(`in/${path}`)),
+    async when(moment, meanwhile) {
+      await workspace.search.planLinkUpdates("top.md", "other.md");
+      inPauses(() => {
+        if (!moments[moment]()) return false;
+        meanwhile();
+        return true;
+      });
+    },
+  });
+}
+
+test.each(["staged", "landing"])(
+  "W5: pages saved while a move's many links are %s are kept, and mended once",
+  async (moment) => {
+    const desk = withLinkedPages();
+    const typed = [];
+    await desk.when(moment, () => {
+      typed.push(
+        PAGES.find((path) => desk.isMended(path)) ?? PAGES[0],
+        PAGES.findLast((path) => !desk.isMended(path)),
+      );
+      for (const path of typed) desk.type(`in/${path}`, "Words.", "Typed.");
+      desk.type("in/top.md", "Words.", "[y](old/01.md)");
+    });
+    expect(await desk.move()).toEqual({ path: "in/to/old", relinked: 56 });
+    const words = (path) => (typed.includes(path) ? "Typed." : "Words.");
+    expect(typed).toHaveLength(2);
+    expect(desk.texts([...MOVED, "top.md"])).toEqual([
+      ...PAGES.map((path) => `${words(path)} [x](../../top.md)\n`),
+      "[y](to/old/01.md)\n",
+    ]);
+    expect(readdirSync(join(desk.projectRoot, "in/to/old"))).toHaveLength(55);
+
+    desk.undo(desk.workspace.log.steps.lastOfCall("move").receipt);
+    expect(desk.texts([...PAGES, "top.md"])).toEqual([
+      ...PAGES.map((path) => `${words(path)} [x](../top.md)\n`),
+      "[y](old/01.md)\n",
+    ]);
+  },
+);
+
+test("a page that is made while a move's many links are staged has its link mended too", async () => {
+  const desk = withLinkedPages();
+  await desk.when("staged", () => desk.outside("in/old/new.md", "[x](../top.md)\n"));
+  expect(await desk.move()).toEqual({ path: "in/to/old", relinked: 56 });
+  expect(desk.texts(["to/old/new.md", MOVED[0]])).toEqual(["[x](../../top.md)\n", "Words. [x](../../top.md)\n"]);
+});
+
+test("W6: a retry that comes while a move's many links land gets the same answer, and mends nothing again", async () => {
+  const desk = withLinkedPages();
+  const retried = Promise.withResolvers();
+  await desk.when("landing", () => retried.resolve(desk.move()));
+  expect(await Promise.all([desk.move(), retried.promise])).toEqual(Array(2).fill({ path: "in/to/old", relinked: 55 }));
+  expect(new Set(desk.texts(MOVED))).toEqual(new Set(["Words. [x](../../top.md)\n"]));
+});
+
+test("a move whose place is taken while its links land says so, and one undo takes the links back", async () => {
+  const desk = withLinkedPages();
+  await desk.when("landing", () => desk.write("in/to/old/theirs.md", "Theirs.\n"));
+  for (const _ of [1, 2]) await expect(desk.move()).rejects.toThrow("were mended, but it could not be moved");
+  desk.undo(desk.workspace.log.steps.lastOfCall("move").receipt);
+  expect(new Set(desk.texts(PAGES))).toEqual(new Set(["Words. [x](../top.md)\n"]));
+  expect(desk.read("in/to/old/theirs.md")).toBe("Theirs.\n");
+});
