@@ -61,7 +61,7 @@ const REASONS = { ...OBSTACLES, changed: "changed or closed meanwhile" };
 
 const MOST_NAMED = 5;
 
-const firstOf = (names: string[]) =>
+export const firstOf = (names: string[]): string =>
   `${names.slice(0, MOST_NAMED).join(", ")}${names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : ""}`;
 
 export const describeSkipped = (skipped: Skipped[]): string =>

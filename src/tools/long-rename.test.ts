@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import fs, { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { moveEntry } from "../workspace/entries.ts";
@@ -9,9 +9,9 @@ const PAGES = Array.from({ length: 55 }, (_, index) => `old/${String(index).padS
 const MOVED = PAGES.map((path) => `to/${path}`);
 
 /** Each page's link would also lead somewhere if it were mended twice, or read from the old place once mended. */
-function withLinkedPages() {
+function withLinkedPages(options) {
   const pages = PAGES.map((path) => [`in/${path}`, "Words. [x](../top.md)\n"]);
-  const desk = openTestDesk({ ...Object.fromEntries(pages), "in/top.md": "Words.\n", "top.md": "Other.\n" });
+  const desk = openTestDesk({ ...Object.fromEntries(pages), "in/top.md": "Words.\n", "top.md": "Other.\n" }, options);
   const { workspace, projectRoot } = desk;
   workspace.start();
   const isMended = (path) => existsSync(join(projectRoot, "in", path)) && desk.read(`in/${path}`).includes("../../");
@@ -86,4 +86,37 @@ test("a move whose place is taken while its links land says so, and one undo tak
   desk.undo(desk.workspace.log.steps.lastOfCall("move").receipt);
   expect(new Set(desk.texts(PAGES))).toEqual(new Set(["Words. [x](../top.md)\n"]));
   expect(desk.read("in/to/old/theirs.md")).toBe("Theirs.\n");
+});
+
+test("W2: a stop that comes while a move's many links land waits for the move, and what is kept by path follows", async () => {
+  const desk = withLinkedPages();
+  const viewport = { x: 1, y: 2, zoom: 3 };
+  desk.workspace.boards.setViewport("in/old/map.canvas", viewport);
+  const restarted = Promise.withResolvers();
+  await desk.when("landing", () => {
+    desk.type(`in/${PAGES.findLast((path) => !desk.isMended(path))}`, "Words.", "Typed.");
+    restarted.resolve(desk.restart());
+  });
+  expect(await desk.move()).toEqual({ path: "in/to/old", relinked: 55 });
+  await restarted.promise;
+  expect(desk.texts(MOVED)).toContain("Typed. [x](../../top.md)\n");
+  expect(desk.workspace.boards.viewport("in/to/old/map.canvas")).toEqual(viewport);
+});
+
+test("W2: a page that cannot be mended once the other links have landed is named, and the move is made", async () => {
+  let isFull = false;
+  const writevSync = (...given) => {
+    if (isFull) throw Object.assign(new Error("No room"), { code: "ENOSPC", syscall: "write" });
+    return fs.writevSync(...given);
+  };
+  const desk = withLinkedPages({ fileCalls: { ...fs, writevSync } });
+  let typed: string | undefined;
+  await desk.when("landing", () => {
+    typed = PAGES.findLast((path) => !desk.isMended(path));
+    desk.type(`in/${typed}`, "Words.", "Typed.");
+    isFull = true;
+  });
+  expect(await desk.move()).toEqual({ path: "in/to/old", relinked: 54, unmended: [`in/to/${typed}`] });
+  expect(desk.read(`in/to/${typed}`)).toBe("Typed. [x](../top.md)\n");
+  expect(readdirSync(join(desk.projectRoot, "in/to/old"))).toHaveLength(55);
 });

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync } from "node:fs";
 import { extname } from "node:path";
 import { diffText } from "../model/change/diff.ts";
-import { type DocumentPath, fileName, folderOf, isAtOrUnder } from "../model/document.ts";
+import { afterMove, type DocumentPath, fileName, folderOf, isAtOrUnder } from "../model/document.ts";
 import { Refusal, systemReason, unlessRefused } from "../model/errors.ts";
 import { documentName, isNative, withEnding } from "../model/kinds.ts";
 import type { TrashEntry } from "../model/wire/files.ts";
@@ -13,7 +13,7 @@ import type { Documents } from "./documents/documents.ts";
 import { FEW_FILES } from "./documents/long-write.ts";
 import { retryIfOvertaken } from "./documents/planning.ts";
 import { HANDLERS } from "./kinds/handlers.ts";
-import { type Act, type Move, personAct } from "./log/act.ts";
+import { type Act, type Edit, type Move, personAct } from "./log/act.ts";
 import type { ChangeLog } from "./log/log.ts";
 import { keepsFiles, type LinkUpdates } from "./search/link-updates.ts";
 import type { Search } from "./search/search.ts";
@@ -94,11 +94,20 @@ const notMoved = (from: DocumentPath) =>
     "Undo that in History, and try again.",
   );
 
+const pathsIn = (planned: (Edit | Move)[]) => planned.flatMap((each) => ("path" in each ? each.path : []));
+
 /**
- * For a move that mends many pages. It gives false, with nothing changed, if a file has come or gone since the step at
- * which the updates were planned. A page that is saved meanwhile is mended last.
+ * For a move that mends many pages. A page that is saved meanwhile is mended last, and it gives those of them that could
+ * not be. It gives undefined, with nothing changed, if a file has come or gone since the step at which the updates were
+ * planned.
  */
-function* movingWithMany(parts: Parts, act: Act, move: Move, updates: LinkUpdates, since: number): Work<boolean> {
+function* movingWithMany(
+  parts: Parts,
+  act: Act,
+  move: Move,
+  updates: LinkUpdates,
+  since: number,
+): Work<DocumentPath[] | undefined> {
   const { documents, log, tree } = parts;
   const catchUpBoth = () => {
     for (const path of [move.from, move.to]) catchUp(parts, path);
@@ -112,18 +121,24 @@ function* movingWithMany(parts: Parts, act: Act, move: Move, updates: LinkUpdate
   } finally {
     if (!isReady) yield* write.withdrawing();
   }
-  if (!isReady) return false;
+  if (!isReady) return undefined;
+  const unmended: DocumentPath[] = [];
+  const mending = (path: DocumentPath) => {
+    const edits = unlessRefused(() => updates.of(path));
+    if (!edits) unmended.push(path);
+    return edits ?? [];
+  };
   const stragglers = () => {
     catchUpBoth();
     const planned = new Set(updates.ahead.map(({ path }) => path));
-    const left = write.left.flatMap((each) => ("path" in each ? each.path : []));
+    const left = pathsIn(write.left.splice(0));
     const saved = log.steps.since(since).flatMap(({ path }) => (planned.has(path) || !tree.has(path) ? [] : path));
-    return [...new Set([...left, ...saved])].flatMap((path) => unlessRefused(() => updates.of(path)) ?? []);
+    return [...new Set([...left, ...saved])].flatMap(mending);
   };
   yield* write.landing(() => {}, stragglers);
   if (write.receipt) log.receipts.announce(write.receipt);
   if (write.left.some((each) => "from" in each)) throw notMoved(move.from);
-  return true;
+  return [...unmended, ...pathsIn(write.left)].map((path) => afterMove(path, move.from, move.to));
 }
 
 /** After these the move is made in one piece, so that files that keep coming cannot keep it out. */
@@ -157,8 +172,11 @@ export async function moveEntry(parts: Parts, givenFrom: string, givenTo: string
     };
     if (updates.ahead.length <= FEW_FILES || tries === TRIES_WITH_PAUSES)
       return documents.moving([move], () => known() ?? retryIfOvertaken(writeFew));
-    const writeMany = async () =>
-      known() ?? ((await inSlices(movingWithMany(parts, act, move, updates, since))) ? known() : undefined);
+    const writeMany = async () => {
+      const unmended = known() ? [] : await inSlices(movingWithMany(parts, act, move, updates, since));
+      const answer = unmended && known();
+      return answer && unmended.length > 0 ? { ...answer, unmended } : answer;
+    };
     const moved = await documents.inTurn(() => documents.copyingAhead([move], writeMany));
     if (moved) return moved;
   }

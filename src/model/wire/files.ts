@@ -31,8 +31,12 @@ export const FILE_REQUESTS = {
   "file.create": takes({ path, kind: z.enum(["page", "board", "text", "folder"]), callId }).gives<{
     path: DocumentPath;
   }>(),
-  /** Also mends the links and cards that point to it, as one undoable group. */
-  "file.move": takes({ from: path, to: path, callId }).gives<{ path: DocumentPath; relinked: number }>(),
+  /** Also mends the links and cards that point to it, as one undoable group, but for those that are `unmended`. */
+  "file.move": takes({ from: path, to: path, callId }).gives<{
+    path: DocumentPath;
+    relinked: number;
+    unmended?: DocumentPath[];
+  }>(),
   "file.trash": takes({ path, callId }).gives<TrashEntry>(),
   "trash.list": takes().gives<TrashEntry[]>(),
   /** Under another name if its own is taken. */

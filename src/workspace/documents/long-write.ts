@@ -77,6 +77,7 @@ export class LongWrite {
   readonly #act: Act;
   /** In the order in which they land. */
   readonly #entries = new Set<Entry>();
+  #isLanding = false;
   #hasLanded = false;
 
   constructor(parts: Parts, act: Act) {
@@ -116,7 +117,7 @@ export class LongWrite {
 
   /**
    * An edit that `check` refuses, at the moment when it would land, is left. `beforeMove` gives edits that are to land
-   * straight before a move, with no pause.
+   * straight before a move, with no pause. One of those that cannot be saved is left too.
    */
   *landing(check: (edit: Edit) => void, beforeMove?: () => Edit[]): Work {
     const { disk, log, writer } = this.#parts;
@@ -125,6 +126,7 @@ export class LongWrite {
     const land = (entries: Entry[]) => {
       for (const { path } of this.#land(entries, mayWrite)) folders.set(folderOf(path), path);
     };
+    this.#isLanding = true;
     try {
       yield* mapping(this.left, (each) => this.#recordLeft(each));
       for (const batch of batchesOf([...this.#entries])) {
@@ -160,7 +162,7 @@ export class LongWrite {
         const prepared = yield* preparing(edit);
         if (prepared) ready.push([edit, prepared]);
       } catch (error) {
-        if (!(error instanceof Overtaken)) throw error;
+        if (!(error instanceof (this.#isLanding ? Refusal : Overtaken))) throw error;
         this.left.push(edit);
       }
       yield;
@@ -183,6 +185,7 @@ export class LongWrite {
       try {
         writer.stage(prepared);
       } catch (error) {
+        if (this.#isLanding) continue;
         throw notSaved(edit.path, error);
       }
       entry.staged = stagedAt(prepared.real);
@@ -209,20 +212,21 @@ export class LongWrite {
 
   #intend(edits: Prepared[], moves: Move[]): Intent[] {
     const { background, writer } = this.#parts;
-    if (background.signal.aborted) throw new Refusal("CANCELLED", "onlythis is stopping.", "Nothing was changed.");
+    if (background.signal.aborted && !this.#isLanding)
+      throw new Refusal("CANCELLED", "onlythis is stopping.", "Nothing was changed.");
     if (edits.length + moves.length === 0) return [];
     try {
       const { receipt, steps } = writer.intendAhead({ ...this.#act, joins: this.receipt }, edits, moves);
       this.receipt = receipt;
       return steps;
     } catch (error) {
-      throw notSaved(edits[0]?.path ?? moves[0]?.from, error);
+      throw notSaved(edits[0]?.path ?? moves[0]?.from, error, { isBegun: this.#hasLanded });
     }
   }
 
   /** Nothing may look at these files between their change and its record, so this does not pause. */
   #land(entries: Entry[], mayWrite: (edit: Edit) => boolean): Done[] {
-    const { background, cache, writer } = this.#parts;
+    const { cache, writer } = this.#parts;
     const landed: Entry[] = [];
     const done: Done[] = [];
     // All are judged first, since that may look at other files.
@@ -237,7 +241,14 @@ export class LongWrite {
     writer.markDone(done, { isFirst });
     for (const entry of landed) this.#entries.delete(entry);
     for (const entry of landed) for (const path of pathsOf(entry)) cache.drop(path);
-    for (const entry of landed) background.run(() => this.#announce(entry));
+    // Also while stopping, since what is kept under a path follows a move only by hearing of it.
+    for (const entry of landed) {
+      try {
+        this.#announce(entry);
+      } catch (error) {
+        console.error(error);
+      }
+    }
     for (const entry of entries.filter((each) => !landed.includes(each))) {
       this.#recordLeft(planOf(entry));
       this.#leave(entry);

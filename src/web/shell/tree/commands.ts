@@ -3,6 +3,7 @@ import type { KeyboardEvent } from "react";
 import { CHANGES, type DocumentPath, fileName, folderOf, isAtOrUnder, joinPath } from "../../../model/document.ts";
 import { Refusal } from "../../../model/errors.ts";
 import { documentName, withEnding } from "../../../model/kinds.ts";
+import { firstOf } from "../../../model/receipt.ts";
 import type { TrashEntry } from "../../../model/wire/files.ts";
 import { rootOf, useProject } from "../../connection/project.ts";
 import { requestOnce } from "../../connection/transport.ts";
@@ -35,9 +36,10 @@ export async function createEntry(kind: NewKind, folder: DocumentPath, name: str
 
 async function move(from: DocumentPath, to: string): Promise<void> {
   if (to === from) return;
-  const { path, relinked } = await requestOnce("file.move", { from, to });
+  const { path, relinked, unmended } = await requestOnce("file.move", { from, to });
   revealInTree(path);
   if (relinked > 0) toast(`Mended the links to it in ${count(relinked, "document")}`);
+  if (unmended) toast(`The links in ${firstOf(unmended)} could not be mended`, { isFailure: true });
 }
 
 /** The tree shows a document without its ending, so a new name keeps the old ending unless it brings its own. */
