@@ -120,3 +120,19 @@ test("W2: a page that cannot be mended once the other links have landed is named
   expect(desk.read(`in/to/${typed}`)).toBe("Typed. [x](../top.md)\n");
   expect(readdirSync(join(desk.projectRoot, "in/to/old"))).toHaveLength(55);
 });
+
+test("W8: history has a move after all that happened while its many links were mended", async () => {
+  const desk = withLinkedPages();
+  const { log } = desk.workspace;
+  let [through, read] = [0, undefined];
+  await desk.when("staged", () => {
+    desk.type("in/old/03.md", "Words.", "Typed.");
+    through = log.steps.latestId();
+    read = desk.call("file_read", { path: "in/old/03.md" });
+  });
+  await desk.move();
+  // A tab that connected just then asks for the moves since.
+  expect(log.steps.movesAfter(through)).toMatchObject([{ from: "in/old", to: "in/to/old" }]);
+  expect(log.steps.lastOfCall("move").moved_from).toBe("in/old");
+  expect(log.receipts.list({ kind: "read", path: "in/to/old/03.md" })).toMatchObject([{ id: (await read).receipt }]);
+});

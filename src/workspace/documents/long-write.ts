@@ -134,7 +134,7 @@ export class LongWrite {
         const isPlain = batch.every((entry) => "edit" in entry && !entry.edit.revives);
         if (isPlain) land(batch);
         for (const entry of isPlain ? [] : batch) {
-          if (beforeMove && "move" in entry) land(finish(this.#stagingEdits(beforeMove())));
+          if (beforeMove && "move" in entry) land(finish(this.#stagingEdits(beforeMove(), entry)));
           land([entry]);
         }
         yield;
@@ -154,7 +154,8 @@ export class LongWrite {
     }
   }
 
-  *#stagingEdits(edits: Edit[]): Work<Editing[]> {
+  /** The move that is to come `next` gets a new step, since history and start-up go by the order of steps. */
+  *#stagingEdits(edits: Edit[], next?: Moving): Work<Editing[]> {
     const { cache, preparing, writer } = this.#parts;
     const ready: [Edit, Prepared][] = [];
     for (const edit of edits) {
@@ -179,6 +180,7 @@ export class LongWrite {
       return { intent: intents[index] as Intent, edit, file: { path, real, stamp, modes, ...ends }, shown };
     });
     for (const entry of entries) this.#entries.add(entry);
+    if (next) next.intent = writer.intendAgain(this.#act, next.intent, next.move);
     for (const [index, entry] of entries.entries()) {
       const [edit, prepared] = ready[index] as [Edit, Prepared];
       if (edit.revives || !prepared.after) continue;

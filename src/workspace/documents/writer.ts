@@ -205,6 +205,14 @@ export class Writer {
     return intent;
   }
 
+  /** Puts a long write's move after all the steps that there are by now. */
+  intendAgain(act: Act, { id, receipt }: Intent, move: Move): Intent {
+    return this.#parts.db.transaction(() => {
+      this.#parts.log.steps.drop(id);
+      return this.intendAhead({ ...act, joins: receipt ?? undefined }, [], [move]).steps[0] as Intent;
+    });
+  }
+
   release({ isSettled }: { isSettled: boolean }): void {
     this.#underWay = undefined;
     this.#unsettled ||= !isSettled;
@@ -306,7 +314,7 @@ export class Writer {
   }
 
   markDone(done: Done[], { isFirst = true } = {}): void {
-    const { heads, receipts, steps } = this.#parts.log;
+    const { heads, mentions, receipts, steps } = this.#parts.log;
     this.#parts.db.transaction(() => {
       for (const step of done) {
         steps.confirm(step.id);
@@ -314,7 +322,10 @@ export class Writer {
           heads.set(step.document, step.after, step.mark);
           heads.place(step.document, step.path);
         }
-        if (step.moved_from !== null) heads.move({ from: step.moved_from, to: step.path });
+        if (step.moved_from === null) continue;
+        const move = { from: step.moved_from, to: step.path };
+        heads.move(move);
+        if (step.receipt) mentions.moveSince(step.receipt, move);
       }
       if (isFirst && done[0]?.receipt) receipts.applyUndoes(done[0].receipt);
     });

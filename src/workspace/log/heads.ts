@@ -32,7 +32,7 @@ export const MOST_TO_REPLAY = { steps: 500, characters: 2 * 2 ** 20 };
 
 const EMPTY = keyOf("");
 
-const UNDER = "(path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0'))";
+export const UNDER = "(path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0'))";
 
 /**
  * Each file's head, with a copy of some version of it. That copy and the steps since give the text that

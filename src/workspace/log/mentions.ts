@@ -1,7 +1,8 @@
 import { afterMove, type DocumentPath, isAtOrUnder, placesOf } from "../../model/document.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { Database } from "../state/database.ts";
-import type { Heads } from "./heads.ts";
+import type { Move } from "./act.ts";
+import { type Heads, UNDER } from "./heads.ts";
 import type { Steps } from "./steps.ts";
 
 /** A file had this name from just after one receipt, up to and including another. */
@@ -41,6 +42,12 @@ export class Mentions {
 
   add(receipt: ReceiptId, named: { path: DocumentPath }[]): void {
     for (const { path } of named) this.#db.run("INSERT OR IGNORE INTO mentions VALUES (?, ?)", path, receipt);
+  }
+
+  /** A long write has its receipt before its move lands. The calls in between count as later, so they get the new name. */
+  moveSince(receipt: ReceiptId, { from, to }: Move): void {
+    const sql = `UPDATE OR REPLACE mentions SET path = ?2 || substr(path, length(?1) + 1) WHERE ${UNDER} AND receipt > ?3`;
+    this.#db.run(sql, from, to, receipt);
   }
 
   /** A name that no file has today stands for the last one that had it, such as a page in the trash. */
