@@ -1,4 +1,4 @@
-import fs, { existsSync, readdirSync } from "node:fs";
+import fs, { existsSync, readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { moveEntry } from "../workspace/entries.ts";
@@ -135,4 +135,21 @@ test("W8: history has a move after all that happened while its many links were m
   expect(log.steps.movesAfter(through)).toMatchObject([{ from: "in/old", to: "in/to/old" }]);
   expect(log.steps.lastOfCall("move").moved_from).toBe("in/old");
   expect(log.receipts.list({ kind: "read", path: "in/to/old/03.md" })).toMatchObject([{ id: (await read).receipt }]);
+});
+
+test("pages that another program renames while a move's many links land are each mended once", async () => {
+  const desk = withLinkedPages();
+  await desk.when("landing", () => {
+    const renamed = {
+      "old/mended.md": PAGES.find(desk.isMended),
+      "old/waiting.md": PAGES.findLast((path) => !desk.isMended(path)),
+    };
+    for (const [to, from] of Object.entries(renamed)) {
+      renameSync(join(desk.projectRoot, "in", from), join(desk.projectRoot, "in", to));
+      desk.workspace.documents.find(`in/${to}`);
+      desk.workspace.tree.refresh(`in/${to}`);
+    }
+  });
+  await desk.move();
+  expect(desk.texts(["to/old/mended.md", "to/old/waiting.md"])).toEqual(Array(2).fill("Words. [x](../../top.md)\n"));
 });

@@ -133,7 +133,9 @@ function* movingWithMany(
     const planned = new Set(updates.ahead.map(({ path }) => path));
     const left = pathsIn(write.left.splice(0));
     const saved = log.steps.since(since).flatMap(({ path }) => (planned.has(path) || !tree.has(path) ? [] : path));
-    return [...new Set([...left, ...saved])].flatMap(mending);
+    // Another program may have renamed a page, before or after it was mended.
+    const paths = new Set([...left.map((path) => log.steps.follow(path, since) ?? path), ...saved]);
+    return [...paths].filter((path) => !write.changed.has(log.heads.at(path)?.id ?? 0)).flatMap(mending);
   };
   yield* write.landing(() => {}, stragglers);
   if (write.receipt) log.receipts.announce(write.receipt);

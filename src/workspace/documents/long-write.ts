@@ -73,6 +73,8 @@ export class LongWrite {
   /** Absent until something is staged, and again if nothing lands. */
   receipt: ReceiptId | undefined;
   readonly left: (Edit | Move)[] = [];
+  /** The documents whose edits have landed. */
+  readonly changed = new Set<number>();
   readonly #parts: Parts;
   readonly #act: Act;
   /** In the order in which they land. */
@@ -238,6 +240,7 @@ export class LongWrite {
       if (!ready.has(entry) || !this.#put(entry)) continue;
       this.#hasLanded = true;
       landed.push(entry);
+      if (entry.intent.document !== null) this.changed.add(entry.intent.document);
       done.push({ ...entry.intent, mark: "edit" in entry ? writer.markLanded(entry.file) : markOf(undefined) });
     }
     writer.markDone(done, { isFirst });
