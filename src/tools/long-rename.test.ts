@@ -1,8 +1,11 @@
 import fs, { existsSync, readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { Call } from "../workspace/desk/call.ts";
 import { moveEntry } from "../workspace/entries.ts";
-import { openTestDesk } from "./testing/desk.ts";
+import { carryOut, undoOf } from "../workspace/history/carry-out.ts";
+import { personAct } from "../workspace/log/act.ts";
+import { frame, openTestDesk } from "./testing/desk.ts";
 import { inPauses } from "./testing/pauses.ts";
 
 const PAGES = Array.from({ length: 55 }, (_, index) => `old/${String(index).padStart(2, "0")}.md`);
@@ -152,4 +155,30 @@ test("pages that another program renames while a move's many links land are each
   });
   await desk.move();
   expect(desk.texts(["to/old/mended.md", "to/old/waiting.md"])).toEqual(Array(2).fill("Words. [x](../../top.md)\n"));
+});
+
+test("P8: a picture in a fenced frame stays inside all through a rename that mends many links, and its undo", async () => {
+  const picture = { id: "c", type: "file", file: "old.png", x: 10, y: 10, width: 100, height: 100 };
+  const desk = openTestDesk({
+    ...Object.fromEntries(PAGES.map((path) => [path, "![](../old.png)\n"])),
+    "a.canvas": { nodes: [frame("f", 0, 0, 500, 500), picture], edges: [] },
+    "old.png": "",
+  });
+  const { workspace } = desk;
+  workspace.start();
+  await workspace.search.planLinkUpdates("a.md", "b.md");
+  workspace.fence.set([{ kind: "cards", path: "a.canvas", ids: ["f"] }]);
+  const caller = { conversation: { id: "first", kind: "mcp", client: "first", startedAt: 0 } };
+  const wasInside = new Set();
+  const look = () => {
+    const path = workspace.documents.exists("new.png") ? "new.png" : "old.png";
+    wasInside.add(new Call(workspace, caller, "file_read").reach().readable(path).isAll);
+  };
+  inPauses(look);
+  await moveEntry(workspace, "old.png", "new.png", "move");
+  look();
+  const { receipt } = workspace.log.steps.lastOfCall("move");
+  expect(await carryOut(workspace, undoOf(workspace, personAct("undo"), { receipt }))).toMatchObject({ undone: true });
+  look();
+  expect([...wasInside]).toEqual([true]);
 });

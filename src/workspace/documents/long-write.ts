@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { type DocumentPath, folderOf } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { kindOfPath } from "../../model/kinds.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import { finish, type Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
@@ -90,9 +91,14 @@ export class LongWrite {
   *staging(edits: Edit[], unordered: Move[]): Work {
     const { writer } = this.#parts;
     const moves = inOrder(new Map(unordered.map(({ from, to }) => [from, to])));
-    const { others = [], revived = [] } = Object.groupBy(edits, ({ revives }) => (revives ? "revived" : "others"));
+    const {
+      others = [],
+      boards = [],
+      revived = [],
+    } = Object.groupBy(edits, (edit) => (edit.revives ? "revived" : isOfBoard(edit) ? "boards" : "others"));
     const files: Landing[] = [];
-    for (const batch of batchesOf(others)) files.push(...(yield* this.#stagingEdits(batch)).map(({ file }) => file));
+    for (const batch of batchesOf([...others, ...boards]))
+      files.push(...(yield* this.#stagingEdits(batch)).map(({ file }) => file));
     yield* this.#intending(moves);
     for (const batch of batchesOf(revived)) yield* this.#stagingEdits(batch);
     yield* writer.checkingPlaces(files, moves, revived);
@@ -131,6 +137,7 @@ export class LongWrite {
     this.#isLanding = true;
     try {
       yield* mapping(this.left, (each) => this.#recordLeft(each));
+      let isMoveAhead = [...this.#entries].some((entry) => "move" in entry);
       for (const batch of batchesOf([...this.#entries])) {
         // What a move or a revival finds in its way depends on those before it, so history must have them.
         const isPlain = batch.every((entry) => "edit" in entry && !entry.edit.revives);
@@ -139,7 +146,9 @@ export class LongWrite {
           if (beforeMove && "move" in entry) land(finish(this.#stagingEdits(beforeMove(), entry)));
           land([entry]);
         }
-        yield;
+        isMoveAhead &&= batch.every((entry) => "edit" in entry);
+        // Whoever looked at a card that names its file's new place too early would take that file for missing.
+        if (!(isMoveAhead && batch.some((entry) => "edit" in entry && isOfBoard(entry.edit)))) yield;
       }
       for (const path of folders.values()) {
         if (statOf(dirname(writer.realOf(path)))) disk.syncFolderOf(writer.realOf(path));
@@ -337,5 +346,6 @@ export class LongWrite {
   }
 }
 
+const isOfBoard = ({ path }: Edit) => kindOfPath(path) === "board";
 const planOf = (entry: Entry) => ("move" in entry ? entry.move : entry.edit);
 const pathsOf = (entry: Entry) => ("move" in entry ? [entry.move.from, entry.move.to] : [entry.file.path]);
