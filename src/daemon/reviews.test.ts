@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { bellOf } from "../model/bell.ts";
 import { WAKE_MESSAGE } from "../model/own-tools.ts";
 import { openTestDesk } from "../tools/testing/desk.ts";
+import { inPause } from "../tools/testing/pauses.ts";
 import { makePdf } from "../workspace/pdf/testing/pdfs.ts";
 import { requests } from "./requests/index.ts";
 
@@ -407,4 +408,30 @@ test("what is approved counts as seen, and nothing else does", async () => {
   const conversation = { id: "first", kind: "mcp", client: "first", startedAt: 0, heard: ["after"] };
   expect(await judge({}, "approved", { conversation })).toEqual([0, 1]);
   expect(await judge({}, "approved")).toEqual([0, 0]);
+});
+
+/** An approval waits for its agent, behind so much news that telling it takes pauses. */
+async function approvedAmidNews() {
+  const desk = open();
+  const review = await desk.abandoned();
+  for (let count = 0; count < 30; count++) desk.type("menu.md", "Soup", "Soups", "edit");
+  desk.decide(review, "approved");
+  return Object.assign(desk, {
+    review,
+    again: async () => (await desk.call("review_request", { path: "plan.md" })).text,
+  });
+}
+
+test("a verdict is handed over once, though two calls gather their news at the same time", async () => {
+  const desk = await approvedAmidNews();
+  const second = Promise.withResolvers();
+  inPause(2, () => second.resolve(desk.prompt()));
+  const texts = await Promise.all([desk.again(), second.promise]);
+  expect(texts.filter((text) => text.includes("Approved: plan.md"))).toHaveLength(1);
+});
+
+test("R2: an approval that is taken back while its news are gathered is not handed over", async () => {
+  const desk = await approvedAmidNews();
+  inPause(2, () => desk.decide(desk.review, "dismissed"));
+  expect(await desk.again()).toMatch(/^No verdict: the person dismissed/);
 });

@@ -4,6 +4,7 @@ import { Refusal } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
 import { isPlanCopy } from "../../model/own-tools.ts";
 import type { Conversation, ReceiptId } from "../../model/receipt.ts";
+import { Signal } from "../../model/signal.ts";
 import type { Decision, OpenReview } from "../../model/wire/reviews.ts";
 import type { Background, EventBus } from "../events.ts";
 import type { Queue } from "../pointing/queue.ts";
@@ -58,6 +59,8 @@ const HANDED_KEPT = 200;
 
 /** The requests that wait for a verdict. Each is stored before it is shown, and a verdict before it is handed on. */
 export class Reviews {
+  /** Told at once, unlike the views. */
+  readonly stored = new Signal<[]>();
   readonly #parts: Parts;
   readonly #waiting = new Map<string, (why: WaitEnd) => void>();
   /** The documents that views were last told are under review. */
@@ -265,6 +268,7 @@ export class Reviews {
 
   #store(review: ReviewRequest): ReviewRequest {
     this.#parts.records.set(SCOPE, review.id, review);
+    this.stored.emit();
     this.#changed();
     return review;
   }
