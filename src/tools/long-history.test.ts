@@ -3,7 +3,7 @@ import { moveEntry } from "../workspace/entries.ts";
 import { personAct } from "../workspace/log/act.ts";
 import { inSlices } from "../workspace/slices.ts";
 import { openTestDesk } from "./testing/desk.ts";
-import { inPause } from "./testing/pauses.ts";
+import { inPause, inPauses } from "./testing/pauses.ts";
 
 const pagesOf = (count) => Array.from({ length: count }, (_, index) => `notes/${index}.md`);
 
@@ -67,4 +67,18 @@ test("P8: a fence that goes up while a prompt's news are gathered binds them", a
   const { text } = await desk.call("prompt_context", { prompt: "Go on." });
   expect(text).toMatch(/Only this.*Changed since.*notes\/8\.md/s);
   expect(text).not.toContain("notes/7.md");
+});
+
+test("a tidying that cannot get under the cap ends, though the person goes on typing", async () => {
+  const desk = withPages(1);
+  desk.reword(pagesOf(1));
+  let [hasEnded, pauses] = [false, 0];
+  inPauses(() => {
+    if (!hasEnded) desk.type("notes/0.md", "New", "Newer");
+    return hasEnded || ++pauses === 300;
+  });
+  await desk.workspace.retention.tidy(Date.now(), 1);
+  hasEnded = true;
+  expect(pauses).toBeLessThan(300);
+  expect(desk.workspace.retention.usage().receipts).toBeGreaterThan(0);
 });

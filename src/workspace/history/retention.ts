@@ -104,10 +104,12 @@ export class Retention {
 
   *#makingRoom(capBytes: number): Work {
     const { db, log } = this.#parts;
+    const began = Date.now();
     log.contents.needsSweep = true;
     yield* this.#forgettingBusy();
     yield* log.contents.sweepIfNeeded();
-    while (this.#bytes() > capBytes) {
+    // What is saved during the pauses stays, or steady typing would keep this going, and every undo waiting.
+    for (let forgotten = 0; forgotten < began && this.#bytes() > capBytes; ) {
       // What was served goes first, since it is only a record; a change is also the way to undo.
       const quarter = (table: string, time: string) =>
         db.get<{ at: number }>(
@@ -116,8 +118,11 @@ export class Retention {
       const served = quarter("served", "used_at");
       const changed = quarter("changes", "at") ?? quarter("receipts", "at");
       if (served !== undefined) db.run("DELETE FROM served WHERE used_at <= ?", served);
-      else if (changed !== undefined) yield* this.#forgettingUntil(changed);
-      else break;
+      else if (changed === undefined) break;
+      else {
+        forgotten = Math.min(changed, began);
+        yield* this.#forgettingUntil(forgotten);
+      }
       yield* log.contents.sweepIfNeeded();
     }
   }
