@@ -182,3 +182,10 @@ test("P8: a picture in a fenced frame stays inside all through a rename that men
   look();
   expect([...wasInside]).toEqual([true]);
 });
+
+test("W3: a page with two names among a move's many links is mended once", async () => {
+  const desk = withLinkedPages();
+  fs.linkSync(join(desk.projectRoot, "in", PAGES[0]), join(desk.projectRoot, "in/old/twin.md"));
+  await desk.move();
+  expect(desk.texts([MOVED[0], "to/old/twin.md"])).toEqual(Array(2).fill("Words. [x](../../top.md)\n"));
+});

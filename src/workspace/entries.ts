@@ -134,8 +134,8 @@ function* movingWithMany(
     const left = pathsIn(write.left.splice(0));
     const saved = log.steps.since(since).flatMap(({ path }) => (planned.has(path) || !tree.has(path) ? [] : path));
     // Another program may have renamed a page, before or after it was mended.
-    const paths = new Set([...left.map((path) => log.steps.follow(path, since) ?? path), ...saved]);
-    return [...paths].filter((path) => !write.changed.has(log.heads.at(path)?.id ?? 0)).flatMap(mending);
+    const paths = new Set([...left, ...left.flatMap((path) => log.steps.follow(path, since) ?? []), ...saved]);
+    return [...paths].filter((path) => !write.hasChanged(path)).flatMap(mending);
   };
   yield* write.landing(() => {}, stragglers);
   if (write.receipt) log.receipts.announce(write.receipt);

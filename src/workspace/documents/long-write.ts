@@ -7,6 +7,7 @@ import { finish, type Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { type Disk, fileStamp, statAsSpelt, statOf, temporaryOf } from "../disk/disk.ts";
 import { markOf } from "../disk/identity.ts";
+import { reachableStats } from "../disk/paths.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { Background } from "../events.ts";
 import type { Act, Edit, Move } from "../log/act.ts";
@@ -74,12 +75,12 @@ export class LongWrite {
   /** Absent until something is staged, and again if nothing lands. */
   receipt: ReceiptId | undefined;
   readonly left: (Edit | Move)[] = [];
-  /** The documents whose edits have landed. */
-  readonly changed = new Set<number>();
   readonly #parts: Parts;
   readonly #act: Act;
   /** In the order in which they land. */
   readonly #entries = new Set<Entry>();
+  /** The documents whose edits have landed. */
+  readonly #changed = new Set<number>();
   #isLanding = false;
   #hasLanded = false;
 
@@ -163,6 +164,14 @@ export class LongWrite {
     } finally {
       writer.release({ isSettled: this.#entries.size === 0 });
     }
+  }
+
+  /** Whether an edit of this file has landed, under any name that it has or had. */
+  hasChanged(path: DocumentPath): boolean {
+    const { log, writer } = this.#parts;
+    const stats = reachableStats(writer.realOf(path));
+    const names = stats && stats.nlink > 1n ? log.heads.withInode(markOf(stats).inode ?? "") : [];
+    return [log.heads.at(path), ...names].some((head) => head && this.#changed.has(head.id));
   }
 
   /** The move that is to come `next` gets a new step, since history and start-up go by the order of steps. */
@@ -249,7 +258,7 @@ export class LongWrite {
       if (!ready.has(entry) || !this.#put(entry)) continue;
       this.#hasLanded = true;
       landed.push(entry);
-      if (entry.intent.document !== null) this.changed.add(entry.intent.document);
+      if (entry.intent.document !== null) this.#changed.add(entry.intent.document);
       done.push({ ...entry.intent, mark: "edit" in entry ? writer.markLanded(entry.file) : markOf(undefined) });
     }
     writer.markDone(done, { isFirst });
