@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "../harness/index.ts";
+import { gateRequests } from "../page/editor.ts";
 import { app } from "./app.ts";
 
 test.beforeEach(({ desk }) => {
@@ -158,4 +159,59 @@ test("menus, tooltips and the sides' tabs work from the keyboard", async ({ desk
   await ui.row("beta").click({ button: "right" });
   await page.keyboard.type("ren\n");
   await expect(page.getByRole("textbox", { name: "New name" })).toBeFocused();
+});
+
+test("a rename that takes a while leaves the keys where the person has taken them, and its failure is shown", async ({
+  desk,
+  page,
+}) => {
+  const ui = app(page);
+  const field = page.getByRole("textbox", { name: "New name" });
+  const gate = await gateRequests(page, "file.move");
+  await desk.open(page, "alpha.md");
+  const beginRename = async (name: string, typed: string) => {
+    gate.shut();
+    await ui.choose(ui.row(name), "Rename");
+    await expect(field).toBeFocused();
+    await page.keyboard.type(`${typed}\n`);
+  };
+  desk.write("links.md", "[[beta]]\n");
+  await expect(ui.row("links")).toBeVisible();
+  await beginRename("beta", "gamma");
+  await page.getByText("first page").click();
+  gate.open();
+  await expect(page.getByText("Mended the links")).toBeVisible();
+  await expect(ui.editor("alpha.md")).toBeFocused();
+
+  await beginRename("gamma", "alpha");
+  await ui.choose(ui.row("links"), "Rename");
+  await expect(field).toHaveValue("links");
+  gate.open();
+  await expect(page.getByText("alpha.md already exists")).toBeVisible();
+  await expect(field).toBeFocused();
+});
+
+test("a move that takes a while is made once for a double click, and its failure outlasts the dialog", async ({
+  desk,
+  page,
+}) => {
+  const ui = app(page);
+  desk.write("kept/beta.md", "In the way.\n");
+  const gate = await gateRequests(page, "file.move");
+  await desk.open(page, "alpha.md");
+  const beginMove = async (name: string) => {
+    gate.shut();
+    await ui.choose(ui.row(name), "Move to…");
+    await ui.dialog(`Move ${name}.md`).getByRole("option", { name: "kept" }).dblclick();
+    await page.keyboard.press("Escape");
+    await expect(ui.dialog(`Move ${name}.md`)).toBeHidden();
+    gate.open();
+  };
+  await beginMove("alpha");
+  await expect(ui.editor("kept/alpha.md")).toBeVisible();
+  await ui.row("kept").click();
+  await expect(ui.row("beta")).toHaveCount(1);
+  await beginMove("beta");
+  await expect(page.getByText("kept/beta.md already exists")).toBeVisible();
+  expect(await page.getByText("does not exist").count()).toBe(0);
 });

@@ -1,12 +1,14 @@
 import { Folder, FolderPlus } from "lucide-react";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { type DocumentPath, fileName, folderOf, isAtOrUnder, typedPath } from "../../../model/document.ts";
 import { type Failure, toFailure } from "../../../model/errors.ts";
 import { shortPath, useProject } from "../../connection/project.ts";
 import { useAnswer } from "../../connection/transport.ts";
 import { FailureText } from "../../ui/form.tsx";
 import { type Choice, ChoicePicker } from "../../ui/Picker.tsx";
+import { showFailure } from "../../ui/toast.ts";
 import { isWritable, moveEntry } from "./commands.ts";
+import { useTree } from "./store.ts";
 
 const MOST_FOUND = 100;
 
@@ -17,8 +19,21 @@ export default function MoveDialog({ path, onClose }: { path: DocumentPath; onCl
   const query = typedPath(typed).replace(/\/+$/, "");
   const { value = [], failure, isCurrent } = useAnswer("tree.folders", { query, limit: MOST_FOUND }, ["tree.changed"]);
 
-  const moveTo = (folder: DocumentPath) => () =>
-    moveEntry(path, folder).then(onClose, (error) => setRefusal(toFailure(error)));
+  // With many links to mend the answer takes a while, in which the person may choose again, or close this.
+  const isMoving = useRef(false);
+  const moveTo = (folder: DocumentPath) => async () => {
+    if (isMoving.current) return;
+    isMoving.current = true;
+    const isShown = () => useTree.getState().moving === path;
+    try {
+      await moveEntry(path, folder);
+      if (isShown()) onClose();
+    } catch (error) {
+      if (isShown()) setRefusal(toFailure(error));
+      else showFailure(error);
+    }
+    isMoving.current = false;
+  };
   const choices = value
     .filter((folder) => folder !== folderOf(path) && !isAtOrUnder(folder, path) && isWritable(folder))
     .map<Choice>((folder) => ({

@@ -6,6 +6,7 @@ import { LOOKS, lookOf } from "../../kinds.ts";
 import { focusDocument } from "../../layout/caret.ts";
 import { DOCUMENT_DRAG_TYPE } from "../../navigation.ts";
 import { FailureText, Input } from "../../ui/form.tsx";
+import { showFailure } from "../../ui/toast.ts";
 import { createEntry, isMovable, openRow, renameEntry } from "./commands.ts";
 import { type NewKind, type Row, useTree } from "./store.ts";
 
@@ -21,23 +22,29 @@ interface NameFieldProps {
 function NameField({ label, initial = "", submit, onDone }: NameFieldProps) {
   const [failure, setFailure] = useState<Failure>();
   const isEnding = useRef(false);
+  const input = useRef<HTMLInputElement>(null);
 
   const end = async (name: string, byKey: boolean) => {
     if (isEnding.current) return;
     isEnding.current = true;
+    const { naming } = useTree.getState();
+    // With many links to mend the answer takes a while, and the person may have gone on to something else.
+    const hasKeys = () => document.activeElement === input.current || document.activeElement === document.body;
     try {
       const isNew = name !== "" && name !== initial;
       if (isNew) await submit(name);
-      onDone(byKey, isNew);
+      if (useTree.getState().naming === naming) onDone(byKey && hasKeys(), isNew);
     } catch (error) {
       isEnding.current = false;
-      setFailure(toFailure(error));
+      if (input.current) setFailure(toFailure(error));
+      else showFailure(error);
     }
   };
 
   return (
     <div className="relative min-w-0 flex-1">
       <Input
+        ref={input}
         autoFocus
         aria-label={label}
         aria-invalid={!!failure}
