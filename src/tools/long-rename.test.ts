@@ -189,3 +189,9 @@ test("W3: a page with two names among a move's many links is mended once", async
   await desk.move();
   expect(desk.texts([MOVED[0], "to/old/twin.md"])).toEqual(Array(2).fill("Words. [x](../../top.md)\n"));
 });
+
+test("W2: a move that the system refuses after its links have landed names the cause", async () => {
+  const desk = withLinkedPages();
+  await desk.when("landing", () => desk.write("in/to", "A file, where a folder is needed.\n"));
+  await expect(desk.move()).rejects.toThrow(/could not be moved \((?!it, or)/);
+});

@@ -87,10 +87,10 @@ function catchUp({ documents, log, tree }: Parts, path: DocumentPath): void {
   if (isNative(path) || tree.has(path) || log.heads.at(path)) documents.catchUp(path);
 }
 
-const notMoved = (from: DocumentPath) =>
+const notMoved = (from: DocumentPath, reason?: string) =>
   new Refusal(
-    "CONFLICT",
-    `The links to ${from} were mended, but it could not be moved: it, or its new place, changed meanwhile.`,
+    "SAVE_FAILED",
+    `The links to ${from} were mended, but it could not be moved${reason ? ` (${reason})` : ""}.`,
     "Undo that in History, and try again.",
   );
 
@@ -139,7 +139,8 @@ function* movingWithMany(
   };
   yield* write.landing(() => {}, stragglers);
   if (write.receipt) log.receipts.announce(write.receipt);
-  if (write.left.some((each) => "from" in each)) throw notMoved(move.from);
+  const reason = write.moveFailure ? systemReason(write.moveFailure) : "it, or its new place, changed meanwhile";
+  if (write.left.some((each) => "from" in each)) throw notMoved(move.from, reason);
   return [...unmended, ...pathsIn(write.left)].map((path) => afterMove(path, move.from, move.to));
 }
 

@@ -75,6 +75,8 @@ export class LongWrite {
   /** Absent until something is staged, and again if nothing lands. */
   receipt: ReceiptId | undefined;
   readonly left: (Edit | Move)[] = [];
+  /** What the system said, if that is why the last move was left. */
+  moveFailure: unknown;
   readonly #parts: Parts;
   readonly #act: Act;
   /** In the order in which they land. */
@@ -315,7 +317,9 @@ export class LongWrite {
       writer.put(entry.file);
       return true;
     } catch (error) {
-      if (!(error instanceof Refusal)) console.error(error);
+      if (error instanceof Refusal) return false;
+      console.error(error);
+      if ("move" in entry) this.moveFailure = error;
       return false;
     }
   }
