@@ -90,7 +90,7 @@ export function mapRange({ from, to }: Range, change: TextChange): Range | undef
     const hunk = change[index] as Hunk;
     const end = hunkEnd(hunk);
     const joined =
-      hunk.at >= from && end <= to && (hunk.joins === "previous" ? end > from : hunk.joins && hunk.at < to);
+      hunk.at >= from && end <= to && (hunk.joins === "previous" ? end > from : hunk.joins === "next" && hunk.at < to);
     if (joined) mapped.to += growth(hunk);
     else if (end <= from) {
       mapped.from += growth(hunk);

@@ -5,8 +5,11 @@ export interface Hunk {
   at: number;
   remove: string;
   insert: string;
-  /** Set when the edit was made to a passage, at its edge: the new text is then part of the text on that side. */
-  joins?: "previous" | "next";
+  /**
+   * Set when the edit was made to a passage. At its edge, the new text is part of the text on that side. In its midst it
+   * joins both sides, though where text repeats the same result could come of an insertion beyond the edge.
+   */
+  joins?: "previous" | "next" | "both";
   /** Shared by a hunk that only removes and one that only inserts, when they are the same text that has moved. */
   move?: number;
 }

@@ -116,7 +116,9 @@ function editSection(page: string, from: number, text: string, edit: PatchEdit):
 
 function joinedTo({ from, to }: Range, hunk: Hunk): Hunk {
   if (hunkEnd(hunk) === to) return { ...hunk, joins: "previous" };
-  return hunk.at === from ? { ...hunk, joins: "next" } : hunk;
+  if (hunk.at === from) return { ...hunk, joins: "next" };
+  const isNearEdge = !hunk.remove && Math.min(hunk.at - from, to - hunk.at) < hunk.insert.length;
+  return isNearEdge ? { ...hunk, joins: "both" } : hunk;
 }
 
 /** For a change inside a passage: what it puts at an edge is part of that passage. */

@@ -62,7 +62,12 @@ export interface Saved {
   receipt?: ReceiptId;
 }
 
-const hunk = z.object({ at: count, remove: text, insert: text, joins: z.enum(["previous", "next"]).optional() });
+const hunk = z.object({
+  at: count,
+  remove: text,
+  insert: text,
+  joins: z.enum(["previous", "next", "both"]).optional(),
+});
 
 export const DOCUMENT_REQUESTS = {
   /** Also subscribes this connection to the document's events. Open it again after a reconnection. */

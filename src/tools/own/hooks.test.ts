@@ -565,3 +565,16 @@ test.for(["Write", "file_patch"])("P8: a fence outlasts the undo of a %s that re
   desk.undo(changes(desk)[0].id);
   expect(await held()).toContain(old);
 });
+
+test.for(["- van\n- crew\n- band\n- van\n- crew\n- band", "- van\n- band\n- van\n- crew\n- band"])(
+  "P10: an Edit that repeats a fenced passage, as %j, is allowed, is not flagged, and stays inside",
+  async (words) => {
+    const old = "- van\n- crew\n- band";
+    const list = `- the big band\n${old}\n- cake\n`;
+    const desk = openTestDesk({ "a.md": list });
+    desk.workspace.fence.set([desk.passage("a.md", old)], { writesOnly: true });
+    const save = () => desk.write("a.md", list.replace(old, words));
+    expect(await desk.client("one").use(...edit("a.md", old, words), save)).toEqual({});
+    expect(desk.workspace.anchors.of("fence")).toMatchObject([{ words }]);
+  },
+);

@@ -233,9 +233,13 @@ export class OwnTools {
     if (result === plain) return;
     // One result can be reached by several changes, and it is inside if any of them is.
     const check = (change: TextChange) => call.checkResult(reach, { path, text: toRawChange(text, change) });
-    const passes = (side: "left" | "right") => unlessRefused(() => [check(between(plain, result, side))]);
+    const passes = (change?: TextChange) => change && unlessRefused(() => [check(change)]);
     try {
-      if (!passes("left") && !passes("right")) check(diffText(plain, result));
+      const isInside =
+        passes(between(plain, result, "left")) ??
+        passes(between(plain, result, "right")) ??
+        passes(changeWithin(writable.ranges, plain, result));
+      if (!isInside) check(diffText(plain, result));
     } catch (error) {
       const isPlain = error instanceof Refusal && error.message === reach.refusal(path).message;
       throw isPlain ? reach.refusal(path, "What that would change, as far as can be told,") : error;
