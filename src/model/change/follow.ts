@@ -73,6 +73,16 @@ function withMoves(before: string, range: Range, change: TextChange, stayed: Ran
   return hull;
 }
 
+/** Whether all that these hunks do is done inside the range, both ends of each move too. */
+function isAllWithin(range: Range, hunks: TextChange): boolean {
+  const isInside = (hunk: Hunk) =>
+    hunk.joins && hunk.joins !== "both"
+      ? holds(range, rangeOf(hunk))
+      : hunk.at > range.from && hunkEnd(hunk) < range.to;
+  const moves = hunks.flatMap(({ move }) => move ?? []);
+  return hunks.every(isInside) && moves.length === 2 * new Set(moves).size;
+}
+
 /**
  * Where a passage is after a change, or undefined when it is gone or has been scattered (P9). It follows a move, and
  * takes in edits inside it and nothing else. The text before the change is asked for only if the change touches it.
@@ -90,7 +100,7 @@ export function followRange(range: Range, change: TextChange, textBefore: () => 
   const isAsGiven = slid.every((hunk, nth) => hunk === own[nth]);
   const placed = isAsGiven ? change : change.slice(0, near.from).concat(slid, change.slice(near.to));
   const mapped = mapRange(range, placed);
-  const isMoved = slid.some((hunk) => hunk.move !== undefined && touches(hunk));
+  const isMoved = slid.some((hunk) => hunk.move !== undefined && touches(hunk)) && !isAllWithin(range, slid);
   const mayBeBlank =
     mapped && mapped.to - mapped.from < LONGEST_SPACE && slid.some((hunk) => hunk.remove && touches(hunk));
   if (!isMoved && !mayBeBlank) return mapped;

@@ -19,6 +19,8 @@ export interface Leg {
 
 export const isByPerson = ({ conversation }: AuthoredStep): boolean => conversation === PERSON.id;
 
+export const isUndo = ({ tool }: AuthoredStep): boolean => tool === "undo" || tool === "receipt_undo";
+
 /** The way from one version of a document to a later one. All the anchors that stand at that version share it. */
 export class Route {
   readonly end: Snapshot;
