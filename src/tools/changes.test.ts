@@ -107,6 +107,76 @@ test("changes that took each other back, as a stash and its return do, leave no 
   expect(marks()).toHaveLength(2);
 });
 
+/** An agent has edited rows 2 and 7. `marks` gives who each of the editor's marks is credited to, and its words. */
+async function openEdited() {
+  const desk = openTestChanges({ "a.md": ROWS });
+  const edits = [2, 7].map((row) => ({ old: `${row} is open`, new: `${row} is done` }));
+  await desk.call("file_patch", { path: "a.md", edits });
+  const { review } = desk.workspace;
+  const hunks = () => review.unseen("a.md").hunks;
+  return Object.assign(desk, {
+    edited: desk.read("a.md"),
+    marks: () => hunks().map(({ client, from, to }) => `${client}: ${desk.read("a.md").slice(from, to)}`),
+    keepMark: (nth) => review.keepMark("a.md", hunks()[nth].receipt, hunks()[nth].hunk),
+  });
+}
+
+const BRANCH = ROWS.split(/(?<=\n)/)
+  .reverse()
+  .join("");
+
+test.for([
+  ["a stash", [ROWS]],
+  ["another branch", [BRANCH]],
+  ["a stash and another branch", [ROWS, BRANCH, ROWS]],
+  ["a branch without the file", [ROWS, null, ROWS]],
+])("W10: after %s and back, an edit's marks are its agent's, and stay away once kept", async ([, versions]) => {
+  const desk = await openEdited();
+  const travel = () => {
+    for (const text of [...versions, desk.edited]) {
+      if (text === null) rmSync(join(desk.projectRoot, "a.md"));
+      else desk.write("a.md", text);
+      desk.look("a.md");
+    }
+  };
+  travel();
+  expect(desk.marks()).toEqual(["first: done", "first: done"]);
+  desk.keepMark(0);
+  travel();
+  expect([desk.marks(), await desk.shown()]).toEqual([["first: done"], { "a.md": [hunk(7)] }]);
+  await desk.keep(UNSEEN, "a.md", 0);
+  travel();
+  expect([desk.marks(), await desk.shown()]).toEqual([[], {}]);
+});
+
+test("two edits keep their marks through a trip that passes the version between them", async () => {
+  const desk = await openEdited();
+  await patch(desk.call, 4);
+  const [marks, latest] = [desk.marks(), desk.read("a.md")];
+  expect(marks).toHaveLength(3);
+  for (const text of [BRANCH, desk.edited, BRANCH, latest]) desk.shell("a.md", text);
+  expect(desk.marks()).toEqual(marks);
+});
+
+test("W10: an edit's marks are its agent's after a stash of which the person has kept another part", async () => {
+  const desk = await openEdited();
+  desk.shell("a.md", `${ROWS}\nOlder words.\n`);
+  desk.keepMark(0);
+  desk.shell("a.md", desk.edited);
+  expect(desk.marks()).toEqual(["first: done", "first: done", "Another program: "]);
+  for (let left = 3; left > 0; left--) desk.keepMark(0);
+  expect(desk.marks()).toEqual([]);
+});
+
+test("what a conversation did stays kept, though its stash was credited to it and the return was not", async () => {
+  const desk = await openEdited();
+  await desk.client("first").use("Bash", { command: "git stash" }, () => desk.shell("a.md", ROWS));
+  await desk.workspace.credit.settled();
+  desk.shell("a.md", desk.edited);
+  await desk.keep(of("first"));
+  expect([desk.marks(), await desk.shown()]).toEqual([[], {}]);
+});
+
 test("keeping one hunk of a file that was deleted and written again leaves its others unseen", async () => {
   const desk = openTestChanges({ "a.md": ROWS });
   rmSync(join(desk.projectRoot, "a.md"));

@@ -21,6 +21,7 @@ import { boardChangeOf, partKey, patchOf, type Step } from "../log/steps.ts";
 import { FEW, mapping } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import { groupKey, netMarks } from "./net-marks.ts";
+import { inRoundTrips } from "./standing.ts";
 
 interface Parts {
   db: Database;
@@ -33,6 +34,8 @@ type Marks = Pick<Step, "id" | "unseen">;
 
 const MOST_DETAILED_DOCUMENTS = 50;
 const MOST_UNSEEN_STEPS = 200;
+
+const isAllUnseen = ({ unseen }: Marks) => unseen !== null && !unseen.includes("-");
 
 /** History as the person reads it: what a receipt served or changed, and which edits are still unseen. */
 export class Review {
@@ -101,37 +104,13 @@ export class Review {
       document,
       MOST_UNSEEN_STEPS,
     )?.id;
-    const marks = new Map<string, UnseenHunk>();
-    let later: TextChange = [];
-    let passed: TextChange[] = [];
     const steps = oldest ? log.steps.recent(document, oldest - 1) : [];
-    for (const step of steps) {
-      if (step.patch === null) break;
-      const patch = patchOf(step);
-      const receipt = step.unseen === null || step.receipt === null ? undefined : log.receipts.get(step.receipt);
-      // A file that is new as a whole has nothing to mark.
-      if (receipt && !receipt.undoneBy && step.before !== null && step.after !== null && step.board === null) {
-        later = composeChanges(composeAll(passed.reverse()), later);
-        passed = [];
-        const inverse = invertChange(patch);
-        let done = 0;
-        (JSON.parse(step.unseen ?? "[]") as number[]).forEach((size, hunk) => {
-          const group = inverse.slice(done, done + Math.abs(size));
-          done += group.length;
-          const [first, last] = [group[0], group.at(-1)];
-          // A hunk that has been edited since no longer counts as unseen.
-          if (size < 0 || !first || !last || touches(later, { from: first.at, to: hunkEnd(last) })) return;
-          const to = mapOffset(hunkEnd(last), later);
-          const from = to - (hunkEnd(last) - first.at);
-          const removed = withLineFeeds(applyChange(text.slice(from, to), group, first.at));
-          const deletions = group
-            .filter(({ insert }) => insert)
-            .map(({ at, insert }) => ({ at: from + at - first.at, text: withLineFeeds(insert) }));
-          const client = isAgent(receipt.conversation) ? receipt.conversation.client : "Another program";
-          marks.set(groupKey(step, hunk), { from, to, receipt: receipt.id, hunk, removed, deletions, client });
-        });
-      }
-      passed.push(patch);
+    const marks = this.#marksAlong(steps, text);
+    // The halves of a round trip need not cancel hunk by hunk, and would then seem to have edited what came before.
+    for (const counts of [() => true, isAllUnseen]) {
+      const aside = new Set(inRoundTrips(steps.toReversed(), counts));
+      const direct = aside.size > 0 ? steps.filter((step) => !aside.has(step)) : [];
+      for (const [key, mark] of this.#marksAlong(direct, text)) marks.set(key, mark);
     }
     const hunks = netMarks(steps, marks).sort((a, b) => a.from - b.from || a.to - b.to);
     const toPlain = offsetConverter(text, "plain");
@@ -164,6 +143,8 @@ export class Review {
   mark(path: DocumentPath, steps: Marks[], isSeen: (step: number, group: number) => boolean = () => true): void {
     const { db, events } = this.#parts;
     db.transaction(() => {
+      const trips = this.#unseenTrips(path);
+      let splitsTrip = false;
       for (const { id, unseen } of steps) {
         if (unseen === null) continue;
         const sizes = (JSON.parse(unseen) as number[]).map((size, group) =>
@@ -171,9 +152,56 @@ export class Review {
         );
         const marks = sizes.some((size) => size > 0) ? JSON.stringify(sizes) : null;
         db.run("UPDATE changes SET unseen = ? WHERE id = ?", marks, id);
+        splitsTrip ||= marks === null && trips.has(id);
       }
+      // Half of a round trip, left unseen by itself, would show all that it brought back as new.
+      if (splitsTrip) for (const id of trips) db.run("UPDATE changes SET unseen = NULL WHERE id = ?", id);
     });
     events.emit("history.unseen", { path });
+  }
+
+  /** The marks of single steps, by `groupKey`. The steps are newest first, and lead to `text`. */
+  #marksAlong(steps: Step[], text: string): Map<string, UnseenHunk> {
+    const { log } = this.#parts;
+    const marks = new Map<string, UnseenHunk>();
+    let later: TextChange = [];
+    let passed: TextChange[] = [];
+    for (const step of steps) {
+      if (step.patch === null) break;
+      const patch = patchOf(step);
+      const receipt = step.unseen === null || step.receipt === null ? undefined : log.receipts.get(step.receipt);
+      // A file that is new as a whole has nothing to mark.
+      if (receipt && !receipt.undoneBy && step.before !== null && step.after !== null && step.board === null) {
+        later = composeChanges(composeAll(passed.reverse()), later);
+        passed = [];
+        const inverse = invertChange(patch);
+        let done = 0;
+        (JSON.parse(step.unseen ?? "[]") as number[]).forEach((size, hunk) => {
+          const group = inverse.slice(done, done + Math.abs(size));
+          done += group.length;
+          const [first, last] = [group[0], group.at(-1)];
+          // A hunk that has been edited since no longer counts as unseen.
+          if (size < 0 || !first || !last || touches(later, { from: first.at, to: hunkEnd(last) })) return;
+          const to = mapOffset(hunkEnd(last), later);
+          const from = to - (hunkEnd(last) - first.at);
+          const removed = withLineFeeds(applyChange(text.slice(from, to), group, first.at));
+          const deletions = group
+            .filter(({ insert }) => insert)
+            .map(({ at, insert }) => ({ at: from + at - first.at, text: withLineFeeds(insert) }));
+          const client = isAgent(receipt.conversation) ? receipt.conversation.client : "Another program";
+          marks.set(groupKey(step, hunk), { from, to, receipt: receipt.id, hunk, removed, deletions, client });
+        });
+      }
+      passed.push(patch);
+    }
+    return marks;
+  }
+
+  #unseenTrips(path: DocumentPath): Set<number> {
+    const { db, log } = this.#parts;
+    const sql =
+      "SELECT id, before, after, call_id, unseen FROM changes WHERE document = ? AND unseen IS NOT NULL ORDER BY id";
+    return new Set(inRoundTrips(db.all<Step>(sql, log.heads.at(path)?.id ?? 0), isAllUnseen).map(({ id }) => id));
   }
 
   #tellingItems(run: Step[]): Work<ItemView[]> {

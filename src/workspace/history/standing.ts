@@ -1,5 +1,5 @@
 import type { Version } from "../../model/document.ts";
-import { patchOf, type Step } from "../log/steps.ts";
+import { patchOf, type Step, UNKNOWN } from "../log/steps.ts";
 import { carryPieces, type Piece, refinePieces } from "./pieces.ts";
 
 /** One hunk of a step's text, or one item of its board. */
@@ -42,10 +42,48 @@ export const chooseUnseen: Chooser = (step) => {
   return groups.length > 0 ? (index) => (groups[index] ?? groups[0])?.isUnseen === true : undefined;
 };
 
+/** What our own tool writes is its caller's work, even if the file has been just so before. */
+const mayBeReturn = ({ call_id }: Step) => call_id === null;
+
+function isChosenWhole(step: Step, isChosen: ReturnType<Chooser>): boolean {
+  return isChosen !== undefined && groupsOf(step).every((_, index) => isChosen(index));
+}
+
+/** What a return brings back is still the work of those who first made it. */
+function withSourcesOf(earlier: Piece<Source>[], pieces: Piece<Source>[]): Piece<Source>[] {
+  const byPlace = new Map(earlier.map((piece) => [piece.at, piece]));
+  return pieces.map((piece) => {
+    const same = byPlace.get(piece.at);
+    return same?.remove === piece.remove && same.insert === piece.insert ? same : piece;
+  });
+}
+
+/**
+ * Of steps that are oldest first, those that lie off the way by which the file first came to where they leave it. A trip
+ * is made only of steps that it `counts`.
+ */
+export function inRoundTrips(steps: Step[], counts: (step: Step) => boolean): Step[] {
+  type Way = { step: Step; from: Way } | undefined;
+  const ways = new Map<Version | null, Way>();
+  let way: Way;
+  steps.forEach((step, place) => {
+    if (steps[place - 1]?.after !== step.before) ways.clear();
+    if (counts(step) && step.before !== UNKNOWN) ways.set(step.before, way);
+    else ways.clear();
+    const returns = mayBeReturn(step) && step.after !== step.before && ways.has(step.after);
+    way = returns ? ways.get(step.after) : { step, from: way };
+  });
+  const left = new Set(steps);
+  for (; way; way = way.from) left.delete(way.step);
+  return [...left];
+}
+
 /** Follows the chosen parts of `steps` through the rest. With `forgets`, a line that is edited since is let go. */
 export function standingOf(steps: Step[], choose: Chooser, forgets = false): Standing {
   let now: Standing = { pieces: [], existed: steps[0]?.before !== null, hasGap: false };
   const earlier = new Map<Version | null, Standing>();
+  /** The versions since which all that happened is chosen. A return to one of them takes all of that back. */
+  const recent = new Set<Version | null>();
   let isCoarse = false;
   steps.forEach((step, place) => {
     const isChosen = choose(step);
@@ -55,8 +93,10 @@ export function standingOf(steps: Step[], choose: Chooser, forgets = false): Sta
     earlier.set(step.before, now);
     const isGap = step.patch === null || (place > 0 && steps[place - 1]?.after !== step.before);
     // Going back to an earlier version, as an undo or `git checkout` does, needs no tracing.
-    const same = isChosen ? undefined : earlier.get(step.after);
-    if (same) now = same;
+    if (!isGap && isChosenWhole(step, isChosen)) recent.add(step.before);
+    else recent.clear();
+    const same = !isChosen || mayBeReturn(step) ? earlier.get(step.after) : undefined;
+    if (same && (!isChosen || recent.has(step.after))) now = same;
     else if (!isChosen && (step.after === null || step.before === null))
       now = { pieces: [], existed: step.after !== null, hasGap: false };
     else if (isGap) {
@@ -67,7 +107,7 @@ export function standingOf(steps: Step[], choose: Chooser, forgets = false): Sta
       const pieces = all.filter(
         ({ isOverlapped, remove }) => !(forgets && isOverlapped && !/\S\s*\n\s*\S/.test(remove)),
       );
-      now = { ...now, pieces };
+      now = { ...now, pieces: same ? withSourcesOf(same.pieces, pieces) : pieces };
     }
   });
   return isCoarse ? { ...now, pieces: refinePieces(now.pieces) } : now;
