@@ -1,5 +1,6 @@
 import { expect, test } from "../harness/index.ts";
-import { caretAfter, editorOf, lineWith, openPage } from "./editor.ts";
+import { app } from "../shell/app.ts";
+import { caretAfter, editorOf, expectFile, lineWith, openPage, selectEndOf } from "./editor.ts";
 
 const WORDS = " and more".repeat(16);
 
@@ -57,4 +58,29 @@ test("the words of a deep list stay in a narrow pane", async ({ desk, page }) =>
   await page.keyboard.type(" and *more*");
   await expect(page.getByText("more")).toBeInViewport({ ratio: 1 });
   expect(await page.locator(".cm-scroller").evaluate(({ scrollLeft }) => scrollLeft)).toBe(0);
+});
+
+test("with Caps Lock, which turns the letter's case round, a shortcut is still the same one", async ({
+  desk,
+  page,
+}) => {
+  await openPage(desk, page, "Status\n");
+  await caretAfter(page, "Status");
+  await page.keyboard.type("!");
+  await page.keyboard.press("Home");
+  await page.keyboard.type("A ");
+  await expectFile(desk, "A Status!\n");
+  await page.keyboard.press("ControlOrMeta+Z");
+  await expectFile(desk, "Status!\n");
+  await page.keyboard.press("ControlOrMeta+Shift+z");
+  await expectFile(desk, "A Status!\n");
+
+  await selectEndOf(page, "Status!");
+  await page.keyboard.press("ControlOrMeta+Shift+m");
+  await expect(app(page).banner("Fence")).toContainText("Only change this");
+  await app(page).showHistory();
+  await editorOf(page).press("ControlOrMeta+Shift+y");
+  await expect(page.getByRole("tabpanel", { name: "Queue" })).toBeVisible();
+  await editorOf(page).press("ControlOrMeta+Shift+f");
+  await expect(page.locator("[data-side-panel=left] input")).toBeFocused();
 });

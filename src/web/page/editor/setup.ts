@@ -20,6 +20,18 @@ import { keepCounting } from "./typing/lists.ts";
 import "../../markdown/markdown.css";
 import "./editor.css";
 
+// CodeMirror tells Shift by the letter's case, which Caps Lock turns round: Mod+Shift+Z would undo. This comes before
+// all of its keymaps, also that of Find's field.
+globalThis.addEventListener?.(
+  "keydown",
+  (event) => {
+    const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
+    if ((ctrlKey || metaKey || altKey) && /^[a-z]$/i.test(key))
+      Object.defineProperty(event, "key", { value: shiftKey ? key.toUpperCase() : key.toLowerCase() });
+  },
+  true,
+);
+
 /** What every editor has, whatever its language. */
 export const textSetup = (label: string): Extension => [
   history(),
