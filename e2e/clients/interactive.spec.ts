@@ -1,8 +1,10 @@
 // The clients as a person runs them, on a terminal, beside the app in a browser.
+
 import { globSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { type Desk, expect } from "../harness/index.ts";
+import { app } from "../shell/app.ts";
 import { OWN_TOOLS } from "./agents.ts";
 import { installPlugin, onlythis, test } from "./fixture.ts";
 import { isTurn, type Script } from "./scripted-model.ts";
@@ -60,7 +62,9 @@ for (const way of ["install", "plugin"] as const) {
     else await installPlugin(shell, "claude", desk.home);
     await desk.open(page, NOTES);
     const terminal = shell.interactive("claude");
-    await page.getByRole("radio", { name: /claude-code/ }).waitFor();
+    await app(page)
+      .agents.filter({ hasText: /claude-code/ })
+      .waitFor();
     await expect.poll(() => globSync(".onlythis/bells/*/*", { cwd: desk.home })).toHaveLength(1);
     shell.play([{ says: "Ready." }]);
     await terminal.enter("Hello there");
@@ -129,7 +133,7 @@ for (const way of ["install", "plugin"] as const) {
     await terminal.shows("Under way.");
     for (const words of ["Edit 0.", "Edit 1."]) expect(timesIn(answered, words)).toBe(1);
 
-    const recipient = page.getByRole("radio", { name: /Hello there/ });
+    const recipient = app(page).agents.filter({ hasText: /Hello there/ });
     await terminal.enter("/clear");
     await expect(recipient).toBeHidden();
     const read = own("Read", { file_path: join(desk.project, NOTES) });
@@ -211,7 +215,9 @@ test("R1: a plan's edits and remarks follow Claude Code's â€œYes, clear contextâ
   await onlythis(shell, "install", "claude");
   await desk.open(page, NOTES);
   const terminal = shell.interactive("claude", "--settings", '{"showClearContextOnPlanAccept":true}');
-  await page.getByRole("radio", { name: /claude-code/ }).waitFor();
+  await app(page)
+    .agents.filter({ hasText: /claude-code/ })
+    .waitFor();
   const requests = shell.play([findPlanTool, write(PLAN), present, { says: "Building." }]);
   await terminal.shows("mode on");
   await terminal.enter("/plan Plan the fair");
@@ -229,7 +235,9 @@ test("R2: after a stop, a plan's bar sends the person to the terminal", async ({
   await onlythis(shell, "install", "claude");
   await desk.open(page, NOTES);
   const terminal = shell.interactive("claude");
-  await page.getByRole("radio", { name: /claude-code/ }).waitFor();
+  await app(page)
+    .agents.filter({ hasText: /claude-code/ })
+    .waitFor();
   const requests = shell.play([findPlanTool, write(PLAN), present, { says: "Building." }]);
   await terminal.shows("mode on");
   await terminal.enter("/plan Plan the fair");
@@ -253,7 +261,7 @@ test("R2: Codex's plan comes to the desk, its yes stays in the terminal, and it 
   const terminal = shell.interactive("codex", "--dangerously-bypass-hook-trust");
   const propose = (plan: string): Script[number] => ({ says: `<proposed_plan>\n${plan}</proposed_plan>` });
   const planning = shell.play([propose(PLAN), propose(`${PLAN}\nBring tents.\n`), { says: "Building." }]);
-  await page.getByRole("radio", { name: /codex/ }).waitFor();
+  await app(page).agents.filter({ hasText: /codex/ }).waitFor();
   await terminal.enter("/plan Plan the fair");
 
   await remark(desk, await awaitedPlan(desk), 5, "Too much");

@@ -96,6 +96,23 @@ test("the person picks which of two conversations the queue is for", async ({ de
   await expect(page.getByRole("radio", { name: /second-client not connected/ })).toBeChecked();
 });
 
+test("one agent is named, with nothing to choose unless it has been chosen", async ({ desk, page }, info) => {
+  await (await desk.mcp({ name: "first-client" })).call("roots_describe");
+  await desk.open(page);
+  await expect(app(page).agents).toContainText("first-client");
+  await page.screenshot({ path: info.outputPath("one.png") });
+  await expect(page.getByText("The queue is for")).toBeHidden();
+  await expect(page.getByRole("radio")).toHaveCount(0);
+
+  const second = await desk.mcp({ name: "second-client" });
+  await second.call("roots_describe");
+  await page.getByRole("radio", { name: /first-client/ }).click();
+  await second.close();
+  await expect(page.getByRole("radio")).toHaveCount(2);
+  await page.getByRole("radio", { name: "Whichever agent asks" }).click();
+  await expect(page.getByRole("radio")).toHaveCount(0);
+});
+
 test("P8: Only this fences agents to the queue, across a restart, until the banner lifts it", async ({
   desk,
   page,

@@ -6,6 +6,7 @@ import { textsOf } from "../../src/agent/testing/scripted-provider.ts";
 import { bellOf } from "../../src/model/bell.ts";
 import { WAKE_MESSAGE } from "../../src/model/own-tools.ts";
 import { expect, test } from "../drawer/fixtures.ts";
+import { app } from "../shell/app.ts";
 
 const remark = (desk, note) =>
   desk.request("queue.add", {
@@ -64,7 +65,7 @@ test("Send says whether it delivered, and reaches a waiting call and the drawer'
   expect((await idle.call("prompt_context", { session: "idle", prompt: WAKE_MESSAGE })).text).toContain("Or rent one?");
   await expect(delivery).toHaveText("Delivered to claude-code.");
   await idle.call("prompt_context", { session: "idle", prompt: "Price a printer" });
-  await expect(page.getByRole("radio", { name: /Price a printer/ })).toBeVisible();
+  await expect(app(page).agents.filter({ hasText: /Price a printer/ })).toBeVisible();
 });
 
 test("the example opens on a review that needs no agent, and on no code to trust", async ({ desk, page }, info) => {
@@ -105,7 +106,7 @@ test("the drawer's agent waits for a verdict too, and one given after Stop goes 
 test("an agent that started before the project was ever opened is offered the queue", async ({ desk, page }) => {
   await (await desk.mcp({ name: "planner" })).listTools();
   await desk.open(page);
-  await expect(page.getByRole("radio", { name: /planner/ })).toBeVisible();
+  await expect(app(page).agents.filter({ hasText: /planner/ })).toBeVisible();
 });
 
 test("the command that the app offers works from a clone, with no onlythis on the path", async ({

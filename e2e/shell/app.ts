@@ -8,6 +8,8 @@ export function app(page: Page) {
   return {
     tree,
     queue,
+    /** The one that is connected, or those to choose from. */
+    agents: page.getByLabel(/^(Connected|The queue is for)$/),
     row: (name: string) => tree.getByRole("treeitem", { name, exact: true }),
     button: (name: string) => page.getByRole("button", { name, exact: true }),
     banner: (name: string) => page.getByRole("status", { name, exact: true }),
