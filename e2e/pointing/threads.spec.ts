@@ -169,3 +169,15 @@ test("a thread does not say that nothing has changed of an element that was rest
   await agent.call("remark_reply", { replies: [{ id: 1, text: "It is green", done: true }] });
   await expect(threadsOf(page)).toContainText("Its markup has not changed. Styles and scripts are not compared.");
 });
+
+test("a thread says in full that its passage is gone, however long the path", async ({ desk, page }, info) => {
+  const path = "notes/the-summer-fair/second-draft/what-the-hall-and-the-van-will-cost.md";
+  await openPage(desk, page, PLAN, path);
+  await desk.request("queue.add", { pointers: [line(path, 7)], note: "Drop it", callId: "drop" });
+  await (await desk.mcp()).call("canvas_pull");
+  await patch(desk, "The van is small\n\n", "", path);
+  const loss = threadsOf(page).getByText("The passage has been deleted or replaced.");
+  await loss.waitFor();
+  await page.screenshot({ path: info.outputPath("gone.png") });
+  expect(await loss.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
+});

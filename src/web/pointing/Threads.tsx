@@ -88,8 +88,10 @@ const ThreadItem = memo(function ThreadItem({ thread }: { thread: QueueItem }) {
           className="mx-2.5 mb-2 block w-[calc(100%-1.25rem)] border-l-2 pl-2 text-left text-xs hover:border-selected"
         >
           <span className="block truncate text-faint">
-            {shortPath(pointer.path, roots)} · {loss?.what ?? label}
+            {shortPath(pointer.path, roots)}
+            {!loss && ` · ${label}`}
           </span>
+          {loss && <span className="block text-faint">{loss.what}</span>}
           <span className="wrap-anywhere line-clamp-2 text-muted">{excerpt || loss?.words}</span>
         </button>
         <div className="px-2.5">{!loss && <FailureText failure={failure} />}</div>
