@@ -200,3 +200,31 @@ test("R1, R2: whenever the daemon is killed around a verdict, its call gets it a
     expect((await agent.call("prompt_context", { prompt: "Go on" })).text).not.toMatch(/Changes requested|Note/);
   }
 });
+
+test("a review brings forward the one Changes tab, wherever it is", async ({ desk, page }) => {
+  const tabs = page.locator("[data-pane] nav").getByRole("listitem").filter({ hasText: "Changes" });
+  desk.write("diary.md", "Today\n");
+  await desk.open(page, "diary.md");
+  const agent = await desk.mcp({ name: "planner" });
+  await agent.call("file_write", { path: "plan.md", content: PLAN });
+  await page.keyboard.press("ControlOrMeta+Alt+r");
+  await expect(tabs).toHaveCount(1);
+  await page.keyboard.press("ControlOrMeta+Alt+PageUp");
+  await page.locator(".cm-line", { hasText: "Today" }).click();
+
+  const review = agent.call("review_request", { message: "Done." });
+  await expect(page.locator("[data-pane]")).toHaveCount(2);
+  await expect(tabs).toHaveCount(1);
+  await page.keyboard.type("!");
+  await expect.poll(() => desk.read("diary.md")).toBe("Today!\n");
+
+  await page.locator(".changes-list").click({ position: { x: 2, y: 2 } });
+  await page.getByRole("treeitem", { name: "plan" }).click();
+  await page.locator(".cm-line", { hasText: "Today" }).click();
+  await page.keyboard.press("ControlOrMeta+Alt+r");
+  await expect(page.locator(".changes-list")).toBeVisible();
+  await expect(page.locator(".cm-line", { hasText: "Today" })).toBeVisible();
+  await expect(tabs).toHaveCount(1);
+  await press(page, "Approve");
+  await review;
+});

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { DocumentPath } from "../../model/document.ts";
+import { CHANGES, type DocumentPath } from "../../model/document.ts";
 import type { Destination } from "../navigation.ts";
 import { isTextField } from "../ui/commands.ts";
 import { focusHolder } from "../ui/focus.ts";
@@ -36,7 +36,11 @@ export function goTo({ path, beside, reveal }: Destination): void {
     const keepsCaret = reveal?.focus === false && isWritingInPane();
     const other = layout.panes.length > 0 ? otherPane(layout.active) : layout.active;
     // Swapping the page under someone's hands would take their caret, so what an agent shows goes beside it.
-    const pane = beside ? other : (paneShowing(layout, path) ?? (keepsCaret ? other : layout.active));
-    return { ...show(layout, pane, path, reveal), active: keepsCaret ? layout.active : pane };
+    const usual = keepsCaret ? other : layout.active;
+    // Changes has one base and one place, so a second tab of it comes only when that is asked for.
+    const holder = path === CHANGES && !beside ? layout.panes.find(({ tabs }) => tabs.includes(path))?.id : undefined;
+    const pane = beside ? other : (paneShowing(layout, path) ?? ((!keepsCaret && holder) || usual));
+    const shown = { ...show(layout, pane, path, reveal), active: keepsCaret ? layout.active : pane };
+    return holder && holder !== pane ? closeTabs(shown, (tab, id) => tab === path && id === holder) : shown;
   });
 }
