@@ -41,7 +41,7 @@ export const requests: Handlers<typeof REQUESTS> = {
 
   "history.list": ({ path, ...filter }, { workspace }) =>
     workspace.log.receipts.list({ ...filter, path: path === undefined ? undefined : gatedPath(workspace, path) }),
-  "history.net": ({ receipts }, { workspace }) => inSlices(netOutsideFence(workspace.log.steps, receipts)),
+  "history.net": ({ receipts }, { workspace }) => inSlices(netOutsideFence(workspace.log, receipts)),
   "history.detail": ({ receipt }, { workspace }) => inSlices(workspace.review.detailing(receipt)),
   "history.undo": async ({ target, restore, callId }, { workspace }) => {
     if ("conversation" in target) await workspace.credit.settled();

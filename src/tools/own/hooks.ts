@@ -88,7 +88,7 @@ function warningOf(call: Call, receipts: Receipt[]): string | undefined {
   const flagged = receipts.filter(({ outsideFence }) => outsideFence).reverse();
   const changed = finish(
     netOutsideFence(
-      call.parts.log.steps,
+      call.parts.log,
       flagged.map(({ id }) => id),
     ),
   ).paths;

@@ -2,7 +2,8 @@ import type { DocumentPath } from "../../model/document.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { Work } from "../../model/work.ts";
 import { isInTrash } from "../disk/trash.ts";
-import { type Step, type Steps, UNKNOWN } from "../log/steps.ts";
+import type { ChangeLog } from "../log/log.ts";
+import { partKey, type Step, type Steps, UNKNOWN } from "../log/steps.ts";
 import { FEW, mapping } from "../slices.ts";
 
 /** The version of a file that is too large stands for its size and time, and not for its bytes. */
@@ -47,13 +48,22 @@ function* netBy({ counts, isOver }: Rule, steps: Steps, receipts: ReceiptId[]): 
 export const netFiles = (steps: Steps, receipts: ReceiptId[]): Work<Net> =>
   netBy({ counts: () => true, isOver: endsAsItBegan }, steps, receipts);
 
-/** The same for what they changed outside the fence, less the files that anyone has put back since. */
-export function netOutsideFence(steps: Steps, receipts: ReceiptId[]): Work<Net> {
+/** The same for what they changed outside the fence, less the files that anyone has undone or put back since. */
+export function netOutsideFence(log: ChangeLog, receipts: ReceiptId[]): Work<Net> {
+  const { steps } = log;
+  const undone = new Map<ReceiptId, Set<number>>();
+  const isUndone = (step: Step) => {
+    const id = step.receipt ?? 0;
+    const read = () => new Set(log.receipts.undoneParts(id).flatMap(({ part }) => (part.hunks ? [] : part.key)));
+    const keys = undone.get(id) ?? read();
+    undone.set(id, keys);
+    return keys.has(partKey(step));
+  };
   const isPutBack = (run: Step[]) => {
     const [first, last] = [run[0], run.at(-1)];
     const returns = first && last ? steps.returnsAfter({ ...last, before: first.before }) : [];
     return returns.some((later) => endsAsItBegan([...run, later]));
   };
   const isOver = (run: Step[]) => endsAsItBegan(run) || isPutBack(run);
-  return netBy({ counts: (step) => step.outside_fence !== null, isOver }, steps, receipts);
+  return netBy({ counts: (step) => step.outside_fence !== null && !isUndone(step), isOver }, steps, receipts);
 }
