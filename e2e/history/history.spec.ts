@@ -291,6 +291,34 @@ test("P8: the banner names only what is outside, and goes however that is put ba
   await expect(flag).toBeHidden();
 });
 
+test("P8: the banner's Review opens on the stray change, and undoing that file ends it", async ({
+  desk,
+  page,
+}, info) => {
+  await startWith(desk, { "a-fenced.md": "In.\n", "stray.md": "Mine.\n\nThe end\n" });
+  await desk.open(page, "stray.md");
+  await desk.cli("fence", "onlythis://project/a-fenced.md");
+  const flag = app(page).banner("Changed outside the fence");
+  shell(desk, "echo Still in. > a-fenced.md; printf 'Stray.\\n\\nThe end\\n' > stray.md");
+  await expect(app(page).editor("stray.md")).toContainText("Stray.");
+  await desk.call("file_patch", { path: "a-fenced.md", edits: [{ old: "Still", new: "Yet" }] });
+  await app(page).editor("stray.md").press("ControlOrMeta+End");
+  await page.keyboard.type("Typed.");
+  await expect.poll(() => desk.read("stray.md")).toContain("Typed.");
+
+  await button(flag, "Review").click();
+  const history = page.getByRole("tabpanel", { name: "History" });
+  await expect(history.getByRole("button", { expanded: true })).toContainText("outside the fence");
+  await expect(history.locator("[data-receipt]")).toHaveCount(1);
+  await expect(history).toContainText(/stray\.md.*outside the fence.*Stray\..*a-fenced\.md/s);
+  await page.screenshot({ path: info.outputPath("stray.png") });
+  await button(history, "Undo here").first().click();
+  await expect(flag).toBeHidden();
+  expect([desk.read("stray.md"), desk.read("a-fenced.md")]).toEqual(["Mine.\n\nThe end\nTyped.", "Yet in.\n"]);
+  await history.getByRole("combobox", { name: "Kind" }).selectOption("All kinds");
+  await expect(history).toContainText("file_patch");
+});
+
 test("P8: the banner goes when a last line that git took comes back after a restart", async ({ desk, page }) => {
   await startWith(desk, { "fenced.md": "In.\n", "list.md": "One.\nTwo.\n" });
   await desk.open(page, "fenced.md");

@@ -52,7 +52,7 @@ export interface ReceiptDetail {
   receipt: Receipt;
   /** Exactly what the agent saw; absent once it has expired. Pictures are data URLs. */
   served?: { text: string; pictures: string[] };
-  changes: (ChangeSummary & { hunks?: HunkView[]; items?: ItemView[]; undoneBy?: ReceiptId })[];
+  changes: (ChangeSummary & { hunks?: HunkView[]; items?: ItemView[]; undoneBy?: ReceiptId; outsideFence?: true })[];
 }
 
 export type UndoTarget = z.infer<typeof undoTarget>;

@@ -19,6 +19,9 @@ const KINDS: Record<ReceiptKind, string> = {
   action: "Other calls",
 };
 
+/** Listed among the kinds, though it is a filter of its own. */
+const STRAY = "outsideFence";
+
 interface HistoryFiltersProps {
   filter: HistoryFilter;
   receipts: Receipt[];
@@ -32,16 +35,25 @@ export function HistoryFilters({ filter, receipts, onChange }: HistoryFiltersPro
   const fields = [
     { key: "path", label: "Document", any: "All files", options: paths.map((path) => [path, path]) },
     { key: "author", label: "Author", any: "Anyone", options: Object.entries(AUTHORS) },
-    { key: "kind", label: "Kind", any: "All kinds", options: Object.entries(KINDS) },
+    { key: "kind", label: "Kind", any: "All kinds", options: [...Object.entries(KINDS), [STRAY, "Outside the fence"]] },
   ] as const;
+  const shown = { ...filter, kind: filter.outsideFence ? STRAY : filter.kind };
+  function choose(key: (typeof fields)[number]["key"], value: string) {
+    const isStray = key === "kind" ? value === STRAY : filter.outsideFence;
+    onChange({
+      ...filter,
+      [key]: key === "kind" && isStray ? undefined : value || undefined,
+      outsideFence: isStray || undefined,
+    });
+  }
   return (
     <div className="grid shrink-0 grid-cols-3 gap-1.5 px-2 py-1.5 text-xs">
       {fields.map(({ key, label, any, options }) => (
         <Select
           key={key}
           aria-label={label}
-          value={filter[key] ?? ""}
-          onChange={(event) => onChange({ ...filter, [key]: event.target.value || undefined })}
+          value={shown[key] ?? ""}
+          onChange={(event) => choose(key, event.target.value)}
         >
           <option value="">{any}</option>
           {options.map(([value, title]) => (

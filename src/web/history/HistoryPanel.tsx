@@ -1,5 +1,5 @@
 import { History } from "lucide-react";
-import { useState } from "react";
+import { useEffect } from "react";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { HistoryFilter } from "../../model/wire/history.ts";
 import { Waiting } from "../connection/on-demand.tsx";
@@ -9,12 +9,17 @@ import { EmptyState } from "../ui/EmptyState.tsx";
 import { ConversationGroup } from "./ConversationGroup.tsx";
 import { HistoryFilters } from "./HistoryFilters.tsx";
 import { groupByConversation } from "./timeline.ts";
+import { useHistoryView } from "./view.ts";
 
 const PAGE = 100;
 
+const setFilter = (filter: HistoryFilter) => useHistoryView.setState({ filter });
+const setOpened = (opened: ReceiptId | undefined) => useHistoryView.setState({ opened });
+
 export default function HistoryPanel() {
-  const [filter, setFilter] = useState<HistoryFilter>({});
-  const [opened, setOpened] = useState<ReceiptId>();
+  const { filter, opened } = useHistoryView();
+  // A filter that outlasted the panel would hide what happens next.
+  useEffect(() => () => useHistoryView.setState({ filter: {}, opened: undefined }), []);
   const { before, ...narrowing } = filter;
   const events = ["history.receipt", "history.cleared", "conversation.changed"] as const;
   const { value: receipts, failure } = useAnswer("history.list", { ...filter, limit: PAGE }, [...events]);

@@ -8,6 +8,7 @@ import { Button, IconButton } from "../ui/Button.tsx";
 import { conversationName, count } from "../ui/wording.ts";
 import { groupByConversation } from "./timeline.ts";
 import { undo } from "./undo.ts";
+import { useHistoryView } from "./view.ts";
 
 /** Names a conversation only if all of it is that one's, and no more surely than its receipts do (W10). */
 function blame(flagged: Receipt[]): string {
@@ -56,6 +57,11 @@ export default function OutsideFenceBanner({ flagged, onReview, onDismiss }: Ban
   const [first, ...others] = net?.paths ?? [];
   if (first === undefined) return null;
   const rest = others.length > 0 ? ` and ${count(others.length, "other document")}` : "";
+  const strays = flagged.filter(({ id }) => net?.receipts.includes(id));
+  function review() {
+    useHistoryView.setState({ filter: { outsideFence: true }, opened: strays[0]?.id });
+    onReview();
+  }
   return (
     <Banner
       label="Changed outside the fence"
@@ -63,10 +69,15 @@ export default function OutsideFenceBanner({ flagged, onReview, onDismiss }: Ban
       tone="danger"
       actions={
         <>
-          <Button size="sm" onClick={onReview}>
+          <Button size="sm" onClick={review}>
             Review
           </Button>
-          <Button size="sm" icon={Undo2} onClick={() => undo({ receipts: flagged.map(({ id }) => id) })}>
+          <Button
+            size="sm"
+            icon={Undo2}
+            hint="Undo it, with whatever the same command or save changed inside the fence"
+            onClick={() => undo({ receipts: flagged.map(({ id }) => id) })}
+          >
             Undo
           </Button>
           <IconButton size="sm" label="Dismiss" icon={X} onClick={onDismiss} />
@@ -74,7 +85,7 @@ export default function OutsideFenceBanner({ flagged, onReview, onDismiss }: Ban
       }
     >
       <b className="font-medium">Changed outside the fence:</b> {first}
-      {rest}, {blame(flagged.filter(({ id }) => net?.receipts.includes(id)))}.
+      {rest}, {blame(strays)}.
     </Banner>
   );
 }

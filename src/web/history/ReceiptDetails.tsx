@@ -34,7 +34,7 @@ export function ReceiptDetails({ id }: { id: ReceiptId }) {
       )}
       {value?.changes.length === 0 && <Served {...value} />}
       {value && (
-        <ShowMore items={value.changes}>
+        <ShowMore items={value.changes.toSorted((a, b) => Number(!a.outsideFence) - Number(!b.outsideFence))}>
           {(change, key) => <ChangeDetails key={key} receipt={value.receipt} change={change} />}
         </ShowMore>
       )}
@@ -136,6 +136,7 @@ function ChangeDetails({ receipt, change }: { receipt: Receipt; change: Change }
         </Place>
         {canUndo && receipt.changeCount > 1 && undoButton("here", change.undoneBy)}
       </div>
+      {change.outsideFence && receipt.changeCount > 1 && <p className="text-danger">This is outside the fence.</p>}
       {obstacle && <p className="text-faint">This cannot be undone: {OBSTACLES[obstacle]}.</p>}
       <ShowMore items={items}>
         {({ label, before, after }, key) => (

@@ -65,7 +65,8 @@ export class Review {
       if (index > FEW) yield;
       const run = runs[index] ?? [];
       const own = undone.filter(({ part }) => run[0] && part.key === partKey(run[0]));
-      const summary = { ...change, undoneBy: own.find(({ part }) => !part.hunks)?.by };
+      const outsideFence = (receipt.outsideFence && run.some((step) => step.outside_fence)) || undefined;
+      const summary = { ...change, outsideFence, undoneBy: own.find(({ part }) => !part.hunks)?.by };
       const undoneBy = (hunk: number) => own.find(({ part }) => part.hunks?.includes(hunk))?.by;
       if (change.move || index >= MOST_DETAILED_DOCUMENTS) changes.push(summary);
       else if (HANDLERS[kindOfPath(summary.path)].editing?.by === "items")
