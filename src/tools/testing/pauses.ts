@@ -6,10 +6,12 @@ export const closing = (count) =>
 
 /** Makes work in slices pause wherever it may, however quick it is, and runs `meanwhile` in each pause until it gives true. */
 export function inPauses(meanwhile) {
-  let time = 0;
+  let time = performance.now();
   const clock = vi.spyOn(performance, "now").mockImplementation(() => (time += 1000));
+  // It must not go back, or the watcher would wait minutes for a batch that it began meanwhile.
+  const runOn = (since = process.uptime()) => clock.mockImplementation(() => time + 1000 * (process.uptime() - since));
   const pause = (nth) => {
-    if (meanwhile(nth)) clock.mockRestore();
+    if (meanwhile(nth)) runOn();
     else next = setImmediate(pause, nth + 1);
   };
   let next = setImmediate(pause, 1);
