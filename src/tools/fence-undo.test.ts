@@ -55,7 +55,8 @@ async function play(desk, name, { shape, tool, ending, above, inside, below, wit
   const tail = `${next}${["", ...all.slice(6, 6 + below)].join(between)}\n`;
   const page = (words) => (head + words + tail).replaceAll("\n", ending);
   let lines = all.slice(2, 2 + inside);
-  desk.write(path, page(lines.join(between)));
+  const first = page(lines.join(between));
+  desk.write(path, first);
   const fenced = heading ? { kind: "section", path, heading: ["Mine"] } : desk.passage(path, lines.join(between));
   fence.set([fenced], { writesOnly: true });
   remarks.withdraw(remarks.all().map(({ id }) => id));
@@ -86,7 +87,7 @@ async function play(desk, name, { shape, tool, ending, above, inside, below, wit
     expect(held()[0].words).toBe(heading + words);
     done.unshift({ receipt: receipt.id, before, after: held() });
   }
-  return { path, held, done };
+  return { path, held, done, first };
 }
 
 /** All the stories share one desk, which is the slow part. */
@@ -120,6 +121,14 @@ test("P8: an undo gives back the fence that was there, also after typing elsewhe
       desk.undo(receipt);
       expect(held()[0]).toEqual(before[0]);
     }
+  }));
+
+test("W8: edits that are undone from the last to the first give back the text, also after typing elsewhere", () =>
+  forStories({ seed: 3, numRuns: 100 }, async (desk, name, story) => {
+    const { path, done, first } = await play(desk, name, story);
+    desk.type(path, "Top", "Tip");
+    for (const { receipt } of done) expect(desk.undo(receipt).undone).toBe(true);
+    expect(desk.read(path)).toBe(first.replace("Top", "Tip"));
   }));
 
 const LIST = "- hall\n- van\n- crew\n- band\n";

@@ -94,6 +94,9 @@ test.each([
     "- [x] On (ios)\n- [x] On (mac)\n- [x] On (web)\n",
     "- [x] On (ios)\n- [x] On (mac)\n- [ ] On (web)\n",
   ],
+  ["an indent, after a sort", "c\n  d\na\nb\n", "c\nd\na\nb\n", "a\nb\nc\nd\n", "a\nb\nc\n  d\n"],
+  ["a new indent, after a sort", "d\na\nb\nc\n", "  d\na\nb\nc\n", "a\nb\nc\n  d\n", "a\nb\nc\nd\n"],
+  ["a lost indent, after a sort", "  d\na\nb\nc\n", "d\na\nb\nc\n", "a\nb\nc\nd\n", "a\nb\nc\n  d\n"],
   ["a new line, after a sort", "- c\n- a\n", "- c\n- d\n- a\n", "- a\n- c\n- d\n", "- a\n- c\n"],
   [
     "a deletion, after its section moved",
@@ -215,4 +218,31 @@ test("W8: whatever two saves add, remove and reorder, undoing the first loses, d
     { seed: 14, numRuns: 1000 },
   );
   expect(taken).toBeGreaterThan(20);
+});
+
+const LINE_EDITS = {
+  indent: (lines, at) => lines.with(at, `  ${lines[at]}`),
+  dedent: (lines, at) => lines.with(at, lines[at].trimStart()),
+  reword: (lines, at, nth) => lines.with(at, `  book("sign${nth}");`),
+  rewrite: (lines, at, nth) => lines.with(at, `Nothing like it ${nth}!`),
+  add: (lines, at, nth) => lines.toSpliced(at, 0, `  book("sign${nth}");`),
+  remove: (lines, at) => lines.toSpliced(at, 1),
+};
+
+test("W8: after a line has been moved, an undo gives back every line with its indent, or refuses", async () => {
+  const first = ["hall", "van", "crew", "band", "tent", "stage"].map((word) => `  book("${word}");`);
+  const edits = fc.array(fc.tuple(fc.constantFrom(...Object.values(LINE_EDITS)), fc.nat(3)), {
+    minLength: 1,
+    maxLength: 2,
+  });
+  const outcomes = { refused: 0, undone: 0 };
+  const law = fc.property(edits, fc.nat(3), fc.nat(5), (some, from, to) => {
+    const edited = some.reduce((lines, [edit, at], nth) => edit(lines, at, nth), first);
+    const moved = edited.toSpliced(from, 1).toSpliced(to, 0, edited[from]);
+    const result = undone(...[first, edited, moved].map((lines) => `${lines.join("\n")}\n`));
+    outcomes[result === undefined ? "refused" : "undone"]++;
+    if (result !== undefined) expect(result.split("\n").sort()).toEqual(["", ...first].sort());
+  });
+  await fc.assert(law, { seed: 1, numRuns: 1500 });
+  expect(outcomes.undone).toBeGreaterThan(2 * outcomes.refused);
 });

@@ -10,7 +10,7 @@ import {
   type TextChange,
   totalGrowth,
 } from "./text.ts";
-import { Budget, diffWords, trimHunk } from "./words.ts";
+import { Budget, commonPrefix, diffWords, trimHunk } from "./words.ts";
 
 /** For each hunk of a long change, how far those before it move the text. Hundreds of anchors may pass through one. */
 const shifts = new WeakMap<TextChange, number[]>();
@@ -182,6 +182,29 @@ export function* composing(changes: TextChange[]): Work<TextChange> {
   const [first, second] = [yield* composing(changes.slice(0, half)), yield* composing(changes.slice(half))];
   yield;
   return composeChanges(first, second);
+}
+
+const LONGEST_ROUND_TRIP = 1000;
+
+/** Lines that were moved and moved back compose into hunks that together change nothing. This leaves those out. */
+export function withoutRoundTrips(change: TextChange, before: string, after: string): TextChange {
+  const kept: TextChange = [];
+  for (let index = 0, shift = 0; index < change.length; index++) {
+    const first = change[index] as Hunk;
+    const last = Math.min(change.length, index + LONGEST_ROUND_TRIP) - 1;
+    const stretch = before.slice(first.at, hunkEnd(change[last] as Hunk));
+    const sameUntil = first.at + commonPrefix(stretch, after.slice(first.at + shift));
+    let end: number | undefined;
+    for (let next = index, grown = 0; next <= last && hunkEnd(change[next] as Hunk) <= sameUntil; next++) {
+      grown += growth(change[next] as Hunk);
+      if (grown === 0) end = next;
+    }
+    if (end === undefined) {
+      kept.push(first);
+      shift += growth(first);
+    } else index = end;
+  }
+  return kept;
 }
 
 /** Whether the change removes any of the range, or puts anything in between its ends. */

@@ -1,7 +1,8 @@
 import { bomLength, countLineBreaks, inked, lineEnd, lineStart, meets, type Range } from "../text.ts";
 import { Trail, unitsAround } from "./follow.ts";
-import { composeChanges } from "./map.ts";
+import { composeChanges, touches, withoutRoundTrips } from "./map.ts";
 import { mergeChanges } from "./merge.ts";
+import { strayLines } from "./stray-lines.ts";
 import { applyChange, fits, type Hunk, hunkEnd, invertChange, shiftChange, type TextChange } from "./text.ts";
 import { hasWords, unitsOf } from "./units.ts";
 
@@ -60,6 +61,10 @@ const oneLine = (text: string) => text.trim().replace(/\s+/g, " ");
 const inkBefore = (text: string, offset: number) => text.slice(0, offset).trimEnd().length;
 const inkAfter = (text: string, offset: number) => text.length - text.slice(offset).trimStart().length;
 
+/** Whether the hunk changes only the white space before a line's first word. */
+const isIndent = (text: string, { at, insert }: Hunk) =>
+  /^[ \t]*$/.test(text.slice(lineStart(text, at), inkAfter(text, at)) + insert) && inkAfter(text, at) < text.length;
+
 /** A range with the white space on one side of it: the side that parts it from its neighbour less. */
 function withSpace(text: string, { from, to }: Range): Range {
   const [start, end] = [inkBefore(text, from), inkAfter(text, to)];
@@ -106,6 +111,7 @@ class Reversal {
   readonly #hasMoves: boolean;
   /** Where later changes have inserted each line or sentence, by its key. Gathered on first use. */
   #arrivals?: Map<string, { step: number; range: Range }[]>;
+  #laterTakenBack?: TextChange;
   /** Those whose place has not moved, which merge word by word; those whose place is gone; those already placed. */
   readonly #inPlace: TextChange = [];
   readonly #lost: TextChange = [];
@@ -113,13 +119,17 @@ class Reversal {
   readonly #overlaps: Reverted["overlaps"] = [];
 
   constructor({ left, later, composed }: Since, today: string) {
-    [this.#then, this.#today, this.#trail, this.#later] = [left, today, new Trail(left, later), composed];
+    [this.#then, this.#today, this.#trail] = [left, today, new Trail(left, later)];
     this.#hasMoves = later.some((change) => change.some(({ move }) => move !== undefined));
+    this.#later = this.#hasMoves ? withoutRoundTrips(composed, left, today) : composed;
   }
 
   of(back: TextChange): Reverted {
     const whole = restoringWholeUnits(this.#then, back);
-    for (const hunk of withoutRestored(this.#then, this.#withoutTangled(back, whole), this.#later)) {
+    for (const hunk of this.#paired(
+      withoutRestored(this.#then, this.#withoutTangled(back, whole), this.#later),
+      whole,
+    )) {
       const own = inked(this.#then, { from: hunk.at, to: hunkEnd(hunk) });
       if (own) this.#replace(hunk, own);
       else if (!(whole.has(hunk) && this.#hasComeBack(hunk))) this.#insert(hunk);
@@ -137,7 +147,14 @@ class Reversal {
       merge.clashes.map(({ at, mine, theirs }) => ({ at, remove: theirs, insert: mine })),
     );
     const all = [...merged, ...this.#placed].sort(byPlace);
-    if (fits(this.#today, all)) return { change: withEndingsOf(this.#today, this.#then, all), overlaps };
+    if (fits(this.#today, all)) {
+      const change = withEndingsOf(this.#today, this.#then, all);
+      if (overlaps.length === 0 && this.#hasMoves && back.some((hunk) => this.#isDisturbed(hunk)))
+        overlaps.push(
+          ...strayLines([this.#then, applyChange(this.#then, back)], [this.#today, applyChange(this.#today, change)]),
+        );
+      return { change, overlaps };
+    }
     return {
       change: merged,
       overlaps: [...overlaps, ...this.#placed.map(({ insert, remove }) => ({ older: insert, current: remove }))],
@@ -172,6 +189,25 @@ class Reversal {
     return back.toSpliced(first, last + 1 - first);
   }
 
+  /** A line that took another's place is a deletion and an insertion. Where lines have moved, those must not part. */
+  #paired(back: TextChange, whole: Set<Hunk>): TextChange {
+    const paired: TextChange = [];
+    for (const hunk of back) {
+      const last = paired.at(-1);
+      const both = last && hunkEnd(last) === hunk.at ? [last, hunk] : [];
+      const [went, came] = [both.find(({ insert }) => !insert), both.find(({ remove }) => !remove)];
+      const isPair =
+        went &&
+        came &&
+        both.every(({ move, remove, insert }) => move === undefined && /^[^\n]*\S$/.test(remove + insert)) &&
+        this.#isDisturbed(went) &&
+        !(whole.has(came) && this.#returnsOf(came).flat().length > 0);
+      if (isPair) paired[paired.length - 1] = { at: went.at, remove: went.remove, insert: came.insert };
+      else paired.push(hunk);
+    }
+    return paired;
+  }
+
   #follow(range: Range | undefined, start = 0) {
     const found = range && this.#trail.follow(range, start);
     return found && !("lostAt" in found) ? found : undefined;
@@ -181,7 +217,14 @@ class Reversal {
   #isDisturbed(hunk: Hunk): boolean {
     const from = lineStart(this.#then, inkBefore(this.#then, hunk.at));
     const to = lineEnd(this.#then, inkAfter(this.#then, hunkEnd(hunk)));
-    return this.#later.some((other) => other.at <= to + 1 && hunkEnd(other) >= from);
+    const near = this.#later.filter((other) => other.at <= to + 1 && hunkEnd(other) >= from);
+    // Words that were edited next door leave its place as it was, whatever else has come and gone.
+    const own = { from: lineStart(this.#then, hunk.at), to: lineEnd(this.#then, hunkEnd(hunk)) };
+    const isEditBeside = (other: Hunk) =>
+      other.move === undefined &&
+      !(other.remove + other.insert).includes("\n") &&
+      (hunkEnd(other) < own.from || other.at > own.to);
+    return !near.every(isEditBeside);
   }
 
   #replace(hunk: Hunk, own: Range): void {
@@ -224,11 +267,26 @@ class Reversal {
     const isDisturbed = this.#isDisturbed(hunk);
     if (isDisturbed && (isInside ? !this.#follow(unit) : this.#isOrphan(hunk))) this.#lost.push(hunk);
     else if (!isDisturbed || !this.#hasMoves) this.#inPlace.push(hunk);
+    else if (isIndent(this.#then, hunk)) this.#reindent(hunk);
     else if (hunk.insert.trim() || isInside) {
       const placed = isInside ? this.#inside(hunk, unit) : this.#besideEither(hunk);
       if (!placed) this.#overlaps.push({ older: hunk.insert, current: GONE });
       (placed ? this.#placed : this.#inPlace).push(placed ?? hunk);
     }
+  }
+
+  /** An indent goes with its line, unless that has been indented anew. */
+  #reindent(hunk: Hunk): void {
+    const [then, today] = [this.#then, this.#today];
+    const [start, ink] = [lineStart(then, hunk.at), inkAfter(then, hunk.at)];
+    const found = this.#follow(unitsAround(then, { from: ink, to: ink + 1 }));
+    if (!found) return;
+    const [was, at] = [then.slice(start, ink), lineStart(today, found.from)];
+    const [older, indent] = [applyChange(was, [hunk], start), today.slice(at, found.from)];
+    if (indent === older) return;
+    const line = today.slice(found.from, found.to);
+    if (indent !== was) this.#overlaps.push({ older: older + line, current: indent + line });
+    if (indent.trim() === "") this.#placed.push({ at, remove: indent, insert: older });
   }
 
   /** Whether its heading or its parent item has gone, with the line above it, so that it would join another. */
@@ -315,7 +373,14 @@ class Reversal {
     this.#arrivals ??= this.#gatherArrivals();
     return unitsOf(insert)
       .filter(({ key }) => hasWords(key))
-      .map(({ key }) => (this.#arrivals?.get(key) ?? []).flatMap(({ step, range }) => this.#follow(range, step) ?? []));
+      .map(({ key }) => (this.#arrivals?.get(key) ?? []).flatMap(({ step, range }) => this.#follow(range, step) ?? []))
+      .map((places) => places.filter((place) => this.#isNew(place)));
+  }
+
+  /** A twin that later work took out and then put back is no arrival. */
+  #isNew(place: Range): boolean {
+    this.#laterTakenBack ??= invertChange(this.#later);
+    return touches(this.#laterTakenBack, place);
   }
 
   #gatherArrivals() {
