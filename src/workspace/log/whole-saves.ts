@@ -1,6 +1,6 @@
 import { composeAll } from "../../model/change/map.ts";
 import { applyChange, invertChange, type TextChange, totalGrowth } from "../../model/change/text.ts";
-import { BREAKS, cutting } from "../../model/change/units.ts";
+import { BREAKS, cutting, hasWords } from "../../model/change/units.ts";
 import type { Version } from "../../model/document.ts";
 import { isOwnTool } from "../../model/own-tools.ts";
 import { finish } from "../../model/work.ts";
@@ -67,6 +67,9 @@ function countUnits(text: string, breaks: RegExp): Map<string, number> {
  * nothing.
  */
 function isOneSave(before: string, start: string, whole: string): boolean {
+  // All of an end that has no twin is back, as with a log. That needs no count, which costs as much as the file is long.
+  const end = before.slice(start.length);
+  if (whole.startsWith(before) && hasWords(end) && before.indexOf(end) === start.length) return true;
   const breaks = start.endsWith("\n") || /[\r\n]/.test(whole.charAt(start.length)) ? /\n/g : BREAKS.lines;
   const [old, kept, now] = [countUnits(before, breaks), countUnits(start, breaks), countUnits(whole, breaks)];
   const cut = [...old.keys()].filter((unit) => old.get(unit) === 1 && !kept.has(unit));
