@@ -274,6 +274,25 @@ export const CASES: Record<string, Case> = {
       };
     },
   },
+  code: {
+    title: "One call makes 500 cards of code in 1 MB and 500 of sections in 1 MB, and the code is edited",
+    async prepare(desk, scale) {
+      const code = count(20_000 * scale).map((index) => `export const n${index} = "${lineOf(index).slice(0, 20)}";\n`);
+      await withFiles(desk, { "big.ts": code.join(""), [PAGE]: notesOf(MB * scale), [BOARD]: boardOf(1) });
+      const headings = desk.read(PAGE).match(/(?<=^## ).*/gm) ?? [];
+      const ops = count(500 * scale)
+        .flatMap((index) => [
+          `big.ts#L${index * 40 + 1}-L${index * 40 + 9}`,
+          `${PAGE}#${headings[index % headings.length]}`,
+        ])
+        .map((file) => ({ op: "add", file }));
+      return async () => {
+        await desk.use("canvas_edit", { ops });
+        await savedAs(desk, "big.ts", `// Numbers.\n${code.join("")}`)();
+        await desk.use("canvas_list");
+      };
+    },
+  },
   unmove: {
     title: "The undo of another program's rename of a folder of 20,000 pages",
     async prepare(desk, scale) {

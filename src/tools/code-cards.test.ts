@@ -5,6 +5,7 @@ import { boardShapes } from "../model/paint/board-shapes.ts";
 import { moveEntry } from "../workspace/entries.ts";
 import { auditCards } from "../workspace/kinds/audit.ts";
 import { frame, openTestDesk } from "./testing/desk.ts";
+import { inPause } from "./testing/pauses.ts";
 
 const fn = (name) => `export function ${name}(card) {\n\tconst ${name}Fee = card.fee;\n\treturn ${name}Fee;\n}\n`;
 const SOURCE = [fn("refund"), fn("charge"), fn("settle")].join("\n");
@@ -34,6 +35,7 @@ test("P1: a frame serves exactly a code card's lines, and the card is sized to t
 
 test.each([
   ["src/pay.ts#L6-L90", "has only 14 lines"],
+  ["src/pay.ts#L6-L15", "has only 14 lines"],
   ["src/pay.ts#L9-L6", "names no lines"],
   ["src/pay.ts#L0", "names no lines"],
   ["src/pay.ts#L5", "is empty"],
@@ -45,6 +47,22 @@ test.each([
   const before = desk.read("b.canvas");
   expect((await desk.call("canvas_add_file", { path, board: "b.canvas" })).text).toContain(cause);
   expect(desk.read("b.canvas")).toBe(before);
+});
+
+test("P9: a card whose file is edited while many others are made keeps the lines that were named", async () => {
+  const desk = await deskWithCard(undefined, { "src/other.ts": SOURCE });
+  const ops = Array.from({ length: 20 }, (_, index) => ({ op: "add", id: `n${index}`, file: "src/other.ts#L1" }));
+  let cardsInPause = 0;
+  inPause(6, () => {
+    cardsInPause = JSON.parse(desk.read("b.canvas")).nodes.length;
+    desk.outside("src/pay.ts", `// One more line.\n${SOURCE}`);
+  });
+  await desk.call("canvas_edit", {
+    board: "b.canvas",
+    ops: [{ op: "add", file: "src/pay.ts#L11-L14", in: "f" }, ...ops],
+  });
+  expect(cardsInPause).toBe(2);
+  expect(await desk.served()).toContain(`src/pay.ts#L12-L15\n${fn("settle").trimEnd()}`);
 });
 
 test("P9: the lines are followed through edits, a move, a rename and restarts, and the board is not written", async () => {

@@ -9,7 +9,7 @@ export type { Work };
 export const LARGE_TEXT = 100_000;
 
 /** Gives whether there is more to do. */
-export function runSlice(work: Work, ms = SLICE_MS): boolean {
+export function runSlice(work: Work<unknown>, ms = SLICE_MS): boolean {
   const until = performance.now() + ms;
   while (!work.next().done) if (performance.now() > until) return true;
   return false;
@@ -38,8 +38,28 @@ export function* mapping<Item, Result>(items: Item[], each: (item: Item, index: 
   return results;
 }
 
+/** An immediate that a request sets runs before the next request is read, so a first pause takes two. */
+async function pause(isFirst: boolean): Promise<void> {
+  await setImmediate();
+  if (isFirst) await setImmediate();
+}
+
+/** For a loop over these items that awaits things of its own. Each round awaits what this gives. */
+export function pacing(items: unknown[]): () => Promise<void> {
+  let [since, pauses] = [performance.now(), 0];
+  return async () => {
+    if (items.length <= FEW || performance.now() - since < SLICE_MS) return;
+    await pause(pauses++ === 0);
+    since = performance.now();
+  };
+}
+
 /** Runs the work a few milliseconds at a time, so that requests are answered in between. */
-export async function runInSlices(work: Work, signal?: AbortSignal, slice: typeof runSlice = runSlice): Promise<void> {
-  while (!signal?.aborted && slice(work)) await setImmediate();
-  work.return();
+export async function runInSlices(
+  work: Work<unknown>,
+  signal?: AbortSignal,
+  slice: typeof runSlice = runSlice,
+): Promise<void> {
+  for (let pauses = 0; !signal?.aborted && slice(work); pauses++) await pause(pauses === 0);
+  work.return(undefined);
 }

@@ -113,7 +113,8 @@ export class Workspace {
     const { locator } = this;
     this.anchors = new Anchors({ access, background, db, documents, locator, log });
     const { anchors } = this;
-    this.cardFiles = new CardFiles({ access, codeCards: new CodeCards({ anchors, documents }), documents, media });
+    const codeCards = new CodeCards({ anchors, documents });
+    this.cardFiles = new CardFiles({ access, background, codeCards, documents, media });
     const { cardFiles } = this;
     this.offers = new Offers({ access, anchors, locator });
     this.resolver = new Resolver({ cardFiles, documents, locator });

@@ -100,11 +100,9 @@ export const boardRequests: Handlers<typeof BOARD_REQUESTS> = {
         board,
         respellFiles(workspace, board, ops),
       );
-      workspace.background.run(() =>
-        workspace.cardFiles.keepLines(
-          board,
-          ops.filter((op) => op.op === "add" || op.op === "update"),
-        ),
+      void workspace.cardFiles.keepLines(
+        board,
+        ops.filter((op) => op.op === "add" || op.op === "update"),
       );
       return { version, receipt };
     }

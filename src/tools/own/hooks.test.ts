@@ -2,6 +2,7 @@ import { renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { card, frame, openTestDesk } from "../testing/desk.ts";
+import { inPauses } from "../testing/pauses.ts";
 import { editsInPatch } from "./patch.ts";
 
 const PLAN = "# Plan\n\nZebra first. Apple is inside. Zebra last.\n\nZebra below.\n";
@@ -202,6 +203,30 @@ test("W10: a command gets neither another agent's edit, nor what changed while b
     desk.write("src/a.ts", "Alone.\n");
   });
   expect(told(desk)).toEqual(["one Bash src/a.ts", "outside outside plan.md", "two Write other.md"]);
+});
+
+test("W10: a command that wrote a thousand files does not take one that an edit claims while they are counted", async () => {
+  const desk = openTestDesk(FILES);
+  const [one, two] = [desk.client("one"), desk.client("two")];
+  const command = { tool: "Bash", input: {}, call: "1" };
+  await one.hook({ hook: "before", ...command });
+  const paths = Array.from({ length: 1100 }, (_, index) => `made/${index}.txt`);
+  for (const path of paths) desk.write(path, path);
+  for (const path of paths) desk.workspace.documents.find(path);
+  await desk.workspace.tree.settled();
+  await desk.workspace.documents.survey.finished();
+  const all = vi.spyOn(desk.workspace.db, "all");
+  inPauses(() => {
+    const isCounting = all.mock.calls.some(([sql]) => sql.includes("r.conversation = 'outside'"));
+    if (isCounting)
+      void two.hook({ hook: "after", tool: "Write", input: { file_path: paths[500], content: "" }, call: "2" });
+    return isCounting;
+  });
+  await one.hook({ hook: "after", ...command });
+  expect(changes(desk).map((r) => [r.conversation.id, r.changeCount])).toEqual([
+    ["one", 1099],
+    ["two", 1],
+  ]);
 });
 
 test("W10: a declined command stands in nobody's way, and the wait for a yes is no part of a command", async () => {

@@ -14,6 +14,7 @@ import { pointerToExtent, visiblePart } from "../kinds/board.ts";
 import type { Extent } from "../kinds/extent.ts";
 import { CardMeasurer } from "../media/card-insets.ts";
 import { withSources } from "../media/card-sources.ts";
+import type { ShownFile } from "../pointing/card-files.ts";
 import type { Call, DeskParts } from "./call.ts";
 import { showsOnlyInside } from "./file-cards.ts";
 
@@ -81,9 +82,13 @@ export function readBoard(call: Call, path: DocumentPath): { version: Version; b
 
 /** Where the lines of a board's code cards are today. Nothing is said of a file that the caller may not read. */
 export function codePlaces(call: Call, board: DocumentPath): (card: Card) => string | undefined {
+  const { cardFiles } = call.parts;
   const reach = call.reach();
+  const files = new Map<Card["file"], ShownFile | undefined>();
   return (card) => {
-    const code = card.subpath && cardKind(card) === "code" ? call.parts.cardFiles.codeOf(board, card) : undefined;
+    if (!card.subpath || cardKind(card) !== "code") return undefined;
+    if (!files.has(card.file)) files.set(card.file, cardFiles.fileOf(board, card));
+    const code = cardFiles.codeOf(board, card, files.get(card.file));
     if (!code || reach.readable(code.file.path).isNone || !code.file.isOpen) return undefined;
     if ("loss" in code) return `${code.file.path} (${code.loss.what})`;
     return code.lines && code.file.path + printLines({ ...code.lines, version: undefined });
@@ -192,21 +197,19 @@ export async function editBoard(
     call.act.pointers = [pointer];
     const ownFiles = ops.flatMap((op, index) => ("file" in op && op.file && !Object(given[index]).file ? op.file : []));
     const { versions } = call.write([edit], { ownFiles });
-    parts.background.run(() =>
-      parts.cardFiles.keepLines(
-        path,
-        change.map(({ id, after }) => ({ ...after, id })),
-      ),
+    const kept = parts.cardFiles.keepLines(
+      path,
+      change.map(({ id, after }) => ({ ...after, id })),
     );
-    return { added, change, cramped, pointer, version: versions.get(path) ?? version };
+    return { added, change, cramped, pointer, kept, version: versions.get(path) ?? version };
   }
   const request = { board: path, ops: given, conversation: caller.conversation, measurer };
-  const { added, change, cramped, pointer, version } = await withSources(parts, request, (ops) =>
-    // An attachment that it has saved is taken back if it fails, so then nothing may come in between.
-    isLongEdit(ops) && !ops.some((op) => "file" in op && op.file)
+  const { added, change, cramped, pointer, kept, version } = await withSources(parts, request, (ops, mayPause) =>
+    mayPause && isLongEdit(ops)
       ? call.planAndWrite(() => writing(ops), true)
       : retryIfOvertaken(() => finish(writing(ops))),
   );
   rememberBoard(call, { path, card: added.at(-1) });
+  await kept;
   return { added, change, cramped, line: call.closingLine(version, pointer) };
 }

@@ -3,6 +3,7 @@ import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { UNFENCED_HOOK_SECONDS } from "../../model/own-tools.ts";
 import type { Conversation, Receipt, ReceiptId } from "../../model/receipt.ts";
+import type { Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Background, EventBus } from "../events.ts";
@@ -10,6 +11,7 @@ import { type Act, OUTSIDE, OUTSIDE_ACT } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import type { Step } from "../log/steps.ts";
 import type { Fence } from "../pointing/fence.ts";
+import { inSlices } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import type { Tree } from "../tree/tree.ts";
 import { ChangeTimes } from "./change-times.ts";
@@ -54,7 +56,8 @@ interface Running {
 type OutsideStep = Step & { receipt: ReceiptId; at: number; tool: string };
 
 const OUTSIDE_STEPS = `SELECT s.*, r.tool FROM changes s JOIN receipts r ON r.id = s.receipt
-  WHERE s.id > ? AND s.at >= ? AND s.pending IS NULL AND +r.conversation = '${OUTSIDE.id}' ORDER BY s.id`;
+  WHERE s.id > ? AND s.id <= ? AND s.at >= ? AND s.pending IS NULL AND +r.conversation = '${OUTSIDE.id}' ORDER BY s.id`;
+const STEPS_AT_ONCE = 1000;
 
 /** A call that the person declines never reports back, and must not stand in the way of others' credit for ever. */
 const RIVAL_MS = 2 * 60_000;
@@ -83,10 +86,11 @@ export class Credit {
   readonly #parts: Parts;
   readonly #running = new Map<string, Running>();
   readonly #times: ChangeTimes;
-  /** For each command that has been answered before all of its changes were found. */
-  readonly #late = new Set<Promise<void>>();
-  /** Of those, the receipts that passed the fence, by conversation. */
+  /** For each command that has ended and does not have all of its changes yet. */
+  readonly #unsettled = new Set<Promise<unknown>>();
+  /** The receipts that passed the fence and were made after their command was answered, by conversation. */
   readonly #untold = new Map<string, ReceiptId[]>();
+  #timesGiven = 0;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -124,7 +128,8 @@ export class Credit {
     const running = this.#end(act, call);
     for (const path of paths) documents.catchUp(path, { wasSaved: true });
     const since = running ? 0 : Date.now() - UNANNOUNCED_MS;
-    const steps = db.all<OutsideStep>(OUTSIDE_STEPS, running?.after ?? Math.max(this.#lastStep() - 1000, 0), since);
+    const last = this.#lastStep();
+    const steps = db.all<OutsideStep>(OUTSIDE_STEPS, running?.after ?? Math.max(last - STEPS_AT_ONCE, 0), last, since);
     let duringCommand = false;
     const own = [...new Set(paths)].flatMap((path) => {
       const ofFile = steps.filter((step) => step.path === path);
@@ -144,7 +149,7 @@ export class Credit {
     call: string,
     { ranFor = Infinity, at = Date.now(), onInside = () => {} } = {},
   ): Promise<Receipt[]> {
-    const { background, db, fence, log, outsideChanges } = this.#parts;
+    const { background, fence, log, outsideChanges } = this.#parts;
     const turn = log.conversations.turnOf(act.conversation.id);
     const caughtUp = this.#catchUp();
     const isLate = !(await inTime(caughtUp));
@@ -170,25 +175,30 @@ export class Credit {
       this.#spans(running, step) &&
       !rivals.some((rival) => this.#spans(rival, step)) &&
       others.every((other) => step.id <= other.after || !isEditing(other, step.path));
-    const ownAfter = (step: number) => db.all<OutsideStep>(OUTSIDE_STEPS, step, started).filter(isOwn);
+    const withOwn = (after: number, last: number, then: (own: OutsideStep[]) => Receipt[]) =>
+      inSlices(this.#choosing({ after, last, since: started }, isOwn, then));
     const give = (steps: OutsideStep[]) =>
       this.#give({ ...act, duringCommand: true }, steps, Math.max(running.since, started), turn);
 
-    if (isLate) {
-      const rest = caughtUp.then(() => {
-        this.#late.delete(rest);
-        background.run(() => this.#keepUntold(running.conversation, give(ownAfter(found))));
-      });
-      this.#late.add(rest);
-    }
-    const own = ownAfter(running.after);
-    if (!fence.binds(act.conversation) || outsideChanges.beyondFence(own).length === 0) onInside();
-    return give(own);
+    const given = withOwn(running.after, found, (own) => {
+      if (!fence.binds(act.conversation) || outsideChanges.beyondFence(own).length === 0) onInside();
+      return give(own);
+    });
+    const giveRest = async () => {
+      await Promise.allSettled([given, caughtUp]);
+      if (!isLate || background.signal.aborted) return;
+      this.#keepUntold(running.conversation, await withOwn(found, this.#lastStep(), give));
+    };
+    const rest = giveRest()
+      .catch(console.error)
+      .finally(() => this.#unsettled.delete(rest));
+    this.#unsettled.add(rest);
+    return given;
   }
 
   /** Resolves once each command that has ended has all of its changes. */
   async settled(): Promise<void> {
-    await Promise.all(this.#late);
+    await Promise.all(this.#unsettled);
   }
 
   /** A conversation's receipts that passed the fence, and came too late for the answer to their command. */
@@ -201,6 +211,24 @@ export class Credit {
   /** An edit has failed, so what happened to its files meanwhile was somebody else's doing. */
   drop(act: Act, call: string): void {
     this.#end(act, call);
+  }
+
+  /** It pauses among thousands, but not before `then`, which gets only steps that are still nobody's. */
+  *#choosing(
+    { after, last, since }: { after: number; last: number; since: number },
+    isOwn: (step: OutsideStep) => boolean,
+    then: (own: OutsideStep[]) => Receipt[],
+  ): Work<Receipt[]> {
+    const { background, db } = this.#parts;
+    const between = (from: number, to: number) => db.all<OutsideStep>(OUTSIDE_STEPS, from, to, since).filter(isOwn);
+    const timesGiven = this.#timesGiven;
+    const own: OutsideStep[] = [];
+    for (let from = after; from < last; from += STEPS_AT_ONCE) {
+      own.push(...between(from, Math.min(from + STEPS_AT_ONCE, last)));
+      if (last - after > STEPS_AT_ONCE) yield;
+      if (background.signal.aborted) return [];
+    }
+    return then(timesGiven === this.#timesGiven ? own : between(after, last));
   }
 
   #keepUntold(conversation: string, receipts: Receipt[]): void {
@@ -262,15 +290,16 @@ export class Credit {
     const sources = new Set([...new Set(given.map(({ receipt }) => receipt))].filter((id) => log.receipts.isOpen(id)));
     const steps = given.filter(({ receipt }) => sources.has(receipt)).sort((a, b) => a.id - b.id);
     if (steps.length === 0) return [];
+    this.#timesGiven++;
     const made = db.transaction(() => {
       const known = new Map<DocumentPath, boolean>();
       const isNew = (folder: DocumentPath) =>
         known.get(folder) ?? known.set(folder, birthOf(access.realOf(folder)) >= since).get(folder) === true;
       for (const { id, path, before, moved_from } of steps)
         if (before === null || moved_from !== null) log.madeFolders.note(id, path, isNew);
-      const beyond = new Set(outsideChanges.beyondFence(steps));
+      const beyond = new Set(fence.binds(act.conversation) ? outsideChanges.beyondFence(steps) : []);
       return this.#inRuns(steps).map((run) => {
-        const outsideFence = fence.binds(act.conversation) && run.some((step) => beyond.has(step));
+        const outsideFence = run.some((step) => beyond.has(step));
         return log.receipts.reassign(run, act, { outsideFence, turn });
       });
     });

@@ -15,19 +15,32 @@ const WORDS = /[\p{L}\p{N}]+/gu;
 
 const wordsIn = (texts: string[]): string[] => texts.join(" ").match(WORDS) ?? [];
 
+/** Pieces of text, each as often as it was put in. */
+class Stock extends Map<string, number> {
+  put(piece: string, count = 1): void {
+    this.set(piece, (this.get(piece) ?? 0) + count);
+  }
+
+  take(piece: string): boolean {
+    const count = this.get(piece);
+    if (count) this.set(piece, count - 1);
+    return !!count;
+  }
+}
+
 /** Words are counted, so that the twin of a card inside is found too. `free` ones may come any number of times. */
 function hasMoreWords(text: string, content: (string | undefined)[], free: string[]): boolean {
+  // A line that stands on both sides, here perhaps after a card's id, need not be cut into words.
+  const lines = new Stock();
+  for (const piece of content) if (piece) for (const line of piece.split("\n")) lines.put(line);
+  const rest = text.split("\n").map((line) => {
+    const start = line.startsWith("[") ? line.indexOf(" ") + 1 : 0;
+    return lines.take(line.slice(start)) ? line.slice(0, start) : line;
+  });
+  const words = new Stock();
+  for (const [line, count] of lines) if (count > 0) for (const word of line.match(WORDS) ?? []) words.put(word, count);
   const isFree = new Set(wordsIn(free));
-  const left = new Map<string, number>();
-  // Piece by piece, since one list of all the words of a large frame would keep the collector busy.
-  for (const piece of content) for (const word of piece?.match(WORDS) ?? []) left.set(word, (left.get(word) ?? 0) + 1);
-  const isExtra = (word: string) => {
-    if (isFree.has(word)) return false;
-    const count = left.get(word) ?? 0;
-    left.set(word, count - 1);
-    return count <= 0;
-  };
-  return text.split("\n").some((line) => line.match(WORDS)?.some(isExtra));
+  return wordsIn(rest).some((word) => !isFree.has(word) && !words.take(word));
 }
 
 /** Whether there is more in the text than the target, and whether it has every word of the document as well. */

@@ -219,7 +219,8 @@ export class Receipts {
   reassign(steps: Step[], act: Act, outcome: Outcome): ReceiptId {
     return this.#db.transaction(() => {
       const id = this.add(act, "change", outcome);
-      for (const step of steps) this.#db.run("UPDATE changes SET receipt = ? WHERE id = ?", id, step.id);
+      const sql = "UPDATE changes SET receipt = ? WHERE id IN (SELECT value FROM json_each(?))";
+      this.#db.run(sql, id, JSON.stringify(steps.map((step) => step.id)));
       for (const from of new Set(steps.map(({ receipt }) => receipt ?? 0))) {
         this.unflagIfInside(from);
         this.dropIfEmpty(from);

@@ -19,6 +19,7 @@ import { reachableStats, realPathOrSame, withSlashes } from "../disk/paths.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Background } from "../events.ts";
 import { measureFile } from "../pictures/measure.ts";
+import { pacing } from "../slices.ts";
 import type { Tree } from "../tree/tree.ts";
 import { type Attachment, saveData } from "./attachments.ts";
 import type { CardMeasurer } from "./card-insets.ts";
@@ -36,6 +37,9 @@ interface Parts {
 
 type CardOp = OpOf<"add" | "update">;
 
+const isCardOp = (op: BoardOp): op is CardOp => op?.op === "add" || op?.op === "update";
+const isAttaching = (op: CardOp): op is CardOp & { url: string } => typeof op.url === "string" && isDataUrl(op.url);
+
 interface Request {
   board: DocumentPath;
   ops: BoardOp[];
@@ -45,49 +49,50 @@ interface Request {
 }
 
 /**
- * Checks the files that operations name, saves their data URLs and sizes their images, for `write`. If that succeeds
- * the files are granted (A3), and if not, nothing is left behind.
+ * Checks the files that operations name, saves their data URLs and sizes their cards, for `write`. If that succeeds
+ * the files are granted (A3), and if not, nothing is left behind. Once an attachment is saved, `write` must not pause:
+ * another call could come to rely on one that is then taken back.
  */
-export async function withSources<T>(parts: Parts, request: Request, write: (ops: BoardOp[]) => T): Promise<T> {
-  const { board, conversation } = request;
-  if (conversation.kind === "person") return write(respellFiles(parts, board, request.ops));
-  const ops = await withPageSizes(parts, request);
-  // Nothing waits from here on, so no other call can come to rely on an attachment that is then taken back.
+export async function withSources<T>(
+  parts: Parts,
+  { board, ops: given, conversation, measurer }: Request,
+  write: (ops: BoardOp[], mayPause: boolean) => T | Promise<T>,
+): Promise<T> {
+  if (conversation.kind === "person") return write(respellFiles(parts, board, given), true);
   const sources: Source[] = [];
-  const prepare = (op: BoardOp): BoardOp => {
-    if (op?.op !== "add" && op?.op !== "update") return op;
+  const prepare = (op: CardOp): [CardOp, Source?] => {
     const source = sourceOf(parts, board, op, conversation);
-    if (!source) return op;
+    if (!source) return [op];
     sources.push(source);
     const { real, mayLook, subpath = op.subpath } = source;
     const ready = { ...op, file: parts.media.cardPath(board, real), subpath } as CardOp;
-    if (op.url && isDataUrl(op.url)) Object.assign(ready, { url: undefined, type: op.type && "file" });
-    if (isSource(real) && !op.media) return withCode(parts, ready, real);
-    return ready.op === "add" && mayLook ? sized(ready, real) : ready;
+    if (isAttaching(op)) Object.assign(ready, { url: undefined, type: op.type && "file" });
+    if (isSource(real) && !op.media) return [withCode(parts, ready, real), source];
+    return [ready.op === "add" && mayLook ? sized(ready, real) : ready, source];
   };
+  const ops = [...given];
+  const pace = pacing(ops);
+  for (const [index, op] of given.entries()) {
+    if (!isCardOp(op) || isAttaching(op) || op.file === undefined) continue;
+    await pace();
+    const [ready, source] = prepare(op);
+    const isPage = source && kindOfPath(source.real) === "page";
+    const isUnsized = ready.op === "add" && !op.url && op.height === undefined;
+    const size = isPage && isUnsized && (await measurer?.pageSize(source.real, ready.subpath, ready.width));
+    ops[index] = { ...ready, ...size };
+  }
   let written: T;
   try {
-    written = write(ops.map(prepare));
+    const withAttachments = ops.map((op) => (isCardOp(op) && isAttaching(op) ? prepare(op)[0] : op));
+    written = await write(withAttachments, !ops.some((op) => isCardOp(op) && isAttaching(op)));
   } catch (error) {
     for (const { takeBack } of sources.reverse()) takeBack?.();
     throw error;
   }
   // The board holds the change, so a grant that fails must not turn it into a failure (W2).
-  for (const { real, mayLook } of sources) if (mayLook) parts.background.run(() => parts.media.grant(real));
+  for (const real of new Set(sources.flatMap(({ real, mayLook }) => (mayLook ? real : []))))
+    parts.background.run(() => parts.media.grant(real));
   return written;
-}
-
-/** A page's card takes the size of what it shows. A file that cannot be had is refused later, in its turn. */
-async function withPageSizes(parts: Parts, { board, ops, conversation, measurer }: Request): Promise<BoardOp[]> {
-  const sizedOps: BoardOp[] = [];
-  for (const op of ops) {
-    const isUnsized = op?.op === "add" && typeof op.file === "string" && !op.url && op.height === undefined;
-    const source = isUnsized ? unlessRefused(() => sourceOf(parts, board, op, conversation)) : undefined;
-    const isPage = isUnsized && source && kindOfPath(source.real) === "page";
-    const size = isPage ? await measurer?.pageSize(source.real, source.subpath ?? op.subpath, op.width) : undefined;
-    sizedOps.push(size ? { ...op, ...size } : op);
-  }
-  return sizedOps;
 }
 
 /**
@@ -100,7 +105,7 @@ export function respellFiles(
   ops: BoardOp[],
 ): BoardOp[] {
   return ops.map((op) => {
-    if ((op?.op !== "add" && op?.op !== "update") || typeof op.file !== "string") return op;
+    if (!isCardOp(op) || typeof op.file !== "string") return op;
     const given = op.file;
     const onBoard = unlessRefused(() => reachableStats(resolve(media.vaultOf(board), given)));
     const real =
@@ -116,7 +121,7 @@ interface Source extends Attachment {
 }
 
 function sourceOf(parts: Parts, board: DocumentPath, op: CardOp, { kind, folder }: Conversation): Source | undefined {
-  if (typeof op.url === "string" && isDataUrl(op.url)) {
+  if (isAttaching(op)) {
     const data = readDataUrl(op.url);
     const isMedia = /^(image|video|audio)\//.test(data.type);
     if (!(op.media ? data.type.startsWith(`${op.media}/`) : isMedia)) {
@@ -188,10 +193,10 @@ function withCode({ access, documents }: Parts, op: CardOp, real: string): CardO
   if (path === undefined || given?.version) return op;
   const snapshot = given ? documents.read(path) : unlessRefused(() => documents.read(path));
   const { plain = "", version } = snapshot ?? {};
-  const count = countLineBreaks(plain) + (plain.endsWith("\n") ? 0 : 1);
-  if (given && given.last > count)
-    throw new Refusal("INVALID", `${path} has only ${counted(count, "line")}.`, "Name lines that it has.");
   const range = given && unlessRefused(() => rangeOf(plain, passageOfLines(path, given)));
+  const count = () => countLineBreaks(plain) + (plain.endsWith("\n") ? 0 : 1);
+  if (given && (range?.to ?? plain.length) === plain.length && given.last > count())
+    throw new Refusal("INVALID", `${path} has only ${counted(count(), "line")}.`, "Name lines that it has.");
   if (given && !range)
     throw new Refusal("INVALID", `Line ${given.first} of ${path} is empty.`, "Name lines with code.");
   const ready = { ...op, subpath: given ? printLines({ ...given, version }) : op.subpath } as CardOp;

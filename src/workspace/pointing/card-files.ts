@@ -15,6 +15,7 @@ import type { Access } from "../access/access.ts";
 import { statOf } from "../disk/disk.ts";
 import type { Documents } from "../documents/documents.ts";
 import { snapshotOnDisk } from "../documents/on-disk.ts";
+import type { Background } from "../events.ts";
 import { Extent } from "../kinds/extent.ts";
 import { decode, HANDLERS } from "../kinds/handlers.ts";
 import type { CardContent, Target } from "../kinds/kind.ts";
@@ -22,10 +23,12 @@ import { pdfTarget } from "../kinds/pdf.ts";
 import { pictureHeader } from "../kinds/picture.ts";
 import { readBytes, type Snapshot } from "../kinds/snapshot.ts";
 import type { Media } from "../media/media.ts";
+import { mapping, runInSlices } from "../slices.ts";
 import type { CodeCards } from "./code-cards.ts";
 
 interface Parts {
   access: Access;
+  background: Background;
   codeCards: CodeCards;
   documents: Documents;
   media: Media;
@@ -96,9 +99,8 @@ export class CardFiles {
   }
 
   /** It passes no gate but that of key files: the caller looks at `file` to see who may have it. */
-  codeOf(board: DocumentPath, card: FileCard): ShownCode | undefined {
+  codeOf(board: DocumentPath, card: FileCard, named = this.fileOf(board, card)): ShownCode | undefined {
     const { codeCards } = this.#parts;
-    const named = this.fileOf(board, card);
     if (!named?.isVisible) return undefined;
     const given = linesOf(card.subpath);
     const lost = (file: ShownFile, what: string) => ({ file, loss: { what, words: "" } });
@@ -118,14 +120,16 @@ export class CardFiles {
   }
 
   /** Starts to follow the lines that these cards have just been given, while the words that stand there can be kept. */
-  keepLines(board: DocumentPath, cards: { id?: string; subpath?: unknown }[]): void {
-    const { codeCards, documents } = this.#parts;
-    for (const { id = "", subpath } of cards) {
+  keepLines(board: DocumentPath, cards: { id?: string; subpath?: unknown }[]): Promise<void> {
+    const { background, codeCards, documents } = this.#parts;
+    const parts = cards.filter(({ subpath }) => subpath);
+    const keeping = mapping(parts, ({ id = "", subpath }) => {
       const lines = typeof subpath === "string" ? linesOf(subpath) : undefined;
       const card = lines && documents.readBoard(board).board.cards.get(id);
       const file = card && cardKind(card) === "code" ? this.fileOf(board, card) : undefined;
       if (lines && file && this.#isInRoots(file)) unlessRefused(() => codeCards.keep(file.path, lines, id));
-    }
+    });
+    return runInSlices(keeping, background.signal).catch(console.error);
   }
 
   /** The files, or parts of them, that an agent gets only because the person has pointed at these very cards. */

@@ -16,6 +16,7 @@ export type Followed = { path: DocumentPath } & ({ lines: Lines } | { loss: Loss
 const PREFIX = "lines:";
 /** One that is dropped is found again from its version, for as long as history has that. */
 const MOST_ANCHORS = 10_000;
+const COUNT_EVERY = 100;
 
 const UNKNOWN_VERSION = "Those lines were counted in a version of the file that history does not have.";
 
@@ -28,6 +29,7 @@ const familyOf = ({ first, last, version }: Lines, card?: string) =>
  */
 export class CodeCards {
   readonly #parts: Parts;
+  #added = 0;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -66,7 +68,8 @@ export class CodeCards {
 
   #add(family: string, path: DocumentPath, lines: Lines): number {
     const { anchors } = this.#parts;
-    anchors.drop(anchors.idsLike(`${PREFIX}*`).slice(0, 1 - MOST_ANCHORS));
+    if (this.#added++ % COUNT_EVERY === 0)
+      anchors.drop(anchors.idsLike(`${PREFIX}*`).slice(0, COUNT_EVERY - MOST_ANCHORS));
     return anchors.add(family + path, passageOfLines(path, lines));
   }
 }

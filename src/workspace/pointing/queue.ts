@@ -8,7 +8,7 @@ import { finish } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { QUEUE } from "../anchors/anchors.ts";
 import type { EventBus } from "../events.ts";
-import { mapping, runInSlices, type Work } from "../slices.ts";
+import { FEW, runInSlices, type Work } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
 import { RemarkList, type RemarkListParts } from "./remark-list.ts";
@@ -32,6 +32,7 @@ interface Adding extends Illustration {
 }
 
 const MOST_ITEMS = 500;
+const MANY_CARDS = 1000;
 
 /** The remarks that are not yet sent, and which agents are there to take them. */
 export class Queue {
@@ -83,7 +84,7 @@ export class Queue {
     finish(this.adding(pointers, adding));
   }
 
-  /** Among many pointers it pauses, with their anchors placed. The items then join the queue all at once, or none does. */
+  /** Among many pointers or cards it pauses, with their anchors placed. The items then join the queue all at once, or none does. */
   *adding(pointers: Pointer[], adding: Adding): Work {
     const { anchors, cardFiles, locator, remarks } = this.#parts;
     const { replacement, byPerson, callId, ...shown } = adding;
@@ -95,12 +96,18 @@ export class Queue {
     this.#checkRoom(this.waiting(), pointers.length);
     const unused: Placing[] = [];
     try {
-      yield* mapping(pointers, (pointer) => {
+      for (const pointer of pointers) {
+        if (pointers.length > FEW) yield;
         const target = locator.locate(pointer);
-        const placing = remarks.place(target, byPerson ? cardFiles.closedFilesOf(target) : []);
+        const isLarge = (target.cards?.length ?? 0) > MANY_CARDS;
+        const disclosed = byPerson ? cardFiles.closedFilesOf(target) : [];
+        if (isLarge) yield;
+        const placing = remarks.place(target, disclosed);
         unused.push(placing);
+        if (isLarge) yield;
         this.#list.foresee(placing);
-      });
+        if (isLarge) yield;
+      }
       // A retry may have overtaken this call.
       if (remarks.madeBy(callId) !== undefined) return;
       this.#join(unused, adding);
