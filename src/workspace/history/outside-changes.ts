@@ -63,7 +63,9 @@ export class OutsideChanges {
   #unflagSaveInside({ path, before, after }: Transition): void {
     const { fence, log } = this.#parts;
     const head = before && after?.text.startsWith(before.text) ? log.heads.at(path) : undefined;
-    const steps = head ? log.steps.recent(head.id, 0, MOST_PIECES).reverse() : [];
+    const first = head && log.steps.firstErasing(head.id, MOST_PIECES);
+    if (!first) return;
+    const steps = log.steps.recent(head.id, first - 1).reverse();
     const known = steps.slice(steps.findLastIndex(({ patch }) => patch === null) + 1);
     const save = after && leadTo(known, after.version) ? new WholeSaves(known, after).last : undefined;
     if (!save || fence.passedBy([save.transition]).length > 0) return;

@@ -277,6 +277,13 @@ export class Steps {
     return this.#db.all(`${AUTHORED} ORDER BY s.id DESC LIMIT ?`, document, after, limit);
   }
 
+  /** The oldest of a document's latest steps that took any text away. */
+  firstErasing(document: number, among: number): number | undefined {
+    const sql = `SELECT min(id) AS id FROM (
+      SELECT id, erased FROM changes WHERE document = ? AND pending IS NULL ORDER BY id DESC LIMIT ?) WHERE erased > 0`;
+    return this.#db.get<{ id: number | null }>(sql, document, among)?.id ?? undefined;
+  }
+
   /** Oldest first, from the first that the person typed after a time. With no such step, none. */
   sinceTyping(document: number, time: number, limit: number): (Step & { at: number; isTyping: 0 | 1 })[] {
     const sql = `WITH latest AS (
