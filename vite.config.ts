@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import tailwind from "@tailwindcss/vite";
-import react from "@vitejs/plugin-react";
 import { defineConfig, normalizePath, type Plugin } from "vite";
 import { chunkGroups, noChunkCircles } from "./scripts/build/chunks.ts";
 import { compileAhead } from "./scripts/build/compile-ahead.ts";
@@ -68,7 +67,6 @@ export default defineConfig(({ mode }) => ({
   root: join(import.meta.dirname, mode === "embed" ? "src/web/embed" : "src/web"),
   cacheDir: join(import.meta.dirname, "node_modules/.vite"),
   plugins: [
-    react(),
     tailwind(),
     stockMarkdownApart,
     browserEntities,
@@ -89,7 +87,7 @@ export default defineConfig(({ mode }) => ({
     // The large chunks (diagrams, maths) load on demand; the benchmark measures the first load.
     chunkSizeWarningLimit: 3000,
     rolldownOptions: {
-      checks: { pluginTimings: false },
+      checks: { pluginTimings: false, moduleLevelDirective: false },
       output: mode === "embed" ? {} : { codeSplitting: { groups: chunkGroups() } },
     },
   },

@@ -1,4 +1,3 @@
-import { createRoot } from "react-dom/client";
 import { hasLink } from "../model/link.ts";
 import { connectToDaemon } from "./connection/browser.ts";
 import { followProject, useProject } from "./connection/project.ts";
@@ -17,6 +16,7 @@ import { loadViewOf } from "./shell/Panes.tsx";
 import { App } from "./shell/Shell.tsx";
 import { followTree } from "./shell/tree/store.ts";
 import { isTextField } from "./ui/commands.ts";
+import { draw } from "./ui/draw.ts";
 import { leaveKeysToInputMethod } from "./ui/input-method.ts";
 import { followTheme } from "./ui/theme.ts";
 import { showFailure } from "./ui/toast.ts";
@@ -70,5 +70,4 @@ followPointing();
 keepDrafts();
 startShell();
 
-const root = document.getElementById("root");
-if (root) createRoot(root).render(<App />);
+draw(<App />);

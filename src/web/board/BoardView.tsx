@@ -1,4 +1,4 @@
-import { Suspense, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { Suspense, useEffect, useLayoutEffect, useRef, useState } from "preact/compat";
 import { PALETTES } from "../../model/paint/palette.ts";
 import { DialogBoundary } from "../connection/DialogBoundary.tsx";
 import { onDemand, Waiting } from "../connection/on-demand.tsx";
@@ -133,7 +133,7 @@ function SelectionControls({ active }: Pick<ViewProps, "active">) {
   const card = useBoard((state) => (isPointingIn(state) ? editor.selectedCards()[0] : undefined));
   if (!card) return <SelectionBar />;
   return (
-    <Suspense>
+    <Suspense fallback={null}>
       <CardRegion key={card.id} card={card} active={active} />
     </Suspense>
   );

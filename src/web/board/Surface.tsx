@@ -1,4 +1,4 @@
-import { type RefObject, useEffectEvent, useId, useLayoutEffect, useRef } from "react";
+import { type RefObject, useEffectEvent, useId, useLayoutEffect, useRef } from "preact/compat";
 import { cardKind } from "../../model/board/card.ts";
 import { readableName } from "../../model/board/content/title.ts";
 import { documentName } from "../../model/kinds.ts";

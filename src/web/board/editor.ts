@@ -1,4 +1,4 @@
-import { createContext, use } from "react";
+import { createContext, use } from "preact/compat";
 import { createStore, useStore } from "zustand";
 import { newId } from "../../model/board/card.ts";
 import { centreOf, type Point } from "../../model/board/geometry.ts";

@@ -1,5 +1,5 @@
 import { ChevronsDown, ChevronsUp, Info } from "lucide-react";
-import { memo, useState } from "react";
+import { memo, useState } from "preact/compat";
 import type { ChangedFile } from "../../model/wire/changes.ts";
 import { IconButton, keepFocus } from "../ui/Button.tsx";
 import { count } from "../ui/wording.ts";

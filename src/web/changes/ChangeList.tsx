@@ -1,5 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, type Ref, useCallback, useEffect, useImperativeHandle, useMemo, useRef } from "react";
+import { type Ref, useCallback, useEffect, useImperativeHandle, useMemo, useRef } from "preact/compat";
 import type { ChangedFile } from "../../model/wire/changes.ts";
 import { matchesShortcut, runCommand, useCommands } from "../ui/commands.ts";
 import { type Stop, stopAtCursor } from "./actions.ts";
@@ -119,7 +119,7 @@ export function ChangeList({ files, active, ref }: { files: ChangedFile[]; activ
   const commands = useMemo(() => listCommands(screen), [screen]);
   useCommands(commands, active);
   const onKeyDown = (event: KeyboardEvent) => {
-    const command = commands.find(({ shortcut = "" }) => matchesShortcut(event.nativeEvent, shortcut));
+    const command = commands.find(({ shortcut = "" }) => matchesShortcut(event, shortcut));
     // A key that is held down must not keep or undo what nobody has read.
     if (!command || (event.repeat && /keep|undo/.test(command.id))) return;
     event.preventDefault();

@@ -1,5 +1,5 @@
 import { Check, CheckCheck, ChevronDown, CircleAlert, Columns2, Rows2, Undo2, X } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useRef, useState } from "preact/compat";
 import type { Base, ChangedFile } from "../../model/wire/changes.ts";
 import { Waiting } from "../connection/on-demand.tsx";
 import { useAnswer } from "../connection/transport.ts";

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { Check, ChevronDown, ChevronRight, SquareArrowOutUpRight, Undo2 } from "lucide-react";
-import { memo } from "react";
+import { memo } from "preact/compat";
 import { type DocumentPath, fileName, folderOf, isAtOrUnder } from "../../model/document.ts";
 import type { ChangedFile } from "../../model/wire/changes.ts";
 import { useProject } from "../connection/project.ts";

@@ -1,11 +1,12 @@
 import type { LanguageDescription } from "@codemirror/language";
 import type { Tree } from "@lezer/common";
 import { classHighlighter, highlightTree } from "@lezer/highlight";
-import { useEffect, useReducer } from "react";
+import { useEffect } from "preact/compat";
 import { fileName } from "../../model/document.ts";
 import type { Range } from "../../model/text.ts";
 import type { ChangedContent, ChangedFile } from "../../model/wire/changes.ts";
 import { languageOfFile } from "../markdown/languages.ts";
+import { useRedraw } from "../ui/fields.ts";
 import type { Side, Span } from "./blocks.ts";
 
 /** A piece of a line that looks the same throughout. */
@@ -92,10 +93,10 @@ function languageOf(file: ChangedFile): LanguageDescription | null {
 export function useTokens(file: ChangedFile): (side: Side, span: Span) => Token[][] {
   const language = languageOf(file);
   const support = language?.support;
-  const [, redraw] = useReducer((times: number) => times + 1, 0);
+  const redraw = useRedraw();
   useEffect(() => {
     if (!support) language?.load().then(redraw, console.warn);
-  }, [language, support]);
+  }, [language, support, redraw]);
   const { content } = file;
   if (!content) return () => [];
   const sides = texts.get(content) ?? {

@@ -1,4 +1,4 @@
-import type { PointerEvent } from "react";
+import type { TargetedPointerEvent } from "preact";
 import { moveCursorTo } from "./actions.ts";
 import type { Block, Side } from "./blocks.ts";
 import { useChanges } from "./store.ts";
@@ -15,7 +15,7 @@ function hitAt(node: Node | null | undefined, blocks: Block[]) {
 }
 
 /** A press on a line's numbers picks it, and a drag or Shift picks more. Selecting text picks the lines that it is on. */
-export function pickLines(event: PointerEvent<HTMLElement>, blocks: () => Block[]): void {
+export function pickLines(event: TargetedPointerEvent<HTMLElement>, blocks: () => Block[]): void {
   const { target, currentTarget: list } = event;
   if (event.button !== 0 || !(target instanceof Element) || target === list || target.closest("button")) return;
   const { block, place, column } = hitAt(target, blocks());

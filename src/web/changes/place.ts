@@ -1,5 +1,5 @@
 import type { Virtualizer } from "@tanstack/react-virtual";
-import { useLayoutEffect, useRef } from "react";
+import { useLayoutEffect, useRef } from "preact/compat";
 import type { ChangedFile } from "../../model/wire/changes.ts";
 import { type Block, hasLine, ROW_HEIGHT } from "./blocks.ts";
 import { byPath, lineFollower } from "./store.ts";

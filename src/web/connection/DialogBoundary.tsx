@@ -1,4 +1,4 @@
-import { type ReactNode, useLayoutEffect } from "react";
+import { type ReactNode, useLayoutEffect } from "preact/compat";
 import { Boundary } from "../ui/EmptyState.tsx";
 import { handOverFocus } from "../ui/focus.ts";
 import { Waiting } from "./on-demand.tsx";

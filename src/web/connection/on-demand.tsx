@@ -1,6 +1,6 @@
 import { Unplug } from "lucide-react";
-import { type ComponentType, use } from "react";
-import { codeArrived, EmptyState } from "../ui/EmptyState.tsx";
+import { type ComponentType, use } from "preact/compat";
+import { EmptyState } from "../ui/EmptyState.tsx";
 import { onceServed, useConnectionStatus, whenServed } from "./transport.ts";
 
 type LoadComponent<Props> = () => Promise<{ default: ComponentType<Props> }>;
@@ -25,7 +25,6 @@ const inUse = new Promise((resolve) => {
 export function deferred<Module>(load: () => Promise<Module>, { early = false } = {}): Deferred<Module> {
   const keep = async () => {
     part.current = await load();
-    codeArrived.emit();
     return part.current;
   };
   const part: Deferred<Module> = { load: onceServed(() => (part.current ? Promise.resolve(part.current) : keep())) };

@@ -1,4 +1,4 @@
-import { useEffect, useState, useSyncExternalStore } from "react";
+import { useEffect, useState, useSyncExternalStore } from "preact/compat";
 import type { DocumentPath } from "../../model/document.ts";
 import { type Failure, toFailure } from "../../model/errors.ts";
 import type { OpenedDocument } from "../../model/wire/documents.ts";

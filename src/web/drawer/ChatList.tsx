@@ -1,7 +1,7 @@
 import { Command } from "cmdk";
 import { Check, ChevronDown } from "lucide-react";
+import { useState } from "preact/compat";
 import { Popover } from "radix-ui";
-import { useState } from "react";
 import type { ChatStatus, ChatSummary } from "../../model/wire/drawer.ts";
 import { transport } from "../connection/transport.ts";
 import { Button } from "../ui/Button.tsx";
@@ -95,7 +95,7 @@ export function RenameDialog({ chat, onClose }: { chat: ChatSummary; onClose(): 
     <Dialog title="Rename this chat" onClose={onClose}>
       <form onSubmit={onSubmit} className="grid grid-cols-[1fr_auto] items-end gap-2">
         <Field label="Name">
-          <Input value={title} maxLength={60} onChange={({ target }) => setTitle(target.value)} />
+          <Input value={title} maxLength={60} onChange={({ currentTarget }) => setTitle(currentTarget.value)} />
         </Field>
         <Button type="submit" variant="primary">
           Rename

@@ -1,5 +1,5 @@
 import { ListChecks, type LucideIcon, Network, PenLine, Search, Text } from "lucide-react";
-import { useEffect } from "react";
+import { useEffect } from "preact/compat";
 import { stopAll, whenOnline } from "../connection/transport.ts";
 import { focusComposer } from "./actions.ts";
 import { Composer } from "./composer/Composer.tsx";

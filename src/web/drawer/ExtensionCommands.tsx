@@ -1,4 +1,4 @@
-import { useEffect } from "react";
+import { useEffect } from "preact/compat";
 import { useCommands } from "../ui/commands.ts";
 import { extensionCommands, sendMessage } from "./actions.ts";
 import { followDrawer, refreshExtensions, useDrawer } from "./store.ts";

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { ChevronRight, Copy } from "lucide-react";
-import { type ComponentType, useState } from "react";
+import { type ComponentType, useState } from "preact/compat";
 import type { ReceiptId } from "../../model/receipt.ts";
 import { useAnswer } from "../connection/transport.ts";
 import { ReceiptRow } from "../history/ReceiptRow.tsx";

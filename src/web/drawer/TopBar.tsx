@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { Ellipsis, FoldVertical, Pencil, SquarePen, Trash2 } from "lucide-react";
-import { useState } from "react";
+import { useState } from "preact/compat";
 import { tell } from "../connection/transport.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { useCommands } from "../ui/commands.ts";
@@ -90,7 +90,7 @@ function AgentPicker() {
       aria-label="Agent"
       className="ml-auto max-w-32 shrink-0"
       value={agent ?? ""}
-      onChange={({ target }) => pickAgent(target.value || null)}
+      onChange={({ currentTarget }) => pickAgent(currentTarget.value || null)}
     >
       <option value="">Default agent</option>
       {agent !== null && !agents.some(({ id }) => id === agent) && <option value={agent}>Missing: {agent}</option>}

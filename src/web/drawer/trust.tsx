@@ -1,5 +1,5 @@
 import { ShieldQuestion, TriangleAlert, X } from "lucide-react";
-import { useState } from "react";
+import { useState } from "preact/compat";
 import type { TrustState } from "../../model/wire/drawer.ts";
 import { tell, transport } from "../connection/transport.ts";
 import { openDocument } from "../navigation.ts";

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffectEvent, useLayoutEffect, useRef } from "react";
+import { type ReactNode, useEffectEvent, useLayoutEffect, useRef } from "preact/compat";
 import type { Point } from "../../model/board/geometry.ts";
 import type { Drawing } from "../../model/drawing/drawing.ts";
 import { drawingBox, drawingShapes } from "../../model/drawing/shapes.ts";

@@ -1,5 +1,5 @@
 import { Maximize, Minus, Plus, TriangleAlert } from "lucide-react";
-import { memo, useEffect, useMemo, useState } from "react";
+import { memo, useEffect, useMemo, useState } from "preact/compat";
 import { areaOf, boxAt, contains, inflate, type Point } from "../../model/board/geometry.ts";
 import {
   type Drawing,

@@ -1,15 +1,15 @@
-import { createRoot } from "react-dom/client";
 import { textOf } from "../../model/tool.ts";
 import { VIEW_GRANT, type ViewGrant } from "../../model/wire/view.ts";
 import { followProject } from "../connection/project.ts";
 import { setTransport, useConnectionStatus, whenOnline } from "../connection/transport.ts";
 import { followPointing, usePointing } from "../pointing/store.ts";
+import { draw } from "../ui/draw.ts";
 import { Toaster } from "../ui/Toaster.tsx";
 import { app, connectToHost, toggleFullscreen, useHost } from "./host.ts";
 import { connectThroughHost, type HostTransport } from "./host-transport.ts";
 import "../theme.css";
 import { ExternalLink, Maximize2, Minimize2 } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useState } from "preact/compat";
 import type { DocumentPath } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
 import BoardView from "../board/BoardView.tsx";
@@ -88,10 +88,9 @@ function EmbeddedBoard({ board, transport }: { board: DocumentPath; transport: H
   );
 }
 
-const root = createRoot(document.getElementById("root") ?? document.body);
 let transport: HostTransport | undefined;
 
-const say = (text: string) => root.render(<p className="whitespace-pre-wrap p-4 text-muted">{text}</p>);
+const say = (text: string) => draw(<p className="whitespace-pre-wrap p-4 text-muted">{text}</p>);
 
 // The key comes with the result of the `canvas_show` call that made the host load this page.
 app.addEventListener("toolresult", (result) => {
@@ -103,7 +102,7 @@ app.addEventListener("toolresult", (result) => {
   setTransport(transport);
   followProject();
   followPointing();
-  root.render(
+  draw(
     <>
       <EmbeddedBoard board={grant.board} transport={transport} />
       <Toaster />

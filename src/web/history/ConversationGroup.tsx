@@ -1,5 +1,5 @@
 import { Bot, ChevronDown, ChevronRight, FileCog, Pi, SquareTerminal, Undo2, User } from "lucide-react";
-import { useState } from "react";
+import { useState } from "preact/compat";
 import { isAgent, type Receipt } from "../../model/receipt.ts";
 import { Protections } from "../pointing/Protections.tsx";
 import { Button } from "../ui/Button.tsx";

@@ -53,7 +53,7 @@ export function HistoryFilters({ filter, receipts, onChange }: HistoryFiltersPro
           key={key}
           aria-label={label}
           value={shown[key] ?? ""}
-          onChange={(event) => choose(key, event.target.value)}
+          onChange={(event) => choose(key, event.currentTarget.value)}
         >
           <option value="">{any}</option>
           {options.map(([value, title]) => (

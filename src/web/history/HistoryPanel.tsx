@@ -1,5 +1,5 @@
 import { History } from "lucide-react";
-import { useEffect } from "react";
+import { useEffect } from "preact/compat";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { HistoryFilter } from "../../model/wire/history.ts";
 import { Waiting } from "../connection/on-demand.tsx";

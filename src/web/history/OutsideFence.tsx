@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useEffect, useState } from "preact/compat";
 import type { Receipt, ReceiptId } from "../../model/receipt.ts";
 import { onDemand } from "../connection/on-demand.tsx";
 import { useProject } from "../connection/project.ts";

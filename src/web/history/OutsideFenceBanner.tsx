@@ -1,5 +1,5 @@
 import { ShieldAlert, Undo2, X } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useState } from "preact/compat";
 import { isAgent, type Receipt } from "../../model/receipt.ts";
 import type { Result } from "../../model/wire/index.ts";
 import { coalesce, stopAll, transport } from "../connection/transport.ts";

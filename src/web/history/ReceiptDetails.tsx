@@ -1,5 +1,5 @@
 import { ArrowUpRight, Redo2, Undo2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "preact/compat";
 import type { Pointer } from "../../model/pointer.ts";
 import { type Asked, describeChange, OBSTACLES, type Receipt, type ReceiptId } from "../../model/receipt.ts";
 import type { ReceiptDetail } from "../../model/wire/history.ts";

@@ -1,4 +1,4 @@
-import { useEffect } from "react";
+import { useEffect } from "preact/compat";
 import { create } from "zustand";
 
 /** How many views need the corner that the π button floats in. */

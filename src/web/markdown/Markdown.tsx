@@ -1,4 +1,4 @@
-import { memo, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
+import { memo, useEffect, useEffectEvent, useLayoutEffect, useRef } from "preact/compat";
 import type { DocumentPath } from "../../model/document.ts";
 import { previewLinksIn } from "./hover.ts";
 import { renderExcerpt, renderMarkdown } from "./render.ts";

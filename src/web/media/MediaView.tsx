@@ -1,5 +1,5 @@
 import { Download, File, FileQuestion } from "lucide-react";
-import { useState } from "react";
+import { useState } from "preact/compat";
 import { mediaKindOf } from "../../model/board/card.ts";
 import { fileName } from "../../model/document.ts";
 import { Waiting } from "../connection/on-demand.tsx";

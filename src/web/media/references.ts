@@ -1,4 +1,4 @@
-import { useCallback, useSyncExternalStore } from "react";
+import { useCallback, useSyncExternalStore } from "preact/compat";
 import type { DocumentPath } from "../../model/document.ts";
 import { toFailure } from "../../model/errors.ts";
 import type { Reference, Spelling } from "../../model/wire/files.ts";

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useEffect, useState } from "preact/compat";
 import { type DocumentPath, fileName, type Version } from "../../model/document.ts";
 import type { OpenedDocument } from "../../model/wire/documents.ts";
 import type { Reference } from "../../model/wire/files.ts";

@@ -1,5 +1,5 @@
 import { CircleAlert, Code, Hand, Monitor, MoveHorizontal, Play, RotateCw, Smartphone } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useState } from "preact/compat";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { DocumentPath } from "../../model/document.ts";

@@ -1,5 +1,6 @@
 import { clsx } from "clsx";
-import { type KeyboardEvent, type MouseEvent, type RefObject, useEffect, useRef, useState } from "react";
+import type { TargetedMouseEvent } from "preact";
+import { type RefObject, useEffect, useRef, useState } from "preact/compat";
 import { useStore } from "zustand";
 import type { Box, Size } from "../../model/board/geometry.ts";
 import { PIN_SIZE, Pin } from "../pointing/Pin.tsx";
@@ -54,12 +55,12 @@ export function Overlay({ ref, sandbox, picking, isPicking, scale, size }: Overl
   const watched = JSON.stringify([...marks, ...(selected ? [selected] : [])].map(({ handle }) => handle));
   useEffect(() => void (loads > 0 && sandbox.ask("watch", JSON.parse(watched))), [sandbox, loads, watched]);
 
-  function pointOf({ clientX, clientY, currentTarget }: MouseEvent) {
+  function pointOf({ clientX, clientY, currentTarget }: TargetedMouseEvent<HTMLElement>) {
     const { left, top } = currentTarget.getBoundingClientRect();
     return { x: (clientX - left) / scale, y: (clientY - top) / scale };
   }
 
-  async function hover(event?: MouseEvent): Promise<void> {
+  async function hover(event?: TargetedMouseEvent<HTMLElement>): Promise<void> {
     const mine = ++turn.current;
     const found = event && (await sandbox.pick("at", pointOf(event)));
     if (mine === turn.current) setHovered(found && { ...found, sandbox });

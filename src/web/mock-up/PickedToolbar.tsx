@@ -1,5 +1,5 @@
 import { CornerLeftUp } from "lucide-react";
-import { useLayoutEffect, useRef, useState } from "react";
+import { useLayoutEffect, useRef, useState } from "preact/compat";
 import { useStore } from "zustand";
 import type { Size } from "../../model/board/geometry.ts";
 import { describeLines } from "../../model/pointer.ts";

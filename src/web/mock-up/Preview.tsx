@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "preact/compat";
 import { useStore } from "zustand";
 import type { Pointer } from "../../model/pointer.ts";
 import type { ViewProps } from "../navigation.ts";

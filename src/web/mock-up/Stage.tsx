@@ -1,5 +1,5 @@
 import { Signpost } from "lucide-react";
-import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { type ReactNode, useLayoutEffect, useRef, useState } from "preact/compat";
 import { useStore } from "zustand";
 import type { Size } from "../../model/board/geometry.ts";
 import { Button } from "../ui/Button.tsx";

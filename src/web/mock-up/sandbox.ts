@@ -67,7 +67,8 @@ export class Sandbox {
   }
 
   /** For the outer frame, which shows `address`. */
-  readonly attach = (frame: HTMLIFrameElement): (() => void) => {
+  readonly attach = (frame: HTMLIFrameElement | null) => {
+    if (!frame) return;
     const listening = new AbortController();
     const { signal } = listening;
     frame.addEventListener("load", () => frame.contentWindow?.postMessage(this.rendering.html, "*"), { signal });

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useEffect, useState } from "preact/compat";
 import { useShallow } from "zustand/react/shallow";
 import type { Pointer } from "../../model/pointer.ts";
 import { transport } from "../connection/transport.ts";

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { useEffect, useEffectEvent, useRef, useState } from "preact/compat";
 import { useStore } from "zustand";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Picked, Sandbox } from "./sandbox.ts";

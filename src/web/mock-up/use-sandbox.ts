@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useReducer, useState, useSyncExternalStore } from "react";
+import { useCallback, useEffect, useReducer, useState, useSyncExternalStore } from "preact/compat";
 import type { DocumentPath } from "../../model/document.ts";
 import { type Failure, toFailure } from "../../model/errors.ts";
 import { isWritten } from "../../model/page/session.ts";
@@ -25,7 +25,7 @@ export function useSandbox(path: DocumentPath): Shown {
   const version = useSyncExternalStore(subscribe, () => session?.base.version);
   const hosts = useAnswer("hosts.list", {}, ["hosts.changed"]);
   const scripts = useAnswer("scripts.get", { path }, ["scripts.changed"]);
-  const [reloads, reload] = useReducer((count: number) => count + 1, 0);
+  const [reloads, reload] = useReducer<number, void>((count) => count + 1, 0);
   const [shown, setShown] = useState<Pick<Shown, "sandbox" | "failure">>({});
   const isReady = isWritten(phase) && hosts.value && scripts.isCurrent;
   const inputs = isReady && JSON.stringify([hosts.value, scripts.value ?? null, version, reloads]);

@@ -1,6 +1,6 @@
 import { Prec } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
-import { useEffectEvent, useLayoutEffect, useRef } from "react";
+import { useEffectEvent, useLayoutEffect, useRef } from "preact/compat";
 import { diffText } from "../../model/change/diff.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { isCompleting } from "./editor/completion.ts";

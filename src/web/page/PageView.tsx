@@ -1,7 +1,16 @@
 import { clsx } from "clsx";
 import { CircleAlert, FileQuestion } from "lucide-react";
-import { memo, type ReactNode, Suspense, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
-import { createPortal } from "react-dom";
+import {
+  createPortal,
+  memo,
+  type ReactNode,
+  Suspense,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "preact/compat";
 import type { PageSession, SessionState } from "../../model/page/session.ts";
 import { isWritten } from "../../model/page/session.ts";
 import { onDemand, Waiting } from "../connection/on-demand.tsx";
@@ -107,7 +116,7 @@ function SessionView({ session, ...props }: SessionProps) {
   if (state.phase === "opening") return <Waiting />;
   if (state.phase === "drawing")
     return (
-      <Suspense>
+      <Suspense fallback={null}>
         <DrawingView {...props} />
       </Suspense>
     );

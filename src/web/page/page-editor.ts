@@ -82,7 +82,7 @@ const insertedRanges = (change: TextChange): Range[] =>
 /** One pane's CodeMirror, kept equal to the text of a session. */
 export class PageEditor {
   readonly view: EditorView;
-  /** Scrolls with the text. React listens to every event under a portal's host, so the text is not in it. */
+  /** Scrolls with the text. */
   readonly overlay = element("div", { className: "page-overlay" });
   readonly session: PageSession;
   readonly isMarkdown: boolean;

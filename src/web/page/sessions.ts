@@ -1,4 +1,4 @@
-import { useEffect, useState, useSyncExternalStore } from "react";
+import { useEffect, useState, useSyncExternalStore } from "preact/compat";
 import { mapOffset } from "../../model/change/map.ts";
 import { type DocumentPath, fileName } from "../../model/document.ts";
 import type { Draft } from "../../model/page/draft.ts";

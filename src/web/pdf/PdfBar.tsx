@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronUp, Download, Minus, MoveHorizontal, Plus, Search, X } from "lucide-react";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "preact/compat";
 import { useStore } from "zustand";
 import { IconButton } from "../ui/Button.tsx";
 import { useCommands } from "../ui/commands.ts";
@@ -60,8 +60,8 @@ function PageField({ viewer }: { viewer: Viewer }) {
         inputMode="numeric"
         className="w-14 text-right"
         value={typed ?? page}
-        onFocus={({ target }) => target.select()}
-        onChange={({ target }) => setTyped(target.value)}
+        onFocus={({ currentTarget }) => currentTarget.select()}
+        onChange={({ currentTarget }) => setTyped(currentTarget.value)}
         onBlur={() => setTyped(undefined)}
         onKeyDown={({ key }) => {
           const wanted = Number.parseInt(typed ?? "", 10);
@@ -99,7 +99,7 @@ function Find({ viewer, asked, onEnd }: { viewer: Viewer; asked: number; onEnd()
         placeholder="Find"
         className="w-40"
         value={query}
-        onChange={({ target }) => setQuery(target.value)}
+        onChange={({ currentTarget }) => setQuery(currentTarget.value)}
         onKeyDown={({ key, shiftKey }) => {
           if (key === "Enter") viewer.find(query, shiftKey ? -1 : 1);
           if (key === "Escape") onEnd();

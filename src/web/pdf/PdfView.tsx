@@ -1,6 +1,5 @@
 import { FileWarning, GripVertical } from "lucide-react";
-import { useCallback, useEffect, useState } from "react";
-import { createPortal } from "react-dom";
+import { createPortal, useCallback, useEffect, useState } from "preact/compat";
 import { useStore } from "zustand";
 import { fileName } from "../../model/document.ts";
 import type { PageRegion } from "../../model/pdf.ts";
@@ -43,7 +42,8 @@ export default function PdfView(props: ViewProps) {
 function Pages(props: Shown) {
   const { path, url, version } = props;
   const [viewer, setViewer] = useState<Viewer>();
-  const mount = useCallback((scroller: HTMLDivElement) => {
+  const mount = useCallback((scroller: HTMLDivElement | null) => {
+    if (!scroller) return;
     const made = new Viewer(scroller);
     setViewer(made);
     return () => made.close();

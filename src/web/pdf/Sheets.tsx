@@ -1,4 +1,3 @@
-import type { DragEvent } from "react";
 import { useStore } from "zustand";
 import type { PageRegion } from "../../model/pdf.ts";
 import type { Pointer } from "../../model/pointer.ts";
@@ -11,7 +10,7 @@ import type { Viewer } from "./viewer.ts";
 /** What makes an element a handle by which a page or a region is dragged to a board or a chat. */
 export const dragging = (pointer: Pointer) => ({
   draggable: true,
-  onDragStart: ({ dataTransfer }: DragEvent) => dataTransfer.setData(DOCUMENT_DRAG_TYPE, JSON.stringify(pointer)),
+  onDragStart: ({ dataTransfer }: DragEvent) => dataTransfer?.setData(DOCUMENT_DRAG_TYPE, JSON.stringify(pointer)),
 });
 
 interface SheetsProps {

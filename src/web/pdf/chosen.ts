@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useState } from "react";
+import { useEffect, useEffectEvent, useState } from "preact/compat";
 import { isOnPage, type PageRegion } from "../../model/pdf.ts";
 import type { Reveal } from "../navigation.ts";
 import type { RegionPicker } from "../regions/picker.ts";

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { TriangleAlert } from "lucide-react";
-import { useState } from "react";
+import { useState } from "preact/compat";
 import { fileName } from "../../model/document.ts";
 import type { DescribedPointer } from "../../model/wire/attention.ts";
 import { tell } from "../connection/transport.ts";
@@ -106,7 +106,7 @@ function Whom() {
       aria-label="The fence binds"
       className="max-w-56"
       value={chosen?.id ?? ""}
-      onChange={({ target }) => tell("fence.narrow", { conversation: target.value || null })}
+      onChange={({ currentTarget }) => tell("fence.narrow", { conversation: currentTarget.value || null })}
     >
       <option value="">For every agent</option>
       {connected.map((each) => (

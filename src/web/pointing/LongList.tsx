@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "preact/compat";
 import type { QueueItem } from "../../model/wire/attention.ts";
 import { Button } from "../ui/Button.tsx";
 import { usePointing } from "./store.ts";

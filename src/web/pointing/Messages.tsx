@@ -1,5 +1,5 @@
 import { Check } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useState } from "preact/compat";
 import { toFailure } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
 import type { Reply } from "../../model/remark.ts";

@@ -1,14 +1,19 @@
 import { clsx } from "clsx";
-import type { ComponentProps } from "react";
+import type { ComponentProps } from "preact/compat";
+import { useAutoFocus } from "../ui/fields.ts";
 
 /** It grows with its text. Enter ends it, and Shift+Enter starts a new line. */
 export function NoteField({
   onEnter,
   className,
+  autoFocus,
+  ref,
   ...rest
 }: ComponentProps<"textarea"> & { onEnter?(field: HTMLElement): void }) {
+  const field = useAutoFocus(!!autoFocus, ref);
   return (
     <textarea
+      ref={field}
       rows={1}
       onKeyDown={(event) => {
         if (!onEnter || event.key !== "Enter" || event.shiftKey) return;

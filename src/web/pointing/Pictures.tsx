@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import { useState } from "react";
+import { useState } from "preact/compat";
 import type { Failure } from "../../model/errors.ts";
 import type { RemarkPicture } from "../../model/remark.ts";
 import { useAnswer } from "../connection/transport.ts";

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { MessageSquare, MessageSquareText, MessageSquareWarning } from "lucide-react";
-import type { CSSProperties } from "react";
+import type { CSSProperties } from "preact/compat";
 import { keepFocus } from "../ui/Button.tsx";
 import { useLighting, usePointing } from "./store.ts";
 import { openThreads, showInPanel, standingOf, toneOf } from "./threads.ts";

@@ -1,4 +1,4 @@
-import { useSyncExternalStore } from "react";
+import { useSyncExternalStore } from "preact/compat";
 import { useShallow } from "zustand/react/shallow";
 import { type Box, overlaps } from "../../model/board/geometry.ts";
 import type { DocumentPath } from "../../model/document.ts";

@@ -1,5 +1,5 @@
 import { PencilLine } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useState } from "preact/compat";
 import { Button, IconButton, keepFocus, Tooltip } from "../ui/Button.tsx";
 import { showFailure } from "../ui/toast.ts";
 import { actOn, POINTER_ACTIONS, type PointerSource, queueDraft, REMARK_SHORTCUT } from "./actions.ts";

@@ -1,5 +1,5 @@
 import { ArrowDown, Copy, Inbox } from "lucide-react";
-import type { ReactNode } from "react";
+import type { ReactNode } from "preact/compat";
 import { useShallow } from "zustand/react/shallow";
 import type { QueueItem } from "../../model/wire/attention.ts";
 import { onDemand } from "../connection/on-demand.tsx";

@@ -1,5 +1,5 @@
 import { ArrowUpRight, X } from "lucide-react";
-import { memo, useEffect, useState } from "react";
+import { memo, useEffect, useState } from "preact/compat";
 import { joinPictures } from "../../model/remark.ts";
 import type { QueueItem } from "../../model/wire/attention.ts";
 import { onDemand } from "../connection/on-demand.tsx";
@@ -109,7 +109,7 @@ function Note({ item: { id, note: saved, pictures } }: { item: QueueItem }) {
       value={draft ?? saved}
       onFocus={() => setFocused(true)}
       onBlur={() => setFocused(false)}
-      onChange={({ target: { value: note } }) => {
+      onChange={({ currentTarget: { value: note } }) => {
         setDraft(note);
         tell("queue.note", { id, note });
       }}

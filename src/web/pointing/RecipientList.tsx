@@ -47,7 +47,6 @@ interface RecipientProps {
 function Recipient({ conversation, activity, isChoice }: RecipientProps) {
   const { id = null, client, title, folder = "" } = conversation ?? {};
   const isChosen = usePointing(({ queue }) => queue.recipient === id);
-  const choose = () => tell("queue.address", { recipient: id });
   const about = conversation && [
     title && client,
     fileName(folder.replaceAll("\\", "/")),
@@ -64,7 +63,11 @@ function Recipient({ conversation, activity, isChoice }: RecipientProps) {
           type="radio"
           name="recipient"
           checked={isChosen}
-          onChange={choose}
+          // It is ticked once the daemon has taken the choice.
+          onClick={(event) => {
+            event.preventDefault();
+            tell("queue.address", { recipient: id });
+          }}
           className="mt-1 shrink-0 self-start"
         />
       )}

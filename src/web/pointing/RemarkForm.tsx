@@ -34,7 +34,7 @@ export function RemarkForm({ draft: key, autoFocus, onSend, onDiscard }: RemarkF
         placeholder="A note, such as “shorten this”"
         className={FIELD_CLASS}
         value={note}
-        onChange={({ target }) => editDraft(key, { note: target.value })}
+        onChange={({ currentTarget }) => editDraft(key, { note: currentTarget.value })}
         onPaste={pastingPictures((pasted) => addToDraft(key, pasted))}
         onEnter={onSend}
       />
@@ -46,7 +46,7 @@ export function RemarkForm({ draft: key, autoFocus, onSend, onDiscard }: RemarkF
           placeholder="Nothing: the passage is to be deleted"
           className={`${FIELD_CLASS} font-mono text-xs/5`}
           value={replacement}
-          onChange={({ target }) => editDraft(key, { replacement: target.value })}
+          onChange={({ currentTarget }) => editDraft(key, { replacement: currentTarget.value })}
           onEnter={onSend}
         />
       )}

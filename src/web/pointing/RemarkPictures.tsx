@@ -1,4 +1,3 @@
-import type { ClipboardEvent } from "react";
 import type { RemarkPicture } from "../../model/remark.ts";
 import type { QueueItem } from "../../model/wire/attention.ts";
 import { onDemand } from "../connection/on-demand.tsx";
@@ -35,7 +34,7 @@ export const RemarkCrop = ({ remark }: { remark: QueueItem }) =>
 
 /** For a note's field. What a spreadsheet copies comes with a picture of itself, and is pasted as text. */
 export const pastingPictures = (add: (pictures: RemarkPicture[]) => unknown) => (event: ClipboardEvent) => {
-  const { files, types } = event.clipboardData;
+  const { files, types } = event.clipboardData ?? new DataTransfer();
   const pictures = [...files].filter(({ type }) => type.startsWith("image/"));
   if (pictures.length === 0 || (types.includes("text/plain") && types.includes("text/html"))) return;
   event.preventDefault();

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { Check, ChevronRight, Copy, RotateCcw, Undo2 } from "lucide-react";
-import { memo, useState } from "react";
+import { memo, useState } from "preact/compat";
 import type { QueueItem } from "../../model/wire/attention.ts";
 import { shortPath, useProject } from "../connection/project.ts";
 import { tell, transport } from "../connection/transport.ts";
@@ -122,7 +122,7 @@ function ReplyField({ id }: { id: number }) {
         placeholder="Reply…"
         className="rounded-b-lg border-t focus:bg-panel"
         value={text}
-        onChange={({ target }) => editDraft(key, { note: target.value })}
+        onChange={({ currentTarget }) => editDraft(key, { note: currentTarget.value })}
         onPaste={pastingPictures((pasted) => addToDraft(key, pasted))}
         onEnter={() => (text.trim() || pictures?.length) && send().catch(showFailure)}
       />

@@ -1,4 +1,4 @@
-import { useEffect } from "react";
+import { useEffect } from "preact/compat";
 import { isThread } from "../../model/remark.ts";
 import type { QueueItem } from "../../model/wire/attention.ts";
 import { transport } from "../connection/transport.ts";

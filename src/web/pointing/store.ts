@@ -1,4 +1,4 @@
-import { type FocusEvent, useEffect, useState } from "react";
+import { useEffect, useState } from "preact/compat";
 import { create } from "zustand";
 import type { DocumentPath } from "../../model/document.ts";
 import { describeLines, type Pointer } from "../../model/pointer.ts";
@@ -91,10 +91,9 @@ export function useLighting(pointers: Pointer[]) {
   const [isFocused, setFocused] = useState(false);
   useLit(isHovered || isFocused ? pointers : []);
   return {
-    // React sends no `enter` when the mouse comes from an element that has just been removed, such as a dialog.
-    onPointerOver: () => setHovered(true),
+    onPointerEnter: () => setHovered(true),
     onPointerLeave: () => setHovered(false),
-    onFocus: ({ target }: FocusEvent) => setFocused(target.matches(":focus-visible")),
+    onFocus: ({ target }: FocusEvent) => setFocused((target as Element).matches(":focus-visible")),
     onBlur: () => setFocused(false),
   };
 }

@@ -1,4 +1,4 @@
-import { useEffect, useRef } from "react";
+import { useEffect, useRef } from "preact/compat";
 import { usePointing } from "./store.ts";
 
 /** A card that is drawn again, in this list or another, must not take the focus a second time. */

@@ -1,5 +1,5 @@
 import { Download, ImageOff, Maximize, Minus, Plus } from "lucide-react";
-import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, useSyncExternalStore } from "react";
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState, useSyncExternalStore } from "preact/compat";
 import { fileName } from "../../model/document.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import { Waiting } from "../connection/on-demand.tsx";

@@ -1,4 +1,3 @@
-import type { ComponentProps } from "react";
 import { turnOf } from "../../model/picture.ts";
 import type { PictureFile } from "./picture-file.ts";
 import "./regions.css";
@@ -7,7 +6,7 @@ import "./regions.css";
  * Fills its positioned parent. Browsers differ on which files they turn upright, so it is turned as the daemon turns
  * it: what lies under a box must be what an agent gets (P1).
  */
-export function Pixels({ file, alt, ...image }: { file: PictureFile } & ComponentProps<"img">) {
+export function Pixels({ file, alt, ...image }: { file: PictureFile; alt: string; onError?(): void }) {
   const { isTurned, mirrorsX, mirrorsY } = turnOf(file.orientation);
   const [x, y] = [mirrorsX ? -1 : 1, mirrorsY ? -1 : 1];
   const aspect = isTurned ? file.height / file.width : 1;

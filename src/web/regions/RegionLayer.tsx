@@ -1,4 +1,5 @@
-import { type PointerEvent, useRef, useState } from "react";
+import type { TargetedPointerEvent } from "preact";
+import { useRef, useState } from "preact/compat";
 import {
   type Box,
   boundsOf,
@@ -59,13 +60,13 @@ export function RegionLayer({ picker, size, page }: RegionLayerProps) {
   const [preview, setPreview] = useState<Omit<Picked, "page">>();
   const pointing = usePointing();
 
-  function pointOf({ currentTarget, clientX, clientY }: PointerEvent): Point {
+  function pointOf({ currentTarget, clientX, clientY }: TargetedPointerEvent<Element>): Point {
     const { left, top, width, height } = currentTarget.getBoundingClientRect();
     const within = (share: number, length: number) => Math.round(Math.min(1, Math.max(0, share)) * length * 10) / 10;
     return { x: within((clientX - left) / width, size.width), y: within((clientY - top) / height, size.height) };
   }
 
-  function start(event: PointerEvent): void {
+  function start(event: TargetedPointerEvent<Element>): void {
     // A second finger is a pinch, which is the view's.
     if (!event.isPrimary) stop();
     if (!event.isPrimary || event.button !== 0) return;
@@ -73,7 +74,7 @@ export function RegionLayer({ picker, size, page }: RegionLayerProps) {
     press.current = { at: { x: event.clientX, y: event.clientY }, points: [pointOf(event)], hasMoved: false };
   }
 
-  function move(event: PointerEvent): Omit<Picked, "page"> | undefined {
+  function move(event: TargetedPointerEvent<Element>): Omit<Picked, "page"> | undefined {
     const now = press.current;
     if (!now || !tool) return undefined;
     now.hasMoved ||= distanceBetween(now.at, { x: event.clientX, y: event.clientY }) >= DRAG_PIXELS;
@@ -81,7 +82,7 @@ export function RegionLayer({ picker, size, page }: RegionLayerProps) {
     return now.hasMoved ? dragged(tool, now.points, picked, size) : undefined;
   }
 
-  function finish(event: PointerEvent): void {
+  function finish(event: TargetedPointerEvent<Element>): void {
     const made = move(event);
     if (made) picker.pick({ ...made, page });
     else if (press.current && tool === "box") picker.pick(undefined);

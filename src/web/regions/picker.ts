@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useState } from "preact/compat";
 import type { Box } from "../../model/board/geometry.ts";
 import type { DocumentPath, Version } from "../../model/document.ts";
 import type { Mark } from "../../model/marks.ts";

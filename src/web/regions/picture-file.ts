@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useEffect, useState } from "preact/compat";
 import type { DocumentPath, Version } from "../../model/document.ts";
 import { type Failure, toFailure } from "../../model/errors.ts";
 import type { PictureHeader } from "../../model/picture.ts";

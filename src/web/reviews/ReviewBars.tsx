@@ -1,5 +1,5 @@
 import { Bell, Check, Clock, Eye, MessageSquareReply, X } from "lucide-react";
-import { type MouseEvent, useEffect, useState } from "react";
+import { useEffect, useState } from "preact/compat";
 import { CHANGES } from "../../model/document.ts";
 import type { Decision, OpenReview } from "../../model/wire/reviews.ts";
 import { isSameBase } from "../changes/bases.ts";
@@ -153,7 +153,7 @@ function ReviewBar(review: OpenReview) {
           placeholder="Add a word…"
           maxLength={2000}
           value={note}
-          onChange={({ target }) => editDraft(draftKey(id), { note: target.value })}
+          onChange={({ currentTarget }) => editDraft(draftKey(id), { note: currentTarget.value })}
           className="w-44"
         />
         <Button

@@ -1,5 +1,5 @@
 import { clsx } from "clsx";
-import type { ComponentProps } from "react";
+import type { ComponentProps } from "preact/compat";
 import { isSource } from "../../model/board/card.ts";
 import { fileName, folderOf } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
@@ -58,7 +58,7 @@ export function HitRow({ hit, className, ...rest }: { hit: SearchHit } & Compone
       <button
         type="button"
         draggable
-        onDragStart={({ dataTransfer }) => dataTransfer.setData(DOCUMENT_DRAG_TYPE, JSON.stringify(pointer))}
+        onDragStart={({ dataTransfer }) => dataTransfer?.setData(DOCUMENT_DRAG_TYPE, JSON.stringify(pointer))}
         onClick={({ ctrlKey, metaKey }) => openPointer(pointer, { beside: ctrlKey || metaKey })}
         className={clsx(
           "flex w-full flex-col gap-0.5 rounded-md px-2 py-1.5 text-left text-sm hover:bg-hover aria-selected:bg-hover",

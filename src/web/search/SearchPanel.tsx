@@ -1,5 +1,5 @@
 import { FolderSearch, Search, SearchX } from "lucide-react";
-import { type KeyboardEvent, useEffect, useId, useMemo, useState } from "react";
+import { useEffect, useId, useMemo, useState } from "preact/compat";
 import { create } from "zustand";
 import { typedPath } from "../../model/document.ts";
 import { type Failure, toFailure } from "../../model/errors.ts";
@@ -132,7 +132,7 @@ export default function SearchPanel() {
             placeholder="Search pages, boards and code"
             className="flex-1"
             value={query}
-            onChange={({ target }) => edit({ query: target.value })}
+            onChange={({ currentTarget }) => edit({ query: currentTarget.value })}
             onKeyDown={onKeyDown}
           />
           <IconButton
@@ -147,7 +147,7 @@ export default function SearchPanel() {
             aria-label="Folder or file"
             placeholder="Folder or file, such as docs"
             value={path}
-            onChange={({ target }) => edit({ path: target.value })}
+            onChange={({ currentTarget }) => edit({ path: currentTarget.value })}
             onKeyDown={onKeyDown}
           />
         )}

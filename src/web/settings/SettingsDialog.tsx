@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "preact/compat";
 import { type Root, typedPath } from "../../model/document.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { Result } from "../../model/wire/index.ts";
@@ -41,7 +41,11 @@ function ThemeSettings() {
     <Section
       title="Theme"
       control={
-        <Select aria-label="Theme" value={choice} onChange={(event) => chooseTheme(event.target.value as ThemeChoice)}>
+        <Select
+          aria-label="Theme"
+          value={choice}
+          onChange={(event) => chooseTheme(event.currentTarget.value as ThemeChoice)}
+        >
           <option value="system">As the system</option>
           <option value="light">Light</option>
           <option value="dark">Dark</option>
@@ -59,7 +63,7 @@ function EditorSettings() {
       title="Code editor"
       about="Where Open in editor takes a source file."
       control={
-        <Select aria-label="Code editor" value={name} onChange={(event) => choose(event.target.value)}>
+        <Select aria-label="Code editor" value={name} onChange={(event) => choose(event.currentTarget.value)}>
           {Object.entries(EDITORS).map(([value, { label }]) => (
             <option key={value} value={value}>
               {label}
@@ -85,7 +89,7 @@ function WakingSettings() {
           aria-label="Waking Codex"
           disabled={!value}
           value={value?.wakesCodex ? "on" : "off"}
-          onChange={({ target }) => tell("waking.set", { wakesCodex: target.value === "on" })}
+          onChange={({ currentTarget }) => tell("waking.set", { wakesCodex: currentTarget.value === "on" })}
         >
           <option value="off">Off</option>
           <option value="on">On</option>
@@ -153,7 +157,7 @@ function RootRow({ name, folder, writable, isProject }: Root) {
             aria-label={`Rights in ${name}`}
             className="shrink-0 text-xs"
             value={writable ? "write" : "read"}
-            onChange={(event) => allow(event.target.value === "write")}
+            onChange={(event) => allow(event.currentTarget.value === "write")}
           >
             <option value="read">Read only</option>
             <option value="write">Read and write</option>
@@ -213,7 +217,7 @@ function AddForm({ label, placeholder, button, add }: AddFormProps) {
           placeholder={placeholder}
           className="flex-1"
           value={typed}
-          onChange={(event) => setTyped(event.target.value)}
+          onChange={(event) => setTyped(event.currentTarget.value)}
         />
         <Button type="submit" disabled={typed.trim() === ""}>
           {button}
@@ -283,7 +287,7 @@ function LightRagSettings() {
           placeholder="http://localhost:9621"
           className="flex-2 basis-48"
           value={url}
-          onChange={({ target }) => setUrl(target.value)}
+          onChange={({ currentTarget }) => setUrl(currentTarget.value)}
         />
         <Input
           type="password"
@@ -291,7 +295,7 @@ function LightRagSettings() {
           placeholder={saved?.hasKey && url === saved.url && key === undefined ? "Key saved" : "API key, if any"}
           className="flex-1 basis-28"
           value={key ?? ""}
-          onChange={({ target }) => setKey(target.value)}
+          onChange={({ currentTarget }) => setKey(currentTarget.value)}
         />
         <Button type="submit" disabled={typedUrl === undefined && key === undefined}>
           Save

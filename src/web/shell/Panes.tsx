@@ -1,5 +1,5 @@
 import { CircleAlert, Columns2 } from "lucide-react";
-import { type ComponentType, Fragment, type ReactNode, useEffect } from "react";
+import { type ComponentType, Fragment, type ReactNode, useEffect } from "preact/compat";
 import { onDemand, Waiting } from "../connection/on-demand.tsx";
 import { useAnswer } from "../connection/transport.ts";
 import { type KindLook, lookOf } from "../kinds.ts";

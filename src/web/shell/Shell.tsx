@@ -1,5 +1,5 @@
 import { Inbox, Info, PanelLeft, PanelRight, Pi, Unplug, X } from "lucide-react";
-import { lazy } from "react";
+import { lazy } from "preact/compat";
 import { DialogBoundary } from "../connection/DialogBoundary.tsx";
 import { onDemand } from "../connection/on-demand.tsx";
 import { useProject } from "../connection/project.ts";

@@ -1,5 +1,6 @@
 import { Command as CommandIcon, Diff, FileSearch, PanelLeft, PanelRight, Plus, Settings, Trash2 } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useId } from "react";
+import type { TargetedKeyboardEvent } from "preact";
+import { type ReactNode, useId } from "preact/compat";
 import { onDemand, Waiting } from "../connection/on-demand.tsx";
 import { useProject } from "../connection/project.ts";
 import { type LeftPanel, type RightPanel, type Side, showRight, useSides } from "../layout/sides.ts";
@@ -37,7 +38,7 @@ interface SidePanelProps<Name extends string> {
 const WIDTHS = { left: { min: 200, max: 480 }, right: { min: 280, max: 720 } };
 
 /** The arrow keys go along the tabs, and Enter chooses one. */
-function stepAlongTabs(event: KeyboardEvent<HTMLElement>): void {
+function stepAlongTabs(event: TargetedKeyboardEvent<HTMLElement>): void {
   const tabs = [...event.currentTarget.querySelectorAll<HTMLElement>("[role=tab]")];
   const at = tabs.indexOf(event.target as HTMLElement);
   const next = { ArrowLeft: at - 1, ArrowRight: (at + 1) % tabs.length, Home: 0, End: -1 }[event.key];

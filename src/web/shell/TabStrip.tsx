@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { Columns2, X } from "lucide-react";
-import { type DragEvent, useEffect, useRef } from "react";
+import { useEffect, useRef } from "preact/compat";
 import { type DocumentPath, fileName, folderOf } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
 import { lookOf, wholeDocument } from "../kinds.ts";
@@ -18,14 +18,14 @@ const TAB_DRAG_TYPE = "application/x-onlythis-tab";
 function dropTarget(to: PaneId, before?: DocumentPath) {
   return {
     onDragOver(event: DragEvent) {
-      if (event.dataTransfer.types.includes(DOCUMENT_DRAG_TYPE)) event.preventDefault();
+      if (event.dataTransfer?.types.includes(DOCUMENT_DRAG_TYPE)) event.preventDefault();
     },
     onDrop(event: DragEvent) {
-      const dragged = event.dataTransfer.getData(DOCUMENT_DRAG_TYPE);
+      const dragged = event.dataTransfer?.getData(DOCUMENT_DRAG_TYPE);
       if (!dragged) return;
       event.preventDefault();
       event.stopPropagation();
-      const from = (event.dataTransfer.getData(TAB_DRAG_TYPE) || undefined) as PaneId | undefined;
+      const from = (event.dataTransfer?.getData(TAB_DRAG_TYPE) || undefined) as PaneId | undefined;
       useLayout.setState((layout) => placeTab(layout, JSON.parse(dragged).path, { from, to, before }));
     },
   };
@@ -84,8 +84,8 @@ function Tab({ pane, path, active }: { pane: Pane; path: DocumentPath; active: b
         ref={element}
         draggable
         onDragStart={({ dataTransfer }) => {
-          dataTransfer.setData(DOCUMENT_DRAG_TYPE, JSON.stringify({ kind: "whole", path }));
-          dataTransfer.setData(TAB_DRAG_TYPE, pane.id);
+          dataTransfer?.setData(DOCUMENT_DRAG_TYPE, JSON.stringify({ kind: "whole", path }));
+          dataTransfer?.setData(TAB_DRAG_TYPE, pane.id);
         }}
         onAuxClick={(event) => event.button === 1 && closeTab(pane.id, path)}
         {...dropTarget(pane.id, path)}

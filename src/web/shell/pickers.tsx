@@ -1,5 +1,5 @@
 import { CornerDownRight, Link } from "lucide-react";
-import { Suspense, useRef, useState } from "react";
+import { Suspense, useRef, useState } from "preact/compat";
 import { type DocumentPath, folderOf, typedPath } from "../../model/document.ts";
 import { documentName } from "../../model/kinds.ts";
 import { hasLink } from "../../model/link.ts";
@@ -110,7 +110,7 @@ export function CommandPalette({ onClose }: { onClose(): void }) {
   };
   return (
     <>
-      <Suspense>{hasDrawer && <ExtensionCommands openDrawer={() => showRight("drawer")} />}</Suspense>
+      <Suspense fallback={null}>{hasDrawer && <ExtensionCommands openDrawer={() => showRight("drawer")} />}</Suspense>
       <Picker
         title="Commands"
         placeholder="Type a command"

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import type { LucideIcon } from "lucide-react";
-import type { ComponentProps, SyntheticEvent } from "react";
+import type { ComponentProps } from "preact/compat";
 import { Tooltip, type TooltipProps } from "./Tooltip.tsx";
 
 export { Shortcut, Tooltip } from "./Tooltip.tsx";
@@ -87,4 +87,4 @@ export function IconButton({ label, shortcut, side, icon: Icon, size, pressed, c
 }
 
 /** For `onMouseDown`: a press must not take the focus, and with it the selection, from the document. */
-export const keepFocus = (event: SyntheticEvent): void => event.preventDefault();
+export const keepFocus = (event: Event): void => event.preventDefault();

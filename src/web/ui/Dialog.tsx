@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { X } from "lucide-react";
+import { type ReactNode, useRef, useState } from "preact/compat";
 import { Dialog as Primitive } from "radix-ui";
-import { type ReactNode, useRef, useState } from "react";
 import { Button, IconButton } from "./Button.tsx";
 import { focusHolder } from "./focus.ts";
 import { popupHost } from "./popup.ts";

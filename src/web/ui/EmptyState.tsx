@@ -1,7 +1,6 @@
 import { CircleAlert, type LucideIcon } from "lucide-react";
-import { Component, type ReactNode, Suspense } from "react";
+import { Component, type ReactNode, Suspense } from "preact/compat";
 import { type Failure, toFailure } from "../../model/errors.ts";
-import { browserSignal } from "../../model/signal.ts";
 import { Button } from "./Button.tsx";
 
 interface EmptyStateProps {
@@ -24,24 +23,11 @@ export function EmptyState({ icon: Icon, title, children, actions }: EmptyStateP
   );
 }
 
-export const codeArrived = browserSignal<[]>();
-
 /** Holds a part that loads on demand, so that neither its wait nor its fault takes the rest of the app with it. */
 export class Boundary extends Component<{ children: ReactNode; meanwhile?: ReactNode }, { failure?: Failure }> {
   override state: { failure?: Failure } = {};
 
-  #stopListening?: () => void;
-
-  /** Left to itself, React keeps a part that has loaded waiting for up to 300 ms. */
-  override componentDidMount() {
-    this.#stopListening = codeArrived.on(() => this.forceUpdate());
-  }
-
-  override componentWillUnmount() {
-    this.#stopListening?.();
-  }
-
-  static getDerivedStateFromError(error: unknown) {
+  static override getDerivedStateFromError(error: unknown) {
     return { failure: toFailure(error) };
   }
 

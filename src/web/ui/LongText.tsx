@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "preact/compat";
 import { Button } from "./Button.tsx";
 import { count } from "./wording.ts";
 

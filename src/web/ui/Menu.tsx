@@ -1,9 +1,9 @@
 import { clsx } from "clsx";
 import type { LucideIcon } from "lucide-react";
-import { Slot } from "radix-ui";
+import type { TargetedKeyboardEvent, TargetedMouseEvent } from "preact";
 import {
-  type KeyboardEvent,
-  type MouseEvent,
+  createPortal,
+  flushSync,
   type ReactElement,
   useEffect,
   useEffectEvent,
@@ -11,8 +11,8 @@ import {
   useLayoutEffect,
   useRef,
   useState,
-} from "react";
-import { createPortal, flushSync } from "react-dom";
+} from "preact/compat";
+import { Slot } from "radix-ui";
 import type { Box } from "../../model/board/geometry.ts";
 import { Shortcut } from "./Button.tsx";
 import { type Align, keepBeside, type Placement, popupHost } from "./popup.ts";
@@ -170,12 +170,12 @@ function OpenMenu({ items, opening, onClose }: Pick<MenuProps, "items"> & { open
   }
 
   /** The press that opened the menu may end on an item. In a narrow window one lies under the pointer from the start. */
-  function chooseIfDraggedTo({ clientX, clientY, currentTarget }: MouseEvent<HTMLElement>): void {
+  function chooseIfDraggedTo({ clientX, clientY, currentTarget }: TargetedMouseEvent<HTMLElement>): void {
     const { x, y } = opening.anchor();
     if (!isPressed.current && Math.hypot(clientX - x, clientY - y) > DRAG_PIXELS) currentTarget.click();
   }
 
-  function takeKey(event: KeyboardEvent<HTMLElement>): void {
+  function takeKey(event: TargetedKeyboardEvent<HTMLElement>): void {
     const { key, timeStamp, target, currentTarget } = event;
     event.stopPropagation();
     if (event.ctrlKey || event.metaKey || event.altKey || /^F\d/.test(key)) return;

@@ -1,6 +1,6 @@
 import { Command as Primitive } from "cmdk";
 import type { LucideIcon } from "lucide-react";
-import { type ComponentProps, type ReactNode, useEffect, useRef, useState } from "react";
+import { type ComponentProps, type ReactNode, useEffect, useRef, useState } from "preact/compat";
 import { Dialog } from "./Dialog.tsx";
 
 interface PickerProps extends Omit<ComponentProps<typeof Primitive>, "title"> {

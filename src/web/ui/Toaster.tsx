@@ -1,5 +1,5 @@
 import { CircleAlert, X } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useState } from "preact/compat";
 import { Button, IconButton } from "./Button.tsx";
 import { dismissToast, type Toast, useToasts } from "./toast.ts";
 

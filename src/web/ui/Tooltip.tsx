@@ -1,6 +1,5 @@
+import { createPortal, type ReactElement, useEffect, useId, useLayoutEffect, useRef, useState } from "preact/compat";
 import { Slot } from "radix-ui";
-import { type ReactElement, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
-import { createPortal } from "react-dom";
 import { printShortcut } from "./commands.ts";
 import { keepBeside, popupHost, type Side } from "./popup.ts";
 
@@ -36,7 +35,10 @@ export function Tooltip({ children, ...rest }: TooltipProps) {
         }}
         onFocus={({ currentTarget, target, relatedTarget }) => {
           // Focus that a closing menu or dialog hands back to its button is no reason to explain the button.
-          const isTabbedTo = relatedTarget && !relatedTarget.closest("[role=menu]") && target.matches(":focus-visible");
+          const isTabbedTo =
+            relatedTarget instanceof Element &&
+            !relatedTarget.closest("[role=menu]") &&
+            (target as Element).matches(":focus-visible");
           if (isTabbedTo) setAsked({ anchor: currentTarget, delay: 0 });
         }}
         onBlur={hide}

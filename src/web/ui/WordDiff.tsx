@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo } from "react";
+import { type ReactNode, useMemo } from "preact/compat";
 import { diffText } from "../../model/change/diff.ts";
 import { hunkEnd } from "../../model/change/text.ts";
 import { LongText, Quoted } from "./LongText.tsx";

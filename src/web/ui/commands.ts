@@ -1,4 +1,4 @@
-import { useEffect, useRef } from "react";
+import { useEffect, useRef } from "preact/compat";
 import { create } from "zustand";
 import { showFailure } from "./toast.ts";
 

@@ -1,4 +1,5 @@
 // For browsers without `field-sizing`: fields of the class that asks for it get their height from their text.
+import { options } from "preact";
 
 const fields = document.getElementsByClassName("field-sizing-content") as HTMLCollectionOf<HTMLTextAreaElement>;
 
@@ -37,8 +38,12 @@ function fitChanged(): void {
 }
 
 export function growFields(): void {
-  // React writes a field's value into its child text too, so a value that the app sets is seen here.
-  new MutationObserver(fitChanged).observe(document.body, { childList: true, subtree: true });
+  // No event tells of a value that the app sets.
+  const { diffed } = options;
+  options.diffed = (node) => {
+    diffed?.(node);
+    if (node.type === "textarea") queueMicrotask(fitChanged);
+  };
   document.addEventListener("input", ({ target }) => target instanceof HTMLTextAreaElement && fitChanged());
   fitChanged();
 }

@@ -25,7 +25,7 @@ const isAction = ({ key, shiftKey }: KeyboardEvent) =>
 /** Gives text and keys, in their order, to whatever has the focus by then. */
 async function replay(typed: (string | KeyboardEvent)[]): Promise<void> {
   for (const each of typed) {
-    // The editor and React first finish with what came before, or their redrawing would wipe this text out.
+    // The editor and Preact first finish with what came before, or their redrawing would wipe this text out.
     await Promise.resolve();
     const target = document.activeElement;
     const send = (name: string, key?: KeyboardEvent) =>
@@ -82,7 +82,7 @@ function waitFor(find?: () => HTMLElement | null): void {
  * that, and nowhere else. Without `find`, it will take the focus by itself. A click calls the whole thing off.
  */
 export function handOverFocus(find?: () => HTMLElement | null): void {
-  // After React has drawn what the same action asked for, and before the next key.
+  // After Preact has drawn what the same action asked for, and before the next key.
   queueMicrotask(() => {
     const element = find?.();
     if (element) focus(element);

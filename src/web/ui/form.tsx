@@ -1,14 +1,25 @@
 import { clsx } from "clsx";
 import { ChevronDown } from "lucide-react";
-import { type ComponentProps, type ReactNode, type SyntheticEvent, useState } from "react";
+import type { TargetedSubmitEvent } from "preact";
+import { type ComponentProps, type ReactNode, useState } from "preact/compat";
 import { type Failure, toFailure } from "../../model/errors.ts";
+import { useAutoFocus, useRedraw } from "./fields.ts";
 
 /** Shared by every field that takes text or a choice. */
 export const FIELD_CLASS =
   "min-w-0 rounded-md border bg-surface text-ink outline-none placeholder:text-faint focus:border-selected disabled:opacity-45";
 
-export function Input({ className, ...rest }: ComponentProps<"input">) {
-  return <input autoComplete="off" spellCheck={false} className={clsx(FIELD_CLASS, "h-7 px-2", className)} {...rest} />;
+export function Input({ className, autoFocus, ref, ...rest }: ComponentProps<"input">) {
+  const field = useAutoFocus(!!autoFocus, ref);
+  return (
+    <input
+      ref={field}
+      autoComplete="off"
+      spellcheck={false}
+      className={clsx(FIELD_CLASS, "h-7 px-2", className)}
+      {...rest}
+    />
+  );
 }
 
 /** A failure, shown where it happened. */
@@ -23,8 +34,10 @@ export function FailureText({ failure }: { failure: Pick<Failure, "message"> | u
 
 /** The browser's own list, which is already right for keyboards and screen readers. It takes `<option>` children. */
 export function Select({ className, ...rest }: ComponentProps<"select">) {
+  // A choice that is not taken, as when the daemon refuses it, must not stay on show.
+  const redraw = useRedraw();
   return (
-    <span className={clsx("relative inline-flex min-w-0 items-center", className)}>
+    <span className={clsx("relative inline-flex min-w-0 items-center", className)} onChange={redraw}>
       <select className={clsx(FIELD_CLASS, "h-7 w-full appearance-none truncate pr-5 pl-2")} {...rest} />
       <ChevronDown size={12} className="pointer-events-none absolute right-1.5 text-faint" />
     </span>
@@ -73,10 +86,17 @@ export function useAttempt() {
   return { attempt, line, isPending: outcome?.state === "pending" };
 }
 
+/** The submit handler of a form whose one field is named `answer`. */
+export const answering = (take: (answer: string) => unknown) => (event: TargetedSubmitEvent<HTMLFormElement>) => {
+  event.preventDefault();
+  take(String(new FormData(event.currentTarget).get("answer")));
+  event.currentTarget.reset();
+};
+
 /** A form's submit handler, and why it last failed. */
 export function useSubmit(action: () => Promise<unknown>) {
   const [failure, setFailure] = useState<Failure>();
-  const onSubmit = (event: SyntheticEvent) => {
+  const onSubmit = (event: Event) => {
     event.preventDefault();
     setFailure(undefined);
     action().catch((error) => setFailure(toFailure(error)));

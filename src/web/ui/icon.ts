@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import type { IconNode, LucideProps } from "lucide-react";
-import { createElement, memo, type ReactNode } from "react";
+import { createElement, memo, type ReactNode } from "preact/compat";
 
 /**
  * The build makes Lucide's icons with this. Lucide's own maker works out a dozen attributes each time that an icon is

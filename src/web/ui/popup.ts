@@ -53,7 +53,7 @@ export function keepBeside(popup: HTMLElement, anchor: () => Box, placement: Pla
 
 let host: HTMLElement | undefined;
 
-/** Where popups are drawn. Not the body: React listens to every event under a portal's host, and each key would pay. */
+/** Where popups are drawn. */
 export function popupHost(): HTMLElement {
   host ??= document.body.appendChild(document.createElement("div"));
   return host;

@@ -1,5 +1,4 @@
-import { type RefObject, useLayoutEffect, useState } from "react";
-import { flushSync } from "react-dom";
+import { flushSync, type RefObject, useLayoutEffect, useState } from "preact/compat";
 import { watchSize } from "./Resizer.tsx";
 
 /** Rows are drawn in batches, so that most steps of a scroll draw nothing. */

@@ -1,4 +1,4 @@
-import { memo, Suspense, useEffect, useLayoutEffect, useRef } from "react";
+import { memo, Suspense, useEffect, useLayoutEffect, useRef } from "preact/compat";
 import { cardKind } from "../../../model/board/card.ts";
 import { readableName } from "../../../model/board/content/title.ts";
 import { isPictureCard } from "../../../model/board/framed-pictures.ts";
@@ -104,7 +104,7 @@ function EarlyField({ text, onChange, onDone }: { text: string; onChange(text: s
       aria-label="Card text"
       className="field-sizing-content block w-full resize-none outline-none"
       defaultValue={text}
-      onChange={(event) => onChange(event.target.value)}
+      onChange={(event) => onChange(event.currentTarget.value)}
       onKeyDown={(event) => {
         if (event.key !== "Escape") return;
         event.preventDefault();

@@ -1,5 +1,5 @@
 import { FileCode, FilePen, SquareArrowOutUpRight } from "lucide-react";
-import { type ReactNode, useLayoutEffect, useRef } from "react";
+import { type ReactNode, useLayoutEffect, useRef } from "preact/compat";
 import { linesOf, printLines } from "../../../model/board/code.ts";
 import { codeRows, gutterWidth } from "../../../model/board/code-card.ts";
 import type { Card } from "../../../model/board/types.ts";

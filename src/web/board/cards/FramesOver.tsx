@@ -1,4 +1,4 @@
-import { useMemo } from "react";
+import { useMemo } from "preact/compat";
 import { contains, overlaps } from "../../../model/board/geometry.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { PALETTES } from "../../../model/paint/palette.ts";

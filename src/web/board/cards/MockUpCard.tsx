@@ -1,5 +1,5 @@
 import { AppWindow, ShieldAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import type { ReactNode } from "preact/compat";
 import { cardName } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
 import type { DocumentPath } from "../../../model/document.ts";

@@ -1,5 +1,5 @@
 import { FileText, Heading as HeadingIcon } from "lucide-react";
-import { useState } from "react";
+import { useState } from "preact/compat";
 import { cardName } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
 import type { DocumentPath } from "../../../model/document.ts";

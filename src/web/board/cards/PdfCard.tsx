@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "preact/compat";
 import { cardName } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { toFailure } from "../../../model/errors.ts";

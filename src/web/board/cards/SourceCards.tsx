@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { File, FileQuestion, Globe, type LucideIcon, ShieldQuestion } from "lucide-react";
-import { type ComponentType, type ReactNode, Suspense } from "react";
+import { type ComponentType, type ReactNode, Suspense } from "preact/compat";
 import { cardKind, cardName, isMockUpCard } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
 import { isDocument } from "../../../model/kinds.ts";
@@ -56,7 +56,7 @@ export function FileCard({ card }: { card: Card }) {
   // Code is asked for first, since its lines may have outlived their file, or followed it elsewhere.
   const named = <NamedFile card={card} />;
   const isCode = cardKind(card) === "code" && !(MockUpCard && isMockUpCard(card));
-  return <Suspense>{isCode ? <CodeCard card={card} fallback={named} /> : named}</Suspense>;
+  return <Suspense fallback={null}>{isCode ? <CodeCard card={card} fallback={named} /> : named}</Suspense>;
 }
 
 function NamedFile({ card }: { card: Card }) {

@@ -1,8 +1,9 @@
-import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useReducer, useRef, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "preact/compat";
 import { cardKind, cardName } from "../../../model/board/card.ts";
 import type { Card } from "../../../model/board/types.ts";
 import type { Framed } from "../../media/framed.ts";
 import { isAnimation, isNewlyAccepted } from "../../media/hosts.ts";
+import { useRedraw } from "../../ui/fields.ts";
 import { useBoard, useEditor } from "../editor.ts";
 import { contextOf } from "../paint-canvas.ts";
 import { markInk } from "../render/picture-ground.ts";
@@ -59,7 +60,7 @@ function Photo({ card, url, fallback }: MediaProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const drawn = useRef<ImageBitmap>(undefined);
   const zoom = useBoard((state) => state.restingAt?.zoom ?? 1);
-  const [, redraw] = useReducer((count: number) => count + 1, 0);
+  const redraw = useRedraw();
 
   useLayoutEffect(() => {
     const request = { isStillWanted: () => canvas.current !== null, onReady: redraw };

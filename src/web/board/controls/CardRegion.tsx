@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import { useEffect, useRef, useSyncExternalStore } from "react";
+import { useEffect, useRef, useSyncExternalStore } from "preact/compat";
 import { pictureBoxIn } from "../../../model/board/framed-pictures.ts";
 import type { Card } from "../../../model/board/types.ts";
 import type { DocumentPath } from "../../../model/document.ts";

@@ -1,5 +1,5 @@
 import { Command } from "cmdk";
-import { useState } from "react";
+import { useState } from "preact/compat";
 import { centreOf } from "../../../model/board/geometry.ts";
 import { fileName, isAbsolutePath, typedPath } from "../../../model/document.ts";
 import { Refusal, toFailure } from "../../../model/errors.ts";
@@ -49,7 +49,6 @@ export default function FilePicker({ relink }: { relink?: string }) {
     >
       <Command shouldFilter={false} label="Name or full path of a file">
         <Command.Input
-          autoFocus
           value={query}
           onValueChange={(value) => {
             setQuery(value);

@@ -1,4 +1,5 @@
-import { type PointerEvent, useEffect, useRef } from "react";
+import type { TargetedPointerEvent } from "preact";
+import { useEffect, useRef } from "preact/compat";
 import type { Board } from "../../../model/board/board.ts";
 import { anchorOf, sidesOf } from "../../../model/board/edge-route.ts";
 import { type Box, centreOf, contains, distanceBetween } from "../../../model/board/geometry.ts";
@@ -57,7 +58,7 @@ function BoardMap({ revision }: { revision: number }) {
   const painted = useRef<ReturnType<typeof mapping>>(undefined);
   const theme = useBoard((state) => state.theme);
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the scene lives outside React, and these say when it looks different
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the scene lives outside Preact, and these say when it looks different
   useEffect(() => {
     const showView = () => {
       if (!painted.current || !viewBox.current) return;
@@ -92,7 +93,7 @@ function BoardMap({ revision }: { revision: number }) {
     return stopAll(camera.subscribe(showView), () => clearTimeout(timer));
   }, [editor, revision, theme]);
 
-  const steer = (event: PointerEvent<HTMLElement>) => {
+  const steer = (event: TargetedPointerEvent<HTMLElement>) => {
     if (!painted.current || event.buttons !== 1) return;
     event.currentTarget.setPointerCapture(event.pointerId);
     const { x, y, zoom } = painted.current;

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef, useState } from "react";
+import { useLayoutEffect, useRef, useState } from "preact/compat";
 import { edgeMiddle } from "../../../model/paint/edges/shapes.ts";
 import { Input } from "../../ui/form.tsx";
 import { showFailure, toast } from "../../ui/toast.ts";

@@ -1,5 +1,5 @@
 import { CircleAlert, LayoutDashboard, LocateFixed, Lock, X } from "lucide-react";
-import { useEffect } from "react";
+import { useEffect } from "preact/compat";
 import { overlaps } from "../../../model/board/geometry.ts";
 import type { Failure } from "../../../model/errors.ts";
 import { counted } from "../../../model/text.ts";

@@ -12,7 +12,7 @@ import {
   StickyNote,
   X,
 } from "lucide-react";
-import { type KeyboardEvent, useDeferredValue, useEffect, useId, useMemo, useRef, useState } from "react";
+import { useEffect, useId, useMemo, useRef, useState } from "preact/compat";
 import { type CardKind, cardKind } from "../../../model/board/card.ts";
 import { readableName } from "../../../model/board/content/title.ts";
 import { counted } from "../../../model/text.ts";
@@ -23,6 +23,7 @@ import { goTo } from "../actions/selection.ts";
 import { useBoard, useEditor } from "../editor.ts";
 import { findRows, outlineRows } from "../scene/outline.ts";
 
+const CATCH_UP_MS = 30;
 const ROW_HEIGHT = 28;
 const ICONS: Record<CardKind, LucideIcon> = {
   text: StickyNote,
@@ -45,8 +46,14 @@ export function Outline({ request }: { request: object }) {
   const list = useRef<HTMLDivElement>(null);
   const [query, setQuery] = useState("");
   const selection = useBoard((state) => state.selection);
-  const revision = useDeferredValue(useBoard((state) => state.revision));
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the board lives outside React, and `revision` stands for it
+  const latest = useBoard((state) => state.revision);
+  const [revision, setRevision] = useState(latest);
+  // Sorting all cards takes too long to come before the frame that shows an edit.
+  useEffect(() => {
+    const timer = setTimeout(setRevision, CATCH_UP_MS, latest);
+    return () => clearTimeout(timer);
+  }, [latest]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the board lives outside Preact, and `revision` stands for it
   const allRows = useMemo(() => outlineRows(editor.scene.board), [editor, revision]);
   const rows = useMemo(() => findRows(allRows, query), [allRows, query]);
   const current = selection.size === 1 ? rows.findIndex(({ card }) => selection.has(card.id)) : -1;
@@ -95,7 +102,7 @@ export function Outline({ request }: { request: object }) {
           placeholder="Find on this board"
           className="flex-1"
           value={query}
-          onChange={(event) => setQuery(event.target.value)}
+          onChange={(event) => setQuery(event.currentTarget.value)}
           onKeyDown={onKeyDown}
         />
         <IconButton label="Close the outline" shortcut="Esc" icon={X} onClick={close} />

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { AlignStartVertical, ArrowRight, Ellipsis, Palette } from "lucide-react";
-import { useLayoutEffect, useMemo, useRef, useState } from "react";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/compat";
 import { type Box, boxAt, contains, inflate, overlaps } from "../../../model/board/geometry.ts";
 import { edgeMiddle } from "../../../model/paint/edges/shapes.ts";
 import { COLOR_NAMES } from "../../../model/paint/palette.ts";
@@ -153,7 +153,7 @@ function Colors({ onChosen }: { onChosen(): void }) {
             type="color"
             aria-label="Another colour"
             className="size-full opacity-0"
-            // React's change event fires for every shade passed over; the DOM's only for the one chosen.
+            // `onChange` fires for every shade passed over; the DOM's `change` only for the one chosen.
             ref={(input) => {
               if (input) input.onchange = () => choose(input.value);
             }}

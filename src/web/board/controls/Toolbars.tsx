@@ -1,5 +1,5 @@
 import { Ellipsis } from "lucide-react";
-import { useSyncExternalStore } from "react";
+import { useSyncExternalStore } from "preact/compat";
 import { IS_EMBEDDED } from "../../connection/transport.ts";
 import { pointerMenuItems } from "../../pointing/actions.ts";
 import { IconButton, type IconButtonProps, keepFocus, Tooltip } from "../../ui/Button.tsx";
@@ -24,7 +24,10 @@ function runOnBoard(editor: BoardEditor, command: BoardCommand): void {
   void runCommand(command);
 }
 
-export function CommandButton({ command, ...rest }: { command: BoardCommand } & Partial<IconButtonProps>) {
+export function CommandButton({
+  command,
+  ...rest
+}: { command: BoardCommand } & Partial<Omit<IconButtonProps, "command">>) {
   const editor = useEditor();
   const { title, icon, shortcut, enabled } = command;
   return (

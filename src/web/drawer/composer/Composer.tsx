@@ -1,6 +1,5 @@
 import { clsx } from "clsx";
-import { type KeyboardEvent, useRef, useState } from "react";
-import { flushSync } from "react-dom";
+import { flushSync, useRef, useState } from "preact/compat";
 import { keepFocus } from "../../ui/Button.tsx";
 import { COMPOSER_ID, sendDraft, stop } from "../actions.ts";
 import { isBusy, useDrawer } from "../store.ts";
@@ -107,9 +106,9 @@ export function Composer() {
           placeholder={busy ? "Add to what it is doing…" : "Ask, or type / for commands"}
           rows={2}
           value={draft}
-          onChange={({ target }) => {
-            useDrawer.setState({ draft: target.value, refusal: undefined });
-            setCaret(target.selectionStart);
+          onChange={({ currentTarget }) => {
+            useDrawer.setState({ draft: currentTarget.value, refusal: undefined });
+            setCaret(currentTarget.selectionStart);
             setHighlight(0);
           }}
           onClick={() => setCaret(null)}

@@ -1,6 +1,6 @@
 import { ArrowUp, Gauge, Square } from "lucide-react";
+import { useMemo, useState } from "preact/compat";
 import { Popover } from "radix-ui";
-import { useMemo, useState } from "react";
 import type { Budget } from "../../../model/wire/drawer.ts";
 import { Button, IconButton, Tooltip } from "../../ui/Button.tsx";
 import { FailureText, Field, Input, QuietSelect } from "../../ui/form.tsx";
@@ -44,8 +44,8 @@ function BudgetPicker() {
                   required
                   defaultValue={budget[key]}
                   className="invalid:border-danger!"
-                  onChange={({ target }) =>
-                    setTyped({ ...typed, [key]: target.validity.valid ? target.valueAsNumber : null })
+                  onChange={({ currentTarget }) =>
+                    setTyped({ ...typed, [key]: currentTarget.validity.valid ? currentTarget.valueAsNumber : null })
                   }
                   onKeyDown={(event) => {
                     if (event.key !== "Enter" || faults.length > 0) return;
@@ -106,7 +106,7 @@ function ModelPicker() {
       className="flex-1"
       value={id ?? ""}
       disabled={groups.length === 0}
-      onChange={({ target }) => configure({ model: target.value })}
+      onChange={({ currentTarget }) => configure({ model: currentTarget.value })}
     >
       {!isConnected && <option value={id ?? ""}>{!models ? "Model" : id ? `Not connected: ${id}` : "No model"}</option>}
       {groups.map(([provider, offered]) => (

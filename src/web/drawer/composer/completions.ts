@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useEffect, useState } from "preact/compat";
 import { fileName, folderOf } from "../../../model/document.ts";
 import { documentName } from "../../../model/kinds.ts";
 import { describeLines, type Pointer } from "../../../model/pointer.ts";

@@ -1,5 +1,5 @@
 import { KeyRound, LogIn, Server } from "lucide-react";
-import { useId, useRef, useState } from "react";
+import { useId, useRef, useState } from "preact/compat";
 import { endpointId } from "../../../model/endpoint.ts";
 import type { EndpointDraft, ProviderState, SignInMethod } from "../../../model/wire/drawer.ts";
 import { transport } from "../../connection/transport.ts";
@@ -71,7 +71,7 @@ function EndpointDialog({ editing, onClose }: { editing?: ProviderState; onClose
         }}
       >
         <Field label="URL">
-          <Input name="url" value={url} onChange={({ target }) => setUrl(target.value)} />
+          <Input name="url" value={url} onChange={({ currentTarget }) => setUrl(currentTarget.value)} />
         </Field>
         <Field label="API key">
           <Input name="key" type="password" placeholder={keepsKey ? "Key saved" : "None"} />

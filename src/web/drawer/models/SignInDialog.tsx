@@ -1,10 +1,10 @@
 import { ExternalLink } from "lucide-react";
-import { useEffect, useEffectEvent, useState } from "react";
+import { useEffect, useEffectEvent, useState } from "preact/compat";
 import type { ProviderState, SignInMethod, SignInState } from "../../../model/wire/drawer.ts";
 import { stopAll, tell, transport } from "../../connection/transport.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
-import { Field, Input, useAttempt } from "../../ui/form.tsx";
+import { answering, Field, Input, useAttempt } from "../../ui/form.tsx";
 import { switchToProvider } from "../actions.ts";
 
 const CHOICE = "w-full rounded-md px-2 py-1 text-left hover:bg-hover";
@@ -25,11 +25,11 @@ function Prompt({ prompt: { message, placeholder, secret, options } }: { prompt:
     );
   }
   return (
-    <form className="grid grid-cols-[1fr_auto] items-end gap-2" action={(form) => reply(String(form.get("answer")))}>
+    <form className="grid grid-cols-[1fr_auto] items-end gap-2" onSubmit={answering(reply)}>
       <Field label={message}>
         <Input
           autoFocus
-          type={secret ? "password" : "text"}
+          {...(secret ? { type: "password" } : { type: "text" })}
           required={secret}
           placeholder={placeholder}
           name="answer"
@@ -108,7 +108,7 @@ export function SignInDialog({ method, providers, again, onClose }: SignInDialog
               aria-label="Provider"
               placeholder="Find a provider"
               value={filter}
-              onChange={({ target }) => setFilter(target.value)}
+              onChange={({ currentTarget }) => setFilter(currentTarget.value)}
             />
             <ul className="-mt-1 max-h-72 overflow-y-auto">
               {offered.map((provider) => (

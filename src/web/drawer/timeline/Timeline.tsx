@@ -1,8 +1,8 @@
 import { ArrowDown } from "lucide-react";
-import { memo, useEffect, useRef, useState } from "react";
+import { memo, useEffect, useRef, useState } from "preact/compat";
 import type { Answer, Entry, Question, QuestionEntry } from "../../../model/wire/drawer.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
-import { Input } from "../../ui/form.tsx";
+import { answering, Input } from "../../ui/form.tsx";
 import { answer, COMPOSER_ID, focusComposer } from "../actions.ts";
 import { useDrawer } from "../store.ts";
 import { Changes, Message, Notice, Reply, Thinking, ToolRow } from "./entries.tsx";
@@ -51,10 +51,10 @@ function Choices({ question, give }: { question: Question; give(answer: Answer):
   return (
     <form
       className="mt-2 flex gap-1.5"
-      action={(form) => {
-        give(String(form.get("answer")));
+      onSubmit={answering((answer) => {
+        give(answer);
         focusComposer();
-      }}
+      })}
     >
       <Input
         ref={focusIfFree}

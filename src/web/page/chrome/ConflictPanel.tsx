@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "preact/compat";
 import { useConnectionStatus } from "../../connection/transport.ts";
 import { Button } from "../../ui/Button.tsx";
 import { showFailure } from "../../ui/toast.ts";

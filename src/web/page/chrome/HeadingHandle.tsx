@@ -1,7 +1,7 @@
 import { syntaxTree } from "@codemirror/language";
 import type { EditorView } from "@codemirror/view";
 import { Ellipsis } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useRef, useState } from "preact/compat";
 import { leafAt, levelOf } from "../../../model/markdown/structure.ts";
 import { stopAll } from "../../connection/transport.ts";
 import { pointerMenuItems } from "../../pointing/actions.ts";

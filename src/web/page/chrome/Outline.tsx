@@ -1,5 +1,5 @@
 import { EditorView } from "@codemirror/view";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useRef, useState } from "preact/compat";
 import { shownWords } from "../../../model/page/heading-names.ts";
 import { headingsOf } from "../../../model/page/outline.ts";
 import { stopAll } from "../../connection/transport.ts";

@@ -1,6 +1,6 @@
 import type { StateCommand } from "@codemirror/state";
 import { CheckCheck, Code, FilePen, ListTree, Search } from "lucide-react";
-import { memo, type ReactNode } from "react";
+import { memo, type ReactNode } from "preact/compat";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { SessionState } from "../../../model/page/session.ts";

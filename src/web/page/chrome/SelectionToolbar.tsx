@@ -1,5 +1,5 @@
 import { LayoutDashboard } from "lucide-react";
-import { useLayoutEffect, useRef, useState } from "react";
+import { useLayoutEffect, useRef, useState } from "preact/compat";
 import { stopAll } from "../../connection/transport.ts";
 import { PointerActions } from "../../pointing/PointerActions.tsx";
 import { IconButton, keepFocus } from "../../ui/Button.tsx";
@@ -55,7 +55,9 @@ function Toolbar({ editor, onFocusChange }: { editor: PageEditor; onFocusChange(
       aria-label="Selected passage"
       className="floating absolute z-10 flex w-max items-center gap-0.5 p-1"
       onFocus={() => onFocusChange(true)}
-      onBlur={(event) => onFocusChange(event.currentTarget.contains(event.relatedTarget) || !document.hasFocus())}
+      onBlur={(event) =>
+        onFocusChange(event.currentTarget.contains(event.relatedTarget as Node | null) || !document.hasFocus())
+      }
       onKeyDownCapture={({ key, shiftKey, target }) => {
         const endsNote = key === "Escape" || (key === "Enter" && !shiftKey && isTextField(target));
         if (endsNote) setTimeout(() => editor.view.focus());

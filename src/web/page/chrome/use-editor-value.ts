@@ -1,4 +1,4 @@
-import { useCallback, useSyncExternalStore } from "react";
+import { useCallback, useSyncExternalStore } from "preact/compat";
 import type { PageEditor } from "../page-editor.ts";
 
 /** Renders again whenever what `read` takes from the editor is another value. */

@@ -1,5 +1,5 @@
 import { clsx } from "clsx";
-import { type DragEvent, type SyntheticEvent, useEffect, useMemo, useRef, useState } from "react";
+import { useEffect, useMemo, useRef, useState } from "preact/compat";
 import { type DocumentPath, isAtOrUnder } from "../../../model/document.ts";
 import { DialogBoundary } from "../../connection/DialogBoundary.tsx";
 import { onDemand } from "../../connection/on-demand.tsx";
@@ -69,12 +69,12 @@ function Rows({ rows }: { rows: Row[] }) {
     if (held !== undefined) scrollToRow(scroller.current, topOf(heldSlot) - PADDING, ROW_HEIGHT + 2 * PADDING);
   }, [held]);
 
-  const rowAt = ({ target }: SyntheticEvent): Row | undefined =>
+  const rowAt = ({ target }: Event): Row | undefined =>
     target instanceof Element ? rows[Number(target.closest<HTMLElement>("[data-row]")?.dataset.row)] : undefined;
 
   const drop = (event: DragEvent) => {
     setDropFolder(undefined);
-    const path = event.dataTransfer.getData(ENTRY_DRAG_TYPE);
+    const path = event.dataTransfer?.getData(ENTRY_DRAG_TYPE);
     const folder = folderAt(rowAt(event));
     if (path && !isAtOrUnder(folder, path)) moveEntry(path, folder).catch(showFailure);
   };
@@ -96,7 +96,7 @@ function Rows({ rows }: { rows: Row[] }) {
         }}
         onDragOver={(event) => {
           const folder = folderAt(rowAt(event));
-          if (!event.dataTransfer.types.includes(ENTRY_DRAG_TYPE) || !isWritable(folder)) return;
+          if (!event.dataTransfer?.types.includes(ENTRY_DRAG_TYPE) || !isWritable(folder)) return;
           event.preventDefault();
           setDropFolder(folder);
         }}

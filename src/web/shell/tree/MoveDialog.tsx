@@ -1,5 +1,5 @@
 import { Folder, FolderPlus } from "lucide-react";
-import { useRef, useState } from "react";
+import { useRef, useState } from "preact/compat";
 import { type DocumentPath, fileName, folderOf, isAtOrUnder, typedPath } from "../../../model/document.ts";
 import { type Failure, toFailure } from "../../../model/errors.ts";
 import { shortPath, useProject } from "../../connection/project.ts";

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { ChevronDown, ChevronRight, Folder, Lock } from "lucide-react";
-import { type CSSProperties, useRef, useState } from "react";
+import { type CSSProperties, useRef, useState } from "preact/compat";
 import { type Failure, toFailure } from "../../../model/errors.ts";
 import { LOOKS, lookOf } from "../../kinds.ts";
 import { focusDocument } from "../../layout/caret.ts";
@@ -51,10 +51,10 @@ function NameField({ label, initial = "", submit, onDone }: NameFieldProps) {
         placeholder={label}
         defaultValue={initial}
         className="-ml-1 h-6! w-full px-1!"
-        onFocus={(event) => event.target.select()}
+        onFocus={(event) => event.currentTarget.select()}
         onChange={() => setFailure(undefined)}
         onClick={(event) => event.stopPropagation()}
-        onBlur={(event) => document.hasFocus() && end(failure ? "" : event.target.value.trim(), false)}
+        onBlur={(event) => document.hasFocus() && end(failure ? "" : event.currentTarget.value.trim(), false)}
         onKeyDown={(event) => {
           event.stopPropagation();
           if (event.key === "Enter") void end(event.currentTarget.value.trim(), true);
@@ -122,14 +122,14 @@ export function TreeRow({ row, index, top, isActive, isDropTarget }: TreeRowProp
       title={isRenaming ? undefined : path}
       draggable={!isRenaming && !root}
       onDragStart={({ dataTransfer }) => {
-        if (isMovable(row)) dataTransfer.setData(ENTRY_DRAG_TYPE, path);
-        if (!isFolder) dataTransfer.setData(DOCUMENT_DRAG_TYPE, JSON.stringify({ kind: "whole", path }));
+        if (isMovable(row)) dataTransfer?.setData(ENTRY_DRAG_TYPE, path);
+        if (!isFolder) dataTransfer?.setData(DOCUMENT_DRAG_TYPE, JSON.stringify({ kind: "whole", path }));
       }}
       onClick={(event) => {
         focusTree();
         openRow(row, event.ctrlKey || event.metaKey);
       }}
-      onDoubleClick={() => isFolder || isRenaming || focusDocument()}
+      onDblClick={() => isFolder || isRenaming || focusDocument()}
       style={placed(top, row.depth)}
       className={clsx(
         ROW_CLASS,

@@ -1,5 +1,4 @@
 import { Columns2, Copy, FolderInput, FolderPlus, Pencil, Settings, Trash2 } from "lucide-react";
-import type { KeyboardEvent } from "react";
 import { CHANGES, type DocumentPath, fileName, folderOf, isAtOrUnder, joinPath } from "../../../model/document.ts";
 import { Refusal } from "../../../model/errors.ts";
 import { documentName, withEnding } from "../../../model/kinds.ts";

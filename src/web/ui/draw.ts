@@ -1,0 +1,32 @@
+import { type ComponentChild, options, render } from "preact";
+
+let runEffects: (() => void) | undefined;
+let isRedrawing = false;
+
+// Left to itself, Preact runs effects after the next paint. A key that came sooner would meet the old listeners.
+options.requestAnimationFrame = (run) => {
+  runEffects = run;
+  queueMicrotask(run);
+};
+
+options.debounceRendering = (redraw) =>
+  queueMicrotask(() => {
+    const holder = document.activeElement;
+    isRedrawing = true;
+    try {
+      redraw();
+    } finally {
+      isRedrawing = false;
+    }
+    // In a browser without `moveBefore`, an element that changes places loses the focus.
+    if (holder instanceof HTMLElement && holder.isConnected && document.activeElement === document.body)
+      holder.focus({ preventScroll: true });
+    runEffects?.();
+  });
+
+// Some browsers tell of the focus that a removed field had. The person has not left it, so nothing is to be saved.
+addEventListener("focusout", (event) => isRedrawing && !event.relatedTarget && event.stopImmediatePropagation(), true);
+
+/** Draws the app, or the view for chats. */
+export const draw = (content: ComponentChild): void =>
+  render(content, document.getElementById("root") ?? document.body);
