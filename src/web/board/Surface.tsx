@@ -61,28 +61,31 @@ export function Surface({ root, active }: SurfaceProps) {
   return (
     <>
       <ContextMenu items={() => contextMenuOf(editor)}>
-        <div
-          ref={surface}
-          role="application"
-          aria-roledescription="board"
-          aria-label={`Board ${documentName(editor.path)}`}
-          aria-describedby={helpId}
-          aria-busy={isBusy}
-          inert={isUnreadable}
-          // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes the keyboard itself
-          tabIndex={0}
-          className="board-surface pannable"
-          data-tool={tool}
-          data-over={isOverLine ? "line" : undefined}
-        >
-          <canvas className="board-layer" hidden />
-          <canvas className="board-layer" hidden />
-          <canvas className="board-layer" hidden />
-          <div ref={cards} className="board-layer">
-            <MountedCards />
+        {/* Around the surface, whose own listeners must first select what the menu is for. */}
+        <div className="contents">
+          <div
+            ref={surface}
+            role="application"
+            aria-roledescription="board"
+            aria-label={`Board ${documentName(editor.path)}`}
+            aria-describedby={helpId}
+            aria-busy={isBusy}
+            inert={isUnreadable}
+            // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes the keyboard itself
+            tabIndex={0}
+            className="board-surface pannable"
+            data-tool={tool}
+            data-over={isOverLine ? "line" : undefined}
+          >
+            <canvas className="board-layer" hidden />
+            <canvas className="board-layer" hidden />
+            <canvas className="board-layer" hidden />
+            <div ref={cards} className="board-layer">
+              <MountedCards />
+            </div>
+            <Handles />
+            <GestureMarks />
           </div>
-          <Handles />
-          <GestureMarks />
         </div>
       </ContextMenu>
       <p id={helpId} hidden>

@@ -170,7 +170,7 @@ export class PointerInput {
     this.#origin = undefined;
     if (this.#editor.state.hovered !== undefined) this.#editor.set({ hovered: undefined });
     // A menu that opens takes the pointer with it, and its items still need to know where it was.
-    if (this.#surface.dataset.state !== "open") this.#editor.pointerAt = undefined;
+    if (this.#surface.parentElement?.dataset.state !== "open") this.#editor.pointerAt = undefined;
   }
 
   #onMenu(event: PointerEvent): void {
