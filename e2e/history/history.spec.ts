@@ -284,6 +284,18 @@ test("P8: the banner names only what is outside, and goes however that is put ba
   await expect(flag).toBeHidden();
   expect(desk.read("a-fenced.md")).toBe("Still in.\n");
 
+  shell(desk, "echo Yet in. > a-fenced.md; echo Stray. > stray.md");
+  await button(flag, "Undo").dblclick();
+  await expect(flag).toBeHidden();
+  expect([desk.read("a-fenced.md"), desk.read("stray.md")]).toEqual(["Yet in.\n", "Mine.\n"]);
+
+  desk.write("stray.md", "Mine.\n!");
+  await expect(flag).toBeVisible();
+  await app(page).row("stray").click();
+  await app(page).editor("stray.md").press("ControlOrMeta+End");
+  await page.keyboard.press("Backspace");
+  await expect(flag).toBeHidden();
+
   desk.write("stray.md", "Stray again.\n");
   await expect(flag).toBeVisible();
   await desk.cli("fence", "--lift");

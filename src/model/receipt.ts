@@ -53,11 +53,14 @@ export const OBSTACLES: Record<Obstacle, string> = {
 /** A file that an undo has to leave as it is. */
 export interface Skipped {
   path: DocumentPath;
-  /** "changed" is said of a file that was saved, or could no longer be written, once the undo was under way. */
-  obstacle: Obstacle | "changed";
+  /**
+   * "changed" is said of a file that was saved, or could no longer be written, once the undo was under way. "mixed" is
+   * said of one in which what strayed beyond the fence cannot be told from the rest.
+   */
+  obstacle: Obstacle | "changed" | "mixed";
 }
 
-const REASONS = { ...OBSTACLES, changed: "changed or closed meanwhile" };
+const REASONS = { ...OBSTACLES, changed: "changed or closed meanwhile", mixed: "mixed with work inside the fence" };
 
 const MOST_NAMED = 5;
 

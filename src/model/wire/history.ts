@@ -59,6 +59,8 @@ export type UndoTarget = z.infer<typeof undoTarget>;
 const undoTarget = z.union([
   z.strictObject({ receipt, path: path.optional(), hunk: count.optional() }),
   z.strictObject({ receipts: z.array(receipt) }),
+  /** Only what these receipts leave changed outside the fence. */
+  z.strictObject({ strays: z.array(receipt) }),
   /** With `turn`, only that turn of it. */
   z.strictObject({ conversation: text, turn: count.optional() }),
   /** Brings back this one receipt, even if it was undone together with others. */
@@ -91,11 +93,18 @@ export interface UnseenHunk extends Range {
   covers?: { receipt: ReceiptId; hunk: number }[];
 }
 
+/** The files that some receipts leave changed outside the fence, and the receipts that had a hand in them. */
+export interface Strays {
+  paths: DocumentPath[];
+  /** Those of them in which that cannot be told from what was changed inside. An undo of strays leaves them. */
+  mixed: DocumentPath[];
+  receipts: ReceiptId[];
+}
+
 export const HISTORY_REQUESTS = {
   /** Newest first. */
   "history.list": takes(historyFilter).gives<Receipt[]>(),
-  /** The files that these receipts leave changed outside the fence, and the receipts that had a hand in them. */
-  "history.net": takes({ receipts: z.array(receipt) }).gives<{ paths: DocumentPath[]; receipts: ReceiptId[] }>(),
+  "history.net": takes({ receipts: z.array(receipt) }).gives<Strays>(),
   "history.detail": takes({ receipt }).gives<ReceiptDetail>(),
   /** With `restore`, the older text replaces whatever overlaps it, as a new change. Redo is undo of the undo. */
   "history.undo": takes({ target: undoTarget, restore: flag.optional(), callId }).gives<UndoOutcome>(),

@@ -9,7 +9,7 @@ import { finish } from "../../model/work.ts";
 import { Call } from "../../workspace/desk/call.ts";
 import { Desk } from "../../workspace/desk/desk.ts";
 import { OwnTools } from "../../workspace/desk/own-tools.ts";
-import { netOutsideFence } from "../../workspace/history/net-files.ts";
+import { findingStrays } from "../../workspace/history/strays.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { askedIn } from "../asked.ts";
 import { mentionsIn, readCall } from "./uses.ts";
@@ -87,8 +87,8 @@ async function beforeTool(workspace: Workspace, conversation: Conversation, even
 function warningOf(call: Call, receipts: Receipt[]): string | undefined {
   const flagged = receipts.filter(({ outsideFence }) => outsideFence).reverse();
   const changed = finish(
-    netOutsideFence(
-      call.parts.log,
+    findingStrays(
+      call.parts,
       flagged.map(({ id }) => id),
     ),
   ).paths;

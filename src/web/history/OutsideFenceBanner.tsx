@@ -1,5 +1,6 @@
 import { ShieldAlert, Undo2, X } from "lucide-react";
 import { useEffect, useState } from "react";
+import type { DocumentPath } from "../../model/document.ts";
 import { isAgent, type Receipt } from "../../model/receipt.ts";
 import type { Result } from "../../model/wire/index.ts";
 import { coalesce, stopAll, transport } from "../connection/transport.ts";
@@ -27,7 +28,7 @@ function useNet(flagged: Receipt[]): Result<"history.net"> | undefined {
     const paths = [...new Set(flagged.flatMap(({ changes }) => changes.map(({ path }) => path)))];
     let named = new Set(paths);
     const refresh = coalesce(async () => {
-      const answer = await transport.request("history.net", { receipts }).catch(() => ({ paths, receipts }));
+      const answer = await transport.request("history.net", { receipts }).catch(() => ({ paths, mixed: [], receipts }));
       named = new Set([...paths, ...answer.paths]);
       if (isWanted) setNet(answer);
     });
@@ -36,15 +37,18 @@ function useNet(flagged: Receipt[]): Result<"history.net"> | undefined {
       () => {
         isWanted = false;
       },
-      // What puts a file back may have no flag, as after the fence is lifted.
-      transport.on("history.receipt", ({ conversation, outsideFence, changes, changeCount }) => {
-        if (outsideFence || conversation.kind === "person") return;
-        if (changeCount > changes.length || changes.some(({ path }) => named.has(path))) refresh();
+      // What puts a file back may have no flag, as when the person types it, or renames its folder.
+      transport.on("history.receipt", ({ outsideFence, changes, changeCount }) => {
+        if (outsideFence) return;
+        if (changeCount > changes.length || changes.some(({ path, move }) => move || named.has(path))) refresh();
       }),
     );
   }, [flagged]);
   return net;
 }
+
+const nameOf = ([first, ...others]: DocumentPath[]) =>
+  others.length > 0 ? `${first} and ${count(others.length, "other document")}` : first;
 
 interface BannerProps {
   flagged: Receipt[];
@@ -54,10 +58,8 @@ interface BannerProps {
 
 export default function OutsideFenceBanner({ flagged, onReview, onDismiss }: BannerProps) {
   const net = useNet(flagged);
-  const [first, ...others] = net?.paths ?? [];
-  if (first === undefined) return null;
-  const rest = others.length > 0 ? ` and ${count(others.length, "other document")}` : "";
-  const strays = flagged.filter(({ id }) => net?.receipts.includes(id));
+  if (!net || net.paths.length === 0) return null;
+  const strays = flagged.filter(({ id }) => net.receipts.includes(id));
   function review() {
     useHistoryView.setState({ filter: { outsideFence: true }, opened: strays[0]?.id });
     onReview();
@@ -72,20 +74,23 @@ export default function OutsideFenceBanner({ flagged, onReview, onDismiss }: Ban
           <Button size="sm" onClick={review}>
             Review
           </Button>
-          <Button
-            size="sm"
-            icon={Undo2}
-            hint="Undo it, with whatever the same command or save changed inside the fence"
-            onClick={() => undo({ receipts: flagged.map(({ id }) => id) })}
-          >
-            Undo
-          </Button>
+          {net.mixed.length < net.paths.length && (
+            <Button
+              size="sm"
+              icon={Undo2}
+              hint="Undo what was changed outside the fence, and keep what was changed inside"
+              onClick={() => undo({ strays: flagged.map(({ id }) => id) })}
+            >
+              Undo
+            </Button>
+          )}
           <IconButton size="sm" label="Dismiss" icon={X} onClick={onDismiss} />
         </>
       }
     >
-      <b className="font-medium">Changed outside the fence:</b> {first}
-      {rest}, {blame(strays)}.
+      <b className="font-medium">Changed outside the fence:</b> {nameOf(net.paths)}, {blame(strays)}.
+      {net.mixed.length > 0 &&
+        ` In ${nameOf(net.mixed)}, that cannot be told from the work inside the fence. Review it to choose what to undo.`}
     </Banner>
   );
 }

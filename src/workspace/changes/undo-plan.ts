@@ -7,7 +7,7 @@ import { Refusal, unlessRefused } from "../../model/errors.ts";
 import type { Work } from "../../model/work.ts";
 import { NO_FILE } from "../disk/disk.ts";
 import { isInTrash } from "../disk/trash.ts";
-import type { Source } from "../history/standing.ts";
+import { keepTogether, type Source } from "../history/standing.ts";
 import type { UndoPlan } from "../history/undo.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import type { Act, Part } from "../log/act.ts";
@@ -87,26 +87,6 @@ function stepsTaken(log: ChangeLog, { difference, hunk }: Taken, isUnseen: boole
     const all = own.union(new Set(earlier.flatMap(({ part }) => part.hunks ?? [])));
     return own.size === 0 ? [] : [[step, all.size === groups.length ? undefined : [...own]]];
   });
-}
-
-const comesBack = (steps: Step[]) =>
-  steps.some(({ after }, index) => steps.slice(0, index).some(({ before }) => before === after));
-
-/**
- * A file may have gone back and forth, as with `git stash`. With only some of those receipts marked as undone, the way
- * back would stand alone and show as a change, so it is all of them or none.
- */
-function keepTogether(undone: number[], steps: Step[]): number[] {
-  const marked = new Set(undone);
-  const edits = steps.filter(({ document }) => document !== null);
-  const trips = [...Map.groupBy(edits, partKey).values()].filter(comesBack);
-  for (let size = -1; size !== marked.size; ) {
-    size = marked.size;
-    for (const trip of trips)
-      if (trip.some(({ receipt }) => !marked.has(receipt ?? 0)))
-        for (const { receipt } of trip) marked.delete(receipt ?? 0);
-  }
-  return [...marked];
 }
 
 /** So that History shows the receipts as undone, in whole or in part. */

@@ -10,6 +10,7 @@ import type { Act, Edit, Move } from "../log/act.ts";
 import { inSlices, mapping } from "../slices.ts";
 import { findingMadeFolders, removingIfEmpty } from "./emptied-folders.ts";
 import type { Review } from "./review.ts";
+import { planningUndoOfStrays } from "./strays.ts";
 import { cannotUndo, planningUndo, type UndoParts, type UndoPlan } from "./undo.ts";
 
 export interface CarryingParts extends UndoParts {
@@ -32,7 +33,7 @@ const isLong = ({ edits, moves }: UndoPlan) => edits.length + moves.length > FEW
 export const undoOf = (parts: UndoParts, act: Act, target: UndoTarget, restore = false): Undo => ({
   act,
   restore,
-  planning: () => planningUndo(parts, target),
+  planning: () => ("strays" in target ? planningUndoOfStrays(parts, target.strays) : planningUndo(parts, target)),
 });
 
 /** Plans and writes an undo while other calls are answered. It begins once any earlier undo has ended. */
@@ -148,6 +149,10 @@ function* reporting({ events, log }: CarryingParts, receipt: ReceiptId, planned:
     for (const path of undone) marked.add(path);
     if (log.receipts.standing(id)?.duringCommand) for (const path of undone) duringCommand.add(path);
   }
+  const written = new Set(paths);
+  for (const id of log.receipts.standing(receipt)?.undoesParts ?? [])
+    if (log.receipts.standing(id)?.duringCommand)
+      for (const path of yield* log.steps.readingPaths(id)) if (written.has(path)) duringCommand.add(path);
   yield* mapping([...marked], (path) => events.emit("history.unseen", { path }));
   return {
     undone: true,

@@ -3,6 +3,7 @@ import type { Documents } from "../documents/documents.ts";
 import type { Background } from "../events.ts";
 import type { Transition } from "../kinds/kind.ts";
 import { type ChangeLog, leadTo } from "../log/log.ts";
+import { printSides } from "../log/sides.ts";
 import type { Step } from "../log/steps.ts";
 import { WholeSaves } from "../log/whole-saves.ts";
 import type { Fence } from "../pointing/fence.ts";
@@ -66,12 +67,9 @@ export class OutsideChanges {
     const steps = head ? log.steps.recent(head.id, 0, MOST_PIECES).reverse() : [];
     const known = steps.slice(steps.findLastIndex(({ patch }) => patch === null) + 1);
     const save = after && leadTo(known, after.version) ? new WholeSaves(known, after).last : undefined;
-    if (!save || fence.passedBy([save.transition]).length > 0) return;
+    if (!save || fence.passedBy([save.transition]).size > 0) return;
     const flagged = log.steps.outsideFence(save.pieces);
-    log.steps.flagOutsideFence(
-      flagged.map(({ id }) => id),
-      false,
-    );
+    log.steps.flagOutsideFence(flagged.map(({ id }) => [id, null]));
     for (const receipt of new Set(flagged.flatMap((piece) => piece.receipt ?? []))) {
       log.receipts.unflagIfInside(receipt);
       this.#tellSoon(receipt);
@@ -83,13 +81,10 @@ export class OutsideChanges {
     const news = [...this.#news];
     this.#news.clear();
     for (const [receipt, steps] of news) {
-      const passed = new Set(steps.length > 0 ? fence.passedBy(steps.map(({ transition }) => transition)) : []);
+      const passed = steps.length > 0 ? fence.passedBy(steps.map(({ transition }) => transition)) : new Map();
       const beyond = steps.filter(({ transition }) => passed.has(transition));
       if (beyond.length > 0) {
-        log.steps.flagOutsideFence(
-          beyond.map(({ step }) => step),
-          true,
-        );
+        log.steps.flagOutsideFence(beyond.map(({ step, transition }) => [step, printSides(passed.get(transition))]));
         log.receipts.flagOutsideFence(receipt);
         for (const { transition } of beyond) if (transition) this.#unflagSaveInside(transition);
       }

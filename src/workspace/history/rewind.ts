@@ -15,14 +15,18 @@ import { LARGE_TEXT } from "../slices.ts";
 
 const DELETED = "(The file is deleted.)";
 
-/** Steps `from` to `to` of a rewind, `to` excluded, and which of the hunks that they make together. */
+/** Steps `from` to `to` of a rewind, `to` excluded, and which of their edits. */
 export interface Run {
   from: number;
   to: number;
-  hunks?: (hunk: number) => boolean;
+  /** An edit is an item of a board, or else a hunk of the change that the steps make together. */
+  edits?: (edit: number) => boolean;
   /** More of it is left standing. */
   isPart?: boolean;
 }
+
+const itemsOf = (steps: Step[]) =>
+  steps.every((step) => step.board !== null) ? steps.flatMap((step) => boardChangeOf(step) ?? []) : undefined;
 
 /** One document, as changes are taken out of it or put back, each across the steps that came after it. */
 export class Rewind {
@@ -47,9 +51,15 @@ export class Rewind {
     this.#point = this.#end();
   }
 
+  /** For each edit of a run, the hunk in which a person sees it. A board's items are in none. */
+  editsOf(run: Run): (number | undefined)[] {
+    const items = itemsOf(this.steps.slice(run.from, run.to));
+    return items?.map(() => undefined) ?? this.#groupsOf(run).flatMap((group, hunk) => group.map(() => hunk));
+  }
+
   /** For each hunk that a person sees in a run, the hunks that come and go with it: the two ends of a move are one. */
-  hunksOf({ from, to }: Run): number[][] {
-    const groups = groupByLines(this.#seek(from), composeAll(this.#changes.slice(from, to)));
+  hunksOf(run: Run): number[][] {
+    const groups = this.#groupsOf(run);
     const moves = groups.map((group) => new Set(group.flatMap(({ move }) => move ?? [])));
     return groups.map((_, hunk) => {
       const together = new Set([hunk]);
@@ -70,9 +80,9 @@ export class Rewind {
     if (isLarge) yield;
     const whole = redo ? change : invertChange(change);
     const wanted = applyChange(left, whole);
-    const groupOf =
-      run.hunks && groupByLines(redo ? left : wanted, change).flatMap((group, hunk) => group.map(() => hunk));
-    const back = whole.filter((_, index) => run.hunks?.(groupOf?.[index] ?? 0) ?? true);
+    const isTaken = (_: unknown, edit: number) => run.edits?.(edit) ?? true;
+    const items = itemsOf(steps)?.filter(isTaken);
+    const back = items ? whole : whole.filter(isTaken);
     if (isLarge) yield;
     const ends = [steps[0]?.before !== null, steps.at(-1)?.after !== null];
     const [existed, isWanted] = redo ? ends : ends.reverse();
@@ -83,16 +93,13 @@ export class Rewind {
     if (wantedMode !== null && (!result || (leftMode === this.#modes.result && !run.isPart)))
       this.#modes.result = wantedMode;
     const isUntouched = existed ? result?.text === left : !result;
-    const items = steps.every((step) => step.board !== null)
-      ? steps.flatMap((step) => boardChangeOf(step) ?? [])
-      : undefined;
     // The change that made a board only put cards on it, and others may have put theirs there since.
     const sharesBoard = !isUntouched && items;
     if (!result || !(existed || (redo && sharesBoard)) || !(isWanted || sharesBoard)) {
       const text = isWanted ? wanted : undefined;
       if (!isUntouched && result?.text !== text) this.#overlap(text ?? DELETED, result?.text ?? DELETED);
       this.#add(diffText(result?.text ?? "", text ?? ""), isWanted ? this.#copyOf(wanted) : undefined);
-    } else if (isUntouched) this.#add(back, this.#copyOf(applyChange(left, back)));
+    } else if (isUntouched && !(items && run.edits)) this.#add(back, this.#copyOf(applyChange(left, back)));
     else {
       const { index, composed } = this.#point;
       const board = redo && items ? invertBoardChange(items) : items;
@@ -116,6 +123,10 @@ export class Rewind {
     if (today?.text === result?.text && mode === undefined) return undefined;
     const text = composeAll(this.#changes.slice(this.steps.length));
     return { path: this.#path, base: today?.version ?? NO_FILE, text, remove: !result, mode };
+  }
+
+  #groupsOf({ from, to }: Run): TextChange[] {
+    return groupByLines(this.#seek(from), composeAll(this.#changes.slice(from, to)));
   }
 
   #end() {

@@ -1,5 +1,5 @@
 import type { Version } from "../../model/document.ts";
-import { patchOf, type Step, UNKNOWN } from "../log/steps.ts";
+import { partKey, patchOf, type Step, UNKNOWN } from "../log/steps.ts";
 import { carryPieces, type Piece, refinePieces } from "./pieces.ts";
 
 /** One hunk of a step's text, or one item of its board. */
@@ -111,4 +111,24 @@ export function standingOf(steps: Step[], choose: Chooser, forgets = false): Sta
     }
   });
   return isCoarse ? { ...now, pieces: refinePieces(now.pieces) } : now;
+}
+
+const comesBack = (steps: Step[]) =>
+  steps.some(({ after }, index) => steps.slice(0, index).some(({ before }) => before === after));
+
+/**
+ * A file may have gone back and forth, as with `git stash`. With only some of those receipts marked as undone, the way
+ * back would stand alone and show as a change, so it is all of them or none.
+ */
+export function keepTogether(undone: number[], steps: Step[]): number[] {
+  const marked = new Set(undone);
+  const edits = steps.filter(({ document }) => document !== null);
+  const trips = [...Map.groupBy(edits, partKey).values()].filter(comesBack);
+  for (let size = -1; size !== marked.size; ) {
+    size = marked.size;
+    for (const trip of trips)
+      if (trip.some(({ receipt }) => !marked.has(receipt ?? 0)))
+        for (const { receipt } of trip) marked.delete(receipt ?? 0);
+  }
+  return [...marked];
 }

@@ -7,7 +7,7 @@ import type { Access } from "../access/access.ts";
 import { statOf } from "../disk/disk.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { Documents } from "../documents/documents.ts";
-import type { Act, Edit, Move } from "../log/act.ts";
+import type { Act, Edit, Move, Part } from "../log/act.ts";
 import { type ChangeLog, leadTo } from "../log/log.ts";
 import type { ReceiptStanding } from "../log/receipts.ts";
 import { partKey, type Step } from "../log/steps.ts";
@@ -33,9 +33,19 @@ export interface UndoPlan {
   again(edit: Edit): Work<Pick<UndoPlan, "edits" | "overlaps">>;
 }
 
+/** How much of some steps is taken back, or with `redo` made again. */
+export interface Choice {
+  redo?: boolean;
+  hunk?: number;
+  /** For each edit of one receipt's steps in a document, whether it is taken. Undefined for all of them. */
+  editsOf?(run: Step[]): boolean[] | undefined;
+}
+
+type HistoryTarget = Exclude<UndoTarget, { strays: ReceiptId[] }>;
+
 const MANY_RECEIPTS = 50;
 
-function* receiptsOf({ log }: UndoParts, target: Exclude<UndoTarget, { redo: ReceiptId }>): Work<ReceiptStanding[]> {
+function* receiptsOf({ log }: UndoParts, target: Exclude<HistoryTarget, { redo: ReceiptId }>): Work<ReceiptStanding[]> {
   if ("conversation" in target) {
     const changes = yield* log.receipts.listing({ ...target, kind: "change", limit: -1 });
     const own = new Set(changes.map(({ id }) => id));
@@ -139,7 +149,7 @@ function* movesOf({ documents, log }: UndoParts, steps: Step[], redo: boolean, g
 }
 
 /** An undo of several receipts is redone as a whole only while none of them has been redone by itself. */
-function* chosenBy(parts: UndoParts, target: UndoTarget): Work<{ receipts: ReceiptStanding[]; redo: boolean }> {
+function* chosenBy(parts: UndoParts, target: HistoryTarget): Work<{ receipts: ReceiptStanding[]; redo: boolean }> {
   const { receipts } = parts.log;
   const undoneBy = "redo" in target ? receipts.standing(target.redo)?.undoneBy : undefined;
   if ("redo" in target && undoneBy === undefined)
@@ -160,52 +170,88 @@ function* chosenBy(parts: UndoParts, target: UndoTarget): Work<{ receipts: Recei
 export const cannotUndo = (skipped: Skipped[]): Refusal =>
   new Refusal("CONFLICT", `${describeSkipped(skipped)}.`, "Nothing was changed.");
 
-/** Works out the whole undo or redo, across documents, before anything is written (W8). */
-export function* planningUndo(parts: UndoParts, target: UndoTarget): Work<UndoPlan> {
-  const { documents, log } = parts;
-  // A receipt must not grow once its steps have been read.
-  documents.endBurst();
-  const { receipts, redo } = yield* chosenBy(parts, target);
-  const { path, hunk } = "receipt" in target ? target : { path: undefined, hunk: undefined };
-  // What was undone by itself stays so, whatever becomes of the rest.
-  const undone = new Map(receipts.map(({ id }) => [id, log.receipts.undoneParts(id)]));
-  const undoneIn = (step: Step) =>
-    undone.get(step.receipt ?? 0)?.filter(({ part }) => part.key === partKey(step)) ?? [];
-  const isAt = (step: Step) => step.path === path || log.heads.byId(step.document ?? 0)?.path === path;
-  const steps: Step[] = [];
-  let isAll = true;
-  for (const [index, { id }] of receipts.entries()) {
-    if (index > MANY_RECEIPTS) yield;
-    yield* mapping(yield* log.steps.reading(id), (step) => {
-      if (!undoneIn(step).every(({ part }) => part.hunks)) return;
-      if (path === undefined || isAt(step)) steps.push(step);
-      else isAll = false;
-    });
-  }
-  steps.sort((a, b) => a.id - b.id);
+/** What is taken of a run, if more of it is left standing. `undone` are its parts that were undone by themselves. */
+function narrow(state: Rewind, run: Run, undone: Part[], hunk?: number, wanted?: boolean[]) {
+  const chosen = hunk === undefined ? undefined : state.hunksOf(run)[hunk];
+  if (hunk !== undefined && !chosen) throw new Refusal("NOT_FOUND", `That change has no hunk ${hunk}.`);
+  const undoneHunks = new Set<number | undefined>(undone.flatMap(({ hunks = [] }) => hunks));
+  const undoneEdits = new Set(undone.flatMap(({ edits = [] }) => edits));
+  const all = state.editsOf(run).map((hunk, edit) => ({ hunk, edit }));
+  const { taken = [], left = [] } = Object.groupBy(
+    all.filter(({ hunk, edit }) => !undoneHunks.has(hunk) && !undoneEdits.has(edit)),
+    ({ hunk = -1, edit }) => (chosen?.includes(hunk) === false || wanted?.[edit] === false ? "left" : "taken"),
+  );
+  const split = new Set([undefined, ...left.map(({ hunk }) => hunk)]);
+  const hunks = [...new Set(taken.flatMap(({ hunk }) => (split.has(hunk) ? [] : (hunk ?? []))))];
+  const edits = taken.flatMap(({ hunk, edit }) => (split.has(hunk) ? edit : []));
+  return {
+    taken: new Set(taken.map(({ edit }) => edit)),
+    part: left.length > 0 ? { hunks, ...(edits.length > 0 && { edits }) } : undefined,
+  };
+}
 
-  let hunks: number[] | undefined;
+/** The parts of receipts that stand undone by themselves. A receipt may have thousands, so each is read once. */
+function undonePartsIn({ receipts }: ChangeLog): (step: Step) => Part[] {
+  const known = new Map<ReceiptId | null, Map<number, Part[]>>();
+  return (step) => {
+    const read = () => receipts.undoneParts(step.receipt ?? 0).map(({ part }) => part);
+    const parts = known.get(step.receipt) ?? Map.groupBy(read(), ({ key }) => key);
+    known.set(step.receipt, parts);
+    return parts.get(partKey(step)) ?? [];
+  };
+}
+
+/**
+ * One document with some of its steps taken back. What was undone by itself stays so, whatever becomes of the rest.
+ * `inPart` has each run of which more is left standing, by its first step.
+ */
+export function* rewindingSteps(
+  parts: UndoParts,
+  own: Step[],
+  { redo = false, hunk, editsOf }: Choice,
+  undoneIn = undonePartsIn(parts.log),
+): Work<{ state: Rewind | Skipped; inPart: Map<number, Part> }> {
+  const document = own[0]?.document ?? 0;
+  const state = yield* rewinding(parts, document, own);
+  const inPart = new Map<number, Part>();
+  if (!(state instanceof Rewind)) return { state, inPart };
+  const byReceipt = editsOf ? Map.groupBy(own, ({ receipt }) => receipt) : [];
+  const wanted = new Map(Array.from(byReceipt, ([receipt, run]) => [receipt, editsOf?.(run)]));
+  const isApart = (step: Step) => undoneIn(step).length > 0 || wanted.get(step.receipt) !== undefined;
+  const runs = runsIn(state, own, isApart);
+  for (const run of redo ? runs : runs.reverse()) {
+    const first = state.steps[run.from] as Step;
+    const isWhole = hunk === undefined && !isApart(first);
+    const { taken, part } = isWhole ? {} : narrow(state, run, undoneIn(first), hunk, wanted.get(first.receipt));
+    if (part) inPart.set(first.id, { key: document, ...part });
+    yield* state.applying({ ...run, edits: taken && ((edit) => taken.has(edit)), isPart: part !== undefined }, redo);
+  }
+  return { state, inPart };
+}
+
+/**
+ * Works out an undo or redo of steps, oldest first, across documents, before anything is written (W8). The caller adds
+ * to its record what was `taken`. `skipped` are files that the caller has already had to leave out.
+ */
+export function* planningSteps(
+  parts: UndoParts,
+  steps: Step[],
+  choice: Choice,
+  skipped: Skipped[] = [],
+): Work<{ plan: UndoPlan; taken: Step[]; inPart: Map<number, Part> }> {
+  const { log } = parts;
+  const { redo = false } = choice;
   const moves = steps.filter((step) => step.document === null);
   const byDocument = Map.groupBy(steps, (step) => step.document);
   const documentOf = new Map<Edit, number>();
+  const inPart = new Map<number, Part>();
+  // Asked before the write, which adds its own parts.
+  const undoneIn = undonePartsIn(log);
 
   function* planningOf(document: number): Work<{ edit?: Edit; overlaps: Overlap[] } | Skipped> {
-    const own = byDocument.get(document) ?? [];
-    const state = yield* rewinding(parts, document, own);
+    const { state, inPart: own } = yield* rewindingSteps(parts, byDocument.get(document) ?? [], choice, undoneIn);
     if (!(state instanceof Rewind)) return state;
-    const runs = runsIn(state, own, (step) => undoneIn(step).length > 0);
-    for (const run of redo ? runs : runs.reverse()) {
-      const skipped = undoneIn(state.steps[run.from] as Step).flatMap(({ part }) => part.hunks ?? []);
-      const groups = hunk === undefined ? undefined : state.hunksOf(run);
-      const chosen = groups?.[hunk ?? 0];
-      if (groups && !chosen) throw new Refusal("NOT_FOUND", `That change has no hunk ${hunk}.`);
-      if (groups?.some((_, each) => !skipped.includes(each) && !chosen?.includes(each))) hunks = chosen;
-      const isTaken = (each: number) => !skipped.includes(each) && (chosen?.includes(each) ?? true);
-      yield* state.applying(
-        { ...run, hunks: chosen || skipped.length > 0 ? isTaken : undefined, isPart: hunks !== undefined },
-        redo,
-      );
-    }
+    for (const [step, part] of own) inPart.set(step, part);
     const edit = state.edit();
     const isDeleted = !log.heads.byId(document)?.version;
     return {
@@ -220,7 +266,7 @@ export function* planningUndo(parts: UndoParts, target: UndoTarget): Work<UndoPl
     return { edits: planned.edit ? [planned.edit] : [], overlaps: planned.overlaps };
   }
 
-  const plan: UndoPlan = { edits: [], moves: [], overlaps: [], skipped: [], record: {}, again };
+  const plan: UndoPlan = { edits: [], moves: [], overlaps: [], skipped: [...skipped], record: {}, again };
   const standing = new Set<Step>();
   const gone = new Set<DocumentPath>();
   for (const [document, own] of byDocument) {
@@ -250,16 +296,39 @@ export function* planningUndo(parts: UndoParts, target: UndoTarget): Work<UndoPl
         ? "There is nothing to redo: all of that is back."
         : "There is nothing to undo: none of that change still stands.",
     );
-  const taken = new Set(steps.flatMap((step) => (standing.has(step) ? [] : step.receipt)));
-  const ids = receipts.map(({ id }) => id).filter((id) => standing.size === 0 || taken.has(id));
-  if (isAll && !hunks) plan.record = redo ? { redoes: ids } : { undoes: ids };
-  else
-    plan.record.undoesParts = [
-      {
-        receipt: ids[0] ?? 0,
-        parts: [...new Set(steps.map(partKey))].map((key) => ({ key, hunks })),
-      },
-    ];
   if (plan.skipped.length > 0) plan.record.note = noteOn(plan.skipped);
+  return { plan, taken: steps.filter((step) => !standing.has(step)), inPart };
+}
+
+/** The same for what History names: receipts, a file or a hunk of one, or a conversation. */
+export function* planningUndo(parts: UndoParts, target: HistoryTarget): Work<UndoPlan> {
+  const { documents, log } = parts;
+  // A receipt must not grow once its steps have been read.
+  documents.endBurst();
+  const { receipts, redo } = yield* chosenBy(parts, target);
+  const { path, hunk } = "receipt" in target ? target : { path: undefined, hunk: undefined };
+  const undoneIn = undonePartsIn(log);
+  const isAt = (step: Step) => step.path === path || log.heads.byId(step.document ?? 0)?.path === path;
+  const steps: Step[] = [];
+  let isAll = true;
+  for (const [index, { id }] of receipts.entries()) {
+    if (index > MANY_RECEIPTS) yield;
+    yield* mapping(yield* log.steps.reading(id), (step) => {
+      if (!undoneIn(step).every(({ hunks }) => hunks)) return;
+      if (path === undefined || isAt(step)) steps.push(step);
+      else isAll = false;
+    });
+  }
+  steps.sort((a, b) => a.id - b.id);
+
+  const { plan, taken, inPart } = yield* planningSteps(parts, steps, { redo, hunk });
+  const authors = new Set(taken.map(({ receipt }) => receipt));
+  const ids = receipts.map(({ id }) => id).filter((id) => taken.length === steps.length || authors.has(id));
+  if (isAll && inPart.size === 0) plan.record[redo ? "redoes" : "undoes"] = ids;
+  else {
+    const byKey = new Map(Array.from(inPart.values(), (part) => [part.key, part]));
+    const keys = [...new Set(steps.map(partKey))];
+    plan.record.undoesParts = [{ receipt: ids[0] ?? 0, parts: keys.map((key) => byKey.get(key) ?? { key }) }];
+  }
   return plan;
 }

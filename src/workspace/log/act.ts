@@ -28,6 +28,8 @@ export interface Act {
 export interface Part {
   key: number;
   hunks?: number[];
+  /** Beside `hunks`: single edits of a hunk whose others stand, or items of a board. */
+  edits?: number[];
 }
 
 export interface Edit {

@@ -35,6 +35,8 @@ export interface Step {
   mode_after: number | null;
   /** Set if another program made it, and it passed the fence. */
   outside_fence: number | null;
+  /** With that flag: on which side of the fence each of its hunks or items fell (`sides.ts`). */
+  sides: string | null;
   /** Set while it is only an intent. */
   pending: number | null;
 }
@@ -314,9 +316,11 @@ export class Steps {
     return this.#db.all(sql, document, id, before);
   }
 
-  flagOutsideFence(ids: number[], isOutside: boolean): void {
-    const sql = "UPDATE changes SET outside_fence = ? WHERE id IN (SELECT value FROM json_each(?))";
-    this.#db.run(sql, isOutside ? 1 : null, JSON.stringify(ids));
+  /** A step with no sides loses its flag. */
+  flagOutsideFence(steps: [id: number, sides: string | null][]): void {
+    const sql = `UPDATE changes SET sides = value ->> 1, outside_fence = iif(value ->> 1 IS NULL, NULL, 1)
+      FROM json_each(?) WHERE changes.id = value ->> 0`;
+    this.#db.run(sql, JSON.stringify(steps));
   }
 
   /** Those of these steps that have the flag by now. */

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { hunkEnd, invertChange, type TextChange } from "../../model/change/text.ts";
+import { hunkEnd } from "../../model/change/text.ts";
 import { Refusal } from "../../model/errors.ts";
 import { FENCE_MARKER } from "../../model/own-tools.ts";
 import { toPlainChange } from "../../model/page/endings.ts";
@@ -14,10 +14,12 @@ import type { EventBus } from "../events.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { Transition } from "../kinds/kind.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
+import { BOTH, INSIDE, OUTSIDE, type Side } from "../log/sides.ts";
 import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
 import { Coverage } from "./coverage.ts";
 import { type DescriptionParts, Descriptions } from "./descriptions.ts";
+import { sidesOfItems, sidesOfText } from "./sides.ts";
 
 interface Parts extends DescriptionParts {
   access: Access;
@@ -36,13 +38,6 @@ interface Terms {
 
 const HOLDER = "fence";
 const SCOPE = "fence";
-
-/** Without the spaces around what each hunk removes: a diff may put them on either side of a fence's edge. */
-const wordsOf = (change: TextChange): TextChange =>
-  change.map((hunk) => {
-    const start = hunk.remove.search(/\S/);
-    return start < 0 ? hunk : { ...hunk, at: hunk.at + start, remove: hunk.remove.trim() };
-  });
 
 /** The usual case, which needs neither the disk nor history: a change lies in the midst of one passage of its text. */
 function staysIn(pointer: Held, { path, before, after, text }: Transition): boolean {
@@ -154,11 +149,14 @@ export class Fence {
     this.#announce();
   }
 
-  /** Of the changes that an outside program has just made, those that fell beyond the fence. A move always does. */
-  passedBy(transitions: (Transition | undefined)[]): (Transition | undefined)[] {
+  /**
+   * Of the changes that an outside program has just made, those that fell beyond the fence, with the side of each of
+   * their edits. A move always does.
+   */
+  passedBy(transitions: (Transition | undefined)[]): Map<Transition | undefined, Side[]> {
     const lastSeen = heldBy(this.#parts.anchors.lastSeen(this.#anchors));
     const doubtful = transitions.filter((each) => !each || !lastSeen.some((pointer) => staysIn(pointer, each)));
-    if (doubtful.length === 0) return [];
+    if (doubtful.length === 0) return new Map();
     const held = this.held();
     let today: Coverage | undefined;
     /** The fence as it stood when one document was at this version. */
@@ -171,28 +169,30 @@ export class Fence {
       const others = held.filter(({ kind, path }) => kind === "cards" && path !== snapshot.path);
       return new Coverage(this.#parts, [...own, ...others]);
     };
-    const isInside = (transition: Transition | undefined) => {
-      if (!transition) return false;
+    const sidesOf = (transition: Transition | undefined): Side[] => {
+      if (!transition) return [OUTSIDE];
       const { path, before, after, text, board } = transition;
       const then = at(before);
-      if (then.of(path).isAll) return true;
-      if (!before || !after || !text) return false;
-      if (HANDLERS[after.kind].editing?.by !== "items") {
-        // What was removed is judged by where the edges were, and what was written by where they are.
-        const change = toPlainChange(before.text, text);
-        return (
-          then.ofPage(before).hasChange(wordsOf(change)) &&
-          at(after)
-            .ofPage(after)
-            .hasChange(wordsOf(invertChange(change).filter(({ remove }) => remove.trim())))
+      if (then.of(path).isAll) return [INSIDE];
+      const by = after && HANDLERS[after.kind].editing?.by;
+      const hasItems = then.namedOn(path).length > 0;
+      if (before && after && text && by !== "items" && !hasItems)
+        return sidesOfText(
+          text,
+          { content: before, held: then.ofPage(before) },
+          { content: after, held: at(after).ofPage(after) },
         );
+      if (before && after && text && board && hasItems) {
+        const fenced = ({ boardFile }: Snapshot) => ({
+          content: boardFile.board,
+          held: then.ofBoard(path, boardFile.board),
+        });
+        return sidesOfItems(board, fenced(before), fenced(after));
       }
-      if (!board || then.namedOn(path).length === 0) return false;
-      return [before, after].every(
-        ({ boardFile }) => !then.ofBoard(path, boardFile.board).strayIn(boardFile.board, board),
-      );
+      return [before && (hasItems || !then.ofPage(before).isNone) ? BOTH : OUTSIDE];
     };
-    return doubtful.filter((transition) => !isInside(transition));
+    const judged = doubtful.map((transition) => [transition, sidesOf(transition)] as const);
+    return new Map(judged.filter(([, sides]) => sides.some((side) => side !== INSIDE)));
   }
 
   #amend(terms: Terms): void {

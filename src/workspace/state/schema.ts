@@ -187,6 +187,11 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE changes ADD COLUMN outside_fence INTEGER;
   UPDATE changes SET outside_fence = 1 WHERE receipt IN (SELECT id FROM receipts WHERE outside_fence);
   `,
+  `
+  -- Which of such a change's edits did. Of an older change that is not known, unless it made or moved a file.
+  ALTER TABLE changes ADD COLUMN sides TEXT;
+  UPDATE changes SET sides = 'o' WHERE outside_fence AND (before IS NULL OR moved_from IS NOT NULL);
+  `,
 ];
 
 /** Version 1 deflated each copy by itself. One that is damaged is no copy, and is made again. */

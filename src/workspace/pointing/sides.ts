@@ -1,0 +1,77 @@
+import type { Board } from "../../model/board/board.ts";
+import type { BoardChange, ItemChange } from "../../model/board/types.ts";
+import { type Hunk, hunkEnd, invertChange, rangeOf, type TextChange } from "../../model/change/text.ts";
+import { toPlainChange } from "../../model/page/endings.ts";
+import { inked, meets, withLineFeeds } from "../../model/text.ts";
+import type { Extent } from "../kinds/extent.ts";
+import type { Snapshot } from "../kinds/snapshot.ts";
+import { BOTH, INSIDE, OUTSIDE, type Side } from "../log/sides.ts";
+
+/** One version of a document, and what the fence held of it. */
+interface Fenced<Content> {
+  content: Content;
+  held: Extent;
+}
+
+/** Without the spaces around what it removes: a diff may put them on either side of a fence's edge. */
+function wordsOf(hunk: Hunk): Hunk {
+  const start = hunk.remove.search(/\S/);
+  return start < 0 ? hunk : { ...hunk, at: hunk.at + start, remove: hunk.remove.trim() };
+}
+
+function judgeOf(plain: string, held: Extent) {
+  const words = held.ranges.flatMap((range) => inked(plain, range) ?? []);
+  return (hunk: Hunk) => {
+    const range = rangeOf(wordsOf(hunk));
+    return { isInside: held.hasRange(range), meetsWords: words.some((each) => meets(each, range)) };
+  };
+}
+
+/**
+ * For each hunk of a text's change. What was removed is judged by where the edges were, and what was written by where
+ * they are. So a new section at the fence's very edge is outside.
+ */
+export function sidesOfText(text: TextChange, before: Fenced<Snapshot>, after: Fenced<Snapshot>): Side[] {
+  const change = toPlainChange(before.content.text, text);
+  const [then, now] = [judgeOf(before.content.plain, before.held), judgeOf(after.content.plain, after.held)];
+  const sides = invertChange(change).map((back, index): Side => {
+    const ends = [then(change[index] as Hunk), ...(back.remove.trim() ? [now(back)] : [])];
+    if (ends.every(({ isInside }) => isInside)) return INSIDE;
+    return ends.some(({ meetsWords }) => meetsWords) ? BOTH : OUTSIDE;
+  });
+  if (sides.every((side) => side === INSIDE)) return [INSIDE];
+  // Where line endings changed too, the hunks that were judged are not those that are stored.
+  const isStored = change.length === text.length && change.every(({ insert }, at) => isAlike(insert, text[at]?.insert));
+  if (!isStored) return [sides.every((side) => side === OUTSIDE) ? OUTSIDE : BOTH];
+
+  // The two ends of a move are one edit, and so are a deletion and the insertion in its place.
+  const movedInside = new Set(text.flatMap(({ move }, index) => (sides[index] === INSIDE ? (move ?? []) : [])));
+  const touch = (left?: Hunk, right?: Hunk) => left && right && hunkEnd(left) === right.at;
+  return text.map((hunk, index) => {
+    const isTied =
+      (hunk.move !== undefined && movedInside.has(hunk.move)) ||
+      (sides[index - 1] === INSIDE && touch(text[index - 1], hunk)) ||
+      (sides[index + 1] === INSIDE && touch(hunk, text[index + 1]));
+    return sides[index] === OUTSIDE && isTied ? BOTH : (sides[index] ?? BOTH);
+  });
+}
+
+const isAlike = (plain: string, raw = "") => plain === withLineFeeds(raw);
+
+const isOnlyMoved = ({ after }: ItemChange) => Object.keys(after ?? {}).every((key) => key === "x" || key === "y");
+
+/** For each item of a board's change. */
+export function sidesOfItems(change: BoardChange, before: Fenced<Board>, after: Fenced<Board>): Side[] {
+  const sideOn = ({ content, held }: Fenced<Board>, item: ItemChange): Side[] => {
+    if (!(item.on === "card" ? content.cards : content.edges).has(item.id)) return [];
+    return [held.strayIn(content, [item]) ? OUTSIDE : INSIDE];
+  };
+  const isRemovedInside = (card: string) => before.held.hasId(card) && !after.content.cards.has(card);
+  return change.map((item) => {
+    const [first = INSIDE, last = first] = [...sideOn(before, item), ...sideOn(after, item)];
+    if (first !== last) return isOnlyMoved(item) ? OUTSIDE : BOTH;
+    // An edge cannot come back without its card.
+    const edge = first === OUTSIDE && item.on === "edge" ? before.content.edges.get(item.id) : undefined;
+    return edge && [edge.fromNode, edge.toNode].some(isRemovedInside) ? BOTH : first;
+  });
+}
