@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -81,7 +82,8 @@ export async function startScriptedModel() {
     const step = isTurn(body) ? steps.shift() : undefined;
     const next = (typeof step === "function" ? await step(body) : step) ?? { says: "done" };
     const [call, words] = "says" in next ? [undefined, next.says] : [next, ""];
-    const id = `call_${requests.length}`;
+    // Clients and hooks know a call by its id, also across the prompts and scripts of one session.
+    const id = `call_${randomUUID().replaceAll("-", "")}`;
     const events = path === "/v1/messages" ? messagesEvents(body, id, call, words) : responsesEvents(id, call, words);
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
