@@ -40,6 +40,7 @@ test("R1: remarks stay through a round, and the one that was skipped stands out"
   await expect(price.locator("strong")).toHaveText("much");
   await expect(price.locator("del")).toHaveText("120");
   await expect(price.locator("ins")).toHaveText("90");
+  await expect(price.getByText("90", { exact: true }).and(page.locator(":not(code)"))).toHaveCount(1);
   await expect(van).toContainText("Nothing has changed here");
   await patch(desk, "## Risks", "One more line\n\n## Risks");
   await expect(skipped).toContainText("Line 13");

@@ -12,22 +12,24 @@ import { Quoted } from "../ui/LongText.tsx";
 import { WordDiff } from "../ui/WordDiff.tsx";
 import { printTime } from "../ui/wording.ts";
 import { RemarkPictures } from "./RemarkPictures.tsx";
+import { showsChange } from "./shows-change.ts";
 
 /** What has been said and done in a thread. `withNote` is false where the note is still being edited. */
 export default function Messages({ thread, withNote = true }: { thread: QueueItem; withNote?: boolean }) {
   const { note, agent, replacement, replies, hasChanged, pointer } = thread;
+  const change = useChange(thread);
+  const isMade = typeof change === "object" && change.after === replacement;
   return (
     <div className="space-y-2 px-2.5 pb-2 empty:hidden">
       {withNote && note.trim() && <Message from={pointer.path} text={note} agent={agent} />}
       {withNote && <RemarkPictures pictures={thread.pictures} />}
-      {replacement !== undefined && <Replacement thread={thread} />}
+      {replacement !== undefined && <Replacement thread={thread} isMade={isMade} />}
       {replies.map((reply, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: replies keep their order
         <Message key={index} from={pointer.path} {...reply} />
       ))}
-      {hasChanged
-        ? !thread.replacedBy && <Change thread={thread} />
-        : replies.some(({ done }) => done) && <NoChange path={pointer.path} />}
+      {showsChange(thread) && <Change thread={thread} change={change} />}
+      {!hasChanged && replies.some(({ done }) => done) && <NoChange path={pointer.path} />}
     </div>
   );
 }
@@ -61,12 +63,15 @@ function Message({ from, text, agent, at, done, pictures }: Partial<Reply> & { f
   );
 }
 
-function Replacement({ thread: { id, replacement, isApplied, hasChanged, state } }: { thread: QueueItem }) {
+/** `isMade` says that the passage reads so by now, whoever wrote it. The change then shows those words. */
+function Replacement({ thread, isMade }: { thread: QueueItem; isMade: boolean }) {
+  const { id, replacement, isApplied, hasChanged, state } = thread;
   const { attempt, line } = useAttempt();
+  const isIn = hasChanged && (isApplied || isMade);
   return (
     <div>
       <p className="flex h-6 items-center justify-between text-faint text-xs">
-        {isApplied && hasChanged ? "Replacement, applied" : "Replace with"}
+        {isIn ? "Replacement, applied" : "Replace with"}
         {!hasChanged && state !== "closed" && (
           <Button
             size="sm"
@@ -78,18 +83,20 @@ function Replacement({ thread: { id, replacement, isApplied, hasChanged, state }
           </Button>
         )}
       </p>
-      {!(isApplied && hasChanged) && (
-        <Quoted label="Replacement">{replacement || <i className="text-faint">Nothing</i>}</Quoted>
-      )}
+      {!isIn && <Quoted label="Replacement">{replacement || <i className="text-faint">Nothing</i>}</Quoted>}
       {line}
     </div>
   );
 }
 
-/** So that a claim of "done" can be checked. A thread is sent again whenever its place changes. */
-function Change({ thread }: { thread: QueueItem }) {
-  const [change, setChange] = useState<{ before: string; after: string } | string>();
+/** A place's words then and now, or why they cannot be compared. */
+type Comparison = { before: string; after: string } | string;
+
+/** A thread is sent again whenever its place changes. */
+function useChange(thread: QueueItem): Comparison | undefined {
+  const [change, setChange] = useState<Comparison>();
   useEffect(() => {
+    if (!showsChange(thread)) return setChange(undefined);
     let isWanted = true;
     void transport
       .request("remark.change", { id: thread.id })
@@ -100,13 +107,22 @@ function Change({ thread }: { thread: QueueItem }) {
       isWanted = false;
     };
   }, [thread]);
+  return change;
+}
+
+/** So that a claim of "done" can be checked. It stands in for the quote, which it gives if it has no words to mark. */
+function Change({ thread: { excerpt, loss }, change }: { thread: QueueItem; change?: Comparison }) {
   const isAlike = typeof change === "object" && change.before === change.after;
   return (
     <div>
       <p className="pb-1 text-faint text-xs">
         Changed since it was written. {isAlike ? "The words are the same." : typeof change === "string" && change}
       </p>
-      {typeof change === "object" && !isAlike && <WordDiff label="What changed here" {...change} />}
+      {typeof change === "object" && !isAlike ? (
+        <WordDiff label="What changed here" {...change} />
+      ) : (
+        <p className="wrap-anywhere line-clamp-2 text-muted text-xs">{excerpt || loss?.words}</p>
+      )}
     </div>
   );
 }

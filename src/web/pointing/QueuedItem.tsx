@@ -15,6 +15,7 @@ import { LossNote } from "./LossNote.tsx";
 import { NoteField } from "./NoteField.tsx";
 import { POINTER_ICONS } from "./pointer-look.ts";
 import { pastingPictures, RemarkCrop, RemarkPictures } from "./RemarkPictures.tsx";
+import { showsChange } from "./shows-change.ts";
 import { useLighting } from "./store.ts";
 import { useShown } from "./use-shown.ts";
 
@@ -30,6 +31,8 @@ function Item({ item }: { item: QueueItem }) {
   const roots = useProject((project) => project.roots);
   // What an agent has answered or asked is not rewritten.
   const isEditable = item.replies.length === 0 && !item.agent;
+  const hasMessages = !isEditable || item.replacement !== undefined;
+  const isQuoted = !(hasMessages && showsChange(item));
   const Icon = POINTER_ICONS[pointer.kind];
   const menu = [POINTER_ACTIONS.link, POINTER_ACTIONS.fence].map(({ label, icon, act }) => ({
     label,
@@ -59,7 +62,9 @@ function Item({ item }: { item: QueueItem }) {
             {shortPath(pointer.path, roots)}
             {!item.byPerson && " · queued by an agent"}
           </span>
-          {!isOpen && excerpt && <span className="wrap-anywhere mt-1 line-clamp-2 text-muted text-xs">{excerpt}</span>}
+          {!isOpen && isQuoted && excerpt && (
+            <span className="wrap-anywhere mt-1 line-clamp-2 text-muted text-xs">{excerpt}</span>
+          )}
         </button>
         <div className="absolute top-1.5 right-1.5 flex">
           <IconButton
@@ -71,7 +76,7 @@ function Item({ item }: { item: QueueItem }) {
           <IconButton size="sm" label={remove.label} icon={remove.icon} onClick={remove.run} />
         </div>
         <div className="px-2.5 pb-2 empty:hidden">
-          {loss ? <LossNote loss={loss} /> : <FailureText failure={failure} />}
+          {loss ? <LossNote loss={isQuoted ? loss : { ...loss, words: "" }} /> : <FailureText failure={failure} />}
           {isOpen && !failure && (
             <Boundary>
               <Preview pointer={pointer} remark={id} />
@@ -86,9 +91,7 @@ function Item({ item }: { item: QueueItem }) {
             onChange={(pictures) => tell("queue.pictures", { id, pictures })}
           />
         )}
-        <Boundary>
-          {(!isEditable || item.replacement !== undefined) && <Messages thread={item} withNote={!isEditable} />}
-        </Boundary>
+        <Boundary>{hasMessages && <Messages thread={item} withNote={!isEditable} />}</Boundary>
         {isEditable && <Note item={item} />}
       </li>
     </ContextMenu>

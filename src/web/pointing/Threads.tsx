@@ -16,6 +16,7 @@ import Messages from "./Messages.tsx";
 import { NoteField } from "./NoteField.tsx";
 import { pastingPictures, RemarkCrop, RemarkPictures } from "./RemarkPictures.tsx";
 import { copyThreads, inReadingOrder } from "./remark-commands.ts";
+import { showsChange } from "./shows-change.ts";
 import { useLighting } from "./store.ts";
 import { standingOf, toneOf } from "./threads.ts";
 import { useShown } from "./use-shown.ts";
@@ -92,7 +93,9 @@ const ThreadItem = memo(function ThreadItem({ thread }: { thread: QueueItem }) {
             {!loss && ` · ${label}`}
           </span>
           {loss && <span className="block text-faint">{loss.what}</span>}
-          <span className="wrap-anywhere line-clamp-2 text-muted">{excerpt || loss?.words}</span>
+          {!showsChange(thread) && (
+            <span className="wrap-anywhere line-clamp-2 text-muted">{excerpt || loss?.words}</span>
+          )}
         </button>
         <div className="px-2.5">{!loss && <FailureText failure={failure} />}</div>
         <RemarkCrop remark={thread} />
