@@ -15,6 +15,13 @@ interface Setup {
 const IDLE_MS = 10_000;
 const JOB_MS = 30_000;
 
+/** Unlike other failures, it may not happen again: the machine may only have been busy. */
+export class TimedOut extends Refusal {
+  constructor(work: string, ms: number) {
+    super("TOO_LARGE", `${work} took more than ${ms / 1000} seconds.`);
+  }
+}
+
 /** A worker that takes one job at a time. It starts when there is one, and is ended if that takes too long. */
 export class JobThread<Job> {
   readonly #setup: Setup;
@@ -26,8 +33,8 @@ export class JobThread<Job> {
     this.#setup = setup;
   }
 
-  run<Value>(job: Job): Promise<Value> {
-    const result = this.#lastJob.then(() => this.#send(job));
+  run<Value>(job: Job, ms = this.#setup.jobMs ?? JOB_MS): Promise<Value> {
+    const result = this.#lastJob.then(() => this.#send(job, ms));
     this.#lastJob = result.catch(() => undefined);
     return result as Promise<Value>;
   }
@@ -45,21 +52,22 @@ export class JobThread<Job> {
     this.#worker = undefined;
   }
 
-  async #send(job: Job): Promise<unknown> {
+  async #send(job: Job, ms: number): Promise<unknown> {
     clearTimeout(this.#idle);
     this.#worker ??= this.#start();
     const worker = this.#worker;
-    const outcome = await this.#outcomeOf(worker, job);
+    const outcome = await this.#outcomeOf(worker, job, ms);
     worker.unref();
     // A decoder that gave up part way may have left its memory in any state.
     if ("failure" in outcome && !outcome.isSound) this.#stop();
     else this.#idle = setTimeout(() => this.#stop(), IDLE_MS).unref();
-    if ("failure" in outcome) throw Refusal.from(outcome.failure);
+    if ("failure" in outcome)
+      throw outcome.failure instanceof TimedOut ? outcome.failure : Refusal.from(outcome.failure);
     return outcome.value;
   }
 
-  #outcomeOf(worker: Worker, job: Job): Promise<Outcome> {
-    const { work, jobMs = JOB_MS } = this.#setup;
+  #outcomeOf(worker: Worker, job: Job, ms: number): Promise<Outcome> {
+    const { work } = this.#setup;
     return new Promise((resolve) => {
       const settle = (outcome: Outcome) => {
         clearTimeout(deadline);
@@ -68,8 +76,7 @@ export class JobThread<Job> {
       };
       const fail = (error: Error) =>
         settle({ failure: { code: "INTERNAL", message: `${work} failed: ${error.message}` } });
-      const message = `${work} took more than ${jobMs / 1000} seconds.`;
-      const deadline = setTimeout(() => settle({ failure: { code: "TOO_LARGE", message } }), jobMs);
+      const deadline = setTimeout(() => settle({ failure: new TimedOut(work, ms) }), ms);
       worker.on("message", settle).on("error", fail).postMessage(job);
     });
   }

@@ -10,7 +10,7 @@ import type { Tally } from "../../model/tally.ts";
 import type { Range } from "../../model/text.ts";
 import type { ImageBlock } from "../../model/tool.ts";
 import type { Overlap } from "../../model/wire/history.ts";
-import type { Passage, Spot } from "../passages/passage.ts";
+import type { Passage, ReadPassages, Spot } from "../passages/passage.ts";
 import type * as pictures from "../pictures/pictures.ts";
 import type { Extent } from "./extent.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -35,7 +35,7 @@ export interface Handler {
   passageAt(snapshot: Snapshot, spot: Spot): { text: string; pointer: Pointer } | undefined;
   /** For a kind whose text a worker reads: search asks these in place of the two above. */
   late?: {
-    passages(snapshot: Snapshot, extent: Extent): Promise<Passage[]>;
+    passages(snapshot: Snapshot, extent: Extent): Promise<ReadPassages>;
     passageAt(snapshot: Snapshot, spot: Spot): Promise<ReturnType<Handler["passageAt"]>>;
   };
   /** How it is compared and undone. Who may write it is for `KINDS` to say. */

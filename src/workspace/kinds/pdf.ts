@@ -6,7 +6,8 @@ import type { Pointer } from "../../model/pointer.ts";
 import { describeRegion } from "../../model/region.ts";
 import { counted } from "../../model/text.ts";
 import type { OnDisk } from "../disk/disk.ts";
-import type { Passage } from "../passages/passage.ts";
+import { TimedOut } from "../job-thread.ts";
+import type { Passage, ReadPassages } from "../passages/passage.ts";
 import { type Pdfs, pdfs } from "../pdf/pdfs.ts";
 import { MODEL_LIMITS } from "../pictures/job.ts";
 import { Extent } from "./extent.ts";
@@ -74,9 +75,19 @@ function passageOf(path: string, spot: PageRegion, text: string): Passage[] {
 }
 
 /** One for each page. */
-export async function pdfPassages(path: string, file: OnDisk, reader: Pdfs): Promise<Passage[]> {
-  const { texts } = await reader.pagesOf(file);
-  return texts.flatMap((page, index) => passageOf(path, { page: index + 1 }, page.text));
+export async function pdfPassages(path: string, file: OnDisk, reader: Pdfs): Promise<ReadPassages> {
+  try {
+    const { texts } = await reader.pagesOf(file);
+    const passages = texts.flatMap((page, index) => passageOf(path, { page: index + 1 }, page.text));
+    const pages = texts.flatMap(({ refusal }, index) => (refusal ? index + 1 : []));
+    return {
+      passages,
+      unread: pages.length > 0 ? { pages, timedOut: texts.some((page) => page.timedOut) } : undefined,
+    };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { passages: [], unread: { timedOut: error instanceof TimedOut } };
+  }
 }
 
 export function pdfTarget(snapshot: Snapshot, pointer: Pointer): Target {
@@ -122,8 +133,12 @@ export const pdfHandler: Handler = {
       const passagesIn = async (region: PageRegion) =>
         passageOf(snapshot.path, region, (await pdfs.textIn(file, region)).text);
       // A page that is not there must not hide the others.
-      const found = await Promise.allSettled(regions.filter(isOnPage).map(passagesIn));
-      return found.flatMap((each) => (each.status === "fulfilled" ? each.value : []));
+      const asked = regions.filter(isOnPage);
+      const found = await Promise.allSettled(asked.map(passagesIn));
+      const failed = asked.filter((_, index) => found[index]?.status === "rejected").map(({ page }) => page);
+      const pages = [...new Set(failed)].sort((a, b) => a - b);
+      const passages = found.flatMap((each) => (each.status === "fulfilled" ? each.value : []));
+      return { passages, unread: pages.length > 0 ? { pages } : undefined };
     },
 
     async passageAt(snapshot, spot) {

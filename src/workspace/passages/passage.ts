@@ -33,3 +33,16 @@ export interface Located {
 export const digestOf = (text: string): string => hash("sha1", text, "base64").slice(0, 11);
 
 export const shortHeading = (text: string): string => text.slice(0, LONGEST_HEADING).toWellFormed();
+
+/** What a worker could not read of a document, and search therefore leaves out. */
+export interface Unread {
+  /** In order. Absent when nothing could be read. */
+  pages?: number[];
+  /** Another try may read more. */
+  timedOut?: boolean;
+}
+
+export interface ReadPassages {
+  passages: Passage[];
+  unread?: Unread;
+}

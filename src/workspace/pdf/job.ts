@@ -28,6 +28,8 @@ export interface RegionText {
 export interface PageText extends Pick<RegionText, "text" | "unseenWords"> {
   /** Why the page was not read. It then has no text. */
   refusal?: Failure;
+  /** It was refused for its time, so another try may read it. */
+  timedOut?: boolean;
 }
 
 export interface PageTexts {

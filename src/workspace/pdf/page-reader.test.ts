@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { Refusal } from "../../model/errors.ts";
+import { TimedOut } from "../job-thread.ts";
 import { PageReader } from "./page-reader.ts";
 
 function readerRefusing(codes) {
@@ -31,4 +32,18 @@ test("after three pages that are too heavy, the rest are not tried", async () =>
 
 test("P9: a PDF that changes while it is read is refused whole", async () => {
   await expect(readerRefusing({ 2: "CONFLICT" }).read(3)).rejects.toMatchObject({ code: "CONFLICT" });
+});
+
+test("a page that ran out of time is tried again by the next read, but only briefly", async () => {
+  const limits = [];
+  const reader = new PageReader(async (_page, ms) => {
+    if (limits.push(ms) < 3) throw new TimedOut("Reading", ms ?? 15_000);
+    return { text: "read", unseenWords: 0 };
+  });
+  const read = async () => (await reader.upTo(1, Infinity)).texts.map((page) => page.refusal?.message ?? page.text)[0];
+  const refused = "Reading took more than 15 seconds.";
+  expect(await read()).toBe(refused);
+  expect(await Promise.all([read(), read()])).toEqual([refused, refused]);
+  expect([await read(), await read()]).toEqual(["read", "read"]);
+  expect(limits).toEqual([undefined, 2000, 2000]);
 });

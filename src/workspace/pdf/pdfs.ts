@@ -53,7 +53,7 @@ export class Pdfs {
     const key = JSON.stringify(file);
     const reader =
       this.#kept.get(key)?.reader ??
-      new PageReader((page) => this.#threads.run({ kind: "page", file, region: { page } }));
+      new PageReader((page, ms) => this.#threads.run({ kind: "page", file, region: { page } }, ms));
     this.#keep(key, reader);
     return use(reader).finally(() => this.#keep(key, reader));
   }

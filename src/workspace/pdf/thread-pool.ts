@@ -10,10 +10,10 @@ export class ThreadPool<Job> {
     this.#free = threads;
   }
 
-  async run<Value>(job: Job): Promise<Value> {
+  async run<Value>(job: Job, ms?: number): Promise<Value> {
     const thread = this.#free.pop() ?? (await new Promise<JobThread<Job>>((take) => this.#waiting.push(take)));
     try {
-      return await thread.run(job);
+      return await thread.run(job, ms);
     } finally {
       const next = this.#waiting.shift();
       if (next) next(thread);

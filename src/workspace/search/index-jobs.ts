@@ -8,7 +8,7 @@ import { Extent } from "../kinds/extent.ts";
 import { decode, HANDLERS } from "../kinds/handlers.ts";
 import { checkSize } from "../kinds/snapshot.ts";
 import { isMachineMade } from "../passages/generated.ts";
-import type { Passage } from "../passages/passage.ts";
+import type { Passage, ReadPassages, Unread } from "../passages/passage.ts";
 import { runSlice, type Work } from "../slices.ts";
 import { type Ranking, type RankRequest, rank } from "./rank.ts";
 import { Store } from "./store.ts";
@@ -26,10 +26,9 @@ export interface Update {
 }
 
 /** A document whose passages were read elsewhere. */
-interface Read {
+interface Read extends ReadPassages {
   path: DocumentPath;
   stamp: string;
-  passages: Passage[];
 }
 
 /** A document that cannot be read has no passages. Opening it shows the person why. */
@@ -70,9 +69,14 @@ export class IndexJobs {
     return this.#store.stampOf(path);
   }
 
-  put({ path, stamp, passages }: Read): void {
+  put({ path, stamp, passages, unread }: Read): void {
     this.#store.put(path, stamp, passages);
+    this.#store.setUnread(path, unread);
     this.#store.commit();
+  }
+
+  unread(): [DocumentPath, Unread][] {
+    return this.#store.unread();
   }
 
   /** Does as many as fit in one turn, and says how many. */

@@ -1,4 +1,3 @@
-import { unlessRejected } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { fileStamp, stampOf } from "../disk/disk.ts";
 import { reachableStats } from "../disk/paths.ts";
@@ -10,13 +9,16 @@ import type { IndexThread } from "./index-thread.ts";
 /** Neither the index's worker nor the one that agents wait for, so a PDF that takes long holds up only the next one. */
 const reader = new Pdfs();
 
-/** A PDF that cannot be read has no passages. Opening it shows the person why. */
+/** The index keeps what could not be read of it, so that every answer can say so. */
 export async function indexPdf(thread: IndexThread, { path, real, force }: Update): Promise<void> {
   const stats = real === undefined ? undefined : reachableStats(real);
   if (!real || !stats) return void (await thread.ask("update", { updates: [{ path }], isLast: true }));
   const stamp = stampOf(stats);
   if (!force && stamp && stamp === (await thread.ask("stampOf", path))) return;
   const isReadable = stats.isFile() && stats.size <= LIMITS.pdfBytes;
-  const passages = isReadable && (await unlessRejected(pdfPassages(path, { real, stamp: fileStamp(stats) }, reader)));
-  await thread.ask("put", { path, stamp: stamp ?? "", passages: passages || [] });
+  const file = { real, stamp: fileStamp(stats) };
+  const read = isReadable ? await pdfPassages(path, file, reader) : { passages: [], unread: {} };
+  // A file that was saved meanwhile has been queued again, and may be in the index already.
+  const now = reachableStats(real);
+  if (now && fileStamp(now) === file.stamp) await thread.ask("put", { path, stamp: stamp ?? "", ...read });
 }

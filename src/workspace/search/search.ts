@@ -10,7 +10,7 @@ import type { Documents } from "../documents/documents.ts";
 import type { EventBus } from "../events.ts";
 import { Extent } from "../kinds/extent.ts";
 import type { Media } from "../media/media.ts";
-import type { Passage } from "../passages/passage.ts";
+import type { Passage, Unread } from "../passages/passage.ts";
 import type { Tree } from "../tree/tree.ts";
 import { findBacklinks } from "./backlinks.ts";
 import { ChunkFinder, fuse } from "./chunks.ts";
@@ -21,6 +21,7 @@ import { type LinkUpdates, planLinkUpdates } from "./link-updates.ts";
 import { isCodeName, parseCodeQuery, parseQuery, type Query } from "./query.ts";
 import { Sources } from "./sources.ts";
 import { corrections, type Typo } from "./typos.ts";
+import { notesOn, Retries } from "./unread.ts";
 
 interface Parts {
   access: Access;
@@ -89,6 +90,7 @@ export class Search {
   readonly #indexer: Indexer;
   readonly #code: Indexer;
   readonly #pdfs: Indexer;
+  readonly #retries = new Retries();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -177,12 +179,21 @@ export class Search {
     if (!this.#pdfs.hasFiles) return documents;
     const isAllowed: Gate = (path) => this.#parts.tree.has(path) && isWanted(path);
     const patience = documents.hits.length > 0 ? FEW_PDFS : undefined;
-    const pdfs = await this.#withIndex(() => this.#fromIndex(this.#pdfs, ask, isAllowed), this.#pdfs, patience);
+    const pdfs = await this.#withIndex(() => this.#fromPdfs(ask, isAllowed), this.#pdfs, patience);
     return {
       hits: fuse([documents.hits, pdfs.hits]).slice(0, ask.limit),
       notes: [...new Set([...documents.notes, ...pdfs.notes])],
       typos: [...documents.typos, ...pdfs.typos],
     };
+  }
+
+  async #fromPdfs(ask: Ask, isAllowed: Gate): Promise<Found> {
+    // Asked first, so that a page which is read in between is not missing from both.
+    const unread = (await this.#pdfs.thread.ask("unread")).filter(([path]) => isAllowed(path));
+    const found = await this.#fromIndex(this.#pdfs, ask, isAllowed);
+    // Nobody waits for this. If the index fails, the next query hears of it.
+    this.#pdfs.reread(this.#retries.take(unread)).catch(() => {});
+    return { ...found, notes: [...found.notes, ...notesOn(unread)] };
   }
 
   async #fromDocuments(ask: Ask, remote: Promise<Remote>, isWanted: Gate): Promise<Found> {
@@ -270,19 +281,15 @@ export class Search {
   /** LightRAG is not asked: it ranks by what is outside the fence, and the query may quote what is inside. */
   async #hitsAmong(ask: Ask, only: Map<DocumentPath, Extent>, isWanted: Gate): Promise<Found> {
     const sources = new Sources(this.#parts);
-    const documents = await Promise.all(
-      [...only]
-        .filter(([path]) => isWanted(path))
-        .map(
-          async ([path, extent]): Promise<[DocumentPath, Passage[]]> => [
-            path,
-            await sources.latePassages(path, extent),
-          ],
-        ),
+    const wanted = [...only].filter(([path]) => isWanted(path));
+    const read = await Promise.all(
+      wanted.map(async ([path, extent]) => ({ path, ...(await sources.latePassages(path, extent)) })),
     );
+    const documents = read.map(({ path, passages }): [DocumentPath, Passage[]] => [path, passages]);
+    const unread = read.flatMap(({ path, unread }): [DocumentPath, Unread][] => (unread ? [[path, unread]] : []));
     const { found, phrases, typos } = await this.#indexer.thread.ask("rankAmong", { ...ask, documents });
     const hits = await Promise.all(found.map((located) => sources.lateHitAt(located, phrases)));
-    return { hits: hits.flatMap((hit) => hit ?? []), notes: [], typos: [typos] };
+    return { hits: hits.flatMap((hit) => hit ?? []), notes: notesOn(unread), typos: [typos] };
   }
 
   async #askLightRag(query: string, limit: number): Promise<Remote> {

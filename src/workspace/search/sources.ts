@@ -8,7 +8,7 @@ import { Extent } from "../kinds/extent.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { Handler } from "../kinds/kind.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
-import { digestOf, type Located, type Passage } from "../passages/passage.ts";
+import { digestOf, type Located, type Passage, type ReadPassages } from "../passages/passage.ts";
 import { bestLineOf, snippetOf } from "./snippet.ts";
 
 /**
@@ -30,9 +30,10 @@ export class Sources {
   }
 
   /** The same for a kind whose text a worker may have to read. */
-  async latePassages(path: DocumentPath, extent: Extent): Promise<Passage[]> {
+  async latePassages(path: DocumentPath, extent: Extent): Promise<ReadPassages> {
     const late = this.#use(path, (handler, snapshot) => handler.late?.passages(snapshot, extent));
-    return late ? ((await unlessRejected(late)) ?? []) : this.passages(path, extent);
+    if (!late) return { passages: this.passages(path, extent) };
+    return (await unlessRejected(late)) ?? { passages: [], unread: {} };
   }
 
   async lateHitAt(located: Located, phrases: string[]): Promise<SearchHit | undefined> {

@@ -2,13 +2,13 @@ import { DatabaseSync, type StatementSync } from "node:sqlite";
 import type { DocumentPath } from "../../model/document.ts";
 import { documentName, isDocument } from "../../model/kinds.ts";
 import { type Link, linkKeyOf } from "../../model/page/links.ts";
-import { digestOf, type Located, type Passage } from "../passages/passage.ts";
+import { digestOf, type Located, type Passage, type Unread } from "../passages/passage.ts";
 import { plannedOnce } from "../state/planning.ts";
 import type { Word } from "./query.ts";
 import { codeTokensOf, type Token, tokensOf } from "./words.ts";
 
 /** Raise it whenever the tables, the passages or the terms change: an index of another format is built again. */
-const FORMAT = 5;
+const FORMAT = 6;
 const MOST_COMPLETIONS = 24;
 
 const SCHEMA = `
@@ -21,6 +21,7 @@ const SCHEMA = `
   CREATE TABLE links (key TEXT NOT NULL, document INTEGER NOT NULL, passage INTEGER NOT NULL, style TEXT NOT NULL, target TEXT NOT NULL);
   CREATE INDEX links_by_key ON links (key);
   CREATE INDEX links_of_document ON links (document);
+  CREATE TABLE unread (path TEXT PRIMARY KEY, what TEXT NOT NULL) WITHOUT ROWID;
   -- Words as they are spelt, because the start of a word need not be the start of its stem.
   CREATE TABLE words (word TEXT PRIMARY KEY, term TEXT NOT NULL) WITHOUT ROWID;
   -- Fed with terms that are already cut and stemmed, so the tokenizer only has to split at spaces.
@@ -98,6 +99,18 @@ export class Store {
   remove(path: DocumentPath): void {
     this.put(path, "", []);
     this.#sql("DELETE FROM documents WHERE path = ?").run(path);
+    this.setUnread(path, undefined);
+  }
+
+  setUnread(path: DocumentPath, unread: Unread | undefined): void {
+    if (unread) this.#sql("INSERT OR REPLACE INTO unread VALUES (?, ?)").run(path, JSON.stringify(unread));
+    else this.#sql("DELETE FROM unread WHERE path = ?").run(path);
+  }
+
+  /** The documents that are not in the index whole. */
+  unread(): [DocumentPath, Unread][] {
+    const rows = this.#rows<{ path: string; what: string }>("SELECT path, what FROM unread ORDER BY path");
+    return rows.map(({ path, what }) => [path, JSON.parse(what)]);
   }
 
   /** Passages that are as they were keep their terms, so a small edit to a long document is a small job. */
