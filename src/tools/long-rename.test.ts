@@ -1,6 +1,7 @@
 import fs, { existsSync, readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { finish } from "../model/work.ts";
 import { Call } from "../workspace/desk/call.ts";
 import { moveEntry } from "../workspace/entries.ts";
 import { carryOut, undoOf } from "../workspace/history/carry-out.ts";
@@ -194,4 +195,38 @@ test("W2: a move that the system refuses after its links have landed names the c
   const desk = withLinkedPages();
   await desk.when("landing", () => desk.write("in/to", "A file, where a folder is needed.\n"));
   await expect(desk.move()).rejects.toThrow(/could not be moved \((?!it, or)/);
+});
+
+test("P6: a call made while a move's many links land knows its page by the new name afterwards", async () => {
+  const desk = withLinkedPages();
+  const { mentions, receipts } = desk.workspace.log;
+  const read = Promise.withResolvers();
+  await desk.when("landing", () => read.resolve(desk.call("file_read", { path: "in/old/03.md" })));
+  await desk.move();
+  expect(mentions.pathSince("in/old/03.md", (await read.promise).receipt)).toBe("in/to/old/03.md");
+  desk.outside("in/old/03.md", "Another page.\n");
+  expect(mentions.pathSince("in/old/03.md", receipts.lastId())).toBe("in/old/03.md");
+});
+
+test.for([
+  ["nothing", () => {}, undefined],
+  ["a page is typed in", (desk) => desk.type(`in/${PAGES[54]}`, "Words.", "Typed."), `in/${MOVED[54]}`],
+  ["an editor saves a page", (desk) => desk.write(`in/${PAGES[20]}`, "[x](../top.md)\n"), `in/${MOVED[20]}`],
+  ["a page gains a link", (desk) => desk.type("in/top.md", "Words.", "[y](old/01.md)"), "in/top.md"],
+])("W2: after a crash in mid-move, what is said of links if %s", async ([, save, named]) => {
+  const desk = withLinkedPages();
+  const { documents, log, search } = desk.workspace;
+  const move = { from: "in/old", to: "in/to/old" };
+  const { ahead } = await search.planLinkUpdates(move.from, move.to);
+  const write = documents.beginLongWrite(personAct("move", "move"));
+  finish(write.staging(ahead, [move]));
+  save(desk);
+  const landing = write.landing(() => {});
+  while (log.steps.pending().length > 20) landing.next();
+  await desk.restart();
+
+  expect(desk.texts([MOVED[53]])).toEqual(["Words. [x](../../top.md)\n"]);
+  const said = named && expect.stringContaining(`The links in ${named} may`);
+  expect(desk.workspace.info().notices.map(({ message }) => message)).toEqual(said ? [said] : []);
+  expect(desk.workspace.log.receipts.get(write.receipt).note).toEqual(said);
 });

@@ -13,7 +13,7 @@ import type { Documents } from "./documents/documents.ts";
 import { FEW_FILES } from "./documents/long-write.ts";
 import { retryIfOvertaken } from "./documents/planning.ts";
 import { HANDLERS } from "./kinds/handlers.ts";
-import { type Act, type Edit, type Move, personAct } from "./log/act.ts";
+import { type Act, type Edit, MOVING, type Move, personAct } from "./log/act.ts";
 import type { ChangeLog } from "./log/log.ts";
 import { keepsFiles, type LinkUpdates } from "./search/link-updates.ts";
 import type { Search } from "./search/search.ts";
@@ -163,7 +163,7 @@ export async function moveEntry(parts: Parts, givenFrom: string, givenTo: string
   if (from === to) return { path: to, relinked: 0 };
   if (isAtOrUnder(to, from)) throw new Refusal("INVALID", "A folder cannot move into itself.");
   refuseTwin(parts.access, parts.access.realOf(to), from);
-  const [act, move] = [personAct("move", callId), { from, to }];
+  const [act, move] = [personAct(MOVING, callId), { from, to }];
   for (let tries = 0; ; tries++) {
     const since = log.steps.settledId();
     const updates = await search.planLinkUpdates(from, to);

@@ -23,7 +23,7 @@ import { bindsDrawerReads, Extensions, offeredTools } from "./extensions.ts";
 import { GO_ON, messageText } from "./instructions.ts";
 import { DRAWER_LIMITS, rateLimit } from "./limits.ts";
 import { ModelSetup } from "./model-setup.ts";
-import { liveName, paneToday, withTodaysNames } from "./renames.ts";
+import { liveName, paneToday, withMissedRenames, withTodaysNames } from "./renames.ts";
 import { causeForPerson } from "./rows.ts";
 import { callerOf, type Delivery, Run, type RunServices, STOPPED } from "./run.ts";
 
@@ -257,13 +257,14 @@ export class Drawer {
     record: Pick<ChatRecord, "id" | "startedAt" | "settings">,
     signal: AbortSignal,
   ): Promise<(chat: Chat) => void> {
-    const { text, settings, page, selection, tab, again } = message;
+    const { text, settings, tab, again } = message;
     await this.extensions.agent(settings.agent);
     this.#mustHaveRoom(record.id, true);
 
     const { workspace } = this.#services;
     const known = this.chats.find(record.id)?.record;
-    const chips = this.#upToDate(message.chips, known);
+    const current = { ...message, chips: this.#upToDate(message.chips, known) };
+    const { page, selection, chips } = withMissedRenames(workspace, current);
     const fence = known ? this.chats.fenceOf(known).held() : settings.fence?.map(({ pointer }) => pointer);
     const attached = chips.map(({ pointer }) => pointer);
     const pointers = [...attached, ...workspace.locator.pointersIn(text)];

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { heldText, type Step, startScriptedProvider, textsOf } from "../../agent/testing/scripted-provider.ts";
 import type { EndpointDraft, OutgoingMessage } from "../../model/wire/drawer.ts";
+import { moveEntry } from "../../workspace/entries.ts";
 import { Chats } from "./chats.ts";
 import { DRAWER_LIMITS } from "./limits.ts";
 import { openDrawer, settings } from "./testing/drawer.ts";
@@ -56,6 +57,16 @@ async function openChat(endpoint: Partial<EndpointDraft> = {}) {
     },
   };
 }
+
+test("P6: a message from a view that has not heard of a rename has its page and chips by their new names", async () => {
+  const { provider, ask, sent, workspace } = await openChat();
+  for (const [from, to] of Object.entries({ "plan.md": "launch.md", "pay.md": "wages.md" }))
+    await moveEntry(workspace, from, to, from);
+  provider.play(readPage, { text: "Done." });
+  const [message] = await ask("Read it", { chips: [{ pointer: { kind: "whole", path: "pay.md" }, label: "pay.md" }] });
+  expect(message).toMatchObject({ page: "launch.md", chips: [{ pointer: { path: "wages.md" } }] });
+  expect(sent("tool")).toEqual([containing("Monday")]);
+});
 
 test("P6: a retry is the same messages, once, each with its own page and chips, through a rename", async () => {
   const { provider, send, settled, entries, retry, sent, rename } = await openChat();

@@ -1,7 +1,8 @@
 import type { DocumentPath } from "../../model/document.ts";
+import { unlessRefused } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
-import type { Entry, MessageEntry } from "../../model/wire/drawer.ts";
+import type { Entry, MessageEntry, OutgoingMessage } from "../../model/wire/drawer.ts";
 import { isInTrash } from "../../workspace/disk/trash.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
@@ -37,4 +38,23 @@ export function withTodaysNames(log: Log, entry: Entry): Entry {
     return entry.citations.length === 0 ? entry : { ...entry, citations: entry.citations.map(follow) };
   if (entry.chips.length === 0) return entry;
   return { ...entry, chips: entry.chips.map((chip) => ({ ...chip, pointer: follow(chip.pointer) })) };
+}
+
+/** A message that was on its way while a file was renamed names it as its view last heard. */
+export function withMissedRenames<Message extends Pick<OutgoingMessage, "page" | "selection" | "chips">>(
+  { documents, log }: Pick<Workspace, "documents" | "log">,
+  message: Message,
+): Message {
+  const name = (path: DocumentPath) => {
+    const today = nameToday(log, path);
+    return today === path || unlessRefused(() => documents.exists(path)) ? path : today;
+  };
+  const follow = <Each extends Pointer>(pointer: Each): Each => ({ ...pointer, path: name(pointer.path) });
+  const { page, selection, chips } = message;
+  return {
+    ...message,
+    page: page && name(page),
+    selection: selection && follow(selection),
+    chips: chips.map((chip) => ({ ...chip, pointer: follow(chip.pointer) })),
+  };
 }

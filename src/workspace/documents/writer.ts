@@ -1,4 +1,5 @@
 import { lstatSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
 import type { BoardChange } from "../../model/board/types.ts";
 import { applyChange, type TextChange } from "../../model/change/text.ts";
 import { type DocumentPath, folderOf, type Version } from "../../model/document.ts";
@@ -10,7 +11,7 @@ import { type Disk, stampOf, statOf, temporaryOf, versionOf } from "../disk/disk
 import { type Mark, markOf, mayBeSameFile } from "../disk/identity.ts";
 import { isInOtherCase } from "../disk/paths.ts";
 import { isInTrash, type Trash } from "../disk/trash.ts";
-import type { EventBus } from "../events.ts";
+import type { EventBus, Notices } from "../events.ts";
 import { editingOf } from "../kinds/handlers.ts";
 import type { Transition } from "../kinds/kind.ts";
 import { checkSize, Snapshot } from "../kinds/snapshot.ts";
@@ -19,6 +20,7 @@ import type { ChangeLog } from "../log/log.ts";
 import { AHEAD, type Digest, digesting, PENDING, patchOf, type Step } from "../log/steps.ts";
 import type { Database } from "../state/database.ts";
 import type { DocumentCache, Found } from "./cache.ts";
+import { reportInterruptedMove } from "./interrupted-move.ts";
 
 interface Parts {
   access: Access;
@@ -27,6 +29,7 @@ interface Parts {
   disk: Disk;
   events: EventBus;
   log: ChangeLog;
+  notices: Notices;
   trash: Trash;
 }
 
@@ -246,7 +249,7 @@ export class Writer {
   }
 
   #closeIntents(): DocumentPath[] {
-    const { db, disk, log } = this.#parts;
+    const { db, disk, log, notices } = this.#parts;
     const open = log.steps.pending().filter(({ receipt }) => receipt !== this.#underWay);
     for (const [receipt, steps] of Map.groupBy(open, (step) => step.receipt)) {
       const last = steps.findLastIndex((step) => this.#hasLanded(step));
@@ -254,7 +257,8 @@ export class Writer {
       const passed = passedAmong(steps.slice(0, last + 1));
       const changed = new Map<DocumentPath, DocumentPath>();
       const done = new Set(steps.filter((step) => isBegun && (passed.has(step) || this.#finish(step, changed))));
-      for (const path of changed.values()) disk.syncFolderOf(this.realOf(path));
+      // A folder whose pages were finished first may have moved since.
+      for (const path of changed.values()) if (statOf(dirname(this.realOf(path)))) disk.syncFolderOf(this.realOf(path));
       for (const step of steps.toReversed()) disk.discard(this.realOf(step.path));
       db.transaction(() => {
         for (const step of steps.filter((each) => !done.has(each))) {
@@ -262,7 +266,9 @@ export class Writer {
           if (receipt !== null && isBegun) log.receipts.setLeft(receipt, step.moved_from ?? step.path);
         }
         this.markDone(Array.from(done, (step) => ({ ...step, mark: markOf(statOf(this.realOf(step.path)), null) })));
-        if (receipt !== null) log.receipts.dropIfEmpty(receipt);
+        if (receipt === null) return;
+        log.receipts.dropIfEmpty(receipt);
+        reportInterruptedMove(log, notices, receipt, steps);
       });
     }
     this.#unsettled = false;
@@ -325,7 +331,7 @@ export class Writer {
         if (step.moved_from === null) continue;
         const move = { from: step.moved_from, to: step.path };
         heads.move(move);
-        if (step.receipt) mentions.moveSince(step.receipt, move);
+        if (step.receipt) mentions.moveSince(step.receipt, step.id, move);
       }
       if (isFirst && done[0]?.receipt) receipts.applyUndoes(done[0].receipt);
     });

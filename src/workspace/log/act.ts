@@ -58,6 +58,9 @@ export const OUTSIDE: Conversation = { id: "outside", kind: "outside", client: "
 /** A run of these on one document grows one receipt. */
 export const TYPING = "typing";
 
+/** A rename or a move in the tree, with the links that it mends. */
+export const MOVING = "move";
+
 export const personAct = (tool: string, callId?: string): Act => ({ conversation: PERSON, tool, callId });
 
 export const OUTSIDE_ACT: Act = { conversation: OUTSIDE, tool: "outside" };

@@ -44,8 +44,12 @@ export class Mentions {
     for (const { path } of named) this.#db.run("INSERT OR IGNORE INTO mentions VALUES (?, ?)", path, receipt);
   }
 
-  /** A long write has its receipt before its move lands. The calls in between count as later, so they get the new name. */
-  moveSince(receipt: ReceiptId, { from, to }: Move): void {
+  /**
+   * A long write has its receipt before its move lands. The calls in between count as later, so they get the new name.
+   * The step keeps the last of them, for the names that are kept elsewhere.
+   */
+  moveSince(receipt: ReceiptId, step: number, { from, to }: Move): void {
+    this.#db.run("UPDATE changes SET landed_after = (SELECT max(id) FROM receipts) WHERE id = ?", step);
     const sql = `UPDATE OR REPLACE mentions SET path = ?2 || substr(path, length(?1) + 1) WHERE ${UNDER} AND receipt > ?3`;
     this.#db.run(sql, from, to, receipt);
   }
@@ -58,7 +62,8 @@ export class Mentions {
 
   /** Where the file that had this name at a receipt is now. Undefined once another has replaced it. */
   pathSince(path: DocumentPath, receipt: ReceiptId): DocumentPath | undefined {
-    const sql = "SELECT max(id) AS id FROM changes WHERE moved_from IS NOT NULL AND +receipt <= ?";
+    const sql = `SELECT max(id) AS id FROM changes WHERE moved_from IS NOT NULL AND +pending IS NULL
+      AND (+receipt = ?1 OR coalesce(landed_after, receipt) < ?1)`;
     return this.#steps.follow(path, this.#db.get<{ id: number | null }>(sql, receipt)?.id ?? 0);
   }
 

@@ -18,7 +18,7 @@ import type { EventBus } from "../events.ts";
 import { mapping } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import { type Packed, pack, unpack } from "../state/packing.ts";
-import { type Act, BUSY_ACT, type Part, TYPING } from "./act.ts";
+import { type Act, BUSY_ACT, MOVING, type Part, TYPING } from "./act.ts";
 import { CONVERSATION_COLUMNS, type ConversationRow, type Conversations, conversationIn } from "./conversations.ts";
 import { type Mentions, RECEIPTS_OF_FILE } from "./mentions.ts";
 import type { Step } from "./steps.ts";
@@ -190,10 +190,10 @@ export class Receipts {
       .flatMap((row) => (JSON.parse(row.parts) as Part[]).map((part) => ({ part, by: row.id })));
   }
 
-  /** Whether an undo has left a file as it was, though its plan was to change it. Other receipts keep no such list. */
+  /** Whether an undo or a move has left a file as it was, though its plan was to change it. Other receipts keep no such list. */
   setLeft(undo: ReceiptId, path: DocumentPath, isLeft = true): void {
     const sql = isLeft
-      ? "INSERT OR IGNORE INTO left_files SELECT id, ?2 FROM receipts WHERE id = ?1 AND tool IN ('undo', 'receipt_undo')"
+      ? `INSERT OR IGNORE INTO left_files SELECT id, ?2 FROM receipts WHERE id = ?1 AND tool IN ('undo', 'receipt_undo', '${MOVING}')`
       : "DELETE FROM left_files WHERE undo = ?1 AND path = ?2";
     this.#db.run(sql, undo, path);
   }
@@ -202,6 +202,10 @@ export class Receipts {
     return this.#db
       .all<{ path: DocumentPath }>("SELECT path FROM left_files WHERE undo = ?", undo)
       .map(({ path }) => ({ path, obstacle: "changed" }));
+  }
+
+  setNote(id: ReceiptId, note: string): void {
+    this.#db.run("UPDATE receipts SET note = ? WHERE id = ?", note, id);
   }
 
   flagOutsideFence(id: ReceiptId): void {
@@ -369,7 +373,8 @@ export class Receipts {
     const parsed = (text: string | null) => (text === null ? undefined : JSON.parse(text));
     const { id, at, tool, kind } = row;
     const isPartlyUndone = kind === "change" && !row.undone_by && !!this.#db.get(`SELECT 1 FROM ${UNDONE_PARTS}`, id);
-    const left = kind === "change" ? this.leftBy(id) : [];
+    // What a move has left, it goes on to mend, or names in a note of its own.
+    const left = kind === "change" && tool !== MOVING ? this.leftBy(id) : [];
     return {
       ...standingIn(row),
       at,

@@ -191,6 +191,9 @@ export const MIGRATIONS: readonly string[] = [
   -- Which of such a change's edits did. Of an older change that is not known, unless it made or moved a file.
   ALTER TABLE changes ADD COLUMN sides TEXT;
   UPDATE changes SET sides = 'o' WHERE outside_fence AND (before IS NULL OR moved_from IS NOT NULL);
+
+  -- The last receipt before a move reached the disk. A long write's own is older.
+  ALTER TABLE changes ADD COLUMN landed_after INTEGER;
   `,
 ];
 
