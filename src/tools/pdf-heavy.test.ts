@@ -29,7 +29,7 @@ test("a page that takes too long is refused alone, and holds up no other call", 
   const { details } = await desk.call("knowledge_query", { query: "unjudged" });
   expect(details).toMatchObject({
     hits: [],
-    notes: [expect.stringContaining("Not searched whole: a.pdf (without page 2).")],
+    notes: [expect.stringContaining("Not searched whole: a.pdf (page 2 left out).")],
   });
 });
 
@@ -38,7 +38,7 @@ const notesOf = async (desk, args) => (await desk.call("knowledge_query", { quer
 test("P5, P8: search names the PDFs that it could not read, of those that the caller may search", async () => {
   const good = makePdf([pageSaying("heron")]);
   const desk = openTestDesk({ "a/broken.pdf": "No PDF", "b/good.pdf": good, "b/page.md": "heron\n" });
-  const named = [expect.stringContaining("Not searched whole: a/broken.pdf (no page).")];
+  const named = [expect.stringContaining("Not searched whole: a/broken.pdf (all left out).")];
   await expect.poll(() => notesOf(desk)).toEqual(named);
   await desk.restart();
   await expect.poll(() => notesOf(desk)).toEqual(named);
@@ -62,7 +62,7 @@ test("a page that ran out of time once, as on a busy machine, is searched after 
   });
   onTestFinished(() => spy.mockRestore());
   const desk = openTestDesk({ "a.pdf": makePdf([pageSaying("egret"), pageSaying("heron")]) });
-  await expect.poll(() => notesOf(desk)).toEqual([expect.stringContaining("a.pdf (without page 2)")]);
+  await expect.poll(() => notesOf(desk)).toEqual([expect.stringContaining("a.pdf (page 2 left out)")]);
   const answer = async () => (await desk.call("knowledge_query", { query: "heron" })).details;
   await expect.poll(answer).toMatchObject({ hits: [expect.anything()], notes: [] });
 });

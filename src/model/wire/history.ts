@@ -78,7 +78,15 @@ export interface Overlap {
 
 /** Whoever shows an outcome must name what was `skipped`, and what may not have been the agent's work (W10). */
 export type UndoOutcome =
-  | { undone: true; receipt: ReceiptId; paths: DocumentPath[]; skipped?: Skipped[]; duringCommand?: DocumentPath[] }
+  | {
+      undone: true;
+      receipt: ReceiptId;
+      paths: DocumentPath[];
+      skipped?: Skipped[];
+      duringCommand?: DocumentPath[];
+      /** Those two in words, to follow "Undone in a.md". */
+      caveat?: string;
+    }
   | { undone: false; overlaps: Overlap[] };
 
 /** A part of somebody else's change that the person has neither kept nor undone. The range is in the LF text. */

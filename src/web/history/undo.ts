@@ -1,6 +1,5 @@
 import { create } from "zustand";
 import { fileName } from "../../model/document.ts";
-import { describeDuringCommand, describeSkipped } from "../../model/receipt.ts";
 import type { Overlap, UndoOutcome, UndoTarget } from "../../model/wire/history.ts";
 import { requestOnce } from "../connection/transport.ts";
 import { showFailure, toast } from "../ui/toast.ts";
@@ -47,10 +46,9 @@ export async function undoBy(attempt: (restore: boolean) => Promise<UndoOutcome>
       if (!outcome.undone) toast("The older text could not be put back. Nothing was changed.", { isFailure: true });
     }
     if (!outcome.undone) return false;
-    const { receipt, paths, skipped, duringCommand } = outcome;
-    const also = duringCommand ? `. ${describeDuringCommand(duringCommand)}` : "";
+    const { receipt, paths, skipped, caveat = "" } = outcome;
     const where = paths.length === 1 ? fileName(paths[0] ?? "") : count(paths.length, "document");
-    toast(`${isRedo ? "Redone" : "Undone"} in ${where}${skipped ? `, but ${describeSkipped(skipped)}` : ""}${also}`, {
+    toast(`${isRedo ? "Redone" : "Undone"} in ${where}${caveat}`, {
       isFailure: skipped !== undefined,
       action: { label: isRedo ? "Undo" : "Redo", run: () => void undo({ receipt }, { isRedo: !isRedo }) },
     });

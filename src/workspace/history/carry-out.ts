@@ -1,6 +1,6 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
-import type { ReceiptId, Skipped } from "../../model/receipt.ts";
+import { describeDuringCommand, describeSkipped, type ReceiptId, type Skipped } from "../../model/receipt.ts";
 import type { Overlap, UndoOutcome, UndoTarget } from "../../model/wire/history.ts";
 import { finish, type Work } from "../../model/work.ts";
 import { FEW_FILES } from "../documents/long-write.ts";
@@ -154,11 +154,15 @@ function* reporting({ events, log }: CarryingParts, receipt: ReceiptId, planned:
     if (log.receipts.standing(id)?.duringCommand)
       for (const path of yield* log.steps.readingPaths(id)) if (written.has(path)) duringCommand.add(path);
   yield* mapping([...marked], (path) => events.emit("history.unseen", { path }));
+  const caveat =
+    (skipped.length > 0 ? `, but ${describeSkipped(skipped)}` : "") +
+    (duringCommand.size > 0 ? `. ${describeDuringCommand([...duringCommand])}` : "");
   return {
     undone: true,
     receipt,
     paths,
     ...(skipped.length > 0 && { skipped }),
     ...(duringCommand.size > 0 && { duringCommand: [...duringCommand] }),
+    ...(caveat && { caveat }),
   };
 }

@@ -5,18 +5,18 @@ import type { Unread } from "../passages/passage.ts";
 const FIRST_PAUSE_MS = 60_000;
 
 function describe({ pages }: Unread): string {
-  if (!pages) return "no page";
+  if (!pages) return "all left out";
   const starts = pages.filter((page, index) => pages[index - 1] !== page - 1);
   const ends = pages.filter((page, index) => pages[index + 1] !== page + 1);
   const runs = starts.map((start, index) => (start === ends[index] ? `${start}` : `${start}–${ends[index]}`));
-  return `without ${pages.length > 1 ? "pages" : "page"} ${firstOf(runs)}`;
+  return `${pages.length > 1 ? "pages" : "page"} ${firstOf(runs)} left out`;
 }
 
 /** What an answer says of the files that it could not search whole (P5). */
 export function notesOn(unread: [DocumentPath, Unread][]): string[] {
   const files = firstOf(unread.map(([path, what]) => `${path} (${describe(what)})`));
   return unread.length > 0
-    ? [`Not searched whole: ${files}. What is left out is too heavy to read, damaged or locked.`]
+    ? [`Not searched whole: ${files}. Those pages are too heavy to read, damaged or locked.`]
     : [];
 }
 
