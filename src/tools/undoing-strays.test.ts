@@ -97,7 +97,9 @@ test.for([
   ["the line endings change too", FRIDAY.replaceAll("\n", "\r\n")],
 ])("P9: where %s, the file is left and named", async ([, text]) => {
   const desk = openFenced({ "plan.md": PLAN, "out.md": "Out.\n" });
-  await desk.run(["plan.md", text], ["out.md", "Stray.\n"]);
+  const command = await desk.run(["plan.md", text], ["out.md", "Stray.\n"]);
+  const { changes } = finish(desk.workspace.review.detailing(command));
+  expect(changes.map(({ outsideFence }) => outsideFence)).toEqual(["some", "all"]);
   expect(desk.undoStrays().skipped).toEqual([{ path: "plan.md", obstacle: "mixed" }]);
   expect([desk.read("plan.md"), desk.read("out.md")]).toEqual([text, "Out.\n"]);
   expect(desk.strays()).toMatchObject({ paths: ["plan.md"], mixed: ["plan.md"] });

@@ -52,7 +52,12 @@ export interface ReceiptDetail {
   receipt: Receipt;
   /** Exactly what the agent saw; absent once it has expired. Pictures are data URLs. */
   served?: { text: string; pictures: string[] };
-  changes: (ChangeSummary & { hunks?: HunkView[]; items?: ItemView[]; undoneBy?: ReceiptId; outsideFence?: true })[];
+  changes: (ChangeSummary & {
+    hunks?: HunkView[];
+    items?: ItemView[];
+    undoneBy?: ReceiptId;
+    outsideFence?: "all" | "some";
+  })[];
 }
 
 export type UndoTarget = z.infer<typeof undoTarget>;

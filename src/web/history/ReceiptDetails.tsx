@@ -136,7 +136,10 @@ function ChangeDetails({ receipt, change }: { receipt: Receipt; change: Change }
         </Place>
         {canUndo && receipt.changeCount > 1 && undoButton("here", change.undoneBy)}
       </div>
-      {change.outsideFence && receipt.changeCount > 1 && <p className="text-danger">This is outside the fence.</p>}
+      {change.outsideFence === "some" && <p className="text-danger">Some of this is outside the fence.</p>}
+      {change.outsideFence === "all" && receipt.changeCount > 1 && (
+        <p className="text-danger">This is outside the fence.</p>
+      )}
       {obstacle && <p className="text-faint">This cannot be undone: {OBSTACLES[obstacle]}.</p>}
       <ShowMore items={items}>
         {({ label, before, after }, key) => (

@@ -17,6 +17,7 @@ import type { EventBus } from "../events.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import { itemTeller } from "../kinds/item-words.ts";
 import { type ChangeLog, leadTo } from "../log/log.ts";
+import { shareOutside } from "../log/sides.ts";
 import { boardChangeOf, partKey, patchOf, type Step } from "../log/steps.ts";
 import { FEW, mapping } from "../slices.ts";
 import type { Database } from "../state/database.ts";
@@ -65,7 +66,7 @@ export class Review {
       if (index > FEW) yield;
       const run = runs[index] ?? [];
       const own = undone.filter(({ part }) => run[0] && part.key === partKey(run[0]));
-      const outsideFence = (receipt.outsideFence && run.some((step) => step.outside_fence)) || undefined;
+      const outsideFence = receipt.outsideFence ? shareOutside(run) : undefined;
       const summary = { ...change, outsideFence, undoneBy: own.find(({ part }) => !part.hunks)?.by };
       const undoneBy = (hunk: number) => own.find(({ part }) => part.hunks?.includes(hunk))?.by;
       if (change.move || index >= MOST_DETAILED_DOCUMENTS) changes.push(summary);

@@ -17,6 +17,12 @@ const sideAt = ({ outside_fence, sides }: Step, edit: number) =>
 
 export const isAllOutside = ({ outside_fence, sides }: Step): boolean => outside_fence !== null && sides === OUTSIDE;
 
+/** How much of what these steps did lies outside the fence, if any does. */
+export function shareOutside(run: Step[]): "all" | "some" | undefined {
+  if (run.every(({ outside_fence }) => outside_fence === null)) return undefined;
+  return run.every(isAllOutside) ? "all" : "some";
+}
+
 const joined = (sides: Side[]): Side => (new Set(sides).size === 1 ? (sides[0] ?? BOTH) : BOTH);
 
 function sidesOfItems(run: Step[]): Side[] {
