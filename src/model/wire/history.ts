@@ -52,13 +52,20 @@ export interface ReceiptDetail {
   receipt: Receipt;
   /** Exactly what the agent saw; absent once it has expired. Pictures are data URLs. */
   served?: { text: string; pictures: string[] };
-  changes: (ChangeSummary & { hunks?: HunkView[]; items?: ItemView[]; undoneBy?: ReceiptId; outsideFence?: true })[];
+  changes: (ChangeSummary & {
+    hunks?: HunkView[];
+    items?: ItemView[];
+    undoneBy?: ReceiptId;
+    outsideFence?: "all" | "some";
+  })[];
 }
 
 export type UndoTarget = z.infer<typeof undoTarget>;
 const undoTarget = z.union([
   z.strictObject({ receipt, path: path.optional(), hunk: count.optional() }),
   z.strictObject({ receipts: z.array(receipt) }),
+  /** Only what these receipts leave changed outside the fence. */
+  z.strictObject({ strays: z.array(receipt) }),
   /** With `turn`, only that turn of it. */
   z.strictObject({ conversation: text, turn: count.optional() }),
   /** Brings back this one receipt, even if it was undone together with others. */
@@ -76,7 +83,15 @@ export interface Overlap {
 
 /** Whoever shows an outcome must name what was `skipped`, and what may not have been the agent's work (W10). */
 export type UndoOutcome =
-  | { undone: true; receipt: ReceiptId; paths: DocumentPath[]; skipped?: Skipped[]; duringCommand?: DocumentPath[] }
+  | {
+      undone: true;
+      receipt: ReceiptId;
+      paths: DocumentPath[];
+      skipped?: Skipped[];
+      duringCommand?: DocumentPath[];
+      /** Those two in words, to follow "Undone in a.md". */
+      caveat?: string;
+    }
   | { undone: false; overlaps: Overlap[] };
 
 /** A part of somebody else's change that the person has neither kept nor undone. The range is in the LF text. */
@@ -91,11 +106,18 @@ export interface UnseenHunk extends Range {
   covers?: { receipt: ReceiptId; hunk: number }[];
 }
 
+/** The files that some receipts leave changed outside the fence, and the receipts that had a hand in them. */
+export interface Strays {
+  paths: DocumentPath[];
+  /** Those of them in which that cannot be told from what was changed inside. An undo of strays leaves them. */
+  mixed: DocumentPath[];
+  receipts: ReceiptId[];
+}
+
 export const HISTORY_REQUESTS = {
   /** Newest first. */
   "history.list": takes(historyFilter).gives<Receipt[]>(),
-  /** The files that these receipts leave changed outside the fence, and the receipts that had a hand in them. */
-  "history.net": takes({ receipts: z.array(receipt) }).gives<{ paths: DocumentPath[]; receipts: ReceiptId[] }>(),
+  "history.net": takes({ receipts: z.array(receipt) }).gives<Strays>(),
   "history.detail": takes({ receipt }).gives<ReceiptDetail>(),
   /** With `restore`, the older text replaces whatever overlaps it, as a new change. Redo is undo of the undo. */
   "history.undo": takes({ target: undoTarget, restore: flag.optional(), callId }).gives<UndoOutcome>(),

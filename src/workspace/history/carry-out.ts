@@ -1,6 +1,6 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
-import type { ReceiptId, Skipped } from "../../model/receipt.ts";
+import { describeDuringCommand, describeSkipped, type ReceiptId, type Skipped } from "../../model/receipt.ts";
 import type { Overlap, UndoOutcome, UndoTarget } from "../../model/wire/history.ts";
 import { finish, type Work } from "../../model/work.ts";
 import { FEW_FILES } from "../documents/long-write.ts";
@@ -10,6 +10,7 @@ import type { Act, Edit, Move } from "../log/act.ts";
 import { inSlices, mapping } from "../slices.ts";
 import { findingMadeFolders, removingIfEmpty } from "./emptied-folders.ts";
 import type { Review } from "./review.ts";
+import { planningUndoOfStrays } from "./strays.ts";
 import { cannotUndo, planningUndo, type UndoParts, type UndoPlan } from "./undo.ts";
 
 export interface CarryingParts extends UndoParts {
@@ -32,7 +33,7 @@ const isLong = ({ edits, moves }: UndoPlan) => edits.length + moves.length > FEW
 export const undoOf = (parts: UndoParts, act: Act, target: UndoTarget, restore = false): Undo => ({
   act,
   restore,
-  planning: () => planningUndo(parts, target),
+  planning: () => ("strays" in target ? planningUndoOfStrays(parts, target.strays) : planningUndo(parts, target)),
 });
 
 /** Plans and writes an undo while other calls are answered. It begins once any earlier undo has ended. */
@@ -148,12 +149,20 @@ function* reporting({ events, log }: CarryingParts, receipt: ReceiptId, planned:
     for (const path of undone) marked.add(path);
     if (log.receipts.standing(id)?.duringCommand) for (const path of undone) duringCommand.add(path);
   }
+  const written = new Set(paths);
+  for (const id of log.receipts.standing(receipt)?.undoesParts ?? [])
+    if (log.receipts.standing(id)?.duringCommand)
+      for (const path of yield* log.steps.readingPaths(id)) if (written.has(path)) duringCommand.add(path);
   yield* mapping([...marked], (path) => events.emit("history.unseen", { path }));
+  const caveat =
+    (skipped.length > 0 ? `, but ${describeSkipped(skipped)}` : "") +
+    (duringCommand.size > 0 ? `. ${describeDuringCommand([...duringCommand])}` : "");
   return {
     undone: true,
     receipt,
     paths,
     ...(skipped.length > 0 && { skipped }),
     ...(duringCommand.size > 0 && { duringCommand: [...duringCommand] }),
+    ...(caveat && { caveat }),
   };
 }

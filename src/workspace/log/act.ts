@@ -28,6 +28,8 @@ export interface Act {
 export interface Part {
   key: number;
   hunks?: number[];
+  /** Beside `hunks`: single edits of a hunk whose others stand, or items of a board. */
+  edits?: number[];
 }
 
 export interface Edit {
@@ -55,6 +57,9 @@ export const OUTSIDE: Conversation = { id: "outside", kind: "outside", client: "
 
 /** A run of these on one document grows one receipt. */
 export const TYPING = "typing";
+
+/** A rename or a move in the tree, with the links that it mends. */
+export const MOVING = "move";
 
 export const personAct = (tool: string, callId?: string): Act => ({ conversation: PERSON, tool, callId });
 
