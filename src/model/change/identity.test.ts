@@ -149,6 +149,43 @@ test.each([
   expect(undone(before, after, today)).toBe(expected);
 });
 
+test.each([
+  ["a new line that was indented", ["a\nb\n", "a\nnew\nb\n", "a\n  new\nb\n"], undefined],
+  ["a new line that was written before", ["a\nb\n", "a\nget(x)\nb\n", "a\nawait get(x)\nb\n"], undefined],
+  ["a new last line that was written after", ["a", "a\n- get the van", "a\n- get the van today"], undefined],
+  [
+    "a new line that was written after and moved",
+    ["a\nb\nc\n", "a\nb\nc\n- the van\n", "a\nb\nc\n- the van today\n", "- the van today\na\nb\nc\n"],
+    undefined,
+  ],
+  ["a deletion, above a new indent", ["a\nb\nc\nd\n", "a\nc\nd\n", "c\nd\n", "  c\nd\n"], "b\n  c\nd\n"],
+  ["a new line and an indent, with a line between", ["  a\n", "  x\na\n", "  x\n  mine\na\n"], "  mine\n  a\n"],
+  ["a deletion and an indent, after a move", ["x\na\nb\nc\n", "  a\nb\nc\n", "b\nc\n  a\n"], "b\nc\nx\na\n"],
+  ["a deletion beside a new indent, after a move", ["x\na\nb\nc", "a\nb\nc", "  a\nb\nc", "b\nc\n  a"], "b\nc\nx\n  a"],
+  [
+    "spaces at a line's end, after a move",
+    ["a  \r\nb\r\nc\r\n", "a\r\nb\r\nc\r\n", "b\r\nc\r\na\r\n"],
+    "b\r\nc\r\na  \r\n",
+  ],
+  [
+    "an indent that moved up to the BOM",
+    ["\uFEFFb\nc\na\n", "\uFEFFb\nc\n  a\n", "\uFEFF  a\nb\nc\n"],
+    "\uFEFFa\nb\nc\n",
+  ],
+  [
+    "a new line that was moved with spaces at its end",
+    ["a\nb\nc\n", "x\na\nb\nc\n", "x  \na\nb\nc\n", "a\nb\nc\nx  \n"],
+    "a\nb\nc\n",
+  ],
+  [
+    "a deletion below spaces at a line's end, after a move",
+    ["a\nx\nb\nc\n", "a\nb\nc\n", "b\nc\na\n", "b\nc\na  \n"],
+    "b\nc\na  \nx\n",
+  ],
+])("W8: undoing %s leaves each line its own start and end, or refuses", (_, texts, expected) => {
+  expect(undone(...texts)).toBe(expected);
+});
+
 test("P9, W8: an undo does not act on a look-alike that has taken its item's place", () => {
   expect(undone("a\n- [ ] On (web)\n", "a\n- [x] On (web)\n", "a\n", "a\n- [x] On (ios)\n")).toBeUndefined();
 });

@@ -1,5 +1,6 @@
 import type { Range } from "../text.ts";
 import { applyChange, type Hunk, hunkEnd, shiftChange, type TextChange, totalGrowth } from "./text.ts";
+import { trimHunk } from "./words.ts";
 
 /** Words that both sides changed, each in its own way. */
 export interface Clash {
@@ -55,28 +56,67 @@ function rankOf(base: string, { at, insert }: Hunk): number {
   return insert.endsWith("\n") && (base[at - 1] ?? "\n") === "\n" ? IN_LINE - 1 : IN_LINE;
 }
 
+type Side = "mine" | "theirs";
+
 interface Stretch extends Range {
   rank: number;
   mine: TextChange;
   theirs: TextChange;
 }
 
+/** What the stretch's text becomes, by their hunks if it has any. */
+const textOf = (base: string, { from, to, mine, theirs }: Stretch) =>
+  applyChange(base.slice(from, to), theirs.length > 0 ? theirs : mine, from);
+
+const startsLine = (base: string, at: number) => /^[\n\uFEFF]?$/.test(base[at - 1] ?? "");
+
 /** Whether two stretches that touch would together run two words into one. */
 function runTogether(base: string, left: Stretch, right: Stretch): boolean {
   const at = left.to;
   const joins = (before: string, after: string) => WORD_END.test(before.slice(-2)) && WORD_START.test(after);
   if (at !== right.from || joins(base.slice(Math.max(0, at - 2), at), base.slice(at, at + 2))) return false;
-  const textOf = ({ from, to, mine, theirs }: Stretch) =>
-    applyChange(base.slice(from, to), shiftChange(theirs.length > 0 ? theirs : mine, -from));
   return joins(
-    base.slice(Math.max(0, left.from - 2), left.from) + textOf(left),
-    textOf(right) + base.slice(right.to, right.to + 2),
+    base.slice(Math.max(0, left.from - 2), left.from) + textOf(base, left),
+    textOf(base, right) + base.slice(right.to, right.to + 2),
   );
+}
+
+/** Whether one of two stretches that touch adds to an end of a line that the other takes away, and so to another line. */
+function changesLine(base: string, left: Stretch, right: Stretch): boolean {
+  const isAddition = ({ from, to, rank }: Stretch) => from === to && rank === IN_LINE;
+  const losesLine = (result: string) => !result.includes("\n") || !result.trim();
+  const at = left.to;
+  if (at !== right.from) return false;
+  if (isAddition(left) && !isAddition(right) && startsLine(base, at)) {
+    const [was, is] = [base.slice(at, right.to), textOf(base, right)];
+    return was.includes("\n") ? /^.*\S/.test(was) && losesLine(is) : was !== "" && is.endsWith("\n");
+  }
+  if (!isAddition(right) || !/^[\r\n]?$/.test(base[at] ?? "")) return false;
+  const was = base.slice(left.from, at);
+  return was.includes("\n") && was.slice(was.lastIndexOf("\n")).trim() !== "" && losesLine(textOf(base, left));
+}
+
+/**
+ * What a stretch leaves at the start of the next line, such as its indent, is part of that line. As a stretch of its own
+ * it stays there, whatever the other side puts in between.
+ */
+function partedAtLine(base: string, stretch: Stretch, side: Side): Stretch[] {
+  const { from, to } = stretch;
+  if (from === to || !startsLine(base, to)) return [stretch];
+  const text = textOf(base, stretch);
+  const end = text.lastIndexOf("\n") + 1;
+  if (end === text.length || (end === 0 && !startsLine(base, from))) return [stretch];
+  const lines = trimHunk({ at: from, remove: base.slice(from, to), insert: text.slice(0, end) });
+  const rest = { at: to, remove: "", insert: text.slice(end) };
+  return [
+    { ...stretch, [side]: [lines] },
+    { from: to, to, rank: IN_LINE, mine: [], theirs: [], [side]: [rest] },
+  ];
 }
 
 /** Groups the hunks of both sides by the words that they reach. */
 function stretchesOf(base: string, mine: TextChange, theirs: TextChange): Stretch[] {
-  const reaches = (change: TextChange, side: "mine" | "theirs") => {
+  const reaches = (change: TextChange, side: Side, other: TextChange) => {
     const own: Stretch[] = [];
     for (const hunk of change) {
       const next: Stretch = { ...reachOf(base, hunk), rank: rankOf(base, hunk), mine: [], theirs: [], [side]: [hunk] };
@@ -88,9 +128,10 @@ function stretchesOf(base: string, mine: TextChange, theirs: TextChange): Stretc
       }
       own.push(next);
     }
-    return own;
+    const starts = new Set(other.map(({ at }) => at));
+    return own.flatMap((stretch) => (starts.has(stretch.to) ? partedAtLine(base, stretch, side) : stretch));
   };
-  const sorted = [...reaches(mine, "mine"), ...reaches(theirs, "theirs")].sort(
+  const sorted = [...reaches(mine, "mine", theirs), ...reaches(theirs, "theirs", mine)].sort(
     (a, b) => a.from - b.from || a.to - b.to || a.rank - b.rank,
   );
   const stretches: Stretch[] = [];
@@ -99,7 +140,8 @@ function stretchesOf(base: string, mine: TextChange, theirs: TextChange): Stretc
     const samePoint = last?.from === next.to && last.to === next.to && next.from === next.to;
     const inLine = last?.rank === IN_LINE && next.rank === IN_LINE;
     const twins = last?.mine[0] !== undefined && last.mine[0].insert === next.theirs[0]?.insert;
-    if (last && (next.from < last.to || (samePoint && (inLine || twins)) || runTogether(base, last, next))) {
+    const meets = last && (next.from < last.to || (samePoint && (inLine || twins)));
+    if (last && (meets || runTogether(base, last, next) || changesLine(base, last, next))) {
       last.to = Math.max(last.to, next.to);
       last.mine.push(...next.mine);
       last.theirs.push(...next.theirs);

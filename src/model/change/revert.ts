@@ -1,9 +1,10 @@
 import { bomLength, countLineBreaks, inked, lineEnd, lineStart, meets, type Range } from "../text.ts";
 import { Trail, unitsAround } from "./follow.ts";
 import { composeChanges, touches, withoutRoundTrips } from "./map.ts";
+import { type Margin, marginChangedBy, marginOf, withIndentsApart } from "./margins.ts";
 import { mergeChanges } from "./merge.ts";
 import { strayLines } from "./stray-lines.ts";
-import { applyChange, fits, type Hunk, hunkEnd, invertChange, shiftChange, type TextChange } from "./text.ts";
+import { applyChange, fits, type Hunk, hunkEnd, invertChange, rangeOf, shiftChange, type TextChange } from "./text.ts";
 import { hasWords, unitsOf } from "./units.ts";
 
 /** The text that a change left, and the changes that came after it: one by one, and as one. */
@@ -61,15 +62,15 @@ const oneLine = (text: string) => text.trim().replace(/\s+/g, " ");
 const inkBefore = (text: string, offset: number) => text.slice(0, offset).trimEnd().length;
 const inkAfter = (text: string, offset: number) => text.length - text.slice(offset).trimStart().length;
 
-/** Whether the hunk changes only the white space before a line's first word. */
-const isIndent = (text: string, { at, insert }: Hunk) =>
-  /^[ \t]*$/.test(text.slice(lineStart(text, at), inkAfter(text, at)) + insert) && inkAfter(text, at) < text.length;
+const endOfLine = (text: string, offset: number) => marginOf(text, { from: offset, to: offset }, "end").to;
 
 /** A range with the white space on one side of it: the side that parts it from its neighbour less. */
 function withSpace(text: string, { from, to }: Range): Range {
   const [start, end] = [inkBefore(text, from), inkAfter(text, to)];
   const [before, after] = [text.slice(start, from), text.slice(to, end)];
   const takesBefore = start > 0 && (end === text.length || countLineBreaks(before) <= countLineBreaks(after));
+  const isWholeLines = before.includes("\n") && (end === text.length || after.includes("\n"));
+  if (takesBefore && isWholeLines) return { from: endOfLine(text, start), to: endOfLine(text, to) };
   if (takesBefore) return { from: start, to };
   if (!after.includes("\n")) return { from, to: end };
   return { from: lineStart(text, from) || bomLength(text), to: lineStart(text, end) };
@@ -124,7 +125,8 @@ class Reversal {
     this.#later = this.#hasMoves ? withoutRoundTrips(composed, left, today) : composed;
   }
 
-  of(back: TextChange): Reverted {
+  of(asGiven: TextChange): Reverted {
+    const back = this.#hasMoves ? withIndentsApart(this.#then, asGiven) : asGiven;
     const whole = restoringWholeUnits(this.#then, back);
     for (const hunk of this.#paired(
       withoutRestored(this.#then, this.#withoutTangled(back, whole), this.#later),
@@ -252,7 +254,8 @@ class Reversal {
     const isSame =
       oneLine(current) === oneLine(hunk.remove) &&
       !isJoined(then[own.from - 1], today[found.from - 1]) &&
-      !isJoined(then[own.to], today[found.to]);
+      !isJoined(then[own.to], today[found.to]) &&
+      !(hunk.remove.includes("\n") && this.#hasGrown(own, found));
     if (!isSame && oneLine(current) === oneLine(hunk.insert)) return;
     if (!isSame) this.#overlaps.push({ older: hunk.insert, current });
     const hasSpace = hunk.remove !== hunk.remove.trim();
@@ -261,13 +264,22 @@ class Reversal {
     this.#placed.push({ at: from, remove: today.slice(from, to), insert });
   }
 
+  /** Whether later work has written at an end of whole lines, so that taking them would leave only that. */
+  #hasGrown(own: Range, found: Range): boolean {
+    return (["start", "end"] as const).some((side) => {
+      const added = inked(this.#today, marginOf(this.#today, found, side));
+      return added && !inked(this.#then, marginOf(this.#then, own, side)) && this.#isNew(added);
+    });
+  }
+
   #insert(hunk: Hunk): void {
     const unit = unitsAround(this.#then, { from: hunk.at, to: hunk.at });
     const isInside = unit.from < hunk.at && hunkEnd(hunk) < unit.to;
     const isDisturbed = this.#isDisturbed(hunk);
+    const margin = marginChangedBy(this.#then, hunk);
     if (isDisturbed && (isInside ? !this.#follow(unit) : this.#isOrphan(hunk))) this.#lost.push(hunk);
     else if (!isDisturbed || !this.#hasMoves) this.#inPlace.push(hunk);
-    else if (isIndent(this.#then, hunk)) this.#reindent(hunk);
+    else if (margin) this.#respace(hunk, margin.side, unitsAround(this.#then, margin.ink));
     else if (hunk.insert.trim() || isInside) {
       const placed = isInside ? this.#inside(hunk, unit) : this.#besideEither(hunk);
       if (!placed) this.#overlaps.push({ older: hunk.insert, current: GONE });
@@ -275,18 +287,21 @@ class Reversal {
     }
   }
 
-  /** An indent goes with its line, unless that has been indented anew. */
-  #reindent(hunk: Hunk): void {
+  /** A margin goes with its line, unless that has been spaced anew. `unit` is the text next to it. */
+  #respace(hunk: Hunk, side: Margin, unit: Range): void {
     const [then, today] = [this.#then, this.#today];
-    const [start, ink] = [lineStart(then, hunk.at), inkAfter(then, hunk.at)];
-    const found = this.#follow(unitsAround(then, { from: ink, to: ink + 1 }));
-    if (!found) return;
-    const [was, at] = [then.slice(start, ink), lineStart(today, found.from)];
-    const [older, indent] = [applyChange(was, [hunk], start), today.slice(at, found.from)];
-    if (indent === older) return;
-    const line = today.slice(found.from, found.to);
-    if (indent !== was) this.#overlaps.push({ older: older + line, current: indent + line });
-    if (indent.trim() === "") this.#placed.push({ at, remove: indent, insert: older });
+    const withMargin = (space: string, words: string) => (side === "start" ? space + words : words + space);
+    const own = marginOf(then, unit, side);
+    const was = then.slice(own.from, own.to);
+    const older = applyChange(was, [hunk], own.from);
+    const found = this.#follow(unit);
+    if (!found)
+      return void this.#overlaps.push({ older: withMargin(older, then.slice(unit.from, unit.to)), current: GONE });
+    const { from, to } = marginOf(today, found, side);
+    const [space, words] = [today.slice(from, to), today.slice(found.from, found.to)];
+    if (space === older) return;
+    if (space !== was) this.#overlaps.push({ older: withMargin(older, words), current: withMargin(space, words) });
+    if (space.trim() === "") this.#placed.push({ at: from, remove: space, insert: older });
   }
 
   /** Whether its heading or its parent item has gone, with the line above it, so that it would join another. */
@@ -342,6 +357,16 @@ class Reversal {
       isAbove ? today.slice(at, lineEnd(today, at)) : today.slice(lineStart(today, at), at),
     );
     if ((ownSpace.includes("\n") && !isAtBreak) || !this.#isSameSection(hunk.at, at)) return undefined;
+    // Whole lines keep their own indent, and leave the neighbour the one that it has now.
+    if (!isAbove && hunk.insert.endsWith("\n") && marginOf(then, rangeOf(hunk), "start").from === hunk.at) {
+      const blank = then.slice(hunkEnd(hunk), Math.max(hunkEnd(hunk), lineStart(then, edge)));
+      return { at: marginOf(today, found, "start").from, remove: "", insert: hunk.insert + blank };
+    }
+    // And so with the spaces at their ends.
+    if (isAbove && ownSpace.includes("\n")) {
+      const end = endOfLine(text, inkBefore(text, text.length));
+      return { at: endOfLine(today, at), remove: "", insert: text.slice(endOfLine(text, 0), end) };
+    }
     // The space that the neighbour has on that side stays, for the text that is beside it now.
     return { at, remove: "", insert: isAbove ? text.trimEnd() : text.trimStart() };
   }
