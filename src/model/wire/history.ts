@@ -87,8 +87,6 @@ export interface UnseenHunk extends Range {
   /** The words that went, each where it stood. */
   deletions: { at: number; text: string }[];
   client: string;
-  /** The earlier edits of the same words, which it shows too. */
-  covers?: { receipt: ReceiptId; hunk: number }[];
 }
 
 export const HISTORY_REQUESTS = {

@@ -104,7 +104,7 @@ export class Changes {
       const difference = yield* this.#differenceNow(base, path, candidates.get(path));
       this.#parts.db.transaction(() => {
         for (const taken of own.map((choice) => takenBy(choice, difference)))
-          if (taken) new Seen(this.#parts, taken.difference).add(taken.hunk);
+          if (taken) new Seen(this.#parts, taken.difference).add(taken.hunk, base.kind === "unseen");
           else stale.push(path);
       });
     }

@@ -3,12 +3,10 @@ import { finish } from "../../model/work.ts";
 import type { Review } from "../history/review.ts";
 import { groupsOf, type Source } from "../history/standing.ts";
 import type { Step } from "../log/steps.ts";
-import type { Records } from "../state/records.ts";
 import { Difference, type DifferenceHunk } from "./difference.ts";
 import { compareDocument, type HistoryParts, UNSEEN } from "./since-history.ts";
 
 export interface SeenParts extends HistoryParts {
-  records: Records;
   review: Review;
 }
 
@@ -61,8 +59,8 @@ export class Seen {
     return hunks.every((hunk) => this.has(hunk)) && (isRestSeen ?? (hunks.length > 0 || this.#kept.has(id)));
   }
 
-  /** One hunk, or with none the whole file. */
-  add(hunk?: DifferenceHunk): void {
+  /** One hunk, or with none the whole file. `isUnseen` says that the difference is of what is not yet seen. */
+  add(hunk: DifferenceHunk | undefined, isUnseen: boolean): void {
     const { records, review } = this.#parts;
     const difference = this.#difference;
     const { path, steps } = difference.of;
@@ -86,7 +84,10 @@ export class Seen {
       (steps ? this.#kept.has(each.id) : isKept(each)) ? "done" : "rest",
     );
     const seen = groupsIn(done).difference(groupsIn(rest));
-    review.mark(path, own.of.steps ?? [], (step, group) => seen.has(`${step} ${group}`));
+    const mark = () => review.mark(path, own.of.steps ?? [], (step, group) => seen.has(`${step} ${group}`));
+    // A file that came or went is kept as a whole, and a board's items never blend.
+    if (!isUnseen || difference.items || difference.status !== "changed") mark();
+    else review.keepExactly(path, hunk.back, mark, () => compareDocument(this.#parts, UNSEEN, path).pieces);
   }
 
   #unseenMoves(): Step[] {

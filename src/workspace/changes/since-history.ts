@@ -1,15 +1,17 @@
-import { applyChange } from "../../model/change/text.ts";
+import { applyChange, type Hunk } from "../../model/change/text.ts";
 import { type DocumentPath, placesOf } from "../../model/document.ts";
 import type { Access } from "../access/access.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { Documents } from "../documents/documents.ts";
+import { keptParts } from "../history/kept-parts.ts";
 import { type Chooser, chooseUnseen, standingOf } from "../history/standing.ts";
 import { revivalOf, routeOfDeleted, routesOf } from "../history/undo.ts";
 import type { Edit } from "../log/act.ts";
 import type { Head } from "../log/heads.ts";
 import type { ChangeLog } from "../log/log.ts";
-import { boardChangeOf, type Step } from "../log/steps.ts";
+import { type AuthoredStep, boardChangeOf, type Step } from "../log/steps.ts";
 import type { Database } from "../state/database.ts";
+import type { Records } from "../state/records.ts";
 import { type Candidates, type Comparison, reasonFor, todayAt } from "./comparison.ts";
 
 export interface HistoryParts {
@@ -17,6 +19,7 @@ export interface HistoryParts {
   db: Database;
   documents: Documents;
   log: ChangeLog;
+  records: Records;
 }
 
 /** Some of history's steps: a condition on `changes s` and its `receipts r`. */
@@ -31,6 +34,9 @@ export const UNSEEN: Selection = { where: "s.unseen IS NOT NULL AND r.undone_by 
 
 const stepsOf = (selection: Selection) =>
   `FROM changes s JOIN receipts r ON r.id = s.receipt WHERE s.pending IS NULL AND ${selection.where}`;
+
+/** To edit a changed line is to see it. That says nothing of the other lines of a longer change. */
+const isOneLine = ({ remove }: Hunk) => !/\S\s*\n\s*\S/.test(remove);
 
 /** Permissions that somebody else has changed again stay. */
 function earlierMode(steps: Step[], { version, mode }: Head): number | undefined {
@@ -49,16 +55,16 @@ const REPLACED = `SELECT s.* FROM documents d JOIN changes s ON s.document = d.i
  * From the first selected step on. A program may save by writing a new file and moving it over the old one. The old
  * one's steps then come first, or the file would count as new and an undo would delete it.
  */
-function stepsAt({ db, log }: HistoryParts, selection: Selection, head?: Head): { all: Step[]; selected: Set<number> } {
+function stepsAt({ db, log }: HistoryParts, selection: Selection, head?: Head) {
   const sql = `SELECT s.id ${stepsOf(selection)} AND s.document = ? ORDER BY s.id`;
   const selected = new Set<number>();
-  let all: Step[] = [];
+  let all: AuthoredStep[] = [];
   let deletion: Step | undefined;
   for (let document = head?.id; document; document = deletion?.document ?? undefined) {
     const ids = db.all<{ id: number }>(sql, ...selection.values, document).map(({ id }) => id);
     if (deletion) ids.push(deletion.id);
     for (const id of ids) selected.add(id);
-    if (ids[0] !== undefined) all = [...log.steps.after(document, ids[0] - 1), ...all];
+    if (ids[0] !== undefined) all = [...log.steps.recent(document, ids[0] - 1).reverse(), ...all];
     const [first] = all;
     deletion = first?.before === null ? db.get(REPLACED, head?.path ?? "", document, first.id) : undefined;
   }
@@ -110,8 +116,11 @@ export function compareDocument(parts: HistoryParts, selection: Selection, path:
 
   const choose = chooserOf(selection, selected);
   const chosen = all.filter(({ id }) => selected.has(id));
-  const { pieces, existed, hasGap } = standingOf(all, choose, selection.isUnseen);
   const isKnown = !today.problem && head.version === (today.snapshot?.version ?? null);
+  const { pieces, existed, hasGap } = standingOf(all, choose, {
+    text: isKnown && today.snapshot?.kind !== "board" ? today.snapshot?.text : undefined,
+    ...(selection.isUnseen && { forgets: isOneLine, kept: keptParts(parts.records, head.id) }),
+  });
   const obstacle =
     all.at(-1)?.obstacle ??
     (hasGap || !isKnown ? (chosen.find((step) => step.obstacle)?.obstacle ?? "no-copy") : undefined);

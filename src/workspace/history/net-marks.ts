@@ -1,21 +1,20 @@
-import { hunkEnd } from "../../model/change/text.ts";
+import { groupByLines } from "../../model/change/lines.ts";
+import { applyChange, hunkEnd } from "../../model/change/text.ts";
 import { withLineFeeds } from "../../model/text.ts";
-import type { UnseenHunk } from "../../model/wire/history.ts";
 import type { Step } from "../log/steps.ts";
+import { LARGE_TEXT } from "../slices.ts";
+import type { KeptPart } from "./kept-parts.ts";
 import type { Piece } from "./pieces.ts";
-import { type Chooser, chooseUnseen, groupsOf, type Source, standingOf } from "./standing.ts";
+import { groupsOf, type Source } from "./standing.ts";
 
 /** Each hunk is carried through each step, while other calls wait. */
 const MOST_CARRIED = 50_000;
 
-export const groupKey = (step: Step, group: number | undefined): string => `${step.id} ${group}`;
+export const groupKey = (step: number, group: number | undefined): string => `${step} ${group}`;
 
-const groupOf = ({ step, index }: Source) => groupsOf(step)[index]?.group;
-const keyOf = (source: Source) => groupKey(source.step, groupOf(source));
-const keysOf = ({ sources }: Piece<Source>) => sources.toSorted((a, b) => b.step.id - a.step.id).map(keyOf);
+export const groupOf = ({ step, index }: Source): number => groupsOf(step)[index]?.group ?? 0;
 
-/** A file that is new as a whole has no mark, so the edits after it are shown against its first text. */
-const chooseMarked: Chooser = (step) => (step.before === null || step.after === null ? undefined : chooseUnseen(step));
+export const keyOf = (source: Source): string => groupKey(source.step.id, groupOf(source));
 
 /** Whether an unseen step led back to an earlier version, as `git stash` does. */
 function hasRoundTrip(steps: Step[]): boolean {
@@ -23,49 +22,45 @@ function hasRoundTrip(steps: Step[]): boolean {
   return steps.some(({ id, after, unseen }) => unseen !== null && (firstLeft.get(after) ?? id) < id);
 }
 
-function mayMeet(steps: Step[]): boolean {
+/** Whether the marks must say what the steps come to together, and can in good time. `steps` are newest first. */
+export function needsNetMarks(steps: Step[], text: string, kept: KeptPart[]): boolean {
+  if (kept.length > 0 || hasRoundTrip(steps)) return true;
   const unseen = steps.filter((step) => step.unseen !== null);
-  return (
-    unseen.length > 1 && steps.length * unseen.reduce((sum, step) => sum + groupsOf(step).length, 0) < MOST_CARRIED
-  );
+  const mayMeet = unseen.length > 1 || (steps.length > 1 && text.length <= LARGE_TEXT);
+  return mayMeet && steps.length * unseen.reduce((sum, step) => sum + groupsOf(step).length, 0) < MOST_CARRIED;
 }
 
+export interface NetMark {
+  from: number;
+  to: number;
+  /** The latest edit that it shows, whose name it bears. */
+  source: Source;
+  pieces: Piece<Source>[];
+  removed: string;
+  deletions: { at: number; text: string }[];
+}
+
+const latestOf = ({ sources }: Piece<Source>) =>
+  sources.reduce((latest, source) => (source.step.id > latest.step.id ? source : latest));
+
 /**
- * Makes the marks of single steps, by `groupKey`, say what those come to together, as Changes does. What took each other
- * back has no mark. Where several edited the same words, the latest shows the words that the person last saw, and none
- * shows those that came and went unseen. `steps` are newest first.
+ * The editor's marks for what is left of the unseen steps, which is what Changes lists. What took each other back has no
+ * mark. Where several edited the same words, the latest shows the words that the person last saw.
  */
-export function netMarks(steps: Step[], marks: Map<string, UnseenHunk>): UnseenHunk[] {
-  if (!hasRoundTrip(steps) && !mayMeet(steps)) return [...marks.values()];
-  const pieces = standingOf(steps.toReversed(), chooseMarked).pieces.map((piece) => ({
-    piece,
-    own: [...new Set(keysOf(piece))].flatMap((key) => marks.get(key) ?? []),
-  }));
-  const marksWhere = (holds: (piece: Piece<Source>) => unknown) =>
-    new Set(pieces.flatMap(({ piece, own }) => (holds(piece) ? own : [])));
-  const shared = marksWhere(({ sources }) => sources.some(({ step }) => step !== sources[0]?.step));
-  // The person has written there in between, and so saw more than the oldest words.
-  for (const mark of marksWhere(({ isOverlapped }) => isOverlapped)) shared.delete(mark);
-  for (const mark of shared) mark.deletions = [];
-  // For each group with no mark of its own, the one mark that shows all that is left of it.
-  const shownBy = new Map<string, { source: Source; mark?: UnseenHunk }>();
-  for (const { piece, own } of pieces) {
-    const latest = own.find((mark) => shared.has(mark));
-    for (const source of piece.sources) {
-      const key = keyOf(source);
-      const isWhole = !shownBy.has(key) || shownBy.get(key)?.mark === latest;
-      if (!marks.has(key)) shownBy.set(key, { source, mark: isWhole ? latest : undefined });
-    }
-    if (!latest) continue;
-    if (piece.insert) latest.deletions.push({ at: piece.at, text: withLineFeeds(piece.insert) });
-    [latest.from, latest.to] = [Math.min(latest.from, piece.at), Math.max(latest.to, hunkEnd(piece))];
-  }
-  for (const { source, mark } of shownBy.values()) {
-    const [{ receipt }, hunk] = [source.step, groupOf(source)];
-    if (!mark || receipt === null || hunk === undefined) continue;
-    mark.covers ??= [];
-    mark.covers.push({ receipt, hunk });
-  }
-  const standing = marksWhere(() => true);
-  return [...marks.values()].filter((mark) => standing.has(mark));
+export function netMarks(text: string, pieces: Piece<Source>[]): NetMark[] {
+  const near = groupByLines(text, pieces) as Piece<Source>[][];
+  const runs: Piece<Source>[][] = [];
+  for (const group of near)
+    group.forEach((piece, index) => {
+      const last = group[index - 1];
+      if (!last || keyOf(latestOf(last)) !== keyOf(latestOf(piece))) runs.push([]);
+      runs.at(-1)?.push(piece);
+    });
+  return runs.map((own) => {
+    const [first, last] = [own[0], own.at(-1)] as [Piece<Source>, Piece<Source>];
+    const [from, to] = [first.at, hunkEnd(last)];
+    const removed = withLineFeeds(applyChange(text.slice(from, to), own, from));
+    const deletions = own.flatMap(({ at, insert }) => (insert ? { at, text: withLineFeeds(insert) } : []));
+    return { from, to, source: latestOf(first), pieces: own, removed, deletions };
+  });
 }

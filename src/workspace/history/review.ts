@@ -1,12 +1,12 @@
 import { Board } from "../../model/board/board.ts";
 import { groupByLines, linesOf } from "../../model/change/lines.ts";
-import { composeAll, composeChanges, mapOffset, touches } from "../../model/change/map.ts";
-import { applyChange, hunkEnd, invertChange, type TextChange } from "../../model/change/text.ts";
+import { composeAll, composeChanges, mapOffset, replacementsOf, touches } from "../../model/change/map.ts";
+import { applyChange, type Hunk, hunkEnd, invertChange, rangeOf, type TextChange } from "../../model/change/text.ts";
 import type { DocumentPath, Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
 import { offsetConverter, plainText } from "../../model/page/endings.ts";
-import { isAgent, type ReceiptId } from "../../model/receipt.ts";
+import { isAgent, type Receipt, type ReceiptId } from "../../model/receipt.ts";
 import { countLineBreaks, withLineFeeds } from "../../model/text.ts";
 import { textOf } from "../../model/tool.ts";
 import type { HunkView, ItemView, ReceiptDetail, UnseenHunk } from "../../model/wire/history.ts";
@@ -20,14 +20,18 @@ import { type ChangeLog, leadTo } from "../log/log.ts";
 import { boardChangeOf, partKey, patchOf, type Step } from "../log/steps.ts";
 import { FEW, mapping } from "../slices.ts";
 import type { Database } from "../state/database.ts";
-import { groupKey, netMarks } from "./net-marks.ts";
-import { inRoundTrips } from "./standing.ts";
+import type { Records } from "../state/records.ts";
+import { keptParts, setKeptParts } from "./kept-parts.ts";
+import { groupKey, groupOf, keyOf, needsNetMarks, netMarks } from "./net-marks.ts";
+import type { Piece } from "./pieces.ts";
+import { chooseUnseen, inRoundTrips, type Source, standingOf } from "./standing.ts";
 
 interface Parts {
   db: Database;
   documents: Documents;
   events: EventBus;
   log: ChangeLog;
+  records: Records;
 }
 
 type Marks = Pick<Step, "id" | "unseen">;
@@ -36,6 +40,10 @@ const MOST_DETAILED_DOCUMENTS = 50;
 const MOST_UNSEEN_STEPS = 200;
 
 const isAllUnseen = ({ unseen }: Marks) => unseen !== null && !unseen.includes("-");
+
+const clientOf = ({ conversation }: Receipt) => (isAgent(conversation) ? conversation.client : "Another program");
+
+const placeOf = ({ at, remove, insert }: Hunk) => JSON.stringify([at, remove, insert]);
 
 /** History as the person reads it: what a receipt served or changed, and which edits are still unseen. */
 export class Review {
@@ -97,23 +105,13 @@ export class Review {
   }
 
   unseen(path: DocumentPath): { version: Version; hunks: UnseenHunk[] } {
-    const { db, documents, log } = this.#parts;
-    const { text, version } = documents.read(path);
-    const document = log.heads.at(path)?.id ?? 0;
-    const oldest = db.get<{ id: number | null }>(
-      "SELECT min(id) AS id FROM (SELECT id FROM changes WHERE document = ? AND unseen IS NOT NULL ORDER BY id DESC LIMIT ?)",
-      document,
-      MOST_UNSEEN_STEPS,
-    )?.id;
-    const steps = oldest ? log.steps.recent(document, oldest - 1) : [];
-    const marks = this.#marksAlong(steps, text);
-    // The halves of a round trip need not cancel hunk by hunk, and would then seem to have edited what came before.
-    for (const counts of [() => true, isAllUnseen]) {
-      const aside = new Set(inRoundTrips(steps.toReversed(), counts));
-      const direct = aside.size > 0 ? steps.filter((step) => !aside.has(step)) : [];
-      for (const [key, mark] of this.#marksAlong(direct, text)) marks.set(key, mark);
-    }
-    const hunks = netMarks(steps, marks).sort((a, b) => a.from - b.from || a.to - b.to);
+    const { text, version, steps, pieces } = this.#standing(path);
+    const receiptOf = this.#markedReceipts();
+    const net = (pieces ? netMarks(text, pieces) : []).flatMap(({ source, pieces: _, ...mark }) => {
+      const receipt = receiptOf(source.step);
+      return receipt ? { ...mark, receipt: receipt.id, hunk: groupOf(source), client: clientOf(receipt) } : [];
+    });
+    const hunks = (pieces ? net : this.#marksAlong(steps, text)).sort((a, b) => a.from - b.from || a.to - b.to);
     const toPlain = offsetConverter(text, "plain");
     for (const hunk of hunks) {
       hunk.from = toPlain(hunk.from);
@@ -135,14 +133,43 @@ export class Review {
 
   /** Keeps all that one of the editor's marks shows. */
   keepMark(path: DocumentPath, receipt: ReceiptId, hunk: number): void {
-    const marks = unlessRefused(() => this.unseen(path).hunks) ?? [];
-    const { covers = [] } = marks.find((mark) => mark.receipt === receipt && mark.hunk === hunk) ?? {};
-    for (const each of [...covers, { receipt, hunk }]) this.keep(path, each.receipt, each.hunk);
+    const { text = "", steps = [], pieces } = unlessRefused(() => this.#standing(path)) ?? {};
+    const kept = netMarks(text, pieces ?? [])
+      .filter(({ source }) => source.step.receipt === receipt && groupOf(source) === hunk)
+      .flatMap((mark) => mark.pieces);
+    const groups = new Set(kept.flatMap(({ sources }) => sources.map(keyOf)));
+    const mark = () => this.mark(path, steps, (step, group) => groups.has(groupKey(step, group)));
+    if (kept.length === 0) this.keep(path, receipt, hunk);
+    else this.keepExactly(path, kept, mark, () => this.#standing(path, true).pieces ?? []);
+  }
+
+  /**
+   * Keeps some of the pieces that `standing` gives, and leaves the others as they are. A group of a step's hunks may have
+   * a part in other pieces too, or have cancelled some, so the marks that `mark` sets stay only if they do just that.
+   */
+  keepExactly(path: DocumentPath, kept: Hunk[], mark: () => void, standing: () => Hunk[]): void {
+    const { db, events, log, records } = this.#parts;
+    const document = log.heads.at(path)?.id ?? 0;
+    const places = new Set(kept.map(placeOf));
+    const wanted = standing()
+      .map(placeOf)
+      .filter((place) => !places.has(place));
+    const marks = db.all<Marks>("SELECT id, unseen FROM changes WHERE document = ? AND unseen IS NOT NULL", document);
+    const parts = keptParts(records, document);
+    const [last] = log.steps.recent(document, 0, 1);
+    db.transaction(() => {
+      mark();
+      if (!last || standing().map(placeOf).join() === wanted.join()) return;
+      for (const { id, unseen } of marks) db.run("UPDATE changes SET unseen = ? WHERE id = ?", unseen, id);
+      const part = { step: last.id, version: last.after, ranges: kept.map(rangeOf) };
+      setKeptParts(records, document, [...parts, part]);
+    });
+    events.emit("history.unseen", { path });
   }
 
   /** Marks those groups of a file's steps as seen. */
   mark(path: DocumentPath, steps: Marks[], isSeen: (step: number, group: number) => boolean = () => true): void {
-    const { db, events } = this.#parts;
+    const { db, events, log, records } = this.#parts;
     db.transaction(() => {
       const trips = this.#unseenTrips(path);
       let splitsTrip = false;
@@ -157,22 +184,55 @@ export class Review {
       }
       // Half of a round trip, left unseen by itself, would show all that it brought back as new.
       if (splitsTrip) for (const id of trips) db.run("UPDATE changes SET unseen = NULL WHERE id = ?", id);
+      const document = log.heads.at(path)?.id ?? 0;
+      if (!db.get("SELECT 1 FROM changes WHERE document = ? AND unseen IS NOT NULL", document))
+        setKeptParts(records, document, []);
     });
     events.emit("history.unseen", { path });
   }
 
-  /** The marks of single steps, by `groupKey`. The steps are newest first, and lead to `text`. */
-  #marksAlong(steps: Step[], text: string): Map<string, UnseenHunk> {
-    const { log } = this.#parts;
-    const marks = new Map<string, UnseenHunk>();
+  /** The steps since the oldest unseen one, newest first, and what is left of them if that is needed or `isWanted`. */
+  #standing(path: DocumentPath, isWanted = false) {
+    const { db, documents, log, records } = this.#parts;
+    const { text, version } = documents.read(path);
+    const document = log.heads.at(path)?.id ?? 0;
+    const oldest = db.get<{ id: number | null }>(
+      "SELECT min(id) AS id FROM (SELECT id FROM changes WHERE document = ? AND unseen IS NOT NULL ORDER BY id DESC LIMIT ?)",
+      document,
+      MOST_UNSEEN_STEPS,
+    )?.id;
+    const steps = oldest ? log.steps.recent(document, oldest - 1) : [];
+    const kept = keptParts(records, document);
+    const receiptOf = this.#markedReceipts();
+    const choose = (step: Step) => receiptOf(step) && chooseUnseen(step);
+    // A change that has been edited since no longer counts as unseen.
+    const tracing = { text, kept, forgets: () => true };
+    const pieces: Piece<Source>[] | undefined =
+      isWanted || needsNetMarks(steps, text, kept) ? standingOf(steps.toReversed(), choose, tracing).pieces : undefined;
+    return { text, version, steps, pieces };
+  }
+
+  /** Gives the receipt of a step that may have marks. A file that is new as a whole has nothing to mark. */
+  #markedReceipts(): (step: Step) => Receipt | undefined {
+    const known = new Map<ReceiptId, Receipt | undefined>();
+    return ({ receipt: id, unseen, before, after, board }) => {
+      if (id === null || unseen === null || before === null || after === null || board !== null) return undefined;
+      if (!known.has(id)) known.set(id, this.#parts.log.receipts.get(id));
+      return known.get(id)?.undoneBy ? undefined : known.get(id);
+    };
+  }
+
+  /** The marks of single steps. The steps are newest first, and lead to `text`. */
+  #marksAlong(steps: Step[], text: string): UnseenHunk[] {
+    const receiptOf = this.#markedReceipts();
+    const marks: UnseenHunk[] = [];
     let later: TextChange = [];
     let passed: TextChange[] = [];
     for (const step of steps) {
       if (step.patch === null) break;
       const patch = patchOf(step);
-      const receipt = step.unseen === null || step.receipt === null ? undefined : log.receipts.get(step.receipt);
-      // A file that is new as a whole has nothing to mark.
-      if (receipt && !receipt.undoneBy && step.before !== null && step.after !== null && step.board === null) {
+      const receipt = receiptOf(step);
+      if (receipt) {
         later = composeChanges(composeAll(passed.reverse()), later);
         passed = [];
         const inverse = invertChange(patch);
@@ -186,11 +246,10 @@ export class Review {
           const to = mapOffset(hunkEnd(last), later);
           const from = to - (hunkEnd(last) - first.at);
           const removed = withLineFeeds(applyChange(text.slice(from, to), group, first.at));
-          const deletions = group
+          const deletions = replacementsOf(group)
             .filter(({ insert }) => insert)
             .map(({ at, insert }) => ({ at: from + at - first.at, text: withLineFeeds(insert) }));
-          const client = isAgent(receipt.conversation) ? receipt.conversation.client : "Another program";
-          marks.set(groupKey(step, hunk), { from, to, receipt: receipt.id, hunk, removed, deletions, client });
+          marks.push({ from, to, receipt: receipt.id, hunk, removed, deletions, client: clientOf(receipt) });
         });
       }
       passed.push(patch);

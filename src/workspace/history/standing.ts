@@ -1,6 +1,13 @@
+import { composeAll } from "../../model/change/map.ts";
+import { applyChange, invertChange, rangeOf } from "../../model/change/text.ts";
 import type { Version } from "../../model/document.ts";
-import { patchOf, type Step, UNKNOWN } from "../log/steps.ts";
-import { carryPieces, type Piece, refinePieces } from "./pieces.ts";
+import { holds } from "../../model/text.ts";
+import { OUTSIDE } from "../log/act.ts";
+import { type AuthoredStep, patchOf, type Step, UNKNOWN } from "../log/steps.ts";
+import { PieceFollower } from "./follow-pieces.ts";
+import type { KeptPart } from "./kept-parts.ts";
+import { type Piece, refinePieces } from "./pieces.ts";
+import { TakenOut } from "./taken-out.ts";
 
 /** One hunk of a step's text, or one item of its board. */
 export interface Source {
@@ -45,6 +52,9 @@ export const chooseUnseen: Chooser = (step) => {
 /** What our own tool writes is its caller's work, even if the file has been just so before. */
 const mayBeReturn = ({ call_id }: Step) => call_id === null;
 
+/** Whoever writes words with a tool or by hand is their author, but git only puts back what it was given. */
+const isByProgram = ({ conversation, during_command }: AuthoredStep) => conversation === OUTSIDE.id || during_command;
+
 function isChosenWhole(step: Step, isChosen: ReturnType<Chooser>): boolean {
   return isChosen !== undefined && groupsOf(step).every((_, index) => isChosen(index));
 }
@@ -56,6 +66,15 @@ function withSourcesOf(earlier: Piece<Source>[], pieces: Piece<Source>[]): Piece
     const same = byPlace.get(piece.at);
     return same?.remove === piece.remove && same.insert === piece.insert ? same : piece;
   });
+}
+
+/**
+ * An undo may leave a file as a stash once did. The stash's pieces ended with its return, and what the undo has changed
+ * is not theirs.
+ */
+function stillStanding(earlier: Standing, now: Standing): Standing {
+  const standing = new Set(now.pieces.flatMap(({ sources }) => sources));
+  return { ...earlier, pieces: earlier.pieces.filter(({ sources }) => sources.some((each) => standing.has(each))) };
 }
 
 /**
@@ -78,12 +97,46 @@ export function inRoundTrips(steps: Step[], counts: (step: Step) => boolean): St
   return [...left];
 }
 
-/** Follows the chosen parts of `steps` through the rest. With `forgets`, a line that is edited since is let go. */
-export function standingOf(steps: Step[], choose: Chooser, forgets = false): Standing {
+const isGapAt = (steps: Step[], place: number) =>
+  steps[place]?.patch === null || (place > 0 && steps[place - 1]?.after !== steps[place]?.before);
+
+/** Gives the text before a step, if no gap lies between that and `end`. The steps must be asked for in order. */
+function textsBefore(steps: Step[], end: string | undefined): (place: number) => string | undefined {
+  const lastGap = steps.findLastIndex((_, place) => isGapAt(steps, place));
+  const between = (from: number, to?: number) => composeAll(steps.slice(from, to).map(patchOf));
+  let known: { place: number; text: string } | undefined;
+  return (place) => {
+    if (end === undefined || place <= lastGap) return undefined;
+    const text = known
+      ? applyChange(known.text, between(known.place, place))
+      : applyChange(end, invertChange(between(place)));
+    known = { place, text };
+    return text;
+  };
+}
+
+export interface Tracing {
+  /** The text that the steps lead to. With it, pieces keep to their lines when those move. */
+  text?: string;
+  /** Whether a piece is let go once somebody else has edited its words. */
+  forgets?: (piece: Piece<Source>) => boolean;
+  kept?: KeptPart[];
+}
+
+/** Follows the chosen parts of `steps` through the rest. */
+export function standingOf(
+  steps: AuthoredStep[],
+  choose: Chooser,
+  { text, forgets, kept = [] }: Tracing = {},
+): Standing {
+  const [follower, takenOut, textBefore] = [new PieceFollower(), new TakenOut<Source>(), textsBefore(steps, text)];
+  const keptAt = Map.groupBy(kept, ({ step, version }) => `${step} ${version}`);
   let now: Standing = { pieces: [], existed: steps[0]?.before !== null, hasGap: false };
   const earlier = new Map<Version | null, Standing>();
   /** The versions since which all that happened is chosen. A return to one of them takes all of that back. */
   const recent = new Set<Version | null>();
+  /** Those since which nothing is. */
+  const sinceChosen = new Set<Version | null>();
   let isCoarse = false;
   steps.forEach((step, place) => {
     const isChosen = choose(step);
@@ -91,24 +144,40 @@ export function standingOf(steps: Step[], choose: Chooser, forgets = false): Sta
     if (isCoarse && !isChosen) now = { ...now, pieces: refinePieces(now.pieces) };
     isCoarse = isChosen !== undefined;
     earlier.set(step.before, now);
-    const isGap = step.patch === null || (place > 0 && steps[place - 1]?.after !== step.before);
+    const isGap = isGapAt(steps, place);
+    const patch = patchOf(step);
+    const returns = isByProgram(step) ? takenOut.returnsIn(patch, now.pieces) : undefined;
+    const isOwn = (index: number) => returns?.has(index) || isChosen?.(index);
+    if (isByProgram(step)) takenOut.note(patch, now.pieces);
+    takenOut.pass(patch, isOwn, now.pieces);
+    if (isGap) takenOut.clear();
     // Going back to an earlier version, as an undo or `git checkout` does, needs no tracing.
     if (!isGap && isChosenWhole(step, isChosen)) recent.add(step.before);
     else recent.clear();
     const same = !isChosen || mayBeReturn(step) ? earlier.get(step.after) : undefined;
-    if (same && (!isChosen || recent.has(step.after))) now = same;
+    if (isChosen) sinceChosen.clear();
+    else sinceChosen.add(step.before);
+    if (same && !isChosen && !isByProgram(step) && !sinceChosen.has(step.after)) now = stillStanding(same, now);
+    else if (same && (!isChosen || recent.has(step.after))) now = same;
     else if (!isChosen && (step.after === null || step.before === null))
       now = { pieces: [], existed: step.after !== null, hasGap: false };
     else if (isGap) {
       const isNew = step.before === null ? !now.existed : !now.existed && now.hasGap;
       now = { pieces: [], existed: !isNew, hasGap: now.hasGap || now.pieces.length > 0 || isChosen !== undefined };
     } else {
-      const all = carryPieces(now.pieces, patchOf(step), (index) => (isChosen?.(index) ? { step, index } : undefined));
-      const pieces = all.filter(
-        ({ isOverlapped, remove }) => !(forgets && isOverlapped && !/\S\s*\n\s*\S/.test(remove)),
-      );
+      const sourceOf = (index: number) => (isOwn(index) ? { step, index } : undefined);
+      const all = follower.carry(now.pieces, patch, sourceOf, () => textBefore(place));
+      const pieces = all.filter((piece) => !(piece.isOverlapped && forgets?.(piece)));
+      const firstMade = (source: Source) => (source.step === step && returns?.get(source.index)) || source;
+      for (const piece of returns?.size ? pieces : []) piece.sources = [...new Set(piece.sources.flatMap(firstMade))];
       now = { ...now, pieces: same ? withSourcesOf(same.pieces, pieces) : pieces };
     }
+    const ranges = keptAt.get(`${step.id} ${step.after}`)?.flatMap((part) => part.ranges);
+    if (!ranges) return;
+    const isKept = (piece: Piece<Source>) => ranges.some((range) => holds(range, rangeOf(piece)));
+    now = { ...now, pieces: (isCoarse ? refinePieces(now.pieces) : now.pieces).filter((piece) => !isKept(piece)) };
+    isCoarse = false;
+    recent.clear();
   });
   return isCoarse ? { ...now, pieces: refinePieces(now.pieces) } : now;
 }

@@ -43,8 +43,13 @@ export const PENDING: number = 1;
 /** The intent of a long write, which is to be finished once any step of its receipt is done. */
 export const AHEAD = 2;
 
-/** With when it was recorded, and the conversation and tool of its receipt. */
-export type AuthoredStep = Step & { at: number; conversation: string | null; tool: string | null };
+/** With when it was recorded, and what its receipt says of who made it. */
+export type AuthoredStep = Step & {
+  at: number;
+  conversation: string | null;
+  tool: string | null;
+  during_command: number | null;
+};
 
 export type StepEnds = Pick<Step, "path" | "moved_from" | "before" | "after">;
 
@@ -99,8 +104,8 @@ const INSERT = `INSERT INTO changes
     obstacle, mode_before, mode_after)
   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
 
-const AUTHORED = `SELECT s.*, r.conversation, r.tool FROM changes s LEFT JOIN receipts r ON r.id = s.receipt
-  WHERE document = ? AND s.id > ? AND pending IS NULL`;
+const AUTHORED = `SELECT s.*, r.conversation, r.tool, r.during_command FROM changes s
+  LEFT JOIN receipts r ON r.id = s.receipt WHERE document = ? AND s.id > ? AND pending IS NULL`;
 
 type NumberedMove = Move & { id: number };
 

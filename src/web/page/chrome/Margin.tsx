@@ -41,12 +41,19 @@ const layoutOf = (editor: PageEditor): string =>
 export function Margin({ editor }: { editor: PageEditor }) {
   useEditorValue(editor, layoutOf);
   let taken = 0;
+  const counts = new Map<string, number>();
+  // One hunk has several marks once its lines have been moved apart.
+  const keyOf = ({ receipt, hunk }: UnseenHunk) => {
+    const id = `${receipt}.${hunk}`;
+    counts.set(id, (counts.get(id) ?? 0) + 1);
+    return `${id}.${counts.get(id)}`;
+  };
   return visibleMarks(editor.view)
     .sort((a, b) => a.from - b.from || Number(!a.hunk) - Number(!b.hunk))
     .map((mark, index) => {
       const extent = extentOf(editor, mark);
       const { hunk, kind, thread } = mark;
-      const key = hunk ? `${hunk.receipt}.${hunk.hunk}` : thread ? `${kind} of ${thread}` : `${kind}${index}`;
+      const key = hunk ? keyOf(hunk) : thread ? `${kind} of ${thread}` : `${kind}${index}`;
       const bar = (
         <div
           key={key}

@@ -1,0 +1,73 @@
+import { hunksAt, hunksTouching } from "../../model/change/map.ts";
+import { revert } from "../../model/change/revert.ts";
+import { applyChange, fits, type Hunk, rangeOf, type TextChange } from "../../model/change/text.ts";
+import { meets } from "../../model/text.ts";
+import { carryPieces, type Piece } from "./pieces.ts";
+
+/** In characters. Each piece that is followed costs a pass over the text and the change, while other calls wait. */
+const MOST_READ = 20_000_000;
+const COST_OF_HUNK = 200;
+
+const hasBreak = ({ remove, insert }: Hunk) => remove.includes("\n") || insert.includes("\n");
+const restoresLines = ({ remove, insert }: Hunk) => remove === "" && insert.endsWith("\n");
+
+/** Of insertions at one place, lines go above or below what is put into the line there. */
+const rankOf = ({ insert }: Hunk) => Number(/^\r?\n/.test(insert)) - Number(insert.endsWith("\n"));
+const byPlace = (a: Hunk, b: Hunk) => a.at - b.at || a.remove.length - b.remove.length || rankOf(a) - rankOf(b);
+
+/** Whether offsets alone could leave a piece on another line than its own, after a hunk that reaches it. */
+function mayMisplace(piece: Hunk, hunk: Hunk): boolean {
+  const isAtEdge = !meets(rangeOf(piece), rangeOf(hunk));
+  if (!isAtEdge) return hunk.move !== undefined || hasBreak(hunk);
+  return hasBreak(piece) || (piece.remove === "" && (hunk.move !== undefined || hasBreak(hunk)));
+}
+
+/**
+ * Carries pieces over changes. Where somebody else has moved, added or removed lines at a piece, it goes where an undo
+ * in History would put it, so that words never come back on another line (P9).
+ */
+export class PieceFollower {
+  #left = MOST_READ;
+
+  /** Without the text before the change, which is seldom asked for, it goes by offsets. */
+  carry<Source>(
+    given: Piece<Source>[],
+    change: TextChange,
+    sourceOf: (hunk: number) => Source | undefined,
+    textBefore: () => string | undefined,
+  ): Piece<Source>[] {
+    const isDisturbed = (piece: Piece<Source>) => {
+      const { from, to } = hunksAt(change, rangeOf(piece));
+      const near = change.slice(from, to);
+      const isOthers = near.every((_, nth) => sourceOf(from + nth) === undefined);
+      return !piece.isOverlapped && isOthers && near.some((hunk) => mayMisplace(piece, hunk));
+    };
+    const left = given.some(isDisturbed) ? textBefore() : undefined;
+    if (left === undefined) return carryPieces(given, change, sourceOf);
+
+    // A deletion and the insertion in its place must not part.
+    const pieces = carryPieces(given, [], sourceOf);
+    const after = applyChange(left, change);
+    const doubted = (piece: Piece<Source>) =>
+      isDisturbed(piece) && !restoresLines(piece) ? { ...piece, isOverlapped: true } : piece;
+    const [followed, rest]: [Piece<Source>[], Piece<Source>[]] = [[], []];
+    for (const piece of pieces) {
+      const found = isDisturbed(piece) ? this.#follow(piece, left, change, after) : undefined;
+      if (!found) rest.push(doubted(piece));
+      else followed.push(...found);
+    }
+    const all = [...carryPieces(rest, change, sourceOf), ...followed].sort(byPlace);
+    return fits(after, all) ? all : carryPieces(pieces.map(doubted), change, sourceOf);
+  }
+
+  #follow<Source>(piece: Piece<Source>, left: string, change: TextChange, after: string): Piece<Source>[] | undefined {
+    this.#left -= left.length + COST_OF_HUNK * change.length;
+    if (this.#left < 0) return undefined;
+    const undone = revert([piece], { left, later: [change], composed: change }, after);
+    const isOverlapped = undone.overlaps.length > 0;
+    // Words that were added at an end of its lines must go with them. Any other overlap is plain from the offsets.
+    if (isOverlapped && (undone.change.length !== 1 || hunksTouching(change, rangeOf(piece)).some(hasBreak)))
+      return undefined;
+    return undone.change.map(({ at, remove, insert }) => ({ ...piece, at, remove, insert, isOverlapped }));
+  }
+}
