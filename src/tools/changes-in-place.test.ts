@@ -68,6 +68,21 @@ test.for([
   expect([desk.read("a.md"), desk.marks()]).toEqual([PULLED, ["Another program: ~~# Tasks\n"]]);
 });
 
+test("W10: a line that a patch added is its agent's after a pull, though a diff puts its line break elsewhere", async () => {
+  const desk = await openEdited(ROWS);
+  await desk.call("file_patch", { path: "a.md", edits: [{ old: "5 is open", new: "5 is open\n- More" }] });
+  const edited = desk.read("a.md");
+  for (const text of [ROWS, PULLED, popped(edited)]) desk.shell("a.md", text);
+  expect(desk.hunks().map(({ client }) => client)).toEqual(["Another program", "first"]);
+});
+
+test("W10: a program's line is not an agent's for being like the agent's own, which still stands", async () => {
+  const desk = await openEdited("log\n", "log\nping\n");
+  for (const line of ["pong\n", "ping\n"]) desk.shell("a.md", desk.read("a.md") + line);
+  await desk.take(FIRST);
+  expect(desk.read("a.md")).toBe("log\npong\nping\n");
+});
+
 test("W10: the same words in another place, or from another agent's hand, are not the first agent's", async () => {
   const desk = await openEdited(ROWS, done(ROWS, 3));
   for (const text of [ROWS, PULLED, done(PULLED, 5)]) desk.shell("a.md", text);

@@ -186,6 +186,37 @@ test.each([
   expect(undone(...texts)).toBe(expected);
 });
 
+/** As an editor sends it: `[-…]` is removed and `[+…]` inserted, and nothing is marked as a move. */
+function typed(marked) {
+  let at = 0;
+  return marked.split(/(\[[-+][^\]]*\])/).flatMap((part) => {
+    const [, sign, text = part] = /^\[([-+])([^\]]*)\]$/.exec(part) ?? [];
+    const hunk = { at, remove: sign === "-" ? text : "", insert: sign === "+" ? text : "" };
+    if (sign !== "+") at += text.length;
+    return sign ? hunk : [];
+  });
+}
+
+test.each([
+  ["a new line that was moved down", "a\n[+new\n]b\nc\n", ["a\n[+b\n]new[-\nb]\nc\n"], "a\nb\nc\n"],
+  ["a new line, when the next was deleted", "a\n[+new\n]b\nc\n", ["a\nnew[-\nb]\nc\n"], "a\nc\n"],
+  ["a new line, when the last was deleted", "a\r\n[+new\r\n]b", ["a\r\nnew[-\r\nb]"], "a"],
+  [
+    "a word, on a line that was cut and pasted",
+    "[-await ]a\nb\nc\n",
+    ["[-a\n]b\nc\n", "b\nc\n[+a\n]"],
+    "b\nc\nawait a\n",
+  ],
+  ["a last word, on a line that another passed", "a\nb[- too]\nc\n", ["[+b\n]a[-\nb]\nc\n"], "b too\na\nc\n"],
+  ["a line, below new words", "a[-\nx]\nb\nc", ["a[-\nb]\nc", "a[+ too]\nc"], "a too\nx\nc"],
+])("W8: undoing %s in the editor", (_, change, typing, expected) => {
+  const left = change.replace(/\[-[^\]]*\]|\[\+|\]/g, "");
+  const later = typing.map(typed);
+  const today = later.reduce((text, each) => applyChange(text, each), left);
+  const result = revert(invertChange(typed(change)), { left, later, composed: composeAll(later) }, today);
+  expect([applyChange(today, result.change), result.overlaps]).toEqual([expected, []]);
+});
+
 test("P9, W8: an undo does not act on a look-alike that has taken its item's place", () => {
   expect(undone("a\n- [ ] On (web)\n", "a\n- [x] On (web)\n", "a\n", "a\n- [x] On (ios)\n")).toBeUndefined();
 });

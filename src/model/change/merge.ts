@@ -1,6 +1,5 @@
 import type { Range } from "../text.ts";
-import { applyChange, type Hunk, hunkEnd, shiftChange, type TextChange, totalGrowth } from "./text.ts";
-import { trimHunk } from "./words.ts";
+import { applyChange, type Hunk, hunkEnd, rangeOf, shiftChange, type TextChange, totalGrowth } from "./text.ts";
 
 /** Words that both sides changed, each in its own way. */
 export interface Clash {
@@ -68,6 +67,7 @@ interface Stretch extends Range {
 const textOf = (base: string, { from, to, mine, theirs }: Stretch) =>
   applyChange(base.slice(from, to), theirs.length > 0 ? theirs : mine, from);
 
+const endsLine = (base: string, at: number) => /^[\r\n]?$/.test(base[at] ?? "");
 const startsLine = (base: string, at: number) => /^[\n\uFEFF]?$/.test(base[at - 1] ?? "");
 
 /** Whether two stretches that touch would together run two words into one. */
@@ -91,27 +91,39 @@ function changesLine(base: string, left: Stretch, right: Stretch): boolean {
     const [was, is] = [base.slice(at, right.to), textOf(base, right)];
     return was.includes("\n") ? /^.*\S/.test(was) && losesLine(is) : was !== "" && is.endsWith("\n");
   }
-  if (!isAddition(right) || !/^[\r\n]?$/.test(base[at] ?? "")) return false;
+  if (!isAddition(right) || !endsLine(base, at)) return false;
   const was = base.slice(left.from, at);
   return was.includes("\n") && was.slice(was.lastIndexOf("\n")).trim() !== "" && losesLine(textOf(base, left));
 }
 
+const stretchOf = (side: Side, hunk: Hunk): Stretch => ({
+  ...rangeOf(hunk),
+  rank: IN_LINE,
+  mine: [],
+  theirs: [],
+  [side]: [hunk],
+});
+
 /**
- * What a stretch leaves at the start of the next line, such as its indent, is part of that line. As a stretch of its own
- * it stays there, whatever the other side puts in between.
+ * What a stretch leaves at the start of the next line, such as its indent, is part of that line, and so is what it leaves
+ * at the end of the line before. As a stretch of its own it stays there, whatever the other side puts in between.
  */
-function partedAtLine(base: string, stretch: Stretch, side: Side): Stretch[] {
+function partedAtLines(base: string, stretch: Stretch, side: Side, others: Set<number>): Stretch[] {
   const { from, to } = stretch;
-  if (from === to || !startsLine(base, to)) return [stretch];
-  const text = textOf(base, stretch);
-  const end = text.lastIndexOf("\n") + 1;
-  if (end === text.length || (end === 0 && !startsLine(base, from))) return [stretch];
-  const lines = trimHunk({ at: from, remove: base.slice(from, to), insert: text.slice(0, end) });
-  const rest = { at: to, remove: "", insert: text.slice(end) };
-  return [
-    { ...stretch, [side]: [lines] },
-    { from: to, to, rank: IN_LINE, mine: [], theirs: [], [side]: [rest] },
+  if (from === to || !(others.has(from) || others.has(to))) return [stretch];
+  const [remove, text] = [base.slice(from, to), textOf(base, stretch)];
+  const hasBreak = text.includes("\n");
+  const hasTail = others.has(to) && startsLine(base, to) && (hasBreak || startsLine(base, from));
+  const hasHead = others.has(from) && /^\r?\n/.test(remove) && (hasBreak || (!hasTail && endsLine(base, to)));
+  const start = hasHead ? text.search(/\r?\n|$/) : 0;
+  const end = hasTail ? text.lastIndexOf("\n") + 1 : text.length;
+  if (start === 0 && end === text.length) return [stretch];
+  const hunks = [
+    { at: from, remove: "", insert: text.slice(0, start) },
+    { at: from, remove, insert: text.slice(start, end) },
+    { at: to, remove: "", insert: text.slice(end) },
   ];
+  return hunks.flatMap((hunk) => (hunk.remove === hunk.insert ? [] : stretchOf(side, hunk)));
 }
 
 /** Groups the hunks of both sides by the words that they reach. */
@@ -128,8 +140,8 @@ function stretchesOf(base: string, mine: TextChange, theirs: TextChange): Stretc
       }
       own.push(next);
     }
-    const starts = new Set(other.map(({ at }) => at));
-    return own.flatMap((stretch) => (starts.has(stretch.to) ? partedAtLine(base, stretch, side) : stretch));
+    const edges = new Set(other.flatMap((hunk) => [hunk.at, hunkEnd(hunk)]));
+    return own.flatMap((stretch) => partedAtLines(base, stretch, side, edges));
   };
   const sorted = [...reaches(mine, "mine", theirs), ...reaches(theirs, "theirs", mine)].sort(
     (a, b) => a.from - b.from || a.to - b.to || a.rank - b.rank,

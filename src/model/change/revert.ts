@@ -1,11 +1,12 @@
 import { bomLength, countLineBreaks, inked, lineEnd, lineStart, meets, type Range } from "../text.ts";
 import { Trail, unitsAround } from "./follow.ts";
-import { composeChanges, touches, withoutRoundTrips } from "./map.ts";
+import { composeAll, composeChanges, touches, withoutRoundTrips } from "./map.ts";
 import { type Margin, marginChangedBy, marginOf, withIndentsApart } from "./margins.ts";
 import { mergeChanges } from "./merge.ts";
 import { strayLines } from "./stray-lines.ts";
 import { applyChange, fits, type Hunk, hunkEnd, invertChange, rangeOf, shiftChange, type TextChange } from "./text.ts";
 import { hasWords, unitsOf } from "./units.ts";
+import { movesLines, withOwnBreaks } from "./whole-lines.ts";
 
 /** The text that a change left, and the changes that came after it: one by one, and as one. */
 export interface Since {
@@ -121,7 +122,7 @@ class Reversal {
 
   constructor({ left, later, composed }: Since, today: string) {
     [this.#then, this.#today, this.#trail] = [left, today, new Trail(left, later)];
-    this.#hasMoves = later.some((change) => change.some(({ move }) => move !== undefined));
+    this.#hasMoves = later.some((change) => change.some(({ move }) => move !== undefined)) || movesLines(later);
     this.#later = this.#hasMoves ? withoutRoundTrips(composed, left, today) : composed;
   }
 
@@ -358,9 +359,10 @@ class Reversal {
     );
     if ((ownSpace.includes("\n") && !isAtBreak) || !this.#isSameSection(hunk.at, at)) return undefined;
     // Whole lines keep their own indent, and leave the neighbour the one that it has now.
-    if (!isAbove && hunk.insert.endsWith("\n") && marginOf(then, rangeOf(hunk), "start").from === hunk.at) {
-      const blank = then.slice(hunkEnd(hunk), Math.max(hunkEnd(hunk), lineStart(then, edge)));
-      return { at: marginOf(today, found, "start").from, remove: "", insert: hunk.insert + blank };
+    const start = lineStart(text, inkAfter(text, 0));
+    if (!isAbove && ownSpace.includes("\n") && (start > 0 || marginOf(then, rangeOf(hunk), "start").from === hunk.at)) {
+      const insert = text.slice(start, lineStart(text, text.length));
+      return { at: marginOf(today, found, "start").from, remove: "", insert };
     }
     // And so with the spaces at their ends.
     if (isAbove && ownSpace.includes("\n")) {
@@ -427,7 +429,29 @@ class Reversal {
 const byPlace = (a: Hunk, b: Hunk) => a.at - b.at || a.remove.length - b.remove.length;
 
 /**
+ * Changes to two lines in a row seem to overlap if both take the line break between them. This gives each line its own,
+ * and for that lends one to a last line that has none.
+ */
+function revertByLines(back: TextChange, since: Since, today: string): Reverted | undefined {
+  const isOpen = [since.left, today].every((text) => !text.endsWith("\n"));
+  const lent = !isOpen ? "" : today.includes("\r\n") ? "\r\n" : "\n";
+  const left = since.left + lent;
+  const [own, composed] = [withOwnBreaks(left, back), withOwnBreaks(left, since.composed)];
+  const isAsGiven = (slid: TextChange, given: TextChange) => slid.every((hunk, index) => hunk === given[index]);
+  if (isAsGiven(own, back) && isAsGiven(composed, since.composed)) return undefined;
+  const { change, overlaps } = new Reversal({ ...since, left, composed }, today + lent).of(own);
+  const result = applyChange(today + lent, change);
+  if (overlaps.length > 0 || !result.endsWith(lent)) return undefined;
+  const lending = lent ? [{ at: today.length, remove: "", insert: lent }] : [];
+  const takingBack = lent ? [{ at: result.length - lent.length, remove: lent, insert: "" }] : [];
+  return { change: composeAll([lending, change, takingBack]), overlaps };
+}
+
+/**
  * Applies the inverse of an earlier change to today's text, and keeps the later ones (W8). It acts on the very text that
  * the change touched, wherever that has moved, and never on a look-alike (P9).
  */
-export const revert = (back: TextChange, since: Since, today: string): Reverted => new Reversal(since, today).of(back);
+export function revert(back: TextChange, since: Since, today: string): Reverted {
+  const reverted = new Reversal(since, today).of(back);
+  return (reverted.overlaps.length > 0 && revertByLines(back, since, today)) || reverted;
+}

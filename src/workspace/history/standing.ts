@@ -146,7 +146,7 @@ export function standingOf(
     earlier.set(step.before, now);
     const isGap = isGapAt(steps, place);
     const patch = patchOf(step);
-    const returns = isByProgram(step) ? takenOut.returnsIn(patch, now.pieces) : undefined;
+    const returns = isByProgram(step) ? takenOut.returnsIn(patch, now.pieces, () => textBefore(place)) : undefined;
     const isOwn = (index: number) => returns?.has(index) || isChosen?.(index);
     if (isByProgram(step)) takenOut.note(patch, now.pieces);
     takenOut.pass(patch, isOwn, now.pieces);

@@ -23,16 +23,32 @@ function isSame(run: Hunk[], one: TextChange, other: TextChange): boolean {
   return applyChange(text, one, at) === applyChange(text, other, at);
 }
 
-/** The hunks that meet no piece, as they would apply to the text that the pieces lead back to. */
-function inBase(change: TextChange, pieces: Hunk[]): (Hunk & { index: number })[] {
+/** A hunk of a change, as it would apply to the text that the pieces lead back to, where it is `shift` further on. */
+type Shifted = Hunk & { index: number; shift: number };
+
+/** Those that meet a piece have no place there. */
+function inBase(change: TextChange, pieces: Hunk[]): Shifted[] {
   return runsOf(change.map((hunk, index) => ({ ...hunk, index }))).flatMap((run) => {
     const range = { from: run[0]?.at ?? 0, to: hunkEnd(run.at(-1) as Hunk) };
     const written = run.map(({ insert }) => insert).join("");
     const isPutBack = ({ at, insert }: Hunk) => at === range.from && insert === written;
     if (touches(pieces, range) || hunksTouching(pieces, range).some(isPutBack)) return [];
     const shift = mapOffset(range.from, pieces) - range.from;
-    return run.map((hunk) => ({ ...hunk, at: hunk.at + shift }));
+    return run.map((hunk) => ({ ...hunk, at: hunk.at + shift, shift }));
   });
+}
+
+const LONGEST_BREAK = 2;
+
+/** The line breaks at a hunk's ends, as hunks that change nothing. A line can be added on either side of one. */
+function breaksAround(text: string, hunk: Shifted): TextChange {
+  const [from, to] = [hunk.at - hunk.shift, hunkEnd(hunk) - hunk.shift];
+  const before = /\r?\n$/.exec(text.slice(Math.max(0, from - LONGEST_BREAK), from))?.[0] ?? "";
+  const after = /^\r?\n/.exec(text.slice(to, to + LONGEST_BREAK))?.[0] ?? "";
+  return [
+    { at: hunk.at - before.length, remove: before, insert: before },
+    { at: hunkEnd(hunk), remove: after, insert: after },
+  ];
 }
 
 /**
@@ -44,15 +60,26 @@ export class TakenOut<Source> {
   #edits: Piece<Source>[] = [];
 
   /** For each hunk of the change that makes one of them again, who made it first. */
-  returnsIn(change: TextChange, pieces: Piece<Source>[]): Map<number, Source[]> {
+  returnsIn(change: TextChange, pieces: Piece<Source>[], textBefore: () => string | undefined): Map<number, Source[]> {
     const returns = new Map<number, Source[]>();
-    if (this.#edits.length === 0) return returns;
-    for (const run of runsOf([...this.#edits, ...inBase(change, pieces)].sort(byPlace))) {
-      const [earlier, now] = [run.filter((hunk) => "sources" in hunk), run.filter((hunk) => "index" in hunk)];
-      if (earlier.length === 0 || now.length === 0 || !isSame(run, earlier, now)) continue;
-      const sources = earlier.flatMap((edit) => edit.sources);
-      for (const { index } of now) returns.set(index, sources);
-    }
+    const standing = new Set(this.#edits.length > 0 ? pieces.flatMap(({ sources }) => sources) : []);
+    const edits = this.#edits.filter(({ sources }) => !sources.every((source) => standing.has(source)));
+    this.#edits = edits;
+    const isNear = (hunk: Hunk) =>
+      hunksTouching(edits, { from: hunk.at - LONGEST_BREAK, to: hunkEnd(hunk) + LONGEST_BREAK }).length > 0;
+    const hunks = edits.length > 0 ? inBase(change, pieces) : [];
+    if (!hunks.some(isNear)) return returns;
+    const text = textBefore() ?? "";
+    const breaks = hunks.flatMap((hunk) => breaksAround(text, hunk));
+    // Runs that only a line break parts are compared as one, if they are not the same by themselves.
+    for (const between of [breaks, []])
+      for (const run of runsOf<Hunk>([...edits, ...hunks, ...between].sort(byPlace))) {
+        const earlier = run.filter((hunk): hunk is Piece<Source> => "sources" in hunk);
+        const now = run.filter((hunk): hunk is Shifted => "index" in hunk);
+        if (earlier.length === 0 || now.length === 0 || !isSame(run, earlier, now)) continue;
+        const sources = earlier.flatMap((edit) => edit.sources);
+        for (const { index } of now) returns.set(index, sources);
+      }
     return returns;
   }
 
