@@ -87,7 +87,14 @@ export class Seen {
     const mark = () => review.mark(path, own.of.steps ?? [], (step, group) => seen.has(`${step} ${group}`));
     // A file that came or went is kept as a whole, and a board's items never blend.
     if (!isUnseen || difference.items || difference.status !== "changed") mark();
-    else review.keepExactly(path, hunk.back, mark, () => compareDocument(this.#parts, UNSEEN, path).pieces);
+    else
+      review.keepExactly(
+        path,
+        difference.of.pieces,
+        hunk.back,
+        mark,
+        () => compareDocument(this.#parts, UNSEEN, path).pieces,
+      );
   }
 
   #unseenMoves(): Step[] {

@@ -7,6 +7,7 @@ import { carryPieces, type Piece } from "./pieces.ts";
 /** In characters. Each piece that is followed costs a pass over the text and the change, while other calls wait. */
 const MOST_READ = 20_000_000;
 const COST_OF_HUNK = 200;
+const PASSES_AFTER_MOVE = 4;
 
 const hasBreak = ({ remove, insert }: Hunk) => remove.includes("\n") || insert.includes("\n");
 const restoresLines = ({ remove, insert }: Hunk) => remove === "" && insert.endsWith("\n");
@@ -61,8 +62,9 @@ export class PieceFollower {
   }
 
   #follow<Source>(piece: Piece<Source>, left: string, change: TextChange, after: string): Piece<Source>[] | undefined {
-    this.#left -= left.length + COST_OF_HUNK * change.length;
     if (this.#left < 0) return undefined;
+    const passes = change.some(({ move }) => move !== undefined) ? PASSES_AFTER_MOVE : 1;
+    this.#left -= passes * (left.length + COST_OF_HUNK * change.length);
     const undone = revert([piece], { left, later: [change], composed: change }, after);
     const isOverlapped = undone.overlaps.length > 0;
     // Words that were added at an end of its lines must go with them. Any other overlap is plain from the offsets.

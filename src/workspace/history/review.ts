@@ -133,27 +133,25 @@ export class Review {
 
   /** Keeps all that one of the editor's marks shows. */
   keepMark(path: DocumentPath, receipt: ReceiptId, hunk: number): void {
-    const { text = "", steps = [], pieces } = unlessRefused(() => this.#standing(path)) ?? {};
-    const kept = netMarks(text, pieces ?? [])
+    const { text = "", steps = [], pieces = [] } = unlessRefused(() => this.#standing(path)) ?? {};
+    const kept = netMarks(text, pieces)
       .filter(({ source }) => source.step.receipt === receipt && groupOf(source) === hunk)
       .flatMap((mark) => mark.pieces);
     const groups = new Set(kept.flatMap(({ sources }) => sources.map(keyOf)));
     const mark = () => this.mark(path, steps, (step, group) => groups.has(groupKey(step, group)));
     if (kept.length === 0) this.keep(path, receipt, hunk);
-    else this.keepExactly(path, kept, mark, () => this.#standing(path, true).pieces ?? []);
+    else this.keepExactly(path, pieces, kept, mark, () => this.#standing(path, true).pieces ?? []);
   }
 
   /**
-   * Keeps some of the pieces that `standing` gives, and leaves the others as they are. A group of a step's hunks may have
-   * a part in other pieces too, or have cancelled some, so the marks that `mark` sets stay only if they do just that.
+   * Keeps some of the pieces, and leaves the others as they are. A group of a step's hunks may have a part in other
+   * pieces too, or have cancelled some, so what `mark` sets stays only if `standing` then gives just those others.
    */
-  keepExactly(path: DocumentPath, kept: Hunk[], mark: () => void, standing: () => Hunk[]): void {
+  keepExactly(path: DocumentPath, pieces: Hunk[], kept: Hunk[], mark: () => void, standing: () => Hunk[]): void {
     const { db, events, log, records } = this.#parts;
     const document = log.heads.at(path)?.id ?? 0;
     const places = new Set(kept.map(placeOf));
-    const wanted = standing()
-      .map(placeOf)
-      .filter((place) => !places.has(place));
+    const wanted = pieces.map(placeOf).filter((place) => !places.has(place));
     const marks = db.all<Marks>("SELECT id, unseen FROM changes WHERE document = ? AND unseen IS NOT NULL", document);
     const parts = keptParts(records, document);
     const [last] = log.steps.recent(document, 0, 1);
