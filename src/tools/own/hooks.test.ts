@@ -578,3 +578,22 @@ test.for(["- van\n- crew\n- band\n- van\n- crew\n- band", "- van\n- band\n- van\
     expect(desk.workspace.anchors.of("fence")).toMatchObject([{ words }]);
   },
 );
+
+test.for([
+  ["reworded", ["-- Pay the rent", "+- Ask for more time"], "- Ask for more time"],
+  [
+    "moved, as another takes its place",
+    ["-- Pay the rent", "+- Call home", " - Walk", "+- Pay the rent"],
+    "- Pay the rent",
+  ],
+  ["replaced by two", ["-- Pay the rent", "+- Call home", "+- Sleep"], undefined],
+])("P9: a passage on a list item that a patch has %s", async ([, lines, expected]) => {
+  const before = "- Buy milk\n- Pay the rent\n- Walk\n";
+  const desk = openTestDesk({ "a.md": before });
+  const link = desk.link(desk.passage("a.md", "- Pay the rent"));
+  const [tool, input] = patch("*** Update File: a.md", "@@", " - Buy milk", ...lines);
+  const [{ result }] = editsInPatch(input.command);
+  await desk.client("one", "codex").use(tool, input, () => desk.write("a.md", result(before)));
+  const { text, code } = await desk.call("link_read", { link });
+  expect([code, /^- .*/m.exec(code ? "" : text)?.[0]]).toEqual([expected ? undefined : "POINTER_GONE", expected]);
+});

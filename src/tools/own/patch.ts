@@ -1,3 +1,6 @@
+import { diffText } from "../../model/change/diff.ts";
+import { groupByLines, linesOf } from "../../model/change/lines.ts";
+import { shiftChange, type TextChange } from "../../model/change/text.ts";
 import type { OwnEdit } from "../../workspace/desk/own-tools.ts";
 
 const HEADER = /^\*\*\* (Add File|Delete File|Update File|Move to): *(.+)$/;
@@ -65,6 +68,30 @@ function updated(plain: string, body: string[]): string | undefined {
   return chunks && [...result, ...lines.slice(done), ...appended].join("\n") + (/[^\n]$/.test(plain) ? "" : "\n");
 }
 
+/** Each place where the patch takes out one line and puts in one, as the two lines. */
+function replacedLines(body: string[]): Set<string> {
+  const isChanged = (line?: string) => /^[-+]/.test(line ?? "");
+  return new Set(
+    body.flatMap((line, at) => {
+      const next = body[at + 1];
+      const isPair = line[0] === "-" && next?.[0] === "+" && !isChanged(body[at - 1]) && !isChanged(body[at + 2]);
+      return isPair ? `${line.slice(1).trim()}\n${next.slice(1).trim()}` : [];
+    }),
+  );
+}
+
+/** A line that the patch names with its replacement is compared alone, as with Edit, unless either of them has moved. */
+function updating(plain: string, body: string[]): TextChange {
+  const replaced = replacedLines(body);
+  return groupByLines(plain, diffText(plain, updated(plain, body) ?? plain), 0).flatMap((group) => {
+    const { at, before, after } = linesOf(plain, group);
+    const isNamed = replaced.has(`${before.trim()}\n${after.trim()}`) && group.every(({ move }) => move === undefined);
+    const alone = isNamed ? diffText(before, after) : undefined;
+    // Its moves would be numbered like those of the whole.
+    return alone?.every(({ move }) => move === undefined) ? shiftChange(alone, at) : group;
+  });
+}
+
 /** What Codex's `apply_patch` would do to each file. Whatever might be a file's header counts as one. */
 export function editsInPatch(patch: string): OwnEdit[] {
   const lines = patch.trim().split(/\r?\n/);
@@ -80,7 +107,8 @@ export function editsInPatch(patch: string): OwnEdit[] {
     const body = lines.slice(at + 1, next?.at ?? end);
     if (!isPlain || verb === "Move to") return { path, result: () => undefined };
     if (verb === "Delete File" || next?.verb === "Move to") return { path, result: () => null };
-    if (verb !== "Add File") return { path, result: (plain) => updated(plain, body) };
+    if (verb !== "Add File")
+      return { path, result: (plain) => updated(plain, body), change: (plain) => updating(plain, body) };
     const raw = body.map((line) => `${line.slice(1)}\n`).join("");
     return { path, result: () => raw, raw };
   });
