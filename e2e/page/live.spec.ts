@@ -293,3 +293,13 @@ test("what an input method has written is drawn as soon as it is confirmed", asy
   await input.send("Input.insertText", { text: "你" });
   await expect(lineWith(page, "你# Plan")).not.toHaveClass(/page-heading/);
 });
+
+test("list items stay in line when a change marks them, or only their numbers", async ({ desk, page }) => {
+  const list = "1. Plan\n2. Hall\n4. Van\n\nBetween\n\n- [ ] Crew\n";
+  desk.write("list.md", list);
+  await desk.open(page, "list.md");
+  await expect(page.locator(".page-item-start")).toHaveCount(4);
+  desk.write("list.md", `${list.replace("4.", "3.")}- [ ] Band\n`);
+  await expect(page.getByRole("button", { name: "2 unseen changes" })).toBeVisible();
+  await expect(page.locator(".page-item-start")).toHaveCount(5);
+});

@@ -59,6 +59,20 @@ const removedWordsOf = (doc: Text, { from, to, deletions = [] }: Mark) =>
     return text.trim() ? Decoration.widget({ widget: new RemovedWords(text, block), block, side }).range(at) : [];
   });
 
+const ITEM_START = /^((?:\s*> ?)*)\s*(?:[-*+]|\d+[.)]) (?:\[.\] )?/;
+
+/** An item's indent, mark and box hang as one block. A tint must take all or none, or each part is as wide as the whole. */
+function tintOf(doc: Text, { kind, from, to }: Mark) {
+  const itemStartAround = (at: number) => {
+    const line = doc.lineAt(at);
+    const [start = "", quotes = ""] = ITEM_START.exec(line.text) ?? [];
+    const range = { from: line.from + quotes.length, to: line.from + start.length };
+    return range.from < at && at < range.to ? range : undefined;
+  };
+  const tint = Decoration.mark({ class: `page-mark-${kind}`, inclusiveStart: true });
+  return tint.range(itemStartAround(from)?.from ?? from, itemStartAround(to)?.to ?? to);
+}
+
 const setMarks = StateEffect.define<{ kind: MarkKind; marks: Mark[] }>();
 
 export const replaceMarks = (kind: MarkKind, marks: Omit<Mark, "kind">[]) =>
@@ -91,7 +105,7 @@ export const marksField = StateField.define<readonly Mark[]>({
     ),
     EditorView.outerDecorations.of((view) => {
       const tinted = visibleMarks(view).filter((mark) => mark.from < mark.to && !mark.marginOnly);
-      const tint = ({ kind, from, to }: Mark) => Decoration.mark({ class: `page-mark-${kind}` }).range(from, to);
+      const tint = (mark: Mark) => tintOf(view.state.doc, mark);
       return Decoration.set(tinted.map(tint), true);
     }),
   ],
