@@ -102,8 +102,6 @@ export interface UnseenHunk extends Range {
   /** The words that went, each where it stood. */
   deletions: { at: number; text: string }[];
   client: string;
-  /** The earlier edits of the same words, which it shows too. */
-  covers?: { receipt: ReceiptId; hunk: number }[];
 }
 
 /** The files that some receipts leave changed outside the fence, and the receipts that had a hand in them. */

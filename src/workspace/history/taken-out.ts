@@ -1,0 +1,109 @@
+import { hunksTouching, mapOffset, touches } from "../../model/change/map.ts";
+import { applyChange, type Hunk, hunkEnd, invertChange, rangeOf, type TextChange } from "../../model/change/text.ts";
+import type { Piece } from "./pieces.ts";
+
+/** Hunks that are in order, in runs of those that touch or overlap. */
+function runsOf<Each extends Hunk>(hunks: Each[]): Each[][] {
+  const runs: Each[][] = [];
+  let end = -1;
+  for (const hunk of hunks) {
+    if (hunk.at > end) runs.push([]);
+    runs.at(-1)?.push(hunk);
+    end = Math.max(end, hunkEnd(hunk));
+  }
+  return runs;
+}
+
+const byPlace = (a: Hunk, b: Hunk) => a.at - b.at || a.remove.length - b.remove.length;
+
+/** Whether the two parts of a run do the same, however they are cut into hunks. Their `remove`s spell out its text. */
+function isSame(run: Hunk[], one: TextChange, other: TextChange): boolean {
+  const at = run[0]?.at ?? 0;
+  const text = run.reduce((known, hunk) => known + hunk.remove.slice(at + known.length - hunk.at), "");
+  return applyChange(text, one, at) === applyChange(text, other, at);
+}
+
+/** A hunk of a change, as it would apply to the text that the pieces lead back to, where it is `shift` further on. */
+type Shifted = Hunk & { index: number; shift: number };
+
+/** Those that meet a piece have no place there. */
+function inBase(change: TextChange, pieces: Hunk[]): Shifted[] {
+  return runsOf(change.map((hunk, index) => ({ ...hunk, index }))).flatMap((run) => {
+    const range = { from: run[0]?.at ?? 0, to: hunkEnd(run.at(-1) as Hunk) };
+    const written = run.map(({ insert }) => insert).join("");
+    const isPutBack = ({ at, insert }: Hunk) => at === range.from && insert === written;
+    if (touches(pieces, range) || hunksTouching(pieces, range).some(isPutBack)) return [];
+    const shift = mapOffset(range.from, pieces) - range.from;
+    return run.map((hunk) => ({ ...hunk, at: hunk.at + shift, shift }));
+  });
+}
+
+const LONGEST_BREAK = 2;
+
+/** The line breaks at a hunk's ends, as hunks that change nothing. A line can be added on either side of one. */
+function breaksAround(text: string, hunk: Shifted): TextChange {
+  const [from, to] = [hunk.at - hunk.shift, hunkEnd(hunk) - hunk.shift];
+  const before = /\r?\n$/.exec(text.slice(Math.max(0, from - LONGEST_BREAK), from))?.[0] ?? "";
+  const after = /^\r?\n/.exec(text.slice(to, to + LONGEST_BREAK))?.[0] ?? "";
+  return [
+    { at: hunk.at - before.length, remove: before, insert: before },
+    { at: hunkEnd(hunk), remove: after, insert: after },
+  ];
+}
+
+/**
+ * The edits that a program has taken out of a file, as `git stash` does. If one puts the very same words back in the very
+ * same place, they are still the work of whoever first wrote them, whatever else has changed meanwhile (W10).
+ */
+export class TakenOut<Source> {
+  /** As changes to the text that the pieces lead back to, which only hunks that become no pieces alter. */
+  #edits: Piece<Source>[] = [];
+
+  /** For each hunk of the change that makes one of them again, who made it first. */
+  returnsIn(change: TextChange, pieces: Piece<Source>[], textBefore: () => string | undefined): Map<number, Source[]> {
+    const returns = new Map<number, Source[]>();
+    const standing = new Set(this.#edits.length > 0 ? pieces.flatMap(({ sources }) => sources) : []);
+    const edits = this.#edits.filter(({ sources }) => !sources.every((source) => standing.has(source)));
+    this.#edits = edits;
+    const isNear = (hunk: Hunk) =>
+      hunksTouching(edits, { from: hunk.at - LONGEST_BREAK, to: hunkEnd(hunk) + LONGEST_BREAK }).length > 0;
+    const hunks = edits.length > 0 ? inBase(change, pieces) : [];
+    if (!hunks.some(isNear)) return returns;
+    const text = textBefore() ?? "";
+    const breaks = hunks.flatMap((hunk) => breaksAround(text, hunk));
+    // Runs that only a line break parts are compared as one, if they are not the same by themselves.
+    for (const between of [breaks, []])
+      for (const run of runsOf<Hunk>([...edits, ...hunks, ...between].sort(byPlace))) {
+        const earlier = run.filter((hunk): hunk is Piece<Source> => "sources" in hunk);
+        const now = run.filter((hunk): hunk is Shifted => "index" in hunk);
+        if (earlier.length === 0 || now.length === 0 || !isSame(run, earlier, now)) continue;
+        const sources = earlier.flatMap((edit) => edit.sources);
+        for (const { index } of now) returns.set(index, sources);
+      }
+    return returns;
+  }
+
+  /** Remembers the pieces that the change may take out, in place of what was remembered there. */
+  note(change: TextChange, pieces: Piece<Source>[]): void {
+    const edits = invertChange(pieces).flatMap((edit, index) => {
+      const piece = pieces[index] as Piece<Source>;
+      const isReached = !piece.isOverlapped && hunksTouching(change, rangeOf(piece)).length > 0;
+      return isReached ? { ...edit, sources: piece.sources } : [];
+    });
+    const older = this.#edits.filter((edit) => hunksTouching(edits, rangeOf(edit)).length === 0);
+    this.#edits = [...older, ...edits].sort(byPlace);
+  }
+
+  /** Keeps their places through the hunks of a change that become no pieces. */
+  pass(change: TextChange, isOwn: (hunk: number) => unknown, pieces: Piece<Source>[]): void {
+    if (this.#edits.length === 0) return;
+    const others = inBase(change, pieces).filter(({ index }) => !isOwn(index));
+    this.#edits = this.#edits.flatMap((edit) =>
+      hunksTouching(others, rangeOf(edit)).length > 0 ? [] : { ...edit, at: mapOffset(edit.at, others) },
+    );
+  }
+
+  clear(): void {
+    this.#edits = [];
+  }
+}
