@@ -149,6 +149,74 @@ test.each([
   expect(undone(before, after, today)).toBe(expected);
 });
 
+test.each([
+  ["a new line that was indented", ["a\nb\n", "a\nnew\nb\n", "a\n  new\nb\n"], undefined],
+  ["a new line that was written before", ["a\nb\n", "a\nget(x)\nb\n", "a\nawait get(x)\nb\n"], undefined],
+  ["a new last line that was written after", ["a", "a\n- get the van", "a\n- get the van today"], undefined],
+  [
+    "a new line that was written after and moved",
+    ["a\nb\nc\n", "a\nb\nc\n- the van\n", "a\nb\nc\n- the van today\n", "- the van today\na\nb\nc\n"],
+    undefined,
+  ],
+  ["a deletion, above a new indent", ["a\nb\nc\nd\n", "a\nc\nd\n", "c\nd\n", "  c\nd\n"], "b\n  c\nd\n"],
+  ["a new line and an indent, with a line between", ["  a\n", "  x\na\n", "  x\n  mine\na\n"], "  mine\n  a\n"],
+  ["a deletion and an indent, after a move", ["x\na\nb\nc\n", "  a\nb\nc\n", "b\nc\n  a\n"], "b\nc\nx\na\n"],
+  ["a deletion beside a new indent, after a move", ["x\na\nb\nc", "a\nb\nc", "  a\nb\nc", "b\nc\n  a"], "b\nc\nx\n  a"],
+  [
+    "spaces at a line's end, after a move",
+    ["a  \r\nb\r\nc\r\n", "a\r\nb\r\nc\r\n", "b\r\nc\r\na\r\n"],
+    "b\r\nc\r\na  \r\n",
+  ],
+  [
+    "an indent that moved up to the BOM",
+    ["\uFEFFb\nc\na\n", "\uFEFFb\nc\n  a\n", "\uFEFF  a\nb\nc\n"],
+    "\uFEFFa\nb\nc\n",
+  ],
+  [
+    "a new line that was moved with spaces at its end",
+    ["a\nb\nc\n", "x\na\nb\nc\n", "x  \na\nb\nc\n", "a\nb\nc\nx  \n"],
+    "a\nb\nc\n",
+  ],
+  [
+    "a deletion below spaces at a line's end, after a move",
+    ["a\nx\nb\nc\n", "a\nb\nc\n", "b\nc\na\n", "b\nc\na  \n"],
+    "b\nc\na  \nx\n",
+  ],
+])("W8: undoing %s leaves each line its own start and end, or refuses", (_, texts, expected) => {
+  expect(undone(...texts)).toBe(expected);
+});
+
+/** As an editor sends it: `[-…]` is removed and `[+…]` inserted, and nothing is marked as a move. */
+function typed(marked) {
+  let at = 0;
+  return marked.split(/(\[[-+][^\]]*\])/).flatMap((part) => {
+    const [, sign, text = part] = /^\[([-+])([^\]]*)\]$/.exec(part) ?? [];
+    const hunk = { at, remove: sign === "-" ? text : "", insert: sign === "+" ? text : "" };
+    if (sign !== "+") at += text.length;
+    return sign ? hunk : [];
+  });
+}
+
+test.each([
+  ["a new line that was moved down", "a\n[+new\n]b\nc\n", ["a\n[+b\n]new[-\nb]\nc\n"], "a\nb\nc\n"],
+  ["a new line, when the next was deleted", "a\n[+new\n]b\nc\n", ["a\nnew[-\nb]\nc\n"], "a\nc\n"],
+  ["a new line, when the last was deleted", "a\r\n[+new\r\n]b", ["a\r\nnew[-\r\nb]"], "a"],
+  [
+    "a word, on a line that was cut and pasted",
+    "[-await ]a\nb\nc\n",
+    ["[-a\n]b\nc\n", "b\nc\n[+a\n]"],
+    "b\nc\nawait a\n",
+  ],
+  ["a last word, on a line that another passed", "a\nb[- too]\nc\n", ["[+b\n]a[-\nb]\nc\n"], "b too\na\nc\n"],
+  ["a line, below new words", "a[-\nx]\nb\nc", ["a[-\nb]\nc", "a[+ too]\nc"], "a too\nx\nc"],
+])("W8: undoing %s in the editor", (_, change, typing, expected) => {
+  const left = change.replace(/\[-[^\]]*\]|\[\+|\]/g, "");
+  const later = typing.map(typed);
+  const today = later.reduce((text, each) => applyChange(text, each), left);
+  const result = revert(invertChange(typed(change)), { left, later, composed: composeAll(later) }, today);
+  expect([applyChange(today, result.change), result.overlaps]).toEqual([expected, []]);
+});
+
 test("P9, W8: an undo does not act on a look-alike that has taken its item's place", () => {
   expect(undone("a\n- [ ] On (web)\n", "a\n- [x] On (web)\n", "a\n", "a\n- [x] On (ios)\n")).toBeUndefined();
 });

@@ -1,5 +1,5 @@
 import type { Range } from "../text.ts";
-import { applyChange, type Hunk, hunkEnd, shiftChange, type TextChange, totalGrowth } from "./text.ts";
+import { applyChange, type Hunk, hunkEnd, rangeOf, shiftChange, type TextChange, totalGrowth } from "./text.ts";
 
 /** Words that both sides changed, each in its own way. */
 export interface Clash {
@@ -55,28 +55,80 @@ function rankOf(base: string, { at, insert }: Hunk): number {
   return insert.endsWith("\n") && (base[at - 1] ?? "\n") === "\n" ? IN_LINE - 1 : IN_LINE;
 }
 
+type Side = "mine" | "theirs";
+
 interface Stretch extends Range {
   rank: number;
   mine: TextChange;
   theirs: TextChange;
 }
 
+/** What the stretch's text becomes, by their hunks if it has any. */
+const textOf = (base: string, { from, to, mine, theirs }: Stretch) =>
+  applyChange(base.slice(from, to), theirs.length > 0 ? theirs : mine, from);
+
+const endsLine = (base: string, at: number) => /^[\r\n]?$/.test(base[at] ?? "");
+const startsLine = (base: string, at: number) => /^[\n\uFEFF]?$/.test(base[at - 1] ?? "");
+
 /** Whether two stretches that touch would together run two words into one. */
 function runTogether(base: string, left: Stretch, right: Stretch): boolean {
   const at = left.to;
   const joins = (before: string, after: string) => WORD_END.test(before.slice(-2)) && WORD_START.test(after);
   if (at !== right.from || joins(base.slice(Math.max(0, at - 2), at), base.slice(at, at + 2))) return false;
-  const textOf = ({ from, to, mine, theirs }: Stretch) =>
-    applyChange(base.slice(from, to), shiftChange(theirs.length > 0 ? theirs : mine, -from));
   return joins(
-    base.slice(Math.max(0, left.from - 2), left.from) + textOf(left),
-    textOf(right) + base.slice(right.to, right.to + 2),
+    base.slice(Math.max(0, left.from - 2), left.from) + textOf(base, left),
+    textOf(base, right) + base.slice(right.to, right.to + 2),
   );
+}
+
+/** Whether one of two stretches that touch adds to an end of a line that the other takes away, and so to another line. */
+function changesLine(base: string, left: Stretch, right: Stretch): boolean {
+  const isAddition = ({ from, to, rank }: Stretch) => from === to && rank === IN_LINE;
+  const losesLine = (result: string) => !result.includes("\n") || !result.trim();
+  const at = left.to;
+  if (at !== right.from) return false;
+  if (isAddition(left) && !isAddition(right) && startsLine(base, at)) {
+    const [was, is] = [base.slice(at, right.to), textOf(base, right)];
+    return was.includes("\n") ? /^.*\S/.test(was) && losesLine(is) : was !== "" && is.endsWith("\n");
+  }
+  if (!isAddition(right) || !endsLine(base, at)) return false;
+  const was = base.slice(left.from, at);
+  return was.includes("\n") && was.slice(was.lastIndexOf("\n")).trim() !== "" && losesLine(textOf(base, left));
+}
+
+const stretchOf = (side: Side, hunk: Hunk): Stretch => ({
+  ...rangeOf(hunk),
+  rank: IN_LINE,
+  mine: [],
+  theirs: [],
+  [side]: [hunk],
+});
+
+/**
+ * What a stretch leaves at the start of the next line, such as its indent, is part of that line, and so is what it leaves
+ * at the end of the line before. As a stretch of its own it stays there, whatever the other side puts in between.
+ */
+function partedAtLines(base: string, stretch: Stretch, side: Side, others: Set<number>): Stretch[] {
+  const { from, to } = stretch;
+  if (from === to || !(others.has(from) || others.has(to))) return [stretch];
+  const [remove, text] = [base.slice(from, to), textOf(base, stretch)];
+  const hasBreak = text.includes("\n");
+  const hasTail = others.has(to) && startsLine(base, to) && (hasBreak || startsLine(base, from));
+  const hasHead = others.has(from) && /^\r?\n/.test(remove) && (hasBreak || (!hasTail && endsLine(base, to)));
+  const start = hasHead ? text.search(/\r?\n|$/) : 0;
+  const end = hasTail ? text.lastIndexOf("\n") + 1 : text.length;
+  if (start === 0 && end === text.length) return [stretch];
+  const hunks = [
+    { at: from, remove: "", insert: text.slice(0, start) },
+    { at: from, remove, insert: text.slice(start, end) },
+    { at: to, remove: "", insert: text.slice(end) },
+  ];
+  return hunks.flatMap((hunk) => (hunk.remove === hunk.insert ? [] : stretchOf(side, hunk)));
 }
 
 /** Groups the hunks of both sides by the words that they reach. */
 function stretchesOf(base: string, mine: TextChange, theirs: TextChange): Stretch[] {
-  const reaches = (change: TextChange, side: "mine" | "theirs") => {
+  const reaches = (change: TextChange, side: Side, other: TextChange) => {
     const own: Stretch[] = [];
     for (const hunk of change) {
       const next: Stretch = { ...reachOf(base, hunk), rank: rankOf(base, hunk), mine: [], theirs: [], [side]: [hunk] };
@@ -88,9 +140,10 @@ function stretchesOf(base: string, mine: TextChange, theirs: TextChange): Stretc
       }
       own.push(next);
     }
-    return own;
+    const edges = new Set(other.flatMap((hunk) => [hunk.at, hunkEnd(hunk)]));
+    return own.flatMap((stretch) => partedAtLines(base, stretch, side, edges));
   };
-  const sorted = [...reaches(mine, "mine"), ...reaches(theirs, "theirs")].sort(
+  const sorted = [...reaches(mine, "mine", theirs), ...reaches(theirs, "theirs", mine)].sort(
     (a, b) => a.from - b.from || a.to - b.to || a.rank - b.rank,
   );
   const stretches: Stretch[] = [];
@@ -99,7 +152,8 @@ function stretchesOf(base: string, mine: TextChange, theirs: TextChange): Stretc
     const samePoint = last?.from === next.to && last.to === next.to && next.from === next.to;
     const inLine = last?.rank === IN_LINE && next.rank === IN_LINE;
     const twins = last?.mine[0] !== undefined && last.mine[0].insert === next.theirs[0]?.insert;
-    if (last && (next.from < last.to || (samePoint && (inLine || twins)) || runTogether(base, last, next))) {
+    const meets = last && (next.from < last.to || (samePoint && (inLine || twins)));
+    if (last && (meets || runTogether(base, last, next) || changesLine(base, last, next))) {
       last.to = Math.max(last.to, next.to);
       last.mine.push(...next.mine);
       last.theirs.push(...next.theirs);

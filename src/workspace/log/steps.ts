@@ -35,6 +35,8 @@ export interface Step {
   mode_after: number | null;
   /** Set if another program made it, and it passed the fence. */
   outside_fence: number | null;
+  /** With that flag: on which side of the fence each of its hunks or items fell (`sides.ts`). */
+  sides: string | null;
   /** Set while it is only an intent. */
   pending: number | null;
 }
@@ -43,8 +45,13 @@ export const PENDING: number = 1;
 /** The intent of a long write, which is to be finished once any step of its receipt is done. */
 export const AHEAD = 2;
 
-/** With when it was recorded, and the conversation and tool of its receipt. */
-export type AuthoredStep = Step & { at: number; conversation: string | null; tool: string | null };
+/** With when it was recorded, and what its receipt says of who made it. */
+export type AuthoredStep = Step & {
+  at: number;
+  conversation: string | null;
+  tool: string | null;
+  during_command: number | null;
+};
 
 export type StepEnds = Pick<Step, "path" | "moved_from" | "before" | "after">;
 
@@ -99,8 +106,8 @@ const INSERT = `INSERT INTO changes
     obstacle, mode_before, mode_after)
   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
 
-const AUTHORED = `SELECT s.*, r.conversation, r.tool FROM changes s LEFT JOIN receipts r ON r.id = s.receipt
-  WHERE document = ? AND s.id > ? AND pending IS NULL`;
+const AUTHORED = `SELECT s.*, r.conversation, r.tool, r.during_command FROM changes s
+  LEFT JOIN receipts r ON r.id = s.receipt WHERE document = ? AND s.id > ? AND pending IS NULL`;
 
 type NumberedMove = Move & { id: number };
 
@@ -321,9 +328,11 @@ export class Steps {
     return this.#db.all(sql, document, id, before);
   }
 
-  flagOutsideFence(ids: number[], isOutside: boolean): void {
-    const sql = "UPDATE changes SET outside_fence = ? WHERE id IN (SELECT value FROM json_each(?))";
-    this.#db.run(sql, isOutside ? 1 : null, JSON.stringify(ids));
+  /** A step with no sides loses its flag. */
+  flagOutsideFence(steps: [id: number, sides: string | null][]): void {
+    const sql = `UPDATE changes SET sides = value ->> 1, outside_fence = iif(value ->> 1 IS NULL, NULL, 1)
+      FROM json_each(?) WHERE changes.id = value ->> 0`;
+    this.#db.run(sql, JSON.stringify(steps));
   }
 
   /** Those of these steps that have the flag by now. */
