@@ -24,6 +24,7 @@ import {
   passagesAt,
   patchOf,
   recoloured,
+  reviewThreeHunks,
   reworded,
   savedAs,
   scattered,
@@ -325,6 +326,30 @@ export const CASES: Record<string, Case> = {
       await forgetPast(desk);
       await desk.use("file_patch", patchOf(scattered(5000 * scale, 5 * MB * scale)));
       return () => listChanges(desk, PAGE, 5000 * scale);
+    },
+  },
+  typedOver: {
+    title: "Some of those are kept or undone, after 500 saves of typing elsewhere",
+    async prepare(desk, scale) {
+      await withFiles(desk, { [PAGE]: notesOf(5 * MB * scale) });
+      await forgetPast(desk);
+      await desk.use("file_patch", patchOf(scattered(5000 * scale, 5 * MB * scale)));
+      await typeIn(desk, scattered(500 * scale, 5 * MB * scale, 1), await open(desk));
+      return () => reviewThreeHunks(desk);
+    },
+  },
+  stashed: {
+    title: "The same after a stash, a pull and the stash's return",
+    async prepare(desk, scale) {
+      const text = notesOf(5 * MB * scale);
+      await withFiles(desk, { [PAGE]: text });
+      await forgetPast(desk);
+      await desk.use("file_patch", patchOf(scattered(5000 * scale, 5 * MB * scale)));
+      for (const saved of [text, `Pulled.\n\n${text}`, `Pulled.\n\n${desk.read(PAGE)}`]) {
+        await savedAs(desk, PAGE, saved)();
+        await desk.settle();
+      }
+      return () => reviewThreeHunks(desk);
     },
   },
   added: {

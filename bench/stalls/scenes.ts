@@ -128,6 +128,20 @@ export async function listChanges(desk: ProbedDesk, path: string, hunks: number)
   if (file?.hunks.length !== hunks) throw new Error(`Changes lists ${file?.hunks.length} hunks, not ${hunks}.`);
 }
 
+/** Keeps one hunk of the page in Changes and undoes another, and keeps a third in the editor. */
+export async function reviewThreeHunks(desk: ProbedDesk): Promise<void> {
+  const base = { kind: "unseen" } as const;
+  const choose = async () => {
+    const [file] = (await desk.request("changes.list", { base, paths: [PAGE] })).files;
+    return [{ path: PAGE, id: file?.id ?? "", hunk: file?.hunks[3]?.id }];
+  };
+  const { stale } = await desk.request("changes.keep", { base, choices: await choose() });
+  if (stale.length > 0) throw new Error("The hunk was not kept.");
+  checkUndone(await desk.request("changes.undo", { base, choices: await choose(), callId: randomUUID() }), 1);
+  const { receipt, hunk } = (await desk.request("history.unseen", { path: PAGE })).hunks.at(-1) ?? {};
+  await desk.request("history.keep", { path: PAGE, receipt, hunk });
+}
+
 export function writePages(desk: ProbedDesk, pages: number): void {
   for (const index of count(pages))
     desk.write(`notes/${index % 20}/${index % 1000}/page-${index}.md`, `# Page ${index}\n\n${lineOf(index)}\n`);

@@ -1,5 +1,5 @@
 import { diffText } from "../../model/change/diff.ts";
-import { applyChange, growth, type Hunk, hunkEnd, shiftChange, type TextChange } from "../../model/change/text.ts";
+import { applyChange, growth, type Hunk, hunkEnd, type TextChange } from "../../model/change/text.ts";
 import { plainText } from "../../model/page/endings.ts";
 import { countLineBreaks, lineEnd, lineStart } from "../../model/text.ts";
 
@@ -46,31 +46,42 @@ export function carryPieces<Source>(
     if (last && hunkEnd(last) === at) [last.remove, last.insert] = [last.remove + remove, last.insert + insert];
     else hunks.push({ at, remove, insert, sources: source === undefined ? [] : [source] });
   });
-  const stretches: Stretch<Source>[] = [];
-  for (const next of [
-    ...pieces.map((piece) => ({ at: piece.at, text: piece.remove, pieces: [piece], hunks: [] })),
-    ...hunks.map((hunk) => ({ at: hunk.at, text: hunk.remove, pieces: [], hunks: [hunk] })),
-  ].sort((a, b) => a.at - b.at || a.text.length - b.text.length)) {
-    const last = stretches.at(-1);
-    if (last && belongTogether(last, next)) {
-      last.text += next.text.slice(last.at + last.text.length - next.at);
-      last.pieces.push(...next.pieces);
-      last.hunks.push(...next.hunks);
-    } else stretches.push(next);
-  }
+  const carried: Piece<Source>[] = [];
   let shift = 0;
-  return stretches.flatMap((stretch) => {
+  const put = (at: number, remove: string, insert: string, sources: Source[], isOverlapped = false) =>
+    remove !== insert && carried.push({ at: at + shift, remove, insert, sources, isOverlapped });
+  const finish = (stretch: Stretch<Source>) => {
     const { at, text, pieces, hunks } = stretch;
-    const piece = {
-      at: at + shift,
-      remove: applyChange(text, shiftChange(hunks, -at)),
-      insert: applyChange(text, shiftChange(pieces, -at)),
-      sources: [...pieces, ...hunks].flatMap(({ sources }) => sources),
-      isOverlapped: pieces.some((own) => own.isOverlapped) || hunks.some(({ sources }) => sources.length === 0),
-    };
+    const sources = [...pieces, ...hunks].flatMap((each) => each.sources);
+    const isOverlapped = pieces.some((own) => own.isOverlapped) || hunks.some((own) => own.sources.length === 0);
+    if (isTracked(stretch)) put(at, applyChange(text, hunks, at), applyChange(text, pieces, at), sources, isOverlapped);
     for (const hunk of hunks) shift += growth(hunk);
-    return isTracked(stretch) && piece.remove !== piece.insert ? piece : [];
-  });
+  };
+  const isHunk = new Set(hunks);
+  const all = [...pieces, ...hunks].sort((a, b) => a.at - b.at || a.remove.length - b.remove.length);
+  let last: Stretch<Source> | undefined;
+  for (const [index, each] of all.entries()) {
+    const { at, remove, insert, sources } = each;
+    const isOfChange = isHunk.has(each);
+    const isAlone = (!last || at > last.at + last.text.length) && hunkEnd(each) < (all[index + 1]?.at ?? Infinity);
+    // Of thousands of pieces nearly all touch nothing, and need no stretch.
+    const next = isAlone
+      ? undefined
+      : { at, text: remove, pieces: isOfChange ? [] : [each], hunks: isOfChange ? [each] : [] };
+    if (last && next && belongTogether(last, next)) {
+      last.text += remove.slice(last.at + last.text.length - at);
+      (isOfChange ? last.hunks : last.pieces).push(each);
+      continue;
+    }
+    if (last) finish(last);
+    last = next;
+    if (next) continue;
+    if (!isOfChange) put(at, remove, insert, sources, each.isOverlapped);
+    else if (sources.length > 0) put(at, insert, remove, sources);
+    if (isOfChange) shift += growth(each);
+  }
+  if (last) finish(last);
+  return carried;
 }
 
 /** Text that was deleted and then written again, as a whole file often is, may hardly differ. */

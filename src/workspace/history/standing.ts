@@ -1,12 +1,12 @@
-import { composeAll } from "../../model/change/map.ts";
-import { applyChange, invertChange, rangeOf } from "../../model/change/text.ts";
+import { composeAll, composeChanges, hunksTouching, mapOffset } from "../../model/change/map.ts";
+import { applyChange, hunkEnd, invertChange, rangeOf, type TextChange } from "../../model/change/text.ts";
 import type { Version } from "../../model/document.ts";
 import { holds } from "../../model/text.ts";
 import { OUTSIDE } from "../log/act.ts";
 import { type AuthoredStep, partKey, patchOf, type Step, UNKNOWN } from "../log/steps.ts";
 import { PieceFollower } from "./follow-pieces.ts";
 import type { KeptPart } from "./kept-parts.ts";
-import { type Piece, refinePieces } from "./pieces.ts";
+import { carryPieces, type Piece, refinePieces } from "./pieces.ts";
 import { TakenOut } from "./taken-out.ts";
 
 /** One hunk of a step's text, or one item of its board. */
@@ -123,6 +123,17 @@ export interface Tracing {
   kept?: KeptPart[];
 }
 
+const MOST_ASIDE = 50;
+
+/** Whether a change touches none of the pieces, which have yet to be carried over the change before it. */
+function isAwayFrom(pieces: TextChange, before: TextChange, change: TextChange): boolean {
+  const back = invertChange(before);
+  return change.every(
+    (hunk) =>
+      hunksTouching(pieces, { from: mapOffset(hunk.at, back), to: mapOffset(hunkEnd(hunk), back) }).length === 0,
+  );
+}
+
 /** Follows the chosen parts of `steps` through the rest. */
 export function standingOf(
   steps: AuthoredStep[],
@@ -137,15 +148,33 @@ export function standingOf(
   const recent = new Set<Version | null>();
   /** Those since which nothing is. */
   const sinceChosen = new Set<Version | null>();
+  const lastArrival = new Map(steps.map(({ after }, place) => [after, place]));
   let isCoarse = false;
+  /** What the latest steps have changed away from all pieces. Those are moved once for a run of typing. */
+  let aside: TextChange = [];
+  const passAside = () => {
+    if (aside.length === 0) return;
+    takenOut.pass(aside, () => false, now.pieces);
+    now = { ...now, pieces: carryPieces(now.pieces, aside, () => undefined) };
+    aside = [];
+  };
   steps.forEach((step, place) => {
     const isChosen = choose(step);
     // Or a later edit anywhere in a file that was written anew would overlap all of it.
     if (isCoarse && !isChosen) now = { ...now, pieces: refinePieces(now.pieces) };
     isCoarse = isChosen !== undefined;
-    earlier.set(step.before, now);
     const isGap = isGapAt(steps, place);
     const patch = patchOf(step);
+    const isReturnedTo = (lastArrival.get(step.before) ?? -1) >= place;
+    const ranges = keptAt.get(`${step.id} ${step.after}`)?.flatMap((part) => part.ranges);
+    const isPlain = !(isChosen || isByProgram(step) || isGap || isReturnedTo || earlier.has(step.after) || ranges);
+    if (isPlain && step.before && step.after && aside.length < MOST_ASIDE && isAwayFrom(now.pieces, aside, patch)) {
+      aside = composeChanges(aside, patch);
+      recent.clear();
+      return;
+    }
+    passAside();
+    if (isReturnedTo) earlier.set(step.before, now);
     const returns = isByProgram(step) ? takenOut.returnsIn(patch, now.pieces, () => textBefore(place)) : undefined;
     const isOwn = (index: number) => returns?.has(index) || isChosen?.(index);
     if (isByProgram(step)) takenOut.note(patch, now.pieces);
@@ -172,13 +201,13 @@ export function standingOf(
       for (const piece of returns?.size ? pieces : []) piece.sources = [...new Set(piece.sources.flatMap(firstMade))];
       now = { ...now, pieces: same ? withSourcesOf(same.pieces, pieces) : pieces };
     }
-    const ranges = keptAt.get(`${step.id} ${step.after}`)?.flatMap((part) => part.ranges);
     if (!ranges) return;
     const isKept = (piece: Piece<Source>) => ranges.some((range) => holds(range, rangeOf(piece)));
     now = { ...now, pieces: (isCoarse ? refinePieces(now.pieces) : now.pieces).filter((piece) => !isKept(piece)) };
     isCoarse = false;
     recent.clear();
   });
+  passAside();
   return isCoarse ? { ...now, pieces: refinePieces(now.pieces) } : now;
 }
 

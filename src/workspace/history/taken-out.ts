@@ -28,14 +28,17 @@ type Shifted = Hunk & { index: number; shift: number };
 
 /** Those that meet a piece have no place there. */
 function inBase(change: TextChange, pieces: Hunk[]): Shifted[] {
-  return runsOf(change.map((hunk, index) => ({ ...hunk, index }))).flatMap((run) => {
-    const range = { from: run[0]?.at ?? 0, to: hunkEnd(run.at(-1) as Hunk) };
-    const written = run.map(({ insert }) => insert).join("");
-    const isPutBack = ({ at, insert }: Hunk) => at === range.from && insert === written;
-    if (touches(pieces, range) || hunksTouching(pieces, range).some(isPutBack)) return [];
-    const shift = mapOffset(range.from, pieces) - range.from;
-    return run.map((hunk) => ({ ...hunk, at: hunk.at + shift, shift }));
-  });
+  return runsOf(change.map(({ at, remove, insert }, index) => ({ at, remove, insert, index, shift: 0 }))).flatMap(
+    (run) => {
+      const range = { from: run[0]?.at ?? 0, to: hunkEnd(run.at(-1) as Hunk) };
+      const written = run.map(({ insert }) => insert).join("");
+      const isPutBack = ({ at, insert }: Hunk) => at === range.from && insert === written;
+      if (touches(pieces, range) || hunksTouching(pieces, range).some(isPutBack)) return [];
+      const shift = mapOffset(range.from, pieces) - range.from;
+      for (const hunk of run) [hunk.at, hunk.shift] = [hunk.at + shift, shift];
+      return run;
+    },
+  );
 }
 
 const LONGEST_BREAK = 2;
@@ -71,24 +74,28 @@ export class TakenOut<Source> {
     if (!hunks.some(isNear)) return returns;
     const text = textBefore() ?? "";
     const breaks = hunks.flatMap((hunk) => breaksAround(text, hunk));
+    const compare = (run: Hunk[]) => {
+      const earlier = run.filter((hunk): hunk is Piece<Source> => "sources" in hunk);
+      const now = run.filter((hunk): hunk is Shifted => "index" in hunk);
+      if (earlier.length === 0 || now.length === 0 || !isSame(run, earlier, now)) return;
+      const sources = earlier.flatMap((edit) => edit.sources);
+      for (const { index } of now) returns.set(index, sources);
+    };
     // Runs that only a line break parts are compared as one, if they are not the same by themselves.
-    for (const between of [breaks, []])
-      for (const run of runsOf<Hunk>([...edits, ...hunks, ...between].sort(byPlace))) {
-        const earlier = run.filter((hunk): hunk is Piece<Source> => "sources" in hunk);
-        const now = run.filter((hunk): hunk is Shifted => "index" in hunk);
-        if (earlier.length === 0 || now.length === 0 || !isSame(run, earlier, now)) continue;
-        const sources = earlier.flatMap((edit) => edit.sources);
-        for (const { index } of now) returns.set(index, sources);
-      }
+    for (const run of runsOf<Hunk>([...edits, ...hunks, ...breaks].sort(byPlace))) {
+      compare(run);
+      const parts = runsOf(run.filter((hunk) => "sources" in hunk || "index" in hunk));
+      if (parts.length > 1) parts.forEach(compare);
+    }
     return returns;
   }
 
   /** Remembers the pieces that the change may take out, in place of what was remembered there. */
   note(change: TextChange, pieces: Piece<Source>[]): void {
-    const edits = invertChange(pieces).flatMap((edit, index) => {
+    const edits = invertChange(pieces).flatMap(({ at, remove, insert }, index) => {
       const piece = pieces[index] as Piece<Source>;
       const isReached = !piece.isOverlapped && hunksTouching(change, rangeOf(piece)).length > 0;
-      return isReached ? { ...edit, sources: piece.sources } : [];
+      return isReached ? { at, remove, insert, sources: piece.sources } : [];
     });
     const older = this.#edits.filter((edit) => hunksTouching(edits, rangeOf(edit)).length === 0);
     this.#edits = [...older, ...edits].sort(byPlace);
@@ -96,7 +103,7 @@ export class TakenOut<Source> {
 
   /** Keeps their places through the hunks of a change that become no pieces. */
   pass(change: TextChange, isOwn: (hunk: number) => unknown, pieces: Piece<Source>[]): void {
-    if (this.#edits.length === 0) return;
+    if (this.#edits.length === 0 || change.every((_, index) => isOwn(index))) return;
     const others = inBase(change, pieces).filter(({ index }) => !isOwn(index));
     this.#edits = this.#edits.flatMap((edit) =>
       hunksTouching(others, rangeOf(edit)).length > 0 ? [] : { ...edit, at: mapOffset(edit.at, others) },
