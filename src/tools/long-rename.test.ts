@@ -229,4 +229,8 @@ test.for([
   const said = named && expect.stringContaining(`The links in ${named} may`);
   expect(desk.workspace.info().notices.map(({ message }) => message)).toEqual(said ? [said] : []);
   expect(desk.workspace.log.receipts.get(write.receipt).note).toEqual(said);
+  desk.workspace.fence.set([{ kind: "whole", path: `in/${MOVED[0]}` }]);
+  const { text } = await desk.call("receipt_list", { since: 0 });
+  expect(text).toContain(`receipt=${write.receipt} `);
+  expect(text).not.toContain(named ?? "interrupted");
 });

@@ -178,7 +178,8 @@ function* describeReceipt(
   const named = (ids?: number[]) => ids && `receipt ${ids.map((id) => (isOwn(id) ? `${id} (yours)` : id)).join(", ")}`;
   const which = [named(undoes ?? redoes), undoesParts && `part of ${named(undoesParts)}`].filter(Boolean).join(" and ");
   const how = receipt.duringCommand ? `while ${receipt.tool} ran` : receipt.tool;
-  const verb = others.length > 0 ? `${redoes ? "redid" : "undid"} ${which}` : (receipt.note ?? `(${how})`);
+  // A change's note is for the person: it may name files that this reader must not know of.
+  const verb = others.length > 0 ? `${redoes ? "redid" : "undid"} ${which}` : `(${how})`;
   const more = count > MOST_DOCUMENTS ? `; and ${count - MOST_DOCUMENTS} more documents` : "";
   const standing = receipt.undoneBy ? ` [undone by receipt ${receipt.undoneBy}]` : "";
   return `${head} ${verb}: ${lines.join("; ")}${more}${standing}`;
