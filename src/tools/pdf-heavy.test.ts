@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { JobThread, TimedOut } from "../workspace/job-thread.ts";
 import { makePdf, pageSaying } from "../workspace/pdf/testing/pdfs.ts";
@@ -43,7 +44,10 @@ test("P5, P8: search names the PDFs that it could not read, of those that the ca
   await desk.restart();
   await expect.poll(() => notesOf(desk)).toEqual(named);
   expect(await notesOf(desk, { path: "b" })).toEqual([]);
+  const underWay = notesOf(desk);
+  await setImmediate();
   desk.workspace.fence.set([{ kind: "whole", path: "b/good.pdf" }]);
+  expect(await underWay).toEqual([]);
   expect(await notesOf(desk)).toEqual([]);
   desk.workspace.fence.set([{ kind: "whole", path: "a/broken.pdf" }]);
   expect(await notesOf(desk)).toEqual(named);

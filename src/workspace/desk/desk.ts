@@ -254,14 +254,17 @@ export class Desk {
   }
 
   async search({ query, limit, path }: { query: string; limit?: number; path?: string }): Promise<SearchAnswer> {
-    const { access, search } = this.#call.parts;
+    const { access, fence, search } = this.#call.parts;
+    const { since } = fence;
     const under = path === undefined ? undefined : this.#call.place(path);
     const before = this.#call.reach();
     const only = before.boundsReads ? new Map(before.paths().map((each) => [each, before.readable(each)])) : undefined;
     const mayRead = only ? undefined : (each: DocumentPath) => !access.isClosed(each);
     const answer = await search.query({ query, limit, path: under || undefined, only, mayRead });
-    // A fence may have gone up while the index was being asked.
     const reach = this.#call.reach();
+    // A fence has gone up while the index was being asked. The notes, too, name files and words.
+    if (reach.boundsReads && fence.since !== since) return this.search({ query, limit, path });
+    // What it holds may have shrunk meanwhile.
     const hits = answer.hits.filter(
       ({ pointer }) => !reach.boundsReads || unlessRefused(() => admit(this.#call, pointer, reach)),
     );
