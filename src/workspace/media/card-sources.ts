@@ -89,6 +89,8 @@ export async function withSources<T>(
     for (const { takeBack } of sources.reverse()) takeBack?.();
     throw error;
   }
+  // Its files were inside the roots when they were checked, but one may have become a link that leads out since (A3).
+  if (conversation.kind === "drawer") return written;
   // The board holds the change, so a grant that fails must not turn it into a failure (W2).
   for (const real of new Set(sources.flatMap(({ real, mayLook }) => (mayLook ? real : []))))
     parts.background.run(() => parts.media.grant(real));

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
@@ -23,6 +23,18 @@ test("A3 the drawer's agent grants nothing, and cannot tell whether a file outsi
   expect(() => workspace.media.fileToServe(present)).toThrow(/outside/);
   await prepare(present, "mcp");
   expect(workspace.media.fileToServe(present).size).toBe(7);
+});
+
+test("A3 nor does it grant the target of a link that takes its file's place while the board is written", async () => {
+  const { workspace, folder, projectRoot } = openTestWorkspace({ "a.pdf": "" });
+  const [inside, outside] = [join(projectRoot, "a.pdf"), join(folder, "private.pdf")];
+  writeFileSync(outside, "private");
+  const ops = [{ op: "add" as const, file: "a.pdf" }];
+  await withSources(workspace, { board: "board.canvas", ops, conversation: caller("drawer") }, () => {
+    rmSync(inside);
+    symlinkSync(outside, inside);
+  });
+  expect(workspace.media.isGranted(outside)).toBe(false);
 });
 
 test("an agent in another checkout gets its own file before the project's", async () => {
