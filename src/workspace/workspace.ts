@@ -125,7 +125,7 @@ export class Workspace {
     this.places = new Places({ ...pointing, log, remarkPictures });
     this.remarks = new Remarks({ anchors, db, places: this.places, remarkPictures });
     const { fence, places, remarks } = this;
-    this.queue = new Queue({ ...pointing, access, fence, places, records, remarks });
+    this.queue = new Queue({ ...pointing, access, fence, log, places, records, remarks });
     this.review = new Review({ db, documents, events, log });
     this.reviews = new Reviews({ ...pointing, log, queue: this.queue, records, remarks, review: this.review });
     this.waking = new Waking({ home, queue: this.queue, records });

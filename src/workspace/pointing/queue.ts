@@ -7,7 +7,9 @@ import type { QueueState, Recipients } from "../../model/wire/attention.ts";
 import { finish } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { QUEUE } from "../anchors/anchors.ts";
+import { isInTrash } from "../disk/trash.ts";
 import type { EventBus } from "../events.ts";
+import type { ChangeLog } from "../log/log.ts";
 import { FEW, runInSlices, type Work } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
@@ -20,6 +22,7 @@ interface Parts extends RemarkListParts {
   db: Database;
   events: EventBus;
   fence: { readonly isUp: boolean };
+  log: ChangeLog;
   records: Records;
   remarks: Remarks;
 }
@@ -86,7 +89,7 @@ export class Queue {
 
   /** Among many pointers or cards it pauses, with their anchors placed. The items then join the queue all at once, or none does. */
   *adding(pointers: Pointer[], adding: Adding): Work {
-    const { anchors, cardFiles, locator, remarks } = this.#parts;
+    const { anchors, cardFiles, locator, log, remarks } = this.#parts;
     const { replacement, byPerson, callId, ...shown } = adding;
     if (remarks.madeBy(callId) !== undefined) return;
     if (replacement !== undefined && (pointers.length !== 1 || pointers[0]?.kind !== "passage"))
@@ -95,13 +98,22 @@ export class Queue {
       throw new Refusal("INVALID", "Marks are for one region.");
     this.#checkRoom(this.waiting(), pointers.length);
     const unused: Placing[] = [];
+    const began = log.steps.latestId();
+    // Until it has an anchor, a pointer has only a name, which another file may take in a pause.
+    const find = (pointer: Pointer) => {
+      const path = log.steps.follow(pointer.path, began);
+      if (path === undefined || (path !== pointer.path && isInTrash(path)))
+        throw new Refusal("NOT_FOUND", `${pointer.path} was deleted or replaced meanwhile.`);
+      const target = locator.locate({ ...pointer, path });
+      return { target, disclosed: byPerson ? cardFiles.closedFilesOf(target) : [], step: log.steps.settledId() };
+    };
     try {
       for (const pointer of pointers) {
         if (pointers.length > FEW) yield;
-        const target = locator.locate(pointer);
-        const isLarge = (target.cards?.length ?? 0) > MANY_CARDS;
-        const disclosed = byPerson ? cardFiles.closedFilesOf(target) : [];
+        const found = find(pointer);
+        const isLarge = (found.target.cards?.length ?? 0) > MANY_CARDS;
         if (isLarge) yield;
+        const { target, disclosed } = !isLarge || found.step === log.steps.latestId() ? found : find(pointer);
         const placing = remarks.place(target, disclosed);
         unused.push(placing);
         if (isLarge) yield;
