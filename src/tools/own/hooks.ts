@@ -5,17 +5,19 @@ import { CLAUDE_CODE } from "../../model/own-tools.ts";
 import type { Conversation, Receipt } from "../../model/receipt.ts";
 import { failedResult, textOf } from "../../model/tool.ts";
 import type { HookAnswer, HookEvent, ToolEvent } from "../../model/wire/conversation.ts";
-import { finish } from "../../model/work.ts";
 import { Call } from "../../workspace/desk/call.ts";
 import { Desk } from "../../workspace/desk/desk.ts";
 import { OwnTools } from "../../workspace/desk/own-tools.ts";
 import { findingStrays } from "../../workspace/history/strays.ts";
+import { inSlices } from "../../workspace/slices.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { askedIn } from "../asked.ts";
 import { mentionsIn, readCall } from "./uses.ts";
 
 /** What a receipt keeps of a call's input. An edit's text is left out: it may be a key file's. */
 const KEPT = ["file_path", "notebook_path", "path", "offset", "limit", "pattern", "glob", "command", "description"];
+/** A command may change thousands, and each is put to the path gate. */
+const MOST_PATHS_TRIED = 200;
 const MOST_PATHS_NAMED = 5;
 
 const ASKING =
@@ -84,19 +86,16 @@ async function beforeTool(workspace: Workspace, conversation: Conversation, even
   return use.does === "run" && call.boundsReads ? { ask: ASKING } : {};
 }
 
-function warningOf(call: Call, receipts: Receipt[]): string | undefined {
+async function warningOf(call: Call, receipts: Receipt[]): Promise<string | undefined> {
   const flagged = receipts.filter(({ outsideFence }) => outsideFence).reverse();
-  const changed = finish(
-    findingStrays(
-      call.parts,
-      flagged.map(({ id }) => id),
-    ),
-  ).paths;
+  if (flagged.length === 0) return undefined;
+  const ids = flagged.map(({ id }) => id);
+  const changed = (await inSlices(findingStrays(call.parts, ids))).paths;
   if (changed.length === 0) return undefined;
   const desk = new Desk(call);
   const reach = call.reach();
   // Under Only this, even the name of a file outside is not ours to give.
-  const paths = changed.filter((path) => !reach.readable(path).isNone);
+  const paths = changed.slice(0, MOST_PATHS_TRIED).filter((path) => !reach.readable(path).isNone);
   const files = paths.slice(0, MOST_PATHS_NAMED).map((path) => desk.nameOf(path));
   const links = desk
     .fenced()
@@ -130,7 +129,7 @@ async function afterTool(
   // A command that fails may still have written.
   if (event.failed && use.does !== "run") {
     credit.drop(call.act, event.call);
-    return { tell: warningOf(call, untold) };
+    return { tell: await warningOf(call, untold) };
   }
   own.note(use);
   const receipts =
@@ -140,7 +139,7 @@ async function afterTool(
         ? credit.endEdit(call.act, event.call, own.pathsOf(use))
         : [];
   if (receipts.length === 0) call.finish(use.does === "read" || use.does === "search" ? "read" : "action", {});
-  return { tell: warningOf(call, [...untold, ...receipts]) };
+  return { tell: await warningOf(call, [...untold, ...receipts]) };
 }
 
 /**
