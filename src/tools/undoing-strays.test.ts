@@ -106,10 +106,73 @@ test.for([
   expect(desk.undoStrays).toThrow("plan.md (mixed with work inside the fence) cannot be undone");
 });
 
+test("P9: two saves of thousands of edits each are told apart", async () => {
+  const code = (value) =>
+    Array.from({ length: 3000 }, (_, row) => `const row${row} = total(${value(row)});\n`).join("");
+  const desk = openFenced({ "a.ts": code(() => 0) }, (desk) => [desk.passage("a.ts", "const row4 = total(0);")]);
+  await desk.run(["a.ts", code((row) => row % 2)], ["a.ts", code(() => 1)]);
+  desk.undoStrays();
+  expect(desk.read("a.ts")).toBe(code((row) => Number(row === 4)));
+});
+
 test("P9: a new file is left if the same command deleted one inside, whose only copy it may be", async () => {
   const desk = openFenced({ "in.md": "In.\n" }, () => [{ kind: "whole", path: "in.md" }]);
   await desk.run(["copy.md", "In, reworded.\n"], ["in.md", null]);
   expect(desk.strays().mixed).toEqual(["copy.md"]);
+});
+
+const LINE = "The only copy of this line.\n";
+const [CUT, PASTE] = [
+  ["in.md", "In.\n"],
+  ["out.md", `Out.\n${LINE}`],
+];
+
+test.for([
+  ["into another file", [[CUT, PASTE]], ["out.md"]],
+  ["into a new file, indented", [[["new.md", `  ${LINE}`], CUT]], ["new.md"]],
+  ["by a later command", [[CUT], [PASTE]], ["out.md"]],
+  ["before its file is deleted", [[PASTE], [["in.md", null]]], ["out.md"]],
+  ["into a file that takes its own file's name", [[["in.md", null]], [["in.md", "Anew.\n"]]], ["in.md"]],
+  [
+    "in two saves of one page",
+    [
+      [
+        ["plan.md", `${PLAN}\nShip on Monday.\n`],
+        ["plan.md", `${PLAN.replace("Ship on Monday.\n\n", "")}\nShip on Monday.\n`],
+      ],
+    ],
+    ["plan.md"],
+  ],
+  ["and then put back inside", [[CUT, PASTE], [["in.md", `${LINE}In.\n`]]], []],
+  ["as a copy", [[PASTE]], []],
+])("P9: undoing strays loses no text that was taken out %s", async ([, commands, mixed]) => {
+  const files = { "in.md": `In.\n${LINE}`, "out.md": "Out.\n", "other.md": "Other.\n", "plan.md": PLAN };
+  const desk = openFenced(files, () => [{ kind: "whole", path: "in.md" }, SECTION]);
+  desk.workspace.log.conversations.beginTurn({ id: "one", kind: "mcp", client: "c", startedAt: 0 }, "1", "Tidy up");
+  for (const steps of commands) await desk.run(...steps);
+  await desk.run(["other.md", "Stray.\n"]);
+  expect(desk.strays().mixed).toEqual(mixed);
+  const left = mixed.map(desk.read);
+  desk.undoStrays();
+  expect([desk.read("other.md"), mixed.map(desk.read), desk.strays().paths]).toEqual(["Other.\n", left, mixed]);
+});
+
+const [F, A, C] = [frame("f", 0, 0, 400, 300), card("a", 20, 20, { text: LINE }), card("c", 900, 0)];
+const SHIFTED = [
+  { ...F, x: 800 },
+  { ...A, x: 820, y: 100 },
+];
+
+test.for([
+  ["a card is made again outside", [F, C, { ...A, id: "twin", x: 600 }]],
+  ["the frame takes the place of a card that is moved away", [...SHIFTED, { ...C, x: 2000 }]],
+  ["the frame takes the place of a card that is deleted", SHIFTED],
+])("P8, P11: a board is left where %s", async ([, nodes]) => {
+  const desk = openFenced({ "b.canvas": { nodes: [F, A, C], edges: [] } }, () => [
+    { kind: "cards", path: "b.canvas", ids: ["f"] },
+  ]);
+  await desk.run(["b.canvas", { nodes, edges: [] }]);
+  expect(desk.strays().mixed).toEqual(["b.canvas"]);
 });
 
 test("P8: a deleted page that was partly inside comes back whole", async () => {

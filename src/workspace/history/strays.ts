@@ -11,6 +11,7 @@ import { FEW, mapping } from "../slices.ts";
 import { endsAsItBegan, runsIn } from "./net-files.ts";
 import { Rewind } from "./rewind.ts";
 import { keepTogether } from "./standing.ts";
+import { type TakenOut, takenOutBy } from "./taken-out.ts";
 import { type Choice, planningSteps, rewindingSteps, routesOf, type UndoParts, type UndoPlan } from "./undo.ts";
 
 // What other programs changed beyond the fence (P8): how much of it still stands, and how to take back only that.
@@ -65,8 +66,23 @@ function* isMended(parts: UndoParts, steps: Step[]): Work<boolean> {
   }
 }
 
-/** `emptying` are the receipts that deleted a file inside the fence. A file that they made may be its only copy. */
-function* strayIn(parts: UndoParts, own: Step[], emptying: Set<ReceiptId | null>): Work<Stray | undefined> {
+type HoldsWork = (receipt: ReceiptId, run: Step[]) => Work<boolean>;
+
+/** Whether a receipt's run may hold what its turn took away inside: a cut and its paste are often two calls. */
+function holdingWorkIn(log: ChangeLog): HoldsWork {
+  const known = new Map<ReceiptId, TakenOut>();
+  return function* (receipt, run) {
+    let takenOut = known.get(receipt);
+    if (!takenOut) {
+      const turn = log.receipts.changesInTurnOf(receipt);
+      takenOut = yield* takenOutBy(log, yield* stepsOf(log, turn));
+      for (const each of turn) known.set(each, takenOut);
+    }
+    return yield* takenOut.mayBeIn(run);
+  };
+}
+
+function* strayIn(parts: UndoParts, own: Step[], holdsWork: HoldsWork): Work<Stray | undefined> {
   const { log } = parts;
   const flagged = runsIn(own.filter(({ outside_fence }) => outside_fence !== null));
   const authors = byReceipt(flagged.filter((run) => !isPutBack(log, run)).flat());
@@ -75,21 +91,20 @@ function* strayIn(parts: UndoParts, own: Step[], emptying: Set<ReceiptId | null>
   if (!head || isInTrash(head.path)) return undefined;
   const isLatest = flagged.length === 1 && steps.every(isAllOutside) && log.steps.lastId(head.id) === steps.at(-1)?.id;
   if (!isLatest && (yield* isMended(parts, steps))) return undefined;
-  const mayBeCopy = steps.some(({ before, receipt }) => before === null && emptying.has(receipt));
-  const runs = [...byReceipt(steps).values()];
-  return { path: head.path, steps, isMixed: mayBeCopy || runs.some((run) => isMixed(run, head.version === null)) };
+  for (const [receipt, run] of byReceipt(steps))
+    if (isMixed(run, head.version === null) || (yield* holdsWork(receipt, run)))
+      return { path: head.path, steps, isMixed: true };
+  return { path: head.path, steps };
 }
 
 function* straysAmong(parts: UndoParts, steps: Step[]): Work<Stray[]> {
   const { log } = parts;
-  const isDeletedInside = ({ document, after, outside_fence }: Step) =>
-    after === null && outside_fence === null && log.heads.byId(document ?? 0)?.version === null;
-  const emptying = new Set(steps.filter(isDeletedInside).map(({ receipt }) => receipt));
+  const holdsWork = holdingWorkIn(log);
   const byDocument = Map.groupBy(steps, ({ document }) => document);
   const strays: Stray[] = [];
   for (const [document, own] of byDocument) {
     if (byDocument.size > FEW) yield;
-    const stray = document === null ? undefined : yield* strayIn(parts, own, emptying);
+    const stray = document === null ? undefined : yield* strayIn(parts, own, holdsWork);
     if (stray) strays.push(stray);
   }
   const edited = new Set(strays.map(({ path }) => path));

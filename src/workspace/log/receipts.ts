@@ -250,6 +250,13 @@ export class Receipts {
     return row && standingIn(row);
   }
 
+  /** A receipt and the other changes of its turn, less the undos. Where turns are not known, it stands alone. */
+  changesInTurnOf(id: ReceiptId): ReceiptId[] {
+    const sql = `SELECT r.id FROM receipts own JOIN receipts r ON r.conversation = own.conversation AND r.turn = own.turn
+      WHERE own.id = ?1 AND r.kind = 'change' AND r.tool != 'receipt_undo' UNION SELECT ?1`;
+    return this.#db.all<{ id: ReceiptId }>(sql, id).map((row) => row.id);
+  }
+
   /** Of the attempt that went through, if any did. */
   ofCall(callId: string): Receipt | undefined {
     const row = this.#db.get<Row>(`${SELECT} WHERE r.call_id = ? AND r.kind != 'refusal'`, callId);

@@ -1,6 +1,6 @@
-import { composeAll, stretchRange } from "../../model/change/map.ts";
-import { invertChange, rangeOf } from "../../model/change/text.ts";
-import type { Range } from "../../model/text.ts";
+import { composeAll, hunksAt, mapOffset } from "../../model/change/map.ts";
+import { hunkEnd, invertChange, rangeOf, type TextChange } from "../../model/change/text.ts";
+import { firstWhere, joinRanges, type Range } from "../../model/text.ts";
 import { boardChangeOf, patchOf, type Step } from "./steps.ts";
 
 /** On which side of the fence an edit fell. `BOTH` is one that cannot be taken back without work that was allowed. */
@@ -12,7 +12,7 @@ export const BOTH = "b";
 /** As a step keeps them. A single letter stands for all of its edits. */
 export const printSides = (sides: Side[]): string => (new Set(sides).size === 1 ? sides.slice(0, 1) : sides).join("");
 
-const sideAt = ({ outside_fence, sides }: Step, edit: number) =>
+export const sideAt = ({ outside_fence, sides }: Step, edit: number): Side =>
   (outside_fence === null ? INSIDE : (sides?.[sides.length > 1 ? edit : 0] ?? BOTH)) as Side;
 
 export const isAllOutside = ({ outside_fence, sides }: Step): boolean => outside_fence !== null && sides === OUTSIDE;
@@ -33,19 +33,37 @@ function sidesOfItems(run: Step[]): Side[] {
   return items.map(({ key }) => joined((byKey.get(key) ?? []).map(({ side }) => side)));
 }
 
+/** As `stretchRange`, but by halving: a formatter's thousands of hunks may each pass through thousands more. */
+function stretched(range: Range, patch: TextChange, back: TextChange): Range {
+  const last = hunksAt(patch, range).to - 1;
+  const [then, now] = [patch[last], back[last]];
+  return {
+    from: mapOffset(range.from, patch),
+    to: then && now ? hunkEnd(now) + Math.max(0, range.to - hunkEnd(then)) : range.to,
+  };
+}
+
+/** Where the edits of one side stand after the whole run, in order. */
+function writtenOn(side: Side, run: Step[], patches: TextChange[]): Range[] {
+  return patches.reduce<Range[]>((earlier, patch, place) => {
+    const back = invertChange(patch);
+    const own = back.filter((_, index) => sideAt(run[place] as Step, index) === side);
+    return joinRanges([...earlier.map((range) => stretched(range, patch, back)), ...own.map(rangeOf)]);
+  }, []);
+}
+
+function touchesAny(ranges: Range[], { from, to }: Range): boolean {
+  const next = ranges[firstWhere(ranges.length, (index) => (ranges[index] as Range).to >= from)];
+  return next !== undefined && next.from <= to;
+}
+
 function sidesOfHunks(run: Step[]): Side[] {
   const patches = run.map(patchOf);
   if (run.length === 1) return patches.flat().map((_, index) => sideAt(run[0] as Step, index));
-  let written: (Range & { side: Side })[] = [];
-  patches.forEach((patch, place) => {
-    written = [
-      ...written.map(({ side, ...range }) => ({ side, ...stretchRange(range, patch) })),
-      ...invertChange(patch).map((back, index) => ({ side: sideAt(run[place] as Step, index), ...rangeOf(back) })),
-    ];
-  });
+  const written = ([INSIDE, OUTSIDE, BOTH] as const).map((side) => ({ side, ranges: writtenOn(side, run, patches) }));
   return invertChange(composeAll(patches))
     .map(rangeOf)
-    .map(({ from, to }) => joined(written.flatMap((each) => (each.from <= to && from <= each.to ? each.side : []))));
+    .map((range) => joined(written.flatMap(({ side, ranges }) => (touchesAny(ranges, range) ? side : []))));
 }
 
 /**

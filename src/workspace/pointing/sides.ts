@@ -1,5 +1,7 @@
 import type { Board } from "../../model/board/board.ts";
-import type { BoardChange, ItemChange } from "../../model/board/types.ts";
+import { contains } from "../../model/board/geometry.ts";
+import { isMove } from "../../model/board/members.ts";
+import type { BoardChange, Card, ItemChange } from "../../model/board/types.ts";
 import { type Hunk, hunkEnd, invertChange, rangeOf, type TextChange } from "../../model/change/text.ts";
 import { toPlainChange } from "../../model/page/endings.ts";
 import { inked, meets, withLineFeeds } from "../../model/text.ts";
@@ -58,6 +60,8 @@ export function sidesOfText(text: TextChange, before: Fenced<Snapshot>, after: F
 
 const isAlike = (plain: string, raw = "") => plain === withLineFeeds(raw);
 
+const isFrame = ({ type }: Card) => type === "group";
+
 const isOnlyMoved = ({ after }: ItemChange) => Object.keys(after ?? {}).every((key) => key === "x" || key === "y");
 
 /** For each item of a board's change. */
@@ -67,8 +71,13 @@ export function sidesOfItems(change: BoardChange, before: Fenced<Board>, after: 
     return [held.strayIn(content, [item]) ? OUTSIDE : INSIDE];
   };
   const isRemovedInside = (card: string) => before.held.hasId(card) && !after.content.cards.has(card);
+  const frames = [...after.held.ids].flatMap((id) => after.content.cards.get(id) ?? []).filter(isFrame);
+  const isPlaceTaken = (card?: Card) => card && frames.some((frame) => contains(frame, card));
   return change.map((item) => {
     const [first = INSIDE, last = first] = [...sideOn(before, item), ...sideOn(after, item)];
+    // To put it back where a fenced frame has come to stand would bring it inside (P11).
+    const hasLeft = isMove(item) || (item.on === "card" && !item.after);
+    if (first === OUTSIDE && hasLeft && isPlaceTaken(before.content.cards.get(item.id))) return BOTH;
     if (first !== last) return isOnlyMoved(item) ? OUTSIDE : BOTH;
     // An edge cannot come back without its card.
     const edge = first === OUTSIDE && item.on === "edge" ? before.content.edges.get(item.id) : undefined;
