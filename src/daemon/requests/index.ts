@@ -4,7 +4,6 @@ import type { LightRagSettings } from "../../model/wire/search.ts";
 import { isInTrash } from "../../workspace/disk/trash.ts";
 import { createEntry, moveEntry, restoreEntry, trashEntry } from "../../workspace/entries.ts";
 import { carryOut, undoOf } from "../../workspace/history/carry-out.ts";
-import { findingStrays } from "../../workspace/history/strays.ts";
 import { personAct } from "../../workspace/log/act.ts";
 import { readLightRagServer, saveLightRagServer } from "../../workspace/search/lightrag-settings.ts";
 import { inSlices } from "../../workspace/slices.ts";
@@ -17,6 +16,7 @@ import type { Handlers } from "./handler.ts";
 import { mediaRequests } from "./media.ts";
 import { remarkRequests } from "./remarks.ts";
 import { reviewRequests } from "./reviews.ts";
+import { findStraysInTurn } from "./strays.ts";
 
 /** Every request that a signed-in view can make. Those that only pass a call on to the workspace are written here. */
 export const requests: Handlers<typeof REQUESTS> = {
@@ -41,7 +41,7 @@ export const requests: Handlers<typeof REQUESTS> = {
 
   "history.list": ({ path, ...filter }, { workspace }) =>
     workspace.log.receipts.list({ ...filter, path: path === undefined ? undefined : gatedPath(workspace, path) }),
-  "history.net": ({ receipts }, { workspace }) => inSlices(findingStrays(workspace, receipts)),
+  "history.net": ({ receipts }, { workspace }) => findStraysInTurn(workspace, receipts),
   "history.detail": ({ receipt }, { workspace }) => inSlices(workspace.review.detailing(receipt)),
   "history.undo": async ({ target, restore, callId }, { workspace }) => {
     if ("conversation" in target) await workspace.credit.settled();
