@@ -8,10 +8,10 @@ import type { ChangeLog } from "../log/log.ts";
 import { BOTH, INSIDE, isAllOutside, sidesOfRun } from "../log/sides.ts";
 import { partKey, type Step } from "../log/steps.ts";
 import { FEW, mapping } from "../slices.ts";
+import { type CutInside, cutInsideBy } from "./cut-inside.ts";
 import { endsAsItBegan, runsIn } from "./net-files.ts";
 import { Rewind } from "./rewind.ts";
 import { keepTogether } from "./standing.ts";
-import { type TakenOut, takenOutBy } from "./taken-out.ts";
 import { type Choice, planningSteps, rewindingSteps, routesOf, type UndoParts, type UndoPlan } from "./undo.ts";
 
 // What other programs changed beyond the fence (P8): how much of it still stands, and how to take back only that.
@@ -70,15 +70,15 @@ type HoldsWork = (receipt: ReceiptId, run: Step[]) => Work<boolean>;
 
 /** Whether a receipt's run may hold what its turn took away inside: a cut and its paste are often two calls. */
 function holdingWorkIn(log: ChangeLog): HoldsWork {
-  const known = new Map<ReceiptId, TakenOut>();
+  const known = new Map<ReceiptId, CutInside>();
   return function* (receipt, run) {
-    let takenOut = known.get(receipt);
-    if (!takenOut) {
+    let cut = known.get(receipt);
+    if (!cut) {
       const turn = log.receipts.changesInTurnOf(receipt);
-      takenOut = yield* takenOutBy(log, yield* stepsOf(log, turn));
-      for (const each of turn) known.set(each, takenOut);
+      cut = yield* cutInsideBy(log, yield* stepsOf(log, turn));
+      for (const each of turn) known.set(each, cut);
     }
-    return yield* takenOut.mayBeIn(run);
+    return yield* cut.mayBeIn(run);
   };
 }
 

@@ -36,12 +36,12 @@ function* linesGained(steps: Step[], side: "inside" | "outside"): Work<Map<strin
 }
 
 /** What some steps took away inside the fence. If they wrote it outside, to undo only that would lose it in both places. */
-export interface TakenOut {
+export interface CutInside {
   /** Whether one document's steps may have put some of it outside. */
   mayBeIn(steps: Step[]): Work<boolean>;
 }
 
-export function* takenOutBy({ heads }: ChangeLog, all: Step[]): Work<TakenOut> {
+export function* cutInsideBy({ heads }: ChangeLog, all: Step[]): Work<CutInside> {
   const deleted = new Set(all.flatMap((step) => (step.after === null && !step.outside_fence && step.document) || []));
   const isAnyGone = [...deleted].some((document) => heads.byId(document)?.version === null);
   const inside = yield* linesGained(
