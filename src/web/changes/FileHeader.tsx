@@ -5,6 +5,7 @@ import { type DocumentPath, fileName, folderOf, isAtOrUnder } from "../../model/
 import type { ChangedFile } from "../../model/wire/changes.ts";
 import { useProject } from "../connection/project.ts";
 import { Button, IconButton, keepFocus } from "../ui/Button.tsx";
+import { printNumber } from "../ui/wording.ts";
 import { clickTo, keep, openFile, undo } from "./actions.ts";
 import { KEYS } from "./keys.ts";
 import { reshape } from "./store.ts";
@@ -21,8 +22,8 @@ export function Tally({ files }: { files: ChangedFile[] }) {
   const [added, removed] = [sum("added"), sum("removed")];
   return (
     <span className="flex shrink-0 gap-1.5 text-xs tabular-nums">
-      {added > 0 && <span className="text-added">+{added.toLocaleString("en")}</span>}
-      {removed > 0 && <span className="text-removed">−{removed.toLocaleString("en")}</span>}
+      {added > 0 && <span className="text-added">+{printNumber(added)}</span>}
+      {removed > 0 && <span className="text-removed">−{printNumber(removed)}</span>}
     </span>
   );
 }

@@ -7,6 +7,7 @@ import type { Range } from "../../model/text.ts";
 import type { ChangedContent, ChangedFile } from "../../model/wire/changes.ts";
 import { languageOfFile } from "../markdown/languages.ts";
 import { useRedraw } from "../ui/fields.ts";
+import { printNumber } from "../ui/wording.ts";
 import type { Side, Span } from "./blocks.ts";
 
 /** A piece of a line that looks the same throughout. */
@@ -57,7 +58,7 @@ class Text {
       if (last < end)
         tokens.push({
           at: last,
-          text: ` … ${(end - last).toLocaleString("en")} more characters`,
+          text: ` … ${printNumber(end - last)} more characters`,
           className: "text-faint",
         });
       return tokens;

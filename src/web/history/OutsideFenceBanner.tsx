@@ -1,9 +1,9 @@
 import { ShieldAlert, Undo2, X } from "lucide-react";
-import { useEffect, useState } from "preact/compat";
+import { useEffect, useEffectEvent, useRef, useState } from "preact/compat";
 import type { DocumentPath } from "../../model/document.ts";
 import { isAgent, type Receipt } from "../../model/receipt.ts";
 import type { Result } from "../../model/wire/index.ts";
-import { coalesce, stopAll, transport } from "../connection/transport.ts";
+import { coalesce, transport } from "../connection/transport.ts";
 import { Banner } from "../ui/Banner.tsx";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { conversationName, count } from "../ui/wording.ts";
@@ -22,28 +22,25 @@ function blame(flagged: Receipt[]): string {
 /** What the receipts leave changed outside. If the daemon cannot say, it is all that they list. */
 function useNet(flagged: Receipt[]): Result<"history.net"> | undefined {
   const [net, setNet] = useState<Result<"history.net">>();
-  useEffect(() => {
-    let isWanted = true;
+  const named = useRef(new Set<DocumentPath>());
+  const ask = useEffectEvent(async () => {
     const receipts = flagged.map(({ id }) => id);
     const paths = [...new Set(flagged.flatMap(({ changes }) => changes.map(({ path }) => path)))];
-    let named = new Set(paths);
-    const refresh = coalesce(async () => {
-      const answer = await transport.request("history.net", { receipts }).catch(() => ({ paths, mixed: [], receipts }));
-      named = new Set([...paths, ...answer.paths]);
-      if (isWanted) setNet(answer);
+    for (const path of paths) named.current.add(path);
+    const answer = await transport.request("history.net", { receipts }).catch(() => ({ paths, mixed: [], receipts }));
+    named.current = new Set([...paths, ...answer.paths]);
+    setNet(answer);
+  });
+  // One question at a time, and each answer is shown: while thousands of files are recorded, the last is long in coming.
+  const [refresh] = useState(() => coalesce(ask));
+  useEffect(() => {
+    if (flagged.length > 0) refresh();
+    // What puts a file back may have no flag, as when the person types it, or renames its folder.
+    return transport.on("history.receipt", ({ outsideFence, changes, changeCount }) => {
+      if (outsideFence) return;
+      if (changeCount > changes.length || changes.some(({ path, move }) => move || named.current.has(path))) refresh();
     });
-    refresh();
-    return stopAll(
-      () => {
-        isWanted = false;
-      },
-      // What puts a file back may have no flag, as when the person types it, or renames its folder.
-      transport.on("history.receipt", ({ outsideFence, changes, changeCount }) => {
-        if (outsideFence) return;
-        if (changeCount > changes.length || changes.some(({ path, move }) => move || named.has(path))) refresh();
-      }),
-    );
-  }, [flagged]);
+  }, [flagged, refresh]);
   return net;
 }
 

@@ -10,6 +10,7 @@ import { Button } from "../ui/Button.tsx";
 import { FailureText } from "../ui/form.tsx";
 import { LongText, Quoted } from "../ui/LongText.tsx";
 import { WordDiff } from "../ui/WordDiff.tsx";
+import { printNumber } from "../ui/wording.ts";
 import { undo } from "./undo.ts";
 
 type Change = ReceiptDetail["changes"][number];
@@ -67,7 +68,7 @@ function ShowMore<T>({ items, children }: { items: T[]; children(item: T, key: n
       {items.slice(0, shown).map(children)}
       {items.length > shown && (
         <Button size="sm" variant="ghost" onClick={() => setShown(shown * 5)}>
-          Show more of the {items.length.toLocaleString("en")}
+          Show more of the {printNumber(items.length)}
         </Button>
       )}
     </>

@@ -61,9 +61,7 @@ export function ReceiptRow({ receipt, known, opened, onOpen }: ReceiptRowProps) 
               </time>
             </span>
             <span className="block truncate text-faint text-xs">
-              {how}
-              {isUndone && " · undone"}
-              {receipt.isPartlyUndone && " · partly undone"}
+              {[how, isUndone && "undone", receipt.isPartlyUndone && "partly undone"].filter(Boolean).join(" · ")}
             </span>
           </span>
         </button>

@@ -10,6 +10,7 @@ import { openPointer } from "../navigation.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { FailureText, Input } from "../ui/form.tsx";
+import { printNumber } from "../ui/wording.ts";
 import { HitRow } from "./HitRow.tsx";
 
 const TYPING_PAUSE_MS = 80;
@@ -72,7 +73,7 @@ function IndexProgress() {
   if (!progress || progress.done === progress.total) return null;
   return (
     <label className="flex flex-col gap-1 text-faint text-xs">
-      Indexing {progress.done.toLocaleString("en")} of {progress.total.toLocaleString("en")} documents
+      Indexing {printNumber(progress.done)} of {printNumber(progress.total)} documents
       <progress
         value={progress.done}
         max={progress.total}

@@ -1,7 +1,10 @@
 import type { Conversation } from "../../model/receipt.ts";
 
+/** A whole number. `toLocaleString` takes milliseconds at its first call. */
+export const printNumber = (amount: number): string => `${amount}`.replace(/\B(?=(\d{3})+$)/g, ",");
+
 export const count = (amount: number, noun: string): string =>
-  `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+  `${printNumber(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 
 export function printBytes(bytes: number): string {
   const units = ["bytes", "kB", "MB", "GB", "TB"];
