@@ -65,6 +65,15 @@ test("P9: a card whose file is edited while many others are made keeps the lines
   expect(await desk.served()).toContain(`src/pay.ts#L12-L15\n${fn("settle").trimEnd()}`);
 });
 
+test("no card is made of a file that is renamed while many others are made", async () => {
+  const desk = await deskWithCard(undefined, { "src/other.ts": SOURCE });
+  const ops = ["pay", ...Array(20).fill("other")].map((name) => ({ op: "add", file: `src/${name}.ts#L1` }));
+  const before = desk.read("b.canvas");
+  inPause(6, () => renameSync(join(desk.projectRoot, "src/pay.ts"), join(desk.projectRoot, "src/paid.ts")));
+  expect((await desk.call("canvas_edit", { board: "b.canvas", ops })).text).toContain("src/pay.ts has just been moved");
+  expect(desk.read("b.canvas")).toBe(before);
+});
+
 test("P9: the lines are followed through edits, a move, a rename and restarts, and the board is not written", async () => {
   const desk = await deskWithCard();
   const board = desk.read("b.canvas");

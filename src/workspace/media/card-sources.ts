@@ -81,6 +81,10 @@ export async function withSources<T>(
     const size = isPage && isUnsized && (await measurer?.pageSize(source.real, ready.subpath, ready.width));
     ops[index] = { ...ready, ...size };
   }
+  const gone = [...new Set(sources.flatMap(({ real, mayLook }) => (mayLook ? real : [])))].find(
+    (real) => !reachableStats(real),
+  );
+  if (gone) throw new Refusal("NOT_FOUND", `${parts.access.pathOf(gone)} has just been moved or deleted.`);
   let written: T;
   try {
     const withAttachments = ops.map((op) => (isCardOp(op) && isAttaching(op) ? prepare(op)[0] : op));
