@@ -73,6 +73,27 @@ async function appending(desk: ProbedDesk, scale: number, cuts: number[]) {
   };
 }
 
+async function commanding(desk: ProbedDesk, scale: number, { areNew }: { areNew: boolean }) {
+  const writeAll = (value: number) => {
+    for (const index of count(20_000 * scale))
+      desk.write(`src/${index % 200}/${index}.ts`, `let n${index} = ${value};\n`);
+  };
+  if (!areNew) writeAll(1);
+  await withFiles(desk, { [PAGE]: "# Notes\n" });
+  if (areNew) await desk.request("fence.set", { pointers: [{ kind: "whole", path: PAGE }], writesOnly: true });
+  await forgetPast(desk);
+  const client = await desk.mcp({ name: "claude-code" });
+  const command = { session: "bench", tool: "Bash", input: { command: "format" }, call: "1" };
+  await client.call("before_tool", command);
+  return async () => {
+    writeAll(2);
+    await client.call("after_tool", command);
+    // It waits for a verdict until the client is closed.
+    client.call("review_request", {}).catch(() => {});
+    while ((await desk.request("review.list", {})).length === 0) await setTimeout(100);
+  };
+}
+
 export const CASES: Record<string, Case> = {
   patch: {
     title: "5,000 edits in one patch to 5 MB",
@@ -467,25 +488,11 @@ export const CASES: Record<string, Case> = {
   },
   command: {
     title: "An agent's command rewrites 20,000 source files, and it asks for a review",
-    async prepare(desk, scale) {
-      const writeAll = (value: number) => {
-        for (const index of count(20_000 * scale))
-          desk.write(`src/${index % 200}/${index}.ts`, `let n${index} = ${value};\n`);
-      };
-      writeAll(1);
-      await desk.launch();
-      await forgetPast(desk);
-      const client = await desk.mcp({ name: "claude-code" });
-      const command = { session: "bench", tool: "Bash", input: { command: "format" }, call: "1" };
-      await client.call("before_tool", command);
-      return async () => {
-        writeAll(2);
-        await client.call("after_tool", command);
-        // It waits for a verdict until the client is closed.
-        client.call("review_request", {}).catch(() => {});
-        while ((await desk.request("review.list", {})).length === 0) await setTimeout(100);
-      };
-    },
+    prepare: (desk, scale) => commanding(desk, scale, { areNew: false }),
+  },
+  generate: {
+    title: "The same when it makes those files, under a fence",
+    prepare: (desk, scale) => commanding(desk, scale, { areNew: true }),
   },
   receipts: {
     title: "`receipt_list` after 30 switches between branches of 1,000 pages",

@@ -11,7 +11,7 @@ import { type Act, OUTSIDE, OUTSIDE_ACT } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import type { Step } from "../log/steps.ts";
 import type { Fence } from "../pointing/fence.ts";
-import { inSlices } from "../slices.ts";
+import { inSlices, mapping, runInSlices, runSlice } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import type { Tree } from "../tree/tree.ts";
 import { ChangeTimes } from "./change-times.ts";
@@ -181,7 +181,7 @@ export class Credit {
       this.#give({ ...act, duringCommand: true }, steps, Math.max(running.since, started), turn);
 
     const given = withOwn(running.after, found, (own) => {
-      if (!fence.binds(act.conversation) || outsideChanges.beyondFence(own).length === 0) onInside();
+      if (!fence.binds(act.conversation) || !outsideChanges.anyBeyondFence(own)) onInside();
       return give(own);
     });
     const giveRest = async () => {
@@ -189,10 +189,7 @@ export class Credit {
       if (!isLate || background.signal.aborted) return;
       this.#keepUntold(running.conversation, await withOwn(found, this.#lastStep(), give));
     };
-    const rest = giveRest()
-      .catch(console.error)
-      .finally(() => this.#unsettled.delete(rest));
-    this.#unsettled.add(rest);
+    this.#settle(giveRest());
     return given;
   }
 
@@ -284,28 +281,40 @@ export class Credit {
     await documents.survey.finished({ hurry: true });
   }
 
-  /** The folders around its new files are the call's too, if they were made `since` it began. */
   #give(act: Act, given: OutsideStep[], since: number, turn?: number | null): Receipt[] {
-    const { access, db, events, fence, log, outsideChanges } = this.#parts;
+    const { db, events, fence, log, outsideChanges } = this.#parts;
     const sources = new Set([...new Set(given.map(({ receipt }) => receipt))].filter((id) => log.receipts.isOpen(id)));
     const steps = given.filter(({ receipt }) => sources.has(receipt)).sort((a, b) => a.id - b.id);
     if (steps.length === 0) return [];
     this.#timesGiven++;
-    const made = db.transaction(() => {
-      const known = new Map<DocumentPath, boolean>();
-      const isNew = (folder: DocumentPath) =>
-        known.get(folder) ?? known.set(folder, birthOf(access.realOf(folder)) >= since).get(folder) === true;
-      for (const { id, path, before, moved_from } of steps)
-        if (before === null || moved_from !== null) log.madeFolders.note(id, path, isNew);
-      const beyond = new Set(fence.binds(act.conversation) ? outsideChanges.beyondFence(steps) : []);
-      return this.#inRuns(steps).map((run) => {
-        const outsideFence = run.some((step) => beyond.has(step));
+    const made = db.transaction(() =>
+      this.#inRuns(steps).map((run) => {
+        // In this order: steps must be judged while they are still where they were recorded.
+        const outsideFence = outsideChanges.anyBeyondFence(run) && fence.binds(act.conversation);
         return log.receipts.reassign(run, act, { outsideFence, turn });
-      });
-    });
+      }),
+    );
+    this.#noteFolders(steps, since);
     events.emit("history.cleared", {});
     for (const path of new Set(steps.map(({ path }) => path))) events.emit("history.unseen", { path });
     return made.flatMap((id) => log.receipts.announce(id) ?? []);
+  }
+
+  /** The folders around a call's new files are its own too, if they were made `since` it began. */
+  #noteFolders(steps: OutsideStep[], since: number): void {
+    const { access, background, db, log } = this.#parts;
+    const known = new Map<DocumentPath, boolean>();
+    const isNew = (folder: DocumentPath) =>
+      known.get(folder) ?? known.set(folder, birthOf(access.realOf(folder)) >= since).get(folder) === true;
+    const arrivals = steps.filter(({ before, moved_from }) => before === null || moved_from !== null);
+    const noting = mapping(arrivals, ({ id, path }) => log.madeFolders.note(id, path, isNew));
+    if (arrivals.length > 0)
+      this.#settle(runInSlices(noting, background.signal, (work) => db.transaction(() => runSlice(work))));
+  }
+
+  #settle(work: Promise<unknown>): void {
+    const settled = work.catch(console.error).finally(() => this.#unsettled.delete(settled));
+    this.#unsettled.add(settled);
   }
 
   /** A document's steps in one receipt must follow each other, so somebody else's in between starts another. */

@@ -39,10 +39,9 @@ export class OutsideChanges {
     });
   }
 
-  /** Which of these steps passed the fence. */
-  beyondFence<Each extends Step>(steps: Each[]): Each[] {
+  anyBeyondFence(steps: Step[]): boolean {
     this.#judge();
-    return this.#parts.log.steps.outsideFence(steps);
+    return this.#parts.log.steps.outsideFence(steps, 1).length > 0;
   }
 
   /** Summing up a receipt costs as much as it has changes, so one that grows to thousands is told of less often. */

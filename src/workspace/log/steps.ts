@@ -336,9 +336,11 @@ export class Steps {
   }
 
   /** Those of these steps that have the flag by now. */
-  outsideFence<Each extends Step>(steps: Each[]): Each[] {
-    const sql = "SELECT id FROM changes WHERE id IN (SELECT value FROM json_each(?)) AND outside_fence";
-    const flagged = new Set(this.#db.all<Step>(sql, JSON.stringify(steps.map(({ id }) => id))).map(({ id }) => id));
+  outsideFence<Each extends Step>(steps: Each[], limit = -1): Each[] {
+    const sql = "SELECT id FROM changes WHERE id IN (SELECT value FROM json_each(?)) AND outside_fence LIMIT ?";
+    const flagged = new Set(
+      this.#db.all<Step>(sql, JSON.stringify(steps.map(({ id }) => id)), limit).map(({ id }) => id),
+    );
     return steps.filter(({ id }) => flagged.has(id));
   }
 
