@@ -33,6 +33,7 @@ import {
   upTo,
   useAmongPages,
   withBranches,
+  withCodeFrame,
   withFiles,
   withQueue,
   writePages,
@@ -312,6 +313,30 @@ export const CASES: Record<string, Case> = {
         await desk.use("canvas_edit", { ops });
         await savedAs(desk, "big.ts", `// Numbers.\n${code.join("")}`)();
         await desk.use("canvas_list");
+      };
+    },
+  },
+  codeFrame: {
+    title: "A frame of 500 code cards in 100 files is queued, all files are edited, and it is pulled",
+    async prepare(desk, scale) {
+      const pointers = await withCodeFrame(desk, scale);
+      return async () => {
+        await desk.request("queue.add", { pointers, note: "Why so?", callId: randomUUID() });
+        for (const file of count(100 * scale))
+          desk.write(`src/${file}.ts`, `// Edited.\n${desk.read(`src/${file}.ts`)}`);
+        await desk.use("canvas_pull");
+        await desk.use("canvas_list");
+      };
+    },
+  },
+  codeFence: {
+    title: "That frame is fenced, and a prompt gets it",
+    async prepare(desk, scale) {
+      const pointers = await withCodeFrame(desk, scale);
+      return async () => {
+        await desk.request("fence.set", { pointers });
+        await desk.use("prompt_context", { prompt: "Go on." });
+        await desk.use("file_read", { path: BOARD });
       };
     },
   },

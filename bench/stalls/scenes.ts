@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { globSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { passageOf } from "../../src/model/pointer.ts";
+import { type Pointer, passageOf } from "../../src/model/pointer.ts";
 import type { UndoOutcome } from "../../src/model/wire/history.ts";
 import type { ProbedDesk } from "./probed-desk.ts";
 
@@ -140,6 +140,18 @@ export async function reviewThreeHunks(desk: ProbedDesk): Promise<void> {
   checkUndone(await desk.request("changes.undo", { base, choices: await choose(), callId: randomUUID() }), 1);
   const { receipt, hunk } = (await desk.request("history.unseen", { path: PAGE })).hunks.at(-1) ?? {};
   await desk.request("history.keep", { path: PAGE, receipt, hunk });
+}
+
+/** Gives the frame's pointer. */
+export async function withCodeFrame(desk: ProbedDesk, scale: number): Promise<Pointer[]> {
+  const files = count(100 * scale);
+  const codeOf = (file: number) => count(500).map((line) => `export const n${file}x${line} = ${line};\n`);
+  for (const file of files) desk.write(`src/${file}.ts`, codeOf(file).join(""));
+  const frame = { id: "all", type: "group", x: 0, y: 0, width: 90_000, height: 90_000 };
+  await withFiles(desk, { [BOARD]: JSON.stringify({ nodes: [frame], edges: [] }) });
+  const cards = files.flatMap((file) => count(5).map((nth) => `src/${file}.ts#L${nth * 50 + 1}-L${nth * 50 + 9}`));
+  await desk.use("canvas_edit", { ops: cards.map((file) => ({ op: "add", in: frame.id, file })) });
+  return [{ kind: "cards", path: BOARD, ids: [frame.id] }];
 }
 
 export function writePages(desk: ProbedDesk, pages: number): void {

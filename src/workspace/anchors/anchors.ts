@@ -67,6 +67,8 @@ interface Kept {
   standing: Standing & { earlier?: Pick<Kept, "standing"> & { version: Version } };
 }
 
+export type NamedPlace = [name: string, place: () => Pointer | undefined];
+
 /** The queue's items are given one by one, some by agents, so what moves from one into another comes from outside. */
 export const QUEUE = "queue";
 
@@ -126,6 +128,13 @@ export class Anchors {
 
   /** A pointer that names nothing is kept too, as lost. A whole file may be one that is yet to be made. */
   add(holder: string, given: Pointer): number {
+    const id = this.#insert(holder, given);
+    this.get([id]);
+    return id;
+  }
+
+  /** It is placed by the next `get`, which must come before the file can change. */
+  #insert(holder: string, given: Pointer): number {
     const { access, db, documents, log } = this.#parts;
     const gated = unlessRefused(() => access.locate(given.path, { agent: false }).path);
     const path = gated ?? given.path;
@@ -137,16 +146,18 @@ export class Anchors {
     const standing = JSON.stringify({ pointer: { ...given, path }, words: "" });
     const id = db.run(sql, holder, document, path, log.steps.lastId(document ?? 0), given.kind, standing);
     this.#loaded.delete(id);
-    this.get([id]);
     return id;
   }
 
-  /** An anchor that lasts as long as another does, such as what one of its cards shows. It is placed at first use. */
-  dependent(owner: number, name: string, place: () => Pointer | undefined): Anchor[] {
-    const holder = `of ${owner} ${name}`;
-    const pointer = this.idsOf(holder).length === 0 ? place() : undefined;
-    if (pointer) this.add(holder, pointer);
-    return this.of(holder);
+  /** By name, anchors that last as long as another does, such as what its cards show. Each is placed at first use. */
+  dependents(owner: number, places: NamedPlace[]): Anchor[] {
+    const ids = places.flatMap(([name, place]) => {
+      const holder = `of ${owner} ${name}`;
+      const known = this.idsOf(holder);
+      const pointer = known.length === 0 ? place() : undefined;
+      return pointer ? this.#insert(holder, pointer) : known;
+    });
+    return this.get(ids);
   }
 
   /** Oldest first. */

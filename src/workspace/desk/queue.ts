@@ -30,7 +30,7 @@ export function readRemark(call: Call, remark: Remark, reach: Reach): Resolved |
   try {
     if (anchor.isLost) throw refusalOf(anchor);
     // The person's own item says why it cannot be read, where a fence would only say that it is not inside.
-    if (byPerson && reach.boundsReads) call.parts.resolver.resolve(anchor.pointer);
+    if (byPerson && reach.boundsReads) call.parts.locator.locate(anchor.pointer);
     const headings = !reach.boundsWrites && call.parts.queue.namesHeadings(remark);
     return readPointer(call, anchor.pointer, { disclosed, headings, marks: remark.marks }, reach);
   } catch (error) {

@@ -66,6 +66,13 @@ export type ShownCode = { file: ShownFile } & ({ snapshot: Snapshot; range: Rang
 
 const partShown = (file: ShownFile, card: Card) => file.real + (card.subpath ?? "");
 
+function kept<Value>(known: Map<string, Value> | undefined, key: string, find: () => Value): Value {
+  if (known?.has(key)) return known.get(key) as Value;
+  const value = find();
+  known?.set(key, value);
+  return value;
+}
+
 function readUntracked({ path, real }: ShownFile): Snapshot {
   const stats = statOf(real);
   if (!stats) throw new Refusal("NOT_FOUND", "The file is missing.");
@@ -87,15 +94,29 @@ function contentOfCode(code: ShownCode, extent: Extent): CardContent {
 /** The files that cards show, and how much of each an agent gets. */
 export class CardFiles {
   readonly #parts: Parts;
+  #found?: { files: Map<string, ShownFile | undefined>; snapshots: Map<DocumentPath, Snapshot> };
 
   constructor(parts: Parts) {
     this.#parts = parts;
   }
 
+  /** For work on many cards that neither pauses nor writes. Each of their files is then looked for only once. */
+  atOnce<Result>(work: () => Result): Result {
+    if (this.#found) return work();
+    this.#found = { files: new Map(), snapshots: new Map() };
+    try {
+      return work();
+    } finally {
+      this.#found = undefined;
+    }
+  }
+
   /** The file that the card names. Its lines may since have moved with their file: `codeOf` follows them. */
   fileOf(board: DocumentPath, { file }: Pick<Card, "file">): ShownFile | undefined {
     const { media } = this.#parts;
-    return file === undefined ? undefined : unlessRefused(() => this.#fileAt(media.target(board, file, "card")));
+    if (file === undefined) return undefined;
+    const find = () => unlessRefused(() => this.#fileAt(media.target(board, file, "card")));
+    return kept(this.#found?.files, `${board}\0${file}`, find);
   }
 
   /** It passes no gate but that of key files: the caller looks at `file` to see who may have it. */
@@ -136,11 +157,11 @@ export class CardFiles {
   closedFilesOf(target: Target): string[] {
     const { snapshot, cards = [] } = target;
     const regions = this.regionsUnder(target).flatMap(({ file, name }) => (file.isOpen ? [] : name));
-    const files = cards.flatMap((card) => {
+    const closedOf = (card: Card) => {
       const file = card.type === "file" ? this.fileOf(snapshot.path, card) : undefined;
       return file && !file.isOpen && file.isVisible ? partShown(file, card) : [];
-    });
-    return [...files, ...regions];
+    };
+    return [...this.atOnce(() => cards.flatMap(closedOf)), ...regions];
   }
 
   /** What the frames that a pointer names enclose of pictures that it does not hold whole. It passes no gate. */
@@ -206,7 +227,8 @@ export class CardFiles {
   }
 
   #snapshotOf(file: ShownFile): Snapshot {
-    return this.#isInRoots(file) ? this.#parts.documents.read(file.path) : readUntracked(file);
+    const read = () => (this.#isInRoots(file) ? this.#parts.documents.read(file.path) : readUntracked(file));
+    return kept(this.#found?.snapshots, file.path, read);
   }
 
   /** A card that names no page shows only the file's name, and gives no more. */

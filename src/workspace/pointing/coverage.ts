@@ -7,7 +7,7 @@ import { unlessRefused } from "../../model/errors.ts";
 import { findSection, headingsOf } from "../../model/page/outline.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import type { Range } from "../../model/text.ts";
-import { type Anchors, type Held, heldBy } from "../anchors/anchors.ts";
+import { type Anchors, type Held, heldBy, type NamedPlace } from "../anchors/anchors.ts";
 import type { Locator } from "../anchors/locator.ts";
 import type { Documents } from "../documents/documents.ts";
 import { cardsHeld } from "../kinds/board.ts";
@@ -37,7 +37,9 @@ export class Coverage {
   constructor(parts: CoverageParts, pointers: readonly Held[]) {
     this.#parts = parts;
     this.#pointers = pointers;
-    for (const pointer of pointers) unlessRefused(() => this.#take(pointer));
+    parts.cardFiles.atOnce(() => {
+      for (const pointer of pointers) unlessRefused(() => this.#take(pointer));
+    });
     // A waiting call may keep this for minutes.
     this.#snapshots.clear();
   }
@@ -109,17 +111,23 @@ export class Coverage {
       for (const region of cardFiles.regionsUnder(target)) this.#takeEnclosed(pointer, region);
       push(this.#extents, path, extent);
       if (range) push(this.#passages, path, { ...range, isSection: pointer.isSection });
-      for (const card of cards) if (!pointer.retargeted?.includes(card.id)) this.#takeShown(pointer, card);
+      this.#takeShown(pointer, cards);
     }
   }
 
   /** A card names its part of a file by a path and a heading. Once it is kept, that part is followed instead (P9). */
-  #takeShown({ path, anchor }: Held, card: Card): void {
+  #takeShown({ path, anchor, retargeted }: Held, cards: Card[]): void {
     const { anchors, cardFiles } = this.#parts;
-    if (card.type !== "file") return;
-    const place = () => cardFiles.pointerOf(path, card);
-    const name = JSON.stringify([card.id, card.file, card.subpath]);
-    const shown = anchor === undefined ? [place() ?? []].flat() : heldBy(anchors.dependent(anchor, name, place));
+    const places = cards
+      .filter(({ id, type }) => type === "file" && !retargeted?.includes(id))
+      .map(
+        (card): NamedPlace => [
+          JSON.stringify([card.id, card.file, card.subpath]),
+          () => cardFiles.pointerOf(path, card),
+        ],
+      );
+    const shown =
+      anchor === undefined ? places.flatMap(([, place]) => place() ?? []) : heldBy(anchors.dependents(anchor, places));
     for (const pointer of shown) unlessRefused(() => this.#take(pointer));
   }
 
@@ -127,7 +135,8 @@ export class Coverage {
   #takeEnclosed({ anchor, retargeted }: Held, { card, file, pointer }: ShownRegion): void {
     if (!file.isOpen || retargeted?.includes(card.id)) return;
     const name = JSON.stringify(["part of", card.id]);
-    const kept = anchor === undefined ? [pointer] : heldBy(this.#parts.anchors.dependent(anchor, name, () => pointer));
+    const kept =
+      anchor === undefined ? [pointer] : heldBy(this.#parts.anchors.dependents(anchor, [[name, () => pointer]]));
     if (kept.some(({ path }) => path === pointer.path)) push(this.#extents, pointer.path, Extent.ofRegion(pointer));
   }
 

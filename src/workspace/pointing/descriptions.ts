@@ -69,8 +69,10 @@ export class Descriptions {
   }
 
   /** Ahead of `of`. */
-  prepare({ anchor, disclosed }: { anchor: Anchor; disclosed?: readonly string[] }): void {
-    if (!this.#known.has(anchor)) this.#known.set(anchor, this.#describe(anchor, disclosed));
+  prepare({ anchor, disclosed }: { anchor: Anchor; disclosed?: readonly string[] }): DescribedPointer {
+    const entry = this.#known.get(anchor) ?? this.#describe(anchor, disclosed);
+    this.#known.set(anchor, entry);
+    return entry.described;
   }
 
   #describe(anchor: Anchor, disclosed?: readonly string[]) {
@@ -85,7 +87,9 @@ export class Descriptions {
     }
     const target = pointer.kind === "cards" ? unlessRefused(() => locator.locate(pointer)) : undefined;
     const cards = target ? [...(target.cards ?? []), ...cardFiles.regionsUnder(target).map(({ card }) => card)] : [];
-    const shown = cards.flatMap((card) => cardFiles.fileOf(pointer.path, card)?.path ?? []);
-    return { described: { ...resolver.describe(pointer, disclosed), loss }, paths: [pointer.path, ...shown] };
+    return cardFiles.atOnce(() => {
+      const shown = cards.flatMap((card) => cardFiles.fileOf(pointer.path, card)?.path ?? []);
+      return { described: { ...resolver.describe(pointer, disclosed), loss }, paths: [pointer.path, ...shown] };
+    });
   }
 }

@@ -218,7 +218,7 @@ export class Fence {
 
   #announce(): void {
     // What its cards show is anchored from this moment, and not from an agent's first call.
-    new Coverage(this.#parts, this.held());
+    this.#parts.db.transaction(() => new Coverage(this.#parts, this.held()));
     this.#parts.events.emit("fence.changed", this.state());
   }
 }

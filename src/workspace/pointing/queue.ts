@@ -9,6 +9,7 @@ import type { Access } from "../access/access.ts";
 import { QUEUE } from "../anchors/anchors.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { EventBus } from "../events.ts";
+import type { Target } from "../kinds/kind.ts";
 import type { ChangeLog } from "../log/log.ts";
 import { FEW, runInSlices, type Work } from "../slices.ts";
 import type { Database } from "../state/database.ts";
@@ -36,6 +37,10 @@ interface Adding extends Illustration {
 
 const MOST_ITEMS = 500;
 const MANY_CARDS = 1000;
+const MANY_FILE_CARDS = 50;
+
+const takesLongToRead = ({ cards = [] }: Target) =>
+  cards.length > MANY_CARDS || cards.filter(({ type }) => type === "file").length > MANY_FILE_CARDS;
 
 /** The remarks that are not yet sent, and which agents are there to take them. */
 export class Queue {
@@ -111,7 +116,7 @@ export class Queue {
       for (const pointer of pointers) {
         if (pointers.length > FEW) yield;
         const found = find(pointer);
-        const isLarge = (found.target.cards?.length ?? 0) > MANY_CARDS;
+        const isLarge = takesLongToRead(found.target);
         if (isLarge) yield;
         const { target, disclosed } = !isLarge || found.step === log.steps.latestId() ? found : find(pointer);
         const placing = remarks.place(target, disclosed);

@@ -52,15 +52,18 @@ export class RemarkList {
     return items.map(([, item]) => item);
   }
 
-  /** Does the long part of the next `changes`. It pauses only among many. */
+  /** Does the long part of the next `changes`. It pauses only among many, or for cards, which may be thousands. */
   *prepare(all: Remark[]): Work {
     const unread = shown(all).filter((remark) => {
       const last = this.#told.get(remark.id);
       return !last || !isAsTold(last.remark, remark);
     });
-    for (const remark of unread.length > MANY_TO_READ ? unread : []) {
+    for (const remark of unread) {
+      if (unread.length <= MANY_TO_READ && remark.anchor.pointer.kind !== "cards") continue;
       yield;
-      this.#descriptions.prepare(remark);
+      const described = this.#descriptions.prepare(remark);
+      yield;
+      this.#writtenNow(remark, described);
     }
   }
 
@@ -104,7 +107,7 @@ export class RemarkList {
       const { pointer } = described;
       const state = stateOf(remark);
       const { marks, pictures, written } = remark;
-      const now = isThread(remark) || written?.crop ? this.#writtenNow(remark, described) : undefined;
+      const now = this.#writtenNow(remark, described);
       const digest = now?.digest;
       const item = {
         ...described,
@@ -122,6 +125,7 @@ export class RemarkList {
 
   /** A description lasts for as long as the place does not change. */
   #writtenNow(remark: Remark, described: DescribedPointer): Now | undefined {
+    if (!isThread(remark) && !remark.written?.crop) return undefined;
     if (!this.#digests.has(described)) {
       const now = unlessRefused(() => this.#parts.places.written(remark));
       this.#digests.set(described, now && { digest: now.digest, version: now.version });

@@ -121,10 +121,14 @@ export class Resolver {
   }
 
   /** `asked` is the pointer as it was given, which the audit holds the reading against. */
-  read(
+  read(target: Target, options: ResolveOptions = {}, asked = target.pointer): Resolved {
+    return this.#parts.cardFiles.atOnce(() => this.#read(target, options, asked));
+  }
+
+  #read(
     target: Target,
-    { image, disclosed = [], within, headings, marks = [] }: ResolveOptions = {},
-    asked = target.pointer,
+    { image, disclosed = [], within, headings, marks = [] }: ResolveOptions,
+    asked: Pointer,
   ): Resolved {
     const { cardFiles, documents } = this.#parts;
     const { pointer, snapshot } = target;

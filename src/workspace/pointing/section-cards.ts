@@ -12,6 +12,7 @@ import type { Documents } from "../documents/documents.ts";
 import type { Background, EventBus } from "../events.ts";
 import { personAct } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
+import { mapping, runInSlices } from "../slices.ts";
 import type { CardFiles } from "./card-files.ts";
 
 interface Parts {
@@ -50,6 +51,8 @@ const mayTouchHeading = ({ before: { plain }, change }: Leg) =>
 export class SectionCards {
   readonly #parts: Parts;
   readonly #pages = new Map<DocumentPath, Writing>();
+  /** One at a time: a heading's second name can be given only to cards that have its first. */
+  #mending = Promise.resolve();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -58,12 +61,15 @@ export class SectionCards {
       const writing: Writing = this.#pages.get(path) ?? { since: before, unnamed: new Map() };
       this.#pages.set(path, writing);
       clearTimeout(writing.timer);
-      writing.timer = setTimeout(() => this.#mend(path, writing).catch(console.error), PAUSE_MS).unref();
+      const mend = () => {
+        this.#mending = this.#mending.then(() => this.#mend(path, writing)).catch(console.error);
+      };
+      writing.timer = setTimeout(mend, PAUSE_MS).unref();
     });
   }
 
   async #mend(path: DocumentPath, writing: Writing): Promise<void> {
-    const { background, documents, linkingTo } = this.#parts;
+    const { background, cardFiles, documents, linkingTo } = this.#parts;
     const isLive = () => !background.signal.aborted && this.#pages.get(path) === writing;
     if (!isLive()) return;
     const mayMatter = writing.unnamed.size > 0 || this.#routeOf(path, writing)?.legs(1).some(mayTouchHeading);
@@ -75,16 +81,22 @@ export class SectionCards {
 
     const unnamed = new Map<string, SectionPlace>();
     const mended = (board: DocumentPath, card: Card): Card => {
-      if (!card.subpath || this.#parts.cardFiles.fileOf(board, card)?.path !== path) return card;
+      if (!card.subpath || cardFiles.fileOf(board, card)?.path !== path) return card;
       return { ...card, subpath: renamed(card.subpath, route, writing.unnamed, unnamed) ?? card.subpath };
     };
-    for (const board of boards)
-      unlessRefused(() => {
-        const cards = [...documents.readBoard(board).board.cards.values()];
-        const change = cards.flatMap((card) => diffItem("card", card.id, card, mended(board, card)) ?? []);
-        if (change.length > 0) documents.write(personAct("edit"), [{ path: board, board: change }]);
-      });
-    if (unnamed.size > 0) this.#pages.set(path, { since: route.end.version, unnamed });
+    const mendBoard = (board: DocumentPath) => {
+      const cards = [...documents.readBoard(board).board.cards.values()];
+      const changeOf = (card: Card) => diffItem("card", card.id, card, mended(board, card)) ?? [];
+      const change = cardFiles.atOnce(() => cards.flatMap(changeOf));
+      if (change.length > 0) documents.write(personAct("edit"), [{ path: board, board: change }]);
+    };
+    await runInSlices(
+      mapping(boards, (board) => unlessRefused(() => mendBoard(board))),
+      background.signal,
+    );
+    // The person may have gone on writing meanwhile.
+    if (unnamed.size > 0)
+      this.#pages.set(path, Object.assign(this.#pages.get(path) ?? {}, { since: route.end.version, unnamed }));
   }
 
   #routeOf(path: DocumentPath, { since }: Writing): Route | undefined {
