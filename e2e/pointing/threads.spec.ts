@@ -158,6 +158,18 @@ test("the threads of the document last remarked on come first, from its top", as
   await expect(page.getByRole("list", { name: "Threads" })).toContainText(/About b.md:1.*About b.md:3.*About a.md:1/s);
 });
 
+test("a reply that is being typed keeps the keys when the first item is queued above it", async ({ desk, page }) => {
+  await openPage(desk, page, PLAN);
+  await desk.call("remark_add", { link: "plan.md#Risks", text: "Is there a tent?" });
+  const reply = threadsOf(page).getByRole("textbox");
+  await reply.click();
+  await page.keyboard.type("There is");
+  await desk.request("queue.add", { pointers: [line("plan.md", 5)], callId: "first" });
+  await expect(app(page).queue).toHaveCount(1);
+  await page.keyboard.type(" none");
+  await expect(reply).toHaveValue("There is none");
+});
+
 test("a thread does not say that nothing has changed of an element that was restyled", async ({ desk, page }) => {
   const mockUp = (colour) => `<style>button { color: ${colour} }</style>\n<button>Pay</button>\n`;
   desk.write("pay.html", mockUp("red"));

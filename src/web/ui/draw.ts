@@ -1,4 +1,4 @@
-import { type ComponentChild, options, render } from "preact";
+import { type ComponentChild, isValidElement, options, render } from "preact";
 
 let runEffects: (() => void) | undefined;
 let isRedrawing = false;
@@ -26,6 +26,25 @@ options.debounceRendering = (redraw) =>
 
 // Some browsers tell of the focus that a removed field had. The person has not left it, so nothing is to be saved.
 addEventListener("focusout", (event) => isRedrawing && !event.relatedTarget && event.stopImmediatePropagation(), true);
+
+/** By place. Each is made once, since keys are compared at every redraw. */
+const placeKeys: string[] = [];
+
+// A new child with no key would take over any sibling of its type, with that one's state and focus.
+function keyByPlace(children: unknown[]): void {
+  for (let place = 0; place < children.length; place++) {
+    const child = children[place];
+    placeKeys[place] ??= `\0${place}`;
+    if (isValidElement(child)) child.key ??= placeKeys[place];
+  }
+}
+
+const { vnode } = options;
+options.vnode = (node) => {
+  vnode?.(node);
+  const props: { children?: unknown } | undefined = node.props;
+  if (Array.isArray(props?.children)) keyByPlace(props.children);
+};
 
 /** Draws the app, or the view for chats. */
 export const draw = (content: ComponentChild): void =>
