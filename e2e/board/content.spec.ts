@@ -124,6 +124,9 @@ test("a page dragged from the tree is a live card, and a card may show one headi
   await page.getByRole("menuitem", { name: "Risks" }).click();
   await expect.poll(() => board.saved().nodes[1].subpath).toBe("#Risks");
   await expect(whole).not.toContainText("Intro");
+
+  await board.card("part").getByRole("button", { name: "Show one heading" }).press("Enter");
+  await expect(page.getByRole("menuitem")).toHaveText(["The whole page", "Plan", "Risks"]);
 });
 
 test("a frame is cut and pasted into another board with its members, edges and unknown keys", async ({

@@ -161,6 +161,18 @@ test("menus, tooltips and the sides' tabs work from the keyboard", async ({ desk
   await expect(page.getByRole("textbox", { name: "New name" })).toBeFocused();
 });
 
+test("what is fenced lights up when the keyboard comes to its name, which has a tooltip too", async ({
+  desk,
+  page,
+}) => {
+  await desk.open(page, "alpha.md");
+  await expect(app(page).editor("alpha.md")).toBeFocused();
+  await page.keyboard.press("ControlOrMeta+Shift+o");
+  await app(page).button("Switch to Only change this").press("Shift+Tab");
+  await expect(page.getByRole("tooltip")).toHaveText("Show it in alpha.md");
+  await expect(page.locator("[data-mark=lit]").first()).toBeAttached();
+});
+
 test("a rename that takes a while leaves the keys where the person has taken them, and its failure is shown", async ({
   desk,
   page,

@@ -33,7 +33,8 @@ export function Tooltip({ children, ...rest }: TooltipProps) {
           isSpent.current = false;
           hide();
         }}
-        onFocus={({ currentTarget, target, relatedTarget }) => {
+        // Preact renames an element's `onFocus` and `onBlur`, so under those names these would replace the child's own.
+        onFocusIn={({ currentTarget, target, relatedTarget }) => {
           // Focus that a closing menu or dialog hands back to its button is no reason to explain the button.
           const isTabbedTo =
             relatedTarget instanceof Element &&
@@ -41,7 +42,7 @@ export function Tooltip({ children, ...rest }: TooltipProps) {
             (target as Element).matches(":focus-visible");
           if (isTabbedTo) setAsked({ anchor: currentTarget, delay: 0 });
         }}
-        onBlur={hide}
+        onFocusOut={hide}
         onClick={hide}
       >
         {children}
