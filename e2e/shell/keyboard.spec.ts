@@ -161,6 +161,12 @@ test("menus, tooltips and the sides' tabs work from the keyboard", async ({ desk
   await expect(page.getByRole("textbox", { name: "New name" })).toBeFocused();
 });
 
+test("names typed into a picker are not spell-checked", async ({ desk, page }) => {
+  await desk.open(page, "alpha.md");
+  await app(page).button("Open a document").click();
+  await expect(page.getByRole("combobox", { name: "Open a document" })).toHaveJSProperty("spellcheck", false);
+});
+
 test("what is fenced lights up when the keyboard comes to its name, which has a tooltip too", async ({
   desk,
   page,

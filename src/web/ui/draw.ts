@@ -42,8 +42,10 @@ function keyByPlace(children: unknown[]): void {
 const { vnode } = options;
 options.vnode = (node) => {
   vnode?.(node);
-  const props: { children?: unknown } | undefined = node.props;
+  const props: { children?: unknown; spellCheck?: boolean; spellcheck?: boolean } | undefined = node.props;
   if (Array.isArray(props?.children)) keyByPlace(props.children);
+  // The pickers' library spells it as React does, and Preact would drop that `false`.
+  if (node.type === "input" && props?.spellCheck === false) props.spellcheck = false;
 };
 
 /** Draws the app, or the view for chats. */
