@@ -92,6 +92,9 @@ test("what cannot be shown without the daemon says so, and shows by itself on it
   await expect(history).toContainText("Waiting for the daemon");
   await ui.button("Settings").click();
   await expect(ui.dialog("Waiting for the daemon")).toBeVisible();
+  // No shortcut reaches what lies behind it.
+  await page.keyboard.press("ControlOrMeta+Alt+x");
+  await expect(page.locator("[data-pane] nav li")).toHaveCount(3);
 
   await desk.start();
   await ui.dialog("Settings").getByRole("button", { name: "Close" }).click();

@@ -38,9 +38,13 @@ export async function runCommand(command: Command): Promise<void> {
   }
 }
 
+/** A dialog or a menu keeps the keys from all that lies behind it. */
+export const isInPopup = (target: EventTarget | null): boolean =>
+  target instanceof Element && target.closest("dialog, [role=dialog], [role=menu]") !== null;
+
 function runShortcut(event: KeyboardEvent): void {
   if (event.defaultPrevented) return;
-  if (event.target instanceof Element && event.target.closest("[role=dialog], [role=menu]")) return;
+  if (isInPopup(event.target)) return;
   if (isTextField(event.target) && !event.ctrlKey && !event.metaKey) return;
   const command = listCommands().findLast(
     ({ shortcut, bound = true }) => bound && shortcut && matchesShortcut(event, shortcut),

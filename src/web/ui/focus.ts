@@ -1,4 +1,4 @@
-import { isTextField } from "./commands.ts";
+import { isInPopup, isTextField } from "./commands.ts";
 
 const PATIENCE_MS = 10_000;
 
@@ -10,8 +10,7 @@ export const focusHolder = (): Element | null =>
   handover?.field === document.activeElement ? handover.from : document.activeElement;
 
 /** A view that has just loaded takes no keys from a field, a dialog or a menu. */
-export const isKeyboardInUse = (): boolean =>
-  isTextField(document.activeElement) || !!document.activeElement?.closest("[role=dialog], [role=menu]");
+export const isKeyboardInUse = (): boolean => isTextField(document.activeElement) || isInPopup(document.activeElement);
 
 function focus(element: HTMLElement): void {
   element.focus({ preventScroll: true });
