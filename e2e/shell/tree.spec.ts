@@ -31,6 +31,16 @@ test("the person makes a folder, a page in it and a board, and can type at once"
   await expect(ui.editor("notes/发布 #1 50%.md")).toContainText("first words");
 
   await expect(ui.row("发布 #1 50%")).toBeVisible();
+  const { pid } = await desk.start();
+  process.kill(pid, "SIGSTOP");
+  try {
+    await create("page", "slow\nBefore the answer.\nAnd more");
+  } finally {
+    process.kill(pid, "SIGCONT");
+  }
+  await expect(ui.editor("notes/slow.md")).toBeFocused();
+  await expect.poll(() => desk.read("notes/slow.md")).toContain("Before the answer.\nAnd more\n");
+
   await create("board", "flow");
   await expect(ui.view("notes/flow.canvas")).toBeVisible();
   expect(exists(desk, "notes/flow.canvas")).toBe(true);

@@ -1,4 +1,4 @@
-// npm run dev [-- folder]: the app hot-reloads through Vite, and the daemon is rebuilt and restarted on each change.
+// npm run dev [-- folder]: the app reloads through Vite, and the daemon is rebuilt and restarted on each change.
 import { execFileSync } from "node:child_process";
 import { join, resolve } from "node:path";
 import { watch } from "chokidar";

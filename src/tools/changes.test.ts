@@ -68,6 +68,15 @@ test("an edit to a page that is itself new marks its own words, not the whole pa
   ]);
 });
 
+test("a mark does not put an agent's edit down to the program that edited it again", async () => {
+  const desk = openTestChanges({ "a.md": "Start at a sensible time.\n" });
+  await desk.call("file_patch", { path: "a.md", edits: [{ old: "a sensible time", new: "eight" }] });
+  desk.shell("a.md", "Start at nine.\n");
+  expect(desk.workspace.review.unseen("a.md").hunks).toMatchObject([
+    { client: "Another program", removed: "a sensible time", isOfSeveral: true },
+  ]);
+});
+
 test("keeping a mark keeps the earlier edits that it shows, and no others", async () => {
   const desk = openTestChanges({ "a.md": ROWS });
   desk.shell("a.md", `${done(ROWS, 1)}\nA new paragraph.\n\nOne with a typo.\n`);

@@ -102,6 +102,8 @@ export interface UnseenHunk extends Range {
   /** The words that went, each where it stood. */
   deletions: { at: number; text: string }[];
   client: string;
+  /** Others edited the same words before `client` did. `removed` is from before all of them. */
+  isOfSeveral?: boolean;
 }
 
 /** The files that some receipts leave changed outside the fence, and the receipts that had a hand in them. */

@@ -3,7 +3,9 @@ import { isInPopup, isTextField } from "./commands.ts";
 const PATIENCE_MS = 10_000;
 
 /** An unseen field has the focus while it is on its way somewhere. */
-let handover: { field: HTMLElement; from: Element | null; end(): void } | undefined;
+let handover:
+  | { field: HTMLTextAreaElement; from: Element | null; typed: (string | KeyboardEvent)[]; end(): void }
+  | undefined;
 
 /** What has the focus, or had it before it was handed on. */
 export const focusHolder = (): Element | null =>
@@ -45,12 +47,13 @@ function waitFor(find?: () => HTMLElement | null): void {
   const signal = AbortSignal.any([waiting.signal, AbortSignal.timeout(PATIENCE_MS)]);
   const end = () => waiting.abort();
   const from = focusHolder();
+  // One wait may lead to another, as when a page is first made and then opened.
+  const typed = handover?.field === document.activeElement ? [...handover.typed, handover.field.value] : [];
   handover?.end();
-  handover = { field, from, end };
+  handover = { field, from, typed, end };
   signal.addEventListener("abort", () => field.remove());
   window.addEventListener("pointerdown", end, { signal, capture: true });
 
-  const typed: (string | KeyboardEvent)[] = [];
   field.addEventListener("keydown", (event) => {
     if (!isAction(event)) return;
     event.preventDefault();
@@ -87,6 +90,13 @@ export function handOverFocus(find?: () => HTMLElement | null): void {
     if (element) focus(element);
     else waitFor(find);
   });
+}
+
+/** What was to take the focus is not coming. It goes back, without what was typed meanwhile. */
+export function takeBackFocus(): void {
+  if (handover?.field !== document.activeElement) return;
+  handover.end();
+  if (handover.from instanceof HTMLElement) focus(handover.from);
 }
 
 let claim = { focus: false };

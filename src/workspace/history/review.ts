@@ -108,9 +108,13 @@ export class Review {
   unseen(path: DocumentPath): { version: Version; hunks: UnseenHunk[] } {
     const { text, version, steps, pieces } = this.#standing(path);
     const receiptOf = this.#markedReceipts();
-    const net = (pieces ? netMarks(text, pieces) : []).flatMap(({ source, pieces: _, ...mark }) => {
+    const net = (pieces ? netMarks(text, pieces) : []).flatMap(({ source, pieces: own, ...mark }) => {
       const receipt = receiptOf(source.step);
-      return receipt ? { ...mark, receipt: receipt.id, hunk: groupOf(source), client: clientOf(receipt) } : [];
+      if (!receipt) return [];
+      const client = clientOf(receipt);
+      const isOthers = ({ step }: Source) => clientOf(receiptOf(step) ?? receipt) !== client;
+      const isOfSeveral = own.some(({ sources }) => sources.some(isOthers)) || undefined;
+      return { ...mark, receipt: receipt.id, hunk: groupOf(source), client, isOfSeveral };
     });
     const hunks = (pieces ? net : this.#marksAlong(steps, text)).sort((a, b) => a.from - b.from || a.to - b.to);
     const toPlain = offsetConverter(text, "plain");

@@ -10,9 +10,10 @@ import { useEditorValue } from "./use-editor-value.ts";
 const BUTTONS_HEIGHT = 24;
 const LONGEST_QUOTE = 240;
 
-function describe({ client, removed, from, to }: UnseenHunk): string {
-  if (!removed) return `${client} added this`;
+function describe({ client, removed, from, to, isOfSeveral }: UnseenHunk): string {
+  if (!removed) return isOfSeveral ? `${client} last edited this new text` : `${client} added this`;
   const quote = removed.length > LONGEST_QUOTE ? `${removed.slice(0, LONGEST_QUOTE)}…` : removed;
+  if (isOfSeveral) return `${client} last edited this, which was “${quote}”`;
   return `${client} ${from === to ? "removed" : "replaced"} “${quote}”`;
 }
 

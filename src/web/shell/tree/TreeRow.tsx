@@ -5,6 +5,7 @@ import { type Failure, toFailure } from "../../../model/errors.ts";
 import { LOOKS, lookOf } from "../../kinds.ts";
 import { focusDocument } from "../../layout/caret.ts";
 import { DOCUMENT_DRAG_TYPE } from "../../navigation.ts";
+import { handOverFocus, takeBackFocus } from "../../ui/focus.ts";
 import { FailureText, Input } from "../../ui/form.tsx";
 import { showFailure } from "../../ui/toast.ts";
 import { createEntry, isMovable, openRow, renameEntry } from "./commands.ts";
@@ -14,12 +15,14 @@ interface NameFieldProps {
   label: string;
   initial?: string;
   submit(name: string): Promise<void>;
+  /** What is named will open, and gets the keys that follow Enter. */
+  opens?: boolean;
   /** `byKey` says that the person ended it from the keyboard, and has not moved the focus themselves. */
   onDone(byKey: boolean, wasTaken: boolean): void;
 }
 
 /** Takes a name in place. A refused name stays in the field, with the reason beneath it. */
-function NameField({ label, initial = "", submit, onDone }: NameFieldProps) {
+function NameField({ label, initial = "", submit, opens, onDone }: NameFieldProps) {
   const [failure, setFailure] = useState<Failure>();
   const isEnding = useRef(false);
   const input = useRef<HTMLInputElement>(null);
@@ -32,10 +35,12 @@ function NameField({ label, initial = "", submit, onDone }: NameFieldProps) {
     const hasKeys = () => document.activeElement === input.current || document.activeElement === document.body;
     try {
       const isNew = name !== "" && name !== initial;
+      if (isNew && byKey && opens) handOverFocus();
       if (isNew) await submit(name);
       if (useTree.getState().naming === naming) onDone(byKey && hasKeys(), isNew);
     } catch (error) {
       isEnding.current = false;
+      if (opens) takeBackFocus();
       if (input.current) setFailure(toFailure(error));
       else showFailure(error);
     }
@@ -170,7 +175,12 @@ export function NewRow({ kind, folder, top, depth }: { kind: NewKind; folder: st
       className={clsx(ROW_CLASS, "z-10")}
     >
       <Icon size={14} className="text-faint" />
-      <NameField label={`Name of the ${kind}`} submit={(name) => createEntry(kind, folder, name)} onDone={onDone} />
+      <NameField
+        label={`Name of the ${kind}`}
+        submit={(name) => createEntry(kind, folder, name)}
+        opens={kind === "page"}
+        onDone={onDone}
+      />
     </div>
   );
 }
