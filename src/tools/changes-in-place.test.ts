@@ -1,5 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { finish } from "../model/work.ts";
 import { openTestChanges, UNSEEN } from "./testing/changes.ts";
 
 const FIRST = { kind: "conversation", conversation: "first" };
@@ -138,7 +139,7 @@ test("however saves and checkouts have blended, Keep takes one change off the li
       isInEditor ? review.unseen(path).hunks : (await desk.list(UNSEEN, [path])).flatMap(({ hunks }) => hunks);
     for (let left = await listed(); left.length > 0; ) {
       const one = left[pick % left.length];
-      if (isInEditor) review.keepMark(path, one.receipt, one.hunk);
+      if (isInEditor) finish(review.keepingMark(path, one.receipt, one.hunk));
       else await desk.changes().keep(UNSEEN, [{ path, id: "", hunk: one.id }]);
       left = left.filter((each) =>
         isInEditor ? each.receipt !== one.receipt || each.hunk !== one.hunk : each !== one,

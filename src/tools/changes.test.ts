@@ -84,7 +84,7 @@ test("keeping a mark keeps the earlier edits that it shows, and no others", asyn
   const { review } = desk.workspace;
   const last = review.unseen("a.md").hunks.at(-1);
   expect(desk.read("a.md").slice(last.from, last.to)).toContain("A new paragraph.");
-  review.keepMark("a.md", last.receipt, last.hunk);
+  finish(review.keepingMark("a.md", last.receipt, last.hunk));
   expect(await desk.shown()).toEqual({ "a.md": [hunk(1)] });
 });
 
@@ -126,7 +126,7 @@ async function openEdited() {
   return Object.assign(desk, {
     edited: desk.read("a.md"),
     marks: () => hunks().map(({ client, from, to }) => `${client}: ${desk.read("a.md").slice(from, to)}`),
-    keepMark: (nth) => review.keepMark("a.md", hunks()[nth].receipt, hunks()[nth].hunk),
+    keepMark: (nth) => finish(review.keepingMark("a.md", hunks()[nth].receipt, hunks()[nth].hunk)),
   });
 }
 

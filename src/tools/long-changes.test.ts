@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { finish } from "../model/work.ts";
 import { personAct } from "../workspace/log/act.ts";
 import { openTestChanges, UNSEEN } from "./testing/changes.ts";
 import { card } from "./testing/desk.ts";
@@ -75,3 +76,19 @@ test.each([1, 15, 30, 45])(
     expect([await meanwhile, await paths(["0.md", "1.md"]), await paths()]).toEqual(Array(3).fill(["1.md"]));
   },
 );
+
+test("one of thousands of marks is kept, and no other, though the page is saved in the pause", async () => {
+  const desk = openTestChanges({ "a.md": LARGE });
+  const { review } = desk.workspace;
+  const edited = LARGE.replace(/(?<=[05] is )open/g, "done");
+  for (const text of [edited, LARGE, edited]) desk.shell("a.md", text);
+  const before = review.unseen("a.md").hunks;
+  const work = review.keepingMark("a.md", before[1].receipt, before[1].hunk);
+  expect(work.next().done).toBe(false);
+  desk.type("a.md", "Row 3 ", "A new line.\nRow 3 ");
+  finish(work);
+  const rowOf = ({ from }) => desk.read("a.md").slice(0, from).split("\n").at(-1);
+  const after = review.unseen("a.md").hunks;
+  expect(after.slice(0, 2).map(rowOf)).toEqual(["Row 0 is ", "Row 10 is "]);
+  expect(after).toHaveLength(before.length - 1);
+});

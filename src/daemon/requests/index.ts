@@ -51,7 +51,7 @@ export const requests: Handlers<typeof REQUESTS> = {
   "history.keep": ({ path, receipt, hunk }, { workspace }) =>
     receipt === undefined || hunk === undefined
       ? workspace.review.keep(gatedPath(workspace, path), receipt, hunk)
-      : workspace.review.keepMark(gatedPath(workspace, path), receipt, hunk),
+      : inSlices(workspace.review.keepingMark(gatedPath(workspace, path), receipt, hunk)),
   "history.moves": ({ after }, { workspace: { log } }) => ({
     moves:
       after === undefined

@@ -6,6 +6,7 @@ import { isThread, type Thread } from "../../model/remark.ts";
 import { refusalOf } from "../pointing/descriptions.ts";
 import { isQueued, type Remark } from "../pointing/remarks.ts";
 import type { Resolved } from "../pointing/resolver.ts";
+import { inSlices } from "../slices.ts";
 import type { Call } from "./call.ts";
 import type { Reach } from "./reach.ts";
 import { admit, readPointer } from "./reading.ts";
@@ -70,6 +71,7 @@ export class DeskQueue {
     const { anchors, queue } = this.#call.parts;
     await queue.tabs.back;
     await anchors.foreseeQueue();
+    await inSlices(queue.foreseeingCards());
   }
 
   /** What is waiting, with what an earlier page of the same pull (`resumed`) has taken. `batch` names this pull. */

@@ -92,9 +92,14 @@ export function foresee(call: Call, { kind, path: given }: Pointer): Promise<unk
   return documents.foresee(path)?.then(readBlocks) ?? readBlocks();
 }
 
-/** The long part of reading a passage whose page has been saved thousands of times since. */
+/** The long part of reading hundreds of file cards, or a passage whose page has been saved thousands of times since. */
 export function* tracing(call: Call, pointer: Pointer): Work {
-  const { access, documents, locator } = call.parts;
+  const { access, documents, locator, resolver } = call.parts;
+  if (pointer.kind === "cards") {
+    const path = unlessRefused(() => call.place(access.realOf(pointer.path)));
+    if (path && unlessRefused(() => call.reach().readable(path).isAll))
+      yield* resolver.foreseeing({ ...pointer, path });
+  }
   if (pointer.kind !== "passage" || !pointer.version) return;
   const today = unlessRefused(() => {
     const path = call.place(access.realOf(pointer.path));

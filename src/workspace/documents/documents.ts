@@ -25,7 +25,7 @@ import type { Records } from "../state/records.ts";
 import { Announcer } from "./announcer.ts";
 import { Baselines } from "./baselines.ts";
 import { BusyFiles } from "./busy.ts";
-import { DocumentCache } from "./cache.ts";
+import { DocumentCache, type Found } from "./cache.ts";
 import { Conflicts } from "./conflicts.ts";
 import { Crossings } from "./crossings.ts";
 import { LongWrite } from "./long-write.ts";
@@ -74,6 +74,7 @@ export class Documents {
   readonly #crossings: Crossings;
   readonly #writer: Writer;
   readonly #reader: Reader;
+  #lookedAt?: Map<DocumentPath, Found>;
   readonly #outside: OutsideRecorder;
   readonly #background: Background;
   readonly #disk: Disk;
@@ -104,10 +105,22 @@ export class Documents {
 
   /** The document as it is on disk now, or undefined if there is no such file. */
   find(path: DocumentPath): Snapshot | undefined {
-    const { snapshot, failure } = this.#reader.look(path);
+    const found = this.#lookedAt?.get(path) ?? this.#reader.look(path);
+    this.#lookedAt?.set(path, found);
     this.found.emit(path);
-    if (failure) throw failure;
-    return snapshot;
+    if (found.failure) throw found.failure;
+    return found.snapshot;
+  }
+
+  /** For work that neither pauses nor writes, and may ask for a file hundreds of times. The disk is asked only once. */
+  atOnce<Result>(work: () => Result): Result {
+    const outer = this.#lookedAt;
+    this.#lookedAt ??= new Map();
+    try {
+      return work();
+    } finally {
+      this.#lookedAt = outer;
+    }
   }
 
   /** Another program is about to make this change. If its save leaves just that text, history records it so. */

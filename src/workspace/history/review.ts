@@ -39,6 +39,7 @@ type Marks = Pick<Step, "id" | "unseen">;
 
 const MOST_DETAILED_DOCUMENTS = 50;
 const MOST_UNSEEN_STEPS = 200;
+const MANY_PIECES = 1000;
 
 const isAllUnseen = ({ unseen }: Marks) => unseen !== null && !unseen.includes("-");
 
@@ -137,8 +138,8 @@ export class Review {
   }
 
   /** Keeps all that one of the editor's marks shows. */
-  keepMark(path: DocumentPath, receipt: ReceiptId, hunk: number): void {
-    const { text = "", steps = [], pieces = [] } = unlessRefused(() => this.#standing(path)) ?? {};
+  *keepingMark(path: DocumentPath, receipt: ReceiptId, hunk: number): Work {
+    const { text = "", steps = [], pieces = [] } = (yield* this.#standingThenPausing(path)) ?? {};
     const kept = netMarks(text, pieces)
       .filter(({ source }) => source.step.receipt === receipt && groupOf(source) === hunk)
       .flatMap((mark) => mark.pieces);
@@ -192,6 +193,24 @@ export class Review {
         setKeptParts(records, document, []);
     });
     events.emit("history.unseen", { path });
+  }
+
+  /** With thousands of pieces it pauses, and works them out again if the file was saved or marked meanwhile. */
+  *#standingThenPausing(path: DocumentPath) {
+    const { documents, events } = this.#parts;
+    const find = () => unlessRefused(() => this.#standing(path));
+    const found = find();
+    if (!found?.pieces || found.pieces.length <= MANY_PIECES) return found;
+    let isMarked = false;
+    const stop = events.on("history.unseen", (marked) => {
+      isMarked ||= marked.path === path;
+    });
+    try {
+      yield;
+      return unlessRefused(() => documents.find(path))?.version !== found.version || isMarked ? find() : found;
+    } finally {
+      stop();
+    }
   }
 
   /** The steps since the oldest unseen one, newest first, and what is left of them if that is needed or `isWanted`. */

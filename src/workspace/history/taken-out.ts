@@ -71,21 +71,21 @@ export class TakenOut<Source> {
     const isNear = (hunk: Hunk) =>
       hunksTouching(edits, { from: hunk.at - LONGEST_BREAK, to: hunkEnd(hunk) + LONGEST_BREAK }).length > 0;
     const hunks = edits.length > 0 ? inBase(change, pieces) : [];
-    if (!hunks.some(isNear)) return returns;
-    const text = textBefore() ?? "";
-    const breaks = hunks.flatMap((hunk) => breaksAround(text, hunk));
-    const compare = (run: Hunk[]) => {
-      const earlier = run.filter((hunk): hunk is Piece<Source> => "sources" in hunk);
-      const now = run.filter((hunk): hunk is Shifted => "index" in hunk);
-      if (earlier.length === 0 || now.length === 0 || !isSame(run, earlier, now)) return;
-      const sources = earlier.flatMap((edit) => edit.sources);
-      for (const { index } of now) returns.set(index, sources);
+    const findAmong = (between: TextChange) => {
+      for (const run of runsOf<Hunk>([...edits, ...hunks, ...between].sort(byPlace))) {
+        const earlier = run.filter((hunk): hunk is Piece<Source> => "sources" in hunk);
+        const now = run.filter((hunk): hunk is Shifted => "index" in hunk);
+        if (earlier.length === 0 || now.length === 0 || !isSame(run, earlier, now)) continue;
+        const sources = earlier.flatMap((edit) => edit.sources);
+        for (const { index } of now) if (!returns.has(index)) returns.set(index, sources);
+      }
     };
+    if (!hunks.some(isNear)) return returns;
+    findAmong([]);
     // Runs that only a line break parts are compared as one, if they are not the same by themselves.
-    for (const run of runsOf<Hunk>([...edits, ...hunks, ...breaks].sort(byPlace))) {
-      compare(run);
-      const parts = runsOf(run.filter((hunk) => "sources" in hunk || "index" in hunk));
-      if (parts.length > 1) parts.forEach(compare);
+    if (hunks.some((hunk) => !returns.has(hunk.index) && isNear(hunk))) {
+      const text = textBefore() ?? "";
+      findAmong(hunks.flatMap((hunk) => breaksAround(text, hunk)));
     }
     return returns;
   }

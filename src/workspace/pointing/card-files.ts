@@ -23,7 +23,7 @@ import { pdfTarget } from "../kinds/pdf.ts";
 import { pictureHeader } from "../kinds/picture.ts";
 import { readBytes, type Snapshot } from "../kinds/snapshot.ts";
 import type { Media } from "../media/media.ts";
-import { mapping, runInSlices } from "../slices.ts";
+import { mapping, runInSlices, type Work } from "../slices.ts";
 import type { CodeCards } from "./code-cards.ts";
 
 interface Parts {
@@ -57,6 +57,8 @@ export interface ShownRegion {
 /** How much of a file the reader may have. */
 export type Within = (path: DocumentPath) => Extent;
 
+export const MANY_FILE_CARDS = 50;
+
 const OUTSIDE: CardContent = { type: "none", why: "what it shows now is not all inside the fence" };
 
 type FileCard = Pick<Card, "file" | "subpath"> & { id?: string };
@@ -65,13 +67,6 @@ type FileCard = Pick<Card, "file" | "subpath"> & { id?: string };
 export type ShownCode = { file: ShownFile } & ({ snapshot: Snapshot; range: Range; lines?: Lines } | { loss: Loss });
 
 const partShown = (file: ShownFile, card: Card) => file.real + (card.subpath ?? "");
-
-function kept<Value>(known: Map<string, Value> | undefined, key: string, find: () => Value): Value {
-  if (known?.has(key)) return known.get(key) as Value;
-  const value = find();
-  known?.set(key, value);
-  return value;
-}
 
 function readUntracked({ path, real }: ShownFile): Snapshot {
   const stats = statOf(real);
@@ -94,7 +89,7 @@ function contentOfCode(code: ShownCode, extent: Extent): CardContent {
 /** The files that cards show, and how much of each an agent gets. */
 export class CardFiles {
   readonly #parts: Parts;
-  #found?: { files: Map<string, ShownFile | undefined>; snapshots: Map<DocumentPath, Snapshot> };
+  #found?: Map<string, ShownFile | undefined>;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -103,9 +98,9 @@ export class CardFiles {
   /** For work on many cards that neither pauses nor writes. Each of their files is then looked for only once. */
   atOnce<Result>(work: () => Result): Result {
     if (this.#found) return work();
-    this.#found = { files: new Map(), snapshots: new Map() };
+    this.#found = new Map();
     try {
-      return work();
+      return this.#parts.documents.atOnce(work);
     } finally {
       this.#found = undefined;
     }
@@ -115,8 +110,10 @@ export class CardFiles {
   fileOf(board: DocumentPath, { file }: Pick<Card, "file">): ShownFile | undefined {
     const { media } = this.#parts;
     if (file === undefined) return undefined;
-    const find = () => unlessRefused(() => this.#fileAt(media.target(board, file, "card")));
-    return kept(this.#found?.files, `${board}\0${file}`, find);
+    const key = `${board}\0${file}`;
+    const found = this.#found?.get(key) ?? unlessRefused(() => this.#fileAt(media.target(board, file, "card")));
+    this.#found?.set(key, found);
+    return found;
   }
 
   /** It passes no gate but that of key files: the caller looks at `file` to see who may have it. */
@@ -151,6 +148,12 @@ export class CardFiles {
       if (lines && file && this.#isInRoots(file)) unlessRefused(() => codeCards.keep(file.path, lines, id));
     });
     return runInSlices(keeping, background.signal).catch(console.error);
+  }
+
+  /** Does the long part of the next reading of many file cards: it meets what has changed in their files. */
+  *foreseeing({ snapshot, cards = [] }: Target): Work {
+    const showing = cards.filter(({ type }) => type === "file");
+    if (showing.length > MANY_FILE_CARDS) yield* mapping(showing, (card) => this.pointerOf(snapshot.path, card));
   }
 
   /** The files, or parts of them, that an agent gets only because the person has pointed at these very cards. */
@@ -227,8 +230,7 @@ export class CardFiles {
   }
 
   #snapshotOf(file: ShownFile): Snapshot {
-    const read = () => (this.#isInRoots(file) ? this.#parts.documents.read(file.path) : readUntracked(file));
-    return kept(this.#found?.snapshots, file.path, read);
+    return this.#isInRoots(file) ? this.#parts.documents.read(file.path) : readUntracked(file);
   }
 
   /** A card that names no page shows only the file's name, and gives no more. */

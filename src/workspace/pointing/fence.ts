@@ -217,8 +217,12 @@ export class Fence {
   }
 
   #announce(): void {
+    const { cardFiles, db, events } = this.#parts;
     // What its cards show is anchored from this moment, and not from an agent's first call.
-    this.#parts.db.transaction(() => new Coverage(this.#parts, this.held()));
-    this.#parts.events.emit("fence.changed", this.state());
+    const state = cardFiles.atOnce(() => {
+      db.transaction(() => new Coverage(this.#parts, this.held()));
+      return this.state();
+    });
+    events.emit("fence.changed", state);
   }
 }

@@ -14,6 +14,7 @@ import type { ChangeLog } from "../log/log.ts";
 import { FEW, runInSlices, type Work } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
+import { MANY_FILE_CARDS } from "./card-files.ts";
 import { RemarkList, type RemarkListParts } from "./remark-list.ts";
 import { isQueued, type Placing, type Remark, type Remarks } from "./remarks.ts";
 import { ReturningTabs } from "./returning-tabs.ts";
@@ -37,7 +38,6 @@ interface Adding extends Illustration {
 
 const MOST_ITEMS = 500;
 const MANY_CARDS = 1000;
-const MANY_FILE_CARDS = 50;
 
 const takesLongToRead = ({ cards = [] }: Target) =>
   cards.length > MANY_CARDS || cards.filter(({ type }) => type === "file").length > MANY_FILE_CARDS;
@@ -67,6 +67,16 @@ export class Queue {
   /** Oldest first, as they stand at this moment. */
   waiting(): Remark[] {
     return this.#parts.remarks.all().filter(isQueued);
+  }
+
+  /** Does the long part of handing over the cards that wait. */
+  *foreseeingCards(): Work {
+    const { remarks, resolver } = this.#parts;
+    const waiting = remarks.lastSeen().filter((remark) => remark.anchor.pointer.kind === "cards" && isQueued(remark));
+    for (const { anchor } of waiting) {
+      if (waiting.length > FEW) yield;
+      yield* resolver.foreseeing(anchor.pointer);
+    }
   }
 
   state(): QueueState {

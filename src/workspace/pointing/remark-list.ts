@@ -60,6 +60,7 @@ export class RemarkList {
     });
     for (const remark of unread) {
       if (unread.length <= MANY_TO_READ && remark.anchor.pointer.kind !== "cards") continue;
+      yield* this.#parts.resolver.foreseeing(remark.anchor.pointer);
       yield;
       const described = this.#descriptions.prepare(remark);
       yield;

@@ -6,6 +6,7 @@ import type { Pointer } from "../../model/pointer.ts";
 import { forPerson } from "../../model/pointer.ts";
 import { counted } from "../../model/text.ts";
 import type { DescribedPointer } from "../../model/wire/attention.ts";
+import type { Work } from "../../model/work.ts";
 import type { Locator } from "../anchors/locator.ts";
 import { headingsIn } from "../anchors/section-identity.ts";
 import type { Documents } from "../documents/documents.ts";
@@ -118,6 +119,13 @@ export class Resolver {
 
   resolve(pointer: Pointer, options: ResolveOptions = {}): Resolved {
     return this.read(this.#parts.locator.locate(pointer), options, pointer);
+  }
+
+  /** Makes the next reading of a pointer's cards quick, while other calls are answered. */
+  *foreseeing(pointer: Pointer): Work {
+    const { cardFiles, locator } = this.#parts;
+    const target = pointer.kind === "cards" ? unlessRefused(() => locator.locate(pointer)) : undefined;
+    if (target) yield* cardFiles.foreseeing(target);
   }
 
   /** `asked` is the pointer as it was given, which the audit holds the reading against. */
