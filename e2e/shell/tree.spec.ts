@@ -8,6 +8,7 @@ const exists = (desk: Desk, path: string) => existsSync(join(desk.project, path)
 test("the person makes a folder, a page in it and a board, and can type at once", async ({ desk, page }) => {
   desk.write("taken.md", "kept\n");
   const ui = app(page);
+  await page.clock.install();
   await desk.open(page);
   const create = async (kind: string, name: string) => {
     await ui.button("New").click();
@@ -26,7 +27,7 @@ test("the person makes a folder, a page in it and a board, and can type at once"
   await create("page", "发布 #1 50%");
   await expect(ui.editor("notes/发布 #1 50%.md")).toBeFocused();
   await page.keyboard.type("first words");
-  await expect.poll(() => desk.read("notes/发布 #1 50%.md")).toContain("first words");
+  await expect.poll(() => desk.read("notes/发布 #1 50%.md")).toBe("first words");
   await page.reload();
   await expect(ui.editor("notes/发布 #1 50%.md")).toContainText("first words");
 
@@ -34,12 +35,14 @@ test("the person makes a folder, a page in it and a board, and can type at once"
   const { pid } = await desk.start();
   process.kill(pid, "SIGSTOP");
   try {
-    await create("page", "slow\nBefore the answer.\nAnd more");
+    await create("page", "slow\nBefore the answer.");
+    await page.clock.fastForward(60_000);
+    await page.keyboard.type("And more");
   } finally {
     process.kill(pid, "SIGCONT");
   }
   await expect(ui.editor("notes/slow.md")).toBeFocused();
-  await expect.poll(() => desk.read("notes/slow.md")).toContain("Before the answer.\nAnd more\n");
+  await expect.poll(() => desk.read("notes/slow.md")).toBe("Before the answer.\nAnd more");
 
   await create("board", "flow");
   await expect(ui.view("notes/flow.canvas")).toBeVisible();

@@ -41,11 +41,12 @@ async function replay(typed: (string | KeyboardEvent)[]): Promise<void> {
   }
 }
 
-function waitFor(find?: () => HTMLElement | null): void {
+function waitFor(find?: () => HTMLElement | null, answer: Promise<unknown> = Promise.resolve()): void {
   const field = Object.assign(document.createElement("textarea"), { className: "sr-only top-0", ariaLabel: "Loading" });
   const waiting = new AbortController();
-  const signal = AbortSignal.any([waiting.signal, AbortSignal.timeout(PATIENCE_MS)]);
+  const { signal } = waiting;
   const end = () => waiting.abort();
+  void Promise.allSettled([answer]).then(() => setTimeout(end, PATIENCE_MS));
   const from = focusHolder();
   // One wait may lead to another, as when a page is first made and then opened.
   const typed = handover?.field === document.activeElement ? [...handover.typed, handover.field.value] : [];
@@ -90,6 +91,11 @@ export function handOverFocus(find?: () => HTMLElement | null): void {
     if (element) focus(element);
     else waitFor(find);
   });
+}
+
+/** As `handOverFocus`, for what will open once the daemon has answered, however long that takes. */
+export function holdKeysFor(answer: Promise<unknown>): void {
+  queueMicrotask(() => waitFor(undefined, answer));
 }
 
 /** What was to take the focus is not coming. It goes back, without what was typed meanwhile. */

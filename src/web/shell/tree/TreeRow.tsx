@@ -5,7 +5,7 @@ import { type Failure, toFailure } from "../../../model/errors.ts";
 import { LOOKS, lookOf } from "../../kinds.ts";
 import { focusDocument } from "../../layout/caret.ts";
 import { DOCUMENT_DRAG_TYPE } from "../../navigation.ts";
-import { handOverFocus, takeBackFocus } from "../../ui/focus.ts";
+import { holdKeysFor, takeBackFocus } from "../../ui/focus.ts";
 import { FailureText, Input } from "../../ui/form.tsx";
 import { showFailure } from "../../ui/toast.ts";
 import { createEntry, isMovable, openRow, renameEntry } from "./commands.ts";
@@ -35,8 +35,11 @@ function NameField({ label, initial = "", submit, opens, onDone }: NameFieldProp
     const hasKeys = () => document.activeElement === input.current || document.activeElement === document.body;
     try {
       const isNew = name !== "" && name !== initial;
-      if (isNew && byKey && opens) handOverFocus();
-      if (isNew) await submit(name);
+      if (isNew) {
+        const answer = submit(name);
+        if (byKey && opens) holdKeysFor(answer);
+        await answer;
+      }
       if (useTree.getState().naming === naming) onDone(byKey && hasKeys(), isNew);
     } catch (error) {
       isEnding.current = false;
@@ -62,8 +65,11 @@ function NameField({ label, initial = "", submit, opens, onDone }: NameFieldProp
         onBlur={(event) => document.hasFocus() && end(failure ? "" : event.currentTarget.value.trim(), false)}
         onKeyDown={(event) => {
           event.stopPropagation();
-          if (event.key === "Enter") void end(event.currentTarget.value.trim(), true);
           if (event.key === "Escape") void end("", true);
+          if (event.key !== "Enter") return;
+          // Or its line break would be typed into what takes the focus next.
+          event.preventDefault();
+          void end(event.currentTarget.value.trim(), true);
         }}
       />
       {failure && (
