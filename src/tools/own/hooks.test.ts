@@ -1,4 +1,4 @@
-import { renameSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { existsSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { card, frame, openTestDesk } from "../testing/desk.ts";
@@ -494,6 +494,27 @@ test("W10: what the person saves while the daemon is stalled is not the ended co
   const { receipts } = desk.workspace.log;
   const credited = receipts.list({ conversation: "one", kind: "change" }).flatMap(({ changes }) => changes);
   expect(credited.map(({ path }) => path).sort()).toEqual(["plan.md", "src/a.ts"]);
+});
+
+test("W8: an undo that comes straight after a command removes the folders that it made", async () => {
+  const desk = openTestDesk(FILES);
+  const folders = Array.from({ length: 12 }, (_, index) => `made${index}`);
+  const { events } = desk.workspace;
+  let left: string[] | undefined;
+  await desk.client("one").use("Bash", {}, async () => {
+    // A folder's birth is told by a coarser clock than the command's start.
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    for (const folder of folders) desk.write(`${folder}/a.txt`, folder);
+    const stop = events.on("history.cleared", () => {
+      stop();
+      queueMicrotask(() => {
+        desk.undo({ conversation: "one" });
+        left = folders.filter((folder) => existsSync(join(desk.projectRoot, folder)));
+      });
+    });
+    inPauses(() => left !== undefined);
+  });
+  await expect.poll(() => left).toEqual([]);
 });
 
 test("W10: a command's change in a worktree under a hidden folder is seen", async () => {

@@ -11,7 +11,7 @@ import { type Act, OUTSIDE, OUTSIDE_ACT } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import type { Step } from "../log/steps.ts";
 import type { Fence } from "../pointing/fence.ts";
-import { inSlices, mapping, runInSlices, runSlice } from "../slices.ts";
+import { inSlices, runInSlices, runSlice } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import type { Tree } from "../tree/tree.ts";
 import { ChangeTimes } from "./change-times.ts";
@@ -307,7 +307,7 @@ export class Credit {
     const isNew = (folder: DocumentPath) =>
       known.get(folder) ?? known.set(folder, birthOf(access.realOf(folder)) >= since).get(folder) === true;
     const arrivals = steps.filter(({ before, moved_from }) => before === null || moved_from !== null);
-    const noting = mapping(arrivals, ({ id, path }) => log.madeFolders.note(id, path, isNew));
+    const noting = log.madeFolders.noting(arrivals, isNew);
     if (arrivals.length > 0)
       this.#settle(runInSlices(noting, background.signal, (work) => db.transaction(() => runSlice(work))));
   }
