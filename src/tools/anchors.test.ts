@@ -1,8 +1,10 @@
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { moveEntry } from "../workspace/entries.ts";
 import { personAct, TYPING } from "../workspace/log/act.ts";
 import { card, frame, openTestDesk } from "./testing/desk.ts";
+import { inPauses } from "./testing/pauses.ts";
 
 const PAGE = "# Plan\n\n## Risks\n\nlate\n\n### Small\n\nrain\n\n## Pay\n\nSECRET\n";
 const RISKS = "## Risks\n\nlate\n\n### Small\n\nrain";
@@ -269,6 +271,49 @@ test("a card follows the heading that the person renames, through a name that it
   await expect.poll(() => asked.mock.settledResults, { timeout: 20_000 }).toMatchObject([{ type: "fulfilled" }]);
   desk.key("\n## ", "", "Dangers");
   await expect.poll(subpaths, { timeout: 20_000 }).toEqual(["#Dangers", "#Pay"]);
+});
+
+function withBoards(count) {
+  const boards = Array.from({ length: count }, (_, index) => `${index}.canvas`);
+  const board = { nodes: [card("r", 0, 0, { type: "file", file: "a.md", subpath: "#Risks" })] };
+  const desk = fencedTo({ "a.md": PAGE, ...Object.fromEntries(boards.map((path) => [path, board])) }, risks);
+  desk.workspace.start();
+  const shown = (path) => JSON.parse(desk.read(path)).nodes.map(({ file, subpath }) => file + subpath)[0];
+  return Object.assign(desk, { boards, shown });
+}
+
+test("a card follows a heading whose page is renamed straight after it", async () => {
+  const desk = withBoards(1);
+  await desk.workspace.search.linkingTo("a.md");
+  desk.key("\n## ", "Risks", "Dangers");
+  await moveEntry(desk.workspace, "a.md", "c.md", "move");
+  await expect.poll(() => desk.shown("0.canvas"), { timeout: 20_000 }).toBe("c.md#Dangers");
+});
+
+test("a board that is renamed while others are given a heading's new name gets it too", async () => {
+  const desk = withBoards(12);
+  const { documents, search } = desk.workspace;
+  await search.linkingTo("a.md");
+  desk.key("\n## ", "Risks", "Dangers");
+  inPauses(() => {
+    const waiting = desk.boards.filter((path) => desk.shown(path) === "a.md#Risks");
+    if (waiting.length === desk.boards.length) return false;
+    documents.write(personAct("move"), [], [{ from: waiting[0], to: "moved.canvas" }]);
+    return true;
+  });
+  await expect.poll(() => desk.shown("moved.canvas"), { timeout: 20_000 }).toBe("a.md#Dangers");
+});
+
+test("P9: a file that is moved over another while many cards are read is not taken for that one", () => {
+  const desk = openTestDesk({ "a.md": "Mine.\n", "b.md": "SECRET\n" });
+  const { anchors, documents } = desk.workspace;
+  const id = anchors.add("test", { kind: "whole", path: "a.md" });
+  const [anchor] = documents.atOnce(() => {
+    documents.find("b.md");
+    renameSync(join(desk.projectRoot, "a.md"), join(desk.projectRoot, "b.md"));
+    return anchors.get([id]);
+  });
+  expect(anchor).toMatchObject({ pointer: { path: "b.md" }, words: "Mine.\n" });
 });
 
 test("progress is stored: neither a restart nor a save elsewhere reads history or resolves an anchor again", async () => {

@@ -25,7 +25,7 @@ import type { Records } from "../state/records.ts";
 import { Announcer } from "./announcer.ts";
 import { Baselines } from "./baselines.ts";
 import { BusyFiles } from "./busy.ts";
-import { DocumentCache, type Found } from "./cache.ts";
+import { DocumentCache } from "./cache.ts";
 import { Conflicts } from "./conflicts.ts";
 import { Crossings } from "./crossings.ts";
 import { LongWrite } from "./long-write.ts";
@@ -74,7 +74,7 @@ export class Documents {
   readonly #crossings: Crossings;
   readonly #writer: Writer;
   readonly #reader: Reader;
-  #lookedAt?: Map<DocumentPath, Found>;
+  #lookedAt?: Set<DocumentPath>;
   readonly #outside: OutsideRecorder;
   readonly #background: Background;
   readonly #disk: Disk;
@@ -105,8 +105,9 @@ export class Documents {
 
   /** The document as it is on disk now, or undefined if there is no such file. */
   find(path: DocumentPath): Snapshot | undefined {
-    const found = this.#lookedAt?.get(path) ?? this.#reader.look(path);
-    this.#lookedAt?.set(path, found);
+    // From the cache, which forgets a path when a look elsewhere comes upon a move to or from it.
+    const found = (this.#lookedAt?.has(path) && this.#cache.get(path)) || this.#reader.look(path);
+    this.#lookedAt?.add(path);
     this.found.emit(path);
     if (found.failure) throw found.failure;
     return found.snapshot;
@@ -115,7 +116,7 @@ export class Documents {
   /** For work that neither pauses nor writes, and may ask for a file hundreds of times. The disk is asked only once. */
   atOnce<Result>(work: () => Result): Result {
     const outer = this.#lookedAt;
-    this.#lookedAt ??= new Map();
+    this.#lookedAt ??= new Set();
     try {
       return work();
     } finally {

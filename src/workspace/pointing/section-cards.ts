@@ -8,6 +8,7 @@ import { lineEnd, lineStart } from "../../model/text.ts";
 import { followSection, type SectionPlace } from "../anchors/follow-section.ts";
 import { type Leg, Route } from "../anchors/route.ts";
 import { allOf, headingAt } from "../anchors/section-identity.ts";
+import { isInTrash } from "../disk/trash.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Background, EventBus } from "../events.ts";
 import { personAct } from "../log/act.ts";
@@ -50,43 +51,48 @@ const mayTouchHeading = ({ before: { plain }, change }: Leg) =>
  */
 export class SectionCards {
   readonly #parts: Parts;
-  readonly #pages = new Map<DocumentPath, Writing>();
+  /** By their heads, since a page may be renamed before its cards are mended. */
+  readonly #pages = new Map<number, Writing>();
   /** One at a time: a heading's second name can be given only to cards that have its first. */
   #mending = Promise.resolve();
 
   constructor(parts: Parts) {
     this.#parts = parts;
     parts.events.on("document.changed", ({ path, before, by }) => {
-      if (by.kind !== "person" || kindOfPath(path) !== "page") return;
-      const writing: Writing = this.#pages.get(path) ?? { since: before, unnamed: new Map() };
-      this.#pages.set(path, writing);
+      const page = by.kind === "person" && kindOfPath(path) === "page" ? parts.log.heads.at(path)?.id : undefined;
+      if (page === undefined) return;
+      const writing: Writing = this.#pages.get(page) ?? { since: before, unnamed: new Map() };
+      this.#pages.set(page, writing);
       clearTimeout(writing.timer);
       const mend = () => {
-        this.#mending = this.#mending.then(() => this.#mend(path, writing)).catch(console.error);
+        this.#mending = this.#mending.then(() => this.#mend(page, writing)).catch(console.error);
       };
       writing.timer = setTimeout(mend, PAUSE_MS).unref();
     });
   }
 
-  async #mend(path: DocumentPath, writing: Writing): Promise<void> {
-    const { background, cardFiles, documents, linkingTo } = this.#parts;
-    const isLive = () => !background.signal.aborted && this.#pages.get(path) === writing;
+  async #mend(page: number, writing: Writing): Promise<void> {
+    const { background, cardFiles, documents, log } = this.#parts;
+    const isLive = () => !background.signal.aborted && this.#pages.get(page) === writing;
     if (!isLive()) return;
-    const mayMatter = writing.unnamed.size > 0 || this.#routeOf(path, writing)?.legs(1).some(mayTouchHeading);
-    const boards = mayMatter ? (await linkingTo(path)).filter((each) => kindOfPath(each) === "board") : [];
+    const mayMatter = writing.unnamed.size > 0 || this.#routeOf(page, writing)?.legs(1).some(mayTouchHeading);
+    const began = log.steps.settledId();
+    const boards = mayMatter ? await this.#boardsShowing(page) : [];
     if (!isLive()) return;
-    this.#pages.delete(path);
-    const route = boards.length > 0 && this.#routeOf(path, writing);
+    this.#pages.delete(page);
+    const route = boards.length > 0 && this.#routeOf(page, writing);
     if (!route) return;
 
     const unnamed = new Map<string, SectionPlace>();
-    const mended = (board: DocumentPath, card: Card): Card => {
+    const mended = (board: DocumentPath, card: Card, path: DocumentPath): Card => {
       if (!card.subpath || cardFiles.fileOf(board, card)?.path !== path) return card;
       return { ...card, subpath: renamed(card.subpath, route, writing.unnamed, unnamed) ?? card.subpath };
     };
-    const mendBoard = (board: DocumentPath) => {
+    const mendBoard = (listed: DocumentPath) => {
+      const [board, path] = [log.steps.follow(listed, began) ?? listed, this.#pathOf(page)];
+      if (path === undefined || isInTrash(board)) return;
       const cards = [...documents.readBoard(board).board.cards.values()];
-      const changeOf = (card: Card) => diffItem("card", card.id, card, mended(board, card)) ?? [];
+      const changeOf = (card: Card) => diffItem("card", card.id, card, mended(board, card, path)) ?? [];
       const change = cardFiles.atOnce(() => cards.flatMap(changeOf));
       if (change.length > 0) documents.write(personAct("edit"), [{ path: board, board: change }]);
     };
@@ -96,14 +102,27 @@ export class SectionCards {
     );
     // The person may have gone on writing meanwhile.
     if (unnamed.size > 0)
-      this.#pages.set(path, Object.assign(this.#pages.get(path) ?? {}, { since: route.end.version, unnamed }));
+      this.#pages.set(page, Object.assign(this.#pages.get(page) ?? {}, { since: route.end.version, unnamed }));
   }
 
-  #routeOf(path: DocumentPath, { since }: Writing): Route | undefined {
+  #pathOf(page: number): DocumentPath | undefined {
+    const path = this.#parts.log.heads.byId(page)?.path;
+    return path === undefined || isInTrash(path) ? undefined : path;
+  }
+
+  async #boardsShowing(page: number): Promise<DocumentPath[]> {
+    const { background, linkingTo } = this.#parts;
+    const path = this.#pathOf(page);
+    const linking = path === undefined ? [] : await linkingTo(path);
+    if (!background.signal.aborted && this.#pathOf(page) !== path) return this.#boardsShowing(page);
+    return linking.filter((each) => kindOfPath(each) === "board");
+  }
+
+  #routeOf(page: number, { since }: Writing): Route | undefined {
     const { documents, log } = this.#parts;
-    const today = unlessRefused(() => documents.find(path));
-    const head = log.heads.at(path);
-    return today && head && new Route(log, head.id, since, today);
+    const path = this.#pathOf(page);
+    const today = path === undefined ? undefined : unlessRefused(() => documents.find(path));
+    return today && log.heads.at(today.path)?.id === page ? new Route(log, page, since, today) : undefined;
   }
 }
 
