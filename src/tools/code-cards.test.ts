@@ -1,6 +1,6 @@
-import { renameSync, rmSync } from "node:fs";
+import { renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { boardShapes } from "../model/paint/board-shapes.ts";
 import { moveEntry } from "../workspace/entries.ts";
 import { auditCards } from "../workspace/kinds/audit.ts";
@@ -63,6 +63,23 @@ test("P9: a card whose file is edited while many others are made keeps the lines
   });
   expect(cardsInPause).toBe(2);
   expect(await desk.served()).toContain(`src/pay.ts#L12-L15\n${fn("settle").trimEnd()}`);
+});
+
+test("P9: a card that is read between git's removal of its file and the new one keeps its lines", async () => {
+  const desk = await deskWithCard();
+  rmSync(join(desk.projectRoot, "src/pay.ts"));
+  const removedAt = statSync(join(desk.projectRoot, "src")).mtimeMs;
+  const spies = [
+    vi.spyOn(Date, "now").mockReturnValue(Math.round(removedAt)),
+    vi.spyOn(Atomics, "wait").mockImplementationOnce(() => desk.write("src/pay.ts", `// Another branch.\n${SOURCE}`)),
+  ];
+  try {
+    desk.shown();
+  } finally {
+    for (const spy of spies) spy.mockRestore();
+  }
+  desk.write("src/pay.ts", `// Another branch.\n${SOURCE}`);
+  expect(await desk.served()).toContain(`[c] code: src/pay.ts#L7-L10\n${CHARGE}`);
 });
 
 test("no card is made of a file that is renamed while many others are made", async () => {

@@ -62,6 +62,19 @@ export function statOnceRefilled(real: string): BigIntStats | undefined {
   return stats;
 }
 
+const RETURN_MS = 30;
+
+/** git removes a file and then writes it anew. One that is missing from a folder that has only just changed gets a moment. */
+export function statOnceBack(real: string): BigIntStats | undefined {
+  const leftAt = Number(statOf(dirname(real))?.mtimeMs ?? 0);
+  for (let waited = 0; waited < RETURN_MS && Math.abs(Date.now() - leftAt) < RETURN_MS; waited += 2) {
+    pause(2);
+    const stats = statAsSpelt(real);
+    if (stats) return stats;
+  }
+  return undefined;
+}
+
 /** File times move in ticks, so two writes within one tick can look the same. */
 export const FINE_TICK_MS = 12;
 export const COARSE_TICK_MS = 2000;

@@ -5,7 +5,7 @@ import { kindOfPath } from "../../model/kinds.ts";
 import type { Conflict } from "../../model/wire/documents.ts";
 import type { Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
-import { NO_FILE, stampOf, statAsSpelt, statOf, statOnceRefilled, versionOf } from "../disk/disk.ts";
+import { NO_FILE, stampOf, statAsSpelt, statOf, statOnceBack, statOnceRefilled, versionOf } from "../disk/disk.ts";
 import { mayBeEvicted } from "../disk/evicted.ts";
 import { markOf } from "../disk/identity.ts";
 import { reachableStats } from "../disk/paths.ts";
@@ -61,7 +61,10 @@ export class Reader {
     writer.settle();
     const real = access.realOf(path);
     let stats = statAsSpelt(real);
-    if (stats?.size === 0n && (log.heads.at(path)?.version ?? NO_FILE) !== NO_FILE) stats = statOnceRefilled(real);
+    const hadContent = () => (log.heads.at(path)?.version ?? NO_FILE) !== NO_FILE;
+    // The survey judges what is missing late, and must not wait for each of thousands.
+    if (!stats && keep && hadContent()) stats = statOnceBack(real);
+    if (stats?.size === 0n && hadContent()) stats = statOnceRefilled(real);
     const stamp = stampOf(stats);
     const known = cache.get(path);
     if (known && stamp !== null && stamp === known.stamp) {
