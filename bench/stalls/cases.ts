@@ -374,8 +374,16 @@ export const CASES: Record<string, Case> = {
       return () => listChanges(desk, PAGE, 5000 * scale);
     },
   },
+  added: {
+    title: "The same when the page is new too",
+    async prepare(desk, scale) {
+      await withFiles(desk, { [PAGE]: notesOf(5 * MB * scale) });
+      await desk.use("file_patch", patchOf(scattered(5000 * scale, 5 * MB * scale)));
+      return () => listChanges(desk, PAGE, 1);
+    },
+  },
   typedOver: {
-    title: "Some of those are kept or undone, after 500 saves of typing elsewhere",
+    title: "Some of those edits are kept or undone, after 500 saves of typing elsewhere",
     async prepare(desk, scale) {
       await withFiles(desk, { [PAGE]: notesOf(5 * MB * scale) });
       await forgetPast(desk);
@@ -396,14 +404,6 @@ export const CASES: Record<string, Case> = {
         await desk.settle();
       }
       return () => reviewThreeHunks(desk);
-    },
-  },
-  added: {
-    title: "The same when the page is new too",
-    async prepare(desk, scale) {
-      await withFiles(desk, { [PAGE]: notesOf(5 * MB * scale) });
-      await desk.use("file_patch", patchOf(scattered(5000 * scale, 5 * MB * scale)));
-      return () => listChanges(desk, PAGE, 1);
     },
   },
   changedCards: {
