@@ -4,7 +4,17 @@ import { composeAll, composeChanges, touches, withoutRoundTrips } from "./map.ts
 import { type Margin, marginChangedBy, marginOf, withIndentsApart } from "./margins.ts";
 import { mergeChanges } from "./merge.ts";
 import { strayLines } from "./stray-lines.ts";
-import { applyChange, fits, type Hunk, hunkEnd, invertChange, rangeOf, shiftChange, type TextChange } from "./text.ts";
+import {
+  applyChange,
+  byPlace,
+  fits,
+  type Hunk,
+  hunkEnd,
+  invertChange,
+  rangeOf,
+  shiftChange,
+  type TextChange,
+} from "./text.ts";
 import { hasWords, unitsOf } from "./units.ts";
 import { movesLines, withOwnBreaks } from "./whole-lines.ts";
 
@@ -425,8 +435,6 @@ class Reversal {
     return Map.groupBy(arrivals, ({ key }) => key);
   }
 }
-
-const byPlace = (a: Hunk, b: Hunk) => a.at - b.at || a.remove.length - b.remove.length;
 
 /**
  * Changes to two lines in a row seem to overlap if both take the line break between them. This gives each line its own,

@@ -57,3 +57,6 @@ export const shiftChange = (change: TextChange, by: number): TextChange =>
   change.map((hunk) => ({ ...hunk, at: hunk.at + by }));
 
 export const totalGrowth = (change: TextChange): number => change.reduce((sum, hunk) => sum + growth(hunk), 0);
+
+/** For sorting: an insertion comes before a removal at the same place. */
+export const byPlace = (a: Hunk, b: Hunk): number => a.at - b.at || a.remove.length - b.remove.length;

@@ -1,5 +1,5 @@
 import { diffText } from "../../model/change/diff.ts";
-import { applyChange, growth, type Hunk, hunkEnd, type TextChange } from "../../model/change/text.ts";
+import { applyChange, byPlace, growth, type Hunk, hunkEnd, type TextChange } from "../../model/change/text.ts";
 import { plainText } from "../../model/page/endings.ts";
 import { countLineBreaks, lineEnd, lineStart } from "../../model/text.ts";
 
@@ -58,7 +58,7 @@ export function carryPieces<Source>(
     for (const hunk of hunks) shift += growth(hunk);
   };
   const isHunk = new Set(hunks);
-  const all = [...pieces, ...hunks].sort((a, b) => a.at - b.at || a.remove.length - b.remove.length);
+  const all = [...pieces, ...hunks].sort(byPlace);
   let last: Stretch<Source> | undefined;
   for (const [index, each] of all.entries()) {
     const { at, remove, insert, sources } = each;

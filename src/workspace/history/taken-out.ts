@@ -1,5 +1,13 @@
 import { hunksTouching, mapOffset, touches } from "../../model/change/map.ts";
-import { applyChange, type Hunk, hunkEnd, invertChange, rangeOf, type TextChange } from "../../model/change/text.ts";
+import {
+  applyChange,
+  byPlace,
+  type Hunk,
+  hunkEnd,
+  invertChange,
+  rangeOf,
+  type TextChange,
+} from "../../model/change/text.ts";
 import type { Piece } from "./pieces.ts";
 
 /** Hunks that are in order, in runs of those that touch or overlap. */
@@ -13,8 +21,6 @@ function runsOf<Each extends Hunk>(hunks: Each[]): Each[][] {
   }
   return runs;
 }
-
-const byPlace = (a: Hunk, b: Hunk) => a.at - b.at || a.remove.length - b.remove.length;
 
 /** Whether the two parts of a run do the same, however they are cut into hunks. Their `remove`s spell out its text. */
 function isSame(run: Hunk[], one: TextChange, other: TextChange): boolean {
