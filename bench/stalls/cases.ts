@@ -95,6 +95,15 @@ async function commanding(desk: ProbedDesk, scale: number, { areNew }: { areNew:
   };
 }
 
+/** An agent has made 5,000 edits to a page of 5 MB. Gives the text before them. */
+async function withUnseenEdits(desk: ProbedDesk, scale: number): Promise<string> {
+  const text = notesOf(5 * MB * scale);
+  await withFiles(desk, { [PAGE]: text });
+  await forgetPast(desk);
+  await desk.use("file_patch", patchOf(scattered(5000 * scale, 5 * MB * scale)));
+  return text;
+}
+
 export const CASES: Record<string, Case> = {
   patch: {
     title: "5,000 edits in one patch to 5 MB",
@@ -368,9 +377,7 @@ export const CASES: Record<string, Case> = {
   changes: {
     title: "The Changes view after 5,000 edits to 5 MB",
     async prepare(desk, scale) {
-      await withFiles(desk, { [PAGE]: notesOf(5 * MB * scale) });
-      await forgetPast(desk);
-      await desk.use("file_patch", patchOf(scattered(5000 * scale, 5 * MB * scale)));
+      await withUnseenEdits(desk, scale);
       return () => listChanges(desk, PAGE, 5000 * scale);
     },
   },
@@ -385,9 +392,7 @@ export const CASES: Record<string, Case> = {
   typedOver: {
     title: "Some of those edits are kept or undone, after 500 saves of typing elsewhere",
     async prepare(desk, scale) {
-      await withFiles(desk, { [PAGE]: notesOf(5 * MB * scale) });
-      await forgetPast(desk);
-      await desk.use("file_patch", patchOf(scattered(5000 * scale, 5 * MB * scale)));
+      await withUnseenEdits(desk, scale);
       await typeIn(desk, scattered(500 * scale, 5 * MB * scale, 1), await open(desk));
       return () => reviewThreeHunks(desk);
     },
@@ -395,10 +400,7 @@ export const CASES: Record<string, Case> = {
   stashed: {
     title: "The same after a stash, a pull and the stash's return",
     async prepare(desk, scale) {
-      const text = notesOf(5 * MB * scale);
-      await withFiles(desk, { [PAGE]: text });
-      await forgetPast(desk);
-      await desk.use("file_patch", patchOf(scattered(5000 * scale, 5 * MB * scale)));
+      const text = await withUnseenEdits(desk, scale);
       for (const saved of [text, `Pulled.\n\n${text}`, `Pulled.\n\n${desk.read(PAGE)}`]) {
         await savedAs(desk, PAGE, saved)();
         await desk.settle();
