@@ -27,6 +27,7 @@ import {
   reviewThreeHunks,
   reworded,
   savedAs,
+  savedSinceGit,
   scattered,
   typeIn,
   undoOfAll,
@@ -425,6 +426,25 @@ export const CASES: Record<string, Case> = {
       await desk.launch();
       const [root = ""] = (await desk.request("changes.bases", {})).checkouts;
       return () => desk.request("changes.list", { base: { kind: "git", root } });
+    },
+  },
+  pageSinceGit: {
+    title: "The same after 5,000 edits to 5 MB",
+    prepare(desk, scale) {
+      const text = notesOf(5 * MB * scale);
+      return savedSinceGit(desk, PAGE, [text, reworded(text, scattered(5000 * scale, 5 * MB * scale))], 5000 * scale);
+    },
+  },
+  boardSinceGit: {
+    title: "The same after 5,000 of 10,000 cards were coloured",
+    prepare(desk, scale) {
+      const text = boardOf(10_000 * scale);
+      return savedSinceGit(
+        desk,
+        BOARD,
+        [text, text.replaceAll(/"id":"card\d*[02468]"/g, '$&,"color":"2"')],
+        5000 * scale,
+      );
     },
   },
   first: starting("The first start with 20,000 pages, until all are indexed", forgetProject),

@@ -5,6 +5,7 @@ import { globSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { type Pointer, passageOf } from "../../src/model/pointer.ts";
+import type { Base } from "../../src/model/wire/changes.ts";
 import type { UndoOutcome } from "../../src/model/wire/history.ts";
 import type { ProbedDesk } from "./probed-desk.ts";
 
@@ -123,9 +124,19 @@ export function withBranches(desk: ProbedDesk, pages: number): (branch: string) 
 export const recoloured = (cards: number) =>
   count(cards).map((index) => ({ op: "update", id: `card${2 * index}`, color: "2" }));
 
-export async function listChanges(desk: ProbedDesk, path: string, hunks: number): Promise<void> {
-  const [file] = (await desk.request("changes.list", { base: { kind: "unseen" }, paths: [path] })).files;
+export async function listChanges(desk: ProbedDesk, path: string, hunks: number, base: Base = { kind: "unseen" }) {
+  const [file] = (await desk.request("changes.list", { base, paths: [path] })).files;
   if (file?.hunks.length !== hunks) throw new Error(`Changes lists ${file?.hunks.length} hunks, not ${hunks}.`);
+}
+
+/** The first text is committed, and the second saved over it. Gives the step that lists so many hunks. */
+export async function savedSinceGit(desk: ProbedDesk, path: string, [first, second]: [string, string], hunks: number) {
+  desk.write(path, first);
+  withBranches(desk, 1);
+  desk.write(path, second);
+  await desk.launch();
+  const [root = ""] = (await desk.request("changes.bases", {})).checkouts;
+  return () => listChanges(desk, path, hunks, { kind: "git", root });
 }
 
 /** Keeps one hunk of the page in Changes and undoes another, and keeps a third in the editor. */

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { bellOf } from "../model/bell.ts";
 import { WAKE_MESSAGE } from "../model/own-tools.ts";
+import { finish } from "../model/work.ts";
 import { openTestDesk } from "../tools/testing/desk.ts";
 import { inPause } from "../tools/testing/pauses.ts";
 import { makePdf } from "../workspace/pdf/testing/pdfs.ts";
@@ -390,7 +391,8 @@ test("a plan is not copied through a link that the project has put in its folder
 
 test("what is approved counts as seen, and nothing else does", async () => {
   const desk = open();
-  const unseen = () => ["plan.md", "menu.md"].map((path) => desk.workspace.review.unseen(path).hunks.length);
+  const unseen = () =>
+    ["plan.md", "menu.md"].map((path) => finish(desk.workspace.review.findingUnseen(path)).hunks.length);
   const judge = async (args, decision, caller) => {
     const { review, text } = await desk.request(args, "first", caller);
     desk.decide(review, decision, { through: desk.workspace.log.steps.latestId() });

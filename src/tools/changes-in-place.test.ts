@@ -15,7 +15,7 @@ async function openEdited(first, ...later) {
     const { version } = desk.workspace.documents.read("a.md");
     receipts.push((await desk.call("file_write", { path: "a.md", content, version })).receipt);
   }
-  const hunks = () => desk.workspace.review.unseen("a.md").hunks;
+  const hunks = () => finish(desk.workspace.review.findingUnseen("a.md")).hunks;
   const told = ({ client, removed, from, to }) => `${client}: ~${removed}~${desk.read("a.md").slice(from, to)}`;
   return Object.assign(desk, { receipts, hunks, marks: () => hunks().map(told) });
 }
@@ -136,7 +136,9 @@ test("however saves and checkouts have blended, Keep takes one change off the li
       save();
     }
     const listed = async () =>
-      isInEditor ? review.unseen(path).hunks : (await desk.list(UNSEEN, [path])).flatMap(({ hunks }) => hunks);
+      isInEditor
+        ? finish(review.findingUnseen(path)).hunks
+        : (await desk.list(UNSEEN, [path])).flatMap(({ hunks }) => hunks);
     for (let left = await listed(); left.length > 0; ) {
       const one = left[pick % left.length];
       if (isInEditor) finish(review.keepingMark(path, one.receipt, one.hunk));
@@ -146,7 +148,7 @@ test("however saves and checkouts have blended, Keep takes one change off the li
       );
       expect(await listed()).toEqual(left);
     }
-    expect([review.unseen(path).hunks, await desk.list(UNSEEN, [path])]).toEqual([[], []]);
+    expect([finish(review.findingUnseen(path)).hunks, await desk.list(UNSEEN, [path])]).toEqual([[], []]);
   });
   await fc.assert(law, { seed: 1, numRuns: 60 });
 });

@@ -27,7 +27,7 @@ test("a seen mark is the editor's too, outlives a restart, and lasts until the f
   const desk = openTestChanges({ "a.md": ROWS });
   desk.shell("a.md", done(ROWS, 1, 5, 9));
   await desk.keep(UNSEEN, "a.md", 0);
-  const { hunks } = desk.workspace.review.unseen("a.md");
+  const { hunks } = finish(desk.workspace.review.findingUnseen("a.md"));
   expect(hunks.map(({ deletions }) => deletions)).toEqual([5, 9].map((row) => [{ at: 17 * row - 5, text: "open" }]));
   desk.workspace.review.keep("a.md", hunks[0].receipt, hunks[0].hunk);
   await desk.restart();
@@ -52,7 +52,7 @@ test.for([
   async ([[first, ...later], shown]) => {
     const desk = openTestChanges({ "a.md": `${first}\n` });
     for (const text of later) desk.shell("a.md", `${text}\n`);
-    const deletions = desk.workspace.review.unseen("a.md").hunks.flatMap(({ deletions }) => deletions);
+    const deletions = finish(desk.workspace.review.findingUnseen("a.md")).hunks.flatMap(({ deletions }) => deletions);
     const struck = (text, { at, text: words }) => `${text.slice(0, at)}~${words}~${text.slice(at)}`;
     expect(deletions.reduceRight(struck, later.at(-1))).toBe(shown);
   },
@@ -63,7 +63,7 @@ test("an edit to a page that is itself new marks its own words, not the whole pa
   desk.shell("a.md", "# Plan\n\na red car\n\nEnd.\n");
   desk.shell("a.md", "# Plan\n\na green car\n\nEnd.\n");
   desk.shell("a.md", "# Plan\n\na blue car\n\nEnd.\n");
-  expect(desk.workspace.review.unseen("a.md").hunks).toMatchObject([
+  expect(finish(desk.workspace.review.findingUnseen("a.md")).hunks).toMatchObject([
     { from: 10, to: 14, deletions: [{ at: 10, text: "red" }] },
   ]);
 });
@@ -72,7 +72,7 @@ test("a mark does not put an agent's edit down to the program that edited it aga
   const desk = openTestChanges({ "a.md": "Start at a sensible time.\n" });
   await desk.call("file_patch", { path: "a.md", edits: [{ old: "a sensible time", new: "eight" }] });
   desk.shell("a.md", "Start at nine.\n");
-  expect(desk.workspace.review.unseen("a.md").hunks).toMatchObject([
+  expect(finish(desk.workspace.review.findingUnseen("a.md")).hunks).toMatchObject([
     { client: "Another program", removed: "a sensible time", isOfSeveral: true },
   ]);
 });
@@ -82,7 +82,7 @@ test("keeping a mark keeps the earlier edits that it shows, and no others", asyn
   desk.shell("a.md", `${done(ROWS, 1)}\nA new paragraph.\n\nOne with a typo.\n`);
   desk.shell("a.md", desk.read("a.md").replace("typo", "fix"));
   const { review } = desk.workspace;
-  const last = review.unseen("a.md").hunks.at(-1);
+  const last = finish(review.findingUnseen("a.md")).hunks.at(-1);
   expect(desk.read("a.md").slice(last.from, last.to)).toContain("A new paragraph.");
   finish(review.keepingMark("a.md", last.receipt, last.hunk));
   expect(await desk.shown()).toEqual({ "a.md": [hunk(1)] });
@@ -93,12 +93,15 @@ test("words that the person typed between two unseen edits are the ones struck o
   desk.shell("a.md", "a green car\n");
   desk.type("a.md", "green", "teal");
   desk.shell("a.md", "a blue car\n");
-  expect(desk.workspace.review.unseen("a.md").hunks).toMatchObject([{ deletions: [{ at: 2, text: "teal" }] }]);
+  expect(finish(desk.workspace.review.findingUnseen("a.md")).hunks).toMatchObject([
+    { deletions: [{ at: 2, text: "teal" }] },
+  ]);
 });
 
 test("changes that took each other back, as a stash and its return do, leave no marks in the editor", async () => {
   const desk = openTestChanges({ "a.md": ROWS });
-  const marks = () => desk.workspace.review.unseen("a.md").hunks.map(({ from, to, removed }) => [to - from, removed]);
+  const marks = () =>
+    finish(desk.workspace.review.findingUnseen("a.md")).hunks.map(({ from, to, removed }) => [to - from, removed]);
   const edited = `Intro\n${done(ROWS, 5)}`;
   desk.shell("a.md", edited);
   const once = marks();
@@ -122,7 +125,7 @@ async function openEdited() {
   const edits = [2, 7].map((row) => ({ old: `${row} is open`, new: `${row} is done` }));
   await desk.call("file_patch", { path: "a.md", edits });
   const { review } = desk.workspace;
-  const hunks = () => review.unseen("a.md").hunks;
+  const hunks = () => finish(review.findingUnseen("a.md")).hunks;
   return Object.assign(desk, {
     edited: desk.read("a.md"),
     marks: () => hunks().map(({ client, from, to }) => `${client}: ${desk.read("a.md").slice(from, to)}`),

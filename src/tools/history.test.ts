@@ -143,7 +143,7 @@ test("W8: one hunk is undone or kept by itself", async () => {
     before: "two\n",
     after: "2\n",
   });
-  expect(review.unseen("a.md").hunks.map(({ from, to, removed }) => [from, to, removed])).toEqual([
+  expect(finish(review.findingUnseen("a.md")).hunks.map(({ from, to, removed }) => [from, to, removed])).toEqual([
     [5, 10, "one"],
     [12, 13, "two"],
     [15, 16, "three"],
@@ -151,7 +151,7 @@ test("W8: one hunk is undone or kept by itself", async () => {
   desk.undo({ receipt, path: "a.md", hunk: 1 });
   review.keep("a.md", receipt, 0);
   expect(desk.read("a.md")).toBe("top\r\n\r\nfirst\r\n\r\ntwo\r\n\r\n3\r\n");
-  expect(review.unseen("a.md").hunks.map(({ hunk }) => hunk)).toEqual([2]);
+  expect(finish(review.findingUnseen("a.md")).hunks.map(({ hunk }) => hunk)).toEqual([2]);
   desk.undo(receipt);
   expect(desk.read("a.md")).toBe("top\r\n\r\none\r\n\r\ntwo\r\n\r\nthree\r\n");
 });

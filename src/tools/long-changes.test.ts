@@ -39,7 +39,7 @@ test("two hunks of a large page that are kept at once are both seen in the edito
   const choices = [await desk.choose(UNSEEN, "a.md", 0), await desk.choose(UNSEEN, "a.md", 1)];
   inPauses(() => false);
   expect(await Promise.all(choices.map((each) => desk.changes().keep(UNSEEN, each)))).toEqual([[], []]);
-  expect(desk.workspace.review.unseen("a.md").hunks).toHaveLength(1);
+  expect(finish(desk.workspace.review.findingUnseen("a.md")).hunks).toHaveLength(1);
 });
 
 test("what is saved in a large page while it is being kept stays unseen", async () => {
@@ -82,13 +82,13 @@ test("one of thousands of marks is kept, and no other, though the page is saved 
   const { review } = desk.workspace;
   const edited = LARGE.replace(/(?<=[05] is )open/g, "done");
   for (const text of [edited, LARGE, edited]) desk.shell("a.md", text);
-  const before = review.unseen("a.md").hunks;
+  const before = finish(review.findingUnseen("a.md")).hunks;
   const work = review.keepingMark("a.md", before[1].receipt, before[1].hunk);
   expect(work.next().done).toBe(false);
   desk.type("a.md", "Row 3 ", "A new line.\nRow 3 ");
   finish(work);
   const rowOf = ({ from }) => desk.read("a.md").slice(0, from).split("\n").at(-1);
-  const after = review.unseen("a.md").hunks;
+  const after = finish(review.findingUnseen("a.md")).hunks;
   expect(after.slice(0, 2).map(rowOf)).toEqual(["Row 0 is ", "Row 10 is "]);
   expect(after).toHaveLength(before.length - 1);
 });

@@ -80,7 +80,7 @@ export const attentionRequests: Handlers<typeof ATTENTION_REQUESTS> = {
   "queue.address": ({ recipient }, { workspace }) => workspace.queue.address(recipient),
 
   "fence.get": (_, { workspace }) => workspace.fence.state(),
-  "fence.set": ({ pointers, writesOnly }, { workspace }) => workspace.fence.set(pointers, { writesOnly }),
+  "fence.set": ({ pointers, writesOnly }, { workspace }) => inSlices(workspace.fence.setting(pointers, { writesOnly })),
   "fence.switch": ({ writesOnly }, { workspace }) => workspace.fence.switch({ writesOnly }),
   "fence.narrow": ({ conversation }, { workspace }) =>
     workspace.fence.narrow(conversation, workspace.queue.recipients().conversations),

@@ -47,7 +47,7 @@ export const requests: Handlers<typeof REQUESTS> = {
     if ("conversation" in target) await workspace.credit.settled();
     return carryOut(workspace, undoOf(workspace, personAct("undo", callId), target, restore));
   },
-  "history.unseen": ({ path }, { workspace }) => workspace.review.unseen(gatedPath(workspace, path)),
+  "history.unseen": ({ path }, { workspace }) => inSlices(workspace.review.findingUnseen(gatedPath(workspace, path))),
   "history.keep": ({ path, receipt, hunk }, { workspace }) =>
     receipt === undefined || hunk === undefined
       ? workspace.review.keep(gatedPath(workspace, path), receipt, hunk)

@@ -297,6 +297,7 @@ export function* promptContext(desk: Desk, prompt: string, plan?: string): Work<
   const linked = linkParts(desk, links.slice(0, HOOK_LINKS), admit);
   const pointed = [...sentParts(desk, sent, admit), ...linked, ...more, ...queueParts(desk, admit, sent, isWake)];
   const news = yield* newsParts(desk, HOOK_NEWS_BYTES, answers[0]?.receipt);
+  if (desk.boundsWrites) yield;
   const fence = fenceParts(desk, admit, pointed);
   const parts = [openPageLine(desk) ?? "", ...fence, ...verdicts, ...news, ...pointed];
   const first = parts.findIndex((part) => typeof part === "string" && part !== "");

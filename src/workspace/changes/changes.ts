@@ -200,7 +200,7 @@ export class Changes {
 
   /** Undefined when there is nothing to show. */
   *#differenceOf(base: Base, candidate: ReturnType<Candidates["get"]>): Work<Difference | undefined> {
-    const comparison = candidate?.();
+    const comparison = candidate && (yield* candidate());
     const difference = comparison && (yield* Difference.of(comparison));
     if (!difference || difference.isEmpty) return undefined;
     if (base.kind !== "unseen") return difference;

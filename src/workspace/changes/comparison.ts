@@ -2,6 +2,7 @@ import type { BoardChange } from "../../model/board/types.ts";
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { OBSTACLES, type Obstacle } from "../../model/receipt.ts";
+import type { Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { fileStamp, statOf } from "../disk/disk.ts";
 import type { Documents } from "../documents/documents.ts";
@@ -43,7 +44,7 @@ export interface Comparison extends Pick<Standing, "pieces" | "existed"> {
 }
 
 /** The files that may differ from a base. Each is compared only when it is asked for. */
-export type Candidates = Map<DocumentPath, () => Comparison | undefined>;
+export type Candidates = Map<DocumentPath, () => Work<Comparison | undefined>>;
 
 export const reasonFor = (obstacle: Obstacle): string =>
   `${obstacle === "no-copy" ? "History has" : "It is"} ${OBSTACLES[obstacle]}.`;

@@ -74,7 +74,7 @@ export class Difference {
     if (isLarge) yield;
     const isBoard = kindOfPath(path) === "board" && !reason;
     const boardOf = () => (isBoard ? unlessRefused(() => today.snapshot?.boardFile.board ?? new Board()) : undefined);
-    const items = boardOf() && (comparison.items ?? itemsBetween(older, text));
+    const items = boardOf() && (comparison.items ?? (yield* itemsBetween(older, text)));
     if (isLarge) yield;
     // An edit in a pause takes the parsed board with it to the next version.
     const board = boardOf();

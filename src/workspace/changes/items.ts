@@ -8,7 +8,7 @@ import type { ChangedHunk } from "../../model/wire/changes.ts";
 import type { Work } from "../../model/work.ts";
 import { splitLines } from "../history/pieces.ts";
 import { itemTeller } from "../kinds/item-words.ts";
-import { mapping } from "../slices.ts";
+import { LARGE_TEXT, mapping } from "../slices.ts";
 
 /** One card or edge that differs, in words. */
 export interface ItemHunk extends Required<Pick<ChangedHunk, "item">> {
@@ -22,8 +22,16 @@ export const keyOf = ({ on, id }: ItemChange): string => `${on} ${id}`;
 const linesOf = (words: string): string[] => splitLines(withLineFeeds(words && `${words}\n`));
 
 /** What was done to the items, from the text before. Undefined when either version is no board. */
-export const itemsBetween = (before: string, after: string): BoardChange | undefined =>
-  unlessRefused(() => diffBoards(BoardFile.parse(before).board, BoardFile.parse(after).board));
+export function* itemsBetween(before: string, after: string): Work<BoardChange | undefined> {
+  const boards: (Board | undefined)[] = [];
+  for (const text of [before, after]) {
+    if (text.length > LARGE_TEXT) yield;
+    boards.push(unlessRefused(() => BoardFile.parse(text).board));
+  }
+  if (after.length > LARGE_TEXT) yield;
+  const [older, today] = boards;
+  return older && today && diffBoards(older, today);
+}
 
 /** What still stands of `items` on today's board. */
 export function* itemHunks(board: Board, items: BoardChange): Work<ItemHunk[]> {

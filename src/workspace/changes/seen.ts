@@ -4,7 +4,7 @@ import type { Review } from "../history/review.ts";
 import { groupsOf, type Source } from "../history/standing.ts";
 import type { Step } from "../log/steps.ts";
 import { Difference, type DifferenceHunk } from "./difference.ts";
-import { compareDocument, type HistoryParts, UNSEEN } from "./since-history.ts";
+import { comparingDocument, type HistoryParts, UNSEEN } from "./since-history.ts";
 
 export interface SeenParts extends HistoryParts {
   review: Review;
@@ -67,8 +67,9 @@ export class Seen {
     const ids = hunk ? [hunk.id] : [difference.id, ...difference.hunks.map(({ id }) => id)];
     for (const id of ids) this.#kept.add(id);
     records.set(KEPT, path, { state: this.#state, ids: [...this.#kept] } satisfies Kept);
+    const unseen = () => finish(comparingDocument(this.#parts, UNSEEN, path));
     // Git's hunks come from no step, so those that history has in their place are marked.
-    const own = steps ? difference : finish(Difference.of(compareDocument(this.#parts, UNSEEN, path)));
+    const own = steps ? difference : finish(Difference.of(unseen()));
     if (!hunk) {
       review.mark(path, steps ?? [...(own.of.steps ?? []), ...this.#unseenMoves()]);
       return;
@@ -87,14 +88,7 @@ export class Seen {
     const mark = () => review.mark(path, own.of.steps ?? [], (step, group) => seen.has(`${step} ${group}`));
     // A file that came or went is kept as a whole, and a board's items never blend.
     if (!isUnseen || difference.items || difference.status !== "changed") mark();
-    else
-      review.keepExactly(
-        path,
-        difference.of.pieces,
-        hunk.back,
-        mark,
-        () => compareDocument(this.#parts, UNSEEN, path).pieces,
-      );
+    else review.keepExactly(path, difference.of.pieces, hunk.back, mark, () => unseen().pieces);
   }
 
   #unseenMoves(): Step[] {

@@ -2,18 +2,19 @@ import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { type BigIntStats, lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
-import { diffText } from "../../model/change/diff.ts";
+import { diffing, diffText } from "../../model/change/diff.ts";
 import { type DocumentPath, joinPath, placesOf } from "../../model/document.ts";
 import { orNothing, Refusal } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { plainText, toRawChange } from "../../model/page/endings.ts";
-import type { Work } from "../../model/work.ts";
+import { finish, type Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { checkoutAround, gitFields, gitFolderOf, runGit, stampsOf } from "../access/repository.ts";
 import { fileStamp, stampOf } from "../disk/disk.ts";
 import type { Documents } from "../documents/documents.ts";
+import { isTooLarge } from "../documents/opaque.ts";
 import { splitLines } from "../history/pieces.ts";
-import { mapping } from "../slices.ts";
+import { LARGE_TEXT, mapping } from "../slices.ts";
 import { type Candidates, type Comparison, todayAt } from "./comparison.ts";
 
 interface Parts {
@@ -28,7 +29,6 @@ interface Entry {
 }
 
 const [LINK, SUBMODULE] = ["120000", "160000"];
-const LARGEST_BLOB = 2 * 2 ** 20;
 const MOST_BLOB_BYTES = 2 ** 27;
 /** Looking for renames compares every deleted file with every new one. */
 const MOST_PAIRS = 2500;
@@ -93,7 +93,7 @@ export class SinceGit {
       const [path, from] = [joinPath(top, name), origin && joinPath(top, origin)];
       const entry = this.#head.get(origin ?? name);
       const blob = entry && this.#blobs.get(entry.blob);
-      const compare = () => this.#compare({ name, path, from, entry, blob, isFiltered: filtered.has(name) });
+      const compare = () => this.#comparing({ name, path, from, entry, blob, isFiltered: filtered.has(name) });
       candidates.set(path, compare);
     }
     return candidates;
@@ -129,14 +129,14 @@ export class SinceGit {
     return true;
   }
 
-  #compare(file: {
+  *#comparing(file: {
     name: string;
     path: DocumentPath;
     from?: DocumentPath;
     entry?: Entry;
     blob?: Buffer | null;
     isFiltered: boolean;
-  }): Comparison {
+  }): Work<Comparison> {
     const { name, path, from, entry, blob } = file;
     const stats = this.#stat(name);
     const exists = stats !== undefined && !stats.isDirectory();
@@ -153,8 +153,9 @@ export class SinceGit {
       return { ...comparison, reason: today.problem ?? "Git's copy is not a text file." };
     // Git may have converted the line endings on its way in, so today's stay.
     const { snapshot } = today;
-    const back = snapshot
-      ? toRawChange(snapshot.text, diffText(snapshot.plain, plainText(older)))
+    const comparing = snapshot && diffing(snapshot.plain, plainText(older));
+    const back = comparing
+      ? toRawChange(snapshot.text, older.length + snapshot.size > LARGE_TEXT ? yield* comparing : finish(comparing))
       : diffText("", older);
     const mode = !exists && entry?.mode === "100755" ? 0o755 : undefined;
     return { ...comparison, mode, pieces: back.map((hunk) => ({ ...hunk, sources: [] })) };
@@ -214,16 +215,20 @@ export class SinceGit {
   }
 
   #readBlobs(): void {
-    const wanted = new Set([...this.#changed].flatMap((name) => this.#head.get(name)?.blob ?? []));
+    const wanted = Map.groupBy(
+      [...this.#changed].filter((name) => this.#head.has(name)),
+      (name) => this.#head.get(name)?.blob ?? "",
+    );
     this.#blobs = new Map([...this.#blobs].filter(([blob]) => wanted.has(blob)));
     const ask = (what: string, blobs: string[]) =>
       (blobs.length > 0 && runGit(this.#folder, ["cat-file", what], `${blobs.join("\n")}\n`)) || Buffer.alloc(0);
-    const missing = [...wanted].filter((blob) => !this.#blobs.has(blob));
+    const missing = [...wanted.keys()].filter((blob) => !this.#blobs.has(blob));
     for (const blob of missing) this.#blobs.set(blob, null);
     let room = MOST_BLOB_BYTES;
     const fitting = [...`${ask("--batch-check", missing)}`.matchAll(/^(\w+) blob (\d+)$/gm)].flatMap(
       ([, blob = "", size]) => {
-        if (Number(size) > Math.min(room, LARGEST_BLOB)) return [];
+        if (Number(size) > room || wanted.get(blob)?.every((name) => isTooLarge(name, { size: Number(size) })))
+          return [];
         room -= Number(size);
         return blob;
       },
@@ -269,9 +274,12 @@ export class SinceGit {
     if (left.length === 0 || left.length * arrived.length > MOST_PAIRS) return origins;
     const linesIn = (bytes?: Buffer | null) =>
       splitLines(plainText(textIn(bytes ?? undefined) ?? "")).filter((line) => /\w/.test(line));
-    const olds = left.map((origin) => ({ origin, lines: linesIn(this.#blobs.get(blobOf(origin))) }));
+    const olds = left.map((origin) => {
+      const blob = this.#blobs.get(blobOf(origin));
+      return { origin, lines: linesIn(blob && blob.length <= LIMITS.historyBytes ? blob : undefined) };
+    });
     const pairs = arrived.flatMap((name) => {
-      const isSmall = (this.#stat(name)?.size ?? 0) <= LARGEST_BLOB;
+      const isSmall = (this.#stat(name)?.size ?? 0) <= LIMITS.historyBytes;
       const lines = linesIn(isSmall ? orNothing(() => readFileSync(join(this.#folder, name))) : undefined);
       return olds.map(({ origin, lines: old }) => ({ name, origin, shared: sharedLines(old, lines) }));
     });

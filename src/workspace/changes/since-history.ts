@@ -1,10 +1,11 @@
 import { applyChange, type Hunk } from "../../model/change/text.ts";
 import { type DocumentPath, placesOf } from "../../model/document.ts";
+import { finish, type Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { Documents } from "../documents/documents.ts";
 import { keptParts } from "../history/kept-parts.ts";
-import { type Chooser, chooseUnseen, standingOf } from "../history/standing.ts";
+import { type Chooser, chooseUnseen, tracing } from "../history/standing.ts";
 import { revivalOf, routeOfDeleted, routesOf } from "../history/undo.ts";
 import type { Edit } from "../log/act.ts";
 import type { Head } from "../log/heads.ts";
@@ -79,7 +80,13 @@ const chooserOf =
   };
 
 /** Adds the files of the base that lost its path to one that was moved in. They have no place of their own in a list. */
-function withReplaced(parts: HistoryParts, selection: Selection, file: Comparison | undefined, moves: Step[]) {
+function* withReplaced(
+  parts: HistoryParts,
+  selection: Selection,
+  comparing: Work<Comparison | undefined>,
+  moves: Step[],
+) {
+  const file = yield* comparing;
   if (!file) return undefined;
   const { db, log } = parts;
   const { path } = file;
@@ -96,7 +103,7 @@ function withReplaced(parts: HistoryParts, selection: Selection, file: Compariso
     if (steps.some(({ document }) => document === head.id)) continue;
     const { all, selected } = stepsAt(parts, selection, head);
     const own = all.filter(({ id }) => selected.has(id));
-    const { pieces, existed, hasGap } = standingOf(all, chooserOf(selection, selected));
+    const { pieces, existed, hasGap } = finish(tracing(all, chooserOf(selection, selected)));
     if (!existed || hasGap || own.at(-1)?.after !== null || own.some(({ obstacle }) => obstacle)) continue;
     const text = [{ at: 0, remove: "", insert: applyChange("", pieces) }];
     replaced.push(revivalOf(log, head.id, { path, text, mode: earlierMode(own, head) }, moves));
@@ -106,7 +113,7 @@ function withReplaced(parts: HistoryParts, selection: Selection, file: Compariso
 }
 
 /** One document, with the selected steps taken out and all the others left in. */
-export function compareDocument(parts: HistoryParts, selection: Selection, path: DocumentPath): Comparison {
+export function* comparingDocument(parts: HistoryParts, selection: Selection, path: DocumentPath): Work<Comparison> {
   const { log } = parts;
   // First, since the look at the disk may come upon one more step.
   const today = todayAt(parts, path);
@@ -117,7 +124,7 @@ export function compareDocument(parts: HistoryParts, selection: Selection, path:
   const choose = chooserOf(selection, selected);
   const chosen = all.filter(({ id }) => selected.has(id));
   const isKnown = !today.problem && head.version === (today.snapshot?.version ?? null);
-  const { pieces, existed, hasGap } = standingOf(all, choose, {
+  const { pieces, existed, hasGap } = yield* tracing(all, choose, {
     text: isKnown && today.snapshot?.kind !== "board" ? today.snapshot?.text : undefined,
     ...(selection.isUnseen && { forgets: isOneLine, kept: keptParts(parts.records, head.id) }),
   });
@@ -152,7 +159,7 @@ export function sinceHistory(parts: HistoryParts, selection: Selection, paths?: 
   const candidates: Candidates = new Map();
   const changed = `SELECT path FROM documents WHERE id IN (SELECT s.document ${stepsOf(selection)})`;
   for (const { path } of db.all<{ path: DocumentPath }>(changed, ...selection.values))
-    if (!isInTrash(path) && isAsked(path)) candidates.set(path, () => compareDocument(parts, selection, path));
+    if (!isInTrash(path) && isAsked(path)) candidates.set(path, () => comparingDocument(parts, selection, path));
 
   const moves = db.all<Step>(
     `SELECT s.* ${stepsOf(selection)} AND s.moved_from IS NOT NULL ORDER BY s.id`,
@@ -165,9 +172,9 @@ export function sinceHistory(parts: HistoryParts, selection: Selection, paths?: 
     const path = isInTrash(now) ? back.to : now;
     if (isInTrash(path) || (isInTrash(now) && (now !== back.from || candidates.has(path)))) continue;
     const move = { from: now, to: back.to };
-    const compare = (): Comparison | undefined => {
+    const compare = function* (): Work<Comparison | undefined> {
       if (isInTrash(now)) return { path, move, today: { exists: false }, existed: true, pieces: [], steps: own };
-      const file = compareDocument(parts, selection, path);
+      const file = yield* comparingDocument(parts, selection, path);
       const isOnlyMoved = file.steps?.length === 0 && file.pieces.length === 0;
       const steps = [...(file.steps ?? []), ...own];
       // A file that was made after the base has no place to go back to.

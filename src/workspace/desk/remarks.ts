@@ -2,6 +2,7 @@ import { isAtOrUnder } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import { isThread, type Reply, type Thread } from "../../model/remark.ts";
+import { finish } from "../../model/work.ts";
 import { NO_FILE } from "../disk/disk.ts";
 import { retryIfOvertaken } from "../documents/planning.ts";
 import { isFinished, isQueued, noSuchRemark, type Remark, stateOf } from "../pointing/remarks.ts";
@@ -73,7 +74,9 @@ export class DeskRemarks {
       throw new Refusal("TOO_LARGE", `Agents have ${MOST_OPENED} threads open.`, "Ask the person to close some.");
     const thread = { note: parts.secrets.scrub(text), author: caller.conversation, callId: act.callId };
     const { remarks } = parts;
-    return remarks.madeBy(act.callId) ?? remarks.add(remarks.place(target, []), { ...thread, byPerson: false });
+    return (
+      remarks.madeBy(act.callId) ?? remarks.add(finish(remarks.placing(target, [])), { ...thread, byPerson: false })
+    );
   }
 
   /** Gives the line that ends a change's result. */

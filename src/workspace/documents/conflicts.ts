@@ -17,10 +17,12 @@ import type { Transition } from "../kinds/kind.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import { type ChangeLog, leadTo } from "../log/log.ts";
 import { patchOf, type Step } from "../log/steps.ts";
+import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
 
 interface Parts {
   access: Access;
+  db: Database;
   events: EventBus;
   find(path: DocumentPath): Snapshot | undefined;
   log: ChangeLog;
@@ -53,9 +55,14 @@ function asSaves<Each extends Step>(steps: Each[]): (Each & { change: TextChange
 export class Conflicts {
   readonly #parts: Parts;
   readonly #expected = new Map<DocumentPath, string>();
+  /** No recent typing lies before this step, so a file that is saved on and on is not searched again for any. */
+  #untyped?: { document: number; step: number };
 
   constructor(parts: Parts) {
     this.#parts = parts;
+    parts.db.replaced.on(() => {
+      this.#untyped = undefined;
+    });
     parts.events.on("document.moved", ({ from, to }) => {
       for (const conflict of this.#all()) this.#store({ ...conflict, path: afterMove(conflict.path, from, to) });
     });
@@ -87,9 +94,7 @@ export class Conflicts {
   /** Makes conflicts of the recent typing that another program's save, which was just recorded, has dropped. */
   keepDropped({ path, after, text }: Transition): Conflict[] {
     if (!after || !text?.length || (after.kind !== "page" && !KINDS[after.kind].source)) return [];
-    const { heads, steps } = this.#parts.log;
-    const head = heads.at(path);
-    const recent = head ? steps.sinceTyping(head.id, Date.now() - RECENT_MS, MOST_RECENT_STEPS) : [];
+    const recent = this.#sinceTyping(path);
     const earlier = leadTo(recent, after.version) ? asSaves(recent) : [];
     const save = earlier.pop();
     const over = save?.before;
@@ -126,6 +131,15 @@ export class Conflicts {
   repin(): void {
     for (const path of new Set(this.#all().map((conflict) => conflict.path)))
       for (const conflict of this.list(path)) this.#store(conflict);
+  }
+
+  #sinceTyping(path: DocumentPath) {
+    const { heads, steps } = this.#parts.log;
+    const document = heads.at(path)?.id ?? 0;
+    const after = this.#untyped?.document === document ? this.#untyped.step : 0;
+    const recent = steps.sinceTyping(document, after, Date.now() - RECENT_MS, MOST_RECENT_STEPS);
+    if (recent.length === 0) this.#untyped = { document, step: steps.lastId(document) };
+    return recent;
   }
 
   #of(path: DocumentPath, today: Snapshot | undefined): Conflict[] {

@@ -93,7 +93,7 @@ export class Documents {
     const outside = new OutsideRecorder({ access, baselines, busy, db, log });
     this.#baselines = baselines;
     this.#crossings = new Crossings({ background, disk, notices, records });
-    const conflicts = new Conflicts({ access, events, find: (path) => this.find(path), log, records });
+    const conflicts = new Conflicts({ access, db, events, find: (path) => this.find(path), log, records });
     this.conflicts = conflicts;
     const reader = new Reader({ access, announcer, cache, conflicts, log, outside, whereabouts, writer });
     this.survey = new Survey({ access, background, baselines, busy, cache, db, log, notices, reader, whereabouts });

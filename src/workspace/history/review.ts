@@ -25,7 +25,7 @@ import type { Records } from "../state/records.ts";
 import { keptParts, setKeptParts } from "./kept-parts.ts";
 import { groupKey, groupOf, keyOf, needsNetMarks, netMarks } from "./net-marks.ts";
 import type { Piece } from "./pieces.ts";
-import { chooseUnseen, inRoundTrips, type Source, standingOf } from "./standing.ts";
+import { chooseUnseen, inRoundTrips, MANY_PIECES, type Source, tracing } from "./standing.ts";
 
 interface Parts {
   db: Database;
@@ -37,9 +37,17 @@ interface Parts {
 
 type Marks = Pick<Step, "id" | "unseen">;
 
+interface Unseen {
+  text: string;
+  version: Version;
+  /** Since the oldest unseen one, newest first. */
+  steps: Step[];
+  /** What is left of them. */
+  pieces?: Piece<Source>[];
+}
+
 const MOST_DETAILED_DOCUMENTS = 50;
 const MOST_UNSEEN_STEPS = 200;
-const MANY_PIECES = 1000;
 
 const isAllUnseen = ({ unseen }: Marks) => unseen !== null && !unseen.includes("-");
 
@@ -106,8 +114,8 @@ export class Review {
     });
   }
 
-  unseen(path: DocumentPath): { version: Version; hunks: UnseenHunk[] } {
-    const { text, version, steps, pieces } = this.#standing(path);
+  *findingUnseen(path: DocumentPath): Work<{ version: Version; hunks: UnseenHunk[] }> {
+    const { text, version, steps, pieces } = yield* this.#standingNow(path);
     const receiptOf = this.#markedReceipts();
     const net = (pieces ? netMarks(text, pieces) : []).flatMap(({ source, pieces: own, ...mark }) => {
       const receipt = receiptOf(source.step);
@@ -139,14 +147,15 @@ export class Review {
 
   /** Keeps all that one of the editor's marks shows. */
   *keepingMark(path: DocumentPath, receipt: ReceiptId, hunk: number): Work {
-    const { text = "", steps = [], pieces = [] } = (yield* this.#standingThenPausing(path)) ?? {};
+    const isThere = unlessRefused(() => this.#parts.documents.find(path));
+    const { text = "", steps = [], pieces = [] } = isThere ? yield* this.#standingNow(path) : {};
     const kept = netMarks(text, pieces)
       .filter(({ source }) => source.step.receipt === receipt && groupOf(source) === hunk)
       .flatMap((mark) => mark.pieces);
     const groups = new Set(kept.flatMap(({ sources }) => sources.map(keyOf)));
     const mark = () => this.mark(path, steps, (step, group) => groups.has(groupKey(step, group)));
     if (kept.length === 0) this.keep(path, receipt, hunk);
-    else this.keepExactly(path, pieces, kept, mark, () => this.#standing(path, true).pieces ?? []);
+    else this.keepExactly(path, pieces, kept, mark, () => finish(this.#standing(path, true)).pieces ?? []);
   }
 
   /**
@@ -196,25 +205,26 @@ export class Review {
   }
 
   /** With thousands of pieces it pauses, and works them out again if the file was saved or marked meanwhile. */
-  *#standingThenPausing(path: DocumentPath) {
-    const { documents, events } = this.#parts;
-    const find = () => unlessRefused(() => this.#standing(path));
-    const found = find();
-    if (!found?.pieces || found.pieces.length <= MANY_PIECES) return found;
+  *#standingNow(path: DocumentPath): Work<Unseen> {
+    const { documents, events, log } = this.#parts;
+    const lastStep = () => log.steps.lastId(log.heads.at(path)?.id ?? 0);
     let isMarked = false;
     const stop = events.on("history.unseen", (marked) => {
       isMarked ||= marked.path === path;
     });
     try {
-      yield;
-      return unlessRefused(() => documents.find(path))?.version !== found.version || isMarked ? find() : found;
+      const found = yield* this.#standing(path);
+      if (!found.pieces) return found;
+      if (found.pieces.length > MANY_PIECES) yield;
+      const isSaved = documents.read(path).version !== found.version || lastStep() !== found.steps[0]?.id;
+      return isSaved || isMarked ? finish(this.#standing(path)) : found;
     } finally {
       stop();
     }
   }
 
-  /** The steps since the oldest unseen one, newest first, and what is left of them if that is needed or `isWanted`. */
-  #standing(path: DocumentPath, isWanted = false) {
+  /** It has the pieces if the marks need them, or if `isWanted`. */
+  *#standing(path: DocumentPath, isWanted = false): Work<Unseen> {
     const { db, documents, log, records } = this.#parts;
     const { text, version } = documents.read(path);
     const document = log.heads.at(path)?.id ?? 0;
@@ -227,10 +237,9 @@ export class Review {
     const kept = keptParts(records, document);
     const receiptOf = this.#markedReceipts();
     const choose = (step: Step) => receiptOf(step) && chooseUnseen(step);
+    if (!isWanted && !needsNetMarks(steps, text, kept)) return { text, version, steps };
     // A change that has been edited since no longer counts as unseen.
-    const tracing = { text, kept, forgets: () => true };
-    const pieces: Piece<Source>[] | undefined =
-      isWanted || needsNetMarks(steps, text, kept) ? standingOf(steps.toReversed(), choose, tracing).pieces : undefined;
+    const { pieces } = yield* tracing(steps.toReversed(), choose, { text, kept, forgets: () => true });
     return { text, version, steps, pieces };
   }
 

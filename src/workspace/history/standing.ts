@@ -2,6 +2,7 @@ import { composeAll, composeChanges, hunksTouching, mapOffset } from "../../mode
 import { applyChange, hunkEnd, invertChange, rangeOf, type TextChange } from "../../model/change/text.ts";
 import type { Version } from "../../model/document.ts";
 import { holds } from "../../model/text.ts";
+import type { Work } from "../../model/work.ts";
 import { OUTSIDE } from "../log/act.ts";
 import { type AuthoredStep, partKey, patchOf, type Step, UNKNOWN } from "../log/steps.ts";
 import { PieceFollower } from "./follow-pieces.ts";
@@ -124,6 +125,7 @@ export interface Tracing {
 }
 
 const MOST_ASIDE = 50;
+export const MANY_PIECES = 1000;
 
 /** Whether a change touches none of the pieces, which have yet to be carried over the change before it. */
 function isAwayFrom(pieces: TextChange, before: TextChange, change: TextChange): boolean {
@@ -134,12 +136,12 @@ function isAwayFrom(pieces: TextChange, before: TextChange, change: TextChange):
   );
 }
 
-/** Follows the chosen parts of `steps` through the rest. */
-export function standingOf(
+/** Follows the chosen parts of `steps` through the rest. It reads nothing else, and pauses among many pieces. */
+export function* tracing(
   steps: AuthoredStep[],
   choose: Chooser,
   { text, forgets, kept = [] }: Tracing = {},
-): Standing {
+): Work<Standing> {
   const [follower, takenOut, textBefore] = [new PieceFollower(), new TakenOut<Source>(), textsBefore(steps, text)];
   const keptAt = Map.groupBy(kept, ({ step, version }) => `${step} ${version}`);
   let now: Standing = { pieces: [], existed: steps[0]?.before !== null, hasGap: false };
@@ -158,7 +160,8 @@ export function standingOf(
     now = { ...now, pieces: carryPieces(now.pieces, aside, () => undefined) };
     aside = [];
   };
-  steps.forEach((step, place) => {
+  for (const [place, step] of steps.entries()) {
+    if (now.pieces.length > MANY_PIECES) yield;
     const isChosen = choose(step);
     // Or a later edit anywhere in a file that was written anew would overlap all of it.
     if (isCoarse && !isChosen) now = { ...now, pieces: refinePieces(now.pieces) };
@@ -171,7 +174,7 @@ export function standingOf(
     if (isPlain && step.before && step.after && aside.length < MOST_ASIDE && isAwayFrom(now.pieces, aside, patch)) {
       aside = composeChanges(aside, patch);
       recent.clear();
-      return;
+      continue;
     }
     passAside();
     if (isReturnedTo) earlier.set(step.before, now);
@@ -180,6 +183,7 @@ export function standingOf(
     if (isByProgram(step)) takenOut.note(patch, now.pieces);
     takenOut.pass(patch, isOwn, now.pieces);
     if (isGap) takenOut.clear();
+    if (patch.length > MANY_PIECES) yield;
     // Going back to an earlier version, as an undo or `git checkout` does, needs no tracing.
     if (!isGap && isChosenWhole(step, isChosen)) recent.add(step.before);
     else recent.clear();
@@ -201,12 +205,12 @@ export function standingOf(
       for (const piece of returns?.size ? pieces : []) piece.sources = [...new Set(piece.sources.flatMap(firstMade))];
       now = { ...now, pieces: same ? withSourcesOf(same.pieces, pieces) : pieces };
     }
-    if (!ranges) return;
+    if (!ranges) continue;
     const isKept = (piece: Piece<Source>) => ranges.some((range) => holds(range, rangeOf(piece)));
     now = { ...now, pieces: (isCoarse ? refinePieces(now.pieces) : now.pieces).filter((piece) => !isKept(piece)) };
     isCoarse = false;
     recent.clear();
-  });
+  }
   passAside();
   return isCoarse ? { ...now, pieces: refinePieces(now.pieces) } : now;
 }

@@ -291,14 +291,19 @@ export class Steps {
     return this.#db.get<{ id: number | null }>(sql, document, among)?.id ?? undefined;
   }
 
-  /** Oldest first, from the first that the person typed after a time. With no such step, none. */
-  sinceTyping(document: number, time: number, limit: number): (Step & { at: number; isTyping: 0 | 1 })[] {
+  /** Oldest first, from the first that the person typed after a step and a time. With no such step, none. */
+  sinceTyping(
+    document: number,
+    after: number,
+    time: number,
+    limit: number,
+  ): (Step & { at: number; isTyping: 0 | 1 })[] {
     const sql = `WITH latest AS (
         SELECT s.id, s.at, r.tool IS ?4 AS isTyping FROM changes s LEFT JOIN receipts r ON r.id = s.receipt
-        WHERE document = ?1 AND pending IS NULL ORDER BY s.id DESC LIMIT ?3)
+        WHERE document = ?1 AND s.id > ?5 AND pending IS NULL ORDER BY s.id DESC LIMIT ?3)
       SELECT changes.*, isTyping FROM latest JOIN changes USING (id)
       WHERE id >= (SELECT min(id) FROM latest WHERE isTyping AND at >= ?2) ORDER BY id`;
-    return this.#db.all(sql, document, time, limit, TYPING);
+    return this.#db.all(sql, document, time, limit, TYPING, after);
   }
 
   /** How much has happened to a document since a step. */

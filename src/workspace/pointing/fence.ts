@@ -8,6 +8,7 @@ import { type Pointer, rangeOf } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import { inked } from "../../model/text.ts";
 import type { FenceState } from "../../model/wire/attention.ts";
+import type { Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { type Held, heldBy } from "../anchors/anchors.ts";
 import type { EventBus } from "../events.ts";
@@ -115,6 +116,12 @@ export class Fence {
     const { writesOnly, narrowed } = items.length > 0 ? this.#terms : {};
     const pointers = this.#descriptions.of(items).map(([, described]) => described);
     return { pointers, lost: this.#lost, writesOnly, conversation: narrowed?.to };
+  }
+
+  /** It goes up in one piece, once the files of a large frame's cards have been met. */
+  *setting(given: Pointer[], terms: Pick<Terms, "writesOnly">): Work {
+    for (const pointer of given) yield* this.#parts.resolver.foreseeing(pointer);
+    this.set(given, terms);
   }
 
   set(given: Pointer[], { writesOnly }: Pick<Terms, "writesOnly"> = {}): void {

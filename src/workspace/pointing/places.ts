@@ -16,7 +16,7 @@ import type { Documents } from "../documents/documents.ts";
 import type { Picture, Target } from "../kinds/kind.ts";
 import type { Edit } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
-import type { CardFiles } from "./card-files.ts";
+import { type CardFiles, MANY_FILE_CARDS } from "./card-files.ts";
 import { refusalOf } from "./descriptions.ts";
 import type { RemarkPictures } from "./remark-pictures.ts";
 import { firstPicture, type Resolver, textOfParts } from "./resolver.ts";
@@ -48,6 +48,10 @@ interface Placed {
 }
 
 const LONGEST_KEPT = 100_000;
+const MANY_CARDS = 1000;
+
+export const takesLongToRead = ({ cards = [] }: Target): boolean =>
+  cards.length > MANY_CARDS || cards.filter(({ type }) => type === "file").length > MANY_FILE_CARDS;
 
 /** What stands at remarks' places, and what stood there. It passes no gate. */
 export class Places {

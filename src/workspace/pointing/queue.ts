@@ -9,12 +9,11 @@ import type { Access } from "../access/access.ts";
 import { QUEUE } from "../anchors/anchors.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { EventBus } from "../events.ts";
-import type { Target } from "../kinds/kind.ts";
 import type { ChangeLog } from "../log/log.ts";
 import { FEW, runInSlices, type Work } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
-import { MANY_FILE_CARDS } from "./card-files.ts";
+import { takesLongToRead } from "./places.ts";
 import { RemarkList, type RemarkListParts } from "./remark-list.ts";
 import { isQueued, type Placing, type Remark, type Remarks } from "./remarks.ts";
 import { ReturningTabs } from "./returning-tabs.ts";
@@ -37,10 +36,6 @@ interface Adding extends Illustration {
 }
 
 const MOST_ITEMS = 500;
-const MANY_CARDS = 1000;
-
-const takesLongToRead = ({ cards = [] }: Target) =>
-  cards.length > MANY_CARDS || cards.filter(({ type }) => type === "file").length > MANY_FILE_CARDS;
 
 /** The remarks that are not yet sent, and which agents are there to take them. */
 export class Queue {
@@ -129,7 +124,7 @@ export class Queue {
         const isLarge = takesLongToRead(found.target);
         if (isLarge) yield;
         const { target, disclosed } = !isLarge || found.step === log.steps.latestId() ? found : find(pointer);
-        const placing = remarks.place(target, disclosed);
+        const placing = yield* remarks.placing(target, disclosed);
         unused.push(placing);
         if (isLarge) yield;
         this.#list.foresee(placing);

@@ -9,10 +9,11 @@ import {
   type Thread,
 } from "../../model/remark.ts";
 import { Signal } from "../../model/signal.ts";
+import type { Work } from "../../model/work.ts";
 import { type Anchor, type Anchors, QUEUE } from "../anchors/anchors.ts";
 import type { Target } from "../kinds/kind.ts";
 import type { Database } from "../state/database.ts";
-import type { Places, Written } from "./places.ts";
+import { type Places, takesLongToRead, type Written } from "./places.ts";
 import type { RemarkPictures } from "./remark-pictures.ts";
 
 interface Parts {
@@ -157,15 +158,22 @@ export class Remarks {
   }
 
   /** The long part of adding a remark. Whoever does not go on to `add` it drops the anchor. */
-  place(target: Target, disclosed: string[]): Placing {
+  *placing(target: Target, disclosed: string[]): Work<Placing> {
     const { anchors, db, places } = this.#parts;
-    return db.transaction(() => {
-      const [anchor] = anchors.lastSeen([anchors.add(QUEUE, target.pointer)]) as [Anchor];
-      return { anchor, disclosed, written: places.written({ anchor, disclosed }) };
-    });
+    const id = anchors.add(QUEUE, target.pointer);
+    try {
+      if (takesLongToRead(target)) yield;
+      return db.transaction(() => {
+        const [anchor] = anchors.get([id]) as [Anchor];
+        return { anchor, disclosed, written: places.written({ anchor, disclosed }) };
+      });
+    } catch (error) {
+      anchors.drop([id]);
+      throw error;
+    }
   }
 
-  /** Drops the anchors that a crash left between `place` and `add`. */
+  /** Drops the anchors that a crash left between `placing` and `add`. */
   tidy(): void {
     const sql = "SELECT id FROM anchors WHERE holder = ? AND id NOT IN (SELECT anchor FROM remarks)";
     const ids = this.#parts.db.all<{ id: number }>(sql, QUEUE).map(({ id }) => id);

@@ -24,6 +24,7 @@ interface Parts {
 
 /** Linux drops events, unannounced, when about twice this many wait to be read. */
 const EVENTS_THAT_MAY_OVERFLOW = 8000;
+const MANY_FILES = 1000;
 const FEW_PATHS = 100;
 const ENTRIES_AT_ONCE = 1000;
 const DEFAULT_FIND_LIMIT = 50;
@@ -311,6 +312,7 @@ export class Tree {
     const hasHeardAll = this.#isScanned && this.#scanner.isSure && !mayHaveMissed && !newRules;
     if (isLate) this.missed.emit([...changed]);
     if (changed.size > 0) documents.survey.check([...changed], hasHeardAll ? heardUntil : 0);
+    if (changed.size > MANY_FILES) yield;
     this.#announce(findings);
     if (newRules || mayHaveMissed) for (const top of this.#scanner.tops) yield* this.#survey(top);
   }
