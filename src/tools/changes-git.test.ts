@@ -1,6 +1,7 @@
 import {
   chmodSync,
   existsSync,
+  mkdirSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -9,8 +10,8 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
-import { expect, test } from "vitest";
+import { delimiter, join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { openTestChanges, UNSEEN } from "./testing/changes.ts";
 
 const ROWS = Array.from({ length: 9 }, (_, row) => `row ${row + 1} is open\n`).join("");
@@ -138,4 +139,45 @@ test("a conversation in a worktree is reviewed in its own folder, and not in the
   await desk.take(own);
   expect([desk.read("../feature/a.md"), desk.read("a.md")]).toEqual([ROWS, done(1)]);
   await expect(desk.list({ kind: "git", root: desk.folder })).rejects.toThrow("neither this project");
+});
+
+test("against git's HEAD, a page is compared up to its own limit, and a source file up to history's", async () => {
+  const large = (rows) => rows + "A long line that stays as it is.\n".repeat(70_000);
+  const desk = openCheckout({ "a.md": large(ROWS), "a.ts": large("") });
+  desk.write("a.md", large(done(2)));
+  desk.write("a.ts", ROWS);
+  expect(await desk.list(desk.head)).toMatchObject([
+    { path: "a.md", hunks: [{ line: 2 }], reason: undefined },
+    { path: "a.ts", hunks: [], reason: expect.stringContaining("too large") },
+  ]);
+});
+
+/** From now on, git runs these shell words before it lists the checkout's files. */
+function beforeListing(desk, words) {
+  const [folder, path] = [join(desk.folder, "programs"), process.env.PATH];
+  mkdirSync(folder);
+  const script = `#!/bin/sh\ncase "$*" in *--others*) ${words};; esac\nPATH='${path}' exec git "$@"\n`;
+  writeFileSync(join(folder, "git"), script, { mode: 0o755 });
+  vi.stubEnv("PATH", folder + delimiter + path);
+  onTestFinished(() => vi.unstubAllEnvs());
+}
+
+test("other calls are answered while git is slow", async () => {
+  const desk = openCheckout({ "a.md": ROWS });
+  const [asked, released] = [join(desk.folder, "asked"), join(desk.folder, "released")];
+  beforeListing(desk, `touch '${asked}'; until [ -e '${released}' ]; do sleep 0.02; done`);
+  const listing = desk.shown(desk.head);
+  await expect.poll(() => existsSync(asked)).toBe(true);
+  await desk.call("file_patch", { path: "a.md", edits: [{ old: "3 is open", new: "3 is done" }] });
+  writeFileSync(released, "");
+  expect(await listing).toEqual({ "a.md": [hunk(3)] });
+});
+
+test("when git cannot list the new files, Changes says so and shows no list without them", async () => {
+  const desk = openCheckout({ "a.md": ROWS });
+  beforeListing(desk, "exit 1");
+  await expect(desk.list(desk.head)).rejects.toThrow("Git could not read");
+  vi.unstubAllEnvs();
+  desk.write("new.md", "New.\n");
+  expect(await desk.list(desk.head)).toMatchObject([{ path: "new.md" }]);
 });

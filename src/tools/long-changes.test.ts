@@ -92,3 +92,15 @@ test("one of thousands of marks is kept, and no other, though the page is saved 
   expect(after.slice(0, 2).map(rowOf)).toEqual(["Row 0 is ", "Row 10 is "]);
   expect(after).toHaveLength(before.length - 1);
 });
+
+test.each([1, 2, 3, 4])("thousands of marks are today's, though the page is typed in during pause %i", (nth) => {
+  const desk = openTestChanges({ "a.md": LARGE });
+  const edited = LARGE.replace(/(?<=[05] is )open/g, "done");
+  for (const text of [edited, LARGE, edited]) desk.shell("a.md", text);
+  const work = desk.workspace.review.findingUnseen("a.md");
+  for (const _ of Array(nth)) expect(work.next().done).toBe(false);
+  desk.type("a.md", "Row 3 ", "A new line.\nRow 3 ");
+  const text = desk.read("a.md");
+  const marked = finish(work).hunks.map(({ from, to }) => text.slice(from, to));
+  expect(marked).toEqual(Array(1200).fill("done"));
+});

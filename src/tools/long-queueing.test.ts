@@ -55,17 +55,20 @@ test("a passage that is deleted before its turn refuses them all, and leaves no 
   expect([desk.words(), desk.anchorCount()]).toEqual([[], 0]);
 });
 
-test("P9: a large frame whose board gives its name to a twin in a pause is not queued as the twin's", async () => {
-  const cards = Array.from({ length: 1001 }, (_, index) => card(`c${index}`, 10, 10));
-  const board = { nodes: [frame("f", 0, 0, 400, 300), ...cards], edges: [] };
-  const desk = openTestDesk({ "a.canvas": board, "twin.canvas": { ...board, nodes: board.nodes.slice(0, 2) } });
-  const work = desk.workspace.queue.adding([{ kind: "cards", path: "a.canvas", ids: ["f"] }], { byPerson: true });
-  work.next();
-  await moveEntry(desk.workspace, "a.canvas", "b.canvas", "away");
-  await moveEntry(desk.workspace, "twin.canvas", "a.canvas", "in");
-  await inSlices(work);
-  expect(desk.workspace.queue.state().items.map(({ pointer }) => pointer.path)).toEqual(["b.canvas"]);
-});
+test.each([1, 2, 3])(
+  "P9: a large frame whose board gives its name to a twin in pause %i is not queued as the twin's",
+  async (nth) => {
+    const cards = Array.from({ length: 1001 }, (_, index) => card(`c${index}`, 10, 10));
+    const board = { nodes: [frame("f", 0, 0, 400, 300), ...cards], edges: [] };
+    const desk = openTestDesk({ "a.canvas": board, "twin.canvas": { ...board, nodes: board.nodes.slice(0, 2) } });
+    const work = desk.workspace.queue.adding([{ kind: "cards", path: "a.canvas", ids: ["f"] }], { byPerson: true });
+    for (const _ of Array(nth)) work.next();
+    await moveEntry(desk.workspace, "a.canvas", "b.canvas", "away");
+    await moveEntry(desk.workspace, "twin.canvas", "a.canvas", "in");
+    await inSlices(work);
+    expect(desk.workspace.queue.state().items.map(({ pointer }) => pointer.path)).toEqual(["b.canvas"]);
+  },
+);
 
 test("a queue that fills up meanwhile refuses them all", async () => {
   const desk = withRows(510);

@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
@@ -8,6 +8,7 @@ import { fileStamp } from "../disk/disk.ts";
 import { ifReachable, reachableStats } from "../disk/paths.ts";
 
 const GIT_TIMEOUT_MS = 5000;
+const ASKED_TIMEOUT_MS = 30_000;
 
 /** Git also goes on without a file that it cannot read. */
 export const textOf = (file: string): string =>
@@ -42,12 +43,12 @@ export const checkoutAround = (folder: string): string | undefined =>
   gitFolderOf(folder) ? folder : dirname(folder) === folder ? undefined : checkoutAround(dirname(folder));
 
 /**
- * Only for commands that read what git has stored; undefined if one fails. The project's configuration may name programs,
- * and none may run (A4). Of those, such a command could start only a file monitor, or a fetch of what a partial clone lacks.
+ * Only for commands that read what git has stored. The project's configuration may name programs, and none may run
+ * (A4). Of those, such a command could start only a file monitor, or a fetch of what a partial clone lacks.
  */
-export function runGit(folder: string, command: string[], input?: string): Buffer | undefined {
+function callOf(folder: string, command: string[]) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_(GLOBAL|(NO)?SYSTEM)$)/.test(name));
-  const { status, stdout } = spawnSync("git", ["--no-pager", "-C", folder, "-c", "core.fsmonitor=", ...command], {
+  const options = {
     // Windows looks for a program in the working folder first.
     cwd: dirname(process.execPath),
     env: {
@@ -56,18 +57,38 @@ export function runGit(folder: string, command: string[], input?: string): Buffe
       GIT_NO_LAZY_FETCH: "1",
       GIT_ALLOW_PROTOCOL: "none",
     },
-    input,
-    stdio: ["pipe", "pipe", "ignore"],
     maxBuffer: 2 ** 28,
-    timeout: GIT_TIMEOUT_MS,
     windowsHide: true,
-  });
+  };
+  return { words: ["--no-pager", "-C", folder, "-c", "core.fsmonitor=", ...command], options };
+}
+
+/** For the gate, which cannot wait. Undefined if the command fails. */
+function runGit(folder: string, command: string[], input?: string): Buffer | undefined {
+  const { words, options } = callOf(folder, command);
+  const { status, stdout } = spawnSync("git", words, { ...options, input, timeout: GIT_TIMEOUT_MS });
   return status === 0 ? stdout : undefined;
 }
 
-/** For a command that ends each field with a NUL. */
-export const gitFields = (folder: string, ...command: string[]): string[] =>
-  runGit(folder, command)?.toString().split("\0").slice(0, -1) ?? [];
+/** Other calls are answered meanwhile. Undefined if the command fails. */
+export function askGit(
+  folder: string,
+  command: string[],
+  { input, signal }: { input?: string; signal: AbortSignal },
+): Promise<Buffer | undefined> {
+  const { words, options } = callOf(folder, command);
+  return new Promise((answer) => {
+    const terms = { ...options, encoding: "buffer", signal, timeout: ASKED_TIMEOUT_MS } as const;
+    const { stdin } = execFile("git", words, terms, (error, stdout) => answer(error ? undefined : stdout));
+    // A git that ends before it has read all has failed, and that is told above.
+    stdin?.on("error", () => {}).end(input);
+  });
+}
+
+/** Of a command that ends each field with a NUL. */
+export const fieldsOf = (output: Buffer | undefined): string[] => output?.toString().split("\0").slice(0, -1) ?? [];
+
+const gitFields = (folder: string, ...command: string[]): string[] => fieldsOf(runGit(folder, command));
 
 /** Whether git has stored each of these texts, in a commit, a stash or the index. It may keep them with LF alone. */
 export function gitHolds(folder: string, texts: string[]): boolean {

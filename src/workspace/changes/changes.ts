@@ -32,6 +32,8 @@ interface Parts extends SeenParts {
   tree: Tree;
 }
 
+type Find = () => Work<Candidates>;
+
 const MOST_FILES = 2000;
 /** Characters of content in one answer, beyond its first file's. */
 const CONTENT_BUDGET = 60_000;
@@ -39,6 +41,8 @@ const LARGEST_PICTURE = 4 * 2 ** 20;
 const LAST_REVIEW = ["review", "last"] as const;
 /** An undo, and what it undid, are no part of what a conversation has left behind. */
 const OF_CONVERSATION = "r.conversation = ? AND r.undone_by IS NULL AND r.undoes IS NULL";
+
+const pathsOf = (choices: Choice[]) => [...new Set(choices.map(({ path }) => path))];
 
 /** Undefined when the file is no longer as it was shown. */
 function takenBy({ id, hunk: hunkId }: Choice, difference: Difference | undefined): Taken | undefined {
@@ -75,18 +79,20 @@ export class Changes {
   async list(base: Base, paths?: DocumentPath[]): Promise<ChangeList> {
     const { background, log } = this.#parts;
     const list: ChangeList = { files: [], leftOut: 0, through: log.steps.settledId() };
-    await runInSlices(this.#fill(list, base, paths), background.signal);
+    await this.#finding(base, paths, (find) => runInSlices(this.#fill(list, base, find, paths), background.signal));
     return list;
   }
 
   /** Gives the files that have changed since they were shown. Those stay unseen. */
   keep(base: Base, choices: Choice[]): Promise<DocumentPath[]> {
-    return inSlices(this.#keeping(base, choices));
+    return this.#finding(base, pathsOf(choices), (find) => inSlices(this.#keeping(base, find, choices)));
   }
 
   /** All of it or none, as one change (W8). */
   undo(act: Act, base: Base, choices: Choice[], restore = false): Promise<UndoOutcome> {
-    return carryOut(this.#parts, { act, restore, planning: () => this.#planning(base, choices) });
+    return this.#finding(base, pathsOf(choices), (find) =>
+      carryOut(this.#parts, { act, restore, planning: () => this.#planning(base, find, choices) }),
+    );
   }
 
   /** The last review is now the files as they were at that step. */
@@ -95,10 +101,10 @@ export class Changes {
     this.#parts.events.emit("changes.changed", {});
   }
 
-  *#keeping(base: Base, choices: Choice[]): Work<DocumentPath[]> {
+  *#keeping(base: Base, find: Find, choices: Choice[]): Work<DocumentPath[]> {
     const stale: DocumentPath[] = [];
     const byFile = Map.groupBy(choices, ({ path }) => path);
-    const candidates = yield* this.#candidates(base, [...byFile.keys()]);
+    const candidates = yield* find();
     for (const [path, own] of byFile) {
       if (byFile.size > 1) yield;
       const difference = yield* this.#differenceNow(base, path, candidates.get(path));
@@ -111,10 +117,10 @@ export class Changes {
     return stale;
   }
 
-  *#planning(base: Base, choices: Choice[]): Work<UndoPlan> {
+  *#planning(base: Base, find: Find, choices: Choice[]): Work<UndoPlan> {
     const all: Taken[] = [];
     const byFile = Map.groupBy(choices, ({ path }) => path);
-    const candidates = yield* this.#candidates(base, [...byFile.keys()]);
+    const candidates = yield* find();
     for (const [path, own] of byFile) {
       if (byFile.size > 1) yield;
       const difference = yield* this.#differenceOf(base, candidates.get(path));
@@ -126,11 +132,9 @@ export class Changes {
     return yield* planningUndoOf(this.#parts.log, all, base.kind === "unseen");
   }
 
-  *#fill(list: ChangeList, base: Base, paths?: DocumentPath[]): Work {
+  *#fill(list: ChangeList, base: Base, find: Find, paths?: DocumentPath[]): Work {
     let [room, isFirst] = [CONTENT_BUDGET, true];
-    for (const [path, candidate] of [...(yield* this.#candidates(base, paths))].sort(([a], [b]) =>
-      byNaturalOrder(a, b),
-    )) {
+    for (const [path, candidate] of [...(yield* find())].sort(([a], [b]) => byNaturalOrder(a, b))) {
       if (list.files.length >= MOST_FILES) list.leftOut++;
       // Not after the last, so that the answer about one file waits for nothing else.
       if (!isFirst) yield;
@@ -168,12 +172,16 @@ export class Changes {
     return { where: `${OF_CONVERSATION} AND r.id BETWEEN ? AND ?`, values };
   }
 
-  *#candidates(base: Base, paths?: DocumentPath[]): Work<Candidates> {
+  /** History is read anew each time that the work begins. Git is asked once, ahead of it. */
+  async #finding<Result>(base: Base, paths: DocumentPath[] | undefined, use: (find: Find) => Promise<Result>) {
+    if (base.kind !== "git")
+      return use(() => this.#gating(base, sinceHistory(this.#parts, this.#selectionOf(base), paths)));
+    const candidates = await this.#checkout(base.root).candidates(paths);
+    return use(() => this.#gating(base, candidates));
+  }
+
+  *#gating(base: Base, candidates: Candidates): Work<Candidates> {
     const { access } = this.#parts;
-    const candidates =
-      base.kind === "git"
-        ? yield* this.#checkout(base.root).candidates(paths)
-        : sinceHistory(this.#parts, this.#selectionOf(base), paths);
     const only = base.kind === "round" ? base.path : undefined;
     // History outlives a root, and a file may have been given a key file's name since.
     yield* mapping([...candidates.keys()], (path) => {

@@ -9,16 +9,18 @@ import { LIMITS } from "../../model/limits.ts";
 import { plainText, toRawChange } from "../../model/page/endings.ts";
 import { finish, type Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
-import { checkoutAround, gitFields, gitFolderOf, runGit, stampsOf } from "../access/repository.ts";
+import { askGit, checkoutAround, fieldsOf, gitFolderOf, stampsOf } from "../access/repository.ts";
 import { fileStamp, stampOf } from "../disk/disk.ts";
 import type { Documents } from "../documents/documents.ts";
 import { isTooLarge } from "../documents/opaque.ts";
-import { splitLines } from "../history/pieces.ts";
-import { LARGE_TEXT, mapping } from "../slices.ts";
+import type { Background } from "../events.ts";
+import { inSlices, LARGE_TEXT, mapping } from "../slices.ts";
+import { pairingAlike } from "./alike-files.ts";
 import { type Candidates, type Comparison, todayAt } from "./comparison.ts";
 
 interface Parts {
   access: Access;
+  background: Background;
   documents: Documents;
 }
 
@@ -30,18 +32,10 @@ interface Entry {
 
 const [LINK, SUBMODULE] = ["120000", "160000"];
 const MOST_BLOB_BYTES = 2 ** 27;
-/** Looking for renames compares every deleted file with every new one. */
-const MOST_PAIRS = 2500;
-const LEAST_SHARED = 0.5;
 const INDEX_ENTRY =
   /(\S) \d+ (\w+) \d\t([^\0]*)\0 {2}ctime: (\d+):\d+\n {2}mtime: (\d+):(\d+)\n.*\n.*\n {2}size: (\d+).*\n/g;
 
 const textIn = (bytes: Buffer | undefined) => (bytes && isUtf8(bytes) && !bytes.includes(0) ? `${bytes}` : undefined);
-
-function sharedLines(a: string[], b: string[]): number {
-  const [own, other] = [new Set(a), new Set(b)];
-  return own.intersection(other).size / Math.max(1, own.size, other.size);
-}
 
 /**
  * One root against git's HEAD. Git is asked only what it has stored, and never to look at a file: that would run the
@@ -63,6 +57,7 @@ export class SinceGit {
   #changed = new Set<string>();
   /** Null for one that is too large. */
   #blobs = new Map<string, Buffer | null>();
+  #lastLook: Promise<unknown> = Promise.resolve();
 
   constructor(parts: Parts, folder: string) {
     const gitFolder = gitFolderOf(checkoutAround(folder) ?? folder);
@@ -72,17 +67,24 @@ export class SinceGit {
   }
 
   /** With `paths`, no other file is looked at again unless it differed before. */
-  *candidates(paths?: DocumentPath[]): Work<Candidates> {
+  candidates(paths?: DocumentPath[]): Promise<Candidates> {
+    // Each look builds on the one before it.
+    const look = this.#lastLook.then(() => this.#look(paths));
+    this.#lastLook = look.catch(() => {});
+    return look;
+  }
+
+  async #look(paths?: DocumentPath[]): Promise<Candidates> {
     const { access } = this.#parts;
     const top = access.pathOf(this.#folder);
     const asked = paths?.flatMap((path) =>
       access.rootOf(path)?.folder === this.#folder ? path.slice(top.length).replace(/^\//, "") : [],
     );
-    while (!(yield* this.#findingChanged(asked)));
-    this.#readBlobs();
-
-    const filtered = this.#filtered();
-    const origins = this.#renames(filtered);
+    await this.#readHead();
+    await this.#findChanged(asked);
+    await this.#readBlobs();
+    const filtered = await this.#filtered();
+    const origins = await inSlices(this.#findingRenames(filtered));
     const moved = new Set(origins.values());
     const places = asked && new Set<string | undefined>(asked);
     const candidates: Candidates = new Map();
@@ -99,34 +101,35 @@ export class SinceGit {
     return candidates;
   }
 
-  /** Gives false when another call has met a new HEAD or index in a pause, and this must be done again. */
-  *#findingChanged(asked?: string[]): Work<boolean> {
+  #ask(command: string[], input?: string): Promise<Buffer | undefined> {
+    return askGit(this.#folder, command, { input, signal: this.#parts.background.signal });
+  }
+
+  async #read(command: string[]): Promise<Buffer> {
+    const output = await this.#ask(command);
+    if (output) return output;
+    throw new Refusal("UNREADABLE", `Git could not read ${this.#folder}.`, "See whether `git status` works there.");
+  }
+
+  async #findChanged(asked?: string[]): Promise<void> {
     const { access } = this.#parts;
     const top = access.pathOf(this.#folder);
-    yield* this.#readingHead();
-    const [state, before] = [this.#state, this.#changed];
     const isFile = (name: string) =>
       this.#head.has(name) || this.#changed.has(name) || this.#stat(name)?.isDirectory() === false;
     const isOwn = (name: string) => this.#head.has(name) || access.isListed(joinPath(top, name), false);
+    const listAll = () => this.#read(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
     const names = new Set(
-      this.#comparedIn === state && asked?.every(isFile)
-        ? [...before, ...asked.filter(isOwn)]
-        : [
-            ...this.#head.keys(),
-            ...gitFields(this.#folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard"),
-          ],
+      this.#comparedIn === this.#state && asked?.every(isFile)
+        ? [...this.#changed, ...asked.filter(isOwn)]
+        : [...this.#head.keys(), ...fieldsOf(await listAll())],
     );
     const changed = new Set<string>();
     const compare = (name: string) => {
       const real = join(this.#folder, name);
       if (this.#differs(name) && !access.isKeyFile(real) && !access.isOwnState(real)) changed.add(name);
     };
-    yield* mapping([...names], compare);
-    if (this.#state !== state) return false;
-    // Another call has had a later look at these.
-    if (this.#changed !== before) for (const name of this.#changed.difference(changed)) compare(name);
-    [this.#changed, this.#comparedIn] = [changed, state];
-    return true;
+    await inSlices(mapping([...names], compare));
+    [this.#changed, this.#comparedIn] = [changed, this.#state];
   }
 
   *#comparing(file: {
@@ -162,29 +165,35 @@ export class SinceGit {
   }
 
   /** Reads HEAD and the index, if either has changed. */
-  *#readingHead(): Work {
-    const commit = runGit(this.#folder, ["rev-parse", "--quiet", "--verify", "HEAD"])?.toString().trim();
+  async #readHead(): Promise<void> {
+    const commit = (await this.#ask(["rev-parse", "--quiet", "--verify", "HEAD"]))?.toString().trim();
     const state = `${commit} ${stampsOf([this.#index])}`;
     if (state === this.#state) return;
-    const index = runGit(this.#folder, ["ls-files", "-z", "-t", "--stage", "--debug"]);
-    // Before the first commit there is no tree, and all is new.
-    const tree = commit ? runGit(this.#folder, ["ls-tree", "-r", "-z", commit]) : "";
-    if (index === undefined || tree === undefined)
-      throw new Refusal("UNREADABLE", `Git could not read ${this.#folder}.`, "See whether `git status` works there.");
+    // Before the index is read, since git may write it again meanwhile.
     const writtenAt = orNothing(() => lstatSync(this.#index, { bigint: true }).mtimeNs) ?? 0n;
+    const [index, tree] = await Promise.all([
+      this.#read(["ls-files", "-z", "-t", "--stage", "--debug"]),
+      // Before the first commit there is no tree, and all is new.
+      commit ? this.#read(["ls-tree", "-r", "-z", commit]) : "",
+    ]);
+    await inSlices(this.#takingIn(`${tree}`, `${index}`, writtenAt));
+    this.#state = state;
+  }
+
+  *#takingIn(tree: string, index: string, writtenAt: bigint): Work {
     const [head, clean] = [new Map<string, Entry>(), new Map<string, string | true>()];
-    for (const [, mode = "", blob = "", name = ""] of `${tree}`.matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g)) {
+    for (const [, mode = "", blob = "", name = ""] of tree.matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g)) {
       head.set(name, { mode, blob });
       yield;
     }
-    for (const [, tag, blob, name = "", ctime, seconds = 0, nanos = 0, size] of `${index}`.matchAll(INDEX_ENTRY)) {
+    for (const [, tag, blob, name = "", ctime, seconds = 0, nanos = 0, size] of index.matchAll(INDEX_ENTRY)) {
       const mtime = BigInt(seconds) * 1_000_000_000n + BigInt(nanos);
       if (tag === "S") clean.set(name, true);
       // A file that was written in the same tick as the index may have changed again within it.
       else if (head.get(name)?.blob === blob && mtime < writtenAt) clean.set(name, `${ctime} ${mtime} ${size}`);
       yield;
     }
-    [this.#state, this.#head, this.#clean] = [state, head, clean];
+    [this.#head, this.#clean] = [head, clean];
   }
 
   #stat(name: string): BigIntStats | undefined {
@@ -214,18 +223,18 @@ export class SinceGit {
     return blob;
   }
 
-  #readBlobs(): void {
+  async #readBlobs(): Promise<void> {
     const wanted = Map.groupBy(
       [...this.#changed].filter((name) => this.#head.has(name)),
       (name) => this.#head.get(name)?.blob ?? "",
     );
     this.#blobs = new Map([...this.#blobs].filter(([blob]) => wanted.has(blob)));
-    const ask = (what: string, blobs: string[]) =>
-      (blobs.length > 0 && runGit(this.#folder, ["cat-file", what], `${blobs.join("\n")}\n`)) || Buffer.alloc(0);
+    const ask = async (what: string, blobs: string[]) =>
+      (blobs.length > 0 && (await this.#ask(["cat-file", what], `${blobs.join("\n")}\n`))) || Buffer.alloc(0);
     const missing = [...wanted.keys()].filter((blob) => !this.#blobs.has(blob));
     for (const blob of missing) this.#blobs.set(blob, null);
     let room = MOST_BLOB_BYTES;
-    const fitting = [...`${ask("--batch-check", missing)}`.matchAll(/^(\w+) blob (\d+)$/gm)].flatMap(
+    const fitting = [...`${await ask("--batch-check", missing)}`.matchAll(/^(\w+) blob (\d+)$/gm)].flatMap(
       ([, blob = "", size]) => {
         if (Number(size) > room || wanted.get(blob)?.every((name) => isTooLarge(name, { size: Number(size) })))
           return [];
@@ -233,7 +242,7 @@ export class SinceGit {
         return blob;
       },
     );
-    const output = ask("--batch", fitting);
+    const output = await ask("--batch", fitting);
     for (let at = 0; at < output.length; ) {
       const start = output.indexOf("\n", at) + 1;
       const [blob = "", , size] = output.toString("latin1", at, start - 1).split(" ");
@@ -243,11 +252,11 @@ export class SinceGit {
   }
 
   /** The changed files whose blob is not what a checkout would write, as with LFS. */
-  #filtered(): Set<string> {
+  async #filtered(): Promise<Set<string>> {
     const names = [...this.#changed].filter((name) => this.#head.has(name));
     if (names.length === 0) return new Set();
     const command = ["check-attr", "-z", "--stdin", "filter", "working-tree-encoding"];
-    const output = runGit(this.#folder, command, `${names.join("\0")}\0`);
+    const output = await this.#ask(command, `${names.join("\0")}\0`);
     const attributes = [...`${output}`.matchAll(/([^\0]*)\0[^\0]*\0([^\0]*)\0/g)];
     if (!output) return new Set(names);
     return new Set(
@@ -255,42 +264,28 @@ export class SinceGit {
     );
   }
 
-  /** For each new file that has most of a deleted one's lines, that one. Undoing either way gives HEAD's files. */
-  #renames(filtered: Set<string>): Map<string, string> {
-    const added = [...this.#changed].filter((name) => !this.#head.has(name) && this.#stat(name)?.isFile());
-    const deleted = [...this.#changed].filter(
-      (name) => !this.#stat(name) && !filtered.has(name) && this.#head.get(name)?.mode !== LINK,
-    );
+  /** For each new file that is a deleted one, or is most like it, that one. Undoing either way gives HEAD's files. */
+  *#findingRenames(filtered: Set<string>): Work<Map<string, string>> {
+    const [added, deleted] = [new Map<string, bigint>(), [] as string[]];
+    yield* mapping([...this.#changed], (name) => {
+      const [entry, stats] = [this.#head.get(name), this.#stat(name)];
+      if (!entry && stats?.isFile()) added.set(name, stats.size);
+      else if (entry && !stats && !filtered.has(name) && entry.mode !== LINK) deleted.push(name);
+    });
     const origins = new Map<string, string>();
+    if (deleted[0] === undefined) return origins;
     const blobOf = (name: string) => this.#head.get(name)?.blob ?? "";
-    const byBlob = Map.groupBy(deleted, blobOf);
-    for (const name of deleted[0] === undefined ? [] : added) {
-      const origin = this.#stat(name)?.size
-        ? byBlob.get(this.#hashOf(name, blobOf(deleted[0] ?? "")) ?? "")?.pop()
-        : undefined;
+    const [byBlob, like] = [Map.groupBy(deleted, blobOf), blobOf(deleted[0])];
+    yield* mapping([...added], ([name, size]) => {
+      const origin = size ? byBlob.get(this.#hashOf(name, like) ?? "")?.pop() : undefined;
       if (origin !== undefined) origins.set(name, origin);
-    }
-    const [left, arrived] = [[...byBlob.values()].flat(), added.filter((name) => !origins.has(name))];
-    if (left.length === 0 || left.length * arrived.length > MOST_PAIRS) return origins;
-    const linesIn = (bytes?: Buffer | null) =>
-      splitLines(plainText(textIn(bytes ?? undefined) ?? "")).filter((line) => /\w/.test(line));
-    const olds = left.map((origin) => {
-      const blob = this.#blobs.get(blobOf(origin));
-      return { origin, lines: linesIn(blob && blob.length <= LIMITS.historyBytes ? blob : undefined) };
     });
-    const pairs = arrived.flatMap((name) => {
-      const isSmall = (this.#stat(name)?.size ?? 0) <= LIMITS.historyBytes;
-      const lines = linesIn(isSmall ? orNothing(() => readFileSync(join(this.#folder, name))) : undefined);
-      return olds.map(({ origin, lines: old }) => ({ name, origin, shared: sharedLines(old, lines) }));
-    });
-    const taken = new Set<string>();
-    for (const { name, origin } of pairs
-      .filter(({ shared }) => shared >= LEAST_SHARED)
-      .sort((a, b) => b.shared - a.shared)) {
-      if (origins.has(name) || taken.has(origin)) continue;
-      origins.set(name, origin);
-      taken.add(origin);
-    }
-    return origins;
+    const textOf = (name: string) => {
+      const blob = this.#blobs.get(blobOf(name)) ?? undefined;
+      if ((added.get(name) ?? blob?.length ?? 0) > LIMITS.historyBytes) return undefined;
+      return textIn(added.has(name) ? orNothing(() => readFileSync(join(this.#folder, name))) : blob);
+    };
+    const arrived = [...added.keys()].filter((name) => !origins.has(name));
+    return new Map([...origins, ...(yield* pairingAlike([...byBlob.values()].flat(), arrived, textOf))]);
   }
 }
