@@ -91,3 +91,15 @@ test("undoing typing in History is no conflict, and undoing an older copy ends i
   desk.undo(desk.workspace.log.receipts.lastId());
   expect([desk.read("plan.md").includes(TYPED), dropped()]).toEqual([true, []]);
 });
+
+test("W5: typing that follows many saves of another program is a conflict when an older copy drops it", () => {
+  const { desk, type, dropped } = openPlan();
+  for (const line of ["One.", "Two.", "Three."]) {
+    desk.write("plan.md", `${desk.read("plan.md")}${line}\n`);
+    expect(dropped()).toEqual([]);
+  }
+  const older = desk.read("plan.md");
+  type();
+  desk.write("plan.md", `${older}Four.\n`);
+  expect(dropped()).toEqual([expect.stringContaining(TYPED)]);
+});
