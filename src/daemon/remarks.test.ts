@@ -103,6 +103,40 @@ test("the one that got neither reply nor change stands out, and the agent is tol
   expect((await desk.reply(changed, "Will do")).code).toBeUndefined();
 });
 
+test.for(["\n", "\r\n"])(
+  "a thread stays with the item that is written in its place, in lines that end in %j",
+  async (end) => {
+    const list = (...items) => ["# Plan", "", ...items.map((item) => `- ${item}`), "- Walk", ""].join(end);
+    const desk = open({ "plan.md": list("Use Redis", "Add a flag", "Pay rent", "Buy milk") });
+    const threads = ["- Use Redis", "- Add a flag"].map((words) => desk.remark(words, "No"));
+    const plain = desk.remark("- Pay rent");
+    await desk.call("canvas_pull");
+    const unsent = desk.remark("- Buy milk", "No");
+    const link = desk.link(desk.passage("plan.md", "- Use Redis"));
+    const places = () => [...threads, plain, unsent].map((id) => desk.workspace.remarks.get(id).anchor);
+    const words = () => places().map(({ isLost, words }) => !isLost && words);
+    await desk.restart();
+
+    const content = list("Keep Postgres", "Ship at once", "Call home", "Sleep");
+    await desk.client("first").use("Write", { file_path: "plan.md", content }, () => desk.write("plan.md", content));
+    expect(words()).toEqual(["- Keep Postgres", "- Ship at once", false, false]);
+    expect(desk.ask("remark.change", { id: threads[1] })).toEqual({ before: "- Add a flag", after: "- Ship at once" });
+    expect((await desk.call("link_read", { link })).code).toBe("POINTER_GONE");
+
+    desk.outside("plan.md", `Top${end}${content}`);
+    desk.outside("plan.md", list("Stay on files", "Ship at once", "Call home", "Sleep"));
+    desk.type("plan.md", "files", "disk");
+    expect(words()).toEqual(["- Stay on disk", "- Ship at once", false, false]);
+
+    desk.outside("plan.md", list("Stay on disk", "Call home", "Sleep"));
+    desk.outside("plan.md", list("Stay on disk", "Something else", "Call home", "Sleep"));
+    expect(words()).toEqual(["- Stay on disk", false, false, false]);
+
+    desk.outside("plan.md", list("Use Redis", "Add a flag", "Pay rent", "Buy milk"));
+    expect(words()).toEqual(["- Use Redis", "- Add a flag", "- Pay rent", "- Buy milk"]);
+  },
+);
+
 test("a reply that crosses the person's own does not answer it", async () => {
   const desk = open();
   const id = desk.remark("120", "Too much");

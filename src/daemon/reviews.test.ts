@@ -322,6 +322,18 @@ test("a plan's remarks and edits go back once, also under a fence, and its copy 
   expect(desk.workspace.reviews.subjectOf({ conversation: review.conversation }).paths()).toEqual([]);
 });
 
+test("a remark stays with the step that a plan's next round rewords", async () => {
+  const desk = open();
+  const { review, answer } = await desk.plan("# Plan\n\n1. Use Redis.\n2. Add a flag.\n3. Test it.\n");
+  desk.remark(review.path, "2. Add a flag.", "No flags");
+  desk.decide(review, "changes");
+  await answer;
+  await desk.call("plan_answer");
+  await desk.plan("# Plan\n\n1. Keep Postgres.\n2. Ship at once.\n3. Test it.\n");
+  expect(desk.ask("remark.change", { id: 1 })).toEqual({ before: "2. Add a flag.", after: "2. Ship at once." });
+  expect(desk.workspace.remarks.get(1).anchor.pointer).toMatchObject({ from: { line: 4 }, to: { line: 4 } });
+});
+
 test("R2: a plan is approved only by the person's press, and no words of ours say that it is", async () => {
   const desk = open();
   const dismissed = await desk.plan();

@@ -217,6 +217,15 @@ export class Anchors {
     });
   }
 
+  /** From where it was last found. Only a passage can be reworded. */
+  expectRewording(id: number): void {
+    const { kept, previous } = this.#load(id) ?? {};
+    if (kept?.kind !== "passage" || kept.standing.mayBeReworded) return;
+    const standing = { ...kept.standing, mayBeReworded: true };
+    this.#parts.db.run("UPDATE anchors SET standing = ? WHERE id = ?", JSON.stringify(standing), id);
+    this.#remember({ ...kept, standing }, previous);
+  }
+
   drop(ids: number[]): void {
     this.#parts.db.run("DELETE FROM anchors WHERE id IN (SELECT value FROM json_each(?))", JSON.stringify(ids));
     for (const id of ids) this.#forget(id);
@@ -403,6 +412,7 @@ export class Anchors {
       others()
         .filter(isFellow)
         .map((other) => other.standing);
-    return FOLLOWERS[kind].follow(standing, route, this.#parts.locator, fellows);
+    const now = FOLLOWERS[kind].follow(standing, route, this.#parts.locator, fellows);
+    return standing.mayBeReworded ? { ...now, mayBeReworded: true } : now;
   }
 }

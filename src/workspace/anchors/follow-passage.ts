@@ -1,3 +1,4 @@
+import { writtenInPlace } from "../../model/change/in-place.ts";
 import { hunksTouching, mapOffset, stretchRange } from "../../model/change/map.ts";
 import type { Version } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
@@ -38,6 +39,8 @@ interface Place {
 
 const MOST_VERSIONS = 50;
 const MOST_STOPS = 30;
+/** Each step that is looked at alone costs a copy of the text. */
+const MOST_LEGS = 20;
 
 const standingAt = ({ path, version, plain }: Snapshot, range: Range) => ({
   pointer: passageOf(path, version, plain, range),
@@ -121,13 +124,28 @@ function find(
   return { range: back && !(followed && holds(followed, back)) ? back : followed };
 }
 
+/** For a passage that the route has taken: what one save wrote in its place, and what has become of that. */
+function reworded(pointer: PassagePointer, route: Route, { passages }: Locator): Range | undefined {
+  if (route.steps.length > MOST_LEGS) return undefined;
+  let held = pointer;
+  for (const { before, after, change } of route.legs(MOST_LEGS)) {
+    if (unlessRefused(() => passages.rangeIn(after, held))) continue;
+    const was = unlessRefused(() => passages.rangeIn(before, held));
+    const now = was && writtenInPlace(before.plain, after.plain, change, was);
+    if (!now) return undefined;
+    held = standingAt(after, now).pointer;
+  }
+  return unlessRefused(() => passages.rangeIn(route.end, held));
+}
+
 export const passageFollower: Follower<PassagePointer, PassagePointer, Place> = {
   start: (snapshot, pointer, locator) => standingAt(snapshot, locator.passages.rangeIn(snapshot, pointer)),
 
   follow(standing, route, locator) {
     const { pointer, words, place } = standing;
     const { end, steps } = route;
-    const { range, isRestored } = find(standing, route, locator);
+    const { range: found, isRestored } = find(standing, route, locator);
+    const range = found ?? (standing.mayBeReworded && place.range ? reworded(pointer, route, locator) : undefined);
     const now = range && standingAt(end, range);
     const hasChanged = place.range && now?.words !== words;
     const isReached =

@@ -17,6 +17,8 @@ export interface Standing<P extends Pointer = Pointer, Place = unknown> {
   isSection?: boolean;
   /** Cards whose file, or the part of it that a frame encloses, someone other than the person has chosen since. They bring none of it (P9). */
   retargeted?: string[];
+  /** An agent has been asked about it, so what a save writes in exactly its place is the answer, whatever its words. */
+  mayBeReworded?: boolean;
   /** What the follower needs to go on from here. */
   place: Place;
 }

@@ -238,6 +238,7 @@ export class Remarks {
       const now = this.#parts.places.written(remark);
       const handing = { at, to, replies: remark.replies.length, digest: now.digest };
       this.#update(remark.id, ({ written = now }) => ({ pulledAt: at, handing, written }));
+      if (isThread(remark)) this.#parts.anchors.expectRewording(remark.anchor.id);
     }
     this.#forgetFinished(at);
   }
