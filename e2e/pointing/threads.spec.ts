@@ -66,6 +66,22 @@ test("R1: remarks stay through a round, and the one that was skipped stands out"
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toMatch(/> Tuesday\n.*Which week/);
 });
 
+test("a queued thread shows its words once: in what changed, or in its preview", async ({ desk, page }) => {
+  await openPage(desk, page, PLAN);
+  await remark(page, "120", "Too much");
+  await desk.call("canvas_pull");
+  await patch(desk, "120", "ninety");
+  await desk.call("remark_reply", { replies: [{ id: 1, text: "Lowered" }] });
+  await desk.request("remark.reply", { id: 1, text: "Lower still", callId: "again" });
+  const item = app(page).queue;
+  await expect(item.locator("ins")).toHaveText("ninety");
+  await item.getByTitle("Show exactly what the agent will get").click();
+  await expect(item.getByRole("region", { name: "What the agent will get" })).toContainText("ninety");
+  expect((await item.innerText()).match(/ninety/g)).toHaveLength(1);
+  await item.getByRole("button", { expanded: true }).click();
+  await expect(item.locator("ins")).toHaveText("ninety");
+});
+
 test("a draft of several lines survives its tab, and its replacement is applied in one step", async ({
   desk,
   page: closed,

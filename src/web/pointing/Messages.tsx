@@ -14,8 +14,16 @@ import { printTime } from "../ui/wording.ts";
 import { RemarkPictures } from "./RemarkPictures.tsx";
 import { showsChange } from "./shows-change.ts";
 
-/** What has been said and done in a thread. `withNote` is false where the note is still being edited. */
-export default function Messages({ thread, withNote = true }: { thread: QueueItem; withNote?: boolean }) {
+interface MessagesProps {
+  thread: QueueItem;
+  /** False where the note is still being edited. */
+  withNote?: boolean;
+  /** False while a preview shows the place's words. */
+  withChange?: boolean;
+}
+
+/** What has been said and done in a thread. */
+export default function Messages({ thread, withNote = true, withChange = true }: MessagesProps) {
   const { note, agent, replacement, replies, hasChanged, pointer } = thread;
   const change = useChange(thread);
   const isMade = typeof change === "object" && change.after === replacement;
@@ -28,7 +36,7 @@ export default function Messages({ thread, withNote = true }: { thread: QueueIte
         // biome-ignore lint/suspicious/noArrayIndexKey: replies keep their order
         <Message key={index} from={pointer.path} {...reply} />
       ))}
-      {showsChange(thread) && <Change thread={thread} change={change} />}
+      {withChange && showsChange(thread) && <Change thread={thread} change={change} />}
       {!hasChanged && replies.some(({ done }) => done) && <NoChange path={pointer.path} />}
     </div>
   );

@@ -33,6 +33,7 @@ function Item({ item }: { item: QueueItem }) {
   const isEditable = item.replies.length === 0 && !item.agent;
   const hasMessages = !isEditable || item.replacement !== undefined;
   const isQuoted = !(hasMessages && showsChange(item));
+  const isPreviewed = isOpen && !failure;
   const Icon = POINTER_ICONS[pointer.kind];
   const menu = [POINTER_ACTIONS.link, POINTER_ACTIONS.fence].map(({ label, icon, act }) => ({
     label,
@@ -77,7 +78,7 @@ function Item({ item }: { item: QueueItem }) {
         </div>
         <div className="px-2.5 pb-2 empty:hidden">
           {loss ? <LossNote loss={isQuoted ? loss : { ...loss, words: "" }} /> : <FailureText failure={failure} />}
-          {isOpen && !failure && (
+          {isPreviewed && (
             <Boundary>
               <Preview pointer={pointer} remark={id} />
             </Boundary>
@@ -91,7 +92,9 @@ function Item({ item }: { item: QueueItem }) {
             onChange={(pictures) => tell("queue.pictures", { id, pictures })}
           />
         )}
-        <Boundary>{hasMessages && <Messages thread={item} withNote={!isEditable} />}</Boundary>
+        <Boundary>
+          {hasMessages && <Messages thread={item} withNote={!isEditable} withChange={!isPreviewed} />}
+        </Boundary>
         {isEditable && <Note item={item} />}
       </li>
     </ContextMenu>
