@@ -2,6 +2,8 @@ import { readdirSync, readFileSync, renameSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import type { Page } from "@playwright/test";
+import type { Desk } from "../harness/index.ts";
 import { type BoardTab, card, edge, expect, frame, PATH, png, test } from "./fixtures.ts";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
@@ -62,7 +64,7 @@ test("pasted text, a URL and two images of one name become cards at the pointer"
   expect(readdirSync(join(desk.project, "attachments"))).toHaveLength(2);
 });
 
-test("a video card is dragged by its picture, and plays on when the view leaves it", async ({ board, page, desk }) => {
+async function recordClip(desk: Desk, page: Page): Promise<void> {
   const recording = await page.evaluate(async () => {
     const canvas = document.createElement("canvas");
     const recorder = new MediaRecorder(canvas.captureStream(), { mimeType: "video/webm;codecs=vp8" });
@@ -77,6 +79,10 @@ test("a video card is dragged by its picture, and plays on when the view leaves 
     return [...new Uint8Array(await new Blob(parts).arrayBuffer())];
   });
   desk.write("clip.webm", new Uint8Array(recording));
+}
+
+test("a video card is dragged by its picture, and plays on when the view leaves it", async ({ board, page, desk }) => {
+  await recordClip(desk, page);
   await board.start([
     card("clip", 100, 200, { type: "file", file: "clip.webm", width: 400, height: 300 }),
     card("a", 600, 600),
@@ -91,6 +97,29 @@ test("a video card is dragged by its picture, and plays on when the view leaves 
   await expect(video).toHaveJSProperty("paused", false);
   await page.getByRole("button", { name: "Back to the cards" }).click();
   await expect(board.card("a")).toBeInViewport();
+});
+
+test("a video plays on while the words around it are edited, in a card and in a card's page", async ({
+  board,
+  page,
+  desk,
+}) => {
+  await recordClip(desk, page);
+  desk.write("film.md", "Before\n\n![](clip.webm)\n");
+  await board.start([
+    card("text", 100, 100, { text: "- [ ] Watch\n\n![](clip.webm)", width: 340, height: 300 }),
+    card("page", 100, 420, { type: "file", file: "film.md", width: 340, height: 300 }),
+  ]);
+  const videos = ["text", "page"].map((id) => board.card(id).locator("video"));
+  for (const video of videos) {
+    await expect(video).toHaveJSProperty("videoWidth", 300);
+    await video.evaluate((element: HTMLVideoElement) => Object.assign(element, { loop: true, muted: true }).play());
+  }
+  await board.card("text").getByRole("checkbox").click();
+  await board.expectSaved({ text: { text: "- [x] Watch\n\n![](clip.webm)" } });
+  desk.write("film.md", "After\n\n![](clip.webm)\n");
+  await expect(board.card("page")).toContainText("After");
+  for (const video of videos) await expect(video).toHaveJSProperty("paused", false);
 });
 
 test("a dropped file becomes a card that downloads", async ({ board, page, desk }) => {

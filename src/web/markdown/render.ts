@@ -14,6 +14,7 @@ import {
   isNewlyAccepted,
   watchHosts,
 } from "../media/hosts.ts";
+import { keepingPlayers } from "../media/players.ts";
 import { grantFile, watchReference } from "../media/references.ts";
 import { openDocument } from "../navigation.ts";
 import { showFailure } from "../ui/toast.ts";
@@ -38,8 +39,10 @@ export function renderMarkdown(
   const html = markdownToHtml(text, options);
   function draw(content: Node): void {
     if (context.signal.aborted) return;
-    host.replaceChildren(content);
-    fillPlaces(host, text, context);
+    keepingPlayers(host, () => {
+      host.replaceChildren(content);
+      fillPlaces(host, text, context);
+    });
     options.onDrawn?.();
   }
   if (html.includes(AUTHORED))
@@ -205,8 +208,9 @@ export function renderExcerpt(host: HTMLElement, subpath: string | undefined, co
   const nextSignal = successiveSignals(context.signal);
   withExcerpts(({ followExcerpt }) => {
     if (context.signal.aborted) return;
+    // It stays while the page is edited, and so do the players in it.
+    const body = element("div");
     const stop = followExcerpt(context.from, subpath, ({ text, note, definitions }) => {
-      const body = element("div");
       host.replaceChildren(body, note ? element("p", { className: "md-note" }, note) : "");
       renderMarkdown(body, text, { ...context, signal: nextSignal() }, { definitions });
     });

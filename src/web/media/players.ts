@@ -21,3 +21,17 @@ export function resumeAt(url: string, { currentTime, playbackRate, volume, muted
   }
   document.addEventListener("loadedmetadata", resume, true);
 }
+
+const playersIn = (host: Element) => host.querySelectorAll<HTMLMediaElement>("video, audio");
+
+/** Draws `host` anew. Each player that has been started takes the place of its new copy, and so does not stop. */
+export function keepingPlayers(host: Element, draw: () => void): void {
+  const old = Map.groupBy(playersIn(host), ({ src }) => src);
+  draw();
+  for (const copy of old.size > 0 ? playersIn(host) : []) {
+    const player = old.get(copy.src)?.shift();
+    if (!player || (player.paused && player.currentTime === 0)) continue;
+    player.style.cssText = copy.style.cssText;
+    copy.replaceWith(player);
+  }
+}
