@@ -21,6 +21,7 @@ import { MoveFinder } from "./moves.ts";
 import { snapshotOnDisk } from "./on-disk.ts";
 import { isTooLarge, type Opaque, opaqueOf, tooLarge } from "./opaque.ts";
 import type { OutsideChange, OutsideRecorder } from "./outside.ts";
+import { Patience } from "./patience.ts";
 import type { Places, Whereabouts } from "./whereabouts.ts";
 import { Overtaken, type Writer } from "./writer.ts";
 
@@ -49,6 +50,7 @@ export class Reader {
   readonly #parts: Parts;
   readonly #moves: MoveFinder;
   readonly #comparisons = new Comparisons();
+  readonly #patience = new Patience();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -63,8 +65,8 @@ export class Reader {
     let stats = statAsSpelt(real);
     const hadContent = () => (log.heads.at(path)?.version ?? NO_FILE) !== NO_FILE;
     // The survey judges what is missing late, and must not wait for each of thousands.
-    if (!stats && keep && hadContent()) stats = statOnceBack(real);
-    if (stats?.size === 0n && hadContent()) stats = statOnceRefilled(real);
+    if (!stats && keep && hadContent()) stats = this.#patience.wait(stats, () => statOnceBack(real));
+    if (stats?.size === 0n && hadContent()) stats = this.#patience.wait(stats, () => statOnceRefilled(real));
     const stamp = stampOf(stats);
     const known = cache.get(path);
     if (known && stamp !== null && stamp === known.stamp) {
