@@ -2,6 +2,7 @@ import { existsSync, readFileSync, watchFile } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { orNothing } from "../model/errors.ts";
+import { parseJson } from "../model/json/parse.ts";
 
 /** By `install`, Claude Code's hooks are a plugin in its folder of skills, so that one project can turn them off. */
 export const HOOKS_PLUGIN = "onlythis-hooks";
@@ -28,7 +29,7 @@ const settingsFiles = (folders: string[]) => [
 export function hooksOffIn(folders: string[], isPlugin: boolean): string | undefined {
   const all = settingsFiles(folders).map((file) => {
     const { disableAllHooks, enabledPlugins }: Settings = Object(
-      orNothing(() => JSON.parse(readFileSync(file, "utf8"))),
+      orNothing(() => parseJson(readFileSync(file, "utf8"), file)),
     );
     return { file, disableAllHooks, isEnabled: isPlugin ? undefined : enabledPlugins?.[HOOKS_PLUGIN_ID] };
   });

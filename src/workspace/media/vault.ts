@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { z } from "zod";
 import type { DocumentPath } from "../../model/document.ts";
 import { orNothing } from "../../model/errors.ts";
+import { parseJson } from "../../model/json/parse.ts";
 import type { VaultSettings } from "../../model/wire/files.ts";
 import type { Access } from "../access/access.ts";
 import { reachableStats, withSlashes } from "../disk/paths.ts";
@@ -29,5 +30,5 @@ export function readVaultSettings(vault: string): VaultSettings {
   const file = settingsFileOf(vault);
   const stats = reachableStats(file);
   const isReadable = stats?.isFile() && stats.size <= LARGEST_SETTINGS_BYTES;
-  return stored.parse(isReadable ? orNothing(() => JSON.parse(readFileSync(file, "utf8"))) : undefined);
+  return stored.parse(isReadable ? orNothing(() => parseJson(readFileSync(file, "utf8"), file)) : undefined);
 }

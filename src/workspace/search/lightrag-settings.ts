@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../../model/errors.ts";
+import { parseJson } from "../../model/json/parse.ts";
 import { errorCode } from "../disk/paths.ts";
 
 export interface LightRagServer {
@@ -25,7 +26,7 @@ function checkedUrl(given: string): string {
 export function readLightRagServer(home: string): LightRagServer | undefined {
   let saved: Partial<LightRagServer>;
   try {
-    saved = { ...JSON.parse(readFileSync(fileIn(home), "utf8")) };
+    saved = Object(parseJson(readFileSync(fileIn(home), "utf8"), "lightrag.json"));
   } catch (error) {
     if (errorCode(error) === "ENOENT") return undefined;
     // The parser's own message would quote the file, key and all.

@@ -3,6 +3,7 @@ import type { ModelRuntime } from "@earendil-works/pi-coding-agent";
 import { z } from "zod";
 import { endpointId } from "../../../model/endpoint.ts";
 import { Refusal, toFailure } from "../../../model/errors.ts";
+import { parseJson } from "../../../model/json/parse.ts";
 import { type EndpointDraft, endpointDraft } from "../../../model/wire/drawer.ts";
 import { LEAST_CONTEXT } from "./context-size.ts";
 import { Ollama } from "./ollama.ts";
@@ -24,7 +25,7 @@ export const providerOf = ({ url }: Endpoint): string => endpointId(url) ?? url;
 
 export function readEndpoints(file: string): Endpoint[] {
   try {
-    return existsSync(file) ? z.array(endpointShape).parse(JSON.parse(readFileSync(file, "utf8"))) : [];
+    return existsSync(file) ? z.array(endpointShape).parse(parseJson(readFileSync(file, "utf8"), file)) : [];
   } catch {
     // A parser's message may quote the file, and so a key.
     throw new Refusal("UNREADABLE", `${file} is not a valid list of endpoints.`, "Mend or delete it.");
