@@ -171,3 +171,8 @@ test("it exits when its parent dies, though its input stays open", async ({ desk
     channel.destroy();
   }
 });
+
+test("Codex goes by the name that the person knows", async ({ desk }) => {
+  await (await desk.mcp({ name: "codex-mcp-client" })).call("receipt_write", { note: "Here" });
+  expect(await desk.request("history.list", { limit: 1 })).toMatchObject([{ conversation: { client: "codex" } }]);
+});

@@ -17,6 +17,10 @@ import { getPrompt, prompts } from "./prompts.ts";
 import { readResource, resources } from "./resources.ts";
 import { callTool, ensureLocalTools, listTools } from "./tools.ts";
 
+/** The person reads it in every thread and review, and Codex calls itself `codex-mcp-client`. */
+const nameOf = (client?: Implementation): string =>
+  client?.name.replace(/-mcp-client$/, "").slice(0, 100) || "MCP client";
+
 /** Codex shows only the first line up front. */
 const INSTRUCTIONS = `Read onlythis:// and mindraw:// links with link_read; to have the person review a plan or your changes, call review_request.
 onlythis is a desk of pages, boards and changes that you share with the person, who sees your edits live and can undo each one.
@@ -61,10 +65,7 @@ function createServer(projects: () => Promise<Projects>): Server {
       (envelope[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities | undefined) ?? server.getClientCapabilities();
     return {
       conversation: async (heard) =>
-        (await projects()).conversationFor(
-          { client: client?.name.slice(0, 100) || "MCP client", ...originIn(request) },
-          heard,
-        ),
+        (await projects()).conversationFor({ client: nameOf(client), ...originIn(request) }, heard),
       embeds: capabilities?.extensions?.[APPS_EXTENSION] !== undefined,
       signal: request.mcpReq.signal,
     };
