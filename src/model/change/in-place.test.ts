@@ -1,6 +1,9 @@
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { diffText } from "./diff.ts";
+import { Trail } from "./follow.ts";
 import { writtenInPlace } from "./in-place.ts";
+import { histories, render, SHAPES } from "./testing/look-alikes.ts";
 
 const plain = (marked) => marked.replace(/[«»]/g, "");
 
@@ -44,3 +47,26 @@ test.each([
 ])("P9: nothing stands in an item's place when %s", (_, marked, later) => {
   expect(answered(marked, later)).toBe(later);
 });
+
+test.each(Object.keys(SHAPES))(
+  "P9: among look-alike %s that only move, come or go, none is another reworded",
+  async (shape) => {
+    let lost = 0;
+    const law = fc.property(histories(shape), (states) => {
+      const [before, after] = states.map(render);
+      const change = diffText(before.text, after.text);
+      const trail = new Trail(before.text, [change]);
+      for (const [id, range] of before.ranges) {
+        if (!("lostAt" in trail.follow(range))) continue;
+        lost++;
+        // A change to a file with CRLF reaches its passages without the marks of its moves.
+        const found = [change, change.map(({ move: _, ...hunk }) => hunk)]
+          .map((each) => writtenInPlace(before.text, after.text, each, range))
+          .find(Boolean);
+        if (found) expect(found, `${id} of\n${before.text}→\n${after.text}`).toEqual(after.ranges.get(id));
+      }
+    });
+    await fc.assert(law, { seed: 14, numRuns: 1500 });
+    expect(lost).toBeGreaterThan(50);
+  },
+);

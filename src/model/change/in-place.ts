@@ -26,13 +26,13 @@ function blocksOf(text: string, start: number): Unit[] {
   return blocks;
 }
 
-/** Whether another block that the change touches has more of what sets this one apart than its partner has. */
+/** Whether another block that the change touches is this one, or has more of what sets it apart than its partner has. */
 function hasRival(text: string, block: Unit, partner: Unit, beside: Unit[], elsewhere: Unit[]): boolean {
   const around = `${text.slice(Math.max(0, block.from - NEARBY), block.from)} ${text.slice(block.to, block.to + NEARBY)}`;
   const own = [...block.terms.difference(new Set(termsIn(around)))].filter((term) => !SMALL_WORD.test(term));
   const share = ({ terms }: Unit) => own.filter((term) => terms.has(term)).length;
   const rivals = [...beside, ...elsewhere.filter((other) => likeness(block, other) > 0)];
-  return rivals.some((rival) => share(rival) > share(partner));
+  return rivals.some((rival) => rival !== partner && (rival.key === block.key || share(rival) > share(partner)));
 }
 
 /** A passage that is all of its block is all of the new one. A part is looked for with no look-alike in sight. */
