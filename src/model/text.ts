@@ -66,6 +66,12 @@ export function inked(text: string, range: Range | undefined): Range | undefined
     : undefined;
 }
 
+/** Where the white space that ends at an offset starts. */
+export const inkBefore = (text: string, offset: number): number => text.slice(0, offset).trimEnd().length;
+
+/** Where the white space that starts at an offset ends. */
+export const inkAfter = (text: string, offset: number): number => text.length - text.slice(offset).trimStart().length;
+
 /** It counts as white space, but belongs to the file and not to its first line. */
 export const bomLength = (text: string): number => Number(text[0] === "\uFEFF");
 

@@ -14,6 +14,10 @@ export function marginOf(text: string, { from, to }: Range, side: Margin): Range
   return { from: to, to: Math.max(to, text[end - 1] === "\r" ? end - 1 : end) };
 }
 
+/** Before the line's break, be that LF or CRLF. */
+export const endOfLine = (text: string, offset: number): number =>
+  marginOf(text, { from: offset, to: offset }, "end").to;
+
 /** The margin that a hunk changes, if it changes nothing else, with the character of the line that is next to it. */
 export function marginChangedBy(text: string, hunk: Hunk): { side: Margin; ink: Range } | undefined {
   if (!BLANK.test(hunk.remove + hunk.insert)) return undefined;

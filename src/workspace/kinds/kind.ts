@@ -1,8 +1,8 @@
 import type { Lines } from "../../model/board/code.ts";
 import type { Box } from "../../model/board/geometry.ts";
 import type { BoardChange, Card } from "../../model/board/types.ts";
-import type { Since } from "../../model/change/revert.ts";
 import type { TextChange } from "../../model/change/text.ts";
+import type { Since } from "../../model/change/undo/later-work.ts";
 import type { DocumentPath, Version } from "../../model/document.ts";
 import type { PassagePointer, Pointer, ReadScope } from "../../model/pointer.ts";
 import type { Obstacle } from "../../model/receipt.ts";

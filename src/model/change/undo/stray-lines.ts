@@ -1,4 +1,4 @@
-import { bomLength } from "../text.ts";
+import { bomLength } from "../../text.ts";
 
 type Versions = [before: string, after: string];
 

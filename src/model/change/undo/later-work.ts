@@ -1,0 +1,86 @@
+import { inkAfter, inkBefore, lineEnd, lineStart, type Range } from "../../text.ts";
+import { Trail } from "../follow.ts";
+import { touches, withoutRoundTrips } from "../map.ts";
+import { type Hunk, hunkEnd, invertChange, type TextChange } from "../text.ts";
+import { unitsOf } from "../units.ts";
+import { movesLines } from "../whole-lines.ts";
+
+/** The text that a change left, and the changes that came after it: one by one, and as one. */
+export interface Since {
+  left: string;
+  later: readonly TextChange[];
+  composed: TextChange;
+}
+
+/** What has happened to a text since the change that is being undone. */
+export class LaterWork {
+  readonly left: string;
+  readonly today: string;
+  /** From `left` to `today`. */
+  readonly change: TextChange;
+  readonly hasMoves: boolean;
+  readonly #trail: Trail;
+  /** Where later changes have inserted each line or sentence, by its key. Gathered on first use. */
+  #arrivals?: Map<string, { step: number; range: Range }[]>;
+  #takenBack?: TextChange;
+
+  constructor({ left, later, composed }: Since, today: string) {
+    [this.left, this.today, this.#trail] = [left, today, new Trail(left, later)];
+    this.hasMoves = later.some((change) => change.some(({ move }) => move !== undefined)) || movesLines(later);
+    this.change = this.hasMoves ? withoutRoundTrips(composed, left, today) : composed;
+  }
+
+  /** Where a range of the text after `start` changes is today. */
+  follow(range: Range | undefined, start = 0): (Range & { returned: boolean }) | undefined {
+    const found = range && this.#trail.follow(range, start);
+    return found && !("lostAt" in found) ? found : undefined;
+  }
+
+  textAt({ from, to }: Range): string {
+    return this.today.slice(from, to);
+  }
+
+  /** Whether it has been on the hunk's lines, or on those next to them. */
+  disturbs(hunk: Hunk): boolean {
+    const { left } = this;
+    const from = lineStart(left, inkBefore(left, hunk.at));
+    const to = lineEnd(left, inkAfter(left, hunkEnd(hunk)));
+    const near = this.change.filter((other) => other.at <= to + 1 && hunkEnd(other) >= from);
+    // Words that were edited next door leave its place as it was, whatever else has come and gone.
+    const own = { from: lineStart(left, hunk.at), to: lineEnd(left, hunkEnd(hunk)) };
+    const isEditBeside = (other: Hunk) =>
+      other.move === undefined &&
+      !(other.remove + other.insert).includes("\n") &&
+      (hunkEnd(other) < own.from || other.at > own.to);
+    return !near.every(isEditBeside);
+  }
+
+  /** Whether it wrote some of today's text there. A twin that it took out and then put back is not its own. */
+  wrote(place: Range): boolean {
+    this.#takenBack ??= invertChange(this.change);
+    return touches(this.#takenBack, place);
+  }
+
+  /** Where the lines or sentences with this key that it has written are today. */
+  arrivalsOf(key: string): Range[] {
+    this.#arrivals ??= this.#gatherArrivals();
+    return (this.#arrivals.get(key) ?? [])
+      .flatMap(({ step, range }) => this.follow(range, step) ?? [])
+      .filter((place) => this.wrote(place));
+  }
+
+  #gatherArrivals() {
+    const arrivals = this.#trail.changes.flatMap((change, index) =>
+      invertChange(change).flatMap(({ at, remove: inserted, move }) =>
+        move === undefined
+          ? unitsOf(inserted).map(({ key, from, to }) => ({
+              key,
+              step: index + 1,
+              range: { from: at + from, to: at + to },
+            }))
+          : [],
+      ),
+    );
+    return Map.groupBy(arrivals, ({ key }) => key);
+  }
+}

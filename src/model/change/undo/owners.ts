@@ -1,0 +1,44 @@
+import { inkAfter, inkBefore, inked, lineEnd, lineStart, meets, type Range } from "../../text.ts";
+import { unitsAround } from "../follow.ts";
+import type { Hunk } from "../text.ts";
+import type { LaterWork } from "./later-work.ts";
+
+// Text that is put back must come under the heading and the parent item that it had.
+
+export const startsWithHeading = (text: string): boolean => /^\s*#{1,6}\s/.test(text);
+
+/** The line of the nearest heading above an offset. */
+function headingAbove(text: string, offset: number): Range | undefined {
+  for (let at = offset; at > 0; ) {
+    at = text.lastIndexOf("\n#", at - 2) + 1;
+    if (/^#{1,6}\s/.test(text.slice(at, at + 8))) return inked(text, { from: at, to: lineEnd(text, at) });
+  }
+  return undefined;
+}
+
+/** The line that one with this indent would belong to at an offset: the nearest that is indented less, or the heading. */
+function ownerAbove(text: string, offset: number, indent: number): Range | undefined {
+  for (let to = inkBefore(text, offset); indent > 0 && to > 0; to = inkBefore(text, lineStart(text, to))) {
+    const from = inkAfter(text, lineStart(text, to));
+    if (from - lineStart(text, to) < indent) return { from, to };
+  }
+  return headingAbove(text, offset);
+}
+
+export function isSameSection(later: LaterWork, then: number, today: number): boolean {
+  const [was, is] = [headingAbove(later.left, then), headingAbove(later.today, today)];
+  const followed = later.follow(was);
+  return followed && is ? meets(followed, is) : !was && !is;
+}
+
+/** Whether its heading or its parent item has gone, with the line above it, so that it would join another. */
+export function isOrphan(later: LaterWork, { at, insert }: Hunk): boolean {
+  const { left } = later;
+  if (insert.trim() === "" || startsWithHeading(insert)) return false;
+  const lead = left.slice(lineStart(left, at), at) + insert.slice(0, inkAfter(insert, 0));
+  const owner = ownerAbove(left, at, /(?:^|\n)([ \t]*)$/.exec(lead)?.[1]?.length ?? 0);
+  const edge = inkBefore(left, at);
+  return (
+    owner !== undefined && ![owner, unitsAround(left, { from: edge - 1, to: edge })].some((each) => later.follow(each))
+  );
+}
