@@ -12,14 +12,23 @@ const LEVELS = [BREAKS.lines, BREAKS.sentences, BREAKS.clauses];
 
 type Moved = Range & { move: number };
 
-/** Leaves out the white space that both sides share, so that whole lines come and go with their own indent and ending. */
-function withoutSharedSpace({ at, remove, insert }: Hunk, startsLine: boolean): Hunk {
+/** How much of the white space that both sides start with is the same space: an indent is never a gap between sentences. */
+function sharedLead({ remove, insert }: Hunk, startsLine: boolean, endsText: boolean): number {
   const shared = remove.slice(0, commonPrefix(remove, insert));
   const space = shared.slice(0, shared.length - shared.trimStart().length);
-  const start =
-    startsLine || space.includes("\n")
-      ? space.lastIndexOf("\n") + 1 || bomLength(space)
-      : space.replace(/\r$/, "").length;
+  if (startsLine || space.includes("\n")) {
+    const start = space.lastIndexOf("\n") + 1 || bomLength(space);
+    const lineGoesOn = !endsText && [remove, insert].every((side) => !side.includes("\n", start));
+    return lineGoesOn ? space.length : start;
+  }
+  const endsLine = (side: string) => /^[ \t]*[\r\n]/.test(endsText ? `${side}\n` : side);
+  return endsLine(remove) === endsLine(insert) ? space.replace(/\r$/, "").length : 0;
+}
+
+/** Leaves out the white space that both sides share, so that whole lines come and go with their own indent and ending. */
+function withoutSharedSpace(hunk: Hunk, startsLine: boolean, endsText: boolean): Hunk {
+  const { at, remove, insert } = hunk;
+  const start = sharedLead(hunk, startsLine, endsText);
   const tail = remove.slice(
     remove.length - commonSuffix(remove, insert, Math.min(remove.length, insert.length) - start),
   );
@@ -107,7 +116,11 @@ class Diff {
     const between = (endA: number, endB: number) => {
       const stretch = { at: doneA, remove: a.slice(doneA, endA), insert: b.slice(doneB, endB) };
       if (stretch.remove === stretch.insert && stretch.remove.trim() === "") return;
-      const { at: start, remove, insert } = withoutSharedSpace(stretch, level === 0 && doneA === 0);
+      const {
+        at: start,
+        remove,
+        insert,
+      } = withoutSharedSpace(stretch, level === 0 && doneA === 0, level === 0 && endA === a.length);
       if ((remove + insert).trim() === "") return void this.hunks.push(trimHunk({ at: at + start, remove, insert }));
       // Apart, and not as one replacement: what came is no edit of what went.
       for (const { from, text, ...move } of cutAtMoves(remove, start, left))

@@ -5,6 +5,7 @@ import { Trail } from "./follow.ts";
 import { composeAll } from "./map.ts";
 import { revert } from "./revert.ts";
 import { histories, render, SHAPES } from "./testing/look-alikes.ts";
+import * as switches from "./testing/switches.ts";
 import { applyChange, invertChange } from "./text.ts";
 
 const changesOf = (texts) => texts.slice(1).map((text, index) => diffText(texts[index], text));
@@ -184,6 +185,67 @@ test.each([
   ],
 ])("W8: undoing %s leaves each line its own start and end, or refuses", (_, texts, expected) => {
   expect(undone(...texts)).toBe(expected);
+});
+
+test.each([
+  ["spaces, when their line has given way to another", ["a\nb\n", "a  \nb\n", "b\n", "x  \nb\n"], undefined],
+  ["an indent, when its line has gone", ["a\nb\nc\n", "  a\nb\nc\n", "  a\n  b\nc\n", "  b\nc\n"], undefined],
+  ["a lost indent, below a new line", ["  a b c\n", "a b c\n", "x\na b c\n", "x\nz b c\n"], "x\n  z b c\n"],
+  ["a lost indent that is back", ["x\n  a b c\n", "x\na b c\n", "x\nb c\n", "x\n  b c\n"], "x\n  b c\n"],
+  ["an indent, on a line with a new first word", ["a b\n", "  a b\n", "  so a b\n"], "so a b\n"],
+  ["a deleted line, above a new indent", ["a\n  b\nx\nc\n", "a\n  b\nc\n", "a\nc\n", "a\n  c\n"], "a\nx\n  c\n"],
+  ["a deleted sentence, when its line has gone", ["A a. B b.\nz\n", "A a.\nz\n", "A a.\nx\nz\n", "x\nz\n"], undefined],
+  [
+    "a deleted sentence, when its line has gone and others have moved",
+    ["p\nq\nA a. B b.\nz\n", "p\nq\nA a.\nz\n", "q\np\nA a.\nz\n", "q\np\nz\n"],
+    undefined,
+  ],
+  ["a deleted first word, when its sentence has gone", ["A a. So b c. D d.", "A a. b c. D d.", "A a. D d."], undefined],
+  [
+    "a deleted first sentence, behind a new indent",
+    ["x\nA a. B b c.\n", "x\nB b c.\n", "x\n  B b c.\n", "x\n  Z b c.\n"],
+    "x\n  A a. Z b c.\n",
+  ],
+  ["a new sentence that was written before", ["B b.\n", "A a. B b.\n", "So A a. B b.\n"], undefined],
+  [
+    "a new first sentence, after its indented line moved",
+    ["  B b.\nx\ny\n", "  A a. B b.\nx\ny\n", "x\ny\n  A a. B b.\n"],
+    "x\ny\n  B b.\n",
+  ],
+  ["a new sentence that is alone on its line", ["A a.  \nz\n", "A a. B b.  \nz\n", "B b.  \nz\n"], "z\n"],
+  [
+    "a deleted line and the spaces above it, after a move",
+    ["a  \nx\nb\nc\n", "a\nb\nc\n", "b\nc\na\n"],
+    "b\nc\na  \nx\n",
+  ],
+  [
+    "a deleted line and an edit below it, after an indent",
+    ["a\nx\nb c d\n", "a\nz c d\n", "a\n  z c d\n"],
+    "a\nx\n  b c d\n",
+  ],
+  [
+    "a move, with a sentence in its old place",
+    ["a\nB b.\nC c.\n", "a\nC c.\nB b.\n", "a\nX x. C c.\nB b.\n", "X x. C c.\nB b.\n"],
+    "B b.\nX x. C c.\n",
+  ],
+])("P9, W8: undoing %s writes on no other line", (_, texts, expected) => {
+  expect(undone(...texts)).toBe(expected);
+});
+
+test("P9, W8: an undo gives each line its own sentences, words and margins, or refuses", async () => {
+  const outcomes = { refused: 0, undone: 0 };
+  const linesOf = (text) => text.split("\n").sort();
+  const law = fc.property(switches.stories, ({ first, pages }) => {
+    const texts = pages.map(switches.render);
+    // A switch on a line that is off is no edit.
+    fc.pre(texts.every((text, step) => text !== texts[step - 1] || pages[step].on === pages[step - 1].on));
+    const result = undone(...texts);
+    outcomes[result === undefined ? "refused" : "undone"]++;
+    const expected = switches.render(switches.flipped(pages.at(-1), first));
+    if (result !== undefined) expect(linesOf(result), JSON.stringify(texts)).toEqual(linesOf(expected));
+  });
+  await fc.assert(law, { seed: 1, numRuns: 2000 });
+  expect(outcomes.undone).toBeGreaterThan(2 * outcomes.refused);
 });
 
 /** As an editor sends it: `[-…]` is removed and `[+…]` inserted, and nothing is marked as a move. */

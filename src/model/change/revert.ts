@@ -1,14 +1,9 @@
-import { inked } from "../text.ts";
 import { composeAll, composeChanges } from "./map.ts";
-import { withIndentsApart } from "./margins.ts";
 import { mergeChanges, sideOf } from "./merge.ts";
-import { applyChange, byPlace, fits, rangeOf, type TextChange } from "./text.ts";
-import { placeInsertion } from "./undo/insertions.ts";
-import { joinPairs, joinTangled } from "./undo/join-hunks.ts";
+import { applyChange, byPlace, byPlaceAndLine, fits, type Hunk, type TextChange, touchingRuns } from "./text.ts";
 import { LaterWork, type Since } from "./undo/later-work.ts";
+import { placeAll } from "./undo/place.ts";
 import { GONE, type Overlap, type Placement } from "./undo/placement.ts";
-import { placeRemoval } from "./undo/removals.ts";
-import { comeBack, restoringWholeUnits, withoutRestored } from "./undo/returns.ts";
 import { strayLines } from "./undo/stray-lines.ts";
 import { withOwnBreaks } from "./whole-lines.ts";
 
@@ -27,19 +22,20 @@ function withEndingsOf(today: string, then: string, change: TextChange): TextCha
   );
 }
 
-/** Carries each hunk through all that came after it. */
-function placeAll(later: LaterWork, back: TextChange): Placement[] {
-  const whole = restoringWholeUnits(later.left, back);
-  const { tangle, rest } = joinTangled(later, back, whole);
-  const hunks = joinPairs(later, withoutRestored(later.left, rest, later.change), whole);
-  const placements = hunks.flatMap((hunk) => {
-    const own = inked(later.left, rangeOf(hunk));
-    if (own) return placeRemoval(later, hunk, own);
-    const returned = whole.has(hunk) ? comeBack(later, hunk) : undefined;
-    if (returned && !returned.overlap) return [];
-    return [returned ?? {}, placeInsertion(later, hunk)];
-  });
-  return [tangle, ...placements];
+/** Hunks that were merged together touch and keep their order. Of the others, whole lines go outermost. */
+const withPlaced = (merged: TextChange, placed: TextChange): TextChange =>
+  [...touchingRuns(merged), ...placed.map((hunk) => [hunk])]
+    .sort((a, b) => byPlaceAndLine(a[0] as Hunk, b[0] as Hunk))
+    .flat();
+
+/** Whether one hunk takes a line away, and the next to it adds to that line, and so in the end to another. */
+function addsToLineThatGoes(run: TextChange): boolean {
+  const isInLine = (hunk?: Hunk) => hunk !== undefined && hunk.insert !== "" && !hunk.insert.includes("\n");
+  return run.some(
+    ({ remove, insert }, index) =>
+      insert === "" &&
+      ((/^\r?\n/.test(remove) && isInLine(run[index + 1])) || (remove.endsWith("\n") && isInLine(run[index - 1]))),
+  );
 }
 
 /** Makes one change of the hunks that are placed and those that are left to a merge. */
@@ -55,20 +51,22 @@ function combine(later: LaterWork, placements: Placement[]): Reverted {
   // Text that merges cleanly into the place of what is gone belongs to a look-alike.
   for (const { insert, remove } of mergeChanges(left, lost, later.change).change)
     if ((insert + remove).trim()) overlaps.push({ older: insert, current: remove || GONE });
+  if (merge.clashes.length === 0) for (const { doubt } of placements) if (doubt) overlaps.push(doubt);
   const merged = composeChanges(merge.change, merge.clashes.map(sideOf));
-  const all = [...merged, ...placed].sort(byPlace);
-  if (fits(today, all)) return { change: withEndingsOf(today, left, all), overlaps };
+  const all = placed.length > 0 ? withPlaced(merged, placed) : merged;
+  if (fits(today, all) && !touchingRuns(placed.toSorted(byPlace)).some(addsToLineThatGoes))
+    return { change: withEndingsOf(today, left, all), overlaps };
   return {
     change: merged,
     overlaps: [...overlaps, ...placed.map(({ insert, remove }) => ({ older: insert, current: remove }))],
   };
 }
 
-function revertHunks(asGiven: TextChange, later: LaterWork): Reverted {
+function revertHunks(back: TextChange, later: LaterWork): Reverted {
   const { left, today, hasMoves } = later;
-  const back = hasMoves ? withIndentsApart(left, asGiven) : asGiven;
   const { change, overlaps } = combine(later, placeAll(later, back));
-  if (overlaps.length > 0 || !hasMoves || !back.some((hunk) => later.disturbs(hunk))) return { change, overlaps };
+  const isReordered = hasMoves || back.some(({ move }) => move !== undefined);
+  if (overlaps.length > 0 || !isReordered || !back.some((hunk) => later.disturbs(hunk))) return { change, overlaps };
   return { change, overlaps: strayLines([left, applyChange(left, back)], [today, applyChange(today, change)]) };
 }
 

@@ -60,3 +60,20 @@ export const totalGrowth = (change: TextChange): number => change.reduce((sum, h
 
 /** For sorting: an insertion comes before a removal at the same place. */
 export const byPlace = (a: Hunk, b: Hunk): number => a.at - b.at || a.remove.length - b.remove.length;
+
+const rankOf = ({ insert }: Hunk) => Number(/^\r?\n/.test(insert)) - Number(insert.endsWith("\n"));
+
+/** Of insertions at one place, lines go above or below what is put into the line there. */
+export const byPlaceAndLine = (a: Hunk, b: Hunk): number => byPlace(a, b) || rankOf(a) - rankOf(b);
+
+/** Hunks that are in order, in runs of those that touch or overlap. */
+export function touchingRuns<Each extends Hunk>(hunks: Each[]): Each[][] {
+  const runs: Each[][] = [];
+  let end = -1;
+  for (const hunk of hunks) {
+    if (hunk.at > end) runs.push([]);
+    runs.at(-1)?.push(hunk);
+    end = Math.max(end, hunkEnd(hunk));
+  }
+  return runs;
+}

@@ -1,6 +1,6 @@
 import { hunksAt, hunksTouching } from "../../model/change/map.ts";
 import { revert } from "../../model/change/revert.ts";
-import { applyChange, byPlace, fits, type Hunk, rangeOf, type TextChange } from "../../model/change/text.ts";
+import { applyChange, byPlaceAndLine, fits, type Hunk, rangeOf, type TextChange } from "../../model/change/text.ts";
 import { meets } from "../../model/text.ts";
 import { carryPieces, type Piece } from "./pieces.ts";
 
@@ -11,10 +11,6 @@ const PASSES_AFTER_MOVE = 4;
 
 const hasBreak = ({ remove, insert }: Hunk) => remove.includes("\n") || insert.includes("\n");
 const restoresLines = ({ remove, insert }: Hunk) => remove === "" && insert.endsWith("\n");
-
-/** Of insertions at one place, lines go above or below what is put into the line there. */
-const rankOf = ({ insert }: Hunk) => Number(/^\r?\n/.test(insert)) - Number(insert.endsWith("\n"));
-const byPlaceAndRank = (a: Hunk, b: Hunk) => byPlace(a, b) || rankOf(a) - rankOf(b);
 
 /** Whether offsets alone could leave a piece on another line than its own, after a hunk that reaches it. */
 function mayMisplace(piece: Hunk, hunk: Hunk): boolean {
@@ -57,7 +53,7 @@ export class PieceFollower {
       if (!found) rest.push(doubted(piece));
       else followed.push(...found);
     }
-    const all = [...carryPieces(rest, change, sourceOf), ...followed].sort(byPlaceAndRank);
+    const all = [...carryPieces(rest, change, sourceOf), ...followed].sort(byPlaceAndLine);
     return fits(after, all) ? all : carryPieces(pieces.map(doubted), change, sourceOf);
   }
 

@@ -7,20 +7,9 @@ import {
   invertChange,
   rangeOf,
   type TextChange,
+  touchingRuns,
 } from "../../model/change/text.ts";
 import type { Piece } from "./pieces.ts";
-
-/** Hunks that are in order, in runs of those that touch or overlap. */
-function runsOf<Each extends Hunk>(hunks: Each[]): Each[][] {
-  const runs: Each[][] = [];
-  let end = -1;
-  for (const hunk of hunks) {
-    if (hunk.at > end) runs.push([]);
-    runs.at(-1)?.push(hunk);
-    end = Math.max(end, hunkEnd(hunk));
-  }
-  return runs;
-}
 
 /** Whether the two parts of a run do the same, however they are cut into hunks. Their `remove`s spell out its text. */
 function isSame(run: Hunk[], one: TextChange, other: TextChange): boolean {
@@ -34,7 +23,7 @@ type Shifted = Hunk & { index: number; shift: number };
 
 /** Those that meet a piece have no place there. */
 function inBase(change: TextChange, pieces: Hunk[]): Shifted[] {
-  return runsOf(change.map(({ at, remove, insert }, index) => ({ at, remove, insert, index, shift: 0 }))).flatMap(
+  return touchingRuns(change.map(({ at, remove, insert }, index) => ({ at, remove, insert, index, shift: 0 }))).flatMap(
     (run) => {
       const range = { from: run[0]?.at ?? 0, to: hunkEnd(run.at(-1) as Hunk) };
       const written = run.map(({ insert }) => insert).join("");
@@ -78,7 +67,7 @@ export class TakenOut<Source> {
       hunksTouching(edits, { from: hunk.at - LONGEST_BREAK, to: hunkEnd(hunk) + LONGEST_BREAK }).length > 0;
     const hunks = edits.length > 0 ? inBase(change, pieces) : [];
     const findAmong = (between: TextChange) => {
-      for (const run of runsOf<Hunk>([...edits, ...hunks, ...between].sort(byPlace))) {
+      for (const run of touchingRuns<Hunk>([...edits, ...hunks, ...between].sort(byPlace))) {
         const earlier = run.filter((hunk): hunk is Piece<Source> => "sources" in hunk);
         const now = run.filter((hunk): hunk is Shifted => "index" in hunk);
         if (earlier.length === 0 || now.length === 0 || !isSame(run, earlier, now)) continue;

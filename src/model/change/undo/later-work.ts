@@ -1,6 +1,7 @@
-import { inkAfter, inkBefore, lineEnd, lineStart, type Range } from "../../text.ts";
+import { inkAfter, inkBefore, inked, lineEnd, lineStart, type Range } from "../../text.ts";
 import { Trail } from "../follow.ts";
-import { touches, withoutRoundTrips } from "../map.ts";
+import { hunksTouching, touches, withoutRoundTrips } from "../map.ts";
+import { type Margin, marginOf } from "../margins.ts";
 import { type Hunk, hunkEnd, invertChange, type TextChange } from "../text.ts";
 import { unitsOf } from "../units.ts";
 import { movesLines } from "../whole-lines.ts";
@@ -45,7 +46,7 @@ export class LaterWork {
     const { left } = this;
     const from = lineStart(left, inkBefore(left, hunk.at));
     const to = lineEnd(left, inkAfter(left, hunkEnd(hunk)));
-    const near = this.change.filter((other) => other.at <= to + 1 && hunkEnd(other) >= from);
+    const near = hunksTouching(this.change, { from, to: to + 1 });
     // Words that were edited next door leave its place as it was, whatever else has come and gone.
     const own = { from: lineStart(left, hunk.at), to: lineEnd(left, hunkEnd(hunk)) };
     const isEditBeside = (other: Hunk) =>
@@ -59,6 +60,13 @@ export class LaterWork {
   wrote(place: Range): boolean {
     this.#takenBack ??= invertChange(this.change);
     return touches(this.#takenBack, place);
+  }
+
+  /** A range of today's text with the rest of its line on one side, if it has written there. */
+  withAdded(range: Range, side: Margin): Range {
+    const rest = inked(this.today, marginOf(this.today, range, side));
+    if (!rest || !this.wrote(rest)) return range;
+    return { from: Math.min(range.from, rest.from), to: Math.max(range.to, rest.to) };
   }
 
   /** Where the lines or sentences with this key that it has written are today. */

@@ -1,4 +1,4 @@
-import { countLineBreaks, inkAfter, inkBefore, lineEnd, lineStart } from "../../text.ts";
+import { countLineBreaks, inkAfter, inkBefore, inked, lineStart } from "../../text.ts";
 import { unitsAround } from "../follow.ts";
 import { endOfLine, marginOf } from "../margins.ts";
 import { type Hunk, hunkEnd, rangeOf } from "../text.ts";
@@ -20,17 +20,19 @@ function beside(later: LaterWork, hunk: Hunk, side: "above" | "below"): Hunk | u
     return undefined;
   const found = later.follow(unitsAround(left, isAbove ? { from: edge - 1, to: edge } : { from: edge, to: edge + 1 }));
   if (!found) return undefined;
-  const at = isAbove ? found.to : found.from;
-  const isAtBreak = /^\s*$/.test(isAbove ? today.slice(at, lineEnd(today, at)) : today.slice(lineStart(today, at), at));
-  if ((ownSpace.includes("\n") && !isAtBreak) || !isSameSection(later, hunk.at, at)) return undefined;
+  const [isOwnLine, margin] = [ownSpace.includes("\n"), isAbove ? "end" : "start"] as const;
+  const neighbour = isOwnLine ? later.withAdded(found, margin) : found;
+  const at = isAbove ? neighbour.to : neighbour.from;
+  if ((isOwnLine && inked(today, marginOf(today, neighbour, margin))) || !isSameSection(later, hunk.at, at))
+    return undefined;
   // Whole lines keep their own indent, and leave the neighbour the one that it has now.
   const start = lineStart(text, inkAfter(text, 0));
-  if (!isAbove && ownSpace.includes("\n") && (start > 0 || marginOf(left, rangeOf(hunk), "start").from === hunk.at)) {
+  if (!isAbove && isOwnLine && (start > 0 || marginOf(left, rangeOf(hunk), "start").from === hunk.at)) {
     const insert = text.slice(start, lineStart(text, text.length));
     return { at: marginOf(today, found, "start").from, remove: "", insert };
   }
   // And so with the spaces at their ends.
-  if (isAbove && ownSpace.includes("\n")) {
+  if (isAbove && isOwnLine) {
     const end = endOfLine(text, inkBefore(text, text.length));
     return { at: endOfLine(today, at), remove: "", insert: text.slice(endOfLine(text, 0), end) };
   }

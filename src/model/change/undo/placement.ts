@@ -15,6 +15,8 @@ export interface Placement {
   /** It has been put into today's text. */
   placed?: Hunk;
   overlap?: Overlap;
+  /** An overlap that the merge may find too, and then tells better. */
+  doubt?: Overlap;
 }
 
 export const GONE = "(That text is no longer there.)";

@@ -1,5 +1,6 @@
 import { bomLength, countLineBreaks, inkAfter, inkBefore, inked, lineStart, type Range } from "../../text.ts";
-import { endOfLine, marginOf } from "../margins.ts";
+import { unitsAround } from "../follow.ts";
+import { endOfLine, MARGINS, marginOf } from "../margins.ts";
 import type { Hunk } from "../text.ts";
 import { hasWords, unitsOf } from "../units.ts";
 import type { LaterWork } from "./later-work.ts";
@@ -8,6 +9,8 @@ import type { Placement } from "./placement.ts";
 const WORD = /[\p{L}\p{N}\p{M}_]/u;
 
 const oneLine = (text: string) => text.trim().replace(/\s+/g, " ");
+
+const fillsLines = (text: string, range: Range) => MARGINS.every((side) => !inked(text, marginOf(text, range, side)));
 
 /** A range with the white space on one side of it: the side that parts it from its neighbour less. */
 function withSpace(text: string, { from, to }: Range): Range {
@@ -21,13 +24,42 @@ function withSpace(text: string, { from, to }: Range): Range {
   return { from: lineStart(text, from) || bomLength(text), to: lineStart(text, end) };
 }
 
-/** Whether later work has written at an end of whole lines, so that taking them would leave only that. */
-function hasGrown(later: LaterWork, own: Range, found: Range): boolean {
+/** Whether later work has written at an end of whole lines or sentences that go, so that only that would be left of them. */
+function hasGrown(later: LaterWork, hunk: Hunk, own: Range, found: Range): boolean {
   const { left, today } = later;
-  return (["start", "end"] as const).some((side) => {
-    const added = inked(today, marginOf(today, found, side));
-    return added && !inked(left, marginOf(left, own, side)) && later.wrote(added);
-  });
+  const isEdit = hunk.insert.trim() !== "";
+  if (isEdit && !hunk.remove.includes("\n")) return false;
+  const [was, is] = [unitsAround(left, own), unitsAround(today, found)];
+  const isWhole = was.from === own.from && was.to === own.to;
+  const isWritten = (range: Range) => {
+    const added = inked(today, range);
+    return added !== undefined && later.wrote(added);
+  };
+  if (
+    isWhole &&
+    [
+      { from: is.from, to: found.from },
+      { from: found.to, to: is.to },
+    ].some(isWritten)
+  )
+    return true;
+  const open = MARGINS.filter((side) => !inked(left, marginOf(left, own, side)));
+  return (
+    (open.length === 2 || hunk.remove.includes("\n")) && open.some((side) => isWritten(marginOf(today, found, side)))
+  );
+}
+
+/** Whether whole lines that go have other margins now, which a merge would leave to another line. */
+function isRespaced({ left, today }: LaterWork, hunk: Hunk, own: Range, found: Range): boolean {
+  const marginsOf = (text: string, range: Range) =>
+    MARGINS.map((side) => marginOf(text, range, side)).map(({ from, to }) => text.slice(from, to));
+  const [was, is] = [marginsOf(left, own), marginsOf(today, found)];
+  return !(hunk.insert + was.join("")).trim() && was.some((margin, side) => margin !== is[side]);
+}
+
+/** Whether a sentence that goes is all that is left of its line, so that the space which it would take is a margin now. */
+function isLeftAlone({ left, today }: LaterWork, hunk: Hunk, own: Range, found: Range): boolean {
+  return hunk.insert === "" && !fillsLines(left, own) && fillsLines(today, found);
 }
 
 function replaceAt(later: LaterWork, hunk: Hunk, own: Range, found: Range): Placement {
@@ -38,7 +70,7 @@ function replaceAt(later: LaterWork, hunk: Hunk, own: Range, found: Range): Plac
     oneLine(current) === oneLine(hunk.remove) &&
     !isJoined(left[own.from - 1], today[found.from - 1]) &&
     !isJoined(left[own.to], today[found.to]) &&
-    !(hunk.remove.includes("\n") && hasGrown(later, own, found));
+    !hasGrown(later, hunk, own, found);
   if (!isSame && oneLine(current) === oneLine(hunk.insert)) return {};
   const hasSpace = hunk.remove !== hunk.remove.trim();
   const range = hasSpace && !hunk.insert ? withSpace(today, found) : found;
@@ -63,5 +95,8 @@ export function placeRemoval(later: LaterWork, hunk: Hunk, own: Range): Placemen
   if (!later.disturbs(hunk)) return { inPlace: hunk };
   const found = later.follow(own);
   if (!found) return lose(later, hunk);
-  return found.returned || later.hasMoves ? replaceAt(later, hunk, own, found) : { inPlace: hunk };
+  if (found.returned || later.hasMoves || isLeftAlone(later, hunk, own, found))
+    return replaceAt(later, hunk, own, found);
+  if (!hasGrown(later, hunk, own, found) && !isRespaced(later, hunk, own, found)) return { inPlace: hunk };
+  return { inPlace: hunk, doubt: { older: hunk.insert, current: later.textAt(unitsAround(later.today, found)) } };
 }

@@ -1,0 +1,59 @@
+import { inked } from "../../text.ts";
+import { linesOf } from "../lines.ts";
+import { type Hunk, rangeOf, type TextChange } from "../text.ts";
+import { type Company, placeInsertion } from "./insertions.ts";
+import { joinPairs, joinTangled } from "./join-hunks.ts";
+import type { LaterWork } from "./later-work.ts";
+import { partRuns } from "./line-edges.ts";
+import type { Overlap, Placement } from "./placement.ts";
+import { placeRemoval } from "./removals.ts";
+import { comeBack, restoringWholeUnits, withoutRestored } from "./returns.ts";
+
+const isBreak = ({ remove, insert }: Hunk) => (remove + insert).trim() === "" && (remove + insert).includes("\n");
+
+function asLines(text: string, hunk: Hunk): Overlap {
+  const { before, after } = linesOf(text, [hunk]);
+  return { older: after, current: before };
+}
+
+/** Places hunks that touch each other. The line breaks among them are their words', and go only where those are merged. */
+function placeRun(later: LaterWork, run: TextChange, whole: Set<Hunk>, company: Company): Placement[] {
+  const place = (hunk: Hunk): Placement[] => {
+    const own = inked(later.left, rangeOf(hunk));
+    if (own) return [placeRemoval(later, hunk, own)];
+    const returned = whole.has(hunk) ? comeBack(later, hunk) : undefined;
+    if (returned && !returned.overlap) return [];
+    return [returned ?? {}, placeInsertion(later, hunk, company)];
+  };
+  const placed = run.map((hunk) => (isBreak(hunk) ? undefined : place(hunk)));
+  const ofWords = placed.flatMap((each) => each ?? []);
+  const isMerged = ofWords.length > 0 && ofWords.every((each) => !each.placed);
+  const placements = run.flatMap((hunk, index) => placed[index] ?? (isMerged ? { inPlace: hunk } : place(hunk)));
+  // Lines that go separate ways cannot share the breaks between them.
+  const staying = isMerged ? undefined : ofWords.find(({ inPlace }) => inPlace)?.inPlace;
+  return staying ? [...placements, { doubt: asLines(later.left, staying) }] : placements;
+}
+
+/** Carries each hunk of an undo through all that came after it. */
+export function placeAll(later: LaterWork, asGiven: TextChange): Placement[] {
+  const { left } = later;
+  const runs = partRuns(left, asGiven, (hunk) => later.disturbs(hunk));
+  const back = runs.flatMap(({ hunks }) => hunks);
+  const whole = restoringWholeUnits(left, back);
+  const { tangle, rest } = joinTangled(later, back, whole);
+  const due = new Set(withoutRestored(left, rest, later.change));
+  const placements = runs.flatMap(({ hunks, edges }) => {
+    const groups = Map.groupBy(
+      hunks.filter((hunk) => due.has(hunk)),
+      (hunk) => edges.indexOf(hunk),
+    );
+    return [...groups.values()].flatMap((group) => {
+      const run = joinPairs(later, group, whole);
+      return placeRun(later, run, whole, edges.length > 0 ? "parted" : run.length > 1 ? "joined" : "alone");
+    });
+  });
+  const doubts = runs
+    .flatMap(({ tied = [] }) => tied.filter((edge) => later.disturbs(edge)))
+    .map((edge) => ({ doubt: asLines(left, edge) }));
+  return [tangle, ...placements, ...doubts];
+}
