@@ -1,6 +1,8 @@
+import { cutAtLines } from "../../model/change/cut-at-lines.ts";
 import { hunksAt, hunksTouching } from "../../model/change/map.ts";
 import { revert } from "../../model/change/revert.ts";
 import { applyChange, byPlaceAndLine, fits, type Hunk, rangeOf, type TextChange } from "../../model/change/text.ts";
+import { movesLines, withOwnBreaks } from "../../model/change/whole-lines.ts";
 import { meets } from "../../model/text.ts";
 import { carryPieces, type Piece } from "./pieces.ts";
 
@@ -33,11 +35,13 @@ export class PieceFollower {
     sourceOf: (hunk: number) => Source | undefined,
     textBefore: () => string | undefined,
   ): Piece<Source>[] {
+    let moves: boolean | undefined;
+    const hasMoves = () => (moves ??= change.some(({ move }) => move !== undefined) || movesLines([change]));
     const isDisturbed = (piece: Piece<Source>) => {
       const { from, to } = hunksAt(change, rangeOf(piece));
       const near = change.slice(from, to);
       const isOthers = near.every((_, nth) => sourceOf(from + nth) === undefined);
-      return !piece.isOverlapped && isOthers && near.some((hunk) => mayMisplace(piece, hunk));
+      return isOthers && near.some((hunk) => mayMisplace(piece, hunk)) && (!piece.isOverlapped || hasMoves());
     };
     const left = given.some(isDisturbed) ? textBefore() : undefined;
     if (left === undefined) return carryPieces(given, change, sourceOf);
@@ -48,7 +52,9 @@ export class PieceFollower {
     const doubted = (piece: Piece<Source>) =>
       isDisturbed(piece) && !restoresLines(piece) ? { ...piece, isOverlapped: true } : piece;
     const [followed, rest]: [Piece<Source>[], Piece<Source>[]] = [[], []];
-    for (const piece of pieces) {
+    // Of lines that came together, a move may take some and leave the others.
+    const parts = pieces.flatMap((piece) => (isDisturbed(piece) && hasMoves() ? cutAtLines(piece, change) : piece));
+    for (const piece of parts) {
       const found = isDisturbed(piece) ? this.#follow(piece, left, change, after) : undefined;
       if (!found) rest.push(doubted(piece));
       else followed.push(...found);
@@ -66,6 +72,14 @@ export class PieceFollower {
     // Words that were added at an end of its lines must go with them. Any other overlap is plain from the offsets.
     if (isOverlapped && (undone.change.length !== 1 || hunksTouching(change, rangeOf(piece)).some(hasBreak)))
       return undefined;
-    return undone.change.map(({ at, remove, insert }) => ({ ...piece, at, remove, insert, isOverlapped }));
+    // Two lines that end up together must not both take the break between them.
+    const hunks = piece.remove.trim() && !piece.insert ? withOwnBreaks(after, undone.change) : undone.change;
+    return hunks.map(({ at, remove, insert }) => ({
+      ...piece,
+      at,
+      remove,
+      insert,
+      isOverlapped: isOverlapped || piece.isOverlapped,
+    }));
   }
 }

@@ -6,6 +6,7 @@ import { OUTSIDE } from "../log/act.ts";
 import { type AuthoredStep, partKey, patchOf, type Step, UNKNOWN } from "../log/steps.ts";
 import { PieceFollower } from "./follow-pieces.ts";
 import type { KeptPart } from "./kept-parts.ts";
+import { withPastesJoined } from "./pastes.ts";
 import { carryPieces, type Piece, refinePieces } from "./pieces.ts";
 import { TakenOut } from "./taken-out.ts";
 
@@ -123,6 +124,22 @@ export interface Tracing {
   kept?: KeptPart[];
 }
 
+/** What is left of a piece that could not be let go stays too, since the edit may have been to another part of it. */
+function withoutForgotten(
+  pieces: Piece<Source>[],
+  earlier: Piece<Source>[],
+  change: TextChange,
+  forgets: (piece: Piece<Source>) => boolean,
+): Piece<Source>[] {
+  const mayGo = (piece: Piece<Source>) => piece.isOverlapped && forgets(piece);
+  if (!pieces.some(mayGo)) return pieces;
+  const staying = earlier.filter(
+    (piece) => piece.isOverlapped || (hunksTouching(change, rangeOf(piece)).length > 0 && !forgets(piece)),
+  );
+  const spared = new Set(staying.flatMap(({ sources }) => sources));
+  return pieces.filter((piece) => !mayGo(piece) || piece.sources.some((source) => spared.has(source)));
+}
+
 const MOST_ASIDE = 50;
 
 /** Whether a change touches none of the pieces, which have yet to be carried over the change before it. */
@@ -136,10 +153,12 @@ function isAwayFrom(pieces: TextChange, before: TextChange, change: TextChange):
 
 /** Follows the chosen parts of `steps` through the rest. */
 export function standingOf(
-  steps: AuthoredStep[],
+  saves: AuthoredStep[],
   choose: Chooser,
   { text, forgets, kept = [] }: Tracing = {},
 ): Standing {
+  const hasKept = new Set(kept.map(({ step }) => step));
+  const steps = withPastesJoined(saves, (step) => !(choose(step) || isByProgram(step) || hasKept.has(step.id)));
   const [follower, takenOut, textBefore] = [new PieceFollower(), new TakenOut<Source>(), textsBefore(steps, text)];
   const keptAt = Map.groupBy(kept, ({ step, version }) => `${step} ${version}`);
   let now: Standing = { pieces: [], existed: steps[0]?.before !== null, hasGap: false };
@@ -196,7 +215,7 @@ export function standingOf(
     } else {
       const sourceOf = (index: number) => (isOwn(index) ? { step, index } : undefined);
       const all = follower.carry(now.pieces, patch, sourceOf, () => textBefore(place));
-      const pieces = all.filter((piece) => !(piece.isOverlapped && forgets?.(piece)));
+      const pieces = forgets ? withoutForgotten(all, now.pieces, patch, forgets) : all;
       const firstMade = (source: Source) => (source.step === step && returns?.get(source.index)) || source;
       for (const piece of returns?.size ? pieces : []) piece.sources = [...new Set(piece.sources.flatMap(firstMade))];
       now = { ...now, pieces: same ? withSourcesOf(same.pieces, pieces) : pieces };
