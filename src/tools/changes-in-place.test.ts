@@ -69,6 +69,18 @@ test.for([
   expect([desk.read("a.md"), desk.marks()]).toEqual([PULLED, ["Another program: ~~# Tasks\n"]]);
 });
 
+test.for([[[6]], [[6, 8]]])(
+  "W10: an edit beside deleted rows %j is all its agent's after a stash and a pull that are seen as one",
+  async ([rows]) => {
+    const edited = rows.reduce((text, row) => text.replace(`- task ${row} is open\n`, ""), done(ROWS, 7));
+    const desk = await openEdited(ROWS, edited);
+    for (const text of [ROWS, edited]) desk.shell("a.md", done(text, 2));
+    expect(await desk.take(FIRST)).toMatchObject({ undone: true });
+    expect(desk.read("a.md")).toBe(done(ROWS, 2));
+    expect(await desk.shown()).toEqual({ "a.md": ["- task 2 is open → - task 2 is done"] });
+  },
+);
+
 test("W10: a line that a patch added is its agent's after a pull, though a diff puts its line break elsewhere", async () => {
   const desk = await openEdited(ROWS);
   await desk.call("file_patch", { path: "a.md", edits: [{ old: "5 is open", new: "5 is open\n- More" }] });

@@ -5,6 +5,7 @@ import { applyChange, byPlaceAndLine, fits, type Hunk, rangeOf, type TextChange 
 import { movesLines, withOwnBreaks } from "../../model/change/whole-lines.ts";
 import { meets } from "../../model/text.ts";
 import { carryPieces, type Piece } from "./pieces.ts";
+import { withoutTakenBack } from "./taken-out.ts";
 
 /** In characters. Each piece that is followed costs a pass over the text and the change, while other calls wait. */
 const MOST_READ = 20_000_000;
@@ -46,8 +47,11 @@ export class PieceFollower {
     const left = given.some(isDisturbed) ? textBefore() : undefined;
     if (left === undefined) return carryPieces(given, change, sourceOf);
 
+    const others = change.filter((_, index) => sourceOf(index) === undefined);
+    // Where a new line leaves, a move looks as if it took that back.
+    const standing = hasMoves() ? given : withoutTakenBack(left, given, others);
     // A deletion and the insertion in its place must not part.
-    const pieces = carryPieces(given, [], sourceOf);
+    const pieces = carryPieces(standing, [], sourceOf);
     const after = applyChange(left, change);
     const doubted = (piece: Piece<Source>) =>
       isDisturbed(piece) && !restoresLines(piece) ? { ...piece, isOverlapped: true } : piece;

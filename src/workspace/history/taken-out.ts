@@ -38,15 +38,29 @@ function inBase(change: TextChange, pieces: Hunk[]): Shifted[] {
 
 const LONGEST_BREAK = 2;
 
+const isBeside = (hunk: Hunk, change: TextChange) =>
+  hunksTouching(change, { from: hunk.at - LONGEST_BREAK, to: hunkEnd(hunk) + LONGEST_BREAK }).length > 0;
+
 /** The line breaks at a hunk's ends, as hunks that change nothing. A line can be added on either side of one. */
-function breaksAround(text: string, hunk: Shifted): TextChange {
-  const [from, to] = [hunk.at - hunk.shift, hunkEnd(hunk) - hunk.shift];
+function breaksAround(text: string, hunk: Hunk, shift = 0): TextChange {
+  const [from, to] = [hunk.at - shift, hunkEnd(hunk) - shift];
   const before = /\r?\n$/.exec(text.slice(Math.max(0, from - LONGEST_BREAK), from))?.[0] ?? "";
   const after = /^\r?\n/.exec(text.slice(to, to + LONGEST_BREAK))?.[0] ?? "";
   return [
     { at: hunk.at - before.length, remove: before, insert: before },
     { at: hunkEnd(hunk), remove: after, insert: after },
   ];
+}
+
+/** Less the pieces that hunks of the same text take back exactly, though a diff may have cut that edit in another way. */
+export function withoutTakenBack<Source>(text: string, pieces: Piece<Source>[], hunks: TextChange): Piece<Source>[] {
+  const [isHunk, left] = [new Set(hunks), new Set<Hunk>(pieces)];
+  for (const between of [[], hunks.flatMap((hunk) => breaksAround(text, hunk))])
+    for (const run of touchingRuns([...left, ...hunks, ...between].sort(byPlace))) {
+      const [own, others] = [run.filter((each) => left.has(each)), run.filter((each) => isHunk.has(each))];
+      if (own.length > 0 && others.length > 0 && isSame(run, own, others)) for (const piece of own) left.delete(piece);
+    }
+  return pieces.filter((piece) => left.has(piece));
 }
 
 /**
@@ -63,8 +77,7 @@ export class TakenOut<Source> {
     const standing = new Set(this.#edits.length > 0 ? pieces.flatMap(({ sources }) => sources) : []);
     const edits = this.#edits.filter(({ sources }) => !sources.every((source) => standing.has(source)));
     this.#edits = edits;
-    const isNear = (hunk: Hunk) =>
-      hunksTouching(edits, { from: hunk.at - LONGEST_BREAK, to: hunkEnd(hunk) + LONGEST_BREAK }).length > 0;
+    const isNear = (hunk: Hunk) => isBeside(hunk, edits);
     const hunks = edits.length > 0 ? inBase(change, pieces) : [];
     const findAmong = (between: TextChange) => {
       for (const run of touchingRuns<Hunk>([...edits, ...hunks, ...between].sort(byPlace))) {
@@ -80,7 +93,7 @@ export class TakenOut<Source> {
     // Runs that only a line break parts are compared as one, if they are not the same by themselves.
     if (hunks.some((hunk) => !returns.has(hunk.index) && isNear(hunk))) {
       const text = textBefore() ?? "";
-      findAmong(hunks.flatMap((hunk) => breaksAround(text, hunk)));
+      findAmong(hunks.flatMap((hunk) => breaksAround(text, hunk, hunk.shift)));
     }
     return returns;
   }
@@ -89,7 +102,7 @@ export class TakenOut<Source> {
   note(change: TextChange, pieces: Piece<Source>[]): void {
     const edits = invertChange(pieces).flatMap(({ at, remove, insert }, index) => {
       const piece = pieces[index] as Piece<Source>;
-      const isReached = !piece.isOverlapped && hunksTouching(change, rangeOf(piece)).length > 0;
+      const isReached = !piece.isOverlapped && isBeside(piece, change);
       return isReached ? { at, remove, insert, sources: piece.sources } : [];
     });
     const older = this.#edits.filter((edit) => hunksTouching(edits, rangeOf(edit)).length === 0);
