@@ -23,6 +23,7 @@ export class LaterWork {
   readonly #trail: Trail;
   /** Where later changes have inserted each line or sentence, by its key. Gathered on first use. */
   #arrivals?: Map<string, { step: number; range: Range }[]>;
+  readonly #disturbed = new Map<Hunk, boolean>();
   #takenBack?: TextChange;
 
   constructor({ left, later, composed }: Since, today: string) {
@@ -43,6 +44,12 @@ export class LaterWork {
 
   /** Whether it has been on the hunk's lines, or on those next to them. */
   disturbs(hunk: Hunk): boolean {
+    const isDisturbed = this.#disturbed.get(hunk) ?? this.#isNear(hunk);
+    this.#disturbed.set(hunk, isDisturbed);
+    return isDisturbed;
+  }
+
+  #isNear(hunk: Hunk): boolean {
     const { left } = this;
     const from = lineStart(left, inkBefore(left, hunk.at));
     const to = lineEnd(left, inkAfter(left, hunkEnd(hunk)));

@@ -43,11 +43,9 @@ export function placeAll(later: LaterWork, asGiven: TextChange): Placement[] {
   const { tangle, rest } = joinTangled(later, back, whole);
   const due = new Set(withoutRestored(left, rest, later.change));
   const placements = runs.flatMap(({ hunks, edges }) => {
-    const groups = Map.groupBy(
-      hunks.filter((hunk) => due.has(hunk)),
-      (hunk) => edges.indexOf(hunk),
-    );
-    return [...groups.values()].flatMap((group) => {
+    const own = hunks.filter((hunk) => due.has(hunk));
+    if (!own.some((hunk) => later.disturbs(hunk) || whole.has(hunk))) return own.map((inPlace) => ({ inPlace }));
+    return [...Map.groupBy(own, (hunk) => edges.indexOf(hunk)).values()].flatMap((group) => {
       const run = joinPairs(later, group, whole);
       return placeRun(later, run, whole, edges.length > 0 ? "parted" : run.length > 1 ? "joined" : "alone");
     });

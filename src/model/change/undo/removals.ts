@@ -29,12 +29,15 @@ function hasGrown(later: LaterWork, hunk: Hunk, own: Range, found: Range): boole
   const { left, today } = later;
   const isEdit = hunk.insert.trim() !== "";
   if (isEdit && !hunk.remove.includes("\n")) return false;
-  const [was, is] = [unitsAround(left, own), unitsAround(today, found)];
-  const isWhole = was.from === own.from && was.to === own.to;
   const isWritten = (range: Range) => {
     const added = inked(today, range);
     return added !== undefined && later.wrote(added);
   };
+  // A line may be very long, so it is cut into sentences only when something new stands right beside.
+  const [before, after] = [inkBefore(today, found.from), inkAfter(today, found.to)];
+  if (!later.wrote({ from: before - 1, to: before }) && !later.wrote({ from: after, to: after + 1 })) return false;
+  const [was, is] = [unitsAround(left, own), unitsAround(today, found)];
+  const isWhole = was.from === own.from && was.to === own.to;
   if (
     isWhole &&
     [
