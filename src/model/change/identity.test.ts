@@ -226,7 +226,17 @@ test.each([
   [
     "a move, with a sentence in its old place",
     ["a\nB b.\nC c.\n", "a\nC c.\nB b.\n", "a\nX x. C c.\nB b.\n", "X x. C c.\nB b.\n"],
-    "B b.\nX x. C c.\n",
+    undefined,
+  ],
+  [
+    "a move, when its line has been indented",
+    ["A a.\n  b\nh\n", "  b\nK k. A a.\nh\n", "  b\n  K k. A a.\nh\n", "  K k. A a.\nh\n"],
+    undefined,
+  ],
+  [
+    "two deletions that have come to one place",
+    ["a\nb c\nx\nd\ny", "a\nb c\nd", "a\nb c", "a\n  b c"],
+    "a\n  b c\nx\ny",
   ],
 ])("P9, W8: undoing %s writes on no other line", (_, texts, expected) => {
   expect(undone(...texts)).toBe(expected);

@@ -1,10 +1,12 @@
 import { inked } from "../../text.ts";
 import { linesOf } from "../lines.ts";
+import { replacementsOf } from "../map.ts";
 import { type Hunk, rangeOf, type TextChange } from "../text.ts";
 import { type Company, placeInsertion } from "./insertions.ts";
 import { joinPairs, joinTangled } from "./join-hunks.ts";
 import type { LaterWork } from "./later-work.ts";
 import { partRuns } from "./line-edges.ts";
+import { keepsItsEdges } from "./merged-edges.ts";
 import type { Overlap, Placement } from "./placement.ts";
 import { placeRemoval } from "./removals.ts";
 import { comeBack, restoringWholeUnits, withoutRestored } from "./returns.ts";
@@ -50,8 +52,11 @@ export function placeAll(later: LaterWork, asGiven: TextChange): Placement[] {
       return placeRun(later, run, whole, edges.length > 0 ? "parted" : run.length > 1 ? "joined" : "alone");
     });
   });
-  const doubts = runs
-    .flatMap(({ tied = [] }) => tied.filter((edge) => later.disturbs(edge)))
-    .map((edge) => ({ doubt: asLines(left, edge) }));
-  return [tangle, ...placements, ...doubts];
+  const moves = runs.filter(({ hunks }) => hunks.some((hunk) => hunk.move !== undefined && due.has(hunk)));
+  const merged = [...moves.flatMap(({ hunks }) => replacementsOf(hunks)), ...(tangle.inPlace ? [tangle.inPlace] : [])];
+  const doubtful = [
+    ...runs.flatMap(({ tied = [] }) => tied.filter((edge) => later.disturbs(edge))),
+    ...merged.filter((hunk) => later.disturbs(hunk) && !keepsItsEdges(later, hunk)),
+  ];
+  return [tangle, ...placements, ...doubtful.map((hunk) => ({ doubt: asLines(left, hunk) }))];
 }
