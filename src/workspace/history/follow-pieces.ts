@@ -1,8 +1,11 @@
+import { cutAtLines } from "../../model/change/cut-at-lines.ts";
 import { hunksAt, hunksTouching } from "../../model/change/map.ts";
 import { revert } from "../../model/change/revert.ts";
-import { applyChange, byPlace, fits, type Hunk, rangeOf, type TextChange } from "../../model/change/text.ts";
+import { applyChange, byPlaceAndLine, fits, type Hunk, rangeOf, type TextChange } from "../../model/change/text.ts";
+import { movesLines, withOwnBreaks } from "../../model/change/whole-lines.ts";
 import { meets } from "../../model/text.ts";
 import { carryPieces, type Piece } from "./pieces.ts";
+import { withoutTakenBack } from "./taken-out.ts";
 
 /** In characters. Each piece that is followed costs a pass over the text and the change, while other calls wait. */
 const MOST_READ = 20_000_000;
@@ -11,10 +14,6 @@ const PASSES_AFTER_MOVE = 4;
 
 const hasBreak = ({ remove, insert }: Hunk) => remove.includes("\n") || insert.includes("\n");
 const restoresLines = ({ remove, insert }: Hunk) => remove === "" && insert.endsWith("\n");
-
-/** Of insertions at one place, lines go above or below what is put into the line there. */
-const rankOf = ({ insert }: Hunk) => Number(/^\r?\n/.test(insert)) - Number(insert.endsWith("\n"));
-const byPlaceAndRank = (a: Hunk, b: Hunk) => byPlace(a, b) || rankOf(a) - rankOf(b);
 
 /** Whether offsets alone could leave a piece on another line than its own, after a hunk that reaches it. */
 function mayMisplace(piece: Hunk, hunk: Hunk): boolean {
@@ -37,27 +36,34 @@ export class PieceFollower {
     sourceOf: (hunk: number) => Source | undefined,
     textBefore: () => string | undefined,
   ): Piece<Source>[] {
+    let moves: boolean | undefined;
+    const hasMoves = () => (moves ??= change.some(({ move }) => move !== undefined) || movesLines([change]));
     const isDisturbed = (piece: Piece<Source>) => {
       const { from, to } = hunksAt(change, rangeOf(piece));
       const near = change.slice(from, to);
       const isOthers = near.every((_, nth) => sourceOf(from + nth) === undefined);
-      return !piece.isOverlapped && isOthers && near.some((hunk) => mayMisplace(piece, hunk));
+      return isOthers && near.some((hunk) => mayMisplace(piece, hunk)) && (!piece.isOverlapped || hasMoves());
     };
     const left = given.some(isDisturbed) ? textBefore() : undefined;
     if (left === undefined) return carryPieces(given, change, sourceOf);
 
+    const others = change.filter((_, index) => sourceOf(index) === undefined);
+    // Where a new line leaves, a move looks as if it took that back.
+    const standing = hasMoves() ? given : withoutTakenBack(left, given, others);
     // A deletion and the insertion in its place must not part.
-    const pieces = carryPieces(given, [], sourceOf);
+    const pieces = carryPieces(standing, [], sourceOf);
     const after = applyChange(left, change);
     const doubted = (piece: Piece<Source>) =>
       isDisturbed(piece) && !restoresLines(piece) ? { ...piece, isOverlapped: true } : piece;
     const [followed, rest]: [Piece<Source>[], Piece<Source>[]] = [[], []];
-    for (const piece of pieces) {
+    // Of lines that came together, a move may take some and leave the others.
+    const parts = pieces.flatMap((piece) => (isDisturbed(piece) && hasMoves() ? cutAtLines(piece, change) : piece));
+    for (const piece of parts) {
       const found = isDisturbed(piece) ? this.#follow(piece, left, change, after) : undefined;
       if (!found) rest.push(doubted(piece));
       else followed.push(...found);
     }
-    const all = [...carryPieces(rest, change, sourceOf), ...followed].sort(byPlaceAndRank);
+    const all = [...carryPieces(rest, change, sourceOf), ...followed].sort(byPlaceAndLine);
     return fits(after, all) ? all : carryPieces(pieces.map(doubted), change, sourceOf);
   }
 
@@ -70,6 +76,14 @@ export class PieceFollower {
     // Words that were added at an end of its lines must go with them. Any other overlap is plain from the offsets.
     if (isOverlapped && (undone.change.length !== 1 || hunksTouching(change, rangeOf(piece)).some(hasBreak)))
       return undefined;
-    return undone.change.map(({ at, remove, insert }) => ({ ...piece, at, remove, insert, isOverlapped }));
+    // Two lines that end up together must not both take the break between them.
+    const hunks = piece.remove.trim() && !piece.insert ? withOwnBreaks(after, undone.change) : undone.change;
+    return hunks.map(({ at, remove, insert }) => ({
+      ...piece,
+      at,
+      remove,
+      insert,
+      isOverlapped: isOverlapped || piece.isOverlapped,
+    }));
   }
 }

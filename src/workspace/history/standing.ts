@@ -7,6 +7,7 @@ import { OUTSIDE } from "../log/act.ts";
 import { type AuthoredStep, partKey, patchOf, type Step, UNKNOWN } from "../log/steps.ts";
 import { PieceFollower } from "./follow-pieces.ts";
 import type { KeptPart } from "./kept-parts.ts";
+import { withPastesJoined } from "./pastes.ts";
 import { carryPieces, type Piece, refinePieces } from "./pieces.ts";
 import { TakenOut } from "./taken-out.ts";
 
@@ -124,6 +125,22 @@ export interface Tracing {
   kept?: KeptPart[];
 }
 
+/** What is left of a piece that could not be let go stays too, since the edit may have been to another part of it. */
+function withoutForgotten(
+  pieces: Piece<Source>[],
+  earlier: Piece<Source>[],
+  change: TextChange,
+  forgets: (piece: Piece<Source>) => boolean,
+): Piece<Source>[] {
+  const mayGo = (piece: Piece<Source>) => piece.isOverlapped && forgets(piece);
+  if (!pieces.some(mayGo)) return pieces;
+  const staying = earlier.filter(
+    (piece) => piece.isOverlapped || (hunksTouching(change, rangeOf(piece)).length > 0 && !forgets(piece)),
+  );
+  const spared = new Set(staying.flatMap(({ sources }) => sources));
+  return pieces.filter((piece) => !mayGo(piece) || piece.sources.some((source) => spared.has(source)));
+}
+
 const MOST_ASIDE = 50;
 export const MANY_PIECES = 1000;
 
@@ -136,12 +153,14 @@ function isAwayFrom(pieces: TextChange, before: TextChange, change: TextChange):
   );
 }
 
-/** Follows the chosen parts of `steps` through the rest. It reads nothing else, and pauses among many pieces. */
+/** Follows the chosen parts of `saves` through the rest. It reads nothing else, and pauses among many pieces. */
 export function* tracing(
-  steps: AuthoredStep[],
+  saves: AuthoredStep[],
   choose: Chooser,
   { text, forgets, kept = [] }: Tracing = {},
 ): Work<Standing> {
+  const hasKept = new Set(kept.map(({ step }) => step));
+  const steps = withPastesJoined(saves, (step) => !(choose(step) || isByProgram(step) || hasKept.has(step.id)));
   const [follower, takenOut, textBefore] = [new PieceFollower(), new TakenOut<Source>(), textsBefore(steps, text)];
   const keptAt = Map.groupBy(kept, ({ step, version }) => `${step} ${version}`);
   let now: Standing = { pieces: [], existed: steps[0]?.before !== null, hasGap: false };
@@ -200,7 +219,7 @@ export function* tracing(
     } else {
       const sourceOf = (index: number) => (isOwn(index) ? { step, index } : undefined);
       const all = follower.carry(now.pieces, patch, sourceOf, () => textBefore(place));
-      const pieces = all.filter((piece) => !(piece.isOverlapped && forgets?.(piece)));
+      const pieces = forgets ? withoutForgotten(all, now.pieces, patch, forgets) : all;
       const firstMade = (source: Source) => (source.step === step && returns?.get(source.index)) || source;
       for (const piece of returns?.size ? pieces : []) piece.sources = [...new Set(piece.sources.flatMap(firstMade))];
       now = { ...now, pieces: same ? withSourcesOf(same.pieces, pieces) : pieces };
