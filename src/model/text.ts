@@ -1,3 +1,5 @@
+import { Recent } from "./recent.ts";
+
 /** Offsets into a text, `to` excluded. */
 export interface Range {
   from: number;
@@ -44,15 +46,37 @@ export function countLineBreaks(text: string, from = 0, to = text.length): numbe
   return count;
 }
 
-export const lineStart = (text: string, offset: number): number =>
-  offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
+const startBefore = (text: string, offset: number) => (offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1);
 
-export function lineEnd(text: string, offset: number): number {
+function endAfter(text: string, offset: number): number {
   const end = text.indexOf("\n", offset);
   return end < 0 ? text.length : end;
 }
 
-export const occurrences = (text: string, part: string): number => text.split(part).length - 1;
+const LONG_LINE = 10_000;
+
+/** A text's last long line, such as a minified file has. Each of thousands of edits in it asks for its ends. */
+const longLines = new Recent<Range>(4);
+
+function edgeOfLine(text: string, offset: number, side: keyof Range): number {
+  const last = () => longLines.get(text, () => ({ from: 0, to: 0 }));
+  const known = text.length > LONG_LINE && longLines.has(text) && last();
+  if (known && known.from <= offset && offset <= known.to) return known[side];
+  const edge = side === "from" ? startBefore(text, offset) : endAfter(text, offset);
+  if (Math.abs(edge - offset) > LONG_LINE)
+    Object.assign(last(), { from: startBefore(text, offset), to: endAfter(text, offset) });
+  return edge;
+}
+
+export const lineStart = (text: string, offset: number): number => edgeOfLine(text, offset, "from");
+
+export const lineEnd = (text: string, offset: number): number => edgeOfLine(text, offset, "to");
+
+export function occurrences(text: string, part: string): number {
+  let count = 0;
+  for (let at = part ? text.indexOf(part) : -1; at >= 0; at = text.indexOf(part, at + part.length)) count++;
+  return count;
+}
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 

@@ -104,3 +104,16 @@ test.each([1, 2, 3, 4])("thousands of marks are today's, though the page is type
   const marked = finish(work).hunks.map(({ from, to }) => text.slice(from, to));
   expect(marked).toEqual(Array(1200).fill("done"));
 });
+
+test("one of thousands of hunks that is kept stays when the rest is undone, and History calls that an undo in part", async () => {
+  const desk = openTestChanges({ "a.md": LARGE });
+  desk.shell("a.md", LARGE.replace(/(?<=[05] is )open/g, "done"));
+  const [{ id }] = desk.workspace.log.receipts.list({ kind: "change" });
+  await desk.keep(UNSEEN, "a.md", 1);
+  expect((await desk.list())[0].hunks).toHaveLength(1199);
+  expect(finish(desk.workspace.review.findingUnseen("a.md")).hunks).toHaveLength(1199);
+  await desk.take(UNSEEN, "a.md");
+  expect(desk.read("a.md")).toBe(done(5));
+  expect(await desk.list()).toEqual([]);
+  expect(desk.workspace.log.receipts.get(id).undoneBy).toBeUndefined();
+});

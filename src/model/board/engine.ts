@@ -1,5 +1,6 @@
 import { Refusal } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { finish, type Work } from "../work.ts";
 import { type Board, framesAround } from "./board.ts";
 import { cardSummary } from "./card.ts";
 import type { Insets } from "./content/insets.ts";
@@ -43,17 +44,25 @@ export async function prepareEngine(ops: readonly BoardOp[]): Promise<void> {
   if (!isEngineReady(ops)) await loadLayout();
 }
 
+interface Planned {
+  change: BoardChange;
+  added: string[];
+  cramped: Cramped[];
+}
+
 /** The change that the operations make, all or none. The board is left as it was. */
-export function planOps(
-  board: Board,
-  ops: readonly BoardOp[],
-  options: PlanOptions = {},
-): { change: BoardChange; added: string[]; cramped: Cramped[] } {
+export const planOps = (board: Board, ops: readonly BoardOp[], options?: PlanOptions): Planned =>
+  finish(planningOps(board, ops, options));
+
+/** Whoever pauses it must drop it if the board is edited meanwhile. */
+export function* planningOps(board: Board, ops: readonly BoardOp[], options: PlanOptions = {}): Work<Planned> {
   const plan = new Plan(board, options);
-  ops.forEach((op, index) => {
+  for (const [index, op] of ops.entries()) {
     plan.run(op, ops.length > 1 ? `ops[${index}]: ` : "");
-  });
-  const change = plan.finish();
+    yield;
+  }
+  const change = yield* plan.finishing();
+  yield;
   plan.checkMembers(board, change);
   const cards = change.filter((item) => item.on === "card");
   const added = cards.filter((item) => !item.before).map((item) => item.id);
@@ -124,15 +133,16 @@ class Plan {
     });
   }
 
-  finish(): BoardChange {
+  *finishing(): Work<BoardChange> {
     const draft = this.#draft;
-    this.#settle();
+    yield* this.#settling();
     for (const id of this.#placer.placed) {
       for (const edge of draft.edgesOf(id)) {
         if (draft.isEdgeVisible(edge) && !this.#unsided.has(edge.id)) this.#unsided.set(edge.id, {});
       }
     }
     attachEdges(draft, this.#unsided);
+    yield;
     const change = draft.change();
     for (const { on, id, after } of change) {
       const fault = on === "card" && after && readCard(draft.card(id));
@@ -157,9 +167,16 @@ class Plan {
   }
 
   #settle(): void {
+    finish(this.#settling());
+  }
+
+  *#settling(): Work {
     if (this.#waiting.size > 0) this.#placer.placeNew(this.#waiting);
     this.#waiting.clear();
-    for (const step of this.#steps) step();
+    for (const step of this.#steps) {
+      step();
+      yield;
+    }
     this.#steps = [];
   }
 

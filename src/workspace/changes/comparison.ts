@@ -39,6 +39,8 @@ export interface Comparison extends Pick<Standing, "pieces" | "existed"> {
   earlierBytes?(): Uint8Array | undefined;
   /** The permissions that it had, if it is deleted or they have changed. */
   mode?: number;
+  /** Some of what its steps did has been kept, though their marks do not say so. */
+  hasKeptParts?: boolean;
   /** The steps that it comes from. Absent when the base is not in history. */
   steps?: Step[];
 }

@@ -10,7 +10,7 @@ import type { ChangedContent, ChangedFile } from "../../model/wire/changes.ts";
 import type { Work } from "../../model/work.ts";
 import { versionOf } from "../disk/disk.ts";
 import { isInTrash } from "../disk/trash.ts";
-import { type LineHunk, lineHunks, type Piece, splitLines } from "../history/pieces.ts";
+import { findingLineHunks, type LineHunk, type Piece, splitLines } from "../history/pieces.ts";
 import type { Source } from "../history/standing.ts";
 import { boardChangeOf } from "../log/steps.ts";
 import { LARGE_TEXT } from "../slices.ts";
@@ -85,7 +85,7 @@ export class Difference {
             line += hunk.added.length;
             return { ...hunk, line: line - hunk.added.length, back: [] };
           })
-        : lineHunks(text, pieces);
+        : yield* findingLineHunks(text, pieces);
     const hunks: DifferenceHunk[] = [];
     for (const hunk of found) {
       if (isLarge) yield;

@@ -123,10 +123,11 @@ export function* comparingDocument(parts: HistoryParts, selection: Selection, pa
 
   const choose = chooserOf(selection, selected);
   const chosen = all.filter(({ id }) => selected.has(id));
+  const kept = selection.isUnseen ? keptParts(parts.records, head.id) : [];
   const isKnown = !today.problem && head.version === (today.snapshot?.version ?? null);
   const { pieces, existed, hasGap } = yield* tracing(all, choose, {
     text: isKnown && today.snapshot?.kind !== "board" ? today.snapshot?.text : undefined,
-    ...(selection.isUnseen && { forgets: isOneLine, kept: keptParts(parts.records, head.id) }),
+    ...(selection.isUnseen && { forgets: isOneLine, kept }),
   });
   const obstacle =
     all.at(-1)?.obstacle ??
@@ -147,6 +148,7 @@ export function* comparingDocument(parts: HistoryParts, selection: Selection, pa
     reason: isAsBefore ? undefined : (today.problem ?? (obstacle ? reasonFor(obstacle) : undefined)),
     earlierBytes: () => (all[0]?.before ? log.bytesOf(all[0].document ?? 0, all[0].before) : undefined),
     mode: earlierMode(chosen, head),
+    hasKeptParts: kept.length > 0,
     steps: chosen,
   };
 }

@@ -65,7 +65,7 @@ function addFile(log: ChangeLog, plan: UndoPlan, { difference, hunk }: Taken): v
 
 /** The steps that the undo takes back, each with the groups of its hunks unless that is all of them. */
 function stepsTaken(log: ChangeLog, { difference, hunk }: Taken, isUnseen: boolean): [Step, Part["hunks"]][] {
-  const { steps = [], pieces, today } = difference.of;
+  const { steps = [], pieces, today, hasKeptParts } = difference.of;
   const back = new Set(hunk?.back ?? pieces);
   const [taken, left] = [true, false].map((isTaken) =>
     Map.groupBy(
@@ -74,7 +74,7 @@ function stepsTaken(log: ChangeLog, { difference, hunk }: Taken, isUnseen: boole
     ),
   );
   return steps.flatMap((step): [Step, Part["hunks"]][] => {
-    const isPartlyKept = isUnseen && step.unseen?.includes("-");
+    const isPartlyKept = isUnseen && (hasKeptParts || step.unseen?.includes("-"));
     if (!hunk && !isPartlyKept) return [[step, undefined]];
     const before =
       taken?.has(step.id) && !difference.items && today.snapshot && log.past(today.snapshot, step.before ?? "");

@@ -1,7 +1,7 @@
 import type { Board } from "../../model/board/board.ts";
 import { cardKind } from "../../model/board/card.ts";
 import { printLines, splitPart } from "../../model/board/code.ts";
-import { type Cramped, planOps, prepareEngine } from "../../model/board/engine.ts";
+import { type Cramped, planningOps, prepareEngine } from "../../model/board/engine.ts";
 import type { BoardOp } from "../../model/board/ops.ts";
 import type { BoardChange, Card } from "../../model/board/types.ts";
 import { DEFAULT_BOARD, type DocumentPath, type Version } from "../../model/document.ts";
@@ -189,8 +189,8 @@ export async function editBoard(
     const last = lastBoardOf(call);
     const near = last?.path === path && last.card !== undefined && extent.hasId(last.card) ? last.card : undefined;
     const { change, added, cramped } = extent.isAll
-      ? planOps(board, ops, { near, insets })
-      : planOps(board, intoFence(ops, board, extent), { near, insets, visible: extent.ids });
+      ? yield* planningOps(board, ops, { near, insets })
+      : yield* planningOps(board, intoFence(ops, board, extent), { near, insets, visible: extent.ids });
     const edit = { path, base: version, board: change };
     yield* parts.documents.foreseeWrite(edit);
     const pointer = pointerToChange(path, change);

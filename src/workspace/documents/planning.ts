@@ -37,5 +37,7 @@ export async function planAndWrite<T>(
 /** Beyond this many cards, other calls are answered while an edit is planned. */
 const MANY_CARDS = 200;
 
+/** An arrangement may be of a whole frame, and has every edge of its cards drawn anew. */
 export const isLongEdit = (ops: readonly BoardOp[]): boolean =>
+  ops.some((op) => op?.op === "arrange") ||
   ops.reduce((sum, op) => sum + (op?.op === "move" ? (op.ids?.length ?? 0) : 1), 0) > MANY_CARDS;

@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { diffText } from "../../model/change/diff.ts";
 import { applyChange, fits } from "../../model/change/text.ts";
 import { plainText } from "../../model/page/endings.ts";
-import { carryPieces, lineHunks, refinePieces, splitLines } from "./pieces.ts";
+import { finish } from "../../model/work.ts";
+import { carryPieces, findingLineHunks, refiningPieces, splitLines } from "./pieces.ts";
 
 const RUNS = { seed: 15, numRuns: 300 };
 const texts = (ending) =>
@@ -25,7 +26,7 @@ test("the pieces of every change lead back to the first text", async () => {
   await fc.assert(
     fc.property(texts("\n"), fc.array(texts("\n"), { maxLength: 4 }), (first, later) => {
       const { text, pieces } = follow(first, ...later.map((each) => `+${each}`));
-      expect(applyChange(text, refinePieces(pieces))).toBe(first);
+      expect(applyChange(text, finish(refiningPieces(pieces)))).toBe(first);
     }),
     RUNS,
   );
@@ -59,7 +60,7 @@ test.each(["\n", "\r\n"])(
     await fc.assert(
       fc.property(texts(ending), texts(ending), (older, today) => {
         const lines = splitLines(plainText(today));
-        for (const { line, added, removed } of lineHunks(today, diffText(today, older)).reverse())
+        for (const { line, added, removed } of finish(findingLineHunks(today, diffText(today, older))).reverse())
           expect(lines.splice(line - 1, added.length, ...removed)).toEqual(added);
         expect(lines).toEqual(splitLines(plainText(older)));
       }),

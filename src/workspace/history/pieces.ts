@@ -1,7 +1,8 @@
-import { diffText } from "../../model/change/diff.ts";
+import { diffing } from "../../model/change/diff.ts";
 import { applyChange, byPlace, growth, type Hunk, hunkEnd, type TextChange } from "../../model/change/text.ts";
 import { plainText } from "../../model/page/endings.ts";
 import { countLineBreaks, lineEnd, lineStart } from "../../model/text.ts";
+import { LARGE_TEXT, type Work } from "../slices.ts";
 
 /** A hunk that takes the latest text back to what some of its changes replaced. It knows which those are. */
 export interface Piece<Source> extends Hunk {
@@ -17,6 +18,7 @@ interface Stretch<Source> {
   hunks: Piece<Source>[];
 }
 
+const MANY_PIECES = 1000;
 const WORD_START = /^[\p{L}\p{N}\p{M}_]/u;
 const WORD_END = /[\p{L}\p{N}\p{M}_]$/u;
 
@@ -85,17 +87,23 @@ export function carryPieces<Source>(
 }
 
 /** Text that was deleted and then written again, as a whole file often is, may hardly differ. */
-export const refinePieces = <Source>(pieces: Piece<Source>[]): Piece<Source>[] =>
-  pieces.flatMap((piece) =>
-    piece.isOverlapped || ![piece.remove, piece.insert].every((side) => side.trim().includes("\n"))
-      ? piece
-      : diffText(piece.remove, piece.insert).map(({ at, remove, insert }) => ({
-          ...piece,
-          at: piece.at + at,
-          remove,
-          insert,
-        })),
-  );
+export function* refiningPieces<Source>(pieces: Piece<Source>[]): Work<Piece<Source>[]> {
+  const refined: Piece<Source>[] = [];
+  for (const piece of pieces) {
+    if (piece.isOverlapped || ![piece.remove, piece.insert].every((side) => side.trim().includes("\n"))) {
+      refined.push(piece);
+      continue;
+    }
+    for (const { at, remove, insert } of yield* diffing(piece.remove, piece.insert))
+      refined.push({ ...piece, at: piece.at + at, remove, insert });
+  }
+  return refined;
+}
+
+/** Work on so many pieces, or on so long ones, takes more than a moment. */
+export const areMany = (pieces: Hunk[]): boolean =>
+  pieces.length > MANY_PIECES ||
+  pieces.reduce((sum, { remove, insert }) => sum + remove.length + insert.length, 0) > LARGE_TEXT;
 
 /** Whole lines, each with its LF. `line` counts from 1, in the latest text. */
 export interface LineHunk<Back> {
@@ -108,10 +116,11 @@ export interface LineHunk<Back> {
 export const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
 /** The lines that differ, given the way `back` from `raw`. Lines that follow each other are one hunk. */
-export function lineHunks<Back extends Hunk>(raw: string, back: Back[]): LineHunk<Back>[] {
+export function* findingLineHunks<Back extends Hunk>(raw: string, back: Back[]): Work<LineHunk<Back>[]> {
   const text = raw.replace(/\r(?!\n)/g, "\n");
   const spans: { from: number; to: number; older: string; done: number; back: Back[] }[] = [];
-  for (const hunk of back) {
+  for (const [index, hunk] of back.entries()) {
+    if (index % MANY_PIECES === MANY_PIECES - 1) yield;
     const from = lineStart(text, hunk.at);
     let span = spans.at(-1);
     if (!span || from >= span.to) {
@@ -127,7 +136,8 @@ export function lineHunks<Back extends Hunk>(raw: string, back: Back[]): LineHun
 
   const hunks: LineHunk<Back>[] = [];
   let [line, counted] = [1, 0];
-  for (const { from, to, older, done, back } of spans) {
+  for (const [index, { from, to, older, done, back }] of spans.entries()) {
+    if (index % MANY_PIECES === MANY_PIECES - 1) yield;
     line += countLineBreaks(text.slice(counted, from));
     counted = from;
     const [now = [], then = []] = [text.slice(from, to), older + text.slice(done, to)].map(plainText).map(splitLines);

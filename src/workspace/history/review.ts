@@ -24,8 +24,8 @@ import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
 import { keptParts, setKeptParts } from "./kept-parts.ts";
 import { groupKey, groupOf, keyOf, needsNetMarks, netMarks } from "./net-marks.ts";
-import type { Piece } from "./pieces.ts";
-import { chooseUnseen, inRoundTrips, MANY_PIECES, type Source, tracing } from "./standing.ts";
+import { areMany, type Piece } from "./pieces.ts";
+import { chooseUnseen, inRoundTrips, type Source, tracing } from "./standing.ts";
 
 interface Parts {
   db: Database;
@@ -160,20 +160,26 @@ export class Review {
 
   /**
    * Keeps some of the pieces, and leaves the others as they are. A group of a step's hunks may have a part in other
-   * pieces too, or have cancelled some, so what `mark` sets stays only if `standing` then gives just those others.
+   * pieces too, or have cancelled some, so what `mark` sets stays only if `standing` then gives just those others. With
+   * many others that would take too long to see, and the kept places are stored at once.
    */
   keepExactly(path: DocumentPath, pieces: Hunk[], kept: Hunk[], mark: () => void, standing: () => Hunk[]): void {
     const { db, events, log, records } = this.#parts;
     const document = log.heads.at(path)?.id ?? 0;
-    const places = new Set(kept.map(placeOf));
-    const wanted = pieces.map(placeOf).filter((place) => !places.has(place));
-    const marks = db.all<Marks>("SELECT id, unseen FROM changes WHERE document = ? AND unseen IS NOT NULL", document);
     const parts = keptParts(records, document);
     const [last] = log.steps.recent(document, 0, 1);
-    db.transaction(() => {
+    const starts = Map.groupBy(kept, ({ at }) => at);
+    const others = pieces.filter((piece) => !starts.get(piece.at)?.some((each) => placeOf(each) === placeOf(piece)));
+    const isMarkedExactly = () => {
+      const marks = db.all<Marks>("SELECT id, unseen FROM changes WHERE document = ? AND unseen IS NOT NULL", document);
       mark();
-      if (!last || standing().map(placeOf).join() === wanted.join()) return;
+      if (standing().map(placeOf).join() === others.map(placeOf).join()) return true;
       for (const { id, unseen } of marks) db.run("UPDATE changes SET unseen = ? WHERE id = ?", unseen, id);
+      return false;
+    };
+    db.transaction(() => {
+      if (!last) return mark();
+      if (!areMany(others) && isMarkedExactly()) return;
       const part = { step: last.id, version: last.after, ranges: kept.map(rangeOf) };
       setKeptParts(records, document, [...parts, part]);
     });
@@ -215,7 +221,7 @@ export class Review {
     try {
       const found = yield* this.#standing(path);
       if (!found.pieces) return found;
-      if (found.pieces.length > MANY_PIECES) yield;
+      if (areMany(found.pieces)) yield;
       const isSaved = documents.read(path).version !== found.version || lastStep() !== found.steps[0]?.id;
       return isSaved || isMarked ? finish(this.#standing(path)) : found;
     } finally {

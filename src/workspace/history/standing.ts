@@ -2,13 +2,13 @@ import { composeAll, composeChanges, hunksTouching, mapOffset } from "../../mode
 import { applyChange, hunkEnd, invertChange, rangeOf, type TextChange } from "../../model/change/text.ts";
 import type { Version } from "../../model/document.ts";
 import { holds } from "../../model/text.ts";
-import type { Work } from "../../model/work.ts";
+import { finish, type Work } from "../../model/work.ts";
 import { OUTSIDE } from "../log/act.ts";
 import { type AuthoredStep, partKey, patchOf, type Step, UNKNOWN } from "../log/steps.ts";
 import { PieceFollower } from "./follow-pieces.ts";
 import type { KeptPart } from "./kept-parts.ts";
 import { withPastesJoined } from "./pastes.ts";
-import { carryPieces, type Piece, refinePieces } from "./pieces.ts";
+import { areMany, carryPieces, type Piece, refiningPieces } from "./pieces.ts";
 import { TakenOut } from "./taken-out.ts";
 
 /** One hunk of a step's text, or one item of its board. */
@@ -142,7 +142,6 @@ function withoutForgotten(
 }
 
 const MOST_ASIDE = 50;
-export const MANY_PIECES = 1000;
 
 /** Whether a change touches none of the pieces, which have yet to be carried over the change before it. */
 function isAwayFrom(pieces: TextChange, before: TextChange, change: TextChange): boolean {
@@ -179,11 +178,15 @@ export function* tracing(
     now = { ...now, pieces: carryPieces(now.pieces, aside, () => undefined) };
     aside = [];
   };
+  function* refined(): Work<Piece<Source>[]> {
+    const refining = refiningPieces(now.pieces);
+    return areMany(now.pieces) ? yield* refining : finish(refining);
+  }
   for (const [place, step] of steps.entries()) {
-    if (now.pieces.length > MANY_PIECES) yield;
+    if (areMany(now.pieces)) yield;
     const isChosen = choose(step);
     // Or a later edit anywhere in a file that was written anew would overlap all of it.
-    if (isCoarse && !isChosen) now = { ...now, pieces: refinePieces(now.pieces) };
+    if (isCoarse && !isChosen) now = { ...now, pieces: yield* refined() };
     isCoarse = isChosen !== undefined;
     const isGap = isGapAt(steps, place);
     const patch = patchOf(step);
@@ -202,7 +205,7 @@ export function* tracing(
     if (isByProgram(step)) takenOut.note(patch, now.pieces);
     takenOut.pass(patch, isOwn, now.pieces);
     if (isGap) takenOut.clear();
-    if (patch.length > MANY_PIECES) yield;
+    if (areMany(patch)) yield;
     // Going back to an earlier version, as an undo or `git checkout` does, needs no tracing.
     if (!isGap && isChosenWhole(step, isChosen)) recent.add(step.before);
     else recent.clear();
@@ -226,12 +229,12 @@ export function* tracing(
     }
     if (!ranges) continue;
     const isKept = (piece: Piece<Source>) => ranges.some((range) => holds(range, rangeOf(piece)));
-    now = { ...now, pieces: (isCoarse ? refinePieces(now.pieces) : now.pieces).filter((piece) => !isKept(piece)) };
+    now = { ...now, pieces: (isCoarse ? yield* refined() : now.pieces).filter((piece) => !isKept(piece)) };
     isCoarse = false;
     recent.clear();
   }
   passAside();
-  return isCoarse ? { ...now, pieces: refinePieces(now.pieces) } : now;
+  return isCoarse ? { ...now, pieces: yield* refined() } : now;
 }
 
 const comesBack = (steps: Step[]) =>

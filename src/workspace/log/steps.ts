@@ -4,6 +4,7 @@ import type { TextChange } from "../../model/change/text.ts";
 import { afterMove, type DocumentPath, isAtOrUnder, placesOf, type Version } from "../../model/document.ts";
 import { kindOfPath } from "../../model/kinds.ts";
 import type { Obstacle, ReceiptId } from "../../model/receipt.ts";
+import { Recent } from "../../model/recent.ts";
 import { finish, type Work } from "../../model/work.ts";
 import { isInTrash } from "../disk/trash.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
@@ -55,7 +56,15 @@ export type AuthoredStep = Step & {
 
 export type StepEnds = Pick<Step, "path" | "moved_from" | "before" | "after">;
 
-export const patchOf = (step: Step): TextChange => (step.patch === null ? [] : unpack(step.patch));
+/** To follow one anchor over a reformatted file asks for the same patch several times. Nobody may alter what it gets. */
+const largePatches = new Recent<TextChange>(3);
+
+export function patchOf({ patch }: Step): TextChange {
+  if (patch === null) return [];
+  if (typeof patch === "string") return unpack(patch);
+  const key = Buffer.from(patch.buffer, patch.byteOffset, patch.length).toString("latin1");
+  return largePatches.get(key, () => unpack(patch));
+}
 
 /** Tells the parts of one receipt apart: its steps in one document are one part, and so is each move. */
 export const partKey = (step: Step): number => step.document ?? -step.id;
