@@ -8,3 +8,8 @@ export function finish<Result>(work: Work<Result>): Result {
     if (step.done) return step.value;
   }
 }
+
+/** Short work is not paused, so that its call keeps its place among the caller's others. */
+export function* pausingIf<Result>(isLong: boolean, work: Work<Result>): Work<Result> {
+  return isLong ? yield* work : finish(work);
+}

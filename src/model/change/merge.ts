@@ -1,4 +1,5 @@
 import type { Range } from "../text.ts";
+import { finish, type Work } from "../work.ts";
 import { applyChange, type Hunk, hunkEnd, rangeOf, shiftChange, type TextChange, totalGrowth } from "./text.ts";
 
 /** Words that both sides changed, each in its own way. */
@@ -126,26 +127,29 @@ function partedAtLines(base: string, stretch: Stretch, side: Side, others: Set<n
   return hunks.flatMap((hunk) => (hunk.remove === hunk.insert ? [] : stretchOf(side, hunk)));
 }
 
-/** Groups the hunks of both sides by the words that they reach. */
-function stretchesOf(base: string, mine: TextChange, theirs: TextChange): Stretch[] {
-  const reaches = (change: TextChange, side: Side, other: TextChange) => {
-    const own: Stretch[] = [];
-    for (const hunk of change) {
-      const next: Stretch = { ...reachOf(base, hunk), rank: rankOf(base, hunk), mine: [], theirs: [], [side]: [hunk] };
-      // One side's hunks must keep their order, so those that touch travel together.
-      for (let last = own.at(-1); last && next.from <= last.to; last = own.at(-1)) {
-        own.pop();
-        Object.assign(next, { from: Math.min(last.from, next.from), to: Math.max(last.to, next.to) });
-        next[side] = last[side].concat(next[side]);
-      }
-      own.push(next);
+function* reachesOf(base: string, change: TextChange, side: Side, other: TextChange): Work<Stretch[]> {
+  const own: Stretch[] = [];
+  for (const hunk of change) {
+    const next: Stretch = { ...reachOf(base, hunk), rank: rankOf(base, hunk), mine: [], theirs: [], [side]: [hunk] };
+    // One side's hunks must keep their order, so those that touch travel together.
+    for (let last = own.at(-1); last && next.from <= last.to; last = own.at(-1)) {
+      own.pop();
+      Object.assign(next, { from: Math.min(last.from, next.from), to: Math.max(last.to, next.to) });
+      for (const each of next[side]) last[side].push(each);
+      next[side] = last[side];
     }
-    const edges = new Set(other.flatMap((hunk) => [hunk.at, hunkEnd(hunk)]));
-    return own.flatMap((stretch) => partedAtLines(base, stretch, side, edges));
-  };
-  const sorted = [...reaches(mine, "mine", theirs), ...reaches(theirs, "theirs", mine)].sort(
-    (a, b) => a.from - b.from || a.to - b.to || a.rank - b.rank,
-  );
+    own.push(next);
+    yield;
+  }
+  const edges = new Set(other.flatMap((hunk) => [hunk.at, hunkEnd(hunk)]));
+  return own.flatMap((stretch) => partedAtLines(base, stretch, side, edges));
+}
+
+/** Groups the hunks of both sides by the words that they reach. */
+function* grouping(base: string, mine: TextChange, theirs: TextChange): Work<Stretch[]> {
+  const all = [...(yield* reachesOf(base, mine, "mine", theirs)), ...(yield* reachesOf(base, theirs, "theirs", mine))];
+  yield;
+  const sorted = all.sort((a, b) => a.from - b.from || a.to - b.to || a.rank - b.rank);
   const stretches: Stretch[] = [];
   for (const next of sorted) {
     const last = stretches.at(-1);
@@ -155,21 +159,25 @@ function stretchesOf(base: string, mine: TextChange, theirs: TextChange): Stretc
     const meets = last && (next.from < last.to || (samePoint && (inLine || twins)));
     if (last && (meets || runTogether(base, last, next) || changesLine(base, last, next))) {
       last.to = Math.max(last.to, next.to);
-      last.mine.push(...next.mine);
-      last.theirs.push(...next.theirs);
+      for (const hunk of next.mine) last.mine.push(hunk);
+      for (const hunk of next.theirs) last.theirs.push(hunk);
     } else stretches.push(next);
   }
   return stretches;
 }
 
 /** Merges two changes of `base`. Edits to the same words are never blended: theirs stands, and both are reported (W5). */
-export function mergeChanges(base: string, mine: TextChange, theirs: TextChange): Merge {
+export const mergeChanges = (base: string, mine: TextChange, theirs: TextChange): Merge =>
+  finish(merging(base, mine, theirs));
+
+export function* merging(base: string, mine: TextChange, theirs: TextChange): Work<Merge> {
   const merge: Merge = { change: [], clashes: [] };
   let theirShift = 0;
   let myShift = 0;
-  for (const stretch of stretchesOf(base, mine, theirs)) {
+  for (const stretch of yield* grouping(base, mine, theirs)) {
+    yield;
     if (stretch.theirs.length === 0) {
-      merge.change.push(...shiftChange(stretch.mine, theirShift));
+      for (const hunk of shiftChange(stretch.mine, theirShift)) merge.change.push(hunk);
       myShift += totalGrowth(stretch.mine);
     } else if (stretch.mine.length > 0) {
       const words = base.slice(stretch.from, stretch.to);

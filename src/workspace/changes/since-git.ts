@@ -7,7 +7,7 @@ import { type DocumentPath, joinPath, placesOf } from "../../model/document.ts";
 import { orNothing, Refusal } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { plainText, toRawChange } from "../../model/page/endings.ts";
-import { finish, type Work } from "../../model/work.ts";
+import { pausingIf, type Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { askGit, checkoutAround, fieldsOf, gitFolderOf, stampsOf } from "../access/repository.ts";
 import { fileStamp, stampOf } from "../disk/disk.ts";
@@ -156,9 +156,9 @@ export class SinceGit {
       return { ...comparison, reason: today.problem ?? "Git's copy is not a text file." };
     // Git may have converted the line endings on its way in, so today's stay.
     const { snapshot } = today;
-    const comparing = snapshot && diffing(snapshot.plain, plainText(older));
-    const back = comparing
-      ? toRawChange(snapshot.text, older.length + snapshot.size > LARGE_TEXT ? yield* comparing : finish(comparing))
+    const isLarge = older.length + (snapshot?.size ?? 0) > LARGE_TEXT;
+    const back = snapshot
+      ? toRawChange(snapshot.text, yield* pausingIf(isLarge, diffing(snapshot.plain, plainText(older))))
       : diffText("", older);
     const mode = !exists && entry?.mode === "100755" ? 0o755 : undefined;
     return { ...comparison, mode, pieces: back.map((hunk) => ({ ...hunk, sources: [] })) };

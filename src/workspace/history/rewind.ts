@@ -6,6 +6,7 @@ import { applyChange, invertChange, type TextChange } from "../../model/change/t
 import type { DocumentPath } from "../../model/document.ts";
 import type { Overlap } from "../../model/wire/history.ts";
 import type { Work } from "../../model/work.ts";
+import { pausingIf } from "../../model/work.ts";
 import { NO_FILE } from "../disk/disk.ts";
 import { editingOf } from "../kinds/handlers.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
@@ -103,7 +104,7 @@ export class Rewind {
     else {
       const { index, composed } = this.#point;
       const board = redo && items ? invertBoardChange(items) : items;
-      const undone = editingOf(result).undo({
+      const undoing = editingOf(result).undoing({
         back,
         board,
         left,
@@ -111,6 +112,7 @@ export class Rewind {
         composed,
         today: result,
       });
+      const undone = yield* pausingIf(isLarge, undoing);
       if (isLarge) yield;
       for (const { older, current } of undone.overlaps) this.#overlap(older, current);
       this.#add(undone.change, undone.result);

@@ -2,7 +2,7 @@ import { composeAll, composeChanges, hunksTouching, mapOffset } from "../../mode
 import { applyChange, hunkEnd, invertChange, rangeOf, type TextChange } from "../../model/change/text.ts";
 import type { Version } from "../../model/document.ts";
 import { holds } from "../../model/text.ts";
-import { finish, type Work } from "../../model/work.ts";
+import { pausingIf, type Work } from "../../model/work.ts";
 import { OUTSIDE } from "../log/act.ts";
 import { type AuthoredStep, partKey, patchOf, type Step, UNKNOWN } from "../log/steps.ts";
 import { PieceFollower } from "./follow-pieces.ts";
@@ -178,10 +178,7 @@ export function* tracing(
     now = { ...now, pieces: carryPieces(now.pieces, aside, () => undefined) };
     aside = [];
   };
-  function* refined(): Work<Piece<Source>[]> {
-    const refining = refiningPieces(now.pieces);
-    return areMany(now.pieces) ? yield* refining : finish(refining);
-  }
+  const refined = () => pausingIf(areMany(now.pieces), refiningPieces(now.pieces));
   for (const [place, step] of steps.entries()) {
     if (areMany(now.pieces)) yield;
     const isChosen = choose(step);

@@ -16,7 +16,6 @@ import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { documentName } from "../../model/kinds.ts";
 import { NEW_LINK, type Pointer } from "../../model/pointer.ts";
 import { counted } from "../../model/text.ts";
-import { finish } from "../../model/work.ts";
 import { boardPassages, searchedText } from "../passages/card-passages.ts";
 import { auditCards } from "./audit.ts";
 import {
@@ -139,7 +138,7 @@ const editing: Editing = {
   empty: '{\n\t"nodes":[],\n\t"edges":[]\n}',
   compare: (before, after) => unlessRefused(() => diffBoards(before.boardFile.board, after.boardFile.board)),
   tally: ({ board }) => board && tallyItems(board),
-  undo({ back, board, left, today }) {
+  *undoing({ back, board, left, today }) {
     const file = board && unlessRefused(() => today.boardFile);
     if (!board || !file) {
       const older = applyChange(left, back);
@@ -150,7 +149,7 @@ const editing: Editing = {
       return { change: diffText(today.text, older), result: new Snapshot(today.path, older, ""), overlaps: [overlap] };
     }
     const undo = undoKeepingMembers(file.board, board, () => crossingsMadeBy(BoardFile.parse(left).board, board));
-    const splice = finish(file.preparing(undo.change));
+    const splice = yield* file.preparing(undo.change);
     splice.commit();
     const result = new Snapshot(today.path, applyChange(today.text, splice.text), "");
     result.inheritBoard(today);

@@ -10,6 +10,7 @@ import type { Tally } from "../../model/tally.ts";
 import type { Range } from "../../model/text.ts";
 import type { ImageBlock } from "../../model/tool.ts";
 import type { Overlap } from "../../model/wire/history.ts";
+import type { Work } from "../../model/work.ts";
 import type { Passage, ReadPassages, Spot } from "../passages/passage.ts";
 import type * as pictures from "../pictures/pictures.ts";
 import type { Extent } from "./extent.ts";
@@ -51,7 +52,7 @@ export interface Editing {
   compare?(before: Snapshot, after: Snapshot): BoardChange | undefined;
   tally(transition: Transition & { text: TextChange }): Tally | undefined;
   /** Takes an earlier change out of `today`. It overrides later work wherever `overlaps` says so. */
-  undo(undoing: Undoing): { change: TextChange; result: Snapshot; overlaps: Omit<Overlap, "path">[] };
+  undoing(what: Undoing): Work<{ change: TextChange; result: Snapshot; overlaps: Omit<Overlap, "path">[] }>;
 }
 
 /** A missing document is undefined, and counts as empty text. */

@@ -1,6 +1,6 @@
 import { firstLine } from "../../model/board/card.ts";
 import { tallyLines } from "../../model/change/lines.ts";
-import { revert } from "../../model/change/revert.ts";
+import { reverting } from "../../model/change/revert.ts";
 import { applyChange } from "../../model/change/text.ts";
 import { fileName } from "../../model/document.ts";
 import { documentName, KINDS } from "../../model/kinds.ts";
@@ -38,8 +38,8 @@ export const textEditing: Editing = {
   by: "text",
   empty: "",
   tally: ({ before, text }) => tallyLines(before?.text ?? "", text),
-  undo({ back, today, ...since }) {
-    const { change, overlaps } = revert(back, since, today.text);
+  *undoing({ back, today, ...since }) {
+    const { change, overlaps } = yield* reverting(back, since, today.text);
     return { change, overlaps, result: new Snapshot(today.path, applyChange(today.text, change), "") };
   },
 };

@@ -1,5 +1,6 @@
+import type { Work } from "../../work.ts";
 import { composeChanges } from "../map.ts";
-import { mergeChanges, sideOf } from "../merge.ts";
+import { merging, sideOf } from "../merge.ts";
 import { byPlace, byPlaceAndLine, fits, type Hunk, type TextChange, touchingRuns } from "../text.ts";
 import type { LaterWork } from "./later-work.ts";
 import { GONE, type Overlap, type Placement } from "./placement.ts";
@@ -43,20 +44,21 @@ function sharePlace(merged: TextChange, placed: TextChange): boolean {
 }
 
 /** Makes one change of the hunks that are placed and those that are left to a merge. */
-export function combine(later: LaterWork, placements: Placement[]): Reverted {
+export function* combining(later: LaterWork, placements: Placement[]): Work<Reverted> {
   const { left, today } = later;
   const hunksThat = (are: "inPlace" | "lost" | "placed") => placements.flatMap((each) => each[are] ?? []);
   const [lost, placed] = [hunksThat("lost"), hunksThat("placed")];
-  const merge = mergeChanges(left, [...hunksThat("inPlace"), ...lost].sort(byPlace), later.change);
+  const merge = yield* merging(left, [...hunksThat("inPlace"), ...lost].sort(byPlace), later.change);
   const overlaps = [
     ...merge.clashes.map(({ mine, theirs }) => ({ older: mine, current: theirs })),
     ...placements.flatMap(({ overlap }) => overlap ?? []),
   ];
   // Text that merges cleanly into the place of what is gone belongs to a look-alike.
-  for (const { insert, remove } of mergeChanges(left, lost, later.change).change)
+  for (const { insert, remove } of (yield* merging(left, lost, later.change)).change)
     if ((insert + remove).trim()) overlaps.push({ older: insert, current: remove || GONE });
   if (merge.clashes.length === 0) for (const { doubt } of placements) if (doubt) overlaps.push(doubt);
   const merged = composeChanges(merge.change, merge.clashes.map(sideOf));
+  yield;
   const all = placed.length > 0 ? withPlaced(merged, placed) : merged;
   const isSound = !touchingRuns(placed.toSorted(byPlace)).some(addsToLineThatGoes) && !sharePlace(merged, placed);
   if (fits(today, all) && isSound) return { change: withEndingsOf(today, left, all), overlaps };

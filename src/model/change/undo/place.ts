@@ -1,4 +1,5 @@
 import { inked } from "../../text.ts";
+import type { Work } from "../../work.ts";
 import { linesOf } from "../lines.ts";
 import { replacementsOf } from "../map.ts";
 import { type Hunk, rangeOf, type TextChange } from "../text.ts";
@@ -37,21 +38,28 @@ function placeRun(later: LaterWork, run: TextChange, whole: Set<Hunk>, company: 
 }
 
 /** Carries each hunk of an undo through all that came after it. */
-export function placeAll(later: LaterWork, asGiven: TextChange): Placement[] {
+export function* placingAll(later: LaterWork, asGiven: TextChange): Work<Placement[]> {
   const { left } = later;
   const runs = partRuns(left, asGiven, (hunk) => later.disturbs(hunk));
   const back = runs.flatMap(({ hunks }) => hunks);
+  yield;
   const whole = restoringWholeUnits(left, back);
+  yield;
   const { tangle, rest } = joinTangled(later, back, whole);
   const due = new Set(withoutRestored(left, rest, later.change));
-  const placements = runs.flatMap(({ hunks, edges }) => {
+  const placeDue = ({ hunks, edges }: (typeof runs)[number]): Placement[] => {
     const own = hunks.filter((hunk) => due.has(hunk));
     if (!own.some((hunk) => later.disturbs(hunk) || whole.has(hunk))) return own.map((inPlace) => ({ inPlace }));
     return [...Map.groupBy(own, (hunk) => edges.indexOf(hunk)).values()].flatMap((group) => {
       const run = joinPairs(later, group, whole);
       return placeRun(later, run, whole, edges.length > 0 ? "parted" : run.length > 1 ? "joined" : "alone");
     });
-  });
+  };
+  const placements: Placement[] = [];
+  for (const run of runs) {
+    yield;
+    for (const placement of placeDue(run)) placements.push(placement);
+  }
   const moves = runs.filter(({ hunks }) => hunks.some((hunk) => hunk.move !== undefined && due.has(hunk)));
   const merged = [...moves.flatMap(({ hunks }) => replacementsOf(hunks)), ...(tangle.inPlace ? [tangle.inPlace] : [])];
   const doubtful = [

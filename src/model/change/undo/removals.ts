@@ -57,7 +57,7 @@ function isRespaced({ left, today }: LaterWork, hunk: Hunk, own: Range, found: R
   const marginsOf = (text: string, range: Range) =>
     MARGINS.map((side) => marginOf(text, range, side)).map(({ from, to }) => text.slice(from, to));
   const [was, is] = [marginsOf(left, own), marginsOf(today, found)];
-  return !(hunk.insert + was.join("")).trim() && was.some((margin, side) => margin !== is[side]);
+  return !hunk.insert.trim() && fillsLines(left, own) && was.some((margin, side) => margin !== is[side]);
 }
 
 /** Whether a sentence that goes is all that is left of its line, so that the space which it would take is a margin now. */
