@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { card, frame } from "../../src/model/board/testing/boards.ts";
 import { flowChart, flowStages } from "../../src/model/board/testing/flow-chart.ts";
 import { expect, test } from "../harness/index.ts";
@@ -99,4 +100,14 @@ test("a viewport survives a restart and follows its board to a new name", async 
   await desk.stop();
   await desk.request("file.move", { from: "a.canvas", to: "b.canvas", callId: "move" });
   expect(await desk.request("viewport.get", { path: "b.canvas" })).toEqual(viewport);
+});
+
+test("W3 the built daemon keeps a file's extended attributes", async ({ desk }) => {
+  test.skip(process.platform === "win32", "Windows has none.");
+  const { getAttributeSync, setAttributeSync } = await import("@napi-rs/xattr");
+  desk.write("tagged.md", "One.\n");
+  const real = join(desk.project, "tagged.md");
+  setAttributeSync(real, "user.xdg.tags", "red");
+  await desk.call("file_patch", { path: "tagged.md", edits: [{ old: "One", new: "Two" }] });
+  expect([desk.read("tagged.md"), String(getAttributeSync(real, "user.xdg.tags"))]).toEqual(["Two.\n", "red"]);
 });

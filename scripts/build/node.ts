@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Plugin } from "rolldown";
 import { root } from "../root.ts";
+import { ADD_ON, addOnBuilds } from "./add-on.ts";
 import { lazyBuiltIns, lazyTables, withoutAjv } from "./quick-start.ts";
 import { buildIfStale, type Sources } from "./stamp.ts";
 
@@ -38,7 +39,7 @@ function fileReferences(sources: Required<Sources>): Plugin {
       sources.entries.push(entry);
       return `../${folderOf(entry)}/index.js`;
     }
-    const name = basename(file);
+    const name = file === ADD_ON.loader ? ADD_ON.bundledAs : basename(file);
     if ((assets.get(name) ?? file) !== file) throw new Error(`${file} and ${assets.get(name)} share one name.`);
     assets.set(name, file);
     return `./${name}`;
@@ -59,7 +60,11 @@ function fileReferences(sources: Required<Sources>): Plugin {
         return code;
       },
     },
-    generateBundle() {
+    generateBundle(_, output) {
+      // Workers import the module that names the add-on, but only the daemon saves.
+      const saves = Object.values(output).some((file) => file.type === "chunk" && file.code.includes(ADD_ON.bundledAs));
+      if (saves) addOnBuilds().forEach(bundledPath);
+      else assets.delete(ADD_ON.bundledAs);
       for (const id of this.getModuleIds()) {
         sources.files.push(id);
         const sibling = SIBLING_FILES[basename(id)];

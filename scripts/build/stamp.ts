@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { dist, root } from "../root.ts";
+import { addOnBuilds } from "./add-on.ts";
 import { writeNotices } from "./notices.ts";
 
 /** What one part was built from. */
@@ -19,7 +20,7 @@ interface Stamp extends Required<Sources> {
 const recipe = ["package-lock.json", "vite.config.ts", ...globSync("scripts/build/*.ts", { cwd: root }).sort()];
 
 function hashOf(files: string[]): string {
-  const hash = createHash("sha1");
+  const hash = createHash("sha1").update(addOnBuilds().join());
   for (const file of [...recipe, ...files]) {
     const path = join(root, file);
     hash.update(file).update(existsSync(path) ? readFileSync(path) : "missing");

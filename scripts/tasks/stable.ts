@@ -1,5 +1,6 @@
 // npm run stable -- <remote>: builds the plugin marketplace and pushes it as that remote's `stable` branch.
 import { join } from "node:path";
+import { installAllAddOnBuilds } from "../build/add-on.ts";
 import { build } from "../build/parts.ts";
 import { dist, root } from "../root.ts";
 import { publishStable } from "../stable-branch.ts";
@@ -10,6 +11,7 @@ if (!remote) {
   process.exit(2);
 }
 
+installAllAddOnBuilds();
 await build();
 const commit = publishStable(root, join(dist, "marketplace"), remote);
 console.log(commit ? `stable is now ${commit}` : "stable is already built from this commit");

@@ -2,6 +2,7 @@ import { createHash, type Hash } from "node:crypto";
 import fs, { type BigIntStats } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import type { Version } from "../../model/document.ts";
+import { copyAttributes } from "./attributes.ts";
 import { errorCode, ifReachable, isAbsent, isInOtherCase } from "./paths.ts";
 
 /** The calls that change files. A test passes its own, to fail the Nth. */
@@ -154,7 +155,7 @@ export class Disk {
     this.#calls = calls;
   }
 
-  /** Writes and syncs the temporary file, with the owner of the file that it will replace and, by default, its mode. */
+  /** Writes and syncs the temporary file, with the owner, the attributes and by default the mode of the one it replaces. */
   stage(real: string, buffers: Buffer[], mode?: number): void {
     this.rejoin(real);
     const old = statOf(real);
@@ -166,6 +167,7 @@ export class Disk {
     try {
       this.#writeAll(descriptor, buffers);
       if (old && process.getuid?.() === 0) fs.fchownSync(descriptor, Number(old.uid), Number(old.gid));
+      if (old) copyAttributes(real, temporaryOf(real));
       if (wanted !== undefined) this.#calls.fchmodSync(descriptor, wanted);
       // Dated just over a tick ago, the file has a stamp at once, and the next write need not read it back.
       // The half keeps it off the whole second, which would pass for a coarse clock.
