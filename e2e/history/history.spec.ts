@@ -285,7 +285,8 @@ test("P8: the banner names only what is outside, and goes however that is put ba
   expect(desk.read("a-fenced.md")).toBe("Still in.\n");
 
   shell(desk, "echo Yet in. > a-fenced.md; echo Stray. > stray.md");
-  await button(flag, "Undo").dblclick();
+  await button(flag, "Undo").click();
+  await button(page.getByRole("dialog"), "Undo only the outside").dblclick();
   await expect(flag).toBeHidden();
   expect([desk.read("a-fenced.md"), desk.read("stray.md")]).toEqual(["Yet in.\n", "Mine.\n"]);
 
@@ -301,6 +302,28 @@ test("P8: the banner names only what is outside, and goes however that is put ba
   await desk.cli("fence", "--lift");
   desk.write("stray.md", "Mine.\n");
   await expect(flag).toBeHidden();
+});
+
+test("P9: the banner's Undo asks before it takes away text that may have been moved out", async ({
+  desk,
+  page,
+}, info) => {
+  await startWith(desk, { "fenced.md": "In.\n\nShip on Monday.\n", "stray.md": "Mine.\n" });
+  await desk.open(page, "fenced.md");
+  await desk.cli("fence", "onlythis://project/fenced.md");
+  const flag = app(page).banner("Changed outside the fence");
+  const question = page.getByRole("dialog", { name: "Was text moved out of the fence?" });
+  const texts = () => [desk.read("fenced.md"), desk.read("stray.md")];
+  shell(desk, "echo In. > fenced.md; echo We leave as the week starts. >> stray.md");
+  await button(flag, "Undo").click();
+  await expect(question).toContainText(/fenced\.md.*Ship on Monday\..*stray\.md.*We leave as the week starts\./s);
+  await page.screenshot({ path: info.outputPath("question.png") });
+  await button(question, "Cancel").click();
+  expect(texts()).toEqual(["In.\n", "Mine.\nWe leave as the week starts.\n"]);
+  await button(flag, "Undo").click();
+  await button(question, "Undo both").click();
+  await expect(flag).toBeHidden();
+  expect(texts()).toEqual(["In.\n\nShip on Monday.\n", "Mine.\n"]);
 });
 
 test("P8: the banner's Review opens on the stray change, and undoing that file ends it", async ({

@@ -34,7 +34,12 @@ function openFenced(files, fence = () => [SECTION]) {
   return Object.assign(desk, {
     run,
     strays: () => finish(findingStrays(desk.workspace, flagged())),
-    undoStrays: () => desk.undo({ strays: flagged() }),
+    tryUndo: (despite) => desk.undo({ strays: flagged(), despite }),
+    /** If asked, the person chooses the outside alone. */
+    undoStrays() {
+      const outcome = desk.tryUndo();
+      return outcome.cuts ? desk.tryUndo(outcome.cuts.last) : outcome;
+    },
     receipt: (id) => desk.workspace.log.receipts.get(id),
   });
 }
@@ -115,24 +120,84 @@ test("P9: two saves of thousands of edits each are told apart", async () => {
   expect(desk.read("a.ts")).toBe(code((row) => Number(row === 4)));
 });
 
-test("P9: a new file is left if the same command deleted one inside, whose only copy it may be", async () => {
-  const desk = openFenced({ "in.md": "In.\n" }, () => [{ kind: "whole", path: "in.md" }]);
-  await desk.run(["copy.md", "In, reworded.\n"], ["in.md", null]);
-  expect(desk.strays().mixed).toEqual(["copy.md"]);
+test.for([
+  [
+    "the second only inside",
+    ["delta|alpha beta|gamma alpha beta", "alpha|alpha beta|delta alpha alpha", "alpha|alpha alpha|delta alpha alpha"],
+  ],
+  [
+    "each on both sides",
+    [
+      "beta|alpha delta|delta alpha beta",
+      "beta alpha|alpha alpha|delta alpha alpha",
+      "beta alpha|alpha alpha|delta beta alpha",
+      "beta alpha|alpha|delta beta alpha",
+    ],
+  ],
+])("P9: commands among look-alike lines, %s, are no overlap to each other", async ([, versions]) => {
+  const page = (version) => {
+    const [above, inside, below] = version.split("|").map((words) => words.replace(/(\w+) ?/g, "- $1\n"));
+    return `${above}# Plan\n${inside}# Notes\n${below}`;
+  };
+  const [first, ...later] = versions;
+  const desk = openFenced({ "plan.md": page(first) });
+  for (const version of later) await desk.run(["plan.md", page(version)]);
+  const { undone, receipt } = desk.undoStrays();
+  const kept = page(first.replace(/\|.*\|/, /\|.*\|/.exec(later.at(-1))[0]));
+  expect([undone, desk.read("plan.md"), desk.strays().paths]).toEqual([true, kept, []]);
+  desk.undo(receipt);
+  expect(desk.read("plan.md")).toBe(page(later.at(-1)));
 });
 
 const LINE = "The only copy of this line.\n";
+const FILES = { "in.md": `In.\n${LINE}`, "out.md": "Out.\n", "plan.md": PLAN };
 const [CUT, PASTE] = [
   ["in.md", "In.\n"],
   ["out.md", `Out.\n${LINE}`],
 ];
+const openWithLine = () => openFenced(FILES, () => [{ kind: "whole", path: "in.md" }, SECTION]);
+const PATCH = { path: "in.md", edits: [{ old: LINE, new: "" }] };
+
+async function inTurns(desk, commands) {
+  const conversation = { id: "one", kind: "mcp", client: "c", startedAt: 0 };
+  for (const [turn, steps] of commands.entries()) {
+    desk.workspace.log.conversations.beginTurn(conversation, `${turn}`, "Tidy up");
+    await (typeof steps === "function" ? steps(desk) : desk.run(...steps));
+  }
+}
 
 test.for([
-  ["into another file", [[CUT, PASTE]], ["out.md"]],
-  ["into a new file, indented", [[["new.md", `  ${LINE}`], CUT]], ["new.md"]],
-  ["by a later command", [[CUT], [PASTE]], ["out.md"]],
-  ["before its file is deleted", [[PASTE], [["in.md", null]]], ["out.md"]],
-  ["into a file that takes its own file's name", [[["in.md", null]], [["in.md", "Anew.\n"]]], ["in.md"]],
+  ["into another file", [[CUT, PASTE]]],
+  ["in other words", [[CUT, ["out.md", "Out.\nNo twin exists.\n"]]]],
+  [
+    "though it is one word",
+    [
+      [
+        ["in.md", LINE],
+        ["out.md", "Out.\nIn.\n"],
+      ],
+    ],
+  ],
+  ["into a new file", [[["new.md", `  ${LINE}`], CUT]]],
+  ["in an earlier turn", [[CUT], [PASTE]]],
+  ["in a later turn", [[PASTE], [CUT]]],
+  ["with our own tool", [(desk) => desk.client("one").call("file_patch", PATCH), [PASTE]]],
+  ["before the fence was switched", [[CUT], (desk) => desk.workspace.fence.switch({ writesOnly: true }), [PASTE]]],
+  [
+    "before the fence was set again",
+    [[CUT], (desk) => desk.workspace.fence.set([SECTION], { writesOnly: true }), [PASTE]],
+  ],
+  ["before its file is deleted", [[PASTE], [["in.md", null]]]],
+  ["into a file that takes its own file's name", [[["in.md", null]], [["in.md", "Anew.\n"]]]],
+  [
+    "from a file that cannot be undone apart",
+    [
+      [
+        ["plan.md", "# Plan\n\nTell the crew.\n"],
+        ["out.md", "Out.\nBook it.\n"],
+      ],
+    ],
+  ],
   [
     "in two saves of one page",
     [
@@ -141,20 +206,92 @@ test.for([
         ["plan.md", `${PLAN.replace("Ship on Monday.\n\n", "")}\nShip on Monday.\n`],
       ],
     ],
-    ["plan.md"],
   ],
-  ["and then put back inside", [[CUT, PASTE], [["in.md", `${LINE}In.\n`]]], []],
-  ["as a copy", [[PASTE]], []],
-])("P9: undoing strays loses no text that was taken out %s", async ([, commands, mixed]) => {
-  const files = { "in.md": `In.\n${LINE}`, "out.md": "Out.\n", "other.md": "Other.\n", "plan.md": PLAN };
-  const desk = openFenced(files, () => [{ kind: "whole", path: "in.md" }, SECTION]);
-  desk.workspace.log.conversations.beginTurn({ id: "one", kind: "mcp", client: "c", startedAt: 0 }, "1", "Tidy up");
-  for (const steps of commands) await desk.run(...steps);
-  await desk.run(["other.md", "Stray.\n"]);
-  expect(desk.strays().mixed).toEqual(mixed);
-  const left = mixed.map(desk.read);
-  desk.undoStrays();
-  expect([desk.read("other.md"), mixed.map(desk.read), desk.strays().paths]).toEqual(["Other.\n", left, mixed]);
+])("P9: the person is asked before text goes that was taken out %s, and can have it back", async ([, commands]) => {
+  const desk = openWithLine();
+  await inTurns(desk, commands);
+  desk.workspace.fence.lift();
+  await desk.restart();
+  const last = desk.workspace.log.steps.latestId();
+  const { undone, cuts } = desk.tryUndo();
+  expect([undone, desk.workspace.log.steps.latestId()]).toEqual([false, last]);
+  desk.undo({ receipts: cuts.whole });
+  expect([Object.keys(FILES).map(desk.read), desk.strays().paths]).toEqual([Object.values(FILES), []]);
+});
+
+test.for([
+  ["it is a copy", [[PASTE]]],
+  ["text was only added inside", [[["in.md", `In.\n${LINE}More.\n`], PASTE]]],
+  ["text was only removed outside", [[CUT, ["out.md", ""]]]],
+  ["the cut was put back", [[CUT, PASTE], [["in.md", FILES["in.md"]]]]],
+  ["the person made the cut", [(desk) => desk.type("in.md", LINE, ""), [PASTE]]],
+  [
+    "the cut is older than the fence",
+    [
+      ({ workspace }) => workspace.fence.lift(),
+      [CUT],
+      ({ workspace }) => workspace.fence.set([SECTION], { writesOnly: true }),
+      [PASTE],
+    ],
+  ],
+])("P8: strays are undone with no question where %s", async ([, commands]) => {
+  const desk = openWithLine();
+  await inTurns(desk, commands);
+  expect([desk.tryUndo().undone, desk.read("out.md")]).toEqual([true, "Out.\n"]);
+});
+
+test("P9: the question shows both texts, spares another's work, and is put again after a further cut", async () => {
+  const desk = openWithLine();
+  await desk.agent("two")("file_patch", PATCH);
+  await desk.run(PASTE);
+  const { cuts } = desk.tryUndo();
+  expect([cuts.removed.first, cuts.written.first, cuts.whole]).toEqual([
+    [{ path: "in.md", text: LINE.trim() }],
+    [{ path: "out.md", text: LINE.trim() }],
+    undefined,
+  ]);
+  await desk.run(["in.md", ""]);
+  expect(desk.tryUndo(cuts.last).cuts.removed.first).toEqual([{ path: "in.md", text: `${LINE}In.` }]);
+});
+
+/** Runs one command, and gives the arguments that the agent is told to undo it with. */
+async function toldAfter(desk, ...files) {
+  const { tell } = await desk.client("one").use("Bash", {}, () => {
+    for (const [path, text] of files) desk.write(path, text);
+  });
+  return { receipt: /receipt=(\d+)/.exec(tell)[1], outside_only: tell.includes("outside_only=true") };
+}
+
+test("P10: an agent that does as it is told takes back its strays, and keeps its work inside", async () => {
+  const desk = openWithLine();
+  const kept = PLAN.replace("Pack", "Rest.\n\nPack");
+  const told = await toldAfter(desk, ["plan.md", `${kept}\nStray.\n`], PASTE);
+  await desk.client("one").call("receipt_undo", told);
+  expect([desk.read("plan.md"), desk.read("out.md"), desk.strays().paths]).toEqual([kept, "Out.\n", []]);
+});
+
+test("P10: an agent's undo of strays is refused where moved text would be lost, until it has seen to that", async () => {
+  const desk = openWithLine();
+  const { call } = desk.client("one");
+  const cut = await call("file_patch", PATCH);
+  const told = await toldAfter(desk, PASTE);
+  for (const outside_only of [true, false])
+    expect((await call("receipt_undo", { ...told, outside_only })).text).toContain(
+      `removed by receipt=${cut.receipt}.`,
+    );
+  expect(desk.read("out.md")).toContain(LINE);
+  await call("file_patch", { path: "in.md", edits: [{ old: "In.", new: `${LINE}In.` }] });
+  await call("receipt_undo", { ...told, nothing_moved: true });
+  expect([desk.read("in.md"), desk.read("out.md")]).toEqual([`${LINE}In.\n`, "Out.\n"]);
+});
+
+test("P10: an agent whose strays cannot be told apart is told to undo it all", async () => {
+  const desk = openWithLine();
+  const { call } = desk.client("one");
+  const told = await toldAfter(desk, ["plan.md", "# Plan\n\nTell the crew.\n"], PASTE);
+  expect((await call("receipt_undo", { ...told, outside_only: true })).text).toContain("cannot be told");
+  await call("receipt_undo", told);
+  expect(Object.keys(FILES).map(desk.read)).toEqual(Object.values(FILES));
 });
 
 const [F, A, C] = [frame("f", 0, 0, 400, 300), card("a", 20, 20, { text: LINE }), card("c", 900, 0)];
@@ -164,7 +301,6 @@ const SHIFTED = [
 ];
 
 test.for([
-  ["a card is made again outside", [F, C, { ...A, id: "twin", x: 600 }]],
   ["the frame takes the place of a card that is moved away", [...SHIFTED, { ...C, x: 2000 }]],
   ["the frame takes the place of a card that is deleted", SHIFTED],
 ])("P8, P11: a board is left where %s", async ([, nodes]) => {
@@ -173,6 +309,15 @@ test.for([
   ]);
   await desk.run(["b.canvas", { nodes, edges: [] }]);
   expect(desk.strays().mixed).toEqual(["b.canvas"]);
+});
+
+test("P9: the person is asked before a card goes that was made again outside, in other words", async () => {
+  const desk = openFenced({ "b.canvas": { nodes: [F, A, C], edges: [] } }, () => [
+    { kind: "cards", path: "b.canvas", ids: ["f"] },
+  ]);
+  await desk.run(["b.canvas", { nodes: [F, C, card("twin", 600, 20)], edges: [] }]);
+  const { removed, written } = desk.tryUndo().cuts;
+  expect([removed, written].map(({ first }) => first[0].text)).toEqual([LINE.trim(), "twinword"]);
 });
 
 test("P8: a deleted page that was partly inside comes back whole", async () => {

@@ -119,7 +119,7 @@ export class Workspace {
     this.offers = new Offers({ access, anchors, locator });
     this.resolver = new Resolver({ cardFiles, documents, locator });
     const pointing = { anchors, background, cardFiles, db, documents, events, locator, resolver: this.resolver };
-    this.fence = new Fence({ ...pointing, access, records, stateFolder });
+    this.fence = new Fence({ ...pointing, access, log, records, stateFolder });
     const remarkPictures = new RemarkPictures({ background, db });
     this.remarkPictures = remarkPictures;
     this.places = new Places({ ...pointing, log, remarkPictures });

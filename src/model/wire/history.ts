@@ -64,8 +64,8 @@ export type UndoTarget = z.infer<typeof undoTarget>;
 const undoTarget = z.union([
   z.strictObject({ receipt, path: path.optional(), hunk: count.optional() }),
   z.strictObject({ receipts: z.array(receipt) }),
-  /** Only what these receipts leave changed outside the fence. */
-  z.strictObject({ strays: z.array(receipt) }),
+  /** Only what these receipts leave changed outside the fence. `despite` is the `last` of the cuts that were shown. */
+  z.strictObject({ strays: z.array(receipt), despite: count.optional() }),
   /** With `turn`, only that turn of it. */
   z.strictObject({ conversation: text, turn: count.optional() }),
   /** Brings back this one receipt, even if it was undone together with others. */
@@ -81,6 +81,23 @@ export interface Overlap {
   current: string;
 }
 
+/** Text by file: for the first files, and how many more there are. */
+export interface Excerpts {
+  first: { path: DocumentPath; text: string }[];
+  more: number;
+}
+
+/** Why an undo of strays may lose text: what it would take away may be what was removed elsewhere. */
+export interface Cuts {
+  written: Excerpts;
+  removed: Excerpts;
+  /** Those that removed it, and their last step that did. */
+  receipts: ReceiptId[];
+  last: number;
+  /** The receipts whose undo would also put it back. Absent if some of it is another's work, or has no copy. */
+  whole?: ReceiptId[];
+}
+
 /** Whoever shows an outcome must name what was `skipped`, and what may not have been the agent's work (W10). */
 export type UndoOutcome =
   | {
@@ -92,7 +109,7 @@ export type UndoOutcome =
       /** Those two in words, to follow "Undone in a.md". */
       caveat?: string;
     }
-  | { undone: false; overlaps: Overlap[] };
+  | { undone: false; overlaps: Overlap[]; cuts?: Cuts };
 
 /** A part of somebody else's change that the person has neither kept nor undone. The range is in the LF text. */
 export interface UnseenHunk extends Range {

@@ -21,8 +21,10 @@ export const receiptTools = [
   }),
   defineTool({
     name: "receipt_undo",
-    description: "Undo one of your own changes by its receipt id, keeping all later work.",
-    input: z.strictObject({ receipt }),
+    description:
+      "Undo one of your own changes by its receipt id, keeping all later work. " +
+      "`outside_only` keeps what it changed inside the fence. Give `nothing_moved` only when a refusal asks for it.",
+    input: z.strictObject({ receipt, outside_only: z.boolean().optional(), nothing_moved: z.boolean().optional() }),
     effect: "edit",
   }),
 ] as const;

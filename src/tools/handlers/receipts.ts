@@ -30,11 +30,11 @@ export const receiptHandlers: Handlers<typeof receiptTools> = {
   receipt_write: ({ note, link }, { desk }) =>
     `Noted. receipt=${desk.history.note(note, link ? desk.placeAt(link) : undefined)}`,
 
-  receipt_undo: async ({ receipt }, { desk }) => {
+  receipt_undo: async ({ receipt, outside_only: outsideOnly, nothing_moved: nothingMoved }, { desk }) => {
     const id = receiptId(receipt);
     if (id === undefined)
       throw new Refusal("INVALID", "`receipt` must be the number after receipt= in a change's result.");
-    const { paths, line } = await desk.history.undo(id);
-    return `Undid receipt ${id} in ${paths.join(", ")}.\n${line}`;
+    const { paths, line } = await desk.history.undo(id, { outsideOnly, nothingMoved });
+    return `Undid ${outsideOnly ? "what lay outside the fence of " : ""}receipt ${id} in ${paths.join(", ")}.\n${line}`;
   },
 };

@@ -297,7 +297,9 @@ test("P10: a write beyond the fence is flagged, the agent is told, and it can ta
   const { tell } = await use("Bash", {}, () => desk.write("src/a.ts", "gone\n"));
   expect(flagged()).toMatchObject([{ tool: "Bash", conversation: { id: "one" } }]);
   expect(tell).toContain("src/a.ts");
-  await call("receipt_undo", { receipt: /receipt=(\d+)/.exec(tell)[1] });
+  const told = { receipt: /receipt=(\d+)/.exec(tell)[1] };
+  expect((await call("receipt_undo", told)).text).toContain("nothing_moved=true");
+  await call("receipt_undo", { ...told, nothing_moved: true });
   expect(desk.read("src/a.ts")).toBe(CODE);
 
   // As when the hook before it is not trusted.

@@ -90,7 +90,7 @@ async function warningOf(call: Call, receipts: Receipt[]): Promise<string | unde
   const flagged = receipts.filter(({ outsideFence }) => outsideFence).reverse();
   if (flagged.length === 0) return undefined;
   const ids = flagged.map(({ id }) => id);
-  const changed = (await inSlices(findingStrays(call.parts, ids))).paths;
+  const { paths: changed, mixed, receipts: strays } = await inSlices(findingStrays(call.parts, ids));
   if (changed.length === 0) return undefined;
   const desk = new Desk(call);
   const reach = call.reach();
@@ -101,11 +101,16 @@ async function warningOf(call: Call, receipts: Receipt[]): Promise<string | unde
     .fenced()
     .slice(0, MOST_PATHS_NAMED)
     .map((pointer) => desk.linkOf(pointer));
+  const isApart = mixed.length === 0;
+  const calls = strays.map((id) => `receipt=${id}${isApart ? " outside_only=true" : ""}`);
   return [
     `onlythis: while a tool of yours ran, something outside the person's fence was changed, and they have been told.`,
     files.length > 0 && `Among the files that changed: ${files.join(", ")}.`,
-    `If it was your doing, take it back with the onlythis tool receipt_undo: ${flagged.map(({ id }) => `receipt=${id}`).join(", then ")}.`,
-    links.length > 0 && `That also undoes what it changed inside. You may change only: ${links.join(" ")}`,
+    `If it was your doing, take it back with the onlythis tool receipt_undo: ${calls.join(", then ")}.`,
+    isApart
+      ? "What it changed inside stays."
+      : "That also undoes what it changed inside, which cannot be told from the rest.",
+    links.length > 0 && `You may change only: ${links.join(" ")}`,
   ]
     .filter(Boolean)
     .join(" ");

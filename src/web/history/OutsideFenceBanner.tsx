@@ -1,12 +1,14 @@
 import { ShieldAlert, Undo2, X } from "lucide-react";
 import { useEffect, useEffectEvent, useRef, useState } from "preact/compat";
 import type { DocumentPath } from "../../model/document.ts";
-import { isAgent, type Receipt } from "../../model/receipt.ts";
+import { isAgent, type Receipt, type ReceiptId } from "../../model/receipt.ts";
+import type { Cuts } from "../../model/wire/history.ts";
 import type { Result } from "../../model/wire/index.ts";
 import { coalesce, transport } from "../connection/transport.ts";
 import { Banner } from "../ui/Banner.tsx";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { conversationName, count } from "../ui/wording.ts";
+import { CutsDialog } from "./CutsDialog.tsx";
 import { groupByConversation } from "./timeline.ts";
 import { undo } from "./undo.ts";
 import { useHistoryView } from "./view.ts";
@@ -55,11 +57,15 @@ interface BannerProps {
 
 export default function OutsideFenceBanner({ flagged, onReview, onDismiss }: BannerProps) {
   const net = useNet(flagged);
+  const [question, setQuestion] = useState<{ strays: ReceiptId[]; cuts: Cuts }>();
   if (!net || net.paths.length === 0) return null;
   const strays = flagged.filter(({ id }) => net.receipts.includes(id));
   function review() {
     useHistoryView.setState({ filter: { outsideFence: true }, opened: strays[0]?.id });
     onReview();
+  }
+  function undoStrays(strays: ReceiptId[], despite?: number) {
+    void undo({ strays, despite }, { onCuts: (cuts) => setQuestion({ strays, cuts }) });
   }
   return (
     <Banner
@@ -76,7 +82,7 @@ export default function OutsideFenceBanner({ flagged, onReview, onDismiss }: Ban
               size="sm"
               icon={Undo2}
               hint="Undo what was changed outside the fence, and keep what was changed inside"
-              onClick={() => undo({ strays: flagged.map(({ id }) => id) })}
+              onClick={() => undoStrays(flagged.map(({ id }) => id))}
             >
               Undo
             </Button>
@@ -88,6 +94,14 @@ export default function OutsideFenceBanner({ flagged, onReview, onDismiss }: Ban
       <b className="font-medium">Changed outside the fence:</b> {nameOf(net.paths)}, {blame(strays)}.
       {net.mixed.length > 0 &&
         ` In ${nameOf(net.mixed)}, that cannot be told from the work inside the fence. Review it to choose what to undo.`}
+      {question && (
+        <CutsDialog
+          cuts={question.cuts}
+          onOutside={() => undoStrays(question.strays, question.cuts.last)}
+          onWhole={(receipts) => undo({ receipts })}
+          onClose={() => setQuestion(undefined)}
+        />
+      )}
     </Banner>
   );
 }

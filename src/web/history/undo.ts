@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { fileName } from "../../model/document.ts";
-import type { Overlap, UndoOutcome, UndoTarget } from "../../model/wire/history.ts";
+import type { Cuts, Overlap, UndoOutcome, UndoTarget } from "../../model/wire/history.ts";
 import { requestOnce } from "../connection/transport.ts";
 import { showFailure, toast } from "../ui/toast.ts";
 import { count } from "../ui/wording.ts";
@@ -29,19 +29,30 @@ let isRepeatedClick = false;
 for (const type of ["click", "keydown"] as const)
   globalThis.addEventListener?.(type, ({ detail }) => (isRepeatedClick = detail > 1), { capture: true });
 
+interface UndoOptions {
+  isRedo?: boolean;
+  /** Hears that an undo of strays was not made, since it may lose text. */
+  onCuts?(cuts: Cuts): void;
+}
+
 /**
  * Takes a change back (W8). If later work overlaps it, the person sees the overlap and may restore the older text.
  * It shows its own outcome, and tells whether anything changed. Redo is the undo of an undo: `isRedo` only words it so.
  */
-export const undo = (target: UndoTarget, { isRedo = false } = {}): Promise<boolean> =>
-  undoBy((restore) => requestOnce("history.undo", { target, restore }), isRedo);
+export const undo = (target: UndoTarget, { isRedo = false, onCuts }: UndoOptions = {}): Promise<boolean> =>
+  undoBy((restore) => requestOnce("history.undo", { target, restore }), isRedo, onCuts);
 
 /** The same, for any request that undoes. */
-export async function undoBy(attempt: (restore: boolean) => Promise<UndoOutcome>, isRedo = false): Promise<boolean> {
+export async function undoBy(
+  attempt: (restore: boolean) => Promise<UndoOutcome>,
+  isRedo = false,
+  onCuts?: (cuts: Cuts) => void,
+): Promise<boolean> {
   if (isRepeatedClick) return false;
   try {
     let outcome = await attempt(false);
-    if (!outcome.undone && (await askToRestore(outcome.overlaps))) {
+    if (!outcome.undone && outcome.cuts) onCuts?.(outcome.cuts);
+    else if (!outcome.undone && (await askToRestore(outcome.overlaps))) {
       outcome = await attempt(true);
       if (!outcome.undone) toast("The older text could not be put back. Nothing was changed.", { isFailure: true });
     }

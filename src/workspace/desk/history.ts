@@ -1,11 +1,14 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import { noteOn, RECEIPT_KINDS, type Receipt, type ReceiptId, type ReceiptKind } from "../../model/receipt.ts";
+import { firstOf, noteOn, RECEIPT_KINDS, type Receipt, type ReceiptId, type ReceiptKind } from "../../model/receipt.ts";
+import type { Cuts } from "../../model/wire/history.ts";
 import type { Work } from "../../model/work.ts";
 import { NO_FILE } from "../disk/disk.ts";
 import { carryOut } from "../history/carry-out.ts";
-import { netFiles } from "../history/net-files.ts";
+import { findingCuts } from "../history/cuts.ts";
+import { netFiles, standingSteps } from "../history/net-files.ts";
+import { findingStrays, planningUndoOfStrays, type StrayParts } from "../history/strays.ts";
 import { cannotUndo, planningUndo, type UndoPlan } from "../history/undo.ts";
 import type { Edit } from "../log/act.ts";
 import type { Call } from "./call.ts";
@@ -35,6 +38,25 @@ interface NewsRequest {
   byPeople?: boolean;
   /** From this receipt on the person was reviewing, so what they did counts in any document. */
   reviewedFrom?: ReceiptId;
+}
+
+const mayLoseText = (id: ReceiptId, { receipts }: Cuts) =>
+  new Refusal(
+    "CONFLICT",
+    `Nothing was undone: it would take away text that receipt ${id} wrote, and not put back the text removed by ` +
+      `${firstOf(receipts.map((each) => `receipt=${each}`))}. Text that was moved would be lost in both places.`,
+    "If you moved any, even reworded, first write it back where it was. Then call again with nothing_moved=true.",
+  );
+
+/** All that a receipt changed outside the fence, or nothing. */
+function* planningOutside(parts: StrayParts, id: ReceiptId): Work<UndoPlan> {
+  if ((yield* findingStrays(parts, [id])).mixed.length > 0)
+    throw new Refusal(
+      "CONFLICT",
+      `What receipt ${id} changed outside the fence cannot be told from what it changed inside, so nothing was undone.`,
+      "Leave out `outside_only` to undo both.",
+    );
+  return yield* planningUndoOfStrays(parts, [id]);
 }
 
 /** History as one tool call sees it. */
@@ -137,7 +159,10 @@ export class DeskHistory {
   }
 
   /** Only the caller's own, and never over later work (W8). */
-  async undo(id: ReceiptId): Promise<{ paths: string[]; line: string }> {
+  async undo(
+    id: ReceiptId,
+    { outsideOnly = false, nothingMoved = false } = {},
+  ): Promise<{ paths: string[]; line: string }> {
     const { parts, caller } = this.#call;
     const receipt = parts.log.receipts.get(id);
     if (!receipt) throw new Refusal("NOT_FOUND", `There is no receipt ${id}.`, "See receipt_list.");
@@ -145,6 +170,8 @@ export class DeskHistory {
       throw new Refusal("READ_ONLY", `Receipt ${id} is not this conversation's.`, "The person can undo it in History.");
     // What its own tool or command did beyond this fence, it must be able to take back (P10).
     const wentOutside = receipt.outsideFence === true && receipt.at >= parts.fence.since;
+    if (outsideOnly && !wentOutside)
+      throw new Refusal("INVALID", `Receipt ${id} changed nothing outside today's fence.`, "Leave out `outside_only`.");
     for (const { path } of receipt.changes) {
       const reach = this.#call.reach();
       if (!wentOutside && reach.writable(path).isNone) throw reach.refusal(path);
@@ -159,7 +186,11 @@ export class DeskHistory {
         "Read it again and edit it, or ask the person.",
       );
     function* planning(): Work<UndoPlan> {
-      const plan = yield* planningUndo(parts, { receipt: id });
+      const plan = yield* outsideOnly ? planningOutside(parts, id) : planningUndo(parts, { receipt: id });
+      const cuts =
+        wentOutside && !outsideOnly ? yield* findingCuts(parts, yield* standingSteps(parts.log, [id])) : plan.cuts;
+      if (cuts && !nothingMoved) throw mayLoseText(id, cuts);
+      plan.cuts = undefined;
       if (plan.skipped.length > 0) throw cannotUndo(plan.skipped);
       if (plan.overlaps.length > 0) throw overlapped();
       if (plan.moves.length > 0 && !wentOutside)

@@ -10,7 +10,7 @@ import type { Act, Edit, Move } from "../log/act.ts";
 import { inSlices, mapping } from "../slices.ts";
 import { findingMadeFolders, removingIfEmpty } from "./emptied-folders.ts";
 import type { Review } from "./review.ts";
-import { planningUndoOfStrays } from "./strays.ts";
+import { planningUndoOfStrays, type StrayParts } from "./strays.ts";
 import { cannotUndo, planningUndo, type UndoParts, type UndoPlan } from "./undo.ts";
 
 export interface CarryingParts extends UndoParts {
@@ -29,11 +29,17 @@ export interface Undo {
 
 const isLong = ({ edits, moves }: UndoPlan) => edits.length + moves.length > FEW_FILES;
 
+/** What has to be answered before the plan is carried out. */
+function questionOf({ cuts, overlaps }: UndoPlan, { restore }: Undo): UndoOutcome | undefined {
+  return cuts || (overlaps.length > 0 && !restore) ? { undone: false, overlaps, ...(cuts && { cuts }) } : undefined;
+}
+
 /** The person's undo of some of history. */
-export const undoOf = (parts: UndoParts, act: Act, target: UndoTarget, restore = false): Undo => ({
+export const undoOf = (parts: StrayParts, act: Act, target: UndoTarget, restore = false): Undo => ({
   act,
   restore,
-  planning: () => ("strays" in target ? planningUndoOfStrays(parts, target.strays) : planningUndo(parts, target)),
+  planning: () =>
+    "strays" in target ? planningUndoOfStrays(parts, target.strays, target.despite) : planningUndo(parts, target),
 });
 
 /** Plans and writes an undo while other calls are answered. It begins once any earlier undo has ended. */
@@ -43,7 +49,8 @@ export function carryOut(parts: CarryingParts, undo: Undo): Promise<UndoOutcome>
     const earlier = documents.savedBy(undo.act.callId)?.receipt;
     if (earlier) return inSlices(reporting(parts, earlier, []));
     const first = await inSlices(undo.planning());
-    if (first.overlaps.length > 0 && !undo.restore) return { undone: false, overlaps: first.overlaps };
+    const question = questionOf(first, undo);
+    if (question) return question;
     // A copy to another disk takes time, and only a long write looks again at what it is about to move.
     const plans = first.moves.length > 0 && !isLong(first) ? [] : [first];
     return documents.copyingAhead(first.moves, () => planAndWrite(() => carryingOut(parts, undo, plans.pop()), true));
@@ -54,7 +61,8 @@ export function carryOut(parts: CarryingParts, undo: Undo): Promise<UndoOutcome>
 export function* carryingOut(parts: CarryingParts, undo: Undo, planned?: UndoPlan): Work<UndoOutcome> {
   const { log, review } = parts;
   const plan = planned ?? (yield* undo.planning());
-  if (plan.overlaps.length > 0 && !undo.restore) return { undone: false, overlaps: plan.overlaps };
+  const question = questionOf(plan, undo);
+  if (question) return question;
   const finding = findingMadeFolders(parts, plan);
   // Only a long write looks again at what it is about to move, so a short one may not pause here.
   const folders = isLong(plan) ? yield* finding : finish(finding);

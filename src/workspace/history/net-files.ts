@@ -2,7 +2,8 @@ import type { DocumentPath } from "../../model/document.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import type { Work } from "../../model/work.ts";
 import { isInTrash } from "../disk/trash.ts";
-import { type Step, type Steps, UNKNOWN } from "../log/steps.ts";
+import type { ChangeLog } from "../log/log.ts";
+import { partKey, type Step, type Steps, UNKNOWN } from "../log/steps.ts";
 import { FEW, mapping } from "../slices.ts";
 
 /** The version of a file that is too large stands for its size and time, and not for its bytes. */
@@ -18,6 +19,23 @@ export function endsAsItBegan(run: Step[]): boolean {
 export function runsIn(steps: Step[]): Step[][] {
   const starts = [...steps.keys()].filter((index) => steps[index - 1]?.after !== steps[index]?.before);
   return starts.map((start, index) => steps.slice(start, starts[index + 1]));
+}
+
+/** Oldest first, less those that have been undone. */
+export function* standingSteps({ receipts, steps }: ChangeLog, ids: ReceiptId[]): Work<Step[]> {
+  const read: Step[][] = [];
+  for (const id of new Set(ids)) {
+    if (receipts.standing(id)?.undoneBy) continue;
+    const undone = new Set(receipts.undoneParts(id).flatMap(({ part }) => (part.hunks ? [] : part.key)));
+    if (read.push((yield* steps.reading(id)).filter((step) => !undone.has(partKey(step)))) > FEW) yield;
+  }
+  return read.flat().sort((a, b) => a.id - b.id);
+}
+
+export function isPutBack({ steps }: ChangeLog, run: Step[]): boolean {
+  const [first, last] = [run[0], run.at(-1)];
+  const returns = () => (first && last ? steps.returnsAfter({ ...last, before: first.before }) : []);
+  return endsAsItBegan(run) || returns().some((later) => endsAsItBegan([...run, later]));
 }
 
 interface Net {

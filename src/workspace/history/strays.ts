@@ -5,16 +5,21 @@ import type { Strays } from "../../model/wire/history.ts";
 import type { Work } from "../../model/work.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { ChangeLog } from "../log/log.ts";
-import { BOTH, INSIDE, isAllOutside, sidesOfRun } from "../log/sides.ts";
+import { BOTH, INSIDE, isAllOutside, sideAt, sidesOfRun } from "../log/sides.ts";
 import { partKey, type Step } from "../log/steps.ts";
+import type { Fence } from "../pointing/fence.ts";
 import { FEW, mapping } from "../slices.ts";
-import { type CutInside, cutInsideBy } from "./cut-inside.ts";
-import { endsAsItBegan, runsIn } from "./net-files.ts";
-import { Rewind } from "./rewind.ts";
+import { findingCuts } from "./cuts.ts";
+import { isPutBack, runsIn, standingSteps } from "./net-files.ts";
+import { Rewind, type Run } from "./rewind.ts";
 import { keepTogether } from "./standing.ts";
 import { type Choice, planningSteps, rewindingSteps, routesOf, type UndoParts, type UndoPlan } from "./undo.ts";
 
 // What other programs changed beyond the fence (P8): how much of it still stands, and how to take back only that.
+
+export interface StrayParts extends UndoParts {
+  fence: Fence;
+}
 
 /** What stands of one document's edits, or of one file's moves. */
 interface Stray {
@@ -28,26 +33,28 @@ interface Stray {
 
 const byReceipt = (steps: Step[]) => Map.groupBy(steps, ({ receipt }) => receipt ?? 0);
 
-/** Oldest first, less those that have been undone. */
-function* stepsOf({ receipts, steps }: ChangeLog, ids: ReceiptId[]): Work<Step[]> {
-  const read: Step[][] = [];
-  for (const id of new Set(ids)) {
-    if (receipts.standing(id)?.undoneBy) continue;
-    const undone = new Set(receipts.undoneParts(id).flatMap(({ part }) => (part.hunks ? [] : part.key)));
-    if (read.push((yield* steps.reading(id)).filter((step) => !undone.has(partKey(step)))) > FEW) yield;
-  }
-  return read.flat().sort((a, b) => a.id - b.id);
+/**
+ * The strays and all that their conversation did to the text straight after, as one change. Where its edits fall apart
+ * into those to keep and those to undo, none has to be found again among lines that look alike.
+ */
+function asOneRun({ receipts }: ChangeLog, steps: Step[], strays: Step[]): Run | undefined {
+  const authorOf = ({ receipt }: Step) => receipts.authorOf(receipt ?? 0);
+  const author = strays[0] && authorOf(strays[0]);
+  const isPlain = (step: Step) => step.board === null && step.mode_before === step.mode_after;
+  const end = steps.findIndex((step) => !isPlain(step) || authorOf(step) !== author);
+  const ids = new Set(strays.map(({ id }) => id));
+  const run = (end < 0 ? steps : steps.slice(0, end)).map((step) =>
+    ids.delete(step.id) ? step : { ...step, outside_fence: null },
+  );
+  const sides = ids.size === 0 && byReceipt(run).size > 1 ? sidesOfRun(run) : undefined;
+  if (!sides || sides.includes(BOTH)) return undefined;
+  return { from: 0, to: run.length, edits: (edit) => sides[edit] !== INSIDE, isPart: true };
 }
 
-function isPutBack({ steps }: ChangeLog, run: Step[]): boolean {
-  const [first, last] = [run[0], run.at(-1)];
-  const returns = () => (first && last ? steps.returnsAfter({ ...last, before: first.before }) : []);
-  return endsAsItBegan(run) || returns().some((later) => endsAsItBegan([...run, later]));
-}
-
-const ONLY_STRAYS: Choice = {
+const onlyStrays = (log: ChangeLog): Choice => ({
   editsOf: (run) => (run.every(isAllOutside) ? undefined : sidesOfRun(run)?.map((side) => side !== INSIDE)),
-};
+  asOneRun: (steps, strays) => asOneRun(log, steps, strays),
+});
 
 function isMixed(run: Step[], isDeleted: boolean): boolean {
   // Of a file that is gone, no work is left to lose.
@@ -58,7 +65,7 @@ function isMixed(run: Step[], isDeleted: boolean): boolean {
 /** Whether taking them back would change nothing, as when the person has typed the old words in again. */
 function* isMended(parts: UndoParts, steps: Step[]): Work<boolean> {
   try {
-    const { state } = yield* rewindingSteps(parts, steps, ONLY_STRAYS);
+    const { state } = yield* rewindingSteps(parts, steps, onlyStrays(parts.log));
     return state instanceof Rewind && state.overlaps.length === 0 && !state.edit();
   } catch (error) {
     if (error instanceof Refusal) return false;
@@ -66,23 +73,7 @@ function* isMended(parts: UndoParts, steps: Step[]): Work<boolean> {
   }
 }
 
-type HoldsWork = (receipt: ReceiptId, run: Step[]) => Work<boolean>;
-
-/** Whether a receipt's run may hold what its turn took away inside: a cut and its paste are often two calls. */
-function holdingWorkIn(log: ChangeLog): HoldsWork {
-  const known = new Map<ReceiptId, CutInside>();
-  return function* (receipt, run) {
-    let cut = known.get(receipt);
-    if (!cut) {
-      const turn = log.receipts.changesInTurnOf(receipt);
-      cut = yield* cutInsideBy(log, yield* stepsOf(log, turn));
-      for (const each of turn) known.set(each, cut);
-    }
-    return yield* cut.mayBeIn(run);
-  };
-}
-
-function* strayIn(parts: UndoParts, own: Step[], holdsWork: HoldsWork): Work<Stray | undefined> {
+function* strayIn(parts: UndoParts, own: Step[]): Work<Stray | undefined> {
   const { log } = parts;
   const flagged = runsIn(own.filter(({ outside_fence }) => outside_fence !== null));
   const authors = byReceipt(flagged.filter((run) => !isPutBack(log, run)).flat());
@@ -91,20 +82,17 @@ function* strayIn(parts: UndoParts, own: Step[], holdsWork: HoldsWork): Work<Str
   if (!head || isInTrash(head.path)) return undefined;
   const isLatest = flagged.length === 1 && steps.every(isAllOutside) && log.steps.lastId(head.id) === steps.at(-1)?.id;
   if (!isLatest && (yield* isMended(parts, steps))) return undefined;
-  for (const [receipt, run] of byReceipt(steps))
-    if (isMixed(run, head.version === null) || (yield* holdsWork(receipt, run)))
-      return { path: head.path, steps, isMixed: true };
-  return { path: head.path, steps };
+  const runs = [...byReceipt(steps).values()];
+  return { path: head.path, steps, isMixed: runs.some((run) => isMixed(run, head.version === null)) };
 }
 
 function* straysAmong(parts: UndoParts, steps: Step[]): Work<Stray[]> {
   const { log } = parts;
-  const holdsWork = holdingWorkIn(log);
   const byDocument = Map.groupBy(steps, ({ document }) => document);
   const strays: Stray[] = [];
   for (const [document, own] of byDocument) {
     if (byDocument.size > FEW) yield;
-    const stray = document === null ? undefined : yield* strayIn(parts, own, holdsWork);
+    const stray = document === null ? undefined : yield* strayIn(parts, own);
     if (stray) strays.push(stray);
   }
   const edited = new Set(strays.map(({ path }) => path));
@@ -119,7 +107,7 @@ function* straysAmong(parts: UndoParts, steps: Step[]): Work<Stray[]> {
 
 /** What these receipts leave changed outside the fence, less all that anyone has undone or put back since. */
 export function* findingStrays(parts: UndoParts, receipts: ReceiptId[]): Work<Strays> {
-  const strays = yield* straysAmong(parts, yield* stepsOf(parts.log, receipts));
+  const strays = yield* straysAmong(parts, yield* standingSteps(parts.log, receipts));
   const authors = byReceipt(strays.flatMap(({ steps }) => steps));
   return {
     paths: [...new Set(strays.map(({ path }) => path))],
@@ -128,15 +116,17 @@ export function* findingStrays(parts: UndoParts, receipts: ReceiptId[]): Work<St
   };
 }
 
-/** Takes that back, and keeps what the same receipts did inside. */
-export function* planningUndoOfStrays(parts: UndoParts, receipts: ReceiptId[]): Work<UndoPlan> {
+/** Takes that back, and keeps what the same receipts did inside. Cuts up to the step `despite` are no hindrance. */
+export function* planningUndoOfStrays(parts: StrayParts, receipts: ReceiptId[], despite = 0): Work<UndoPlan> {
   // A receipt must not grow once its steps have been read.
   parts.documents.endBurst();
-  const all = yield* stepsOf(parts.log, receipts);
+  const all = yield* standingSteps(parts.log, receipts);
   const strays = yield* straysAmong(parts, all);
   const chosen = strays.flatMap(({ steps, isMixed }) => (isMixed ? [] : steps)).sort((a, b) => a.id - b.id);
   const mixed = strays.flatMap(({ path, isMixed }): Skipped[] => (isMixed ? [{ path, obstacle: "mixed" }] : []));
-  const { plan, taken, inPart } = yield* planningSteps(parts, chosen, ONLY_STRAYS, mixed);
+  const { plan, taken, inPart } = yield* planningSteps(parts, chosen, onlyStrays(parts.log), mixed);
+  const cuts = yield* findingCuts(parts, taken, (step, edit) => sideAt(step, edit) !== INSIDE);
+  if (cuts && cuts.last > despite) plan.cuts = cuts;
 
   const [had, undone] = [byReceipt(all), byReceipt(taken)];
   const complete = [...undone].flatMap(([receipt, own]) =>

@@ -1,7 +1,7 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import { describeSkipped, noteOn, type ReceiptId, type Skipped } from "../../model/receipt.ts";
-import type { Overlap, UndoTarget } from "../../model/wire/history.ts";
+import type { Cuts, Overlap, UndoTarget } from "../../model/wire/history.ts";
 import type { Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { statOf } from "../disk/disk.ts";
@@ -25,6 +25,8 @@ export interface UndoPlan {
   edits: Edit[];
   moves: Move[];
   overlaps: Overlap[];
+  /** Set if it may take away the only copy of moved text. It is then not carried out. */
+  cuts?: Cuts;
   /** The files of the group that it leaves as they are. Whoever carries it out must say so, or refuse. */
   skipped: Skipped[];
   /** What its receipt says that it did. */
@@ -39,6 +41,8 @@ export interface Choice {
   hunk?: number;
   /** For each edit of one receipt's steps in a document, whether it is taken. Undefined for all of them. */
   editsOf?(run: Step[]): boolean[] | undefined;
+  /** Among the `steps` from the first that is chosen until today, one run that takes back just the same. */
+  asOneRun?(steps: Step[], chosen: Step[]): Run | undefined;
 }
 
 type HistoryTarget = Exclude<UndoTarget, { strays: ReceiptId[] }>;
@@ -208,7 +212,7 @@ function undonePartsIn({ receipts }: ChangeLog): (step: Step) => Part[] {
 export function* rewindingSteps(
   parts: UndoParts,
   own: Step[],
-  { redo = false, hunk, editsOf }: Choice,
+  { redo = false, hunk, editsOf, asOneRun }: Choice,
   undoneIn = undonePartsIn(parts.log),
 ): Work<{ state: Rewind | Skipped; inPart: Map<number, Part> }> {
   const document = own[0]?.document ?? 0;
@@ -219,13 +223,16 @@ export function* rewindingSteps(
   const wanted = new Map(Array.from(byReceipt, ([receipt, run]) => [receipt, editsOf?.(run)]));
   const isApart = (step: Step) => undoneIn(step).length > 0 || wanted.get(step.receipt) !== undefined;
   const runs = runsIn(state, own, isApart);
+  const one = own.some((step) => undoneIn(step).length > 0) ? undefined : asOneRun?.(state.steps, own);
   for (const run of redo ? runs : runs.reverse()) {
     const first = state.steps[run.from] as Step;
     const isWhole = hunk === undefined && !isApart(first);
     const { taken, part } = isWhole ? {} : narrow(state, run, undoneIn(first), hunk, wanted.get(first.receipt));
     if (part) inPart.set(first.id, { key: document, ...part });
-    yield* state.applying({ ...run, edits: taken && ((edit) => taken.has(edit)), isPart: part !== undefined }, redo);
+    if (!one)
+      yield* state.applying({ ...run, edits: taken && ((edit) => taken.has(edit)), isPart: part !== undefined }, redo);
   }
+  if (one) yield* state.applying(one, redo);
   return { state, inPart };
 }
 

@@ -54,6 +54,12 @@ function wordsOf(on: ItemChange["on"], fields: Fields | null, isUpdate: boolean)
     .join("\n");
 }
 
+/** The words that an item's change took away, and those that it wrote. */
+export const wordsChangedBy = ({ on, before, after }: ItemChange) => ({
+  remove: wordsOf(on, before, !!after),
+  insert: wordsOf(on, after, !!before),
+});
+
 /** Says each item of a change as a person would. Its cards are named as `board` has them, or else as they went. */
 export function itemTeller(board: Board, change: BoardChange): (item: ItemChange) => ItemView {
   const whole = new Map(

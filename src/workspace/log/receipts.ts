@@ -18,7 +18,7 @@ import type { EventBus } from "../events.ts";
 import { mapping } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import { type Packed, pack, unpack } from "../state/packing.ts";
-import { type Act, BUSY_ACT, MOVING, type Part, TYPING } from "./act.ts";
+import { type Act, BUSY_ACT, MOVING, type Part, PERSON, TYPING } from "./act.ts";
 import { CONVERSATION_COLUMNS, type ConversationRow, type Conversations, conversationIn } from "./conversations.ts";
 import { type Mentions, RECEIPTS_OF_FILE } from "./mentions.ts";
 import type { Step } from "./steps.ts";
@@ -250,11 +250,16 @@ export class Receipts {
     return row && standingIn(row);
   }
 
-  /** A receipt and the other changes of its turn, less the undos. Where turns are not known, it stands alone. */
-  changesInTurnOf(id: ReceiptId): ReceiptId[] {
-    const sql = `SELECT r.id FROM receipts own JOIN receipts r ON r.conversation = own.conversation AND r.turn = own.turn
-      WHERE own.id = ?1 AND r.kind = 'change' AND r.tool != 'receipt_undo' UNION SELECT ?1`;
-    return this.#db.all<{ id: ReceiptId }>(sql, id).map((row) => row.id);
+  /** The id of its conversation. */
+  authorOf(id: ReceiptId): string | undefined {
+    return this.#db.get<{ conversation: string }>("SELECT conversation FROM receipts WHERE id = ?", id)?.conversation;
+  }
+
+  /** Those with a step after this one, less the person's and the undos. */
+  othersChangesAfter(step: number): ReceiptId[] {
+    const sql = `SELECT DISTINCT r.id FROM changes s JOIN receipts r ON r.id = s.receipt
+      WHERE s.id > ? AND r.conversation != ? AND r.tool != 'receipt_undo'`;
+    return this.#db.all<{ id: ReceiptId }>(sql, step, PERSON.id).map((row) => row.id);
   }
 
   /** Of the attempt that went through, if any did. */

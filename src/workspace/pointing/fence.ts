@@ -14,6 +14,7 @@ import type { EventBus } from "../events.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { Transition } from "../kinds/kind.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
+import type { ChangeLog } from "../log/log.ts";
 import { BOTH, INSIDE, OUTSIDE, type Side } from "../log/sides.ts";
 import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
@@ -25,6 +26,7 @@ interface Parts extends DescriptionParts {
   access: Access;
   db: Database;
   events: EventBus;
+  log: ChangeLog;
   records: Records;
   stateFolder: string;
 }
@@ -38,6 +40,7 @@ interface Terms {
 
 const HOLDER = "fence";
 const SCOPE = "fence";
+const MOST_RAISINGS = 100;
 
 /** The usual case, which needs neither the disk nor history: a change lies in the midst of one passage of its text. */
 function staysIn(pointer: Held, { path, before, after, text }: Transition): boolean {
@@ -118,16 +121,22 @@ export class Fence {
   }
 
   set(given: Pointer[], { writesOnly }: Pick<Terms, "writesOnly"> = {}): void {
-    const { access, anchors, documents } = this.#parts;
+    const { access, anchors, documents, log, records } = this.#parts;
     if (given.length === 0) throw new Refusal("INVALID", "A fence needs at least one passage, page, card or frame.");
     const pointers = given.map((pointer): Pointer => {
       if (pointer.kind !== "whole") return this.#parts.locator.locate(pointer).pointer;
       return { kind: "whole", path: documents.read(access.locate(pointer.path, { agent: false }).path).path };
     });
     this.#store({ writesOnly }, () => {
+      if (!this.isUp) records.set(SCOPE, "raised", [...this.#raisings(), log.steps.settledId()].slice(-MOST_RAISINGS));
       anchors.release(HOLDER);
       return pointers.map((pointer) => anchors.add(HOLDER, pointer));
     });
+  }
+
+  /** History's last step when the fence went up under which this one was made. 0 if that is not known. */
+  raisedBefore(step: number): number {
+    return this.#raisings().findLast((each) => each < step) ?? 0;
   }
 
   switch({ writesOnly }: Pick<Terms, "writesOnly">): void {
@@ -193,6 +202,10 @@ export class Fence {
     };
     const judged = doubtful.map((transition) => [transition, sidesOf(transition)] as const);
     return new Map(judged.filter(([, sides]) => sides.some((side) => side !== INSIDE)));
+  }
+
+  #raisings(): number[] {
+    return this.#parts.records.get<number[]>(SCOPE, "raised") ?? [];
   }
 
   #amend(terms: Terms): void {

@@ -1,0 +1,74 @@
+import type { Cuts, Excerpts } from "../../model/wire/history.ts";
+import type { Work } from "../../model/work.ts";
+import { wordsChangedBy } from "../kinds/item-words.ts";
+import type { ChangeLog } from "../log/log.ts";
+import { boardChangeOf, patchOf, type Step } from "../log/steps.ts";
+import type { Fence } from "../pointing/fence.ts";
+import { mapping } from "../slices.ts";
+import { isPutBack, runsIn, standingSteps } from "./net-files.ts";
+
+const MOST_FILES = 20;
+const MOST_CHARACTERS = 50_000;
+const NOT_KNOWN = "(History does not have this text.)";
+
+/** What those of a step's edits removed, or else wrote. */
+function textOf(step: Step, end: "remove" | "insert", counts: (edit: number) => boolean): string {
+  if (step.document === null) return "";
+  if (step.patch === null) return end === "remove" && step.before !== null && counts(0) ? NOT_KNOWN : "";
+  const edits = boardChangeOf(step)?.map(wordsChangedBy) ?? patchOf(step);
+  return edits.flatMap((edit, index) => (counts(index) && edit[end].trim()) || []).join("\n");
+}
+
+function* withText(steps: Step[], read: (step: Step) => string): Work<{ step: Step; text: string }[]> {
+  return (yield* mapping(steps, (step) => ({ step, text: read(step) }))).filter(({ text }) => text);
+}
+
+function excerptsOf(found: { step: Step; text: string }[]): Excerpts {
+  const files = [...Map.groupBy(found, ({ step }) => step.path)];
+  const first = files.slice(0, MOST_FILES).map(([path, own]) => {
+    const text = own.map((each) => each.text).join("\n");
+    return { path, text: text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text };
+  });
+  return { first, more: files.length - first.length };
+}
+
+/**
+ * Text that is moved is removed in one place and written in another, perhaps in other words, in another turn or with
+ * another tool. Nothing proves that a removal was not half of a move. So if an undo takes written text away, this gives
+ * each removal that it leaves standing, by anyone but the person, since the fence went up (P9).
+ */
+export function* findingCuts(
+  { fence, log }: { fence: Fence; log: ChangeLog },
+  undone: Step[],
+  isUndone: (step: Step, edit: number) => boolean = () => true,
+): Work<Cuts | undefined> {
+  const written = yield* withText(undone, (step) => textOf(step, "insert", (edit) => isUndone(step, edit)));
+  if (!written[0]) return undefined;
+  const all = yield* standingSteps(log, log.receipts.othersChangesAfter(fence.raisedBefore(written[0].step.id)));
+  const runs = [...Map.groupBy(all, ({ document }) => document).values()].flatMap(runsIn);
+  // What put a text back may be the very step that is undone.
+  const rewritten = new Set(undone.map(({ document }) => document));
+  const isBack = (run: Step[]) => !rewritten.has(run[0]?.document ?? null) && isPutBack(log, run);
+  const standing = (yield* mapping(runs, (run) => (isBack(run) ? [] : run))).flat().sort((a, b) => a.id - b.id);
+  const ids = new Set(undone.map(({ id }) => id));
+  const removed = yield* withText(standing, (step) =>
+    textOf(step, "remove", (edit) => !(ids.has(step.id) && isUndone(step, edit))),
+  );
+  const last = removed.at(-1)?.step.id;
+  if (last === undefined) return undefined;
+
+  const receiptsOf = (steps: Step[]) => [...new Set(steps.flatMap(({ receipt }) => receipt ?? []))];
+  const cutting = removed.map(({ step }) => step);
+  const [own, receipts] = [receiptsOf(undone), receiptsOf(cutting)];
+  const authorOf = (id: number) => log.receipts.authorOf(id);
+  const authors = new Set(own.map(authorOf));
+  const canReturn = ({ patch, document }: Step) => patch !== null && !log.heads.byId(document ?? 0)?.obstacle;
+  const isOneChange = receipts.every((id) => authors.has(authorOf(id))) && cutting.every(canReturn);
+  return {
+    written: excerptsOf(written),
+    removed: excerptsOf(removed),
+    receipts,
+    last,
+    ...(isOneChange && { whole: [...new Set([...own, ...receipts])] }),
+  };
+}
