@@ -49,6 +49,46 @@ test("the person makes a folder, a page in it and a board, and can type at once"
   expect(exists(desk, "notes/flow.canvas")).toBe(true);
 });
 
+test("keys typed after a page's name is refused go to the page that is made next, or can be copied", async ({
+  desk,
+  page,
+}, info) => {
+  desk.write("taken.md", "kept\n");
+  const ui = app(page);
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await desk.open(page);
+  const { pid } = await desk.start();
+  const name = page.getByRole("textbox", { name: "Name of the page" });
+  const begin = async () => {
+    await ui.button("New").click();
+    await page.getByRole("menuitem", { name: "New page" }).click();
+    await expect(name).toBeFocused();
+  };
+  const typeTaken = async (words: string) => {
+    process.kill(pid, "SIGSTOP");
+    await page.keyboard.type(`taken\n${words}`).finally(() => process.kill(pid, "SIGCONT"));
+    await expect(ui.tree.getByRole("alert")).toContainText("taken.md");
+    await expect(name).toBeFocused();
+  };
+
+  await begin();
+  await typeTaken("First line.\nSecond");
+  await expect(ui.tree).toContainText("Kept for the page: First line.");
+  await page.screenshot({ path: info.outputPath("kept.png") });
+  await typeTaken(" line.");
+  await page.mouse.click(700, 700);
+  await name.fill("free");
+  await page.keyboard.type("\n More.");
+  await expect.poll(() => exists(desk, "free.md") && desk.read("free.md")).toBe("First line.\nSecond line. More.");
+
+  await begin();
+  await typeTaken("Not lost.");
+  await page.keyboard.press("Escape");
+  await ui.button("Copy it").click();
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe("Not lost.");
+  expect(desk.read("taken.md")).toBe("kept\n");
+});
+
 test("the tree works from the keyboard", async ({ desk, page }) => {
   for (const path of ["docs/guide.md", "alpha.md", "omega.md"]) desk.write(path, `# ${path}\n`);
   const ui = app(page);

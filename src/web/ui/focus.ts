@@ -2,9 +2,12 @@ import { isInPopup, isTextField } from "./commands.ts";
 
 const PATIENCE_MS = 10_000;
 
+/** Text, and the keys that act, in their order. */
+export type Typed = (string | KeyboardEvent)[];
+
 /** An unseen field has the focus while it is on its way somewhere. */
 let handover:
-  | { field: HTMLTextAreaElement; from: Element | null; typed: (string | KeyboardEvent)[]; end(): void }
+  | { field: HTMLTextAreaElement; from: Element | null; typed: Typed; answer?: Promise<unknown>; end(): void }
   | undefined;
 
 /** What has the focus, or had it before it was handed on. */
@@ -24,7 +27,7 @@ const isAction = ({ key, shiftKey }: KeyboardEvent) =>
   key === "Enter" ? !shiftKey : ["Escape", "ArrowUp", "ArrowDown"].includes(key);
 
 /** Gives text and keys, in their order, to whatever has the focus by then. */
-async function replay(typed: (string | KeyboardEvent)[]): Promise<void> {
+async function replay(typed: Typed): Promise<void> {
   for (const each of typed) {
     // The editor and Preact first finish with what came before, or their redrawing would wipe this text out.
     await Promise.resolve();
@@ -41,7 +44,7 @@ async function replay(typed: (string | KeyboardEvent)[]): Promise<void> {
   }
 }
 
-function waitFor(find?: () => HTMLElement | null, answer: Promise<unknown> = Promise.resolve()): void {
+function waitFor(find?: () => HTMLElement | null, answer?: Promise<unknown>, earlier: Typed = []): void {
   const field = Object.assign(document.createElement("textarea"), { className: "sr-only top-0", ariaLabel: "Loading" });
   const waiting = new AbortController();
   const { signal } = waiting;
@@ -49,9 +52,9 @@ function waitFor(find?: () => HTMLElement | null, answer: Promise<unknown> = Pro
   void Promise.allSettled([answer]).then(() => setTimeout(end, PATIENCE_MS));
   const from = focusHolder();
   // One wait may lead to another, as when a page is first made and then opened.
-  const typed = handover?.field === document.activeElement ? [...handover.typed, handover.field.value] : [];
+  const typed = handover?.field === document.activeElement ? [...handover.typed, handover.field.value] : [...earlier];
   handover?.end();
-  handover = { field, from, typed, end };
+  handover = { field, from, typed, answer, end };
   signal.addEventListener("abort", () => field.remove());
   window.addEventListener("pointerdown", end, { signal, capture: true });
 
@@ -65,6 +68,7 @@ function waitFor(find?: () => HTMLElement | null, answer: Promise<unknown> = Pro
     // A window that loses the focus blurs its field too.
     if (signal.aborted || document.activeElement === field) return;
     end();
+    if (handover?.field === field) handover = undefined;
     void replay([...typed, field.value]);
   };
   field.addEventListener("blur", () => queueMicrotask(deliver), { signal });
@@ -93,17 +97,23 @@ export function handOverFocus(find?: () => HTMLElement | null): void {
   });
 }
 
-/** As `handOverFocus`, for what will open once the daemon has answered, however long that takes. */
-export function holdKeysFor(answer: Promise<unknown>): void {
-  queueMicrotask(() => waitFor(undefined, answer));
+/** As `handOverFocus`, for what will open once the daemon has answered, however long that takes. It gets `earlier` first. */
+export function holdKeysFor(answer: Promise<unknown>, earlier: Typed): void {
+  queueMicrotask(() => waitFor(undefined, answer, earlier));
 }
 
-/** What was to take the focus is not coming. It goes back, without what was typed meanwhile. */
-export function takeBackFocus(): void {
-  if (handover?.field !== document.activeElement) return;
-  handover.end();
-  if (handover.from instanceof HTMLElement) focus(handover.from);
+/** What was to open with this answer is not coming. The focus goes back, and the caller gets the keys that were held. */
+export function takeBackFocus(answer: Promise<unknown>): Typed {
+  if (handover?.answer !== answer) return [];
+  const { field, from, typed, end } = handover;
+  const hasFocus = field === document.activeElement;
+  end();
+  if (hasFocus && from instanceof HTMLElement) focus(from);
+  return [...typed, field.value];
 }
+
+export const textIn = (typed: Typed): string =>
+  typed.map((each) => (typeof each === "string" ? each : each.key === "Enter" ? "\n" : "")).join("");
 
 let claim = { focus: false };
 

@@ -1,13 +1,13 @@
 import { clsx } from "clsx";
 import { ChevronDown, ChevronRight, Folder, Lock } from "lucide-react";
-import { type CSSProperties, useRef, useState } from "preact/compat";
+import { type CSSProperties, useEffect, useRef, useState } from "preact/compat";
 import { type Failure, toFailure } from "../../../model/errors.ts";
 import { LOOKS, lookOf } from "../../kinds.ts";
 import { focusDocument } from "../../layout/caret.ts";
 import { DOCUMENT_DRAG_TYPE } from "../../navigation.ts";
-import { holdKeysFor, takeBackFocus } from "../../ui/focus.ts";
+import { holdKeysFor, type Typed, takeBackFocus, textIn } from "../../ui/focus.ts";
 import { FailureText, Input } from "../../ui/form.tsx";
-import { showFailure } from "../../ui/toast.ts";
+import { copyText, showFailure, toast } from "../../ui/toast.ts";
 import { createEntry, isMovable, openRow, renameEntry } from "./commands.ts";
 import { type NewKind, type Row, useTree } from "./store.ts";
 
@@ -21,11 +21,24 @@ interface NameFieldProps {
   onDone(byKey: boolean, wasTaken: boolean): void;
 }
 
+function offerToCopy(typed: Typed): void {
+  const text = textIn(typed);
+  if (text)
+    toast("No page was made for what you typed.", {
+      isFailure: true,
+      action: { label: "Copy it", run: () => copyText(text, "Copied") },
+    });
+}
+
 /** Takes a name in place. A refused name stays in the field, with the reason beneath it. */
 function NameField({ label, initial = "", submit, opens, onDone }: NameFieldProps) {
   const [failure, setFailure] = useState<Failure>();
   const isEnding = useRef(false);
   const input = useRef<HTMLInputElement>(null);
+  /** What was typed after a name that was refused. It goes to what the next name opens. */
+  const held = useRef<Typed>([]);
+  const heldText = textIn(held.current).trim();
+  useEffect(() => () => offerToCopy(held.current), []);
 
   const end = async (name: string, byKey: boolean) => {
     if (isEnding.current) return;
@@ -33,19 +46,22 @@ function NameField({ label, initial = "", submit, opens, onDone }: NameFieldProp
     const { naming } = useTree.getState();
     // With many links to mend the answer takes a while, and the person may have gone on to something else.
     const hasKeys = () => document.activeElement === input.current || document.activeElement === document.body;
+    let answer: Promise<void> | undefined;
     try {
       const isNew = name !== "" && name !== initial;
       if (isNew) {
-        const answer = submit(name);
-        if (byKey && opens) holdKeysFor(answer);
+        answer = submit(name);
+        if (byKey && opens) holdKeysFor(answer, held.current.splice(0));
         await answer;
       }
       if (useTree.getState().naming === naming) onDone(byKey && hasKeys(), isNew);
     } catch (error) {
       isEnding.current = false;
-      if (opens) takeBackFocus();
-      if (input.current) setFailure(toFailure(error));
-      else showFailure(error);
+      if (answer) held.current = takeBackFocus(answer);
+      if (!textIn(held.current).trim()) held.current = [];
+      if (input.current) return setFailure(toFailure(error));
+      showFailure(error);
+      offerToCopy(held.current);
     }
   };
 
@@ -62,7 +78,9 @@ function NameField({ label, initial = "", submit, opens, onDone }: NameFieldProp
         onFocus={(event) => event.currentTarget.select()}
         onChange={() => setFailure(undefined)}
         onClick={(event) => event.stopPropagation()}
-        onBlur={(event) => document.hasFocus() && end(failure ? "" : event.currentTarget.value.trim(), false)}
+        onBlur={(event) =>
+          document.hasFocus() && !heldText && end(failure ? "" : event.currentTarget.value.trim(), false)
+        }
         onKeyDown={(event) => {
           event.stopPropagation();
           if (event.key === "Escape") void end("", true);
@@ -72,9 +90,14 @@ function NameField({ label, initial = "", submit, opens, onDone }: NameFieldProp
           void end(event.currentTarget.value.trim(), true);
         }}
       />
-      {failure && (
+      {(failure || heldText) && (
         <div className="floating absolute top-7 right-1 -left-1 px-2">
-          <FailureText failure={failure} />
+          {failure && <FailureText failure={failure} />}
+          {heldText && (
+            <p className="wrap-anywhere my-1.5 line-clamp-4 whitespace-normal text-muted text-xs">
+              Kept for the page: {heldText}
+            </p>
+          )}
         </div>
       )}
     </div>
