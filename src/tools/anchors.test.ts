@@ -304,6 +304,34 @@ test("a board that is renamed while others are given a heading's new name gets i
   await expect.poll(() => desk.shown("moved.canvas"), { timeout: 20_000 }).toBe("a.md#Dangers");
 });
 
+test("a heading's new name reaches its card after a stop that came straight after it", async () => {
+  const desk = withBoards(1);
+  desk.key("\n## ", "Risks", "Dangers");
+  await desk.restart();
+  await expect.poll(() => desk.shown("0.canvas"), { timeout: 20_000 }).toBe("a.md#Dangers");
+  await expect.poll(() => desk.workspace.records.list("section-cards")).toEqual([]);
+});
+
+test("P9: after a stop among many boards the rest get a heading's new name, and none is renamed twice", async () => {
+  const desk = withBoards(30);
+  await desk.workspace.search.linkingTo("a.md");
+  // The new name is another heading's old one.
+  desk.type("a.md", "# Pay", "# Wages");
+  desk.key("\n## ", "Risks", "Pay");
+  const shown = () => new Set(desk.boards.map(desk.shown));
+  const stopped = Promise.withResolvers();
+  let atStop: Set<string> | undefined;
+  inPauses(() => {
+    if (shown().size < 2) return false;
+    stopped.resolve(desk.restart(() => (atStop = shown())));
+    return true;
+  });
+  await stopped.promise;
+  expect(atStop).toEqual(new Set(["a.md#Pay", "a.md#Risks"]));
+  await expect.poll(() => desk.workspace.records.list("section-cards"), { timeout: 20_000 }).toEqual([]);
+  expect([...shown()]).toEqual(["a.md#Pay"]);
+});
+
 test("P9: a file that is moved over another while many cards are read is not taken for that one", () => {
   const desk = openTestDesk({ "a.md": "Mine.\n", "b.md": "SECRET\n" });
   const { anchors, documents } = desk.workspace;

@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { finish } from "../model/work.ts";
 import { Call } from "../workspace/desk/call.ts";
+import { temporaryOf } from "../workspace/disk/disk.ts";
 import { moveEntry } from "../workspace/entries.ts";
 import { carryOut, undoOf } from "../workspace/history/carry-out.ts";
 import { personAct } from "../workspace/log/act.ts";
-import { frame, openTestDesk } from "./testing/desk.ts";
+import { card, frame, openTestDesk } from "./testing/desk.ts";
 import { inPauses } from "./testing/pauses.ts";
 
 const PAGES = Array.from({ length: 55 }, (_, index) => `old/${String(index).padStart(2, "0")}.md`);
@@ -208,29 +209,90 @@ test("P6: a call made while a move's many links land knows its page by the new n
   expect(mentions.pathSince("in/old/03.md", receipts.lastId())).toBe("in/old/03.md");
 });
 
-test.for([
-  ["nothing", () => {}, undefined],
-  ["a page is typed in", (desk) => desk.type(`in/${PAGES[54]}`, "Words.", "Typed."), `in/${MOVED[54]}`],
-  ["an editor saves a page", (desk) => desk.write(`in/${PAGES[20]}`, "[x](../top.md)\n"), `in/${MOVED[20]}`],
-  ["a page gains a link", (desk) => desk.type("in/top.md", "Words.", "[y](old/01.md)"), "in/top.md"],
-])("W2: after a crash in mid-move, what is said of links if %s", async ([, save, named]) => {
-  const desk = withLinkedPages();
+/** Leaves a move as a crash would, with some of its pages mended, and starts again. */
+async function crashInMove(desk, { meanwhile = () => {}, whileDown = () => {} }) {
   const { documents, log, search } = desk.workspace;
   const move = { from: "in/old", to: "in/to/old" };
   const { ahead } = await search.planLinkUpdates(move.from, move.to);
   const write = documents.beginLongWrite(personAct("move", "move"));
-  finish(write.staging(ahead, [move]));
-  save(desk);
+  finish(
+    write.staging(
+      ahead.toSorted((a, b) => a.path.localeCompare(b.path)),
+      [move],
+    ),
+  );
+  meanwhile(desk);
   const landing = write.landing(() => {});
-  while (log.steps.pending().length > 20) landing.next();
-  await desk.restart();
+  while (log.steps.pending().length > 30) landing.next();
+  await desk.restart(() => whileDown(desk));
+  return write.receipt;
+}
 
-  expect(desk.texts([MOVED[53]])).toEqual(["Words. [x](../../top.md)\n"]);
-  const said = named && expect.stringContaining(`The links in ${named} may`);
-  expect(desk.workspace.info().notices.map(({ message }) => message)).toEqual(said ? [said] : []);
-  expect(desk.workspace.log.receipts.get(write.receipt).note).toEqual(said);
+const noticesOf = (desk) => desk.workspace.info().notices.map(({ message }) => message);
+
+test.for([
+  ["nothing else happened", {}, [MOVED[53], "Words. [x](../../top.md)\n"]],
+  [
+    "a page was typed in",
+    { meanwhile: (desk) => desk.type(`in/${PAGES[54]}`, "Words.", "Typed.") },
+    [MOVED[54], "Typed. [x](../../top.md)\n"],
+  ],
+  [
+    "an editor saved a page",
+    { meanwhile: (desk) => desk.write(`in/${PAGES[20]}`, "[x](../top.md)\n") },
+    [MOVED[20], "[x](../../top.md)\n"],
+  ],
+  [
+    "a page gained a link",
+    { meanwhile: (desk) => desk.type("in/top.md", "Words.", "[y](old/01.md)") },
+    ["top.md", "[y](to/old/01.md)\n"],
+  ],
+  [
+    "an editor saves a page before the next start",
+    { whileDown: (desk) => desk.write(`in/${PAGES[54]}`, "[x](../top.md)\n") },
+    [MOVED[54], "[x](../../top.md)\n"],
+  ],
+])("W2: after a crash in mid-move each link is mended once, if %s", async ([, events, [path, text]]) => {
+  const desk = withLinkedPages();
+  const board = (file) => ({ nodes: [card("c", 0, 0, { type: "file", file })] });
+  desk.outside("b.canvas", board("in/old/01.md"));
+  desk.workspace.tree.refresh("b.canvas");
+  const receipt = await crashInMove(desk, events);
+  // Nor is it forgotten if that start ends at once.
+  await desk.restart();
+  desk.workspace.start();
+  await expect.poll(() => existsSync(join(desk.projectRoot, "in/to/old")), { timeout: 20_000 }).toBe(true);
+
+  const others = MOVED.filter((each) => each !== path);
+  expect([desk.read(`in/${path}`), ...new Set(desk.texts(others))]).toEqual([text, "Words. [x](../../top.md)\n"]);
+  expect([JSON.parse(desk.read("b.canvas")), noticesOf(desk)]).toEqual([board("in/to/old/01.md"), []]);
+  desk.undo(receipt);
+  expect(desk.texts(PAGES).filter((each) => !each.includes("[x](../top.md)"))).toEqual([]);
+});
+
+test("W6: a retry that comes straight after a crash in mid-move gets the move's answer", async () => {
+  const desk = withLinkedPages();
+  await crashInMove(desk, { meanwhile: () => desk.type(`in/${PAGES[54]}`, "Words.", "Typed.") });
+  expect(await moveEntry(desk.workspace, "in/old", "in/to/old", "move")).toEqual({ path: "in/to/old", relinked: 55 });
+});
+
+test("P9: after a crash in mid-move, a page that may have been mended already is named, and left", async () => {
+  const desk = withLinkedPages();
+  const real = join(desk.projectRoot, "in", PAGES[53]);
+  const receipt = await crashInMove(desk, {
+    meanwhile: () => desk.type(`in/${PAGES[54]}`, "Words.", "Typed."),
+    whileDown() {
+      // It had landed, with no record of that yet.
+      renameSync(temporaryOf(real), real);
+      fs.appendFileSync(real, "More.\n");
+    },
+  });
+  await desk.workspace.resumedMoves.finish();
+  expect(desk.texts(MOVED.slice(53))).toEqual(["Words. [x](../../top.md)\nMore.\n", "Typed. [x](../../top.md)\n"]);
+  const said = expect.stringContaining(`The links in in/${MOVED[53]} may`);
+  expect([noticesOf(desk), desk.workspace.log.receipts.get(receipt).note]).toEqual([[said], said]);
   desk.workspace.fence.set([{ kind: "whole", path: `in/${MOVED[0]}` }]);
   const { text } = await desk.call("receipt_list", { since: 0 });
-  expect(text).toContain(`receipt=${write.receipt} `);
-  expect(text).not.toContain(named ?? "interrupted");
+  expect(text).toContain(`receipt=${receipt} `);
+  expect(text).not.toContain(MOVED[53]);
 });

@@ -24,6 +24,7 @@ interface Parts {
   access: Access;
   documents: Documents;
   log: ChangeLog;
+  resumedMoves: { finish(): Promise<void> | undefined };
   search: Search;
   trash: Trash;
   tree: Tree;
@@ -83,7 +84,7 @@ export function createEntry(
 }
 
 /** History follows a file through a move only if it has seen the file as it is now. */
-function catchUp({ documents, log, tree }: Parts, path: DocumentPath): void {
+export function catchUp({ documents, log, tree }: Pick<Parts, "documents" | "log" | "tree">, path: DocumentPath): void {
   if (isNative(path) || tree.has(path) || log.heads.at(path)) documents.catchUp(path);
 }
 
@@ -155,6 +156,8 @@ export async function moveEntry(parts: Parts, givenFrom: string, givenTo: string
     if (moved === null) throw notMoved(givenFrom);
     return { path: moved, relinked: steps - 1 };
   };
+  const resuming = parts.resumedMoves.finish();
+  if (resuming) await resuming;
   // A retry may come while the first call is still mending links.
   const earlier = documents.isInTurn ? await documents.inTurn(known) : known();
   if (earlier) return earlier;
@@ -169,7 +172,7 @@ export async function moveEntry(parts: Parts, givenFrom: string, givenTo: string
     const updates = await search.planLinkUpdates(from, to);
     const writeFew = () => {
       for (const path of [from, to]) catchUp(parts, path);
-      const edits = updates.all(log.steps.since(since));
+      const edits = updates.paths(log.steps.since(since)).flatMap(updates.of);
       documents.write(act, edits, [move]);
       return { path: to, relinked: edits.length };
     };

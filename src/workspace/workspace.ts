@@ -26,6 +26,7 @@ import { RemarkPictures } from "./pointing/remark-pictures.ts";
 import { Remarks } from "./pointing/remarks.ts";
 import { Resolver } from "./pointing/resolver.ts";
 import { SectionCards } from "./pointing/section-cards.ts";
+import { ResumedMoves } from "./resumed-moves.ts";
 import { Plans } from "./reviews/plans.ts";
 import { Reviews } from "./reviews/reviews.ts";
 import { Waking } from "./reviews/waking.ts";
@@ -85,6 +86,7 @@ export class Workspace {
   readonly credit: Credit;
   readonly retention: Retention;
   readonly search: Search;
+  readonly resumedMoves: ResumedMoves;
 
   /** Builds the floors from the bottom up. */
   constructor({ id, projectRoot, stateFolder, home, fileCalls, watch }: WorkspaceOptions) {
@@ -151,7 +153,17 @@ export class Workspace {
       locator.passages.forget();
     });
     this.search = new Search({ access, documents, events, home, media, stateFolder, tree });
-    new SectionCards({ ...pointing, log, linkingTo: (path) => this.search.linkingTo(path) });
+    this.resumedMoves = new ResumedMoves({
+      access,
+      background,
+      documents,
+      log,
+      notices,
+      records,
+      search: this.search,
+      tree,
+    });
+    new SectionCards({ ...pointing, log, records, linkingTo: (path) => this.search.linkingTo(path) });
 
     db.replaced.on(() => {
       locator.passages.forget();
@@ -167,6 +179,7 @@ export class Workspace {
   start(): void {
     this.tree.start();
     this.search.start();
+    void this.resumedMoves.finish();
     void this.retention.tidy();
   }
 

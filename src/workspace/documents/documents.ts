@@ -86,7 +86,7 @@ export class Documents {
     this.#access = access;
     [this.#background, this.#disk, this.#log] = [background, disk, log];
     const announcer = new Announcer({ access, cache, events });
-    const writer = new Writer({ access, cache, db, disk, events, log, notices, trash });
+    const writer = new Writer({ access, cache, db, disk, events, log, notices, records, trash });
     const whereabouts = new Whereabouts(access);
     const baselines = new Baselines(access, records);
     const busy = new BusyFiles({ db, events, log });

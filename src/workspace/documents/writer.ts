@@ -19,8 +19,9 @@ import { type Act, type Edit, type Move, TYPING } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import { AHEAD, type Digest, digesting, PENDING, patchOf, type Step } from "../log/steps.ts";
 import type { Database } from "../state/database.ts";
+import type { Records } from "../state/records.ts";
 import type { DocumentCache, Found } from "./cache.ts";
-import { reportInterruptedMove } from "./interrupted-move.ts";
+import { type Fate, isPutOff, putOffMove, reportInterruptedMove } from "./interrupted-move.ts";
 
 interface Parts {
   access: Access;
@@ -30,6 +31,7 @@ interface Parts {
   events: EventBus;
   log: ChangeLog;
   notices: Notices;
+  records: Records;
   trash: Trash;
 }
 
@@ -145,6 +147,7 @@ function passedAmong(steps: Step[]): Set<Step> {
 export class Writer {
   /** An intent may be open. Nothing is read or written until it has been settled. */
   #unsettled = true;
+  #isStarting = true;
   /** The receipt of a long write that is under way, whose intents are its own to settle. */
   #underWay: ReceiptId | undefined;
   readonly #parts: Parts;
@@ -256,7 +259,9 @@ export class Writer {
       const isBegun = last >= 0 || (steps[0]?.pending === AHEAD && log.receipts.standing(receipt ?? 0) !== undefined);
       const passed = passedAmong(steps.slice(0, last + 1));
       const changed = new Map<DocumentPath, DocumentPath>();
-      const done = new Set(steps.filter((step) => isBegun && (passed.has(step) || this.#finish(step, changed))));
+      const waits = this.#isStarting && putOffMove(this.#parts, steps, isBegun, (step) => this.#fateOf(step));
+      const settle = (step: Step) => (waits && isPutOff(step) ? this.#hasLanded(step) : this.#finish(step, changed));
+      const done = new Set(steps.filter((step) => isBegun && (passed.has(step) || settle(step))));
       // A folder whose pages were finished first may have moved since.
       for (const path of changed.values()) if (statOf(dirname(this.realOf(path)))) disk.syncFolderOf(this.realOf(path));
       for (const step of steps.toReversed()) disk.discard(this.realOf(step.path));
@@ -268,10 +273,10 @@ export class Writer {
         this.markDone(Array.from(done, (step) => ({ ...step, mark: markOf(statOf(this.realOf(step.path)), null) })));
         if (receipt === null) return;
         log.receipts.dropIfEmpty(receipt);
-        reportInterruptedMove(log, notices, receipt, steps);
+        if (!waits) reportInterruptedMove(log, notices, receipt, steps);
       });
     }
-    this.#unsettled = false;
+    this.#unsettled = this.#isStarting = false;
     return open.map((step) => step.path);
   }
 
@@ -374,6 +379,15 @@ export class Writer {
     const real = this.realOf(step.path);
     if (step.before === step.after && markOf(statOf(real)).mode !== step.mode_after) return false;
     return this.#versionAt(real) === step.after;
+  }
+
+  #fateOf(step: Step): Fate {
+    if (this.#hasLanded(step)) return "landed";
+    const real = this.realOf(step.path);
+    if (step.moved_from !== null || this.#versionAt(real) === step.before) return "waiting";
+    // Landing uses up the staged file, and is recorded before any later step is.
+    const hasNot = this.#isStaged(real, step) || this.#parts.log.steps.lastId(step.document ?? 0) > step.id;
+    return hasNot ? "overtaken" : "unknown";
   }
 
   /** False when the file is neither as before nor as after: another program has written it since. */

@@ -60,7 +60,7 @@ export function* findingCuts(
   const receiptsOf = (steps: Step[]) => [...new Set(steps.flatMap(({ receipt }) => receipt ?? []))];
   const cutting = removed.map(({ step }) => step);
   const [own, receipts] = [receiptsOf(undone), receiptsOf(cutting)];
-  const authorOf = (id: number) => log.receipts.authorOf(id);
+  const authorOf = (id: number) => log.receipts.originOf(id)?.conversation;
   const authors = new Set(own.map(authorOf));
   const canReturn = ({ patch, document }: Step) => patch !== null && !log.heads.byId(document ?? 0)?.obstacle;
   const isOneChange = receipts.every((id) => authors.has(authorOf(id))) && cutting.every(canReturn);

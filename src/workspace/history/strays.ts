@@ -38,7 +38,7 @@ const byReceipt = (steps: Step[]) => Map.groupBy(steps, ({ receipt }) => receipt
  * into those to keep and those to undo, none has to be found again among lines that look alike.
  */
 function asOneRun({ receipts }: ChangeLog, steps: Step[], strays: Step[]): Run | undefined {
-  const authorOf = ({ receipt }: Step) => receipts.authorOf(receipt ?? 0);
+  const authorOf = ({ receipt }: Step) => receipts.originOf(receipt ?? 0)?.conversation;
   const author = strays[0] && authorOf(strays[0]);
   const isPlain = (step: Step) => step.board === null && step.mode_before === step.mode_after;
   const end = steps.findIndex((step) => !isPlain(step) || authorOf(step) !== author);

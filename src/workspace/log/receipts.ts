@@ -250,9 +250,9 @@ export class Receipts {
     return row && standingIn(row);
   }
 
-  /** The id of its conversation. */
-  authorOf(id: ReceiptId): string | undefined {
-    return this.#db.get<{ conversation: string }>("SELECT conversation FROM receipts WHERE id = ?", id)?.conversation;
+  /** Also while its write is only an intent. */
+  originOf(id: ReceiptId): { conversation: string; tool: string } | undefined {
+    return this.#db.get("SELECT conversation, tool FROM receipts WHERE id = ?", id);
   }
 
   /** Those with a step after this one, less the person's and the undos. */

@@ -13,7 +13,9 @@ import type { Documents } from "../documents/documents.ts";
 import type { Background, EventBus } from "../events.ts";
 import { personAct } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
+import { boardChangeOf } from "../log/steps.ts";
 import { mapping, runInSlices } from "../slices.ts";
+import type { Records } from "../state/records.ts";
 import type { CardFiles } from "./card-files.ts";
 
 interface Parts {
@@ -22,18 +24,31 @@ interface Parts {
   documents: Documents;
   events: EventBus;
   log: ChangeLog;
+  records: Records;
   /** The documents that may link to this one. */
   linkingTo(path: DocumentPath): Promise<DocumentPath[]>;
 }
 
 /** A page in which the person is writing. */
 interface Writing {
+  page: number;
+  /** History's last step when it began. */
+  step: number;
   /** Its cards were right for this version. */
   since: Version;
   /** By subpath, the sections whose heading has no usable name at the moment. */
   unnamed: Map<string, SectionPlace>;
+  /** History's last step when its cards were last all right for `since`. */
+  began?: number;
+  /** An earlier run of the daemon left it unfinished. */
+  isResumed?: boolean;
   timer?: NodeJS.Timeout;
 }
+
+type Stored = Pick<Writing, "page" | "step" | "since" | "began"> & { unnamed: [string, SectionPlace][] };
+
+const SCOPE = "section-cards";
+const keyOf = ({ page, step }: Writing) => `${page} ${step}`;
 
 const PAUSE_MS = 400;
 
@@ -48,6 +63,7 @@ const mayTouchHeading = ({ before: { plain }, change }: Leg) =>
 /**
  * A card names its section in the board's file, where other programs read it too. So when the person renames a heading,
  * the cards that show it are rewritten, as links are when a file is renamed. Nobody else's edit makes us write.
+ * The work is stored until it is done, so that the next start finishes what a stop or a crash cut short.
  */
 export class SectionCards {
   readonly #parts: Parts;
@@ -58,30 +74,51 @@ export class SectionCards {
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    parts.events.on("document.changed", ({ path, before, by }) => {
-      const page = by.kind === "person" && kindOfPath(path) === "page" ? parts.log.heads.at(path)?.id : undefined;
+    const { events, log, records } = parts;
+    const left = records.list<Stored>(SCOPE).map(([, stored]) => stored);
+    for (const { unnamed, began = log.steps.latestId(), ...rest } of left.sort((a, b) => a.step - b.step))
+      this.#mendSoon(this.#store({ ...rest, unnamed: new Map(unnamed), began, isResumed: true }));
+    events.on("document.changed", ({ path, before, by }) => {
+      const page = by.kind === "person" && kindOfPath(path) === "page" ? log.heads.at(path)?.id : undefined;
       if (page === undefined) return;
-      const writing: Writing = this.#pages.get(page) ?? { since: before, unnamed: new Map() };
+      const writing =
+        this.#pages.get(page) ?? this.#store({ page, step: log.steps.latestId(), since: before, unnamed: new Map() });
       this.#pages.set(page, writing);
-      clearTimeout(writing.timer);
-      const mend = () => {
-        this.#mending = this.#mending.then(() => this.#mend(page, writing)).catch(console.error);
-      };
-      writing.timer = setTimeout(mend, PAUSE_MS).unref();
+      this.#mendSoon(writing);
     });
   }
 
-  async #mend(page: number, writing: Writing): Promise<void> {
-    const { background, cardFiles, documents, log } = this.#parts;
-    const isLive = () => !background.signal.aborted && this.#pages.get(page) === writing;
+  #store(writing: Writing): Writing {
+    const { background, records } = this.#parts;
+    const { page, step, since, began, unnamed } = writing;
+    background.run(() =>
+      records.set(SCOPE, keyOf(writing), { page, step, since, began, unnamed: [...unnamed] } satisfies Stored),
+    );
+    return writing;
+  }
+
+  #mendSoon(writing: Writing): void {
+    clearTimeout(writing.timer);
+    const mend = () => {
+      this.#mending = this.#mending.then(() => this.#mend(writing)).catch(console.error);
+    };
+    writing.timer = setTimeout(mend, PAUSE_MS).unref();
+  }
+
+  async #mend(writing: Writing): Promise<void> {
+    const { background, cardFiles, documents, log, records } = this.#parts;
+    const { page, isResumed } = writing;
+    const isLive = () => !background.signal.aborted && (isResumed || this.#pages.get(page) === writing);
     if (!isLive()) return;
     const mayMatter = writing.unnamed.size > 0 || this.#routeOf(page, writing)?.legs(1).some(mayTouchHeading);
     const began = log.steps.settledId();
     const boards = mayMatter ? await this.#boardsShowing(page) : [];
     if (!isLive()) return;
-    this.#pages.delete(page);
+    if (!isResumed) this.#pages.delete(page);
     const route = boards.length > 0 && this.#routeOf(page, writing);
-    if (!route) return;
+    if (!route) return records.delete(SCOPE, keyOf(writing));
+    writing.began ??= began;
+    this.#store(writing);
 
     const unnamed = new Map<string, SectionPlace>();
     const mended = (board: DocumentPath, card: Card, path: DocumentPath): Card => {
@@ -91,7 +128,8 @@ export class SectionCards {
     const mendBoard = (listed: DocumentPath) => {
       const [board, path] = [log.steps.follow(listed, began) ?? listed, this.#pathOf(page)];
       if (path === undefined || isInTrash(board)) return;
-      const cards = [...documents.readBoard(board).board.cards.values()];
+      const all = [...documents.readBoard(board).board.cards.values()];
+      const cards = isResumed ? this.#namedBefore(writing.began ?? 0, board, all) : all;
       const changeOf = (card: Card) => diffItem("card", card.id, card, mended(board, card, path)) ?? [];
       const change = cardFiles.atOnce(() => cards.flatMap(changeOf));
       if (change.length > 0) documents.write(personAct("edit"), [{ path: board, board: change }]);
@@ -100,9 +138,21 @@ export class SectionCards {
       mapping(boards, (board) => unlessRefused(() => mendBoard(board))),
       background.signal,
     );
+    if (background.signal.aborted) return;
+    records.delete(SCOPE, keyOf(writing));
+    if (unnamed.size === 0) return;
     // The person may have gone on writing meanwhile.
-    if (unnamed.size > 0)
-      this.#pages.set(page, Object.assign(this.#pages.get(page) ?? {}, { since: route.end.version, unnamed }));
+    const next = this.#pages.get(page) ?? { page, step: writing.step };
+    this.#pages.set(page, this.#store(Object.assign(next, { since: route.end.version, unnamed })));
+  }
+
+  /** A card that was given its section later has a name of today's, which may be another heading's old one. */
+  #namedBefore(step: number, board: DocumentPath, cards: Card[]): Card[] {
+    const { heads, steps } = this.#parts.log;
+    const changes = steps.after(heads.at(board)?.id ?? 0, step).map(boardChangeOf);
+    if (changes.includes(undefined)) return [];
+    const named = new Set(changes.flat().flatMap((item) => (item?.after && "subpath" in item.after ? item.id : [])));
+    return cards.filter(({ id }) => !named.has(id));
   }
 
   #pathOf(page: number): DocumentPath | undefined {

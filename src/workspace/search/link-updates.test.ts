@@ -22,7 +22,10 @@ async function open(files: Record<string, string>): Promise<Workspace> {
 async function mended(workspace: Workspace, from: string, to: string): Promise<Record<string, string>> {
   const plan = await workspace.search.planLinkUpdates(from, to);
   return Object.fromEntries(
-    plan.all([]).map(({ path, text = [] }) => [path, applyChange(workspace.documents.read(path).text, text)]),
+    plan
+      .paths([])
+      .flatMap(plan.of)
+      .map(({ path, text = [] }) => [path, applyChange(workspace.documents.read(path).text, text)]),
   );
 }
 
@@ -58,7 +61,9 @@ test("a frame's background follows its picture", async () => {
   const frame = { id: "f", type: "group", x: 0, y: 0, width: 9, height: 9, background: "d/pic.png" };
   const workspace = await open({ "d/pic.png": "", "b.canvas": JSON.stringify({ nodes: [frame] }) });
   const plan = await workspace.search.planLinkUpdates("d", "e");
-  expect(plan.all([])).toMatchObject([{ path: "b.canvas", board: [{ id: "f", after: { background: "e/pic.png" } }] }]);
+  expect(plan.paths([]).flatMap(plan.of)).toMatchObject([
+    { path: "b.canvas", board: [{ id: "f", after: { background: "e/pic.png" } }] },
+  ]);
 });
 
 test("links to a namesake, and links inside a vault that moves whole, stay as they are", async () => {

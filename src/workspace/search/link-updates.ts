@@ -137,8 +137,8 @@ class LinkUpdater {
 export interface LinkUpdates {
   /** Those that were worked out while other calls were answered. None if there are few documents to look at. */
   ahead: Edit[];
-  /** All of them, as the files are now. */
-  all(later: StepEnds[]): Edit[];
+  /** The documents that may need one, as the files are now. */
+  paths(later: StepEnds[]): DocumentPath[];
   /** For one document, whose links must not have been mended yet. */
   of(path: DocumentPath): Edit[];
 }
@@ -169,10 +169,10 @@ export async function planLinkUpdates(
   // Most pages of a large folder need no edit. Finding that out need not hold up other calls.
   const ahead = candidates.length > FEW_DOCUMENTS ? (await inSlices(mapping(candidates, of))).flat() : undefined;
   const affected = ahead?.map(({ path }) => path) ?? candidates;
-  const all = (later: StepEnds[]) => {
+  const paths = (later: StepEnds[]) => {
     const earlier = later.every(keepsFiles) ? affected : [...moving(), ...linking];
     const edited = later.map(({ path }) => path).filter((path) => parts.tree.has(path));
-    return [...new Set([...earlier, ...edited])].flatMap(of);
+    return [...new Set([...earlier, ...edited])];
   };
-  return { ahead: ahead ?? [], all, of };
+  return { ahead: ahead ?? [], paths, of };
 }
