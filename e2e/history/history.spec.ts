@@ -326,6 +326,27 @@ test("P9: the banner's Undo asks before it takes away text that may have been mo
   expect(texts()).toEqual(["In.\n\nShip on Monday.\n", "Mine.\n"]);
 });
 
+test("W10: the banner's Undo of an agent's stray leaves what another program changed outside", async ({
+  desk,
+  page,
+}) => {
+  await startWith(desk, { "fenced.md": "In.\n", "mine.md": "One.\n", "stray.md": "One.\n" });
+  await desk.open(page, "fenced.md");
+  await desk.cli("fence", "onlythis://project/fenced.md");
+  const flag = app(page).banner("Changed outside the fence");
+  desk.write("mine.md", "One.\nMine.\n");
+  await expect(flag).toContainText("mine.md");
+  const agent = await desk.mcp({ name: "claude-code" });
+  const command = { session: "one", tool: "Bash", input: { command: "format" }, call: "1" };
+  await agent.call("before_tool", command);
+  desk.write("stray.md", "One.\nTwo.\n");
+  await agent.call("after_tool", command);
+  await expect(flag).toContainText(/stray\.md, while a tool ran for .*1 more document outside/);
+  await button(flag, "Undo").dblclick();
+  await expect(flag).toContainText("mine.md, by a shell");
+  expect([desk.read("mine.md"), desk.read("stray.md")]).toEqual(["One.\nMine.\n", "One.\n"]);
+});
+
 test("P8: the banner's Review opens on the stray change, and undoing that file ends it", async ({
   desk,
   page,

@@ -13,6 +13,15 @@ import { groupByConversation } from "./timeline.ts";
 import { undo } from "./undo.ts";
 import { useHistoryView } from "./view.ts";
 
+/** What one Undo takes back. */
+interface Net extends Result<"history.net"> {
+  asked: ReceiptId[];
+  /** How many more files others have changed outside. Theirs come next. */
+  others?: number;
+}
+
+const pathsIn = (flagged: Receipt[]) => [...new Set(flagged.flatMap(({ changes }) => changes.map(({ path }) => path)))];
+
 /** Names a conversation only if all of it is that one's, and no more surely than its receipts do (W10). */
 function blame(flagged: Receipt[]): string {
   const [only, ...others] = groupByConversation(flagged);
@@ -21,15 +30,32 @@ function blame(flagged: Receipt[]): string {
   return flagged.some(({ duringCommand }) => duringCommand) ? `while a tool ran for ${name}` : `by ${name}`;
 }
 
-/** What the receipts leave changed outside. If the daemon cannot say, it is all that they list. */
-function useNet(flagged: Receipt[]): Result<"history.net"> | undefined {
-  const [net, setNet] = useState<Result<"history.net">>();
+/** If the daemon cannot say what the receipts leave changed outside, it is all that they list. */
+async function netOf(flagged: Receipt[]): Promise<Net> {
+  const receipts = flagged.map(({ id }) => id);
+  const listed = () => ({ paths: pathsIn(flagged), mixed: [], receipts });
+  return { ...(await transport.request("history.net", { receipts }).catch(listed)), asked: receipts };
+}
+
+/** One author at a time, and agents first: the undo of an agent's stray must not take the person's checkout with it. */
+async function firstNet(flagged: Receipt[]): Promise<Net> {
+  const all = await netOf(flagged);
+  const authors = groupByConversation(flagged.filter(({ id }) => all.receipts.includes(id)));
+  const first = authors.find(({ conversation }) => isAgent(conversation));
+  if (!first || authors.length === 1) return all;
+  const own = await netOf(first.receipts);
+  // What one took away and another put back is a stray of neither.
+  const isApart = own.paths.length > 0 && new Set(own.paths).isSubsetOf(new Set(all.paths));
+  return isApart ? { ...own, others: all.paths.length - own.paths.length } : all;
+}
+
+function useNet(flagged: Receipt[]): Net | undefined {
+  const [net, setNet] = useState<Net>();
   const named = useRef(new Set<DocumentPath>());
   const ask = useEffectEvent(async () => {
-    const receipts = flagged.map(({ id }) => id);
-    const paths = [...new Set(flagged.flatMap(({ changes }) => changes.map(({ path }) => path)))];
+    const paths = pathsIn(flagged);
     for (const path of paths) named.current.add(path);
-    const answer = await transport.request("history.net", { receipts }).catch(() => ({ paths, mixed: [], receipts }));
+    const answer = await firstNet(flagged);
     named.current = new Set([...paths, ...answer.paths]);
     setNet(answer);
   });
@@ -82,7 +108,7 @@ export default function OutsideFenceBanner({ flagged, onReview, onDismiss }: Ban
               size="sm"
               icon={Undo2}
               hint="Undo what was changed outside the fence, and keep what was changed inside"
-              onClick={() => undoStrays(flagged.map(({ id }) => id))}
+              onClick={() => undoStrays(net.asked)}
             >
               Undo
             </Button>
@@ -94,6 +120,7 @@ export default function OutsideFenceBanner({ flagged, onReview, onDismiss }: Ban
       <b className="font-medium">Changed outside the fence:</b> {nameOf(net.paths)}, {blame(strays)}.
       {net.mixed.length > 0 &&
         ` In ${nameOf(net.mixed)}, that cannot be told from the work inside the fence. Review it to choose what to undo.`}
+      {!!net.others && ` Others have changed ${count(net.others, "more document")} outside, which Undo leaves.`}
       {question && (
         <CutsDialog
           cuts={question.cuts}
