@@ -24,6 +24,7 @@ import {
   passagesAt,
   patchOf,
   recoloured,
+  reviewedAndUndone,
   reviewThreeHunks,
   reworded,
   savedAs,
@@ -407,6 +408,45 @@ export const CASES: Record<string, Case> = {
         await desk.settle();
       }
       return () => reviewThreeHunks(desk);
+    },
+  },
+  oneLine: {
+    title: "2,000 edits to one line of 5 MB are listed in Changes, and undone after a later one",
+    prepare(desk, scale) {
+      const text = notesOf(5 * MB * scale).replace(/\s*#+ |\n+/g, " ");
+      return reviewedAndUndone(desk, PAGE, [text, reworded(text, scattered(2000 * scale, 5 * MB * scale))]);
+    },
+  },
+  reformat: {
+    title: "The same when a formatter changes 24,000 lines of code",
+    prepare(desk, scale) {
+      const lines = count(30_000 * scale).map((n) =>
+        n % 5 ? `  const v${n} = call(${n}, 'x');\n` : `}\nfunction f${n}() {\n`,
+      );
+      const text = lines.join("");
+      return reviewedAndUndone(desk, "a.ts", [text, text.replaceAll("  const", "\tconst").replaceAll("'", '"')]);
+    },
+  },
+  shuffle: {
+    title: "The same when the sections of 5 MB are put in another order",
+    prepare(desk, scale) {
+      const sections = notesOf(5 * MB * scale).split(/(?=\n## )/);
+      const shuffled = sections.map((_, index) => sections[(index * 7919) % sections.length]);
+      return reviewedAndUndone(desk, PAGE, [sections.join(""), shuffled.join("")]);
+    },
+  },
+  arrange: {
+    title: "500 of 10,000 cards are arranged, and 500 frames are drawn",
+    async prepare(desk, scale) {
+      await withFiles(desk, { [BOARD]: boardOf(10_000 * scale) });
+      const cards = count(500 * scale).map((index) => `card${index}`);
+      const ops = count(500 * scale).map((index) => ({
+        op: "frame",
+        label: "Part",
+        cards: [`card${5000 * scale + 2 * index}`],
+      }));
+      return () =>
+        desk.use("canvas_edit", { ops: [{ op: "arrange", cards }] }).then(() => desk.use("canvas_edit", { ops }));
     },
   },
   changedCards: {

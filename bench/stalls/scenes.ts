@@ -139,6 +139,20 @@ export async function savedSinceGit(desk: ProbedDesk, path: string, [first, seco
   return () => listChanges(desk, path, hunks, { kind: "git", root });
 }
 
+/** Gives the step in which the second text is saved over the first, listed, and undone after a line is put above it. */
+export async function reviewedAndUndone(desk: ProbedDesk, path: string, [first, second]: [string, string]) {
+  await withFiles(desk, { [path]: first });
+  await forgetPast(desk);
+  return async () => {
+    await savedAs(desk, path, second)();
+    await desk.request("changes.list", { base: { kind: "unseen" }, paths: [path] });
+    const [{ id: receipt = 0 } = {}] = await desk.request("history.list", { kind: "change" });
+    await savedAs(desk, path, `Above.\n\n${second}`)();
+    checkUndone(await desk.request("history.undo", { target: { receipt }, callId: randomUUID() }), 1);
+    if (desk.read(path) !== `Above.\n\n${first}`) throw new Error(`The undo left another text in ${path}.`);
+  };
+}
+
 /** Keeps one hunk of the page in Changes and undoes another, and keeps a third in the editor. */
 export async function reviewThreeHunks(desk: ProbedDesk): Promise<void> {
   const base = { kind: "unseen" } as const;
