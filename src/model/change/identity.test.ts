@@ -238,6 +238,27 @@ test.each([
     ["a\nb c\nx\nd\ny", "a\nb c\nd", "a\nb c", "a\n  b c"],
     "a\n  b c\nx\ny",
   ],
+  [
+    "a row in another's place, when both have an indent",
+    ["- a on\n  - b on\n  - c on\nz\n", "- a on\n  - b on\n- x on\nz\n", "- a on\n  - x on\n  - b on\nz\n"],
+    undefined,
+  ],
+  [
+    "two rows in others' places, when their margins have changed",
+    [
+      "  - a on\n- b on\n- c on\nx\ny\n",
+      "  - o on\n- p on\n- c on\nx\ny\n",
+      "- o on\n- p on\nx\ny\n",
+      "- o on\n- p on\ny\nx\n",
+      "- o on\n- p on  \ny\nx\n",
+    ],
+    undefined,
+  ],
+  [
+    "a paragraph in another's place and an indent below it, after a move",
+    ["a on\n\nb on\n\nc on\n\nz\n", "x on\n\n  b on\n\nc on\n\nz\n", "  b on\n\nc on\n\nx on\n\nz\n"],
+    "b on\n\nc on\n\na on\n\nz\n",
+  ],
 ])("P9, W8: undoing %s writes on no other line", (_, texts, expected) => {
   expect(undone(...texts)).toBe(expected);
 });

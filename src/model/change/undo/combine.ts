@@ -27,11 +27,13 @@ const withPlaced = (merged: TextChange, placed: TextChange): TextChange =>
 
 /** Whether one hunk takes a line away, and the next to it adds to that line, and so in the end to another. */
 function addsToLineThatGoes(run: TextChange): boolean {
-  const isInLine = (hunk?: Hunk) => hunk !== undefined && hunk.insert !== "" && !hunk.insert.includes("\n");
+  const [startsWithBreak, endsWithBreak] = [/^\r?\n/, /\n$/];
+  const lacks = (edge: RegExp, hunk?: Hunk) => hunk !== undefined && hunk.insert !== "" && !edge.test(hunk.insert);
   return run.some(
     ({ remove, insert }, index) =>
       insert === "" &&
-      ((/^\r?\n/.test(remove) && isInLine(run[index + 1])) || (remove.endsWith("\n") && isInLine(run[index - 1]))),
+      ((startsWithBreak.test(remove) && lacks(startsWithBreak, run[index + 1])) ||
+        (endsWithBreak.test(remove) && lacks(endsWithBreak, run[index - 1]))),
   );
 }
 

@@ -61,10 +61,14 @@ function partAtLines(text: string, run: TextChange, room: Range): Parted | undef
 
 /** The line breaks at the ends of both sides stay, so that what is left of them is no more than lines or words. */
 function wentAndCame({ at, remove, insert }: Hunk): TextChange {
-  const shared = (a: string, b: string, has: "startsWith" | "endsWith") =>
-    ["\r\n", "\n"].find((ending) => a[has](ending) && b[has](ending))?.length ?? 0;
-  const start = shared(remove, insert, "startsWith");
-  const end = shared(remove.slice(start), insert.slice(start), "endsWith");
+  const startBreaks = (side: string) => /^[\r\n]*/.exec(side)?.[0] ?? "";
+  const endBreaks = (side: string) => /[\r\n]*$/.exec(side.slice(side.trimEnd().length))?.[0] ?? "";
+  const shorter = (a: string, b: string) => {
+    const [short, long] = a.length < b.length ? [a, b] : [b, a];
+    return long.startsWith(short) && long.endsWith(short) ? short.length : 0;
+  };
+  const start = shorter(startBreaks(remove), startBreaks(insert));
+  const end = shorter(endBreaks(remove.slice(start)), endBreaks(insert.slice(start)));
   const went = { at: at + start, remove: remove.slice(start, remove.length - end), insert: "" };
   const came = { at: hunkEnd(went), remove: "", insert: insert.slice(start, insert.length - end) };
   return [went, came].filter((hunk) => hunk.remove !== hunk.insert);

@@ -65,6 +65,16 @@ function isLeftAlone({ left, today }: LaterWork, hunk: Hunk, own: Range, found: 
   return hunk.insert === "" && !fillsLines(left, own) && fillsLines(today, found);
 }
 
+/** Whether a line comes back with an indent of its own, in place of one whose indent has changed. */
+function isIndentedByBoth({ left, today }: LaterWork, hunk: Hunk, own: Range, found: Range): boolean {
+  const indentOf = (text: string, range: Range) => text.slice(marginOf(text, range, "start").from, range.from);
+  return (
+    /^[ \t]+\S/.test(hunk.insert) &&
+    lineStart(left, hunk.at) === hunk.at &&
+    indentOf(left, own) !== indentOf(today, found)
+  );
+}
+
 function replaceAt(later: LaterWork, hunk: Hunk, own: Range, found: Range): Placement {
   const { left, today } = later;
   const current = later.textAt(found);
@@ -73,7 +83,8 @@ function replaceAt(later: LaterWork, hunk: Hunk, own: Range, found: Range): Plac
     oneLine(current) === oneLine(hunk.remove) &&
     !isJoined(left[own.from - 1], today[found.from - 1]) &&
     !isJoined(left[own.to], today[found.to]) &&
-    !hasGrown(later, hunk, own, found);
+    !hasGrown(later, hunk, own, found) &&
+    !isIndentedByBoth(later, hunk, own, found);
   if (!isSame && oneLine(current) === oneLine(hunk.insert)) return {};
   const hasSpace = hunk.remove !== hunk.remove.trim();
   const range = hasSpace && !hunk.insert ? withSpace(today, found) : found;
@@ -100,6 +111,7 @@ export function placeRemoval(later: LaterWork, hunk: Hunk, own: Range): Placemen
   if (!found) return lose(later, hunk);
   if (found.returned || later.hasMoves || isLeftAlone(later, hunk, own, found))
     return replaceAt(later, hunk, own, found);
-  if (!hasGrown(later, hunk, own, found) && !isRespaced(later, hunk, own, found)) return { inPlace: hunk };
+  if (![hasGrown, isRespaced, isIndentedByBoth].some((check) => check(later, hunk, own, found)))
+    return { inPlace: hunk };
   return { inPlace: hunk, doubt: { older: hunk.insert, current: later.textAt(unitsAround(later.today, found)) } };
 }
