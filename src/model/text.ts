@@ -53,7 +53,7 @@ function endAfter(text: string, offset: number): number {
   return end < 0 ? text.length : end;
 }
 
-const LONG_LINE = 10_000;
+export const LONG_LINE = 10_000;
 
 /** A text's last long line, such as a minified file has. Each of thousands of edits in it asks for its ends. */
 const longLines = new Recent<Range>(4);

@@ -1,4 +1,16 @@
-import { holds, inked, lineEnd, lineStart, meets, occurrences, type Range, withLineFeeds } from "../text.ts";
+import { Recent } from "../recent.ts";
+import {
+  firstWhere,
+  holds,
+  inked,
+  LONG_LINE,
+  lineEnd,
+  lineStart,
+  meets,
+  occurrences,
+  type Range,
+  withLineFeeds,
+} from "../text.ts";
 import { diffText } from "./diff.ts";
 import { composeAll, hunksAt, hunksTouching, mapRange } from "./map.ts";
 import { applyChange, type Hunk, hunkEnd, invertChange, rangeOf, type TextChange } from "./text.ts";
@@ -108,13 +120,28 @@ export function followRange(range: Range, change: TextChange, textBefore: () => 
   return isMoved ? withMoves(textBefore(), range, placed, ink) : ink && mapped;
 }
 
+/** One line may hold all of a text, and thousands of edits. */
+const longCuts = new Recent<{ lines?: Range; units: Range[] }>(3);
+
+/** All the lines or sentences of the lines that a range touches. */
+export function unitsOfLines(text: string, range: Range): readonly Range[] {
+  const lines = { from: lineStart(text, range.from), to: lineEnd(text, range.to) };
+  const cut = () =>
+    unitsOf(text.slice(lines.from, lines.to)).map(({ from, to }) => ({ from: lines.from + from, to: lines.from + to }));
+  if (lines.to - lines.from <= LONG_LINE) return cut();
+  const last = longCuts.get(text, () => ({ units: [] }));
+  if (last.lines?.from !== lines.from || last.lines.to !== lines.to) Object.assign(last, { lines, units: cut() });
+  return last.units;
+}
+
 /** The lines or sentences that a range lies in. */
 export function unitsAround(text: string, { from, to }: Range): Range {
-  const start = lineStart(text, from);
-  const units = unitsOf(text.slice(start, lineEnd(text, to))).filter(
-    (unit) => unit.to > from - start && unit.from < to - start,
+  const units = unitsOfLines(text, { from, to });
+  const own = units.slice(
+    firstWhere(units.length, (index) => (units[index]?.to ?? 0) > from),
+    firstWhere(units.length, (index) => (units[index]?.from ?? 0) >= to),
   );
-  return { from: start + (units[0]?.from ?? from - start), to: start + (units.at(-1)?.to ?? to - start) };
+  return { from: own[0]?.from ?? from, to: own.at(-1)?.to ?? to };
 }
 
 const wordsAt = (text: string, { from, to }: Range) => text.slice(from, to).replace(/\s+/g, " ");

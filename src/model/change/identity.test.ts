@@ -407,3 +407,11 @@ test("W8: after a line has been moved, an undo gives back every line with its in
   await fc.assert(law, { seed: 1, numRuns: 1500 });
   expect(outcomes.undone).toBeGreaterThan(2 * outcomes.refused);
 });
+
+test.each(["", "\uFEFF", "\n#tag\n", "\n#include <a.h>\n"])(
+  "W8: a line comes back beside a later one, after %j",
+  (top) => {
+    const texts = ["One a.\nTwo b.\nThree c.\n", "One a.\nThree c.\n", "One a.\nThree c.\nFour d.\n"];
+    expect(undone(...texts.map((text) => top + text))).toBe(`${top}One a.\nTwo b.\nThree c.\nFour d.\n`);
+  },
+);

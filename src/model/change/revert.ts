@@ -4,7 +4,7 @@ import { applyChange, type TextChange } from "./text.ts";
 import { combining, type Reverted } from "./undo/combine.ts";
 import { LaterWork, type Since } from "./undo/later-work.ts";
 import { placingAll } from "./undo/place.ts";
-import { strayLines } from "./undo/stray-lines.ts";
+import { findingStrayLines } from "./undo/stray-lines.ts";
 import { withOwnBreaks } from "./whole-lines.ts";
 
 function* revertingHunks(back: TextChange, later: LaterWork): Work<Reverted> {
@@ -12,8 +12,10 @@ function* revertingHunks(back: TextChange, later: LaterWork): Work<Reverted> {
   const { change, overlaps } = yield* combining(later, yield* placingAll(later, back));
   const isReordered = hasMoves || back.some(({ move }) => move !== undefined);
   if (overlaps.length > 0 || !isReordered || !back.some((hunk) => later.disturbs(hunk))) return { change, overlaps };
-  yield;
-  return { change, overlaps: strayLines([left, applyChange(left, back)], [today, applyChange(today, change)]) };
+  return {
+    change,
+    overlaps: yield* findingStrayLines([left, applyChange(left, back)], [today, applyChange(today, change)]),
+  };
 }
 
 /**

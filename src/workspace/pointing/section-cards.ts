@@ -54,8 +54,9 @@ const PAUSE_MS = 400;
 
 /** A quick look that spares most typing a reading of the whole page. */
 const mayTouchHeading = ({ before: { plain }, change }: Leg) =>
-  change.some((hunk) => {
-    const last = lineEnd(plain, hunkEnd(hunk));
+  change.some((hunk, index) => {
+    const [last, previous] = [lineEnd(plain, hunkEnd(hunk)), change[index - 1]];
+    if (previous && lineEnd(plain, hunkEnd(previous)) === last) return false;
     const lines = plain.slice(lineStart(plain, hunk.at), last);
     return lines.includes("#") || /^ *(=+|-+) *$/.test(plain.slice(last + 1, lineEnd(plain, last + 1)));
   });

@@ -1,8 +1,7 @@
-import { inkAfter, inkBefore, inked, lineEnd, lineStart, type Range } from "../../text.ts";
-import { unitsAround } from "../follow.ts";
+import { firstWhere, inkAfter, inkBefore, inked, lineEnd, lineStart, type Range } from "../../text.ts";
+import { unitsAround, unitsOfLines } from "../follow.ts";
 import { type Margin, marginOf } from "../margins.ts";
 import { applyChange, type Hunk, hunkEnd, rangeOf } from "../text.ts";
-import { unitsOf } from "../units.ts";
 import type { LaterWork } from "./later-work.ts";
 import { GONE, type Placement } from "./placement.ts";
 
@@ -21,12 +20,12 @@ export const joinsLine = (text: string, hunk: Hunk): boolean =>
 
 /** The sentences of its line on each side of a hunk that lies in none, the nearest first. */
 function sentencesBeside(text: string, hunk: Hunk): { above: Range[]; below: Range[] } {
-  const line = lineAround(text, rangeOf(hunk));
-  const { above = [], below = [] } = Object.groupBy(
-    unitsOf(text.slice(line.from, line.to)).map(({ from, to }) => ({ from: line.from + from, to: line.from + to })),
-    ({ to }) => (to <= hunk.at ? "above" : "below"),
-  );
-  return { above: above.reverse().slice(0, MOST_TRIED), below: below.slice(0, MOST_TRIED) };
+  const units = unitsOfLines(text, rangeOf(hunk));
+  const next = firstWhere(units.length, (index) => (units[index]?.to ?? 0) > hunk.at);
+  return {
+    above: units.slice(Math.max(0, next - MOST_TRIED), next).reverse(),
+    below: units.slice(next, next + MOST_TRIED),
+  };
 }
 
 function firstFollowed(later: LaterWork, ranges: Range[]): Range | undefined {

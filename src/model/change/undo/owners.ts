@@ -1,4 +1,5 @@
-import { inkAfter, inkBefore, inked, lineEnd, lineStart, meets, type Range } from "../../text.ts";
+import { Recent } from "../../recent.ts";
+import { firstWhere, inkAfter, inkBefore, inked, lineEnd, lineStart, meets, type Range } from "../../text.ts";
 import { unitsAround } from "../follow.ts";
 import type { Hunk } from "../text.ts";
 import type { LaterWork } from "./later-work.ts";
@@ -7,13 +8,16 @@ import type { LaterWork } from "./later-work.ts";
 
 export const startsWithHeading = (text: string): boolean => /^\s*#{1,6}\s/.test(text);
 
+/** Each of thousands of hunks asks, of the text before and of today's. */
+const headingStarts = new Recent<number[]>(2);
+
 /** The line of the nearest heading above an offset. */
 function headingAbove(text: string, offset: number): Range | undefined {
-  for (let at = offset; at > 0; ) {
-    at = text.lastIndexOf("\n#", at - 2) + 1;
-    if (/^#{1,6}\s/.test(text.slice(at, at + 8))) return inked(text, { from: at, to: lineEnd(text, at) });
-  }
-  return undefined;
+  const starts = headingStarts.get(text, () =>
+    Array.from(text.matchAll(/(?:^\uFEFF?|\n)(?=#{1,6}\s)/g), ({ index, 0: lead }) => index + lead.length),
+  );
+  const from = starts[firstWhere(starts.length, (index) => (starts[index] ?? 0) >= offset) - 1];
+  return from === undefined ? undefined : inked(text, { from, to: lineEnd(text, from) });
 }
 
 /** The line that one with this indent would belong to at an offset: the nearest that is indented less, or the heading. */
