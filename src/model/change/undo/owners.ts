@@ -39,9 +39,9 @@ export function isSameSection(later: LaterWork, then: number, today: number): bo
 export function isOrphan(later: LaterWork, { at, insert }: Hunk): boolean {
   const { left } = later;
   if (insert.trim() === "" || startsWithHeading(insert)) return false;
-  const lead = left.slice(lineStart(left, at), at) + insert.slice(0, inkAfter(insert, 0));
-  const owner = ownerAbove(left, at, /(?:^|\n)([ \t]*)$/.exec(lead)?.[1]?.length ?? 0);
   const edge = inkBefore(left, at);
+  const lead = left.slice(Math.max(lineStart(left, at), edge - 1), at) + insert.slice(0, inkAfter(insert, 0));
+  const owner = ownerAbove(left, at, /(?:^|\n)([ \t]*)$/.exec(lead)?.[1]?.length ?? 0);
   return (
     owner !== undefined && ![owner, unitsAround(left, { from: edge - 1, to: edge })].some((each) => later.follow(each))
   );
