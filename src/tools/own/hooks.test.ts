@@ -557,6 +557,17 @@ test.each([
   expect(result(before)).toBe(after);
 });
 
+test("P10: a patch that lands on a twin outside is told to add context, as is one that matches nothing", async () => {
+  const desk = openTestDesk({ "src/a.ts": "stop();\nrun();\nstop();\n" });
+  desk.workspace.fence.set([desk.passage("src/a.ts", "run();\nstop();")]);
+  const [twin, nothing, placed] = await verdicts(desk, [
+    update("@@", "-stop();", "+halt();"),
+    update("@@", "-wait();", "+halt();"),
+    update("@@", " run();", "-stop();", "+halt();"),
+  ]);
+  expect([twin, nothing, placed]).toEqual([expect.stringContaining("add context lines"), twin, undefined]);
+});
+
 const BUTTONS = "<h1>Pay</h1>\n<button>Pay now</button>\n<button>Cancel</button>\n<p>End</p>\n";
 const CANCEL = "<button>Cancel</button>";
 

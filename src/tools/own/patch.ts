@@ -5,6 +5,8 @@ import type { OwnEdit } from "../../workspace/desk/own-tools.ts";
 
 const HEADER = /^\*\*\* (Add File|Delete File|Update File|Move to): *(.+)$/;
 const END_OF_FILE = "*** End of File";
+const ADVICE =
+  "A patch lands on the first lines that match it. If you meant lines inside, add context lines from inside, or use the onlythis tool file_patch.";
 
 interface Chunk {
   /** A line that comes before it. */
@@ -108,7 +110,12 @@ export function editsInPatch(patch: string): OwnEdit[] {
     if (!isPlain || verb === "Move to") return { path, result: () => undefined };
     if (verb === "Delete File" || next?.verb === "Move to") return { path, result: () => null };
     if (verb !== "Add File")
-      return { path, result: (plain) => updated(plain, body), change: (plain) => updating(plain, body) };
+      return {
+        path,
+        result: (plain) => updated(plain, body),
+        change: (plain) => updating(plain, body),
+        advice: ADVICE,
+      };
     const raw = body.map((line) => `${line.slice(1)}\n`).join("");
     return { path, result: () => raw, raw };
   });

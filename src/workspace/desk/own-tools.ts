@@ -2,7 +2,7 @@ import { diffText } from "../../model/change/diff.ts";
 import { rangeOf as rangeOfHunk, shiftChange, type TextChange } from "../../model/change/text.ts";
 import { commonPrefix, commonSuffix } from "../../model/change/words.ts";
 import { type DocumentPath, isAtOrUnder } from "../../model/document.ts";
-import { orNothing, Refusal, unlessRefused } from "../../model/errors.ts";
+import { orNothing, Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import { isNative, KINDS, kindOfPath } from "../../model/kinds.ts";
 import { plainText, toRawChange } from "../../model/page/endings.ts";
 import { joinedToPassage } from "../../model/page/patch.ts";
@@ -24,6 +24,8 @@ export interface OwnEdit {
   change?(plain: string): TextChange;
   /** The file's new text as it will be on disk, where the tool writes all of it. */
   raw?: string;
+  /** What to try if it lands outside. It is the same whatever the file holds, so that it tells nothing of that. */
+  advice?: string;
 }
 
 export interface OwnRead {
@@ -173,6 +175,7 @@ export class OwnTools {
     const { access, documents, readLog } = call.parts;
     const reach = call.boundsWrites ? call.reach() : undefined;
     const expected: Expected = new Map();
+    const advised = new Map<DocumentPath, string | undefined>();
     for (const edit of edits) {
       const path = reach ? this.#place(reach, edit.path) : unlessRefused(() => call.place(edit.path));
       if (!path || !(reach || isNative(path) || access.isListed(path, false))) continue;
@@ -181,6 +184,7 @@ export class OwnTools {
       const plain = expected.has(path) ? expected.get(path) : today;
       const result = typeof plain === "string" ? edit.result(plain) : undefined;
       expected.set(path, result);
+      advised.set(path, edit.advice);
       // A replacement is made in today's text. A whole new text may come from an older copy (W5).
       if (
         today &&
@@ -192,7 +196,7 @@ export class OwnTools {
         this.#expectChange(path, result, plain === today ? edit : undefined, reach?.writable(path));
     }
     if (!reach) return expected;
-    for (const [path, result] of expected) this.#checkResult(reach, path, result, showsFile);
+    for (const [path, result] of expected) this.#checkResult(reach, path, result, showsFile, advised.get(path));
     for (const edit of edits) this.#checkEndings(reach, edit);
     return expected;
   }
@@ -220,7 +224,13 @@ export class OwnTools {
     );
   }
 
-  #checkResult(reach: Reach, path: DocumentPath, result: string | null | undefined, showsFile: boolean): void {
+  #checkResult(
+    reach: Reach,
+    path: DocumentPath,
+    result: string | null | undefined,
+    showsFile: boolean,
+    advice?: string,
+  ): void {
     const call = this.#call;
     const writable = reach.writable(path);
     if (writable.isNone) throw reach.refusal(path);
@@ -228,7 +238,11 @@ export class OwnTools {
     if (showsFile && reach.boundsReads && !reach.readable(path).isAll) throw onlyPart(call, reach, path, "change");
     if (writable.isAll && !(reach.boundsReads && kind.parts.includes("cards"))) return;
     // The same words as for a change outside, or the answer would tell whether a text is there.
-    if (typeof result !== "string") throw reach.refusal(path, "What that would change, as far as can be told,");
+    const outside = () => {
+      const refusal = reach.refusal(path, "What that would change, as far as can be told,");
+      return advice ? Refusal.from({ ...toFailure(refusal), message: `${refusal.message} ${advice}` }) : refusal;
+    };
+    if (typeof result !== "string") throw outside();
     const { text = "", plain = "" } = call.parts.documents.find(path) ?? {};
     if (result === plain) return;
     // One result can be reached by several changes, and it is inside if any of them is.
@@ -242,7 +256,7 @@ export class OwnTools {
       if (!isInside) check(diffText(plain, result));
     } catch (error) {
       const isPlain = error instanceof Refusal && error.message === reach.refusal(path).message;
-      throw isPlain ? reach.refusal(path, "What that would change, as far as can be told,") : error;
+      throw isPlain ? outside() : error;
     }
   }
 
