@@ -179,6 +179,10 @@ test.for([
     ],
   ],
   ["into a new file", [[["new.md", `  ${LINE}`], CUT]]],
+  [
+    "after it was written on both sides",
+    [[["plan.md", FRIDAY]], [["plan.md", FRIDAY.replace("Ship on Friday.\n\n", "")]]],
+  ],
   ["in an earlier turn", [[CUT], [PASTE]]],
   ["in a later turn", [[PASTE], [CUT]]],
   ["with our own tool", [(desk) => desk.client("one").call("file_patch", PATCH), [PASTE]]],
@@ -223,6 +227,9 @@ test.for([
   ["it is a copy", [[PASTE]]],
   ["text was only added inside", [[["in.md", `In.\n${LINE}More.\n`], PASTE]]],
   ["text was only removed outside", [[CUT, ["out.md", ""]]]],
+  ["a line only moved inside", [[["in.md", `${LINE}In.\n`], PASTE]]],
+  ["a formatter only added punctuation outside", [[CUT, ["out.md", '"Out.";\n']]]],
+  ["the same word was replaced on both sides", [[["plan.md", FRIDAY]]]],
   ["the cut was put back", [[CUT, PASTE], [["in.md", FILES["in.md"]]]]],
   ["the person made the cut", [(desk) => desk.type("in.md", LINE, ""), [PASTE]]],
   [
@@ -283,6 +290,26 @@ test("P10: an agent's undo of strays is refused where moved text would be lost, 
   await call("file_patch", { path: "in.md", edits: [{ old: "In.", new: `${LINE}In.` }] });
   await call("receipt_undo", { ...told, nothing_moved: true });
   expect([desk.read("in.md"), desk.read("out.md")]).toEqual([`${LINE}In.\n`, "Out.\n"]);
+});
+
+test("P8: under Only this, an agent's undo names no file outside, nor another's change there", async () => {
+  const desk = openWithLine();
+  desk.workspace.fence.set([SECTION]);
+  const { call } = desk.client("one");
+  const theirs = desk.outside(...CUT);
+  const told = await toldAfter(desk, PASTE, ["secret.md", "New.\n"]);
+  const asked = await call("receipt_undo", told);
+  expect([asked.code, asked.text]).toEqual(["CONFLICT", expect.not.stringContaining(`receipt=${theirs}`)]);
+  const done = await call("receipt_undo", { ...told, nothing_moved: true });
+  expect([done.text, desk.read("out.md")]).toEqual([expect.not.stringContaining(".md"), "Out.\n"]);
+
+  const { tell } = await desk.client("one").use("Bash", {}, () => {
+    renameSync(join(desk.projectRoot, "out.md"), join(desk.projectRoot, "moved.md"));
+    desk.workspace.documents.catchUp("moved.md", { wasSaved: true });
+  });
+  desk.outside("out.md", "Another.\n");
+  const blocked = await call("receipt_undo", { receipt: /receipt=(\d+)/.exec(tell)[1] });
+  expect([blocked.isError, blocked.text]).toEqual([true, expect.not.stringContaining(".md")]);
 });
 
 test("P10: an agent whose strays cannot be told apart is told to undo it all", async () => {

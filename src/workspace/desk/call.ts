@@ -170,6 +170,11 @@ export class Call {
     });
   }
 
+  /** Under Only this, even the name of a file outside is not ours to give. It can be asked once the call is stopped. */
+  hides(path: DocumentPath): boolean {
+    return this.boundsReads && this.#reach().readable(path).isNone;
+  }
+
   /** The person has queued it, or has sent it since the fence went up. */
   isShared(remark: Remark): boolean {
     const { byPerson, pulledAt } = remark;

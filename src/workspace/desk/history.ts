@@ -1,8 +1,15 @@
 import type { DocumentPath } from "../../model/document.ts";
 import { Refusal } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
-import { firstOf, noteOn, RECEIPT_KINDS, type Receipt, type ReceiptId, type ReceiptKind } from "../../model/receipt.ts";
-import type { Cuts } from "../../model/wire/history.ts";
+import {
+  firstOf,
+  noteOn,
+  RECEIPT_KINDS,
+  type Receipt,
+  type ReceiptId,
+  type ReceiptKind,
+  type Skipped,
+} from "../../model/receipt.ts";
 import type { Work } from "../../model/work.ts";
 import { NO_FILE } from "../disk/disk.ts";
 import { carryOut } from "../history/carry-out.ts";
@@ -40,11 +47,11 @@ interface NewsRequest {
   reviewedFrom?: ReceiptId;
 }
 
-const mayLoseText = (id: ReceiptId, { receipts }: Cuts) =>
+const mayLoseText = (id: ReceiptId, removers: string[]) =>
   new Refusal(
     "CONFLICT",
     `Nothing was undone: it would take away text that receipt ${id} wrote, and not put back the text removed by ` +
-      `${firstOf(receipts.map((each) => `receipt=${each}`))}. Text that was moved would be lost in both places.`,
+      `${firstOf([...new Set(removers)])}. Text that was moved would be lost in both places.`,
     "If you moved any, even reworded, first write it back where it was. Then call again with nothing_moved=true.",
   );
 
@@ -185,13 +192,20 @@ export class DeskHistory {
         `Later work overlaps receipt ${id}, so nothing was undone.`,
         "Read it again and edit it, or ask the person.",
       );
+    // Under Only this, the removal may be another's work outside.
+    const remover = (each: ReceiptId) =>
+      call.boundsReads && parts.log.receipts.originOf(each)?.conversation !== caller.conversation.id
+        ? "somebody else"
+        : `receipt=${each}`;
+    const shown = (skipped: Skipped[]) =>
+      skipped.map((each) => (call.hides(each.path) ? { ...each, path: "A file outside the fence" } : each));
     function* planning(): Work<UndoPlan> {
       const plan = yield* outsideOnly ? planningOutside(parts, id) : planningUndo(parts, { receipt: id });
       const cuts =
         wentOutside && !outsideOnly ? yield* findingCuts(parts, yield* standingSteps(parts.log, [id])) : plan.cuts;
-      if (cuts && !nothingMoved) throw mayLoseText(id, cuts);
+      if (cuts && !nothingMoved) throw mayLoseText(id, cuts.receipts.map(remover));
       plan.cuts = undefined;
-      if (plan.skipped.length > 0) throw cannotUndo(plan.skipped);
+      if (plan.skipped.length > 0) throw cannotUndo(shown(plan.skipped));
       if (plan.overlaps.length > 0) throw overlapped();
       if (plan.moves.length > 0 && !wentOutside)
         throw new Refusal(
@@ -203,13 +217,33 @@ export class DeskHistory {
       else call.checkMayWrite();
       return plan;
     }
+    const touched = () =>
+      parts.log.steps
+        .ofReceipt(id)
+        .flatMap((step) => [step.path, step.moved_from ?? [], parts.log.steps.follow(step.path, step.id) ?? []].flat());
     const check = wentOutside ? undefined : (edit: Edit) => call.checkUndoing(edit);
-    const outcome = await carryOut(parts, { act: call.act, planning, check });
+    const outcome = await carryOut(parts, { act: call.act, planning, check }).catch((error) => {
+      // What stands in the way of an undo is told by its file's name.
+      const names = (path: DocumentPath) => error.message.includes(path) && call.hides(path);
+      if (!(error instanceof Refusal) || !wentOutside || !touched().some(names)) throw error;
+      throw new Refusal(
+        error.code,
+        `A file outside the fence keeps receipt ${id} from being undone.`,
+        "Tell the person.",
+      );
+    });
     if (!outcome.undone) throw overlapped();
-    const { paths, skipped } = outcome;
-    const [path = ""] = paths;
+    const { skipped } = outcome;
+    const paths = outcome.paths.filter((path) => !call.hides(path));
+    const [path] = paths;
     call.receipt = outcome.receipt;
-    const line = call.closingLine(parts.log.heads.at(path)?.version ?? NO_FILE, { kind: "whole", path });
-    return { paths, line: skipped ? `${noteOn(skipped)}\n${line}` : line };
+    const line =
+      path === undefined
+        ? `receipt=${call.receipt}`
+        : call.closingLine(parts.log.heads.at(path)?.version ?? NO_FILE, { kind: "whole", path });
+    return {
+      paths: paths.length < outcome.paths.length ? [...paths, "files outside the fence"] : paths,
+      line: skipped ? `${noteOn(shown(skipped))}\n${line}` : line,
+    };
   }
 }

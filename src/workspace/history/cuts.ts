@@ -1,3 +1,4 @@
+import type { Hunk } from "../../model/change/text.ts";
 import type { Cuts, Excerpts } from "../../model/wire/history.ts";
 import type { Work } from "../../model/work.ts";
 import { wordsChangedBy } from "../kinds/item-words.ts";
@@ -11,13 +12,25 @@ const MOST_FILES = 20;
 const MOST_CHARACTERS = 50_000;
 const NOT_KNOWN = "(History does not have this text.)";
 
-/** What those of a step's edits removed, or else wrote. */
-function textOf(step: Step, end: "remove" | "insert", counts: (edit: number) => boolean): string {
-  if (step.document === null) return "";
-  if (step.patch === null) return end === "remove" && step.before !== null && counts(0) ? NOT_KNOWN : "";
-  const edits = boardChangeOf(step)?.map(wordsChangedBy) ?? patchOf(step);
-  return edits.flatMap((edit, index) => (counts(index) && edit[end].trim()) || []).join("\n");
+const isText = (text: string) => /[^\s,;'"`()[\]{}]/.test(text);
+
+type Edit = Pick<Hunk, "remove" | "insert" | "move">;
+
+/** Those of a step's edits that count, less what only moves from one of them to another. */
+function editsOf(step: Step, counts: (edit: number) => boolean): Edit[] {
+  if (step.document === null) return [];
+  if (step.patch === null) return step.before !== null && counts(0) ? [{ remove: NOT_KNOWN, insert: "" }] : [];
+  const all: Edit[] = boardChangeOf(step)?.map(wordsChangedBy) ?? patchOf(step);
+  const edits = all.filter((_, index) => counts(index));
+  const ends = Map.groupBy(edits, ({ move }) => move);
+  return edits.filter(({ move }) => move === undefined || ends.get(move)?.length === 1);
 }
+
+/** A formatter's commas and quotes are nobody's text. */
+const textOf = (edits: Edit[], end: "remove" | "insert") =>
+  edits.flatMap((edit) => (isText(edit[end]) ? edit[end].trim() : [])).join("\n");
+
+const keyOf = ({ remove, insert }: Edit) => JSON.stringify([remove, insert]);
 
 function* withText(steps: Step[], read: (step: Step) => string): Work<{ step: Step; text: string }[]> {
   return (yield* mapping(steps, (step) => ({ step, text: read(step) }))).filter(({ text }) => text);
@@ -42,20 +55,34 @@ export function* findingCuts(
   undone: Step[],
   isUndone: (step: Step, edit: number) => boolean = () => true,
 ): Work<Cuts | undefined> {
-  const written = yield* withText(undone, (step) => textOf(step, "insert", (edit) => isUndone(step, edit)));
-  if (!written[0]) return undefined;
-  const all = yield* standingSteps(log, log.receipts.othersChangesAfter(fence.raisedBefore(written[0].step.id)));
+  const takenOf = (step: Step) => editsOf(step, (edit) => isUndone(step, edit));
+  const writing = yield* withText(undone, (step) => textOf(takenOf(step), "insert"));
+  if (!writing[0]) return undefined;
+  const all = yield* standingSteps(log, log.receipts.othersChangesAfter(fence.raisedBefore(writing[0].step.id)));
   const runs = [...Map.groupBy(all, ({ document }) => document).values()].flatMap(runsIn);
   // What put a text back may be the very step that is undone.
   const rewritten = new Set(undone.map(({ document }) => document));
   const isBack = (run: Step[]) => !rewritten.has(run[0]?.document ?? null) && isPutBack(log, run);
   const standing = (yield* mapping(runs, (run) => (isBack(run) ? [] : run))).flat().sort((a, b) => a.id - b.id);
   const ids = new Set(undone.map(({ id }) => id));
-  const removed = yield* withText(standing, (step) =>
-    textOf(step, "remove", (edit) => !(ids.has(step.id) && isUndone(step, edit))),
-  );
+  const leftOf = (step: Step) => editsOf(step, (edit) => !(ids.has(step.id) && isUndone(step, edit)));
+  const removed = yield* withText(standing, (step) => textOf(leftOf(step), "remove"));
   const last = removed.at(-1)?.step.id;
   if (last === undefined) return undefined;
+
+  // A replacement that was made on both sides, as by a rename, is still there on the side that stays.
+  const isLatest = (step: Step) => log.steps.lastId(step.document ?? 0) === step.id;
+  const staying = (yield* mapping(standing, (step) => (isLatest(step) ? leftOf(step) : []))).flat();
+  const twins = new Set(staying.filter(({ remove }) => isText(remove)).map(keyOf));
+  const written = yield* withText(
+    writing.map(({ step }) => step),
+    (step) =>
+      textOf(
+        takenOf(step).filter((edit) => !twins.has(keyOf(edit))),
+        "insert",
+      ),
+  );
+  if (written.length === 0) return undefined;
 
   const receiptsOf = (steps: Step[]) => [...new Set(steps.flatMap(({ receipt }) => receipt ?? []))];
   const cutting = removed.map(({ step }) => step);
