@@ -137,6 +137,48 @@ test.for(["\n", "\r\n"])(
   },
 );
 
+test.for([
+  ["outside the fence", "plan.md"],
+  ["in a hidden file", ".notes/plan.md"],
+])("P9: a thread %s opens what takes its place only once the person has replied to that", async ([, path]) => {
+  const list = (item) => `- Walk\n- ${item}\n- Sleep\n`;
+  const desk = open({ [path]: list("Use Redis"), "in.md": "In.\n" });
+  if (path === "plan.md") desk.workspace.fence.set([{ kind: "whole", path: "in.md" }]);
+  const id = desk.remark(desk.passage(path, "- Use Redis"), "No");
+  expect((await desk.call("canvas_pull")).text).toContain("Use Redis");
+  async function told() {
+    const link = desk.link(desk.item(id).pointer);
+    const calls = [["canvas_peek"], ["remark_list"], ["link_read", { link }], ["file_read", { path }]];
+    return (await Promise.all(calls.map((call) => desk.call(...call)))).map(({ text }) => text).join("\n");
+  }
+  const reply = ({ rewording }) =>
+    desk.ask("remark.reply", { id, text: "So?", rewording, callId: crypto.randomUUID() });
+
+  desk.outside(path, list("Salary cuts"));
+  const shown = desk.item(id);
+  expect([shown.excerpt, await told()]).toEqual(["- Salary cuts", expect.not.stringContaining("Salary")]);
+  expect(await told()).toContain("has been replaced");
+  desk.type(path, "cuts", "cuts in May");
+  await desk.restart();
+  expect(await told()).not.toContain("Salary");
+  desk.outside(path, list("Use Redis"));
+  expect(await told()).toContain("Use Redis");
+  desk.outside(path, list("Salary cuts"));
+  expect(await told()).not.toContain("Salary");
+
+  desk.outside(path, list("Fire the cook"));
+  reply(shown);
+  expect(await told()).not.toContain("cook");
+  reply(desk.item(id));
+  expect(await told()).toContain("Fire the cook");
+  // A return to an earlier version brings back a rewording that they never replied to.
+  desk.outside(path, list("Salary cuts in May"));
+  expect([desk.item(id).excerpt, await told()]).toEqual([
+    "- Salary cuts in May",
+    expect.not.stringContaining("Salary"),
+  ]);
+});
+
 test("a reply that crosses the person's own does not answer it", async () => {
   const desk = open();
   const id = desk.remark("120", "Too much");

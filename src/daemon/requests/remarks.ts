@@ -21,8 +21,8 @@ function asText({ queue, resolver }: Pick<Workspace, "queue" | "resolver">, rema
 }
 
 export const remarkRequests: Handlers<typeof REMARK_REQUESTS> = {
-  "remark.reply": ({ id, text, pictures, callId }, { workspace }) =>
-    workspace.remarks.reply(id, text, callId, pictures),
+  "remark.reply": ({ id, text, pictures, rewording, callId }, { workspace }) =>
+    workspace.remarks.reply(id, text, callId, pictures, rewording),
   "remark.addPicture": ({ data }, { workspace }) => workspace.remarkPictures.add(Buffer.from(data, "base64")),
   "remark.picture": async ({ id }, { workspace }) => dataUrlOf(await workspace.remarkPictures.get(id)),
   "remark.close": ({ ids }, { workspace }) => workspace.remarks.close(ids),

@@ -37,6 +37,8 @@ export interface QueueItem extends DescribedPointer, Thread {
   addedAt: number;
   byPerson: boolean;
   pulledAt?: number;
+  /** Names the words that have taken its place. Agents get them through it only once a reply has given this back. */
+  rewording?: string;
   /** On removed lines: where they began, and the first of them. */
   former?: { line?: number; words: string };
   /** On a picture or a PDF: the kept picture of its place, as it was when the remark was written. */
@@ -150,7 +152,13 @@ export const ATTENTION_REQUESTS = {
 };
 
 export const REMARK_REQUESTS = {
-  "remark.reply": takes({ id: count, text: text.trim().min(1), pictures: pictures.optional(), callId }),
+  "remark.reply": takes({
+    id: count,
+    text: text.trim().min(1),
+    pictures: pictures.optional(),
+    rewording: text.optional(),
+    callId,
+  }),
   /** Keeps a picture, given in base 64, and gives the id by which a remark can carry it. */
   "remark.addPicture": takes({ data: text }).gives<string>(),
   /** As a `data:` URL. */

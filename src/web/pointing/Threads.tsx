@@ -100,18 +100,24 @@ const ThreadItem = memo(function ThreadItem({ thread }: { thread: QueueItem }) {
         <div className="px-2.5">{!loss && <FailureText failure={failure} />}</div>
         <RemarkCrop remark={thread} />
         <Messages thread={thread} />
-        {state !== "closed" && <ReplyField id={id} />}
+        {state !== "closed" && <ReplyField id={id} rewording={thread.rewording} />}
       </li>
     </ContextMenu>
   );
 });
 
-function ReplyField({ id }: { id: number }) {
+function ReplyField({ id, rewording }: { id: number; rewording?: string }) {
   const key = String(id);
   const { note: text = "", pictures } = useDrafts((drafts) => drafts[key]) ?? {};
   const send = () =>
     sendDraft(key, ({ note, callId }) =>
-      transport.request("remark.reply", { id, text: note.trim() ? note : "See the picture.", pictures, callId }),
+      transport.request("remark.reply", {
+        id,
+        text: note.trim() ? note : "See the picture.",
+        pictures,
+        rewording,
+        callId,
+      }),
     );
   return (
     <>

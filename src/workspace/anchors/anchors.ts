@@ -38,10 +38,10 @@ export interface Anchor extends Omit<Standing, "place"> {
 /** A pointer that an anchor holds. */
 export type Held = Pointer & Pick<Anchor, "isSection" | "retargeted"> & { anchor?: number };
 
-/** What these anchors hold now. A lost one holds nothing, whatever has taken its name or its place (P9). */
+/** What these anchors hold now. One that is lost or reworded holds nothing, whatever has taken its name or its place (P9). */
 export const heldBy = (anchors: Anchor[]): Held[] =>
-  anchors.flatMap(({ id, pointer, isLost, isSection, retargeted }) => {
-    if (isLost) return [];
+  anchors.flatMap(({ id, pointer, isLost, isSection, retargeted, rewording }) => {
+    if (isLost || rewording) return [];
     return pointer.kind === "cards"
       ? { ...pointer, anchor: id, retargeted }
       : isSection
@@ -219,11 +219,23 @@ export class Anchors {
 
   /** From where it was last found. Only a passage can be reworded. */
   expectRewording(id: number): void {
-    const { kept, previous } = this.#load(id) ?? {};
-    if (kept?.kind !== "passage" || kept.standing.mayBeReworded) return;
-    const standing = { ...kept.standing, mayBeReworded: true };
+    const { kept } = this.#load(id) ?? {};
+    if (kept?.kind === "passage" && !kept.standing.mayBeReworded) this.#keepRewordable(kept, kept.standing);
+  }
+
+  /** The person has pointed at the rewording that they were shown, so it starts anew. One that has come since is not that. */
+  acceptRewording(id: number, seen: string): void {
+    const { kept } = this.#load(id) ?? {};
+    if (kept?.standing.rewording !== seen) return;
+    const today = unlessRefused(() => this.#parts.documents.find(kept.path));
+    if (today?.version === kept.version) this.#keepRewordable(kept, this.#start(kept, today));
+  }
+
+  #keepRewordable(kept: Kept, now: Kept["standing"]): void {
+    const { id } = kept;
+    const standing = { ...now, mayBeReworded: true };
     this.#parts.db.run("UPDATE anchors SET standing = ? WHERE id = ?", JSON.stringify(standing), id);
-    this.#remember({ ...kept, standing }, previous);
+    this.#remember({ ...kept, standing }, this.#load(id)?.previous);
   }
 
   drop(ids: number[]): void {

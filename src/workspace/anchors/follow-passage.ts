@@ -138,6 +138,12 @@ function reworded(pointer: PassagePointer, route: Route, { passages }: Locator):
   return unlessRefused(() => passages.rangeIn(route.end, held));
 }
 
+function withRewording<Now extends { words: string }>(now: Now, pointedAt: string | undefined): Now {
+  if (!pointedAt) return now;
+  const digest = versionOf(now.words);
+  return { ...now, pointedAt, rewording: digest === pointedAt ? undefined : digest };
+}
+
 export const passageFollower: Follower<PassagePointer, PassagePointer, Place> = {
   start: (snapshot, pointer, locator) => standingAt(snapshot, locator.passages.rangeIn(snapshot, pointer)),
 
@@ -146,7 +152,9 @@ export const passageFollower: Follower<PassagePointer, PassagePointer, Place> = 
     const { end, steps } = route;
     const { range: found, isRestored } = find(standing, route, locator);
     const range = found ?? (standing.mayBeReworded && place.range ? reworded(pointer, route, locator) : undefined);
-    const now = range && standingAt(end, range);
+    // It stays when those words are back, since a stop may bring the rewording back too.
+    const pointedAt = standing.pointedAt ?? (range && !found ? versionOf(words) : undefined);
+    const now = range && withRewording(standingAt(end, range), pointedAt);
     const hasChanged = place.range && now?.words !== words;
     const isReached =
       !place.range || hasChanged || hunksTouching(route.legs(1)[0]?.change ?? [], place.range).length > 0;
@@ -163,6 +171,6 @@ export const passageFollower: Follower<PassagePointer, PassagePointer, Place> = 
     };
     if (now) return { ...now, place: { range, former: kept, stops } };
     const loss = { what: "The passage has been deleted or replaced.", words: fullest.words };
-    return { pointer, words: fullest.words, isLost: true, loss, place: { former: kept, stops } };
+    return { pointer, words: fullest.words, isLost: true, loss, pointedAt, place: { former: kept, stops } };
   },
 };

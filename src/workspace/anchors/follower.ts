@@ -19,6 +19,10 @@ export interface Standing<P extends Pointer = Pointer, Place = unknown> {
   retargeted?: string[];
   /** An agent has been asked about it, so what a save writes in exactly its place is the answer, whatever its words. */
   mayBeReworded?: boolean;
+  /** From its first such rewording on, the digest of the words that were pointed at. It holds no others. */
+  pointedAt?: string;
+  /** The digest of its words, while they are others. */
+  rewording?: string;
   /** What the follower needs to go on from here. */
   place: Place;
 }

@@ -1,5 +1,5 @@
 import type { DocumentPath } from "../../model/document.ts";
-import { type Failure, Refusal, toFailure } from "../../model/errors.ts";
+import { type Failure, Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import type { Pointer } from "../../model/pointer.ts";
 import { describeRegion } from "../../model/region.ts";
 import { isThread, type Thread } from "../../model/remark.ts";
@@ -26,10 +26,18 @@ export interface Delivery extends Pick<Remark, "id" | "addedAt" | "byPerson"> {
   take(): void;
 }
 
+const replaced = ({ path }: Pointer) =>
+  new Refusal(
+    "POINTER_GONE",
+    `${path}: The passage has been replaced by words that the person has not pointed at.`,
+    "Ask the person to reply in the thread, if you need them.",
+  );
+
 export function readRemark(call: Call, remark: Remark, reach: Reach): Resolved | Failure {
   const { anchor, byPerson, disclosed } = remark;
   try {
     if (anchor.isLost) throw refusalOf(anchor);
+    if (anchor.rewording && !unlessRefused(() => admit(call, anchor.pointer, reach))) throw replaced(anchor.pointer);
     // The person's own item says why it cannot be read, where a fence would only say that it is not inside.
     if (byPerson && reach.boundsReads) call.parts.locator.locate(anchor.pointer);
     const headings = !reach.boundsWrites && call.parts.queue.namesHeadings(remark);

@@ -113,7 +113,7 @@ export class RemarkList {
       const item = {
         ...described,
         ...{ id, note, agent, replacement, isApplied, replies, addedAt, byPerson, pulledAt, state },
-        ...{ marks, pictures, crop: written?.crop },
+        ...{ marks, pictures, crop: written?.crop, rewording: remark.anchor.rewording },
         replacedBy: now?.version === written?.version ? undefined : now?.version,
         former: pointer.kind === "removed" ? this.#parts.locator.removed.startOf(pointer) : undefined,
         handedTo: handing?.to.client,

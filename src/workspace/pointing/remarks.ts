@@ -258,10 +258,11 @@ export class Remarks {
         this.#update(id, () => ({ handing: { ...handing, isOver: true } }));
   }
 
-  /** The person's reply joins the queue, and opens a closed thread again. */
-  reply(id: number, text: string, callId: string, pictures?: RemarkPicture[]): void {
-    const { replies, callIds = [] } = this.get(id);
+  /** The person's reply joins the queue, and opens a closed thread again. It points at the `rewording` that they saw. */
+  reply(id: number, text: string, callId: string, pictures?: RemarkPicture[], rewording?: string): void {
+    const { anchor, replies, callIds = [] } = this.get(id);
     if (callIds.includes(callId)) return;
+    if (rewording) this.#parts.anchors.acceptRewording(anchor.id, rewording);
     const reply = { at: Date.now(), text, pictures };
     this.#update(id, () => ({
       ...toSend(),
