@@ -1,7 +1,8 @@
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { copyAttributes } from "../workspace/disk/attributes.ts";
 import { openTestDesk } from "./testing/desk.ts";
 
 const xattr = process.platform === "win32" ? undefined : await import("@napi-rs/xattr");
@@ -47,6 +48,32 @@ onLinux("W3: a file with no ACL does not gain its folder's", async () => {
   xattr.setAttributeSync(desk.projectRoot, "system.posix_acl_default", LIST);
   await desk.call("file_patch", PATCH);
   expect([desk.read("a.md"), attributesOf(join(desk.projectRoot, "a.md"))[ACL]]).toEqual(["Two.\n", undefined]);
+});
+
+onLinux(
+  "W3: an attribute that the disk makes up, and lets nobody set, does not keep a file from being saved",
+  async () => {
+    const desk = openTestDesk({ "a.md": "One.\n" });
+    xattr.setAttributeSync(join(desk.projectRoot, "a.md"), "user.drive.id", "1");
+    const refusing = vi
+      .spyOn(createRequire(import.meta.url)("@napi-rs/xattr"), "setAttributeSync")
+      .mockImplementation(() => {
+        throw new Error("Operation not supported (os error 95)");
+      });
+    onTestFinished(() => refusing.mockRestore());
+    await desk.call("file_patch", PATCH);
+    expect([desk.read("a.md"), refusing.mock.calls.length]).toEqual(["Two.\n", 1]);
+  },
+);
+
+onLinux("W3: a new file that its owner may not write to takes attributes too", () => {
+  const desk = openTestDesk({ "a.md": "One.\n" });
+  const [from, to] = [join(desk.projectRoot, "a.md"), join(desk.projectRoot, "new")];
+  xattr.setAttributeSync(from, "user.tag", "red");
+  writeFileSync(to, "", { mode: 0o400 });
+  copyAttributes(from, to);
+  // Root would have been let through with any mode.
+  expect([String(attributesOf(to)["user.tag"]), statSync(to).mode & 0o777]).toEqual(["red", 0o600]);
 });
 
 onLinux("W3: a save that cannot keep a tag fails, and changes nothing", async () => {
