@@ -252,6 +252,11 @@ test.for([
     { whileDown: (desk) => desk.write(`in/${PAGES[54]}`, "[x](../top.md)\n") },
     [MOVED[54], "[x](../../top.md)\n"],
   ],
+  [
+    "a checkout puts every page back before the next start",
+    { whileDown: (desk) => PAGES.map((path) => desk.write(`in/${path}`, "Words. [x](../top.md)\n")) },
+    [MOVED[0], "Words. [x](../../top.md)\n"],
+  ],
 ])("W2: after a crash in mid-move each link is mended once, if %s", async ([, events, [path, text]]) => {
   const desk = withLinkedPages();
   const board = (file) => ({ nodes: [card("c", 0, 0, { type: "file", file })] });
@@ -268,6 +273,25 @@ test.for([
   expect([JSON.parse(desk.read("b.canvas")), noticesOf(desk)]).toEqual([board("in/to/old/01.md"), []]);
   desk.undo(receipt);
   expect(desk.texts(PAGES).filter((each) => !each.includes("[x](../top.md)"))).toEqual([]);
+});
+
+test("P9: after a crash in mid-move, a mended page that was written anew is named", async () => {
+  const desk = withLinkedPages();
+  await crashInMove(desk, { whileDown: () => desk.write(`in/${PAGES[0]}`, "Older. [x](../top.md)\n") });
+  await desk.workspace.resumedMoves.finish();
+  expect(noticesOf(desk)).toEqual([expect.stringContaining(`The links in in/${MOVED[0]} may`)]);
+});
+
+test.for([
+  ["was saved", (desk) => desk.type("in/top.md", "Words.", "Typed.")],
+  ["was not saved", () => {}],
+])("W2: a move whose way a file blocks after a crash is given up, if a page %s meanwhile", async ([, meanwhile]) => {
+  const desk = withLinkedPages();
+  const receipt = await crashInMove(desk, { meanwhile, whileDown: () => desk.write("in/to", "In the way.") });
+  await desk.workspace.resumedMoves.finish();
+  expect(noticesOf(desk)).toEqual([expect.stringContaining("it was not moved")]);
+  desk.undo(receipt);
+  expect(new Set(desk.texts(PAGES))).toEqual(new Set(["Words. [x](../top.md)\n"]));
 });
 
 test("W6: a retry that comes straight after a crash in mid-move gets the move's answer", async () => {

@@ -67,7 +67,12 @@ export class ResumedMoves {
     const { access, background, documents, log, search } = this.#parts;
     const done = log.steps.ofReceipt(receipt);
     if (done.some(({ moved_from }) => moved_from !== null)) return [];
-    const mended = new Set(done.map(({ document }) => document));
+    const mendings = new Map(done.map((step) => [step.document, step]));
+    /** One that is just as it was before its mending, as after a checkout, needs it again. */
+    const isMended = (path: DocumentPath) => {
+      const step = mendings.get(log.heads.at(path)?.id ?? 0);
+      return step !== undefined && unlessRefused(() => documents.find(path))?.version !== step.before;
+    };
     const since = log.steps.settledId();
     const updates = await search.planLinkUpdates(from, to);
     const act = { ...personAct(MOVING, callId), joins: receipt };
@@ -84,7 +89,7 @@ export class ResumedMoves {
       for (const path of [from, to]) catchUp(this.#parts, path);
       const doubtful = unsure.flatMap((document) => log.heads.byId(document)?.path ?? []);
       for (const path of updates.paths(log.steps.since(since))) {
-        if (mended.has(log.heads.at(path)?.id ?? 0) || doubtful.includes(path)) continue;
+        if (isMended(path) || doubtful.includes(path)) continue;
         if (!unlessRefused(() => retryIfOvertaken(() => mend(path)))) doubtful.push(path);
       }
       documents.write(act, [], [{ from, to }]);

@@ -51,9 +51,13 @@ export function putOffMove(
   const move = moveAmong(log, open);
   if (!move?.receipt || !move.moved_from || fateOf(move) === "landed") return false;
   const { overtaken = [], unknown = [] } = Object.groupBy(open, fateOf);
+  // A checkout may have taken back what was mended before the crash.
+  const since = Object.groupBy(log.steps.ofReceipt(move.receipt), fateOf);
+  unknown.push(...(since.unknown ?? []));
+  const toMend = overtaken.length + unknown.length + (since.waiting?.length ?? 0);
   const key = String(move.receipt);
   const earlier = records.get<PutOffMove>(PUT_OFF, key);
-  if (!earlier && !(isBegun && overtaken.length + savedMeanwhile(log, move.receipt, open).length > 0)) return false;
+  if (!earlier && !(isBegun && toMend + savedMeanwhile(log, move.receipt, open).length > 0)) return false;
   const unsure = [...(earlier?.unsure ?? []), ...unknown.flatMap(({ document }) => document ?? [])];
   const putOff: PutOffMove = { from: move.moved_from, to: move.path, callId: move.call_id ?? undefined, unsure };
   records.set(PUT_OFF, key, putOff);

@@ -74,7 +74,13 @@ export class Overtaken extends Refusal {
 const newMode = (before?: number | null, after?: number | null): number | undefined =>
   after === before ? undefined : (after ?? undefined);
 
-const entryAt = (real: string) => lstatSync(real, { throwIfNoEntry: false });
+/** A file may have taken the place of one of its folders. */
+const entryAt = (real: string) =>
+  statOf(dirname(real))?.isDirectory() ? lstatSync(real, { throwIfNoEntry: false }) : undefined;
+const isUnderFile = (real: string): boolean => {
+  const folder = statOf(dirname(real));
+  return folder ? !folder.isDirectory() : dirname(real) !== real && isUnderFile(dirname(real));
+};
 const entryNamed = (real: string) => (isInOtherCase(real) ? undefined : entryAt(real));
 
 /** What an edit makes of one snapshot. It is the long part of preparing, and changes nothing. */
@@ -395,7 +401,7 @@ export class Writer {
     if (this.#hasLanded(step)) return true;
     const real = this.realOf(step.path);
     if (step.moved_from !== null) {
-      if (entryAt(real) || !entryAt(this.realOf(step.moved_from))) return false;
+      if (entryAt(real) || !entryAt(this.realOf(step.moved_from)) || isUnderFile(real)) return false;
       this.#parts.disk.move(this.realOf(step.moved_from), real);
     } else if (this.#versionAt(real) !== step.before) return false;
     else if (step.after === null) this.#parts.disk.remove(real);
