@@ -315,7 +315,15 @@ test("P9: the banner's Undo asks before it takes away text that may have been mo
   const question = page.getByRole("dialog", { name: "Was text moved out of the fence?" });
   const texts = () => [desk.read("fenced.md"), desk.read("stray.md")];
   shell(desk, "echo In. > fenced.md; echo We leave as the week starts. >> stray.md");
-  await button(flag, "Undo").click();
+  // The second half of a double click comes once the dialog is up. It is dated, since a busy machine takes longer.
+  const { x = 0, y = 0 } = (await button(flag, "Undo").boundingBox()) ?? {};
+  const [browser, start] = [await page.context().newCDPSession(page), Date.now() / 1000];
+  for (const clickCount of [1, 2]) {
+    const click = { x: x + 9, y: y + 9, button: "left", clickCount, timestamp: start + clickCount / 5 } as const;
+    for (const type of ["mousePressed", "mouseReleased"] as const)
+      await browser.send("Input.dispatchMouseEvent", { type, ...click });
+    await expect(question).toBeVisible();
+  }
   await expect(question).toContainText(/fenced\.md.*Ship on Monday\..*stray\.md.*We leave as the week starts\./s);
   await page.screenshot({ path: info.outputPath("question.png") });
   await button(question, "Cancel").click();

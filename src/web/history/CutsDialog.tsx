@@ -33,29 +33,25 @@ export function CutsDialog({ cuts: { removed, written, whole }, onOutside, onWho
     choice();
   };
   const otherWay = whole
-    ? `Undoing both takes back ${count(whole.length, "whole change")}, inside the fence too.`
-    : "To put the removed text back, undo that in History.";
+    ? `Undo both puts it back, by undoing ${count(whole.length, "whole change")}, with the work inside the fence.`
+    : "To put it back, undo its removal in History.";
   return (
     <Dialog
       wide
       title="Was text moved out of the fence?"
-      description={`If so, undoing only the outside leaves it in neither place. ${otherWay}`}
+      description={`If the two texts below have nothing to do with each other, undo only the outside. If text was moved, that would leave it in neither place. ${otherWay}`}
       onClose={onClose}
       actions={
         <>
           <Button onClick={onClose}>Cancel</Button>
           <Button onClick={choosing(onOutside)}>Undo only the outside</Button>
-          {whole && (
-            <Button variant="primary" onClick={choosing(() => onWhole(whole))}>
-              Undo both
-            </Button>
-          )}
+          {whole && <Button onClick={choosing(() => onWhole(whole))}>Undo both</Button>}
         </>
       }
     >
       <div className="grid grid-cols-2 gap-x-3">
-        <Column title="Removed, and not put back" excerpts={removed} />
-        <Column title="Written outside" excerpts={written} />
+        <Column title="Removed since the fence went up" excerpts={removed} />
+        <Column title="Written outside, and about to go" excerpts={written} />
       </div>
     </Dialog>
   );

@@ -20,6 +20,18 @@ interface DialogProps {
   children?: ReactNode;
 }
 
+const DOUBLE_CLICK_MS = 500;
+const SAME_PLACE = 5;
+
+/** The first half of a double click may open a dialog, and the second must not close it. A pointer's events do not count clicks. */
+let press: { event: PointerEvent; isSecond: boolean } | undefined;
+function notePress(event: PointerEvent): void {
+  const { timeStamp = -Infinity, x = 0, y = 0 } = press?.event ?? {};
+  const isSecond = event.timeStamp - timeStamp < DOUBLE_CLICK_MS && Math.hypot(event.x - x, event.y - y) < SAME_PLACE;
+  press = { event, isSecond };
+}
+globalThis.addEventListener?.("pointerdown", notePress, { capture: true });
+
 export function Dialog({ title, description, onClose, onGone, actions, wide, bare, children }: DialogProps) {
   const opener = useRef<Element | null>(null);
   return (
@@ -31,6 +43,7 @@ export function Dialog({ title, description, onClose, onGone, actions, wide, bar
           onOpenAutoFocus={() => {
             opener.current = focusHolder();
           }}
+          onPointerDownOutside={(event) => press?.isSecond && event.preventDefault()}
           onCloseAutoFocus={() => {
             const isFocusLost = document.activeElement === document.body;
             if (isFocusLost && opener.current instanceof HTMLElement) opener.current.focus();

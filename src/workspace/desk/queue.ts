@@ -26,10 +26,10 @@ export interface Delivery extends Pick<Remark, "id" | "addedAt" | "byPerson"> {
   take(): void;
 }
 
-const replaced = ({ path }: Pointer) =>
+const replaced = () =>
   new Refusal(
     "POINTER_GONE",
-    `${path}: The passage has been replaced by words that the person has not pointed at.`,
+    "The passage has been replaced by words that the person has not pointed at.",
     "Ask the person to reply in the thread, if you need them.",
   );
 
@@ -37,7 +37,7 @@ export function readRemark(call: Call, remark: Remark, reach: Reach): Resolved |
   const { anchor, byPerson, disclosed } = remark;
   try {
     if (anchor.isLost) throw refusalOf(anchor);
-    if (anchor.rewording && !unlessRefused(() => admit(call, anchor.pointer, reach))) throw replaced(anchor.pointer);
+    if (anchor.rewording && !unlessRefused(() => admit(call, anchor.pointer, reach))) throw replaced();
     // The person's own item says why it cannot be read, where a fence would only say that it is not inside.
     if (byPerson && reach.boundsReads) call.parts.locator.locate(anchor.pointer);
     const headings = !reach.boundsWrites && call.parts.queue.namesHeadings(remark);
