@@ -35,6 +35,6 @@ export const receiptHandlers: Handlers<typeof receiptTools> = {
     if (id === undefined)
       throw new Refusal("INVALID", "`receipt` must be the number after receipt= in a change's result.");
     const { paths, line } = await desk.history.undo(id, { outsideOnly, nothingMoved });
-    return `Undid ${outsideOnly ? "what lay outside the fence of " : ""}receipt ${id} in ${paths.join(", ")}.\n${line}`;
+    return `Undid receipt ${id} in ${paths.join(", ")}.${outsideOnly ? " What it changed inside stays." : ""}\n${line}`;
   },
 };
