@@ -5,9 +5,11 @@ import { CLAUDE_CODE } from "../../model/own-tools.ts";
 import type { Conversation, Receipt } from "../../model/receipt.ts";
 import { failedResult, textOf } from "../../model/tool.ts";
 import type { HookAnswer, HookEvent, ToolEvent } from "../../model/wire/conversation.ts";
+import { finish } from "../../model/work.ts";
 import { Call } from "../../workspace/desk/call.ts";
 import { Desk } from "../../workspace/desk/desk.ts";
 import { OwnTools } from "../../workspace/desk/own-tools.ts";
+import type { Expected } from "../../workspace/history/credit.ts";
 import { findingStrays } from "../../workspace/history/strays.ts";
 import { inSlices } from "../../workspace/slices.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -37,17 +39,12 @@ function callOf(workspace: Workspace, conversation: Conversation, tool: string, 
   return call;
 }
 
-/** Runs a check. If it refuses, leaves the receipt and gives the words. */
-function refusalBy(call: Call, check: () => void): string | undefined {
-  try {
-    check();
-    return undefined;
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    const refusal = { code: error.code, message: call.parts.secrets.scrub(error.message) };
-    call.parts.background.run(() => call.finish("refusal", { refusal }));
-    return textOf(failedResult(refusal));
-  }
+/** For what a check has thrown. If that is a refusal, leaves the receipt and gives the words. */
+function refusalBy(call: Call, error: unknown): string {
+  if (!(error instanceof Refusal)) throw error;
+  const refusal = { code: error.code, message: call.parts.secrets.scrub(error.message) };
+  call.parts.background.run(() => call.finish("refusal", { refusal }));
+  return textOf(failedResult(refusal));
 }
 
 function onPrompt(workspace: Workspace, conversation: Conversation, prompt: string, cwd: string): HookAnswer {
@@ -56,13 +53,18 @@ function onPrompt(workspace: Workspace, conversation: Conversation, prompt: stri
   const reads = mentions
     .filter(({ path }) => existsSync(path))
     .map((use) => ({ use, call: callOf(workspace, conversation, "@", { path: use.path }) }));
-  for (const { use, call } of reads)
-    if (refusalBy(call, () => new OwnTools(call).check(use)))
+  for (const { use, call } of reads) {
+    try {
+      finish(new OwnTools(call).checking(use));
+    } catch (error) {
+      refusalBy(call, error);
       return {
         refuse:
           `onlythis: your message mentions ${use.path}, which would show the agent what lies outside your fence. ` +
           "Take out the @, add the file to the chat in onlythis, or lift the fence.",
       };
+    }
+  }
   for (const { use, call } of reads) {
     new OwnTools(call).note(use);
     call.finish("read", {});
@@ -73,14 +75,17 @@ function onPrompt(workspace: Workspace, conversation: Conversation, prompt: stri
 async function beforeTool(workspace: Workspace, conversation: Conversation, event: ToolEvent): Promise<HookAnswer> {
   const use = readCall(event.tool, event.input, event.cwd);
   const call = callOf(workspace, conversation, event.tool, event.input);
-  let expected: ReturnType<OwnTools["check"]>;
-  const refuse = refusalBy(call, () => {
-    call.checkMayAct();
-    // Any other client may take a question for a yes.
-    if (use.does === "run" && call.boundsReads && conversation.client !== CLAUDE_CODE) throw NO_COMMANDS;
-    expected = new OwnTools(call).check(use);
-  });
-  if (refuse) return { refuse };
+  let expected: Expected | undefined;
+  try {
+    expected = await call.inSlices(function* () {
+      call.checkMayAct();
+      // Any other client may take a question for a yes.
+      if (use.does === "run" && call.boundsReads && conversation.client !== CLAUDE_CODE) throw NO_COMMANDS;
+      return yield* new OwnTools(call).checking(use);
+    });
+  } catch (error) {
+    return { refuse: refusalBy(call, error) };
+  }
   if (expected || use.does === "run")
     await workspace.credit.begin(conversation, event.call, { expected, at: event.at });
   return use.does === "run" && call.boundsReads ? { ask: ASKING } : {};
@@ -127,10 +132,13 @@ async function afterTool(
   const untold = credit.takeUntold(conversation);
   const release = untold.length > 0 ? () => {} : releaseNow;
   const use = readCall(event.tool, event.input, event.cwd);
-  // A read or an edit was judged before it ran.
-  if (use.does !== "run" && conversation.heard?.includes("before")) release();
   const call = callOf(workspace, conversation, event.tool, event.input);
   const own = new OwnTools(call);
+  const edited = use.does === "edit" ? own.pathsOf(use) : [];
+  const comparing = edited.flatMap((path) => workspace.documents.foresee(path) ?? []);
+  if (comparing.length > 0) await Promise.all(comparing);
+  // A read or an edit was judged before it ran.
+  if (use.does !== "run" && conversation.heard?.includes("before")) release();
   // A command that fails may still have written.
   if (event.failed && use.does !== "run") {
     credit.drop(call.act, event.call);
@@ -141,7 +149,7 @@ async function afterTool(
     use.does === "run"
       ? await credit.endCommand(call.act, event.call, { ranFor: event.ranFor, at: event.at, onInside: release })
       : use.does === "edit"
-        ? credit.endEdit(call.act, event.call, own.pathsOf(use))
+        ? credit.endEdit(call.act, event.call, edited)
         : [];
   if (receipts.length === 0) call.finish(use.does === "read" || use.does === "search" ? "read" : "action", {});
   return { tell: await warningOf(call, [...untold, ...receipts]) };

@@ -1,6 +1,7 @@
-import { diffText } from "../../model/change/diff.ts";
+import { diffing, diffText } from "../../model/change/diff.ts";
 import { groupByLines, linesOf } from "../../model/change/lines.ts";
 import { shiftChange, type TextChange } from "../../model/change/text.ts";
+import type { Work } from "../../model/work.ts";
 import type { OwnEdit } from "../../workspace/desk/own-tools.ts";
 
 const HEADER = /^\*\*\* (Add File|Delete File|Update File|Move to): *(.+)$/;
@@ -34,22 +35,34 @@ function chunksIn(body: string[]): Chunk[] | undefined {
   return chunks;
 }
 
+const TIDYINGS = [(line: string) => line, (line: string) => line.trimEnd(), (line: string) => line.trim()];
+
 /** Codex takes the first exact match, and failing that the first that differs only in spaces at the ends of lines. */
-function seek(lines: string[], wanted: string[], start: number): number | undefined {
-  for (const tidy of [(line: string) => line, (line: string) => line.trimEnd(), (line: string) => line.trim()])
-    for (let at = start; at + wanted.length <= lines.length; at++)
-      if (wanted.every((line, index) => tidy(line) === tidy(lines[at + index] ?? ""))) return at;
-  return undefined;
+function seekerIn(lines: string[]): (wanted: string[], start: number) => number | undefined {
+  /** For each way of tidying that has been needed, where each line stands. */
+  const places: Map<string, number[]>[] = [];
+  return (wanted, start) => {
+    for (const [way, tidy] of TIDYINGS.entries()) {
+      const tidied = wanted.map(tidy);
+      const fits = (at: number) =>
+        at + tidied.length <= lines.length && tidied.every((line, index) => line === tidy(lines[at + index] ?? ""));
+      places[way] ??= Map.groupBy(lines.keys(), (at) => tidy(lines[at] ?? ""));
+      const found = places[way].get(tidied[0] ?? "")?.find((at) => at >= start && fits(at));
+      if (found !== undefined) return found;
+    }
+    return undefined;
+  };
 }
 
 function updated(plain: string, body: string[]): string | undefined {
   const lines = plain === "" ? [] : plain.replace(/\n$/, "").split("\n");
+  const seek = seekerIn(lines);
   const result: string[] = [];
   const appended: string[] = [];
   let [done, start] = [0, 0];
   const chunks = chunksIn(body);
   for (const chunk of chunks ?? []) {
-    const heading = chunk.below === undefined ? start - 1 : seek(lines, [chunk.below], start);
+    const heading = chunk.below === undefined ? start - 1 : seek([chunk.below], start);
     if (heading === undefined) return undefined;
     start = heading + 1;
     // With no line to stand by, Codex adds at the end of the file, whatever the `@@` names.
@@ -57,7 +70,7 @@ function updated(plain: string, body: string[]): string | undefined {
       appended.push(...chunk.new);
       continue;
     }
-    const find = () => seek(lines, chunk.old, chunk.isLast ? Math.max(start, lines.length - chunk.old.length) : start);
+    const find = () => seek(chunk.old, chunk.isLast ? Math.max(start, lines.length - chunk.old.length) : start);
     let at = find();
     if (at === undefined && chunk.old.length > 1 && chunk.old.at(-1) === "") {
       for (const side of [chunk.old, chunk.new]) if (side.at(-1) === "") side.pop();
@@ -83,9 +96,10 @@ function replacedLines(body: string[]): Set<string> {
 }
 
 /** A line that the patch names with its replacement is compared alone, as with Edit, unless either of them has moved. */
-function updating(plain: string, body: string[]): TextChange {
+function* updating(plain: string, body: string[]): Work<TextChange> {
   const replaced = replacedLines(body);
-  return groupByLines(plain, diffText(plain, updated(plain, body) ?? plain), 0).flatMap((group) => {
+  const change = yield* diffing(plain, updated(plain, body) ?? plain);
+  return groupByLines(plain, change, 0).flatMap((group) => {
     const { at, before, after } = linesOf(plain, group);
     const isNamed = replaced.has(`${before.trim()}\n${after.trim()}`) && group.every(({ move }) => move === undefined);
     const alone = isNamed ? diffText(before, after) : undefined;
@@ -113,7 +127,7 @@ export function editsInPatch(patch: string): OwnEdit[] {
       return {
         path,
         result: (plain) => updated(plain, body),
-        change: (plain) => updating(plain, body),
+        changing: (plain) => updating(plain, body),
         advice: ADVICE,
       };
     const raw = body.map((line) => `${line.slice(1)}\n`).join("");

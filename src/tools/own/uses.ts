@@ -1,10 +1,11 @@
 import { homedir } from "node:os";
 import { isAbsolute, resolve } from "node:path";
 import { z } from "zod";
-import { diffText } from "../../model/change/diff.ts";
+import { diffing } from "../../model/change/diff.ts";
 import { shiftChange, type TextChange } from "../../model/change/text.ts";
 import { isOwnTool, type OwnToolName } from "../../model/own-tools.ts";
 import { plainText } from "../../model/page/endings.ts";
+import type { Work } from "../../model/work.ts";
 import type { OwnRead, Use } from "../../workspace/desk/own-tools.ts";
 import { editsInPatch } from "./patch.ts";
 
@@ -27,9 +28,9 @@ function replaced(plain: string, old: string, replacement: string, all: boolean)
 }
 
 /** The same as a change, which like `file_patch` compares only the text that was named. */
-function replacing(plain: string, old: string, replacement: string): TextChange {
+function* replacing(plain: string, old: string, replacement: string): Work<TextChange> {
   const taken = takenBy(plain, old, replacement);
-  const each = diffText(taken, replacement);
+  const each = yield* diffing(taken, replacement);
   const change: TextChange = [];
   for (let at = taken ? plain.indexOf(taken) : -1; at >= 0; at = plain.indexOf(taken, at + taken.length)) {
     // Each place has moves of its own.
@@ -66,8 +67,8 @@ const USES: Record<OwnToolName, z.ZodType<Use>> = {
     .object({ file_path: text, old_string: text, new_string: text, replace_all: optional(z.boolean()) })
     .transform(({ file_path: path, old_string: old, new_string: replacement, replace_all: all }): Use => {
       const result = (plain: string) => replaced(plain, old, replacement, all === true);
-      const change = (plain: string) => replacing(plain, old, replacement);
-      return { does: "edit", edits: [{ path, result, change }], showsFile: true };
+      const changing = (plain: string) => replacing(plain, old, replacement);
+      return { does: "edit", edits: [{ path, result, changing }], showsFile: true };
     }),
   Write: z.object({ file_path: text, content: text }).transform(({ file_path: path, content }): Use => {
     return { does: "edit", edits: [{ path, result: () => plainText(content), raw: content }], showsFile: true };

@@ -1,18 +1,19 @@
-import { diffText } from "../../model/change/diff.ts";
-import { rangeOf as rangeOfHunk, shiftChange, type TextChange } from "../../model/change/text.ts";
-import { commonPrefix, commonSuffix } from "../../model/change/words.ts";
+import { diffing } from "../../model/change/diff.ts";
+import type { TextChange } from "../../model/change/text.ts";
 import { type DocumentPath, isAtOrUnder } from "../../model/document.ts";
 import { orNothing, Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import { isNative, KINDS, kindOfPath } from "../../model/kinds.ts";
 import { plainText, toRawChange } from "../../model/page/endings.ts";
-import { joinedToPassage } from "../../model/page/patch.ts";
 import { type Pointer, rangeOf } from "../../model/pointer.ts";
-import { countLineBreaks, holds, type Range } from "../../model/text.ts";
+import { countLineBreaks } from "../../model/text.ts";
+import { finish, pausingIf, type Work } from "../../model/work.ts";
 import { realPathOf, withSlashes } from "../disk/paths.ts";
 import type { Expected } from "../history/credit.ts";
 import type { Extent } from "../kinds/extent.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
+import { LARGE_TEXT } from "../slices.ts";
 import type { Call } from "./call.ts";
+import { between, diffingInside, diffingWithin } from "./inside-changes.ts";
 import type { Reach } from "./reach.ts";
 import { onlyPart } from "./reading.ts";
 
@@ -21,7 +22,7 @@ export interface OwnEdit {
   /** What the file's plain text would become: null if it is deleted, and undefined if we cannot tell. */
   result(plain: string): string | null | undefined;
   /** How it gets there, where the tool names the very text that it replaces. */
-  change?(plain: string): TextChange;
+  changing?(plain: string): Work<TextChange>;
   /** The file's new text as it will be on disk, where the tool writes all of it. */
   raw?: string;
   /** What to try if it lands outside. It is the same whatever the file holds, so that it tells nothing of that. */
@@ -46,41 +47,10 @@ export type Use =
 
 const fenced = (cause: string, nextStep: string) => new Refusal("OUTSIDE_FENCE", cause, nextStep);
 
+const isLarge = (before: string, after: string) => before.length + after.length > LARGE_TEXT;
+
 /** What plain text hides of a file: its BOM, and which line endings it uses. */
 const endingsOf = (raw: string) => [...new Set(raw.match(/^\uFEFF|\r\n?|\n/g))].sort().join();
-
-/** One replacement that turns one text into the other, as far left or right as it will go. */
-function between(before: string, after: string, side: "left" | "right"): TextChange {
-  const most = Math.min(before.length, after.length);
-  const prefix = commonPrefix(before, after);
-  const start = side === "right" ? prefix : Math.min(prefix, most - commonSuffix(before, after, most));
-  const end = commonSuffix(before, after, most - start);
-  return [
-    { at: start, remove: before.slice(start, before.length - end), insert: after.slice(start, after.length - end) },
-  ];
-}
-
-/** If the two texts differ only within one of the ranges, the change of that range alone. */
-function changeWithin(ranges: Range[], before: string, after: string): TextChange | undefined {
-  const most = Math.min(before.length, after.length);
-  const [prefix, suffix] = [commonPrefix(before, after), commonSuffix(before, after, most)];
-  const growth = after.length - before.length;
-  const range = ranges.find(({ from, to }) => from <= prefix && before.length - to <= suffix && from <= to + growth);
-  if (!range) return undefined;
-  const { from, to } = range;
-  return shiftChange(diffText(before.slice(from, to), after.slice(from, to + growth)), from);
-}
-
-/** The truest of the changes from one text to the other that stays inside. What it writes there joins the fence. */
-function changeInside(writable: Extent, before: string, after: string, own?: TextChange): TextChange | undefined {
-  const inside = (change?: TextChange) => (change && writable.hasChange(change) ? change : undefined);
-  const change = inside(own) ?? changeWithin(writable.ranges, before, after) ?? inside(diffText(before, after));
-  if (!change) return undefined;
-  const byRange = Map.groupBy(change, (hunk) => writable.ranges.find((each) => holds(each, rangeOfHunk(hunk))));
-  return [...byRange]
-    .flatMap(([range, hunks]) => (range ? joinedToPassage(range, hunks) : hunks))
-    .sort((a, b) => a.at - b.at);
-}
 
 /**
  * A client's own tool as the fence sees it (P10). It asks the same `Reach` as our tools do. With no fence it refuses
@@ -93,10 +63,13 @@ export class OwnTools {
     this.#call = call;
   }
 
-  /** Throws the refusal, if there is one. A command is the caller's to decide. For an edit, gives what it will leave. */
-  check(use: Use): Expected | undefined {
+  /**
+   * Throws the refusal, if there is one. A command is the caller's to decide. For an edit, gives what it will leave. It
+   * pauses only in an edit of a large file.
+   */
+  *checking(use: Use): Work<Expected | undefined> {
     const call = this.#call;
-    if (use.does === "edit") return this.#checkEdits(use.edits, use.showsFile);
+    if (use.does === "edit") return yield* this.#checkingEdits(use.edits, use.showsFile);
     if (use.does === "unknown" && call.boundsWrites)
       throw fenced("onlythis cannot tell what that call would do, and the person has set a fence.", "Check its input.");
     if (!call.boundsReads) return undefined;
@@ -170,7 +143,7 @@ export class OwnTools {
     );
   }
 
-  #checkEdits(edits: OwnEdit[], showsFile: boolean): Expected {
+  *#checkingEdits(edits: OwnEdit[], showsFile: boolean): Work<Expected> {
     const call = this.#call;
     const { access, documents, readLog } = call.parts;
     const reach = call.boundsWrites ? call.reach() : undefined;
@@ -193,24 +166,29 @@ export class OwnTools {
       )
         documents.conflicts.expect(documents.read(path), result);
       if (today && typeof result === "string")
-        this.#expectChange(path, result, plain === today ? edit : undefined, reach?.writable(path));
+        yield* this.#expectingChange(path, result, plain === today ? edit : undefined, reach?.writable(path));
     }
     if (!reach) return expected;
-    for (const [path, result] of expected) this.#checkResult(reach, path, result, showsFile, advised.get(path));
+    for (const [path, result] of expected)
+      yield* this.#checkingResult(reach, path, result, showsFile, advised.get(path));
     for (const edit of edits) this.#checkEndings(reach, edit);
     return expected;
   }
 
   /** A comparison of the two texts might take an edited line for another one, and so lose the fence or a remark on it. */
-  #expectChange(path: DocumentPath, result: string, edit?: OwnEdit, writable?: Extent): void {
+  *#expectingChange(path: DocumentPath, result: string, edit?: OwnEdit, writable?: Extent): Work {
     const { documents } = this.#call.parts;
     const before = documents.read(path);
     if (HANDLERS[before.kind].editing?.by !== "text") return;
-    documents.expectChange(before, () => {
-      const own = edit?.change?.(before.plain);
-      const change = writable && !writable.isAll ? changeInside(writable, before.plain, result, own) : own;
+    function* finding(): Work<TextChange | undefined> {
+      const own = edit?.changing && (yield* edit.changing(before.plain));
+      const change = writable && !writable.isAll ? yield* diffingInside(writable, before.plain, result, own) : own;
       return change && toRawChange(before.text, change);
-    });
+    }
+    // The client waits for this check, and not for the record. But that cannot pause.
+    if (!isLarge(before.plain, result)) return documents.expectChange(before, () => finish(finding()));
+    const change = yield* finding();
+    documents.expectChange(before, () => change);
   }
 
   #checkEndings(reach: Reach, { path: given, raw }: OwnEdit): void {
@@ -224,13 +202,13 @@ export class OwnTools {
     );
   }
 
-  #checkResult(
+  *#checkingResult(
     reach: Reach,
     path: DocumentPath,
     result: string | null | undefined,
     showsFile: boolean,
     advice?: string,
-  ): void {
+  ): Work {
     const call = this.#call;
     const writable = reach.writable(path);
     if (writable.isNone) throw reach.refusal(path);
@@ -245,6 +223,7 @@ export class OwnTools {
     if (typeof result !== "string") throw outside();
     const { text = "", plain = "" } = call.parts.documents.find(path) ?? {};
     if (result === plain) return;
+    const mayPause = isLarge(plain, result);
     // One result can be reached by several changes, and it is inside if any of them is.
     const check = (change: TextChange) => call.checkResult(reach, { path, text: toRawChange(text, change) });
     const passes = (change?: TextChange) => change && unlessRefused(() => [check(change)]);
@@ -252,8 +231,8 @@ export class OwnTools {
       const isInside =
         passes(between(plain, result, "left")) ??
         passes(between(plain, result, "right")) ??
-        passes(changeWithin(writable.ranges, plain, result));
-      if (!isInside) check(diffText(plain, result));
+        passes(yield* pausingIf(mayPause, diffingWithin(writable.ranges, plain, result)));
+      if (!isInside) check(yield* pausingIf(mayPause, diffing(plain, result)));
     } catch (error) {
       const isPlain = error instanceof Refusal && error.message === reach.refusal(path).message;
       throw isPlain ? outside() : error;
