@@ -3,7 +3,7 @@ import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { printLink } from "../../src/model/link.ts";
-import type { Pointer } from "../../src/model/pointer.ts";
+import { type Pointer, passageOf } from "../../src/model/pointer.ts";
 import { boardOf } from "../tools/inputs.ts";
 import type { ProbedDesk } from "./probed-desk.ts";
 import {
@@ -11,8 +11,10 @@ import {
   BOARD,
   checkUndone,
   count,
+  drawingOf,
   forgetPast,
   forgetProject,
+  formatted,
   LINE_BYTES,
   launchAndIndex,
   lineOf,
@@ -420,11 +422,7 @@ export const CASES: Record<string, Case> = {
   reformat: {
     title: "The same when a formatter changes 24,000 lines of code",
     prepare(desk, scale) {
-      const lines = count(30_000 * scale).map((n) =>
-        n % 5 ? `  const v${n} = call(${n}, 'x');\n` : `}\nfunction f${n}() {\n`,
-      );
-      const text = lines.join("");
-      return reviewedAndUndone(desk, "a.ts", [text, text.replaceAll("  const", "\tconst").replaceAll("'", '"')]);
+      return reviewedAndUndone(desk, "a.ts", formatted(30_000 * scale));
     },
   },
   shuffle: {
@@ -433,6 +431,32 @@ export const CASES: Record<string, Case> = {
       const sections = notesOf(5 * MB * scale).split(/(?=\n## )/);
       const shuffled = sections.map((_, index) => sections[(index * 7919) % sections.length]);
       return reviewedAndUndone(desk, PAGE, [sections.join(""), shuffled.join("")]);
+    },
+  },
+  ownWrite: {
+    title: "A client's own tool writes those 24,000 lines inside a fence",
+    async prepare(desk, scale) {
+      const [first, second] = formatted(30_000 * scale).map((text) => `${text}// The end.\n`) as [string, string];
+      await withFiles(desk, { "a.ts": first });
+      const { version } = await open(desk, "a.ts");
+      const pointers = [passageOf("a.ts", version, first, { from: 0, to: first.lastIndexOf("//") })];
+      await desk.request("fence.set", { pointers, writesOnly: true });
+      const client = await desk.mcp({ name: "claude-code" });
+      const input = { file_path: join(desk.project, "a.ts"), content: second };
+      const event = { session: "bench", tool: "Write", input, call: "1" };
+      return async () => {
+        const { text } = await client.call("before_tool", event);
+        if (text.includes("deny")) throw new Error(text);
+        desk.write("a.ts", second);
+        await client.call("after_tool", event);
+      };
+    },
+  },
+  drawing: {
+    title: "Another program moves all 10,000 elements of a drawing of 5 MB",
+    async prepare(desk, scale) {
+      await withFiles(desk, { "a.excalidraw": drawingOf(10_000 * scale, 0) });
+      return savedAs(desk, "a.excalidraw", drawingOf(10_000 * scale, 1));
     },
   },
   arrange: {

@@ -44,6 +44,28 @@ export function reworded(text: string, lines: number[]): string {
   return text.replace(/Note (\d+) says/g, (note, index) => (chosen.has(Number(index)) ? `${note} today` : note));
 }
 
+/** Code before and after a formatter has changed four lines in five. */
+export function formatted(lines: number): [string, string] {
+  const text = count(lines)
+    .map((n) => (n % 5 ? `  const v${n} = call(${n}, 'x');\n` : `}\nfunction f${n}() {\n`))
+    .join("");
+  return [text, text.replaceAll("  const", "\tconst").replaceAll("'", '"')];
+}
+
+export function drawingOf(strokes: number, left: number): string {
+  const points = count(12).map((n) => [n, 2 * n]);
+  const elements = count(strokes).map((n) => ({
+    id: `e${n}`,
+    type: "freedraw",
+    x: left + 150 * (n % 100),
+    y: n,
+    width: 12,
+    height: 24,
+    points,
+  }));
+  return JSON.stringify({ type: "excalidraw", version: 2, elements }, null, 1);
+}
+
 export async function withFiles(desk: ProbedDesk, files: Record<string, string>): Promise<void> {
   for (const [path, text] of Object.entries(files)) desk.write(path, text);
   await desk.launch();

@@ -158,10 +158,10 @@ export class Reader {
   }
 
   #compareAhead(path: DocumentPath): Comparison | undefined {
-    const { access, cache, log } = this.#parts;
+    const { access, cache, log, outside } = this.#parts;
     const real = access.realOf(path);
     const stats = reachableStats(real);
-    if (!stats?.isFile() || isTooLarge(path, stats)) return undefined;
+    if (!stats?.isFile() || (isTooLarge(path, stats) && !outside.isFollowed(log.heads.at(path)))) return undefined;
     const [stamp, known] = [stampOf(stats), cache.get(path)];
     if (Math.max(Number(stats.size), known?.snapshot?.size ?? 0) < LARGE_BYTES) return undefined;
     const head = log.heads.at(path);

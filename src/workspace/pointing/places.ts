@@ -48,10 +48,10 @@ interface Placed {
 }
 
 const LONGEST_KEPT = 100_000;
-const MANY_CARDS = 1000;
+const MANY_ITEMS = 1000;
 
-export const takesLongToRead = ({ cards = [] }: Target): boolean =>
-  cards.length > MANY_CARDS || cards.filter(({ type }) => type === "file").length > MANY_FILE_CARDS;
+export const takesLongToRead = ({ cards = [], extent }: Target): boolean =>
+  extent.ids.size > MANY_ITEMS || cards.filter(({ type }) => type === "file").length > MANY_FILE_CARDS;
 
 /** What stands at remarks' places, and what stood there. It passes no gate. */
 export class Places {
