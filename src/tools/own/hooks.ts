@@ -11,7 +11,7 @@ import { Desk } from "../../workspace/desk/desk.ts";
 import { OwnTools } from "../../workspace/desk/own-tools.ts";
 import type { Expected } from "../../workspace/history/credit.ts";
 import { findingStrays } from "../../workspace/history/strays.ts";
-import { inSlices } from "../../workspace/slices.ts";
+import { inSlices, LARGE_TEXT } from "../../workspace/slices.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { askedIn } from "../asked.ts";
 import { mentionsIn, readCall } from "./uses.ts";
@@ -132,13 +132,13 @@ async function afterTool(
   const untold = credit.takeUntold(conversation);
   const release = untold.length > 0 ? () => {} : releaseNow;
   const use = readCall(event.tool, event.input, event.cwd);
+  // A read or an edit was judged before it ran.
+  const mayRelease = use.does !== "run" && conversation.heard?.includes("before");
+  const needsComparing = use.does === "edit" && use.edits.some(({ raw = "" }) => raw.length > LARGE_TEXT);
+  if (mayRelease && !needsComparing) release();
   const call = callOf(workspace, conversation, event.tool, event.input);
   const own = new OwnTools(call);
-  const edited = use.does === "edit" ? own.pathsOf(use) : [];
-  const comparing = edited.flatMap((path) => workspace.documents.foresee(path) ?? []);
-  if (comparing.length > 0) await Promise.all(comparing);
-  // A read or an edit was judged before it ran.
-  if (use.does !== "run" && conversation.heard?.includes("before")) release();
+  if (needsComparing) await Promise.all(own.pathsOf(use).map((path) => workspace.documents.foresee(path)));
   // A command that fails may still have written.
   if (event.failed && use.does !== "run") {
     credit.drop(call.act, event.call);
@@ -149,7 +149,7 @@ async function afterTool(
     use.does === "run"
       ? await credit.endCommand(call.act, event.call, { ranFor: event.ranFor, at: event.at, onInside: release })
       : use.does === "edit"
-        ? credit.endEdit(call.act, event.call, edited)
+        ? credit.endEdit(call.act, event.call, own.pathsOf(use))
         : [];
   if (receipts.length === 0) call.finish(use.does === "read" || use.does === "search" ? "read" : "action", {});
   return { tell: await warningOf(call, [...untold, ...receipts]) };
