@@ -96,3 +96,21 @@ test("however the person edits and moves lines, Changes lists those that the age
   });
   await fc.assert(law, { seed: 2, numRuns: 100 });
 });
+
+test.each([
+  ["its sentence has gone", ["A a a. So b c d. E e e.", "A a a. b c d. E e e.", "A a a. E e e."], undefined],
+  [
+    "another has come before it",
+    ["A a a. So b c d.", "A a a. b c d.", "A a a. X x x. b c d."],
+    "A a a. X x x. So b c d.",
+  ],
+  ["a new sentence is parted from it", ["So b c d.", "A a a. b c d.", "A a a. X x x. b c d."], undefined],
+  ["the sentence in its place has grown", ["So b c d.", "A a a. b c d.", "Oh A a a. b c d."], undefined],
+])("P9, W8: Changes gives a first word to no other sentence when %s", async (_, [first, second, third], expected) => {
+  const desk = openTestChanges({ "a.md": first });
+  const { version } = desk.workspace.documents.read("a.md");
+  await desk.call("file_write", { path: "a.md", content: second, version });
+  desk.shell("a.md", third);
+  expect(await desk.take(FIRST)).toMatchObject({ undone: expected !== undefined });
+  expect(desk.read("a.md")).toBe(expected ?? third);
+});

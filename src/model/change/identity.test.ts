@@ -206,6 +206,26 @@ test.each([
     ["x\nA a. B b c.\n", "x\nB b c.\n", "x\n  B b c.\n", "x\n  Z b c.\n"],
     "x\n  A a. Z b c.\n",
   ],
+  [
+    "a new sentence and the next one's lost first word, with another written between",
+    ["So b c d.", "A a a. b c d.", "A a a. X x x. b c d."],
+    undefined,
+  ],
+  [
+    "a new sentence and the next one's lost first word, with another written before",
+    ["So b c d.", "A a a. b c d.", "X x x. A a a. b c d."],
+    "X x x. So b c d.",
+  ],
+  [
+    "a deleted sentence and the next one's first word, when that one has gone",
+    ["A a a. So b c d. E e e.", "b c d. E e e.", "E e e."],
+    undefined,
+  ],
+  [
+    "a new sentence that was written before, and the next one's new first word",
+    ["b c d.", "A a a. So b c d.", "Oh A a a. So b c d."],
+    undefined,
+  ],
   ["a new sentence that was written before", ["B b.\n", "A a. B b.\n", "So A a. B b.\n"], undefined],
   [
     "a new first sentence, after its indented line moved",

@@ -12,6 +12,9 @@ export const BREAKS = {
   clauses: /[,;](?=\s)|[，；、]|(?<!\|)\|(?!\|)/gu,
 };
 
+/** Whether a line or a sentence ends in a text, or with it. */
+export const hasUnitEnd = (text: string): boolean => `${text} `.search(BREAKS.lines) >= 0;
+
 export const UNITS_TO_A_PAUSE = 2048;
 
 const MARK = /^(?:>\s*)*(?:[-*+]|\d{1,9}[.)])\s+/;

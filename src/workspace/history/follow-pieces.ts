@@ -2,6 +2,7 @@ import { cutAtLines } from "../../model/change/cut-at-lines.ts";
 import { hunksAt, hunksTouching } from "../../model/change/map.ts";
 import { revert } from "../../model/change/revert.ts";
 import { applyChange, byPlaceAndLine, fits, type Hunk, rangeOf, type TextChange } from "../../model/change/text.ts";
+import { hasUnitEnd } from "../../model/change/units.ts";
 import { movesLines, withOwnBreaks } from "../../model/change/whole-lines.ts";
 import { meets } from "../../model/text.ts";
 import { carryPieces, type Piece } from "./pieces.ts";
@@ -13,18 +14,19 @@ const COST_OF_HUNK = 200;
 const PASSES_AFTER_MOVE = 4;
 
 const hasBreak = ({ remove, insert }: Hunk) => remove.includes("\n") || insert.includes("\n");
+const endsUnit = ({ remove, insert }: Hunk) => hasUnitEnd(remove) || hasUnitEnd(insert);
 const restoresLines = ({ remove, insert }: Hunk) => remove === "" && insert.endsWith("\n");
 
-/** Whether offsets alone could leave a piece on another line than its own, after a hunk that reaches it. */
+/** Whether offsets alone could leave a piece on another line or sentence than its own, after a hunk that reaches it. */
 function mayMisplace(piece: Hunk, hunk: Hunk): boolean {
   const isAtEdge = !meets(rangeOf(piece), rangeOf(hunk));
   if (!isAtEdge) return hunk.move !== undefined || hasBreak(hunk);
-  return hasBreak(piece) || (piece.remove === "" && (hunk.move !== undefined || hasBreak(hunk)));
+  return endsUnit(piece) || (piece.remove === "" && (hunk.move !== undefined || endsUnit(hunk)));
 }
 
 /**
- * Carries pieces over changes. Where somebody else has moved, added or removed lines at a piece, it goes where an undo
- * in History would put it, so that words never come back on another line (P9).
+ * Carries pieces over changes. Where somebody else has moved, added or removed lines or sentences at a piece, it goes
+ * where an undo in History would put it, so that words never come back on another one (P9).
  */
 export class PieceFollower {
   #left = MOST_READ;

@@ -7,7 +7,7 @@ import { type Company, placeInsertion } from "./insertions.ts";
 import { joinPairs, joinTangled } from "./join-hunks.ts";
 import type { LaterWork } from "./later-work.ts";
 import { partRuns } from "./line-edges.ts";
-import { keepsItsEdges } from "./merged-edges.ts";
+import { keepsItsEdges, reachesItsSentence } from "./merged-edges.ts";
 import type { Overlap, Placement } from "./placement.ts";
 import { placeRemoval } from "./removals.ts";
 import { comeBack, restoringWholeUnits, withoutRestored } from "./returns.ts";
@@ -65,6 +65,9 @@ export function* placingAll(later: LaterWork, asGiven: TextChange): Work<Placeme
   const doubtful = [
     ...runs.flatMap(({ tied = [] }) => tied.filter((edge) => later.disturbs(edge))),
     ...merged.filter((hunk) => later.disturbs(hunk) && !keepsItsEdges(later, hunk)),
+    ...replacementsOf(placements.flatMap(({ inPlace }) => inPlace ?? [])).filter(
+      (hunk) => !reachesItsSentence(later, hunk),
+    ),
   ];
   return [tangle, ...placements, ...doubtful.map((hunk) => ({ doubt: asLines(left, hunk) }))];
 }

@@ -1,8 +1,8 @@
-import { bomLength, countLineBreaks, inkAfter, inkBefore, inked, lineStart, type Range } from "../../text.ts";
+import { bomLength, countLineBreaks, holds, inkAfter, inkBefore, inked, lineStart, type Range } from "../../text.ts";
 import { unitsAround } from "../follow.ts";
 import { endOfLine, MARGINS, marginOf } from "../margins.ts";
 import type { Hunk } from "../text.ts";
-import { hasWords, unitsOf } from "../units.ts";
+import { hasUnitEnd, hasWords, unitsOf } from "../units.ts";
 import type { LaterWork } from "./later-work.ts";
 import type { Placement } from "./placement.ts";
 
@@ -27,7 +27,8 @@ function withSpace(text: string, { from, to }: Range): Range {
 /** Whether later work has written at an end of whole lines or sentences that go, so that only that would be left of them. */
 function hasGrown(later: LaterWork, hunk: Hunk, own: Range, found: Range): boolean {
   const { left, today } = later;
-  const isEdit = hunk.insert.trim() !== "";
+  // Words that take a sentence's place, and do not end as it did, are the start of the next one.
+  const isEdit = hunk.insert.trim() !== "" && (hasUnitEnd(hunk.insert) || !hasUnitEnd(hunk.remove));
   if (isEdit && !hunk.remove.includes("\n")) return false;
   const isWritten = (range: Range) => {
     const added = inked(today, range);
@@ -36,16 +37,10 @@ function hasGrown(later: LaterWork, hunk: Hunk, own: Range, found: Range): boole
   // A line may be very long, so it is cut into sentences only when something new stands right beside.
   const [before, after] = [inkBefore(today, found.from), inkAfter(today, found.to)];
   if (!later.wrote({ from: before - 1, to: before }) && !later.wrote({ from: after, to: after + 1 })) return false;
-  const [was, is] = [unitsAround(left, own), unitsAround(today, found)];
-  const isWhole = was.from === own.from && was.to === own.to;
-  if (
-    isWhole &&
-    [
-      { from: is.from, to: found.from },
-      { from: found.to, to: is.to },
-    ].some(isWritten)
-  )
-    return true;
+  const goesWhole = (from: number) => holds(own, unitsAround(left, { from, to: from + 1 }));
+  const is = unitsAround(today, found);
+  if (goesWhole(own.from) && isWritten({ from: is.from, to: found.from })) return true;
+  if (goesWhole(own.to - 1) && isWritten({ from: found.to, to: is.to })) return true;
   const open = MARGINS.filter((side) => !inked(left, marginOf(left, own, side)));
   return (
     (open.length === 2 || hunk.remove.includes("\n")) && open.some((side) => isWritten(marginOf(today, found, side)))
