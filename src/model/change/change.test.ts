@@ -4,6 +4,7 @@ import { plainText, toPlainChange, toRawChange } from "../page/endings.ts";
 import { finish } from "../work.ts";
 import { diffing, diffRoughly, diffText } from "./diff.ts";
 import { closestTo } from "./dropped.ts";
+import { followRange } from "./follow.ts";
 import { tallyLines } from "./lines.ts";
 import { composeChanges, mapOffset, mapRange } from "./map.ts";
 import { mergeChanges } from "./merge.ts";
@@ -226,4 +227,10 @@ test("W5: removing a space and writing a word after it clash, since together the
   const [removal, addition] = [[{ at: 3, remove: " ", insert: "" }], [{ at: 4, remove: "", insert: "two" }]];
   expect(mergeChanges("one \n", removal, addition)).toMatchObject({ change: [], clashes: [{ theirs: " two" }] });
   expect(mergeChanges("one \n", addition, removal)).toMatchObject({ change: [], clashes: [{ mine: " two" }] });
+});
+
+test("P9: one change that is made to two texts is followed in each by its own words", () => {
+  const change = [{ at: 0, remove: "a", insert: "" }];
+  const followed = (text) => followRange({ from: 0, to: 2 }, change, () => text);
+  expect([followed("a b"), followed("ab"), followed("a c")]).toEqual([undefined, { from: 0, to: 1 }, undefined]);
 });

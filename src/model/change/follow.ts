@@ -44,11 +44,16 @@ function slidToEdge(text: string, { from, to }: Range, hunk: Hunk, room: Range):
   return places.reduce<Hunk | undefined>((found, at) => found ?? slid(at), undefined) ?? hunk;
 }
 
-const outcomes = new WeakMap<TextChange, { after: string; arrivals: Map<number | undefined, Hunk> }>();
+/** Steps with the same patch may share one change, though their texts differ. */
+const outcomes = new WeakMap<TextChange, { before: string; after: string; arrivals: Map<number | undefined, Hunk> }>();
 
 /** The text that a change leaves, and where each move lands in it. An undo asks for these once for each of its hunks. */
 function outcomeOf(before: string, change: TextChange) {
-  const outcome = outcomes.get(change) ?? {
+  const known = outcomes.get(change);
+  // Two strings that are the same object compare at once, however long they are.
+  if (known?.before === before) return Object.assign(known, { before });
+  const outcome = {
+    before,
     after: applyChange(before, change),
     arrivals: new Map(
       invertChange(change).flatMap((hunk) => (hunk.move !== undefined && hunk.remove ? [[hunk.move, hunk]] : [])),
