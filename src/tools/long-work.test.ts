@@ -225,3 +225,16 @@ test("P9: a moved page is followed, though it moves again while the first call a
   expect(desk.workspace.log.steps.movedTo("one/a.md")).toEqual(["a.md"]);
   expect((await desk.call("link_read", { link })).text).toContain("Mine.");
 });
+
+test("an agent's edit of a board does not overtake the arrangement that it asked for first", async () => {
+  const nodes = ["a", "b", "c"].map((id, index) => card(id, index * 500, index * 500));
+  const desk = openTestDesk({ "b.canvas": { nodes, edges: [] } });
+  const edit = (op) => desk.call("canvas_edit", { board: "b.canvas", ops: [op] });
+  await Promise.all([
+    edit({ op: "arrange", cards: ["a", "b", "c"] }),
+    edit({ op: "update", id: "c", x: 3000, y: 3000 }),
+  ]);
+  const [, b, c] = JSON.parse(desk.read("b.canvas")).nodes;
+  expect([b.x, b.y]).not.toEqual([500, 500]);
+  expect([c.x, c.y]).toEqual([3000, 3000]);
+});

@@ -11,7 +11,7 @@ import { checkEditable, NotText } from "../../workspace/kinds/snapshot.ts";
 import { personAct, TYPING } from "../../workspace/log/act.ts";
 import { respellFiles } from "../../workspace/media/card-sources.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { Handlers, Tab } from "./handler.ts";
+import type { Handlers } from "./handler.ts";
 
 export const gatedPath = ({ access }: Workspace, given: string): DocumentPath =>
   access.locate(given, { agent: false }).path;
@@ -87,9 +87,6 @@ export const documentRequests: Handlers<typeof DOCUMENT_REQUESTS> = {
   "conflict.drop": ({ id }, { workspace }) => workspace.documents.conflicts.drop(id),
 };
 
-/** The last of a tab's edits that is long, or waits for the engine to load. Its later edits must not overtake it. */
-const waiting = new WeakMap<Tab, Promise<unknown>>();
-
 export const boardRequests: Handlers<typeof BOARD_REQUESTS> = {
   "board.edit": ({ path, ops, callId }, { workspace, tab }) => {
     function* editing(): Work<Saved> {
@@ -107,12 +104,9 @@ export const boardRequests: Handlers<typeof BOARD_REQUESTS> = {
       return { version, receipt };
     }
     const isLong = isLongEdit(ops);
-    if (!waiting.has(tab) && isEngineReady(ops) && !isLong) return retryIfOvertaken(() => finish(editing()));
-    const saved: Promise<Saved> = Promise.allSettled([waiting.get(tab), prepareEngine(ops)])
-      .then(() => planAndWrite(editing, isLong))
-      .finally(() => waiting.get(tab) === saved && waiting.delete(tab));
-    waiting.set(tab, saved);
-    return saved;
+    const { editOrder } = workspace.boards;
+    if (!editOrder.isWaiting(tab.id) && isEngineReady(ops) && !isLong) return retryIfOvertaken(() => finish(editing()));
+    return editOrder.inTurn(tab.id, () => prepareEngine(ops).then(() => planAndWrite(editing, isLong)));
   },
   "board.default": (_, { workspace }) => ({ path: workspace.boards.defaultPath() }),
   "viewport.get": ({ path }, { workspace }) => workspace.boards.viewport(gatedPath(workspace, path)),
