@@ -128,7 +128,8 @@ class EmbeddedView {
       throw needsBrowser("READ_ONLY", `This view edits only ${board}.`);
     }
     // No tool call may widen a fence, whatever key it carries (P8).
-    if (method === "fence.set" && daemon.workspace.fence.isUp)
+    const { fence } = daemon.workspace;
+    if (method === "fence.set" && (fence.isUp || fence.isRising))
       throw needsBrowser("READ_ONLY", "A fence is already up.");
     return session.run(method, params);
   }

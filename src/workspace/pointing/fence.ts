@@ -21,6 +21,7 @@ import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
 import { Coverage } from "./coverage.ts";
 import { type DescriptionParts, Descriptions } from "./descriptions.ts";
+import { movedSince } from "./moved-since.ts";
 import { sidesOfItems, sidesOfText } from "./sides.ts";
 
 interface Parts extends DescriptionParts {
@@ -64,6 +65,8 @@ export class Fence {
   readonly #marker: string;
   #lost: boolean;
   #terms: Terms;
+  /** Puts up the fence that is in a pause, so that no later call of the person's comes before it. */
+  #raise?: () => void;
   /** When it was last set, switched or narrowed. */
   since: number;
 
@@ -121,13 +124,39 @@ export class Fence {
     return { pointers, lost: this.#lost, writesOnly, conversation: narrowed?.to };
   }
 
-  /** It goes up in one piece, once the files of a large frame's cards have been met. */
+  /** Whether one has been asked for, and is not up yet. */
+  get isRising(): boolean {
+    return this.#raise !== undefined;
+  }
+
+  /** It goes up in one piece, once the files of a large frame's cards have been met or another call needs it up. */
   *setting(given: Pointer[], terms: Pick<Terms, "writesOnly">): Work {
-    for (const pointer of given) yield* this.#parts.resolver.foreseeing(pointer);
-    this.set(given, terms);
+    const { log, resolver } = this.#parts;
+    this.#raise?.();
+    const began = log.steps.latestId();
+    let failure: { error: unknown } | undefined;
+    const raise = () => {
+      this.#raise = undefined;
+      try {
+        this.set(
+          given.map((pointer) => movedSince(log, began, pointer)),
+          terms,
+        );
+      } catch (error) {
+        failure = { error };
+      }
+    };
+    this.#raise = raise;
+    try {
+      for (const pointer of given) yield* resolver.foreseeing(pointer);
+    } finally {
+      if (this.#raise === raise) raise();
+    }
+    if (failure) throw failure.error;
   }
 
   set(given: Pointer[], { writesOnly }: Pick<Terms, "writesOnly"> = {}): void {
+    this.#raise?.();
     const { access, anchors, documents, log, records } = this.#parts;
     if (given.length === 0) throw new Refusal("INVALID", "A fence needs at least one passage, page, card or frame.");
     const pointers = given.map((pointer): Pointer => {
@@ -158,6 +187,7 @@ export class Fence {
   }
 
   lift(): void {
+    this.#raise?.();
     this.#parts.anchors.release(HOLDER);
     this.#anchors = [];
     rmSync(this.#marker, { force: true });
@@ -216,6 +246,7 @@ export class Fence {
   }
 
   #amend(terms: Terms): void {
+    this.#raise?.();
     if (!this.isUp || this.#lost) throw new Refusal("NOT_FOUND", "There is no fence to change.", "Set one first.");
     this.#store({ ...this.#terms, ...terms }, () => this.#anchors);
   }

@@ -7,12 +7,12 @@ import type { QueueState, Recipients } from "../../model/wire/attention.ts";
 import { finish } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import { QUEUE } from "../anchors/anchors.ts";
-import { isInTrash } from "../disk/trash.ts";
 import type { EventBus } from "../events.ts";
 import type { ChangeLog } from "../log/log.ts";
 import { FEW, runInSlices, type Work } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
+import { movedSince } from "./moved-since.ts";
 import { takesLongToRead } from "./places.ts";
 import { RemarkList, type RemarkListParts } from "./remark-list.ts";
 import { isQueued, type Placing, type Remark, type Remarks } from "./remarks.ts";
@@ -109,12 +109,8 @@ export class Queue {
     this.#checkRoom(this.waiting(), pointers.length);
     const unused: Placing[] = [];
     const began = log.steps.latestId();
-    // Until it has an anchor, a pointer has only a name, which another file may take in a pause.
     const find = (pointer: Pointer) => {
-      const path = log.steps.follow(pointer.path, began);
-      if (path === undefined || (path !== pointer.path && isInTrash(path)))
-        throw new Refusal("NOT_FOUND", `${pointer.path} was deleted or replaced meanwhile.`);
-      const target = locator.locate({ ...pointer, path });
+      const target = locator.locate(movedSince(log, began, pointer));
       return { target, disclosed: byPerson ? cardFiles.closedFilesOf(target) : [], step: log.steps.settledId() };
     };
     try {
