@@ -158,6 +158,7 @@ const STEPS_TO_RETURN = 3;
 export class Trail {
   readonly changes: readonly TextChange[];
   readonly #texts: Map<number, string>;
+  readonly #counts = new Map<string, number>();
   readonly #diffs = new Map<string, TextChange>();
 
   constructor(text: string, changes: readonly TextChange[]) {
@@ -190,6 +191,22 @@ export class Trail {
     return { ...followed, returned };
   }
 
+  /** Whether no change takes a range of the first text. That is quick to tell, and whether one has come back is not. */
+  lasts(range: Range): boolean {
+    let followed: Range | undefined = range;
+    for (let step = 0; followed && step < this.changes.length; step++)
+      followed = followRange(followed, this.changes[step] ?? [], () => this.textAt(step));
+    return followed !== undefined;
+  }
+
+  /** How often the text after this many changes has these words. Each of thousands of twins may ask. */
+  #count(words: string, step: number): number {
+    const key = `${step} ${words}`;
+    const count = this.#counts.get(key) ?? occurrences(withLineFeeds(this.textAt(step)), words);
+    this.#counts.set(key, count);
+    return count;
+  }
+
   /**
    * Text that is cut and pasted, or deleted and brought back, is still itself, and so is a file's text that an editor
    * empties before it writes it. Looks for the very same words soon after the step that took them, and at the end.
@@ -201,13 +218,12 @@ export class Trail {
     const wanted = followRange(units, this.changes[lostAt] ?? [], () => then) ? [range] : [units, range];
     const last = this.changes.length - 1;
     const words = withLineFeeds(then.slice(range.from, range.to));
-    const count = (text: string) => occurrences(withLineFeeds(text), words);
-    const twins = count(then);
+    const twins = this.#count(words, lostAt);
     const soon = Array.from({ length: STEPS_TO_RETURN }, (_, later) => Math.min(last, lostAt + later));
     for (const step of new Set([...soon, last])) {
-      const later = this.textAt(step + 1);
       // With fewer of them than before, a match would be the deleted passage's twin.
-      if (count(later) < twins) continue;
+      if (this.#count(words, step + 1) < twins) continue;
+      const later = this.textAt(step + 1);
       const diff = this.#diffs.get(`${lostAt} ${step}`) ?? diffText(then, later);
       this.#diffs.set(`${lostAt} ${step}`, diff);
       const found = wanted.map((each) => {

@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { diffText } from "./diff.ts";
 import { Trail } from "./follow.ts";
 import { composeAll } from "./map.ts";
@@ -435,3 +435,27 @@ test.each(["", "\uFEFF", "\n#tag\n", "\n#include <a.h>\n"])(
     expect(undone(...texts.map((text) => top + text))).toBe(`${top}One a.\nTwo b.\nThree c.\nFour d.\n`);
   },
 );
+
+test("W8: undoing thousands of new lines that have gone since, after a move, does not search the text for each", () => {
+  const added = Array.from({ length: 3000 }, (_, row) => `- Row ${row} is new.\n`).join("");
+  const [top, moved] = ["Aa bb.\nCc dd.\nEe ff.\nEnd.\n", "Cc dd.\nEe ff.\nAa bb.\nEnd.\n"];
+  const searches = vi.spyOn(String.prototype, "indexOf");
+  onTestFinished(() => searches.mockRestore());
+  expect(undone(top, top + added, moved + added, moved)).toBe(moved);
+  expect(searches.mock.calls.filter(([part]) => part.includes("is new")).length).toBeLessThan(100);
+});
+
+test("W8: undoing a deletion does not search the text for each of thousands of twins that came and went", () => {
+  const twins = "- Twin row\n".repeat(3000);
+  const searches = vi.spyOn(String.prototype, "indexOf");
+  onTestFinished(() => searches.mockRestore());
+  const first = "Top.\n- Twin row\nMiddle.\nEnd.\n";
+  expect(undone(first, "Top.\nMiddle.\nEnd.\n", `Top.\nMiddle.\nEnd.\n${twins}`, "Top.\nMiddle.\nEnd.\n")).toBe(first);
+  expect(searches.mock.calls.filter(([part]) => part === "- Twin row").length).toBeLessThan(10_000);
+});
+
+test("W8: new lines of which one was pasted elsewhere after all had gone are not taken for undone", () => {
+  const [top, moved] = ["Aa bb.\nCc dd.\nEe ff.\nEnd.\n", "Cc dd.\nEe ff.\nAa bb.\nEnd.\n"];
+  const added = "Buy milk\nPay rent\nWalk home\n";
+  expect(undone(top, top + added, moved + added, moved, `Pay rent\n${moved}`)).toBeUndefined();
+});

@@ -23,6 +23,7 @@ export class LaterWork {
   readonly #trail: Trail;
   /** Where later changes have inserted each line or sentence, by its key. Gathered on first use. */
   #arrivals?: Map<string, { step: number; range: Range }[]>;
+  readonly #arrived = new Map<string, Range[]>();
   readonly #disturbed = new Map<Hunk, boolean>();
   #takenBack?: TextChange;
 
@@ -36,6 +37,19 @@ export class LaterWork {
   follow(range: Range | undefined, start = 0): (Range & { returned: boolean }) | undefined {
     const found = range && this.#trail.follow(range, start);
     return found && !("lostAt" in found) ? found : undefined;
+  }
+
+  /** Where the first of these lines or sentences is that is still there. Only what it has written can have come back. */
+  firstLeftOf(units: (Range & { key: string })[]): Range | undefined {
+    this.#arrivals ??= this.#gatherArrivals();
+    const tried = new Set<string>();
+    for (const { from, to, key } of units) {
+      const mayBeBack = this.#arrivals.has(key) && !tried.has(key);
+      tried.add(key);
+      const found = (mayBeBack || this.#trail.lasts({ from, to })) && this.follow({ from, to });
+      if (found) return found;
+    }
+    return undefined;
   }
 
   textAt({ from, to }: Range): string {
@@ -79,9 +93,13 @@ export class LaterWork {
   /** Where the lines or sentences with this key that it has written are today. */
   arrivalsOf(key: string): Range[] {
     this.#arrivals ??= this.#gatherArrivals();
-    return (this.#arrivals.get(key) ?? [])
-      .flatMap(({ step, range }) => this.follow(range, step) ?? [])
-      .filter((place) => this.wrote(place));
+    const places =
+      this.#arrived.get(key) ??
+      (this.#arrivals.get(key) ?? [])
+        .flatMap(({ step, range }) => this.follow(range, step) ?? [])
+        .filter((place) => this.wrote(place));
+    this.#arrived.set(key, places);
+    return places;
   }
 
   #gatherArrivals() {

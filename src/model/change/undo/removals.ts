@@ -92,11 +92,9 @@ function replaceAt(later: LaterWork, hunk: Hunk, own: Range, found: Range): Plac
 /** Lines that a sort has scattered are still there, although their place looks as if they had been taken back. */
 function lose(later: LaterWork, hunk: Hunk): Placement {
   const units = unitsOf(hunk.remove).filter(({ text }) => hasWords(text));
-  for (const { from, to } of units.length > 1 && later.hasMoves ? units : []) {
-    const found = later.follow({ from: hunk.at + from, to: hunk.at + to });
-    if (found) return { lost: hunk, overlap: { older: hunk.insert, current: later.textAt(found) } };
-  }
-  return { lost: hunk };
+  const placed = units.map(({ from, to, key }) => ({ from: hunk.at + from, to: hunk.at + to, key }));
+  const found = units.length > 1 && later.hasMoves ? later.firstLeftOf(placed) : undefined;
+  return { lost: hunk, overlap: found && { older: hunk.insert, current: later.textAt(found) } };
 }
 
 /** Places a hunk that takes words out, with or without others for them. `own` is where those words were. */

@@ -40,11 +40,9 @@ export function restoringWholeUnits(text: string, undo: TextChange): Set<Hunk> {
   );
 }
 
-/** For each line or sentence that the hunk would restore, where later work has put the same one. */
+/** For each line or sentence that the hunk would restore, twins counted once, where later work has put the same one. */
 export const returnsOf = (later: LaterWork, { insert }: Hunk): Range[][] =>
-  unitsOf(insert)
-    .filter(({ key }) => hasWords(key))
-    .map(({ key }) => later.arrivalsOf(key));
+  [...new Set(unitsOf(insert).map(({ key }) => key))].filter(hasWords).map((key) => later.arrivalsOf(key));
 
 /**
  * Undefined if none of the hunk's lines or sentences is back, and no overlap if all are. If only some are, or they are in
