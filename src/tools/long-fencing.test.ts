@@ -21,9 +21,10 @@ function rising() {
 
 test("P8: a fence that is lifted while it goes up stays down", async () => {
   const { fence, work } = rising();
+  expect([fence.isUp, fence.isRising]).toEqual([false, true]);
   fence.lift();
   await inSlices(work);
-  expect(fence.isUp).toBe(false);
+  expect([fence.isUp, fence.isRising]).toEqual([false, false]);
 });
 
 test("P8: of two fences the later one stands, though the first takes longer to go up", async () => {
