@@ -152,11 +152,11 @@ test("against git's HEAD, a page is compared up to its own limit, and a source f
   ]);
 });
 
-/** From now on, git runs these shell words before it lists the checkout's files. */
-function beforeListing(desk, words) {
+/** From now on, git first runs these shell words when its arguments fit the pattern. */
+function beforeGit(desk, pattern, words) {
   const [folder, path] = [join(desk.folder, "programs"), process.env.PATH];
   mkdirSync(folder);
-  const script = `#!/bin/sh\ncase "$*" in *--others*) ${words};; esac\nPATH='${path}' exec git "$@"\n`;
+  const script = `#!/bin/sh\ncase "$*" in ${pattern}) ${words};; esac\nPATH='${path}' exec git "$@"\n`;
   writeFileSync(join(folder, "git"), script, { mode: 0o755 });
   vi.stubEnv("PATH", folder + delimiter + path);
   onTestFinished(() => vi.unstubAllEnvs());
@@ -165,7 +165,7 @@ function beforeListing(desk, words) {
 test("other calls are answered while git is slow", async () => {
   const desk = openCheckout({ "a.md": ROWS });
   const [asked, released] = [join(desk.folder, "asked"), join(desk.folder, "released")];
-  beforeListing(desk, `touch '${asked}'; until [ -e '${released}' ]; do sleep 0.02; done`);
+  beforeGit(desk, "*--others*", `touch '${asked}'; until [ -e '${released}' ]; do sleep 0.02; done`);
   const listing = desk.shown(desk.head);
   await expect.poll(() => existsSync(asked)).toBe(true);
   await desk.call("file_patch", { path: "a.md", edits: [{ old: "3 is open", new: "3 is done" }] });
@@ -175,9 +175,26 @@ test("other calls are answered while git is slow", async () => {
 
 test("when git cannot list the new files, Changes says so and shows no list without them", async () => {
   const desk = openCheckout({ "a.md": ROWS });
-  beforeListing(desk, "exit 1");
+  beforeGit(desk, "*--others*", "exit 1");
   await expect(desk.list(desk.head)).rejects.toThrow("Git could not read");
   vi.unstubAllEnvs();
   desk.write("new.md", "New.\n");
   expect(await desk.list(desk.head)).toMatchObject([{ path: "new.md" }]);
+});
+
+test("a copy that git fails to give is asked for again", async () => {
+  const desk = openCheckout({ "a.md": ROWS });
+  desk.write("a.md", done(1));
+  beforeGit(desk, "*--batch", "exit 1");
+  await expect(desk.list(desk.head)).rejects.toThrow("Git could not read");
+  vi.unstubAllEnvs();
+  expect(await desk.shown(desk.head)).toEqual({ "a.md": [hunk(1)] });
+});
+
+test("W9: a copy that git loses while it is being read is no empty file", async () => {
+  const desk = openCheckout({ "a.md": ROWS });
+  desk.write("a.md", done(1));
+  beforeGit(desk, "*--batch", 'read blob; echo "$blob missing"; exit 0');
+  await expect(desk.take(desk.head, "a.md")).rejects.toThrow("a.md cannot be undone");
+  expect(desk.read("a.md")).toBe(done(1));
 });

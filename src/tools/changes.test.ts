@@ -2,6 +2,7 @@ import { chmodSync, existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { finish } from "../model/work.ts";
+import { detailing } from "../workspace/history/details.ts";
 import { personAct } from "../workspace/log/act.ts";
 import { openTestChanges, UNSEEN } from "./testing/changes.ts";
 import { card } from "./testing/desk.ts";
@@ -245,7 +246,7 @@ test("W8: a conversation shows and undoes only its own changes, and History know
   expect(await desk.shown(of("first"))).toEqual({ "a.md": [hunk(1), hunk(7)] });
   const first = await desk.take(of("first"), "a.md", 1);
   expect(desk.read("a.md")).toBe(done(crlf, 1, 2));
-  expect(finish(desk.workspace.review.detailing(receipt)).changes[0].hunks.map(({ undoneBy }) => undoneBy)).toEqual([
+  expect(finish(detailing(desk.workspace, receipt)).changes[0].hunks.map(({ undoneBy }) => undoneBy)).toEqual([
     undefined,
     first.receipt,
   ]);
@@ -362,7 +363,7 @@ test("Changes and History say what happened to each card and edge, and show only
   expect(hunks.map(({ item }) => item.label)).toEqual(told.map(([label]) => label));
   expect(content).toMatchObject({ before: "bword\ncword\n", after: 'better\nshape: "round"\ndword\nthen\n' });
   const { review, log } = desk.workspace;
-  const { items } = finish(review.detailing(log.receipts.lastId())).changes[0];
+  const { items } = finish(detailing(desk.workspace, log.receipts.lastId())).changes[0];
   expect(items.map(({ label, before, after }) => [label, before, after]).sort()).toEqual(told);
 });
 

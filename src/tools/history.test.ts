@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { describeChange } from "../model/receipt.ts";
 import { finish } from "../model/work.ts";
 import { moveEntry, restoreEntry, trashEntry } from "../workspace/entries.ts";
+import { detailing } from "../workspace/history/details.ts";
 import { personAct } from "../workspace/log/act.ts";
 import { card, openTestDesk } from "./testing/desk.ts";
 
@@ -137,7 +138,7 @@ test("W8: one hunk is undone or kept by itself", async () => {
   const { review } = desk.workspace;
   const receipt = await patch(desk, "a.md", ["one", "first"], ["two", "2"], ["three", "3"]);
   desk.type("a.md", "first", "top\r\n\r\nfirst");
-  expect(finish(review.detailing(receipt)).changes[0].hunks[1]).toEqual({
+  expect(finish(detailing(desk.workspace, receipt)).changes[0].hunks[1]).toEqual({
     hunk: 1,
     line: 3,
     before: "two\n",
@@ -256,7 +257,7 @@ test("every call leaves a receipt: what was served, a refusal's reason, a note; 
     ["read", "file_read", undefined],
     ["read", "file_read", undefined],
   ]);
-  expect(finish(review.detailing(read.receipt)).served.text).toBe(read.text);
+  expect(finish(detailing(desk.workspace, read.receipt)).served.text).toBe(read.text);
   expect(db.all("SELECT * FROM served")).toHaveLength(1);
 });
 
@@ -278,7 +279,7 @@ test("history ages out, keeps to its cap, and still knows an outside change afte
   const change = await patch(desk, "a.md", ["one", "two"]);
   const days = (count) => Date.now() + count * 86_400_000;
   await retention.tidy(days(8));
-  expect([finish(review.detailing(read)).served, log.receipts.get(change).id]).toEqual([undefined, change]);
+  expect([finish(detailing(desk.workspace, read)).served, log.receipts.get(change).id]).toEqual([undefined, change]);
   await retention.tidy(days(91));
   expect(log.receipts.list({})).toEqual([]);
   await desk.restart(() => desk.write("a.md", "three\n"));

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { moveEntry } from "../workspace/entries.ts";
+import { detailing } from "../workspace/history/details.ts";
 import { personAct } from "../workspace/log/act.ts";
 import { inSlices } from "../workspace/slices.ts";
 import { openTestDesk } from "./testing/desk.ts";
@@ -36,9 +37,9 @@ test("a receipt of many pages gives each its own hunks, and none if it is droppe
   const desk = withPages(20);
   const receipt = desk.reword(pagesOf(20));
   const { review, retention } = desk.workspace;
-  const { changes } = await inSlices(review.detailing(receipt));
+  const { changes } = await inSlices(detailing(desk.workspace, receipt));
   expect(changes.map(({ hunks }) => hunks[0].after)).toEqual(pagesOf(20).map((path) => `New ${path}\n`));
-  const work = review.detailing(receipt);
+  const work = detailing(desk.workspace, receipt);
   for (const _ of Array(5)) work.next();
   await retention.clear();
   await expect(inSlices(work)).rejects.toThrow("There is no receipt");

@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { finish } from "../model/work.ts";
+import { detailing } from "../workspace/history/details.ts";
 import { card, frame, openTestDesk } from "./testing/desk.ts";
 
 function deskWithNeighbours() {
@@ -169,7 +170,7 @@ test("A6: a token in a page reaches no result and no receipt", async () => {
   desk.workspace.secrets.add("hunter2hunter2");
   const result = await desk.call("link_read", { link: "onlythis://project/a.md" });
   expect(result.details.leakGuards).toMatchObject({ tokenFound: true, statePathFound: false });
-  expect(JSON.stringify([result, finish(desk.workspace.review.detailing(result.receipt))])).not.toContain("hunter2");
+  expect(JSON.stringify([result, finish(detailing(desk.workspace, result.receipt))])).not.toContain("hunter2");
 });
 
 test("A6: a saved API key that is also written in a page reaches no result", async () => {

@@ -4,6 +4,7 @@ import { DatabaseSync } from "node:sqlite";
 import { expect, test } from "vitest";
 import { finish } from "../model/work.ts";
 import { EventBus } from "../workspace/events.ts";
+import { detailing } from "../workspace/history/details.ts";
 import { personAct } from "../workspace/log/act.ts";
 import { ChangeLog } from "../workspace/log/log.ts";
 import { Database } from "../workspace/state/database.ts";
@@ -12,7 +13,7 @@ import { card, frame, openTestDesk } from "./testing/desk.ts";
 const about = (desk, path) => desk.workspace.log.receipts.list({ path, limit: -1 }).map(({ id }) => id);
 const move = (desk, from, to) => desk.workspace.documents.write(personAct("move"), [], [{ from, to }]).receipt;
 const read = async (desk, path) => (await desk.call("file_read", { path })).receipt;
-const askedIn = (desk, { receipt }) => finish(desk.workspace.review.detailing(receipt)).receipt.asked;
+const askedIn = (desk, { receipt }) => finish(detailing(desk.workspace, receipt)).receipt.asked;
 const fileCard = (id, x, file) => card(id, x, 10, { type: "file", text: undefined, file });
 
 test("a file's history has every call that served it: far down a pull, through a card, in a search, by a symlink", async () => {

@@ -4,6 +4,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { finish } from "../model/work.ts";
 import { moveEntry, trashEntry } from "../workspace/entries.ts";
+import { detailing } from "../workspace/history/details.ts";
 import { findingStrays } from "../workspace/history/strays.ts";
 import { card, frame, openTestDesk } from "./testing/desk.ts";
 
@@ -103,7 +104,7 @@ test.for([
 ])("P9: where %s, the file is left and named", async ([, text]) => {
   const desk = openFenced({ "plan.md": PLAN, "out.md": "Out.\n" });
   const command = await desk.run(["plan.md", text], ["out.md", "Stray.\n"]);
-  const { changes } = finish(desk.workspace.review.detailing(command));
+  const { changes } = finish(detailing(desk.workspace, command));
   expect(changes.map(({ outsideFence }) => outsideFence)).toEqual(["some", "all"]);
   expect(desk.undoStrays().skipped).toEqual([{ path: "plan.md", obstacle: "mixed" }]);
   expect([desk.read("plan.md"), desk.read("out.md")]).toEqual([text, "Out.\n"]);

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { histories, render, SHAPES } from "../model/change/testing/look-alikes.ts";
 import { unlessRefused } from "../model/errors.ts";
 import { finish } from "../model/work.ts";
+import { detailing } from "../workspace/history/details.ts";
 import { card, frame, openTestDesk } from "./testing/desk.ts";
 
 const patch = async (desk, path, ...pairs) =>
@@ -10,7 +11,7 @@ const patch = async (desk, path, ...pairs) =>
     .receipt;
 const undoneBy = (desk, receipt) => desk.workspace.log.receipts.get(receipt).undoneBy;
 const hunksUndoneBy = (desk, receipt) =>
-  finish(desk.workspace.review.detailing(receipt)).changes[0].hunks.map((hunk) => hunk.undoneBy);
+  finish(detailing(desk.workspace, receipt)).changes[0].hunks.map((hunk) => hunk.undoneBy);
 
 const THREE = "The launch is in March. The budget is forty. The team is small.\n";
 

@@ -4,6 +4,7 @@ import type { LightRagSettings } from "../../model/wire/search.ts";
 import { isInTrash } from "../../workspace/disk/trash.ts";
 import { createEntry, moveEntry, restoreEntry, trashEntry } from "../../workspace/entries.ts";
 import { carryOut, undoOf } from "../../workspace/history/carry-out.ts";
+import { detailing } from "../../workspace/history/details.ts";
 import { personAct } from "../../workspace/log/act.ts";
 import { readLightRagServer, saveLightRagServer } from "../../workspace/search/lightrag-settings.ts";
 import { inSlices } from "../../workspace/slices.ts";
@@ -42,7 +43,7 @@ export const requests: Handlers<typeof REQUESTS> = {
   "history.list": ({ path, ...filter }, { workspace }) =>
     workspace.log.receipts.list({ ...filter, path: path === undefined ? undefined : gatedPath(workspace, path) }),
   "history.net": ({ receipts }, { workspace }) => findStraysInTurn(workspace, receipts),
-  "history.detail": ({ receipt }, { workspace }) => inSlices(workspace.review.detailing(receipt)),
+  "history.detail": ({ receipt }, { workspace }) => inSlices(detailing(workspace, receipt)),
   "history.undo": async ({ target, restore, callId }, { workspace }) => {
     if ("conversation" in target) await workspace.credit.settled();
     return carryOut(workspace, undoOf(workspace, personAct("undo", callId), target, restore));

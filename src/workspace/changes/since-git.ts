@@ -105,8 +105,8 @@ export class SinceGit {
     return askGit(this.#folder, command, { input, signal: this.#parts.background.signal });
   }
 
-  async #read(command: string[]): Promise<Buffer> {
-    const output = await this.#ask(command);
+  async #read(command: string[], input?: string): Promise<Buffer> {
+    const output = await this.#ask(command, input);
     if (output) return output;
     throw new Refusal("UNREADABLE", `Git could not read ${this.#folder}.`, "See whether `git status` works there.");
   }
@@ -229,10 +229,9 @@ export class SinceGit {
       (name) => this.#head.get(name)?.blob ?? "",
     );
     this.#blobs = new Map([...this.#blobs].filter(([blob]) => wanted.has(blob)));
-    const ask = async (what: string, blobs: string[]) =>
-      (blobs.length > 0 && (await this.#ask(["cat-file", what], `${blobs.join("\n")}\n`))) || Buffer.alloc(0);
+    const ask = (what: string, blobs: string[]) =>
+      blobs.length > 0 ? this.#read(["cat-file", what], `${blobs.join("\n")}\n`) : Buffer.alloc(0);
     const missing = [...wanted.keys()].filter((blob) => !this.#blobs.has(blob));
-    for (const blob of missing) this.#blobs.set(blob, null);
     let room = MOST_BLOB_BYTES;
     const fitting = [...`${await ask("--batch-check", missing)}`.matchAll(/^(\w+) blob (\d+)$/gm)].flatMap(
       ([, blob = "", size]) => {
@@ -243,11 +242,13 @@ export class SinceGit {
       },
     );
     const output = await ask("--batch", fitting);
+    for (const blob of missing) this.#blobs.set(blob, null);
     for (let at = 0; at < output.length; ) {
       const start = output.indexOf("\n", at) + 1;
-      const [blob = "", , size] = output.toString("latin1", at, start - 1).split(" ");
-      this.#blobs.set(blob, output.subarray(start, start + Number(size)));
-      at = start + Number(size) + 1;
+      const [blob = "", type, size] = output.toString("latin1", at, start - 1).split(" ");
+      // One that has been pruned since it was measured is said to be missing, in a line by itself.
+      if (type === "blob") this.#blobs.set(blob, output.subarray(start, start + Number(size)));
+      at = type === "blob" ? start + Number(size) + 1 : start;
     }
   }
 

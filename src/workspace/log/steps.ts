@@ -59,11 +59,12 @@ export type StepEnds = Pick<Step, "path" | "moved_from" | "before" | "after">;
 /** To follow one anchor over a reformatted file asks for the same patch several times. Nobody may alter what it gets. */
 const largePatches = new Recent<TextChange>(3);
 
-export function patchOf({ patch }: Step): TextChange {
+export function patchOf({ id, patch }: Step): TextChange {
   if (patch === null) return [];
   if (typeof patch === "string") return unpack(patch);
-  const key = Buffer.from(patch.buffer, patch.byteOffset, patch.length).toString("latin1");
-  return largePatches.get(key, () => unpack(patch));
+  const bytes = Buffer.from(patch.buffer, patch.byteOffset, patch.length).toString("latin1");
+  // Hunks are told apart by identity, so two steps that did the same share none.
+  return largePatches.get(`${id} ${bytes}`, () => unpack(patch));
 }
 
 /** Tells the parts of one receipt apart: its steps in one document are one part, and so is each move. */
