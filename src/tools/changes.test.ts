@@ -362,7 +362,7 @@ test("Changes and History say what happened to each card and edge, and show only
   const [{ hunks, content }] = await desk.list();
   expect(hunks.map(({ item }) => item.label)).toEqual(told.map(([label]) => label));
   expect(content).toMatchObject({ before: "bword\ncword\n", after: 'better\nshape: "round"\ndword\nthen\n' });
-  const { review, log } = desk.workspace;
+  const { log } = desk.workspace;
   const { items } = finish(detailing(desk.workspace, log.receipts.lastId())).changes[0];
   expect(items.map(({ label, before, after }) => [label, before, after]).sort()).toEqual(told);
 });

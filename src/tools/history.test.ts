@@ -244,7 +244,7 @@ test("W8: a move with its mended links, and a deleted folder, come back", async 
 
 test("every call leaves a receipt: what was served, a refusal's reason, a note; typing folds into one", async () => {
   const desk = openTestDesk({ "a.md": "one two\n" });
-  const { db, log, review } = desk.workspace;
+  const { db, log } = desk.workspace;
   const [read] = [await desk.call("file_read", { path: "a.md" }), await desk.call("file_read", { path: "a.md" })];
   await desk.call("file_read", { path: "../out.md" });
   await desk.call("receipt_write", { note: "why", link: "onlythis://project/a.md" });
@@ -274,7 +274,7 @@ test("receipt_list says what the person undid, once; an agent undoes only its ow
 
 test("history ages out, keeps to its cap, and still knows an outside change afterwards", async () => {
   const desk = openTestDesk({ "a.md": "one\n" });
-  const { log, retention, review } = desk.workspace;
+  const { log, retention } = desk.workspace;
   const { receipt: read } = await desk.call("file_read", { path: "a.md" });
   const change = await patch(desk, "a.md", ["one", "two"]);
   const days = (count) => Date.now() + count * 86_400_000;

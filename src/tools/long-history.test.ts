@@ -36,7 +36,7 @@ test.each([1, 10, 20])(
 test("a receipt of many pages gives each its own hunks, and none if it is dropped while it is read", async () => {
   const desk = withPages(20);
   const receipt = desk.reword(pagesOf(20));
-  const { review, retention } = desk.workspace;
+  const { retention } = desk.workspace;
   const { changes } = await inSlices(detailing(desk.workspace, receipt));
   expect(changes.map(({ hunks }) => hunks[0].after)).toEqual(pagesOf(20).map((path) => `New ${path}\n`));
   const work = detailing(desk.workspace, receipt);
