@@ -1,6 +1,7 @@
 import { bomLength, inked, lineEnd, lineStart, type Range } from "../text.ts";
 import { finish, type Work } from "../work.ts";
 import { align, inOrder } from "./align.ts";
+import { clausesBeforeClose } from "./closing-marks.ts";
 import type { Span } from "./edits.ts";
 import type { Hunk, TextChange } from "./text.ts";
 import { BREAKS, cutting, UNITS_TO_A_PAUSE, type Unit } from "./units.ts";
@@ -128,15 +129,22 @@ class Diff {
       for (const { from: _, text, ...move } of cutAtMoves(insert, doneB + start - doneA, arrived))
         this.hunks.push({ at: at + start + remove.length, remove: "", insert: text, ...move });
     };
-    for (const span of staying) {
+    for (const [nth, span] of staying.entries()) {
       const from = (before[span.a] as Unit).from;
       const insertFrom = (after[span.b] as Unit).from;
+      if (from < doneA || insertFrom < doneB) continue;
       between(from, insertFrom);
-      doneA = before[span.aEnd - 1]?.to ?? 0;
-      doneB = after[span.bEnd - 1]?.to ?? 0;
+      const gained = breaks === BREAKS.clauses && clausesBeforeClose(before, after, staying.slice(nth, nth + 3));
+      doneA = gained ? gained.before.from : (before[span.aEnd - 1]?.to ?? 0);
+      doneB = gained ? gained.after.from : (after[span.bEnd - 1]?.to ?? 0);
       const remove = a.slice(from, doneA);
       const insert = b.slice(insertFrom, doneB);
       if (remove !== insert) yield* this.add({ at: at + from, remove, insert }, level + 1);
+      if (gained) {
+        const [endA, endB] = [gained.before.to, gained.after.to];
+        this.hunks.push({ at: at + doneA, remove: a.slice(doneA, endA), insert: b.slice(doneB, endB) });
+        [doneA, doneB] = [endA + gained.marks.length, endB + gained.marks.length];
+      }
       if (remove !== insert || span.a % UNITS_TO_A_PAUSE === 0) yield;
     }
     between(a.length, b.length);

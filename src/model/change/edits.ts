@@ -1,5 +1,5 @@
 import type { Work } from "../work.ts";
-import { termsIn, type Unit } from "./units.ts";
+import { continues, termsIn, type Unit } from "./units.ts";
 import type { Budget } from "./words.ts";
 
 /** Units `a` to `aEnd` of the old text, and `b` to `bEnd` of the new. The ends are excluded. */
@@ -16,6 +16,8 @@ const SIBLINGS = 8;
 /** A unit that is made of this much of its neighbour's words was split from it, or is joined to it. */
 const MIN_CROSSING = 0.4;
 const MOST_JOINED_UNITS = 400;
+/** How many words at a line's edge are looked at. The very last may be edited, or be a common one. */
+const SEAM = 2;
 
 /** From 0 to 1, and 0 for units that share too few words for one to be an edit of the other. */
 export function likeness(old: Unit, now: Unit): number {
@@ -59,7 +61,10 @@ function* siblingsOf(units: Unit[], index: number): Generator<number> {
 }
 
 const linesIn = (units: Unit[]) => 1 + units.slice(1).filter(({ starts }) => starts !== "inline").length;
-const isOneBlock = (units: Unit[]) => units.slice(1).every(({ starts }) => starts === "inline" || starts === "line");
+const isOneBlock = (units: Unit[]) => units.slice(1).every(continues);
+/** Whether one of two units starts a block, and the other not even a line. */
+const differsInBreak = (...units: (Unit | undefined)[]) =>
+  units.some((unit) => unit?.starts === "inline") && units.some((unit) => !(unit && continues(unit)));
 
 /** Decides, where new units have taken the place of old ones, which are edits of them and which are other things. */
 export class Edits {
@@ -133,27 +138,45 @@ export class Edits {
       for (const term of old) gains.set(term, (gains.get(term) ?? 0) - 1);
       for (const term of now) gains.set(term, (gains.get(term) ?? 0) + 1);
       const isPair = span.aEnd - span.a === span.bEnd - span.b;
-      return { gains, unpaired: isPair ? 0 : Math.max(old.length, now.length) };
+      return { old, now, gains, unpaired: isPair ? 0 : Math.max(old.length, now.length) };
     });
+    if (!upper || !lower) return false;
+    const passes = (terms: string[], from: typeof upper, to: typeof upper) =>
+      terms.some((term) => (from.gains.get(term) ?? 0) < 0 && (to.gains.get(term) ?? 0) > 0);
+    // Two lines that trade words anywhere but at their seam were only edited in opposite ways, as lines of code often are.
+    const isAtSeam =
+      [upper.old.slice(-SEAM), lower.now.slice(0, SEAM)].every((terms) => passes(terms, upper, lower)) ||
+      [upper.now.slice(-SEAM), lower.old.slice(0, SEAM)].every((terms) => passes(terms, lower, upper));
+    if (!upper.unpaired && !lower.unpaired) return isAtSeam;
     let crossing = 0;
-    for (const [term, gain] of upper?.gains ?? []) {
-      const other = lower?.gains.get(term) ?? 0;
+    for (const [term, gain] of upper.gains) {
+      const other = lower.gains.get(term) ?? 0;
       if (gain * other < 0) crossing += Math.min(Math.abs(gain), Math.abs(other));
     }
-    return crossing > 0 && crossing >= MIN_CROSSING * (upper?.unpaired || lower?.unpaired || 0);
+    return crossing >= MIN_CROSSING * (upper.unpaired || lower.unpaired);
   }
 
   #isEdit(span: Span): boolean {
     const [before, after] = this.#sides(span);
     const [old, now] = [before[0], after[0]];
-    if (!old || !now) return false;
+    if (!old || !now || this.#changesLine(span)) return false;
     if (before.length + after.length === 2 && likeness(old, now) > 0) return this.#isToldApart(span, old, now);
+    // A block that went, and words that were added to the one beside it.
+    if (differsInBreak(old, now) || differsInBreak(this.#before[span.aEnd], this.#after[span.bEnd])) return false;
     // With no words in common, only prose counts as rewritten. In a list or a table it is another item.
     const isListed = [...siblingsOf(this.#before, span.a)].some((at) => this.#before[at]?.starts === "item");
     if (isListed && before.some(({ starts }) => starts === "item")) return false;
     // More lines than there were may hold one that was added beside it.
     const [was, is] = [linesIn(before), linesIn(after)];
     return is <= was || (was > 1 && isOneBlock(before) && isOneBlock(after));
+  }
+
+  /** Whether one side ends the line above and the other starts the line below, so that they were never in one place. */
+  #changesLine({ a, aEnd, b, bEnd }: Span): boolean {
+    const linesJoined = (units: Unit[], from: number, to: number) =>
+      [from, to].map((at) => Number(units[at]?.starts === "inline")).join("");
+    const joined = [linesJoined(this.#before, a, aEnd), linesJoined(this.#after, b, bEnd)];
+    return joined.includes("10") && joined.includes("01");
   }
 
   /** Likeness is not identity (P9): the words that stayed must fit this unit, and none of its siblings. */

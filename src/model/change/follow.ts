@@ -14,7 +14,7 @@ import {
 import { diffText } from "./diff.ts";
 import { composeAll, hunksAt, hunksTouching, mapRange } from "./map.ts";
 import { applyChange, type Hunk, hunkEnd, invertChange, rangeOf, type TextChange } from "./text.ts";
-import { unitsOf } from "./units.ts";
+import { hasWords, unitsOf } from "./units.ts";
 
 const LONGEST_SPACE = 64;
 
@@ -121,8 +121,14 @@ export function followRange(range: Range, change: TextChange, textBefore: () => 
   const mayBeBlank =
     mapped && mapped.to - mapped.from < LONGEST_SPACE && slid.some((hunk) => hunk.remove && touches(hunk));
   if (!isMoved && !mayBeBlank) return mapped;
-  const ink = inked(outcomeOf(textBefore(), placed).after, mapped);
-  return isMoved ? withMoves(textBefore(), range, placed, ink) : ink && mapped;
+  const { after } = outcomeOf(textBefore(), placed);
+  const ink = inked(after, mapped);
+  if (isMoved) return withMoves(textBefore(), range, placed, ink);
+  // A last clause that goes leaves its full stop or its bracket to the one before it.
+  const cut = slid.find((hunk) => hunk.at < range.from && touches(hunk));
+  const isOnlyMarks =
+    cut && ink && hasWords(cut.remove.slice(range.from - cut.at)) && !hasWords(after.slice(ink.from, ink.to));
+  return isOnlyMarks ? undefined : ink && mapped;
 }
 
 /** One line may hold all of a text, and thousands of edits. */

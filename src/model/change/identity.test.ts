@@ -27,6 +27,8 @@ test.each([
   ["会议在三月。«预算在四月。»团队在五月。", "会议在三月。团队在五月。"],
   ["The launch is near.«The budget is near.»The team is near.", "The launch is near.The team is near."],
   ["the red car, «the blue car», the green car\n", "the red car, the green car\n"],
+  ["Take the red car, «the blue one.» Go.\n", "Take the red car. Go.\n"],
+  ["book(hall, «van);»\n", "book(hall);\n"],
   ["go to the red «to the blue» to the green\n", "go to the red to the green\n"],
   ["- Offline (ios)\n«- Offline (web)»\n- Offline (mac)\n", "- Offline (ios)\n- Offline (tv)\n- Offline (mac)\n"],
   ["- Buy milk\n«- Pay rent»\n- Walk\n", "- Buy milk\n- Call home\n- Walk\n"],
@@ -51,6 +53,8 @@ test.each([
   ["# A\n- [ ] Test\n# B\n«- [ ] Test»\n", "# A\n- [ ] Test\n# B\n«- [x] Test»\n"],
   ["«| web | todo |»\n| ios | done |\n", "«| web | done |»\n| ios | done |\n"],
   ["The plan is set. «The sum is forty.»\n", "The plan is set. The sum is low. «The sum is forty.» The sum is high.\n"],
+  ["«Buy milk.» Go.\n", "«Buy milk, eggs.» Go.\n"],
+  ["book(«hall»);\n", "book(«hall», van);\n"],
   ["take «the blue car» now\n", "take the pink car and «the blue car» now\n"],
   ["the red car, the blue car, «the green car»\n", "the red car, «the green car»\n"],
   ["One is here. «Two is here.»\n\nThree is here.\n", "One is here.\n\nThree is here. «Two is here.»\n"],
@@ -279,25 +283,40 @@ test.each([
     ["a on\n\nb on\n\nc on\n\nz\n", "x on\n\n  b on\n\nc on\n\nz\n", "  b on\n\nc on\n\nx on\n\nz\n"],
     "b on\n\nc on\n\na on\n\nz\n",
   ],
+  [
+    "a deleted comment, when its statement has a new argument",
+    ["x\n  f(a, true); // note\ny\n", "x\n  f(a, true);\ny\n", "x\n  f(a, true, opts);\ny\n"],
+    "x\n  f(a, true, opts); // note\ny\n",
+  ],
+  ["a last argument, with another before it", ["f(a);", "f(a, c);", "f(a, b, c);"], undefined],
+  ["a last argument, with another after it", ["f(a) {", "f(a, b) {", "f(a, b, c) {"], "f(a, c) {"],
+  ["a last clause, with another before it", ["Buy milk.", "Buy milk, eggs.", "Buy milk, ham, eggs."], undefined],
+  ["a last argument in a comment's place", ["f(a); // so", "f(a, c);", "f(a, b, c);"], undefined],
+  ["a deleted argument, with another in its place", ["f(a, b);", "f(a);", "f(a, c);"], undefined],
+  ["a deleted argument, when the next has gone", ["f(a, b, c); // so", "f(a, c); // so", "f(a); // so"], undefined],
+  ["a lost indent and first word", ["x\n  // await f(a);", "x\n// f(a);", "x\nf(a);"], "x\n  await f(a);"],
+  ["a deleted first sentence, when its line has become a quote", ["A b c. D e f.", "D e f.", "> D e f."], undefined],
 ])("P9, W8: undoing %s writes on no other line", (_, texts, expected) => {
   expect(undone(...texts)).toBe(expected);
 });
 
-test("P9, W8: an undo gives each line its own sentences, words and margins, or refuses", async () => {
-  const outcomes = { refused: 0, undone: 0 };
-  const linesOf = (text) => text.split("\n").sort();
-  const law = fc.property(switches.stories, ({ first, pages }) => {
-    const texts = pages.map(switches.render);
-    // A switch on a line that is off is no edit.
-    fc.pre(texts.every((text, step) => text !== texts[step - 1] || pages[step].on === pages[step - 1].on));
-    const result = undone(...texts);
-    outcomes[result === undefined ? "refused" : "undone"]++;
-    const expected = switches.render(switches.flipped(pages.at(-1), first));
-    if (result !== undefined) expect(linesOf(result), JSON.stringify(texts)).toEqual(linesOf(expected));
-  });
-  await fc.assert(law, { seed: 1, numRuns: 2000 });
-  expect(outcomes.undone).toBeGreaterThan(2 * outcomes.refused);
-});
+test.each(Object.keys(switches.SHAPES))(
+  "P9, W8: an undo gives each line of %s its own parts, or refuses",
+  async (shape) => {
+    const outcomes = { refused: 0, undone: 0 };
+    const linesOf = (text) => text.split("\n").sort();
+    const law = fc.property(switches.stories(switches.SHAPES[shape]), ({ saves: [first], pages }) => {
+      const texts = pages.map(switches.render);
+      const result = undone(...texts);
+      outcomes[result === undefined ? "refused" : "undone"]++;
+      const expected = switches.render(switches.flipped(pages.at(-1), first));
+      if (result !== undefined) expect(linesOf(result), JSON.stringify(texts)).toEqual(linesOf(expected));
+    });
+    await fc.assert(law, { seed: 1, numRuns: 2000 });
+    // Saves that flip two switches meet more often in earnest.
+    expect(outcomes.undone).toBeGreaterThan({ prose: 2, code: 1.5 }[shape] * outcomes.refused);
+  },
+);
 
 /** As an editor sends it: `[-…]` is removed and `[+…]` inserted, and nothing is marked as a move. */
 function typed(marked) {

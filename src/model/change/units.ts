@@ -56,6 +56,9 @@ export class Unit implements Range {
   }
 }
 
+/** Whether it belongs to the block of the unit before it. */
+export const continues = ({ starts }: Unit): boolean => starts === "inline" || starts === "line";
+
 /** Each of the `solid` ranges, which are in order and start and end with ink, is one unit whatever it holds. */
 export function* cutting(text: string, breaks = BREAKS.lines, solid: Range[] = []): Work<Unit[]> {
   const units: Unit[] = [];
@@ -92,12 +95,12 @@ export const unitsOf = (text: string, breaks?: RegExp): Unit[] => finish(cutting
  */
 export function ownersOf(units: Unit[]): number[] {
   const open: { index: number; indent: number }[] = [];
-  return units.map(({ starts, indent }, index) => {
+  return units.map((unit, index) => {
+    const { starts, indent } = unit;
     if (starts === "heading") open.length = 0;
-    const continues = starts === "inline" || starts === "line";
-    while (!continues && (open.at(-1)?.indent ?? -1) >= indent) open.pop();
+    while (!continues(unit) && (open.at(-1)?.indent ?? -1) >= indent) open.pop();
     const owner = open.at(-1)?.index ?? -1;
-    if (!continues) open.push({ index, indent: starts === "heading" ? -1 : indent });
+    if (!continues(unit)) open.push({ index, indent: starts === "heading" ? -1 : indent });
     return owner;
   });
 }

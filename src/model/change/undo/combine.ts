@@ -1,5 +1,6 @@
 import type { Work } from "../../work.ts";
 import { composeChanges } from "../map.ts";
+import { marginChangedBy } from "../margins.ts";
 import { merging, sideOf } from "../merge.ts";
 import { byPlace, byPlaceAndLine, fits, type Hunk, type TextChange, touchingRuns } from "../text.ts";
 import type { LaterWork } from "./later-work.ts";
@@ -20,11 +21,16 @@ function withEndingsOf(today: string, then: string, change: TextChange): TextCha
   );
 }
 
-/** Hunks that were merged together touch and keep their order. Of the others, whole lines go outermost. */
-const withPlaced = (merged: TextChange, placed: TextChange): TextChange =>
-  [...touchingRuns(merged), ...placed.map((hunk) => [hunk])]
+/** Hunks that were merged together touch and keep their order. Of the others, whole lines go outermost, then margins. */
+function withPlaced(today: string, merged: TextChange, placed: TextChange): TextChange {
+  const { indents = [], rest = [] } = Object.groupBy(
+    placed.map((hunk): [Hunk] => [hunk]),
+    ([hunk]) => (!hunk.insert.trim() && marginChangedBy(today, hunk) === "start" ? "indents" : "rest"),
+  );
+  return [...indents, ...touchingRuns(merged), ...rest]
     .sort((a, b) => byPlaceAndLine(a[0] as Hunk, b[0] as Hunk))
     .flat();
+}
 
 /** Whether one hunk takes a line away, and the next to it adds to that line, and so in the end to another. */
 function addsToLineThatGoes(run: TextChange): boolean {
@@ -61,7 +67,7 @@ export function* combining(later: LaterWork, placements: Placement[]): Work<Reve
   if (merge.clashes.length === 0) for (const { doubt } of placements) if (doubt) overlaps.push(doubt);
   const merged = composeChanges(merge.change, merge.clashes.map(sideOf));
   yield;
-  const all = placed.length > 0 ? withPlaced(merged, placed) : merged;
+  const all = placed.length > 0 ? withPlaced(today, merged, placed) : merged;
   const isSound = !touchingRuns(placed.toSorted(byPlace)).some(addsToLineThatGoes) && !sharePlace(merged, placed);
   if (fits(today, all) && isSound) return { change: withEndingsOf(today, left, all), overlaps };
   return {

@@ -2,6 +2,7 @@ import { firstWhere, inkAfter, inkBefore, inked, lineEnd, lineStart, type Range 
 import { unitsAround, unitsOfLines } from "../follow.ts";
 import { type Margin, marginOf } from "../margins.ts";
 import { applyChange, type Hunk, hunkEnd, rangeOf } from "../text.ts";
+import { hasUnitEnd, hasWords } from "../units.ts";
 import type { LaterWork } from "./later-work.ts";
 import { GONE, type Placement } from "./placement.ts";
 
@@ -9,8 +10,10 @@ import { GONE, type Placement } from "./placement.ts";
 
 /** How many of a line's sentences are looked for. Each that is gone costs a search of the text. */
 const MOST_TRIED = 8;
+/** Enough for a full stop and the brackets and quotes that close after it. */
+const ENDING = 4;
 
-const lineAround = (text: string, { from, to }: Range): Range => ({
+export const lineAround = (text: string, { from, to }: Range): Range => ({
   from: lineStart(text, from),
   to: lineEnd(text, to),
 });
@@ -63,6 +66,32 @@ export function inSentence(later: LaterWork, hunk: Hunk, sentence: Range, found:
   return later.today.startsWith(lead, found.from) ? { ...hunk, at: found.from + hunk.at - sentence.from } : undefined;
 }
 
+/** A mark such as `>`, `1.` or `//` must stay at the start of its line. */
+const startsWithMark = (text: string) => /^(?:[^\p{L}\p{N}\s]+|\d{1,9}[.)])(?:\s|$)/u.test(text);
+
+/**
+ * Today's sentence, unless it has been written on, since nothing then says whose words come first. A new last clause is
+ * written inside it: that takes over the closing mark, as a new argument does the bracket.
+ */
+function withSameEnd(later: LaterWork, sentence?: Range): Range | undefined {
+  const { left, today } = later;
+  const found = later.follow(sentence);
+  if (!sentence || !found) return undefined;
+  const [all, last] = [unitsAround(today, found), left.charAt(sentence.to - 1)];
+  const isHandedOn = !hasWords(last) && today[found.to - 1] !== last && today[all.to - 1] === last;
+  return all.to === found.to || isHandedOn ? all : undefined;
+}
+
+/** The same for its start, where only a mark that is new and comes alone is sure to go first. */
+function withSameStart(later: LaterWork, sentence: Range | undefined, words: string): Range | undefined {
+  const found = later.follow(sentence);
+  if (!found) return undefined;
+  const isMark = startsWithMark(words);
+  const { from } = isMark ? later.withAdded(found, "start") : unitsAround(later.today, found);
+  const added = later.textAt({ from, to: found.from });
+  return added === "" || (!isMark && startsWithMark(added) && !hasWords(added)) ? found : undefined;
+}
+
 /** At an edge of a sentence. Words that were part of it need that sentence, and a whole one needs any of its line. */
 export function besideSentence(later: LaterWork, hunk: Hunk): Hunk | undefined {
   const { left, today } = later;
@@ -81,10 +110,14 @@ export function besideSentence(later: LaterWork, hunk: Hunk): Hunk | undefined {
     range && { at: range.from, remove: "", insert: words + (next ? spaceAfter : spaceBefore) };
 
   const sentence = unitsAround(older, own);
-  if (sentence.from < own.from) return behind(later.follow(previous));
-  if (sentence.to > own.to) return ahead(later.follow(next));
+  if (sentence.from < own.from) return behind(withSameEnd(later, previous));
+  if (sentence.to > own.to) return ahead(withSameStart(later, next, words));
   const upper = firstFollowed(later, above);
-  if (upper) return behind(next ? unitsAround(today, upper) : later.withAdded(upper, "end"));
+  if (upper) {
+    const all = next ? unitsAround(today, upper) : later.withAdded(upper, "end");
+    return all.to === upper.to || hasUnitEnd(today.slice(all.to - ENDING, all.to)) ? behind(all) : undefined;
+  }
   const lower = firstFollowed(later, below);
-  return lower && ahead(previous ? unitsAround(today, lower) : later.withAdded(lower, "start"));
+  const all = lower && (previous ? unitsAround(today, lower) : later.withAdded(lower, "start"));
+  return all && !startsWithMark(later.textAt(all)) ? ahead(all) : undefined;
 }

@@ -21,6 +21,7 @@ export function placeInsertion(later: LaterWork, hunk: Hunk, company: Company): 
   if (unit.from < hunk.at && hunkEnd(hunk) < unit.to) {
     const found = later.follow(unit);
     if (!found) return { lost: hunk };
+    if (hunk.insert.trim() && later.wroteAt(hunk, unit, found)) return orRefused();
     return found.returned || later.hasMoves ? orRefused(inSentence(later, hunk, unit, found)) : { inPlace: hunk };
   }
   if (isOrphan(later, hunk)) return { lost: hunk };

@@ -1,9 +1,10 @@
 import { inkAfter, inkBefore, inked, lineEnd, lineStart, type Range } from "../../text.ts";
+import { diffText } from "../diff.ts";
 import { Trail } from "../follow.ts";
 import { hunksTouching, touches, withoutRoundTrips } from "../map.ts";
 import { type Margin, marginOf } from "../margins.ts";
-import { type Hunk, hunkEnd, invertChange, type TextChange } from "../text.ts";
-import { unitsOf } from "../units.ts";
+import { type Hunk, hunkEnd, invertChange, rangeOf, shiftChange, type TextChange } from "../text.ts";
+import { hasWords, unitsOf } from "../units.ts";
 import { movesLines } from "../whole-lines.ts";
 
 /** The text that a change left, and the changes that came after it: one by one, and as one. */
@@ -75,6 +76,15 @@ export class LaterWork {
       !(other.remove + other.insert).includes("\n") &&
       (hunkEnd(other) < own.from || other.at > own.to);
     return !near.every(isEditBeside);
+  }
+
+  /** Whether it has put words at a hunk's very place, so that nothing says whose come first. `found` is its sentence. */
+  wroteAt(hunk: Hunk, sentence: Range, found: Range): boolean {
+    // One change that holds a move has the whole line as gone and come.
+    const change = this.hasMoves
+      ? shiftChange(diffText(this.left.slice(sentence.from, sentence.to), this.textAt(found)), sentence.from)
+      : this.change;
+    return hunksTouching(change, rangeOf(hunk)).some(({ remove, insert }) => remove === "" && hasWords(insert));
   }
 
   /** Whether it wrote some of today's text there. A twin that it took out and then put back is not its own. */

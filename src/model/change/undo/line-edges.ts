@@ -44,7 +44,9 @@ function partAtLines(text: string, run: TextChange, room: Range): Parted | undef
     lines,
     ...cut(below, (side) => side.length - side.trimStart().length),
   ];
-  if (parts.filter(([remove, insert]) => remove !== insert).length < 2) return undefined;
+  // A diff may give a sentence that it is unsure of as gone and come. That needs no undoing.
+  const hasSameEdge = [above, below].some(([remove, insert]) => remove === insert && remove.trim() !== "");
+  if (!hasSameEdge && parts.filter(([remove, insert]) => remove !== insert).length < 2) return undefined;
 
   const [hunks, edges]: [TextChange, TextChange] = [[], []];
   let at = from;
@@ -83,7 +85,7 @@ export function partRuns(text: string, change: TextChange, wanted: (hunk: Hunk) 
     const found = run.some(wanted) ? partAtLines(text, run, room) : undefined;
     const hasMove = run.some(({ move }) => move !== undefined);
     const parted = found && !hasMove ? found : { hunks: run, edges: [], tied: found?.edges };
-    done = hunkEnd(parted.hunks.at(-1) as Hunk);
+    done = hunkEnd(parted.hunks.at(-1) ?? (run.at(-1) as Hunk));
     return parted;
   });
 }

@@ -1,6 +1,6 @@
 import { countLineBreaks, inkAfter, inkBefore, inked, lineStart } from "../../text.ts";
 import { unitsAround } from "../follow.ts";
-import { endOfLine, marginOf } from "../margins.ts";
+import { endOfLine, MARGINS, marginOf } from "../margins.ts";
 import { type Hunk, hunkEnd, rangeOf } from "../text.ts";
 import type { LaterWork } from "./later-work.ts";
 import { isSameSection } from "./owners.ts";
@@ -43,6 +43,8 @@ function beside(later: LaterWork, hunk: Hunk, side: "above" | "below"): Hunk | u
 /** The closer neighbour first: a list's first item goes with the second, and not with the heading. */
 export function besideNeighbour(later: LaterWork, hunk: Hunk): Hunk | undefined {
   const { left } = later;
+  // What splits a line needs both of its halves.
+  if (MARGINS.every((side) => inked(left, marginOf(left, rangeOf(hunk), side)))) return undefined;
   const text =
     left.slice(inkBefore(left, hunk.at), hunk.at) + hunk.insert + left.slice(hunk.at, inkAfter(left, hunk.at));
   const [above, below] = [text.slice(0, inkAfter(text, 0)), text.slice(inkBefore(text, text.length))];

@@ -10,7 +10,7 @@ import { partRuns } from "./line-edges.ts";
 import { keepsItsEdges, reachesItsSentence } from "./merged-edges.ts";
 import type { Overlap, Placement } from "./placement.ts";
 import { placeRemoval } from "./removals.ts";
-import { comeBack, restoringWholeUnits, withoutRestored } from "./returns.ts";
+import { comeBack, isBackElsewhere, restoringWholeUnits, withoutRestored } from "./returns.ts";
 
 const isBreak = ({ remove, insert }: Hunk) => (remove + insert).trim() === "" && (remove + insert).includes("\n");
 
@@ -33,7 +33,7 @@ function placeRun(later: LaterWork, run: TextChange, whole: Set<Hunk>, company: 
   const isMerged = ofWords.length > 0 && ofWords.every((each) => !each.placed);
   const placements = run.flatMap((hunk, index) => placed[index] ?? (isMerged ? { inPlace: hunk } : place(hunk)));
   // Lines that go separate ways cannot share the breaks between them.
-  const staying = isMerged ? undefined : ofWords.find(({ inPlace }) => inPlace)?.inPlace;
+  const staying = isMerged ? undefined : ofWords.flatMap(({ inPlace, lost }) => inPlace ?? lost ?? [])[0];
   return staying ? [...placements, { doubt: asLines(later.left, staying) }] : placements;
 }
 
@@ -47,6 +47,7 @@ export function* placingAll(later: LaterWork, asGiven: TextChange): Work<Placeme
   yield;
   const { tangle, rest } = joinTangled(later, back, whole);
   const due = new Set(withoutRestored(left, rest, later.change));
+  for (const hunk of rest) if (!due.has(hunk) && isBackElsewhere(later, hunk)) due.add(hunk);
   const placeDue = ({ hunks, edges }: (typeof runs)[number]): Placement[] => {
     const own = hunks.filter((hunk) => due.has(hunk));
     if (!own.some((hunk) => later.disturbs(hunk) || whole.has(hunk))) return own.map((inPlace) => ({ inPlace }));

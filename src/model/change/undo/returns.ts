@@ -1,6 +1,8 @@
-import type { Range } from "../../text.ts";
-import { applyChange, type Hunk, hunkEnd, invertChange, type TextChange } from "../text.ts";
+import { occurrences, type Range } from "../../text.ts";
+import { unitsAround } from "../follow.ts";
+import { applyChange, type Hunk, hunkEnd, invertChange, rangeOf, type TextChange } from "../text.ts";
 import { hasWords, unitsOf } from "../units.ts";
+import { joinsLine, lineAround } from "./in-line.ts";
 import type { LaterWork } from "./later-work.ts";
 import { isSameSection, startsWithHeading } from "./owners.ts";
 import type { Placement } from "./placement.ts";
@@ -25,6 +27,17 @@ export function withoutRestored(text: string, undo: TextChange, later: TextChang
     }
     return true;
   });
+}
+
+/** Whether words that seem to be back in their place are on another line, which has moved there. */
+export function isBackElsewhere(later: LaterWork, hunk: Hunk): boolean {
+  const { left, today } = later;
+  if (!later.hasMoves || !joinsLine(left, hunk)) return false;
+  const found = later.follow(unitsAround(left, { from: hunk.at - 1, to: hunk.at + 1 }));
+  const [line, words] = [lineAround(left, rangeOf(hunk)), hunk.insert.trim()];
+  if (!found || !words) return !found;
+  const older = applyChange(left.slice(line.from, line.to), [hunk], line.from);
+  return occurrences(later.textAt(lineAround(today, found)), words) < occurrences(older, words);
 }
 
 /** The hunks that put back deleted lines or sentences, and not just words. */
