@@ -123,6 +123,16 @@ test("a hunk that is kept stays away when others have blended with it, also afte
   expect(desk.marks()).toEqual(["Another program: ~- task 1 is open\n~", "Another program: ~open~done"]);
 });
 
+test("a hunk that is kept among a thousand is seen under another base too, after a later change", async () => {
+  const rows = Array.from({ length: 2400 }, (_, row) => `- task ${row} is open\n`);
+  const edited = rows.map((row, index) => (index % 2 ? row : row.replace("open", "done"))).join("");
+  const desk = await openEdited(rows.join(""), edited);
+  await desk.keep(UNSEEN, "a.md", 1);
+  desk.shell("a.md", `# Tasks\n\n${edited}`);
+  const [{ hunks }] = await desk.list(FIRST);
+  expect(hunks.filter(({ isSeen }) => isSeen).map(({ line }) => line)).toEqual([5]);
+});
+
 const EDITS = [
   (lines, at, nth) => lines.with(at, lines[at].replace(/\w+$/, ["done", "open", `w${nth}`][nth % 3])),
   (lines, at, nth) => lines.toSpliced(at, 0, `- Quite new ${nth}`),

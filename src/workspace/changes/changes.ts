@@ -12,6 +12,7 @@ import { statOf } from "../disk/disk.ts";
 import { isInTrash } from "../disk/trash.ts";
 import type { Background, EventBus } from "../events.ts";
 import { carryOut } from "../history/carry-out.ts";
+import { keptParts } from "../history/kept-parts.ts";
 import { splitLines } from "../history/pieces.ts";
 import type { UndoPlan } from "../history/undo.ts";
 import type { Act } from "../log/act.ts";
@@ -19,10 +20,10 @@ import { foldedBecause } from "../passages/generated.ts";
 import { inSlices, LARGE_TEXT, mapping, runInSlices, type Work } from "../slices.ts";
 import type { Tree } from "../tree/tree.ts";
 import { type Candidates, todayAt } from "./comparison.ts";
-import { Difference } from "./difference.ts";
+import { Difference, type DifferenceHunk } from "./difference.ts";
 import { Seen, type SeenParts } from "./seen.ts";
 import { SinceGit } from "./since-git.ts";
-import { type Selection, sinceHistory, UNSEEN } from "./since-history.ts";
+import { comparingDocument, type Selection, sinceHistory, UNSEEN } from "./since-history.ts";
 import { changingTurns, runsOf } from "./turns.ts";
 import { changedSinceShown, planningUndoOf, type Taken } from "./undo-plan.ts";
 
@@ -143,7 +144,7 @@ export class Changes {
       if (!difference) continue;
       const isLarge = difference.older.length + difference.after.length > LARGE_TEXT;
       if (isLarge) yield;
-      const file = this.#describe(difference);
+      const file = this.#describe(difference, base.kind === "unseen" ? undefined : yield* this.#unseenOf(difference));
       if (room > 0 && (!file.folded || paths?.includes(path))) {
         if (isLarge) yield;
         const content = yield* difference.content();
@@ -238,10 +239,19 @@ export class Changes {
     }
   }
 
-  #describe(difference: Difference): ChangedFile {
+  /** The file's hunks that are not yet seen, if some that were kept are stored as places. */
+  *#unseenOf({ of: { path, steps }, items, version }: Difference): Work<DifferenceHunk[] | undefined> {
+    const { log, records } = this.#parts;
+    if (!steps || items || keptParts(records, log.heads.at(path)?.id ?? 0).length === 0) return undefined;
+    const unseen = yield* this.#differenceOf({ kind: "unseen" }, () => comparingDocument(this.#parts, UNSEEN, path));
+    const isSameText = todayAt(this.#parts, path).snapshot?.version === version;
+    return isSameText ? (unseen?.hunks ?? []) : undefined;
+  }
+
+  #describe(difference: Difference, unseen?: DifferenceHunk[]): ChangedFile {
     const { of, status, version, id, note } = difference;
     const { path, move } = of;
-    const seen = new Seen(this.#parts, difference);
+    const seen = new Seen(this.#parts, difference, unseen);
     const isReadOnly = this.#parts.access.rootOf(path)?.writable === false;
     return {
       path,

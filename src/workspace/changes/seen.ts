@@ -1,4 +1,4 @@
-import { meets } from "../../model/text.ts";
+import { firstWhere, meets, type Range } from "../../model/text.ts";
 import { finish } from "../../model/work.ts";
 import type { Review } from "../history/review.ts";
 import { groupsOf, type Source } from "../history/standing.ts";
@@ -35,20 +35,27 @@ export class Seen {
   readonly #difference: Difference;
   readonly #state: string;
   readonly #kept: Set<string>;
+  readonly #unseen?: Range[];
 
-  constructor(parts: SeenParts, difference: Difference) {
+  /** `unseen` are the file's hunks that are not yet seen. They are needed where the marks cannot say what was kept. */
+  constructor(parts: SeenParts, difference: Difference, unseen?: DifferenceHunk[]) {
     const { path, today } = difference.of;
     const step = parts.log.steps.lastId(parts.log.heads.at(path)?.id ?? 0);
     const state = `${step} ${difference.version || today.stamp}`;
     const stored = parts.records.get<Kept>(KEPT, path);
-    [this.#parts, this.#difference] = [parts, difference];
+    [this.#parts, this.#difference, this.#unseen] = [parts, difference, unseen?.map(spanOf)];
     [this.#state, this.#kept] = [state, new Set(stored?.state === state ? stored.ids : [])];
   }
 
   has(hunk: DifferenceHunk): boolean {
     if (this.#kept.has(hunk.id)) return true;
     const { steps } = this.#difference.of;
-    return steps !== undefined && !this.#difference.sourcesOf(hunk).some((source) => groupOf(source)?.isUnseen);
+    if (!steps) return false;
+    if (!this.#difference.sourcesOf(hunk).some((source) => groupOf(source)?.isUnseen)) return true;
+    const [unseen, own] = [this.#unseen, spanOf(hunk)];
+    if (!unseen) return false;
+    const next = unseen[firstWhere(unseen.length, (index) => (unseen[index]?.to ?? 0) > own.from)];
+    return !(next && meets(next, own));
   }
 
   get isAll(): boolean {
