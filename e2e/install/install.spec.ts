@@ -239,6 +239,14 @@ test("any other client gets the configuration printed", ({ person }) => {
   expect(printed).toEqual({ mcpServers: { onlythis: { command: process.execPath, args: [executable, "mcp"] } } });
 });
 
+test("doctor names a project's damaged settings, and the place", ({ desk, person }) => {
+  person.run("install", "claude");
+  desk.write(".claude/settings.json", '{"env": {"KEY": "secret"},\n}');
+  const { status, stdout } = person.run("doctor");
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/skips.*\n.*settings\.json is not valid JSON at line 2/)]);
+  expect(stdout).not.toContain("secret");
+});
+
 test("doctor names each fault with its fix, and the fix mends it", ({ person }) => {
   const server = (command: string) =>
     JSON.stringify({ mcpServers: { onlythis: { command, args: [executable, "mcp"] } } });

@@ -60,6 +60,15 @@ test("W3: wrapped paragraphs run on and are edited in place, unless their vault 
   await expect(lineWith(page, "one").first()).toHaveText("one two");
 });
 
+test("a vault's damaged settings are named, with the place, until they are mended", async ({ desk, page }) => {
+  desk.write("vault/.obsidian/app.json", '{ "strictLineBreaks": true,\n}');
+  await openPage(desk, page, "one\ntwo\n", "vault/note.md");
+  const notice = page.getByRole("status", { name: "Notice" });
+  await expect(notice).toContainText("app.json is not valid JSON at line 2, column 1");
+  desk.write("vault/.obsidian/app.json", '{ "strictLineBreaks": true }');
+  await expect(notice).toBeHidden();
+});
+
 const README = `<div align="center">
 <picture><source media="(prefers-color-scheme: dark)" srcset="dark.png"><img src="light.png" alt="Logo" width="40"></picture>
 

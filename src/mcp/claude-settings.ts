@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, watchFile } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { orNothing } from "../model/errors.ts";
-import { parseJson } from "../model/json/parse.ts";
+import { z } from "zod";
+import { Refusal, systemReason } from "../model/errors.ts";
+import { parseSettings } from "../model/json/settings.ts";
 
 /** By `install`, Claude Code's hooks are a plugin in its folder of skills, so that one project can turn them off. */
 export const HOOKS_PLUGIN = "onlythis-hooks";
@@ -10,9 +11,18 @@ export const HOOKS_PLUGIN_ID = `${HOOKS_PLUGIN}@skills-dir`;
 
 const POLL_MS = 2000;
 
-interface Settings {
-  disableAllHooks?: boolean;
-  enabledPlugins?: Record<string, boolean>;
+const shape = z.object({
+  disableAllHooks: z.boolean().optional(),
+  enabledPlugins: z.record(z.string(), z.union([z.boolean(), z.array(z.string())])).optional(),
+});
+
+/** Claude Code skips the whole of a file that does not parse, or in which a setting has the wrong type. */
+function readSettings(file: string): z.infer<typeof shape> & { fault?: string } {
+  try {
+    return parseSettings(existsSync(file) ? readFileSync(file, "utf8") : "", file, shape);
+  } catch (error) {
+    return { fault: error instanceof Refusal ? error.message : `${file} cannot be read (${systemReason(error)}).` };
+  }
 }
 
 export const claudeFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
@@ -25,12 +35,14 @@ const settingsFiles = (folders: string[]) => [
   ...["settings.json", "settings.local.json"].flatMap((name) => folders.map((each) => join(each, ".claude", name))),
 ];
 
+/** What is wrong with each file that a session in these folders skips. */
+export const settingsFaults = (folders: string[]): string[] =>
+  [...new Set(settingsFiles(folders))].flatMap((file) => readSettings(file).fault ?? []);
+
 /** The file whose setting turns our hooks off for a session in these folders, if there is one. */
 export function hooksOffIn(folders: string[], isPlugin: boolean): string | undefined {
   const all = settingsFiles(folders).map((file) => {
-    const { disableAllHooks, enabledPlugins }: Settings = Object(
-      orNothing(() => parseJson(readFileSync(file, "utf8"), file)),
-    );
+    const { disableAllHooks, enabledPlugins } = readSettings(file);
     return { file, disableAllHooks, isEnabled: isPlugin ? undefined : enabledPlugins?.[HOOKS_PLUGIN_ID] };
   });
   const hooks = all.findLast(({ disableAllHooks }) => disableAllHooks !== undefined);

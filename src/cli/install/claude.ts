@@ -7,6 +7,7 @@ import {
   HOOKS_PLUGIN_ID,
   hooksOffIn,
   hooksPluginFolder,
+  settingsFaults,
 } from "../../mcp/claude-settings.ts";
 import { switchMod } from "./claude-mod.ts";
 import { claudeSwitch } from "./claude-switch.ts";
@@ -109,6 +110,7 @@ export function claudeCode(): Client {
     projects: claudeSwitch(stateFile, () => (hasPlugin() ? plugins() : [HOOKS_PLUGIN_ID]), hasPlugin),
     hooksStep: (server) => pluginsStep(dirname(hooksPluginFolder()), server),
     hooksOffIn: (root) => hooksOffIn(root ? [root] : [], hasPlugin()),
+    settingsFaults: (root) => settingsFaults(root ? [root] : []),
     server: list.server,
     setServer(server) {
       if (!isOnPath("claude")) return list.setServer(server);

@@ -60,6 +60,8 @@ export interface Client {
   hooksStep?(server: Server | undefined): Step | undefined;
   /** The file in which the person has turned our hooks off, for that project or for all. */
   hooksOffIn?(root: string | undefined): string | undefined;
+  /** What is wrong with each file of settings that it skips, in that project or in all. */
+  settingsFaults?(root: string | undefined): string[];
   nextStep: string;
   removePlugin?: string;
 }

@@ -23,6 +23,8 @@ function faultOf({ command, args = [] }: Server): string | undefined {
 
 function checkClient(client: Client, root: string | undefined): Finding {
   const fix = `Run \`${COMMAND} install ${client.names[0]}\`.`;
+  const faults = client.settingsFaults?.(root) ?? [];
+  if (faults.length > 0) return { found: "it skips settings that are damaged", fix: faults.join("\n  ") };
   if (root && client.projects) {
     const isOff = client.projects.isOff(root);
     const here = `Run \`${COMMAND} ${isOff ? "uninstall" : "install"} ${client.names[0]} --here\`.`;

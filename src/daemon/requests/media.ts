@@ -5,7 +5,12 @@ import type { MEDIA_REQUESTS, Reference } from "../../model/wire/files.ts";
 import { reachableStats } from "../../workspace/disk/paths.ts";
 import { pageShape } from "../../workspace/kinds/pdf.ts";
 import { pictureHeader } from "../../workspace/kinds/picture.ts";
-import { readVaultSettings, settingsFileOf, vaultFolderOf } from "../../workspace/media/vault.ts";
+import {
+  DEFAULT_VAULT_SETTINGS,
+  readVaultSettings,
+  settingsFileOf,
+  vaultFolderOf,
+} from "../../workspace/media/vault.ts";
 import { mediaUrl } from "../project/tokens.ts";
 import { gatedPath } from "./documents.ts";
 import type { Handlers, RequestContext, Tab } from "./handler.ts";
@@ -60,7 +65,16 @@ export const mediaRequests: Handlers<typeof MEDIA_REQUESTS> = {
     if (!vault) return null;
     const file = settingsFileOf(vault);
     follow(context, file, file);
-    return readVaultSettings(vault);
+    const { notices } = context.workspace;
+    try {
+      const settings = readVaultSettings(vault);
+      notices.dismiss(file);
+      return settings;
+    } catch (error) {
+      const effect = "This vault's pages show every line break, and take no attachments.";
+      notices.raise(file, `${toFailure(error).message} ${effect}`);
+      return DEFAULT_VAULT_SETTINGS;
+    }
   },
   "card.code": ({ board, ...card }, context) => {
     const { cardFiles, documents } = context.workspace;

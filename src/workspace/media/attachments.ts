@@ -4,7 +4,7 @@ import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import mime from "mime";
 import type { DocumentPath } from "../../model/document.ts";
-import { Refusal, unlessRefused } from "../../model/errors.ts";
+import { Refusal, toFailure, unlessRefused } from "../../model/errors.ts";
 import type { Access } from "../access/access.ts";
 import { isDeviceName } from "../access/windows-names.ts";
 import { makeFolders, versionOf } from "../disk/disk.ts";
@@ -32,10 +32,21 @@ function nameParts(given: string): { stem: string; ending: string } {
   return { stem: isDeviceName(stem) ? `file-${stem}` : stem, ending };
 }
 
+function folderSetting(vault: string): string | undefined {
+  try {
+    return readVaultSettings(vault).attachmentFolderPath;
+  } catch (error) {
+    throw Refusal.from(
+      toFailure(error),
+      "The attachment was not saved, since the vault's folder for it is not known. ",
+    );
+  }
+}
+
 /** The folder that the document's vault names for attachments. A setting never leads out of the root, or into hiding (A4). */
 function chosenFolder(access: Access, document: DocumentPath): string | undefined {
   const vault = vaultFolderOf(access, document);
-  const setting = vault && readVaultSettings(vault).attachmentFolderPath;
+  const setting = vault && folderSetting(vault);
   if (!setting) return undefined;
   const { real, root } = access.locate(document, { agent: false });
   const folder = join(/^\.(\/|$)/.test(setting) ? dirname(real) : vault, setting);

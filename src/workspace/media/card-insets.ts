@@ -11,7 +11,7 @@ import type { Documents } from "../documents/documents.ts";
 import { measureFile, measureImage } from "../pictures/measure.ts";
 import { measureDiagram, measureFormula } from "../pictures/pictures.ts";
 import type { Media } from "./media.ts";
-import { readVaultSettings, vaultFolderOf } from "./vault.ts";
+import { DEFAULT_VAULT_SETTINGS, readVaultSettings, vaultFolderOf } from "./vault.ts";
 
 interface Parts {
   access: Access;
@@ -37,7 +37,7 @@ export class CardMeasurer {
     this.#sources = {
       reflows(page) {
         const vault = vaultFolderOf(parts.access, page);
-        return !vault || readVaultSettings(vault).strictLineBreaks;
+        return !vault || (unlessRefused(() => readVaultSettings(vault)) ?? DEFAULT_VAULT_SETTINGS).strictLineBreaks;
       },
       diagram: (source) => (Date.now() < deadline ? measureDiagram(source) : undefined),
       maths: (tex, isDisplay) => (Date.now() < deadline ? measureFormula(tex, isDisplay) : undefined),

@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openTestWorkspace } from "../testing/workspace.ts";
@@ -5,9 +6,8 @@ import { readVaultSettings, vaultFolderOf } from "./vault.ts";
 
 test.each([
   ['{"strictLineBreaks":true,"attachmentFolderPath":"a"}', { strictLineBreaks: true, attachmentFolderPath: "a" }],
-  ['{"strictLineBreaks":"yes","attachmentFolderPath":"a"}', { strictLineBreaks: false, attachmentFolderPath: "a" }],
-  ['{"strictLineBreaks":true,"attachmentFolderPath":7}', { strictLineBreaks: true }],
-  ["{", { strictLineBreaks: false }],
+  ['{"attachmentFolderPath":"a","other":7}', { strictLineBreaks: false, attachmentFolderPath: "a" }],
+  ["", { strictLineBreaks: false }],
 ])("a vault with the settings %s reads as %j", (written, settings) => {
   const { workspace, projectRoot } = openTestWorkspace({ "v/.obsidian/app.json": written });
   expect(vaultFolderOf(workspace.access, "page.md")).toBeUndefined();
@@ -28,4 +28,15 @@ test.each([
   const { path, reference } = await workspace.media.saveAttachment("v/notes/page.md", new Uint8Array(1), "a.png");
   expect(path).toBe(saved);
   expect(workspace.media.target("v/notes/page.md", reference, "url")).toBe(join(projectRoot, saved));
+});
+
+test.each([
+  ["app.json", '{\n"attachmentFolderPath": "Files",\n}', "app.json is not valid JSON at line 3, column 1"],
+  ["app.json", '{"attachmentFolderPath":7}', "app.json, attachmentFolderPath has a value of the wrong type"],
+  ["app.json", "[]", "app.json does not hold a JSON object"],
+  ["app.json/inner", "", "app.json cannot be read (it is not a plain file"],
+])("P9: where a vault's %s holds %j, no folder is guessed for a pasted file", async (name, written, cause) => {
+  const { workspace, projectRoot } = openTestWorkspace({ [`v/.obsidian/${name}`]: written });
+  await expect(workspace.media.saveAttachment("v/page.md", new Uint8Array(1), "a.png")).rejects.toThrow(cause);
+  expect(readdirSync(join(projectRoot, "v"))).toEqual([".obsidian"]);
 });

@@ -2,10 +2,11 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import type { DocumentPath } from "../../model/document.ts";
-import { orNothing } from "../../model/errors.ts";
-import { parseJson } from "../../model/json/parse.ts";
+import { Refusal, systemReason } from "../../model/errors.ts";
+import { parseSettings } from "../../model/json/settings.ts";
 import type { VaultSettings } from "../../model/wire/files.ts";
 import type { Access } from "../access/access.ts";
+import { statOf } from "../disk/disk.ts";
 import { reachableStats, withSlashes } from "../disk/paths.ts";
 
 /** The Obsidian vault that a document is in: the nearest folder that holds `.obsidian`. It may begin above the root. */
@@ -21,14 +22,24 @@ export const settingsFileOf = (vault: string): string => withSlashes(join(vault,
 
 const LARGEST_SETTINGS_BYTES = 1_000_000;
 
-const stored = z
-  .object({ strictLineBreaks: z.boolean().catch(false), attachmentFolderPath: z.string().optional().catch(undefined) })
-  .catch({ strictLineBreaks: false });
+const stored = z.object({ strictLineBreaks: z.boolean().default(false), attachmentFolderPath: z.string().optional() });
 
-/** A setting that is missing or damaged has its default, as in Obsidian. */
+/** What a vault with no settings has. Pages are also shown so while its settings are damaged. */
+export const DEFAULT_VAULT_SETTINGS: VaultSettings = { strictLineBreaks: false };
+
+function textOf(file: string): string {
+  try {
+    const stats = statOf(file);
+    if (stats && !(stats.isFile() && stats.size <= LARGEST_SETTINGS_BYTES))
+      throw new Error("it is not a plain file of up to 1 MB");
+    return stats ? readFileSync(file, "utf8") : "";
+  } catch (error) {
+    throw new Refusal("UNREADABLE", `${file} cannot be read (${systemReason(error)}).`, "Mend the file.");
+  }
+}
+
+/** A setting that is missing has its default, as in Obsidian. Damaged ones are refused, since they may say otherwise. */
 export function readVaultSettings(vault: string): VaultSettings {
   const file = settingsFileOf(vault);
-  const stats = reachableStats(file);
-  const isReadable = stats?.isFile() && stats.size <= LARGEST_SETTINGS_BYTES;
-  return stored.parse(isReadable ? orNothing(() => parseJson(readFileSync(file, "utf8"), file)) : undefined);
+  return parseSettings(textOf(file), file, stored);
 }
