@@ -1,8 +1,12 @@
-import { readdirSync, statSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import fs, { chmodSync, mkdtempSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { copyAttributes } from "../workspace/disk/attributes.ts";
+import { setAttributes } from "../workspace/disk/attributes.ts";
+import { reachableStats } from "../workspace/disk/paths.ts";
+import { restoreEntry, trashEntry } from "../workspace/entries.ts";
 import { openTestDesk } from "./testing/desk.ts";
 
 const xattr = process.platform === "win32" ? undefined : await import("@napi-rs/xattr");
@@ -68,10 +72,9 @@ onLinux(
 
 onLinux("W3: a new file that its owner may not write to takes attributes too", () => {
   const desk = openTestDesk({ "a.md": "One.\n" });
-  const [from, to] = [join(desk.projectRoot, "a.md"), join(desk.projectRoot, "new")];
-  xattr.setAttributeSync(from, "user.tag", "red");
+  const to = join(desk.projectRoot, "new");
   writeFileSync(to, "", { mode: 0o400 });
-  copyAttributes(from, to);
+  setAttributes(to, new Map([["user.tag", Buffer.from("red")]]));
   // Root would have been let through with any mode.
   expect([String(attributesOf(to)["user.tag"]), statSync(to).mode & 0o777]).toEqual(["red", 0o600]);
 });
@@ -92,3 +95,99 @@ onLinux("W3: a save that cannot keep a tag fails, and changes nothing", async ()
   });
   expect([desk.read("a.md"), readdirSync(desk.projectRoot)]).toEqual(["One.\n", ["a.md"]]);
 });
+
+/** Node cannot spell such a name. */
+const python = (code, real) => spawnSync("python3", ["-c", `import os, sys; f = sys.argv[1]; ${code}`, real]);
+const withOddName = test.runIf(process.platform === "linux" && python("", "").status === 0);
+const ODD = String.raw`b"user.caf\xe9"`;
+
+withOddName.for(["whole", "cut short"])("W3: a name that is not UTF-8 outlasts a save that is %s", async (save) => {
+  let isCrashed = false;
+  const renameSync = (from, to) => {
+    if (save === "cut short" && !isCrashed && from.endsWith("-link")) throw new Error("Crash");
+    fs.renameSync(from, to);
+  };
+  const desk = openTestDesk({ "a.md": "One.\n" }, { fileCalls: { ...fs, renameSync } });
+  const real = join(desk.projectRoot, "a.md");
+  xattr.setAttributeSync(real, "user.tag", "red");
+  python(`os.setxattr(f, ${ODD}, b"odd")`, real);
+  await desk.call("file_patch", PATCH);
+  await desk.restart(() => (isCrashed = true));
+  const kept = python(`print(os.getxattr(f, ${ODD}), os.getxattr(f, "user.tag"))`, real).stdout;
+  expect([desk.read("a.md"), `${kept}`, readdirSync(desk.projectRoot)]).toEqual([
+    "Two.\n",
+    "b'odd' b'red'\n",
+    ["a.md"],
+  ]);
+});
+
+onLinux("W3: a file that an undo deleted comes back with its attributes, and a new one gets none", async () => {
+  const desk = openTestDesk({});
+  const real = join(desk.projectRoot, "a.md");
+  const write = () => desk.call("file_write", { path: "a.md", content: "One.\n" });
+  const made = await write();
+  const wanted = { "user.tag": Buffer.from([0, 255]), [ACL]: LIST };
+  for (const [name, value] of Object.entries(wanted)) xattr.setAttributeSync(real, name, value);
+  const deleted = desk.undo(made.receipt, true);
+  await desk.restart();
+  const back = desk.undo(deleted.receipt);
+  expect([attributesOf(real), statSync(real).mode & 0o777]).toEqual([wanted, 0o660]);
+  desk.undo(back.receipt);
+  await write();
+  expect(attributesOf(real)).toEqual({});
+});
+
+onLinux.for([2, 25])("W3: %i deleted files get their attributes back, though one is saved twice", async (count) => {
+  let failing = "";
+  const renameSync = (from, to) => {
+    if (to !== failing) return fs.renameSync(from, to);
+    failing = "";
+    throw new Error("Busy");
+  };
+  const desk = openTestDesk({}, { fileCalls: { ...fs, renameSync } });
+  const reals = Array.from({ length: count }, (_, index) => join(desk.projectRoot, `${index}.md`));
+  const receipts = [];
+  for (const real of reals) {
+    receipts.push((await desk.call("file_write", { path: real, content: "One.\n" })).receipt);
+    xattr.setAttributeSync(real, "user.tag", real);
+  }
+  const deleted = desk.undo({ receipts });
+  failing = join(desk.projectRoot, desk.workspace.log.steps.ofReceipt(deleted.receipt).at(-1).path);
+  desk.undo(deleted.receipt);
+  expect([failing, reals.map((real) => `${attributesOf(real)["user.tag"]}`)]).toEqual(["", reals]);
+});
+
+onLinux("clearing the history forgets a deleted file's attributes", async () => {
+  const desk = openTestDesk({});
+  const made = await desk.call("file_write", { path: "a.md", content: "One.\n" });
+  xattr.setAttributeSync(join(desk.projectRoot, "a.md"), "user.tag", "red");
+  desk.undo(made.receipt);
+  expect(desk.workspace.records.list("attributes")).toHaveLength(1);
+  await desk.workspace.retention.clear();
+  expect(desk.workspace.records.list("attributes")).toEqual([]);
+});
+
+const OTHER_DISK = "/dev/shm";
+const hasOtherDisk = ![undefined, reachableStats(tmpdir())?.dev].includes(reachableStats(OTHER_DISK)?.dev);
+
+test.runIf(hasOtherDisk).for(["ahead", "by the write itself"])(
+  "W3: attributes go to a trash on another disk and back, when the copy is made %s",
+  async (when) => {
+    const home = mkdtempSync(join(OTHER_DISK, "onlythis-"));
+    onTestFinished(() => rmSync(home, { recursive: true }));
+    const desk = openTestDesk({ "old/deep/a.md": "One.\n", "old/locked.md": "" }, { home });
+    const reals = ["old", "old/deep/a.md", "old/locked.md"].map((path) => join(desk.projectRoot, path));
+    symlinkSync("nowhere", join(desk.projectRoot, "old/link"));
+    // Every Linux keeps access lists in memory, but not every one tags.
+    for (const real of reals) xattr.setAttributeSync(real, ACL, LIST);
+    xattr.setAttributeSync(reals[0], "system.posix_acl_default", LIST);
+    chmodSync(reals[0], 0o770);
+    chmodSync(reals[2], 0o440);
+    const look = () => reals.map((real) => [attributesOf(real), statSync(real).mode]);
+    const before = look();
+    const { workspace } = desk;
+    if (when !== "ahead") vi.spyOn(workspace.documents, "moving").mockImplementation(async (_, write) => write());
+    await restoreEntry(workspace, (await trashEntry(workspace, "old", "trash")).id, "restore");
+    expect(look()).toEqual(before);
+  },
+);

@@ -2,7 +2,14 @@ import { createHash, type Hash } from "node:crypto";
 import fs, { type BigIntStats } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import type { Version } from "../../model/document.ts";
-import { copyAttributes } from "./attributes.ts";
+import { finish } from "../../model/work.ts";
+import {
+  type Attributes,
+  attributesOf,
+  copyingAttributes,
+  hasUnlistedAttributes,
+  setAttributes,
+} from "./attributes.ts";
 import { errorCode, ifReachable, isAbsent, isInOtherCase } from "./paths.ts";
 
 /** The calls that change files. A test passes its own, to fail the Nth. */
@@ -101,8 +108,14 @@ export function stampOf(stats: BigIntStats | undefined): string | null {
 /** Short whatever the file's name is, and the same each time, so that start-up can find one that a crash left. */
 export const temporaryOf = (real: string): string => join(dirname(real), `.onlythis-${versionOf(basename(real))}.tmp`);
 
-/** Where a file that has other names waits while it is saved. */
+/** A new file in its place would lack its other names, or attributes that cannot be copied (W3). */
+const mustStayItself = (real: string, { nlink }: BigIntStats) => nlink > 1n || hasUnlistedAttributes(real);
+
+/** Where such a file waits while it is saved. */
 const asideOf = (real: string) => `${temporaryOf(real)}-link`;
+
+/** All that a save may put beside a file. */
+export const sparesOf = (real: string): string[] => [temporaryOf(real), asideOf(real)];
 
 /** Our own writing of a file that was set aside ends long before this. */
 const REJOIN_MS = 5000n;
@@ -155,8 +168,8 @@ export class Disk {
     this.#calls = calls;
   }
 
-  /** Writes and syncs the temporary file, with the owner, the attributes and by default the mode of the one it replaces. */
-  stage(real: string, buffers: Buffer[], mode?: number): void {
+  /** Writes and syncs the temporary file, with the owner and, by default, the mode and attributes of the one it replaces. */
+  stage(real: string, buffers: Buffer[], mode?: number, attributes?: Attributes): void {
     this.rejoin(real);
     const old = statOf(real);
     // A rename would replace even a file that was made read-only on purpose.
@@ -167,7 +180,8 @@ export class Disk {
     try {
       this.#writeAll(descriptor, buffers);
       if (old && process.getuid?.() === 0) fs.fchownSync(descriptor, Number(old.uid), Number(old.gid));
-      if (old) copyAttributes(real, temporaryOf(real));
+      const kept = attributes ?? (old && attributesOf(real));
+      if (kept) setAttributes(temporaryOf(real), kept);
       if (wanted !== undefined) this.#calls.fchmodSync(descriptor, wanted);
       // Dated just over a tick ago, the file has a stamp at once, and the next write need not read it back.
       // The half keeps it off the whole second, which would pass for a coarse clock.
@@ -183,22 +197,22 @@ export class Disk {
   replace(real: string): void {
     this.#outdateCopies(real);
     const old = statOf(real);
-    if (old && old.nlink > 1n) this.#calls.linkSync(real, asideOf(real));
+    if (old && mustStayItself(real, old)) this.#calls.linkSync(real, asideOf(real));
     else if (old) freeLater(real, old);
     this.#rename(temporaryOf(real), real);
     this.#madeFolders.delete(real);
   }
 
   /**
-   * A rename would split a hard link (W3), and a crash could tear a file that is written in place (W2). So the linked
-   * file is written while it is set aside and a whole copy holds its path, and then it is put back.
+   * A rename would replace a file that must stay itself, and a crash could tear one that is written in place (W2). So
+   * it is written while it is set aside and a whole copy holds its path, and then it is put back.
    */
   rejoin(real: string): void {
     const aside = asideOf(real);
     const linked = ifReachable(() => fs.lstatSync(aside, { bigint: true, throwIfNoEntry: false }));
     if (!linked) return;
     const saved = statOf(real);
-    const isSplit = saved && linked.isFile() && linked.nlink > 1n && linked.ino !== saved.ino;
+    const isSplit = saved && linked.isFile() && mustStayItself(aside, linked) && linked.ino !== saved.ino;
     // After a crash, someone may have edited it under another name. Then both texts stay.
     if (!isSplit || linked.mtimeMs > saved.ctimeMs + REJOIN_MS) {
       fs.rmSync(aside, { recursive: true });
@@ -243,6 +257,7 @@ export class Disk {
       if (ready) this.#rename(ready.at, to);
       else {
         this.#calls.cpSync(from, temporaryOf(to), COPYING);
+        finish(copyingAttributes(from, temporaryOf(to)));
         this.replace(to);
       }
       const copy = ready ?? copies[0];

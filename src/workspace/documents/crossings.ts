@@ -3,6 +3,7 @@ import { constants, lstatSync, promises, readdirSync, renameSync } from "node:fs
 import { basename, dirname, extname, join } from "node:path";
 import { Refusal, systemReason } from "../../model/errors.ts";
 import type { Work } from "../../model/work.ts";
+import { copyingAttributes } from "../disk/attributes.ts";
 import { COPYING, type Disk, type ReadyCopy } from "../disk/disk.ts";
 import { ifReachable, reachableStats } from "../disk/paths.ts";
 import type { Background, Notices } from "../events.ts";
@@ -68,6 +69,7 @@ async function bringLateSaves({ aside, at, landed }: ReadyCopy, copied: Stamps):
     if (stamp === FOLDER) continue;
     await removeAll(at);
     await promises.cp(join(aside, within), at, COPYING);
+    await inSlices(copyingAttributes(join(aside, within), at));
     const there = ifReachable(() => lstatSync(target));
     const isTaken = there && (there.isDirectory() || Math.floor(there.ctimeMs) > landed.time);
     const ending = extname(target);
@@ -160,6 +162,7 @@ export class Crossings {
       before = await inSlices(stampsUnder(copy.from));
       const failure = await promises
         .cp(copy.from, copy.at, COPYING)
+        .then(() => inSlices(copyingAttributes(copy.from, copy.at)))
         .then(() => syncAll(copy.at, before))
         .catch((error: Error) => error);
       const { changed, hasLost } = await inSlices(changesSince(before, copy.from));

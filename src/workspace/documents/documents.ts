@@ -17,9 +17,9 @@ import { reachableStats } from "../disk/paths.ts";
 import { isInTrash, type Trash } from "../disk/trash.ts";
 import type { Background, EventBus, Notices } from "../events.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
-import { type Act, type Edit, type Move, TYPING } from "../log/act.ts";
+import { type Act, type Edit, isUndoing, type Move, TYPING } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
-import { inSlices, LARGE_TEXT } from "../slices.ts";
+import { inSlices, LARGE_TEXT, runInSlices } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
 import { Announcer } from "./announcer.ts";
@@ -253,7 +253,7 @@ export class Documents {
       const { receipts } = this.#log;
       const tell = () => {
         if (act.joins) return;
-        const undone = act.undoes || act.undoesParts || act.redoes ? receipts.affectedBy(receipt) : [];
+        const undone = isUndoing(act) ? receipts.affectedBy(receipt) : [];
         for (const id of [receipt, ...undone]) receipts.announce(id);
       };
       // A tab looks for the receipt as soon as it has its answer.
@@ -385,7 +385,7 @@ export class Documents {
         `History cannot be saved (${systemReason(found.unrecorded)}).`,
         "Nothing was changed.",
       );
-    if (!found.snapshot && !(act.undoes ?? act.undoesParts ?? act.redoes)) refuseTwin(this.#access, place.real);
+    if (!found.snapshot && !isUndoing(act)) refuseTwin(this.#access, place.real);
     const prepared = prepareEdit(edit, place.real, found, this.#drafts.get(edit));
     const { before, after, modes } = prepared;
     return before?.version !== after?.version || modes?.before !== modes?.after ? prepared : undefined;

@@ -7,6 +7,7 @@ import { Refusal, systemReason } from "../../model/errors.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import { finish, type Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
+import { type Attributes, attributesOf } from "../disk/attributes.ts";
 import { type Disk, stampOf, statOf, temporaryOf, versionOf } from "../disk/disk.ts";
 import { type Mark, markOf, mayBeSameFile } from "../disk/identity.ts";
 import { isInOtherCase } from "../disk/paths.ts";
@@ -15,7 +16,7 @@ import type { EventBus, Notices } from "../events.ts";
 import { editingOf } from "../kinds/handlers.ts";
 import type { Transition } from "../kinds/kind.ts";
 import { checkSize, Snapshot } from "../kinds/snapshot.ts";
-import { type Act, type Edit, type Move, TYPING } from "../log/act.ts";
+import { type Act, type Edit, isUndoing, type Move, TYPING } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import { AHEAD, type Digest, digesting, PENDING, patchOf, type Step } from "../log/steps.ts";
 import type { Database } from "../state/database.ts";
@@ -42,6 +43,8 @@ export interface Prepared extends Transition {
   stamp: string | null;
   revives?: number;
   digest?: Digest;
+  /** Those that it had when we deleted it, for an undo of that. They are found as the intent is recorded. */
+  attributes?: Attributes;
   /** Brings the parsed board up to date, once the file is. */
   commit?(): void;
 }
@@ -230,8 +233,8 @@ export class Writer {
     this.#unsettled ||= !isSettled;
   }
 
-  stage({ real, after, modes }: Prepared): void {
-    if (after) this.#parts.disk.stage(real, after.encoded.buffers, newMode(modes?.before, modes?.after));
+  stage({ real, after, modes, attributes }: Prepared): void {
+    if (after) this.#parts.disk.stage(real, after.encoded.buffers, newMode(modes?.before, modes?.after), attributes);
   }
 
   /** The moment at which the file changes. Call `markLanded` next. */
@@ -297,7 +300,7 @@ export class Writer {
   }
 
   #recordIntent(act: Act, edits: Prepared[], moves: Move[], revived: Prepared[], pending = PENDING) {
-    const { heads, madeFolders, receipts, steps } = this.#parts.log;
+    const { deletedAttributes, heads, madeFolders, receipts, steps } = this.#parts.log;
     return this.#parts.db.transaction(() => {
       const documentOf = ({ path, revives }: Prepared) => revives ?? heads.at(path)?.id ?? heads.addAbsent(path);
       const typedIn = act.tool === TYPING && edits[0] ? documentOf(edits[0]) : undefined;
@@ -305,14 +308,10 @@ export class Writer {
       const owner = { act, receipt, pending };
       const addEdit = (edit: Prepared) => {
         const [document, after] = [documentOf(edit), edit.after?.version ?? null];
-        return {
-          id: steps.add(owner, document, edit, edit.digest),
-          receipt,
-          document,
-          path: edit.path,
-          moved_from: null,
-          after,
-        };
+        if (!edit.before && isUndoing(act)) edit.attributes = deletedAttributes.of(steps.lastId(document));
+        const id = steps.add(owner, document, edit, edit.digest);
+        if (!edit.after) deletedAttributes.note(id, attributesOf(edit.real));
+        return { id, receipt, document, path: edit.path, moved_from: null, after };
       };
       const addMove = (move: Move) => ({
         id: steps.addMove(owner, move, heads.at(move.from)?.version ?? ""),
@@ -410,11 +409,20 @@ export class Writer {
       const isStaged = step.pending === AHEAD && this.#isStaged(real, step);
       const before = step.before === null || isStaged ? "" : readFileSync(real, "utf8");
       const mode = newMode(step.mode_before, step.mode_after);
-      if (!isStaged) this.#parts.disk.stage(real, [Buffer.from(applyChange(before, patchOf(step)))], mode);
+      if (!isStaged) {
+        const attributes = step.before === null ? this.#attributesFor(step) : undefined;
+        this.#parts.disk.stage(real, [Buffer.from(applyChange(before, patchOf(step)))], mode, attributes);
+      }
       this.#parts.disk.replace(real);
     }
     changed.set(folderOf(step.path), step.path);
     return true;
+  }
+
+  /** Only an undo names the mode of a file that it makes. */
+  #attributesFor({ document, mode_after }: Step): Attributes | undefined {
+    const { deletedAttributes, steps } = this.#parts.log;
+    return mode_after === null ? undefined : deletedAttributes.of(steps.lastId(document ?? 0));
   }
 
   #isStaged(real: string, { after }: Step): boolean {

@@ -159,6 +159,7 @@ export class Retention {
       needingThem().forEach(renew);
       db.run(`DELETE FROM changes WHERE pending IS NULL AND (${changes})`, ...values);
       db.run(`DELETE FROM receipts WHERE ${receipts}`, ...values);
+      log.deletedAttributes.forget();
       db.run(`DELETE FROM documents WHERE (version IS NULL OR path LIKE '//trash/%')
         AND NOT EXISTS (SELECT 1 FROM changes WHERE document = documents.id)`);
     });

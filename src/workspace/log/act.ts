@@ -61,6 +61,8 @@ export const TYPING = "typing";
 /** A rename or a move in the tree, with the links that it mends. */
 export const MOVING = "move";
 
+export const isUndoing = ({ undoes, undoesParts, redoes }: Act): boolean => !!(undoes ?? undoesParts ?? redoes);
+
 export const personAct = (tool: string, callId?: string): Act => ({ conversation: PERSON, tool, callId });
 
 export const OUTSIDE_ACT: Act = { conversation: OUTSIDE, tool: "outside" };

@@ -10,6 +10,7 @@ import { Snapshot } from "../kinds/snapshot.ts";
 import type { Database } from "../state/database.ts";
 import { Contents } from "./contents.ts";
 import { Conversations } from "./conversations.ts";
+import { DeletedAttributes } from "./deleted-attributes.ts";
 import { Heads } from "./heads.ts";
 import { MadeFolders } from "./made-folders.ts";
 import { Mentions } from "./mentions.ts";
@@ -79,6 +80,7 @@ export class ChangeLog {
   readonly steps: Steps;
   readonly contents: Contents;
   readonly heads: Heads;
+  readonly deletedAttributes: DeletedAttributes;
   readonly madeFolders: MadeFolders;
   readonly mentions: Mentions;
   readonly conversations: Conversations;
@@ -88,6 +90,7 @@ export class ChangeLog {
     this.steps = new Steps(db);
     this.contents = new Contents(db);
     this.heads = new Heads(db, this.steps, this.contents);
+    this.deletedAttributes = new DeletedAttributes(db);
     this.madeFolders = new MadeFolders(db);
     this.mentions = new Mentions(db, this.heads, this.steps);
     this.conversations = new Conversations(db, events);
