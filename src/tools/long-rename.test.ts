@@ -320,3 +320,89 @@ test("P9: after a crash in mid-move, a page that may have been mended already is
   expect(text).toContain(`receipt=${receipt} `);
   expect(text).not.toContain(MOVED[53]);
 });
+
+const at = (desk, path) => join(desk.projectRoot, "in", path);
+const temporariesOf = (desk) =>
+  readdirSync(desk.projectRoot, { recursive: true }).filter((path) => path.includes(".onlythis-"));
+const [UNMENDED, MENDED] = ["Words. [x](../top.md)\n", "Words. [x](../../top.md)\n"];
+
+test("W2: a move that the person finishes by hand after a crash has each link mended once", async () => {
+  const desk = withLinkedPages();
+  const board = (file) => ({ nodes: [card("c", 0, 0, { type: "file", file })] });
+  desk.outside("z.canvas", board("in/old/01.md"));
+  desk.workspace.tree.refresh("z.canvas");
+  const receipt = await crashInMove(desk, {
+    whileDown() {
+      fs.mkdirSync(at(desk, "to"));
+      renameSync(at(desk, "old"), at(desk, "to/old"));
+      desk.write(`in/${MOVED[54]}`, "Saved. [x](../top.md)\n");
+    },
+  });
+  desk.workspace.start();
+  expect(desk.texts(MOVED)).toEqual([...Array(54).fill(MENDED), "Saved. [x](../top.md)\n"]);
+  expect(JSON.parse(desk.read("z.canvas"))).toEqual(board("in/to/old/01.md"));
+  expect(noticesOf(desk)).toEqual([expect.stringContaining(`The links in in/${MOVED[54]} may`)]);
+  await expect.poll(() => temporariesOf(desk)).toEqual([]);
+  desk.undo(receipt);
+  expect(desk.texts(PAGES.slice(0, 54))).toEqual(Array(54).fill(UNMENDED));
+});
+
+test.for([
+  ["moved elsewhere", (desk) => renameSync(at(desk, "old"), at(desk, "other"))],
+  ["copied", (desk) => fs.cpSync(at(desk, "old"), at(desk, "other"), { recursive: true })],
+])("W2: a folder that is %s after a crash in mid-move keeps no temporary file", async ([, whileDown]) => {
+  const desk = withLinkedPages();
+  await crashInMove(desk, { whileDown });
+  // Nor are they forgotten if that start ends at once.
+  await desk.restart();
+  desk.workspace.start();
+  await expect.poll(() => temporariesOf(desk)).toEqual([]);
+  expect(readdirSync(at(desk, "other"))).toHaveLength(55);
+});
+
+test.for([
+  ["nothing was saved", () => {}],
+  ["a page was typed in", (desk) => desk.type(`in/${PAGES[54]}`, "Words.", "Typed.")],
+])("P9: no copy that is made after a crash in mid-move is mended twice, if %s", async ([, meanwhile]) => {
+  const desk = withLinkedPages();
+  await crashInMove(desk, {
+    meanwhile,
+    whileDown() {
+      desk.write("in/old/copy.md", desk.read(`in/${PAGES[0]}`));
+      desk.write("in/old/edited.md", `More. ${desk.read(`in/${PAGES[0]}`)}`);
+      desk.write("in/old/waiting.md", desk.read(`in/${PAGES[53]}`));
+    },
+  });
+  await desk.workspace.resumedMoves.finish();
+  const copies = ["copy", "edited", "waiting"].map((name) => `to/old/${name}.md`);
+  expect(desk.texts(copies)).toEqual([MENDED, `More. ${MENDED}`, MENDED]);
+  expect(noticesOf(desk)).toEqual([expect.stringMatching(/copy\.md.*edited\.md may/)]);
+});
+
+test("P9: a mended page that is copied while a move's many links land is named, and not mended twice", async () => {
+  const desk = withLinkedPages();
+  await desk.when("landing", () => {
+    desk.outside("in/old/copy.md", MENDED);
+    desk.workspace.tree.refresh("in/old/copy.md");
+  });
+  expect(await desk.move()).toEqual({ path: "in/to/old", relinked: 55, unmended: ["in/to/old/copy.md"] });
+  expect(desk.read("in/to/old/copy.md")).toBe(MENDED);
+});
+
+test.for(["with no crash", "after a crash"])(
+  "a deeper page that is typed in meanwhile is mended %s, though its own link looks like a mended one",
+  async (when) => {
+    const desk = withLinkedPages();
+    desk.outside("in/old/z/deep.md", MENDED);
+    desk.workspace.tree.refresh("in/old/z");
+    const meanwhile = () => desk.type("in/old/z/deep.md", "Words.", "Typed.");
+    if (when === "after a crash") {
+      await crashInMove(desk, { meanwhile });
+      await desk.workspace.resumedMoves.finish();
+    } else {
+      await desk.when("staged", meanwhile);
+      await desk.move();
+    }
+    expect([desk.read("in/to/old/z/deep.md"), noticesOf(desk)]).toEqual(["Typed. [x](../../../top.md)\n", []]);
+  },
+);

@@ -11,6 +11,7 @@ import { ifReachable, isInOtherCase } from "./disk/paths.ts";
 import { TRASH, type Trash } from "./disk/trash.ts";
 import type { Documents } from "./documents/documents.ts";
 import { FEW_FILES } from "./documents/long-write.ts";
+import { MendedLinks } from "./documents/mended-links.ts";
 import { retryIfOvertaken } from "./documents/planning.ts";
 import { HANDLERS } from "./kinds/handlers.ts";
 import { type Act, type Edit, MOVING, type Move, personAct } from "./log/act.ts";
@@ -124,10 +125,16 @@ function* movingWithMany(
   }
   if (!isReady) return undefined;
   const unmended: DocumentPath[] = [];
+  const mended = new MendedLinks(
+    log,
+    since,
+    updates.ahead.map(({ text = [] }) => text),
+  );
   const mending = (path: DocumentPath) => {
     const edits = unlessRefused(() => updates.of(path));
-    if (!edits) unmended.push(path);
-    return edits ?? [];
+    if (edits?.every((edit) => !mended.mayBeMendedTwiceBy(edit))) return edits;
+    unmended.push(path);
+    return [];
   };
   const stragglers = () => {
     catchUpBoth();

@@ -5,11 +5,13 @@ import type { Access } from "./access/access.ts";
 import { reachableStats } from "./disk/paths.ts";
 import type { Documents } from "./documents/documents.ts";
 import { PUT_OFF, type PutOffMove, reportMove } from "./documents/interrupted-move.ts";
+import { MendedLinks } from "./documents/mended-links.ts";
 import { retryIfOvertaken } from "./documents/planning.ts";
 import { catchUp } from "./entries.ts";
 import type { Background, Notices } from "./events.ts";
 import { MOVING, personAct } from "./log/act.ts";
 import type { ChangeLog } from "./log/log.ts";
+import { patchOf } from "./log/steps.ts";
 import type { Search } from "./search/search.ts";
 import type { Records } from "./state/records.ts";
 import type { Tree } from "./tree/tree.ts";
@@ -73,12 +75,14 @@ export class ResumedMoves {
       const step = mendings.get(log.heads.at(path)?.id ?? 0);
       return step !== undefined && unlessRefused(() => documents.find(path))?.version !== step.before;
     };
+    const mended = new MendedLinks(log, (done[0]?.id ?? 1) - 1, done.map(patchOf));
     const since = log.steps.settledId();
     const updates = await search.planLinkUpdates(from, to);
     const act = { ...personAct(MOVING, callId), joins: receipt };
     /** Gives whether its links are right now. */
     const mend = (path: DocumentPath) => {
       const edits = updates.of(path);
+      if (edits.some((edit) => mended.mayBeMendedTwiceBy(edit))) return false;
       // One with several names may have been mended under another.
       if (edits.length > 0 && reachableStats(access.realOf(path))?.nlink !== 1n) return false;
       documents.write(act, edits);

@@ -180,6 +180,7 @@ export class Workspace {
     this.tree.start();
     this.search.start();
     void this.resumedMoves.finish();
+    this.documents.tidy().catch(console.error);
     void this.retention.tidy();
   }
 

@@ -28,6 +28,7 @@ import { BusyFiles } from "./busy.ts";
 import { DocumentCache } from "./cache.ts";
 import { Conflicts } from "./conflicts.ts";
 import { Crossings } from "./crossings.ts";
+import { findingLeftTemporaries, hasLeftTemporaries, removingLeftTemporaries } from "./left-temporaries.ts";
 import { LongWrite } from "./long-write.ts";
 import { inOrder } from "./moves.ts";
 import { OutsideRecorder } from "./outside.ts";
@@ -78,13 +79,14 @@ export class Documents {
   readonly #outside: OutsideRecorder;
   readonly #background: Background;
   readonly #disk: Disk;
+  readonly #records: Records;
   /** The end of all the work that has asked for its turn. */
   #turns: Promise<void> | undefined;
 
   constructor({ access, background, db, disk, events, log, notices, records, trash }: Parts) {
     const cache = this.#cache;
     this.#access = access;
-    [this.#background, this.#disk, this.#log] = [background, disk, log];
+    [this.#background, this.#disk, this.#log, this.#records] = [background, disk, log, records];
     const announcer = new Announcer({ access, cache, events });
     const writer = new Writer({ access, cache, db, disk, events, log, notices, records, trash });
     const whereabouts = new Whereabouts(access);
@@ -361,6 +363,15 @@ export class Documents {
     this.settle();
     this.#baselines.begin();
     void this.#crossings.tidy();
+  }
+
+  /** Searches the project for the temporary files of a crash, if there was one. */
+  async tidy(): Promise<void> {
+    const [records, { signal }] = [this.#records, this.#background];
+    if (!hasLeftTemporaries(records)) return;
+    const found: string[] = [];
+    await runInSlices(findingLeftTemporaries(this.#access, records, found), signal);
+    await this.inTurn(() => runInSlices(removingLeftTemporaries(this.#disk, records, found), signal));
   }
 
   *#preparing(act: Act, edit: Edit): Work<Prepared | undefined> {

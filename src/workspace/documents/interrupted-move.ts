@@ -4,7 +4,7 @@ import { firstOf, type ReceiptId } from "../../model/receipt.ts";
 import type { Notices } from "../events.ts";
 import { MOVING, type Move } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
-import type { Step } from "../log/steps.ts";
+import { AHEAD, type Step } from "../log/steps.ts";
 import type { Records } from "../state/records.ts";
 
 /** What became of an intent. A file that has been saved since is `overtaken` if that was surely before it landed. */
@@ -40,7 +40,8 @@ export const isPutOff = ({ moved_from, path }: Step): boolean => moved_from !== 
 /**
  * A move mends last the pages that were saved while it was under way. Only until it is made does the disk say where
  * their links lead, and start-up cannot look that up yet. So if there are any, this stores the move for a moment later.
- * `open` are one receipt's intents.
+ * A move that mends many always waits, since pages may have been made while the daemon was down. `open` are one
+ * receipt's intents.
  */
 export function putOffMove(
   { log, records }: { log: ChangeLog; records: Records },
@@ -57,7 +58,8 @@ export function putOffMove(
   const toMend = overtaken.length + unknown.length + (since.waiting?.length ?? 0);
   const key = String(move.receipt);
   const earlier = records.get<PutOffMove>(PUT_OFF, key);
-  if (!earlier && !(isBegun && toMend + savedMeanwhile(log, move.receipt, open).length > 0)) return false;
+  const mayHaveMore = move.pending === AHEAD || toMend + savedMeanwhile(log, move.receipt, open).length > 0;
+  if (!earlier && !(isBegun && mayHaveMore)) return false;
   const unsure = [...(earlier?.unsure ?? []), ...unknown.flatMap(({ document }) => document ?? [])];
   const putOff: PutOffMove = { from: move.moved_from, to: move.path, callId: move.call_id ?? undefined, unsure };
   records.set(PUT_OFF, key, putOff);

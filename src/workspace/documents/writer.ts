@@ -2,7 +2,7 @@ import { lstatSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { BoardChange } from "../../model/board/types.ts";
 import { applyChange, type TextChange } from "../../model/change/text.ts";
-import { type DocumentPath, folderOf, type Version } from "../../model/document.ts";
+import { afterMove, type DocumentPath, folderOf, type Version } from "../../model/document.ts";
 import { Refusal, systemReason } from "../../model/errors.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import { finish, type Work } from "../../model/work.ts";
@@ -23,6 +23,7 @@ import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
 import type { DocumentCache, Found } from "./cache.ts";
 import { type Fate, isPutOff, putOffMove, reportInterruptedMove } from "./interrupted-move.ts";
+import { noteLeftTemporaries } from "./left-temporaries.ts";
 
 interface Parts {
   access: Access;
@@ -152,6 +153,18 @@ function passedAmong(steps: Step[]): Set<Step> {
   return passed;
 }
 
+/** For each edit of a file that later moves among these steps took along, the same edit at the file's new place. */
+function carriedAmong(steps: Step[]): Map<Step, Step> {
+  const moves = steps.filter(({ moved_from }) => moved_from !== null);
+  const edits = moves.length > 0 ? steps.filter((step) => step.document !== null && step.before && step.after) : [];
+  const follow = (step: Step) =>
+    moves.reduce(
+      (path, move) => (move.id > step.id ? afterMove(path, move.moved_from ?? "", move.path) : path),
+      step.path,
+    );
+  return new Map(edits.map((step) => [step, { ...step, path: follow(step) }]));
+}
+
 /** The steps of a write that touch the disk and the database, in an order that start-up can finish after a crash (W1, W2). */
 export class Writer {
   /** An intent may be open. Nothing is read or written until it has been settled. */
@@ -261,19 +274,32 @@ export class Writer {
   }
 
   #closeIntents(): DocumentPath[] {
-    const { db, disk, log, notices } = this.#parts;
+    const { db, disk, log, notices, records } = this.#parts;
     const open = log.steps.pending().filter(({ receipt }) => receipt !== this.#underWay);
+    if (this.#isStarting)
+      noteLeftTemporaries(
+        records,
+        open.flatMap(({ path, document, after }) => (document !== null && after ? this.realOf(path) : [])),
+      );
     for (const [receipt, steps] of Map.groupBy(open, (step) => step.receipt)) {
       const last = steps.findLastIndex((step) => this.#hasLanded(step));
       const isBegun = last >= 0 || (steps[0]?.pending === AHEAD && log.receipts.standing(receipt ?? 0) !== undefined);
       const passed = passedAmong(steps.slice(0, last + 1));
+      const carried = carriedAmong(steps.slice(0, last + 1));
       const changed = new Map<DocumentPath, DocumentPath>();
       const waits = this.#isStarting && putOffMove(this.#parts, steps, isBegun, (step) => this.#fateOf(step));
       const settle = (step: Step) => (waits && isPutOff(step) ? this.#hasLanded(step) : this.#finish(step, changed));
-      const done = new Set(steps.filter((step) => isBegun && (passed.has(step) || settle(step))));
+      const isDone = (step: Step) => {
+        const now = carried.get(step);
+        // The person may have made the move by hand since, ahead of the edits that were to come before it.
+        if (now && passed.has(step) && this.#isWaiting(now)) return this.#finish(now, changed);
+        return passed.has(step) || settle(step);
+      };
+      const done = new Set(steps.filter((step) => isBegun && isDone(step)));
       // A folder whose pages were finished first may have moved since.
       for (const path of changed.values()) if (statOf(dirname(this.realOf(path)))) disk.syncFolderOf(this.realOf(path));
       for (const step of steps.toReversed()) disk.discard(this.realOf(step.path));
+      for (const [step, { path }] of carried) if (path !== step.path) disk.discard(this.realOf(path));
       db.transaction(() => {
         for (const step of steps.filter((each) => !done.has(each))) {
           log.steps.drop(step.id);
@@ -393,6 +419,12 @@ export class Writer {
     // Landing uses up the staged file, and is recorded before any later step is.
     const hasNot = this.#isStaged(real, step) || this.#parts.log.steps.lastId(step.document ?? 0) > step.id;
     return hasNot ? "overtaken" : "unknown";
+  }
+
+  /** Whether the disk shows that an edit has not landed. */
+  #isWaiting(step: Step): boolean {
+    const real = this.realOf(step.path);
+    return this.#isStaged(real, step) || (step.before !== step.after && this.#versionAt(real) === step.before);
   }
 
   /** False when the file is neither as before nor as after: another program has written it since. */
