@@ -304,6 +304,37 @@ test("P8: the banner names only what is outside, and goes however that is put ba
   await expect(flag).toBeHidden();
 });
 
+test("P8: lifting the fence in the app ends the banner in every tab, and a shell's lift does not", async ({
+  desk,
+  page,
+}) => {
+  await startWith(desk, { "fenced.md": "In.\n", "stray.md": "Mine.\n" });
+  await desk.open(page, "fenced.md");
+  const fence = () => desk.cli("fence", "onlythis://project/fenced.md");
+  const ui = app(page);
+  const flag = ui.banner("Changed outside the fence");
+  await fence();
+  desk.write("stray.md", "Stray.\n");
+  await expect(flag).toBeVisible();
+  await desk.cli("fence", "--lift");
+  await expect(ui.banner("Fence")).toBeHidden();
+  await expect(flag).toBeVisible();
+
+  await fence();
+  const other = await page.context().newPage();
+  await desk.open(other, "fenced.md");
+  await expect(app(other).banner("Changed outside the fence")).toBeVisible();
+  await button(ui.banner("Fence"), "Lift the fence").click();
+  for (const tab of [page, other]) await expect(app(tab).banner("Changed outside the fence")).toBeHidden();
+  expect(await desk.request("history.list", { outsideFence: true })).toMatchObject([
+    { changes: [{ path: "stray.md" }] },
+  ]);
+
+  await fence();
+  desk.write("new.md", "Stray.\n");
+  await expect(flag).toContainText("Changed outside the fence: new.md, by");
+});
+
 test("P9: the banner's Undo asks before it takes away text that may have been moved out", async ({
   desk,
   page,

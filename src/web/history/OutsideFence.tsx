@@ -1,8 +1,9 @@
-import { useEffect, useState } from "preact/compat";
+import { useEffect, useEffectEvent, useState } from "preact/compat";
 import type { Receipt, ReceiptId } from "../../model/receipt.ts";
 import { onDemand } from "../connection/on-demand.tsx";
 import { useProject } from "../connection/project.ts";
 import { coalesce, stopAll, transport, whenOnline } from "../connection/transport.ts";
+import { liftedHere } from "../pointing/store.ts";
 import { Boundary } from "../ui/EmptyState.tsx";
 import { showFailure } from "../ui/toast.ts";
 
@@ -52,13 +53,19 @@ export function OutsideFence({ onReview }: { onReview(): void }) {
   const storageKey = useProject(({ id }) => `onlythis.flagsSeen.${id}`);
   const [seenUntil, setSeenUntil] = useState(() => Number(localStorage.getItem(storageKey)));
   const flagged = useFlaggedReceipts(seenUntil);
-  if (flagged.length === 0) return null;
-
-  const dismiss = () => {
-    const newest = Math.max(...flagged.map(({ at }) => at));
+  const dismiss = useEffectEvent(() => {
+    const newest = Math.max(seenUntil, ...flagged.map(({ at }) => at));
     localStorage.setItem(storageKey, `${newest}`);
     setSeenUntil(newest);
-  };
+  });
+  useEffect(() => {
+    const followOtherTabs = ({ key, newValue }: StorageEvent) => key === storageKey && setSeenUntil(Number(newValue));
+    addEventListener("storage", followOtherTabs);
+    // Not on every lift: an agent's shell can lift the fence too, and must not hide its strays by that.
+    return stopAll(liftedHere.on(dismiss), () => removeEventListener("storage", followOtherTabs));
+  }, [storageKey]);
+  if (flagged.length === 0) return null;
+
   return (
     <Boundary>
       <OutsideFenceBanner flagged={flagged} onReview={onReview} onDismiss={dismiss} />

@@ -10,7 +10,7 @@ import type { MenuItem } from "../ui/Menu.tsx";
 import { copyText, showFailure, toast } from "../ui/toast.ts";
 import { editDraft, sendDraft, useDrafts } from "./drafts.ts";
 import { illustrationOf } from "./illustrations.ts";
-import { foundOf, usePointing } from "./store.ts";
+import { foundOf, liftedHere, usePointing } from "./store.ts";
 import { showInPanel } from "./threads.ts";
 
 /** Each action shows its own outcome, and never rejects. */
@@ -88,7 +88,8 @@ const fenceAction = ({ label, icon, writesOnly }: (typeof STRENGTHS)[number], sh
 
 export const switchFence = (writesOnly: boolean): Promise<void> => tell("fence.switch", { writesOnly });
 
-export const liftFence = (): Promise<void> => tell("fence.lift", {});
+export const liftFence = (): Promise<void> =>
+  transport.request("fence.lift", {}).then(() => liftedHere.emit(), showFailure);
 
 /** It may wait, because pointing first saves what the person has typed (P4). */
 export type PointerSource = () => Pointer[] | Promise<Pointer[]>;

@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/compat";
 import { create } from "zustand";
 import type { DocumentPath } from "../../model/document.ts";
 import { describeLines, type Pointer } from "../../model/pointer.ts";
+import { Signal } from "../../model/signal.ts";
 import type { DescribedPointer, FenceState, QueueItem, QueueState } from "../../model/wire/attention.ts";
 import type { Events } from "../../model/wire/index.ts";
 import { transport, whenOnline } from "../connection/transport.ts";
@@ -22,6 +23,9 @@ interface Pointing {
   /** The thread or the draft that was last asked for. Each request is a new object. */
   shown?: { id: number | string };
 }
+
+/** The person has lifted the fence in this tab. */
+export const liftedHere = new Signal<[]>();
 
 export const usePointing = create<Pointing>(() => ({
   queue: { items: [], pulled: [], conversations: [], recipient: null },
