@@ -248,6 +248,40 @@ test.for([
   expect([desk.tryUndo().undone, desk.read("out.md")]).toEqual([true, "Out.\n"]);
 });
 
+const rewording = (inside, outside) => ["plan.md", PLAN.replace(...inside).replace(...outside)];
+
+test.for([
+  ["another word is replaced", ["Monday", "Friday"], ["crew", "band"], false],
+  ["a word is added", ["van", "truck"], ["the crew", "the whole crew"], false],
+  ["a word of two of its letters is added", ["Monday", "Friday"], ["the crew", "on the crew"], false],
+  ["the same word is written", ["van", "truck"], ["crew", "Van"], true],
+  ["a short form of it is written", ["Monday", "Friday"], ["crew", "Mon"], true],
+  ["the two words change places, one in another language", ["van", "crew"], ["Tell the crew", "Tell the camion"], true],
+  ["a sentence is written", ["van", "truck"], ["crew.", "crew. We drove something smaller."], true],
+  ["a sentence with no spaces is written", ["van", "truck"], ["crew", "我们以前开的是小货车"], true],
+  ["a word is replaced, and the one inside is only deleted", [" van", ""], ["crew", "camion"], true],
+])(
+  "P9: with one word changed inside, only a possible move is asked about: %s",
+  async ([, inside, outside, isAsked]) => {
+    const desk = openWithLine();
+    await desk.run(rewording(inside, outside));
+    expect(desk.tryUndo().undone).toBe(!isAsked);
+    expect(desk.read("plan.md")).toBe(isAsked ? rewording(inside, outside)[1] : PLAN.replace(...inside));
+  },
+);
+
+test("P8: a word that our own tool or a card replaced inside raises no question about another word", async () => {
+  const board = (text) => ({ nodes: [card("a", 0, 0, { text })], edges: [] });
+  const desk = openFenced({ ...FILES, "b.canvas": board("Paint the door red.") }, () => [
+    SECTION,
+    { kind: "whole", path: "b.canvas" },
+  ]);
+  const edits = [{ old: "Pack the van.", new: "Pack the truck." }];
+  await desk.client("one").call("file_patch", { path: "plan.md", edits });
+  await desk.run(["b.canvas", board("Paint the door blue.")], ["out.md", "Away.\n"]);
+  expect([desk.tryUndo().undone, desk.read("out.md")]).toEqual([true, "Out.\n"]);
+});
+
 test("P9: the question shows both texts, spares another's work, and is put again after a further cut", async () => {
   const desk = openWithLine();
   await desk.agent("two")("file_patch", PATCH);

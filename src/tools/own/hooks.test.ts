@@ -293,7 +293,7 @@ test("P10: a write beyond the fence is flagged, the agent is told, and it can ta
   const desk = fenced(true);
   const { hook, use, call } = desk.client("one");
   const flagged = () => desk.workspace.log.receipts.list({ outsideFence: true });
-  expect(await use("Bash", {}, () => desk.write("plan.md", PLAN.replace("Apple", "Pear")))).toEqual({});
+  expect(await use("Bash", {}, () => desk.write("plan.md", PLAN.replace("Apple", "")))).toEqual({});
   const { tell } = await use("Bash", {}, () => desk.write("src/a.ts", "gone\n"));
   expect(flagged()).toMatchObject([{ tool: "Bash", conversation: { id: "one" } }]);
   expect(tell).toContain("src/a.ts");

@@ -7,6 +7,7 @@ import { boardChangeOf, patchOf, type Step } from "../log/steps.ts";
 import type { Fence } from "../pointing/fence.ts";
 import { mapping } from "../slices.ts";
 import { isPutBack, runsIn, standingSteps } from "./net-files.ts";
+import { areUnrelatedWords } from "./word-swaps.ts";
 
 const MOST_FILES = 20;
 const MOST_CHARACTERS = 50_000;
@@ -48,7 +49,8 @@ function excerptsOf(found: { step: Step; text: string }[]): Excerpts {
 /**
  * Text that is moved is removed in one place and written in another, perhaps in other words, in another turn or with
  * another tool. Nothing proves that a removal was not half of a move. So if an undo takes written text away, this gives
- * each removal that it leaves standing, by anyone but the person, since the fence went up (P9).
+ * each removal that it leaves standing, by anyone but the person, since the fence went up (P9). Unrelated single
+ * words are no move.
  */
 export function* findingCuts(
   { fence, log }: { fence: Fence; log: ChangeLog },
@@ -74,15 +76,15 @@ export function* findingCuts(
   const isLatest = (step: Step) => log.steps.lastId(step.document ?? 0) === step.id;
   const staying = (yield* mapping(standing, (step) => (isLatest(step) ? leftOf(step) : []))).flat();
   const twins = new Set(staying.filter(({ remove }) => isText(remove)).map(keyOf));
+  const goingOf = (step: Step) => takenOf(step).filter((edit) => isText(edit.insert) && !twins.has(keyOf(edit)));
   const written = yield* withText(
     writing.map(({ step }) => step),
-    (step) =>
-      textOf(
-        takenOf(step).filter((edit) => !twins.has(keyOf(edit))),
-        "insert",
-      ),
+    (step) => textOf(goingOf(step), "insert"),
   );
   if (written.length === 0) return undefined;
+  const cut = yield* mapping(removed, ({ step }) => leftOf(step).filter(({ remove }) => isText(remove)));
+  const going = yield* mapping(written, ({ step }) => goingOf(step));
+  if (yield* areUnrelatedWords(cut.flat(), going.flat())) return undefined;
 
   const receiptsOf = (steps: Step[]) => [...new Set(steps.flatMap(({ receipt }) => receipt ?? []))];
   const cutting = removed.map(({ step }) => step);
