@@ -172,13 +172,20 @@ function run(workspace: Workspace, { id, tool, args, caller, host, extra, refusa
         cursor,
         produce(desk, resume) {
           const named = input.path ?? input.board ?? input.link;
-          const answer = () => handle(input, { desk, host, resume });
-          return (typeof named === "string" && desk.foresee(named)?.then(answer)) || answer();
+          const output = () => handle(input, { desk, host, resume });
+          return (typeof named === "string" && desk.foresee(named)?.then(output)) || output();
         },
       }
     );
   };
-  return serve(call, prepare, args);
+  const answer = () => serve(call, prepare, args);
+  if (refusal) return answer();
+  // A client may send calls together, and each must see the writes that came before it.
+  const effect = definitions.get(tool)?.effect;
+  const [{ editOrder }, { id: conversation }] = [workspace, caller.conversation];
+  return effect === "add" || effect === "edit"
+    ? editOrder.inTurn(conversation, answer)
+    : editOrder.after(conversation, answer);
 }
 
 const asPart = (block: ToolResult["content"][number]): Part =>

@@ -238,3 +238,31 @@ test("an agent's edit of a board does not overtake the arrangement that it asked
   expect([b.x, b.y]).not.toEqual([500, 500]);
   expect([c.x, c.y]).toEqual([3000, 3000]);
 });
+
+test("an agent's read sees the arrangement that it asked for first, and another agent's does not wait", async () => {
+  const nodes = ["a", "b", "c"].map((id, index) => card(id, index * 500, index * 500));
+  const desk = openTestDesk({ "b.canvas": { nodes, edges: [] } });
+  const board = "b.canvas";
+  const { version } = desk.workspace.documents.read(board);
+  const [, own, other] = await Promise.all([
+    desk.call("canvas_edit", { board, ops: [{ op: "arrange", cards: ["a", "b", "c"] }] }),
+    desk.call("canvas_list", { board }),
+    desk.agent("second")("canvas_list", { board }),
+  ]);
+  const now = desk.workspace.documents.read(board).version;
+  expect(now).not.toBe(version);
+  expect([own.details.version, other.details.version]).toEqual([now, version]);
+});
+
+test("an agent's calls that are sent together see its long patch, and outlast one that fails", async () => {
+  const desk = openTestDesk({ "a.md": rowsOf(100) });
+  inPauses(() => false);
+  const [, failed, next, read] = await Promise.all([
+    desk.call("file_patch", { path: "a.md", edits: closing(100) }),
+    desk.call("file_patch", { path: "a.md", edits: [{ old: "Nowhere", new: "" }] }),
+    desk.call("file_patch", { path: "a.md", edits: [{ old: "Row 99 is done", new: "Row 99 is gone" }] }),
+    desk.call("file_read", { path: "a.md" }),
+  ]);
+  expect([failed.code, next.code]).toEqual(["NO_MATCH", undefined]);
+  expect(read.text).toContain("Row 98 is done.\nRow 99 is gone.");
+});

@@ -7,6 +7,7 @@ import { Boards } from "./boards/boards.ts";
 import { Disk, type FileCalls } from "./disk/disk.ts";
 import { Trash } from "./disk/trash.ts";
 import { Documents } from "./documents/documents.ts";
+import { EditOrder } from "./edit-order.ts";
 import { Background, EventBus, Notices } from "./events.ts";
 import { Credit } from "./history/credit.ts";
 import { OutsideChanges } from "./history/outside-changes.ts";
@@ -58,6 +59,7 @@ export class Workspace {
   readonly background = new Background();
   readonly notices = new Notices(() => this.#announce());
   readonly attention = new Attention(this.events);
+  readonly editOrder = new EditOrder();
   readonly secrets: Secrets;
   readonly trash: Trash;
   readonly db: Database;

@@ -104,7 +104,7 @@ export const boardRequests: Handlers<typeof BOARD_REQUESTS> = {
       return { version, receipt };
     }
     const isLong = isLongEdit(ops);
-    const { editOrder } = workspace.boards;
+    const { editOrder } = workspace;
     if (!editOrder.isWaiting(tab.id) && isEngineReady(ops) && !isLong) return retryIfOvertaken(() => finish(editing()));
     return editOrder.inTurn(tab.id, () => prepareEngine(ops).then(() => planAndWrite(editing, isLong)));
   },

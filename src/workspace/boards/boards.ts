@@ -20,7 +20,6 @@ import { isDataUrl, readDataUrl } from "../media/data-url.ts";
 import type { Media } from "../media/media.ts";
 import type { Records } from "../state/records.ts";
 import { AI_CANVAS_FILE, IMPORT_KEY, readAiCanvas, readViewport } from "./ai-canvas.ts";
-import { EditOrder } from "./edit-order.ts";
 
 interface Parts {
   access: Access;
@@ -33,7 +32,6 @@ interface Parts {
 
 /** What a project keeps about its boards beyond their files. */
 export class Boards {
-  readonly editOrder = new EditOrder();
   readonly #parts: Parts;
 
   constructor(parts: Parts) {

@@ -1,7 +1,7 @@
 import type { Board } from "../../model/board/board.ts";
 import { cardKind } from "../../model/board/card.ts";
 import { printLines, splitPart } from "../../model/board/code.ts";
-import { type Cramped, isEngineReady, planningOps, prepareEngine } from "../../model/board/engine.ts";
+import { type Cramped, planningOps, prepareEngine } from "../../model/board/engine.ts";
 import type { BoardOp } from "../../model/board/ops.ts";
 import type { BoardChange, Card } from "../../model/board/types.ts";
 import { DEFAULT_BOARD, type DocumentPath, type Version } from "../../model/document.ts";
@@ -141,13 +141,12 @@ export function pointerToChange(path: DocumentPath, change: BoardChange): Pointe
   return ids ? { kind: "cards", path, ids } : { kind: "whole", path };
 }
 
-export function editBoard(call: Call, path: DocumentPath, ops: BoardOp[], expected?: Version): Promise<BoardEdited> {
-  const [{ editOrder }, { id }] = [call.parts.boards, call.caller.conversation];
-  const edit = () => editNow(call, path, ops, expected);
-  return editOrder.isWaiting(id) || isLongEdit(ops) || !isEngineReady(ops) ? editOrder.inTurn(id, edit) : edit();
-}
-
-async function editNow(call: Call, path: DocumentPath, given: BoardOp[], expected?: Version): Promise<BoardEdited> {
+export async function editBoard(
+  call: Call,
+  path: DocumentPath,
+  given: BoardOp[],
+  expected?: Version,
+): Promise<BoardEdited> {
   const { parts, caller } = call;
   call.place(path, true);
   call.about({ kind: "whole", path });
