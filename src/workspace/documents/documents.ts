@@ -17,9 +17,9 @@ import { reachableStats } from "../disk/paths.ts";
 import { isInTrash, type Trash } from "../disk/trash.ts";
 import type { Background, EventBus, Notices } from "../events.ts";
 import { Snapshot } from "../kinds/snapshot.ts";
-import { type Act, type Edit, type Move, TYPING } from "../log/act.ts";
+import { type Act, type Edit, isUndoing, type Move, TYPING } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
-import { inSlices, LARGE_TEXT } from "../slices.ts";
+import { inSlices, LARGE_TEXT, runInSlices } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
 import { Announcer } from "./announcer.ts";
@@ -28,6 +28,7 @@ import { BusyFiles } from "./busy.ts";
 import { DocumentCache } from "./cache.ts";
 import { Conflicts } from "./conflicts.ts";
 import { Crossings } from "./crossings.ts";
+import { findingLeftTemporaries, hasLeftTemporaries, removingLeftTemporaries } from "./left-temporaries.ts";
 import { LongWrite } from "./long-write.ts";
 import { inOrder } from "./moves.ts";
 import { OutsideRecorder } from "./outside.ts";
@@ -78,13 +79,14 @@ export class Documents {
   readonly #outside: OutsideRecorder;
   readonly #background: Background;
   readonly #disk: Disk;
+  readonly #records: Records;
   /** The end of all the work that has asked for its turn. */
   #turns: Promise<void> | undefined;
 
   constructor({ access, background, db, disk, events, log, notices, records, trash }: Parts) {
     const cache = this.#cache;
     this.#access = access;
-    [this.#background, this.#disk, this.#log] = [background, disk, log];
+    [this.#background, this.#disk, this.#log, this.#records] = [background, disk, log, records];
     const announcer = new Announcer({ access, cache, events });
     const writer = new Writer({ access, cache, db, disk, events, log, notices, records, trash });
     const whereabouts = new Whereabouts(access);
@@ -253,7 +255,7 @@ export class Documents {
       const { receipts } = this.#log;
       const tell = () => {
         if (act.joins) return;
-        const undone = act.undoes || act.undoesParts || act.redoes ? receipts.affectedBy(receipt) : [];
+        const undone = isUndoing(act) ? receipts.affectedBy(receipt) : [];
         for (const id of [receipt, ...undone]) receipts.announce(id);
       };
       // A tab looks for the receipt as soon as it has its answer.
@@ -363,6 +365,15 @@ export class Documents {
     void this.#crossings.tidy();
   }
 
+  /** Searches the project for the temporary files of a crash, if there was one. */
+  async tidy(): Promise<void> {
+    const [records, { signal }] = [this.#records, this.#background];
+    if (!hasLeftTemporaries(records)) return;
+    const found: string[] = [];
+    await runInSlices(findingLeftTemporaries(this.#access, records, found), signal);
+    await this.inTurn(() => runInSlices(removingLeftTemporaries(this.#disk, records, found), signal));
+  }
+
   *#preparing(act: Act, edit: Edit): Work<Prepared | undefined> {
     yield* this.foreseeIfLarge(edit);
     const prepared = this.#prepare(act, edit);
@@ -385,7 +396,7 @@ export class Documents {
         `History cannot be saved (${systemReason(found.unrecorded)}).`,
         "Nothing was changed.",
       );
-    if (!found.snapshot && !(act.undoes ?? act.undoesParts ?? act.redoes)) refuseTwin(this.#access, place.real);
+    if (!found.snapshot && !isUndoing(act)) refuseTwin(this.#access, place.real);
     const prepared = prepareEdit(edit, place.real, found, this.#drafts.get(edit));
     const { before, after, modes } = prepared;
     return before?.version !== after?.version || modes?.before !== modes?.after ? prepared : undefined;

@@ -2,11 +2,12 @@ import { lstatSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { BoardChange } from "../../model/board/types.ts";
 import { applyChange, type TextChange } from "../../model/change/text.ts";
-import { type DocumentPath, folderOf, type Version } from "../../model/document.ts";
+import { afterMove, type DocumentPath, folderOf, type Version } from "../../model/document.ts";
 import { Refusal, systemReason } from "../../model/errors.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
 import { finish, type Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
+import { type Attributes, attributesOf } from "../disk/attributes.ts";
 import { type Disk, stampOf, statOf, temporaryOf, versionOf } from "../disk/disk.ts";
 import { type Mark, markOf, mayBeSameFile } from "../disk/identity.ts";
 import { isInOtherCase } from "../disk/paths.ts";
@@ -15,13 +16,14 @@ import type { EventBus, Notices } from "../events.ts";
 import { editingOf } from "../kinds/handlers.ts";
 import type { Transition } from "../kinds/kind.ts";
 import { checkSize, Snapshot } from "../kinds/snapshot.ts";
-import { type Act, type Edit, type Move, TYPING } from "../log/act.ts";
+import { type Act, type Edit, isUndoing, type Move, TYPING } from "../log/act.ts";
 import type { ChangeLog } from "../log/log.ts";
 import { AHEAD, type Digest, digesting, PENDING, patchOf, type Step } from "../log/steps.ts";
 import type { Database } from "../state/database.ts";
 import type { Records } from "../state/records.ts";
 import type { DocumentCache, Found } from "./cache.ts";
 import { type Fate, isPutOff, putOffMove, reportInterruptedMove } from "./interrupted-move.ts";
+import { noteLeftTemporaries } from "./left-temporaries.ts";
 
 interface Parts {
   access: Access;
@@ -42,6 +44,8 @@ export interface Prepared extends Transition {
   stamp: string | null;
   revives?: number;
   digest?: Digest;
+  /** Those that it had when we deleted it, for an undo of that. They are found as the intent is recorded. */
+  attributes?: Attributes;
   /** Brings the parsed board up to date, once the file is. */
   commit?(): void;
 }
@@ -149,6 +153,18 @@ function passedAmong(steps: Step[]): Set<Step> {
   return passed;
 }
 
+/** For each edit of a file that later moves among these steps took along, the same edit at the file's new place. */
+function carriedAmong(steps: Step[]): Map<Step, Step> {
+  const moves = steps.filter(({ moved_from }) => moved_from !== null);
+  const edits = moves.length > 0 ? steps.filter((step) => step.document !== null && step.before && step.after) : [];
+  const follow = (step: Step) =>
+    moves.reduce(
+      (path, move) => (move.id > step.id ? afterMove(path, move.moved_from ?? "", move.path) : path),
+      step.path,
+    );
+  return new Map(edits.map((step) => [step, { ...step, path: follow(step) }]));
+}
+
 /** The steps of a write that touch the disk and the database, in an order that start-up can finish after a crash (W1, W2). */
 export class Writer {
   /** An intent may be open. Nothing is read or written until it has been settled. */
@@ -230,8 +246,8 @@ export class Writer {
     this.#unsettled ||= !isSettled;
   }
 
-  stage({ real, after, modes }: Prepared): void {
-    if (after) this.#parts.disk.stage(real, after.encoded.buffers, newMode(modes?.before, modes?.after));
+  stage({ real, after, modes, attributes }: Prepared): void {
+    if (after) this.#parts.disk.stage(real, after.encoded.buffers, newMode(modes?.before, modes?.after), attributes);
   }
 
   /** The moment at which the file changes. Call `markLanded` next. */
@@ -258,19 +274,32 @@ export class Writer {
   }
 
   #closeIntents(): DocumentPath[] {
-    const { db, disk, log, notices } = this.#parts;
+    const { db, disk, log, notices, records } = this.#parts;
     const open = log.steps.pending().filter(({ receipt }) => receipt !== this.#underWay);
+    if (this.#isStarting)
+      noteLeftTemporaries(
+        records,
+        open.flatMap(({ path, document, after }) => (document !== null && after ? this.realOf(path) : [])),
+      );
     for (const [receipt, steps] of Map.groupBy(open, (step) => step.receipt)) {
       const last = steps.findLastIndex((step) => this.#hasLanded(step));
       const isBegun = last >= 0 || (steps[0]?.pending === AHEAD && log.receipts.standing(receipt ?? 0) !== undefined);
       const passed = passedAmong(steps.slice(0, last + 1));
+      const carried = carriedAmong(steps.slice(0, last + 1));
       const changed = new Map<DocumentPath, DocumentPath>();
       const waits = this.#isStarting && putOffMove(this.#parts, steps, isBegun, (step) => this.#fateOf(step));
       const settle = (step: Step) => (waits && isPutOff(step) ? this.#hasLanded(step) : this.#finish(step, changed));
-      const done = new Set(steps.filter((step) => isBegun && (passed.has(step) || settle(step))));
+      const isDone = (step: Step) => {
+        const now = carried.get(step);
+        // The person may have made the move by hand since, ahead of the edits that were to come before it.
+        if (now && passed.has(step) && this.#isWaiting(now)) return this.#finish(now, changed);
+        return passed.has(step) || settle(step);
+      };
+      const done = new Set(steps.filter((step) => isBegun && isDone(step)));
       // A folder whose pages were finished first may have moved since.
       for (const path of changed.values()) if (statOf(dirname(this.realOf(path)))) disk.syncFolderOf(this.realOf(path));
       for (const step of steps.toReversed()) disk.discard(this.realOf(step.path));
+      for (const [step, { path }] of carried) if (path !== step.path) disk.discard(this.realOf(path));
       db.transaction(() => {
         for (const step of steps.filter((each) => !done.has(each))) {
           log.steps.drop(step.id);
@@ -297,7 +326,7 @@ export class Writer {
   }
 
   #recordIntent(act: Act, edits: Prepared[], moves: Move[], revived: Prepared[], pending = PENDING) {
-    const { heads, madeFolders, receipts, steps } = this.#parts.log;
+    const { deletedAttributes, heads, madeFolders, receipts, steps } = this.#parts.log;
     return this.#parts.db.transaction(() => {
       const documentOf = ({ path, revives }: Prepared) => revives ?? heads.at(path)?.id ?? heads.addAbsent(path);
       const typedIn = act.tool === TYPING && edits[0] ? documentOf(edits[0]) : undefined;
@@ -305,14 +334,10 @@ export class Writer {
       const owner = { act, receipt, pending };
       const addEdit = (edit: Prepared) => {
         const [document, after] = [documentOf(edit), edit.after?.version ?? null];
-        return {
-          id: steps.add(owner, document, edit, edit.digest),
-          receipt,
-          document,
-          path: edit.path,
-          moved_from: null,
-          after,
-        };
+        if (!edit.before && isUndoing(act)) edit.attributes = deletedAttributes.of(steps.lastId(document));
+        const id = steps.add(owner, document, edit, edit.digest);
+        if (!edit.after) deletedAttributes.note(id, attributesOf(edit.real));
+        return { id, receipt, document, path: edit.path, moved_from: null, after };
       };
       const addMove = (move: Move) => ({
         id: steps.addMove(owner, move, heads.at(move.from)?.version ?? ""),
@@ -396,6 +421,12 @@ export class Writer {
     return hasNot ? "overtaken" : "unknown";
   }
 
+  /** Whether the disk shows that an edit has not landed. */
+  #isWaiting(step: Step): boolean {
+    const real = this.realOf(step.path);
+    return this.#isStaged(real, step) || (step.before !== step.after && this.#versionAt(real) === step.before);
+  }
+
   /** False when the file is neither as before nor as after: another program has written it since. */
   #finish(step: Step, changed: Map<DocumentPath, DocumentPath>): boolean {
     if (this.#hasLanded(step)) return true;
@@ -410,11 +441,20 @@ export class Writer {
       const isStaged = step.pending === AHEAD && this.#isStaged(real, step);
       const before = step.before === null || isStaged ? "" : readFileSync(real, "utf8");
       const mode = newMode(step.mode_before, step.mode_after);
-      if (!isStaged) this.#parts.disk.stage(real, [Buffer.from(applyChange(before, patchOf(step)))], mode);
+      if (!isStaged) {
+        const attributes = step.before === null ? this.#attributesFor(step) : undefined;
+        this.#parts.disk.stage(real, [Buffer.from(applyChange(before, patchOf(step)))], mode, attributes);
+      }
       this.#parts.disk.replace(real);
     }
     changed.set(folderOf(step.path), step.path);
     return true;
+  }
+
+  /** Only an undo names the mode of a file that it makes. */
+  #attributesFor({ document, mode_after }: Step): Attributes | undefined {
+    const { deletedAttributes, steps } = this.#parts.log;
+    return mode_after === null ? undefined : deletedAttributes.of(steps.lastId(document ?? 0));
   }
 
   #isStaged(real: string, { after }: Step): boolean {
