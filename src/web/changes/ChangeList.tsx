@@ -1,4 +1,4 @@
-import { useVirtualizer } from "@tanstack/react-virtual";
+import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
 import { type Ref, useCallback, useEffect, useImperativeHandle, useMemo, useRef } from "preact/compat";
 import type { ChangedFile } from "../../model/wire/changes.ts";
 import { matchesShortcut, runCommand, useCommands } from "../ui/commands.ts";
@@ -16,6 +16,18 @@ import { lineFollower, refresh, useChanges } from "./store.ts";
 /** Content is asked for this many files before it is needed, so that scrolling never shows empty lines. */
 const FILES_AHEAD = 3;
 const ROOM_BELOW = 96;
+
+const BATCH = 16;
+
+/** Blocks come and go in batches, so that most turns of the wheel only move what is painted. The first screen is alone. */
+function inBatches(range: Range): number[] {
+  if (range.startIndex === 0) return defaultRangeExtractor(range);
+  const [startIndex, endIndex] = [
+    Math.floor(range.startIndex / BATCH) * BATCH,
+    Math.ceil(range.endIndex / BATCH) * BATCH,
+  ];
+  return defaultRangeExtractor({ ...range, startIndex, endIndex });
+}
 
 const laidOut = new WeakMap<ChangedFile, { shape?: Shape; isSplit: boolean; blocks: Block[] }>();
 
@@ -109,6 +121,7 @@ export function ChangeList({ files, active, ref }: { files: ChangedFile[]; activ
     getItemKey: useCallback((index: number) => blocks[index]?.key ?? index, [blocks]),
     estimateSize: (index) => heightOf(blocks[index] as Block),
     overscan: 1,
+    rangeExtractor: inBatches,
     paddingEnd: ROOM_BELOW,
   });
   useKeptPlace(list, blocks);
