@@ -1,6 +1,6 @@
 import type { Range } from "../text.ts";
 import { likeness, type Span } from "./edits.ts";
-import type { Unit } from "./units.ts";
+import { hasWords, type Unit } from "./units.ts";
 import { commonPrefix } from "./words.ts";
 
 // A full stop or a bracket closes all the clauses before it. So `f(a);` becomes `f(a, b);` by gaining `, b`. If its `);`
@@ -24,8 +24,11 @@ export function clausesBeforeClose(before: Unit[], after: Unit[], spans: Span[])
   const next = second && !likeness(before[second.a] as Unit, after[second.b] as Unit) ? third : second;
   const sides = [before.slice(span.aEnd - 1, next?.a), after.slice(span.bEnd - 1, next?.b)] as [Unit, ...Unit[]][];
   if (sides.every(({ length }) => length === 1)) return undefined;
-  const all = sides.map(([last]) => marksOf(last));
-  const own = all.map((marks) => marks.slice(commonPrefix(all[0] ?? "", all[1] ?? "")));
+  const endsOf = (texts: string[]) => texts.map((text) => text.slice(commonPrefix(texts[0] ?? "", texts[1] ?? "")));
+  // What closes a clause may have words, as `): void {` has. That can be told only where the clause is otherwise the same.
+  const ends = endsOf(sides.map(([last]) => last.text));
+  const isSameClause = ends.some((end) => SEPARATOR.test(end)) && !ends.some((end) => hasWords(end.charAt(0)));
+  const own = isSameClause ? ends : endsOf(sides.map(([last]) => marksOf(last)));
   for (const open of [0, 1]) {
     const marks = own[1 - open] ?? "";
     if (!marks || !SEPARATOR.test(own[open] ?? "")) continue;

@@ -300,6 +300,49 @@ test.each([
   expect(undone(...texts)).toBe(expected);
 });
 
+test.each([
+  ["a deleted last key, with another in its place", ["{\n  a: 1,\n  b: 2\n}", "{\n  a: 1\n}", "{\n  a: 1,\n  c: 3\n}"]],
+  [
+    "a new last key, with another above it",
+    ["{\n  a: 1\n}", "{\n  a: 1,\n  c: 3\n}", "{\n  a: 1,\n  b: 2,\n  c: 3\n}"],
+  ],
+  [
+    "a deleted row, after a new column",
+    ["| Name |\n| Van |\n| Hall |\n", "| Name |\n| Van |\n", "| Name | Day |\n| Van | 1 |\n"],
+  ],
+  [
+    "a new column, after a new row",
+    ["| Name |\n| Van |\n", "| Name | Day |\n| Van | 1 |\n", "| Name | Day |\n| Van | 1 |\n| Hall | 2 |\n"],
+  ],
+  ["a new condition, with a new line under it", ["go()\n", "if ready:\n  go()\n", "if ready:\n  go()\n  pay()\n"]],
+  ["a deleted line, beside a new condition", ["go()\npay()\n", "go()\n", "if ready:\n  go()\n"]],
+  [
+    "a deleted line, with a twin in another function",
+    ["f:\n  check()\n  go()\ng:\n  pay()\n", "f:\n  go()\ng:\n  pay()\n", "f:\n  go()\ng:\n  check()\n  pay()\n"],
+  ],
+  [
+    "a new line that went, with a twin in another function",
+    ["f:\n  go()\ng:\n  pay()\n", "f:\n  check()\n  go()\ng:\n  pay()\n", "g:\n  pay()\n", "g:\n  check()\n  pay()\n"],
+  ],
+  [
+    "a deleted parameter, with another in its place",
+    ["f(a: A, b: B): void {", "f(a: A): void {", "f(a: A, c = {}): void {"],
+  ],
+  [
+    "a deleted clause, where a link now ends",
+    ["It is in May, we hope (see it).", "It is in May (see it).", "It is in [May](m.md) (see it)."],
+  ],
+])("W8: undoing %s asks, and leaves nothing that nobody would have written", (_, texts) => {
+  expect(undone(...texts)).toBeUndefined();
+});
+
+test("a link that is taken from a sentence's end leaves its full stop", () => {
+  expect(diffText("It is in [May](m.md). Go.", "It is in May. Go.").map(({ remove }) => remove)).toEqual([
+    "[",
+    "](m.md)",
+  ]);
+});
+
 test.each(Object.keys(switches.SHAPES))(
   "P9, W8: an undo gives each line of %s its own parts, or refuses",
   async (shape) => {

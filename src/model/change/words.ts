@@ -2,6 +2,7 @@ import { diffArrays } from "diff";
 import type { Range } from "../text.ts";
 import type { Work } from "../work.ts";
 import { type Hunk, hunkEnd, type TextChange } from "./text.ts";
+import { hasWords } from "./units.ts";
 
 /** Past these a finer diff costs more than it is worth, and the whole stretch counts as replaced. */
 const MAX_EDITS = 1_500;
@@ -95,6 +96,10 @@ function betweenSameWords(lines: Hunk, budget: Budget): TextChange | undefined {
     budget,
   );
   if (!same) return undefined;
+  // The full stop that ends both is the same one, and not the dot in a file's name before it.
+  const end = before.at(-1)?.word ?? "";
+  if (!hasWords(end) && after.at(-1)?.word === end && before[same.at(-1)?.[0] ?? -1]?.word === end)
+    same[same.length - 1] = [before.length - 1, after.length - 1];
   const hunks: TextChange = [];
   let [from, insertFrom] = [0, 0];
   const differUntil = (to?: number, insertTo?: number) => {

@@ -4,7 +4,7 @@ import { Trail } from "../follow.ts";
 import { hunksTouching, touches, withoutRoundTrips } from "../map.ts";
 import { type Margin, marginOf } from "../margins.ts";
 import { type Hunk, hunkEnd, invertChange, rangeOf, shiftChange, type TextChange } from "../text.ts";
-import { hasWords, unitsOf } from "../units.ts";
+import { unitsOf } from "../units.ts";
 import { movesLines } from "../whole-lines.ts";
 
 /** The text that a change left, and the changes that came after it: one by one, and as one. */
@@ -84,7 +84,7 @@ export class LaterWork {
     const change = this.hasMoves
       ? shiftChange(diffText(this.left.slice(sentence.from, sentence.to), this.textAt(found)), sentence.from)
       : this.change;
-    return hunksTouching(change, rangeOf(hunk)).some(({ remove, insert }) => remove === "" && hasWords(insert));
+    return hunksTouching(change, rangeOf(hunk)).some(({ remove, insert }) => !remove.trim() && insert.trim());
   }
 
   /** Whether it wrote some of today's text there. A twin that it took out and then put back is not its own. */

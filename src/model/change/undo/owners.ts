@@ -21,7 +21,7 @@ function headingAbove(text: string, offset: number): Range | undefined {
 }
 
 /** The line that one with this indent would belong to at an offset: the nearest that is indented less, or the heading. */
-function ownerAbove(text: string, offset: number, indent: number): Range | undefined {
+export function ownerAbove(text: string, offset: number, indent: number): Range | undefined {
   for (let to = inkBefore(text, offset); indent > 0 && to > 0; to = inkBefore(text, lineStart(text, to))) {
     const from = inkAfter(text, lineStart(text, to));
     if (from - lineStart(text, to) < indent) return { from, to };
@@ -29,19 +29,35 @@ function ownerAbove(text: string, offset: number, indent: number): Range | undef
   return headingAbove(text, offset);
 }
 
-export function isSameSection(later: LaterWork, then: number, today: number): boolean {
-  const [was, is] = [headingAbove(later.left, then), headingAbove(later.today, today)];
+function isSameLine(later: LaterWork, was: Range | undefined, is: Range | undefined): boolean {
   const followed = later.follow(was);
   return followed && is ? meets(followed, is) : !was && !is;
 }
 
+export const isSameSection = (later: LaterWork, then: number, today: number): boolean =>
+  isSameLine(later, headingAbove(later.left, then), headingAbove(later.today, today));
+
+/** Of the first line that a hunk inserts, or else removes. */
+function indentOf(text: string, { at, insert, remove }: Hunk): number {
+  const own = insert.trim() ? insert : remove;
+  const lead = text.slice(Math.max(lineStart(text, at), inkBefore(text, at) - 1), at) + own.slice(0, inkAfter(own, 0));
+  return /(?:^|\n)([ \t]*)$/.exec(lead)?.[1]?.length ?? 0;
+}
+
+/** Whether the line at an offset of today's text is in the block that the hunk's first line was in, if that had an indent. */
+export function isSameBlock(later: LaterWork, hunk: Hunk, offset: number): boolean {
+  const { left, today } = later;
+  const [indent, start] = [indentOf(left, hunk), lineStart(today, offset)];
+  const ownerToday = () => ownerAbove(today, start, inkAfter(today, start) - start);
+  return indent === 0 || isSameLine(later, ownerAbove(left, hunk.at, indent), ownerToday());
+}
+
 /** Whether its heading or its parent item has gone, with the line above it, so that it would join another. */
-export function isOrphan(later: LaterWork, { at, insert }: Hunk): boolean {
+export function isOrphan(later: LaterWork, hunk: Hunk): boolean {
   const { left } = later;
-  if (insert.trim() === "" || startsWithHeading(insert)) return false;
-  const edge = inkBefore(left, at);
-  const lead = left.slice(Math.max(lineStart(left, at), edge - 1), at) + insert.slice(0, inkAfter(insert, 0));
-  const owner = ownerAbove(left, at, /(?:^|\n)([ \t]*)$/.exec(lead)?.[1]?.length ?? 0);
+  if (hunk.insert.trim() === "" || startsWithHeading(hunk.insert)) return false;
+  const edge = inkBefore(left, hunk.at);
+  const owner = ownerAbove(left, hunk.at, indentOf(left, hunk));
   return (
     owner !== undefined && ![owner, unitsAround(left, { from: edge - 1, to: edge })].some((each) => later.follow(each))
   );

@@ -10,6 +10,7 @@ import { partRuns } from "./line-edges.ts";
 import { keepsItsEdges, reachesItsSentence } from "./merged-edges.ts";
 import type { Overlap, Placement } from "./placement.ts";
 import { placeRemoval } from "./removals.ts";
+import { findingMisfits } from "./reshaped-lines.ts";
 import { comeBack, isBackElsewhere, restoringWholeUnits, withoutRestored } from "./returns.ts";
 
 const isBreak = ({ remove, insert }: Hunk) => (remove + insert).trim() === "" && (remove + insert).includes("\n");
@@ -70,5 +71,10 @@ export function* placingAll(later: LaterWork, asGiven: TextChange): Work<Placeme
       (hunk) => !reachesItsSentence(later, hunk),
     ),
   ];
-  return [tangle, ...placements, ...doubtful.map((hunk) => ({ doubt: asLines(left, hunk) }))];
+  const misfits = yield* findingMisfits(
+    later,
+    rest.filter((hunk) => due.has(hunk)),
+  );
+  const doubts = [...doubtful.map((hunk) => asLines(left, hunk)), ...misfits];
+  return [tangle, ...placements, ...doubts.map((doubt) => ({ doubt }))];
 }

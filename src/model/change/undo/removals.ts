@@ -4,6 +4,7 @@ import { endOfLine, MARGINS, marginOf } from "../margins.ts";
 import type { Hunk } from "../text.ts";
 import { hasUnitEnd, hasWords, unitsOf } from "../units.ts";
 import type { LaterWork } from "./later-work.ts";
+import { isSameBlock } from "./owners.ts";
 import type { Placement } from "./placement.ts";
 
 const WORD = /[\p{L}\p{N}\p{M}_]/u;
@@ -70,7 +71,7 @@ function isIndentedByBoth({ left, today }: LaterWork, hunk: Hunk, own: Range, fo
   );
 }
 
-function replaceAt(later: LaterWork, hunk: Hunk, own: Range, found: Range): Placement {
+function replaceAt(later: LaterWork, hunk: Hunk, own: Range, found: Range & { returned: boolean }): Placement {
   const { left, today } = later;
   const current = later.textAt(found);
   const isJoined = (was?: string, is = "") => was !== is && WORD.test(is);
@@ -79,7 +80,9 @@ function replaceAt(later: LaterWork, hunk: Hunk, own: Range, found: Range): Plac
     !isJoined(left[own.from - 1], today[found.from - 1]) &&
     !isJoined(left[own.to], today[found.to]) &&
     !hasGrown(later, hunk, own, found) &&
-    !isIndentedByBoth(later, hunk, own, found);
+    !isIndentedByBoth(later, hunk, own, found) &&
+    // A line of code that went and then came in another function may as well have been written anew.
+    (!found.returned || isSameBlock(later, hunk, found.from));
   if (!isSame && oneLine(current) === oneLine(hunk.insert)) return {};
   const hasSpace = hunk.remove !== hunk.remove.trim();
   const range = hasSpace && !hunk.insert ? withSpace(today, found) : found;

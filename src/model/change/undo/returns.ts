@@ -4,7 +4,7 @@ import { applyChange, type Hunk, hunkEnd, invertChange, rangeOf, type TextChange
 import { hasWords, unitsOf } from "../units.ts";
 import { joinsLine, lineAround } from "./in-line.ts";
 import type { LaterWork } from "./later-work.ts";
-import { isSameSection, startsWithHeading } from "./owners.ts";
+import { isSameBlock, isSameSection, startsWithHeading } from "./owners.ts";
 import type { Placement } from "./placement.ts";
 
 // Deleted text may be back already, as after `git checkout`, and must not come twice.
@@ -59,7 +59,7 @@ export const returnsOf = (later: LaterWork, { insert }: Hunk): Range[][] =>
 
 /**
  * Undefined if none of the hunk's lines or sentences is back, and no overlap if all are. If only some are, or they are in
- * another section, nothing says whether that is what was meant.
+ * another section or function, nothing says whether that is what was meant.
  */
 export function comeBack(later: LaterWork, hunk: Hunk): Pick<Placement, "overlap"> | undefined {
   const back = returnsOf(later, hunk);
@@ -68,6 +68,8 @@ export function comeBack(later: LaterWork, hunk: Hunk): Pick<Placement, "overlap
   const bringsHeading = startsWithHeading(hunk.insert);
   const isInSection = ({ from }: Range) => bringsHeading || isSameSection(later, hunk.at, from);
   // Text with no space of its own gave its place to other text, and leaving it out would leave a hole.
-  if (hunk.insert !== hunk.insert.trim() && back.every((places) => places.some(isInSection))) return {};
+  const isInPlace =
+    back.every((places) => places.some(isInSection)) && back[0]?.some(({ from }) => isSameBlock(later, hunk, from));
+  if (hunk.insert !== hunk.insert.trim() && isInPlace) return {};
   return { overlap: { older: hunk.insert, current: later.textAt(some) } };
 }
