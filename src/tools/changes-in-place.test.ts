@@ -22,6 +22,7 @@ async function openEdited(first, ...later) {
 
 test.for([
   ["words before a line, with a new line above", "a\nawait b\n", "a\nb\n", "a\nmine\nb\n", "a\nmine\nawait b\n"],
+  ["words before a line, behind a new indent", "a\n  await b\n", "a\n  b\n", "a\n    b\n", "a\n    await b\n"],
   ["an indent, on a line that moved", "  a\nb\nc\n", "a\nb\nc\n", "b\nc\na\n", "b\nc\n  a\n"],
   ["a last line, below new words", "- a\n- b", "- a", "- a too", "- a too\n- b"],
   [
@@ -41,6 +42,24 @@ test.for([
     expect(desk.read("a.md")).toBe(expected);
   }
 });
+
+test.for([
+  ["a last comma", "{\n  a: 1,\n  b: 2\n}\n", "{\n  a: 1\n}\n", "{\n  a: 1,\n  c: 3\n}\n"],
+  ["a column", "| Name |\n| Van |\n| Hall |\n", "| Name |\n| Van |\n", "| Name | Day |\n| Van | 1 |\n"],
+  ["an indent", "if ready:\n  go()\n  pay()\n  end()\n", "if ready:\n  go()\n  end()\n", "go()\nend()\n"],
+])(
+  "W8: Changes asks before it brings a line back that would lack %s, unless that comes back too",
+  async ([, ...texts]) => {
+    const [first, edited, today] = texts;
+    const desk = await openEdited(first, edited);
+    desk.shell("a.md", today);
+    expect(await desk.take(FIRST)).toMatchObject({ undone: false, overlaps: [{ path: "a.md" }] });
+    expect(desk.read("a.md")).toBe(today);
+    const both = await openEdited(...texts);
+    expect(await both.take(FIRST)).toMatchObject({ undone: true });
+    expect(both.read("a.md")).toBe(first);
+  },
+);
 
 test("W8: Changes asks before it takes a new line from under the indent that the person gave it", async () => {
   const desk = await openEdited("a\nb\n", "a\nnew\nb\n");

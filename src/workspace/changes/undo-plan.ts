@@ -16,6 +16,7 @@ import { boardChangeOf, partKey, patchOf, type Step } from "../log/steps.ts";
 import { mapping } from "../slices.ts";
 import type { Difference, DifferenceHunk } from "./difference.ts";
 import { keyOf } from "./items.ts";
+import { misfitsOf } from "./misfits.ts";
 
 /** A file's whole difference, or one hunk of it. */
 export interface Taken {
@@ -61,6 +62,8 @@ function addFile(log: ChangeLog, plan: UndoPlan, { difference, hunk }: Taken): v
   if (text.length > 0 || status !== "changed" || edit.mode !== undefined) plan.edits.push(edit);
   for (const { isOverlapped, insert, remove } of back)
     if (isOverlapped) plan.overlaps.push({ path, older: insert, current: remove });
+  if (snapshot && status === "changed" && !back.some(({ isOverlapped }) => isOverlapped))
+    plan.overlaps.push(...misfitsOf(log, snapshot, back).map((misfit) => ({ ...misfit, path })));
 }
 
 /** The steps that the undo takes back, each with the groups of its hunks unless that is all of them. */

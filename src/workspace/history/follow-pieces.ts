@@ -15,13 +15,14 @@ const PASSES_AFTER_MOVE = 4;
 
 const hasBreak = ({ remove, insert }: Hunk) => remove.includes("\n") || insert.includes("\n");
 const endsUnit = ({ remove, insert }: Hunk) => hasUnitEnd(remove) || hasUnitEnd(insert);
+const indents = ({ remove, insert }: Hunk) => remove === "" && /^(?:[ \t]{2,}|\t)$/.test(insert);
 const restoresLines = ({ remove, insert }: Hunk) => remove === "" && insert.endsWith("\n");
 
 /** Whether offsets alone could leave a piece on another line or sentence than its own, after a hunk that reaches it. */
 function mayMisplace(piece: Hunk, hunk: Hunk): boolean {
   const isAtEdge = !meets(rangeOf(piece), rangeOf(hunk));
   if (!isAtEdge) return hunk.move !== undefined || hasBreak(hunk);
-  return endsUnit(piece) || (piece.remove === "" && (hunk.move !== undefined || endsUnit(hunk)));
+  return endsUnit(piece) || (piece.remove === "" && (hunk.move !== undefined || endsUnit(hunk) || indents(hunk)));
 }
 
 /**

@@ -34,7 +34,8 @@ function reshaped(left: string, side: Side, offset: number, isAbove: boolean): s
   );
   if (!is) return undefined;
   const [old, now] = [left.slice(was.from, was.to), side.text.slice(is.from, is.to)];
-  if (barsIn(old) && barsIn(now)) return barsIn(old) === barsIn(now) ? undefined : now;
+  const line = side.text.slice(lineStart(side.text, is.from), is.to);
+  if (barsIn(old) && barsIn(now)) return barsIn(old) === barsIn(now) ? undefined : line;
   if (isReplaced) return undefined;
   const [oldIndent, indent] = [indentOf(left, was), indentOf(side.text, is)];
   const isWrapped = (text: string, line: Range, change: TextChange) => {
@@ -45,11 +46,14 @@ function reshaped(left: string, side: Side, offset: number, isAbove: boolean): s
     (isAbove && indent > 0 && old.endsWith(",") !== now.endsWith(",")) ||
     (indent > oldIndent && isWrapped(side.text, is, side.inverse)) ||
     (indent < oldIndent && isWrapped(left, was, side.change));
-  return isReshaped ? now : undefined;
+  return isReshaped ? line : undefined;
 }
 
 /** Where one of the undo and the later work adds lines next to a line that the other has reshaped. */
-export function* findingMisfits({ left, today, change }: LaterWork, back: TextChange): Work<Overlap[]> {
+export function* findingMisfits(
+  { left, today, change }: Pick<LaterWork, "left" | "today" | "change">,
+  back: TextChange,
+): Work<Overlap[]> {
   const misfits: Overlap[] = [];
   const pairs = [
     { adding: back, change, textOf: () => today, isUndo: true },
@@ -66,6 +70,8 @@ export function* findingMisfits({ left, today, change }: LaterWork, back: TextCh
       const line = (above >= 0 && reshaped(left, side, above, true)) || reshaped(left, side, below, false);
       if (line) misfits.push(isUndo ? { older: hunk.insert, current: line } : { older: line, current: hunk.insert });
     }
+    // Where both did both, the other pair would only say the same again.
+    if (misfits.length > 0) break;
   }
   return misfits;
 }

@@ -1,0 +1,38 @@
+import { applyChange, invertChange } from "../../model/change/text.ts";
+import type { Overlap } from "../../model/change/undo/placement.ts";
+import { findingMisfits } from "../../model/change/undo/reshaped-lines.ts";
+import { hasWords } from "../../model/change/units.ts";
+import { finish } from "../../model/work.ts";
+import type { Piece } from "../history/pieces.ts";
+import type { Source } from "../history/standing.ts";
+import type { Snapshot } from "../kinds/snapshot.ts";
+import type { ChangeLog } from "../log/log.ts";
+import { patchOf } from "../log/steps.ts";
+
+/** Each step that is looked at costs a pass over the text, so only the latest are, up to this many characters. */
+const MOST_READ = 2_000_000;
+const MOST_STEPS = 10;
+
+/** The lines that an undo of these pieces would leave side by side, though one no longer fits the other. */
+export function misfitsOf(log: ChangeLog, today: Snapshot, back: Piece<Source>[]): Overlap[] {
+  const own = new Map(back.flatMap(({ sources }) => sources.map(({ step }) => [step.id, step])));
+  const [some] = own.values();
+  const latest = some?.document ? log.steps.recent(some.document, 0, own.size + 1) : [];
+  const lastOther = latest.find(({ id }) => !own.has(id))?.id ?? 0;
+  const steps = [...own.values()]
+    .filter(({ id, patch }) => id < lastOther && patch !== null)
+    .sort((a, b) => b.id - a.id)
+    .slice(0, Math.min(MOST_STEPS, MOST_READ / today.text.length));
+  const misfits = steps.flatMap((step) => {
+    const past = log.past(today, step.after ?? "");
+    const later = past && { left: past.snapshot.text, today: today.text, change: past.change };
+    return later ? finish(findingMisfits(later, invertChange(patchOf(step)))) : [];
+  });
+  if (misfits.length === 0) return [];
+  // Some of the later work may be taken back too, and a part of the step may not.
+  const linesOf = (text: string) => text.split("\n").map((line) => line.trimEnd());
+  const result = new Set(linesOf(applyChange(today.text, back)));
+  const stands = (text: string) =>
+    linesOf(text).some((line) => (hasWords(line) || line.includes("|")) && result.has(line));
+  return misfits.filter(({ older, current }) => stands(older) && stands(current));
+}
