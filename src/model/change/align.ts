@@ -1,11 +1,9 @@
 import { firstWhere } from "../text.ts";
 import type { Work } from "../work.ts";
 import { Edits, likeness, type Span } from "./edits.ts";
+import { NONE, pairingInBlocks, parentsOf, SEVERAL, withMovesBetweenBlocks } from "./nesting.ts";
 import { hasWords, ownersOf, UNITS_TO_A_PAUSE, type Unit } from "./units.ts";
 import type { Budget } from "./words.ts";
-
-const NONE = -1;
-const SEVERAL = -2;
 
 /** The most of the spans, given in order of the old text, that are also in order in the new. In n log n. */
 export function inOrder<T extends { b: number }>(spans: T[]): T[] {
@@ -34,12 +32,15 @@ class Side {
   readonly partners: Int32Array;
   /** For each unit, the nearest heading at or above it that has no twin. */
   readonly sections: number[];
+  readonly parents: Int32Array;
   readonly owners: number[];
   #byKey?: Map<string, Unit[]>;
 
   constructor(units: Unit[]) {
     this.units = units;
-    this.owners = ownersOf(units);
+    this.parents = parentsOf(units);
+    // Code has no blank line before each block, so a line that seems to go on with a paragraph may be in a block of it.
+    this.owners = ownersOf(units).map((owner, index) => Math.max(owner, this.parents[index] ?? NONE));
     this.partners = new Int32Array(units.length).fill(NONE);
     const headings = Map.groupBy(
       units.filter(({ starts }) => starts === "heading"),
@@ -101,7 +102,8 @@ class Alignment {
     // A unit that each text has once is itself, wherever it is.
     yield* this.#pairUnique((side, index) => side.units[index]?.text);
     yield* this.#pairUnique((side, index) => side.key(index));
-    // A twin is told from the others by its place: under the same heading, or between the same neighbours.
+    // A twin is told from the others by its place: in the same block, under the same heading, or between the same neighbours.
+    yield* pairingInBlocks(old, now, (a, b) => this.#pair(a, b));
     yield* this.#pairUnique((side, index) => {
       const section = side.sections[index] ?? NONE;
       const name = side === now || section === NONE ? section : old.isPaired(section) ? old.partners[section] : "gone";
@@ -130,7 +132,9 @@ class Alignment {
     yield;
     const doubtful = this.#doubtful(same, standing);
     yield;
-    return kept.filter((span) => !doubtful.has(span)).sort((x, y) => x.a - y.a);
+    const sure = kept.filter((span) => !doubtful.has(span)).sort((x, y) => x.a - y.a);
+    yield;
+    return withMovesBetweenBlocks(old, now, sure);
   }
 
   /**
@@ -162,7 +166,15 @@ class Alignment {
         replacedInPlace.set(owners, (old.partners[old.pairedAbove(was)] ?? NONE) === now.pairedAbove(is));
       return a - was === b - is && !replacedInPlace.get(owners);
     };
-    return new Set(same.filter(isDoubtful));
+    // A twin that was known by its block is no surer than that is.
+    const found = new Set<number>();
+    for (const span of same) {
+      const parent = old.parents[span.a] ?? NONE;
+      const isInDoubtful =
+        found.has(parent) && forth[parent] === now.parents[span.b] && (old.hasTwin(span.a) || now.hasTwin(span.b));
+      if (isInDoubtful || isDoubtful(span)) found.add(span.a);
+    }
+    return new Set(same.filter(({ a }) => found.has(a)));
   }
 
   #pair(a: number, b: number): void {

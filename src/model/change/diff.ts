@@ -102,7 +102,7 @@ class Diff {
     const isOneUnit = level > 0 && before.length + after.length === 2;
     if (isOneUnit && before[0]?.text === a && after[0]?.text === b) return yield* this.add(whole, level + 1);
     const spans = isOneUnit ? [{ a: 0, aEnd: 1, b: 0, bEnd: 1 }] : yield* align(before, after, this.#budget);
-    const staying = inOrder(spans);
+    const staying = inOrder(spans.filter(({ isMoved }) => !isMoved));
     const [left, arrived]: [Moved[], Moved[]] = [[], []];
     // Among clauses and cells, the same words in another place are more often chance than a move.
     for (const run of breaks === BREAKS.clauses ? [] : runsOf(without(spans, staying))) {

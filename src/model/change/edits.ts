@@ -8,6 +8,8 @@ export interface Span {
   aEnd: number;
   b: number;
   bEnd: number;
+  /** Though it may be in order with the others. */
+  isMoved?: boolean;
 }
 
 const MIN_LIKENESS = 0.4;
@@ -48,12 +50,15 @@ function alikeInOrder(before: Unit[], after: Unit[]): [number, number][] {
   return pairs.reverse();
 }
 
-/** The indexes of the units near one in its section; for a heading, of the other headings. */
+/** The indexes of the units near one in its section or its block of code; for a heading, of the other headings. */
 function* siblingsOf(units: Unit[], index: number): Generator<number> {
   const isHeading = units[index]?.starts === "heading";
+  const { starts, indent = 0 } = units[index] ?? {};
+  const isOutside = (unit?: Unit) => starts === "line" && unit?.starts !== "inline" && (unit?.indent ?? 0) < indent;
   for (const step of [-1, 1]) {
     const reach = isHeading ? SIBLINGS ** 2 : SIBLINGS;
     for (let at = index + step; units[at] && Math.abs(at - index) <= reach; at += step) {
+      if (isOutside(units[at])) break;
       if ((units[at]?.starts === "heading") === isHeading) yield at;
       else if (!isHeading) break;
     }

@@ -86,13 +86,17 @@ export function mapRange({ from, to }: Range, change: TextChange): Range | undef
   const near = hunksAt(change, { from, to });
   const shift = shiftBefore(change, near.from);
   const mapped = { from: from + shift, to: to + shift };
+  /** Where what is left of it starts. What takes the place of its first lines is no part of it, as at its end. */
+  let head = from;
   for (let index = near.from; index < near.to; index++) {
     const hunk = change[index] as Hunk;
     const end = hunkEnd(hunk);
+    const isAhead = hunk.remove === "" && hunk.at === head && !hunk.joins;
+    if (hunk.insert === "" && hunk.at <= head) head = Math.max(head, end);
     const joined =
       hunk.at >= from && end <= to && (hunk.joins === "previous" ? end > from : hunk.joins === "next" && hunk.at < to);
     if (joined) mapped.to += growth(hunk);
-    else if (end <= from) {
+    else if (end <= from || isAhead) {
       mapped.from += growth(hunk);
       mapped.to += growth(hunk);
     } else if (hunk.at >= to) break;

@@ -1,0 +1,128 @@
+import type { Work } from "../work.ts";
+import { likeness, type Span } from "./edits.ts";
+import { UNITS_TO_A_PAUSE, type Unit } from "./units.ts";
+
+// Code repeats its lines, and most of all its closing ones. Such a twin is told from the others by the block it is in.
+
+export const NONE = -1;
+export const SEVERAL = -2;
+
+const CLOSER = /^(?:[)\]}]|<\/|end\b)/;
+
+/** For each unit, the index of the line that opens its block: the nearest that is indented less, or the one that it closes. */
+export function parentsOf(units: Unit[]): Int32Array {
+  const parents = new Int32Array(units.length);
+  const open: number[] = [];
+  const indentOf = (index = NONE) => units[index]?.indent ?? -1;
+  units.forEach(({ starts, indent, text }, index) => {
+    if (starts === "inline") parents[index] = parents[index - 1] ?? NONE;
+    else {
+      while (indentOf(open.at(-1)) > indent) open.pop();
+      const sibling = indentOf(open.at(-1)) === indent ? open.pop() : undefined;
+      parents[index] = (CLOSER.test(text) ? sibling : undefined) ?? open.at(-1) ?? NONE;
+      open.push(index);
+    }
+  });
+  return parents;
+}
+
+interface Side {
+  units: Unit[];
+  parents: Int32Array;
+  /** For each unit, the index of the one that it is in the other text. */
+  partners: Int32Array;
+}
+
+/** The unpaired lines of the old text that open the same block as one of the new, by the first that is paired in each. */
+function* findingOpeners(old: Side, now: Side): Work<Map<number, number>> {
+  function* guessing(side: Side, other: Side): Work<Map<number, number>> {
+    const guesses = new Map<number, number>();
+    for (let index = 0; index < side.units.length; index++) {
+      if (index % UNITS_TO_A_PAUSE === UNITS_TO_A_PAUSE - 1) yield;
+      const [parent = NONE, partner = NONE] = [side.parents[index], side.partners[index]];
+      if (partner !== NONE && side.partners[parent] === NONE && !guesses.has(parent))
+        guesses.set(parent, other.parents[partner] ?? NONE);
+    }
+    return guesses;
+  }
+  const [openers, back] = [yield* guessing(old, now), yield* guessing(now, old)];
+  for (const [was, is] of openers) {
+    const [one, other] = [old.units[was], now.units[is]];
+    if (!(one && other && back.get(is) === was && (one.key === other.key || likeness(one, other)))) openers.delete(was);
+  }
+  return openers;
+}
+
+/** The unpaired units that are in a block, by that block and their key. */
+function* naming({ units, parents, partners }: Side): Work<Map<string, number>> {
+  const named = new Map<string, number>();
+  for (let index = 0; index < units.length; index++) {
+    if (index % UNITS_TO_A_PAUSE === UNITS_TO_A_PAUSE - 1) yield;
+    if (partners[index] !== NONE || parents[index] === NONE) continue;
+    const name = `${parents[index]} ${units[index]?.key}`;
+    named.set(name, named.has(name) ? SEVERAL : index);
+  }
+  return named;
+}
+
+type Pair = (a: number, b: number) => void;
+
+/** Pairs the twins that a block has only once in each text. From the top, so that a block is paired before its lines are. */
+function* pairingLines(old: Side, now: Side, pair: Pair, openers?: Map<number, number>): Work {
+  const [before, after] = [yield* naming(old), yield* naming(now)];
+  let count = 0;
+  for (const a of before.values()) {
+    if (++count % UNITS_TO_A_PAUSE === 0) yield;
+    const parent = old.parents[a] ?? NONE;
+    const b = after.get(`${openers?.get(parent) ?? old.partners[parent]} ${old.units[a]?.key}`) ?? NONE;
+    if (b > NONE) pair(a, b);
+  }
+}
+
+/** A block is known by its own first line if it can be, and else by a line that it holds. */
+export function* pairingInBlocks(old: Side, now: Side, pair: Pair): Work {
+  const hasBlocks = ({ parents }: Side) => parents.some((parent) => parent !== NONE);
+  if (!hasBlocks(old) || !hasBlocks(now)) return;
+  yield* pairingLines(old, now, pair);
+  const openers = yield* findingOpeners(old, now);
+  for (const [a, b] of openers) if (old.units[a]?.key === now.units[b]?.key) pair(a, b);
+  if (openers.size > 0) yield* pairingLines(old, now, pair, openers);
+}
+
+/** Whether a unit is in the block that this line opens, however deep. */
+function isWithin({ parents }: Side, index: number, opener: number): boolean {
+  let parent = index;
+  while (parent > opener) parent = parents[parent] ?? NONE;
+  return parent === opener;
+}
+
+/**
+ * Lines that pass into a new function, or out of one that goes, have moved even if they keep their order. Otherwise the
+ * one function would seem to hold the other. One such line alone may as well be a twin, and is left out. `spans` are in
+ * the order of the old text.
+ */
+export function withMovesBetweenBlocks(old: Side, now: Side, spans: Span[]): Span[] {
+  const [forth, back] = [old, now].map(({ units }) => new Int32Array(units.length).fill(NONE)) as [
+    Int32Array,
+    Int32Array,
+  ];
+  for (const { a, aEnd, b, bEnd } of spans) {
+    forth.fill(b, a, aEnd);
+    back.fill(a, b, bEnd);
+  }
+  const moved = new Set<number>();
+  for (const { a, b } of spans) {
+    const [was = NONE, is = NONE] = [old.parents[a], now.parents[b]];
+    // A list's items are followed by their owners.
+    if (was === NONE || is === NONE || old.units[a]?.starts === "item" || old.units[was]?.starts === "item") continue;
+    const [there = NONE, here = NONE] = [forth[was], back[is]];
+    const hasLeft = there !== NONE && here === NONE && !isWithin(now, b, there);
+    const hasJoined = there === NONE && here !== NONE && !isWithin(old, a, here);
+    if (hasLeft || hasJoined || (there === is && moved.has(was))) moved.add(a);
+  }
+  if (moved.size === 0) return spans;
+  return spans.flatMap((span) => {
+    if (!moved.has(span.a)) return span;
+    return moved.has(span.a - 1) || moved.has(span.aEnd) ? { ...span, isMoved: true } : [];
+  });
+}
