@@ -1,7 +1,7 @@
 import { firstWhere } from "../text.ts";
 import type { Work } from "../work.ts";
 import { Edits, likeness, type Span } from "./edits.ts";
-import { NONE, pairingInBlocks, parentsOf, SEVERAL, withMovesBetweenBlocks } from "./nesting.ts";
+import { NONE, nameOf, pairingInBlocks, parentsOf, SEVERAL, withMovesBetweenBlocks } from "./nesting.ts";
 import { hasWords, ownersOf, UNITS_TO_A_PAUSE, type Unit } from "./units.ts";
 import type { Budget } from "./words.ts";
 
@@ -159,6 +159,8 @@ class Alignment {
       const was = old.owners[a] ?? NONE;
       const is = now.owners[b] ?? NONE;
       if (was === NONE || is === NONE || forth[was] === is) return false;
+      // The comment above a function is no owner of it.
+      if (nameOf(old, a) && (forth[old.parents[a] ?? NONE] ?? NONE) === now.parents[b]) return false;
       const strangers = Number(forth[was] === NONE) + Number(back[is] === NONE);
       if (strangers < 2) return strangers + doubt(old, now, forth, a) + doubt(now, old, back, b) >= 2;
       const owners = `${was} ${is}`;

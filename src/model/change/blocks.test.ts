@@ -77,11 +77,33 @@ test.each([
   expect(plain(after).slice(found.from, found.to).trim()).toBe(/«(.*)»/s.exec(after)[1]);
 });
 
-test("P9: a function does not take in the new one that its lines have gone to", () => {
-  const [before, after] = [
+test.each([
+  [
+    "below",
     "f() {\n  go();\n  book(x);\n  pay(x);\n}\n",
     "f() {\n  go();\n  g();\n}\ng() {\n  book(x);\n  pay(x);\n}\n",
-  ];
+  ],
+  [
+    "above",
+    "f(box) {\n  go();\n  book(x);\n  pay(x);\n}\n",
+    "g() {\n  book(x);\n  pay(x);\n}\n\n// So.\nf(box) {\n  go();\n  g();\n}\n",
+  ],
+  [
+    "below, with a block",
+    "f(a) {\n  go();\n  pay(x);\n  if (a, b) {\n    book(a);\n  }\n  end();\n}\n",
+    "f(a) {\n  go();\n}\ng(b) {\n  if (a, b) {\n    book(a);\n  }\n  end();\n}\n",
+  ],
+  [
+    "above, with a new comment",
+    "// Cuts.\nf(box) {\n  book(x);\n  pay(x);\n  go();\n}\n",
+    "g() {\n  book(x);\n  pay(x);\n}\n\n// Trims it.\nf(box) {\n  g();\n  go();\n}\n",
+  ],
+  [
+    "above, with a new head",
+    "async crop(bytes, box) {\n  go();\n  book(x);\n  pay(x);\n}\n",
+    "g() {\n  book(x);\n  pay(x);\n}\n\n// So.\nasync crop(bytes, boxes) {\n  go();\n  g();\n}\n",
+  ],
+])("P9: a function does not take in the new one %s that its lines have gone to", (_, before, after) => {
   const found = new Trail(before, [diffText(before, after)]).follow({ from: 0, to: before.length - 1 });
-  expect("lostAt" in found ? "" : after.slice(found.from, found.to)).not.toContain("g() {");
+  expect("lostAt" in found ? "" : after.slice(found.from, found.to)).not.toContain("book");
 });

@@ -13,6 +13,7 @@ import {
 } from "../text.ts";
 import { diffText } from "./diff.ts";
 import { composeAll, hunksAt, hunksTouching, mapRange } from "./map.ts";
+import { isOneBlock } from "./nesting.ts";
 import { applyChange, type Hunk, hunkEnd, invertChange, rangeOf, type TextChange } from "./text.ts";
 import { hasWords, unitsOf } from "./units.ts";
 
@@ -123,7 +124,11 @@ export function followRange(range: Range, change: TextChange, textBefore: () => 
   if (!isMoved && !mayBeBlank) return mapped;
   const { after } = outcomeOf(textBefore(), placed);
   const ink = inked(after, mapped);
-  if (isMoved) return withMoves(textBefore(), range, placed, ink);
+  if (isMoved) {
+    const found = withMoves(textBefore(), range, placed, ink);
+    // A function whose lines have gone to a new one beside it is not both of them.
+    return found && (!isOneBlock(textBefore(), range) || isOneBlock(after, found)) ? found : undefined;
+  }
   // A last clause that goes leaves its full stop or its bracket to the one before it.
   const cut = slid.find((hunk) => hunk.at < range.from && touches(hunk));
   const isOnlyMarks =

@@ -92,7 +92,7 @@ export function mapRange({ from, to }: Range, change: TextChange): Range | undef
     const hunk = change[index] as Hunk;
     const end = hunkEnd(hunk);
     const isAhead = hunk.remove === "" && hunk.at === head && !hunk.joins;
-    if (hunk.insert === "" && hunk.at <= head) head = Math.max(head, end);
+    if (hunk.insert === "" && !hunk.joins && hunk.at <= head) head = Math.max(head, end);
     const joined =
       hunk.at >= from && end <= to && (hunk.joins === "previous" ? end > from : hunk.joins === "next" && hunk.at < to);
     if (joined) mapped.to += growth(hunk);

@@ -1,12 +1,15 @@
+import { lineStart, type Range } from "../text.ts";
 import type { Work } from "../work.ts";
 import { likeness, type Span } from "./edits.ts";
-import { UNITS_TO_A_PAUSE, type Unit } from "./units.ts";
+import { UNITS_TO_A_PAUSE, type Unit, unitsOf } from "./units.ts";
 
 // Code repeats its lines, and most of all its closing ones. Such a twin is told from the others by the block it is in.
 
 export const NONE = -1;
 export const SEVERAL = -2;
 
+/** Not of a call that is given a title or a function, as tests are: those share their name. */
+const NAME = /^(?:\w{1,20}\*? ){0,4}\*?(#?[\w$]{1,80})(?:<[^(]{0,80})?\((?!["'`(])/;
 const CLOSER = /^(?:[)\]}]|<\/|end\b)/;
 
 /** For each unit, the index of the line that opens its block: the nearest that is indented less, or the one that it closes. */
@@ -24,6 +27,15 @@ export function parentsOf(units: Unit[]): Int32Array {
     }
   });
   return parents;
+}
+
+/** Whether a range is a line that opens a block of code, and no more than that block. */
+export function isOneBlock(text: string, { from, to }: Range): boolean {
+  const start = lineStart(text, from);
+  const units = unitsOf(text.slice(start, to)).filter(({ starts }) => starts !== "inline");
+  const [first, ...rest] = units;
+  if (!first || first.starts === "item" || rest.length === 0) return false;
+  return rest.every(({ indent, text }) => indent > first.from || (indent === first.from && CLOSER.test(text)));
 }
 
 interface Side {
@@ -67,6 +79,31 @@ function* naming({ units, parents, partners }: Side): Work<Map<string, number>> 
 
 type Pair = (a: number, b: number) => void;
 
+/** Of a line that opens a block: what stands before its first bracket. */
+export function nameOf({ units, parents }: Side, index: number): string | undefined {
+  return parents[index + 1] === index ? NAME.exec(units[index]?.text ?? "")?.[1] : undefined;
+}
+
+function* findingHeads(side: Side): Work<Map<string, number>> {
+  const [{ units }, heads] = [side, new Map<string, number>()];
+  for (let index = 0; index < units.length; index++) {
+    if (index % UNITS_TO_A_PAUSE === UNITS_TO_A_PAUSE - 1) yield;
+    const name = nameOf(side, index);
+    if (name) heads.set(name, heads.has(name) ? SEVERAL : index);
+  }
+  return heads;
+}
+
+/** A function that keeps its name is itself, whatever has become of its parameters and its lines. */
+function* pairingHeads(old: Side, now: Side, pair: Pair): Work {
+  const [before, after] = [yield* findingHeads(old), yield* findingHeads(now)];
+  for (const [name, a] of before) {
+    const b = after.get(name) ?? NONE;
+    const isFree = old.partners[a] === NONE && now.partners[b] === NONE;
+    if (isFree && likeness(old.units[a] as Unit, now.units[b] as Unit)) pair(a, b);
+  }
+}
+
 /** Pairs the twins that a block has only once in each text. From the top, so that a block is paired before its lines are. */
 function* pairingLines(old: Side, now: Side, pair: Pair, openers?: Map<number, number>): Work {
   const [before, after] = [yield* naming(old), yield* naming(now)];
@@ -83,6 +120,7 @@ function* pairingLines(old: Side, now: Side, pair: Pair, openers?: Map<number, n
 export function* pairingInBlocks(old: Side, now: Side, pair: Pair): Work {
   const hasBlocks = ({ parents }: Side) => parents.some((parent) => parent !== NONE);
   if (!hasBlocks(old) || !hasBlocks(now)) return;
+  yield* pairingHeads(old, now, pair);
   yield* pairingLines(old, now, pair);
   const openers = yield* findingOpeners(old, now);
   for (const [a, b] of openers) if (old.units[a]?.key === now.units[b]?.key) pair(a, b);
