@@ -210,6 +210,7 @@ test("W10: a command that wrote a thousand files does not take one that an edit 
   const [one, two] = [desk.client("one"), desk.client("two")];
   const command = { tool: "Bash", input: {}, call: "1" };
   await one.hook({ hook: "before", ...command });
+  await afterATick(desk);
   const paths = Array.from({ length: 1100 }, (_, index) => `made/${index}.txt`);
   for (const path of paths) desk.write(path, path);
   for (const path of paths) desk.workspace.documents.find(path);
