@@ -3,7 +3,7 @@ import { GFM, parseCode, parser } from "@lezer/markdown";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { ChunkedParser } from "./chunked-parser.ts";
-import { blockParser, pageParser, proseChunk } from "./structure.ts";
+import { blockParser, leavesOf, pageParser, proseChunk, rowsOf } from "./structure.ts";
 
 const PIECES = [
   ...[
@@ -95,6 +95,26 @@ test("tables are found as the library finds them by itself", async () => {
   const pieces = ["\n", "\n", "\n\n", "a", "|", "\\|", "a | b\n", "-|-\n", "|-|\n", "> ", "- ", "  "];
   const property = fc.property(textOf(20, pieces), (text) => {
     expect(nodesOf(pageParser.parse(text))).toEqual(nodesOf(library.parse(text)));
+  });
+  await fc.assert(property, { seed: 7, numRuns: 1500 });
+});
+
+test("a table that is read without its rows has the edges and the rows that the editor draws", async () => {
+  const starts = ["", "", "", "> ", "> ", ">", "> > ", "- ", "  ", "     ", "\t", "     > "];
+  const ends = ["a | b", "a | b", "-|-", "-|-", "| a |", "|-|", "a", "", "---", "# a", "a | b \r", "$$"];
+  const line = fc.tuple(fc.constantFrom(...starts), fc.constantFrom(...ends)).map((parts) => parts.join(""));
+  const top = fc.constantFrom("", "a | b\n-|-\n", "> a | b\n> -|-\n", "- a | b\n  -|-\n", "> > |a|\n> > |-|\n");
+  const spans = (ranges) => ranges.map(({ from, to }) => `${from}-${to}`).join();
+  const property = fc.property(top, fc.array(line, { maxLength: 8 }), (top, lines) => {
+    const text = top + lines.join("\n");
+    const [quick, full] = [blockParser, pageParser].map((parser) => leavesOf(parser.parse(text)));
+    expect(quick.map(({ name }) => name)).toEqual(full.map(({ name }) => name));
+    expect(spans(quick)).toBe(spans(full));
+    for (const [index, table] of full.entries()) {
+      if (table.name !== "Table") continue;
+      const rows = [...table.getChildren("TableHeader"), ...table.getChildren("TableRow")];
+      expect(spans(rowsOf(quick[index], text))).toBe(spans(rows));
+    }
   });
   await fc.assert(property, { seed: 7, numRuns: 1500 });
 });

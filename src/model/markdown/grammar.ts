@@ -6,6 +6,7 @@ import {
   type Element,
   type InlineContext,
   type InlineParser,
+  type LeafBlockParser,
   type Line,
   type MarkdownConfig,
   type MarkdownExtension,
@@ -198,12 +199,28 @@ const additions: MarkdownConfig = {
   ],
 };
 
+/** Set on a parser that is to make no nodes for a table's rows below its dashes. They never move the table's edges. */
+export const SKIPS_ROWS = Symbol();
+
+/** The library knows by its second line whether a block is a table, and each later line only adds a row. */
+function withoutRows(parser: LeafBlockParser): LeafBlockParser {
+  const secondLine = parser.nextLine;
+  parser.nextLine = (cx, line, leaf) => {
+    parser.nextLine = () => false;
+    return secondLine.call(parser, cx, line, leaf);
+  };
+  return parser;
+}
+
 /** The library looks through every paragraph for a bar, a character at a time, which was a third of all its work. */
 const table: MarkdownConfig = {
   ...Table,
   parseBlock: Table.parseBlock?.map((block) => ({
     ...block,
-    leaf: (cx, leaf) => (leaf.content.includes("|") && block.leaf?.(cx, leaf)) || null,
+    leaf(cx, leaf) {
+      const parser = (leaf.content.includes("|") && block.leaf?.(cx, leaf)) || null;
+      return parser && SKIPS_ROWS in cx.parser ? withoutRows(parser) : parser;
+    },
     endLeaf: (cx, line, leaf) => line.text.includes("|") && Boolean(block.endLeaf?.(cx, line, leaf)),
   })),
 };

@@ -1,10 +1,11 @@
 /** The one reading of a page's structure: its blocks, by the editor's own grammar. */
-import { NodeType, type SyntaxNode, type SyntaxNodeRef, Tree, TreeFragment } from "@lezer/common";
+import { NodeType, type PartialParse, type SyntaxNode, type SyntaxNodeRef, Tree, TreeFragment } from "@lezer/common";
 import { MarkdownParser, parser } from "@lezer/markdown";
 import { commonPrefix, commonSuffix } from "../change/words.ts";
+import { lineEnd, type Range } from "../text.ts";
 import { finish, type Work } from "../work.ts";
 import { CHUNK, ChunkedParser, type QuickReader } from "./chunked-parser.ts";
-import { withPageGrammar } from "./grammar.ts";
+import { SKIPS_ROWS, withPageGrammar } from "./grammar.ts";
 import { proseAt } from "./prose.ts";
 
 export const pageParser = withPageGrammar(parser);
@@ -14,7 +15,7 @@ const pageParserWith = (changes: object): MarkdownParser =>
   Object.assign(Object.create(MarkdownParser.prototype), pageParser, changes);
 
 /** What stands inside a line never moves a block's edges, and reading it takes most of the time. */
-export const blockParser = pageParserWith({ parseInline: () => [] });
+export const blockParser = pageParserWith({ parseInline: () => [], [SKIPS_ROWS]: true });
 
 /** It knows no block but the paragraph. */
 const paragraphParser = pageParserWith({ blockParsers: [], leafBlockParsers: [], endLeafBlock: [] });
@@ -67,45 +68,68 @@ function fragmentsOf({ plain: old, tree }: Reading, plain: string): readonly Tre
   return TreeFragment.applyChanges(TreeFragment.addTree(tree), [change]);
 }
 
-function* readLong(plain: string): Work<Reading> {
+/** Whoever asks for the same text in a pause takes turns at this parse, so that a page has one tree. */
+let underway: { plain: string; parse: PartialParse; tree: Tree | null } | undefined;
+
+function startParse(plain: string): PartialParse {
   let fragments: readonly TreeFragment[] | undefined;
   for (const earlier of lastLong) fragments ??= fragmentsOf(earlier, plain);
-  for (const parse = chunkedParser.startParse(plain, fragments); ; yield) {
-    const tree = parse.advance();
-    if (tree) return { plain, tree };
-  }
+  return chunkedParser.startParse(plain, fragments);
 }
 
-/** `treeOf` for a long page, as work that can be paused. */
+function* readLong(plain: string): Work<Reading> {
+  if (underway?.plain !== plain) underway = { plain, parse: startParse(plain), tree: null };
+  const shared = underway;
+  while (!shared.tree) {
+    // A parse that throws is not taken up again.
+    underway = undefined;
+    shared.tree = shared.parse.advance();
+    if (shared.tree) break;
+    underway = shared;
+    yield;
+  }
+  return { plain, tree: shared.tree };
+}
+
+/** `treeOf` as work that can be paused. */
 export function* readingTree(plain: string): Work<Tree> {
+  if (plain.length < LONG) {
+    if (lastShort?.plain !== plain) lastShort = { plain, tree: chunkedParser.parse(plain) };
+    return lastShort.tree;
+  }
   const reading = lastLong.find((each) => each.plain === plain) ?? (yield* readLong(plain));
   lastLong = [reading, ...lastLong.filter((each) => each.plain !== plain)].slice(0, LONG_PAGES_KEPT);
   return reading.tree;
 }
 
 /** The blocks of a page, in chunks. A chunk that an edit has not touched is the same object as before. */
-export function treeOf(plain: string): Tree {
-  if (plain.length < LONG) {
-    if (lastShort?.plain !== plain) lastShort = { plain, tree: chunkedParser.parse(plain) };
-    return lastShort.tree;
-  }
-  return finish(readingTree(plain));
-}
+export const treeOf = (plain: string): Tree => finish(readingTree(plain));
 
 /** What stands inside the lines of one block, such as links and code. */
 export const inlineTreeOf = (text: string): Tree => paragraphParser.parse(text);
 
-/** The blocks that hold no others, in order. */
-export function leavesOf(tree: Tree): SyntaxNode[] {
-  const leaves: SyntaxNode[] = [];
-  tree.iterate({
-    enter(node) {
-      if (!node.type.is("LeafBlock")) return true;
-      leaves.push(node.node);
-      return false;
-    },
-  });
-  return leaves;
+/** The blocks that hold no others, in order. One list may have a hundred thousand, so they come one at a time. */
+export function* leavesIn(tree: Tree): Generator<SyntaxNode, void> {
+  const cursor = tree.cursor();
+  for (let isLeaf = false; cursor.next(!isLeaf); ) {
+    isLeaf = cursor.type.is("LeafBlock");
+    if (isLeaf) yield cursor.node;
+  }
+}
+
+export const leavesOf = (tree: Tree): SyntaxNode[] => [...leavesIn(tree)];
+
+/** A table's header and its rows, each from after the indent and the marks of the quotes that it stands in. */
+export function rowsOf(table: SyntaxNode, text: string): Range[] {
+  const rows: Range[] = table.getChildren("TableHeader");
+  const marks = new Set(table.getChildren("QuoteMark").map(({ from }) => from));
+  for (let end = table.getChild("TableDelimiter")?.to ?? table.to; end < table.to; ) {
+    let from = end + 1;
+    end = lineEnd(text, from);
+    while (marks.has(from) || /[ \t\r]/.test(text.charAt(from))) from++;
+    rows.push({ from, to: end });
+  }
+  return rows;
 }
 
 /** The blocks that hold the character before `position`, from the innermost out. */

@@ -1,9 +1,8 @@
-import type { SyntaxNode } from "@lezer/common";
 import { backgroundOf } from "../board/background.ts";
 import type { Card } from "../board/types.ts";
 import { documentName } from "../kinds.ts";
 import { unquoted } from "../markdown/front-matter.ts";
-import { inlineTreeOf, isCode, leavesOf, treeOf } from "../markdown/structure.ts";
+import { inlineTreeOf, isCode, leavesOf, rowsOf, treeOf } from "../markdown/structure.ts";
 import { decodeUrlPart, parseWikilink, splitSubpath } from "../markdown/syntax.ts";
 import type { Range } from "../text.ts";
 import { type Quoting, quotingIn } from "./yaml.ts";
@@ -84,8 +83,6 @@ function withoutLiterals(prose: string): string {
   return kept + prose.slice(kept.length);
 }
 
-const rowsOf = (table: SyntaxNode): Range[] => [...table.getChildren("TableHeader"), ...table.getChildren("TableRow")];
-
 const MAY_LINK = /\]\(|\[\[|\]:|(?:src|href)=|onlythis:/;
 
 /** The links to files in Markdown, in order. What stands in code or maths is not a link. */
@@ -95,7 +92,7 @@ export function linksIn(markdown: string): WrittenLink[] {
   return leavesOf(treeOf(markdown.replaceAll("\r", " "))).flatMap((leaf) => {
     if (isCode(leaf) || leaf.name === "MathsBlock" || !MAY_LINK.test(markdown.slice(leaf.from, leaf.to))) return [];
     if (leaf.name === "FrontMatter") return linksInFrontMatter(markdown.slice(0, leaf.to));
-    const parts: Range[] = leaf.name === "Table" ? rowsOf(leaf) : [leaf];
+    const parts: Range[] = leaf.name === "Table" ? rowsOf(leaf, markdown) : [leaf];
     return parts.flatMap(({ from, to }) => [...linksInProse(withoutLiterals(markdown.slice(from, to)), from)]);
   });
 }

@@ -1,7 +1,8 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { leavesOf, levelOf, pageParser, treeOf } from "../markdown/structure.ts";
-import { headingsOf } from "./outline.ts";
+import { leavesOf, levelOf, pageParser, readingTree, treeOf } from "../markdown/structure.ts";
+import { finish } from "../work.ts";
+import { headingsOf, readingHeadings } from "./outline.ts";
 
 const LINES = ["# A", "- ## B", "> ## C", "text", "", "---", "===", "```", "$$", "%%", "key: 1", "<div>", "  more"];
 
@@ -18,4 +19,30 @@ test("after any edits to a long page, its blocks and headings are those of a fre
     }
   });
   await fc.assert(property, { seed: 14, numRuns: 25 });
+});
+
+const longList = (heading) => `${"- An item of the list.\n".repeat(1000)}- # ${heading}\n`.repeat(2);
+
+test("readings of long pages that take turns in any order each give their own page's headings", async () => {
+  let pages = 0;
+  const turn = fc.record({ reader: fc.nat(3), steps: fc.nat(1500) });
+  const property = fc.property(fc.array(turn, { minLength: 8, maxLength: 8 }), (turns) => {
+    const names = [pages, pages, pages + 1, pages + 2].map((page) => `Page ${page}`);
+    pages += 3;
+    const found = [];
+    const readers = names.map(function* (name) {
+      found.push([name, (yield* readingHeadings(longList(name))).map(({ text }) => text)]);
+    });
+    for (const { reader, steps } of turns) for (let step = 0; step < steps; step++) readers[reader].next();
+    readers.forEach(finish);
+    expect(found.sort()).toEqual(names.map((name) => [name, [name, name]]).sort());
+  });
+  await fc.assert(property, { seed: 14, numRuns: 6 });
+});
+
+test("a long page that is asked for while it is being read is read once", () => {
+  const paused = readingTree(longList("Shared"));
+  expect(paused.next().done).toBe(false);
+  const tree = treeOf(longList("Shared"));
+  expect(finish(paused)).toBe(tree);
 });

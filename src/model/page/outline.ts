@@ -2,11 +2,12 @@ import type { SyntaxNode, Tree } from "@lezer/common";
 import { Refusal } from "../errors.ts";
 import { documentName } from "../kinds.ts";
 import { declaredTitle } from "../markdown/front-matter.ts";
-import { headingSource, leafAt, leavesOf, levelOf, treeOf } from "../markdown/structure.ts";
+import { headingSource, leafAt, leavesIn, levelOf, readingTree } from "../markdown/structure.ts";
 import { closesMathsBlock } from "../markdown/syntax.ts";
 import type { SectionPointer } from "../pointer.ts";
 import { NEW_LINK } from "../pointer.ts";
 import { lineEnd, lineStart } from "../text.ts";
+import { finish, type Work } from "../work.ts";
 import { exactly, lettersOf, shownWords, withoutComments } from "./heading-names.ts";
 
 export interface Heading {
@@ -48,32 +49,43 @@ function endsOpen(plain: string, tree: Tree): boolean {
   return last.to === plain.length && plain.endsWith("\n") && last.name !== "MathsBlock";
 }
 
-function landmarksIn(chunk: Tree, plain: string, offset: number): Landmark[] {
-  const pastLine = (at: number) => lineEnd(plain, offset + at) + 1 - offset;
-  return leavesOf(chunk).flatMap((leaf): Landmark | [] => {
-    const level = levelOf(leaf);
-    if (level > 0) {
-      const written = headingSource(leaf, plain, offset);
-      const from = lineStart(plain, offset + leaf.from) - offset;
-      const limit = leaf.parent?.parent ? pastLine(leaf.parent.to) : Infinity;
-      return { level, text: withoutComments(written), written, from, bodyFrom: pastLine(leaf.to), limit };
-    }
-    if (!/^FencedCode$|.Block$/.test(leaf.name) || leaf.name === "CodeBlock") return [];
-    const source = plain.slice(offset + leaf.from, offset + leaf.to);
-    let highest = Infinity;
-    for (const [, marks = ""] of source.matchAll(/\n {0,3}(#{1,6})(?!\S)/g)) highest = Math.min(highest, marks.length);
-    return highest <= 6 ? { level: highest, from: leaf.from, isLeftOpen: isLeftOpen(leaf, source) } : [];
-  });
+function landmarkOf(leaf: SyntaxNode, plain: string, offset: number): Landmark | undefined {
+  const level = levelOf(leaf);
+  if (level > 0) {
+    const pastLine = (at: number) => lineEnd(plain, offset + at) + 1 - offset;
+    const written = headingSource(leaf, plain, offset);
+    const from = lineStart(plain, offset + leaf.from) - offset;
+    const limit = leaf.parent?.parent ? pastLine(leaf.parent.to) : Infinity;
+    return { level, text: withoutComments(written), written, from, bodyFrom: pastLine(leaf.to), limit };
+  }
+  if (!/^FencedCode$|.Block$/.test(leaf.name) || leaf.name === "CodeBlock") return undefined;
+  const source = plain.slice(offset + leaf.from, offset + leaf.to);
+  let highest = Infinity;
+  for (const [, marks = ""] of source.matchAll(/\n {0,3}(#{1,6})(?!\S)/g)) highest = Math.min(highest, marks.length);
+  return highest <= 6 ? { level: highest, from: leaf.from, isLeftOpen: isLeftOpen(leaf, source) } : undefined;
 }
 
-function outlineOf(plain: string, tree: Tree): Heading[] {
+const LEAVES_AT_ONCE = 1000;
+
+function* findingLandmarks(chunk: Tree, plain: string, offset: number): Work<Landmark[]> {
+  const found: Landmark[] = [];
+  let count = 0;
+  for (const leaf of leavesIn(chunk)) {
+    const landmark = landmarkOf(leaf, plain, offset);
+    if (landmark) found.push(landmark);
+    if (count++ % LEAVES_AT_ONCE === 0) yield;
+  }
+  return found;
+}
+
+function* outlining(plain: string, tree: Tree): Work<Heading[]> {
   const headings: Heading[] = [];
   let open: Heading[] = [];
   // One mark too many pairs all the later ones wrongly, so any block may be the one that was left open.
   const isMispaired = endsOpen(plain, tree);
   for (const [index, chunk] of (tree.children as Tree[]).entries()) {
     const offset = tree.positions[index] ?? 0;
-    const found = landmarks.get(chunk) ?? landmarksIn(chunk, plain, offset);
+    const found = landmarks.get(chunk) ?? (yield* findingLandmarks(chunk, plain, offset));
     landmarks.set(chunk, found);
     for (const mark of found) {
       const from = offset + mark.from;
@@ -99,13 +111,16 @@ function outlineOf(plain: string, tree: Tree): Heading[] {
 const landmarks = new WeakMap<Tree, Landmark[]>();
 const outlines = new WeakMap<Tree, Heading[]>();
 
-/** Every heading that the editor draws as one, in quotes and lists too. Callers share the result, and must not change it. */
-export function headingsOf(plain: string): Heading[] {
-  const tree = treeOf(plain);
-  const headings = outlines.get(tree) ?? outlineOf(plain, tree);
+/** `headingsOf` as work that can be paused. */
+export function* readingHeadings(plain: string): Work<Heading[]> {
+  const tree = yield* readingTree(plain);
+  const headings = outlines.get(tree) ?? (yield* outlining(plain, tree));
   outlines.set(tree, headings);
   return headings;
 }
+
+/** Every heading that the editor draws as one, in quotes and lists too. Callers share the result, and must not change it. */
+export const headingsOf = (plain: string): Heading[] => finish(readingHeadings(plain));
 
 /** The headings with this path, or else with this tail of one, when both are spelt by `spell`. */
 export function matchesOf(headings: Heading[], wanted: string[], spell = exactly): Heading[] {

@@ -1,10 +1,10 @@
 import type { SyntaxNode } from "@lezer/common";
 import { type Definitions, definedUrl, readDefinitions } from "../../markdown/definitions.ts";
 import { isOnlyStyles } from "../../markdown/front-matter.ts";
-import { headingSource, isCode, levelOf, treeOf } from "../../markdown/structure.ts";
+import { headingSource, isCode, levelOf, rowsOf, treeOf } from "../../markdown/structure.ts";
 import { calloutTitle, calloutTone, closesMathsBlock, matchCallout } from "../../markdown/syntax.ts";
 import { cellTexts } from "../../markdown/table-row.ts";
-import { withLineFeeds } from "../../text.ts";
+import { type Range, withLineFeeds } from "../../text.ts";
 import { type Align, type Block, DEEPEST, type Item, type Span, type Style, type Table } from "./block.ts";
 import { htmlBlocks } from "./html-blocks.ts";
 import type { Inset } from "./insets.ts";
@@ -167,12 +167,12 @@ class BlockReader {
   }
 
   #table(table: SyntaxNode, style: Style): Table {
-    const cellsOf = ({ from, to }: SyntaxNode) => cellTexts(this.#text.slice(from, to));
+    const cellsOf = ({ from, to }: Range) => cellTexts(this.#text.slice(from, to));
     const aligns = table
       .getChildren("TableDelimiter")
       .flatMap(cellsOf)
       .map((dashes): Align => (dashes.endsWith(":") ? (dashes.startsWith(":") ? "center" : "right") : "left"));
-    const rows = [...table.getChildren("TableHeader"), ...table.getChildren("TableRow")].map((row, index) => {
+    const rows = rowsOf(table, this.#text).map((row, index) => {
       const cells = cellsOf(row);
       // Cells beyond the header's are shown too.
       while (aligns.length <= cells.findLastIndex(Boolean)) aligns.push("left");
