@@ -49,6 +49,16 @@ test("P4: every passage of a long queue follows a change", async () => {
   expect(words).toEqual(closing(60).map((edit) => `${edit.new}.`));
 });
 
+test.each([1, 50, 5000])("P4: a queued section follows a save in pause %i of reading its long page", async (nth) => {
+  const desk = openTestDesk({ "a.md": `${rowsOf(6000).replaceAll("Row", "- Row")}\n## End\n\nPlan A\n` });
+  desk.workspace.queue.add([{ kind: "section", path: "a.md", heading: ["End"] }], { byPerson: true });
+  // The queue's announcement would read the page.
+  await new Promise(setImmediate);
+  desk.type("a.md", "Row 5999 is open", `Row 5999 is done ${nth}`);
+  inPause(nth, () => desk.type("a.md", "End\n\nPlan A", "Last\n\nPlan B"));
+  expect((await desk.call("canvas_pull")).text).toContain("## Last\n\nPlan B");
+});
+
 const linksTo = (desk, count) => closing(count).map(({ old }) => desk.link(desk.passage("a.md", `${old}.`)));
 
 test("many links that are read while one save changes them all show all of that save", async () => {

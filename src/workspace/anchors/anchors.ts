@@ -11,7 +11,7 @@ import type { Background } from "../events.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import type { Head } from "../log/heads.ts";
 import type { ChangeLog } from "../log/log.ts";
-import { runInSlices, type Work } from "../slices.ts";
+import { LARGE_TEXT, runInSlices, type Work } from "../slices.ts";
 import type { Database } from "../state/database.ts";
 import { cardsFollower } from "./follow-cards.ts";
 import { passageFollower } from "./follow-passage.ts";
@@ -191,7 +191,7 @@ export class Anchors {
       const comparing = isInTrash(path) ? undefined : documents.foresee(path);
       if (comparing) await comparing.then(() => unlessRefused(() => documents.find(path)));
     }
-    await this.#moveQueueOn();
+    await this.#moveOnAhead(QUEUE);
   }
 
   /** Without a look at the disk, which will do for a list that is told of each change. */
@@ -211,8 +211,9 @@ export class Anchors {
       const exact = states.find(({ version, deleted }) => version === snapshot.version && deleted === null);
       const from = exact ?? previous ?? kept;
       if (from.version === null || from.deleted !== null) return [];
-      const route = new Route(log, document, from.version, snapshot);
-      const standing = exact ? from.standing : unlessRefused(() => this.#follow(from, route, () => []));
+      const { version } = from;
+      const follow = () => this.#follow(from, this.#routeOf(document, version, snapshot), () => []);
+      const standing = exact ? from.standing : unlessRefused(follow);
       return standing ? heldBy([{ ...standing, id }]) : [];
     });
   }
@@ -266,25 +267,43 @@ export class Anchors {
 
   async #catchUpInSlices(): Promise<void> {
     try {
-      await this.#moveQueueOn();
+      await this.#moveOnAhead("*");
     } finally {
       this.#parts.background.run(() => this.catchUp());
     }
   }
 
-  /** The queue's anchors have no fellows, so a long queue can be moved on some at a time. */
-  async #moveQueueOn(): Promise<void> {
+  /** Does the long part of moving on the anchors of every holder whose name fits the pattern. */
+  async #moveOnAhead(holders: string): Promise<void> {
     const { background, db } = this.#parts;
     if (background.signal.aborted) return;
-    const ids = db.all<Kept>(`${BEHIND} AND a.holder = ? ORDER BY a.document, a.id`, QUEUE).map(({ id }) => id);
-    if (ids.length > BATCH) await runInSlices(this.#movingOn(ids), background.signal);
+    const ids = db.all<Kept>(`${BEHIND} AND a.holder GLOB ? ORDER BY a.document, a.id`, holders).map(({ id }) => id);
+    if (ids.length > 0) await runInSlices(this.#movingOn(ids), background.signal);
   }
 
   *#movingOn(ids: number[]): Work {
-    for (let from = 0; from < ids.length; from += BATCH) {
-      this.get(ids.slice(from, from + BATCH));
+    const all = ids.flatMap((id) => this.#load(id)?.kept ?? []);
+    const alike = Map.groupBy(all, ({ document, version, kind }) => [document, version, kind].join());
+    for (const [first] of alike.values()) if (first) yield* this.#foreseeing(first);
+    // The queue's anchors have no fellows, so a long queue can be moved on some at a time.
+    const queued = all.flatMap(({ id, holder }) => (holder === QUEUE ? id : []));
+    for (let from = 0; queued.length > BATCH && from < queued.length; from += BATCH) {
+      this.get(queued.slice(from, from + BATCH));
       yield;
     }
+  }
+
+  *#foreseeing(kept: Kept): Work {
+    const { foresee } = FOLLOWERS[kept.kind];
+    if (!foresee || kept.version === null || kept.deleted !== null) return;
+    const known = this.#headOf(kept);
+    const { head, today } = known ? this.#lookAt(known) : {};
+    if (!head || !today || today.size < LARGE_TEXT || today.version === kept.version) return;
+    const route = this.#routeOf(head.id, kept.version, today);
+    const key = this.#routeKey(head.id, kept.version, today);
+    yield* foresee(route);
+    // The collector may have emptied the cache in a pause.
+    this.#routes.get(key, () => route);
   }
 
   #forget(id: number): void {
@@ -328,8 +347,7 @@ export class Anchors {
 
     const goOn = (last: Kept, document: number, end: Snapshot): Kept["standing"] => {
       const routeFrom = (from: Version) => {
-        const key = [document, step, from, end.version, end.path].join();
-        const route = routes.get(from) ?? this.#routes.get(key, () => new Route(log, document, from, end));
+        const route = routes.get(from) ?? this.#routeOf(document, from, end);
         routes.set(from, route);
         return route;
       };
@@ -381,6 +399,14 @@ export class Anchors {
     };
     // Progress that cannot be stored is made again after the next start, so a full disk must not fail a read.
     if (changed.length > 0) background.run(() => db.transaction(store));
+  }
+
+  #routeKey(document: number, from: Version, end: Snapshot): string {
+    return [document, this.#parts.log.steps.lastId(document), from, end.version, end.path].join();
+  }
+
+  #routeOf(document: number, from: Version, end: Snapshot): Route {
+    return this.#routes.get(this.#routeKey(document, from, end), () => new Route(this.#parts.log, document, from, end));
   }
 
   /** A look at the disk may come upon a move, and then the file is to be read at its new place. */

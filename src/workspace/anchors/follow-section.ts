@@ -11,6 +11,7 @@ import {
   headingAt,
   headingsIn,
   type LineTest,
+  readingHeadingsIn,
   withPath,
   wordsAt,
 } from "./section-identity.ts";
@@ -86,5 +87,10 @@ export const sectionFollower: Follower<SectionPointer, SectionPointer | PassageP
     if (place.held) return standingOf(end, place.held, place);
     const loss = { what: "The section has been deleted or replaced.", words: place.former?.words ?? words };
     return { pointer, words: loss.words, isLost: true, loss, place };
+  },
+
+  *foresee(route) {
+    for (const { before } of route.legs(MOST_LEGS)) yield* readingHeadingsIn(before);
+    yield* readingHeadingsIn(route.end);
   },
 };

@@ -1,5 +1,6 @@
 import type { Pointer } from "../../model/pointer.ts";
 import type { Loss } from "../../model/wire/attention.ts";
+import type { Work } from "../../model/work.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import type { Locator } from "./locator.ts";
 import type { Route } from "./route.ts";
@@ -33,4 +34,6 @@ export interface Follower<Given extends Pointer, P extends Pointer, Place> {
   start(snapshot: Snapshot, pointer: Given, locator: Locator): Standing<P, Place>;
   /** `fellows` gives its holder's other anchors on the document. What moves between them does not come from outside. */
   follow(standing: Standing<P, Place>, route: Route, locator: Locator, fellows: () => Standing[]): Standing<P, Place>;
+  /** The long part of `follow` that all its anchors share. It only fills caches, so the document may change meanwhile. */
+  foresee?(route: Route): Work;
 }

@@ -1,6 +1,8 @@
 import { type ErrorCode, Refusal, unlessRefused } from "../../model/errors.ts";
 import { findLinks, printLink } from "../../model/link.ts";
+import { readingHeadings } from "../../model/page/outline.ts";
 import { NEW_LINK, type Pointer } from "../../model/pointer.ts";
+import type { Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import type { Documents } from "../documents/documents.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
@@ -29,6 +31,8 @@ export const GONE: Record<Pointer["kind"], ErrorCode> = {
   region: "POINTER_GONE",
   removed: "POINTER_GONE",
 };
+
+const LONG_PAGE = 512 * 1024;
 
 /** Finds what pointers name, and turns links into pointers and back. The caller decides who may see it. */
 export class Locator {
@@ -70,6 +74,13 @@ export class Locator {
     const snapshot = this.#parts.documents.find(pointer.path);
     if (!snapshot) throw new Refusal(GONE[pointer.kind], `${pointer.path} does not exist.`, NEW_LINK);
     return this.locateIn(snapshot, pointer);
+  }
+
+  /** The long part of locating a section in a long page. Undefined when there is none. */
+  foresee({ kind, path }: Pointer): Work<unknown> | undefined {
+    const { access, documents } = this.#parts;
+    const page = kind === "section" && unlessRefused(() => documents.find(access.locate(path, { agent: false }).path));
+    return page && page.kind === "page" && page.size > LONG_PAGE ? readingHeadings(page.plain) : undefined;
   }
 
   /** In one version of its document, which need not be the latest. */

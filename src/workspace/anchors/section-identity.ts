@@ -1,6 +1,7 @@
 import { growth, hunkEnd } from "../../model/change/text.ts";
-import { type Heading, headingsOf } from "../../model/page/outline.ts";
+import { type Heading, readingHeadings } from "../../model/page/outline.ts";
 import { lineEnd, type Range } from "../../model/text.ts";
+import { finish, type Work } from "../../model/work.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import { rewordedFromOutside } from "./reworded.ts";
 import type { Leg } from "./route.ts";
@@ -37,7 +38,15 @@ function countLines(text: string): Map<string, number> {
 /** Less what changes when an item is moved to another list: its indent, its mark or number, and its tick. */
 const bare = (text: string) => text.replace(/^[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+(?:\[.\] )?)?/gm, "");
 
-export const headingsIn = perSnapshot(headingsOf);
+const outlines = new WeakMap<Snapshot, Heading[]>();
+
+export function* readingHeadingsIn(snapshot: Snapshot): Work<Heading[]> {
+  const headings = outlines.get(snapshot) ?? (yield* readingHeadings(snapshot.plain));
+  outlines.set(snapshot, headings);
+  return headings;
+}
+
+export const headingsIn = (snapshot: Snapshot): Heading[] => finish(readingHeadingsIn(snapshot));
 const linesIn = perSnapshot(countLines);
 const bareLinesIn = perSnapshot((plain) => countLines(bare(plain)));
 

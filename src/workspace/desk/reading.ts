@@ -1,6 +1,5 @@
 import type { DocumentPath, Version } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
-import { readingTree } from "../../model/markdown/structure.ts";
 import { nearHeading } from "../../model/page/outline.ts";
 import { type Pointer, passageOf } from "../../model/pointer.ts";
 import { hintAtLookAlike, lookAlikeOf } from "../disk/look-alikes.ts";
@@ -78,16 +77,15 @@ export function admit(call: Call, given: Pointer, reach = call.reach()): Target 
   return locateWithin(call, reach, pointer, reach.readable(pointer.path));
 }
 
-const LONG_PAGE = 512 * 1024;
-
 /** The long part of reading a pointer, done while other calls are answered. Undefined when it has none. */
-export function foresee(call: Call, { kind, path: given }: Pointer): Promise<unknown> | undefined {
-  const { access, documents } = call.parts;
-  const path = unlessRefused(() => call.place(access.realOf(given)));
+export function foresee(call: Call, pointer: Pointer): Promise<unknown> | undefined {
+  const { access, documents, locator } = call.parts;
+  const path = unlessRefused(() => call.place(access.realOf(pointer.path)));
   if (path === undefined) return undefined;
   const readBlocks = () => {
-    const page = kind === "section" && unlessRefused(() => call.reach().readable(path).isAll && documents.find(path));
-    return page && page.kind === "page" && page.size > LONG_PAGE ? inSlices(readingTree(page.plain)) : undefined;
+    const isOpen = pointer.kind === "section" && unlessRefused(() => call.reach().readable(path).isAll);
+    const work = isOpen ? locator.foresee({ ...pointer, path }) : undefined;
+    return work && inSlices(work);
   };
   return documents.foresee(path)?.then(readBlocks) ?? readBlocks();
 }

@@ -116,6 +116,7 @@ export class Queue {
     try {
       for (const pointer of pointers) {
         if (pointers.length > FEW) yield;
+        yield* locator.foresee(pointer) ?? [];
         const found = find(pointer);
         const isLarge = takesLongToRead(found.target);
         if (isLarge) yield;
