@@ -108,6 +108,51 @@ async function withUnseenEdits(desk: ProbedDesk, scale: number): Promise<string>
   return text;
 }
 
+/** The page is one block of about 5 MB, with a short section below it. */
+const oneBlock = (title: string, lineAt: (index: number) => string, above = "", below = ""): Case => ({
+  title,
+  async prepare(desk, scale) {
+    const lines = count(100_000 * scale).map((index) => `${lineAt(index)}\n`);
+    await withFiles(desk, { [PAGE]: `# Notes\n\n${above}${lines.join("")}${below}\n## End\n\nThe end.\n` });
+    const { roots } = await desk.request("project.info", {});
+    const section: Pointer = { kind: "section", path: PAGE, heading: ["End"] };
+    const link = printLink(section, roots);
+    return async () => {
+      await desk.request("queue.add", { pointers: [section], callId: randomUUID() });
+      await desk.use("file_patch", patchOf([50_000 * scale]));
+      await desk.use("canvas_pull");
+      await desk.use("file_patch", patchOf([60_000 * scale]));
+      await desk.use("link_read", { link });
+    };
+  },
+});
+
+const shortLine = (index: number) => lineOf(index).slice(0, 46);
+
+/** A formatter's save is to change 24,000 lines of code. Gives its text, and 500 passages of ten lines each. */
+async function beforeFormatting(desk: ProbedDesk, scale: number) {
+  const [first, second] = formatted(30_000 * scale);
+  await withFiles(desk, { "a.ts": first });
+  const { version } = await open(desk, "a.ts");
+  const startOf = (line: number) => first.indexOf(`function f${line}(`);
+  const pointers = count(500 * scale).map((nth) =>
+    passageOf("a.ts", version, first, { from: startOf(60 * nth), to: startOf(60 * nth + 10) - 1 }),
+  );
+  // A passage that has been followed once goes on from there, by other code than the first time.
+  const editAbove = () => savedAs(desk, "a.ts", `// Numbers.\n${first}`)();
+  return { second: `// Numbers.\n${second}`, pointers, editAbove };
+}
+
+/** Makes the page that so many documents link to, and gives the step that renames it. */
+async function renamingPage(desk: ProbedDesk, linking: number) {
+  desk.write(PAGE, "# Page\n");
+  await launchAndIndex(desk);
+  return async () => {
+    const { relinked } = await desk.request("file.move", { from: PAGE, to: "new.md", callId: randomUUID() });
+    if (relinked !== linking) throw new Error(`Only ${relinked} documents were mended.`);
+  };
+}
+
 export const CASES: Record<string, Case> = {
   patch: {
     title: "5,000 edits in one patch to 5 MB",
@@ -452,6 +497,39 @@ export const CASES: Record<string, Case> = {
       };
     },
   },
+  formatQueue: {
+    title: "Another program formats those lines, among which 500 passages are queued",
+    async prepare(desk, scale) {
+      const { second, pointers, editAbove } = await beforeFormatting(desk, scale);
+      await desk.request("queue.add", { pointers, callId: randomUUID() });
+      await editAbove();
+      return () => savedAs(desk, "a.ts", second)().then(() => desk.use("canvas_pull"));
+    },
+  },
+  formatFence: {
+    title: "An agent's command formats them, among which 500 passages are fenced",
+    async prepare(desk, scale) {
+      const { second, pointers, editAbove } = await beforeFormatting(desk, scale);
+      await desk.request("fence.set", { pointers, writesOnly: true });
+      await editAbove();
+      const client = await desk.mcp({ name: "claude-code" });
+      const command = { session: "bench", tool: "Bash", input: { command: "format" }, call: "1" };
+      await client.call("before_tool", command);
+      return async () => {
+        desk.write("a.ts", second);
+        await client.call("after_tool", command);
+      };
+    },
+  },
+  table: oneBlock(
+    "A section below a table of 100,000 rows is queued, then pulled and read, each after an edit to a row",
+    (index) => `| ${shortLine(index).replaceAll(" that ", " | ")} | ${index % 7} |`,
+    "| Note | Words | Day |\n| - | - | - |\n",
+  ),
+  list: oneBlock("The same below a list", (index) => `- ${shortLine(index)}`),
+  quote: oneBlock("The same below a quote", (index) => `> ${shortLine(index)}`),
+  codeBlock: oneBlock("The same below a block of code", shortLine, "```\n", "```\n"),
+  paragraph: oneBlock("The same below a paragraph", (index) => `(${shortLine(index)})`),
   drawing: {
     title: "Another program moves all 10,000 elements of a drawing of 5 MB",
     async prepare(desk, scale) {
@@ -589,12 +667,16 @@ export const CASES: Record<string, Case> = {
     async prepare(desk, scale) {
       for (const index of count(20_000 * scale))
         desk.write(`notes/${index % 200}/${index}.md`, `${lineOf(index)} [[page]]\n`);
-      desk.write(PAGE, "# Page\n");
-      await launchAndIndex(desk);
-      return async () => {
-        const { relinked } = await desk.request("file.move", { from: PAGE, to: "new.md", callId: randomUUID() });
-        if (relinked !== 20_000 * scale) throw new Error(`Only ${relinked} pages were mended.`);
-      };
+      return renamingPage(desk, 20_000 * scale);
+    },
+  },
+  boardLinks: {
+    title: "A page that 2,000 boards show is renamed",
+    async prepare(desk, scale) {
+      const nodes = [{ id: "card", type: "file", file: PAGE, x: 0, y: 0, width: 400, height: 400 }];
+      for (const index of count(2000 * scale))
+        desk.write(`boards/${index % 20}/${index}.canvas`, JSON.stringify({ nodes, edges: [] }));
+      return renamingPage(desk, 2000 * scale);
     },
   },
   command: {

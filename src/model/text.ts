@@ -35,6 +35,10 @@ export function firstWhere(length: number, holds: (index: number) => boolean): n
   return low;
 }
 
+/** Of ranges that are in order and apart, the first that ends at this offset or after it. */
+export const firstReaching = (ranges: Range[], offset: number): Range | undefined =>
+  ranges[firstWhere(ranges.length, (index) => (ranges[index] as Range).to >= offset)];
+
 export const sharedRanges = (a: Range[], b: Range[]): Range[] =>
   a.flatMap((x) =>
     b.filter((y) => meets(x, y)).map((y) => ({ from: Math.max(x.from, y.from), to: Math.min(x.to, y.to) })),

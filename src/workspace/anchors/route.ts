@@ -1,9 +1,9 @@
 import { composeAll } from "../../model/change/map.ts";
-import { applyChange, invertChange, type TextChange } from "../../model/change/text.ts";
+import type { TextChange } from "../../model/change/text.ts";
 import type { Version } from "../../model/document.ts";
-import { toPlainChange } from "../../model/page/endings.ts";
-import { Snapshot } from "../kinds/snapshot.ts";
+import { plainChangeBetween, type Snapshot } from "../kinds/snapshot.ts";
 import { PERSON } from "../log/act.ts";
+import { snapshotBefore } from "../log/earlier-texts.ts";
 import { type ChangeLog, leadTo } from "../log/log.ts";
 import { type AuthoredStep, patchOf } from "../log/steps.ts";
 import { WholeSaves } from "../log/whole-saves.ts";
@@ -48,8 +48,13 @@ export class Route {
       const steps = this.steps.slice(Math.max(0, stop - size), stop);
       const after = legs[0]?.before ?? this.end;
       const change = composeAll(steps.map(patchOf));
-      const before = new Snapshot(after.path, applyChange(after.text, invertChange(change)), steps[0]?.before ?? "");
-      legs.unshift({ before, after, change: toPlainChange(before.text, change), byPerson: steps.every(isByPerson) });
+      const before = snapshotBefore(after, change, steps[0]?.before ?? "");
+      legs.unshift({
+        before,
+        after,
+        change: plainChangeBetween(before, after, change),
+        byPerson: steps.every(isByPerson),
+      });
     }
     this.#legs.set(most, legs);
     return legs;

@@ -11,9 +11,10 @@ import { reachableStats } from "../disk/paths.ts";
 import type { Transition } from "../kinds/kind.ts";
 import type { Snapshot } from "../kinds/snapshot.ts";
 import { type Move, OUTSIDE_ACT } from "../log/act.ts";
+import { cacheTextBefore } from "../log/earlier-texts.ts";
 import type { Head } from "../log/heads.ts";
 import type { ChangeLog } from "../log/log.ts";
-import { UNKNOWN } from "../log/steps.ts";
+import { cachePatch, UNKNOWN } from "../log/steps.ts";
 import type { Database } from "../state/database.ts";
 import { keyOf } from "../state/packing.ts";
 import type { Baselines } from "./baselines.ts";
@@ -195,6 +196,11 @@ export class OutsideRecorder {
     const isShown = isNative(path) || access.isListed(path, false);
     const receipt = isShown ? (!isNative(path) && busy.receiptFor(id)) || this.#receiptFor(id, { ...now, path }) : null;
     const step = steps.add({ act: OUTSIDE_ACT, receipt, pending: null }, id, transition, difference?.digest);
+    // The fence judges the step before anything else may happen, so it must not have to read it back.
+    if (before && after && difference) {
+      cachePatch({ id: step, patch: difference.digest.patch }, difference.text);
+      cacheTextBefore(before, after);
+    }
     heads.set(id, versionIn(now), mark, opaque?.obstacle);
     if (!isKnown) heads.dropCopy(id);
     if (!isKnown || opaque || !heads.hasCopy(head) || heads.isBehind(head) || this.#hasGrownLarge(head, now))

@@ -3,7 +3,7 @@ import type { BoardChange, ItemChange } from "../../model/board/types.ts";
 import { hunkEnd, type TextChange } from "../../model/change/text.ts";
 import type { Region } from "../../model/region.ts";
 import { holdsRegion, sharedRegion } from "../../model/region-geometry.ts";
-import { holds, joinRanges, type Range, sharedRanges } from "../../model/text.ts";
+import { firstReaching, holds, joinRanges, type Range, sharedRanges } from "../../model/text.ts";
 
 const REMOVED = "\0";
 
@@ -73,7 +73,8 @@ export class Extent {
   }
 
   hasRange(range: Range): boolean {
-    return this.isAll || this.ranges.some((own) => holds(own, range));
+    const own = firstReaching(this.ranges, range.to);
+    return this.isAll || (own !== undefined && holds(own, range));
   }
 
   hasRegion(region: Region): boolean {

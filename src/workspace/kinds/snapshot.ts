@@ -1,10 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { type BigIntStats, readFileSync } from "node:fs";
 import { BoardFile } from "../../model/board/file.ts";
+import type { TextChange } from "../../model/change/text.ts";
 import type { DocumentPath, Version } from "../../model/document.ts";
 import { Refusal, systemReason } from "../../model/errors.ts";
 import { type DocumentKind, KINDS, kindOf, kindOfPath } from "../../model/kinds.ts";
-import { plainText } from "../../model/page/endings.ts";
+import { plainText, toPlainChange } from "../../model/page/endings.ts";
 import { countLineBreaks } from "../../model/text.ts";
 import { type OnDisk, versionOf } from "../disk/disk.ts";
 import { EncodedText } from "./encoded-text.ts";
@@ -73,6 +74,10 @@ export class Snapshot {
     previous.#boardFile = undefined;
   }
 }
+
+/** As `toPlainChange`, but between two plain texts it looks at none of what may be tens of thousands of hunks. */
+export const plainChangeBetween = (before: Snapshot, after: Snapshot, change: TextChange): TextChange =>
+  before.plain === before.text && after.plain === after.text ? change : toPlainChange(before.text, change);
 
 export function checkSize(path: DocumentPath, bytes: number): void {
   const limit = KINDS[kindOfPath(path)].maxBytes;

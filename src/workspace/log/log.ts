@@ -6,10 +6,11 @@ import type { Range } from "../../model/text.ts";
 import { finish, type Work } from "../../model/work.ts";
 import { versionOf } from "../disk/disk.ts";
 import type { EventBus } from "../events.ts";
-import { Snapshot } from "../kinds/snapshot.ts";
+import type { Snapshot } from "../kinds/snapshot.ts";
 import type { Database } from "../state/database.ts";
 import { Contents } from "./contents.ts";
 import { Conversations } from "./conversations.ts";
+import { snapshotBefore } from "./earlier-texts.ts";
 import { Heads } from "./heads.ts";
 import { MadeFolders } from "./made-folders.ts";
 import { Mentions } from "./mentions.ts";
@@ -53,8 +54,7 @@ export class Past {
     this.#steps = steps;
     this.#now = now;
     this.change = change;
-    this.snapshot =
-      steps.length === 0 ? now : new Snapshot(now.path, applyChange(now.text, invertChange(this.change)), version);
+    this.snapshot = steps.length === 0 ? now : snapshotBefore(now, change, version);
   }
 
   /** Where a range of that version's text is in the later one, both as on disk, or that it is gone (P4). */

@@ -1,6 +1,6 @@
 import { composeAll, hunksAt, mapOffset } from "../../model/change/map.ts";
 import { hunkEnd, invertChange, rangeOf, type TextChange } from "../../model/change/text.ts";
-import { firstWhere, joinRanges, type Range } from "../../model/text.ts";
+import { firstReaching, joinRanges, type Range } from "../../model/text.ts";
 import { boardChangeOf, patchOf, type Step } from "./steps.ts";
 
 /** On which side of the fence an edit fell. `BOTH` is one that cannot be taken back without work that was allowed. */
@@ -53,7 +53,7 @@ function writtenOn(side: Side, run: Step[], patches: TextChange[]): Range[] {
 }
 
 function touchesAny(ranges: Range[], { from, to }: Range): boolean {
-  const next = ranges[firstWhere(ranges.length, (index) => (ranges[index] as Range).to >= from)];
+  const next = firstReaching(ranges, from);
   return next !== undefined && next.from <= to;
 }
 

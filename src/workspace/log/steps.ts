@@ -59,12 +59,18 @@ export type StepEnds = Pick<Step, "path" | "moved_from" | "before" | "after">;
 /** To follow one anchor over a reformatted file asks for the same patch several times. Nobody may alter what it gets. */
 const largePatches = new Recent<TextChange>(3);
 
+/** Hunks are told apart by identity, so two steps that did the same share none. */
+const patchKey = (id: number, patch: Uint8Array) =>
+  `${id} ${Buffer.from(patch.buffer, patch.byteOffset, patch.length).toString("latin1")}`;
+
 export function patchOf({ id, patch }: Step): TextChange {
   if (patch === null) return [];
-  if (typeof patch === "string") return unpack(patch);
-  const bytes = Buffer.from(patch.buffer, patch.byteOffset, patch.length).toString("latin1");
-  // Hunks are told apart by identity, so two steps that did the same share none.
-  return largePatches.get(`${id} ${bytes}`, () => unpack(patch));
+  return typeof patch === "string" ? unpack(patch) : largePatches.get(patchKey(id, patch), () => unpack(patch));
+}
+
+/** For a step that has only just been made, and that anchors are about to follow. Nobody may alter the change. */
+export function cachePatch({ id, patch }: Pick<Step, "id" | "patch">, change: TextChange): void {
+  if (patch instanceof Uint8Array) largePatches.get(patchKey(id, patch), () => change);
 }
 
 /** Tells the parts of one receipt apart: its steps in one document are one part, and so is each move. */

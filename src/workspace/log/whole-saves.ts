@@ -94,7 +94,8 @@ export class WholeSaves {
   /** The steps, oldest first, lead to `end`. */
   constructor(steps: AuthoredStep[], end: Snapshot) {
     const changes = steps.some(isByProgram) ? steps.map(patchOf) : [];
-    const appends = mayAppend(steps, changes, end);
+    // The first is no piece of an earlier save, and may have tens of thousands of hunks.
+    const appends = [false, ...mayAppend(steps.slice(1), changes.slice(1), end)];
     // Nobody saves the start of a board, and its cards are known by their ids.
     const isByItems = HANDLERS[end.kind].editing?.by === "items";
     let known: { index: number; text: string } | undefined;

@@ -1,9 +1,8 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { hunkEnd } from "../../model/change/text.ts";
+import { hunkEnd, type TextChange } from "../../model/change/text.ts";
 import { Refusal } from "../../model/errors.ts";
 import { FENCE_MARKER } from "../../model/own-tools.ts";
-import { toPlainChange } from "../../model/page/endings.ts";
 import { type Pointer, rangeOf } from "../../model/pointer.ts";
 import type { Conversation } from "../../model/receipt.ts";
 import { inked } from "../../model/text.ts";
@@ -14,7 +13,7 @@ import { type Held, heldBy } from "../anchors/anchors.ts";
 import type { EventBus } from "../events.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
 import type { Transition } from "../kinds/kind.ts";
-import type { Snapshot } from "../kinds/snapshot.ts";
+import { plainChangeBetween, type Snapshot } from "../kinds/snapshot.ts";
 import type { ChangeLog } from "../log/log.ts";
 import { BOTH, INSIDE, OUTSIDE, type Side } from "../log/sides.ts";
 import type { Database } from "../state/database.ts";
@@ -45,15 +44,19 @@ const SCOPE = "fence";
 const MOST_RAISINGS = 100;
 
 /** The usual case, which needs neither the disk nor history: a change lies in the midst of one passage of its text. */
-function staysIn(pointer: Held, { path, before, after, text }: Transition): boolean {
-  if (pointer.kind !== "passage" || pointer.isSection || pointer.path !== path) return false;
-  if (!before || !after || !text || pointer.version !== before.version) return false;
-  if (HANDLERS[after.kind].editing?.by !== "text") return false;
-  const { from, to } = inked(before.plain, rangeOf(before.plain, pointer)) ?? { from: 0, to: 0 };
-  // Close to an edge, an insertion may as well have been made beyond it.
-  return toPlainChange(before.text, text).every(
-    (hunk) => hunk.move === undefined && Math.min(hunk.at - from, to - hunkEnd(hunk)) > hunk.insert.length,
-  );
+function staysInOne(pointers: Held[], { path, before, after, text }: Transition): boolean {
+  if (!before || !after || !text || HANDLERS[after.kind].editing?.by !== "text") return false;
+  let change: TextChange | undefined;
+  return pointers.some((pointer) => {
+    if (pointer.kind !== "passage" || pointer.isSection) return false;
+    if (pointer.path !== path || pointer.version !== before.version) return false;
+    const { from, to } = inked(before.plain, rangeOf(before.plain, pointer)) ?? { from: 0, to: 0 };
+    change ??= plainChangeBetween(before, after, text);
+    // Close to an edge, an insertion may as well have been made beyond it.
+    return change.every(
+      (hunk) => hunk.move === undefined && Math.min(hunk.at - from, to - hunkEnd(hunk)) > hunk.insert.length,
+    );
+  });
 }
 
 /** The project's fence (P8). `desk/reach.ts` enforces it. */
@@ -201,7 +204,7 @@ export class Fence {
    */
   passedBy(transitions: (Transition | undefined)[]): Map<Transition | undefined, Side[]> {
     const lastSeen = heldBy(this.#parts.anchors.lastSeen(this.#anchors));
-    const doubtful = transitions.filter((each) => !each || !lastSeen.some((pointer) => staysIn(pointer, each)));
+    const doubtful = transitions.filter((each) => !each || !staysInOne(lastSeen, each));
     if (doubtful.length === 0) return new Map();
     const held = this.held();
     let today: Coverage | undefined;

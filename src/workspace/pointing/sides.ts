@@ -2,11 +2,10 @@ import type { Board } from "../../model/board/board.ts";
 import { contains } from "../../model/board/geometry.ts";
 import { isMove } from "../../model/board/members.ts";
 import type { BoardChange, Card, ItemChange } from "../../model/board/types.ts";
-import { type Hunk, hunkEnd, invertChange, rangeOf, type TextChange } from "../../model/change/text.ts";
-import { toPlainChange } from "../../model/page/endings.ts";
-import { inked, meets, withLineFeeds } from "../../model/text.ts";
+import { growth, type Hunk, hunkEnd, type TextChange } from "../../model/change/text.ts";
+import { firstReaching, inked, meets, type Range, withLineFeeds } from "../../model/text.ts";
 import type { Extent } from "../kinds/extent.ts";
-import type { Snapshot } from "../kinds/snapshot.ts";
+import { plainChangeBetween, type Snapshot } from "../kinds/snapshot.ts";
 import { BOTH, INSIDE, OUTSIDE, type Side } from "../log/sides.ts";
 
 /** One version of a document, and what the fence held of it. */
@@ -15,17 +14,19 @@ interface Fenced<Content> {
   held: Extent;
 }
 
-/** Without the spaces around what it removes: a diff may put them on either side of a fence's edge. */
-function wordsOf(hunk: Hunk): Hunk {
-  const start = hunk.remove.search(/\S/);
-  return start < 0 ? hunk : { ...hunk, at: hunk.at + start, remove: hunk.remove.trim() };
+/** Where words stand, without the spaces around them: a diff may put those on either side of a fence's edge. */
+function wordsAt(at: number, text: string): Range {
+  const words = text.trimStart();
+  const from = words ? at + text.length - words.length : at;
+  return { from, to: from + (words ? words.trimEnd() : text).length };
 }
 
-function judgeOf(plain: string, held: Extent) {
-  const words = held.ranges.flatMap((range) => inked(plain, range) ?? []);
-  return (hunk: Hunk) => {
-    const range = rangeOf(wordsOf(hunk));
-    return { isInside: held.hasRange(range), meetsWords: words.some((each) => meets(each, range)) };
+/** Gives a test for whether a range meets any of the words that are held. */
+function meetingWords({ content, held }: Fenced<Snapshot>): (range: Range) => boolean {
+  const words = held.ranges.flatMap((range) => inked(content.plain, range) ?? []);
+  return (range) => {
+    const next = firstReaching(words, range.from + 1);
+    return next !== undefined && meets(next, range);
   };
 }
 
@@ -34,20 +35,25 @@ function judgeOf(plain: string, held: Extent) {
  * they are. So a new section at the fence's very edge is outside.
  */
 export function sidesOfText(text: TextChange, before: Fenced<Snapshot>, after: Fenced<Snapshot>): Side[] {
-  const change = toPlainChange(before.content.text, text);
-  const [then, now] = [judgeOf(before.content.plain, before.held), judgeOf(after.content.plain, after.held)];
-  const sides = invertChange(change).map((back, index): Side => {
-    const ends = [then(change[index] as Hunk), ...(back.remove.trim() ? [now(back)] : [])];
-    if (ends.every(({ isInside }) => isInside)) return INSIDE;
-    return ends.some(({ meetsWords }) => meetsWords) ? BOTH : OUTSIDE;
+  const change = plainChangeBetween(before.content, after.content, text);
+  const [metWords, meetsWords] = [meetingWords(before), meetingWords(after)];
+  let shift = 0;
+  const sides = change.map((hunk): Side => {
+    const removed = wordsAt(hunk.at, hunk.remove);
+    const written = hunk.insert.trim() ? wordsAt(hunk.at + shift, hunk.insert) : undefined;
+    shift += growth(hunk);
+    if (before.held.hasRange(removed) && (!written || after.held.hasRange(written))) return INSIDE;
+    return metWords(removed) || (written && meetsWords(written)) ? BOTH : OUTSIDE;
   });
   if (sides.every((side) => side === INSIDE)) return [INSIDE];
   // Where line endings changed too, the hunks that were judged are not those that are stored.
-  const isStored = change.length === text.length && change.every(({ insert }, at) => isAlike(insert, text[at]?.insert));
+  const isStored =
+    change === text ||
+    (change.length === text.length && change.every(({ insert }, at) => isAlike(insert, text[at]?.insert)));
   if (!isStored) return [sides.every((side) => side === OUTSIDE) ? OUTSIDE : BOTH];
 
   // The two ends of a move are one edit, and so are a deletion and the insertion in its place.
-  const movedInside = new Set(text.flatMap(({ move }, index) => (sides[index] === INSIDE ? (move ?? []) : [])));
+  const movedInside = new Set(text.filter((_, index) => sides[index] === INSIDE).map(({ move }) => move));
   const touch = (left?: Hunk, right?: Hunk) => left && right && hunkEnd(left) === right.at;
   return text.map((hunk, index) => {
     const isTied =
