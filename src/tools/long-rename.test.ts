@@ -185,6 +185,52 @@ test("P8: a picture in a fenced frame stays inside all through a rename that men
   expect([...wasInside]).toEqual([true]);
 });
 
+test.each([
+  ["picture", "old/a.png", "old/b.png", "old/b.png"],
+  ["folder", "old", "new", "new/a.png"],
+])("P8: a frame that is fenced while a %s's rename mends many boards holds its picture", async (_, from, to, moved) => {
+  const picture = { id: "c", type: "file", file: "old/a.png", x: 10, y: 10, width: 100, height: 100 };
+  const boards = PAGES.map((_, index) => `${index}.canvas`);
+  const board = { nodes: [frame("f", 0, 0, 500, 500), picture], edges: [] };
+  const desk = openTestDesk({ ...Object.fromEntries(boards.map((path) => [path, board])), "old/a.png": "" });
+  const { workspace } = desk;
+  workspace.start();
+  await workspace.search.planLinkUpdates("a.md", "b.md");
+  const caller = { conversation: { id: "first", kind: "mcp", client: "first", startedAt: 0 } };
+  const seen = new Set();
+  const look = () => {
+    const mended = boards.find((path) => desk.read(path).includes(moved));
+    if (mended && !workspace.fence.isUp) workspace.fence.set([{ kind: "cards", path: mended, ids: ["f"] }]);
+    const path = workspace.documents.exists(moved) ? moved : "old/a.png";
+    if (workspace.fence.isUp && new Call(workspace, caller, "file_read").reach().readable(path).isAll) seen.add(path);
+    else if (workspace.fence.isUp) seen.add("outside");
+  };
+  inPauses(look);
+  expect(await moveEntry(workspace, from, to, "move")).toMatchObject({ relinked: boards.length });
+  look();
+  expect([...seen]).toEqual(["old/a.png", moved]);
+  const { receipt } = workspace.log.steps.lastOfCall("move");
+  expect(await carryOut(workspace, undoOf(workspace, personAct("undo"), { receipt }))).toMatchObject({ undone: true });
+  look();
+  expect([...seen]).toEqual(["old/a.png", moved]);
+});
+
+test("a board that a view shows names its file's new place only once the file is there", async () => {
+  const board = { nodes: [card("c", 0, 0, { type: "file", file: "old.png" })] };
+  const boards = PAGES.map((_, index) => [`${index}.canvas`, board]);
+  const desk = openTestDesk({ ...Object.fromEntries(boards), "old.png": "" });
+  const { workspace } = desk;
+  workspace.start();
+  await workspace.search.planLinkUpdates("a.md", "b.md");
+  workspace.documents.open("0.canvas");
+  const seen = new Set();
+  inPauses(
+    () => void seen.add(`${desk.read("0.canvas").includes("new.png")} ${workspace.documents.exists("new.png")}`),
+  );
+  await moveEntry(workspace, "old.png", "new.png", "move");
+  expect([...seen]).toEqual(["false false", "true true"]);
+});
+
 test("W3: a page with two names among a move's many links is mended once", async () => {
   const desk = withLinkedPages();
   fs.linkSync(join(desk.projectRoot, "in", PAGES[0]), join(desk.projectRoot, "in/old/twin.md"));

@@ -296,6 +296,10 @@ export class Documents {
     return result;
   }
 
+  get moveAhead(): Move | undefined {
+    return this.#writer.moveAhead;
+  }
+
   get isInTurn(): boolean {
     return this.#turns !== undefined;
   }

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { type DocumentPath, folderOf } from "../../model/document.ts";
+import { type DocumentPath, folderOf, isAtOrUnder } from "../../model/document.ts";
 import { Refusal, unlessRefused } from "../../model/errors.ts";
 import { kindOfPath } from "../../model/kinds.ts";
 import type { ReceiptId } from "../../model/receipt.ts";
@@ -83,6 +83,10 @@ export class LongWrite {
   readonly #entries = new Set<Entry>();
   /** The documents whose edits have landed. */
   readonly #changed = new Set<number>();
+  /** The edits of boards that land with the moves, with no pause between. */
+  #withMoves = new Set<Edit>();
+  /** Its one move, if other boards may land ahead of that. */
+  #onlyMove: Move | undefined;
   #isLanding = false;
   #hasLanded = false;
 
@@ -94,11 +98,14 @@ export class LongWrite {
   *staging(edits: Edit[], unordered: Move[]): Work {
     const { writer } = this.#parts;
     const moves = inOrder(new Map(unordered.map(({ from, to }) => [from, to])));
+    const [only, second] = moves;
+    this.#onlyMove = only && !second && ![only.from, only.to].some(isInTrash) ? only : undefined;
     const {
       others = [],
       boards = [],
       revived = [],
-    } = Object.groupBy(edits, (edit) => (edit.revives ? "revived" : isOfBoard(edit) ? "boards" : "others"));
+    } = Object.groupBy(edits, (edit) => (edit.revives ? "revived" : this.#mustWait(edit) ? "boards" : "others"));
+    this.#withMoves = new Set(boards);
     const files: Landing[] = [];
     for (const batch of batchesOf([...others, ...boards]))
       files.push(...(yield* this.#stagingEdits(batch)).map(({ file }) => file));
@@ -135,6 +142,7 @@ export class LongWrite {
     const folders = new Map<DocumentPath, DocumentPath>();
     const mayWrite = (edit: Edit) => unlessRefused(() => [check(edit)]) !== undefined;
     const land = (entries: Entry[]) => {
+      if (entries.some((entry) => "edit" in entry && isOfBoard(entry.edit))) writer.moveAhead = this.#onlyMove;
       for (const { path } of this.#land(entries, mayWrite)) folders.set(folderOf(path), path);
     };
     this.#isLanding = true;
@@ -150,8 +158,8 @@ export class LongWrite {
           land([entry]);
         }
         isMoveAhead &&= batch.every((entry) => "edit" in entry);
-        // Whoever looked at a card that names its file's new place too early would take that file for missing.
-        if (!(isMoveAhead && batch.some((entry) => "edit" in entry && isOfBoard(entry.edit)))) yield;
+        const edits = isMoveAhead ? batch.flatMap((entry) => ("edit" in entry ? entry.edit : [])) : [];
+        if (!edits.some((edit) => this.#withMoves.has(edit))) yield;
       }
       for (const path of folders.values()) {
         if (statOf(dirname(writer.realOf(path)))) disk.syncFolderOf(writer.realOf(path));
@@ -174,6 +182,15 @@ export class LongWrite {
     const stats = reachableStats(writer.realOf(path));
     const names = stats && stats.nlink > 1n ? log.heads.withInode(markOf(stats).inode ?? "") : [];
     return [log.heads.at(path), ...names].some((head) => head && this.#changed.has(head.id));
+  }
+
+  /**
+   * Whoever looked at a card that names its file's new place too early would take that file for missing. The daemon can
+   * look at the old place instead, for a single move and from a board that stays where it is. A view cannot.
+   */
+  #mustWait(edit: Edit): boolean {
+    const move = this.#onlyMove;
+    return isOfBoard(edit) && (!move || isAtOrUnder(edit.path, move.from) || this.#parts.cache.isOpen(edit.path));
   }
 
   /** The move that is to come `next` gets a new step, since history and start-up go by the order of steps. */

@@ -167,6 +167,8 @@ function carriedAmong(steps: Step[]): Map<Step, Step> {
 
 /** The steps of a write that touch the disk and the database, in an order that start-up can finish after a crash (W1, W2). */
 export class Writer {
+  /** The move of a long write that has begun to land its boards, whose cards name the new place already. */
+  moveAhead: Move | undefined;
   /** An intent may be open. Nothing is read or written until it has been settled. */
   #unsettled = true;
   #isStarting = true;
@@ -242,7 +244,7 @@ export class Writer {
   }
 
   release({ isSettled }: { isSettled: boolean }): void {
-    this.#underWay = undefined;
+    this.#underWay = this.moveAhead = undefined;
     this.#unsettled ||= !isSettled;
   }
 

@@ -45,6 +45,17 @@ export class Media {
     return firstExisting(candidatesFor(this.#parts, from, target, as));
   }
 
+  /** As `target` for a card, which may name its file by the place that a move is about to give it. */
+  cardTarget(board: DocumentPath, file: string, ahead?: { from: DocumentPath; to: DocumentPath }): string {
+    if (!ahead) return this.target(board, file, "card");
+    const { access } = this.#parts;
+    const withOldPlace = (real: string) => {
+      const below = pathBelow(access.realOf(ahead.to), real);
+      return below === undefined ? [real] : [real, resolve(access.realOf(ahead.from), below)];
+    };
+    return firstExisting(candidatesFor(this.#parts, board, file, "card").flatMap(withOldPlace));
+  }
+
   /** The folder where a document's card paths and wikilinks start. */
   vaultOf(from: DocumentPath): string {
     return baseOf(this.#parts.access, from);

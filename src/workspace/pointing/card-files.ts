@@ -108,10 +108,11 @@ export class CardFiles {
 
   /** The file that the card names. Its lines may since have moved with their file: `codeOf` follows them. */
   fileOf(board: DocumentPath, { file }: Pick<Card, "file">): ShownFile | undefined {
-    const { media } = this.#parts;
+    const { documents, media } = this.#parts;
     if (file === undefined) return undefined;
     const key = `${board}\0${file}`;
-    const found = this.#found?.get(key) ?? unlessRefused(() => this.#fileAt(media.target(board, file, "card")));
+    const found =
+      this.#found?.get(key) ?? unlessRefused(() => this.#fileAt(media.cardTarget(board, file, documents.moveAhead)));
     this.#found?.set(key, found);
     return found;
   }
