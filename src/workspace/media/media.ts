@@ -53,7 +53,7 @@ export class Media {
       const below = pathBelow(access.realOf(ahead.to), real);
       return below === undefined ? [real] : [real, resolve(access.realOf(ahead.from), below)];
     };
-    return firstExisting(candidatesFor(this.#parts, board, file, "card").flatMap(withOldPlace));
+    return firstExisting([...candidatesFor(this.#parts, board, file, "card")].flatMap(withOldPlace));
   }
 
   /** The folder where a document's card paths and wikilinks start. */
