@@ -284,26 +284,34 @@ export class Anchors {
   *#movingOn(ids: number[]): Work {
     const all = ids.flatMap((id) => this.#load(id)?.kept ?? []);
     const alike = Map.groupBy(all, ({ document, version, kind }) => [document, version, kind].join());
-    for (const [first] of alike.values()) if (first) yield* this.#foreseeing(first);
+    let isLong = false;
+    for (const [first] of alike.values()) {
+      if (alike.size > BATCH) yield;
+      if (first && (yield* this.#foreseeing(first))) isLong = true;
+    }
     // The queue's anchors have no fellows, so a long queue can be moved on some at a time.
     const queued = all.flatMap(({ id, holder }) => (holder === QUEUE ? id : []));
-    for (let from = 0; queued.length > BATCH && from < queued.length; from += BATCH) {
+    if (!isLong && queued.length <= BATCH) return;
+    for (let from = 0; from < queued.length; from += BATCH) {
       this.get(queued.slice(from, from + BATCH));
       yield;
     }
   }
 
-  *#foreseeing(kept: Kept): Work {
-    const { foresee } = FOLLOWERS[kept.kind];
-    if (!foresee || kept.version === null || kept.deleted !== null) return;
+  /** Gives whether the anchor has a change of a large document to follow. */
+  *#foreseeing(kept: Kept): Work<boolean> {
+    if (kept.version === null || kept.deleted !== null) return false;
     const known = this.#headOf(kept);
     const { head, today } = known ? this.#lookAt(known) : {};
-    if (!head || !today || today.size < LARGE_TEXT || today.version === kept.version) return;
+    if (!head || !today || today.size < LARGE_TEXT || today.version === kept.version) return false;
+    const { foresee } = FOLLOWERS[kept.kind];
+    if (!foresee) return true;
     const route = this.#routeOf(head.id, kept.version, today);
     const key = this.#routeKey(head.id, kept.version, today);
     yield* foresee(route);
     // The collector may have emptied the cache in a pause.
     this.#routes.get(key, () => route);
+    return true;
   }
 
   #forget(id: number): void {

@@ -136,7 +136,7 @@ export const auditCards: Auditor = ({ boardFile: { board } }, pointer, { text, p
     hasMoreWords(
       text,
       [...content, ...edges.map(({ label }) => label)],
-      [...ids, ...cards.map(cardKind), "Frame Edges in"],
+      [...ids, ...new Set(cards.map(cardKind)), "Frame Edges in"],
     );
   return verdictOn(text, isOutside, () => all().map((card) => card.text));
 };
