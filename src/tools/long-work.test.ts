@@ -59,6 +59,17 @@ test.each([1, 50, 5000])("P4: a queued section follows a save in pause %i of rea
   expect((await desk.call("canvas_pull")).text).toContain("## Last\n\nPlan B");
 });
 
+test.each([
+  ["another frame", JSON.stringify({ elements: [{ id: "f", type: "frame", name: "Later" }] }), "Later"],
+  ["no JSON", "{".repeat(600_000), "The drawing"],
+])("a large drawing that is saved with %s while it is parsed is read as it is on disk", async (_, text, words) => {
+  const elements = Array.from({ length: 600 }, (_, id) => ({ id: `e${id}`, type: "text", text: "x".repeat(1000) }));
+  const desk = openTestDesk({ "a.excalidraw": JSON.stringify({ elements }) });
+  inPause(2, () => desk.outside("a.excalidraw", text));
+  expect((await desk.call("file_read", { path: "a.excalidraw" })).text).toContain(words);
+  expect((await desk.call("file_read", { path: "a.excalidraw" })).text).toContain(words);
+});
+
 const linksTo = (desk, count) => closing(count).map(({ old }) => desk.link(desk.passage("a.md", `${old}.`)));
 
 test("many links that are read while one save changes them all show all of that save", async () => {

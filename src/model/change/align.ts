@@ -61,12 +61,16 @@ class Side {
 
   isPaired = (index: number): boolean => this.partners[index] !== NONE;
 
-  *forEachUnpaired(visit: (index: number) => void): Work {
+  *forEachUnit(visit: (index: number) => void): Work {
     for (let from = 0; from < this.units.length; from += UNITS_TO_A_PAUSE) {
       if (from > 0) yield;
       const to = Math.min(this.units.length, from + UNITS_TO_A_PAUSE);
-      for (let index = from; index < to; index++) if (this.partners[index] === NONE) visit(index);
+      for (let index = from; index < to; index++) visit(index);
     }
+  }
+
+  forEachUnpaired(visit: (index: number) => void): Work {
+    return this.forEachUnit((index) => this.partners[index] === NONE && visit(index));
   }
 
   /** The nearest paired unit above this one. */
@@ -92,8 +96,8 @@ class Alignment {
   readonly #old: Side;
   readonly #now: Side;
 
-  constructor(before: Unit[], after: Unit[]) {
-    [this.#old, this.#now] = [new Side(before), new Side(after)];
+  constructor(old: Side, now: Side) {
+    [this.#old, this.#now] = [old, now];
   }
 
   *spans(budget: Budget): Work<Span[]> {
@@ -108,12 +112,12 @@ class Alignment {
       return `${name} ${side.key(index)}`;
     });
     const proven = old.partners.slice();
-    for (const gap of this.#gaps()) yield this.#pairBetweenNeighbours(gap);
-    yield this.#pairBelowMoved();
+    for (const gap of yield* this.#gaps()) yield this.#pairBetweenNeighbours(gap);
+    yield* this.#pairBelowMoved();
 
     const edits = new Edits(old.units, now.units, { before: old.isPaired, after: now.isPaired }, budget);
     const edited: Span[] = [];
-    for (const gap of this.#gaps()) yield* edits.find(gap, edited);
+    for (const gap of yield* this.#gaps()) yield* edits.find(gap, edited);
     const editOf = new Map(edited.map(({ a, b }) => [a, b]));
     // What was paired by its place alone must still be in its section, if it has a twin or its heading was replaced.
     const isInItsSection = ({ a, b }: Span) => {
@@ -122,22 +126,24 @@ class Alignment {
       if (was === a || (editOf.get(was) ?? old.partners[was] ?? NONE) === is) return true;
       return !hasWords(old.key(a)) || (!old.hasTwin(a) && (old.isPaired(was) || now.isPaired(is)));
     };
-    const same: Span[] = [];
-    this.#forEachPair((a, b) => a !== NONE && same.push({ a, aEnd: a + 1, b, bEnd: b + 1 }));
-    yield;
-    const standing = edited.filter(isInItsSection);
-    const kept = [...same.filter(isInItsSection), ...standing];
-    yield;
-    const doubtful = this.#doubtful(same, standing);
-    yield;
-    return kept.filter((span) => !doubtful.has(span)).sort((x, y) => x.a - y.a);
+    const standing = edited.filter(isInItsSection).sort((x, y) => x.a - y.a);
+    const isDoubtful = this.#doubting(standing);
+    const kept: Span[] = [];
+    let next = 0;
+    yield* old.forEachUnit((a) => {
+      const b = old.partners[a] as number;
+      const same = b === NONE ? undefined : { a, aEnd: a + 1, b, bEnd: b + 1 };
+      if (same && isInItsSection(same) && !isDoubtful(same)) kept.push(same);
+      while (standing[next]?.a === a) kept.push(standing[next++] as Span);
+    });
+    return kept;
   }
 
   /**
-   * "Status: open" under another heading may have moved there, or be that heading's own line. These are the pairs that
+   * "Status: open" under another heading may have moved there, or be that heading's own line. Gives a test for pairs that
    * have changed owners where edits in place, or one more copy of a template, would leave the same text.
    */
-  #doubtful(same: Span[], edited: Span[]): Set<Span> {
+  #doubting(edited: Span[]): (same: Span) => boolean {
     const [old, now] = [this.#old, this.#now];
     const [forth, back] = [old.partners.slice(), now.partners.slice()];
     for (const { a, b } of edited) [forth[a], back[b]] = [b, a];
@@ -151,7 +157,7 @@ class Alignment {
       return other.isPaired(rival) ? Number(side.owners[other.partners[rival] ?? NONE] !== owner) : 2;
     };
     const replacedInPlace = new Map<string, boolean>();
-    const isDoubtful = ({ a, b }: Span) => {
+    return ({ a, b }) => {
       const was = old.owners[a] ?? NONE;
       const is = now.owners[b] ?? NONE;
       if (was === NONE || is === NONE || forth[was] === is) return false;
@@ -162,7 +168,6 @@ class Alignment {
         replacedInPlace.set(owners, (old.partners[old.pairedAbove(was)] ?? NONE) === now.pairedAbove(is));
       return a - was === b - is && !replacedInPlace.get(owners);
     };
-    return new Set(same.filter(isDoubtful));
   }
 
   #pair(a: number, b: number): void {
@@ -193,18 +198,19 @@ class Alignment {
   }
 
   /** The start of the two texts, and then each unit that is paired by now, with its partner. */
-  #forEachPair(visit: (a: number, b: number) => void): void {
+  *#forEachPair(visit: (a: number, b: number) => void): Work {
     visit(NONE, NONE);
-    this.#old.partners.forEach((b, a) => {
+    yield* this.#old.forEachUnit((a) => {
+      const b = this.#old.partners[a] as number;
       if (b !== NONE) visit(a, b);
     });
   }
 
   /** The unpaired units of both texts that lie between the same two neighbours. */
-  #gaps(): Span[] {
+  *#gaps(): Work<Span[]> {
     const [old, now] = [this.#old, this.#now];
     const gaps: Span[] = [];
-    this.#forEachPair((a, b) => {
+    yield* this.#forEachPair((a, b) => {
       const aEnd = old.gapEnd(a + 1);
       const bEnd = now.gapEnd(b + 1);
       const isClosed = bEnd === (old.partners[aEnd] ?? now.units.length);
@@ -253,10 +259,10 @@ class Alignment {
   }
 
   /** Twins that follow a unit in its section, all unchanged, have moved with it. */
-  #pairBelowMoved(): void {
+  *#pairBelowMoved(): Work {
     const [old, now] = [this.#old, this.#now];
     const aboveGaps: [a: number, b: number][] = [];
-    this.#forEachPair((a, b) => old.isPaired(a + 1) || aboveGaps.push([a, b]));
+    yield* this.#forEachPair((a, b) => old.isPaired(a + 1) || aboveGaps.push([a, b]));
     for (const [a, b] of aboveGaps) {
       const size = old.gapEnd(a + 1, true) - a - 1;
       if (size === 0 || size !== now.gapEnd(b + 1, true) - b - 1) continue;
@@ -271,5 +277,13 @@ class Alignment {
 const STARTS: Record<Unit["starts"], number> = { heading: 4, paragraph: 2, item: 1, line: 1, inline: 0 };
 
 /** The spans whose two sides are the same thing, unchanged or edited, in the order of the old text. */
-export const align = (before: Unit[], after: Unit[], budget: Budget): Work<Span[]> =>
-  new Alignment(before, after).spans(budget);
+export function* align(before: Unit[], after: Unit[], budget: Budget): Work<Span[]> {
+  const isLong = before.length + after.length > UNITS_TO_A_PAUSE;
+  const old = new Side(before);
+  if (isLong) yield;
+  const now = new Side(after);
+  if (isLong) yield;
+  const spans = yield* new Alignment(old, now).spans(budget);
+  if (isLong) yield;
+  return spans;
+}

@@ -5,6 +5,7 @@ import { isRecord, parseJson } from "../json/parse.ts";
 import { LIMITS } from "../limits.ts";
 import { NEW_LINK } from "../pointer.ts";
 import { counted } from "../text.ts";
+import { finish, type Work } from "../work.ts";
 import { type DrawingElement, elementBox, isFrame, readElement } from "./element.ts";
 import { markerContents } from "./frames.ts";
 import { readObsidianDrawing, textElements } from "./obsidian.ts";
@@ -21,7 +22,11 @@ export interface Drawing {
   background: string;
 }
 
-export function parseDrawing(text: string): Drawing {
+const ELEMENTS_TO_A_PAUSE = 200;
+
+export const parseDrawing = (text: string): Drawing => finish(parsingDrawing(text));
+
+export function* parsingDrawing(text: string): Work<Drawing> {
   if (text.length > LIMITS.boardBytes) {
     throw new Refusal("TOO_LARGE", `The drawing is over the limit of ${LIMITS.boardBytes / 2 ** 20} MB.`);
   }
@@ -33,11 +38,13 @@ export function parseDrawing(text: string): Drawing {
     throw new Refusal("UNREADABLE", 'The file is not an Excalidraw drawing: it has no list of "elements".');
   }
   const unusable: Drawing["unusable"] = [];
-  const elements = raws.flatMap((raw) => {
+  const elements: DrawingElement[] = [];
+  for (const [index, raw] of raws.entries()) {
+    if (index % ELEMENTS_TO_A_PAUSE === 0) yield;
     const element = readElement(raw);
-    if (!element && isRecord(raw) && !raw.isDeleted) unusable.push(raw);
-    return element ?? [];
-  });
+    if (element) elements.push(element);
+    else if (isRecord(raw) && !raw.isDeleted) unusable.push(raw);
+  }
   if (elements.length > LIMITS.boardCards) {
     throw new Refusal(
       "TOO_LARGE",

@@ -1,6 +1,6 @@
 import { type ErrorCode, Refusal, unlessRefused } from "../../model/errors.ts";
+import { kindOfPath } from "../../model/kinds.ts";
 import { findLinks, printLink } from "../../model/link.ts";
-import { readingHeadings } from "../../model/page/outline.ts";
 import { NEW_LINK, type Pointer } from "../../model/pointer.ts";
 import type { Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
@@ -32,7 +32,16 @@ export const GONE: Record<Pointer["kind"], ErrorCode> = {
   removed: "POINTER_GONE",
 };
 
-const LONG_PAGE = 512 * 1024;
+const LARGE_BYTES = 512 * 1024;
+
+/** A document that cannot be read is refused by the reading itself. */
+function* quietly(work: Work<unknown>): Work {
+  try {
+    yield* work;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+  }
+}
 
 /** Finds what pointers name, and turns links into pointers and back. The caller decides who may see it. */
 export class Locator {
@@ -76,11 +85,13 @@ export class Locator {
     return this.locateIn(snapshot, pointer);
   }
 
-  /** The long part of locating a section in a long page. Undefined when there is none. */
-  foresee({ kind, path }: Pointer): Work<unknown> | undefined {
+  /** The long part of reading a pointer into a large document, unless there is none or the file is not to be looked at. */
+  foresee({ kind, path }: Pointer, mayLook = () => true): Work | undefined {
     const { access, documents } = this.#parts;
-    const page = kind === "section" && unlessRefused(() => documents.find(access.locate(path, { agent: false }).path));
-    return page && page.kind === "page" && page.size > LONG_PAGE ? readingHeadings(page.plain) : undefined;
+    if (!HANDLERS[kindOfPath(path)].structure?.neededFor.includes(kind)) return undefined;
+    const found = unlessRefused(() => mayLook() && documents.find(access.locate(path, { agent: false }).path));
+    const work = found && found.size > LARGE_BYTES && HANDLERS[found.kind].structure?.reading(found);
+    return work ? quietly(work) : undefined;
   }
 
   /** In one version of its document, which need not be the latest. */

@@ -82,12 +82,11 @@ export function foresee(call: Call, pointer: Pointer): Promise<unknown> | undefi
   const { access, documents, locator } = call.parts;
   const path = unlessRefused(() => call.place(access.realOf(pointer.path)));
   if (path === undefined) return undefined;
-  const readBlocks = () => {
-    const isOpen = pointer.kind === "section" && unlessRefused(() => call.reach().readable(path).isAll);
-    const work = isOpen ? locator.foresee({ ...pointer, path }) : undefined;
+  const readStructure = () => {
+    const work = locator.foresee({ ...pointer, path }, () => call.reach().readable(path).isAll);
     return work && inSlices(work);
   };
-  return documents.foresee(path)?.then(readBlocks) ?? readBlocks();
+  return documents.foresee(path)?.then(readStructure) ?? readStructure();
 }
 
 /** The long part of reading hundreds of file cards, or a passage whose page has been saved thousands of times since. */

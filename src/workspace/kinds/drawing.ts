@@ -5,10 +5,11 @@ import {
   drawingScope,
   drawingText,
   drawingTexts,
-  parseDrawing,
+  parsingDrawing,
 } from "../../model/drawing/drawing.ts";
 import { documentName } from "../../model/kinds.ts";
 import { counted } from "../../model/text.ts";
+import { finish, type Work } from "../../model/work.ts";
 import { drawingPassages } from "../passages/card-passages.ts";
 import { auditElements } from "./audit.ts";
 import { idsNamedBy, quoted } from "./card-text.ts";
@@ -21,11 +22,13 @@ type Scope = ReturnType<typeof drawingScope>;
 
 const drawings = new WeakMap<Snapshot, Drawing>();
 
-function drawingOf(snapshot: Snapshot): Drawing {
-  const drawing = drawings.get(snapshot) ?? parseDrawing(snapshot.text);
+function* readingDrawing(snapshot: Snapshot): Work<Drawing> {
+  const drawing = drawings.get(snapshot) ?? (yield* parsingDrawing(snapshot.text));
   drawings.set(snapshot, drawing);
   return drawing;
 }
+
+const drawingOf = (snapshot: Snapshot): Drawing => finish(readingDrawing(snapshot));
 
 function readElements(drawing: Drawing, ids: Set<string>, scope: Scope, { image, pictures }: ReadContext): Reading {
   const { elements, allFrames, leftOut } = scope;
@@ -59,6 +62,7 @@ function readElements(drawing: Drawing, ids: Set<string>, scope: Scope, { image,
 export const drawingHandler: Handler = {
   decode: decodeUtf8,
   editing: textEditing,
+  structure: { neededFor: ["whole", "cards"], reading: readingDrawing },
 
   find(snapshot, pointer) {
     const ids = idsNamedBy(pointer);

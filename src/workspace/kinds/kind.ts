@@ -27,6 +27,8 @@ export interface Handler {
    * extent is `Extent.ofRegion`. The `parts` of its reading may hold a `Picture`, which is made only when it is served.
    */
   find(snapshot: Snapshot, pointer: Pointer, follow: (passage: PassagePointer) => Range): Target;
+  /** The long part of reading these parts of a large document, which is cached and so can be done ahead. */
+  structure?: { neededFor: Pointer["kind"][]; reading(snapshot: Snapshot): Work<unknown> };
   /** Checks what `find` and `read` came up with, by other means. */
   audit: Auditor;
   /** The document as `file_read` gives it, less what is outside `extent`. Undefined when it cannot be given in part. */

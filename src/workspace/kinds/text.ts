@@ -5,7 +5,7 @@ import { applyChange } from "../../model/change/text.ts";
 import { fileName } from "../../model/document.ts";
 import { documentName, KINDS } from "../../model/kinds.ts";
 import { noSuchPart } from "../../model/link.ts";
-import { findSection, titleOf } from "../../model/page/outline.ts";
+import { findSection, readingHeadings, titleOf } from "../../model/page/outline.ts";
 import { describeLines, type Pointer, passageOf, type ReadScope } from "../../model/pointer.ts";
 import type { Range } from "../../model/text.ts";
 import { codePassages } from "../passages/code-passages.ts";
@@ -83,6 +83,7 @@ export const textHandler: Handler = {
 export const pageHandler: Handler = {
   ...textHandler,
   decode: decodeUtf8,
+  structure: { neededFor: ["section"], reading: ({ plain }) => readingHeadings(plain) },
   passages({ path, plain }, extent) {
     if (extent.isAll) return withLinks(pagePassages(documentName(path), plain), plain);
     return extent.ranges.flatMap(({ from, to }) =>
