@@ -36,15 +36,13 @@ export function edgesAmong({ board, named, cards }: HeldCards): { inside: Edge[]
 /** Each card once, in reading order, with a frame's own cards straight after it. */
 export function inReadingOrder({ board, cards }: HeldCards): { card: Card; parent: Card | undefined }[] {
   // Two frames with the same box hold each other; the first in the file counts as the outer one.
-  const rank = new Map(cards.map((card, index) => [card, index]));
+  const frames = cards.filter(({ type }) => type === "group");
+  const rank = new Map(frames.map((frame, index) => [frame, index]));
   const isOuter = (frame: Card, card: Card) =>
     card.type !== "group" || areaOf(frame) > areaOf(card) || (rank.get(frame) ?? 0) < (rank.get(card) ?? 0);
   const parents = new Map<Card, Card>();
   // The innermost has the last word.
-  for (const frame of cards
-    .filter(({ type }) => type === "group")
-    .sort((a, b) => areaOf(a) - areaOf(b))
-    .reverse())
+  for (const frame of frames.toSorted((a, b) => areaOf(a) - areaOf(b)).reverse())
     for (const card of membersOf(board, frame)) if (isOuter(frame, card)) parents.set(card, frame);
   const children = Map.groupBy(cards, (card) => parents.get(card));
   const ordered: { card: Card; parent: Card | undefined }[] = [];
@@ -53,7 +51,7 @@ export function inReadingOrder({ board, cards }: HeldCards): { card: Card; paren
   const stack = childrenOf(undefined).reverse();
   for (let next = stack.pop(); next; next = stack.pop()) {
     ordered.push(next);
-    for (const child of childrenOf(next.card).reverse()) stack.push(child);
+    if (children.has(next.card)) for (const child of childrenOf(next.card).reverse()) stack.push(child);
   }
   return ordered;
 }
