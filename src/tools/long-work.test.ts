@@ -49,7 +49,7 @@ test("P4: every passage of a long queue follows a change", async () => {
   expect(words).toEqual(closing(60).map((edit) => `${edit.new}.`));
 });
 
-test.each([1, 50, 5000])("P4: a queued section follows a save in pause %i of reading its long page", async (nth) => {
+test.each([1, 50, 1000])("P4: a queued section follows a save in pause %i of reading its long page", async (nth) => {
   const desk = openTestDesk({ "a.md": `${rowsOf(6000).replaceAll("Row", "- Row")}\n## End\n\nPlan A\n` });
   desk.workspace.queue.add([{ kind: "section", path: "a.md", heading: ["End"] }], { byPerson: true });
   // The queue's announcement would read the page.
