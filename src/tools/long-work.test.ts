@@ -49,6 +49,27 @@ test("P4: every passage of a long queue follows a change", async () => {
   expect(words).toEqual(closing(60).map((edit) => `${edit.new}.`));
 });
 
+test.each([1, 50, 1000])("P4: a queued section follows a save in pause %i of reading its long page", async (nth) => {
+  const desk = openTestDesk({ "a.md": `${rowsOf(6000).replaceAll("Row", "- Row")}\n## End\n\nPlan A\n` });
+  desk.workspace.queue.add([{ kind: "section", path: "a.md", heading: ["End"] }], { byPerson: true });
+  // The queue's announcement would read the page.
+  await new Promise(setImmediate);
+  desk.type("a.md", "Row 5999 is open", `Row 5999 is done ${nth}`);
+  inPause(nth, () => desk.type("a.md", "End\n\nPlan A", "Last\n\nPlan B"));
+  expect((await desk.call("canvas_pull")).text).toContain("## Last\n\nPlan B");
+});
+
+test.each([
+  ["another frame", JSON.stringify({ elements: [{ id: "f", type: "frame", name: "Later" }] }), "Later"],
+  ["no JSON", "{".repeat(600_000), "The drawing"],
+])("a large drawing that is saved with %s while it is parsed is read as it is on disk", async (_, text, words) => {
+  const elements = Array.from({ length: 600 }, (_, id) => ({ id: `e${id}`, type: "text", text: "x".repeat(1000) }));
+  const desk = openTestDesk({ "a.excalidraw": JSON.stringify({ elements }) });
+  inPause(2, () => desk.outside("a.excalidraw", text));
+  expect((await desk.call("file_read", { path: "a.excalidraw" })).text).toContain(words);
+  expect((await desk.call("file_read", { path: "a.excalidraw" })).text).toContain(words);
+});
+
 const linksTo = (desk, count) => closing(count).map(({ old }) => desk.link(desk.passage("a.md", `${old}.`)));
 
 test("many links that are read while one save changes them all show all of that save", async () => {

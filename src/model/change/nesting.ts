@@ -77,6 +77,8 @@ function* naming({ units, parents, partners }: Side): Work<Map<string, number>> 
   return named;
 }
 
+const hasBlocks = ({ parents }: Side) => parents.some((parent) => parent !== NONE);
+
 type Pair = (a: number, b: number) => void;
 
 /** Of a line that opens a block: what stands before its first bracket. */
@@ -118,7 +120,6 @@ function* pairingLines(old: Side, now: Side, pair: Pair, openers?: Map<number, n
 
 /** A block is known by its own first line if it can be, and else by a line that it holds. */
 export function* pairingInBlocks(old: Side, now: Side, pair: Pair): Work {
-  const hasBlocks = ({ parents }: Side) => parents.some((parent) => parent !== NONE);
   if (!hasBlocks(old) || !hasBlocks(now)) return;
   yield* pairingHeads(old, now, pair);
   yield* pairingLines(old, now, pair);
@@ -139,7 +140,8 @@ function isWithin({ parents }: Side, index: number, opener: number): boolean {
  * one function would seem to hold the other. One such line alone may as well be a twin, and is left out. `spans` are in
  * the order of the old text.
  */
-export function withMovesBetweenBlocks(old: Side, now: Side, spans: Span[]): Span[] {
+export function* findingMovesBetweenBlocks(old: Side, now: Side, spans: Span[]): Work<Span[]> {
+  if (!hasBlocks(old) || !hasBlocks(now)) return spans;
   const [forth, back] = [old, now].map(({ units }) => new Int32Array(units.length).fill(NONE)) as [
     Int32Array,
     Int32Array,
@@ -149,7 +151,9 @@ export function withMovesBetweenBlocks(old: Side, now: Side, spans: Span[]): Spa
     back.fill(a, b, bEnd);
   }
   const moved = new Set<number>();
+  let count = 0;
   for (const { a, b } of spans) {
+    if (++count % UNITS_TO_A_PAUSE === 0) yield;
     const [was = NONE, is = NONE] = [old.parents[a], now.parents[b]];
     // A list's items are followed by their owners.
     if (was === NONE || is === NONE || old.units[a]?.starts === "item" || old.units[was]?.starts === "item") continue;

@@ -1,6 +1,8 @@
 import { type ErrorCode, Refusal, unlessRefused } from "../../model/errors.ts";
+import { kindOfPath } from "../../model/kinds.ts";
 import { findLinks, printLink } from "../../model/link.ts";
 import { NEW_LINK, type Pointer } from "../../model/pointer.ts";
+import type { Work } from "../../model/work.ts";
 import type { Access } from "../access/access.ts";
 import type { Documents } from "../documents/documents.ts";
 import { HANDLERS } from "../kinds/handlers.ts";
@@ -29,6 +31,17 @@ export const GONE: Record<Pointer["kind"], ErrorCode> = {
   region: "POINTER_GONE",
   removed: "POINTER_GONE",
 };
+
+const LARGE_BYTES = 512 * 1024;
+
+/** A document that cannot be read is refused by the reading itself. */
+function* quietly(work: Work<unknown>): Work {
+  try {
+    yield* work;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+  }
+}
 
 /** Finds what pointers name, and turns links into pointers and back. The caller decides who may see it. */
 export class Locator {
@@ -70,6 +83,15 @@ export class Locator {
     const snapshot = this.#parts.documents.find(pointer.path);
     if (!snapshot) throw new Refusal(GONE[pointer.kind], `${pointer.path} does not exist.`, NEW_LINK);
     return this.locateIn(snapshot, pointer);
+  }
+
+  /** The long part of reading a pointer into a large document, unless there is none or the file is not to be looked at. */
+  foresee({ kind, path }: Pointer, mayLook = () => true): Work | undefined {
+    const { access, documents } = this.#parts;
+    if (!HANDLERS[kindOfPath(path)].structure?.neededFor.includes(kind)) return undefined;
+    const found = unlessRefused(() => mayLook() && documents.find(access.locate(path, { agent: false }).path));
+    const work = found && found.size > LARGE_BYTES && HANDLERS[found.kind].structure?.reading(found);
+    return work ? quietly(work) : undefined;
   }
 
   /** In one version of its document, which need not be the latest. */
