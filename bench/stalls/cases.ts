@@ -111,6 +111,7 @@ async function withUnseenEdits(desk: ProbedDesk, scale: number): Promise<string>
 /** The page is one block of about 5 MB, with a short section below it. */
 const oneBlock = (title: string, lineAt: (index: number) => string, above = "", below = ""): Case => ({
   title,
+  limit: 3,
   async prepare(desk, scale) {
     const lines = count(100_000 * scale).map((index) => `${lineAt(index)}\n`);
     await withFiles(desk, { [PAGE]: `# Notes\n\n${above}${lines.join("")}${below}\n## End\n\nThe end.\n` });

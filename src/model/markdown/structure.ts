@@ -7,15 +7,22 @@ import { finish, type Work } from "../work.ts";
 import { CHUNK, ChunkedParser, type QuickReader } from "./chunked-parser.ts";
 import { SKIPS_ROWS, withPageGrammar } from "./grammar.ts";
 import { proseAt } from "./prose.ts";
+import { sharingBlocks } from "./shared-blocks.ts";
 
 export const pageParser = withPageGrammar(parser);
 
 /** Setting the grammar up again would cost each start a millisecond. */
-const pageParserWith = (changes: object): MarkdownParser =>
+const pageParserWith = (changes: object & ThisType<MarkdownParser>): MarkdownParser =>
   Object.assign(Object.create(MarkdownParser.prototype), pageParser, changes);
 
 /** What stands inside a line never moves a block's edges, and reading it takes most of the time. */
-export const blockParser = pageParserWith({ parseInline: () => [], [SKIPS_ROWS]: true });
+export const blockParser = pageParserWith({
+  parseInline: () => [],
+  [SKIPS_ROWS]: true,
+  createParse(...given: Parameters<MarkdownParser["createParse"]>) {
+    return sharingBlocks(pageParser.createParse.apply(this, given), given[0]);
+  },
+});
 
 /** It knows no block but the paragraph. */
 const paragraphParser = pageParserWith({ blockParsers: [], leafBlockParsers: [], endLeafBlock: [] });
