@@ -13,6 +13,7 @@ import {
 } from "../text.ts";
 import { diffText } from "./diff.ts";
 import { composeAll, hunksAt, hunksTouching, mapRange } from "./map.ts";
+import { beforeMovedClause } from "./moved-clause.ts";
 import { applyChange, type Hunk, hunkEnd, invertChange, rangeOf, type TextChange } from "./text.ts";
 import { hasWords, unitsOf } from "./units.ts";
 
@@ -109,6 +110,9 @@ export function followRange(range: Range, change: TextChange, textBefore: () => 
   if (near.from >= near.to) return mapRange(range, change);
   const touches = (hunk: Hunk) => hunk.at < range.to && hunkEnd(hunk) > range.from;
   const own = change.slice(near.from, near.to);
+  const last = own.findLast(touches);
+  const shorter = last ? beforeMovedClause(range, last, change, textBefore) : range;
+  if (shorter !== range) return followRange(shorter, change, textBefore);
   const slid = own.map((hunk, nth) => {
     if (!touches(hunk) || !maySlide(range, hunk)) return hunk;
     const [above, below] = [change[near.from + nth - 1], change[near.from + nth + 1]];
