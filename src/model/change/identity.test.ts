@@ -320,6 +320,15 @@ test.each([
   ["a new condition, with a new line under it", ["go()\n", "if ready:\n  go()\n", "if ready:\n  go()\n  pay()\n"]],
   ["a deleted line, beside a new condition", ["go()\npay()\n", "go()\n", "if ready:\n  go()\n"]],
   [
+    "a deleted line, where the loop above has grown",
+    ["for a:\n  go()\nend()\nz\n", "for a:\n  go()\nz\n", "for a:\n  go()\n  pay()\nz\n"],
+  ],
+  ["a deleted item, where the one above has a new child", ["- a\n- b\n- c\n", "- a\n- c\n", "- a\n  - own\n- c\n"]],
+  [
+    "a deleted section, where the one above has grown",
+    ["# A\n\nOne.\n\n# B\n\nTwo.\n", "# A\n\nOne.\n", "# A\n\nOne.\n\nMine.\n"],
+  ],
+  [
     "a deleted line, with a twin in another function",
     ["f:\n  check()\n  go()\ng:\n  pay()\n", "f:\n  go()\ng:\n  pay()\n", "f:\n  go()\ng:\n  check()\n  pay()\n"],
   ],
@@ -337,6 +346,35 @@ test.each([
   ],
 ])("W8: undoing %s asks, and leaves nothing that nobody would have written", (_, texts) => {
   expect(undone(...texts)).toBeUndefined();
+});
+
+test.each([
+  [
+    "a new column, with a new paragraph below the table",
+    ["| Name |\n| Van |\n", "| Name | Day |\n| Van | 1 |\n", "| Name | Day |\n| Van | 1 |\n\nThat is all.\n"],
+    "| Name |\n| Van |\n\nThat is all.\n",
+  ],
+  [
+    "a deleted item, when the one above has gained a comma",
+    ["- a\n  - van\n  - hall\n", "- a\n  - van\n", "- a\n  - van,\n"],
+    "- a\n  - van,\n  - hall\n",
+  ],
+  [
+    "a new condition, with a new function below",
+    [
+      "def f():\n  go()\n",
+      "def f():\n  if ready:\n    go()\n",
+      "def f():\n  if ready:\n    go()\n\ndef g():\n  pay()\n",
+    ],
+    "def f():\n  go()\n\ndef g():\n  pay()\n",
+  ],
+  [
+    "a deleted child, with a new item in its place",
+    ["- a\n  - b\n- z\n", "- a\n- z\n", "- a\n- c\n- z\n"],
+    "- a\n  - b\n- c\n- z\n",
+  ],
+])("W8: undoing %s does not ask", (_, texts, expected) => {
+  expect(undone(...texts)).toBe(expected);
 });
 
 test("a link that is taken from a sentence's end leaves its full stop", () => {
