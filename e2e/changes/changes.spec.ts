@@ -264,3 +264,36 @@ for (const [name, source, old, now] of [
     await page.getByRole("button", { name: "Keep this change" }).click();
     await expect(content).not.toContainText(now);
   });
+
+test("no line jumps while the list scrolls up past headers, and the wrapped lines of files above arrive", async ({
+  desk,
+  page,
+}) => {
+  const text = rows(30).replaceAll("\n", ` // ${"Long words here. ".repeat(12)}\n`);
+  const paths = Array.from({ length: 80 }, (_, index) => `${index + 10}.ts`);
+  await startWith(desk, Object.fromEntries(paths.map((path) => [path, text])));
+  for (const path of paths) desk.write(path, done(text, 5, 20));
+  await desk.open(page, CHANGES);
+  await expect(page.getByRole("button", { name: /^80 files/ })).toBeVisible();
+  const view = changesView(page);
+  await view.list.evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  await expect(view.list.locator('[data-path="89.ts"]').getByText("Long words").first()).toBeAttached();
+
+  const moves = await view.list.evaluate(async (list) => {
+    const [step, edge] = [40, list.getBoundingClientRect().top];
+    const topOf = (element: Element) => element.getBoundingClientRect().top - edge;
+    const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    const moves: number[] = [];
+    for (let frame = 0; frame < 200; frame++) {
+      const line = [...list.querySelectorAll(".changes-line")].find((each) => topOf(each) > step);
+      const top = line && topOf(line);
+      list.scrollTop -= step;
+      await painted();
+      if (top && line.isConnected && line.textContent.includes("Long")) moves.push(Math.round(topOf(line) - top));
+    }
+    return moves;
+  });
+  expect(moves.filter((move) => move === 40).length).toBeGreaterThan(100);
+  // The list holds its place for the one frame in which a file's text comes.
+  expect(moves.filter((move) => move !== 40 && move !== 0)).toEqual([]);
+});

@@ -9,7 +9,7 @@ import { listCommands, type Screen } from "./commands.ts";
 import { FileHeader } from "./FileHeader.tsx";
 import type { Picked } from "./Lines.tsx";
 import { pickLines } from "./picking.ts";
-import { HEADER_HEIGHT, type List, useKeptPlace } from "./place.ts";
+import { HEADER_HEIGHT, isAboveView, type List, useKeptPlace } from "./place.ts";
 import { type Selection, selectedRows, spansOf } from "./selection.ts";
 import { lineFollower, refresh, useChanges } from "./store.ts";
 
@@ -124,6 +124,7 @@ export function ChangeList({ files, active, ref }: { files: ChangedFile[]; activ
     rangeExtractor: inBatches,
     paddingEnd: ROOM_BELOW,
   });
+  list.shouldAdjustScrollPositionOnItemSizeChange = isAboveView;
   useKeptPlace(list, blocks);
   const items = list.getVirtualItems();
 
@@ -170,7 +171,8 @@ export function ChangeList({ files, active, ref }: { files: ChangedFile[]; activ
       >
         <div className="relative" style={{ height: list.getTotalSize() }}>
           {topFile && (
-            <div className="sticky top-0 z-10 h-0">
+            // Without `flow-root`, the margin that pushes the header out would pull the whole list up with it.
+            <div className="sticky top-0 z-10 flow-root h-0">
               <div style={{ marginTop: Math.min(0, (nextHeader?.start ?? Infinity) - top - HEADER_HEIGHT) }}>
                 <FileHeader file={topFile} isOpen={isOpen(topFile, shapes.get(topFile.path))} />
               </div>

@@ -1,4 +1,4 @@
-import type { Virtualizer } from "@tanstack/react-virtual";
+import type { VirtualItem, Virtualizer } from "@tanstack/react-virtual";
 import { useLayoutEffect, useRef } from "preact/compat";
 import type { ChangedFile } from "../../model/wire/changes.ts";
 import { type Block, hasLine, ROW_HEIGHT } from "./blocks.ts";
@@ -21,6 +21,13 @@ let left: Place | undefined;
 export function forgetPlace(): void {
   left = undefined;
 }
+
+/**
+ * Whether the view must follow a block's change of height. The list's own rule does not while it scrolls up, which is
+ * just when the files above get their text, and their long lines wrap.
+ */
+export const isAboveView = ({ key, start, end }: VirtualItem, _: number, list: List): boolean =>
+  list.itemSizeCache.has(key) ? end <= (list.scrollOffset ?? 0) : start < (list.scrollOffset ?? 0);
 
 /** The first row of today's text that the pinned header does not cover, or else the first block there. */
 function placeIn(scroller: HTMLElement, blocks: Block[]): Place | undefined {
