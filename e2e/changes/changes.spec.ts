@@ -2,8 +2,9 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { AxeBuilder } from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
 import { CHANGES } from "../../src/model/document.ts";
-import { expect, test } from "../harness/index.ts";
+import { type Desk, expect, test } from "../harness/index.ts";
 import { caretAfter, openPage, patch } from "../page/editor.ts";
 import { app } from "../shell/app.ts";
 import { changesView, shell, startWith } from "./view.ts";
@@ -265,21 +266,26 @@ for (const [name, source, old, now] of [
     await expect(content).not.toContainText(now);
   });
 
-test("no line jumps while the list scrolls up past headers, and the wrapped lines of files above arrive", async ({
-  desk,
-  page,
-}) => {
+/** Opens Changes on many files whose lines wrap, at its end. Gives the list. */
+async function atEndOfWrappedFiles(desk: Desk, page: Page) {
   const text = rows(30).replaceAll("\n", ` // ${"Long words here. ".repeat(12)}\n`);
   const paths = Array.from({ length: 80 }, (_, index) => `${index + 10}.ts`);
   await startWith(desk, Object.fromEntries(paths.map((path) => [path, text])));
   for (const path of paths) desk.write(path, done(text, 5, 20));
   await desk.open(page, CHANGES);
   await expect(page.getByRole("button", { name: /^80 files/ })).toBeVisible();
-  const view = changesView(page);
-  await view.list.evaluate((list) => list.scrollTo(0, list.scrollHeight));
-  await expect(view.list.locator('[data-path="89.ts"]').getByText("Long words").first()).toBeAttached();
+  const { list } = changesView(page);
+  await list.evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  await expect(list.locator('[data-path="89.ts"]').getByText("Long words").first()).toBeAttached();
+  return list;
+}
 
-  const moves = await view.list.evaluate(async (list) => {
+test("no line jumps while the list scrolls up past headers, and the wrapped lines of files above arrive", async ({
+  desk,
+  page,
+}) => {
+  const list = await atEndOfWrappedFiles(desk, page);
+  const moves = await list.evaluate(async (list) => {
     const [step, edge] = [40, list.getBoundingClientRect().top];
     const topOf = (element: Element) => element.getBoundingClientRect().top - edge;
     const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
@@ -296,4 +302,24 @@ test("no line jumps while the list scrolls up past headers, and the wrapped line
   expect(moves.filter((move) => move === 40).length).toBeGreaterThan(100);
   // The list holds its place for the one frame in which a file's text comes.
   expect(moves.filter((move) => move !== 40 && move !== 0)).toEqual([]);
+});
+
+test("going back file by file keeps the cursor in view, though the lines above it wrap", async ({ desk, page }) => {
+  const list = await atEndOfWrappedFiles(desk, page);
+  const cursor = list.locator("[data-current]");
+  for (let press = 0; press < 25; press++) {
+    await list.press("Shift+K");
+    await expect(cursor).toContainText("Long words");
+    // Blocks are measured over several frames, so the cursor must stay, and not just pass.
+    const highest = await cursor.evaluate(async (block) => {
+      const tops: number[] = [];
+      while (tops.length < 12) {
+        await new Promise(requestAnimationFrame);
+        tops.push(block.getBoundingClientRect().top);
+      }
+      return Math.min(...tops.slice(6));
+    });
+    expect(highest).toBeGreaterThan((await list.boundingBox())?.y ?? Infinity);
+    await expect(cursor).toBeInViewport({ ratio: 0.9 });
+  }
 });

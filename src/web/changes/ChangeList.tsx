@@ -15,6 +15,7 @@ import { lineFollower, refresh, useChanges } from "./store.ts";
 
 /** Content is asked for this many files before it is needed, so that scrolling never shows empty lines. */
 const FILES_AHEAD = 3;
+const ROOM_ABOVE = HEADER_HEIGHT + 4 * ROW_HEIGHT;
 const ROOM_BELOW = 96;
 
 const BATCH = 16;
@@ -93,12 +94,14 @@ function screenOf(list: List, blocks: () => Block[]): Screen {
         place &&
         element.querySelector(`[data-index="${first.index}"] [data-side=${place.side}][data-line="${place.line}"]`);
       if (row) return row.scrollIntoView({ block: "nearest" });
-      const top = first.start - (stop.hunk || place ? HEADER_HEIGHT + 4 * ROW_HEIGHT : 0);
+      const top = first.start - ROOM_ABOVE;
       if (top >= element.scrollTop && last.end + ROOM_BELOW <= element.scrollTop + element.clientHeight) return;
       element.scrollTop = top;
       // At once, and not with the scroll event, since the next key may come first.
       list.scrollOffset = element.scrollTop;
       list.options.onChange(list, true);
+      // A batch of blocks above may be drawn for the first time, so `top` was an estimate. This follows their measuring.
+      list.scrollToIndex(first.index, { align: "start" });
     },
   };
 }
@@ -122,6 +125,7 @@ export function ChangeList({ files, active, ref }: { files: ChangedFile[]; activ
     estimateSize: (index) => heightOf(blocks[index] as Block),
     overscan: 1,
     rangeExtractor: inBatches,
+    scrollPaddingStart: ROOM_ABOVE,
     paddingEnd: ROOM_BELOW,
   });
   list.shouldAdjustScrollPositionOnItemSizeChange = isAboveView;
