@@ -13,7 +13,7 @@ import {
 } from "../text.ts";
 import { diffText } from "./diff.ts";
 import { composeAll, hunksAt, hunksTouching, mapRange } from "./map.ts";
-import { beforeMovedClause } from "./moved-clause.ts";
+import { beforeMovedClause } from "./moved-words.ts";
 import { isOneBlock } from "./nesting.ts";
 import { applyChange, type Hunk, hunkEnd, invertChange, rangeOf, type TextChange } from "./text.ts";
 import { hasWords, unitsOf } from "./units.ts";

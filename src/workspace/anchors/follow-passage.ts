@@ -1,5 +1,7 @@
 import { writtenInPlace } from "../../model/change/in-place.ts";
 import { hunksTouching, mapOffset, stretchRange } from "../../model/change/map.ts";
+import { movesWordsIn } from "../../model/change/moved-words.ts";
+import { invertChange } from "../../model/change/text.ts";
 import type { Version } from "../../model/document.ts";
 import { unlessRefused } from "../../model/errors.ts";
 import { type PassagePointer, passageOf } from "../../model/pointer.ts";
@@ -138,6 +140,26 @@ function reworded(pointer: PassagePointer, route: Route, { passages }: Locator):
   return unlessRefused(() => passages.rangeIn(route.end, held));
 }
 
+/** Whether somebody else has moved words into it from outside what its holder has (P9). */
+function takesInOutside(
+  standing: Standing<PassagePointer, Place>,
+  route: Route,
+  { passages }: Locator,
+  fellows: () => Standing[],
+): boolean {
+  const { pointer, words } = standing;
+  return route.legs(MOST_LEGS).some(({ before, after, change, byPerson }) => {
+    if (byPerson || change.length < 2) return false;
+    const rangeIn = (snapshot: Snapshot) => unlessRefused(() => passages.rangeIn(snapshot, pointer));
+    const was = rangeIn(before);
+    const own = was && `${words} ${before.plain.slice(was.from, was.to)}`;
+    if (!was || !own || !movesWordsIn(before.plain, was, change, own)) return false;
+    // It may have given up its end for that reason already.
+    const to = Math.min(was.to, mapOffset(rangeIn(after)?.to ?? 0, invertChange(change)));
+    return movesWordsIn(before.plain, { ...was, to }, change, [own, ...fellows().map((each) => each.words)].join(" "));
+  });
+}
+
 function withRewording<Now extends { words: string }>(now: Now, pointedAt: string | undefined): Now {
   if (!pointedAt) return now;
   const digest = versionOf(now.words);
@@ -147,11 +169,15 @@ function withRewording<Now extends { words: string }>(now: Now, pointedAt: strin
 export const passageFollower: Follower<PassagePointer, PassagePointer, Place> = {
   start: (snapshot, pointer, locator) => standingAt(snapshot, locator.passages.rangeIn(snapshot, pointer)),
 
-  follow(standing, route, locator) {
+  follow(standing, route, locator, fellows) {
     const { pointer, words, place } = standing;
     const { end, steps } = route;
     const { range: found, isRestored } = find(standing, route, locator);
-    const range = found ?? (standing.mayBeReworded && place.range ? reworded(pointer, route, locator) : undefined);
+    const isEdited = found && place.range && !isRestored && end.plain.slice(found.from, found.to) !== words;
+    const isMixed = isEdited && !standing.mayBeReworded && takesInOutside(standing, route, locator, fellows);
+    const range = isMixed
+      ? undefined
+      : (found ?? (standing.mayBeReworded && place.range ? reworded(pointer, route, locator) : undefined));
     // It stays when those words are back, since a stop may bring the rewording back too.
     const pointedAt = standing.pointedAt ?? (range && !found ? versionOf(words) : undefined);
     const now = range && withRewording(standingAt(end, range), pointedAt);
