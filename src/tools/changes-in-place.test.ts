@@ -45,10 +45,11 @@ test.for([
 
 test.for([
   ["a last comma", "{\n  a: 1,\n  b: 2\n}\n", "{\n  a: 1\n}\n", "{\n  a: 1,\n  c: 3\n}\n"],
+  ["a sure place in its line", "f(a, b);\n", "f(a);\n", "f(a, c);\n"],
   ["a column", "| Name |\n| Van |\n| Hall |\n", "| Name |\n| Van |\n", "| Name | Day |\n| Van | 1 |\n"],
   ["an indent", "if ready:\n  go()\n  pay()\n  end()\n", "if ready:\n  go()\n  end()\n", "go()\nend()\n"],
 ])(
-  "W8: Changes asks before it brings a line back that would lack %s, unless that comes back too",
+  "W8: Changes asks before it brings text back that would lack %s, unless that comes back too",
   async ([, ...texts]) => {
     const [first, edited, today] = texts;
     const desk = await openEdited(first, edited);

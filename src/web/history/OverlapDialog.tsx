@@ -8,7 +8,7 @@ export default function OverlapDialog({ overlaps, answer }: OverlapQuestion) {
     <Dialog
       wide
       title="Later work overlaps this change"
-      description="Nothing has been undone. You can put the older text back in its place, as a new change that can be undone too."
+      description="Nothing has been undone. You can bring the older text back all the same, as a new change that can be undone too."
       onClose={() => answer(false)}
       actions={
         <>

@@ -1,4 +1,6 @@
-import { applyChange, invertChange } from "../../model/change/text.ts";
+import { unitsAround } from "../../model/change/follow.ts";
+import { applyChange, invertChange, rangeOf } from "../../model/change/text.ts";
+import { writtenAt } from "../../model/change/undo/later-work.ts";
 import type { Overlap } from "../../model/change/undo/placement.ts";
 import { findingMisfits } from "../../model/change/undo/reshaped-lines.ts";
 import { hasWords } from "../../model/change/units.ts";
@@ -13,7 +15,10 @@ import { patchOf } from "../log/steps.ts";
 const MOST_READ = 2_000_000;
 const MOST_STEPS = 10;
 
-/** The lines that an undo of these pieces would leave side by side, though one no longer fits the other. */
+/**
+ * What an undo of these pieces would leave side by side on a guess: lines of which one no longer fits the other, and
+ * words at one place in a sentence, where nothing says whose come first.
+ */
 export function misfitsOf(log: ChangeLog, today: Snapshot, back: Piece<Source>[]): Overlap[] {
   const own = new Map(back.flatMap(({ sources }) => sources.map(({ step }) => [step.id, step])));
   const [some] = own.values();
@@ -23,16 +28,24 @@ export function misfitsOf(log: ChangeLog, today: Snapshot, back: Piece<Source>[]
     .filter(({ id, patch }) => id < lastOther && patch !== null)
     .sort((a, b) => b.id - a.id)
     .slice(0, Math.min(MOST_STEPS, MOST_READ / today.text.length));
-  const misfits = steps.flatMap((step) => {
+  const [misfits, rivals]: [Overlap[], Overlap[]] = [[], []];
+  const restored = new Set(back.flatMap(({ remove, insert }) => (remove ? [] : insert)));
+  for (const step of steps) {
     const past = log.past(today, step.after ?? "");
-    const later = past && { left: past.snapshot.text, today: today.text, change: past.change };
-    return later ? finish(findingMisfits(later, invertChange(patchOf(step)))) : [];
-  });
-  if (misfits.length === 0) return [];
+    if (!past) continue;
+    const [left, undo] = [past.snapshot.text, invertChange(patchOf(step))];
+    misfits.push(...finish(findingMisfits({ left, today: today.text, change: past.change }, undo)));
+    for (const hunk of undo) {
+      const current = !hunk.remove && hunk.insert.trim() && restored.has(hunk.insert) && writtenAt(past.change, hunk);
+      const sentence = current && unitsAround(left, rangeOf(hunk));
+      if (sentence && sentence.from < hunk.at && hunk.at < sentence.to) rivals.push({ older: hunk.insert, current });
+    }
+  }
+  if (misfits.length === 0) return rivals;
   // Some of the later work may be taken back too, and a part of the step may not.
   const linesOf = (text: string) => text.split("\n").map((line) => line.trimEnd());
   const result = new Set(linesOf(applyChange(today.text, back)));
   const stands = (text: string) =>
     linesOf(text).some((line) => (hasWords(line) || line.includes("|")) && result.has(line));
-  return misfits.filter(({ older, current }) => stands(older) && stands(current));
+  return [...rivals, ...misfits.filter(({ older, current }) => stands(older) && stands(current))];
 }

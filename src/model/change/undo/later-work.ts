@@ -14,6 +14,10 @@ export interface Since {
   composed: TextChange;
 }
 
+/** What a change has put at a hunk's very place, with no more than a space given up for it. */
+export const writtenAt = (change: TextChange, hunk: Hunk): string | undefined =>
+  hunksTouching(change, rangeOf(hunk)).find(({ remove, insert }) => !remove.trim() && insert.trim())?.insert;
+
 /** What has happened to a text since the change that is being undone. */
 export class LaterWork {
   readonly left: string;
@@ -84,7 +88,7 @@ export class LaterWork {
     const change = this.hasMoves
       ? shiftChange(diffText(this.left.slice(sentence.from, sentence.to), this.textAt(found)), sentence.from)
       : this.change;
-    return hunksTouching(change, rangeOf(hunk)).some(({ remove, insert }) => !remove.trim() && insert.trim());
+    return writtenAt(change, hunk) !== undefined;
   }
 
   /** Whether it wrote some of today's text there. A twin that it took out and then put back is not its own. */
