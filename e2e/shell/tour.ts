@@ -80,7 +80,7 @@ export async function tour(desk: Desk, page: Page, visit: (view: string) => Prom
   await stopAt("overlap", "Later work overlaps");
   await page.keyboard.press("Escape");
   await ui.button("Lift the fence").click();
-  await ui.banner("Changed outside the fence").getByRole("button", { name: "Dismiss" }).click();
+  await expect(ui.banner("Changed outside the fence")).toBeHidden();
 
   await ui.button("Ask the built-in agent").click();
   await stopAt("drawer", /connect a model/i);
