@@ -10,6 +10,7 @@ import { browserSignal } from "../../model/signal.ts";
 import type { Range } from "../../model/text.ts";
 import { lookOf } from "../kinds.ts";
 import { element } from "../markdown/dom.ts";
+import { HANDED_OVER } from "../ui/focus.ts";
 import { editFromElsewhere, fromElsewhere, toTextChange } from "./editor/document.ts";
 import { find } from "./editor/find.ts";
 import { languages } from "./editor/language.ts";
@@ -159,6 +160,8 @@ export class PageEditor {
         compositionstart: () => this.session.setComposing(true),
         compositionend: endComposition,
         blur: endComposition,
+        // The editor would put its caret back by itself, but only if the browser gets to that within 200 ms.
+        [HANDED_OVER]: () => this.view.focus(),
       }),
       EditorView.updateListener.of((update) => this.#updated.emit(update)),
     ];

@@ -17,8 +17,12 @@ export const focusHolder = (): Element | null =>
 /** A view that has just loaded takes no keys from a field, a dialog or a menu. */
 export const isKeyboardInUse = (): boolean => isTextField(document.activeElement) || isInPopup(document.activeElement);
 
+/** Sent to what has been given the focus. A browser then puts an editor's caret at the start of its text. */
+export const HANDED_OVER = "handed-over";
+
 function focus(element: HTMLElement): void {
   element.focus({ preventScroll: true });
+  element.dispatchEvent(new Event(HANDED_OVER));
   if (element instanceof HTMLInputElement) element.select();
 }
 
